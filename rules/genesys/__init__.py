@@ -1,0 +1,1 @@
+"""Genesys: narrative dice, initiative slots and critical injuries."""

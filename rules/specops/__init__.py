@@ -1,0 +1,1 @@
+"""Spec Ops: squad tactics on a grid."""

@@ -1,0 +1,81 @@
+"""What every game's state has in common.
+
+Saves leave out fields that hold their default, so the field names and the defaults of every `Value` are part of the
+save format: add fields freely, but change neither.
+"""
+
+from functools import cache
+from typing import Annotated, Any, Generic, TypeVar, get_args, get_type_hints
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+_A_NAME = "a combatant's name"
+Who = Annotated[str, _A_NAME]
+
+
+class Value(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    pass
+
+
+class Fighter(Value, frozen=True, kw_only=True):
+    name: Who
+    side: str = ""
+    state: str = "up"
+    hidden: bool = False
+    # A reinforcement: hidden, and with no part in the fight until revealed.
+    waiting: bool = False
+    notes: str = ""
+    description: str = ""
+    # Only in the players' view of an enemy, where it stands for all the numbers: "unhurt", "hurt"...
+    veiled: str = ""
+
+    @property
+    def fighting(self) -> bool:
+        return self.state == "up" and not self.waiting
+
+
+C = TypeVar("C", bound=Fighter)
+
+
+class Fight(Value, Generic[C], frozen=True, kw_only=True):
+    name: str = ""
+    campaign: str = ""
+    round: int = 0
+    active: Who | None = None
+    acted: tuple[Who, ...] = ()
+    outcome: str = ""
+    combatants: dict[Who, C] = {}
+
+    @property
+    def running(self) -> bool:
+        return self.round > 0 and not self.outcome
+
+
+S = TypeVar("S", bound=Fight[Any])
+T = TypeVar("T")
+
+
+@cache
+def field_types(kind: type) -> dict[str, Any]:
+    return get_type_hints(kind, include_extras=True)
+
+
+def _holds_names(hint: object) -> bool:
+    return hint == _A_NAME or any(_holds_names(part) for part in get_args(hint))
+
+
+def renamed(value: T, old: str, new: str, is_name: bool = False) -> T:
+    """The value with one combatant's name changed in every field that is declared as `Who`."""
+    result: Any = value
+    if isinstance(value, Value):
+        hints = field_types(type(value))
+        fields = value.__struct_fields__
+        result = replace(value, **{f: renamed(getattr(value, f), old, new, _holds_names(hints[f])) for f in fields})
+    elif isinstance(value, tuple):
+        result = tuple(renamed(item, old, new, is_name) for item in value)
+    elif isinstance(value, dict):
+        result = {renamed(key, old, new, is_name): renamed(item, old, new) for key, item in value.items()}
+    elif is_name and value == old:
+        result = new
+    return result  # type: ignore[no-any-return]

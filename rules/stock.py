@@ -1,0 +1,30 @@
+"""The parts of an `add` line that are the same in every game: the library, copies and hiding."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from rules import limits
+from rules.names import unused, whole
+from rules.state import C
+from rules.words import Words, quote
+
+
+def from_library(words: Words[Any]) -> Any:
+    """The entry that the line names, under its `as` name, or numbered if its own is in the fight."""
+    if not words.plain:
+        words.expect(map(quote, words.shelf.names()))
+    entry = words.shelf.entry(words.name(until="as"), words.option("from") or "")
+    return replace(entry, name=words.name() if words.take("as") else unused(entry.name, words.state.combatants))
+
+
+def copies(words: Words[Any], combatant: C, count: str | None) -> tuple[C, ...]:
+    """The combatant, or that many numbered copies; hidden or waiting if the line says so."""
+    if hide := words.setting("hide", ("yes", "waiting")):
+        combatant = replace(combatant, hidden=True, waiting=hide == "waiting")
+    wanted = whole(count or "1", "count", 1, limits.GROUP)
+    if wanted == 1:
+        return (combatant,)
+    stem, taken = combatant.name[: limits.NAME - 4], {name.casefold() for name in words.state.combatants}
+    names = (f"{stem} {number}" for number in range(1, limits.COMBATANTS + limits.GROUP + 1))
+    return tuple(replace(combatant, name=name) for name in [n for n in names if n.casefold() not in taken][:wanted])

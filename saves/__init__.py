@@ -1,0 +1,1 @@
+"""The example fights and the starter library, as data files."""

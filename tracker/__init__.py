@@ -1,0 +1,1 @@
+"""The application. Programs use it through the `roundkeeper` command; its modules are internal."""
