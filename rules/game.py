@@ -45,7 +45,8 @@ class Game(Generic[S, C]):
     # A combatant's kind, and (damage taken, the most that can be taken).
     kind: Callable[[C], str]
     hurt: Callable[[C], tuple[int, int]]
-    # A combatant as the text of `edit` options, and back.
+    # A combatant as the text of `edit` options, and back: a new one from its name, or a changed one.
+    created: Callable[[str, Mapping[str, str]], C]
     sheet: Callable[[C], dict[str, str]]
     edited: Callable[[C, Mapping[str, str]], C]
     # The state with nothing in it that players may not see.

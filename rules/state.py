@@ -39,7 +39,6 @@ C = TypeVar("C", bound=Fighter)
 
 
 class Fight(Value, Generic[C], frozen=True, kw_only=True):
-    name: str = ""
     campaign: str = ""
     round: int = 0
     active: Who | None = None

@@ -112,6 +112,9 @@ class Words(Generic[S]):
     def who(self) -> str:
         return self.choice(self.state.combatants, "combatant")
 
+    def named(self, text: str) -> str:
+        return pick(text, self.state.combatants, "combatant")
+
     def several(self) -> tuple[str, ...]:
         names = [self.who()]
         while self.take("and"):
@@ -128,7 +131,7 @@ class Words(Generic[S]):
     def by(self) -> str:
         """Who does it: `by=WHO`, or else whoever's turn it is."""
         named = self.option("by")
-        return pick(named, self.state.combatants, "combatant") if named else self.actor()
+        return self.named(named) if named else self.actor()
 
     def name(self, until: str = "") -> str:
         """A new name: one quoted word, or all the words as they were typed, up to an option or the word `until`."""

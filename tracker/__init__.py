@@ -1,1 +1,5 @@
-"""The application. Programs use it through the `roundkeeper` command; its modules are internal."""
+"""Roundkeeper, the application. `Encounter` is its one public class: see docs/architecture.md."""
+
+from tracker.encounter import Encounter
+
+__all__ = ["Encounter"]

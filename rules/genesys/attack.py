@@ -127,6 +127,8 @@ class Attack(Command, frozen=True, kw_only=True):
     others: tuple[str, ...] = ()
     stun: bool = False
     dodge: int = 0
+    # The hit's damage before soak, where the table says other than the weapon and the successes do.
+    damage: int | None = None
     extras: Extras = Extras()
 
     def plan(self, state: State) -> Plan:
@@ -205,6 +207,8 @@ class Attack(Command, frozen=True, kw_only=True):
         if roll.success > 0 and roll.despair and plan.bystander:
             left, victim = left.replace("d", "", 1), plan.bystander
             step.tell(f"The despair sends the shot into {victim}", victim)
+        if self.damage is not None:
+            first = replace(first, damage=self.damage - roll.success, adds_brawn=False)
         landed = (hits.land(step, who, victim, first, roll.success, self.stun),) if roll.success > 0 else ()
         roll = replace(roll, open=True, left=left, targets=(self.target, *self.others), weapons=plan.weapons)
         step.set(roll=replace(roll, hits=landed, autofire=self.autofire, stun=self.stun, called=called))

@@ -72,3 +72,13 @@ class Ability(Command, frozen=True):
         use_action(step, self.who, "use an ability")
         step.tell(f"{self.who} uses {self.text or 'an ability'}", self.who)
         after_action(step, self.who)
+
+
+class LooseRoll(Command, frozen=True):
+    """A pool that is nobody's check."""
+
+    dice: str
+    result: str | None = None
+
+    def resolve(self, step: Step) -> None:
+        pool.throw(step, "", "Roll", [Part("+" + self.dice, "GM")], self.result)

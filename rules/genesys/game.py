@@ -59,7 +59,7 @@ def _settle(step: Step) -> None:
     initiative.pass_over(step)
 
 
-GENESYS: Game[State, Combatant] = Game(
+GAME: Game[State, Combatant] = Game(
     key="genesys",
     title="Genesys",
     state=State,
@@ -78,6 +78,7 @@ GENESYS: Game[State, Combatant] = Game(
     describe=report.describe,
     kind=lambda combatant: combatant.kind,
     hurt=report.hurt,
+    created=sheets.created,
     sheet=sheets.sheet,
     edited=sheets.edited,
     redact=report.redact,

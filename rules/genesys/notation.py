@@ -22,7 +22,7 @@ def split_list(text: str, separators: str = ",\n") -> list[str]:
     return [item for item in map(one_line, [*items, text[start:]]) if item]
 
 
-def _rated(text: str) -> tuple[str, int | None]:
+def rated(text: str) -> tuple[str, int | None]:
     found = re.fullmatch(r"(.*?[^\d\s:])[\s:]*(\d{1,9})", text)
     return (found[1], int(found[2])) if found else (text, None)
 
@@ -31,7 +31,7 @@ def read_skills(text: str) -> tuple[dict[str, int], dict[str, str]]:
     """`Ranged 2, Cool, Sailing/cunning 1` as ranks, and the characteristic of each skill that names one."""
     ranks, stats = {}, {}
     for item in split_list(text):
-        name, rank = _rated(item)
+        name, rank = rated(item)
         name, slash, stat = name.partition("/")
         skill = skill_name(valid_name(name))
         ranks[skill] = 1 if rank is None else whole(str(rank), f"the rank in {skill}", 0, 10)
@@ -52,7 +52,7 @@ def read_qualities(items: Iterable[str]) -> dict[str, int]:
     """A quality with no rating has 0. One that the rules do not list keeps its name."""
     qualities = {}
     for item in items:
-        name, rating = _rated(one_line(item))
+        name, rating = rated(one_line(item))
         known = _QUALITIES.get(re.sub(r"\W", "", name.lower()))
         if known and QUALITIES[known].rated:
             qualities[known] = whole(str(1 if rating is None else rating), f"the rating of {known}", 0, 99) or 1
@@ -112,7 +112,7 @@ def read_weapon(text: str) -> Weapon:
             skill = skill_name(part)
         else:
             qualities.append(part)
-    rated = read_qualities(quality for quality in qualities if quality.lower() != "one-handed")
+    known = read_qualities(quality for quality in qualities if quality.lower() != "one-handed")
     return Weapon(
         name=valid_name(name),
         skill=skill,
@@ -120,7 +120,7 @@ def read_weapon(text: str) -> Weapon:
         adds_brawn=damage.startswith("+"),
         crit=None if crit == "?" else 0 if crit in ("-", "–", "—") else whole(crit, f"the crit of {name}", 0, 20),
         range=band or usual_range(skill),
-        qualities=rated,
+        qualities=known,
         one_handed="one-handed" in map(str.lower, qualities),
     )
 

@@ -123,6 +123,4 @@ def fresh(state: State) -> State:
             replace(new, engagement=old.engagement, ranges=ranges, hidden=old.hidden, waiting=old.waiting)
         )
     players = sum(combatant.kind == "pc" and combatant.side == "pc" for combatant in everyone.values())
-    return State(
-        name=state.name, campaign=state.campaign, house=state.house, combatants=everyone, story_points=(players, 1)
-    )
+    return State(campaign=state.campaign, house=state.house, combatants=everyone, story_points=(players, 1))

@@ -104,7 +104,6 @@ def redact(state: State) -> State:
         for slot in map(state.slots.__getitem__, kept)
     )
     return State(
-        name=state.name,
         round=state.round,
         outcome=state.outcome,
         active=state.active if state.active in shown else None,

@@ -10,11 +10,11 @@ from rules.draft import Command
 from rules.genesys import harm, notation, stats
 from rules.genesys.model import BANDS, CHARACTERISTICS, KINDS, Combatant, House, Step, Weapon
 from rules.genesys.tables import SKILLS
-from rules.names import closest, pick, safe_text, unused, whole
+from rules.names import closest, pick, safe_text, unused, whole, yes_or_no
 from rules.refusal import Refusal
 from rules.roster import Add
 
-_NUMBERS = {stat: (stat, 0, 10) for stat in CHARACTERISTICS} | {
+NUMBERS = {stat: (stat, 0, 10) for stat in CHARACTERISTICS} | {
     "wounds": ("wound_threshold", 1, limits.NUMBER),
     "strain": ("strain_threshold", 1, limits.NUMBER),
     "soak": ("soak", 0, limits.NUMBER),
@@ -22,7 +22,7 @@ _NUMBERS = {stat: (stat, 0, 10) for stat in CHARACTERISTICS} | {
     "silhouette": ("silhouette", 0, 10),
 }
 _LISTS = ("talents", "abilities", "gear")
-OPTIONS = ("kind", "side", *_NUMBERS, "defense", "skills", "weapons", *_LISTS, "notes", "description")
+OPTIONS = ("kind", "side", *NUMBERS, "defense", "defense_counted", "skills", "weapons", *_LISTS, "notes", "description")
 CURRENT = ("wounds_now", "strain_now", "state")
 WEAPON_OPTIONS = ("skill", "damage", "crit", "range", "qualities", "hands")
 
@@ -32,14 +32,20 @@ def sheet(combatant: Combatant) -> dict[str, str]:
     return {
         "kind": combatant.kind,
         "side": combatant.side,
-        **{option: str(getattr(combatant, field)) for option, (field, _, _) in _NUMBERS.items()},
+        **{option: str(getattr(combatant, field)) for option, (field, _, _) in NUMBERS.items()},
         "defense": "{}/{}".format(*combatant.defense),
+        "defense_counted": "yes" if combatant.defense_counted else "",
         "skills": notation.write_skills(combatant),
         "weapons": "\n".join(map(notation.write_weapon, combatant.weapons)),
-        **{option: " | ".join(getattr(combatant, option)) for option in _LISTS},
+        **{option: _written(getattr(combatant, option)) for option in _LISTS},
         "notes": combatant.notes,
         "description": combatant.description,
     }
+
+
+def _written(items: tuple[str, ...]) -> str:
+    """A lone item with a comma in it ends in a bar, so that it is read back as one."""
+    return " | ".join(items) + (" |" if len(items) == 1 and "," in items[0] else "")
 
 
 def _items(text: str) -> tuple[str, ...]:
@@ -62,8 +68,8 @@ def _weapons(combatant: Combatant, text: str) -> tuple[Weapon, ...]:
 def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
     values: dict[str, Any] = {}
     for option, text in options.items():
-        if option in _NUMBERS:
-            field, low, high = _NUMBERS[option]
+        if option in NUMBERS:
+            field, low, high = NUMBERS[option]
             values[field] = whole(text, option, low, high)
         elif option in _LISTS:
             values[option] = _items(safe_text(text))
@@ -71,19 +77,24 @@ def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
             allowed = {"kind": KINDS, "side": ("pc", "npc"), "state": ("up", "out", "dead")}[option]
             values[option] = pick(text, allowed, option)
         elif option == "defense":
-            melee, slash, ranged = text.partition("/")
+            melee, slash, ranged = text.strip(" |").replace("|", "/").partition("/")
             values[option] = (
                 whole(melee, "melee defense", 0, 20),
                 whole(ranged if slash else melee, "ranged defense", 0, 20),
             )
+        elif option == "defense_counted":
+            values[option] = yes_or_no(text or "no", option)
         elif option == "skills":
-            values["skills"], values["skill_stats"] = notation.read_skills(text)
+            values["skills"], values["skill_stats"] = notation.read_skills(text.replace("|", ","))
         elif option == "weapons":
             values[option] = _weapons(combatant, text)
         elif option in ("wounds_now", "strain_now"):
             values[option.removesuffix("_now")] = whole(text, option)
+        elif option in ("notes", "description"):
+            values[option] = safe_text(text)
         else:
-            values[pick(option, OPTIONS, "field")] = safe_text(text)
+            near = closest(option, OPTIONS)
+            raise Refusal(f'There is no field "{option[:30]}".' + (f" Did you mean {near}?" if near else ""))
     combatant = replace(combatant, **values)
     if combatant.kind != "minion" and combatant.count != 1:
         if "count" in options:
@@ -95,8 +106,8 @@ def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
     )
 
 
-def created(kind: str, name: str, options: Mapping[str, str]) -> Combatant:
-    combatant = edited(Combatant(name=name, kind=kind), options)
+def created(name: str, options: Mapping[str, str]) -> Combatant:
+    combatant = edited(Combatant(name=name), options)
     return combatant if "soak" in options else replace(combatant, soak=combatant.brawn)
 
 

@@ -29,6 +29,7 @@ from rules.genesys.pool import Extras
 from rules.genesys.stats import skill_name
 from rules.genesys.tables import CONDITIONS, QUALITIES, SHEET, SKILLS, SPENDS
 from rules.names import pick, valid_name, whole
+from rules.plain import PlainRoll, is_plain
 from rules.refusal import Refusal
 from rules.roster import Add
 from rules.stock import copies, from_library
@@ -82,7 +83,7 @@ def _add(words: Line) -> Command:
     name = stock.name if stock else words.name()
     count = words.option("count")
     options = words.given(option for option in sheets.OPTIONS if option != "count")
-    combatant = sheets.edited(stock, options) if stock else sheets.created(kind, name, options)
+    combatant = sheets.edited(stock, options) if stock else sheets.created(name, {"kind": kind} | options)
     if kind:
         sheets.require_known_skills(combatant, words.state.house)
     if combatant.kind == "minion":
@@ -205,8 +206,8 @@ def _painkiller(words: Line) -> Command:
 
 @verb(
     "attack WHO [with WEAPON [and WEAPON]] [autofire [and WHO]...] [stun] [dodge=N] [+DICE] [story=own|foe|both]"
-    " [secret] [=R]",
-    "A combat check. The damage lands at once, and `spend` follows.",
+    " [damage=N] [secret] [=R]",
+    "A combat check. The damage lands at once, and `spend` follows. damage= states the hit's damage before soak.",
 )
 def _attack(words: Line) -> Command:
     who, target = words.by(), words.who()
@@ -225,6 +226,7 @@ def _attack(words: Line) -> Command:
         others=others,
         stun=stun or words.take("stun"),
         dodge=words.amount("dodge", 0, 0, 10),
+        damage=None if (damage := words.option("damage")) is None else whole(damage, "damage"),
         extras=_extras(words),
     )
 
@@ -254,6 +256,12 @@ def _check(words: Line) -> Command:
         free=words.take("free"),
         extras=_extras(words),
     )
+
+
+@verb("roll POOL|d100|2d10+3 [=R]", "Roll any dice into the log.")
+def _roll(words: Line) -> Command:
+    result, text = words.result(), words.rest()
+    return PlainRoll(text, result) if is_plain(text) else checks.LooseRoll(dice.read_pool(text), result)
 
 
 verb.add("ability TEXT", "Spend the action on an ability.", lambda words: checks.Ability(words.by(), words.rest()))

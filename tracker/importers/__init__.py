@@ -1,0 +1,87 @@
+"""Reading other people's files into the library. Each outside format is one module here."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from rules.names import one_line
+from rules.refusal import Refusal
+from tracker.files import decoded, read_bytes
+from tracker.importers import armory, formats, sw_adversaries
+from tracker.importers.findings import Findings, Report, Skipped
+from tracker.store.library import Entry, Library, Shelves
+
+__all__ = ["SUFFIXES", "Report", "import_files"]
+
+SUFFIXES = (".json", ".csv", ".tsv", ".toml", ".txt", ".db")
+Progress = Callable[[int, int, str], object]
+
+
+def read_file(path: Path) -> Findings:
+    findings = Findings(one_line(path.stem)[:80] or "Imported")
+    text, guessed = decoded(read_bytes(path), path.name)
+    try:
+        formats.read_text(text, findings)
+    except Refusal as refusal:
+        raise Refusal(f"Cannot import {path.name}: {refusal.why}") from None
+    if guessed not in ("", "Windows-1252") or "\ufffd" in text:
+        findings.warnings.append(f"{path.name} is not UTF-8, and is read as {guessed or 'it stands'}: check the names.")
+    return findings
+
+
+def _files_in(folder: Path) -> list[Path]:
+    found = (path for path in folder.rglob("*") if path.suffix.lower() in SUFFIXES and path.is_file())
+    return sorted(path for path in found if not any(part.startswith(".") for part in path.relative_to(folder).parts))
+
+
+def _companions(paths: Sequence[Path]) -> list[Findings]:
+    """The lists of weapons and skills that lie beside these files, or one folder up."""
+    folders = dict.fromkeys(folder for path in paths for folder in (path.parent.parent, path.parent))
+    found = []
+    for path in (folder / name for folder in folders for name in sw_adversaries.COMPANIONS):
+        if path not in paths and path.is_file():
+            with suppress(Refusal):
+                found.append(read_file(path))
+    return found
+
+
+def _shelve(shelves: Shelves, files: list[Findings], companions: list[Findings], report: Report) -> None:
+    for kind, named in (part for file in (*companions, *files) for part in file.parts.items()):
+        shelves.parts[kind] = shelves.parts.get(kind, {}) | named
+    if any(file.parts for file in (*companions, *files)):
+        for entry in [entry for entry in shelves.entries.values() if entry.ruleset == "genesys"]:
+            if (whole := armory.completed(entry.imported(), shelves.parts)) != entry.imported():
+                shelves.put(Entry.of(entry.ruleset, entry.source, whole))
+    for find in (find for file in files for find in file.finds):
+        if name := report.distinct_name(find):
+            combatant = replace(find.combatant, name=name)
+            if find.ruleset == "genesys":
+                combatant = armory.completed(combatant, shelves.parts)
+                report.warnings += armory.gaps(combatant)
+            report.imported.append(shelves.put(Entry.of(find.ruleset, find.source, combatant)))
+
+
+def import_files(paths: Sequence[Path], library: Library, progress: Progress = lambda *_: None) -> Report:
+    """A file that cannot be read does not stop the others."""
+    report, files = Report(), []
+    wanted = [file for path in paths for file in ((_files_in(path) or [path]) if path.is_dir() else [path])]
+    for number, path in enumerate(wanted):
+        progress(number, len(wanted), one_line(path.name))
+        try:
+            if path.is_dir():
+                raise Refusal(f"The folder {path} holds no JSON, CSV, TSV or TOML file.")
+            files.append(read_file(path))
+        except Refusal as refusal:
+            report.skipped.append(Skipped(one_line(path.name), one_line(refusal.why)))
+            report.refused += [one_line(refusal.why)] * (path in paths)
+            continue
+        report.skipped += files[-1].skipped
+        report.warnings += files[-1].warnings
+        report.parts += sum(map(len, files[-1].parts.values()))
+    if files:
+        companions = _companions([path.resolve() for path in wanted])
+        with library.change() as shelves:
+            _shelve(shelves, files, companions, report)
+    return report

@@ -1,0 +1,71 @@
+"""What a file held, and what an import did."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from rules import limits
+from rules.names import counted, one_line, unused
+from rules.refusal import Refusal
+from tracker.store.library import Entry
+
+
+class Skipped(NamedTuple):
+    name: str
+    why: str
+
+
+class Find(NamedTuple):
+    ruleset: str
+    source: str
+    combatant: Any
+
+
+@dataclass
+class Findings:
+    """One file's worth. `source` is the name that its entries get, unless the file names its own."""
+
+    source: str
+    finds: list[Find] = field(default_factory=list)
+    # Lists that other files refer to by name: "weapons" and "skills".
+    parts: dict[str, dict[str, Any]] = field(default_factory=dict)
+    skipped: list[Skipped] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def skip(self, name: object, why: str) -> None:
+        self.skipped.append(Skipped(one_line(str(name))[: limits.NAME], one_line(why)))
+
+    def require_few(self, count: int) -> None:
+        if count > limits.ENTRIES:
+            raise Refusal(f"it has {count:,} entries, and the limit is {limits.ENTRIES:,}.")
+
+
+@dataclass
+class Report:
+    imported: list[Entry] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    # Files that were named and could not be read at all. They are among the skipped too.
+    refused: list[str] = field(default_factory=list)
+    parts: int = 0
+    _names: dict[tuple[str, str], dict[str, Any]] = field(default_factory=dict)
+
+    def distinct_name(self, find: Find) -> str | None:
+        """Two entries of one name in one source are both kept, unless they are the same: then None."""
+        seen = self._names.setdefault((find.ruleset, find.source), {})
+        name = str(find.combatant.name)
+        if name.casefold() in seen:
+            if seen[name.casefold()] == find.combatant:
+                return None
+            name = unused(name, seen, "{} ({})")
+            self.warnings.append(f"{find.combatant.name}: {find.source} has that name twice; this one is {name}.")
+        seen[name.casefold()] = find.combatant
+        return name
+
+    def summary(self) -> str:
+        parts = f", and {self.parts} weapons and skills to look up" if self.parts else ""
+        found = counted(len(self.imported), "entry", "entries")
+        return f"Imported {found}{parts}; {len(self.skipped)} skipped, {counted(len(self.warnings), 'warning')}."
+
+    def lines(self) -> list[str]:
+        skipped = [f"Skipped {name}: {why}" for name, why in self.skipped]
+        return [*skipped, *self.warnings]

@@ -1,0 +1,80 @@
+"""Finding a file's format from its content."""
+
+import json
+import re
+import tomllib
+from typing import Any
+
+from rules import limits
+from rules.names import one_line
+from rules.refusal import Refusal
+from tracker.games import GAMES, game_named
+from tracker.importers import foundry, genesysref, pasted, spreadsheet, sw_adversaries
+from tracker.importers.block import as_dict, as_list, read_each
+from tracker.importers.findings import Find, Findings
+from tracker.store.own_toml import combatant_from
+
+JSON_FORMATS = (genesysref, foundry, sw_adversaries)
+_TOO_DEEP = f"it is nested more than {limits.NESTING} levels deep."
+
+
+def _lowered(value: Any, depth: int = 1) -> Any:
+    """Keys in one letter case."""
+    if depth > limits.NESTING and isinstance(value, dict | list):
+        raise Refusal(_TOO_DEEP)
+    if isinstance(value, dict):
+        return {key.strip().lower(): _lowered(item, depth + 1) for key, item in value.items()}
+    return [_lowered(item, depth + 1) for item in value] if isinstance(value, list) else value
+
+
+def _json(text: str) -> Any:
+    """One value, or one on each line as in a Foundry pack."""
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        if error.msg == "Extra data" and all(line.startswith("{") for line in text.split("\n") if line.strip()):
+            return [_json(line) for line in text.split("\n") if line.strip() and "\n" in text.strip()]
+        raise Refusal(f"it is not valid JSON: {error.msg}, at line {error.lineno}, column {error.colno}.") from None
+
+
+def _read_toml(text: str, findings: Findings) -> None:
+    data = _lowered(tomllib.loads(text))
+    for key in data.keys() - {*GAMES, "source"}:
+        findings.skip(key, f"Stat blocks stand under {' or '.join(f'[[{game}]]' for game in GAMES)}.")
+    for key in GAMES:
+        findings.require_few(len(as_list(data.get(key))))
+        for number, table in enumerate(map(as_dict, as_list(data.get(key))), 1):
+            source = one_line(str(table.get("source") or data.get("source") or findings.source))
+            try:
+                findings.finds.append(Find(key, source, combatant_from(game_named(key), table)))
+            except Refusal as refusal:
+                findings.skip(table.get("name") or f"entry {number}", refusal.why)
+
+
+def read_text(text: str, findings: Findings) -> None:
+    start = text.lstrip()
+    try:
+        if not start:
+            raise Refusal("it is empty.")
+        if re.search(rf"(?im)^[ \t]*\[\[? ?({'|'.join(GAMES)}) ?\]", text):
+            _read_toml(text, findings)
+        elif re.match(r"\{|\[\s*([\[\]{\"0-9]|null|$)", start):
+            data = _lowered(_json(start))
+            known = next((form for form in JSON_FORMATS if form.recognizes(data)), None)
+            if known is None:
+                raise Refusal("it is JSON, but not of GenesysRef, Star Wars Adversaries or Foundry.")
+            known.read(data, findings)
+        elif spreadsheet.recognizes(text):
+            spreadsheet.read(text, findings)
+        elif pasted.recognizes(text):
+            read_each(findings, [text], pasted.read)
+        else:
+            raise Refusal("its format is not known. A spreadsheet needs the labels Name, Brawn, Wounds and so on.")
+    except RecursionError:
+        raise Refusal(_TOO_DEEP) from None
+    except tomllib.TOMLDecodeError as error:
+        raise Refusal(f"it is not valid TOML: {error}.") from None
+    except ValueError:
+        raise Refusal("it holds a number of thousands of digits.") from None
+    if not (findings.finds or findings.parts or findings.skipped):
+        raise Refusal("it holds no adversaries.")

@@ -1,0 +1,142 @@
+"""Actors of the Foundry Genesys system."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from rules.genesys.model import CHARACTERISTICS, WEAR, Effect, Injury
+from rules.genesys.tables import CONDITIONS, CRITICALS, SHEET
+from rules.refusal import Refusal
+from tracker.importers.block import Block, as_dict, as_list, blank, integer, name_of, read_each
+from tracker.importers.findings import Findings
+from tracker.importers.markup import plain
+
+_ADD, _OVERRIDE = 2, 5
+_NUMBERS = ("soak", "wounds.max", "strain.max", "defense.melee", "defense.ranged")
+
+
+def _system(item: Any) -> dict[str, Any]:
+    """Before version 10, Foundry called it `data`."""
+    return as_dict(as_dict(item).get("system") or as_dict(item).get("data"))
+
+
+def recognizes(data: Any) -> bool:
+    return any(_system(actor) and "type" in actor for actor in as_list(data))
+
+
+def _at(values: Any, path: str) -> Any:
+    for key in path.split("."):
+        values = as_dict(values).get(key)
+    return values
+
+
+def _items(actor: dict[str, Any], *kinds: str) -> list[dict[str, Any]]:
+    return [item for item in as_list(actor.get("items")) if plain(as_dict(item).get("type")).lower() in kinds]
+
+
+def _with_effects(block: Block, actor: dict[str, Any], numbers: dict[str, Any]) -> None:
+    for effect in map(as_dict, as_list(actor.get("effects"))):
+        for change in (
+            () if str(effect.get("disabled")).lower() == "true" else map(as_dict, as_list(effect.get("changes")))
+        ):
+            key = plain(change.get("key")).lower().removeprefix("system.").removeprefix("characteristics.")
+            mode, amount = integer(change.get("mode")), integer(change.get("value"))
+            if key in numbers and amount is not None and mode in (_ADD, _OVERRIDE):
+                numbers[key] = amount + ((integer(numbers[key]) or 0) if mode == _ADD else 0)
+            else:
+                block.doubt("abilities", f'the effect "{name_of(effect)}" on {key[:40]} is not applied')
+
+
+def _with_armor(actor: dict[str, Any], numbers: dict[str, Any]) -> None:
+    worn = [_system(item) for item in _items(actor, "armor") if plain(_system(item).get("state")).lower() == "equipped"]
+    soak, defense = (sum(integer(armor.get(key)) or 0 for armor in worn) for key in ("soak", "defense"))
+    for key, more in (
+        ("soak", soak + (integer(numbers["brawn"]) or 0)),
+        ("defense.melee", defense),
+        ("defense.ranged", defense),
+    ):
+        if blank(numbers[key]) or integer(numbers[key]) is not None:
+            numbers[key] = (integer(numbers[key]) or 0) + more
+
+
+def _weapon(block: Block, item: dict[str, Any]) -> None:
+    fields = _system(item)
+    stat, damage = plain(fields.get("damagecharacteristic")).lower(), fields.get("basedamage")
+    if stat in CHARACTERISTICS[1:] and (base := integer(damage)) is not None:
+        damage = base + block.values.get(stat, 2)
+    qualities = [
+        {**quality, "rating": None} if str(quality.get("israted")).lower() == "false" else quality
+        for quality in map(as_dict, as_list(fields.get("qualities")))
+    ]
+    known = {"name": item.get("name"), "skill": next(iter(as_list(fields.get("skills"))), ""), "damage": damage}
+    block.weapon(fields | known | {"qualities": qualities}, adds_brawn=stat == "brawn")
+    if (wear := plain(fields.get("damage")).lower()) in WEAR[1:]:
+        block.values.setdefault("wear", {})[block.weapons[-1].name] = WEAR.index(wear)
+
+
+def _injuries(block: Block, actor: dict[str, Any]) -> None:
+    """One that the critical table knows by name brings its lasting effect."""
+    injuries: list[Injury] = []
+    effects: list[Effect] = []
+    for number, item in enumerate(_items(actor, "injury"), 1):
+        name = name_of(item) or "Injury"
+        row = next((row for row in CRITICALS if row.name.lower() == name.lower()), None)
+        if row is None:
+            level = plain(_system(item).get("severity")).lower()
+            severity = SHEET.difficulties.index(level) if level in SHEET.difficulties else 1
+            text = plain(_system(item).get("description"))
+            injuries.append(Injury(number=number, name=name, total=0, severity=severity, text=text))
+            block.doubt("notes", f'the injury "{name}" is not in the critical table, so its effect is text')
+            continue
+        injuries.append(Injury(number=number, name=row.name, total=row.low, severity=row.severity, text=row.text))
+        if row.effect is not None and not (row.effect.turns or row.effect.ends):
+            base = CONDITIONS[row.condition] if row.condition else row.effect
+            effects.append(replace(base, name=row.name, text=row.text, injury=number, turns=0))
+    block.values |= {"injuries": tuple(injuries), "effects": tuple(effects)}
+
+
+def _actor(entry: Any) -> Block:
+    actor, system = as_dict(entry), _system(entry)
+    block = Block(actor.get("name"))
+    if "characteristics" not in system:
+        raise Refusal(f'It is a Foundry "{plain(actor.get("type"))[:20]}", and not a Genesys character or adversary.')
+    block.kind(actor.get("type"))
+    numbers = {stat: _at(system, f"characteristics.{stat}") for stat in CHARACTERISTICS}
+    numbers |= {key: _at(system, key) for key in _NUMBERS}
+    if block.values.get("kind") == "pc":
+        _with_effects(block, actor, numbers)
+        _with_armor(actor, numbers)
+        block.values["defense_counted"] = False
+    block.characteristics(numbers)
+    block.set("soak", numbers["soak"])
+    block.set("wounds", numbers["wounds.max"] or _at(system, "wounds.threshold"))
+    block.set("strain", numbers["strain.max"])
+    block.set("count", system.get("groupsize"))
+    block.defense([numbers["defense.melee"], numbers["defense.ranged"]])
+    for track in ("wounds", "strain"):
+        block.values[track] = block.number(track, _at(system, f"{track}.value"), what=f"{track} taken") or 0
+    block.values["description"] = plain(system.get("description"))
+    for item in _items(actor, "skill"):
+        rank = 1 if block.values.get("kind") == "minion" else _system(item).get("rank")
+        block.skill(item, rank, _system(item).get("characteristic"))
+    for item in _items(actor, "weapon"):
+        _weapon(block, item)
+    for item in _items(actor, "talent"):
+        rank = _system(item).get("rank") if plain(_system(item).get("ranked")).lower() == "yes" else None
+        name = name_of(item)
+        block.listed(
+            "talents", f"{name} {rank}" if rank and not name[-1:].isdigit() else name, _system(item).get("description")
+        )
+    for item in _items(actor, "ability"):
+        block.listed("abilities", name_of(item), _system(item).get("description"))
+    for item in _items(actor, "armor", "gear", "consumable", "container"):
+        block.listed("gear", name_of(item))
+    _injuries(block, actor)
+    return block
+
+
+def read(data: Any, findings: Findings) -> None:
+    first = next(iter(as_list(data)))
+    world = plain(_at(first, "_stats.exportsource.worldid") or _at(first, "flags.exportsource.world"))
+    findings.source = f"Foundry {world}".strip()
+    read_each(findings, as_list(data), _actor)

@@ -1,0 +1,51 @@
+"""GenesysRef books."""
+
+import re
+from functools import partial
+from typing import Any
+
+from tracker.importers.block import Block, as_dict, as_list, name_of, read_each
+from tracker.importers.findings import Findings
+from tracker.importers.markup import plain
+
+
+def recognizes(data: Any) -> bool:
+    return isinstance(data, dict) and ("adversary" in data or "_meta" in data)
+
+
+def derived(block: Block, item: dict[str, Any]) -> None:
+    """The top of a stat block, which Star Wars Adversaries writes in the same way."""
+    numbers = as_dict(item.get("derived"))
+    block.kind(item.get("type"))
+    block.characteristics(item.get("characteristics"))
+    for field in ("soak", "wounds", "strain"):
+        block.set(field, numbers.get(field))
+    block.defense(numbers.get("defense", numbers.get("defence")))
+    block.skill_list(item.get("skills"))
+    block.values["description"] = plain([item.get("description"), item.get("notes")])
+
+
+def _adversary(explained: dict[str, Any], entry: Any) -> Block:
+    item = as_dict(entry)
+    block = Block(item.get("name"))
+    derived(block, item)
+    for field in ("talents", "abilities"):
+        for feature in as_list(item.get(field)):
+            name, ranks = name_of(feature), as_dict(feature).get("ranks")
+            text = as_dict(feature).get("description") or explained.get(re.sub(r" [0-9]+$", "", name).lower())
+            block.listed(field, f"{name} {ranks}" if ranks else name, text)
+    for weapon in as_list(item.get("weapons")):
+        if isinstance(weapon, dict):
+            block.weapon({"notes": weapon.get("details"), **weapon})
+        else:
+            block.written_weapon(plain(weapon))
+    for gear in as_list(item.get("gear")):
+        block.listed("gear", gear)
+    return block
+
+
+def read(data: dict[str, Any], findings: Findings) -> None:
+    findings.source = plain(as_dict(as_dict(data.get("_meta")).get("source")).get("full")) or findings.source
+    features = [*as_list(data.get("adversaryability")), *as_list(data.get("talent"))]
+    explained = {name_of(feature).lower(): as_dict(feature).get("description") for feature in features}
+    read_each(findings, as_list(data.get("adversary")), partial(_adversary, explained))

@@ -1,0 +1,67 @@
+"""Star Wars Adversaries: lists of adversaries, and the lists of weapons and skills that they refer to."""
+
+from typing import Any
+
+from msgspec import to_builtins
+
+from rules.genesys.model import CHARACTERISTICS
+from rules.genesys.stats import skill_name
+from tracker.importers.block import Block, as_dict, as_list, blank, name_of, read_each
+from tracker.importers.findings import Findings
+from tracker.importers.genesysref import derived
+from tracker.importers.markup import plain
+
+COMPANIONS = ("weapons.json", "skills.json")
+
+
+def _holds(data: Any, *keys: str) -> bool:
+    return any(key in as_dict(item) for item in as_list(data) for key in keys)
+
+
+def recognizes(data: Any) -> bool:
+    return _holds(data, "characteristics", "derived", "damage", "plus-damage", "characteristic")
+
+
+def _weapon(block: Block, fields: dict[str, Any]) -> None:
+    """Where both are given, `damage` already has this adversary's Brawn in it."""
+    plus = blank(fields.get("damage")) and not blank(fields.get("plus-damage"))
+    block.weapon({**fields, "damage": fields.get("plus-damage" if plus else "damage")}, adds_brawn=plus)
+
+
+def _adversary(entry: Any) -> Block:
+    item = as_dict(entry)
+    block = Block(item.get("name"))
+    if blank(item.get("type")) and isinstance(item.get("skills"), list):
+        item = item | {"type": "minion"}
+        block.doubt("kind", "no type is given; its skills have no ranks, so it is taken as minion")
+    derived(block, item)
+    for field in ("talents", "abilities", "gear"):
+        for feature in as_list(item.get(field)):
+            block.listed(field, name_of(feature), as_dict(feature).get("description"))
+    for weapon in as_list(item.get("weapons")):
+        if isinstance(weapon, dict):
+            _weapon(block, weapon)
+        else:
+            block.written_weapon(plain(weapon))
+    return block
+
+
+def read(data: Any, findings: Findings) -> None:
+    if _holds(data, "characteristics", "derived"):
+        read_each(findings, as_list(data), _adversary)
+        return
+    findings.require_few(len(as_list(data)))
+    for number, item in enumerate(map(as_dict, as_list(data)), 1):
+        name, stat = name_of(item), plain(item.get("characteristic")).lower()
+        if not name:
+            findings.skip(f"entry {number}", "It has no name.")
+        elif stat in CHARACTERISTICS:
+            findings.parts.setdefault("skills", {})[skill_name(name)] = stat
+        elif "characteristic" in item:
+            findings.skip(name, f'There is no characteristic "{stat[:20]}".')
+        else:
+            block = Block("weapons")
+            _weapon(block, item)
+            findings.warnings += [f"{findings.source}: {why}." for _, why in block.doubts]
+            for key in filter(None, (name, plain(item.get("id")))):
+                findings.parts.setdefault("weapons", {})[key.casefold()] = to_builtins(block.weapons[0])

@@ -1,0 +1,78 @@
+"""From a line to a command."""
+
+from contextlib import suppress
+from typing import Any
+
+from rules import limits
+from rules.draft import Command, Force
+from rules.game import AnyGame
+from rules.names import closest, folded, one_line, valid_name
+from rules.refusal import Refusal
+from rules.state import Fight
+from rules.words import Shelf, Verb, Words, tokens
+from tracker.games import GAMES, game_named
+from tracker.language import verbs
+
+
+def _verbs(game: AnyGame) -> dict[str, Verb]:
+    return {**verbs.verb, **game.verbs}
+
+
+def usages(game: AnyGame | None) -> dict[str, tuple[str, str]]:
+    """How each word is written and what it does: a game's own, or with no game the shared ones."""
+    table = game.verbs if game else verbs.verb
+    return ({} if game else verbs.ABOUT_THE_FIGHT) | {word: (verb.usage, verb.help) for word, verb in table.items()}
+
+
+def first_word(line: str) -> tuple[str, str]:
+    if len(line) > limits.LINE:
+        raise Refusal(f"A line has at most {limits.LINE:,} characters; this one has {len(line):,}.")
+    word, rest = [*line.split(None, 1), "", ""][:2]
+    return word.lower(), rest
+
+
+def read_new(line: str, shelf: Shelf) -> tuple[AnyGame, str, str]:
+    """The game, name and campaign of a `new` line."""
+    words: Words[Any] = Words(first_word(line)[1], Fight(), shelf)
+    game = game_named(words.choice(GAMES, "game"))
+    name, campaign = words.name(), words.option("campaign")
+    words.finish()
+    return game, name, valid_name(campaign) if campaign else ""
+
+
+def parse(line: str, game: AnyGame, state: Fight[Any], shelf: Shelf) -> Command:
+    word, rest = first_word(line)
+    forced = word == "force"
+    if forced:
+        word, rest = first_word(rest)
+    table = _verbs(game)
+    if word not in table:
+        if word in verbs.ABOUT_THE_FIGHT or not word:
+            raise Refusal(f"`{word}` cannot stand here." if word else "The line is empty.")
+        near = closest(word, [*table, *verbs.ABOUT_THE_FIGHT])
+        hint = f" Did you mean {near}?" if near else ""
+        raise Refusal(f'"{one_line(word)[:30]}" is not a command of {game.title}.{hint}')
+    words = Words(rest, state, shelf)
+    command = table[word].read(words)
+    words.finish()
+    return Force(command) if forced else command
+
+
+def completions(line: str, game: AnyGame, state: Fight[Any], shelf: Shelf) -> tuple[int, list[str]]:
+    """Where the word being typed starts, and what it could become."""
+    found = tokens(line)
+    start = found[-1].start if found and found[-1].end == len(line) else len(line)
+    if line.count('"') % 2:
+        start = line.rindex('"')
+    word, rest = first_word(line[:start])
+    if word == "force":
+        word, rest = first_word(rest)
+    table = _verbs(game)
+    options = [] if word else [*table, *verbs.ABOUT_THE_FIGHT]
+    if word in table:
+        words = Words(rest, state, shelf)
+        with suppress(Refusal):
+            table[word].read(words)
+        options = words.expected + [f"{key}=" for key in game.house(state) if word == "house"]
+    typed = folded(line[start:].lstrip('"'))
+    return start, [option for option in dict.fromkeys(options) if folded(option.lstrip('"')).startswith(typed)]

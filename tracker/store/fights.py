@@ -1,0 +1,232 @@
+"""The folder of saved fights: one TinyDB file each."""
+
+import re
+import shutil
+import unicodedata
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from uuid import uuid4
+
+from msgspec.structs import asdict, replace
+from tinydb import TinyDB
+from tinydb.table import Document
+
+from rules.names import folded, pick, safe_text, unused, valid_name
+from rules.refusal import Refusal
+from tracker.encounter import Encounter
+from tracker.store import layout
+from tracker.store.claim import Busy, Claim
+from tracker.store.layout import Header
+from tracker.store.storage import (
+    AtomicStorage,
+    Damaged,
+    Tables,
+    backup_of,
+    commit,
+    document,
+    locked,
+    set_aside,
+    stamp,
+)
+
+
+@dataclass(frozen=True)
+class Listing:
+    path: Path
+    name: str
+    # None if the file cannot be read; then `problem` says why.
+    header: Header | None
+    problem: Refusal | None = None
+
+
+def _listing(path: Path) -> Listing:
+    try:
+        header = layout.read_header(path)
+    except (Refusal, OSError) as error:
+        name = safe_text(path.stem)
+        with suppress(Refusal, OSError):
+            name = layout.read_header(backup_of(path)).name
+        problem = error if isinstance(error, Refusal) else Refusal(f"Cannot read {path.name}: {error.strerror}.")
+        return Listing(path, name, None, problem)
+    return Listing(path, header.name, header)
+
+
+def _free_path(folder: Path, name: str) -> Path:
+    """Only letters, digits and dashes reach the file system, behind a prefix that no system reserves."""
+    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    stem = "-".join(["fight", *re.findall("[a-z0-9]+", plain)])[:60]
+    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.json" for number in count(1))
+    return next(path for path in paths if not path.exists() and not backup_of(path).exists())
+
+
+class Fights:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.bin = folder / "bin"
+        self._known: dict[Path, tuple[object, Listing]] = {}
+
+    def list(self, binned: bool = False) -> list[Listing]:
+        """Last played first."""
+        found = []
+        for path in (self.bin if binned else self.folder).glob("*.json"):
+            now = stamp(path)
+            if path not in self._known or self._known[path][0] != now:
+                self._known[path] = now, _listing(path)
+            found.append(self._known[path][1])
+        return sorted(found, key=lambda fight: (fight.header.updated if fight.header else "", fight.name), reverse=True)
+
+    def find(self, name: str) -> Listing:
+        """A fight by its name, the beginning of its name, or the path of any save."""
+        fights = {fight.name: fight for fight in reversed(self.list())}
+        with suppress(OSError, RuntimeError):
+            path = Path(name).expanduser()
+            if folded(name) not in map(folded, fights) and path.is_file():
+                return _listing(path.resolve())
+        return fights[pick(name, fights, "saved fight")]
+
+    def read(self, fight: Listing) -> Encounter:
+        """For looking at: it takes no lock, and nothing saves it."""
+        return self._load(fight)[0]
+
+    def _load(self, fight: Listing) -> tuple[Encounter, Tables]:
+        try:
+            return layout.load(fight.path)
+        except Damaged as damage:
+            if backup_of(fight.path).exists():
+                hint = f'`roundkeeper recover "{fight.name}"` sets it aside and brings back the last good copy.'
+                raise Damaged(f"{damage.why} {hint}") from None
+            raise
+
+    def open(self, fight: Listing, take_over: bool = False) -> "Save":
+        """For playing. A save from outside the folder, such as a mailed one, is played as a copy."""
+        if fight.path.parent.resolve() != self.folder.resolve():
+            return self.copy_of(fight)
+        claim = Claim(fight.path)
+        # In a read-only folder play goes on, and the claim is made when saving can resume.
+        with suppress(OSError):
+            claim.take(fight.name, take_over)
+        try:
+            read_at = stamp(fight.path)
+            encounter, tables = self._load(fight)
+        except BaseException:
+            claim.release()
+            raise
+        for leftover in self.folder.glob(f".{fight.path.name}.*.tmp") if claim.held and not take_over else ():
+            with suppress(OSError):
+                leftover.unlink()
+        return Save(self, encounter, tables, fight.path, claim, read_at)
+
+    def copy_of(self, fight: Listing) -> "Save":
+        encounter = self.read(fight)
+        encounter.id, encounter.carries = uuid4().hex, False
+        return Save(self, encounter)
+
+    def unused_name(self, name: str, but: Path | None = None) -> str:
+        return unused(valid_name(name), (fight.name for fight in self.list() if fight.path != but), "{} ({})")
+
+    def rename(self, fight: Listing, name: str) -> str:
+        with self.open(fight) as save:
+            save.encounter.name = self.unused_name(name, but=fight.path)
+            save.write(fight.header.updated if fight.header else None)
+        return save.encounter.name
+
+    def _move(self, path: Path, folder: Path, name: str) -> Path:
+        with locked(self.folder / ".locks" / "folder"):
+            folder.mkdir(exist_ok=True)
+            moved = path.rename(_free_path(folder, name))
+            with suppress(FileNotFoundError):
+                backup_of(path).rename(backup_of(moved))
+        return moved
+
+    def delete(self, fight: Listing) -> None:
+        claim = Claim(fight.path)
+        claim.take(fight.name)
+        try:
+            self._move(fight.path, self.bin, fight.name)
+        finally:
+            claim.release()
+
+    def restore(self, fight: Listing) -> str:
+        back = _listing(self._move(fight.path, self.folder, fight.name))
+        taken = self.unused_name(back.name, but=back.path) != back.name
+        return self.rename(back, back.name) if taken and back.header else back.name
+
+    def recover(self, fight: Listing) -> tuple[Listing, Path]:
+        """Set a damaged save aside, and put its last good copy in its place."""
+        with suppress(Damaged):
+            layout.load(fight.path)
+            raise Refusal(f"{fight.name} is not damaged.")
+        try:
+            layout.load(backup_of(fight.path))
+        except (Damaged, FileNotFoundError):
+            raise Refusal(f"{fight.name} has no good copy. The damaged file is left as it is: {fight.path}") from None
+        good = shutil.copyfile(backup_of(fight.path), fight.path.with_name(f".{fight.path.name}.good.tmp"))
+        aside = set_aside(fight.path)
+        return _listing(good.replace(fight.path)), aside
+
+
+class Save:
+    """One fight that is open for writing. A new one gets its file, and a name that is free, at the first write."""
+
+    def __init__(
+        self,
+        fights: Fights,
+        encounter: Encounter,
+        tables: Tables | None = None,
+        path: Path | None = None,
+        claim: Claim | None = None,
+        read_at: object = None,
+    ) -> None:
+        self.fights, self.encounter, self.path = fights, encounter, path
+        self._database = TinyDB(tables or {}, storage=AtomicStorage)
+        self._stored = len(self._database.table("steps"))
+        self._claim, self._read_at = claim, read_at
+
+    def __enter__(self) -> "Save":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def taken_over(self) -> bool:
+        return self._claim is not None and self._claim.lost
+
+    def write(self, updated: str | None = None) -> None:
+        header = layout.header_of(self.encounter)
+        self.write_as(replace(header, updated=updated) if updated else header)
+
+    def write_as(self, header: Header) -> None:
+        """Safe on any thread, given a header that was made on the fight's own: steps are only ever added."""
+        new = self.encounter.steps[self._stored :]
+        self._database.table("steps").insert_multiple(
+            Document(layout.step_document(step), id_) for id_, step in enumerate(new, self._stored + 1)
+        )
+        self._stored += len(new)
+        if self.path and self._claim:
+            self._commit(replace(header, name=self.encounter.name), self.path, self._claim)
+            return
+        with locked(self.fights.folder / ".locks" / "folder"):
+            name = self.fights.unused_name(header.name)
+            path = _free_path(self.fights.folder, name)
+            claim = Claim(path)
+            try:
+                self._commit(replace(header, name=name), path, claim)
+            except BaseException:
+                claim.release()
+                raise
+            self.encounter.name, self.path, self._claim = name, path, claim
+
+    def _commit(self, header: Header, path: Path, claim: Claim) -> None:
+        if not claim.held:
+            if stamp(path) != self._read_at:
+                raise Busy("It was changed in another terminal.")
+            claim.take(header.name)
+        self._database.table("encounter").upsert(Document(document(**asdict(header)), 1))
+        commit(self._database, path, claim.gate)
+
+    def close(self) -> None:
+        if self._claim:
+            self._claim.release()

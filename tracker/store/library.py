@@ -1,0 +1,175 @@
+"""The library of stat blocks. Its file is read at the first search, and never at the start."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import Raw, convert, to_builtins
+from msgspec.json import decode
+from tinydb import TinyDB
+
+from rules import limits
+from rules.names import folded, listed, pick
+from rules.refusal import Refusal
+from tracker.games import game_named
+from tracker.store.storage import SharedFile, document, encoded
+
+OWN = "My own"
+STARTER = "Roundkeeper"
+_NO_EDITS = Raw(b"{}")
+
+
+class Entry(NamedTuple):
+    name: str
+    source: str
+    ruleset: str
+    kind: str
+    # The stat block as it was imported, and the fields that the GM has changed since.
+    block: Raw
+    edits: Raw = _NO_EDITS
+
+    @classmethod
+    def of(cls, ruleset: str, source: str, combatant: Any) -> "Entry":
+        return cls(combatant.name, source, ruleset, game_named(ruleset).kind(combatant), encoded(combatant))
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        """Importing again finds an entry by the name that it came with."""
+        name = self.name if self.edits == _NO_EDITS else decode(self.block)["name"]
+        return self.ruleset, folded(self.source), folded(name)
+
+    def imported(self) -> Any:
+        return decode(self.block, type=game_named(self.ruleset).combatant)
+
+    def combatant(self) -> Any:
+        return convert(decode(self.block) | decode(self.edits), game_named(self.ruleset).combatant)
+
+    def with_edits(self, edits: Raw) -> "Entry":
+        if edits == _NO_EDITS:
+            return self
+        combatant = self._replace(edits=edits).combatant()
+        return self._replace(edits=edits, name=combatant.name, kind=game_named(self.ruleset).kind(combatant))
+
+
+class _Row(msgspec.Struct, gc=False):
+    name: str
+    source: str
+    ruleset: str
+    kind: str
+    block: Raw
+    edits: Raw = _NO_EDITS
+
+
+def _entries(database: TinyDB) -> list[Entry]:
+    rows = decode(msgspec.json.encode((database.storage.read() or {}).get("entries", {})), type=dict[str, _Row])
+    return [Entry(row.name, row.source, row.ruleset, row.kind, row.block, row.edits) for row in rows.values()]
+
+
+class Shelves:
+    """The library while it is being changed."""
+
+    def __init__(self, database: TinyDB) -> None:
+        self.entries = {entry.key: entry for entry in _entries(database)}
+        # What importers keep between files, such as a list of weapons, by kind and name.
+        self.parts: dict[str, dict[str, Any]] = {
+            decode(row["kind"]): decode(row["named"]) for row in database.table("parts")
+        }
+
+    def put(self, entry: Entry) -> Entry:
+        """An entry that is there already is updated, and keeps the GM's edits."""
+        old = self.entries.get(entry.key)
+        self.entries[entry.key] = kept = entry.with_edits(old.edits) if old else entry
+        return kept
+
+
+class Library:
+    def __init__(self, path: Path, starter: Callable[[], Iterable[Entry]]) -> None:
+        self._file, self._starter = SharedFile(path), starter
+        self._stamp: object = ()
+        self._all: list[Entry] = []
+        self._lists: dict[tuple[str, str, str], tuple[list[Entry], list[str]]] = {}
+
+    def entries(self) -> list[Entry]:
+        if self._stamp != (now := self._file.stamp()):
+            stored = _entries(self._file.read())
+            changed = {entry.key for entry in stored if entry.source == STARTER}
+            found = stored + [entry for entry in self._starter() if entry.key not in changed]
+            self._all, self._stamp, self._lists = sorted(found, key=lambda entry: entry.name.casefold()), now, {}
+        return self._all
+
+    def search(self, text: str, ruleset: str = "", kind: str = "", source: str = "", most: int = 500) -> list[Entry]:
+        """Best first: names that begin with the text, names that hold its words, then names that are near it."""
+        everything = self.entries()
+        if (ruleset, kind, source) not in self._lists:
+            kept = [
+                e
+                for e in everything
+                if ruleset in ("", e.ruleset) and kind in ("", e.kind) and source in ("", e.source)
+            ]
+            self._lists[ruleset, kind, source] = kept, [folded(entry.name) for entry in kept]
+        entries, names = self._lists[ruleset, kind, source]
+        wanted = folded(" ".join(text.split()))
+        holding: Iterable[int] = range(len(names))
+        for word in wanted.split():
+            holding = [at for at in holding if word in names[at]]
+        found = sorted(holding, key=lambda at: not names[at].startswith(wanted))[:most]
+        if len(found) < 10 and len(wanted) > 2:
+            from rapidfuzz import fuzz, process
+
+            near = process.extract(wanted, names, scorer=fuzz.partial_ratio, limit=10, score_cutoff=72)
+            found += [at for name, _, at in near if at not in found and len(name) >= len(wanted) - 2]
+        return [entries[at] for at in found]
+
+    def find(self, ruleset: str, name: str, source: str = "") -> Entry:
+        entries = [entry for entry in self.entries() if entry.ruleset == ruleset]
+        if source:
+            source = pick(source, (entry.source for entry in entries), "source")
+            entries = [entry for entry in entries if entry.source == source]
+        name = pick(name, (entry.name for entry in entries), "library entry")
+        found = [entry for entry in entries if folded(entry.name) == folded(name)]
+        # What the GM brought in comes before what Roundkeeper ships.
+        found = [entry for entry in found if entry.source != STARTER] or found
+        if len({entry.source for entry in found}) > 1:
+            sources = listed(f'from="{entry.source}"' for entry in found)
+            raise Refusal(f"{name} is in several sources. End the line with {sources}.")
+        return found[0]
+
+    @contextmanager
+    def change(self) -> Iterator[Shelves]:
+        with self._file.change() as database:
+            shelves = Shelves(database)
+            yield shelves
+            if len(shelves.entries) > limits.ENTRIES:
+                raise Refusal(f"The library holds at most {limits.ENTRIES:,} entries. Nothing was changed.")
+            for table in ("entries", "parts"):
+                database.table(table).truncate()
+            database.table("entries").insert_multiple(document(**e._asdict()) for e in shelves.entries.values())
+            database.table("parts").insert_multiple(document(kind=k, named=v) for k, v in shelves.parts.items())
+
+    def add(self, ruleset: str, combatant: Any) -> Entry:
+        entry = Entry.of(ruleset, OWN, combatant)
+        with self.change() as shelves:
+            if entry.key in shelves.entries:
+                raise Refusal(f"You already have a {entry.name} of your own. Give this one another name.")
+            return shelves.put(entry)
+
+    def edit(self, entry: Entry, combatant: Any) -> Entry:
+        with self.change() as shelves:
+            if entry.source == OWN:
+                shelves.entries.pop(entry.key, None)
+                edited = Entry.of(entry.ruleset, OWN, combatant)
+                if edited.key in shelves.entries:
+                    raise Refusal(f"You already have a {edited.name} of your own. Give this one another name.")
+            else:
+                imported, fields = entry.imported(), combatant.__struct_fields__
+                edits = {f: getattr(combatant, f) for f in fields if getattr(combatant, f) != getattr(imported, f)}
+                edited = Entry.of(entry.ruleset, entry.source, imported).with_edits(encoded(to_builtins(edits)))
+            shelves.entries[edited.key] = edited
+        return edited
+
+    def remove(self, entry: Entry) -> None:
+        with self.change() as shelves:
+            if not shelves.entries.pop(entry.key, None):
+                raise Refusal(f"{entry.name} comes with Roundkeeper, and stays.")

@@ -1,0 +1,57 @@
+"""Our own TOML format for stat blocks: the options of `add`, under `[[genesys]]` or `[[specops]]`."""
+
+import tomllib
+from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from rules.game import AnyGame
+from rules.names import valid_name
+from rules.refusal import Refusal
+from tracker.games import GAMES, game_named
+from tracker.store.library import STARTER, Entry
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {item}" for key, item in value.items())
+    return "".join(f"{item} | " for item in value) if isinstance(value, list) else str(value)
+
+
+def combatant_from(game: AnyGame, table: Any) -> Any:
+    options = (
+        {str(key).strip().lower(): _as_text(value) for key, value in table.items()} if isinstance(table, dict) else {}
+    )
+    options.pop("source", None)
+    if "name" not in options:
+        raise Refusal("It has no name.")
+    return game.created(valid_name(options.pop("name")), options)
+
+
+def _table(entry: Entry) -> dict[str, Any]:
+    table: dict[str, Any] = {"name": entry.name, "source": entry.source}
+    for key, text in game_named(entry.ruleset).sheet(entry.combatant()).items():
+        if text.isascii() and text.isdigit():
+            table[key] = int(text)
+        elif text:
+            table[key] = text
+    return table
+
+
+def written(entries: Iterable[Entry]) -> str:
+    import tomli_w
+
+    tables = (f"[[{entry.ruleset}]]\n{tomli_w.dumps(_table(entry), multiline_strings=True)}" for entry in entries)
+    return "\n".join(tables)
+
+
+def _starter() -> Iterator[Entry]:
+    for key in GAMES:
+        for table in tomllib.loads(files("saves").joinpath(f"{key}-library.toml").read_text("utf-8"))[key]:
+            yield Entry.of(key, STARTER, combatant_from(game_named(key), table))
+
+
+@cache
+def starter() -> tuple[Entry, ...]:
+    return tuple(_starter())

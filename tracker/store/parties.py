@@ -1,0 +1,128 @@
+"""Each campaign's party, as its last fight left it."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct, convert, to_builtins
+from tinydb import TinyDB
+from tinydb.table import Document
+
+from rules.game import AnyGame
+from rules.names import folded
+from rules.refusal import Refusal
+from tracker.games import game_named
+from tracker.store.fights import Fights
+from tracker.store.layout import Header
+from tracker.store.storage import SharedFile, document
+
+
+class Carried(Struct):
+    """What one fight did to the party: the step that was carried, and each member before it."""
+
+    step: int
+    before: dict[str, Any]
+
+
+class Party(Struct):
+    campaign: str
+    ruleset: str
+    members: dict[str, Any] = {}
+    # The fight that last changed each member. Only that one may change them again, or take its change back.
+    changed_by: dict[str, str] = {}
+    fights: dict[str, Carried] = {}
+
+    def key(self) -> tuple[str, str]:
+        return folded(self.campaign), self.ruleset
+
+
+def _parties(database: TinyDB) -> dict[int, Party]:
+    return {
+        row.doc_id: msgspec.json.decode(msgspec.json.encode(dict(row)), type=Party) for row in database.table("parties")
+    }
+
+
+class Parties:
+    def __init__(self, path: Path, fights: Fights) -> None:
+        self._file, self._fights = SharedFile(path), fights
+        self._carried: tuple[object, dict[str, int]] = (), {}
+
+    def all(self) -> list[Party]:
+        self.catch_up()
+        return list(_parties(self._file.read()).values())
+
+    def members(self, game: AnyGame, campaign: str) -> list[Any]:
+        found = [party for party in self.all() if party.key() == (folded(campaign), game.key)]
+        return [convert(block, game.combatant) for party in found for block in party.members.values()]
+
+    def _change(self, ruleset: str, campaign: str, change: Callable[[Party], None]) -> None:
+        with self._file.change() as database:
+            parties, new = _parties(database), Party(campaign, ruleset)
+            id_ = next((id_ for id_, party in parties.items() if party.key() == new.key()), max(parties, default=0) + 1)
+            party = parties.get(id_, new)
+            change(party)
+            database.table("parties").upsert(Document(document(**msgspec.structs.asdict(party)), id_))
+
+    def put(self, game: AnyGame, campaign: str, member: Any | None, replacing: str = "") -> None:
+        """Add a member, change one, or with None remove one."""
+
+        def change(party: Party) -> None:
+            if member and any(folded(name) == folded(member.name) for name in party.members if name != replacing):
+                raise Refusal(f"The party already has a {member.name}.")
+            blocks = [(name, block) for name, block in party.members.items() if name != replacing]
+            at = list(party.members).index(replacing) if replacing in party.members else len(blocks)
+            party.members = dict(
+                [*blocks[:at], *([(member.name, to_builtins(member))] if member else []), *blocks[at:]]
+            )
+            party.changed_by.pop(replacing, None)
+
+        self.catch_up()
+        self._change(game.key, campaign, change)
+
+    def rest(self, game: AnyGame, campaign: str) -> None:
+        def change(party: Party) -> None:
+            party.members = {n: to_builtins(game.rested(convert(b, game.combatant))) for n, b in party.members.items()}
+            party.changed_by = {}
+
+        self.catch_up()
+        self._change(game.key, campaign, change)
+
+    def _is_behind(self, header: Header) -> bool:
+        if self._carried[0] != (now := self._file.stamp()):
+            parties = _parties(self._file.read()).values()
+            self._carried = now, {id_: done.step for party in parties for id_, done in party.fights.items()}
+        return self._carried[1].get(header.id) != (header.head if header.outcome and header.carries else None)
+
+    def carry(self, header: Header, state: Any) -> None:
+        """Bring the party in line with a saved fight. Doing it twice changes nothing, and an undone end is undone."""
+        game = game_named(header.ruleset)
+
+        def change(party: Party) -> None:
+            done = party.fights.pop(header.id, None)
+            for name, block in done.before.items() if done else ():
+                if party.changed_by.get(name) == header.id:
+                    party.members[name], party.changed_by[name] = block, "undone"
+            kept = {name: c for name, c in state.combatants.items() if game.lasts(c)}
+            if header.outcome and header.carries:
+                ours = [n for n in kept if not done or n not in done.before or party.changed_by.get(n) == "undone"]
+                before = (done.before if done else {}) | {name: party.members.get(name) for name in ours}
+                party.fights[header.id] = Carried(header.head, before)
+                party.members |= {name: to_builtins(game.carried(kept[name])) for name in ours}
+                party.changed_by |= dict.fromkeys(ours, header.id)
+            party.members = {name: block for name, block in party.members.items() if block}
+
+        if self._is_behind(header):
+            self._change(header.ruleset, header.campaign, change)
+
+    def catch_up(self) -> None:
+        """The fight is saved first and the party second, so a kill between the two is made good here."""
+        for fight in reversed(self._fights.list()):
+            if fight.header and self._is_behind(fight.header):
+                try:
+                    encounter = self._fights.read(fight)
+                    if encounter.head == fight.header.head:
+                        self.carry(fight.header, encounter.state)
+                except (Refusal, OSError):
+                    # A damaged fight, or a full disk, must not hide the party as it was.
+                    continue
