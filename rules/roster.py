@@ -1,5 +1,6 @@
 """Commands that are the same in every game: who is in the fight, notes, and the end."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from rules import limits
@@ -116,7 +117,7 @@ class Rest(Command, frozen=True):
         draft.tell("The party rests for a night")
 
 
-def standing_sides(game_party: str, everyone: list[Fighter]) -> tuple[bool, bool]:
+def standing_sides(game_party: str, everyone: Iterable[Fighter]) -> tuple[bool, bool]:
     """Whether the party, and whether its enemies, have someone still fighting."""
     sides = {combatant.side == game_party for combatant in everyone if combatant.fighting}
     return True in sides, False in sides
@@ -126,7 +127,7 @@ class End(Command, frozen=True):
     def resolve(self, draft: AnyDraft) -> None:
         if draft.state.outcome:
             raise Refusal("This fight has already ended. `undo` takes that back.")
-        party, enemies = standing_sides(draft.game.party, list(draft.combatants.values()))
+        party, enemies = standing_sides(draft.game.party, draft.combatants.values())
         outcome = "ended" if party == enemies else "won" if party else "lost"
         draft.game.finish(draft)
         draft.set(outcome=outcome, active=None)

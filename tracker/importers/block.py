@@ -163,9 +163,10 @@ class Block:
         qualities: dict[str, int] = {}
         for quality in as_list(fields.get("qualities")):
             rating = as_dict(quality).get("ranks", as_dict(quality).get("rating"))
-            self.attempt(
-                "weapons", lambda q=f"{name_of(quality)} {rating or ''}": qualities.update(notation.read_qualities([q]))
-            )  # type: ignore[misc]
+            try:
+                qualities |= notation.read_qualities([f"{name_of(quality)} {rating or ''}"])
+            except Refusal as refusal:
+                self.doubt("weapons", refusal.why.rstrip("."))
         if blank(skill):
             skill = "Melee" if plain(fields.get("range")).lower() == "engaged" else "Ranged"
             self.doubt("weapons", f"{name} has no skill, taken as {skill}")
@@ -214,12 +215,6 @@ class Block:
         else:
             self.listed("gear", text)
 
-    def attempt(self, field: str, read: Callable[[], object]) -> None:
-        try:
-            read()
-        except Refusal as refusal:
-            self.doubt(field, refusal.why.rstrip("."))
-
     def _fill_gaps(self) -> None:
         values = self.values
         if not {"wound_threshold", *CHARACTERISTICS} & values.keys():
@@ -227,7 +222,7 @@ class Block:
         if "kind" not in values:
             values["kind"] = "nemesis" if "strain_threshold" in values else "rival"
             self.doubt("kind", f"no type is given; taken as {values['kind']}")
-        wanted = {stat: 2 for stat in CHARACTERISTICS} | {"soak": values.get("brawn", 2), "wounds": 10}
+        wanted = dict.fromkeys(CHARACTERISTICS, 2) | {"soak": values.get("brawn", 2), "wounds": 10}
         for field, default in (wanted | ({"strain": 10} if values["kind"] in ("pc", "nemesis") else {})).items():
             if (attribute := sheets.NUMBERS[field][0]) not in values:
                 values[attribute] = default

@@ -17,7 +17,8 @@ def _named(name: str, count: int | str) -> str:
 
 
 def _tag(found: re.Match[str]) -> str:
-    kind, (first, second, *_) = found[1], [*found[2].split("|"), ""]
+    kind, parts = found[1], f"{found[2]}|".split("|")
+    first, second = parts[:2]
     if kind == "dice":
         return _named(first.lower(), second)
     if kind == "symbols":

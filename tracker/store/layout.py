@@ -75,7 +75,8 @@ def _typed(event: Event, game: AnyGame) -> Event:
     if isinstance(event, Joined):
         return Joined(convert(event.combatant, game.combatant), event.at)
     if isinstance(event, Changed | Set):
-        types = field_types(game.combatant if isinstance(event, Changed) else game.state)
+        kind: type = game.combatant if isinstance(event, Changed) else game.state
+        types = field_types(kind)
         values = {key: convert(value, types[key]) for key, value in event.values.items()}
         return msgspec.structs.replace(event, values=values)
     return event

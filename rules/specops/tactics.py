@@ -1,0 +1,92 @@
+"""The simple tactics by which a forecast plays both sides. docs/forecast.md states them."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from rules.draft import Command
+from rules.names import unused
+from rules.specops import ammunition, attack, dice, explosives, movement, power, turns
+from rules.specops.cover import cover_at, stars_stopped
+from rules.specops.grid import Tile, distance, name_of, tile_of
+from rules.specops.harm import BLEEDING
+from rules.specops.model import GRAVE_HIT, Dash, Soldier, State
+from rules.specops.sight import sees
+
+
+def _best_tile(state: State, who: Soldier, enemies: list[Tile]) -> Tile:
+    here = tile_of(who.at)
+    nearest = min(enemies, key=lambda tile: distance(here, tile))
+    tiles = [here, *movement.reach(state, who)]
+    seen = {tile: found for tile in tiles if (found := [foe for foe in enemies if sees(state.map, tile, foe)])}
+    if not seen:
+        way = movement.flood(state.map, nearest, 10_000)
+        return min(tiles, key=lambda tile: way.get(tile, (10_000,))[0])
+
+    def worth(tile: Tile) -> tuple[bool, bool, bool, int]:
+        foe = min(seen[tile], key=lambda other: distance(tile, other))
+        covered = cover_at(state, tile, foe).kind != "none"
+        return covered, cover_at(state, foe, tile).flanked, covered and tile == here, -distance(tile, foe)
+
+    return max(seen, key=worth)
+
+
+def _blasts(state: State, who: Soldier, enemies: list[Soldier]) -> Iterator[Command]:
+    for what in (explosives.launcher_of(who), "frag") if who.kind != "soldier" else ():
+        for enemy in enemies:
+            use = explosives.Use(who=who.name, what=what, tile=enemy.at)
+            if enemy.at and len((area := use.area(state)).caught) > 1 and not area.problems:
+                if all(caught.side != who.side for caught in area.caught):
+                    yield use
+
+
+def _act(state: State, who: Soldier) -> Iterator[Command]:
+    enemies = [c for c in state.combatants.values() if c.side != who.side and c.fighting]
+    for friend in state.combatants.values():
+        if friend.side == who.side and friend is not who and friend.effect(BLEEDING) and power.beside(who, friend):
+            yield power.Stabilize(who.name, friend.name)
+    weapon = "primary" if who.ammo("primary") else "sidearm"
+    if not who.ammo(weapon):
+        yield power.QuickReload(who.name) if who.pp else ammunition.Reload(who.name)
+    placed = [tile_of(enemy.at) for enemy in enemies if enemy.at]
+    if state.turn.moves and who.at and placed and not who.pinned_by:
+        if (tile := name_of(_best_tile(state, who, placed))) != who.at:
+            yield movement.Move(Dash(who.name, tile))
+    yield from _blasts(state, who, enemies)
+    shots = []
+    for enemy in enemies:
+        shot = attack.Attack(who=who.name, target=enemy.name, weapon=weapon)
+        if not (plan := shot.plan(state)).problems:
+            edge = dice.pool(plan.parts, state.house) - 2 * stars_stopped(plan.cover, state.house)
+            shots.append(((edge, -enemy.life), shot))
+    if shots:
+        yield max(shots, key=lambda found: found[0])[1]
+
+
+def tactics(state: State) -> Iterator[Command]:
+    if not state.round:
+        yield turns.Start()
+    if state.dash:
+        yield attack.Reaction()
+    grave = {hit.before.name for hit in state.blow.hits if hit.damage >= GRAVE_HIT} if state.blow else set()
+    yield from (power.Kevlar(s.name) for s in power.can_save(state) if s.pp and (s.name in grave or not s.life))
+    yield from (turns.TakeTurn(soldier.name) for soldier in turns.candidates(state))
+    if state.active and state.combatants[state.active].fighting and state.turn.action:
+        yield from _act(state, state.combatants[state.active])
+    yield turns.Next()
+
+
+def what_ifs(state: State) -> dict[str, State]:
+    """The enemy's last plain soldier twice over, and not at all."""
+    enemies = [c for c in state.combatants.values() if c.side != "squad" and c.fighting and c.name != state.active]
+    if not enemies:
+        return {}
+    model = max(reversed(enemies), key=lambda c: c.kind == "soldier")
+    at = next(map(name_of, movement.reach(state, model)), "") if model.at else ""
+    twin = replace(model, name=unused(model.name, state.combatants), at=at, suppressing="", pinned_by=())
+    return {
+        f"one more like {model.name}": replace(state, combatants={**state.combatants, twin.name: twin}),
+        f"one fewer: {model.name}": replace(
+            state, combatants={**state.combatants, model.name: replace(model, waiting=True)}
+        ),
+    }
