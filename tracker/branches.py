@@ -147,6 +147,15 @@ def _offshoot(encounter: Encounter, name: str, steps: list[Step]) -> Encounter:
     return new
 
 
+def duplicate(encounter: Encounter) -> Encounter:
+    """The same fight with all its history, which can be looked at or saved apart from the first."""
+    new = Encounter(encounter.game, encounter.name, shelf=encounter.shelf)
+    new.steps, new.states, new.undone = encounter.steps[:], encounter.states[:], encounter.undone
+    new.id, new.carries = encounter.id, encounter.carries
+    new.go(encounter.head)
+    return new
+
+
 def fork(encounter: Encounter, number: int, name: str = "") -> Encounter:
     encounter.step_at(number)
     steps = [encounter.step_at(at) for at in range(1, number + 1)]

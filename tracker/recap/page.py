@@ -45,7 +45,7 @@ def _chart(points: dict[int, tuple[int, int]], last_round: int) -> str:
     parts.append(f'<polyline points="{path}" fill="none" stroke="currentColor" stroke-width="2"/>')
     parts += [
         f'<circle cx="{x(round_)}" cy="{y(taken)}" r="2.5" fill="currentColor">'
-        f'<title>Round {round_}: {taken}</title></circle>'
+        f"<title>Round {round_}: {taken}</title></circle>"
         for round_, (taken, _) in points.items()
     ]
     return f'<svg viewBox="0 0 200 98" role="img" aria-label="Damage by round">{"".join(parts)}</svg>'

@@ -80,12 +80,10 @@ class Parties:
         self.catch_up()
         self._change(game.key, campaign, change)
 
-    def rest(self, game: AnyGame, campaign: str) -> None:
+    def set_members(self, game: AnyGame, campaign: str, members: list[Any]) -> None:
         def change(party: Party) -> None:
-            party.members = {n: to_builtins(game.rested(convert(b, game.combatant))) for n, b in party.members.items()}
-            party.changed_by = {}
+            party.members, party.changed_by = {member.name: to_builtins(member) for member in members}, {}
 
-        self.catch_up()
         self._change(game.key, campaign, change)
 
     def _is_behind(self, header: Header) -> bool:

@@ -1,0 +1,1 @@
+"""The screens that show a fight in panes: playing, replaying and watching."""

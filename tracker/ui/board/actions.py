@@ -1,0 +1,137 @@
+"""The actions that every game has."""
+
+from functools import partial
+
+from rules.words import quote
+from tracker import branches
+from tracker.ui.board import roster
+from tracker.ui.board.command_line import CommandLine
+from tracker.ui.board.desk import Desk
+from tracker.ui.board.history import History
+from tracker.ui.kit.form import Field, Form
+from tracker.ui.kit.lines import Line, Span
+from tracker.ui.kit.prompt import Ask, Choice, Menu, Prompt
+from tracker.ui.look import ENDED, PREPARING, RUNNING, Action
+from tracker.ui.pages import exporting
+from tracker.ui.pages.editor import options
+from tracker.ui.pages.forecasting import Forecasting
+from tracker.ui.pages.reference import Reference, help_pages
+
+
+def _undo(desk: Desk) -> None:
+    line = desk.encounter.step_at(desk.encounter.step).line or "the amendment"
+    desk.do("undo")
+    desk.say(f"Undone: {line}. {desk.key('redo')} puts it back.", "muted")
+
+
+def _house(desk: Desk) -> None:
+    before = desk.game.house(desk.state)
+
+    def submit(values: dict[str, str]) -> None:
+        file = values.pop("file")
+        changed = {key: text for key, text in values.items() if text != before[key]}
+        if file or changed:
+            desk.do(f"house {quote(file) if file else ''} {options(changed)}")
+
+    fields = [Field(key, key, text, desk.look.house_hints.get(key, ""), wide=True) for key, text in before.items()]
+    hint = "A TOML file of house rules. The manual shows how one is written."
+    desk.show(Form("House rules", [*fields, Field("file", "from a file", hint=hint, wide=True)], submit))
+
+
+def _help(desk: Desk) -> None:
+    pages = help_pages(desk.game, desk.screen.actions.values(), desk.screen.prompt)
+    desk.show(Reference("Help", pages))
+
+
+def _roll(desk: Desk) -> None:
+    desk.ask(Ask("Roll", "Any pool, or plain dice such as d100 or 2d10+3.", lambda text: desk.do(f"roll {text}")))
+
+
+def _carry(desk: Desk) -> None:
+    desk.screen.require_ours()
+    desk.encounter.carries = not desk.encounter.carries
+    desk.encounter.notify()
+    desk.say(f"The end of this fight {'now changes' if desk.encounter.carries else 'no longer changes'} the party.")
+
+
+def _fight_menu(desk: Desk) -> None:
+    shell, encounter = desk.screen.shell, desk.encounter
+    choices = [
+        *[Choice("E", "end the fight", partial(desk.do, "end"))] * (not desk.state.outcome),
+        Choice("r", "a night's rest", partial(desk.do, "rest")),
+        Choice("m", "rematch", lambda: shell.play_new(branches.rematch(encounter))),
+        Choice("o", "export a recap", partial(exporting.export, shell, encounter)),
+        Choice(
+            "c", "leave the party unchanged" if encounter.carries else "carry into the party", partial(_carry, desk)
+        ),
+    ]
+    desk.ask(Menu(encounter.name, choices))
+
+
+class _Notice(Prompt):
+    def __init__(self, title: str, lines: list[Line]) -> None:
+        self.title, self._lines = title, lines
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        return self._lines
+
+
+def between_fights(desk: Desk) -> Prompt | None:
+    """The strip before the start."""
+    if desk.state.round or desk.state.outcome:
+        return None
+
+    def tip(action: str, text: str) -> Line:
+        return [Span(desk.key(action), "key", desk.key(action)), Span(f" {text}", "", desk.key(action))]
+
+    tips = [
+        tip("add", "adds someone: from the library, new, or pasted."),
+        tip("party", "brings in the campaign's party."),
+    ]
+    if desk.state.combatants:
+        tips += [tip("forecast", "says how it is likely to go."), tip("start", "starts the fight.")]
+    return _Notice("Preparing", tips)
+
+
+def after_the_end(desk: Desk, more: list[Choice]) -> Prompt:
+    """The strip after the end, with the game's own choices first."""
+    shell, encounter = desk.screen.shell, desk.encounter
+    kept = (
+        "The party keeps its wounds for the next fight."
+        if encounter.carries
+        else "This fight leaves the party as it was."
+    )
+    choices = [
+        *more,
+        Choice("r", "a night's rest", partial(desk.do, "rest")),
+        Choice("o", "export a recap", partial(exporting.export, shell, encounter)),
+        Choice("m", "rematch", lambda: shell.play_new(branches.rematch(encounter))),
+        *[Choice("C", "carry into the party", partial(_carry, desk))] * (not encounter.carries),
+    ]
+    return Menu("The fight is over", choices, [[Span(kept, "muted")]])
+
+
+SHARED = (
+    Action("next", "n", "End the turn", lambda desk: desk.do("next"), (RUNNING,)),
+    Action("undo", "u", "Take back the last step", _undo),
+    Action("redo", "U", "Put it back, with the same dice", lambda desk: desk.do("redo")),
+    Action("add", "+", "Add from the library, new, or pasted", roster.add, (PREPARING, RUNNING)),
+    Action("party", "p", "Bring in the campaign's party", roster.add_party, (PREPARING,)),
+    Action("edit", "e", "Correct any value on the selected card", roster.edit, (PREPARING, RUNNING)),
+    Action("sheet", "v", "The selected combatant's whole stat block", roster.sheet, (RUNNING,)),
+    Action("mark", " ", "Mark several for damage, a condition or a note", Desk.mark),
+    Action("more", ".", "Hide, reveal, note, remove", roster.more, (PREPARING, RUNNING)),
+    Action("roll", "#", "Roll any dice into the log", _roll),
+    Action("steps", "l", "All steps: amend, strike, fork, get back", lambda desk: desk.show(History(desk)), (RUNNING,)),
+    Action("forecast", "f", "How the fight is likely to go", lambda desk: desk.show(Forecasting(desk)), (PREPARING,)),
+    Action("replay", "R", "Replay this fight", lambda desk: desk.screen.shell.replay_live(desk.encounter), (ENDED,)),
+    Action(
+        "rules", "/", "Search the rules", lambda d: d.show(Reference("Rules", d.game.reference(d.state))), (RUNNING,)
+    ),
+    Action("house", "H", "House rules", _house, (PREPARING,)),
+    Action("end", "E", "End the fight; rest, rematch, export", _fight_menu),
+    Action("zoom", "z", "One pane at a time", lambda desk: desk.screen.zoom()),
+    Action("command", ":", "Type a line of the script language", lambda desk: desk.ask(CommandLine(desk))),
+    Action("help", "?", "Keys and commands", _help),
+    Action("leave", "q", "Back to the home screen; all is saved", lambda desk: desk.screen.shell.go_home(), (ENDED,)),
+)

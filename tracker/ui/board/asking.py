@@ -1,0 +1,107 @@
+"""Questions about combatants that every game asks."""
+
+from collections.abc import Callable, Iterable
+from itertools import chain
+from typing import Any
+
+from rules.names import listed
+from rules.refusal import Refusal
+from rules.roster import standing_sides
+from rules.words import quote
+from tracker.ui.board.desk import Desk
+from tracker.ui.kit.prompt import Ask, Choice, Keys, Menu
+
+# For those past the ninth card. None of these is an action's key.
+_SPARE_KEYS = "ABCDGIJKLOQTVWXYZ"
+
+
+def name_choices(desk: Desk, names: Iterable[str], run: Callable[[str], object]) -> list[Choice]:
+    """One key each: the number on the card, where that is one digit."""
+    numbers, spare = {name: n for n, name in enumerate(desk.state.combatants, 1)}, chain(_SPARE_KEYS)
+    keyed = ((str(numbers[name]) if numbers[name] < 10 else next(spare, ""), name) for name in names)
+    return [Choice(key, name, lambda name=name: run(name)) for key, name in keyed if key]  # type: ignore[misc]
+
+
+class PickWho(Menu):
+    """A name by its key, by a click on its card, or by the arrows and Enter."""
+
+    def __init__(self, desk: Desk, title: str, names: Iterable[str], run: Callable[[str], object]) -> None:
+        self.desk, self.names, self.run = desk, list(names), run
+        if not self.names:
+            raise Refusal(f"{title}: there is nobody to choose.")
+        super().__init__(title, [*name_choices(desk, self.names, run), Choice("enter", self._default(), self._enter)])
+
+    def _default(self) -> str:
+        return self.desk.selected if self.desk.selected in self.names else self.names[0]
+
+    def _enter(self) -> None:
+        self.run(self._default())
+
+    def press(self, key: str) -> bool:
+        if key in ("up", "down") and self.desk.prompt is self:
+            at = self.names.index(self._default()) + (1 if key == "down" else -1)
+            self.desk.select(self.names[at % len(self.names)])
+            self.choices = [*self.choices[:-1], self.choices[-1]._replace(label=self._default())]
+            return True
+        return super().press(key)
+
+    def point(self, at: Any) -> None:
+        if at in self.names:
+            self.close()
+            self.run(at)
+
+
+def pick_who(desk: Desk, title: str, names: Iterable[str], run: Callable[[str], object]) -> None:
+    """Nothing is asked if there is only one."""
+    found = list(names)
+    if len(found) == 1:
+        run(found[0])
+    else:
+        desk.ask(PickWho(desk, title, found, run))
+
+
+def turn_picker(desk: Desk, title: str, names: Iterable[str]) -> Menu:
+    return PickWho(desk, title, names, lambda name: desk.do(f"turn {quote(name)}"))
+
+
+class AskAboutChosen(Ask):
+    """An amount for those who are marked or selected. The arrows still move the selection."""
+
+    def __init__(self, desk: Desk, title: str, hint: str, verb: str, signed: bool = False) -> None:
+        def answer(text: str) -> None:
+            desk.do_for_chosen(verb, f"+{text}" if signed and text[:1].isdigit() else text)
+
+        super().__init__("", hint, answer)
+        self.desk, self._title = desk, title
+        self.point(None)
+
+    def point(self, at: Any) -> None:
+        self.title = f"{self._title} {listed(self.desk.chosen, 'and')}"
+
+    def hints(self) -> Keys:
+        return [("enter", "apply"), ("↑↓", "someone else")]
+
+    def press(self, key: str) -> bool:
+        if key not in ("up", "down"):
+            return super().press(key)
+        self.desk.select_by(1 if key == "down" else -1)
+        self.point(None)
+        return True
+
+
+def line_choice(desk: Desk, key: str, label: str, line: str, note: str = "") -> Choice:
+    return Choice(key, label, lambda: desk.do(line), note)
+
+
+def targets_for(desk: Desk, who: str) -> list[str]:
+    """The enemies who are still fighting; if there is none, anyone else who is alive."""
+    others = [c for c in desk.state.combatants.values() if c.name != who and c.state != "dead" and not c.waiting]
+    enemies = [c for c in others if c.fighting and c.side != desk.state.combatants[who].side]
+    return [c.name for c in enemies or others]
+
+
+def verdict(desk: Desk) -> list[Choice]:
+    """The offer to end the fight, once a side has nobody standing."""
+    party, enemies = standing_sides(desk.game.party, desk.state.combatants.values())
+    note = "(no enemy stands)" if party else "(the party is down)"
+    return [] if party and enemies else [line_choice(desk, desk.key("end"), "end the fight", "end", note)]

@@ -1,0 +1,87 @@
+"""The combatant cards. They take as many lines as there is room for."""
+
+from collections.abc import Hashable
+from functools import partial
+from typing import Any
+
+from tracker.ui.board.desk import View
+from tracker.ui.kit.lines import Line, Span, beside, clickable, fit, inked, paragraph, window
+from tracker.ui.kit.pane import Pane
+
+_NARROWEST = 42
+_HEIGHTS = (7, 5, 3)
+
+
+class CardsPane(Pane):
+    title = "Combatants"
+
+    def __init__(self, view: View) -> None:
+        super().__init__("cards", "framed")
+        self.view = view
+        self._followed = ""
+        self._out_of_view = 0, 0
+
+    def stamp(self) -> Hashable:
+        return (
+            self.view.moment,
+            self.view.selected,
+            self.view.marked,
+            self.view.edit_link(self.view.selected, "") is None,
+        )
+
+    def subtitle(self) -> str:
+        return " ".join(f"{arrow}{count}" for arrow, count in zip("↑↓", self._out_of_view, strict=True) if count)
+
+    def _card(self, number: int, combatant: Any, width: int, height: int) -> list[Line]:
+        view, name = self.view, combatant.name
+        selected = name == view.selected and not view.for_players
+        sign = "▶" if name == view.state.active else "+" if name in view.marked else " "
+        digits = 0 if view.for_players else len(str(len(view.state.combatants)))
+        tag = Span(
+            f"{number:{digits}}" * bool(digits),
+            "key reverse" if selected else "key" if name in view.marked else "muted",
+        )
+        lines = view.look.card(view, combatant, width - digits - 1, height)
+        ink = "changed" if view.changed(name) else "selected" if selected or name in view.marked else ""
+        margins = [[tag, Span(sign, "key")], *[[Span(" " * (digits + 1))]] * (height - 1)]
+        rows = (fit(margin + line, width) for margin, line in zip(margins, lines + [[]] * height, strict=False))
+        return [clickable(inked(row, ink) if ink else row, partial(view.point, name)) for row in rows]
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        view, everyone = self.view, list(self.view.state.combatants.values())
+        self._out_of_view = 0, 0
+        if not everyone:
+            empty = "Nobody is here yet." + " Add someone, or bring in the party: the keys are below." * (
+                not view.for_players
+            )
+            return paragraph(empty, width, "muted")
+        columns = max(1, min(len(everyone), (width + 3) // (_NARROWEST + 3)))
+        rows = -(-len(everyone) // columns)
+        size = next((size for size in _HEIGHTS if rows * (size + 1) - 1 <= height), 1)
+        if size == 1:
+            return self._list(everyone, width, height)
+        each = (width - 3 * (columns - 1)) // columns
+        lines: list[Line] = []
+        for row in range(rows):
+            numbered = list(enumerate(everyone, 1))[row * columns : (row + 1) * columns]
+            cards = [(self._card(number, combatant, each, size), each) for number, combatant in numbered]
+            lines += [*beside(cards), [Span("─" * width, "faint")]]
+        return self._with_sheet(lines, width, height)
+
+    def _list(self, everyone: list[Any], width: int, height: int) -> list[Line]:
+        selected = self.view.selected
+        if selected != self._followed:
+            self.offset_rows = window(
+                len(everyone), height, list(self.view.state.combatants).index(selected), self.offset_rows
+            )
+        self._followed, top = selected, max(0, min(self.offset_rows, len(everyone) - height))
+        self.offset_rows, self._out_of_view = top, (top, max(0, len(everyone) - top - height))
+        lines = [self._card(at + 1, everyone[at], width, 1)[0] for at in range(top, min(len(everyone), top + height))]
+        return self._with_sheet([*lines, [Span("─" * width, "faint")]], width, height)
+
+    def _with_sheet(self, lines: list[Line], width: int, height: int) -> list[Line]:
+        """Room that is left over goes to the selected combatant's stat block."""
+        if height - len(lines) < 4 or self.view.for_players:
+            return lines[:-1]
+        combatant = self.view.state.combatants[self.view.selected]
+        return lines[:-1] if combatant.veiled else lines + self.view.look.stat_block(combatant, width)

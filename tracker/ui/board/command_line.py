@@ -1,0 +1,91 @@
+"""The `:` line, with completion and history."""
+
+from os.path import commonpath
+
+from rules.words import quote, tokens
+from tracker.language import completions, first_word, usages
+from tracker.script import begin
+from tracker.ui.board.desk import Desk
+from tracker.ui.kit.entry import Entry
+from tracker.ui.kit.lines import Line, Span, flow, paragraph
+from tracker.ui.kit.prompt import Keys, Prompt
+from tracker.ui.pages.files import matching_paths
+
+HISTORY = 200
+
+
+class CommandLine(Prompt):
+    title = "Command"
+
+    def __init__(self, desk: Desk, text: str = "") -> None:
+        self.desk, self.entry = desk, Entry(text)
+        self._history = desk.screen.shell.memory.history
+        self._back, self._draft = 0, ""
+        # While Tab goes round the options: where the word starts, the options, and which one is in the line.
+        self._round: tuple[int, list[str], int] | None = None
+
+    def _options(self) -> tuple[int, list[str]]:
+        text, encounter = self.entry.text, self.desk.encounter
+        word, rest = first_word(text)
+        if (word == "import" or (word in ("map", "house") and rest[:1] in tuple("./~"))) and " " in text.lstrip():
+            last = tokens(text)[-1] if rest and not text.endswith(" ") else None
+            return last.start if last else len(text), list(
+                map(quote, matching_paths(last.text.strip('"') if last else ""))
+            )
+        return completions(text, encounter.game, encounter.state, encounter.shelf)
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        _, options, at = self._round or (*self._options(), -1)
+        word = first_word(self.entry.text.removeprefix("force "))[0]
+        usage, help_ = (usages(None) | usages(self.desk.game)).get(word, ("", ""))
+        start = max(0, at - 3)
+        spans = (
+            [Span(option, "reverse" if n == at else "party")]
+            for n, option in enumerate(options[start : start + 60], start)
+        )
+        about = paragraph(usage, width, "bold muted") + paragraph(help_, width, "muted") if usage else []
+        return [[Span(": ", "key"), *self.entry.line(width - 2)], *flow(spans, width)[: 1 if usage else height], *about]
+
+    def hints(self) -> Keys:
+        return [("enter", "run"), ("tab", "complete"), ("↑↓", "history")]
+
+    def _complete(self, by: int) -> None:
+        start, options, at = self._round or (*self._options(), -1 if by > 0 else 0)
+        shared = commonpath(options)
+        if len(options) == 1:
+            self.entry.set(self.entry.text[:start] + shared + " " * (not shared.rstrip('"').endswith(("=", "/"))))
+        elif not self._round and len(shared.strip('"')) > len(self.entry.text[start:].strip('"')):
+            self.entry.set(self.entry.text[:start] + shared)
+        elif options:
+            self._round = start, options, (at + by) % len(options)
+            self.entry.set(self.entry.text[:start] + options[self._round[2]])
+
+    def _run(self, line: str) -> None:
+        shell = self.desk.screen.shell
+        self._history[:] = [*(old for old in self._history if old != line), line][-HISTORY:]
+        if first_word(line)[0] == "new":
+            shell.play_new(begin(line, shell.store, shell.seed))
+        elif line in ("q", "quit", "wq"):
+            shell.leave()
+        elif not line.startswith("#"):
+            self.desk.do(line)
+
+    def press(self, key: str) -> bool:
+        if key in ("tab", "shift+tab"):
+            self._complete(1 if key == "tab" else -1)
+            return True
+        self._round = None
+        if key == "enter":
+            if line := self.entry.text.strip():
+                self._run(line)
+            self.close()
+        elif key in ("up", "down"):
+            self._draft = self._draft if self._back else self.entry.text
+            self._back = max(0, min(len(self._history), self._back + (1 if key == "up" else -1)))
+            self.entry.set(self._history[-self._back] if self._back else self._draft)
+        else:
+            return self.entry.press(key)
+        return True
+
+    def paste(self, text: str) -> None:
+        self.entry.insert(text.strip())

@@ -1,0 +1,164 @@
+"""What the panes show, and what prompts work with."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from rules.events import Entry, entries
+from rules.refusal import Refusal
+from rules.words import quote
+from tracker.encounter import Encounter
+from tracker.script import run_line
+from tracker.ui.kit.lines import Span
+from tracker.ui.kit.prompt import Prompt
+from tracker.ui.look import look_of
+
+if TYPE_CHECKING:
+    from tracker.ui.board.fight import FightScreen
+
+
+class View:
+    """A fight as it is being looked at. Panes read this, and change nothing but the selection."""
+
+    def __init__(self, encounter: Encounter) -> None:
+        self.encounter, self.game, self.look = encounter, encounter.game, look_of(encounter.game)
+        self.marked: tuple[str, ...] = ()
+        # In a replay: whose entries the log shows, and whether the current step is highlighted.
+        self.only = ""
+        self.highlights = False
+        self.for_players = False
+        self._selected = ""
+        self._active: str | None = None
+
+    @property
+    def state(self) -> Any:
+        return self.encounter.state
+
+    @property
+    def moment(self) -> tuple[object, ...]:
+        """Differs whenever the state or the log that is shown does."""
+        return id(self.encounter), self.encounter.head, self.encounter.step, self.only
+
+    @property
+    def overlay(self) -> Any:
+        return None
+
+    @property
+    def selected(self) -> str:
+        """The selection goes to each new turn's combatant by itself."""
+        state = self.state
+        if state.active != self._active:
+            self._active, self._selected = state.active, state.active or self._selected
+        if self._selected not in state.combatants:
+            self._selected = next(iter(state.combatants), "")
+        return self._selected
+
+    def select(self, name: str) -> None:
+        self._active, self._selected = self.state.active, name
+
+    def select_by(self, steps: int) -> None:
+        if names := list(self.state.combatants):
+            self.select(names[(names.index(self.selected) + steps) % len(names)])
+
+    def point(self, at: Any) -> None:
+        if isinstance(at, str):
+            self.select(at)
+
+    def edit_link(self, name: str, field: str) -> Callable[[], object] | None:
+        """What a click on a value of a card does."""
+        return None
+
+    def changed(self, name: str) -> bool:
+        before = self.encounter.state_at(self.encounter.step - 1).combatants
+        return self.highlights and before.get(name) != self.state.combatants[name]
+
+    def last_entries(self) -> list[Entry]:
+        return entries(self.encounter.step_at(self.encounter.step).events)
+
+    def name(self, name: str, ink: str = "") -> Span:
+        combatant = self.state.combatants.get(name)
+        side = "" if combatant is None else "party" if combatant.side == self.game.party else "foe"
+        return Span(name, f"{side} {ink}")
+
+
+class Desk(View):
+    """A fight as it is being played. Every key ends in `do`, with a line that could have been typed."""
+
+    def __init__(self, encounter: Encounter, screen: FightScreen) -> None:
+        super().__init__(encounter)
+        self.screen = screen
+        self.prompt: Prompt | None = None
+        # The line that `!` would force, and the step at which the resting strip was put away.
+        self.forcible = ""
+        self.dismissed = 0
+
+    @property
+    def overlay(self) -> Any:
+        return self.prompt.overlay if self.prompt else None
+
+    @property
+    def who(self) -> str:
+        if not self.selected:
+            raise Refusal(f"Nobody is here yet. {self.key('add')} adds someone.")
+        return self.selected
+
+    @property
+    def actor(self) -> str:
+        if self.state.active is None:
+            first = (
+                "Give the turn to someone first." if self.state.running else f"{self.key('start')} starts the fight."
+            )
+            raise Refusal("This fight has ended." if self.state.outcome else f"It is nobody's turn. {first}")
+        return str(self.state.active)
+
+    @property
+    def chosen(self) -> tuple[str, ...]:
+        """Those who are marked, or else the one who is selected."""
+        return tuple(name for name in self.marked if name in self.state.combatants) or (self.who,)
+
+    @property
+    def chosen_words(self) -> str:
+        return " and ".join(map(quote, self.chosen))
+
+    def mark(self) -> None:
+        others = tuple(name for name in self.marked if name != self.who)
+        self.marked = others if others != self.marked else (*others, self.who)
+
+    def key(self, action: str) -> str:
+        return self.screen.actions[action].key
+
+    def do(self, line: str) -> None:
+        self.screen.require_ours()
+        try:
+            remarks = run_line(self.encounter, line, self.screen.shell.store)
+        except Refusal as refusal:
+            self.forcible = line if refusal.forcible else ""
+            raise
+        if remarks:
+            self.say(" ".join(remarks))
+
+    def do_for_chosen(self, verb: str, rest: str = "") -> None:
+        self.do(f"{verb} {self.chosen_words} {rest}".strip())
+        self.marked = ()
+
+    def ask(self, prompt: Prompt) -> None:
+        """In the strip."""
+        self.prompt = prompt
+
+    def show(self, prompt: Prompt) -> None:
+        """In a dialog."""
+        self.screen.shell.show(prompt)
+
+    def say(self, text: str, ink: str = "warn") -> None:
+        self.screen.say(text, ink)
+
+    def point(self, at: Any) -> None:
+        super().point(at)
+        if self.prompt:
+            self.prompt.point(at)
+
+    def edit_link(self, name: str, field: str) -> Callable[[], object] | None:
+        if self.prompt or name != self.selected:
+            return None
+        return lambda: self.screen.edit(name, field)

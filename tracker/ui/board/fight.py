@@ -1,0 +1,153 @@
+"""The screen on which a fight is played."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from textual.message import Message
+
+from rules.names import closest
+from rules.refusal import Refusal
+from tracker.store import Store, StoreShelf
+from tracker.store.autosave import Autosave
+from tracker.store.fights import Save
+from tracker.ui.board import actions, roster
+from tracker.ui.board.base import Board
+from tracker.ui.board.desk import Desk
+from tracker.ui.kit.lines import Line, Span, wrap
+from tracker.ui.kit.pane import Drawn
+from tracker.ui.kit.prompt import Menu, Prompt, Reader, key_table
+from tracker.ui.kit.screens import key_bar
+from tracker.ui.look import ENDED, PREPARING, RUNNING, Action, Look
+
+Guide = Callable[[Desk], Line]
+
+
+def action_table(look: Look, keys: dict[str, str]) -> dict[str, Action]:
+    """The game's actions and the shared ones, with the user's keys. Two actions never share a key."""
+    table = {a.name: replace(a, key=keys.get(a.name, a.key)) for a in (*look.actions, *actions.SHARED)}
+    for action in table.values():
+        if other := next((a for a in table.values() if a.key == action.key and a is not action), None):
+            raise Refusal(f'In config.toml, {action.name} and {other.name} would both be on "{action.key}".')
+    return table
+
+
+class FightScreen(Board):
+    class SaveChanged(Message):
+        pass
+
+    def __init__(self, store: Store, save: Save, keys: dict[str, str], guide: Guide | None = None) -> None:
+        save.encounter.shelf = StoreShelf(store, save.encounter.game)
+        self.desk = Desk(save.encounter, self)
+        super().__init__(self.desk)
+        self.autosave = Autosave(store, save, self._save_changed)
+        self._resting: tuple[object, Prompt] | None = None
+        self._forcible = ""
+        try:
+            self.actions = action_table(self.desk.look, keys)
+        except Refusal as refusal:
+            self.actions = action_table(self.desk.look, {})
+            self.refused(refusal)
+        if guide:
+            self.above.append(Drawn("guide", lambda width, height: wrap(guide(self.desk), width)))
+        save.encounter.subscribe(self.repaint_soon)
+
+    def _save_changed(self) -> None:
+        if self.is_attached:
+            self.post_message(self.SaveChanged())
+
+    def on_fight_screen_save_changed(self) -> None:
+        self.above[0].sync()
+
+    def repaint_soon(self) -> None:
+        """For a change that did not come from a key."""
+        self.call_later(self.repaint)
+
+    def corner(self) -> Line:
+        if self.autosave.problem:
+            return [Span(f" NOT SAVING: {self.autosave.problem} ", "alarm")]
+        return [
+            Span(f"step {self.desk.encounter.step} ", "muted"),
+            Span("saved", "good") if self.autosave.saved else Span("…    "),
+        ]
+
+    def require_ours(self) -> None:
+        if self.autosave.save.taken_over:
+            raise Refusal(f"This fight was taken over in another terminal. {self.desk.key('leave')} leaves it.")
+
+    @property
+    def prompt(self) -> Prompt:
+        """What the strip shows: the question being asked, or else what the game has to offer now."""
+        desk = self.desk
+        if desk.prompt and desk.prompt.closed:
+            desk.prompt = None
+        moment = desk.moment, desk.dismissed, desk.selected
+        if desk.prompt is None and (not self._resting or self._resting[0] != moment or self._resting[1].closed):
+            self._resting = moment, actions.between_fights(desk) or desk.look.resting(desk)
+        return desk.prompt or self._resting[1]  # type: ignore[index]
+
+    def repaint(self) -> None:
+        _ = self.prompt
+        super().repaint()
+
+    def strip_lines(self, width: int, height: int) -> list[Line]:
+        lines = self.with_message(self.prompt.lines, width, height)
+        self.strip.title = self.prompt.title
+        return lines
+
+    def key_line(self, width: int) -> Line:
+        prompt, state = self.prompt, self.desk.state
+        if self.desk.prompt:
+            keys = () if isinstance(prompt, Menu) else prompt.hints()
+            return key_bar(keys, [*[("?", "keys")] * (len(keys) > 5), ("escape", "cancel")], width)
+        stage = ENDED if state.outcome else RUNNING if state.round else PREPARING
+        shadowed = {key for key, _ in prompt.hints()}
+        offered = [a for a in self.actions.values() if (stage in a.footer or (a.name == "zoom" and self.cramped))]
+        keys = [(a.key, a.name) for a in sorted(offered, key=lambda a: a.name != "zoom") if a.key not in shadowed]
+        return key_bar(keys, [(self.actions[name].key, name) for name in ("undo", "command", "help")], width)
+
+    def refused(self, refusal: Refusal) -> None:
+        self.say(refusal.why + " Press ! to allow it." * bool(self.desk.forcible), "bad")
+
+    def attempt(self, act: Callable[[], object]) -> None:
+        self._forcible, self.desk.forcible = self.desk.forcible, ""
+        super().attempt(act)
+
+    def press(self, key: str) -> None:
+        desk, prompt = self.desk, self.prompt
+        if key == "!" and self._forcible:
+            desk.do(f"force {self._forcible}")
+            prompt.close()
+        elif prompt.press(key):
+            return
+        elif desk.prompt:
+            if key == "escape":
+                prompt.close()
+            elif key == "?":
+                desk.show(Reader(prompt.title, partial(key_table, prompt.hints())))
+        elif action := next((action for action in self.actions.values() if action.key == key), None):
+            action.run(desk)
+        elif key == "escape":
+            desk.marked, desk.dismissed = (), desk.encounter.head
+        else:
+            self.look_around(key)
+
+    def paste(self, text: str) -> None:
+        if self.desk.prompt:
+            self.desk.prompt.paste(text)
+        else:
+            roster.add_pasted(self.desk, text)
+
+    def edit(self, name: str, field: str) -> None:
+        roster.edit(self.desk, name, field)
+
+    def on_unmount(self) -> None:
+        self.autosave.close()
+
+
+def unknown_keys(keys: dict[str, str], looks: list[Look]) -> str:
+    names = {action.name for action in (*actions.SHARED, *(action for look in looks for action in look.actions))}
+    for name in sorted(keys.keys() - names):
+        near = closest(name, names)
+        return f'config.toml has a key for "{name}", which is no action.' + (f" Did you mean {near}?" if near else "")
+    return ""

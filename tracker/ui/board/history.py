@@ -1,0 +1,117 @@
+"""The list of steps, from which one is amended, and steps that were played over are got back."""
+
+from functools import partial
+
+from rules.events import Rolled, entries, headline
+from rules.refusal import Refusal
+from tracker import branches
+from tracker.ui.board.desk import Desk
+from tracker.ui.board.log import entry_lines
+from tracker.ui.kit.lines import Line, Span, cell, paragraph
+from tracker.ui.kit.prompt import Ask, Choice, Cursor, Keys, Prompt, Reader
+
+
+def _preview(amendment: branches.Amendment, width: int) -> list[Line]:
+    sections = (
+        ("What changes", amendment.differences() or ["Nothing, as the fight now stands."], ""),
+        ("Steps that no longer hold, and are left out", amendment.broken, "bad"),
+        ("Pools that would differ; their dice are kept", amendment.repooled, "warn"),
+    )
+    lines: list[Line] = []
+    for title, items, ink in sections:
+        if items:
+            lines += [
+                [Span(title, "bold")],
+                *(line for item in items for line in paragraph(f"  {item}", width, ink, 4)),
+                [],
+            ]
+    return lines
+
+
+class History(Prompt):
+    title = "Steps"
+
+    def __init__(self, desk: Desk) -> None:
+        self.desk, self.encounter = desk, desk.encounter
+        self.cursor = Cursor(len(self.encounter.path) - 1)
+
+    def _row(self, width: int, at: int) -> Line:
+        step = self.encounter.step_at(at + 1)
+        told = "; ".join(map(headline, entries(step.events)))
+        return [Span(f"{at + 1:4} ", "muted"), *cell(step.line, width * 2 // 5), Span(f" {told}", "muted")]
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        room = max(1, height - 7)
+        rows = self.cursor.rows(len(self.encounter.path), partial(self._row, width), width, room)
+        log = entries(self.encounter.step_at(self.cursor.at + 1).events)
+        detail = [line for entry in log for line in entry_lines(self.desk, entry, width)]
+        return [*rows, *[[]] * (room - len(rows)), [Span("─" * width, "faint")], *detail]
+
+    def hints(self) -> Keys:
+        return [
+            ("enter", "correct"),
+            ("x", "strike"),
+            ("f", "fork from here"),
+            ("b", "steps played over"),
+            ("↑↓", "step"),
+        ]
+
+    def _propose(self, line: str | None) -> None:
+        number = self.cursor.at + 1
+        amendment = branches.amend(self.encounter, number, line)
+
+        def make() -> None:
+            self.desk.screen.require_ours()
+            amendment.make()
+            self.close()
+
+        title = f"Step {number}: {line}" if line else f"Strike step {number}"
+        self.desk.show(Reader(title, partial(_preview, amendment), [Choice("enter", "amend", make)]))
+
+    def _correct(self) -> None:
+        step = self.encounter.step_at(self.cursor.at + 1)
+        rolled = next((event for event in step.events if isinstance(event, Rolled) and not event.typed), None)
+        shown = f" They showed ={rolled.result.replace(' ', '').replace('-', '') or '-'}." if rolled else ""
+        hint = f"Change the line. Its dice are kept, unless you type a result after =.{shown}"
+        ask = Ask(f"Correct step {self.cursor.at + 1}", hint, lambda text: self._propose(text or " "), step.line)
+        ask.entry.replace, ask.frame = False, "small"
+        self.desk.show(ask)
+
+    def press(self, key: str) -> bool:
+        match key:
+            case "enter":
+                self._correct()
+            case "x":
+                self._propose(None)
+            case "f":
+                self.desk.screen.shell.play_new(branches.fork(self.encounter, self.cursor.at + 1))
+            case "b":
+                self.desk.show(_PlayedOver(self))
+            case _:
+                return self.cursor.press(key, len(self.encounter.path))
+        return True
+
+
+class _PlayedOver(Prompt):
+    title = "Steps that were undone or amended, and played over"
+
+    def __init__(self, history: History) -> None:
+        self.history, self.cursor = history, Cursor()
+        self.branches = branches.played_over(history.encounter)
+        if not self.branches:
+            raise Refusal("No steps have been played over in this fight.")
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        return self.cursor.rows(len(self.branches), lambda at: [Span(str(self.branches[at]))], width, height)
+
+    def hints(self) -> Keys:
+        return [("enter", "get them back"), ("↑↓", "choose")]
+
+    def press(self, key: str) -> bool:
+        if key != "enter":
+            return self.cursor.press(key, len(self.branches))
+        self.history.desk.screen.require_ours()
+        branches.get_back(self.history.encounter, self.branches[self.cursor.at])
+        self.close()
+        self.history.close()
+        return True

@@ -1,0 +1,29 @@
+"""A pane of a game's own, whose lines are few enough to draw all at once."""
+
+from collections.abc import Hashable
+
+from tracker.ui.board.desk import View
+from tracker.ui.kit.lines import Line
+from tracker.ui.kit.pane import Pane
+
+
+class ScrollingPane(Pane):
+    def __init__(self, id_: str, view: View) -> None:
+        super().__init__(id_, "framed")
+        self.view = view
+        self._below = 0
+
+    def all_lines(self, width: int, height: int) -> list[Line]:
+        raise NotImplementedError
+
+    def stamp(self) -> Hashable:
+        return self.view.moment
+
+    def subtitle(self) -> str:
+        return f"↓{self._below}" if self._below > 0 else ""
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        lines = self.all_lines(width, height)
+        self.offset_rows = max(0, min(self.offset_rows, len(lines) - height))
+        self._below = len(lines) - height - self.offset_rows
+        return lines[self.offset_rows :]

@@ -1,0 +1,147 @@
+"""Adding, correcting and removing combatants."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from rules.names import listed, unused
+from rules.refusal import Refusal
+from rules.words import quote
+from tracker.store.library import Entry
+from tracker.ui.board.asking import line_choice
+from tracker.ui.board.desk import Desk
+from tracker.ui.kit.form import Field, Form
+from tracker.ui.kit.prompt import Ask, Choice, Menu, Reader
+from tracker.ui.pages.editor import editor_fields, options, read_pasted
+from tracker.ui.pages.library import Picker
+
+_HIDING = {"in sight": "", "hidden": " hide=yes", "waiting": " hide=waiting"}
+_HIDING_HINT = "←→ in sight; hidden from the players; or waiting, as a reinforcement with no turn until revealed"
+
+
+def _join(desk: Desk, line: str) -> None:
+    before = set(desk.state.combatants)
+    desk.do(line)
+    new = [name for name in desk.state.combatants if name not in before]
+    desk.select(new[0])
+    desk.look.joined(desk, new)
+
+
+def _hiding(values: dict[str, str]) -> str:
+    return _HIDING.get(values.pop("hide"), "")
+
+
+def _new(desk: Desk, combatant: Any, done: Callable[[], object], doubts: list[tuple[str, str]] | None = None) -> None:
+    def submit(values: dict[str, str]) -> None:
+        head = f"add {values.pop('kind')} {quote(values.pop('name'))}{_hiding(values)}"
+        _join(desk, f"{head} {options({key: text for key, text in values.items() if text})}")
+        done()
+
+    fields = editor_fields(desk.game, combatant, doubts=doubts)
+    hiding = Field("hide", "Arrives", "in sight", _HIDING_HINT, choices=list(_HIDING))
+    fields.insert(next(at for at, field in enumerate(fields) if field.wide and at), hiding)
+    desk.show(Form("New combatant", fields, submit))
+
+
+def _from_library(desk: Desk, entry: Entry, done: Callable[[], object]) -> None:
+    def submit(values: dict[str, str]) -> None:
+        name = values["name"]
+        line = f"add {quote(entry.name)} from={quote(entry.source)} count={quote(values['count'] or '1')}"
+        _join(desk, f"{line}{_hiding(values)}" + f" as {quote(name)}" * (name != entry.name))
+        done()
+
+    count = desk.game.sheet(entry.combatant()).get("count", "1")
+    fields = [
+        Field("count", "How many", count, "Minions come as one group, and others as numbered copies."),
+        Field("hide", "Arrives", "in sight", _HIDING_HINT, choices=list(_HIDING)),
+        Field("name", "Name", entry.name, wide=True),
+    ]
+    form = Form(f"Add {entry.name}", fields, submit)
+    form.frame = "small"
+    desk.show(form)
+
+
+def add(desk: Desk) -> None:
+    def new(kind: str, name: str) -> None:
+        _new(desk, desk.game.created(unused(name or kind.title(), desk.state.combatants), {"kind": kind}), picker.close)
+
+    picker: Picker = Picker(
+        desk.screen.shell,
+        desk.game,
+        chosen=lambda entry: _from_library(desk, entry, picker.close),
+        new=new,
+        pasted=lambda text: add_pasted(desk, text, picker.close),
+    )
+    desk.show(picker)
+
+
+def add_pasted(desk: Desk, text: str, done: Callable[[], object] = lambda: None) -> None:
+    if "\n" not in text.strip() and "\r" not in text.strip():
+        raise Refusal(f"Pasted text is not taken as keys. Press {desk.key('command')} first to paste a command.")
+    combatant, doubts = read_pasted(desk.game, text)
+    _new(desk, combatant, done, doubts)
+
+
+def add_party(desk: Desk) -> None:
+    parties = [p.campaign for p in desk.screen.shell.store.parties.all() if p.ruleset == desk.game.key and p.members]
+    if desk.state.campaign in parties or len(parties) < 2:
+        other = parties[0] if parties and desk.state.campaign not in parties and not desk.state.campaign else ""
+        _join(desk, f"party {quote(other)}" if other else "party")
+        return
+    named = [campaign for campaign in parties if campaign][:9]
+    choices = [Choice(str(n), name, partial(_join, desk, f"party {quote(name)}")) for n, name in enumerate(named, 1)]
+    desk.ask(Menu("Which campaign's party?", choices))
+
+
+def edit(desk: Desk, name: str = "", focus: str = "") -> None:
+    name = name or desk.who
+    fields = editor_fields(desk.game, desk.state.combatants[name], in_fight=True)
+
+    def submit(values: dict[str, str]) -> None:
+        changed = {key: text for key, text in values.items() if text != before[key]}
+        new_name = changed.pop("name", "")
+        lines = [f"edit {quote(name)} {options(changed)}"] * bool(changed)
+        lines += [f"rename {quote(name)} {quote(new_name)}"] * bool(new_name)
+        if refusal := next(filter(None, map(desk.encounter.why_not, lines)), None):
+            raise refusal
+        for line in lines:
+            desk.do(line)
+        desk.select(new_name or name)
+
+    form = Form(f"Edit {name}", fields, submit, focus or fields[1].key)
+    before = form.values()
+    desk.show(form)
+
+
+def sheet(desk: Desk) -> None:
+    combatant = desk.state.combatants[desk.who]
+    desk.show(
+        Reader(combatant.name, partial(desk.look.stat_block, combatant), [Choice("e", "edit", partial(edit, desk))])
+    )
+
+
+def _note(desk: Desk, on: tuple[str, ...]) -> None:
+    about = f" on={quote('|'.join(on))}" * bool(on)
+    title = f"Note on {listed(on, 'and')}" if on else "Note for the log"
+    desk.ask(Ask(title, "Only you see it.", lambda text: desk.do(f"note {quote(text)}{about}")))
+
+
+def _to_library(desk: Desk) -> None:
+    entry = desk.screen.shell.store.library.add(desk.game.key, desk.game.carried(desk.state.combatants[desk.who]))
+    desk.say(f"{entry.name} is in the library.", "good")
+
+
+def more(desk: Desk) -> None:
+    who = desk.chosen_words
+    hidden = any(desk.state.combatants[name].hidden for name in desk.chosen)
+    choices = [
+        *[line_choice(desk, "r", "reveal", f"reveal {who}")] * hidden,
+        line_choice(desk, "h", "hide from players", f"hide {who}"),
+        line_choice(desk, "w", "wait as reinforcement", f"hide {who} waiting"),
+        Choice("n", "note on card", partial(_note, desk, desk.chosen)),
+        Choice("l", "note in log", partial(_note, desk, ())),
+        line_choice(desk, "x", "remove", f"remove {who}"),
+        line_choice(desk, "t", "take a turn now", f"turn {quote(desk.who)}"),
+        Choice("s", "save to library", partial(_to_library, desk)),
+    ]
+    desk.ask(Menu(listed(desk.chosen, "and"), choices))

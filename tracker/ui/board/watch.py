@@ -1,0 +1,80 @@
+"""The players' view. It is given the redacted projection, and nothing else."""
+
+from functools import lru_cache
+
+from rich.cells import cell_len
+
+from tracker.encounter import Encounter
+from tracker.ui.board.base import Board
+from tracker.ui.board.desk import View
+from tracker.ui.kit.lines import Line, Span, paragraph
+from tracker.ui.kit.pane import Drawn
+from tracker.ui.kit.prompt import Keys, Prompt
+
+_BIG_ROWS = 5
+
+
+@lru_cache(maxsize=64)
+def _in_big_letters(text: str) -> list[str]:
+    from pyfiglet import Figlet
+
+    return [row for row in Figlet(font="ansi_regular", width=1000).renderText(text).split("\n") if row.strip()]
+
+
+class WatchScreen(Board):
+    def __init__(self, projection: Encounter) -> None:
+        view = View(projection)
+        view.for_players = True
+        super().__init__(view)
+        self.add_class("watch")
+        self.above.append(Drawn("banner", self._banner))
+        self.below.remove(self.below[-1])
+
+    def follow(self, projection: Encounter) -> None:
+        self.view.encounter = projection
+        self.repaint()
+
+    def _banner(self, width: int, height: int) -> list[Line]:
+        state, game = self.view.state, self.view.game
+        words = {"won": "Victory", "lost": "Defeat", "ended": "The end"}.get(state.outcome)
+        words = words or (self.view.look.banner(state) if state.round else "Get ready")
+        ink = self.view.name(state.active).ink if state.active else "key"
+        big = (
+            _in_big_letters(words)
+            if height >= _BIG_ROWS and all(c.isascii() and (c.isalnum() or c == " ") for c in words)
+            else []
+        )
+        if not big or len(big[0]) > width:
+            whose = "" if not state.active else " · the party" * (state.combatants[state.active].side == game.party)
+            big, ink = [*[""] * (height // 2), f"   {words.upper()}{whose}   "], f"{ink} bold reverse"
+        rows = [""] * (height > len(big) >= _BIG_ROWS) + big
+        return [[Span(" " * ((width - cell_len(row)) // 2)), Span(row, ink)] for row in rows]
+
+    def strip_lines(self, width: int, height: int) -> list[Line]:
+        self.strip.title = "Last roll"
+        return self.view.look.for_players(self.view, width)
+
+    def corner(self) -> Line:
+        return [Span("q", "key"), Span(" leaves", "muted")]
+
+    def press(self, key: str) -> None:
+        if key == "q":
+            self.shell.back()
+        elif key == "z":
+            self.zoom()
+
+
+class Waiting(Prompt):
+    title = "Roundkeeper"
+    frame = "page"
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        return [[], *paragraph("Waiting for the GM to start a fight.", width, "bold")]
+
+    def hints(self) -> Keys:
+        return [("q", "leave")]
+
+    def press(self, key: str) -> bool:
+        if key == "q":
+            self.close()
+        return key == "q"

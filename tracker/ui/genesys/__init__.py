@@ -1,0 +1,72 @@
+"""Genesys on screen."""
+
+from typing import Any
+
+from rules.genesys.model import KINDS
+from tracker.ui.board.asking import AskAboutChosen
+from tracker.ui.board.desk import Desk
+from tracker.ui.genesys import attacking, cards, checking, menus, resting, spending
+from tracker.ui.genesys.panes import CritsPane, OrderPane
+from tracker.ui.genesys.starting import InitiativePrompt
+from tracker.ui.genesys.symbols import chips
+from tracker.ui.look import ENDED, PREPARING, RUNNING, Action, Look
+
+
+def _damage(desk: Desk) -> None:
+    desk.ask(AskAboutChosen(desk, "Damage to", "Soak is taken off. Add the word strain for strain damage.", "damage"))
+
+
+def _wounds(desk: Desk) -> None:
+    desk.ask(AskAboutChosen(desk, "Wounds of", "3 adds three, with no soak; -3 heals three.", "wounds", signed=True))
+
+
+def _strain(desk: Desk) -> None:
+    desk.ask(AskAboutChosen(desk, "Strain of", "2 adds two; -2 heals two.", "strain", signed=True))
+
+
+def _pasted(text: str) -> tuple[Any, list[tuple[str, str]]]:
+    from tracker.importers import pasted
+
+    block = pasted.read(text)
+    return block.finish(), block.doubts
+
+
+ACTIONS = (
+    Action("attack", "a", "Attack the selected card, or the last target", attacking.begin, (RUNNING,)),
+    Action("maneuver", "m", "Aim, move, take cover, guard, use an ability...", menus.maneuvers, (RUNNING,)),
+    Action("check", "c", "A skill check by the selected combatant", checking.begin, (RUNNING,)),
+    Action("damage", "d", "Damage through soak", _damage, (RUNNING,)),
+    Action("start", "i", "Initiative, and the start of the fight", lambda d: d.show(InitiativePrompt(d)), (PREPARING,)),
+    Action("crit", "x", "Roll a critical that is owed, or a new one", menus.critical),
+    Action("condition", "o", "Put a condition on, or take one off", menus.conditions),
+    Action("heal", "h", "Painkillers, Medicine, injuries, recovery", menus.healing, (ENDED,)),
+    Action("wounds", "w", "Add or heal wounds", _wounds),
+    Action("strain", "s", "Add or heal strain", _strain),
+    Action("range", "r", "Set a range from the selected combatant", menus.ranges),
+    Action("gear", "g", "Weapons, item damage, split a group, second slot", menus.weapons),
+    Action("story", "*", "Story points", menus.story),
+    Action("spend", "$", "Bring the spend menu back", spending.reopen),
+)
+
+LOOK = Look(
+    panes=lambda view: [OrderPane(view), CritsPane("crits", view)],
+    layout=("order", "cards", "crits", "log"),
+    actions=ACTIONS,
+    resting=resting.resting,
+    status=lambda state: "Story points {}|{}".format(*state.story_points),
+    card=cards.card,
+    stat_block=cards.stat_block,
+    dice=chips,
+    kinds=KINDS,
+    fields=cards.fields,
+    house_hints={
+        "engaged_ranged": "sheet: shooting while engaged is two harder. book: one harder with a light weapon.",
+        "guarded_vs_ranged": "true or false: whether a guarded stance also hinders ranged attacks.",
+        "defense_cap": "The most setback that defense can add.",
+        "skills": "Your own skills, as in Sailing:cunning, Psionics:willpower.",
+    },
+    joined=lambda desk, names: None,
+    pasted=_pasted,
+    banner=resting.banner,
+    for_players=resting.for_players,
+)

@@ -1,0 +1,114 @@
+"""Skill checks: choosing the skill, and the strip with its difficulty."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from rules.genesys import pool
+from rules.genesys.pool import Part
+from rules.genesys.tables import SHEET, SKILLS
+from rules.names import folded
+from rules.refusal import Refusal
+from rules.words import quote
+from tracker.ui.board.asking import pick_who
+from tracker.ui.board.desk import Desk
+from tracker.ui.genesys.rolling import DICE_KEYS, RollPrompt
+from tracker.ui.genesys.symbols import chips
+from tracker.ui.kit.entry import Entry
+from tracker.ui.kit.lines import Line, Span, clickable, flow
+from tracker.ui.kit.prompt import Keys, Prompt
+
+
+class PickSkill(Prompt):
+    """Their own skills come first."""
+
+    def __init__(self, desk: Desk, who: str, chosen: Callable[[str], object]) -> None:
+        self.desk, self.who, self.chosen = desk, who, chosen
+        self.title, self.entry, self.at = f"{who}: which skill?", Entry(), 0
+
+    def _found(self) -> list[str]:
+        state, typed = self.desk.state, folded(self.entry.text)
+        skills = dict.fromkeys([*state.combatants[self.who].skills, *state.house.skills, *sorted(SKILLS)])
+        return sorted(
+            (skill for skill in skills if typed in folded(skill)), key=lambda skill: not folded(skill).startswith(typed)
+        )
+
+    def _option(self, at: int, skill: str) -> Line:
+        try:
+            dice = pool.skill_part(self.desk.state, self.desk.state.combatants[self.who], skill)[0].change[1:]
+        except Refusal:
+            dice = ""
+        return clickable(
+            [Span(skill, "key reverse" * (at == self.at)), Span(" "), *chips(dice)], partial(self._take, skill)
+        )
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        first = max(0, self.at - 5)
+        options = (self._option(at, skill) for at, skill in enumerate(self._found()[first : first + 30], first))
+        return [[Span("› ", "key"), *self.entry.line(width - 2, "type its first letters")], *flow(options, width)]
+
+    def hints(self) -> Keys:
+        return [("enter", "choose"), ("←→", "another")]
+
+    def _take(self, skill: str) -> None:
+        self.close()
+        self.chosen(skill)
+
+    def press(self, key: str) -> bool:
+        found = self._found()
+        if key == "enter" and found:
+            self._take(found[self.at])
+        elif key in ("left", "right", "up", "down", "tab"):
+            self.at = (self.at + (-1 if key in ("left", "up") else 1)) % max(1, len(found))
+        else:
+            self.at = 0
+            return self.entry.press(key)
+        return True
+
+
+class CheckPrompt(RollPrompt):
+    def __init__(self, desk: Desk, who: str, skill: str) -> None:
+        super().__init__(desk)
+        self.who, self.skill = who, skill
+        self.difficulty, self.against, self.free = 2, ("", ""), False
+
+    def head(self) -> str:
+        against = "vs " + " ".join(map(quote, self.against)) if self.against[0] else self.difficulty
+        return f"check {quote(self.skill)} {against}{' free' * self.free} by={quote(self.who)}"
+
+    def preview(self) -> tuple[list[Part], list[Line], Line]:
+        against = "against {}'s {}".format(*self.against) if self.against[0] else SHEET.difficulties[self.difficulty]
+        cost = "the action" if self.who == self.desk.state.active and not self.free else "no action"
+        self.title = f"{self.who}: {self.skill} · {against} · {cost}"
+        return super().preview()
+
+    def hints(self) -> Keys:
+        return [("←→", "difficulty"), ("v", "opposed"), ("i", "not an action"), *DICE_KEYS]
+
+    def _oppose(self, opponent: str, skill: str) -> None:
+        self.against = opponent, skill
+        self.desk.ask(self)
+
+    def press(self, key: str) -> bool:
+        desk = self.desk
+        if key in ("left", "right"):
+            self.difficulty = max(0, min(len(SHEET.difficulties) - 1, self.difficulty + (1 if key == "right" else -1)))
+            self.against = "", ""
+        elif key == "i":
+            self.free = not self.free
+        elif key == "v":
+            others = (name for name in desk.state.combatants if name != self.who)
+            pick_who(
+                desk, "Who resists?", others, lambda name: desk.ask(PickSkill(desk, name, partial(self._oppose, name)))
+            )
+        else:
+            return super().press(key)
+        return True
+
+    def point(self, at: Any) -> None:
+        self.who = at
+
+
+def begin(desk: Desk) -> None:
+    who = desk.who
+    desk.ask(PickSkill(desk, who, lambda skill: desk.ask(CheckPrompt(desk, who, skill))))

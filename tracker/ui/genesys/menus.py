@@ -1,0 +1,228 @@
+"""Maneuvers, conditions, healing, weapons and the other small menus."""
+
+from functools import partial
+
+from rules.genesys import gear, injuries, notation, turn
+from rules.genesys.model import BANDS, Combatant, Weapon
+from rules.genesys.tables import CONDITIONS
+from rules.genesys.verbs import ENDINGS, SCOPES
+from rules.names import listed
+from rules.words import quote
+from tracker.ui.board.asking import line_choice, pick_who
+from tracker.ui.board.desk import Desk
+from tracker.ui.genesys.panes import PRICES
+from tracker.ui.genesys.rolling import D100, PlainCheck, Treatment
+from tracker.ui.kit.form import Field, Form
+from tracker.ui.kit.prompt import Ask, Choice, Menu
+from tracker.ui.pages.editor import options
+
+_CONDITION_KEYS = {"p": "prone", "s": "staggered", "i": "immobilized", "d": "disoriented", "g": "guarded", "c": "cover"}
+
+
+def _who(desk: Desk, name: str = "") -> Combatant:
+    return desk.state.combatants[name or desk.who]  # type: ignore[no-any-return]
+
+
+def _others(desk: Desk, who: Combatant, allies: bool | None = None) -> list[str]:
+    others = (c for c in desk.state.combatants.values() if c.fighting and c.name != who.name)
+    return [c.name for c in others if allies is None or allies == (c.side == who.side)]
+
+
+def maneuvers(desk: Desk, for_the_action: bool = False) -> None:
+    """For whoever's turn it is; or for the selected one, if threat has given them a maneuver."""
+    granted = any("extra maneuver" in effect.flags for effect in _who(desk).effects)
+    who = _who(desk) if granted else _who(desk, desk.actor)
+    price = "free" if granted else "action" if for_the_action else turn.maneuver_price(desk.state, who)
+    tail = f" by={quote(who.name)}" * granted + " pay=action" * (price == "action")
+    has = {effect.condition for effect in who.effects}
+
+    def plain(key: str, label: str, line: str) -> Choice:
+        return line_choice(desk, key, label, line + tail)
+
+    def toward(key: str, label: str, line: str, allies: bool | None) -> Choice:
+        title = f"{who.name}: {label}"
+        return Choice(
+            key,
+            label,
+            lambda: pick_who(desk, title, _others(desk, who, allies), lambda n: desk.do(f"{line} {quote(n)}{tail}")),
+        )
+
+    def asked(key: str, label: str, hint: str, line: str) -> Choice:
+        return Choice(
+            key,
+            label,
+            lambda: desk.ask(Ask(f"{who.name}: {label}", hint, lambda text: desk.do(f"{line}{tail} {text}"))),
+        )
+
+    choices = [
+        plain("a", "aim", "aim"),
+        plain("l", "aim at a limb", "aim limb"),
+        toward("m", "move closer", "move closer", None),
+        toward("w", "move away", "move away", None),
+        plain("c", "cover", "cover"),
+        asked("C", "better cover", "Its ranged defense, 1 to 4.", "cover"),
+        plain("g", "guard", "guard"),
+        plain("p", *["stand" if "prone" in has else "prone"] * 2),
+        toward("s", "assist", "assist", True),
+        plain("i", "pick up" if any(weapon.dropped for weapon in who.weapons) else "interact", "interact"),
+        plain("r", "reload", "reload"),
+        plain("e", "prepare", "prepare"),
+        plain("o", *["dismount" if "mounted" in has else "mount"] * 2),
+        plain("k", "painkiller", f"painkiller {quote(who.name)}"),
+        Choice(
+            "b",
+            "ability (action)",
+            lambda: desk.ask(Ask(f"{who.name} uses", "Which ability?", lambda t: desk.do(f"ability {t}"))),
+        ),
+        *[Choice("$", "pay with the action", partial(maneuvers, desk, True))]
+        * (price != "action" and turn.can_act(desk.state, who)),
+    ]
+    desk.ask(Menu(f"{who.name}: maneuver · {PRICES.get(price, 'none left')}", choices))
+
+
+def critical(desk: Desk) -> None:
+    """A roll that is owed comes first."""
+    owed = [c for c in desk.state.combatants.values() if c.owed]
+    who = _who(desk) if _who(desk).owed or not owed else owed[0]
+    modifier = injuries.next_modifier(who) + sum(who.owed[:1])
+    if who.kind == "minion":
+        desk.do(f"crit {quote(who.name)}")
+    else:
+        desk.ask(D100(desk, f"A critical on {who.name} · {modifier:+d}", lambda _: f"crit {quote(who.name)}"))
+
+
+def _own_condition(desk: Desk) -> None:
+    def submit(values: dict[str, str]) -> None:
+        name = quote(values.pop("name"))
+        desk.do_for_chosen("condition", f"{name} {options({key: text for key, text in values.items() if text})}")
+
+    fields = [
+        Field("name", "Name", hint=f"Your own, or one of: {', '.join(CONDITIONS)}.", wide=True),
+        Field("dice", "Dice", hint="+k adds a setback, -b removes a boost, ^p upgrades the difficulty."),
+        Field("on", "On", "check", choices=SCOPES),
+        Field("turns", "Turns", hint="How many of their turns it lasts."),
+        Field("until", "Or until", choices=("", *ENDINGS), hint="←→ their next " + listed(ENDINGS)),
+    ]
+    form = Form(f"A condition on {listed(desk.chosen, 'and')}", fields, submit)
+    form.frame = "small"
+    desk.show(form)
+
+
+def conditions(desk: Desk) -> None:
+    who = _who(desk)
+    present = list(dict.fromkeys(effect.condition or effect.name for effect in who.effects if not effect.injury))[:9]
+    choices = [
+        Choice(key, name, partial(desk.do_for_chosen, "condition", name)) for key, name in _CONDITION_KEYS.items()
+    ]
+    conceal = Ask(
+        "Concealment", "1 to 3 setback on ranged attacks against them.", partial(desk.do_for_chosen, "conceal")
+    )
+    choices += [
+        Choice("h", "concealed", partial(desk.ask, conceal)),
+        Choice("o", "timed, or your own", partial(_own_condition, desk)),
+    ]
+    choices += [
+        line_choice(desk, str(n), f"clear {name}", f"clear {quote(who.name)} {quote(name)}")
+        for n, name in enumerate(present, 1)
+    ]
+    desk.ask(Menu(f"Conditions: {listed(desk.chosen, 'and')}", choices))
+
+
+def _treat(desk: Desk, title: str, line: str) -> None:
+    def by(name: str) -> None:
+        desk.ask(Treatment(desk, f"{name}: {title}", f"{line} by={quote(name)}"))
+
+    side = [c.name for c in desk.state.combatants.values() if c.fighting and c.side == _who(desk).side]
+    pick_who(desk, "Who makes the Medicine check?", [desk.state.active] if desk.state.active else side, by)
+
+
+def _heal_injury(desk: Desk, who: Combatant, number: int) -> None:
+    name, line = who.injuries[number - 1].name, f"heal {quote(who.name)} {number}"
+    by_check = Choice("m", "by a Medicine check", partial(_treat, desk, f"heal {name}", f"{line} check"))
+    desk.ask(Menu(f"Heal {who.name}'s {name}", [by_check, line_choice(desk, "d", "by decree", line)]))
+
+
+def recover(desk: Desk, name: str) -> None:
+    desk.ask(PlainCheck(desk, f"{name} recovers strain", f"recover {quote(name)}"))
+
+
+def healing(desk: Desk) -> None:
+    who = _who(desk)
+    choices = [
+        line_choice(desk, "p", "painkiller", f"painkiller {quote(who.name)}", f"{who.painkillers} so far today"),
+        Choice("m", "Medicine", partial(_treat, desk, f"treat {who.name}", f"medicine {quote(who.name)}")),
+        Choice("r", "recover strain", partial(recover, desk, who.name), "after the fight"),
+        *(
+            Choice(str(n), f"heal {injury.name}", partial(_heal_injury, desk, who, n))
+            for n, injury in enumerate(who.injuries[:9], 1)
+        ),
+    ]
+    desk.ask(Menu(f"Heal {who.name}", choices))
+
+
+def ranges(desk: Desk) -> None:
+    who = _who(desk)
+
+    def between(other: str) -> None:
+        line = f"range {quote(who.name)} {quote(other)}"
+        choices = [line_choice(desk, "x" if band == "extreme" else band[0], band, f"{line} {band}") for band in BANDS]
+        desk.ask(Menu(f"From {who.name} to {other}", choices))
+
+    pick_who(desk, f"Range from {who.name} to whom?", [n for n in desk.state.combatants if n != who.name], between)
+
+
+def story(desk: Desk) -> None:
+    both = Ask("Story points", "The players' and the GM's, as in 3 1.", lambda text: desk.do(f"story {text}"))
+    spend = [
+        line_choice(desk, "p", "the players spend one", "story players"),
+        line_choice(desk, "g", "the GM spends one", "story gm"),
+    ]
+    desk.ask(Menu("Story points", [*spend, Choice("s", "set both", partial(desk.ask, both))]))
+
+
+def _weapon_form(desk: Desk, who: str, weapon: Weapon | None) -> None:
+    def submit(values: dict[str, str]) -> None:
+        name = weapon.name if weapon else values.pop("name")
+        line = f"weapon {quote(who)} {quote(name)} "
+        kept = {key: text for key, text in values.items() if text or key == "qualities"}
+        desk.do(line + ("remove=yes" if kept.pop("keep", "") == "remove" else options(kept)))
+
+    shown = weapon or Weapon(name="", range="")
+    fields = [
+        *[Field("name", "Name")] * (weapon is None),
+        Field(
+            "skill",
+            "Skill",
+            shown.skill,
+            choices=("Melee", "Ranged", "Brawl", "Gunnery", "Ranged (Light)", "Ranged (Heavy)"),
+        ),
+        Field("damage", "Damage", notation.write_damage(shown), "7, or +2 to add Brawn."),
+        Field("crit", "Crit", "" if shown.crit is None else str(shown.crit or "-")),
+        Field("range", "Range", shown.range, choices=BANDS),
+        Field("hands", "Hands", "1" if shown.one_handed else "2", "It matters only under engaged_ranged=book."),
+        *[Field("keep", "Keep it", "keep", choices=("keep", "remove"))] * (weapon is not None),
+        Field("qualities", "Qualities", notation.write_qualities(shown.qualities), "Pierce 1, Vicious 2", wide=True),
+    ]
+    desk.show(Form(f"{who}'s {shown.name or 'new weapon'}", fields, submit))
+
+
+def weapons(desk: Desk) -> None:
+    who = _who(desk)
+    name = quote(who.name)
+
+    def asked(title: str, hint: str, verb: str) -> None:
+        desk.ask(Ask(title, hint, lambda text: desk.do(f"{verb} {name} {text}")))
+
+    items = f"Such as {listed(gear.items(who), most=4) or 'Armor'}. One step worse; or end with damage=undamaged."
+    choices = [
+        *(
+            Choice(str(n), weapon.name, partial(_weapon_form, desk, who.name, weapon))
+            for n, weapon in enumerate(who.weapons[:9], 1)
+        ),
+        Choice("n", "new weapon", partial(_weapon_form, desk, who.name, None)),
+        Choice("d", "damage an item", partial(asked, f"Which item of {who.name}?", items, "item")),
+        *[Choice("s", "split the group", partial(asked, f"Split {who.name}", "How many leave?", "split"))]
+        * (who.kind == "minion"),
+        *[line_choice(desk, "s", "a second slot", f"slot {name}")] * (who.kind == "nemesis"),
+    ]
+    desk.ask(Menu(f"{who.name}: weapons and gear", choices))

@@ -1,0 +1,95 @@
+"""What the strip shows while nothing is being asked: the next thing that the table needs."""
+
+from functools import partial
+
+from rules.genesys import initiative, offers
+from rules.genesys.dice import Result
+from rules.genesys.effects import time_left
+from rules.genesys.model import LIMBS, Combatant, State
+from rules.words import quote
+from tracker.ui.board.actions import after_the_end
+from tracker.ui.board.asking import line_choice, turn_picker, verdict
+from tracker.ui.board.desk import Desk, View
+from tracker.ui.board.log import happened
+from tracker.ui.genesys import menus, spending
+from tracker.ui.genesys.cards import weapon_line
+from tracker.ui.genesys.panes import what_is_left
+from tracker.ui.genesys.symbols import in_words
+from tracker.ui.kit.lines import Line, Span, flow, joined, wrap
+from tracker.ui.kit.prompt import Choice, Menu, Prompt
+
+
+def _reminder(who: Combatant) -> Line:
+    """What applies to them now."""
+    parts = []
+    for effect in who.effects:
+        about = ", ".join(filter(None, [effect.text or " ".join(effect.dice.values()), time_left(effect)]))
+        parts.append([Span(effect.condition or effect.name, "effect"), Span(f" ({about})" * bool(about), "muted")])
+    return joined(parts, ", ")
+
+
+class _Turn(Menu):
+    def __init__(self, desk: Desk, who: Combatant, choices: list[Choice]) -> None:
+        left = what_is_left(desk.state, who)
+        super().__init__(f"{who.name}'s turn · {' and '.join(left) or 'nothing'} left", choices)
+        self.desk, self.who, self.done = desk, who, not left or desk.state.turn.action
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        said = wrap(joined([happened(self.desk), _reminder(self.who)], " · "), width)
+        hint = [Span(self.desk.key("next"), "key"), Span(" ends the turn.", "muted")]
+        rest = [hint] if self.done else [weapon_line(self.who, weapon) for weapon in self.who.weapons]
+        self.head = [*filter(None, said), *rest]
+        return super().lines(width, height)
+
+
+def _owed(desk: Desk) -> list[Choice]:
+    owed = next((who for who in desk.state.combatants.values() if who.owed), None)
+    return [Choice(desk.key("crit"), f"roll {owed.name}'s critical", partial(menus.critical, desk))] if owed else []
+
+
+def resting(desk: Desk) -> Prompt:
+    state: State = desk.state
+    wanted = desk.dismissed != desk.encounter.head
+    maimed = next(
+        (who for who in state.combatants.values() if any(injury.limb == "ask" for injury in who.injuries)), None
+    )
+    if maimed and wanted:
+        limbs = [
+            line_choice(desk, str(n), limb, f"limb {quote(maimed.name)} {limb}") for n, limb in enumerate(LIMBS, 1)
+        ]
+        return Menu(f"Which of {maimed.name}'s limbs?", limbs, [happened(desk)])
+    if state.outcome:
+        tired = (
+            c.name
+            for c in state.combatants.values()
+            if c.side == "pc" and c.strain and not c.recovered and c.state != "dead"
+        )
+        calm = [Choice("c", f"{name} recovers strain", partial(menus.recover, desk, name)) for name in list(tired)[:1]]
+        return after_the_end(desk, _owed(desk) + calm)
+    if wanted and state.roll and (spends := spending.choices(desk)):
+        title = f"{state.roll.who} has {in_words(state.roll.left) or 'nothing'} to spend"
+        return Menu(title, _owed(desk) + spends, [happened(desk)])
+    if state.active:
+        return _Turn(desk, state.combatants[state.active], _owed(desk) + verdict(desk))
+    if ready := initiative.candidates(state):
+        picker = turn_picker(desk, f"{ready[0].side.upper()} slot: who takes it?", (who.name for who in ready))
+        picker.choices = [*_owed(desk), *verdict(desk), *picker.choices]
+        return picker
+    return Menu("Nobody can take this slot", [line_choice(desk, desk.key("next"), "passes it", "next"), *verdict(desk)])
+
+
+def banner(state: State) -> str:
+    return state.active or (f"{state.slots[state.slot].side.upper()} slot" if state.slots else "Get ready")
+
+
+def for_players(view: View, width: int) -> list[Line]:
+    state: State = view.state
+    roll = state.roll
+    if roll is None:
+        return [[Span("No roll to show.", "muted")]]
+    result = Result(roll.success, roll.advantage, roll.triumph, roll.despair)
+    head = [view.name(roll.who, "bold"), Span(f": {result}", "bold good" if roll.success > 0 else "bold bad")]
+    # The enemy's weapon, and so the price of its critical, is not known here.
+    found = [offer for offer in offers.affordable(state) if offer.word != "crit" or roll.hits]
+    buys = ([Span(offer.row.label), Span(f" {spending.price_tag(offer, roll.left)}", "muted")] for offer in found)
+    return [head + [Span(f" · left: {in_words(roll.left)}", "key")] * bool(roll.left), *flow(buys, width, " · ")]

@@ -1,0 +1,98 @@
+"""Initiative on one screen: the NPCs are rolled with one key, and the players' results are typed down a column."""
+
+from functools import partial
+
+from rules.genesys import initiative, pool
+from rules.genesys.model import Combatant
+from rules.refusal import Refusal
+from rules.words import quote
+from tracker.ui.board.desk import Desk
+from tracker.ui.genesys.rolling import RESULT_KEYS
+from tracker.ui.genesys.symbols import chips
+from tracker.ui.kit.lines import Line, Span, cell, fit, paragraph
+from tracker.ui.kit.prompt import Cursor, Keys, Prompt
+
+
+class InitiativePrompt(Prompt):
+    title = "Initiative"
+
+    def __init__(self, desk: Desk) -> None:
+        self.desk, self.typed = desk, ""
+        present = [c for c in desk.state.combatants.values() if not c.waiting]
+        self.names = [c.name for c in sorted(present, key=lambda c: c.side != "pc")]
+        if not self.names:
+            raise Refusal(f"There is nobody here to fight. {desk.key('add')} adds someone.")
+        self.cool: set[str] = set()
+        self.cursor = Cursor(self.names.index(desk.selected) if desk.state.round and desk.selected in self.names else 0)
+
+    def _who(self, at: int) -> Combatant:
+        return self.desk.state.combatants[self.names[at]]  # type: ignore[no-any-return]
+
+    def _skill(self, name: str) -> str:
+        return "Cool" if name in self.cool else "Vigilance"
+
+    def _row(self, width: int, at: int) -> Line:
+        if at == len(self.names):
+            return [Span("Done" if self.desk.state.round else "Start the fight", "bold good")]
+        who = self._who(at)
+        dice = pool.assemble(initiative.initiative_parts(self.desk.state, who, self._skill(who.name)))[0]
+        rolled = [Span("; ".join(f"{s} success, {a} advantage" for s, a in who.initiative), "good")]
+        typed = [Span(self.typed, "bold"), Span(" ", "reverse"), Span(" ")] * (at == self.cursor.at)
+        return [
+            *fit([self.desk.name(who.name)], min(28, width // 3)),
+            *cell(f" {self._skill(who.name)}", 11),
+            *fit(chips(dice), 8),
+            *typed,
+            *rolled,
+        ]
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        text = "Type each result (ssa), or leave it empty to roll, and press Enter. Cool is for those who were ready."
+        head = [*paragraph(text, width, "muted"), []]
+        return head + self.cursor.rows(len(self.names) + 1, partial(self._row, width), width, height - len(head))
+
+    def hints(self) -> Keys:
+        return [("enter", "next"), ("r", "roll the NPCs"), ("c", "Cool"), ("C", "Cool for the side"), ("g", "go")]
+
+    def _roll(self, name: str, typed: str = "") -> None:
+        self.desk.do(f"init {quote(name)} {self._skill(name).lower()}" + f" ={typed}" * bool(typed))
+
+    def _roll_the_rest(self, sides: tuple[str, ...]) -> None:
+        for who in map(self._who, range(len(self.names))):
+            if who.side in sides and not who.initiative:
+                self._roll(who.name)
+
+    def _to_next_open(self) -> None:
+        later = range(self.cursor.at, len(self.names))
+        self.cursor.at, self.typed = next((at for at in later if not self._who(at).initiative), len(self.names)), ""
+
+    def press(self, key: str) -> bool:
+        who = self._who(self.cursor.at) if self.cursor.at < len(self.names) else None
+        if who and (key == "enter" or (key in ("g", "down") and self.typed)):
+            self._roll(who.name, self.typed)
+            self._to_next_open()
+            if key != "g":
+                return True
+        if key == "g" or key == "enter":
+            self._roll_the_rest(("pc", "npc"))
+            if not self.desk.state.round:
+                self.desk.do("start")
+            self.close()
+        elif key == "r":
+            self._roll_the_rest(("npc",))
+            if not self.typed:
+                self._to_next_open()
+        elif who and key in ("c", "C"):
+            names = {
+                name
+                for name in self.names
+                if name == who.name or (key == "C" and self.desk.state.combatants[name].side == who.side)
+            }
+            self.cool = self.cool - names if who.name in self.cool else self.cool | names
+        elif who and (key in RESULT_KEYS or key == "backspace"):
+            self.typed = self.typed[:-1] if key == "backspace" else self.typed + key
+        elif self.cursor.press(key, len(self.names) + 1):
+            self.typed = ""
+        else:
+            return False
+        return True

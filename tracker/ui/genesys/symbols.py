@@ -1,0 +1,28 @@
+"""Dice and results on screen. A die is its letter on its colour, so never its colour alone."""
+
+from itertools import groupby
+
+from rules.genesys.dice import SYMBOLS
+from rules.genesys.pool import Part
+from tracker.ui.kit.lines import Line, Span
+
+_CHIPS = {"y": "yellow", "g": "green", "b": "blue", "r": "red", "p": "purple", "k": "black"}
+_SIGNS = {"+": "", "-": "−", "^": "↑", "~": "↓", "<": "−"}
+
+
+def chips(pool: str) -> Line:
+    runs = ((die, len(list(run))) for die, run in groupby(pool))
+    return [Span(die * count, f"chip-{_CHIPS[die]}" if die in _CHIPS else "bold effect") for die, count in runs]
+
+
+def change_chips(changes: str) -> Line:
+    return [span for change in changes.split() for span in (Span(_SIGNS[change[0]], "bold"), *chips(change[1:]))]
+
+
+def explained(parts: list[Part]) -> list[Line]:
+    """Each part of a pool, with its source."""
+    return [[*change_chips(part.change), Span(f" {part.source}", "muted")] for part in parts if len(part.change) > 1]
+
+
+def in_words(symbols: str) -> str:
+    return ", ".join(f"{symbols.count(letter)} {name}" for letter, name in SYMBOLS.items() if letter in symbols)

@@ -1,0 +1,108 @@
+"""A widget that shows lines, and sends only those that changed."""
+
+from collections.abc import Callable, Hashable
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from textual import events
+from textual.content import Content
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from tracker.ui.kit import ink
+from tracker.ui.kit.lines import Line, fit
+
+
+class Pane(Widget):
+    title = ""
+
+    class Clicked(Message):
+        def __init__(self, click: str | Callable[[], object]) -> None:
+            super().__init__()
+            self.click = click
+
+    def __init__(self, id_: str, classes: str = "") -> None:
+        super().__init__(id=id_, classes=classes)
+        # How far the pane is scrolled, in whatever it counts in.
+        self.offset_rows = 0
+        self._shown: list[Line] = []
+        self._drawn_for: Hashable = None
+        self._titles = "", ""
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        """What is in view, and no more."""
+        raise NotImplementedError
+
+    def stamp(self) -> Hashable:
+        """While this stays the same, so do the lines. With None they are drawn anew each time."""
+        return None
+
+    def subtitle(self) -> str:
+        return ""
+
+    def sync(self) -> None:
+        width, height = self.size
+        if not (width and height):
+            return
+        stamp = self.stamp()
+        if stamp is not None and self._drawn_for == (stamp, width, height, self.offset_rows):
+            return
+        old, new = self._shown, self.lines(width, height)[:height]
+        self._shown = new + [[]] * (height - len(new))
+        self._drawn_for = stamp, width, height, self.offset_rows
+        changed = [y for y in range(height) if y >= len(old) or _look(old[y]) != _look(self._shown[y])]
+        if changed:
+            self.refresh(*(Region(0, y, width, 1) for y in changed))
+        if self._titles != (titles := (self.title, self.subtitle())):
+            self._titles = titles
+            self.border_title, self.border_subtitle = Content(titles[0]), Content(titles[1])
+
+    def on_resize(self) -> None:
+        self._shown, self._drawn_for = [], None
+        self.sync()
+
+    def render_line(self, y: int) -> Strip:
+        if not self._shown:
+            self.sync()
+        theme, width = self.app.current_theme, self.size.width
+        palette, base = ink.ANSI if theme.ansi else ink.DARK if theme.dark else ink.LIGHT, self.rich_style
+        line = fit(self._shown[y] if y < len(self._shown) else [], width)
+        return Strip([Segment(span.text, ink.style(span.ink, palette, base)) for span in line], width).simplify()
+
+    def click_at(self, x: int, y: int) -> str | Callable[[], object] | None:
+        for span in self._shown[y] if y < len(self._shown) else ():
+            x -= cell_len(span.text)
+            if x < 0:
+                return span.click
+        return None
+
+    def on_click(self, event: events.Click) -> None:
+        if (at := event.get_content_offset(self)) is not None and (click := self.click_at(*at)):
+            self.post_message(self.Clicked(click))
+
+    def scroll_by(self, rows: int) -> None:
+        self.offset_rows = max(0, self.offset_rows + rows)
+        self.sync()
+
+    def on_mouse_scroll_down(self) -> None:
+        self.scroll_by(2)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.scroll_by(-2)
+
+
+def _look(line: Line) -> list[tuple[str, str]]:
+    return [span[:2] for span in line]
+
+
+class Drawn(Pane):
+    """A pane whose lines come from a function."""
+
+    def __init__(self, id_: str, draw: Callable[[int, int], list[Line]], classes: str = "") -> None:
+        super().__init__(id_, classes)
+        self._draw = draw
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        return self._draw(width, height)

@@ -1,0 +1,171 @@
+"""Prompts: plain objects that draw lines and take keys. One may fill the strip, a dialog or a whole screen.
+
+They do not wait for any widget, so keys that are typed ahead over a slow link always reach the right one.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from tracker.ui.kit.entry import Entry
+from tracker.ui.kit.lines import Line, Span, clickable, fit, flow, inked, key_hint, paragraph, width_of, window
+
+Keys = Sequence[tuple[str, str]]
+
+
+class Prompt:
+    title = ""
+    # "dialog" or "page", when it has a screen of its own.
+    frame = "dialog"
+    # What a game's own panes should show for it, such as a cursor on the map.
+    overlay: Any = None
+    closed = False
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        raise NotImplementedError
+
+    def hints(self) -> Keys:
+        """Those that work now, most used first."""
+        return ()
+
+    def press(self, key: str) -> bool:
+        """False if the key means nothing here. A Refusal is shown, and the prompt stays."""
+        return False
+
+    def paste(self, text: str) -> None:
+        """Pasted text is never taken as keys: a prompt with no place for it ignores it."""
+
+    def point(self, at: Any) -> None:
+        """A click on a card gives a name, and one on a game's own pane whatever that pane points at."""
+
+    def close(self) -> None:
+        self.closed = True
+
+    def shown_again(self) -> None:
+        """A screen that covered this one has gone."""
+
+
+class Choice(NamedTuple):
+    key: str
+    label: str
+    run: Callable[[], object]
+    note: str = ""
+
+
+def choice_lines(choices: Sequence[Choice], width: int, height: int) -> list[Line]:
+    """With their notes if there is room; the last line says if some are left out."""
+    for noted in (True, False):
+        parts = [
+            key_hint(c.key, c.label) + [Span(f" {c.note}", "muted", c.key)] * bool(noted and c.note) for c in choices
+        ]
+        if len(lines := flow(parts, width)) <= height:
+            return lines
+    more = [Span("  "), *key_hint("?", "all")]
+    return [*lines[: height - 1], fit(lines[height - 1], width - width_of(more)) + more] if height > 0 else []
+
+
+class Menu(Prompt):
+    """One key for each choice."""
+
+    def __init__(self, title: str, choices: Sequence[Choice], head: Sequence[Line] = ()) -> None:
+        self.title, self.choices, self.head = title, choices, head
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        choices = choice_lines(self.choices, width, height - bool(self.head))
+        return [*self.head[: height - len(choices)], *choices]
+
+    def hints(self) -> Keys:
+        return [(choice.key, f"{choice.label} {choice.note}".strip()) for choice in self.choices]
+
+    def press(self, key: str) -> bool:
+        chosen = next((choice for choice in self.choices if choice.key == key), None)
+        if chosen:
+            self.close()
+            chosen.run()
+        return chosen is not None
+
+
+class Ask(Prompt):
+    """A line of text. It closes once `answer` has taken it without a Refusal."""
+
+    def __init__(self, title: str, hint: str, answer: Callable[[str], object], text: str = "") -> None:
+        self.title, self.hint, self.answer, self.entry = title, hint, answer, Entry(text, replace=bool(text))
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        return [[Span("› ", "key"), *self.entry.line(width - 2)], *paragraph(self.hint, width, "muted")]
+
+    def hints(self) -> Keys:
+        return [("enter", "done")]
+
+    def press(self, key: str) -> bool:
+        if key != "enter":
+            return self.entry.press(key)
+        self.answer(self.entry.text.strip())
+        self.close()
+        return True
+
+    def paste(self, text: str) -> None:
+        self.entry.insert(text.strip())
+
+
+def moved(at: int, key: str, count: int, page: int = 10) -> int | None:
+    """Where a key takes a cursor in a list, or None if it is not that kind of key."""
+    by = {"up": -1, "down": 1, "pageup": -page, "pagedown": page, "home": -count, "end": count}.get(key)
+    return None if by is None else max(0, min(count - 1, at + by))
+
+
+class Cursor:
+    """A place in a list, and the part of the list that is in view."""
+
+    def __init__(self, at: int = 0) -> None:
+        self.at, self._top = at, 0
+
+    def press(self, key: str, count: int) -> bool:
+        at = moved(self.at, key, count)
+        self.at = self.at if at is None else at
+        return at is not None
+
+    def rows(self, count: int, draw: Callable[[int], Line], width: int, height: int) -> list[Line]:
+        """A click moves the cursor to a row, and a click on that row is Enter."""
+        self.at = max(0, min(self.at, count - 1))
+        self._top = window(count, height, self.at, self._top)
+        rows = []
+        for at in range(self._top, min(count, self._top + height)):
+            row = fit([Span("› " if at == self.at else "  ", "key"), *draw(at)], width)
+            here = clickable(inked(row, "selected bold"), "enter")
+            rows.append(here if at == self.at else clickable(row, lambda at=at: setattr(self, "at", at)))  # type: ignore[misc]
+        return rows
+
+
+class Reader(Prompt):
+    """Text to scroll through."""
+
+    def __init__(self, title: str, draw: Callable[[int], list[Line]], choices: Sequence[Choice] = ()) -> None:
+        self.title, self._draw, self._menu = title, draw, Menu(title, choices)
+        self._top = self._last = self._page = 0
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        lines = self._draw(width)
+        self._last, self._page = max(0, len(lines) - height), height
+        self._top = min(self._top, self._last)
+        return lines[self._top : self._top + height]
+
+    def hints(self) -> Keys:
+        return [*self._menu.hints(), *[("↑↓", "scroll")] * bool(self._last)]
+
+    def press(self, key: str) -> bool:
+        if (top := moved(self._top, "pagedown" if key == " " else key, self._last + 1, self._page - 1)) is not None:
+            self._top = top
+        elif self._menu.press(key) or key in ("enter", "q", "?"):
+            self.close()
+        return top is not None or self.closed
+
+
+def key_table(keys: Keys, width: int) -> list[Line]:
+    """Keys and what they do, in as many columns as fit."""
+    hints = [key_hint(key, label) for key, label in keys]
+    pad = max((width_of(hint[:1]) for hint in hints), default=0)
+    size = min(width, max((width_of(hint[1:]) for hint in hints), default=0) + pad + 3)
+    columns = max(1, width // max(1, size))
+    rows = -(-len(hints) // columns)
+    cells = [fit([*fit(hint[:1], pad), *hint[1:]], size) for hint in hints]
+    return [[span._replace(click=None) for cell in cells[y::rows] for span in cell] for y in range(rows)]

@@ -1,0 +1,110 @@
+"""Screens that take keys the moment that they arrive, and the one that holds a single prompt."""
+
+from collections.abc import Callable
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.screen import Screen
+
+from rules.names import one_line
+from rules.refusal import Refusal
+from tracker.ui.kit.lines import Line, Span, flow, key_hint, paragraph, width_of
+from tracker.ui.kit.pane import Drawn, Pane
+from tracker.ui.kit.prompt import Keys, Menu, Prompt
+
+
+def key_bar(keys: Keys, last: Keys, width: int) -> Line:
+    """As many of the keys as fit, and always the last ones."""
+    tail = [span for key, label in last for span in (Span("  "), *key_hint(key, label))]
+    head = flow((key_hint(key, label) for key, label in keys), width - 1 - width_of(tail))[:1]
+    return [Span(" "), *head[0], *tail] if head else [Span(" "), *tail[1:]]
+
+
+class KeyScreen(Screen[None]):
+    """The app hands each key to `press`. Whatever is refused becomes the message, until the next key."""
+
+    def __init__(self, classes: str = "") -> None:
+        super().__init__(classes=classes)
+        self.message: tuple[str, str] | None = None
+        self.panes: list[Pane] = []
+
+    def compose(self) -> ComposeResult:
+        yield from self.panes
+
+    def press(self, key: str) -> None:
+        raise NotImplementedError
+
+    def paste(self, text: str) -> None:
+        pass
+
+    def say(self, text: str, ink: str = "warn") -> None:
+        self.message = one_line(text), ink
+
+    def refused(self, refusal: Refusal) -> None:
+        self.say(refusal.why, "bad")
+
+    def attempt(self, act: Callable[[], object]) -> None:
+        self.message = None
+        try:
+            act()
+        except Refusal as refusal:
+            self.refused(refusal)
+        except OSError as error:
+            self.say(f"Cannot use {error.filename or 'the data folder'}: {error.strerror}.", "bad")
+        self.post_attempt()
+
+    def post_attempt(self) -> None:
+        self.repaint()
+
+    def on_pane_clicked(self, message: Pane.Clicked) -> None:
+        self.attempt(partial(self.press, message.click) if isinstance(message.click, str) else message.click)
+
+    def on_screen_resume(self) -> None:
+        self.repaint()
+
+    def repaint(self) -> None:
+        for pane in self.panes:
+            if pane.is_mounted and pane.display:
+                pane.sync()
+
+    def with_message(self, draw: Callable[[int, int], list[Line]], width: int, height: int) -> list[Line]:
+        said = paragraph(self.message[0], width, self.message[1])[: max(1, height - 1)] if self.message else []
+        lines = draw(width, height - len(said))[: height - len(said)]
+        return lines + [[]] * (height - len(said) - len(lines)) + said
+
+
+class _Frame(Drawn):
+    """The pane around a prompt: its title is the prompt's, and the wheel is its arrow keys."""
+
+    def scroll_by(self, rows: int) -> None:
+        self.post_message(self.Clicked("down" if rows > 0 else "up"))
+
+
+class PromptScreen(KeyScreen):
+    def __init__(self, prompt: Prompt) -> None:
+        super().__init__(classes=prompt.frame)
+        self.prompt = prompt
+        self._frame = _Frame("frame", self._draw, "framed")
+        self.panes = [self._frame, Drawn("keys", self._keys)]
+
+    def _draw(self, width: int, height: int) -> list[Line]:
+        lines = self.with_message(self.prompt.lines, width, height)
+        self._frame.title = self.prompt.title
+        return lines
+
+    def _keys(self, width: int, height: int) -> list[Line]:
+        keys = () if isinstance(self.prompt, Menu) else self.prompt.hints()
+        return [key_bar(keys, [("escape", "back")] * (len(self.app.screen_stack) > 2), width)]
+
+    def press(self, key: str) -> None:
+        if not self.prompt.press(key) and key == "escape":
+            self.prompt.close()
+
+    def paste(self, text: str) -> None:
+        self.prompt.paste(text)
+
+    def post_attempt(self) -> None:
+        self.app.tidy()  # type: ignore[attr-defined]
+
+    def on_screen_resume(self) -> None:
+        self.prompt.shown_again()

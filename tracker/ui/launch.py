@@ -1,0 +1,79 @@
+"""Running the app so that no way of ending it loses a step."""
+
+import os
+import signal
+import sys
+import tempfile
+import traceback
+from asyncio import get_running_loop
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from rules.refusal import Refusal
+from tracker import branches
+from tracker.glyphs import in_ascii
+from tracker.store import Store
+from tracker.store.fights import Fights, Save
+from tracker.ui.app import Roundkeeper
+
+CRASHED = 70
+
+
+class _Guarded(Roundkeeper):
+    def on_mount(self) -> None:
+        for name in ("SIGHUP", "SIGTERM"):
+            with suppress(AttributeError, NotImplementedError):
+                get_running_loop().add_signal_handler(getattr(signal, name), self._signalled, name)
+
+    def save_at_once(self) -> str:
+        """With nobody to ask, a fight that cannot be saved in its place goes to a temporary folder."""
+        fight = self.fight
+        if fight is None or fight.autosave.close():
+            return ""
+        try:
+            with Save(
+                Fights(Path(tempfile.mkdtemp(prefix="roundkeeper-"))), branches.duplicate(fight.desk.encounter)
+            ) as save:
+                save.write()
+        except (OSError, Refusal):
+            return f"The last steps could not be saved: {fight.autosave.problem}."
+        self.fight = None
+        return f"The fight could not be saved in its place, and is in {save.path}."
+
+    def _signalled(self, name: str) -> None:
+        said = self.save_at_once()
+        if name == "SIGHUP":
+            # There is no terminal left to restore, and writing to it could block.
+            os._exit(128 + signal.SIGHUP)
+        self.exit(said or None, return_code=128 + signal.SIGTERM)
+
+    def _write_crash_log(self, error: Exception) -> str:
+        for folder in (self.store.folder, Path(tempfile.gettempdir())):
+            with suppress(OSError):
+                folder.mkdir(parents=True, exist_ok=True)
+                with (folder / "roundkeeper-crash.log").open("a", encoding="utf-8") as log:
+                    log.write("".join(traceback.format_exception(error)) + "\n")
+                return f"The details are in {log.name}."
+        return "".join(traceback.format_exception(error))
+
+    def _handle_exception(self, error: Exception) -> None:
+        """In place of Textual's page of locals, which would show the GM's secrets."""
+        saved = self.save_at_once() or "Everything is saved."
+        self.exit(
+            f"Roundkeeper has stopped on a fault of its own. {saved} {self._write_crash_log(error)}",
+            return_code=CRASHED,
+        )
+        self._close_messages_no_wait()
+
+
+def launch(store: Store, opening: str, arguments: Sequence[Any], ascii: bool, seed: int | None) -> int:
+    app = _Guarded(store, opening, arguments, ascii, seed)
+    try:
+        said = app.run()
+    finally:
+        unsaved = app.save_at_once()
+    for line in filter(None, (said, unsaved)):
+        print(in_ascii(line) if ascii else line, file=sys.stderr)
+    return app.return_code or 0

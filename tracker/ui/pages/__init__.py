@@ -1,0 +1,1 @@
+"""Home, the library, the party and the other pages around a fight."""

@@ -1,0 +1,192 @@
+"""The home screen: the saved fights, the bin, and the examples."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from rules.names import folded, valid_name
+from rules.refusal import Refusal
+from tracker import branches, examples
+from tracker.encounter import Encounter
+from tracker.games import GAMES, game_named
+from tracker.printing import listing_row
+from tracker.store.fights import Listing
+from tracker.ui.kit.entry import Entry
+from tracker.ui.kit.form import Field, Form
+from tracker.ui.kit.lines import Line, Span, cell, flow, key_hint, paragraph
+from tracker.ui.kit.prompt import Ask, Cursor, Keys, Prompt
+from tracker.ui.pages import exporting
+from tracker.ui.pages.files import import_files
+from tracker.ui.pages.library import LibraryPage
+from tracker.ui.pages.party import PartyPage, game_field
+
+if TYPE_CHECKING:
+    from tracker.ui.app import Roundkeeper
+
+_PLACES = (("n", "new fight"), ("p", "party"), ("l", "library"), ("i", "import"), ("b", "bin"), ("q", "quit"))
+_ON_A_FIGHT = (("r", "replay"), ("e", "rename"), ("c", "copy"), ("m", "rematch"), ("o", "export"), ("x", "delete"))
+
+
+class _Example(NamedTuple):
+    label: str
+    about: str
+    run: Callable[[], object]
+
+
+class Home(Prompt):
+    title = "Roundkeeper"
+    frame = "page"
+
+    def __init__(self, shell: Roundkeeper) -> None:
+        self.shell, self.fights = shell, shell.store.fights
+        self.cursor, self.search = Cursor(), Entry()
+        self.searching = self.in_bin = False
+        self.rows: list[Listing | _Example] = []
+        self.shown_again()
+
+    def _examples(self) -> list[_Example]:
+        shell, titles = self.shell, {key: game_named(key).title for key in GAMES}
+        return [
+            _Example("A guided first fight", "the six keys that matter, in two minutes", shell.tutorial),
+            *(
+                _Example(f"Play the {titles[key]} example", "a fight under way", partial(shell.demo, key))
+                for key in GAMES
+            ),
+            *(
+                _Example(f"Watch a {titles[key]} fight", "a finished one, in replay", partial(self._watch_example, key))
+                for key in GAMES
+            ),
+        ]
+
+    def _watch_example(self, key: str) -> None:
+        self.shell.replay(examples.load(f"{key}-finished"))
+
+    def shown_again(self) -> None:
+        words = folded(self.search.text).split()
+        found = [
+            f for f in self.fights.list(self.in_bin) if all(word in folded(" ".join(listing_row(f))) for word in words)
+        ]
+        self.rows = [*found, *(() if words or self.in_bin else self._examples())]
+        self.cursor.at = max(0, min(self.cursor.at, len(self.rows) - 1))
+        self.title = "Roundkeeper · the bin" if self.in_bin else "Roundkeeper"
+
+    def _row(self, width: int, at: int) -> Line:
+        row = self.rows[at]
+        name = max(16, min(40, width - 62))
+        if isinstance(row, _Example):
+            return [*cell(row.label, max(28, name + 1), "good"), Span(row.about, "muted")]
+        title, campaign, game, when, stage = listing_row(row)
+        if row.header is None:
+            return [*cell(title, name), Span(f" {stage}", "bad")]
+        columns = (
+            cell(f" {campaign}", 14 + max(0, min(12, width - 102)), "party")
+            + cell(f" {game}", 10)
+            + cell(f" {when}", 18, "muted")
+        )
+        return [*cell(title, name), *columns, Span(stage, "" if row.header.outcome else "warn")]
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        top = flow((key_hint(key, label) for key, label in _PLACES), width, "    ")
+        if self.searching or self.search.text:
+            top = [[Span("Search ", "muted"), *self.search.line(width - 7, "name, campaign, game or outcome")]]
+        head = [*top, [Span("─" * width, "faint")]]
+        if not self.search.text and not self.in_bin and not isinstance(self.rows[0], Listing):
+            head += [
+                *paragraph("Welcome. Press Enter for a short guided fight, or n to prepare your own.", width, "bold"),
+                [],
+            ]
+        rows = self.cursor.rows(len(self.rows), partial(self._row, width), width, height - len(head))
+        return head + (
+            rows or paragraph("No fight matches." if self.search.text else "The bin is empty.", width, "muted")
+        )
+
+    def hints(self) -> Keys:
+        if self.in_bin:
+            return [("enter", "restore"), ("/", "search"), ("b", "back to the fights")]
+        if self.searching:
+            return [("enter", "done"), ("escape", "clear")]
+        on_fight = self.rows and isinstance(self.rows[self.cursor.at], Listing)
+        return (
+            [("enter", "resume"), *_ON_A_FIGHT, ("/", "search")] if on_fight else [("enter", "open"), ("↑↓", "choose")]
+        )
+
+    def _new(self) -> None:
+        def submit(values: dict[str, str]) -> None:
+            campaign = values["campaign"] and valid_name(values["campaign"])
+            self.shell.play_new(Encounter.new(values["game"], values["name"] or "New fight", campaign=campaign))
+
+        last = next((fight.header for fight in self.fights.list() if fight.header and fight.header.carries), None)
+        parties = self.shell.store.parties.all()
+        known = list(dict.fromkeys([*([last.campaign] if last else []), *(party.campaign for party in parties)]))
+        game = game_field()
+        game.value = game_named(last.ruleset if last else parties[0].ruleset if parties else GAMES[0]).title
+        hint = "Its party is kept from fight to fight. Type a name, or ←→ for those that you have."
+        campaign = Field("campaign", "Campaign", next(filter(None, known), ""), hint, wide=True, choices=known)
+        form = Form("New fight", [Field("name", "Name", wide=True), game, campaign], submit)
+        form.frame = "small"
+        self.shell.show(form)
+
+    def _on_fight(self, key: str, fight: Listing) -> None:
+        shell, fights = self.shell, self.fights
+        match key:
+            case "enter" if self.in_bin:
+                shell.say(f"{fights.restore(fight)} is back among the fights.", "good")
+            case _ if self.in_bin:
+                raise Refusal("Restore it first, with Enter.")
+            case "enter":
+                shell.open_fight(fight)
+            case "r":
+                shell.replay(fights.read(fight))
+            case "e":
+                ask = Ask(f"Rename {fight.name}", "", partial(fights.rename, fight), fight.name)
+                ask.frame = "small"
+                shell.show(ask)
+            case "c":
+                copy = fights.copy_of(fight)
+                # A copy of a fight that is only prepared is as good as the first.
+                copy.encounter.carries = not copy.encounter.state.round
+                shell.store.keep(copy)
+                shell.say(f"Copied as {copy.encounter.name}.", "good")
+            case "m":
+                shell.play_new(branches.rematch(fights.read(fight)))
+            case "o":
+                exporting.export(shell, fights.read(fight))
+            case "x":
+                fights.delete(fight)
+                shell.say(f"{fight.name} is in the bin. b opens the bin.")
+
+    def press(self, key: str) -> bool:
+        row = self.rows[self.cursor.at] if self.rows else None
+        if self.cursor.press(key, len(self.rows)):
+            return True
+        if key == "escape":
+            self.search.set("")
+            self.searching = self.in_bin = False
+        elif self.searching:
+            self.searching = key != "enter"
+            self.search.press(key)
+        elif isinstance(row, _Example) and key == "enter":
+            row.run()
+        elif isinstance(row, Listing) and key in ("enter", *dict(_ON_A_FIGHT)):
+            self._on_fight(key, row)
+        elif key == "/":
+            self.searching, self.cursor.at = True, 0
+        elif key == "b":
+            self.in_bin, self.cursor.at = not self.in_bin, 0
+        elif key == "n":
+            self._new()
+        elif key in ("p", "l"):
+            self.shell.show(PartyPage(self.shell) if key == "p" else LibraryPage(self.shell))
+        elif key == "i":
+            import_files(self.shell)
+        elif key == "q":
+            self.shell.leave()
+        self.shown_again()
+        return True
+
+    def paste(self, text: str) -> None:
+        if self.searching:
+            self.search.insert(text.strip())
+            self.shown_again()

@@ -1,0 +1,227 @@
+"""The library: search as you type, with the stat block beside the list."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from rules import limits
+from rules.game import AnyGame
+from rules.names import unused
+from rules.refusal import Refusal
+from tracker.games import GAMES, game_named
+from tracker.store import own_toml
+from tracker.store.library import Entry
+from tracker.ui.kit import entry
+from tracker.ui.kit.lines import Line, Span, beside, paragraph, spread
+from tracker.ui.kit.prompt import Cursor, Keys, Prompt
+from tracker.ui.look import look_of
+from tracker.ui.pages.editor import editor, read_pasted
+from tracker.ui.pages.files import import_files, write_file
+
+if TYPE_CHECKING:
+    from tracker.ui.app import Roundkeeper
+
+
+class Browser(Prompt):
+    """The list ends in a row for each kind of combatant that can be made new."""
+
+    title = "Library"
+    frame = "page"
+
+    def __init__(self, shell: Roundkeeper, game: AnyGame) -> None:
+        self.shell, self.library, self.game = shell, shell.store.library, game
+        self.search, self.cursor = entry.Entry(), Cursor()
+        self.kind = self.source = ""
+        self.found: list[Entry] = []
+        self._find()
+
+    def _find(self) -> None:
+        self.found = self.library.search(self.search.text, self.game.key, self.kind, self.source, limits.ENTRIES)
+
+    def shown_again(self) -> None:
+        self._find()
+
+    @property
+    def current(self) -> Entry:
+        if self.cursor.at >= len(self.found):
+            raise Refusal("Choose an entry first.")
+        return self.found[self.cursor.at]
+
+    def _row(self, width: int, at: int) -> Line:
+        if at >= len(self.found):
+            return [
+                Span(f"new {look_of(self.game).kinds[at - len(self.found)]} ", "good"),
+                Span(self.search.text.strip()),
+            ]
+        return spread([Span(self.found[at].name)], [Span(f" {self.found[at].kind}", "muted")], width - 2)
+
+    def _block(self, width: int) -> list[Line]:
+        if self.cursor.at >= len(self.found):
+            pasting = " Or paste a whole stat block here." * bool(look_of(self.game).pasted)
+            return paragraph(f"Enter opens a blank sheet; a name is all that it needs.{pasting}", width, "muted")
+        edited = " · with your edits" * (self.current.combatant() != self.current.imported())
+        return [
+            *look_of(self.game).stat_block(self.current.combatant(), width),
+            [],
+            [Span(self.current.source + edited, "muted")],
+        ]
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        filters = [
+            Span(f" {self.kind or 'all kinds'} · {self.source[:24] or 'all sources'} · {len(self.found):,}", "muted")
+        ]
+        top = spread([Span("Search ", "muted"), *self.search.line(max(10, width - 52), "type a name")], filters, width)
+        left = min(44, width * 2 // 5) if width >= 60 else width
+        count = len(self.found) + len(look_of(self.game).kinds)
+        rows = self.cursor.rows(count, partial(self._row, left), left, height - 2)
+        rows += [[]] * (height - 2 - len(rows))
+        body = beside([(rows, left), (self._block(width - left - 3), width - left - 3)]) if left < width else rows
+        return [top, [Span("─" * width, "faint")], *body]
+
+    def hints(self) -> Keys:
+        return [("tab", "kind"), ("ctrl+s", "source"), ("ctrl+o", "import")]
+
+    def choose(self, chosen: Entry) -> None:
+        raise NotImplementedError
+
+    def make_new(self, kind: str, name: str) -> None:
+        raise NotImplementedError
+
+    def paste_block(self, text: str) -> None:
+        raise NotImplementedError
+
+    def paste(self, text: str) -> None:
+        if "\n" in text.strip() or "\r" in text.strip() or ":" in text:
+            self.paste_block(text)
+        else:
+            self.search.insert(text.strip())
+            self._find()
+
+    def press(self, key: str) -> bool:
+        kinds = look_of(self.game).kinds
+        if key == "enter":
+            if self.cursor.at < len(self.found):
+                self.choose(self.current)
+            else:
+                self.make_new(kinds[self.cursor.at - len(self.found)], self.search.text.strip()[: limits.NAME])
+            return True
+        if key == "ctrl+o":
+            import_files(self.shell)
+            return True
+        if self.cursor.press(key, len(self.found) + len(kinds)):
+            return True
+        if key == "tab":
+            self.kind = _after(self.kind, list(kinds))
+        elif key == "ctrl+s":
+            self.source = _after(
+                self.source, sorted({e.source for e in self.library.entries() if e.ruleset == self.game.key})
+            )
+        elif not self.search.press(key):
+            return False
+        self.cursor.at = 0
+        self._find()
+        return True
+
+
+def _after(current: str, options: list[str]) -> str:
+    """The next one; after the last comes "", for all of them."""
+    return [*options, ""][options.index(current) + 1 if current in options else 0]
+
+
+class Picker(Browser):
+    """Choosing someone to add to a fight or a party."""
+
+    title = "Add"
+
+    def __init__(
+        self,
+        shell: Roundkeeper,
+        game: AnyGame,
+        chosen: Callable[[Entry], object],
+        new: Callable[[str, str], object],
+        pasted: Callable[[str], object],
+    ) -> None:
+        super().__init__(shell, game)
+        self._chosen, self._new, self._pasted = chosen, new, pasted
+
+    def hints(self) -> Keys:
+        return [("enter", "add"), ("End", "new"), *super().hints()]
+
+    def choose(self, chosen: Entry) -> None:
+        self._chosen(chosen)
+
+    def make_new(self, kind: str, name: str) -> None:
+        self._new(kind, name)
+
+    def paste_block(self, text: str) -> None:
+        self._pasted(text)
+
+
+class LibraryPage(Browser):
+    removed: Entry | None = None
+
+    def __init__(self, shell: Roundkeeper) -> None:
+        super().__init__(shell, game_named(GAMES[0]))
+        self.title = f"Library · {self.game.title}"
+
+    def hints(self) -> Keys:
+        own = [("ctrl+d", "duplicate"), ("ctrl+g", "game"), ("ctrl+x", "remove"), ("ctrl+t", "export TOML")]
+        return [("enter", "edit"), *super().hints(), *own]
+
+    def _show(self, kept: Entry) -> None:
+        self._find()
+        if kept not in self.found:
+            self.search.set(kept.name)
+            self.kind = self.source = ""
+            self._find()
+        self.cursor.at = next((at for at, other in enumerate(self.found) if other.key == kept.key), 0)
+
+    def _add(self, title: str, combatant: Any, doubts: list[tuple[str, str]] | None = None) -> None:
+        self.shell.show(
+            editor(self.game, title, combatant, lambda c: self._show(self.library.add(self.game.key, c)), doubts=doubts)
+        )
+
+    def choose(self, chosen: Entry) -> None:
+        self.shell.show(
+            editor(
+                self.game, f"Edit {chosen.name}", chosen.combatant(), lambda c: self._show(self.library.edit(chosen, c))
+            )
+        )
+
+    def make_new(self, kind: str, name: str) -> None:
+        self._add("New entry", self.game.created(name or kind.title(), {"kind": kind}))
+
+    def paste_block(self, text: str) -> None:
+        self._add("Pasted: check the fields marked ?", *read_pasted(self.game, text))
+
+    def press(self, key: str) -> bool:
+        match key:
+            case "ctrl+d":
+                name = unused(self.current.name, (other.name for other in self.library.entries()))
+                self._add(f"A copy of {self.current.name}", replace(self.current.combatant(), name=name))
+            case "ctrl+g":
+                self.game = game_named(_after(self.game.key, list(GAMES)) or GAMES[0])
+                self.title, self.kind, self.source, self.cursor.at = f"Library · {self.game.title}", "", "", 0
+            case "ctrl+x":
+                self.removed = self.current
+                self.library.remove(self.removed)
+                self.shell.say(f"{self.removed.name} is removed. Ctrl+Z puts it back.")
+            case "ctrl+z" if self.removed:
+                with self.library.change() as shelves:
+                    shelves.entries[self.removed.key] = self.removed
+            case "ctrl+t":
+                write_file(
+                    self.shell,
+                    f"Export {len(self.found)} entries",
+                    "library",
+                    "toml",
+                    partial(own_toml.written, self.found),
+                )
+            case _:
+                return super().press(key)
+        self._find()
+        return True

@@ -1,0 +1,142 @@
+"""The parties of all campaigns, between fights."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from msgspec.structs import replace
+
+from rules.game import AnyGame
+from rules.names import valid_name
+from rules.refusal import Refusal
+from tracker.games import GAMES, game_named
+from tracker.ui.kit.form import Field, Form
+from tracker.ui.kit.lines import Line, Span, bar, beside, paragraph, spread
+from tracker.ui.kit.prompt import Cursor, Keys, Prompt
+from tracker.ui.look import look_of
+from tracker.ui.pages.editor import editor, read_pasted
+from tracker.ui.pages.library import Picker
+
+if TYPE_CHECKING:
+    from tracker.ui.app import Roundkeeper
+
+
+def game_field() -> Field:
+    titles = [game_named(key).title for key in GAMES]
+    return Field("game", "Game", titles[0], choices=titles)
+
+
+class _Row(NamedTuple):
+    game: AnyGame
+    campaign: str
+    # None in the campaign's own row.
+    member: Any = None
+
+
+class PartyPage(Prompt):
+    title = "Parties"
+    frame = "page"
+
+    def __init__(self, shell: Roundkeeper) -> None:
+        self.shell, self.parties, self.cursor = shell, shell.store.parties, Cursor()
+        self._before: tuple[_Row, list[Any]] | None = None
+        self.shown_again()
+
+    def shown_again(self) -> None:
+        self.rows = []
+        for party in self.parties.all():
+            game = game_named(party.ruleset)
+            self.rows += [
+                _Row(game, party.campaign, each) for each in (None, *self.parties.members(game, party.campaign))
+            ]
+
+    def _row(self, width: int, at: int) -> Line:
+        game, campaign, member = self.rows[at]
+        if member is None:
+            return [Span(campaign or "No campaign", "bold"), Span(f" · {game.title}", "muted")]
+        taken, most = game.hurt(member)
+        health = (
+            [Span(" dead", "bad")] if member.state == "dead" else [*bar(taken, most, 6), Span(f" {taken:2}/{most:<2}")]
+        )
+        return spread([Span(f"  {member.name}", "party")], health, width - 2)
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        if not self.rows:
+            text = "No party yet. Press n to begin a campaign; or just fight, and the PCs are kept at the end."
+            return paragraph(text, width, "muted")
+        left = min(44, width * 2 // 5)
+        rows = self.cursor.rows(len(self.rows), partial(self._row, left), left, height)
+        row, right = self.rows[self.cursor.at], width - left - 3
+        hint = paragraph("+ adds a member. In a fight of this campaign, p brings them all in.", right, "muted")
+        block = look_of(row.game).stat_block(row.member, right) if row.member else hint
+        return beside([(rows + [[]] * (height - len(rows)), left), (block, right)])
+
+    def hints(self) -> Keys:
+        keys = [("+", "add"), ("enter", "edit"), ("r", "rest"), ("x", "remove"), *[("u", "undo")] * bool(self._before)]
+        return [*keys * bool(self.rows), ("n", "new campaign")]
+
+    def _add(self, game: AnyGame, campaign: str) -> None:
+        def keep(member: Any) -> None:
+            if not game.lasts(member):
+                raise Refusal("Only those on the players' side belong to the party. Change the kind or the side.")
+            self.parties.put(game, campaign, member)
+            picker.close()
+
+        def edit(member: Any, doubts: list[tuple[str, str]] | None = None) -> None:
+            self.shell.show(editor(game, "New member", replace(member, side=game.party), keep, doubts=doubts))
+
+        picker: Picker = Picker(
+            self.shell,
+            game,
+            chosen=lambda entry: edit(entry.combatant()),
+            new=lambda kind, name: edit(game.created(name or "New", {"kind": kind})),
+            pasted=lambda text: edit(*read_pasted(game, text)),
+        )
+        picker.kind = look_of(game).kinds[0] if len(look_of(game).kinds) > 3 else ""
+        picker.shown_again()
+        self.shell.show(picker)
+
+    def _new(self, values: dict[str, str]) -> None:
+        game, campaign = game_named(values["game"]), valid_name(values["name"])
+        self.parties.put(game, campaign, None)
+        self.shown_again()
+        self.cursor.at = next(
+            at for at, row in enumerate(self.rows) if row.game is game and row.campaign.lower() == campaign.lower()
+        )
+
+    def _change(self, key: str, row: _Row) -> None:
+        game, campaign, member = row
+        if key == "u" and self._before:
+            (game, campaign, _), members = self._before
+            self.parties.set_members(game, campaign, members)
+            self._before = None
+        elif key == "r" or (key == "x" and member):
+            members = self.parties.members(game, campaign)
+            self._before = row, members
+            kept = (
+                map(game.rested, members) if key == "r" else (other for other in members if other.name != member.name)
+            )
+            self.parties.set_members(game, campaign, list(kept))
+            self.shell.say(
+                "The party has had a night's rest." if key == "r" else f"{member.name} has left the party.", "good"
+            )
+        self.shown_again()
+
+    def press(self, key: str) -> bool:
+        if key == "n":
+            form = Form("New campaign", [Field("name", "Name", wide=True), game_field()], self._new)
+            form.frame = "small"
+            self.shell.show(form)
+        elif self.rows and key in ("+", "enter", "e"):
+            game, campaign, member = self.rows[self.cursor.at]
+            if key == "+" or member is None:
+                self._add(game, campaign)
+            else:
+                keep = partial(self.parties.put, game, campaign, replacing=member.name)
+                self.shell.show(editor(game, f"Edit {member.name}", member, keep, current=True))
+        elif self.rows and key in ("r", "x", "u"):
+            self._change(key, self.rows[self.cursor.at])
+        else:
+            return self.cursor.press(key, len(self.rows))
+        return True

@@ -1,0 +1,44 @@
+"""The user's keys, which they write, and what the app remembers by itself."""
+
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from msgspec import DecodeError
+from msgspec.json import decode
+from tinydb.table import Document
+
+from rules.refusal import Refusal
+from tracker.files import read_text
+from tracker.store.storage import SharedFile, document
+
+
+def read_keys(path: Path) -> dict[str, str]:
+    """The `[keys]` of config.toml: an action's name, and its key."""
+    try:
+        keys = tomllib.loads(read_text(path)).get("keys", {}) if path.is_file() else {}
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise Refusal(f"{path.name} is not valid TOML: {error}.") from None
+    if not isinstance(keys, dict) or not all(isinstance(key, str) and key for key in keys.values()):
+        raise Refusal(f'In {path.name}, each line under [keys] is an action and its key, as in attack = "A".')
+    return {
+        name.lower(): " " if key == "space" else key if len(key) == 1 else key.lower() for name, key in keys.items()
+    }
+
+
+class Memory:
+    """The theme and the command history. Losing these is no harm, so a fault here is passed over."""
+
+    def __init__(self, path: Path) -> None:
+        self._file = SharedFile(path)
+        self.theme = ""
+        self.history: list[str] = []
+        with suppress(Refusal, OSError, DecodeError):
+            for row in self._file.read().table("memory"):
+                self.theme = decode(row.get("theme", b'""'), type=str)
+                self.history = decode(row.get("history", b"[]"), type=list[str])
+
+    def keep(self, **values: Any) -> None:
+        with suppress(Refusal, OSError), self._file.change() as database:
+            database.table("memory").upsert(Document(document(**values), 1))

@@ -1,0 +1,69 @@
+"""Spec Ops on screen."""
+
+from rules.specops.model import CLASSES
+from tracker.ui.board.asking import AskAboutChosen
+from tracker.ui.board.desk import Desk
+from tracker.ui.look import ENDED, PREPARING, RUNNING, Action, Look
+from tracker.ui.specops import cards, editor, menus, pointing, resting
+from tracker.ui.specops.map import MapPane
+from tracker.ui.specops.panes import CasualtiesPane, TurnsPane
+from tracker.ui.specops.rolling import chips
+from tracker.ui.specops.shooting import ShotPrompt
+
+
+def _damage(desk: Desk) -> None:
+    desk.ask(AskAboutChosen(desk, "Damage to", "One hit, after cover: 3 or more is grave.", "damage"))
+
+
+def _life(desk: Desk) -> None:
+    desk.ask(AskAboutChosen(desk, "Life of", "2 gives two back; -2 takes two, with no tier.", "life", signed=True))
+
+
+ACTIONS = (
+    Action("move", "m", "Move; before the start, place the selected soldier", menus.move, (RUNNING,)),
+    Action(
+        "attack",
+        "a",
+        "Shoot the selected soldier, or the last target",
+        lambda d: d.ask(ShotPrompt(d, False)),
+        (RUNNING,),
+    ),
+    Action("suppress", "s", "Pin a target that has cover", lambda d: d.ask(ShotPrompt(d, True)), (RUNNING,)),
+    Action("throw", "t", "Frag, flashbang, smoke, launcher, C4", menus.explosive, (RUNNING,)),
+    Action("start", "i", "Start the fight", menus.start, (PREPARING,)),
+    Action("map", "M", "The map editor", editor.begin, (PREPARING,)),
+    Action("reload", "r", "Reload", menus.reload),
+    Action("aid", "h", "Stabilize, or first aid", menus.helping, (ENDED,)),
+    Action("power", "x", "Spend a power point", menus.power_points),
+    Action("check", "c", "Roll a trait of the selected soldier", menus.check),
+    Action("damage", "d", "A hit from anywhere", _damage),
+    Action("life", "w", "Give or take Life", _life),
+    Action("condition", "o", "Unaware, a status, fatal; take one off", menus.conditions),
+)
+
+LOOK = Look(
+    panes=lambda view: [MapPane(view), TurnsPane("turns", view), CasualtiesPane("casualties", view)],
+    layout=("map", "cards", "log", "turns", "casualties"),
+    actions=ACTIONS,
+    resting=resting.resting,
+    status=lambda state: ", ".join(f"smoke {smoke.at}: {smoke.rounds}" for smoke in state.smoke[:2]),
+    card=cards.card,
+    stat_block=cards.stat_block,
+    dice=chips,
+    kinds=CLASSES,
+    fields=cards.fields,
+    house_hints={
+        "die": "The faces of an action die; or d6, on which 4 to 6 is a star.",
+        "min_dice": "The fewest dice that penalties leave.",
+        "initiative": "sides: the squad, then the enemy. agility: everyone rolls for a place.",
+        "move": "Tiles in one move.",
+        "full_cover_stars": "Stars that full cover takes off.",
+        "cover_hits": "Stars that half cover stops before it is gone.",
+        "smoke_rounds": "Rounds that smoke lasts.",
+        "throw": "Tiles that a throw reaches.",
+    },
+    joined=pointing.place,
+    pasted=None,
+    banner=resting.banner,
+    for_players=resting.for_players,
+)

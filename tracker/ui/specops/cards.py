@@ -1,0 +1,105 @@
+"""A soldier as a card, as a stat block, and as the fields of a form."""
+
+from rules.specops import report, sheets
+from rules.specops.model import CLASSES, COVERS, MAGAZINES, SIDES, TRAITS, Soldier
+from tracker.ui.board.desk import View
+from tracker.ui.board.tags import health_tag, name_tag, standing_tags
+from tracker.ui.kit.form import Field
+from tracker.ui.kit.lines import Line, Span, fit, flow, joined, paragraph, spread
+
+
+def token(who: Soldier) -> Span:
+    """Two letters, as on the map: capitals for the squad, and small ones for the enemy."""
+    words = ["".join(c for c in word if c.isalnum() and ord(c) < 0x500) for word in who.name.split()]
+    words = [word for word in words if word] or ["x"]
+    letters = words[0][0] + words[-1][-1 if words[-1].isdigit() else 0] if len(words) > 1 else words[0][:2]
+    letters = (letters.upper() if who.side == "squad" else letters.lower())[:2].ljust(2)
+    if who.state != "up":
+        return Span(("†" if who.state == "dead" else "+") + letters[0], "bold bad" if who.state == "out" else "muted")
+    return Span(letters, "italic warn" if who.hidden else "chip-party" if who.side == "squad" else "chip-red")
+
+
+def _pips(have: int, most: int, glyph: str, ink: str) -> Line:
+    if most > 6:
+        return [Span(f"{have}/{most}", ink)]
+    return [Span(glyph * have, ink), Span("·" * (most - have), "muted")]
+
+
+def _life(who: Soldier) -> Line:
+    return _pips(
+        who.life, who.most_life, "█", "bad" if who.life <= 1 else "good" if who.life >= who.most_life else "warn"
+    )
+
+
+def _ammo(who: Soldier, weapon: str) -> Line:
+    return _pips(who.ammo(weapon), MAGAZINES[weapon], "│", "bold")
+
+
+def _tags(who: Soldier) -> list[Line]:
+    words = {"suppressed": "pinned", "suppressing": f"pins {who.suppressing}"}
+    tags = [[Span(words.get(name, name), "bad" if name == "bleeding" else "effect")] for name in report.conditions(who)]
+    return standing_tags(who) + tags + [[Span(f"{who.cover} cover", "muted")]] * (who.cover != "none" and not who.at)
+
+
+def _traits(who: Soldier) -> list[Line]:
+    return [[Span(f"{trait.title()} ", "muted"), Span(str(getattr(who, trait)), "bold")] for trait in TRAITS]
+
+
+def card(view: View, who: Soldier, width: int, height: int) -> list[Line]:
+    name, tags = [token(who), Span(" "), name_tag(view, who, "bold" * (height > 1))], _tags(who)
+    power = _pips(who.pp, who.most_pp, "★", "key")
+    if height == 1:
+        name = fit(name, max(10, min(22, width // 3)))
+        if who.veiled:
+            return [joined([name, [health_tag(who)], *tags], " ")]
+        ammo = [] if tags and width < 44 else _ammo(who, "primary")
+        return [joined([name, fit(_life(who), 5), fit(power, 3), ammo, *tags], " ")]
+    head = spread(joined([name, [Span(who.kind, "muted")], *tags], " "), [Span(f" {who.at}", "muted")], width)
+    if who.veiled:
+        return [head, [health_tag(who)]]
+    life = [Span("Life ", "muted"), *_life(who), Span(f" {who.life}", "", view.edit_link(who.name, "life_now"))]
+    points = [Span("PP ", "muted"), *power, Span(f" {who.pp}", "", view.edit_link(who.name, "pp_now"))]
+    ranks = [Span(" ".join(f"{trait[0].upper()}{getattr(who, trait)}" for trait in TRAITS), "muted")]
+    ammo = joined([Span(f"{weapon} ", "muted"), *_ammo(who, weapon)] for weapon in who.weapons)
+    return [
+        head,
+        spread(joined([life, points]), ranks, width),
+        ammo,
+        *flow(tags[2:], width),
+        [Span(who.notes, "italic effect")],
+    ]
+
+
+def stat_block(who: Soldier, width: int) -> list[Line]:
+    tracks = (("Life", who.life, who.most_life), ("PP", who.pp, who.most_pp))
+    numbers = [[Span(f"{label} ", "muted"), Span(f"{now}/{most}", "bold")] for label, now, most in tracks]
+    kit = {
+        "soldier": "Rifle, sidearm and flashbangs.",
+        "heavy": "LMG, sidearm, rocket launcher, frags, C4 and flashbangs.",
+        "support": "Rifle, sidearm, grenade launcher, frags, C4, smoke, flashbangs and first aid.",
+    }
+    lines = [[Span(who.name, "bold"), Span(f" {who.kind}, {who.side}", "muted")], *flow(_traits(who) + numbers, width)]
+    for text, ink in ((kit.get(who.kind, ""), ""), (who.notes, "italic effect"), (who.description, "muted")):
+        lines += paragraph(text, width, ink) if text else []
+    return lines
+
+
+_LABELS = {"life": "Most Life", "pp": "Most PP", "life_now": "Life", "pp_now": "PP", "at": "Tile", "kind": "Class"}
+_CHOICES = {"kind": CLASSES, "side": SIDES, "cover": COVERS, "state": ("up", "out", "dead")}
+
+
+def fields(who: Soldier, current: bool) -> list[Field]:
+    now = {"life_now": who.life, "pp_now": who.pp, "state": who.state} | {
+        weapon: who.ammo(weapon) for weapon in who.weapons
+    }
+    values = (now if current else {}) | sheets.sheet(who)
+    return [
+        Field(
+            key,
+            _LABELS.get(key, key.title()),
+            str(value),
+            wide=key in ("notes", "description"),
+            choices=_CHOICES.get(key, ()),
+        )
+        for key, value in values.items()
+    ]

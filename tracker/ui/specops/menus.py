@@ -1,0 +1,197 @@
+"""Moving, throwing, reloading, power points and the other small menus."""
+
+from functools import partial
+
+from rules.names import listed
+from rules.refusal import Refusal
+from rules.specops import ammunition, explosives, power, report
+from rules.specops.grid import tile_of
+from rules.specops.harm import BLEEDING
+from rules.specops.model import COVERS, TRAITS, Soldier
+from rules.words import quote
+from tracker.ui.board.asking import line_choice, pick_who
+from tracker.ui.board.desk import Desk
+from tracker.ui.kit.prompt import Ask, Choice, Menu
+from tracker.ui.specops.pointing import MovePrompt, ThrowPrompt, TilePrompt, after_moving, place
+from tracker.ui.specops.rolling import TraitRoll
+
+
+def _actor(desk: Desk) -> Soldier:
+    return desk.state.combatants[desk.actor]  # type: ignore[no-any-return]
+
+
+def move(desk: Desk) -> None:
+    """Before the start, it puts the selected soldier anywhere."""
+    if not desk.state.round and desk.state.map:
+        name, at = desk.who, desk.state.combatants[desk.who].at
+        desk.ask(
+            TilePrompt(
+                desk,
+                f"Where does {name} stand?",
+                tile_of(at or "A1"),
+                lambda tile: desk.do(f"place {quote(name)} {tile}"),
+            )
+        )
+    elif _actor(desk).at:
+        desk.ask(MovePrompt(desk, _actor(desk)))
+    elif desk.state.map:
+        place(desk, [desk.actor])
+    else:
+        choices = [
+            Choice(kind[0], f"{kind} cover".replace("none", "no"), partial(after_moving, desk, f"move cover={kind}"))
+            for kind in COVERS[:3]
+        ]
+        desk.ask(Menu(f"{desk.actor} moves into", choices))
+
+
+def _plant(desk: Desk, who: Soldier) -> None:
+    if who.at:
+        desk.ask(
+            TilePrompt(
+                desk,
+                f"{who.name} plants C4 on a neighbouring tile",
+                tile_of(who.at),
+                lambda tile: desk.do(f"plant {tile}"),
+            )
+        )
+    else:
+        desk.do("plant")
+
+
+def explosive(desk: Desk) -> None:
+    who = _actor(desk)
+
+    def use(key: str, label: str, verb: str, what: str, at: str = "") -> Choice:
+        return Choice(
+            key,
+            label,
+            lambda: desk.ask(ThrowPrompt(desk, verb, what, at)),
+            "(not issued)" * bool(explosives.why_not_issued(who, what)),
+        )
+
+    launcher, charges = explosives.launcher_of(who), explosives.charges_of(desk.state, who)[:9]
+    choices = [
+        use("f", "frag", "throw frag", "frag"),
+        use("b", "flashbang", "throw flashbang", "flashbang"),
+        use("s", "smoke", "throw smoke", "smoke"),
+        use("l", f"{launcher} launcher", "launch", launcher),
+        Choice(
+            "c", "plant C4", partial(_plant, desk, who), "(not issued)" * bool(explosives.why_not_issued(who, "C4"))
+        ),
+        *(use(str(n) if n > 1 else "d", f"detonate {c.at}", "detonate", "C4", c.at) for n, c in enumerate(charges, 1)),
+    ]
+    desk.ask(Menu(f"{who.name}: explosives", sorted(choices, key=lambda choice: bool(choice.note))))
+
+
+def reload(desk: Desk) -> None:
+    who = _actor(desk)
+    ammunition.to_reload(who)
+    used = [weapon for weapon in who.weapons if who.fired.get(weapon)]
+    choices = [line_choice(desk, weapon[0], weapon, f"reload {weapon}", "(the whole turn)") for weapon in used]
+    choices += [
+        line_choice(desk, weapon[0].upper(), weapon, f"pp reload {weapon}", "(1 PP, no time)")
+        for weapon in used
+        if who.pp
+    ]
+    desk.ask(Menu(f"{who.name} reloads", choices))
+
+
+def helping(desk: Desk) -> None:
+    who = desk.state.combatants[desk.state.active or desk.who]
+    near = [
+        c
+        for c in desk.state.combatants.values()
+        if c.state != "dead" and (power.beside(who, c) or not desk.state.running)
+    ]
+    by = f" by={quote(who.name)}" * (not desk.state.active)
+
+    def aid(name: str) -> None:
+        desk.ask(TraitRoll(desk, f"{who.name}: first aid for {name}", f"aid {quote(name)}{by}", who.name, "wisdom"))
+
+    bleeding = [c.name for c in near if c.effect(BLEEDING) and c is not who]
+    hurt = [c.name for c in near if c.life < c.most_life or c.effect(BLEEDING)]
+    choices = [
+        Choice(
+            "s",
+            "stabilize",
+            lambda: pick_who(
+                desk, "Stabilize a bleeding neighbour", bleeding, lambda n: desk.do(f"stabilize {quote(n)}{by}")
+            ),
+        ),
+        Choice(
+            "a", "first aid", lambda: pick_who(desk, "First aid for a hurt neighbour", hurt, aid), "(Support, 1 PP)"
+        ),
+    ]
+    desk.ask(Menu(f"{who.name} helps", choices))
+
+
+def power_points(desk: Desk) -> None:
+    who = desk.state.combatants[desk.state.active or desk.who]
+    other = Ask(
+        f"{who.name}'s PP", "What is it spent on?", lambda text: desk.do(f"pp other by={quote(who.name)} {text}")
+    )
+    choices = [
+        line_choice(desk, "s", "a star on the last roll", "pp star"),
+        line_choice(desk, "m", "a second move", "pp run"),
+        line_choice(desk, "r", "reload in no time", "pp reload"),
+        Choice("o", "something else", partial(desk.ask, other)),
+        line_choice(desk, "b", "the squad's PP come back", "pp restore"),
+    ]
+    desk.ask(Menu(f"{who.name} has {who.pp} PP", choices))
+
+
+def check(desk: Desk) -> None:
+    who = desk.who
+
+    def roll(trait: str, free: bool) -> None:
+        desk.ask(
+            TraitRoll(desk, f"{who}: {trait.title()}", f"check {trait}{' free' * free} by={quote(who)}", who, trait)
+        )
+
+    choices = [Choice(trait[0], trait.title(), partial(roll, trait, False)) for trait in TRAITS]
+    choices += [
+        Choice(t[0].upper(), t.title(), partial(roll, t, True), "(no action)")
+        for t in TRAITS
+        if who == desk.state.active
+    ]
+    desk.ask(Menu(f"{who}: a check", choices))
+
+
+def ask_status(desk: Desk, verb: str, names: str) -> None:
+    hint = "Your own words. dice=-1 and turns=2 may follow."
+    desk.ask(Ask(f"A {verb} for {names}", hint, lambda text: desk.do(f"{verb} {names} {text}")))
+
+
+def conditions(desk: Desk) -> None:
+    who = desk.state.combatants[desk.who]
+    present = report.conditions(who)[:9]
+    choices = [
+        Choice("u", "unaware", partial(desk.do_for_chosen, "unaware")),
+        Choice("b", "bleeding", partial(desk.do_for_chosen, "condition", BLEEDING)),
+        Choice("o", "your own", partial(ask_status, desk, "condition", desk.chosen_words)),
+        line_choice(desk, "f", "fatal", f"fatal {quote(who.name)}"),
+        *(
+            line_choice(desk, str(n), f"clear {name}", f"clear {quote(who.name)} {quote(name)}")
+            for n, name in enumerate(present, 1)
+        ),
+    ]
+    desk.ask(Menu(f"Conditions: {listed(desk.chosen, 'and')}", choices))
+
+
+def start(desk: Desk) -> None:
+    """Under `initiative=agility`, the selected soldier's place can be typed in first."""
+    if desk.state.house.initiative == "sides":
+        desk.do("start")
+        return
+    if not desk.selected:
+        raise Refusal("There is nobody here to fight.")
+    own = TraitRoll(desk, f"{desk.who}: initiative", f"init {quote(desk.who)}", desk.who, "agility")
+    desk.ask(
+        Menu(
+            "Initiative",
+            [
+                line_choice(desk, "enter", "roll the rest, and start", "start"),
+                Choice("t", f"type {desk.who}'s", partial(desk.ask, own)),
+            ],
+        )
+    )

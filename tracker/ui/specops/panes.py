@@ -1,0 +1,49 @@
+"""The turn list and the casualty tracker."""
+
+from functools import partial
+
+from rules.names import counted
+from rules.specops import turns
+from rules.specops.harm import BLEEDING
+from rules.specops.model import Soldier, State
+from tracker.ui.board.panes import ScrollingPane
+from tracker.ui.kit.lines import Line, Span, clickable, flow, paragraph, spread
+
+
+class TurnsPane(ScrollingPane):
+    title = "Turns"
+
+    def _entry(self, who: Soldier) -> Line:
+        state: State = self.view.state
+        if who.name == state.active:
+            return [Span("▶", "key"), self.view.name(who.name, "bold")]
+        return [Span(f"✓{who.name}", "muted")] if who.name in state.acted else [self.view.name(who.name)]
+
+    def all_lines(self, width: int, height: int) -> list[Line]:
+        state: State = self.view.state
+        if not state.round:
+            return paragraph("Not started yet.", width, "muted")
+        everyone = [who for group in turns.order(state) for who in group if who.fighting]
+        if len(everyone) > 3 * height or height < 4:
+            # Those who are done give up their room.
+            everyone = [who for who in everyone if who.name == state.active or who.name not in state.acted][:40]
+            everyone.sort(key=lambda who: who.name != state.active)
+        return flow((clickable(self._entry(who), partial(self.view.point, who.name)) for who in everyone), width, " ")
+
+
+class CasualtiesPane(ScrollingPane):
+    title = "Casualties"
+
+    def _line(self, who: Soldier, width: int) -> Line:
+        if bleeding := who.effect(BLEEDING):
+            how = Span(
+                f" {'out, ' * (who.state == 'out' and width > 26)}dies in {counted(bleeding.turns, 'turn')}", "bold bad"
+            )
+        else:
+            how = Span(" dead", "muted") if who.state == "dead" else Span(" out, stable", "warn")
+        return clickable(spread([self.view.name(who.name)], [how], width), partial(self.view.point, who.name))
+
+    def all_lines(self, width: int, height: int) -> list[Line]:
+        hurt = [who for who in self.view.state.combatants.values() if who.state != "up" or who.effect(BLEEDING)]
+        hurt.sort(key=lambda who: (bleeding.turns if (bleeding := who.effect(BLEEDING)) else 9, who.state == "dead"))
+        return [self._line(who, width) for who in hurt] or paragraph("None so far.", width, "muted")

@@ -1,0 +1,213 @@
+"""Choosing a tile: to move to, to throw at, or to stand on."""
+
+from collections.abc import Callable
+from typing import Any
+
+from rules.names import counted, listed
+from rules.specops import cover, dice, explosives, grid, movement, sight
+from rules.specops.dice import Part
+from rules.specops.grid import Tile, name_of, tile_of
+from rules.specops.model import Soldier, State
+from rules.words import quote
+from tracker.ui.board.desk import Desk
+from tracker.ui.kit.lines import Line, Span, flow, joined, key_hint
+from tracker.ui.kit.prompt import Keys, Prompt
+from tracker.ui.specops.map import Overlay
+from tracker.ui.specops.rolling import DICE_KEYS, RollPrompt
+from tracker.ui.specops.shooting import ReactionPrompt, in_sight
+
+_ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+_COMPASS = {(0, -1): "north", (1, 0): "east", (0, 1): "south", (-1, 0): "west"}
+_LEAP = 5
+
+
+def stepped(state: State, tile: Tile, key: str) -> Tile | None:
+    """Where a key takes the cursor, if it is a key that does. Page and Home keys go five tiles."""
+    leaps = {"home": "left", "end": "right", "pageup": "up", "pagedown": "down"}
+    if (way := _ARROWS.get(leaps.get(key, key.removeprefix("shift+")))) is None:
+        return None
+    x, y = (at + step * (1 if key in _ARROWS else _LEAP) for at, step in zip(tile, way, strict=True))
+    return max(0, min(len(state.map[0]) - 1, x)), max(0, min(len(state.map) - 1, y))
+
+
+def pointed(state: State, at: Any, otherwise: Tile) -> Tile:
+    name = state.combatants[at].at if isinstance(at, str) else name_of(at)
+    return tile_of(name) if name else otherwise
+
+
+class TilePrompt(Prompt):
+    """The cursor goes by the arrows, by a click, or by typing a tile's name. A second click is Enter."""
+
+    def __init__(self, desk: Desk, title: str, start: Tile, chosen: Callable[[str], object]) -> None:
+        self.desk, self.title, self.chosen, self.typed = desk, title, chosen, ""
+        self.go(start)
+
+    def marks(self) -> dict[Tile, tuple[str, str]]:
+        return {}
+
+    def go(self, tile: Tile) -> None:
+        self.tile = tile
+        self.overlay = Overlay(tile, self.marks())
+
+    def about(self, width: int) -> list[Line]:
+        return []
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        where = [
+            Span(name_of(self.tile), "bold"),
+            Span(f" {grid.NOUNS[grid.terrain(self.desk.state.map, self.tile)]}", "muted"),
+        ]
+        about = self.about(width)
+        return [joined([where, *about[:1]], " · "), *about[1:]]
+
+    def hints(self) -> Keys:
+        return [("enter", "here"), ("←↑↓→", "or type a tile, or click")]
+
+    def _take(self) -> None:
+        self.chosen(name_of(self.tile))
+        self.close()
+
+    def press(self, key: str) -> bool:
+        state = self.desk.state
+        if tile := stepped(state, self.tile, key):
+            self.typed = ""
+            self.go(tile)
+        elif key == "enter":
+            self._take()
+        elif len(key) == 1 and key.isascii() and key.isalnum():
+            self.typed = key if key.isalpha() and self.typed[-1:].isdigit() else self.typed + key
+            if grid.is_tile(self.typed):
+                self.go(grid.on_map(state.map, self.typed))
+        else:
+            return False
+        return True
+
+    def point(self, at: Any) -> None:
+        tile = pointed(self.desk.state, at, self.tile)
+        self._take() if tile == self.tile and not isinstance(at, str) else self.go(tile)
+
+
+def after_moving(desk: Desk, line: str) -> None:
+    desk.do(line)
+    desk.select(desk.actor)
+    if desk.state.dash:
+        desk.ask(ReactionPrompt(desk))
+
+
+class MovePrompt(TilePrompt):
+    def __init__(self, desk: Desk, who: Soldier) -> None:
+        self.who, self.reach = who, movement.reach(desk.state, who)
+        super().__init__(desk, f"{who.name} moves", tile_of(who.at), lambda tile: after_moving(desk, f"move {tile}"))
+
+    def marks(self) -> dict[Tile, tuple[str, str]]:
+        path = movement.path(self.desk.state, self.who, self.tile)
+        return dict.fromkeys(self.reach, ("∙", "tint-good")) | dict.fromkeys(path, ("•", "tint-warn"))
+
+    def about(self, width: int) -> list[Line]:
+        state: State = self.desk.state
+        steps = len(movement.path(state, self.who, self.tile))
+        here = self.tile == tile_of(self.who.at)
+        far = (
+            Span(counted(steps, "step"), "good")
+            if self.tile in self.reach
+            else Span("here" if here else "not in reach", "" if here else "bad")
+        )
+        sides = cover.sides_covered(state.map, self.tile)
+        shelter = ", ".join(f"{grid.NOUNS[ground]} {_COMPASS[way]}" for way, ground in sides.items()) or "no cover"
+        enemies = [c for c in state.combatants.values() if c.side != self.who.side and c.fighting and c.at]
+        seen = [c for c in enemies if sight.sees(state.map, self.tile, tile_of(c.at))][:12]
+        against = [(c.name, cover.cover_at(state, self.tile, tile_of(c.at))) for c in seen]
+        views = [
+            [Span(f"{name}: ", "muted"), Span(cover.in_words(c), "bad" if c.kind == "none" else "good")]
+            for name, c in against
+        ]
+        shot = [Span(f"Moving draws a reaction shot from {listed(self.who.pinned_by)}.", "bold bad")] * bool(
+            self.who.pinned_by
+        )
+        return [
+            joined([[far], [Span(shelter)]], " · "),
+            *[shot] * bool(shot),
+            *flow(views or [[Span("No enemy can see it.", "muted")]], width),
+        ]
+
+
+class ThrowPrompt(RollPrompt):
+    """It shows the area, and who is in it, before anything is thrown."""
+
+    def __init__(self, desk: Desk, verb: str, what: str, fixed: str = "") -> None:
+        super().__init__(desk)
+        self.verb, self.what, self.fixed = verb, what, bool(fixed)
+        self.who: Soldier = desk.state.combatants[desk.actor]
+        # Off the map it is aimed at those who are marked or selected.
+        self.tile: Tile | None = None
+        self.title = f"{self.who.name}: {what}"
+        wanted = [desk.selected] * (desk.selected != self.who.name) + (
+            [self.who.name] if what == "smoke" else in_sight(desk, self.who)
+        )
+        at = fixed or next(filter(None, (desk.state.combatants[name].at for name in (*wanted, self.who.name))), "")
+        self._go(tile_of(at) if at else None)
+
+    def _area(self) -> explosives.Area:
+        place: dict[str, Any] = {"tile": name_of(self.tile)} if self.tile else {"targets": self.desk.chosen}
+        return explosives.Use(who=self.who.name, what=self.what, **place).area(self.desk.state)
+
+    def _go(self, tile: Tile | None) -> None:
+        self.tile = tile
+        mark = ("≈", "haze") if self.what == "smoke" else ("*", "tint-bad")
+        self.overlay = Overlay(tile, dict.fromkeys(self._area().tiles, mark))
+
+    def head(self) -> str:
+        return f"{self.verb} {name_of(self.tile) if self.tile else self.desk.chosen_words}"
+
+    def preview(self) -> tuple[list[Part], list[Line], list[str]]:
+        area, parts = self._area(), dice.trait_parts(self.desk.state, self.who, "wisdom", self.extra)
+        friends, foes = ([c.name for c in area.caught if (c.side == self.who.side) == ours] for ours in (True, False))
+        ink = "good" if self.what == "smoke" else "alarm"
+        caught = [
+            [Span(f"friends in it: {listed(friends, 'and')}", ink)] * bool(friends),
+            [Span(listed(foes, "and"), "foe")] * bool(foes),
+        ]
+        where = [Span(name_of(self.tile), "bold")] if self.tile else key_hint(" ", "marks several")
+        return (
+            parts,
+            [
+                joined([where, *caught] if area.caught else [where, [Span("nobody in it", "muted")]], " · "),
+                self.star_chances(parts),
+            ],
+            area.problems,
+        )
+
+    def hints(self) -> Keys:
+        return [*[("←↑↓→", "aim") if self.tile else ("↑↓", "target")] * (not self.fixed), *DICE_KEYS]
+
+    def press(self, key: str) -> bool:
+        desk = self.desk
+        if self.tile and not self.fixed and (tile := stepped(desk.state, self.tile, key)):
+            self._go(tile)
+        elif not self.tile and key in ("up", "down"):
+            desk.select_by(1 if key == "down" else -1)
+        elif not self.tile and key == " ":
+            desk.mark()
+        else:
+            return super().press(key)
+        return True
+
+    def point(self, at: Any) -> None:
+        if self.tile and not self.fixed:
+            self._go(pointed(self.desk.state, at, self.tile))
+
+
+def place(desk: Desk, names: list[str]) -> None:
+    """Ask for a tile for each of these who has none, one after another."""
+    waiting = [name for name in names if not desk.state.combatants[name].at]
+    if not waiting or not desk.state.map:
+        return
+
+    def chosen(tile: str) -> None:
+        desk.do(f"place {quote(waiting[0])} {tile}")
+        place(desk, waiting[1:])
+
+    side = desk.state.combatants[waiting[0]].side
+    near = [c.at for c in desk.state.combatants.values() if c.at and c.side == side]
+    desk.select(waiting[0])
+    desk.ask(TilePrompt(desk, f"Where does {waiting[0]} stand?", tile_of(near[-1] if near else "A1"), chosen))

@@ -1,0 +1,95 @@
+"""What the strip shows while nothing is being asked: the next thing that the table needs."""
+
+from functools import partial
+
+from rules.specops import dice, power, turns
+from rules.specops.harm import BLEEDING
+from rules.specops.model import GRAVE_HIT, Soldier, State
+from rules.words import quote
+from tracker.ui.board.actions import after_the_end
+from tracker.ui.board.asking import line_choice, pick_who, turn_picker, verdict
+from tracker.ui.board.desk import Desk, View
+from tracker.ui.board.log import happened
+from tracker.ui.kit.lines import Line, Span, joined
+from tracker.ui.kit.prompt import Choice, Menu, Prompt
+from tracker.ui.specops import menus
+from tracker.ui.specops.rolling import TraitRoll
+from tracker.ui.specops.shooting import ReactionPrompt
+
+
+def _kevlar(desk: Desk, name: str) -> None:
+    desk.ask(TraitRoll(desk, f"{name}: kevlar save", f"kevlar {quote(name)}", name, "might"))
+
+
+def _answers(desk: Desk) -> list[Choice]:
+    """What can still be done about the last roll."""
+    state: State = desk.state
+    choices = [Choice("enter", "the reaction shot that is owed", lambda: desk.ask(ReactionPrompt(desk)))] * bool(
+        state.dash
+    )
+    if savers := [who.name for who in power.can_save(state) if who.pp]:
+        save = partial(pick_who, desk, "Whose kevlar?", savers, partial(_kevlar, desk))
+        choices.append(Choice("k", f"kevlar save for {' or '.join(savers)}", save, "1 PP"))
+    if state.roll and state.roll.open and state.combatants[state.roll.who].pp:
+        choices.append(line_choice(desk, "*", f"{state.roll.who} adds a star", "pp star", "1 PP"))
+    grave = [hit.before.name for hit in state.blow.hits if hit.damage >= GRAVE_HIT] if state.blow else []
+    if bleeding := [name for name in grave if state.combatants[name].effect(BLEEDING)]:
+        fatal = partial(pick_who, desk, "Fatal for whom?", bleeding, lambda name: desk.do(f"fatal {quote(name)}"))
+        status = partial(
+            pick_who, desk, "A status for whom?", bleeding, lambda name: menus.ask_status(desk, "status", quote(name))
+        )
+        choices += [Choice("F", "make it fatal", fatal), Choice("S", "a status instead", status)]
+    return choices + verdict(desk)
+
+
+def _reminder(state: State, who: Soldier) -> Line:
+    parts = [
+        [Span(f"{part.source}: {part.dice:+d} dice", "effect")] for part in dice.trait_parts(state, who, "might")[1:]
+    ]
+    if bleeding := who.effect(BLEEDING):
+        parts.append([Span("bleeding: dies as this turn ends" if bleeding.turns == 1 else "bleeding", "bold bad")])
+    parts += [[Span(f"pins {who.suppressing}, until moving or acting", "effect")]] * bool(who.suppressing)
+    return joined([*parts, [Span("primary empty", "warn")] * (not who.ammo("primary"))], " · ")
+
+
+def resting(desk: Desk) -> Prompt:
+    state: State = desk.state
+    if state.outcome:
+        return after_the_end(desk, [])
+    answers = _answers(desk)
+    if state.active:
+        who = state.combatants[state.active]
+        left = ["move"] * bool(state.turn.moves) + ["action"] * state.turn.action if who.fighting else []
+        hints = (
+            [("move", "moves")] * ("move" in left)
+            + [("attack", "attacks")] * ("action" in left)
+            + [("next", "ends the turn")]
+        )
+        hint = joined([Span(desk.key(name), "key"), Span(f" {text}", "muted")] for name, text in hints)
+        head = [line for line in (happened(desk), _reminder(state, who), hint) if line]
+        return Menu(f"{who.name}'s turn · {' and '.join(left) or 'nothing'} left", answers, head)
+    if ready := turns.candidates(state):
+        picker = turn_picker(
+            desk, f"{'Squad' if ready[0].side == 'squad' else 'Enemy'}: who acts?", (who.name for who in ready)
+        )
+        picker.choices, picker.head = [*answers, *picker.choices], list(filter(None, [happened(desk)]))
+        return picker
+    return Menu("Nobody can act", [line_choice(desk, desk.key("next"), "next round", "next"), *answers])
+
+
+def banner(state: State) -> str:
+    return state.active or next((who.side.title() for who in turns.candidates(state)), "Hold")
+
+
+def for_players(view: View, width: int) -> list[Line]:
+    state: State = view.state
+    roll = state.roll
+    if roll is None:
+        return [[Span("No roll to show.", "muted")]]
+    head = [
+        view.name(roll.who, "bold"),
+        Span(f"  {'★ ' * roll.stars}", "key"),
+        Span(dice.in_words(roll.stars, roll.moons, roll.skulls), "bold"),
+    ]
+    can_add = roll.open and state.combatants[roll.who].pp
+    return [head, happened(view), [Span("1 PP would add a star.", "muted")] * bool(can_add)]

@@ -1,0 +1,153 @@
+"""Targeting: attacks, suppression and reaction shots."""
+
+from typing import Any
+
+from rules.refusal import Refusal
+from rules.specops import attack, cover, dice, sight
+from rules.specops.attack import Plan
+from rules.specops.dice import Part
+from rules.specops.grid import distance, tile_of
+from rules.specops.model import COVERS, Soldier
+from rules.words import quote
+from tracker.ui.board.asking import targets_for
+from tracker.ui.board.desk import Desk
+from tracker.ui.kit.lines import Line, Span, joined
+from tracker.ui.kit.prompt import Keys
+from tracker.ui.specops.map import Overlay
+from tracker.ui.specops.rolling import DICE_KEYS, RollPrompt, chances_line
+
+_WEAPONS = ("primary", "sidearm", "melee")
+_TIERS = ("miss", "1 limb", "2 body", "3+ grave")
+
+
+def _line_of_fire(who: Soldier, target: Soldier, plan: Plan) -> Overlay | None:
+    if not (who.at and target.at):
+        return None
+    marks = dict.fromkeys(
+        sight.line(tile_of(who.at), tile_of(target.at)), ("•", "tint-bad" if plan.problems else "tint-warn")
+    )
+    return Overlay(
+        tile_of(target.at), marks | ({tile_of(plan.cover.tile): ("", "tint-good")} if plan.cover.tile else {})
+    )
+
+
+def in_sight(desk: Desk, who: Soldier) -> list[str]:
+    """Nearest first."""
+    everyone = [desk.state.combatants[name] for name in targets_for(desk, who.name)]
+    seen = [target for target in everyone if attack.in_sight(desk.state, who, target)]
+    return [
+        c.name for c in sorted(seen, key=lambda c: distance(tile_of(who.at), tile_of(c.at)) if who.at and c.at else 0)
+    ]
+
+
+class ShotPrompt(RollPrompt):
+    def __init__(self, desk: Desk, suppress: bool) -> None:
+        super().__init__(desk)
+        self.who: Soldier = desk.state.combatants[desk.actor]
+        self.suppress, self.targets = suppress, in_sight(desk, self.who)
+        self.weapon = (
+            "sidearm" if not suppress and not self.who.ammo("primary") and self.who.ammo("sidearm") else "primary"
+        )
+        picked = desk.selected != self.who.name and desk.state.combatants[desk.selected].fighting
+        if not (picked or self.targets):
+            raise Refusal(f"{self.who.name} can see no enemy from here.")
+        self.point(
+            desk.selected
+            if picked
+            else self.who.last_target
+            if self.who.last_target in self.targets
+            else self.targets[0]
+        )
+
+    def point(self, at: Any) -> None:
+        if isinstance(at, str) and at != self.who.name:
+            self.target, self.cover, self.range, self.flanked = at, "", "", False
+            self.desk.select(at)
+            self._refresh()
+
+    def _plan(self) -> Plan:
+        command: Any = self.desk.encounter.parse(self.line(result=False))
+        return command.plan(self.desk.state)  # type: ignore[no-any-return]
+
+    def _refresh(self) -> None:
+        self.overlay = _line_of_fire(self.who, self.desk.state.combatants[self.target], self._plan())
+        ammo = f" ({self.who.ammo(self.weapon)} left)" if self.weapon != "melee" else ""
+        self.title = (
+            f"{self.who.name} {'suppresses' if self.suppress else 'attacks'} {self.target} · {self.weapon}{ammo}"
+        )
+
+    def head(self) -> str:
+        stated = [f" with {self.weapon}" * (self.weapon != "primary"), " flanked" * self.flanked]
+        stated += [f" {key}={value}" for key, value in (("cover", self.cover), ("range", self.range)) if value]
+        return f"{'suppress' if self.suppress else 'attack'} {quote(self.target)}{''.join(stated)}"
+
+    def preview(self) -> tuple[list[Part], list[Line], list[str]]:
+        state, plan = self.desk.state, self._plan()
+        stopped = cover.stars_stopped(plan.cover, state.house)
+        shield = (
+            cover.in_words(plan.cover)
+            + f" at {plan.cover.tile}" * bool(plan.cover.tile)
+            + f", −{stopped} star" * bool(stopped)
+        )
+        about = joined(
+            [[Span(plan.why)], [Span(shield, "good" if plan.cover.flanked else "warn" * bool(stopped))]], " · "
+        )
+        if self.suppress:
+            pins = 1 - dice.star_chances(dice.pool(plan.parts, state.house), state.house)[0]
+            return plan.parts, [about, chances_line(["pins"], [pins])], plan.problems
+        return plan.parts, [about, chances_line(_TIERS, attack.damage_chances(state, plan))], plan.problems
+
+    def hints(self) -> Keys:
+        return [
+            ("↑↓", "target"),
+            *[("w", "weapon")] * (not self.suppress),
+            ("c", "cover"),
+            ("f", "flanked"),
+            ("r", "range"),
+            *DICE_KEYS,
+        ]
+
+    def press(self, key: str) -> bool:
+        match key:
+            case "up" | "down" | "left" | "right" | "tab" if self.targets:
+                at = self.targets.index(self.target) if self.target in self.targets else -1
+                self.point(self.targets[(at + (-1 if key in ("up", "left") else 1)) % len(self.targets)])
+            case "w" if not self.suppress:
+                self.weapon = _WEAPONS[(_WEAPONS.index(self.weapon) + 1) % len(_WEAPONS)]
+            case "c":
+                self.cover, self.flanked = COVERS[(COVERS.index(self._plan().cover.kind) + 1) % len(COVERS)], False
+            case "f":
+                self.flanked = not self.flanked
+            case "r":
+                self.range = "long" if self._plan().parts[0].source == "Might" else "close"
+            case _:
+                return super().press(key)
+        self._refresh()
+        return True
+
+
+class ReactionPrompt(RollPrompt):
+    takes_dice = False
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        target = desk.state.combatants[desk.state.dash.who]
+        by, self.plan = attack.reaction_plan(desk.state, target)
+        self.title, self.overlay = f"{by.name}'s reaction shot at {target.name}", _line_of_fire(by, target, self.plan)
+
+    def head(self) -> str:
+        return "reaction"
+
+    def preview(self) -> tuple[list[Part], list[Line], list[str]]:
+        chances = chances_line(_TIERS, attack.damage_chances(self.desk.state, self.plan))
+        return self.plan.parts, [[Span(f"{self.plan.why} · no cover, no ammunition")], chances], []
+
+    def hints(self) -> Keys:
+        return [("h", "hold fire"), *super().hints()]
+
+    def press(self, key: str) -> bool:
+        if key != "h":
+            return super().press(key)
+        self.desk.do("reaction hold")
+        self.close()
+        return True
