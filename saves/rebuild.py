@@ -12,16 +12,22 @@ from tracker.store.fights import Save
 HERE = Path(__file__).parent
 
 
-def rebuild(script: Path) -> None:
+def rebuild(name: str, script: str) -> None:
     with TemporaryDirectory() as folder:
         store = Store(Path(folder))
-        (encounter,), _ = run_script(read_text(script), store, seed=1, beside=script.parent)
-        encounter.id = script.stem
+        (encounter,), _ = run_script(script, store, seed=1, beside=HERE / "scripts")
+        encounter.id = name
         with Save(store.fights, encounter) as save:
             save.write(updated="2026-12-25T00:00:00+00:00")
-        shutil.copyfile(store.fights.list()[0].path, HERE / f"{script.stem}.json")
+        shutil.copyfile(store.fights.list()[0].path, HERE / f"{name}.json")
+
+
+def scripts() -> dict[str, str]:
+    """A finished fight carries on from where its game's demo stops."""
+    found = {path.stem: read_text(path) for path in sorted(HERE.glob("scripts/*.txt"))}
+    return {name: found[name.replace("-finished", "-demo")] * name.endswith("-finished") + text for name, text in found.items()}
 
 
 if __name__ == "__main__":
-    for path in sorted(HERE.glob("scripts/*.txt")):
-        rebuild(path)
+    for example in scripts().items():
+        rebuild(*example)

@@ -1,9 +1,11 @@
 """Playing a fight out many times through the real rules, to see how it is likely to go."""
 
 import os
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from contextlib import redirect_stderr
 from dataclasses import dataclass, field
 from functools import lru_cache
 from math import sqrt
@@ -189,7 +191,9 @@ def forecast(
     }
     party = [name for name, c in state.combatants.items() if c.side == game.party and not c.waiting]
     found = Forecast(party, sum(count for _, count in variants.values()), {label: Counter() for label in variants})
-    pool = ProcessPoolExecutor(workers or _cores(), get_context("spawn"), _start_worker)
+    # multiprocessing hands standard error to a helper process, and Textual has put a stand-in there.
+    with redirect_stderr(sys.__stderr__):
+        pool = ProcessPoolExecutor(workers or _cores(), get_context("spawn"), _start_worker)
     try:
         batches: dict[Future[Counter[tuple[str, Any]]], str] = {}
         for label, (variant, count) in variants.items():

@@ -66,9 +66,12 @@ def _weapons(combatant: Combatant, text: str) -> tuple[Weapon, ...]:
 
 
 def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
+    """An empty soak is Brawn, and an empty side follows from the kind."""
     values: dict[str, Any] = {}
     for option, text in options.items():
-        if option in NUMBERS:
+        if option in ("soak", "side") and not text:
+            values |= {"side": ""} if option == "side" else {}
+        elif option in NUMBERS:
             field, low, high = NUMBERS[option]
             values[field] = whole(text, option, low, high)
         elif option in _LISTS:
@@ -96,6 +99,8 @@ def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
             near = closest(option, OPTIONS)
             raise Refusal(f'There is no field "{option[:30]}".' + (f" Did you mean {near}?" if near else ""))
     combatant = replace(combatant, **values)
+    if options.get("soak") == "":
+        combatant = replace(combatant, soak=combatant.brawn)
     if combatant.kind != "minion" and combatant.count != 1:
         if "count" in options:
             raise Refusal("Only minions come in groups. Set count to 1, or make it a minion.")
@@ -107,8 +112,7 @@ def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
 
 
 def created(name: str, options: Mapping[str, str]) -> Combatant:
-    combatant = edited(Combatant(name=name), options)
-    return combatant if "soak" in options else replace(combatant, soak=combatant.brawn)
+    return edited(Combatant(name=name), {"soak": "", **options})
 
 
 def require_known_skills(combatant: Combatant, house: House) -> None:

@@ -56,7 +56,7 @@ class Spend(Command, frozen=True, kw_only=True):
             paid = "".join(self._pay(step, offer) for _ in range(self.times if self.word == "crit" else 1))
             step.set(roll=replace(_roll(step), spent=(*roll.spent, self.word)))
             about = f" ({self.subject})" if self.subject else ""
-            text = f"{roll.who}: {symbols_in_words(paid) or 'the hit'} for {offer.row.label}{about}"
+            text = f"{roll.who}, for {symbols_in_words(paid) or 'the hit'}: {offer.row.label}{about}"
             # A quality's rating is one of the enemy's numbers.
             secret = roll.secret or (offer.weapon is not None and step[roll.who].side != "pc") or self.word == "edge"
             step.tell(text, roll.who, secret=secret)
@@ -166,4 +166,4 @@ class SpendOther(Command, frozen=True):
         if any(self.symbols.count(symbol) > roll.left.count(symbol) for symbol in self.symbols):
             step.forbid(f"That costs {cost}; what is left is {symbols_in_words(roll.left) or 'nothing'}.")
         _take(step, self.symbols)
-        step.tell(f"{roll.who}: {cost} for something else", roll.who, detail=self.note, secret=roll.secret)
+        step.tell(f"{roll.who}, for {cost}: something else", roll.who, detail=self.note, secret=roll.secret)

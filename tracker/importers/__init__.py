@@ -74,7 +74,9 @@ def import_files(paths: Sequence[Path], library: Library, progress: Progress = l
                 raise Refusal(f"The folder {path} holds no JSON, CSV, TSV or TOML file.")
             files.append(read_file(path))
         except Refusal as refusal:
-            report.skipped.append(Skipped(one_line(path.name), one_line(refusal.why)))
+            report.skipped.append(
+                Skipped(one_line(path.name), one_line(refusal.why).removeprefix(f"Cannot import {path.name}: "))
+            )
             report.refused += [one_line(refusal.why)] * (path in paths)
             continue
         report.skipped += files[-1].skipped

@@ -118,7 +118,7 @@ class Library:
         if len(found) < 10 and len(wanted) > 2:
             from rapidfuzz import fuzz, process
 
-            near = process.extract(wanted, names, scorer=fuzz.partial_ratio, limit=10, score_cutoff=72)
+            near = process.extract(wanted, names, scorer=fuzz.partial_ratio, limit=10, score_cutoff=79)
             found += [at for name, _, at in near if at not in found and len(name) >= len(wanted) - 2]
         return [entries[at] for at in found]
 

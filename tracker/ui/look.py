@@ -43,6 +43,8 @@ class Look:
 
     # A card in so many lines (1, 3 or more): the shell puts its number in front. And the whole stat block.
     card: Callable[[View, Any, int, int], list[Line]]
+    # What the columns of a one-line card are.
+    legend: str
     stat_block: Callable[[Any, int], list[Line]]
     dice: Callable[[str], Line]
 
@@ -50,6 +52,8 @@ class Look:
     # The editor's fields for a combatant; with True, their wounds and the like too.
     fields: Callable[[Any, bool], list[Field]]
     house_hints: dict[str, str]
+    # How the damage of a hit is corrected in its line.
+    amend_hint: str
     # What to ask once someone has joined a fight, such as where they stand.
     joined: Callable[[Desk, list[str]], object]
     # A pasted stat block as a combatant, and the doubts about its fields.

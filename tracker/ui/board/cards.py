@@ -8,8 +8,10 @@ from tracker.ui.board.desk import View
 from tracker.ui.kit.lines import Line, Span, beside, clickable, fit, inked, paragraph, window
 from tracker.ui.kit.pane import Pane
 
-_NARROWEST = 42
-_HEIGHTS = (7, 5, 3)
+_NARROWEST = 38
+# Lines that are worth keeping for the selected stat block.
+_SHEET = 7
+_HEIGHTS = (6, 5, 3)
 
 
 class CardsPane(Pane):
@@ -19,7 +21,8 @@ class CardsPane(Pane):
         super().__init__("cards", "framed")
         self.view = view
         self._followed = ""
-        self._out_of_view = 0, 0
+        # How many one-line cards lie above and below those shown; None while the cards are larger.
+        self._out_of_view: tuple[int, int] | None = None
 
     def stamp(self) -> Hashable:
         return (
@@ -30,7 +33,10 @@ class CardsPane(Pane):
         )
 
     def subtitle(self) -> str:
-        return " ".join(f"{arrow}{count}" for arrow, count in zip("↑↓", self._out_of_view, strict=True) if count)
+        if self._out_of_view is None:
+            return ""
+        beyond = (f"{arrow}{count}" for arrow, count in zip("↑↓", self._out_of_view, strict=True) if count)
+        return " ".join([self.view.look.legend, *beyond])
 
     def _card(self, number: int, combatant: Any, width: int, height: int) -> list[Line]:
         view, name = self.view, combatant.name
@@ -49,7 +55,7 @@ class CardsPane(Pane):
 
     def lines(self, width: int, height: int) -> list[Line]:
         view, everyone = self.view, list(self.view.state.combatants.values())
-        self._out_of_view = 0, 0
+        self._out_of_view = None
         if not everyone:
             empty = "Nobody is here yet." + " Add someone, or bring in the party: the keys are below." * (
                 not view.for_players
@@ -57,7 +63,10 @@ class CardsPane(Pane):
             return paragraph(empty, width, "muted")
         columns = max(1, min(len(everyone), (width + 3) // (_NARROWEST + 3)))
         rows = -(-len(everyone) // columns)
-        size = next((size for size in _HEIGHTS if rows * (size + 1) - 1 <= height), 1)
+        size = next((size for size in _HEIGHTS if rows * (size + 1) + _SHEET <= height), 0)
+        size = size or (_HEIGHTS[-1] if rows * _HEIGHTS[-1] <= height else 1)
+        rule = [[Span("─" * width, "faint")]]
+        between = rule if rows * (size + 1) - 1 <= height else []
         if size == 1:
             return self._list(everyone, width, height)
         each = (width - 3 * (columns - 1)) // columns
@@ -65,7 +74,7 @@ class CardsPane(Pane):
         for row in range(rows):
             numbered = list(enumerate(everyone, 1))[row * columns : (row + 1) * columns]
             cards = [(self._card(number, combatant, each, size), each) for number, combatant in numbered]
-            lines += [*beside(cards), [Span("─" * width, "faint")]]
+            lines += beside(cards) + (rule if row == rows - 1 else between)
         return self._with_sheet(lines, width, height)
 
     def _list(self, everyone: list[Any], width: int, height: int) -> list[Line]:

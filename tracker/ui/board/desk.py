@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from rules.events import Entry, entries
@@ -91,6 +92,7 @@ class Desk(View):
         self.prompt: Prompt | None = None
         # The line that `!` would force, and the step at which the resting strip was put away.
         self.forcible = ""
+        self._forcing = False
         self.dismissed = 0
 
     @property
@@ -128,12 +130,22 @@ class Desk(View):
     def key(self, action: str) -> str:
         return self.screen.actions[action].key
 
+    @contextmanager
+    def forcing(self) -> Iterator[None]:
+        self._forcing = True
+        try:
+            yield
+        finally:
+            self._forcing = False
+
     def do(self, line: str) -> None:
         self.screen.require_ours()
+        if self._forcing and (refusal := self.encounter.why_not(line)) and refusal.forcible:
+            line = f"force {line}"
         try:
             remarks = run_line(self.encounter, line, self.screen.shell.store)
-        except Refusal as refusal:
-            self.forcible = line if refusal.forcible else ""
+        except Refusal as refused:
+            self.forcible = line if refused.forcible else ""
             raise
         if remarks:
             self.say(" ".join(remarks))

@@ -99,7 +99,7 @@ class FightScreen(Board):
         prompt, state = self.prompt, self.desk.state
         if self.desk.prompt:
             keys = () if isinstance(prompt, Menu) else prompt.hints()
-            return key_bar(keys, [*[("?", "keys")] * (len(keys) > 5), ("escape", "cancel")], width)
+            return key_bar(keys, [*[("?", "keys")] * (len(keys) > 5), ("escape", "back")], width)
         stage = ENDED if state.outcome else RUNNING if state.round else PREPARING
         shadowed = {key for key, _ in prompt.hints()}
         offered = [a for a in self.actions.values() if (stage in a.footer or (a.name == "zoom" and self.cramped))]
@@ -123,6 +123,9 @@ class FightScreen(Board):
         elif desk.prompt:
             if key == "escape":
                 prompt.close()
+            elif key == "!":
+                with desk.forcing():
+                    prompt.press("enter")
             elif key == "?":
                 desk.show(Reader(prompt.title, partial(key_table, prompt.hints())))
         elif action := next((action for action in self.actions.values() if action.key == key), None):

@@ -72,7 +72,7 @@ class History(Prompt):
         step = self.encounter.step_at(self.cursor.at + 1)
         rolled = next((event for event in step.events if isinstance(event, Rolled) and not event.typed), None)
         shown = f" They showed ={rolled.result.replace(' ', '').replace('-', '') or '-'}." if rolled else ""
-        hint = f"Change the line. Its dice are kept, unless you type a result after =.{shown}"
+        hint = f"Its dice are kept, unless the line ends in a result.{shown} {self.desk.look.amend_hint}"
         ask = Ask(f"Correct step {self.cursor.at + 1}", hint, lambda text: self._propose(text or " "), step.line)
         ask.entry.replace, ask.frame = False, "small"
         self.desk.show(ask)

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from rules.events import Entry, Harmed, Rolled, entries, headline, involved
 from tracker.ui.board.desk import View
-from tracker.ui.kit.lines import Line, Span, inked, joined, wrap
+from tracker.ui.kit.lines import Line, Span, inked, joined, text_of, width_of, wrap
 from tracker.ui.kit.pane import Pane
 
 _INKS = {
@@ -19,17 +19,25 @@ _INKS = {
 }
 
 
+def _in_parts(first: Line, second: Line, width: int, indent: int) -> list[Line]:
+    """On one line if both fit, and otherwise each from a line of its own."""
+    if not text_of(second) or width_of(first) + width_of(second) < width:
+        return wrap([*first, Span(" "), *second] if text_of(second) else first, width, indent)
+    return wrap(first, width, indent) + wrap([Span(" " * indent), *second], width, indent)
+
+
 def entry_lines(view: View, entry: Entry, width: int, roomy: bool = True) -> list[Line]:
-    detail = [Span(f" {entry.detail}", "muted")] * bool(entry.detail)
+    detail = [Span(entry.detail, "muted")]
     if isinstance(entry, Rolled):
         dice = [*view.look.dice(entry.pool), Span(" ")] if entry.pool else []
-        line = [Span(f"{entry.what} "), *dice, Span(entry.summary, "bold"), Span(" secret" * entry.secret, "muted")]
-        return wrap(line, width, 2) + (wrap([Span(" "), *detail], width, 2) if roomy and detail else [])
+        result = [*dice, Span(entry.summary, "bold"), Span(" secret" * entry.secret, "muted")]
+        sources = wrap([Span("  "), *detail], width, 2) if roomy and entry.detail else []
+        return _in_parts([Span(entry.what)], result, width, 2) + sources
     if isinstance(entry, Harmed):
-        return wrap([Span(f"  {headline(entry)}", "foe" if entry.amount > 0 else ""), *detail], width, 4)
+        return _in_parts([Span(f"  {headline(entry)}", "foe" if entry.amount > 0 else "")], detail, width, 4)
     if entry.kind == "round":
         return [[Span(f"── {entry.text} ", "bold key"), Span("─" * (width - len(entry.text) - 4), "faint")]]
-    return wrap([Span(entry.text, _INKS.get(entry.kind, "")), *detail], width, 2)
+    return _in_parts([Span(entry.text, _INKS.get(entry.kind, ""))], detail, width, 2)
 
 
 class LogPane(Pane):
@@ -76,4 +84,6 @@ def happened(view: View) -> Line:
             told += [[Span(entry.summary, "bold")]] * (entry.kind == "check")
         elif isinstance(entry, Harmed) or entry.kind in ("critical", "fall", "death"):
             told.append([Span(headline(entry), "foe")])
+        elif not entry.kind:
+            told.append([Span(entry.text)])
     return joined(told, " · ")

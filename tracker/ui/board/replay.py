@@ -93,7 +93,7 @@ class ReplayScreen(Board):
 
     def key_line(self, width: int) -> Line:
         if self.asking:
-            return key_bar(self.asking.hints(), [("escape", "cancel")], width)
+            return key_bar(self.asking.hints(), [("escape", "back")], width)
         return key_bar(KEYS, [("?", "keys"), ("q", "leave")], width)
 
     def go(self, number: int) -> None:

@@ -40,7 +40,7 @@ def _new(desk: Desk, combatant: Any, done: Callable[[], object], doubts: list[tu
     fields = editor_fields(desk.game, combatant, doubts=doubts)
     hiding = Field("hide", "Arrives", "in sight", _HIDING_HINT, choices=list(_HIDING))
     fields.insert(next(at for at, field in enumerate(fields) if field.wide and at), hiding)
-    desk.show(Form("New combatant", fields, submit))
+    desk.show(Form("New combatant", fields, submit, skip_name=True))
 
 
 def _from_library(desk: Desk, entry: Entry, done: Callable[[], object]) -> None:
@@ -108,7 +108,7 @@ def edit(desk: Desk, name: str = "", focus: str = "") -> None:
             desk.do(line)
         desk.select(new_name or name)
 
-    form = Form(f"Edit {name}", fields, submit, focus or fields[1].key)
+    form = Form(f"Edit {name}", fields, submit, focus, skip_name=True)
     before = form.values()
     desk.show(form)
 

@@ -103,7 +103,11 @@ class AttackPrompt(RollPrompt):
         engages = band == ranges.ENGAGED and state is not self.desk.state
         spent = not turn.can_act(state, self.attacker) and not stats.flagged(self.attacker, "extra attack")
         problem = next(iter(plan.problems), "No action is left." * spent)
-        remark = [Span(problem, "bad")] if problem else joined([[Span("engages first", "warn")] * engages, *dodge])
+        remark = (
+            [Span(f"{problem} ! allows it.", "bad")]
+            if problem
+            else joined([[Span("engages first", "warn")] * engages, *dodge])
+        )
         return plan.parts, figures(*shown) + self._what_if(state, command), remark
 
     def hints(self) -> Keys:

@@ -50,7 +50,7 @@ def _where(view: View, who: Combatant) -> Line:
     if state.active and state.active != who.name and who.fighting:
         return [Span(BANDS[band(state.combatants[state.active], who)], "muted")]
     near = [other.name for other in engaged_with(state, who) if other.fighting]
-    return [Span(f"engaged with {listed(near, 'and', 2)}", "muted")] * bool(near and who.fighting)
+    return [Span(f"engaged: {listed(near, 'and', 2)}", "muted")] * bool(near and who.fighting)
 
 
 def _one_line(view: View, who: Combatant, width: int) -> Line:
@@ -89,20 +89,16 @@ def card(view: View, who: Combatant, width: int, height: int) -> list[Line]:
     tags, where = _tags(who), _where(view, who)
     if who.veiled:
         return [head, [health_tag(who)], joined([*tags, where], " ")]
-    size = max(4, min(16, width - 28))
+    size = max(8, min(16, width - 28))
     second = [Span("Strain ", "muted"), *_track(view, who, "strain", size)] if stats.tracks_strain(who) else []
     if who.kind == "minion" and who.members:
         second = [Span(f"next falls at {who.wound_threshold * (who.count - who.members + 1) + 1}", "muted")]
     wounds = [Span("Wounds ", "muted"), *_track(view, who, "wounds", size)]
-    lines = [
-        head,
-        spread(wounds, _armor(view, who, " Soak ", " Def "), width),
-        spread(second, where[: height > 3], width),
-    ]
+    tracks = [wounds + _armor(view, who, " Soak ", " Def "), joined([fit(second, size + 13), where], " ")]
     if height == 3:
-        return [joined([head, *tags], " "), lines[1], spread(second, where if len(str(where)) < 70 else [], width)]
+        return [joined([head, *tags], " "), *tracks]
     notes = [[Span(who.notes.replace("\n", " "), "italic effect")]] * bool(who.notes)
-    return [*lines, *flow(tags, width, " "), *notes, *(weapon_line(who, weapon) for weapon in who.weapons)]
+    return [head, *tracks, *flow(tags, width, " "), *notes, *(weapon_line(who, weapon) for weapon in who.weapons)]
 
 
 def _listing(title: str, items: tuple[str, ...], width: int) -> list[Line]:
@@ -145,6 +141,7 @@ def stat_block(who: Combatant, width: int) -> list[Line]:
 
 _HINTS = {
     "wounds": "The threshold; for a minion group, one member's.",
+    "soak": "Brawn, if left empty.",
     "defense": "Melee/ranged, as in 1/0.",
     "count": "How many members a minion group has.",
     "skills": "Ranged 2, Cool 1. A skill of your own names its characteristic: Sailing/cunning 2.",
@@ -163,6 +160,10 @@ _CHOICES = {"kind": KINDS, "side": ("pc", "npc"), "state": ("up", "out", "dead")
 
 def fields(who: Combatant, current: bool) -> list[Field]:
     values = sheets.sheet(who) | {"wounds_now": str(who.wounds), "strain_now": str(who.strain), "state": who.state}
+    if not current and not (who.skills or who.weapons):
+        # On a blank sheet these two follow from Brawn and the kind, unless they are filled in.
+        values |= {"soak": ""} if who.soak == who.brawn else {}
+        values |= {"side": ""} if (who.side == "pc") == (who.kind == "pc") else {}
     short = [
         *sheets.CURRENT * current,
         *CHARACTERISTICS,

@@ -79,7 +79,7 @@ class CritsPane(ScrollingPane):
         for injury in who.injuries:
             effects = [effect for effect in who.effects if effect.injury == injury.number]
             limb = f" ({injury.limb.replace('ask', 'which limb?')})" * bool(injury.limb)
-            left = listed(dict.fromkeys(map(time_left, effects)), "and") if effects else "effect over"
+            left = listed(dict.fromkeys(map(time_left, effects)), "and") if effects else "nothing lasts"
             name = [Span(f"{'♦' * injury.severity or '†'} ", "bad"), Span(injury.name + limb)]
             about = Span(f"{injury.text}; {left}", "effect" if effects else "muted")
             lines += [name, *wrap([Span("  "), about], width, 2)] if roomy else [name]

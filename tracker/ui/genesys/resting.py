@@ -15,7 +15,7 @@ from tracker.ui.genesys import menus, spending
 from tracker.ui.genesys.cards import weapon_line
 from tracker.ui.genesys.panes import what_is_left
 from tracker.ui.genesys.symbols import in_words
-from tracker.ui.kit.lines import Line, Span, flow, joined, wrap
+from tracker.ui.kit.lines import Line, Span, fit, flow, joined
 from tracker.ui.kit.prompt import Choice, Menu, Prompt
 
 
@@ -35,10 +35,10 @@ class _Turn(Menu):
         self.desk, self.who, self.done = desk, who, not left or desk.state.turn.action
 
     def lines(self, width: int, height: int) -> list[Line]:
-        said = wrap(joined([happened(self.desk), _reminder(self.who)], " · "), width)
+        said = joined([happened(self.desk), _reminder(self.who)], " · ")
         hint = [Span(self.desk.key("next"), "key"), Span(" ends the turn.", "muted")]
         rest = [hint] if self.done else [weapon_line(self.who, weapon) for weapon in self.who.weapons]
-        self.head = [*filter(None, said), *rest]
+        self.head = [*filter(None, [said]), *(fit(line, width) for line in rest)]
         return super().lines(width, height)
 
 
@@ -91,5 +91,7 @@ def for_players(view: View, width: int) -> list[Line]:
     head = [view.name(roll.who, "bold"), Span(f": {result}", "bold good" if roll.success > 0 else "bold bad")]
     # The enemy's weapon, and so the price of its critical, is not known here.
     found = [offer for offer in offers.affordable(state) if offer.word != "crit" or roll.hits]
-    buys = ([Span(offer.row.label), Span(f" {spending.price_tag(offer, roll.left)}", "muted")] for offer in found)
+    buys = (
+        [Span(offer.row.label), Span(f" ({spending.price_tag(offer, roll.left) or 0})", "muted")] for offer in found
+    )
     return [head + [Span(f" · left: {in_words(roll.left)}", "key")] * bool(roll.left), *flow(buys, width, " · ")]

@@ -1,10 +1,12 @@
 """The spend menu: only what the symbols can pay for, one key each."""
 
 from functools import partial
+from string import ascii_uppercase
 
 from rules.genesys import gear, hits, offers
 from rules.genesys.model import Roll, State
 from rules.genesys.offers import Offer
+from rules.genesys.tables import SPENDS
 from rules.refusal import Refusal
 from rules.words import quote
 from tracker.ui.board.asking import line_choice, pick_who
@@ -12,8 +14,8 @@ from tracker.ui.board.desk import Desk
 from tracker.ui.genesys.rolling import D100
 from tracker.ui.kit.prompt import Ask, Choice, Menu
 
-# No row of the table and no action has one of these keys.
-_QUALITY_KEYS = "QZJIODLM"
+# A quality takes the first letter of its name that is not one of these: the table's keys, undo, end and parry.
+_TAKEN = {row.key for row in SPENDS.values()} | set("UEP")
 
 
 def price_tag(offer: Offer, left: str) -> str:
@@ -84,16 +86,19 @@ def _rare_first(desk: Desk) -> None:
 
 
 def _offered(desk: Desk, pay: str = "") -> list[Choice]:
-    roll, keys = desk.state.roll, iter(_QUALITY_KEYS)
-    return [
-        Choice(
-            offer.row.key or next(keys, ""),
-            offer.row.label,
-            partial(_spend, desk, offer, roll, pay),
-            "" if pay else price_tag(offer, roll.left),
+    roll, found = desk.state.roll, list[Choice]()
+    for offer in offers.affordable(desk.state):
+        taken = _TAKEN | {choice.key for choice in found}
+        free = (
+            letter
+            for letter in offer.word.upper() + ascii_uppercase
+            if letter in ascii_uppercase and letter not in taken
         )
-        for offer in offers.affordable(desk.state)
-    ]
+        price = "" if pay else price_tag(offer, roll.left)
+        found.append(
+            Choice(offer.row.key or next(free, ""), offer.row.label, partial(_spend, desk, offer, roll, pay), price)
+        )
+    return found
 
 
 def choices(desk: Desk) -> list[Choice]:

@@ -8,7 +8,6 @@ from tracker.ui.kit.entry import Entry
 from tracker.ui.kit.lines import Line, Span, cell, clickable, fit, inked, paragraph, window
 from tracker.ui.kit.prompt import Keys, Prompt
 
-_LABEL = 12
 _SHORT = 25
 
 
@@ -28,13 +27,19 @@ class Form(Prompt):
     """Fields with the same key are given to `submit` as one text, with bars between them."""
 
     def __init__(
-        self, title: str, fields: list[Field], submit: Callable[[dict[str, str]], object], focus: str = ""
+        self,
+        title: str,
+        fields: list[Field],
+        submit: Callable[[dict[str, str]], object],
+        focus: str = "",
+        skip_name: bool = False,
     ) -> None:
         self.title, self.fields, self.submit = title, fields, submit
         self.entries = [Entry(field.value) for field in fields]
         self.at = self._top = 0
+        self._label = max(len(field.label) + 1 + 2 * bool(field.doubt) for field in fields)
         self._rows: list[list[int]] = []
-        self._focus(next((at for at, field in enumerate(fields) if field.key == focus or field.doubt), 0))
+        self._focus(next((at for at, field in enumerate(fields) if field.key == focus or field.doubt), int(skip_name)))
 
     def _focus(self, at: int) -> None:
         self.at = at % len(self.fields)
@@ -47,11 +52,11 @@ class Form(Prompt):
         return {key: " | ".join(parts) for key, parts in texts.items()}
 
     def _field(self, at: int, width: int) -> Line:
-        field, entry, room = self.fields[at], self.entries[at], width - _LABEL - 1
+        field, entry, room = self.fields[at], self.entries[at], width - self._label - 1
         doubted = field.doubt and entry.text == field.value
         ink = "bold warn" if doubted else "key" if at == self.at else "muted"
         value = entry.line(room) if at == self.at else cell(entry.text.replace("\n", " "), room)
-        label = cell(f"{'? ' if doubted else ''}{field.label}", _LABEL, ink)
+        label = cell(f"{'? ' if doubted else ''}{field.label}", self._label, ink)
         return clickable([*label, *inked(value, "field"), Span(" ")], partial(self._focus, at))
 
     def lines(self, width: int, height: int) -> list[Line]:

@@ -65,7 +65,8 @@ class Pane(Widget):
 
     def render_line(self, y: int) -> Strip:
         if not self._shown:
-            self.sync()
+            # The first frame may be drawn before the Resize that syncs it.
+            self._shown = self.lines(*self.size)
         theme, width = self.app.current_theme, self.size.width
         palette, base = ink.ANSI if theme.ansi else ink.DARK if theme.dark else ink.LIGHT, self.rich_style
         line = fit(self._shown[y] if y < len(self._shown) else [], width)

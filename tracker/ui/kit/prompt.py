@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from tracker.ui.kit.entry import Entry
-from tracker.ui.kit.lines import Line, Span, clickable, fit, flow, inked, key_hint, paragraph, width_of, window
+from tracker.ui.kit.lines import Line, Span, clickable, fit, flow, inked, key_hint, paragraph, width_of, window, wrap
 
 Keys = Sequence[tuple[str, str]]
 
@@ -70,8 +70,9 @@ class Menu(Prompt):
         self.title, self.choices, self.head = title, choices, head
 
     def lines(self, width: int, height: int) -> list[Line]:
-        choices = choice_lines(self.choices, width, height - bool(self.head))
-        return [*self.head[: height - len(choices)], *choices]
+        choices = choice_lines(self.choices, width, height)
+        head = [part for line in self.head for part in wrap(line, width, 2)]
+        return [*head[: height - len(choices)], *choices]
 
     def hints(self) -> Keys:
         return [(choice.key, f"{choice.label} {choice.note}".strip()) for choice in self.choices]

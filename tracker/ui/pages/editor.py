@@ -48,8 +48,13 @@ def editor(
 
     def submit(values: dict[str, str]) -> None:
         name = valid_name(values.pop("name"))
-        keep(replace(game.edited(combatant, {k: text for k, text in values.items() if text != before[k]}), name=name))
+        keep(
+            replace(
+                game.edited(combatant, {k: text for k, text in values.items() if text != before[k] or not text}),
+                name=name,
+            )
+        )
 
-    form = Form(title, editor_fields(game, combatant, current, doubts), submit)
+    form = Form(title, editor_fields(game, combatant, current, doubts), submit, skip_name=True)
     before = form.values()
     return form

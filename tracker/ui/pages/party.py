@@ -93,8 +93,6 @@ class PartyPage(Prompt):
             new=lambda kind, name: edit(game.created(name or "New", {"kind": kind})),
             pasted=lambda text: edit(*read_pasted(game, text)),
         )
-        picker.kind = look_of(game).kinds[0] if len(look_of(game).kinds) > 3 else ""
-        picker.shown_again()
         self.shell.show(picker)
 
     def _new(self, values: dict[str, str]) -> None:

@@ -1,6 +1,13 @@
 """A soldier as a card, as a stat block, and as the fields of a form."""
 
+from functools import lru_cache
+from string import ascii_lowercase, digits
+
+from rich.cells import cell_len
+
 from rules.specops import report, sheets
+from rules.specops.cover import in_smoke
+from rules.specops.grid import tile_of
 from rules.specops.model import CLASSES, COVERS, MAGAZINES, SIDES, TRAITS, Soldier
 from tracker.ui.board.desk import View
 from tracker.ui.board.tags import health_tag, name_tag, standing_tags
@@ -8,12 +15,24 @@ from tracker.ui.kit.form import Field
 from tracker.ui.kit.lines import Line, Span, fit, flow, joined, paragraph, spread
 
 
-def token(who: Soldier) -> Span:
-    """Two letters, as on the map: capitals for the squad, and small ones for the enemy."""
-    words = ["".join(c for c in word if c.isalnum() and ord(c) < 0x500) for word in who.name.split()]
-    words = [word for word in words if word] or ["x"]
-    letters = words[0][0] + words[-1][-1 if words[-1].isdigit() else 0] if len(words) > 1 else words[0][:2]
-    letters = (letters.upper() if who.side == "squad" else letters.lower())[:2].ljust(2)
+@lru_cache(maxsize=8)
+def _initials(names: tuple[str, ...]) -> dict[str, str]:
+    """Two letters for each name, and not the same two as any name before it while there is another way."""
+    found: dict[str, str] = {}
+    for name in names:
+        words = ["".join(c for c in word if c.isalnum() and cell_len(c.upper()) == 1) for word in name.lower().split()]
+        first, *others = [word for word in words if word] or ["x"]
+        second = (
+            "".join(word[-1 if word.isdigit() else 0] for word in others[-1:]) + first[1:] + digits + ascii_lowercase
+        )
+        found[name] = next((first[0] + c for c in second if first[0] + c not in found.values()), first[0] + second[0])
+    return found
+
+
+def token(view: View, who: Soldier) -> Span:
+    """As on the map: capitals for the squad, and small letters for the enemy."""
+    letters = _initials(tuple(view.state.combatants))[who.name]
+    letters = letters.upper() if who.side == "squad" else letters
     if who.state != "up":
         return Span(("†" if who.state == "dead" else "+") + letters[0], "bold bad" if who.state == "out" else "muted")
     return Span(letters, "italic warn" if who.hidden else "chip-party" if who.side == "squad" else "chip-red")
@@ -27,12 +46,12 @@ def _pips(have: int, most: int, glyph: str, ink: str) -> Line:
 
 def _life(who: Soldier) -> Line:
     return _pips(
-        who.life, who.most_life, "█", "bad" if who.life <= 1 else "good" if who.life >= who.most_life else "warn"
+        who.life, who.most_life, "♥", "bad" if who.life <= 1 else "good" if who.life >= who.most_life else "warn"
     )
 
 
 def _ammo(who: Soldier, weapon: str) -> Line:
-    return _pips(who.ammo(weapon), MAGAZINES[weapon], "│", "bold")
+    return _pips(who.ammo(weapon), MAGAZINES[weapon], "•", "bold")
 
 
 def _tags(who: Soldier) -> list[Line]:
@@ -46,10 +65,11 @@ def _traits(who: Soldier) -> list[Line]:
 
 
 def card(view: View, who: Soldier, width: int, height: int) -> list[Line]:
-    name, tags = [token(who), Span(" "), name_tag(view, who, "bold" * (height > 1))], _tags(who)
+    name, tags = [token(view, who), Span(" "), name_tag(view, who, "bold" * (height > 1))], _tags(who)
+    tags += [[Span("in smoke", "muted")]] * bool(who.at and in_smoke(view.state, tile_of(who.at)))
     power = _pips(who.pp, who.most_pp, "★", "key")
     if height == 1:
-        name = fit(name, max(10, min(22, width // 3)))
+        name = fit(name, max(13, min(22, width // 3)))
         if who.veiled:
             return [joined([name, [health_tag(who)], *tags], " ")]
         ammo = [] if tags and width < 44 else _ammo(who, "primary")

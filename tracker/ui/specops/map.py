@@ -78,7 +78,8 @@ class MapPane(Pane):
                 chosen = who.name == (
                     state.active if self.view.for_players else self.view.selected
                 ) or self.view.changed(who.name)
-                found[tile_of(who.at)] = Span(token(who).text, token(who).ink + " reverse" * chosen)
+                piece = token(self.view, who)
+                found[tile_of(who.at)] = Span(piece.text, piece.ink + " reverse" * chosen)
         return found
 
     def _cell(self, tile: Tile, ground: str, thing: Span | None, overlay: Overlay, top_row: bool) -> tuple[str, str]:

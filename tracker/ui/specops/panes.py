@@ -15,20 +15,23 @@ class TurnsPane(ScrollingPane):
 
     def _entry(self, who: Soldier) -> Line:
         state: State = self.view.state
+        line = [Span(f"✓{who.name}", "muted")] if who.name in state.acted else [self.view.name(who.name)]
         if who.name == state.active:
-            return [Span("▶", "key"), self.view.name(who.name, "bold")]
-        return [Span(f"✓{who.name}", "muted")] if who.name in state.acted else [self.view.name(who.name)]
+            line = [Span("▶", "key"), self.view.name(who.name, "bold")]
+        return clickable(line, partial(self.view.point, who.name))
 
     def all_lines(self, width: int, height: int) -> list[Line]:
         state: State = self.view.state
         if not state.round:
             return paragraph("Not started yet.", width, "muted")
-        everyone = [who for group in turns.order(state) for who in group if who.fighting]
-        if len(everyone) > 3 * height or height < 4:
-            # Those who are done give up their room.
-            everyone = [who for who in everyone if who.name == state.active or who.name not in state.acted][:40]
-            everyone.sort(key=lambda who: who.name != state.active)
-        return flow((clickable(self._entry(who), partial(self.view.point, who.name)) for who in everyone), width, " ")
+        groups = [[who for who in group if who.fighting] for group in turns.order(state)]
+        groups = groups if state.house.initiative == "sides" else [[who for group in groups for who in group]]
+        lines = [line for group in groups for line in flow(map(self._entry, group[:60]), width, " ")]
+        if len(lines) <= height:
+            return lines
+        # Those who are done give up their room.
+        left = [who for group in groups for who in group if who.name == state.active or who.name not in state.acted]
+        return flow(map(self._entry, sorted(left, key=lambda who: who.name != state.active)[:60]), width, " ")
 
 
 class CasualtiesPane(ScrollingPane):

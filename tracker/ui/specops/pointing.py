@@ -9,6 +9,7 @@ from rules.specops.dice import Part
 from rules.specops.grid import Tile, name_of, tile_of
 from rules.specops.model import Soldier, State
 from rules.words import quote
+from tracker.ui.board.asking import targets_for
 from tracker.ui.board.desk import Desk
 from tracker.ui.kit.lines import Line, Span, flow, joined, key_hint
 from tracker.ui.kit.prompt import Keys, Prompt
@@ -141,9 +142,8 @@ class ThrowPrompt(RollPrompt):
         # Off the map it is aimed at those who are marked or selected.
         self.tile: Tile | None = None
         self.title = f"{self.who.name}: {what}"
-        wanted = [desk.selected] * (desk.selected != self.who.name) + (
-            [self.who.name] if what == "smoke" else in_sight(desk, self.who)
-        )
+        enemies = [*in_sight(desk, self.who), *targets_for(desk, self.who.name)]
+        wanted = [desk.selected] * (desk.selected != self.who.name) + enemies * (what != "smoke")
         at = fixed or next(filter(None, (desk.state.combatants[name].at for name in (*wanted, self.who.name))), "")
         self._go(tile_of(at) if at else None)
 

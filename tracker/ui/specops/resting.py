@@ -92,4 +92,4 @@ def for_players(view: View, width: int) -> list[Line]:
         Span(dice.in_words(roll.stars, roll.moons, roll.skulls), "bold"),
     ]
     can_add = roll.open and state.combatants[roll.who].pp
-    return [head, happened(view), [Span("1 PP would add a star.", "muted")] * bool(can_add)]
+    return [head, [Span("1 PP would add a star.", "muted")] * bool(can_add)]

@@ -45,6 +45,13 @@ class ShotPrompt(RollPrompt):
         super().__init__(desk)
         self.who: Soldier = desk.state.combatants[desk.actor]
         self.suppress, self.targets = suppress, in_sight(desk, self.who)
+        if suppress:
+            covered = (
+                n
+                for n in self.targets
+                if cover.cover_from(desk.state, desk.state.combatants[n], self.who.at).kind != "none"
+            )
+            self.targets = list(covered) or self.targets
         self.weapon = (
             "sidearm" if not suppress and not self.who.ammo("primary") and self.who.ammo("sidearm") else "primary"
         )
