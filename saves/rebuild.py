@@ -25,7 +25,10 @@ def rebuild(name: str, script: str) -> None:
 def scripts() -> dict[str, str]:
     """A finished fight carries on from where its game's demo stops."""
     found = {path.stem: read_text(path) for path in sorted(HERE.glob("scripts/*.txt"))}
-    return {name: found[name.replace("-finished", "-demo")] * name.endswith("-finished") + text for name, text in found.items()}
+    return {
+        name: found[name.replace("-finished", "-demo")] * name.endswith("-finished") + text
+        for name, text in found.items()
+    }
 
 
 if __name__ == "__main__":

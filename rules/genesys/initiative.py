@@ -147,8 +147,8 @@ def _end_round(step: Step, typed: str | None) -> None:
         combatant = step[name]
         if not combatant.effects or combatant.waiting or combatant.state == "dead":
             continue
-        if name not in step.state.acted and (combatant.state == "up" or stats.tracks_strain(combatant)):
-            # Time passes for those who had no turn: they still burn and bleed.
+        if name not in step.state.acted and combatant.state == "out" and stats.tracks_strain(combatant):
+            # The incapacitated take no turn, but still burn and bleed.
             _turn_starts(step, name)
             effects.tick(step, name)
         if any(effect.doom == 1 for effect in step[name].effects):

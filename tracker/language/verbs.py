@@ -60,8 +60,7 @@ def _house(words: Line) -> Command:
 
 @verb("note TEXT [on=WHO]", "A note for the GM alone: in the log, and with on= on someone's card too.")
 def _note(words: Line) -> Command:
-    last = words.all[-1]
-    names = (words.option("on") or "").split("|") if last.key == "on" else []
+    names = (words.option("on") or "").split("|") if words.all and words.all[-1].key == "on" else []
     return roster.Note(words.rest(), tuple(words.named(name) for name in names))
 
 

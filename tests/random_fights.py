@@ -1,0 +1,147 @@
+"""Random lines of both games, legal and illegal."""
+
+import re
+from contextlib import suppress
+from random import Random
+
+from rules import Refusal
+from rules.genesys.tables import CONDITIONS, QUALITIES, SPENDS
+from tracker import Encounter
+
+_SHARED = [
+    *["next", "turn {who}", "turn {who}", "turn {who}"] * 4,
+    *("hide {who}", "hide {who} waiting", "reveal {who}", "reveal {who}", "note {junk}", "note x on={who}", "start"),
+    *("rename {who} {new}", "roll 2d6+{n}", "damage {who} {n}", "damage {who} and {who} {n}", "{junk}", "{rare}"),
+]
+_GENESYS = [
+    *["attack {who} {result}", "attack {who} {result}", "spend {spend}", "spend {spend} {who}", "spend crit"] * 4,
+    *["spend {quality}", "attack {who} autofire and {who} {result}", "range {who} {who} {band}"] * 2,
+    *("attack {who} with A and B {result}", "attack {who} with B stun dodge=1 story=both +b ^p {result}", "parry"),
+    *("aim", "aim limb", "guard", "cover", "prone", "stand pay=action", "assist {who}", "move closer {who}"),
+    *("move away {who}", "interact", "mount", "dismount", "prepare", "reload", "painkiller {who}", "ability x"),
+    *("check Athletics {n} {result}", "check Cool vs {who} Cool secret", "wounds {who} +{n}", "wounds {who} -{n}9"),
+    *(
+        "strain {who} +{n}",
+        "strain {who} -{n}9",
+        "crit {who} +{n}0",
+        "crit {who}",
+        "limb {who} left arm",
+        "heal {who} 1",
+    ),
+    *(
+        "heal {who} 1 check",
+        "medicine {who}",
+        "recover {who}",
+        "condition {who} {condition}",
+        "clear {who} {condition}",
+    ),
+    *(
+        "conceal {who} 2",
+        "item {who} A",
+        "story players",
+        "story 3 3",
+        "init {who} cool",
+        "slot {who}",
+        "split {who} 1",
+    ),
+    *("add {kind} {new} wounds=1{n}", "weapon {who} A damage={n} crit=2 range=long qualities={qualities}"),
+    *("edit {who} side={side}", "edit {who} kind={kind}", "edit {who} state=up wounds_now={n}", "edit {who} count={n}"),
+    *(
+        "house defense_cap={n}",
+        "spend other 1a x",
+        "spend defense melee",
+        "spend destroy A",
+        "roll yyp",
+        "spend edge x",
+    ),
+]
+_SPECOPS = [
+    *["attack {who} {stars}", "suppress {who} {stars}", "move {tile}", "move {tile}", "reaction {stars}"] * 4,
+    *["pp star", "kevlar {who} {stars}", "throw {grenade} {tile} {stars}", "launch {tile} {stars}"] * 2,
+    *("attack {who} with sidearm cover=half", "attack {who} with melee flanked", "reaction hold", "reload", "stop"),
+    *("pp reload", "pp run", "pp other x", "pp restore", "plant {tile}", "detonate {stars}", "stabilize {who}"),
+    *("aid {who} {stars}", "unaware {who}", "fatal {who}", "status {who} dazed dice=-1 turns=1", "life {who} +{n}"),
+    *(
+        "life {who} -{n}",
+        "place {who} {tile}",
+        "paint {tile} {terrain}",
+        "paint {tile}:{tile} {terrain}",
+        "check might",
+    ),
+    *("add {class} {new} side={team} at={tile}", "add {class} {new} side={team}", "throw frag {who} and {who}"),
+    *("edit {who} life_now={n}", "edit {who} side={team}", "edit {who} state=up", "clear {who} bleeding", "roll {n}"),
+    *(
+        "clear {who} suppressed",
+        "house initiative=agility",
+        "house initiative=sides",
+        "map 1{n}x{n}",
+        "move cover=half",
+    ),
+]
+_OPENINGS = {
+    "genesys": [
+        f'add {kind} {name} wounds={wounds} {more} weapons="A (Ranged; Damage 5; Crit 2; Range Long; {qualities}) | '
+        'B (Melee; Damage +1; Crit 3; Stun Setting, Knockdown)"'
+        for kind, name, wounds, more, qualities in (
+            ("pc", "Ann", 40, 'talents="Parry 1, Dodge 2"', "Auto-fire, Burn 2, Blast 3"),
+            ("pc", "Bo", 30, "", "Guided 2, Ensnare 1, Sunder"),
+            ("minion", "Mob", 9, "count=5 skills=Ranged", "Linked 1, Limited Ammo 2"),
+            ("nemesis", "Zed", 40, 'talents="Adversary 1, Parry 1"', "Tractor 1, Concussive 1, Stun 2"),
+        )
+    ],
+    "specops": [
+        'map "........../..h...F.../..h.#,,,h./......,,../.F....h.../.........."',
+        "add heavy Ann side=squad at=B2 life=9 pp=5",
+        "add support Bo side=squad at=A5 life=9 pp=5",
+        "add heavy Mob side=enemy at=H2 life=9",
+        "add support Zed side=enemy at=H5 life=9",
+    ],
+}
+
+
+def random_line(encounter, random):
+    choice = random.choice
+    fillers = {
+        "who": lambda: choice([*encounter.state.combatants, *encounter.state.combatants, "Nobody"]),
+        "new": lambda: f"N{random.randrange(99):02}x",
+        "n": lambda: str(random.randrange(1, 7)),
+        "junk": lambda: "".join(random.choices('ab ="+-/:\\é中\x1b[0²', k=random.randrange(12))),
+        "rare": lambda: choice(["remove {who}", "rest", "end"] if random.random() < 0.3 else ["roll d100"]),
+        "result": lambda: choice(["", "", "=" + "".join(random.choices("ssaaatfhd", k=random.randrange(1, 9)))]),
+        "spend": lambda: choice(list(SPENDS)),
+        "quality": lambda: (
+            f'"{choice([name for name, quality in QUALITIES.items() if quality.cost or quality.miss_cost])}"'
+        ),
+        "qualities": lambda: '"{} 1, {} 2"'.format(*random.sample(list(QUALITIES), 2)),
+        "condition": lambda: choice(list(CONDITIONS)),
+        "band": lambda: choice(["engaged", "engaged", "short", "long"]),
+        "kind": lambda: choice(["pc", "minion", "rival", "nemesis"]),
+        "side": lambda: choice(["pc", "npc"]),
+        "stars": lambda: choice(["", f"={random.randrange(5)}"]),
+        "tile": lambda: f"{choice('ABCDEFGHIJ')}{random.randrange(1, 7)}",
+        "grenade": lambda: choice(["frag", "flashbang", "smoke"]),
+        "terrain": lambda: choice(["half", "full", "wall", "outdoors", "outdoors", "indoors"]),
+        "class": lambda: choice(["soldier", "heavy", "support"]),
+        "team": lambda: choice(["squad", "enemy"]),
+    }
+    line = "force " * (random.random() < 0.15) + choice(
+        _SHARED + (_GENESYS if encounter.game.key == "genesys" else _SPECOPS)
+    )
+    for _ in range(2):
+        line = re.sub(r"\{(\w+)\}", lambda found: fillers[found[1]](), line)
+    return line
+
+
+def opened(game, seed):
+    encounter = Encounter.new(game, f"Random {seed}", seed=seed)
+    for line in (*_OPENINGS[game], "start"):
+        encounter.do(line)
+    return encounter
+
+
+def random_fight(game, seed, lines=250):
+    encounter, random = opened(game, seed), Random(seed)
+    for _ in range(lines):
+        with suppress(Refusal):
+            encounter.do(random_line(encounter, random))
+    return encounter

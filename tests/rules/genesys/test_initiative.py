@@ -1,0 +1,52 @@
+import pytest
+
+
+@pytest.fixture
+def four(fight):
+    joins = ("add pc Ann", "add pc Bo", "add rival Xan wounds=5", "add nemesis Zed")
+    return fight.play(*joins, "init Ann =sa", "init Xan =sa", "init Zed =saa", "init Bo cool =-", "start")
+
+
+def sides(fight):
+    return " ".join(slot.side for slot in fight.state.slots)
+
+
+def test_advantage_breaks_ties_and_then_the_pcs_go_first(four):
+    assert sides(four) == "npc pc npc pc"
+
+
+def test_a_slot_belongs_to_a_side_and_not_to_whoever_rolled_it(four):
+    four.refuses("turn Ann", "belongs to the NPCs")
+    four.play("turn Xan", "next", "turn Bo", "next").refuses("turn Xan", "already acted")
+
+
+def test_start_rolls_vigilance_for_anyone_left(fight):
+    fight.play("add pc Ann willpower=3 skills='Vigilance 1'", "start")
+    assert (sides(fight), fight.state.roll.pool) == ("pc", "ygg")
+
+
+def test_it_is_a_sides_last_slot_that_goes_unused(four):
+    four.play("wounds Xan +6", "turn Zed", "next", "turn Ann", "next")
+    assert (four.state.slot, len(four.state.slots)) == (3, 4)
+
+
+def test_a_latecomer_adds_a_slot_and_the_current_turn_stays_current(four):
+    four.play("turn Zed", "add pc Cy", "init Cy =ssss")
+    assert (sides(four), four.state.slot, four.state.active) == ("pc npc pc npc pc", 1, "Zed")
+
+
+def test_removing_whoever_is_acting_ends_their_turn(four):
+    four.play("turn Zed", "remove Zed", "turn Ann")
+    assert (four.state.active, four.state.slot) == ("Ann", 1)
+
+
+def test_a_nemesis_may_have_a_second_slot_and_a_second_turn(four):
+    four.refuses("slot Xan", "Only a nemesis")
+    four.play("slot Zed =-", "turn Zed", "next", "turn Ann", "next", "turn Zed")
+    assert four.state.acted.count("Zed") == 2
+
+
+def test_a_reinforcement_has_no_slot_until_revealed(fight):
+    fight.play("add pc Ann", "add rival Xan hide=waiting", "start")
+    assert sides(fight) == "pc"
+    assert "npc" in sides(fight.play("reveal Xan"))
