@@ -23,14 +23,16 @@ def _encoding(data: bytes) -> str:
     return "utf-8-sig"
 
 
-def _legacy(data: bytes) -> tuple[str, str]:
+def _legacy(data: bytes, name: str) -> tuple[str, str]:
     """Windows-1252, unless so much is outside ASCII that it is another alphabet."""
     if sum(byte > 127 for byte in data[:50_000]) < min(len(data), 50_000) // 8:
         return data.decode("cp1252", "replace"), "Windows-1252"
     from charset_normalizer import from_bytes
 
     best = from_bytes(data).best()
-    return (str(best), best.encoding) if best else ("\0", "")
+    if best is None:
+        raise Refusal(f"{name} is not a text file.")
+    return str(best), best.encoding
 
 
 def decoded(data: bytes, name: str) -> tuple[str, str]:
@@ -44,7 +46,7 @@ def decoded(data: bytes, name: str) -> tuple[str, str]:
     try:
         text, guessed = data.decode(_encoding(data)), ""
     except UnicodeDecodeError:
-        text, guessed = _legacy(data.removeprefix(codecs.BOM_UTF8))
+        text, guessed = _legacy(data.removeprefix(codecs.BOM_UTF8), name)
     if "\0" in text.rstrip("\0"):
         raise Refusal(f"{name} is not a text file.")
     return text.rstrip("\0\x1a").lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), guessed

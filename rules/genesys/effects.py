@@ -20,6 +20,9 @@ _ENDINGS: dict[Ending, str] = {
 }
 
 
+PLAIN_TO_SEE = frozenset({*CONDITIONS, "burning"})
+
+
 def time_left(effect: Effect) -> str:
     if effect.doom:
         return "end of this round" if effect.doom == 1 else "end of next round"
@@ -27,6 +30,11 @@ def time_left(effect: Effect) -> str:
         return counted(effect.turns, "turn")
     ending = next((_ENDINGS[end] for end in effect.ends if end in _ENDINGS), "")
     return ending or ("for good" if "permanent" in effect.flags else "until healed" if effect.injury else "")
+
+
+def _is_secret(step: Step, who: str, condition: str) -> bool:
+    """Players see an enemy's standard conditions, and not those in the GM's own words."""
+    return step[who].side != "pc" and condition not in PLAIN_TO_SEE
 
 
 def put(step: Step, who: str, effect: Effect) -> None:
@@ -93,7 +101,7 @@ def tick(step: Step, who: str) -> None:
         elif effect.turns != 1:
             kept.append(replace(effect, turns=effect.turns - 1) if effect.turns else effect)
         elif effect.condition:
-            step.tell(f"{who} is no longer {effect.condition}", who)
+            step.tell(f"{who} is no longer {effect.condition}", who, secret=_is_secret(step, who, effect.condition))
     step.change(who, effects=tuple(kept))
 
 
@@ -111,7 +119,8 @@ class Inflict(Command, frozen=True):
     def resolve(self, step: Step) -> None:
         for name in self.who:
             put(step, name, self.effect)
-            step.tell(f"{name} is {self.effect.condition}", name, detail=time_left(self.effect))
+            secret = _is_secret(step, name, self.effect.condition)
+            step.tell(f"{name} is {self.effect.condition}", name, detail=time_left(self.effect), secret=secret)
 
 
 class Clear(Command, frozen=True):
@@ -121,4 +130,4 @@ class Clear(Command, frozen=True):
     def resolve(self, step: Step) -> None:
         if not drop(step, self.who, lambda effect: self.name in (effect.condition, effect.name)):
             raise Refusal(f"{self.who} is not {self.name}.")
-        step.tell(f"{self.who} is no longer {self.name}", self.who)
+        step.tell(f"{self.who} is no longer {self.name}", self.who, secret=_is_secret(step, self.who, self.name))

@@ -22,6 +22,16 @@ def split_list(text: str, separators: str = ",\n") -> list[str]:
     return [item for item in map(one_line, [*items, text[start:]]) if item]
 
 
+def split_weapons(text: str) -> list[str]:
+    """Bars and line ends part weapons. A name may hold a comma, so a comma does only after a bracket."""
+    weapons: list[str] = []
+    for line in split_list(text, "\n|"):
+        pieces = split_list(line, ",")
+        for before, piece in zip(["()", *pieces], pieces, strict=False):
+            weapons.append(piece if before.endswith(")") else f"{weapons.pop()}, {piece}")
+    return weapons
+
+
 def rated(text: str) -> tuple[str, int | None]:
     found = re.fullmatch(r"(.*?[^\d\s:])[\s:]*(\d{1,9})", text)
     return (found[1], int(found[2])) if found else (text, None)

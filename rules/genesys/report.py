@@ -5,8 +5,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from rules.genesys import stats
+from rules.genesys.effects import PLAIN_TO_SEE
 from rules.genesys.model import CHARACTERISTICS, Combatant, Effect, Roll, State
-from rules.genesys.tables import CONDITIONS
 from rules.roster import health_word, visible
 
 
@@ -72,9 +72,7 @@ def _seen(combatant: Combatant, shown: dict[str, Combatant]) -> Combatant:
         count=combatant.members or 1,
         veiled=health_word(combatant.state, *hurt(combatant)),
         effects=tuple(
-            Effect(name=name, condition=name)
-            for name in stats.conditions(combatant)
-            if name in {*CONDITIONS, "burning"}
+            Effect(name=name, condition=name) for name in stats.conditions(combatant) if name in PLAIN_TO_SEE
         ),
         initiative=((0, 0),) * len(combatant.initiative),
         engagement=combatant.engagement,

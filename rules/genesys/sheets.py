@@ -59,7 +59,7 @@ def _weapons(combatant: Combatant, text: str) -> tuple[Weapon, ...]:
     """A weapon that is written as before keeps its ammunition and notes."""
     before = {notation.write_weapon(weapon): weapon for weapon in combatant.weapons}
     weapons: list[Weapon] = []
-    for item in notation.split_list(text, "\n|" if "\n" in text or "|" in text or text in before else ","):
+    for item in notation.split_weapons(text):
         weapon = before.get(item) or notation.read_weapon(item)
         weapons.append(replace(weapon, name=unused(weapon.name, (other.name for other in weapons))))
     return tuple(weapons)

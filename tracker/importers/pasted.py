@@ -26,7 +26,7 @@ def _tidy(text: str) -> str:
     text = unicodedata.normalize("NFKC", safe_text(text.replace("\r\n", "\n").replace("\r", "\n")))
     text = re.sub(r"\u00ad\n?|[*_#]{1,3}|\[/?[biu]\]|[\ue000-\uf8ff]", "", text)
     text = re.sub("[‐-―−]", "-", text)
-    return re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", text).strip()
+    return re.sub(r"(?<=[a-z])-\n(?=[a-z])|(?<=[A-Z]{2})-\n(?=[A-Z]{2})", "", text).strip()
 
 
 def recognizes(text: str) -> bool:

@@ -60,8 +60,7 @@ def parse(line: str, game: AnyGame, state: Fight[Any], shelf: Shelf) -> Command:
 
 def completions(line: str, game: AnyGame, state: Fight[Any], shelf: Shelf) -> tuple[int, list[str]]:
     """Where the word being typed starts, and what it could become."""
-    found = tokens(line)
-    start = found[-1].start if found and found[-1].end == len(line) else len(line)
+    start = next((token.start for token in tokens(line)[-1:] if token.end == len(line)), len(line))
     if line.count('"') % 2:
         start = line.rindex('"')
     word, rest = first_word(line[:start])
@@ -75,4 +74,6 @@ def completions(line: str, game: AnyGame, state: Fight[Any], shelf: Shelf) -> tu
             table[word].read(words)
         options = words.expected + [f"{key}=" for key in game.house(state) if word == "house"]
     typed = folded(line[start:].lstrip('"'))
-    return start, [option for option in dict.fromkeys(options) if folded(option.lstrip('"')).startswith(typed)]
+    found = [option for option in dict.fromkeys(options) if folded(option.lstrip('"')).startswith(typed)]
+    # A word that the line needs comes before any option that it may have.
+    return start, sorted(found, key=lambda option: option.endswith("="))

@@ -66,21 +66,22 @@ class Roundkeeper(App[str]):
         seed: int | None = None,
     ) -> None:
         self._ascii = [_Ascii()] * ascii
-        super().__init__()
+        # Textual turns colours to greys under NO_COLOR, unless it is told to use the terminal's own.
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.store, self.seed = store, seed
         self._opening, self._arguments = opening, arguments
         self.memory = Memory(store.folder / "memory.json")
         self.fight: FightScreen | None = None
         self._follower: Follower | None = None
         self.animation_level = "none"
-        self.theme = self.memory.theme if self.memory.theme in self.available_themes else self._usual_theme()
+        remembered = self.memory.theme in self.available_themes and not self.no_color
+        self.theme = self.memory.theme if remembered else self._usual_theme()
 
     def _usual_theme(self) -> str:
         shade = "light" if os.environ.get("COLORFGBG", "").endswith((";7", ";15")) else "dark"
-        many_colours = (
-            os.environ.get("COLORTERM") or "256" in os.environ.get("TERM", "256") or "kitty" in os.environ["TERM"]
-        )
-        return f"textual-{shade}" if many_colours else f"ansi-{shade}"
+        term = os.environ.get("TERM", "256")
+        many_colours = os.environ.get("COLORTERM") or any(sign in term for sign in ("256", "kitty", "direct"))
+        return f"textual-{shade}" if many_colours and not self.no_color else f"ansi-{shade}"
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._ascii]

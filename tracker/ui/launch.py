@@ -1,5 +1,6 @@
 """Running the app so that no way of ending it loses a step."""
 
+import codecs
 import os
 import signal
 import sys
@@ -8,6 +9,7 @@ import traceback
 from asyncio import get_running_loop
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +70,19 @@ class _Guarded(Roundkeeper):
         self._close_messages_no_wait()
 
 
+def _forgive_bad_bytes() -> None:
+    """Textual reads the keyboard as strict UTF-8, and stops at the first é from a Latin-1 terminal."""
+    if sys.platform != "win32":
+        from textual.drivers import linux_driver
+
+        codecs.register_error(
+            "latin-1", lambda error: (error.object[error.start : error.end].decode("latin-1"), error.end)
+        )  # type: ignore[attr-defined]
+        linux_driver.getincrementaldecoder = lambda name: partial(codecs.getincrementaldecoder(name), "latin-1")  # type: ignore[attr-defined,assignment]
+
+
 def launch(store: Store, opening: str, arguments: Sequence[Any], ascii: bool, seed: int | None) -> int:
+    _forgive_bad_bytes()
     app = _Guarded(store, opening, arguments, ascii, seed)
     try:
         said = app.run()

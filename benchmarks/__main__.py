@@ -1,0 +1,20 @@
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks import engine, screen
+
+PARTS = {
+    "screen": screen.measure,
+    "odds": engine.exact_odds,
+    "long": engine.long_fights,
+    "library": engine.library,
+    "forecast": engine.forecasts,
+}
+
+if __name__ == "__main__":
+    print("| Measure | Found | Target | From |\n|---|---|---|---|")
+    for name in sys.argv[1:] or PARTS:
+        with TemporaryDirectory() as folder:
+            for row in PARTS[name](Path(folder)):
+                print(row, flush=True)

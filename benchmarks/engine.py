@@ -1,0 +1,113 @@
+"""The parts that have no screen: odds, seeking, long fights, the library and forecasts."""
+
+import time
+import tracemalloc
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from random import Random
+
+from msgspec.structs import replace
+
+from benchmarks.fights import script
+from benchmarks.oracle import icepool_outcomes
+from benchmarks.rows import Row
+from rules.genesys import odds
+from tracker import examples
+from tracker.forecast import forecast
+from tracker.script import run_script
+from tracker.store import Store
+from tracker.store.fights import Save
+from tracker.store.library import Entry
+
+
+def _seconds(work: Callable[[], object], tries: int = 5) -> float:
+    times = []
+    for _ in range(tries):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def _peak_bytes(work: Callable[[], object]) -> int:
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def exact_odds(folder: Path) -> Iterator[Row]:
+    pool = "yyyggbbrrppkk"
+
+    def uncached() -> None:
+        odds._outcomes.cache_clear()
+        odds.distribution.__wrapped__(pool)
+
+    ours, theirs = _seconds(uncached), _seconds(lambda: icepool_outcomes(pool), 3)
+    yield Row(
+        "joint odds, times faster than icepool",
+        theirs / ours,
+        50,
+        f"{ours * 1000:.1f} ms, {theirs * 1000:.0f} ms",
+        True,
+    )
+
+
+def _long_fight(folder: Path, steps: int) -> dict[str, float]:
+    store, text = Store(folder / str(steps)), script("genesys", 12, steps)
+
+    def run() -> None:
+        store.keep(Save(store.fights, run_script(text, store, seed=1)[0][0]))
+
+    figures = {"time of run --save": _seconds(run, 3), "memory of run --save": _peak_bytes(run)}
+    fight, random = store.fights.list()[0], Random(1)
+    figures["time of opening"] = _seconds(lambda: store.fights.read(fight))
+    figures["memory of opening"] = _peak_bytes(lambda: store.fights.read(fight))
+    encounter = store.fights.read(fight)
+
+    def seek() -> None:
+        for _ in range(2000):
+            encounter.seek(random.randint(1, steps))
+            encounter.report()
+
+    return figures | {"time of a seek": _seconds(seek) / 2000}
+
+
+def long_fights(folder: Path) -> Iterator[Row]:
+    short, long = _long_fight(folder, 300), _long_fight(folder, 3000)
+    for what in short:
+        unit, scale = ("MB", 1e-6) if what.startswith("memory") else ("ms", 1000)
+        figures = f"{long[what] * scale:.2f} {unit}, {short[what] * scale:.2f} {unit}"
+        yield Row(f"{what}, 3,000 steps against 300", long[what] / short[what], 2 if "seek" in what else 12, figures)
+
+
+def library(folder: Path) -> Iterator[Row]:
+    store = Store(folder / "library")
+    models = [entry.combatant() for entry in store.library.search("", "genesys")]
+    with store.library.change() as shelves:
+        for n in range(20_000):
+            model = models[n % len(models)]
+            shelves.put(Entry.of("genesys", f"Book {n % 40}", replace(model, name=f"{model.name} of house {n}")))
+    opening = _seconds(lambda: Store(store.folder).library.search("", "genesys"), 3)
+    texts = ["barrow skeletns"[:length] for length in range(1, 16)]
+    slowest = max(_seconds(lambda text=text: store.library.search(text, "genesys", most=50_000), 3) for text in texts)  # type: ignore[misc]
+    yield Row(
+        "slowest search key at 20,000 entries, in frames of 1/60 s",
+        slowest * 60,
+        2,
+        f"{slowest * 1000:.0f} ms; first opening {opening * 1000:.0f} ms",
+    )
+
+
+def forecasts(folder: Path) -> Iterator[Row]:
+    encounter = examples.load("genesys-demo")
+
+    def until_2000(workers: int) -> float:
+        start = time.perf_counter()
+        next(found for found in forecast(encounter.game, encounter.state, 2000, 1, workers) if found.plays == 2000)
+        return time.perf_counter() - start
+
+    one, two = until_2000(1), until_2000(2)
+    yield Row("seconds for 2,000 plays of the Genesys example, two workers", two, 5)
+    yield Row("forecast rate on two cores, against one", one / two, 1.7, f"{two:.1f} s, {one:.1f} s", True)

@@ -1,0 +1,39 @@
+"""Scripts of long fights."""
+
+from collections.abc import Iterator
+from itertools import cycle, islice
+
+
+def _genesys(combatants: int) -> Iterator[str]:
+    yield "new genesys Long"
+    names = [f"{'Foe' if n % 2 else 'Hero'}{n}x" for n in range(combatants)]
+    for n, name in enumerate(names):
+        yield f'add {"rival" if n % 2 else "pc"} {name} wounds=900 weapons="Bow (Ranged; Damage 6; Crit 3; Range Long)"'
+        yield f"init {name} ={combatants - n if combatants < 99 else (combatants - n) // 2}s{(combatants - n) % 2}a"
+    yield "start"
+    for n, name in cycle(enumerate(names)):
+        yield from (f"force turn {name}", "aim", f"attack {names[n ^ 1]}", "next")
+
+
+def _specops(combatants: int, side: int) -> Iterator[str]:
+    yield "new specops Long"
+    rows = (
+        "".join("hF,#"[x * y % 4] if y > 3 and (x * 7 + y * 3) % 5 == 0 else "." for x in range(side))
+        for y in range(side)
+    )
+    yield f'map "{"/".join(rows)}"'
+    names = [f"{'Foe' if n % 2 else 'Hero'}{n}x" for n in range(combatants)]
+    for n, name in enumerate(names):
+        yield f"add soldier {name} side={'enemy' if n % 2 else 'squad'} life=99 at={'ABCDEFGHIJKL'[n]}{1 + n % 2 * 2}"
+    yield "start"
+    for n in cycle([*range(0, combatants, 2), *range(1, combatants, 2)]):
+        yield from (f"turn {names[n]}", f"force attack {names[n ^ 1]} =1", "pp restore", "next")
+
+
+def script(game: str, combatants: int, steps: int, side: int = 16) -> str:
+    """It stops at the first turn that begins after so many steps."""
+    lines = _genesys(combatants) if game == "genesys" else _specops(combatants, side)
+    taken = list(islice(lines, steps))
+    while "turn " not in taken[-1]:
+        taken.append(next(lines))
+    return "\n".join(taken)

@@ -1,0 +1,109 @@
+"""The real program in a pseudo-terminal of 120 x 36, beside a bare Textual app."""
+
+import os
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import median, quantiles
+
+import pexpect
+
+from benchmarks.fights import script
+from benchmarks.rows import Row
+from benchmarks.terminal import ROUNDKEEPER, Terminal
+from tracker.script import run_script
+from tracker.store import Store
+from tracker.store.fights import Save
+
+SIZE = 120, 36
+STARTS, KEYS = 7, 100
+QUIET = 0.06
+_ENV = os.environ | {"TERM": "xterm-256color", "COLORTERM": "truecolor", "LANG": "C.UTF-8"}
+_BARE = (sys.executable, "-m", "benchmarks.bare")
+
+
+def _saved(folder: Path, text: str) -> tuple[object, ...]:
+    store = Store(folder)
+    store.keep(Save(store.fights, run_script(text, store, seed=1)[0][0]))
+    return (*ROUNDKEEPER, "open", "Long", "--saves", folder)
+
+
+def _drain(terminal: Terminal, seconds: float = QUIET) -> bytes:
+    data = b""
+    try:
+        while True:
+            data += terminal.child.read_nonblocking(1 << 16, seconds)
+    except pexpect.TIMEOUT:
+        return data
+
+
+def _first_frame(command: Sequence[object], mark: bytes) -> float:
+    start, seen = time.perf_counter(), b""
+    with Terminal(command, SIZE, _ENV) as terminal:
+        while mark not in seen:
+            seen += terminal.child.read_nonblocking(1 << 16, 30)
+        return time.perf_counter() - start
+
+
+def _key(terminal: Terminal, key: str) -> tuple[float, int]:
+    """A frame is written whole, so its first byte marks the time. The bytes are all that the key leads to."""
+    start = time.perf_counter()
+    terminal.send(key)
+    first = terminal.child.read_nonblocking(1 << 16, 30)
+    return time.perf_counter() - start, len(first + _drain(terminal))
+
+
+def _p95(samples: list[tuple[float, int]]) -> float:
+    return quantiles((seconds for seconds, _ in samples), n=20)[-1] * 1000
+
+
+def _keys(commands: dict[str, Sequence[object]]) -> tuple[dict[str, list[tuple[float, int]]], int]:
+    """The programs take turns, so that a busy moment of the machine falls on all alike."""
+    samples: dict[str, list[tuple[float, int]]] = {}
+    with ExitStack() as stack:
+        terminals = {name: stack.enter_context(Terminal(command, SIZE, _ENV)) for name, command in commands.items()}
+        for name, terminal in terminals.items():
+            _drain(terminal.until("ready" if name == "bare" else "saved"), 0.5)
+        for _ in range(KEYS):
+            for name, terminal in terminals.items():
+                samples.setdefault(f"{name} select", []).append(_key(terminal, "\x1b[B"))
+                if name != "bare":
+                    _key(terminal, "\x1b[A")
+                    _key(terminal, "a")
+                    samples.setdefault(f"{name} step", []).append(_key(terminal, "!"))
+                    _key(terminal, "u")
+                    _key(terminal, "\x1b[A")
+        return samples, len(_drain(terminals["usual"], 3))
+
+
+def measure(folder: Path) -> Iterator[Row]:
+    fights = {
+        "usual": script("genesys", 12, 300),
+        "large": script("genesys", 120, 3000),
+        "small map": script("specops", 12, 300),
+        "large map": script("specops", 12, 300, side=100),
+    }
+    commands: dict[str, Sequence[object]] = {name: _saved(folder / name, text) for name, text in fights.items()}
+    starts = [(_first_frame(_BARE, b"ready"), _first_frame(commands["usual"], b"Combatants")) for _ in range(STARTS)]
+    bare, ours = (median(column) * 1000 for column in zip(*starts, strict=True))
+    yield Row("start to a resumed fight, against the bare app", ours / bare, 2, f"{ours:.0f} ms, {bare:.0f} ms")
+    samples, idle = _keys({"bare": _BARE, **commands})
+    times = {name: _p95(found) for name, found in samples.items()}
+    for what, against, target in (
+        ("usual select", "bare select", 3),
+        ("usual step", "bare select", 6),
+        ("large select", "usual select", 1.5),
+        ("large step", "usual step", 1.5),
+        ("large map select", "usual select", 1.5),
+        ("large map step", "usual step", 1.5),
+    ):
+        figures = f"{times[what]:.1f} ms, {times[against]:.1f} ms"
+        yield Row(f"key to screen: {what}, against {against}", times[what] / times[against], target, figures)
+    for name in ("usual", "small map"):
+        for what, target in (("select", 3), ("step", 12)):
+            yield Row(
+                f"KB sent at most: {name} {what}", max(size for _, size in samples[f"{name} {what}"]) / 1000, target
+            )
+    yield Row("bytes sent in 3 idle seconds", idle, 0)

@@ -1,0 +1,25 @@
+import asyncio
+import os
+import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from screenshots.scenes import SCENES, Scene
+from tracker.store import Store
+
+
+async def picture(scene: Scene) -> str:
+    with TemporaryDirectory() as folder:
+        async with scene.app(Store(Path(folder))).run_test(size=scene.size) as pilot:
+            await scene.play(pilot)
+            svg = pilot.app.export_screenshot(simplify=True)
+    # The picture fetches no font: it uses one that the viewer has.
+    return re.sub(r"\s*@font-face \{[^}]*\}", "", svg)
+
+
+if __name__ == "__main__":
+    os.environ.update(COLORTERM="truecolor", COLORFGBG="")
+    os.environ.pop("NO_COLOR", None)
+    for name, scene in SCENES.items():
+        Path(__file__).with_name(f"{name}.svg").write_text(asyncio.run(picture(scene)), encoding="utf-8")
+        print(name)

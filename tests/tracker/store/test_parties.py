@@ -1,0 +1,120 @@
+import subprocess
+import sys
+
+import pytest
+
+from tests.table import Table
+from tracker import branches
+from tracker.store import Store, StoreShelf
+from tracker.store.fights import Save
+from tracker.store.layout import header_of
+
+
+def new(store, game="genesys", campaign="River"):
+    fight = Table(game, campaign=campaign)
+    fight.encounter.shelf = StoreShelf(store, fight.encounter.game)
+    return fight
+
+
+def party(store, campaign="River"):
+    return {c.name: c.wounds for c in Store(store.folder).parties.members(new(store).encounter.game, campaign)}
+
+
+@pytest.fixture
+def ended(store):
+    fight = new(store).play("add pc Ann", "add rival Thug", "start", "wounds Ann +4", "strain Ann +2", "crit Ann =86")
+    fight.play("condition Ann prone", "end")
+    with Save(store.fights, fight.encounter) as save:
+
+        def keep():
+            save.write()
+            store.parties.carry(header_of(fight.encounter), fight.state)
+
+        keep()
+        fight.keep = keep
+        yield fight
+
+
+def test_wounds_strain_and_injuries_carry_into_the_next_fight(ended, store):
+    following = new(store).play("party")
+    assert (list(following.state.combatants), following["Ann"].wounds, following["Ann"].strain) == (["Ann"], 4, 2)
+    assert (following.conditions("Ann"), following.pool("check Cool 0 by=Ann")) == ([], "ggp")
+    assert (following.play("rest")["Ann"].wounds, following["Ann"].strain) == (3, 0)
+
+
+def test_a_squad_keeps_life_and_pp_and_has_full_magazines(store):
+    lines = (
+        "add soldier Fox",
+        "add soldier Guard side=enemy",
+        "start",
+        "turn Fox",
+        "attack Guard =0",
+        "pp star",
+        "life Fox -1",
+        "end",
+    )
+    store.keep(Save(store.fights, new(store, "specops").play(*lines).encounter))
+    following = new(store, "specops").play("party")
+    assert (following["Fox"].life, following["Fox"].pp, following["Fox"].ammo("primary")) == (3, 1, 4)
+    assert following.play("rest")["Fox"].pp == 2
+
+
+def test_campaigns_live_side_by_side(ended, store):
+    store.keep(Save(store.fights, new(store, campaign="Stars").play("add pc Ann", "end").encounter))
+    assert (party(store), party(store, "stars")) == ({"Ann": 4}, {"Ann": 0})
+
+
+def test_healing_after_the_end_counts_and_an_undone_end_does_not(ended, store):
+    ended.play("wounds Ann -1").keep()
+    assert party(store) == {"Ann": 3}
+    ended.encounter.undo()
+    ended.encounter.undo()
+    ended.keep()
+    assert party(store) == {}
+
+
+def test_an_old_fight_never_overwrites_what_a_later_one_did(ended, store):
+    store.keep(Save(store.fights, new(store).play("party", "wounds Ann +3", "end").encounter))
+    ended.play("note an afterthought").keep()
+    assert party(store) == {"Ann": 7}
+
+
+def test_forks_and_rematches_leave_the_party_alone_unless_asked(ended, store):
+    fork, rematch = branches.fork(ended.encounter, 4), branches.rematch(ended.encounter)
+    for encounter in (fork, rematch):
+        encounter.do("end")
+    store.keep(Save(store.fights, fork))
+    assert party(store) == {"Ann": 4}
+    rematch.carries = True
+    store.keep(Save(store.fights, rematch))
+    assert party(store) == {"Ann": 0}
+
+
+def test_a_kill_between_the_save_and_the_party_is_made_good_exactly_once(store):
+    fight = new(store).play("add pc Ann", "wounds Ann +4", "end")
+    with Save(store.fights, fight.encounter) as save:
+        save.write()
+    assert party(store) == {"Ann": 4}
+    game = fight.encounter.game
+    store.parties.set_members(game, "River", list(map(game.rested, store.parties.members(game, "River"))))
+    assert party(store) == {"Ann": 3}
+
+
+def test_party_and_library_changes_from_two_processes_are_all_kept(store):
+    program = (
+        "import sys, pathlib; from tracker.store import Store; from tracker.games import game_named\n"
+        "store, game = Store(pathlib.Path(sys.argv[1])), game_named('genesys')\n"
+        "for n in range(15):\n"
+        "    pc = game.created(f'{sys.argv[2]}{n}', {'kind': 'pc'})\n"
+        "    store.parties.put(game, 'River', pc); store.library.add('genesys', pc)"
+    )
+    writers = [subprocess.Popen([sys.executable, "-c", program, store.folder, name]) for name in "AB"]
+    assert [writer.wait() for writer in writers] == [0, 0]
+    assert len(party(store)) == len(store.library.search("", source="My own")) == 30
+
+
+def test_a_damaged_party_file_is_read_from_its_last_good_copy_and_then_set_aside(ended, store):
+    ended.play("note again").keep()
+    (store.folder / "parties.json").write_text("{")
+    assert party(store) == {"Ann": 4}
+    assert [path.read_text() for path in store.folder.glob("parties.json.damaged-*")] == ["{"]

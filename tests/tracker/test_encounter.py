@@ -1,0 +1,100 @@
+import pytest
+
+from rules import Refusal
+from tests.table import Table
+from tracker import branches
+from tracker.store import StoreShelf
+
+
+def test_subscribers_hear_of_every_change_until_they_stop(duel):
+    heard = []
+    stop = duel.encounter.subscribe(lambda: heard.append(duel.encounter.step))
+    duel.play("aim").encounter.undo()
+    duel.encounter.seek(2)
+    stop()
+    duel.encounter.redo()
+    assert heard == [10, 9, 2]
+
+
+def test_redo_gives_the_same_dice_and_rolling_again_gives_new_ones(duel):
+    first = duel.play("roll 20d100").log
+    duel.encounter.undo()
+    duel.encounter.redo()
+    assert duel.log == first
+    duel.encounter.undo()
+    assert duel.play("roll 20d100").log != first
+
+
+def test_the_first_step_cannot_be_undone(fight):
+    with pytest.raises(Refusal, match="nothing to undo"):
+        fight.encounter.undo()
+
+
+@pytest.fixture
+def played(duel):
+    """Step 10 is a hit for 8 through soak; a rolled attack and more follow."""
+    return duel.play("attack Baron =sssaaa", "spend crit =86", "next", "turn Baron", "check Cool 2", "wounds Baron +1")
+
+
+def test_an_amendment_shows_what_will_change_before_it_is_made(played):
+    amendment = branches.amend(played.encounter, 10, "attack Baron damage=7 =sssaaa")
+    assert (amendment.differences(), amendment.broken, played["Baron"].wounds) == (["Baron: wounds 9 → 6"], [], 9)
+    rolled = played.state.roll
+    amendment.make()
+    assert (played["Baron"].wounds, played.state.roll) == (6, rolled)
+
+
+def test_an_amendment_names_steps_that_no_longer_hold_and_pools_that_differ(played):
+    amendment = branches.amend(played.encounter, 10, None)
+    assert amendment.broken[0].startswith("Step 11, `spend crit =86`, no longer holds")
+    assert amendment.repooled == ["Step 14, `check Cool 2`, had ggppp and would have ggpp."]
+
+
+def test_a_turn_that_no_longer_takes_place_does_not_use_up_another(played):
+    played.play("next", "turn Kit")
+    amendment = branches.amend(played.encounter, 10, "wounds Baron +41")
+    assert any("Baron no longer has this turn" in why for why in amendment.broken)
+    assert (amendment.state.round, amendment.state.active) == (2, "Kit")
+
+
+def test_an_amendment_is_undone_and_redone_in_one_step(played):
+    before = played.state
+    branches.amend(played.encounter, 10, None).make()
+    after = played.state
+    played.encounter.undo()
+    assert played.state == before != after
+    played.encounter.redo()
+    assert played.state == after
+
+
+def test_steps_that_were_played_over_can_be_got_back(played):
+    before = played.state
+    for _ in range(2):
+        played.encounter.undo()
+    (branch,) = branches.played_over(played.play("aim").encounter)
+    assert (branch.after, branch.lines) == (13, ("check Cool 2", "wounds Baron +1"))
+    branches.get_back(played.encounter, branch)
+    assert played.state == before
+    assert [other.lines for other in branches.played_over(played.encounter)] == [("aim",)]
+
+
+def test_amending_needs_no_library_entry_or_file_that_a_step_once_used(store, tmp_path):
+    (tmp_path / "yard.map").write_text("..h\n...\n")
+    fight = Table("specops")
+    fight.encounter.shelf = StoreShelf(store, fight.encounter.game, tmp_path)
+    fight.play("note first", "map yard.map", "add Fox at=A1")
+    fight.encounter.shelf = Table("specops").encounter.shelf
+    amendment = branches.amend(fight.encounter, 2, None)
+    assert (amendment.broken, amendment.state) == ([], fight.state)
+
+
+def test_a_fork_plays_on_from_a_step_and_leaves_the_old_fight_alone(played):
+    before, fork = played.state, branches.fork(played.encounter, 9)
+    fork.do("attack Baron =s")
+    assert (fork.state.combatants["Baron"].wounds, fork.carries, played.state) == (6, False, before)
+
+
+def test_a_rematch_is_the_same_line_up_unhurt(played):
+    state = branches.rematch(played.encounter).state
+    assert (state.round, list(state.combatants)) == (0, ["Kit", "Baron"])
+    assert (state.combatants["Baron"].wounds, state.combatants["Baron"].weapons) == (0, played["Baron"].weapons)

@@ -1,0 +1,78 @@
+import pytest
+
+from rules import limits
+from rules.words import quote, tokens
+from tracker.language import completions
+
+AWKWARD = ["[red]Bob[/]", 'Ægir "the Red"', "O'Neil", "a=b", "中文", "back\\slash", "with", "pc", "1"]
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_any_name_can_be_written_and_is_kept_as_typed(fight, name):
+    assert [token.text for token in tokens(quote(name))] == [name]
+    assert fight.play(f"add pc {quote(name)}", f"wounds {quote(name)} +1")[name].wounds == 1
+
+
+def test_words_are_case_insensitive_and_a_name_may_be_cut_short(duel):
+    assert duel.play("ATTACK ba WITH b =SS")["Baron"].wounds == 7
+
+
+def test_control_codes_never_get_into_a_name(fight):
+    assert list(fight.play('add pc "A\x1b[31m\x07B\u202e"').state.combatants) == ["A[31mB"]
+
+
+@pytest.mark.parametrize(
+    ("line", "why"),
+    [
+        ("atack Baron", "Did you mean attack?"),
+        ("attack Barn", "Did you mean Baron?"),
+        ("attack Baron =sx", '"sx" is not a result'),
+        ("attack Baron +z", "not a change of dice"),
+        ("add pc Ann brawm=3", "Did you mean brawn=?"),
+        ("add pc Ann brawn=three", 'not "three"'),
+        ("add pc Ann skills=Rangd", "Did you mean Ranged?"),
+        ("add pc kit", "already a kit"),
+        ('add pc "Ann', "never closed"),
+        ("wounds Kit 3", "with a sign"),
+        ("crit Kit =101", "from 1 to 100"),
+        ("next please", "one word too many"),
+        ("note", "The note is empty"),
+        (f"add pc {'x' * 81}", "at most 80"),
+        ("add minion Mob count=101", "from 1 to 100"),
+        ("note " + "x" * limits.LINE, "at most 20,000"),
+    ],
+)
+def test_a_mistake_gets_one_line_that_says_what_was_probably_meant(duel, line, why):
+    duel.refuses(line, why)
+
+
+def test_the_limits_on_combatants_and_steps(fight, monkeypatch):
+    fight.play(*["add rival Thug count=100"] * 5).refuses("add pc One", "at most 500")
+    monkeypatch.setattr(limits, "STEPS", 6)
+    fight.refuses("note more", "at most 6 steps")
+
+
+def test_a_new_name_follows_a_combatant_everywhere(duel):
+    duel.play("range Kit Baron short", "attack Baron =saa", "rename Kit Cat", "rename Baron Duke", "spend setback")
+    assert (duel.state.active, duel["Cat"].last_target, duel.pool("attack Duke")) == ("Cat", "Duke", "gggp")
+
+
+@pytest.mark.parametrize(
+    ("line", "options"),
+    [
+        ("att", ["attack"]),
+        ("attack b", ["Baron", "by="]),
+        ("force attack Baron with ", ["Bow", "Unarmed"]),
+        ("edit Kit so", ["soak="]),
+    ],
+)
+def test_completion_knows_what_comes_next(duel, line, options):
+    assert completions(line, duel.encounter.game, duel.state, duel.encounter.shelf)[1] == options
+
+
+def test_a_weapons_name_may_hold_a_comma(fight):
+    fight.play('add rival Cat weapons="Long, sharp claws (Melee (Light), Damage 4, Crit 3), Tail"')
+    assert [(weapon.name, weapon.damage) for weapon in fight["Cat"].weapons] == [
+        ("Long, sharp claws", 4),
+        ("Tail", None),
+    ]

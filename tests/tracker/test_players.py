@@ -1,0 +1,135 @@
+"""Marker strings and numbers, none of which may reach the players."""
+
+import msgspec
+import pytest
+
+from tests.table import Table
+from tracker.following import Follower
+from tracker.players import projection
+from tracker.recap import FORMATS
+from tracker.store.fights import Save
+
+SECRETS = {
+    "genesys": [
+        "add pc Mira notes=MARKER description=MARKER weapons='Bow (Ranged; Damage 700; Crit 2; Range Long)'",
+        "add nemesis Baron wounds=977 strain=966 soak=155 defense=3/3 talents='Adversary 2, MARKER' gear=MARKER",
+        "weapon Baron MARKERsword damage=944 crit=2",
+        "add rival MARKERspy hide=yes wounds=900",
+        "add minion MARKERhorde hide=waiting count=4",
+        "add minion Mob count=3 wounds=933",
+        "init Mira =sss",
+        "init MARKERspy =ss",
+        "init Baron =s",
+        "init Mob =-",
+        "start",
+        "note MARKER",
+        "note MARKER on=Mira",
+        "turn Mira",
+        "attack Baron =ssaa",
+        "force attack MARKERspy =s",
+        "next",
+        "turn MARKERspy",
+        "range MARKERspy Mira engaged",
+        "attack Mira =ssaa",
+        "spend setback",
+        "next",
+        "turn Baron",
+        "check Stealth 2 secret =sssssssss",
+        "condition Baron MARKERcurse",
+        "clear Baron MARKERcurse",
+        "wounds Baron -111",
+        "wounds Mob +940",
+        "edit Baron soak=922",
+        "rename MARKERspy MARKERagent",
+        "remove MARKERhorde",
+    ],
+    "specops": [
+        'map "......../...h..../........"',
+        "add soldier Mira at=A2 notes=MARKER",
+        "add heavy Baron side=enemy at=E2 life=97 pp=96 description=MARKER",
+        "add heavy MARKERspy side=enemy at=H3 hide=yes",
+        "start",
+        "turn Mira",
+        "attack Baron =3",
+        "note MARKER",
+        "next",
+        "turn MARKERspy",
+        "move G3",
+        "plant F3",
+        "next",
+        "turn Baron",
+        "pp other MARKER",
+        "condition Baron MARKERcurse",
+        "life Baron +1",
+        "force attack Mira by=MARKERspy =1",
+    ],
+}
+NUMBERS = (
+    "977",
+    "966",
+    "155",
+    "944",
+    "933",
+    "922",
+    "940",
+    "111",
+    "547",
+    "9 successes",
+    ":97",
+    ":96",
+    ":95",
+    "G3",
+    "F3",
+    "H3",
+)
+
+
+@pytest.mark.parametrize("game", SECRETS)
+def test_no_secret_gets_through_at_any_step(game):
+    seen = projection(Table(game).play(*SECRETS[game]).encounter)
+    seen.id = ""
+    everything = msgspec.json.encode([seen.steps, seen.states]).decode() + "".join(f(seen) for f in FORMATS.values())
+    assert "marker" not in everything.lower()
+    assert [number for number in NUMBERS if number in msgspec.json.encode([seen.steps, seen.states]).decode()] == []
+    assert "Baron is hit" in everything
+
+
+def test_enemies_show_as_a_word_and_a_count_and_the_hidden_have_no_slot():
+    report = projection(Table("genesys").play(*SECRETS["genesys"]).encounter).report()
+    mob = {"name": "Mob", "side": "npc", "state": "up", "health": "hurt", "conditions": [], "members": 2}
+    assert (report["combatants"]["Mob"], report["slots"]) == (mob, ["pc", "npc", "npc"])
+
+
+def test_a_hidden_name_inside_a_visible_one_hides_nothing_more(fight):
+    fight.play("add rival Guard hide=yes", "add rival 'Guard 2'")
+    assert [entry.text for _, entry in projection(fight.encounter).log()][1:] == ["Guard 2 joins"]
+
+
+def test_watching_follows_steps_undo_and_the_next_fight_but_not_one_in_preparation(duel, store):
+    follower = Follower(store.fights)
+    assert follower.poll() is None
+    with Save(store.fights, duel.encounter) as save:
+        for change, wounds in ((lambda: duel.play("wounds Kit +2"), 2), (duel.encounter.undo, 0)):
+            change()
+            save.write()
+            assert (follower.poll().state.combatants["Kit"].wounds, follower.poll()) == (wounds, None)
+    following = Table("specops", "Next").play("add soldier Fox")
+    with Save(store.fights, following.encounter) as save:
+        save.write()
+        assert follower.poll() is None
+        following.play("start")
+        save.write()
+    assert follower.poll().name == "Next"
+
+
+def test_watching_a_named_fight_moves_on_only_once_it_has_ended(duel, store):
+    with Save(store.fights, duel.encounter) as save:
+        save.write()
+        follower = Follower(store.fights, store.fights.find("Test"))
+        store.keep(Save(store.fights, Table("genesys", "Other").play("add pc Ann", "start").encounter))
+        assert (follower.poll().name, follower.poll()) == ("Test", None)
+        duel.play("end")
+        save.write()
+    assert follower.poll().state.outcome == "ended"
+    store.keep(Save(store.fights, Table("genesys", "Next").play("add pc Ann", "start").encounter))
+    assert follower.poll().name == "Next"

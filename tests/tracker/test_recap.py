@@ -1,0 +1,55 @@
+import csv
+import io
+import json
+from html.parser import HTMLParser
+
+import pytest
+from markdown_it import MarkdownIt
+
+from rules.words import quote
+from tests.table import Table
+from tracker.recap import FORMATS
+
+HOSTILE = ["<script>alert(1)</script>", "=1+1", "@SUM(A1)", "a|b *c* [d](e)", "<img src=x onerror=y>", "# 1. `x`"]
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.texts = set(), []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags |= {tag, *(name for name, _ in attributes)}
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+@pytest.fixture
+def hostile():
+    joins = (f"add pc {quote(name)}" for name in HOSTILE)
+    return Table("genesys", HOSTILE[0]).play(*joins, "start", f"note {HOSTILE[4]}").encounter
+
+
+@pytest.mark.parametrize("form", ["html", "md"])
+def test_users_text_stays_text_in_a_page(hostile, form):
+    text = FORMATS[form](hostile)
+    page = Page(text if form == "html" else MarkdownIt().enable("table").render(text))
+    assert not page.tags & {"script", "img", "a", "em", "code", "src", "href", "onerror", "ol"}
+    assert set(HOSTILE) <= set(page.texts)
+
+
+def test_users_text_is_never_a_formula(hostile):
+    rows = list(csv.DictReader(io.StringIO(FORMATS["csv"](hostile))))
+    assert [row["who"].lstrip("'") for row in rows] == HOSTILE
+    assert not any(row[key].startswith(tuple("=+-@")) for row in rows for key in ("who", "what", "result"))
+
+
+def test_damage_dealt_and_taken_and_luck_follow_a_new_name(duel):
+    duel.play("attack Baron =sss", "rename Kit Cat").turn("Cat").play("attack Baron =f")
+    recap = json.loads(FORMATS["json"](duel.encounter))
+    cat, expected = recap["tallies"]["Cat"], 2 * 5 / 8 + 2 * (3 * 5 / 8 - 2 * 4 / 8)
+    assert (cat["dealt"], recap["tallies"]["Baron"]["taken"], cat["rolls"], cat["rolled"]) == (8, 8, 3, 4)
+    assert (cat["expected"], cat["luck"]) == pytest.approx((expected, 4 - expected))
+    assert recap["damage_by_round"]["Baron"] == {"0": 0, "1": 8, "2": 8}

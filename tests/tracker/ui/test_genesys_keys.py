@@ -1,0 +1,173 @@
+"""The first tests hold the design's key counts."""
+
+from tests.tracker.importers import shapes
+
+
+async def test_an_npc_attacks_its_last_target_in_two_keys(screen, duel):
+    duel.play("add pc Decoy", "weapon Baron Sling damage=30 crit=9").turn("Baron").play(
+        "attack Kit with Sling =-"
+    ).turn("Baron")
+    async with screen(duel) as app:
+        await app.press("a", "enter")
+        assert app.last_line == "attack Kit with Sling"
+        assert bool(app["Kit"].wounds) == (app.state.roll.success > 0)
+
+
+async def test_a_pc_attacks_a_chosen_target_in_three_keys_and_the_symbols(screen, duel):
+    async with screen(duel.play("add rival Thug")) as app:
+        await app.press("3", "a", *"ssa", "enter")
+        assert app["Thug"].wounds == 7
+        assert "Kit has 1 advantage to spend" in app.text
+
+
+async def test_a_critical_is_bought_rolled_and_applied_in_two_keys(screen, duel):
+    async with screen(duel.play("attack Baron =saaa")) as app:
+        await app.press("c", "enter")
+        assert app["Baron"].injuries[0].name in app.text
+
+
+async def test_seven_damage_to_anyone_in_four_keys_and_undo_in_one(screen, duel):
+    async with screen(duel) as app:
+        await app.press("2", "d", "7", "enter")
+        assert app["Baron"].wounds == 5
+        await app.press("u")
+        assert app["Baron"].wounds == 0
+
+
+async def test_the_next_slot_is_given_in_two_keys_even_past_the_ninth_card(screen, duel):
+    async with screen(duel.play("add rival Thug count=10")) as app:
+        await app.press("n")
+        key, name = [(choice.key, choice.label) for choice in app.app.fight.prompt.choices][-2]
+        await app.press(key)
+        assert app.state.active == name == "Thug 10"
+
+
+async def test_four_skeletons_join_in_four_keys_beside_the_search(screen, duel):
+    async with screen(duel) as app:
+        await app.press("+", *"skel", "enter", "4", "enter")
+        assert app["Barrow skeletons"].members == 4
+
+
+async def test_the_strip_explains_each_die_and_one_key_changes_any(screen, duel):
+    async with screen(duel) as app:
+        await app.type("a")
+        assert all(text in app.text for text in ("ggg Ranged 0, Agility 3", "pp medium", "hit 60%", "m aim 67%"))
+        await app.type("bbB]}kA", "<right>", "s", "<enter>")
+        assert (app.state.roll.pool, app.state.roll.advantage) == ("yggbrppk", 1)
+
+
+async def test_a_melee_attack_offers_to_engage(screen, duel):
+    async with screen(duel.turn("Baron")) as app:
+        await app.type("a")
+        assert "engages first" in app.text
+        await app.type("s", "<enter>")
+        assert app["Kit"].wounds == 4
+
+
+async def test_a_pc_with_no_weapon_is_asked_for_its_numbers_once(screen, fight):
+    async with screen(
+        fight.play("add pc Ann", "add rival Thug wounds=30", "init Ann =sss", "start", "turn Ann")
+    ) as app:
+        await app.type("a7 3", "<enter>", "s", "<enter>", "as!")
+        assert app["Thug"].wounds == 12
+
+
+async def test_a_refusal_gives_its_reason_and_one_key_allows_it(screen, duel):
+    async with screen(duel.play("condition Kit immobilized")) as app:
+        await app.type("ma")
+        assert "Kit cannot aim: they are immobilized" in app.text
+        await app.type("!")
+        assert app.last_line == "force aim"
+
+
+async def test_dodge_and_parry_are_offered_only_to_those_who_have_them(screen, duel):
+    async with screen(duel.play("range Kit Baron engaged").turn("Baron")) as app:
+        await app.type("a")
+        assert "may dodge" not in app.text
+        await app.type("s", "<enter>")
+        assert "parries" not in app.text
+        await app.type("u:edit Kit talents='Dodge 1, Parry 1'", "<enter>", "a")
+        assert "Kit may dodge" in app.text
+        await app.type("vss", "<enter>", "P")
+        assert (app["Kit"].wounds, app["Kit"].strain) == (2, 4)
+
+
+async def test_the_gm_is_asked_for_a_limb_and_reminded_as_a_turn_starts(screen, duel):
+    async with screen(duel) as app:
+        await app.type("2x97", "<enter>")
+        assert "Which of Baron's limbs?" in app.text
+        await app.type("1x", "99", "<enter>", "3", ":crit Baron +20 =99", "<enter>", "n2")
+        assert "Baron takes 1 wound (Bleeding Out)" in app.text.split("Baron's turn ·")[1]
+
+
+async def test_initiative_is_one_screen(screen, fight):
+    async with screen(fight.play("add pc Ann", "add pc Bo", "add rival Thug")) as app:
+        await app.type("ircss", "<enter>", "sssa", "<enter>", "<enter>")
+        assert [(slot.roller, slot.success) for slot in app.state.slots][:1] == [("Bo", 3)]
+        assert (app.state.round, app.encounter.step_at(6).line) == (1, "init Ann cool =ss")
+
+
+async def test_a_check_is_made_from_the_screen(screen, duel):
+    async with screen(duel) as app:
+        await app.type("cste", "<enter>", "vvig", "<enter>", "s", "<enter>")
+        assert app.last_line == "check Stealth vs Baron Vigilance by=Kit =s"
+
+
+async def test_forms_add_a_combatant_and_a_weapon_and_correct_a_value(screen, fight):
+    async with screen(fight) as app:
+        await app.type('+[red]Ægir "the Red"[/]', "<enter>", "4", "<enter>")
+        (name,) = app.state.combatants
+        assert (name, app[name].soak, name in app.text) == ('[red]Ægir "the Red"[/]', 4, True)
+        await app.type("gnAxe", "<tab>", "Melee", "<tab>", "+3", "<tab>", "3", "<enter>", "ex", "<enter>")
+        assert "must be a whole number" in app.text
+        await app.type("<backspace>", "5", "<enter>")
+        assert (app[name].wounds, app[name].weapons[0].adds_brawn) == (5, True)
+
+
+async def test_damage_and_a_condition_go_on_several_at_once(screen, duel):
+    async with screen(duel) as app:
+        await app.type("1 2 d5", "<enter>", "1 2 op")
+        assert [(app[name].wounds, app[name].effects[0].name) for name in ("Kit", "Baron")] == [(3, "prone")] * 2
+
+
+async def test_the_command_line_completes_and_remembers(screen, duel):
+    async with screen(duel) as app:
+        await app.type(":wou", "<tab>", "Ba", "<tab>", "+2", "<enter>", ":", "<up>", "<enter>")
+        assert app["Baron"].wounds == 4
+
+
+async def test_the_mouse_selects_presses_keys_and_corrects_a_value(screen, duel):
+    async with screen(duel) as app:
+        await app.click("0/40")
+        await app.click("0/40")
+        await app.type("9", "<enter>")
+        assert app["Baron"].wounds == 9
+        await app.click("n next")
+        assert app.state.active is None
+
+
+async def test_pasted_text_is_never_keys_and_a_stat_block_opens_in_the_editor(screen, duel):
+    async with screen(duel) as app:
+        await app.paste("nnnu")
+        assert (app.encounter.step, "not taken as keys" in app.text) == (9, True)
+        await app.paste(shapes.PASTED.replace("SOAK VALUE ", "").replace("4 14", "14"))
+        await app.until("? Soak")
+        await app.type("<enter>")
+        assert app[shapes.NAME].weapons[0].name == "Flail"
+
+
+async def test_house_rules_the_reference_and_the_help(screen, duel):
+    async with screen(duel) as app:
+        await app.type("H", "<ctrl+u>", "book", "<enter>", "/hamstr")
+        assert (app.state.house.engaged_ranged, "no free maneuver" in app.text) == ("book", True)
+        await app.type("<escape>", "?story")
+        assert "Story points" in app.text
+
+
+async def test_the_palette_runs_an_action(screen, duel):
+    async with screen(duel) as app:
+        await app.press("ctrl+p", *"next")
+        await app.until("End the turn")
+        await app.press("enter")
+        await app.until("NPC slot")
+        assert app.state.active is None

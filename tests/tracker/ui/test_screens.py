@@ -1,0 +1,206 @@
+"""The screens around a fight."""
+
+import errno
+import os
+
+from rich.cells import cell_len
+
+from tests.table import Table
+from tests.tracker.importers import shapes
+from tracker.store import Store, autosave
+from tracker.store.fights import Save
+from tracker.ui.app import Roundkeeper
+
+
+def keep(store, fight):
+    store.keep(Save(store.fights, fight.encounter))
+    return store.fights.find(fight.encounter.name)
+
+
+def names(store):
+    return [fight.name for fight in store.fights.list()]
+
+
+async def test_enter_resumes_in_the_middle_of_a_turn(screen, duel):
+    async with screen(duel) as app:
+        await app.type("assaa", "<enter>")
+    async with screen() as app:
+        await app.press("enter")
+        assert "Kit has 2 advantage to spend" in app.text
+
+
+async def test_the_first_run_teaches_six_keys(screen):
+    async with screen() as app:
+        for step, keys in enumerate([["<enter>"], ["a", "<enter>"], ["n"], ["3"], ["1d5", "<enter>"], ["u"]], 1):
+            await app.type(*keys)
+            assert f"{step}/6" in app.text
+
+
+async def test_home_searches_renames_copies_deletes_and_restores(screen, store, duel):
+    keep(store, duel)
+    keep(store, Table("specops", "Yard"))
+    async with screen() as app:
+        await app.type("/genes", "<enter>")
+        assert "Yard" not in app.text
+        await app.type("eYard", "<enter>", "c", "<escape>")
+        assert sorted(names(store)) == ["Yard", "Yard (2)", "Yard (2) (2)"]
+        await app.type("x")
+        assert len(names(store)) == 2
+        await app.type("b", "<enter>")
+        assert len(names(store)) == 3
+
+
+async def test_a_party_is_entered_once_and_joins_with_one_key(screen):
+    async with screen() as app:
+        await app.type("pnRiver", "<enter>", "+Tor", "<enter>", "<enter>", "<escape>", "nFord", "<enter>", "p")
+        assert (app.state.campaign, list(app.state.combatants)) == ("River", ["Tor"])
+        await app.type("w4", "<enter>", "EEq", "pr")
+        assert " 3/15" in app.text
+
+
+async def test_the_library_imports_filters_edits_and_duplicates(screen, store, tmp_path):
+    (tmp_path / "fen.json").write_text(shapes.as_json(shapes.GENESYSREF))
+    async with screen() as app:
+        await app.type("l", "<ctrl+o>", f"{tmp_path}/fe", "<enter>")
+        await app.until("Imported 1 entry")
+        await app.type("<escape>", "ren the", "<enter>", "5", "<enter>")
+        assert "The Fen Book · with your edits" in app.text and "Brawn 5" in app.text
+        await app.type("<ctrl+d>", "<enter>", "<ctrl+u>", "<ctrl+s>")
+        assert "My own · 1" in app.text
+        await app.type("<tab>")
+        assert "pc · My own · 0" in app.text
+
+
+async def test_replay_moves_by_step_turn_round_search_and_click_and_never_writes(screen, store, duel):
+    saved = keep(store, duel.play("attack Baron =saaa", "spend crit =43").turn("Kit").play("aim"))
+    before = saved.path.read_bytes()
+    async with screen() as app:
+        for keys, step in (
+            (["r"], 8),
+            (["<right>"], 9),
+            (["]"], 13),
+            (["}"], 14),
+            (["/bowled", "<enter>"], 11),
+            (["g3", "<enter>"], 3),
+        ):
+            await app.type(*keys)
+            assert f"step {step} of 16" in app.text
+        await app.type("<end>", "2w")
+        assert "Kit aims" not in app.text
+        await app.click("♦")
+        await app.type("w+++ ")
+        await app.until("step 16 of 16")
+        await app.type("<home>", "gr1", "<enter>", "f")
+        assert (app.encounter.name, saved.path.read_bytes()) == ("Test from step 8", before)
+
+
+async def test_a_step_is_amended_from_the_list_after_a_preview(screen, duel):
+    async with screen(duel.play("attack Baron =sss", "next")) as app:
+        await app.type("l", "<up>", "<enter>", " damage=5", "<enter>")
+        assert "Baron: wounds 8 → 3" in app.text and app["Baron"].wounds == 8
+        await app.type("<enter>")
+        assert app["Baron"].wounds == 3
+        await app.type("lb", "<enter>")
+        assert app["Baron"].wounds == 8
+
+
+async def test_a_recap_is_exported_and_never_over_another_file(screen, duel, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "test.md").write_text("mine")
+    async with screen(duel) as app:
+        await app.type("Eom", "<enter>")
+        assert ((tmp_path / "test.md").read_text(), (tmp_path / "test-2.md").read_text()[:6]) == ("mine", "# Test")
+
+
+async def test_a_forecast_firms_up_and_leaves_the_fight_alone(screen, duel, monkeypatch):
+    monkeypatch.setattr("tracker.ui.pages.forecasting.PLAYS", 40)
+    async with screen(duel) as app:
+        await app.type("f")
+        await app.until("of 40 plays")
+        await app.type("<escape>")
+        assert app.encounter.step == 9
+
+
+async def test_the_players_view_follows_the_fight_and_takes_no_lock(store, duel):
+    saved = keep(store, duel)
+    from tests.tracker.ui.driving import Driver
+
+    async with Roundkeeper(Store(store.folder), "watch", [None]).run_test(size=(120, 36)) as pilot:
+        app = Driver(pilot)
+        await app.until("unhurt")
+        with store.fights.open(saved) as save:
+            save.encounter.do("attack Baron =saa")
+            save.write()
+        await app.until("setback on target")
+        assert "/40" not in app.text
+
+
+async def test_a_fight_that_is_open_elsewhere_can_be_taken_over(screen, store, duel):
+    async with screen(duel) as app:
+        with store.fights.open(store.fights.find("Test"), take_over=True):
+            await app.type("n")
+            assert (app.encounter.step, "taken over" in app.text) == (9, True)
+            await app.type("q", "<enter>")
+            assert "open in another terminal" in app.text
+            await app.type("tn")
+            assert app.encounter.step == 10
+
+
+async def test_a_damaged_save_offers_its_last_good_copy(screen, store, duel):
+    with Save(store.fights, duel.encounter) as save:
+        save.write()
+        duel.play("next")
+        save.write()
+    save.path.write_text("{")
+    async with screen() as app:
+        await app.type("<enter>")
+        assert "last good copy" in app.text
+        await app.type("<enter>")
+        assert app.encounter.step == 9
+
+
+async def test_on_a_full_disk_play_goes_on_and_quitting_offers_another_place(
+    screen, store, duel, monkeypatch, tmp_path
+):
+    def full(descriptor):
+        if os.fstat(descriptor).st_ino in {path.stat().st_ino for path in store.fights.folder.glob(".*.tmp")}:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(autosave, "RETRY_SECONDS", 0.02)
+    async with screen(duel) as app:
+        monkeypatch.setattr(os, "fsync", full)
+        await app.type("n")
+        await app.until("NOT SAVING: No space left on device")
+        await app.type("2q", str(tmp_path / "stick"), "<enter>")
+    assert store.fights.read(store.fights.find(str(tmp_path / "stick" / "fight-test.json"))).step == 11
+
+
+async def test_keys_come_from_the_config_file_and_the_theme_is_remembered(screen, store, duel):
+    store.folder.mkdir()
+    (store.folder / "config.toml").write_text('[keys]\nnext = "j"\nnxet = "k"\n')
+    async with screen(duel) as app:
+        assert "j next" in app.text and "Did you mean next?" in app.text
+        await app.type("j")
+        assert app.last_line == "next"
+        app.app.theme = "nord"
+        await app.pilot.pause()
+    async with screen() as app:
+        assert app.app.theme == "nord"
+
+
+async def test_a_small_terminal_shows_a_pane_at_a_time(screen):
+    async with screen("genesys", size=(50, 16)) as app:
+        seen = []
+        for _ in range(4):
+            seen += [
+                title for title in ("Initiative", "Combatants", "Critical injuries", "Dice log") if title in app.text
+            ]
+            await app.type("z")
+        assert sorted(seen) == ["Combatants", "Critical injuries", "Dice log", "Initiative"]
+
+
+async def test_wide_characters_keep_the_columns_straight(screen, duel):
+    async with screen(duel.play("rename Kit 龍の騎士さま龍の騎士さま", "rename Baron e\u0301🐉x")) as app:
+        cards = [row for row in app.text.split("\n") if "░" in row]
+        assert len({cell_len(row[: row.index("░")]) for row in cards}) == 1
+        assert set(map(cell_len, app.text.split("\n"))) == {80}
