@@ -5,6 +5,7 @@ import tracemalloc
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from random import Random
+from statistics import median
 
 from msgspec.structs import replace
 
@@ -103,11 +104,16 @@ def library(folder: Path) -> Iterator[Row]:
 def forecasts(folder: Path) -> Iterator[Row]:
     encounter = examples.load("genesys-demo")
 
-    def until_2000(workers: int) -> float:
-        start = time.perf_counter()
-        next(found for found in forecast(encounter.game, encounter.state, 2000, 1, workers) if found.plays == 2000)
-        return time.perf_counter() - start
+    def timed(workers: int) -> tuple[float, float]:
+        """The seconds to 2,000 plays, and the plays in a second once the workers have started."""
+        start, marks = time.perf_counter(), []
+        for found in forecast(encounter.game, encounter.state, 2000, 1, workers):
+            marks.append((time.perf_counter(), found.plays))
+            if found.plays == 2000:
+                break
+        return marks[-1][0] - start, (2000 - marks[3][1]) / (marks[-1][0] - marks[3][0])
 
-    one, two = until_2000(1), until_2000(2)
-    yield Row("seconds for 2,000 plays of the Genesys example, two workers", two, 5)
-    yield Row("forecast rate on two cores, against one", one / two, 1.7, f"{two:.1f} s, {one:.1f} s", True)
+    ones, twos = zip(*((timed(1), timed(2)) for _ in range(3)), strict=True)
+    one, two = (median(rate for _, rate in runs) for runs in (ones, twos))
+    yield Row("seconds for 2,000 plays of the Genesys example, two workers", median(s for s, _ in twos), 5)
+    yield Row("forecast rate on two cores, against one", two / one, 1.7, f"{two:.0f}, {one:.0f} plays a second", True)

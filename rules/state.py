@@ -14,8 +14,8 @@ _A_NAME = "a combatant's name"
 Who = Annotated[str, _A_NAME]
 
 
-class Value(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    pass
+class Value(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """Frozen values form no cycles, so the garbage collector need not track them."""
 
 
 class Fighter(Value, frozen=True, kw_only=True):

@@ -83,11 +83,12 @@ def use_up(step: Step, who: str, flag: Flag) -> Effect | None:
     return None
 
 
-def trigger(step: Step, who: str, *happened: Ending) -> tuple[Effect, ...]:
-    """End the effects that last until one of these happens."""
-    if not step[who].effects:
-        return ()
-    return drop(step, who, lambda effect: any(end in happened for end in effect.ends))
+def trigger(step: Step, who: str, happened: Ending) -> tuple[Effect, ...]:
+    """End the effects that last until this happens."""
+    for effect in step.combatants[who].effects:
+        if happened in effect.ends:
+            return drop(step, who, lambda effect: happened in effect.ends)
+    return ()
 
 
 def tick(step: Step, who: str) -> None:

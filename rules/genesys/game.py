@@ -52,10 +52,10 @@ def _finish(step: Step) -> None:
 
 
 def _settle(step: Step) -> None:
-    for name, combatant in step.combatants.items():
+    for combatant in step.combatants.values():
         for effect in combatant.effects:
-            if "source down" in effect.ends and not step[effect.by].fighting:
-                effects.drop(step, name, effect.__eq__)
+            if effect.by and "source down" in effect.ends and not step[effect.by].fighting:
+                effects.drop(step, combatant.name, effect.__eq__)
     initiative.pass_over(step)
 
 

@@ -97,7 +97,9 @@ def turns_left(state: State, who: Combatant) -> int:
 
 def ready(state: State, side: str) -> list[Combatant]:
     """Those of a side who have not yet acted."""
-    return [c for c in state.combatants.values() if c.side == side and turns_left(state, c) > 0]
+    acted = state.acted
+    everyone = state.combatants.values()
+    return [c for c in everyone if c.side == side and c.fighting and (c.name not in acted or turns_left(state, c) > 0)]
 
 
 def _must_wait(state: State, who: Combatant) -> bool:
@@ -174,7 +176,7 @@ def _advance(step: Step, typed: str | None = None) -> None:
 def pass_over(step: Step) -> None:
     """A slot that nobody has taken is passed over once its side has nobody left to act."""
     state = step.state
-    if state.running and not state.active and state.slots:
+    if not state.active and state.running and state.slots:
         waits = state.slot < len(state.slots) and (
             state.slots[state.slot].taken or ready(state, state.slots[state.slot].side)
         )

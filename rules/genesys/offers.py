@@ -25,10 +25,10 @@ class Offer(NamedTuple):
     def price(self, left: str, rare_first: bool = False) -> str | None:
         """The symbols that would pay for it, or None if too few are left."""
         common, rare = self.symbols
-        ways = [rare * self.row.rare]
-        if self.row.cost is not None:
-            ways = ways if rare_first and self.row.cost else [common * self.row.cost, *ways]
-        return next((way for way in ways if not way or left.count(way[0]) >= len(way)), None)
+        cost, dear = self.row.cost, rare * self.row.rare
+        if cost is not None and not (rare_first and cost) and left.count(common) >= cost:
+            return common * cost
+        return dear if left.count(rare) >= len(dear) else None
 
     def price_in_words(self) -> str:
         common, rare = ("threat", "despair") if self.row.bad else ("advantage", "triumph")

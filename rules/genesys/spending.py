@@ -1,5 +1,7 @@
 """Spending advantage, triumph, threat and despair."""
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
 from rules.draft import Command
@@ -12,6 +14,7 @@ from rules.names import listed
 from rules.refusal import Refusal
 
 
+@lru_cache(maxsize=256)
 def symbols_in_words(symbols: str) -> str:
     return listed([f"{symbols.count(letter)} {name}" for letter, name in SYMBOLS.items() if letter in symbols], "and")
 
@@ -24,10 +27,11 @@ def _roll(step: Step) -> Roll:
 
 
 def _take(step: Step, symbols: str) -> None:
-    left = _roll(step).left
+    roll = _roll(step)
+    left = roll.left
     for symbol in symbols:
         left = left.replace(symbol, "", 1)
-    step.set(roll=replace(_roll(step), left=left))
+    step.set(roll=replace(roll, left=left))
 
 
 def _add_hit(step: Step, hit: Hit) -> None:
@@ -53,7 +57,7 @@ class Spend(Command, frozen=True, kw_only=True):
                 raise Refusal(f"Cannot spend on {offer.row.label}: {offer.blocked}.")
             if offer.blocked:
                 step.forbid(f"Cannot spend on {offer.row.label}: {offer.blocked}.")
-            paid = "".join(self._pay(step, offer) for _ in range(self.times if self.word == "crit" else 1))
+            paid = "".join([self._pay(step, offer) for _ in range(self.times if self.word == "crit" else 1)])
             step.set(roll=replace(_roll(step), spent=(*roll.spent, self.word)))
             about = f" ({self.subject})" if self.subject else ""
             text = f"{roll.who}, for {symbols_in_words(paid) or 'the hit'}: {offer.row.label}{about}"

@@ -50,7 +50,9 @@ def _act(state: State, who: Combatant) -> Iterator[Command]:
                 yield maneuvers.Reload(who=name, weapon=weapon.name)
             elif weapon.prepared < weapon.qualities.get("Prepare", 0):
                 yield maneuvers.Prepare(who=name, weapon=weapon.name)
-    ranked = sorted(usable, key=lambda weapon: _worth(who, weapon, target), reverse=True) or [stats.UNARMED]
+    ranked = usable or [stats.UNARMED]
+    if len(usable) > 1:
+        ranked = sorted(usable, key=lambda weapon: _worth(who, weapon, target), reverse=True)
     band = ranges.band(who, target)
     if band > BANDS.index(ranked[0].range) and price:
         tired = not stats.tracks_strain(who) or 2 * (who.strain + 2) > who.strain_threshold

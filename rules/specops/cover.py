@@ -1,5 +1,7 @@
 """What shields a soldier, and from which side."""
 
+from functools import lru_cache
+
 from rules.specops.grid import FULL, HALF, Rows, Tile, name_of, terrain, tile_of
 from rules.specops.model import Cover, House, Soldier, State
 
@@ -12,6 +14,7 @@ def in_smoke(state: State, tile: Tile) -> bool:
     return any(-_BEFORE <= tile[0] - x <= _AFTER and -_BEFORE <= tile[1] - y <= _AFTER for x, y in centres)
 
 
+@lru_cache(maxsize=32768)
 def sides_covered(rows: Rows, tile: Tile) -> dict[Tile, str]:
     """The cover to the north, east, south and west, by direction."""
     found = {way: terrain(rows, (tile[0] + way[0], tile[1] + way[1])) for way in ((0, -1), (1, 0), (0, 1), (-1, 0))}

@@ -41,6 +41,7 @@ def walled_off(rows: Rows, one: Tile, other: Tile) -> bool:
     return any(all(terrain(rows, tile) == WALL for tile in tiles) for tiles in crossings(one, other))
 
 
+@lru_cache(maxsize=4096)
 def blast_area(rows: Rows, centre: Tile, radius: int) -> list[Tile]:
     near = around(rows, centre, radius, radius)
     return [tile for tile in near if terrain(rows, tile) != WALL and not walled_off(rows, centre, tile)]

@@ -1,6 +1,7 @@
 """The simple tactics by which a forecast plays both sides. docs/forecast.md states them."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -8,23 +9,28 @@ from rules.draft import Command
 from rules.names import unused
 from rules.specops import ammunition, attack, dice, explosives, movement, power, turns
 from rules.specops.cover import cover_at, stars_stopped
-from rules.specops.grid import Tile, distance, name_of, tile_of
+from rules.specops.grid import Rows, Tile, distance, name_of, tile_of
 from rules.specops.harm import BLEEDING
 from rules.specops.model import GRAVE_HIT, Dash, Soldier, State
 from rules.specops.sight import sees
 
 
+@lru_cache(maxsize=65536)
+def _nearest_in_sight(rows: Rows, tile: Tile, enemies: tuple[Tile, ...]) -> Tile | None:
+    return min((foe for foe in enemies if sees(rows, tile, foe)), key=lambda foe: distance(tile, foe), default=None)
+
+
 def _best_tile(state: State, who: Soldier, enemies: list[Tile]) -> Tile:
     here = tile_of(who.at)
-    nearest = min(enemies, key=lambda tile: distance(here, tile))
     tiles = [here, *movement.reach(state, who)]
-    seen = {tile: found for tile in tiles if (found := [foe for foe in enemies if sees(state.map, tile, foe)])}
+    watched = sorted(enemies, key=lambda tile: distance(here, tile))[:3]
+    seen = {tile: foe for tile in tiles if (foe := _nearest_in_sight(state.map, tile, tuple(watched)))}
     if not seen:
-        way = movement.flood(state.map, nearest, 10_000)
+        way = movement.flood(state.map, watched[0], 10_000)
         return min(tiles, key=lambda tile: way.get(tile, (10_000,))[0])
 
     def worth(tile: Tile) -> tuple[bool, bool, bool, int]:
-        foe = min(seen[tile], key=lambda other: distance(tile, other))
+        foe = seen[tile]
         covered = cover_at(state, tile, foe).kind != "none"
         return covered, cover_at(state, foe, tile).flanked, covered and tile == here, -distance(tile, foe)
 

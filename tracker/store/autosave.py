@@ -11,6 +11,8 @@ from tracker.store.fights import Save
 from tracker.store.layout import Header, header_of
 
 RETRY_SECONDS = 1.0
+# The frame that shows a step is drawn first, and does not share the interpreter with the write.
+HEAD_START_SECONDS = 0.025
 
 
 class Autosave:
@@ -46,6 +48,7 @@ class Autosave:
                 if self.problem and not self._closing:
                     self._wake.wait(RETRY_SECONDS)
                 self._wake.wait_for(lambda: self._wanted or self._closing)
+                self._wake.wait_for(lambda: self._closing, HEAD_START_SECONDS)
                 wanted, last_try = self._wanted, self._closing
             if wanted:
                 self._write(wanted)

@@ -1,6 +1,7 @@
 """Running the app so that no way of ending it loses a step."""
 
 import codecs
+import gc
 import os
 import signal
 import sys
@@ -70,19 +71,26 @@ class _Guarded(Roundkeeper):
         self._close_messages_no_wait()
 
 
+def _as_latin_1(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("latin-1"), error.end
+
+
 def _forgive_bad_bytes() -> None:
-    """Textual reads the keyboard as strict UTF-8, and stops at the first é from a Latin-1 terminal."""
+    """Textual reads the keyboard as strict UTF-8, and would stop at the first é from a Latin-1 terminal."""
     if sys.platform != "win32":
         from textual.drivers import linux_driver
 
-        codecs.register_error(
-            "latin-1", lambda error: (error.object[error.start : error.end].decode("latin-1"), error.end)
-        )  # type: ignore[attr-defined]
-        linux_driver.getincrementaldecoder = lambda name: partial(codecs.getincrementaldecoder(name), "latin-1")  # type: ignore[attr-defined,assignment]
+        codecs.register_error("latin-1", _as_latin_1)
+        forgiving = partial(codecs.getincrementaldecoder("utf-8"), "latin-1")
+        vars(linux_driver)["getincrementaldecoder"] = lambda _: forgiving
 
 
 def launch(store: Store, opening: str, arguments: Sequence[Any], ascii: bool, seed: int | None) -> int:
     _forgive_bad_bytes()
+    # The modules are there for good: a full collection need not walk them in the middle of a key.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 100)
     app = _Guarded(store, opening, arguments, ascii, seed)
     try:
         said = app.run()

@@ -1,6 +1,7 @@
 """A widget that shows lines, and sends only those that changed."""
 
 from collections.abc import Callable, Hashable
+from itertools import takewhile
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -52,9 +53,9 @@ class Pane(Widget):
         old, new = self._shown, self.lines(width, height)[:height]
         self._shown = new + [[]] * (height - len(new))
         self._drawn_for = stamp, width, height, self.offset_rows
-        changed = [y for y in range(height) if y >= len(old) or _look(old[y]) != _look(self._shown[y])]
-        if changed:
-            self.refresh(*(Region(0, y, width, 1) for y in changed))
+        stretches = (_changed_stretch(old[y] if y < len(old) else None, self._shown[y], width) for y in range(height))
+        if changed := [Region(start, y, end - start, 1) for y, (start, end) in enumerate(stretches) if start < end]:
+            self.refresh(*changed)
         if self._titles != (titles := (self.title, self.subtitle())):
             self._titles = titles
             self.border_title, self.border_subtitle = Content(titles[0]), Content(titles[1])
@@ -67,10 +68,15 @@ class Pane(Widget):
         if not self._shown:
             # The first frame may be drawn before the Resize that syncs it.
             self._shown = self.lines(*self.size)
-        theme, width = self.app.current_theme, self.size.width
-        palette, base = ink.ANSI if theme.ansi else ink.DARK if theme.dark else ink.LIGHT, self.rich_style
-        line = fit(self._shown[y] if y < len(self._shown) else [], width)
-        return Strip([Segment(span.text, ink.style(span.ink, palette, base)) for span in line], width).simplify()
+        line = fit(self._shown[y] if y < len(self._shown) else [], self._width)
+        segments = (Segment(span.text, ink.style(span.ink, *self._paper)) for span in line if span.text)
+        return Strip(Segment.simplify(segments), self._width)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """These are dear to ask for, so they are asked for once in a frame and not for each line."""
+        theme, self._width = self.app.current_theme, self.size.width
+        self._paper = ink.ANSI if theme.ansi else ink.DARK if theme.dark else ink.LIGHT, self.rich_style
+        return super().render_lines(crop)
 
     def click_at(self, x: int, y: int) -> str | Callable[[], object] | None:
         for span in self._shown[y] if y < len(self._shown) else ():
@@ -94,8 +100,23 @@ class Pane(Widget):
         self.scroll_by(-2)
 
 
-def _look(line: Line) -> list[tuple[str, str]]:
-    return [span[:2] for span in line]
+def _same_cells(old: Line, new: Line) -> int:
+    return sum(
+        [
+            cell_len(one.text)
+            for one, _ in takewhile(lambda pair: pair[0][:2] == pair[1][:2], zip(old, new, strict=False))
+        ]
+    )
+
+
+def _changed_stretch(old: Line | None, new: Line, width: int) -> tuple[int, int]:
+    """From where to where a line looks different."""
+    if old is None:
+        return 0, width
+    if len(old) == len(new) and all(one[:2] == other[:2] for one, other in zip(old, new, strict=True)):
+        return 0, 0
+    old, new = fit(old, width), fit(new, width)
+    return _same_cells(old, new), width - _same_cells(old[::-1], new[::-1])
 
 
 class Drawn(Pane):
