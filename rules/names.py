@@ -7,8 +7,10 @@ from collections.abc import Iterable
 from rules import limits
 from rules.refusal import Refusal
 
-# Control codes, direction overrides and lone surrogates: none of them may reach a terminal or a file.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+# Colour codes, control codes, direction overrides and lone surrogates: none of them may reach a terminal or a file.
+_UNSAFE = re.compile(
+    "\x1b\\[[0-9;?]{0,40}[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
+)
 
 
 def safe_text(text: str) -> str:

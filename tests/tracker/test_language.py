@@ -18,7 +18,7 @@ def test_words_are_case_insensitive_and_a_name_may_be_cut_short(duel):
 
 
 def test_control_codes_never_get_into_a_name(fight):
-    assert list(fight.play('add pc "A\x1b[31m\x07B\u202e"').state.combatants) == ["A[31mB"]
+    assert list(fight.play('add pc "A\x1b[31m\x07B\u202e"').state.combatants) == ["AB"]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from typing import Any
+from unicodedata import normalize
 
 from msgspec.structs import replace
 
@@ -28,7 +29,9 @@ def blank(value: Any) -> bool:
 
 def integer(value: Any) -> int | None:
     """4, 4.0, "4", "+4" and a spreadsheet's "4,00"; None for all else."""
-    found = re.fullmatch(r"'?([+-]?[0-9]{1,9})(?:[.,]0{1,2})?", one_line(str(value)).replace("−", "-"))
+    found = re.fullmatch(
+        r"'?([+-]?[0-9]{1,9})(?:[.,]0{1,2})?", normalize("NFKC", one_line(str(value))).replace("−", "-")
+    )
     return int(found[1]) if found else None
 
 
@@ -93,7 +96,7 @@ class Block:
             self.set(stat, as_dict(values).get(stat))
 
     def kind(self, text: Any) -> None:
-        word = "" if blank(text) else one_line(str(text)).lower()
+        word = "" if blank(text) else normalize("NFKC", one_line(str(text))).lower().rstrip(".")
         kind = _KIND_WORDS.get(word, word)
         if kind not in KINDS and (kind := closest(word, KINDS) or ""):
             self.doubt("kind", f'the type "{word}" is read as {kind}')
@@ -208,7 +211,7 @@ class Block:
 
     def equipment(self, text: str) -> None:
         """An item of a list in which weapons and other gear are mixed."""
-        if re.search(r"(?i)\(.*\b(damage|dam|dmg)\b\W{0,3}(brawn|[0-9+?])", text) or (
+        if re.search(r"(?i)\(.*\b(damage|dam|dmg|crit|critical)\b\W{0,3}(brawn|[0-9+?])", text) or (
             skill_by_name(text) and "(" not in text
         ):
             self.written_weapon(text.rstrip("."))

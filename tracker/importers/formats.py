@@ -19,11 +19,13 @@ _TOO_DEEP = f"it is nested more than {limits.NESTING} levels deep."
 
 
 def _lowered(value: Any, depth: int = 1) -> Any:
-    """Keys in one letter case."""
+    """Keys in one letter case, and 2.0 as 2."""
     if depth > limits.NESTING and isinstance(value, dict | list):
         raise Refusal(_TOO_DEEP)
     if isinstance(value, dict):
         return {key.strip().lower(): _lowered(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
     return [_lowered(item, depth + 1) for item in value] if isinstance(value, list) else value
 
 
@@ -52,6 +54,9 @@ def _read_toml(text: str, findings: Findings) -> None:
 
 
 def read_text(text: str, findings: Findings) -> None:
+    # A code fence from a forum, and comments above JSON, are blanked, so that line numbers stay true.
+    text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)
+    text = re.sub(r"\A(?:[ \t]*(?://.*)?\n)+", lambda top: "\n" * top[0].count("\n"), text)
     start = text.lstrip()
     try:
         if not start:
@@ -59,7 +64,7 @@ def read_text(text: str, findings: Findings) -> None:
         if re.search(rf"(?im)^[ \t]*\[\[? ?({'|'.join(GAMES)}) ?\]", text):
             _read_toml(text, findings)
         elif re.match(r"\{|\[\s*([\[\]{\"0-9]|null|$)", start):
-            data = _lowered(_json(start))
+            data = _lowered(_json(text))
             known = next((form for form in JSON_FORMATS if form.recognizes(data)), None)
             if known is None:
                 raise Refusal("it is JSON, but not of GenesysRef, Star Wars Adversaries or Foundry.")

@@ -11,6 +11,8 @@ from tracker.importers.block import Block, as_dict, as_list, blank, integer, nam
 from tracker.importers.findings import Findings
 from tracker.importers.markup import plain
 
+_GEAR = ("armor", "gear", "consumable", "container")
+_ITEM_TYPES = (*_GEAR, "skill", "weapon", "talent", "ability", "injury", "archetype", "career", "quality")
 _ADD, _OVERRIDE = 2, 5
 _NUMBERS = ("soak", "wounds.max", "strain.max", "defense.melee", "defense.ranged")
 
@@ -129,9 +131,12 @@ def _actor(entry: Any) -> Block:
         )
     for item in _items(actor, "ability"):
         block.listed("abilities", name_of(item), _system(item).get("description"))
-    for item in _items(actor, "armor", "gear", "consumable", "container"):
+    for item in _items(actor, *_GEAR):
         block.listed("gear", name_of(item))
     _injuries(block, actor)
+    for item in map(as_dict, as_list(actor.get("items"))):
+        if plain(item.get("type")).lower() not in _ITEM_TYPES:
+            block.doubt("gear", f'the item "{name_of(item)}" is of a type that is not known, and is left out')
     return block
 
 

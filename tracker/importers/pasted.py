@@ -25,7 +25,7 @@ _KIND = re.compile(r"(?i)[\s(\[,:-]*\b(minion|rival|nemesis)s?\b[)\]]?")
 def _tidy(text: str) -> str:
     text = unicodedata.normalize("NFKC", safe_text(text.replace("\r\n", "\n").replace("\r", "\n")))
     text = re.sub(r"\u00ad\n?|[*_#]{1,3}|\[/?[biu]\]|[\ue000-\uf8ff]", "", text)
-    text = re.sub("[‐-―−]", "-", text)
+    text = "\n".join(line.strip() for line in re.sub("[‐-―−]", "-", text).split("\n"))
     return re.sub(r"(?<=[a-z])-\n(?=[a-z])|(?<=[A-Z]{2})-\n(?=[A-Z]{2})", "", text).strip()
 
 
@@ -103,4 +103,6 @@ def read(pasted: str) -> Block:
         block.doubt("wounds", "wounds is missing; 10 is used")
     for name, text in zip(sections[::2], sections[1::2], strict=True):
         _section(block, name.lower(), text)
+    for weapon in (weapon for weapon in block.weapons if weapon.damage is None):
+        block.doubt("weapons", f"no damage was found for {weapon.name}")
     return block

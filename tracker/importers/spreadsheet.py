@@ -74,6 +74,8 @@ def _list_cell(block: Block, field: str, value: str, one_item: bool) -> None:
 def _adversary(labels: list[str], unread: dict[str, None], entry: dict[str, Any]) -> Block:
     """A cell with no label carries on the list that the label above it began."""
     block, section = Block(entry["name"]), ""
+    if block.name.lower().rstrip(":") in ("total", "totals", "sum", "average", "mean"):
+        raise Refusal("It looks like a line of totals.")
     others: dict[str, str] = {}
     for label, value in zip_longest(labels, entry["cells"], fillvalue=""):
         field = field_named(label) if label else None
@@ -119,7 +121,11 @@ def read(text: str, findings: Findings) -> None:
     fields = [field_named(label) for label in labels]
     if twice := next((f for f in fields if f in (*sheets.NUMBERS, "kind") and fields.count(f) > 1), None):
         raise Refusal(f"it has two {'columns' if across else 'rows'} for {twice}. Remove or rename one.")
-    entries = [{"name": "".join(row[x : x + 1]), "cells": row} for row in grid[y + 1 :] if any(row) and row != grid[y]]
+    entries = [
+        {"name": "".join(row[x : x + 1]), "cells": row}
+        for row in grid[(y + 1) * across :]
+        if any(row) and row != grid[y]
+    ]
     unread: dict[str, None] = {}
     read_each(findings, entries, partial(_adversary, labels, unread))
     if unread:

@@ -34,6 +34,8 @@ SAVED = {
     "Windows-1252": lambda text: text.encode("cp1252"),
     "UTF-16": lambda text: text.encode("utf-16"),
     "UTF-16 with no mark": lambda text: text.encode("utf-16-be"),
+    "in a code fence": lambda text: f"```text\n{text}\n```\n".encode(),
+    "trailing spaces": lambda text: text.replace("\n", "  \n").encode(),
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "empty rows": lambda text: ("\n" + re.sub("(?<!-)\n", "\n\n", text)).encode(),
     "capitals": lambda text: (
@@ -82,6 +84,20 @@ def test_numbers_may_be_text(imported, form):
 def test_a_sheet_may_have_another_separator_a_title_a_margin_and_decimals(imported, form, delimiter):
     rows = [["", *(f"{cell},0" if isinstance(cell, int) else cell for cell in row)] for row in SHEETS[form]]
     is_the_reeve(imported(sheet([["My monsters, autumn"], [], *rows, ["", ""]], delimiter)))
+
+
+@pytest.mark.parametrize("form", JSON)
+def test_json_may_have_a_comment_above_it_and_whole_numbers_with_a_point(imported, form):
+    is_the_reeve(imported("// From the autumn campaign\n" + re.sub(r"(?<=: )([0-9]+)", r"\1.0", TEXTS[form])))
+
+
+def test_the_labels_may_be_in_any_column(imported):
+    is_the_reeve(imported(sheet(row[::-1] for row in shapes.IN_COLUMNS)))
+
+
+def test_a_line_of_totals_is_not_an_adversary(imported):
+    report = imported(sheet([*shapes.IN_ROWS, ["Total", "", 3, 2]]))
+    assert (len(report["imported"]), report["skipped"][0]["name"]) == (1, "Total")
 
 
 def test_one_bad_entry_does_not_stop_the_rest_and_a_doubt_is_a_warning(imported):
@@ -170,7 +186,7 @@ def test_a_pasted_block_marks_what_it_had_to_guess():
         ("Teeth", 2, 0, {"Auto-fire": 0}),
         ("Club", None, None, {}),
     ]
-    assert {field for field, _ in block.doubts} == {"intellect", "cunning", "willpower", "presence"}
+    assert {field for field, _ in block.doubts} == {"intellect", "cunning", "willpower", "presence", "weapons"}
 
 
 def reads_or_refuses(text):

@@ -102,7 +102,7 @@ def test_a_mailed_save_is_played_as_a_copy(saved, store, tmp_path):
 
 def test_control_codes_in_a_mailed_save_are_taken_out(saved, store):
     saved.path.write_text(saved.path.read_text().replace("Baron", "Ba\\u001b[2J\\u009bron"))
-    assert list(store.fights.read(saved).state.combatants) == ["Kit", "Ba[2Jron"]
+    assert list(store.fights.read(saved).state.combatants) == ["Kit", "Baron"]
 
 
 @pytest.mark.parametrize(

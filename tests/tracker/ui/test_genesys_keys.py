@@ -134,6 +134,8 @@ async def test_the_command_line_completes_and_remembers(screen, duel):
     async with screen(duel) as app:
         await app.type(":wou", "<tab>", "Ba", "<tab>", "+2", "<enter>", ":", "<up>", "<enter>")
         assert app["Baron"].wounds == 4
+        await app.type(":zz", "<tab>", "<ctrl+u>", "pa", "<tab>", "<ctrl+u>", "mou", "<tab>")
+        assert ": mount" in app.text
 
 
 async def test_the_mouse_selects_presses_keys_and_corrects_a_value(screen, duel):

@@ -1,6 +1,6 @@
 """The `:` line, with completion and history."""
 
-from os.path import commonpath
+from itertools import takewhile
 
 from rules.words import quote, tokens
 from tracker.language import completions, first_word, usages
@@ -51,7 +51,9 @@ class CommandLine(Prompt):
 
     def _complete(self, by: int) -> None:
         start, options, at = self._round or (*self._options(), -1 if by > 0 else 0)
-        shared = commonpath(options)
+        shared = "".join(
+            letters[0] for letters in takewhile(lambda each: len(set(each)) == 1, zip(*options, strict=False))
+        )
         if len(options) == 1:
             self.entry.set(self.entry.text[:start] + shared + " " * (not shared.rstrip('"').endswith(("=", "/"))))
         elif not self._round and len(shared.strip('"')) > len(self.entry.text[start:].strip('"')):
