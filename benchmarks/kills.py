@@ -20,15 +20,18 @@ def kill_at_random(folder: Path, seed: int) -> tuple[int, int]:
     random, shown = Random(seed), 0
     with Terminal([*ROUNDKEEPER, "demo", "--saves", folder, "--seed", seed]) as terminal:
         terminal.until("step 48 saved").send(":note first\r").until("step 49 saved")
-        deadline, alive = time.monotonic() + random.uniform(0.02, 0.6), True
+        deadline = time.monotonic() + random.uniform(0.02, 0.8)
+        next_key, alive = 0.0, True
         while alive:
             if saved := re.search(r"step ([0-9]+) saved", terminal.screen.display[0]):
                 shown = max(shown, int(saved[1]))
-            if time.monotonic() < deadline:
-                terminal.send(random.choice(_BUSY))
-            elif terminal.child.isalive():
+            if time.monotonic() > deadline and terminal.child.isalive():
                 terminal.child.kill(signal.SIGKILL)
-            alive = terminal.read(random.uniform(0, 0.03))
+            elif next_key < time.monotonic() < deadline:
+                # Some keys come in the middle of a write, and some after the header has said "saved".
+                terminal.send(random.choice(_BUSY))
+                next_key = time.monotonic() + random.uniform(0, 0.25)
+            alive = terminal.read(0.002)
     store = Store(folder)
     (fight,) = store.fights.list()
     with store.fights.open(fight) as save:

@@ -78,6 +78,25 @@ def _keys(commands: dict[str, Sequence[object]]) -> tuple[dict[str, list[tuple[f
         return samples, len(_drain(terminals["usual"], 3))
 
 
+def _watch_delay(command: Sequence[object], folder: Path) -> float:
+    """From the GM's key to the players' screen."""
+    with (
+        Terminal(command, SIZE, _ENV) as gm,
+        Terminal((*ROUNDKEEPER, "watch", "--saves", folder), SIZE, _ENV) as players,
+    ):
+        _drain(gm.until("saved"), 0.5)
+        _drain(players.until("Combatants"), 0.5)
+        delays = []
+        for key in "uU" * 20:
+            start = time.perf_counter()
+            gm.send(key)
+            size = len(players.child.read_nonblocking(1 << 16, 30))
+            delays.append((time.perf_counter() - start, size))
+            _drain(gm, 0.11)
+            _drain(players)
+        return _p95(delays)
+
+
 def measure(folder: Path) -> Iterator[Row]:
     fights = {
         "usual": script("genesys", 12, 300),
@@ -107,3 +126,5 @@ def measure(folder: Path) -> Iterator[Row]:
                 f"KB sent at most: {name} {what}", max(size for _, size in samples[f"{name} {what}"]) / 1000, target
             )
     yield Row("bytes sent in 3 idle seconds", idle, 0)
+    for name in ("usual", "large"):
+        yield Row(f"ms from a key to the players' view: {name}", _watch_delay(commands[name], folder / name), 250)

@@ -1,12 +1,12 @@
 """The games, as pure functions over immutable values.
 
 `decide` turns a command into events or raises a `Refusal`; `apply` turns an event into the next state.
-Only the names in `__all__`, here and in `tracker`, are public.
+Only `Refusal` is public: see docs/architecture.md.
 """
 
-from rules.dice import Dice
-from rules.draft import decide
-from rules.events import apply
+from rules.dice import Dice as Dice
+from rules.draft import decide as decide
+from rules.events import apply as apply
 from rules.refusal import Refusal
 
-__all__ = ["Dice", "Refusal", "apply", "decide"]
+__all__ = ["Refusal"]

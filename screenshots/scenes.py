@@ -53,9 +53,9 @@ _UNDER_FIRE = (
 SCENES = {
     "genesys": Scene("open", "genesys-demo", ("4", "a", "b")),
     "spend-menu": Scene("open", "genesys-demo", ("4", "a", *"ssaaa", "enter"), size=(80, 24)),
-    "specops": Scene("open", "specops-demo", ("6", "a"), _UNDER_FIRE),
+    "specops": Scene("open", "specops-demo", ("6", "a"), _UNDER_FIRE, (150, 48)),
     "specops-move": Scene("open", "specops-demo", ("m", "right", "right", "right", "down"), size=(80, 24)),
-    "replay": Scene("replay", "genesys-finished", ("/", *"agoni", "enter")),
+    "replay": Scene("replay", "genesys-finished", ("/", *"despair s", "enter")),
     "home": Scene("home", size=(80, 24)),
     "library": Scene("home", keys=("l", "down"), size=(100, 28)),
     "forecast": Scene("open", "genesys-demo", ("f",), size=(80, 24)),

@@ -71,7 +71,7 @@ def page(encounter: Encounter) -> str:
         *(f"<tr>{''.join(f'<td>{escape(cell)}</td>' for cell in row)}</tr>" for row in rows),
         "</table></div>" + f'<p class="note">{figures.LUCK}</p>' * (headings == figures.HEADINGS),
         f"<h2>{encounter.game.track.capitalize()} by round</h2>",
-        '<p class="note">The dashed line is the most that each can take.</p><div class="charts">',
+        '<p class="note">The dashed line is the most that each can take and stay up.</p><div class="charts">',
         *(
             f'<figure class="{"party" * (name in party)}"><figcaption>{escape(name)}</figcaption>'
             f"{_chart(points, encounter.state.round)}</figure>"

@@ -48,7 +48,8 @@ def written(entries: Iterable[Entry]) -> str:
 
 def _starter() -> Iterator[Entry]:
     for key in GAMES:
-        for table in tomllib.loads(files("saves").joinpath(f"{key}-library.toml").read_text("utf-8"))[key]:
+        file = files("saves") / f"{key}-library.toml"
+        for table in tomllib.loads(file.read_text("utf-8"))[key] if file.is_file() else ():
             yield Entry.of(key, STARTER, combatant_from(game_named(key), table))
 
 

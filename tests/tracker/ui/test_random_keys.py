@@ -10,7 +10,7 @@ from tracker.games import GAMES
 from tracker.ui.kit.screens import KeyScreen
 
 KEYS = [
-    *"abcdeghiklmnoprstuvwxyz0123456789 ABCDEFHKLMNPRSUVWX+-*$#.,:/?![]{}=^'",
+    *"abcdefghiklmnoprstuvwxyz0123456789 ABCDEFHKLMNPRSUVWX+-*$#.,:/?![]{}=^'",
     *"aann12sm",
     *["enter"] * 14,
     *["escape"] * 6,
@@ -20,7 +20,7 @@ KEYS = [
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEYS", 2))))
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [*GAMES, None])
 async def test_random_keys(screen, game, seed, tmp_path, monkeypatch):
     (tmp_path / "here").mkdir()
     monkeypatch.chdir(tmp_path / "here")
@@ -28,6 +28,8 @@ async def test_random_keys(screen, game, seed, tmp_path, monkeypatch):
     monkeypatch.setattr(
         "tracker.ui.pages.files.located", lambda path: tmp_path / "here" / path.replace("/", "").replace("..", "")
     )
+    monkeypatch.setattr("tracker.ui.app.Roundkeeper.leave", lambda app: app.go_home())
+    monkeypatch.setattr("tracker.ui.pages.forecasting.Forecasting._work", lambda *_: None)
     random = Random(seed)
     size = random.choice([(80, 24), (160, 48), (40, 12), (120, 36)])
     async with screen(game, size=size) as app:
@@ -37,4 +39,4 @@ async def test_random_keys(screen, game, seed, tmp_path, monkeypatch):
             top.attempt(partial(top.press, random.choice(KEYS)))
             if app.app.screen is not top or count % 50 == 0:
                 await app.pilot.pause(0)
-        assert app.app.fight.autosave.settle()
+        assert app.app.fight is None or app.app.fight.autosave.settle()

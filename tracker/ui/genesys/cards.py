@@ -10,6 +10,9 @@ from tracker.ui.board.tags import health_tag, name_tag, standing_tags
 from tracker.ui.kit.form import Field
 from tracker.ui.kit.lines import Line, Span, bar, fit, flow, joined, paragraph, spread, wrap
 
+# Where a wide card has room for weapons beside its tracks.
+_BESIDE = 42
+
 
 def _members(who: Combatant) -> Line:
     if who.kind != "minion":
@@ -45,10 +48,12 @@ def _armor(view: View, who: Combatant, soak: str, defense: str) -> Line:
 
 
 def _where(view: View, who: Combatant) -> Line:
-    """Seen from whoever's turn it is."""
+    """The range from whoever's turn it is, or else whom they are engaged with."""
     state = view.state
     if state.active and state.active != who.name and who.fighting:
-        return [Span(BANDS[band(state.combatants[state.active], who)], "muted")]
+        return [
+            Span(f"at {BANDS[apart]}" if (apart := band(state.combatants[state.active], who)) else "engaged", "muted")
+        ]
     near = [other.name for other in engaged_with(state, who) if other.fighting]
     return [Span(f"engaged: {listed(near, 'and', 2)}", "muted")] * bool(near and who.fighting)
 
@@ -89,16 +94,19 @@ def card(view: View, who: Combatant, width: int, height: int) -> list[Line]:
     tags, where = _tags(who), _where(view, who)
     if who.veiled:
         return [head, [health_tag(who)], joined([*tags, where], " ")]
-    size = max(8, min(16, width - 28))
+    size = max(8, min(12, width - 28))
     second = [Span("Strain ", "muted"), *_track(view, who, "strain", size)] if stats.tracks_strain(who) else []
     if who.kind == "minion" and who.members:
         second = [Span(f"next falls at {who.wound_threshold * (who.count - who.members + 1) + 1}", "muted")]
     wounds = [Span("Wounds ", "muted"), *_track(view, who, "wounds", size)]
     tracks = [wounds + _armor(view, who, " Soak ", " Def "), joined([fit(second, size + 13), where], " ")]
-    if height == 3:
-        return [joined([head, *tags], " "), *tracks]
-    notes = [[Span(who.notes.replace("\n", " "), "italic effect")]] * bool(who.notes)
-    return [head, *tracks, *flow(tags, width, " "), *notes, *(weapon_line(who, weapon) for weapon in who.weapons)]
+    more = [[Span(who.notes.replace("\n", " "), "italic effect")]] * bool(who.notes)
+    more += [weapon_line(who, weapon) for weapon in who.weapons]
+    if height > 3:
+        return [head, *tracks, *flow(tags, width, " "), *more]
+    if width >= _BESIDE + 18:
+        tracks = [fit(track, _BESIDE) + extra for track, extra in zip(tracks, [*more, [], []], strict=False)]
+    return [joined([head, *tags], " "), *tracks]
 
 
 def _listing(title: str, items: tuple[str, ...], width: int) -> list[Line]:

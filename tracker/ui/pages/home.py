@@ -47,16 +47,16 @@ class Home(Prompt):
         self.shown_again()
 
     def _examples(self) -> list[_Example]:
-        shell, titles = self.shell, {key: game_named(key).title for key in GAMES}
+        shell, titles = self.shell, {key: game_named(key).title for key in GAMES if examples.has(f"{key}-demo")}
         return [
             _Example("A guided first fight", "the six keys that matter, in two minutes", shell.tutorial),
             *(
                 _Example(f"Play the {titles[key]} example", "a fight under way", partial(shell.demo, key))
-                for key in GAMES
+                for key in titles
             ),
             *(
                 _Example(f"Watch a {titles[key]} fight", "a finished one, in replay", partial(self._watch_example, key))
-                for key in GAMES
+                for key in titles
             ),
         ]
 
