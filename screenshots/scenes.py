@@ -51,7 +51,7 @@ _UNDER_FIRE = (
     *("turn Sentry", "next", "turn Fox"),
 )
 SCENES = {
-    "genesys": Scene("open", "genesys-demo", ("4", "a", "b")),
+    "genesys": Scene("open", "genesys-demo", ("4", "a", "b"), size=(160, 48)),
     "spend-menu": Scene("open", "genesys-demo", ("4", "a", *"ssaaa", "enter"), size=(80, 24)),
     "specops": Scene("open", "specops-demo", ("6", "a"), _UNDER_FIRE, (150, 48)),
     "specops-move": Scene("open", "specops-demo", ("m", "right", "right", "right", "down"), size=(80, 24)),

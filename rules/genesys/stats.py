@@ -98,10 +98,6 @@ def tracks_strain(combatant: Combatant) -> bool:
     return combatant.kind in ("pc", "nemesis")
 
 
-def in_hand(combatant: Combatant) -> list[Weapon]:
-    return [w for w in combatant.weapons if not w.dropped and combatant.wear.get(w.name, 0) < 3]
-
-
 def defense(combatant: Combatant) -> tuple[int, int]:
     """Melee and ranged. Cover gives a defense of its own, and does not add to that of armor."""
     melee, ranged = combatant.defense

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from threading import Condition, Thread
 from typing import Any
 
-from rules.refusal import Refusal
 from tracker.store import Store
 from tracker.store.claim import Busy
 from tracker.store.fights import Save
@@ -21,8 +20,6 @@ class Autosave:
     def __init__(self, store: Store, save: Save, changed: Callable[[], object] = lambda: None) -> None:
         self.store, self.save, self.changed = store, save, changed
         self.problem = ""
-        # The number of the last step that is known to be on disk.
-        self.saved_step = len(save.encounter.path) if save.path else 0
         self._wanted: tuple[Header, Any] | None = None
         self._closing = False
         self._wake = Condition()
@@ -60,12 +57,12 @@ class Autosave:
         before = self.problem
         try:
             self.save.write_as(header)
-            self.saved_step = header.steps
             self.store.parties.carry(header, state)
             self.problem = ""
         except Busy:
             self.problem = "taken over elsewhere"
-        except (OSError, Refusal) as error:
+        except Exception as error:
+            # Whatever it is, the header must say so: this thread has nobody else to tell.
             self.problem = (getattr(error, "strerror", None) or str(error)).rstrip(".")
         with self._wake:
             if not self.problem and self._wanted is wanted:

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 from msgspec import Raw, convert, to_builtins
 from msgspec.json import decode
+from msgspec.structs import asdict, replace
 from tinydb import TinyDB
 
 from rules import limits
@@ -21,7 +22,7 @@ STARTER = "Roundkeeper"
 _NO_EDITS = Raw(b"{}")
 
 
-class Entry(NamedTuple):
+class Entry(msgspec.Struct, frozen=True, gc=False):
     name: str
     source: str
     ruleset: str
@@ -49,22 +50,13 @@ class Entry(NamedTuple):
     def with_edits(self, edits: Raw) -> "Entry":
         if edits == _NO_EDITS:
             return self
-        combatant = self._replace(edits=edits).combatant()
-        return self._replace(edits=edits, name=combatant.name, kind=game_named(self.ruleset).kind(combatant))
-
-
-class _Row(msgspec.Struct, gc=False):
-    name: str
-    source: str
-    ruleset: str
-    kind: str
-    block: Raw
-    edits: Raw = _NO_EDITS
+        combatant = replace(self, edits=edits).combatant()
+        return replace(self, edits=edits, name=combatant.name, kind=game_named(self.ruleset).kind(combatant))
 
 
 def _entries(database: TinyDB) -> list[Entry]:
-    rows = decode(msgspec.json.encode((database.storage.read() or {}).get("entries", {})), type=dict[str, _Row])
-    return [Entry(row.name, row.source, row.ruleset, row.kind, row.block, row.edits) for row in rows.values()]
+    rows = msgspec.json.encode((database.storage.read() or {}).get("entries", {}))
+    return list(decode(rows, type=dict[str, Entry]).values())
 
 
 class Shelves:
@@ -145,7 +137,7 @@ class Library:
                 raise Refusal(f"The library holds at most {limits.ENTRIES:,} entries. Nothing was changed.")
             for table in ("entries", "parts"):
                 database.table(table).truncate()
-            database.table("entries").insert_multiple(document(**e._asdict()) for e in shelves.entries.values())
+            database.table("entries").insert_multiple(document(**asdict(e)) for e in shelves.entries.values())
             database.table("parts").insert_multiple(document(kind=k, named=v) for k, v in shelves.parts.items())
 
     def add(self, ruleset: str, combatant: Any) -> Entry:

@@ -1,7 +1,7 @@
 """The app: which screen is up, and how one leads to the next."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -73,6 +73,8 @@ class Roundkeeper(App[str]):
         self.memory = Memory(store.folder / "memory.json")
         self.fight: FightScreen | None = None
         self._follower: Follower | None = None
+        # Where a fight went that could not be saved in its place.
+        self._rescued = ""
         self.animation_level = "none"
         remembered = self.memory.theme in self.available_themes and not self.no_color
         self.theme = self.memory.theme if remembered else self._usual_theme()
@@ -172,7 +174,7 @@ class Roundkeeper(App[str]):
             self.pop_screen()
         self.push_screen(screen)
 
-    def _put_away(self, then: Any) -> None:
+    def _put_away(self, then: Callable[[], object]) -> None:
         """Close the fight that is open. If it cannot be saved, offer another place first."""
         fight = self.fight
         if fight is None or fight.autosave.settle():
@@ -192,8 +194,6 @@ class Roundkeeper(App[str]):
         ask = Ask("Save the fight somewhere else", hint, elsewhere, str(Path.home()))
         ask.frame = "small"
         self.show(ask)
-
-    _rescued = ""
 
     def _close_fight(self) -> None:
         if self.fight:

@@ -66,6 +66,25 @@ def test_a_file_size_limit_stops_saving_and_leaves_the_old_save_whole(store):
     assert steps(store) == 49
 
 
+def test_in_a_read_only_folder_play_goes_on_and_saving_resumes(store, cli):
+    # Root may write anywhere, unless it gives that up.
+    humble = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"] * (os.getuid() == 0)
+    if humble and (not shutil.which("setpriv") or subprocess.run([*humble, "true"], capture_output=True).returncode):
+        pytest.skip("root cannot be kept from writing here")
+    cli("run", "-", "--save", stdin="new genesys Toll\nadd Mira")
+    folders = [store.fights.folder, store.fights.folder / ".locks"]
+    for folder in folders:
+        folder.chmod(0o555)
+    refused = subprocess.run([*humble, *ROUNDKEEPER, "run", "-", "--save"], input=b"new genesys X", capture_output=True)
+    assert (refused.returncode, refused.stderr.count(b"\n"), b"Permission denied" in refused.stderr) == (1, 1, True)
+    with Terminal([*humble, *ROUNDKEEPER, "open", "Toll"]) as terminal:
+        terminal.until("step 2 saved").send("w3\r").until("NOT SAVING: Permission denied").until(" 3/12")
+        for folder in folders:
+            folder.chmod(0o755)
+        terminal.until("step 3 saved")
+    assert steps(store) == 3
+
+
 @pytest.mark.parametrize(
     ("settings", "absent"),
     [

@@ -100,6 +100,13 @@ async def test_the_gm_is_asked_for_a_limb_and_reminded_as_a_turn_starts(screen, 
         assert "Baron takes 1 wound (Bleeding Out)" in app.text.split("Baron's turn ·")[1]
 
 
+async def test_a_guided_shot_can_be_typed_in(screen, duel):
+    duel.play("weapon Kit Bow qualities='Guided 2'", "attack Baron =aaa", "spend Guided").turn("Baron")
+    async with screen(duel) as app:
+        await app.type("Gs", "<enter>")
+        assert (app["Baron"].wounds, app.state.round) == (6, 2)
+
+
 async def test_initiative_is_one_screen(screen, fight):
     async with screen(fight.play("add pc Ann", "add pc Bo", "add rival Thug")) as app:
         await app.type("ircss", "<enter>", "sssa", "<enter>", "<enter>")
@@ -152,10 +159,12 @@ async def test_pasted_text_is_never_keys_and_a_stat_block_opens_in_the_editor(sc
     async with screen(duel) as app:
         await app.paste("nnnu")
         assert (app.encounter.step, "not taken as keys" in app.text) == (9, True)
-        await app.paste(shapes.PASTED.replace("SOAK VALUE ", "").replace("4 14", "14"))
+        await app.paste(
+            shapes.PASTED.replace("SOAK VALUE ", "").replace("4 14", "14").replace("Pierce 2", "Defensive 1")
+        )
         await app.until("? Soak")
         await app.type("<enter>")
-        assert app[shapes.NAME].weapons[0].name == "Flail"
+        assert app.encounter.report()["combatants"][shapes.NAME]["defense"] == [1, 0]
 
 
 async def test_house_rules_the_reference_and_the_help(screen, duel):

@@ -57,10 +57,7 @@ class CardsPane(Pane):
         view, everyone = self.view, list(self.view.state.combatants.values())
         self._out_of_view = None
         if not everyone:
-            empty = "Nobody is here yet." + " Add someone, or bring in the party: the keys are below." * (
-                not view.for_players
-            )
-            return paragraph(empty, width, "muted")
+            return paragraph("Nobody is here yet." + view.tip("add", "add someone"), width, "muted")
         columns = max(1, min(len(everyone), (width + 3) // (_NARROWEST + 3)))
         rows = -(-len(everyone) // columns)
         size = next((size for size in _HEIGHTS if rows * (size + 1) + _SHEET <= height), 0)

@@ -70,6 +70,10 @@ class View:
         """What a click on a value of a card does."""
         return None
 
+    def tip(self, action: str, text: str) -> str:
+        """For an empty pane: what a key would do about it. There are no keys outside play."""
+        return ""
+
     def changed(self, name: str) -> bool:
         before = self.encounter.state_at(self.encounter.step - 1).combatants
         return self.highlights and before.get(name) != self.state.combatants[name]
@@ -129,6 +133,9 @@ class Desk(View):
 
     def key(self, action: str) -> str:
         return self.screen.actions[action].key
+
+    def tip(self, action: str, text: str) -> str:
+        return f" Press {self.key(action)} to {text}."
 
     @contextmanager
     def forcing(self) -> Iterator[None]:

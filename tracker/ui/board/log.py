@@ -27,7 +27,7 @@ def _in_parts(first: Line, second: Line, width: int, indent: int) -> list[Line]:
 
 
 def entry_lines(view: View, entry: Entry, width: int, roomy: bool = True) -> list[Line]:
-    detail = [Span(entry.detail, "muted")]
+    detail = [Span(f"· {entry.detail}" if entry.detail and not isinstance(entry, Rolled) else entry.detail, "muted")]
     if isinstance(entry, Rolled):
         dice = [*view.look.dice(entry.pool), Span(" ")] if entry.pool else []
         result = [*dice, Span(entry.summary, "bold"), Span(" secret" * entry.secret, "muted")]

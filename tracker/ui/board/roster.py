@@ -33,6 +33,7 @@ def _hiding(values: dict[str, str]) -> str:
 
 def _new(desk: Desk, combatant: Any, done: Callable[[], object], doubts: list[tuple[str, str]] | None = None) -> None:
     def submit(values: dict[str, str]) -> None:
+        values = desk.game.sheet(combatant) | values
         head = f"add {values.pop('kind')} {quote(values.pop('name'))}{_hiding(values)}"
         _join(desk, f"{head} {options({key: text for key, text in values.items() if text})}")
         done()

@@ -103,12 +103,8 @@ class AttackPrompt(RollPrompt):
         engages = band == ranges.ENGAGED and state is not self.desk.state
         spent = not turn.can_act(state, self.attacker) and not stats.flagged(self.attacker, "extra attack")
         problem = next(iter(plan.problems), "No action is left." * spent)
-        remark = (
-            [Span(f"{problem} ! allows it.", "bad")]
-            if problem
-            else joined([[Span("engages first", "warn")] * engages, *dodge])
-        )
-        return plan.parts, figures(*shown) + self._what_if(state, command), remark
+        offers = [[Span("engages first", "warn")] * engages, *dodge, *self._what_if(state, command) * (not self.typed)]
+        return plan.parts, figures(*shown), [Span(f"{problem} ! allows it.", "bad")] if problem else joined(offers)
 
     def hints(self) -> Keys:
         weapon = self.weapon

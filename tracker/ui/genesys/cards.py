@@ -93,7 +93,7 @@ def card(view: View, who: Combatant, width: int, height: int) -> list[Line]:
     head = joined([[name_tag(view, who, "bold")], _members(who), [Span(kind, "muted")]], " ")
     tags, where = _tags(who), _where(view, who)
     if who.veiled:
-        return [head, [health_tag(who)], joined([*tags, where], " ")]
+        return [joined([head, [health_tag(who)]]), joined([*tags, where], " ")]
     size = max(8, min(12, width - 28))
     second = [Span("Strain ", "muted"), *_track(view, who, "strain", size)] if stats.tracks_strain(who) else []
     if who.kind == "minion" and who.members:

@@ -60,7 +60,7 @@ class OrderPane(Pane):
     def lines(self, width: int, height: int) -> list[Line]:
         state: State = self.view.state
         if not state.slots:
-            return paragraph("No order yet. It is rolled when the fight starts.", width, "muted")
+            return paragraph("No order yet." + self.view.tip("start", "roll initiative"), width, "muted")
         first = max(0, min(state.slot - 1, len(state.slots) - height))
         lines = [self._slot(at, width) for at in range(first, min(len(state.slots), first + height))]
         for extra in (self._foot, self._still_to_act) if state.running else ():
@@ -89,9 +89,7 @@ class CritsPane(ScrollingPane):
         hurt = [who for who in self.view.state.combatants.values() if who.injuries or who.owed]
         hurt.sort(key=lambda who: not who.owed)
         if not hurt:
-            return paragraph(
-                "None so far." + " A critical is bought after a hit." * (not self.view.for_players), width, "muted"
-            )
+            return paragraph("None so far." + self.view.tip("crit", "roll one, or buy it after a hit"), width, "muted")
         roomy = [line for who in hurt for line in self._of(who, width, True)]
         brief = [line for who in hurt for line in self._of(who, width, False)]
         return roomy if len(roomy) <= height or height > 10 or self.offset_rows else brief

@@ -16,7 +16,7 @@ from tracker.ui.genesys.cards import weapon_line
 from tracker.ui.genesys.panes import what_is_left
 from tracker.ui.genesys.symbols import in_words
 from tracker.ui.kit.lines import Line, Span, fit, flow, joined
-from tracker.ui.kit.prompt import Choice, Menu, Prompt
+from tracker.ui.kit.prompt import Ask, Choice, Menu, Prompt
 
 
 def _reminder(who: Combatant) -> Line:
@@ -47,6 +47,15 @@ def _owed(desk: Desk) -> list[Choice]:
     return [Choice(desk.key("crit"), f"roll {owed.name}'s critical", partial(menus.critical, desk))] if owed else []
 
 
+def _guided(desk: Desk) -> list[Choice]:
+    """In the round's last turn, `next` would roll a guided shot."""
+    state: State = desk.state
+    if not state.guided or any(initiative.ready(state, slot.side) for slot in state.slots[state.slot + 1 :]):
+        return []
+    ask = Ask("The guided shot", "Its result, as in ssa. This ends the turn.", lambda text: desk.do(f"next ={text}"))
+    return [Choice("G", "type the guided shot's dice", partial(desk.ask, ask))]
+
+
 def resting(desk: Desk) -> Prompt:
     state: State = desk.state
     wanted = desk.dismissed != desk.encounter.head
@@ -70,7 +79,7 @@ def resting(desk: Desk) -> Prompt:
         title = f"{state.roll.who} has {in_words(state.roll.left) or 'nothing'} to spend"
         return Menu(title, _owed(desk) + spends, [happened(desk)])
     if state.active:
-        return _Turn(desk, state.combatants[state.active], _owed(desk) + verdict(desk))
+        return _Turn(desk, state.combatants[state.active], _owed(desk) + _guided(desk) + verdict(desk))
     if ready := initiative.candidates(state):
         picker = turn_picker(desk, f"{ready[0].side.upper()} slot: who takes it?", (who.name for who in ready))
         picker.choices = [*_owed(desk), *verdict(desk), *picker.choices]

@@ -56,9 +56,7 @@ class Forecasting(Reader):
         ]
         fates = [[Span(row, "" if at else "bold")] for at, row in enumerate(found.fates())]
         both = beside([(rounds, 30), (fates, width - 33)]) if width >= 70 else [*rounds, [], *fates]
-        method = paragraph(
-            "Both sides use the simple tactics that the manual states. Real players do better.", width, "muted"
-        )
+        method = paragraph("Both sides use the simple tactics that the manual states.", width, "muted")
         return [
             wins + firming,
             *paragraph(first, width, "bold"),

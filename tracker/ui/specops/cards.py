@@ -72,8 +72,9 @@ def card(view: View, who: Soldier, width: int, height: int) -> list[Line]:
         name = fit(name, max(13, min(22, width // 3)))
         if who.veiled:
             return [joined([name, [health_tag(who)], *tags], " ")]
-        ammo = [] if tags and width < 44 else _ammo(who, "primary")
-        return [joined([name, fit(_life(who), 5), fit(power, 3), ammo, *tags], " ")]
+        # Where there is no room for both, what is wrong with them matters more than what they have left.
+        supplies = [] if tags and width < 44 else [fit(power, 3), _ammo(who, "primary")]
+        return [joined([name, fit(_life(who), 5), *supplies, *tags], " ")]
     head = spread(joined([name, [Span(who.kind, "muted")], *tags], " "), [Span(f" {who.at}", "muted")], width)
     if who.veiled:
         return [head, [health_tag(who)]]

@@ -109,8 +109,8 @@ class MapPane(Pane):
         rows = self.view.state.map
         if not rows:
             self._more = ""
-            hint = " The map editor draws or loads one; without it, you state cover and range on each attack."
-            return paragraph("This fight has no map." + hint * (not self.view.for_players), width, "muted")
+            tip = self.view.tip("map", "draw or load one; without it, you state cover and range on each attack")
+            return paragraph("This fight has no map." + tip, width, "muted")
         fits = (s for s in _SIZES if _GUTTER + s[0] * len(rows[0]) <= width and 1 + s[1] * len(rows) <= height)
         wide, high = self._tile = next(fits, _SIZES[-1])
         across, down = max(1, (width - _GUTTER) // wide), max(1, (height - 1) // high)

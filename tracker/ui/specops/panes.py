@@ -23,7 +23,7 @@ class TurnsPane(ScrollingPane):
     def all_lines(self, width: int, height: int) -> list[Line]:
         state: State = self.view.state
         if not state.round:
-            return paragraph("Not started yet.", width, "muted")
+            return paragraph("Not started." + self.view.tip("start", "start"), width, "muted")
         groups = [[who for who in group if who.fighting] for group in turns.order(state)]
         groups = groups if state.house.initiative == "sides" else [[who for group in groups for who in group]]
         lines = [line for group in groups for line in flow(map(self._entry, group[:60]), width, " ")]
@@ -49,4 +49,6 @@ class CasualtiesPane(ScrollingPane):
     def all_lines(self, width: int, height: int) -> list[Line]:
         hurt = [who for who in self.view.state.combatants.values() if who.state != "up" or who.effect(BLEEDING)]
         hurt.sort(key=lambda who: (bleeding.turns if (bleeding := who.effect(BLEEDING)) else 9, who.state == "dead"))
-        return [self._line(who, width) for who in hurt] or paragraph("None so far.", width, "muted")
+        return [self._line(who, width) for who in hurt] or paragraph(
+            "None so far." + self.view.tip("aid", "help the hurt"), width, "muted"
+        )
