@@ -43,27 +43,22 @@ def _next_step(game: AnyGame, state: Any, dice: Dice) -> Draft[Any, Any] | None:
 
 def play_out(game: AnyGame, state: Any, dice: Dice) -> Counter[tuple[str, Any]]:
     """One play, as counts: its result, its length, and what befell each member of the party."""
-    first, fates, result = max(1, state.round), set(), "stalemate"
-    party = {name for name, c in state.combatants.items() if c.side == game.party and not c.waiting}
+    first, last = max(1, state.round), state.round
+    party = [name for name, c in state.combatants.items() if c.side == game.party and not c.waiting]
+    fates: set[tuple[str, str]] = set()
     standing = standing_sides(game.party, state.combatants.values())
     while all(standing) and state.round < first + ROUND_LIMIT and (step := _next_step(game, state, dice)):
-        state = step.state
+        last, state = state.round, step.state
         for entry in step.log:
-            if type(entry) is Told and entry.kind in ("fall", "critical", "death"):
-                standing = standing_sides(game.party, state.combatants.values())
-                for name in party.intersection(entry.who):
-                    fates |= {("critical", name)} if entry.kind == "critical" else set()
-                    fates |= {("down", name)} if state.combatants[name].state != "up" else set()
-                    fates |= {("dies", name)} if entry.kind == "death" else set()
-        # A save or a parry may yet bring back the one who has just fallen.
-        if not all(standing) and (answer := _next_step(game, state, dice)) and answer.state.round == state.round:
-            state, standing = answer.state, standing_sides(game.party, answer.state.combatants.values())
-            fates |= {("critical", n) for e in answer.log if type(e) is Told and e.kind == "critical" for n in e.who}
-    fates = {(fate, name) for fate, name in fates if fate != "dies" and name in party}
-    fates |= {("dies", name) for name in party if state.combatants[name].state == "dead"}
-    if not all(standing):
-        result = "wins" if standing[0] else "loses"
-    return Counter([("result", result), ("rounds", min(state.round - first + 1, ROUND_LIMIT)), *fates])
+            if type(entry) is Told and entry.kind == "critical":
+                fates.update(("critical", name) for name in entry.who if name in party)
+        # Only between turns: until then a save or a parry may bring back someone who has fallen.
+        if state.active is None:
+            standing = standing_sides(game.party, state.combatants.values())
+            fates.update([("down", name) for name in party if state.combatants[name].state != "up"])
+    fates.update(("dies", name) for name in party if state.combatants[name].state == "dead")
+    result = "stalemate" if all(standing) else "wins" if standing[0] else "loses"
+    return Counter([("result", result), ("rounds", max(1, last - first + 1)), *fates])
 
 
 @lru_cache(maxsize=4)

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from rules.events import Entry, Harmed, Rolled, Told, changes, entries, headline, involved
 from rules.game import AnyGame
 from tracker.encounter import Encounter, Step
@@ -34,14 +36,40 @@ def _seen(game: AnyGame, entry: Entry, before: Any, after: Any) -> Entry | None:
     return Told(entry.text, entry.who, entry.kind)
 
 
+def _withheld(encounter: Encounter, first: int) -> dict[int, set[str]]:
+    """For each step, those whom players may not know of.
+
+    Hiding reaches back to when they last acted or were harmed; for anyone who is hidden now, to the beginning.
+    Of the preparation, players see only those who were there at the start.
+    """
+    never = {name for name, combatant in encounter.states[encounter.head].combatants.items() if combatant.hidden}
+    found, unseen = {}, set(never)
+    at_the_start: set[str] | None = None
+    for number in range(len(encounter.path), first - 1, -1):
+        state = encounter.state_at(number)
+        harmed = {event.who for event in encounter.step_at(number).events if isinstance(event, Harmed)}
+        unseen -= ({state.active, *harmed} - never) if state.round else set()
+        unseen |= {name for name, combatant in state.combatants.items() if combatant.hidden}
+        if not state.round:
+            at_the_start = set(state.combatants) if at_the_start is None else at_the_start
+            unseen |= {*state.combatants, *encounter.state_at(number - 1).combatants} - at_the_start
+        found[number] = set(unseen)
+    return found
+
+
+def _hiding(state: Any, names: set[str]) -> Any:
+    hidden = {name: replace(state.combatants[name], hidden=True) for name in names if name in state.combatants}
+    return replace(state, combatants=state.combatants | hidden) if hidden else state
+
+
 def projection(encounter: Encounter, last: int | None = None) -> Encounter:
     """A fight of its own, made of redacted events. With `last`, only that many steps have a log."""
     game = encounter.game
     seen = Encounter(game, encounter.name)
     seen.id, seen.carries = encounter.id, False
-    first = 1 if last is None else max(1, len(encounter.path) - last)
-    for number in range(first, len(encounter.path) + 1):
-        before, after = encounter.state_at(number - 1), encounter.state_at(number)
+    withheld = _withheld(encounter, 1 if last is None else max(1, len(encounter.path) - last))
+    for number, names in reversed(withheld.items()):
+        before, after = (_hiding(encounter.state_at(at), names) for at in (number - 1, number))
         log = [_seen(game, entry, before, after) for entry in entries(encounter.step_at(number).events)]
         events = (*filter(None, log), *changes(seen.state, game.redact(after)))
         if events or not seen.path:

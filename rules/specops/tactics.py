@@ -37,13 +37,27 @@ def _best_tile(state: State, who: Soldier, enemies: list[Tile]) -> Tile:
     return max(seen, key=worth)
 
 
-def _blasts(state: State, who: Soldier, enemies: list[Soldier]) -> Iterator[Command]:
-    for what in (explosives.launcher_of(who), "frag") if who.kind != "soldier" else ():
-        for enemy in enemies:
-            use = explosives.Use(who=who.name, what=what, tile=enemy.at)
-            if enemy.at and len((area := use.area(state)).caught) > 1 and not area.problems:
-                if all(caught.side != who.side for caught in area.caught):
-                    yield use
+def _blasts(state: State, who: Soldier, enemies: list[Soldier]) -> Iterator[tuple[float, Command]]:
+    """Each throw that catches no friend, and about how many dice it is worth."""
+    strength = dice.pool(dice.trait_parts(state, who, "wisdom"), state.house)
+    for what in ("frag", *[explosives.launcher_of(who)] * who.ammo("launcher")) if who.kind != "soldier" else ():
+        for use in (explosives.Use(who=who.name, what=what, tile=enemy.at) for enemy in enemies if enemy.at):
+            area = use.area(state)
+            if not area.problems and all(caught.side != who.side for caught in area.caught):
+                yield strength * len(area.caught), use
+
+
+def _shots(state: State, who: Soldier, enemies: list[Soldier], weapon: str) -> Iterator[tuple[float, Command]]:
+    """Each shot, and about how many dice it is worth: a star of cover takes two. The weaker target breaks a tie."""
+    for enemy in enemies:
+        shot = attack.Attack(who=who.name, target=enemy.name, weapon=weapon)
+        if not (plan := shot.plan(state)).problems:
+            yield (
+                dice.pool(plan.parts, state.house)
+                - 2 * stars_stopped(plan.cover, state.house)
+                + 0.5 / (1 + enemy.life),
+                shot,
+            )
 
 
 def _act(state: State, who: Soldier) -> Iterator[Command]:
@@ -58,15 +72,8 @@ def _act(state: State, who: Soldier) -> Iterator[Command]:
     if state.turn.moves and who.at and placed and not who.pinned_by:
         if (tile := name_of(_best_tile(state, who, placed))) != who.at:
             yield movement.Move(Dash(who.name, tile))
-    yield from _blasts(state, who, enemies)
-    shots = []
-    for enemy in enemies:
-        shot = attack.Attack(who=who.name, target=enemy.name, weapon=weapon)
-        if not (plan := shot.plan(state)).problems:
-            edge = dice.pool(plan.parts, state.house) - 2 * stars_stopped(plan.cover, state.house)
-            shots.append(((edge, -enemy.life), shot))
-    if shots:
-        yield max(shots, key=lambda found: found[0])[1]
+    if options := [*_shots(state, who, enemies, weapon), *_blasts(state, who, enemies)]:
+        yield max(options, key=lambda option: option[0])[1]
 
 
 def tactics(state: State) -> Iterator[Command]:
@@ -88,7 +95,13 @@ def what_ifs(state: State) -> dict[str, State]:
     if not enemies:
         return {}
     model = max(reversed(enemies), key=lambda c: c.kind == "soldier")
-    at = next(map(name_of, movement.reach(state, model)), "") if model.at else ""
+    # Not so near that one blast catches both, which would make two easier than one.
+    near = (
+        sorted(movement.reach(state, model), key=lambda tile: distance(tile, tile_of(model.at)) != 3)
+        if model.at
+        else []
+    )
+    at = next(map(name_of, near), "")
     twin = replace(model, name=unused(model.name, state.combatants), at=at, suppressing="", pinned_by=())
     return {
         f"one more like {model.name}": replace(state, combatants={**state.combatants, twin.name: twin}),

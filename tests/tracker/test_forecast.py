@@ -53,3 +53,14 @@ def test_a_forecast_can_be_cancelled(duel):
 def test_a_forecast_needs_two_sides(fight):
     with pytest.raises(Refusal, match="each side"):
         final(fight.play("add pc Ann").encounter, 1, 1)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_one_enemy_more_is_harder_and_one_fewer_easier(game):
+    encounter = examples.load(f"{game}-demo")
+    more, fewer = encounter.game.what_ifs(encounter.state).values()
+    wins = [
+        sum(play_out(encounter.game, state, Dice(seed))["result", "wins"] for seed in range(60))
+        for state in (more, fewer)
+    ]
+    assert wins[0] < wins[1]

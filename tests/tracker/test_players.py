@@ -100,6 +100,26 @@ def test_enemies_show_as_a_word_and_a_count_and_the_hidden_have_no_slot():
     assert (report["combatants"]["Mob"], report["slots"]) == (mob, ["pc", "npc", "npc"])
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("add rival MARKER", "init MARKER", "wounds MARKER +1", "hide MARKER", "start"),
+        ("add rival MARKER", "remove MARKER", "start"),
+        ("add rival MARKER", "rename MARKER Merchant"),
+        ("start", "add rival MARKER", "range MARKER Ann short", "hide MARKER", "remove MARKER"),
+        ("start", "add rival MARKER", "force turn MARKER", "attack Ann", "hide MARKER"),
+    ],
+)
+def test_hiding_reaches_back_over_the_steps_before_it(fight, lines):
+    seen = projection(fight.play("add pc Ann", *lines).encounter)
+    assert b"MARKER" not in msgspec.json.encode([seen.steps, seen.states])
+
+
+def test_someone_who_is_revealed_appears_only_then(fight):
+    fight.play("add pc Ann", "add rival Spy", "hide Spy", "start", "reveal Spy")
+    assert [entry.text for _, entry in projection(fight.encounter).log() if "Spy" in str(entry)] == ["Spy appears"]
+
+
 def test_a_hidden_name_inside_a_visible_one_hides_nothing_more(fight):
     fight.play("add rival Guard hide=yes", "add rival 'Guard 2'")
     assert [entry.text for _, entry in projection(fight.encounter).log()][1:] == ["Guard 2 joins"]
