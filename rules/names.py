@@ -73,7 +73,7 @@ def pick(word: str, options: Iterable[str], what: str) -> str:
     if found:
         raise Refusal(f'"{word}" could be {listed(found)}. Type more of it.')
     near = closest(word, names) or next((name for name in names if wanted and wanted in folded(name)), None)
-    hint = f" Did you mean {near}?" if near else f" Choose {listed(names)}." if names else ""
+    hint = f" Did you mean {near}?" if near else f" Choose {listed(names)}." if 0 < len(names) <= 40 else ""
     raise Refusal(f'There is no {what} "{word[: limits.NAME]}".{hint}')
 
 

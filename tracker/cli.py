@@ -1,6 +1,7 @@
 """The `roundkeeper` command. Textual is imported only by the commands that open the app."""
 
 import json
+import os
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -73,8 +74,6 @@ def _shared(function: Callable[..., None]) -> Callable[..., None]:
 
 
 def _fight_names(context: click.Context, _: click.Parameter, begun: str) -> list[str]:
-    import os
-
     folder = os.environ.get("ROUNDKEEPER_SAVES")
     names = [fight.name for fight in Store(Path(folder) if folder else None).fights.list()]
     return [name for name in names if name.lower().startswith(begun.lower())]
@@ -296,6 +295,10 @@ def main(arguments: list[str] | None = None) -> None:
     except Refusal as refusal:
         options.say(one_line(refusal.why), err=True)
         sys.exit(1)
+    except BrokenPipeError:
+        # The reader has had enough, as `head` does. Python would complain again as it flushes on the way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
     except OSError as error:
-        options.say(f"Cannot use {error.filename or options.store.folder}: {error.strerror}.", err=True)
+        options.say(f"Cannot {f'use {error.filename}' if error.filename else 'write'}: {error.strerror}.", err=True)
         sys.exit(1)

@@ -107,7 +107,7 @@ def test_enemies_show_as_a_word_and_a_count_and_the_hidden_have_no_slot():
         ("add rival MARKER", "remove MARKER", "start"),
         ("add rival MARKER", "rename MARKER Merchant"),
         ("start", "add rival MARKER", "range MARKER Ann short", "hide MARKER", "remove MARKER"),
-        ("start", "add rival MARKER", "force turn MARKER", "attack Ann", "hide MARKER"),
+        ("start", "add rival MARKER", "force turn MARKER", "force attack Ann", "hide MARKER"),
     ],
 )
 def test_hiding_reaches_back_over_the_steps_before_it(fight, lines):

@@ -12,7 +12,7 @@ from rules.genesys import notation, sheets, stats
 from rules.genesys.model import BANDS, CHARACTERISTICS, KINDS, Combatant, Weapon
 from rules.names import closest, one_line, unused, valid_name
 from rules.refusal import Refusal
-from tracker.importers.findings import Find, Findings
+from tracker.importers.findings import Find, Findings, require_few
 from tracker.importers.markup import plain
 
 _NOTHING = ("", "-", "–", "—", "n/a", "na", "none", "null")
@@ -251,7 +251,7 @@ class Block:
 def read_each(findings: Findings, items: Iterable[Any], read: Callable[[Any], Block]) -> None:
     """One bad entry does not stop the rest."""
     entries = list(items)
-    findings.require_few(len(entries))
+    require_few(len(entries))
     for number, item in enumerate(entries, 1):
         try:
             block = read(item)

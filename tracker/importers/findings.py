@@ -3,8 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from msgspec.json import encode
+from msgspec.structs import replace
+
 from rules import limits
-from rules.names import counted, one_line, unused
+from rules.names import counted, one_line
 from rules.refusal import Refusal
 from tracker.store.library import Entry
 
@@ -34,9 +37,10 @@ class Findings:
     def skip(self, name: object, why: str) -> None:
         self.skipped.append(Skipped(one_line(str(name))[: limits.NAME], one_line(why)))
 
-    def require_few(self, count: int) -> None:
-        if count > limits.ENTRIES:
-            raise Refusal(f"it has {count:,} entries, and the limit is {limits.ENTRIES:,}.")
+
+def require_few(count: int) -> None:
+    if count > limits.ENTRIES:
+        raise Refusal(f"it has {count:,} entries, and the limit is {limits.ENTRIES:,}.")
 
 
 @dataclass
@@ -47,19 +51,21 @@ class Report:
     # Files that were named and could not be read at all. They are among the skipped too.
     refused: list[str] = field(default_factory=list)
     parts: int = 0
-    _names: dict[tuple[str, str], dict[str, Any]] = field(default_factory=dict)
+    _names: dict[tuple[str, str], dict[str, set[bytes]]] = field(default_factory=dict)
 
     def distinct_name(self, find: Find) -> str | None:
         """Two entries of one name in one source are both kept, unless they are the same: then None."""
         seen = self._names.setdefault((find.ruleset, find.source), {})
         name = str(find.combatant.name)
-        if name.casefold() in seen:
-            if seen[name.casefold()] == find.combatant:
-                return None
-            name = unused(name, seen, "{} ({})")
-            self.warnings.append(f"{find.combatant.name}: {find.source} has that name twice; this one is {name}.")
-        seen[name.casefold()] = find.combatant
-        return name
+        namesakes = seen.setdefault(name.casefold(), set())
+        if (block := encode(find.combatant)) in namesakes:
+            return None
+        namesakes.add(block)
+        if len(namesakes) == 1:
+            return name
+        numbered = f"{name[: limits.NAME - 8]} ({len(namesakes)})"
+        self.warnings.append(f"{name}: {find.source} has that name twice; this one is {numbered}.")
+        return self.distinct_name(find._replace(combatant=replace(find.combatant, name=numbered)))
 
     def summary(self) -> str:
         parts = f", and {self.parts} weapons and skills to look up" if self.parts else ""

@@ -11,7 +11,7 @@ from rules.refusal import Refusal
 from tracker.games import GAMES, game_named
 from tracker.importers import foundry, genesysref, pasted, spreadsheet, sw_adversaries
 from tracker.importers.block import as_dict, as_list, read_each
-from tracker.importers.findings import Find, Findings
+from tracker.importers.findings import Find, Findings, require_few
 from tracker.store.own_toml import combatant_from
 
 JSON_FORMATS = (genesysref, foundry, sw_adversaries)
@@ -24,6 +24,8 @@ def _lowered(value: Any, depth: int = 1) -> Any:
         raise Refusal(_TOO_DEEP)
     if isinstance(value, dict):
         return {key.strip().lower(): _lowered(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list):
+        require_few(len(value))
     if isinstance(value, float) and value.is_integer():
         return int(value)
     return [_lowered(item, depth + 1) for item in value] if isinstance(value, list) else value
@@ -44,7 +46,6 @@ def _read_toml(text: str, findings: Findings) -> None:
     for key in data.keys() - {*GAMES, "source"}:
         findings.skip(key, f"Stat blocks stand under {' or '.join(f'[[{game}]]' for game in GAMES)}.")
     for key in GAMES:
-        findings.require_few(len(as_list(data.get(key))))
         for number, table in enumerate(map(as_dict, as_list(data.get(key))), 1):
             source = one_line(str(table.get("source") or data.get("source") or findings.source))
             try:

@@ -50,7 +50,6 @@ def read(data: Any, findings: Findings) -> None:
     if _holds(data, "characteristics", "derived"):
         read_each(findings, as_list(data), _adversary)
         return
-    findings.require_few(len(as_list(data)))
     for number, item in enumerate(map(as_dict, as_list(data)), 1):
         name, stat = name_of(item), plain(item.get("characteristic")).lower()
         if not name:
