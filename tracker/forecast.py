@@ -1,5 +1,6 @@
 """Playing a fight out many times through the real rules, to see how it is likely to go."""
 
+import gc
 import os
 import sys
 from collections import Counter
@@ -77,6 +78,8 @@ def _batch(key: str, state: bytes, seed: int, plays: range) -> Counter[tuple[str
 def _start_worker() -> None:
     """A worker leaves Ctrl+C to its parent, and does not outlive it."""
     signal(SIGINT, SIG_IGN)
+    # A play makes many short-lived values, and no cycles.
+    gc.set_threshold(100_000)
 
     def follow() -> None:
         if parent := parent_process():

@@ -63,7 +63,7 @@ def _hiding(state: Any, names: set[str]) -> Any:
 
 
 def projection(encounter: Encounter, last: int | None = None) -> Encounter:
-    """A fight of its own, made of redacted events. With `last`, only that many steps have a log."""
+    """A fight of its own, made of redacted events. With `last`: only the state now, and so many steps of log."""
     game = encounter.game
     seen = Encounter(game, encounter.name)
     seen.id, seen.carries = encounter.id, False
@@ -71,7 +71,8 @@ def projection(encounter: Encounter, last: int | None = None) -> Encounter:
     for number, names in reversed(withheld.items()):
         before, after = (_hiding(encounter.state_at(at), names) for at in (number - 1, number))
         log = [_seen(game, entry, before, after) for entry in entries(encounter.step_at(number).events)]
-        events = (*filter(None, log), *changes(seen.state, game.redact(after)))
+        shown = last is None or number == len(encounter.path)
+        events = (*filter(None, log), *(changes(seen.state, game.redact(after)) if shown else ()))
         if events or not seen.path:
             seen.go(seen.record(Step(seen.head, "", events)))
     return seen

@@ -92,7 +92,7 @@ class Start(Command, frozen=True):
 
 
 def turns_left(state: State, who: Combatant) -> int:
-    return max(1, len(who.initiative)) - state.acted.count(who.name) if who.fighting else 0
+    return (len(who.initiative) or 1) - state.acted.count(who.name) if who.fighting else 0
 
 
 def ready(state: State, side: str) -> list[Combatant]:
@@ -161,8 +161,12 @@ def _end_round(step: Step, typed: str | None) -> None:
     step.tell(f"Round {step.state.round}", kind="round")
 
 
+def _anyone_ready(state: State, side: str) -> bool:
+    return any(turns_left(state, c) > 0 for c in state.combatants.values() if c.side == side)
+
+
 def _next_open(state: State, first: int) -> int | None:
-    return next((at for at in range(first, len(state.slots)) if ready(state, state.slots[at].side)), None)
+    return next((at for at in range(first, len(state.slots)) if _anyone_ready(state, state.slots[at].side)), None)
 
 
 def _advance(step: Step, typed: str | None = None) -> None:
@@ -178,7 +182,7 @@ def pass_over(step: Step) -> None:
     state = step.state
     if not state.active and state.running and state.slots:
         waits = state.slot < len(state.slots) and (
-            state.slots[state.slot].taken or ready(state, state.slots[state.slot].side)
+            state.slots[state.slot].taken or _anyone_ready(state, state.slots[state.slot].side)
         )
         if not waits and any(step[name].fighting for name in step.combatants):
             later = _next_open(state, state.slot + 1)
