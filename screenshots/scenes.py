@@ -42,6 +42,7 @@ class Scene:
                 await pilot.pause(0.1)
         if isinstance(app, Roundkeeper) and app.fight:
             app.fight.autosave.settle()
+            app.fight.repaint()
         await pilot.pause()
 
 

@@ -1,9 +1,11 @@
 """Saving after every step, off the thread that plays."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from threading import Condition, Thread
 from typing import Any
 
+from rules.refusal import Refusal
 from tracker.store import Store
 from tracker.store.claim import Busy
 from tracker.store.fights import Save
@@ -57,7 +59,9 @@ class Autosave:
         before = self.problem
         try:
             self.save.write_as(header)
-            self.store.parties.carry(header, state)
+            # The party catches up by itself when it is next read, and says then what is wrong with its file.
+            with suppress(OSError, Refusal):
+                self.store.parties.carry(header, state)
             self.problem = ""
         except Busy:
             self.problem = "taken over elsewhere"

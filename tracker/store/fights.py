@@ -23,11 +23,11 @@ from tracker.store.storage import (
     AtomicStorage,
     Damaged,
     Tables,
+    aside,
     backup_of,
     commit,
     document,
     locked,
-    set_aside,
     stamp,
 )
 
@@ -163,8 +163,8 @@ class Fights:
         except (Damaged, FileNotFoundError):
             raise Refusal(f"{fight.name} has no good copy. The damaged file is left as it is: {fight.path}") from None
         good = shutil.copyfile(backup_of(fight.path), fight.path.with_name(f".{fight.path.name}.good.tmp"))
-        aside = set_aside(fight.path)
-        return _listing(good.replace(fight.path)), aside
+        damaged = shutil.copyfile(fight.path, aside(fight.path))
+        return _listing(good.replace(fight.path)), damaged
 
 
 class Save:

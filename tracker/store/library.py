@@ -62,8 +62,8 @@ def _entries(database: TinyDB) -> list[Entry]:
 class Shelves:
     """The library while it is being changed."""
 
-    def __init__(self, database: TinyDB) -> None:
-        self.entries = {entry.key: entry for entry in _entries(database)}
+    def __init__(self, database: TinyDB, entries: list[Entry]) -> None:
+        self.entries = {entry.key: entry for entry in entries}
         # What importers keep between files, such as a list of weapons, by kind and name.
         self.parts: dict[str, dict[str, Any]] = {
             decode(row["kind"]): decode(row["named"]) for row in database.table("parts")
@@ -78,14 +78,14 @@ class Shelves:
 
 class Library:
     def __init__(self, path: Path, starter: Callable[[], Iterable[Entry]]) -> None:
-        self._file, self._starter = SharedFile(path), starter
+        self._file, self._starter = SharedFile(path, _entries), starter
         self._stamp: object = ()
         self._all: list[Entry] = []
         self._lists: dict[tuple[str, str, str], tuple[list[Entry], list[str]]] = {}
 
     def entries(self) -> list[Entry]:
         if self._stamp != (now := self._file.stamp()):
-            stored = _entries(self._file.read())
+            stored = self._file.read()
             changed = {entry.key for entry in stored if entry.source == STARTER}
             found = stored + [entry for entry in self._starter() if entry.key not in changed]
             self._all, self._stamp, self._lists = sorted(found, key=lambda entry: entry.name.casefold()), now, {}
@@ -130,8 +130,8 @@ class Library:
 
     @contextmanager
     def change(self) -> Iterator[Shelves]:
-        with self._file.change() as database:
-            shelves = Shelves(database)
+        with self._file.change() as (database, entries):
+            shelves = Shelves(database, entries)
             yield shelves
             if len(shelves.entries) > limits.ENTRIES:
                 raise Refusal(f"The library holds at most {limits.ENTRIES:,} entries. Nothing was changed.")

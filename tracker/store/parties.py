@@ -45,20 +45,20 @@ def _parties(database: TinyDB) -> dict[int, Party]:
 
 class Parties:
     def __init__(self, path: Path, fights: Fights) -> None:
-        self._file, self._fights = SharedFile(path), fights
+        self._file, self._fights = SharedFile(path, _parties), fights
         self._carried: tuple[object, dict[str, int]] = (), {}
 
     def all(self) -> list[Party]:
         self.catch_up()
-        return list(_parties(self._file.read()).values())
+        return list(self._file.read().values())
 
     def members(self, game: AnyGame, campaign: str) -> list[Any]:
         found = [party for party in self.all() if party.key() == (folded(campaign), game.key)]
         return [convert(block, game.combatant) for party in found for block in party.members.values()]
 
     def _change(self, ruleset: str, campaign: str, change: Callable[[Party], None]) -> None:
-        with self._file.change() as database:
-            parties, new = _parties(database), Party(campaign, ruleset)
+        with self._file.change() as (database, parties):
+            new = Party(campaign, ruleset)
             id_ = next((id_ for id_, party in parties.items() if party.key() == new.key()), max(parties, default=0) + 1)
             party = parties.get(id_, new)
             change(party)
@@ -88,7 +88,7 @@ class Parties:
 
     def _is_behind(self, header: Header) -> bool:
         if self._carried[0] != (now := self._file.stamp()):
-            parties = _parties(self._file.read()).values()
+            parties = self._file.read().values()
             self._carried = now, {id_: done.step for party in parties for id_, done in party.fights.items()}
         return self._carried[1].get(header.id) != (header.head if header.outcome and header.carries else None)
 

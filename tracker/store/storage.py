@@ -7,10 +7,11 @@ temporary file, syncs it and renames it. The files are plain ASCII JSON, which `
 import json
 import os
 import re
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 from uuid import uuid4
 
 import msgspec
@@ -21,6 +22,7 @@ from tinydb.storages import Storage
 from rules.names import safe_text
 from rules.refusal import Refusal
 
+T = TypeVar("T")
 Tables = dict[str, dict[str, Any]]
 Gate = Callable[[], AbstractContextManager[Any]]
 # A document's values stay undecoded until they are wanted, so a large file costs little to open and to write again.
@@ -62,10 +64,9 @@ def backup_of(path: Path) -> Path:
     return path.with_name(f"{path.name}.bak")
 
 
-def set_aside(path: Path) -> Path:
-    aside = path.with_name(f"{path.name}.damaged-{uuid4().hex[:6]}")
-    path.rename(aside)
-    return aside
+def aside(path: Path) -> Path:
+    """Where a damaged file is kept."""
+    return path.with_name(f"{path.name}.damaged-{uuid4().hex[:6]}")
 
 
 def write_whole(path: Path, data: bytes, gate: Gate = nullcontext, backup: bool = True) -> None:
@@ -122,50 +123,55 @@ def locked(path: Path) -> Iterator[None]:
         raise Refusal("Another Roundkeeper has been writing here for ten seconds. Is it suspended?") from None
 
 
-class SharedFile:
-    """A TinyDB file that several processes change: each change reads it afresh, under a lock."""
+class SharedFile(Generic[T]):
+    """A TinyDB file that several processes change: each change reads it afresh, under a lock.
+
+    `parse` reads its tables. A file that it fails on is damaged, and is read from its last good copy.
+    """
 
     FORMAT = 1
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, parse: Callable[[TinyDB], T]) -> None:
+        self.path, self._parse = path, parse
 
     def stamp(self) -> tuple[int, int, int] | None:
         return stamp(self.path)
 
-    def _opened(self, path: Path) -> TinyDB:
+    def _opened(self, path: Path) -> tuple[TinyDB, T]:
         try:
             tables = tables_of(path.read_bytes())
             version = msgspec.json.decode(tables["about"]["1"]["format"], type=int)
+            if version > self.FORMAT:
+                raise Refusal(f"{path} is from a newer Roundkeeper (format {version}). Upgrade to use it.")
+            database = TinyDB(tables, storage=AtomicStorage)
+            return database, self._parse(database)
         except (ValueError, LookupError, RecursionError):
-            raise Damaged(f"{path} is damaged.") from None
-        if version > self.FORMAT:
-            raise Refusal(f"{path} is from a newer Roundkeeper (format {version}). Upgrade to use it.")
-        return TinyDB(tables, storage=AtomicStorage)
+            raise Damaged(f"{self.path} is damaged, and has no good copy. Move it away to start anew.") from None
 
-    def read(self) -> TinyDB:
-        """A damaged file is read from its last good copy."""
+    def _best(self) -> tuple[TinyDB, T, bool]:
+        """The last is true if the file itself is damaged."""
         try:
-            return self._opened(self.path)
+            return *self._opened(self.path), False
         except (FileNotFoundError, NotADirectoryError):
-            return TinyDB({"about": {"1": document(format=self.FORMAT)}}, storage=AtomicStorage)
+            database = TinyDB({"about": {"1": document(format=self.FORMAT)}}, storage=AtomicStorage)
+            return database, self._parse(database), False
         except Damaged:
             if not backup_of(self.path).exists():
-                raise Damaged(f"{self.path} is damaged, and has no good copy. Move it away to start anew.") from None
-            return self._opened(backup_of(self.path))
+                raise
+            return *self._opened(backup_of(self.path)), True
+
+    def read(self) -> T:
+        return self._best()[1]
 
     @contextmanager
-    def change(self) -> Iterator[TinyDB]:
+    def change(self) -> Iterator[tuple[TinyDB, T]]:
         with locked(self.path.with_name(f".{self.path.name}.lock")):
-            database = self.read()
-            yield database
-            try:
-                self._opened(self.path)
-            except Damaged:
-                set_aside(self.path)
-            except FileNotFoundError:
-                pass
-            commit(database, self.path)
+            database, content, damaged = self._best()
+            yield database, content
+            if damaged:
+                # A copy: if the write fails, the file must not be missing, which would mean an empty one.
+                shutil.copyfile(self.path, aside(self.path))
+            write_whole(self.path, msgspec.json.encode(database.storage.read()), backup=not damaged)
 
 
 def stamp(path: Path) -> tuple[int, int, int] | None:

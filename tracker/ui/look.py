@@ -16,7 +16,7 @@ from tracker.ui.kit.prompt import Prompt
 if TYPE_CHECKING:
     from tracker.ui.board.desk import Desk, View
 
-PREPARING, RUNNING, ENDED = "preparing", "running", "ended"
+PREPARING, RUNNING, IN_A_TURN, ENDED = "preparing", "running", "in a turn", "ended"
 
 
 @dataclass(frozen=True)

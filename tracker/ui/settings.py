@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from msgspec import DecodeError
 from msgspec.json import decode
+from tinydb import TinyDB
 from tinydb.table import Document
 
 from rules.refusal import Refusal
@@ -27,18 +27,21 @@ def read_keys(path: Path) -> dict[str, str]:
     }
 
 
+def _remembered(database: TinyDB) -> tuple[str, list[str]]:
+    row: dict[str, Any] = next(iter(database.table("memory")), {})
+    return decode(row.get("theme", b'""'), type=str), decode(row.get("history", b"[]"), type=list[str])
+
+
 class Memory:
     """The theme and the command history. Losing these is no harm, so a fault here is passed over."""
 
     def __init__(self, path: Path) -> None:
-        self._file = SharedFile(path)
+        self._file = SharedFile(path, _remembered)
         self.theme = ""
         self.history: list[str] = []
-        with suppress(Refusal, OSError, DecodeError):
-            for row in self._file.read().table("memory"):
-                self.theme = decode(row.get("theme", b'""'), type=str)
-                self.history = decode(row.get("history", b"[]"), type=list[str])
+        with suppress(Refusal, OSError):
+            self.theme, self.history = self._file.read()
 
     def keep(self, **values: Any) -> None:
-        with suppress(Refusal, OSError), self._file.change() as database:
+        with suppress(Refusal, OSError), self._file.change() as (database, _):
             database.table("memory").upsert(Document(document(**values), 1))

@@ -113,8 +113,9 @@ def test_party_and_library_changes_from_two_processes_are_all_kept(store):
     assert len(party(store)) == len(store.library.search("", source="My own")) == 30
 
 
-def test_a_damaged_party_file_is_read_from_its_last_good_copy_and_then_set_aside(ended, store):
+@pytest.mark.parametrize("damage", ["{", '{"about": {"1": {"format": 1}}, "parties": {"1": {"campaign": 7}}}'])
+def test_a_damaged_party_file_is_read_from_its_last_good_copy_and_then_set_aside(ended, store, damage):
     ended.play("note again").keep()
-    (store.folder / "parties.json").write_text("{")
+    (store.folder / "parties.json").write_text(damage)
     assert party(store) == {"Ann": 4}
-    assert [path.read_text() for path in store.folder.glob("parties.json.damaged-*")] == ["{"]
+    assert [path.read_text() for path in store.folder.glob("parties.json.damaged-*")] == [damage]

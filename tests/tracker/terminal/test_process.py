@@ -42,6 +42,12 @@ def test_a_fault_saves_restores_the_terminal_and_names_a_log(store):
     assert ("TypeError" in (store.folder / "roundkeeper-crash.log").read_text(), steps(store)) == (True, 49)
 
 
+def test_quitting_does_not_wait_for_a_forecast():
+    endless = "from tracker.ui.pages import forecasting as f; f.PLAYS = 99_999; from tracker.cli import main; main()"
+    with Terminal([sys.executable, "-c", endless, "demo", "specops"]) as terminal:
+        assert terminal.until("Ox's turn").send("f").until("The party wins").send("\x11").ended() == 0
+
+
 def test_a_second_login_takes_over_from_one_that_hangs(store):
     with Terminal([*ROUNDKEEPER, "demo"]) as old:
         old.until("step 48 saved").child.kill(signal.SIGSTOP)

@@ -175,6 +175,13 @@ async def test_house_rules_the_reference_and_the_help(screen, duel):
         assert "Story points" in app.text
 
 
+async def test_the_footer_shows_only_keys_that_work_now(screen, duel):
+    async with screen(duel) as app:
+        assert "a attack" in app.text
+        await app.type("n")
+        assert "a attack" not in app.text and "d damage" in app.text
+
+
 async def test_the_palette_runs_an_action(screen, duel):
     async with screen(duel) as app:
         await app.press("ctrl+p", *"next")

@@ -159,6 +159,15 @@ async def test_a_damaged_save_offers_its_last_good_copy(screen, store, duel):
         assert app.encounter.step == 9
 
 
+async def test_a_ruined_party_file_does_not_stop_a_fight(screen, store):
+    store.folder.mkdir()
+    (store.folder / "parties.json").write_text("{")
+    async with screen() as app:
+        await app.type("nFord", "<enter>", "p")
+        await app.until("step 1 saved")
+        assert "damaged" in app.text
+
+
 async def test_on_a_full_disk_play_goes_on_and_quitting_offers_another_place(
     screen, store, duel, monkeypatch, tmp_path
 ):

@@ -11,7 +11,7 @@ from tracker.ui.board.history import History
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line, Span
 from tracker.ui.kit.prompt import Ask, Choice, Menu, Prompt
-from tracker.ui.look import ENDED, PREPARING, RUNNING, Action
+from tracker.ui.look import ENDED, IN_A_TURN, PREPARING, RUNNING, Action
 from tracker.ui.pages import exporting
 from tracker.ui.pages.editor import options
 from tracker.ui.pages.forecasting import Forecasting
@@ -76,8 +76,7 @@ class _Notice(Prompt):
         return self._lines
 
 
-def between_fights(desk: Desk) -> Prompt | None:
-    """The strip before the start."""
+def before_the_start(desk: Desk) -> Prompt | None:
     if desk.state.round or desk.state.outcome:
         return None
 
@@ -112,7 +111,7 @@ def after_the_end(desk: Desk, more: list[Choice]) -> Prompt:
 
 
 SHARED = (
-    Action("next", "n", "End the turn", lambda desk: desk.do("next"), (RUNNING,)),
+    Action("next", "n", "End the turn", lambda desk: desk.do("next"), (IN_A_TURN,)),
     Action("undo", "u", "Take back the last step", _undo),
     Action("redo", "U", "Put it back, with the same dice", lambda desk: desk.do("redo")),
     Action("add", "+", "Add from the library, new, or pasted", roster.add, (PREPARING, RUNNING)),

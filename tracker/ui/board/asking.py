@@ -1,7 +1,7 @@
 """Questions about combatants that every game asks."""
 
 from collections.abc import Callable, Iterable
-from itertools import chain
+from functools import partial
 from typing import Any
 
 from rules.names import listed
@@ -17,9 +17,9 @@ _SPARE_KEYS = "ABCDGIJKLOQTVWXYZ"
 
 def name_choices(desk: Desk, names: Iterable[str], run: Callable[[str], object]) -> list[Choice]:
     """One key each: the number on the card, where that is one digit."""
-    numbers, spare = {name: n for n, name in enumerate(desk.state.combatants, 1)}, chain(_SPARE_KEYS)
+    numbers, spare = {name: n for n, name in enumerate(desk.state.combatants, 1)}, iter(_SPARE_KEYS)
     keyed = ((str(numbers[name]) if numbers[name] < 10 else next(spare, ""), name) for name in names)
-    return [Choice(key, name, lambda name=name: run(name)) for key, name in keyed if key]  # type: ignore[misc]
+    return [Choice(key, name, partial(run, name)) for key, name in keyed if key]
 
 
 class PickWho(Menu):

@@ -165,9 +165,13 @@ class Desk(View):
         """In the strip."""
         self.prompt = prompt
 
-    def show(self, prompt: Prompt) -> None:
+    def drop_closed_prompt(self) -> None:
+        if self.prompt and self.prompt.closed:
+            self.prompt = None
+
+    def show(self, prompt: Prompt, frame: str = "") -> None:
         """In a dialog."""
-        self.screen.shell.show(prompt)
+        self.screen.shell.show(prompt, frame)
 
     def say(self, text: str, ink: str = "warn") -> None:
         self.screen.say(text, ink)

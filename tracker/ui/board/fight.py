@@ -18,7 +18,7 @@ from tracker.ui.kit.lines import Line, Span, wrap
 from tracker.ui.kit.pane import Drawn
 from tracker.ui.kit.prompt import Menu, Prompt, Reader, key_table
 from tracker.ui.kit.screens import key_bar
-from tracker.ui.look import ENDED, PREPARING, RUNNING, Action, Look
+from tracker.ui.look import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Look
 
 Guide = Callable[[Desk], Line]
 
@@ -79,15 +79,16 @@ class FightScreen(Board):
     def prompt(self) -> Prompt:
         """What the strip shows: the question being asked, or else what the game has to offer now."""
         desk = self.desk
-        if desk.prompt and desk.prompt.closed:
-            desk.prompt = None
+        desk.drop_closed_prompt()
+        if desk.prompt:
+            return desk.prompt
         moment = desk.moment, desk.dismissed, desk.selected
-        if desk.prompt is None and (not self._resting or self._resting[0] != moment or self._resting[1].closed):
-            self._resting = moment, actions.between_fights(desk) or desk.look.resting(desk)
-        return desk.prompt or self._resting[1]  # type: ignore[index]
+        if not self._resting or self._resting[0] != moment or self._resting[1].closed:
+            self._resting = moment, actions.before_the_start(desk) or desk.look.resting(desk)
+        return self._resting[1]
 
     def repaint(self) -> None:
-        _ = self.prompt
+        self.desk.drop_closed_prompt()
         super().repaint()
 
     def strip_lines(self, width: int, height: int) -> list[Line]:
@@ -100,9 +101,9 @@ class FightScreen(Board):
         if self.desk.prompt:
             keys = () if isinstance(prompt, Menu) else prompt.hints()
             return key_bar(keys, [*[("?", "keys")] * (len(keys) > 5), ("escape", "back")], width)
-        stage = ENDED if state.outcome else RUNNING if state.round else PREPARING
+        stages = {ENDED if state.outcome else RUNNING if state.round else PREPARING, IN_A_TURN * bool(state.active)}
         shadowed = {key for key, _ in prompt.hints()}
-        offered = [a for a in self.actions.values() if (stage in a.footer or (a.name == "zoom" and self.cramped))]
+        offered = [a for a in self.actions.values() if stages & set(a.footer) or (a.name == "zoom" and self.cramped)]
         keys = [(a.key, a.name) for a in sorted(offered, key=lambda a: a.name != "zoom") if a.key not in shadowed]
         return key_bar(keys, [(self.actions[name].key, name) for name in ("undo", "command", "help")], width)
 

@@ -74,8 +74,8 @@ class History(Prompt):
         shown = f" They showed ={rolled.result.replace(' ', '').replace('-', '') or '-'}." if rolled else ""
         hint = f"Its dice are kept, unless the line ends in a result.{shown} {self.desk.look.amend_hint}"
         ask = Ask(f"Correct step {self.cursor.at + 1}", hint, lambda text: self._propose(text or " "), step.line)
-        ask.entry.replace, ask.frame = False, "small"
-        self.desk.show(ask)
+        ask.entry.replace = False
+        self.desk.show(ask, "small")
 
     def press(self, key: str) -> bool:
         match key:

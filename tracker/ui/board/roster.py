@@ -58,8 +58,7 @@ def _from_library(desk: Desk, entry: Entry, done: Callable[[], object]) -> None:
         Field("name", "Name", entry.name, wide=True),
     ]
     form = Form(f"Add {entry.name}", fields, submit)
-    form.frame = "small"
-    desk.show(form)
+    desk.show(form, "small")
 
 
 def add(desk: Desk) -> None:

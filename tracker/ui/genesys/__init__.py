@@ -9,7 +9,7 @@ from tracker.ui.genesys import attacking, cards, checking, menus, resting, spend
 from tracker.ui.genesys.panes import CritsPane, OrderPane
 from tracker.ui.genesys.starting import InitiativePrompt
 from tracker.ui.genesys.symbols import chips
-from tracker.ui.look import ENDED, PREPARING, RUNNING, Action, Look
+from tracker.ui.look import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Look
 
 
 def _damage(desk: Desk) -> None:
@@ -32,8 +32,8 @@ def _pasted(text: str) -> tuple[Any, list[tuple[str, str]]]:
 
 
 ACTIONS = (
-    Action("attack", "a", "Attack the selected card, or the last target", attacking.begin, (RUNNING,)),
-    Action("maneuver", "m", "Aim, move, take cover, guard, use an ability...", menus.maneuvers, (RUNNING,)),
+    Action("attack", "a", "Attack the selected card, or the last target", attacking.begin, (IN_A_TURN,)),
+    Action("maneuver", "m", "Aim, move, take cover, guard, use an ability...", menus.maneuvers, (IN_A_TURN,)),
     Action("check", "c", "A skill check by the selected combatant", checking.begin, (RUNNING,)),
     Action("damage", "d", "Damage through soak", _damage, (RUNNING,)),
     Action("start", "i", "Initiative, and the start of the fight", lambda d: d.show(InitiativePrompt(d)), (PREPARING,)),

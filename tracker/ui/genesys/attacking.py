@@ -1,6 +1,6 @@
 """The attack strip."""
 
-from typing import Any
+from typing import Any, cast
 
 from msgspec.structs import replace
 
@@ -39,7 +39,7 @@ class AttackPrompt(RollPrompt):
 
     @property
     def attacker(self) -> Combatant:
-        return self.desk.state.combatants[self.who]  # type: ignore[no-any-return]
+        return cast(Combatant, self.desk.state.combatants[self.who])
 
     def _at(self, band: int | None) -> State:
         state: State = self.desk.state

@@ -1,6 +1,7 @@
 """Maneuvers, conditions, healing, weapons and the other small menus."""
 
 from functools import partial
+from typing import cast
 
 from rules.genesys import gear, injuries, notation, turn
 from rules.genesys.model import BANDS, Combatant, Weapon
@@ -20,7 +21,7 @@ _CONDITION_KEYS = {"p": "prone", "s": "staggered", "i": "immobilized", "d": "dis
 
 
 def _who(desk: Desk, name: str = "") -> Combatant:
-    return desk.state.combatants[name or desk.who]  # type: ignore[no-any-return]
+    return cast(Combatant, desk.state.combatants[name or desk.who])
 
 
 def _others(desk: Desk, who: Combatant, allies: bool | None = None) -> list[str]:
@@ -104,8 +105,7 @@ def _own_condition(desk: Desk) -> None:
         Field("until", "Or until", choices=("", *ENDINGS), hint="←→ their next " + listed(ENDINGS)),
     ]
     form = Form(f"A condition on {listed(desk.chosen, 'and')}", fields, submit)
-    form.frame = "small"
-    desk.show(form)
+    desk.show(form, "small")
 
 
 def conditions(desk: Desk) -> None:

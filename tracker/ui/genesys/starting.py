@@ -1,6 +1,7 @@
 """Initiative on one screen: the NPCs are rolled with one key, and the players' results are typed down a column."""
 
 from functools import partial
+from typing import cast
 
 from rules.genesys import initiative, pool
 from rules.genesys.model import Combatant
@@ -26,7 +27,7 @@ class InitiativePrompt(Prompt):
         self.cursor = Cursor(self.names.index(desk.selected) if desk.state.round and desk.selected in self.names else 0)
 
     def _who(self, at: int) -> Combatant:
-        return self.desk.state.combatants[self.names[at]]  # type: ignore[no-any-return]
+        return cast(Combatant, self.desk.state.combatants[self.names[at]])
 
     def _skill(self, name: str) -> str:
         return "Cool" if name in self.cool else "Vigilance"

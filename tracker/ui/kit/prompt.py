@@ -4,6 +4,7 @@ They do not wait for any widget, so keys that are typed ahead over a slow link a
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from tracker.ui.kit.entry import Entry
@@ -14,7 +15,7 @@ Keys = Sequence[tuple[str, str]]
 
 class Prompt:
     title = ""
-    # "dialog" or "page", when it has a screen of its own.
+    # "small", "dialog" or "page", when it has a screen of its own.
     frame = "dialog"
     # What a game's own panes should show for it, such as a cursor on the map.
     overlay: Any = None
@@ -133,7 +134,7 @@ class Cursor:
         for at in range(self._top, min(count, self._top + height)):
             row = fit([Span("› " if at == self.at else "  ", "key"), *draw(at)], width)
             here = clickable(inked(row, "selected bold"), "enter")
-            rows.append(here if at == self.at else clickable(row, lambda at=at: setattr(self, "at", at)))  # type: ignore[misc]
+            rows.append(here if at == self.at else clickable(row, partial(setattr, self, "at", at)))
         return rows
 
 

@@ -51,9 +51,9 @@ class KeyScreen(Screen[None]):
             self.refused(refusal)
         except OSError as error:
             self.say(f"Cannot use {error.filename or 'the data folder'}: {error.strerror}.", "bad")
-        self.post_attempt()
+        self.after_attempt()
 
-    def post_attempt(self) -> None:
+    def after_attempt(self) -> None:
         self.repaint()
 
     def on_pane_clicked(self, message: Pane.Clicked) -> None:
@@ -81,9 +81,9 @@ class _Frame(Drawn):
 
 
 class PromptScreen(KeyScreen):
-    def __init__(self, prompt: Prompt) -> None:
-        super().__init__(classes=prompt.frame)
-        self.prompt = prompt
+    def __init__(self, prompt: Prompt, frame: str, tidy: Callable[[], None]) -> None:
+        super().__init__(classes=frame)
+        self.prompt, self._tidy = prompt, tidy
         self._frame = _Frame("frame", self._draw, "framed")
         self.panes = [self._frame, Drawn("keys", self._keys)]
 
@@ -103,8 +103,12 @@ class PromptScreen(KeyScreen):
     def paste(self, text: str) -> None:
         self.prompt.paste(text)
 
-    def post_attempt(self) -> None:
-        self.app.tidy()  # type: ignore[attr-defined]
+    def after_attempt(self) -> None:
+        self._tidy()
+
+    def on_unmount(self) -> None:
+        """Work that the prompt has begun, such as a forecast, stops with it."""
+        self.prompt.close()
 
     def on_screen_resume(self) -> None:
         self.prompt.shown_again()

@@ -34,5 +34,4 @@ def export(shell: Roundkeeper, encounter: Encounter) -> None:
         for form in ("html", "md")
     ]
     menu = Menu(f"Export {encounter.name}", choices)
-    menu.frame = "small"
-    shell.show(menu)
+    shell.show(menu, "small")

@@ -94,8 +94,8 @@ class _Importing(Reader):
         self.said: list[tuple[str, str]] = []
         Thread(target=self._work, args=(path,), name="import").start()
 
-    def _advance(self, *progress: object) -> None:
-        self.progress = progress  # type: ignore[assignment]
+    def _advance(self, done: int, total: int, name: str) -> None:
+        self.progress = done, total, name
         self.shell.wake()
 
     def _work(self, path: Path) -> None:
@@ -139,5 +139,4 @@ def write_file(shell: Roundkeeper, title: str, stem: str, suffix: str, text: Cal
     ask = Ask(
         title, "The file to write.", partial(_write, shell, text), next((n for n in names if not Path(n).exists()), "")
     )
-    ask.frame = "small"
-    shell.show(ask)
+    shell.show(ask, "small")

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from copy import deepcopy
 from threading import Thread
 from typing import TYPE_CHECKING
 
+from rules.game import AnyGame
 from rules.refusal import Refusal
 from tracker.ui.kit.lines import Line, Span, bar, beside, paragraph
 from tracker.ui.kit.prompt import Reader
@@ -25,13 +27,11 @@ class Forecasting(Reader):
         self.thread = Thread(target=self._work, args=(desk.game, desk.state), name="forecast", daemon=True)
         self.thread.start()
 
-    def _work(self, game: object, state: object) -> None:
-        from copy import deepcopy
-
+    def _work(self, game: AnyGame, state: object) -> None:
         from tracker.forecast import forecast
 
         try:
-            for found in forecast(game, state, PLAYS, self.shell.seed or 0, cancelled=lambda: self.closed):  # type: ignore[arg-type]
+            for found in forecast(game, state, PLAYS, self.shell.seed or 0, cancelled=lambda: self.closed):
                 # Twenty pictures of it are enough, over a slow link too.
                 if found.progress == 1 or not self.found or found.progress - self.found.progress >= 0.05:
                     self.found = deepcopy(found)

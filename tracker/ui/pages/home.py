@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -118,15 +119,16 @@ class Home(Prompt):
             self.shell.play_new(Encounter.new(values["game"], values["name"] or "New fight", campaign=campaign))
 
         last = next((fight.header for fight in self.fights.list() if fight.header and fight.header.carries), None)
-        parties = self.shell.store.parties.all()
+        parties = []
+        with suppress(Refusal):
+            parties = self.shell.store.parties.all()
         known = list(dict.fromkeys([*([last.campaign] if last else []), *(party.campaign for party in parties)]))
         game = game_field()
         game.value = game_named(last.ruleset if last else parties[0].ruleset if parties else GAMES[0]).title
         hint = "Its party is kept from fight to fight. Type a name, or ←→ for those that you have."
         campaign = Field("campaign", "Campaign", next(filter(None, known), ""), hint, wide=True, choices=known)
         form = Form("New fight", [Field("name", "Name", wide=True), game, campaign], submit)
-        form.frame = "small"
-        self.shell.show(form)
+        self.shell.show(form, "small")
 
     def _on_fight(self, key: str, fight: Listing) -> None:
         shell, fights = self.shell, self.fights
@@ -141,8 +143,7 @@ class Home(Prompt):
                 shell.replay(fights.read(fight))
             case "e":
                 ask = Ask(f"Rename {fight.name}", "", partial(fights.rename, fight), fight.name)
-                ask.frame = "small"
-                shell.show(ask)
+                shell.show(ask, "small")
             case "c":
                 copy = fights.copy_of(fight)
                 # A copy of a fight that is only prepared is as good as the first.

@@ -124,8 +124,7 @@ class PartyPage(Prompt):
     def press(self, key: str) -> bool:
         if key == "n":
             form = Form("New campaign", [Field("name", "Name", wide=True), game_field()], self._new)
-            form.frame = "small"
-            self.shell.show(form)
+            self.shell.show(form, "small")
         elif self.rows and key in ("+", "enter", "e"):
             game, campaign, member = self.rows[self.cursor.at]
             if key == "+" or member is None:

@@ -3,7 +3,7 @@
 from rules.specops.model import CLASSES
 from tracker.ui.board.asking import AskAboutChosen
 from tracker.ui.board.desk import Desk
-from tracker.ui.look import ENDED, PREPARING, RUNNING, Action, Look
+from tracker.ui.look import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Look
 from tracker.ui.specops import cards, editor, menus, pointing, resting
 from tracker.ui.specops.map import MapPane
 from tracker.ui.specops.panes import CasualtiesPane, TurnsPane
@@ -20,23 +20,23 @@ def _life(desk: Desk) -> None:
 
 
 ACTIONS = (
-    Action("move", "m", "Move; before the start, place the selected soldier", menus.move, (RUNNING,)),
+    Action("move", "m", "Move; before the start, place the selected soldier", menus.move, (IN_A_TURN,)),
     Action(
         "attack",
         "a",
         "Shoot the selected soldier, or the last target",
         lambda d: d.ask(ShotPrompt(d, False)),
-        (RUNNING,),
+        (IN_A_TURN,),
     ),
-    Action("suppress", "s", "Pin a target that has cover", lambda d: d.ask(ShotPrompt(d, True)), (RUNNING,)),
-    Action("throw", "t", "Frag, flashbang, smoke, launcher, C4", menus.explosive, (RUNNING,)),
+    Action("suppress", "s", "Pin a target that has cover", lambda d: d.ask(ShotPrompt(d, True)), (IN_A_TURN,)),
+    Action("throw", "t", "Frag, flashbang, smoke, launcher, C4", menus.explosive, (IN_A_TURN,)),
     Action("start", "i", "Start the fight", menus.start, (PREPARING,)),
     Action("map", "M", "The map editor", editor.begin, (PREPARING,)),
     Action("reload", "r", "Reload", menus.reload),
     Action("aid", "h", "Stabilize, or first aid", menus.helping, (ENDED,)),
     Action("power", "x", "Spend a power point", menus.power_points),
     Action("check", "c", "Roll a trait of the selected soldier", menus.check),
-    Action("damage", "d", "A hit from anywhere", _damage),
+    Action("damage", "d", "A hit from anywhere", _damage, (RUNNING,)),
     Action("life", "w", "Give or take Life", _life),
     Action("condition", "o", "Unaware, a status, fatal; take one off", menus.conditions),
 )

@@ -1,6 +1,7 @@
 """Moving, throwing, reloading, power points and the other small menus."""
 
 from functools import partial
+from typing import cast
 
 from rules.names import listed
 from rules.refusal import Refusal
@@ -17,7 +18,7 @@ from tracker.ui.specops.rolling import TraitRoll
 
 
 def _actor(desk: Desk) -> Soldier:
-    return desk.state.combatants[desk.actor]  # type: ignore[no-any-return]
+    return cast(Soldier, desk.state.combatants[desk.actor])
 
 
 def move(desk: Desk) -> None:

@@ -1,6 +1,6 @@
 """Targeting: attacks, suppression and reaction shots."""
 
-from typing import Any
+from typing import Any, cast
 
 from rules.refusal import Refusal
 from rules.specops import attack, cover, dice, sight
@@ -74,7 +74,7 @@ class ShotPrompt(RollPrompt):
 
     def _plan(self) -> Plan:
         command: Any = self.desk.encounter.parse(self.line(result=False))
-        return command.plan(self.desk.state)  # type: ignore[no-any-return]
+        return cast(Plan, command.plan(self.desk.state))
 
     def _refresh(self) -> None:
         self.overlay = _line_of_fire(self.who, self.desk.state.combatants[self.target], self._plan())
