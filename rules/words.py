@@ -148,7 +148,7 @@ class Words(Generic[S]):
         return whole(self.text(what), what, low, high)
 
     def signed(self, what: str) -> int:
-        if self.plain and not self.peek().startswith(("+", "-")):
+        if self.peek().isdecimal():
             raise Refusal(f"Give the {what} with a sign: +{self.peek()[:9]} or -{self.peek()[:9]}.")
         return self.number(what, -limits.NUMBER)
 

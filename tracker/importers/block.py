@@ -203,6 +203,9 @@ class Block:
                 self.doubt("weapons", doubt.rstrip("."))
 
     def written_weapon(self, text: str) -> None:
+        if found := re.search(r"(?i)[;,] ?range\b:? ?[\[(]?(\w+)", text):
+            band = self._range(notation.last_bracket(text)[0], found[1], "")
+            text = text[: found.start(1)] + band + text[found.end(1) :]
         try:
             self.add_weapon(notation.read_weapon(text))
         except Refusal as refusal:

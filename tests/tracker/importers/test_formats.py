@@ -189,6 +189,14 @@ def test_a_pasted_block_marks_what_it_had_to_guess():
     assert {field for field, _ in block.doubts} == {"intellect", "cunning", "willpower", "presence", "weapons"}
 
 
+def test_a_misspelt_range_does_not_cost_a_pasted_weapon_its_numbers():
+    block = pasted.read(shapes.PASTED.replace("Engaged", "Shrot"))
+    assert ([(w.damage, w.range) for w in block.weapons], block.doubts) == (
+        [(2, "short")],
+        [("weapons", "Flail has the range shrot, taken as short")],
+    )
+
+
 def reads_or_refuses(text):
     findings = Findings("fuzz")
     with suppress(Refusal):

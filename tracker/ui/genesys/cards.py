@@ -59,7 +59,8 @@ def _where(view: View, who: Combatant) -> Line:
 
 
 def _one_line(view: View, who: Combatant, width: int) -> Line:
-    size = max(12, min(26, width * 3 // 10))
+    longest = max(len(c.name) + (min(c.count, 6) + 1) * (c.kind == "minion") for c in view.state.combatants.values())
+    size = max(12, min(longest, 30, width * 3 // 8))
     members = _members(who)
     name = spread([name_tag(view, who)], [Span(" "), *members] if members else [], size)
     if who.veiled:
