@@ -145,10 +145,11 @@ class Attack(Command, frozen=True, kw_only=True):
 
         ability, skill, stat = pool.skill_part(state, who, *[weapon.skill or "Ranged" for weapon in weapons])
         band = max([ranges.band(who, state.combatants[name]) for name in (self.target, *self.others)])
-        difficulties = [_difficulty(state, who, weapon, band) for weapon in weapons]
-        parts = [ability, *max(difficulties, key=lambda found: sum([len(part.change) - 1 for part in found]))]
+        difficulty = _difficulty(state, who, first, band)
         if len(weapons) > 1:
-            parts.append(Part("+p", "two weapons"))
+            both = difficulty, _difficulty(state, who, weapons[1], band)
+            difficulty = [*max(both, key=lambda found: len(pool.assemble(found)[0])), Part("+p", "two weapons")]
+        parts = [ability, *difficulty]
         if self.autofire:
             parts.append(Part("+p", "auto-fire"))
         if bystander:

@@ -58,7 +58,6 @@ def throw(pool: str, random: Random) -> str:
 _MEAN = {die: sum(cancel(face).success for face in faces) / len(faces) for die, faces in FACES.items()}
 
 
-@lru_cache(maxsize=1024)
 def mean_successes(pool: str) -> float:
     return round(sum(_MEAN[die] for die in pool), 4)
 

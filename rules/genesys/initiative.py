@@ -153,16 +153,21 @@ def _end_round(step: Step, typed: str | None) -> None:
             # The incapacitated take no turn, but still burn and bleed.
             _turn_starts(step, name)
             effects.tick(step, name)
-        if any(effect.doom == 1 for effect in step[name].effects):
+        dooms = [effect.doom for effect in step[name].effects]
+        if 1 in dooms:
             harm.kill(step, name)
-        step.change(name, effects=tuple(replace(e, doom=e.doom - 1) if e.doom else e for e in step[name].effects))
-    slots = tuple(replace(slot, taken="") for slot in step.state.slots)
+        if any(dooms):
+            step.change(name, effects=tuple(replace(e, doom=e.doom - 1) if e.doom else e for e in step[name].effects))
+    slots = tuple([replace(slot, taken="") for slot in step.state.slots])
     step.set(round=step.state.round + 1, slot=0, slots=slots, acted=(), guided=())
     step.tell(f"Round {step.state.round}", kind="round")
 
 
 def _anyone_ready(state: State, side: str) -> bool:
-    return any(turns_left(state, c) > 0 for c in state.combatants.values() if c.side == side)
+    for combatant in state.combatants.values():  # noqa: SIM110, since a generator costs a forecast several percent
+        if combatant.side == side and turns_left(state, combatant) > 0:
+            return True
+    return False
 
 
 def _next_open(state: State, first: int) -> int | None:

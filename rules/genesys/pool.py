@@ -38,13 +38,19 @@ def tags(skill: str, stat: str, attack: str = "") -> frozenset[str]:
     )
 
 
+@lru_cache(maxsize=1024)
+def _ability(skill: str, ranks: int, stat: str, value: int) -> Part:
+    return Part("+" + dice.skill_dice(ranks, value), f"{skill} {ranks}, {stat.title()} {value}")
+
+
 def skill_part(state: State, who: Combatant, *skills: str) -> tuple[Part, str, str]:
     """The ability dice, with the skill and characteristic used: for two skills, the lower of each."""
-    skill = skills[0] if len(skills) == 1 else min(skills, key=partial(rank, who))
-    stats = [stat_of(who, each, state.house) for each in skills]
-    stat = stats[0] if len(stats) == 1 else min(stats, key=partial(characteristic, who))
-    ranks, value = rank(who, skill), characteristic(who, stat)
-    return Part("+" + dice.skill_dice(ranks, value), f"{skill} {ranks}, {stat.title()} {value}"), skill, stat
+    skill = skills[0]
+    stat = stat_of(who, skill, state.house)
+    if len(skills) > 1:
+        skill = min(skills, key=partial(rank, who))
+        stat = min([stat_of(who, each, state.house) for each in skills], key=partial(characteristic, who))
+    return _ability(skill, rank(who, skill), stat, characteristic(who, stat)), skill, stat
 
 
 def effect_parts(
@@ -85,20 +91,41 @@ def assemble(parts: list[Part]) -> tuple[str, str]:
     return dice.assemble([part.change for part in parts])
 
 
+_in_words = lru_cache(maxsize=1024)(str)
+
+
+@lru_cache(maxsize=4096)
+def _explained(parts: tuple[Part, ...]) -> tuple[str, str, str, float]:
+    """The pool, its automatic symbols, the source of each die, and its mean successes."""
+    pool, automatic = assemble(list(parts))
+    sources = " · ".join([f"{part.change.lstrip('+')} {part.source}" for part in parts if len(part.change) > 1])
+    return pool, automatic, sources, dice.mean_successes(pool)
+
+
 def throw(step: Step, who: str, what: str, parts: list[Part], typed: str | None, secret: bool = False) -> Roll:
     """Roll a pool, or take the table's result for it, and log it."""
-    pool, automatic = assemble(parts)
+    pool, automatic, sources, mean = _explained(tuple(parts))
     faces = step.dice.roll("check", partial(dice.throw, pool)) if typed is None else dice.read_symbols(typed) or "-"
     shown = dice.cancel(faces)
     result = dice.cancel(faces + automatic) if automatic else shown
-    sources = " · ".join([f"{part.change.lstrip('+')} {part.source}" for part in parts if len(part.change) > 1])
-    mean = dice.mean_successes(pool)
     step.log.append(
-        Rolled(who, what, "check", pool, faces, str(result), typed is not None, shown.success, mean, sources, secret)
+        Rolled(
+            who, what, "check", pool, faces, _in_words(result), typed is not None, shown.success, mean, sources, secret
+        )
     )
     if typed is not None and not can_show(pool, shown):
         step.warn(f"{pool or 'An empty pool'} cannot show {faces}; taken as typed.")
-    return Roll(who=who, pool=pool, automatic=automatic, secret=secret, **result._asdict())
+    success, advantage, triumph, despair = result
+    return Roll(
+        who=who,
+        pool=pool,
+        automatic=automatic,
+        secret=secret,
+        success=success,
+        advantage=advantage,
+        triumph=triumph,
+        despair=despair,
+    )
 
 
 def spendable(roll: Roll) -> str:

@@ -57,7 +57,9 @@ class Spend(Command, frozen=True, kw_only=True):
                 raise Refusal(f"Cannot spend on {offer.row.label}: {offer.blocked}.")
             if offer.blocked:
                 step.forbid(f"Cannot spend on {offer.row.label}: {offer.blocked}.")
-            paid = "".join([self._pay(step, offer) for _ in range(self.times if self.word == "crit" else 1)])
+            paid = self._pay(step, offer)
+            for _ in range(self.times - 1 if self.word == "crit" else 0):
+                paid += self._pay(step, offer)
             step.set(roll=replace(_roll(step), spent=(*roll.spent, self.word)))
             about = f" ({self.subject})" if self.subject else ""
             text = f"{roll.who}, for {symbols_in_words(paid) or 'the hit'}: {offer.row.label}{about}"

@@ -23,6 +23,7 @@ def skill_name(text: str) -> str:
     return _KNOWN.get(name.lower()) or (name.title() if name.islower() or name.isupper() else name)
 
 
+@lru_cache(maxsize=1024)
 def base_skill(skill: str) -> str:
     return skill.partition(" (")[0]
 
@@ -45,7 +46,9 @@ def stat_of(combatant: Combatant, skill: str, house: House) -> str:
 
 def characteristic(combatant: Combatant, stat: str) -> int:
     value: int = getattr(combatant, stat)
-    lost = sum([effect.stats.get(stat, 0) for effect in combatant.effects])
+    lost = 0
+    for effect in combatant.effects:
+        lost += effect.stats.get(stat, 0)
     return max(1, value + lost) if lost else value
 
 
@@ -71,7 +74,8 @@ def _talent_ranks(talents: tuple[str, ...]) -> dict[str, int]:
 
 def talent(combatant: Combatant, name: str) -> int:
     """The rank in a talent. Stat blocks list some talents among the abilities."""
-    return _talent_ranks(combatant.talents + combatant.abilities).get(name, 0)
+    listed = combatant.talents + combatant.abilities
+    return _talent_ranks(listed).get(name, 0) if listed else 0
 
 
 def flagged(combatant: Combatant, flag: Flag) -> str:
@@ -87,7 +91,7 @@ def conditions(combatant: Combatant) -> list[str]:
 
 
 def has(combatant: Combatant, condition: str) -> bool:
-    return any(effect.condition == condition for effect in combatant.effects)
+    return condition in [effect.condition for effect in combatant.effects]
 
 
 def wound_threshold(combatant: Combatant) -> int:

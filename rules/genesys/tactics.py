@@ -37,7 +37,8 @@ def _act(state: State, who: Combatant) -> Iterator[Command]:
     if not enemies:
         return
     name, price = who.name, turn.maneuver_price(state, who)
-    target = min(enemies, key=lambda c: (ranges.band(who, c), c.name != who.last_target, stats.room(c, "wounds")))
+    nearness = [(ranges.band(who, c), c.name != who.last_target, stats.room(c, "wounds")) for c in enemies]
+    target = enemies[nearness.index(min(nearness))]
     armed = [weapon for weapon in who.weapons if weapon.damage is not None]
     usable = [weapon for weapon in armed if not attack.why_unusable(state, who, weapon)]
     if price == "free":
@@ -71,7 +72,7 @@ def _act(state: State, who: Combatant) -> Iterator[Command]:
 def tactics(state: State) -> Iterator[Command]:
     if not state.round:
         yield initiative.Start()
-    if hit := hits.parriable(state):
+    if state.turn.action and (hit := hits.parriable(state)):
         victim = state.combatants[hit.target]
         if stats.tracks_strain(victim) and victim.strain + 3 <= victim.strain_threshold // 2:
             yield hits.Parry()
