@@ -101,19 +101,23 @@ def library(folder: Path) -> Iterator[Row]:
     )
 
 
+def _forecast(example: str, workers: int) -> tuple[float, float]:
+    """The seconds to 2,000 plays, and the plays in a second once the workers have started."""
+    encounter = examples.load(example)
+    start, marks = time.perf_counter(), []
+    for found in forecast(encounter.game, encounter.state, 2000, 1, workers):
+        marks.append((time.perf_counter(), found.plays))
+        if found.plays == 2000:
+            break
+    return marks[-1][0] - start, (2000 - marks[3][1]) / (marks[-1][0] - marks[3][0])
+
+
 def forecasts(folder: Path) -> Iterator[Row]:
-    encounter = examples.load("genesys-demo")
-
-    def timed(workers: int) -> tuple[float, float]:
-        """The seconds to 2,000 plays, and the plays in a second once the workers have started."""
-        start, marks = time.perf_counter(), []
-        for found in forecast(encounter.game, encounter.state, 2000, 1, workers):
-            marks.append((time.perf_counter(), found.plays))
-            if found.plays == 2000:
-                break
-        return marks[-1][0] - start, (2000 - marks[3][1]) / (marks[-1][0] - marks[3][0])
-
-    ones, twos = zip(*((timed(1), timed(2)) for _ in range(3)), strict=True)
+    ones, twos = zip(*((_forecast("genesys-demo", 1), _forecast("genesys-demo", 2)) for _ in range(3)), strict=True)
     one, two = (median(rate for _, rate in runs) for runs in (ones, twos))
-    yield Row("seconds for 2,000 plays of the Genesys example, two workers", median(s for s, _ in twos), 5)
+    genesys, specops = median(seconds for seconds, _ in twos), _forecast("specops-demo", 2)[0]
+    yield Row("seconds for 2,000 plays of the Genesys example, two workers", genesys, 5)
     yield Row("forecast rate on two cores, against one", two / one, 1.7, f"{two:.0f}, {one:.0f} plays a second", True)
+    yield Row(
+        "time of the Spec Ops example's forecast, against the Genesys one", specops / genesys, None, f"{specops:.1f} s"
+    )

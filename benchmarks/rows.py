@@ -6,11 +6,15 @@ from typing import NamedTuple
 class Row(NamedTuple):
     measure: str
     value: float
-    target: float
+    target: float | None
     figures: str = ""
     at_least: bool = False
 
     def __str__(self) -> str:
+        return f"| {self.measure} | {self.value:.1f} | {self._verdict()} | {self.figures} |"
+
+    def _verdict(self) -> str:
+        if self.target is None:
+            return "none"
         met = self.value >= self.target if self.at_least else self.value <= self.target
-        target = f"{'≥' if self.at_least else '≤'} {self.target:g}"
-        return f"| {self.measure} | {self.value:.1f} | {target}{'' if met else ', **missed**'} | {self.figures} |"
+        return f"{'≥' if self.at_least else '≤'} {self.target:g}{'' if met else ', **missed**'}"

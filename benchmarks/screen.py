@@ -18,7 +18,7 @@ from tracker.store import Store
 from tracker.store.fights import Save
 
 SIZE = 120, 36
-STARTS, KEYS = 7, 100
+STARTS, KEYS = 7, 200
 QUIET = 0.06
 _ENV = os.environ | {"TERM": "xterm-256color", "COLORTERM": "truecolor", "LANG": "C.UTF-8"}
 _BARE = (sys.executable, "-m", "benchmarks.bare")
@@ -110,6 +110,7 @@ def measure(folder: Path) -> Iterator[Row]:
     yield Row("start to a resumed fight, against the bare app", ours / bare, 2, f"{ours:.0f} ms, {bare:.0f} ms")
     samples, idle = _keys({"bare": _BARE, **commands})
     times = {name: _p95(found) for name, found in samples.items()}
+    medians = {name: median(seconds for seconds, _ in found) * 1000 for name, found in samples.items()}
     for what, against, target in (
         ("usual select", "bare select", 3),
         ("usual step", "bare select", 6),
@@ -118,7 +119,7 @@ def measure(folder: Path) -> Iterator[Row]:
         ("large map select", "usual select", 1.5),
         ("large map step", "usual step", 1.5),
     ):
-        figures = f"{times[what]:.1f} ms, {times[against]:.1f} ms"
+        figures = f"{times[what]:.1f} ms, {times[against]:.1f} ms; medians {medians[what]:.1f}, {medians[against]:.1f}"
         yield Row(f"key to screen: {what}, against {against}", times[what] / times[against], target, figures)
     for name in ("usual", "small map"):
         for what, target in (("select", 3), ("step", 12)):
