@@ -57,6 +57,8 @@ class Game(Generic[S, C]):
     lasts: Callable[[C], bool]
     carried: Callable[[C], C]
     rested: Callable[[C], C]
+    # A member as the party has them now, in the place that their older self has in a prepared fight.
+    rejoined: Callable[[C, C], C]
     # The same line-up, unhurt, before the fight starts.
     fresh: Callable[[S], S]
 

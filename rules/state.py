@@ -25,6 +25,8 @@ class Fighter(Value, frozen=True, kw_only=True):
     hidden: bool = False
     # A reinforcement: hidden, and with no part in the fight until revealed.
     waiting: bool = False
+    # Their name in the campaign's party, if they came from it. A rename in the fight leaves this alone.
+    party_name: str = ""
     notes: str = ""
     description: str = ""
     # Only in the players' view of an enemy, where it stands for all the numbers: "unhurt", "hurt"...

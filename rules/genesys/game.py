@@ -86,6 +86,7 @@ GAME: Game[State, Combatant] = Game(
     lasts=lambda combatant: combatant.kind == "pc" and combatant.side == "pc",
     carried=recovery.carried,
     rested=recovery.rested,
+    rejoined=recovery.rejoined,
     fresh=recovery.fresh,
     tactics=tactics.tactics,
     what_ifs=tactics.what_ifs,

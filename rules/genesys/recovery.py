@@ -110,7 +110,15 @@ def carried(combatant: Combatant) -> Combatant:
         replace(w, fired=0, prepared=0, ready_in_round=0, dropped=False, empty=False) for w in combatant.weapons
     )
     kept = replace(combatant, effects=lasting, weapons=weapons, treated=False, recovered=False, initiative=())
-    return replace(kept, engagement=0, ranges={}, last_target="", hidden=False, waiting=False)
+    return replace(kept, engagement=0, ranges={}, last_target="", hidden=False, waiting=False, party_name="")
+
+
+def rejoined(member: Combatant, placed: Combatant) -> Combatant:
+    own = carried(placed).effects
+    effects = (*member.effects, *(effect for effect in placed.effects if effect not in own))
+    return replace(
+        member, effects=effects, initiative=placed.initiative, engagement=placed.engagement, ranges=placed.ranges
+    )
 
 
 def fresh(state: State) -> State:

@@ -59,6 +59,11 @@ def _rested(soldier: Soldier) -> Soldier:
     return replace(harm.healed(soldier, not soldier.life), pp=soldier.most_pp)
 
 
+def _rejoined(member: Soldier, placed: Soldier) -> Soldier:
+    kept = ("at", "effects", "initiative", "cover", "close_to")
+    return replace(member, **{field: getattr(placed, field) for field in kept})
+
+
 def _fresh(state: State) -> State:
     everyone = {
         name: replace(s, state="up", life=s.most_life, pp=s.most_pp, fired={}, initiative=None)
@@ -94,6 +99,7 @@ GAME: Game[State, Soldier] = Game(
     lasts=lambda soldier: soldier.side == "squad",
     carried=_carried,
     rested=_rested,
+    rejoined=_rejoined,
     fresh=_fresh,
     tactics=tactics.tactics,
     what_ifs=tactics.what_ifs,

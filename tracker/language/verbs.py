@@ -4,11 +4,11 @@ import tomllib
 from typing import Any
 
 from rules import roster
-from rules.draft import Command, Draft
-from rules.names import folded, valid_name
+from rules.draft import Command
+from rules.names import valid_name
+from rules.party import JoinParty
 from rules.plain import PlainRoll
 from rules.refusal import Refusal
-from rules.state import Fighter
 from rules.words import Verbs, Words
 
 Line = Words[Any]
@@ -25,25 +25,15 @@ ABOUT_THE_FIGHT = {
 }
 
 
-class JoinParty(Command, frozen=True):
-    campaign: str
-    members: tuple[Fighter, ...]
-
-    def resolve(self, draft: Draft[Any, Any]) -> None:
-        draft.set(campaign=self.campaign)
-        roster.Add(self.members).resolve(draft)
-
-
-@verb("party [CAMPAIGN]", "Bring in the campaign's party, as the last fight left them.")
+@verb(
+    "party [CAMPAIGN]",
+    "Bring in the campaign's party, as the last fight left them. Before the start, it also updates those who are here.",
+)
 def _party(words: Line) -> Command:
     campaign = words.name() if words.plain else words.state.campaign
-    here = set(map(folded, words.state.combatants))
-    party = [member for member in words.shelf.party(campaign) if member.state != "dead"]
-    if not party:
+    if not (members := words.shelf.party(campaign)):
         raise Refusal("This campaign has no party yet. Whoever fights on the players' side joins it at the `end`.")
-    if all(folded(member.name) in here for member in party):
-        raise Refusal("The whole party is already here.")
-    return JoinParty(campaign, tuple(member for member in party if folded(member.name) not in here))
+    return JoinParty(campaign, tuple(members))
 
 
 @verb("house KEY=VALUE... · house FILE", "Set house rules, here or from a TOML file. They are saved with the fight.")

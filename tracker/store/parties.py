@@ -43,6 +43,14 @@ def _parties(database: TinyDB) -> dict[int, Party]:
     }
 
 
+def _left_by(game: AnyGame, state: Any, party: Party) -> dict[str, Any]:
+    """Each member's block after a fight, and None under a name that one of them no longer has."""
+    members = [combatant for combatant in state.combatants.values() if game.lasts(combatant)]
+    names = {folded(name) for member in members for name in (member.name, member.party_name)}
+    gone = dict.fromkeys(name for name in party.members if folded(name) in names)
+    return gone | {member.name: to_builtins(game.carried(member)) for member in members}
+
+
 class Parties:
     def __init__(self, path: Path, fights: Fights) -> None:
         self._file, self._fights = SharedFile(path, _parties), fights
@@ -101,12 +109,12 @@ class Parties:
             for name, block in done.before.items() if done else ():
                 if party.changed_by.get(name) == header.id:
                     party.members[name], party.changed_by[name] = block, "undone"
-            kept = {name: c for name, c in state.combatants.items() if game.lasts(c)}
             if header.outcome and header.carries:
+                kept = _left_by(game, state, party)
                 ours = [n for n in kept if not done or n not in done.before or party.changed_by.get(n) == "undone"]
                 before = (done.before if done else {}) | {name: party.members.get(name) for name in ours}
                 party.fights[header.id] = Carried(header.head, before)
-                party.members |= {name: to_builtins(game.carried(kept[name])) for name in ours}
+                party.members |= {name: kept[name] for name in ours}
                 party.changed_by |= dict.fromkeys(ours, header.id)
             party.members = {name: block for name, block in party.members.items() if block}
 

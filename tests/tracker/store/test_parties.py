@@ -119,3 +119,43 @@ def test_a_damaged_party_file_is_read_from_its_last_good_copy_and_then_set_aside
     (store.folder / "parties.json").write_text(damage)
     assert party(store) == {"Ann": 4}
     assert [path.read_text() for path in store.folder.glob("parties.json.damaged-*")] == [damage]
+
+
+@pytest.mark.parametrize(("lines", "name"), [(("party", "rename Ann Anna"), "Anna"), (("add pc ANN",), "ANN")])
+def test_a_member_under_a_new_name_is_not_in_the_party_twice(ended, store, lines, name):
+    following = new(store).play(*lines, "end")
+    store.keep(Save(store.fights, following.encounter))
+    assert list(party(store)) == [name]
+    with store.fights.open(store.fights.list()[0]) as save:
+        save.encounter.undo()
+        save.write()
+    assert party(store) == {"Ann": 4}
+
+
+def test_renaming_a_namesake_who_did_not_come_from_the_party_leaves_the_member(ended, store):
+    store.keep(Save(store.fights, new(store).play("add pc Ann", "rename Ann Bo", "end").encounter))
+    assert party(store) == {"Ann": 4, "Bo": 0}
+
+
+def test_a_prepared_fight_catches_up_with_the_party_and_keeps_where_they_stand(ended, store):
+    prepared = new(store).play("party", "add rival Thug", "range Ann Thug long", "init Ann =ss", "conceal Ann 1")
+    ended.play("wounds Ann +3", "crit Ann =52")
+    ended.keep()
+    ann = prepared.play("rename Ann Anna", "party")["Anna"]
+    assert (list(prepared.state.combatants), ann.wounds, len(ann.injuries)) == (["Anna", "Thug"], 7, 2)
+    assert (ann.ranges, ann.initiative) == ({"Thug": (3, 0)}, ((2, 0),))
+    assert prepared.conditions("Anna") == ["disoriented", "concealed"]
+    assert "already here" in prepared.encounter.why_not("party").why
+
+
+def test_a_prepared_mission_catches_up_with_the_squad_and_loses_its_dead(store):
+    store.keep(Save(store.fights, new(store, "specops").play("add soldier Fox", "add heavy Ox", "end").encounter))
+    prepared = new(store, "specops").play("map 5x5", "party", "place Fox C3")
+    store.keep(Save(store.fights, new(store, "specops").play("party", "life Fox -2", "fatal Ox", "end").encounter))
+    prepared.play("party")
+    assert [(c.name, c.life, c.at) for c in prepared.state.combatants.values()] == [("Fox", 2, "C3")]
+
+
+def test_once_a_fight_has_started_the_party_does_not_undo_its_wounds(ended, store):
+    following = new(store).play("party", "start", "wounds Ann +1")
+    assert "already here" in following.encounter.why_not("party").why

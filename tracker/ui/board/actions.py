@@ -1,7 +1,11 @@
 """The actions that every game has."""
 
+from contextlib import suppress
 from functools import partial
 
+from rules.names import listed
+from rules.party import out_of_date
+from rules.refusal import Refusal
 from rules.words import quote
 from tracker import branches
 from tracker.ui.board import roster
@@ -9,7 +13,7 @@ from tracker.ui.board.command_line import CommandLine
 from tracker.ui.board.desk import Desk
 from tracker.ui.board.history import History
 from tracker.ui.kit.form import Field, Form
-from tracker.ui.kit.lines import Line, Span
+from tracker.ui.kit.lines import Line, Span, inked
 from tracker.ui.kit.prompt import Ask, Choice, Menu, Prompt
 from tracker.ui.look import ENDED, IN_A_TURN, PREPARING, RUNNING, Action
 from tracker.ui.pages import exporting
@@ -76,6 +80,13 @@ class _Notice(Prompt):
         return self._lines
 
 
+def _out_of_date(desk: Desk) -> list[str]:
+    if desk.encounter.carries and any(combatant.party_name for combatant in desk.state.combatants.values()):
+        with suppress(Refusal, OSError):
+            return list(out_of_date(desk.game, desk.state, desk.encounter.shelf.party(desk.state.campaign)))
+    return []
+
+
 def before_the_start(desk: Desk) -> Prompt | None:
     if desk.state.round or desk.state.outcome:
         return None
@@ -87,6 +98,10 @@ def before_the_start(desk: Desk) -> Prompt | None:
         tip("add", "adds someone: from the library, new, or pasted."),
         tip("party", "brings in the campaign's party."),
     ]
+    if names := _out_of_date(desk):
+        tips[1] = inked(
+            tip("party", f"brings {listed(names, 'and', 3)} up to date: the party's sheets differ."), "warn"
+        )
     if desk.state.combatants:
         tips += [tip("forecast", "says how it is likely to go."), tip("start", "starts the fight.")]
     return _Notice("Preparing", tips)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from rules.names import listed, unused
+from rules.names import listed, pick, unused
 from rules.refusal import Refusal
 from rules.words import quote
 from tracker.store.library import Entry
@@ -22,9 +22,9 @@ _HIDING_HINT = "←→ in sight; hidden from the players; or waiting, as a reinf
 def _join(desk: Desk, line: str) -> None:
     before = set(desk.state.combatants)
     desk.do(line)
-    new = [name for name in desk.state.combatants if name not in before]
-    desk.select(new[0])
-    desk.look.joined(desk, new)
+    if new := [name for name in desk.state.combatants if name not in before]:
+        desk.select(new[0])
+        desk.look.joined(desk, new)
 
 
 def _hiding(values: dict[str, str]) -> str:
@@ -34,7 +34,8 @@ def _hiding(values: dict[str, str]) -> str:
 def _new(desk: Desk, combatant: Any, done: Callable[[], object], doubts: list[tuple[str, str]] | None = None) -> None:
     def submit(values: dict[str, str]) -> None:
         values = desk.game.sheet(combatant) | values
-        head = f"add {values.pop('kind')} {quote(values.pop('name'))}{_hiding(values)}"
+        kind = pick(values.pop("kind"), desk.look.kinds, "kind")
+        head = f"add {kind} {quote(values.pop('name'))}{_hiding(values)}"
         _join(desk, f"{head} {options({key: text for key, text in values.items() if text})}")
         done()
 

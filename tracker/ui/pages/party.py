@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from msgspec.structs import replace
 
 from rules.game import AnyGame
-from rules.names import valid_name
+from rules.names import folded, valid_name
 from rules.refusal import Refusal
 from tracker.games import GAMES, game_named
 from tracker.ui.kit.form import Field, Form
@@ -100,7 +100,7 @@ class PartyPage(Prompt):
         self.parties.put(game, campaign, None)
         self.shown_again()
         self.cursor.at = next(
-            at for at, row in enumerate(self.rows) if row.game is game and row.campaign.lower() == campaign.lower()
+            at for at, row in enumerate(self.rows) if row.game is game and folded(row.campaign) == folded(campaign)
         )
 
     def _change(self, key: str, row: _Row) -> None:
