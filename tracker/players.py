@@ -19,7 +19,8 @@ def _seen(game: AnyGame, entry: Entry, before: Any, after: Any) -> Entry | None:
         if everyone[entry.who].side != game.party:
             how = "is hit" if entry.amount > 0 else "is unharmed" if not entry.amount else "turns part of it aside"
             return Told(f"{entry.who} {how}", (entry.who,))
-        by, cause = ("", "") if entry.by in unseen else (entry.by, entry.cause)
+        # A fire goes on burning after whoever lit it has left, and they may have been hidden.
+        by, cause = ("", "") if entry.by in unseen or entry.by not in ("", *everyone) else (entry.by, entry.cause)
         return Harmed(entry.who, entry.amount, entry.track, by, cause)
     if entry.secret or any(name in involved(entry) for name in unseen):
         return None

@@ -153,3 +153,11 @@ def test_watching_a_named_fight_moves_on_only_once_it_has_ended(duel, store):
     assert follower.poll().state.outcome == "ended"
     store.keep(Save(store.fights, Table("genesys", "Next").play("add pc Ann", "start").encounter))
     assert follower.poll().name == "Next"
+
+
+def test_a_fire_does_not_name_the_hidden_one_who_lit_it_and_left(fight):
+    fight.play("add pc Ann wounds=30", "add rival MARKER hide=yes", "weapon MARKER Oil damage=5 qualities='Burn 2'")
+    fight.play("init MARKER =s", "init Ann =-", "start", "turn MARKER", "attack Ann =saa", "spend Burn", "next")
+    seen = projection(fight.play("remove MARKER", "turn Ann").encounter)
+    assert seen.state.combatants["Ann"].wounds == 7
+    assert b"MARKER" not in msgspec.json.encode([seen.steps, seen.states])
