@@ -49,6 +49,15 @@ def _with_effects(block: Block, actor: dict[str, Any], numbers: dict[str, Any]) 
                 block.doubt("abilities", f'the effect "{name_of(effect)}" on {key[:40]} is not applied')
 
 
+def _item_effects(block: Block, actor: dict[str, Any]) -> None:
+    """Older Foundry copies these to the actor. Where it has not, whether they are in force cannot be told."""
+    copied = [as_dict(effect).get("changes") for effect in as_list(actor.get("effects"))]
+    for item in map(as_dict, as_list(actor.get("items"))):
+        for effect in map(as_dict, as_list(item.get("effects"))):
+            if effect.get("changes") and effect["changes"] not in copied:
+                block.doubt("abilities", f'the effect "{name_of(effect)}" of {name_of(item)} is not applied')
+
+
 def _with_armor(actor: dict[str, Any], numbers: dict[str, Any]) -> None:
     worn = [_system(item) for item in _items(actor, "armor") if plain(_system(item).get("state")).lower() == "equipped"]
     soak, defense = (sum(integer(armor.get(key)) or 0 for armor in worn) for key in ("soak", "defense"))
@@ -107,6 +116,7 @@ def _actor(entry: Any) -> Block:
     numbers |= {key: _at(system, key) for key in _NUMBERS}
     if block.values.get("kind") == "pc":
         _with_effects(block, actor, numbers)
+        _item_effects(block, actor)
         _with_armor(actor, numbers)
         block.values["defense_counted"] = False
     block.characteristics(numbers)

@@ -247,3 +247,16 @@ def test_fuzzed_text_is_read_or_refused(form, cuts):
     for at, length, new in cuts:
         text = text[:at] + new + text[at + length :]
     reads_or_refuses(text)
+
+
+@pytest.mark.parametrize(("copied", "threshold", "warned"), [(True, 16, False), (False, 14, True)])
+def test_an_effect_on_a_foundry_item_counts_once_or_is_named(imported, copied, threshold, warned):
+    effect = {"name": "Tough", "transfer": True, "changes": [{"key": "system.wounds.max", "mode": 2, "value": "2"}]}
+    actor = copy.deepcopy(shapes.FOUNDRY) | {"type": "character", "effects": [effect] * copied}
+    actor["system"]["wounds"] = {"max": 14}
+    actor["items"].append({"type": "talent", "name": "Toughened", "system": {}, "effects": [effect]})
+    report = imported(json.dumps(actor))
+    assert (report["imported"][0]["wound_threshold"], "Toughened" in " ".join(report["warnings"])) == (
+        threshold,
+        warned,
+    )
