@@ -77,6 +77,11 @@ def pick(word: str, options: Iterable[str], what: str) -> str:
     raise Refusal(f'There is no {what} "{word[: limits.NAME]}".{hint}')
 
 
+def no_such_field(option: str, fields: Iterable[str]) -> Refusal:
+    near = closest(option, fields)
+    return Refusal(f'There is no field "{option[:30]}".' + (f" Did you mean {near}?" if near else ""))
+
+
 def whole(text: str, what: str, low: int = 0, high: int = limits.NUMBER) -> int:
     if not re.fullmatch(r"[+-]?[0-9]{1,9}", text.strip()) or not low <= int(text) <= high:
         raise Refusal(f'{what[:1].upper()}{what[1:]} must be a whole number from {low} to {high}, not "{text[:20]}".')

@@ -5,7 +5,7 @@ from typing import Any
 
 from rules import limits
 from rules.draft import Command, Draft
-from rules.names import folded, listed, unused
+from rules.names import folded, listed, one_line, unused
 from rules.refusal import Refusal
 from rules.state import C, Fight, Fighter, renamed
 
@@ -55,6 +55,11 @@ class Rename(Command, frozen=True):
         draft.state = renamed(draft.state, self.who, self.name)
         draft.combatants = draft.state.combatants
         draft.tell(f"{self.who} is now called {self.name}", self.name, secret=True)
+
+
+def tell_corrected(draft: AnyDraft, who: str, options: dict[str, str]) -> None:
+    changes = ", ".join(f"{key} {one_line(text)[:40]}" for key, text in options.items())
+    draft.tell(f"{who} is corrected", who, detail=changes, secret=True)
 
 
 class Hide(Command, frozen=True):

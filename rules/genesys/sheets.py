@@ -10,9 +10,9 @@ from rules.draft import Command
 from rules.genesys import harm, notation, stats
 from rules.genesys.model import BANDS, CHARACTERISTICS, KINDS, Combatant, House, Step, Weapon
 from rules.genesys.tables import SKILLS
-from rules.names import closest, pick, safe_text, unused, whole, yes_or_no
+from rules.names import closest, no_such_field, pick, safe_text, unused, whole, yes_or_no
 from rules.refusal import Refusal
-from rules.roster import Add
+from rules.roster import Add, tell_corrected
 
 NUMBERS = {stat: (stat, 0, 10) for stat in CHARACTERISTICS} | {
     "wounds": ("wound_threshold", 1, limits.NUMBER),
@@ -96,8 +96,7 @@ def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
         elif option in ("notes", "description"):
             values[option] = safe_text(text)
         else:
-            near = closest(option, OPTIONS)
-            raise Refusal(f'There is no field "{option[:30]}".' + (f" Did you mean {near}?" if near else ""))
+            raise no_such_field(option, OPTIONS)
     combatant = replace(combatant, **values)
     if options.get("soak") == "":
         combatant = replace(combatant, soak=combatant.brawn)
@@ -138,8 +137,7 @@ class Edit(Command, frozen=True):
             )
         if after.side != before.side:
             step.set(slots=tuple(replace(s, side=after.side) if s.roller == self.who else s for s in step.state.slots))
-        changes = ", ".join(f"{key} {' '.join(text.split())[:40]}" for key, text in self.options.items())
-        step.tell(f"{self.who} is corrected", self.who, detail=changes, secret=True)
+        tell_corrected(step, self.who, self.options)
 
 
 class Arm(Command, frozen=True):

@@ -6,8 +6,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from rules.draft import Command
-from rules.names import closest, pick, safe_text, whole
+from rules.names import no_such_field, pick, safe_text, whole
 from rules.refusal import Refusal
+from rules.roster import tell_corrected
 from rules.specops import grid, harm
 from rules.specops.model import CLASSES, COVERS, MAGAZINES, SIDES, TRAITS, Soldier, Step
 from rules.specops.movement import require_room
@@ -44,8 +45,7 @@ def edited(soldier: Soldier, options: Mapping[str, str]) -> Soldier:
         elif option in OPTIONS:
             values[option] = safe_text(text)
         else:
-            near = closest(option, OPTIONS)
-            raise Refusal(f'There is no field "{option[:30]}".' + (f" Did you mean {near}?" if near else ""))
+            raise no_such_field(option, OPTIONS)
     soldier = replace(soldier, **values)
     if "life" in values and "state" not in values:
         return replace(soldier, state="up" if soldier.life else "out" if soldier.side == "squad" else "dead")
@@ -71,5 +71,4 @@ class Edit(Command, frozen=True):
         elif after.at:
             grid.on_map(step.state.map, after.at)
         step.combatants[self.who] = after
-        changes = ", ".join(f"{key} {' '.join(text.split())[:40]}" for key, text in self.options.items())
-        step.tell(f"{self.who} is corrected", self.who, detail=changes, secret=True)
+        tell_corrected(step, self.who, self.options)
