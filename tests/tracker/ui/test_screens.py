@@ -213,3 +213,32 @@ async def test_wide_characters_keep_the_columns_straight(screen, duel):
         cards = [row for row in app.text.split("\n") if "░" in row]
         assert len({cell_len(row[: row.index("░")]) for row in cards}) == 1
         assert set(map(cell_len, app.text.split("\n"))) == {80}
+
+
+async def test_a_prepared_fight_says_when_the_party_has_changed(screen):
+    async with screen() as app:
+        await app.type("pnRiver", "<enter>", "+Tor", "<enter>", "<enter>", "<escape>", "nLater", "<enter>", "p")
+        assert "up to date" not in app.text
+        await app.type("qnSooner", "<enter>", "pw4", "<enter>", "EEq", "<down>", "<enter>")
+        assert app.encounter.name == "Later" and "p brings Tor up to date" in app.text
+        await app.type("p")
+        assert app["Tor"].wounds == 4 and "up to date" not in app.text.split("Preparing")[-1]
+
+
+async def test_a_campaign_is_found_again_in_any_letter_case(screen, store):
+    async with screen() as app:
+        await app.type("pnStraße", "<enter>", "nSTRASSE", "<enter>")
+        assert [party.campaign for party in store.parties.all()] == ["Straße"]
+
+
+async def test_a_new_combatants_kind_may_be_cut_short(screen, fight):
+    async with screen(fight) as app:
+        await app.type("+Zzz", "<enter>")
+        await app.click("Kind")
+        await app.type("nem", "<enter>")
+        assert app["Zzz"].kind == "nemesis"
+
+
+async def test_the_crit_tracker_names_durable(screen, fight):
+    async with screen(fight.play("add pc Tor talents='Durable 1'", "crit Tor =50")) as app:
+        assert "Durable, next +0" in app.text

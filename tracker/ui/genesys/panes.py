@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from functools import partial
 
-from rules.genesys import initiative, injuries, turn
+from rules.genesys import initiative, injuries, stats, turn
 from rules.genesys.effects import time_left
 from rules.genesys.model import Combatant, State
 from rules.names import counted, listed
@@ -74,7 +74,8 @@ class CritsPane(ScrollingPane):
 
     def _of(self, who: Combatant, width: int, roomy: bool) -> list[Line]:
         owed = Span(f" {counted(len(who.owed), 'roll')} owed", "bold bad")
-        head = [owed] if who.owed else [Span(f" next {injuries.next_modifier(who):+d}", "muted")]
+        durable = " Durable," * bool(stats.talent(who, "durable") and len(who.name) + 18 <= width)
+        head = [owed] if who.owed else [Span(f"{durable} next {injuries.next_modifier(who):+d}", "muted")]
         lines = [spread([self.view.name(who.name, "bold")], head, width)]
         for injury in who.injuries:
             effects = [effect for effect in who.effects if effect.injury == injury.number]
