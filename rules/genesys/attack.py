@@ -58,7 +58,10 @@ def why_out_of_reach(who: Combatant, weapon: Weapon, target: Combatant) -> str:
 
 
 def usual_weapon(state: State, who: Combatant, target: Combatant) -> Weapon:
-    """The last weapon used if it will do; else the first that will, a melee one first when engaged."""
+    """The last weapon used if it will do; else the first that will, a melee one first when engaged.
+
+    If none will do, it is the last used or the first listed.
+    """
     engaged = ranges.band(who, target) == ranges.ENGAGED
     ranked = sorted(
         who.weapons, key=lambda w: (w.name != who.last_weapon, w.damage is None, engaged != stats.is_melee(w))
@@ -66,7 +69,7 @@ def usual_weapon(state: State, who: Combatant, target: Combatant) -> Weapon:
     for weapon in [stats.UNARMED, *ranked] if who.last_weapon == stats.UNARMED.name else [*ranked, stats.UNARMED]:
         if not why_unusable(state, who, weapon) and not why_out_of_reach(who, weapon, target):
             return weapon
-    return ranked[0] if ranked else stats.UNARMED
+    return min(who.weapons, key=lambda w: (w.name != who.last_weapon, w.damage is None), default=stats.UNARMED)
 
 
 def most_dodge(target: Combatant, weapon: Weapon) -> int:

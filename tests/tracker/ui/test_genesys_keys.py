@@ -189,3 +189,11 @@ async def test_the_palette_runs_an_action(screen, duel):
         await app.press("enter")
         await app.until("NPC slot")
         assert app.state.active is None
+
+
+async def test_when_no_weapon_reaches_the_strip_offers_the_main_one(screen, fight):
+    weapons = "Axe (Melee; Damage +3; Critical 3) | Dart (Ranged; Damage 3; Critical 4; Range Short)"
+    fight.play(f"add pc Ann weapons='{weapons}'", "add rival Thug", "init Ann =s", "init Thug =-", "start", "turn Ann")
+    async with screen(fight) as app:
+        await app.type("a")
+        assert "Ann attacks Thug · Axe · engaged" in app.text and "engages first" in app.text
