@@ -116,9 +116,8 @@ def carried(combatant: Combatant) -> Combatant:
 def rejoined(member: Combatant, placed: Combatant) -> Combatant:
     own = carried(placed).effects
     effects = (*member.effects, *(effect for effect in placed.effects if effect not in own))
-    return replace(
-        member, effects=effects, initiative=placed.initiative, engagement=placed.engagement, ranges=placed.ranges
-    )
+    kept = ("initiative", "engagement", "ranges", "last_weapon")
+    return replace(member, effects=effects, **{field: getattr(placed, field) for field in kept})
 
 
 def fresh(state: State) -> State:
