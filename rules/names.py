@@ -63,6 +63,12 @@ def closest(word: str, options: Iterable[str], cutoff: float = 0.6) -> str | Non
     return by_fold[near[0]] if near else None
 
 
+def did_you_mean(word: str, options: Iterable[str]) -> str:
+    """A sentence to end a refusal with, or nothing."""
+    near = closest(word, options)
+    return f" Did you mean {near}?" if near else ""
+
+
 def pick(word: str, options: Iterable[str], what: str) -> str:
     """The option that `word` is, or is the unique beginning of, in any letter case."""
     names, wanted = list(dict.fromkeys(options)), folded(word)
@@ -78,8 +84,7 @@ def pick(word: str, options: Iterable[str], what: str) -> str:
 
 
 def no_such_field(option: str, fields: Iterable[str]) -> Refusal:
-    near = closest(option, fields)
-    return Refusal(f'There is no field "{option[:30]}".' + (f" Did you mean {near}?" if near else ""))
+    return Refusal(f'There is no field "{option[:30]}".{did_you_mean(option, fields)}')
 
 
 def whole(text: str, what: str, low: int = 0, high: int = limits.NUMBER) -> int:

@@ -36,6 +36,11 @@ class Fighter(Value, frozen=True, kw_only=True):
     def fighting(self) -> bool:
         return self.state == "up" and not self.waiting
 
+    @property
+    def present(self) -> bool:
+        """Up or out: they can be hit, and they take up room."""
+        return self.state != "dead" and not self.waiting
+
 
 C = TypeVar("C", bound=Fighter)
 

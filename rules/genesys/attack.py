@@ -172,7 +172,7 @@ class Attack(Command, frozen=True, kw_only=True):
         for weapon in weapons:
             found.append(why_unusable(state, who, weapon))
             found += [why_out_of_reach(who, weapon, state.combatants[name]) for name in (self.target, *self.others)]
-        if target.state == "dead" or target.waiting or (target.state == "out" and not stats.tracks_strain(target)):
+        if not target.present or (target.state == "out" and not stats.tracks_strain(target)):
             found.append(f"{target.name} is not in the fight.")
         if self.autofire and "Auto-fire" not in first.qualities:
             found.append(f"{first.name} does not have Auto-fire.")

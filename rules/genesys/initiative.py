@@ -147,7 +147,7 @@ def _end_round(step: Step, typed: str | None) -> None:
             hits.land(step, shot.who, shot.target, shot.weapon, roll.success, stun=False)
     for name in list(step.combatants):
         combatant = step[name]
-        if not combatant.effects or combatant.waiting or combatant.state == "dead":
+        if not combatant.effects or not combatant.present:
             continue
         if name not in step.state.acted and combatant.state == "out" and stats.tracks_strain(combatant):
             # The incapacitated take no turn, but still burn and bleed.

@@ -21,6 +21,7 @@ NUMBERS = {stat: (stat, 0, 10) for stat in CHARACTERISTICS} | {
     "count": ("count", 1, limits.GROUP),
     "silhouette": ("silhouette", 0, 10),
 }
+CHOICES = {"kind": KINDS, "side": ("pc", "npc"), "state": ("up", "out", "dead")}
 _LISTS = ("talents", "abilities", "gear")
 OPTIONS = ("kind", "side", *NUMBERS, "defense", "defense_counted", "skills", "weapons", *_LISTS, "notes", "description")
 CURRENT = ("wounds_now", "strain_now", "state")
@@ -76,9 +77,8 @@ def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
             values[field] = whole(text, option, low, high)
         elif option in _LISTS:
             values[option] = _items(safe_text(text))
-        elif option in ("kind", "side", "state"):
-            allowed = {"kind": KINDS, "side": ("pc", "npc"), "state": ("up", "out", "dead")}[option]
-            values[option] = pick(text, allowed, option)
+        elif option in CHOICES:
+            values[option] = pick(text, CHOICES[option], option)
         elif option == "defense":
             melee, slash, ranged = text.strip(" |").replace("|", "/").partition("/")
             values[option] = (

@@ -13,9 +13,11 @@ from rules.specops.cover import cover_from, stars_stopped
 from rules.specops.dice import Part
 from rules.specops.grid import INDOORS, distance, terrain, tile_of
 from rules.specops.model import CLOSE_RANGE, FLANKING_DICE, GRAVE_HIT, Blow, Cover, Hit, Soldier, State, Step
+from rules.specops.power import beside
 from rules.specops.sight import sees
 
 UNAWARE = "unaware"
+WEAPONS = ("primary", "sidearm", "melee")
 
 
 class Plan(NamedTuple):
@@ -80,11 +82,11 @@ class Attack(Command, frozen=True, kw_only=True):
         if self.suppress and who.kind == "heavy":
             parts.append(Part(1, "LMG"))
         problems = [why_empty(who, self.weapon, self.cost(who))]
-        if target.state == "dead" or target.waiting:
+        if not target.present:
             problems.append(f"{target.name} is not in the fight.")
         if not in_sight(state, who, target):
             problems.append(f"{who.name} cannot see {target.name}.")
-        if self.weapon == "melee" and who.at and target.at and distance(tile_of(who.at), tile_of(target.at)) > 1:
+        if self.weapon == "melee" and not beside(who, target):
             problems.append(f"Melee needs a neighbouring tile, and {target.name} is at {target.at}.")
         if self.suppress and self.weapon != "primary":
             problems.append("Only the primary weapon can suppress.")

@@ -10,7 +10,7 @@ from rules.events import Harmed
 from rules.refusal import Refusal
 from rules.specops import grid, harm
 from rules.specops.cover import in_words, stars_stopped
-from rules.specops.model import Blow, Cover, Dash, Effect, Hit, Soldier, State, Step
+from rules.specops.model import GRAVE_HIT, Blow, Cover, Dash, Effect, Hit, Soldier, State, Step
 
 FLASHED = Effect("flashed", dice=-1, turns=1)
 _TOUCHED = ("life", "state", "effects", "at", "suppressing", "cover", "cover_wear")
@@ -101,13 +101,22 @@ def _touched(soldier: Soldier) -> dict[str, object]:
     return {field: getattr(soldier, field) for field in _TOUCHED}
 
 
-def land(step: Step, blow: Blow, instead_of: Blow | None = None) -> None:
-    """Carry out a blow, or put it in the place of an earlier reading of itself."""
-    for hit in instead_of.hits if instead_of else ():
+def _require_unchanged(step: Step, blow: Blow) -> None:
+    for hit in blow.hits:
         name = hit.before.name
-        expected = _touched(_outcome(step, instead_of or blow, hit)) | {"suppressing": step[name].suppressing}
+        expected = _touched(_outcome(step, blow, hit)) | {"suppressing": step[name].suppressing}
         if _touched(step[name]) != expected:
             raise Refusal(f"It is too late for that: {name} has changed since the roll. `undo` goes back to it.")
+
+
+def gravely_hit(state: State) -> list[str]:
+    return [hit.before.name for hit in state.blow.hits if hit.damage >= GRAVE_HIT] if state.blow else []
+
+
+def land(step: Step, blow: Blow, instead_of: Blow | None = None) -> None:
+    """Carry out a blow, or put it in the place of an earlier reading of itself."""
+    if instead_of:
+        _require_unchanged(step, instead_of)
     hits = []
     for hit in blow.hits:
         after = replace(step[hit.before.name], **_touched(_outcome(step, blow, hit)))

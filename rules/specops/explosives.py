@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from rules.draft import Command
 from rules.refusal import Refusal
 from rules.specops import blows, dice, grid, harm, turns
@@ -57,7 +59,7 @@ class Use(Command, frozen=True, kw_only=True):
                 else blast_area(state.map, centre, RADII[self.what])
             )
             problems.append(self._out_of_reach(state, who, centre))
-        present = (c for c in state.combatants.values() if c.state != "dead" and not c.waiting)
+        present = (c for c in state.combatants.values() if c.present)
         caught = [c for c in present if c.name in self.targets or (c.at and tile_of(c.at) in tiles)]
         return Area(tiles, caught, [problem for problem in problems if problem])
 
@@ -142,7 +144,4 @@ class Detonate(Command, frozen=True):
             raise Refusal("With no map, name those whom it catches: detonate WHO and WHO.")
         charges.remove(charge)
         step.set(charges=tuple(charges))
-        use = self.use
-        Use(who=use.who, what="C4", tile=charge.at, targets=use.targets, extra=use.extra, result=use.result).resolve(
-            step
-        )
+        replace(self.use, tile=charge.at).resolve(step)

@@ -46,12 +46,12 @@ def _flood_for(state: State, who: Soldier, most: int) -> dict[Tile, tuple[int, T
 
 
 def occupant(state: State, tile: str) -> Soldier | None:
-    return next((c for c in state.combatants.values() if c.at == tile and c.state != "dead" and not c.waiting), None)
+    return next((c for c in state.combatants.values() if c.at == tile and c.present), None)
 
 
 def reach(state: State, who: Soldier) -> list[Tile]:
     """Where one move can end."""
-    taken = {tile_of(c.at) for c in state.combatants.values() if c.at and c.state != "dead" and not c.waiting}
+    taken = {tile_of(c.at) for c in state.combatants.values() if c.at and c.present}
     near = _flood_for(state, who, state.house.move)
     return [tile for tile in near if tile not in taken and state.map[tile[1]][tile[0]] in FLOOR]
 

@@ -15,7 +15,7 @@ from rules.specops.movement import require_room
 
 OPTIONS = ("kind", "side", *TRAITS, "life", "pp", "at", "notes", "description")
 CURRENT = ("life_now", "pp_now", *MAGAZINES, "cover", "state")
-_CHOICES = {"kind": CLASSES, "side": SIDES, "cover": COVERS, "state": ("up", "out", "dead")}
+CHOICES = {"kind": CLASSES, "side": SIDES, "cover": COVERS, "state": ("up", "out", "dead")}
 
 
 def sheet(soldier: Soldier) -> dict[str, str]:
@@ -27,8 +27,8 @@ def edited(soldier: Soldier, options: Mapping[str, str]) -> Soldier:
     """A new Life or PP keeps what has been lost or spent of the old."""
     values: dict[str, Any] = {}
     for option, text in options.items():
-        if option in _CHOICES:
-            values[option] = pick(text, _CHOICES[option], option)
+        if option in CHOICES:
+            values[option] = pick(text, CHOICES[option], option)
         elif option in TRAITS:
             values[option] = whole(text, option, 0, 10)
         elif option in ("life", "pp"):

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from rules.draft import Command
 from rules.names import unused
-from rules.specops import ammunition, attack, dice, explosives, movement, power, turns
+from rules.specops import ammunition, attack, blows, dice, explosives, movement, power, turns
 from rules.specops.cover import cover_at, stars_stopped
 from rules.specops.grid import Rows, Tile, distance, name_of, tile_of
 from rules.specops.harm import BLEEDING
-from rules.specops.model import GRAVE_HIT, Dash, Soldier, State
+from rules.specops.model import Dash, Soldier, State
 from rules.specops.sight import sees
 
 
@@ -81,7 +81,7 @@ def tactics(state: State) -> Iterator[Command]:
         yield turns.Start()
     if state.dash:
         yield attack.Reaction()
-    grave = {hit.before.name for hit in state.blow.hits if hit.damage >= GRAVE_HIT} if state.blow else set()
+    grave = blows.gravely_hit(state)
     yield from (power.Kevlar(s.name) for s in power.can_save(state) if s.pp and (s.name in grave or not s.life))
     yield from (turns.TakeTurn(soldier.name) for soldier in turns.candidates(state))
     if state.active and state.combatants[state.active].fighting and state.turn.action:

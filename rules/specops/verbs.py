@@ -99,7 +99,7 @@ def _shoot(words: Line, suppress: bool) -> Command:
     return attack.Attack(
         who=words.by(),
         target=words.who(),
-        weapon=words.choice(("primary", "sidearm", "melee"), "weapon") if words.take("with") else "primary",
+        weapon=words.choice(attack.WEAPONS, "weapon") if words.take("with") else "primary",
         suppress=suppress,
         flanked=words.take("flanked"),
         cover=words.setting("cover", COVERS),

@@ -6,7 +6,7 @@ from typing import Any
 from rules import limits
 from rules.draft import Command, Force
 from rules.game import AnyGame
-from rules.names import closest, folded, one_line, valid_name
+from rules.names import did_you_mean, folded, one_line, valid_name
 from rules.refusal import Refusal
 from rules.state import Fight
 from rules.words import Shelf, Verb, Words, tokens
@@ -49,8 +49,7 @@ def parse(line: str, game: AnyGame, state: Fight[Any], shelf: Shelf) -> Command:
     if word not in table:
         if word in verbs.ABOUT_THE_FIGHT or not word:
             raise Refusal(f"`{word}` cannot stand here." if word else "The line is empty.")
-        near = closest(word, [*table, *verbs.ABOUT_THE_FIGHT])
-        hint = f" Did you mean {near}?" if near else ""
+        hint = did_you_mean(word, [*table, *verbs.ABOUT_THE_FIGHT])
         raise Refusal(f'"{one_line(word)[:30]}" is not a command of {game.title}.{hint}')
     words = Words(rest, state, shelf)
     command = table[word].read(words)

@@ -6,7 +6,7 @@ from functools import partial
 
 from textual.message import Message
 
-from rules.names import closest
+from rules.names import did_you_mean
 from rules.refusal import Refusal
 from tracker.store import Store, StoreShelf
 from tracker.store.autosave import Autosave
@@ -152,6 +152,5 @@ class FightScreen(Board):
 def unknown_keys(keys: dict[str, str], looks: list[Look]) -> str:
     names = {action.name for action in (*actions.SHARED, *(action for look in looks for action in look.actions))}
     for name in sorted(keys.keys() - names):
-        near = closest(name, names)
-        return f'config.toml has a key for "{name}", which is no action.' + (f" Did you mean {near}?" if near else "")
+        return f'config.toml has a key for "{name}", which is no action.{did_you_mean(name, names)}'
     return ""

@@ -2,7 +2,7 @@
 
 from rules.genesys import notation, sheets, stats
 from rules.genesys.effects import time_left
-from rules.genesys.model import BANDS, CHARACTERISTICS, KINDS, WEAR, Combatant, Weapon
+from rules.genesys.model import BANDS, CHARACTERISTICS, WEAR, Combatant, Weapon
 from rules.genesys.ranges import band, engaged_with
 from rules.names import listed
 from tracker.ui.board.desk import View
@@ -164,7 +164,6 @@ _LABELS = {
     "wounds_now": "Wounds",
     "strain_now": "Strain",
 }
-_CHOICES = {"kind": KINDS, "side": ("pc", "npc"), "state": ("up", "out", "dead")}
 
 
 def fields(who: Combatant, current: bool) -> list[Field]:
@@ -195,7 +194,7 @@ def fields(who: Combatant, current: bool) -> list[Field]:
             text,
             _HINTS.get(key, ""),
             key not in short,
-            _CHOICES.get(key, ()),
+            sheets.CHOICES.get(key, ()),
         )
         for key, text in rows
     ]

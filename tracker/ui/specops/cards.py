@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rules.specops import report, sheets
 from rules.specops.cover import in_smoke
 from rules.specops.grid import tile_of
-from rules.specops.model import CLASSES, COVERS, MAGAZINES, SIDES, TRAITS, Soldier
+from rules.specops.model import MAGAZINES, TRAITS, Soldier
 from tracker.ui.board.desk import View
 from tracker.ui.board.tags import health_tag, name_tag, standing_tags
 from tracker.ui.kit.form import Field
@@ -106,7 +106,6 @@ def stat_block(who: Soldier, width: int) -> list[Line]:
 
 
 _LABELS = {"life": "Most Life", "pp": "Most PP", "life_now": "Life", "pp_now": "PP", "at": "Tile", "kind": "Class"}
-_CHOICES = {"kind": CLASSES, "side": SIDES, "cover": COVERS, "state": ("up", "out", "dead")}
 
 
 def fields(who: Soldier, current: bool) -> list[Field]:
@@ -120,7 +119,7 @@ def fields(who: Soldier, current: bool) -> list[Field]:
             _LABELS.get(key, key.title()),
             str(value),
             wide=key in ("notes", "description"),
-            choices=_CHOICES.get(key, ()),
+            choices=sheets.CHOICES.get(key, ()),
         )
         for key, value in values.items()
     ]

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from rules.specops import dice, power, turns
+from rules.specops import blows, dice, power, turns
 from rules.specops.harm import BLEEDING
-from rules.specops.model import GRAVE_HIT, Soldier, State
+from rules.specops.model import Soldier, State
 from rules.words import quote
 from tracker.ui.board.actions import after_the_end
 from tracker.ui.board.asking import line_choice, pick_who, turn_picker, verdict
@@ -32,8 +32,7 @@ def _answers(desk: Desk) -> list[Choice]:
         choices.append(Choice("k", f"kevlar save for {' or '.join(savers)}", save, "1 PP"))
     if state.roll and state.roll.open and state.combatants[state.roll.who].pp:
         choices.append(line_choice(desk, "*", f"{state.roll.who} adds a star", "pp star", "1 PP"))
-    grave = [hit.before.name for hit in state.blow.hits if hit.damage >= GRAVE_HIT] if state.blow else []
-    if bleeding := [name for name in grave if state.combatants[name].effect(BLEEDING)]:
+    if bleeding := [name for name in blows.gravely_hit(state) if state.combatants[name].effect(BLEEDING)]:
         fatal = partial(pick_who, desk, "Fatal for whom?", bleeding, lambda name: desk.do(f"fatal {quote(name)}"))
         status = partial(
             pick_who, desk, "A status for whom?", bleeding, lambda name: menus.ask_status(desk, "status", quote(name))

@@ -16,7 +16,6 @@ from tracker.ui.kit.prompt import Keys
 from tracker.ui.specops.map import Overlay
 from tracker.ui.specops.rolling import DICE_KEYS, RollPrompt, chances_line
 
-_WEAPONS = ("primary", "sidearm", "melee")
 _TIERS = ("miss", "1 limb", "2 body", "3+ grave")
 
 
@@ -120,7 +119,7 @@ class ShotPrompt(RollPrompt):
                 at = self.targets.index(self.target) if self.target in self.targets else -1
                 self.point(self.targets[(at + (-1 if key in ("up", "left") else 1)) % len(self.targets)])
             case "w" if not self.suppress:
-                self.weapon = _WEAPONS[(_WEAPONS.index(self.weapon) + 1) % len(_WEAPONS)]
+                self.weapon = attack.WEAPONS[(attack.WEAPONS.index(self.weapon) + 1) % len(attack.WEAPONS)]
             case "c":
                 self.cover, self.flanked = COVERS[(COVERS.index(self._plan().cover.kind) + 1) % len(COVERS)], False
             case "f":
