@@ -17,7 +17,7 @@ from tracker.following import Follower
 from tracker.games import GAMES, game_named
 from tracker.store import Store
 from tracker.store.claim import Busy
-from tracker.store.fights import Fights, Listing, Save
+from tracker.store.fights import Listing, Save
 from tracker.store.storage import Damaged
 from tracker.ui.board.fight import FightScreen, unknown_keys
 from tracker.ui.board.guide import Guide
@@ -93,9 +93,7 @@ class Roundkeeper(Stack):
 
         def elsewhere(folder: str) -> None:
             if folder != "discard":
-                with Save(Fights(located(folder)), branches.duplicate(fight.desk.encounter)) as save:
-                    save.write()
-                self._rescued = f"Saved as {save.path}. `roundkeeper open` takes that path."
+                self._rescued = f"Saved as {fight.save_in(located(folder))}. `roundkeeper open` takes that path."
             self._close_fight()
             then()
 

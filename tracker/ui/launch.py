@@ -15,10 +15,8 @@ from pathlib import Path
 from typing import Any
 
 from rules.refusal import Refusal
-from tracker import branches
 from tracker.glyphs import in_ascii
 from tracker.store import Store
-from tracker.store.fights import Fights, Save
 from tracker.ui.app import Roundkeeper
 
 CRASHED = 70
@@ -36,14 +34,11 @@ class _Guarded(Roundkeeper):
         if fight is None or fight.autosave.close():
             return ""
         try:
-            with Save(
-                Fights(Path(tempfile.mkdtemp(prefix="roundkeeper-"))), branches.duplicate(fight.desk.encounter)
-            ) as save:
-                save.write()
+            path = fight.save_in(Path(tempfile.mkdtemp(prefix="roundkeeper-")))
         except (OSError, Refusal):
             return f"The last steps could not be saved: {fight.autosave.problem}."
         self.fight = None
-        return f"The fight could not be saved in its place, and is in {save.path}."
+        return f"The fight could not be saved in its place, and is in {path}."
 
     def _signalled(self, name: str) -> None:
         said = self.save_at_once()

@@ -9,6 +9,7 @@ from rules.refusal import Refusal
 from rules.words import quote
 from tracker import branches
 from tracker.ui.board import roster
+from tracker.ui.board.asking import line_choice
 from tracker.ui.board.command_line import CommandLine
 from tracker.ui.board.desk import Desk
 from tracker.ui.board.history import History
@@ -58,13 +59,20 @@ def _carry(desk: Desk) -> None:
     desk.say(f"The end of this fight {'now changes' if desk.encounter.carries else 'no longer changes'} the party.")
 
 
-def _fight_menu(desk: Desk) -> None:
+def _between_fights(desk: Desk) -> tuple[Choice, Choice, Choice]:
     shell, encounter = desk.screen.shell, desk.encounter
-    choices = [
-        *[Choice("E", "end the fight", partial(desk.do, "end"))] * (not desk.state.outcome),
-        Choice("r", "a night's rest", partial(desk.do, "rest")),
+    return (
+        line_choice(desk, "r", "a night's rest", "rest"),
         Choice("m", "rematch", lambda: shell.play_new(branches.rematch(encounter))),
         Choice("o", "export a recap", partial(exporting.export, shell, encounter)),
+    )
+
+
+def _fight_menu(desk: Desk) -> None:
+    encounter = desk.encounter
+    choices = [
+        *[line_choice(desk, "E", "end the fight", "end")] * (not desk.state.outcome),
+        *_between_fights(desk),
         Choice(
             "c", "leave the party unchanged" if encounter.carries else "carry into the party", partial(_carry, desk)
         ),
@@ -109,7 +117,8 @@ def before_the_start(desk: Desk) -> Prompt | None:
 
 def after_the_end(desk: Desk, more: list[Choice]) -> Prompt:
     """The strip after the end, with the game's own choices first."""
-    shell, encounter = desk.screen.shell, desk.encounter
+    encounter = desk.encounter
+    rest, rematch, export = _between_fights(desk)
     kept = (
         "The party keeps its wounds for the next fight."
         if encounter.carries
@@ -117,9 +126,9 @@ def after_the_end(desk: Desk, more: list[Choice]) -> Prompt:
     )
     choices = [
         *more,
-        Choice("r", "a night's rest", partial(desk.do, "rest")),
-        Choice("o", "export a recap", partial(exporting.export, shell, encounter)),
-        Choice("m", "rematch", lambda: shell.play_new(branches.rematch(encounter))),
+        rest,
+        export,
+        rematch,
         *[Choice("C", "carry into the party", partial(_carry, desk))] * (not encounter.carries),
     ]
     return Menu("The fight is over", choices, [[Span(kept, "muted")]])

@@ -9,7 +9,7 @@ from rules.refusal import Refusal
 from rules.roster import standing_sides
 from rules.words import quote
 from tracker.ui.board.desk import Desk
-from tracker.ui.kit.prompt import Ask, Choice, Keys, Menu
+from tracker.ui.kit.prompt import Ask, Choice, Keys, Menu, cycled
 
 # For those past the ninth card. None of these is an action's key.
 _SPARE_KEYS = "ABCDGIJKLOQTVWXYZ"
@@ -39,8 +39,7 @@ class PickWho(Menu):
 
     def press(self, key: str) -> bool:
         if key in ("up", "down") and self.desk.prompt is self:
-            at = self.names.index(self._default()) + (1 if key == "down" else -1)
-            self.desk.select(self.names[at % len(self.names)])
+            self.desk.select(cycled(self.names, self._default(), 1 if key == "down" else -1))
             self.choices = [*self.choices[:-1], self.choices[-1]._replace(label=self._default())]
             return True
         return super().press(key)

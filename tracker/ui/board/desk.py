@@ -12,7 +12,7 @@ from rules.words import quote
 from tracker.encounter import Encounter
 from tracker.script import run_line
 from tracker.ui.kit.lines import Span
-from tracker.ui.kit.prompt import Prompt
+from tracker.ui.kit.prompt import Prompt, cycled
 from tracker.ui.look import look_of
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ class View:
 
     def select_by(self, steps: int) -> None:
         if names := list(self.state.combatants):
-            self.select(names[(names.index(self.selected) + steps) % len(names)])
+            self.select(cycled(names, self.selected, steps))
 
     def point(self, at: Any) -> None:
         if isinstance(at, str):

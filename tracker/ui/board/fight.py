@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from textual.message import Message
 
 from rules.names import did_you_mean
 from rules.refusal import Refusal
+from tracker import branches
 from tracker.store import Store, StoreShelf
 from tracker.store.autosave import Autosave
-from tracker.store.fights import Save
+from tracker.store.fights import Fights, Save
 from tracker.ui.board import actions, roster
 from tracker.ui.board.base import Board
 from tracker.ui.board.desk import Desk
@@ -70,6 +72,12 @@ class FightScreen(Board):
             Span(f"step {self.desk.encounter.step} ", "muted"),
             Span("saved", "good") if self.autosave.saved else Span("…    "),
         ]
+
+    def save_in(self, folder: Path) -> Path | None:
+        """A copy of the fight, for when it cannot be saved in its place."""
+        with Save(Fights(folder), branches.duplicate(self.desk.encounter)) as save:
+            save.write()
+        return save.path
 
     def require_ours(self) -> None:
         if self.autosave.save.taken_over:

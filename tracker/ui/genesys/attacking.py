@@ -19,7 +19,7 @@ from tracker.ui.board.asking import targets_for
 from tracker.ui.board.desk import Desk
 from tracker.ui.genesys.rolling import DICE_KEYS, RollPrompt, figures
 from tracker.ui.kit.lines import Line, Span, joined, key_hint, percent
-from tracker.ui.kit.prompt import Ask, Keys
+from tracker.ui.kit.prompt import Ask, Keys, cycled
 
 
 class AttackPrompt(RollPrompt):
@@ -41,9 +41,13 @@ class AttackPrompt(RollPrompt):
     def attacker(self) -> Combatant:
         return cast(Combatant, self.desk.state.combatants[self.who])
 
+    @property
+    def known_band(self) -> int:
+        return ranges.band(self.attacker, self.desk.state.combatants[self.target])
+
     def _at(self, band: int | None) -> State:
         state: State = self.desk.state
-        if band is None or band == ranges.band(self.attacker, state.combatants[self.target]):
+        if band is None or band == self.known_band:
             return state
         return play(GAME, state, ranges.SetRange(self.who, self.target, band), Dice(0)).state
 
@@ -56,8 +60,9 @@ class AttackPrompt(RollPrompt):
     @property
     def wanted_band(self) -> int:
         """A melee attack takes it that the two are engaged, and says so."""
-        known = ranges.band(self.attacker, self.desk.state.combatants[self.target])
-        return self.band if self.band is not None else ranges.ENGAGED if self.weapon.range == "engaged" else known
+        if self.band is not None:
+            return self.band
+        return ranges.ENGAGED if self.weapon.range == "engaged" else self.known_band
 
     def head(self) -> str:
         words = [
@@ -121,10 +126,7 @@ class AttackPrompt(RollPrompt):
     def _numbers(self, weapon: str) -> None:
         def answer(text: str) -> None:
             damage, crit, band, *_ = [*text.replace(",", " ").split(), "", "", ""]
-            close = (
-                damage.startswith("+")
-                or ranges.band(self.attacker, self.desk.state.combatants[self.target]) == ranges.ENGAGED
-            )
+            close = damage.startswith("+") or self.known_band == ranges.ENGAGED
             reach = pick(band, BANDS, "range") if band else "" if weapon else "engaged" if close else "extreme"
             if text or weapon:
                 numbers = f"damage={quote(damage)} crit={quote(crit or '-')}" + f" range={reach}" * bool(reach)
@@ -147,7 +149,7 @@ class AttackPrompt(RollPrompt):
 
     def _close_in(self) -> str:
         """The line that makes the range what the strip shows: a free maneuver if that will do."""
-        known = ranges.band(self.attacker, self.desk.state.combatants[self.target])
+        known = self.known_band
         step = f"move closer {quote(self.target)}"
         if self.wanted_band == known:
             return ""
@@ -171,16 +173,14 @@ class AttackPrompt(RollPrompt):
             case "enter" if self.weapon.damage is None:
                 self._numbers(self.weapon.name)
             case "up" | "down" | "tab":
-                targets = targets_for(self.desk, self.who)
-                at = targets.index(self.target) if self.target in targets else -1
-                self.aim_at(targets[(at + (-1 if key == "up" else 1)) % len(targets)])
+                self.aim_at(cycled(targets_for(self.desk, self.who), self.target, -1 if key == "up" else 1))
             case "left" | "right":
                 self.band = max(0, min(len(BANDS) - 1, self.wanted_band + (1 if key == "right" else -1)))
             case "w":
-                self.chosen = names[(names.index(self.weapon.name) + 1) % len(names)]
+                self.chosen = cycled(names, self.weapon.name)
                 self.autofire = self.stun = False
             case "W":
-                self.second = [*names, ""][names.index(self.second) + 1 if self.second else 0]
+                self.second = cycled([*names, ""], self.second)
             case "x":
                 self.autofire = not self.autofire
             case "+" if self.autofire:

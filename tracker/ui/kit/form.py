@@ -6,7 +6,7 @@ from functools import partial
 
 from tracker.ui.kit.entry import Entry
 from tracker.ui.kit.lines import Line, Span, cell, clickable, fit, inked, paragraph, window
-from tracker.ui.kit.prompt import Keys, Prompt
+from tracker.ui.kit.prompt import Keys, Prompt, cycled
 
 _SHORT = 25
 
@@ -97,8 +97,7 @@ class Form(Prompt):
         elif key in ("tab", "shift+tab", "up", "down"):
             self._focus(self.at + (1 if key in ("tab", "down") else -1))
         elif key in ("left", "right") and field.choices:
-            at = field.choices.index(entry.text) if entry.text in field.choices else -1
-            entry.set(field.choices[(at + (1 if key == "right" else -1)) % len(field.choices)])
+            entry.set(cycled(field.choices, entry.text, 1 if key == "right" else -1))
             entry.replace = True
         else:
             return entry.press(key)

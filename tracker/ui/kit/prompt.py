@@ -115,6 +115,12 @@ def moved(at: int, key: str, count: int, page: int = 10) -> int | None:
     return None if by is None else max(0, min(count - 1, at + by))
 
 
+def cycled(options: Sequence[str], current: str, by: int = 1) -> str:
+    """The option so many after this one, going round. One that is not among them counts as the last."""
+    at = options.index(current) if current in options else -1
+    return options[(at + by) % len(options)]
+
+
 class Cursor:
     """A place in a list, and the part of the list that is in view."""
 

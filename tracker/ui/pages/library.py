@@ -17,7 +17,7 @@ from tracker.store import own_toml
 from tracker.store.library import Entry
 from tracker.ui.kit import entry
 from tracker.ui.kit.lines import Line, Span, beside, paragraph, spread
-from tracker.ui.kit.prompt import Cursor, Keys, Prompt
+from tracker.ui.kit.prompt import Cursor, Keys, Prompt, cycled
 from tracker.ui.look import look_of
 from tracker.ui.pages.editor import editor, read_pasted
 from tracker.ui.pages.files import import_files, write_file
@@ -115,21 +115,15 @@ class Browser(Prompt):
         if self.cursor.press(key, len(self.found) + len(kinds)):
             return True
         if key == "tab":
-            self.kind = _after(self.kind, list(kinds))
+            self.kind = cycled([*kinds, ""], self.kind)
         elif key == "ctrl+s":
-            self.source = _after(
-                self.source, sorted({e.source for e in self.library.entries() if e.ruleset == self.game.key})
-            )
+            sources = {e.source for e in self.library.entries() if e.ruleset == self.game.key}
+            self.source = cycled([*sorted(sources), ""], self.source)
         elif not self.search.press(key):
             return False
         self.cursor.at = 0
         self._find()
         return True
-
-
-def _after(current: str, options: list[str]) -> str:
-    """The next one; after the last comes "", for all of them."""
-    return [*options, ""][options.index(current) + 1 if current in options else 0]
 
 
 class Picker(Browser):
@@ -204,7 +198,7 @@ class LibraryPage(Browser):
                 name = unused(self.current.name, (other.name for other in self.library.entries()))
                 self._add(f"A copy of {self.current.name}", replace(self.current.combatant(), name=name))
             case "ctrl+g":
-                self.game = game_named(_after(self.game.key, list(GAMES)) or GAMES[0])
+                self.game = game_named(cycled(GAMES, self.game.key))
                 self.title, self.kind, self.source, self.cursor.at = f"Library · {self.game.title}", "", "", 0
             case "ctrl+x":
                 self.removed = self.current

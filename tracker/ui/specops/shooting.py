@@ -12,7 +12,7 @@ from rules.words import quote
 from tracker.ui.board.asking import targets_for
 from tracker.ui.board.desk import Desk
 from tracker.ui.kit.lines import Line, Span, joined
-from tracker.ui.kit.prompt import Keys
+from tracker.ui.kit.prompt import Keys, cycled
 from tracker.ui.specops.map import Overlay
 from tracker.ui.specops.rolling import DICE_KEYS, RollPrompt, chances_line
 
@@ -116,12 +116,11 @@ class ShotPrompt(RollPrompt):
     def press(self, key: str) -> bool:
         match key:
             case "up" | "down" | "left" | "right" | "tab" if self.targets:
-                at = self.targets.index(self.target) if self.target in self.targets else -1
-                self.point(self.targets[(at + (-1 if key in ("up", "left") else 1)) % len(self.targets)])
+                self.point(cycled(self.targets, self.target, -1 if key in ("up", "left") else 1))
             case "w" if not self.suppress:
-                self.weapon = attack.WEAPONS[(attack.WEAPONS.index(self.weapon) + 1) % len(attack.WEAPONS)]
+                self.weapon = cycled(attack.WEAPONS, self.weapon)
             case "c":
-                self.cover, self.flanked = COVERS[(COVERS.index(self._plan().cover.kind) + 1) % len(COVERS)], False
+                self.cover, self.flanked = cycled(COVERS, self._plan().cover.kind), False
             case "f":
                 self.flanked = not self.flanked
             case "r":
