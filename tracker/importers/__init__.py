@@ -52,7 +52,8 @@ def _shelve(shelves: Shelves, files: list[Findings], companions: list[Findings],
         shelves.parts[kind] = shelves.parts.get(kind, {}) | named
     if any(file.parts for file in (*companions, *files)):
         for entry in [entry for entry in shelves.entries.values() if entry.ruleset == "genesys"]:
-            if (whole := armory.completed(entry.imported(), shelves.parts)) != entry.imported():
+            imported = entry.imported()
+            if (whole := armory.completed(imported, shelves.parts)) != imported:
                 shelves.put(Entry.of(entry.ruleset, entry.source, whole))
     for find in (find for file in files for find in file.finds):
         if name := report.distinct_name(find):

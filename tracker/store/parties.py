@@ -36,6 +36,9 @@ class Party(Struct):
     def key(self) -> tuple[str, str]:
         return folded(self.campaign), self.ruleset
 
+    def combatants(self) -> list[Any]:
+        return [convert(block, game_named(self.ruleset).combatant) for block in self.members.values()]
+
 
 def _parties(database: TinyDB) -> dict[int, Party]:
     return {
@@ -62,7 +65,7 @@ class Parties:
 
     def members(self, game: AnyGame, campaign: str) -> list[Any]:
         found = [party for party in self.all() if party.key() == (folded(campaign), game.key)]
-        return [convert(block, game.combatant) for party in found for block in party.members.values()]
+        return [member for party in found for member in party.combatants()]
 
     def _change(self, ruleset: str, campaign: str, change: Callable[[Party], None]) -> None:
         with self._file.change() as (database, parties):

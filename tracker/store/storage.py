@@ -109,8 +109,8 @@ class AtomicStorage(Storage):
         self.tables = data
 
 
-def commit(database: TinyDB, path: Path, gate: Gate = nullcontext) -> None:
-    write_whole(path, msgspec.json.encode(database.storage.read()), gate)
+def commit(database: TinyDB, path: Path, gate: Gate = nullcontext, backup: bool = True) -> None:
+    write_whole(path, msgspec.json.encode(database.storage.read()), gate, backup)
 
 
 @contextmanager
@@ -171,7 +171,7 @@ class SharedFile(Generic[T]):
             if damaged:
                 # A copy: if the write fails, the file must not be missing, which would mean an empty one.
                 shutil.copyfile(self.path, aside(self.path))
-            write_whole(self.path, msgspec.json.encode(database.storage.read()), backup=not damaged)
+            commit(database, self.path, backup=not damaged)
 
 
 def stamp(path: Path) -> tuple[int, int, int] | None:

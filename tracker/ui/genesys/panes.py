@@ -92,5 +92,6 @@ class CritsPane(ScrollingPane):
         if not hurt:
             return paragraph("None so far." + self.view.tip("crit", "roll one, or buy it after a hit"), width, "muted")
         roomy = [line for who in hurt for line in self._of(who, width, True)]
-        brief = [line for who in hurt for line in self._of(who, width, False)]
-        return roomy if len(roomy) <= height or height > 10 or self.offset_rows else brief
+        if len(roomy) <= height or height > 10 or self.offset_rows:
+            return roomy
+        return [line for who in hurt for line in self._of(who, width, False)]

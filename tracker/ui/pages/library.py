@@ -63,9 +63,10 @@ class Browser(Prompt):
         if self.cursor.at >= len(self.found):
             pasting = " Or paste a whole stat block here." * bool(look_of(self.game).pasted)
             return paragraph(f"Enter opens a blank sheet; a name is all that it needs.{pasting}", width, "muted")
-        edited = " · with your edits" * (self.current.combatant() != self.current.imported())
+        combatant = self.current.combatant()
+        edited = " · with your edits" * (combatant != self.current.imported())
         return [
-            *look_of(self.game).stat_block(self.current.combatant(), width),
+            *look_of(self.game).stat_block(combatant, width),
             [],
             [Span(self.current.source + edited, "muted")],
         ]

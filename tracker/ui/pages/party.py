@@ -47,9 +47,7 @@ class PartyPage(Prompt):
         self.rows = []
         for party in self.parties.all():
             game = game_named(party.ruleset)
-            self.rows += [
-                _Row(game, party.campaign, each) for each in (None, *self.parties.members(game, party.campaign))
-            ]
+            self.rows += [_Row(game, party.campaign, each) for each in (None, *party.combatants())]
 
     def _row(self, width: int, at: int) -> Line:
         game, campaign, member = self.rows[at]
