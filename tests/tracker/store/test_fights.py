@@ -17,7 +17,7 @@ from tracker.store.claim import Busy
 from tracker.store.fights import Save
 from tracker.store.storage import Damaged
 
-FIXTURES = Path(__file__).parents[2] / "fixtures"
+FIXTURES = Path(__file__).parents[2] / "fixtures" / "format-1"
 
 
 @pytest.fixture
