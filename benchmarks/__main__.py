@@ -8,6 +8,7 @@ PARTS = {
     "screen": screen.measure,
     "odds": engine.exact_odds,
     "long": engine.long_fights,
+    "sizes": engine.sizes,
     "library": engine.library,
     "forecast": engine.forecasts,
 }

@@ -5,19 +5,22 @@ import tracemalloc
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from random import Random
-from statistics import median
+from statistics import mean, median
 
+import msgspec
 from msgspec.structs import replace
 
 from benchmarks.fights import script
 from benchmarks.oracle import icepool_outcomes
 from benchmarks.rows import Row
-from rules.genesys import odds
-from tracker import examples
+from rules.core import limits
+from rules.genesys.dice import odds
+from tracker.fight.script import run_script
 from tracker.forecast import forecast
-from tracker.script import run_script
-from tracker.store import Store
+from tracker.outside import DataFolder
+from tracker.store import Store, examples
 from tracker.store.fights import Save
+from tracker.store.layout import step_document
 from tracker.store.library import Entry
 
 
@@ -59,7 +62,7 @@ def _long_fight(folder: Path, steps: int) -> dict[str, float]:
     store, text = Store(folder / str(steps)), script("genesys", 12, steps)
 
     def run() -> None:
-        store.keep(Save(store.fights, run_script(text, store, seed=1)[0][0]))
+        store.keep(Save(store.fights, run_script(text, DataFolder(store), seed=1)[0][0]))
 
     figures = {"time of run --save": _seconds(run, 3), "memory of run --save": _peak_bytes(run)}
     fight, random = store.fights.list()[0], Random(1)
@@ -81,6 +84,26 @@ def long_fights(folder: Path) -> Iterator[Row]:
         unit, scale = ("MB", 1e-6) if what.startswith("memory") else ("ms", 1000)
         figures = f"{long[what] * scale:.2f} {unit}, {short[what] * scale:.2f} {unit}"
         yield Row(f"{what}, 3,000 steps against 300", long[what] / short[what], 2 if "seek" in what else 12, figures)
+
+
+def _bytes_a_step(folder: Path, combatants: int) -> float:
+    """Of play: the steps that bring everyone in are left out."""
+    setting_up = 2 * combatants + 2
+    encounter = run_script(script("genesys", combatants, setting_up + 2000), DataFolder(Store(folder)), seed=1)[0][0]
+    return mean(len(msgspec.json.encode(step_document(step))) for step in encounter.steps[setting_up:])
+
+
+def sizes(folder: Path) -> Iterator[Row]:
+    few, many = _bytes_a_step(folder, 12), _bytes_a_step(folder, 120)
+    yield Row("bytes of a step, 120 combatants against 12", many / few, 1.3, f"{many:.0f}, {few:.0f}")
+    store = Store(folder / "largest")
+    text = script("genesys", limits.COMBATANTS, limits.STEPS - 4)
+    store.keep(Save(store.fights, run_script(text, DataFolder(store), seed=1)[0][0]))
+    fight = store.fights.list()[0]
+    peak, size = _peak_bytes(lambda: store.fights.read(fight)), fight.path.stat().st_size
+    yield Row(
+        "GB to open the largest fight allowed", peak / 1e9, 2, f"{peak / 1e6:.0f} MB; a file of {size / 1e6:.0f} MB"
+    )
 
 
 def library(folder: Path) -> Iterator[Row]:

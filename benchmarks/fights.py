@@ -9,7 +9,7 @@ def _genesys(combatants: int) -> Iterator[str]:
     names = [f"{'Foe' if n % 2 else 'Hero'}{n}x" for n in range(combatants)]
     for n, name in enumerate(names):
         yield f'add {"rival" if n % 2 else "pc"} {name} wounds=900 weapons="Bow (Ranged; Damage 6; Crit 3; Range Long)"'
-        yield f"init {name} ={combatants - n if combatants < 99 else (combatants - n) // 2}s{(combatants - n) % 2}a"
+        yield f"init {name} ={(combatants - n) // 10}s{(combatants - n) % 10}a"
     yield "start"
     for n, name in cycle(enumerate(names)):
         yield from (f"force turn {name}", "aim", f"attack {names[n ^ 1]}", "next")

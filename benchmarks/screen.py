@@ -13,7 +13,8 @@ import pexpect
 from benchmarks.fights import script
 from benchmarks.rows import Row
 from benchmarks.terminal import ROUNDKEEPER, Terminal
-from tracker.script import run_script
+from tracker.fight.script import run_script
+from tracker.outside import DataFolder
 from tracker.store import Store
 from tracker.store.fights import Save
 
@@ -26,7 +27,7 @@ _BARE = (sys.executable, "-m", "benchmarks.bare")
 
 def _saved(folder: Path, text: str) -> tuple[object, ...]:
     store = Store(folder)
-    store.keep(Save(store.fights, run_script(text, store, seed=1)[0][0]))
+    store.keep(Save(store.fights, run_script(text, DataFolder(store), seed=1)[0][0]))
     return (*ROUNDKEEPER, "open", "Long", "--saves", folder)
 
 

@@ -6,12 +6,13 @@ from pathlib import Path
 import click
 
 from tracker.cli import cli
+from tracker.fight.language import usages
 from tracker.games import GAMES, game_named
-from tracker.language import usages
 from tracker.ui.board import actions, replay
+from tracker.ui.desk import Action
 from tracker.ui.genesys.rolling import DICE_KEYS
 from tracker.ui.kit.lines import KEY_NAMES
-from tracker.ui.look import Action, look_of
+from tracker.ui.look import look_of
 from tracker.ui.pages.reference import EVERYWHERE
 
 _INTRODUCTION = """# Commands and keys
@@ -97,7 +98,11 @@ def _command(name: str, command: click.Command) -> tuple[str, str]:
 
 def _parts() -> Iterator[str]:
     games = list(map(game_named, GAMES))
-    yield from (_INTRODUCTION, _table("Command | Does", (_command(*item) for item in cli.commands.items())), _KEYS)
+    yield from (
+        _INTRODUCTION,
+        _table("Command | Does", (_command(*item) for item in sorted(cli.commands.items()))),
+        _KEYS,
+    )
     yield from ("### In any fight\n", _actions(actions.SHARED), _keys(EVERYWHERE))
     for game in games:
         yield from (f"### In {game.title}\n", _actions(look_of(game).actions))

@@ -4,9 +4,9 @@
 Only `Refusal` is public: see docs/architecture.md.
 """
 
-from rules.dice import Dice as Dice
-from rules.draft import decide as decide
-from rules.events import apply as apply
-from rules.refusal import Refusal
+from rules.core.dice import Dice as Dice
+from rules.core.draft import decide as decide
+from rules.core.events import apply as apply
+from rules.core.refusal import Refusal
 
 __all__ = ["Refusal"]

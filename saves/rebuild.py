@@ -4,8 +4,9 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tracker.fight.script import run_script
 from tracker.files import read_text
-from tracker.script import run_script
+from tracker.outside import DataFolder
 from tracker.store import Store
 from tracker.store.fights import Save
 
@@ -15,7 +16,7 @@ HERE = Path(__file__).parent
 def rebuild(name: str, script: str) -> None:
     with TemporaryDirectory() as folder:
         store = Store(Path(folder))
-        (encounter,), _ = run_script(script, store, seed=1, beside=HERE / "scripts")
+        (encounter,), _ = run_script(script, DataFolder(store, HERE / "scripts"), seed=1)
         encounter.id = name
         with Save(store.fights, encounter) as save:
             save.write(updated="2026-12-25T00:00:00+00:00")
@@ -26,7 +27,7 @@ def scripts() -> dict[str, str]:
     """A finished fight carries on from where its game's demo stops."""
     found = {path.stem: read_text(path) for path in sorted(HERE.glob("scripts/*.txt"))}
     return {
-        name: found[name.replace("-finished", "-demo")] * name.endswith("-finished") + text
+        name: (found[name.replace("-finished", "-demo")] if name.endswith("-finished") else "") + text
         for name, text in found.items()
     }
 

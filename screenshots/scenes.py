@@ -5,8 +5,7 @@ from typing import Any
 
 from textual.pilot import Pilot
 
-from tracker import examples
-from tracker.store import Store
+from tracker.store import Store, examples
 from tracker.store.fights import Save
 from tracker.ui.app import Roundkeeper
 from tracker.ui.kit.screens import PromptScreen

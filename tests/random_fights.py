@@ -5,7 +5,7 @@ from contextlib import suppress
 from random import Random
 
 from rules import Refusal
-from rules.genesys.tables import CONDITIONS, QUALITIES, SPENDS
+from rules.genesys.model.setting import STANDARD
 from tracker import Encounter
 
 _SHARED = [
@@ -108,12 +108,12 @@ def random_line(encounter, random):
         "junk": lambda: "".join(random.choices('ab ="+-/:\\é中\x1b[0²', k=random.randrange(12))),
         "rare": lambda: choice(["remove {who}", "rest", "end"] if random.random() < 0.3 else ["roll d100"]),
         "result": lambda: choice(["", "", "=" + "".join(random.choices("ssaaatfhd", k=random.randrange(1, 9)))]),
-        "spend": lambda: choice(list(SPENDS)),
+        "spend": lambda: choice(list(STANDARD.spends)),
         "quality": lambda: (
-            f'"{choice([name for name, quality in QUALITIES.items() if quality.cost or quality.miss_cost])}"'
+            f'"{choice([name for name, quality in STANDARD.qualities.items() if quality.cost or quality.miss_cost])}"'
         ),
-        "qualities": lambda: '"{} 1, {} 2"'.format(*random.sample(list(QUALITIES), 2)),
-        "condition": lambda: choice(list(CONDITIONS)),
+        "qualities": lambda: '"{} 1, {} 2"'.format(*random.sample(list(STANDARD.qualities), 2)),
+        "condition": lambda: choice(list(STANDARD.conditions)),
         "band": lambda: choice(["engaged", "engaged", "short", "long"]),
         "kind": lambda: choice(["pc", "minion", "rival", "nemesis"]),
         "side": lambda: choice(["pc", "npc"]),

@@ -1,11 +1,10 @@
 """A fight that tests play with script lines."""
 
+import msgspec
 import pytest
 
 from rules import Refusal
-from rules.events import sentence
 from tracker import Encounter
-from tracker.encounter import described
 
 
 class Table:
@@ -17,13 +16,14 @@ class Table:
             self.encounter.do(line)
         return self
 
-    def refuses(self, line, why=""):
+    def refuses(self, line, why):
         """The line is refused for this reason, and nothing changes."""
-        before = self.state, len(self.encounter.steps)
+        # As bytes: the state holds dicts, and one that was changed in place would still equal itself.
+        before = msgspec.json.encode(self.state), len(self.encounter.steps)
         with pytest.raises(Refusal) as refused:
             self.encounter.do(line)
         assert why in refused.value.why
-        assert (self.state, len(self.encounter.steps)) == before
+        assert (msgspec.json.encode(self.state), len(self.encounter.steps)) == before
 
     @property
     def state(self):
@@ -33,7 +33,7 @@ class Table:
         return self.state.combatants[name]
 
     def json(self, name):
-        return described(self.encounter.game, self[name])
+        return self.encounter.game.describe(self.state, self[name])
 
     def conditions(self, name):
         return self.json(name)["conditions"]
@@ -58,4 +58,4 @@ class Table:
 
     @property
     def log(self):
-        return "\n".join(sentence(entry) for _, entry in self.encounter.log())
+        return "\n".join(fact.sentence() for _, fact in self.encounter.log())

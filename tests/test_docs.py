@@ -8,8 +8,9 @@ import pytest
 
 from docs import generate
 from saves import rebuild
-from tracker import examples
-from tracker.script import run_script
+from tracker.fight.script import run_script
+from tracker.outside import DataFolder
+from tracker.store import examples
 from tracker.ui.settings import read_keys
 
 ROOT = Path(__file__).parents[1]
@@ -66,6 +67,6 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.parametrize("name", rebuild.scripts())
 def test_each_example_save_is_what_its_script_plays(name, store):
-    (played,), warnings = run_script(rebuild.scripts()[name], store, seed=1, beside=ROOT / "saves" / "scripts")
+    (played,), warnings = run_script(rebuild.scripts()[name], DataFolder(store, ROOT / "saves" / "scripts"), seed=1)
     assert (examples.load(name).report(), warnings) == (played.report(), [])
     assert bool(played.state.outcome) == name.endswith("finished")

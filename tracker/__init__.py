@@ -1,5 +1,5 @@
 """Roundkeeper, the application. `Encounter` is its one public class: see docs/architecture.md."""
 
-from tracker.encounter import Encounter
+from tracker.fight.encounter import Encounter
 
 __all__ = ["Encounter"]

@@ -3,8 +3,8 @@
 import codecs
 from pathlib import Path
 
-from rules import limits
-from rules.refusal import Refusal
+from rules.core import limits
+from rules.core.refusal import Refusal
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

@@ -3,14 +3,14 @@
 from functools import cache
 from importlib import import_module
 
-from rules.game import AnyGame
-from rules.names import pick
+from rules.core.game import Game
+from rules.core.names import pick
 
 # Each is a folder in rules/ with `game.GAME`, and a folder in tracker/ui/ with `LOOK`.
 GAMES = ("genesys", "specops")
 
 
 @cache
-def game_named(key: str) -> AnyGame:
-    game: AnyGame = import_module(f"rules.{pick(key.replace(' ', ''), GAMES, 'game')}.game").GAME
+def game_named(key: str) -> Game:
+    game: Game = import_module(f"rules.{pick(key.replace(' ', ''), GAMES, 'game')}.game").GAME
     return game

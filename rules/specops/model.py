@@ -2,10 +2,9 @@
 
 from typing import Literal
 
-from rules.draft import Draft
-from rules.state import Fight, Fighter, Value, Who
+from rules.core import draft, words
+from rules.core.state import Fight, Fighter, Value, Who
 
-CLASSES = ("soldier", "heavy", "support")
 SIDES = ("squad", "enemy")
 TRAITS = ("might", "agility", "wisdom")
 COVERS = ("none", "half", "full", "smoke")
@@ -14,6 +13,24 @@ CLOSE_RANGE = 6
 FLANKING_DICE = 2
 GRAVE_HIT = 3
 TURNS_TO_LIVE = 2
+
+
+class Kit(Value, frozen=True, kw_only=True):
+    """What sets a class apart. The rules ask for these, and never for a class."""
+
+    # "rocket", "grenade" or none.
+    launcher: str = ""
+    explosives: bool = False
+    smoke: bool = False
+    first_aid: bool = False
+    lmg: bool = False
+
+
+CLASSES = {
+    "soldier": Kit(),
+    "heavy": Kit(launcher="rocket", explosives=True, lmg=True),
+    "support": Kit(launcher="grenade", explosives=True, smoke=True, first_aid=True),
+}
 
 
 class Effect(Value, frozen=True):
@@ -52,8 +69,12 @@ class Soldier(Fighter, frozen=True, kw_only=True):
     close_to: tuple[Who, ...] = ()
 
     @property
+    def kit(self) -> Kit:
+        return CLASSES[self.kind]
+
+    @property
     def weapons(self) -> tuple[str, ...]:
-        return ("primary", "sidearm") if self.kind == "soldier" else tuple(MAGAZINES)
+        return tuple(MAGAZINES) if self.kit.launcher else ("primary", "sidearm")
 
     def ammo(self, weapon: str) -> int:
         return max(0, MAGAZINES[weapon] - self.fired.get(weapon, 0)) if weapon in self.weapons else 0
@@ -149,9 +170,16 @@ class State(Fight[Soldier], frozen=True, kw_only=True):
     smoke: tuple[Smoke, ...] = ()
     charges: tuple[Charge, ...] = ()
     turn: Turn = Turn()
-    roll: Roll | None = None
+    # Those to which a PP can still add a star, one for each owner, and at the end the latest.
+    rolls: tuple[Roll, ...] = ()
     blow: Blow | None = None
     dash: Dash | None = None
 
+    @property
+    def roll(self) -> Roll | None:
+        """The latest."""
+        return self.rolls[-1] if self.rolls else None
 
-Step = Draft[State, Soldier]
+
+Draft = draft.Draft[State, Soldier]
+Words = words.Words[State, Soldier]

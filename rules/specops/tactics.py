@@ -5,14 +5,16 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from rules.draft import Command
-from rules.names import unused
-from rules.specops import ammunition, attack, blows, dice, explosives, movement, power, turns
-from rules.specops.cover import cover_at, stars_stopped
-from rules.specops.grid import Rows, Tile, distance, name_of, tile_of
-from rules.specops.harm import BLEEDING
+from rules.core.draft import Command
+from rules.core.names import unused
+from rules.specops.combat import ammunition, attack, blows, explosives, power
+from rules.specops.combat.harm import BLEEDING
+from rules.specops.field import paths
+from rules.specops.field.cover import cover_at, stars_stopped
+from rules.specops.field.grid import Rows, Tile, distance, name_of, tile_of
+from rules.specops.field.sight import sees
 from rules.specops.model import Dash, Soldier, State
-from rules.specops.sight import sees
+from rules.specops.turn import dice, movement, order
 
 
 @lru_cache(maxsize=65536)
@@ -22,11 +24,11 @@ def _nearest_in_sight(rows: Rows, tile: Tile, enemies: tuple[Tile, ...]) -> Tile
 
 def _best_tile(state: State, who: Soldier, enemies: list[Tile]) -> Tile:
     here = tile_of(who.at)
-    tiles = [here, *movement.reach(state, who)]
+    tiles = [here, *paths.reach(state, who)]
     watched = sorted(enemies, key=lambda tile: distance(here, tile))[:3]
     seen = {tile: foe for tile in tiles if (foe := _nearest_in_sight(state.map, tile, tuple(watched)))}
     if not seen:
-        way = movement.flood(state.map, watched[0], 10_000)
+        way = paths.flood(state.map, watched[0], 10_000)
         return min(tiles, key=lambda tile: way.get(tile, (10_000,))[0])
 
     def worth(tile: Tile) -> tuple[bool, bool, bool, int]:
@@ -40,7 +42,10 @@ def _best_tile(state: State, who: Soldier, enemies: list[Tile]) -> Tile:
 def _blasts(state: State, who: Soldier, enemies: list[Soldier]) -> Iterator[tuple[float, Command]]:
     """Each throw that catches no friend, and about how many dice it is worth."""
     strength = dice.pool(dice.trait_parts(state, who, "wisdom"), state.house)
-    for what in ("frag", *[explosives.launcher_of(who)] * who.ammo("launcher")) if who.kind != "soldier" else ():
+    carried = ["frag"] if who.kit.explosives else []
+    if who.ammo("launcher"):
+        carried.append(who.kit.launcher)
+    for what in carried:
         for use in (explosives.Use(who=who.name, what=what, tile=enemy.at) for enemy in enemies if enemy.at):
             area = use.area(state)
             if not area.problems and all(caught.side != who.side for caught in area.caught):
@@ -63,7 +68,7 @@ def _shots(state: State, who: Soldier, enemies: list[Soldier], weapon: str) -> I
 def _act(state: State, who: Soldier) -> Iterator[Command]:
     enemies = [c for c in state.combatants.values() if c.side != who.side and c.fighting]
     for friend in state.combatants.values():
-        if friend.side == who.side and friend is not who and friend.effect(BLEEDING) and power.beside(who, friend):
+        if friend.side == who.side and friend is not who and friend.effect(BLEEDING) and paths.beside(who, friend):
             yield power.Stabilize(who.name, friend.name)
     weapon = "primary" if who.ammo("primary") else "sidearm"
     if not who.ammo(weapon):
@@ -78,15 +83,15 @@ def _act(state: State, who: Soldier) -> Iterator[Command]:
 
 def tactics(state: State) -> Iterator[Command]:
     if not state.round:
-        yield turns.Start()
+        yield order.Start()
     if state.dash:
         yield attack.Reaction()
     grave = blows.gravely_hit(state)
     yield from (power.Kevlar(s.name) for s in power.can_save(state) if s.pp and (s.name in grave or not s.life))
-    yield from (turns.TakeTurn(soldier.name) for soldier in turns.candidates(state))
+    yield from (order.TakeTurn(soldier.name) for soldier in order.candidates(state))
     if state.active and state.combatants[state.active].fighting and state.turn.action:
         yield from _act(state, state.combatants[state.active])
-    yield turns.Next()
+    yield order.Next()
 
 
 def what_ifs(state: State) -> dict[str, State]:
@@ -94,12 +99,10 @@ def what_ifs(state: State) -> dict[str, State]:
     enemies = [c for c in state.combatants.values() if c.side != "squad" and c.fighting and c.name != state.active]
     if not enemies:
         return {}
-    model = max(reversed(enemies), key=lambda c: c.kind == "soldier")
+    model = max(reversed(enemies), key=lambda c: not c.kit.explosives)
     # Not so near that one blast catches both, which would make two easier than one.
     near = (
-        sorted(movement.reach(state, model), key=lambda tile: distance(tile, tile_of(model.at)) != 3)
-        if model.at
-        else []
+        sorted(paths.reach(state, model), key=lambda tile: distance(tile, tile_of(model.at)) != 3) if model.at else []
     )
     at = next(map(name_of, near), "")
     twin = replace(model, name=unused(model.name, state.combatants), at=at, suppressing="", pinned_by=())

@@ -2,8 +2,8 @@ import pytest
 
 from rules import Refusal
 from tests.table import Table
-from tracker import branches
-from tracker.store import StoreShelf
+from tracker.fight import branches
+from tracker.outside import StoreShelf
 
 
 def test_subscribers_hear_of_every_change_until_they_stop(duel):

@@ -4,9 +4,10 @@ import pytest
 
 from rules import Dice, Refusal
 from tests.table import Table
-from tracker import examples
-from tracker.forecast import ROUND_LIMIT, forecast, play_out
+from tracker.forecast import forecast
+from tracker.forecast.plays import ROUND_LIMIT, play_out
 from tracker.games import GAMES
+from tracker.store import examples
 
 
 def final(encounter, plays, workers):

@@ -1,8 +1,8 @@
 import pytest
 
-from rules import limits
-from rules.words import quote, tokens
-from tracker.language import completions
+from rules.core import limits
+from rules.core.words import quote, tokens
+from tracker.fight.language import completions
 
 AWKWARD = ["[red]Bob[/]", 'Ægir "the Red"', "O'Neil", "a=b", "中文", "back\\slash", "with", "pc", "1"]
 

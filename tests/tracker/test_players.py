@@ -1,13 +1,19 @@
 """Marker strings and numbers, none of which may reach the players."""
 
+import os
+import re
+
 import msgspec
 import pytest
 
+from rules.core.facts import Died, Sight
+from tests.planted import PLANTED, planted_fight
 from tests.table import Table
-from tracker.following import Follower
-from tracker.players import projection
-from tracker.recap import FORMATS
 from tracker.store.fights import Save
+from tracker.views import printing
+from tracker.views.following import Follower
+from tracker.views.players import projection
+from tracker.views.recap import FORMATS
 
 SECRETS = {
     "genesys": [
@@ -84,13 +90,21 @@ NUMBERS = (
 )
 
 
+def all_of(seen):
+    return msgspec.json.encode([seen.steps, [seen.state_at(number) for number in seen.path]])
+
+
+def told(fight):
+    return [fact.words() for _, fact in projection(fight.encounter).log()]
+
+
 @pytest.mark.parametrize("game", SECRETS)
 def test_no_secret_gets_through_at_any_step(game):
     seen = projection(Table(game).play(*SECRETS[game]).encounter)
     seen.id = ""
-    everything = msgspec.json.encode([seen.steps, seen.states]).decode() + "".join(f(seen) for f in FORMATS.values())
+    everything = all_of(seen).decode() + "".join(f(seen) for f in FORMATS.values())
     assert "marker" not in everything.lower()
-    assert [number for number in NUMBERS if number in msgspec.json.encode([seen.steps, seen.states]).decode()] == []
+    assert [number for number in NUMBERS if number in all_of(seen).decode()] == []
     assert "Baron is hit" in everything
 
 
@@ -112,17 +126,17 @@ def test_enemies_show_as_a_word_and_a_count_and_the_hidden_have_no_slot():
 )
 def test_hiding_reaches_back_over_the_steps_before_it(fight, lines):
     seen = projection(fight.play("add pc Ann", *lines).encounter)
-    assert b"MARKER" not in msgspec.json.encode([seen.steps, seen.states])
+    assert b"MARKER" not in all_of(seen)
 
 
 def test_someone_who_is_revealed_appears_only_then(fight):
     fight.play("add pc Ann", "add rival Spy", "hide Spy", "start", "reveal Spy")
-    assert [entry.text for _, entry in projection(fight.encounter).log() if "Spy" in str(entry)] == ["Spy appears"]
+    assert [words for words in told(fight) if "Spy" in words] == ["Spy appears"]
 
 
 def test_a_hidden_name_inside_a_visible_one_hides_nothing_more(fight):
     fight.play("add rival Guard hide=yes", "add rival 'Guard 2'")
-    assert [entry.text for _, entry in projection(fight.encounter).log()][1:] == ["Guard 2 joins"]
+    assert told(fight)[1:] == ["Guard 2 joins"]
 
 
 def test_watching_follows_steps_undo_and_the_next_fight_but_not_one_in_preparation(duel, store):
@@ -160,4 +174,35 @@ def test_a_fire_does_not_name_the_hidden_one_who_lit_it_and_left(fight):
     fight.play("init MARKER =s", "init Ann =-", "start", "turn MARKER", "attack Ann =saa", "spend Burn", "next")
     seen = projection(fight.play("remove MARKER", "turn Ann").encounter)
     assert seen.state.combatants["Ann"].wounds == 7
-    assert b"MARKER" not in msgspec.json.encode([seen.steps, seen.states])
+    assert b"MARKER" not in all_of(seen)
+
+
+def test_an_enemys_gear_is_not_named_when_it_is_damaged(duel):
+    duel.play("item Baron Amulet", "item Kit Bow")
+    assert [words for words in told(duel) if "damage" in words] == ["Kit's Bow has minor damage"]
+
+
+def test_a_hidden_name_inside_a_weapons_hides_no_roll(duel):
+    duel.play("add rival Sniper hide=yes", "weapon Kit 'Sniper Rifle' damage=5", "attack Baron with Sniper =s")
+    assert "Kit → Baron, Sniper Rifle: 1 success" in told(duel)
+
+
+def test_only_a_hit_is_told_as_a_hit(duel):
+    duel.play("crit Baron +100 =35").turn("Baron").play("aim", "aim", "strain Baron +1")
+    assert told(duel)[-4:] == ["Baron's turn", "Baron weakens", "Baron aims", "Baron keeps aiming"]
+
+
+def test_a_fact_is_for_the_gm_alone_unless_it_is_announced():
+    everyone = Sight(frozenset({"Kit"}), frozenset({"Kit"}))
+    assert Died("Kit").for_players(everyone) is None
+    assert Died("Kit", audience="table").for_players(everyone).words() == "Kit dies"
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("FIGHTS", 6))))
+@pytest.mark.parametrize("game", SECRETS)
+def test_a_word_planted_in_every_secret_place_of_a_random_fight_reaches_no_player(game, seed):
+    encounter = planted_fight(game, seed)
+    assert PLANTED in FORMATS["md"](encounter).lower()
+    for seen in (projection(encounter), projection(encounter, last=40)):
+        outputs = [all_of(seen).decode(), printing.log(seen), *(recap(seen) for recap in FORMATS.values())]
+        assert re.findall(f".{{0,80}}{PLANTED}.{{0,40}}", "".join(outputs).lower()) == []

@@ -6,15 +6,20 @@ from contextlib import suppress
 from random import Random
 
 import pytest
+from msgspec.json import encode
 
-from rules import Refusal, apply
-from rules.genesys import offers
+from rules import Dice, Refusal, apply
+from rules.core.draft import play
+from rules.core.names import safe_text
+from rules.genesys.combat import offers
+from rules.genesys.combat.spending import Spend
+from rules.genesys.turn import rolls
 from tests.random_fights import opened, random_fight, random_line
-from tracker import branches
+from tracker.fight import branches
 from tracker.games import GAMES
-from tracker.players import projection
-from tracker.recap import FORMATS
 from tracker.store.fights import Save
+from tracker.views.players import projection
+from tracker.views.recap import FORMATS
 
 pytestmark = [
     pytest.mark.parametrize("seed", range(int(os.environ.get("FIGHTS", 6)))),
@@ -22,23 +27,36 @@ pytestmark = [
 ]
 
 
+def assert_that_what_is_offered_can_be_bought(encounter):
+    state = encounter.state
+    for roll in rolls.open_rolls(state):
+        for offer in offers.affordable(state, roll):
+            subjects = offers.subjects(state, roll, offer)
+            if offer.row.asks in ("", "defense") or (subjects and offer.row.asks != "item"):
+                subject = "melee" if offer.row.asks == "defense" else "".join(subjects[:1])
+                bought = play(encounter.game, state, Spend(word=offer.word, who=roll.who, subject=subject), Dice(0))
+                left = rolls.open_roll(bought.state, roll.who).left
+                assert len(left) == len(roll.left) - len(offer.price(roll.left))
+
+
 def test_a_refusal_changes_nothing_and_undo_restores_the_state_exactly(game, seed):
     encounter, random, played = opened(game, seed), Random(seed), 0
     for _ in range(500):
-        before, report, line = encounter.state, encounter.report(), random_line(encounter, random)
+        # As bytes: the state holds dicts, and one that was changed in place would still equal itself.
+        before, line = encode(encounter.state), random_line(encounter, random)
         try:
             encounter.do(line)
         except Refusal as refusal:
             assert "\n" not in refusal.why
-            assert (encounter.state, encounter.report()) == (before, report), line
+            assert encode(encounter.state) == before, line
             continue
-        played, after = played + 1, encounter.state
+        played, after = played + 1, encode(encounter.state)
         encounter.undo()
-        assert (encounter.state, encounter.report()) == (before, report), line
+        assert encode(encounter.state) == before, line
         encounter.redo()
-        assert encounter.state == after
+        assert encode(encounter.state) == after
         if game == "genesys":
-            assert all(offer.price(after.roll.left) is not None for offer in offers.affordable(after))
+            assert_that_what_is_offered_can_be_bought(encounter)
         else:
             soldiers = encounter.report()["combatants"].values()
             assert all(min(s["pp"], s["life"], *s["ammo"].values()) >= 0 for s in soldiers), line
@@ -84,3 +102,14 @@ def test_any_fight_has_recaps_and_a_players_view_without_the_hidden(game, seed):
     for recap in FORMATS.values():
         assert recap(encounter) and recap(seen)
     assert branches.rematch(encounter).state.round == 0
+
+
+def test_the_events_of_a_step_lead_to_the_state_that_was_decided(game, seed):
+    encounter, random = opened(game, seed), Random(seed)
+    for number in range(300):
+        with suppress(Refusal):
+            line = safe_text(random_line(encounter, random))
+            decided = play(encounter.game, encounter.state, encounter.parse(line), Dice(number)).state
+            encounter.dice = Dice(number)
+            encounter.do(line)
+            assert encounter.state == decided, line

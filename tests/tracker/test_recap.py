@@ -6,9 +6,9 @@ from html.parser import HTMLParser
 import pytest
 from markdown_it import MarkdownIt
 
-from rules.words import quote
+from rules.core.words import quote
 from tests.table import Table
-from tracker.recap import FORMATS
+from tracker.views.recap import FORMATS
 
 HOSTILE = ["<script>alert(1)</script>", "=1+1", "@SUM(A1)", "a|b *c* [d](e)", "<img src=x onerror=y>", "# 1. `x`"]
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from rules.names import one_line
-from rules.refusal import Refusal
+from rules.core.names import one_line
+from rules.core.refusal import Refusal
+from rules.genesys.model.state import Combatant
 from tracker.files import decoded, read_bytes
 from tracker.importers import armory, formats, sw_adversaries
 from tracker.importers.findings import Findings, Report, Skipped
@@ -51,14 +52,14 @@ def _shelve(shelves: Shelves, files: list[Findings], companions: list[Findings],
     for kind, named in (part for file in (*companions, *files) for part in file.parts.items()):
         shelves.parts[kind] = shelves.parts.get(kind, {}) | named
     if any(file.parts for file in (*companions, *files)):
-        for entry in [entry for entry in shelves.entries.values() if entry.ruleset == "genesys"]:
+        for entry in list(shelves.entries.values()):
             imported = entry.imported()
-            if (whole := armory.completed(imported, shelves.parts)) != imported:
+            if isinstance(imported, Combatant) and (whole := armory.completed(imported, shelves.parts)) != imported:
                 shelves.put(Entry.of(entry.ruleset, entry.source, whole))
     for find in (find for file in files for find in file.finds):
         if name := report.distinct_name(find):
             combatant = replace(find.combatant, name=name)
-            if find.ruleset == "genesys":
+            if isinstance(combatant, Combatant):
                 combatant = armory.completed(combatant, shelves.parts)
                 report.warnings += armory.gaps(combatant)
             report.imported.append(shelves.put(Entry.of(find.ruleset, find.source, combatant)))
@@ -78,7 +79,8 @@ def import_files(paths: Sequence[Path], library: Library, progress: Progress = l
             report.skipped.append(
                 Skipped(one_line(path.name), one_line(refusal.why).removeprefix(f"Cannot import {path.name}: "))
             )
-            report.refused += [one_line(refusal.why)] * (path in paths)
+            if path in paths:
+                report.refused.append(one_line(refusal.why))
             continue
         report.skipped += files[-1].skipped
         report.warnings += files[-1].warnings

@@ -1,15 +1,14 @@
 """Filling in weapons and skills that a stat block only names, from lists that were imported before or after it."""
 
-from typing import Any
-
 from msgspec import convert
 from msgspec.structs import replace
 
-from rules.genesys.model import Combatant, Weapon
-from rules.genesys.stats import standard_stat
+from rules.core.game import Json
+from rules.genesys.model.state import Combatant, Weapon
+from rules.genesys.model.stats import standard_stat
 
 
-def _looked_up(name: str, known: dict[str, Any]) -> Weapon | None:
+def _looked_up(name: str, known: Json) -> Weapon | None:
     """Lists say "2 frag grenades" for the weapon "Frag grenade"."""
     plain = name.casefold().lstrip("0123456789x× ")
     found = known.get(name.casefold()) or known.get(plain) or known.get(plain.removesuffix("s"))
@@ -21,7 +20,7 @@ def _unknown_skills(combatant: Combatant) -> list[str]:
     return [skill for skill in dict.fromkeys(skills) if skill not in combatant.skill_stats and not standard_stat(skill)]
 
 
-def completed(combatant: Combatant, parts: dict[str, dict[str, Any]]) -> Combatant:
+def completed(combatant: Combatant, parts: dict[str, Json]) -> Combatant:
     known, skills = parts.get("weapons", {}), parts.get("skills", {})
     weapons = tuple((w.damage is None and _looked_up(w.name, known)) or w for w in combatant.weapons)
     combatant = replace(combatant, weapons=weapons)

@@ -7,11 +7,14 @@ from unicodedata import normalize
 
 from msgspec.structs import replace
 
-from rules import limits
-from rules.genesys import notation, sheets, stats
-from rules.genesys.model import BANDS, CHARACTERISTICS, KINDS, Combatant, Weapon
-from rules.names import closest, one_line, unused, valid_name
-from rules.refusal import Refusal
+from rules.core import limits
+from rules.core.game import Json
+from rules.core.names import closest, one_line, unused, valid_name
+from rules.core.refusal import Refusal
+from rules.genesys.model import stats
+from rules.genesys.model.kinds import KINDS
+from rules.genesys.model.state import BANDS, CHARACTERISTICS, Combatant, Weapon
+from rules.genesys.sheets import editing, notation
 from tracker.importers.findings import Find, Findings, require_few
 from tracker.importers.markup import plain
 
@@ -23,11 +26,11 @@ _HAND_TO_HAND = (
 _AT_RANGE = r"blaster|pistol|rifle|carbine|cannon|launcher|grenade|bow\b|gun\b|bolas|sling\b"
 
 
-def blank(value: Any) -> bool:
+def blank(value: object) -> bool:
     return value is None or (isinstance(value, str) and value.strip().lower() in _NOTHING)
 
 
-def integer(value: Any) -> int | None:
+def integer(value: object) -> int | None:
     """4, 4.0, "4", "+4" and a spreadsheet's "4,00"; None for all else."""
     found = re.fullmatch(
         r"'?([+-]?[0-9]{1,9})(?:[.,]0{1,2})?", normalize("NFKC", one_line(str(value))).replace("−", "-")
@@ -35,7 +38,7 @@ def integer(value: Any) -> int | None:
     return int(found[1]) if found else None
 
 
-def as_list(value: Any) -> list[Any]:
+def as_list(value: object) -> list[Any]:
     if isinstance(value, str):
         return (
             [] if blank(value) else notation.split_list(value, "|\n" if "|" in value and "{@" not in value else ",;\n")
@@ -43,11 +46,11 @@ def as_list(value: Any) -> list[Any]:
     return [] if value is None else [item for item in value if not blank(item)] if isinstance(value, list) else [value]
 
 
-def as_dict(value: Any) -> dict[str, Any]:
+def as_dict(value: object) -> Json:
     return value if isinstance(value, dict) else {}
 
 
-def name_of(value: Any) -> str:
+def name_of(value: object) -> str:
     return plain(value.get("name") if isinstance(value, dict) else value)
 
 
@@ -58,11 +61,11 @@ def skill_by_name(weapon: str) -> str:
 
 
 class Block:
-    def __init__(self, name: Any) -> None:
+    def __init__(self, name: object) -> None:
         if isinstance(name, dict | list) or blank(name):
             raise Refusal("It has no name.")
         self.name = valid_name(str(name))
-        self.values: dict[str, Any] = {}
+        self.values: Json = {}
         self.skills: dict[str, int] = {}
         self.skill_stats: dict[str, str] = {}
         self.weapons: list[Weapon] = []
@@ -73,7 +76,7 @@ class Block:
     def doubt(self, field: str, why: str) -> None:
         self.doubts.append((field, one_line(why)))
 
-    def number(self, field: str, value: Any, high: int = limits.NUMBER, low: int = 0, what: str = "") -> int | None:
+    def number(self, field: str, value: object, high: int = limits.NUMBER, low: int = 0, what: str = "") -> int | None:
         number = integer(value)
         if number is not None and low <= number <= high:
             return number
@@ -81,9 +84,9 @@ class Block:
             self.doubt(field, f'{what or field} "{str(value)[:20]}" is not a whole number from {low} to {high}')
         return None
 
-    def set(self, field: str, value: Any) -> None:
+    def set(self, field: str, value: object) -> None:
         """A number by its name on the sheet: a characteristic, soak, wounds, strain, count or silhouette."""
-        attribute, low, high = sheets.NUMBERS[field]
+        attribute, low, high = editing.NUMBERS[field]
         # A strain threshold of 0 stands for none.
         if (
             not (field == "strain" and integer(value) == 0)
@@ -91,11 +94,11 @@ class Block:
         ):
             self.values[attribute] = number
 
-    def characteristics(self, values: Any) -> None:
+    def characteristics(self, values: object) -> None:
         for stat in CHARACTERISTICS:
             self.set(stat, as_dict(values).get(stat))
 
-    def kind(self, text: Any) -> None:
+    def kind(self, text: object) -> None:
         word = "" if blank(text) else normalize("NFKC", one_line(str(text))).lower().rstrip(".")
         kind = _KIND_WORDS.get(word, word)
         if kind not in KINDS and (kind := closest(word, KINDS) or ""):
@@ -105,7 +108,7 @@ class Block:
         if kind:
             self.values["kind"] = kind
 
-    def defense(self, value: Any) -> None:
+    def defense(self, value: object) -> None:
         if isinstance(value, dict):
             value = [value.get("melee"), value.get("ranged")]
         both = value if isinstance(value, list) else [] if blank(value) else re.split(r"\s*[/|]\s*", str(value))
@@ -114,7 +117,7 @@ class Block:
         melee, ranged, *_ = [self.number("defense", each, 20) or 0 for each in [*both, *both, 0, 0][:2]]
         self.values["defense"] = melee, ranged
 
-    def skill(self, name: Any, rank: Any = 1, stat: Any = None) -> None:
+    def skill(self, name: object, rank: object = 1, stat: object = None) -> None:
         skill = stats.skill_name(name_of(name)[: limits.NAME])
         number = 1 if rank is True or str(rank).strip().lower() in ("x", "yes", "true", "✓") else None
         number = number or self.number("skills", rank, 10, what=f"the rank in {skill}")
@@ -128,7 +131,7 @@ class Block:
                     "skills", f"the file gives {skill} to {stated.title()}; the rules' {standard.title()} is used"
                 )
 
-    def skill_list(self, value: Any) -> None:
+    def skill_list(self, value: object) -> None:
         """An object of ranks, or a list of names, of `Name 2` or of objects."""
         for name, rank in as_dict(value).items():
             self.skill(name, rank)
@@ -139,14 +142,14 @@ class Block:
                 name, rank = notation.rated(plain(item).rstrip("."))
                 self.skill(name, 1 if rank is None else rank)
 
-    def listed(self, field: str, name: Any, description: Any = None) -> None:
+    def listed(self, field: str, name: object, description: object = None) -> None:
         text = ": ".join(filter(None, [plain(name).rstrip("."), plain(description)])).replace("|", "/")
         if size := re.match(r"(?i)silhouette:? \(?([0-9]+)", text):
             self.set("silhouette", size[1])
         if not blank(text):
             self.lists[field].append(text)
 
-    def _range(self, name: str, value: Any, skill: str) -> str:
+    def _range(self, name: str, value: object, skill: str) -> str:
         word = plain(value).lower().strip("[]() ")
         if word in BANDS:
             return word
@@ -155,7 +158,7 @@ class Block:
         self.doubt("weapons", f"{name} has {f'the range {word[:20]}' if word else 'no range'}, taken as {band}")
         return band
 
-    def weapon(self, fields: dict[str, Any], adds_brawn: bool = False) -> None:
+    def weapon(self, fields: Json, adds_brawn: bool = False) -> None:
         """From name, skill, damage, critical, range, qualities and notes. Damage written `+2` adds Brawn."""
         name = name_of(fields)[: limits.NAME] or "Weapon"
         skill, damage, crit = (
@@ -229,8 +232,8 @@ class Block:
             values["kind"] = "nemesis" if "strain_threshold" in values else "rival"
             self.doubt("kind", f"no type is given; taken as {values['kind']}")
         wanted = dict.fromkeys(CHARACTERISTICS, 2) | {"soak": values.get("brawn", 2), "wounds": 10}
-        for field, default in (wanted | ({"strain": 10} if values["kind"] in ("pc", "nemesis") else {})).items():
-            if (attribute := sheets.NUMBERS[field][0]) not in values:
+        for field, default in (wanted | ({"strain": 10} if KINDS[values["kind"]].has_strain else {})).items():
+            if (attribute := editing.NUMBERS[field][0]) not in values:
                 values[attribute] = default
                 self.doubt(field, f"{field} is missing; {default} is used")
         for weapon in self.weapons:
@@ -240,15 +243,18 @@ class Block:
 
     def finish(self) -> Combatant:
         self._fill_gaps()
-        minion = self.values["kind"] == "minion"
+        traits = KINDS[self.values["kind"]]
         combatant = Combatant(
             name=self.name,
-            skills=dict.fromkeys(self.skills, 1) if minion else self.skills,
+            skills=dict.fromkeys(self.skills, 1) if traits.is_group else self.skills,
             skill_stats=self.skill_stats,
             weapons=tuple(self.weapons),
-            **{"defense_counted": True, **{field: tuple(items) for field, items in self.lists.items()}, **self.values},
+            talents=tuple(map(notation.read_feature, self.lists["talents"])),
+            abilities=tuple(map(notation.read_feature, self.lists["abilities"])),
+            gear=tuple(self.lists["gear"]),
+            **{"defense_counted": True, **self.values},
         )
-        return sheets.edited(combatant, {})
+        return editing.edited(combatant, {})
 
 
 def read_each(findings: Findings, items: Iterable[Any], read: Callable[[Any], Block]) -> None:

@@ -1,14 +1,16 @@
 """What a file held, and what an import did."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec.json import encode
 from msgspec.structs import replace
 
-from rules import limits
-from rules.names import counted, one_line
-from rules.refusal import Refusal
+from rules.core import limits
+from rules.core.game import Json
+from rules.core.names import counted, one_line
+from rules.core.refusal import Refusal
+from rules.core.state import Fighter
 from tracker.store.library import Entry
 
 
@@ -20,7 +22,7 @@ class Skipped(NamedTuple):
 class Find(NamedTuple):
     ruleset: str
     source: str
-    combatant: Any
+    combatant: Fighter
 
 
 @dataclass
@@ -30,7 +32,7 @@ class Findings:
     source: str
     finds: list[Find] = field(default_factory=list)
     # Lists that other files refer to by name: "weapons" and "skills".
-    parts: dict[str, dict[str, Any]] = field(default_factory=dict)
+    parts: dict[str, Json] = field(default_factory=dict)
     skipped: list[Skipped] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 

@@ -5,9 +5,9 @@ import re
 import tomllib
 from typing import Any
 
-from rules import limits
-from rules.names import one_line
-from rules.refusal import Refusal
+from rules.core import limits
+from rules.core.names import one_line
+from rules.core.refusal import Refusal
 from tracker.games import GAMES, game_named
 from tracker.importers import foundry, genesysref, pasted, spreadsheet, sw_adversaries
 from tracker.importers.block import as_dict, as_list, read_each
@@ -18,7 +18,7 @@ JSON_FORMATS = (genesysref, foundry, sw_adversaries)
 _TOO_DEEP = f"it is nested more than {limits.NESTING} levels deep."
 
 
-def _lowered(value: Any, depth: int = 1) -> Any:
+def _lowered(value: object, depth: int = 1) -> Any:
     """Keys in one letter case, and 2.0 as 2."""
     if depth > limits.NESTING and isinstance(value, dict | list):
         raise Refusal(_TOO_DEEP)

@@ -4,9 +4,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rules.genesys.model import CHARACTERISTICS, WEAR, Effect, Injury
-from rules.genesys.tables import CONDITIONS, CRITICALS, SHEET
-from rules.refusal import Refusal
+from rules.core.game import Json
+from rules.core.refusal import Refusal
+from rules.genesys.model.modifier import Effect
+from rules.genesys.model.setting import STANDARD
+from rules.genesys.model.state import CHARACTERISTICS, WEAR, Injury
 from tracker.importers.block import Block, as_dict, as_list, blank, integer, name_of, read_each
 from tracker.importers.findings import Findings
 from tracker.importers.markup import plain
@@ -17,26 +19,26 @@ _ADD, _OVERRIDE = 2, 5
 _NUMBERS = ("soak", "wounds.max", "strain.max", "defense.melee", "defense.ranged")
 
 
-def _system(item: Any) -> dict[str, Any]:
+def _system(item: object) -> Json:
     """Before version 10, Foundry called it `data`."""
     return as_dict(as_dict(item).get("system") or as_dict(item).get("data"))
 
 
-def recognizes(data: Any) -> bool:
+def recognizes(data: object) -> bool:
     return any(_system(actor) and "type" in actor for actor in as_list(data))
 
 
-def _at(values: Any, path: str) -> Any:
+def _at(values: object, path: str) -> Any:
     for key in path.split("."):
         values = as_dict(values).get(key)
     return values
 
 
-def _items(actor: dict[str, Any], *kinds: str) -> list[dict[str, Any]]:
+def _items(actor: Json, *kinds: str) -> list[Json]:
     return [item for item in as_list(actor.get("items")) if plain(as_dict(item).get("type")).lower() in kinds]
 
 
-def _with_effects(block: Block, actor: dict[str, Any], numbers: dict[str, Any]) -> None:
+def _with_effects(block: Block, actor: Json, numbers: Json) -> None:
     for effect in map(as_dict, as_list(actor.get("effects"))):
         for change in (
             () if str(effect.get("disabled")).lower() == "true" else map(as_dict, as_list(effect.get("changes")))
@@ -49,7 +51,7 @@ def _with_effects(block: Block, actor: dict[str, Any], numbers: dict[str, Any]) 
                 block.doubt("abilities", f'the effect "{name_of(effect)}" on {key[:40]} is not applied')
 
 
-def _item_effects(block: Block, actor: dict[str, Any]) -> None:
+def _item_effects(block: Block, actor: Json) -> None:
     """Older Foundry copies these to the actor. Where it has not, whether they are in force cannot be told."""
     copied = [as_dict(effect).get("changes") for effect in as_list(actor.get("effects"))]
     for item in map(as_dict, as_list(actor.get("items"))):
@@ -58,7 +60,7 @@ def _item_effects(block: Block, actor: dict[str, Any]) -> None:
                 block.doubt("abilities", f'the effect "{name_of(effect)}" of {name_of(item)} is not applied')
 
 
-def _with_armor(actor: dict[str, Any], numbers: dict[str, Any]) -> None:
+def _with_armor(actor: Json, numbers: Json) -> None:
     worn = [_system(item) for item in _items(actor, "armor") if plain(_system(item).get("state")).lower() == "equipped"]
     soak, defense = (sum(integer(armor.get(key)) or 0 for armor in worn) for key in ("soak", "defense"))
     for key, more in (
@@ -70,7 +72,7 @@ def _with_armor(actor: dict[str, Any], numbers: dict[str, Any]) -> None:
             numbers[key] = (integer(numbers[key]) or 0) + more
 
 
-def _weapon(block: Block, item: dict[str, Any]) -> None:
+def _weapon(block: Block, item: Json) -> None:
     fields = _system(item)
     stat, damage = plain(fields.get("damagecharacteristic")).lower(), fields.get("basedamage")
     if stat in CHARACTERISTICS[1:] and (base := integer(damage)) is not None:
@@ -85,28 +87,28 @@ def _weapon(block: Block, item: dict[str, Any]) -> None:
         block.values.setdefault("wear", {})[block.weapons[-1].name] = WEAR.index(wear)
 
 
-def _injuries(block: Block, actor: dict[str, Any]) -> None:
+def _injuries(block: Block, actor: Json) -> None:
     """One that the critical table knows by name brings its lasting effect."""
     injuries: list[Injury] = []
     effects: list[Effect] = []
     for number, item in enumerate(_items(actor, "injury"), 1):
         name = name_of(item) or "Injury"
-        row = next((row for row in CRITICALS if row.name.lower() == name.lower()), None)
+        row = next((row for row in STANDARD.criticals if row.name.lower() == name.lower()), None)
         if row is None:
             level = plain(_system(item).get("severity")).lower()
-            severity = SHEET.difficulties.index(level) if level in SHEET.difficulties else 1
+            severity = STANDARD.sheet.difficulties.index(level) if level in STANDARD.sheet.difficulties else 1
             text = plain(_system(item).get("description"))
             injuries.append(Injury(number=number, name=name, total=0, severity=severity, text=text))
             block.doubt("notes", f'the injury "{name}" is not in the critical table, so its effect is text')
             continue
         injuries.append(Injury(number=number, name=row.name, total=row.low, severity=row.severity, text=row.text))
         if row.effect is not None and not (row.effect.turns or row.effect.ends):
-            base = CONDITIONS[row.condition] if row.condition else row.effect
+            base = STANDARD.conditions[row.condition] if row.condition else row.effect
             effects.append(replace(base, name=row.name, text=row.text, injury=number, turns=0))
     block.values |= {"injuries": tuple(injuries), "effects": tuple(effects)}
 
 
-def _actor(entry: Any) -> Block:
+def _actor(entry: object) -> Block:
     actor, system = as_dict(entry), _system(entry)
     block = Block(actor.get("name"))
     if "characteristics" not in system:
@@ -150,7 +152,7 @@ def _actor(entry: Any) -> Block:
     return block
 
 
-def read(data: Any, findings: Findings) -> None:
+def read(data: object, findings: Findings) -> None:
     first = next(iter(as_list(data)))
     world = plain(_at(first, "_stats.exportsource.worldid") or _at(first, "flags.exportsource.world"))
     findings.source = f"Foundry {world}".strip()

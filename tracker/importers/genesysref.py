@@ -2,18 +2,18 @@
 
 import re
 from functools import partial
-from typing import Any
 
+from rules.core.game import Json
 from tracker.importers.block import Block, as_dict, as_list, name_of, read_each
 from tracker.importers.findings import Findings
 from tracker.importers.markup import plain
 
 
-def recognizes(data: Any) -> bool:
+def recognizes(data: object) -> bool:
     return isinstance(data, dict) and ("adversary" in data or "_meta" in data)
 
 
-def derived(block: Block, item: dict[str, Any]) -> None:
+def derived(block: Block, item: Json) -> None:
     """The top of a stat block, which Star Wars Adversaries writes in the same way."""
     numbers = as_dict(item.get("derived"))
     block.kind(item.get("type"))
@@ -25,7 +25,7 @@ def derived(block: Block, item: dict[str, Any]) -> None:
     block.values["description"] = plain([item.get("description"), item.get("notes")])
 
 
-def _adversary(explained: dict[str, Any], entry: Any) -> Block:
+def _adversary(explained: Json, entry: object) -> Block:
     item = as_dict(entry)
     block = Block(item.get("name"))
     derived(block, item)
@@ -44,7 +44,7 @@ def _adversary(explained: dict[str, Any], entry: Any) -> Block:
     return block
 
 
-def read(data: dict[str, Any], findings: Findings) -> None:
+def read(data: Json, findings: Findings) -> None:
     findings.source = plain(as_dict(as_dict(data.get("_meta")).get("source")).get("full")) or findings.source
     features = [*as_list(data.get("adversaryability")), *as_list(data.get("talent"))]
     explained = {name_of(feature).lower(): as_dict(feature).get("description") for feature in features}

@@ -3,13 +3,20 @@
 import html
 import re
 from itertools import groupby
-from typing import Any
 
-from rules.genesys.dice import NAMES, SYMBOLS
-from rules.genesys.tables import SHEET
-from rules.names import one_line
+from rules.core.names import one_line
+from rules.genesys.dice.faces import NAMES, SYMBOLS
+from rules.genesys.model.setting import STANDARD
 
-_WORDS = {*NAMES.values(), *SYMBOLS.values(), *SHEET.difficulties, "force", "lightside", "darkside", "forcepip"}
+_WORDS = {
+    *NAMES.values(),
+    *SYMBOLS.values(),
+    *STANDARD.sheet.difficulties,
+    "force",
+    "lightside",
+    "darkside",
+    "forcepip",
+}
 
 
 def _named(name: str, count: int | str) -> str:
@@ -33,7 +40,7 @@ def _colons(found: re.Match[str]) -> str:
     return _named(word, len(found[0]) // (len(word) + 2)) if word.partition("-")[0] in _WORDS else found[0]
 
 
-def plain(value: Any) -> str:
+def plain(value: object) -> str:
     """Text, or lists and objects of it, as one line."""
     if isinstance(value, dict):
         parts = [value.get(key) for key in ("name", "title", "description", "entry", "entries", "items")]

@@ -3,10 +3,10 @@
 import re
 import unicodedata
 
-from rules.genesys import notation
-from rules.genesys.model import CHARACTERISTICS
-from rules.names import one_line, safe_text
-from rules.refusal import Refusal
+from rules.core.names import one_line, safe_text
+from rules.core.refusal import Refusal
+from rules.genesys.model.state import CHARACTERISTICS
+from rules.genesys.sheets import notation
 from tracker.importers.block import Block
 from tracker.importers.labels import LABELS, field_named
 from tracker.importers.markup import plain

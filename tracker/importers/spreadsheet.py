@@ -5,12 +5,13 @@ import io
 import re
 from functools import partial
 from itertools import islice, zip_longest
-from typing import Any
 
-from rules import limits
-from rules.genesys import sheets, stats
-from rules.names import listed, one_line
-from rules.refusal import Refusal
+from rules.core import limits
+from rules.core.game import Json
+from rules.core.names import listed, one_line
+from rules.core.refusal import Refusal
+from rules.genesys.model import stats
+from rules.genesys.sheets import editing
 from tracker.importers.block import Block, as_list, blank, read_each
 from tracker.importers.findings import Findings
 from tracker.importers.labels import field_named
@@ -71,7 +72,7 @@ def _list_cell(block: Block, field: str, value: str, one_item: bool) -> None:
             block.listed(field, item)
 
 
-def _adversary(labels: list[str], unread: dict[str, None], entry: dict[str, Any]) -> Block:
+def _adversary(labels: list[str], unread: dict[str, None], entry: Json) -> Block:
     """A cell with no label carries on the list that the label above it began."""
     block, section = Block(entry["name"]), ""
     if block.name.lower().rstrip(":") in ("total", "totals", "sum", "average", "mean"):
@@ -85,7 +86,7 @@ def _adversary(labels: list[str], unread: dict[str, None], entry: dict[str, Any]
             continue
         if field in _LISTS or (not label and section in _LISTS):
             _list_cell(block, section, value, one_item=not label and "\n" not in value)
-        elif field in sheets.NUMBERS:
+        elif field in editing.NUMBERS:
             block.set(field, value)
         elif field:
             others[field] = value
@@ -119,11 +120,11 @@ def read(text: str, findings: Findings) -> None:
         grid = [list(column) for column in zip_longest(*rows, fillvalue="")]
     labels = grid[y][: limits.NUMBER]
     fields = [field_named(label) for label in labels]
-    if twice := next((f for f in fields if f in (*sheets.NUMBERS, "kind") and fields.count(f) > 1), None):
+    if twice := next((f for f in fields if f in (*editing.NUMBERS, "kind") and fields.count(f) > 1), None):
         raise Refusal(f"it has two {'columns' if across else 'rows'} for {twice}. Remove or rename one.")
     entries = [
         {"name": "".join(row[x : x + 1]), "cells": row}
-        for row in grid[(y + 1) * across :]
+        for row in (grid[y + 1 :] if across else grid)
         if any(row) and row != grid[y]
     ]
     unread: dict[str, None] = {}

@@ -1,11 +1,10 @@
 """Star Wars Adversaries: lists of adversaries, and the lists of weapons and skills that they refer to."""
 
-from typing import Any
-
 from msgspec import to_builtins
 
-from rules.genesys.model import CHARACTERISTICS
-from rules.genesys.stats import skill_name
+from rules.core.game import Json
+from rules.genesys.model.state import CHARACTERISTICS
+from rules.genesys.model.stats import skill_name
 from tracker.importers.block import Block, as_dict, as_list, blank, name_of, read_each
 from tracker.importers.findings import Findings
 from tracker.importers.genesysref import derived
@@ -14,21 +13,21 @@ from tracker.importers.markup import plain
 COMPANIONS = ("weapons.json", "skills.json")
 
 
-def _holds(data: Any, *keys: str) -> bool:
+def _holds(data: object, *keys: str) -> bool:
     return any(key in as_dict(item) for item in as_list(data) for key in keys)
 
 
-def recognizes(data: Any) -> bool:
+def recognizes(data: object) -> bool:
     return _holds(data, "characteristics", "derived", "damage", "plus-damage", "characteristic")
 
 
-def _weapon(block: Block, fields: dict[str, Any]) -> None:
+def _weapon(block: Block, fields: Json) -> None:
     """Where both are given, `damage` already has this adversary's Brawn in it."""
     plus = blank(fields.get("damage")) and not blank(fields.get("plus-damage"))
     block.weapon({**fields, "damage": fields.get("plus-damage" if plus else "damage")}, adds_brawn=plus)
 
 
-def _adversary(entry: Any) -> Block:
+def _adversary(entry: object) -> Block:
     item = as_dict(entry)
     block = Block(item.get("name"))
     if blank(item.get("type")) and isinstance(item.get("skills"), list):
@@ -46,7 +45,7 @@ def _adversary(entry: Any) -> Block:
     return block
 
 
-def read(data: Any, findings: Findings) -> None:
+def read(data: object, findings: Findings) -> None:
     if _holds(data, "characteristics", "derived"):
         read_each(findings, as_list(data), _adversary)
         return

@@ -1,13 +1,9 @@
 """The data folder: fights, parties and the library, each in TinyDB files."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from platformdirs import user_data_path
 
-from rules.game import AnyGame
-from tracker.files import located, read_text
 from tracker.store.fights import Fights, Save
 from tracker.store.layout import header_of
 from tracker.store.library import Library
@@ -27,22 +23,3 @@ class Store:
         with save:
             save.write()
             self.parties.carry(header_of(save.encounter), save.encounter.state)
-
-
-class StoreShelf:
-    """What lines of one game may take from the data folder, and from the user's files."""
-
-    def __init__(self, store: Store, game: AnyGame, beside: Path | None = None) -> None:
-        self._store, self._game, self._beside = store, game, beside
-
-    def names(self) -> Sequence[str]:
-        return [entry.name for entry in self._store.library.entries() if entry.ruleset == self._game.key]
-
-    def entry(self, name: str, source: str) -> Any:
-        return self._store.library.find(self._game.key, name, source).combatant()
-
-    def party(self, campaign: str) -> Sequence[Any]:
-        return self._store.parties.members(self._game, campaign)
-
-    def read(self, path: str) -> str:
-        return read_text(located(path, self._beside))

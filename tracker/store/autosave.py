@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from contextlib import suppress
 from threading import Condition, Thread
-from typing import Any
 
-from rules.refusal import Refusal
+from rules.core.refusal import Refusal
+from rules.core.state import Fight
 from tracker.store import Store
 from tracker.store.claim import Busy
 from tracker.store.fights import Save
@@ -22,7 +22,7 @@ class Autosave:
     def __init__(self, store: Store, save: Save, changed: Callable[[], object] = lambda: None) -> None:
         self.store, self.save, self.changed = store, save, changed
         self.problem = ""
-        self._wanted: tuple[Header, Any] | None = None
+        self._wanted: tuple[Header, Fight] | None = None
         self._closing = False
         self._wake = Condition()
         self._unsubscribe = save.encounter.subscribe(self.request)
@@ -54,7 +54,7 @@ class Autosave:
             if last_try:
                 return
 
-    def _write(self, wanted: tuple[Header, Any]) -> None:
+    def _write(self, wanted: tuple[Header, Fight]) -> None:
         header, state = wanted
         before = self.problem
         try:

@@ -11,7 +11,7 @@ from uuid import uuid4
 
 from filelock import FileLock, Timeout
 
-from rules.refusal import Refusal
+from rules.core.refusal import Refusal
 from tracker.store.storage import locked
 
 

@@ -1,5 +1,6 @@
 """The folder of saved fights: one TinyDB file each."""
 
+import glob
 import re
 import shutil
 import unicodedata
@@ -13,9 +14,9 @@ from msgspec.structs import asdict, replace
 from tinydb import TinyDB
 from tinydb.table import Document
 
-from rules.names import folded, pick, safe_text, unused, valid_name
-from rules.refusal import Refusal
-from tracker.encounter import Encounter
+from rules.core.names import folded, pick, safe_text, unused, valid_name
+from rules.core.refusal import Refusal
+from tracker.fight.encounter import Encounter
 from tracker.store import layout
 from tracker.store.claim import Busy, Claim
 from tracker.store.layout import Header
@@ -27,9 +28,11 @@ from tracker.store.storage import (
     backup_of,
     commit,
     document,
+    keep_old_format,
     locked,
     stamp,
 )
+from tracker.store.upgrades import FORMAT
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ def _free_path(folder: Path, name: str) -> Path:
     """Only letters, digits and dashes reach the file system, behind a prefix that no system reserves."""
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
     stem = "-".join(["fight", *re.findall("[a-z0-9]+", plain)])[:60]
-    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.json" for number in count(1))
+    paths = (folder / (f"{stem}-{number}.json" if number > 1 else f"{stem}.json") for number in count(1))
     return next(path for path in paths if not path.exists() and not backup_of(path).exists())
 
 
@@ -88,9 +91,9 @@ class Fights:
 
     def read(self, fight: Listing) -> Encounter:
         """For looking at: it takes no lock, and nothing saves it."""
-        return self._load(fight)[0]
+        return self._load(fight).encounter
 
-    def _load(self, fight: Listing) -> tuple[Encounter, Tables]:
+    def _load(self, fight: Listing) -> layout.Loaded:
         try:
             return layout.load(fight.path)
         except Damaged as damage:
@@ -109,14 +112,14 @@ class Fights:
             claim.take(fight.name, take_over)
         try:
             read_at = stamp(fight.path)
-            encounter, tables = self._load(fight)
+            loaded = self._load(fight)
         except BaseException:
             claim.release()
             raise
         for leftover in self.folder.glob(f".{fight.path.name}.*.tmp") if claim.held and not take_over else ():
             with suppress(OSError):
                 leftover.unlink()
-        return Save(self, encounter, tables, fight.path, claim, read_at)
+        return Save(self, loaded.encounter, loaded.tables, fight.path, claim, read_at, loaded.version)
 
     def copy_of(self, fight: Listing) -> "Save":
         encounter = self.read(fight)
@@ -136,8 +139,9 @@ class Fights:
         with locked(self.folder / ".locks" / "folder"):
             folder.mkdir(exist_ok=True)
             moved = path.rename(_free_path(folder, name))
-            with suppress(FileNotFoundError):
-                backup_of(path).rename(backup_of(moved))
+            for beside in (backup_of(path), *path.parent.glob(f"{glob.escape(path.name)}.format-*")):
+                with suppress(FileNotFoundError):
+                    beside.rename(moved.with_name(moved.name + beside.name.removeprefix(path.name)))
         return moved
 
     def delete(self, fight: Listing) -> None:
@@ -178,11 +182,14 @@ class Save:
         path: Path | None = None,
         claim: Claim | None = None,
         read_at: object = None,
+        version: int = FORMAT,
     ) -> None:
         self.fights, self.encounter, self.path = fights, encounter, path
         self._database = TinyDB(tables or {}, storage=AtomicStorage)
         self._stored = len(self._database.table("steps"))
         self._claim, self._read_at = claim, read_at
+        # The format that the file is in.
+        self._version = version
 
     def __enter__(self) -> "Save":
         return self
@@ -225,6 +232,9 @@ class Save:
                 raise Busy("It was changed in another terminal.")
             claim.take(header.name)
         self._database.table("encounter").upsert(Document(document(**asdict(header)), 1))
+        if self._version < FORMAT:
+            keep_old_format(path, self._version)
+            self._version = FORMAT
         commit(self._database, path, claim.gate)
 
     def close(self) -> None:

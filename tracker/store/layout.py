@@ -1,26 +1,28 @@
 """The layout of a saved fight. docs/saves.md describes it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import cache, reduce
+from operator import or_
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Raw, Struct, convert
+from msgspec.structs import asdict, replace
 
-from rules.events import Changed, Event, Joined, Set
-from rules.game import AnyGame
-from rules.refusal import Refusal
-from rules.state import field_types
-from tracker.encounter import Encounter, Step
+from rules.core.events import Change, Changed, Event, Joined, Merged, Set, Spliced
+from rules.core.game import Game
+from rules.core.state import field_types
+from tracker.fight.encounter import Encounter
+from tracker.fight.history import Step
 from tracker.games import GAMES, game_named
-from tracker.store.storage import Damaged, Tables, document, tables_of
-
-FORMAT = 1
-_EVENTS = msgspec.json.Decoder(tuple[Event, ...])
-_FAULTS = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
+from tracker.store.storage import FAULTS, Damaged, Newer, Tables, Unknown, document, is_unknown, tables_of
+from tracker.store.upgrades import FORMAT, upgraded
 
 
-class Header(Struct, frozen=True):
+class Header(Struct, frozen=True, forbid_unknown_fields=True):
     format: int
     id: str
     name: str
@@ -52,65 +54,108 @@ def header_of(encounter: Encounter) -> Header:
 
 
 def step_document(step: Step) -> dict[str, Raw]:
-    return document(**{key: value for key, value in msgspec.structs.asdict(step).items() if value or key == "parent"})
+    stored = {key: value for key, value in asdict(step).items() if value}
+    return document(parent=step.parent) | document(**stored)
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FAULTS as fault:
+        if is_unknown(fault):
+            raise Newer(f"{path.name} was saved by a newer Roundkeeper ({fault}). Upgrade to open it.") from None
+        raise Damaged(f"{path.name} is damaged, or is not a saved fight.") from None
 
 
 def _header(tables: Tables, path: Path) -> Header:
     fields = {key: msgspec.json.decode(value) for key, value in tables["encounter"]["1"].items()}
     if fields["format"] > FORMAT or fields["ruleset"] not in GAMES:
         name = str(fields.get("name", path.name))
-        raise Refusal(f"{name} was saved by a newer Roundkeeper (format {fields['format']}). Upgrade to open it.")
+        raise Newer(f"{name} was saved by a newer Roundkeeper (format {fields['format']}). Upgrade to open it.")
     return convert(fields, Header)
 
 
 def read_header(path: Path) -> Header:
-    try:
+    with _reading(path):
         top = msgspec.json.decode(path.read_bytes(), type=_Top)
         return _header(tables_of(b'{"encounter":' + top.encounter + b"}"), path)
-    except _FAULTS:
-        raise Damaged(f"{path.name} is damaged, or is not a saved fight.") from None
 
 
-def _typed(event: Event, game: AnyGame) -> Event:
-    if isinstance(event, Joined):
-        return Joined(convert(event.combatant, game.combatant), event.at)
-    if isinstance(event, Changed | Set):
-        kind: type = game.combatant if isinstance(event, Changed) else game.state
-        types = field_types(kind)
-        values = {key: convert(value, types[key]) for key, value in event.values.items()}
-        return msgspec.structs.replace(event, values=values)
+def _value(game: Game, who: str, field: str, stored: object) -> Any:
+    """A stored value of a combatant's field, or with no `who` of the fight's, as its own type."""
+    owner: type = game.combatant if who else game.state
+    types = field_types(owner)
+    if field not in types:
+        raise Unknown(f"unknown field `{field}`")
+    return convert(stored, types[field])
+
+
+def _typed(event: Event, game: Game) -> Event:
+    match event:
+        case Joined():
+            return Joined(convert(event.combatant, game.combatant), event.at)
+        case Changed():
+            return Changed(event.who, {key: _value(game, event.who, key, v) for key, v in event.values.items()})
+        case Set():
+            return Set({key: _value(game, "", key, value) for key, value in event.values.items()})
+        case Spliced():
+            return replace(event, items=_value(game, event.who, event.field, event.items))
+        case Merged():
+            return replace(event, put=_value(game, event.who, event.field, event.put))
     return event
 
 
-def _step(stored: dict[str, Raw], game: AnyGame) -> Step:
-    fields: dict[str, Any] = {key: msgspec.json.decode(value) for key, value in stored.items() if key != "events"}
+@cache
+def _events_decoder(game: Game) -> msgspec.json.Decoder[tuple[Event, ...]]:
+    any_event = reduce(or_, game.facts, Change)
+    return msgspec.json.Decoder(tuple[any_event, ...])  # type: ignore[valid-type]
+
+
+def _step(stored: dict[str, Raw], game: Game) -> Step:
+    if unknown := stored.keys() - set(Step.__struct_fields__):
+        raise Unknown(f"unknown field `{min(unknown)}`")
+    fields = {key: msgspec.json.decode(value) for key, value in stored.items() if key != "events"}
     step = convert({"line": "", **fields, "events": ()}, Step)
-    events = _EVENTS.decode(stored.get("events", b"[]"))
-    return msgspec.structs.replace(step, events=tuple([_typed(event, game) for event in events]))
+    events = _events_decoder(game).decode(stored.get("events", b"[]"))
+    return replace(step, events=tuple([_typed(event, game) for event in events]))
 
 
-def load(path: Path, known: Encounter | None = None) -> tuple[Encounter, Tables]:
+def _require_linked(step: Step, id_: int) -> None:
+    """Only the first step has no parent, and no step points ahead."""
+    earliest_parent = 0 if id_ == 1 else 1
+    if not (earliest_parent <= step.parent < id_ and 0 <= step.undo_to < id_):
+        raise ValueError("a step follows one that is not there")
+
+
+def _begins_with(stored: dict[str, dict[str, Raw]], known: Encounter) -> bool:
+    last = stored.get(str(len(known.steps)))
+    return last is not None and _step(last, known.game) == known.steps[-1]
+
+
+class Loaded(NamedTuple):
+    encounter: Encounter
+    # In today's format, whichever the file is in.
+    tables: Tables
+    version: int
+
+
+def load(path: Path, known: Encounter | None = None) -> Loaded:
     """Rebuild a fight from its events. An earlier reading of the same fight saves reading its steps again."""
-    try:
+    with _reading(path):
         tables = tables_of(path.read_bytes())
-        header, stored = _header(tables, path), tables["steps"]
+        header = _header(tables, path)
+        tables = upgraded("fight", tables, header.format)
+        stored = tables["steps"]
         encounter = Encounter(game_named(header.ruleset), header.name)
         if known and known.id == header.id and _begins_with(stored, known):
-            encounter.steps, encounter.states = known.steps[:], known.states[:]
+            encounter.states = known.states.copy()
         for id_ in range(len(encounter.steps) + 1, len(stored) + 1):
             step = _step(stored[str(id_)], encounter.game)
-            if not (id_ > 1) <= step.parent < id_ or not 0 <= step.undo_to < id_:
-                raise ValueError("a step follows one that is not there")
+            _require_linked(step, id_)
             encounter.record(step)
         if not all(1 <= id_ <= len(stored) for id_ in (header.head, *header.undone)):
             raise ValueError("the fight stands at a step that is not there")
         encounter.id, encounter.carries, encounter.undone = header.id, header.carries, header.undone
         encounter.go(header.head)
-    except _FAULTS:
-        raise Damaged(f"{path.name} is damaged, or is not a saved fight.") from None
-    return encounter, tables
-
-
-def _begins_with(stored: dict[str, Any], known: Encounter) -> bool:
-    last = stored.get(str(len(known.steps)))
-    return last is not None and _step(last, known.game) == known.steps[-1]
+    return Loaded(encounter, tables, header.format)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import msgspec
 from msgspec import Raw, convert, to_builtins
@@ -11,18 +10,21 @@ from msgspec.json import decode
 from msgspec.structs import asdict, replace
 from tinydb import TinyDB
 
-from rules import limits
-from rules.names import folded, listed, pick
-from rules.refusal import Refusal
-from tracker.games import game_named
-from tracker.store.storage import SharedFile, document, encoded
+from rules.core import limits
+from rules.core.game import Json
+from rules.core.names import folded, listed, pick
+from rules.core.refusal import Refusal
+from rules.core.state import Fighter
+from tracker.games import GAMES, game_named
+from tracker.store.shared_file import SharedFile
+from tracker.store.storage import Unknown, document, encoded
 
 OWN = "My own"
 STARTER = "Roundkeeper"
 _NO_EDITS = Raw(b"{}")
 
 
-class Entry(msgspec.Struct, frozen=True, gc=False):
+class Entry(msgspec.Struct, frozen=True, gc=False, forbid_unknown_fields=True):
     name: str
     source: str
     ruleset: str
@@ -32,7 +34,7 @@ class Entry(msgspec.Struct, frozen=True, gc=False):
     edits: Raw = _NO_EDITS
 
     @classmethod
-    def of(cls, ruleset: str, source: str, combatant: Any) -> "Entry":
+    def of(cls, ruleset: str, source: str, combatant: Fighter) -> "Entry":
         return cls(combatant.name, source, ruleset, game_named(ruleset).kind(combatant), encoded(combatant))
 
     @property
@@ -41,11 +43,17 @@ class Entry(msgspec.Struct, frozen=True, gc=False):
         name = self.name if self.edits == _NO_EDITS else decode(self.block)["name"]
         return self.ruleset, folded(self.source), folded(name)
 
-    def imported(self) -> Any:
+    def imported(self) -> Fighter:
         return decode(self.block, type=game_named(self.ruleset).combatant)
 
-    def combatant(self) -> Any:
+    def combatant(self) -> Fighter:
+        if self.edits == _NO_EDITS:
+            return self.imported()
         return convert(decode(self.block) | decode(self.edits), game_named(self.ruleset).combatant)
+
+    def described(self) -> Json:
+        game = game_named(self.ruleset)
+        return game.describe(game.state(), self.combatant())
 
     def with_edits(self, edits: Raw) -> "Entry":
         if edits == _NO_EDITS:
@@ -56,7 +64,13 @@ class Entry(msgspec.Struct, frozen=True, gc=False):
 
 def _entries(database: TinyDB) -> list[Entry]:
     rows = msgspec.json.encode((database.storage.read() or {}).get("entries", {}))
-    return list(decode(rows, type=dict[str, Entry]).values())
+    entries = list(decode(rows, type=dict[str, Entry]).values())
+    for entry in entries:
+        # A block that cannot be read is found now, while the file can still be called damaged or newer.
+        if entry.ruleset not in GAMES:
+            raise Unknown(f"unknown game `{entry.ruleset}`")
+        entry.combatant()
+    return entries
 
 
 class Shelves:
@@ -65,9 +79,7 @@ class Shelves:
     def __init__(self, database: TinyDB, entries: list[Entry]) -> None:
         self.entries = {entry.key: entry for entry in entries}
         # What importers keep between files, such as a list of weapons, by kind and name.
-        self.parts: dict[str, dict[str, Any]] = {
-            decode(row["kind"]): decode(row["named"]) for row in database.table("parts")
-        }
+        self.parts: dict[str, Json] = {decode(row["kind"]): decode(row["named"]) for row in database.table("parts")}
 
     def put(self, entry: Entry) -> Entry:
         """An entry that is there already is updated, and keeps the GM's edits."""
@@ -78,7 +90,7 @@ class Shelves:
 
 class Library:
     def __init__(self, path: Path, starter: Callable[[], Iterable[Entry]]) -> None:
-        self._file, self._starter = SharedFile(path, _entries), starter
+        self._file, self._starter = SharedFile(path, _entries, "library"), starter
         self._stamp: object = ()
         self._all: list[Entry] = []
         self._lists: dict[tuple[str, str, str], tuple[list[Entry], list[str]]] = {}
@@ -140,14 +152,14 @@ class Library:
             database.table("entries").insert_multiple(document(**asdict(e)) for e in shelves.entries.values())
             database.table("parts").insert_multiple(document(kind=k, named=v) for k, v in shelves.parts.items())
 
-    def add(self, ruleset: str, combatant: Any) -> Entry:
+    def add(self, ruleset: str, combatant: Fighter) -> Entry:
         entry = Entry.of(ruleset, OWN, combatant)
         with self.change() as shelves:
             if entry.key in shelves.entries:
                 raise Refusal(f"You already have a {entry.name} of your own. Give this one another name.")
             return shelves.put(entry)
 
-    def edit(self, entry: Entry, combatant: Any) -> Entry:
+    def edit(self, entry: Entry, combatant: Fighter) -> Entry:
         with self.change() as shelves:
             if entry.source == OWN:
                 shelves.entries.pop(entry.key, None)

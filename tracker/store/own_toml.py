@@ -4,22 +4,22 @@ import tomllib
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.resources import files
-from typing import Any
 
-from rules.game import AnyGame
-from rules.names import valid_name
-from rules.refusal import Refusal
+from rules.core.game import Game, Json
+from rules.core.names import valid_name
+from rules.core.refusal import Refusal
+from rules.core.state import Fighter
 from tracker.games import GAMES, game_named
 from tracker.store.library import STARTER, Entry
 
 
-def _as_text(value: Any) -> str:
+def _as_text(value: object) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{key} {item}" for key, item in value.items())
     return "".join(f"{item} | " for item in value) if isinstance(value, list) else str(value)
 
 
-def combatant_from(game: AnyGame, table: Any) -> Any:
+def combatant_from(game: Game, table: object) -> Fighter:
     options = (
         {str(key).strip().lower(): _as_text(value) for key, value in table.items()} if isinstance(table, dict) else {}
     )
@@ -29,8 +29,8 @@ def combatant_from(game: AnyGame, table: Any) -> Any:
     return game.created(valid_name(options.pop("name")), options)
 
 
-def _table(entry: Entry) -> dict[str, Any]:
-    table: dict[str, Any] = {"name": entry.name, "source": entry.source}
+def _table(entry: Entry) -> Json:
+    table: Json = {"name": entry.name, "source": entry.source}
     for key, text in game_named(entry.ruleset).sheet(entry.combatant()).items():
         if text.isascii() and text.isdigit():
             table[key] = int(text)

@@ -2,33 +2,34 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import msgspec
 from msgspec import Struct, convert, to_builtins
 from tinydb import TinyDB
 from tinydb.table import Document
 
-from rules.game import AnyGame
-from rules.names import folded
-from rules.refusal import Refusal
-from tracker.games import game_named
+from rules.core.game import Game, Json
+from rules.core.names import folded
+from rules.core.refusal import Refusal
+from rules.core.state import Fight, Fighter
+from tracker.games import GAMES, game_named
 from tracker.store.fights import Fights
 from tracker.store.layout import Header
-from tracker.store.storage import SharedFile, document
+from tracker.store.shared_file import SharedFile
+from tracker.store.storage import Unknown, document
 
 
-class Carried(Struct):
+class Carried(Struct, forbid_unknown_fields=True):
     """What one fight did to the party: the step that was carried, and each member before it."""
 
     step: int
-    before: dict[str, Any]
+    before: Json
 
 
-class Party(Struct):
+class Party(Struct, forbid_unknown_fields=True):
     campaign: str
     ruleset: str
-    members: dict[str, Any] = {}
+    members: Json = {}
     # The fight that last changed each member. Only that one may change them again, or take its change back.
     changed_by: dict[str, str] = {}
     fights: dict[str, Carried] = {}
@@ -36,17 +37,22 @@ class Party(Struct):
     def key(self) -> tuple[str, str]:
         return folded(self.campaign), self.ruleset
 
-    def combatants(self) -> list[Any]:
+    def combatants(self) -> list[Fighter]:
         return [convert(block, game_named(self.ruleset).combatant) for block in self.members.values()]
 
 
 def _parties(database: TinyDB) -> dict[int, Party]:
-    return {
-        row.doc_id: msgspec.json.decode(msgspec.json.encode(dict(row)), type=Party) for row in database.table("parties")
-    }
+    parties = {}
+    for row in database.table("parties"):
+        party = parties[row.doc_id] = msgspec.json.decode(msgspec.json.encode(dict(row)), type=Party)
+        # A block that cannot be read is found now, while the file can still be called damaged or newer.
+        if party.ruleset not in GAMES:
+            raise Unknown(f"unknown game `{party.ruleset}`")
+        party.combatants()
+    return parties
 
 
-def _left_by(game: AnyGame, state: Any, party: Party) -> dict[str, Any]:
+def _left_by(game: Game, state: Fight, party: Party) -> Json:
     """Each member's block after a fight, and None under a name that one of them no longer has."""
     members = [combatant for combatant in state.combatants.values() if game.lasts(combatant)]
     names = {folded(name) for member in members for name in (member.name, member.party_name)}
@@ -56,14 +62,14 @@ def _left_by(game: AnyGame, state: Any, party: Party) -> dict[str, Any]:
 
 class Parties:
     def __init__(self, path: Path, fights: Fights) -> None:
-        self._file, self._fights = SharedFile(path, _parties), fights
+        self._file, self._fights = SharedFile(path, _parties, "parties"), fights
         self._carried: tuple[object, dict[str, int]] = (), {}
 
     def all(self) -> list[Party]:
         self.catch_up()
         return list(self._file.read().values())
 
-    def members(self, game: AnyGame, campaign: str) -> list[Any]:
+    def members(self, game: Game, campaign: str) -> list[Fighter]:
         found = [party for party in self.all() if party.key() == (folded(campaign), game.key)]
         return [member for party in found for member in party.combatants()]
 
@@ -75,7 +81,7 @@ class Parties:
             change(party)
             database.table("parties").upsert(Document(document(**msgspec.structs.asdict(party)), id_))
 
-    def put(self, game: AnyGame, campaign: str, member: Any | None, replacing: str = "") -> None:
+    def put(self, game: Game, campaign: str, member: Fighter | None, replacing: str = "") -> None:
         """Add a member, change one, or with None remove one."""
 
         def change(party: Party) -> None:
@@ -91,7 +97,7 @@ class Parties:
         self.catch_up()
         self._change(game.key, campaign, change)
 
-    def set_members(self, game: AnyGame, campaign: str, members: list[Any]) -> None:
+    def set_members(self, game: Game, campaign: str, members: list[Fighter]) -> None:
         def change(party: Party) -> None:
             party.members, party.changed_by = {member.name: to_builtins(member) for member in members}, {}
 
@@ -103,7 +109,7 @@ class Parties:
             self._carried = now, {id_: done.step for party in parties for id_, done in party.fights.items()}
         return self._carried[1].get(header.id) != (header.head if header.outcome and header.carries else None)
 
-    def carry(self, header: Header, state: Any) -> None:
+    def carry(self, header: Header, state: Fight) -> None:
         """Bring the party in line with a saved fight. Doing it twice changes nothing, and an undone end is undone."""
         game = game_named(header.ruleset)
 

@@ -7,11 +7,11 @@ temporary file, syncs it and renames it. The files are plain ASCII JSON, which `
 import json
 import os
 import re
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from itertools import count
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 from uuid import uuid4
 
 import msgspec
@@ -19,12 +19,11 @@ from filelock import FileLock, Timeout
 from tinydb import TinyDB
 from tinydb.storages import Storage
 
-from rules.names import safe_text
-from rules.refusal import Refusal
+from rules.core.names import safe_text
+from rules.core.refusal import Refusal
 
-T = TypeVar("T")
 Tables = dict[str, dict[str, Any]]
-Gate = Callable[[], AbstractContextManager[Any]]
+Gate = Callable[[], AbstractContextManager[object]]
 # A document's values stay undecoded until they are wanted, so a large file costs little to open and to write again.
 _TABLES = msgspec.json.Decoder(dict[str, dict[str, dict[str, msgspec.Raw]]])
 _SUSPECT = re.compile(rb"\\(?:u00[0189]|u007[fF]|u202[89a-eA-E]|u206[6-9]|[bfr])")
@@ -34,18 +33,38 @@ class Damaged(Refusal):
     pass
 
 
-def encoded(value: Any) -> msgspec.Raw:
+class Newer(Refusal):
+    """A later Roundkeeper wrote the file. Nothing is wrong with it, so nothing may set it aside or replace it."""
+
+
+# All that reading a file which is not what it should be can raise.
+FAULTS = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
+
+
+class Unknown(ValueError):
+    """A file holds a field or a table that this version has never heard of."""
+
+
+def is_unknown(fault: Exception) -> bool:
+    """msgspec tells an unknown field, or an unknown kind of event, only in its message."""
+    said = isinstance(fault, msgspec.ValidationError) and re.search(
+        r"unknown field|Invalid value .*\.type`", str(fault)
+    )
+    return isinstance(fault, Unknown) or bool(said)
+
+
+def encoded(value: object) -> msgspec.Raw:
     data = msgspec.json.encode(value)
     if not data.isascii():
         data = re.sub("[^\0-\x7f]+", lambda found: json.dumps(found[0])[1:-1], data.decode()).encode()
     return msgspec.Raw(data)
 
 
-def document(**values: Any) -> dict[str, msgspec.Raw]:
+def document(**values: object) -> dict[str, msgspec.Raw]:
     return {key: encoded(value) for key, value in values.items()}
 
 
-def _cleaned(value: Any) -> Any:
+def _cleaned(value: object) -> object:
     if isinstance(value, dict):
         return {safe_text(key): _cleaned(item) for key, item in value.items()}
     if isinstance(value, list):
@@ -96,6 +115,17 @@ def write_whole(path: Path, data: bytes, gate: Gate = nullcontext, backup: bool 
             os.close(folder)
 
 
+def keep_old_format(path: Path, version: int) -> None:
+    """Before a file is first written in today's format, it is copied to stand beside the new one for good."""
+    data = path.read_bytes()
+    for number in count(1):
+        old = path.with_name(f"{path.name}.format-{version}" + (f"-{number}" if number > 1 else ""))
+        if not old.exists():
+            write_whole(old, data, backup=False)
+        if old.read_bytes() == data:
+            return
+
+
 class AtomicStorage(Storage):
     """Keeps TinyDB's changes in memory until `commit` writes them all as one."""
 
@@ -121,57 +151,6 @@ def locked(path: Path) -> Iterator[None]:
             yield
     except Timeout:
         raise Refusal("Another Roundkeeper has been writing here for ten seconds. Is it suspended?") from None
-
-
-class SharedFile(Generic[T]):
-    """A TinyDB file that several processes change: each change reads it afresh, under a lock.
-
-    `parse` reads its tables. A file that it fails on is damaged, and is read from its last good copy.
-    """
-
-    FORMAT = 1
-
-    def __init__(self, path: Path, parse: Callable[[TinyDB], T]) -> None:
-        self.path, self._parse = path, parse
-
-    def stamp(self) -> tuple[int, int, int] | None:
-        return stamp(self.path)
-
-    def _opened(self, path: Path) -> tuple[TinyDB, T]:
-        try:
-            tables = tables_of(path.read_bytes())
-            version = msgspec.json.decode(tables["about"]["1"]["format"], type=int)
-            if version > self.FORMAT:
-                raise Refusal(f"{path} is from a newer Roundkeeper (format {version}). Upgrade to use it.")
-            database = TinyDB(tables, storage=AtomicStorage)
-            return database, self._parse(database)
-        except (ValueError, LookupError, RecursionError):
-            raise Damaged(f"{self.path} is damaged, and has no good copy. Move it away to start anew.") from None
-
-    def _best(self) -> tuple[TinyDB, T, bool]:
-        """The last is true if the file itself is damaged."""
-        try:
-            return *self._opened(self.path), False
-        except (FileNotFoundError, NotADirectoryError):
-            database = TinyDB({"about": {"1": document(format=self.FORMAT)}}, storage=AtomicStorage)
-            return database, self._parse(database), False
-        except Damaged:
-            if not backup_of(self.path).exists():
-                raise
-            return *self._opened(backup_of(self.path)), True
-
-    def read(self) -> T:
-        return self._best()[1]
-
-    @contextmanager
-    def change(self) -> Iterator[tuple[TinyDB, T]]:
-        with locked(self.path.with_name(f".{self.path.name}.lock")):
-            database, content, damaged = self._best()
-            yield database, content
-            if damaged:
-                # A copy: if the write fails, the file must not be missing, which would mean an empty one.
-                shutil.copyfile(self.path, aside(self.path))
-            commit(database, self.path, backup=not damaged)
 
 
 def stamp(path: Path) -> tuple[int, int, int] | None:

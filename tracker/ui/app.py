@@ -8,14 +8,12 @@ from typing import Any
 from textual.app import SystemCommand
 from textual.screen import Screen
 
-from rules.dice import Dice
-from rules.refusal import Refusal
-from tracker import branches, examples
-from tracker.encounter import Encounter
+from rules.core.dice import Dice
+from rules.core.refusal import Refusal
+from tracker.fight.encounter import Encounter
 from tracker.files import located
-from tracker.following import Follower
 from tracker.games import GAMES, game_named
-from tracker.store import Store
+from tracker.store import Store, examples
 from tracker.store.claim import Busy
 from tracker.store.fights import Listing, Save
 from tracker.store.storage import Damaged
@@ -29,6 +27,7 @@ from tracker.ui.kit.stack import Stack
 from tracker.ui.look import look_of
 from tracker.ui.pages.home import Home
 from tracker.ui.settings import Memory, read_keys
+from tracker.views.following import Follower
 
 WATCH_SECONDS = 0.05
 
@@ -165,9 +164,6 @@ class Roundkeeper(Stack):
 
     def replay(self, encounter: Encounter, for_players: bool = False) -> None:
         self.cover(ReplayScreen(encounter, for_players))
-
-    def replay_live(self, encounter: Encounter) -> None:
-        self.replay(branches.duplicate(encounter))
 
     def watch_fight(self, fight: Listing | None) -> None:
         self._follower = Follower(self.store.fights, fight)

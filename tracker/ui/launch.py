@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from rules.refusal import Refusal
+from rules.core.refusal import Refusal
 from tracker.glyphs import in_ascii
 from tracker.store import Store
 from tracker.ui.app import Roundkeeper

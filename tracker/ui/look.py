@@ -1,69 +1,54 @@
 """All that the shell knows about how a game looks and is played."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Generic
 
-from rules.game import AnyGame
+from rules.core.game import Game
+from rules.core.state import C, S
+from tracker.ui.desk import Action, Desk, View
 from tracker.ui.kit.form import Field
 from tracker.ui.kit.lines import Line
 from tracker.ui.kit.pane import Pane
 from tracker.ui.kit.prompt import Prompt
 
-if TYPE_CHECKING:
-    from tracker.ui.board.desk import Desk, View
-
-PREPARING, RUNNING, IN_A_TURN, ENDED = "preparing", "running", "in a turn", "ended"
-
 
 @dataclass(frozen=True)
-class Action:
-    """One entry behind a key, the footer, the palette, the help and the manual."""
-
-    name: str
-    key: str
-    help: str
-    run: Callable[[Desk], object]
-    # The stages of a fight in which the footer offers it.
-    footer: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Look:
+class Look(Generic[S, C]):
     # The game's own panes, and the ids of all panes in the order that its stylesheet lays them out.
-    panes: Callable[[View], list[Pane]]
+    panes: Callable[[View[S, C]], list[Pane]]
     layout: tuple[str, ...]
-    actions: Sequence[Action]
+    actions: Sequence[Action[S, C]]
     # What the strip shows while nothing is being asked.
-    resting: Callable[[Desk], Prompt]
-    status: Callable[[Any], str]
+    resting: Callable[[Desk[S, C]], Prompt]
+    status: Callable[[S], str]
 
     # A card in so many lines (1, 3 or more): the shell puts its number in front. And the whole stat block.
-    card: Callable[[View, Any, int, int], list[Line]]
+    card: Callable[[View[S, C], C, int, int], list[Line]]
     # What the columns of a one-line card are.
     legend: str
-    stat_block: Callable[[Any, int], list[Line]]
+    stat_block: Callable[[S, C, int], list[Line]]
     dice: Callable[[str], Line]
 
     kinds: Sequence[str]
     # The editor's fields for a combatant; with True, their wounds and the like too.
-    fields: Callable[[Any, bool], list[Field]]
+    fields: Callable[[C, bool], list[Field]]
     house_hints: dict[str, str]
     # How the damage of a hit is corrected in its line.
     amend_hint: str
     # What to ask once someone has joined a fight, such as where they stand.
-    joined: Callable[[Desk, list[str]], object]
+    joined: Callable[[Desk[S, C], list[str]], object]
     # A pasted stat block as a combatant, and the doubts about its fields.
-    pasted: Callable[[str], tuple[Any, list[tuple[str, str]]]] | None
+    pasted: Callable[[str], tuple[C, list[tuple[str, str]]]] | None
 
     # For the players' view: whose turn it is, in a word or two, and the strip.
-    banner: Callable[[Any], str]
-    for_players: Callable[[View, int], list[Line]]
+    banner: Callable[[S], str]
+    for_players: Callable[[View[S, C], int], list[Line]]
 
 
-def look_of(game: AnyGame) -> Look:
+@cache
+def look_of(game: Game) -> Look:
     look: Look = import_module(f"tracker.ui.{game.key}").LOOK
     return look

@@ -9,9 +9,10 @@ from msgspec.json import decode
 from tinydb import TinyDB
 from tinydb.table import Document
 
-from rules.refusal import Refusal
+from rules.core.refusal import Refusal
 from tracker.files import read_text
-from tracker.store.storage import SharedFile, document
+from tracker.store.shared_file import SharedFile
+from tracker.store.storage import document
 
 
 def read_keys(path: Path) -> dict[str, str]:
@@ -42,6 +43,6 @@ class Memory:
         with suppress(Refusal, OSError):
             self.theme, self.history = self._file.read()
 
-    def keep(self, **values: Any) -> None:
+    def keep(self, **values: object) -> None:
         with suppress(Refusal, OSError), self._file.change() as (database, _):
             database.table("memory").upsert(Document(document(**values), 1))

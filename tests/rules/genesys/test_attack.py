@@ -116,3 +116,8 @@ def test_a_made_up_condition_has_its_dice_and_its_end(duel):
 def test_a_second_dose_of_a_condition_adds_to_its_time_and_not_its_effect(duel):
     duel.play("condition Baron disoriented", "condition Baron disoriented")
     assert [duel.turn("Baron").pool("check Cool 0") for _ in range(3)] == ["ggk", "ggk", "gg"]
+
+
+def test_a_shot_that_borrows_the_melee_skill_is_no_melee_attack(duel):
+    duel.play("edit Kit skills='Ranged 2'", "weapon Kit Knife skill=Melee damage=+1", "condition Baron prone")
+    assert "b" not in duel.pool("attack Baron with Bow and Knife")

@@ -6,15 +6,17 @@ import pytest
 
 from benchmarks.oracle import icepool_outcomes
 from rules import Refusal
-from rules.genesys import dice
-from rules.genesys.attack import Attack
-from rules.genesys.chances import chances
-from rules.genesys.odds import distribution, odds, ways
-from rules.plain import roll_plain
+from rules.core.plain import roll_plain
+from rules.genesys.combat.attack import Attack
+from rules.genesys.combat.chances import chances
+from rules.genesys.dice.faces import FACES, cancel, throw
+from rules.genesys.dice.notation import read_pool
+from rules.genesys.dice.odds import distribution, odds, ways
+from rules.genesys.dice.pools import Part, assemble, skill_dice
 
 
 def test_triumph_and_despair_keep_their_success_and_failure_and_never_cancel():
-    assert dice.cancel("ttdfah") == (0, 0, 2, 1)
+    assert cancel("ttdfah") == (0, 0, 2, 1)
 
 
 @pytest.mark.parametrize(
@@ -30,19 +32,19 @@ def test_triumph_and_despair_keep_their_success_and_failure_and_never_cancel():
     ],
 )
 def test_dice_are_added_then_upgraded_then_downgraded_then_removed(changes, pool):
-    assert dice.assemble([changes])[0] == pool
+    assert assemble([Part(changes, "")])[0] == pool
 
 
 @pytest.mark.parametrize(("rank", "characteristic", "pool"), [(2, 3, "yyg"), (3, 2, "yyg"), (0, 2, "gg")])
 def test_the_larger_of_rank_and_characteristic_is_upgraded_by_the_smaller(rank, characteristic, pool):
-    assert dice.skill_dice(rank, characteristic) == pool
+    assert skill_dice(rank, characteristic) == pool
 
 
 @pytest.mark.parametrize(
     "text", ["yggpp", "ppgyg", "1y 2g 2p", "1 proficiency, 2 ability 2 difficulty", "PAADD", "YGGPP"]
 )
 def test_a_pool_can_be_written_in_several_ways(text):
-    assert dice.read_pool(text) == "yggpp"
+    assert read_pool(text) == "yggpp"
 
 
 @pytest.mark.parametrize(
@@ -50,13 +52,13 @@ def test_a_pool_can_be_written_in_several_ways(text):
 )
 def test_a_mistyped_pool_is_explained(text, why):
     with pytest.raises(Refusal, match=why):
-        dice.read_pool(text)
+        read_pool(text)
 
 
 def test_every_face_of_a_die_comes_up_about_as_often():
     random = Random(1)
-    seen = Counter(dice.throw("g", random) for _ in range(8000))
-    assert all(abs(seen[face] - 1000 * count) < 150 for face, count in Counter(dice.FACES["g"]).items())
+    seen = Counter(throw("g", random) for _ in range(8000))
+    assert all(abs(seen[face] - 1000 * count) < 150 for face, count in Counter(FACES["g"]).items())
 
 
 def test_plain_dice_show_their_sum():
@@ -72,7 +74,7 @@ def test_the_known_chances_of_success(pool, chance):
 @pytest.mark.parametrize("seed", range(15))
 def test_the_joint_odds_are_exactly_those_of_icepool(seed):
     random = Random(seed)
-    pool = dice.read_pool("".join(random.choices("ygbrpk", k=random.randint(1, 7))))
+    pool = read_pool("".join(random.choices("ygbrpk", k=random.randint(1, 7))))
     assert {tuple(result): Fraction(n, ways(pool)) for result, n in distribution(pool).items()} == icepool_outcomes(
         pool
     )

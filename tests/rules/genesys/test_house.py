@@ -1,7 +1,7 @@
 import pytest
 
-from rules.genesys.tables import QUALITIES, SPENDS
-from tracker.store import StoreShelf
+from rules.genesys.model.setting import STANDARD
+from tracker.outside import StoreShelf
 
 
 def table(*spans):
@@ -58,5 +58,5 @@ def test_the_reference_is_made_from_the_tables_that_the_fight_uses(house):
     duel = house(table((1, 0))).play("house house.toml")
     pages = {page.title: dict(page.rows) for page in duel.encounter.game.reference(duel.state)}
     assert list(pages["Critical injuries"]) == ["1+ Row 1"]
-    assert len(pages["Weapon qualities"]) == len(QUALITIES)
-    assert {*pages["Advantage and triumph"], *pages["Threat and despair"]} == set(SPENDS)
+    assert len(pages["Weapon qualities"]) == len(STANDARD.qualities)
+    assert {*pages["Advantage and triumph"], *pages["Threat and despair"]} == set(STANDARD.spends)

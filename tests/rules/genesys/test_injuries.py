@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.genesys.tables import CRITICALS
+from rules.genesys.model.setting import STANDARD
 
 
 def hurt(duel, total, d10=""):
@@ -14,8 +14,8 @@ def pool(duel, skill="Cool"):
 
 
 def test_the_table_has_29_rows_with_no_gap():
-    assert len(CRITICALS) == 29
-    assert [row.low for row in CRITICALS] == [1, *(row.high + 1 for row in CRITICALS[:-1])]
+    assert len(STANDARD.criticals) == 29
+    assert [row.low for row in STANDARD.criticals] == [1, *(row.high + 1 for row in STANDARD.criticals[:-1])]
 
 
 def test_each_unhealed_injury_adds_ten_and_durable_takes_ten_off(duel):

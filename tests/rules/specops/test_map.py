@@ -5,10 +5,11 @@ from random import Random
 import pytest
 
 from rules import Refusal
-from rules.specops import dice, grid, movement
-from rules.specops.cover import cover_at
+from rules.specops.field import grid, paths
+from rules.specops.field.cover import cover_at
+from rules.specops.field.sight import sees
 from rules.specops.model import House, State
-from rules.specops.sight import sees
+from rules.specops.turn import dice
 
 SIDE = 7
 
@@ -50,8 +51,8 @@ def test_walls_block_sight_and_so_does_full_cover_that_nobody_leans_around(row, 
 
 
 def test_no_diagonal_step_cuts_a_corner():
-    assert movement.flood((".h", ".."), (0, 0), 5)[1, 1][0] == 2
-    assert movement.flood(("..", ".."), (0, 0), 5)[1, 1][0] == 1
+    assert paths.flood((".h", ".."), (0, 0), 5)[1, 1][0] == 2
+    assert paths.flood(("..", ".."), (0, 0), 5)[1, 1][0] == 1
 
 
 def test_columns_go_on_past_z():

@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as some
 
-from rules import Refusal, limits
+from rules import Refusal
+from rules.core import limits
 from tests.tracker.importers import shapes
 from tracker.importers import formats, pasted
 from tracker.importers.findings import Findings

@@ -6,10 +6,11 @@ from msgspec.structs import replace
 from rules import Dice, Refusal
 from tests.table import Table
 from tests.tracker.importers import shapes
-from tracker.forecast import play_out
+from tracker.forecast.plays import play_out
 from tracker.games import game_named
 from tracker.importers import import_files
-from tracker.store import Store, StoreShelf, own_toml
+from tracker.outside import StoreShelf
+from tracker.store import Store, own_toml
 
 
 @pytest.fixture

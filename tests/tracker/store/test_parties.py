@@ -4,8 +4,9 @@ import sys
 import pytest
 
 from tests.table import Table
-from tracker import branches
-from tracker.store import Store, StoreShelf
+from tracker.fight import branches
+from tracker.outside import StoreShelf
+from tracker.store import Store
 from tracker.store.fights import Save
 from tracker.store.layout import header_of
 

@@ -3,20 +3,20 @@
 from contextlib import suppress
 from functools import partial
 
-from rules.names import listed
-from rules.party import out_of_date
-from rules.refusal import Refusal
-from rules.words import quote
-from tracker import branches
+from rules.core.names import listed
+from rules.core.party import out_of_date
+from rules.core.refusal import Refusal
+from rules.core.words import quote
+from tracker.fight import branches
 from tracker.ui.board import roster
 from tracker.ui.board.asking import line_choice
 from tracker.ui.board.command_line import CommandLine
-from tracker.ui.board.desk import Desk
 from tracker.ui.board.history import History
+from tracker.ui.desk import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Desk
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line, Span, inked
 from tracker.ui.kit.prompt import Ask, Choice, Menu, Prompt
-from tracker.ui.look import ENDED, IN_A_TURN, PREPARING, RUNNING, Action
+from tracker.ui.look import look_of
 from tracker.ui.pages import exporting
 from tracker.ui.pages.editor import options
 from tracker.ui.pages.forecasting import Forecasting
@@ -38,7 +38,9 @@ def _house(desk: Desk) -> None:
         if file or changed:
             desk.do(f"house {quote(file) if file else ''} {options(changed)}")
 
-    fields = [Field(key, key, text, desk.look.house_hints.get(key, ""), wide=True) for key, text in before.items()]
+    fields = [
+        Field(key, key, text, look_of(desk.game).house_hints.get(key, ""), wide=True) for key, text in before.items()
+    ]
     hint = "A TOML file of house rules. The manual shows how one is written."
     desk.show(Form("House rules", [*fields, Field("file", "from a file", hint=hint, wide=True)], submit))
 
@@ -60,7 +62,7 @@ def _carry(desk: Desk) -> None:
 
 
 def _between_fights(desk: Desk) -> tuple[Choice, Choice, Choice]:
-    shell, encounter = desk.screen.shell, desk.encounter
+    shell, encounter = desk.shell, desk.encounter
     return (
         line_choice(desk, "r", "a night's rest", "rest"),
         Choice("m", "rematch", lambda: shell.play_new(branches.rematch(encounter))),
@@ -71,7 +73,7 @@ def _between_fights(desk: Desk) -> tuple[Choice, Choice, Choice]:
 def _fight_menu(desk: Desk) -> None:
     encounter = desk.encounter
     choices = [
-        *[line_choice(desk, "E", "end the fight", "end")] * (not desk.state.outcome),
+        *([line_choice(desk, "E", "end the fight", "end")] if not desk.state.outcome else []),
         *_between_fights(desk),
         Choice(
             "c", "leave the party unchanged" if encounter.carries else "carry into the party", partial(_carry, desk)
@@ -129,7 +131,7 @@ def after_the_end(desk: Desk, more: list[Choice]) -> Prompt:
         rest,
         export,
         rematch,
-        *[Choice("C", "carry into the party", partial(_carry, desk))] * (not encounter.carries),
+        *([Choice("C", "carry into the party", partial(_carry, desk))] if not encounter.carries else []),
     ]
     return Menu("The fight is over", choices, [[Span(kept, "muted")]])
 
@@ -147,7 +149,9 @@ SHARED = (
     Action("roll", "#", "Roll any dice into the log", _roll),
     Action("steps", "l", "All steps: amend, strike, fork, get back", lambda desk: desk.show(History(desk)), (RUNNING,)),
     Action("forecast", "f", "How the fight is likely to go", lambda desk: desk.show(Forecasting(desk)), (PREPARING,)),
-    Action("replay", "R", "Replay this fight", lambda desk: desk.screen.shell.replay_live(desk.encounter), (ENDED,)),
+    Action(
+        "replay", "R", "Replay this fight", lambda desk: desk.shell.replay(branches.duplicate(desk.encounter)), (ENDED,)
+    ),
     Action(
         "rules", "/", "Search the rules", lambda d: d.show(Reference("Rules", d.game.reference(d.state))), (RUNNING,)
     ),
@@ -156,5 +160,5 @@ SHARED = (
     Action("zoom", "z", "One pane at a time", lambda desk: desk.screen.zoom()),
     Action("command", ":", "Type a line of the script language", lambda desk: desk.ask(CommandLine(desk))),
     Action("help", "?", "Keys and commands", _help),
-    Action("leave", "q", "Back to the home screen; all is saved", lambda desk: desk.screen.shell.go_home(), (ENDED,)),
+    Action("leave", "q", "Back to the home screen; all is saved", lambda desk: desk.shell.go_home(), (ENDED,)),
 )

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any
 
-from rules.names import listed
-from rules.refusal import Refusal
-from rules.roster import standing_sides
-from rules.words import quote
-from tracker.ui.board.desk import Desk
-from tracker.ui.kit.prompt import Ask, Choice, Keys, Menu, cycled
+from rules.core.names import listed
+from rules.core.refusal import Refusal
+from rules.core.roster import standing_sides
+from rules.core.words import quote
+from tracker.ui.desk import Desk
+from tracker.ui.kit.prompt import Ask, Choice, Keys, Menu, Pointed, cycled
 
 # For those past the ninth card. None of these is an action's key.
 _SPARE_KEYS = "ABCDGIJKLOQTVWXYZ"
@@ -44,7 +43,7 @@ class PickWho(Menu):
             return True
         return super().press(key)
 
-    def point(self, at: Any) -> None:
+    def point(self, at: Pointed) -> None:
         if at in self.names:
             self.close()
             self.run(at)
@@ -72,9 +71,12 @@ class AskAboutChosen(Ask):
 
         super().__init__("", hint, answer)
         self.desk, self._title = desk, title
-        self.point(None)
+        self._name_them()
 
-    def point(self, at: Any) -> None:
+    def point(self, at: Pointed) -> None:
+        self._name_them()
+
+    def _name_them(self) -> None:
         self.title = f"{self._title} {listed(self.desk.chosen, 'and')}"
 
     def hints(self) -> Keys:
@@ -84,7 +86,7 @@ class AskAboutChosen(Ask):
         if key not in ("up", "down"):
             return super().press(key)
         self.desk.select_by(1 if key == "down" else -1)
-        self.point(None)
+        self._name_them()
         return True
 
 

@@ -1,23 +1,20 @@
 """The screen that playing, replaying and watching share: a header, the game's panes, a strip and the keys."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from tracker.printing import progress
 from tracker.ui.board.cards import CardsPane
-from tracker.ui.board.desk import View
 from tracker.ui.board.log import LogPane
+from tracker.ui.desk import View
 from tracker.ui.kit.lines import Line, Span, joined, spread
 from tracker.ui.kit.pane import Drawn, Pane
 from tracker.ui.kit.screens import KeyScreen
-
-if TYPE_CHECKING:
-    from tracker.ui.app import Roundkeeper
+from tracker.ui.look import look_of
+from tracker.ui.shell import Shell
+from tracker.views.printing import progress
 
 SMALLEST = 80, 24
 ROOMY = 110, 32
@@ -28,8 +25,8 @@ class Board(KeyScreen):
         super().__init__(classes=f"board {view.game.key}")
         self.view = view
         self.log_pane = LogPane(view)
-        by_id = {pane.id: pane for pane in (CardsPane(view), self.log_pane, *view.look.panes(view))}
-        self.grid = [by_id[id_] for id_ in view.look.layout]
+        by_id = {pane.id: pane for pane in (CardsPane(view), self.log_pane, *look_of(view.game).panes(view))}
+        self.grid = [by_id[id_] for id_ in look_of(view.game).layout]
         self.strip = Drawn("strip", self.strip_lines, "framed")
         self.above: list[Pane] = [Drawn("top", self._top)]
         self.below: list[Pane] = [self.strip, Drawn("keys", lambda width, height: [self.key_line(width)])]
@@ -38,8 +35,8 @@ class Board(KeyScreen):
         self._digits = self._last_digits = ""
 
     @property
-    def shell(self) -> Roundkeeper:
-        return cast("Roundkeeper", self.app)
+    def shell(self) -> Shell:
+        return cast(Shell, self.app)
 
     def compose(self) -> ComposeResult:
         self.panes = [*self.above, *self.grid, *self.below]
@@ -59,12 +56,11 @@ class Board(KeyScreen):
 
     def _top(self, width: int, height: int) -> list[Line]:
         view, state = self.view, self.view.state
-        stage, status = progress(state.round, state.outcome).capitalize(), view.look.status(state)
-        facts = [
-            [Span(view.game.title, "muted")] * (width >= 100),
-            [Span(stage, "bold")],
-            [Span(status)] * bool(status),
-        ]
+        stage, status = progress(state.round, state.outcome).capitalize(), look_of(view.game).status(state)
+        facts = [[Span(view.game.title, "muted")]] if width >= 100 else []
+        facts.append([Span(stage, "bold")])
+        if status:
+            facts.append([Span(status)])
         right = [Span(" · ", "muted"), *joined(facts, " · ")]
         name = spread(
             [Span(f" {view.encounter.name}", "bold key")], [], min(len(view.encounter.name) + 1, max(14, width - 56))

@@ -2,11 +2,12 @@
 
 from collections.abc import Hashable
 from functools import partial
-from typing import Any
 
-from tracker.ui.board.desk import View
+from rules.core.state import Fighter
+from tracker.ui.desk import View
 from tracker.ui.kit.lines import Line, Span, beside, clickable, fit, inked, paragraph, window
 from tracker.ui.kit.pane import Pane
+from tracker.ui.look import look_of
 
 _NARROWEST = 38
 # Lines that are worth keeping for the selected stat block.
@@ -36,18 +37,18 @@ class CardsPane(Pane):
         if self._out_of_view is None:
             return ""
         beyond = (f"{arrow}{count}" for arrow, count in zip("↑↓", self._out_of_view, strict=True) if count)
-        return " ".join([self.view.look.legend, *beyond])
+        return " ".join([look_of(self.view.game).legend, *beyond])
 
-    def _card(self, number: int, combatant: Any, width: int, height: int) -> list[Line]:
+    def _card(self, number: int, combatant: Fighter, width: int, height: int) -> list[Line]:
         view, name = self.view, combatant.name
         selected = name == view.selected and not view.for_players
         sign = "▶" if name == view.state.active else "+" if name in view.marked else " "
         digits = 0 if view.for_players else len(str(len(view.state.combatants)))
         tag = Span(
-            f"{number:{digits}}" * bool(digits),
+            f"{number:{digits}}" if digits else "",
             "key reverse" if selected else "key" if name in view.marked else "muted",
         )
-        lines = view.look.card(view, combatant, width - digits - 1, height)
+        lines = look_of(view.game).card(view, combatant, width - digits - 1, height)
         ink = "changed" if view.changed(name) else "selected" if selected or name in view.marked else ""
         margins = [[tag, Span(sign, "key")], *[[Span(" " * (digits + 1))]] * (height - 1)]
         rows = (fit(margin + line, width) for margin, line in zip(margins, lines + [[]] * height, strict=False))
@@ -74,7 +75,7 @@ class CardsPane(Pane):
             lines += beside(cards) + (rule if row == rows - 1 else between)
         return self._with_sheet(lines, width, height)
 
-    def _list(self, everyone: list[Any], width: int, height: int) -> list[Line]:
+    def _list(self, everyone: list[Fighter], width: int, height: int) -> list[Line]:
         selected = self.view.selected
         if selected != self._followed:
             self.offset_rows = window(
@@ -90,4 +91,8 @@ class CardsPane(Pane):
         if height - len(lines) < 4 or self.view.for_players:
             return lines[:-1]
         combatant = self.view.state.combatants[self.view.selected]
-        return lines[:-1] if combatant.veiled else lines + self.view.look.stat_block(combatant, width)
+        return (
+            lines[:-1]
+            if combatant.veiled
+            else lines + look_of(self.view.game).stat_block(self.view.state, combatant, width)
+        )

@@ -2,13 +2,14 @@
 
 from itertools import takewhile
 
-from rules.words import quote, tokens
-from tracker.language import completions, first_word, usages
-from tracker.script import begin
-from tracker.ui.board.desk import Desk
-from tracker.ui.kit.entry import Entry
+from rules.core.words import quote, tokens
+from tracker.fight.language import completions, first_word, usages
+from tracker.fight.script import begin
+from tracker.outside import DataFolder
+from tracker.ui.desk import Desk
 from tracker.ui.kit.lines import Line, Span, flow, paragraph
 from tracker.ui.kit.prompt import Keys, Prompt
+from tracker.ui.kit.textbox import TextBox
 from tracker.ui.pages.files import matching_paths
 
 HISTORY = 200
@@ -18,14 +19,14 @@ class CommandLine(Prompt):
     title = "Command"
 
     def __init__(self, desk: Desk, text: str = "") -> None:
-        self.desk, self.entry = desk, Entry(text)
-        self._history = desk.screen.shell.memory.history
+        self.desk, self.box = desk, TextBox(text)
+        self._history = desk.shell.memory.history
         self._back, self._draft = 0, ""
         # While Tab goes round the options: where the word starts, the options, and which one is in the line.
         self._round: tuple[int, list[str], int] | None = None
 
     def _options(self) -> tuple[int, list[str]]:
-        text, encounter = self.entry.text, self.desk.encounter
+        text, encounter = self.box.text, self.desk.encounter
         word, rest = first_word(text)
         if (word == "import" or (word in ("map", "house") and rest[:1] in tuple("./~"))) and " " in text.lstrip():
             last = tokens(text)[-1] if rest and not text.endswith(" ") else None
@@ -36,7 +37,7 @@ class CommandLine(Prompt):
 
     def lines(self, width: int, height: int) -> list[Line]:
         _, options, at = self._round or (*self._options(), -1)
-        word = first_word(self.entry.text.removeprefix("force "))[0]
+        word = first_word(self.box.text.removeprefix("force "))[0]
         usage, help_ = (usages(None) | usages(self.desk.game)).get(word, ("", ""))
         start = max(0, at - 3)
         spans = (
@@ -44,7 +45,7 @@ class CommandLine(Prompt):
             for n, option in enumerate(options[start : start + 60], start)
         )
         about = paragraph(usage, width, "bold muted") + paragraph(help_, width, "muted") if usage else []
-        return [[Span(": ", "key"), *self.entry.line(width - 2)], *flow(spans, width)[: 1 if usage else height], *about]
+        return [[Span(": ", "key"), *self.box.line(width - 2)], *flow(spans, width)[: 1 if usage else height], *about]
 
     def hints(self) -> Keys:
         return [("enter", "run"), ("tab", "complete"), ("↑↓", "history")]
@@ -55,18 +56,18 @@ class CommandLine(Prompt):
             letters[0] for letters in takewhile(lambda each: len(set(each)) == 1, zip(*options, strict=False))
         )
         if len(options) == 1:
-            self.entry.set(self.entry.text[:start] + shared + " " * (not shared.rstrip('"').endswith(("=", "/"))))
-        elif not self._round and len(shared.strip('"')) > len(self.entry.text[start:].strip('"')):
-            self.entry.set(self.entry.text[:start] + shared)
+            self.box.set(self.box.text[:start] + shared + (" " if not shared.rstrip('"').endswith(("=", "/")) else ""))
+        elif not self._round and len(shared.strip('"')) > len(self.box.text[start:].strip('"')):
+            self.box.set(self.box.text[:start] + shared)
         elif options:
             self._round = start, options, (at + by) % len(options)
-            self.entry.set(self.entry.text[:start] + options[self._round[2]])
+            self.box.set(self.box.text[:start] + options[self._round[2]])
 
     def _run(self, line: str) -> None:
-        shell = self.desk.screen.shell
+        shell = self.desk.shell
         self._history[:] = [*(old for old in self._history if old != line), line][-HISTORY:]
         if first_word(line)[0] == "new":
-            shell.play_new(begin(line, shell.store, shell.seed))
+            shell.play_new(begin(line, DataFolder(shell.store), shell.seed))
         elif line in ("q", "quit", "wq"):
             shell.leave()
         elif not line.startswith("#"):
@@ -78,16 +79,16 @@ class CommandLine(Prompt):
             return True
         self._round = None
         if key == "enter":
-            if line := self.entry.text.strip():
+            if line := self.box.text.strip():
                 self._run(line)
             self.close()
         elif key in ("up", "down"):
-            self._draft = self._draft if self._back else self.entry.text
+            self._draft = self._draft if self._back else self.box.text
             self._back = max(0, min(len(self._history), self._back + (1 if key == "up" else -1)))
-            self.entry.set(self._history[-self._back] if self._back else self._draft)
+            self.box.set(self._history[-self._back] if self._back else self._draft)
         else:
-            return self.entry.press(key)
+            return self.box.press(key)
         return True
 
     def paste(self, text: str) -> None:
-        self.entry.insert(text.strip())
+        self.box.insert(text.strip())

@@ -7,20 +7,21 @@ from pathlib import Path
 
 from textual.message import Message
 
-from rules.names import did_you_mean
-from rules.refusal import Refusal
-from tracker import branches
-from tracker.store import Store, StoreShelf
+from rules.core.names import did_you_mean
+from rules.core.refusal import Refusal
+from tracker.fight import branches
+from tracker.outside import StoreShelf
+from tracker.store import Store
 from tracker.store.autosave import Autosave
 from tracker.store.fights import Fights, Save
 from tracker.ui.board import actions, roster
 from tracker.ui.board.base import Board
-from tracker.ui.board.desk import Desk
+from tracker.ui.desk import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Desk
 from tracker.ui.kit.lines import Line, Span, wrap
 from tracker.ui.kit.pane import Drawn
 from tracker.ui.kit.prompt import Menu, Prompt, Reader, key_table
 from tracker.ui.kit.screens import key_bar
-from tracker.ui.look import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Look
+from tracker.ui.look import Look, look_of
 
 Guide = Callable[[Desk], Line]
 
@@ -40,15 +41,15 @@ class FightScreen(Board):
 
     def __init__(self, store: Store, save: Save, keys: dict[str, str], guide: Guide | None = None) -> None:
         save.encounter.shelf = StoreShelf(store, save.encounter.game)
-        self.desk = Desk(save.encounter, self)
+        self.desk: Desk = Desk(save.encounter, self)
         super().__init__(self.desk)
         self.autosave = Autosave(store, save, self._save_changed)
         self._resting: tuple[object, Prompt] | None = None
         self._forcible = ""
         try:
-            self.actions = action_table(self.desk.look, keys)
+            self.actions = action_table(look_of(self.desk.game), keys)
         except Refusal as refusal:
-            self.actions = action_table(self.desk.look, {})
+            self.actions = action_table(look_of(self.desk.game), {})
             self.refused(refusal)
         if guide:
             self.above.append(Drawn("guide", lambda width, height: wrap(guide(self.desk), width)))
@@ -92,7 +93,7 @@ class FightScreen(Board):
             return desk.prompt
         moment = desk.moment, desk.dismissed, desk.selected
         if not self._resting or self._resting[0] != moment or self._resting[1].closed:
-            self._resting = moment, actions.before_the_start(desk) or desk.look.resting(desk)
+            self._resting = moment, actions.before_the_start(desk) or look_of(desk.game).resting(desk)
         return self._resting[1]
 
     def repaint(self) -> None:
@@ -108,15 +109,15 @@ class FightScreen(Board):
         prompt, state = self.prompt, self.desk.state
         if self.desk.prompt:
             keys = () if isinstance(prompt, Menu) else prompt.hints()
-            return key_bar(keys, [*[("?", "keys")] * (len(keys) > 5), ("escape", "back")], width)
-        stages = {ENDED if state.outcome else RUNNING if state.round else PREPARING, IN_A_TURN * bool(state.active)}
+            return key_bar(keys, [*([("?", "keys")] if len(keys) > 5 else []), ("escape", "back")], width)
+        stages = {ENDED if state.outcome else RUNNING if state.round else PREPARING, IN_A_TURN if state.active else ""}
         shadowed = {key for key, _ in prompt.hints()}
         offered = [a for a in self.actions.values() if stages & set(a.footer) or (a.name == "zoom" and self.cramped)]
         keys = [(a.key, a.name) for a in sorted(offered, key=lambda a: a.name != "zoom") if a.key not in shadowed]
         return key_bar(keys, [(self.actions[name].key, name) for name in ("undo", "command", "help")], width)
 
     def refused(self, refusal: Refusal) -> None:
-        self.say(refusal.why + " Press ! to allow it." * bool(self.desk.forcible), "bad")
+        self.say(refusal.why + (" Press ! to allow it." if self.desk.forcible else ""), "bad")
 
     def attempt(self, act: Callable[[], object]) -> None:
         self._forcible, self.desk.forcible = self.desk.forcible, ""

@@ -1,7 +1,7 @@
 """The guided first fight: six keys, one at a time."""
 
-from tracker.language import first_word
-from tracker.ui.board.desk import Desk
+from tracker.fight.language import first_word
+from tracker.ui.desk import Desk
 from tracker.ui.kit.lines import Line, Span
 
 # The first word of the step that each lesson waits for, its action, and what it says.
@@ -31,7 +31,8 @@ class Guide:
         encounter = desk.encounter
         if self._head not in (0, encounter.head):
             word = "undo" if encounter.head < self._head else first_word(encounter.step_at(encounter.step).line)[0]
-            self._done += word == _LESSONS[self._done][0]
+            if word == _LESSONS[self._done][0]:
+                self._done += 1
         self._head = encounter.head
         _, action, text = _LESSONS[self._done]
         key = [Span(f" {desk.key(action)} ", "key reverse"), Span(" ")] if action else []

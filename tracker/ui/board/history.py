@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from rules.events import Rolled, entries, headline
-from rules.refusal import Refusal
-from tracker import branches
-from tracker.ui.board.desk import Desk
-from tracker.ui.board.log import entry_lines
+from rules.core.facts import Rolled
+from rules.core.refusal import Refusal
+from tracker.fight import branches
+from tracker.ui.board.log import fact_lines
+from tracker.ui.desk import Desk
 from tracker.ui.kit.lines import Line, Span, cell, paragraph
 from tracker.ui.kit.prompt import Ask, Choice, Cursor, Keys, Prompt, Reader
+from tracker.ui.look import look_of
 
 
 def _preview(amendment: branches.Amendment, width: int) -> list[Line]:
@@ -37,14 +38,14 @@ class History(Prompt):
 
     def _row(self, width: int, at: int) -> Line:
         step = self.encounter.step_at(at + 1)
-        told = "; ".join(map(headline, entries(step.events)))
+        told = "; ".join(fact.words() for fact in step.facts)
         return [Span(f"{at + 1:4} ", "muted"), *cell(step.line, width * 2 // 5), Span(f" {told}", "muted")]
 
     def lines(self, width: int, height: int) -> list[Line]:
         room = max(1, height - 7)
         rows = self.cursor.rows(len(self.encounter.path), partial(self._row, width), width, room)
-        log = entries(self.encounter.step_at(self.cursor.at + 1).events)
-        detail = [line for entry in log for line in entry_lines(self.desk, entry, width)]
+        facts = self.encounter.step_at(self.cursor.at + 1).facts
+        detail = [line for fact in facts for line in fact_lines(self.desk, fact, width)]
         return [*rows, *[[]] * (room - len(rows)), [Span("─" * width, "faint")], *detail]
 
     def hints(self) -> Keys:
@@ -72,9 +73,9 @@ class History(Prompt):
         step = self.encounter.step_at(self.cursor.at + 1)
         rolled = next((event for event in step.events if isinstance(event, Rolled) and not event.typed), None)
         shown = f" They showed ={rolled.result.replace(' ', '').replace('-', '') or '-'}." if rolled else ""
-        hint = f"Its dice are kept, unless the line ends in a result.{shown} {self.desk.look.amend_hint}"
+        hint = f"Its dice are kept, unless the line ends in a result.{shown} {look_of(self.desk.game).amend_hint}"
         ask = Ask(f"Correct step {self.cursor.at + 1}", hint, lambda text: self._propose(text or " "), step.line)
-        ask.entry.replace = False
+        ask.box.replace = False
         self.desk.show(ask, "small")
 
     def press(self, key: str) -> bool:
@@ -84,7 +85,7 @@ class History(Prompt):
             case "x":
                 self._propose(None)
             case "f":
-                self.desk.screen.shell.play_new(branches.fork(self.encounter, self.cursor.at + 1))
+                self.desk.shell.play_new(branches.fork(self.encounter, self.cursor.at + 1))
             case "b":
                 self.desk.show(_PlayedOver(self))
             case _:

@@ -1,11 +1,12 @@
-"""The dice log. Only the entries in view are ever drawn."""
+"""The dice log. Only the facts in view are ever drawn."""
 
 from collections.abc import Hashable
 
-from rules.events import Entry, Harmed, Rolled, entries, headline, involved
-from tracker.ui.board.desk import View
+from rules.core.facts import Fact, Harmed, Rolled
+from tracker.ui.desk import View
 from tracker.ui.kit.lines import Line, Span, inked, joined, text_of, width_of, wrap
 from tracker.ui.kit.pane import Pane
+from tracker.ui.look import look_of
 
 _INKS = {
     "turn": "bold",
@@ -26,18 +27,27 @@ def _in_parts(first: Line, second: Line, width: int, indent: int) -> list[Line]:
     return wrap(first, width, indent) + wrap([Span(" " * indent), *second], width, indent)
 
 
-def entry_lines(view: View, entry: Entry, width: int, roomy: bool = True) -> list[Line]:
-    detail = [Span(f"· {entry.detail}" if entry.detail and not isinstance(entry, Rolled) else entry.detail, "muted")]
-    if isinstance(entry, Rolled):
-        dice = [*view.look.dice(entry.pool), Span(" ")] if entry.pool else []
-        result = [*dice, Span(entry.summary, "bold"), Span(" secret" * entry.secret, "muted")]
-        sources = wrap([Span("  "), *detail], width, 2) if roomy and entry.detail else []
-        return _in_parts([Span(entry.what)], result, width, 2) + sources
-    if isinstance(entry, Harmed):
-        return _in_parts([Span(f"  {headline(entry)}", "foe" if entry.amount > 0 else "")], detail, width, 4)
-    if entry.kind == "round":
-        return [[Span(f"── {entry.text} ", "bold key"), Span("─" * (width - len(entry.text) - 4), "faint")]]
-    return _in_parts([Span(entry.text, _INKS.get(entry.kind, ""))], detail, width, 2)
+def _roll_lines(view: View, roll: Rolled, width: int, roomy: bool) -> list[Line]:
+    result = [*look_of(view.game).dice(roll.pool), Span(" ")] if roll.pool else []
+    result.append(Span(roll.summary(), "bold"))
+    if roll.audience == "gm":
+        result.append(Span(" secret", "muted"))
+    lines = _in_parts([Span(roll.what())], result, width, 2)
+    if roomy and (sources := roll.detail()):
+        lines += wrap([Span("  "), Span(sources, "muted")], width, 2)
+    return lines
+
+
+def fact_lines(view: View, fact: Fact, width: int, roomy: bool = True) -> list[Line]:
+    if isinstance(fact, Rolled):
+        return _roll_lines(view, fact, width, roomy)
+    words, detail = fact.words(), fact.detail()
+    aside = [Span(f"· {detail}", "muted")] if detail else []
+    if isinstance(fact, Harmed):
+        return _in_parts([Span(f"  {words}", "foe" if fact.amount > 0 else "")], aside, width, 4)
+    if fact.tone() == "round":
+        return [[Span(f"── {words} ", "bold key"), Span("─" * (width - len(words) - 4), "faint")]]
+    return _in_parts([Span(words, _INKS.get(fact.tone(), ""))], aside, width, 2)
 
 
 class LogPane(Pane):
@@ -53,7 +63,7 @@ class LogPane(Pane):
 
     def subtitle(self) -> str:
         return " · ".join(
-            filter(None, [self.view.only and f"only {self.view.only}", "↓ newer" * bool(self.offset_rows)])
+            filter(None, [self.view.only and f"only {self.view.only}", "↓ newer" if self.offset_rows else ""])
         )
 
     def scroll_by(self, rows: int) -> None:
@@ -65,9 +75,9 @@ class LogPane(Pane):
         if self._moment != view.moment:
             self._moment, self.offset_rows = view.moment, 0
         for number in range(view.encounter.step, 0, -1):
-            for entry in reversed(entries(view.encounter.step_at(number).events)):
-                if not view.only or view.only in involved(entry):
-                    lines = entry_lines(view, entry, width, roomy=height > 8)
+            for fact in reversed(view.encounter.step_at(number).facts):
+                if not view.only or view.only in fact.names():
+                    lines = fact_lines(view, fact, width, roomy=height > 8)
                     current = view.highlights and number == view.encounter.step
                     found += [inked(line, "changed") if current else line for line in reversed(lines)]
             if len(found) >= height + self.offset_rows:
@@ -79,11 +89,12 @@ class LogPane(Pane):
 def happened(view: View) -> Line:
     """What the last step came to, in one line."""
     told = []
-    for entry in view.last_entries():
-        if isinstance(entry, Rolled):
-            told += [[Span(entry.summary, "bold")]] * (entry.kind == "check")
-        elif isinstance(entry, Harmed) or entry.kind in ("critical", "fall", "death"):
-            told.append([Span(headline(entry), "foe")])
-        elif not entry.kind:
-            told.append([Span(entry.text)])
+    for fact in view.last_facts():
+        if isinstance(fact, Rolled):
+            if fact.kind == "check":
+                told.append([Span(fact.summary(), "bold")])
+        elif isinstance(fact, Harmed) or fact.tone() in ("critical", "fall", "death"):
+            told.append([Span(fact.words(), "foe")])
+        elif not fact.tone():
+            told.append([Span(fact.words())])
     return joined(told, " · ")

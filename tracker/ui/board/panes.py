@@ -1,14 +1,16 @@
 """A pane of a game's own, whose lines are few enough to draw all at once."""
 
 from collections.abc import Hashable
+from typing import Generic
 
-from tracker.ui.board.desk import View
+from rules.core.state import C, S
+from tracker.ui.desk import View
 from tracker.ui.kit.lines import Line
 from tracker.ui.kit.pane import Pane
 
 
-class ScrollingPane(Pane):
-    def __init__(self, id_: str, view: View) -> None:
+class ScrollingPane(Pane, Generic[S, C]):
+    def __init__(self, id_: str, view: View[S, C]) -> None:
         super().__init__(id_, "framed")
         self.view = view
         self._below = 0

@@ -5,13 +5,12 @@ from functools import partial
 
 from textual.timer import Timer
 
-from rules.events import Told, involved, sentence
-from rules.names import folded, whole
-from rules.refusal import Refusal
-from tracker import branches
-from tracker.encounter import Encounter
+from rules.core.names import folded, whole
+from rules.core.refusal import Refusal
+from tracker.fight import branches
+from tracker.fight.encounter import Encounter
 from tracker.ui.board.base import Board
-from tracker.ui.board.desk import View
+from tracker.ui.desk import View
 from tracker.ui.kit.lines import Line, Span, spread
 from tracker.ui.kit.prompt import Ask, Prompt, Reader, key_table
 from tracker.ui.kit.screens import key_bar
@@ -45,11 +44,11 @@ class ReplayScreen(Board):
         super().__init__(view)
         self.add_class("replay")
         self.encounter, self.last = encounter, len(encounter.path)
-        self.log_entries = list(encounter.log())
+        self.facts = list(encounter.log())
         self.marks: dict[str, list[int]] = {}
-        for number, entry in self.log_entries:
-            if isinstance(entry, Told) and entry.kind:
-                self.marks.setdefault(entry.kind, []).append(number)
+        for number, fact in self.facts:
+            if fact.tone():
+                self.marks.setdefault(fact.tone(), []).append(number)
         self.asking: Prompt | None = None
         self.wanted, self.speed = "", 1
         self._player: Timer | None = None
@@ -79,7 +78,7 @@ class ReplayScreen(Board):
 
     def _strip(self, width: int, height: int) -> list[Line]:
         playing = Span(
-            f"{'▶ playing' if self._player else 'paused'} {SPEEDS[self.speed]}×", "good" * bool(self._player)
+            f"{'▶ playing' if self._player else 'paused'} {SPEEDS[self.speed]}×", "good" if self._player else ""
         )
         line = self.encounter.step_at(self.encounter.step).line
         legend = [
@@ -106,7 +105,7 @@ class ReplayScreen(Board):
 
     def _step(self, by: int) -> None:
         if only := self.view.only:
-            self._jump([number for number, entry in self.log_entries if only in involved(entry)], by)
+            self._jump([number for number, fact in self.facts if only in fact.names()], by)
         else:
             self.go(self.encounter.step + by)
 
@@ -119,9 +118,7 @@ class ReplayScreen(Board):
 
     def _search(self, text: str, by: int = 1) -> None:
         self.wanted = text
-        found = list(
-            dict.fromkeys(n for n, entry in self.log_entries if text and folded(text) in folded(sentence(entry)))
-        )
+        found = list(dict.fromkeys(n for n, fact in self.facts if text and folded(text) in folded(fact.sentence())))
         if not found:
             raise Refusal(f'"{text}" is not in the log.' if text else "/ searches the log.")
         later = [number for number in found[::by] if by * number > by * self.encounter.step]

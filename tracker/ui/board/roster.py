@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
-from rules.names import listed, pick, unused
-from rules.refusal import Refusal
-from rules.words import quote
+from rules.core.names import listed, pick, unused
+from rules.core.refusal import Refusal
+from rules.core.state import Fighter
+from rules.core.words import quote
 from tracker.store.library import Entry
 from tracker.ui.board.asking import line_choice
-from tracker.ui.board.desk import Desk
+from tracker.ui.desk import Desk
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.prompt import Ask, Choice, Menu, Reader
+from tracker.ui.look import look_of
 from tracker.ui.pages.editor import editor_fields, options, read_pasted
 from tracker.ui.pages.library import Picker
 
@@ -24,17 +25,19 @@ def _join(desk: Desk, line: str) -> None:
     desk.do(line)
     if new := [name for name in desk.state.combatants if name not in before]:
         desk.select(new[0])
-        desk.look.joined(desk, new)
+        look_of(desk.game).joined(desk, new)
 
 
 def _hiding(values: dict[str, str]) -> str:
     return _HIDING.get(values.pop("hide"), "")
 
 
-def _new(desk: Desk, combatant: Any, done: Callable[[], object], doubts: list[tuple[str, str]] | None = None) -> None:
+def _new(
+    desk: Desk, combatant: Fighter, done: Callable[[], object], doubts: list[tuple[str, str]] | None = None
+) -> None:
     def submit(values: dict[str, str]) -> None:
         values = desk.game.sheet(combatant) | values
-        kind = pick(values.pop("kind"), desk.look.kinds, "kind")
+        kind = pick(values.pop("kind"), look_of(desk.game).kinds, "kind")
         head = f"add {kind} {quote(values.pop('name'))}{_hiding(values)}"
         _join(desk, f"{head} {options({key: text for key, text in values.items() if text})}")
         done()
@@ -49,7 +52,7 @@ def _from_library(desk: Desk, entry: Entry, done: Callable[[], object]) -> None:
     def submit(values: dict[str, str]) -> None:
         name = values["name"]
         line = f"add {quote(entry.name)} from={quote(entry.source)} count={quote(values['count'] or '1')}"
-        _join(desk, f"{line}{_hiding(values)}" + f" as {quote(name)}" * (name != entry.name))
+        _join(desk, f"{line}{_hiding(values)}" + (f" as {quote(name)}" if name != entry.name else ""))
         done()
 
     count = desk.game.sheet(entry.combatant()).get("count", "1")
@@ -67,7 +70,7 @@ def add(desk: Desk) -> None:
         _new(desk, desk.game.created(unused(name or kind.title(), desk.state.combatants), {"kind": kind}), picker.close)
 
     picker: Picker = Picker(
-        desk.screen.shell,
+        desk.shell,
         desk.game,
         chosen=lambda entry: _from_library(desk, entry, picker.close),
         new=new,
@@ -84,7 +87,7 @@ def add_pasted(desk: Desk, text: str, done: Callable[[], object] = lambda: None)
 
 
 def add_party(desk: Desk) -> None:
-    parties = [p.campaign for p in desk.screen.shell.store.parties.all() if p.ruleset == desk.game.key and p.members]
+    parties = [p.campaign for p in desk.shell.store.parties.all() if p.ruleset == desk.game.key and p.members]
     if desk.state.campaign in parties or len(parties) < 2:
         other = parties[0] if parties and desk.state.campaign not in parties and not desk.state.campaign else ""
         _join(desk, f"party {quote(other)}" if other else "party")
@@ -101,8 +104,9 @@ def edit(desk: Desk, name: str = "", focus: str = "") -> None:
     def submit(values: dict[str, str]) -> None:
         changed = {key: text for key, text in values.items() if text != before[key]}
         new_name = changed.pop("name", "")
-        lines = [f"edit {quote(name)} {options(changed)}"] * bool(changed)
-        lines += [f"rename {quote(name)} {quote(new_name)}"] * bool(new_name)
+        lines = [f"edit {quote(name)} {options(changed)}"] if changed else []
+        if new_name:
+            lines.append(f"rename {quote(name)} {quote(new_name)}")
         if refusal := next(filter(None, map(desk.encounter.why_not, lines)), None):
             raise refusal
         for line in lines:
@@ -117,18 +121,22 @@ def edit(desk: Desk, name: str = "", focus: str = "") -> None:
 def sheet(desk: Desk) -> None:
     combatant = desk.state.combatants[desk.who]
     desk.show(
-        Reader(combatant.name, partial(desk.look.stat_block, combatant), [Choice("e", "edit", partial(edit, desk))])
+        Reader(
+            combatant.name,
+            partial(look_of(desk.game).stat_block, desk.state, combatant),
+            [Choice("e", "edit", partial(edit, desk))],
+        )
     )
 
 
 def _note(desk: Desk, on: tuple[str, ...]) -> None:
-    about = f" on={quote('|'.join(on))}" * bool(on)
+    about = f" on={quote('|'.join(on))}" if on else ""
     title = f"Note on {listed(on, 'and')}" if on else "Note for the log"
     desk.ask(Ask(title, "Only you see it.", lambda text: desk.do(f"note {quote(text)}{about}")))
 
 
 def _to_library(desk: Desk) -> None:
-    entry = desk.screen.shell.store.library.add(desk.game.key, desk.game.carried(desk.state.combatants[desk.who]))
+    entry = desk.shell.store.library.add(desk.game.key, desk.game.carried(desk.state.combatants[desk.who]))
     desk.say(f"{entry.name} is in the library.", "good")
 
 
@@ -136,7 +144,7 @@ def more(desk: Desk) -> None:
     who = desk.chosen_words
     hidden = any(desk.state.combatants[name].hidden for name in desk.chosen)
     choices = [
-        *[line_choice(desk, "r", "reveal", f"reveal {who}")] * hidden,
+        *([line_choice(desk, "r", "reveal", f"reveal {who}")] if hidden else []),
         line_choice(desk, "h", "hide from players", f"hide {who}"),
         line_choice(desk, "w", "wait as reinforcement", f"hide {who} waiting"),
         Choice("n", "note on card", partial(_note, desk, desk.chosen)),

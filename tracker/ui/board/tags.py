@@ -1,14 +1,16 @@
 """The words on a card that are the same in every game."""
 
-from rules.state import Fighter
-from tracker.ui.board.desk import View
+from rules.core.state import Fighter
+from tracker.ui.desk import View
 from tracker.ui.kit.lines import Line, Span
 
 _HEALTH = {"unhurt": "good", "hurt": "warn", "badly hurt": "bad", "down": "muted"}
 
 
 def name_tag(view: View, who: Fighter, ink: str = "") -> Span:
-    return view.name(who.name, ink) if who.fighting else Span(who.name, "muted" + " strike" * (who.state != "up"))
+    if who.fighting:
+        return view.name(who.name, ink)
+    return Span(who.name, "muted" if who.state == "up" else "muted strike")
 
 
 def health_tag(who: Fighter) -> Span:
@@ -16,5 +18,9 @@ def health_tag(who: Fighter) -> Span:
 
 
 def standing_tags(who: Fighter) -> list[Line]:
-    down = [[Span(who.state.upper(), "bold bad")]] * (who.state != "up" and not who.veiled)
-    return down + [[Span("waiting" if who.waiting else "hidden", "warn")]] * who.hidden
+    tags = []
+    if who.state != "up" and not who.veiled:
+        tags.append([Span(who.state.upper(), "bold bad")])
+    if who.hidden:
+        tags.append([Span("waiting" if who.waiting else "hidden", "warn")])
+    return tags

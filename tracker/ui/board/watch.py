@@ -4,12 +4,13 @@ from functools import lru_cache
 
 from rich.cells import cell_len
 
-from tracker.encounter import Encounter
+from tracker.fight.encounter import Encounter
 from tracker.ui.board.base import Board
-from tracker.ui.board.desk import View
+from tracker.ui.desk import View
 from tracker.ui.kit.lines import Line, Span, paragraph
 from tracker.ui.kit.pane import Drawn
 from tracker.ui.kit.prompt import Keys, Prompt
+from tracker.ui.look import look_of
 
 _BIG_ROWS = 5
 
@@ -37,7 +38,7 @@ class WatchScreen(Board):
     def _banner(self, width: int, height: int) -> list[Line]:
         state, game = self.view.state, self.view.game
         words = {"won": "Victory", "lost": "Defeat", "ended": "The end"}.get(state.outcome)
-        words = words or (self.view.look.banner(state) if state.round else "Get ready")
+        words = words or (look_of(self.view.game).banner(state) if state.round else "Get ready")
         ink = self.view.name(state.active).ink if state.active else "key"
         big = (
             _in_big_letters(words)
@@ -45,14 +46,18 @@ class WatchScreen(Board):
             else []
         )
         if not big or len(big[0]) > width:
-            whose = "" if not state.active else " · the party" * (state.combatants[state.active].side == game.party)
+            whose = (
+                ""
+                if not state.active
+                else (" · the party" if state.combatants[state.active].side == game.party else "")
+            )
             big, ink = [*[""] * (height // 2), f"   {words.upper()}{whose}   "], f"{ink} bold reverse"
-        rows = [""] * (height > len(big) >= _BIG_ROWS) + big
+        rows = ([""] if height > len(big) >= _BIG_ROWS else []) + big
         return [[Span(" " * ((width - cell_len(row)) // 2)), Span(row, ink)] for row in rows]
 
     def strip_lines(self, width: int, height: int) -> list[Line]:
         self.strip.title = "Last roll"
-        return self.view.look.for_players(self.view, width)
+        return look_of(self.view.game).for_players(self.view, width)
 
     def corner(self) -> Line:
         return [Span("q", "key"), Span(" leaves", "muted")]

@@ -1,15 +1,15 @@
 """Genesys on screen."""
 
-from typing import Any
-
-from rules.genesys.model import KINDS
+from rules.genesys.model.kinds import KINDS
+from rules.genesys.model.state import Combatant, State
 from tracker.ui.board.asking import AskAboutChosen
-from tracker.ui.board.desk import Desk
+from tracker.ui.desk import ENDED, IN_A_TURN, PREPARING, RUNNING
 from tracker.ui.genesys import attacking, cards, checking, menus, resting, spending
 from tracker.ui.genesys.panes import CritsPane, OrderPane
 from tracker.ui.genesys.starting import InitiativePrompt
 from tracker.ui.genesys.symbols import chips
-from tracker.ui.look import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Look
+from tracker.ui.genesys.table import Action, Desk
+from tracker.ui.look import Look
 
 
 def _damage(desk: Desk) -> None:
@@ -24,7 +24,7 @@ def _strain(desk: Desk) -> None:
     desk.ask(AskAboutChosen(desk, "Strain of", "2 adds two; -2 heals two.", "strain", signed=True))
 
 
-def _pasted(text: str) -> tuple[Any, list[tuple[str, str]]]:
+def _pasted(text: str) -> tuple[Combatant, list[tuple[str, str]]]:
     from tracker.importers import pasted
 
     block = pasted.read(text)
@@ -48,7 +48,7 @@ ACTIONS = (
     Action("spend", "$", "Bring the spend menu back", spending.reopen),
 )
 
-LOOK = Look(
+LOOK: Look[State, Combatant] = Look(
     panes=lambda view: [OrderPane(view), CritsPane("crits", view)],
     layout=("order", "cards", "crits", "log"),
     actions=ACTIONS,
@@ -58,7 +58,7 @@ LOOK = Look(
     legend="wounds · strain · soak, defense",
     stat_block=cards.stat_block,
     dice=chips,
-    kinds=KINDS,
+    kinds=tuple(KINDS),
     fields=cards.fields,
     house_hints={
         "engaged_ranged": "sheet: shooting while engaged is two harder. book: one harder with a light weapon.",

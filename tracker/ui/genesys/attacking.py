@@ -1,25 +1,28 @@
 """The attack strip."""
 
-from typing import Any, cast
+from functools import partial
 
 from msgspec.structs import replace
 
-from rules.dice import Dice
-from rules.draft import play
-from rules.genesys import attack, maneuvers, ranges, stats, turn
-from rules.genesys.attack import Attack
-from rules.genesys.chances import chances
-from rules.genesys.game import GAME
-from rules.genesys.model import BANDS, Combatant, State, Weapon
-from rules.genesys.pool import Part
-from rules.names import pick
-from rules.refusal import Refusal
-from rules.words import quote
+from rules.core.dice import Dice
+from rules.core.draft import Force, play
+from rules.core.names import pick
+from rules.core.refusal import Refusal
+from rules.core.words import quote
+from rules.genesys.combat import attack, targeting
+from rules.genesys.combat.attack import Attack, Plan
+from rules.genesys.combat.chances import chances
+from rules.genesys.combat.weapons import arsenal, can_stun, declared_quality, usual_weapon
+from rules.genesys.dice.pools import Part
+from rules.genesys.model import distances, stats
+from rules.genesys.model.distances import ENGAGED
+from rules.genesys.model.state import BANDS, Combatant, State, Weapon
+from rules.genesys.turn import maneuvers, ranges, story
 from tracker.ui.board.asking import targets_for
-from tracker.ui.board.desk import Desk
 from tracker.ui.genesys.rolling import DICE_KEYS, RollPrompt, figures
+from tracker.ui.genesys.table import Desk
 from tracker.ui.kit.lines import Line, Span, joined, key_hint, percent
-from tracker.ui.kit.prompt import Ask, Keys, cycled
+from tracker.ui.kit.prompt import Ask, Keys, Pointed, cycled
 
 
 class AttackPrompt(RollPrompt):
@@ -39,105 +42,125 @@ class AttackPrompt(RollPrompt):
 
     @property
     def attacker(self) -> Combatant:
-        return cast(Combatant, self.desk.state.combatants[self.who])
+        return self.desk.state.combatants[self.who]
 
     @property
     def known_band(self) -> int:
-        return ranges.band(self.attacker, self.desk.state.combatants[self.target])
+        return distances.band(self.attacker, self.desk.state.combatants[self.target])
 
     def _at(self, band: int | None) -> State:
-        state: State = self.desk.state
         if band is None or band == self.known_band:
-            return state
-        return play(GAME, state, ranges.SetRange(self.who, self.target, band), Dice(0)).state
+            return self.desk.state
+        return play(self.desk.game, self.desk.state, ranges.SetRange(self.who, self.target, band), Dice(0)).state
 
     @property
     def weapon(self) -> Weapon:
         state = self._at(self.band)
-        named = next((weapon for weapon in attack.arsenal(self.attacker) if weapon.name == self.chosen), None)
-        return named or attack.usual_weapon(state, state.combatants[self.who], state.combatants[self.target])
+        named = next((weapon for weapon in arsenal(self.attacker) if weapon.name == self.chosen), None)
+        return named or usual_weapon(state, state.combatants[self.who], state.combatants[self.target])
 
     @property
     def wanted_band(self) -> int:
-        """A melee attack takes it that the two are engaged, and says so."""
         if self.band is not None:
             return self.band
-        return ranges.ENGAGED if self.weapon.range == "engaged" else self.known_band
+        return targeting.band_for(self.attacker, self.desk.state.combatants[self.target], self.weapon)
+
+    @property
+    def also(self) -> list[str]:
+        return [name for name in self.others if name != self.target] if self.autofire else []
+
+    @property
+    def most_dodge(self) -> int:
+        state = self.desk.state
+        return attack.most_dodge(state, self.attacker, state.combatants[self.target], self.weapon)
 
     def head(self) -> str:
-        words = [
-            f"attack {quote(self.target)} with {quote(self.weapon.name)}",
-            *[f"and {quote(self.second)}"] * bool(self.second),
-        ]
-        words += ["autofire", *(f"and {quote(name)}" for name in self.others if name != self.target)] * self.autofire
-        return " ".join(words + ["stun"] * self.stun + [f"dodge={self.dodge}"] * bool(self.dodge))
+        words = [f"attack {quote(self.target)} with {quote(self.weapon.name)}"]
+        if self.second:
+            words.append(f"and {quote(self.second)}")
+        if self.autofire:
+            words += ["autofire", *(f"and {quote(name)}" for name in self.also)]
+        if self.stun:
+            words.append("stun")
+        if self.dodge:
+            words.append(f"dodge={self.dodge}")
+        return " ".join(words)
 
     def _what_if(self, state: State, command: Attack) -> list[Line]:
-        who, tries = state.combatants[self.who], []
-        aims = [effect for effect in who.effects if effect.condition == "aiming"]
-        if turn.maneuver_price(state, who) in ("free", "bought", "strain") and not any(
-            "bb" in str(e.dice) for e in aims
-        ):
-            effects = (*(e for e in who.effects if e not in aims), maneuvers.aim(False, bool(aims)))
-            tries.append(
-                (
-                    "m",
-                    "aim",
-                    replace(state, combatants=state.combatants | {self.who: replace(who, effects=effects)}),
-                    command,
-                )
-            )
-        if state.story_points[who.side != "pc"] and "own" not in self.story:
+        def hit(state: State, command: Attack) -> float:
+            return chances(state, command, command.plan(state)).hit
+
+        who, offered = state.combatants[self.who], []
+        if targeting.could_aim(state, who):
+            aimed = play(self.desk.game, state, Force(maneuvers.Aim(who=self.who)), Dice(0)).state
+            if hit(aimed, command) != hit(state, command):
+                offered.append(key_hint("m", f"aim {percent(hit(aimed, command))}"))
+        if story.points_of(state, who.side) and "own" not in self.story:
             extras = replace(command.extras, story="both" if self.story else "own")
-            tries.append(("o", "story", state, replace(command, extras=extras)))
-        return [key_hint(key, f"{label} {percent(chances(s, c, c.plan(s)).hit)}") for key, label, s, c in tries]
+            offered.append(key_hint("o", f"story {percent(hit(state, replace(command, extras=extras)))}"))
+        return offered
+
+    def _title(self, plan: Plan) -> str:
+        weapons = " and ".join(weapon.name for weapon in plan.weapons)
+        if self.stun:
+            weapons += " (stun)"
+        return f"{self.who} attacks {', '.join([self.target, *self.also])} · {weapons} · {BANDS[self.wanted_band]}"
+
+    def _remark(self, state: State, command: Attack, plan: Plan) -> Line:
+        if plan.problems or not targeting.has_an_attack_left(state, self.attacker):
+            problem = plan.problems[0] if plan.problems else "No action is left."
+            return [Span(f"{problem} ! allows it.", "bad")]
+        offered = []
+        if self.wanted_band == ENGAGED != self.known_band:
+            offered.append([Span("engages first", "warn")])
+        if self.most_dodge > self.dodge:
+            offered.append(key_hint("v", f"{self.target} may dodge"))
+        if not self.typed:
+            offered += self._what_if(state, command)
+        return joined(offered)
 
     def preview(self) -> tuple[list[Part], list[Line], Line]:
-        state, band = self._at(self.wanted_band), self.wanted_band
-        command: Any = self.desk.encounter.parse(self.line(result=False))
+        state = self._at(self.wanted_band)
+        command = self.desk.command(self.line(result=False), Attack)
         plan = command.plan(state)
-        odds, weapon, target = chances(state, command, plan), self.weapon, state.combatants[self.target]
-        weapons = " and ".join(each.name for each in plan.weapons) + " (stun)" * self.stun
-        also = "".join(f", {name}" for name in self.others if name != self.target and self.autofire)
-        self.title = f"{self.who} attacks {self.target}{also} · {weapons} · {BANDS[band]}"
-        shown = [("hit", percent(odds.hit)), ("crit", percent(odds.critical)), ("out", percent(odds.takes_out))]
-        shown += [("dmg", f"{odds.damage:.1f}"), ("triumph", percent(odds.triumph)), ("despair", percent(odds.despair))]
-        if weapon.damage is None:
-            shown = shown[:1] + shown[4:]
-        dodge = [key_hint("v", f"{target.name} may dodge")] * bool(attack.most_dodge(target, weapon) > self.dodge)
-        engages = band == ranges.ENGAGED and state is not self.desk.state
-        spent = not turn.can_act(state, self.attacker) and not stats.flagged(self.attacker, "extra attack")
-        problem = next(iter(plan.problems), "No action is left." * spent)
-        offers = [[Span("engages first", "warn")] * engages, *dodge, *self._what_if(state, command) * (not self.typed)]
-        return plan.parts, figures(*shown), [Span(f"{problem} ! allows it.", "bad")] if problem else joined(offers)
+        odds = chances(state, command, plan)
+        self.title = self._title(plan)
+        shown = [("hit", percent(odds.hit))]
+        if self.weapon.damage is not None:
+            shown += [("crit", percent(odds.critical)), ("out", percent(odds.takes_out)), ("dmg", f"{odds.damage:.1f}")]
+        shown += [("triumph", percent(odds.triumph)), ("despair", percent(odds.despair))]
+        return plan.parts, figures(*shown), self._remark(state, command, plan)
 
     def hints(self) -> Keys:
-        weapon = self.weapon
-        own = [("↑↓", "target"), ("←→", "range"), ("w", "weapon")]
-        own += [("x", "auto-fire")] * ("Auto-fire" in weapon.qualities) + [("+", "also this target")] * self.autofire
-        later = [
-            ("W", "second weapon"),
-            ("m", "aim first"),
-            *[("z", "stun")] * attack.can_stun(weapon),
-            ("v", "target dodges"),
-        ]
-        return [*own, *DICE_KEYS[:2], *later, *DICE_KEYS[2:]]
+        setting = self.desk.state.setting
+        keys = [("↑↓", "target"), ("←→", "range"), ("w", "weapon")]
+        if declared_quality(setting, self.weapon):
+            keys.append(("x", "auto-fire"))
+        if self.autofire:
+            keys.append(("+", "also this target"))
+        keys += [*DICE_KEYS[:2], ("W", "second weapon"), ("m", "aim first")]
+        if can_stun(setting, self.weapon):
+            keys.append(("z", "stun"))
+        return [*keys, ("v", "target dodges"), *DICE_KEYS[2:]]
+
+    def _give_numbers(self, weapon: str, text: str) -> None:
+        if text or weapon:
+            damage, crit, band, *_ = [*text.replace(",", " ").split(), "", "", ""]
+            numbers = f"damage={quote(damage)} crit={quote(crit or '-')}"
+            if band:
+                numbers += f" range={pick(band, BANDS, 'range')}"
+            elif not weapon:
+                numbers += f" range={targeting.guessed_range(damage, self.known_band)}"
+            self.desk.do(f"weapon {quote(self.who)} {quote(weapon or 'Weapon')} {numbers}")
+        self.chosen = (weapon or "Weapon") if text else stats.UNARMED.name
+        self.desk.ask(self)
 
     def _numbers(self, weapon: str) -> None:
-        def answer(text: str) -> None:
-            damage, crit, band, *_ = [*text.replace(",", " ").split(), "", "", ""]
-            close = damage.startswith("+") or self.known_band == ranges.ENGAGED
-            reach = pick(band, BANDS, "range") if band else "" if weapon else "engaged" if close else "extreme"
-            if text or weapon:
-                numbers = f"damage={quote(damage)} crit={quote(crit or '-')}" + f" range={reach}" * bool(reach)
-                self.desk.do(f"weapon {quote(self.who)} {quote(weapon or 'Weapon')} {numbers}")
-            self.chosen = (weapon or "Weapon") if text else stats.UNARMED.name
-            self.desk.ask(self)
-
-        hint = "Damage and crit, as in 7 3, or +2 3 to add Brawn. A range may follow." + " Enter alone: unarmed." * (
-            not weapon
-        )
-        self.desk.ask(Ask(f"{self.who}'s {weapon or 'weapon'}: asked only once", hint, answer))
+        hint = "Damage and crit, as in 7 3, or +2 3 to add Brawn. A range may follow."
+        if not weapon:
+            hint += " Enter alone: unarmed."
+        title = f"{self.who}'s {weapon or 'weapon'}: asked only once"
+        self.desk.ask(Ask(title, hint, partial(self._give_numbers, weapon)))
 
     def open(self) -> None:
         if not self.attacker.weapons and not self.attacker.last_weapon:
@@ -153,8 +176,8 @@ class AttackPrompt(RollPrompt):
         step = f"move closer {quote(self.target)}"
         if self.wanted_band == known:
             return ""
-        free = turn.maneuver_price(self.desk.state, self.attacker) == "free" and not stats.has(self.attacker, "aiming")
-        if self.band is None and known == ranges.SHORT and free and not self.desk.encounter.why_not(step):
+        free = targeting.closes_in_for_free(self.desk.state, self.attacker, self.desk.state.combatants[self.target])
+        if self.band is None and free and not self.desk.encounter.why_not(step):
             return step
         return f"range {quote(self.who)} {quote(self.target)} {BANDS[self.wanted_band]}"
 
@@ -168,7 +191,7 @@ class AttackPrompt(RollPrompt):
         self.desk.do(line)
 
     def press(self, key: str) -> bool:
-        names = [weapon.name for weapon in attack.arsenal(self.attacker)]
+        names = [weapon.name for weapon in arsenal(self.attacker)]
         match key:
             case "enter" if self.weapon.damage is None:
                 self._numbers(self.weapon.name)
@@ -184,34 +207,27 @@ class AttackPrompt(RollPrompt):
             case "x":
                 self.autofire = not self.autofire
             case "+" if self.autofire:
-                self.others = [name for name in self.others if name != self.target] + [self.target] * (
-                    self.target not in self.others
-                )
+                self.others = self.also if self.target in self.others else [*self.others, self.target]
             case "z":
                 self.stun = not self.stun
             case "v":
-                self.dodge = (self.dodge + 1) % (
-                    attack.most_dodge(self.desk.state.combatants[self.target], self.weapon) + 1
-                )
+                self.dodge = (self.dodge + 1) % (self.most_dodge + 1)
             case "m":
                 self.desk.do("aim")
             case _:
                 return super().press(key)
         return True
 
-    def point(self, at: Any) -> None:
-        if at != self.who:
+    def point(self, at: Pointed) -> None:
+        if isinstance(at, str) and at != self.who:
             self.aim_at(at)
 
 
 def begin(desk: Desk) -> None:
     """At the selected card, or else the last target, or else the nearest enemy."""
-    who: Combatant = desk.state.combatants[desk.actor]
+    who = desk.state.combatants[desk.actor]
     targets = [desk.state.combatants[name] for name in targets_for(desk, who.name)]
     if not targets:
         raise Refusal("There is nobody to attack.")
-    usual = min(targets, key=lambda c: (c.side == who.side, c.name != who.last_target, ranges.band(who, c)))
-    AttackPrompt(
-        desk,
-        desk.selected if desk.selected != who.name and desk.state.combatants[desk.selected].fighting else usual.name,
-    ).open()
+    picked = desk.selected != who.name and desk.state.combatants[desk.selected].fighting
+    AttackPrompt(desk, desk.selected if picked else targeting.usual_target(who, targets).name).open()

@@ -1,41 +1,49 @@
 """A Genesys combatant as a card, as a stat block, and as the fields of a form."""
 
-from rules.genesys import notation, sheets, stats
-from rules.genesys.effects import time_left
-from rules.genesys.model import BANDS, CHARACTERISTICS, WEAR, Combatant, Weapon
-from rules.genesys.ranges import band, engaged_with
-from rules.names import listed
-from tracker.ui.board.desk import View
+from rules.core.names import listed
+from rules.genesys.combat.weapons import shots_left
+from rules.genesys.model import moments, stats
+from rules.genesys.model.distances import band, engaged_with
+from rules.genesys.model.effects import time_left
+from rules.genesys.model.setting import Setting
+from rules.genesys.model.state import BANDS, CHARACTERISTICS, WEAR, Combatant, State, Weapon
+from rules.genesys.sheets import editing, notation
 from tracker.ui.board.tags import health_tag, name_tag, standing_tags
+from tracker.ui.genesys.table import View
 from tracker.ui.kit.form import Field
 from tracker.ui.kit.lines import Line, Span, bar, fit, flow, joined, paragraph, spread, wrap
 
 # Where a wide card has room for weapons beside its tracks.
 _BESIDE = 42
+_MOST_DOTS = 6
 
 
 def _members(who: Combatant) -> Line:
-    if who.kind != "minion":
+    if not who.traits.is_group:
         return []
-    if who.count > 6:
-        return [Span(f"●{who.members}" + f"/{who.count}" * (not who.veiled), "foe")]
+    if who.count > _MOST_DOTS:
+        return [Span(f"●{who.members}" if who.veiled else f"●{who.members}/{who.count}", "foe")]
     return [Span("●" * who.members, "foe"), Span("○" * (who.count - who.members), "faint")]
 
 
+def _name_width(who: Combatant) -> int:
+    return len(who.name) + min(who.count, _MOST_DOTS) + 1 if who.traits.is_group else len(who.name)
+
+
 def _tags(who: Combatant) -> list[Line]:
-    names = dict.fromkeys(
-        effect.condition or effect.name for effect in who.effects if effect.condition or not effect.injury
-    )
-    hurts = [[Span(f"♦{len(who.injuries)}", "bad")]] * bool(who.injuries) + [[Span("crit owed", "bold bad")]] * bool(
-        who.owed
-    )
-    return [*standing_tags(who), *hurts, *([Span(name, "effect")] for name in names)]
+    tags = standing_tags(who)
+    if who.injuries:
+        tags.append([Span(f"♦{len(who.injuries)}", "bad")])
+    if who.owed:
+        tags.append([Span("crit owed", "bold bad")])
+    names = (effect.condition or effect.name for effect in who.effects if effect.condition or not effect.injury)
+    return tags + [[Span(name, "effect")] for name in dict.fromkeys(names)]
 
 
 def _track(view: View, who: Combatant, track: str, width: int) -> Line:
     taken, most = (who.wounds, stats.wound_threshold(who)) if track == "wounds" else (who.strain, who.strain_threshold)
     figures = Span(f" {taken:>2}/{most:<2}", "", view.edit_link(who.name, f"{track}_now"))
-    return [*bar(taken, most, width, "effect" * (track == "strain")), figures]
+    return [*bar(taken, most, width, "effect" if track == "strain" else ""), figures]
 
 
 def _armor(view: View, who: Combatant, soak: str, defense: str) -> Line:
@@ -43,7 +51,7 @@ def _armor(view: View, who: Combatant, soak: str, defense: str) -> Line:
         Span(soak, "muted"),
         Span(f"{who.soak}", "", view.edit_link(who.name, "soak")),
         Span(defense, "muted"),
-        Span("{}/{}".format(*stats.defense(who)), "", view.edit_link(who.name, "defense")),
+        Span("{}/{}".format(*stats.defense(view.state.setting, who)), "", view.edit_link(who.name, "defense")),
     ]
 
 
@@ -55,54 +63,69 @@ def _where(view: View, who: Combatant) -> Line:
             Span(f"at {BANDS[apart]}" if (apart := band(state.combatants[state.active], who)) else "engaged", "muted")
         ]
     near = [other.name for other in engaged_with(state, who) if other.fighting]
-    return [Span(f"engaged: {listed(near, 'and', 2)}", "muted")] * bool(near and who.fighting)
+    return [Span(f"engaged: {listed(near, 'and', 2)}", "muted")] if near and who.fighting else []
 
 
 def _one_line(view: View, who: Combatant, width: int) -> Line:
-    longest = max(len(c.name) + (min(c.count, 6) + 1) * (c.kind == "minion") for c in view.state.combatants.values())
+    longest = max(map(_name_width, view.state.combatants.values()))
     size = max(12, min(longest, 30, width * 3 // 8))
     members = _members(who)
     name = spread([name_tag(view, who)], [Span(" "), *members] if members else [], size)
     if who.veiled:
         return joined([name, [health_tag(who)], *_tags(who)], " ")
     strain = (
-        [Span(f"{who.strain:>2}/{who.strain_threshold:<2}", "effect")] if stats.tracks_strain(who) else [Span(" " * 5)]
+        [Span(f"{who.strain:>2}/{who.strain_threshold:<2}", "effect")] if who.traits.has_strain else [Span(" " * 5)]
     )
     tags = _tags(who)
     armor = [] if tags and width < 60 else _armor(view, who, "S", " D")
     return joined([name, _track(view, who, "wounds", 6 if width < 70 else 12), strain, armor, *tags], " ")
 
 
-def weapon_line(who: Combatant, weapon: Weapon) -> Line:
-    numbers = (
-        "no numbers yet" if weapon.damage is None else f"dam {stats.base_damage(who, weapon)} crit {weapon.crit or '-'}"
-    )
-    limit = weapon.qualities.get("Limited Ammo")
-    marks = (
-        ["dropped"] * weapon.dropped + ["empty"] * weapon.empty + [f"{(limit or 0) - weapon.fired} left"] * bool(limit)
-    )
-    marks += [WEAR[who.wear[weapon.name]]] if weapon.name in who.wear else []
+def _weapon_marks(setting: Setting, who: Combatant, weapon: Weapon) -> list[str]:
+    marks = []
+    if weapon.dropped:
+        marks.append("dropped")
+    if weapon.empty:
+        marks.append("empty")
+    if (left := shots_left(setting, weapon)) is not None:
+        marks.append(f"{left} left")
+    if weapon.name in who.wear:
+        marks.append(WEAR[who.wear[weapon.name]])
+    return marks
+
+
+def weapon_line(setting: Setting, who: Combatant, weapon: Weapon) -> Line:
+    numbers = f"dam {stats.base_damage(who, weapon)} crit {weapon.crit or '-'}"
+    if weapon.damage is None:
+        numbers = "no numbers yet"
+    marks = ", ".join(_weapon_marks(setting, who, weapon))
     text = ", ".join(filter(None, [f"{numbers} {weapon.range}", notation.write_qualities(weapon.qualities)]))
-    return joined([[Span(weapon.name)], [Span(", ".join(marks), "warn")] * bool(marks), [Span(text, "muted")]], " ")
+    return joined([[Span(weapon.name)], [Span(marks, "warn")] if marks else [], [Span(text, "muted")]], " ")
+
+
+def _kind(setting: Setting, who: Combatant) -> str:
+    if who.veiled:
+        return ""
+    badges = [f"{row.badge} {feature.rank}" for feature, row in moments.running(setting, who) if row.badge]
+    return ", ".join([who.traits.label, *badges])
 
 
 def card(view: View, who: Combatant, width: int, height: int) -> list[Line]:
     if height == 1:
         return [_one_line(view, who, width)]
-    adversary = stats.talent(who, "adversary")
-    kind = "" if who.veiled else "PC" if who.kind == "pc" else who.kind + f", Adv {adversary}" * bool(adversary)
+    kind = _kind(view.state.setting, who)
     head = joined([[name_tag(view, who, "bold")], _members(who), [Span(kind, "muted")]], " ")
     tags, where = _tags(who), _where(view, who)
     if who.veiled:
         return [joined([head, [health_tag(who)]]), joined([*tags, where], " ")]
     size = max(8, min(12, width - 28))
-    second = [Span("Strain ", "muted"), *_track(view, who, "strain", size)] if stats.tracks_strain(who) else []
-    if who.kind == "minion" and who.members:
+    second = [Span("Strain ", "muted"), *_track(view, who, "strain", size)] if who.traits.has_strain else []
+    if who.traits.is_group and who.members:
         second = [Span(f"next falls at {who.wound_threshold * (who.count - who.members + 1) + 1}", "muted")]
     wounds = [Span("Wounds ", "muted"), *_track(view, who, "wounds", size)]
     tracks = [wounds + _armor(view, who, " Soak ", " Def "), joined([fit(second, size + 13), where], " ")]
-    more = [[Span(who.notes.replace("\n", " "), "italic effect")]] * bool(who.notes)
-    more += [weapon_line(who, weapon) for weapon in who.weapons]
+    more = [[Span(who.notes.replace("\n", " "), "italic effect")]] if who.notes else []
+    more += [weapon_line(view.state.setting, who, weapon) for weapon in who.weapons]
     if height > 3:
         return [head, *tracks, *flow(tags, width, " "), *more]
     if width >= _BESIDE + 18:
@@ -118,31 +141,40 @@ def _listing(title: str, items: tuple[str, ...], width: int) -> list[Line]:
     return lines
 
 
-def stat_block(who: Combatant, width: int) -> list[Line]:
-    strain = [("Strain", f"{who.strain}/" * bool(who.strain) + str(who.strain_threshold))] * stats.tracks_strain(who)
-    wounds = (
-        f"{who.wounds}/{stats.wound_threshold(who)}"
-        if who.wounds
-        else f"{who.wound_threshold}{' each' * (who.kind == 'minion')}"
-    )
-    derived = [("Soak", str(who.soak)), ("Wounds", wounds), *strain, ("Defense", "{}/{}".format(*stats.defense(who)))]
-    derived += [("Silhouette", str(who.silhouette))] * (who.silhouette != 1)
+def _derived(setting: Setting, who: Combatant) -> list[tuple[str, str]]:
+    wounds = f"{who.wound_threshold} each" if who.traits.is_group else str(who.wound_threshold)
+    if who.wounds:
+        wounds = f"{who.wounds}/{stats.wound_threshold(who)}"
+    derived = [("Soak", str(who.soak)), ("Wounds", wounds)]
+    if who.traits.has_strain:
+        derived.append(("Strain", f"{who.strain}/{who.strain_threshold}" if who.strain else str(who.strain_threshold)))
+    derived.append(("Defense", "{}/{}".format(*stats.defense(setting, who))))
+    if who.silhouette != 1:
+        derived.append(("Silhouette", str(who.silhouette)))
+    return derived
+
+
+def stat_block(state: State, who: Combatant, width: int) -> list[Line]:
+    derived = _derived(state.setting, who)
     traits = [(stat.title(), str(stats.characteristic(who, stat))) for stat in CHARACTERISTICS]
-    skills = ", ".join(skill if who.kind == "minion" else f"{skill} {rank}" for skill, rank in who.skills.items())
-    lines = [fit([Span(who.name, "bold"), Span(f" {'PC' if who.kind == 'pc' else who.kind}", "muted")], width)]
+    skills = ", ".join(skill if who.traits.is_group else f"{skill} {rank}" for skill, rank in who.skills.items())
+    lines = [fit([Span(who.name, "bold"), Span(f" {who.traits.label}", "muted")], width)]
     for pairs in (traits, derived):
         lines += flow(([Span(f"{label} ", "muted"), Span(value, "bold")] for label, value in pairs), width)
     lines += _listing("Skills", (skills,), width)
     for weapon in who.weapons:
-        lines += wrap([*weapon_line(who, weapon), Span(f" ({weapon.skill}) {weapon.notes}", "muted")], width, 2)
+        lines += wrap(
+            [*weapon_line(state.setting, who, weapon), Span(f" ({weapon.skill}) {weapon.notes}", "muted")], width, 2
+        )
     for effect in (effect for effect in who.effects if not effect.injury):
         lines += wrap(
             [Span(effect.name, "effect"), Span(f" {effect.text} "), Span(time_left(effect), "muted")], width, 2
         )
     for injury in who.injuries:
         lines += wrap([Span(f"{'♦' * injury.severity} {injury.name}", "bad"), Span(f" {injury.text}")], width, 2)
-    for title, items in (("Talents", who.talents), ("Abilities", who.abilities), ("Gear", who.gear)):
-        lines += _listing(title, items, width)
+    lines += _listing("Talents", tuple(talent.written for talent in who.talents), width)
+    lines += _listing("Abilities", tuple(ability.written for ability in who.abilities), width)
+    lines += _listing("Gear", who.gear, width)
     for text, ink in ((who.notes, "italic effect"), (who.description, "muted")):
         lines += paragraph(text, width, ink) if text else []
     return lines
@@ -167,13 +199,13 @@ _LABELS = {
 
 
 def fields(who: Combatant, current: bool) -> list[Field]:
-    values = sheets.sheet(who) | {"wounds_now": str(who.wounds), "strain_now": str(who.strain), "state": who.state}
+    values = editing.sheet(who) | {"wounds_now": str(who.wounds), "strain_now": str(who.strain), "state": who.state}
     if not current and not (who.skills or who.weapons):
         # On a blank sheet these two follow from Brawn and the kind, unless they are filled in.
         values |= {"soak": ""} if who.soak == who.brawn else {}
-        values |= {"side": ""} if (who.side == "pc") == (who.kind == "pc") else {}
+        values |= {"side": ""} if (who.side == "pc") == who.traits.is_player else {}
     short = [
-        *sheets.CURRENT * current,
+        *(editing.CURRENT if current else ()),
         *CHARACTERISTICS,
         "wounds",
         "strain",
@@ -185,7 +217,9 @@ def fields(who: Combatant, current: bool) -> list[Field]:
         "side",
     ]
     rows = [(key, values[key]) for key in (*short, "skills")]
-    rows += [("weapons", text) for text in (*map(notation.write_weapon, who.weapons), "", *[""] * (not who.weapons))]
+    rows += [
+        ("weapons", text) for text in (*map(notation.write_weapon, who.weapons), "", *([""] if not who.weapons else []))
+    ]
     rows += [(key, values[key]) for key in ("talents", "abilities", "gear", "notes", "description")]
     return [
         Field(
@@ -194,7 +228,7 @@ def fields(who: Combatant, current: bool) -> list[Field]:
             text,
             _HINTS.get(key, ""),
             key not in short,
-            sheets.CHOICES.get(key, ()),
+            editing.CHOICES.get(key, ()),
         )
         for key, text in rows
     ]

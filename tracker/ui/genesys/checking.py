@@ -2,21 +2,19 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
-from rules.genesys import pool
-from rules.genesys.pool import Part
-from rules.genesys.tables import SHEET, SKILLS
-from rules.names import folded
-from rules.refusal import Refusal
-from rules.words import quote
+from rules.core.names import folded
+from rules.core.refusal import Refusal
+from rules.core.words import quote
+from rules.genesys.dice.pools import Part
+from rules.genesys.turn.building import skill_part
 from tracker.ui.board.asking import pick_who
-from tracker.ui.board.desk import Desk
 from tracker.ui.genesys.rolling import DICE_KEYS, RollPrompt
 from tracker.ui.genesys.symbols import chips
-from tracker.ui.kit.entry import Entry
+from tracker.ui.genesys.table import Desk
 from tracker.ui.kit.lines import Line, Span, clickable, flow
-from tracker.ui.kit.prompt import Keys, Prompt
+from tracker.ui.kit.prompt import Keys, Pointed, Prompt
+from tracker.ui.kit.textbox import TextBox
 
 
 class PickSkill(Prompt):
@@ -24,28 +22,28 @@ class PickSkill(Prompt):
 
     def __init__(self, desk: Desk, who: str, chosen: Callable[[str], object]) -> None:
         self.desk, self.who, self.chosen = desk, who, chosen
-        self.title, self.entry, self.at = f"{who}: which skill?", Entry(), 0
+        self.title, self.box, self.at = f"{who}: which skill?", TextBox(), 0
 
     def _found(self) -> list[str]:
-        state, typed = self.desk.state, folded(self.entry.text)
-        skills = dict.fromkeys([*state.combatants[self.who].skills, *state.house.skills, *sorted(SKILLS)])
+        state, typed = self.desk.state, folded(self.box.text)
+        skills = dict.fromkeys([*state.combatants[self.who].skills, *state.house.skills, *sorted(state.setting.skills)])
         return sorted(
             (skill for skill in skills if typed in folded(skill)), key=lambda skill: not folded(skill).startswith(typed)
         )
 
     def _option(self, at: int, skill: str) -> Line:
         try:
-            dice = pool.skill_part(self.desk.state, self.desk.state.combatants[self.who], skill)[0].change[1:]
+            dice = skill_part(self.desk.state, self.desk.state.combatants[self.who], skill)[0].change[1:]
         except Refusal:
             dice = ""
         return clickable(
-            [Span(skill, "key reverse" * (at == self.at)), Span(" "), *chips(dice)], partial(self._take, skill)
+            [Span(skill, "key reverse" if at == self.at else ""), Span(" "), *chips(dice)], partial(self._take, skill)
         )
 
     def lines(self, width: int, height: int) -> list[Line]:
         first = max(0, self.at - 5)
         options = (self._option(at, skill) for at, skill in enumerate(self._found()[first : first + 30], first))
-        return [[Span("› ", "key"), *self.entry.line(width - 2, "type its first letters")], *flow(options, width)]
+        return [[Span("› ", "key"), *self.box.line(width - 2, "type its first letters")], *flow(options, width)]
 
     def hints(self) -> Keys:
         return [("enter", "choose"), ("←→", "another")]
@@ -62,7 +60,7 @@ class PickSkill(Prompt):
             self.at = (self.at + (-1 if key in ("left", "up") else 1)) % max(1, len(found))
         else:
             self.at = 0
-            return self.entry.press(key)
+            return self.box.press(key)
         return True
 
 
@@ -74,10 +72,15 @@ class CheckPrompt(RollPrompt):
 
     def head(self) -> str:
         against = "vs " + " ".join(map(quote, self.against)) if self.against[0] else self.difficulty
-        return f"check {quote(self.skill)} {against}{' free' * self.free} by={quote(self.who)}"
+        free = " free" if self.free else ""
+        return f"check {quote(self.skill)} {against}{free} by={quote(self.who)}"
 
     def preview(self) -> tuple[list[Part], list[Line], Line]:
-        against = "against {}'s {}".format(*self.against) if self.against[0] else SHEET.difficulties[self.difficulty]
+        against = (
+            "against {}'s {}".format(*self.against)
+            if self.against[0]
+            else self.desk.state.setting.sheet.difficulties[self.difficulty]
+        )
         cost = "the action" if self.who == self.desk.state.active and not self.free else "no action"
         self.title = f"{self.who}: {self.skill} · {against} · {cost}"
         return super().preview()
@@ -92,7 +95,12 @@ class CheckPrompt(RollPrompt):
     def press(self, key: str) -> bool:
         desk = self.desk
         if key in ("left", "right"):
-            self.difficulty = max(0, min(len(SHEET.difficulties) - 1, self.difficulty + (1 if key == "right" else -1)))
+            self.difficulty = max(
+                0,
+                min(
+                    len(self.desk.state.setting.sheet.difficulties) - 1, self.difficulty + (1 if key == "right" else -1)
+                ),
+            )
             self.against = "", ""
         elif key == "i":
             self.free = not self.free
@@ -105,8 +113,9 @@ class CheckPrompt(RollPrompt):
             return super().press(key)
         return True
 
-    def point(self, at: Any) -> None:
-        self.who = at
+    def point(self, at: Pointed) -> None:
+        if isinstance(at, str):
+            self.who = at
 
 
 def begin(desk: Desk) -> None:

@@ -1,18 +1,19 @@
 """Maneuvers, conditions, healing, weapons and the other small menus."""
 
 from functools import partial
-from typing import cast
 
-from rules.genesys import gear, injuries, notation, turn
-from rules.genesys.model import BANDS, Combatant, Weapon
-from rules.genesys.tables import CONDITIONS
-from rules.genesys.verbs import ENDINGS, SCOPES
-from rules.names import listed
-from rules.words import quote
+from rules.core.names import listed
+from rules.core.words import quote
+from rules.genesys.combat import injuries
+from rules.genesys.model import items
+from rules.genesys.model.state import BANDS, Combatant, Weapon
+from rules.genesys.sheets import notation
+from rules.genesys.turn import economy
+from rules.genesys.turn.verbs import ENDINGS, SCOPES
 from tracker.ui.board.asking import line_choice, pick_who
-from tracker.ui.board.desk import Desk
 from tracker.ui.genesys.panes import PRICES
 from tracker.ui.genesys.rolling import D100, PlainCheck, Treatment
+from tracker.ui.genesys.table import Desk
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.prompt import Ask, Choice, Menu
 from tracker.ui.pages.editor import options
@@ -21,7 +22,7 @@ _CONDITION_KEYS = {"p": "prone", "s": "staggered", "i": "immobilized", "d": "dis
 
 
 def _who(desk: Desk, name: str = "") -> Combatant:
-    return cast(Combatant, desk.state.combatants[name or desk.who])
+    return desk.state.combatants[name or desk.who]
 
 
 def _others(desk: Desk, who: Combatant, allies: bool | None = None) -> list[str]:
@@ -33,8 +34,8 @@ def maneuvers(desk: Desk, for_the_action: bool = False) -> None:
     """For whoever's turn it is; or for the selected one, if threat has given them a maneuver."""
     granted = any("extra maneuver" in effect.flags for effect in _who(desk).effects)
     who = _who(desk) if granted else _who(desk, desk.actor)
-    price = "free" if granted else "action" if for_the_action else turn.maneuver_price(desk.state, who)
-    tail = f" by={quote(who.name)}" * granted + " pay=action" * (price == "action")
+    price = "free" if granted else "action" if for_the_action else economy.maneuver_price(desk.state, who)
+    tail = (f" by={quote(who.name)}" if granted else "") + (" pay=action" if price == "action" else "")
     has = {effect.condition for effect in who.effects}
 
     def plain(key: str, label: str, line: str) -> Choice:
@@ -75,8 +76,11 @@ def maneuvers(desk: Desk, for_the_action: bool = False) -> None:
             "ability (action)",
             lambda: desk.ask(Ask(f"{who.name} uses", "Which ability?", lambda t: desk.do(f"ability {t}"))),
         ),
-        *[Choice("$", "pay with the action", partial(maneuvers, desk, True))]
-        * (price != "action" and turn.can_act(desk.state, who)),
+        *(
+            [Choice("$", "pay with the action", partial(maneuvers, desk, True))]
+            if price != "action" and economy.can_act(desk.state, who)
+            else []
+        ),
     ]
     desk.ask(Menu(f"{who.name}: maneuver · {PRICES.get(price, 'none left')}", choices))
 
@@ -85,8 +89,8 @@ def critical(desk: Desk) -> None:
     """A roll that is owed comes first."""
     owed = [c for c in desk.state.combatants.values() if c.owed]
     who = _who(desk) if _who(desk).owed or not owed else owed[0]
-    modifier = injuries.next_modifier(who) + sum(who.owed[:1])
-    if who.kind == "minion":
+    modifier = injuries.next_modifier(desk.state, who) + sum(who.owed[:1])
+    if who.traits.is_group:
         desk.do(f"crit {quote(who.name)}")
     else:
         desk.ask(D100(desk, f"A critical on {who.name} · {modifier:+d}", lambda _: f"crit {quote(who.name)}"))
@@ -98,7 +102,7 @@ def _own_condition(desk: Desk) -> None:
         desk.do_for_chosen("condition", f"{name} {options({key: text for key, text in values.items() if text})}")
 
     fields = [
-        Field("name", "Name", hint=f"Your own, or one of: {', '.join(CONDITIONS)}.", wide=True),
+        Field("name", "Name", hint=f"Your own, or one of: {', '.join(desk.state.setting.conditions)}.", wide=True),
         Field("dice", "Dice", hint="+k adds a setback, -b removes a boost, ^p upgrades the difficulty."),
         Field("on", "On", "check", choices=SCOPES),
         Field("turns", "Turns", hint="How many of their turns it lasts."),
@@ -189,7 +193,7 @@ def _weapon_form(desk: Desk, who: str, weapon: Weapon | None) -> None:
 
     shown = weapon or Weapon(name="", range="")
     fields = [
-        *[Field("name", "Name")] * (weapon is None),
+        *([Field("name", "Name")] if weapon is None else []),
         Field(
             "skill",
             "Skill",
@@ -200,7 +204,7 @@ def _weapon_form(desk: Desk, who: str, weapon: Weapon | None) -> None:
         Field("crit", "Crit", "" if shown.crit is None else str(shown.crit or "-")),
         Field("range", "Range", shown.range, choices=BANDS),
         Field("hands", "Hands", "1" if shown.one_handed else "2", "It matters only under engaged_ranged=book."),
-        *[Field("keep", "Keep it", "keep", choices=("keep", "remove"))] * (weapon is not None),
+        *([Field("keep", "Keep it", "keep", choices=("keep", "remove"))] if weapon is not None else []),
         Field("qualities", "Qualities", notation.write_qualities(shown.qualities), "Pierce 1, Vicious 2", wide=True),
     ]
     desk.show(Form(f"{who}'s {shown.name or 'new weapon'}", fields, submit))
@@ -213,16 +217,19 @@ def weapons(desk: Desk) -> None:
     def asked(title: str, hint: str, verb: str) -> None:
         desk.ask(Ask(title, hint, lambda text: desk.do(f"{verb} {name} {text}")))
 
-    items = f"Such as {listed(gear.items(who), most=4) or 'Armor'}. One step worse; or end with damage=undamaged."
+    hint = f"Such as {listed(items.carried_by(who), most=4) or 'Armor'}. One step worse; or end with damage=undamaged."
     choices = [
         *(
             Choice(str(n), weapon.name, partial(_weapon_form, desk, who.name, weapon))
             for n, weapon in enumerate(who.weapons[:9], 1)
         ),
         Choice("n", "new weapon", partial(_weapon_form, desk, who.name, None)),
-        Choice("d", "damage an item", partial(asked, f"Which item of {who.name}?", items, "item")),
-        *[Choice("s", "split the group", partial(asked, f"Split {who.name}", "How many leave?", "split"))]
-        * (who.kind == "minion"),
-        *[line_choice(desk, "s", "a second slot", f"slot {name}")] * (who.kind == "nemesis"),
+        Choice("d", "damage an item", partial(asked, f"Which item of {who.name}?", hint, "item")),
+        *(
+            [Choice("s", "split the group", partial(asked, f"Split {who.name}", "How many leave?", "split"))]
+            if who.traits.is_group
+            else []
+        ),
+        *([line_choice(desk, "s", "a second slot", f"slot {name}")] if who.traits.second_slot else []),
     ]
     desk.ask(Menu(f"{who.name}: weapons and gear", choices))

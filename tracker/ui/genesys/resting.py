@@ -2,19 +2,20 @@
 
 from functools import partial
 
-from rules.genesys import initiative, offers
-from rules.genesys.dice import Result
-from rules.genesys.effects import time_left
-from rules.genesys.model import LIMBS, Combatant, State
-from rules.words import quote
+from rules.core.words import quote
+from rules.genesys.combat import offers, recovery
+from rules.genesys.dice.faces import Result
+from rules.genesys.model.effects import time_left
+from rules.genesys.model.state import LIMBS, Combatant, State
+from rules.genesys.turn import order
 from tracker.ui.board.actions import after_the_end
 from tracker.ui.board.asking import line_choice, turn_picker, verdict
-from tracker.ui.board.desk import Desk, View
 from tracker.ui.board.log import happened
 from tracker.ui.genesys import menus, spending
 from tracker.ui.genesys.cards import weapon_line
 from tracker.ui.genesys.panes import what_is_left
 from tracker.ui.genesys.symbols import in_words
+from tracker.ui.genesys.table import Desk, View
 from tracker.ui.kit.lines import Line, Span, fit, flow, joined
 from tracker.ui.kit.prompt import Ask, Choice, Menu, Prompt
 
@@ -23,8 +24,13 @@ def _reminder(who: Combatant) -> Line:
     """What applies to them now."""
     parts = []
     for effect in who.effects:
-        about = ", ".join(filter(None, [effect.text or " ".join(effect.dice.values()), time_left(effect)]))
-        parts.append([Span(effect.condition or effect.name, "effect"), Span(f" ({about})" * bool(about), "muted")])
+        about = ", ".join(
+            filter(
+                None,
+                [effect.text or " ".join(modifier.dice for modifier in effect.modifiers).strip(), time_left(effect)],
+            )
+        )
+        parts.append([Span(effect.condition or effect.name, "effect"), Span(f" ({about})" if about else "", "muted")])
     return joined(parts, ", ")
 
 
@@ -37,7 +43,11 @@ class _Turn(Menu):
     def lines(self, width: int, height: int) -> list[Line]:
         said = joined([happened(self.desk), _reminder(self.who)], " · ")
         hint = [Span(self.desk.key("next"), "key"), Span(" ends the turn.", "muted")]
-        rest = [hint] if self.done else [weapon_line(self.who, weapon) for weapon in self.who.weapons]
+        rest = (
+            [hint]
+            if self.done
+            else [weapon_line(self.desk.state.setting, self.who, weapon) for weapon in self.who.weapons]
+        )
         self.head = [*filter(None, [said]), *(fit(line, width) for line in rest)]
         return super().lines(width, height)
 
@@ -49,15 +59,15 @@ def _owed(desk: Desk) -> list[Choice]:
 
 def _guided(desk: Desk) -> list[Choice]:
     """In the round's last turn, `next` would roll a guided shot."""
-    state: State = desk.state
-    if not state.guided or any(initiative.ready(state, slot.side) for slot in state.slots[state.slot + 1 :]):
+    state = desk.state
+    if not state.guided or any(order.ready(state, slot.side) for slot in state.slots[state.slot + 1 :]):
         return []
     ask = Ask("The guided shot", "Its result, as in ssa. This ends the turn.", lambda text: desk.do(f"next ={text}"))
     return [Choice("G", "type the guided shot's dice", partial(desk.ask, ask))]
 
 
 def resting(desk: Desk) -> Prompt:
-    state: State = desk.state
+    state = desk.state
     wanted = desk.dismissed != desk.encounter.head
     maimed = next(
         (who for who in state.combatants.values() if any(injury.limb == "ask" for injury in who.injuries)), None
@@ -68,19 +78,14 @@ def resting(desk: Desk) -> Prompt:
         ]
         return Menu(f"Which of {maimed.name}'s limbs?", limbs, [happened(desk)])
     if state.outcome:
-        tired = (
-            c.name
-            for c in state.combatants.values()
-            if c.side == "pc" and c.strain and not c.recovered and c.state != "dead"
-        )
-        calm = [Choice("c", f"{name} recovers strain", partial(menus.recover, desk, name)) for name in list(tired)[:1]]
+        tired = [c.name for c in state.combatants.values() if c.side == "pc" and recovery.is_tired(c)]
+        calm = [Choice("c", f"{name} recovers strain", partial(menus.recover, desk, name)) for name in tired[:1]]
         return after_the_end(desk, _owed(desk) + calm)
-    if wanted and state.roll and (spends := spending.choices(desk)):
-        title = f"{state.roll.who} has {in_words(state.roll.left) or 'nothing'} to spend"
-        return Menu(title, _owed(desk) + spends, [happened(desk)])
+    if wanted and (pending := spending.pending(desk)):
+        return spending.menu(desk, pending[0], _owed(desk))
     if state.active:
         return _Turn(desk, state.combatants[state.active], _owed(desk) + _guided(desk) + verdict(desk))
-    if ready := initiative.candidates(state):
+    if ready := order.candidates(state):
         picker = turn_picker(desk, f"{ready[0].side.upper()} slot: who takes it?", (who.name for who in ready))
         picker.choices = [*_owed(desk), *verdict(desk), *picker.choices]
         return picker
@@ -92,15 +97,16 @@ def banner(state: State) -> str:
 
 
 def for_players(view: View, width: int) -> list[Line]:
-    state: State = view.state
+    state = view.state
     roll = state.roll
     if roll is None:
         return [[Span("No roll to show.", "muted")]]
     result = Result(roll.success, roll.advantage, roll.triumph, roll.despair)
     head = [view.name(roll.who, "bold"), Span(f": {result}", "bold good" if roll.success > 0 else "bold bad")]
     # The enemy's weapon, and so the price of its critical, is not known here.
-    found = [offer for offer in offers.affordable(state) if offer.word != "crit" or roll.hits]
+    affordable = offers.affordable(state, roll) if roll.open else []
+    found = [offer for offer in affordable if offer.word != "crit" or roll.hits]
     buys = (
         [Span(offer.row.label), Span(f" ({spending.price_tag(offer, roll.left) or 0})", "muted")] for offer in found
     )
-    return [head + [Span(f" · left: {in_words(roll.left)}", "key")] * bool(roll.left), *flow(buys, width, " · ")]
+    return [head + ([Span(f" · left: {in_words(roll.left)}", "key")] if roll.left else []), *flow(buys, width, " · ")]

@@ -1,27 +1,28 @@
 """The strip on which a pool is built, and then rolled or typed in."""
 
 from collections.abc import Callable
-from typing import Any
 
-from rules.genesys import dice, pool
-from rules.genesys.odds import odds
-from rules.genesys.pool import Part
-from rules.refusal import Refusal
-from tracker.ui.board.desk import Desk
+from rules.core.refusal import Refusal
+from rules.genesys.dice import faces
+from rules.genesys.dice.notation import read_symbols
+from rules.genesys.dice.odds import odds
+from rules.genesys.dice.pools import Part, assemble
+from rules.genesys.turn.checks import PoolCommand
 from tracker.ui.genesys.symbols import chips, explained
+from tracker.ui.genesys.table import Desk
 from tracker.ui.kit.lines import Line, Span, flow, joined, key_hint, paragraph, percent
 from tracker.ui.kit.prompt import Keys, Prompt
 
 _CHANGES = (
-    {die: f"+{die}" for die in dice.NAMES}
-    | {die.upper(): f"-{die}" for die in dice.NAMES}
-    | {symbol.upper(): f"+{symbol}" for symbol in dice.SYMBOLS}
+    {die: f"+{die}" for die in faces.NAMES}
+    | {die.upper(): f"-{die}" for die in faces.NAMES}
+    | {symbol.upper(): f"+{symbol}" for symbol in faces.SYMBOLS}
     | {"P": "<p", "]": "^g", "[": "~g", "}": "^p", "{": "~p"}
 )
 _OPPOSITES = {
     frozenset((_CHANGES[one], _CHANGES[other])) for one, other in ("yY", "gG", "bB", "rR", "pP", "kK", "[]", "{}")
 }
-RESULT_KEYS = (*dice.SYMBOLS, *"0123456789-")
+RESULT_KEYS = (*faces.SYMBOLS, *"0123456789-")
 DICE_KEYS = (
     ("ygbrpk", "add"),
     ("YGBRPK", "remove"),
@@ -44,7 +45,7 @@ def typed_line(typed: str) -> Line:
     if not typed:
         return [*key_hint("enter", "rolls,"), Span(" or type the dice: ", "muted"), Span(" ", "reverse")]
     try:
-        meaning = str(dice.cancel(dice.read_symbols(typed)))
+        meaning = str(faces.cancel(read_symbols(typed)))
     except Refusal:
         meaning = "…"
     return [Span(f"={typed}", "bold"), Span(" ", "reverse"), Span(f" {meaning}", "good")]
@@ -64,19 +65,19 @@ class RollPrompt(Prompt):
         raise NotImplementedError
 
     def line(self, result: bool = True) -> str:
-        story = "".join(f" story={'both' if len(self.story) > 1 else side}" for side in sorted(self.story)[:1])
-        return (
-            " ".join([self.head(), *self.changes])
-            + story
-            + " secret" * self.secret
-            + f" ={self.typed}" * bool(self.typed and result)
-        )
+        words = [self.head(), *self.changes]
+        if self.story:
+            words.append(f"story={'both' if len(self.story) > 1 else min(self.story)}")
+        if self.secret:
+            words.append("secret")
+        if self.typed and result:
+            words.append(f"={self.typed}")
+        return " ".join(words)
 
     def preview(self) -> tuple[list[Part], list[Line], Line]:
         """The pool's parts, the odds, and what else to say beside the result."""
-        command: Any = self.desk.encounter.parse(self.line(result=False))
-        parts = command.parts(self.desk.state)
-        found = odds(*pool.assemble(parts))
+        parts = self.desk.command(self.line(result=False), PoolCommand).parts(self.desk.state)
+        found = odds(*assemble(parts))
         shown = (("success", found.success), ("triumph", found.triumph), ("despair", found.despair))
         return (
             parts,
@@ -87,7 +88,7 @@ class RollPrompt(Prompt):
     def lines(self, width: int, height: int) -> list[Line]:
         try:
             parts, chances, remark = self.preview()
-            whole = "".join(pool.assemble(parts))
+            whole = "".join(assemble(parts))
         except Refusal as refusal:
             return paragraph(refusal.why, width, "bad")
         sources = flow([[*chips(whole), Span(" =" if whole else "no dice", "muted")], *explained(parts)], width, "  ")
@@ -139,7 +140,7 @@ class Treatment(PlainCheck):
         self.kit = True
 
     def head(self) -> str:
-        return self._head + " nokit" * (not self.kit)
+        return self._head + (" nokit" if not self.kit else "")
 
     def hints(self) -> Keys:
         return [("x", "no kit"), *DICE_KEYS]
@@ -174,7 +175,7 @@ class D100(Prompt):
         elif key == "+":
             self.times = self.times % self._most + 1
         elif key == "enter":
-            self.desk.do(self._line(self.times) + f" ={self.typed}" * bool(self.typed))
+            self.desk.do(self._line(self.times) + (f" ={self.typed}" if self.typed else ""))
             self.close()
         else:
             return False

@@ -1,21 +1,25 @@
 """The spend menu: only what the symbols can pay for, one key each."""
 
+from collections.abc import Sequence
 from functools import partial
 from string import ascii_uppercase
 
-from rules.genesys import gear, hits, offers
-from rules.genesys.model import Roll, State
-from rules.genesys.offers import Offer
-from rules.genesys.tables import SPENDS
-from rules.refusal import Refusal
-from rules.words import quote
+from rules.core.refusal import Refusal
+from rules.core.words import quote
+from rules.genesys.combat import offers
+from rules.genesys.combat.offers import Offer
+from rules.genesys.features import reactions
+from rules.genesys.model.state import Roll
+from rules.genesys.turn import rolls
 from tracker.ui.board.asking import line_choice, pick_who
-from tracker.ui.board.desk import Desk
+from tracker.ui.board.log import happened
 from tracker.ui.genesys.rolling import D100
+from tracker.ui.genesys.symbols import in_words
+from tracker.ui.genesys.table import Desk
 from tracker.ui.kit.prompt import Ask, Choice, Menu
 
-# A quality takes the first letter of its name that is not one of these: the table's keys, undo, end and parry.
-_TAKEN = {row.key for row in SPENDS.values()} | set("UEP")
+# Undo, end and parry keep their keys while the menu is up.
+_RESERVED = "UEP"
 
 
 def price_tag(offer: Offer, left: str) -> str:
@@ -23,98 +27,97 @@ def price_tag(offer: Offer, left: str) -> str:
     return f"{len(price)}{price[0]}" if price else ""
 
 
-def _critical(desk: Desk, offer: Offer, roll: Roll, pay: str) -> None:
+def _whose(desk: Desk, roll: Roll) -> str:
+    """A line needs no name for the newest roll."""
+    return "" if roll is rolls.open_roll(desk.state) else f" by={quote(roll.who)}"
+
+
+def _critical(desk: Desk, offer: Offer, roll: Roll, tail: str) -> None:
+    def line(times: int) -> str:
+        return f"spend crit x{times}{tail}" if times > 1 else f"spend crit{tail}"
+
     hit = offers.critical_hit(roll)
-    if hit is None or desk.state.combatants[hit.target].kind == "minion":
-        desk.do(f"spend crit{pay}")
-        return
-    most = roll.left.count("t") + (roll.left.count("a") // offer.row.cost if offer.row.cost else 0)
-    desk.ask(
-        D100(desk, f"A critical on {hit.target}", lambda times: "spend crit" + f" x{times}" * (times > 1) + pay, most)
-    )
+    if hit is None or desk.state.combatants[hit.target].traits.is_group:
+        desk.do(line(1))
+    else:
+        desk.ask(D100(desk, f"A critical on {hit.target}", line, offers.most_criticals(offer, roll)))
 
 
 def _spend(desk: Desk, offer: Offer, roll: Roll, pay: str) -> None:
-    state: State = desk.state
-    line, side = f"spend {quote(offer.word)}", state.combatants[roll.who].side
+    tail = pay + _whose(desk, roll)
+    subjects = offers.subjects(desk.state, roll, offer)
 
     def on(subject: str) -> None:
-        desk.do(f"{line} {quote(subject)}{pay}")
+        desk.do(f"spend {quote(offer.word)} {quote(subject)}{tail}")
 
     match offer.row.asks:
         case _ if offer.word == "crit":
-            _critical(desk, offer, roll, pay)
+            _critical(desk, offer, roll, tail)
         case "ally" | "enemy":
-            names = (
-                c.name
-                for c in state.combatants.values()
-                if c.fighting and (c.side == side) == (offer.row.asks == "ally")
-            )
-            pick_who(desk, f"{offer.row.label.capitalize()}: who?", names, on)
+            pick_who(desk, f"{offer.row.label.capitalize()}: who?", subjects, on)
         case "defense":
             desk.ask(Menu("+1 defense", [Choice(kind[0], kind, partial(on, kind)) for kind in ("melee", "ranged")]))
         case "item":
-            items = gear.items(state.combatants[roll.hits[0].target if roll.hits else roll.targets[0]])[:9]
+            choices = [Choice(str(n), item, partial(on, item)) for n, item in enumerate(subjects[:9], 1)]
             other = Choice("o", "something else", lambda: desk.ask(Ask("Which item?", "", on)))
-            desk.ask(
-                Menu(
-                    "Which item?",
-                    [*(Choice(str(n), item, partial(on, item)) for n, item in enumerate(items, 1)), other],
-                )
-            )
+            desk.ask(Menu("Which item?", [*choices, other]))
         case "note":
-            desk.ask(
-                Ask(
-                    "What edge does the enemy gain?",
-                    "It goes in the log.",
-                    lambda text: desk.do(f"{line}{pay} {quote(text)}"),
-                )
-            )
-        case _ if offer.word == "Auto-fire":
-            pick_who(desk, "Who takes the next hit?", dict.fromkeys(roll.targets), on)
+            desk.ask(Ask("What edge does the enemy gain?", "It goes in the log.", on))
+        case _ if subjects:
+            pick_who(desk, "Who takes the next hit?", subjects, on)
         case _:
-            desk.do(line + pay)
+            desk.do(f"spend {quote(offer.word)}{tail}")
 
 
-def _something_else(desk: Desk) -> None:
+def _something_else(desk: Desk, roll: Roll) -> None:
     hint = "The cost, then what it buys, as in: 2a cuts the rope. Costs are in a, t, h and d."
-    desk.ask(Ask("Something else", hint, lambda text: desk.do(f"spend other {text}")))
+    desk.ask(Ask("Something else", hint, lambda text: desk.do(f"spend other{_whose(desk, roll)} {text}")))
 
 
-def _rare_first(desk: Desk) -> None:
-    desk.ask(Menu("Pay with the triumph or despair", _offered(desk, " pay=triumph")))
+def _rare_first(desk: Desk, roll: Roll) -> None:
+    desk.ask(Menu("Pay with the triumph or despair", _offered(desk, roll, " pay=triumph")))
 
 
-def _offered(desk: Desk, pay: str = "") -> list[Choice]:
-    roll, found = desk.state.roll, list[Choice]()
-    for offer in offers.affordable(desk.state):
-        taken = _TAKEN | {choice.key for choice in found}
-        free = (
-            letter
-            for letter in offer.word.upper() + ascii_uppercase
-            if letter in ascii_uppercase and letter not in taken
-        )
+def _offered(desk: Desk, roll: Roll, pay: str = "") -> list[Choice]:
+    """A quality takes the first letter of its name that is free."""
+    taken = {row.key for row in desk.state.setting.spends.values()} | set(_RESERVED)
+    choices = []
+    for offer in offers.affordable(desk.state, roll):
+        letters = [letter for letter in offer.word.upper() + ascii_uppercase if letter in ascii_uppercase]
+        key = offer.row.key or next((letter for letter in letters if letter not in taken), "")
+        taken.add(key)
         price = "" if pay else price_tag(offer, roll.left)
-        found.append(
-            Choice(offer.row.key or next(free, ""), offer.row.label, partial(_spend, desk, offer, roll, pay), price)
-        )
-    return found
+        choices.append(Choice(key, offer.row.label, partial(_spend, desk, offer, roll, pay), price))
+    return choices
 
 
-def choices(desk: Desk) -> list[Choice]:
-    roll, hit = offers.open_roll(desk.state), hits.parriable(desk.state)
-    parry = [line_choice(desk, "P", f"{hit.target} parries", "parry", "3 strain")] if hit else []
-    if roll is None:
-        return []
-    either = {"a", "t"} <= set(roll.left) or {"h", "d"} <= set(roll.left)
-    last = [
-        Choice("=", "something else", partial(_something_else, desk)),
-        *[Choice("^", "rare symbol first", partial(_rare_first, desk))] * either,
-    ]
-    return parry + _offered(desk) + last * bool(roll.left)
+def _choices(desk: Desk, roll: Roll) -> list[Choice]:
+    choices = []
+    if (answer := reactions.answer(desk.state)) and answer.roll is roll:
+        choices.append(line_choice(desk, "P", f"{answer.hit.target} parries", "parry", f"{answer.use.strain} strain"))
+    choices += _offered(desk, roll)
+    if roll.left:
+        choices.append(Choice("=", "something else", partial(_something_else, desk, roll)))
+    if {"a", "t"} <= set(roll.left) or {"h", "d"} <= set(roll.left):
+        choices.append(Choice("^", "rare symbol first", partial(_rare_first, desk, roll)))
+    return choices
+
+
+def pending(desk: Desk) -> list[Roll]:
+    """The open rolls about which there is something to choose, newest first."""
+    return [roll for roll in rolls.open_rolls(desk.state) if roll.left or _choices(desk, roll)]
+
+
+def menu(desk: Desk, roll: Roll, first: Sequence[Choice] = ()) -> Menu:
+    choices = [*first, *_choices(desk, roll)]
+    waiting = pending(desk)
+    if len(waiting) > 1:
+        other = waiting[(waiting.index(roll) + 1) % len(waiting)]
+        choices.append(Choice(desk.key("spend"), f"{other.who}'s roll", lambda: desk.ask(menu(desk, other))))
+    return Menu(f"{roll.who} has {in_words(roll.left) or 'nothing'} to spend", choices, [happened(desk)])
 
 
 def reopen(desk: Desk) -> None:
     desk.dismissed = 0
-    if not choices(desk):
-        raise Refusal("There is nothing to spend. Symbols last until the next roll or the end of the turn.")
+    if not pending(desk):
+        raise Refusal("There is nothing to spend. Symbols last until the roller's next roll or the end of the turn.")

@@ -1,15 +1,15 @@
 """Initiative on one screen: the NPCs are rolled with one key, and the players' results are typed down a column."""
 
 from functools import partial
-from typing import cast
 
-from rules.genesys import initiative, pool
-from rules.genesys.model import Combatant
-from rules.refusal import Refusal
-from rules.words import quote
-from tracker.ui.board.desk import Desk
+from rules.core.refusal import Refusal
+from rules.core.words import quote
+from rules.genesys.dice.pools import assemble
+from rules.genesys.model.state import Combatant
+from rules.genesys.turn import initiative
 from tracker.ui.genesys.rolling import RESULT_KEYS
 from tracker.ui.genesys.symbols import chips
+from tracker.ui.genesys.table import Desk
 from tracker.ui.kit.lines import Line, Span, cell, fit, paragraph
 from tracker.ui.kit.prompt import Cursor, Keys, Prompt
 
@@ -27,7 +27,7 @@ class InitiativePrompt(Prompt):
         self.cursor = Cursor(self.names.index(desk.selected) if desk.state.round and desk.selected in self.names else 0)
 
     def _who(self, at: int) -> Combatant:
-        return cast(Combatant, self.desk.state.combatants[self.names[at]])
+        return self.desk.state.combatants[self.names[at]]
 
     def _skill(self, name: str) -> str:
         return "Cool" if name in self.cool else "Vigilance"
@@ -36,9 +36,9 @@ class InitiativePrompt(Prompt):
         if at == len(self.names):
             return [Span("Done" if self.desk.state.round else "Start the fight", "bold good")]
         who = self._who(at)
-        dice = pool.assemble(initiative.initiative_parts(self.desk.state, who, self._skill(who.name)))[0]
+        dice = assemble(initiative.initiative_parts(self.desk.state, who, self._skill(who.name)))[0]
         rolled = [Span("; ".join(f"{s} success, {a} advantage" for s, a in who.initiative), "good")]
-        typed = [Span(self.typed, "bold"), Span(" ", "reverse"), Span(" ")] * (at == self.cursor.at)
+        typed = [Span(self.typed, "bold"), Span(" ", "reverse"), Span(" ")] if at == self.cursor.at else []
         return [
             *fit([self.desk.name(who.name)], min(28, width // 3)),
             *cell(f" {self._skill(who.name)}", 11),
@@ -56,7 +56,7 @@ class InitiativePrompt(Prompt):
         return [("enter", "next"), ("r", "roll the NPCs"), ("c", "Cool"), ("C", "Cool for the side"), ("g", "go")]
 
     def _roll(self, name: str, typed: str = "") -> None:
-        self.desk.do(f"init {quote(name)} {self._skill(name).lower()}" + f" ={typed}" * bool(typed))
+        self.desk.do(f"init {quote(name)} {self._skill(name).lower()}" + (f" ={typed}" if typed else ""))
 
     def _roll_the_rest(self, sides: tuple[str, ...]) -> None:
         for who in map(self._who, range(len(self.names))):

@@ -2,8 +2,8 @@
 
 from itertools import groupby
 
-from rules.genesys.dice import SYMBOLS
-from rules.genesys.pool import Part
+from rules.genesys.dice.faces import SYMBOLS
+from rules.genesys.dice.pools import Part
 from tracker.ui.kit.lines import Line, Span
 
 _CHIPS = {"y": "yellow", "g": "green", "b": "blue", "r": "red", "p": "purple", "k": "black"}

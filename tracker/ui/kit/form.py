@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from tracker.ui.kit.entry import Entry
 from tracker.ui.kit.lines import Line, Span, cell, clickable, fit, inked, paragraph, window
 from tracker.ui.kit.prompt import Keys, Prompt, cycled
+from tracker.ui.kit.textbox import TextBox
 
 _SHORT = 25
 
@@ -35,27 +35,27 @@ class Form(Prompt):
         skip_name: bool = False,
     ) -> None:
         self.title, self.fields, self.submit = title, fields, submit
-        self.entries = [Entry(field.value) for field in fields]
+        self.boxes = [TextBox(field.value) for field in fields]
         self.at = self._top = 0
-        self._label = max(len(field.label) + 1 + 2 * bool(field.doubt) for field in fields)
+        self._label = max(len(f"? {field.label} " if field.doubt else f"{field.label} ") for field in fields)
         self._rows: list[list[int]] = []
         self._focus(next((at for at, field in enumerate(fields) if field.key == focus or field.doubt), int(skip_name)))
 
     def _focus(self, at: int) -> None:
         self.at = at % len(self.fields)
-        self.entries[self.at].replace = not self.fields[self.at].wide and bool(self.entries[self.at].text)
+        self.boxes[self.at].replace = not self.fields[self.at].wide and bool(self.boxes[self.at].text)
 
     def values(self) -> dict[str, str]:
         texts: dict[str, list[str]] = {}
-        for field, entry in zip(self.fields, self.entries, strict=True):
-            texts.setdefault(field.key, []).extend(filter(None, [entry.text.strip()]))
+        for field, box in zip(self.fields, self.boxes, strict=True):
+            texts.setdefault(field.key, []).extend(filter(None, [box.text.strip()]))
         return {key: " | ".join(parts) for key, parts in texts.items()}
 
     def _field(self, at: int, width: int) -> Line:
-        field, entry, room = self.fields[at], self.entries[at], width - self._label - 1
-        doubted = field.doubt and entry.text == field.value
+        field, box, room = self.fields[at], self.boxes[at], width - self._label - 1
+        doubted = field.doubt and box.text == field.value
         ink = "bold warn" if doubted else "key" if at == self.at else "muted"
-        value = entry.line(room) if at == self.at else cell(entry.text.replace("\n", " "), room)
+        value = box.line(room) if at == self.at else cell(box.text.replace("\n", " "), room)
         label = cell(f"{'? ' if doubted else ''}{field.label}", self._label, ink)
         return clickable([*label, *inked(value, "field"), Span(" ")], partial(self._focus, at))
 
@@ -69,7 +69,7 @@ class Form(Prompt):
             else:
                 row.append(at)
         field = self.fields[self.at]
-        hint = field.hint or ("←→ " + ", ".join(field.choices)) * bool(field.choices)
+        hint = field.hint or ("←→ " + ", ".join(field.choices) if field.choices else "")
         foot = paragraph(field.doubt, width, "warn") if field.doubt else paragraph(hint, width, "muted")
         room = max(1, height - 3)
         self._top = window(len(self._rows), room, self._row(), self._top)
@@ -87,7 +87,7 @@ class Form(Prompt):
         return [("enter", "done"), ("tab", "next field"), ("↑↓", "row")]
 
     def press(self, key: str) -> bool:
-        field, entry = self.fields[self.at], self.entries[self.at]
+        field, box = self.fields[self.at], self.boxes[self.at]
         if key == "enter":
             self.submit(self.values())
             self.close()
@@ -97,11 +97,11 @@ class Form(Prompt):
         elif key in ("tab", "shift+tab", "up", "down"):
             self._focus(self.at + (1 if key in ("tab", "down") else -1))
         elif key in ("left", "right") and field.choices:
-            entry.set(cycled(field.choices, entry.text, 1 if key == "right" else -1))
-            entry.replace = True
+            box.set(cycled(field.choices, box.text, 1 if key == "right" else -1))
+            box.replace = True
         else:
-            return entry.press(key)
+            return box.press(key)
         return True
 
     def paste(self, text: str) -> None:
-        self.entries[self.at].insert(text.strip())
+        self.boxes[self.at].insert(text.strip())

@@ -5,12 +5,14 @@ They do not wait for any widget, so keys that are typed ahead over a slow link a
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from tracker.ui.kit.entry import Entry
 from tracker.ui.kit.lines import Line, Span, clickable, fit, flow, inked, key_hint, paragraph, width_of, window, wrap
+from tracker.ui.kit.textbox import TextBox
 
 Keys = Sequence[tuple[str, str]]
+# What a click points at: a combatant by name, or a tile.
+Pointed = str | tuple[int, int]
 
 
 class Prompt:
@@ -18,7 +20,7 @@ class Prompt:
     # "small", "dialog" or "page", when it has a screen of its own.
     frame = "dialog"
     # What a game's own panes should show for it, such as a cursor on the map.
-    overlay: Any = None
+    overlay: object = None
     closed = False
 
     def lines(self, width: int, height: int) -> list[Line]:
@@ -35,7 +37,7 @@ class Prompt:
     def paste(self, text: str) -> None:
         """Pasted text is never taken as keys: a prompt with no place for it ignores it."""
 
-    def point(self, at: Any) -> None:
+    def point(self, at: Pointed) -> None:
         """A click on a card gives a name, and one on a game's own pane whatever that pane points at."""
 
     def close(self) -> None:
@@ -51,13 +53,15 @@ class Choice(NamedTuple):
     run: Callable[[], object]
     note: str = ""
 
+    def line(self, noted: bool) -> Line:
+        hint = key_hint(self.key, self.label)
+        return [*hint, Span(f" {self.note}", "muted", self.key)] if noted and self.note else hint
+
 
 def choice_lines(choices: Sequence[Choice], width: int, height: int) -> list[Line]:
     """With their notes if there is room; the last line says if some are left out."""
     for noted in (True, False):
-        parts = [
-            key_hint(c.key, c.label) + [Span(f" {c.note}", "muted", c.key)] * bool(noted and c.note) for c in choices
-        ]
+        parts = [choice.line(noted) for choice in choices]
         if len(lines := flow(parts, width)) <= height:
             return lines
     more = [Span("  "), *key_hint("?", "all")]
@@ -90,23 +94,23 @@ class Ask(Prompt):
     """A line of text. It closes once `answer` has taken it without a Refusal."""
 
     def __init__(self, title: str, hint: str, answer: Callable[[str], object], text: str = "") -> None:
-        self.title, self.hint, self.answer, self.entry = title, hint, answer, Entry(text, replace=bool(text))
+        self.title, self.hint, self.answer, self.box = title, hint, answer, TextBox(text, replace=bool(text))
 
     def lines(self, width: int, height: int) -> list[Line]:
-        return [[Span("› ", "key"), *self.entry.line(width - 2)], *paragraph(self.hint, width, "muted")]
+        return [[Span("› ", "key"), *self.box.line(width - 2)], *paragraph(self.hint, width, "muted")]
 
     def hints(self) -> Keys:
         return [("enter", "done")]
 
     def press(self, key: str) -> bool:
         if key != "enter":
-            return self.entry.press(key)
-        self.answer(self.entry.text.strip())
+            return self.box.press(key)
+        self.answer(self.box.text.strip())
         self.close()
         return True
 
     def paste(self, text: str) -> None:
-        self.entry.insert(text.strip())
+        self.box.insert(text.strip())
 
 
 def moved(at: int, key: str, count: int, page: int = 10) -> int | None:
@@ -158,7 +162,7 @@ class Reader(Prompt):
         return lines[self._top : self._top + height]
 
     def hints(self) -> Keys:
-        return [*self._menu.hints(), *[("↑↓", "scroll")] * bool(self._last)]
+        return [*self._menu.hints(), *([("↑↓", "scroll")] if self._last else [])]
 
     def press(self, key: str) -> bool:
         if (top := moved(self._top, "pagedown" if key == " " else key, self._last + 1, self._page - 1)) is not None:

@@ -6,8 +6,8 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.screen import Screen
 
-from rules.names import one_line
-from rules.refusal import Refusal
+from rules.core.names import one_line
+from rules.core.refusal import Refusal
 from tracker.ui.kit.lines import Line, Span, flow, key_hint, paragraph, width_of
 from tracker.ui.kit.pane import Drawn, Pane
 from tracker.ui.kit.prompt import Keys, Menu, Prompt
@@ -94,7 +94,7 @@ class PromptScreen(KeyScreen):
 
     def _keys(self, width: int, height: int) -> list[Line]:
         keys = () if isinstance(self.prompt, Menu) else self.prompt.hints()
-        return [key_bar(keys, [("escape", "back")] * (len(self.app.screen_stack) > 2), width)]
+        return [key_bar(keys, [("escape", "back")] if len(self.app.screen_stack) > 2 else [], width)]
 
     def press(self, key: str) -> None:
         if not self.prompt.press(key) and key == "escape":

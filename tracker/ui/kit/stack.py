@@ -35,7 +35,7 @@ class Stack(App[str]):
         """Work on another thread has something new to show."""
 
     def __init__(self, ascii: bool, theme: str) -> None:
-        self._ascii = [_Ascii()] * ascii
+        self._ascii = [_Ascii()] if ascii else []
         # Textual turns colours to greys under NO_COLOR, unless it is told to use the terminal's own.
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.animation_level = "none"

@@ -1,14 +1,14 @@
 """The form for a stat block, wherever one is made or changed."""
 
 from collections.abc import Callable
-from typing import Any
 
 from msgspec.structs import replace
 
-from rules.game import AnyGame
-from rules.names import valid_name
-from rules.refusal import Refusal
-from rules.words import quote
+from rules.core.game import Game
+from rules.core.names import valid_name
+from rules.core.refusal import Refusal
+from rules.core.state import Fighter
+from rules.core.words import quote
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.look import look_of
 
@@ -19,7 +19,7 @@ def options(values: dict[str, str]) -> str:
     return " ".join(f"{key}={quote(text)}" for key, text in values.items())
 
 
-def editor_fields(game: AnyGame, combatant: Any, in_fight: bool = False, doubts: Doubts | None = None) -> list[Field]:
+def editor_fields(game: Game, combatant: Fighter, in_fight: bool = False, doubts: Doubts | None = None) -> list[Field]:
     fields = [Field("name", "Name", combatant.name, wide=True), *look_of(game).fields(combatant, in_fight)]
     for key, why in doubts or ():
         # A doubt about one of several weapons goes to the one that it names.
@@ -29,7 +29,7 @@ def editor_fields(game: AnyGame, combatant: Any, in_fight: bool = False, doubts:
     return fields
 
 
-def read_pasted(game: AnyGame, text: str) -> tuple[Any, Doubts]:
+def read_pasted(game: Game, text: str) -> tuple[Fighter, Doubts]:
     read = look_of(game).pasted
     if read is None:
         raise Refusal(f"Pasted text is not taken as keys, and {game.title} has no stat blocks to paste.")
@@ -37,10 +37,10 @@ def read_pasted(game: AnyGame, text: str) -> tuple[Any, Doubts]:
 
 
 def editor(
-    game: AnyGame,
+    game: Game,
     title: str,
-    combatant: Any,
-    keep: Callable[[Any], object],
+    combatant: Fighter,
+    keep: Callable[[Fighter], object],
     current: bool = False,
     doubts: Doubts | None = None,
 ) -> Form:

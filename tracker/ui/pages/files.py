@@ -1,23 +1,18 @@
 """Choosing a file, importing it, and writing one."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from threading import Thread
-from typing import TYPE_CHECKING
 
-from rules.names import one_line
-from rules.refusal import Refusal
+from rules.core.names import one_line
+from rules.core.refusal import Refusal
 from tracker.files import located
 from tracker.store.storage import write_whole
-from tracker.ui.kit.entry import Entry
 from tracker.ui.kit.lines import Line, Span, bar, paragraph
 from tracker.ui.kit.prompt import Ask, Cursor, Keys, Prompt, Reader
-
-if TYPE_CHECKING:
-    from tracker.ui.app import Roundkeeper
+from tracker.ui.kit.textbox import TextBox
+from tracker.ui.shell import Shell
 
 
 def matching_paths(typed: str) -> list[str]:
@@ -27,7 +22,7 @@ def matching_paths(typed: str) -> list[str]:
         found = [
             path for path in located(folder + slash or ".").iterdir() if path.name.lower().startswith(begun.lower())
         ]
-        names = [path.name + "/" * path.is_dir() for path in found if begun or not path.name.startswith(".")]
+        names = [path.name + ("/" if path.is_dir() else "") for path in found if begun or not path.name.startswith(".")]
     except (OSError, ValueError, Refusal):
         return []
     return [folder + slash + name for name in sorted(names, key=lambda name: (name[-1] != "/", name.lower()))]
@@ -38,56 +33,59 @@ class FilePicker(Prompt):
 
     def __init__(self, title: str, chosen: Callable[[Path], object], folders: bool = False) -> None:
         self.title, self.chosen, self.folders = title, chosen, folders
-        self.entry, self.cursor = Entry(), Cursor()
+        self.box, self.cursor = TextBox(), Cursor()
         self._list()
 
     def _list(self) -> None:
-        text = self.entry.text
+        text = self.box.text
         self.paths = matching_paths(text)
         if not text or text.endswith("/"):
-            self.paths = [*[text or "./"] * self.folders, f"{text}../", *self.paths]
+            self.paths = [*([text or "./"] if self.folders else []), f"{text}../", *self.paths]
         self.cursor.at = 0
 
     def _label(self, at: int) -> Line:
         path = self.paths[at]
-        if path == (self.entry.text or "./") and path.endswith("/"):
+        if path == (self.box.text or "./") and path.endswith("/"):
             return [Span("everything in this folder", "good")]
         return [
-            Span(one_line(path[len(self.entry.text.rpartition("/")[0]) :].lstrip("/")), "party" * path.endswith("/"))
+            Span(
+                one_line(path[len(self.box.text.rpartition("/")[0]) :].lstrip("/")),
+                "party" if path.endswith("/") else "",
+            )
         ]
 
     def lines(self, width: int, height: int) -> list[Line]:
         rows = self.cursor.rows(len(self.paths), self._label, width, height - 2)
-        return [[Span("Path ", "muted"), *self.entry.line(width - 5, "type it, or choose below")], [], *rows]
+        return [[Span("Path ", "muted"), *self.box.line(width - 5, "type it, or choose below")], [], *rows]
 
     def hints(self) -> Keys:
         return [("enter", "choose"), ("tab", "complete"), ("↑↓", "move")]
 
     def press(self, key: str) -> bool:
-        path = self.paths[self.cursor.at] if self.paths else self.entry.text
-        if key == "enter" and (not path.endswith("/") or path == (self.entry.text or "./")):
+        path = self.paths[self.cursor.at] if self.paths else self.box.text
+        if key == "enter" and (not path.endswith("/") or path == (self.box.text or "./")):
             self.chosen(located(path))
             self.close()
         elif key in ("enter", "tab"):
-            self.entry.set(path)
+            self.box.set(path)
             self._list()
         elif key not in ("home", "end") and self.cursor.press(key, len(self.paths)):
             pass
-        elif self.entry.press(key):
+        elif self.box.press(key):
             self._list()
         else:
             return False
         return True
 
     def paste(self, text: str) -> None:
-        self.entry.insert(text.strip().strip("'\""))
+        self.box.insert(text.strip().strip("'\""))
         self._list()
 
 
 class _Importing(Reader):
     """The work is done on a thread of its own, so keys still answer."""
 
-    def __init__(self, shell: Roundkeeper, path: Path) -> None:
+    def __init__(self, shell: Shell, path: Path) -> None:
         super().__init__(f"Import {one_line(path.name)}", self._text)
         self.shell = shell
         self.progress = 0, 1, ""
@@ -99,10 +97,10 @@ class _Importing(Reader):
         self.shell.wake()
 
     def _work(self, path: Path) -> None:
-        from tracker.importers import import_files
+        from tracker import importers
 
         try:
-            report = import_files([path], self.shell.store.library, self._advance)
+            report = importers.import_files([path], self.shell.store.library, self._advance)
             self.said = [
                 (report.summary(), "bold bad" if report.refused else "bold good"),
                 *((x, "") for x in report.lines()[:500]),
@@ -118,11 +116,11 @@ class _Importing(Reader):
         return [line for text, ink in self.said for line in paragraph(one_line(text), width, ink, 2)]
 
 
-def import_files(shell: Roundkeeper) -> None:
+def import_files(shell: Shell) -> None:
     shell.show(FilePicker("Import a file or a folder", lambda path: shell.show(_Importing(shell, path)), folders=True))
 
 
-def _write(shell: Roundkeeper, text: Callable[[], str], name: str) -> None:
+def _write(shell: Shell, text: Callable[[], str], name: str) -> None:
     path = located(name)
     if path.exists() or not name:
         raise Refusal(f"{name} is there already. Give another name." if name else "Give the file a name.")
@@ -132,10 +130,10 @@ def _write(shell: Roundkeeper, text: Callable[[], str], name: str) -> None:
     shell.say(f"Written: {path.absolute()}", "good")
 
 
-def write_file(shell: Roundkeeper, title: str, stem: str, suffix: str, text: Callable[[], str]) -> None:
+def write_file(shell: Shell, title: str, stem: str, suffix: str, text: Callable[[], str]) -> None:
     """Ask where, and never write over a file."""
     plain = "".join(letter if letter.isalnum() else "-" for letter in stem.lower()).strip("-") or "roundkeeper"
-    names = (f"{plain}{f'-{number}' * (number > 1)}.{suffix}" for number in range(1, 1000))
+    names = (f"{plain}-{number}.{suffix}" if number > 1 else f"{plain}.{suffix}" for number in range(1, 1000))
     ask = Ask(
         title, "The file to write.", partial(_write, shell, text), next((n for n in names if not Path(n).exists()), "")
     )

@@ -6,14 +6,15 @@ from copy import deepcopy
 from threading import Thread
 from typing import TYPE_CHECKING
 
-from rules.game import AnyGame
-from rules.refusal import Refusal
+from rules.core.game import Game
+from rules.core.refusal import Refusal
+from rules.core.state import Fight
+from tracker.ui.desk import Desk
 from tracker.ui.kit.lines import Line, Span, bar, beside, paragraph
 from tracker.ui.kit.prompt import Reader
 
 if TYPE_CHECKING:
     from tracker.forecast import Forecast
-    from tracker.ui.board.desk import Desk
 
 PLAYS = 2000
 
@@ -21,13 +22,13 @@ PLAYS = 2000
 class Forecasting(Reader):
     def __init__(self, desk: Desk) -> None:
         super().__init__("Forecast", self._text)
-        self.shell = desk.screen.shell
+        self.shell = desk.shell
         self.found: Forecast | None = None
         self.problem = ""
         self.thread = Thread(target=self._work, args=(desk.game, desk.state), name="forecast", daemon=True)
         self.thread.start()
 
-    def _work(self, game: AnyGame, state: object) -> None:
+    def _work(self, game: Game, state: Fight) -> None:
         from tracker.forecast import forecast
 
         try:
@@ -49,7 +50,7 @@ class Forecasting(Reader):
             *bar(round(100 * found.party_wins), 100, min(50, width - 22), "party"),
             Span(f" {found.party_wins:.0%}", "bold"),
         ]
-        firming = [Span(f"  {found.progress:.0%} played…", "muted")] * (found.progress < 1)
+        firming = [Span(f"  {found.progress:.0%} played…", "muted")] if found.progress < 1 else []
         rounds = [
             [Span("Rounds", "bold")],
             *([Span(row[:9], "muted"), Span(row[9:], "effect")] for row in found.histogram(9)),

@@ -1,30 +1,27 @@
 """The home screen: the saved fights, the bin, and the examples."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from rules.names import folded, valid_name
-from rules.refusal import Refusal
-from tracker import branches, examples
-from tracker.encounter import Encounter
+from rules.core.names import folded, valid_name
+from rules.core.refusal import Refusal
+from tracker.fight import branches
+from tracker.fight.encounter import Encounter
 from tracker.games import GAMES, game_named
-from tracker.printing import listing_row
+from tracker.store import examples
 from tracker.store.fights import Listing
-from tracker.ui.kit.entry import Entry
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line, Span, cell, flow, key_hint, paragraph
 from tracker.ui.kit.prompt import Ask, Cursor, Keys, Prompt
+from tracker.ui.kit.textbox import TextBox
 from tracker.ui.pages import exporting
 from tracker.ui.pages.files import import_files
 from tracker.ui.pages.library import LibraryPage
 from tracker.ui.pages.party import PartyPage, game_field
-
-if TYPE_CHECKING:
-    from tracker.ui.app import Roundkeeper
+from tracker.ui.shell import Shell
+from tracker.views.printing import listing_row
 
 _PLACES = (("n", "new fight"), ("p", "party"), ("l", "library"), ("i", "import"), ("b", "bin"), ("q", "quit"))
 _ON_A_FIGHT = (("r", "replay"), ("e", "rename"), ("c", "copy"), ("m", "rematch"), ("o", "export"), ("x", "delete"))
@@ -40,9 +37,9 @@ class Home(Prompt):
     title = "Roundkeeper"
     frame = "page"
 
-    def __init__(self, shell: Roundkeeper) -> None:
+    def __init__(self, shell: Shell) -> None:
         self.shell, self.fights = shell, shell.store.fights
-        self.cursor, self.search = Cursor(), Entry()
+        self.cursor, self.search = Cursor(), TextBox()
         self.searching = self.in_bin = False
         self.rows: list[Listing | _Example] = []
         self.shown_again()

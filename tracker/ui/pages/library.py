@@ -1,29 +1,25 @@
 """The library: search as you type, with the stat block beside the list."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from rules import limits
-from rules.game import AnyGame
-from rules.names import unused
-from rules.refusal import Refusal
+from rules.core import limits
+from rules.core.game import Game
+from rules.core.names import unused
+from rules.core.refusal import Refusal
+from rules.core.state import Fighter
 from tracker.games import GAMES, game_named
 from tracker.store import own_toml
 from tracker.store.library import Entry
-from tracker.ui.kit import entry
 from tracker.ui.kit.lines import Line, Span, beside, paragraph, spread
 from tracker.ui.kit.prompt import Cursor, Keys, Prompt, cycled
+from tracker.ui.kit.textbox import TextBox
 from tracker.ui.look import look_of
 from tracker.ui.pages.editor import editor, read_pasted
 from tracker.ui.pages.files import import_files, write_file
-
-if TYPE_CHECKING:
-    from tracker.ui.app import Roundkeeper
+from tracker.ui.shell import Shell
 
 
 class Browser(Prompt):
@@ -32,9 +28,9 @@ class Browser(Prompt):
     title = "Library"
     frame = "page"
 
-    def __init__(self, shell: Roundkeeper, game: AnyGame) -> None:
+    def __init__(self, shell: Shell, game: Game) -> None:
         self.shell, self.library, self.game = shell, shell.store.library, game
-        self.search, self.cursor = entry.Entry(), Cursor()
+        self.search, self.cursor = TextBox(), Cursor()
         self.kind = self.source = ""
         self.found: list[Entry] = []
         self._find()
@@ -61,12 +57,12 @@ class Browser(Prompt):
 
     def _block(self, width: int) -> list[Line]:
         if self.cursor.at >= len(self.found):
-            pasting = " Or paste a whole stat block here." * bool(look_of(self.game).pasted)
+            pasting = " Or paste a whole stat block here." if look_of(self.game).pasted else ""
             return paragraph(f"Enter opens a blank sheet; a name is all that it needs.{pasting}", width, "muted")
         combatant = self.current.combatant()
-        edited = " · with your edits" * (combatant != self.current.imported())
+        edited = " · with your edits" if combatant != self.current.imported() else ""
         return [
-            *look_of(self.game).stat_block(combatant, width),
+            *look_of(self.game).stat_block(self.game.state(), combatant, width),
             [],
             [Span(self.current.source + edited, "muted")],
         ]
@@ -134,8 +130,8 @@ class Picker(Browser):
 
     def __init__(
         self,
-        shell: Roundkeeper,
-        game: AnyGame,
+        shell: Shell,
+        game: Game,
         chosen: Callable[[Entry], object],
         new: Callable[[str, str], object],
         pasted: Callable[[str], object],
@@ -159,7 +155,7 @@ class Picker(Browser):
 class LibraryPage(Browser):
     removed: Entry | None = None
 
-    def __init__(self, shell: Roundkeeper) -> None:
+    def __init__(self, shell: Shell) -> None:
         super().__init__(shell, game_named(GAMES[0]))
         self.title = f"Library · {self.game.title}"
 
@@ -175,7 +171,7 @@ class LibraryPage(Browser):
             self._find()
         self.cursor.at = next((at for at, other in enumerate(self.found) if other.key == kept.key), 0)
 
-    def _add(self, title: str, combatant: Any, doubts: list[tuple[str, str]] | None = None) -> None:
+    def _add(self, title: str, combatant: Fighter, doubts: list[tuple[str, str]] | None = None) -> None:
         self.shell.show(
             editor(self.game, title, combatant, lambda c: self._show(self.library.add(self.game.key, c)), doubts=doubts)
         )

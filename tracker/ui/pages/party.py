@@ -1,15 +1,14 @@
 """The parties of all campaigns, between fights."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rules.game import AnyGame
-from rules.names import folded, valid_name
-from rules.refusal import Refusal
+from rules.core.game import Game
+from rules.core.names import folded, valid_name
+from rules.core.refusal import Refusal
+from rules.core.state import Fighter
 from tracker.games import GAMES, game_named
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line, Span, bar, beside, paragraph, spread
@@ -17,9 +16,7 @@ from tracker.ui.kit.prompt import Cursor, Keys, Prompt
 from tracker.ui.look import look_of
 from tracker.ui.pages.editor import editor, read_pasted
 from tracker.ui.pages.library import Picker
-
-if TYPE_CHECKING:
-    from tracker.ui.app import Roundkeeper
+from tracker.ui.shell import Shell
 
 
 def game_field() -> Field:
@@ -28,19 +25,19 @@ def game_field() -> Field:
 
 
 class _Row(NamedTuple):
-    game: AnyGame
+    game: Game
     campaign: str
     # None in the campaign's own row.
-    member: Any = None
+    member: Fighter | None = None
 
 
 class PartyPage(Prompt):
     title = "Parties"
     frame = "page"
 
-    def __init__(self, shell: Roundkeeper) -> None:
+    def __init__(self, shell: Shell) -> None:
         self.shell, self.parties, self.cursor = shell, shell.store.parties, Cursor()
-        self._before: tuple[_Row, list[Any]] | None = None
+        self._before: tuple[_Row, list[Fighter]] | None = None
         self.shown_again()
 
     def shown_again(self) -> None:
@@ -67,21 +64,27 @@ class PartyPage(Prompt):
         rows = self.cursor.rows(len(self.rows), partial(self._row, left), left, height)
         row, right = self.rows[self.cursor.at], width - left - 3
         hint = paragraph("+ adds a member. In a fight of this campaign, p brings them all in.", right, "muted")
-        block = look_of(row.game).stat_block(row.member, right) if row.member else hint
+        block = look_of(row.game).stat_block(row.game.state(), row.member, right) if row.member else hint
         return beside([(rows + [[]] * (height - len(rows)), left), (block, right)])
 
     def hints(self) -> Keys:
-        keys = [("+", "add"), ("enter", "edit"), ("r", "rest"), ("x", "remove"), *[("u", "undo")] * bool(self._before)]
-        return [*keys * bool(self.rows), ("n", "new campaign")]
+        keys = [
+            ("+", "add"),
+            ("enter", "edit"),
+            ("r", "rest"),
+            ("x", "remove"),
+            *([("u", "undo")] if self._before else []),
+        ]
+        return [*(keys if self.rows else []), ("n", "new campaign")]
 
-    def _add(self, game: AnyGame, campaign: str) -> None:
-        def keep(member: Any) -> None:
+    def _add(self, game: Game, campaign: str) -> None:
+        def keep(member: Fighter) -> None:
             if not game.lasts(member):
                 raise Refusal("Only those on the players' side belong to the party. Change the kind or the side.")
             self.parties.put(game, campaign, member)
             picker.close()
 
-        def edit(member: Any, doubts: list[tuple[str, str]] | None = None) -> None:
+        def edit(member: Fighter, doubts: list[tuple[str, str]] | None = None) -> None:
             self.shell.show(editor(game, "New member", replace(member, side=game.party), keep, doubts=doubts))
 
         picker: Picker = Picker(
@@ -110,13 +113,12 @@ class PartyPage(Prompt):
         elif key == "r" or (key == "x" and member):
             members = self.parties.members(game, campaign)
             self._before = row, members
-            kept = (
-                map(game.rested, members) if key == "r" else (other for other in members if other.name != member.name)
-            )
-            self.parties.set_members(game, campaign, list(kept))
-            self.shell.say(
-                "The party has had a night's rest." if key == "r" else f"{member.name} has left the party.", "good"
-            )
+            if key == "x" and member:
+                self.parties.set_members(game, campaign, [other for other in members if other.name != member.name])
+                self.shell.say(f"{member.name} has left the party.", "good")
+            else:
+                self.parties.set_members(game, campaign, list(map(game.rested, members)))
+                self.shell.say("The party has had a night's rest.", "good")
         self.shown_again()
 
     def press(self, key: str) -> bool:

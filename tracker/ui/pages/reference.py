@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from rules.game import AnyGame, Page
-from rules.names import folded
-from tracker.language import usages
-from tracker.ui.kit.entry import Entry
+from rules.core.game import Game, Page
+from rules.core.names import folded
+from tracker.fight.language import usages
+from tracker.ui.desk import Action
 from tracker.ui.kit.lines import KEY_NAMES, Line, Span, cell, paragraph, wrap
 from tracker.ui.kit.prompt import Keys, Prompt, Reader
-from tracker.ui.look import Action
+from tracker.ui.kit.textbox import TextBox
 
 EVERYWHERE = (
     ("1-9 ↑↓", "Select a card; two digits in a row are one number"),
@@ -20,7 +20,7 @@ EVERYWHERE = (
 )
 
 
-def help_pages(game: AnyGame, actions: Iterable[Action], strip: Prompt) -> list[Page]:
+def help_pages(game: Game, actions: Iterable[Action], strip: Prompt) -> list[Page]:
     keys = tuple((KEY_NAMES.get(action.key, action.key), action.help) for action in actions)
     commands = tuple((word, f"{usage}\n{help_}") for word, (usage, help_) in (usages(None) | usages(game)).items())
     now = tuple((KEY_NAMES.get(key, key), label) for key, label in strip.hints())
@@ -30,24 +30,28 @@ def help_pages(game: AnyGame, actions: Iterable[Action], strip: Prompt) -> list[
 class Reference(Reader):
     def __init__(self, title: str, pages: list[Page]) -> None:
         super().__init__(title, self._found)
-        self.pages, self.entry = pages, Entry()
+        self.pages, self.box = pages, TextBox()
 
     def _found(self, width: int) -> list[Line]:
-        words = folded(self.entry.text).split()
+        words = folded(self.box.text).split()
         lines: list[Line] = []
         for page in self.pages:
             rows = [row for row in page.rows if all(word in folded(" ".join((page.title, *row))) for word in words)]
             pad = min(28, max((len(name) for name, _ in rows), default=0) + 2)
-            lines += [[Span(page.title, "bold")]] * bool(rows)
+            if rows:
+                lines.append([Span(page.title, "bold")])
             for name, text in rows:
                 for at, part in enumerate(text.split("\n")):
-                    lines += wrap([*cell("" if at else name, pad, "key"), Span(part, "muted" * bool(at))], width, pad)
-            lines += [[]] * bool(rows)
+                    lines += wrap(
+                        [*cell("" if at else name, pad, "key"), Span(part, "muted" if at else "")], width, pad
+                    )
+            if rows:
+                lines.append([])
         return lines or paragraph("Nothing has those words in it.", width, "muted")
 
     def lines(self, width: int, height: int) -> list[Line]:
         return [
-            [Span("Search ", "muted"), *self.entry.line(width - 7, "type a word")],
+            [Span("Search ", "muted"), *self.box.line(width - 7, "type a word")],
             *super().lines(width, height - 1),
         ]
 
@@ -55,9 +59,9 @@ class Reference(Reader):
         return [("↑↓", "scroll"), ("pagedown", "page")]
 
     def press(self, key: str) -> bool:
-        if key not in ("home", "end", "?") and self.entry.press(key):
+        if key not in ("home", "end", "?") and self.box.press(key):
             return super().press("home")
         return super().press(key)
 
     def paste(self, text: str) -> None:
-        self.entry.insert(text.strip())
+        self.box.insert(text.strip())

@@ -1,14 +1,15 @@
 """Spec Ops on screen."""
 
-from rules.specops.model import CLASSES
+from rules.specops.model import CLASSES, Soldier, State
 from tracker.ui.board.asking import AskAboutChosen
-from tracker.ui.board.desk import Desk
-from tracker.ui.look import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Look
+from tracker.ui.desk import ENDED, IN_A_TURN, PREPARING, RUNNING
+from tracker.ui.look import Look
 from tracker.ui.specops import cards, editor, menus, pointing, resting
 from tracker.ui.specops.map import MapPane
 from tracker.ui.specops.panes import CasualtiesPane, TurnsPane
 from tracker.ui.specops.rolling import chips
 from tracker.ui.specops.shooting import ShotPrompt
+from tracker.ui.specops.table import Action, Desk
 
 
 def _damage(desk: Desk) -> None:
@@ -41,7 +42,7 @@ ACTIONS = (
     Action("condition", "o", "Unaware, a status, fatal; take one off", menus.conditions),
 )
 
-LOOK = Look(
+LOOK: Look[State, Soldier] = Look(
     panes=lambda view: [MapPane(view), TurnsPane("turns", view), CasualtiesPane("casualties", view)],
     layout=("map", "cards", "log", "turns", "casualties"),
     actions=ACTIONS,
@@ -51,7 +52,7 @@ LOOK = Look(
     legend="♥ Life  ★ PP  • ammo",
     stat_block=cards.stat_block,
     dice=chips,
-    kinds=CLASSES,
+    kinds=tuple(CLASSES),
     fields=cards.fields,
     house_hints={
         "die": "The faces of an action die; or d6, on which 4 to 6 is a star.",

@@ -5,14 +5,15 @@ from string import ascii_lowercase, digits
 
 from rich.cells import cell_len
 
-from rules.specops import report, sheets
-from rules.specops.cover import in_smoke
-from rules.specops.grid import tile_of
-from rules.specops.model import MAGAZINES, TRAITS, Soldier
-from tracker.ui.board.desk import View
+from rules.specops.combat import harm
+from rules.specops.field.cover import in_smoke
+from rules.specops.field.grid import tile_of
+from rules.specops.model import MAGAZINES, TRAITS, Soldier, State
+from rules.specops.sheets import editing
 from tracker.ui.board.tags import health_tag, name_tag, standing_tags
 from tracker.ui.kit.form import Field
 from tracker.ui.kit.lines import Line, Span, fit, flow, joined, paragraph, spread
+from tracker.ui.specops.table import View
 
 
 @lru_cache(maxsize=8)
@@ -56,8 +57,12 @@ def _ammo(who: Soldier, weapon: str) -> Line:
 
 def _tags(who: Soldier) -> list[Line]:
     words = {"suppressed": "pinned", "suppressing": f"pins {who.suppressing}"}
-    tags = [[Span(words.get(name, name), "bad" if name == "bleeding" else "effect")] for name in report.conditions(who)]
-    return standing_tags(who) + tags + [[Span(f"{who.cover} cover", "muted")]] * (who.cover != "none" and not who.at)
+    tags = [[Span(words.get(name, name), "bad" if name == "bleeding" else "effect")] for name in harm.conditions(who)]
+    return (
+        standing_tags(who)
+        + tags
+        + ([[Span(f"{who.cover} cover", "muted")]] if who.cover != "none" and not who.at else [])
+    )
 
 
 def _traits(who: Soldier) -> list[Line]:
@@ -65,8 +70,9 @@ def _traits(who: Soldier) -> list[Line]:
 
 
 def card(view: View, who: Soldier, width: int, height: int) -> list[Line]:
-    name, tags = [token(view, who), Span(" "), name_tag(view, who, "bold" * (height > 1))], _tags(who)
-    tags += [[Span("in smoke", "muted")]] * bool(who.at and in_smoke(view.state, tile_of(who.at)))
+    name, tags = [token(view, who), Span(" "), name_tag(view, who, "bold" if height > 1 else "")], _tags(who)
+    if who.at and in_smoke(view.state, tile_of(who.at)):
+        tags.append([Span("in smoke", "muted")])
     power = _pips(who.pp, who.most_pp, "★", "key")
     if height == 1:
         name = fit(name, max(13, min(22, width // 3)))
@@ -91,7 +97,7 @@ def card(view: View, who: Soldier, width: int, height: int) -> list[Line]:
     ]
 
 
-def stat_block(who: Soldier, width: int) -> list[Line]:
+def stat_block(state: State, who: Soldier, width: int) -> list[Line]:
     tracks = (("Life", who.life, who.most_life), ("PP", who.pp, who.most_pp))
     numbers = [[Span(f"{label} ", "muted"), Span(f"{now}/{most}", "bold")] for label, now, most in tracks]
     kit = {
@@ -112,14 +118,14 @@ def fields(who: Soldier, current: bool) -> list[Field]:
     now = {"life_now": who.life, "pp_now": who.pp, "state": who.state} | {
         weapon: who.ammo(weapon) for weapon in who.weapons
     }
-    values = (now if current else {}) | sheets.sheet(who)
+    values = (now if current else {}) | editing.sheet(who)
     return [
         Field(
             key,
             _LABELS.get(key, key.title()),
             str(value),
             wide=key in ("notes", "description"),
-            choices=sheets.CHOICES.get(key, ()),
+            choices=editing.CHOICES.get(key, ()),
         )
         for key, value in values.items()
     ]

@@ -1,17 +1,16 @@
 """The map editor. Every stroke is a step, so it can be undone, in mid-fight too."""
 
 from functools import partial
-from typing import Any
 
-from rules.specops import grid
-from rules.specops.grid import Tile, name_of, tile_of
-from rules.words import quote
-from tracker.ui.board.desk import Desk
+from rules.core.words import quote
+from rules.specops.field import grid
+from rules.specops.field.grid import Tile, name_of, tile_of
 from tracker.ui.kit.lines import Line, Span, flow, key_hint
-from tracker.ui.kit.prompt import Ask, Choice, Keys, Menu, Prompt
+from tracker.ui.kit.prompt import Ask, Choice, Keys, Menu, Pointed, Prompt
 from tracker.ui.pages.files import FilePicker, write_file
 from tracker.ui.specops.map import Overlay
 from tracker.ui.specops.pointing import pointed, stepped
+from tracker.ui.specops.table import Desk
 
 _BRUSHES = {".": "outdoors", ",": "indoors", "h": "half", "f": "full", "#": "wall"}
 
@@ -60,8 +59,10 @@ class MapEditor(Prompt):
     def lines(self, width: int, height: int) -> list[Line]:
         brushes = [key_hint(key, name) for key, name in _BRUSHES.items()]
         tools = [key_hint(" ", "drop the corner" if self.anchor else "corner of a rectangle"), key_hint("o", "room")]
-        placing = [key_hint("p", f"place {self.desk.selected}"), key_hint("tab", "next soldier")] * bool(
-            self.desk.selected
+        placing = (
+            [key_hint("p", f"place {self.desk.selected}"), key_hint("tab", "next soldier")]
+            if self.desk.selected
+            else []
         )
         return flow([[Span(self._area.ljust(7), "bold")], *brushes, *tools, *placing], width)
 
@@ -98,7 +99,7 @@ class MapEditor(Prompt):
                 (_resize if key == "r" else _load)(desk)
             case "s":
                 write_file(
-                    desk.screen.shell,
+                    desk.shell,
                     "Save the map",
                     desk.encounter.name,
                     "map",
@@ -118,7 +119,7 @@ class MapEditor(Prompt):
         self._go((min(self.tile[0], len(rows[0]) - 1), min(self.tile[1], len(rows) - 1)) if rows else self.tile)
         return True
 
-    def point(self, at: Any) -> None:
+    def point(self, at: Pointed) -> None:
         self._go(pointed(self.desk.state, at, self.tile))
 
 

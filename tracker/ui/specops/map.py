@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
 
-from rules.specops import grid
-from rules.specops.cover import SMOKE_SPREAD
-from rules.specops.grid import Tile, tile_of
-from rules.specops.model import State
-from tracker.ui.board.desk import View
+from rules.specops.field import grid
+from rules.specops.field.cover import SMOKE_SPREAD
+from rules.specops.field.grid import Tile, tile_of
 from tracker.ui.kit.lines import Line, Span, paragraph
 from tracker.ui.kit.pane import Pane
 from tracker.ui.specops.cards import token
+from tracker.ui.specops.table import View
 
 _GUTTER = 3
 _MARGIN = 2
@@ -56,13 +55,17 @@ class MapPane(Pane):
     def subtitle(self) -> str:
         return self._more
 
+    @property
+    def _overlay(self) -> Overlay | None:
+        return self.view.overlay if isinstance(self.view.overlay, Overlay) else None
+
     def _focus(self) -> Tile | None:
-        view, overlay = self.view, self.view.overlay
+        view, overlay = self.view, self._overlay
         at = view.selected and view.state.combatants[view.selected].at
         return overlay.cursor if overlay and overlay.cursor else tile_of(at) if at else None
 
     def _things(self) -> dict[Tile, Span]:
-        state: State = self.view.state
+        state = self.view.state
         smoke = {
             tile: Span("≈≈", "haze")
             for s in state.smoke
@@ -79,18 +82,18 @@ class MapPane(Pane):
                     state.active if self.view.for_players else self.view.selected
                 ) or self.view.changed(who.name)
                 piece = token(self.view, who)
-                found[tile_of(who.at)] = Span(piece.text, piece.ink + " reverse" * chosen)
+                found[tile_of(who.at)] = Span(piece.text, piece.ink + (" reverse" if chosen else ""))
         return found
 
     def _cell(self, tile: Tile, ground: str, thing: Span | None, overlay: Overlay, top_row: bool) -> tuple[str, str]:
         glyph, ink, fills = _TERRAIN[ground]
         wide, mark = self._tile[0], overlay.marks.get(tile)
-        text = glyph * wide if fills else (glyph * top_row).center(wide)
+        text = glyph * wide if fills else (glyph if top_row else "").center(wide)
         if thing:
             plain = thing.text[0] if thing.text[0] in "≈▒" else " "
             text, ink = (thing.text if top_row else "").center(wide, plain), thing.ink
         if mark and not (thing and thing.text[0] not in "≈▒"):
-            text, ink = text if fills else (mark[0] * top_row).center(wide), mark[1]
+            text, ink = text if fills else (mark[0] if top_row else "").center(wide), mark[1]
         elif mark and mark[1] == "tint-bad":
             ink += " underline"
         if tile == overlay.cursor:
@@ -122,7 +125,7 @@ class MapPane(Pane):
         columns = range(left, min(len(rows[0]), left + across))
         beyond = left, top, top + down < len(rows), columns.stop < len(rows[0])
         self._more = "".join(arrow for arrow, more in zip("←↑↓→", beyond, strict=True) if more)
-        things, overlay = self._things(), self.view.overlay or Overlay(None, self._changed_tiles())
+        things, overlay = self._things(), self._overlay or Overlay(None, self._changed_tiles())
         # Two-letter names would run together on narrow tiles, so every other one is dimmer.
         names = (Span(grid.column_name(x).center(wide), "faint" if x >= 26 and x % 2 else "muted") for x in columns)
         lines = [[Span(" " * _GUTTER), *names]]

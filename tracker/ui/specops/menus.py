@@ -1,24 +1,24 @@
 """Moving, throwing, reloading, power points and the other small menus."""
 
 from functools import partial
-from typing import cast
 
-from rules.names import listed
-from rules.refusal import Refusal
-from rules.specops import ammunition, explosives, power, report
-from rules.specops.grid import tile_of
-from rules.specops.harm import BLEEDING
+from rules.core.names import listed
+from rules.core.refusal import Refusal
+from rules.core.words import quote
+from rules.specops.combat import ammunition, explosives, harm
+from rules.specops.combat.harm import BLEEDING
+from rules.specops.field import paths
+from rules.specops.field.grid import tile_of
 from rules.specops.model import COVERS, TRAITS, Soldier
-from rules.words import quote
 from tracker.ui.board.asking import line_choice, pick_who
-from tracker.ui.board.desk import Desk
 from tracker.ui.kit.prompt import Ask, Choice, Menu
 from tracker.ui.specops.pointing import MovePrompt, ThrowPrompt, TilePrompt, after_moving, place
 from tracker.ui.specops.rolling import TraitRoll
+from tracker.ui.specops.table import Desk
 
 
 def _actor(desk: Desk) -> Soldier:
-    return cast(Soldier, desk.state.combatants[desk.actor])
+    return desk.state.combatants[desk.actor]
 
 
 def move(desk: Desk) -> None:
@@ -67,7 +67,7 @@ def explosive(desk: Desk) -> None:
             key,
             label,
             lambda: desk.ask(ThrowPrompt(desk, verb, what, at)),
-            "(not issued)" * bool(explosives.why_not_issued(who, what)),
+            "(not issued)" if explosives.why_not_issued(who, what) else "",
         )
 
     launcher, charges = explosives.launcher_of(who), explosives.charges_of(desk.state, who)[:9]
@@ -77,7 +77,7 @@ def explosive(desk: Desk) -> None:
         use("s", "smoke", "throw smoke", "smoke"),
         use("l", f"{launcher} launcher", "launch", launcher),
         Choice(
-            "c", "plant C4", partial(_plant, desk, who), "(not issued)" * bool(explosives.why_not_issued(who, "C4"))
+            "c", "plant C4", partial(_plant, desk, who), "(not issued)" if explosives.why_not_issued(who, "C4") else ""
         ),
         *(use(str(n) if n > 1 else "d", f"detonate {c.at}", "detonate", "C4", c.at) for n, c in enumerate(charges, 1)),
     ]
@@ -102,9 +102,9 @@ def helping(desk: Desk) -> None:
     near = [
         c
         for c in desk.state.combatants.values()
-        if c.state != "dead" and (power.beside(who, c) or not desk.state.running)
+        if c.state != "dead" and (paths.beside(who, c) or not desk.state.running)
     ]
-    by = f" by={quote(who.name)}" * (not desk.state.active)
+    by = f" by={quote(who.name)}" if not desk.state.active else ""
 
     def aid(name: str) -> None:
         desk.ask(TraitRoll(desk, f"{who.name}: first aid for {name}", f"aid {quote(name)}{by}", who.name, "wisdom"))
@@ -145,9 +145,8 @@ def check(desk: Desk) -> None:
     who = desk.who
 
     def roll(trait: str, free: bool) -> None:
-        desk.ask(
-            TraitRoll(desk, f"{who}: {trait.title()}", f"check {trait}{' free' * free} by={quote(who)}", who, trait)
-        )
+        line = f"check {trait} free" if free else f"check {trait}"
+        desk.ask(TraitRoll(desk, f"{who}: {trait.title()}", f"{line} by={quote(who)}", who, trait))
 
     choices = [Choice(trait[0], trait.title(), partial(roll, trait, False)) for trait in TRAITS]
     choices += [
@@ -165,7 +164,7 @@ def ask_status(desk: Desk, verb: str, names: str) -> None:
 
 def conditions(desk: Desk) -> None:
     who = desk.state.combatants[desk.who]
-    present = report.conditions(who)[:9]
+    present = harm.conditions(who)[:9]
     choices = [
         Choice("u", "unaware", partial(desk.do_for_chosen, "unaware")),
         Choice("b", "bleeding", partial(desk.do_for_chosen, "condition", BLEEDING)),

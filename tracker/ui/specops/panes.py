@@ -2,29 +2,29 @@
 
 from functools import partial
 
-from rules.names import counted
-from rules.specops import turns
-from rules.specops.harm import BLEEDING
+from rules.core.names import counted
+from rules.specops.combat.harm import BLEEDING
 from rules.specops.model import Soldier, State
+from rules.specops.turn import order
 from tracker.ui.board.panes import ScrollingPane
 from tracker.ui.kit.lines import Line, Span, clickable, flow, paragraph, spread
 
 
-class TurnsPane(ScrollingPane):
+class TurnsPane(ScrollingPane[State, Soldier]):
     title = "Turns"
 
     def _entry(self, who: Soldier) -> Line:
-        state: State = self.view.state
+        state = self.view.state
         line = [Span(f"✓{who.name}", "muted")] if who.name in state.acted else [self.view.name(who.name)]
         if who.name == state.active:
             line = [Span("▶", "key"), self.view.name(who.name, "bold")]
         return clickable(line, partial(self.view.point, who.name))
 
     def all_lines(self, width: int, height: int) -> list[Line]:
-        state: State = self.view.state
+        state = self.view.state
         if not state.round:
             return paragraph("Not started." + self.view.tip("start", "start"), width, "muted")
-        groups = [[who for who in group if who.fighting] for group in turns.order(state)]
+        groups = [[who for who in group if who.fighting] for group in order.groups(state)]
         groups = groups if state.house.initiative == "sides" else [[who for group in groups for who in group]]
         lines = [line for group in groups for line in flow(map(self._entry, group[:60]), width, " ")]
         if len(lines) <= height:
@@ -34,14 +34,13 @@ class TurnsPane(ScrollingPane):
         return flow(map(self._entry, sorted(left, key=lambda who: who.name != state.active)[:60]), width, " ")
 
 
-class CasualtiesPane(ScrollingPane):
+class CasualtiesPane(ScrollingPane[State, Soldier]):
     title = "Casualties"
 
     def _line(self, who: Soldier, width: int) -> Line:
         if bleeding := who.effect(BLEEDING):
-            how = Span(
-                f" {'out, ' * (who.state == 'out' and width > 26)}dies in {counted(bleeding.turns, 'turn')}", "bold bad"
-            )
+            out = "out, " if who.state == "out" and width > 26 else ""
+            how = Span(f" {out}dies in {counted(bleeding.turns, 'turn')}", "bold bad")
         else:
             how = Span(" dead", "muted") if who.state == "dead" else Span(" out, stable", "warn")
         return clickable(spread([self.view.name(who.name)], [how], width), partial(self.view.point, who.name))

@@ -1,21 +1,22 @@
 """Choosing a tile: to move to, to throw at, or to stand on."""
 
 from collections.abc import Callable
-from typing import Any
 
-from rules.names import counted, listed
-from rules.specops import cover, dice, explosives, grid, movement, sight
-from rules.specops.dice import Part
-from rules.specops.grid import Tile, name_of, tile_of
+from rules.core.names import counted, listed
+from rules.core.words import quote
+from rules.specops.combat import explosives
+from rules.specops.field import cover, grid, paths, sight
+from rules.specops.field.grid import Tile, name_of, tile_of
 from rules.specops.model import Soldier, State
-from rules.words import quote
+from rules.specops.turn import dice
+from rules.specops.turn.dice import Part
 from tracker.ui.board.asking import targets_for
-from tracker.ui.board.desk import Desk
 from tracker.ui.kit.lines import Line, Span, flow, joined, key_hint
-from tracker.ui.kit.prompt import Keys, Prompt
+from tracker.ui.kit.prompt import Keys, Pointed, Prompt
 from tracker.ui.specops.map import Overlay
 from tracker.ui.specops.rolling import DICE_KEYS, RollPrompt
 from tracker.ui.specops.shooting import ReactionPrompt, in_sight
+from tracker.ui.specops.table import Desk
 
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _COMPASS = {(0, -1): "north", (1, 0): "east", (0, 1): "south", (-1, 0): "west"}
@@ -31,7 +32,7 @@ def stepped(state: State, tile: Tile, key: str) -> Tile | None:
     return max(0, min(len(state.map[0]) - 1, x)), max(0, min(len(state.map) - 1, y))
 
 
-def pointed(state: State, at: Any, otherwise: Tile) -> Tile:
+def pointed(state: State, at: Pointed, otherwise: Tile) -> Tile:
     name = state.combatants[at].at if isinstance(at, str) else name_of(at)
     return tile_of(name) if name else otherwise
 
@@ -83,7 +84,7 @@ class TilePrompt(Prompt):
             return False
         return True
 
-    def point(self, at: Any) -> None:
+    def point(self, at: Pointed) -> None:
         tile = pointed(self.desk.state, at, self.tile)
         self._take() if tile == self.tile and not isinstance(at, str) else self.go(tile)
 
@@ -97,16 +98,16 @@ def after_moving(desk: Desk, line: str) -> None:
 
 class MovePrompt(TilePrompt):
     def __init__(self, desk: Desk, who: Soldier) -> None:
-        self.who, self.reach = who, movement.reach(desk.state, who)
+        self.who, self.reach = who, paths.reach(desk.state, who)
         super().__init__(desk, f"{who.name} moves", tile_of(who.at), lambda tile: after_moving(desk, f"move {tile}"))
 
     def marks(self) -> dict[Tile, tuple[str, str]]:
-        path = movement.path(self.desk.state, self.who, self.tile)
+        path = paths.path(self.desk.state, self.who, self.tile)
         return dict.fromkeys(self.reach, ("∙", "tint-good")) | dict.fromkeys(path, ("•", "tint-warn"))
 
     def about(self, width: int) -> list[Line]:
-        state: State = self.desk.state
-        steps = len(movement.path(state, self.who, self.tile))
+        state = self.desk.state
+        steps = len(paths.path(state, self.who, self.tile))
         here = self.tile == tile_of(self.who.at)
         far = (
             Span(counted(steps, "step"), "good")
@@ -122,12 +123,14 @@ class MovePrompt(TilePrompt):
             [Span(f"{name}: ", "muted"), Span(cover.in_words(c), "bad" if c.kind == "none" else "good")]
             for name, c in against
         ]
-        shot = [Span(f"Moving draws a reaction shot from {listed(self.who.pinned_by)}.", "bold bad")] * bool(
-            self.who.pinned_by
+        shot = (
+            [Span(f"Moving draws a reaction shot from {listed(self.who.pinned_by)}.", "bold bad")]
+            if self.who.pinned_by
+            else []
         )
         return [
             joined([[far], [Span(shelter)]], " · "),
-            *[shot] * bool(shot),
+            *([shot] if shot else []),
             *flow(views or [[Span("No enemy can see it.", "muted")]], width),
         ]
 
@@ -138,18 +141,18 @@ class ThrowPrompt(RollPrompt):
     def __init__(self, desk: Desk, verb: str, what: str, fixed: str = "") -> None:
         super().__init__(desk)
         self.verb, self.what, self.fixed = verb, what, bool(fixed)
-        self.who: Soldier = desk.state.combatants[desk.actor]
+        self.who = desk.state.combatants[desk.actor]
         # Off the map it is aimed at those who are marked or selected.
         self.tile: Tile | None = None
         self.title = f"{self.who.name}: {what}"
         enemies = [*in_sight(desk, self.who), *targets_for(desk, self.who.name)]
-        wanted = [desk.selected] * (desk.selected != self.who.name) + enemies * (what != "smoke")
+        wanted = ([desk.selected] if desk.selected != self.who.name else []) + (enemies if what != "smoke" else [])
         at = fixed or next(filter(None, (desk.state.combatants[name].at for name in (*wanted, self.who.name))), "")
         self._go(tile_of(at) if at else None)
 
     def _area(self) -> explosives.Area:
-        place: dict[str, Any] = {"tile": name_of(self.tile)} if self.tile else {"targets": self.desk.chosen}
-        return explosives.Use(who=self.who.name, what=self.what, **place).area(self.desk.state)
+        tile, targets = (name_of(self.tile), ()) if self.tile else ("", self.desk.chosen)
+        return explosives.Use(who=self.who.name, what=self.what, tile=tile, targets=targets).area(self.desk.state)
 
     def _go(self, tile: Tile | None) -> None:
         self.tile = tile
@@ -164,8 +167,8 @@ class ThrowPrompt(RollPrompt):
         friends, foes = ([c.name for c in area.caught if (c.side == self.who.side) == ours] for ours in (True, False))
         ink = "good" if self.what == "smoke" else "alarm"
         caught = [
-            [Span(f"friends in it: {listed(friends, 'and')}", ink)] * bool(friends),
-            [Span(listed(foes, "and"), "foe")] * bool(foes),
+            [Span(f"friends in it: {listed(friends, 'and')}", ink)] if friends else [],
+            [Span(listed(foes, "and"), "foe")] if foes else [],
         ]
         where = [Span(name_of(self.tile), "bold")] if self.tile else key_hint(" ", "marks several")
         return (
@@ -192,7 +195,7 @@ class ThrowPrompt(RollPrompt):
             return super().press(key)
         return True
 
-    def point(self, at: Any) -> None:
+    def point(self, at: Pointed) -> None:
         if self.tile and not self.fixed:
             self._go(pointed(self.desk.state, at, self.tile))
 

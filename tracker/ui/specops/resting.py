@@ -2,36 +2,47 @@
 
 from functools import partial
 
-from rules.specops import blows, dice, power, turns
-from rules.specops.harm import BLEEDING
+from rules.core.words import quote
+from rules.specops.combat import blows, power
+from rules.specops.combat.harm import BLEEDING
 from rules.specops.model import Soldier, State
-from rules.words import quote
+from rules.specops.turn import dice, order
 from tracker.ui.board.actions import after_the_end
 from tracker.ui.board.asking import line_choice, pick_who, turn_picker, verdict
-from tracker.ui.board.desk import Desk, View
 from tracker.ui.board.log import happened
 from tracker.ui.kit.lines import Line, Span, joined
 from tracker.ui.kit.prompt import Choice, Menu, Prompt
 from tracker.ui.specops import menus
 from tracker.ui.specops.rolling import TraitRoll
 from tracker.ui.specops.shooting import ReactionPrompt
+from tracker.ui.specops.table import Desk, View
 
 
 def _kevlar(desk: Desk, name: str) -> None:
     desk.ask(TraitRoll(desk, f"{name}: kevlar save", f"kevlar {quote(name)}", name, "might"))
 
 
+def _stars(desk: Desk) -> list[Choice]:
+    owners = [roll.who for roll in dice.open_rolls(desk.state) if desk.state.combatants[roll.who].pp]
+    if not owners:
+        return []
+
+    def add(name: str) -> None:
+        desk.do(f"pp star by={quote(name)}")
+
+    label = f"{' or '.join(owners)} adds a star"
+    return [Choice("*", label, partial(pick_who, desk, "A star for whom?", owners, add), "1 PP")]
+
+
 def _answers(desk: Desk) -> list[Choice]:
-    """What can still be done about the last roll."""
-    state: State = desk.state
-    choices = [Choice("enter", "the reaction shot that is owed", lambda: desk.ask(ReactionPrompt(desk)))] * bool(
-        state.dash
-    )
+    """What can still be done about the rolls that are open."""
+    state, choices = desk.state, []
+    if state.dash:
+        choices.append(Choice("enter", "the reaction shot that is owed", lambda: desk.ask(ReactionPrompt(desk))))
     if savers := [who.name for who in power.can_save(state) if who.pp]:
         save = partial(pick_who, desk, "Whose kevlar?", savers, partial(_kevlar, desk))
         choices.append(Choice("k", f"kevlar save for {' or '.join(savers)}", save, "1 PP"))
-    if state.roll and state.roll.open and state.combatants[state.roll.who].pp:
-        choices.append(line_choice(desk, "*", f"{state.roll.who} adds a star", "pp star", "1 PP"))
+    choices += _stars(desk)
     if bleeding := [name for name in blows.gravely_hit(state) if state.combatants[name].effect(BLEEDING)]:
         fatal = partial(pick_who, desk, "Fatal for whom?", bleeding, lambda name: desk.do(f"fatal {quote(name)}"))
         status = partial(
@@ -47,27 +58,30 @@ def _reminder(state: State, who: Soldier) -> Line:
     ]
     if bleeding := who.effect(BLEEDING):
         parts.append([Span("bleeding: dies as this turn ends" if bleeding.turns == 1 else "bleeding", "bold bad")])
-    parts += [[Span(f"pins {who.suppressing}, until moving or acting", "effect")]] * bool(who.suppressing)
-    return joined([*parts, [Span("primary empty", "warn")] * (not who.ammo("primary"))], " · ")
+    if who.suppressing:
+        parts.append([Span(f"pins {who.suppressing}, until moving or acting", "effect")])
+    return joined([*parts, [Span("primary empty", "warn")] if not who.ammo("primary") else []], " · ")
 
 
 def resting(desk: Desk) -> Prompt:
-    state: State = desk.state
+    state = desk.state
     if state.outcome:
         return after_the_end(desk, [])
     answers = _answers(desk)
     if state.active:
         who = state.combatants[state.active]
-        left = ["move"] * bool(state.turn.moves) + ["action"] * state.turn.action if who.fighting else []
+        left = (
+            (["move"] if state.turn.moves else []) + (["action"] if state.turn.action else []) if who.fighting else []
+        )
         hints = (
-            [("move", "moves")] * ("move" in left)
-            + [("attack", "attacks")] * ("action" in left)
+            ([("move", "moves")] if "move" in left else [])
+            + ([("attack", "attacks")] if "action" in left else [])
             + [("next", "ends the turn")]
         )
         hint = joined([Span(desk.key(name), "key"), Span(f" {text}", "muted")] for name, text in hints)
         head = [line for line in (happened(desk), _reminder(state, who), hint) if line]
         return Menu(f"{who.name}'s turn · {' and '.join(left) or 'nothing'} left", answers, head)
-    if ready := turns.candidates(state):
+    if ready := order.candidates(state):
         picker = turn_picker(
             desk, f"{'Squad' if ready[0].side == 'squad' else 'Enemy'}: who acts?", (who.name for who in ready)
         )
@@ -77,11 +91,11 @@ def resting(desk: Desk) -> Prompt:
 
 
 def banner(state: State) -> str:
-    return state.active or next((who.side.title() for who in turns.candidates(state)), "Hold")
+    return state.active or next((who.side.title() for who in order.candidates(state)), "Hold")
 
 
 def for_players(view: View, width: int) -> list[Line]:
-    state: State = view.state
+    state = view.state
     roll = state.roll
     if roll is None:
         return [[Span("No roll to show.", "muted")]]
@@ -91,4 +105,4 @@ def for_players(view: View, width: int) -> list[Line]:
         Span(dice.in_words(roll.stars, roll.moons, roll.skulls), "bold"),
     ]
     can_add = roll.open and state.combatants[roll.who].pp
-    return [head, [Span("1 PP would add a star.", "muted")] * bool(can_add)]
+    return [head, [Span("1 PP would add a star.", "muted")] if can_add else []]

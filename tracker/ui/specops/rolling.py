@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from rules.names import counted
-from rules.refusal import Refusal
-from rules.specops import dice
-from rules.specops.dice import Part
-from tracker.ui.board.desk import Desk
+from rules.core.names import counted
+from rules.core.refusal import Refusal
+from rules.specops.turn import dice
+from rules.specops.turn.dice import Part
 from tracker.ui.kit.lines import Line, Span, joined, key_hint, paragraph, percent
 from tracker.ui.kit.prompt import Keys, Prompt
+from tracker.ui.specops.table import Desk
 
 DICE_KEYS = (("+ -", "dice"), ("0-9", "type stars"), ("m k", "moon, skull"))
 
@@ -36,7 +36,11 @@ class RollPrompt(Prompt):
         raise NotImplementedError
 
     def line(self, result: bool = True) -> str:
-        return self.head() + f" {self.extra:+d}" * bool(self.extra) + f" ={self.typed}" * bool(self.typed and result)
+        return (
+            self.head()
+            + (f" {self.extra:+d}" if self.extra else "")
+            + (f" ={self.typed}" if self.typed and result else "")
+        )
 
     def preview(self) -> tuple[list[Part], list[Line], list[str]]:
         """The pool's parts, more lines about it, and the rules that stand in its way."""
@@ -65,7 +69,7 @@ class RollPrompt(Prompt):
         return [*lines, *[[]] * (height - 1 - len(lines)), foot]
 
     def hints(self) -> Keys:
-        return DICE_KEYS[not self.takes_dice :]
+        return DICE_KEYS if self.takes_dice else DICE_KEYS[1:]
 
     def press(self, key: str) -> bool:
         if key in tuple("0123456789mk"):

@@ -1,20 +1,20 @@
 """Targeting: attacks, suppression and reaction shots."""
 
-from typing import Any, cast
-
-from rules.refusal import Refusal
-from rules.specops import attack, cover, dice, sight
-from rules.specops.attack import Plan
-from rules.specops.dice import Part
-from rules.specops.grid import distance, tile_of
+from rules.core.refusal import Refusal
+from rules.core.words import quote
+from rules.specops.combat import attack
+from rules.specops.combat.attack import Plan
+from rules.specops.field import cover, sight
+from rules.specops.field.grid import distance, tile_of
 from rules.specops.model import COVERS, Soldier
-from rules.words import quote
+from rules.specops.turn import dice
+from rules.specops.turn.dice import Part
 from tracker.ui.board.asking import targets_for
-from tracker.ui.board.desk import Desk
 from tracker.ui.kit.lines import Line, Span, joined
-from tracker.ui.kit.prompt import Keys, cycled
+from tracker.ui.kit.prompt import Keys, Pointed, cycled
 from tracker.ui.specops.map import Overlay
 from tracker.ui.specops.rolling import DICE_KEYS, RollPrompt, chances_line
+from tracker.ui.specops.table import Desk
 
 _TIERS = ("miss", "1 limb", "2 body", "3+ grave")
 
@@ -42,7 +42,7 @@ def in_sight(desk: Desk, who: Soldier) -> list[str]:
 class ShotPrompt(RollPrompt):
     def __init__(self, desk: Desk, suppress: bool) -> None:
         super().__init__(desk)
-        self.who: Soldier = desk.state.combatants[desk.actor]
+        self.who = desk.state.combatants[desk.actor]
         self.suppress, self.targets = suppress, in_sight(desk, self.who)
         if suppress:
             covered = (
@@ -65,15 +65,14 @@ class ShotPrompt(RollPrompt):
             else self.targets[0]
         )
 
-    def point(self, at: Any) -> None:
+    def point(self, at: Pointed) -> None:
         if isinstance(at, str) and at != self.who.name:
             self.target, self.cover, self.range, self.flanked = at, "", "", False
             self.desk.select(at)
             self._refresh()
 
     def _plan(self) -> Plan:
-        command: Any = self.desk.encounter.parse(self.line(result=False))
-        return cast(Plan, command.plan(self.desk.state))
+        return self.desk.command(self.line(result=False), attack.Attack).plan(self.desk.state)
 
     def _refresh(self) -> None:
         self.overlay = _line_of_fire(self.who, self.desk.state.combatants[self.target], self._plan())
@@ -83,7 +82,7 @@ class ShotPrompt(RollPrompt):
         )
 
     def head(self) -> str:
-        stated = [f" with {self.weapon}" * (self.weapon != "primary"), " flanked" * self.flanked]
+        stated = [f" with {self.weapon}" if self.weapon != "primary" else "", " flanked" if self.flanked else ""]
         stated += [f" {key}={value}" for key, value in (("cover", self.cover), ("range", self.range)) if value]
         return f"{'suppress' if self.suppress else 'attack'} {quote(self.target)}{''.join(stated)}"
 
@@ -92,11 +91,11 @@ class ShotPrompt(RollPrompt):
         stopped = cover.stars_stopped(plan.cover, state.house)
         shield = (
             cover.in_words(plan.cover)
-            + f" at {plan.cover.tile}" * bool(plan.cover.tile)
-            + f", −{stopped} star" * bool(stopped)
+            + (f" at {plan.cover.tile}" if plan.cover.tile else "")
+            + (f", −{stopped} star" if stopped else "")
         )
         about = joined(
-            [[Span(plan.why)], [Span(shield, "good" if plan.cover.flanked else "warn" * bool(stopped))]], " · "
+            [[Span(plan.why)], [Span(shield, "good" if plan.cover.flanked else ("warn" if stopped else ""))]], " · "
         )
         if self.suppress:
             pins = 1 - dice.star_chances(dice.pool(plan.parts, state.house), state.house)[0]
@@ -106,7 +105,7 @@ class ShotPrompt(RollPrompt):
     def hints(self) -> Keys:
         return [
             ("↑↓", "target"),
-            *[("w", "weapon")] * (not self.suppress),
+            *([("w", "weapon")] if not self.suppress else []),
             ("c", "cover"),
             ("f", "flanked"),
             ("r", "range"),
@@ -136,6 +135,8 @@ class ReactionPrompt(RollPrompt):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
+        if desk.state.dash is None:
+            raise Refusal("No reaction shot is owed.")
         target = desk.state.combatants[desk.state.dash.who]
         by, self.plan = attack.reaction_plan(desk.state, target)
         self.title, self.overlay = f"{by.name}'s reaction shot at {target.name}", _line_of_fire(by, target, self.plan)

@@ -1,0 +1,111 @@
+"""A step in the making, and the commands that make one."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.core.dice import Dice
+from rules.core.events import Event, changes
+from rules.core.facts import Doubted, Fact, Forced
+from rules.core.refusal import Refusal
+from rules.core.state import C, F, FightT, S
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Ruleset(Generic[S, C]):
+    """What a command may ask of its game."""
+
+    # The side that the players are on.
+    party: str
+    # What each subject does on an occasion: see `Draft.happen`.
+    listeners: Mapping[str, Sequence[Callable[["Draft[S, C]", str], None]]]
+    # The house rules as text, and the state with some of them changed.
+    house: Callable[[S], dict[str, str]]
+    with_house: Callable[[S, Mapping[str, object]], S]
+    # Between fights: whether one belongs to the party, and what a night's rest does.
+    lasts: Callable[[C], bool]
+    rested: Callable[[C], C]
+    # A member as the party has them now, in the place that their older self has in a prepared fight.
+    rejoined: Callable[[C, C], C]
+
+
+class Draft(Generic[S, C]):
+    """The state as one command changes it. The state that it was made from is never touched."""
+
+    def __init__(self, game: Ruleset[S, C], state: S, dice: Dice) -> None:
+        self.game = game
+        self.combatants: dict[str, C] = dict(state.combatants)  # type: ignore[arg-type]
+        self.state: S = replace(state, combatants=self.combatants)
+        self.dice = dice
+        self.forced = False
+        self.facts: list[Fact] = []
+        # What lay on the table for a roll that the command may lead to. Whoever makes that roll takes it.
+        self.typed: str | None = None
+
+    def __getitem__(self, name: str) -> C:
+        return self.combatants[name]
+
+    def change(self, who: str, /, **values: object) -> C:
+        changed = self.combatants[who] = replace(self.combatants[who], **values)
+        return changed
+
+    def set(self, **values: object) -> None:
+        self.state = replace(self.state, **values)
+
+    def happen(self, occasion: str, who: str = "") -> None:
+        """Let every subject have its say.
+
+        All games have "joins", "arrives" and "leaves" for a combatant, "fight ends", and "step ends" after any command.
+        """
+        for listener in self.game.listeners.get(occasion, ()):
+            listener(self, who)
+
+    def log(self, fact: Fact, public: bool = False) -> None:
+        """A fact is for the GM alone, unless it is said to be public."""
+        self.facts.append(replace(fact, audience="table") if public else fact)
+
+    def announce(self, fact: Fact) -> None:
+        self.log(fact, public=True)
+
+    def in_party(self, who: str) -> bool:
+        return self.combatants[who].side == self.game.party
+
+    def warn(self, why: str) -> None:
+        self.log(Doubted(why))
+
+    def forbid(self, why: str) -> None:
+        """Refuse by a rule, unless the GM has forced the command: then only mark it in the log."""
+        if not self.forced:
+            raise Refusal(why, forcible=True)
+        self.log(Forced(why))
+
+
+class Command(Struct, frozen=True):
+    def resolve(self, draft: Any) -> None:
+        """Each command names the draft of its own game here."""
+        raise NotImplementedError
+
+
+class Force(Command, frozen=True):
+    command: Command
+
+    def resolve(self, draft: Draft) -> None:
+        draft.forced = True
+        self.command.resolve(draft)
+
+
+def play(game: Ruleset[FightT, F], state: FightT, command: Command, dice: Dice) -> Draft[FightT, F]:
+    """Carry out a command. The draft holds the new state and the facts."""
+    draft = Draft(game, state, dice)
+    command.resolve(draft)
+    draft.happen("step ends")
+    return draft
+
+
+def decide(game: Ruleset[FightT, F], state: FightT, command: Command, dice: Dice) -> list[Event]:
+    """The events that a command leads to. Raises a Refusal if it leads to none."""
+    draft = play(game, state, command, dice)
+    return [*draft.facts, *changes(state, draft.state)]

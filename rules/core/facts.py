@@ -1,0 +1,305 @@
+"""The log. A fact is a typed value with an audience, and its words are made when it is shown.
+
+A fact is stored under its class's name, so that name and its fields are part of the save format.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Annotated, ClassVar, Literal, NamedTuple
+
+from msgspec.structs import asdict, replace
+
+from rules.core.state import Value, Who, field_types, holds_names, is_marked
+
+Audience = Literal["gm", "table"]
+Tone = Literal["", "round", "turn", "critical", "fall", "death", "note", "warning", "forced", "amendment"]
+
+# Parts of a fact that is announced. Players never get a Secret, and get a Private only about one of their own.
+Secret = Annotated[str, "secret"]
+Private = Annotated[str, "private"]
+
+
+class Sight(NamedTuple):
+    """Whom the players can see at one step, and which of those are their own."""
+
+    seen: frozenset[str]
+    party: frozenset[str]
+
+
+def _tag(class_name: str) -> str:
+    return re.sub("(?<=.)(?=[A-Z])", " ", class_name).lower()
+
+
+class Fact(Value, frozen=True, kw_only=True, tag=_tag):
+    """`SAYS` and `DETAIL` are filled in with the fields. The detail is for the GM alone, whatever the audience."""
+
+    SAYS: ClassVar[str] = ""
+    DETAIL: ClassVar[str] = ""
+    TONE: ClassVar[Tone] = ""
+    audience: Audience = "gm"
+
+    def words(self) -> str:
+        return self.SAYS.format_map(asdict(self))
+
+    def detail(self) -> str:
+        return self.DETAIL.format_map(asdict(self))
+
+    def tone(self) -> Tone:
+        return self.TONE
+
+    def sentence(self) -> str:
+        return " · ".join(filter(None, [self.words(), self.detail()]))
+
+    def names(self) -> tuple[str, ...]:
+        """Everyone whom it is about: the fields that are declared as `Who`."""
+        found: list[str] = []
+        for field in _fields_with_names(type(self)):
+            value = getattr(self, field)
+            found += [value] if isinstance(value, str) else value
+        return tuple(dict.fromkeys(filter(None, found)))
+
+    def for_players(self, sight: Sight) -> "Fact | None":
+        """What players learn of it. It is built anew from its words, so that no other field can get through."""
+        names = self.names()
+        if self.audience != "table" or not sight.seen.issuperset(names):
+            return None
+        withheld = _fields_marked(type(self), "secret")
+        if not sight.party.issuperset(names[:1]):
+            withheld += _fields_marked(type(self), "private")
+        return replace(self, **dict.fromkeys(withheld, "")).as_seen()
+
+    def as_seen(self) -> "Fact":
+        return Sentence(self.words(), self.names(), self.tone(), audience="table")
+
+
+@cache
+def _fields_with_names(kind: type) -> tuple[str, ...]:
+    return tuple(field for field, hint in field_types(kind).items() if holds_names(hint))
+
+
+@cache
+def _fields_marked(kind: type, mark: str) -> tuple[str, ...]:
+    return tuple(field for field, hint in field_types(kind).items() if is_marked(hint, mark))
+
+
+def kinds_of_fact(*packages: str, below: type[Fact] = Fact) -> Iterator[type[Fact]]:
+    """Every kind that the modules of these packages declare."""
+    for kind in below.__subclasses__():
+        if kind.__module__.startswith(packages):
+            yield kind
+        yield from kinds_of_fact(*packages, below=kind)
+
+
+class Sentence(Fact, frozen=True):
+    """A fact of which only the words are known: one from a save of format 1, or one as players are told it."""
+
+    text: str
+    who: tuple[Who, ...] = ()
+    kind: Tone = ""
+    aside: str = ""
+    # Others whom the text names.
+    mentions: tuple[Who, ...] = ()
+
+    def words(self) -> str:
+        return self.text
+
+    def detail(self) -> str:
+        return self.aside
+
+    def tone(self) -> Tone:
+        return self.kind
+
+
+Purpose = Literal["loose", "attack", "check", "opposed", "initiative", "treatment", "recovery"]
+_PURPOSES: dict[Purpose, str] = {
+    "loose": "Roll {thing}",
+    "attack": "{who} → {targets}, {thing}",
+    "check": "{who}, {thing}",
+    "opposed": "{who}, {thing} against {targets}",
+    "initiative": "{who}, {thing} for initiative",
+    "treatment": "{who} treats {targets}",
+    "recovery": "{who} recovers",
+}
+
+
+class Rolled(Fact, frozen=True, kw_only=True):
+    """One roll. `result` is written as it would be typed; `score` is what the dice gave, against `expected`."""
+
+    who: Who = ""
+    purpose: Purpose = "check"
+    targets: tuple[Who, ...] = ()
+    # The tile that it is aimed at, and the weapon or skill.
+    place: str = ""
+    thing: str = ""
+    # "check", or the die, such as "d100".
+    kind: str = "check"
+    pool: str = ""
+    result: str = ""
+    typed: bool = False
+    score: int = 0
+    expected: float | None = None
+
+    def what(self) -> str:
+        targets = self.place or ", ".join(self.targets)
+        return _PURPOSES[self.purpose].format(who=self.who, targets=targets, thing=self.thing).rstrip()
+
+    def summary(self) -> str:
+        return self.result
+
+    def words(self) -> str:
+        return f"{self.what()}: {self.summary()}"
+
+    def sentence(self) -> str:
+        rolled = f"{self.words()} [{self.pool}]" if self.pool else self.words()
+        return " · ".join(filter(None, [rolled, self.detail()]))
+
+    def as_seen(self) -> Fact:
+        """A pool, and the count of its faces, would give away the enemy's skill and defense."""
+        return RollInWords(
+            who=self.who, targets=self.targets, kind=self.kind, head=self.what(), said=self.summary(), audience="table"
+        )
+
+
+class DieRolled(Rolled, frozen=True, kw_only=True):
+    """Plain numbered dice."""
+
+    def summary(self) -> str:
+        return f"{self.kind} {self.result}" if self.who else self.result
+
+
+class RollInWords(Rolled, frozen=True, kw_only=True):
+    """To a roll what a `Sentence` is to other facts."""
+
+    head: str
+    said: str = ""
+    sources: str = ""
+
+    def what(self) -> str:
+        return self.head
+
+    def summary(self) -> str:
+        return self.said
+
+    def detail(self) -> str:
+        return self.sources
+
+
+# One term of a sum: its sign, its size and its source.
+Term = tuple[str, int, str]
+# A blow from outside; a price that was chosen; something that keeps hurting; or anything else.
+Manner = Literal["hit", "paid", "lasting", ""]
+
+
+def sum_in_words(terms: tuple[Term, ...]) -> str:
+    return " ".join(f"{sign} {amount} {source}".strip() for sign, amount, source in terms)
+
+
+class Harmed(Fact, frozen=True):
+    """Damage taken. A negative amount takes back part of an earlier hit."""
+
+    who: Who
+    amount: int
+    track: str
+    how: Manner = ""
+    by: Who = ""
+    cause: str = ""
+    terms: tuple[Term, ...] = ()
+    remark: str = ""
+
+    def words(self) -> str:
+        track = "wound" if self.track == "wounds" and abs(self.amount) == 1 else self.track
+        text = f"{self.who} {'is spared' if self.amount < 0 else 'takes'} {abs(self.amount)} {track}"
+        return f"{text} ({self.cause})" if self.cause else text
+
+    def detail(self) -> str:
+        return ": ".join(filter(None, [sum_in_words(self.terms), self.remark]))
+
+    def for_players(self, sight: Sight) -> Fact | None:
+        if self.audience != "table" or self.who not in sight.seen:
+            return None
+        if self.who not in sight.party:
+            looks = self._looks()
+            return Sentence(f"{self.who} {looks}", (self.who,), audience="table") if looks else None
+        # A fire goes on burning after whoever lit it has left, and they may have been hidden.
+        known = not self.by or self.by in sight.seen
+        by, cause = (self.by, self.cause) if known else ("", "")
+        return Harmed(self.who, self.amount, self.track, self.how, by, cause, audience="table")
+
+    def _looks(self) -> str:
+        """What can be seen of an enemy's harm. A price that they pay, and strain that no blow dealt, cannot."""
+        if self.how == "hit":
+            if self.amount < 0:
+                return "turns part of it aside"
+            return "is hit" if self.amount else "is unharmed"
+        if self.how == "paid" or self.track == "strain" or not self.amount:
+            return ""
+        return "weakens" if self.how == "lasting" else "is hurt"
+
+
+class Began(Fact, frozen=True):
+    SAYS = "A new fight of {game}"
+    game: str
+
+
+class Rematched(Fact, frozen=True):
+    SAYS = "A rematch"
+
+
+class Amended(Fact, frozen=True):
+    TONE = "amendment"
+    step: int
+    was: str
+    struck: bool = False
+    # Why each later step that was left out no longer holds.
+    broken: tuple[str, ...] = ()
+
+    def words(self) -> str:
+        return f"Step {self.step} is {'struck' if self.struck else 'amended'}"
+
+    def detail(self) -> str:
+        return " · ".join([f"it was: {self.was}", *self.broken])
+
+
+class GotBack(Fact, frozen=True):
+    SAYS = "The steps that once followed step {step} are back"
+    TONE = "amendment"
+    step: int
+
+
+class Forced(Fact, frozen=True):
+    SAYS = "Forced: {why}"
+    TONE = "forced"
+    why: str
+
+
+class Doubted(Fact, frozen=True):
+    """Something that was taken as typed, though it looks like a slip."""
+
+    SAYS = "{why}"
+    TONE = "warning"
+    why: str
+
+
+class RoundBegan(Fact, frozen=True):
+    SAYS = "Round {number}"
+    TONE = "round"
+    number: int
+
+
+class TurnBegan(Fact, frozen=True):
+    SAYS = "{who}'s turn"
+    TONE = "turn"
+    who: Who
+
+
+class Died(Fact, frozen=True):
+    SAYS = "{who} dies"
+    TONE = "death"
+    who: Who
+
+
+class ConditionEnded(Fact, frozen=True):
+    SAYS = "{who} is no longer {condition}"
+    who: Who
+    condition: str

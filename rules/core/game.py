@@ -1,0 +1,92 @@
+"""All that the application knows about a game's rules, and the subjects that a game is made of."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Generic
+
+from rules.core.draft import Command, Draft, Ruleset
+from rules.core.facts import Fact, kinds_of_fact
+from rules.core.state import C, S
+from rules.core.verbs import Verb, Verbs
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Page:
+    """One table of the rules reference: a title, and rows of a name and what it means."""
+
+    title: str
+    rows: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Subject(Generic[S, C]):
+    """What one folder of a game's rules brings to it."""
+
+    verbs: Verbs[S, C]
+    # What it does on each occasion: see `Draft.happen`.
+    on: Mapping[str, Callable[[Draft[S, C], str], None]] = field(default_factory=dict)
+    pages: Callable[[S], list[Page]] = lambda state: []
+    # Its JSON keys, for the fight and for a combatant.
+    report: Callable[[S], Json] = lambda state: {}
+    describe: Callable[[S, C], Json] = lambda state, combatant: {}
+
+
+def listeners_of(subjects: Sequence[Subject[S, C]]) -> dict[str, list[Callable[[Draft[S, C], str], None]]]:
+    listeners: dict[str, list[Callable[[Draft[S, C], str], None]]] = {}
+    for subject in subjects:
+        for occasion, listener in subject.on.items():
+            listeners.setdefault(occasion, []).append(listener)
+    return listeners
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Game(Ruleset[S, C]):
+    key: str
+    title: str
+    state: type[S]
+    combatant: type[C]
+    subjects: Sequence[Subject[S, C]]
+
+    # A combatant's kind; what `hurt` measures; and (damage taken, the most that can be taken).
+    kind: Callable[[C], str]
+    track: str
+    hurt: Callable[[C], tuple[int, int]]
+    # A combatant as the text of `edit` options, and back: a new one from its name, or a changed one.
+    created: Callable[[str, Mapping[str, str]], C]
+    sheet: Callable[[C], dict[str, str]]
+    edited: Callable[[C, Mapping[str, str]], C]
+    # What one keeps from a fight to the next.
+    carried: Callable[[C], C]
+    # The same line-up, unhurt, before the fight starts.
+    fresh: Callable[[S], S]
+    # The state with nothing in it that players may not see.
+    redact: Callable[[S], S]
+
+    # For forecasts: commands to try next, best first; and the fight with one enemy more or fewer, by label.
+    tactics: Callable[[S], Iterator[Command]]
+    what_ifs: Callable[[S], dict[str, S]]
+
+    @cached_property
+    def verbs(self) -> dict[str, Verb[S, C]]:
+        return {word: verb for subject in self.subjects for word, verb in subject.verbs.by_word.items()}
+
+    @cached_property
+    def facts(self) -> tuple[type[Fact], ...]:
+        return tuple(kinds_of_fact("rules.core", f"rules.{self.key}"))
+
+    def reference(self, state: Any) -> list[Page]:
+        return [page for subject in self.subjects for page in subject.pages(state)]
+
+    def report(self, state: Any) -> Json:
+        return {key: value for subject in self.subjects for key, value in subject.report(state).items()}
+
+    def describe(self, state: Any, combatant: Any) -> Json:
+        described: Json = {"name": combatant.name, "side": combatant.side, "state": combatant.state}
+        if combatant.veiled:
+            described["health"] = combatant.veiled
+        for subject in self.subjects:
+            described |= subject.describe(state, combatant)
+        return described

@@ -1,0 +1,225 @@
+"""Commands that are the same in every game: who is in the fight, notes, and the end."""
+
+from collections.abc import Iterable
+
+from rules.core import limits
+from rules.core.draft import Command, Draft
+from rules.core.facts import Fact
+from rules.core.names import folded, listed, one_line, unused
+from rules.core.refusal import Refusal
+from rules.core.state import C, Fight, Fighter, Who, renamed
+
+
+class Came(Fact, frozen=True):
+    SAYS = "{who} joins"
+    who: Who
+
+
+class Went(Fact, frozen=True):
+    SAYS = "{who} leaves the fight"
+    who: Who
+
+
+class Renamed(Fact, frozen=True):
+    SAYS = "{was} is now called {who}"
+    who: Who
+    was: str
+
+
+class Corrected(Fact, frozen=True):
+    SAYS = "{who} is corrected"
+    who: Who
+    options: dict[str, str]
+
+    def detail(self) -> str:
+        return ", ".join(f"{key} {one_line(text)[:40]}" for key, text in self.options.items())
+
+
+class Hidden(Fact, frozen=True):
+    who: Who
+    waiting: bool = False
+
+    def words(self) -> str:
+        return f"{self.who} waits out of the fight" if self.waiting else f"{self.who} is hidden"
+
+
+class Appeared(Fact, frozen=True):
+    SAYS = "{who} appears"
+    who: Who
+
+
+class Noted(Fact, frozen=True):
+    TONE = "note"
+    text: str
+    about: tuple[Who, ...] = ()
+
+    def words(self) -> str:
+        return f"{listed(self.about, 'and')}: {self.text}" if self.about else self.text
+
+
+class HouseRulesSet(Fact, frozen=True):
+    SAYS = "House rules"
+    # A rule that is a whole table has no value here.
+    rules: dict[str, str | None]
+
+    def detail(self) -> str:
+        return ", ".join(key if value is None else f"{key}={value}" for key, value in self.rules.items())
+
+
+class Rested(Fact, frozen=True):
+    SAYS = "The party rests for a night"
+
+
+class FightEnded(Fact, frozen=True):
+    TONE = "round"
+    outcome: str
+
+    def words(self) -> str:
+        return {"won": "The party wins", "lost": "The party is beaten"}.get(self.outcome, "The fight ends")
+
+
+def _require_free(draft: Draft, name: str, but: str = "") -> None:
+    if any(folded(name) == folded(other) for other in draft.combatants if other != but):
+        raise Refusal(f"There is already a {name} in this fight. Try {unused(name, draft.combatants)}.")
+
+
+class Add(Command, frozen=True):
+    newcomers: tuple[Fighter, ...]
+
+    def resolve(self, draft: Draft) -> None:
+        if len(draft.combatants) + len(self.newcomers) > limits.COMBATANTS:
+            raise Refusal(f"A fight holds at most {limits.COMBATANTS} combatants.")
+        for newcomer in self.newcomers:
+            _require_free(draft, newcomer.name)
+            draft.announce(Came(newcomer.name))
+            draft.combatants[newcomer.name] = newcomer
+            draft.happen("joins", newcomer.name)
+            if not newcomer.waiting:
+                draft.happen("arrives", newcomer.name)
+
+
+class Remove(Command, frozen=True):
+    who: tuple[str, ...]
+
+    def resolve(self, draft: Draft) -> None:
+        for name in self.who:
+            draft.announce(Went(name))
+            draft.happen("leaves", name)
+            del draft.combatants[name]
+            state = draft.state
+            draft.set(
+                acted=tuple(other for other in state.acted if other != name),
+                active=None if state.active == name else state.active,
+            )
+
+
+class Rename(Command, frozen=True):
+    who: str
+    name: str
+
+    def resolve(self, draft: Draft) -> None:
+        _require_free(draft, self.name, but=self.who)
+        draft.state = renamed(draft.state, self.who, self.name)
+        draft.combatants = draft.state.combatants
+        draft.log(Renamed(self.name, self.who))
+
+
+class Hide(Command, frozen=True):
+    who: tuple[str, ...]
+    waiting: bool = False
+
+    def resolve(self, draft: Draft) -> None:
+        for name in self.who:
+            if self.waiting and draft.state.active == name:
+                raise Refusal(f"{name} is taking a turn. End it with `next` first.")
+            draft.change(name, hidden=True, waiting=self.waiting)
+            draft.log(Hidden(name, self.waiting))
+            if not self.waiting:
+                draft.happen("arrives", name)
+
+
+class Reveal(Command, frozen=True):
+    who: tuple[str, ...]
+
+    def resolve(self, draft: Draft) -> None:
+        for name in self.who:
+            if not draft[name].hidden:
+                raise Refusal(f"{name} is not hidden.")
+            draft.change(name, hidden=False, waiting=False)
+            draft.announce(Appeared(name))
+            draft.happen("arrives", name)
+
+
+class Note(Command, frozen=True):
+    text: str
+    who: tuple[str, ...] = ()
+
+    def resolve(self, draft: Draft) -> None:
+        if not self.text:
+            raise Refusal("The note is empty.")
+        for name in self.who:
+            draft.change(name, notes="; ".join(filter(None, [draft[name].notes, self.text])))
+        draft.log(Noted(self.text, self.who))
+
+
+class SetHouse(Command, frozen=True):
+    settings: dict[str, object]
+
+    def resolve(self, draft: Draft) -> None:
+        if not self.settings:
+            raise Refusal(f"Say which house rule to set: {listed(draft.game.house(draft.state), most=20)}.")
+        draft.state = draft.game.with_house(draft.state, self.settings)
+        rules = {key: str(value) if isinstance(value, str | int) else None for key, value in self.settings.items()}
+        draft.log(HouseRulesSet(rules))
+
+
+class Rest(Command, frozen=True):
+    def resolve(self, draft: Draft) -> None:
+        if draft.state.running:
+            draft.forbid("Nobody rests in the middle of a fight: `end` it first.")
+        for name, combatant in draft.combatants.items():
+            if draft.game.lasts(combatant):
+                draft.combatants[name] = draft.game.rested(combatant)
+        draft.announce(Rested())
+
+
+def standing_sides(game_party: str, everyone: Iterable[Fighter]) -> tuple[bool, bool]:
+    """Whether the party, and whether its enemies, have someone still fighting."""
+    sides = {combatant.side == game_party for combatant in everyone if combatant.fighting}
+    return True in sides, False in sides
+
+
+class End(Command, frozen=True):
+    def resolve(self, draft: Draft) -> None:
+        if draft.state.outcome:
+            raise Refusal("This fight has already ended. `undo` takes that back.")
+        party, enemies = standing_sides(draft.game.party, draft.combatants.values())
+        outcome = "ended" if party == enemies else "won" if party else "lost"
+        draft.happen("fight ends")
+        draft.set(outcome=outcome, active=None)
+        draft.announce(FightEnded(outcome))
+
+
+def require_running(draft: Draft) -> None:
+    if draft.state.outcome:
+        raise Refusal("This fight has ended. `undo` takes that back.")
+    if not draft.state.round:
+        raise Refusal("The fight has not begun: `start` it first.")
+
+
+def require_startable(draft: Draft) -> None:
+    if draft.state.round or draft.state.outcome:
+        raise Refusal("This fight has already started.")
+    if not any(combatant.fighting for combatant in draft.combatants.values()):
+        raise Refusal("There is nobody here to fight: `add` someone first.")
+
+
+def health_word(state: str, taken: int, most: int) -> str:
+    """All that players are told about an enemy's wounds."""
+    if state != "up":
+        return "down"
+    return "unhurt" if taken <= 0 else "hurt" if 2 * taken <= most else "badly hurt"
+
+
+def visible(state: Fight[C]) -> dict[str, C]:
+    return {name: combatant for name, combatant in state.combatants.items() if not combatant.hidden}

@@ -1,0 +1,97 @@
+"""What every game's state has in common.
+
+Saves leave out fields that hold their default, so the field names and the defaults of every `Value` are part of the
+save format: add fields freely, but change neither. tests/fixtures/schema holds each released format to that.
+"""
+
+from functools import cache
+from typing import Annotated, Any, Generic, get_args, get_type_hints
+
+from msgspec import Struct
+from msgspec.structs import replace
+from typing_extensions import TypeVar
+
+_A_NAME = "a combatant's name"
+Who = Annotated[str, _A_NAME]
+
+
+class Value(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """Frozen values form no cycles, so the garbage collector need not track them."""
+
+
+class Fighter(Value, frozen=True, kw_only=True):
+    name: Who
+    side: str = ""
+    state: str = "up"
+    hidden: bool = False
+    # A reinforcement: hidden, and with no part in the fight until revealed.
+    waiting: bool = False
+    # Their name in the campaign's party, if they came from it. A rename in the fight leaves this alone.
+    party_name: str = ""
+    notes: str = ""
+    description: str = ""
+    # Only in the players' view of an enemy, where it stands for all the numbers: "unhurt", "hurt"...
+    veiled: str = ""
+
+    @property
+    def fighting(self) -> bool:
+        return self.state == "up" and not self.waiting
+
+    @property
+    def present(self) -> bool:
+        """Up or out: they can be hit, and they take up room."""
+        return self.state != "dead" and not self.waiting
+
+
+# Code that names no game leaves these out, and sees only what all games share.
+C = TypeVar("C", bound=Fighter, default=Fighter, covariant=True)
+# For a function that gives back the kind of combatant that it was given.
+F = TypeVar("F", bound=Fighter)
+
+
+class Fight(Value, Generic[C], frozen=True, kw_only=True):
+    campaign: str = ""
+    round: int = 0
+    active: Who | None = None
+    acted: tuple[Who, ...] = ()
+    outcome: str = ""
+    combatants: dict[Who, C] = {}
+
+    @property
+    def running(self) -> bool:
+        return self.round > 0 and not self.outcome
+
+
+S = TypeVar("S", bound=Fight, default=Fight, covariant=True)
+FightT = TypeVar("FightT", bound=Fight)
+T = TypeVar("T")
+
+
+@cache
+def field_types(kind: type) -> dict[str, Any]:
+    return get_type_hints(kind, include_extras=True)
+
+
+def is_marked(hint: object, mark: str) -> bool:
+    """Whether a type, or any type inside it, is annotated with this mark."""
+    return hint == mark or any(is_marked(part, mark) for part in get_args(hint))
+
+
+def holds_names(hint: object) -> bool:
+    return is_marked(hint, _A_NAME)
+
+
+def renamed(value: T, old: str, new: str, is_name: bool = False) -> T:
+    """The value with one combatant's name changed in every field that is declared as `Who`."""
+    result: Any = value
+    if isinstance(value, Value):
+        hints = field_types(type(value))
+        fields = value.__struct_fields__
+        result = replace(value, **{f: renamed(getattr(value, f), old, new, holds_names(hints[f])) for f in fields})
+    elif isinstance(value, tuple):
+        result = tuple(renamed(item, old, new, is_name) for item in value)
+    elif isinstance(value, dict):
+        result = {renamed(key, old, new, is_name): renamed(item, old, new) for key, item in value.items()}
+    elif is_name and value == old:
+        result = new
+    return result  # type: ignore[no-any-return]

@@ -1,0 +1,28 @@
+"""The parts of an `add` line that are the same in every game: the library, copies and hiding."""
+
+from msgspec.structs import replace
+
+from rules.core import limits
+from rules.core.names import unused, whole
+from rules.core.state import C, F, S
+from rules.core.words import Words, quote
+
+
+def from_library(words: Words[S, C]) -> C:
+    """The entry that the line names, under its `as` name, or numbered if its own is in the fight."""
+    if not words.plain:
+        words.expect(map(quote, words.shelf.names()))
+    entry = words.shelf.entry(words.name(until="as"), words.option("from") or "")
+    return replace(entry, name=words.name() if words.take("as") else unused(entry.name, words.state.combatants))
+
+
+def copies(words: Words, combatant: F, count: str | None) -> tuple[F, ...]:
+    """The combatant, or that many numbered copies; hidden or waiting if the line says so."""
+    if hide := words.setting("hide", ("yes", "waiting")):
+        combatant = replace(combatant, hidden=True, waiting=hide == "waiting")
+    wanted = whole(count or "1", "count", 1, limits.GROUP)
+    if wanted == 1:
+        return (combatant,)
+    stem, taken = combatant.name[: limits.NAME - 4], {name.casefold() for name in words.state.combatants}
+    names = (f"{stem} {number}" for number in range(1, limits.COMBATANTS + limits.GROUP + 1))
+    return tuple(replace(combatant, name=name) for name in [n for n in names if n.casefold() not in taken][:wanted])

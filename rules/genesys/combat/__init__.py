@@ -1,0 +1,1 @@
+"""Attacks, hits, spending, injuries and recovery."""

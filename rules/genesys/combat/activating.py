@@ -1,0 +1,69 @@
+"""What an active weapon quality does once it is paid for."""
+
+from msgspec.structs import replace
+
+from rules.core.facts import Harmed
+from rules.genesys.combat import hits, offers
+from rules.genesys.dice.pools import Part
+from rules.genesys.model import distances, effects, items, stats, tracks
+from rules.genesys.model.modifier import Modifier
+from rules.genesys.model.state import Draft, Guided, Roll, Weapon
+from rules.genesys.turn import rolls
+from rules.genesys.turn.rolls import PoolRolled
+
+
+def add_hit(draft: Draft, roll: Roll, target: str, weapon: Weapon, around: str = "") -> None:
+    hit = hits.land(draft, roll.who, target, weapon, max(0, roll.success), roll.stun, around)
+    now = rolls.open_roll(draft.state, roll.who) or roll
+    rolls.update(draft, roll.who, hits=(*now.hits, hit))
+
+
+def _damage_item(draft: Draft, owner: str, item: str) -> None:
+    weapon = items.weapon_named(draft[owner], item)
+    if weapon and (sturdy := stats.quality_that(draft.state.setting, weapon, "cannot be damaged")):
+        draft.forbid(f"{item} is {sturdy}, and cannot be sundered.")
+    items.Wear(owner, item).resolve(draft)
+
+
+def activate(draft: Draft, roll: Roll, weapon: Weapon, name: str, subject: str) -> None:
+    """`subject` is the item that it damages, or a declared target other than the first."""
+    setting, who, rating = draft.state.setting, roll.who, weapon.qualities[name]
+    quality = offers.quality_of(setting, name)
+    if quality.does == "damages an item":
+        _damage_item(draft, roll.target, subject)
+        return
+    if subject and subject not in roll.targets:
+        draft.forbid(f"{subject} was not declared as a target before the roll.")
+    target = subject or roll.target
+    match quality.does:
+        case "hits again":
+            add_hit(draft, roll, target, weapon)
+        case "hits around":
+            near = [other.name for other in distances.engaged_with(draft.state, draft[target]) if other.fighting]
+            for victim in near if roll.hits else [target, *near]:
+                add_hit(draft, roll, victim, weapon, around=name)
+        case "burns":
+            flames = Modifier(at="turn start", stat="wounds", amount=stats.base_damage(draft[who], weapon))
+            fire = setting.condition(quality.condition, name, rating)
+            effects.put(draft, target, replace(fire, text="", modifiers=(flames,), by=who))
+        case "strains":
+            tracks.suffer(draft, Harmed(target, rating, "strain", "hit", who, name))
+        case "hits later":
+            draft.set(guided=(*draft.state.guided, Guided(who, target, weapon)))
+        case _ if quality.condition:
+            effect = setting.condition(quality.condition, name, rating)
+            effects.afflict(draft, target, replace(effect, ends=quality.ends or effect.ends))
+
+
+def strike_guided(draft: Draft, _: str) -> None:
+    """As the round ends. The first shot takes what was typed."""
+    for shot in draft.state.guided:
+        name = stats.quality_that(draft.state.setting, shot.weapon, "hits later")
+        parts = [Part("+" + "g" * shot.weapon.qualities[name], name), Part("+pp", "average")]
+        about = PoolRolled(who=shot.who, purpose="attack", targets=(shot.target,), thing=f"guided {shot.weapon.name}")
+        roll = rolls.throw(draft, about, parts, draft.typed)
+        draft.typed = None
+        rolls.keep(draft, roll)
+        if roll.success > 0:
+            hits.land(draft, shot.who, shot.target, shot.weapon, roll.success, stun=False)
+    draft.set(guided=())

@@ -1,0 +1,205 @@
+"""The combat check: which weapon, what pool, and who is hit."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rules.core.draft import Command
+from rules.core.facts import Fact, Harmed
+from rules.core.refusal import Refusal
+from rules.core.state import Who
+from rules.genesys.combat import hits
+from rules.genesys.combat.weapons import (
+    arsenal,
+    can_stun,
+    declared_quality,
+    fire,
+    usual_weapon,
+    why_out_of_reach,
+    why_unusable,
+)
+from rules.genesys.dice.pools import Part, assemble
+from rules.genesys.model import distances, effects, moments, stats, tracks
+from rules.genesys.model.moments import Situation
+from rules.genesys.model.state import BANDS, WEAR, Combatant, Draft, State, Weapon
+from rules.genesys.turn import rolls
+from rules.genesys.turn.building import make_check, own_parts, skill_part, tags
+from rules.genesys.turn.economy import after_action, require_other, require_up, use_action
+from rules.genesys.turn.rolls import Extras, PoolRolled
+
+_WORN = {"minor": "+k", "moderate": "+p"}
+
+
+class WentAstray(Fact, frozen=True):
+    SAYS = "The despair sends the shot into {who}"
+    who: Who
+
+
+class Plan(NamedTuple):
+    """An attack before it is rolled."""
+
+    weapons: tuple[Weapon, ...]
+    parts: list[Part]
+    # The rules that stand in its way.
+    problems: list[str]
+    # The ally who is hit on a despair, or "".
+    bystander: str
+
+
+def most_dodge(state: State, who: Combatant, target: Combatant, weapon: Weapon) -> int:
+    if target.state != "up" or tracks.why_no_strain(target):
+        return 0
+    uses = moments.uses_at(hits.striking(state, who, target, weapon), target, "attacked")
+    return sum(feature.rank for feature, _ in uses)
+
+
+def _difficulty(state: State, who: Combatant, weapon: Weapon, band: int) -> list[Part]:
+    sheet = state.setting.sheet
+    if stats.is_melee(weapon):
+        return [Part("+" + "p" * sheet.melee_difficulty, "melee")]
+    parts = [Part("+" + "p" * sheet.range_difficulty[BANDS[band]], BANDS[max(band, distances.SHORT)])]
+    if band == distances.ENGAGED or distances.engaged_enemies(state, who):
+        light = weapon.one_handed or weapon.skill == "Ranged (Light)"
+        parts.append(Part("+p" if light and state.house.engaged_ranged == "book" else "+pp", "while engaged"))
+    return parts
+
+
+def _weapon_parts(situation: Situation, weapon: Weapon) -> list[Part]:
+    parts = moments.parts_of(moments.of_weapon(situation, "pool"))
+    wear = WEAR[situation.who.wear.get(weapon.name, 0)]
+    if wear in _WORN:
+        parts.append(Part(_WORN[wear], f"{wear} damage"))
+    return parts
+
+
+def _defense(state: State, target: Combatant, is_ranged: bool) -> int:
+    melee, ranged = stats.defense(state.setting, target)
+    if state.house.guarded_vs_ranged and stats.has(target, "guarded") and not stats.flagged(target, "no defense"):
+        ranged += 1
+    return min(ranged if is_ranged else melee, state.house.defense_cap)
+
+
+def _target_parts(situation: Situation, target: Combatant) -> list[Part]:
+    parts, larger = [], target.silhouette - situation.who.silhouette
+    if larger >= 2:
+        parts.append(Part("<p", "larger target"))
+    elif larger <= -2:
+        parts.append(Part("+p", "smaller target"))
+    parts += moments.parts_of(moments.of_features(situation, "pool", against=True))
+    if defense := _defense(situation.state, target, "ranged" in situation.tags):
+        parts.append(Part("+" + "k" * defense, "defense"))
+    return parts + moments.parts_of(moments.of_effects(situation, "pool", against=True))
+
+
+class Attack(Command, frozen=True, kw_only=True):
+    who: str
+    target: str
+    weapons: tuple[str, ...] = ()
+    autofire: bool = False
+    # Further targets that are declared for auto-fire.
+    others: tuple[str, ...] = ()
+    stun: bool = False
+    dodge: int = 0
+    # The hit's damage before soak, where the table says other than the weapon and the successes do.
+    damage: int | None = None
+    extras: Extras = Extras()
+
+    def plan(self, state: State) -> Plan:
+        who, target = state.combatants[self.who], state.combatants[self.target]
+        named = {weapon.name: weapon for weapon in arsenal(who)} if self.weapons else {}
+        weapons = tuple(named[name] for name in self.weapons) or (usual_weapon(state, who, target),)
+        first = weapons[0]
+        kind = hits.kind_of(first)
+        allies = [
+            c for c in distances.engaged_with(state, target) if c.side == who.side and c is not who and c.fighting
+        ]
+        bystander = allies[0].name if allies and kind == "ranged" else ""
+        if self._repeats(who) and (last := rolls.open_roll(state, self.who)):
+            parts = [Part("+" + last.pool + last.automatic, "the same pool again")]
+            return Plan(weapons, [*parts, Part(self.extras.dice, "GM")], [], bystander)
+
+        ability, skill, stat = skill_part(state, who, *[weapon.skill or "Ranged" for weapon in weapons])
+        band = max([distances.band(who, state.combatants[name]) for name in (self.target, *self.others)])
+        difficulty = _difficulty(state, who, first, band)
+        if len(weapons) > 1:
+            both = difficulty, _difficulty(state, who, weapons[1], band)
+            difficulty = [*max(both, key=lambda found: len(assemble(found)[0])), Part("+p", "two weapons")]
+        parts = [ability, *difficulty]
+        if self.autofire:
+            declared = state.setting.qualities.get(declared_quality(state.setting, first))
+            parts.append(Part(declared.declared if declared else "+p", "auto-fire"))
+        if bystander:
+            parts.append(Part("^p", f"{bystander} is in the way"))
+        if self.dodge:
+            parts.append(Part("^" + "p" * self.dodge, "dodge"))
+        situation = Situation(state, who, tags(state.setting, skill, stat, kind), target, first)
+        parts += _weapon_parts(situation, first) + _target_parts(situation, target) + own_parts(situation, self.extras)
+        return Plan(weapons, parts, self._problems(state, weapons), bystander)
+
+    def _repeats(self, who: Combatant) -> bool:
+        return any("extra attack" in effect.flags and effect.by == self.target for effect in who.effects)
+
+    def _problems(self, state: State, weapons: tuple[Weapon, ...]) -> list[str]:
+        who, target, first = state.combatants[self.who], state.combatants[self.target], weapons[0]
+        found = []
+        for weapon in weapons:
+            found.append(why_unusable(state, who, weapon))
+            found += [why_out_of_reach(who, weapon, state.combatants[name]) for name in (self.target, *self.others)]
+        if not target.present or (target.state == "out" and not target.traits.has_strain):
+            found.append(f"{target.name} is not in the fight.")
+        if self.autofire and not declared_quality(state.setting, first):
+            found.append(f"{first.name} does not have Auto-fire.")
+        if self.stun and not can_stun(state.setting, first):
+            found.append(f"{first.name} has no Stun Setting.")
+        if len(weapons) > 1 and stats.flagged(who, "lost arm"):
+            found.append(f"{who.name} has lost an arm, and cannot use two weapons.")
+        if self.dodge and self.dodge > (most := most_dodge(state, who, target, first)):
+            found.append(f"{target.name} can dodge this attack for at most {most}.")
+        return [problem for problem in found if problem]
+
+    def resolve(self, draft: Draft) -> None:
+        who = self.who
+        require_other(who, self.target, "attack")
+        plan = self.plan(draft.state)
+        for weapon in plan.weapons:
+            if weapon.damage is None:
+                raise Refusal(
+                    f'{weapon.name} has no numbers yet: weapon "{who}" "{weapon.name}" damage=6 crit=3 gives them.'
+                )
+        if self._repeats(draft[who]):
+            require_up(draft, who, "attack")
+            effects.use_up(draft, who, "extra attack")
+        else:
+            use_action(draft, who, "attack")
+        for problem in plan.problems:
+            draft.forbid(problem)
+        if self.dodge:
+            tracks.suffer(draft, Harmed(self.target, self.dodge, "strain", "paid", cause="dodging"))
+        called = bool(stats.flagged(draft[who], "called shot"))
+        first = plan.weapons[0]
+        about = PoolRolled(who=who, purpose="attack", targets=(self.target,), thing=first.name)
+        roll = make_check(draft, about, plan.parts, self.extras)
+        self._wear_off(draft, plan.weapons)
+
+        left, victim = roll.left, self.target
+        if roll.success > 0 and roll.despair and plan.bystander:
+            left, victim = left.replace("d", "", 1), plan.bystander
+            draft.announce(WentAstray(victim))
+        if self.damage is not None:
+            first = replace(first, damage=self.damage - roll.success, adds_brawn=False)
+        landed = (hits.land(draft, who, victim, first, roll.success, self.stun),) if roll.success > 0 else ()
+        roll = replace(roll, left=left, targets=(self.target, *self.others), weapons=plan.weapons)
+        rolls.keep(draft, replace(roll, hits=landed, autofire=self.autofire, stun=self.stun, called=called))
+        after_action(draft, who)
+
+    def _wear_off(self, draft: Draft, weapons: tuple[Weapon, ...]) -> None:
+        """What making the attack uses up, hit or miss."""
+        who = self.who
+        draft.change(who, last_target=self.target, last_weapon=weapons[0].name)
+        effects.trigger(draft, who, "attack")
+        if stats.is_melee(weapons[0]):
+            effects.trigger(draft, self.target, "melee against")
+        if not all(map(stats.is_melee, weapons)) and distances.engaged_enemies(draft.state, draft[who]):
+            effects.put(draft, who, draft.state.setting.condition("exposed"))
+        for weapon in weapons:
+            fire(draft, who, weapon)

@@ -1,0 +1,53 @@
+"""The reference pages on combat, written from the tables that the engine uses."""
+
+from rules.core.game import Page
+from rules.genesys.combat.offers import Offer
+from rules.genesys.model.rows import InjuryRow, Quality
+from rules.genesys.model.setting import Setting
+from rules.genesys.model.state import BANDS, State
+
+_MODIFIERS = (
+    ("two weapons", "The lower rank and characteristic, the higher difficulty, and one harder."),
+    ("ally engaged with target", "A shot is upgraded once, and a hit with a despair strikes the ally."),
+    ("silhouette", "A target two or more larger is one easier; two or more smaller, one harder."),
+    ("item damage", "Minor: a setback. Moderate: one harder. Major: unusable."),
+    ("gunnery", "Not possible while engaged with an enemy."),
+)
+
+
+def _quality(quality: Quality) -> str:
+    cost = quality.cost or quality.miss_cost
+    return f"Active, {cost} advantage. {quality.text}" if cost else quality.text
+
+
+def _difficulties(state: State) -> tuple[tuple[str, str], ...]:
+    house, sheet = state.house, state.setting.sheet
+    close = "+2, or +1 with a one-handed or light weapon" if house.engaged_ranged == "book" else "+2"
+    return (
+        ("melee", str(sheet.melee_difficulty)),
+        *((band, str(sheet.range_difficulty[band])) for band in BANDS[1:]),
+        ("shooting while engaged", close),
+        ("defense", f"That many setback, {house.defense_cap} at most."),
+    )
+
+
+def _spends(setting: Setting, bad: bool) -> tuple[tuple[str, str], ...]:
+    offered = [Offer(word, row) for word, row in setting.spends.items() if row.bad == bad]
+    return tuple((offer.word, f"{offer.price_in_words().capitalize()}. {offer.row.text}") for offer in offered)
+
+
+def _critical(row: InjuryRow) -> tuple[str, str]:
+    span = f"{row.low}+" if row.high is None else f"{row.low}-{row.high}"
+    return f"{span} {row.name}", f"Severity {row.severity or '-'}: {row.text}."
+
+
+def pages(state: State) -> list[Page]:
+    setting = state.setting
+    qualities = tuple((f"{name} N" if row.rated else name, _quality(row)) for name, row in setting.qualities.items())
+    return [
+        Page("Attack difficulty", _difficulties(state) + _MODIFIERS),
+        Page("Advantage and triumph", _spends(setting, bad=False)),
+        Page("Threat and despair", _spends(setting, bad=True)),
+        Page("Critical injuries", tuple(map(_critical, setting.criticals))),
+        Page("Weapon qualities", qualities),
+    ]

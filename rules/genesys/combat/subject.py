@@ -1,0 +1,20 @@
+"""What combat brings to the game."""
+
+from rules.core.game import Subject
+from rules.genesys.combat import activating, reference, verbs
+from rules.genesys.model.state import Draft
+
+
+def _leaves(draft: Draft, who: str) -> None:
+    draft.set(guided=tuple(shot for shot in draft.state.guided if who not in (shot.who, shot.target)))
+
+
+def _fight_ends(draft: Draft, _: str) -> None:
+    draft.set(guided=())
+
+
+SUBJECT = Subject(
+    verbs=verbs.verb,
+    on={"leaves": _leaves, "round ends": activating.strike_guided, "fight ends": _fight_ends},
+    pages=reference.pages,
+)

@@ -1,0 +1,81 @@
+"""Which of a combatant's weapons can be used now, and on whom."""
+
+from rules.genesys.model import distances, items, stats
+from rules.genesys.model.setting import Setting
+from rules.genesys.model.state import BANDS, WEAR, Combatant, Draft, State, Weapon
+
+
+def arsenal(who: Combatant) -> tuple[Weapon, ...]:
+    return who.weapons if items.weapon_named(who, stats.UNARMED.name) else (*who.weapons, stats.UNARMED)
+
+
+def shots_left(setting: Setting, weapon: Weapon) -> int | None:
+    """None for a weapon whose shots are not counted."""
+    most = stats.rating_that(setting, weapon, "limits shots")
+    return most - weapon.fired if most else None
+
+
+def preparing_left(setting: Setting, weapon: Weapon) -> int:
+    return max(0, stats.rating_that(setting, weapon, "needs preparing") - weapon.prepared)
+
+
+def why_unusable(state: State, who: Combatant, weapon: Weapon) -> str:
+    setting = state.setting
+    if weapon.dropped:
+        return f"{weapon.name} is on the ground. `interact` picks it up."
+    if not stats.is_usable(who, weapon):
+        return f"{weapon.name} is unusable ({WEAR[who.wear[weapon.name]]})."
+    if weapon.empty:
+        return f"{weapon.name} is out of ammunition."
+    if weapon.fired and (left := shots_left(setting, weapon)) is not None and left <= 0:
+        return f"{weapon.name} is empty ({stats.quality_that(setting, weapon, 'limits shots')}). `reload` first."
+    if weapon.qualities and (short := preparing_left(setting, weapon)):
+        return f"{weapon.name} is not ready: `prepare` {short} more."
+    if state.round < weapon.ready_in_round and (slow := stats.quality_that(setting, weapon, "waits between shots")):
+        return f"{weapon.name} cannot fire again until round {weapon.ready_in_round} ({slow})."
+    if weapon.skill.startswith("Gunnery") and distances.engaged_enemies(state, who):
+        return f"{who.name} cannot use Gunnery while engaged with an enemy."
+    return ""
+
+
+def why_out_of_reach(who: Combatant, weapon: Weapon, target: Combatant) -> str:
+    band = distances.band(who, target)
+    if band <= BANDS.index(weapon.range):
+        return ""
+    needs = "needs an engaged target" if weapon.range == "engaged" else f"reaches {weapon.range} range"
+    return f"{weapon.name} {needs}, and {target.name} is at {BANDS[band]}."
+
+
+def usual_weapon(state: State, who: Combatant, target: Combatant) -> Weapon:
+    """The last weapon used if it will do; else the first that will, a melee one first when engaged.
+
+    If none will do, it is the last used or the first listed.
+    """
+    engaged = distances.band(who, target) == distances.ENGAGED
+    ranked = sorted(
+        who.weapons, key=lambda w: (w.name != who.last_weapon, w.damage is None, engaged != stats.is_melee(w))
+    )
+    for weapon in [stats.UNARMED, *ranked] if who.last_weapon == stats.UNARMED.name else [*ranked, stats.UNARMED]:
+        if not why_unusable(state, who, weapon) and not why_out_of_reach(who, weapon, target):
+            return weapon
+    return min(who.weapons, key=lambda w: (w.name != who.last_weapon, w.damage is None), default=stats.UNARMED)
+
+
+def can_stun(setting: Setting, weapon: Weapon) -> bool:
+    return weapon.name == stats.UNARMED.name or bool(stats.quality_that(setting, weapon, "may deal strain"))
+
+
+def declared_quality(setting: Setting, weapon: Weapon) -> str:
+    """The quality that must be declared before the roll, or ""."""
+    return next((name for name in weapon.qualities if (row := setting.qualities.get(name)) and row.declared), "")
+
+
+def fire(draft: Draft, who: str, weapon: Weapon) -> None:
+    """What an attack uses up of a weapon, hit or miss."""
+    setting = draft.state.setting
+    if shots_left(setting, weapon) is not None:
+        items.change_weapon(draft, who, weapon.name, fired=weapon.fired + 1)
+    if weapon.prepared:
+        items.change_weapon(draft, who, weapon.name, prepared=0)
+    if wait := stats.rating_that(setting, weapon, "waits between shots"):
+        items.change_weapon(draft, who, weapon.name, ready_in_round=draft.state.round + wait + 1)

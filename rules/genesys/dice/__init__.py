@@ -1,0 +1,1 @@
+"""The dice themselves: faces, notation, pools and odds."""

@@ -1,0 +1,60 @@
+"""The six narrative dice. A pool is a string of their letters, in the order ygbrpk."""
+
+from functools import lru_cache
+from random import Random
+from typing import NamedTuple
+
+from rules.core.names import counted, listed
+
+NAMES = {"y": "proficiency", "g": "ability", "b": "boost", "r": "challenge", "p": "difficulty", "k": "setback"}
+SYMBOLS = {"s": "success", "a": "advantage", "t": "triumph", "f": "failure", "h": "threat", "d": "despair"}
+FACES = {
+    "y": ("-", "s", "s", "ss", "ss", "a", "sa", "sa", "sa", "aa", "aa", "t"),
+    "g": ("-", "s", "s", "ss", "a", "a", "sa", "aa"),
+    "b": ("-", "-", "s", "sa", "aa", "a"),
+    "r": ("-", "f", "f", "ff", "ff", "h", "h", "fh", "fh", "hh", "hh", "d"),
+    "p": ("-", "f", "ff", "h", "h", "h", "hh", "fh"),
+    "k": ("-", "-", "f", "f", "h", "h"),
+}
+
+
+class Result(NamedTuple):
+    """A roll after cancelling. Success and advantage are net, so they may be negative."""
+
+    success: int
+    advantage: int
+    triumph: int
+    despair: int
+
+    def __str__(self) -> str:
+        parts = [counted(self.success, "success", "successes")] if self.success > 0 else ["failure"]
+        if self.success < 0:
+            parts = [counted(-self.success, "failure")]
+        if self.advantage:
+            parts.append(f"{abs(self.advantage)} {'advantage' if self.advantage > 0 else 'threat'}")
+        parts += [counted(n, name) for n, name in ((self.triumph, "triumph"), (self.despair, "despair")) if n]
+        return ", ".join(parts)
+
+
+def cancel(symbols: str) -> Result:
+    count = symbols.count
+    triumph, despair = count("t"), count("d")
+    return Result(count("s") + triumph - count("f") - despair, count("a") - count("h"), triumph, despair)
+
+
+def throw(pool: str, random: Random) -> str:
+    """The face of each die, with spaces between."""
+    draw = random.random
+    return " ".join([(faces := FACES[die])[int(draw() * len(faces))] for die in pool]) or "-"
+
+
+_MEAN = {die: sum(cancel(face).success for face in faces) / len(faces) for die, faces in FACES.items()}
+
+
+def mean_successes(pool: str) -> float:
+    return round(sum(_MEAN[die] for die in pool), 4)
+
+
+@lru_cache(maxsize=256)
+def symbols_in_words(symbols: str) -> str:
+    return listed([f"{symbols.count(letter)} {name}" for letter, name in SYMBOLS.items() if letter in symbols], "and")

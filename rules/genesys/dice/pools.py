@@ -1,0 +1,56 @@
+"""Putting a pool together out of parts, each of which names its source."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from rules.genesys.dice.faces import NAMES, SYMBOLS
+from rules.genesys.dice.notation import pool_of, spelled_out
+
+
+class Part(NamedTuple):
+    change: str
+    source: str
+
+
+def skill_dice(rank: int, characteristic: int) -> str:
+    upgraded = min(rank, characteristic)
+    return "y" * upgraded + "g" * (max(rank, characteristic) - upgraded)
+
+
+def assemble(parts: Iterable[Part]) -> tuple[str, str]:
+    """The pool and its automatic symbols: add dice, upgrade, downgrade, remove."""
+    return _assembled(" ".join([part.change for part in parts]))
+
+
+def repeated(changes: str, times: int) -> str:
+    """`+b ^p` twice is `+bb ^pp`."""
+    return " ".join([change[0] + change[1:] * times for change in changes.split()])
+
+
+def opposing(dice: str) -> str:
+    """Someone's own dice as the difficulty of a check against them."""
+    return dice.translate(str.maketrans("yg", "rp"))
+
+
+@lru_cache(maxsize=4096)
+def _assembled(changes: str) -> tuple[str, str]:
+    by_sign = dict.fromkeys("+<^~-", "")
+    for change in changes.split():
+        by_sign[change[0]] += spelled_out(change[1:])
+    counts = {die: by_sign["+"].count(die) for die in NAMES}
+    counts["p"] = max(0, counts["p"] - len(by_sign["<"]))
+    better = {"g": "y", "p": "r"}
+    for die in by_sign["^"]:
+        if counts[die]:
+            counts[die] -= 1
+            counts[better[die]] += 1
+        else:
+            counts[die] += 1
+    for die in by_sign["~"]:
+        if counts[better[die]]:
+            counts[better[die]] -= 1
+            counts[die] += 1
+    for die in by_sign["-"]:
+        counts[die] = max(0, counts[die] - 1)
+    return pool_of(counts), "".join(symbol for symbol in by_sign["+"] if symbol in SYMBOLS)

@@ -1,0 +1,134 @@
+"""Putting lasting effects on, and taking them off when their time comes."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from rules.core.facts import ConditionEnded, Fact
+from rules.core.names import counted
+from rules.core.state import Who
+from rules.genesys.model.modifier import Effect, Ending, Flag
+from rules.genesys.model.setting import Setting
+from rules.genesys.model.state import Draft
+
+_ENDINGS: dict[Ending, str] = {
+    "check": "next check",
+    "attack": "next attack",
+    "move": "until moving",
+    "this turn": "this turn",
+    "melee against": "next melee attack",
+    "source down": "while it is on",
+}
+
+
+def time_left(effect: Effect) -> str:
+    if effect.doom:
+        return "end of this round" if effect.doom == 1 else "end of next round"
+    if effect.turns:
+        return counted(effect.turns, "turn")
+    ending = next((_ENDINGS[end] for end in effect.ends if end in _ENDINGS), "")
+    return ending or ("for good" if "permanent" in effect.flags else "until healed" if effect.injury else "")
+
+
+class Afflicted(Fact, frozen=True):
+    who: Who
+    effect: Effect
+
+    def words(self) -> str:
+        return f"{self.who} is {self.effect.condition}"
+
+    def detail(self) -> str:
+        return time_left(self.effect)
+
+
+def plain_to_see(setting: Setting, condition: str) -> bool:
+    """Players see an enemy's standard conditions, and not those in the GM's own words."""
+    return condition in setting.conditions
+
+
+def is_public(draft: Draft, who: str, condition: str) -> bool:
+    return draft.in_party(who) or plain_to_see(draft.state.setting, condition)
+
+
+def _harm_of(effect: Effect) -> int:
+    return sum(modifier.amount for modifier in effect.modifiers if modifier.at == "turn start")
+
+
+def put(draft: Draft, who: str, effect: Effect) -> None:
+    """A second dose of a timed condition adds to its time, and one of an untimed condition replaces it."""
+    effects = draft[who].effects
+    if effect.turns and draft.state.active == who:
+        effect = replace(effect, begun=True)
+    for at, old in enumerate(effects):
+        if not effect.condition or old.condition != effect.condition:
+            continue
+        if effect.turns and old.turns:
+            longer = replace(
+                old,
+                turns=old.turns + effect.turns,
+                modifiers=max(old, effect, key=_harm_of).modifiers,
+                ends=tuple(dict.fromkeys(old.ends + effect.ends)),
+                injury=old.injury if old.injury == effect.injury else 0,
+            )
+            draft.change(who, effects=(*effects[:at], longer, *effects[at + 1 :]))
+            return
+        if not (effect.turns or old.turns or effect.injury or old.injury):
+            effects = effects[:at] + effects[at + 1 :]
+            break
+    draft.change(who, effects=(*effects, effect))
+
+
+def afflict(draft: Draft, who: str, effect: Effect) -> None:
+    """Put a condition on, and say so."""
+    put(draft, who, effect)
+    draft.log(Afflicted(who, effect), public=is_public(draft, who, effect.condition))
+
+
+def drop(draft: Draft, who: str, ended: Callable[[Effect], bool]) -> tuple[Effect, ...]:
+    effects = draft[who].effects
+    gone = tuple(filter(ended, effects))
+    if gone:
+        draft.change(who, effects=tuple(effect for effect in effects if not ended(effect)))
+    return gone
+
+
+def drop_condition(draft: Draft, who: str, condition: str) -> tuple[Effect, ...]:
+    return drop(draft, who, lambda effect: effect.condition == condition)
+
+
+def use_up(draft: Draft, who: str, flag: Flag) -> Effect | None:
+    """Take off the first effect with this flag, and only that one."""
+    effects = draft[who].effects
+    for at, effect in enumerate(effects):
+        if flag in effect.flags:
+            draft.change(who, effects=effects[:at] + effects[at + 1 :])
+            return effect
+    return None
+
+
+def trigger(draft: Draft, who: str, happened: Ending) -> tuple[Effect, ...]:
+    """End the effects that last until this happens."""
+    for effect in draft.combatants[who].effects:
+        if happened in effect.ends:
+            return drop(draft, who, lambda effect: happened in effect.ends)
+    return ()
+
+
+def tick(draft: Draft, who: str) -> None:
+    """One of the bearer's turns has ended."""
+    if not any(effect.turns for effect in draft[who].effects):
+        return
+    kept = []
+    for effect in draft[who].effects:
+        if effect.begun:
+            kept.append(replace(effect, begun=False))
+        elif effect.turns != 1:
+            kept.append(replace(effect, turns=effect.turns - 1) if effect.turns else effect)
+        elif effect.condition:
+            draft.log(ConditionEnded(who, effect.condition), public=is_public(draft, who, effect.condition))
+    draft.change(who, effects=tuple(kept))
+
+
+def outlasts_the_fight(effect: Effect) -> bool:
+    until_healed = effect.injury and not effect.turns and not effect.ends
+    return "permanent" in effect.flags or bool(until_healed)

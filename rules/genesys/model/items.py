@@ -1,0 +1,66 @@
+"""What happens to weapons and other items in a fight."""
+
+from msgspec.structs import replace
+
+from rules.core.draft import Command
+from rules.core.facts import Fact, Private
+from rules.core.state import Who
+from rules.genesys.model.state import WEAR, Combatant, Draft, Weapon
+from rules.genesys.model.stats import base_skill
+
+
+class Dropped(Fact, frozen=True):
+    who: Who
+    item: Private = ""
+
+    def words(self) -> str:
+        return f"{self.who} drops {self.item or 'what they hold'}"
+
+
+class ItemDamaged(Fact, frozen=True):
+    who: Who
+    item: str
+    wear: str
+
+    def words(self) -> str:
+        how = f"is {self.wear}" if self.wear in (WEAR[0], WEAR[-1]) else f"has {self.wear} damage"
+        return f"{self.who}'s {self.item} {how}"
+
+
+def weapon_named(combatant: Combatant, name: str) -> Weapon | None:
+    return next((weapon for weapon in combatant.weapons if weapon.name == name), None)
+
+
+def change_weapon(draft: Draft, who: str, name: str, **values: object) -> None:
+    draft.change(who, weapons=tuple(replace(w, **values) if w.name == name else w for w in draft[who].weapons))
+
+
+def held(combatant: Combatant) -> Weapon | None:
+    """The weapon last used, or else the first. Fists and claws are not held."""
+    weapons = [w for w in combatant.weapons if not w.dropped and base_skill(w.skill) != "Brawl"]
+    return next((w for w in weapons if w.name == combatant.last_weapon), weapons[0] if weapons else None)
+
+
+def carried_by(combatant: Combatant) -> list[str]:
+    return [weapon.name for weapon in combatant.weapons] + list(combatant.gear)
+
+
+def let_go(draft: Draft, who: str, item: str = "") -> None:
+    weapon = weapon_named(draft[who], item) if item else held(draft[who])
+    if weapon:
+        change_weapon(draft, who, weapon.name, dropped=True)
+    draft.announce(Dropped(who, weapon.name if weapon else item))
+
+
+class Wear(Command, frozen=True):
+    """Set an item's damage, or, with no level, worsen it one draft."""
+
+    who: str
+    item: str
+    level: int | None = None
+
+    def resolve(self, draft: Draft) -> None:
+        wear = draft[self.who].wear
+        level = min(len(WEAR) - 1, wear.get(self.item, 0) + 1) if self.level is None else self.level
+        draft.change(self.who, wear={item: n for item, n in {**wear, self.item: level}.items() if n})
+        draft.log(ItemDamaged(self.who, self.item, WEAR[level]), public=draft.in_party(self.who))

@@ -1,0 +1,135 @@
+"""Whatever changes a pool, a hit or a critical is one kind of data.
+
+A `Modifier` says when it applies and what it changes. Its source is a weapon quality, a feature or an `Effect`, which
+gives it a name and a rank, and says when it ends. `moments.py` asks them.
+"""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from msgspec import Struct, convert, to_builtins
+
+from rules.core.state import Value, Who
+
+Moment = Literal[
+    # The dice of a check.
+    "pool",
+    # A hit before soak, and the soak against it.
+    "damage",
+    "soak",
+    # The total of a critical roll.
+    "critical",
+    # A number on the sheet, which `stat` names.
+    "sheet",
+    # Wounds or strain, which `stat` names, as the bearer's turn starts or after each of their actions.
+    "turn start",
+    "action",
+]
+Flag = Literal[
+    "no action",
+    "no maneuver",
+    "no free maneuver",
+    "no strain",
+    "last slot",
+    "no defense",
+    "environment",
+    "no environment",
+    "called shot",
+    "from a maneuver",
+    "extra maneuver",
+    "extra attack",
+    "soaked",
+    "bleeding",
+    "lost arm",
+    "permanent",
+    "reinforced",
+]
+
+
+Ending = Literal[
+    "check", "attack", "action", "maneuver", "move", "damage", "melee against", "this turn", "escape", "source down"
+]
+
+
+class Modifier(Value, frozen=True, kw_only=True):
+    at: Moment = "pool"
+    # Whether it counts for what its bearer does, or for what is done to them.
+    against: bool = False
+    # Circumstances that must all hold, and that must not: see `moments.Situation`. `a|b` is either.
+    when: tuple[str, ...] = ()
+    unless: tuple[str, ...] = ()
+    dice: str = ""
+    amount: int = 0
+    stat: str = ""
+    how: Literal["add", "at least"] = "add"
+    # What the dice and the amount are multiplied by: "rank", or "brawn short" for each point of Brawn under the rank.
+    per: str = ""
+
+
+class Effect(Value, frozen=True, kw_only=True):
+    """Anything that lasts on a combatant: its source, what it changes, and when it ends."""
+
+    name: str = ""
+    # Effects with the same condition count once, however many sources they have.
+    condition: str = ""
+    text: str = ""
+    by: Who = ""
+    # The number of the injury that it belongs to; it ends when that is healed.
+    injury: int = 0
+    rank: int = 1
+
+    modifiers: tuple[Modifier, ...] = ()
+    flags: tuple[Flag, ...] = ()
+
+    ends: tuple[Ending, ...] = ()
+    # How many of the bearer's turns it lasts; the turn in which it began (`begun`) does not count.
+    turns: int = 0
+    begun: bool = False
+    # How many ends of a round the bearer has left to live.
+    doom: int = 0
+
+
+def dice_on(scope: str, dice: str) -> Modifier:
+    """A change of dice on a kind of check, such as "check", "melee", "brawn", "stealth" or "ranged against"."""
+    kind = scope.removesuffix("against").strip()
+    return Modifier(against=kind != scope, when=() if kind in ("", "check") else (kind,), dice=dice)
+
+
+def on_sheet(stat: str, amount: int) -> Modifier:
+    return Modifier(at="sheet", stat=stat, amount=amount)
+
+
+def cover_of(defense: int) -> Modifier:
+    """Cover gives a defense of its own, and does not add to that of armor."""
+    return Modifier(at="sheet", stat="ranged defense", amount=defense, how="at least")
+
+
+class _ShortForms(Struct):
+    dice: dict[str, str] = {}
+    defense: tuple[int, int] = (0, 0)
+    cover: int = 0
+    stats: dict[str, int] = {}
+    wounds: int = 0
+    strain: int = 0
+    action_strain: int = 0
+
+    def modifiers(self) -> list[Modifier]:
+        numbers = [
+            on_sheet("melee defense", self.defense[0]),
+            on_sheet("ranged defense", self.defense[1]),
+            cover_of(self.cover),
+            *(on_sheet(stat, amount) for stat, amount in self.stats.items()),
+            Modifier(at="turn start", stat="wounds", amount=self.wounds),
+            Modifier(at="turn start", stat="strain", amount=self.strain),
+            Modifier(at="action", stat="strain", amount=self.action_strain),
+        ]
+        dice = [dice_on(scope.lower(), changes) for scope, changes in self.dice.items()]
+        return dice + [modifier for modifier in numbers if modifier.amount]
+
+
+def in_full(effect: Mapping[str, Any]) -> dict[str, Any]:
+    """An effect as a table writes it, with short forms such as `dice = { check = "+k" }` turned into modifiers."""
+    full = {key: value for key, value in effect.items() if key not in _ShortForms.__struct_fields__}
+    if short := convert(effect, _ShortForms, strict=False).modifiers():
+        full["modifiers"] = [*to_builtins(short), *convert(effect.get("modifiers", []), list)]
+    return full

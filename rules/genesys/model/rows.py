@@ -1,0 +1,102 @@
+"""The rows that a setting's tables are made of."""
+
+from typing import Literal
+
+from rules.core.state import Value
+from rules.genesys.model.modifier import Effect, Ending, Flag, Modifier
+
+
+class Sheet(Value, frozen=True):
+    melee_difficulty: int
+    difficulties: tuple[str, ...]
+    painkillers: tuple[int, ...]
+    arm_skills: tuple[str, ...]
+    leg_skills: tuple[str, ...]
+    range_difficulty: dict[str, int]
+    skills: dict[str, tuple[str, ...]]
+    maneuvers: dict[str, str]
+
+
+# What a quality does besides changing numbers. The engine asks for these, and never for a quality's name.
+Knack = Literal[
+    "",
+    "deals strain",
+    "may deal strain",
+    "limits shots",
+    "needs preparing",
+    "waits between shots",
+    "cannot be damaged",
+    "holds",
+    "hits again",
+    "hits around",
+    "hits later",
+    "burns",
+    "strains",
+    "damages an item",
+]
+
+
+class Quality(Value, frozen=True):
+    text: str
+    rated: bool = False
+    modifiers: tuple[Modifier, ...] = ()
+    does: Knack = ""
+    # What it puts on the target, for as many rounds as its rating, and what else ends that.
+    condition: str = ""
+    ends: tuple[Ending, ...] = ()
+
+    # For an active one: its price in advantage after a hit and after a miss, and the dice for declaring it first.
+    cost: int | None = None
+    miss_cost: int | None = None
+    dearer_by_silhouette: bool = False
+    declared: str = ""
+    times: Literal["each hit", "once", "rating", "any"] = "each hit"
+    asks: str = ""
+
+
+class SpendRow(Value, frozen=True):
+    key: str
+    label: str
+    text: str
+    bad: bool = False
+    cost: int | None = None
+    rare: int = 1
+    on: str = "roller"
+    asks: str = ""
+    effect: Effect | None = None
+
+
+class InjuryRow(Value, frozen=True, kw_only=True):
+    """A row of the critical table. The last row has no `high`."""
+
+    low: int
+    high: int | None = None
+    name: str
+    severity: int = 1
+    text: str = ""
+    strain: int = 0
+    condition: str = ""
+    effect: Effect | None = None
+    does: Literal["", "drop", "story point", "again", "cripple", "maim", "weaken", "weaken for good", "kill"] = ""
+
+
+class Use(Value, frozen=True, kw_only=True):
+    """One way to use a feature: when it is offered, its price, and what it changes."""
+
+    at: Literal["attacked", "hit"]
+    when: tuple[str, ...] = ()
+    strain: int = 0
+    modifiers: tuple[Modifier, ...] = ()
+
+
+class FeatureRow(Value, frozen=True, kw_only=True):
+    """How a talent or an ability runs."""
+
+    name: str = ""
+    text: str = ""
+    ranked: bool = False
+    # A short name, for one that a card shows beside the kind.
+    badge: str = ""
+    modifiers: tuple[Modifier, ...] = ()
+    flags: tuple[Flag, ...] = ()
+    uses: tuple[Use, ...] = ()

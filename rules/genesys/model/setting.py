@@ -1,0 +1,90 @@
+"""The tables that a fight is played by. A house rule is a change to the standard ones."""
+
+import dataclasses
+import tomllib
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from msgspec import convert
+from msgspec.structs import replace
+
+from rules.core.state import T, Value
+from rules.genesys.model.modifier import Effect, in_full
+from rules.genesys.model.rows import FeatureRow, InjuryRow, Quality, Sheet, SpendRow
+
+_SUBJECTS = Path(__file__).parents[1]
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Setting:
+    sheet: Sheet
+    # The characteristic of each skill.
+    skills: Mapping[str, str]
+    conditions: Mapping[str, Effect]
+    criticals: tuple[InjuryRow, ...]
+    qualities: Mapping[str, Quality]
+    spends: Mapping[str, SpendRow]
+    # By `Feature.key`.
+    features: Mapping[str, FeatureRow]
+
+    def condition(self, name: str, source: str = "", turns: int | None = None) -> Effect:
+        effect = self.conditions[name]
+        return replace(effect, name=source or name, turns=effect.turns if turns is None else turns)
+
+    def injury(self, total: int) -> InjuryRow:
+        return next(row for row in self.criticals if row.high is None or total <= row.high)
+
+
+def with_effects_in_full(written: object) -> object:
+    """A table, with whatever stands under an `effect` key written out."""
+    if isinstance(written, list):
+        return [with_effects_in_full(item) for item in written]
+    if isinstance(written, dict):
+        return {
+            key: in_full(value) if key == "effect" and isinstance(value, dict) else with_effects_in_full(value)
+            for key, value in written.items()
+        }
+    return written
+
+
+def _table(path: str, kind: type[T]) -> T:
+    return convert(with_effects_in_full(tomllib.loads((_SUBJECTS / path).read_text(encoding="utf-8"))), kind)
+
+
+def _standard() -> Setting:
+    sheet = _table("turn/sheet.toml", Sheet)
+    conditions = _table("turn/conditions.toml", dict[str, dict[str, object]])
+    features = _table("features/talents.toml", dict[str, FeatureRow])
+    return Setting(
+        sheet=sheet,
+        skills={skill: stat for stat, skills in sheet.skills.items() for skill in skills},
+        conditions={
+            name: replace(convert(in_full(row), Effect), name=name, condition=name) for name, row in conditions.items()
+        },
+        criticals=_table("combat/criticals.toml", dict[str, tuple[InjuryRow, ...]])["criticals"],
+        qualities=_table("combat/qualities.toml", dict[str, Quality]),
+        spends=_table("combat/spends.toml", dict[str, SpendRow]),
+        features={name.lower(): replace(row, name=name) for name, row in features.items()},
+    )
+
+
+STANDARD = _standard()
+
+
+class House(Value, frozen=True, kw_only=True, gc=True, dict=True):
+    """What a table plays differently. It is saved with the fight."""
+
+    engaged_ranged: Literal["sheet", "book"] = "sheet"
+    guarded_vs_ranged: bool = False
+    defense_cap: int = 4
+    skills: dict[str, str] = {}
+    # Empty for the standard table.
+    criticals: tuple[InjuryRow, ...] = ()
+
+    @cached_property
+    def setting(self) -> Setting:
+        return dataclasses.replace(
+            STANDARD, skills={**STANDARD.skills, **self.skills}, criticals=self.criticals or STANDARD.criticals
+        )

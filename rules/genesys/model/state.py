@@ -1,0 +1,218 @@
+"""The state of a Genesys fight."""
+
+from rules.core import draft, words
+from rules.core.state import Fight, Fighter, Value, Who
+from rules.genesys.model.kinds import KINDS, Traits
+from rules.genesys.model.modifier import Effect
+from rules.genesys.model.setting import House, Setting
+
+CHARACTERISTICS = ("brawn", "agility", "intellect", "cunning", "willpower", "presence")
+BANDS = ("engaged", "short", "medium", "long", "extreme")
+WEAR = ("undamaged", "minor", "moderate", "major", "destroyed")
+LIMBS = ("left arm", "right arm", "left leg", "right leg")
+
+
+class Weapon(Value, frozen=True, kw_only=True):
+    name: str
+    skill: str = ""
+    # None while unknown. A crit of 0 cannot inflict criticals.
+    damage: int | None = None
+    crit: int | None = None
+    adds_brawn: bool = False
+    range: str = "engaged"
+    qualities: dict[str, int] = {}
+    one_handed: bool = False
+    notes: str = ""
+
+    fired: int = 0
+    prepared: int = 0
+    ready_in_round: int = 0
+    dropped: bool = False
+    empty: bool = False
+
+
+class Injury(Value, frozen=True, kw_only=True):
+    number: int
+    name: str
+    total: int
+    severity: int
+    text: str = ""
+    # "ask" until the GM has picked one.
+    limb: str = ""
+
+
+class Feature(Value, frozen=True, kw_only=True):
+    """A talent or an ability on a stat block, as it was read from there."""
+
+    name: str
+    rank: int = 1
+    # The name as the setting's table has it.
+    key: str
+    # All that the stat block says, which is shown and exported unchanged.
+    written: str
+
+
+class Combatant(Fighter, frozen=True, kw_only=True):
+    kind: str = "rival"
+    brawn: int = 2
+    agility: int = 2
+    intellect: int = 2
+    cunning: int = 2
+    willpower: int = 2
+    presence: int = 2
+    # A minion group's skills are only listed: its rank comes from its size.
+    skills: dict[str, int] = {}
+    # The characteristic of each skill that names its own.
+    skill_stats: dict[str, str] = {}
+    talents: tuple[Feature, ...] = ()
+    abilities: tuple[Feature, ...] = ()
+    gear: tuple[str, ...] = ()
+    weapons: tuple[Weapon, ...] = ()
+    # For a minion group, one member's.
+    wound_threshold: int = 10
+    strain_threshold: int = 10
+    soak: int = 2
+    defense: tuple[int, int] = (0, 0)
+    # Published stat blocks have Defensive and Deflection counted in already.
+    defense_counted: bool = False
+    silhouette: int = 1
+    count: int = 1
+
+    members: int = 1
+    wounds: int = 0
+    strain: int = 0
+    effects: tuple[Effect, ...] = ()
+    injuries: tuple[Injury, ...] = ()
+    # The modifier of each critical roll that is owed, oldest first.
+    owed: tuple[int, ...] = ()
+    wear: dict[str, int] = {}
+    painkillers: int = 0
+    treated: bool = False
+    recovered: bool = False
+
+    # (successes, advantage) for each slot that they rolled.
+    initiative: tuple[tuple[int, int], ...] = ()
+    # Everyone with the same number, other than 0, is engaged.
+    engagement: int = 0
+    # The band to each other combatant, and -1 or 1 when halfway to the next.
+    ranges: dict[Who, tuple[int, int]] = {}
+    last_target: Who = ""
+    last_weapon: str = ""
+
+    @property
+    def traits(self) -> Traits:
+        return KINDS[self.kind]
+
+    @property
+    def features(self) -> tuple[Feature, ...]:
+        return self.talents + self.abilities
+
+    @property
+    def in_the_party(self) -> bool:
+        return self.traits.is_player and self.side == "pc"
+
+
+class Slot(Value, frozen=True):
+    side: str
+    success: int
+    advantage: int
+    roller: Who
+    # Who took it last, and in which round: so a new round changes no slot.
+    taken: Who = ""
+    round: int = 0
+
+
+class Turn(Value, frozen=True):
+    action: bool = False
+    maneuvers: int = 0
+    free_used: bool = False
+    strained: bool = False
+    bought: int = 0
+
+
+class Hit(Value, frozen=True, kw_only=True):
+    """One hit, with enough of what went before it for a parry to take part of it back."""
+
+    target: Who
+    weapon: Weapon
+    damage: int
+    soak: int
+    track: str = "wounds"
+    before: int = 0
+    owed_before: int = 0
+    interrupted: tuple[Effect, ...] = ()
+    melee: bool = False
+    critical: bool = False
+    parried: bool = False
+
+    @property
+    def dealt(self) -> int:
+        return max(0, self.damage - self.soak)
+
+
+class Roll(Value, frozen=True, kw_only=True):
+    """A check, and what is left of it while it is open: symbols to spend, and hits to answer."""
+
+    who: Who
+    pool: str = ""
+    automatic: str = ""
+    success: int = 0
+    advantage: int = 0
+    triumph: int = 0
+    despair: int = 0
+    secret: bool = False
+
+    open: bool = False
+    # One letter for each symbol not yet spent.
+    left: str = ""
+    spent: tuple[str, ...] = ()
+    targets: tuple[Who, ...] = ()
+    weapons: tuple[Weapon, ...] = ()
+    hits: tuple[Hit, ...] = ()
+    autofire: bool = False
+    stun: bool = False
+    called: bool = False
+
+    @property
+    def target(self) -> str:
+        """Whoever was hit first, or else aimed at; or nobody."""
+        if self.hits:
+            return self.hits[0].target
+        return self.targets[0] if self.targets else ""
+
+
+class Guided(Value, frozen=True):
+    who: Who
+    target: Who
+    weapon: Weapon
+
+
+class State(Fight[Combatant], frozen=True, kw_only=True):
+    house: House = House()
+    slots: tuple[Slot, ...] = ()
+    slot: int = 0
+    turn: Turn = Turn()
+    # Those that are open, one for each owner, and at the end the latest, open or not.
+    rolls: tuple[Roll, ...] = ()
+    story_points: tuple[int, int] = (0, 1)
+    # Who has passed a boost on to the next ally to make a check, once for each boost.
+    passed_boosts: tuple[Who, ...] = ()
+    guided: tuple[Guided, ...] = ()
+
+    @property
+    def setting(self) -> Setting:
+        return self.house.setting
+
+    @property
+    def roll(self) -> Roll | None:
+        """The latest."""
+        return self.rolls[-1] if self.rolls else None
+
+    def taker(self, at: int) -> str:
+        """Who has taken a slot in this round, or ""."""
+        slot = self.slots[at]
+        return slot.taken if slot.round == self.round else ""
+
+
+Draft = draft.Draft[State, Combatant]
+Words = words.Words[State, Combatant]

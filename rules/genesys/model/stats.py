@@ -1,0 +1,152 @@
+"""Values that follow from a combatant's sheet and the effects on it."""
+
+import re
+from functools import lru_cache
+
+from rules.core.names import closest, one_line
+from rules.core.refusal import Refusal
+from rules.genesys.model.modifier import Flag
+from rules.genesys.model.rows import Knack
+from rules.genesys.model.setting import STANDARD, Setting
+from rules.genesys.model.state import CHARACTERISTICS, WEAR, Combatant, Weapon
+
+UNARMED = Weapon(name="Unarmed", skill="Brawl", damage=0, adds_brawn=True, crit=5, qualities={"Knockdown": 0})
+_KNOWN = {skill.lower(): skill for skill in STANDARD.skills}
+
+
+@lru_cache(maxsize=1024)
+def skill_name(text: str) -> str:
+    """One spelling for `ranged: light`, `Ranged-Light` and `Ranged (Light)`."""
+    name = one_line(text)
+    parts = re.fullmatch(r"([^:(\[]+?) ?[:(\[] ?([^)\]]+?) ?[)\]]?", name)
+    parts = parts or re.fullmatch(r"(?i)(melee|ranged)[ -]+(light|heavy)", name)
+    if parts:
+        return f"{skill_name(parts[1])} ({parts[2].title()})"
+    return _KNOWN.get(name.lower()) or (name.title() if name.islower() or name.isupper() else name)
+
+
+@lru_cache(maxsize=1024)
+def base_skill(skill: str) -> str:
+    return skill.partition(" (")[0]
+
+
+@lru_cache(maxsize=1024)
+def standard_stat(skill: str) -> str | None:
+    """The characteristic of a skill that the rules list, or that names its own, as `Lightsaber (Agility)` does."""
+    named = skill.partition(" (")[2].rstrip(")").lower()
+    return named if named in CHARACTERISTICS else STANDARD.skills.get(base_skill(skill))
+
+
+def stat_of(setting: Setting, combatant: Combatant, skill: str) -> str:
+    stat = combatant.skill_stats.get(skill) or setting.skills.get(skill) or standard_stat(skill)
+    if stat is None:
+        near = closest(skill, setting.skills)
+        hint = f"Did you mean {near}? If not, name" if near else "Name"
+        raise Refusal(f'There is no skill "{skill}". {hint} its characteristic: house skill="{skill}:cunning".')
+    return stat
+
+
+def changed_by_effects(combatant: Combatant, stat: str) -> int:
+    """Features are not asked: a stat block has them counted in already."""
+    change = 0
+    for effect in combatant.effects:
+        for modifier in effect.modifiers:
+            if modifier.stat == stat and modifier.at == "sheet" and modifier.how == "add":
+                change += modifier.amount
+    return change
+
+
+def characteristic(combatant: Combatant, stat: str) -> int:
+    value: int = getattr(combatant, stat)
+    change = changed_by_effects(combatant, stat) if combatant.effects else 0
+    return max(1, value + change) if change else value
+
+
+def rank(combatant: Combatant, skill: str) -> int:
+    """Plain Ranged, Melee or Knowledge also serves for its kinds."""
+    listed = combatant.skills.get(skill)
+    if listed is None:
+        listed = combatant.skills.get(base_skill(skill))
+    if listed is None:
+        return 0
+    return max(0, min(5, combatant.members - 1)) if combatant.traits.is_group else listed
+
+
+def flagged(combatant: Combatant, flag: Flag) -> str:
+    """The source of the first effect with this flag, or ""."""
+    for effect in combatant.effects:
+        if flag in effect.flags:
+            return effect.name
+    return ""
+
+
+def conditions(combatant: Combatant) -> list[str]:
+    return list(dict.fromkeys(effect.condition for effect in combatant.effects if effect.condition))
+
+
+def has(combatant: Combatant, condition: str) -> bool:
+    return condition in [effect.condition for effect in combatant.effects]
+
+
+def wound_threshold(combatant: Combatant) -> int:
+    return combatant.wound_threshold * combatant.count
+
+
+def base_damage(combatant: Combatant, weapon: Weapon) -> int:
+    return (weapon.damage or 0) + (characteristic(combatant, "brawn") if weapon.adds_brawn else 0)
+
+
+def is_melee(weapon: Weapon) -> bool:
+    skill = base_skill(weapon.skill)
+    if skill in ("Ranged", "Gunnery"):
+        return False
+    return skill in ("Brawl", "Melee", "Lightsaber") or weapon.range == "engaged"
+
+
+def room(target: Combatant, track: str) -> int:
+    """The most damage that leaves the target standing."""
+    if track == "strain" and target.traits.has_strain:
+        return target.strain_threshold - target.strain
+    return wound_threshold(target) - target.wounds
+
+
+def is_usable(combatant: Combatant, weapon: Weapon) -> bool:
+    return not weapon.dropped and combatant.wear.get(weapon.name, 0) < WEAR.index("major")
+
+
+def defense(setting: Setting, combatant: Combatant) -> tuple[int, int]:
+    """Melee and ranged."""
+    found = {"melee defense": combatant.defense[0], "ranged defense": combatant.defense[1]}
+    added = dict.fromkeys(found, 0)
+    for effect in combatant.effects:
+        if "no defense" in effect.flags:
+            return 0, 0
+        for modifier in effect.modifiers:
+            if modifier.stat in found and modifier.how == "at least":
+                found[modifier.stat] = max(found[modifier.stat], modifier.amount)
+            elif modifier.stat in found:
+                added[modifier.stat] += modifier.amount
+    for weapon in combatant.weapons:
+        for name, rating in weapon.qualities.items():
+            quality = setting.qualities.get(name)
+            for modifier in quality.modifiers if quality else ():
+                if modifier.stat not in found:
+                    continue
+                if combatant.defense_counted:
+                    added[modifier.stat] -= modifier.amount * rating
+                if is_usable(combatant, weapon):
+                    added[modifier.stat] += modifier.amount * rating
+    melee, ranged = [max(0, found[stat] + added[stat]) for stat in found]
+    return melee, ranged
+
+
+def quality_that(setting: Setting, weapon: Weapon, does: Knack) -> str:
+    """The name of the weapon's quality that does this, or ""."""
+    for name in weapon.qualities:
+        if (quality := setting.qualities.get(name)) and quality.does == does:
+            return name
+    return ""
+
+
+def rating_that(setting: Setting, weapon: Weapon, does: Knack) -> int:
+    return weapon.qualities.get(quality_that(setting, weapon, does), 0)

@@ -1,0 +1,176 @@
+"""Wounds and strain, and who is left standing."""
+
+from msgspec.structs import replace
+
+from rules.core.facts import Died, Fact, Harmed
+from rules.core.names import counted
+from rules.core.state import Who
+from rules.genesys.model import effects, moments
+from rules.genesys.model.modifier import Effect, Moment
+from rules.genesys.model.moments import Situation
+from rules.genesys.model.state import Combatant, Draft
+from rules.genesys.model.stats import flagged, wound_threshold
+
+_MOST_WOUNDS = 9999
+# Someone who is bleeding out takes a critical for every so many wounds past the threshold.
+_WOUNDS_PER_CRITICAL = 5
+
+
+class Fell(Fact, frozen=True):
+    TONE = "fall"
+    who: Who
+    defeated: bool = False
+
+    def words(self) -> str:
+        return f"{self.who} is {'defeated' if self.defeated else 'incapacitated'}"
+
+
+class MembersFell(Fact, frozen=True):
+    SAYS = "{who}: {fallen} down, {left} left"
+    TONE = "fall"
+    who: Who
+    fallen: int
+    left: int
+
+
+class CameBack(Fact, frozen=True):
+    SAYS = "{who} is back in the fight"
+    who: Who
+
+
+class CriticalsOwed(Fact, frozen=True):
+    who: Who
+    count: int
+
+    def words(self) -> str:
+        return f"{self.who} is owed {counted(self.count, 'critical roll')}"
+
+
+class Recovered(Fact, frozen=True):
+    who: Who
+    amount: int
+    track: str
+
+    def words(self) -> str:
+        what = counted(self.amount, "wound") if self.track == "wounds" else f"{self.amount} strain"
+        return f"{self.who} recovers {what}"
+
+
+def standing(combatant: Combatant) -> tuple[int, str]:
+    """How many members are left, and whether the combatant is up. A threshold must be exceeded, not just reached."""
+    members = 1
+    if combatant.traits.is_group:
+        fallen = max(0, combatant.wounds - 1) // combatant.wound_threshold
+        members = max(0, combatant.count - fallen)
+    if combatant.state == "dead":
+        return members, "dead"
+    exhausted = combatant.traits.has_strain and combatant.strain > combatant.strain_threshold
+    return members, "out" if exhausted or combatant.wounds > wound_threshold(combatant) else "up"
+
+
+def restated(combatant: Combatant) -> Combatant:
+    members, state = standing(combatant)
+    return replace(combatant, members=members, state=state)
+
+
+def restate(draft: Draft, who: str) -> None:
+    before = draft[who]
+    members, state = standing(before)
+    if (members, state) == (before.members, before.state):
+        return
+    draft.change(who, members=members, state=state)
+    if state != before.state and state == "up":
+        draft.announce(CameBack(who))
+    elif state != before.state:
+        draft.announce(Fell(who, defeated=not before.traits.has_strain))
+    elif members < before.members:
+        draft.announce(MembersFell(who, before.members - members, members))
+
+
+def kill(draft: Draft, who: str) -> None:
+    draft.change(who, state="dead", owed=())
+    draft.announce(Died(who))
+
+
+def owe(draft: Draft, who: str, modifier: int = 0, count: int = 1) -> None:
+    draft.change(who, owed=draft[who].owed + (modifier,) * count)
+    draft.announce(CriticalsOwed(who, count))
+
+
+def most_wounds(combatant: Combatant) -> int:
+    return 2 * wound_threshold(combatant) if combatant.traits.has_strain else _MOST_WOUNDS
+
+
+def track_for(combatant: Combatant, track: str) -> str:
+    """Rivals and minions take strain as wounds."""
+    return track if combatant.traits.has_strain else "wounds"
+
+
+def suffer(draft: Draft, harm: Harmed, critical: int = 0) -> None:
+    """Take wounds or strain that soak has had its say on. `critical` goes on a roll that it makes owed."""
+    who, before = harm.who, draft[harm.who]
+    track = track_for(before, harm.track)
+    draft.announce(replace(harm, track=track))
+    if track == "strain":
+        draft.change(who, strain=before.strain + harm.amount)
+    else:
+        draft.change(who, wounds=max(before.wounds, min(most_wounds(before), before.wounds + harm.amount)))
+    restate(draft, who)
+    if track == "wounds" and before.traits.has_strain and before.state != "dead":
+        _owe_for_crossing(draft, before, critical)
+
+
+def _owe_for_crossing(draft: Draft, before: Combatant, critical: int) -> None:
+    threshold = wound_threshold(before)
+    was_over, is_over = max(0, before.wounds - threshold), max(0, draft[before.name].wounds - threshold)
+    if is_over and not was_over:
+        owe(draft, before.name, critical)
+    more = is_over // _WOUNDS_PER_CRITICAL - was_over // _WOUNDS_PER_CRITICAL
+    if more and flagged(before, "bleeding"):
+        owe(draft, before.name, count=more)
+
+
+def hurt(draft: Draft, harm: Harmed, soak: int, critical: int = 0) -> tuple[Effect, ...]:
+    """Damage through soak. Returns the effects, such as an aim, that it interrupted."""
+    dealt = max(0, harm.amount - soak)
+    terms = (*(harm.terms or [("", harm.amount, "")]), ("−", soak, "soak"))
+    suffer(draft, replace(harm, amount=dealt, terms=terms), critical)
+    return effects.trigger(draft, harm.who, "damage") if dealt else ()
+
+
+def recover(draft: Draft, who: str, amount: int, track: str) -> None:
+    track = track_for(draft[who], track)
+    taken: int = getattr(draft[who], track)
+    healed = min(amount, taken)
+    draft.change(who, **{track: taken - healed})
+    draft.log(Recovered(who, healed, track), public=draft.in_party(who))
+    restate(draft, who)
+
+
+def suffer_at(draft: Draft, who: str, at: Moment) -> None:
+    """Take what burns, bleeds or wearies someone at this moment."""
+    for effect in draft[who].effects:
+        for each in moments.applying(
+            Situation(draft.state, draft[who]), at, effect.modifiers, effect.name, effect.rank
+        ):
+            harm = Harmed(who, each.amount, each.modifier.stat, "lasting", cause=effect.name)
+            if "soaked" in effect.flags and harm.track == "wounds":
+                hurt(draft, replace(harm, by=effect.by), draft[who].soak)
+                continue
+            suffer(draft, harm)
+            if harm.track == "wounds":
+                effects.trigger(draft, who, "damage")
+
+
+def why_no_strain(combatant: Combatant) -> str:
+    """Why the combatant cannot choose to suffer strain, or ""."""
+    if not combatant.traits.chooses_strain:
+        return f"{combatant.traits.label}s cannot choose to suffer strain"
+    source = flagged(combatant, "no strain")
+    return source and f"{source} rules out choosing to suffer strain"
+
+
+def pay_strain(draft: Draft, who: str, amount: int, cause: str, advice: str = "") -> None:
+    if why := why_no_strain(draft[who]):
+        draft.forbid(f"{who} cannot pay {amount} strain for {cause}: {why}.{advice}")
+    suffer(draft, Harmed(who, amount, "strain", "paid", cause=cause))

@@ -1,0 +1,69 @@
+"""A Genesys fight as the players may see it."""
+
+from msgspec.structs import replace
+
+from rules.core.roster import health_word, visible
+from rules.genesys.model import stats
+from rules.genesys.model.effects import plain_to_see
+from rules.genesys.model.modifier import Effect
+from rules.genesys.model.setting import Setting
+from rules.genesys.model.state import Combatant, Roll, State
+from rules.genesys.sheets import report
+
+
+def _seen(setting: Setting, combatant: Combatant, shown: dict[str, Combatant]) -> Combatant:
+    ranges = {name: apart for name, apart in combatant.ranges.items() if name in shown}
+    if combatant.side == "pc":
+        effects = tuple(replace(effect, by="") for effect in combatant.effects)
+        return replace(combatant, notes="", description="", last_target="", ranges=ranges, effects=effects)
+    # Built up from nothing, so that a field that is added later stays private.
+    return Combatant(
+        name=combatant.name,
+        side=combatant.side,
+        state=combatant.state,
+        kind="minion" if combatant.traits.is_group else "rival",
+        members=combatant.members,
+        count=combatant.members or 1,
+        veiled=health_word(combatant.state, *report.hurt(combatant)),
+        effects=tuple(
+            Effect(name=name, condition=name) for name in stats.conditions(combatant) if plain_to_see(setting, name)
+        ),
+        initiative=((0, 0),) * len(combatant.initiative),
+        engagement=combatant.engagement,
+        ranges=ranges,
+    )
+
+
+def _seen_roll(roll: Roll, shown: dict[str, Combatant]) -> Roll | None:
+    if roll.secret or any(name not in shown for name in (roll.who, *(hit.target for hit in roll.hits))):
+        return None
+    targets = tuple(name for name in roll.targets if name in shown)
+    if shown[roll.who].side != "pc":
+        return replace(roll, pool="", automatic="", weapons=(), hits=(), spent=(), targets=targets)
+    # A hit keeps only whether it got through.
+    hits = tuple(
+        replace(hit, damage=min(1, hit.dealt), soak=0, before=0, owed_before=0, interrupted=()) for hit in roll.hits
+    )
+    return replace(roll, pool="", targets=targets, hits=hits)
+
+
+def redact(state: State) -> State:
+    shown = visible(state)
+    unseen = state.combatants.keys() - shown.keys()
+    kept = [at for at, slot in enumerate(state.slots) if slot.roller not in unseen]
+    slots = tuple(
+        replace(slot, success=0, advantage=0, roller="", taken=slot.taken if slot.taken in shown else "")
+        for slot in map(state.slots.__getitem__, kept)
+    )
+    return State(
+        round=state.round,
+        outcome=state.outcome,
+        active=state.active if state.active in shown else None,
+        acted=tuple(name for name in state.acted if name in shown),
+        combatants={name: _seen(state.setting, combatant, shown) for name, combatant in shown.items()},
+        slots=slots,
+        slot=max(0, min(len(slots) - 1, sum(at < state.slot for at in kept))),
+        turn=state.turn if state.active in shown else State().turn,
+        rolls=tuple(filter(None, (_seen_roll(roll, shown) for roll in state.rolls))),
+        story_points=state.story_points,
+    )

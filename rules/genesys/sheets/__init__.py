@@ -1,0 +1,1 @@
+"""Stat blocks: reading, correcting and reporting them, and house rules."""

@@ -1,0 +1,79 @@
+"""Giving someone a weapon, and changing it."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from rules.core.draft import Command
+from rules.core.facts import Fact
+from rules.core.names import pick, whole
+from rules.core.state import Who
+from rules.genesys.model import stats
+from rules.genesys.model.state import BANDS, Draft, Weapon
+from rules.genesys.sheets import notation
+
+WEAPON_OPTIONS = ("skill", "damage", "crit", "range", "qualities", "hands")
+
+
+class Armed(Fact, frozen=True):
+    who: Who
+    weapon: Weapon
+
+    def words(self) -> str:
+        return f"{self.who} has {self.weapon.name}"
+
+    def detail(self) -> str:
+        return notation.write_weapon(self.weapon)
+
+
+class Disarmed(Fact, frozen=True):
+    SAYS = "{who} no longer has {weapon}"
+    who: Who
+    weapon: str
+
+
+class Arm(Command, frozen=True):
+    """Give a weapon, change the one of that name, or take it away."""
+
+    who: str
+    name: str
+    options: dict[str, str]
+    remove: bool = False
+
+    def resolve(self, draft: Draft) -> None:
+        owner = draft[self.who]
+        old = next((weapon for weapon in owner.weapons if weapon.name.lower() == self.name.lower()), None)
+        if self.remove:
+            name = pick(self.name, (weapon.name for weapon in owner.weapons), "weapon")
+            draft.change(self.who, weapons=tuple(weapon for weapon in owner.weapons if weapon.name != name))
+            draft.log(Disarmed(self.who, name))
+            return
+        weapon = self._filled(old or Weapon(name=self.name))
+        stats.stat_of(draft.state.setting, owner, weapon.skill)
+        for doubt in notation.doubtful_qualities(weapon.qualities):
+            draft.warn(doubt)
+        draft.change(
+            self.who,
+            weapons=tuple(weapon if w is old else w for w in owner.weapons) if old else (*owner.weapons, weapon),
+        )
+        draft.log(Armed(self.who, weapon))
+
+    def _filled(self, weapon: Weapon) -> Weapon:
+        given = self.options
+        readers: dict[str, Callable[[str], object]] = {
+            "skill": stats.skill_name,
+            "damage": lambda text: whole(text, "damage"),
+            "crit": lambda text: 0 if text == "-" else whole(text, "crit", 0, 20),
+            "range": lambda text: pick(text, BANDS, "range"),
+            "qualities": lambda text: notation.read_qualities(notation.split_list(text, ",;")),
+        }
+        values = {key: read(given[key]) for key, read in readers.items() if key in given}
+        if "damage" in given:
+            values["adds_brawn"] = given["damage"].strip().startswith("+")
+        if "hands" in given:
+            values["one_handed"] = whole(given["hands"], "hands", 1, 2) == 1
+        if not weapon.skill:
+            melee = values["range"] == "engaged" if "range" in values else values.get("adds_brawn")
+            skill = values.setdefault("skill", "Melee" if melee else "Ranged")
+            values.setdefault("range", notation.usual_range(str(skill)))
+        return replace(weapon, **values)

@@ -1,0 +1,181 @@
+"""Making and correcting a combatant's sheet from the text of options."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from rules.core import limits
+from rules.core.draft import Command
+from rules.core.names import closest, no_such_field, pick, safe_text, unused, whole, yes_or_no
+from rules.core.refusal import Refusal
+from rules.core.roster import Add, Corrected
+from rules.genesys.model import stats, tracks
+from rules.genesys.model.kinds import KINDS
+from rules.genesys.model.setting import STANDARD, Setting
+from rules.genesys.model.state import CHARACTERISTICS, Combatant, Draft, Weapon
+from rules.genesys.sheets import notation
+
+NUMBERS = {stat: (stat, 0, 10) for stat in CHARACTERISTICS} | {
+    "wounds": ("wound_threshold", 1, limits.NUMBER),
+    "strain": ("strain_threshold", 1, limits.NUMBER),
+    "soak": ("soak", 0, limits.NUMBER),
+    "count": ("count", 1, limits.GROUP),
+    "silhouette": ("silhouette", 0, 10),
+}
+CHOICES = {"kind": tuple(KINDS), "side": ("pc", "npc"), "state": ("up", "out", "dead")}
+_FEATURES = ("talents", "abilities")
+OPTIONS = (
+    "kind",
+    "side",
+    *NUMBERS,
+    "defense",
+    "defense_counted",
+    "skills",
+    "weapons",
+    *_FEATURES,
+    "gear",
+    "notes",
+    "description",
+)
+CURRENT = ("wounds_now", "strain_now", "state")
+
+
+def sheet(combatant: Combatant) -> dict[str, str]:
+    """The options that `edited` would make this sheet from."""
+    return {
+        "kind": combatant.kind,
+        "side": combatant.side,
+        **{option: str(getattr(combatant, field)) for option, (field, _, _) in NUMBERS.items()},
+        "defense": "{}/{}".format(*combatant.defense),
+        "defense_counted": "yes" if combatant.defense_counted else "",
+        "skills": notation.write_skills(combatant),
+        "weapons": "\n".join(map(notation.write_weapon, combatant.weapons)),
+        "talents": _written(tuple(talent.written for talent in combatant.talents)),
+        "abilities": _written(tuple(ability.written for ability in combatant.abilities)),
+        "gear": _written(combatant.gear),
+        "notes": combatant.notes,
+        "description": combatant.description,
+    }
+
+
+def _written(items: tuple[str, ...]) -> str:
+    """A lone item with a comma in it ends in a bar, so that it is read back as one."""
+    return " | ".join(items) + (" |" if len(items) == 1 and "," in items[0] else "")
+
+
+def _items(text: str) -> tuple[str, ...]:
+    """Commas part a list, unless it has bars: then its items may hold commas, as descriptions do."""
+    if "|" in text or ": " in text:
+        return tuple(filter(None, (" ".join(item.split()) for item in text.split("|"))))
+    return tuple(notation.split_list(text))
+
+
+def _weapons(combatant: Combatant, text: str) -> tuple[Weapon, ...]:
+    """A weapon that is written as before keeps its ammunition and notes."""
+    before = {notation.write_weapon(weapon): weapon for weapon in combatant.weapons}
+    weapons: list[Weapon] = []
+    for item in notation.split_weapons(text):
+        weapon = before.get(item) or notation.read_weapon(item)
+        weapons.append(replace(weapon, name=unused(weapon.name, (other.name for other in weapons))))
+    return tuple(weapons)
+
+
+def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
+    """An empty soak is Brawn, and an empty side follows from the kind."""
+    values: dict[str, object] = {}
+    for option, text in options.items():
+        if option == "soak" and not text:
+            continue
+        if option == "side" and not text:
+            values["side"] = ""
+        elif option in NUMBERS:
+            field, low, high = NUMBERS[option]
+            values[field] = whole(text, option, low, high)
+        elif option in _FEATURES:
+            values[option] = tuple(map(notation.read_feature, _items(safe_text(text))))
+        elif option == "gear":
+            values[option] = _items(safe_text(text))
+        elif option in CHOICES:
+            values[option] = pick(text, CHOICES[option], option)
+        elif option == "defense":
+            melee, slash, ranged = text.strip(" |").replace("|", "/").partition("/")
+            values[option] = (
+                whole(melee, "melee defense", 0, 20),
+                whole(ranged if slash else melee, "ranged defense", 0, 20),
+            )
+        elif option == "defense_counted":
+            values[option] = yes_or_no(text or "no", option)
+        elif option == "skills":
+            values["skills"], values["skill_stats"] = notation.read_skills(text.replace("|", ","))
+        elif option == "weapons":
+            values[option] = _weapons(combatant, text)
+        elif option in ("wounds_now", "strain_now"):
+            values[option.removesuffix("_now")] = whole(text, option)
+        elif option in ("notes", "description"):
+            values[option] = safe_text(text)
+        else:
+            raise no_such_field(option, OPTIONS)
+    combatant = replace(combatant, **values)
+    if options.get("soak") == "":
+        combatant = replace(combatant, soak=combatant.brawn)
+    if not combatant.traits.is_group and combatant.count != 1:
+        if "count" in options:
+            raise Refusal("Only minions come in groups. Set count to 1, or make it a minion.")
+        combatant = replace(combatant, count=1)
+    side = combatant.side or ("pc" if combatant.traits.is_player else "npc")
+    return tracks.restated(replace(combatant, side=side))
+
+
+def created(name: str, options: Mapping[str, str]) -> Combatant:
+    return edited(Combatant(name=name), {"soak": "", **options})
+
+
+def require_known_skills(combatant: Combatant, setting: Setting) -> None:
+    """A skill one letter away from a known one is a typing mistake. Any other is asked about when it is rolled."""
+    for skill in combatant.skills:
+        known = skill in combatant.skill_stats or skill in setting.skills or stats.standard_stat(skill)
+        if not known and (near := closest(skill, STANDARD.skills, 0.8)):
+            raise Refusal(f'There is no skill "{skill}". Did you mean {near}? Your own is written {skill}/cunning.')
+
+
+class Edit(Command, frozen=True):
+    who: str
+    options: dict[str, str]
+
+    def resolve(self, draft: Draft) -> None:
+        if not self.options:
+            raise Refusal("Say what to change, as in soak=4.")
+        before = draft[self.who]
+        after = draft.combatants[self.who] = edited(before, self.options)
+        if "skills" in self.options:
+            require_known_skills(
+                replace(after, skills={s: 1 for s in after.skills if s not in before.skills}), draft.state.setting
+            )
+        if after.side != before.side:
+            draft.set(
+                slots=tuple(replace(s, side=after.side) if s.roller == self.who else s for s in draft.state.slots)
+            )
+        draft.log(Corrected(self.who, self.options))
+
+
+class Split(Command, frozen=True):
+    """Make a new group of some members. The wounded one stays with the old group."""
+
+    who: str
+    members: int
+    name: str = ""
+
+    def resolve(self, draft: Draft) -> None:
+        group = draft[self.who]
+        if not group.traits.is_group or not 0 < self.members < group.members:
+            raise Refusal(f"Only a minion group splits, and some must stay: {group.name} has {group.members} standing.")
+        name = self.name or unused(group.name, draft.combatants)
+        draft.change(self.who, count=group.count - self.members, members=group.members - self.members)
+        new = replace(
+            group, name=name, count=self.members, members=self.members, wounds=0, initiative=group.initiative[:1]
+        )
+        Add((new,)).resolve(draft)
+        for other, apart in group.ranges.items():
+            draft.change(other, ranges={**draft[other].ranges, name: apart})
+        if self.who in draft.state.acted:
+            draft.set(acted=(*draft.state.acted, name))

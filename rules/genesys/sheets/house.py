@@ -1,0 +1,105 @@
+"""House rules. They are part of the state, so a fight keeps the ones that it was played with."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+
+from msgspec import ValidationError, convert
+from msgspec.structs import replace
+
+from rules.core.names import pick, valid_name, whole, yes_or_no
+from rules.core.refusal import Refusal
+from rules.genesys.dice.notation import read_changes
+from rules.genesys.model.modifier import Effect
+from rules.genesys.model.rows import InjuryRow
+from rules.genesys.model.setting import STANDARD, House, with_effects_in_full
+from rules.genesys.model.state import CHARACTERISTICS
+from rules.genesys.model.stats import skill_name
+from rules.genesys.sheets.notation import split_list
+
+KEYS = ("engaged_ranged", "guarded_vs_ranged", "defense_cap", "skill", "skills", "criticals")
+
+
+def _span(row: InjuryRow) -> str:
+    return f"{row.name} ({row.low}{'+' if row.high is None else f'-{row.high}'})"
+
+
+def _checked(effect: Effect) -> Effect:
+    modifiers = tuple(replace(modifier, dice=read_changes(modifier.dice)) for modifier in effect.modifiers)
+    return replace(effect, modifiers=modifiers)
+
+
+def _row(written: object, number: int) -> InjuryRow:
+    """`like = "Stunned"` takes everything from a standard row that this one does not say itself."""
+    standard = {row.name: row for row in STANDARD.criticals}
+    try:
+        fields = convert(with_effects_in_full(written), dict[str, object])
+        like = fields.pop("like", None)
+        model = standard[pick(str(like), standard, "injury")] if like else None
+        row = convert({"name": model.name, **fields} if model else fields, InjuryRow, strict=False)
+    except ValidationError as error:
+        raise Refusal(f"Row {number} of the critical table: {error}.") from None
+    if model:
+        row = replace(model, **{key: getattr(row, key) for key in {*fields, "high"}})
+    if row.condition:
+        row = replace(row, condition=pick(row.condition, STANDARD.conditions, "condition"))
+    if row.effect:
+        row = replace(row, effect=_checked(row.effect))
+    whole(str(row.severity), f"the severity of {row.name}", 0, 5)
+    whole(str(row.strain), f"the strain of {row.name}")
+    return replace(row, name=valid_name(row.name))
+
+
+def critical_table(written: object) -> tuple[InjuryRow, ...]:
+    if written == "standard":
+        return ()
+    if not isinstance(written, list) or not written:
+        raise Refusal("A critical table comes from a file, as [[criticals]] rows; criticals=standard goes back.")
+    rows = sorted((_row(row, number) for number, row in enumerate(written, 1)), key=lambda row: row.low)
+    for row in rows:
+        if row.high is not None and row.high < row.low:
+            raise Refusal(f"In the critical table, {_span(row)} ends before it begins.")
+    if rows[0].low > 1:
+        raise Refusal(f"The critical table has a gap: nothing comes before {_span(rows[0])}.")
+    for one, other in pairwise(rows):
+        if one.high is None or one.high >= other.low:
+            raise Refusal(f"In the critical table, {_span(one)} and {_span(other)} overlap.")
+        if one.high + 1 < other.low:
+            raise Refusal(f"The critical table has a gap between {_span(one)} and {_span(other)}.")
+    if rows[-1].high is not None:
+        raise Refusal(f"The critical table has a gap after {_span(rows[-1])}: leave out the last row's high.")
+    return tuple(rows)
+
+
+def _skills(written: object) -> dict[str, str]:
+    if not isinstance(written, dict):
+        written = dict(item.replace("/", ":").rpartition(":")[::2] for item in split_list(str(written)))
+    if "" in written:
+        raise Refusal('Name each skill with its characteristic, as in "Sailing:cunning".')
+    return {
+        skill_name(name): pick(str(stat).strip(), CHARACTERISTICS, "characteristic") for name, stat in written.items()
+    }
+
+
+def with_rules(house: House, settings: Mapping[str, object]) -> House:
+    for written, value in settings.items():
+        match key := pick(written, KEYS, "house rule"):
+            case "engaged_ranged":
+                house = replace(house, engaged_ranged=pick(str(value), ("sheet", "book"), "reading"))
+            case "guarded_vs_ranged":
+                house = replace(house, guarded_vs_ranged=yes_or_no(str(value), key))
+            case "defense_cap":
+                house = replace(house, defense_cap=whole(str(value), key, 0, 20))
+            case "skill" | "skills":
+                house = replace(house, skills=(house.skills if key == "skill" else {}) | _skills(value))
+            case _:
+                house = replace(house, criticals=critical_table(value))
+    return house
+
+
+def settings(house: House) -> dict[str, str]:
+    return {
+        "engaged_ranged": house.engaged_ranged,
+        "guarded_vs_ranged": str(house.guarded_vs_ranged).lower(),
+        "defense_cap": str(house.defense_cap),
+        "skills": ", ".join(f"{skill}:{stat}" for skill, stat in house.skills.items()),
+    }

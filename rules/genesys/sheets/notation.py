@@ -1,0 +1,147 @@
+"""The parts of a stat block as people write them: lists of skills, qualities and weapons."""
+
+import re
+from collections.abc import Iterable
+
+from rules.core.names import closest, one_line, pick, valid_name, whole
+from rules.genesys.model.setting import STANDARD
+from rules.genesys.model.state import BANDS, CHARACTERISTICS, Combatant, Feature, Weapon
+from rules.genesys.model.stats import skill_name
+
+_DEPTH = {"(": 1, "[": 1, ")": -1, "]": -1}
+_QUALITIES = {re.sub(r"\W", "", name.lower()): name for name in STANDARD.qualities}
+
+
+def split_list(text: str, separators: str = ",\n") -> list[str]:
+    """Split at the separators that stand outside brackets."""
+    items, depth, start = [], 0, 0
+    for at, letter in enumerate(text):
+        depth = max(0, depth + _DEPTH.get(letter, 0))
+        if letter in separators and not depth:
+            items.append(text[start:at])
+            start = at + 1
+    return [item for item in map(one_line, [*items, text[start:]]) if item]
+
+
+def split_weapons(text: str) -> list[str]:
+    """Bars and line ends part weapons. A name may hold a comma, so a comma does only after a bracket."""
+    weapons: list[str] = []
+    for line in split_list(text, "\n|"):
+        pieces = split_list(line, ",")
+        for before, piece in zip(["()", *pieces], pieces, strict=False):
+            weapons.append(piece if before.endswith(")") else f"{weapons.pop()}, {piece}")
+    return weapons
+
+
+def rated(text: str) -> tuple[str, int | None]:
+    found = re.fullmatch(r"(.*?[^\d\s:])[\s:]*(\d{1,9})", text)
+    return (found[1], int(found[2])) if found else (text, None)
+
+
+def read_skills(text: str) -> tuple[dict[str, int], dict[str, str]]:
+    """`Ranged 2, Cool, Sailing/cunning 1` as ranks, and the characteristic of each skill that names one."""
+    ranks, stats = {}, {}
+    for item in split_list(text):
+        name, rank = rated(item)
+        name, slash, stat = name.partition("/")
+        skill = skill_name(valid_name(name))
+        ranks[skill] = 1 if rank is None else whole(str(rank), f"the rank in {skill}", 0, 10)
+        if slash:
+            stats[skill] = pick(stat.strip(), CHARACTERISTICS, "characteristic")
+    return ranks, stats
+
+
+def write_skills(combatant: Combatant) -> str:
+    def written(skill: str, rank: int) -> str:
+        stat = combatant.skill_stats.get(skill)
+        return skill + (f"/{stat}" if stat else "") + ("" if combatant.traits.is_group else f" {rank}")
+
+    return ", ".join(written(skill, rank) for skill, rank in combatant.skills.items())
+
+
+def read_feature(written: str) -> Feature:
+    """`Parry 2`, `Knack for It (Stealth)` or `Night eyes: Sees in the dark.`"""
+    name = re.split(r"[:(\d]", written)[0].strip()
+    number = re.search(r"[0-9]+", written.partition(":")[0])
+    return Feature(name=name, rank=int(number[0][:2]) if number else 1, key=name.lower(), written=written)
+
+
+def read_qualities(items: Iterable[str]) -> dict[str, int]:
+    """A quality with no rating has 0. One that the rules do not list keeps its name."""
+    qualities = {}
+    for item in items:
+        name, rating = rated(one_line(item))
+        known = _QUALITIES.get(re.sub(r"\W", "", name.lower()))
+        if known and STANDARD.qualities[known].rated:
+            qualities[known] = whole(str(1 if rating is None else rating), f"the rating of {known}", 0, 99) or 1
+        elif name.strip("-–— "):
+            qualities[known or valid_name(name)] = 0 if known else min(rating or 0, 99)
+    return qualities
+
+
+def doubtful_qualities(qualities: Iterable[str]) -> list[str]:
+    near = {name: closest(name, STANDARD.qualities, 0.8) for name in qualities if name not in STANDARD.qualities}
+    return [f'The quality "{name}" is kept as text. Did you mean {known}?' for name, known in near.items() if known]
+
+
+def write_qualities(qualities: dict[str, int]) -> str:
+    return ", ".join(f"{name} {rating}" if rating else name for name, rating in qualities.items())
+
+
+def write_damage(weapon: Weapon) -> str:
+    return "" if weapon.damage is None else f"{'+' if weapon.adds_brawn else ''}{weapon.damage}"
+
+
+def write_weapon(weapon: Weapon) -> str:
+    numbers = [
+        f"Damage {write_damage(weapon) or '?'}",
+        f"Critical {'?' if weapon.crit is None else weapon.crit or '-'}",
+    ]
+    qualities = write_qualities(weapon.qualities | ({"One-handed": 0} if weapon.one_handed else {}))
+    parts = [weapon.skill, *numbers, f"Range {weapon.range.title()}", qualities]
+    return f"{weapon.name} ({'; '.join(filter(None, parts))})"
+
+
+def last_bracket(text: str) -> tuple[str, str]:
+    """What stands before the last bracket, and what is in it."""
+    depth = 0
+    for at in range(len(text) - 1, -1, -1) if text.endswith(")") else ():
+        depth += {")": 1, "(": -1}.get(text[at], 0)
+        if not depth:
+            return text[:at].strip(), text[at + 1 : -1]
+    return text, ""
+
+
+def read_weapon(text: str) -> Weapon:
+    """`Sword (Melee; Damage +3; Critical 2; Range [Engaged]; Defensive 1)`. A bare name is a weapon with no numbers."""
+    name, inside = last_bracket(one_line(text).rstrip("."))
+    if not re.search(r"(?i)\b(damage|dam|dmg)\b", inside):
+        return Weapon(name=valid_name(text))
+    skill, damage, crit, band = "", "?", "?", ""
+    qualities: list[str] = []
+    for at, part in enumerate(split_list(inside, ";,")):
+        if found := re.fullmatch(r"(?i)(?:damage|dam|dmg)\b\.?:? ?(.*)", part):
+            damage = re.sub(r"(?i)brawn|\s", "", found[1])
+        elif found := re.fullmatch(r"(?i)crit(?:ical)?\b\.?(?: rating)?:? ?(.*)", part):
+            crit = found[1]
+        elif found := re.fullmatch(rf"(?i)range\b:? ?[\[(]?(\w+)[\])]?|({'|'.join(BANDS)})", part):
+            band = pick(found[1] or found[2], BANDS, "range")
+        elif at == 0:
+            skill = skill_name(part)
+        else:
+            qualities.append(part)
+    known = read_qualities(quality for quality in qualities if quality.lower() != "one-handed")
+    return Weapon(
+        name=valid_name(name),
+        skill=skill,
+        damage=None if damage == "?" else whole(damage, f"the damage of {name}"),
+        adds_brawn=damage.startswith("+"),
+        crit=None if crit == "?" else 0 if crit in ("-", "–", "—") else whole(crit, f"the crit of {name}", 0, 20),
+        range=band or usual_range(skill),
+        qualities=known,
+        one_handed="one-handed" in map(str.lower, qualities),
+    )
+
+
+def usual_range(skill: str) -> str:
+    return "medium" if skill.startswith(("Ranged", "Gunnery")) else "engaged"

@@ -1,0 +1,52 @@
+"""A Genesys fight as JSON."""
+
+from rules.core.game import Json
+from rules.genesys.model import stats
+from rules.genesys.model.state import CHARACTERISTICS, Combatant, State
+
+
+def describe(state: State, combatant: Combatant) -> Json:
+    known = {"conditions": stats.conditions(combatant), "members": combatant.members}
+    if combatant.veiled:
+        return known
+    weapons = [
+        {
+            "name": weapon.name,
+            "skill": weapon.skill,
+            "damage": None if weapon.damage is None else stats.base_damage(combatant, weapon),
+            "crit": weapon.crit,
+            "range": weapon.range,
+            "qualities": weapon.qualities,
+        }
+        for weapon in combatant.weapons
+    ]
+    return known | {
+        "kind": combatant.kind,
+        "wounds": combatant.wounds,
+        "wound_threshold": stats.wound_threshold(combatant),
+        "strain": combatant.strain,
+        "strain_threshold": combatant.strain_threshold if combatant.traits.has_strain else None,
+        "soak": combatant.soak,
+        "defense": list(stats.defense(state.setting, combatant)),
+        "silhouette": combatant.silhouette,
+        "characteristics": {stat: stats.characteristic(combatant, stat) for stat in CHARACTERISTICS},
+        "skills": {skill: stats.rank(combatant, skill) for skill in combatant.skills},
+        "talents": [talent.written for talent in combatant.talents],
+        "weapons": weapons,
+        "crits": [{"name": injury.name, "total": injury.total} for injury in combatant.injuries],
+        "crits_owed": len(combatant.owed),
+    }
+
+
+def report(state: State) -> Json:
+    keys = ("pool", "success", "advantage", "triumph", "despair")
+    return {
+        "slots": [slot.side for slot in state.slots],
+        "slot": state.slot,
+        "story_points": list(state.story_points),
+        "last_roll": state.roll and {key: getattr(state.roll, key) for key in keys},
+    }
+
+
+def hurt(combatant: Combatant) -> tuple[int, int]:
+    return combatant.wounds, stats.wound_threshold(combatant)

@@ -1,0 +1,52 @@
+"""The script words that make and correct stat blocks."""
+
+from rules.core.draft import Command
+from rules.core.roster import Add
+from rules.core.stock import copies, from_library
+from rules.core.verbs import Verbs
+from rules.genesys.model.kinds import KINDS
+from rules.genesys.model.state import Combatant, State, Words
+from rules.genesys.sheets import arming, editing
+
+verb = Verbs[State, Combatant]()
+
+
+@verb(
+    'add pc|minion|rival|nemesis NAME [brawn= ... skills="Ranged 2"] · add "IN THE LIBRARY" [count=N] [as NAME]',
+    "Bring in a new combatant, or one from the library. count= makes a minion group, or numbered copies of others.",
+)
+def _add(words: Words) -> Command:
+    words.expect(KINDS)
+    kind = words.text("kind").lower() if words.peek().lower() in KINDS and not words.plain[0].quoted else ""
+    stock = None if kind else from_library(words)
+    name = stock.name if stock else words.name()
+    count = words.option("count")
+    options = words.given(option for option in editing.OPTIONS if option != "count")
+    combatant = editing.edited(stock, options) if stock else editing.created(name, {"kind": kind} | options)
+    if kind:
+        editing.require_known_skills(combatant, words.state.setting)
+    if combatant.traits.is_group:
+        return Add(copies(words, editing.edited(combatant, {"count": count} if count else {}), None))
+    return Add(copies(words, combatant, count))
+
+
+@verb(
+    "weapon WHO NAME skill= damage=7|+2 crit= range= [qualities= hands=1]",
+    "Give a weapon, or change it. `remove=yes` takes it away.",
+)
+def _weapon(words: Words) -> Command:
+    who = words.who()
+    words.expect(weapon.name for weapon in words.state.combatants[who].weapons)
+    return arming.Arm(who, words.name(), words.given(arming.WEAPON_OPTIONS), bool(words.setting("remove", ["yes"])))
+
+
+verb.add(
+    "edit WHO KEY=VALUE...",
+    "Correct any value: those of `add`, and wounds_now, strain_now and state.",
+    lambda words: editing.Edit(words.who(), words.given(editing.OPTIONS + editing.CURRENT)),
+)
+
+
+@verb("split WHO N [as NAME]", "Make N members of a minion group a group of their own.")
+def _split(words: Words) -> Command:
+    return editing.Split(words.who(), words.number("number of members", 1), words.name() if words.take("as") else "")

@@ -1,0 +1,1 @@
+"""A turn: initiative, maneuvers, checks, conditions, ranges and story points."""

@@ -1,0 +1,29 @@
+"""Conditions that the GM puts on and takes off."""
+
+from rules.core.draft import Command
+from rules.core.facts import ConditionEnded
+from rules.core.refusal import Refusal
+from rules.genesys.model import effects
+from rules.genesys.model.modifier import Effect
+from rules.genesys.model.state import Draft
+
+
+class Inflict(Command, frozen=True):
+    """Put a condition, known or made up, on anyone."""
+
+    who: tuple[str, ...]
+    effect: Effect
+
+    def resolve(self, draft: Draft) -> None:
+        for name in self.who:
+            effects.afflict(draft, name, self.effect)
+
+
+class Clear(Command, frozen=True):
+    who: str
+    name: str
+
+    def resolve(self, draft: Draft) -> None:
+        if not effects.drop(draft, self.who, lambda effect: self.name in (effect.condition, effect.name)):
+            raise Refusal(f"{self.who} is not {self.name}.")
+        draft.log(ConditionEnded(self.who, self.name), public=effects.is_public(draft, self.who, self.name))

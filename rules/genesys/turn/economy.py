@@ -1,0 +1,92 @@
+"""What a turn allows: one action, and two maneuvers of which the first is free."""
+
+from msgspec.structs import replace
+
+from rules.core.refusal import Refusal
+from rules.genesys.model import effects, tracks
+from rules.genesys.model.modifier import Flag
+from rules.genesys.model.state import Combatant, Draft, State
+from rules.genesys.model.stats import flagged
+
+
+def _hindrance(combatant: Combatant, flag: Flag) -> str:
+    """Such as "they are immobilized (Ensnare, 1 turn)", or ""."""
+    for effect in combatant.effects:
+        if flag in effect.flags:
+            source = "" if effect.name == effect.condition else effect.name
+            why = ", ".join(filter(None, [source, effects.time_left(effect)]))
+            return f"they are {effect.condition or 'hindered'}" + (f" ({why})" if why else "")
+    return ""
+
+
+def require_up(draft: Draft, who: str, doing: str) -> None:
+    if draft[who].state != "up":
+        draft.forbid(f"{who} cannot {doing}: they are {draft[who].state}.")
+
+
+def can_act(state: State, who: Combatant) -> bool:
+    return not state.turn.action and not flagged(who, "no action")
+
+
+def use_action(draft: Draft, who: str, doing: str) -> None:
+    require_up(draft, who, doing)
+    if why := _hindrance(draft[who], "no action"):
+        draft.forbid(f"{who} cannot {doing}: {why}.")
+    if draft.state.active != who:
+        draft.forbid(f"{who} cannot {doing}: it is not their turn.")
+        return
+    if draft.state.turn.action:
+        draft.forbid(f"{who} cannot {doing}: this turn's action is used. `next` ends the turn.")
+    draft.set(turn=replace(draft.state.turn, action=True))
+
+
+def after_action(draft: Draft, who: str) -> None:
+    effects.trigger(draft, who, "action")
+    tracks.suffer_at(draft, who, "action")
+
+
+def maneuver_price(state: State, who: Combatant) -> str:
+    """What the next maneuver of the turn costs: "free", "bought", "strain", "action", or "" if none is left."""
+    turn = state.turn
+    if turn.maneuvers >= 2 or flagged(who, "no maneuver"):
+        return ""
+    if not turn.free_used and not flagged(who, "no free maneuver"):
+        return "free"
+    if turn.bought:
+        return "bought"
+    if not turn.strained and not tracks.why_no_strain(who):
+        return "strain"
+    return "action" if can_act(state, who) else ""
+
+
+def use_maneuver(draft: Draft, who: str, doing: str, pay: str = "") -> None:
+    require_up(draft, who, doing)
+    if why := _hindrance(draft[who], "no maneuver"):
+        draft.forbid(f"{who} cannot {doing}: {why}.")
+    turn = draft.state.turn
+    if draft.state.active != who:
+        # One that is granted outside one's turn does not count toward the two.
+        if not effects.use_up(draft, who, "extra maneuver") and draft.state.running:
+            draft.forbid(f"{who} cannot {doing}: it is not their turn.")
+        return
+    if turn.maneuvers >= 2:
+        draft.forbid(f"{who} cannot {doing}: two maneuvers is the most in a turn.")
+    elif pay == "action":
+        use_action(draft, who, f"{doing} in place of the action")
+        turn = draft.state.turn
+    elif not turn.free_used and not flagged(draft[who], "no free maneuver"):
+        turn = replace(turn, free_used=True)
+    elif turn.bought and pay != "strain":
+        turn = replace(turn, bought=turn.bought - 1)
+    else:
+        advice = " End the line with pay=action to give up the action." if can_act(draft.state, draft[who]) else ""
+        if turn.strained:
+            draft.forbid(f"{who} cannot {doing}: strain buys one maneuver in a turn.{advice}")
+        tracks.pay_strain(draft, who, 2, "a maneuver", advice)
+        turn = replace(turn, strained=True)
+    draft.set(turn=replace(turn, maneuvers=turn.maneuvers + 1))
+
+
+def require_other(who: str, other: str, doing: str) -> None:
+    if who == other:
+        raise Refusal(f"{who} cannot {doing} themselves.")

@@ -1,0 +1,112 @@
+"""Rolling initiative. Each result makes a slot for its side."""
+
+from msgspec.structs import replace
+
+from rules.core.draft import Command
+from rules.core.facts import RoundBegan
+from rules.core.refusal import Refusal
+from rules.core.roster import require_startable
+from rules.genesys.dice.pools import Part
+from rules.genesys.model import moments
+from rules.genesys.model.moments import Situation
+from rules.genesys.model.state import Combatant, Draft, Roll, Slot, State
+from rules.genesys.turn import rolls
+from rules.genesys.turn.building import skill_part, tags
+from rules.genesys.turn.rolls import Extras, PoolRolled
+
+
+def initiative_parts(state: State, who: Combatant, skill: str, dice: str = "") -> list[Part]:
+    ability, skill, stat = skill_part(state, who, skill)
+    situation = Situation(state, who, tags(state.setting, skill, stat))
+    lasting = moments.of_features(situation, "pool") + moments.of_effects(situation, "pool", lasting_only=True)
+    return [ability, *moments.parts_of(lasting), Part(dice, "GM")]
+
+
+def _order(slot: Slot) -> tuple[int, int, bool]:
+    return -slot.success, -slot.advantage, slot.side != "pc"
+
+
+def _insert(draft: Draft, slot: Slot) -> None:
+    """The current turn stays current."""
+    state = draft.state
+    at = sum(_order(other) <= _order(slot) for other in state.slots)
+    current = state.slot + 1 if at <= state.slot else state.slot
+    draft.set(slots=(*state.slots[:at], slot, *state.slots[at:]), slot=current)
+
+
+def _withdraw(draft: Draft, who: str) -> None:
+    """Take back the slot that a combatant rolled last, so that they can roll it again."""
+    state = draft.state
+    rolled = (*draft[who].initiative[-1], who)
+    at = next((at for at, s in enumerate(state.slots) if (s.success, s.advantage, s.roller) == rolled), None)
+    if at is None:
+        return
+    if at == state.slot and state.taker(at):
+        raise Refusal(f"The slot that {who} rolled is being played. Roll it again after `next`.")
+    current = state.slot - 1 if at < state.slot else state.slot
+    draft.set(slots=state.slots[:at] + state.slots[at + 1 :], slot=current)
+
+
+def _roll(draft: Draft, who: str, skill: str, extras: Extras, second: bool = False) -> Roll:
+    parts = initiative_parts(draft.state, draft[who], skill, extras.dice)
+    roll = rolls.throw(
+        draft, PoolRolled(who=who, purpose="initiative", thing=skill), parts, extras.result, extras.secret
+    )
+    kept = draft[who].initiative if second else draft[who].initiative[:-1]
+    if draft.state.round:
+        if draft[who].initiative and not second:
+            _withdraw(draft, who)
+        _insert(draft, Slot(draft[who].side, roll.success, roll.advantage, who))
+    draft.change(who, initiative=(*kept, (roll.success, roll.advantage)))
+    return roll
+
+
+def arrive(draft: Draft, who: str) -> None:
+    """A latecomer rolls Vigilance at once; `init` replaces that roll with the table's."""
+    if not draft.state.running or any(slot.roller == who for slot in draft.state.slots):
+        return
+    for result in draft[who].initiative:
+        _insert(draft, Slot(draft[who].side, *result, who))
+    if not draft[who].initiative:
+        _roll(draft, who, "Vigilance", Extras())
+
+
+class Initiative(Command, frozen=True):
+    who: str
+    skill: str = "Vigilance"
+    extras: Extras = Extras()
+    second: bool = False
+
+    def resolve(self, draft: Draft) -> None:
+        who = draft[self.who]
+        if who.waiting and draft.state.round:
+            raise Refusal(f"{who.name} is waiting out of the fight: `reveal` them first.")
+        if self.second and not who.initiative:
+            raise Refusal(f"{who.name} has no first slot yet: `init` rolls it.")
+        if self.second and (not who.traits.second_slot or len(who.initiative) > 1):
+            draft.forbid("Only a nemesis is given a second slot, and only one.")
+        rolls.keep(draft, _roll(draft, self.who, self.skill, self.extras, self.second))
+
+
+class Start(Command, frozen=True):
+    def resolve(self, draft: Draft) -> None:
+        require_startable(draft)
+        present = [name for name, combatant in draft.combatants.items() if not combatant.waiting]
+        for name in present:
+            if not draft[name].initiative:
+                rolls.keep(draft, _roll(draft, name, "Vigilance", Extras()))
+        slots = [Slot(draft[name].side, *result, name) for name in present for result in draft[name].initiative]
+        draft.set(slots=tuple(sorted(slots, key=_order)), slot=0, round=1)
+        draft.announce(RoundBegan(1))
+
+
+def leave(draft: Draft, who: str) -> None:
+    """Their slot stays, as it does when someone falls; but that of someone unseen would give them away."""
+    state, slots, current = draft.state, [], 0
+    for at, slot in enumerate(state.slots):
+        if slot.roller == who and draft[who].hidden and at != state.slot:
+            continue
+        slots.append(replace(slot, roller="") if slot.roller == who else slot)
+        if at < state.slot:
+            current += 1
+    draft.set(slots=tuple(slots), slot=current)

@@ -1,0 +1,228 @@
+"""The maneuvers of the sheet."""
+
+from msgspec.structs import replace
+
+from rules.core.draft import Command
+from rules.core.facts import Fact, Private, Secret
+from rules.core.refusal import Refusal
+from rules.core.state import Who
+from rules.genesys.model import distances, effects, items
+from rules.genesys.model.distances import ENGAGED
+from rules.genesys.model.modifier import Effect, Modifier, cover_of, dice_on
+from rules.genesys.model.setting import Setting
+from rules.genesys.model.state import BANDS, Draft, Weapon
+from rules.genesys.model.stats import has, rating_that
+from rules.genesys.turn import ranges
+from rules.genesys.turn.economy import require_other, use_maneuver
+
+
+class Aimed(Fact, frozen=True):
+    who: Who
+    limb: bool = False
+    again: bool = False
+
+    def words(self) -> str:
+        aims = "keeps aiming" if self.again else "aims"
+        return f"{self.who} {aims} for a limb" if self.limb else f"{self.who} {aims}"
+
+
+class Assisted(Fact, frozen=True):
+    SAYS = "{who} assists {ally}"
+    who: Who
+    ally: Who
+
+
+class Moved(Fact, frozen=True):
+    who: Who
+    other: Who
+    closer: bool
+    # The band, and -1 or 1 when halfway to the next one in or out.
+    apart: tuple[int, int]
+
+    def words(self) -> str:
+        band, halfway = self.apart
+        where = f"halfway to {BANDS[band + halfway]}" if halfway else BANDS[band]
+        return f"{self.who} moves {'toward' if self.closer else 'away from'} {self.other}: {where}"
+
+
+_DONE = {
+    "guard": "takes a guarded stance",
+    "cover": "takes cover",
+    "prone": "drops prone",
+    "stand": "stands up",
+    "mount": "mounts",
+    "dismount": "dismounts",
+    "pick up": "picks up",
+    "prepare": "prepares",
+    "reload": "reloads",
+}
+
+
+class Maneuvered(Fact, frozen=True):
+    who: Who
+    maneuver: str
+    weapon: Private = ""
+
+    def words(self) -> str:
+        done = _DONE.get(self.maneuver, self.maneuver)
+        if self.maneuver == "pick up" and not self.weapon:
+            return f"{self.who} {done} a weapon"
+        return f"{self.who} {done} {self.weapon}".rstrip()
+
+
+class Interacted(Fact, frozen=True):
+    who: Who
+    text: Secret = ""
+
+    def words(self) -> str:
+        return f"{self.who} interacts: {self.text}" if self.text else f"{self.who} interacts"
+
+
+class Maneuver(Command, frozen=True, kw_only=True):
+    who: str
+    pay: str = ""
+
+    def spend(self, draft: Draft, doing: str) -> tuple[Effect, ...]:
+        """Pay for the maneuver. Returns the effects that it interrupted."""
+        use_maneuver(draft, self.who, doing, self.pay)
+        return effects.trigger(draft, self.who, "maneuver")
+
+
+class Aim(Maneuver, frozen=True, kw_only=True):
+    limb: bool = False
+
+    def resolve(self, draft: Draft) -> None:
+        before = [effect for effect in self.spend(draft, "aim") if effect.condition == "aiming"]
+        twice = any(("called shot" in effect.flags) == self.limb for effect in before)
+        effects.put(draft, self.who, _aim(draft.state.setting, self.limb, twice))
+        draft.announce(Aimed(self.who, self.limb, twice))
+
+
+def _aim(setting: Setting, limb: bool, twice: bool) -> Effect:
+    effect = setting.condition("aiming", "aim")
+    if limb:
+        modifiers, flags = (dice_on("attack", "+k" if twice else "+kk"),), (*effect.flags, "called shot")
+        return replace(effect, name="called shot", text="a hit may hobble or disarm", modifiers=modifiers, flags=flags)
+    if twice:
+        return replace(effect, modifiers=(dice_on("attack", "+bb"),), text="two boost on the next attack")
+    return effect
+
+
+class Assist(Maneuver, frozen=True, kw_only=True):
+    ally: str
+
+    def resolve(self, draft: Draft) -> None:
+        require_other(self.who, self.ally, "assist")
+        if draft[self.ally].side != draft[self.who].side:
+            draft.forbid(f"{self.who} cannot assist {self.ally}, who is not an ally.")
+        if distances.band(draft[self.who], draft[self.ally]) != ENGAGED:
+            draft.forbid(f"{self.who} cannot assist {self.ally}: they are not engaged.")
+        self.spend(draft, "assist")
+        effects.put(
+            draft, self.ally, Effect(name="assisted", modifiers=(Modifier(dice="+b"),), ends=("check",), turns=1)
+        )
+        draft.announce(Assisted(self.who, self.ally))
+
+
+class Guard(Maneuver, frozen=True, kw_only=True):
+    def resolve(self, draft: Draft) -> None:
+        self.spend(draft, "guard")
+        effects.drop_condition(draft, self.who, "guarded")
+        effects.put(draft, self.who, draft.state.setting.condition("guarded"))
+        draft.announce(Maneuvered(self.who, "guard"))
+
+
+class TakeCover(Maneuver, frozen=True, kw_only=True):
+    defense: int = 1
+
+    def resolve(self, draft: Draft) -> None:
+        self.spend(draft, "take cover")
+        effects.put(
+            draft, self.who, replace(draft.state.setting.condition("cover"), modifiers=(cover_of(self.defense),))
+        )
+        draft.announce(Maneuvered(self.who, "cover"))
+
+
+_POSTURES = {
+    "prone": ("prone", True, "drop prone"),
+    "stand": ("prone", False, "stand"),
+    "mount": ("mounted", True, "mount"),
+    "dismount": ("mounted", False, "dismount"),
+}
+
+
+class Posture(Maneuver, frozen=True, kw_only=True):
+    word: str
+
+    def resolve(self, draft: Draft) -> None:
+        condition, wanted, doing = _POSTURES[self.word]
+        if has(draft[self.who], condition) == wanted:
+            draft.forbid(f"{self.who} is {'already' if wanted else 'not'} {condition}.")
+        self.spend(draft, doing)
+        effects.drop_condition(draft, self.who, condition)
+        if wanted:
+            effects.put(draft, self.who, draft.state.setting.condition(condition))
+        draft.announce(Maneuvered(self.who, self.word))
+
+
+class Move(Maneuver, frozen=True, kw_only=True):
+    other: str
+    direction: int
+
+    def resolve(self, draft: Draft) -> None:
+        self.spend(draft, "move")
+        ranges.move(draft, self.who, self.other, self.direction)
+        effects.trigger(draft, self.who, "move")
+        apart = distances.distance(draft[self.who], draft[self.other])
+        draft.announce(Moved(self.who, self.other, self.direction < 0, apart))
+
+
+class Interact(Maneuver, frozen=True, kw_only=True):
+    text: str = ""
+
+    def resolve(self, draft: Draft) -> None:
+        self.spend(draft, "interact")
+        dropped = [w.name for w in draft[self.who].weapons if w.dropped and self.text.lower() in w.name.lower()]
+        if dropped:
+            items.change_weapon(draft, self.who, dropped[0], dropped=False)
+            draft.announce(Maneuvered(self.who, "pick up", dropped[0]))
+        else:
+            draft.announce(Interacted(self.who, self.text))
+
+
+class Prepare(Maneuver, frozen=True, kw_only=True):
+    weapon: str = ""
+
+    def resolve(self, draft: Draft) -> None:
+        self.spend(draft, "prepare")
+        slow = [
+            w for w in draft[self.who].weapons if w.prepared < rating_that(draft.state.setting, w, "needs preparing")
+        ]
+        weapon = _first(slow, self.weapon, draft[self.who].last_weapon)
+        if weapon:
+            items.change_weapon(draft, self.who, weapon.name, prepared=weapon.prepared + 1)
+        draft.announce(Maneuvered(self.who, "prepare", weapon.name if weapon else ""))
+
+
+class Reload(Maneuver, frozen=True, kw_only=True):
+    weapon: str = ""
+
+    def resolve(self, draft: Draft) -> None:
+        used = [w for w in draft[self.who].weapons if w.fired or w.empty]
+        weapon = _first(used, self.weapon, draft[self.who].last_weapon)
+        if self.weapon and not weapon:
+            raise Refusal(f"{self.weapon} is full.")
+        if weapon and weapon.empty:
+            draft.forbid(f"{weapon.name} is out of ammunition for the rest of the encounter.")
+        self.spend(draft, "reload")
+        if weapon:
+            items.change_weapon(draft, self.who, weapon.name, fired=0, empty=False)
+        draft.announce(Maneuvered(self.who, "reload", weapon.name if weapon else ""))
+
+
+def _first(weapons: list[Weapon], named: str, last_used: str) -> Weapon | None:
+    """The one that is named; with no name the last used, or else the first."""
+    for weapon in weapons:
+        if weapon.name == (named or last_used):
+            return weapon
+    return weapons[0] if weapons and not named else None

@@ -1,0 +1,159 @@
+"""Slots, turns and rounds: who may act now, and what passes as they do."""
+
+from msgspec.structs import replace
+
+from rules.core.draft import Command
+from rules.core.facts import Fact, RoundBegan, TurnBegan
+from rules.core.names import listed
+from rules.core.refusal import Refusal
+from rules.core.roster import require_running
+from rules.genesys.model import effects, stats, tracks
+from rules.genesys.model.state import Combatant, Draft, State, Turn
+from rules.genesys.turn import rolls
+from rules.genesys.turn.economy import require_up
+
+
+class SlotUnused(Fact, frozen=True):
+    SAYS = "The slot goes unused"
+
+
+def turns_left(state: State, who: Combatant) -> int:
+    return (len(who.initiative) or 1) - state.acted.count(who.name) if who.fighting else 0
+
+
+def ready(state: State, side: str) -> list[Combatant]:
+    """Those of a side who have not yet acted."""
+    acted = state.acted
+    everyone = state.combatants.values()
+    return [c for c in everyone if c.side == side and c.fighting and (c.name not in acted or turns_left(state, c) > 0)]
+
+
+def _must_wait(state: State, who: Combatant) -> bool:
+    later = any(slot.side == who.side for slot in state.slots[state.slot + 1 :])
+    return later and any(not stats.flagged(c, "last slot") for c in ready(state, who.side))
+
+
+def candidates(state: State) -> list[Combatant]:
+    """Who may take the current slot."""
+    if not state.running or state.active or state.slot >= len(state.slots):
+        return []
+    found = ready(state, state.slots[state.slot].side)
+    return [c for c in found if not (stats.flagged(c, "last slot") and _must_wait(state, c))]
+
+
+def _turn_starts(draft: Draft, who: str) -> None:
+    tracks.suffer_at(draft, who, "turn start")
+
+
+def end_turn(draft: Draft) -> None:
+    state = draft.state
+    if state.active:
+        effects.tick(draft, state.active)
+    for name, combatant in draft.combatants.items():
+        if combatant.effects:
+            effects.trigger(draft, name, "this turn")
+    rolls.close_all(draft)
+    draft.set(active=None, turn=Turn())
+
+
+def _count_down_doom(draft: Draft, who: str) -> None:
+    dooms = [effect.doom for effect in draft[who].effects]
+    if 1 in dooms:
+        tracks.kill(draft, who)
+    if any(dooms):
+        draft.change(who, effects=tuple(replace(e, doom=e.doom - 1) if e.doom else e for e in draft[who].effects))
+
+
+def _end_round(draft: Draft) -> None:
+    draft.happen("round ends")
+    for name, combatant in list(draft.combatants.items()):
+        if not combatant.effects or not combatant.present:
+            continue
+        if name not in draft.state.acted and combatant.state == "out" and combatant.traits.has_strain:
+            # The incapacitated take no turn, but still burn and bleed.
+            _turn_starts(draft, name)
+            effects.tick(draft, name)
+        _count_down_doom(draft, name)
+    draft.set(round=draft.state.round + 1, slot=0, acted=())
+    draft.announce(RoundBegan(draft.state.round))
+
+
+def _anyone_ready(state: State, side: str) -> bool:
+    for combatant in state.combatants.values():  # noqa: SIM110, since a generator costs a forecast several percent
+        if combatant.side == side and turns_left(state, combatant) > 0:
+            return True
+    return False
+
+
+def _next_open(state: State, first: int) -> int | None:
+    return next((at for at in range(first, len(state.slots)) if _anyone_ready(state, state.slots[at].side)), None)
+
+
+def _advance(draft: Draft) -> None:
+    at = _next_open(draft.state, draft.state.slot + 1)
+    if at is None:
+        _end_round(draft)
+        at = _next_open(draft.state, 0)
+    draft.set(slot=at or 0)
+
+
+def pass_over(draft: Draft) -> None:
+    """A slot that nobody has taken is passed over once its side has nobody left to act."""
+    state = draft.state
+    if state.active or not state.running or not state.slots:
+        return
+    if state.slot < len(state.slots) and (
+        state.taker(state.slot) or _anyone_ready(state, state.slots[state.slot].side)
+    ):
+        return
+    round_has_begun = bool(state.acted or state.slot)
+    if any(combatant.fighting for combatant in draft.combatants.values()):
+        if round_has_begun or _next_open(state, state.slot + 1) is not None:
+            _advance(draft)
+
+
+class TakeTurn(Command, frozen=True):
+    who: str
+
+    def resolve(self, draft: Draft) -> None:
+        require_running(draft)
+        if draft.state.active:
+            draft.forbid(f"It is {draft.state.active}'s turn: `next` ends it.")
+        if draft.state.active or draft.state.taker(draft.state.slot):
+            end_turn(draft)
+            _advance(draft)
+        state, who = draft.state, draft[self.who]
+        slot = state.slots[state.slot]
+        require_up(draft, self.who, "take a turn")
+        if who.waiting:
+            raise Refusal(f"{who.name} is waiting out of the fight: `reveal` them first.")
+        if who.side != slot.side:
+            others = listed(c.name for c in candidates(state))
+            draft.forbid(f"This slot belongs to the {slot.side.upper()}s: {others or 'nobody'} can take it.")
+        elif who.fighting and turns_left(state, who) <= 0:
+            draft.forbid(f"{who.name} has already acted this round.")
+        elif (source := stats.flagged(who, "last slot")) and _must_wait(state, who):
+            draft.forbid(f"{who.name} can only take the side's last slot ({source}).")
+        slots = (
+            *state.slots[: state.slot],
+            replace(slot, taken=self.who, round=state.round),
+            *state.slots[state.slot + 1 :],
+        )
+        draft.set(active=self.who, acted=(*state.acted, self.who), slots=slots, turn=Turn())
+        draft.announce(TurnBegan(self.who))
+        _turn_starts(draft, self.who)
+
+
+class Next(Command, frozen=True):
+    # For a guided shot that is rolled as the round ends.
+    result: str | None = None
+
+    def resolve(self, draft: Draft) -> None:
+        require_running(draft)
+        if not draft.state.taker(draft.state.slot):
+            draft.log(SlotUnused())
+        draft.typed = self.result
+        end_turn(draft)
+        _advance(draft)
+        if draft.typed is not None:
+            raise Refusal(f"Nothing is rolled here, so ={draft.typed[:20]} has no place.")

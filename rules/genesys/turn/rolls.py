@@ -1,0 +1,125 @@
+"""Rolling a pool, and the rolls that are open."""
+
+from functools import lru_cache, partial
+
+from msgspec.structs import replace
+
+from rules.core.facts import Rolled
+from rules.core.state import Value
+from rules.genesys.dice import faces
+from rules.genesys.dice.notation import read_symbols
+from rules.genesys.dice.odds import can_show
+from rules.genesys.dice.pools import Part, assemble
+from rules.genesys.model.state import Draft, Roll, State
+
+
+class Extras(Value, frozen=True):
+    """What the GM may put on any check."""
+
+    dice: str = ""
+    # Who spends a story point on it: "own" upgrades the check, "foe" its difficulty, or "both".
+    story: str = ""
+    secret: bool = False
+    result: str | None = None
+
+
+class PoolRolled(Rolled, frozen=True, kw_only=True):
+    automatic: str = ""
+    parts: tuple[Part, ...] = ()
+
+    def summary(self) -> str:
+        return str(faces.cancel(self.result + self.automatic))
+
+    def detail(self) -> str:
+        return " · ".join(f"{part.change.lstrip('+')} {part.source}" for part in self.parts)
+
+
+@lru_cache(maxsize=4096)
+def _made_of(parts: tuple[Part, ...]) -> tuple[str, str, tuple[Part, ...], float]:
+    """The pool, its automatic symbols, the parts that change anything, and its mean successes."""
+    pool, automatic = assemble(parts)
+    return pool, automatic, tuple(part for part in parts if len(part.change) > 1), faces.mean_successes(pool)
+
+
+def throw(draft: Draft, about: PoolRolled, parts: list[Part], typed: str | None, secret: bool = False) -> Roll:
+    """Roll a pool, or take the table's result for it, and log it. `about` says whose it is, and what for."""
+    pool, automatic, named, mean = _made_of(tuple(parts))
+    rolled = draft.dice.roll("check", partial(faces.throw, pool)) if typed is None else read_symbols(typed) or "-"
+    shown = faces.cancel(rolled)
+    fact = replace(
+        about,
+        pool=pool,
+        automatic=automatic,
+        parts=named,
+        result=rolled,
+        typed=typed is not None,
+        score=shown.success,
+        expected=mean,
+    )
+    draft.log(fact, public=not secret)
+    if typed is not None and not can_show(pool, shown):
+        draft.warn(f"{pool or 'An empty pool'} cannot show {rolled}; taken as typed.")
+    success, advantage, triumph, despair = faces.cancel(rolled + automatic) if automatic else shown
+    return Roll(
+        who=about.who,
+        pool=pool,
+        automatic=automatic,
+        secret=secret,
+        success=success,
+        advantage=advantage,
+        triumph=triumph,
+        despair=despair,
+    )
+
+
+def opened(roll: Roll) -> Roll:
+    """The roll with its symbols there to spend."""
+    left = "a" * roll.advantage + "t" * roll.triumph + "h" * -roll.advantage + "d" * roll.despair
+    return replace(roll, open=True, left=left)
+
+
+def _is_pending(roll: Roll) -> bool:
+    return roll.open and bool(roll.left or roll.hits)
+
+
+def keep(draft: Draft, roll: Roll) -> None:
+    """A new roll takes the place of its owner's last. Those of others stay for as long as something is pending."""
+    others = [other for other in draft.state.rolls if other.who != roll.who and _is_pending(other)]
+    draft.set(rolls=(*others, roll))
+
+
+def update(draft: Draft, who: str, /, **values: object) -> None:
+    draft.set(rolls=tuple([replace(roll, **values) if roll.who == who else roll for roll in draft.state.rolls]))
+
+
+def open_rolls(state: State) -> list[Roll]:
+    """Newest first."""
+    return [roll for roll in reversed(state.rolls) if roll.open]
+
+
+def open_roll(state: State, who: str = "") -> Roll | None:
+    """Someone's, or with no name the newest."""
+    for roll in reversed(state.rolls):
+        if roll.open and who in ("", roll.who):
+            return roll
+    return None
+
+
+def _closed(roll: Roll) -> Roll:
+    return replace(roll, open=False, left="", hits=(), weapons=(), spent=(), targets=())
+
+
+def close_all(draft: Draft) -> None:
+    if latest := draft.state.roll:
+        draft.set(rolls=(_closed(latest),))
+
+
+def close_around(draft: Draft, who: str) -> None:
+    """Close every roll that someone made or was the target of."""
+    rolls = []
+    for roll in draft.state.rolls:
+        if who not in (roll.who, *roll.targets, *(hit.target for hit in roll.hits)):
+            rolls.append(roll)
+        elif roll is draft.state.roll:
+            rolls.append(replace(_closed(roll), secret=roll.secret or draft[who].hidden))
+    draft.set(rolls=tuple(rolls))

@@ -1,0 +1,58 @@
+"""Story points: each one spent passes to the other pool."""
+
+from typing import Literal
+
+from rules.core.draft import Command
+from rules.core.facts import Fact
+from rules.genesys.model.state import Draft, State
+
+
+class StoryPointPassed(Fact, frozen=True):
+    SAYS = "A story point passes to {to}"
+    to: Literal["the GM", "the players"]
+
+
+class StoryPointsSet(Fact, frozen=True):
+    SAYS = "Story points: players {players}, GM {gm}"
+    players: int
+    gm: int
+
+
+def points_of(state: State, side: str) -> int:
+    players, gm = state.story_points
+    return players if side == "pc" else gm
+
+
+def pass_point(draft: Draft, side: str) -> None:
+    players, gm = draft.state.story_points
+    if not points_of(draft.state, side):
+        draft.forbid(f"{'The players have' if side == 'pc' else 'The GM has'} no story point left.")
+    if side == "pc":
+        draft.set(story_points=(max(0, players - 1), gm + 1))
+        draft.announce(StoryPointPassed("the GM"))
+    else:
+        draft.set(story_points=(players + 1, max(0, gm - 1)))
+        draft.announce(StoryPointPassed("the players"))
+
+
+def count_player(draft: Draft, who: str, change: int) -> None:
+    """Each player brings one story point."""
+    if draft[who].in_the_party:
+        players, gm = draft.state.story_points
+        draft.set(story_points=(max(0, players + change), gm))
+
+
+class SpendStoryPoint(Command, frozen=True):
+    side: str
+
+    def resolve(self, draft: Draft) -> None:
+        pass_point(draft, self.side)
+
+
+class SetStoryPoints(Command, frozen=True):
+    players: int
+    gm: int
+
+    def resolve(self, draft: Draft) -> None:
+        draft.set(story_points=(self.players, self.gm))
+        draft.announce(StoryPointsSet(self.players, self.gm))

@@ -1,0 +1,1 @@
+"""Shots, explosives, harm, ammunition and power points."""

@@ -1,0 +1,149 @@
+"""What a roll's stars do to those it is aimed at.
+
+A PP can add a star after the roll, and a kevlar save can take some off, so a blow is always worked out from how things
+stood before it.
+"""
+
+from msgspec.structs import replace
+
+from rules.core.facts import Fact, Harmed
+from rules.core.refusal import Refusal
+from rules.core.state import Who
+from rules.specops.combat import harm
+from rules.specops.field import grid
+from rules.specops.field.cover import in_words, stars_stopped
+from rules.specops.field.paths import arrived
+from rules.specops.model import GRAVE_HIT, Blow, Cover, Draft, Effect, Hit, Soldier, State
+
+FLASHED = Effect("flashed", dice=-1, turns=1)
+_TOUCHED = ("life", "state", "effects", "at", "suppressing", "cover", "cover_wear")
+
+
+class CoverBroken(Fact, frozen=True):
+    tile: str
+    to_half: bool = False
+
+    def words(self) -> str:
+        return f"The cover at {self.tile} is {'broken to half cover' if self.to_half else 'destroyed'}"
+
+
+class Flashed(Fact, frozen=True):
+    SAYS = "{who} is flashed"
+    DETAIL = "one die fewer until the end of their next turn"
+    who: Who
+
+
+class Pinned(Fact, frozen=True):
+    SAYS = "{who} is pinned by {by}"
+    who: Who
+    by: Who
+
+
+class Reached(Fact, frozen=True):
+    SAYS = "{who} reaches {tile}"
+    who: Who
+    tile: str
+
+
+def terrain_of(state: State, tiles: list[str]) -> dict[str, tuple[str, int]]:
+    found = {name: grid.terrain(state.map, grid.tile_of(name)) for name in tiles if name}
+    return {
+        name: (ground, state.wear.get(name, 0)) for name, ground in found.items() if ground in grid.HALF + grid.FULL
+    }
+
+
+def _damage(state: State, blow: Blow, hit: Hit) -> int:
+    if blow.kind not in ("shot", "blast"):
+        return 0
+    return max(0, blow.stars - stars_stopped(hit.cover, state.house) - (hit.saved or 0))
+
+
+def _stated_cover(state: State, blow: Blow, soldier: Soldier, cover: Cover) -> Soldier:
+    """Off the map, cover wears down just as a tile does."""
+    if cover.tile or cover.kind not in ("half", "full") or not blow.stars:
+        return soldier
+    if blow.kind == "blast":
+        return replace(soldier, cover="half" if cover.kind == "full" else "none", cover_wear=0)
+    wear = soldier.cover_wear + 1 if cover.kind == "half" else soldier.cover_wear
+    return (
+        replace(soldier, cover="none", cover_wear=0)
+        if wear >= state.house.cover_hits
+        else replace(soldier, cover_wear=wear)
+    )
+
+
+def _outcome(draft: Draft, blow: Blow, hit: Hit) -> Soldier:
+    soldier = hit.before
+    if blow.kind == "aid":
+        soldier = harm.healed(soldier, blow.stars)
+        return soldier if soldier.name == blow.by else harm.without(soldier, harm.BLEEDING)
+    if blow.kind == "flash":
+        return replace(harm.with_effect(draft, soldier, FLASHED), suppressing="") if blow.stars else soldier
+    if blow.kind == "suppress":
+        return soldier
+    soldier = harm.after_hit(
+        draft, _stated_cover(draft.state, blow, soldier, hit.cover), _damage(draft.state, blow, hit)
+    )
+    return arrived(draft.state, soldier, blow.then) if blow.then and soldier.state == "up" else soldier
+
+
+def _wear_down(draft: Draft, blow: Blow) -> None:
+    for name, (ground, wear) in blow.terrain.items() if blow.stars else ():
+        state, tile = draft.state, grid.tile_of(name)
+        if ground == grid.HALF:
+            wear += 1
+        if blow.kind == "blast" or wear >= state.house.cover_hits:
+            wear, ground = 0, grid.HALF if ground == grid.FULL else grid.floor_under(state.map, tile)
+        if ground != (now := grid.terrain(state.map, tile)) and now not in grid.FLOOR:
+            draft.set(map=grid.painted(state.map, {tile: ground}))
+            draft.announce(CoverBroken(name, to_half=ground == grid.HALF))
+        draft.set(wear={other: stars for other, stars in {**state.wear, name: wear}.items() if stars})
+
+
+def _tell(draft: Draft, blow: Blow, hit: Hit, after: Soldier, first: bool) -> None:
+    name, damage, was = after.name, _damage(draft.state, blow, hit), draft[after.name]
+    if blow.kind in ("shot", "blast") and (damage != hit.damage or (first and blow.stars)):
+        less = [(stars_stopped(hit.cover, draft.state.house), in_words(hit.cover)), (hit.saved, "kevlar")]
+        terms = ("", blow.stars, ""), *(("−", stars, why) for stars, why in less if stars)
+        draft.announce(
+            Harmed(name, damage - hit.damage, "damage", "hit", blow.by, blow.cause, terms, harm.tier(damage))
+        )
+    elif blow.kind == "aid" and after.life != was.life:
+        draft.log(harm.LifeRegained(name, after.life - was.life), public=draft.in_party(name))
+    elif blow.kind == "flash" and after.effects != was.effects:
+        draft.announce(Flashed(name))
+    elif blow.kind == "suppress" and blow.stars and draft[blow.by].suppressing != name:
+        draft.change(blow.by, suppressing=name)
+        draft.announce(Pinned(name, blow.by))
+    if after.at != was.at:
+        draft.announce(Reached(name, after.at))
+
+
+def _touched(soldier: Soldier) -> dict[str, object]:
+    return {field: getattr(soldier, field) for field in _TOUCHED}
+
+
+def _require_unchanged(draft: Draft, blow: Blow) -> None:
+    for hit in blow.hits:
+        name = hit.before.name
+        expected = _touched(_outcome(draft, blow, hit)) | {"suppressing": draft[name].suppressing}
+        if _touched(draft[name]) != expected:
+            raise Refusal(f"It is too late for that: {name} has changed since the roll. `undo` goes back to it.")
+
+
+def gravely_hit(state: State) -> list[str]:
+    return [hit.before.name for hit in state.blow.hits if hit.damage >= GRAVE_HIT] if state.blow else []
+
+
+def land(draft: Draft, blow: Blow, instead_of: Blow | None = None) -> None:
+    """Carry out a blow, or put it in the place of an earlier reading of itself."""
+    if instead_of:
+        _require_unchanged(draft, instead_of)
+    hits = []
+    for hit in blow.hits:
+        after = replace(draft[hit.before.name], **_touched(_outcome(draft, blow, hit)))
+        _tell(draft, blow, hit, after, first=instead_of is None)
+        harm.become(draft, after)
+        hits.append(replace(hit, damage=_damage(draft.state, blow, hit)))
+    _wear_down(draft, blow)
+    draft.set(blow=replace(blow, hits=tuple(hits)))

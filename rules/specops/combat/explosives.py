@@ -1,0 +1,175 @@
+"""Frags, flashbangs, smoke, launchers and C4."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rules.core.draft import Command
+from rules.core.facts import Fact
+from rules.core.refusal import Refusal
+from rules.core.state import Who
+from rules.specops.combat import blows, harm
+from rules.specops.combat.ammunition import fire, why_empty
+from rules.specops.field import grid
+from rules.specops.field.cover import IN_SMOKE, SMOKE_SPREAD, cover_from
+from rules.specops.field.grid import Tile, distance, tile_of
+from rules.specops.field.sight import blast_area, sees, walled_off
+from rules.specops.model import Blow, Charge, Draft, Effect, Hit, Smoke, Soldier, State
+from rules.specops.turn import dice, order
+from rules.specops.turn.dice import StarsRolled
+
+RADII = {"frag": 1, "flashbang": 1, "grenade": 1, "rocket": 2, "C4": 2}
+THROWN = ("frag", "flashbang", "smoke")
+
+
+class Dud(Fact, frozen=True):
+    SAYS = "The {what} is a dud"
+    who: Who
+    what: str
+
+
+class SmokeSpread(Fact, frozen=True):
+    tile: str = ""
+    around: tuple[Who, ...] = ()
+
+    def words(self) -> str:
+        return f"Smoke spreads around {self.tile or ', '.join(self.around)}"
+
+
+class Planted(Fact, frozen=True):
+    who: Who
+    tile: str = ""
+
+    def words(self) -> str:
+        return f"{self.who} plants C4 at {self.tile}" if self.tile else f"{self.who} plants C4"
+
+
+class Area(NamedTuple):
+    """What a throw would reach, before it is made."""
+
+    tiles: list[Tile]
+    caught: list[Soldier]
+    problems: list[str]
+
+
+def why_not_issued(who: Soldier, what: str) -> str:
+    if what == "smoke":
+        return "" if who.kit.smoke else "Only a Support carries smoke."
+    return "Only a Heavy or a Support may use explosives." if not who.kit.explosives and what != "flashbang" else ""
+
+
+def launcher_of(who: Soldier) -> str:
+    return who.kit.launcher or "grenade"
+
+
+class Use(Command, frozen=True, kw_only=True):
+    """Throw, launch or set off something: at a tile, or with no map at those whom the GM names."""
+
+    who: str
+    what: str
+    tile: str = ""
+    targets: tuple[str, ...] = ()
+    extra: int = 0
+    result: str | None = None
+
+    def area(self, state: State) -> Area:
+        who = state.combatants[self.who]
+        problems = [why_not_issued(who, self.what)]
+        if self.what in ("rocket", "grenade") and not problems[0]:
+            problems.append(why_empty(who, "launcher", 1))
+        tiles: list[Tile] = []
+        if self.tile:
+            centre, smoke = tile_of(self.tile), self.what == "smoke"
+            tiles = (
+                list(grid.around(state.map, centre, *SMOKE_SPREAD))
+                if smoke
+                else blast_area(state.map, centre, RADII[self.what])
+            )
+            problems.append(self._out_of_reach(state, who, centre))
+        present = (c for c in state.combatants.values() if c.present)
+        caught = [c for c in present if c.name in self.targets or (c.at and tile_of(c.at) in tiles)]
+        return Area(tiles, caught, [problem for problem in problems if problem])
+
+    def _out_of_reach(self, state: State, who: Soldier, centre: Tile) -> str:
+        if self.what == "C4" or not who.at:
+            return ""
+        if grid.terrain(state.map, centre) == grid.WALL:
+            return f"{self.tile} is a wall."
+        if self.what not in THROWN:
+            return "" if sees(state.map, tile_of(who.at), centre) else f"{who.name} cannot see {self.tile}."
+        if (far := distance(tile_of(who.at), centre)) > state.house.throw:
+            return f"{self.tile} is {far} tiles away, and a throw reaches {state.house.throw}."
+        return (
+            f"A wall stands between {who.name} and {self.tile}."
+            if walled_off(state.map, tile_of(who.at), centre)
+            else ""
+        )
+
+    def resolve(self, draft: Draft) -> None:
+        who = self.who
+        order.use_action(draft, who, "detonate" if self.what == "C4" else f"use a {self.what}")
+        area = self.area(draft.state)
+        for problem in area.problems:
+            draft.forbid(problem)
+        if self.what in ("rocket", "grenade"):
+            fire(draft, who, "launcher", 1)
+        about = StarsRolled(who=who, purpose="attack", targets=self.targets, place=self.tile, thing=self.what)
+        parts = dice.trait_parts(draft.state, draft[who], "wisdom", self.extra)
+        stars = dice.roll(draft, about, parts, self.result, "check" if self.what == "smoke" else "blow")
+        if self.what == "smoke":
+            self._smoke(draft)
+            return
+        if not stars:
+            draft.announce(Dud(who, self.what))
+        hits = tuple(Hit(before=draft[c.name], cover=cover_from(draft.state, c, self.tile)) for c in area.caught)
+        if self.what == "flashbang":
+            blows.land(draft, Blow(by=who, kind="flash", cause=self.what, stars=stars, hits=hits))
+        else:
+            terrain = blows.terrain_of(draft.state, list(map(grid.name_of, area.tiles)))
+            blows.land(draft, Blow(by=who, kind="blast", cause=self.what, stars=stars, hits=hits, terrain=terrain))
+
+    def _smoke(self, draft: Draft) -> None:
+        rounds = draft.state.house.smoke_rounds
+        if self.tile:
+            draft.set(smoke=(*draft.state.smoke, Smoke(self.tile, rounds)))
+        for name in self.targets:
+            draft.combatants[name] = harm.with_effect(draft, draft[name], Effect(IN_SMOKE, turns=rounds))
+        draft.announce(SmokeSpread(self.tile, self.targets))
+
+
+class Plant(Command, frozen=True):
+    who: str
+    tile: str = ""
+
+    def resolve(self, draft: Draft) -> None:
+        who = draft[self.who]
+        if why := why_not_issued(who, "C4"):
+            draft.forbid(why)
+        if self.tile and grid.terrain(draft.state.map, tile_of(self.tile)) == grid.WALL:
+            raise Refusal(f"{self.tile} is a wall. C4 goes on the floor or on cover.")
+        if self.tile and who.at and distance(tile_of(who.at), tile_of(self.tile)) != 1:
+            draft.forbid(f"C4 is placed on a tile next to {who.name}, who is at {who.at}.")
+        order.use_action(draft, self.who, "plant C4")
+        draft.set(charges=(*draft.state.charges, Charge(self.tile, self.who)))
+        draft.log(Planted(self.who, self.tile), public=draft.in_party(self.who))
+
+
+def charges_of(state: State, who: Soldier) -> list[Charge]:
+    """The side's charges: the soldier's own first, and the oldest first."""
+    ours = [charge for charge in state.charges if state.combatants[charge.by].side == who.side]
+    return sorted(ours, key=lambda charge: charge.by != who.name)
+
+
+class Detonate(Command, frozen=True):
+    use: Use
+
+    def resolve(self, draft: Draft) -> None:
+        who, charges = draft[self.use.who], list(draft.state.charges)
+        charge = next((c for c in charges_of(draft.state, who) if self.use.tile in ("", c.at)), None)
+        if charge is None:
+            raise Refusal(f"{who.name}'s side has no C4 {f'at {self.use.tile}' if self.use.tile else 'placed'}.")
+        if not charge.at and not self.use.targets:
+            raise Refusal("With no map, name those whom it catches: detonate WHO and WHO.")
+        charges.remove(charge)
+        draft.set(charges=tuple(charges))
+        replace(self.use, tile=charge.at).resolve(draft)

@@ -1,0 +1,33 @@
+"""What combat brings to the game."""
+
+from msgspec.structs import replace
+
+from rules.core.game import Subject
+from rules.specops.combat import attack, harm, reference, verbs
+from rules.specops.model import Draft
+from rules.specops.turn import dice, order
+
+
+def _fight_ends(draft: Draft, _: str) -> None:
+    """The squad looks after its own once the shooting stops."""
+    dice.close_all(draft)
+    order.refill(draft)
+    for name, soldier in draft.combatants.items():
+        draft.combatants[name] = replace(harm.without(soldier, harm.BLEEDING), suppressing="")
+    draft.set(dash=None, smoke=())
+
+
+def _step_ends(draft: Draft, _: str) -> None:
+    attack.settle_suppression(draft)
+    if draft.state.running:
+        order.roll_missing_initiative(draft)
+        if not draft.state.active and draft.state.acted and any(s.fighting for s in draft.combatants.values()):
+            order.advance(draft)
+            attack.settle_suppression(draft)
+
+
+SUBJECT = Subject(
+    verbs=verbs.verb,
+    on={"turn ends": harm.turn_ends, "fight ends": _fight_ends, "step ends": _step_ends},
+    pages=reference.pages,
+)

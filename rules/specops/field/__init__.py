@@ -1,0 +1,1 @@
+"""The ground: the grid, sight, cover and paths."""

@@ -1,0 +1,1 @@
+"""Soldiers' sheets, and house rules."""

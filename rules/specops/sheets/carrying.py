@@ -1,0 +1,30 @@
+"""What a soldier keeps from one mission to the next."""
+
+from msgspec.structs import replace
+
+from rules.specops.combat import harm
+from rules.specops.model import Soldier, State
+from rules.specops.sheets import editing
+
+
+def carried(soldier: Soldier) -> Soldier:
+    kept = {field: getattr(soldier, field) for field in ("state", "life", "pp")}
+    return replace(editing.created(soldier.name, editing.sheet(soldier) | {"at": ""}), **kept)
+
+
+def rested(soldier: Soldier) -> Soldier:
+    """The rules give back only PP. Whoever is out comes round with 1 Life."""
+    return replace(harm.healed(soldier, 0 if soldier.life else 1), pp=soldier.most_pp)
+
+
+def rejoined(member: Soldier, placed: Soldier) -> Soldier:
+    kept = ("at", "effects", "initiative", "cover", "close_to")
+    return replace(member, **{field: getattr(placed, field) for field in kept})
+
+
+def fresh(state: State) -> State:
+    everyone = {
+        name: replace(s, state="up", life=s.most_life, pp=s.most_pp, fired={}, initiative=None)
+        for name, s in state.combatants.items()
+    }
+    return State(campaign=state.campaign, house=state.house, map=state.map, combatants=everyone)

@@ -1,0 +1,75 @@
+"""Making and correcting a soldier's sheet from the text of options."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from rules.core.draft import Command
+from rules.core.names import no_such_field, pick, safe_text, whole
+from rules.core.refusal import Refusal
+from rules.core.roster import Corrected
+from rules.specops.combat import harm
+from rules.specops.field import grid
+from rules.specops.field.paths import require_room
+from rules.specops.model import CLASSES, COVERS, MAGAZINES, SIDES, TRAITS, Draft, Soldier
+
+OPTIONS = ("kind", "side", *TRAITS, "life", "pp", "at", "notes", "description")
+CURRENT = ("life_now", "pp_now", *MAGAZINES, "cover", "state")
+CHOICES = {"kind": tuple(CLASSES), "side": SIDES, "cover": COVERS, "state": ("up", "out", "dead")}
+
+
+def sheet(soldier: Soldier) -> dict[str, str]:
+    plain = {option: str(getattr(soldier, option)) for option in OPTIONS}
+    return plain | {"life": str(soldier.most_life), "pp": str(soldier.most_pp)}
+
+
+def edited(soldier: Soldier, options: Mapping[str, str]) -> Soldier:
+    """A new Life or PP keeps what has been lost or spent of the old."""
+    values: dict[str, Any] = {}
+    for option, text in options.items():
+        if option in CHOICES:
+            values[option] = pick(text, CHOICES[option], option)
+        elif option in TRAITS:
+            values[option] = whole(text, option, 0, 10)
+        elif option in ("life", "pp"):
+            most = values[f"most_{option}"] = whole(text, option, 1 if option == "life" else 0, 99)
+            if most != (old := getattr(soldier, f"most_{option}")):
+                values.setdefault(option, max(0, getattr(soldier, option) + most - old))
+        elif option in ("life_now", "pp_now"):
+            values[option.removesuffix("_now")] = whole(text, option, 0, 99)
+        elif option in MAGAZINES:
+            used = MAGAZINES[option] - whole(text, option, 0, MAGAZINES[option])
+            values["fired"] = values.get("fired", soldier.fired) | {option: used}
+        elif option == "at":
+            values[option] = text.strip() and grid.name_of(grid.tile_of(text.strip()))
+        elif option in OPTIONS:
+            values[option] = safe_text(text)
+        else:
+            raise no_such_field(option, OPTIONS)
+    soldier = replace(soldier, **values)
+    if "life" in values and "state" not in values:
+        return replace(soldier, state="up" if soldier.life else "out" if soldier.side == "squad" else "dead")
+    if values.get("state") == "dead":
+        return harm.dead(soldier)
+    return replace(soldier, life=max(1, soldier.life)) if soldier.state == "up" else soldier
+
+
+def created(name: str, options: Mapping[str, str]) -> Soldier:
+    return edited(Soldier(name=name, side="squad"), options)
+
+
+class Edit(Command, frozen=True):
+    who: str
+    options: dict[str, str]
+
+    def resolve(self, draft: Draft) -> None:
+        if not self.options:
+            raise Refusal("Say what to change, as in might=3.")
+        after = edited(draft[self.who], self.options)
+        if after.at and after.state != "dead":
+            require_room(draft.state, self.who, after.at)
+        elif after.at:
+            grid.on_map(draft.state.map, after.at)
+        draft.combatants[self.who] = after
+        draft.log(Corrected(self.who, self.options))

@@ -1,0 +1,27 @@
+"""A Spec Ops fight as JSON."""
+
+from rules.core.game import Json
+from rules.specops.combat import harm
+from rules.specops.model import MAGAZINES, TRAITS, Soldier, State
+
+
+def describe(state: State, soldier: Soldier) -> Json:
+    known = {"conditions": harm.conditions(soldier), "kind": soldier.kind, "at": soldier.at or None}
+    if soldier.veiled:
+        return known
+    numbers = {key: getattr(soldier, key) for key in ("life", "pp", *TRAITS)}
+    return known | numbers | {"ammo": {weapon: soldier.ammo(weapon) for weapon in MAGAZINES}}
+
+
+def report(state: State) -> Json:
+    keys = ("trait", "dice", "stars", "moons", "skulls")
+    return {
+        "map": list(state.map),
+        "smoke": [{"at": smoke.at, "rounds": smoke.rounds} for smoke in state.smoke],
+        "reaction_owed": state.dash and state.dash.who,
+        "last_roll": state.roll and {key: getattr(state.roll, key) for key in keys},
+    }
+
+
+def hurt(soldier: Soldier) -> tuple[int, int]:
+    return max(0, soldier.most_life - soldier.life), soldier.most_life

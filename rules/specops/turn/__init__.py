@@ -1,0 +1,1 @@
+"""Dice, the order of turns, and moving."""

@@ -1,0 +1,156 @@
+"""Whose turn it is, and what a turn allows: one move and one action."""
+
+from msgspec.structs import replace
+
+from rules.core.draft import Command
+from rules.core.facts import Fact, RoundBegan, TurnBegan
+from rules.core.names import listed
+from rules.core.refusal import Refusal
+from rules.core.roster import require_running, require_startable
+from rules.specops.model import SIDES, Draft, Soldier, State, Turn
+from rules.specops.turn import dice
+from rules.specops.turn.dice import StarsRolled
+
+
+class SmokeCleared(Fact, frozen=True):
+    SAYS = "The smoke at {tile} clears"
+    tile: str
+
+
+def groups(state: State) -> list[list[Soldier]]:
+    """The groups that act one after another; within a group, any order will do."""
+    everyone = [soldier for soldier in state.combatants.values() if not soldier.waiting]
+    if state.house.initiative == "sides":
+        return [[soldier for soldier in everyone if soldier.side == side] for side in SIDES]
+    return [[soldier] for soldier in sorted(everyone, key=lambda s: (-(s.initiative or 0), s.side != "squad"))]
+
+
+def _act_together(state: State, one: Soldier, other: Soldier) -> bool:
+    return any(one in group and other in group for group in groups(state))
+
+
+def candidates(state: State) -> list[Soldier]:
+    if not state.running or state.active:
+        return []
+    ready = ([s for s in group if s.fighting and s.name not in state.acted] for group in groups(state))
+    return next(filter(None, ready), [])
+
+
+def _pass_the_fallen(draft: Draft) -> bool:
+    """The turns of those who are out still count. True if someone is left to act."""
+    for group in groups(draft.state):
+        waiting = [soldier for soldier in group if soldier.name not in draft.state.acted]
+        if any(soldier.fighting for soldier in waiting):
+            return True
+        for soldier in waiting:
+            if soldier.state == "out":
+                draft.happen("turn ends", soldier.name)
+                draft.set(acted=(*draft.state.acted, soldier.name))
+    return False
+
+
+def advance(draft: Draft) -> None:
+    if _pass_the_fallen(draft):
+        return
+    state = draft.state
+    for smoke in state.smoke:
+        if smoke.rounds == 1:
+            draft.announce(SmokeCleared(smoke.at))
+    thinner = tuple(replace(smoke, rounds=smoke.rounds - 1) for smoke in state.smoke if smoke.rounds > 1)
+    draft.set(round=state.round + 1, acted=(), smoke=thinner)
+    draft.announce(RoundBegan(draft.state.round))
+    if any(soldier.fighting for soldier in draft.combatants.values()):
+        _pass_the_fallen(draft)
+
+
+def end_turn(draft: Draft) -> None:
+    if draft.state.active:
+        draft.happen("turn ends", draft.state.active)
+    dice.close_all(draft)
+    draft.set(active=None, turn=Turn())
+
+
+def require_able(draft: Draft, who: str, doing: str) -> None:
+    require_running(draft)
+    if draft[who].state != "up":
+        draft.forbid(f"{who} cannot {doing}: they are {draft[who].state}.")
+    if draft.state.active != who:
+        draft.forbid(f"{who} cannot {doing}: it is not their turn.")
+    if draft.state.dash and draft.state.dash.who == who:
+        draft.forbid(f"{who} cannot {doing}: a reaction shot is owed first. `reaction` rolls it.")
+
+
+def use_action(draft: Draft, who: str, doing: str) -> None:
+    """Any action ends the soldier's suppressing."""
+    require_able(draft, who, doing)
+    if draft.state.active == who:
+        if not draft.state.turn.action:
+            draft.forbid(f"{who} cannot {doing}: this turn's action is used. `next` ends the turn.")
+        draft.set(turn=replace(draft.state.turn, action=False))
+    draft.change(who, suppressing="")
+    dice.close_all(draft)
+
+
+class Initiative(Command, frozen=True):
+    who: str
+    result: str | None = None
+
+    def resolve(self, draft: Draft) -> None:
+        if draft.state.house.initiative == "sides":
+            raise Refusal("The squad acts first, with no roll. `house initiative=agility` rolls for an order.")
+        parts = dice.trait_parts(draft.state, draft[self.who], "agility")
+        about = StarsRolled(who=self.who, thing="initiative")
+        draft.change(self.who, initiative=dice.roll(draft, about, parts, self.result, ""))
+
+
+def roll_missing_initiative(draft: Draft) -> None:
+    for name, soldier in draft.combatants.items():
+        if draft.state.house.initiative == "agility" and soldier.initiative is None and not soldier.waiting:
+            Initiative(name).resolve(draft)
+
+
+def refill(draft: Draft) -> None:
+    for name in draft.combatants:
+        draft.change(name, fired={})
+
+
+class Start(Command, frozen=True):
+    def resolve(self, draft: Draft) -> None:
+        require_startable(draft)
+        refill(draft)
+        roll_missing_initiative(draft)
+        draft.set(round=1)
+        draft.announce(RoundBegan(1))
+
+
+class TakeTurn(Command, frozen=True):
+    who: str
+
+    def resolve(self, draft: Draft) -> None:
+        require_running(draft)
+        if draft[self.who].waiting:
+            raise Refusal(f"{self.who} is waiting out of the fight: `reveal` them first.")
+        if draft.state.active:
+            draft.forbid(f"It is {draft.state.active}'s turn: `next` ends it.")
+            end_turn(draft)
+            advance(draft)
+        state, who = draft.state, draft[self.who]
+        ready = [soldier.name for soldier in candidates(state)]
+        if self.who in state.acted:
+            draft.forbid(f"{self.who} has already acted this round.")
+        elif who.state == "dead":
+            draft.forbid(f"{self.who} cannot take a turn: they are dead.")
+        elif not (ready and _act_together(state, who, draft[ready[0]])):
+            draft.forbid(f"{self.who} must wait: {listed(ready) or 'nobody'} can act now.")
+        dice.close_all(draft)
+        draft.set(active=self.who, acted=tuple(dict.fromkeys((*state.acted, self.who))), turn=Turn())
+        draft.announce(TurnBegan(self.who))
+
+
+class Next(Command, frozen=True):
+    def resolve(self, draft: Draft) -> None:
+        require_running(draft)
+        if ready := candidates(draft.state):
+            raise Refusal(f"It is nobody's turn. `turn WHO` begins one: {listed(soldier.name for soldier in ready)}.")
+        end_turn(draft)
+        advance(draft)

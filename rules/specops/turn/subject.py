@@ -1,0 +1,31 @@
+"""What turns and moving bring to the game."""
+
+from msgspec.structs import replace
+
+from rules.core.game import Subject
+from rules.specops.field import grid, paths
+from rules.specops.model import Draft
+from rules.specops.turn import dice, verbs
+
+
+def _arrives(draft: Draft, who: str) -> None:
+    """A reinforcement's tile may have been taken while they waited."""
+    if draft[who].at and draft[who].state != "dead":
+        others = replace(draft.state, combatants={n: c for n, c in draft.combatants.items() if n != who})
+        if paths.occupant(others, draft[who].at):
+            draft.change(who, at=next(map(grid.name_of, paths.reach(others, draft[who])), ""))
+
+
+def _leaves(draft: Draft, who: str) -> None:
+    dice.close_all(draft)
+    for name, other in draft.combatants.items():
+        close_to = tuple(near for near in other.close_to if near != who)
+        draft.change(name, close_to=close_to, last_target="" if other.last_target == who else other.last_target)
+    state = draft.state
+    draft.set(
+        charges=tuple(charge for charge in state.charges if charge.by != who),
+        rolls=tuple(roll for roll in state.rolls if roll.who != who),
+    )
+
+
+SUBJECT = Subject(verbs=verbs.verb, on={"arrives": _arrives, "leaves": _leaves})

@@ -1,0 +1,90 @@
+"""Random fights with one word in every place that players must never see."""
+
+import re
+from contextlib import suppress
+from itertools import islice
+from random import Random
+
+from rules.core.refusal import Refusal
+from rules.genesys.turn.rolls import open_roll
+from tests.random_fights import opened, random_line
+
+PLANTED = "xyzzy"
+_SHARED = [
+    "note xyzzy",
+    "note xyzzy on={who}",
+    "edit {who} notes=xyzzy description=xyzzy",
+    "turn Xyzzy",
+    "damage Xyzzy and {who} 1",
+    "condition Zed xyzzycurse turns=1",
+    "clear Zed xyzzycurse",
+    "attack Xyzzy",
+    "attack {who} by=Xyzzy",
+]
+_SECRETS = {
+    "genesys": [
+        "edit Zed talents='Parry 1 | Xyzzy 2: Xyzzy.' abilities=Xyzzy gear=Xyzzy skills='Xyzzy/cunning 1'",
+        "item Zed Xyzzy",
+        "attack Zed by=Ann with A =ssaaatt",
+        "spend destroy Xyzzy",
+        "spend Sunder Xyzzy",
+        "spend drop Xyzzy",
+        "spend edge xyzzy",
+        "spend other 1a xyzzy",
+        "spend boost Xyzzy",
+        "spend opening Xyzzy",
+        "ability xyzzy",
+        "interact xyzzy",
+        "check Xyzzy 2 by=Zed secret",
+        "check Cool vs Xyzzy Cool by=Ann",
+        "condition Zed xyzzyhex dice=+k on=against",
+        "attack {who} by=Ann with A autofire and Xyzzy =ssaaaa",
+        "spend Auto-fire Xyzzy",
+        "range {who} Xyzzy engaged",
+        "move closer Xyzzy",
+        "medicine Xyzzy by=Ann",
+    ],
+    "specops": [
+        "pp other by=Zed xyzzy",
+        "status Zed xyzzy dice=-1",
+        "suppress {who} by=Xyzzy =2",
+        "suppress Xyzzy by=Ann =2",
+        "throw smoke Xyzzy and {who} by=Bo",
+        "throw frag Xyzzy and {who} by=Ann =2",
+        "plant C3 by=Xyzzy",
+        "aid Xyzzy by=Bo",
+    ],
+}
+_HIDDEN = {
+    "genesys": "add nemesis Xyzzy hide=yes wounds=90 weapons='Xyzzy (Ranged; Damage 6; Crit 2; Range Long; Burn 2)'",
+    "specops": "add heavy Xyzzy side=enemy hide=yes life=90 at=J6",
+}
+# These would make a secret known by the GM's own word.
+_GIVES_AWAY = re.compile(r"(reveal|rename|split) Xyzzy|edit Zed side|rename Zed")
+
+
+def _names_an_item_of_the_partys(encounter, line):
+    if not re.search("(destroy|Sunder|drop) Xyzzy", line):
+        return False
+    roll = open_roll(encounter.state)
+    return not (roll and roll.target == "Zed")
+
+
+def planted_lines(encounter, random):
+    game = encounter.game.key
+    yield _HIDDEN[game]
+    while True:
+        line = random_line(encounter, random)
+        if random.random() < 0.4:
+            who = random.choice(list(encounter.state.combatants))
+            line = "force " + random.choice(_SHARED + _SECRETS[game]).format(who=who)
+        if not _GIVES_AWAY.search(line) and not _names_an_item_of_the_partys(encounter, line):
+            yield line
+
+
+def planted_fight(game, seed, lines=300):
+    encounter = opened(game, seed)
+    for line in islice(planted_lines(encounter, Random(seed)), lines):
+        with suppress(Refusal):
+            encounter.do(line)
+    return encounter

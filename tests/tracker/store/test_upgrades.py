@@ -1,0 +1,179 @@
+"""Everything that a released format stored still opens. The fixtures are kept for good, and never made again."""
+
+import gzip
+import json
+import shutil
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from tests.table import Table
+from tracker.fight import branches
+from tracker.games import GAMES, game_named
+from tracker.store import Store, own_toml
+from tracker.store.fights import Save
+from tracker.store.storage import Newer
+from tracker.ui.settings import Memory, read_keys
+from tracker.views import printing
+from tracker.views.players import projection
+from tracker.views.recap import FORMATS
+
+FIXTURES = Path(__file__).parents[2] / "fixtures" / "format-1"
+FIGHTS = sorted(path.name for path in (FIXTURES / "data" / "fights").glob("*.json"))
+
+
+@pytest.fixture
+def old(tmp_path):
+    return Store(shutil.copytree(FIXTURES / "data", tmp_path / "old"))
+
+
+def printed(file):
+    return json.loads(gzip.decompress((FIXTURES / "printed" / f"{file}.gz").read_bytes()))
+
+
+def listing(store, file):
+    return store.fights.find(str(store.fights.folder / file))
+
+
+def contents(store):
+    return {path: path.read_bytes() for path in store.folder.rglob("*.json*") if ".locks" not in path.parts}
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_save_of_format_1_opens_whole(game, store):
+    """These files are kept for good, and never made again."""
+    encounter = store.fights.read(store.fights.find(str(FIXTURES / f"format-1-{game}.json")))
+    expected = json.loads((FIXTURES / f"format-1-{game}.expected.json").read_text())
+    for report in expected:
+        encounter.seek(report["step"])
+        assert holds(json.loads(json.dumps(encounter.report())), report)
+    assert len(encounter.path) == expected[-1]["step"]
+
+
+def holds(found, expected):
+    """Later versions may add keys."""
+    if isinstance(expected, dict):
+        return all(holds(found[key], value) for key, value in expected.items())
+    if isinstance(expected, list):
+        return len(found) == len(expected) and all(map(holds, found, expected))
+    return found == expected
+
+
+@pytest.mark.parametrize("file", FIGHTS)
+def test_a_fight_shows_at_every_step_what_it_showed_then(old, file):
+    encounter, then = old.fights.read(listing(old, file)), printed(file)
+    assert holds(json.loads(FORMATS["json"](encounter)), then["json"])
+    assert printing.standing(encounter) + "\n" == then["show"]
+    assert list(map(str, branches.played_over(encounter))) == then["played over"]
+    assert len(encounter.path) == len(then["reports"])
+    for report in then["reports"]:
+        encounter.seek(report["step"])
+        assert holds(json.loads(json.dumps(encounter.report())), report), report["step"]
+
+
+@pytest.mark.parametrize("file", FIGHTS)
+def test_players_are_told_of_an_old_fight_nothing_that_they_were_not_told_then(old, file):
+    now = {fact.words() for _, fact in projection(old.fights.read(listing(old, file))).log()}
+    then = {entry["text"] for entry in printed(file)["players"]["log"]}
+    assert {words for words in now - then if not words.endswith((" weakens", " is hurt"))} == set()
+    assert len(now & then) >= 0.8 * len(then)
+
+
+@pytest.mark.parametrize("name", ["Every field", "Every tile"])
+def test_an_old_fight_is_amended_forked_and_played_on(old, name):
+    encounter = old.fights.read(old.fights.find(name))
+    step = next(number for number, fact in encounter.log() if fact.tone() == "turn")
+    fork = branches.fork(encounter, step)
+    fork.do("next")
+    assert (fork.step, fork.state.active) == (step + 1, None)
+    last = encounter.step_at(len(encounter.path)).line
+    amendment = branches.amend(encounter, next(n for n, _ in encounter.log() if n > step), "note instead")
+    amendment.make()
+    assert "instead" in printing.log(encounter) and last in [each.line for each in amendment.steps]
+
+
+def test_an_old_slot_that_was_taken_stays_taken(old):
+    encounter = old.fights.read(old.fights.find("A fork"))
+    assert [encounter.state.taker(at) for at in range(2)] == ["Ann", ""]
+
+
+def test_old_talents_and_effects_still_work(old):
+    fight = Table("genesys")
+    fight.encounter = branches.fork(old.fights.read(old.fights.find("Every field")), 36)
+    assert fight.play("parry").log.endswith("Ann takes 3 strain (Parry)")
+    assert fight.pool("attack Mob with Repeater by=Ann").count("k") == 2
+
+
+def test_the_parties_and_the_library_hold_what_they_held(old):
+    games = {party.campaign: game_named(party.ruleset) for party in old.parties.all()}
+    now = {
+        campaign: [game.describe(game.state(), member) for member in old.parties.members(game, campaign)]
+        for campaign, game in games.items()
+    }
+    assert holds(json.loads(json.dumps(now)), json.loads((FIXTURES / "printed" / "parties.json").read_text()))
+    then = tomllib.loads((FIXTURES / "printed" / "library.toml").read_text(encoding="utf-8"))
+    today = tomllib.loads(own_toml.written(old.library.entries()))
+    for game, tables in then.items():
+        by_name = {table["name"]: table for table in today[game]}
+        own = [table for table in tables if table["source"] != "Roundkeeper" or table["name"] == "Mira"]
+        assert own and all(holds(by_name[table["name"]], table) for table in own)
+
+
+def test_the_keys_and_the_memory_are_read(old):
+    assert read_keys(old.folder / "config.toml") == {"next": "j", "undo": "ctrl+z"}
+    memory = Memory(old.folder / "memory.json")
+    assert (memory.theme, memory.history) == ("textual-light", ["start", "note hello"])
+
+
+def test_reading_rewrites_nothing(old):
+    before = contents(old)
+    for fight in old.fights.list():
+        old.fights.open(fight).close()
+    assert old.parties.all() and old.library.entries()
+    assert contents(old) == before
+
+
+def test_the_first_write_keeps_the_old_file_beside_the_new(old):
+    before, game = contents(old), game_named("genesys")
+    fight = old.fights.find("Only prepared")
+    for text in ("one", "two"):
+        with old.fights.open(fight) as save:
+            save.encounter.do(f"note {text}")
+            save.write()
+        old.library.add("genesys", game.created(text, {}))
+        old.parties.put(game, "Marches", game.created(text, {"kind": "pc"}))
+    for path in (fight.path, old.folder / "library.json", old.folder / "parties.json"):
+        assert [kept.read_bytes() for kept in path.parent.glob(f"{path.name}.format-*")] == [before[path]]
+        assert b'"format":2' in path.read_bytes()
+    assert old.fights.read(fight).state == save.encounter.state
+
+
+@pytest.mark.parametrize(
+    ("known", "unknown"),
+    [
+        ('"format":2', '"format":2,"mood":1'),
+        ('"parent":1,', '"parent":1,"mood":1,'),
+        ('"agility":3', '"agility":3,"mood":1'),
+        ('"values":{', '"values":{"mood":1,'),
+        ('"type":"turn began"', '"type":"sneezed"'),
+    ],
+)
+def test_a_fight_with_unknown_fields_is_newer_and_not_damaged(duel, store, known, unknown):
+    store.keep(Save(store.fights, duel.encounter))
+    path = store.fights.list()[0].path
+    path.write_text(path.read_text().replace(known, unknown))
+    for attempt in (store.fights.open, store.fights.recover):
+        with pytest.raises(Newer, match="newer Roundkeeper"):
+            attempt(store.fights.list()[0])
+
+
+@pytest.mark.parametrize("file", ["library.json", "parties.json"])
+@pytest.mark.parametrize(("known", "unknown"), [('"format":1', '"format":3'), ('"brawn":3', '"mood":3')])
+def test_a_library_or_party_with_unknown_fields_is_newer_and_never_written_over(old, file, known, unknown):
+    path, game = old.folder / file, game_named("genesys")
+    path.write_text(newer := path.read_text().replace(known, unknown))
+    with pytest.raises(Newer, match="newer Roundkeeper"):
+        old.library.add("genesys", game.created("New", {}))
+        old.parties.put(game, "Marches", game.created("New", {}))
+    assert path.read_text() == newer

@@ -1,0 +1,92 @@
+"""The commands that run, show and keep fights with no screen."""
+
+import sys
+
+import click
+
+from rules.core import limits
+from tracker.cli.options import Options, command, json_option, name_argument, players_option, saved_fight
+from tracker.fight.script import run_script
+from tracker.files import decoded, located, read_text
+from tracker.outside import DataFolder
+from tracker.store.fights import Save
+from tracker.views import printing
+
+
+@command("run")
+@click.argument("file", type=click.Path(allow_dash=True))
+@click.option("--save", is_flag=True, help="Keep the fight under its name.")
+@json_option
+def _run(options: Options, file: str, save: bool, as_json: bool) -> None:
+    """Run a script with no UI; - reads standard input."""
+    store, path = options.store, None if file == "-" else located(file)
+    text = read_text(path) if path else decoded(sys.stdin.buffer.read(limits.FILE_BYTES + 1), "The input")[0]
+    encounters, remarks = run_script(text, DataFolder(store, path.parent if path else None), options.seed)
+    for encounter in encounters if save else ():
+        name = encounter.name
+        store.keep(Save(store.fights, encounter))
+        if encounter.name != name:
+            remarks.append(f"{name} is taken, so this is saved as {encounter.name}.")
+    for remark in remarks:
+        options.say(remark, err=True)
+    last = encounters[-1]
+    options.answer(as_json, last.report(), "" if as_json else f"{printing.log(last)}\n\n{printing.standing(last)}")
+
+
+@command("show")
+@name_argument
+@click.option("--at", type=int, metavar="STEP", help="As it was after this step.")
+@json_option
+def _show(options: Options, name: str, at: int | None, as_json: bool) -> None:
+    """A saved fight's state."""
+    encounter = saved_fight(options, name)
+    encounter.seek(at)
+    options.answer(as_json, encounter.report(), printing.standing(encounter))
+
+
+@command("list")
+@json_option
+def _list(options: Options, as_json: bool) -> None:
+    """All saved fights, last played first."""
+    fights = options.store.fights.list()
+    options.answer(as_json, list(map(printing.listing_json, fights)), printing.listings(fights))
+
+
+@command("recover")
+@name_argument
+def _recover(options: Options, name: str) -> None:
+    """Set a damaged save aside, and bring back its last good copy."""
+    fights = options.store.fights
+    good, aside = fights.recover(fights.find(name))
+    options.say(f"{good.name} is back, at step {good.header and good.header.steps}. The damaged file is {aside}.")
+
+
+@command("export")
+@name_argument
+@click.option("--format", "form", type=click.Choice(["md", "html", "csv", "json"], case_sensitive=False), default="md")
+@players_option
+def _export(options: Options, name: str, form: str, players: bool) -> None:
+    """A recap of a fight, on standard output."""
+    from tracker.views.recap import FORMATS
+
+    sys.stdout.buffer.write(FORMATS[form](saved_fight(options, name, players)).encode())
+
+
+@command("forecast")
+@name_argument
+@click.option("--plays", type=click.IntRange(1, 100_000), default=2000, show_default=True, help="How often to play.")
+@click.option("--workers", type=click.IntRange(1, 256), help="Processes to use; all cores if left out.")
+@json_option
+def _forecast(options: Options, name: str, plays: int, workers: int | None, as_json: bool) -> None:
+    """How a fight is likely to go."""
+    from tracker.forecast import forecast
+
+    encounter = saved_fight(options, name)
+    for found in forecast(encounter.game, encounter.state, plays, options.seed or 0, workers):
+        if sys.stderr.isatty():
+            click.echo(
+                f"\r\x1b[K{found.progress:.0%} played; the party wins {found.party_wins:.0%}", err=True, nl=False
+            )
+    if sys.stderr.isatty():
+        click.echo("\r\x1b[K", err=True, nl=False)
+    options.answer(as_json, found.report(), "\n".join(found.lines()))

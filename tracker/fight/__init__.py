@@ -1,0 +1,1 @@
+"""One fight: the observable model, its branches, scripts and the language."""

@@ -1,0 +1,170 @@
+"""Other ways that a fight could have gone: amendments, steps that were played over, forks and rematches."""
+
+from collections import defaultdict, deque
+from dataclasses import dataclass, field
+
+from rules.core.dice import Dice, Throw
+from rules.core.events import applied, changes
+from rules.core.facts import Amended, Fact, GotBack, Rematched, Rolled
+from rules.core.names import counted
+from rules.core.refusal import Refusal
+from rules.core.state import Fight
+from tracker.fight.encounter import Encounter
+from tracker.fight.history import Step
+from tracker.fight.language import first_word
+
+
+class _RecordedDice(Dice):
+    """Gives back what a step rolled. Only a roll that it never made is new."""
+
+    def __init__(self, step: Step, seed: str) -> None:
+        super().__init__(seed)
+        self._results: defaultdict[str, deque[str]] = defaultdict(deque)
+        for event in step.events:
+            if isinstance(event, Rolled) and not event.typed:
+                self._results[event.kind].append(event.result)
+
+    def roll(self, kind: str, throw: Throw) -> str:
+        return self._results[kind].popleft() if self._results[kind] else super().roll(kind, throw)
+
+
+def _pools(step: Step) -> str:
+    return ", ".join(event.pool or event.kind for event in step.events if isinstance(event, Rolled)) or "no roll"
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(str(item["name"] if isinstance(item, dict) else item) for item in value) or "none"
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {item}" for key, item in value.items()) or "none"
+    return str(value)
+
+
+@dataclass
+class Amendment:
+    """A correction that has been worked out and not yet made."""
+
+    encounter: Encounter
+    number: int
+    line: str | None
+    # The fight as it would then stand.
+    state: Fight
+    steps: list[Step] = field(default_factory=list)
+    # Later steps that no longer hold, and those whose pool would now differ.
+    broken: list[str] = field(default_factory=list)
+    repooled: list[str] = field(default_factory=list)
+
+    def differences(self) -> list[str]:
+        """How the fight as it stands would change."""
+        game, old = self.encounter.game, self.encounter.states[self.encounter.head]
+        found = [
+            f"{key}: {getattr(old, key) or 'none'} → {getattr(self.state, key) or 'none'}"
+            for key in ("round", "active", "outcome")
+            if getattr(old, key) != getattr(self.state, key)
+        ]
+        for name in {**old.combatants, **self.state.combatants}:
+            if name not in old.combatants or name not in self.state.combatants:
+                found.append(f"{name} is {'no longer' if name in old.combatants else 'now'} in the fight")
+                continue
+            was, now = game.describe(old, old.combatants[name]), game.describe(self.state, self.state.combatants[name])
+            changed = [key for key in was if was[key] != now.get(key)]
+            found += [f"{name}: {key.replace('_', ' ')} {_shown(was[key])} → {_shown(now.get(key))}" for key in changed]
+        return found
+
+    def make(self) -> None:
+        encounter = self.encounter
+        encounter.require_room(len(self.steps) + 1)
+        was = encounter.step_at(self.number).line
+        last = encounter.record_chain(encounter.path[self.number - 2], self.steps)
+        _switch(encounter, last, Amended(self.number, was, struck=not self.line, broken=tuple(self.broken)))
+
+
+def _switch(encounter: Encounter, parent: int, mark: Fact) -> None:
+    encounter.undone = []
+    encounter.go(encounter.record(Step(parent, "", (mark,), undo_to=encounter.head)))
+
+
+def amend(encounter: Encounter, number: int, line: str | None) -> Amendment:
+    """Decide the fight again with one step corrected, or struck if `line` is None, and the dice that it had."""
+    if not encounter.step_at(number).line or number == 1:
+        raise Refusal(f"Step {number} is not a move of the fight, and cannot be amended.")
+    amendment = Amendment(encounter, number, line, state=encounter.state_at(number - 1))
+    for at in range(number + 1 if line is None else number, len(encounter.path) + 1):
+        old = new = encounter.step_at(at)
+        whose = encounter.state_at(at - 1).active
+        try:
+            if at > number and first_word(old.line)[0] == "next" and whose and amendment.state.active is None:
+                raise Refusal(f"{whose} no longer has this turn.")
+            if old.line:
+                dice = _RecordedDice(old, f"{encounter.id} {at}")
+                new = encounter.decided(line if line and at == number else old.line, amendment.state, dice, old.given)
+        except Refusal as refusal:
+            if at == number:
+                raise
+            amendment.broken.append(f"Step {at}, `{old.line}`, no longer holds: {refusal.why}")
+            continue
+        if _pools(old) != _pools(new):
+            amendment.repooled.append(f"Step {at}, `{new.line}`, had {_pools(old)} and would have {_pools(new)}.")
+        amendment.steps.append(new)
+        amendment.state = applied(amendment.state, new.events)
+    return amendment
+
+
+@dataclass(frozen=True)
+class Branch:
+    """Steps that were undone or amended, and then played over."""
+
+    last: int
+    after: int
+    lines: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"After step {self.after}, {counted(len(self.lines), 'step')}: {'; '.join(self.lines[:6])}"
+
+
+def played_over(encounter: Encounter) -> list[Branch]:
+    """Newest first."""
+    parents = {step.parent for step in encounter.steps} | {encounter.head, *encounter.undone}
+    number = {id_: at for at, id_ in enumerate(encounter.path, 1)}
+    branches = []
+    for last in (id_ for id_ in range(len(encounter.steps), 0, -1) if id_ not in parents):
+        id_, lines = last, []
+        while id_ not in number:
+            lines.append(encounter.steps[id_ - 1].line)
+            id_ = encounter.steps[id_ - 1].parent
+        branches.append(Branch(last, number[id_], tuple(filter(None, reversed(lines)))))
+    return [branch for branch in branches if branch.lines]
+
+
+def get_back(encounter: Encounter, branch: Branch) -> None:
+    encounter.require_room(1)
+    _switch(encounter, branch.last, GotBack(branch.after))
+
+
+def _offshoot(encounter: Encounter, name: str, steps: list[Step]) -> Encounter:
+    new = Encounter(encounter.game, name, shelf=encounter.shelf)
+    new.carries = False
+    new.go(new.record_chain(0, steps))
+    return new
+
+
+def duplicate(encounter: Encounter) -> Encounter:
+    """The same fight with all its history, which can be looked at or saved apart from the first."""
+    new = Encounter(encounter.game, encounter.name, shelf=encounter.shelf)
+    new.states, new.undone = encounter.states.copy(), encounter.undone
+    new.id, new.carries = encounter.id, encounter.carries
+    new.go(encounter.head)
+    return new
+
+
+def fork(encounter: Encounter, number: int, name: str = "") -> Encounter:
+    encounter.step_at(number)
+    steps = [encounter.step_at(at) for at in range(1, number + 1)]
+    return _offshoot(encounter, name or f"{encounter.name[:60]} from step {number}", steps)
+
+
+def rematch(encounter: Encounter, name: str = "") -> Encounter:
+    """The line-up as it was just before the start, unhurt."""
+    before = next(state for state in map(encounter.states.__getitem__, reversed(encounter.path)) if not state.round)
+    events = (Rematched(audience="table"), *changes(encounter.states[0], encounter.game.fresh(before)))
+    return _offshoot(encounter, name or f"{encounter.name[:60]} rematch", [Step(0, encounter.step_at(1).line, events)])

@@ -1,0 +1,180 @@
+"""The observable model of one fight: a tree of steps, of which one path is the fight as it stands."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Generic
+from uuid import uuid4
+
+from rules.core import limits
+from rules.core.dice import Dice
+from rules.core.draft import Command, decide, play
+from rules.core.events import Set
+from rules.core.facts import Began, Fact
+from rules.core.game import Game, Json
+from rules.core.names import safe_text, valid_name
+from rules.core.refusal import Refusal
+from rules.core.state import C, Fight, S
+from rules.core.words import Shelf, quote
+from tracker.fight.history import States, Step
+from tracker.fight.language import parse
+from tracker.fight.published import Published, published
+from tracker.fight.shelves import BareShelf, RecordingShelf
+from tracker.games import game_named
+
+
+class Encounter(Generic[S, C]):
+    def __init__(self, game: Game[S, C], name: str, *, seed: int | None = None, shelf: Shelf[C] | None = None) -> None:
+        self.game = game
+        self.name = valid_name(name)
+        self.id = uuid4().hex
+        # Whether the end of this fight changes the campaign's party.
+        self.carries = True
+        self.dice = Dice(seed)
+        self.shelf: Shelf[C] = shelf or BareShelf()
+        self.states = States(game.state())
+        self.path: list[int] = []
+        self.undone: list[int] = []
+        self._seen: int | None = None
+        self._subscribers: list[Callable[[], None]] = []
+
+    @staticmethod
+    def new(
+        game: str, name: str, *, campaign: str = "", seed: int | None = None, shelf: Shelf | None = None
+    ) -> "Encounter":
+        encounter = Encounter(game_named(game), name, seed=seed, shelf=shelf)
+        events = (Began(encounter.game.title, audience="table"), Set({"campaign": campaign}))
+        encounter.go(encounter.record(Step(0, f"new {encounter.game.key} {quote(encounter.name)}", events)))
+        return encounter
+
+    @property
+    def steps(self) -> list[Step]:
+        return self.states.steps
+
+    @property
+    def head(self) -> int:
+        return self.path[-1] if self.path else 0
+
+    @property
+    def step(self) -> int:
+        """The number of the step that is shown: the last, unless `seek` chose another."""
+        return self._seen or len(self.path)
+
+    @property
+    def state(self) -> S:
+        return self.state_at(self.step)
+
+    def state_at(self, number: int) -> S:
+        return self.states[self.path[number - 1] if number else 0]
+
+    def step_at(self, number: int) -> Step:
+        if not 1 <= number <= len(self.path):
+            raise Refusal(f"{self.name} has steps 1 to {len(self.path)}, and no step {number}.")
+        return self.steps[self.path[number - 1] - 1]
+
+    def log(self) -> Iterator[tuple[int, Fact]]:
+        """Every fact of the log with the number of its step, oldest first."""
+        for number, id_ in enumerate(self.path, 1):
+            for fact in self.steps[id_ - 1].facts:
+                yield number, fact
+
+    def subscribe(self, changed: Callable[[], None]) -> Callable[[], None]:
+        """Have a function called after every change. Returns the function that ends this."""
+        self._subscribers.append(changed)
+        return lambda: self._subscribers.remove(changed)
+
+    def notify(self) -> None:
+        for changed in tuple(self._subscribers):
+            changed()
+
+    def parse(self, line: str) -> Command:
+        return parse(line, self.game, self.state, self.shelf)
+
+    def why_not(self, line: str) -> Refusal | None:
+        """What `do` would answer, with no change to the fight or its dice."""
+        try:
+            play(self.game, self.state, self.parse(line), Dice(0))
+        except Refusal as refusal:
+            return refusal
+        return None
+
+    def decided(self, line: str, state: Fight, dice: Dice, given: dict[str, object]) -> Step:
+        """The step that a line leads to from a state. It has no place in the history yet."""
+        line, shelf = safe_text(line).strip(), RecordingShelf(self.shelf, self.game.combatant, given)
+        game: Game = self.game
+        events = decide(game, state, parse(line, game, state, shelf), dice)
+        return Step(self.head, line, tuple(events), shelf.given)
+
+    def do(self, line: str) -> list[Published]:
+        """Play one line, and return what it put in the log. A Refusal leaves everything as it was."""
+        return [published(fact) for fact in self.play(line)]
+
+    def play(self, line: str) -> list[Fact]:
+        self.require_room(1)
+        step = self.decided(line, self.states[self.head], self.dice, {})
+        self.undone = []
+        self.go(self.record(step))
+        return step.facts
+
+    def require_room(self, count: int) -> None:
+        if len(self.steps) + count > limits.STEPS:
+            raise Refusal(f"A fight holds at most {limits.STEPS:,} steps. Carry on in a new one.")
+
+    def undo(self) -> None:
+        step = self.steps[self.head - 1]
+        if not step.parent:
+            raise Refusal("There is nothing to undo.")
+        self.undone = [*self.undone, self.head]
+        self.go(step.undo_to or step.parent)
+
+    def redo(self) -> None:
+        if not self.undone:
+            raise Refusal("There is nothing to redo.")
+        *self.undone, target = self.undone
+        self.go(target)
+
+    def seek(self, number: int | None) -> None:
+        """Show the fight as it was after a step, or with None as it is. The history is not changed."""
+        if number is not None:
+            self.step_at(number)
+        self._seen = number
+        self.notify()
+
+    def record(self, step: Step) -> int:
+        return self.states.add(step)
+
+    def record_chain(self, parent: int, steps: Iterable[Step]) -> int:
+        for step in steps:
+            parent = self.record(Step(parent, step.line, step.events, step.given))
+        return parent
+
+    def path_to(self, id_: int) -> list[int]:
+        path = []
+        while id_:
+            path.append(id_)
+            id_ = self.steps[id_ - 1].parent
+        return path[::-1]
+
+    def go(self, id_: int) -> None:
+        """Make a recorded step the last one of the fight."""
+        if self.steps[id_ - 1].parent == self.head:
+            self.path.append(id_)
+        elif self.path[-2:-1] == [id_]:
+            self.path.pop()
+        else:
+            self.path = self.path_to(id_)
+        self._seen = None
+        self.notify()
+
+    def report(self) -> Json:
+        """The state that is shown, as `--json` prints it."""
+        state = self.state
+        return {
+            "name": self.name,
+            "ruleset": self.game.key,
+            "campaign": state.campaign,
+            "step": self.step,
+            "round": state.round,
+            "active": state.active,
+            "outcome": state.outcome or None,
+            "combatants": {name: self.game.describe(state, combatant) for name, combatant in state.combatants.items()},
+            **self.game.report(state),
+        }

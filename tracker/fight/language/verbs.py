@@ -1,0 +1,71 @@
+"""The script words that all games share."""
+
+import tomllib
+
+from rules.core import roster
+from rules.core.draft import Command
+from rules.core.names import valid_name
+from rules.core.party import JoinParty
+from rules.core.plain import PlainRoll
+from rules.core.refusal import Refusal
+from rules.core.verbs import Verbs
+from rules.core.words import Words
+
+verb: Verbs = Verbs()
+
+# Words that work on the history or the library, and so are not steps of a fight.
+ABOUT_THE_FIGHT = {
+    "new": ("new genesys|specops NAME [campaign=NAME]", "Begin a new fight. This is step 1."),
+    "undo": ("undo", "Take back the last step."),
+    "redo": ("redo", "Put it back, with the same dice."),
+    "amend": ("amend STEP LINE|strike", "Correct or strike an earlier step; later ones are decided again."),
+    "import": ("import FILE...", "Read adversaries from files or folders into the library."),
+    "force": ("force LINE", "Do what a rule forbids. It is marked in the log."),
+}
+
+
+@verb(
+    "party [CAMPAIGN]",
+    "Bring in the campaign's party, as the last fight left them. Before the start, it also updates those who are here.",
+)
+def _party(words: Words) -> Command:
+    campaign = words.name() if words.plain else words.state.campaign
+    if not (members := words.shelf.party(campaign)):
+        raise Refusal("This campaign has no party yet. Whoever fights on the players' side joins it at the `end`.")
+    return JoinParty(campaign, tuple(members))
+
+
+@verb("house KEY=VALUE... · house FILE", "Set house rules, here or from a TOML file. They are saved with the fight.")
+def _house(words: Words) -> Command:
+    settings: dict[str, object] = {}
+    if words.plain:
+        path = words.text("file")
+        try:
+            settings = tomllib.loads(words.shelf.read(path))
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise Refusal(f"{path} is not valid TOML: {error}.") from None
+    return roster.SetHouse(settings | words.given(list(words.options)))
+
+
+@verb("note TEXT [on=WHO]", "A note for the GM alone: in the log, and with on= on someone's card too.")
+def _note(words: Words) -> Command:
+    names = (words.option("on") or "").split("|") if words.all and words.all[-1].key == "on" else []
+    return roster.Note(words.rest(), tuple(words.named(name) for name in names))
+
+
+@verb("hide WHO [and WHO]... [waiting]", "Keep someone from the players' view. One who is waiting has no turn either.")
+def _hide(words: Words) -> Command:
+    return roster.Hide(words.several(), words.take("waiting"))
+
+
+@verb("roll d100|2d10+3 [=N]", "Roll plain dice into the log.")
+def _roll(words: Words) -> Command:
+    result = words.result()
+    return PlainRoll(words.rest(), result)
+
+
+verb.add("reveal WHO [and WHO]...", "Show them, and bring them in.", lambda words: roster.Reveal(words.several()))
+verb.add("remove WHO [and WHO]...", "Take someone out of the fight.", lambda words: roster.Remove(words.several()))
+verb.add("rename WHO NAME", "Give a new name.", lambda words: roster.Rename(words.who(), valid_name(words.name())))
+verb.add("rest", "A night's rest for the party, before or after a fight.", lambda words: roster.Rest())
+verb.add("end", "End the fight. The party keeps its wounds for the next.", lambda words: roster.End())

@@ -1,0 +1,52 @@
+"""What a line took from outside the fight is kept with its step, so that amending needs no library and no file."""
+
+from collections.abc import Callable, Sequence
+from typing import NoReturn
+
+from msgspec import convert, to_builtins
+
+from rules.core.refusal import Refusal
+from rules.core.state import Fighter, T
+from rules.core.words import Shelf
+
+
+class BareShelf:
+    """For a fight with no data folder."""
+
+    def names(self) -> Sequence[str]:
+        return ()
+
+    def entry(self, name: str, source: str) -> NoReturn:
+        raise Refusal(f'There is no library here to take "{name}" from.')
+
+    def party(self, campaign: str) -> Sequence[NoReturn]:
+        return ()
+
+    def read(self, path: str) -> str:
+        raise Refusal(f"There is no folder here to read {path} from.")
+
+
+class RecordingShelf:
+    """Answers as it did before where it can, and otherwise from the real shelf. `given` holds all its answers."""
+
+    def __init__(self, shelf: Shelf, combatant: type[Fighter], before: dict[str, object]) -> None:
+        self._shelf, self._combatant, self._before = shelf, combatant, before
+        self.given: dict[str, object] = {}
+
+    def _answer(self, question: str, kind: type[T], ask: Callable[[], T]) -> T:
+        answer = convert(self._before[question], kind) if question in self._before else ask()
+        self.given[question] = to_builtins(answer)
+        return answer
+
+    def names(self) -> Sequence[str]:
+        return self._shelf.names()
+
+    def entry(self, name: str, source: str) -> Fighter:
+        return self._answer(f"entry:{source}:{name}", self._combatant, lambda: self._shelf.entry(name, source))
+
+    def party(self, campaign: str) -> Sequence[Fighter]:
+        kind = list[self._combatant]  # type: ignore[name-defined]
+        return self._answer(f"party:{campaign}", kind, lambda: list(self._shelf.party(campaign)))
+
+    def read(self, path: str) -> str:
+        return self._answer(f"file:{path}", str, lambda: self._shelf.read(path))

@@ -1,0 +1,49 @@
+"""What lines may take from the data folder and from the user's files."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from rules.core.game import Game
+from rules.core.refusal import Refusal
+from rules.core.state import Fighter
+from rules.core.words import Shelf, tokens
+from tracker.files import located, read_text
+from tracker.store import Store
+
+
+class DataFolder:
+    """A path in a script is looked for `beside` the script first."""
+
+    def __init__(self, store: Store, beside: Path | None = None) -> None:
+        self._store, self._beside = store, beside
+
+    def shelf(self, game: Game) -> Shelf:
+        return StoreShelf(self._store, game, self._beside)
+
+    def import_files(self, typed: str) -> list[str]:
+        from tracker.importers import import_files
+
+        if not typed:
+            raise Refusal("The file is missing: import FILE.")
+        paths = [typed] if located(typed, self._beside).exists() else [token.text for token in tokens(typed)]
+        report = import_files([located(path, self._beside) for path in paths], self._store.library)
+        if report.refused:
+            raise Refusal(report.refused[0])
+        return [report.summary()]
+
+
+class StoreShelf:
+    def __init__(self, store: Store, game: Game, beside: Path | None = None) -> None:
+        self._store, self._game, self._beside = store, game, beside
+
+    def names(self) -> Sequence[str]:
+        return [entry.name for entry in self._store.library.entries() if entry.ruleset == self._game.key]
+
+    def entry(self, name: str, source: str) -> Fighter:
+        return self._store.library.find(self._game.key, name, source).combatant()
+
+    def party(self, campaign: str) -> Sequence[Fighter]:
+        return self._store.parties.members(self._game, campaign)
+
+    def read(self, path: str) -> str:
+        return read_text(located(path, self._beside))

@@ -1,0 +1,224 @@
+"""What the panes show, and what prompts work with."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Generic, Protocol
+
+from rules.core.facts import Fact
+from rules.core.refusal import Refusal
+from rules.core.state import C, S, T
+from rules.core.words import quote
+from tracker.fight.encounter import Encounter
+from tracker.fight.script import run_line
+from tracker.outside import DataFolder
+from tracker.ui.kit.lines import Span
+from tracker.ui.kit.prompt import Pointed, Prompt, cycled
+from tracker.ui.shell import Shell
+
+PREPARING, RUNNING, IN_A_TURN, ENDED = "preparing", "running", "in a turn", "ended"
+
+
+class View(Generic[S, C]):
+    """A fight as it is being looked at. Panes read this, and change nothing but the selection."""
+
+    def __init__(self, encounter: Encounter[S, C]) -> None:
+        self.encounter, self.game = encounter, encounter.game
+        self.marked: tuple[str, ...] = ()
+        # In a replay: whose entries the log shows, and whether the current step is highlighted.
+        self.only = ""
+        self.highlights = False
+        self.for_players = False
+        self._selected = ""
+        self._active: str | None = None
+
+    @property
+    def state(self) -> S:
+        return self.encounter.state
+
+    @property
+    def moment(self) -> tuple[object, ...]:
+        """Differs whenever the state or the log that is shown does."""
+        return id(self.encounter), self.encounter.head, self.encounter.step, self.only
+
+    @property
+    def overlay(self) -> object:
+        return None
+
+    @property
+    def selected(self) -> str:
+        """The selection goes to each new turn's combatant by itself."""
+        state = self.state
+        if state.active != self._active:
+            self._active, self._selected = state.active, state.active or self._selected
+        if self._selected not in state.combatants:
+            self._selected = next(iter(state.combatants), "")
+        return self._selected
+
+    def select(self, name: str) -> None:
+        self._active, self._selected = self.state.active, name
+
+    def select_by(self, steps: int) -> None:
+        if names := list(self.state.combatants):
+            self.select(cycled(names, self.selected, steps))
+
+    def point(self, at: Pointed) -> None:
+        if isinstance(at, str):
+            self.select(at)
+
+    def edit_link(self, name: str, field: str) -> Callable[[], object] | None:
+        """What a click on a value of a card does."""
+        return None
+
+    def tip(self, action: str, text: str) -> str:
+        """For an empty pane: what a key would do about it. There are no keys outside play."""
+        return ""
+
+    def changed(self, name: str) -> bool:
+        before = self.encounter.state_at(self.encounter.step - 1).combatants
+        return self.highlights and before.get(name) != self.state.combatants[name]
+
+    def last_facts(self) -> list[Fact]:
+        return self.encounter.step_at(self.encounter.step).facts
+
+    def name(self, name: str, ink: str = "") -> Span:
+        combatant = self.state.combatants.get(name)
+        side = "" if combatant is None else "party" if combatant.side == self.game.party else "foe"
+        return Span(name, f"{side} {ink}")
+
+
+@dataclass(frozen=True)
+class Action(Generic[S, C]):
+    """One entry behind a key, the footer, the palette, the help and the manual."""
+
+    name: str
+    key: str
+    help: str
+    run: Callable[["Desk[S, C]"], object]
+    # The stages of a fight in which the footer offers it.
+    footer: tuple[str, ...] = ()
+
+
+class Stage(Protocol):
+    """What a desk asks of the screen that it is on."""
+
+    actions: dict[str, Action]
+
+    @property
+    def shell(self) -> Shell: ...
+    @property
+    def prompt(self) -> Prompt: ...
+    def say(self, text: str, ink: str = "warn") -> None: ...
+    def require_ours(self) -> None: ...
+    def edit(self, name: str, field: str) -> None: ...
+    def zoom(self) -> None: ...
+
+
+class Desk(View[S, C]):
+    """A fight as it is being played. Every key ends in `do`, with a line that could have been typed."""
+
+    def __init__(self, encounter: Encounter[S, C], screen: Stage) -> None:
+        super().__init__(encounter)
+        self.screen = screen
+        self.prompt: Prompt | None = None
+        # The line that `!` would force, and the step at which the resting strip was put away.
+        self.forcible = ""
+        self._forcing = False
+        self.dismissed = 0
+
+    @property
+    def overlay(self) -> object:
+        return self.prompt.overlay if self.prompt else None
+
+    @property
+    def shell(self) -> Shell:
+        return self.screen.shell
+
+    @property
+    def who(self) -> str:
+        if not self.selected:
+            raise Refusal(f"Nobody is here yet. {self.key('add')} adds someone.")
+        return self.selected
+
+    @property
+    def actor(self) -> str:
+        if self.state.active is None:
+            first = (
+                "Give the turn to someone first." if self.state.running else f"{self.key('start')} starts the fight."
+            )
+            raise Refusal("This fight has ended." if self.state.outcome else f"It is nobody's turn. {first}")
+        return self.state.active
+
+    @property
+    def chosen(self) -> tuple[str, ...]:
+        """Those who are marked, or else the one who is selected."""
+        return tuple(name for name in self.marked if name in self.state.combatants) or (self.who,)
+
+    @property
+    def chosen_words(self) -> str:
+        return " and ".join(map(quote, self.chosen))
+
+    def mark(self) -> None:
+        others = tuple(name for name in self.marked if name != self.who)
+        self.marked = others if others != self.marked else (*others, self.who)
+
+    def key(self, action: str) -> str:
+        return self.screen.actions[action].key
+
+    def tip(self, action: str, text: str) -> str:
+        return f" Press {self.key(action)} to {text}."
+
+    @contextmanager
+    def forcing(self) -> Iterator[None]:
+        self._forcing = True
+        try:
+            yield
+        finally:
+            self._forcing = False
+
+    def do(self, line: str) -> None:
+        self.screen.require_ours()
+        if self._forcing and (refusal := self.encounter.why_not(line)) and refusal.forcible:
+            line = f"force {line}"
+        try:
+            remarks = run_line(self.encounter, line, DataFolder(self.shell.store))
+        except Refusal as refused:
+            self.forcible = line if refused.forcible else ""
+            raise
+        if remarks:
+            self.say(" ".join(remarks))
+
+    def command(self, line: str, kind: type[T]) -> T:
+        """What a line would do now, for a strip to show."""
+        command = self.encounter.parse(line)
+        assert isinstance(command, kind)
+        return command
+
+    def do_for_chosen(self, verb: str, rest: str = "") -> None:
+        self.do(f"{verb} {self.chosen_words} {rest}".strip())
+        self.marked = ()
+
+    def ask(self, prompt: Prompt) -> None:
+        """In the strip."""
+        self.prompt = prompt
+
+    def drop_closed_prompt(self) -> None:
+        if self.prompt and self.prompt.closed:
+            self.prompt = None
+
+    def show(self, prompt: Prompt, frame: str = "") -> None:
+        """In a dialog."""
+        self.shell.show(prompt, frame)
+
+    def say(self, text: str, ink: str = "warn") -> None:
+        self.screen.say(text, ink)
+
+    def point(self, at: Pointed) -> None:
+        super().point(at)
+        if self.prompt:
+            self.prompt.point(at)
+
+    def edit_link(self, name: str, field: str) -> Callable[[], object] | None:
+        if self.prompt or name != self.selected:
+            return None
+        return lambda: self.screen.edit(name, field)

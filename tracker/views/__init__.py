@@ -1,0 +1,1 @@
+"""Readings of a fight for an audience: the players' view, recaps and plain text."""

@@ -1,0 +1,67 @@
+"""Recaps of a fight. In each format, users' text stays text."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Callable
+from dataclasses import asdict
+
+from msgspec import to_builtins
+
+from tracker.fight.encounter import Encounter
+from tracker.fight.published import published
+from tracker.views.recap import figures
+from tracker.views.recap.page import page
+
+_COLUMNS = ("step", "round", "who", "what", "pool", "result", "summary", "typed", "score", "expected")
+
+
+def _escaped(text: str) -> str:
+    text = re.sub(r"[\\`*_\[\]<>|#~&$!@]|:(?=//)|(?<=www)\.", r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"^([0-9]*)([-+=.)])(?=\s|$|[-=])", r"\1\\\2", text)
+
+
+def markdown(encounter: Encounter) -> str:
+    headings, rows = figures.rows(encounter)
+    lines = [f"# {_escaped(encounter.name)}", "", _escaped(figures.subtitle(encounter)), ""]
+    lines += [f"| {' | '.join(headings)} |", "|---" * len(headings) + "|"]
+    lines += [f"| {' | '.join(map(_escaped, row))} |" for row in rows]
+    if headings == figures.HEADINGS:
+        lines += ["", figures.LUCK]
+    for round_, facts in figures.story(encounter).items():
+        lines += ["", f"## {figures.round_title(round_)}", ""]
+        lines += [f"- {_escaped(fact.sentence())}" for _, fact in facts]
+    return "\n".join(lines) + "\n"
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet runs text that begins with one of these as a formula, unless a quote comes first."""
+    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@＝＋－＠")) else value
+
+
+def rolls_csv(encounter: Encounter) -> str:
+    out = io.StringIO()
+    # Text is always quoted, so that a semicolon in a name starts no new cell where that is the separator.
+    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(_COLUMNS)
+    writer.writerows([_cell(roll[column]) for column in _COLUMNS] for roll in figures.rolls(encounter))
+    return out.getvalue()
+
+
+def as_json(encounter: Encounter) -> str:
+    tallies = {
+        t.name: asdict(t) | {"expected": round(t.expected, 4), "luck": t.luck} for t in figures.tallies(encounter)
+    }
+    log = [
+        {"step": number, "text": fact.sentence(), "entry": to_builtins(published(fact))}
+        for number, fact in encounter.log()
+    ]
+    series = {
+        name: {r: taken for r, (taken, _) in rounds.items()} for name, rounds in figures.by_round(encounter).items()
+    }
+    recap = {"tallies": tallies, "damage_by_round": series, "rolls": figures.rolls(encounter), "log": log}
+    return json.dumps(encounter.report() | recap, indent=2) + "\n"
+
+
+FORMATS: dict[str, Callable[[Encounter], str]] = {"md": markdown, "html": page, "csv": rolls_csv, "json": as_json}
