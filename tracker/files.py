@@ -1,9 +1,11 @@
 """Reading a text file as people really save it."""
 
 import codecs
+import tomllib
 from pathlib import Path
 
 from rules.core import limits
+from rules.core.game import Json
 from rules.core.refusal import Refusal
 
 _MARKS = (
@@ -77,6 +79,21 @@ def located(path: str, beside: Path | None = None) -> Path:
     """A path that the user typed. One in a script is looked for beside the script first."""
     try:
         typed = Path(path).expanduser()
+        # Asked now, so that a name too long for the system is refused here.
+        typed.exists()
         return beside / typed if beside and (beside / typed).exists() else typed
-    except (RuntimeError, OSError):
-        raise Refusal(f'"{path[:60]}" is not a file\'s name.') from None
+    except (RuntimeError, OSError) as error:
+        why = f" {error.strerror}." if isinstance(error, OSError) else ""
+        raise Refusal(f'"{path[:60]}" cannot be used as a file\'s name.{why}') from None
+
+
+def read_toml(text: str, name: str) -> Json:
+    try:
+        data = tomllib.loads(text)
+        # A number too long to print can still be written in hexadecimal.
+        repr(data)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise Refusal(f"{name} is not valid TOML: {error}.") from None
+    except ValueError:
+        raise Refusal(f"{name} holds a number of thousands of digits.") from None
+    return data

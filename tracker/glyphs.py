@@ -48,3 +48,10 @@ def locale_is_utf8() -> bool:
     if chosen == "C.UTF-8" and not os.environ.get("LC_ALL"):
         chosen = os.environ.get("LANG") or chosen
     return "utf" in (chosen or locale.getencoding()).lower() or os.name == "nt"
+
+
+def stand_in_for(error: UnicodeError) -> tuple[str, int]:
+    """An error handler for `codecs`."""
+    if not isinstance(error, UnicodeEncodeError):
+        raise error
+    return in_ascii(error.object[error.start : error.end]), error.end

@@ -1,6 +1,7 @@
 """What lines may take from the data folder and from the user's files."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from rules.core.game import Game
@@ -25,7 +26,11 @@ class DataFolder:
 
         if not typed:
             raise Refusal("The file is missing: import FILE.")
-        paths = [typed] if located(typed, self._beside).exists() else [token.text for token in tokens(typed)]
+        paths = [token.text for token in tokens(typed)]
+        # One path needs no quotes, even with spaces in it.
+        with suppress(Refusal):
+            if located(typed, self._beside).exists():
+                paths = [typed]
         report = import_files([located(path, self._beside) for path in paths], self._store.library)
         if report.refused:
             raise Refusal(report.refused[0])

@@ -13,6 +13,10 @@ _UNSAFE = re.compile(
 )
 
 
+# Letters and symbols that are drawn as nothing.
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
+
+
 def safe_text(text: str) -> str:
     return _UNSAFE.sub("", text).replace("\t", " ")
 
@@ -25,6 +29,8 @@ def valid_name(text: str) -> str:
     name = unicodedata.normalize("NFC", one_line(text))
     if not name:
         raise Refusal("A name cannot be empty.")
+    if all(unicodedata.category(letter) in ("Cf", "Mn", "Me", "Zs") or letter in _BLANKS for letter in name):
+        raise Refusal("A name needs a character that can be seen.")
     if len(name) > limits.NAME:
         raise Refusal(f"A name has at most {limits.NAME} characters; this one has {len(name)}.")
     return name

@@ -7,12 +7,17 @@ save format: add fields freely, but change neither. tests/fixtures/schema holds 
 from functools import cache
 from typing import Annotated, Any, Generic, get_args, get_type_hints
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 from typing_extensions import TypeVar
 
 _A_NAME = "a combatant's name"
 Who = Annotated[str, _A_NAME]
+
+
+def one_of(*words: str) -> Meta:
+    """For `Annotated`: a file that holds any other word in this field is damaged."""
+    return Meta(pattern=f"^({'|'.join(words)})$")
 
 
 class Value(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
@@ -22,7 +27,7 @@ class Value(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True,
 class Fighter(Value, frozen=True, kw_only=True):
     name: Who
     side: str = ""
-    state: str = "up"
+    state: Annotated[str, one_of("up", "out", "dead")] = "up"
     hidden: bool = False
     # A reinforcement: hidden, and with no part in the fight until revealed.
     waiting: bool = False

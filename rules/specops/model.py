@@ -1,9 +1,9 @@
 """The state of a Spec Ops fight. Tiles are stored by name, such as C4."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from rules.core import draft, words
-from rules.core.state import Fight, Fighter, Value, Who
+from rules.core.state import Fight, Fighter, Value, Who, one_of
 
 SIDES = ("squad", "enemy")
 TRAITS = ("might", "agility", "wisdom")
@@ -13,6 +13,7 @@ CLOSE_RANGE = 6
 FLANKING_DICE = 2
 GRAVE_HIT = 3
 TURNS_TO_LIVE = 2
+UNAWARE = "unaware"
 
 
 class Kit(Value, frozen=True, kw_only=True):
@@ -44,7 +45,7 @@ class Effect(Value, frozen=True):
 
 
 class Soldier(Fighter, frozen=True, kw_only=True):
-    kind: str = "soldier"
+    kind: Annotated[str, one_of(*CLASSES)] = "soldier"
     might: int = 2
     agility: int = 2
     wisdom: int = 2
@@ -160,6 +161,8 @@ class House(Value, frozen=True, kw_only=True):
     cover_hits: int = 3
     smoke_rounds: int = 3
     throw: int = 8
+    small_hits: Literal["nonlethal", "lethal"] = "nonlethal"
+    grave_hits: Literal["bleed", "fatal", "enemies"] = "bleed"
 
 
 class State(Fight[Soldier], frozen=True, kw_only=True):

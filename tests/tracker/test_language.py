@@ -1,8 +1,17 @@
+import json
+import re
+from contextlib import suppress
+from random import Random
+
 import pytest
 
 from rules.core import limits
+from rules.core.refusal import Refusal
 from rules.core.words import quote, tokens
+from tests.random_fights import opened, random_line
 from tracker.fight.language import completions
+from tracker.games import GAMES
+from tracker.ui.settings import read_keys
 
 AWKWARD = ["[red]Bob[/]", 'Ægir "the Red"', "O'Neil", "a=b", "中文", "back\\slash", "with", "pc", "1"]
 
@@ -76,3 +85,41 @@ def test_a_weapons_name_may_hold_a_comma(fight):
         ("Long, sharp claws", 4),
         ("Tail", None),
     ]
+
+
+@pytest.mark.parametrize("name", ["\u200b", "\u200b \u2060", "\u3164", "\u0301"])
+def test_a_name_must_be_visible(fight, name):
+    fight.refuses(f"add pc {quote(name)}", "can be seen")
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_number_of_5000_digits_anywhere_is_refused_or_kept_as_text(game):
+    encounter, random, tried = opened(game, 1), Random(1), 0
+    for _ in range(600):
+        line = random_line(encounter, random)
+        for number in re.finditer("[0-9]+", line):
+            tried += 1
+            with suppress(Refusal):
+                encounter.do(line[: number.start()] + "9" * 5000 + line[number.end() :])
+        with suppress(Refusal):
+            encounter.do(line)
+    assert tried > 100 and json.dumps(encounter.report())
+
+
+@pytest.mark.parametrize("number", ["9" * 5000, "0x" + "f" * 5000])
+def test_a_number_of_5000_digits_in_a_file_is_refused(tmp_path, cli, number):
+    (tmp_path / "house.toml").write_text(f"defense_cap = {number}")
+    assert "thousands of digits" in cli("run", "-", stdin=f"new genesys T\nhouse {tmp_path / 'house.toml'}")[2]
+    (tmp_path / "config.toml").write_text(f"[keys]\nnext = {number}")
+    with pytest.raises(Refusal, match="thousands of digits"):
+        read_keys(tmp_path / "config.toml")
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [('[key]\nnext = "j"', "means nothing"), ('next = "j"', "means nothing"), ('[keys]\nundo = "ctlr+z"', "ctrl\\+z")],
+)
+def test_a_slip_in_the_config_is_named(tmp_path, text, why):
+    (tmp_path / "config.toml").write_text(text)
+    with pytest.raises(Refusal, match=why):
+        read_keys(tmp_path / "config.toml")

@@ -41,7 +41,7 @@ def test_users_text_stays_text_in_a_page(hostile, form):
 
 
 def test_users_text_is_never_a_formula(hostile):
-    rows = list(csv.DictReader(io.StringIO(FORMATS["csv"](hostile))))
+    rows = list(csv.DictReader(io.StringIO(FORMATS["csv"](hostile).removeprefix("\ufeff"))))
     assert [row["who"].lstrip("'") for row in rows] == HOSTILE
     assert not any(row[key].startswith(tuple("=+-@")) for row in rows for key in ("who", "what", "result"))
 

@@ -1,5 +1,7 @@
 """The `roundkeeper` command. Textual is imported only by the commands that open the app."""
 
+import codecs
+import io
 import os
 import sys
 
@@ -9,7 +11,7 @@ from rules.core.names import one_line
 from rules.core.refusal import Refusal
 from tracker.cli import dice, fights, library, playing
 from tracker.cli.options import Options, cli, command
-from tracker.glyphs import locale_is_utf8
+from tracker.glyphs import locale_is_utf8, stand_in_for
 
 __all__ = ["cli", "main"]
 
@@ -26,10 +28,27 @@ def _completion(options: Options, shell: str) -> None:
     shell_complete(cli, {}, "roundkeeper", "_ROUNDKEEPER_COMPLETE", f"{shell}_source")
 
 
-def main(arguments: list[str] | None = None) -> None:
-    options = Options(ascii=not locale_is_utf8())
+def _forgive_the_encoding() -> None:
+    """Windows writes a pipe in its own code page. A letter that it lacks gets a stand-in, and stops nothing."""
+    codecs.register_error("stand-in", stand_in_for)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="stand-in")
+
+
+def _run(arguments: list[str] | None, options: Options) -> None:
     try:
         cli.main(arguments, "roundkeeper", obj=options, standalone_mode=False)
+    finally:
+        for notice in options.store.take_notices():
+            options.say(notice, err=True)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    options = Options(ascii=not locale_is_utf8())
+    _forgive_the_encoding()
+    try:
+        _run(arguments, options)
         sys.stdout.flush()
     except click.ClickException as error:
         options.say(one_line(error.format_message()) + " See `roundkeeper --help`.", err=True)

@@ -57,8 +57,7 @@ def _list(options: Options, as_json: bool) -> None:
 def _recover(options: Options, name: str) -> None:
     """Set a damaged save aside, and bring back its last good copy."""
     fights = options.store.fights
-    good, aside = fights.recover(fights.find(name))
-    options.say(f"{good.name} is back, at step {good.header and good.header.steps}. The damaged file is {aside}.")
+    options.say(fights.recover(fights.find(name))[1])
 
 
 @command("export")

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +37,7 @@ class Options:
     ascii: bool = False
     seed: int | None = None
 
-    @property
+    @cached_property
     def store(self) -> Store:
         return Store(self.saves)
 

@@ -150,9 +150,8 @@ def _offshoot(encounter: Encounter, name: str, steps: list[Step]) -> Encounter:
 
 def duplicate(encounter: Encounter) -> Encounter:
     """The same fight with all its history, which can be looked at or saved apart from the first."""
-    new = Encounter(encounter.game, encounter.name, shelf=encounter.shelf)
+    new = encounter.blank()
     new.states, new.undone = encounter.states.copy(), encounter.undone
-    new.id, new.carries = encounter.id, encounter.carries
     new.go(encounter.head)
     return new
 

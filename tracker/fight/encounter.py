@@ -45,6 +45,12 @@ class Encounter(Generic[S, C]):
         encounter.go(encounter.record(Step(0, f"new {encounter.game.key} {quote(encounter.name)}", events)))
         return encounter
 
+    def blank(self) -> "Encounter[S, C]":
+        """The same fight, with no step yet."""
+        twin = Encounter(self.game, "Blank", shelf=self.shelf)
+        twin.name, twin.id, twin.carries = self.name, self.id, self.carries
+        return twin
+
     @property
     def steps(self) -> list[Step]:
         return self.states.steps

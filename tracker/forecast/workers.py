@@ -6,9 +6,9 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
-from contextlib import redirect_stderr
+from contextlib import contextmanager, redirect_stderr
 from functools import lru_cache
-from multiprocessing import get_context, parent_process
+from multiprocessing import active_children, get_context, parent_process
 from signal import SIG_IGN, SIGINT, signal
 from threading import Thread
 
@@ -26,6 +26,7 @@ from tracker.games import game_named
 BATCH = 25
 # The what-ifs only have to show a direction, so each gets this share of the plays.
 WHAT_IF_SHARE = 4
+_MOST_ON_WINDOWS = 61
 
 
 @lru_cache(maxsize=4)
@@ -55,8 +56,28 @@ def _start_worker() -> None:
     Thread(target=follow, daemon=True).start()
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def batch_size(state: Fight) -> int:
+    return max(1, min(BATCH, 300 // len(state.combatants)))
+
+
+def worker_count(wanted: int | None) -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(wanted or cores, _MOST_ON_WINDOWS) if sys.platform == "win32" else wanted or cores
+
+
+@contextmanager
+def _workers(wanted: int | None) -> Iterator[ProcessPoolExecutor]:
+    """They are stopped on the way out, in mid-play if need be."""
+    others = set(active_children())
+    # multiprocessing hands standard error to a helper process, and Textual has put a stand-in there.
+    with redirect_stderr(sys.__stderr__):
+        pool = ProcessPoolExecutor(worker_count(wanted), get_context("spawn"), _start_worker)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        for worker in set(active_children()) - others:
+            worker.terminate()
 
 
 def forecast(
@@ -77,13 +98,10 @@ def forecast(
     }
     party = [name for name, c in state.combatants.items() if c.side == game.party and not c.waiting]
     found = Forecast(party, sum(count for _, count in variants.values()), {label: Counter() for label in variants})
-    # multiprocessing hands standard error to a helper process, and Textual has put a stand-in there.
-    with redirect_stderr(sys.__stderr__):
-        pool = ProcessPoolExecutor(workers or _cores(), get_context("spawn"), _start_worker)
-    try:
+    with _workers(workers) as pool:
         batches: dict[Future[Counts], str] = {}
         for label, (variant, count) in variants.items():
-            data, size = msgspec.json.encode(variant), max(1, min(BATCH, 300 // len(variant.combatants)))
+            data, size = msgspec.json.encode(variant), batch_size(variant)
             for start in range(0, count, size):
                 batches[pool.submit(_batch, game.key, data, seed, range(start, min(count, start + size)))] = label
         while batches and not cancelled():
@@ -92,5 +110,3 @@ def forecast(
                 found.counts[batches.pop(batch)].update(batch.result())
             if done:
                 yield found
-    finally:
-        pool.shutdown(cancel_futures=True)

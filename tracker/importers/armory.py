@@ -1,10 +1,10 @@
 """Filling in weapons and skills that a stat block only names, from lists that were imported before or after it."""
 
-from msgspec import convert
+from msgspec import ValidationError, convert
 from msgspec.structs import replace
 
 from rules.core.game import Json
-from rules.genesys.model.state import Combatant, Weapon
+from rules.genesys.model.state import CHARACTERISTICS, Combatant, Weapon
 from rules.genesys.model.stats import standard_stat
 
 
@@ -12,7 +12,10 @@ def _looked_up(name: str, known: Json) -> Weapon | None:
     """Lists say "2 frag grenades" for the weapon "Frag grenade"."""
     plain = name.casefold().lstrip("0123456789x× ")
     found = known.get(name.casefold()) or known.get(plain) or known.get(plain.removesuffix("s"))
-    return replace(convert(found, Weapon), name=name) if found else None
+    try:
+        return replace(convert(found, Weapon), name=name)
+    except ValidationError:
+        return None
 
 
 def _unknown_skills(combatant: Combatant) -> list[str]:
@@ -24,7 +27,7 @@ def completed(combatant: Combatant, parts: dict[str, Json]) -> Combatant:
     known, skills = parts.get("weapons", {}), parts.get("skills", {})
     weapons = tuple((w.damage is None and _looked_up(w.name, known)) or w for w in combatant.weapons)
     combatant = replace(combatant, weapons=weapons)
-    found = {skill: skills[skill] for skill in _unknown_skills(combatant) if skill in skills}
+    found = {skill: skills[skill] for skill in _unknown_skills(combatant) if skills.get(skill) in CHARACTERISTICS}
     return replace(combatant, skill_stats=combatant.skill_stats | found)
 
 

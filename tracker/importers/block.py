@@ -9,15 +9,19 @@ from msgspec.structs import replace
 
 from rules.core import limits
 from rules.core.game import Json
+from rules.core.lists import split_list
 from rules.core.names import closest, one_line, unused, valid_name
 from rules.core.refusal import Refusal
+from rules.genesys.features.names import read_feature
 from rules.genesys.model import stats
 from rules.genesys.model.kinds import KINDS
+from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import BANDS, CHARACTERISTICS, Combatant, Weapon
 from rules.genesys.sheets import editing, notation
 from tracker.importers.findings import Find, Findings, require_few
 from tracker.importers.markup import plain
 
+_SHORTEST_STEM = 5
 _NOTHING = ("", "-", "–", "—", "n/a", "na", "none", "null")
 _KIND_WORDS = {"character": "pc", "player": "pc", "minions": "minion", "nemeses": "nemesis"}
 _HAND_TO_HAND = (
@@ -40,9 +44,7 @@ def integer(value: object) -> int | None:
 
 def as_list(value: object) -> list[Any]:
     if isinstance(value, str):
-        return (
-            [] if blank(value) else notation.split_list(value, "|\n" if "|" in value and "{@" not in value else ",;\n")
-        )
+        return [] if blank(value) else split_list(value, "|\n" if "|" in value and "{@" not in value else ",;\n")
     return [] if value is None else [item for item in value if not blank(item)] if isinstance(value, list) else [value]
 
 
@@ -58,6 +60,14 @@ def skill_by_name(weapon: str) -> str:
     """The skill that a weapon's name suggests, or "" if it does not sound like a weapon."""
     name = weapon.lower()
     return "Ranged" if re.search(_AT_RANGE, name) else "Melee" if re.search(_HAND_TO_HAND, name) else ""
+
+
+def near_miss(word: str, known: Iterable[str]) -> str | None:
+    """The known word that this one is a misspelling or a shortening of."""
+    small = word.lower()
+    alike = [name for name in known if name[:1].lower() == small[:1]]
+    begun = [name for name in alike if len(small) >= _SHORTEST_STEM and name.lower().startswith(small)]
+    return closest(word, alike, 0.8) or (begun[0] if len(begun) == 1 else None)
 
 
 class Block:
@@ -117,8 +127,29 @@ class Block:
         melee, ranged, *_ = [self.number("defense", each, 20) or 0 for each in [*both, *both, 0, 0][:2]]
         self.values["defense"] = melee, ranged
 
+    def _known_skill(self, skill: str) -> str:
+        base = stats.base_skill(skill)
+        if skill in self.skill_stats or stats.standard_stat(skill):
+            return skill
+        near = near_miss(base, {stats.base_skill(known): None for known in STANDARD.skills})
+        if near is None:
+            return skill
+        self.doubt("skills", f'the skill "{base}" is read as {near}')
+        return near + skill.removeprefix(base)
+
+    def _known_qualities(self, weapon: Weapon) -> dict[str, int]:
+        qualities: dict[str, int] = {}
+        for name, rating in weapon.qualities.items():
+            near = None if name in STANDARD.qualities else near_miss(name, STANDARD.qualities)
+            if near:
+                self.doubt("weapons", f'the quality "{name}" of {weapon.name} is read as {near}')
+            qualities |= notation.read_qualities([f"{near} {rating or ''}"]) if near else {name: rating}
+        return qualities
+
     def skill(self, name: object, rank: object = 1, stat: object = None) -> None:
         skill = stats.skill_name(name_of(name)[: limits.NAME])
+        if one_line(str(stat)).lower() not in CHARACTERISTICS:
+            skill = self._known_skill(skill)
         number = 1 if rank is True or str(rank).strip().lower() in ("x", "yes", "true", "✓") else None
         number = number or self.number("skills", rank, 10, what=f"the rank in {skill}")
         standard, stated = stats.standard_stat(skill), one_line(str(stat)).lower()
@@ -200,10 +231,9 @@ class Block:
             weapon = replace(
                 weapon, skill=skill, range=notation.usual_range(skill) if weapon.damage is None else weapon.range
             )
+        weapon = replace(weapon, skill=self._known_skill(weapon.skill), qualities=self._known_qualities(weapon))
         if weapon not in self.weapons:
             self.weapons.append(replace(weapon, name=unused(weapon.name, (other.name for other in self.weapons))))
-            for doubt in notation.doubtful_qualities(weapon.qualities):
-                self.doubt("weapons", doubt.rstrip("."))
 
     def written_weapon(self, text: str) -> None:
         if found := re.search(r"(?i)[;,] ?range\b:? ?[\[(]?(\w+)", text):
@@ -249,8 +279,8 @@ class Block:
             skills=dict.fromkeys(self.skills, 1) if traits.is_group else self.skills,
             skill_stats=self.skill_stats,
             weapons=tuple(self.weapons),
-            talents=tuple(map(notation.read_feature, self.lists["talents"])),
-            abilities=tuple(map(notation.read_feature, self.lists["abilities"])),
+            talents=tuple(map(read_feature, self.lists["talents"])),
+            abilities=tuple(map(read_feature, self.lists["abilities"])),
             gear=tuple(self.lists["gear"]),
             **{"defense_counted": True, **self.values},
         )

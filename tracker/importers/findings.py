@@ -1,5 +1,6 @@
 """What a file held, and what an import did."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 
 from rules.core import limits
 from rules.core.game import Json
-from rules.core.names import counted, one_line
+from rules.core.names import counted, listed, one_line
 from rules.core.refusal import Refusal
 from rules.core.state import Fighter
 from tracker.store.library import Entry
@@ -35,6 +36,12 @@ class Findings:
     parts: dict[str, Json] = field(default_factory=dict)
     skipped: list[Skipped] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+
+    def name_unread(self, items: Iterable[object], read: Collection[str], of: str = "each entry") -> None:
+        """One warning for all the keys that hold something and that no importer looked at."""
+        keys = {key: None for item in items if isinstance(item, dict) for key, value in item.items() if value}
+        if unread := [one_line(key)[:30] for key in keys if key not in read]:
+            self.warnings.append(f"{self.source}: not read of {of}: {listed(unread, 'and', 30)}.")
 
     def skip(self, name: object, why: str) -> None:
         self.skipped.append(Skipped(one_line(str(name))[: limits.NAME], one_line(why)))

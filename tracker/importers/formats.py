@@ -42,11 +42,15 @@ def _json(text: str) -> Any:
 
 
 def _read_toml(text: str, findings: Findings) -> None:
-    data = _lowered(tomllib.loads(text))
+    written = tomllib.loads(text)
+    # Only to refuse what is too deep or too long: under `now`, the keys are names, and keep their case.
+    _lowered(written)
+    data = {key.strip().lower(): value for key, value in written.items()}
     for key in data.keys() - {*GAMES, "source"}:
         findings.skip(key, f"Stat blocks stand under {' or '.join(f'[[{game}]]' for game in GAMES)}.")
     for key in GAMES:
         for number, table in enumerate(map(as_dict, as_list(data.get(key))), 1):
+            table = {key.strip().lower(): value if key == "now" else _lowered(value) for key, value in table.items()}
             source = one_line(str(table.get("source") or data.get("source") or findings.source))
             try:
                 findings.finds.append(Find(key, source, combatant_from(game_named(key), table)))

@@ -14,7 +14,7 @@ from tracker.importers.findings import Findings
 from tracker.importers.markup import plain
 
 _GEAR = ("armor", "gear", "consumable", "container")
-_ITEM_TYPES = (*_GEAR, "skill", "weapon", "talent", "ability", "injury", "archetype", "career", "quality")
+_ITEM_TYPES = (*_GEAR, "skill", "weapon", "talent", "ability", "injury")
 _ADD, _OVERRIDE = 2, 5
 _NUMBERS = ("soak", "wounds.max", "strain.max", "defense.melee", "defense.ranged")
 
@@ -38,26 +38,33 @@ def _items(actor: Json, *kinds: str) -> list[Json]:
     return [item for item in as_list(actor.get("items")) if plain(as_dict(item).get("type")).lower() in kinds]
 
 
+def _is_on(effect: Json) -> bool:
+    return str(effect.get("disabled")).lower() != "true"
+
+
+def _effects(actor: Json) -> list[Json]:
+    """The actor's own, and those that its items pass on. Before version 11, Foundry copied these to the actor."""
+    own = [as_dict(effect) for effect in as_list(actor.get("effects"))]
+    copied, passed_on = [effect.get("changes") for effect in own], []
+    for item in map(as_dict, as_list(actor.get("items"))):
+        in_use = plain(_system(item).get("state")).lower() in ("", "equipped")
+        for effect in map(as_dict, as_list(item.get("effects"))):
+            if effect.get("changes") in copied:
+                copied.remove(effect.get("changes"))
+            elif in_use and str(effect.get("transfer")).lower() != "false":
+                passed_on.append(effect)
+    return [effect for effect in own + passed_on if _is_on(effect)]
+
+
 def _with_effects(block: Block, actor: Json, numbers: Json) -> None:
-    for effect in map(as_dict, as_list(actor.get("effects"))):
-        for change in (
-            () if str(effect.get("disabled")).lower() == "true" else map(as_dict, as_list(effect.get("changes")))
-        ):
+    for effect in _effects(actor):
+        for change in map(as_dict, as_list(effect.get("changes"))):
             key = plain(change.get("key")).lower().removeprefix("system.").removeprefix("characteristics.")
             mode, amount = integer(change.get("mode")), integer(change.get("value"))
             if key in numbers and amount is not None and mode in (_ADD, _OVERRIDE):
                 numbers[key] = amount + ((integer(numbers[key]) or 0) if mode == _ADD else 0)
             else:
                 block.doubt("abilities", f'the effect "{name_of(effect)}" on {key[:40]} is not applied')
-
-
-def _item_effects(block: Block, actor: Json) -> None:
-    """Older Foundry copies these to the actor. Where it has not, whether they are in force cannot be told."""
-    copied = [as_dict(effect).get("changes") for effect in as_list(actor.get("effects"))]
-    for item in map(as_dict, as_list(actor.get("items"))):
-        for effect in map(as_dict, as_list(item.get("effects"))):
-            if effect.get("changes") and effect["changes"] not in copied:
-                block.doubt("abilities", f'the effect "{name_of(effect)}" of {name_of(item)} is not applied')
 
 
 def _with_armor(actor: Json, numbers: Json) -> None:
@@ -118,9 +125,10 @@ def _actor(entry: object) -> Block:
     numbers |= {key: _at(system, key) for key in _NUMBERS}
     if block.values.get("kind") == "pc":
         _with_effects(block, actor, numbers)
-        _item_effects(block, actor)
         _with_armor(actor, numbers)
         block.values["defense_counted"] = False
+    else:
+        _with_effects(block, actor, {})
     block.characteristics(numbers)
     block.set("soak", numbers["soak"])
     block.set("wounds", numbers["wounds.max"] or _at(system, "wounds.threshold"))
@@ -148,7 +156,7 @@ def _actor(entry: object) -> Block:
     _injuries(block, actor)
     for item in map(as_dict, as_list(actor.get("items"))):
         if plain(item.get("type")).lower() not in _ITEM_TYPES:
-            block.doubt("gear", f'the item "{name_of(item)}" is of a type that is not known, and is left out')
+            block.doubt("gear", f'the {plain(item.get("type"))[:20] or "item"} "{name_of(item)}" is not read')
     return block
 
 

@@ -8,6 +8,11 @@ from tracker.importers.block import Block, as_dict, as_list, name_of, read_each
 from tracker.importers.findings import Findings
 from tracker.importers.markup import plain
 
+STAT_BLOCK_KEYS = (
+    *("name", "type", "description", "notes", "characteristics", "derived"),
+    *("skills", "talents", "abilities", "weapons", "gear"),
+)
+
 
 def recognizes(data: object) -> bool:
     return isinstance(data, dict) and ("adversary" in data or "_meta" in data)
@@ -49,3 +54,5 @@ def read(data: Json, findings: Findings) -> None:
     features = [*as_list(data.get("adversaryability")), *as_list(data.get("talent"))]
     explained = {name_of(feature).lower(): as_dict(feature).get("description") for feature in features}
     read_each(findings, as_list(data.get("adversary")), partial(_adversary, explained))
+    findings.name_unread(as_list(data.get("adversary")), STAT_BLOCK_KEYS)
+    findings.name_unread([data], ("$schema", "_meta", "adversary", "adversaryability", "talent"), "the book")

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from rules.core.lists import split_list
 from rules.core.names import one_line, safe_text
 from rules.core.refusal import Refusal
 from rules.genesys.model.state import CHARACTERISTICS
@@ -70,7 +71,7 @@ def _section(block: Block, title: str, text: str) -> None:
         block.skill_list(text)
     elif title.startswith("motivation"):
         block.values["notes"] = plain(text)
-    for item in () if title.startswith(("skills", "motivation")) else notation.split_list(text, ",;"):
+    for item in () if title.startswith(("skills", "motivation")) else split_list(text, ",;"):
         item = plain(re.sub(r"^(and|or) ", "", item))
         if title in ("equipment", "gear", "weapons"):
             for choice in re.split(r"(?<=\)) (?:or|and) ", item):

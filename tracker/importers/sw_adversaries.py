@@ -3,11 +3,12 @@
 from msgspec import to_builtins
 
 from rules.core.game import Json
+from rules.core.refusal import Refusal
 from rules.genesys.model.state import CHARACTERISTICS
 from rules.genesys.model.stats import skill_name
 from tracker.importers.block import Block, as_dict, as_list, blank, name_of, read_each
 from tracker.importers.findings import Findings
-from tracker.importers.genesysref import derived
+from tracker.importers.genesysref import STAT_BLOCK_KEYS, derived
 from tracker.importers.markup import plain
 
 COMPANIONS = ("weapons.json", "skills.json")
@@ -30,6 +31,8 @@ def _weapon(block: Block, fields: Json) -> None:
 def _adversary(entry: object) -> Block:
     item = as_dict(entry)
     block = Block(item.get("name"))
+    if "hull" in as_dict(item.get("derived")):
+        raise Refusal("It is a vehicle, and vehicles are not read.")
     if blank(item.get("type")) and isinstance(item.get("skills"), list):
         item = item | {"type": "minion"}
         block.doubt("kind", "no type is given; its skills have no ranks, so it is taken as minion")
@@ -48,6 +51,7 @@ def _adversary(entry: object) -> Block:
 def read(data: object, findings: Findings) -> None:
     if _holds(data, "characteristics", "derived"):
         read_each(findings, as_list(data), _adversary)
+        findings.name_unread(as_list(data), STAT_BLOCK_KEYS)
         return
     for number, item in enumerate(map(as_dict, as_list(data)), 1):
         name, stat = name_of(item), plain(item.get("characteristic")).lower()

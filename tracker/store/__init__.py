@@ -14,9 +14,16 @@ from tracker.store.parties import Parties
 class Store:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = (folder or user_data_path("roundkeeper", appauthor=False)).absolute()
+        # What the GM should be told about a file that was not as it should be.
+        self.notices: list[str] = []
         self.fights = Fights(self.folder / "fights")
-        self.library = Library(self.folder / "library.json", starter)
-        self.parties = Parties(self.folder / "parties.json", self.fights)
+        self.library = Library(self.folder / "library.json", starter, self.notices)
+        self.parties = Parties(self.folder / "parties.json", self.fights, self.notices)
+
+    def take_notices(self) -> list[str]:
+        taken = self.notices[:]
+        del self.notices[: len(taken)]
+        return taken
 
     def keep(self, save: Save) -> None:
         """Write a fight once, and let go of it."""

@@ -14,6 +14,7 @@ from tracker.store.layout import Header, header_of
 RETRY_SECONDS = 1.0
 # The frame that shows a step is drawn first, and does not share the interpreter with the write.
 HEAD_START_SECONDS = 0.025
+_TAKEN_OVER = "taken over elsewhere"
 
 
 class Autosave:
@@ -23,6 +24,7 @@ class Autosave:
         self.store, self.save, self.changed = store, save, changed
         self.problem = ""
         self._wanted: tuple[Header, Fight] | None = None
+        self._latest = self._now()
         self._closing = False
         self._wake = Condition()
         self._unsubscribe = save.encounter.subscribe(self.request)
@@ -35,10 +37,13 @@ class Autosave:
     def saved(self) -> bool:
         return self._wanted is None
 
-    def request(self) -> None:
+    def _now(self) -> tuple[Header, Fight]:
         encounter = self.save.encounter
+        return header_of(encounter), encounter.states[encounter.head]
+
+    def request(self) -> None:
         with self._wake:
-            self._wanted = header_of(encounter), encounter.states[encounter.head]
+            self._wanted = self._latest = self._now()
             self._wake.notify_all()
 
     def _run(self) -> None:
@@ -46,13 +51,22 @@ class Autosave:
             with self._wake:
                 if self.problem and not self._closing:
                     self._wake.wait(RETRY_SECONDS)
-                self._wake.wait_for(lambda: self._wanted or self._closing)
+                self._wake.wait_for(lambda: self._wanted or self._closing, RETRY_SECONDS)
                 self._wake.wait_for(lambda: self._closing, HEAD_START_SECONDS)
+                self._look_for_the_file()
                 wanted, last_try = self._wanted, self._closing
             if wanted:
                 self._write(wanted)
+            elif self.save.taken_over and not self.problem:
+                self.problem = _TAKEN_OVER
+                self.changed()
             if last_try:
                 return
+
+    def _look_for_the_file(self) -> None:
+        """What was saved is unsaved again once someone deletes or moves the data folder."""
+        if self._wanted is None and self.save.has_vanished:
+            self._wanted = self._latest
 
     def _write(self, wanted: tuple[Header, Fight]) -> None:
         header, state = wanted
@@ -64,7 +78,7 @@ class Autosave:
                 self.store.parties.carry(header, state)
             self.problem = ""
         except Busy:
-            self.problem = "taken over elsewhere"
+            self.problem = _TAKEN_OVER
         except Exception as error:
             # Whatever it is, the header must say so: this thread has nobody else to tell.
             self.problem = (getattr(error, "strerror", None) or str(error)).rstrip(".")
@@ -78,8 +92,10 @@ class Autosave:
     def settle(self) -> bool:
         """Wait for the write under way. False if there are steps that could not be saved."""
         with self._wake:
+            if not self._closing:
+                self._look_for_the_file()
             self._wake.notify_all()
-            if self.problem and not self._closing:
+            if self.problem and not self.saved and not self._closing:
                 self._wake.wait(2 * RETRY_SECONDS)
             self._wake.wait_for(lambda: self.saved or self.problem or self._closing, timeout=30)
             return self.saved

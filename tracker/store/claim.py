@@ -12,7 +12,7 @@ from uuid import uuid4
 from filelock import FileLock, Timeout
 
 from rules.core.refusal import Refusal
-from tracker.store.storage import locked
+from tracker.store.disk import locked, rename
 
 
 class Busy(Refusal):
@@ -34,7 +34,7 @@ class Claim:
         try:
             # A link is replaced in one step, and takes no room on a full disk.
             return self._owner.readlink().name if self._owner.is_symlink() else self._owner.read_text()
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             return ""
 
     def _alive(self, token: str) -> bool:
@@ -51,6 +51,8 @@ class Claim:
             holder = self._holder()
             if holder.isalnum() and holder != self._token and self._alive(holder) and not by_force:
                 raise Busy(f"{name} is open in another terminal.")
+            if not self._beside(self._token).exists():
+                self._life.release(force=True)
             if not self._life.is_locked:
                 self._life.acquire()
             new = self._beside("new")
@@ -59,12 +61,18 @@ class Claim:
                 new.symlink_to(self._token)
             except OSError:
                 new.write_text(self._token)
-            new.replace(self._owner)
+            rename(new, self._owner)
             self.held = True
 
     @property
     def lost(self) -> bool:
-        return self.held and self._holder() != self._token
+        """Someone else has taken it. A lock that is only missing is no rival."""
+        return self.held and self._holder() not in (self._token, "")
+
+    @property
+    def stands(self) -> bool:
+        """False before it is taken, and once its files have been deleted."""
+        return self.held and bool(self._holder()) and self._beside(self._token).exists()
 
     @contextmanager
     def gate(self) -> Iterator[None]:

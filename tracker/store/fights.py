@@ -19,19 +19,9 @@ from rules.core.refusal import Refusal
 from tracker.fight.encounter import Encounter
 from tracker.store import layout
 from tracker.store.claim import Busy, Claim
+from tracker.store.disk import aside, backup_of, keep_old_format, locked, rename, stamp, write_whole, written_at
 from tracker.store.layout import Header
-from tracker.store.storage import (
-    AtomicStorage,
-    Damaged,
-    Tables,
-    aside,
-    backup_of,
-    commit,
-    document,
-    keep_old_format,
-    locked,
-    stamp,
-)
+from tracker.store.storage import AtomicStorage, Damaged, Tables, commit, document
 from tracker.store.upgrades import FORMAT
 
 
@@ -73,7 +63,10 @@ class Fights:
     def list(self, binned: bool = False) -> list[Listing]:
         """Last played first."""
         found = []
-        for path in (self.bin if binned else self.folder).glob("*.json"):
+        folder = self.bin if binned else self.folder
+        # A save whose backup alone is left is listed too. macOS leaves a `._` file beside each on a stick.
+        paths = {*folder.glob("*.json"), *(backup.with_suffix("") for backup in folder.glob("*.json.bak"))}
+        for path in [path for path in paths if not path.name.startswith(".")]:
             now = stamp(path)
             if path not in self._known or self._known[path][0] != now:
                 self._known[path] = now, _listing(path)
@@ -138,10 +131,10 @@ class Fights:
     def _move(self, path: Path, folder: Path, name: str) -> Path:
         with locked(self.folder / ".locks" / "folder"):
             folder.mkdir(exist_ok=True)
-            moved = path.rename(_free_path(folder, name))
-            for beside in (backup_of(path), *path.parent.glob(f"{glob.escape(path.name)}.format-*")):
+            moved = _free_path(folder, name)
+            for beside in (path, backup_of(path), *path.parent.glob(f"{glob.escape(path.name)}.format-*")):
                 with suppress(FileNotFoundError):
-                    beside.rename(moved.with_name(moved.name + beside.name.removeprefix(path.name)))
+                    rename(beside, moved.with_name(moved.name + beside.name.removeprefix(path.name)))
         return moved
 
     def delete(self, fight: Listing) -> None:
@@ -157,18 +150,21 @@ class Fights:
         taken = self.unused_name(back.name, but=back.path) != back.name
         return self.rename(back, back.name) if taken and back.header else back.name
 
-    def recover(self, fight: Listing) -> tuple[Listing, Path]:
-        """Set a damaged save aside, and put its last good copy in its place."""
+    def recover(self, fight: Listing) -> tuple[Listing, str]:
+        """Set a damaged save aside, and put its last good copy in its place. Also says what may be missing."""
+        backup = backup_of(fight.path)
         with suppress(Damaged):
             layout.load(fight.path)
             raise Refusal(f"{fight.name} is not damaged.")
         try:
-            layout.load(backup_of(fight.path))
-        except (Damaged, FileNotFoundError):
+            steps = layout.load(backup).encounter.step
+        except Damaged:
             raise Refusal(f"{fight.name} has no good copy. The damaged file is left as it is: {fight.path}") from None
-        good = shutil.copyfile(backup_of(fight.path), fight.path.with_name(f".{fight.path.name}.good.tmp"))
-        damaged = shutil.copyfile(fight.path, aside(fight.path))
-        return _listing(good.replace(fight.path)), damaged
+        said = f"{fight.name} is back as it was at {written_at(backup)}. Whatever came after step {steps} is missing."
+        if fight.path.exists():
+            said += f" The damaged file is {shutil.copyfile(fight.path, aside(fight.path))}."
+        write_whole(fight.path, backup.read_bytes(), backup=False)
+        return _listing(fight.path), said
 
 
 class Save:
@@ -201,6 +197,13 @@ class Save:
     def taken_over(self) -> bool:
         return self._claim is not None and self._claim.lost
 
+    @property
+    def has_vanished(self) -> bool:
+        """Its file or its lock has been deleted or moved away. Writing it again brings both back."""
+        if self.path is None or self._claim is None or self._claim.lost:
+            return False
+        return not self.path.exists() or (self._claim.held and not self._claim.stands)
+
     def write(self, updated: str | None = None) -> None:
         header = layout.header_of(self.encounter)
         self.write_as(replace(header, updated=updated) if updated else header)
@@ -227,8 +230,8 @@ class Save:
             self.encounter.name, self.path, self._claim = name, path, claim
 
     def _commit(self, header: Header, path: Path, claim: Claim) -> None:
-        if not claim.held:
-            if stamp(path) != self._read_at:
+        if not claim.stands and not claim.lost:
+            if stamp(path) not in (self._read_at, None):
                 raise Busy("It was changed in another terminal.")
             claim.take(header.name)
         self._database.table("encounter").upsert(Document(document(**asdict(header)), 1))
@@ -236,6 +239,7 @@ class Save:
             keep_old_format(path, self._version)
             self._version = FORMAT
         commit(self._database, path, claim.gate)
+        self._read_at = stamp(path)
 
     def close(self) -> None:
         if self._claim:

@@ -62,6 +62,8 @@ def step_document(step: Step) -> dict[str, Raw]:
 def _reading(path: Path) -> Iterator[None]:
     try:
         yield
+    except FileNotFoundError:
+        raise Damaged(f"{path.name} is missing.") from None
     except FAULTS as fault:
         if is_unknown(fault):
             raise Newer(f"{path.name} was saved by a newer Roundkeeper ({fault}). Upgrade to open it.") from None
@@ -147,7 +149,9 @@ def load(path: Path, known: Encounter | None = None) -> Loaded:
         header = _header(tables, path)
         tables = upgraded("fight", tables, header.format)
         stored = tables["steps"]
-        encounter = Encounter(game_named(header.ruleset), header.name)
+        encounter = Encounter(game_named(header.ruleset), "Saved")
+        # A name that was taken once is not judged again.
+        encounter.name = header.name
         if known and known.id == header.id and _begins_with(stored, known):
             encounter.states = known.states.copy()
         for id_ in range(len(encounter.steps) + 1, len(stored) + 1):

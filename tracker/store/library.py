@@ -16,6 +16,7 @@ from rules.core.names import folded, listed, pick
 from rules.core.refusal import Refusal
 from rules.core.state import Fighter
 from tracker.games import GAMES, game_named
+from tracker.store.merging import merged
 from tracker.store.shared_file import SharedFile
 from tracker.store.storage import Unknown, document, encoded
 
@@ -62,6 +63,11 @@ class Entry(msgspec.Struct, frozen=True, gc=False, forbid_unknown_fields=True):
         return replace(self, edits=edits, name=combatant.name, kind=game_named(self.ruleset).kind(combatant))
 
 
+def _parts(database: TinyDB) -> dict[str, Json]:
+    named = dict[str, str | dict[str, object]]
+    return {decode(row["kind"], type=str): decode(row["named"], type=named) for row in database.table("parts")}
+
+
 def _entries(database: TinyDB) -> list[Entry]:
     rows = msgspec.json.encode((database.storage.read() or {}).get("entries", {}))
     entries = list(decode(rows, type=dict[str, Entry]).values())
@@ -70,6 +76,7 @@ def _entries(database: TinyDB) -> list[Entry]:
         if entry.ruleset not in GAMES:
             raise Unknown(f"unknown game `{entry.ruleset}`")
         entry.combatant()
+    _parts(database)
     return entries
 
 
@@ -79,7 +86,7 @@ class Shelves:
     def __init__(self, database: TinyDB, entries: list[Entry]) -> None:
         self.entries = {entry.key: entry for entry in entries}
         # What importers keep between files, such as a list of weapons, by kind and name.
-        self.parts: dict[str, Json] = {decode(row["kind"]): decode(row["named"]) for row in database.table("parts")}
+        self.parts = _parts(database)
 
     def put(self, entry: Entry) -> Entry:
         """An entry that is there already is updated, and keeps the GM's edits."""
@@ -89,8 +96,8 @@ class Shelves:
 
 
 class Library:
-    def __init__(self, path: Path, starter: Callable[[], Iterable[Entry]]) -> None:
-        self._file, self._starter = SharedFile(path, _entries, "library"), starter
+    def __init__(self, path: Path, starter: Callable[[], Iterable[Entry]], notices: list[str]) -> None:
+        self._file, self._starter = SharedFile(path, _entries, notices, "library"), starter
         self._stamp: object = ()
         self._all: list[Entry] = []
         self._lists: dict[tuple[str, str, str], tuple[list[Entry], list[str]]] = {}
@@ -161,6 +168,8 @@ class Library:
 
     def edit(self, entry: Entry, combatant: Fighter) -> Entry:
         with self.change() as shelves:
+            now = shelves.entries.get(entry.key, entry)
+            entry, combatant = now, merged(entry.combatant(), combatant, now.combatant())
             if entry.source == OWN:
                 shelves.entries.pop(entry.key, None)
                 edited = Entry.of(entry.ruleset, OWN, combatant)
@@ -177,3 +186,8 @@ class Library:
         with self.change() as shelves:
             if not shelves.entries.pop(entry.key, None):
                 raise Refusal(f"{entry.name} comes with Roundkeeper, and stays.")
+
+    def put_back(self, entry: Entry) -> None:
+        with self.change() as shelves:
+            if shelves.entries.setdefault(entry.key, entry) != entry:
+                raise Refusal(f"There is a new {entry.name} by now, which stays.")

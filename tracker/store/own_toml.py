@@ -1,9 +1,14 @@
 """Our own TOML format for stat blocks: the options of `add`, under `[[genesys]]` or `[[specops]]`."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
+
+from msgspec import Struct, ValidationError, convert, to_builtins
+from msgspec.structs import asdict
 
 from rules.core.game import Game, Json
 from rules.core.names import valid_name
@@ -11,6 +16,7 @@ from rules.core.refusal import Refusal
 from rules.core.state import Fighter
 from tracker.games import GAMES, game_named
 from tracker.store.library import STARTER, Entry
+from tracker.store.storage import cleaned
 
 
 def _as_text(value: object) -> str:
@@ -19,30 +25,70 @@ def _as_text(value: object) -> str:
     return "".join(f"{item} | " for item in value) if isinstance(value, list) else str(value)
 
 
+def _with_now(game: Game, combatant: Fighter, now: Json) -> Fighter:
+    """An item of a list, such as a weapon, adds to the one of its name that the sheet has."""
+    stored = to_builtins(combatant)
+    for field, value in now.items():
+        if stored.get(field) and isinstance(value, list) and all(isinstance(item, dict) for item in value):
+            more = {item.get("name"): item for item in value}
+            value = [item | more.get(item["name"], {}) if isinstance(item, dict) else item for item in stored[field]]
+        stored[field] = value
+    try:
+        return convert(stored, game.combatant)
+    except ValidationError as error:
+        raise Refusal(f"Its `now` cannot be read: {error}.") from None
+
+
 def combatant_from(game: Game, table: object) -> Fighter:
-    options = (
-        {str(key).strip().lower(): _as_text(value) for key, value in table.items()} if isinstance(table, dict) else {}
-    )
-    options.pop("source", None)
-    if "name" not in options:
+    fields = {str(key).strip().lower(): value for key, value in table.items()} if isinstance(table, dict) else {}
+    fields.pop("source", None)
+    now = fields.pop("now", {})
+    if "name" not in fields:
         raise Refusal("It has no name.")
-    return game.created(valid_name(options.pop("name")), options)
+    if not isinstance(now, dict):
+        raise Refusal("Its `now` must be a table.")
+    options = {key: _as_text(value) for key, value in fields.items()}
+    combatant = game.created(valid_name(options.pop("name")), options)
+    return _with_now(game, combatant, cleaned(now)) if now else combatant
+
+
+def _differing(whole: Struct, part: Struct) -> Json:
+    return {key: value for key, value in asdict(whole).items() if value != getattr(part, key) and value is not None}
+
+
+def _beyond_the_sheet(whole: Fighter, sheet: Fighter) -> Json:
+    """Wounds, injuries, a weapon's notes, and whatever else the sheet's options do not say."""
+    now = _differing(whole, sheet)
+    for field, items in now.items():
+        written = getattr(sheet, field)
+        if isinstance(written, tuple) and written and hasattr(written[0], "name"):
+            pairs = zip(items, written, strict=False)
+            now[field] = [{"name": item.name} | _differing(item, other) for item, other in pairs if item != other]
+    return to_builtins(now)  # type: ignore[no-any-return]
 
 
 def _table(entry: Entry) -> Json:
+    game, combatant = game_named(entry.ruleset), entry.combatant()
     table: Json = {"name": entry.name, "source": entry.source}
-    for key, text in game_named(entry.ruleset).sheet(entry.combatant()).items():
-        if text.isascii() and text.isdigit():
-            table[key] = int(text)
-        elif text:
-            table[key] = text
+    sheet = game.sheet(combatant)
+    for key, text in sheet.items():
+        if text:
+            table[key] = int(text) if re.fullmatch("0|[1-9][0-9]{0,8}", text) else text
+    # A sheet that cannot be read back, as with a number past its limit, is exported as it stands.
+    with suppress(Refusal):
+        if now := _beyond_the_sheet(combatant, game.created(entry.name, sheet)):
+            table["now"] = now
     return table
 
 
 def written(entries: Iterable[Entry]) -> str:
     import tomli_w
 
-    tables = (f"[[{entry.ruleset}]]\n{tomli_w.dumps(_table(entry), multiline_strings=True)}" for entry in entries)
+    tables = []
+    for entry in entries:
+        # As one table under its game's name, so that `now` is written under that name too.
+        text = tomli_w.dumps({entry.ruleset: _table(entry)}, multiline_strings=True)
+        tables.append(text.replace(f"[{entry.ruleset}]", f"[[{entry.ruleset}]]", 1))
     return "\n".join(tables)
 
 

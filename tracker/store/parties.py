@@ -1,6 +1,6 @@
 """Each campaign's party, as its last fight left it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import msgspec
@@ -15,6 +15,7 @@ from rules.core.state import Fight, Fighter
 from tracker.games import GAMES, game_named
 from tracker.store.fights import Fights
 from tracker.store.layout import Header
+from tracker.store.merging import merged
 from tracker.store.shared_file import SharedFile
 from tracker.store.storage import Unknown, document
 
@@ -49,6 +50,8 @@ def _parties(database: TinyDB) -> dict[int, Party]:
         if party.ruleset not in GAMES:
             raise Unknown(f"unknown game `{party.ruleset}`")
         party.combatants()
+        for carried in party.fights.values():
+            convert(carried.before, dict[str, game_named(party.ruleset).combatant | None])  # type: ignore[misc]
     return parties
 
 
@@ -61,8 +64,8 @@ def _left_by(game: Game, state: Fight, party: Party) -> Json:
 
 
 class Parties:
-    def __init__(self, path: Path, fights: Fights) -> None:
-        self._file, self._fights = SharedFile(path, _parties, "parties"), fights
+    def __init__(self, path: Path, fights: Fights, notices: list[str]) -> None:
+        self._file, self._fights = SharedFile(path, _parties, notices, "parties"), fights
         self._carried: tuple[object, dict[str, int]] = (), {}
 
     def all(self) -> list[Party]:
@@ -81,27 +84,39 @@ class Parties:
             change(party)
             database.table("parties").upsert(Document(document(**msgspec.structs.asdict(party)), id_))
 
-    def put(self, game: Game, campaign: str, member: Fighter | None, replacing: str = "") -> None:
-        """Add a member, change one, or with None remove one."""
+    def update(self, game: Game, campaign: str, change: Callable[[list[Fighter]], list[Fighter]]) -> None:
+        """Change the members as they are now, with no other process in between. This also founds a party."""
 
-        def change(party: Party) -> None:
-            if member and any(folded(name) == folded(member.name) for name in party.members if name != replacing):
-                raise Refusal(f"The party already has a {member.name}.")
-            blocks = [(name, block) for name, block in party.members.items() if name != replacing]
-            at = list(party.members).index(replacing) if replacing in party.members else len(blocks)
-            party.members = dict(
-                [*blocks[:at], *([(member.name, to_builtins(member))] if member else []), *blocks[at:]]
-            )
-            party.changed_by.pop(replacing, None)
+        def change_party(party: Party) -> None:
+            before = party.combatants()
+            members = change(before[:])
+            names = [folded(member.name) for member in members]
+            if twice := next((member for member in members if names.count(folded(member.name)) > 1), None):
+                raise Refusal(f"The party already has a {twice.name}.")
+            party.members = {member.name: to_builtins(member) for member in members}
+            for member in before:
+                if member not in members:
+                    party.changed_by.pop(member.name, None)
 
         self.catch_up()
-        self._change(game.key, campaign, change)
+        self._change(game.key, campaign, change_party)
 
-    def set_members(self, game: Game, campaign: str, members: list[Fighter]) -> None:
-        def change(party: Party) -> None:
-            party.members, party.changed_by = {member.name: to_builtins(member) for member in members}, {}
+    def add(self, game: Game, campaign: str, member: Fighter) -> None:
+        self.update(game, campaign, lambda members: [*members, member])
 
-        self._change(game.key, campaign, change)
+    def edit(self, game: Game, campaign: str, edits: Sequence[tuple[Fighter, Fighter]]) -> None:
+        """Each edit is a member as they were read, and as they are to be. What changed elsewhere since is kept."""
+
+        def change(members: list[Fighter]) -> list[Fighter]:
+            names = [member.name for member in members]
+            for before, after in edits:
+                if before.name not in names:
+                    raise Refusal(f"{before.name} has left the party in the meantime, so nothing is changed.")
+                at = names.index(before.name)
+                members[at] = merged(before, after, members[at])
+            return members
+
+        self.update(game, campaign, change)
 
     def _is_behind(self, header: Header) -> bool:
         if self._carried[0] != (now := self._file.stamp()):

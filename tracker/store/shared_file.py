@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Generic, NamedTuple
 
@@ -10,22 +10,8 @@ import msgspec
 from tinydb import TinyDB
 
 from rules.core.state import T
-from tracker.store.storage import (
-    FAULTS,
-    AtomicStorage,
-    Damaged,
-    Newer,
-    Tables,
-    aside,
-    backup_of,
-    commit,
-    document,
-    is_unknown,
-    keep_old_format,
-    locked,
-    stamp,
-    tables_of,
-)
+from tracker.store.disk import Stamp, aside, backup_of, keep_old_format, locked, stamp, written_at
+from tracker.store.storage import FAULTS, AtomicStorage, Damaged, Newer, Tables, commit, document, is_unknown, tables_of
 from tracker.store.upgrades import FORMAT, upgraded
 
 
@@ -40,14 +26,16 @@ class _Opened(NamedTuple, Generic[T]):
 class SharedFile(Generic[T]):
     """`parse` reads its tables. A file that it fails on is damaged, and is read from its last good copy.
 
-    `kind` names it to the upgrader. A file with none has never changed its format.
+    `notices` is told whenever that happens. `kind` names it to the upgrader. A file with none has never changed its
+    format.
     """
 
-    def __init__(self, path: Path, parse: Callable[[TinyDB], T], kind: str = "") -> None:
+    def __init__(self, path: Path, parse: Callable[[TinyDB], T], notices: list[str], kind: str = "") -> None:
         self.path, self._parse, self._kind = path, parse, kind
         self._format = FORMAT if kind else 1
+        self._notices, self._told = notices, ""
 
-    def stamp(self) -> tuple[int, int, int] | None:
+    def stamp(self) -> Stamp:
         return stamp(self.path)
 
     def _of_tables(self, tables: Tables, version: int) -> _Opened[T]:
@@ -66,26 +54,45 @@ class SharedFile(Generic[T]):
                 raise Newer(f"{path} is from a newer Roundkeeper ({fault}). Upgrade to use it.") from None
             raise Damaged(f"{self.path} is damaged, and has no good copy. Move it away to start anew.") from None
 
+    def _tell(self, notice: str) -> None:
+        if notice != self._told:
+            self._told = notice
+            self._notices.append(notice)
+
+    def _from_backup(self, what: str) -> _Opened[T]:
+        backup = backup_of(self.path)
+        opened = self._opened(backup)._replace(from_backup=True)
+        self._tell(
+            f"{self.path.name} is {what}, so {backup.name} is used. "
+            f"Whatever was changed after {written_at(backup)} may be missing."
+        )
+        return opened
+
     def _best(self) -> _Opened[T]:
+        has_backup = backup_of(self.path).exists()
         try:
             return self._opened(self.path)
         except (FileNotFoundError, NotADirectoryError):
+            if has_backup:
+                with suppress(Damaged):
+                    return self._from_backup("missing")
+                self._tell(f"{self.path.name} is missing and its backup is damaged, so it begins empty.")
             return self._of_tables({}, self._format)
         except Damaged:
-            if not backup_of(self.path).exists():
+            if not has_backup:
                 raise
-            return self._opened(backup_of(self.path))._replace(from_backup=True)
+            return self._from_backup("damaged")
 
     def read(self) -> T:
         return self._best().content
 
     @contextmanager
     def change(self) -> Iterator[tuple[TinyDB, T]]:
-        with locked(self.path.with_name(f".{self.path.name}.lock")):
+        file = self.path.resolve()
+        with locked(file.with_name(f".{file.name}.lock")):
             opened = self._best()
             yield opened.database, opened.content
-            if opened.from_backup:
-                # A copy: if the write fails, the file must not be missing, which would mean an empty one.
+            if opened.from_backup and self.path.exists():
                 shutil.copyfile(self.path, aside(self.path))
             elif opened.version < self._format:
                 keep_old_format(self.path, opened.version)

@@ -44,7 +44,7 @@ class Roundkeeper(Stack):
         ascii: bool = False,
         seed: int | None = None,
     ) -> None:
-        self.memory = Memory(store.folder / "memory.json")
+        self.memory = Memory(store.folder / "memory.json", store.notices)
         super().__init__(ascii, self.memory.theme)
         self.store, self.seed = store, seed
         self._opening, self._arguments = opening, arguments
@@ -67,6 +67,10 @@ class Roundkeeper(Stack):
             openers[self._opening](*self._arguments)
         except Refusal as refusal:
             self.exit(refusal.why, return_code=1)
+        self.tell_notices()
+
+    def notices(self) -> list[str]:
+        return self.store.take_notices()
 
     def _keep_theme(self, _: object) -> None:
         if self.theme != self._theme_kept and not self._follower:
@@ -91,12 +95,15 @@ class Roundkeeper(Stack):
             return
 
         def elsewhere(folder: str) -> None:
-            if folder != "discard":
+            if folder == "discard":
+                self._rescued = fight.rescue()
+            else:
                 self._rescued = f"Saved as {fight.save_in(located(folder))}. `roundkeeper open` takes that path."
             self._close_fight()
             then()
+            self.say(self._rescued)
 
-        hint = f"It cannot be saved here ({fight.autosave.problem}). Name a folder, or type discard to lose it."
+        hint = f"It cannot be saved here ({fight.autosave.problem}). Name a folder, or type discard to go on without."
         ask = Ask("Save the fight somewhere else", hint, elsewhere, str(Path.home()))
         self.show(ask, "small")
 
@@ -149,12 +156,12 @@ class Roundkeeper(Stack):
             self._offer(busy, [take, Choice("w", "watch it as the players do", partial(self.watch_fight, fight)), look])
         except Damaged:
             mend = Choice("enter", "set it aside, and open the last good copy", partial(self._recover, fight))
-            self._offer(Refusal(f"The save of {fight.name} is damaged. Nothing is written over it."), [mend])
+            self._offer(Refusal(f"The save of {fight.name} is damaged or missing. Nothing is written over it."), [mend])
 
     def _recover(self, fight: Listing) -> None:
-        good, aside = self.store.fights.recover(fight)
+        good, said = self.store.fights.recover(fight)
         self.open_fight(good)
-        self.say(f"This is the last good copy. The damaged file is {aside.name}.")
+        self.say(said)
 
     def _offer(self, trouble: Refusal, choices: list[Choice]) -> None:
         menu = Menu("Cannot open it yet", choices, [[Span(trouble.why, "bold")], []])

@@ -8,37 +8,36 @@ import sys
 import tempfile
 import traceback
 from asyncio import get_running_loop
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from rules.core.refusal import Refusal
 from tracker.glyphs import in_ascii
 from tracker.store import Store
 from tracker.ui.app import Roundkeeper
 
 CRASHED = 70
+# The events of a Windows console that end the process: its closing, logging off, and shutting down.
+_CONSOLE_ENDS = (2, 5, 6)
 
 
 class _Guarded(Roundkeeper):
     def on_mount(self) -> None:
+        if sys.platform == "win32":
+            self._console_handler = on_console_closing(self.save_at_once)
         for name in ("SIGHUP", "SIGTERM"):
             with suppress(AttributeError, NotImplementedError):
                 get_running_loop().add_signal_handler(getattr(signal, name), self._signalled, name)
 
     def save_at_once(self) -> str:
-        """With nobody to ask, a fight that cannot be saved in its place goes to a temporary folder."""
+        """With nobody to ask. Says where the fight went, if not to its own place."""
         fight = self.fight
         if fight is None or fight.autosave.close():
             return ""
-        try:
-            path = fight.save_in(Path(tempfile.mkdtemp(prefix="roundkeeper-")))
-        except (OSError, Refusal):
-            return f"The last steps could not be saved: {fight.autosave.problem}."
         self.fight = None
-        return f"The fight could not be saved in its place, and is in {path}."
+        return fight.rescue()
 
     def _signalled(self, name: str) -> None:
         said = self.save_at_once()
@@ -79,6 +78,27 @@ def _forgive_bad_bytes() -> None:
         codecs.register_error("latin-1", _as_latin_1)
         forgiving = partial(codecs.getincrementaldecoder("utf-8"), "latin-1")
         vars(linux_driver)["getincrementaldecoder"] = lambda _: forgiving
+
+
+def on_console_closing(save: Callable[[], object]) -> object:
+    """Windows sends no signal when its console is closed. It calls a handler, and ends the process once that returns.
+
+    The caller must hold on to the result for as long as the handler is to work.
+    """
+    import ctypes
+
+    system = vars(ctypes)
+    if "windll" not in system:
+        return None
+
+    def handle(event: int) -> bool:
+        if event in _CONSOLE_ENDS:
+            save()
+        return False
+
+    handler = system["WINFUNCTYPE"](ctypes.c_int, ctypes.c_uint)(handle)
+    system["windll"].kernel32.SetConsoleCtrlHandler(handler, True)
+    return handler
 
 
 def launch(store: Store, opening: str, arguments: Sequence[Any], ascii: bool, seed: int | None) -> int:

@@ -5,8 +5,8 @@ from pathlib import Path
 from rules.core.refusal import Refusal
 from tracker.fight.encounter import Encounter
 from tracker.store import layout
+from tracker.store.disk import stamp
 from tracker.store.fights import Fights, Listing
-from tracker.store.storage import stamp
 from tracker.views.players import projection
 
 LOG_STEPS = 40
@@ -49,6 +49,10 @@ class Follower:
         self._stamp = now
         try:
             self._encounter = layout.load(self._path, self._encounter).encounter
-        except (Refusal, OSError):
+        except OSError:
+            # On Windows a file cannot be read while it is being replaced.
+            self._stamp = None
+            return None
+        except Refusal:
             return None
         return projection(self._encounter, LOG_STEPS)

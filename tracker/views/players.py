@@ -8,6 +8,7 @@ from rules.core.game import Game
 from rules.core.state import Fight
 from tracker.fight.encounter import Encounter
 from tracker.fight.history import Step
+from tracker.fight.shelves import BareShelf
 
 
 def _withheld(encounter: Encounter, first: int) -> dict[int, set[str]]:
@@ -47,8 +48,8 @@ def _sight(game: Game, before: Fight, after: Fight) -> Sight:
 def projection(encounter: Encounter, last: int | None = None) -> Encounter:
     """A fight of its own, made of redacted events. With `last`: only the state now, and so many steps of log."""
     game = encounter.game
-    seen = Encounter(game, encounter.name)
-    seen.id, seen.carries = encounter.id, False
+    seen = encounter.blank()
+    seen.carries, seen.shelf = False, BareShelf()
     withheld = _withheld(encounter, 1 if last is None else max(1, len(encounter.path) - last))
     for number, names in reversed(withheld.items()):
         before, after = (_hiding(encounter.state_at(at), names) for at in (number - 1, number))

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rules.core.draft import Command
 from rules.core.facts import Fact, Harmed
 from rules.core.refusal import Refusal
 from rules.core.state import Who
@@ -22,8 +21,10 @@ from rules.genesys.dice.pools import Part, assemble
 from rules.genesys.model import distances, effects, moments, stats, tracks
 from rules.genesys.model.moments import Situation
 from rules.genesys.model.state import BANDS, WEAR, Combatant, Draft, State, Weapon
-from rules.genesys.turn import rolls
+from rules.genesys.turn import ranges, rolls
 from rules.genesys.turn.building import make_check, own_parts, skill_part, tags
+from rules.genesys.turn.checks import PoolCommand
+from rules.genesys.turn.closing import close_in
 from rules.genesys.turn.economy import after_action, require_other, require_up, use_action
 from rules.genesys.turn.rolls import Extras, PoolRolled
 
@@ -91,7 +92,7 @@ def _target_parts(situation: Situation, target: Combatant) -> list[Part]:
     return parts + moments.parts_of(moments.of_effects(situation, "pool", against=True))
 
 
-class Attack(Command, frozen=True, kw_only=True):
+class Attack(PoolCommand, frozen=True, kw_only=True):
     who: str
     target: str
     weapons: tuple[str, ...] = ()
@@ -102,7 +103,19 @@ class Attack(Command, frozen=True, kw_only=True):
     dodge: int = 0
     # The hit's damage before soak, where the table says other than the weapon and the successes do.
     damage: int | None = None
+    # The range as the GM states it; or, with `engage`, the attacker closes in with their maneuvers first.
+    band: int | None = None
+    engage: bool = False
     extras: Extras = Extras()
+
+    def prepare(self, draft: Draft) -> None:
+        if self.band is not None and self.band != distances.band(draft[self.who], draft[self.target]):
+            ranges.SetRange(self.who, self.target, self.band).resolve(draft)
+        if self.engage:
+            close_in(draft, self.who, self.target)
+
+    def parts(self, state: State) -> list[Part]:
+        return self.plan(state).parts
 
     def plan(self, state: State) -> Plan:
         who, target = state.combatants[self.who], state.combatants[self.target]
@@ -160,6 +173,7 @@ class Attack(Command, frozen=True, kw_only=True):
     def resolve(self, draft: Draft) -> None:
         who = self.who
         require_other(who, self.target, "attack")
+        self.prepare(draft)
         plan = self.plan(draft.state)
         for weapon in plan.weapons:
             if weapon.damage is None:

@@ -1,26 +1,22 @@
 """What an attacker would do if left to it: whom they attack, how they close in, and what would help."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
+from rules.core.draft import Ruleset
+from rules.core.facts import Forced, Harmed
+from rules.genesys.combat.attack import Attack, Plan
+from rules.genesys.combat.chances import Chances, chances
 from rules.genesys.model import distances, stats
-from rules.genesys.model.distances import ENGAGED, SHORT
+from rules.genesys.model.distances import ENGAGED
 from rules.genesys.model.state import Combatant, State, Weapon
 from rules.genesys.turn import economy
+from rules.genesys.turn.checks import prepared
 
 
 def usual_target(who: Combatant, targets: Iterable[Combatant]) -> Combatant:
     """The last one, or else the nearest enemy."""
     return min(targets, key=lambda c: (c.side == who.side, c.name != who.last_target, distances.band(who, c)))
-
-
-def band_for(who: Combatant, target: Combatant, weapon: Weapon) -> int:
-    """A melee attack takes it that the two are engaged."""
-    return ENGAGED if weapon.range == "engaged" else distances.band(who, target)
-
-
-def closes_in_for_free(state: State, who: Combatant, target: Combatant) -> bool:
-    is_free = economy.maneuver_price(state, who) == "free" and not stats.has(who, "aiming")
-    return is_free and distances.band(who, target) == SHORT
 
 
 def has_an_attack_left(state: State, who: Combatant) -> bool:
@@ -35,3 +31,30 @@ def could_aim(state: State, who: Combatant) -> bool:
 def guessed_range(damage: str, band: int) -> str:
     """Of a weapon of which only the damage is known: it must reach the target that it is first used on."""
     return "engaged" if damage.startswith("+") or band == ENGAGED else "extreme"
+
+
+def must_engage(who: Combatant, target: Combatant, weapon: Weapon) -> bool:
+    return weapon.range == "engaged" and distances.band(who, target) != ENGAGED
+
+
+class Preview(NamedTuple):
+    """An attack as it would be rolled now."""
+
+    state: State
+    plan: Plan
+    chances: Chances
+    problems: list[str]
+    # What closing in costs.
+    maneuvers: int
+    strain: int
+
+
+def preview(game: Ruleset[State, Combatant], state: State, attack: Attack) -> Preview:
+    draft = prepared(game, state, attack)
+    plan = attack.plan(draft.state)
+    problems = [fact.why for fact in draft.facts if isinstance(fact, Forced)] + plan.problems
+    if not has_an_attack_left(draft.state, draft[attack.who]):
+        problems.append("No action is left.")
+    paid = sum(fact.amount for fact in draft.facts if isinstance(fact, Harmed) and fact.who == attack.who)
+    moves = draft.state.turn.maneuvers - state.turn.maneuvers
+    return Preview(draft.state, plan, chances(draft.state, attack, plan), problems, moves, paid)

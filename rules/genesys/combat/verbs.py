@@ -10,7 +10,7 @@ from rules.genesys.combat.weapons import arsenal
 from rules.genesys.dice.notation import read_symbols
 from rules.genesys.model import items
 from rules.genesys.model.setting import STANDARD
-from rules.genesys.model.state import LIMBS, WEAR, Combatant, Injury, State, Words
+from rules.genesys.model.state import BANDS, LIMBS, WEAR, Combatant, Injury, State, Words
 from rules.genesys.turn import rolls
 from rules.genesys.turn.reading import read_extras, read_times
 
@@ -31,9 +31,11 @@ def _painkiller(words: Words) -> Command:
 
 
 @verb(
-    "attack WHO [with WEAPON [and WEAPON]] [autofire [and WHO]...] [stun] [dodge=N] [+DICE] [story=own|foe|both]"
+    "attack WHO [with WEAPON [and WEAPON]] [autofire [and WHO]...] [stun] [engage] [range=BAND] [dodge=N] [+DICE] "
+    "[story=own|foe|both]"
     " [damage=N] [secret] [=R]",
-    "A combat check. The damage lands at once, and `spend` follows. damage= states the hit's damage before soak.",
+    "A combat check. The damage lands at once, and `spend` follows. `engage` closes in with maneuvers first; "
+    "range= states the range, and damage= the damage before soak.",
 )
 def _attack(words: Words) -> Command:
     who, target = words.by(), words.who()
@@ -51,6 +53,8 @@ def _attack(words: Words) -> Command:
         autofire=autofire,
         others=others,
         stun=stun or words.take("stun"),
+        engage=words.take("engage"),
+        band=BANDS.index(band) if (band := words.setting("range", BANDS)) else None,
         dodge=words.amount("dodge", 0, 0, 10),
         damage=None if (damage := words.option("damage")) is None else whole(damage, "damage"),
         extras=read_extras(words),

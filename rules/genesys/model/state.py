@@ -1,7 +1,11 @@
 """The state of a Genesys fight."""
 
+from typing import Annotated
+
+from msgspec import Meta
+
 from rules.core import draft, words
-from rules.core.state import Fight, Fighter, Value, Who
+from rules.core.state import Fight, Fighter, Value, Who, one_of
 from rules.genesys.model.kinds import KINDS, Traits
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.setting import House, Setting
@@ -19,7 +23,7 @@ class Weapon(Value, frozen=True, kw_only=True):
     damage: int | None = None
     crit: int | None = None
     adds_brawn: bool = False
-    range: str = "engaged"
+    range: Annotated[str, one_of(*BANDS)] = "engaged"
     qualities: dict[str, int] = {}
     one_handed: bool = False
     notes: str = ""
@@ -48,12 +52,15 @@ class Feature(Value, frozen=True, kw_only=True):
     rank: int = 1
     # The name as the setting's table has it.
     key: str
+    # What stands in brackets after it, such as the skills of Knack for It.
+    choices: tuple[str, ...] = ()
+    text: str = ""
     # All that the stat block says, which is shown and exported unchanged.
     written: str
 
 
 class Combatant(Fighter, frozen=True, kw_only=True):
-    kind: str = "rival"
+    kind: Annotated[str, one_of(*KINDS)] = "rival"
     brawn: int = 2
     agility: int = 2
     intellect: int = 2
@@ -63,13 +70,13 @@ class Combatant(Fighter, frozen=True, kw_only=True):
     # A minion group's skills are only listed: its rank comes from its size.
     skills: dict[str, int] = {}
     # The characteristic of each skill that names its own.
-    skill_stats: dict[str, str] = {}
+    skill_stats: dict[str, Annotated[str, one_of(*CHARACTERISTICS)]] = {}
     talents: tuple[Feature, ...] = ()
     abilities: tuple[Feature, ...] = ()
     gear: tuple[str, ...] = ()
     weapons: tuple[Weapon, ...] = ()
     # For a minion group, one member's.
-    wound_threshold: int = 10
+    wound_threshold: Annotated[int, Meta(ge=1)] = 10
     strain_threshold: int = 10
     soak: int = 2
     defense: tuple[int, int] = (0, 0)
@@ -85,7 +92,7 @@ class Combatant(Fighter, frozen=True, kw_only=True):
     injuries: tuple[Injury, ...] = ()
     # The modifier of each critical roll that is owed, oldest first.
     owed: tuple[int, ...] = ()
-    wear: dict[str, int] = {}
+    wear: dict[str, Annotated[int, Meta(ge=0, lt=len(WEAR))]] = {}
     painkillers: int = 0
     treated: bool = False
     recovered: bool = False

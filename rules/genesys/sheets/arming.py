@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import Fact
+from rules.core.lists import split_list
 from rules.core.names import pick, whole
 from rules.core.state import Who
 from rules.genesys.model import stats
@@ -65,7 +66,7 @@ class Arm(Command, frozen=True):
             "damage": lambda text: whole(text, "damage"),
             "crit": lambda text: 0 if text == "-" else whole(text, "crit", 0, 20),
             "range": lambda text: pick(text, BANDS, "range"),
-            "qualities": lambda text: notation.read_qualities(notation.split_list(text, ",;")),
+            "qualities": lambda text: notation.read_qualities(split_list(text, ",;")),
         }
         values = {key: read(given[key]) for key, read in readers.items() if key in given}
         if "damage" in given:

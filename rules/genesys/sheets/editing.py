@@ -6,9 +6,11 @@ from msgspec.structs import replace
 
 from rules.core import limits
 from rules.core.draft import Command
+from rules.core.lists import split_list
 from rules.core.names import closest, no_such_field, pick, safe_text, unused, whole, yes_or_no
 from rules.core.refusal import Refusal
 from rules.core.roster import Add, Corrected
+from rules.genesys.features.names import read_feature
 from rules.genesys.model import stats, tracks
 from rules.genesys.model.kinds import KINDS
 from rules.genesys.model.setting import STANDARD, Setting
@@ -67,7 +69,7 @@ def _items(text: str) -> tuple[str, ...]:
     """Commas part a list, unless it has bars: then its items may hold commas, as descriptions do."""
     if "|" in text or ": " in text:
         return tuple(filter(None, (" ".join(item.split()) for item in text.split("|"))))
-    return tuple(notation.split_list(text))
+    return tuple(split_list(text))
 
 
 def _weapons(combatant: Combatant, text: str) -> tuple[Weapon, ...]:
@@ -92,7 +94,7 @@ def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
             field, low, high = NUMBERS[option]
             values[field] = whole(text, option, low, high)
         elif option in _FEATURES:
-            values[option] = tuple(map(notation.read_feature, _items(safe_text(text))))
+            values[option] = tuple(map(read_feature, _items(safe_text(text))))
         elif option == "gear":
             values[option] = _items(safe_text(text))
         elif option in CHOICES:

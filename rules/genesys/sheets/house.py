@@ -6,6 +6,7 @@ from itertools import pairwise
 from msgspec import ValidationError, convert
 from msgspec.structs import replace
 
+from rules.core.lists import split_list
 from rules.core.names import pick, valid_name, whole, yes_or_no
 from rules.core.refusal import Refusal
 from rules.genesys.dice.notation import read_changes
@@ -14,7 +15,6 @@ from rules.genesys.model.rows import InjuryRow
 from rules.genesys.model.setting import STANDARD, House, with_effects_in_full
 from rules.genesys.model.state import CHARACTERISTICS
 from rules.genesys.model.stats import skill_name
-from rules.genesys.sheets.notation import split_list
 
 KEYS = ("engaged_ranged", "guarded_vs_ranged", "defense_cap", "skill", "skills", "criticals")
 

@@ -3,24 +3,13 @@
 import re
 from collections.abc import Iterable
 
+from rules.core.lists import split_list
 from rules.core.names import closest, one_line, pick, valid_name, whole
 from rules.genesys.model.setting import STANDARD
-from rules.genesys.model.state import BANDS, CHARACTERISTICS, Combatant, Feature, Weapon
+from rules.genesys.model.state import BANDS, CHARACTERISTICS, Combatant, Weapon
 from rules.genesys.model.stats import skill_name
 
-_DEPTH = {"(": 1, "[": 1, ")": -1, "]": -1}
 _QUALITIES = {re.sub(r"\W", "", name.lower()): name for name in STANDARD.qualities}
-
-
-def split_list(text: str, separators: str = ",\n") -> list[str]:
-    """Split at the separators that stand outside brackets."""
-    items, depth, start = [], 0, 0
-    for at, letter in enumerate(text):
-        depth = max(0, depth + _DEPTH.get(letter, 0))
-        if letter in separators and not depth:
-            items.append(text[start:at])
-            start = at + 1
-    return [item for item in map(one_line, [*items, text[start:]]) if item]
 
 
 def split_weapons(text: str) -> list[str]:
@@ -57,13 +46,6 @@ def write_skills(combatant: Combatant) -> str:
         return skill + (f"/{stat}" if stat else "") + ("" if combatant.traits.is_group else f" {rank}")
 
     return ", ".join(written(skill, rank) for skill, rank in combatant.skills.items())
-
-
-def read_feature(written: str) -> Feature:
-    """`Parry 2`, `Knack for It (Stealth)` or `Night eyes: Sees in the dark.`"""
-    name = re.split(r"[:(\d]", written)[0].strip()
-    number = re.search(r"[0-9]+", written.partition(":")[0])
-    return Feature(name=name, rank=int(number[0][:2]) if number else 1, key=name.lower(), written=written)
 
 
 def read_qualities(items: Iterable[str]) -> dict[str, int]:

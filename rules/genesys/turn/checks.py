@@ -2,13 +2,14 @@
 
 from msgspec.structs import replace
 
-from rules.core.draft import Command
+from rules.core.dice import Dice
+from rules.core.draft import Command, Ruleset
 from rules.core.facts import Fact, Secret
 from rules.core.state import Who
 from rules.genesys.dice.pools import Part, opposing
 from rules.genesys.model import effects
 from rules.genesys.model.moments import Situation
-from rules.genesys.model.state import Draft, Roll, State
+from rules.genesys.model.state import Combatant, Draft, Roll, State
 from rules.genesys.turn import rolls
 from rules.genesys.turn.building import difficulty_part, make_check, own_parts, skill_part, tags
 from rules.genesys.turn.economy import after_action, use_action
@@ -53,8 +54,19 @@ def roll_check(
 class PoolCommand(Command, frozen=True):
     """A command whose pool can be shown before it is rolled."""
 
+    def prepare(self, draft: Draft) -> None:
+        """Whatever it does before the pool is built."""
+
     def parts(self, state: State) -> list[Part]:
         raise NotImplementedError
+
+
+def prepared(game: Ruleset[State, Combatant], state: State, command: PoolCommand) -> Draft:
+    """The fight at the moment when a command's pool is built. What would be refused is among its facts, as forced."""
+    draft = Draft(game, state, Dice(0))
+    draft.forced = True
+    command.prepare(draft)
+    return draft
 
 
 class Check(PoolCommand, frozen=True, kw_only=True):

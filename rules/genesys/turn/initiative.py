@@ -10,7 +10,7 @@ from rules.genesys.dice.pools import Part
 from rules.genesys.model import moments
 from rules.genesys.model.moments import Situation
 from rules.genesys.model.state import Combatant, Draft, Roll, Slot, State
-from rules.genesys.turn import rolls
+from rules.genesys.turn import order, rolls
 from rules.genesys.turn.building import skill_part, tags
 from rules.genesys.turn.rolls import Extras, PoolRolled
 
@@ -22,29 +22,41 @@ def initiative_parts(state: State, who: Combatant, skill: str, dice: str = "") -
     return [ability, *moments.parts_of(lasting), Part(dice, "GM")]
 
 
-def _order(slot: Slot) -> tuple[int, int, bool]:
-    return -slot.success, -slot.advantage, slot.side != "pc"
-
-
 def _insert(draft: Draft, slot: Slot) -> None:
     """The current turn stays current."""
     state = draft.state
-    at = sum(_order(other) <= _order(slot) for other in state.slots)
+    at = sum(order.rank_of(other) <= order.rank_of(slot) for other in state.slots)
     current = state.slot + 1 if at <= state.slot else state.slot
     draft.set(slots=(*state.slots[:at], slot, *state.slots[at:]), slot=current)
 
 
-def _withdraw(draft: Draft, who: str) -> None:
-    """Take back the slot that a combatant rolled last, so that they can roll it again."""
+def _move_slot(draft: Draft, at: int, new: Slot) -> None:
+    """Give a slot another result. In mid-round no side gains or loses a turn: the rest waits for the next round."""
     state = draft.state
-    rolled = (*draft[who].initiative[-1], who)
-    at = next((at for at, s in enumerate(state.slots) if (s.success, s.advantage, s.roller) == rolled), None)
-    if at is None:
+    others = state.slots[:at] + state.slots[at + 1 :]
+    if not state.acted:
+        draft.set(slots=tuple(sorted((*others, new), key=order.rank_of)), slot=0)
         return
-    if at == state.slot and state.taker(at):
-        raise Refusal(f"The slot that {who} rolled is being played. Roll it again after `next`.")
+    place = sum(order.rank_of(other) <= order.rank_of(new) for other in others)
     current = state.slot - 1 if at < state.slot else state.slot
-    draft.set(slots=state.slots[:at] + state.slots[at + 1 :], slot=current)
+    if at == state.slot:
+        place = at if state.taker(at) else max(place, at)
+    elif at > state.slot:
+        place = max(place, current + 1)
+    elif state.taker(at) or place <= current:
+        place, current = min(place, current), current + 1
+    draft.set(slots=(*others[:place], new, *others[place:]), slot=current)
+
+
+def _place(draft: Draft, who: str, roll: Roll, second: bool) -> None:
+    """Once the fight has started: the slot that they rolled last gets the new result, or else one is added."""
+    state, result = draft.state, (roll.success, roll.advantage)
+    if draft[who].initiative and not second:
+        for at, slot in enumerate(state.slots):
+            if slot.roller == who and (slot.success, slot.advantage) == draft[who].initiative[-1]:
+                _move_slot(draft, at, replace(slot, success=roll.success, advantage=roll.advantage))
+                return
+    _insert(draft, Slot(draft[who].side, *result, who))
 
 
 def _roll(draft: Draft, who: str, skill: str, extras: Extras, second: bool = False) -> Roll:
@@ -54,9 +66,7 @@ def _roll(draft: Draft, who: str, skill: str, extras: Extras, second: bool = Fal
     )
     kept = draft[who].initiative if second else draft[who].initiative[:-1]
     if draft.state.round:
-        if draft[who].initiative and not second:
-            _withdraw(draft, who)
-        _insert(draft, Slot(draft[who].side, roll.success, roll.advantage, who))
+        _place(draft, who, roll, second)
     draft.change(who, initiative=(*kept, (roll.success, roll.advantage)))
     return roll
 
@@ -96,7 +106,7 @@ class Start(Command, frozen=True):
             if not draft[name].initiative:
                 rolls.keep(draft, _roll(draft, name, "Vigilance", Extras()))
         slots = [Slot(draft[name].side, *result, name) for name in present for result in draft[name].initiative]
-        draft.set(slots=tuple(sorted(slots, key=_order)), slot=0, round=1)
+        draft.set(slots=tuple(sorted(slots, key=order.rank_of)), slot=0, round=1)
         draft.announce(RoundBegan(1))
 
 

@@ -8,13 +8,18 @@ from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.core.roster import require_running
 from rules.genesys.model import effects, stats, tracks
-from rules.genesys.model.state import Combatant, Draft, State, Turn
+from rules.genesys.model.state import Combatant, Draft, Slot, State, Turn
 from rules.genesys.turn import rolls
 from rules.genesys.turn.economy import require_up
 
 
 class SlotUnused(Fact, frozen=True):
     SAYS = "The slot goes unused"
+
+
+def rank_of(slot: Slot) -> tuple[int, int, bool]:
+    """Successes, then advantage, then PCs before NPCs."""
+    return -slot.success, -slot.advantage, slot.side != "pc"
 
 
 def turns_left(state: State, who: Combatant) -> int:
@@ -74,7 +79,7 @@ def _end_round(draft: Draft) -> None:
             _turn_starts(draft, name)
             effects.tick(draft, name)
         _count_down_doom(draft, name)
-    draft.set(round=draft.state.round + 1, slot=0, acted=())
+    draft.set(round=draft.state.round + 1, slot=0, acted=(), slots=tuple(sorted(draft.state.slots, key=rank_of)))
     draft.announce(RoundBegan(draft.state.round))
 
 

@@ -16,11 +16,22 @@ from rules.specops.field.cover import cover_from, stars_stopped
 from rules.specops.field.grid import INDOORS, distance, terrain, tile_of
 from rules.specops.field.paths import beside
 from rules.specops.field.sight import sees
-from rules.specops.model import CLOSE_RANGE, FLANKING_DICE, GRAVE_HIT, Blow, Cover, Draft, Hit, Soldier, State
+from rules.specops.model import (
+    CLOSE_RANGE,
+    FLANKING_DICE,
+    GRAVE_HIT,
+    UNAWARE,
+    Blow,
+    Cover,
+    Dash,
+    Draft,
+    Hit,
+    Soldier,
+    State,
+)
 from rules.specops.turn import dice, movement, order
 from rules.specops.turn.dice import Part, StarsRolled
 
-UNAWARE = "unaware"
 WEAPONS = ("primary", "sidearm", "melee")
 
 
@@ -79,14 +90,20 @@ class Attack(Command, frozen=True, kw_only=True):
             return 0
         return 2 if self.suppress and not who.kit.lmg else 1
 
+    def _cover(self, state: State, who: Soldier, target: Soldier) -> Cover:
+        if self.flanked:
+            return Cover(flanked=True)
+        is_melee = self.weapon == "melee"
+        cover = cover_from(replace(state, smoke=()) if is_melee else state, target, who.at)
+        if self.cover and self.cover != cover.kind:
+            cover = Cover(self.cover)
+        # Smoke does nothing in melee.
+        return Cover() if is_melee and cover.kind == "smoke" else cover
+
     def plan(self, state: State) -> Plan:
         who, target = state.combatants[self.who], state.combatants[self.target]
         trait, why = ("might", "melee") if self.weapon == "melee" else trait_for(state, who, target, self.range)
-        cover = cover_from(state, target, who.at)
-        if self.cover and self.cover != cover.kind:
-            cover = Cover(self.cover)
-        if self.flanked:
-            cover = Cover(flanked=True)
+        cover = self._cover(state, who, target)
         parts = dice.trait_parts(state, who, trait, self.extra)
         if cover.flanked or target.effect(UNAWARE):
             parts.append(Part(FLANKING_DICE, "flanking" if cover.flanked else "surprise"))
@@ -125,21 +142,22 @@ class Attack(Command, frozen=True, kw_only=True):
         for problem in plan.problems:
             draft.forbid(problem)
         self._remember(draft)
+        harm.wake(draft, who)
         fire(draft, who, self.weapon, self.cost(draft[who]))
         cause = "suppression" if self.suppress else self.weapon
         about = StarsRolled(who=who, purpose="attack", targets=(self.target,), thing=cause)
         stars = dice.roll(draft, about, plan.parts, self.result, "blow")
-        target = draft.combatants[self.target] = harm.without(draft[self.target], UNAWARE)
+        target = harm.wake(draft, self.target)
         blow = Blow(by=who, kind="suppress", cause=cause, stars=stars, hits=(Hit(before=target, cover=plan.cover),))
         worn = blows.terrain_of(draft.state, [plan.cover.tile])
         blows.land(draft, blow if self.suppress else replace(blow, kind="shot", terrain=worn))
 
 
-def reaction_plan(state: State, target: Soldier) -> tuple[Soldier, Plan]:
+def reaction_plan(state: State, dash: Dash) -> tuple[Soldier, Plan]:
     """Who would take the shot at a pinned soldier who moves, and with what."""
-    suppressors = (state.combatants[name] for name in target.pinned_by)
-    plans = []
-    for by in suppressors:
+    target, plans = state.combatants[dash.who], []
+    for name in movement.reacting(state, target, dash.to) or target.pinned_by:
+        by = state.combatants[name]
         trait, why = trait_for(state, by, target)
         parts = dice.trait_parts(state, by, trait)
         if by.kit.lmg:
@@ -156,7 +174,7 @@ class Reaction(Command, frozen=True):
         dash = draft.state.dash
         if dash is None:
             raise Refusal("No reaction shot is owed. One is drawn when a pinned soldier moves.")
-        by, plan = reaction_plan(draft.state, draft[dash.who])
+        by, plan = reaction_plan(draft.state, dash)
         for name in draft[dash.who].pinned_by:
             draft.change(name, suppressing="")
         draft.set(dash=None)

@@ -13,7 +13,7 @@ from rules.specops.combat import harm
 from rules.specops.field import grid
 from rules.specops.field.cover import in_words, stars_stopped
 from rules.specops.field.paths import arrived
-from rules.specops.model import GRAVE_HIT, Blow, Cover, Draft, Effect, Hit, Soldier, State
+from rules.specops.model import GRAVE_HIT, UNAWARE, Blow, Cover, Draft, Effect, Hit, Soldier, State
 
 FLASHED = Effect("flashed", dice=-1, turns=1)
 _TOUCHED = ("life", "state", "effects", "at", "suppressing", "cover", "cover_wear")
@@ -77,6 +77,8 @@ def _outcome(draft: Draft, blow: Blow, hit: Hit) -> Soldier:
     if blow.kind == "aid":
         soldier = harm.healed(soldier, blow.stars)
         return soldier if soldier.name == blow.by else harm.without(soldier, harm.BLEEDING)
+    if blow.kind in ("blast", "flash") and blow.stars:
+        soldier = harm.without(soldier, UNAWARE)
     if blow.kind == "flash":
         return replace(harm.with_effect(draft, soldier, FLASHED), suppressing="") if blow.stars else soldier
     if blow.kind == "suppress":

@@ -119,6 +119,7 @@ class Use(Command, frozen=True, kw_only=True):
         if self.what == "smoke":
             self._smoke(draft)
             return
+        harm.wake(draft, who)
         if not stars:
             draft.announce(Dud(who, self.what))
         hits = tuple(Hit(before=draft[c.name], cover=cover_from(draft.state, c, self.tile)) for c in area.caught)

@@ -7,7 +7,7 @@ from rules.core.facts import ConditionEnded, Died, Fact, Harmed
 from rules.core.names import counted
 from rules.core.refusal import Refusal
 from rules.core.state import Who
-from rules.specops.model import GRAVE_HIT, TURNS_TO_LIVE, Draft, Effect, Soldier
+from rules.specops.model import GRAVE_HIT, TURNS_TO_LIVE, UNAWARE, Draft, Effect, House, Soldier
 
 BLEEDING = "bleeding"
 
@@ -75,14 +75,29 @@ def dead(soldier: Soldier) -> Soldier:
     return replace(soldier, state="dead", life=0, effects=(), suppressing="")
 
 
+def wake(draft: Draft, who: str) -> Soldier:
+    if draft[who].effect(UNAWARE):
+        draft.combatants[who] = without(draft[who], UNAWARE)
+    return draft[who]
+
+
+def _kills(house: House, soldier: Soldier, damage: int) -> bool:
+    is_enemy, is_last = soldier.side != "squad", damage >= soldier.life
+    if damage >= GRAVE_HIT:
+        return is_last or house.grave_hits == "fatal" or (house.grave_hits == "enemies" and is_enemy)
+    return is_last and is_enemy and house.small_hits == "lethal"
+
+
 def after_hit(draft: Draft, soldier: Soldier, damage: int) -> Soldier:
+    house = draft.state.house
     if damage <= 0 or soldier.state == "dead":
         return soldier
-    life = max(0, soldier.life - damage)
-    if not life and (damage >= GRAVE_HIT or soldier.side != "squad"):
+    if _kills(house, soldier, damage):
         return dead(soldier)
+    life = max(0, soldier.life - damage)
     soldier = replace(soldier, life=life) if life else replace(soldier, life=0, state="out", suppressing="")
-    if (damage >= GRAVE_HIT or not life) and not soldier.effect(BLEEDING):
+    bleeds = damage >= GRAVE_HIT or (not life and house.small_hits == "lethal")
+    if bleeds and not soldier.effect(BLEEDING):
         return with_effect(draft, soldier, Effect(BLEEDING, turns=TURNS_TO_LIVE))
     return soldier
 

@@ -5,6 +5,16 @@ from rules.specops.combat.explosives import RADII
 from rules.specops.model import CLOSE_RANGE, FLANKING_DICE, GRAVE_HIT, MAGAZINES, TURNS_TO_LIVE, State
 from rules.specops.turn.dice import die_in_words
 
+_SMALL_HITS = {
+    "nonlethal": "Life is lost. At Life 0 they are out, and do not bleed.",
+    "lethal": "Life is lost. At Life 0 an enemy dies; a squad member is out and bleeding.",
+}
+_GRAVE_HITS = {
+    "bleed": "Dead at Life 0, and otherwise bleeding.",
+    "fatal": "Dead.",
+    "enemies": "An enemy is dead. A squad member is dead at Life 0, and otherwise bleeding.",
+}
+
 
 def pages(state: State) -> list[Page]:
     rules = state.house
@@ -17,16 +27,23 @@ def pages(state: State) -> list[Page]:
         ("flanked or unaware", f"+{FLANKING_DICE} dice, once."),
     )
     damage = (
-        ("1 limb, 2 body", "Life is lost. At Life 0 an enemy dies; a squad member is out and bleeding."),
-        (f"{GRAVE_HIT}+ chest, neck or head", "Dead at Life 0, and otherwise bleeding."),
+        ("1 limb, 2 body", _SMALL_HITS[rules.small_hits]),
+        (f"{GRAVE_HIT}+ chest, neck or head", _GRAVE_HITS[rules.grave_hits]),
         ("bleeding", f"1 Life after the first turn, never the last point; dead after {TURNS_TO_LIVE} turns."),
         ("stabilize", "An action of someone else, on a neighbouring tile."),
     )
     cover = (
         ("half", f"Stops 1 star, and is gone after {rules.cover_hits}. It can be vaulted. Pinned there: 2 dice fewer."),
         ("full", f"Stops {rules.full_cover_stars}. A blast makes it half cover. Pinned there: 1 die fewer."),
-        ("smoke", f"6 x 6 tiles of half cover from every side, for {rules.smoke_rounds} rounds. Support only."),
-        ("suppress", "Primary weapon, 2 ammunition, at a target with cover. One star pins; moving draws a free shot."),
+        (
+            "smoke",
+            f"6 x 6 tiles of half cover from every side, for {rules.smoke_rounds} rounds. Support only. No help in "
+            f"melee.",
+        ),
+        (
+            "suppress",
+            "Primary weapon, 2 ammunition, at a target with cover. One star pins; leaving cover draws a free shot.",
+        ),
         ("LMG", "A Heavy suppresses for 1 ammunition, with one more die on the roll, the penalty and the free shot."),
     )
     weapons = (

@@ -10,7 +10,7 @@ from rules.core.refusal import Refusal
 from rules.core.verbs import Verbs
 from rules.specops.combat import ammunition, attack, explosives, harm, power
 from rules.specops.field import grid
-from rules.specops.model import COVERS, MAGAZINES, TRAITS, TURNS_TO_LIVE, Effect, Soldier, State, Words
+from rules.specops.model import COVERS, MAGAZINES, TRAITS, TURNS_TO_LIVE, UNAWARE, Effect, Soldier, State, Words
 from rules.specops.turn.verbs import read_extra, read_tile
 
 verb = Verbs[State, Soldier]()
@@ -145,8 +145,8 @@ verb.add(
 verb.add("fatal WHO", "Make a wound fatal.", lambda words: harm.Fatal(words.who()))
 verb.add(
     "unaware WHO [and WHO]...",
-    "Mark someone as open to surprise, until they are attacked.",
-    lambda words: harm.Inflict(words.several(), Effect(attack.UNAWARE)),
+    "Mark someone as open to surprise, until they are attacked, are caught in a blast, or attack.",
+    lambda words: harm.Inflict(words.several(), Effect(UNAWARE)),
 )
 
 

@@ -1,12 +1,14 @@
 """Where a soldier can go, and by which way."""
 
 from collections import deque
+from collections.abc import Sequence
 from functools import lru_cache
 
 from msgspec.structs import replace
 
 from rules.core.refusal import Refusal
 from rules.specops.field import grid
+from rules.specops.field.cover import cover_at
 from rules.specops.field.grid import FLOOR, HALF, Rows, Tile, distance, terrain, tile_of
 from rules.specops.model import Dash, Soldier, State
 
@@ -37,10 +39,12 @@ def flood(rows: Rows, start: Tile, most: int, barred: frozenset[Tile] = frozense
     return found
 
 
-def flood_for(state: State, who: Soldier, most: int) -> dict[Tile, tuple[int, Tile]]:
+def flood_for(
+    state: State, who: Soldier, most: int, barred: frozenset[Tile] = frozenset()
+) -> dict[Tile, tuple[int, Tile]]:
     """Friends let one pass; enemies who are up do not."""
     enemies = frozenset(tile_of(c.at) for c in state.combatants.values() if c.at and c.side != who.side and c.fighting)
-    return flood(state.map, tile_of(who.at), most, enemies)
+    return flood(state.map, tile_of(who.at), most, enemies | barred)
 
 
 def occupant(state: State, tile: str) -> Soldier | None:
@@ -54,13 +58,17 @@ def reach(state: State, who: Soldier) -> list[Tile]:
     return [tile for tile in near if tile not in taken and state.map[tile[1]][tile[0]] in FLOOR]
 
 
-def path(state: State, who: Soldier, to: Tile) -> list[Tile]:
-    """The steps to a tile in reach, or none."""
-    near, steps = flood_for(state, who, state.house.move), []
+def _traced(near: dict[Tile, tuple[int, Tile]], to: Tile) -> list[Tile]:
+    steps = []
     while to in near and near[to][0]:
         steps.append(to)
         to = near[to][1]
     return steps[::-1]
+
+
+def path(state: State, who: Soldier, to: Tile) -> list[Tile]:
+    """The steps to a tile in reach, or none."""
+    return _traced(flood_for(state, who, state.house.move), to)
 
 
 def require_room(state: State, who: str, tile: str) -> None:
@@ -73,7 +81,7 @@ def require_room(state: State, who: str, tile: str) -> None:
 
 def arrived(state: State, soldier: Soldier, dash: Dash) -> Soldier:
     """The soldier at the end of a move, unless someone has taken that tile since."""
-    others = (c for c in state.combatants.values() if c.name != soldier.name and c.state != "dead")
+    others = (c for c in state.combatants.values() if c.name != soldier.name and c.present)
     if dash.to and (
         any(c.at == dash.to for c in others) or grid.terrain(state.map, grid.tile_of(dash.to)) not in grid.FLOOR
     ):
@@ -83,3 +91,15 @@ def arrived(state: State, soldier: Soldier, dash: Dash) -> Soldier:
 
 def beside(one: Soldier, other: Soldier) -> bool:
     return not (one.at and other.at) or distance(tile_of(one.at), tile_of(other.at)) <= 1
+
+
+def sheltered_path(state: State, who: Soldier, to: Tile, threats: Sequence[Tile]) -> list[Tile]:
+    """The steps to a tile in reach by a way that has cover from all these on every tile, or none."""
+
+    def is_sheltered(tile: Tile) -> bool:
+        on_floor = terrain(state.map, tile) in FLOOR
+        return on_floor and all(cover_at(state, tile, threat).kind != "none" for threat in threats)
+
+    in_reach = flood_for(state, who, state.house.move)
+    exposed = frozenset(tile for tile in in_reach if not is_sheltered(tile))
+    return _traced(flood_for(state, who, state.house.move, exposed), to)

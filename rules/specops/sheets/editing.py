@@ -49,7 +49,7 @@ def edited(soldier: Soldier, options: Mapping[str, str]) -> Soldier:
             raise no_such_field(option, OPTIONS)
     soldier = replace(soldier, **values)
     if "life" in values and "state" not in values:
-        return replace(soldier, state="up" if soldier.life else "out" if soldier.side == "squad" else "dead")
+        return replace(soldier, state="up" if soldier.life else "out")
     if values.get("state") == "dead":
         return harm.dead(soldier)
     return replace(soldier, life=max(1, soldier.life)) if soldier.state == "up" else soldier

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from typing import get_args
 
 from msgspec.structs import replace
 
 from rules.core.names import pick, whole
 from rules.core.refusal import Refusal
+from rules.core.state import field_types
 from rules.specops.model import House
 from rules.specops.turn.dice import FACES, die_in_words
 
@@ -41,8 +43,8 @@ def with_rules(house: House, settings: Mapping[str, object]) -> House:
         match key := pick(written, House.__struct_fields__, "house rule"):
             case "die":
                 values[key] = _die(value)
-            case "initiative":
-                values[key] = pick(str(value), ("sides", "agility"), "initiative")
+            case _ if readings := get_args(field_types(House)[key]):
+                values[key] = pick(str(value), readings, key.replace("_", " "))
             case _:
                 values[key] = whole(str(value), key, *_RANGES[key])
     return replace(house, **values)

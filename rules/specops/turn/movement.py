@@ -6,9 +6,9 @@ from rules.core.draft import Command
 from rules.core.facts import Fact
 from rules.core.refusal import Refusal
 from rules.core.state import Who
-from rules.specops.field.grid import tile_of
-from rules.specops.field.paths import arrived, flood_for, path, require_room
-from rules.specops.model import Dash, Draft
+from rules.specops.field.grid import Tile, tile_of
+from rules.specops.field.paths import arrived, flood_for, path, require_room, sheltered_path
+from rules.specops.model import Dash, Draft, Soldier, State
 from rules.specops.turn import dice, order
 
 
@@ -29,6 +29,23 @@ class Moved(Fact, frozen=True):
 class BrokeCover(Fact, frozen=True):
     SAYS = "{who} breaks cover, and a reaction shot is owed"
     who: Who
+
+
+def way_to(state: State, who: Soldier, to: Tile) -> list[Tile]:
+    """Someone who is pinned keeps to cover if there is a way that does."""
+    threats = [tile_of(at) for name in who.pinned_by if (at := state.combatants[name].at)]
+    return (threats and sheltered_path(state, who, to, threats)) or path(state, who, to)
+
+
+def reacting(state: State, who: Soldier, to: str) -> tuple[str, ...]:
+    """Those who pin someone, and would get a shot at this move. Off the map, any move breaks cover."""
+    tiles = {name: tile_of(at) for name in who.pinned_by if (at := state.combatants[name].at)}
+    if not (who.at and to) or len(tiles) < len(who.pinned_by):
+        return who.pinned_by
+    if not tiles or sheltered_path(state, who, tile_of(to), list(tiles.values())):
+        return ()
+    exposed_to = tuple(name for name, tile in tiles.items() if not sheltered_path(state, who, tile_of(to), [tile]))
+    return exposed_to or who.pinned_by
 
 
 def complete(draft: Draft, dash: Dash) -> None:
@@ -59,7 +76,7 @@ class Move(Command, frozen=True):
             draft.set(turn=replace(state.turn, moves=max(0, state.turn.moves - 1), moved=True))
         dice.close_all(draft)
         draft.change(who, suppressing="")
-        if draft[who].pinned_by:
+        if reacting(draft.state, draft[who], to):
             draft.set(dash=self.dash)
             draft.announce(BrokeCover(who))
         else:

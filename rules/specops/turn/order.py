@@ -114,9 +114,18 @@ def refill(draft: Draft) -> None:
         draft.change(name, fired={})
 
 
+def off_the_map(state: State) -> list[str]:
+    return [name for name, soldier in state.combatants.items() if state.map and soldier.fighting and not soldier.at]
+
+
 class Start(Command, frozen=True):
     def resolve(self, draft: Draft) -> None:
         require_startable(draft)
+        if unplaced := off_the_map(draft.state):
+            if not any(soldier.at for soldier in draft.combatants.values() if soldier.fighting):
+                draft.forbid(f"Nobody is on the map yet: place {listed(unplaced, 'and')} first.")
+            else:
+                draft.warn(f"Not on the map: {listed(unplaced, 'and')}. Cover and range are then as you state them.")
         refill(draft)
         roll_missing_initiative(draft)
         draft.set(round=1)

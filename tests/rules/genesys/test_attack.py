@@ -121,3 +121,24 @@ def test_a_second_dose_of_a_condition_adds_to_its_time_and_not_its_effect(duel):
 def test_a_shot_that_borrows_the_melee_skill_is_no_melee_attack(duel):
     duel.play("edit Kit skills='Ranged 2'", "weapon Kit Knife skill=Melee damage=+1", "condition Baron prone")
     assert "b" not in duel.pool("attack Baron with Bow and Knife")
+
+
+@pytest.mark.parametrize(("band", "maneuvers", "strain"), [("engaged", 0, 0), ("short", 1, 0), ("medium", 2, 2)])
+def test_engaging_to_attack_costs_its_maneuvers_and_is_one_step(duel, band, maneuvers, strain):
+    before = duel.play(f"range Kit Baron {band}").state
+    duel.play("attack Baron with Unarmed engage =s")
+    assert (duel.state.turn.maneuvers, duel["Kit"].strain, duel["Baron"].wounds) == (maneuvers, strain, 1)
+    duel.encounter.undo()
+    assert duel.state == before
+
+
+@pytest.mark.parametrize(
+    ("lines", "why"),
+    [
+        (["range Kit Baron long"], "has not the maneuvers"),
+        (["range Kit Baron short", "guard", "aim"], "has not the maneuvers"),
+        (["range Kit Baron short", "ability x"], "action is used"),
+    ],
+)
+def test_a_melee_attack_that_is_refused_engages_nobody(duel, lines, why):
+    duel.play(*lines).refuses("attack Baron with Unarmed engage", why)

@@ -1,5 +1,7 @@
 import pytest
 
+from rules.genesys.turn.order import candidates
+
 
 @pytest.fixture
 def four(fight):
@@ -50,3 +52,36 @@ def test_a_reinforcement_has_no_slot_until_revealed(fight):
     fight.play("add pc Ann", "add rival Xan hide=waiting", "start")
     assert sides(fight) == "pc"
     assert "npc" in sides(fight.play("reveal Xan"))
+
+
+def turns_of_a_round(fight):
+    sides, round_ = [], fight.state.round
+    while fight.state.round == round_:
+        if not fight.state.active:
+            fight.play(f"turn {candidates(fight.state)[0].name}")
+        sides.append(fight.state.active)
+        fight.play("next")
+    return sides
+
+
+@pytest.mark.parametrize("turns_before", range(4))
+@pytest.mark.parametrize("who", ["Ann", "Orc", "Bo", "Imp"])
+@pytest.mark.parametrize("result", ["-", "ssa", "sssss"])
+def test_initiative_typed_again_takes_no_turn_from_anyone(fight, turns_before, who, result):
+    fight.play("add pc Ann", "add rival Orc", "add pc Bo", "add rival Imp")
+    fight.play("init Ann =ssss", "init Orc =sss", "init Bo =ss", "init Imp =s", "start")
+    done = ["Ann", "Orc", "Bo"][:turns_before]
+    for name in done:
+        fight.play(f"turn {name}", "next")
+    waiting = fight.state.slots[fight.state.slot]
+    fight.play(f"init {who} ={result}")
+    if turns_before and waiting.roller != who:
+        assert fight.state.slots[fight.state.slot] == waiting
+    assert sorted(done + turns_of_a_round(fight)) == ["Ann", "Bo", "Imp", "Orc"]
+    ranks = [(slot.success, slot.advantage) for slot in fight.state.slots]
+    assert ranks == sorted(ranks, reverse=True)
+
+
+def test_a_better_result_for_the_first_slot_leaves_it_first(fight):
+    fight.play("add pc Ann", "add rival Orc", "init Ann =ss", "init Orc =s", "start", "init Ann =sss", "turn Ann")
+    assert fight.state.active == "Ann"

@@ -69,7 +69,7 @@ def test_if_not_stabilized_they_die_in_two_turns():
 
 def test_the_turns_of_someone_who_is_out_still_count():
     fight = (
-        mission(OPEN, "soldier", "A2", "add soldier Ox side=squad at=A5")
+        mission(OPEN, "soldier", "A2", "add soldier Ox side=squad at=A5", "house small_hits=lethal")
         .turn("Guard")
         .play("damage Ox 2", "damage Ox 2")
     )
@@ -84,8 +84,69 @@ def test_bleeding_is_stabilized_by_another_player():
     assert fight.play("move A3", "stabilize Ox").conditions("Ox") == []
 
 
-def test_small_hits_kill_an_enemy_at_life_0():
-    assert mission().play("damage Guard 2", "attack Guard =2")["Guard"].state == "dead"
+@pytest.mark.parametrize(
+    ("rule", "hits", "enemy", "squad"),
+    [
+        ("small_hits=nonlethal", (2, 2, 1), ("out", []), ("out", [])),
+        ("small_hits=lethal", (2, 2), ("dead", []), ("out", ["bleeding"])),
+        ("grave_hits=bleed", (3,), ("up", ["bleeding"]), ("up", ["bleeding"])),
+        ("grave_hits=bleed", (2, 3), ("dead", []), ("dead", [])),
+        ("grave_hits=fatal", (3,), ("dead", []), ("dead", [])),
+        ("grave_hits=enemies", (3,), ("dead", []), ("up", ["bleeding"])),
+    ],
+)
+def test_small_hits_are_nonlethal_and_grave_ones_bleed_unless_the_house_says(rule, hits, enemy, squad):
+    fight = mission(OPEN, "soldier", "A2", f"house {rule}").play(*(f"damage Guard and Fox {hit}" for hit in hits))
+    assert [(fight[name].state, fight.conditions(name)) for name in ("Guard", "Fox")] == [enemy, squad]
+
+
+BARRICADE = "........h.../........h.../........h.../............/............"
+
+
+@pytest.mark.parametrize(("to", "shot"), [("J1", False), ("J3", False), ("K2", True), ("J4", True)])
+def test_moving_along_a_barricade_draws_no_shot_and_stays_pinned(to, shot):
+    fight = mission(BARRICADE, "heavy").play("suppress Guard =1").turn("Guard").play(f"move {to}")
+    assert (bool(fight.state.dash), fight.conditions("Guard")) == (shot, ["suppressed"])
+
+
+def test_crossing_a_gap_between_two_covers_draws_a_shot():
+    gap = "............/........h.../............/........h.../............"
+    assert mission(gap, "heavy").play("suppress Guard =1").turn("Guard").play("move J4").state.dash
+
+
+@pytest.mark.parametrize("rows", [OPEN, ""])
+@pytest.mark.parametrize(("weapon", "left"), [("melee", 2), ("primary", 3)])
+def test_smoke_does_nothing_in_melee(rows, weapon, left):
+    fight = mission(rows, "support", "I2").play("throw smoke Guard =1", f"force attack Guard with {weapon} =2")
+    assert life(fight) == left
+
+
+@pytest.mark.parametrize(
+    ("lines", "woken"),
+    [
+        (["throw frag J3 =1"], True),
+        (["throw flashbang J3 =1"], True),
+        (["throw frag J3 =0"], False),
+        (["throw frag J3 =0", "pp star"], True),
+        (["force attack Fox by=Guard =0"], True),
+        (["force throw flashbang E2 by=Guard =0"], True),
+    ],
+)
+def test_blasts_and_their_own_attacks_wake_the_unaware(lines, woken):
+    fight = mission(OPEN, "heavy", "E2", "unaware Guard").play(*lines)
+    assert ("unaware" not in fight.conditions("Guard")) == woken
+
+
+def test_the_tile_of_a_waiting_reinforcement_is_free_until_they_come():
+    fight = mission(OPEN, "soldier", "A2", "add soldier Late side=enemy at=C2 hide=waiting").play("move C2")
+    assert fight["Fox"].at == "C2"
+    assert fight.play("reveal Late")["Late"].at not in ("C2", "")
+
+
+def test_a_fight_does_not_start_with_a_map_and_nobody_on_it():
+    fight = Table("specops").play("map 5x5", "add soldier Fox", "add soldier Guard side=enemy")
+    fight.refuses("start", "Nobody is on the map")
+    assert "Not on the map: Guard" in fight.play("place Fox A1", "start").log
 
 
 def test_a_starting_character_has_life_4_and_pp_2():

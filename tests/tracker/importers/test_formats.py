@@ -250,14 +250,49 @@ def test_fuzzed_text_is_read_or_refused(form, cuts):
     reads_or_refuses(text)
 
 
-@pytest.mark.parametrize(("copied", "threshold", "warned"), [(True, 16, False), (False, 14, True)])
-def test_an_effect_on_a_foundry_item_counts_once_or_is_named(imported, copied, threshold, warned):
-    effect = {"name": "Tough", "transfer": True, "changes": [{"key": "system.wounds.max", "mode": 2, "value": "2"}]}
+@pytest.mark.parametrize(
+    ("copied", "item", "more", "threshold"),
+    [
+        (1, {}, {}, 16),
+        (0, {}, {}, 16),
+        (0, {"state": "equipped"}, {}, 16),
+        (0, {"state": "carried"}, {}, 14),
+        (0, {}, {"disabled": True}, 14),
+        (0, {}, {"transfer": False}, 14),
+    ],
+)
+def test_an_effect_on_a_foundry_item_counts_once_while_it_is_in_force(imported, copied, item, more, threshold):
+    effect = {"name": "Tough", "changes": [{"key": "system.wounds.max", "mode": 2, "value": "2"}]} | more
     actor = copy.deepcopy(shapes.FOUNDRY) | {"type": "character", "effects": [effect] * copied}
     actor["system"]["wounds"] = {"max": 14}
-    actor["items"].append({"type": "talent", "name": "Toughened", "system": {}, "effects": [effect]})
-    report = imported(json.dumps(actor))
-    assert (report["imported"][0]["wound_threshold"], "Toughened" in " ".join(report["warnings"])) == (
-        threshold,
-        warned,
-    )
+    actor["items"].append({"type": "gear", "name": "Charm", "system": item, "effects": [effect]})
+    assert imported(json.dumps(actor))["imported"][0]["wound_threshold"] == threshold
+
+
+def rival(**fields):
+    return {"name": "Thug", "type": "Rival", "derived": {"soak": 2, "wounds": 9}, "characteristics": {}} | fields
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [("Innacurate 1", {"Inaccurate": 1}), ("Cumbersom 3", {"Cumbersome": 3}), ("Disoriant 2", {"Disorient": 2})],
+)
+def test_a_misspelt_quality_is_matched_with_a_note(imported, written, meant):
+    weapon = {"name": "Club", "skill": "Melee", "damage": 4, "critical": 4, "range": "Engaged", "qualities": [written]}
+    report = imported(json.dumps([rival(weapons=[weapon])]))
+    assert report["imported"][0]["weapons"][0]["qualities"] == meant
+    assert f"is read as {next(iter(meant))}" in " ".join(report["warnings"])
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"), [("Negotiate", "Negotiation"), ("Pilot (Space)", "Piloting (Space)"), ("Hiding", "Hiding")]
+)
+def test_a_misspelt_skill_is_matched_with_a_note(imported, written, meant):
+    report = imported(json.dumps([rival(skills={written: 2})]))
+    assert report["imported"][0]["skills"] == {meant: 2}
+    assert ("is read as" in " ".join(report["warnings"])) == (written != meant)
+
+
+def test_whatever_is_not_read_is_named(imported):
+    warnings = " ".join(imported(json.dumps({"adversary": [rival(omens=["x"])], "career": [{}]}))["warnings"])
+    assert "omens" in warnings and "career" in warnings

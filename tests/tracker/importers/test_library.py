@@ -1,5 +1,6 @@
 import json
 
+import msgspec
 import pytest
 from msgspec.structs import replace
 
@@ -127,3 +128,20 @@ def test_every_real_stat_block_imports_can_fight_and_survives_an_export(store, s
         assert play_out(fight.encounter.game, fight.state, Dice(1))
     before, after = round_trip(store, tmp_path)
     assert before == after
+
+
+def test_a_toml_export_keeps_wounds_injuries_and_notes(duel, store, cli, tmp_path):
+    duel.play(
+        "wounds Kit +3",
+        "strain Kit +2",
+        "crit Kit =97",
+        "limb Kit left arm",
+        "item Kit Bow",
+        f"note {'7' * 5000} on=Kit",
+    )
+    kit = duel.encounter.game.carried(duel["Kit"])
+    kit = msgspec.structs.replace(kit, weapons=(msgspec.structs.replace(kit.weapons[0], notes="Yew; (old)"),))
+    store.library.add("genesys", kit)
+    (tmp_path / "out.toml").write_text(cli("library", "--toml", "Kit")[1], encoding="utf-8")
+    assert cli("import", tmp_path / "out.toml", "--saves", tmp_path / "other")[0] == 0
+    assert Store(tmp_path / "other").library.find("genesys", "Kit").combatant() == kit

@@ -97,7 +97,9 @@ def test_a_damaged_save_is_set_aside_and_its_last_good_copy_comes_back(saved, st
     assert {fight.name for fight in store.fights.list()} == {"Test", "Other"}
     with pytest.raises(Damaged, match="recover"):
         store.fights.open(store.fights.find("Test"))
-    good, aside = store.fights.recover(store.fights.find("Test"))
+    good, said = store.fights.recover(store.fights.find("Test"))
+    (aside,) = saved.path.parent.glob("*.damaged-*")
+    assert "after step 9 is missing" in said
     assert (aside.read_bytes(), store.fights.read(good).step) == (broken, 9)
 
 

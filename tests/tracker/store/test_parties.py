@@ -97,7 +97,7 @@ def test_a_kill_between_the_save_and_the_party_is_made_good_exactly_once(store):
         save.write()
     assert party(store) == {"Ann": 4}
     game = fight.encounter.game
-    store.parties.set_members(game, "River", list(map(game.rested, store.parties.members(game, "River"))))
+    store.parties.update(game, "River", lambda members: list(map(game.rested, members)))
     assert party(store) == {"Ann": 3}
 
 
@@ -107,7 +107,7 @@ def test_party_and_library_changes_from_two_processes_are_all_kept(store):
         "store, game = Store(pathlib.Path(sys.argv[1])), game_named('genesys')\n"
         "for n in range(15):\n"
         "    pc = game.created(f'{sys.argv[2]}{n}', {'kind': 'pc'})\n"
-        "    store.parties.put(game, 'River', pc); store.library.add('genesys', pc)"
+        "    store.parties.add(game, 'River', pc); store.library.add('genesys', pc)"
     )
     writers = [subprocess.Popen([sys.executable, "-c", program, store.folder, name]) for name in "AB"]
     assert [writer.wait() for writer in writers] == [0, 0]

@@ -122,7 +122,7 @@ def test_the_parties_and_the_library_hold_what_they_held(old):
 
 def test_the_keys_and_the_memory_are_read(old):
     assert read_keys(old.folder / "config.toml") == {"next": "j", "undo": "ctrl+z"}
-    memory = Memory(old.folder / "memory.json")
+    memory = Memory(old.folder / "memory.json", [])
     assert (memory.theme, memory.history) == ("textual-light", ["start", "note hello"])
 
 
@@ -142,7 +142,7 @@ def test_the_first_write_keeps_the_old_file_beside_the_new(old):
             save.encounter.do(f"note {text}")
             save.write()
         old.library.add("genesys", game.created(text, {}))
-        old.parties.put(game, "Marches", game.created(text, {"kind": "pc"}))
+        old.parties.add(game, "Marches", game.created(text, {"kind": "pc"}))
     for path in (fight.path, old.folder / "library.json", old.folder / "parties.json"):
         assert [kept.read_bytes() for kept in path.parent.glob(f"{path.name}.format-*")] == [before[path]]
         assert b'"format":2' in path.read_bytes()
@@ -175,5 +175,5 @@ def test_a_library_or_party_with_unknown_fields_is_newer_and_never_written_over(
     path.write_text(newer := path.read_text().replace(known, unknown))
     with pytest.raises(Newer, match="newer Roundkeeper"):
         old.library.add("genesys", game.created("New", {}))
-        old.parties.put(game, "Marches", game.created("New", {}))
+        old.parties.add(game, "Marches", game.created("New", {}))
     assert path.read_text() == newer

@@ -42,10 +42,18 @@ def test_a_fault_saves_restores_the_terminal_and_names_a_log(store):
     assert ("TypeError" in (store.folder / "roundkeeper-crash.log").read_text(), steps(store)) == (True, 49)
 
 
-def test_quitting_does_not_wait_for_a_forecast():
-    endless = "from tracker.ui.pages import forecasting as f; f.PLAYS = 99_999; from tracker.cli import main; main()"
+@pytest.mark.parametrize("escape", [False, True])
+def test_quitting_does_not_wait_for_a_forecast(escape):
+    """One batch is so long here that the test would never end if it did."""
+    endless = (
+        "from tracker.ui.pages import forecasting as f; from tracker.forecast import workers as w; "
+        "f.PLAYS = 10**7; w.batch_size = lambda _: 10**6; from tracker.cli import main; main()"
+    )
     with Terminal([sys.executable, "-c", endless, "demo", "specops"]) as terminal:
-        assert terminal.until("Ox's turn").send("f").until("The party wins").send("\x11").ended() == 0
+        terminal.until("Ox's turn").send("f").until("Playing it out")
+        if escape:
+            terminal.send("\x1b").until("Combatants")
+        assert terminal.send("\x11").ended() == 0
 
 
 def test_a_second_login_takes_over_from_one_that_hangs(store):

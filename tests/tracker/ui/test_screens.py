@@ -3,10 +3,12 @@
 import errno
 import os
 
+import pytest
 from rich.cells import cell_len
 
 from tests.table import Table
 from tests.tracker.importers import shapes
+from tracker.games import game_named
 from tracker.store import Store, autosave
 from tracker.store.fights import Save
 from tracker.ui.app import Roundkeeper
@@ -242,3 +244,41 @@ async def test_a_new_combatants_kind_may_be_cut_short(screen, fight):
 async def test_the_crit_tracker_names_durable(screen, fight):
     async with screen(fight.play("add pc Tor talents='Durable 1'", "crit Tor =50")) as app:
         assert "Durable, next +0" in app.text
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "ann"),
+    [
+        (["r"], ["u"], (3, 9, 2)),
+        (["<down>", "<enter>", "5"], ["<enter>"], (5, 9, 2)),
+        (["<down>", "x"], ["u"], (3, 2, 2)),
+    ],
+)
+async def test_the_party_page_keeps_what_another_terminal_changed_meanwhile(screen, store, first, then, ann):
+    game = game_named("genesys")
+    store.parties.add(game, "River", game.created("Ann", {"kind": "pc", "wounds_now": "3", "strain_now": "2"}))
+    async with screen() as app:
+        await app.type("p", *first)
+        other = Store(store.folder).parties
+        other.update(game, "River", lambda members: [game.edited(member, {"soak": "9"}) for member in members])
+        other.add(game, "River", game.created("Bo", {"kind": "pc"}))
+        await app.type(*then)
+    members = store.parties.members(game, "River")
+    assert [member.name for member in members] == ["Ann", "Bo"]
+    assert (members[0].wounds, members[0].soak, members[0].strain) == ann
+
+
+async def test_the_app_says_when_it_falls_back_on_a_backup(screen, store):
+    for name in ("Ann", "Bo"):
+        store.library.add("genesys", game_named("genesys").created(name, {}))
+    (store.folder / "library.json").write_text("{")
+    async with screen() as app:
+        await app.type("l")
+        assert "library.json is damaged" in app.text
+
+
+async def test_a_fight_with_a_long_name_in_another_script_is_exported(screen, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    async with screen(Table("genesys", "龍" * 80)) as app:
+        await app.type("Eom", "<enter>")
+    assert "龍" * 80 in next(tmp_path.glob("*.md")).read_text(encoding="utf-8")

@@ -17,9 +17,11 @@ async def test_targeting_shows_the_trait_the_cover_and_the_exact_chances(screen)
 async def test_moving_warns_of_a_reaction_shot_and_then_asks_for_it(screen):
     async with screen("specops") as app:
         await app.type("s1", "<enter>", ":force turn Sentry", "<enter>", "m", "<down>")
+        assert "no reaction shot" in app.text
+        await app.type("<right>")
         assert "draws a reaction shot from Ox" in app.text
         await app.type("<enter>", "1", "<enter>")
-        assert (app["Sentry"].at, app["Sentry"].life) == ("I7", 2)
+        assert (app["Sentry"].at, app["Sentry"].life) == ("J7", 2)
 
 
 async def test_a_throw_shows_the_friends_in_its_area_first(screen):

@@ -1,7 +1,5 @@
 """The script words that all games share."""
 
-import tomllib
-
 from rules.core import roster
 from rules.core.draft import Command
 from rules.core.names import valid_name
@@ -10,6 +8,7 @@ from rules.core.plain import PlainRoll
 from rules.core.refusal import Refusal
 from rules.core.verbs import Verbs
 from rules.core.words import Words
+from tracker.files import read_toml
 
 verb: Verbs = Verbs()
 
@@ -40,10 +39,7 @@ def _house(words: Words) -> Command:
     settings: dict[str, object] = {}
     if words.plain:
         path = words.text("file")
-        try:
-            settings = tomllib.loads(words.shelf.read(path))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise Refusal(f"{path} is not valid TOML: {error}.") from None
+        settings = read_toml(words.shelf.read(path), path)
     return roster.SetHouse(settings | words.given(list(words.options)))
 
 

@@ -23,8 +23,8 @@ def _combatant(ruleset: str, block: Json) -> Json:
     """A whole combatant, or some of their fields."""
     if ruleset != "genesys":
         return block
+    from rules.genesys.features.names import read_feature
     from rules.genesys.model.modifier import in_full
-    from rules.genesys.sheets.notation import read_feature
 
     block = dict(block)
     for field in block.keys() & {"talents", "abilities"}:

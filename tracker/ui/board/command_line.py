@@ -1,5 +1,6 @@
 """The `:` line, with completion and history."""
 
+import re
 from itertools import takewhile
 
 from rules.core.words import quote, tokens
@@ -28,7 +29,9 @@ class CommandLine(Prompt):
     def _options(self) -> tuple[int, list[str]]:
         text, encounter = self.box.text, self.desk.encounter
         word, rest = first_word(text)
-        if (word == "import" or (word in ("map", "house") and rest[:1] in tuple("./~"))) and " " in text.lstrip():
+        if (
+            word == "import" or (word in ("map", "house") and re.match(r"[./~\\]|[A-Za-z]:", rest))
+        ) and " " in text.lstrip():
             last = tokens(text)[-1] if rest and not text.endswith(" ") else None
             return last.start if last else len(text), list(
                 map(quote, matching_paths(last.text.strip('"') if last else ""))
@@ -56,7 +59,9 @@ class CommandLine(Prompt):
             letters[0] for letters in takewhile(lambda each: len(set(each)) == 1, zip(*options, strict=False))
         )
         if len(options) == 1:
-            self.box.set(self.box.text[:start] + shared + (" " if not shared.rstrip('"').endswith(("=", "/")) else ""))
+            self.box.set(
+                self.box.text[:start] + shared + (" " if not shared.rstrip('"').endswith(("=", "/", "\\")) else "")
+            )
         elif not self._round and len(shared.strip('"')) > len(self.box.text[start:].strip('"')):
             self.box.set(self.box.text[:start] + shared)
         elif options:

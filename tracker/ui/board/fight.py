@@ -1,5 +1,6 @@
 """The screen on which a fight is played."""
 
+import tempfile
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -79,6 +80,14 @@ class FightScreen(Board):
         with Save(Fights(folder), branches.duplicate(self.desk.encounter)) as save:
             save.write()
         return save.path
+
+    def rescue(self) -> str:
+        """With no other place named, steps that could not be saved go to a temporary folder. Says what happened."""
+        try:
+            path = self.save_in(Path(tempfile.mkdtemp(prefix="roundkeeper-")))
+        except (OSError, Refusal):
+            return f"The last steps could not be saved: {self.autosave.problem}."
+        return f"The fight could not be saved in its place, and is in {path}."
 
     def require_ours(self) -> None:
         if self.autosave.save.taken_over:
@@ -160,6 +169,7 @@ class FightScreen(Board):
 
 def unknown_keys(keys: dict[str, str], looks: list[Look]) -> str:
     names = {action.name for action in (*actions.SHARED, *(action for look in looks for action in look.actions))}
-    for name in sorted(keys.keys() - names):
-        return f'config.toml has a key for "{name}", which is no action.{did_you_mean(name, names)}'
-    return ""
+    unknown = sorted(keys.keys() - names)
+    return " ".join(
+        f'config.toml has a key for "{name}", which is no action.{did_you_mean(name, names)}' for name in unknown
+    )

@@ -1,17 +1,17 @@
 """The attack strip."""
 
+from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import replace
 
 from rules.core.dice import Dice
-from rules.core.draft import Force, play
-from rules.core.names import pick
+from rules.core.draft import play
+from rules.core.names import counted, pick
 from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.genesys.combat import attack, targeting
 from rules.genesys.combat.attack import Attack, Plan
-from rules.genesys.combat.chances import chances
 from rules.genesys.combat.weapons import arsenal, can_stun, declared_quality, usual_weapon
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import distances, stats
@@ -36,7 +36,7 @@ class AttackPrompt(RollPrompt):
 
     def aim_at(self, target: str) -> None:
         self.target, self.dodge = target, 0
-        # The range that the GM has chosen on the strip. It becomes a step when the attack does.
+        # The range that the GM has chosen on the strip.
         self.band: int | None = None
         self.desk.select(target)
 
@@ -60,10 +60,16 @@ class AttackPrompt(RollPrompt):
         return named or usual_weapon(state, state.combatants[self.who], state.combatants[self.target])
 
     @property
+    def engages(self) -> bool:
+        """A melee attack closes in first, unless the GM has stated the range."""
+        target = self.desk.state.combatants[self.target]
+        return self.band is None and targeting.must_engage(self.attacker, target, self.weapon)
+
+    @property
     def wanted_band(self) -> int:
         if self.band is not None:
             return self.band
-        return targeting.band_for(self.attacker, self.desk.state.combatants[self.target], self.weapon)
+        return ENGAGED if self.engages else self.known_band
 
     @property
     def also(self) -> list[str]:
@@ -82,22 +88,28 @@ class AttackPrompt(RollPrompt):
             words += ["autofire", *(f"and {quote(name)}" for name in self.also)]
         if self.stun:
             words.append("stun")
+        if self.engages:
+            words.append("engage")
+        elif self.band not in (None, self.known_band):
+            words.append(f"range={BANDS[self.wanted_band]}")
         if self.dodge:
             words.append(f"dodge={self.dodge}")
         return " ".join(words)
 
-    def _what_if(self, state: State, command: Attack) -> list[Line]:
-        def hit(state: State, command: Attack) -> float:
-            return chances(state, command, command.plan(state)).hit
+    def _preview(self, state: State, command: Attack) -> targeting.Preview:
+        return targeting.preview(self.desk.game, state, command)
 
-        who, offered = state.combatants[self.who], []
-        if targeting.could_aim(state, who):
-            aimed = play(self.desk.game, state, Force(maneuvers.Aim(who=self.who)), Dice(0)).state
-            if hit(aimed, command) != hit(state, command):
-                offered.append(key_hint("m", f"aim {percent(hit(aimed, command))}"))
-        if story.points_of(state, who.side) and "own" not in self.story:
-            extras = replace(command.extras, story="both" if self.story else "own")
-            offered.append(key_hint("o", f"story {percent(hit(state, replace(command, extras=extras)))}"))
+    def _what_if(self, command: Attack, now: targeting.Preview) -> list[Line]:
+        """Each figure is worked out by doing what its key does."""
+        state, offered = self.desk.state, []
+        if targeting.could_aim(state, self.attacker) and not self.engages:
+            with suppress(Refusal):
+                aimed = play(self.desk.game, state, maneuvers.Aim(who=self.who), Dice(0)).state
+                if (hit := self._preview(aimed, command).chances.hit) != now.chances.hit:
+                    offered.append(key_hint("m", f"aim {percent(hit)}"))
+        if story.points_of(state, self.attacker.side) and "own" not in self.story:
+            helped = replace(command, extras=replace(command.extras, story="both" if self.story else "own"))
+            offered.append(key_hint("o", f"story {percent(self._preview(state, helped).chances.hit)}"))
         return offered
 
     def _title(self, plan: Plan) -> str:
@@ -106,30 +118,29 @@ class AttackPrompt(RollPrompt):
             weapons += " (stun)"
         return f"{self.who} attacks {', '.join([self.target, *self.also])} · {weapons} · {BANDS[self.wanted_band]}"
 
-    def _remark(self, state: State, command: Attack, plan: Plan) -> Line:
-        if plan.problems or not targeting.has_an_attack_left(state, self.attacker):
-            problem = plan.problems[0] if plan.problems else "No action is left."
-            return [Span(f"{problem} ! allows it.", "bad")]
+    def _remark(self, command: Attack, now: targeting.Preview) -> Line:
+        if now.problems:
+            return [Span(f"{now.problems[0]} ! allows it.", "bad")]
         offered = []
-        if self.wanted_band == ENGAGED != self.known_band:
-            offered.append([Span("engages first", "warn")])
+        if now.maneuvers:
+            price = counted(now.maneuvers, "maneuver") + (f", {now.strain} strain" if now.strain else "")
+            offered.append([Span(f"engages first: {price}", "warn")])
         if self.most_dodge > self.dodge:
             offered.append(key_hint("v", f"{self.target} may dodge"))
         if not self.typed:
-            offered += self._what_if(state, command)
+            offered += self._what_if(command, now)
         return joined(offered)
 
     def preview(self) -> tuple[list[Part], list[Line], Line]:
-        state = self._at(self.wanted_band)
         command = self.desk.command(self.line(result=False), Attack)
-        plan = command.plan(state)
-        odds = chances(state, command, plan)
+        now = self._preview(self.desk.state, command)
+        plan, odds = now.plan, now.chances
         self.title = self._title(plan)
         shown = [("hit", percent(odds.hit))]
         if self.weapon.damage is not None:
             shown += [("crit", percent(odds.critical)), ("out", percent(odds.takes_out)), ("dmg", f"{odds.damage:.1f}")]
         shown += [("triumph", percent(odds.triumph)), ("despair", percent(odds.despair))]
-        return plan.parts, figures(*shown), self._remark(state, command, plan)
+        return plan.parts, figures(*shown), self._remark(command, now)
 
     def hints(self) -> Keys:
         setting = self.desk.state.setting
@@ -170,26 +181,6 @@ class AttackPrompt(RollPrompt):
         else:
             self.desk.ask(self)
 
-    def _close_in(self) -> str:
-        """The line that makes the range what the strip shows: a free maneuver if that will do."""
-        known = self.known_band
-        step = f"move closer {quote(self.target)}"
-        if self.wanted_band == known:
-            return ""
-        free = targeting.closes_in_for_free(self.desk.state, self.attacker, self.desk.state.combatants[self.target])
-        if self.band is None and free and not self.desk.encounter.why_not(step):
-            return step
-        return f"range {quote(self.who)} {quote(self.target)} {BANDS[self.wanted_band]}"
-
-    def submit(self) -> None:
-        line = self.line()
-        refusal = self.desk.encounter.why_not(line)
-        if refusal and not refusal.forcible:
-            raise refusal
-        if first := self._close_in():
-            self.desk.do(first)
-        self.desk.do(line)
-
     def press(self, key: str) -> bool:
         names = [weapon.name for weapon in arsenal(self.attacker)]
         match key:
@@ -213,6 +204,7 @@ class AttackPrompt(RollPrompt):
             case "v":
                 self.dodge = (self.dodge + 1) % (self.most_dodge + 1)
             case "m":
+                self.chosen = self.weapon.name
                 self.desk.do("aim")
             case _:
                 return super().press(key)

@@ -7,7 +7,7 @@ from rules.genesys.dice import faces
 from rules.genesys.dice.notation import read_symbols
 from rules.genesys.dice.odds import odds
 from rules.genesys.dice.pools import Part, assemble
-from rules.genesys.turn.checks import PoolCommand
+from rules.genesys.turn.checks import PoolCommand, prepared
 from tracker.ui.genesys.symbols import chips, explained
 from tracker.ui.genesys.table import Desk
 from tracker.ui.kit.lines import Line, Span, flow, joined, key_hint, paragraph, percent
@@ -76,7 +76,8 @@ class RollPrompt(Prompt):
 
     def preview(self) -> tuple[list[Part], list[Line], Line]:
         """The pool's parts, the odds, and what else to say beside the result."""
-        parts = self.desk.command(self.line(result=False), PoolCommand).parts(self.desk.state)
+        command = self.desk.command(self.line(result=False), PoolCommand)
+        parts = command.parts(prepared(self.desk.game, self.desk.state, command).state)
         found = odds(*assemble(parts))
         shown = (("success", found.success), ("triumph", found.triumph), ("despair", found.despair))
         return (

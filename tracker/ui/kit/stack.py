@@ -59,6 +59,17 @@ class Stack(App[str]):
             screen.attempt(partial(screen.press, (event.is_printable and event.character) or event.key))
         else:
             await super().on_event(event)
+        if screen:
+            self.tell_notices()
+
+    def notices(self) -> list[str]:
+        """What has come up beside the key that was pressed, and has not been said yet."""
+        return []
+
+    def tell_notices(self) -> None:
+        if notices := self.notices():
+            self.say(" ".join(notices))
+            self.tidy()
 
     def show(self, prompt: Prompt, frame: str = "") -> None:
         """Over whatever is up. A prompt that has closed gives up its place first."""
@@ -89,6 +100,7 @@ class Stack(App[str]):
             self.post_message(self.Woken())
 
     def on_stack_woken(self) -> None:
+        self.tell_notices()
         self.tidy()
 
     def _drop_closed(self) -> None:

@@ -1,5 +1,6 @@
 """Choosing a file, importing it, and writing one."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -8,24 +9,37 @@ from threading import Thread
 from rules.core.names import one_line
 from rules.core.refusal import Refusal
 from tracker.files import located
-from tracker.store.storage import write_whole
+from tracker.store.disk import write_whole
 from tracker.ui.kit.lines import Line, Span, bar, paragraph
 from tracker.ui.kit.prompt import Ask, Cursor, Keys, Prompt, Reader
 from tracker.ui.kit.textbox import TextBox
 from tracker.ui.shell import Shell
 
+# In bytes. Most file systems allow 255 for the whole name.
+_LONGEST_STEM = 200
+
+
+def _split(typed: str) -> tuple[str, str]:
+    """The folder, with its last separator, and what follows it. Windows has two separators, and drives."""
+    name = os.path.basename(typed)
+    return typed.removesuffix(name), name
+
+
+def is_folder(typed: str) -> bool:
+    return not _split(typed)[1]
+
 
 def matching_paths(typed: str) -> list[str]:
     """The folders, then the files, whose path begins like this."""
-    folder, slash, begun = typed.rpartition("/")
+    folder, begun = _split(typed)
+    separator = "\\" if folder.endswith("\\") else "/"
     try:
-        found = [
-            path for path in located(folder + slash or ".").iterdir() if path.name.lower().startswith(begun.lower())
-        ]
-        names = [path.name + ("/" if path.is_dir() else "") for path in found if begun or not path.name.startswith(".")]
+        found = [path for path in located(folder or ".").iterdir() if path.name.lower().startswith(begun.lower())]
+        shown = sorted((not path.is_dir(), path.name.lower(), path.name) for path in found)
     except (OSError, ValueError, Refusal):
         return []
-    return [folder + slash + name for name in sorted(names, key=lambda name: (name[-1] != "/", name.lower()))]
+    names = [name if is_file else name + separator for is_file, _, name in shown if begun or not name.startswith(".")]
+    return [folder + name for name in names]
 
 
 class FilePicker(Prompt):
@@ -39,20 +53,15 @@ class FilePicker(Prompt):
     def _list(self) -> None:
         text = self.box.text
         self.paths = matching_paths(text)
-        if not text or text.endswith("/"):
+        if is_folder(text):
             self.paths = [*([text or "./"] if self.folders else []), f"{text}../", *self.paths]
         self.cursor.at = 0
 
     def _label(self, at: int) -> Line:
         path = self.paths[at]
-        if path == (self.box.text or "./") and path.endswith("/"):
+        if path == (self.box.text or "./") and is_folder(path):
             return [Span("everything in this folder", "good")]
-        return [
-            Span(
-                one_line(path[len(self.box.text.rpartition("/")[0]) :].lstrip("/")),
-                "party" if path.endswith("/") else "",
-            )
-        ]
+        return [Span(one_line(path.removeprefix(_split(self.box.text)[0])), "party" if is_folder(path) else "")]
 
     def lines(self, width: int, height: int) -> list[Line]:
         rows = self.cursor.rows(len(self.paths), self._label, width, height - 2)
@@ -63,7 +72,7 @@ class FilePicker(Prompt):
 
     def press(self, key: str) -> bool:
         path = self.paths[self.cursor.at] if self.paths else self.box.text
-        if key == "enter" and (not path.endswith("/") or path == (self.box.text or "./")):
+        if key == "enter" and (not is_folder(path) or path == (self.box.text or "./")):
             self.chosen(located(path))
             self.close()
         elif key in ("enter", "tab"):
@@ -133,6 +142,7 @@ def _write(shell: Shell, text: Callable[[], str], name: str) -> None:
 def write_file(shell: Shell, title: str, stem: str, suffix: str, text: Callable[[], str]) -> None:
     """Ask where, and never write over a file."""
     plain = "".join(letter if letter.isalnum() else "-" for letter in stem.lower()).strip("-") or "roundkeeper"
+    plain = plain.encode()[:_LONGEST_STEM].decode(errors="ignore")
     names = (f"{plain}-{number}.{suffix}" if number > 1 else f"{plain}.{suffix}" for number in range(1, 1000))
     ask = Ask(
         title, "The file to write.", partial(_write, shell, text), next((n for n in names if not Path(n).exists()), "")

@@ -202,8 +202,7 @@ class LibraryPage(Browser):
                 self.library.remove(self.removed)
                 self.shell.say(f"{self.removed.name} is removed. Ctrl+Z puts it back.")
             case "ctrl+z" if self.removed:
-                with self.library.change() as shelves:
-                    shelves.entries[self.removed.key] = self.removed
+                self.library.put_back(self.removed)
             case "ctrl+t":
                 write_file(
                     self.shell,

@@ -1,5 +1,6 @@
 """The parties of all campaigns, between fights."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -37,7 +38,7 @@ class PartyPage(Prompt):
 
     def __init__(self, shell: Shell) -> None:
         self.shell, self.parties, self.cursor = shell, shell.store.parties, Cursor()
-        self._before: tuple[_Row, list[Fighter]] | None = None
+        self._undo: Callable[[], None] | None = None
         self.shown_again()
 
     def shown_again(self) -> None:
@@ -73,7 +74,7 @@ class PartyPage(Prompt):
             ("enter", "edit"),
             ("r", "rest"),
             ("x", "remove"),
-            *([("u", "undo")] if self._before else []),
+            *([("u", "undo")] if self._undo else []),
         ]
         return [*(keys if self.rows else []), ("n", "new campaign")]
 
@@ -81,7 +82,7 @@ class PartyPage(Prompt):
         def keep(member: Fighter) -> None:
             if not game.lasts(member):
                 raise Refusal("Only those on the players' side belong to the party. Change the kind or the side.")
-            self.parties.put(game, campaign, member)
+            self.parties.add(game, campaign, member)
             picker.close()
 
         def edit(member: Fighter, doubts: list[tuple[str, str]] | None = None) -> None:
@@ -98,27 +99,52 @@ class PartyPage(Prompt):
 
     def _new(self, values: dict[str, str]) -> None:
         game, campaign = game_named(values["game"]), valid_name(values["name"])
-        self.parties.put(game, campaign, None)
+        self.parties.update(game, campaign, list)
         self.shown_again()
         self.cursor.at = next(
             at for at, row in enumerate(self.rows) if row.game is game and folded(row.campaign) == folded(campaign)
         )
 
+    def _rest(self, game: Game, campaign: str) -> None:
+        back: list[tuple[Fighter, Fighter]] = []
+
+        def rest(members: list[Fighter]) -> list[Fighter]:
+            back.extend((game.rested(member), member) for member in members)
+            return [rested for rested, _ in back]
+
+        self.parties.update(game, campaign, rest)
+        self._undo = partial(self.parties.edit, game, campaign, back)
+        self.shell.say("The party has had a night's rest.", "good")
+
+    def _remove(self, game: Game, campaign: str, name: str) -> None:
+        def put_back(at: int, member: Fighter) -> None:
+            self.parties.update(game, campaign, lambda now: [*now[:at], member, *now[at:]])
+
+        def remove(members: list[Fighter]) -> list[Fighter]:
+            for at, member in enumerate(members):
+                if member.name == name:
+                    self._undo = partial(put_back, at, member)
+                    return members[:at] + members[at + 1 :]
+            return members
+
+        self.parties.update(game, campaign, remove)
+        self.shell.say(f"{name} has left the party.", "good")
+
+    def _edit(self, game: Game, campaign: str, member: Fighter) -> None:
+        def keep(edited: Fighter) -> None:
+            self.parties.edit(game, campaign, [(member, edited)])
+
+        self.shell.show(editor(game, f"Edit {member.name}", member, keep, current=True))
+
     def _change(self, key: str, row: _Row) -> None:
         game, campaign, member = row
-        if key == "u" and self._before:
-            (game, campaign, _), members = self._before
-            self.parties.set_members(game, campaign, members)
-            self._before = None
-        elif key == "r" or (key == "x" and member):
-            members = self.parties.members(game, campaign)
-            self._before = row, members
-            if key == "x" and member:
-                self.parties.set_members(game, campaign, [other for other in members if other.name != member.name])
-                self.shell.say(f"{member.name} has left the party.", "good")
-            else:
-                self.parties.set_members(game, campaign, list(map(game.rested, members)))
-                self.shell.say("The party has had a night's rest.", "good")
+        if key == "u" and (undo := self._undo):
+            self._undo = None
+            undo()
+        elif key == "r":
+            self._rest(game, campaign)
+        elif key == "x" and member:
+            self._remove(game, campaign, member.name)
         self.shown_again()
 
     def press(self, key: str) -> bool:
@@ -130,8 +156,7 @@ class PartyPage(Prompt):
             if key == "+" or member is None:
                 self._add(game, campaign)
             else:
-                keep = partial(self.parties.put, game, campaign, replacing=member.name)
-                self.shell.show(editor(game, f"Edit {member.name}", member, keep, current=True))
+                self._edit(game, campaign, member)
         elif self.rows and key in ("r", "x", "u"):
             self._change(key, self.rows[self.cursor.at])
         else:

@@ -62,6 +62,8 @@ LOOK: Look[State, Soldier] = Look(
         "full_cover_stars": "Stars that full cover takes off.",
         "cover_hits": "Stars that half cover stops before it is gone.",
         "smoke_rounds": "Rounds that smoke lasts.",
+        "small_hits": "nonlethal: at Life 0 their target is out. lethal: an enemy dies, and one of the squad bleeds.",
+        "grave_hits": "bleed: a hit of 3 kills only at Life 0. fatal: it always kills. enemies: it always kills them.",
         "throw": "Tiles that a throw reaches.",
     },
     amend_hint="On an attack, cover=none or flanked states what the map had wrong.",

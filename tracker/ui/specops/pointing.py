@@ -8,7 +8,7 @@ from rules.specops.combat import explosives
 from rules.specops.field import cover, grid, paths, sight
 from rules.specops.field.grid import Tile, name_of, tile_of
 from rules.specops.model import Soldier, State
-from rules.specops.turn import dice
+from rules.specops.turn import dice, movement
 from rules.specops.turn.dice import Part
 from tracker.ui.board.asking import targets_for
 from tracker.ui.kit.lines import Line, Span, flow, joined, key_hint
@@ -102,12 +102,12 @@ class MovePrompt(TilePrompt):
         super().__init__(desk, f"{who.name} moves", tile_of(who.at), lambda tile: after_moving(desk, f"move {tile}"))
 
     def marks(self) -> dict[Tile, tuple[str, str]]:
-        path = paths.path(self.desk.state, self.who, self.tile)
+        path = movement.way_to(self.desk.state, self.who, self.tile)
         return dict.fromkeys(self.reach, ("∙", "tint-good")) | dict.fromkeys(path, ("•", "tint-warn"))
 
     def about(self, width: int) -> list[Line]:
         state = self.desk.state
-        steps = len(paths.path(state, self.who, self.tile))
+        steps = len(movement.way_to(state, self.who, self.tile))
         here = self.tile == tile_of(self.who.at)
         far = (
             Span(counted(steps, "step"), "good")
@@ -123,16 +123,13 @@ class MovePrompt(TilePrompt):
             [Span(f"{name}: ", "muted"), Span(cover.in_words(c), "bad" if c.kind == "none" else "good")]
             for name, c in against
         ]
-        shot = (
-            [Span(f"Moving draws a reaction shot from {listed(self.who.pinned_by)}.", "bold bad")]
-            if self.who.pinned_by
-            else []
-        )
-        return [
-            joined([[far], [Span(shelter)]], " · "),
-            *([shot] if shot else []),
-            *flow(views or [[Span("No enemy can see it.", "muted")]], width),
-        ]
+        lines = [joined([[far], [Span(shelter)]], " · ")]
+        if shooters := movement.reacting(state, self.who, name_of(self.tile)):
+            if not here:
+                lines.append([Span(f"Moving here draws a reaction shot from {listed(shooters)}.", "bold bad")])
+        elif self.who.pinned_by:
+            lines.append([Span("In cover all the way: no reaction shot, and still pinned.", "warn")])
+        return lines + flow(views or [[Span("No enemy can see it.", "muted")]], width)
 
 
 class ThrowPrompt(RollPrompt):

@@ -138,7 +138,7 @@ class ReactionPrompt(RollPrompt):
         if desk.state.dash is None:
             raise Refusal("No reaction shot is owed.")
         target = desk.state.combatants[desk.state.dash.who]
-        by, self.plan = attack.reaction_plan(desk.state, target)
+        by, self.plan = attack.reaction_plan(desk.state, desk.state.dash)
         self.title, self.overlay = f"{by.name}'s reaction shot at {target.name}", _line_of_fire(by, target, self.plan)
 
     def head(self) -> str:

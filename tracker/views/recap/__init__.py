@@ -42,6 +42,8 @@ def _cell(value: object) -> object:
 
 def rolls_csv(encounter: Encounter) -> str:
     out = io.StringIO()
+    # Without a byte order mark, Excel reads the file in the system's own code page.
+    out.write("\ufeff")
     # Text is always quoted, so that a semicolon in a name starts no new cell where that is the separator.
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(_COLUMNS)
