@@ -26,13 +26,17 @@ of it, or by the path of its file. A refusal is one line on standard error, and 
 """
 _KEYS = """## Keys
 
-To change a key, write the action's name under `[keys]` in `config.toml`, in the [data folder](saves.md). The keys
-inside a menu or a strip are fixed.
+To change a key, write the action's name under `[keys]` in `config.toml`, in the [data folder](saves.md). A choice in a
+menu goes under `[menus]` by its label; another that had the key gets the one that is given up. A dice strip's keys are
+fixed.
 
 ```toml config.toml
 [keys]
 next = "j"
 undo = "ctrl+z"
+
+[menus]
+"move closer" = "t"
 ```
 """
 _LANGUAGE = """## The script language
@@ -45,7 +49,8 @@ The same lines work in a script and after `:` in the app. One line is one step, 
   A result that the pool cannot show is taken with a warning.
 - `by=WHO` on a check, an attack or a maneuver names who does it, if it is not their turn.
 - `add` also takes `from=SOURCE`, and `hide=yes` or `hide=waiting`.
-- Genesys pools are `yygbrpk`, `2y 1g 2p`, `2 ability` or Foundry's `PAABDCS`. Results are `=ssah`, `=2s1a` or `=-`;
+- Genesys pools are `yygbrpk`, `2y 1g 2p`, `2 ability`, Foundry's `PAABDCS` or Discord's `2eA 1eP`.
+  Results are `=ssah`, `=2s1a` or `=-`;
   `t` brings its success with it, and `d` its failure.
 - Genesys `+DICE`: `+b` adds, `-k` removes, `^g` and `^p` upgrade, `~g` and `~p` downgrade, `<p` lowers the difficulty
   before any upgrade, and `+a` is an automatic symbol. A second maneuver costs 2 strain, unless it ends in `pay=action`.
@@ -59,7 +64,7 @@ none is ever taken away.
 |---|---|
 | any fight | `name`, `ruleset`, `campaign`, `step`, `round`, `active`, `outcome`, `combatants`, `last_roll` |
 | any combatant | `name`, `side`, `kind`, `state` (`up`, `out` or `dead`), `conditions` |
-| Genesys fight | `slots`, `slot`, `story_points`; in `last_roll`: \
+| Genesys fight | `slots`, `slot`, `story_points`, `last_group`; in it by name, and in `last_roll`: \
 `pool`, `success`, `advantage`, `triumph`, `despair` |
 | Genesys combatant | `wounds`, `wound_threshold`, `strain`, `strain_threshold`, `soak`, `defense`, `members`, \
 `silhouette`, `characteristics`, `skills`, `talents`, `weapons`, `crits`, `crits_owed` |
@@ -69,7 +74,7 @@ none is ever taken away.
 | `odds` | `pool`, `success`, `triumph`, `despair`, `successes`, `advantages`; chances are fractions of 1 |
 | `forecast` | `plays`, `party_wins`, `interval`, `party_loses`, `stalemate`, `round_limit`, `rounds`, \
 `pcs`, `what_if` |
-| `export --format json` | the fight's keys, and `tallies`, `damage_by_round`, `rolls`, `log` |
+| `export --format json` | the fight's keys, and `summary`, `tallies`, `damage_by_round`, `rolls`, `log` |
 """
 
 

@@ -11,13 +11,33 @@ from tracker import Encounter
 _SHARED = [
     *["next", "turn {who}", "turn {who}", "turn {who}"] * 4,
     *("hide {who}", "hide {who} waiting", "reveal {who}", "reveal {who}", "note {junk}", "note x on={who}", "start"),
-    *("rename {who} {new}", "roll 2d6+{n}", "damage {who} {n}", "damage {who} and {who} {n}", "{junk}", "{rare}"),
+    *(
+        "rename {who} {new}",
+        "alias {who} {new}y",
+        "roll 2d6+{n}",
+        "damage {who} {n}",
+        "damage {who} and {who} {n}",
+        "{junk}",
+        "{rare}",
+    ),
 ]
 _GENESYS = [
     *["attack {who} {result}", "attack {who} {result}", "spend {spend}", "spend {spend} {who}", "spend crit"] * 4,
     *["spend {quality}", "attack {who} autofire and {who} {result}", "range {who} {who} {band}"] * 2,
     *("attack {who} with A and B {result}", "attack {who} with B stun dodge=1 story=both +b ^p {result}", "parry"),
-    *("aim", "aim limb", "guard", "cover", "prone", "stand pay=action", "assist {who}", "move closer {who}"),
+    *(
+        "group Cool {n} {who} and {who}",
+        "attack {who} with B engage",
+        "house initiative={order}",
+        "aim",
+        "aim limb",
+        "guard",
+        "cover",
+        "prone",
+        "stand pay=action",
+        "assist {who}",
+        "move closer {who}",
+    ),
     *("move away {who}", "interact", "mount", "dismount", "prepare", "reload", "painkiller {who}", "ability x"),
     *("check Athletics {n} {result}", "check Cool vs {who} Cool secret", "wounds {who} +{n}", "wounds {who} -{n}9"),
     *(
@@ -116,6 +136,7 @@ def random_line(encounter, random):
         "condition": lambda: choice(list(STANDARD.conditions)),
         "band": lambda: choice(["engaged", "engaged", "short", "long"]),
         "kind": lambda: choice(["pc", "minion", "rival", "nemesis"]),
+        "order": lambda: choice(["slots", "slots", "fixed"]),
         "side": lambda: choice(["pc", "npc"]),
         "stars": lambda: choice(["", f"={random.randrange(5)}"]),
         "tile": lambda: f"{choice('ABCDEFGHIJ')}{random.randrange(1, 7)}",

@@ -11,7 +11,7 @@ from saves import rebuild
 from tracker.fight.script import run_script
 from tracker.outside import DataFolder
 from tracker.store import examples
-from tracker.ui.settings import read_keys
+from tracker.ui.settings import read_config
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -52,7 +52,7 @@ def test_the_example_of_each_format_imports_with_no_warning(page, files, cli):
 @pytest.mark.parametrize("page", [ROOT / "docs" / "commands.md"])
 def test_the_page_of_commands_is_up_to_date(page, files):
     assert page.read_text(encoding="utf-8") == generate.page()
-    assert read_keys(Path(files[0])) == {"next": "j", "undo": "ctrl+z"}
+    assert read_config(Path(files[0])).keys == {"next": "j", "undo": "ctrl+z"}
 
 
 def test_the_python_example_runs():

@@ -21,6 +21,11 @@ class DataFolder:
     def shelf(self, game: Game) -> Shelf:
         return StoreShelf(self._store, game, self._beside)
 
+    def session(self, game: Game, campaign: str, begin: bool) -> str:
+        parties = self._store.parties
+        session = parties.begin_session(game, campaign) if begin else parties.end_session(game, campaign)
+        return f"Session {session.number} {'begins' if begin else 'has ended'}."
+
     def import_files(self, typed: str) -> list[str]:
         from tracker.importers import import_files
 
@@ -49,6 +54,9 @@ class StoreShelf:
 
     def party(self, campaign: str) -> Sequence[Fighter]:
         return self._store.parties.members(self._game, campaign)
+
+    def shared(self, campaign: str) -> dict[str, tuple[int, ...]]:
+        return self._store.parties.of(self._game, campaign).shared()
 
     def read(self, path: str) -> str:
         return read_text(located(path, self._beside))

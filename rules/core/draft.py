@@ -30,6 +30,11 @@ class Ruleset(Generic[S, C]):
     rested: Callable[[C], C]
     # A member as the party has them now, in the place that their older self has in a prepared fight.
     rejoined: Callable[[C, C], C]
+    # A member as a new game session finds them, and anyone as a member.
+    refreshed: Callable[[C], C]
+    enlisted: Callable[[C], C]
+    # The fields of the state that a session carries from fight to fight.
+    shared: tuple[str, ...] = ()
 
 
 class Draft(Generic[S, C]):

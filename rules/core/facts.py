@@ -10,7 +10,7 @@ from typing import Annotated, ClassVar, Literal, NamedTuple
 
 from msgspec.structs import asdict, replace
 
-from rules.core.state import Value, Who, field_types, holds_names, is_marked
+from rules.core.state import Value, Who, field_types, holds_names, is_marked, renamed
 
 Audience = Literal["gm", "table"]
 Tone = Literal["", "round", "turn", "critical", "fall", "death", "note", "warning", "forced", "amendment"]
@@ -25,6 +25,7 @@ class Sight(NamedTuple):
 
     seen: frozenset[str]
     party: frozenset[str]
+    health: bool = True
 
 
 def _tag(class_name: str) -> str:
@@ -58,6 +59,9 @@ class Fact(Value, frozen=True, kw_only=True, tag=_tag):
             value = getattr(self, field)
             found += [value] if isinstance(value, str) else value
         return tuple(dict.fromkeys(filter(None, found)))
+
+    def with_name(self, old: str, new: str) -> "Fact":
+        return renamed(self, old, new)
 
     def for_players(self, sight: Sight) -> "Fact | None":
         """What players learn of it. It is built anew from its words, so that no other field can get through."""
@@ -110,6 +114,9 @@ class Sentence(Fact, frozen=True):
     def tone(self) -> Tone:
         return self.kind
 
+    def with_name(self, old: str, new: str) -> Fact:
+        return replace(renamed(self, old, new), text=self.text.replace(old, new))
+
 
 Purpose = Literal["loose", "attack", "check", "opposed", "initiative", "treatment", "recovery"]
 _PURPOSES: dict[Purpose, str] = {
@@ -147,6 +154,10 @@ class Rolled(Fact, frozen=True, kw_only=True):
     def summary(self) -> str:
         return self.result
 
+    def margin(self) -> int:
+        """The successes or stars that it came to."""
+        return self.score
+
     def words(self) -> str:
         return f"{self.what()}: {self.summary()}"
 
@@ -156,9 +167,8 @@ class Rolled(Fact, frozen=True, kw_only=True):
 
     def as_seen(self) -> Fact:
         """A pool, and the count of its faces, would give away the enemy's skill and defense."""
-        return RollInWords(
-            who=self.who, targets=self.targets, kind=self.kind, head=self.what(), said=self.summary(), audience="table"
-        )
+        seen = RollInWords(who=self.who, targets=self.targets, kind=self.kind, head=self.what(), said=self.summary())
+        return replace(seen, purpose=self.purpose, score=self.margin(), audience="table")
 
 
 class DieRolled(Rolled, frozen=True, kw_only=True):
@@ -184,6 +194,9 @@ class RollInWords(Rolled, frozen=True, kw_only=True):
     def detail(self) -> str:
         return self.sources
 
+    def with_name(self, old: str, new: str) -> Fact:
+        return replace(renamed(self, old, new), head=self.head.replace(old, new))
+
 
 # One term of a sum: its sign, its size and its source.
 Term = tuple[str, int, str]
@@ -193,6 +206,15 @@ Manner = Literal["hit", "paid", "lasting", ""]
 
 def sum_in_words(terms: tuple[Term, ...]) -> str:
     return " ".join(f"{sign} {amount} {source}".strip() for sign, amount, source in terms)
+
+
+class HarmSeen(Fact, frozen=True):
+    """An enemy's harm as players are told it."""
+
+    SAYS = "{who} {looks}"
+    who: Who
+    looks: str
+    by: Who = ""
 
 
 class Harmed(Fact, frozen=True):
@@ -220,7 +242,10 @@ class Harmed(Fact, frozen=True):
             return None
         if self.who not in sight.party:
             looks = self._looks()
-            return Sentence(f"{self.who} {looks}", (self.who,), audience="table") if looks else None
+            if not sight.health:
+                looks = "is hit" if self.how == "hit" and self.amount >= 0 else ""
+            by = self.by if self.by in sight.seen else ""
+            return HarmSeen(self.who, looks, by, audience="table") if looks else None
         # A fire goes on burning after whoever lit it has left, and they may have been hidden.
         known = not self.by or self.by in sight.seen
         by, cause = (self.by, self.cause) if known else ("", "")

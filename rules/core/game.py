@@ -60,6 +60,9 @@ class Game(Ruleset[S, C]):
     edited: Callable[[C, Mapping[str, str]], C]
     # What one keeps from a fight to the next.
     carried: Callable[[C], C]
+    aftermath: Callable[[C], str]
+    # What a step has let lapse that the GM may have wanted, from the states before and after it.
+    unspent: Callable[[S, S], str] = lambda before, after: ""
     # The same line-up, unhurt, before the fight starts.
     fresh: Callable[[S], S]
     # The state with nothing in it that players may not see.

@@ -17,34 +17,62 @@ class BroughtUpToDate(Fact, frozen=True):
     who: Who
 
 
+_OWN_TO_THE_FIGHT = ("name", "party_name", "hidden", "waiting", "alias")
+
+
+def _as_they_are_now(game: Ruleset, member: Fighter, here: Fighter, taken: Fighter | None) -> Fighter:
+    """What the GM changed in this fight stays, unless the party has changed the same value since."""
+    kept = {field: getattr(here, field) for field in _OWN_TO_THE_FIGHT}
+    if taken:
+        unchanged = [field for field in here.__struct_fields__ if getattr(member, field) == getattr(taken, field)]
+        kept |= {field: getattr(here, field) for field in unchanged}
+    notes = "; ".join(dict.fromkeys(filter(None, [*member.notes.split("; "), *here.notes.split("; ")])))
+    return replace(game.rejoined(member, here), **{"notes": notes} | kept)
+
+
 def out_of_date(game: Ruleset, state: Fight, members: Iterable[Fighter]) -> dict[str, Fighter]:
-    """In a fight that is only prepared: those who differ from their sheet in the party, as they would now be."""
+    """In a fight that is only prepared: those whom the party has changed since they came, as they would now be."""
     if state.round or state.outcome:
         return {}
     party, found = {member.name: member for member in members}, {}
+    taken = {member.party_name: member for member in state.party_taken}
     for name, here in state.combatants.items():
         if member := party.get(here.party_name):
-            notes = "; ".join(dict.fromkeys(filter(None, [*member.notes.split("; "), *here.notes.split("; ")])))
-            kept = {field: getattr(here, field) for field in ("name", "party_name", "hidden", "waiting")}
-            if (now := replace(game.rejoined(member, here), notes=notes, **kept)) != here:
+            if (now := _as_they_are_now(game, member, here, taken.get(here.party_name))) != here:
                 found[name] = now
     return found
+
+
+class SessionCarriedOver(Fact, frozen=True):
+    values: dict[str, tuple[int, ...]]
+
+    def words(self) -> str:
+        carried = [f"{field.replace('_', ' ')} {'|'.join(map(str, value))}" for field, value in self.values.items()]
+        return f"From the session's last fight: {', '.join(carried)}"
 
 
 class JoinParty(Command, frozen=True):
     campaign: str
     members: tuple[Fighter, ...]
+    shared: dict[str, tuple[int, ...]] = {}
+    # Leave out whoever the GM has not brought into this fight, or has taken out of it again.
+    only_changes: bool = False
+
+    def _missing(self, state: Fight) -> list[Fighter]:
+        here = {folded(name) for other in state.combatants.values() for name in (other.name, other.party_name)}
+        if self.only_changes:
+            if not state.party_taken:
+                return []
+            here |= {folded(member.party_name) for member in state.party_taken}
+        return [member for member in self.members if member.state != "dead" and folded(member.name) not in here]
 
     def resolve(self, draft: Draft) -> None:
-        changed = out_of_date(draft.game, draft.state, self.members)
-        here = {
-            folded(name) for combatant in draft.combatants.values() for name in (combatant.name, combatant.party_name)
-        }
-        missing = [member for member in self.members if member.state != "dead" and folded(member.name) not in here]
-        if not (changed or missing):
+        state = draft.state
+        changed, missing = out_of_date(draft.game, state, self.members), self._missing(state)
+        carries_over = bool(self.shared) and self.shared != state.shared_taken and not state.round
+        if not (changed or missing or carries_over):
             living = any(member.state != "dead" for member in self.members)
             raise Refusal("The whole party is already here." if living else "Nobody in this party is alive.")
-        draft.set(campaign=self.campaign)
         draft.combatants.update(changed)
         for name, member in changed.items():
             if member.state == "dead":
@@ -52,3 +80,9 @@ class JoinParty(Command, frozen=True):
             else:
                 draft.log(BroughtUpToDate(name))
         Add(tuple(replace(member, party_name=member.name) for member in missing)).resolve(draft)
+        draft.set(campaign=self.campaign)
+        if any(other.party_name for other in draft.combatants.values()):
+            draft.set(party_taken=tuple(replace(member, party_name=member.name) for member in self.members))
+        if carries_over:
+            draft.set(shared_taken=self.shared, **{field: self.shared[field] for field in draft.game.shared})
+            draft.announce(SessionCarriedOver(self.shared))

@@ -43,6 +43,21 @@ class Hidden(Fact, frozen=True):
         return f"{self.who} waits out of the fight" if self.waiting else f"{self.who} is hidden"
 
 
+class Aliased(Fact, frozen=True):
+    who: Who
+    alias: str = ""
+
+    def words(self) -> str:
+        return f"The players know {self.who} {f'as {self.alias}' if self.alias else 'by that name'}"
+
+
+class HealthHidden(Fact, frozen=True):
+    hidden: bool
+
+    def words(self) -> str:
+        return f"The players {'no longer' if self.hidden else 'now'} see how hurt their enemies are"
+
+
 class Appeared(Fact, frozen=True):
     SAYS = "{who} appears"
     who: Who
@@ -122,6 +137,26 @@ class Rename(Command, frozen=True):
         draft.state = renamed(draft.state, self.who, self.name)
         draft.combatants = draft.state.combatants
         draft.log(Renamed(self.name, self.who))
+
+
+class Alias(Command, frozen=True):
+    who: str
+    alias: str
+
+    def resolve(self, draft: Draft) -> None:
+        others = [other for other in draft.combatants.values() if other.name != self.who]
+        if self.alias and any(folded(self.alias) in (folded(other.name), folded(other.alias)) for other in others):
+            raise Refusal(f"There is already a {self.alias} in this fight.")
+        draft.change(self.who, alias=self.alias)
+        draft.log(Aliased(self.who, self.alias))
+
+
+class HideHealth(Command, frozen=True):
+    hidden: bool
+
+    def resolve(self, draft: Draft) -> None:
+        draft.set(health_hidden=self.hidden)
+        draft.log(HealthHidden(self.hidden))
 
 
 class Hide(Command, frozen=True):
@@ -214,11 +249,15 @@ def require_startable(draft: Draft) -> None:
         raise Refusal("There is nobody here to fight: `add` someone first.")
 
 
-def health_word(state: str, taken: int, most: int) -> str:
+def health_word(fight: Fight, who: Fighter, taken: int, most: int) -> str:
     """All that players are told about an enemy's wounds."""
-    if state != "up":
+    if who.state != "up":
         return "down"
-    return "unhurt" if taken <= 0 else "hurt" if 2 * taken <= most else "badly hurt"
+    if fight.health_hidden:
+        return "up"
+    if taken <= 0:
+        return "unhurt"
+    return "hurt" if 2 * taken <= most else "badly hurt"
 
 
 def visible(state: Fight[C]) -> dict[str, C]:

@@ -33,6 +33,8 @@ class Fighter(Value, frozen=True, kw_only=True):
     waiting: bool = False
     # Their name in the campaign's party, if they came from it. A rename in the fight leaves this alone.
     party_name: str = ""
+    # What the players know them as, if not by their name.
+    alias: str = ""
     notes: str = ""
     description: str = ""
     # Only in the players' view of an enemy, where it stands for all the numbers: "unhurt", "hurt"...
@@ -61,6 +63,11 @@ class Fight(Value, Generic[C], frozen=True, kw_only=True):
     acted: tuple[Who, ...] = ()
     outcome: str = ""
     combatants: dict[Who, C] = {}
+    # Whether players are kept from knowing how hurt their enemies are.
+    health_hidden: bool = False
+    # The campaign's party, and what its session carries over, as they were when this fight last took them.
+    party_taken: tuple[C, ...] = ()
+    shared_taken: dict[str, tuple[int, ...]] = {}
 
     @property
     def running(self) -> bool:

@@ -4,14 +4,16 @@ from msgspec.structs import replace
 
 from rules.core.game import Game, listeners_of
 from rules.genesys import seen, tactics
+from rules.genesys.combat import offers
 from rules.genesys.combat import subject as combat
 from rules.genesys.features import subject as features
 from rules.genesys.model.state import Combatant, State
+from rules.genesys.scenes import subject as scenes
 from rules.genesys.sheets import carrying, editing, house, report
 from rules.genesys.sheets import subject as sheets
 from rules.genesys.turn import subject as turn
 
-SUBJECTS = (sheets.SUBJECT, turn.SUBJECT, combat.SUBJECT, features.SUBJECT)
+SUBJECTS = (sheets.SUBJECT, turn.SUBJECT, combat.SUBJECT, features.SUBJECT, scenes.SUBJECT)
 
 GAME: Game[State, Combatant] = Game(
     key="genesys",
@@ -33,6 +35,11 @@ GAME: Game[State, Combatant] = Game(
     carried=carrying.carried,
     rested=carrying.rested,
     rejoined=carrying.rejoined,
+    shared=("story_points",),
+    refreshed=carrying.refreshed,
+    enlisted=carrying.enlisted,
+    aftermath=report.aftermath,
+    unspent=offers.left_unspent,
     fresh=carrying.fresh,
     redact=seen.redact,
     tactics=tactics.tactics,

@@ -6,12 +6,12 @@ from rules.core.roster import health_word, visible
 from rules.genesys.model import stats
 from rules.genesys.model.effects import plain_to_see
 from rules.genesys.model.modifier import Effect
-from rules.genesys.model.setting import Setting
-from rules.genesys.model.state import Combatant, Roll, State
+from rules.genesys.model.setting import House
+from rules.genesys.model.state import Combatant, Roll, Slot, State
 from rules.genesys.sheets import report
 
 
-def _seen(setting: Setting, combatant: Combatant, shown: dict[str, Combatant]) -> Combatant:
+def _seen(state: State, combatant: Combatant, shown: dict[str, Combatant]) -> Combatant:
     ranges = {name: apart for name, apart in combatant.ranges.items() if name in shown}
     if combatant.side == "pc":
         effects = tuple(replace(effect, by="") for effect in combatant.effects)
@@ -21,12 +21,15 @@ def _seen(setting: Setting, combatant: Combatant, shown: dict[str, Combatant]) -
         name=combatant.name,
         side=combatant.side,
         state=combatant.state,
+        companion=combatant.companion,
         kind="minion" if combatant.traits.is_group else "rival",
         members=combatant.members,
         count=combatant.members or 1,
-        veiled=health_word(combatant.state, *report.hurt(combatant)),
+        veiled=health_word(state, combatant, *report.hurt(combatant)),
         effects=tuple(
-            Effect(name=name, condition=name) for name in stats.conditions(combatant) if plain_to_see(setting, name)
+            Effect(name=name, condition=name)
+            for name in stats.conditions(combatant)
+            if plain_to_see(state.setting, name)
         ),
         initiative=((0, 0),) * len(combatant.initiative),
         engagement=combatant.engagement,
@@ -51,8 +54,9 @@ def redact(state: State) -> State:
     shown = visible(state)
     unseen = state.combatants.keys() - shown.keys()
     kept = [at for at, slot in enumerate(state.slots) if slot.roller not in unseen]
+    is_fixed = state.house.initiative == "fixed"
     slots = tuple(
-        replace(slot, success=0, advantage=0, roller="", taken=slot.taken if slot.taken in shown else "")
+        Slot(slot.side, 0, 0, slot.roller if is_fixed else "", slot.taken if slot.taken in shown else "", slot.round)
         for slot in map(state.slots.__getitem__, kept)
     )
     return State(
@@ -60,7 +64,8 @@ def redact(state: State) -> State:
         outcome=state.outcome,
         active=state.active if state.active in shown else None,
         acted=tuple(name for name in state.acted if name in shown),
-        combatants={name: _seen(state.setting, combatant, shown) for name, combatant in shown.items()},
+        combatants={name: _seen(state, combatant, shown) for name, combatant in shown.items()},
+        house=House(initiative=state.house.initiative),
         slots=slots,
         slot=max(0, min(len(slots) - 1, sum(at < state.slot for at in kept))),
         turn=state.turn if state.active in shown else State().turn,

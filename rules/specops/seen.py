@@ -9,7 +9,7 @@ from rules.specops.sheets import report
 _PLAIN_TO_SEE = ("bleeding", "flashed", "in smoke")
 
 
-def _seen(soldier: Soldier, shown: dict[str, Soldier], place: int) -> Soldier:
+def _seen(state: State, soldier: Soldier, shown: dict[str, Soldier], place: int) -> Soldier:
     soldier = replace(
         soldier,
         suppressing=soldier.suppressing if soldier.suppressing in shown else "",
@@ -27,7 +27,7 @@ def _seen(soldier: Soldier, shown: dict[str, Soldier], place: int) -> Soldier:
         kind=soldier.kind,
         at=soldier.at,
         cover=soldier.cover,
-        veiled=health_word(soldier.state, *report.hurt(soldier)),
+        veiled=health_word(state, soldier, *report.hurt(soldier)),
         effects=tuple(effect for effect in soldier.effects if effect.name in _PLAIN_TO_SEE),
         suppressing=soldier.suppressing,
         pinned_by=soldier.pinned_by,
@@ -44,7 +44,7 @@ def redact(state: State) -> State:
         outcome=state.outcome,
         active=state.active if state.active in shown else None,
         acted=tuple(name for name in state.acted if name in shown),
-        combatants={name: _seen(s, shown, rolled.index(s.initiative or 0)) for name, s in shown.items()},
+        combatants={name: _seen(state, s, shown, rolled.index(s.initiative or 0)) for name, s in shown.items()},
         house=state.house,
         map=state.map,
         wear=state.wear,

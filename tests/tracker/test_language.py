@@ -8,10 +8,11 @@ import pytest
 from rules.core import limits
 from rules.core.refusal import Refusal
 from rules.core.words import quote, tokens
+from rules.genesys.sheets.notation import write_weapon
 from tests.random_fights import opened, random_line
 from tracker.fight.language import completions
 from tracker.games import GAMES
-from tracker.ui.settings import read_keys
+from tracker.ui.settings import read_config
 
 AWKWARD = ["[red]Bob[/]", 'Ægir "the Red"', "O'Neil", "a=b", "中文", "back\\slash", "with", "pc", "1"]
 
@@ -112,7 +113,7 @@ def test_a_number_of_5000_digits_in_a_file_is_refused(tmp_path, cli, number):
     assert "thousands of digits" in cli("run", "-", stdin=f"new genesys T\nhouse {tmp_path / 'house.toml'}")[2]
     (tmp_path / "config.toml").write_text(f"[keys]\nnext = {number}")
     with pytest.raises(Refusal, match="thousands of digits"):
-        read_keys(tmp_path / "config.toml")
+        read_config(tmp_path / "config.toml")
 
 
 @pytest.mark.parametrize(
@@ -122,4 +123,22 @@ def test_a_number_of_5000_digits_in_a_file_is_refused(tmp_path, cli, number):
 def test_a_slip_in_the_config_is_named(tmp_path, text, why):
     (tmp_path / "config.toml").write_text(text)
     with pytest.raises(Refusal, match=why):
-        read_keys(tmp_path / "config.toml")
+        read_config(tmp_path / "config.toml")
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("Dagger, +1, crit 3, Accurate 1", "Dagger (Melee; Damage +1; Critical 3; Range Engaged; Accurate 1)"),
+        ("Bow, 7, 3, long", "Bow (Ranged; Damage 7; Critical 3; Range Long)"),
+        ("Sling; Ranged; damage 4; crit 4", "Sling (Ranged; Damage 4; Critical 4; Range Medium)"),
+        ("Long, thin knife, Brawn +1, crit 2", "Long, thin knife (Melee; Damage +1; Critical 2; Range Engaged)"),
+    ],
+)
+def test_a_weapon_is_read_as_a_book_writes_it(fight, written, read):
+    fight.play(f"add pc Ann weapons={quote(written)}", "add pc Bo", f"weapon Bo {quote(written)}")
+    assert [write_weapon(fight[name].weapons[0]) for name in ("Ann", "Bo")] == [read, read]
+
+
+def test_the_pools_of_discord_bots_are_read(duel):
+    assert duel.play("roll 2eA 1eP 1eD eS").log.count("[yggpk]") == 1

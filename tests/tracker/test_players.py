@@ -206,3 +206,18 @@ def test_a_word_planted_in_every_secret_place_of_a_random_fight_reaches_no_playe
     for seen in (projection(encounter), projection(encounter, last=40)):
         outputs = [all_of(seen).decode(), printing.log(seen), *(recap(seen) for recap in FORMATS.values())]
         assert re.findall(f".{{0,80}}{PLANTED}.{{0,40}}", "".join(outputs).lower()) == []
+
+
+def test_players_know_a_foe_by_its_alias_from_the_beginning_until_it_is_lifted(duel):
+    duel.play("attack Baron =s", "rename Baron Duke", "alias Duke 'Hooded man'").turn("Duke").play("aim")
+    seen = projection(duel.encounter)
+    assert not re.search(b"Baron|Duke", all_of(seen))
+    assert (seen.state.active, told(duel)[-1]) == ("Hooded man", "Hooded man aims")
+    assert told(duel.play("alias Duke", "guard"))[-1] == "Duke takes a guarded stance"
+    duel.refuses("alias Duke kit", "already a kit")
+
+
+def test_enemies_health_can_be_hidden_altogether(duel):
+    duel.play("attack Baron =s", "wounds Baron +30", "health hidden")
+    assert not re.search(b"hurt", all_of(projection(duel.encounter)))
+    assert projection(duel.encounter).report()["combatants"]["Baron"]["health"] == "up"

@@ -98,7 +98,9 @@ def test_deciding_a_fight_again_with_its_own_dice_changes_nothing(game, seed):
 def test_any_fight_has_recaps_and_a_players_view_without_the_hidden(game, seed):
     encounter = random_fight(game, seed)
     seen = projection(encounter)
-    assert list(seen.state.combatants) == [name for name, c in encounter.state.combatants.items() if not c.hidden]
+    shown = [c.alias or name for name, c in encounter.state.combatants.items() if not c.hidden]
+    # Two who share an alias are told apart by a number.
+    assert all(name.startswith(known) for name, known in zip(seen.state.combatants, shown, strict=True))
     for recap in FORMATS.values():
         assert recap(encounter) and recap(seen)
     assert branches.rematch(encounter).state.round == 0

@@ -5,12 +5,17 @@ import sys
 import click
 
 from rules.core import limits
+from rules.core.names import listed
+from rules.core.refusal import Refusal
 from tracker.cli.options import Options, command, json_option, name_argument, players_option, saved_fight
+from tracker.fight.encounter import Encounter
 from tracker.fight.script import run_script
 from tracker.files import decoded, located, read_text
 from tracker.outside import DataFolder
+from tracker.store import Store
 from tracker.store.fights import Save
 from tracker.views import printing
+from tracker.views.players import projection
 
 
 @command("run")
@@ -60,15 +65,33 @@ def _recover(options: Options, name: str) -> None:
     options.say(fights.recover(fights.find(name))[1])
 
 
+def _session_recap(store: Store, encounter: Encounter, form: str, players: bool) -> str:
+    from tracker.views.recap import SESSION_FORMATS, session_title
+
+    party = store.parties.of(encounter.game, encounter.state.campaign)
+    carried = party.fights.get(encounter.id)
+    if not (carried and carried.session):
+        raise Refusal(f"{encounter.name} did not end in any session.")
+    if form not in SESSION_FORMATS:
+        raise Refusal(f"A session's recap is {listed(SESSION_FORMATS)}.")
+    fights = [projection(fight) if players else fight for fight in store.fights_of(party, carried.session)]
+    return SESSION_FORMATS[form](session_title(party.campaign, carried.session), fights)
+
+
 @command("export")
 @name_argument
 @click.option("--format", "form", type=click.Choice(["md", "html", "csv", "json"], case_sensitive=False), default="md")
 @players_option
-def _export(options: Options, name: str, form: str, players: bool) -> None:
+@click.option("--session", is_flag=True, help="The whole session in which the fight ended.")
+def _export(options: Options, name: str, form: str, players: bool, session: bool) -> None:
     """A recap of a fight, on standard output."""
     from tracker.views.recap import FORMATS
 
-    sys.stdout.buffer.write(FORMATS[form](saved_fight(options, name, players)).encode())
+    if session:
+        text = _session_recap(options.store, saved_fight(options, name), form, players)
+    else:
+        text = FORMATS[form](saved_fight(options, name, players))
+    sys.stdout.buffer.write(text.encode())
 
 
 @command("forecast")

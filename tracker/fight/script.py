@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from rules.core.game import Game
-from rules.core.names import safe_text, whole
+from rules.core.names import pick, safe_text, whole
 from rules.core.refusal import Refusal
 from rules.core.words import Shelf
 from tracker.fight.branches import amend
@@ -17,6 +17,7 @@ class Outside(Protocol):
 
     def shelf(self, game: Game) -> Shelf: ...
     def import_files(self, typed: str) -> list[str]: ...
+    def session(self, game: Game, campaign: str, begin: bool) -> str: ...
 
 
 def begin(line: str, outside: Outside, seed: int | None = None) -> Encounter:
@@ -34,6 +35,9 @@ def run_line(encounter: Encounter, line: str, outside: Outside) -> list[str]:
         return []
     if word == "import":
         return outside.import_files(rest)
+    if word == "session":
+        begins = pick(rest or "nothing", ("begin", "end"), "way to use `session`") == "begin"
+        return [outside.session(encounter.game, encounter.state.campaign, begins)]
     if word == "amend":
         number, correction = first_word(rest)
         at = whole(number, "the step", 1, len(encounter.path))

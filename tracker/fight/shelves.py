@@ -22,6 +22,9 @@ class BareShelf:
     def party(self, campaign: str) -> Sequence[NoReturn]:
         return ()
 
+    def shared(self, campaign: str) -> dict[str, tuple[int, ...]]:
+        return {}
+
     def read(self, path: str) -> str:
         raise Refusal(f"There is no folder here to read {path} from.")
 
@@ -47,6 +50,12 @@ class RecordingShelf:
     def party(self, campaign: str) -> Sequence[Fighter]:
         kind = list[self._combatant]  # type: ignore[name-defined]
         return self._answer(f"party:{campaign}", kind, lambda: list(self._shelf.party(campaign)))
+
+    def shared(self, campaign: str) -> dict[str, tuple[int, ...]]:
+        if self._before and f"shared:{campaign}" not in self._before:
+            # The step is older than sessions.
+            return {}
+        return self._answer(f"shared:{campaign}", dict[str, tuple[int, ...]], lambda: self._shelf.shared(campaign))
 
     def read(self, path: str) -> str:
         return self._answer(f"file:{path}", str, lambda: self._shelf.read(path))

@@ -4,11 +4,12 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from tracker.fight.encounter import Encounter
 from tracker.store.fights import Fights, Save
 from tracker.store.layout import header_of
 from tracker.store.library import Library
 from tracker.store.own_toml import starter
-from tracker.store.parties import Parties
+from tracker.store.parties import Parties, Party
 
 
 class Store:
@@ -30,3 +31,8 @@ class Store:
         with save:
             save.write()
             self.parties.carry(header_of(save.encounter), save.encounter.state)
+
+    def fights_of(self, party: Party, session: int) -> list[Encounter]:
+        """Those that ended in a session, as far as they can still be read."""
+        saved = {fight.header.id: fight for fight in self.fights.list() if fight.header}
+        return [self.fights.read(saved[id_]) for id_ in party.fights_of(session) if id_ in saved]

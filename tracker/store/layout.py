@@ -90,6 +90,8 @@ def _value(game: Game, who: str, field: str, stored: object) -> Any:
     types = field_types(owner)
     if field not in types:
         raise Unknown(f"unknown field `{field}`")
+    if field == "party_taken":
+        return convert(stored, tuple[game.combatant, ...])  # type: ignore[name-defined]
     return convert(stored, types[field])
 
 

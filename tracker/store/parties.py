@@ -13,6 +13,7 @@ from rules.core.names import folded
 from rules.core.refusal import Refusal
 from rules.core.state import Fight, Fighter
 from tracker.games import GAMES, game_named
+from tracker.store import layout
 from tracker.store.fights import Fights
 from tracker.store.layout import Header
 from tracker.store.merging import merged
@@ -25,6 +26,16 @@ class Carried(Struct, forbid_unknown_fields=True):
 
     step: int
     before: Json
+    # The session in which it ended, its place among that party's fights, and what it left for the next.
+    session: int = 0
+    place: int = 0
+    shared: dict[str, tuple[int, ...]] = {}
+
+
+class Session(Struct, forbid_unknown_fields=True):
+    number: int
+    began: str
+    ended: str = ""
 
 
 class Party(Struct, forbid_unknown_fields=True):
@@ -34,6 +45,21 @@ class Party(Struct, forbid_unknown_fields=True):
     # The fight that last changed each member. Only that one may change them again, or take its change back.
     changed_by: dict[str, str] = {}
     fights: dict[str, Carried] = {}
+    sessions: list[Session] = []
+
+    @property
+    def session(self) -> Session | None:
+        """The one that is under way."""
+        return self.sessions[-1] if self.sessions and not self.sessions[-1].ended else None
+
+    def fights_of(self, session: int) -> list[str]:
+        """Their ids, in the order in which they ended."""
+        ours = [id_ for id_, carried in self.fights.items() if carried.session == session]
+        return sorted(ours, key=lambda id_: self.fights[id_].place)
+
+    def shared(self) -> dict[str, tuple[int, ...]]:
+        fights = self.fights_of(self.session.number) if self.session else []
+        return self.fights[fights[-1]].shared if fights else {}
 
     def key(self) -> tuple[str, str]:
         return folded(self.campaign), self.ruleset
@@ -72,9 +98,41 @@ class Parties:
         self.catch_up()
         return list(self._file.read().values())
 
+    def of(self, game: Game, campaign: str) -> Party:
+        """An empty one, if the campaign has none yet."""
+        empty = Party(campaign, game.key)
+        return next((party for party in self.all() if party.key() == empty.key()), empty)
+
     def members(self, game: Game, campaign: str) -> list[Fighter]:
-        found = [party for party in self.all() if party.key() == (folded(campaign), game.key)]
-        return [member for party in found for member in party.combatants()]
+        return self.of(game, campaign).combatants()
+
+    def begin_session(self, game: Game, campaign: str) -> Session:
+        def change(party: Party) -> None:
+            if party.session:
+                raise Refusal(f"Session {party.session.number} is already under way.")
+            party.sessions.append(Session(len(party.sessions) + 1, layout.now()))
+            party.members = {member.name: to_builtins(game.refreshed(member)) for member in party.combatants()}
+
+        return self._change_session(game, campaign, change)
+
+    def end_session(self, game: Game, campaign: str) -> Session:
+        def change(party: Party) -> None:
+            if party.session is None:
+                raise Refusal("No session is under way.")
+            party.session.ended = layout.now()
+
+        return self._change_session(game, campaign, change)
+
+    def reopen_session(self, game: Game, campaign: str) -> Session:
+        def change(party: Party) -> None:
+            party.sessions[-1].ended = ""
+
+        return self._change_session(game, campaign, change)
+
+    def _change_session(self, game: Game, campaign: str, change: Callable[[Party], None]) -> Session:
+        self.catch_up()
+        self._change(game.key, campaign, change)
+        return self.of(game, campaign).sessions[-1]
 
     def _change(self, ruleset: str, campaign: str, change: Callable[[Party], None]) -> None:
         with self._file.change() as (database, parties):
@@ -137,7 +195,12 @@ class Parties:
                 kept = _left_by(game, state, party)
                 ours = [n for n in kept if not done or n not in done.before or party.changed_by.get(n) == "undone"]
                 before = (done.before if done else {}) | {name: party.members.get(name) for name in ours}
-                party.fights[header.id] = Carried(header.head, before)
+                session = party.session.number if party.session else 0
+                place = 1 + max((other.place for other in party.fights.values()), default=0)
+                if done:
+                    session, place = done.session, done.place
+                shared = {field: getattr(state, field) for field in game.shared}
+                party.fights[header.id] = Carried(header.head, before, session, place, shared)
                 party.members |= {name: kept[name] for name in ours}
                 party.changed_by |= dict.fromkeys(ours, header.id)
             party.members = {name: block for name, block in party.members.items() if block}

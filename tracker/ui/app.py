@@ -17,6 +17,7 @@ from tracker.store import Store, examples
 from tracker.store.claim import Busy
 from tracker.store.fights import Listing, Save
 from tracker.store.storage import Damaged
+from tracker.ui.board import evening
 from tracker.ui.board.fight import FightScreen, unknown_keys
 from tracker.ui.board.guide import Guide
 from tracker.ui.board.replay import ReplayScreen
@@ -26,7 +27,7 @@ from tracker.ui.kit.prompt import Ask, Choice, Menu
 from tracker.ui.kit.stack import Stack
 from tracker.ui.look import look_of
 from tracker.ui.pages.home import Home
-from tracker.ui.settings import Memory, read_keys
+from tracker.ui.settings import Config, Memory, read_config
 from tracker.views.following import Follower
 
 WATCH_SECONDS = 0.05
@@ -125,18 +126,19 @@ class Roundkeeper(Stack):
         self._put_away(lambda: self.exit(self._rescued or None))
 
     def _play(self, save: Save, guide: Guide | None = None) -> None:
-        keys, problem = {}, ""
+        config, problem = Config(), ""
         try:
-            keys = read_keys(self.store.folder / "config.toml")
-            problem = unknown_keys(keys, [look_of(game_named(key)) for key in GAMES]) if keys else ""
+            config = read_config(self.store.folder / "config.toml")
+            problem = unknown_keys(config.keys, [look_of(game_named(key)) for key in GAMES]) if config.keys else ""
         except Refusal as refusal:
             problem = refusal.why
         save.encounter.dice = Dice(self.seed)
-        self.fight = FightScreen(self.store, save, keys, guide)
+        self.fight = FightScreen(self.store, save, config, guide)
         if problem:
             self.fight.say(problem)
         self.clear()
         self.cover(self.fight)
+        evening.catch_up(self.fight.desk)
 
     def play_new(self, encounter: Encounter, guide: Guide | None = None) -> None:
         self._put_away(partial(self._play, Save(self.store.fights, encounter), guide))

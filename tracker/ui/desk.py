@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Generic, Protocol
 
-from rules.core.facts import Fact
+from rules.core.facts import Fact, Rolled
 from rules.core.refusal import Refusal
 from rules.core.state import C, S, T
 from rules.core.words import quote
@@ -57,6 +57,17 @@ class View(Generic[S, C]):
 
     def select(self, name: str) -> None:
         self._active, self._selected = self.state.active, name
+
+    def select_actor(self) -> None:
+        if self.state.active:
+            self.select(self.state.active)
+
+    def card(self, number: str) -> str:
+        """The name on the card of this number, or ""."""
+        names = list(self.state.combatants)
+        return (
+            names[int(number) - 1] if number.isdecimal() and len(number) < 4 and 1 <= int(number) <= len(names) else ""
+        )
 
     def select_by(self, steps: int) -> None:
         if names := list(self.state.combatants):
@@ -112,6 +123,8 @@ class Stage(Protocol):
     def require_ours(self) -> None: ...
     def edit(self, name: str, field: str) -> None: ...
     def zoom(self) -> None: ...
+    def settle(self) -> None: ...
+    def with_own_keys(self, prompt: Prompt) -> Prompt: ...
 
 
 class Desk(View[S, C]):
@@ -121,10 +134,13 @@ class Desk(View[S, C]):
         super().__init__(encounter)
         self.screen = screen
         self.prompt: Prompt | None = None
-        # The line that `!` would force, and the step at which the resting strip was put away.
+        # The line that `!` would force.
         self.forcible = ""
         self._forcing = False
-        self.dismissed = 0
+        # Topics that Esc has put away, each a kind of roll and its owner. They come back with that roll.
+        self.put_away: frozenset[str] = frozenset()
+        # While an earlier step is being corrected: what takes its new line, in place of the fight.
+        self.amending: Callable[[str], object] | None = None
 
     @property
     def overlay(self) -> object:
@@ -180,11 +196,19 @@ class Desk(View[S, C]):
         self.screen.require_ours()
         if self._forcing and (refusal := self.encounter.why_not(line)) and refusal.forcible:
             line = f"force {line}"
+        before, known = self.state, len(self.encounter.steps)
         try:
+            if self.amending:
+                self.amending(line)
+                return
             remarks = run_line(self.encounter, line, DataFolder(self.shell.store))
         except Refusal as refused:
             self.forcible = line if refused.forcible else ""
             raise
+        if len(self.encounter.steps) == known + 1:
+            self.put_away -= {f"{fact.kind} {fact.who}" for fact in self.last_facts() if isinstance(fact, Rolled)}
+            if unspent := self.game.unspent(before, self.state):
+                remarks.append(f"{unspent} To get it back: {self.key('undo')}, then {self.key('spend')}.")
         if remarks:
             self.say(" ".join(remarks))
 
@@ -200,11 +224,14 @@ class Desk(View[S, C]):
 
     def ask(self, prompt: Prompt) -> None:
         """In the strip."""
-        self.prompt = prompt
+        self.prompt = self.screen.with_own_keys(prompt)
 
     def drop_closed_prompt(self) -> None:
         if self.prompt and self.prompt.closed:
             self.prompt = None
+        if self.amending and not self.prompt:
+            self.amending = None
+            self.encounter.seek(None)
 
     def show(self, prompt: Prompt, frame: str = "") -> None:
         """In a dialog."""

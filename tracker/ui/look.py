@@ -6,11 +6,12 @@ from functools import cache
 from importlib import import_module
 from typing import Generic
 
+from rules.core.draft import Command
 from rules.core.game import Game
 from rules.core.state import C, S
 from tracker.ui.desk import Action, Desk, View
 from tracker.ui.kit.form import Field
-from tracker.ui.kit.lines import Line
+from tracker.ui.kit.lines import Line, Span
 from tracker.ui.kit.pane import Pane
 from tracker.ui.kit.prompt import Prompt
 
@@ -35,7 +36,12 @@ class Look(Generic[S, C]):
     kinds: Sequence[str]
     # The editor's fields for a combatant; with True, their wounds and the like too.
     fields: Callable[[C, bool], list[Field]]
+    # The fields that a row of numbers after the name fills, and what to say under a sheet while a field is typed in.
+    row_of_numbers: Sequence[str]
+    remarks: Callable[[S, C, str], list[Span]]
     house_hints: dict[str, str]
+    # Opens the strip that a command came from, filled in. False if it has none.
+    reopen: Callable[[Desk[S, C], Command], bool]
     # How the damage of a hit is corrected in its line.
     amend_hint: str
     # What to ask once someone has joined a fight, such as where they stand.

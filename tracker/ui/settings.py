@@ -2,13 +2,16 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
+import msgspec
+from msgspec import Struct
 from msgspec.json import decode
 from textual.keys import Keys
 from tinydb import TinyDB
 from tinydb.table import Document
 
+from rules.core.game import Json
 from rules.core.names import did_you_mean
 from rules.core.refusal import Refusal
 from tracker.files import read_text, read_toml
@@ -28,31 +31,55 @@ def _key(action: str, written: str) -> str:
     return " " if key == "space" else key
 
 
-def read_keys(path: Path) -> dict[str, str]:
-    """The `[keys]` of config.toml: an action's name, and its key."""
-    config = read_toml(read_text(path), path.name) if path.is_file() else {}
-    for unknown in config.keys() - {"keys"}:
-        raise Refusal(f'{path.name} has "{unknown[:30]}", which means nothing there. Keys go under [keys].')
-    keys = config.get("keys", {})
+class Config(NamedTuple):
+    # An action's name, and its key; a menu choice's label, and its key.
+    keys: dict[str, str] = {}
+    menus: dict[str, str] = {}
+
+
+def _keys_under(config: Json, table: str) -> dict[str, str]:
+    keys = config.get(table, {})
     if not isinstance(keys, dict) or not all(isinstance(key, str) and key for key in keys.values()):
-        raise Refusal(f'In {path.name}, each line under [keys] is an action and its key, as in attack = "A".')
+        raise Refusal(f'In config.toml, each line under [{table}] is a name and its key, as in attack = "A".')
     return {name.lower(): _key(name, key) for name, key in keys.items()}
 
 
-def _remembered(database: TinyDB) -> tuple[str, list[str]]:
-    row: dict[str, Any] = next(iter(database.table("memory")), {})
-    return decode(row.get("theme", b'""'), type=str), decode(row.get("history", b"[]"), type=list[str])
+def read_config(path: Path) -> Config:
+    config = read_toml(read_text(path), path.name) if path.is_file() else {}
+    for unknown in config.keys() - set(Config._fields):
+        raise Refusal(f'{path.name} has "{unknown[:30]}", which means nothing there. Keys go under [keys] or [menus].')
+    return Config(_keys_under(config, "keys"), _keys_under(config, "menus"))
+
+
+class _Remembered(Struct):
+    theme: str = ""
+    history: list[str] = []
+    # Sheets that were left with Esc: for each game, their fields by name.
+    drafts: dict[str, dict[str, dict[str, str]]] = {}
+
+
+def _remembered(database: TinyDB) -> _Remembered:
+    return decode(msgspec.json.encode(dict(next(iter(database.table("memory")), {}))), type=_Remembered)
 
 
 class Memory:
-    """The theme and the command history. Losing these is no harm, so a fault here is passed over."""
+    """The theme, the command history and drafts. Losing these is no harm, so a fault here is passed over."""
 
     def __init__(self, path: Path, notices: list[str]) -> None:
         self._file = SharedFile(path, _remembered, notices)
-        self.theme = ""
-        self.history: list[str] = []
+        found = _Remembered()
         with suppress(Refusal, OSError):
-            self.theme, self.history = self._file.read()
+            found = self._file.read()
+        self.theme, self.history, self.drafts = found.theme, found.history, found.drafts
+
+    def keep_draft(self, game: str, name: str, values: dict[str, str] | None) -> None:
+        """With None, the draft is done with."""
+        drafts = self.drafts.setdefault(game, {})
+        if values is not None:
+            drafts[name] = values
+        elif drafts.pop(name, None) is None:
+            return
+        self.keep(drafts=self.drafts)
 
     def keep(self, **values: object) -> None:
         with suppress(Refusal, OSError), self._file.change() as (database, _):

@@ -2,10 +2,12 @@
 
 from msgspec.structs import replace
 
-from rules.core.events import changes
-from rules.core.facts import Harmed, Sight
+from rules.core.events import Event, changes
+from rules.core.facts import Fact, Harmed, Sight
 from rules.core.game import Game
-from rules.core.state import Fight
+from rules.core.names import unused
+from rules.core.roster import Renamed
+from rules.core.state import Fight, renamed
 from tracker.fight.encounter import Encounter
 from tracker.fight.history import Step
 from tracker.fight.shelves import BareShelf
@@ -39,24 +41,67 @@ def _hiding(state: Fight, names: set[str]) -> Fight:
     return replace(state, combatants=state.combatants | hidden) if hidden else state
 
 
+def _aliases(encounter: Encounter, first: int) -> dict[int, dict[str, str]]:
+    """For each step, what the players call those who have another name. An alias reaches back, as hiding does."""
+    found: dict[int, dict[str, str]] = {}
+    known: dict[str, str] = {}
+    for number in range(len(encounter.path), first - 1, -1):
+        everyone = encounter.state_at(number).combatants
+        new = {name: who.alias for name, who in everyone.items() if who.alias and known.get(name) != who.alias}
+        for fact in encounter.step_at(number).facts:
+            if isinstance(fact, Renamed) and (alias := (known | new).get(fact.who)):
+                new[fact.was] = alias
+        known = found[number] = known | new if new else known
+    return found
+
+
+def _disguised(state: Fight, aliases: dict[str, str]) -> Fight:
+    for name, alias in aliases.items():
+        if name in state.combatants:
+            state = renamed(state, name, alias)
+    return state
+
+
+def _apart(aliases: dict[str, str], state: Fight) -> dict[str, str]:
+    """A copy or a newcomer may have brought the same name twice."""
+    apart: dict[str, str] = {}
+    for name in [name for name in aliases if name in state.combatants]:
+        apart[name] = unused(aliases[name], [*apart.values(), *(other for other in state.combatants if other != name)])
+    return aliases | apart
+
+
 def _sight(game: Game, before: Fight, after: Fight) -> Sight:
     everyone = {**before.combatants, **after.combatants}.values()
     seen = frozenset(combatant.name for combatant in everyone if not combatant.hidden)
-    return Sight(seen, frozenset(combatant.name for combatant in everyone if combatant.side == game.party))
+    party = frozenset(combatant.name for combatant in everyone if combatant.side == game.party)
+    return Sight(seen, party, health=not after.health_hidden)
+
+
+def _told(fact: Fact, sight: Sight, aliases: dict[str, str]) -> Fact | None:
+    names = [name for name in fact.names() if name in aliases]
+    for name in names:
+        fact = fact.with_name(name, aliases[name])
+    if names:
+        seen, party = (frozenset(aliases.get(name, name) for name in group) for group in (sight.seen, sight.party))
+        sight = sight._replace(seen=seen, party=party)
+    return fact.for_players(sight)
 
 
 def projection(encounter: Encounter, last: int | None = None) -> Encounter:
     """A fight of its own, made of redacted events. With `last`: only the state now, and so many steps of log."""
-    game = encounter.game
-    seen = encounter.blank()
+    game, seen = encounter.game, encounter.blank()
     seen.carries, seen.shelf = False, BareShelf()
-    withheld = _withheld(encounter, 1 if last is None else max(1, len(encounter.path) - last))
+    first = 1 if last is None else max(1, len(encounter.path) - last)
+    withheld, aliases_at = _withheld(encounter, first), _aliases(encounter, first)
+    health_hidden = encounter.states[encounter.head].health_hidden
     for number, names in reversed(withheld.items()):
         before, after = (_hiding(encounter.state_at(at), names) for at in (number - 1, number))
-        sight = _sight(game, before, after)
-        log = [fact.for_players(sight) for fact in encounter.step_at(number).facts]
-        shown = last is None or number == len(encounter.path)
-        events = (*filter(None, log), *(changes(seen.state, game.redact(after)) if shown else ()))
+        if health_hidden:
+            after = replace(after, health_hidden=True)
+        sight, aliases = _sight(game, before, after), _apart(aliases_at[number], after)
+        events: list[Event] = [*filter(None, (_told(fact, sight, aliases) for fact in encounter.step_at(number).facts))]
+        if last is None or number == len(encounter.path):
+            events += changes(seen.state, _disguised(game.redact(after), aliases))
         if events or not seen.path:
-            seen.go(seen.record(Step(seen.head, "", events)))
+            seen.go(seen.record(Step(seen.head, "", tuple(events))))
     return seen

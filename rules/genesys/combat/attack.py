@@ -74,10 +74,11 @@ def _weapon_parts(situation: Situation, weapon: Weapon) -> list[Part]:
 
 
 def _defense(state: State, target: Combatant, is_ranged: bool) -> int:
-    melee, ranged = stats.defense(state.setting, target)
-    if state.house.guarded_vs_ranged and stats.has(target, "guarded") and not stats.flagged(target, "no defense"):
-        ranged += 1
-    return min(ranged if is_ranged else melee, state.house.defense_cap)
+    defense = stats.defense_against(state.setting, target, "ranged" if is_ranged else "melee")
+    if is_ranged and state.house.guarded_vs_ranged and stats.has(target, "guarded"):
+        if not stats.flagged(target, "no defense"):
+            defense += 1
+    return min(defense, state.house.defense_cap)
 
 
 def _target_parts(situation: Situation, target: Combatant) -> list[Part]:

@@ -174,6 +174,10 @@ class Critical(Command, frozen=True):
         inflict(draft, self.who, self.modifier + (owed[0] if owed else 0), self.result)
 
 
+def waiting_for_a_limb(state: State) -> Combatant | None:
+    return next((who for who in state.combatants.values() if any(each.limb == "ask" for each in who.injuries)), None)
+
+
 class PickLimb(Command, frozen=True):
     who: str
     limb: str

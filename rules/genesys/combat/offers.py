@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from rules.core.names import counted
+from rules.core.names import counted, listed
+from rules.genesys.dice.faces import SYMBOLS
 from rules.genesys.model import items, stats
 from rules.genesys.model.rows import Quality, SpendRow
 from rules.genesys.model.setting import Setting
@@ -146,3 +147,22 @@ def subjects(state: State, roll: Roll, offer: Offer) -> list[str]:
     if offer.weapon and quality_of(state.setting, offer.word).declared:
         return list(dict.fromkeys(roll.targets))
     return []
+
+
+def _worth_a_word(state: State, roll: Roll) -> list[str]:
+    left = [counted(roll.left.count(symbol), SYMBOLS[symbol]) for symbol in "td" if symbol in roll.left]
+    if any(found.word == "crit" for found in affordable(state, roll)):
+        left.append("enough for a critical")
+    return left
+
+
+def left_unspent(before: State, after: State) -> str:
+    """The triumphs, despairs and criticals that a step has let lapse, in a sentence; or ""."""
+    sentences = []
+    for roll in before.rolls:
+        if roll.open and roll.left and roll.who in after.combatants:
+            now = next((other for other in after.rolls if other.who == roll.who and other.open), None)
+            goes_on = now and (now.pool, now.success, now.advantage) == (roll.pool, roll.success, roll.advantage)
+            if not goes_on and (left := _worth_a_word(before, roll)):
+                sentences.append(f"{roll.who} left {listed(left, 'and')} unspent.")
+    return " ".join(sentences)

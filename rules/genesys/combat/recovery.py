@@ -1,10 +1,13 @@
 """Getting better: painkillers, Medicine, catching one's breath, and rest."""
 
+from fractions import Fraction
+
 from rules.core.draft import Command
 from rules.core.facts import Fact
 from rules.core.state import Who
 from rules.genesys.combat import injuries
-from rules.genesys.dice.pools import Part
+from rules.genesys.dice.odds import odds
+from rules.genesys.dice.pools import Part, assemble
 from rules.genesys.model import stats, tracks
 from rules.genesys.model.state import Combatant, Draft, Injury, State
 from rules.genesys.turn import rolls
@@ -107,3 +110,14 @@ class Recover(PoolCommand, frozen=True, kw_only=True):
         roll = roll_check(draft, about, self.parts(draft.state), self.extras, free=True)
         draft.change(self.who, recovered=True)
         tracks.recover(draft, self.who, max(0, roll.success), "strain")
+
+
+def medics(state: State, patient: Combatant) -> list[str]:
+    """Those of the patient's side, the likeliest to succeed first; but before them an ally whose turn it is."""
+
+    def fitness(medic: Combatant) -> tuple[bool, Fraction]:
+        parts = Medicine(who=medic.name, patient=patient.name).parts(state)
+        return medic.name == state.active and medic is not patient, odds(*assemble(parts)).success
+
+    side = [other for other in state.combatants.values() if other.fighting and other.side == patient.side]
+    return [medic.name for medic in sorted(side, key=fitness, reverse=True)]

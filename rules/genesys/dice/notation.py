@@ -48,7 +48,7 @@ def _our_letters(letters: str) -> str:
 
 
 def read_pool(text: str) -> str:
-    """`yygpp`, `2y 1g 2p`, `2 ability 1 setback` or Foundry's `PAADD`."""
+    """`yygpp`, `2y 1g 2p`, `2 ability 1 setback`, Foundry's `PAADD`, or the `2eA 1eP` of Discord's dice bots."""
     if not re.fullmatch(r"([\s,+]*+[0-9]{0,6}\s*+[A-Za-z]++)+[\s,]*", text[:500]) or len(text) > 500:
         raise Refusal(f'"{text[:30]}" is not a pool. Type yygpp, 2y 1g 2p, or 2 ability 2 difficulty.')
     counts = dict.fromkeys(NAMES, 0)
@@ -57,6 +57,8 @@ def read_pool(text: str) -> str:
         small = word.lower()
         if die := _WORDS.get(small) or _WORDS.get(re.sub("ies$", "y", small)) or _WORDS.get(small.removesuffix("s")):
             counts[die] += int(count or 1)
+        elif re.fullmatch("e[pabcds]", small):
+            counts[small[1].translate(_FOUNDRY)] += int(count or 1)
         elif set(small) <= set("ygbrpkacds"):
             runs += [(int(count or 1) if not at else 1, letter) for at, letter in enumerate(word)]
         elif small not in ("die", "dice", "and"):

@@ -1,9 +1,11 @@
 """Putting a pool together out of parts, each of which names its source."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from rules.core import limits
 from rules.genesys.dice.faces import NAMES, SYMBOLS
 from rules.genesys.dice.notation import pool_of, spelled_out
 
@@ -54,3 +56,8 @@ def _assembled(changes: str) -> tuple[str, str]:
     for die in by_sign["-"]:
         counts[die] = max(0, counts[die] - 1)
     return pool_of(counts), "".join(symbol for symbol in by_sign["+"] if symbol in SYMBOLS)
+
+
+def shown(changes: str) -> str:
+    """Changes as they are read out. Removing as many dice as a pool can hold means all of them."""
+    return re.sub(rf"-{limits.DICE}([a-z])|-([a-z])\2{{{limits.DICE - 1},}}", r"no \1\2", changes)

@@ -79,6 +79,7 @@ class House(Value, frozen=True, kw_only=True, gc=True, dict=True):
     engaged_ranged: Literal["sheet", "book"] = "sheet"
     guarded_vs_ranged: bool = False
     defense_cap: int = 4
+    initiative: Literal["slots", "fixed"] = "slots"
     skills: dict[str, str] = {}
     # Empty for the standard table.
     criticals: tuple[InjuryRow, ...] = ()

@@ -13,6 +13,7 @@ from rules.genesys.model.setting import House, Setting
 CHARACTERISTICS = ("brawn", "agility", "intellect", "cunning", "willpower", "presence")
 BANDS = ("engaged", "short", "medium", "long", "extreme")
 WEAR = ("undamaged", "minor", "moderate", "major", "destroyed")
+COMPANIONS = ("ally", "mount")
 LIMBS = ("left arm", "right arm", "left leg", "right leg")
 
 
@@ -61,6 +62,8 @@ class Feature(Value, frozen=True, kw_only=True):
 
 class Combatant(Fighter, frozen=True, kw_only=True):
     kind: Annotated[str, one_of(*KINDS)] = "rival"
+    # An NPC who stays with the party from fight to fight. A mount has no turn of its own.
+    companion: Annotated[str, one_of("", *COMPANIONS)] = ""
     brawn: int = 2
     agility: int = 2
     intellect: int = 2
@@ -115,8 +118,16 @@ class Combatant(Fighter, frozen=True, kw_only=True):
         return self.talents + self.abilities
 
     @property
-    def in_the_party(self) -> bool:
+    def is_a_player(self) -> bool:
         return self.traits.is_player and self.side == "pc"
+
+    @property
+    def in_the_party(self) -> bool:
+        return self.side == "pc" and (self.traits.is_player or bool(self.companion))
+
+    @property
+    def takes_a_slot(self) -> bool:
+        return self.companion != "mount"
 
 
 class Slot(Value, frozen=True):
@@ -201,6 +212,8 @@ class State(Fight[Combatant], frozen=True, kw_only=True):
     turn: Turn = Turn()
     # Those that are open, one for each owner, and at the end the latest, open or not.
     rolls: tuple[Roll, ...] = ()
+    # The last group check.
+    group: tuple[Roll, ...] = ()
     story_points: tuple[int, int] = (0, 1)
     # Who has passed a boost on to the next ally to make a check, once for each boost.
     passed_boosts: tuple[Who, ...] = ()

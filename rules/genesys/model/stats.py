@@ -114,30 +114,37 @@ def is_usable(combatant: Combatant, weapon: Weapon) -> bool:
     return not weapon.dropped and combatant.wear.get(weapon.name, 0) < WEAR.index("major")
 
 
-def defense(setting: Setting, combatant: Combatant) -> tuple[int, int]:
-    """Melee and ranged."""
-    found = {"melee defense": combatant.defense[0], "ranged defense": combatant.defense[1]}
-    added = dict.fromkeys(found, 0)
+def defense_terms(setting: Setting, combatant: Combatant, stat: str) -> list[tuple[int, str]]:
+    """What "melee defense" or "ranged defense" is made of, each with its source."""
+    base, source = combatant.defense[0 if stat == "melee defense" else 1], ""
+    added = []
     for effect in combatant.effects:
         if "no defense" in effect.flags:
-            return 0, 0
+            return [(0, effect.name)]
         for modifier in effect.modifiers:
-            if modifier.stat in found and modifier.how == "at least":
-                found[modifier.stat] = max(found[modifier.stat], modifier.amount)
-            elif modifier.stat in found:
-                added[modifier.stat] += modifier.amount
+            if modifier.stat == stat and modifier.how == "add":
+                added.append((modifier.amount, effect.name))
+            elif modifier.stat == stat and modifier.amount > base:
+                base, source = modifier.amount, effect.name
     for weapon in combatant.weapons:
         for name, rating in weapon.qualities.items():
             quality = setting.qualities.get(name)
             for modifier in quality.modifiers if quality else ():
-                if modifier.stat not in found:
+                if modifier.stat != stat or is_usable(combatant, weapon) == combatant.defense_counted:
                     continue
                 if combatant.defense_counted:
-                    added[modifier.stat] -= modifier.amount * rating
-                if is_usable(combatant, weapon):
-                    added[modifier.stat] += modifier.amount * rating
-    melee, ranged = [max(0, found[stat] + added[stat]) for stat in found]
-    return melee, ranged
+                    added.append((-modifier.amount * rating, f"no {weapon.name}"))
+                else:
+                    added.append((modifier.amount * rating, weapon.name))
+    return [(base, source), *added]
+
+
+def defense_against(setting: Setting, combatant: Combatant, kind: str) -> int:
+    return max(0, sum([amount for amount, _ in defense_terms(setting, combatant, f"{kind} defense")]))
+
+
+def defense(setting: Setting, combatant: Combatant) -> tuple[int, int]:
+    return defense_against(setting, combatant, "melee"), defense_against(setting, combatant, "ranged")
 
 
 def quality_that(setting: Setting, weapon: Weapon, does: Knack) -> str:

@@ -9,7 +9,7 @@ from rules.core.facts import Fact
 from rules.core.lists import split_list
 from rules.core.names import pick, whole
 from rules.core.state import Who
-from rules.genesys.model import stats
+from rules.genesys.model import items, stats
 from rules.genesys.model.state import BANDS, Draft, Weapon
 from rules.genesys.sheets import notation
 
@@ -49,7 +49,14 @@ class Arm(Command, frozen=True):
             draft.change(self.who, weapons=tuple(weapon for weapon in owner.weapons if weapon.name != name))
             draft.log(Disarmed(self.who, name))
             return
-        weapon = self._filled(old or Weapon(name=self.name))
+        written = notation.with_a_skill(notation.read_weapon(self.name), owner)
+        if old is None and written.damage is not None:
+            old = items.weapon_named(owner, written.name)
+            weapon = self._filled(written)
+        else:
+            weapon = self._filled(old or Weapon(name=self.name))
+        if hint := notation.skill_hint(weapon, owner):
+            draft.warn(hint)
         stats.stat_of(draft.state.setting, owner, weapon.skill)
         for doubt in notation.doubtful_qualities(weapon.qualities):
             draft.warn(doubt)

@@ -39,5 +39,15 @@ def fresh(state: State) -> State:
         everyone[name] = tracks.restated(
             replace(new, engagement=old.engagement, ranges=ranges, hidden=old.hidden, waiting=old.waiting)
         )
-    players = sum(combatant.in_the_party for combatant in everyone.values())
+    players = sum(combatant.is_a_player for combatant in everyone.values())
     return State(campaign=state.campaign, house=state.house, combatants=everyone, story_points=(players, 1))
+
+
+def refreshed(combatant: Combatant) -> Combatant:
+    return combatant
+
+
+def enlisted(combatant: Combatant) -> Combatant:
+    """Whoever is not a player's character joins as an ally."""
+    companion = combatant.companion or ("" if combatant.traits.is_player else "ally")
+    return replace(combatant, side="pc", companion=companion)

@@ -14,7 +14,7 @@ from rules.genesys.features.names import read_feature
 from rules.genesys.model import stats, tracks
 from rules.genesys.model.kinds import KINDS
 from rules.genesys.model.setting import STANDARD, Setting
-from rules.genesys.model.state import CHARACTERISTICS, Combatant, Draft, Weapon
+from rules.genesys.model.state import CHARACTERISTICS, COMPANIONS, Combatant, Draft, Weapon
 from rules.genesys.sheets import notation
 
 NUMBERS = {stat: (stat, 0, 10) for stat in CHARACTERISTICS} | {
@@ -24,11 +24,17 @@ NUMBERS = {stat: (stat, 0, 10) for stat in CHARACTERISTICS} | {
     "count": ("count", 1, limits.GROUP),
     "silhouette": ("silhouette", 0, 10),
 }
-CHOICES = {"kind": tuple(KINDS), "side": ("pc", "npc"), "state": ("up", "out", "dead")}
+CHOICES = {
+    "kind": tuple(KINDS),
+    "side": ("pc", "npc"),
+    "companion": ("no", *COMPANIONS),
+    "state": ("up", "out", "dead"),
+}
 _FEATURES = ("talents", "abilities")
 OPTIONS = (
     "kind",
     "side",
+    "companion",
     *NUMBERS,
     "defense",
     "defense_counted",
@@ -47,6 +53,7 @@ def sheet(combatant: Combatant) -> dict[str, str]:
     return {
         "kind": combatant.kind,
         "side": combatant.side,
+        "companion": combatant.companion,
         **{option: str(getattr(combatant, field)) for option, (field, _, _) in NUMBERS.items()},
         "defense": "{}/{}".format(*combatant.defense),
         "defense_counted": "yes" if combatant.defense_counted else "",
@@ -90,6 +97,8 @@ def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
             continue
         if option == "side" and not text:
             values["side"] = ""
+        elif option == "companion":
+            values[option] = pick(text or "no", CHOICES[option], option).removeprefix("no")
         elif option in NUMBERS:
             field, low, high = NUMBERS[option]
             values[field] = whole(text, option, low, high)
@@ -118,6 +127,8 @@ def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
         else:
             raise no_such_field(option, OPTIONS)
     combatant = replace(combatant, **values)
+    if "weapons" in options:
+        combatant = replace(combatant, weapons=tuple(notation.with_a_skill(w, combatant) for w in combatant.weapons))
     if options.get("soak") == "":
         combatant = replace(combatant, soak=combatant.brawn)
     if not combatant.traits.is_group and combatant.count != 1:
@@ -125,6 +136,8 @@ def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
             raise Refusal("Only minions come in groups. Set count to 1, or make it a minion.")
         combatant = replace(combatant, count=1)
     side = combatant.side or ("pc" if combatant.traits.is_player else "npc")
+    if values.get("companion") and not values.get("side"):
+        side = "pc"
     return tracks.restated(replace(combatant, side=side))
 
 

@@ -16,7 +16,7 @@ from rules.genesys.model.setting import STANDARD, House, with_effects_in_full
 from rules.genesys.model.state import CHARACTERISTICS
 from rules.genesys.model.stats import skill_name
 
-KEYS = ("engaged_ranged", "guarded_vs_ranged", "defense_cap", "skill", "skills", "criticals")
+KEYS = ("engaged_ranged", "guarded_vs_ranged", "defense_cap", "initiative", "skill", "skills", "criticals")
 
 
 def _span(row: InjuryRow) -> str:
@@ -89,6 +89,8 @@ def with_rules(house: House, settings: Mapping[str, object]) -> House:
                 house = replace(house, guarded_vs_ranged=yes_or_no(str(value), key))
             case "defense_cap":
                 house = replace(house, defense_cap=whole(str(value), key, 0, 20))
+            case "initiative":
+                house = replace(house, initiative=pick(str(value), ("slots", "fixed"), "kind of initiative"))
             case "skill" | "skills":
                 house = replace(house, skills=(house.skills if key == "skill" else {}) | _skills(value))
             case _:
@@ -101,5 +103,6 @@ def settings(house: House) -> dict[str, str]:
         "engaged_ranged": house.engaged_ranged,
         "guarded_vs_ranged": str(house.guarded_vs_ranged).lower(),
         "defense_cap": str(house.defense_cap),
+        "initiative": house.initiative,
         "skills": ", ".join(f"{skill}:{stat}" for skill, stat in house.skills.items()),
     }

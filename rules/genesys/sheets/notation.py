@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from rules.core.lists import split_list
-from rules.core.names import closest, one_line, pick, valid_name, whole
+from rules.core.names import closest, listed, one_line, pick, valid_name, whole
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import BANDS, CHARACTERISTICS, Combatant, Weapon
-from rules.genesys.model.stats import skill_name
+from rules.genesys.model.stats import base_skill, skill_name, standard_stat
 
+_DAMAGE = re.compile(r"(?i)(?:damage|dam|dmg)\b\.?:? ?(.*)|((?:brawn ?)?\+? ?[0-9]+)(?: (?:damage|dam|dmg))?")
 _QUALITIES = {re.sub(r"\W", "", name.lower()): name for name in STANDARD.qualities}
 
 
@@ -94,21 +97,38 @@ def last_bracket(text: str) -> tuple[str, str]:
     return text, ""
 
 
+def _name_and_parts(text: str) -> tuple[str, list[str]]:
+    """The parts stand in a bracket, or follow the name after commas. A weapon with no damage among them has none."""
+    name, inside = last_bracket(text)
+    parts = split_list(inside, ";,")
+    if any(map(_DAMAGE.fullmatch, parts)) and (len(parts) > 1 or not parts[0].lstrip("+").isdigit()):
+        return name, parts
+    name, *parts = split_list(text, ";,") or [""]
+    while parts and not (_DAMAGE.fullmatch(parts[0]) or standard_stat(skill_name(parts[0]))):
+        name = f"{name}, {parts.pop(0)}"
+    return (name, parts) if any(map(_DAMAGE.fullmatch, parts)) else (text, [])
+
+
 def read_weapon(text: str) -> Weapon:
-    """`Sword (Melee; Damage +3; Critical 2; Range [Engaged]; Defensive 1)`. A bare name is a weapon with no numbers."""
-    name, inside = last_bracket(one_line(text).rstrip("."))
-    if not re.search(r"(?i)\b(damage|dam|dmg)\b", inside):
+    """`Sword (Melee; Damage +3; Critical 2; Range [Engaged]; Defensive 1)`, or `Dagger, +1, crit 3, Accurate 1`.
+
+    A bare name is a weapon with no numbers.
+    """
+    name, parts = _name_and_parts(one_line(text).rstrip("."))
+    if not parts:
         return Weapon(name=valid_name(text))
     skill, damage, crit, band = "", "?", "?", ""
     qualities: list[str] = []
-    for at, part in enumerate(split_list(inside, ";,")):
-        if found := re.fullmatch(r"(?i)(?:damage|dam|dmg)\b\.?:? ?(.*)", part):
-            damage = re.sub(r"(?i)brawn|\s", "", found[1])
+    for at, part in enumerate(parts):
+        if damage == "?" and (found := _DAMAGE.fullmatch(part)):
+            damage = re.sub(r"(?i)brawn|\s", "", found[1] or found[2] or "")
         elif found := re.fullmatch(r"(?i)crit(?:ical)?\b\.?(?: rating)?:? ?(.*)", part):
             crit = found[1]
-        elif found := re.fullmatch(rf"(?i)range\b:? ?[\[(]?(\w+)[\])]?|({'|'.join(BANDS)})", part):
+        elif part.isdecimal() and crit == "?":
+            crit = part
+        elif found := re.fullmatch(rf"(?i)range\b:? ?[\[(]?(\w+)[\])]?|({'|'.join(BANDS)})(?: range)?", part):
             band = pick(found[1] or found[2], BANDS, "range")
-        elif at == 0:
+        elif at == 0 or (not skill and standard_stat(skill_name(part))):
             skill = skill_name(part)
         else:
             qualities.append(part)
@@ -123,6 +143,26 @@ def read_weapon(text: str) -> Weapon:
         qualities=known,
         one_handed="one-handed" in map(str.lower, qualities),
     )
+
+
+def _kin(skill: str, owner: Combatant) -> list[str]:
+    return [other for other in owner.skills if other != skill and base_skill(other) == base_skill(skill)]
+
+
+def with_a_skill(weapon: Weapon, owner: Combatant) -> Weapon:
+    """One that has numbers and names no skill is for melee or for range, by the owner's own kind of that skill."""
+    if weapon.skill or weapon.damage is None:
+        return weapon
+    skill = "Melee" if weapon.range == "engaged" else "Ranged"
+    kin = _kin(skill, owner)
+    return replace(weapon, skill=kin[0] if len(kin) == 1 and skill not in owner.skills else skill)
+
+
+def skill_hint(weapon: Weapon, owner: Combatant) -> str:
+    kin = _kin(weapon.skill, owner)
+    if not kin or {weapon.skill, base_skill(weapon.skill)} & owner.skills.keys():
+        return ""
+    return f"{weapon.name} uses {weapon.skill}, in which {owner.name} has no rank. Is it {listed(kin)}?"
 
 
 def usual_range(skill: str) -> str:

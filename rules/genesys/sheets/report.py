@@ -1,8 +1,10 @@
 """A Genesys fight as JSON."""
 
 from rules.core.game import Json
+from rules.core.names import counted, listed
 from rules.genesys.model import stats
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, State
+from rules.genesys.turn import rolls
 
 
 def describe(state: State, combatant: Combatant) -> Json:
@@ -39,14 +41,22 @@ def describe(state: State, combatant: Combatant) -> Json:
 
 
 def report(state: State) -> Json:
-    keys = ("pool", "success", "advantage", "triumph", "despair")
     return {
         "slots": [slot.side for slot in state.slots],
         "slot": state.slot,
         "story_points": list(state.story_points),
-        "last_roll": state.roll and {key: getattr(state.roll, key) for key in keys},
+        "last_roll": state.roll and rolls.reported(state.roll),
     }
 
 
 def hurt(combatant: Combatant) -> tuple[int, int]:
     return combatant.wounds, stats.wound_threshold(combatant)
+
+
+def aftermath(combatant: Combatant) -> str:
+    if combatant.state == "dead":
+        return "dead"
+    marks = [counted(combatant.wounds, "wound")] if combatant.wounds else []
+    if combatant.strain:
+        marks.append(f"{combatant.strain} strain")
+    return listed([*marks, *(injury.name for injury in combatant.injuries)], "and") or "not a scratch"

@@ -73,7 +73,9 @@ def _roll(draft: Draft, who: str, skill: str, extras: Extras, second: bool = Fal
 
 def arrive(draft: Draft, who: str) -> None:
     """A latecomer rolls Vigilance at once; `init` replaces that roll with the table's."""
-    if not draft.state.running or any(slot.roller == who for slot in draft.state.slots):
+    if not draft.state.running or not draft[who].takes_a_slot:
+        return
+    if any(slot.roller == who for slot in draft.state.slots):
         return
     for result in draft[who].initiative:
         _insert(draft, Slot(draft[who].side, *result, who))
@@ -98,10 +100,16 @@ class Initiative(Command, frozen=True):
         rolls.keep(draft, _roll(draft, self.who, self.skill, self.extras, self.second))
 
 
+def rollers(state: State) -> list[Combatant]:
+    return [combatant for combatant in state.combatants.values() if not combatant.waiting and combatant.takes_a_slot]
+
+
 class Start(Command, frozen=True):
     def resolve(self, draft: Draft) -> None:
         require_startable(draft)
-        present = [name for name, combatant in draft.combatants.items() if not combatant.waiting]
+        present = [combatant.name for combatant in rollers(draft.state)]
+        if not present:
+            raise Refusal("Nobody here can take a turn.")
         for name in present:
             if not draft[name].initiative:
                 rolls.keep(draft, _roll(draft, name, "Vigilance", Extras()))

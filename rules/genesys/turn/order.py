@@ -1,5 +1,7 @@
 """Slots, turns and rounds: who may act now, and what passes as they do."""
 
+from itertools import chain
+
 from msgspec.structs import replace
 
 from rules.core.draft import Command
@@ -23,14 +25,20 @@ def rank_of(slot: Slot) -> tuple[int, int, bool]:
 
 
 def turns_left(state: State, who: Combatant) -> int:
-    return (len(who.initiative) or 1) - state.acted.count(who.name) if who.fighting else 0
+    if not who.fighting or not who.takes_a_slot:
+        return 0
+    return (len(who.initiative) or 1) - state.acted.count(who.name)
 
 
 def ready(state: State, side: str) -> list[Combatant]:
     """Those of a side who have not yet acted."""
-    acted = state.acted
-    everyone = state.combatants.values()
-    return [c for c in everyone if c.side == side and c.fighting and (c.name not in acted or turns_left(state, c) > 0)]
+    return [c for c in state.combatants.values() if c.side == side and turns_left(state, c) > 0]
+
+
+def _owner(state: State, at: int) -> Combatant | None:
+    """In a fixed order: whoever rolled a slot, if they can still take it in this round."""
+    roller = state.combatants.get(state.slots[at].roller)
+    return roller if roller and not state.taker(at) and turns_left(state, roller) > 0 else None
 
 
 def _must_wait(state: State, who: Combatant) -> bool:
@@ -42,6 +50,9 @@ def candidates(state: State) -> list[Combatant]:
     """Who may take the current slot."""
     if not state.running or state.active or state.slot >= len(state.slots):
         return []
+    if state.house.initiative == "fixed":
+        owner = _owner(state, state.slot)
+        return [owner] if owner else []
     found = ready(state, state.slots[state.slot].side)
     return [c for c in found if not (stats.flagged(c, "last slot") and _must_wait(state, c))]
 
@@ -90,8 +101,20 @@ def _anyone_ready(state: State, side: str) -> bool:
     return False
 
 
+def _is_open(state: State, at: int) -> bool:
+    if state.house.initiative == "fixed":
+        return _owner(state, at) is not None
+    return _anyone_ready(state, state.slots[at].side)
+
+
 def _next_open(state: State, first: int) -> int | None:
-    return next((at for at in range(first, len(state.slots)) if _anyone_ready(state, state.slots[at].side)), None)
+    later = (at for at in range(first, len(state.slots)) if _is_open(state, at))
+    if state.house.initiative == "slots":
+        return next(later, None)
+    # In a fixed order, whoever is kept to the last slot acts after everyone else.
+    owners = {at: _owner(state, at) for at in range(len(state.slots))}
+    slowed = [at for at, owner in owners.items() if owner and stats.flagged(owner, "last slot")]
+    return next(chain((at for at in later if at not in slowed), slowed), None)
 
 
 def _advance(draft: Draft) -> None:
@@ -107,9 +130,7 @@ def pass_over(draft: Draft) -> None:
     state = draft.state
     if state.active or not state.running or not state.slots:
         return
-    if state.slot < len(state.slots) and (
-        state.taker(state.slot) or _anyone_ready(state, state.slots[state.slot].side)
-    ):
+    if state.slot < len(state.slots) and (state.taker(state.slot) or _is_open(state, state.slot)):
         return
     round_has_begun = bool(state.acted or state.slot)
     if any(combatant.fighting for combatant in draft.combatants.values()):
@@ -132,7 +153,12 @@ class TakeTurn(Command, frozen=True):
         require_up(draft, self.who, "take a turn")
         if who.waiting:
             raise Refusal(f"{who.name} is waiting out of the fight: `reveal` them first.")
-        if who.side != slot.side:
+        if state.house.initiative == "fixed":
+            if slot.roller != self.who:
+                draft.forbid(f"In a fixed order this slot is {slot.roller or 'nobody'}'s.")
+        elif not who.takes_a_slot:
+            draft.forbid(f"{who.name} has no turn of their own.")
+        elif who.side != slot.side:
             others = listed(c.name for c in candidates(state))
             draft.forbid(f"This slot belongs to the {slot.side.upper()}s: {others or 'nobody'} can take it.")
         elif who.fighting and turns_left(state, who) <= 0:
@@ -147,6 +173,12 @@ class TakeTurn(Command, frozen=True):
         draft.set(active=self.who, acted=(*state.acted, self.who), slots=slots, turn=Turn())
         draft.announce(TurnBegan(self.who))
         _turn_starts(draft, self.who)
+
+
+def begin_fixed_turn(draft: Draft) -> None:
+    if draft.state.house.initiative == "fixed":
+        for owner in candidates(draft.state):
+            TakeTurn(owner.name).resolve(draft)
 
 
 class Next(Command, frozen=True):

@@ -22,11 +22,13 @@ def read_extras(words: Words) -> Extras:
     return Extras(read_changes(" ".join(changes)), story_point, secret, words.result())
 
 
-def read_skill(words: Words, who: str) -> str:
-    known = [*words.state.combatants[who].skills, *words.state.house.skills, *words.state.setting.skills]
+def read_skill(words: Words, who: str = "") -> str:
+    """One that they have, or with no name that anyone has; or else one of the setting's."""
+    state = words.state
+    owners = [state.combatants[who]] if who else state.combatants.values()
     if ":" in words.peek() or "(" in words.peek():
         return skill_name(words.text("skill"))
-    return words.choice(known, "skill")
+    return words.choice([*(skill for owner in owners for skill in owner.skills), *state.setting.skills], "skill")
 
 
 def read_difficulty(words: Words) -> int:

@@ -5,8 +5,9 @@ from functools import lru_cache, partial
 from msgspec.structs import replace
 
 from rules.core.facts import Rolled
+from rules.core.game import Json
 from rules.core.state import Value
-from rules.genesys.dice import faces
+from rules.genesys.dice import faces, pools
 from rules.genesys.dice.notation import read_symbols
 from rules.genesys.dice.odds import can_show
 from rules.genesys.dice.pools import Part, assemble
@@ -30,8 +31,11 @@ class PoolRolled(Rolled, frozen=True, kw_only=True):
     def summary(self) -> str:
         return str(faces.cancel(self.result + self.automatic))
 
+    def margin(self) -> int:
+        return faces.cancel(self.result + self.automatic).success
+
     def detail(self) -> str:
-        return " · ".join(f"{part.change.lstrip('+')} {part.source}" for part in self.parts)
+        return " · ".join(f"{pools.shown(part.change).lstrip('+')} {part.source}" for part in self.parts)
 
 
 @lru_cache(maxsize=4096)
@@ -123,3 +127,7 @@ def close_around(draft: Draft, who: str) -> None:
         elif roll is draft.state.roll:
             rolls.append(replace(_closed(roll), secret=roll.secret or draft[who].hidden))
     draft.set(rolls=tuple(rolls))
+
+
+def reported(roll: Roll) -> Json:
+    return {key: getattr(roll, key) for key in ("pool", "success", "advantage", "triumph", "despair")}

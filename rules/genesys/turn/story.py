@@ -37,7 +37,7 @@ def pass_point(draft: Draft, side: str) -> None:
 
 def count_player(draft: Draft, who: str, change: int) -> None:
     """Each player brings one story point."""
-    if draft[who].in_the_party:
+    if draft[who].is_a_player:
         players, gm = draft.state.story_points
         draft.set(story_points=(max(0, players + change), gm))
 

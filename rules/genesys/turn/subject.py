@@ -38,6 +38,7 @@ def _step_ends(draft: Draft, _: str) -> None:
             if effect.by and "source down" in effect.ends and not draft[effect.by].fighting:
                 effects.drop(draft, combatant.name, effect.__eq__)
     order.pass_over(draft)
+    order.begin_fixed_turn(draft)
 
 
 def _pages(state: State) -> list[Page]:

@@ -25,3 +25,7 @@ def report(state: State) -> Json:
 
 def hurt(soldier: Soldier) -> tuple[int, int]:
     return max(0, soldier.most_life - soldier.life), soldier.most_life
+
+
+def aftermath(soldier: Soldier) -> str:
+    return "dead" if soldier.state == "dead" else f"Life {soldier.life} of {soldier.most_life}, and {soldier.pp} PP"

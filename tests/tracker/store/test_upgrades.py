@@ -14,7 +14,7 @@ from tracker.games import GAMES, game_named
 from tracker.store import Store, own_toml
 from tracker.store.fights import Save
 from tracker.store.storage import Newer
-from tracker.ui.settings import Memory, read_keys
+from tracker.ui.settings import Memory, read_config
 from tracker.views import printing
 from tracker.views.players import projection
 from tracker.views.recap import FORMATS
@@ -121,7 +121,7 @@ def test_the_parties_and_the_library_hold_what_they_held(old):
 
 
 def test_the_keys_and_the_memory_are_read(old):
-    assert read_keys(old.folder / "config.toml") == {"next": "j", "undo": "ctrl+z"}
+    assert read_config(old.folder / "config.toml").keys == {"next": "j", "undo": "ctrl+z"}
     memory = Memory(old.folder / "memory.json", [])
     assert (memory.theme, memory.history) == ("textual-light", ["start", "note hello"])
 

@@ -122,7 +122,7 @@ async def test_a_check_is_made_from_the_screen(screen, duel):
 
 async def test_forms_add_a_combatant_and_a_weapon_and_correct_a_value(screen, fight):
     async with screen(fight) as app:
-        await app.type('+[red]Ægir "the Red"[/]', "<enter>", "4", "<enter>")
+        await app.type('+[red]Ægir "the Red"[/]', "<enter>", "<tab>", "4", "<enter>")
         (name,) = app.state.combatants
         assert (name, app[name].soak, name in app.text) == ('[red]Ægir "the Red"[/]', 4, True)
         await app.type("gnAxe", "<tab>", "Melee", "<tab>", "+3", "<tab>", "3", "<enter>", "ex", "<enter>")

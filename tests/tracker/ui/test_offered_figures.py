@@ -20,7 +20,13 @@ def shown(prompt):
 
 def offers_and_outcomes(encounter, store):
     desk = Desk(
-        encounter, SimpleNamespace(require_ours=lambda: None, say=lambda *_: None, shell=SimpleNamespace(store=store))
+        encounter,
+        SimpleNamespace(
+            require_ours=lambda: None,
+            say=lambda *_: None,
+            with_own_keys=lambda prompt: prompt,
+            shell=SimpleNamespace(store=store),
+        ),
     )
     for key in "mo":
         head = encounter.head

@@ -65,7 +65,7 @@ async def test_the_library_imports_filters_edits_and_duplicates(screen, store, t
     async with screen() as app:
         await app.type("l", "<ctrl+o>", f"{tmp_path}/fe", "<enter>")
         await app.until("Imported 1 entry")
-        await app.type("<escape>", "ren the", "<enter>", "5", "<enter>")
+        await app.type("<escape>", "ren the", "<enter>", "<tab>", "5", "<enter>")
         assert "The Fen Book · with your edits" in app.text and "Brawn 5" in app.text
         await app.type("<ctrl+d>", "<enter>", "<ctrl+u>", "<ctrl+s>")
         assert "My own · 1" in app.text
@@ -98,7 +98,7 @@ async def test_replay_moves_by_step_turn_round_search_and_click_and_never_writes
 
 async def test_a_step_is_amended_from_the_list_after_a_preview(screen, duel):
     async with screen(duel.play("attack Baron =sss", "next")) as app:
-        await app.type("l", "<up>", "<enter>", " damage=5", "<enter>")
+        await app.type("l", "<up>", "e", " damage=5", "<enter>")
         assert "Baron: wounds 8 → 3" in app.text and app["Baron"].wounds == 8
         await app.type("<enter>")
         assert app["Baron"].wounds == 3
@@ -217,14 +217,14 @@ async def test_wide_characters_keep_the_columns_straight(screen, duel):
         assert set(map(cell_len, app.text.split("\n"))) == {80}
 
 
-async def test_a_prepared_fight_says_when_the_party_has_changed(screen):
+async def test_a_prepared_fight_takes_the_party_as_it_is_now(screen):
     async with screen() as app:
         await app.type("pnRiver", "<enter>", "+Tor", "<enter>", "<enter>", "<escape>", "nLater", "<enter>", "p")
         assert "up to date" not in app.text
         await app.type("qnSooner", "<enter>", "pw4", "<enter>", "EEq", "<down>", "<enter>")
-        assert app.encounter.name == "Later" and "p brings Tor up to date" in app.text
-        await app.type("p")
-        assert app["Tor"].wounds == 4 and "up to date" not in app.text.split("Preparing")[-1]
+        assert (app.encounter.name, app["Tor"].wounds) == ("Later", 4)
+        await app.type("u")
+        assert app["Tor"].wounds == 0 and "p brings Tor up to date" in app.text
 
 
 async def test_a_campaign_is_found_again_in_any_letter_case(screen, store):

@@ -28,13 +28,13 @@ async def test_a_throw_shows_the_friends_in_its_area_first(screen):
     async with screen("specops") as app:
         await app.type("tf", "<home>")
         assert "friends in it: Fox" in app.text
-        await app.type("3", "<enter>", "k1", "<enter>")
+        await app.type("3", "<enter>", "<enter>", "k1", "<enter>")
         assert (app["Fox"].life, app["Fox"].pp) == (3, 1)
 
 
 async def test_a_grave_hit_is_made_fatal_with_one_key(screen):
     async with screen("specops") as app:
-        await app.type(":edit Sentry life=9", "<enter>", "a4", "<enter>")
+        await app.type(":edit Sentry life=9", "<enter>", "a=4", "<enter>", "<enter>")
         assert "dies in 2 turns" in app.text
         await app.press("F")
         assert app["Sentry"].state == "dead"

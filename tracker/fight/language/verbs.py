@@ -19,19 +19,21 @@ ABOUT_THE_FIGHT = {
     "redo": ("redo", "Put it back, with the same dice."),
     "amend": ("amend STEP LINE|strike", "Correct or strike an earlier step; later ones are decided again."),
     "import": ("import FILE...", "Read adversaries from files or folders into the library."),
+    "session": ("session begin|end", "A game session of the campaign. Story points last from fight to fight in it."),
     "force": ("force LINE", "Do what a rule forbids. It is marked in the log."),
 }
 
 
 @verb(
-    "party [CAMPAIGN]",
+    "party [CAMPAIGN] [only=changes]",
     "Bring in the campaign's party, as the last fight left them. Before the start, it also updates those who are here.",
 )
 def _party(words: Words) -> Command:
     campaign = words.name() if words.plain else words.state.campaign
+    only_news = words.setting("only", ["changes"])
     if not (members := words.shelf.party(campaign)):
         raise Refusal("This campaign has no party yet. Whoever fights on the players' side joins it at the `end`.")
-    return JoinParty(campaign, tuple(members))
+    return JoinParty(campaign, tuple(members), words.shelf.shared(campaign), bool(only_news))
 
 
 @verb("house KEY=VALUE... · house FILE", "Set house rules, here or from a TOML file. They are saved with the fight.")
@@ -63,5 +65,15 @@ def _roll(words: Words) -> Command:
 verb.add("reveal WHO [and WHO]...", "Show them, and bring them in.", lambda words: roster.Reveal(words.several()))
 verb.add("remove WHO [and WHO]...", "Take someone out of the fight.", lambda words: roster.Remove(words.several()))
 verb.add("rename WHO NAME", "Give a new name.", lambda words: roster.Rename(words.who(), valid_name(words.name())))
+verb.add(
+    "alias WHO [NAME]",
+    "The name that the players know someone by. With none, they learn the real one.",
+    lambda words: roster.Alias(words.who(), words.name() if words.plain else ""),
+)
+verb.add(
+    "health hidden|shown",
+    "Whether the players see how hurt their enemies are.",
+    lambda words: roster.HideHealth(words.choice(["hidden", "shown"], "choice") == "hidden"),
+)
 verb.add("rest", "A night's rest for the party, before or after a fight.", lambda words: roster.Rest())
 verb.add("end", "End the fight. The party keeps its wounds for the next.", lambda words: roster.End())

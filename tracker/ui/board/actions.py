@@ -8,7 +8,7 @@ from rules.core.party import out_of_date
 from rules.core.refusal import Refusal
 from rules.core.words import quote
 from tracker.fight import branches
-from tracker.ui.board import roster
+from tracker.ui.board import evening, roster
 from tracker.ui.board.asking import line_choice
 from tracker.ui.board.command_line import CommandLine
 from tracker.ui.board.history import History
@@ -70,16 +70,22 @@ def _between_fights(desk: Desk) -> tuple[Choice, Choice, Choice]:
     )
 
 
+def _carrying(desk: Desk, key: str) -> Choice:
+    label = "leave the party unchanged" if desk.encounter.carries else "carry into the party"
+    return Choice(key, label, partial(_carry, desk))
+
+
 def _fight_menu(desk: Desk) -> None:
-    encounter = desk.encounter
-    choices = [
-        *([line_choice(desk, "E", "end the fight", "end")] if not desk.state.outcome else []),
-        *_between_fights(desk),
-        Choice(
-            "c", "leave the party unchanged" if encounter.carries else "carry into the party", partial(_carry, desk)
-        ),
-    ]
-    desk.ask(Menu(encounter.name, choices))
+    # Where the strip offers the end, one key does it. A second, from habit, must open nothing.
+    if desk.state.outcome:
+        desk.say("The fight is over.", "muted")
+        return
+    if desk.state.health_hidden:
+        health = line_choice(desk, "h", "show enemies' health", "health shown")
+    else:
+        health = line_choice(desk, "h", "hide enemies' health", "health hidden")
+    choices = [line_choice(desk, "E", "end the fight", "end"), *_between_fights(desk), health, _carrying(desk, "c")]
+    desk.ask(Menu(desk.encounter.name, choices))
 
 
 class _Notice(Prompt):
@@ -126,13 +132,7 @@ def after_the_end(desk: Desk, more: list[Choice]) -> Prompt:
         if encounter.carries
         else "This fight leaves the party as it was."
     )
-    choices = [
-        *more,
-        rest,
-        export,
-        rematch,
-        *([Choice("C", "carry into the party", partial(_carry, desk))] if not encounter.carries else []),
-    ]
+    choices = [*more, rest, export, rematch, _carrying(desk, "C")]
     return Menu("The fight is over", choices, [[Span(kept, "muted")]])
 
 
@@ -147,7 +147,9 @@ SHARED = (
     Action("mark", " ", "Mark several for damage, a condition or a note", Desk.mark),
     Action("more", ".", "Hide, reveal, note, remove", roster.more, (PREPARING, RUNNING)),
     Action("roll", "#", "Roll any dice into the log", _roll),
-    Action("steps", "l", "All steps: amend, strike, fork, get back", lambda desk: desk.show(History(desk)), (RUNNING,)),
+    Action(
+        "steps", "l", "All steps: correct, strike, fork, get back", lambda desk: desk.show(History(desk)), (RUNNING,)
+    ),
     Action("forecast", "f", "How the fight is likely to go", lambda desk: desk.show(Forecasting(desk)), (PREPARING,)),
     Action(
         "replay", "R", "Replay this fight", lambda desk: desk.shell.replay(branches.duplicate(desk.encounter)), (ENDED,)
@@ -157,6 +159,7 @@ SHARED = (
     ),
     Action("house", "H", "House rules", _house, (PREPARING,)),
     Action("end", "E", "End the fight; rest, rematch, export", _fight_menu),
+    Action("session", "S", "Begin or end the campaign's game session", evening.toggle_session, (PREPARING, ENDED)),
     Action("zoom", "z", "One pane at a time", lambda desk: desk.screen.zoom()),
     Action("command", ":", "Type a line of the script language", lambda desk: desk.ask(CommandLine(desk))),
     Action("help", "?", "Keys and commands", _help),

@@ -1,6 +1,6 @@
 """Questions about combatants that every game asks."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from rules.core.names import listed
@@ -9,6 +9,7 @@ from rules.core.roster import standing_sides
 from rules.core.words import quote
 from tracker.ui.desk import Desk
 from tracker.ui.kit.prompt import Ask, Choice, Keys, Menu, Pointed, cycled
+from tracker.ui.kit.textbox import TextBox
 
 # For those past the ninth card. None of these is an action's key.
 _SPARE_KEYS = "ABCDGIJKLOQTVWXYZ"
@@ -24,13 +25,17 @@ def name_choices(desk: Desk, names: Iterable[str], run: Callable[[str], object])
 class PickWho(Menu):
     """A name by its key, by a click on its card, or by the arrows and Enter."""
 
-    def __init__(self, desk: Desk, title: str, names: Iterable[str], run: Callable[[str], object]) -> None:
-        self.desk, self.names, self.run = desk, list(names), run
+    def __init__(
+        self, desk: Desk, title: str, names: Iterable[str], run: Callable[[str], object], default: str = ""
+    ) -> None:
+        self.desk, self.names, self.run, self.default = desk, list(names), run, default
         if not self.names:
             raise Refusal(f"{title}: there is nobody to choose.")
         super().__init__(title, [*name_choices(desk, self.names, run), Choice("enter", self._default(), self._enter)])
 
     def _default(self) -> str:
+        if self.default:
+            return self.default
         return self.desk.selected if self.desk.selected in self.names else self.names[0]
 
     def _enter(self) -> None:
@@ -39,6 +44,7 @@ class PickWho(Menu):
     def press(self, key: str) -> bool:
         if key in ("up", "down") and self.desk.prompt is self:
             self.desk.select(cycled(self.names, self._default(), 1 if key == "down" else -1))
+            self.default = ""
             self.choices = [*self.choices[:-1], self.choices[-1]._replace(label=self._default())]
             return True
         return super().press(key)
@@ -49,13 +55,13 @@ class PickWho(Menu):
             self.run(at)
 
 
-def pick_who(desk: Desk, title: str, names: Iterable[str], run: Callable[[str], object]) -> None:
+def pick_who(desk: Desk, title: str, names: Iterable[str], run: Callable[[str], object], default: str = "") -> None:
     """Nothing is asked if there is only one."""
     found = list(names)
     if len(found) == 1:
         run(found[0])
     else:
-        desk.ask(PickWho(desk, title, found, run))
+        desk.ask(PickWho(desk, title, found, run, default))
 
 
 def turn_picker(desk: Desk, title: str, names: Iterable[str]) -> Menu:
@@ -72,6 +78,13 @@ class AskAboutChosen(Ask):
         super().__init__("", hint, answer)
         self.desk, self._title = desk, title
         self._name_them()
+
+    def filled(self, who: Sequence[str], text: str) -> "AskAboutChosen":
+        self.desk.select(who[0])
+        self.desk.marked = tuple(who) if len(who) > 1 else ()
+        self.box = TextBox(text, replace=True)
+        self._name_them()
+        return self
 
     def point(self, at: Pointed) -> None:
         self._name_them()

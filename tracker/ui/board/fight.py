@@ -8,7 +8,7 @@ from pathlib import Path
 
 from textual.message import Message
 
-from rules.core.names import did_you_mean
+from rules.core.names import closest, did_you_mean
 from rules.core.refusal import Refusal
 from tracker.fight import branches
 from tracker.outside import StoreShelf
@@ -20,9 +20,10 @@ from tracker.ui.board.base import Board
 from tracker.ui.desk import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Desk
 from tracker.ui.kit.lines import Line, Span, wrap
 from tracker.ui.kit.pane import Drawn
-from tracker.ui.kit.prompt import Menu, Prompt, Reader, key_table
+from tracker.ui.kit.prompt import Menu, Prompt, Reader, key_table, rebound
 from tracker.ui.kit.screens import key_bar
 from tracker.ui.look import Look, look_of
+from tracker.ui.settings import Config
 
 Guide = Callable[[Desk], Line]
 
@@ -40,15 +41,15 @@ class FightScreen(Board):
     class SaveChanged(Message):
         pass
 
-    def __init__(self, store: Store, save: Save, keys: dict[str, str], guide: Guide | None = None) -> None:
+    def __init__(self, store: Store, save: Save, config: Config, guide: Guide | None = None) -> None:
         save.encounter.shelf = StoreShelf(store, save.encounter.game)
         self.desk: Desk = Desk(save.encounter, self)
         super().__init__(self.desk)
         self.autosave = Autosave(store, save, self._save_changed)
         self._resting: tuple[object, Prompt] | None = None
-        self._forcible = ""
+        self._forcible, self._menu_keys = "", config.menus
         try:
-            self.actions = action_table(look_of(self.desk.game), keys)
+            self.actions = action_table(look_of(self.desk.game), config.keys)
         except Refusal as refusal:
             self.actions = action_table(look_of(self.desk.game), {})
             self.refused(refusal)
@@ -68,6 +69,8 @@ class FightScreen(Board):
         self.call_later(self.repaint)
 
     def corner(self) -> Line:
+        if self.desk.amending:
+            return [Span(f"as it was before step {self.desk.encounter.step + 1}", "effect")]
         if self.autosave.problem:
             return [Span(f" NOT SAVING: {self.autosave.problem} ", "alarm")]
         return [
@@ -89,6 +92,10 @@ class FightScreen(Board):
             return f"The last steps could not be saved: {self.autosave.problem}."
         return f"The fight could not be saved in its place, and is in {path}."
 
+    def settle(self) -> None:
+        """Wait until the party has what this fight has left it."""
+        self.autosave.settle()
+
     def require_ours(self) -> None:
         if self.autosave.save.taken_over:
             raise Refusal(f"This fight was taken over in another terminal. {self.desk.key('leave')} leaves it.")
@@ -100,10 +107,21 @@ class FightScreen(Board):
         desk.drop_closed_prompt()
         if desk.prompt:
             return desk.prompt
-        moment = desk.moment, desk.dismissed, desk.selected
+        moment = desk.moment, desk.put_away, desk.selected
         if not self._resting or self._resting[0] != moment or self._resting[1].closed:
-            self._resting = moment, actions.before_the_start(desk) or look_of(desk.game).resting(desk)
+            resting = actions.before_the_start(desk) or look_of(desk.game).resting(desk)
+            self._resting = moment, self.with_own_keys(resting)
         return self._resting[1]
+
+    def with_own_keys(self, prompt: Prompt) -> Prompt:
+        if isinstance(prompt, Menu) and self._menu_keys:
+            prompt.choices = rebound(prompt.choices, self._menu_keys)
+            labels = [choice.label.lower() for choice in prompt.choices]
+            for written in self._menu_keys.keys() - set(labels):
+                near = closest(written, labels, 0.85)
+                if near and near not in self._menu_keys:
+                    self.say(f'config.toml has a menu key for "{written}". Did you mean {near}?')
+        return prompt
 
     def repaint(self) -> None:
         self.desk.drop_closed_prompt()
@@ -111,7 +129,7 @@ class FightScreen(Board):
 
     def strip_lines(self, width: int, height: int) -> list[Line]:
         lines = self.with_message(self.prompt.lines, width, height)
-        self.strip.title = self.prompt.title
+        self.strip.title = f"Correcting: {self.prompt.title}" if self.desk.amending else self.prompt.title
         return lines
 
     def key_line(self, width: int) -> Line:
@@ -150,7 +168,7 @@ class FightScreen(Board):
         elif action := next((action for action in self.actions.values() if action.key == key), None):
             action.run(desk)
         elif key == "escape":
-            desk.marked, desk.dismissed = (), desk.encounter.head
+            desk.marked, desk.put_away = (), desk.put_away | set(prompt.topics)
         else:
             self.look_around(key)
 

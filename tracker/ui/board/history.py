@@ -1,10 +1,12 @@
 """The list of steps, from which one is amended, and steps that were played over are got back."""
 
+from contextlib import suppress
 from functools import partial
 
 from rules.core.facts import Rolled
 from rules.core.refusal import Refusal
 from tracker.fight import branches
+from tracker.fight.language.parser import first_word
 from tracker.ui.board.log import fact_lines
 from tracker.ui.desk import Desk
 from tracker.ui.kit.lines import Line, Span, cell, paragraph
@@ -51,39 +53,79 @@ class History(Prompt):
     def hints(self) -> Keys:
         return [
             ("enter", "correct"),
+            ("←→", "roll"),
+            ("e", "as text"),
             ("x", "strike"),
-            ("f", "fork from here"),
-            ("b", "steps played over"),
-            ("↑↓", "step"),
+            ("f", "fork"),
+            ("b", "played over"),
         ]
 
-    def _propose(self, line: str | None) -> None:
-        number = self.cursor.at + 1
+    def _propose(self, number: int, line: str | None) -> None:
         amendment = branches.amend(self.encounter, number, line)
 
         def make() -> None:
             self.desk.screen.require_ours()
             amendment.make()
+            self.desk.select_actor()
             self.close()
 
         title = f"Step {number}: {line}" if line else f"Strike step {number}"
         self.desk.show(Reader(title, partial(_preview, amendment), [Choice("enter", "amend", make)]))
+
+    def _reopen(self) -> bool:
+        """The step's own strip, over the fight as it was then. False if it has none."""
+        desk, number = self.desk, self.cursor.at + 1
+        word, rest = first_word(self.encounter.step_at(number).line)
+        was_forced = word == "force"
+
+        def propose(line: str) -> None:
+            refusal = self.encounter.why_not(line)
+            self._propose(number, f"force {line}" if was_forced and refusal and refusal.forcible else line)
+
+        if number == 1:
+            return False
+        self.encounter.seek(number - 1)
+        desk.amending = propose
+        with suppress(Refusal):
+            command = self.encounter.parse(rest if was_forced else f"{word} {rest}")
+            if look_of(desk.game).reopen(desk, command):
+                self.close()
+                return True
+        desk.drop_closed_prompt()
+        return False
+
+    def _to_a_roll(self, by: int) -> None:
+        steps = range(self.cursor.at + 1 + by, 0 if by < 0 else len(self.encounter.path) + 1, by)
+        for number in steps:
+            if any(isinstance(fact, Rolled) and fact.kind == "check" for fact in self.encounter.step_at(number).facts):
+                self.cursor.at = number - 1
+                return
 
     def _correct(self) -> None:
         step = self.encounter.step_at(self.cursor.at + 1)
         rolled = next((event for event in step.events if isinstance(event, Rolled) and not event.typed), None)
         shown = f" They showed ={rolled.result.replace(' ', '').replace('-', '') or '-'}." if rolled else ""
         hint = f"Its dice are kept, unless the line ends in a result.{shown} {look_of(self.desk.game).amend_hint}"
-        ask = Ask(f"Correct step {self.cursor.at + 1}", hint, lambda text: self._propose(text or " "), step.line)
+        ask = Ask(
+            f"Correct step {self.cursor.at + 1}",
+            hint,
+            lambda text: self._propose(self.cursor.at + 1, text or " "),
+            step.line,
+        )
         ask.box.replace = False
         self.desk.show(ask, "small")
 
     def press(self, key: str) -> bool:
         match key:
             case "enter":
+                if not self._reopen():
+                    self._correct()
+            case "e":
                 self._correct()
+            case "left" | "right":
+                self._to_a_roll(-1 if key == "left" else 1)
             case "x":
-                self._propose(None)
+                self._propose(self.cursor.at + 1, None)
             case "f":
                 self.desk.shell.play_new(branches.fork(self.encounter, self.cursor.at + 1))
             case "b":

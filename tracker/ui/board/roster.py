@@ -13,7 +13,7 @@ from tracker.ui.desk import Desk
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.prompt import Ask, Choice, Menu, Reader
 from tracker.ui.look import look_of
-from tracker.ui.pages.editor import editor_fields, options, read_pasted
+from tracker.ui.pages.editor import Doubts, editor_fields, explain, keep_drafts, options, read_pasted
 from tracker.ui.pages.library import Picker
 
 _HIDING = {"in sight": "", "hidden": " hide=yes", "waiting": " hide=waiting"}
@@ -32,9 +32,7 @@ def _hiding(values: dict[str, str]) -> str:
     return _HIDING.get(values.pop("hide"), "")
 
 
-def _new(
-    desk: Desk, combatant: Fighter, done: Callable[[], object], doubts: list[tuple[str, str]] | None = None
-) -> None:
+def _new(desk: Desk, combatant: Fighter, done: Callable[[], object], doubts: Doubts | None = None) -> Form:
     def submit(values: dict[str, str]) -> None:
         values = desk.game.sheet(combatant) | values
         kind = pick(values.pop("kind"), look_of(desk.game).kinds, "kind")
@@ -44,8 +42,12 @@ def _new(
 
     fields = editor_fields(desk.game, combatant, doubts=doubts)
     hiding = Field("hide", "Arrives", "in sight", _HIDING_HINT, choices=list(_HIDING))
-    fields.insert(next(at for at, field in enumerate(fields) if field.wide and at), hiding)
-    desk.show(Form("New combatant", fields, submit, skip_name=True))
+    fields.insert(1 + max(at for at, field in enumerate(fields) if not field.wide), hiding)
+    form = Form("New combatant", fields, submit)
+    explain(form, desk.game, desk.state, combatant)
+    keep_drafts(form, desk.shell, desk.game)
+    desk.show(form)
+    return form
 
 
 def _from_library(desk: Desk, entry: Entry, done: Callable[[], object]) -> None:
@@ -66,8 +68,10 @@ def _from_library(desk: Desk, entry: Entry, done: Callable[[], object]) -> None:
 
 
 def add(desk: Desk) -> None:
-    def new(kind: str, name: str) -> None:
-        _new(desk, desk.game.created(unused(name or kind.title(), desk.state.combatants), {"kind": kind}), picker.close)
+    def new(kind: str, name: str) -> Form:
+        return _new(
+            desk, desk.game.created(unused(name or kind.title(), desk.state.combatants), {"kind": kind}), picker.close
+        )
 
     picker: Picker = Picker(
         desk.shell,
@@ -115,6 +119,7 @@ def edit(desk: Desk, name: str = "", focus: str = "") -> None:
 
     form = Form(f"Edit {name}", fields, submit, focus, skip_name=True)
     before = form.values()
+    explain(form, desk.game, desk.state, desk.state.combatants[name])
     desk.show(form)
 
 
@@ -135,6 +140,15 @@ def _note(desk: Desk, on: tuple[str, ...]) -> None:
     desk.ask(Ask(title, "Only you see it.", lambda text: desk.do(f"note {quote(text)}{about}")))
 
 
+def _alias(desk: Desk) -> None:
+    who = desk.state.combatants[desk.who]
+
+    def answer(text: str) -> None:
+        desk.do(f"alias {quote(who.name)} {quote(text) if text else ''}")
+
+    desk.ask(Ask(f"The players know {who.name} as", "Leave it empty, and they learn the real name.", answer, who.alias))
+
+
 def _to_library(desk: Desk) -> None:
     entry = desk.shell.store.library.add(desk.game.key, desk.game.carried(desk.state.combatants[desk.who]))
     desk.say(f"{entry.name} is in the library.", "good")
@@ -151,6 +165,7 @@ def more(desk: Desk) -> None:
         Choice("l", "note in log", partial(_note, desk, ())),
         line_choice(desk, "x", "remove", f"remove {who}"),
         line_choice(desk, "t", "take a turn now", f"turn {quote(desk.who)}"),
+        Choice("a", "name for the players", partial(_alias, desk)),
         Choice("s", "save to library", partial(_to_library, desk)),
     ]
     desk.ask(Menu(listed(desk.chosen, "and"), choices))

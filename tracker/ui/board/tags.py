@@ -21,6 +21,8 @@ def standing_tags(who: Fighter) -> list[Line]:
     tags = []
     if who.state != "up" and not who.veiled:
         tags.append([Span(who.state.upper(), "bold bad")])
+    if who.alias:
+        tags.append([Span(f"“{who.alias}”", "warn")])
     if who.hidden:
         tags.append([Span("waiting" if who.waiting else "hidden", "warn")])
     return tags

@@ -1,27 +1,28 @@
 """Genesys on screen."""
 
 from rules.genesys.model.kinds import KINDS
-from rules.genesys.model.state import Combatant, State
-from tracker.ui.board.asking import AskAboutChosen
+from rules.genesys.model.state import CHARACTERISTICS, Combatant, State
+from tracker.ui.board.asking import AskAboutChosen as AskAboutChosen
 from tracker.ui.desk import ENDED, IN_A_TURN, PREPARING, RUNNING
-from tracker.ui.genesys import attacking, cards, checking, menus, resting, spending
+from tracker.ui.genesys import (
+    amounts,
+    attacking,
+    cards,
+    checking,
+    grouping,
+    menus,
+    reopening,
+    resting,
+    sheet,
+    spending,
+    starting,
+)
 from tracker.ui.genesys.panes import CritsPane, OrderPane
-from tracker.ui.genesys.starting import InitiativePrompt
+from tracker.ui.genesys.starting import InitiativePrompt as InitiativePrompt
 from tracker.ui.genesys.symbols import chips
-from tracker.ui.genesys.table import Action, Desk
+from tracker.ui.genesys.table import Action
+from tracker.ui.genesys.table import Desk as Desk
 from tracker.ui.look import Look
-
-
-def _damage(desk: Desk) -> None:
-    desk.ask(AskAboutChosen(desk, "Damage to", "Soak is taken off. Add the word strain for strain damage.", "damage"))
-
-
-def _wounds(desk: Desk) -> None:
-    desk.ask(AskAboutChosen(desk, "Wounds of", "3 adds three, with no soak; -3 heals three.", "wounds", signed=True))
-
-
-def _strain(desk: Desk) -> None:
-    desk.ask(AskAboutChosen(desk, "Strain of", "2 adds two; -2 heals two.", "strain", signed=True))
 
 
 def _pasted(text: str) -> tuple[Combatant, list[tuple[str, str]]]:
@@ -35,13 +36,14 @@ ACTIONS = (
     Action("attack", "a", "Attack the selected card, or the last target", attacking.begin, (IN_A_TURN,)),
     Action("maneuver", "m", "Aim, move, take cover, guard, use an ability...", menus.maneuvers, (IN_A_TURN,)),
     Action("check", "c", "A skill check by the selected combatant", checking.begin, (RUNNING,)),
-    Action("damage", "d", "Damage through soak", _damage, (RUNNING,)),
-    Action("start", "i", "Initiative, and the start of the fight", lambda d: d.show(InitiativePrompt(d)), (PREPARING,)),
+    Action("damage", "d", "Damage through soak", lambda d: d.ask(amounts.damage(d)), (RUNNING,)),
+    Action("start", "i", "Initiative, and the start of the fight", starting.begin, (PREPARING,)),
+    Action("group", "G", "A check for the whole party, or for those who are marked", grouping.begin),
     Action("crit", "x", "Roll a critical that is owed, or a new one", menus.critical),
     Action("condition", "o", "Put a condition on, or take one off", menus.conditions),
     Action("heal", "h", "Painkillers, Medicine, injuries, recovery", menus.healing, (ENDED,)),
-    Action("wounds", "w", "Add or heal wounds", _wounds),
-    Action("strain", "s", "Add or heal strain", _strain),
+    Action("wounds", "w", "Add or heal wounds", lambda d: d.ask(amounts.adjust(d, "wounds"))),
+    Action("strain", "s", "Add or heal strain", lambda d: d.ask(amounts.adjust(d, "strain"))),
     Action("range", "r", "Set a range from the selected combatant", menus.ranges),
     Action("gear", "g", "Weapons, item damage, split a group, second slot", menus.weapons),
     Action("story", "*", "Story points", menus.story),
@@ -59,8 +61,12 @@ LOOK: Look[State, Combatant] = Look(
     stat_block=cards.stat_block,
     dice=chips,
     kinds=tuple(KINDS),
-    fields=cards.fields,
+    fields=sheet.fields,
+    row_of_numbers=CHARACTERISTICS,
+    remarks=sheet.remarks_on,
+    reopen=reopening.reopen,
     house_hints={
+        "initiative": "slots: a side fills its slots as it likes. fixed: each slot is its roller's.",
         "engaged_ranged": "sheet: shooting while engaged is two harder. book: one harder with a light weapon.",
         "guarded_vs_ranged": "true or false: whether a guarded stance also hinders ranged attacks.",
         "defense_cap": "The most setback that defense can add.",

@@ -19,6 +19,7 @@ from rules.genesys.model.distances import ENGAGED
 from rules.genesys.model.state import BANDS, Combatant, State, Weapon
 from rules.genesys.turn import maneuvers, ranges, story
 from tracker.ui.board.asking import targets_for
+from tracker.ui.genesys.results import RESULT_KEYS
 from tracker.ui.genesys.rolling import DICE_KEYS, RollPrompt, figures
 from tracker.ui.genesys.table import Desk
 from tracker.ui.kit.lines import Line, Span, joined, key_hint, percent
@@ -26,13 +27,30 @@ from tracker.ui.kit.prompt import Ask, Keys, Pointed, cycled
 
 
 class AttackPrompt(RollPrompt):
-    def __init__(self, desk: Desk, target: str) -> None:
+    def __init__(self, desk: Desk, target: str, who: str = "") -> None:
         super().__init__(desk)
-        self.who = desk.actor
+        self.who = who or desk.actor
+        self.damage: int | None = None
         self.others: list[str] = []
         self.autofire = self.stun = False
         self.chosen = self.second = ""
         self.aim_at(target)
+
+    @classmethod
+    def of(cls, desk: Desk, attack: Attack) -> "AttackPrompt":
+        prompt = cls(desk, attack.target, attack.who)
+        prompt.chosen, prompt.second, *_ = (*attack.weapons, "", "")
+        prompt.others, prompt.autofire, prompt.stun = list(attack.others), attack.autofire, attack.stun
+        prompt.dodge, prompt.band, prompt.damage = attack.dodge, attack.band, attack.damage
+        prompt.fill(attack.extras)
+        return prompt
+
+    def close(self) -> None:
+        super().close()
+        self.desk.select_actor()
+
+    def takes_card(self, name: str) -> bool:
+        return name != self.who and self.desk.state.combatants[name].present
 
     def aim_at(self, target: str) -> None:
         self.target, self.dodge = target, 0
@@ -92,6 +110,10 @@ class AttackPrompt(RollPrompt):
             words.append("engage")
         elif self.band not in (None, self.known_band):
             words.append(f"range={BANDS[self.wanted_band]}")
+        if self.who != self.desk.state.active:
+            words.append(f"by={quote(self.who)}")
+        if self.damage is not None:
+            words.append(f"damage={self.damage}")
         if self.dodge:
             words.append(f"dodge={self.dodge}")
         return " ".join(words)
@@ -124,10 +146,10 @@ class AttackPrompt(RollPrompt):
         offered = []
         if now.maneuvers:
             price = counted(now.maneuvers, "maneuver") + (f", {now.strain} strain" if now.strain else "")
-            offered.append([Span(f"engages first: {price}", "warn")])
+            offered.append([Span(f"engages: {price}", "warn")])
         if self.most_dodge > self.dodge:
             offered.append(key_hint("v", f"{self.target} may dodge"))
-        if not self.typed:
+        if not self.typed.text and not self.desk.amending:
             offered += self._what_if(command, now)
         return joined(offered)
 
@@ -183,6 +205,8 @@ class AttackPrompt(RollPrompt):
 
     def press(self, key: str) -> bool:
         names = [weapon.name for weapon in arsenal(self.attacker)]
+        if key not in (*RESULT_KEYS, "backspace"):
+            self.take_card()
         match key:
             case "enter" if self.weapon.damage is None:
                 self._numbers(self.weapon.name)
@@ -193,8 +217,9 @@ class AttackPrompt(RollPrompt):
             case "w":
                 self.chosen = cycled(names, self.weapon.name)
                 self.autofire = self.stun = False
+                self.second = "" if self.second == self.chosen else self.second
             case "W":
-                self.second = cycled([*names, ""], self.second)
+                self.second = cycled([*(name for name in names if name != self.weapon.name), ""], self.second)
             case "x":
                 self.autofire = not self.autofire
             case "+" if self.autofire:
@@ -203,7 +228,7 @@ class AttackPrompt(RollPrompt):
                 self.stun = not self.stun
             case "v":
                 self.dodge = (self.dodge + 1) % (self.most_dodge + 1)
-            case "m":
+            case "m" if not self.desk.amending:
                 self.chosen = self.weapon.name
                 self.desk.do("aim")
             case _:

@@ -7,10 +7,9 @@ from rules.genesys.model.distances import band, engaged_with
 from rules.genesys.model.effects import time_left
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.state import BANDS, CHARACTERISTICS, WEAR, Combatant, State, Weapon
-from rules.genesys.sheets import editing, notation
+from rules.genesys.sheets import notation, remarks
 from tracker.ui.board.tags import health_tag, name_tag, standing_tags
 from tracker.ui.genesys.table import View
-from tracker.ui.kit.form import Field
 from tracker.ui.kit.lines import Line, Span, bar, fit, flow, joined, paragraph, spread, wrap
 
 # Where a wide card has room for weapons beside its tracks.
@@ -107,7 +106,7 @@ def _kind(setting: Setting, who: Combatant) -> str:
     if who.veiled:
         return ""
     badges = [f"{row.badge} {feature.rank}" for feature, row in moments.running(setting, who) if row.badge]
-    return ", ".join([who.traits.label, *badges])
+    return ", ".join([who.companion or who.traits.label, *badges])
 
 
 def card(view: View, who: Combatant, width: int, height: int) -> list[Line]:
@@ -161,6 +160,8 @@ def stat_block(state: State, who: Combatant, width: int) -> list[Line]:
     lines = [fit([Span(who.name, "bold"), Span(f" {who.traits.label}", "muted")], width)]
     for pairs in (traits, derived):
         lines += flow(([Span(f"{label} ", "muted"), Span(value, "bold")] for label, value in pairs), width)
+    for value, sum_ in remarks.sums(state.setting, who).items():
+        lines += wrap([Span(f"{value.title()}: {sum_}", "muted")], width, 2)
     lines += _listing("Skills", (skills,), width)
     for weapon in who.weapons:
         lines += wrap(
@@ -178,57 +179,3 @@ def stat_block(state: State, who: Combatant, width: int) -> list[Line]:
     for text, ink in ((who.notes, "italic effect"), (who.description, "muted")):
         lines += paragraph(text, width, ink) if text else []
     return lines
-
-
-_HINTS = {
-    "wounds": "The threshold; for a minion group, one member's.",
-    "soak": "Brawn, if left empty.",
-    "defense": "Melee/ranged, as in 1/0.",
-    "count": "How many members a minion group has.",
-    "skills": "Ranged 2, Cool 1. A skill of your own names its characteristic: Sailing/cunning 2.",
-    "weapons": "Sword (Melee; Damage +3; Critical 2; Range Engaged; Defensive 1). A bare name will do.",
-    "talents": "Adversary 1, Parry 2. Put | between them if they have descriptions.",
-}
-_LABELS = {
-    "wounds": "Wound limit",
-    "strain": "Strain limit",
-    "count": "Group size",
-    "wounds_now": "Wounds",
-    "strain_now": "Strain",
-}
-
-
-def fields(who: Combatant, current: bool) -> list[Field]:
-    values = editing.sheet(who) | {"wounds_now": str(who.wounds), "strain_now": str(who.strain), "state": who.state}
-    if not current and not (who.skills or who.weapons):
-        # On a blank sheet these two follow from Brawn and the kind, unless they are filled in.
-        values |= {"soak": ""} if who.soak == who.brawn else {}
-        values |= {"side": ""} if (who.side == "pc") == who.traits.is_player else {}
-    short = [
-        *(editing.CURRENT if current else ()),
-        *CHARACTERISTICS,
-        "wounds",
-        "strain",
-        "soak",
-        "defense",
-        "count",
-        "silhouette",
-        "kind",
-        "side",
-    ]
-    rows = [(key, values[key]) for key in (*short, "skills")]
-    rows += [
-        ("weapons", text) for text in (*map(notation.write_weapon, who.weapons), "", *([""] if not who.weapons else []))
-    ]
-    rows += [(key, values[key]) for key in ("talents", "abilities", "gear", "notes", "description")]
-    return [
-        Field(
-            key,
-            _LABELS.get(key, key.title().replace("Weapons", "Weapon")),
-            text,
-            _HINTS.get(key, ""),
-            key not in short,
-            editing.CHOICES.get(key, ()),
-        )
-        for key, text in rows
-    ]

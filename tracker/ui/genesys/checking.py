@@ -7,7 +7,8 @@ from rules.core.names import folded
 from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.genesys.dice.pools import Part
-from rules.genesys.turn.building import skill_part
+from rules.genesys.turn.building import difficulty_part, skill_part
+from rules.genesys.turn.checks import Check
 from tracker.ui.board.asking import pick_who
 from tracker.ui.genesys.rolling import DICE_KEYS, RollPrompt
 from tracker.ui.genesys.symbols import chips
@@ -70,6 +71,16 @@ class CheckPrompt(RollPrompt):
         self.who, self.skill = who, skill
         self.difficulty, self.against, self.free = 2, ("", ""), False
 
+    @classmethod
+    def of(cls, desk: Desk, check: Check) -> "CheckPrompt":
+        prompt = cls(desk, check.who, check.skill)
+        prompt.difficulty, prompt.against, prompt.free = check.difficulty, (check.opponent, check.opposing), check.free
+        prompt.fill(check.extras)
+        return prompt
+
+    def takes_card(self, name: str) -> bool:
+        return True
+
     def head(self) -> str:
         against = "vs " + " ".join(map(quote, self.against)) if self.against[0] else self.difficulty
         free = " free" if self.free else ""
@@ -79,14 +90,18 @@ class CheckPrompt(RollPrompt):
         against = (
             "against {}'s {}".format(*self.against)
             if self.against[0]
-            else self.desk.state.setting.sheet.difficulties[self.difficulty]
+            else difficulty_part(self.desk.state.setting, self.difficulty).source
         )
         cost = "the action" if self.who == self.desk.state.active and not self.free else "no action"
         self.title = f"{self.who}: {self.skill} · {against} · {cost}"
         return super().preview()
 
     def hints(self) -> Keys:
-        return [("←→", "difficulty"), ("v", "opposed"), ("i", "not an action"), *DICE_KEYS]
+        return [("←→", "difficulty"), ("v", "opposed"), ("i", "not an action"), ("c", "skill"), *DICE_KEYS]
+
+    def _use_skill(self, skill: str) -> None:
+        self.skill = skill
+        self.desk.ask(self)
 
     def _oppose(self, opponent: str, skill: str) -> None:
         self.against = opponent, skill
@@ -102,6 +117,8 @@ class CheckPrompt(RollPrompt):
                 ),
             )
             self.against = "", ""
+        elif key == "c":
+            desk.ask(PickSkill(desk, self.who, self._use_skill))
         elif key == "i":
             self.free = not self.free
         elif key == "v":

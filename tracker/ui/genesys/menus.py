@@ -4,13 +4,14 @@ from functools import partial
 
 from rules.core.names import listed
 from rules.core.words import quote
-from rules.genesys.combat import injuries
+from rules.genesys.combat import injuries, recovery, targeting
 from rules.genesys.model import items
-from rules.genesys.model.state import BANDS, Combatant, Weapon
+from rules.genesys.model.state import BANDS, LIMBS, Combatant, Weapon
 from rules.genesys.sheets import notation
 from rules.genesys.turn import economy
 from rules.genesys.turn.verbs import ENDINGS, SCOPES
 from tracker.ui.board.asking import line_choice, pick_who
+from tracker.ui.board.log import happened
 from tracker.ui.genesys.panes import PRICES
 from tracker.ui.genesys.rolling import D100, PlainCheck, Treatment
 from tracker.ui.genesys.table import Desk
@@ -42,12 +43,14 @@ def maneuvers(desk: Desk, for_the_action: bool = False) -> None:
         return line_choice(desk, key, label, line + tail)
 
     def toward(key: str, label: str, line: str, allies: bool | None) -> Choice:
-        title = f"{who.name}: {label}"
-        return Choice(
-            key,
-            label,
-            lambda: pick_who(desk, title, _others(desk, who, allies), lambda n: desk.do(f"{line} {quote(n)}{tail}")),
-        )
+        def ask() -> None:
+            names = _others(desk, who, allies)
+            default = (
+                "" if desk.selected in names else targeting.usual_mark(desk.state, who, names, line == "move closer")
+            )
+            pick_who(desk, f"{who.name}: {label}", names, lambda name: desk.do(f"{line} {quote(name)}{tail}"), default)
+
+        return Choice(key, label, ask)
 
     def asked(key: str, label: str, hint: str, line: str) -> Choice:
         return Choice(
@@ -85,15 +88,31 @@ def maneuvers(desk: Desk, for_the_action: bool = False) -> None:
     desk.ask(Menu(f"{who.name}: maneuver · {PRICES.get(price, 'none left')}", choices))
 
 
+def critical_prompt(desk: Desk, who: Combatant, typed: str = "") -> D100:
+    modifier = injuries.next_modifier(desk.state, who) + sum(who.owed[:1])
+    prompt = D100(desk, f"A critical on {who.name} · {modifier:+d}", lambda _: f"crit {quote(who.name)}")
+    prompt.typed = typed
+    return prompt
+
+
 def critical(desk: Desk) -> None:
-    """A roll that is owed comes first."""
+    """A roll that is owed comes first, and before that a limb that was put off."""
+    if maimed := injuries.waiting_for_a_limb(desk.state):
+        desk.ask(limb_menu(desk, maimed))
+        return
     owed = [c for c in desk.state.combatants.values() if c.owed]
     who = _who(desk) if _who(desk).owed or not owed else owed[0]
-    modifier = injuries.next_modifier(desk.state, who) + sum(who.owed[:1])
     if who.traits.is_group:
         desk.do(f"crit {quote(who.name)}")
     else:
-        desk.ask(D100(desk, f"A critical on {who.name} · {modifier:+d}", lambda _: f"crit {quote(who.name)}"))
+        desk.ask(critical_prompt(desk, who))
+
+
+def limb_menu(desk: Desk, who: Combatant) -> Menu:
+    limbs = [line_choice(desk, str(n), limb, f"limb {quote(who.name)} {limb}") for n, limb in enumerate(LIMBS, 1)]
+    menu = Menu(f"Which of {who.name}'s limbs?", limbs, [happened(desk)])
+    menu.topics = (f"d100 {who.name}",)
+    return menu
 
 
 def _own_condition(desk: Desk) -> None:
@@ -136,8 +155,10 @@ def _treat(desk: Desk, title: str, line: str) -> None:
     def by(name: str) -> None:
         desk.ask(Treatment(desk, f"{name}: {title}", f"{line} by={quote(name)}"))
 
-    side = [c.name for c in desk.state.combatants.values() if c.fighting and c.side == _who(desk).side]
-    pick_who(desk, "Who makes the Medicine check?", [desk.state.active] if desk.state.active else side, by)
+    medics = recovery.medics(desk.state, _who(desk))
+    if medics[:1] == [desk.state.active] and desk.state.active != desk.who:
+        medics = medics[:1]
+    pick_who(desk, "Who makes the Medicine check?", medics, by, default="".join(medics[:1]))
 
 
 def _heal_injury(desk: Desk, who: Combatant, number: int) -> None:

@@ -39,10 +39,11 @@ class OrderPane(Pane):
     def _slot(self, at: int, width: int) -> Line:
         state = self.view.state
         slot, taker, now = state.slots[at], state.taker(at), at == state.slot and state.running
+        owner = slot.roller if state.house.initiative == "fixed" else ""
         sign = Span("▶ ", "key") if now else Span("✓ " if taker else "  ", "good")
         side = Span(f"{slot.side.upper():4}", ("party" if slot.side == "pc" else "foe") + (" bold" if now else ""))
         rolled = [] if self.view.for_players else [Span(f" {slot.success}.{slot.advantage}", "faint")]
-        return spread([sign, side, Span(taker or "·", "bold" if now else "muted")], rolled, width)
+        return spread([sign, side, Span(taker or owner or "·", "bold" if now else "muted")], rolled, width)
 
     def _foot(self, width: int) -> list[Line]:
         state = self.view.state

@@ -2,11 +2,10 @@
 
 from functools import partial
 
-from rules.core.words import quote
-from rules.genesys.combat import offers, recovery
+from rules.genesys.combat import injuries, offers, recovery
 from rules.genesys.dice.faces import Result
 from rules.genesys.model.effects import time_left
-from rules.genesys.model.state import LIMBS, Combatant, State
+from rules.genesys.model.state import Combatant, State
 from rules.genesys.turn import order
 from tracker.ui.board.actions import after_the_end
 from tracker.ui.board.asking import line_choice, turn_picker, verdict
@@ -68,20 +67,14 @@ def _guided(desk: Desk) -> list[Choice]:
 
 def resting(desk: Desk) -> Prompt:
     state = desk.state
-    wanted = desk.dismissed != desk.encounter.head
-    maimed = next(
-        (who for who in state.combatants.values() if any(injury.limb == "ask" for injury in who.injuries)), None
-    )
-    if maimed and wanted:
-        limbs = [
-            line_choice(desk, str(n), limb, f"limb {quote(maimed.name)} {limb}") for n, limb in enumerate(LIMBS, 1)
-        ]
-        return Menu(f"Which of {maimed.name}'s limbs?", limbs, [happened(desk)])
+    maimed = injuries.waiting_for_a_limb(state)
+    if maimed and f"d100 {maimed.name}" not in desk.put_away:
+        return menus.limb_menu(desk, maimed)
     if state.outcome:
         tired = [c.name for c in state.combatants.values() if c.side == "pc" and recovery.is_tired(c)]
         calm = [Choice("c", f"{name} recovers strain", partial(menus.recover, desk, name)) for name in tired[:1]]
         return after_the_end(desk, _owed(desk) + calm)
-    if wanted and (pending := spending.pending(desk)):
+    if pending := [roll for roll in spending.pending(desk) if spending.topic(roll) not in desk.put_away]:
         return spending.menu(desk, pending[0], _owed(desk))
     if state.active:
         return _Turn(desk, state.combatants[state.active], _owed(desk) + _guided(desk) + verdict(desk))

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from rules.core.refusal import Refusal
 from rules.genesys.dice import faces
-from rules.genesys.dice.notation import read_symbols
 from rules.genesys.dice.odds import odds
 from rules.genesys.dice.pools import Part, assemble
 from rules.genesys.turn.checks import PoolCommand, prepared
+from rules.genesys.turn.rolls import Extras
+from tracker.ui.genesys.results import TypedResult, leading_card
 from tracker.ui.genesys.symbols import chips, explained
 from tracker.ui.genesys.table import Desk
 from tracker.ui.kit.lines import Line, Span, flow, joined, key_hint, paragraph, percent
@@ -22,7 +23,6 @@ _CHANGES = (
 _OPPOSITES = {
     frozenset((_CHANGES[one], _CHANGES[other])) for one, other in ("yY", "gG", "bB", "rR", "pP", "kK", "[]", "{}")
 }
-RESULT_KEYS = (*faces.SYMBOLS, *"0123456789-")
 DICE_KEYS = (
     ("ygbrpk", "add"),
     ("YGBRPK", "remove"),
@@ -41,16 +41,6 @@ def figures(*pairs: tuple[str, str]) -> list[Line]:
     return [[Span(f"{label} ", "muted"), Span(value, "bold")] for label, value in pairs]
 
 
-def typed_line(typed: str) -> Line:
-    if not typed:
-        return [*key_hint("enter", "rolls,"), Span(" or type the dice: ", "muted"), Span(" ", "reverse")]
-    try:
-        meaning = str(faces.cancel(read_symbols(typed)))
-    except Refusal:
-        meaning = "…"
-    return [Span(f"={typed}", "bold"), Span(" ", "reverse"), Span(f" {meaning}", "good")]
-
-
 class RollPrompt(Prompt):
     """All that it shows comes from reading its own line, so what is rolled is what was shown."""
 
@@ -58,7 +48,48 @@ class RollPrompt(Prompt):
         self.desk = desk
         self.changes: list[str] = []
         self.story: set[str] = set()
-        self.typed, self.secret = "", False
+        self.typed, self.secret = TypedResult(), False
+        # After = or a card, a number is a count whatever else it could be.
+        self._is_result = False
+        # While a step is corrected: the result that it was typed with, which stands until another is.
+        self.before = ""
+
+    def fill(self, extras: Extras) -> None:
+        """As an earlier line had it."""
+        self.changes, self.secret = extras.dice.split(), extras.secret
+        self.story = {"own", "foe"} if extras.story == "both" else set(extras.story.split())
+        self.before = extras.result or ""
+
+    def takes_card(self, name: str) -> bool:
+        """Whether a card's number can pick someone here, as a click on the card does."""
+        return False
+
+    def pool(self) -> str:
+        return assemble(self.preview()[0])[0]
+
+    def _card_typed(self) -> tuple[str, str]:
+        """The number at the front of what is typed, if it is a card's, and that card's name."""
+        number = (
+            leading_card(self.typed.text, self.pool())
+            if self.typed.text[:1].isdecimal() and not self._is_result
+            else ""
+        )
+        name = self.desk.card(number)
+        return (number, name) if name and self.takes_card(name) else ("", "")
+
+    def take_card(self) -> None:
+        number, name = self._card_typed()
+        if name:
+            self.typed.text, self._is_result = self.typed.text.removeprefix(number), True
+            self.point(name)
+
+    def _typed_line(self, pool: str) -> Line:
+        if name := self._card_typed()[1]:
+            return [Span(self.typed.text, "bold"), Span(" ", "reverse"), Span(f" card of {name}, or a count", "good")]
+        if self.typed.text:
+            return self.typed.line(pool)
+        rolls = f"keeps {self.before or 'the dice'}," if self.desk.amending else "rolls,"
+        return [*key_hint("enter", rolls), Span(" or type the dice: ", "muted"), Span(" ", "reverse")]
 
     def head(self) -> str:
         """The line, up to the GM's changes."""
@@ -70,8 +101,8 @@ class RollPrompt(Prompt):
             words.append(f"story={'both' if len(self.story) > 1 else min(self.story)}")
         if self.secret:
             words.append("secret")
-        if self.typed and result:
-            words.append(f"={self.typed}")
+        if result and (typed := self.typed.text or self.before):
+            words.append(f"={typed}")
         return " ".join(words)
 
     def preview(self) -> tuple[list[Part], list[Line], Line]:
@@ -89,11 +120,12 @@ class RollPrompt(Prompt):
     def lines(self, width: int, height: int) -> list[Line]:
         try:
             parts, chances, remark = self.preview()
-            whole = "".join(assemble(parts))
+            pool, automatic = assemble(parts)
+            typed, whole = self._typed_line(pool), pool + automatic
         except Refusal as refusal:
             return paragraph(refusal.why, width, "bad")
         sources = flow([[*chips(whole), Span(" =" if whole else "no dice", "muted")], *explained(parts)], width, "  ")
-        foot = [*flow(chances, width)[: max(1, height - 1 - len(sources))], joined([typed_line(self.typed), remark])]
+        foot = [*flow(chances, width)[: max(1, height - 1 - len(sources))], joined([typed, remark])]
         foot = foot[-max(1, height - min(2, len(sources))) :]
         sources = sources[: height - len(foot)]
         return [*sources, *[[]] * (height - len(foot) - len(sources)), *foot]
@@ -105,22 +137,31 @@ class RollPrompt(Prompt):
         self.desk.do(self.line())
 
     def press(self, key: str) -> bool:
-        if key in RESULT_KEYS:
-            self.typed += key
-        elif change := _CHANGES.get(key):
+        if self.typed.press(key):
+            if not self.typed.text.isdecimal():
+                self.take_card()
+            return True
+        self.take_card()
+        if change := _CHANGES.get(key):
             undone = next((old for old in self.changes if frozenset((old, change)) in _OPPOSITES), None)
-            self.changes.remove(undone) if undone else self.changes.append(change)
+            if undone:
+                self.changes.remove(undone)
+            else:
+                self.changes.append(change)
         elif key in ("o", "O"):
             self.story ^= {"own" if key == "o" else "foe"}
         elif key == "'":
             self.secret = not self.secret
         elif key == "backspace":
-            self.typed, self.changes = self.typed[:-1], self.changes if self.typed else self.changes[:-1]
+            self.changes = self.changes[:-1]
         elif key == "enter":
-            self.submit()
-            self.close()
+            if self.typed.confirmed(self.pool()):
+                self.submit()
+                self.close()
+        elif key == "=":
+            self._is_result = True
         else:
-            return key == "="
+            return key == " "
         return True
 
 

@@ -93,7 +93,7 @@ def _offered(desk: Desk, roll: Roll, pay: str = "") -> list[Choice]:
 
 def _choices(desk: Desk, roll: Roll) -> list[Choice]:
     choices = []
-    if (answer := reactions.answer(desk.state)) and answer.roll is roll:
+    if (answer := reactions.answer(desk.state)) and answer.roll == roll:
         choices.append(line_choice(desk, "P", f"{answer.hit.target} parries", "parry", f"{answer.use.strain} strain"))
     choices += _offered(desk, roll)
     if roll.left:
@@ -108,16 +108,25 @@ def pending(desk: Desk) -> list[Roll]:
     return [roll for roll in rolls.open_rolls(desk.state) if roll.left or _choices(desk, roll)]
 
 
+def topic(roll: Roll) -> str:
+    return f"check {roll.who}"
+
+
 def menu(desk: Desk, roll: Roll, first: Sequence[Choice] = ()) -> Menu:
     choices = [*first, *_choices(desk, roll)]
     waiting = pending(desk)
     if len(waiting) > 1:
         other = waiting[(waiting.index(roll) + 1) % len(waiting)]
         choices.append(Choice(desk.key("spend"), f"{other.who}'s roll", lambda: desk.ask(menu(desk, other))))
-    return Menu(f"{roll.who} has {in_words(roll.left) or 'nothing'} to spend", choices, [happened(desk)])
+    found = Menu(f"{roll.who} has {in_words(roll.left) or 'nothing'} to spend", choices, [happened(desk)])
+    found.topics = tuple(map(topic, waiting))
+    return found
 
 
 def reopen(desk: Desk) -> None:
-    desk.dismissed = 0
-    if not pending(desk):
+    waiting = pending(desk)
+    desk.put_away -= set(map(topic, waiting))
+    if waiting and not desk.state.running:
+        desk.ask(menu(desk, waiting[0]))
+    if not waiting:
         raise Refusal("There is nothing to spend. Symbols last until the roller's next roll or the end of the turn.")

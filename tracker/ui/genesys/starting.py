@@ -7,7 +7,8 @@ from rules.core.words import quote
 from rules.genesys.dice.pools import assemble
 from rules.genesys.model.state import Combatant
 from rules.genesys.turn import initiative
-from tracker.ui.genesys.rolling import RESULT_KEYS
+from tracker.ui.board import evening
+from tracker.ui.genesys.results import TypedResult
 from tracker.ui.genesys.symbols import chips
 from tracker.ui.genesys.table import Desk
 from tracker.ui.kit.lines import Line, Span, cell, fit, paragraph
@@ -18,8 +19,8 @@ class InitiativePrompt(Prompt):
     title = "Initiative"
 
     def __init__(self, desk: Desk) -> None:
-        self.desk, self.typed = desk, ""
-        present = [c for c in desk.state.combatants.values() if not c.waiting]
+        self.desk, self.typed = desk, TypedResult()
+        present = initiative.rollers(desk.state)
         self.names = [c.name for c in sorted(present, key=lambda c: c.side != "pc")]
         if not self.names:
             raise Refusal(f"There is nobody here to fight. {desk.key('add')} adds someone.")
@@ -32,15 +33,20 @@ class InitiativePrompt(Prompt):
     def _skill(self, name: str) -> str:
         return "Cool" if name in self.cool else "Vigilance"
 
+    def _pool(self, who: Combatant) -> str:
+        return assemble(initiative.initiative_parts(self.desk.state, who, self._skill(who.name)))[0]
+
     def _row(self, width: int, at: int) -> Line:
         if at == len(self.names):
             return [Span("Done" if self.desk.state.round else "Start the fight", "bold good")]
         who = self._who(at)
-        dice = assemble(initiative.initiative_parts(self.desk.state, who, self._skill(who.name)))[0]
+        dice = self._pool(who)
         rolled = [Span("; ".join(f"{s} success, {a} advantage" for s, a in who.initiative), "good")]
-        typed = [Span(self.typed, "bold"), Span(" ", "reverse"), Span(" ")] if at == self.cursor.at else []
+        typed = [Span(" ", "reverse"), Span(" ")] if at == self.cursor.at else []
+        if at == self.cursor.at and self.typed.text:
+            typed, rolled = self.typed.line(dice), []
         return [
-            *fit([self.desk.name(who.name)], min(28, width // 3)),
+            *fit([self.desk.name(who.name)], min(28, width // 5)),
             *cell(f" {self._skill(who.name)}", 11),
             *fit(chips(dice), 8),
             *typed,
@@ -65,12 +71,17 @@ class InitiativePrompt(Prompt):
 
     def _to_next_open(self) -> None:
         later = range(self.cursor.at, len(self.names))
-        self.cursor.at, self.typed = next((at for at in later if not self._who(at).initiative), len(self.names)), ""
+        self.cursor.at, self.typed.text = (
+            next((at for at in later if not self._who(at).initiative), len(self.names)),
+            "",
+        )
 
     def press(self, key: str) -> bool:
         who = self._who(self.cursor.at) if self.cursor.at < len(self.names) else None
-        if who and (key == "enter" or (key in ("g", "down") and self.typed)):
-            self._roll(who.name, self.typed)
+        if who and (key == "enter" or (key in ("g", "down") and self.typed.text)):
+            if not self.typed.confirmed(self._pool(who)):
+                return True
+            self._roll(who.name, self.typed.text)
             self._to_next_open()
             if key != "g":
                 return True
@@ -81,7 +92,7 @@ class InitiativePrompt(Prompt):
             self.close()
         elif key == "r":
             self._roll_the_rest(("npc",))
-            if not self.typed:
+            if not self.typed.text:
                 self._to_next_open()
         elif who and key in ("c", "C"):
             names = {
@@ -90,10 +101,15 @@ class InitiativePrompt(Prompt):
                 if name == who.name or (key == "C" and self.desk.state.combatants[name].side == who.side)
             }
             self.cool = self.cool - names if who.name in self.cool else self.cool | names
-        elif who and (key in RESULT_KEYS or key == "backspace"):
-            self.typed = self.typed[:-1] if key == "backspace" else self.typed + key
+        elif who and self.typed.press(key):
+            pass
         elif self.cursor.press(key, len(self.names) + 1):
-            self.typed = ""
+            self.typed.text = ""
         else:
             return False
         return True
+
+
+def begin(desk: Desk) -> None:
+    evening.catch_up(desk)
+    desk.show(InitiativePrompt(desk))

@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from rules.genesys.dice import pools
 from rules.genesys.dice.faces import SYMBOLS
 from rules.genesys.dice.pools import Part
 from tracker.ui.kit.lines import Line, Span
@@ -16,7 +17,11 @@ def chips(pool: str) -> Line:
 
 
 def change_chips(changes: str) -> Line:
-    return [span for change in changes.split() for span in (Span(_SIGNS[change[0]], "bold"), *chips(change[1:]))]
+    line: Line = []
+    for change in changes.split():
+        sign, dice = (_SIGNS[change[0]], change[1:]) if pools.shown(change) == change else ("no ", change[-1])
+        line += [Span(sign, "bold"), *chips(dice)]
+    return line
 
 
 def explained(parts: list[Part]) -> list[Line]:

@@ -1,10 +1,12 @@
 """A form: labelled fields, of which Enter takes all at once."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from tracker.ui.kit.lines import Line, Span, cell, clickable, fit, inked, paragraph, window
+from rules.core.refusal import Refusal
+from tracker.ui.kit.lines import Line, Span, cell, clickable, fit, inked, paragraph, window, wrap
 from tracker.ui.kit.prompt import Keys, Prompt, cycled
 from tracker.ui.kit.textbox import TextBox
 
@@ -21,10 +23,24 @@ class Field:
     choices: Sequence[str] = ()
     # Why the value may be wrong, in a stat block that was pasted.
     doubt: str = ""
+    # The fields that a row of numbers at the end of this one is meant for.
+    spills: Sequence[str] = ()
+
+    @property
+    def is_added_to(self) -> bool:
+        """A list or a note is typed on from its end. In any other field, typing replaces what is there."""
+        return self.wide and self.key != "name" and not self.choices
 
 
 class Form(Prompt):
     """Fields with the same key are given to `submit` as one text, with bars between them."""
+
+    # Lines to show under the fields, for the values so far and the key of the field that is being typed in.
+    remarks: Callable[[dict[str, str], str], list[Span]] | None = None
+    # The key of the field that is wrong, after a refusal.
+    blame: Callable[[dict[str, str]], str] | None = None
+    # Given the values, if the form is left with Esc after something was typed.
+    abandoned: Callable[[dict[str, str]], object] | None = None
 
     def __init__(
         self,
@@ -43,7 +59,7 @@ class Form(Prompt):
 
     def _focus(self, at: int) -> None:
         self.at = at % len(self.fields)
-        self.boxes[self.at].replace = not self.fields[self.at].wide and bool(self.boxes[self.at].text)
+        self.boxes[self.at].replace = not self.fields[self.at].is_added_to and bool(self.boxes[self.at].text)
 
     def values(self) -> dict[str, str]:
         texts: dict[str, list[str]] = {}
@@ -71,14 +87,18 @@ class Form(Prompt):
         field = self.fields[self.at]
         hint = field.hint or ("←→ " + ", ".join(field.choices) if field.choices else "")
         foot = paragraph(field.doubt, width, "warn") if field.doubt else paragraph(hint, width, "muted")
-        room = max(1, height - 3)
+        said = self.remarks(self.values(), field.key) if self.remarks else []
+        foot = [*(line for span in said for line in wrap([span], width)), *foot]
+        spare = height - 1 - len(self._rows)
+        kept = max(2, min(len(foot), spare))
+        room = max(1, height - 1 - kept)
         self._top = window(len(self._rows), room, self._row(), self._top)
         rows = [
             [span for at in row for span in self._field(at, width if self.fields[at].wide else width // columns)]
             for row in self._rows[self._top : self._top + room]
         ]
         more = cell("↓ more", width, "muted") if self._top + room < len(self._rows) else []
-        return [*rows, more, *(fit(line, width) for line in [*foot, [], []][:2])]
+        return [*rows, more, *(fit(line, width) for line in [*foot, [], []][:kept])]
 
     def _row(self) -> int:
         return next((y for y, row in enumerate(self._rows) if self.at in row), 0)
@@ -89,8 +109,15 @@ class Form(Prompt):
     def press(self, key: str) -> bool:
         field, box = self.fields[self.at], self.boxes[self.at]
         if key == "enter":
-            self.submit(self.values())
-            self.close()
+            self._submit()
+        elif key == "escape":
+            if self.abandoned and any(
+                box.text != field.value for field, box in zip(self.fields, self.boxes, strict=True)
+            ):
+                self.abandoned(self.values())
+            return False
+        elif key == " " and not field.wide and box.text.isdecimal():
+            self._focus(self.at + 1)
         elif key in ("up", "down") and self._rows:
             row = self._rows[(self._row() + (1 if key == "down" else -1)) % len(self._rows)]
             self._focus(row[min(len(row) - 1, self._rows[self._row()].index(self.at))])
@@ -99,9 +126,54 @@ class Form(Prompt):
         elif key in ("left", "right") and field.choices:
             box.set(cycled(field.choices, box.text, 1 if key == "right" else -1))
             box.replace = True
+        elif box.press(key):
+            self._spill()
         else:
-            return box.press(key)
+            return False
         return True
+
+    def fill(self, values: Mapping[str, str]) -> None:
+        left = dict(values)
+        for field, box in zip(self.fields, self.boxes, strict=True):
+            if field.key in values:
+                box.set(left.pop(field.key, ""))
+        self._focus(self.at)
+
+    def _spill(self) -> None:
+        field, box = self.fields[self.at], self.boxes[self.at]
+        words = box.text.replace(",", " ").split()
+        numbers = words[-len(field.spills) :]
+        if not field.spills or len(numbers) < len(field.spills) or not all(map(str.isdecimal, numbers)):
+            return
+        rest = " ".join(words[: -len(field.spills)]) or field.value
+        self.fill({field.key: rest, **dict(zip(field.spills, numbers, strict=True))})
+        self._focus(self._at_key(field.spills[-1]))
+
+    def _at_key(self, key: str) -> int:
+        return next(at for at, field in enumerate(self.fields) if field.key == key)
+
+    def _at_fault(self, why: str) -> int | None:
+        """The field that `blame` names; or else the one whose text the refusal quotes, or whose key it begins with."""
+        key, quoted = self.blame(self.values()) if self.blame else "", re.findall('"([^"]+)"', why)
+        ours = [at for at, field in enumerate(self.fields) if field.key == key]
+        for at in ours or range(len(self.fields)):
+            text = self.boxes[at].text.strip()
+            if any(part == text or (len(part) > 2 and part in text) for part in quoted):
+                return at
+        named = (at for at, field in enumerate(self.fields) if why.lower().startswith(f"{field.key} "))
+        return ours[0] if ours else next(named, None)
+
+    def _submit(self) -> None:
+        try:
+            self.submit(self.values())
+        except Refusal as refusal:
+            at = self._at_fault(refusal.why)
+            if at is None:
+                raise
+            self._focus(at)
+            raise Refusal(f"{self.fields[at].label}: {refusal.why}") from None
+        self.close()
 
     def paste(self, text: str) -> None:
         self.boxes[self.at].insert(text.strip())
+        self._spill()

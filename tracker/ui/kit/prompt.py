@@ -3,7 +3,7 @@
 They do not wait for any widget, so keys that are typed ahead over a slow link always reach the right one.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -21,6 +21,8 @@ class Prompt:
     frame = "dialog"
     # What a game's own panes should show for it, such as a cursor on the map.
     overlay: object = None
+    # What it is about, if it comes up by itself. Esc puts that away until it is asked for: see `Desk.put_away`.
+    topics: tuple[str, ...] = ()
     closed = False
 
     def lines(self, width: int, height: int) -> list[Line]:
@@ -58,14 +60,36 @@ class Choice(NamedTuple):
         return [*hint, Span(f" {self.note}", "muted", self.key)] if noted and self.note else hint
 
 
+def _by_note(choices: Sequence[Choice]) -> list[Line]:
+    """Each note once, in front of all the choices that have it."""
+    groups: dict[str, list[Line]] = {}
+    for choice in choices:
+        groups.setdefault(choice.note, []).append(choice.line(noted=False))
+    parts = groups.pop("", [])
+    for note, (first, *others) in groups.items():
+        parts += [[Span(f"{note}: ", "bold muted"), *first], *others]
+    return parts
+
+
 def choice_lines(choices: Sequence[Choice], width: int, height: int) -> list[Line]:
-    """With their notes if there is room; the last line says if some are left out."""
-    for noted in (True, False):
-        parts = [choice.line(noted) for choice in choices]
-        if len(lines := flow(parts, width)) <= height:
-            return lines
+    """A note, such as a price, is never left out. The last line says if some choices are."""
+    if len(lines := flow((choice.line(noted=True) for choice in choices), width)) <= height:
+        return lines
+    if len(lines := flow(_by_note(choices), width)) <= height:
+        return lines
     more = [Span("  "), *key_hint("?", "all")]
     return [*lines[: height - 1], fit(lines[height - 1], width - width_of(more)) + more] if height > 0 else []
+
+
+def rebound(choices: Sequence[Choice], keys: Mapping[str, str]) -> list[Choice]:
+    """With the user's keys, by label. A choice whose key is taken that way gets the one that was given up."""
+    found = list(choices)
+    for at, choice in enumerate(choices):
+        if wanted := keys.get(choice.label.lower()):
+            given_up = found[at].key
+            found = [other._replace(key=given_up) if other.key == wanted else other for other in found]
+            found[at] = found[at]._replace(key=wanted)
+    return found
 
 
 class Menu(Prompt):

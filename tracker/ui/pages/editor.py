@@ -7,10 +7,12 @@ from msgspec.structs import replace
 from rules.core.game import Game
 from rules.core.names import valid_name
 from rules.core.refusal import Refusal
-from rules.core.state import Fighter
+from rules.core.state import Fight, Fighter
 from rules.core.words import quote
 from tracker.ui.kit.form import Field, Form
+from tracker.ui.kit.lines import Span
 from tracker.ui.look import look_of
+from tracker.ui.shell import Shell
 
 Doubts = list[tuple[str, str]]
 
@@ -20,7 +22,10 @@ def options(values: dict[str, str]) -> str:
 
 
 def editor_fields(game: Game, combatant: Fighter, in_fight: bool = False, doubts: Doubts | None = None) -> list[Field]:
-    fields = [Field("name", "Name", combatant.name, wide=True), *look_of(game).fields(combatant, in_fight)]
+    fields = [
+        Field("name", "Name", combatant.name, wide=True, spills=look_of(game).row_of_numbers),
+        *look_of(game).fields(combatant, in_fight),
+    ]
     for key, why in doubts or ():
         # A doubt about one of several weapons goes to the one that it names.
         ours = [field for field in fields if field.key == key] or fields[:1]
@@ -36,6 +41,57 @@ def read_pasted(game: Game, text: str) -> tuple[Fighter, Doubts]:
     return read(text)
 
 
+def _changed(game: Game, combatant: Fighter, values: dict[str, str]) -> dict[str, str]:
+    """Only these are read again, so that a weapon which is left alone keeps its ammunition."""
+    sheet = game.sheet(combatant)
+    options = {key: text for key, text in values.items() if key not in ("name", "hide")}
+    return {key: text for key, text in options.items() if text != sheet.get(key, "").replace("\n", " | ") or not text}
+
+
+def explain(form: Form, game: Game, state: Fight, combatant: Fighter) -> None:
+    """Have a sheet's form show its sums and doubts as it is typed, and name the field that is wrong."""
+
+    def remarks(values: dict[str, str], key: str) -> list[Span]:
+        try:
+            now = replace(game.edited(combatant, _changed(game, combatant, values)), name=values["name"])
+        except Refusal:
+            return []
+        return look_of(game).remarks(state, now, key)
+
+    def blame(values: dict[str, str]) -> str:
+        try:
+            valid_name(values["name"])
+        except Refusal:
+            return "name"
+        kind = {"kind": values["kind"]}
+        for key, text in (kind | _changed(game, combatant, values)).items():
+            try:
+                game.edited(combatant, kind | {key: text})
+            except Refusal:
+                return key
+        return ""
+
+    form.remarks, form.blame = remarks, blame
+
+
+def keep_drafts(form: Form, shell: Shell, game: Game) -> None:
+    """Esc keeps what was typed, and the list from which the sheet was opened offers it again."""
+    submit, opened_as = form.submit, form.values()["name"]
+
+    def abandoned(values: dict[str, str]) -> None:
+        shell.memory.keep_draft(game.key, opened_as, None)
+        shell.memory.keep_draft(game.key, values["name"], values)
+        shell.say(f"{values['name']} is kept as a draft, at the top of this list.", "good")
+
+    def done(values: dict[str, str]) -> None:
+        name = values["name"]
+        submit(values)
+        for draft in (opened_as, name):
+            shell.memory.keep_draft(game.key, draft, None)
+
+    form.abandoned, form.submit = abandoned, done
+
+
 def editor(
     game: Game,
     title: str,
@@ -44,17 +100,22 @@ def editor(
     current: bool = False,
     doubts: Doubts | None = None,
 ) -> Form:
-    """For a stat block outside a fight. Only the fields that were changed are read again."""
+    """For a stat block outside a fight."""
 
     def submit(values: dict[str, str]) -> None:
         name = valid_name(values.pop("name"))
-        keep(
-            replace(
-                game.edited(combatant, {k: text for k, text in values.items() if text != before[k] or not text}),
-                name=name,
-            )
-        )
+        changed = {key: text for key, text in values.items() if text != before[key] or not text}
+        keep(replace(game.edited(combatant, changed), name=name))
 
-    form = Form(title, editor_fields(game, combatant, current, doubts), submit, skip_name=True)
+    form = Form(title, editor_fields(game, combatant, current, doubts), submit, skip_name=current)
     before = form.values()
+    explain(form, game, game.state(), combatant)
+    return form
+
+
+def new_sheet(
+    shell: Shell, game: Game, title: str, combatant: Fighter, keep: Callable[[Fighter], object], doubts: Doubts | None
+) -> Form:
+    form = editor(game, title, combatant, keep, doubts=doubts)
+    keep_drafts(form, shell, game)
     return form

@@ -1,9 +1,11 @@
 """Exporting a recap from the screen."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from tracker.fight.encounter import Encounter
-from tracker.ui.kit.prompt import Choice, Menu
+from tracker.ui.kit.lines import Line, Span, paragraph
+from tracker.ui.kit.prompt import Choice, Menu, Reader
 from tracker.ui.pages.files import write_file
 from tracker.ui.shell import Shell
 from tracker.views.players import projection
@@ -24,6 +26,19 @@ def _write(shell: Shell, encounter: Encounter, form: str, for_players: bool) -> 
     )
 
 
+def section_lines(sections: Sequence[tuple[str, list[str]]], width: int) -> list[Line]:
+    lines: list[Line] = []
+    for title, items in sections:
+        lines += [[Span(title, "bold")], *(line for item in items for line in paragraph(f"  {item}", width, indent=4))]
+    return lines
+
+
+def _read(shell: Shell, encounter: Encounter) -> None:
+    from tracker.views.recap import summary
+
+    shell.show(Reader(encounter.name, partial(section_lines, summary.of_fight(encounter))))
+
+
 def export(shell: Shell, encounter: Encounter) -> None:
     choices = [
         Choice(form[0], label, partial(_write, shell, encounter, form, False)) for form, label in _FORMATS.items()
@@ -32,5 +47,6 @@ def export(shell: Shell, encounter: Encounter) -> None:
         Choice(form[0].upper(), f"{_FORMATS[form]} for the players", partial(_write, shell, encounter, form, True))
         for form in ("html", "md")
     ]
+    choices.append(Choice("v", "read it here", partial(_read, shell, encounter)))
     menu = Menu(f"Export {encounter.name}", choices)
     shell.show(menu, "small")

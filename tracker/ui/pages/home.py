@@ -16,14 +16,22 @@ from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line, Span, cell, flow, key_hint, paragraph
 from tracker.ui.kit.prompt import Ask, Cursor, Keys, Prompt
 from tracker.ui.kit.textbox import TextBox
-from tracker.ui.pages import exporting
+from tracker.ui.pages import exporting, sessions
 from tracker.ui.pages.files import import_files
 from tracker.ui.pages.library import LibraryPage
 from tracker.ui.pages.party import PartyPage, game_field
 from tracker.ui.shell import Shell
 from tracker.views.printing import listing_row
 
-_PLACES = (("n", "new fight"), ("p", "party"), ("l", "library"), ("i", "import"), ("b", "bin"), ("q", "quit"))
+_PLACES = (
+    ("n", "new fight"),
+    ("p", "party"),
+    ("S", "session"),
+    ("l", "library"),
+    ("i", "import"),
+    ("b", "bin"),
+    ("q", "quit"),
+)
 _ON_A_FIGHT = (("r", "replay"), ("e", "rename"), ("c", "copy"), ("m", "rematch"), ("o", "export"), ("x", "delete"))
 
 
@@ -86,7 +94,7 @@ class Home(Prompt):
         return [*cell(title, name), *columns, Span(stage, "" if row.header.outcome else "warn")]
 
     def lines(self, width: int, height: int) -> list[Line]:
-        top = flow((key_hint(key, label) for key, label in _PLACES), width, "    ")
+        top = flow((key_hint(key, label) for key, label in _PLACES), width, "   ")
         if self.searching or self.search.text:
             top = [[Span("Search ", "muted"), *self.search.line(width - 7, "name, campaign, game or outcome")]]
         head = [*top, [Span("─" * width, "faint")]]
@@ -126,6 +134,16 @@ class Home(Prompt):
         campaign = Field("campaign", "Campaign", next(filter(None, known), ""), hint, wide=True, choices=known)
         form = Form("New fight", [Field("name", "Name", wide=True), game, campaign], submit)
         self.shell.show(form, "small")
+
+    def _session(self, row: Listing | _Example | None) -> None:
+        """Of the selected fight's campaign, or else of the first party."""
+        if isinstance(row, Listing) and row.header:
+            ruleset, campaign = row.header.ruleset, row.header.campaign
+        elif parties := self.shell.store.parties.all():
+            ruleset, campaign = parties[0].ruleset, parties[0].campaign
+        else:
+            raise Refusal("A session belongs to a campaign. Begin one under p, or make a fight with n.")
+        sessions.toggle(self.shell, game_named(ruleset), campaign)
 
     def _on_fight(self, key: str, fight: Listing) -> None:
         shell, fights = self.shell, self.fights
@@ -177,6 +195,8 @@ class Home(Prompt):
             self._new()
         elif key in ("p", "l"):
             self.shell.show(PartyPage(self.shell) if key == "p" else LibraryPage(self.shell))
+        elif key == "S":
+            self._session(row)
         elif key == "i":
             import_files(self.shell)
         elif key == "q":

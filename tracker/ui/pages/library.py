@@ -1,25 +1,44 @@
 """The library: search as you type, with the stat block beside the list."""
 
+import re
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from rules.core import limits
 from rules.core.game import Game
-from rules.core.names import unused
+from rules.core.names import folded, unused
 from rules.core.refusal import Refusal
 from rules.core.state import Fighter
 from tracker.games import GAMES, game_named
 from tracker.store import own_toml
 from tracker.store.library import Entry
+from tracker.ui.kit.form import Form
 from tracker.ui.kit.lines import Line, Span, beside, paragraph, spread
 from tracker.ui.kit.prompt import Cursor, Keys, Prompt, cycled
 from tracker.ui.kit.textbox import TextBox
 from tracker.ui.look import look_of
-from tracker.ui.pages.editor import editor, read_pasted
+from tracker.ui.pages.editor import Doubts, editor, new_sheet, read_pasted
 from tracker.ui.pages.files import import_files, write_file
 from tracker.ui.shell import Shell
+
+
+class _New(NamedTuple):
+    """A row that opens a sheet: a blank one of some kind, or a draft."""
+
+    kind: str
+    draft: dict[str, str] | None = None
+
+
+def _is_meant(text: str, name: str, shortest_part: int) -> bool:
+    """Each typed word begins a word of the name, or is a part of it that is too long to be there by chance."""
+    words = re.findall(r"\w+", folded(name))
+    return all(
+        any(word.startswith(typed) or (len(typed) >= shortest_part and typed in word) for word in words)
+        for typed in re.findall(r"\w+", folded(text))
+    )
 
 
 class Browser(Prompt):
@@ -27,6 +46,7 @@ class Browser(Prompt):
 
     title = "Library"
     frame = "page"
+    shortest_part = 1
 
     def __init__(self, shell: Shell, game: Game) -> None:
         self.shell, self.library, self.game = shell, shell.store.library, game
@@ -36,27 +56,54 @@ class Browser(Prompt):
         self._find()
 
     def _find(self) -> None:
-        self.found = self.library.search(self.search.text, self.game.key, self.kind, self.source, limits.ENTRIES)
+        text = self.search.text
+        self.found = self.library.search(text, self.game.key, self.kind, self.source, limits.ENTRIES)
+        drafts = self.shell.memory.drafts.get(self.game.key, {})
+        # The best matches come first, so the doubtful ones are at the end. They stand below the new rows: a new name
+        # is never taken for one of them.
+        sure = len(self.found)
+        while sure and not _is_meant(text, self.found[sure - 1].name, self.shortest_part):
+            sure -= 1
+        self.rows: list[Entry | _New] = [
+            *(_New(values["kind"], values) for name, values in drafts.items() if folded(text.strip()) in folded(name)),
+            *self.found[:sure],
+            *map(_New, look_of(self.game).kinds),
+            *self.found[sure:],
+        ]
+        self.cursor.at = min(self.cursor.at, len(self.rows) - 1)
 
     def shown_again(self) -> None:
         self._find()
 
     @property
     def current(self) -> Entry:
-        if self.cursor.at >= len(self.found):
+        row = self.rows[self.cursor.at]
+        if isinstance(row, _New):
             raise Refusal("Choose an entry first.")
-        return self.found[self.cursor.at]
+        return row
 
     def _row(self, width: int, at: int) -> Line:
-        if at >= len(self.found):
-            return [
-                Span(f"new {look_of(self.game).kinds[at - len(self.found)]} ", "good"),
-                Span(self.search.text.strip()),
-            ]
-        return spread([Span(self.found[at].name)], [Span(f" {self.found[at].kind}", "muted")], width - 2)
+        row = self.rows[at]
+        if isinstance(row, Entry):
+            return spread([Span(row.name)], [Span(f" {row.kind}", "muted")], width - 2)
+        if row.draft:
+            return [Span("draft ", "warn"), Span(row.draft["name"])]
+        return [Span(f"new {row.kind} ", "good"), Span(self.search.text.strip())]
+
+    def _open(self, row: Entry | _New) -> None:
+        if isinstance(row, Entry):
+            self.choose(row)
+        elif row.draft:
+            kinds = look_of(self.game).kinds
+            self.make_new(row.kind if row.kind in kinds else kinds[0], row.draft["name"]).fill(row.draft)
+        else:
+            self.make_new(row.kind, self.search.text.strip()[: limits.NAME])
 
     def _block(self, width: int) -> list[Line]:
-        if self.cursor.at >= len(self.found):
+        row = self.rows[self.cursor.at]
+        if isinstance(row, _New) and row.draft:
+            return paragraph("Enter carries on with this sheet, and Delete drops it.", width, "muted")
+        if isinstance(row, _New):
             pasting = " Or paste a whole stat block here." if look_of(self.game).pasted else ""
             return paragraph(f"Enter opens a blank sheet; a name is all that it needs.{pasting}", width, "muted")
         combatant = self.current.combatant()
@@ -73,7 +120,7 @@ class Browser(Prompt):
         ]
         top = spread([Span("Search ", "muted"), *self.search.line(max(10, width - 52), "type a name")], filters, width)
         left = min(44, width * 2 // 5) if width >= 60 else width
-        count = len(self.found) + len(look_of(self.game).kinds)
+        count = len(self.rows)
         rows = self.cursor.rows(count, partial(self._row, left), left, height - 2)
         rows += [[]] * (height - 2 - len(rows))
         body = beside([(rows, left), (self._block(width - left - 3), width - left - 3)]) if left < width else rows
@@ -85,7 +132,7 @@ class Browser(Prompt):
     def choose(self, chosen: Entry) -> None:
         raise NotImplementedError
 
-    def make_new(self, kind: str, name: str) -> None:
+    def make_new(self, kind: str, name: str) -> Form:
         raise NotImplementedError
 
     def paste_block(self, text: str) -> None:
@@ -101,15 +148,19 @@ class Browser(Prompt):
     def press(self, key: str) -> bool:
         kinds = look_of(self.game).kinds
         if key == "enter":
-            if self.cursor.at < len(self.found):
-                self.choose(self.current)
-            else:
-                self.make_new(kinds[self.cursor.at - len(self.found)], self.search.text.strip()[: limits.NAME])
+            self._open(self.rows[self.cursor.at])
+            return True
+        if key == "delete" and isinstance(row := self.rows[self.cursor.at], _New) and row.draft:
+            self.shell.memory.keep_draft(self.game.key, row.draft["name"], None)
+            self._find()
+            return True
+        if key == "end":
+            self.cursor.at = self.rows.index(_New(kinds[0]))
             return True
         if key == "ctrl+o":
             import_files(self.shell)
             return True
-        if self.cursor.press(key, len(self.found) + len(kinds)):
+        if self.cursor.press(key, len(self.rows)):
             return True
         if key == "tab":
             self.kind = cycled([*kinds, ""], self.kind)
@@ -127,13 +178,15 @@ class Picker(Browser):
     """Choosing someone to add to a fight or a party."""
 
     title = "Add"
+    # Here a short word is likelier to be a new name: Ann is no Cannoneer.
+    shortest_part = 5
 
     def __init__(
         self,
         shell: Shell,
         game: Game,
         chosen: Callable[[Entry], object],
-        new: Callable[[str, str], object],
+        new: Callable[[str, str], Form],
         pasted: Callable[[str], object],
     ) -> None:
         super().__init__(shell, game)
@@ -145,8 +198,8 @@ class Picker(Browser):
     def choose(self, chosen: Entry) -> None:
         self._chosen(chosen)
 
-    def make_new(self, kind: str, name: str) -> None:
-        self._new(kind, name)
+    def make_new(self, kind: str, name: str) -> Form:
+        return self._new(kind, name)
 
     def paste_block(self, text: str) -> None:
         self._pasted(text)
@@ -169,12 +222,16 @@ class LibraryPage(Browser):
             self.search.set(kept.name)
             self.kind = self.source = ""
             self._find()
-        self.cursor.at = next((at for at, other in enumerate(self.found) if other.key == kept.key), 0)
+        keys = [row.key if isinstance(row, Entry) else None for row in self.rows]
+        self.cursor.at = keys.index(kept.key) if kept.key in keys else 0
 
-    def _add(self, title: str, combatant: Fighter, doubts: list[tuple[str, str]] | None = None) -> None:
-        self.shell.show(
-            editor(self.game, title, combatant, lambda c: self._show(self.library.add(self.game.key, c)), doubts=doubts)
-        )
+    def _add(self, title: str, combatant: Fighter, doubts: Doubts | None = None) -> Form:
+        def keep(made: Fighter) -> None:
+            self._show(self.library.add(self.game.key, made))
+
+        form = new_sheet(self.shell, self.game, title, combatant, keep, doubts)
+        self.shell.show(form)
+        return form
 
     def choose(self, chosen: Entry) -> None:
         self.shell.show(
@@ -183,8 +240,8 @@ class LibraryPage(Browser):
             )
         )
 
-    def make_new(self, kind: str, name: str) -> None:
-        self._add("New entry", self.game.created(name or kind.title(), {"kind": kind}))
+    def make_new(self, kind: str, name: str) -> Form:
+        return self._add("New entry", self.game.created(name or kind.title(), {"kind": kind}))
 
     def paste_block(self, text: str) -> None:
         self._add("Pasted: check the fields marked ?", *read_pasted(self.game, text))

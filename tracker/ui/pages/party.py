@@ -4,18 +4,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from rules.core.game import Game
 from rules.core.names import folded, valid_name
-from rules.core.refusal import Refusal
 from rules.core.state import Fighter
 from tracker.games import GAMES, game_named
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line, Span, bar, beside, paragraph, spread
 from tracker.ui.kit.prompt import Cursor, Keys, Prompt
 from tracker.ui.look import look_of
-from tracker.ui.pages.editor import editor, read_pasted
+from tracker.ui.pages import sessions
+from tracker.ui.pages.editor import Doubts, editor, new_sheet, read_pasted
 from tracker.ui.pages.library import Picker
 from tracker.ui.shell import Shell
 
@@ -42,15 +40,20 @@ class PartyPage(Prompt):
         self.shown_again()
 
     def shown_again(self) -> None:
-        self.rows = []
+        self.rows: list[_Row] = []
+        self._sessions = {}
         for party in self.parties.all():
             game = game_named(party.ruleset)
             self.rows += [_Row(game, party.campaign, each) for each in (None, *party.combatants())]
+            self._sessions[game, party.campaign] = f" · session {party.session.number}" if party.session else ""
 
     def _row(self, width: int, at: int) -> Line:
         game, campaign, member = self.rows[at]
         if member is None:
-            return [Span(campaign or "No campaign", "bold"), Span(f" · {game.title}", "muted")]
+            return [
+                Span(campaign or "No campaign", "bold"),
+                Span(f" · {game.title}{self._sessions[game, campaign]}", "muted"),
+            ]
         taken, most = game.hurt(member)
         health = (
             [Span(" dead", "bad")] if member.state == "dead" else [*bar(taken, most, 6), Span(f" {taken:2}/{most:<2}")]
@@ -74,19 +77,20 @@ class PartyPage(Prompt):
             ("enter", "edit"),
             ("r", "rest"),
             ("x", "remove"),
+            ("S", "session"),
             *([("u", "undo")] if self._undo else []),
         ]
         return [*(keys if self.rows else []), ("n", "new campaign")]
 
     def _add(self, game: Game, campaign: str) -> None:
         def keep(member: Fighter) -> None:
-            if not game.lasts(member):
-                raise Refusal("Only those on the players' side belong to the party. Change the kind or the side.")
-            self.parties.add(game, campaign, member)
+            self.parties.add(game, campaign, game.enlisted(member))
             picker.close()
 
-        def edit(member: Fighter, doubts: list[tuple[str, str]] | None = None) -> None:
-            self.shell.show(editor(game, "New member", replace(member, side=game.party), keep, doubts=doubts))
+        def edit(member: Fighter, doubts: Doubts | None = None) -> Form:
+            form = new_sheet(self.shell, game, "New member", game.enlisted(member), keep, doubts)
+            self.shell.show(form)
+            return form
 
         picker: Picker = Picker(
             self.shell,
@@ -141,6 +145,8 @@ class PartyPage(Prompt):
         if key == "u" and (undo := self._undo):
             self._undo = None
             undo()
+        elif key == "S":
+            sessions.toggle(self.shell, game, campaign)
         elif key == "r":
             self._rest(game, campaign)
         elif key == "x" and member:
@@ -157,7 +163,7 @@ class PartyPage(Prompt):
                 self._add(game, campaign)
             else:
                 self._edit(game, campaign, member)
-        elif self.rows and key in ("r", "x", "u"):
+        elif self.rows and key in ("r", "x", "u", "S"):
             self._change(key, self.rows[self.cursor.at])
         else:
             return self.cursor.press(key, len(self.rows))

@@ -1,7 +1,11 @@
 """Spec Ops on screen."""
 
-from rules.specops.model import CLASSES, Soldier, State
-from tracker.ui.board.asking import AskAboutChosen
+from rules.core.draft import Command
+from rules.specops.combat import attack, explosives, harm
+from rules.specops.field.grid import tile_of
+from rules.specops.model import CLASSES, TRAITS, Soldier, State
+from rules.specops.turn import movement, order
+from tracker.ui.board.asking import AskAboutChosen, turn_picker
 from tracker.ui.desk import ENDED, IN_A_TURN, PREPARING, RUNNING
 from tracker.ui.look import Look
 from tracker.ui.specops import cards, editor, menus, pointing, resting
@@ -12,12 +16,31 @@ from tracker.ui.specops.shooting import ShotPrompt
 from tracker.ui.specops.table import Action, Desk
 
 
-def _damage(desk: Desk) -> None:
-    desk.ask(AskAboutChosen(desk, "Damage to", "One hit, after cover: 3 or more is grave.", "damage"))
+def _damage(desk: Desk) -> AskAboutChosen:
+    return AskAboutChosen(desk, "Damage to", "One hit, after cover: 3 or more is grave.", "damage")
 
 
-def _life(desk: Desk) -> None:
-    desk.ask(AskAboutChosen(desk, "Life of", "2 gives two back; -2 takes two, with no tier.", "life", signed=True))
+def _life(desk: Desk) -> AskAboutChosen:
+    return AskAboutChosen(desk, "Life of", "2 gives two back; -2 takes two, with no tier.", "life", signed=True)
+
+
+def _reopen(desk: Desk, command: Command) -> bool:
+    state = desk.state
+    match command:
+        case attack.Attack() if command.who == state.active:
+            desk.ask(ShotPrompt.of(desk, command))
+        case explosives.Use() if command.who == state.active and command.tile:
+            desk.ask(pointing.ThrowPrompt.of(desk, command))
+        case movement.Move(dash) if dash.who == state.active and dash.to and state.combatants[dash.who].at:
+            desk.ask(prompt := pointing.MovePrompt(desk, state.combatants[dash.who]))
+            prompt.go(tile_of(dash.to))
+        case harm.Damage():
+            desk.ask(_damage(desk).filled(command.who, str(command.amount)))
+        case harm.AdjustLife():
+            desk.ask(_life(desk).filled(command.who, f"{command.amount:+d}"))
+        case order.TakeTurn() if ready := order.candidates(state):
+            desk.ask(turn_picker(desk, "Who acts?", (who.name for who in ready)))
+    return desk.prompt is not None
 
 
 ACTIONS = (
@@ -37,8 +60,8 @@ ACTIONS = (
     Action("aid", "h", "Stabilize, or first aid", menus.helping, (ENDED,)),
     Action("power", "x", "Spend a power point", menus.power_points),
     Action("check", "c", "Roll a trait of the selected soldier", menus.check),
-    Action("damage", "d", "A hit from anywhere", _damage, (RUNNING,)),
-    Action("life", "w", "Give or take Life", _life),
+    Action("damage", "d", "A hit from anywhere", lambda d: d.ask(_damage(d)), (RUNNING,)),
+    Action("life", "w", "Give or take Life", lambda d: d.ask(_life(d))),
     Action("condition", "o", "Unaware, a status, fatal; take one off", menus.conditions),
 )
 
@@ -54,6 +77,9 @@ LOOK: Look[State, Soldier] = Look(
     dice=chips,
     kinds=tuple(CLASSES),
     fields=cards.fields,
+    row_of_numbers=TRAITS,
+    remarks=lambda state, soldier, key: [],
+    reopen=_reopen,
     house_hints={
         "die": "The faces of an action die; or d6, on which 4 to 6 is a star.",
         "min_dice": "The fewest dice that penalties leave.",

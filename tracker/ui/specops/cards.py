@@ -115,10 +115,9 @@ _LABELS = {"life": "Most Life", "pp": "Most PP", "life_now": "Life", "pp_now": "
 
 
 def fields(who: Soldier, current: bool) -> list[Field]:
-    now = {"life_now": who.life, "pp_now": who.pp, "state": who.state} | {
-        weapon: who.ammo(weapon) for weapon in who.weapons
-    }
-    values = (now if current else {}) | editing.sheet(who)
+    now = {"life_now": who.life, "pp_now": who.pp, "state": who.state} | {each: who.ammo(each) for each in who.weapons}
+    sheet = editing.sheet(who)
+    values = (now if current else {}) | {trait: sheet[trait] for trait in TRAITS} | sheet
     return [
         Field(
             key,

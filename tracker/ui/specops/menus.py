@@ -11,6 +11,7 @@ from rules.specops.field import paths
 from rules.specops.field.grid import tile_of
 from rules.specops.model import COVERS, TRAITS, Soldier
 from rules.specops.turn import order
+from tracker.ui.board import evening
 from tracker.ui.board.asking import line_choice, pick_who
 from tracker.ui.kit.prompt import Ask, Choice, Menu
 from tracker.ui.specops.pointing import MovePrompt, ThrowPrompt, TilePrompt, after_moving, place
@@ -181,6 +182,7 @@ def conditions(desk: Desk) -> None:
 
 def start(desk: Desk) -> None:
     """Under `initiative=agility`, the selected soldier's place can be typed in first."""
+    evening.catch_up(desk)
     unplaced = order.off_the_map(desk.state)
     if unplaced and not any(who.at for who in desk.state.combatants.values()):
         place(desk, unplaced)

@@ -147,6 +147,19 @@ class ThrowPrompt(RollPrompt):
         at = fixed or next(filter(None, (desk.state.combatants[name].at for name in (*wanted, self.who.name))), "")
         self._go(tile_of(at) if at else None)
 
+    @classmethod
+    def of(cls, desk: Desk, use: explosives.Use) -> "ThrowPrompt":
+        prompt = cls(desk, f"throw {use.what}" if use.what in explosives.THROWN else "launch", use.what)
+        prompt.extra, prompt.before = use.extra, use.result or ""
+        prompt.point(tile_of(use.tile))
+        return prompt
+
+    def takes_tile(self, key: str) -> bool:
+        return bool(self.tile) and not self.fixed
+
+    def takes_card(self, name: str) -> bool:
+        return not self.fixed and name in targets_for(self.desk, self.who.name)
+
     def _area(self) -> explosives.Area:
         tile, targets = (name_of(self.tile), ()) if self.tile else ("", self.desk.chosen)
         return explosives.Use(who=self.who.name, what=self.what, tile=tile, targets=targets).area(self.desk.state)
@@ -178,7 +191,7 @@ class ThrowPrompt(RollPrompt):
         )
 
     def hints(self) -> Keys:
-        return [*[("←↑↓→", "aim") if self.tile else ("↑↓", "target")] * (not self.fixed), *DICE_KEYS]
+        return [*[("←↑↓→", "aim, or type a tile") if self.tile else ("↑↓", "target")] * (not self.fixed), *DICE_KEYS]
 
     def press(self, key: str) -> bool:
         desk = self.desk
@@ -193,7 +206,9 @@ class ThrowPrompt(RollPrompt):
         return True
 
     def point(self, at: Pointed) -> None:
-        if self.tile and not self.fixed:
+        if isinstance(at, str) and not self.tile:
+            self.desk.select(at)
+        elif self.tile and not self.fixed:
             self._go(pointed(self.desk.state, at, self.tile))
 
 

@@ -1,10 +1,12 @@
 """The part of a strip on which action dice are shown, and then rolled or typed in."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from rules.core.names import counted
 from rules.core.refusal import Refusal
+from rules.specops.field import grid
 from rules.specops.turn import dice
 from rules.specops.turn.dice import Part
 from tracker.ui.kit.lines import Line, Span, joined, key_hint, paragraph, percent
@@ -31,16 +33,23 @@ class RollPrompt(Prompt):
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
         self.typed, self.extra = "", 0
+        # A tile's name as far as it is typed; the result at which Enter was pressed in vain.
+        self.spelled = self._doubted = ""
+        # After = or a card, digits are stars whatever else they could be.
+        self._is_result = False
+        # While a step is corrected: the result that it was typed with, which stands until another is.
+        self.before = ""
 
     def head(self) -> str:
         raise NotImplementedError
 
     def line(self, result: bool = True) -> str:
-        return (
-            self.head()
-            + (f" {self.extra:+d}" if self.extra else "")
-            + (f" ={self.typed}" if self.typed and result else "")
-        )
+        words = [self.head()]
+        if self.extra:
+            words.append(f"{self.extra:+d}")
+        if result and (typed := self.typed or self.before):
+            words.append(f"={typed}")
+        return " ".join(words)
 
     def preview(self) -> tuple[list[Part], list[Line], list[str]]:
         """The pool's parts, more lines about it, and the rules that stand in its way."""
@@ -59,31 +68,103 @@ class RollPrompt(Prompt):
             pool = [*chips(f"{dice.pool(parts, self.desk.state.house)}d"), Span(f" {dice.sources(parts)}", "muted")]
         except Refusal as refusal:
             return paragraph(refusal.why, width, "bad")
-        typed = (
-            [*key_hint("enter", "rolls,"), Span(" or type stars: ", "muted")]
-            if not self.typed
-            else [Span(f"={self.typed}", "bold")]
-        )
-        foot = [*typed, Span(" ", "reverse"), Span(f" {''.join(problems[:1])}", "bad")]
+        foot = [*self._typed_line(), Span(f" {''.join(problems[:1])}", "bad")]
         lines = [pool, *about][: height - 1]
         return [*lines, *[[]] * (height - 1 - len(lines)), foot]
 
     def hints(self) -> Keys:
         return DICE_KEYS if self.takes_dice else DICE_KEYS[1:]
 
+    def _dice(self) -> int:
+        return dice.pool(self.preview()[0], self.desk.state.house)
+
+    def _is_impossible(self) -> bool:
+        with suppress(Refusal):
+            return sum(dice.read_result(self.typed)) > self._dice()
+        return False
+
+    def _typed_line(self) -> Line:
+        cursor = Span(" ", "reverse")
+        if self.spelled:
+            return [Span(f"tile {self.spelled}", "bold"), cursor]
+        if not self.typed:
+            rolls = f"keeps {self.before or 'the dice'}," if self.desk.amending else "rolls,"
+            return [*key_hint("enter", rolls), Span(" or type stars: ", "muted"), cursor]
+        line = [Span(f"={self.typed}", "bold"), cursor]
+        with suppress(Refusal):
+            meaning = dice.in_words(*dice.read_result(self.typed))
+            if not self._is_impossible():
+                return [*line, Span(f" {meaning}", "good")]
+            if self._doubted == self.typed:
+                return [*line, Span(" Not possible. Enter again takes it.", "alarm")]
+            return [*line, Span(f" These dice cannot show {meaning}.", "bold bad")]
+        return line
+
+    def takes_tile(self, key: str) -> bool:
+        """Whether this letter begins the name of a tile here."""
+        return False
+
+    def takes_card(self, name: str) -> bool:
+        return False
+
+    def _spell(self, key: str) -> bool:
+        """A tile's name goes on for as long as it is on the map. Digits after that are stars."""
+        rows = self.desk.state.map
+        if len(key) != 1 or not key.isascii() or not rows:
+            return False
+        if key.isalpha() and (self.spelled.isalpha() or (self.takes_tile(key) and not self.typed)):
+            self.spelled = (self.spelled if self.spelled.isalpha() else "")[-1:] + key.upper()
+            return True
+        if key.isdecimal() and self.spelled:
+            try:
+                self.point(grid.on_map(rows, self.spelled + key))
+            except Refusal:
+                if self.spelled.isalpha():
+                    self.spelled = ""
+                    raise
+                return False
+            self.spelled += key
+            return True
+        return False
+
+    def _type(self, key: str) -> None:
+        """A number that is more than the dice can show, and is a card's, picks that card."""
+        self.typed += key
+        name = self.desk.card(self.typed)
+        if name and self._is_impossible() and self.takes_card(name) and not self._is_result:
+            self.typed, self._is_result = "", True
+            self.point(name)
+
     def press(self, key: str) -> bool:
+        if self._spell(key):
+            return True
+        # A lone m or k was a moon or a skull after all.
+        if self.spelled in ("M", "K") and key == "enter":
+            self.typed = self.spelled.lower()
+        self.spelled = ""
         if key in tuple("0123456789mk"):
-            self.typed += key
+            self._type(key)
         elif key == "backspace":
             self.typed = self.typed[:-1]
         elif key in ("+", "-") and self.takes_dice:
             self.extra += 1 if key == "+" else -1
+        elif key == "enter" and self._is_impossible() and self._doubted != self.typed:
+            self._doubted = self.typed
         elif key == "enter":
-            self.desk.do(self.line())
+            self.submit()
             self.close()
+        elif key == "=":
+            self._is_result = True
         else:
-            return key == "="
+            return key == " "
         return True
+
+    def submit(self) -> None:
+        self.desk.do(self.line())
+
+    def close(self) -> None:
+        super().close()
+        self.desk.select_actor()
 
 
 class TraitRoll(RollPrompt):

@@ -4,7 +4,7 @@ from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.specops.combat import attack
 from rules.specops.combat.attack import Plan
-from rules.specops.field import cover, sight
+from rules.specops.field import cover, grid, paths, sight
 from rules.specops.field.grid import distance, tile_of
 from rules.specops.model import COVERS, Soldier
 from rules.specops.turn import dice
@@ -57,19 +57,36 @@ class ShotPrompt(RollPrompt):
         picked = desk.selected != self.who.name and desk.state.combatants[desk.selected].fighting
         if not (picked or self.targets):
             raise Refusal(f"{self.who.name} can see no enemy from here.")
-        self.point(
-            desk.selected
-            if picked
-            else self.who.last_target
-            if self.who.last_target in self.targets
-            else self.targets[0]
-        )
+        usual = self.who.last_target if self.who.last_target in self.targets else "".join(self.targets[:1])
+        self.point(desk.selected if picked else usual)
+
+    @classmethod
+    def of(cls, desk: Desk, shot: attack.Attack) -> "ShotPrompt":
+        desk.select(shot.target)
+        prompt = cls(desk, shot.suppress)
+        prompt.weapon, prompt.cover, prompt.range, prompt.flanked = shot.weapon, shot.cover, shot.range, shot.flanked
+        prompt.extra, prompt.before = shot.extra, shot.result or ""
+        prompt.aim_at(shot.target)
+        return prompt
+
+    def takes_tile(self, key: str) -> bool:
+        return key.isupper()
+
+    def takes_card(self, name: str) -> bool:
+        return name in targets_for(self.desk, self.who.name)
+
+    def aim_at(self, name: str) -> None:
+        self.target = name
+        self.desk.select(name)
+        self._refresh()
 
     def point(self, at: Pointed) -> None:
-        if isinstance(at, str) and at != self.who.name:
-            self.target, self.cover, self.range, self.flanked = at, "", "", False
-            self.desk.select(at)
-            self._refresh()
+        if not isinstance(at, str):
+            there = paths.occupant(self.desk.state, grid.name_of(at))
+            at = there.name if there else self.who.name
+        if at != self.who.name:
+            self.cover, self.range, self.flanked = "", "", False
+            self.aim_at(at)
 
     def _plan(self) -> Plan:
         return self.desk.command(self.line(result=False), attack.Attack).plan(self.desk.state)

@@ -4,15 +4,15 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 
 from msgspec import to_builtins
 
 from tracker.fight.encounter import Encounter
 from tracker.fight.published import published
-from tracker.views.recap import figures
-from tracker.views.recap.page import page
+from tracker.views.recap import figures, summary
+from tracker.views.recap.page import page, session_page
 
 _COLUMNS = ("step", "round", "who", "what", "pool", "result", "summary", "typed", "score", "expected")
 
@@ -22,9 +22,17 @@ def _escaped(text: str) -> str:
     return re.sub(r"^([0-9]*)([-+=.)])(?=\s|$|[-=])", r"\1\\\2", text)
 
 
+def _sections(sections: list[summary.Section]) -> list[str]:
+    lines = []
+    for title, items in sections:
+        lines += [f"## {_escaped(title)}", "", *(f"- {_escaped(item)}" for item in items), ""]
+    return lines
+
+
 def markdown(encounter: Encounter) -> str:
     headings, rows = figures.rows(encounter)
     lines = [f"# {_escaped(encounter.name)}", "", _escaped(figures.subtitle(encounter)), ""]
+    lines += [*_sections(summary.of_fight(encounter)), "## In figures", ""]
     lines += [f"| {' | '.join(headings)} |", "|---" * len(headings) + "|"]
     lines += [f"| {' | '.join(map(_escaped, row))} |" for row in rows]
     if headings == figures.HEADINGS:
@@ -33,6 +41,15 @@ def markdown(encounter: Encounter) -> str:
         lines += ["", f"## {figures.round_title(round_)}", ""]
         lines += [f"- {_escaped(fact.sentence())}" for _, fact in facts]
     return "\n".join(lines) + "\n"
+
+
+def session_markdown(title: str, encounters: Sequence[Encounter]) -> str:
+    lead = [f"# {_escaped(title)}", "", *_sections(summary.of_session(encounters))]
+    return "\n".join([*lead, *map(markdown, encounters)])
+
+
+def session_title(campaign: str, number: int) -> str:
+    return f"{campaign}, session {number}" if campaign else f"Session {number}"
 
 
 def _cell(value: object) -> object:
@@ -63,7 +80,11 @@ def as_json(encounter: Encounter) -> str:
         name: {r: taken for r, (taken, _) in rounds.items()} for name, rounds in figures.by_round(encounter).items()
     }
     recap = {"tallies": tallies, "damage_by_round": series, "rolls": figures.rolls(encounter), "log": log}
-    return json.dumps(encounter.report() | recap, indent=2) + "\n"
+    lead = {"summary": dict(summary.of_fight(encounter))}
+    return json.dumps(encounter.report() | lead | recap, indent=2) + "\n"
 
 
 FORMATS: dict[str, Callable[[Encounter], str]] = {"md": markdown, "html": page, "csv": rolls_csv, "json": as_json}
+
+
+SESSION_FORMATS: dict[str, Callable[[str, Sequence[Encounter]], str]] = {"md": session_markdown, "html": session_page}

@@ -1,10 +1,11 @@
 """The recap as one HTML page, with no script and nothing to fetch."""
 
+from collections.abc import Sequence
 from html import escape
 
 from rules.core.facts import Fact, Rolled
 from tracker.fight.encounter import Encounter
-from tracker.views.recap import figures
+from tracker.views.recap import figures, summary
 
 _STYLE = """
 :root { color-scheme: light dark; --faint: #8884; --muted: #888; --party: #2b7bba; --foe: #d1603d; }
@@ -17,6 +18,7 @@ th, td { padding: .25rem .5rem; border-bottom: 1px solid var(--faint); text-alig
 .charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(12rem, 1fr)); gap: 1rem; }
 figure { margin: 0; color: var(--foe); } figure.party { color: var(--party); } figcaption { font-weight: 600; }
 svg text { font-size: 10px; fill: var(--muted); } svg line { stroke: var(--muted); }
+p.lead { margin: .25rem 0; }
 ul { list-style: none; padding: 0; } li { padding-left: 1.2rem; }
 li.turn { padding: .5rem 0 0; font-weight: 600; }
 li.critical, li.fall, li.death { color: var(--foe); font-weight: 600; }
@@ -56,15 +58,39 @@ def _item(fact: Fact) -> str:
     return f'<li class="{fact.tone()}">{escape(fact.words())} <small>{escape(more)}</small></li>'
 
 
-def page(encounter: Encounter) -> str:
-    headings, rows = figures.rows(encounter)
-    party = {tally.name for tally in figures.tallies(encounter) if tally.side == encounter.game.party}
-    parts = [
+def _sections(sections: list[summary.Section]) -> str:
+    return "".join(
+        f"<h2>{escape(title)}</h2>" + "".join(f'<p class="lead">{escape(line)}</p>' for line in lines)
+        for title, lines in sections
+    )
+
+
+def _document(title: str, body: str) -> str:
+    head = [
         '<!doctype html>\n<html lang="en"><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
-        f"<title>{escape(encounter.name)}</title><style>{_STYLE}</style>",
+        f"<title>{escape(title)}</title><style>{_STYLE}</style>",
+    ]
+    return "\n".join([*head, body, "</html>\n"])
+
+
+def page(encounter: Encounter) -> str:
+    return _document(encounter.name, _fight(encounter))
+
+
+def session_page(title: str, encounters: Sequence[Encounter]) -> str:
+    lead = f"<h1>{escape(title)}</h1>{_sections(summary.of_session(encounters))}"
+    return _document(title, "\n".join([lead, *map(_fight, encounters)]))
+
+
+def _fight(encounter: Encounter) -> str:
+    headings, rows = figures.rows(encounter)
+    party = {tally.name for tally in figures.tallies(encounter) if tally.side == encounter.game.party}
+    parts = [
         f"<h1>{escape(encounter.name)}</h1><p>{escape(figures.subtitle(encounter))}</p>",
+        _sections(summary.of_fight(encounter)),
+        "<h2>In figures</h2>",
         f'<div class="table"><table><tr>{"".join(f"<th>{heading}</th>" for heading in headings)}</tr>',
         *(f"<tr>{''.join(f'<td>{escape(cell)}</td>' for cell in row)}</tr>" for row in rows),
         "</table></div>",
@@ -80,4 +106,4 @@ def page(encounter: Encounter) -> str:
     ]
     for round_, facts in figures.story(encounter).items():
         parts += [f"<h2>{figures.round_title(round_)}</h2><ul>", *(_item(fact) for _, fact in facts), "</ul>"]
-    return "\n".join([*parts, "</html>\n"])
+    return "\n".join(parts)

@@ -1,0 +1,1 @@
+"""Scenes around the fight: group checks."""

@@ -1,0 +1,39 @@
+"""The key counts of the design. Each test presses the real keys, and says how many it may."""
+
+
+async def press_at_most(app, most, *keys):
+    assert len(keys) <= most
+    await app.press(*keys)
+
+
+async def test_a_pc_attacks_a_chosen_target_by_its_number_on_the_strip(screen, duel):
+    async with screen(duel.play("add rival Thug")) as app:
+        await press_at_most(app, 4 + 3, "a", "3", *"ssa", "enter")
+        assert app["Thug"].wounds == 7
+
+
+async def test_a_group_check_for_a_party_of_four(screen, fight):
+    fight.play(*(f"add pc {name}" for name in ("Ann", "Bo", "Cy", "Di")), "add rival Orc")
+    async with screen(fight) as app:
+        await press_at_most(app, 6 + 6, "G", "v", *"ss", "enter", "f", "enter", *"sa", "enter", "h", "enter")
+        assert app.last_line == "group Vigilance 2 Ann and Bo and Cy and Di =ss/f/sa/h"
+        assert "Success: Ann and Cy. Failure: Bo and Di." in app.text
+
+
+async def test_the_target_of_an_attack_two_turns_ago_is_corrected(screen, duel):
+    duel.play("add rival Thug", "init Thug =-", "attack Baron =ssa", "spend strain", "next")
+    duel.play("turn Baron", "check Cool 2 =s", "next", "turn Thug", "check Cool 2 =f", "next", "turn Kit")
+    async with screen(duel) as app:
+        await press_at_most(app, 10, "l", "left", "left", "left", "enter", "3", "enter", "enter")
+        assert (app["Baron"].wounds, app["Thug"].wounds, app.state.round, app.state.active) == (0, 7, 2, "Kit")
+
+
+async def test_a_new_pc_is_one_screen_with_no_tab_through_fields_left_alone(screen, fight):
+    async with screen(fight) as app:
+        await app.type("+Kestrel", "<enter>", "3 2 2 4 1 2", "<tab>", "Melee (Light) 2, Stealth 1", "<tab>")
+        await app.type("Dagger, +1, crit 3, Accurate 1", "<enter>")
+        kestrel = app.encounter.report()["combatants"]["Kestrel"]
+    assert (list(kestrel["characteristics"].values()), kestrel["kind"]) == ([3, 2, 2, 4, 1, 2], "pc")
+    assert kestrel["skills"] == {"Melee (Light)": 2, "Stealth": 1}
+    dagger = {"name": "Dagger", "skill": "Melee (Light)", "damage": 4, "crit": 3, "range": "engaged"}
+    assert kestrel["weapons"] == [dagger | {"qualities": {"Accurate": 1}}]

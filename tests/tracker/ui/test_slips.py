@@ -1,0 +1,183 @@
+"""Typed input is checked before it lands, and a slip is cheap to mend."""
+
+import pytest
+
+from tests.table import Table
+
+
+@pytest.fixture
+def crowd(duel):
+    """Card 7 is Thug 5."""
+    return duel.play("add rival Thug count=5")
+
+
+@pytest.mark.parametrize(
+    ("keys", "line"),
+    [
+        ("7pssah", 'attack "Thug 5" with Bow +p =ssah'),
+        ("7s", 'attack "Thug 5" with Bow =s'),
+        ("3ssa", 'attack "Thug 1" with Bow =ssa'),
+        ("3 sa", 'attack "Thug 1" with Bow =sa'),
+        ("7", 'attack "Thug 5" with Bow'),
+        ("3s1a", "attack Baron with Bow =3s1a"),
+        ("=2ss", "attack Baron with Bow =2ss"),
+    ],
+)
+async def test_a_number_picks_the_target_where_that_is_what_it_must_mean(screen, crowd, keys, line):
+    async with screen(crowd) as app:
+        await app.type("a", keys, "<enter>")
+        assert (app.last_line, app.app.fight.desk.selected) == (line, "Kit")
+
+
+@pytest.mark.parametrize(("keys", "line"), [("at", "attack Baron with Bow =t"), ("it", "init Kit vigilance =t")])
+async def test_a_result_that_the_pool_cannot_show_needs_a_second_enter(screen, duel, keys, line):
+    async with screen(duel) as app:
+        await app.type(keys)
+        assert "cannot show 1 success" in app.text
+        await app.type("<enter>")
+        assert app.last_line == "turn Kit" and "Enter again" in app.text
+        await app.type("<enter>")
+        assert app.last_line == line
+
+
+@pytest.mark.parametrize(("keys", "line"), [("H7", "throw flashbang H7"), ("h71", "throw flashbang H7 =1")])
+async def test_a_typed_tile_aims_a_throw(screen, keys, line):
+    async with screen("specops") as app:
+        await app.type("tb", keys, "<enter>")
+        assert app.last_line == line
+
+
+async def test_a_spend_menu_that_was_put_away_stays_away_until_asked_for(screen, duel):
+    async with screen(duel) as app:
+        await app.type("ccool", "<enter>", "aa", "<enter>", "<escape>", "2w3", "<enter>", "1s2", "<enter>")
+        assert (app["Baron"].wounds, app["Kit"].strain, "to spend" in app.text) == (3, 2, False)
+        await app.type("$")
+        assert "Kit has 2 advantage to spend" in app.text
+
+
+async def test_ending_a_turn_says_what_was_left_and_how_to_get_it_back(screen, duel):
+    async with screen(duel.play("attack Baron =ssaaad")) as app:
+        await app.type("n")
+        assert app.state.active is None
+        assert "Kit left 1 despair and enough for a critical unspent" in app.text
+        await app.type("u$")
+        assert "to spend" in app.text
+
+
+async def test_moving_closer_goes_toward_an_enemy(screen, fight):
+    fight.play(
+        "add pc Ann", "add pc Bo", "add rival Orc", "init Ann =s", "init Bo =-", "init Orc =-", "start", "turn Ann"
+    )
+    async with screen(fight) as app:
+        await app.type("mm", "<enter>")
+        assert app.last_line == "move closer Orc"
+
+
+async def test_medicine_is_rolled_by_the_best_medic(screen, fight):
+    async with screen(fight.play("add pc Ann", "add pc Bo", "add pc Doc skills='Medicine 2'", "wounds Ann +3")) as app:
+        await app.type("hm", "<enter>", "s", "<enter>")
+        assert app.last_line == "medicine Ann by=Doc =s"
+
+
+async def test_leaving_a_correction_changes_nothing(screen, duel):
+    async with screen(duel.play("attack Baron =ss", "next")) as app:
+        await app.type("l", "<left>", "<enter>")
+        assert "Correcting: Kit attacks Baron" in app.text and "keeps ss" in app.text
+        await app.type("<escape>")
+        assert (app.encounter.step, app["Baron"].wounds) == (11, 7)
+
+
+@pytest.mark.parametrize(
+    ("line", "keys", "corrected"),
+    [
+        ("damage Baron 5", ["4"], "damage Baron 4"),
+        ("wounds Baron +5", ["<up>"], "wounds Kit +5"),
+        ("check Cool 2 =s", ["<right>"], "check Cool 3 by=Kit =s"),
+        ("crit Baron =12", ["<backspace>", "7"], "crit Baron =17"),
+        ("force attack Kit by=Baron with Unarmed =s", ["ss"], "force attack Kit with Unarmed engage by=Baron =ss"),
+    ],
+)
+async def test_each_kind_of_step_reopens_its_own_strip(screen, duel, line, keys, corrected):
+    async with screen(duel.play(line)) as app:
+        await app.type("l", "<enter>", *keys, "<enter>", "<enter>")
+        assert app.encounter.step_at(10).line == corrected
+
+
+async def test_a_spec_ops_shot_and_move_reopen_their_strips(screen):
+    fight = Table("specops").play("map 9x3", "add soldier Fox at=A1", "add soldier Gus side=enemy at=H1")
+    fight.play("add soldier Hal side=enemy at=H3", "start", "turn Fox", "move B1", "attack Gus =2")
+    async with screen(fight) as app:
+        await app.type(
+            "l", "<enter>", "H3", "<enter>", "<enter>", "l", "<up>", "<up>", "<enter>", "C2", "<enter>", "<enter>"
+        )
+        assert (app["Fox"].at, app["Gus"].life, app["Hal"].life) == ("C2", 4, 2)
+
+
+async def test_a_new_name_is_never_taken_for_a_near_one(screen, fight):
+    async with screen(fight) as app:
+        await app.type("+Skeletns", "<enter>")
+        assert "New combatant" in app.text
+
+
+async def test_typing_replaces_a_default_name(screen):
+    async with screen(Table("specops")) as app:
+        await app.type("+", "<end>", "<down>", "<enter>", "Bull", "<enter>")
+        assert list(app.state.combatants) == ["Bull"]
+
+
+async def test_a_sheet_left_with_escape_is_a_draft_after_a_restart(screen, fight, store):
+    async with screen(fight) as app:
+        await app.type("+Kestrel", "<enter>", "3 2 2 4 1 2", "<escape>")
+    async with screen() as app:
+        await app.type("<enter>", "+", "<enter>", "<enter>", "+")
+        assert (app["Kestrel"].cunning, "draft" in app.text) == (4, False)
+
+
+@pytest.mark.parametrize(
+    ("keys", "said"),
+    [
+        (["<tab>", "x", "<down>"], "Brawn: Brawn must be"),
+        (["1 1 1 1 1 1", "<tab>", "Rangd 2", "<down>"], 'Skills: There is no skill "Rangd"'),
+        (["1 1 1 1 1 1", "<tab>", "<tab>", "Axe, +3, crit lots", "<up>"], "Weapon: The crit of Axe"),
+    ],
+)
+async def test_an_error_names_its_field(screen, fight, keys, said):
+    async with screen(fight) as app:
+        await app.type("+Zed", "<enter>", *keys, "<enter>")
+        assert said in app.text
+
+
+async def test_a_sheet_shows_sums_and_hints_as_it_is_typed(screen, fight):
+    async with screen(fight) as app:
+        await app.type("+Zed", "<enter>", "1 1 1 1 1 1", "<tab>", "Melee (Light) 2", "<tab>")
+        await app.type("Maul, Melee (Heavy), +4, crit 3, Defensive 1")
+        assert "in which Zed has no rank" in app.text and "melee 0 + 1 Maul = 1" in app.text
+
+
+async def test_the_spend_menu_keeps_its_prices_at_80_columns(screen, duel):
+    async with screen(duel.play("attack Baron =saaat")) as app:
+        assert all(price in app.text for price in ("1a", "2a", "3a"))
+
+
+async def test_a_second_weapon_is_never_the_first_and_all_boosts_read_as_none(screen, duel):
+    async with screen(duel.play("crit Kit =68")) as app:
+        await app.type("aW")
+        assert "Bow and Unarmed" in app.text and "no b Scattered Senses" in app.text
+
+
+async def test_a_menu_key_can_be_rebound_and_a_slip_in_it_is_named(screen, duel, store):
+    store.folder.mkdir()
+    (store.folder / "config.toml").write_text('[menus]\nguard = "a"\n"move closr" = "z"')
+    async with screen(duel) as app:
+        await app.type("m")
+        assert "g aim" in app.text and "Did you mean move closer?" in app.text
+        await app.type("a")
+        assert app.last_line == "guard"
+
+
+async def test_a_session_begins_and_ends_with_one_key(screen, duel, store):
+    async with screen(duel) as app:
+        await app.type("S", "a", "s", "<enter>", "EE", "S")
+        assert "Session 1 has ended" in app.text and "Kit: not a scratch" in app.text
+        await app.type("u")
+    assert store.parties.all()[0].session.number == 1

@@ -1,0 +1,14 @@
+"""Asking for an amount of damage, wounds or strain."""
+
+from tracker.ui.board.asking import AskAboutChosen
+from tracker.ui.genesys.table import Desk
+
+_HINTS = {"wounds": "3 adds three, with no soak; -3 heals three.", "strain": "2 adds two; -2 heals two."}
+
+
+def damage(desk: Desk) -> AskAboutChosen:
+    return AskAboutChosen(desk, "Damage to", "Soak is taken off. Add the word strain for strain damage.", "damage")
+
+
+def adjust(desk: Desk, track: str) -> AskAboutChosen:
+    return AskAboutChosen(desk, f"{track.title()} of", _HINTS[track], track, signed=True)

@@ -1,0 +1,146 @@
+"""A group check on one screen: the skill and the difficulty once, and the results down a column."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from rules.core.names import listed
+from rules.core.refusal import Refusal
+from rules.core.words import quote
+from rules.genesys.dice.odds import odds
+from rules.genesys.dice.pools import assemble
+from rules.genesys.scenes.group import GroupCheck
+from rules.genesys.turn.building import difficulty_part
+from tracker.ui.genesys import spending
+from tracker.ui.genesys.checking import PickSkill
+from tracker.ui.genesys.results import TypedResult
+from tracker.ui.genesys.symbols import chips
+from tracker.ui.genesys.table import Desk
+from tracker.ui.kit.lines import Line, Span, cell, fit, paragraph, percent
+from tracker.ui.kit.prompt import Choice, Cursor, Keys, Menu, Prompt
+
+_USUAL = {
+    "v": "Vigilance",
+    "p": "Perception",
+    "s": "Stealth",
+    "d": "Discipline",
+    "c": "Cool",
+    "a": "Athletics",
+    "r": "Resilience",
+    "o": "Coordination",
+    "u": "Survival",
+    "k": "Knowledge",
+}
+_DICE = {"b": "+b", "k": "+k", "}": "^p"}
+
+
+class GroupPrompt(Prompt):
+    """It begins with those who are marked, or else the party. Everyone else is listed, and left out."""
+
+    def __init__(self, desk: Desk, skill: str, difficulty: int = 2) -> None:
+        self.desk, self.skill, self.difficulty = desk, skill, difficulty
+        everyone = [who for who in desk.state.combatants.values() if who.fighting and who.takes_a_slot]
+        if not everyone:
+            raise Refusal(f"There is nobody here. {desk.key('add')} adds someone.")
+        party = [who.name for who in everyone if who.side == "pc"] or [who.name for who in everyone]
+        self.taking_part = set(desk.marked or party)
+        self.names = sorted((who.name for who in everyone), key=lambda name: name not in self.taking_part)
+        self.typed = {name: TypedResult() for name in self.names}
+        self.changes: list[str] = []
+        self.cursor = Cursor()
+
+    def head(self, names: str) -> str:
+        return f"group {quote(self.skill)} {self.difficulty} {names}"
+
+    def _line(self, names: Sequence[str]) -> str:
+        return " ".join([self.head(" and ".join(map(quote, names))), *self.changes])
+
+    def _pool(self, name: str) -> str:
+        return assemble(self.desk.command(self._line([name]), GroupCheck).parts(self.desk.state, name))[0]
+
+    def _row(self, width: int, at: int) -> Line:
+        name = self.names[at]
+        row = fit([self.desk.name(name)], min(28, width // 5))
+        if name not in self.taking_part:
+            return [*row, Span(" left out", "faint")]
+        pool, typed = self._pool(name), self.typed[name]
+        row += [Span(" "), *fit(chips(pool), 10), *cell(percent(float(odds(pool).success)), 5, "muted")]
+        if not typed.text:
+            return [*row, Span(" ", "reverse" if at == self.cursor.at else ""), Span(" to be rolled", "faint")]
+        return row + [span for span in typed.line(pool) if at == self.cursor.at or span.ink != "reverse"]
+
+    def heading(self) -> str:
+        return f"{self.skill} · {difficulty_part(self.desk.state.setting, self.difficulty).source}"
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        self.title = self.heading()
+        head = [*paragraph("Type each result (ssa), or leave it empty to roll, and press Enter.", width, "muted"), []]
+        return head + self.cursor.rows(len(self.names), partial(self._row, width), width, height - len(head))
+
+    def hints(self) -> Keys:
+        own = [("enter", "next"), ("←→", "difficulty"), ("r", "roll the rest"), (" ", "in or out"), ("n", "NPCs")]
+        return [*own, ("b k", "dice")]
+
+    def _submit(self) -> None:
+        names = [name for name in self.names if name in self.taking_part]
+        if not names:
+            raise Refusal("Nobody takes part. Space brings someone in.")
+        for name in names:
+            if not self.typed[name].confirmed(self._pool(name)):
+                self.cursor.at = self.names.index(name)
+                return
+        results = "/".join(self.typed[name].text for name in names)
+        self.desk.do(f"{self._line(names)} ={results}" if results.strip("/") else self._line(names))
+        self.close()
+        self.desk.marked = ()
+        self.desk.put_away |= set(map(spending.topic, self.desk.state.group))
+        self.done()
+
+    def done(self) -> None:
+        passed = [roll.who for roll in self.desk.state.group if roll.success > 0]
+        failed = [roll.who for roll in self.desk.state.group if roll.success <= 0]
+        said = [
+            f"{word}: {listed(names, 'and')}." for word, names in (("Success", passed), ("Failure", failed)) if names
+        ]
+        if spending.pending(self.desk):
+            said.append(f"{self.desk.key('spend')} spends their symbols.")
+        self.desk.say(" ".join(said), "good")
+
+    def _enter(self, name: str) -> None:
+        if not self.typed[name].confirmed(self._pool(name)):
+            return
+        later = [at for at in range(self.cursor.at + 1, len(self.names)) if self.names[at] in self.taking_part]
+        if later:
+            self.cursor.at = later[0]
+        else:
+            self._submit()
+
+    def press(self, key: str) -> bool:
+        name = self.names[self.cursor.at]
+        if self.typed[name].press(key):
+            self.taking_part.add(name)
+        elif key == "enter":
+            self._enter(name)
+        elif key == "r":
+            self._submit()
+        elif key in ("left", "right"):
+            self.difficulty = max(0, min(5, self.difficulty + (1 if key == "right" else -1)))
+        elif key == " ":
+            self.taking_part ^= {name}
+        elif key == "n":
+            self.taking_part ^= {other for other in self.names if self.desk.state.combatants[other].side != "pc"}
+        elif key in _DICE:
+            self.changes.append(_DICE[key])
+        elif key == "backspace":
+            self.changes = self.changes[:-1]
+        else:
+            return self.cursor.press(key, len(self.names))
+        return True
+
+
+def begin(desk: Desk) -> None:
+    def open_for(skill: str) -> None:
+        desk.show(GroupPrompt(desk, skill))
+
+    choices = [Choice(key, skill, partial(open_for, skill)) for key, skill in _USUAL.items()]
+    other = Choice("/", "another skill", lambda: desk.ask(PickSkill(desk, desk.who, open_for)))
+    desk.ask(Menu("A group check of", [*choices, other]))

@@ -1,0 +1,64 @@
+"""A result that is being typed from the table's dice."""
+
+from rules.core.refusal import Refusal
+from rules.genesys.dice.faces import SYMBOLS, cancel
+from rules.genesys.dice.notation import read_symbols
+from rules.genesys.dice.odds import can_show
+from tracker.ui.kit.lines import Line, Span
+
+RESULT_KEYS = (*SYMBOLS, *"0123456789-")
+
+
+class TypedResult:
+    def __init__(self, text: str = "") -> None:
+        self.text = text
+        # The text at which Enter was last pressed in vain.
+        self._doubted = ""
+
+    def press(self, key: str) -> bool:
+        if key in RESULT_KEYS:
+            self.text += key
+        elif key == "backspace" and self.text:
+            self.text = self.text[:-1]
+        else:
+            return False
+        return True
+
+    def is_impossible(self, pool: str) -> bool:
+        return bool(self.text) and is_impossible(self.text, pool)
+
+    def confirmed(self, pool: str) -> bool:
+        """For Enter. A result that the pool cannot show is taken only the second time."""
+        if not self.is_impossible(pool) or self._doubted == self.text:
+            return True
+        self._doubted = self.text
+        return False
+
+    def line(self, pool: str) -> Line:
+        """What was typed, and how it is understood."""
+        line = [Span(f"={self.text}", "bold"), Span(" ", "reverse")]
+        try:
+            meaning = cancel(read_symbols(self.text))
+        except Refusal:
+            return [*line, Span(" …", "muted")]
+        if not self.is_impossible(pool):
+            return [*line, Span(f" {meaning}", "good")]
+        if self._doubted == self.text:
+            return [*line, Span(" Not possible. Enter again takes it.", "alarm")]
+        return [*line, Span(f" These dice cannot show {meaning}.", "bold bad")]
+
+
+def is_impossible(text: str, pool: str) -> bool:
+    try:
+        return not can_show(pool, cancel(read_symbols(text)))
+    except Refusal:
+        return False
+
+
+def leading_card(text: str, pool: str) -> str:
+    """The number that a typed result begins with, if it cannot be meant as a count: `7`, `7ssa`, or `7s` of 3 dice."""
+    rest = text.lstrip("0123456789")
+    number = text.removesuffix(rest)
+    is_counted_throughout = any(letter.isdecimal() for letter in rest)
+    is_spelled_out = rest[:1] in ("", "-") or (rest[:1] == rest[1:2] and not is_counted_throughout)
+    return number if is_spelled_out or is_impossible(text, pool) else ""

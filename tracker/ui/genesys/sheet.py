@@ -1,0 +1,56 @@
+"""A Genesys combatant as the fields of a form."""
+
+from rules.genesys.model.state import CHARACTERISTICS, Combatant, State
+from rules.genesys.sheets import editing, notation, remarks
+from tracker.ui.kit.form import Field
+from tracker.ui.kit.lines import Span
+
+_HINTS = {
+    "wounds": "The threshold; for a minion group, one member's.",
+    "companion": "←→ An ally or a mount stays with the party from fight to fight. A mount has no turn.",
+    "soak": "Brawn, if left empty.",
+    "defense": "Melee/ranged, as in 1/0.",
+    "count": "How many members a minion group has.",
+    "skills": "Ranged 2, Cool 1. A skill of your own names its characteristic: Sailing/cunning 2.",
+    "weapons": "Dagger, +1, crit 3, Accurate 1 | Bow, 7, crit 3, long. A bare name will do.",
+    "talents": "Adversary 1, Parry 2. Put | between them if they have descriptions.",
+}
+_LABELS = {
+    "wounds": "Wound limit",
+    "strain": "Strain limit",
+    "count": "Group size",
+    "weapons": "Weapon",
+    "wounds_now": "Wounds",
+    "strain_now": "Strain",
+}
+_NUMBERS = ("wounds", "strain", "soak", "defense", "count", "silhouette", "kind", "side", "companion")
+
+
+def _field(key: str, text: str, wide: bool = False) -> Field:
+    return Field(key, _LABELS.get(key, key.title()), text, _HINTS.get(key, ""), wide, editing.CHOICES.get(key, ()))
+
+
+def fields(who: Combatant, current: bool) -> list[Field]:
+    """What every new sheet needs comes first, so that no Tab is spent on a field that is left as it is."""
+    values = editing.sheet(who) | {"wounds_now": str(who.wounds), "strain_now": str(who.strain), "state": who.state}
+    if not current and not (who.skills or who.weapons):
+        # On a blank sheet these two follow from Brawn and the kind, unless they are filled in.
+        if who.soak == who.brawn:
+            values["soak"] = ""
+        if (who.side == "pc") == who.traits.is_player:
+            values["side"] = ""
+    return [
+        *(_field(key, values[key]) for key in (editing.CURRENT if current else ())),
+        *(_field(key, values[key]) for key in CHARACTERISTICS),
+        _field("skills", values["skills"], wide=True),
+        *(_field("weapons", text, wide=True) for text in (*map(notation.write_weapon, who.weapons), "")),
+        *(_field(key, values[key]) for key in _NUMBERS),
+        *(_field(key, values[key], wide=True) for key in ("talents", "abilities", "gear", "notes", "description")),
+    ]
+
+
+def remarks_on(state: State, who: Combatant, key: str) -> list[Span]:
+    said = [Span(doubt, "warn") for doubt in remarks.doubts(who)]
+    if key == "weapons" and (as_read := remarks.remarks(state.setting, who).get(key)):
+        said.append(Span(as_read, "good"))
+    return said + [Span(f"{value.title()}: {sum_}", "good") for value, sum_ in remarks.sums(state.setting, who).items()]
