@@ -24,6 +24,11 @@ _SHARED = [
 _SECRETS = {
     "genesys": [
         "edit Zed talents='Parry 1 | Xyzzy 2: Xyzzy.' abilities=Xyzzy gear=Xyzzy skills='Xyzzy/cunning 1'",
+        "feature Zed Xyzzyglare for=enemies dice=+k as='any time' text=xyzzy",
+        "use Xyzzyglare by=Zed",
+        "feature Zed Xyzzyfang on=attack damage=+2 as=hit",
+        "use Xyzzyfang by=Zed",
+        "equip Zed Xyzzymail soak=1",
         "item Zed Xyzzy",
         "attack Zed by=Ann with A =ssaaatt",
         "spend destroy Xyzzy",

@@ -75,6 +75,18 @@ _GENESYS = [
         "spend edge x",
     ),
 ]
+_GENESYS += [
+    *["use {feature} by={who}", "use {feature}", "attack {who} using={feature} {result}"] * 3,
+    *("use {feature} x2 {who} {result}", "feature {who} {feature} rank={n}", "feature {who} {feature} off"),
+    *("check Charm vs {who} Cool {result}", "attack {who} without={feature}", "use Deadeye Stunned"),
+    *("equip {who} Mail soak={n}", "unequip {who} Mail", "feature {who} Own on=attack damage=+{n} strain=1"),
+]
+_FEATURES = (
+    "Berserk, Natural (Ranged and Charm), Soft Spot, Deadeye, Hamstring Shot, Improved Parry, Improved Reflect, "
+    "Grenadier, "
+    "Indomitable, Improved Scathing Tirade, Field Commander, Body Guard, Clever Retort, Sweep Attack, Side Step, "
+    "Resolve"
+)
 _SPECOPS = [
     *["attack {who} {stars}", "suppress {who} {stars}", "move {tile}", "move {tile}", "reaction {stars}"] * 4,
     *["pp star", "kevlar {who} {stars}", "throw {grenade} {tile} {stars}", "launch {tile} {stars}"] * 2,
@@ -104,9 +116,15 @@ _OPENINGS = {
         'B (Melee; Damage +1; Crit 3; Stun Setting, Knockdown)"'
         for kind, name, wounds, more, qualities in (
             ("pc", "Ann", 40, 'talents="Parry 1, Dodge 2"', "Auto-fire, Burn 2, Blast 3"),
-            ("pc", "Bo", 30, "", "Guided 2, Ensnare 1, Sunder"),
+            ("pc", "Bo", 30, f'talents="{_FEATURES}"', "Guided 2, Ensnare 1, Sunder"),
             ("minion", "Mob", 9, "count=5 skills=Ranged", "Linked 1, Limited Ammo 2"),
-            ("nemesis", "Zed", 40, 'talents="Adversary 1, Parry 1"', "Tractor 1, Concussive 1, Stun 2"),
+            (
+                "nemesis",
+                "Zed",
+                40,
+                f'talents="Adversary 1, Regeneration 1, {_FEATURES}"',
+                "Tractor 1, Concussive 1, Stun 2",
+            ),
         )
     ],
     "specops": [
@@ -128,6 +146,7 @@ def random_line(encounter, random):
         "junk": lambda: "".join(random.choices('ab ="+-/:\\é中\x1b[0²', k=random.randrange(12))),
         "rare": lambda: choice(["remove {who}", "rest", "end"] if random.random() < 0.3 else ["roll d100"]),
         "result": lambda: choice(["", "", "=" + "".join(random.choices("ssaaatfhd", k=random.randrange(1, 9)))]),
+        "feature": lambda: f'"{choice([*_FEATURES.split(", "), "Own", "Dodge"]).partition(" (")[0]}"',
         "spend": lambda: choice(list(STANDARD.spends)),
         "quality": lambda: (
             f'"{choice([name for name, quality in STANDARD.qualities.items() if quality.cost or quality.miss_cost])}"'

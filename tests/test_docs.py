@@ -46,7 +46,7 @@ def test_the_scripts_run(page, files, cli):
 
 @pytest.mark.parametrize("page", sorted(ROOT.glob("docs/formats/*.md")), ids=lambda page: page.stem)
 def test_the_example_of_each_format_imports_with_no_warning(page, files, cli):
-    assert re.fullmatch(r"Imported [12] entr(y|ies); 0 skipped, 0 warnings.\n", cli("import", *files)[1])
+    assert re.fullmatch(r"(Of .*\n)*Imported [12] entr(y|ies)[^;]*; 0 skipped, 0 warnings.\n", cli("import", *files)[1])
 
 
 @pytest.mark.parametrize("page", [ROOT / "docs" / "commands.md"])

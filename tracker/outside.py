@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from rules.core.game import Game
+from rules.core.items import Item
 from rules.core.refusal import Refusal
 from rules.core.state import Fighter
 from rules.core.words import Shelf, tokens
@@ -25,6 +28,12 @@ class DataFolder:
         parties = self._store.parties
         session = parties.begin_session(game, campaign) if begin else parties.end_session(game, campaign)
         return f"Session {session.number} {'begins' if begin else 'has ended'}."
+
+    def keep(self, game: Game, item: Item) -> None:
+        """A text that the item had stays, if this one brings none."""
+        library = self._store.library
+        before = next((old for old in library.items_named(game.key, item.name) if old.key == item.key), item)
+        library.keep_item(game.key, replace(item, text=item.text or before.text))
 
     def import_files(self, typed: str) -> list[str]:
         from tracker.importers import import_files
@@ -60,3 +69,9 @@ class StoreShelf:
 
     def read(self, path: str) -> str:
         return read_text(located(path, self._beside))
+
+    def item_names(self, *kinds: str) -> Sequence[str]:
+        return list(dict.fromkeys(item.name for item in self._store.library.items(self._game.key, *kinds)))
+
+    def items(self, name: str) -> Sequence[Item]:
+        return self._store.library.items_named(self._game.key, name)

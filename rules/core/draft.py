@@ -41,7 +41,7 @@ class Draft(Generic[S, C]):
     """The state as one command changes it. The state that it was made from is never touched."""
 
     def __init__(self, game: Ruleset[S, C], state: S, dice: Dice) -> None:
-        self.game = game
+        self.game, self.before = game, state
         self.combatants: dict[str, C] = dict(state.combatants)  # type: ignore[arg-type]
         self.state: S = replace(state, combatants=self.combatants)
         self.dice = dice

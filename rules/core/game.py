@@ -7,8 +7,10 @@ from typing import Any, Generic
 
 from rules.core.draft import Command, Draft, Ruleset
 from rules.core.facts import Fact, kinds_of_fact
+from rules.core.items import ItemKind
 from rules.core.state import C, S
 from rules.core.verbs import Verb, Verbs
+from rules.core.words import Shelf
 
 Json = dict[str, Any]
 
@@ -29,6 +31,8 @@ class Subject(Generic[S, C]):
     # What it does on each occasion: see `Draft.happen`.
     on: Mapping[str, Callable[[Draft[S, C], str], None]] = field(default_factory=dict)
     pages: Callable[[S], list[Page]] = lambda state: []
+    # The kinds of thing that it keeps in the library.
+    items: Mapping[str, ItemKind] = field(default_factory=dict)
     # Its JSON keys, for the fight and for a combatant.
     report: Callable[[S], Json] = lambda state: {}
     describe: Callable[[S, C], Json] = lambda state, combatant: {}
@@ -58,6 +62,8 @@ class Game(Ruleset[S, C]):
     created: Callable[[str, Mapping[str, str]], C]
     sheet: Callable[[C], dict[str, str]]
     edited: Callable[[C, Mapping[str, str]], C]
+    # A stat block with what the library knows of the things that it only names.
+    joined: Callable[[Any, Shelf], C] = lambda combatant, shelf: combatant
     # What one keeps from a fight to the next.
     carried: Callable[[C], C]
     aftermath: Callable[[C], str]
@@ -79,6 +85,10 @@ class Game(Ruleset[S, C]):
     @cached_property
     def facts(self) -> tuple[type[Fact], ...]:
         return tuple(kinds_of_fact("rules.core", f"rules.{self.key}"))
+
+    @cached_property
+    def item_kinds(self) -> dict[str, ItemKind]:
+        return {name: kind for subject in self.subjects for name, kind in subject.items.items()}
 
     def reference(self, state: Any) -> list[Page]:
         return [page for subject in self.subjects for page in subject.pages(state)]

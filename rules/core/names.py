@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from rules.core import limits
 from rules.core.refusal import Refusal
@@ -13,6 +14,7 @@ _UNSAFE = re.compile(
 )
 
 
+TIERS = ("improved", "supreme")
 # Letters and symbols that are drawn as nothing.
 _BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
 
@@ -103,3 +105,10 @@ def yes_or_no(text: str, what: str) -> bool:
     if text.lower() not in ("true", "yes", "on", "false", "no", "off"):
         raise Refusal(f'{what} must be true or false, not "{text[:20]}".')
     return text.lower() in ("true", "yes", "on")
+
+
+@lru_cache(maxsize=8192)
+def key_of(name: str) -> str:
+    """The same for `Parry (Improved)` and `improved parry`, and whatever the apostrophe."""
+    words = re.sub(r"\W+", " ", re.sub("['’`\u00ad]", "", name.casefold())).split()
+    return " ".join([word for word in words if word in TIERS] + [word for word in words if word not in TIERS])

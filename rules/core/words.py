@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Generic, NamedTuple, Protocol
 
 from rules.core import limits
+from rules.core.items import Item
 from rules.core.names import closest, folded, listed, pick, valid_name, whole
 from rules.core.refusal import Refusal
 from rules.core.state import C, S
@@ -53,6 +54,8 @@ class Shelf(Protocol[C]):
     def party(self, campaign: str) -> Sequence[C]: ...
     def shared(self, campaign: str) -> dict[str, tuple[int, ...]]: ...
     def read(self, path: str) -> str: ...
+    def item_names(self, *kinds: str) -> Sequence[str]: ...
+    def items(self, name: str) -> Sequence[Item]: ...
 
 
 class Words(Generic[S, C]):

@@ -9,7 +9,7 @@ from rules.genesys.combat import subject as combat
 from rules.genesys.features import subject as features
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.scenes import subject as scenes
-from rules.genesys.sheets import carrying, editing, house, report
+from rules.genesys.sheets import carrying, editing, equipping, house, report
 from rules.genesys.sheets import subject as sheets
 from rules.genesys.turn import subject as turn
 
@@ -31,6 +31,7 @@ GAME: Game[State, Combatant] = Game(
     created=editing.created,
     sheet=editing.sheet,
     edited=editing.edited,
+    joined=equipping.joined,
     lasts=lambda combatant: combatant.in_the_party,
     carried=carrying.carried,
     rested=carrying.rested,

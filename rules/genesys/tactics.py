@@ -8,7 +8,7 @@ from rules.core.draft import Command
 from rules.genesys.combat import attack, hits, injuries, offers
 from rules.genesys.combat.spending import Spend
 from rules.genesys.combat.weapons import preparing_left, shots_left, why_unusable
-from rules.genesys.features import reactions
+from rules.genesys.features import answering
 from rules.genesys.model import distances, stats
 from rules.genesys.model.state import BANDS, Combatant, Roll, State, Weapon
 from rules.genesys.sheets import editing
@@ -77,10 +77,10 @@ def _act(state: State, who: Combatant) -> Iterator[Command]:
 def tactics(state: State) -> Iterator[Command]:
     if not state.round:
         yield initiative.Start()
-    if state.turn.action and (answer := reactions.answer(state)):
-        victim = state.combatants[answer.hit.target]
-        if victim.traits.has_strain and victim.strain + answer.use.strain <= victim.strain_threshold // 2:
-            yield reactions.Parry()
+    for parry in answering.parries(state)[:1] if state.turn.action else ():
+        victim = parry.way.who
+        if victim.traits.has_strain and victim.strain + parry.way.use.strain <= victim.strain_threshold // 2:
+            yield answering.Parry()
     for combatant in state.combatants.values():
         if combatant.owed:
             yield injuries.Critical(combatant.name)

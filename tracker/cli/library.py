@@ -5,10 +5,11 @@ import sys
 import click
 
 from rules.core import limits
+from rules.core.items import OWN
 from rules.core.refusal import Refusal
 from tracker.cli.options import Options, command, json_option
 from tracker.files import located
-from tracker.games import game_named
+from tracker.games import GAMES, game_named
 from tracker.store import own_toml
 from tracker.views import printing
 
@@ -17,7 +18,7 @@ from tracker.views import printing
 @click.argument("files", nargs=-1, required=True, type=click.Path())
 @json_option
 def _import(options: Options, files: tuple[str, ...], as_json: bool) -> None:
-    """Read files or folders of adversaries into the library."""
+    """Read files or folders of adversaries, talents and gear into the library."""
     from tracker.importers import import_files
 
     def progress(done: int, total: int, name: str) -> None:
@@ -28,10 +29,12 @@ def _import(options: Options, files: tuple[str, ...], as_json: bool) -> None:
     if as_json:
         imported = [entry.described() for entry in report.imported]
         skipped = [each._asdict() for each in report.skipped]
-        options.answer(True, {"imported": imported, "skipped": skipped, "warnings": report.warnings}, "")
+        counts = {"features": report.count_of("talent", "ability", "spell"), "gear": report.count_of("weapon", "armor")}
+        found = {"imported": imported, **counts, "runs": report.runs}
+        options.answer(True, found | {"skipped": skipped, "warnings": report.warnings}, "")
     elif len(report.refused) < len(files):
         options.say("\n".join([*report.lines(), report.summary()]))
-    if report.refused or not (report.imported or report.parts):
+    if report.refused or not (report.imported or report.items or report.parts):
         raise Refusal(" ".join(report.refused) or f"Nothing could be imported. {''.join(report.lines()[:1])}")
 
 
@@ -41,7 +44,13 @@ def _import(options: Options, files: tuple[str, ...], as_json: bool) -> None:
 def _library(options: Options, search: tuple[str, ...], toml: bool) -> None:
     """List or export the library."""
     found = options.store.library.search(" ".join(search), most=limits.ENTRIES)
+    # Unasked, a list of stat blocks is not lengthened by all that the books hold.
+    items = {key: options.store.library.items(key, text=" ".join(search)) for key in GAMES}
+    items = {key: [item for item in held if search or item.source == OWN] for key, held in items.items()}
     if toml:
-        sys.stdout.buffer.write(own_toml.written(found).encode())
-    else:
-        options.say(printing.table([(e.name, e.kind, game_named(e.ruleset).title, e.source) for e in found]))
+        texts = [own_toml.written(found), *(own_toml.items_written(key, held) for key, held in items.items())]
+        sys.stdout.buffer.write("\n".join(filter(None, texts)).encode())
+        return
+    rows = [(entry.name, entry.kind, game_named(entry.ruleset).title, entry.source) for entry in found]
+    rows += [(item.name, item.kind, game_named(key).title, item.source) for key, held in items.items() for item in held]
+    options.say(printing.table(rows))

@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from rules.core.game import Game
+from rules.core.items import Defined, Item
 from rules.core.names import pick, safe_text, whole
 from rules.core.refusal import Refusal
 from rules.core.words import Shelf
@@ -17,6 +18,7 @@ class Outside(Protocol):
 
     def shelf(self, game: Game) -> Shelf: ...
     def import_files(self, typed: str) -> list[str]: ...
+    def keep(self, game: Game, item: Item) -> None: ...
     def session(self, game: Game, campaign: str, begin: bool) -> str: ...
 
 
@@ -44,7 +46,11 @@ def run_line(encounter: Encounter, line: str, outside: Outside) -> list[str]:
         amendment = amend(encounter, at, None if correction.lower() == "strike" else correction or " ")
         amendment.make()
         return amendment.broken + amendment.repooled
-    return [fact.words() for fact in encounter.play(line) if fact.tone() == "warning"]
+    facts = encounter.play(line)
+    for fact in facts:
+        if isinstance(fact, Defined):
+            outside.keep(encounter.game, fact.item)
+    return [fact.words() for fact in facts if fact.tone() == "warning"]
 
 
 def run_script(text: str, outside: Outside, seed: int | None = None) -> tuple[list[Encounter], list[str]]:

@@ -5,6 +5,8 @@ from typing import NoReturn
 
 from msgspec import convert, to_builtins
 
+from rules.core.items import Item
+from rules.core.names import key_of
 from rules.core.refusal import Refusal
 from rules.core.state import Fighter, T
 from rules.core.words import Shelf
@@ -27,6 +29,12 @@ class BareShelf:
 
     def read(self, path: str) -> str:
         raise Refusal(f"There is no folder here to read {path} from.")
+
+    def item_names(self, *kinds: str) -> Sequence[str]:
+        return ()
+
+    def items(self, name: str) -> Sequence[Item]:
+        return ()
 
 
 class RecordingShelf:
@@ -59,3 +67,13 @@ class RecordingShelf:
 
     def read(self, path: str) -> str:
         return self._answer(f"file:{path}", str, lambda: self._shelf.read(path))
+
+    def item_names(self, *kinds: str) -> Sequence[str]:
+        return self._shelf.item_names(*kinds)
+
+    def items(self, name: str) -> Sequence[Item]:
+        question = f"items:{key_of(name)}"
+        found = self._answer(question, list[Item], lambda: list(self._shelf.items(name)))
+        if not found:
+            del self.given[question]
+        return found

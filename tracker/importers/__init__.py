@@ -10,7 +10,7 @@ from rules.core.names import one_line
 from rules.core.refusal import Refusal
 from rules.genesys.model.state import Combatant
 from tracker.files import decoded, read_bytes
-from tracker.importers import armory, formats, sw_adversaries
+from tracker.importers import armory, books, formats, sw_adversaries
 from tracker.importers.findings import Findings, Report, Skipped
 from tracker.store.library import Entry, Library, Shelves
 
@@ -48,20 +48,37 @@ def _companions(paths: Sequence[Path]) -> list[Findings]:
     return found
 
 
+def _put_lists(shelves: Shelves, files: list[Findings]) -> bool:
+    """What stat blocks are completed from. Returns whether there was any."""
+    for file in files:
+        for kind, named in file.parts.items():
+            shelves.parts[kind] = shelves.parts.get(kind, {}) | named
+        for ruleset, item in file.items:
+            shelves.put_item(ruleset, item)
+        if file.from_star_wars:
+            shelves.parts.setdefault("books", {})[file.source] = books.STAR_WARS
+    return any(file.parts or file.items for file in files)
+
+
 def _shelve(shelves: Shelves, files: list[Findings], companions: list[Findings], report: Report) -> None:
-    for kind, named in (part for file in (*companions, *files) for part in file.parts.items()):
-        shelves.parts[kind] = shelves.parts.get(kind, {}) | named
-    if any(file.parts for file in (*companions, *files)):
-        for entry in list(shelves.entries.values()):
-            imported = entry.imported()
-            if isinstance(imported, Combatant) and (whole := armory.completed(imported, shelves.parts)) != imported:
-                shelves.put(Entry.of(entry.ruleset, entry.source, whole))
+    has_news = _put_lists(shelves, [*companions, *files])
+    texts = shelves.items_by_name("genesys")
+
+    def completed(combatant: Combatant, source: str) -> Combatant:
+        book = shelves.parts.get("books", {}).get(source, source)
+        return armory.with_texts(armory.completed(combatant, shelves.parts), texts, book)
+
+    for entry in list(shelves.entries.values()) if has_news else ():
+        imported = entry.imported()
+        if isinstance(imported, Combatant) and (whole := completed(imported, entry.source)) != imported:
+            shelves.put(Entry.of(entry.ruleset, entry.source, whole))
     for find in (find for file in files for find in file.finds):
         if name := report.distinct_name(find):
             combatant = replace(find.combatant, name=name)
             if isinstance(combatant, Combatant):
-                combatant = armory.completed(combatant, shelves.parts)
+                combatant = completed(combatant, find.source)
                 report.warnings += armory.gaps(combatant)
+                armory.count_runs(combatant, report.runs)
             report.imported.append(shelves.put(Entry.of(find.ruleset, find.source, combatant)))
 
 
@@ -84,6 +101,7 @@ def import_files(paths: Sequence[Path], library: Library, progress: Progress = l
             continue
         report.skipped += files[-1].skipped
         report.warnings += files[-1].warnings
+        report.items += [item for _, item in files[-1].items]
         report.parts += sum(map(len, files[-1].parts.values()))
     if files:
         companions = _companions([path.resolve() for path in wanted])

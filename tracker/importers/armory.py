@@ -1,10 +1,18 @@
-"""Filling in weapons and skills that a stat block only names, from lists that were imported before or after it."""
+"""Filling in the weapons, skills and texts that a stat block only names, from files imported before or after it."""
+
+from collections import Counter
+from collections.abc import Mapping
 
 from msgspec import ValidationError, convert
 from msgspec.structs import replace
 
 from rules.core.game import Json
-from rules.genesys.model.state import CHARACTERISTICS, Combatant, Weapon
+from rules.core.items import Item
+from rules.core.names import key_of
+from rules.genesys.features import joining
+from rules.genesys.model.features import how_it_runs
+from rules.genesys.model.setting import STANDARD
+from rules.genesys.model.state import CHARACTERISTICS, FEATURE_FIELDS, Combatant, Feature, Weapon
 from rules.genesys.model.stats import standard_stat
 
 
@@ -36,3 +44,20 @@ def gaps(combatant: Combatant) -> list[str]:
     return [f"{combatant.name}: {name} has no numbers, and asks for them when first used." for name in bare] + [
         f'{combatant.name}: the skill "{skill}" has no known characteristic.' for skill in _unknown_skills(combatant)
     ]
+
+
+def _with_text(feature: Feature, who: Combatant, texts: Mapping[str, list[Item]], book: str) -> Feature:
+    items = next(filter(None, (texts.get(key_of(name)) for name in joining.names_of(feature))), [])
+    item = joining.best_text(items, who, book)
+    return joining.with_book_text(feature, item, who) if item else feature
+
+
+def with_texts(who: Combatant, texts: Mapping[str, list[Item]], book: str) -> Combatant:
+    """The same whichever file came first, since the best text is chosen anew each time."""
+    joined = {field: tuple(_with_text(f, who, texts, book) for f in getattr(who, field)) for field in FEATURE_FIELDS}
+    return replace(who, **joined)
+
+
+def count_runs(who: Combatant, runs: dict[str, Counter[str]]) -> None:
+    for what, features in (("talents", who.talents), ("abilities and spells", who.abilities)):
+        runs.setdefault(what, Counter()).update(how_it_runs(STANDARD, feature) for feature in features)

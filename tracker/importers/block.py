@@ -12,6 +12,7 @@ from rules.core.game import Json
 from rules.core.lists import split_list
 from rules.core.names import closest, one_line, unused, valid_name
 from rules.core.refusal import Refusal
+from rules.genesys.features.gear import armor_in
 from rules.genesys.features.names import read_feature
 from rules.genesys.model import stats
 from rules.genesys.model.kinds import KINDS
@@ -199,7 +200,9 @@ class Block:
         )
         qualities: dict[str, int] = {}
         for quality in as_list(fields.get("qualities")):
-            rating = as_dict(quality).get("ranks", as_dict(quality).get("rating"))
+            rating = next(
+                (as_dict(quality)[key] for key in ("ranks", "rating", "value") if key in as_dict(quality)), None
+            )
             try:
                 qualities |= notation.read_qualities([f"{name_of(quality)} {rating or ''}"])
             except Refusal as refusal:
@@ -282,7 +285,7 @@ class Block:
             talents=tuple(map(read_feature, self.lists["talents"])),
             abilities=tuple(map(read_feature, self.lists["abilities"])),
             gear=tuple(self.lists["gear"]),
-            **{"defense_counted": True, **self.values},
+            **{"defense_counted": True, "armor": armor_in(self.lists["gear"]), **self.values},
         )
         return editing.edited(combatant, {})
 

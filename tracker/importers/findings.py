@@ -1,5 +1,6 @@
 """What a file held, and what an import did."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -9,10 +10,13 @@ from msgspec.structs import replace
 
 from rules.core import limits
 from rules.core.game import Json
+from rules.core.items import Item
 from rules.core.names import counted, listed, one_line
 from rules.core.refusal import Refusal
 from rules.core.state import Fighter
 from tracker.store.library import Entry
+
+_PLURALS = {"ability": "abilities", "armor": "suits of armor", "class": "classes"}
 
 
 class Skipped(NamedTuple):
@@ -32,10 +36,13 @@ class Findings:
 
     source: str
     finds: list[Find] = field(default_factory=list)
+    # Talents, gear and the like, each with its game.
+    items: list[tuple[str, Item]] = field(default_factory=list)
     # Lists that other files refer to by name: "weapons" and "skills".
     parts: dict[str, Json] = field(default_factory=dict)
     skipped: list[Skipped] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    from_star_wars: bool = False
 
     def name_unread(self, items: Iterable[object], read: Collection[str], of: str = "each entry") -> None:
         """One warning for all the keys that hold something and that no importer looked at."""
@@ -60,6 +67,9 @@ class Report:
     # Files that were named and could not be read at all. They are among the skipped too.
     refused: list[str] = field(default_factory=list)
     parts: int = 0
+    items: list[Item] = field(default_factory=list)
+    # For "talents", and for "abilities and spells": how many of those on the stat blocks run in each way.
+    runs: dict[str, Counter[str]] = field(default_factory=dict)
     _names: dict[tuple[str, str], dict[str, set[bytes]]] = field(default_factory=dict)
 
     def distinct_name(self, find: Find) -> str | None:
@@ -76,11 +86,30 @@ class Report:
         self.warnings.append(f"{name}: {find.source} has that name twice; this one is {numbered}.")
         return self.distinct_name(find._replace(combatant=replace(find.combatant, name=numbered)))
 
+    def count_of(self, *kinds: str) -> int:
+        return sum(item.kind in kinds for item in self.items)
+
     def summary(self) -> str:
-        parts = f", and {self.parts} weapons and skills to look up" if self.parts else ""
-        found = counted(len(self.imported), "entry", "entries")
-        return f"Imported {found}{parts}; {len(self.skipped)} skipped, {counted(len(self.warnings), 'warning')}."
+        found = [counted(len(self.imported), "entry", "entries")]
+        for kind, count in Counter(item.kind for item in self.items).items():
+            found.append(counted(count, kind, _PLURALS.get(kind, "")))
+        if self.parts and not self.items:
+            found.append(f"{self.parts} weapons and skills to look up")
+        warnings = counted(len(self.warnings), "warning")
+        return f"Imported {listed(found, 'and')}; {len(self.skipped)} skipped, {warnings}."
+
+    def shares(self) -> list[str]:
+        said = []
+        for what, ways in self.runs.items():
+            if total := ways.total():
+                by_row = sum(ways[how] for how in ("auto", "offered", "counted"))
+                more = by_row + ways["prompted"]
+                said.append(
+                    f"Of {total} {what} on these stat blocks, {by_row / total:.0%} run by a row of the table, "
+                    f"and {more / total:.0%} are more than text."
+                )
+        return said
 
     def lines(self) -> list[str]:
         skipped = [f"Skipped {name}: {why}" for name, why in self.skipped]
-        return [*skipped, *self.warnings]
+        return [*skipped, *self.warnings, *self.shares()]

@@ -6,13 +6,15 @@ import tomllib
 from typing import Any
 
 from rules.core import limits
-from rules.core.names import one_line
+from rules.core.game import Json
+from rules.core.items import OWN
+from rules.core.names import listed, one_line
 from rules.core.refusal import Refusal
 from tracker.games import GAMES, game_named
 from tracker.importers import foundry, genesysref, pasted, spreadsheet, sw_adversaries
 from tracker.importers.block import as_dict, as_list, read_each
 from tracker.importers.findings import Find, Findings, require_few
-from tracker.store.own_toml import combatant_from
+from tracker.store.own_toml import combatant_from, item_from
 
 JSON_FORMATS = (genesysref, foundry, sw_adversaries)
 _TOO_DEEP = f"it is nested more than {limits.NESTING} levels deep."
@@ -41,13 +43,29 @@ def _json(text: str) -> Any:
         raise Refusal(f"it is not valid JSON: {error.msg}, at line {error.lineno}, column {error.colno}.") from None
 
 
+def _read_items(key: str, data: Json, findings: Findings) -> None:
+    ruleset, _, kind = key.partition("-")
+    if ruleset not in GAMES or kind not in game_named(ruleset).item_kinds:
+        kinds = [f"[[{game}-{kind}]]" for game in GAMES for kind in game_named(game).item_kinds]
+        blocks = " or ".join(f"[[{game}]]" for game in GAMES)
+        findings.skip(key, f"Stat blocks stand under {blocks}, and other things under {listed(kinds, most=20)}.")
+        return
+    for number, table in enumerate(map(as_dict, as_list(data[key])), 1):
+        try:
+            findings.items.append(
+                (ruleset, item_from(game_named(ruleset), kind, table, str(data.get("source") or OWN)))
+            )
+        except Refusal as refusal:
+            findings.skip(table.get("name") or f"{kind} {number}", refusal.why)
+
+
 def _read_toml(text: str, findings: Findings) -> None:
     written = tomllib.loads(text)
     # Only to refuse what is too deep or too long: under `now`, the keys are names, and keep their case.
     _lowered(written)
     data = {key.strip().lower(): value for key, value in written.items()}
-    for key in data.keys() - {*GAMES, "source"}:
-        findings.skip(key, f"Stat blocks stand under {' or '.join(f'[[{game}]]' for game in GAMES)}.")
+    for key in sorted(data.keys() - {*GAMES, "source"}):
+        _read_items(key, data, findings)
     for key in GAMES:
         for number, table in enumerate(map(as_dict, as_list(data.get(key))), 1):
             table = {key.strip().lower(): value if key == "now" else _lowered(value) for key, value in table.items()}
@@ -66,7 +84,7 @@ def read_text(text: str, findings: Findings) -> None:
     try:
         if not start:
             raise Refusal("it is empty.")
-        if re.search(rf"(?im)^[ \t]*\[\[? ?({'|'.join(GAMES)}) ?\]", text):
+        if re.search(rf"(?im)^[ \t]*\[\[? ?({'|'.join(GAMES)})(-\w+)? ?\]", text):
             _read_toml(text, findings)
         elif re.match(r"\{|\[\s*([\[\]{\"0-9]|null|$)", start):
             data = _lowered(_json(text))
@@ -86,5 +104,5 @@ def read_text(text: str, findings: Findings) -> None:
         raise Refusal(f"it is not valid TOML: {error}.") from None
     except ValueError:
         raise Refusal("it holds a number of thousands of digits.") from None
-    if not (findings.finds or findings.parts or findings.skipped):
+    if not (findings.finds or findings.items or findings.parts or findings.skipped):
         raise Refusal("it holds no adversaries.")

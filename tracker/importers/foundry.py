@@ -6,9 +6,10 @@ from msgspec.structs import replace
 
 from rules.core.game import Json
 from rules.core.refusal import Refusal
+from rules.genesys.features.gear import armor_from
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.setting import STANDARD
-from rules.genesys.model.state import CHARACTERISTICS, WEAR, Injury
+from rules.genesys.model.state import CHARACTERISTICS, WEAR, Armor, Injury
 from tracker.importers.block import Block, as_dict, as_list, blank, integer, name_of, read_each
 from tracker.importers.findings import Findings
 from tracker.importers.markup import plain
@@ -77,6 +78,16 @@ def _with_armor(actor: Json, numbers: Json) -> None:
     ):
         if blank(numbers[key]) or integer(numbers[key]) is not None:
             numbers[key] = (integer(numbers[key]) or 0) + more
+
+
+def _armor(item: Json) -> Armor:
+    """What is worn has been counted in."""
+    fields = _system(item)
+    worn = plain(fields.get("state")).lower() == "equipped"
+    soak, defense = (max(0, integer(fields.get(key)) or 0) for key in ("soak", "defense"))
+    qualities = ", ".join(map(name_of, as_list(fields.get("qualities"))))
+    armor = armor_from(name_of(item) or "Armor", {"qualities": qualities})
+    return replace(armor, soak=soak, defense=defense, worn=worn, counted=worn)
 
 
 def _weapon(block: Block, item: Json) -> None:
@@ -153,6 +164,7 @@ def _actor(entry: object) -> Block:
         block.listed("abilities", name_of(item), _system(item).get("description"))
     for item in _items(actor, *_GEAR):
         block.listed("gear", name_of(item))
+    block.values["armor"] = tuple(map(_armor, _items(actor, "armor")))
     _injuries(block, actor)
     for item in map(as_dict, as_list(actor.get("items"))):
         if plain(item.get("type")).lower() not in _ITEM_TYPES:

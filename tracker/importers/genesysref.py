@@ -4,6 +4,9 @@ import re
 from functools import partial
 
 from rules.core.game import Json
+from rules.core.items import Item
+from rules.core.names import listed
+from tracker.importers import books
 from tracker.importers.block import Block, as_dict, as_list, name_of, read_each
 from tracker.importers.findings import Findings
 from tracker.importers.markup import plain
@@ -12,6 +15,9 @@ STAT_BLOCK_KEYS = (
     *("name", "type", "description", "notes", "characteristics", "derived"),
     *("skills", "talents", "abilities", "weapons", "gear"),
 )
+
+
+_ABILITIES = ("archetypeability", "adversaryability")
 
 
 def recognizes(data: object) -> bool:
@@ -49,10 +55,26 @@ def _adversary(explained: Json, entry: object) -> Block:
     return block
 
 
+def _gear(findings: Findings, entry: Json) -> Item | None:
+    kind = plain(entry.get("type")).lower()
+    if kind == "weapon":
+        block = Block("weapon")
+        block.weapon({"qualities": entry.get("special"), **entry})
+        return books.weapon(findings, findings.source, block, entry.get("description"))
+    return books.armor(findings, entry) if kind == "armor" else None
+
+
 def read(data: Json, findings: Findings) -> None:
     findings.source = plain(as_dict(as_dict(data.get("_meta")).get("source")).get("full")) or findings.source
     features = [*as_list(data.get("adversaryability")), *as_list(data.get("talent"))]
     explained = {name_of(feature).lower(): as_dict(feature).get("description") for feature in features}
     read_each(findings, as_list(data.get("adversary")), partial(_adversary, explained))
     findings.name_unread(as_list(data.get("adversary")), STAT_BLOCK_KEYS)
-    findings.name_unread([data], ("$schema", "_meta", "adversary", "adversaryability", "talent"), "the book")
+    books.read_features(findings, "talent", findings.source, as_list(data.get("talent")))
+    for key in _ABILITIES:
+        books.read_features(findings, "ability", findings.source, as_list(data.get(key)))
+    books.read_items(findings, as_list(data.get("gear")), partial(_gear, findings))
+    kinds = {plain(as_dict(entry).get("type")).lower() or "gear" for entry in as_list(data.get("gear"))}
+    if others := sorted(kinds - {"weapon", "armor"}):
+        findings.warnings.append(f"{findings.source}: of its gear, these kinds are not read: {listed(others, 'and')}.")
+    findings.name_unread([data], ("$schema", "_meta", "adversary", "talent", "gear", *_ABILITIES), "the book")

@@ -47,7 +47,7 @@ def plain(value: object) -> str:
         return ": ".join(filter(None, map(plain, parts)))
     if isinstance(value, list):
         return " ".join(filter(None, map(plain, value)))
-    text = "" if value is None else str(value)[:20_000]
+    text = "" if value is None else str(value)[:20_000].replace("\xad", "")
     for _ in range(5):
         text = re.sub(r"\{@(\w+) ?([^{}]*)\}", _tag, text)
     text = re.sub(r":([A-Za-z-]{3,12}[0-9]?):(?::\1:)*", _colons, text)

@@ -6,20 +6,29 @@ from rules.core.game import Json
 from rules.core.refusal import Refusal
 from rules.genesys.model.state import CHARACTERISTICS
 from rules.genesys.model.stats import skill_name
+from tracker.importers import books
 from tracker.importers.block import Block, as_dict, as_list, blank, name_of, read_each
 from tracker.importers.findings import Findings
 from tracker.importers.genesysref import STAT_BLOCK_KEYS, derived
 from tracker.importers.markup import plain
 
 COMPANIONS = ("weapons.json", "skills.json")
+_FEATURE_KEYS = {"name", "description", "ranked", "character", "id", "tags", "source"}
 
 
 def _holds(data: object, *keys: str) -> bool:
     return any(key in as_dict(item) for item in as_list(data) for key in keys)
 
 
+def _is_a_list_of_features(data: object) -> bool:
+    keys = {key for item in as_list(data) for key in as_dict(item)}
+    return isinstance(data, list) and {"name", "description"} <= keys <= _FEATURE_KEYS
+
+
 def recognizes(data: object) -> bool:
-    return _holds(data, "characteristics", "derived", "damage", "plus-damage", "characteristic")
+    return _holds(
+        data, "characteristics", "derived", "damage", "plus-damage", "characteristic"
+    ) or _is_a_list_of_features(data)
 
 
 def _weapon(block: Block, fields: Json) -> None:
@@ -52,6 +61,11 @@ def read(data: object, findings: Findings) -> None:
     if _holds(data, "characteristics", "derived"):
         read_each(findings, as_list(data), _adversary)
         findings.name_unread(as_list(data), STAT_BLOCK_KEYS)
+        findings.from_star_wars = True
+        return
+    if _is_a_list_of_features(data):
+        kind = "talent" if _holds(data, "ranked") or "talent" in findings.source.lower() else "ability"
+        books.read_features(findings, kind, books.STAR_WARS, as_list(data))
         return
     for number, item in enumerate(map(as_dict, as_list(data)), 1):
         name, stat = name_of(item), plain(item.get("characteristic")).lower()
@@ -64,6 +78,6 @@ def read(data: object, findings: Findings) -> None:
         else:
             block = Block("weapons")
             _weapon(block, item)
-            findings.warnings += [f"{findings.source}: {why}." for _, why in block.doubts]
+            findings.items.append(("genesys", books.weapon(findings, books.STAR_WARS, block)))
             for key in filter(None, (name, plain(item.get("id")))):
                 findings.parts.setdefault("weapons", {})[key.casefold()] = to_builtins(block.weapons[0])

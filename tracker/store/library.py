@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Raw, convert, to_builtins
@@ -12,7 +13,8 @@ from tinydb import TinyDB
 
 from rules.core import limits
 from rules.core.game import Json
-from rules.core.names import folded, listed, pick
+from rules.core.items import OWN, Item
+from rules.core.names import folded, key_of, listed, pick
 from rules.core.refusal import Refusal
 from rules.core.state import Fighter
 from tracker.games import GAMES, game_named
@@ -20,7 +22,6 @@ from tracker.store.merging import merged
 from tracker.store.shared_file import SharedFile
 from tracker.store.storage import Unknown, document, encoded
 
-OWN = "My own"
 STARTER = "Roundkeeper"
 _NO_EDITS = Raw(b"{}")
 
@@ -68,23 +69,35 @@ def _parts(database: TinyDB) -> dict[str, Json]:
     return {decode(row["kind"], type=str): decode(row["named"], type=named) for row in database.table("parts")}
 
 
-def _entries(database: TinyDB) -> list[Entry]:
-    rows = msgspec.json.encode((database.storage.read() or {}).get("entries", {}))
-    entries = list(decode(rows, type=dict[str, Entry]).values())
+class Shelved(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    ruleset: str
+    item: Item
+
+
+class Contents(NamedTuple):
+    entries: list[Entry]
+    items: list[Shelved]
+
+
+def _contents(database: TinyDB) -> Contents:
+    tables = database.storage.read() or {}
+    entries = list(decode(msgspec.json.encode(tables.get("entries", {})), type=dict[str, Entry]).values())
+    items = list(decode(msgspec.json.encode(tables.get("items", {})), type=dict[str, Shelved]).values())
     for entry in entries:
         # A block that cannot be read is found now, while the file can still be called damaged or newer.
         if entry.ruleset not in GAMES:
             raise Unknown(f"unknown game `{entry.ruleset}`")
         entry.combatant()
     _parts(database)
-    return entries
+    return Contents(entries, items)
 
 
 class Shelves:
     """The library while it is being changed."""
 
-    def __init__(self, database: TinyDB, entries: list[Entry]) -> None:
-        self.entries = {entry.key: entry for entry in entries}
+    def __init__(self, database: TinyDB, contents: Contents) -> None:
+        self.entries = {entry.key: entry for entry in contents.entries}
+        self.items = {(each.ruleset, each.item.key): each for each in contents.items}
         # What importers keep between files, such as a list of weapons, by kind and name.
         self.parts = _parts(database)
 
@@ -94,21 +107,56 @@ class Shelves:
         self.entries[entry.key] = kept = entry.with_edits(old.edits) if old else entry
         return kept
 
+    def put_item(self, ruleset: str, item: Item) -> None:
+        self.items[ruleset, item.key] = Shelved(ruleset, item)
+
+    def items_by_name(self, ruleset: str) -> dict[str, list[Item]]:
+        return _by_name(each.item for each in self.items.values() if each.ruleset == ruleset)
+
+
+def _by_name(items: Iterable[Item]) -> dict[str, list[Item]]:
+    found: dict[str, list[Item]] = {}
+    for item in items:
+        found.setdefault(key_of(item.name), []).append(item)
+    return found
+
 
 class Library:
     def __init__(self, path: Path, starter: Callable[[], Iterable[Entry]], notices: list[str]) -> None:
-        self._file, self._starter = SharedFile(path, _entries, notices, "library"), starter
+        self._file, self._starter = SharedFile(path, _contents, notices, "library"), starter
         self._stamp: object = ()
         self._all: list[Entry] = []
+        self._items: dict[str, dict[str, list[Item]]] = {}
         self._lists: dict[tuple[str, str, str], tuple[list[Entry], list[str]]] = {}
 
     def entries(self) -> list[Entry]:
         if self._stamp != (now := self._file.stamp()):
-            stored = self._file.read()
+            stored, items = self._file.read()
+            self._items = {key: _by_name(each.item for each in items if each.ruleset == key) for key in GAMES}
             changed = {entry.key for entry in stored if entry.source == STARTER}
             found = stored + [entry for entry in self._starter() if entry.key not in changed]
             self._all, self._stamp, self._lists = sorted(found, key=lambda entry: entry.name.casefold()), now, {}
         return self._all
+
+    def items_named(self, ruleset: str, name: str) -> list[Item]:
+        self.entries()
+        return self._items[ruleset].get(key_of(name), [])
+
+    def items(self, ruleset: str, *kinds: str, text: str = "") -> list[Item]:
+        """Those whose name holds the words of the text, the ones that begin with it first."""
+        self.entries()
+        wanted, words = key_of(text), key_of(text).split()
+        named = [(key, items) for key, items in self._items[ruleset].items() if all(word in key for word in words)]
+        named.sort(key=lambda pair: (not pair[0].startswith(wanted), pair[1][0].name.casefold()))
+        return [item for _, items in named for item in items if not kinds or item.kind in kinds]
+
+    def keep_item(self, ruleset: str, item: Item, instead_of: Item | None = None) -> None:
+        """One with neither a text nor options says nothing, and takes away the one of its name."""
+        with self.change() as shelves:
+            for gone in filter(None, (item, instead_of)):
+                shelves.items.pop((ruleset, gone.key), None)
+            if item.text or item.options:
+                shelves.put_item(ruleset, item)
 
     def search(self, text: str, ruleset: str = "", kind: str = "", source: str = "", most: int = 500) -> list[Entry]:
         """Best first: names that begin with the text, names that hold its words, then names that are near it."""
@@ -149,14 +197,15 @@ class Library:
 
     @contextmanager
     def change(self) -> Iterator[Shelves]:
-        with self._file.change() as (database, entries):
-            shelves = Shelves(database, entries)
+        with self._file.change() as (database, contents):
+            shelves = Shelves(database, contents)
             yield shelves
-            if len(shelves.entries) > limits.ENTRIES:
+            if max(len(shelves.entries), len(shelves.items)) > limits.ENTRIES:
                 raise Refusal(f"The library holds at most {limits.ENTRIES:,} entries. Nothing was changed.")
-            for table in ("entries", "parts"):
+            for table in ("entries", "items", "parts"):
                 database.table(table).truncate()
             database.table("entries").insert_multiple(document(**asdict(e)) for e in shelves.entries.values())
+            database.table("items").insert_multiple(document(**asdict(each)) for each in shelves.items.values())
             database.table("parts").insert_multiple(document(kind=k, named=v) for k, v in shelves.parts.items())
 
     def add(self, ruleset: str, combatant: Fighter) -> Entry:

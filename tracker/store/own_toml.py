@@ -11,7 +11,8 @@ from msgspec import Struct, ValidationError, convert, to_builtins
 from msgspec.structs import asdict
 
 from rules.core.game import Game, Json
-from rules.core.names import valid_name
+from rules.core.items import Item
+from rules.core.names import no_such_field, one_line, safe_text, valid_name
 from rules.core.refusal import Refusal
 from rules.core.state import Fighter
 from tracker.games import GAMES, game_named
@@ -79,6 +80,37 @@ def _table(entry: Entry) -> Json:
         if now := _beyond_the_sheet(combatant, game.created(entry.name, sheet)):
             table["now"] = now
     return table
+
+
+def item_from(game: Game, kind: str, table: Json, source: str) -> Item:
+    fields = {str(key).strip().lower(): _option(value) for key, value in table.items()}
+    if "name" not in fields:
+        raise Refusal("It has no name.")
+    name, text = valid_name(fields.pop("name")), safe_text(fields.pop("text", "")).strip()
+    source, owner = one_line(fields.pop("source", "")) or source, one_line(fields.pop("owner", ""))
+    for option in fields:
+        if option not in game.item_kinds[kind].options:
+            raise no_such_field(option, game.item_kinds[kind].options)
+    item = Item(kind=kind, name=name, source=source, text=text, options=fields, owner=owner)
+    game.item_kinds[kind].read(item)
+    return item
+
+
+def _option(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return safe_text(", ".join(map(str, value)) if isinstance(value, list) else _as_text(value))
+
+
+def items_written(ruleset: str, items: Iterable[Item]) -> str:
+    import tomli_w
+
+    tables = []
+    for item in items:
+        table = {"name": item.name, "source": item.source, "owner": item.owner, "text": item.text, **item.options}
+        body = tomli_w.dumps({key: text for key, text in table.items() if text}, multiline_strings=True)
+        tables.append(f"[[{ruleset}-{item.kind}]]\n{body}")
+    return "\n".join(tables)
 
 
 def written(entries: Iterable[Entry]) -> str:

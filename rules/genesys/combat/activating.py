@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from rules.core.facts import Harmed
 from rules.genesys.combat import hits, offers
+from rules.genesys.combat.hits import HitKind
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import distances, effects, items, stats, tracks
 from rules.genesys.model.modifier import Modifier
@@ -12,8 +13,8 @@ from rules.genesys.turn import rolls
 from rules.genesys.turn.rolls import PoolRolled
 
 
-def add_hit(draft: Draft, roll: Roll, target: str, weapon: Weapon, around: str = "") -> None:
-    hit = hits.land(draft, roll.who, target, weapon, max(0, roll.success), roll.stun, around)
+def add_hit(draft: Draft, roll: Roll, target: str, weapon: Weapon, kind: HitKind = "aimed") -> None:
+    hit = hits.land(draft, roll.who, target, weapon, 0 if kind == "base" else max(0, roll.success), roll.stun, kind)
     now = rolls.open_roll(draft.state, roll.who) or roll
     rolls.update(draft, roll.who, hits=(*now.hits, hit))
 
@@ -41,7 +42,7 @@ def activate(draft: Draft, roll: Roll, weapon: Weapon, name: str, subject: str) 
         case "hits around":
             near = [other.name for other in distances.engaged_with(draft.state, draft[target]) if other.fighting]
             for victim in near if roll.hits else [target, *near]:
-                add_hit(draft, roll, victim, weapon, around=name)
+                add_hit(draft, roll, victim, weapon, "blast")
         case "burns":
             flames = Modifier(at="turn start", stat="wounds", amount=stats.base_damage(draft[who], weapon))
             fire = setting.condition(quality.condition, name, rating)

@@ -19,14 +19,16 @@ from rules.genesys.combat.weapons import (
 )
 from rules.genesys.dice.pools import Part, assemble
 from rules.genesys.model import distances, effects, moments, stats, tracks
-from rules.genesys.model.moments import Situation
-from rules.genesys.model.state import BANDS, WEAR, Combatant, Draft, State, Weapon
+from rules.genesys.model.features import running
+from rules.genesys.model.situation import Situation, kind_of, striking, tags
+from rules.genesys.model.state import BANDS, WEAR, Combatant, Draft, Roll, State, Weapon
+from rules.genesys.model.wielding import as_wielded
 from rules.genesys.turn import ranges, rolls
-from rules.genesys.turn.building import make_check, own_parts, skill_part, tags
+from rules.genesys.turn.building import make_check, own_parts, skill_part
 from rules.genesys.turn.checks import PoolCommand
 from rules.genesys.turn.closing import close_in
 from rules.genesys.turn.economy import after_action, require_other, require_up, use_action
-from rules.genesys.turn.rolls import Extras, PoolRolled
+from rules.genesys.turn.rolls import PoolRolled
 
 _WORN = {"minor": "+k", "moderate": "+p"}
 
@@ -47,11 +49,11 @@ class Plan(NamedTuple):
     bystander: str
 
 
-def most_dodge(state: State, who: Combatant, target: Combatant, weapon: Weapon) -> int:
+def most_dodge(state: State, target: Combatant, weapon: Weapon) -> int:
+    """For `dodge=`, which also takes the ranks of the talents that are otherwise a maneuver."""
     if target.state != "up" or tracks.why_no_strain(target):
         return 0
-    uses = moments.uses_at(hits.striking(state, who, target, weapon), target, "attacked")
-    return sum(feature.rank for feature, _ in uses)
+    return sum(feature.rank for feature, row in running(state, target) if f"dodges {kind_of(weapon)}" in row.flags)
 
 
 def _difficulty(state: State, who: Combatant, weapon: Weapon, band: int) -> list[Part]:
@@ -93,6 +95,31 @@ def _target_parts(situation: Situation, target: Combatant) -> list[Part]:
     return parts + moments.parts_of(moments.of_effects(situation, "pool", against=True))
 
 
+def _bystander(state: State, who: Combatant, target: Combatant, weapon: Weapon) -> str:
+    allies = [c for c in distances.engaged_with(state, target) if c.side == who.side and c is not who and c.fighting]
+    return allies[0].name if allies and not stats.is_melee(weapon) else ""
+
+
+def strike(draft: Draft, roll: Roll, damage: int | None = None) -> None:
+    """Land an attack that has been rolled, and keep its roll open. `damage` is what the table says that it does."""
+    weapon, victim = roll.weapons[0], roll.targets[0]
+    if roll.success > 0:
+        if roll.despair and (bystander := _bystander(draft.state, draft[roll.who], draft[victim], weapon)):
+            roll, victim = replace(roll, left=roll.left.replace("d", "", 1)), bystander
+            draft.announce(WentAstray(victim))
+        if damage is not None:
+            added = hits.reckon(draft.state, draft[roll.who], draft[victim], weapon).changes
+            own = moments.total(each for each in added if not each.modifier.against)
+            weapon = replace(weapon, damage=damage - roll.success - own, adds_brawn=False)
+        roll = replace(roll, hits=(hits.land(draft, roll.who, victim, weapon, roll.success, roll.stun),))
+    rolls.keep(draft, roll)
+
+
+def strike_again(draft: Draft, who: str) -> None:
+    if (roll := rolls.open_roll(draft.state, who)) and roll.weapons:
+        strike(draft, roll)
+
+
 class Attack(PoolCommand, frozen=True, kw_only=True):
     who: str
     target: str
@@ -107,27 +134,33 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
     # The range as the GM states it; or, with `engage`, the attacker closes in with their maneuvers first.
     band: int | None = None
     engage: bool = False
-    extras: Extras = Extras()
 
     def prepare(self, draft: Draft) -> None:
         if self.band is not None and self.band != distances.band(draft[self.who], draft[self.target]):
             ranges.SetRange(self.who, self.target, self.band).resolve(draft)
         if self.engage:
             close_in(draft, self.who, self.target)
+        super().prepare(draft)
+
+    def wielded(self, state: State) -> tuple[Weapon, ...]:
+        who = state.combatants[self.who]
+        if not self.weapons:
+            return (usual_weapon(state, who, state.combatants[self.target]),)
+        named = {weapon.name: weapon for weapon in arsenal(who)}
+        return tuple([as_wielded(state, who, named[name]) for name in self.weapons])
+
+    def situation(self, state: State) -> Situation:
+        return striking(state, state.combatants[self.who], state.combatants[self.target], self.wielded(state)[0])
 
     def parts(self, state: State) -> list[Part]:
         return self.plan(state).parts
 
     def plan(self, state: State) -> Plan:
         who, target = state.combatants[self.who], state.combatants[self.target]
-        named = {weapon.name: weapon for weapon in arsenal(who)} if self.weapons else {}
-        weapons = tuple(named[name] for name in self.weapons) or (usual_weapon(state, who, target),)
+        weapons = self.wielded(state)
         first = weapons[0]
-        kind = hits.kind_of(first)
-        allies = [
-            c for c in distances.engaged_with(state, target) if c.side == who.side and c is not who and c.fighting
-        ]
-        bystander = allies[0].name if allies and kind == "ranged" else ""
+        kind = kind_of(first)
+        bystander = _bystander(state, who, target, first)
         if self._repeats(who) and (last := rolls.open_roll(state, self.who)):
             parts = [Part("+" + last.pool + last.automatic, "the same pool again")]
             return Plan(weapons, [*parts, Part(self.extras.dice, "GM")], [], bystander)
@@ -146,7 +179,11 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
             parts.append(Part("^p", f"{bystander} is in the way"))
         if self.dodge:
             parts.append(Part("^" + "p" * self.dodge, "dodge"))
-        situation = Situation(state, who, tags(state.setting, skill, stat, kind), target, first)
+        situation = Situation(state, who, tags(state.setting, skill, stat, kind), target, first, skill)
+        if len(weapons) > 1:
+            situation = situation.also("two weapons")
+        if self.autofire:
+            situation = situation.also("auto-fire")
         parts += _weapon_parts(situation, first) + _target_parts(situation, target) + own_parts(situation, self.extras)
         return Plan(weapons, parts, self._problems(state, weapons), bystander)
 
@@ -163,11 +200,13 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
             found.append(f"{target.name} is not in the fight.")
         if self.autofire and not declared_quality(state.setting, first):
             found.append(f"{first.name} does not have Auto-fire.")
-        if self.stun and not can_stun(state.setting, first):
+        if self.stun and not can_stun(state, who, first):
             found.append(f"{first.name} has no Stun Setting.")
         if len(weapons) > 1 and stats.flagged(who, "lost arm"):
             found.append(f"{who.name} has lost an arm, and cannot use two weapons.")
-        if self.dodge and self.dodge > (most := most_dodge(state, who, target, first)):
+        if not all(map(stats.is_melee, weapons)) and (source := stats.flagged(who, "no ranged attack")):
+            found.append(f"{who.name} cannot make a ranged attack ({source}).")
+        if self.dodge and self.dodge > (most := most_dodge(state, target, first)):
             found.append(f"{target.name} can dodge this attack for at most {most}.")
         return [problem for problem in found if problem]
 
@@ -189,22 +228,15 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
         for problem in plan.problems:
             draft.forbid(problem)
         if self.dodge:
-            tracks.suffer(draft, Harmed(self.target, self.dodge, "strain", "paid", cause="dodging"))
+            tracks.suffer(draft, Harmed(self.target, self.dodge, "strain", "paid", cause="dodging"), chosen=True)
         called = bool(stats.flagged(draft[who], "called shot"))
         first = plan.weapons[0]
         about = PoolRolled(who=who, purpose="attack", targets=(self.target,), thing=first.name)
-        roll = make_check(draft, about, plan.parts, self.extras)
+        roll = make_check(draft, about, first.skill or "Ranged", plan.parts, self.extras)
         self._wear_off(draft, plan.weapons)
 
-        left, victim = roll.left, self.target
-        if roll.success > 0 and roll.despair and plan.bystander:
-            left, victim = left.replace("d", "", 1), plan.bystander
-            draft.announce(WentAstray(victim))
-        if self.damage is not None:
-            first = replace(first, damage=self.damage - roll.success, adds_brawn=False)
-        landed = (hits.land(draft, who, victim, first, roll.success, self.stun),) if roll.success > 0 else ()
-        roll = replace(roll, left=left, targets=(self.target, *self.others), weapons=plan.weapons)
-        rolls.keep(draft, replace(roll, hits=landed, autofire=self.autofire, stun=self.stun, called=called))
+        roll = replace(roll, targets=(self.target, *self.others), weapons=plan.weapons)
+        strike(draft, replace(roll, autofire=self.autofire, stun=self.stun, called=called), self.damage)
         after_action(draft, who)
 
     def _wear_off(self, draft: Draft, weapons: tuple[Weapon, ...]) -> None:

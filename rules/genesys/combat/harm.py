@@ -28,6 +28,6 @@ class Adjust(Command, frozen=True):
             if self.amount <= 0:
                 tracks.recover(draft, name, -self.amount, self.track)
                 continue
-            tracks.suffer(draft, Harmed(name, self.amount, self.track))
+            tracks.take(draft, Harmed(name, self.amount, self.track))
             if self.track == "wounds":
                 effects.trigger(draft, name, "damage")

@@ -1,15 +1,18 @@
 """A hit: its damage, the soak against it, and what it leaves on the target."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from rules.core.facts import Harmed, Term
 from rules.genesys.model import effects, moments, stats, tracks
-from rules.genesys.model.moments import Applied, Situation
-from rules.genesys.model.state import Combatant, Draft, Hit, Roll, State, Weapon
+from rules.genesys.model.moments import Applied
+from rules.genesys.model.situation import striking
+from rules.genesys.model.state import Combatant, Draft, Hit, Roll, State, Weapon, changed_strain
 from rules.genesys.turn import rolls
-from rules.genesys.turn.building import tags
+
+# What the attacker's talents add to an aimed hit, they add to neither a blast nor one for the base damage.
+HitKind = Literal["aimed", "blast", "base"]
 
 
 class Reckoning(NamedTuple):
@@ -19,34 +22,37 @@ class Reckoning(NamedTuple):
     changes: list[Applied]
     soak: int
     track: str
+    strain_change: int = 0
 
     def damage(self, successes: int) -> int:
-        return max(0, self.base + successes + moments.total(self.changes))
+        damage = max(0, self.base + successes + moments.total(self.changes))
+        for each in self.changes:
+            if each.modifier.how == "halve":
+                damage = (damage + 1) // 2
+        return damage
 
     def dealt(self, successes: int) -> int:
-        return max(0, self.damage(successes) - self.soak)
+        return changed_strain(self.damage(successes) - self.soak, self.strain_change)
 
     def terms(self, successes: int) -> tuple[Term, ...]:
-        changes = [("+" if each.amount > 0 else "−", abs(each.amount), each.source) for each in self.changes]
-        return ("", self.base, ""), ("+", successes, ""), *changes
+        changes = sorted(self.changes, key=lambda each: each.modifier.how == "halve")
+        return ("", self.base, ""), ("+", successes, ""), *(each.term for each in changes)
 
 
-def kind_of(weapon: Weapon) -> str:
-    return "melee" if stats.is_melee(weapon) else "ranged"
-
-
-def striking(state: State, who: Combatant, target: Combatant, weapon: Weapon) -> Situation:
-    skill = weapon.skill or "Ranged"
-    stat = stats.stat_of(state.setting, who, skill)
-    return Situation(state, who, tags(state.setting, skill, stat, kind_of(weapon)), target, weapon)
-
-
-def reckon(state: State, who: Combatant, target: Combatant, weapon: Weapon, stun: bool = False) -> Reckoning:
-    situation = striking(state, who, target, weapon)
+def reckon(
+    state: State, who: Combatant, target: Combatant, weapon: Weapon, stun: bool = False, kind: HitKind = "aimed"
+) -> Reckoning:
+    situation = striking(state, who, target, weapon).also(kind)
     soak = max(0, target.soak + moments.total(moments.asked(situation, "soak")))
-    strains = stun or stats.quality_that(state.setting, weapon, "deals strain")
     changes = moments.asked(situation, "damage")
-    return Reckoning(stats.base_damage(who, weapon), changes, soak, "strain" if strains else "wounds")
+    if kind != "aimed":
+        changes = [each for each in changes if each.modifier.against or kind in each.modifier.when]
+    base = (
+        stats.rating_that(state.setting, weapon, "hits around") if kind == "blast" else stats.base_damage(who, weapon)
+    )
+    if stun or stats.quality_that(state.setting, weapon, "deals strain"):
+        return Reckoning(base, changes, soak, "strain", moments.total(tracks.strain_changes(state, target)))
+    return Reckoning(base, changes, soak, "wounds")
 
 
 def critical_bonus(state: State, who: Combatant, target: Combatant, weapon: Weapon) -> list[Applied]:
@@ -55,33 +61,49 @@ def critical_bonus(state: State, who: Combatant, target: Combatant, weapon: Weap
     return [each for each in moments.asked(situation, "critical") if not each.modifier.against]
 
 
-def land(draft: Draft, by: str, target: str, weapon: Weapon, successes: int, stun: bool, around: str = "") -> Hit:
-    """One hit. Soak counts once for each. `around` names the quality whose rating is the damage, for a blast."""
+def _leave_conditions(draft: Draft, by: str, target: str, weapon: Weapon) -> None:
+    setting = draft.state.setting
+    if holds := stats.quality_that(setting, weapon, "holds"):
+        held = setting.condition(setting.qualities[holds].condition, holds, turns=0)
+        effects.put(draft, target, replace(held, by=by, ends=("source down",)))
+    if weapon.boons:
+        for each in moments.of_weapon(striking(draft.state, draft[by], draft[target], weapon), "hit"):
+            effects.afflict(draft, target, setting.condition(each.modifier.stat, turns=each.amount))
+
+
+def land(
+    draft: Draft, by: str, target: str, weapon: Weapon, successes: int, stun: bool, kind: HitKind = "aimed"
+) -> Hit:
+    """One hit. Soak counts once for each."""
     state, victim = draft.state, draft[target]
-    reckoning = reckon(state, draft[by], victim, weapon, stun)
-    if around:
-        reckoning = reckoning._replace(base=weapon.qualities[around])
+    reckoning = reckon(state, draft[by], victim, weapon, stun, kind)
     damage = reckoning.damage(successes)
-    harm = Harmed(target, damage, reckoning.track, "hit", by, around or weapon.name, reckoning.terms(successes))
+    cause = stats.quality_that(state.setting, weapon, "hits around") if kind == "blast" else weapon.name
+    harm = Harmed(target, damage, reckoning.track, "hit", by, cause, reckoning.terms(successes))
     # Only a hit that takes them past the threshold makes a critical owed.
     crosses = damage > stats.room(victim, "wounds")
     critical = moments.total(critical_bonus(state, draft[by], victim, weapon)) if crosses else 0
     interrupted = tracks.hurt(draft, harm, reckoning.soak, critical)
-    if holds := stats.quality_that(state.setting, weapon, "holds"):
-        held = state.setting.condition(state.setting.qualities[holds].condition, holds, turns=0)
-        effects.put(draft, target, replace(held, by=by, ends=("source down",)))
+    _leave_conditions(draft, by, target, weapon)
     track = tracks.track_for(victim, reckoning.track)
     return Hit(
         target=target,
         weapon=weapon,
         damage=damage,
         soak=reckoning.soak,
+        strain_change=reckoning.strain_change,
         track=track,
         before=getattr(victim, track),
         owed_before=len(victim.owed),
         interrupted=interrupted,
-        melee=not around and stats.is_melee(weapon),
+        melee=kind != "blast" and stats.is_melee(weapon),
     )
+
+
+def _swap(draft: Draft, roll: Roll, hit: Hit, changed: Hit) -> None:
+    now = rolls.open_roll(draft.state, roll.who) or roll
+    at = now.hits.index(hit)
+    rolls.update(draft, roll.who, hits=(*now.hits[:at], changed, *now.hits[at + 1 :]))
 
 
 def weaken(draft: Draft, roll: Roll, hit: Hit, blocked: int, cause: str) -> None:
@@ -97,4 +119,16 @@ def weaken(draft: Draft, roll: Roll, hit: Hit, blocked: int, cause: str) -> None
         draft.change(who, effects=draft[who].effects + hit.interrupted)
     terms = ("", hit.damage, ""), ("−", blocked, cause.lower()), ("−", hit.soak, "soak")
     draft.announce(Harmed(who, weaker.dealt - hit.dealt, hit.track, "hit", roll.who, cause, terms))
-    rolls.update(draft, roll.who, hits=tuple(weaker if other is hit else other for other in roll.hits))
+    _swap(draft, roll, hit, weaker)
+
+
+def strengthen(draft: Draft, roll: Roll, hit: Hit, more: int, cause: str) -> None:
+    """Add to a hit, as if it had been that much more before soak."""
+    stronger = replace(hit, damage=hit.damage + more)
+    terms = ("", hit.damage, ""), ("+", more, cause), ("−", hit.soak, "soak")
+    harm = Harmed(hit.target, stronger.dealt - hit.dealt, hit.track, "hit", roll.who, hit.weapon.name, terms)
+    bonus = critical_bonus(draft.state, draft[roll.who], draft[hit.target], hit.weapon)
+    tracks.take(draft, harm, moments.total(bonus))
+    if stronger.dealt and not hit.dealt:
+        stronger = replace(stronger, interrupted=effects.trigger(draft, hit.target, "damage"))
+    _swap(draft, roll, hit, stronger)

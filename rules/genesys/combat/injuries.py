@@ -1,17 +1,20 @@
 """Critical injuries: the roll, and what each row of the table does."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from rules.core.draft import Command
-from rules.core.facts import DieRolled, Fact, Harmed
-from rules.core.names import whole
+from rules.core.facts import DieRolled, Fact, Harmed, Term
+from rules.core.names import counted, whole
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.genesys.model import effects, items, moments, tracks
 from rules.genesys.model.modifier import Effect, dice_on, on_sheet
-from rules.genesys.model.moments import Applied, Situation
+from rules.genesys.model.moments import Applied
 from rules.genesys.model.rows import InjuryRow
 from rules.genesys.model.setting import Setting
+from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Draft, Injury, State
 from rules.genesys.model.stats import flagged
 from rules.genesys.turn.story import pass_point, points_of
@@ -65,8 +68,7 @@ class InjuryHealed(Fact, frozen=True):
 
 def own_modifiers(state: State, victim: Combatant) -> list[Applied]:
     """What the victim's own features and effects do to a critical roll against them."""
-    situation = Situation(state, victim, target=victim)
-    return [each for each in moments.asked(situation, "critical") if each.modifier.against]
+    return moments.targets(Situation(state, victim, target=victim), "critical")
 
 
 def next_modifier(state: State, victim: Combatant) -> int:
@@ -116,13 +118,17 @@ def inflict(draft: Draft, who: str, modifier: int, typed: str | None, by: str = 
     modifier += next_modifier(draft.state, victim)
     bare = _roll_bare(draft, victim, modifier, None if typed is None else d100)
     total = max(1, bare + modifier)
-    row = draft.state.setting.injury(total)
+    _injure(draft, who, total, bare, by, d10 or None, modifier)
+
+
+def _injure(draft: Draft, who: str, total: int, bare: int, by: str, d10: str | None, modifier: int = 0) -> None:
+    victim, row = draft[who], draft.state.setting.injury(total)
     number = 1 + max((injury.number for injury in victim.injuries), default=0)
     limb = "ask" if row.does in ("cripple", "maim") else ""
     injury = Injury(number=number, name=row.name, total=total, severity=row.severity, text=row.text, limb=limb)
     draft.change(who, injuries=(*victim.injuries, injury))
     draft.announce(Injured(who, injury, bare, modifier))
-    _apply(draft, who, row, injury, by, d10 or None)
+    _apply(draft, who, row, injury, by, d10)
 
 
 def _apply(draft: Draft, who: str, row: InjuryRow, injury: Injury, by: str, d10: str | None) -> None:
@@ -150,9 +156,53 @@ def _apply(draft: Draft, who: str, row: InjuryRow, injury: Injury, by: str, d10:
                 )
                 effects.put(draft, who, lost)
             else:
+                noted = replace(injury, stat=stat if getattr(draft[who], stat) > 1 else "")
+                draft.change(who, injuries=(*draft[who].injuries[:-1], noted))
                 draft.change(who, **{stat: max(1, getattr(draft[who], stat) - 1)})
         case "kill":
             tracks.kill(draft, who)
+
+
+def _take_back(draft: Draft, who: str, by: str) -> None:
+    """Their latest injury, with all that it did."""
+    *earlier, injury = draft[who].injuries
+    row = draft.state.setting.injury(injury.total)
+    draft.change(who, injuries=tuple(earlier), strain=max(0, draft[who].strain - row.strain))
+    effects.drop(draft, who, lambda effect: effect.injury == injury.number)
+    if row.strain and not draft[who].traits.has_strain:
+        draft.change(who, wounds=max(0, draft[who].wounds - row.strain))
+    if row.condition and row.effect is None:
+        effects.drop_condition(draft, who, row.condition)
+    if injury.stat:
+        draft.change(who, **{injury.stat: getattr(draft[who], injury.stat) + 1})
+    other_side = "npc" if draft[who].side == "pc" else "pc"
+    match row.does:
+        case "drop" if dropped := [weapon for weapon in draft[who].weapons if weapon.dropped]:
+            items.change_weapon(draft, who, dropped[-1].name, dropped=False)
+        case "story point" if points_of(draft.state, other_side):
+            pass_point(draft, other_side)
+        case "again":
+            effects.use_up(draft, by, "extra attack")
+    tracks.restate(draft, who)
+
+
+def others_as_severe(setting: Setting, victim: Combatant) -> list[InjuryRow]:
+    """The rows that their latest injury could be exchanged for."""
+    if not victim.injuries or victim.state == "dead":
+        return []
+    latest = victim.injuries[-1]
+    return [row for row in setting.criticals if row.severity == latest.severity and row.name != latest.name]
+
+
+def exchange(draft: Draft, who: str, row: InjuryRow, by: str) -> None:
+    _take_back(draft, who, by)
+    _injure(draft, who, row.low, row.low, by, None)
+
+
+def modifiers_of(state: State, victim: Combatant, more: Iterable[Applied] = ()) -> list[Term]:
+    """All that goes on a critical roll against them, each with its source."""
+    injured = [("+", 10 * len(victim.injuries), counted(len(victim.injuries), "injury", "injuries"))]
+    return [*(injured if victim.injuries else []), *(each.term for each in (*more, *own_modifiers(state, victim)))]
 
 
 def heal(draft: Draft, who: str, injury: Injury) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from rules.core.names import counted, listed
 from rules.genesys.dice.faces import SYMBOLS
 from rules.genesys.model import items, stats
+from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.rows import Quality, SpendRow
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.state import Hit, Roll, State, Weapon
@@ -74,7 +75,11 @@ def _blocked(state: State, roll: Roll, word: str, row: SpendRow) -> str:
             return f"{roll.who} is already prone"
         case "jam" if not roll.weapons or stats.is_melee(roll.weapons[0]) or word in roll.spent:
             return "it needs a ranged weapon"
-        case "break" if not roll.weapons or not stats.is_melee(roll.weapons[0]) or roll.weapons[0] == stats.UNARMED:
+        case "jam" if is_marked_as(state, roller, "spare clip"):
+            return f"{roll.who} has a spare clip"
+        case "break" if (
+            not roll.weapons or not stats.is_melee(roll.weapons[0]) or roll.weapons[0].name == stats.UNARMED.name
+        ):
             return "it needs a melee weapon; `item` damages a tool"
     return ""
 

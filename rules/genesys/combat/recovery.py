@@ -8,13 +8,14 @@ from rules.core.state import Who
 from rules.genesys.combat import injuries
 from rules.genesys.dice.odds import odds
 from rules.genesys.dice.pools import Part, assemble
-from rules.genesys.model import stats, tracks
-from rules.genesys.model.state import Combatant, Draft, Injury, State
+from rules.genesys.model import moments, stats, tracks
+from rules.genesys.model.situation import Situation, checking
+from rules.genesys.model.state import Combatant, Draft, Injury, Roll, State
 from rules.genesys.turn import rolls
-from rules.genesys.turn.building import difficulty_part
-from rules.genesys.turn.checks import PoolCommand, check_parts, roll_check
+from rules.genesys.turn.building import better_skill, difficulty_part
+from rules.genesys.turn.checks import PoolCommand
 from rules.genesys.turn.maneuvers import Maneuver
-from rules.genesys.turn.rolls import Extras, PoolRolled
+from rules.genesys.turn.rolls import PoolRolled
 
 _CALM = ("Cool", "Discipline")
 
@@ -41,7 +42,32 @@ class Painkiller(Maneuver, frozen=True, kw_only=True):
         draft.change(self.patient, painkillers=taken + 1)
         draft.announce(PainkillerTaken(self.patient, taken + 1))
         doses = draft.state.setting.sheet.painkillers
-        tracks.recover(draft, self.patient, doses[taken] if taken < len(doses) else 0, "wounds")
+        more = moments.healing(Situation(draft.state, draft[self.who]), "painkiller")
+        tracks.recover(draft, self.patient, doses[taken] + more if taken < len(doses) else 0, "wounds")
+
+
+def _treat(draft: Draft, roll: Roll, patient: str) -> None:
+    rolls.note_tracks(draft, roll.who, patient)
+    if roll.success > 0:
+        more = moments.healing(Situation(draft.state, draft[roll.who]), "medicine")
+        tracks.recover(draft, patient, roll.success + more, "wounds")
+    if roll.advantage > 0 and draft[patient].traits.has_strain:
+        tracks.recover(draft, patient, roll.advantage, "strain")
+        rolls.take_symbols(draft, roll.who, "a" * roll.advantage)
+
+
+def _recover(draft: Draft, roll: Roll) -> None:
+    rolls.note_tracks(draft, roll.who, roll.who)
+    more = moments.healing(Situation(draft.state, draft[roll.who]), "recovery")
+    tracks.recover(draft, roll.who, max(0, roll.success) + more, "strain")
+
+
+def treat_again(draft: Draft, who: str) -> None:
+    roll = rolls.open_roll(draft.state, who)
+    if roll and roll.purpose == "treatment" and roll.before:
+        _treat(draft, roll, roll.before[0].who)
+    elif roll and roll.purpose == "recovery":
+        _recover(draft, roll)
 
 
 class Medicine(PoolCommand, frozen=True, kw_only=True):
@@ -51,9 +77,11 @@ class Medicine(PoolCommand, frozen=True, kw_only=True):
     patient: str
     injury: Injury | None = None
     kit: bool = True
-    extras: Extras = Extras()
 
-    def parts(self, state: State) -> list[Part]:
+    def situation(self, state: State) -> Situation:
+        return checking(state, state.combatants[self.who], "Medicine")
+
+    def difficulty_parts(self, state: State) -> list[Part]:
         patient = state.combatants[self.patient]
         threshold = stats.wound_threshold(patient)
         level = 1 if 2 * patient.wounds <= threshold else 2 if patient.wounds <= threshold else 3
@@ -62,24 +90,18 @@ class Medicine(PoolCommand, frozen=True, kw_only=True):
             against.append(Part("+pp", "on oneself"))
         if not self.kit:
             against.append(Part("+p", "no kit"))
-        return check_parts(state, self.who, "Medicine", against, self.extras)
+        return against
 
     def resolve(self, draft: Draft) -> None:
         patient = self.patient
         if draft[patient].treated and not self.injury:
             draft.forbid(f"{patient} has already been treated in this encounter.")
-        about = PoolRolled(who=self.who, purpose="treatment", targets=(patient,))
-        roll = roll_check(draft, about, self.parts(draft.state), self.extras)
-        if self.injury:
-            if roll.success > 0:
-                injuries.heal(draft, patient, self.injury)
-            return
-        draft.change(patient, treated=True)
-        if roll.success > 0:
-            tracks.recover(draft, patient, roll.success, "wounds")
-        if roll.advantage > 0 and draft[patient].traits.has_strain:
-            tracks.recover(draft, patient, roll.advantage, "strain")
-            rolls.update(draft, self.who, left=roll.left.replace("a", ""))
+        roll = self.roll(draft, PoolRolled(who=self.who, purpose="treatment", targets=(patient,)))
+        if self.injury is None:
+            draft.change(patient, treated=True)
+            _treat(draft, roll, patient)
+        elif roll.success > 0:
+            injuries.heal(draft, patient, self.injury)
 
 
 class Heal(Command, frozen=True):
@@ -95,21 +117,19 @@ class Heal(Command, frozen=True):
 class Recover(PoolCommand, frozen=True, kw_only=True):
     who: str
     skill: str = ""
-    extras: Extras = Extras()
 
-    def parts(self, state: State) -> list[Part]:
-        options = [check_parts(state, self.who, s, [], self.extras) for s in ([self.skill] if self.skill else _CALM)]
-        return max(options, key=lambda parts: (len(parts[0].change), parts[0].change.count("y")))
+    def situation(self, state: State) -> Situation:
+        who = state.combatants[self.who]
+        return checking(state, who, self.skill or better_skill(state, who, _CALM))
 
     def resolve(self, draft: Draft) -> None:
         if draft.state.running:
             draft.forbid("Strain is recovered after the encounter: `end` it first.")
         if draft[self.who].recovered or not draft[self.who].traits.has_strain:
             draft.forbid(f"{self.who} has no more strain to recover from this encounter.")
-        about = PoolRolled(who=self.who, purpose="recovery")
-        roll = roll_check(draft, about, self.parts(draft.state), self.extras, free=True)
+        roll = self.roll(draft, PoolRolled(who=self.who, purpose="recovery"), free=True)
         draft.change(self.who, recovered=True)
-        tracks.recover(draft, self.who, max(0, roll.success), "strain")
+        _recover(draft, roll)
 
 
 def medics(state: State, patient: Combatant) -> list[str]:

@@ -47,13 +47,6 @@ def _roll(draft: Draft, who: str) -> Roll:
     return roll
 
 
-def take_symbols(draft: Draft, who: str, symbols: str) -> None:
-    left = _roll(draft, who).left
-    for symbol in symbols:
-        left = left.replace(symbol, "", 1)
-    rolls.update(draft, who, left=left)
-
-
 class Spend(Command, frozen=True, kw_only=True):
     word: str
     # Whose roll; with no name, the newest that is open.
@@ -95,7 +88,7 @@ class Spend(Command, frozen=True, kw_only=True):
         if price is None:
             has = symbols_in_words(left) or "nothing"
             draft.forbid(f"The price of {offer.row.label} is {offer.price_in_words()}; what is left is {has}.")
-        take_symbols(draft, who, price or "")
+        rolls.take_symbols(draft, who, price or "")
         return price or ""
 
     def _log(self, draft: Draft, roll: Roll, offer: Offer, paid: str) -> None:
@@ -171,5 +164,5 @@ class SpendOther(Command, frozen=True):
         if any(self.symbols.count(symbol) > roll.left.count(symbol) for symbol in self.symbols):
             has = symbols_in_words(roll.left) or "nothing"
             draft.forbid(f"That costs {symbols_in_words(self.symbols)}; what is left is {has}.")
-        take_symbols(draft, roll.who, self.symbols)
+        rolls.take_symbols(draft, roll.who, self.symbols)
         draft.log(Spent(roll.who, self.symbols, "something else", note=self.note), public=not roll.secret)

@@ -1,12 +1,17 @@
 """What combat brings to the game."""
 
 from rules.core.game import Subject
-from rules.genesys.combat import activating, reference, verbs
+from rules.genesys.combat import activating, attack, recovery, reference, verbs
 from rules.genesys.model.state import Draft
 
 
 def _leaves(draft: Draft, who: str) -> None:
     draft.set(guided=tuple(shot for shot in draft.state.guided if who not in (shot.who, shot.target)))
+
+
+def _rolled_again(draft: Draft, who: str) -> None:
+    attack.strike_again(draft, who)
+    recovery.treat_again(draft, who)
 
 
 def _fight_ends(draft: Draft, _: str) -> None:
@@ -15,6 +20,11 @@ def _fight_ends(draft: Draft, _: str) -> None:
 
 SUBJECT = Subject(
     verbs=verbs.verb,
-    on={"leaves": _leaves, "round ends": activating.strike_guided, "fight ends": _fight_ends},
+    on={
+        "leaves": _leaves,
+        "round ends": activating.strike_guided,
+        "rolled again": _rolled_again,
+        "fight ends": _fight_ends,
+    },
     pages=reference.pages,
 )

@@ -1,8 +1,10 @@
 """Which of a combatant's weapons can be used now, and on whom."""
 
 from rules.genesys.model import distances, items, stats
+from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.state import BANDS, WEAR, Combatant, Draft, State, Weapon
+from rules.genesys.model.wielding import as_wielded, is_emptied
 
 
 def arsenal(who: Combatant) -> tuple[Weapon, ...]:
@@ -55,14 +57,18 @@ def usual_weapon(state: State, who: Combatant, target: Combatant) -> Weapon:
     ranked = sorted(
         who.weapons, key=lambda w: (w.name != who.last_weapon, w.damage is None, engaged != stats.is_melee(w))
     )
-    for weapon in [stats.UNARMED, *ranked] if who.last_weapon == stats.UNARMED.name else [*ranked, stats.UNARMED]:
+    for listed in [stats.UNARMED, *ranked] if who.last_weapon == stats.UNARMED.name else [*ranked, stats.UNARMED]:
+        weapon = as_wielded(state, who, listed)
         if not why_unusable(state, who, weapon) and not why_out_of_reach(who, weapon, target):
             return weapon
-    return min(who.weapons, key=lambda w: (w.name != who.last_weapon, w.damage is None), default=stats.UNARMED)
+    first = min(who.weapons, key=lambda w: (w.name != who.last_weapon, w.damage is None), default=stats.UNARMED)
+    return as_wielded(state, who, first)
 
 
-def can_stun(setting: Setting, weapon: Weapon) -> bool:
-    return weapon.name == stats.UNARMED.name or bool(stats.quality_that(setting, weapon, "may deal strain"))
+def can_stun(state: State, who: Combatant, weapon: Weapon) -> bool:
+    if weapon.name == stats.UNARMED.name or stats.quality_that(state.setting, weapon, "may deal strain"):
+        return True
+    return stats.is_melee(weapon) and is_marked_as(state, who, "stunning blow")
 
 
 def declared_quality(setting: Setting, weapon: Weapon) -> str:
@@ -75,6 +81,8 @@ def fire(draft: Draft, who: str, weapon: Weapon) -> None:
     setting = draft.state.setting
     if shots_left(setting, weapon) is not None:
         items.change_weapon(draft, who, weapon.name, fired=weapon.fired + 1)
+    if weapon.boons and is_emptied(weapon):
+        items.change_weapon(draft, who, weapon.name, empty=True)
     if weapon.prepared:
         items.change_weapon(draft, who, weapon.name, prepared=0)
     if wait := stats.rating_that(setting, weapon, "waits between shots"):

@@ -72,10 +72,10 @@ def read_pool(text: str) -> str:
 
 def read_changes(text: str) -> str:
     """Changes to a pool, tidied: `+bb` adds, `-k` removes, `+a` is an automatic symbol, `^g` and `^p` upgrade,
-    `~g` and `~p` downgrade, and `<p` lowers the difficulty before any upgrade."""
+    `~g` and `~p` downgrade, `<p` lowers the difficulty before any upgrade, and `_p` does so to no less than easy."""
     changes = []
-    for change in re.findall(r"[-+^~<][^-+^~<\s,]*|[^-+^~<\s,]+", text.lower()):
-        letters = {"+": "ygbrpksatfhd", "-": "ygbrpk", "^": "gp", "~": "gp", "<": "p"}.get(change[0])
+    for change in re.findall(r"[-+^~<_][^-+^~<_\s,]*|[^-+^~<_\s,]+", text.lower()):
+        letters = {"+": "ygbrpksatfhd", "-": "ygbrpk", "^": "gp", "~": "gp", "<": "p", "_": "p"}.get(change[0])
         if not letters or not re.fullmatch(f"([0-9]{{0,2}}[{letters}]){{1,40}}", change[1:]):
             raise Refusal(
                 f'"{change[:20]}" is not a change of dice. +b adds, -k removes, ^g and ^p upgrade, ~g and ~p downgrade.'

@@ -37,11 +37,12 @@ def opposing(dice: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _assembled(changes: str) -> tuple[str, str]:
-    by_sign = dict.fromkeys("+<^~-", "")
+    by_sign = dict.fromkeys("+<_^~-", "")
     for change in changes.split():
         by_sign[change[0]] += spelled_out(change[1:])
     counts = {die: by_sign["+"].count(die) for die in NAMES}
     counts["p"] = max(0, counts["p"] - len(by_sign["<"]))
+    counts["p"] -= max(0, min(len(by_sign["_"]), counts["p"], counts["p"] + counts["r"] - 1))
     better = {"g": "y", "p": "r"}
     for die in by_sign["^"]:
         if counts[die]:

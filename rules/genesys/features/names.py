@@ -1,14 +1,20 @@
 """Reading a feature's name, rank and text from what a stat block says. It is done once, as the block comes in."""
 
 import re
+from functools import lru_cache
+
+from msgspec.structs import replace
 
 from rules.core.lists import split_list
+from rules.core.names import TIERS, key_of
+from rules.core.refusal import Refusal
+from rules.genesys.features import own, prose
+from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import Feature
 
 _ROMAN = {"I": 1, "II": 2, "III": 3, "IV": 4, "V": 5}
 _RANK = r"(?:(?i:ranks?) ?|[x×])?([0-9]{1,2}|I{1,3}|IV|V)(?: (?i:ranks?))?"
 _BRACKET = r"\((?:[^()]|\([^()]*\))*\)"
-_TIERS = ("improved", "supreme")
 # The name ends after its rank; or with none at a bracket, a colon, a dash or a full stop.
 _HEAD = re.compile(
     rf"(?P<name>.+?)(?:(?: |(?<=[a-z])(?=[0-9])){_RANK}(?![\w'’%-]))?"
@@ -17,19 +23,68 @@ _HEAD = re.compile(
 )
 # More words than this in a bracket are a description, and not a choice such as a skill.
 _LONGEST_CHOICE = 6
-
-
-def key_of(name: str) -> str:
-    """The same for `Parry (Improved)` and `improved parry`, and whatever the apostrophe."""
-    words = re.sub(r"\W+", " ", re.sub("['’`]", "", name.casefold())).split()
-    tiers = [word for word in words if word in _TIERS]
-    return " ".join(tiers + [word for word in words if word not in _TIERS])
+_FAMILIES = ("force power", "spell", "spells")
+_SPELLINGS = {
+    "armour": "armor",
+    "isation": "ization",
+    "demeanour": "demeanor",
+    "travelled": "traveled",
+    "bodyguard": "body guard",
+}
+_STATED_RANKS = {
+    "regeneration": r"(?:heals?|recovers?) ([0-9]{1,2}|one|two|three|four|five) wounds?",
+    "terrifying": r"(easy|average|hard|daunting|formidable)\^* fear",
+}
+# The Star Wars games give the same name to a faster recovery between fights.
+_OTHER_MEANINGS = {"regeneration": r"(?i)bacta|natural rest|regrow"}
 
 
 def _rank(written: str) -> int:
     return _ROMAN.get(written) or int(written)
 
 
+def feature_key(name: str) -> str:
+    key = key_of(name)
+    for british, american in _SPELLINGS.items():
+        key = key.replace(british, american)
+    return key
+
+
+def _stated_rank(feature: Feature, text: str) -> int | None:
+    """For one whose text gives its rank in words."""
+    found = re.search(_STATED_RANKS[feature.key], prose.tidied(text), re.IGNORECASE)
+    if found is None:
+        return None
+    levels = STANDARD.sheet.difficulties
+    return levels.index(found[1].lower()) if found[1].lower() in levels else prose.number_in(found[1])
+
+
+def with_text(feature: Feature, text: str, has_rank: bool = True) -> Feature:
+    """The feature with its text, and with what can be read from that if the table has no row for it."""
+    feature = replace(feature, text=text, reading=None)
+    if text and feature.key in _STATED_RANKS:
+        stated = _stated_rank(feature, text)
+        if stated is None and re.search(_OTHER_MEANINGS.get(feature.key, "$^"), text):
+            feature = replace(feature, key=f"other {feature.key}")
+        elif stated and not has_rank:
+            feature = replace(feature, rank=stated)
+    if not text or feature.key in STANDARD.features or not (options := prose.options_read_from(text)):
+        return feature
+    try:
+        return replace(feature, reading=own.row_from(feature.name, options))
+    except Refusal:
+        return feature
+
+
+def _after_a_colon(name: str, text: str) -> tuple[str, str]:
+    """`Force Power: Move: ...` and `Spells: Frost: ...` are named by their second part too."""
+    second, _, rest = text.partition(": ")
+    if key_of(name) in _FAMILIES and second and len(second.split()) <= _LONGEST_CHOICE and not second.endswith("."):
+        return f"{name}: {second}", rest
+    return name, text
+
+
+@lru_cache(maxsize=4096)
 def read_feature(written: str) -> Feature:
     """`Parry 2`, `Knack for It (Stealth, Cool)`, `Durable (takes 10 off)` or `Night eyes: Sees in the dark.`
 
@@ -37,20 +92,22 @@ def read_feature(written: str) -> Feature:
     """
     head = _HEAD.match(written)
     if head is None:
-        return Feature(name=written, key=key_of(written), written=written)
+        return Feature(name=written, key=feature_key(written), written=written)
     name, rank, choices, text = head["name"].strip(), head[2], [], written[head.end() :].lstrip(" :.-–—")
     for bracket in re.findall(_BRACKET, head["brackets"]):
         inside = bracket[1:-1].strip()
         if alone := re.fullmatch(_RANK, inside):
             rank = rank or alone[1]
-        elif inside.lower() in _TIERS:
+        elif inside.lower() in TIERS:
             name = f"{name} ({inside})"
         elif len(inside.split()) > _LONGEST_CHOICE:
             text = f"{inside} {text}".strip()
         else:
             choices += split_list(re.sub(r" (and|or|&) ", ",", inside), ",/;")
+    name, text = _after_a_colon(name, text)
     if not rank and (after := re.match(rf"{_RANK}(?:: |$)", text)):
         rank, text = after[1], text[after.end() :]
-    return Feature(
-        name=name, rank=_rank(rank) if rank else 1, key=key_of(name), choices=tuple(choices), text=text, written=written
+    feature = Feature(
+        name=name, rank=_rank(rank or "1"), key=feature_key(name), choices=tuple(choices), written=written
     )
+    return with_text(feature, text, has_rank=bool(rank))

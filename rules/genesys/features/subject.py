@@ -1,17 +1,47 @@
 """What talents and abilities bring to the game."""
 
-from rules.core.game import Page, Subject
-from rules.core.verbs import Verbs
-from rules.genesys.features import reactions
+from rules.core.game import Json, Page, Subject
+from rules.core.items import ItemKind
+from rules.genesys.features import gear, own, verbs
+from rules.genesys.model.feature_rows import FeatureRow
+from rules.genesys.model.features import how_it_runs
+from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import Combatant, State
 
-verb = Verbs[State, Combatant]()
-verb.add("parry", "The target of a melee hit parries it, for 3 strain.", lambda words: reactions.Parry())
+
+def _described(row: FeatureRow) -> tuple[str, str]:
+    limits = [f"Once in {'an' if use.limit == 'encounter' else 'a'} {use.limit}." for use in row.uses[:1] if use.limit]
+    return f"{row.name} N" if row.ranked else row.name, " ".join([row.text, *limits])
 
 
 def _pages(state: State) -> list[Page]:
-    rows = state.setting.features.values()
-    return [Page("Talents", tuple((f"{row.name} N" if row.ranked else row.name, row.text) for row in rows))]
+    rows = sorted(state.setting.features.values(), key=lambda row: row.name)
+    titles = {"auto": "Talents that apply themselves", "offered": "Talents to use", "counted": "Talents counted in"}
+    return [Page(title, tuple(_described(row) for row in rows if row.how == how)) for how, title in titles.items()]
 
 
-SUBJECT = Subject(verbs=verb, pages=_pages)
+def _describe(state: State, who: Combatant) -> Json:
+    kinds = (("talent", who.talents), ("ability", who.abilities))
+    features = [
+        {"name": feature.name, "rank": feature.rank, "kind": kind, "how": how_it_runs(state.setting, feature)}
+        for kind, features in kinds
+        for feature in features
+    ]
+    return {} if who.veiled else {"features": features}
+
+
+_FEATURE = ItemKind(
+    own.OPTIONS,
+    lambda item: own.row_from(item.name, item.options),
+    tuple(sorted(row.name for row in STANDARD.features.values())),
+)
+SUBJECT = Subject(
+    verbs=verbs.verb,
+    pages=_pages,
+    describe=_describe,
+    items={
+        "talent": _FEATURE,
+        "ability": _FEATURE,
+        "armor": ItemKind(gear.ARMOR_OPTIONS, lambda item: gear.armor_from(item.name, item.options)),
+    },
+)

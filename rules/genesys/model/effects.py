@@ -17,6 +17,9 @@ _ENDINGS: dict[Ending, str] = {
     "move": "until moving",
     "this turn": "this turn",
     "melee against": "next melee attack",
+    "check against": "next check against them",
+    "source's turn": "until its source's next turn",
+    "fall": "until they fall",
     "source down": "while it is on",
 }
 
@@ -25,7 +28,7 @@ def time_left(effect: Effect) -> str:
     if effect.doom:
         return "end of this round" if effect.doom == 1 else "end of next round"
     if effect.turns:
-        return counted(effect.turns, "turn")
+        return counted(effect.turns, "turn") + (f" of {effect.by}'s" if effect.by_source and effect.by else "")
     ending = next((_ENDINGS[end] for end in effect.ends if end in _ENDINGS), "")
     return ending or ("for good" if "permanent" in effect.flags else "until healed" if effect.injury else "")
 
@@ -54,10 +57,14 @@ def _harm_of(effect: Effect) -> int:
     return sum(modifier.amount for modifier in effect.modifiers if modifier.at == "turn start")
 
 
+def _timed_by(bearer: str, effect: Effect) -> str:
+    return effect.by if effect.by_source else bearer
+
+
 def put(draft: Draft, who: str, effect: Effect) -> None:
     """A second dose of a timed condition adds to its time, and one of an untimed condition replaces it."""
     effects = draft[who].effects
-    if effect.turns and draft.state.active == who:
+    if effect.turns and draft.state.active == _timed_by(who, effect):
         effect = replace(effect, begun=True)
     for at, old in enumerate(effects):
         if not effect.condition or old.condition != effect.condition:
@@ -114,19 +121,25 @@ def trigger(draft: Draft, who: str, happened: Ending) -> tuple[Effect, ...]:
     return ()
 
 
-def tick(draft: Draft, who: str) -> None:
-    """One of the bearer's turns has ended."""
-    if not any(effect.turns for effect in draft[who].effects):
-        return
+def _tick(draft: Draft, bearer: str, whose_turn: str) -> None:
     kept = []
-    for effect in draft[who].effects:
-        if effect.begun:
+    for effect in draft[bearer].effects:
+        if not effect.turns or _timed_by(bearer, effect) != whose_turn:
+            kept.append(effect)
+        elif effect.begun:
             kept.append(replace(effect, begun=False))
-        elif effect.turns != 1:
-            kept.append(replace(effect, turns=effect.turns - 1) if effect.turns else effect)
+        elif effect.turns > 1:
+            kept.append(replace(effect, turns=effect.turns - 1))
         elif effect.condition:
-            draft.log(ConditionEnded(who, effect.condition), public=is_public(draft, who, effect.condition))
-    draft.change(who, effects=tuple(kept))
+            draft.log(ConditionEnded(bearer, effect.condition), public=is_public(draft, bearer, effect.condition))
+    draft.change(bearer, effects=tuple(kept))
+
+
+def tick(draft: Draft, who: str) -> None:
+    """One of their turns has ended."""
+    for name, bearer in draft.combatants.items():
+        if bearer.effects and any(effect.turns and _timed_by(name, effect) == who for effect in bearer.effects):
+            _tick(draft, name, who)
 
 
 def outlasts_the_fight(effect: Effect) -> bool:

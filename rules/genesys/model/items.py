@@ -42,7 +42,8 @@ def held(combatant: Combatant) -> Weapon | None:
 
 
 def carried_by(combatant: Combatant) -> list[str]:
-    return [weapon.name for weapon in combatant.weapons] + list(combatant.gear)
+    worn = [armor.name for armor in combatant.armor if not any(armor.name in text for text in combatant.gear)]
+    return [weapon.name for weapon in combatant.weapons] + list(combatant.gear) + worn
 
 
 def let_go(draft: Draft, who: str, item: str = "") -> None:

@@ -21,9 +21,22 @@ Moment = Literal[
     "critical",
     # A number on the sheet, which `stat` names.
     "sheet",
-    # Wounds or strain, which `stat` names, as the bearer's turn starts or after each of their actions.
+    # Wounds or strain, which `stat` names: as the bearer's turn starts, after each of their actions or moves, as the
+    # effect is used, and as a fall or the fight's end takes it off. A negative amount heals.
     "turn start",
     "action",
+    "move",
+    "used",
+    "end",
+    # Strain that the bearer suffers, and what they heal by the means that `stat` names.
+    "strain",
+    "healing",
+    # The characteristic, which `stat` names, that a check may use in place of its own.
+    "characteristic",
+    # A weapon in the bearer's hands: `stat` is "range", "crit", "empty" or a quality.
+    "weapon",
+    # The condition, which `stat` names, that a hit leaves for `amount` turns.
+    "hit",
 ]
 Flag = Literal[
     "no action",
@@ -43,11 +56,36 @@ Flag = Literal[
     "lost arm",
     "permanent",
     "reinforced",
+    "no ranged attack",
+    "stays up",
+    "no breath",
+    "no poison",
+    "droid",
+    "spare clip",
+    "stunning blow",
+    # What `attack dodge=` may be used against.
+    "dodges melee",
+    "dodges ranged",
+    # It comes from a feature, whose name players do not learn from an enemy.
+    "from a feature",
 ]
 
 
 Ending = Literal[
-    "check", "attack", "action", "maneuver", "move", "damage", "melee against", "this turn", "escape", "source down"
+    "check",
+    "attack",
+    "initiative",
+    "action",
+    "maneuver",
+    "move",
+    "damage",
+    "melee against",
+    "check against",
+    "this turn",
+    "escape",
+    "fall",
+    "source down",
+    "source's turn",
 ]
 
 
@@ -55,14 +93,16 @@ class Modifier(Value, frozen=True, kw_only=True):
     at: Moment = "pool"
     # Whether it counts for what its bearer does, or for what is done to them.
     against: bool = False
-    # Circumstances that must all hold, and that must not: see `moments.Situation`. `a|b` is either.
+    # Whether it counts for the bearer's allies instead. To them, the bearer is the target.
+    for_allies: bool = False
+    # Circumstances that must all hold, and that must not: see `Situation`. `a|b` is either.
     when: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()
     dice: str = ""
     amount: int = 0
     stat: str = ""
-    how: Literal["add", "at least"] = "add"
-    # What the dice and the amount are multiplied by: "rank", or "brawn short" for each point of Brawn under the rank.
+    how: Literal["add", "at least", "at most", "halve"] = "add"
+    # What the dice and the amount are multiplied by: see `stats.measure`.
     per: str = ""
 
 
@@ -85,6 +125,8 @@ class Effect(Value, frozen=True, kw_only=True):
     # How many of the bearer's turns it lasts; the turn in which it began (`begun`) does not count.
     turns: int = 0
     begun: bool = False
+    # Whether those turns are its source's, and not its bearer's.
+    by_source: bool = False
     # How many ends of a round the bearer has left to live.
     doom: int = 0
 
@@ -92,7 +134,7 @@ class Effect(Value, frozen=True, kw_only=True):
 def dice_on(scope: str, dice: str) -> Modifier:
     """A change of dice on a kind of check, such as "check", "melee", "brawn", "stealth" or "ranged against"."""
     kind = scope.removesuffix("against").strip()
-    return Modifier(against=kind != scope, when=() if kind in ("", "check") else (kind,), dice=dice)
+    return Modifier(against=kind != scope, when=() if kind == "check" else (kind or "attack",), dice=dice)
 
 
 def on_sheet(stat: str, amount: int) -> Modifier:

@@ -3,35 +3,19 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from rules.core.facts import Term
 from rules.genesys.dice.pools import Part, repeated
 from rules.genesys.model import stats
-from rules.genesys.model.modifier import Modifier, Moment
-from rules.genesys.model.rows import FeatureRow, Use
-from rules.genesys.model.setting import Setting
-from rules.genesys.model.state import Combatant, Feature, State, Weapon
+from rules.genesys.model.features import running
+from rules.genesys.model.modifier import Effect, Modifier, Moment
+from rules.genesys.model.situation import Situation
+
+_OF_A_HIT = ("damage", "soak", "critical", "hit")
 
 
-class Situation(NamedTuple):
-    """Who is doing what to whom. `tags` are the plain circumstances, such as "melee", "stealth" or "brawn"."""
-
-    state: State
-    who: Combatant
-    tags: frozenset[str] = frozenset()
-    target: Combatant | None = None
-    weapon: Weapon | None = None
-
-    def holds(self, circumstance: str) -> bool:
-        """Beyond the tags, "target prone" or "target reinforced" asks for a condition or a flag of the target's."""
-        if circumstance in self.tags:
-            return True
-        if "|" in circumstance:
-            return any(map(self.holds, circumstance.split("|")))
-        if self.target and circumstance.startswith("target "):
-            return is_marked_as(self.state.setting, self.target, circumstance.removeprefix("target "))
-        return False
-
-    def fits(self, when: tuple[str, ...], unless: tuple[str, ...] = ()) -> bool:
-        return all(map(self.holds, when)) and not any(map(self.holds, unless))
+def is_a_boon(effect: Effect) -> bool:
+    """One that changes the hits of the next attack. It goes with the weapon, so that it counts for all of them."""
+    return "attack" in effect.ends and any(modifier.at in _OF_A_HIT for modifier in effect.modifiers)
 
 
 class Applied(NamedTuple):
@@ -46,40 +30,14 @@ class Applied(NamedTuple):
         return self.modifier.amount * self.times
 
     @property
+    def term(self) -> Term:
+        if self.modifier.how == "halve":
+            return "÷", 2, self.source
+        return "+" if self.amount > 0 else "−", abs(self.amount), self.source
+
+    @property
     def part(self) -> Part:
         return Part(self.modifier.dice if self.times == 1 else repeated(self.modifier.dice, self.times), self.source)
-
-
-def row_of(setting: Setting, feature: Feature) -> FeatureRow | None:
-    return setting.features.get(feature.key)
-
-
-def running(setting: Setting, who: Combatant) -> list[tuple[Feature, FeatureRow]]:
-    """The features that the setting has a row for. Of one that is listed twice, the higher rank counts."""
-    found: dict[str, tuple[Feature, FeatureRow]] = {}
-    for feature in who.features:
-        row = row_of(setting, feature)
-        if row and (feature.key not in found or feature.rank > found[feature.key][0].rank):
-            found[feature.key] = feature, row
-    return list(found.values())
-
-
-def label_of(feature: Feature, row: FeatureRow) -> str:
-    return f"{row.name} {feature.rank}" if row.ranked else row.name
-
-
-def is_marked_as(setting: Setting, who: Combatant, mark: str) -> bool:
-    if any(mark == effect.condition or mark in effect.flags for effect in who.effects):
-        return True
-    return any(mark in row.flags for _, row in running(setting, who))
-
-
-def _times(modifier: Modifier, rank: int, bearer: Combatant) -> int:
-    if not modifier.per:
-        return 1
-    if modifier.per == "rank":
-        return rank
-    return rank - stats.characteristic(bearer, modifier.per.removesuffix(" short"))
 
 
 def applying(
@@ -88,9 +46,12 @@ def applying(
     """Those of one source's modifiers that apply. With `against`, the source is the target's."""
     found = []
     for modifier in modifiers:
-        if modifier.at == at and modifier.against == against and situation.fits(modifier.when, modifier.unless):
+        if modifier.at != at or modifier.against != against or modifier.for_allies != ("for an ally" in situation.tags):
+            continue
+        if situation.fits(modifier.when, modifier.unless):
             bearer = situation.target if against and situation.target else situation.who
-            if (times := _times(modifier, rank, bearer)) > 0:
+            times = stats.measure(bearer, modifier.per, rank, situation.skill) if modifier.per else 1
+            if times > 0:
                 found.append(Applied(modifier, source, times))
     return found
 
@@ -102,18 +63,52 @@ def of_weapon(situation: Situation, at: Moment) -> list[Applied]:
             # Where the rating is not the number of dice, it is named.
             source = name if quality.modifiers[0].per in ("", "rank") else f"{name} {rating}"
             found += applying(situation, at, quality.modifiers, source, rating)
+    for boon in situation.weapon.boons if situation.weapon and at in _OF_A_HIT else ():
+        found += applying(situation, at, boon.modifiers, boon.name, boon.rank)
     return found
 
 
 def of_features(situation: Situation, at: Moment, against: bool = False) -> list[Applied]:
+    """Those of talents and abilities, and of the armor that is worn."""
     bearer = situation.target if against else situation.who
-    if bearer is None or not (bearer.talents or bearer.abilities):
+    if bearer is None:
         return []
     found = []
-    for feature, row in running(situation.state.setting, bearer):
-        if row.modifiers:
-            found += applying(situation, at, row.modifiers, label_of(feature, row), feature.rank, against)
+    for each in running(situation.state, bearer):
+        if each.row.modifiers:
+            found += applying(situation, at, each.row.modifiers, each.label, each.feature.rank, against)
+    for armor in bearer.armor:
+        if armor.worn and armor.modifiers:
+            found += applying(situation, at, armor.modifiers, armor.name, 1, against)
     return found
+
+
+def of_allies(situation: Situation) -> list[Applied]:
+    """What the features of allies do for a pool. Each counts once, from the nearest who has it."""
+    state, who = situation.state, situation.who
+    best: dict[str, list[Applied]] = {}
+    for ally in state.combatants.values():
+        if ally.side != who.side or ally is who or not ally.fighting:
+            continue
+        for each in running(state, ally):
+            if each.row.modifiers and each.row.modifiers[0].for_allies:
+                near = situation._replace(target=ally).also("for an ally")
+                found = applying(near, "pool", each.row.modifiers, each.label, each.feature.rank)
+                best[each.feature.key] = max(best.get(each.feature.key, []), found, key=len)
+    return [applied for found in best.values() for applied in found]
+
+
+def own(situation: Situation, at: Moment) -> list[Applied]:
+    return of_features(situation, at) + of_effects(situation, at)
+
+
+def targets(situation: Situation, at: Moment) -> list[Applied]:
+    return of_features(situation, at, against=True) + of_effects(situation, at, against=True)
+
+
+def healing(situation: Situation, means: str) -> int:
+    """How much more the doer heals by this means."""
+    return total(each for each in own(situation, "healing") if each.modifier.stat == means)
 
 
 def of_effects(situation: Situation, at: Moment, against: bool = False, lasting_only: bool = False) -> list[Applied]:
@@ -122,6 +117,8 @@ def of_effects(situation: Situation, at: Moment, against: bool = False, lasting_
     found, seen = [], set()
     for effect in bearer.effects if bearer else ():
         if not effect.modifiers or effect.condition in seen or (lasting_only and "check" in effect.ends):
+            continue
+        if at in _OF_A_HIT and is_a_boon(effect):
             continue
         if "environment" in effect.flags and stats.flagged(situation.who, "no environment"):
             continue
@@ -134,10 +131,7 @@ def of_effects(situation: Situation, at: Moment, against: bool = False, lasting_
 
 def asked(situation: Situation, at: Moment) -> list[Applied]:
     """All that applies: the weapon's, the doer's, and then the target's."""
-    own = of_weapon(situation, at) + of_features(situation, at) + of_effects(situation, at)
-    if situation.target is None:
-        return own
-    return own + of_features(situation, at, against=True) + of_effects(situation, at, against=True)
+    return of_weapon(situation, at) + own(situation, at) + targets(situation, at)
 
 
 def total(applied: Iterable[Applied]) -> int:
@@ -146,9 +140,3 @@ def total(applied: Iterable[Applied]) -> int:
 
 def parts_of(applied: Iterable[Applied]) -> list[Part]:
     return [each.part for each in applied]
-
-
-def uses_at(situation: Situation, who: Combatant, at: str) -> list[tuple[Feature, Use]]:
-    """What someone could use at this point, whether or not they can pay for it."""
-    rows = running(situation.state.setting, who)
-    return [(feature, use) for feature, row in rows for use in row.uses if use.at == at and situation.fits(use.when)]

@@ -3,15 +3,14 @@
 from typing import Literal
 
 from rules.core.state import Value
-from rules.genesys.model.modifier import Effect, Ending, Flag, Modifier
+from rules.genesys.model.modifier import Effect, Ending, Modifier
 
 
 class Sheet(Value, frozen=True):
     melee_difficulty: int
     difficulties: tuple[str, ...]
     painkillers: tuple[int, ...]
-    arm_skills: tuple[str, ...]
-    leg_skills: tuple[str, ...]
+    kinds_of_check: dict[str, tuple[str, ...]]
     range_difficulty: dict[str, int]
     skills: dict[str, tuple[str, ...]]
     maneuvers: dict[str, str]
@@ -78,25 +77,3 @@ class InjuryRow(Value, frozen=True, kw_only=True):
     condition: str = ""
     effect: Effect | None = None
     does: Literal["", "drop", "story point", "again", "cripple", "maim", "weaken", "weaken for good", "kill"] = ""
-
-
-class Use(Value, frozen=True, kw_only=True):
-    """One way to use a feature: when it is offered, its price, and what it changes."""
-
-    at: Literal["attacked", "hit"]
-    when: tuple[str, ...] = ()
-    strain: int = 0
-    modifiers: tuple[Modifier, ...] = ()
-
-
-class FeatureRow(Value, frozen=True, kw_only=True):
-    """How a talent or an ability runs."""
-
-    name: str = ""
-    text: str = ""
-    ranked: bool = False
-    # A short name, for one that a card shows beside the kind.
-    badge: str = ""
-    modifiers: tuple[Modifier, ...] = ()
-    flags: tuple[Flag, ...] = ()
-    uses: tuple[Use, ...] = ()

@@ -10,9 +10,11 @@ from typing import Literal
 from msgspec import convert
 from msgspec.structs import replace
 
+from rules.core.names import key_of
 from rules.core.state import T, Value
+from rules.genesys.model.feature_rows import FeatureRow, row_in_full
 from rules.genesys.model.modifier import Effect, in_full
-from rules.genesys.model.rows import FeatureRow, InjuryRow, Quality, Sheet, SpendRow
+from rules.genesys.model.rows import InjuryRow, Quality, Sheet, SpendRow
 
 _SUBJECTS = Path(__file__).parents[1]
 
@@ -56,7 +58,11 @@ def _table(path: str, kind: type[T]) -> T:
 def _standard() -> Setting:
     sheet = _table("turn/sheet.toml", Sheet)
     conditions = _table("turn/conditions.toml", dict[str, dict[str, object]])
-    features = _table("features/talents.toml", dict[str, FeatureRow])
+    features = {
+        name: replace(convert(row_in_full(row), FeatureRow), name=name)
+        for file in ("counted", "automatic", "offered")
+        for name, row in _table(f"features/{file}.toml", dict[str, dict[str, object]]).items()
+    }
     return Setting(
         sheet=sheet,
         skills={skill: stat for stat, skills in sheet.skills.items() for skill in skills},
@@ -66,7 +72,7 @@ def _standard() -> Setting:
         criticals=_table("combat/criticals.toml", dict[str, tuple[InjuryRow, ...]])["criticals"],
         qualities=_table("combat/qualities.toml", dict[str, Quality]),
         spends=_table("combat/spends.toml", dict[str, SpendRow]),
-        features={name.lower(): replace(row, name=name) for name, row in features.items()},
+        features={key_of(name): row for name, row in features.items()},
     )
 
 

@@ -5,15 +5,18 @@ from typing import Annotated
 from msgspec import Meta
 
 from rules.core import draft, words
+from rules.core.facts import Purpose
 from rules.core.state import Fight, Fighter, Value, Who, one_of
+from rules.genesys.model.feature_rows import FeatureRow, Limit
 from rules.genesys.model.kinds import KINDS, Traits
-from rules.genesys.model.modifier import Effect
+from rules.genesys.model.modifier import Effect, Flag, Modifier
 from rules.genesys.model.setting import House, Setting
 
 CHARACTERISTICS = ("brawn", "agility", "intellect", "cunning", "willpower", "presence")
 BANDS = ("engaged", "short", "medium", "long", "extreme")
 WEAR = ("undamaged", "minor", "moderate", "major", "destroyed")
 COMPANIONS = ("ally", "mount")
+FEATURE_FIELDS = ("talents", "abilities")
 LIMBS = ("left arm", "right arm", "left leg", "right leg")
 
 
@@ -28,6 +31,8 @@ class Weapon(Value, frozen=True, kw_only=True):
     qualities: dict[str, int] = {}
     one_handed: bool = False
     notes: str = ""
+    # Only in a roll: what it has for this one attack.
+    boons: tuple[Effect, ...] = ()
 
     fired: int = 0
     prepared: int = 0
@@ -44,9 +49,11 @@ class Injury(Value, frozen=True, kw_only=True):
     text: str = ""
     # "ask" until the GM has picked one.
     limb: str = ""
+    # The characteristic that it took a point of for good.
+    stat: str = ""
 
 
-class Feature(Value, frozen=True, kw_only=True):
+class Feature(Value, frozen=True, kw_only=True, cache_hash=True):
     """A talent or an ability on a stat block, as it was read from there."""
 
     name: str
@@ -58,6 +65,31 @@ class Feature(Value, frozen=True, kw_only=True):
     text: str = ""
     # All that the stat block says, which is shown and exported unchanged.
     written: str
+    # The GM's own row, which comes before the setting's; and what was read from its text, which comes after.
+    own: FeatureRow | None = None
+    reading: FeatureRow | None = None
+    off: bool = False
+
+
+class Used(Value, frozen=True):
+    """A feature with a limit has been used."""
+
+    key: str
+    limit: Limit
+    round: int = 0
+
+
+class Armor(Value, frozen=True, kw_only=True):
+    """While it is worn, its soak is part of the wearer's."""
+
+    name: str
+    soak: int = 0
+    defense: int = 0
+    modifiers: tuple[Modifier, ...] = ()
+    flags: tuple[Flag, ...] = ()
+    worn: bool = False
+    # Whether its defense is part of the wearer's too, as on a stat block.
+    counted: bool = False
 
 
 class Combatant(Fighter, frozen=True, kw_only=True):
@@ -78,6 +110,7 @@ class Combatant(Fighter, frozen=True, kw_only=True):
     abilities: tuple[Feature, ...] = ()
     gear: tuple[str, ...] = ()
     weapons: tuple[Weapon, ...] = ()
+    armor: tuple[Armor, ...] = ()
     # For a minion group, one member's.
     wound_threshold: Annotated[int, Meta(ge=1)] = 10
     strain_threshold: int = 10
@@ -99,6 +132,7 @@ class Combatant(Fighter, frozen=True, kw_only=True):
     painkillers: int = 0
     treated: bool = False
     recovered: bool = False
+    used: tuple[Used, ...] = ()
 
     # (successes, advantage) for each slot that they rolled.
     initiative: tuple[tuple[int, int], ...] = ()
@@ -148,6 +182,11 @@ class Turn(Value, frozen=True):
     bought: int = 0
 
 
+def changed_strain(amount: int, change: int) -> int:
+    """No strain stays none, and some is never less than 1."""
+    return max(1, amount + change) if amount > 0 else 0
+
+
 class Hit(Value, frozen=True, kw_only=True):
     """One hit, with enough of what went before it for a parry to take part of it back."""
 
@@ -155,6 +194,8 @@ class Hit(Value, frozen=True, kw_only=True):
     weapon: Weapon
     damage: int
     soak: int
+    # What the target's talents and ailments add to the strain that gets through.
+    strain_change: int = 0
     track: str = "wounds"
     before: int = 0
     owed_before: int = 0
@@ -165,7 +206,13 @@ class Hit(Value, frozen=True, kw_only=True):
 
     @property
     def dealt(self) -> int:
-        return max(0, self.damage - self.soak)
+        return changed_strain(max(0, self.damage - self.soak), self.strain_change)
+
+
+class Tracks(Value, frozen=True):
+    who: Who
+    wounds: int
+    strain: int
 
 
 class Roll(Value, frozen=True, kw_only=True):
@@ -181,6 +228,10 @@ class Roll(Value, frozen=True, kw_only=True):
     secret: bool = False
 
     open: bool = False
+    purpose: Purpose = "check"
+    skill: str = ""
+    # The wounds and strain that it has changed other than by a hit, as they were before, for a roll that is made again.
+    before: tuple[Tracks, ...] = ()
     # One letter for each symbol not yet spent.
     left: str = ""
     spent: tuple[str, ...] = ()
@@ -218,6 +269,10 @@ class State(Fight[Combatant], frozen=True, kw_only=True):
     # Who has passed a boost on to the next ally to make a check, once for each boost.
     passed_boosts: tuple[Who, ...] = ()
     guided: tuple[Guided, ...] = ()
+    # Past round 1: who had no turn in any earlier round.
+    idle: tuple[Who, ...] = ()
+    # The keys of the features that are switched off for the latest roll.
+    paused: tuple[str, ...] = ()
 
     @property
     def setting(self) -> Setting:

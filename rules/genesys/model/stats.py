@@ -118,6 +118,9 @@ def defense_terms(setting: Setting, combatant: Combatant, stat: str) -> list[tup
     """What "melee defense" or "ranged defense" is made of, each with its source."""
     base, source = combatant.defense[0 if stat == "melee defense" else 1], ""
     added = []
+    for armor in combatant.armor:
+        if armor.worn and not armor.counted and armor.defense > base:
+            base, source = armor.defense, armor.name
     for effect in combatant.effects:
         if "no defense" in effect.flags:
             return [(0, effect.name)]
@@ -157,3 +160,20 @@ def quality_that(setting: Setting, weapon: Weapon, does: Knack) -> str:
 
 def rating_that(setting: Setting, weapon: Weapon, does: Knack) -> int:
     return weapon.qualities.get(quality_that(setting, weapon, does), 0)
+
+
+def measure(who: Combatant, what: str, rank_: int = 1, skill: str = "") -> int:
+    """A number that a row names: a figure, "rank", a characteristic, the "best" one, "skill Leadership", the "skill"
+    being rolled, "twice presence", or "brawn short" for each point of Brawn under the rank."""
+    first, _, rest = what.partition(" ")
+    if what == "rank":
+        return rank_
+    if what.isdecimal():
+        return int(what)
+    if first == "twice":
+        return 2 * measure(who, rest, rank_, skill)
+    if first == "skill":
+        return rank(who, rest or skill)
+    if rest == "short":
+        return rank_ - characteristic(who, first)
+    return max(characteristic(who, stat) for stat in CHARACTERISTICS if what in (stat, "best"))

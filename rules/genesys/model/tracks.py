@@ -6,9 +6,11 @@ from rules.core.facts import Died, Fact, Harmed
 from rules.core.names import counted
 from rules.core.state import Who
 from rules.genesys.model import effects, moments
+from rules.genesys.model.features import running
 from rules.genesys.model.modifier import Effect, Moment
-from rules.genesys.model.moments import Situation
-from rules.genesys.model.state import Combatant, Draft
+from rules.genesys.model.moments import Applied
+from rules.genesys.model.situation import Situation
+from rules.genesys.model.state import Combatant, Draft, State, changed_strain
 from rules.genesys.model.stats import flagged, wound_threshold
 
 _MOST_WOUNDS = 9999
@@ -65,7 +67,8 @@ def standing(combatant: Combatant) -> tuple[int, str]:
     if combatant.state == "dead":
         return members, "dead"
     exhausted = combatant.traits.has_strain and combatant.strain > combatant.strain_threshold
-    return members, "out" if exhausted or combatant.wounds > wound_threshold(combatant) else "up"
+    past_a_threshold = exhausted or combatant.wounds > wound_threshold(combatant)
+    return members, "out" if past_a_threshold and not flagged(combatant, "stays up") else "up"
 
 
 def restated(combatant: Combatant) -> Combatant:
@@ -106,8 +109,25 @@ def track_for(combatant: Combatant, track: str) -> str:
     return track if combatant.traits.has_strain else "wounds"
 
 
-def suffer(draft: Draft, harm: Harmed, critical: int = 0) -> None:
+def strain_changes(state: State, who: Combatant, chosen: bool = False) -> list[Applied]:
+    return moments.own(Situation(state, who, frozenset(["by choice"] if chosen else [])), "strain")
+
+
+def _with_strain_changed(draft: Draft, harm: Harmed, chosen: bool) -> Harmed:
+    changes = strain_changes(draft.state, draft[harm.who], chosen)
+    if not changes or harm.amount <= 0:
+        return harm
+    terms = (*(harm.terms or [("", harm.amount, "")]), *(each.term for each in changes))
+    return replace(harm, amount=changed_strain(harm.amount, moments.total(changes)), terms=terms)
+
+
+def suffer(draft: Draft, harm: Harmed, critical: int = 0, chosen: bool = False) -> None:
     """Take wounds or strain that soak has had its say on. `critical` goes on a roll that it makes owed."""
+    take(draft, _with_strain_changed(draft, harm, chosen) if harm.track == "strain" else harm, critical)
+
+
+def take(draft: Draft, harm: Harmed, critical: int = 0) -> None:
+    """Exactly so much."""
     who, before = harm.who, draft[harm.who]
     track = track_for(before, harm.track)
     draft.announce(replace(harm, track=track))
@@ -147,19 +167,44 @@ def recover(draft: Draft, who: str, amount: int, track: str) -> None:
     restate(draft, who)
 
 
-def suffer_at(draft: Draft, who: str, at: Moment) -> None:
-    """Take what burns, bleeds or wearies someone at this moment."""
-    for effect in draft[who].effects:
-        for each in moments.applying(
-            Situation(draft.state, draft[who]), at, effect.modifiers, effect.name, effect.rank
-        ):
-            harm = Harmed(who, each.amount, each.modifier.stat, "lasting", cause=effect.name)
-            if "soaked" in effect.flags and harm.track == "wounds":
-                hurt(draft, replace(harm, by=effect.by), draft[who].soak)
-                continue
-            suffer(draft, harm)
+def _regain(draft: Draft, who: str, amount: int, track: str) -> None:
+    """It brings back nobody who has fallen, in a minion group either."""
+    healer = draft[who]
+    taken: int = getattr(healer, track_for(healer, track))
+    if healer.traits.is_group:
+        taken -= healer.wound_threshold * (healer.count - healer.members) + (1 if healer.members < healer.count else 0)
+    if healer.state == "up" and taken > 0:
+        recover(draft, who, min(amount, taken), track)
+
+
+def suffer_from(draft: Draft, who: str, effect: Effect, at: Moment) -> None:
+    for each in moments.applying(Situation(draft.state, draft[who]), at, effect.modifiers, effect.name, effect.rank):
+        harm = Harmed(who, each.amount, each.modifier.stat, "lasting", cause=effect.name)
+        if "from a feature" in effect.flags and effect.by and not draft.in_party(effect.by):
+            harm = replace(harm, cause="", remark=effect.name)
+        if each.amount < 0:
+            _regain(draft, who, -each.amount, harm.track)
+        elif "soaked" in effect.flags and harm.track == "wounds":
+            hurt(draft, replace(harm, by=effect.by), draft[who].soak)
+        else:
+            suffer(draft, harm, chosen=at == "used")
             if harm.track == "wounds":
                 effects.trigger(draft, who, "damage")
+
+
+def suffer_at(draft: Draft, who: str, at: Moment) -> None:
+    """Take what burns, bleeds, wearies or mends someone at this moment."""
+    for each in running(draft.state, draft[who]):
+        if any(modifier.at == at for modifier in each.row.modifiers):
+            suffer_from(draft, who, Effect(name=each.label, rank=each.feature.rank, modifiers=each.row.modifiers), at)
+    for effect in draft[who].effects:
+        suffer_from(draft, who, effect, at)
+
+
+def end_with_a_fall(draft: Draft, who: str) -> None:
+    """Take off what lasts until they fall, and pay for it. The fight's end does the same."""
+    for effect in effects.trigger(draft, who, "fall"):
+        suffer_from(draft, who, effect, "end")
 
 
 def why_no_strain(combatant: Combatant) -> str:
@@ -173,4 +218,4 @@ def why_no_strain(combatant: Combatant) -> str:
 def pay_strain(draft: Draft, who: str, amount: int, cause: str, advice: str = "") -> None:
     if why := why_no_strain(draft[who]):
         draft.forbid(f"{who} cannot pay {amount} strain for {cause}: {why}.{advice}")
-    suffer(draft, Harmed(who, amount, "strain", "paid", cause=cause))
+    suffer(draft, Harmed(who, amount, "strain", "paid", cause=cause), chosen=True)

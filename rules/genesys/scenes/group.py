@@ -1,28 +1,11 @@
 """Several make the same check at once. It costs nobody an action."""
 
-from collections.abc import Sequence
-
 from msgspec.structs import replace
 
 from rules.core.draft import Command
-from rules.core.names import counted
-from rules.core.refusal import Refusal
-from rules.genesys.dice.pools import Part
-from rules.genesys.model.state import Draft, Roll, State
-from rules.genesys.turn.building import difficulty_part
-from rules.genesys.turn.checks import check_parts, roll_check
-from rules.genesys.turn.rolls import Extras, PoolRolled
-
-
-def results_for(names: Sequence[str], typed: str | None) -> list[str | None]:
-    """`ssa/f/` has one result for each name, and an empty one is rolled."""
-    if typed is None:
-        return [None] * len(names)
-    results = typed.split("/")
-    if len(results) != len(names):
-        given = counted(len(results), "result")
-        raise Refusal(f"There are {len(names)} names and {given}. Part them with /, and leave one empty to roll it.")
-    return [result or None for result in results]
+from rules.genesys.model.state import Draft, Roll
+from rules.genesys.turn.checks import Check
+from rules.genesys.turn.rolls import Extras, results_for
 
 
 class GroupCheck(Command, frozen=True, kw_only=True):
@@ -31,16 +14,16 @@ class GroupCheck(Command, frozen=True, kw_only=True):
     difficulty: int
     extras: Extras = Extras()
 
-    def parts(self, state: State, who: str) -> list[Part]:
-        return check_parts(state, who, self.skill, [difficulty_part(state.setting, self.difficulty)], self.extras)
+    def check_of(self, who: str, result: str | None = None) -> Check:
+        extras = replace(self.extras, result=result)
+        return Check(who=who, skill=self.skill, difficulty=self.difficulty, free=True, extras=extras)
 
-    def roll_all(self, draft: Draft) -> list[Roll]:
-        made = []
-        for name, result in zip(self.who, results_for(self.who, self.extras.result), strict=True):
-            about, extras = PoolRolled(who=name, thing=self.skill), replace(self.extras, result=result)
-            made.append(roll_check(draft, about, self.parts(draft.state, name), extras, free=True))
-        draft.set(group=tuple(replace(roll, open=False, left="") for roll in made))
-        return made
+    def settle(self, draft: Draft, roll: Roll) -> None:
+        """What comes of one result."""
 
     def resolve(self, draft: Draft) -> None:
-        self.roll_all(draft)
+        made = []
+        for name, result in zip(self.who, results_for(self.who, self.extras.result), strict=True):
+            made.append(self.check_of(name, result).make(draft))
+            self.settle(draft, made[-1])
+        draft.set(group=tuple(replace(roll, open=False, left="") for roll in made))

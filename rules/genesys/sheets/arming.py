@@ -1,6 +1,6 @@
 """Giving someone a weapon, and changing it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from msgspec.structs import replace
 
@@ -13,7 +13,14 @@ from rules.genesys.model import items, stats
 from rules.genesys.model.state import BANDS, Draft, Weapon
 from rules.genesys.sheets import notation
 
-WEAPON_OPTIONS = ("skill", "damage", "crit", "range", "qualities", "hands")
+WEAPON_OPTIONS = {
+    "skill": "Melee, Ranged (Light), Brawl...",
+    "damage": "7, or +2 to add Brawn.",
+    "crit": "Its crit rating, or - for none.",
+    "range": "engaged, short, medium, long or extreme.",
+    "qualities": "Pierce 1, Vicious 2",
+    "hands": "1 or 2. It matters only under engaged_ranged=book.",
+}
 
 
 class Armed(Fact, frozen=True):
@@ -31,6 +38,38 @@ class Disarmed(Fact, frozen=True):
     SAYS = "{who} no longer has {weapon}"
     who: Who
     weapon: str
+
+
+def filled(weapon: Weapon, given: Mapping[str, str]) -> Weapon:
+    readers: dict[str, Callable[[str], object]] = {
+        "skill": stats.skill_name,
+        "damage": lambda text: whole(text, "damage"),
+        "crit": lambda text: 0 if text == "-" else whole(text, "crit", 0, 20),
+        "range": lambda text: pick(text, BANDS, "range"),
+        "qualities": lambda text: notation.read_qualities(split_list(text, ",;")),
+    }
+    values = {key: read(given[key]) for key, read in readers.items() if key in given}
+    if "damage" in given:
+        values["adds_brawn"] = given["damage"].strip().startswith("+")
+    if "hands" in given:
+        values["one_handed"] = whole(given["hands"], "hands", 1, 2) == 1
+    if not weapon.skill:
+        melee = values["range"] == "engaged" if "range" in values else values.get("adds_brawn")
+        skill = values.setdefault("skill", "Melee" if melee else "Ranged")
+        values.setdefault("range", notation.usual_range(str(skill)))
+    return replace(weapon, **values)
+
+
+def options_of(weapon: Weapon) -> dict[str, str]:
+    """Those that `filled` would make it from."""
+    options = {
+        "skill": weapon.skill,
+        "damage": notation.write_damage(weapon) if weapon.damage is not None else "",
+        "crit": "" if weapon.crit is None else str(weapon.crit or "-"),
+        "range": weapon.range,
+        "qualities": notation.write_qualities(weapon.qualities),
+    }
+    return {key: text for key, text in options.items() if text}
 
 
 class Arm(Command, frozen=True):
@@ -52,9 +91,9 @@ class Arm(Command, frozen=True):
         written = notation.with_a_skill(notation.read_weapon(self.name), owner)
         if old is None and written.damage is not None:
             old = items.weapon_named(owner, written.name)
-            weapon = self._filled(written)
+            weapon = filled(written, self.options)
         else:
-            weapon = self._filled(old or Weapon(name=self.name))
+            weapon = filled(old or Weapon(name=self.name), self.options)
         if hint := notation.skill_hint(weapon, owner):
             draft.warn(hint)
         stats.stat_of(draft.state.setting, owner, weapon.skill)
@@ -65,23 +104,3 @@ class Arm(Command, frozen=True):
             weapons=tuple(weapon if w is old else w for w in owner.weapons) if old else (*owner.weapons, weapon),
         )
         draft.log(Armed(self.who, weapon))
-
-    def _filled(self, weapon: Weapon) -> Weapon:
-        given = self.options
-        readers: dict[str, Callable[[str], object]] = {
-            "skill": stats.skill_name,
-            "damage": lambda text: whole(text, "damage"),
-            "crit": lambda text: 0 if text == "-" else whole(text, "crit", 0, 20),
-            "range": lambda text: pick(text, BANDS, "range"),
-            "qualities": lambda text: notation.read_qualities(split_list(text, ",;")),
-        }
-        values = {key: read(given[key]) for key, read in readers.items() if key in given}
-        if "damage" in given:
-            values["adds_brawn"] = given["damage"].strip().startswith("+")
-        if "hands" in given:
-            values["one_handed"] = whole(given["hands"], "hands", 1, 2) == 1
-        if not weapon.skill:
-            melee = values["range"] == "engaged" if "range" in values else values.get("adds_brawn")
-            skill = values.setdefault("skill", "Melee" if melee else "Ranged")
-            values.setdefault("range", notation.usual_range(str(skill)))
-        return replace(weapon, **values)

@@ -19,7 +19,10 @@ def carried(combatant: Combatant) -> Combatant:
     weapons = tuple(
         replace(w, fired=0, prepared=0, ready_in_round=0, dropped=False, empty=False) for w in combatant.weapons
     )
-    kept = replace(combatant, effects=lasting, weapons=weapons, treated=False, recovered=False, initiative=())
+    used = tuple(each for each in combatant.used if each.limit == "session")
+    kept = replace(
+        combatant, effects=lasting, weapons=weapons, treated=False, recovered=False, initiative=(), used=used
+    )
     return replace(kept, engagement=0, ranges={}, last_target="", hidden=False, waiting=False, party_name="")
 
 
@@ -33,7 +36,9 @@ def rejoined(member: Combatant, placed: Combatant) -> Combatant:
 def fresh(state: State) -> State:
     everyone = {}
     for name, old in state.combatants.items():
-        new = replace(carried(old), state="up", wounds=0, strain=0, injuries=(), owed=(), wear={}, painkillers=0)
+        new = replace(
+            carried(old), state="up", wounds=0, strain=0, injuries=(), owed=(), wear={}, painkillers=0, used=()
+        )
         new = replace(new, effects=tuple(e for e in old.effects if {"permanent", "environment"} & set(e.flags)))
         ranges = {other: apart for other, apart in old.ranges.items() if other in state.combatants}
         everyone[name] = tracks.restated(
@@ -44,7 +49,7 @@ def fresh(state: State) -> State:
 
 
 def refreshed(combatant: Combatant) -> Combatant:
-    return combatant
+    return replace(combatant, used=())
 
 
 def enlisted(combatant: Combatant) -> Combatant:

@@ -1,6 +1,6 @@
 """Making and correcting a combatant's sheet from the text of options."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from msgspec.structs import replace
 
@@ -10,11 +10,21 @@ from rules.core.lists import split_list
 from rules.core.names import closest, no_such_field, pick, safe_text, unused, whole, yes_or_no
 from rules.core.refusal import Refusal
 from rules.core.roster import Add, Corrected
+from rules.genesys.features.gear import armor_in
 from rules.genesys.features.names import read_feature
 from rules.genesys.model import stats, tracks
 from rules.genesys.model.kinds import KINDS
 from rules.genesys.model.setting import STANDARD, Setting
-from rules.genesys.model.state import CHARACTERISTICS, COMPANIONS, Combatant, Draft, Weapon
+from rules.genesys.model.state import (
+    CHARACTERISTICS,
+    COMPANIONS,
+    FEATURE_FIELDS,
+    Armor,
+    Combatant,
+    Draft,
+    Feature,
+    Weapon,
+)
 from rules.genesys.sheets import notation
 
 NUMBERS = {stat: (stat, 0, 10) for stat in CHARACTERISTICS} | {
@@ -30,7 +40,6 @@ CHOICES = {
     "companion": ("no", *COMPANIONS),
     "state": ("up", "out", "dead"),
 }
-_FEATURES = ("talents", "abilities")
 OPTIONS = (
     "kind",
     "side",
@@ -40,7 +49,7 @@ OPTIONS = (
     "defense_counted",
     "skills",
     "weapons",
-    *_FEATURES,
+    *FEATURE_FIELDS,
     "gear",
     "notes",
     "description",
@@ -79,6 +88,18 @@ def _items(text: str) -> tuple[str, ...]:
     return tuple(split_list(text))
 
 
+def _features(combatant: Combatant, text: str) -> tuple[Feature, ...]:
+    """One that is written as before keeps its text from a book, its own row and its switch."""
+    before = {feature.written: feature for feature in combatant.features}
+    return tuple(before.get(written) or read_feature(written) for written in _items(safe_text(text)))
+
+
+def _armor(combatant: Combatant, gear: tuple[str, ...]) -> tuple[Armor, ...]:
+    listed, was_listed = armor_in(gear), [armor.name for armor in armor_in(combatant.gear)]
+    kept = [a for a in combatant.armor if a.name not in was_listed or a.name in [each.name for each in listed]]
+    return (*kept, *(armor for armor in listed if armor.name not in [each.name for each in kept]))
+
+
 def _weapons(combatant: Combatant, text: str) -> tuple[Weapon, ...]:
     """A weapon that is written as before keeps its ammunition and notes."""
     before = {notation.write_weapon(weapon): weapon for weapon in combatant.weapons}
@@ -102,10 +123,11 @@ def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
         elif option in NUMBERS:
             field, low, high = NUMBERS[option]
             values[field] = whole(text, option, low, high)
-        elif option in _FEATURES:
-            values[option] = tuple(map(read_feature, _items(safe_text(text))))
+        elif option in FEATURE_FIELDS:
+            values[option] = _features(combatant, text)
         elif option == "gear":
             values[option] = _items(safe_text(text))
+            values["armor"] = _armor(combatant, _items(safe_text(text)))
         elif option in CHOICES:
             values[option] = pick(text, CHOICES[option], option)
         elif option == "defense":
@@ -156,12 +178,14 @@ def require_known_skills(combatant: Combatant, setting: Setting) -> None:
 class Edit(Command, frozen=True):
     who: str
     options: dict[str, str]
+    # What the library knows of the things that the options only name.
+    completed: Callable[[Combatant], Combatant] = lambda combatant: combatant
 
     def resolve(self, draft: Draft) -> None:
         if not self.options:
             raise Refusal("Say what to change, as in soak=4.")
         before = draft[self.who]
-        after = draft.combatants[self.who] = edited(before, self.options)
+        after = draft.combatants[self.who] = self.completed(edited(before, self.options))
         if "skills" in self.options:
             require_known_skills(
                 replace(after, skills={s: 1 for s in after.skills if s not in before.skills}), draft.state.setting

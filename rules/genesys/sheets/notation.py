@@ -21,7 +21,9 @@ def split_weapons(text: str) -> list[str]:
     for line in split_list(text, "\n|"):
         pieces = split_list(line, ",")
         for before, piece in zip(["()", *pieces], pieces, strict=False):
-            weapons.append(piece if before.endswith(")") else f"{weapons.pop()}, {piece}")
+            # In `Maul, Melee (Heavy), +4` the bracket is the skill's.
+            is_new = before.endswith(")") and not (weapons and "," in weapons[-1] and standard_stat(skill_name(before)))
+            weapons.append(piece if is_new else f"{weapons.pop()}, {piece}")
     return weapons
 
 

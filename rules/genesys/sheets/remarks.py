@@ -16,8 +16,11 @@ def _sum(terms: list[tuple[int, str]]) -> str:
 def sums(setting: Setting, who: Combatant) -> dict[str, str]:
     """For each value that gear or an effect changes."""
     defenses = {kind: stats.defense_terms(setting, who, f"{kind} defense") for kind in ("melee", "ranged")}
-    changed = [f"{kind} {_sum(terms)}" for kind, terms in defenses.items() if len(terms) > 1]
-    return {"defense": "; ".join(changed)} if changed else {}
+    changed = [f"{kind} {_sum(terms)}" for kind, terms in defenses.items() if len(terms) > 1 or terms[0][1]]
+    found = {"defense": "; ".join(changed)} if changed else {}
+    if worn := [(armor.soak, armor.name) for armor in who.armor if armor.worn and armor.soak]:
+        found["soak"] = _sum([(who.soak - sum(soak for soak, _ in worn), ""), *worn])
+    return found
 
 
 def _weapon_as_read(who: Combatant, weapon: Weapon) -> str:

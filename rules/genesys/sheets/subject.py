@@ -1,6 +1,12 @@
 """What stat blocks bring to the game."""
 
 from rules.core.game import Subject
-from rules.genesys.sheets import report, verbs
+from rules.core.items import ItemKind
+from rules.genesys.sheets import arming, equipping, report, verbs
 
-SUBJECT = Subject(verbs=verbs.verb, report=report.report, describe=report.describe)
+SUBJECT = Subject(
+    items={"weapon": ItemKind(arming.WEAPON_OPTIONS, equipping.weapon_from)},
+    verbs=verbs.verb,
+    report=report.report,
+    describe=report.describe,
+)

@@ -1,12 +1,14 @@
 """The script words that make and correct stat blocks."""
 
+from functools import partial
+
 from rules.core.draft import Command
 from rules.core.roster import Add
 from rules.core.stock import copies, from_library
 from rules.core.verbs import Verbs
 from rules.genesys.model.kinds import KINDS
-from rules.genesys.model.state import Combatant, State, Words
-from rules.genesys.sheets import arming, editing
+from rules.genesys.model.state import FEATURE_FIELDS, Combatant, State, Words
+from rules.genesys.sheets import arming, editing, equipping
 
 verb = Verbs[State, Combatant]()
 
@@ -23,6 +25,7 @@ def _add(words: Words) -> Command:
     count = words.option("count")
     options = words.given(option for option in editing.OPTIONS if option != "count")
     combatant = editing.edited(stock, options) if stock else editing.created(name, {"kind": kind} | options)
+    combatant = equipping.joined(combatant, words.shelf)
     if kind:
         editing.require_known_skills(combatant, words.state.setting)
     if combatant.traits.is_group:
@@ -41,10 +44,19 @@ def _weapon(words: Words) -> Command:
 
 
 verb.add(
-    "edit WHO KEY=VALUE...",
-    "Correct any value: those of `add`, and wounds_now, strain_now and state.",
-    lambda words: editing.Edit(words.who(), words.given(editing.OPTIONS + editing.CURRENT)),
+    "equip WHO ITEM [from=SOURCE] · equip WHO ARMOR soak=N [defense=N]",
+    "Give a weapon from the library, or put armor on. One suit is worn at a time.",
+    equipping.read_equip,
 )
+verb.add("unequip WHO ITEM", "Take armor off, or a weapon away.", equipping.read_unequip)
+
+
+@verb("edit WHO KEY=VALUE...", "Correct any value: those of `add`, and wounds_now, strain_now and state.")
+def _edit(words: Words) -> Command:
+    who, options = words.who(), words.given(editing.OPTIONS + editing.CURRENT)
+    if options.keys() & {"weapons", *FEATURE_FIELDS}:
+        return editing.Edit(who, options, partial(equipping.joined, shelf=words.shelf))
+    return editing.Edit(who, options)
 
 
 @verb("split WHO N [as NAME]", "Make N members of a minion group a group of their own.")

@@ -1,31 +1,19 @@
 """What goes into anyone's pool: their skill, what lasts on them, boosts passed on, and story points."""
 
+from collections.abc import Iterable
 from functools import lru_cache, partial
+
+from msgspec.structs import replace
 
 from rules.genesys.dice.pools import Part, skill_dice
 from rules.genesys.model import effects, moments
-from rules.genesys.model.moments import Situation
 from rules.genesys.model.setting import Setting
+from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import Combatant, Draft, Roll, State
-from rules.genesys.model.stats import base_skill, characteristic, rank, stat_of
+from rules.genesys.model.stats import characteristic, rank, stat_of
 from rules.genesys.turn import rolls
 from rules.genesys.turn.rolls import Extras, PoolRolled
 from rules.genesys.turn.story import pass_point
-
-
-@lru_cache(maxsize=512)
-def tags(setting: Setting, skill: str, stat: str, attack: str = "") -> frozenset[str]:
-    """The plain circumstances of a check. `attack` is "melee", "ranged" or ""."""
-    base = base_skill(skill).lower()
-    found = {stat, skill.lower(), base, f"skill {base}"}
-    if attack:
-        # Here these two are kinds of attack. The skills of the same names are "skill melee" and "skill ranged".
-        found = (found - {"melee", "ranged"}) | {"attack", attack, "arm"}
-    if base in setting.sheet.arm_skills:
-        found.add("arm")
-    if base in setting.sheet.leg_skills:
-        found.add("leg")
-    return frozenset(found)
 
 
 @lru_cache(maxsize=1024)
@@ -33,14 +21,36 @@ def _ability(skill: str, ranks: int, stat: str, value: int) -> Part:
     return Part("+" + skill_dice(ranks, value), f"{skill} {ranks}, {stat.title()} {value}")
 
 
+def _best_characteristic(state: State, who: Combatant, skill: str) -> tuple[str, str]:
+    """The skill's own, or a better one that a feature allows; and that feature."""
+    best, source = stat_of(state.setting, who, skill), ""
+    if who.talents or who.abilities:
+        for each in moments.of_features(checking(state, who, skill), "characteristic"):
+            if characteristic(who, each.modifier.stat) > characteristic(who, best):
+                best, source = each.modifier.stat, each.source
+    return best, source
+
+
 def skill_part(state: State, who: Combatant, *skills: str) -> tuple[Part, str, str]:
     """The ability dice, with the skill and characteristic used: for two skills, the lower of each."""
     skill = skills[0]
-    stat = stat_of(state.setting, who, skill)
+    stat, source = _best_characteristic(state, who, skill)
     if len(skills) > 1:
         skill = min(skills, key=partial(rank, who))
-        stat = min([stat_of(state.setting, who, each) for each in skills], key=partial(characteristic, who))
-    return _ability(skill, rank(who, skill), stat, characteristic(who, stat)), skill, stat
+        both = [_best_characteristic(state, who, each) for each in skills]
+        stat, source = min(both, key=lambda found: characteristic(who, found[0]))
+    part = _ability(skill, rank(who, skill), stat, characteristic(who, stat))
+    return part._replace(source=f"{part.source} by {source}") if source else part, skill, stat
+
+
+def better_skill(state: State, who: Combatant, skills: Iterable[str]) -> str:
+    """The one with more dice, or else with more of them upgraded."""
+
+    def strength(skill: str) -> tuple[int, int]:
+        dice = skill_part(state, who, skill)[0].change
+        return len(dice), dice.count("y")
+
+    return max(skills, key=strength)
 
 
 def difficulty_part(setting: Setting, level: int) -> Part:
@@ -57,7 +67,7 @@ def _passed_to(state: State, who: Combatant) -> list[str]:
 
 
 def own_parts(situation: Situation, extras: Extras) -> list[Part]:
-    parts = moments.parts_of(moments.of_features(situation, "pool") + moments.of_effects(situation, "pool"))
+    parts = moments.parts_of(moments.own(situation, "pool") + moments.of_allies(situation))
     parts += [Part("+b", f"from {giver}") for giver in _passed_to(situation.state, situation.who)]
     if extras.story in ("own", "both"):
         parts.append(Part("^g", "story point"))
@@ -68,7 +78,7 @@ def own_parts(situation: Situation, extras: Extras) -> list[Part]:
     return parts
 
 
-def make_check(draft: Draft, about: PoolRolled, parts: list[Part], extras: Extras) -> Roll:
+def make_check(draft: Draft, about: PoolRolled, skill: str, parts: list[Part], extras: Extras) -> Roll:
     """Throw a pool that was built with `own_parts`, and use up what went into it."""
     who = draft[about.who]
     taken = _passed_to(draft.state, who)
@@ -80,4 +90,6 @@ def make_check(draft: Draft, about: PoolRolled, parts: list[Part], extras: Extra
     if taken:
         draft.set(passed_boosts=tuple(name for name in draft.state.passed_boosts if name not in taken))
     effects.trigger(draft, who.name, "check")
-    return rolls.opened(roll)
+    for target in about.targets:
+        effects.trigger(draft, target, "check against")
+    return rolls.opened(replace(roll, purpose=about.purpose, skill=skill))

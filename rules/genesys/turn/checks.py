@@ -7,13 +7,14 @@ from rules.core.draft import Command, Ruleset
 from rules.core.facts import Fact, Secret
 from rules.core.state import Who
 from rules.genesys.dice.pools import Part, opposing
-from rules.genesys.model import effects
-from rules.genesys.model.moments import Situation
+from rules.genesys.model import effects, moments
+from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import Combatant, Draft, Roll, State
 from rules.genesys.turn import rolls
-from rules.genesys.turn.building import difficulty_part, make_check, own_parts, skill_part, tags
+from rules.genesys.turn.building import difficulty_part, make_check, own_parts, skill_part
 from rules.genesys.turn.economy import after_action, use_action
 from rules.genesys.turn.rolls import Extras, PoolRolled
+from rules.genesys.turn.using import make_ready
 
 _HARD = 3
 
@@ -31,34 +32,47 @@ class AbilityUsed(Fact, frozen=True):
         return f"{self.who} uses {self.ability or 'an ability'}"
 
 
-def check_parts(state: State, who: str, skill: str, against: list[Part], extras: Extras) -> list[Part]:
-    roller = state.combatants[who]
-    ability, skill, stat = skill_part(state, roller, skill)
-    return [ability, *against, *own_parts(Situation(state, roller, tags(state.setting, skill, stat)), extras)]
+def check_parts(situation: Situation, against: list[Part], extras: Extras) -> list[Part]:
+    ability = skill_part(situation.state, situation.who, situation.skill)[0]
+    return [ability, *against, *moments.parts_of(moments.targets(situation, "pool")), *own_parts(situation, extras)]
 
 
-def roll_check(
-    draft: Draft, about: PoolRolled, parts: list[Part], extras: Extras, *, free: bool = False, target: str = ""
-) -> Roll:
-    """A check is the action of whoever's turn it is. Anyone else makes it as the GM calls for it, at no cost."""
-    is_action = draft.state.active == about.who and not free
-    if is_action:
-        use_action(draft, about.who, "make a check")
-    roll = replace(make_check(draft, about, parts, extras), targets=(target,) if target else ())
-    rolls.keep(draft, roll)
-    if is_action:
-        after_action(draft, about.who)
-    return roll
+def opposed_by(state: State, opponent: Combatant, skill: str) -> Part:
+    theirs = skill_part(state, opponent, skill)[0]
+    return Part(opposing(theirs.change), f"{opponent.name}'s {theirs.source}")
 
 
-class PoolCommand(Command, frozen=True):
+class PoolCommand(Command, frozen=True, kw_only=True):
     """A command whose pool can be shown before it is rolled."""
+
+    extras: Extras = Extras()
+
+    def situation(self, state: State) -> Situation:
+        raise NotImplementedError
+
+    def difficulty_parts(self, state: State) -> list[Part]:
+        return []
 
     def prepare(self, draft: Draft) -> None:
         """Whatever it does before the pool is built."""
+        if self.extras.using or self.extras.without or draft.state.paused:
+            make_ready(draft, self.situation(draft.state), self.extras)
 
     def parts(self, state: State) -> list[Part]:
-        raise NotImplementedError
+        return check_parts(self.situation(state), self.difficulty_parts(state), self.extras)
+
+    def roll(self, draft: Draft, about: PoolRolled, *, free: bool = False, target: str = "") -> Roll:
+        """A check is the action of whoever's turn it is. Anyone else makes it as the GM calls for it, at no cost."""
+        is_action = draft.state.active == about.who and not free
+        if is_action:
+            use_action(draft, about.who, "make a check")
+        self.prepare(draft)
+        roll = make_check(draft, about, self.situation(draft.state).skill, self.parts(draft.state), self.extras)
+        roll = replace(roll, targets=(target,) if target else ())
+        rolls.keep(draft, roll)
+        if is_action:
+            after_action(draft, about.who)
+        return roll
 
 
 def prepared(game: Ruleset[State, Combatant], state: State, command: PoolCommand) -> Draft:
@@ -77,20 +91,26 @@ class Check(PoolCommand, frozen=True, kw_only=True):
     opponent: str = ""
     opposing: str = ""
     free: bool = False
-    extras: Extras = Extras()
+    # What kind of check it is beyond its skill, such as "fear".
+    kinds: tuple[str, ...] = ()
 
-    def parts(self, state: State) -> list[Part]:
-        against = difficulty_part(state.setting, self.difficulty)
+    def situation(self, state: State) -> Situation:
+        roller, opponent = state.combatants[self.who], state.combatants.get(self.opponent)
+        return checking(state, roller, self.skill, opponent).also(*self.kinds)
+
+    def difficulty_parts(self, state: State) -> list[Part]:
         if self.opponent:
-            theirs = skill_part(state, state.combatants[self.opponent], self.opposing)[0]
-            against = Part(opposing(theirs.change), f"{self.opponent}'s {theirs.source}")
-        return check_parts(state, self.who, self.skill, [against], self.extras)
+            return [opposed_by(state, state.combatants[self.opponent], self.opposing)]
+        return [difficulty_part(state.setting, self.difficulty)]
 
-    def resolve(self, draft: Draft) -> None:
+    def make(self, draft: Draft) -> Roll:
         about = PoolRolled(who=self.who, thing=self.skill)
         if self.opponent:
             about = replace(about, purpose="opposed", targets=(self.opponent,))
-        roll = roll_check(draft, about, self.parts(draft.state), self.extras, free=self.free, target=self.opponent)
+        return self.roll(draft, about, free=self.free, target=self.opponent)
+
+    def resolve(self, draft: Draft) -> None:
+        roll = self.make(draft)
         escapes = self.skill == "Athletics" and self.difficulty >= _HARD and roll.success > 0
         if escapes and effects.trigger(draft, self.who, "escape"):
             draft.announce(BrokeFree(self.who))

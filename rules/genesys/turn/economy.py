@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from rules.core.refusal import Refusal
 from rules.genesys.model import effects, tracks
+from rules.genesys.model.features import Running, is_used_up, running
 from rules.genesys.model.modifier import Flag
 from rules.genesys.model.state import Combatant, Draft, State
 from rules.genesys.model.stats import flagged
@@ -66,7 +67,9 @@ def use_maneuver(draft: Draft, who: str, doing: str, pay: str = "") -> None:
     turn = draft.state.turn
     if draft.state.active != who:
         # One that is granted outside one's turn does not count toward the two.
-        if not effects.use_up(draft, who, "extra maneuver") and draft.state.running:
+        if granted := effects.use_up(draft, who, "extra maneuver"):
+            tracks.suffer_from(draft, who, granted, "used")
+        elif draft.state.running:
             draft.forbid(f"{who} cannot {doing}: it is not their turn.")
         return
     if turn.maneuvers >= 2:
@@ -90,3 +93,11 @@ def use_maneuver(draft: Draft, who: str, doing: str, pay: str = "") -> None:
 def require_other(who: str, other: str, doing: str) -> None:
     if who == other:
         raise Refusal(f"{who} cannot {doing} themselves.")
+
+
+def freed_by(state: State, who: Combatant, maneuver: str) -> Running | None:
+    """The feature that would make this maneuver free now."""
+    if state.active != who.name:
+        return None
+    ready = (each for each in running(state, who) if not is_used_up(state, who, each.feature.key))
+    return next((each for each in ready if maneuver in each.row.frees), None)

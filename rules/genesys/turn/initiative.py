@@ -7,19 +7,24 @@ from rules.core.facts import RoundBegan
 from rules.core.refusal import Refusal
 from rules.core.roster import require_startable
 from rules.genesys.dice.pools import Part
-from rules.genesys.model import moments
-from rules.genesys.model.moments import Situation
+from rules.genesys.model import effects, moments
+from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import Combatant, Draft, Roll, Slot, State
 from rules.genesys.turn import order, rolls
-from rules.genesys.turn.building import skill_part, tags
+from rules.genesys.turn.building import skill_part
 from rules.genesys.turn.rolls import Extras, PoolRolled
+from rules.genesys.turn.using import make_ready
+
+
+def taking_initiative(state: State, who: Combatant, skill: str) -> Situation:
+    return checking(state, who, skill).also("initiative")
 
 
 def initiative_parts(state: State, who: Combatant, skill: str, dice: str = "") -> list[Part]:
-    ability, skill, stat = skill_part(state, who, skill)
-    situation = Situation(state, who, tags(state.setting, skill, stat))
+    situation = taking_initiative(state, who, skill)
     lasting = moments.of_features(situation, "pool") + moments.of_effects(situation, "pool", lasting_only=True)
-    return [ability, *moments.parts_of(lasting), Part(dice, "GM")]
+    lasting += moments.of_allies(situation)
+    return [skill_part(state, who, skill)[0], *moments.parts_of(lasting), Part(dice, "GM")]
 
 
 def _insert(draft: Draft, slot: Slot) -> None:
@@ -60,7 +65,9 @@ def _place(draft: Draft, who: str, roll: Roll, second: bool) -> None:
 
 
 def _roll(draft: Draft, who: str, skill: str, extras: Extras, second: bool = False) -> Roll:
+    make_ready(draft, taking_initiative(draft.state, draft[who], skill), extras)
     parts = initiative_parts(draft.state, draft[who], skill, extras.dice)
+    effects.trigger(draft, who, "initiative")
     roll = rolls.throw(
         draft, PoolRolled(who=who, purpose="initiative", thing=skill), parts, extras.result, extras.secret
     )
@@ -71,12 +78,22 @@ def _roll(draft: Draft, who: str, skill: str, extras: Extras, second: bool = Fal
     return roll
 
 
+def quicken(draft: Draft, who: str, successes: int) -> None:
+    """Add to the result that they have rolled."""
+    *earlier, (success, advantage) = draft[who].initiative
+    if draft.state.round:
+        _place(draft, who, Roll(who=who, success=success + successes, advantage=advantage), second=False)
+    draft.change(who, initiative=(*earlier, (success + successes, advantage)))
+
+
 def arrive(draft: Draft, who: str) -> None:
     """A latecomer rolls Vigilance at once; `init` replaces that roll with the table's."""
     if not draft.state.running or not draft[who].takes_a_slot:
         return
     if any(slot.roller == who for slot in draft.state.slots):
         return
+    if draft.state.round > 1:
+        draft.set(idle=(*draft.state.idle, who))
     for result in draft[who].initiative:
         _insert(draft, Slot(draft[who].side, *result, who))
     if not draft[who].initiative:
@@ -127,4 +144,4 @@ def leave(draft: Draft, who: str) -> None:
         slots.append(replace(slot, roller="") if slot.roller == who else slot)
         if at < state.slot:
             current += 1
-    draft.set(slots=tuple(slots), slot=current)
+    draft.set(slots=tuple(slots), slot=current, idle=tuple(name for name in state.idle if name != who))

@@ -6,14 +6,17 @@ from rules.core.draft import Command
 from rules.core.facts import Fact, Private, Secret
 from rules.core.refusal import Refusal
 from rules.core.state import Who
-from rules.genesys.model import distances, effects, items
+from rules.genesys.model import distances, effects, items, tracks
 from rules.genesys.model.distances import ENGAGED
+from rules.genesys.model.features import count_use
 from rules.genesys.model.modifier import Effect, Modifier, cover_of, dice_on
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.state import BANDS, Draft, Weapon
 from rules.genesys.model.stats import has, rating_that
+from rules.genesys.model.wielding import as_wielded
 from rules.genesys.turn import ranges
-from rules.genesys.turn.economy import require_other, use_maneuver
+from rules.genesys.turn.economy import freed_by, require_other, require_up, use_maneuver
+from rules.genesys.turn.using import FeatureUsed
 
 
 class Aimed(Fact, frozen=True):
@@ -83,7 +86,12 @@ class Maneuver(Command, frozen=True, kw_only=True):
     pay: str = ""
 
     def spend(self, draft: Draft, doing: str) -> tuple[Effect, ...]:
-        """Pay for the maneuver. Returns the effects that it interrupted."""
+        """Pay for the maneuver, unless a feature makes it free. Returns the effects that it interrupted."""
+        if not self.pay and (free := freed_by(draft.state, draft[self.who], doing)):
+            require_up(draft, self.who, doing)
+            count_use(draft, self.who, free.feature.key, "round")
+            draft.log(FeatureUsed(self.who, free.label), public=draft.in_party(self.who))
+            return ()
         use_maneuver(draft, self.who, doing, self.pay)
         return effects.trigger(draft, self.who, "maneuver")
 
@@ -175,14 +183,20 @@ class Move(Maneuver, frozen=True, kw_only=True):
         effects.trigger(draft, self.who, "move")
         apart = distances.distance(draft[self.who], draft[self.other])
         draft.announce(Moved(self.who, self.other, self.direction < 0, apart))
+        tracks.suffer_at(draft, self.who, "move")
+
+
+_DRAWING = ("draw", "holster", "sheath", "ready", "stow")
 
 
 class Interact(Maneuver, frozen=True, kw_only=True):
     text: str = ""
 
     def resolve(self, draft: Draft) -> None:
-        self.spend(draft, "interact")
-        dropped = [w.name for w in draft[self.who].weapons if w.dropped and self.text.lower() in w.name.lower()]
+        named = [w for w in draft[self.who].weapons if self.text.lower() in w.name.lower()]
+        dropped = [w.name for w in named if w.dropped]
+        draws = not dropped and (bool(named) or self.text.lower().startswith(_DRAWING) or not self.text)
+        self.spend(draft, "draw" if draws and freed_by(draft.state, draft[self.who], "draw") else "interact")
         if dropped:
             items.change_weapon(draft, self.who, dropped[0], dropped=False)
             draft.announce(Maneuvered(self.who, "pick up", dropped[0]))
@@ -195,9 +209,8 @@ class Prepare(Maneuver, frozen=True, kw_only=True):
 
     def resolve(self, draft: Draft) -> None:
         self.spend(draft, "prepare")
-        slow = [
-            w for w in draft[self.who].weapons if w.prepared < rating_that(draft.state.setting, w, "needs preparing")
-        ]
+        weapons = [as_wielded(draft.state, draft[self.who], weapon) for weapon in draft[self.who].weapons]
+        slow = [w for w in weapons if w.prepared < rating_that(draft.state.setting, w, "needs preparing")]
         weapon = _first(slow, self.weapon, draft[self.who].last_weapon)
         if weapon:
             items.change_weapon(draft, self.who, weapon.name, prepared=weapon.prepared + 1)

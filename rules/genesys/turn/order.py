@@ -10,6 +10,7 @@ from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.core.roster import require_running
 from rules.genesys.model import effects, stats, tracks
+from rules.genesys.model.situation import has_had_no_turn
 from rules.genesys.model.state import Combatant, Draft, Slot, State, Turn
 from rules.genesys.turn import rolls
 from rules.genesys.turn.economy import require_up
@@ -58,6 +59,9 @@ def candidates(state: State) -> list[Combatant]:
 
 
 def _turn_starts(draft: Draft, who: str) -> None:
+    for name, bearer in draft.combatants.items():
+        if bearer.effects:
+            effects.drop(draft, name, lambda effect: effect.by == who and "source's turn" in effect.ends)
     tracks.suffer_at(draft, who, "turn start")
 
 
@@ -65,6 +69,7 @@ def end_turn(draft: Draft) -> None:
     state = draft.state
     if state.active:
         effects.tick(draft, state.active)
+        tracks.restate(draft, state.active)
     for name, combatant in draft.combatants.items():
         if combatant.effects:
             effects.trigger(draft, name, "this turn")
@@ -90,6 +95,8 @@ def _end_round(draft: Draft) -> None:
             _turn_starts(draft, name)
             effects.tick(draft, name)
         _count_down_doom(draft, name)
+    if draft.state.round == 1 or draft.state.idle:
+        draft.set(idle=tuple(name for name, who in draft.combatants.items() if has_had_no_turn(draft.state, who)))
     draft.set(round=draft.state.round + 1, slot=0, acted=(), slots=tuple(sorted(draft.state.slots, key=rank_of)))
     draft.announce(RoundBegan(draft.state.round))
 

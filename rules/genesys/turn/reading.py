@@ -2,11 +2,28 @@
 
 import re
 
-from rules.core.names import whole
+from msgspec.structs import replace
+
+from rules.core.lists import split_list
+from rules.core.names import key_of, pick, whole
 from rules.genesys.dice.notation import read_changes
+from rules.genesys.model.features import running
 from rules.genesys.model.state import Words
 from rules.genesys.model.stats import skill_name
-from rules.genesys.turn.rolls import Extras
+from rules.genesys.turn.rolls import Extras, Using
+
+
+def _using(words: Words, item: str) -> Using:
+    found = re.fullmatch(r"(?i)(.+?)(?: x([0-9]{1,2}))?(?: by (.+))?", item)
+    assert found
+    return Using(running_key(words, found[1]), int(found[2] or 1) or 1, words.named(found[3]) if found[3] else "")
+
+
+def running_key(words: Words, typed: str) -> str:
+    """Of a feature that someone in the fight has, or that one of theirs includes."""
+    state = replace(words.state, paused=())
+    keys = [each.feature.key for who in state.combatants.values() for each in running(state, who)]
+    return pick(key_of(typed), keys, "feature here called")
 
 
 def read_extras(words: Words) -> Extras:
@@ -19,7 +36,9 @@ def read_extras(words: Words) -> Extras:
         else:
             break
     story_point = words.setting("story", ("own", "foe", "both"))
-    return Extras(read_changes(" ".join(changes)), story_point, secret, words.result())
+    using = tuple(_using(words, item) for item in split_list(words.option("using") or "", ","))
+    without = tuple(running_key(words, item) for item in split_list(words.option("without") or "", ","))
+    return Extras(read_changes(" ".join(changes)), story_point, secret, words.result(), using, without)
 
 
 def read_skill(words: Words, who: str = "") -> str:

@@ -1,17 +1,28 @@
 """Rolling a pool, and the rolls that are open."""
 
+from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from msgspec.structs import replace
 
 from rules.core.facts import Rolled
 from rules.core.game import Json
+from rules.core.names import counted
+from rules.core.refusal import Refusal
 from rules.core.state import Value
 from rules.genesys.dice import faces, pools
 from rules.genesys.dice.notation import read_symbols
 from rules.genesys.dice.odds import can_show
 from rules.genesys.dice.pools import Part, assemble
-from rules.genesys.model.state import Draft, Roll, State
+from rules.genesys.model.state import Draft, Roll, State, Tracks
+
+
+class Using(Value, frozen=True):
+    """A feature that is used on a check. With no `who`, it is the roller's, or else their target's."""
+
+    key: str
+    times: int = 1
+    who: str = ""
 
 
 class Extras(Value, frozen=True):
@@ -22,6 +33,9 @@ class Extras(Value, frozen=True):
     story: str = ""
     secret: bool = False
     result: str | None = None
+    using: tuple[Using, ...] = ()
+    # The keys of the features that are switched off for it.
+    without: tuple[str, ...] = ()
 
 
 class PoolRolled(Rolled, frozen=True, kw_only=True):
@@ -110,19 +124,24 @@ def open_roll(state: State, who: str = "") -> Roll | None:
 
 
 def _closed(roll: Roll) -> Roll:
-    return replace(roll, open=False, left="", hits=(), weapons=(), spent=(), targets=())
+    return replace(roll, open=False, left="", hits=(), weapons=(), spent=(), targets=(), before=(), skill="")
 
 
 def close_all(draft: Draft) -> None:
     if latest := draft.state.roll:
-        draft.set(rolls=(_closed(latest),))
+        draft.set(rolls=(_closed(latest),), paused=())
 
 
 def close_around(draft: Draft, who: str) -> None:
     """Close every roll that someone made or was the target of."""
     rolls = []
     for roll in draft.state.rolls:
-        if who not in (roll.who, *roll.targets, *(hit.target for hit in roll.hits)):
+        if who not in (
+            roll.who,
+            *roll.targets,
+            *(hit.target for hit in roll.hits),
+            *(each.who for each in roll.before),
+        ):
             rolls.append(roll)
         elif roll is draft.state.roll:
             rolls.append(replace(_closed(roll), secret=roll.secret or draft[who].hidden))
@@ -131,3 +150,27 @@ def close_around(draft: Draft, who: str) -> None:
 
 def reported(roll: Roll) -> Json:
     return {key: getattr(roll, key) for key in ("pool", "success", "advantage", "triumph", "despair")}
+
+
+def take_symbols(draft: Draft, who: str, symbols: str) -> None:
+    if roll := open_roll(draft.state, who):
+        left = roll.left
+        for symbol in symbols:
+            left = left.replace(symbol, "", 1)
+        update(draft, who, left=left)
+
+
+def note_tracks(draft: Draft, who: str, *changed: str) -> None:
+    """Before their open roll changes anyone's wounds or strain other than by a hit."""
+    update(draft, who, before=tuple(Tracks(name, draft[name].wounds, draft[name].strain) for name in changed))
+
+
+def results_for(names: Sequence[str], typed: str | None) -> list[str | None]:
+    """`ssa/f/` has one result for each name, and an empty one is rolled."""
+    if typed is None:
+        return [None] * len(names)
+    results = typed.split("/")
+    if len(results) != len(names):
+        given = counted(len(results), "result")
+        raise Refusal(f"There are {len(names)} names and {given}. Part them with /, and leave one empty to roll it.")
+    return [result or None for result in results]

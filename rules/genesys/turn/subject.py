@@ -1,8 +1,11 @@
 """What turns bring to the game."""
 
+from msgspec.structs import replace
+
 from rules.core.game import Page, Subject
 from rules.genesys.dice.faces import FACES, NAMES
-from rules.genesys.model import effects
+from rules.genesys.model import effects, tracks
+from rules.genesys.model.modifier import Effect
 from rules.genesys.model.state import CHARACTERISTICS, Draft, State
 from rules.genesys.turn import initiative, order, rolls, story, verbs
 
@@ -11,13 +14,25 @@ def _joins(draft: Draft, who: str) -> None:
     story.count_player(draft, who, 1)
 
 
+def _needs_its_source(effect: Effect) -> bool:
+    return effect.by_source or "source down" in effect.ends or "source's turn" in effect.ends
+
+
+def _without_source(effect: Effect, who: str) -> Effect:
+    """What a feature left on someone keeps no name that would have to be hidden from the players."""
+    if effect.by == who and "from a feature" in effect.flags:
+        return replace(effect, by="", name=effect.condition or "a lasting effect", text="")
+    return effect
+
+
 def _leaves(draft: Draft, who: str) -> None:
     if draft.state.active == who:
         order.end_turn(draft)
     if not draft.state.round:
         story.count_player(draft, who, -1)
     for name, other in draft.combatants.items():
-        effects.drop(draft, name, lambda effect: effect.by == who and "source down" in effect.ends)
+        effects.drop(draft, name, lambda effect: effect.by == who and _needs_its_source(effect))
+        draft.change(name, effects=tuple(_without_source(effect, who) for effect in draft[name].effects))
         ranges = {far: apart for far, apart in other.ranges.items() if far != who}
         draft.change(name, ranges=ranges, last_target="" if other.last_target == who else other.last_target)
     rolls.close_around(draft, who)
@@ -28,15 +43,23 @@ def _leaves(draft: Draft, who: str) -> None:
 def _fight_ends(draft: Draft, _: str) -> None:
     order.end_turn(draft)
     for name in draft.combatants:
+        tracks.end_with_a_fall(draft, name)
         effects.drop(draft, name, lambda effect: not effects.outlasts_the_fight(effect))
+        tracks.restate(draft, name)
     draft.set(passed_boosts=())
 
 
 def _step_ends(draft: Draft, _: str) -> None:
     for combatant in draft.combatants.values():
         for effect in combatant.effects:
-            if effect.by and "source down" in effect.ends and not draft[effect.by].fighting:
+            if effect.by and _needs_its_source(effect) and not draft[effect.by].fighting:
                 effects.drop(draft, combatant.name, effect.__eq__)
+        if combatant.effects and combatant.state != "up":
+            tracks.end_with_a_fall(draft, combatant.name)
+    for name, combatant in draft.combatants.items():
+        # An effect that has come or gone may have kept them up.
+        if combatant.effects is not draft.before.combatants.get(name, combatant).effects:
+            tracks.restate(draft, name)
     order.pass_over(draft)
     order.begin_fixed_turn(draft)
 

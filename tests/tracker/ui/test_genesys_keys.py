@@ -59,7 +59,7 @@ async def test_the_strip_explains_each_die_and_one_key_changes_any(screen, duel)
 async def test_a_melee_attack_offers_to_engage(screen, duel):
     async with screen(duel.turn("Baron")) as app:
         await app.type("a")
-        assert "engages first" in app.text
+        assert "engages:" in app.text
         await app.type("s", "<enter>")
         assert app["Kit"].wounds == 4
 
@@ -83,11 +83,11 @@ async def test_a_refusal_gives_its_reason_and_one_key_allows_it(screen, duel):
 async def test_dodge_and_parry_are_offered_only_to_those_who_have_them(screen, duel):
     async with screen(duel.play("range Kit Baron engaged").turn("Baron")) as app:
         await app.type("a")
-        assert "may dodge" not in app.text
+        assert "Dodge" not in app.text
         await app.type("s", "<enter>")
-        assert "parries" not in app.text
+        assert "Parry" not in app.text
         await app.type("u:edit Kit talents='Dodge 1, Parry 1'", "<enter>", "a")
-        assert "Kit may dodge" in app.text
+        assert "v Kit: Dodge" in app.text
         await app.type("vss", "<enter>", "P")
         assert (app["Kit"].wounds, app["Kit"].strain) == (2, 4)
 
@@ -196,4 +196,4 @@ async def test_when_no_weapon_reaches_the_strip_offers_the_main_one(screen, figh
     fight.play(f"add pc Ann weapons='{weapons}'", "add rival Thug", "init Ann =s", "init Thug =-", "start", "turn Ann")
     async with screen(fight) as app:
         await app.type("a")
-        assert "Ann attacks Thug · Axe · engaged" in app.text and "engages first" in app.text
+        assert "Ann attacks Thug · Axe · engaged" in app.text and "engages:" in app.text

@@ -7,11 +7,12 @@ which it was taken. In both games the one roll becomes a list. This works on pla
 import re
 from typing import NamedTuple
 
-from msgspec import to_builtins
+from msgspec import convert, to_builtins
 from msgspec.json import decode
 
 from rules.core.events import Spliced, part_changed
 from rules.core.game import Json
+from rules.core.items import Item
 from tracker.store.storage import Tables, document, encoded
 
 _PAID = ("a maneuver", "dodging", "threat", "Parry")
@@ -23,12 +24,15 @@ def _combatant(ruleset: str, block: Json) -> Json:
     """A whole combatant, or some of their fields."""
     if ruleset != "genesys":
         return block
+    from rules.genesys.features.gear import armor_in
     from rules.genesys.features.names import read_feature
     from rules.genesys.model.modifier import in_full
 
     block = dict(block)
     for field in block.keys() & {"talents", "abilities"}:
         block[field] = [to_builtins(read_feature(written)) for written in block[field]]
+    if "gear" in block and "name" in block and (armor := armor_in(block["gear"])):
+        block["armor"] = to_builtins(armor)
     if "effects" in block:
         block["effects"] = [in_full(effect) for effect in block["effects"]]
     return block
@@ -184,8 +188,20 @@ def parties(tables: Tables) -> Tables:
     return tables
 
 
+def _weapon_items(weapons: Json) -> list[Item]:
+    """The list that stat blocks were completed from, as things to search and to equip."""
+    from rules.genesys.model.state import Weapon
+    from rules.genesys.sheets.arming import options_of
+
+    named = {weapon.name: weapon for weapon in convert(weapons, dict[str, Weapon]).values()}
+    source = "Star Wars Adversaries"
+    return [Item(kind="weapon", name=name, source=source, options=options_of(each)) for name, each in named.items()]
+
+
 def library(tables: Tables) -> Tables:
     for row in tables.get("entries", {}).values():
         for key in row.keys() & {"block", "edits"}:
             row[key] = encoded(_combatant(decode(row["ruleset"]), decode(row[key])))
-    return tables
+    lists = [decode(row["named"]) for row in tables.get("parts", {}).values() if decode(row["kind"]) == "weapons"]
+    items = [document(ruleset="genesys", item=item) for weapons in lists for item in _weapon_items(weapons)]
+    return tables | {"items": {str(number): item for number, item in enumerate(items, 1)}}

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from functools import partial
 
+from rules.core.items import Item
 from rules.core.names import listed
 from rules.core.party import out_of_date
 from rules.core.refusal import Refusal
@@ -48,6 +49,13 @@ def _house(desk: Desk) -> None:
 def _help(desk: Desk) -> None:
     pages = help_pages(desk.game, desk.screen.actions.values(), desk.screen.prompt)
     desk.show(Reference("Help", pages))
+
+
+def _rules(desk: Desk) -> None:
+    def look_up(text: str) -> list[Item]:
+        return desk.shell.store.library.items(desk.game.key, text=text)
+
+    desk.show(Reference("Rules", desk.game.reference(desk.state), look_up))
 
 
 def _roll(desk: Desk) -> None:
@@ -154,9 +162,7 @@ SHARED = (
     Action(
         "replay", "R", "Replay this fight", lambda desk: desk.shell.replay(branches.duplicate(desk.encounter)), (ENDED,)
     ),
-    Action(
-        "rules", "/", "Search the rules", lambda d: d.show(Reference("Rules", d.game.reference(d.state))), (RUNNING,)
-    ),
+    Action("rules", "/", "Search the rules", _rules, (RUNNING,)),
     Action("house", "H", "House rules", _house, (PREPARING,)),
     Action("end", "E", "End the fight; rest, rematch, export", _fight_menu),
     Action("session", "S", "Begin or end the campaign's game session", evening.toggle_session, (PREPARING, ENDED)),

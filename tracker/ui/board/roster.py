@@ -44,7 +44,7 @@ def _new(desk: Desk, combatant: Fighter, done: Callable[[], object], doubts: Dou
     hiding = Field("hide", "Arrives", "in sight", _HIDING_HINT, choices=list(_HIDING))
     fields.insert(1 + max(at for at, field in enumerate(fields) if not field.wide), hiding)
     form = Form("New combatant", fields, submit)
-    explain(form, desk.game, desk.state, combatant)
+    explain(form, desk.game, desk.state, combatant, desk.encounter.shelf)
     keep_drafts(form, desk.shell, desk.game)
     desk.show(form)
     return form
@@ -119,7 +119,7 @@ def edit(desk: Desk, name: str = "", focus: str = "") -> None:
 
     form = Form(f"Edit {name}", fields, submit, focus, skip_name=True)
     before = form.values()
-    explain(form, desk.game, desk.state, desk.state.combatants[name])
+    explain(form, desk.game, desk.state, desk.state.combatants[name], desk.encounter.shelf)
     desk.show(form)
 
 

@@ -9,6 +9,7 @@ from tracker.ui.genesys import (
     attacking,
     cards,
     checking,
+    featuring,
     grouping,
     menus,
     reopening,
@@ -35,6 +36,7 @@ def _pasted(text: str) -> tuple[Combatant, list[tuple[str, str]]]:
 ACTIONS = (
     Action("attack", "a", "Attack the selected card, or the last target", attacking.begin, (IN_A_TURN,)),
     Action("maneuver", "m", "Aim, move, take cover, guard, use an ability...", menus.maneuvers, (IN_A_TURN,)),
+    Action("features", "t", "Use, read or correct the selected combatant's talents and abilities", featuring.menu),
     Action("check", "c", "A skill check by the selected combatant", checking.begin, (RUNNING,)),
     Action("damage", "d", "Damage through soak", lambda d: d.ask(amounts.damage(d)), (RUNNING,)),
     Action("start", "i", "Initiative, and the start of the fight", starting.begin, (PREPARING,)),
@@ -45,7 +47,7 @@ ACTIONS = (
     Action("wounds", "w", "Add or heal wounds", lambda d: d.ask(amounts.adjust(d, "wounds"))),
     Action("strain", "s", "Add or heal strain", lambda d: d.ask(amounts.adjust(d, "strain"))),
     Action("range", "r", "Set a range from the selected combatant", menus.ranges),
-    Action("gear", "g", "Weapons, item damage, split a group, second slot", menus.weapons),
+    Action("gear", "g", "Weapons, armor, item damage, split a group, second slot", menus.weapons),
     Action("story", "*", "Story points", menus.story),
     Action("spend", "$", "Bring the spend menu back", spending.reopen),
 )

@@ -10,7 +10,7 @@ from rules.core.draft import play
 from rules.core.names import counted, pick
 from rules.core.refusal import Refusal
 from rules.core.words import quote
-from rules.genesys.combat import attack, targeting
+from rules.genesys.combat import targeting
 from rules.genesys.combat.attack import Attack, Plan
 from rules.genesys.combat.weapons import arsenal, can_stun, declared_quality, usual_weapon
 from rules.genesys.dice.pools import Part
@@ -93,11 +93,6 @@ class AttackPrompt(RollPrompt):
     def also(self) -> list[str]:
         return [name for name in self.others if name != self.target] if self.autofire else []
 
-    @property
-    def most_dodge(self) -> int:
-        state = self.desk.state
-        return attack.most_dodge(state, self.attacker, state.combatants[self.target], self.weapon)
-
     def head(self) -> str:
         words = [f"attack {quote(self.target)} with {quote(self.weapon.name)}"]
         if self.second:
@@ -147,8 +142,6 @@ class AttackPrompt(RollPrompt):
         if now.maneuvers:
             price = counted(now.maneuvers, "maneuver") + (f", {now.strain} strain" if now.strain else "")
             offered.append([Span(f"engages: {price}", "warn")])
-        if self.most_dodge > self.dodge:
-            offered.append(key_hint("v", f"{self.target} may dodge"))
         if not self.typed.text and not self.desk.amending:
             offered += self._what_if(command, now)
         return joined(offered)
@@ -164,17 +157,26 @@ class AttackPrompt(RollPrompt):
         shown += [("triumph", percent(odds.triumph)), ("despair", percent(odds.despair))]
         return plan.parts, figures(*shown), self._remark(command, now)
 
+    def _as_used(self) -> Weapon:
+        """With what the features that are used on this attack give it."""
+        with suppress(Refusal):
+            if self.usings.times:
+                return self._preview(self.desk.state, self.desk.command(self.line(result=False), Attack)).plan.weapons[
+                    0
+                ]
+        return self.weapon
+
     def hints(self) -> Keys:
         setting = self.desk.state.setting
         keys = [("↑↓", "target"), ("←→", "range"), ("w", "weapon")]
-        if declared_quality(setting, self.weapon):
+        if declared_quality(setting, self._as_used()):
             keys.append(("x", "auto-fire"))
         if self.autofire:
             keys.append(("+", "also this target"))
         keys += [*DICE_KEYS[:2], ("W", "second weapon"), ("m", "aim first")]
-        if can_stun(setting, self.weapon):
+        if can_stun(self.desk.state, self.attacker, self.weapon):
             keys.append(("z", "stun"))
-        return [*keys, ("v", "target dodges"), *DICE_KEYS[2:]]
+        return [*keys, *DICE_KEYS[2:]]
 
     def _give_numbers(self, weapon: str, text: str) -> None:
         if text or weapon:
@@ -226,8 +228,6 @@ class AttackPrompt(RollPrompt):
                 self.others = self.also if self.target in self.others else [*self.others, self.target]
             case "z":
                 self.stun = not self.stun
-            case "v":
-                self.dodge = (self.dodge + 1) % (self.most_dodge + 1)
             case "m" if not self.desk.amending:
                 self.chosen = self.weapon.name
                 self.desk.do("aim")

@@ -2,13 +2,15 @@
 
 from rules.core.names import listed
 from rules.genesys.combat.weapons import shots_left
-from rules.genesys.model import moments, stats
+from rules.genesys.model import stats
 from rules.genesys.model.distances import band, engaged_with
 from rules.genesys.model.effects import time_left
+from rules.genesys.model.features import running
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.state import BANDS, CHARACTERISTICS, WEAR, Combatant, State, Weapon
 from rules.genesys.sheets import notation, remarks
 from tracker.ui.board.tags import health_tag, name_tag, standing_tags
+from tracker.ui.genesys import feature_cards
 from tracker.ui.genesys.table import View
 from tracker.ui.kit.lines import Line, Span, bar, fit, flow, joined, paragraph, spread, wrap
 
@@ -102,17 +104,17 @@ def weapon_line(setting: Setting, who: Combatant, weapon: Weapon) -> Line:
     return joined([[Span(weapon.name)], [Span(marks, "warn")] if marks else [], [Span(text, "muted")]], " ")
 
 
-def _kind(setting: Setting, who: Combatant) -> str:
+def _kind(state: State, who: Combatant) -> str:
     if who.veiled:
         return ""
-    badges = [f"{row.badge} {feature.rank}" for feature, row in moments.running(setting, who) if row.badge]
+    badges = [f"{row.badge} {feature.rank}" for feature, row in running(state, who) if row.badge]
     return ", ".join([who.companion or who.traits.label, *badges])
 
 
 def card(view: View, who: Combatant, width: int, height: int) -> list[Line]:
     if height == 1:
         return [_one_line(view, who, width)]
-    kind = _kind(view.state.setting, who)
+    kind = _kind(view.state, who)
     head = joined([[name_tag(view, who, "bold")], _members(who), [Span(kind, "muted")]], " ")
     tags, where = _tags(who), _where(view, who)
     if who.veiled:
@@ -125,6 +127,8 @@ def card(view: View, who: Combatant, width: int, height: int) -> list[Line]:
     tracks = [wounds + _armor(view, who, " Soak ", " Def "), joined([fit(second, size + 13), where], " ")]
     more = [[Span(who.notes.replace("\n", " "), "italic effect")]] if who.notes else []
     more += [weapon_line(view.state.setting, who, weapon) for weapon in who.weapons]
+    if uses := feature_cards.uses_left(view.state, who):
+        tags.append(uses)
     if height > 3:
         return [head, *tracks, *flow(tags, width, " "), *more]
     if width >= _BESIDE + 18:
@@ -173,8 +177,8 @@ def stat_block(state: State, who: Combatant, width: int) -> list[Line]:
         )
     for injury in who.injuries:
         lines += wrap([Span(f"{'♦' * injury.severity} {injury.name}", "bad"), Span(f" {injury.text}")], width, 2)
-    lines += _listing("Talents", tuple(talent.written for talent in who.talents), width)
-    lines += _listing("Abilities", tuple(ability.written for ability in who.abilities), width)
+    lines += feature_cards.listing(state, who, width)
+    lines += _listing("Armor", tuple(f"{each.name} ({'worn' if each.worn else 'off'})" for each in who.armor), width)
     lines += _listing("Gear", who.gear, width)
     for text, ink in ((who.notes, "italic effect"), (who.description, "muted")):
         lines += paragraph(text, width, ink) if text else []

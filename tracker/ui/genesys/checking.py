@@ -66,6 +66,8 @@ class PickSkill(Prompt):
 
 
 class CheckPrompt(RollPrompt):
+    targets_keys = "VXZ"
+
     def __init__(self, desk: Desk, who: str, skill: str) -> None:
         super().__init__(desk)
         self.who, self.skill = who, skill

@@ -10,9 +10,10 @@ from rules.genesys.dice.odds import odds
 from rules.genesys.dice.pools import assemble
 from rules.genesys.scenes.group import GroupCheck
 from rules.genesys.turn.building import difficulty_part
-from tracker.ui.genesys import spending
+from rules.genesys.turn.checks import Check
+from rules.genesys.turn.rolls import open_rolls
 from tracker.ui.genesys.checking import PickSkill
-from tracker.ui.genesys.results import TypedResult
+from tracker.ui.genesys.results import TypedResult, topic
 from tracker.ui.genesys.symbols import chips
 from tracker.ui.genesys.table import Desk
 from tracker.ui.kit.lines import Line, Span, cell, fit, paragraph, percent
@@ -42,20 +43,26 @@ class GroupPrompt(Prompt):
         if not everyone:
             raise Refusal(f"There is nobody here. {desk.key('add')} adds someone.")
         party = [who.name for who in everyone if who.side == "pc"] or [who.name for who in everyone]
-        self.taking_part = set(desk.marked or party)
-        self.names = sorted((who.name for who in everyone), key=lambda name: name not in self.taking_part)
-        self.typed = {name: TypedResult() for name in self.names}
+        self.choose([who.name for who in everyone], desk.marked or party)
         self.changes: list[str] = []
         self.cursor = Cursor()
 
-    def head(self, names: str) -> str:
-        return f"group {quote(self.skill)} {self.difficulty} {names}"
+    def choose(self, names: Sequence[str], taking_part: Sequence[str]) -> None:
+        self.taking_part = set(taking_part)
+        self.names = sorted(names, key=lambda name: name not in self.taking_part)
+        self.typed = {name: TypedResult() for name in self.names}
 
-    def _line(self, names: Sequence[str]) -> str:
-        return " ".join([self.head(" and ".join(map(quote, names))), *self.changes])
+    def head(self, names: Sequence[str]) -> str:
+        return f"group {quote(self.skill)} {self.difficulty} {' and '.join(map(quote, names))}"
+
+    def line(self, names: Sequence[str]) -> str:
+        return " ".join([self.head(names), *self.changes])
+
+    def check_of(self, name: str) -> Check:
+        return self.desk.command(self.line([name]), GroupCheck).check_of(name)
 
     def _pool(self, name: str) -> str:
-        return assemble(self.desk.command(self._line([name]), GroupCheck).parts(self.desk.state, name))[0]
+        return assemble(self.check_of(name).parts(self.desk.state))[0]
 
     def _row(self, width: int, at: int) -> Line:
         name = self.names[at]
@@ -89,10 +96,10 @@ class GroupPrompt(Prompt):
                 self.cursor.at = self.names.index(name)
                 return
         results = "/".join(self.typed[name].text for name in names)
-        self.desk.do(f"{self._line(names)} ={results}" if results.strip("/") else self._line(names))
+        self.desk.do(f"{self.line(names)} ={results}" if results.strip("/") else self.line(names))
         self.close()
         self.desk.marked = ()
-        self.desk.put_away |= set(map(spending.topic, self.desk.state.group))
+        self.desk.put_away |= set(map(topic, self.desk.state.group))
         self.done()
 
     def done(self) -> None:
@@ -101,7 +108,7 @@ class GroupPrompt(Prompt):
         said = [
             f"{word}: {listed(names, 'and')}." for word, names in (("Success", passed), ("Failure", failed)) if names
         ]
-        if spending.pending(self.desk):
+        if any(roll.left for roll in open_rolls(self.desk.state)):
             said.append(f"{self.desk.key('spend')} spends their symbols.")
         self.desk.say(" ".join(said), "good")
 

@@ -2,22 +2,28 @@
 
 from functools import partial
 
+from rules.core.items import Item
 from rules.core.names import listed
 from rules.core.words import quote
 from rules.genesys.combat import injuries, recovery, targeting
+from rules.genesys.features import openings
 from rules.genesys.model import items
-from rules.genesys.model.state import BANDS, LIMBS, Combatant, Weapon
+from rules.genesys.model.state import BANDS, LIMBS, Armor, Combatant, Weapon
 from rules.genesys.sheets import notation
+from rules.genesys.sheets.equipping import GEAR
 from rules.genesys.turn import economy
 from rules.genesys.turn.verbs import ENDINGS, SCOPES
 from tracker.ui.board.asking import line_choice, pick_who
 from tracker.ui.board.log import happened
+from tracker.ui.genesys import featuring
+from tracker.ui.genesys.d100 import D100
 from tracker.ui.genesys.panes import PRICES
-from tracker.ui.genesys.rolling import D100, PlainCheck, Treatment
+from tracker.ui.genesys.rolling import PlainCheck, Treatment
 from tracker.ui.genesys.table import Desk
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.prompt import Ask, Choice, Menu
 from tracker.ui.pages.editor import options
+from tracker.ui.pages.items import ItemPicker
 
 _CONDITION_KEYS = {"p": "prone", "s": "staggered", "i": "immobilized", "d": "disoriented", "g": "guarded", "c": "cover"}
 
@@ -31,6 +37,12 @@ def _others(desk: Desk, who: Combatant, allies: bool | None = None) -> list[str]
     return [c.name for c in others if allies is None or allies == (c.side == who.side)]
 
 
+def _interacting(who: Combatant) -> str:
+    return (
+        "interact" if any(weapon.dropped for weapon in who.weapons) or not who.features else "interact with something"
+    )
+
+
 def maneuvers(desk: Desk, for_the_action: bool = False) -> None:
     """For whoever's turn it is; or for the selected one, if threat has given them a maneuver."""
     granted = any("extra maneuver" in effect.flags for effect in _who(desk).effects)
@@ -40,6 +52,8 @@ def maneuvers(desk: Desk, for_the_action: bool = False) -> None:
     has = {effect.condition for effect in who.effects}
 
     def plain(key: str, label: str, line: str) -> Choice:
+        if free := economy.freed_by(desk.state, who, label):
+            return line_choice(desk, key, label, line, f"free by {free.label}")
         return line_choice(desk, key, label, line + tail)
 
     def toward(key: str, label: str, line: str, allies: bool | None) -> Choice:
@@ -59,7 +73,10 @@ def maneuvers(desk: Desk, for_the_action: bool = False) -> None:
             lambda: desk.ask(Ask(f"{who.name}: {label}", hint, lambda text: desk.do(f"{line}{tail} {text}"))),
         )
 
+    ways = [way for way in openings.open_to(desk.state, who) if way.use.at == "maneuver"]
     choices = [
+        *featuring.choices(desk, ways),
+        *([plain("d", "draw", "interact draw")] if economy.freed_by(desk.state, who, "draw") else []),
         plain("a", "aim", "aim"),
         plain("l", "aim at a limb", "aim limb"),
         toward("m", "move closer", "move closer", None),
@@ -69,7 +86,7 @@ def maneuvers(desk: Desk, for_the_action: bool = False) -> None:
         plain("g", "guard", "guard"),
         plain("p", *["stand" if "prone" in has else "prone"] * 2),
         toward("s", "assist", "assist", True),
-        plain("i", "pick up" if any(weapon.dropped for weapon in who.weapons) else "interact", "interact"),
+        plain("i", "pick up" if any(weapon.dropped for weapon in who.weapons) else "interact", _interacting(who)),
         plain("r", "reload", "reload"),
         plain("e", "prepare", "prepare"),
         plain("o", *["dismount" if "mounted" in has else "mount"] * 2),
@@ -89,8 +106,8 @@ def maneuvers(desk: Desk, for_the_action: bool = False) -> None:
 
 
 def critical_prompt(desk: Desk, who: Combatant, typed: str = "") -> D100:
-    modifier = injuries.next_modifier(desk.state, who) + sum(who.owed[:1])
-    prompt = D100(desk, f"A critical on {who.name} · {modifier:+d}", lambda _: f"crit {quote(who.name)}")
+    owed = [("+", modifier, "from the blow") for modifier in who.owed[:1] if modifier]
+    prompt = D100(desk, who.name, owed + injuries.modifiers_of(desk.state, who), lambda _: f"crit {quote(who.name)}")
     prompt.typed = typed
     return prompt
 
@@ -231,6 +248,18 @@ def _weapon_form(desk: Desk, who: str, weapon: Weapon | None) -> None:
     desk.show(Form(f"{who}'s {shown.name or 'new weapon'}", fields, submit))
 
 
+def _equip(desk: Desk, who: Combatant) -> None:
+    def equip(item: Item) -> None:
+        desk.do(f"equip {quote(who.name)} {quote(item.name)} from={quote(item.source)}")
+
+    desk.show(ItemPicker(desk.shell, desk.game, f"Equip {who.name}", GEAR, equip))
+
+
+def _armor_choice(desk: Desk, who: Combatant, key: str, armor: Armor) -> Choice:
+    label, verb = ("take off", "unequip") if armor.worn else ("put on", "equip")
+    return line_choice(desk, key, f"{label} {armor.name}", f"{verb} {quote(who.name)} {quote(armor.name)}")
+
+
 def weapons(desk: Desk) -> None:
     who = _who(desk)
     name = quote(who.name)
@@ -244,6 +273,8 @@ def weapons(desk: Desk) -> None:
             Choice(str(n), weapon.name, partial(_weapon_form, desk, who.name, weapon))
             for n, weapon in enumerate(who.weapons[:9], 1)
         ),
+        Choice("e", "equip from the library", partial(_equip, desk, who)),
+        *(_armor_choice(desk, who, key, armor) for key, armor in zip("aAB", who.armor, strict=False)),
         Choice("n", "new weapon", partial(_weapon_form, desk, who.name, None)),
         Choice("d", "damage an item", partial(asked, f"Which item of {who.name}?", hint, "item")),
         *(

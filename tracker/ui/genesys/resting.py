@@ -4,15 +4,17 @@ from functools import partial
 
 from rules.genesys.combat import injuries, offers, recovery
 from rules.genesys.dice.faces import Result
+from rules.genesys.features import openings
 from rules.genesys.model.effects import time_left
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.turn import order
 from tracker.ui.board.actions import after_the_end
 from tracker.ui.board.asking import line_choice, turn_picker, verdict
 from tracker.ui.board.log import happened
-from tracker.ui.genesys import menus, spending
+from tracker.ui.genesys import feature_cards, featuring, menus, spending
 from tracker.ui.genesys.cards import weapon_line
 from tracker.ui.genesys.panes import what_is_left
+from tracker.ui.genesys.results import topic
 from tracker.ui.genesys.symbols import in_words
 from tracker.ui.genesys.table import Desk, View
 from tracker.ui.kit.lines import Line, Span, fit, flow, joined
@@ -47,7 +49,8 @@ class _Turn(Menu):
             if self.done
             else [weapon_line(self.desk.state.setting, self.who, weapon) for weapon in self.who.weapons]
         )
-        self.head = [*filter(None, [said]), *(fit(line, width) for line in rest)]
+        can = [] if self.done else feature_cards.reminder(self.desk.state, self.who, self.desk.key("features"))
+        self.head = [*filter(None, [said, can and fit(can, width)]), *(fit(line, width) for line in rest)]
         return super().lines(width, height)
 
 
@@ -65,6 +68,13 @@ def _guided(desk: Desk) -> list[Choice]:
     return [Choice("G", "type the guided shot's dice", partial(desk.ask, ask))]
 
 
+def _falling(desk: Desk) -> list[Choice]:
+    """Whoever's turn it is may have fallen with no roll to answer."""
+    who = desk.state.combatants[desk.state.active or ""]
+    ways = [way for way in openings.open_to(desk.state, who) if way.use.at == "falling"]
+    return [Choice("I", way.name, partial(featuring.use, desk, way), way.price()) for way in ways[:1]]
+
+
 def resting(desk: Desk) -> Prompt:
     state = desk.state
     maimed = injuries.waiting_for_a_limb(state)
@@ -74,10 +84,10 @@ def resting(desk: Desk) -> Prompt:
         tired = [c.name for c in state.combatants.values() if c.side == "pc" and recovery.is_tired(c)]
         calm = [Choice("c", f"{name} recovers strain", partial(menus.recover, desk, name)) for name in tired[:1]]
         return after_the_end(desk, _owed(desk) + calm)
-    if pending := [roll for roll in spending.pending(desk) if spending.topic(roll) not in desk.put_away]:
+    if pending := [roll for roll in spending.pending(desk) if topic(roll) not in desk.put_away]:
         return spending.menu(desk, pending[0], _owed(desk))
     if state.active:
-        return _Turn(desk, state.combatants[state.active], _owed(desk) + _guided(desk) + verdict(desk))
+        return _Turn(desk, state.combatants[state.active], _owed(desk) + _falling(desk) + _guided(desk) + verdict(desk))
     if ready := order.candidates(state):
         picker = turn_picker(desk, f"{ready[0].side.upper()} slot: who takes it?", (who.name for who in ready))
         picker.choices = [*_owed(desk), *verdict(desk), *picker.choices]

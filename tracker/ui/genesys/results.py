@@ -4,6 +4,7 @@ from rules.core.refusal import Refusal
 from rules.genesys.dice.faces import SYMBOLS, cancel
 from rules.genesys.dice.notation import read_symbols
 from rules.genesys.dice.odds import can_show
+from rules.genesys.model.state import Roll
 from tracker.ui.kit.lines import Line, Span
 
 RESULT_KEYS = (*SYMBOLS, *"0123456789-")
@@ -62,3 +63,7 @@ def leading_card(text: str, pool: str) -> str:
     is_counted_throughout = any(letter.isdecimal() for letter in rest)
     is_spelled_out = rest[:1] in ("", "-") or (rest[:1] == rest[1:2] and not is_counted_throughout)
     return number if is_spelled_out or is_impossible(text, pool) else ""
+
+
+def topic(roll: Roll) -> str:
+    return f"check {roll.who}"

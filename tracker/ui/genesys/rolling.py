@@ -1,16 +1,19 @@
 """The strip on which a pool is built, and then rolled or typed in."""
 
-from collections.abc import Callable
+from functools import partial
 
 from rules.core.refusal import Refusal
 from rules.genesys.dice import faces
 from rules.genesys.dice.odds import odds
 from rules.genesys.dice.pools import Part, assemble
+from rules.genesys.model.situation import Situation
 from rules.genesys.turn.checks import PoolCommand, prepared
 from rules.genesys.turn.rolls import Extras
+from rules.genesys.turn.using import Way
 from tracker.ui.genesys.results import TypedResult, leading_card
 from tracker.ui.genesys.symbols import chips, explained
 from tracker.ui.genesys.table import Desk
+from tracker.ui.genesys.using import Usings
 from tracker.ui.kit.lines import Line, Span, flow, joined, key_hint, paragraph, percent
 from tracker.ui.kit.prompt import Keys, Prompt
 
@@ -32,6 +35,7 @@ DICE_KEYS = (
     ("o", "story point for it"),
     ("O", "story point against it"),
     ("'", "secret"),
+    ("/", "switch a talent off for it"),
     ("satfhd", "type success, advantage, triumph, failure, threat, despair"),
     ("-", "type a blank result"),
 )
@@ -44,11 +48,13 @@ def figures(*pairs: tuple[str, str]) -> list[Line]:
 class RollPrompt(Prompt):
     """All that it shows comes from reading its own line, so what is rolled is what was shown."""
 
+    targets_keys = "vVXZ"
+
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
         self.changes: list[str] = []
         self.story: set[str] = set()
-        self.typed, self.secret = TypedResult(), False
+        self.typed, self.secret, self.usings = TypedResult(), False, Usings()
         # After = or a card, a number is a count whatever else it could be.
         self._is_result = False
         # While a step is corrected: the result that it was typed with, which stands until another is.
@@ -59,6 +65,7 @@ class RollPrompt(Prompt):
         self.changes, self.secret = extras.dice.split(), extras.secret
         self.story = {"own", "foe"} if extras.story == "both" else set(extras.story.split())
         self.before = extras.result or ""
+        self.usings.fill(extras)
 
     def takes_card(self, name: str) -> bool:
         """Whether a card's number can pick someone here, as a click on the card does."""
@@ -95,8 +102,24 @@ class RollPrompt(Prompt):
         """The line, up to the GM's changes."""
         raise NotImplementedError
 
+    def situation(self) -> Situation:
+        """Of the check as it would be with no feature used on it."""
+        command = self.desk.command(self.head(), PoolCommand)
+        return command.situation(prepared(self.desk.game, self.desk.state, command).state)
+
+    def features(self) -> dict[str, Way]:
+        """Those that could be used on it, by their keys."""
+        if not any(who.features for who in self.desk.state.combatants.values()):
+            return {}
+        try:
+            return self.usings.keyed(self.situation(), self.targets_keys)
+        except Refusal:
+            return {}
+
     def line(self, result: bool = True) -> str:
-        words = [self.head(), *self.changes]
+        if self.usings.times:
+            self.usings.keep_only(self.features().values())
+        words = [self.head(), *self.changes, *self.usings.words()]
         if self.story:
             words.append(f"story={'both' if len(self.story) > 1 else min(self.story)}")
         if self.secret:
@@ -125,6 +148,7 @@ class RollPrompt(Prompt):
         except Refusal as refusal:
             return paragraph(refusal.why, width, "bad")
         sources = flow([[*chips(whole), Span(" =" if whole else "no dice", "muted")], *explained(parts)], width, "  ")
+        chances = [*chances, *(self.usings.hint(key, way) for key, way in self.features().items())]
         foot = [*flow(chances, width)[: max(1, height - 1 - len(sources))], joined([typed, remark])]
         foot = foot[-max(1, height - min(2, len(sources))) :]
         sources = sources[: height - len(foot)]
@@ -150,6 +174,10 @@ class RollPrompt(Prompt):
                 self.changes.append(change)
         elif key in ("o", "O"):
             self.story ^= {"own" if key == "o" else "foe"}
+        elif way := self.features().get(key):
+            self.usings.cycle(way)
+        elif key == "/":
+            self.desk.ask(self.usings.switching(self.situation(), partial(self.desk.ask, self)))
         elif key == "'":
             self.secret = not self.secret
         elif key == "backspace":
@@ -192,33 +220,20 @@ class Treatment(PlainCheck):
         return key == "x" or super().press(key)
 
 
-class D100(Prompt):
-    """A critical roll. `again` is for one that can be paid for more than once."""
+class RollAgain(Prompt):
+    """The same pool once more, rolled or typed."""
 
-    def __init__(self, desk: Desk, title: str, line: Callable[[int], str], again: int = 1) -> None:
-        self.desk, self.title, self._line, self._most = desk, title, line, again
-        self.typed, self.times = "", 1
+    def __init__(self, desk: Desk, title: str, line: str, pool: str) -> None:
+        self.desk, self.title, self._line, self._pool, self.typed = desk, title, line, pool, TypedResult()
 
     def lines(self, width: int, height: int) -> list[Line]:
-        typed = [
-            *key_hint("enter", "rolls,"),
-            Span(" or type the bare d100: ", "muted"),
-            Span(self.typed, "bold"),
-            Span(" ", "reverse"),
-        ]
-        more = key_hint("+", f"pays again for +10 (now +{10 * (self.times - 1)})") if self._most > 1 else []
-        return [typed, more, [Span("Where the injury needs a d10 too, type both, as in 97/4.", "muted")]]
+        empty = [*key_hint("enter", "rolls,"), Span(" or type the dice: ", "muted"), Span(" ", "reverse")]
+        return [chips(self._pool), self.typed.line(self._pool) if self.typed.text else empty]
 
     def press(self, key: str) -> bool:
-        if key in tuple("0123456789/"):
-            self.typed += key
-        elif key == "backspace":
-            self.typed = self.typed[:-1]
-        elif key == "+":
-            self.times = self.times % self._most + 1
-        elif key == "enter":
-            self.desk.do(self._line(self.times) + (f" ={self.typed}" if self.typed else ""))
+        if key != "enter":
+            return self.typed.press(key)
+        if self.typed.confirmed(self._pool):
+            self.desk.do(self._line + (f" ={self.typed.text}" if self.typed.text else ""))
             self.close()
-        else:
-            return False
         return True

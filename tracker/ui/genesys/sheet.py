@@ -23,11 +23,20 @@ _LABELS = {
     "wounds_now": "Wounds",
     "strain_now": "Strain",
 }
+_ITEMS = {"talents": ("talent",), "abilities": ("ability",), "weapons": ("weapon",)}
 _NUMBERS = ("wounds", "strain", "soak", "defense", "count", "silhouette", "kind", "side", "companion")
 
 
 def _field(key: str, text: str, wide: bool = False) -> Field:
-    return Field(key, _LABELS.get(key, key.title()), text, _HINTS.get(key, ""), wide, editing.CHOICES.get(key, ()))
+    return Field(
+        key,
+        _LABELS.get(key, key.title()),
+        text,
+        _HINTS.get(key, ""),
+        wide,
+        editing.CHOICES.get(key, ()),
+        names=_ITEMS.get(key, ()),
+    )
 
 
 def fields(who: Combatant, current: bool) -> list[Field]:

@@ -6,14 +6,15 @@ from string import ascii_uppercase
 
 from rules.core.refusal import Refusal
 from rules.core.words import quote
-from rules.genesys.combat import offers
+from rules.genesys.combat import hits, injuries, offers
 from rules.genesys.combat.offers import Offer
-from rules.genesys.features import reactions
 from rules.genesys.model.state import Roll
 from rules.genesys.turn import rolls
-from tracker.ui.board.asking import line_choice, pick_who
+from tracker.ui.board.asking import pick_who
 from tracker.ui.board.log import happened
-from tracker.ui.genesys.rolling import D100
+from tracker.ui.genesys import featuring
+from tracker.ui.genesys.d100 import D100
+from tracker.ui.genesys.results import topic
 from tracker.ui.genesys.symbols import in_words
 from tracker.ui.genesys.table import Desk
 from tracker.ui.kit.prompt import Ask, Choice, Menu
@@ -40,7 +41,10 @@ def _critical(desk: Desk, offer: Offer, roll: Roll, tail: str) -> None:
     if hit is None or desk.state.combatants[hit.target].traits.is_group:
         desk.do(line(1))
     else:
-        desk.ask(D100(desk, f"A critical on {hit.target}", line, offers.most_criticals(offer, roll)))
+        state, victim = desk.state, desk.state.combatants[hit.target]
+        bonus = hits.critical_bonus(state, state.combatants[roll.who], victim, hit.weapon)
+        terms = injuries.modifiers_of(state, victim, bonus)
+        desk.ask(D100(desk, victim.name, terms, line, offers.most_criticals(offer, roll)))
 
 
 def _spend(desk: Desk, offer: Offer, roll: Roll, pay: str) -> None:
@@ -92,10 +96,10 @@ def _offered(desk: Desk, roll: Roll, pay: str = "") -> list[Choice]:
 
 
 def _choices(desk: Desk, roll: Roll) -> list[Choice]:
-    choices = []
-    if (answer := reactions.answer(desk.state)) and answer.roll == roll:
-        choices.append(line_choice(desk, "P", f"{answer.hit.target} parries", "parry", f"{answer.use.strain} strain"))
-    choices += _offered(desk, roll)
+    offered = _offered(desk, roll)
+    taken = {choice.key for choice in offered} | {row.key for row in desk.state.setting.spends.values()}
+    free_keys = (key for key in "IJLMNOQZ" + ascii_uppercase if key not in taken and key not in _RESERVED)
+    choices = featuring.answers(desk, roll, iter(dict.fromkeys(free_keys))) + offered
     if roll.left:
         choices.append(Choice("=", "something else", partial(_something_else, desk, roll)))
     if {"a", "t"} <= set(roll.left) or {"h", "d"} <= set(roll.left):
@@ -106,10 +110,6 @@ def _choices(desk: Desk, roll: Roll) -> list[Choice]:
 def pending(desk: Desk) -> list[Roll]:
     """The open rolls about which there is something to choose, newest first."""
     return [roll for roll in rolls.open_rolls(desk.state) if roll.left or _choices(desk, roll)]
-
-
-def topic(roll: Roll) -> str:
-    return f"check {roll.who}"
 
 
 def menu(desk: Desk, roll: Roll, first: Sequence[Choice] = ()) -> Menu:

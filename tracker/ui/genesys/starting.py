@@ -7,11 +7,13 @@ from rules.core.words import quote
 from rules.genesys.dice.pools import assemble
 from rules.genesys.model.state import Combatant
 from rules.genesys.turn import initiative
+from rules.genesys.turn.using import Way
 from tracker.ui.board import evening
 from tracker.ui.genesys.results import TypedResult
 from tracker.ui.genesys.symbols import chips
 from tracker.ui.genesys.table import Desk
-from tracker.ui.kit.lines import Line, Span, cell, fit, paragraph
+from tracker.ui.genesys.using import Usings
+from tracker.ui.kit.lines import Line, Span, cell, fit, joined, paragraph
 from tracker.ui.kit.prompt import Cursor, Keys, Prompt
 
 
@@ -25,6 +27,7 @@ class InitiativePrompt(Prompt):
         if not self.names:
             raise Refusal(f"There is nobody here to fight. {desk.key('add')} adds someone.")
         self.cool: set[str] = set()
+        self.usings = {name: Usings() for name in self.names}
         self.cursor = Cursor(self.names.index(desk.selected) if desk.state.round and desk.selected in self.names else 0)
 
     def _who(self, at: int) -> Combatant:
@@ -35,6 +38,10 @@ class InitiativePrompt(Prompt):
 
     def _pool(self, who: Combatant) -> str:
         return assemble(initiative.initiative_parts(self.desk.state, who, self._skill(who.name)))[0]
+
+    def _features(self, who: Combatant) -> dict[str, Way]:
+        situation = initiative.taking_initiative(self.desk.state, who, self._skill(who.name))
+        return {} if who.initiative else self.usings[who.name].keyed(situation)
 
     def _row(self, width: int, at: int) -> Line:
         if at == len(self.names):
@@ -51,6 +58,7 @@ class InitiativePrompt(Prompt):
             *fit(chips(dice), 8),
             *typed,
             *rolled,
+            *joined([self.usings[who.name].hint(key, way) for key, way in self._features(who).items()]),
         ]
 
     def lines(self, width: int, height: int) -> list[Line]:
@@ -62,7 +70,9 @@ class InitiativePrompt(Prompt):
         return [("enter", "next"), ("r", "roll the NPCs"), ("c", "Cool"), ("C", "Cool for the side"), ("g", "go")]
 
     def _roll(self, name: str, typed: str = "") -> None:
-        self.desk.do(f"init {quote(name)} {self._skill(name).lower()}" + (f" ={typed}" if typed else ""))
+        words = [f"init {quote(name)} {self._skill(name).lower()}", *self.usings[name].words()]
+        self.desk.do(" ".join([*words, f"={typed}"] if typed else words))
+        self.usings[name] = Usings()
 
     def _roll_the_rest(self, sides: tuple[str, ...]) -> None:
         for who in map(self._who, range(len(self.names))):
@@ -101,6 +111,8 @@ class InitiativePrompt(Prompt):
                 if name == who.name or (key == "C" and self.desk.state.combatants[name].side == who.side)
             }
             self.cool = self.cool - names if who.name in self.cool else self.cool | names
+        elif who and (way := self._features(who).get(key)):
+            self.usings[who.name].cycle(way)
         elif who and self.typed.press(key):
             pass
         elif self.cursor.press(key, len(self.names) + 1):

@@ -8,7 +8,7 @@ from rules.genesys.dice.pools import Part
 from tracker.ui.kit.lines import Line, Span
 
 _CHIPS = {"y": "yellow", "g": "green", "b": "blue", "r": "red", "p": "purple", "k": "black"}
-_SIGNS = {"+": "", "-": "−", "^": "↑", "~": "↓", "<": "−"}
+_SIGNS = {"+": "", "-": "−", "^": "↑", "~": "↓", "<": "−", "_": "−"}
 
 
 def chips(pool: str) -> Line:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from rules.core.refusal import Refusal
-from tracker.ui.kit.lines import Line, Span, cell, clickable, fit, inked, paragraph, window, wrap
+from tracker.ui.kit.lines import Line, Span, cell, clickable, fit, inked, key_hint, paragraph, window, wrap
 from tracker.ui.kit.prompt import Keys, Prompt, cycled
 from tracker.ui.kit.textbox import TextBox
 
@@ -25,6 +25,8 @@ class Field:
     doubt: str = ""
     # The fields that a row of numbers at the end of this one is meant for.
     spills: Sequence[str] = ()
+    # The kinds of thing that it names, for `Form.known` to complete.
+    names: Sequence[str] = ()
 
     @property
     def is_added_to(self) -> bool:
@@ -39,6 +41,8 @@ class Form(Prompt):
     remarks: Callable[[dict[str, str], str], list[Span]] | None = None
     # The key of the field that is wrong, after a refusal.
     blame: Callable[[dict[str, str]], str] | None = None
+    # The names of all things of some kinds.
+    known: Callable[..., Sequence[str]] | None = None
     # Given the values, if the form is left with Esc after something was typed.
     abandoned: Callable[[dict[str, str]], object] | None = None
 
@@ -87,6 +91,10 @@ class Form(Prompt):
         field = self.fields[self.at]
         hint = field.hint or ("←→ " + ", ".join(field.choices) if field.choices else "")
         foot = paragraph(field.doubt, width, "warn") if field.doubt else paragraph(hint, width, "muted")
+        if completions := self._completions():
+            foot = [
+                [*key_hint("right", completions[0]), Span("".join(f" · {name}" for name in completions[1:]), "muted")]
+            ]
         said = self.remarks(self.values(), field.key) if self.remarks else []
         foot = [*(line for span in said for line in wrap([span], width)), *foot]
         spare = height - 1 - len(self._rows)
@@ -99,6 +107,17 @@ class Form(Prompt):
         ]
         more = cell("↓ more", width, "muted") if self._top + room < len(self._rows) else []
         return [*rows, more, *(fit(line, width) for line in [*foot, [], []][:kept])]
+
+    def _begun(self) -> str:
+        """The item of a list that is being typed."""
+        return re.split("[,|]", self.boxes[self.at].text)[-1].lstrip()
+
+    def _completions(self) -> list[str]:
+        field, begun = self.fields[self.at], self._begun().casefold()
+        if not (self.known and field.names and len(begun) > 1):
+            return []
+        found = [name for name in self.known(*field.names) if name.casefold().startswith(begun)]
+        return [name for name in found if len(name) > len(begun)][:5]
 
     def _row(self) -> int:
         return next((y for y, row in enumerate(self._rows) if self.at in row), 0)
@@ -126,6 +145,8 @@ class Form(Prompt):
         elif key in ("left", "right") and field.choices:
             box.set(cycled(field.choices, box.text, 1 if key == "right" else -1))
             box.replace = True
+        elif key == "right" and box.at == len(box.text) and (completions := self._completions()):
+            box.set(box.text.removesuffix(self._begun()) + completions[0])
         elif box.press(key):
             self._spill()
         else:

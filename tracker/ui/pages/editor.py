@@ -1,6 +1,7 @@
 """The form for a stat block, wherever one is made or changed."""
 
 from collections.abc import Callable
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -8,7 +9,8 @@ from rules.core.game import Game
 from rules.core.names import valid_name
 from rules.core.refusal import Refusal
 from rules.core.state import Fight, Fighter
-from rules.core.words import quote
+from rules.core.words import Shelf, quote
+from tracker.outside import StoreShelf
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Span
 from tracker.ui.look import look_of
@@ -48,12 +50,19 @@ def _changed(game: Game, combatant: Fighter, values: dict[str, str]) -> dict[str
     return {key: text for key, text in options.items() if text != sheet.get(key, "").replace("\n", " | ") or not text}
 
 
-def explain(form: Form, game: Game, state: Fight, combatant: Fighter) -> None:
+def known_names(game: Game, shelf: Shelf, *kinds: str) -> list[str]:
+    """Those that the rules have a row for, and then the library's."""
+    ours = [name for kind in kinds for name in game.item_kinds[kind].standard]
+    return list(dict.fromkeys([*ours, *shelf.item_names(*kinds)]))
+
+
+def explain(form: Form, game: Game, state: Fight, combatant: Fighter, shelf: Shelf) -> None:
     """Have a sheet's form show its sums and doubts as it is typed, and name the field that is wrong."""
 
     def remarks(values: dict[str, str], key: str) -> list[Span]:
         try:
             now = replace(game.edited(combatant, _changed(game, combatant, values)), name=values["name"])
+            now = game.joined(now, shelf) if key == "weapons" else now
         except Refusal:
             return []
         return look_of(game).remarks(state, now, key)
@@ -71,7 +80,7 @@ def explain(form: Form, game: Game, state: Fight, combatant: Fighter) -> None:
                 return key
         return ""
 
-    form.remarks, form.blame = remarks, blame
+    form.remarks, form.blame, form.known = remarks, blame, partial(known_names, game, shelf)
 
 
 def keep_drafts(form: Form, shell: Shell, game: Game) -> None:
@@ -93,6 +102,7 @@ def keep_drafts(form: Form, shell: Shell, game: Game) -> None:
 
 
 def editor(
+    shell: Shell,
     game: Game,
     title: str,
     combatant: Fighter,
@@ -105,17 +115,18 @@ def editor(
     def submit(values: dict[str, str]) -> None:
         name = valid_name(values.pop("name"))
         changed = {key: text for key, text in values.items() if text != before[key] or not text}
-        keep(replace(game.edited(combatant, changed), name=name))
+        keep(replace(game.joined(game.edited(combatant, changed), shelf), name=name))
 
+    shelf = StoreShelf(shell.store, game)
     form = Form(title, editor_fields(game, combatant, current, doubts), submit, skip_name=current)
     before = form.values()
-    explain(form, game, game.state(), combatant)
+    explain(form, game, game.state(), combatant, shelf)
     return form
 
 
 def new_sheet(
     shell: Shell, game: Game, title: str, combatant: Fighter, keep: Callable[[Fighter], object], doubts: Doubts | None
 ) -> Form:
-    form = editor(game, title, combatant, keep, doubts=doubts)
+    form = editor(shell, game, title, combatant, keep, doubts=doubts)
     keep_drafts(form, shell, game)
     return form

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from rules.core import limits
 from rules.core.game import Game
+from rules.core.items import Item
 from rules.core.names import folded, unused
 from rules.core.refusal import Refusal
 from rules.core.state import Fighter
@@ -22,6 +23,7 @@ from tracker.ui.kit.textbox import TextBox
 from tracker.ui.look import look_of
 from tracker.ui.pages.editor import Doubts, editor, new_sheet, read_pasted
 from tracker.ui.pages.files import import_files, write_file
+from tracker.ui.pages.items import ItemsPage, item_form, item_lines
 from tracker.ui.shell import Shell
 
 
@@ -64,13 +66,18 @@ class Browser(Prompt):
         sure = len(self.found)
         while sure and not _is_meant(text, self.found[sure - 1].name, self.shortest_part):
             sure -= 1
-        self.rows: list[Entry | _New] = [
+        self.rows: list[Entry | Item | _New] = [
             *(_New(values["kind"], values) for name, values in drafts.items() if folded(text.strip()) in folded(name)),
             *self.found[:sure],
+            *self.items(),
             *map(_New, look_of(self.game).kinds),
             *self.found[sure:],
         ]
         self.cursor.at = min(self.cursor.at, len(self.rows) - 1)
+
+    def items(self) -> list[Item]:
+        """Talents, gear and the like, where they are wanted beside the stat blocks."""
+        return []
 
     def shown_again(self) -> None:
         self._find()
@@ -78,21 +85,23 @@ class Browser(Prompt):
     @property
     def current(self) -> Entry:
         row = self.rows[self.cursor.at]
-        if isinstance(row, _New):
-            raise Refusal("Choose an entry first.")
+        if not isinstance(row, Entry):
+            raise Refusal("Choose a stat block first.")
         return row
 
     def _row(self, width: int, at: int) -> Line:
         row = self.rows[at]
-        if isinstance(row, Entry):
+        if isinstance(row, Entry | Item):
             return spread([Span(row.name)], [Span(f" {row.kind}", "muted")], width - 2)
         if row.draft:
             return [Span("draft ", "warn"), Span(row.draft["name"])]
         return [Span(f"new {row.kind} ", "good"), Span(self.search.text.strip())]
 
-    def _open(self, row: Entry | _New) -> None:
+    def _open(self, row: Entry | Item | _New) -> None:
         if isinstance(row, Entry):
             self.choose(row)
+        elif isinstance(row, Item):
+            self.shell.show(item_form(self.shell, self.game, row, lambda item: None))
         elif row.draft:
             kinds = look_of(self.game).kinds
             self.make_new(row.kind if row.kind in kinds else kinds[0], row.draft["name"]).fill(row.draft)
@@ -101,6 +110,8 @@ class Browser(Prompt):
 
     def _block(self, width: int) -> list[Line]:
         row = self.rows[self.cursor.at]
+        if isinstance(row, Item):
+            return item_lines(row, width)
         if isinstance(row, _New) and row.draft:
             return paragraph("Enter carries on with this sheet, and Delete drops it.", width, "muted")
         if isinstance(row, _New):
@@ -214,7 +225,11 @@ class LibraryPage(Browser):
 
     def hints(self) -> Keys:
         own = [("ctrl+d", "duplicate"), ("ctrl+g", "game"), ("ctrl+x", "remove"), ("ctrl+t", "export TOML")]
-        return [("enter", "edit"), *super().hints(), *own]
+        return [("enter", "edit"), ("ctrl+b", "talents, gear"), *super().hints(), *own]
+
+    def items(self) -> list[Item]:
+        text = self.search.text.strip()
+        return self.library.items(self.game.key, text=text) if text and not (self.kind or self.source) else []
 
     def _show(self, kept: Entry) -> None:
         self._find()
@@ -236,7 +251,11 @@ class LibraryPage(Browser):
     def choose(self, chosen: Entry) -> None:
         self.shell.show(
             editor(
-                self.game, f"Edit {chosen.name}", chosen.combatant(), lambda c: self._show(self.library.edit(chosen, c))
+                self.shell,
+                self.game,
+                f"Edit {chosen.name}",
+                chosen.combatant(),
+                lambda c: self._show(self.library.edit(chosen, c)),
             )
         )
 
@@ -248,6 +267,8 @@ class LibraryPage(Browser):
 
     def press(self, key: str) -> bool:
         match key:
+            case "ctrl+b":
+                self.shell.show(ItemsPage(self.shell, self.game, self.search.text))
             case "ctrl+d":
                 name = unused(self.current.name, (other.name for other in self.library.entries()))
                 self._add(f"A copy of {self.current.name}", replace(self.current.combatant(), name=name))

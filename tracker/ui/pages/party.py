@@ -138,7 +138,7 @@ class PartyPage(Prompt):
         def keep(edited: Fighter) -> None:
             self.parties.edit(game, campaign, [(member, edited)])
 
-        self.shell.show(editor(game, f"Edit {member.name}", member, keep, current=True))
+        self.shell.show(editor(self.shell, game, f"Edit {member.name}", member, keep, current=True))
 
     def _change(self, key: str, row: _Row) -> None:
         game, campaign, member = row

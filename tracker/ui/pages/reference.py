@@ -1,8 +1,9 @@
 """Searchable tables: the rules reference, and the help."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from rules.core.game import Game, Page
+from rules.core.items import Item, written_options
 from rules.core.names import folded
 from tracker.fight.language import usages
 from tracker.ui.desk import Action
@@ -10,6 +11,7 @@ from tracker.ui.kit.lines import KEY_NAMES, Line, Span, cell, paragraph, wrap
 from tracker.ui.kit.prompt import Keys, Prompt, Reader
 from tracker.ui.kit.textbox import TextBox
 
+_MOST_ITEMS = 40
 EVERYWHERE = (
     ("1-9 ↑↓", "Select a card; two digits in a row are one number"),
     ("!", "Allow what a rule has just refused"),
@@ -28,14 +30,22 @@ def help_pages(game: Game, actions: Iterable[Action], strip: Prompt) -> list[Pag
 
 
 class Reference(Reader):
-    def __init__(self, title: str, pages: list[Page]) -> None:
+    """`look_up` gives further things by name, once something is typed."""
+
+    def __init__(self, title: str, pages: list[Page], look_up: Callable[[str], list[Item]] = lambda text: []) -> None:
         super().__init__(title, self._found)
-        self.pages, self.box = pages, TextBox()
+        self.pages, self.look_up, self.box = pages, look_up, TextBox()
+
+    def _from_the_library(self) -> Page:
+        items = self.look_up(self.box.text)[:_MOST_ITEMS] if len(self.box.text.strip()) > 1 else []
+        said = [". ".join(filter(None, [written_options(item.options), item.text])) for item in items]
+        rows = [(item.name, f"{text}\n{item.kind}, {item.source}") for item, text in zip(items, said, strict=True)]
+        return Page("In your library", tuple(rows))
 
     def _found(self, width: int) -> list[Line]:
         words = folded(self.box.text).split()
         lines: list[Line] = []
-        for page in self.pages:
+        for page in (*self.pages, self._from_the_library()):
             rows = [row for row in page.rows if all(word in folded(" ".join((page.title, *row))) for word in words)]
             pad = min(28, max((len(name) for name, _ in rows), default=0) + 2)
             if rows:

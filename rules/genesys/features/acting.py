@@ -1,0 +1,176 @@
+"""Using a feature of one's own accord: as the action, a maneuver or an incidental, or ahead of a check."""
+
+from msgspec.structs import replace
+
+from rules.core import limits
+from rules.core.draft import Command
+from rules.core.facts import Harmed
+from rules.core.refusal import Refusal
+from rules.genesys.dice.pools import Part
+from rules.genesys.features import openings
+from rules.genesys.model import effects, stats, tracks
+from rules.genesys.model.modifier import Effect
+from rules.genesys.model.situation import Situation
+from rules.genesys.model.state import Combatant, Draft, Roll, State
+from rules.genesys.turn import initiative, ranges, rolls
+from rules.genesys.turn.checks import Check, PoolCommand
+from rules.genesys.turn.economy import after_action, use_action, use_maneuver
+from rules.genesys.turn.using import Way, announce_use, effect_of, hold_ready, leave_on, pay_strain_for
+
+
+def _strain_of(who: Combatant) -> int:
+    return who.strain if who.traits.has_strain else 0
+
+
+def _share_out(draft: Draft, way: Way, names: tuple[str, ...], roll: Roll) -> None:
+    """A point of strain for each of them, and one more for each advantage, where it counts most."""
+    amounts, heals = dict.fromkeys(names, 1), way.use.does == "rallies"
+    for _ in range(roll.advantage if names else 0):
+        if heals:
+            name = max(names, key=lambda name: _strain_of(draft[name]) - amounts[name])
+            if _strain_of(draft[name]) <= amounts[name]:
+                break
+        else:
+            room = {name: stats.room(draft[name], "strain") - amounts[name] for name in names}
+            name = min(names, key=lambda name: (room[name] < 0, room[name]))
+        amounts[name] += 1
+        rolls.take_symbols(draft, roll.who, "a")
+    for name, amount in amounts.items():
+        if not heals:
+            tracks.suffer(draft, Harmed(name, amount, "strain", "hit", roll.who, remark=way.row.name))
+        elif draft[name].traits.has_strain:
+            tracks.recover(draft, name, amount, "strain")
+
+
+def most_targets(way: Way) -> int:
+    """Before the roll, for one that reaches as many as its successes."""
+    return limits.COMBATANTS if way.use.most in ("successes", "all") else way.measure(way.use.most)
+
+
+def usual_targets(state: State, way: Way) -> tuple[str, ...]:
+    """Those whom it does most for, or else the nearest."""
+    found = openings.within_reach(state, way)
+    if way.use.does == "rallies":
+        found.sort(key=_strain_of, reverse=True)
+    elif way.use.does == "berates":
+        found.sort(key=lambda other: stats.room(other, "strain"))
+    return tuple(other.name for other in found[: most_targets(way)])
+
+
+class UseFeature(PoolCommand, frozen=True, kw_only=True):
+    way: Way
+    times: int = 1
+    targets: tuple[str, ...] = ()
+    pay: str = ""
+
+    def check_of(self, roller: str, result: str | None = None) -> Check:
+        """Their own check, or for one that is resisted a target's."""
+        way, use = self.way, self.way.use
+        dice = " ".join([*(each.dice for each in use.modifiers), self.extras.dice]).strip()
+        return Check(
+            who=roller,
+            skill=use.skill,
+            difficulty=way.measure(use.difficulty or "0"),
+            opponent=self.targets[0] if use.opposed and self.targets else "",
+            opposing=use.opposed,
+            free=True,
+            extras=replace(self.extras, dice=dice, result=result),
+        )
+
+    def situation(self, state: State) -> Situation:
+        return self.check_of(self.way.who.name).situation(state)
+
+    def parts(self, state: State) -> list[Part]:
+        return self.check_of(self.way.who.name).parts(state)
+
+    def _require_targets(self, draft: Draft) -> None:
+        way = self.way
+        if not openings.needs_a_target(way):
+            return
+        if not self.targets:
+            raise Refusal(f"There is nobody whom {way.who.name} could use {way.row.name} on. {way.row.text}".strip())
+        reached = [other.name for other in openings.within_reach(draft.state, way)]
+        for name in self.targets:
+            if name not in reached:
+                draft.forbid(f"{way.row.name} does not reach {name}. {way.row.text}".strip())
+        if len(self.targets) > most_targets(way):
+            draft.forbid(f"{way.row.name} reaches at most {most_targets(way)}.")
+
+    def _take_the_time(self, draft: Draft) -> None:
+        who, at, doing = self.way.who.name, self.way.use.at, f"use {self.way.row.name}"
+        if not draft.state.running:
+            return
+        if at == "action":
+            use_action(draft, who, doing)
+        elif at == "maneuver":
+            use_maneuver(draft, who, doing, self.pay)
+            effects.trigger(draft, who, "maneuver")
+        elif at == "turn" and draft.state.active != who:
+            draft.forbid(f"{who} cannot {doing}: it is not their turn.")
+
+    def resolve(self, draft: Draft) -> None:
+        way, use, who = self.way, self.way.use, self.way.who.name
+        self._require_targets(draft)
+        if use.at not in ("check", "against") and not Situation(draft.state, way.who).fits(use.when, use.unless):
+            draft.forbid(f"This is no time for {way.row.name}. {way.row.text}".strip())
+        self._take_the_time(draft)
+        announce_use(draft, way, self.times, self.targets)
+        if "initiative" in use.when and way.who.initiative:
+            self._quicken(draft)
+        elif use.at in ("check", "against"):
+            hold_ready(draft, way, self.times)
+        elif use.resisted:
+            self._be_resisted(draft)
+        elif use.skill:
+            self._by_a_check(draft)
+        else:
+            self._apply(draft, self.targets or (who,))
+        pay_strain_for(draft, way, self.times)
+        if use.at == "action" and draft.state.running:
+            after_action(draft, who)
+
+    def _quicken(self, draft: Draft) -> None:
+        if draft.state.acted or draft.state.round > 1:
+            draft.forbid(f"{self.way.row.name} is used as initiative is rolled.")
+        initiative.quicken(draft, self.way.who.name, self.times)
+
+    def _be_resisted(self, draft: Draft) -> None:
+        results = rolls.results_for(self.targets, self.extras.result)
+        made = [self.check_of(name, result).make(draft) for name, result in zip(self.targets, results, strict=True)]
+        draft.set(group=tuple(replace(roll, open=False, left="") for roll in made))
+
+    def _by_a_check(self, draft: Draft) -> None:
+        way = self.way
+        roll = self.check_of(way.who.name, self.extras.result).make(draft)
+        if roll.success <= 0:
+            return
+        reached = self.targets[: roll.success] if way.use.most == "successes" else self.targets
+        if way.use.does or way.use.effect:
+            rolls.update(draft, roll.who, spent=(way.feature.key,))
+        if way.use.does in ("rallies", "berates"):
+            _share_out(draft, way, reached, roll)
+        self._apply(draft, reached or (roll.who,))
+
+    def _apply(self, draft: Draft, bearers: tuple[str, ...]) -> None:
+        way = self.way
+        for name in bearers:
+            leave_on(draft, way, name, self.times)
+            tracks.restate(draft, name)
+            if way.use.does == "heals strain":
+                tracks.recover(draft, name, way.measure(way.use.by), "strain")
+            elif way.use.does == "disengages":
+                ranges.disengage(draft, name)
+
+
+class Forestall(Command, frozen=True):
+    """What would be added to someone else's roll, said before they make it."""
+
+    way: Way
+    roller: str
+
+    def resolve(self, draft: Draft) -> None:
+        way = self.way
+        announce_use(draft, way, on=(self.roller,))
+        modifiers = tuple(replace(each, when=way.use.when) for each in way.use.modifiers)
+        effects.put(draft, self.roller, effect_of(way, Effect(modifiers=modifiers, ends=("check",))))
+        pay_strain_for(draft, way)

@@ -1,0 +1,116 @@
+"""Using a feature on a roll that is open: to add to a hit, to turn one aside, or to roll again."""
+
+from msgspec.structs import replace
+
+from rules.core.draft import Command
+from rules.core.names import listed, pick
+from rules.core.refusal import Refusal
+from rules.genesys.combat import activating, hits, injuries
+from rules.genesys.combat.weapons import arsenal
+from rules.genesys.dice.faces import symbols_in_words
+from rules.genesys.dice.pools import assemble
+from rules.genesys.features import openings, second_thoughts
+from rules.genesys.features.openings import Opening
+from rules.genesys.model import distances, moments, stats
+from rules.genesys.model.situation import Situation
+from rules.genesys.model.state import Draft, Hit, Roll, State
+from rules.genesys.turn import rolls
+from rules.genesys.turn.using import Way, announce_use, leave_on, pay_strain_for
+
+
+def _damage_change(draft: Draft, way: Way, roll: Roll, hit: Hit, times: int) -> int:
+    situation = openings.situation_of(draft.state, roll, hit)._replace(who=way.who)
+    return moments.total(moments.applying(situation, "damage", way.use.modifiers, way.row.name, way.rank(times)))
+
+
+def _hit_back(draft: Draft, way: Way, roll: Roll, hit: Hit) -> None:
+    """With their own best weapon in melee. A shot is sent back as it came."""
+    who, weapon = draft[way.who.name], hit.weapon
+    if hit.melee:
+        in_hand = [each for each in arsenal(who) if stats.is_melee(each) and stats.is_usable(who, each)]
+        weapon = max(in_hand, key=lambda each: stats.base_damage(who, each), default=stats.UNARMED)
+    else:
+        weapon = replace(weapon, damage=stats.base_damage(draft[roll.who], weapon), adds_brawn=False, boons=())
+    hits.land(draft, who.name, roll.who, weapon, 0, stun=False, kind="base")
+
+
+def _sweep(draft: Draft, roll: Roll, hit: Hit) -> None:
+    for other in distances.engaged_with(draft.state, draft[hit.target]):
+        if other.fighting and other.name != roll.who:
+            activating.add_hit(draft, roll, other.name, hit.weapon, "base")
+
+
+class Answer(Command, frozen=True, kw_only=True):
+    way: Way
+    times: int = 1
+    # For one that picks an injury: its name.
+    injury: str = ""
+    result: str | None = None
+
+    def resolve(self, draft: Draft) -> None:
+        way = self.way
+        opening = openings.opening_on_a_roll(draft.state, way)
+        if opening is None or opening.roll is None:
+            raise Refusal(f"There is no roll that {way.who.name} could use {way.row.name} on. {way.row.text}".strip())
+        roll, symbols = opening.roll, opening.symbols()
+        if symbols is None:
+            draft.forbid(
+                f"{way.row.name} takes {way.price()}; what is left is {symbols_in_words(roll.left) or 'nothing'}."
+            )
+        announce_use(draft, way, self.times)
+        self._change_the_roll(draft, roll)
+        rolls.take_symbols(draft, roll.who, symbols or "")
+        if way.use.at != "struck" and way.use.does != "rolls again":
+            rolls.update(draft, roll.who, spent=(*roll.spent, way.feature.key))
+        if opening.hit:
+            self._change_the_hit(draft, roll, opening.hit)
+        if way.use.on == "target" and (target := opening.hit.target if opening.hit else roll.target):
+            leave_on(draft, way, target, self.times)
+        if way.use.does == "hits around":
+            blast = stats.quality_that(draft.state.setting, roll.weapons[0], way.use.does)
+            rolls.update(draft, roll.who, spent=(*roll.spent, way.feature.key, blast))
+            activating.activate(draft, roll, roll.weapons[0], blast, "")
+        pay_strain_for(draft, way, self.times)
+
+    def _change_the_roll(self, draft: Draft, roll: Roll) -> None:
+        way = self.way
+        if way.use.does == "rolls again":
+            second_thoughts.roll_again(draft, roll, self.result)
+        elif way.use.does == "adds symbols":
+            situation = Situation(draft.state, way.who)
+            added = moments.applying(situation, "pool", way.use.modifiers, way.row.name, way.rank(self.times))
+            second_thoughts.add_symbols(draft, roll, assemble(moments.parts_of(added))[1])
+
+    def _change_the_hit(self, draft: Draft, roll: Roll, hit: Hit) -> None:
+        way = self.way
+        change = _damage_change(draft, way, roll, hit, self.times)
+        if change < 0:
+            hits.weaken(draft, roll, hit, -change, way.row.name)
+        elif change:
+            hits.strengthen(draft, roll, hit, change, way.row.name)
+        match way.use.does:
+            case "hits back":
+                _hit_back(draft, way, roll, hit)
+            case "sweeps":
+                _sweep(draft, roll, hit)
+            case "picks the injury":
+                rows = {row.name: row for row in injuries.others_as_severe(draft.state.setting, draft[hit.target])}
+                if not self.injury:
+                    raise Refusal(f"Name the injury: {listed(rows, most=20)}.")
+                injuries.exchange(draft, hit.target, rows[pick(self.injury, rows, "injury as severe called")], roll.who)
+
+
+def parries(state: State) -> list[Opening]:
+    """The latest hits that their targets have the talent and the means to turn aside."""
+    struck = [roll for roll in rolls.open_rolls(state) if roll.hits]
+    return [each for roll in struck for each in openings.answers(state, roll) if each.way.use.at == "struck"]
+
+
+class Parry(Command, frozen=True):
+    def resolve(self, draft: Draft) -> None:
+        found = parries(draft.state)
+        if not found:
+            raise Refusal(
+                "There is no hit to parry. It takes Parry, 3 strain, and a melee hit with damage and no critical yet."
+            )
+        Answer(way=found[0].way).resolve(draft)

@@ -1,0 +1,89 @@
+"""Giving someone a feature, changing how it runs, and switching it off."""
+
+from msgspec.structs import asdict, replace
+
+from rules.core.draft import Command
+from rules.core.facts import Fact
+from rules.core.items import Defined, Item
+from rules.core.state import Who
+from rules.genesys.features import own
+from rules.genesys.features.names import read_feature, with_text
+from rules.genesys.model.features import how_it_runs
+from rules.genesys.model.state import FEATURE_FIELDS, Draft, Feature
+
+
+class FeatureSet(Fact, frozen=True):
+    who: Who
+    feature: str
+    how: str
+
+    def words(self) -> str:
+        return f"{self.who} has {self.feature}: {self.how}"
+
+
+def _swap(draft: Draft, who: str, key: str, /, **values: object) -> None:
+    for field in FEATURE_FIELDS:
+        features: tuple[Feature, ...] = getattr(draft[who], field)
+        if any(feature.key == key for feature in features):
+            draft.change(who, **{field: tuple(replace(f, **values) if f.key == key else f for f in features)})
+
+
+def options_of(feature: Feature) -> dict[str, str]:
+    """Those that make it as it runs now; none for a row of the setting's table."""
+    row = feature.own or feature.reading
+    return own.options_in(row.written) if row else {}
+
+
+class SetFeature(Command, frozen=True, kw_only=True):
+    who: str
+    # As it is now, or as it would come from the library.
+    feature: Feature
+    kind: str = "talent"
+    rank: int | None = None
+    text: str | None = None
+    options: dict[str, str] = {}
+    off: bool | None = None
+    remove: bool = False
+
+    def resolve(self, draft: Draft) -> None:
+        who, feature = draft[self.who], self.feature
+        if self.remove:
+            kept = {field: tuple(f for f in getattr(who, field) if f.key != feature.key) for field in FEATURE_FIELDS}
+            draft.change(self.who, **kept)
+            draft.log(FeatureSet(self.who, feature.name, "no longer"))
+            return
+        if not any(each.key == feature.key for each in who.features):
+            field = "talents" if self.kind == "talent" else "abilities"
+            draft.change(self.who, **{field: (*getattr(who, field), feature)})
+        if self.rank is not None or self.text is not None:
+            feature = self._rewritten(feature)
+            _swap(draft, self.who, self.feature.key, **asdict(feature))
+        if self.off is not None:
+            _swap(draft, self.who, feature.key, off=self.off)
+        if self.options:
+            self._define(draft, feature)
+        now = next(each for each in draft[self.who].features if each.key == feature.key)
+        how = "switched off" if now.off else how_it_runs(draft.state.setting, now)
+        draft.log(FeatureSet(self.who, feature.name, how))
+
+    def _rewritten(self, feature: Feature) -> Feature:
+        rank = feature.rank if self.rank is None else self.rank
+        text = feature.text if self.text is None else self.text
+        written = f"{feature.name} {rank}" if rank != 1 or self.rank else feature.name
+        if feature.choices:
+            written += f" ({', '.join(feature.choices)})"
+        if self.text or read_feature(feature.written).text:
+            written += f": {text}" if text else ""
+        return with_text(replace(feature, rank=rank, written=written.replace("|", "/")), text)
+
+    def _define(self, draft: Draft, feature: Feature) -> None:
+        """For everyone who has it. What the line leaves out stays as it was, and an empty option is taken away."""
+        before = options_of(feature)
+        if before == {"as": "text"}:
+            before = {}
+        options = {key: text for key, text in (before | self.options).items() if text}
+        row = own.row_from(feature.name, options) if options else None
+        for name in draft.combatants:
+            _swap(draft, name, feature.key, own=row)
+        kept = own.options_in(row.written) if row else {}
+        draft.log(Defined(Item(kind=self.kind, name=feature.name, text=self.text or "", options=kept)))

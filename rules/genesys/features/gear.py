@@ -1,0 +1,103 @@
+"""Armor that is put on and taken off."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from msgspec.structs import replace
+
+from rules.core.draft import Command
+from rules.core.facts import Fact
+from rules.core.names import whole
+from rules.core.refusal import Refusal
+from rules.core.state import Who
+from rules.genesys.features import own
+from rules.genesys.model.modifier import Flag
+from rules.genesys.model.state import Armor, Draft
+
+ARMOR_OPTIONS = {
+    "soak": "Added to the wearer's.",
+    "defense": "The best source of defense counts.",
+    "dice": "What it does to the wearer's checks, as in +k.",
+    "on": "Those checks, as in Stealth.",
+    "qualities": "Reinforced or Cortosis, if Pierce and Breach do not get through.",
+}
+
+
+class Dressed(Fact, frozen=True):
+    who: Who
+    armor: str
+    worn: bool
+    soak: int
+
+    def words(self) -> str:
+        return f"{self.who} {'puts on' if self.worn else 'takes off'} {self.armor}"
+
+    def detail(self) -> str:
+        return f"soak {self.soak}"
+
+
+def _flags(text: str) -> tuple[Flag, ...]:
+    return ("reinforced",) if re.search(r"(?i)\b(cortosis|reinforced(?=[,;.)]| quality|$))", text) else ()
+
+
+def armor_from(name: str, options: Mapping[str, str]) -> Armor:
+    dice = {key: options.get(key, "") for key in ("dice", "on")}
+    return Armor(
+        name=name,
+        soak=whole(options.get("soak") or "0", "soak", 0, 99),
+        defense=whole(options.get("defense") or "0", "defense", 0, 20),
+        modifiers=own.row_from(name, dice).modifiers,
+        flags=_flags(options.get("qualities", "")),
+    )
+
+
+def _listed(text: str) -> Armor | None:
+    soak = re.search(r"(?i)\+([0-9]{1,2}) soak|soak:? \+?([0-9]{1,2})", text)
+    defense = re.search(r"(?i)\b([0-9]) defen[cs]e|(?<!melee )(?<!ranged )defen[cs]e:? \+?([0-9])", text)
+    name = re.split(r" ?[(:\[]", text)[0].rpartition(", ")[2].strip()
+    if not name or not (soak or (re.search(r"(?i)armou?r", name) and (defense or _flags(text)))):
+        return None
+    numbers = [int(found[1] or found[2]) if found else 0 for found in (soak, defense)]
+    return Armor(name=name, soak=numbers[0], defense=numbers[1], flags=_flags(text), worn=True, counted=True)
+
+
+def armor_in(gear: Iterable[str]) -> tuple[Armor, ...]:
+    """What a stat block lists as `Plate (+2 soak, +1 defense)` is worn, and counted in its numbers already."""
+    return tuple(filter(None, map(_listed, gear)))
+
+
+def _put(draft: Draft, who: str, armor: Armor, soak: int) -> None:
+    others = tuple(other for other in draft[who].armor if other.name != armor.name)
+    wearer = draft.change(who, armor=(*others, armor), soak=max(0, draft[who].soak + soak))
+    draft.log(Dressed(who, armor.name, armor.worn, wearer.soak), public=draft.in_party(who))
+
+
+def _take_off(draft: Draft, who: str, armor: Armor) -> None:
+    if armor.counted:
+        draft.change(who, defense=tuple(max(0, each - armor.defense) for each in draft[who].defense))
+    _put(draft, who, replace(armor, worn=False, counted=False), -armor.soak)
+
+
+class PutOn(Command, frozen=True):
+    """One suit at a time."""
+
+    who: str
+    armor: Armor
+
+    def resolve(self, draft: Draft) -> None:
+        for worn in draft[self.who].armor:
+            if worn.worn and worn.name == self.armor.name:
+                raise Refusal(f"{self.who} is wearing {worn.name} already.")
+            if worn.worn:
+                _take_off(draft, self.who, worn)
+        _put(draft, self.who, replace(self.armor, worn=True), self.armor.soak)
+
+
+class TakeOff(Command, frozen=True):
+    who: str
+    armor: Armor
+
+    def resolve(self, draft: Draft) -> None:
+        if not self.armor.worn:
+            raise Refusal(f"{self.who} is not wearing {self.armor.name}.")
+        _take_off(draft, self.who, self.armor)

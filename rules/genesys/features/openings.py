@@ -1,0 +1,152 @@
+"""When each way of using a feature is open, and on whom."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rules.genesys.combat import injuries
+from rules.genesys.features import second_thoughts
+from rules.genesys.model import distances, stats
+from rules.genesys.model.situation import Situation, checking, striking
+from rules.genesys.model.state import Combatant, Hit, Roll, State
+from rules.genesys.turn import economy, rolls
+from rules.genesys.turn.using import Way, ways_of, why_not_paid
+
+_BEFORE_A_ROLL = ("check", "against")
+_ON_THEIR_OWN_ROLL = ("rolled", "hit", "critical")
+_ON_ANOTHERS_ROLL = ("their roll", "struck", "parried")
+ON_A_ROLL = _ON_THEIR_OWN_ROLL + _ON_ANOTHERS_ROLL
+
+
+class Opening(NamedTuple):
+    """A way that could be taken now, with the open roll and the hit that it would answer."""
+
+    way: Way
+    roll: Roll | None = None
+    hit: Hit | None = None
+
+    def symbols(self) -> str | None:
+        """Those of the roll that would pay for it; None if too few are left."""
+        left = self.roll.left if self.roll else ""
+        paying = (price for price in self.way.use.symbols if all(left.count(s) >= price.count(s) for s in price))
+        return next(paying, None) if self.way.use.symbols else ""
+
+
+def situation_of(state: State, roll: Roll, hit: Hit | None = None) -> Situation:
+    who, target = state.combatants[roll.who], state.combatants.get(hit.target if hit else roll.target)
+    if not roll.weapons:
+        return checking(state, who, roll.skill, target) if roll.skill else Situation(state, who)
+    situation = striking(state, who, target, hit.weapon if hit else roll.weapons[0])
+    if hit and not hit.melee:
+        situation = situation._replace(tags=situation.tags - {"melee"} | {"ranged"})
+    return situation.also("stun") if roll.stun else situation
+
+
+def _is_untouched(roll: Roll) -> bool:
+    """Nothing has come of it yet that could not be taken back."""
+    healed_an_injury = roll.purpose == "treatment" and not roll.before
+    answered = any(hit.parried or hit.critical for hit in roll.hits)
+    return not (roll.spent or answered or healed_an_injury) and roll.purpose in second_thoughts.PURPOSES
+
+
+def _hits_for(state: State, way: Way, roll: Roll) -> list[Hit | None]:
+    """The hits of a roll that a way could answer, latest first; or [None] for one that answers the roll itself."""
+    name, at, hits = way.who.name, way.use.at, roll.hits[::-1]
+    match at:
+        case "hit":
+            return list(roll.hits)
+        case "critical":
+            hurt = [hit for hit in hits if hit.critical and roll.spent[-1:] == ("crit",)]
+            return [hit for hit in hurt[:1] if injuries.others_as_severe(state.setting, state.combatants[hit.target])]
+        case "struck":
+            return [hit for hit in hits if hit.target == name and hit.dealt and not hit.parried and not hit.critical]
+        case "parried":
+            return [hit for hit in hits if hit.target == name and hit.parried]
+    return [None]
+
+
+def _is_open_on(state: State, way: Way, roll: Roll) -> bool:
+    use = way.use
+    if (roll.who == way.who.name) != (use.at in _ON_THEIR_OWN_ROLL):
+        return False
+    if use.at != "struck" and way.feature.key in roll.spent:
+        return False
+    if use.does == "hits around":
+        return bool(roll.weapons) and stats.quality_that(state.setting, roll.weapons[0], use.does) not in roll.spent
+    return use.does not in ("rolls again", "adds symbols") or _is_untouched(roll)
+
+
+def opening_on_a_roll(state: State, way: Way) -> Opening | None:
+    for roll in rolls.open_rolls(state):
+        if _is_open_on(state, way, roll):
+            for hit in _hits_for(state, way, roll):
+                if situation_of(state, roll, hit).fits(way.use.when, way.use.unless):
+                    return Opening(way, roll, hit)
+    return None
+
+
+def reach_of(way: Way) -> int:
+    return way.use.reach + (way.feature.rank - 1 if way.use.further else 0)
+
+
+def within_reach(state: State, way: Way) -> list[Combatant]:
+    """Those whom it could be used on, nearest first."""
+    who, use = way.who, way.use
+    sides = {"allies": (True,), "enemies": (False,), "anyone": (True, False)}.get(use.on, ())
+    found = [
+        other
+        for other in state.combatants.values()
+        if other.name != who.name and other.fighting and other.takes_a_slot and (other.side == who.side) in sides
+    ]
+    found = [other for other in found if Situation(state, who, target=other).fits(use.only)]
+    near = [other for other in found if distances.band(who, other) <= reach_of(way)]
+    return sorted(near, key=lambda other: distances.band(who, other))
+
+
+def needs_a_target(way: Way) -> bool:
+    return way.use.on in ("allies", "enemies", "anyone")
+
+
+def _has_the_time(state: State, way: Way) -> bool:
+    who, at = way.who, way.use.at
+    if at == "falling":
+        return who.state == "out"
+    if at == "any time" or not state.running:
+        return True
+    if state.active != who.name:
+        return False
+    if at == "maneuver":
+        return bool(economy.maneuver_price(state, who))
+    return at == "turn" or economy.can_act(state, who)
+
+
+def is_open(state: State, way: Way) -> bool:
+    """For one that answers no roll: whether they have the time, the price, a target and a use for it."""
+    use, who = way.use, way.who
+    if use.at in ON_A_ROLL + _BEFORE_A_ROLL or why_not_paid(state, way) or not _has_the_time(state, way):
+        return False
+    if use.does == "heals strain" and not (who.strain if who.traits.has_strain else who.wounds):
+        return False
+    if needs_a_target(way) and not within_reach(state, way):
+        return False
+    return Situation(state, who).fits(use.when, use.unless)
+
+
+def open_to(state: State, who: Combatant) -> list[Way]:
+    return [way for way in ways_of(state, who) if is_open(state, way)]
+
+
+def answers(state: State, roll: Roll) -> list[Opening]:
+    """What anyone could do about an open roll, and can pay for."""
+    found = []
+    for who in state.combatants.values():
+        for way in ways_of(state, who):
+            if way.use.at == "their roll" and who.side == state.combatants[roll.who].side:
+                continue
+            if way.use.at in ON_A_ROLL and not why_not_paid(state, way):
+                opening = opening_on_a_roll(replace(state, rolls=(roll,)), way)
+                if opening and opening.symbols() is not None:
+                    found.append(opening)
+            elif way.use.at == "falling" and is_open(state, way) and any(hit.target == who.name for hit in roll.hits):
+                found.append(Opening(way))
+    return found

@@ -1,0 +1,185 @@
+"""A feature's row from the options of a `feature` line. The GM writes these, and so does the reader of prose."""
+
+import re
+from collections.abc import Mapping
+from typing import get_args
+
+from msgspec.structs import replace
+
+from rules.core.lists import split_list
+from rules.core.names import closest, pick, valid_name, whole, yes_or_no
+from rules.core.refusal import Refusal
+from rules.core.words import quote, tokens
+from rules.genesys.dice.notation import read_changes, read_symbols
+from rules.genesys.model import stats
+from rules.genesys.model.feature_rows import FeatureRow, Limit, Use
+from rules.genesys.model.features import skill_tag
+from rules.genesys.model.modifier import Effect, Ending, Modifier, Moment
+from rules.genesys.model.setting import STANDARD
+from rules.genesys.model.state import CHARACTERISTICS
+
+OPTIONS = {
+    "as": "always, or when it is used: action, maneuver, turn, any time, check, against, hit, rolled, their roll. "
+    "text: it does nothing.",
+    "on": "The checks that it counts for: attack, melee, ranged, social, check, against, or skills.",
+    "dice": "+b adds a boost, -k removes a setback, ^g upgrades, <p makes it easier, +a adds an advantage.",
+    "damage": "Added to a hit, as in +2.",
+    "critical": "Added to the criticals that they inflict, as in +10.",
+    "check": "Hard Leadership, or Charm vs Discipline.",
+    "roller": "target, if it is the target who makes the check.",
+    "for": "allies or enemies, if the dice go on their next check.",
+    "reroll": "yes, if it rolls a check again.",
+    "strain": "Its price, as in 2, or up to 3.",
+    "story": "yes, if it takes a story point.",
+    "spend": "Its price in symbols, as in 2a or t.",
+    "limit": "Once in a round, an encounter or a session.",
+    "ranked": "no, if its dice and numbers do not grow with its rank.",
+}
+_TIMINGS = (
+    "always",
+    "text",
+    "action",
+    "maneuver",
+    "turn",
+    "any time",
+    "check",
+    "against",
+    "hit",
+    "rolled",
+    "their roll",
+)
+_KINDS_OF_CHECK = ("attack", "melee", "ranged", "social", "magic", "fear", "initiative", *CHARACTERISTICS)
+_EASIEST_FIRST = STANDARD.sheet.difficulties
+
+
+def options_in(written: str) -> dict[str, str]:
+    return {token.key: token.text for token in tokens(written) if token.key}
+
+
+def _skill(text: str) -> str:
+    skill = stats.skill_name(text)
+    if not stats.standard_stat(skill) and (near := closest(skill, STANDARD.skills, 0.8)):
+        raise Refusal(f'There is no skill "{skill}". Did you mean {near}?')
+    return valid_name(skill)
+
+
+def _kind_of_check(text: str) -> str:
+    """`melee` is a kind of attack, and `skill Melee` the skill."""
+    return text.lower() if text.lower() in _KINDS_OF_CHECK else skill_tag(_skill(text.removeprefix("skill ")))
+
+
+def _when(on: str) -> tuple[str, ...]:
+    kinds = [kind for kind in split_list(on, ",|") if kind.lower() not in ("check", "against")]
+    either = "|".join(map(_kind_of_check, kinds))
+    return (either,) if either else ()
+
+
+def _with_check(use: Use, text: str) -> Use:
+    if opposed := re.fullmatch(r"(?i)(.+) (?:vs\.?|versus) (.+)", text):
+        return replace(use, skill=_skill(opposed[1]), opposed=_skill(opposed[2]), on="anyone")
+    level, _, skill = text.partition(" ")
+    if not skill or not (level.isdecimal() or level.lower() in _EASIEST_FIRST):
+        raise Refusal(f'"{text[:30]}" is not a check. Type Hard Leadership, or Charm vs Discipline.')
+    difficulty = whole(level, "the difficulty", 0, 10) if level.isdecimal() else _EASIEST_FIRST.index(level.lower())
+    if skill.lower() == "fear":
+        return replace(use, skill="Discipline", difficulty=str(difficulty), does="frightens")
+    return replace(use, skill=_skill(skill), difficulty=str(difficulty))
+
+
+def _priced(options: Mapping[str, str]) -> Use:
+    strain = options.get("strain", "0").lower()
+    amount = whole(strain.removeprefix("up to"), "strain", 0, 20)
+    spend = [read_symbols(price) for price in re.split(r"\bor\b|,", options.get("spend", "")) if price.strip()]
+    if set("".join(spend)) - set("athd"):
+        raise Refusal("What is spent is advantage, triumph, threat or despair, as in 2a or t.")
+    limits = {limit: limit for limit in get_args(Limit) if limit}
+    return Use(
+        strain=1 if strain.startswith("up to") else amount,
+        up_to=str(amount) if strain.startswith("up to") else "",
+        story=yes_or_no(options.get("story", "no"), "story"),
+        symbols=tuple(spend),
+        limit=limits[pick(options["limit"], limits, "limit")] if "limit" in options else "",
+    )
+
+
+def _modifiers(options: Mapping[str, str]) -> tuple[Modifier, ...]:
+    per = "rank" if yes_or_no(options.get("ranked", "yes"), "ranked") else ""
+    found = [Modifier(dice=read_changes(options["dice"]), per=per)] if "dice" in options else []
+    moments: tuple[Moment, ...] = ("damage", "critical")
+    for at in moments:
+        if at in options:
+            found.append(Modifier(at=at, amount=whole(options[at], at, -200, 200), per=per))
+    return tuple(found)
+
+
+def _usual_timing(options: Mapping[str, str], price: Use) -> str:
+    if "check" in options:
+        return "any time" if "roller" in options else "action"
+    if "reroll" in options:
+        return "rolled"
+    if price.symbols:
+        return "their roll" if set(price.symbols[0]) <= set("hd") else "rolled"
+    if "for" in options:
+        return "any time"
+    if price == Use():
+        return "always"
+    return "check" if options.keys() & {"dice", "damage", "critical"} else "any time"
+
+
+def _use(options: Mapping[str, str], use: Use, when: tuple[str, ...], modifiers: tuple[Modifier, ...]) -> Use:
+    if "check" in options:
+        use = _with_check(replace(use, modifiers=modifiers), options["check"])
+        if pick(options.get("roller", "self"), ("self", "target"), "roller") == "target":
+            if use.opposed:
+                raise Refusal("An opposed check is rolled by whoever has the feature.")
+            return replace(use, resisted=True, on="anyone", most="all")
+        return use
+    if yes_or_no(options.get("reroll", "no"), "reroll"):
+        return replace(use, at="rolled", when=when, does="rolls again")
+    if use.at in ("check", "against", "hit", "rolled", "their roll"):
+        adds_symbols = use.at in ("rolled", "their roll") and "dice" in options
+        return replace(use, when=when, modifiers=modifiers, does="adds symbols" if adds_symbols else "")
+    if "for" in options:
+        is_for_allies = pick(options["for"], ("allies", "enemies"), "side") == "allies"
+        use = replace(use, on="allies" if is_for_allies else "enemies", most="all")
+    ends: tuple[Ending, ...] = ("attack",) if any(each.at != "pool" for each in modifiers) else ("check",)
+    lasting = Effect(modifiers=tuple(replace(each, when=when) for each in modifiers), ends=ends)
+    return replace(use, effect=lasting if modifiers else None)
+
+
+def row_from(name: str, given: Mapping[str, str]) -> FeatureRow:
+    options = {key: given[key].strip() for key in OPTIONS if given.get(key, "").strip()}
+    row = FeatureRow(name=name, written=" ".join(f"{key}={quote(text)}" for key, text in options.items()))
+    price, on, modifiers = _priced(options), options.get("on", ""), _modifiers(options)
+    timing = pick(options["as"], _TIMINGS, "time to use it") if "as" in options else _usual_timing(options, price)
+    is_against = "against" in on.lower()
+    when = _when(re.sub(r"(?i)\bagainst\b", "", on)) or (("attack",) if is_against else ())
+    if timing == "text":
+        return replace(row, written="as=text")
+    if timing == "always":
+        if price != Use() or "check" in options:
+            raise Refusal("What always applies has no price, limit or check. Say when it is used, as in as=action.")
+        return replace(row, modifiers=tuple(replace(each, when=when, against=is_against) for each in modifiers))
+    use = replace(price, at="against" if is_against and timing == "check" else timing)
+    return replace(row, uses=(_use(options, use, when, modifiers),))
+
+
+def in_words(row: FeatureRow) -> str:
+    """Such as "action, Hard Leadership, 1 strain, once an encounter"."""
+    options = options_in(row.written)
+    said = {
+        "as": {"check": "on a check", "against": "against a check", "hit": "after a hit", "turn": "incidental"}.get(
+            options.get("as", ""), "{}"
+        ),
+        "on": "on {}",
+        "damage": "{} damage",
+        "critical": "{} on criticals",
+        "roller": "rolled by the {}",
+        "for": "for {}",
+        "strain": "{} strain",
+        "story": "a story point",
+        "reroll": "roll again",
+        "spend": "spend {}",
+        "limit": "1/{}",
+    }
+    return ", ".join(said.get(key, "{}").format(text) for key, text in options.items() if key != "ranked")

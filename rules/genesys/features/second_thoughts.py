@@ -1,0 +1,43 @@
+"""Changing a roll after it has been made: what came of it is taken back, and comes anew."""
+
+from msgspec.structs import replace
+
+from rules.genesys.combat import hits
+from rules.genesys.dice.faces import Result, cancel
+from rules.genesys.dice.pools import Part
+from rules.genesys.model import tracks
+from rules.genesys.model.state import Draft, Roll
+from rules.genesys.turn import rolls
+from rules.genesys.turn.rolls import PoolRolled
+
+# The kinds of roll whose subjects listen for "rolled again", or that have no result to apply.
+PURPOSES = ("check", "opposed", "attack", "treatment", "recovery")
+
+
+def _take_back(draft: Draft, roll: Roll) -> None:
+    for hit in roll.hits:
+        if hit.dealt:
+            hits.weaken(draft, roll, hit, hit.damage, "taken back")
+    for before in roll.before:
+        draft.change(before.who, wounds=before.wounds, strain=before.strain)
+    for name in (*(hit.target for hit in roll.hits), *(before.who for before in roll.before)):
+        tracks.restate(draft, name)
+
+
+def _put_in_its_place(draft: Draft, roll: Roll, result: Result) -> None:
+    rolls.keep(draft, rolls.opened(replace(roll, hits=(), **result._asdict())))
+    draft.happen("rolled again", roll.who)
+
+
+def roll_again(draft: Draft, roll: Roll, typed: str | None) -> None:
+    _take_back(draft, roll)
+    about = PoolRolled(who=roll.who, thing=f"{roll.skill} again")
+    new = rolls.throw(draft, about, [Part("+" + roll.pool + roll.automatic, "the same pool")], typed, roll.secret)
+    _put_in_its_place(draft, roll, Result(new.success, new.advantage, new.triumph, new.despair))
+
+
+def add_symbols(draft: Draft, roll: Roll, symbols: str) -> None:
+    _take_back(draft, roll)
+    more = cancel(symbols)
+    had = roll.success, roll.advantage, roll.triumph, roll.despair
+    _put_in_its_place(draft, roll, Result(*(one + other for one, other in zip(had, more, strict=True))))

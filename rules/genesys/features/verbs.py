@@ -1,0 +1,140 @@
+"""The script words of talents and abilities."""
+
+from msgspec.structs import replace
+
+from rules.core.draft import Command
+from rules.core.names import listed, one_line, pick
+from rules.core.refusal import Refusal
+from rules.core.verbs import Verbs
+from rules.core.words import quote
+from rules.genesys.features import answering, joining, openings, own
+from rules.genesys.features.acting import Forestall, UseFeature, usual_targets
+from rules.genesys.features.defining import SetFeature
+from rules.genesys.features.joining import KINDS_OF_FEATURE
+from rules.genesys.features.names import feature_key, read_feature
+from rules.genesys.model.features import how_it_runs, running
+from rules.genesys.model.state import Combatant, State, Words
+from rules.genesys.turn.reading import read_extras, read_times
+from rules.genesys.turn.rolls import Extras
+from rules.genesys.turn.using import Way, ways_of
+
+verb = Verbs[State, Combatant]()
+verb.add("parry", "The target of a hit parries or reflects it, for 3 strain.", lambda words: answering.Parry())
+
+
+def _key(words: Words) -> str:
+    """A feature is found by its name as the table or the stat block has it, in any order of its words."""
+    state = replace(words.state, paused=())
+    names = {row.name: feature.key for who in state.combatants.values() for feature, row in running(state, who)}
+    names |= {f.name: f.key for who in state.combatants.values() for f in who.features if f.key not in names.values()}
+    for count in range(min(len(words.plain), 6), 0, -1):
+        if (key := feature_key(" ".join(token.text for token in words.plain[:count]))) in names.values():
+            del words.plain[:count]
+            return key
+    return names[words.choice(names, "feature here called")]
+
+
+def _ways(state: State, who: Combatant, key: str) -> list[Way]:
+    """An improvement with no use of its own stands for what it improves."""
+    keys = [key, *(row.base for feature, row in running(state, who) if feature.key == key and not row.uses)]
+    return [way for way in ways_of(state, who) if way.feature.key in keys]
+
+
+def _user(words: Words, key: str) -> Combatant:
+    """Whoever is named, or whose turn it is; or else the one who could use it now, or the only one who has it."""
+    state = words.state
+    if named := words.option("by"):
+        return state.combatants[words.named(named)]
+    having = [who for who in state.combatants.values() if _ways(state, who, key)]
+    answering_now = [who for who in having if any(openings.opening_on_a_roll(state, w) for w in _ways(state, who, key))]
+    likely = answering_now or having
+    if len(likely) == 1:
+        return likely[0]
+    if not state.active and likely:
+        raise Refusal(f"Say who uses it: by={listed(who.name for who in likely)}.")
+    return state.combatants[words.actor()]
+
+
+def _why_no_way(state: State, who: Combatant, key: str) -> Refusal:
+    feature = next((feature for feature in who.features if feature.key == key), None)
+    if feature is None:
+        return Refusal(f"{who.name} does not have that feature.")
+    why = {
+        "auto": "applies by itself",
+        "counted": "is counted in their numbers already",
+    }.get(how_it_runs(state.setting, feature), "is only text. `ability` spends the action on it")
+    return Refusal(f"{who.name}'s {feature.name} {'is switched off' if feature.off else why}.")
+
+
+@verb(
+    "use FEATURE [xN] [WHO [and WHO]...] [by=WHO] [way=WAY] [+DICE] [=R] · use Deadeye INJURY",
+    "Use a talent or an ability, and pay for it. One that changes a check is used just before that check, or with "
+    "using= on its line; without= on that line switches a feature off for it.",
+)
+def _use(words: Words) -> Command:
+    key = _key(words)
+    state, who = replace(words.state, paused=()), _user(words, key)
+    ways = _ways(state, who, key)
+    if not ways:
+        raise _why_no_way(state, who, key)
+    named = words.setting("way", [way.use.way for way in ways])
+    if not named and len(ways) > 1 and ways[0].use.at == "check" and state.active not in (None, who.name):
+        ways.reverse()
+    way, times = next(way for way in ways if named in ("", way.use.way)), read_times(words)
+    if way.use.at in openings.ON_A_ROLL:
+        return _answer(words, way, times)
+    targets = words.several() if openings.needs_a_target(way) and _names_someone(words) else usual_targets(state, way)
+    extras = read_extras(words) if way.use.skill else Extras()
+    pay = words.setting("pay", ("action", "strain"))
+    return UseFeature(way=way, times=times, targets=targets, extras=extras, pay=pay)
+
+
+def _names_someone(words: Words) -> bool:
+    words.expect(map(quote, words.state.combatants))
+    return bool(words.plain) and words.peek()[:1] not in tuple("+-^~<") and words.peek() != "secret"
+
+
+def _answer(words: Words, way: Way, times: int) -> Command:
+    use = way.use
+    if use.does == "picks the injury":
+        return answering.Answer(way=way, injury=words.rest())
+    # Whom it is used on follows from the roll, so a name is needed only ahead of one.
+    named = words.maybe(words.state.combatants, "combatant")
+    opening = openings.opening_on_a_roll(words.state, way)
+    if use.does == "adds symbols" and use.at == "their roll" and not use.symbols:
+        roller = named or words.state.active
+        if roller and roller != way.who.name and not (opening and opening.roll and named in ("", opening.roll.who)):
+            return Forestall(way, roller)
+    return answering.Answer(way=way, times=times, result=words.result() if use.does == "rolls again" else None)
+
+
+@verb(
+    "feature WHO NAME [rank=N] [text=TEXT] [kind=talent|ability] [on=attack|check|SKILL] [dice=+b] [damage=+N] [as=] "
+    "[check=] [strain=] [limit=] [off|on] [remove=yes]",
+    "Give a feature, or switch it off for good. With options it is a row of your own, and is kept in the library.",
+)
+def _feature(words: Words) -> Command:
+    who = words.state.combatants[words.who()]
+    switch = words.plain[-1] if len(words.plain) > 1 and not words.plain[-1].quoted else None
+    off = {"off": True, "on": False}.get(switch.text.lower()) if switch else None
+    if off is not None:
+        words.plain.pop()
+    if not words.plain:
+        words.expect(map(quote, [*(f.name for f in who.features), *words.shelf.item_names(*KINDS_OF_FEATURE)]))
+    typed, remove = read_feature(words.name()), bool(words.setting("remove", ["yes"]))
+    has = next((feature for feature in who.features if feature.key == typed.key), None)
+    if has is None and (off is not None or remove) and not words.options:
+        name = pick(typed.name, (feature.name for feature in who.features), f"feature of {who.name} called")
+        has = next(feature for feature in who.features if feature.name == name)
+    rank = words.amount("rank", 0, 1, 20) or (typed.rank if has and typed.written[-1].isdecimal() else None)
+    text = words.option("text")
+    return SetFeature(
+        who=who.name,
+        feature=has or joining.joined(typed, who, words.shelf),
+        kind=words.setting("kind", KINDS_OF_FEATURE) or ("ability" if has in who.abilities else "talent"),
+        rank=rank,
+        text=None if text is None else one_line(text),
+        options=words.given(own.OPTIONS),
+        off=off,
+        remove=remove,
+    )

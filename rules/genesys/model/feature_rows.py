@@ -1,0 +1,119 @@
+"""How a talent or an ability runs: what it changes by itself, and the ways in which it is used."""
+
+from typing import Any, Literal
+
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from rules.core.state import Value
+from rules.genesys.model.modifier import Effect, Flag, Modifier, dice_on
+
+Timing = Literal[
+    "any time",
+    # In their own turn: at no cost, as a maneuver, or as the action.
+    "turn",
+    "maneuver",
+    "action",
+    # Before a check of their own, and before one against them.
+    "check",
+    "against",
+    # While a roll is open: their own, another's, or their own that has hit or inflicted a critical.
+    "rolled",
+    "their roll",
+    "hit",
+    "critical",
+    # When they are hit, when they have turned part of that aside, and when they fall.
+    "struck",
+    "parried",
+    "falling",
+]
+Limit = Literal["", "round", "encounter", "session"]
+# What a use does that no modifier or effect can say.
+Deed = Literal[
+    "",
+    "heals strain",
+    "rallies",
+    "berates",
+    "rolls again",
+    "adds symbols",
+    "hits back",
+    "hits around",
+    "sweeps",
+    "picks the injury",
+    "disengages",
+    "frightens",
+]
+
+
+class Use(Value, frozen=True, kw_only=True):
+    """One way to use a feature. `up_to`, `difficulty`, `most`, `lasts` and `by` are measures: see `stats.measure`."""
+
+    at: Timing = "turn"
+    # What tells it from the feature's other ways.
+    way: str = ""
+    when: tuple[str, ...] = ()
+    unless: tuple[str, ...] = ()
+
+    # With `up_to`, it is bought up to so many times, each for the strain. Any one of the `symbols` pays.
+    strain: int = 0
+    up_to: str = ""
+    story: bool = False
+    symbols: tuple[str, ...] = ()
+    limit: Limit = ""
+
+    # Its check: against a difficulty, or else the target's `opposed` skill. With `resisted`, the target makes it.
+    skill: str = ""
+    difficulty: str = ""
+    opposed: str = ""
+    resisted: bool = False
+
+    # Whom it is used on, how many of them, and how far away. With `further`, a band more for each rank past 1.
+    on: Literal["self", "allies", "enemies", "anyone", "target"] = "self"
+    most: str = "1"
+    reach: int = 4
+    further: bool = False
+    only: tuple[str, ...] = ()
+
+    # The modifiers count for the check or the hit at hand. The effect, or the condition, lasts on whom it is used on.
+    modifiers: tuple[Modifier, ...] = ()
+    effect: Effect | None = None
+    condition: str = ""
+    lasts: str = ""
+    does: Deed = ""
+    by: str = "rank"
+
+
+class FeatureRow(Value, frozen=True, kw_only=True):
+    name: str = ""
+    text: str = ""
+    ranked: bool = False
+    # A short name, for one that a card shows beside the kind.
+    badge: str = ""
+    # Already in a stat block's numbers.
+    counted: bool = False
+    modifiers: tuple[Modifier, ...] = ()
+    flags: tuple[Flag, ...] = ()
+    # The maneuvers of which it makes one a round free.
+    frees: tuple[str, ...] = ()
+    uses: tuple[Use, ...] = ()
+    # The key of the feature that it improves on, and so includes; and what it changes in that one's use.
+    base: str = ""
+    changes: Use | None = None
+    # For one that the GM wrote, or that was read from a text: the options of the `feature` line that make it.
+    written: str = ""
+
+    @property
+    def how(self) -> str:
+        if self.counted:
+            return "counted"
+        if self.uses or self.changes:
+            return "offered"
+        return "auto" if self.modifiers or self.flags or self.frees else "text"
+
+
+def row_in_full(row: dict[str, Any]) -> dict[str, Any]:
+    """A row as the table writes it, with `dice = { stealth = "+b" }` turned into modifiers, one for each rank."""
+    per = "rank" if row.get("ranked") else ""
+    short = [replace(dice_on(scope, dice), per=per) for scope, dice in row.get("dice", {}).items()]
+    full = {key: value for key, value in row.items() if key != "dice"}
+    return full | {"modifiers": [*to_builtins(short), *row.get("modifiers", [])]}

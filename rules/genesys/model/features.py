@@ -1,0 +1,114 @@
+"""Which rows a combatant's talents and abilities run by."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec.structs import asdict, replace
+
+from rules.genesys.model import stats
+from rules.genesys.model.feature_rows import FeatureRow, Limit, Use
+from rules.genesys.model.modifier import Modifier
+from rules.genesys.model.setting import Setting
+from rules.genesys.model.state import CHARACTERISTICS, Combatant, Draft, Feature, State, Used
+
+
+class Running(NamedTuple):
+    """A feature, and its row with its choices and improvements written into it."""
+
+    feature: Feature
+    row: FeatureRow
+
+    @property
+    def label(self) -> str:
+        return f"{self.row.name} {self.feature.rank}" if self.row.ranked else self.row.name
+
+
+def row_of(setting: Setting, feature: Feature) -> FeatureRow | None:
+    return feature.own or setting.features.get(feature.key) or feature.reading
+
+
+def how_it_runs(setting: Setting, feature: Feature) -> str:
+    row = row_of(setting, feature)
+    if row is None or feature.off:
+        return "text"
+    needs_a_choice = any("chosen" in when for when in [m.when for m in row.modifiers] + [u.when for u in row.uses])
+    if needs_a_choice and not feature.choices:
+        return "text"
+    return "prompted" if row is feature.reading else row.how
+
+
+def skill_tag(skill: str) -> str:
+    """The circumstance of rolling a skill. A plain one, such as Knowledge, stands for all its kinds."""
+    name = stats.skill_name(skill).lower()
+    return name if "(" in name else f"skill {name}"
+
+
+def _with_choices(feature: Feature, row: FeatureRow) -> FeatureRow:
+    """ "chosen" stands for the skills or the characteristic in the brackets after the name."""
+    skills = "|".join(map(skill_tag, feature.choices)) or "never"
+    stat = next((choice.lower() for choice in feature.choices if choice.lower() in CHARACTERISTICS), "best")
+
+    def filled(when: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(skills if circumstance == "chosen" else circumstance for circumstance in when)
+
+    def each_filled(modifiers: tuple[Modifier, ...]) -> tuple[Modifier, ...]:
+        return tuple(replace(m, when=filled(m.when), per=stat if m.per == "chosen" else m.per) for m in modifiers)
+
+    uses = tuple(replace(use, when=filled(use.when), modifiers=each_filled(use.modifiers)) for use in row.uses)
+    return replace(row, modifiers=each_filled(row.modifiers), uses=uses)
+
+
+def _improved(row: FeatureRow, changes: Use) -> FeatureRow:
+    plain = Use()
+    changed = {field: value for field, value in asdict(changes).items() if value != getattr(plain, field)}
+    return replace(row, uses=tuple(replace(use, **changed) for use in row.uses))
+
+
+@lru_cache(maxsize=2048)
+def _running(setting: Setting, features: tuple[Feature, ...], paused: tuple[str, ...]) -> tuple[Running, ...]:
+    off = {*paused, *(feature.key for feature in features if feature.off)}
+    found: dict[str, Running] = {}
+
+    def take(feature: Feature) -> None:
+        row = row_of(setting, feature)
+        if row is None or feature.key in off:
+            return
+        # Of one that is listed twice, the higher rank counts, and the choices of both.
+        if twin := found.get(feature.key):
+            choices = tuple(dict.fromkeys(twin.feature.choices + feature.choices))
+            feature = replace(max(twin.feature, feature, key=lambda each: each.rank), choices=choices)
+        found[feature.key] = Running(feature, row_of(setting, feature) or row)
+
+    for feature in features:
+        take(feature)
+    for feature, row in list(found.values()):
+        if row.base:
+            take(replace(feature, key=row.base, own=None))
+    for _, row in list(found.values()):
+        if row.changes and (base := found.get(row.base)):
+            found[row.base] = base._replace(row=_improved(base.row, row.changes))
+    return tuple(Running(feature, _with_choices(feature, row)) for feature, row in found.values())
+
+
+def running(state: State, who: Combatant) -> tuple[Running, ...]:
+    if not (who.talents or who.abilities):
+        return ()
+    return _running(state.setting, who.features, state.paused)
+
+
+def is_marked_as(state: State, who: Combatant, mark: str) -> bool:
+    """By a condition, or by a flag of an effect, a feature or the armor that they wear."""
+    if any(mark == effect.condition or mark in effect.flags for effect in who.effects):
+        return True
+    if any(armor.worn and mark in armor.flags for armor in who.armor):
+        return True
+    return any(mark in row.flags for _, row in running(state, who))
+
+
+def is_used_up(state: State, who: Combatant, key: str) -> bool:
+    return any(used.key == key and (used.limit != "round" or used.round == state.round) for used in who.used)
+
+
+def count_use(draft: Draft, who: str, key: str, limit: Limit) -> None:
+    others = tuple(used for used in draft[who].used if used.key != key)
+    draft.change(who, used=(*others, Used(key, limit, draft.state.round if limit == "round" else 0)))

@@ -1,0 +1,118 @@
+"""Who is doing what to whom, and the circumstances that a modifier or a use can ask for."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+from rules.genesys.model import distances, stats
+from rules.genesys.model.features import is_marked_as
+from rules.genesys.model.setting import Setting
+from rules.genesys.model.state import BANDS, Combatant, State, Weapon
+
+
+class Situation(NamedTuple):
+    """`tags` are the plain circumstances, such as "melee", "stealth" or "brawn"."""
+
+    state: State
+    who: Combatant
+    tags: frozenset[str] = frozenset()
+    target: Combatant | None = None
+    weapon: Weapon | None = None
+    skill: str = ""
+
+    def holds(self, circumstance: str) -> bool:
+        """Beyond the tags, the first word says what is asked about, as in "target prone" or "range short"."""
+        if circumstance in self.tags:
+            return True
+        if "|" in circumstance:
+            return any(map(self.holds, circumstance.split("|")))
+        about, _, what = circumstance.partition(" ")
+        asks = _QUESTIONS.get(about)
+        return asks is not None and asks(self, what)
+
+    def fits(self, when: tuple[str, ...], unless: tuple[str, ...] = ()) -> bool:
+        return all(map(self.holds, when)) and not any(map(self.holds, unless))
+
+    def also(self, *more: str) -> "Situation":
+        return self._replace(tags=self.tags.union(more))
+
+
+def has_had_no_turn(state: State, who: Combatant) -> bool:
+    return who.name not in state.acted and (state.round <= 1 or who.name in state.idle)
+
+
+def _is(state: State, who: Combatant | None, what: str) -> bool:
+    if who is None:
+        return False
+    match what:
+        case "wounded":
+            return who.wounds > 0
+        case "injured":
+            return bool(who.injuries)
+        case "spent":
+            return 2 * who.strain > who.strain_threshold
+        case "fresh":
+            return has_had_no_turn(state, who)
+        case "group":
+            return who.traits.is_group
+        case "chooses strain":
+            return who.traits.chooses_strain
+    return is_marked_as(state, who, what)
+
+
+def _is_so_many(count: int, wanted: str) -> bool:
+    """ "1" is exactly one, and "3+" three or more."""
+    return count >= int(wanted[:-1]) if wanted.endswith("+") else count == int(wanted)
+
+
+def _foes(situation: Situation, wanted: str) -> bool:
+    """Enemies who are engaged with them. A minion group is one."""
+    return _is_so_many(len(distances.engaged_enemies(situation.state, situation.who)), wanted)
+
+
+def _allies(situation: Situation, wanted: str) -> bool:
+    """Allies who are up. Each member of a minion group is one."""
+    side = [c for c in situation.state.combatants.values() if c.side == situation.who.side and c.fighting]
+    return _is_so_many(sum(c.members for c in side if c.takes_a_slot) - 1, wanted)
+
+
+def _range(situation: Situation, band: str) -> bool:
+    return situation.target is not None and BANDS[distances.band(situation.who, situation.target)] == band
+
+
+_QUESTIONS: dict[str, Callable[[Situation, str], bool]] = {
+    "self": lambda situation, what: _is(situation.state, situation.who, what),
+    "target": lambda situation, what: _is(situation.state, situation.target, what),
+    "foes": _foes,
+    "allies": _allies,
+    "range": _range,
+    "quality": lambda situation, name: situation.weapon is not None and name in situation.weapon.qualities,
+    "named": lambda situation, word: situation.weapon is not None and word in situation.weapon.name.lower(),
+}
+
+
+@lru_cache(maxsize=512)
+def tags(setting: Setting, skill: str, stat: str, attack: str = "") -> frozenset[str]:
+    """The plain circumstances of a check. `attack` is "melee", "ranged" or ""."""
+    base = stats.base_skill(skill).lower()
+    found = {stat, skill.lower(), base, f"skill {base}"}
+    if attack:
+        # Here these two are kinds of attack. The skills of the same names are "skill melee" and "skill ranged".
+        found = (found - {"melee", "ranged"}) | {"attack", attack, "arm"}
+    found.update(kind for kind, skills in setting.sheet.kinds_of_check.items() if base in skills)
+    return frozenset(found)
+
+
+def kind_of(weapon: Weapon) -> str:
+    return "melee" if stats.is_melee(weapon) else "ranged"
+
+
+def checking(state: State, who: Combatant, skill: str, target: Combatant | None = None) -> Situation:
+    stat = stats.stat_of(state.setting, who, skill)
+    return Situation(state, who, tags(state.setting, skill, stat), target, None, skill)
+
+
+def striking(state: State, who: Combatant, target: Combatant | None, weapon: Weapon) -> Situation:
+    skill = weapon.skill or "Ranged"
+    stat = stats.stat_of(state.setting, who, skill)
+    return Situation(state, who, tags(state.setting, skill, stat, kind_of(weapon)), target, weapon, skill)

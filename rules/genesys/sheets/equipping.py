@@ -1,0 +1,70 @@
+"""Completing a sheet from the library: the text of its features, and the numbers of its weapons and armor."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from rules.core.draft import Command
+from rules.core.items import OWN, Item
+from rules.core.names import key_of, pick
+from rules.core.refusal import Refusal
+from rules.core.words import Shelf, quote
+from rules.genesys.features import gear, joining
+from rules.genesys.model.state import FEATURE_FIELDS, Combatant, Weapon, Words
+from rules.genesys.sheets import arming
+
+GEAR = ("weapon", "armor")
+
+
+def weapon_from(item: Item) -> Weapon:
+    return arming.filled(Weapon(name=item.name), item.options)
+
+
+def _best(items: Iterable[Item], source: str = "") -> Item | None:
+    """The GM's own comes before a book's."""
+    fitting = [item for item in items if not source or item.source == source]
+    return min(fitting, key=lambda item: (item.source != OWN, item.source), default=None)
+
+
+def _with_numbers(weapon: Weapon, shelf: Shelf) -> Weapon:
+    if weapon.damage is None and (item := _best(each for each in shelf.items(weapon.name) if each.kind == "weapon")):
+        return replace(weapon_from(item), name=weapon.name)
+    return weapon
+
+
+def joined(who: Combatant, shelf: Shelf) -> Combatant:
+    features = {field: tuple(joining.joined(f, who, shelf) for f in getattr(who, field)) for field in FEATURE_FIELDS}
+    return replace(who, weapons=tuple(_with_numbers(weapon, shelf) for weapon in who.weapons), **features)
+
+
+def _from_the_library(words: Words, typed: str) -> Item:
+    found = [item for item in words.shelf.items(typed) if item.kind in GEAR]
+    if not found:
+        if not (names := words.shelf.item_names(*GEAR)):
+            raise Refusal("The library has no weapons or armor yet. Import a book, or give the numbers with `weapon`.")
+        found = [item for item in words.shelf.items(pick(typed, names, "weapon or armor called")) if item.kind in GEAR]
+    item = _best(found, words.setting("from", [item.source for item in found]))
+    assert item
+    return item
+
+
+def read_equip(words: Words) -> Command:
+    who = words.state.combatants[words.who()]
+    if not words.plain:
+        words.expect(map(quote, [*(armor.name for armor in who.armor), *words.shelf.item_names(*GEAR)]))
+    typed = words.name()
+    if options := words.given(gear.ARMOR_OPTIONS):
+        return gear.PutOn(who.name, gear.armor_from(typed, options))
+    if carried := next((armor for armor in who.armor if key_of(armor.name) == key_of(typed)), None):
+        return gear.PutOn(who.name, carried)
+    item = _from_the_library(words, typed)
+    if item.kind == "armor":
+        return gear.PutOn(who.name, gear.armor_from(item.name, item.options))
+    return arming.Arm(who.name, item.name, item.options)
+
+
+def read_unequip(words: Words) -> Command:
+    who = words.state.combatants[words.who()]
+    armor = {each.name: each for each in who.armor}
+    name = words.choice([*armor, *(weapon.name for weapon in who.weapons)], f"weapon or armor of {who.name}")
+    return gear.TakeOff(who.name, armor[name]) if name in armor else arming.Arm(who.name, name, {}, remove=True)

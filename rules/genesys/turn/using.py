@@ -1,0 +1,180 @@
+"""Paying for a feature, and using one on a check before it is rolled."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rules.core.facts import Fact, Harmed
+from rules.core.names import counted, listed
+from rules.core.refusal import Refusal
+from rules.core.state import Who
+from rules.genesys.dice.faces import symbols_in_words
+from rules.genesys.model import effects, stats, tracks
+from rules.genesys.model.feature_rows import FeatureRow, Use
+from rules.genesys.model.features import Running, count_use, is_used_up, running
+from rules.genesys.model.modifier import Effect, Ending
+from rules.genesys.model.situation import Situation
+from rules.genesys.model.state import Combatant, Draft, Feature, State
+from rules.genesys.turn.rolls import Extras
+from rules.genesys.turn.story import pass_point, points_of
+
+
+class FeatureUsed(Fact, frozen=True):
+    who: Who
+    feature: str
+    times: int = 1
+    on: tuple[Who, ...] = ()
+    # For one that the GM applies by its text.
+    text: str = ""
+
+    def words(self) -> str:
+        used = f"{self.who} uses {self.feature}" + (f" ×{self.times}" if self.times > 1 else "")
+        return f"{used} on {listed(self.on, 'and')}" if self.on else used
+
+    def detail(self) -> str:
+        return self.text
+
+
+class Way(NamedTuple):
+    """One way in which someone can use one of their features."""
+
+    who: Combatant
+    feature: Feature
+    row: FeatureRow
+    use: Use
+
+    @property
+    def name(self) -> str:
+        return f"{self.row.name} ({self.use.way})" if self.use.way else self.row.name
+
+    @property
+    def most_times(self) -> int:
+        return self.measure(self.use.up_to or "1")
+
+    def measure(self, what: str) -> int:
+        return stats.measure(self.who, what, self.feature.rank)
+
+    def rank(self, times: int) -> int:
+        return times if self.use.up_to else self.feature.rank
+
+    def price(self, times: int = 0) -> str:
+        """With no `times`, the most that it can cost."""
+        use, parts = self.use, []
+        if use.strain:
+            up_to = "up to " if self.most_times > 1 and not times else ""
+            parts.append(f"{up_to}{use.strain * (times or self.most_times)} strain")
+        if use.story:
+            parts.append("story point")
+        if use.symbols:
+            parts.append(" or ".join(map(symbols_in_words, use.symbols)))
+        if use.limit:
+            parts.append(f"1/{use.limit}")
+        return ", ".join(parts)
+
+
+def ways_of(state: State, who: Combatant) -> list[Way]:
+    return [Way(who, feature, row, use) for feature, row in running(state, who) for use in row.uses]
+
+
+def why_not_paid(state: State, way: Way) -> str:
+    """What keeps them from paying for it, apart from the action or the maneuver; or ""."""
+    who, use = way.who, way.use
+    if use.limit and is_used_up(state, who, way.feature.key):
+        advice = " It comes back when the next one begins." if use.limit == "session" else ""
+        return f"{who.name} has used {way.row.name} in this {use.limit}.{advice}"
+    if use.strain and (why := tracks.why_no_strain(who)):
+        return f"{who.name} cannot pay strain for {way.row.name}: {why}."
+    if use.story and not points_of(state, who.side):
+        return f"{way.row.name} takes a story point, and {who.name}'s side has none."
+    # A hit that has felled them can still be answered.
+    if who.state != "up" and use.at not in ("struck", "falling"):
+        return f"{who.name} cannot use {way.row.name}: they are {who.state}."
+    return ""
+
+
+def announce_use(draft: Draft, way: Way, times: int = 1, on: tuple[str, ...] = ()) -> None:
+    """The players are told of their own features, and of no enemy's."""
+    who, use = way.who.name, way.use
+    if why := why_not_paid(draft.state, way):
+        draft.forbid(why)
+    if times > way.most_times:
+        draft.forbid(f"{who} can use {way.row.name} at most {counted(way.most_times, 'time')} at once.")
+    text = way.feature.text if way.row.written else ""
+    draft.log(FeatureUsed(who, way.name, times, on, text), public=draft.in_party(who))
+    if use.limit:
+        count_use(draft, who, way.feature.key, use.limit)
+    if use.story and points_of(draft.state, way.who.side):
+        pass_point(draft, way.who.side)
+
+
+def pay_strain_for(draft: Draft, way: Way, times: int = 1) -> None:
+    if way.use.strain:
+        price = Harmed(way.who.name, way.use.strain * times, "strain", "paid", cause=way.row.name)
+        tracks.suffer(draft, price, chosen=True)
+
+
+def effect_of(way: Way, effect: Effect, times: int = 1) -> Effect:
+    flags = (*effect.flags, "from a feature")
+    text = effect.text or way.row.text
+    return replace(effect, name=way.row.name, text=text, by=way.who.name, rank=way.rank(times), flags=flags)
+
+
+def leave_on(draft: Draft, way: Way, bearer: str, times: int = 1) -> None:
+    """Its condition or its effect. A second use takes the place of the first."""
+    use = way.use
+    turns = way.measure(use.lasts) if use.lasts else None
+    if use.condition:
+        effects.afflict(draft, bearer, draft.state.setting.condition(use.condition, turns=turns))
+    if use.effect and turns != 0:
+        effects.drop(draft, bearer, lambda effect: effect.name == way.row.name and effect.by == way.who.name)
+        effects.put(draft, bearer, effect_of(way, replace(use.effect, turns=turns or use.effect.turns), times))
+
+
+def hold_ready(draft: Draft, way: Way, times: int) -> None:
+    """Its modifiers wait, as an effect, for the check that it was used for."""
+    use = way.use
+    modifiers = tuple(
+        replace(each, against=use.at == "against", when=use.when + each.when, unless=use.unless + each.unless)
+        for each in use.modifiers
+    )
+    ending: Ending = "check against" if use.at == "against" else "check"
+    if any(each.at != "pool" for each in modifiers) or {"attack", "melee", "ranged"} & set(use.when):
+        ending = "check against" if use.at == "against" else "attack"
+    ends: tuple[Ending, ...] = ("initiative",) if "initiative" in use.when else (ending, "this turn")
+    effects.drop(draft, way.who.name, lambda effect: effect.name == way.row.name and effect.ends == ends)
+    if modifiers:
+        effects.put(draft, way.who.name, effect_of(way, Effect(modifiers=modifiers, ends=ends), times))
+
+
+def _fitting(situation: Situation) -> list[Way]:
+    state, target = situation.state, situation.target
+    ways = [way for way in ways_of(state, situation.who) if way.use.at == "check"]
+    if target and target is not situation.who:
+        ways += [way for way in ways_of(state, target) if way.use.at == "against"]
+    return [way for way in ways if situation.fits(way.use.when, way.use.unless)]
+
+
+def offered_for(situation: Situation) -> list[Way]:
+    """What the roller, and then their target, could use on this check and can pay for."""
+    return [way for way in _fitting(situation) if not why_not_paid(situation.state, way)]
+
+
+def applying_by_themselves(situation: Situation) -> list[Running]:
+    """The features that could be switched off for this check: those of the roller's and the target's with modifiers."""
+    state = replace(situation.state, paused=())
+    both = [*running(state, situation.who), *(running(state, situation.target) if situation.target else ())]
+    return [each for each in both if each.row.modifiers]
+
+
+def make_ready(draft: Draft, situation: Situation, extras: Extras) -> None:
+    """Switch off and use what the line says."""
+    if draft.state.paused != extras.without:
+        draft.set(paused=extras.without)
+    for using in extras.using:
+        ways = [way for way in _fitting(situation) if way.feature.key == using.key and using.who in ("", way.who.name)]
+        if not ways:
+            raise Refusal(f'Nobody can use "{using.key}" on this check.')
+        way = ways[0]._replace(who=draft[ways[0].who.name])
+        announce_use(draft, way, using.times)
+        hold_ready(draft, way, using.times)
+        pay_strain_for(draft, way, using.times)

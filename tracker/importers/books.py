@@ -1,0 +1,60 @@
+"""The talents, abilities, weapons and armor that a book lists beside its stat blocks."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from msgspec.structs import replace
+
+from rules.core.game import Json
+from rules.core.items import Item
+from rules.core.names import valid_name
+from rules.core.refusal import Refusal
+from rules.genesys.features.prose import options_read_from
+from rules.genesys.sheets.arming import options_of
+from tracker.importers.block import Block, as_dict, as_list, blank, name_of
+from tracker.importers.findings import Findings
+from tracker.importers.markup import plain
+
+STAR_WARS = "Star Wars Adversaries"
+
+
+def read_items(findings: Findings, entries: Iterable[object], read: Callable[[Json], Item | None]) -> None:
+    """One bad entry does not stop the rest."""
+    for number, entry in enumerate(map(as_dict, entries), 1):
+        try:
+            if blank(entry.get("name")) or isinstance(entry["name"], dict | list):
+                raise Refusal("It has no name.")
+            if item := read(entry):
+                findings.items.append(("genesys", replace(item, name=valid_name(item.name))))
+        except Refusal as refusal:
+            findings.skip(name_of(entry) or f"entry {number}", refusal.why)
+
+
+def feature(kind: str, source: str, entry: Json) -> Item:
+    text, owner = plain(entry.get("description")), plain(entry.get("character"))
+    return Item(kind=kind, name=name_of(entry), source=source, text=text, owner=owner)
+
+
+def read_features(findings: Findings, kind: str, source: str, entries: Iterable[object]) -> None:
+    read_items(findings, entries, partial(feature, kind, source))
+
+
+def weapon(findings: Findings, source: str, block: Block, text: object = None) -> Item:
+    """From a block that holds that one weapon."""
+    findings.warnings += [f"{findings.source}: {why}." for _, why in block.doubts]
+    made = block.weapons[0]
+    return Item(kind="weapon", name=made.name, source=source, text=plain(text), options=options_of(made))
+
+
+def armor(findings: Findings, entry: Json) -> Item:
+    block, name = Block("armor"), name_of(entry)
+    numbers = {key: block.number(key, entry.get(key), 20, what=f"the {key} of {name}") for key in ("soak", "defense")}
+    findings.warnings += [f"{findings.source}: {why}." for _, why in block.doubts]
+    options = {key: str(number or 0) for key, number in numbers.items()}
+    if qualities := ", ".join(map(name_of, as_list(entry.get("special")))):
+        options["qualities"] = qualities
+    for change in map(as_dict, as_list(entry.get("modifiers"))[:1]):
+        read = options_read_from(f"Add {plain(change.get('value'))} to {name_of(change)} checks.")
+        if read.get("on"):
+            options |= {"dice": read["dice"], "on": read["on"]}
+    return Item(kind="armor", name=name, source=findings.source, text=plain(entry.get("description")), options=options)

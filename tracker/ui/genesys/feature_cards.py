@@ -1,0 +1,53 @@
+"""Talents and abilities as a card, a stat block and a turn's reminder show them."""
+
+from rules.genesys.features import openings, own
+from rules.genesys.model.features import how_it_runs, is_used_up, row_of
+from rules.genesys.model.state import Combatant, Feature, State
+from rules.genesys.turn.using import ways_of
+from tracker.ui.kit.lines import Line, Span, joined, wrap
+
+
+def title(feature: Feature) -> str:
+    ranked = f"{feature.name} {feature.rank}" if feature.rank > 1 else feature.name
+    return f"{ranked} ({', '.join(feature.choices)})" if feature.choices else ranked
+
+
+def uses_left(state: State, who: Combatant) -> Line:
+    """A full or an empty dot for each feature that has a limit."""
+    limited = {way.feature.key: way.row.name for way in ways_of(state, who) if way.use.limit}
+    dots = [
+        [Span(f"○ {name}", "faint")] if is_used_up(state, who, key) else [Span("● ", "good"), Span(name, "muted")]
+        for key, name in sorted(limited.items(), key=lambda each: not is_used_up(state, who, each[0]))
+    ]
+    return joined(dots, " ")
+
+
+def how(state: State, feature: Feature) -> str:
+    """Its label, with the reading of one that is not from the table."""
+    if feature.off:
+        return "off"
+    row, label = row_of(state.setting, feature), how_it_runs(state.setting, feature)
+    return f"{label}: {own.in_words(row)}" if row and row.written and label != "text" else label
+
+
+def text_of(state: State, feature: Feature) -> str:
+    row = row_of(state.setting, feature)
+    return feature.text or (row.text if row else "")
+
+
+def listing(state: State, who: Combatant, width: int) -> list[Line]:
+    lines = []
+    for feature in who.features:
+        said = [Span(title(feature), "effect"), Span(f" [{how(state, feature)}] ", "muted")]
+        lines += wrap([*said, Span(text_of(state, feature))], width, 2)
+    return lines
+
+
+def reminder(state: State, who: Combatant, key: str) -> Line:
+    """What they can do now beyond attacking, and then what is only text."""
+    usable = list(dict.fromkeys(way.row.name for way in openings.open_to(state, who)))
+    texts = [each.name for each in who.features if how_it_runs(state.setting, each) == "text" and not each.off]
+    if not usable and not texts:
+        return []
+    names = [[Span(name, "effect")] for name in usable] + [[Span(name, "muted")] for name in texts]
+    return [Span(key, "key", key), Span(" "), *joined(names, ", ")]
