@@ -5,8 +5,10 @@ from contextlib import suppress
 from random import Random
 
 from rules import Refusal
+from rules.genesys.game import GAME
 from rules.genesys.model.setting import STANDARD
 from tracker import Encounter
+from tracker.fight.shelves import BareShelf
 
 _SHARED = [
     *["next", "turn {who}", "turn {who}", "turn {who}"] * 4,
@@ -81,6 +83,24 @@ _GENESYS += [
     *("check Charm vs {who} Cool {result}", "attack {who} without={feature}", "use Deadeye Stunned"),
     *("equip {who} Mail soak={n}", "unequip {who} Mail", "feature {who} Own on=attack damage=+{n} strain=1"),
 ]
+_GENESYS += [
+    *["cast {spell} {result}", "spend {spend} {who}", "concentrate"] * 3,
+    *(
+        "counterspell",
+        "implement {who} Staff",
+        "twist - f",
+        "resist",
+        "spell {who} Own attack with fire",
+        "cast Own {who}",
+    ),
+    *(
+        "sway {who} with Charm {result}",
+        "spend read {who} flaw",
+        "fear {who} and {who} {n} source={who}",
+        "fear {who} as flees",
+    ),
+    *("fall {who} short {result}", "hazard {who} fire {n}", "hazard {who} suffocation", "motive {who} flaw x"),
+]
 _FEATURES = (
     "Berserk, Natural (Ranged and Charm), Soft Spot, Deadeye, Hamstring Shot, Improved Parry, Improved Reflect, "
     "Grenadier, "
@@ -116,13 +136,19 @@ _OPENINGS = {
         'B (Melee; Damage +1; Crit 3; Stun Setting, Knockdown)"'
         for kind, name, wounds, more, qualities in (
             ("pc", "Ann", 40, 'talents="Parry 1, Dodge 2"', "Auto-fire, Burn 2, Blast 3"),
-            ("pc", "Bo", 30, f'talents="{_FEATURES}"', "Guided 2, Ensnare 1, Sunder"),
+            (
+                "pc",
+                "Bo",
+                30,
+                f'skills="Arcana 2, Divine 2, Knowledge 2" talents="{_FEATURES}"',
+                "Guided 2, Ensnare 1, Sunder",
+            ),
             ("minion", "Mob", 9, "count=5 skills=Ranged", "Linked 1, Limited Ammo 2"),
             (
                 "nemesis",
                 "Zed",
                 40,
-                f'talents="Adversary 1, Regeneration 1, {_FEATURES}"',
+                f'skills="Arcana 2, Primal 2" talents="Adversary 1, Regeneration 1, {_FEATURES}"',
                 "Tractor 1, Concussive 1, Stun 2",
             ),
         )
@@ -137,6 +163,18 @@ _OPENINGS = {
 }
 
 
+def _spell(random):
+    spell = random.choice(list(STANDARD.magic.spells.values()))
+    added = " and ".join(f'"{each.name}"' for each in random.sample(spell.additions, min(2, len(spell.additions))))
+    target = {"conjure": "Imp", "utility": ""}.get(spell.name, "{who}")
+    return f"{spell.name} {target} with {added}" if added else spell.name
+
+
+class _Shelf(BareShelf):
+    def entry(self, name, source):
+        return GAME.created(name, {"kind": "minion", "weapons": "A, Ranged, 5, crit 3, long"})
+
+
 def random_line(encounter, random):
     choice = random.choice
     fillers = {
@@ -147,6 +185,7 @@ def random_line(encounter, random):
         "rare": lambda: choice(["remove {who}", "rest", "end"] if random.random() < 0.3 else ["roll d100"]),
         "result": lambda: choice(["", "", "=" + "".join(random.choices("ssaaatfhd", k=random.randrange(1, 9)))]),
         "feature": lambda: f'"{choice([*_FEATURES.split(", "), "Own", "Dodge"]).partition(" (")[0]}"',
+        "spell": lambda: _spell(random),
         "spend": lambda: choice(list(STANDARD.spends)),
         "quality": lambda: (
             f'"{choice([name for name, quality in STANDARD.qualities.items() if quality.cost or quality.miss_cost])}"'
@@ -173,7 +212,7 @@ def random_line(encounter, random):
 
 
 def opened(game, seed):
-    encounter = Encounter.new(game, f"Random {seed}", seed=seed)
+    encounter = Encounter.new(game, f"Random {seed}", seed=seed, shelf=_Shelf() if game == "genesys" else None)
     for line in (*_OPENINGS[game], "start"):
         encounter.do(line)
     return encounter

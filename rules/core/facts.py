@@ -118,7 +118,7 @@ class Sentence(Fact, frozen=True):
         return replace(renamed(self, old, new), text=self.text.replace(old, new))
 
 
-Purpose = Literal["loose", "attack", "check", "opposed", "initiative", "treatment", "recovery"]
+Purpose = Literal["loose", "attack", "check", "opposed", "initiative", "treatment", "recovery", "spell", "talk"]
 _PURPOSES: dict[Purpose, str] = {
     "loose": "Roll {thing}",
     "attack": "{who} → {targets}, {thing}",
@@ -127,6 +127,8 @@ _PURPOSES: dict[Purpose, str] = {
     "initiative": "{who}, {thing} for initiative",
     "treatment": "{who} treats {targets}",
     "recovery": "{who} recovers",
+    "spell": "{who} casts {thing}",
+    "talk": "{who}, {thing} on {targets}",
 }
 
 

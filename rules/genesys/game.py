@@ -7,13 +7,14 @@ from rules.genesys import seen, tactics
 from rules.genesys.combat import offers
 from rules.genesys.combat import subject as combat
 from rules.genesys.features import subject as features
+from rules.genesys.magic import subject as magic
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.scenes import subject as scenes
 from rules.genesys.sheets import carrying, editing, equipping, house, report
 from rules.genesys.sheets import subject as sheets
 from rules.genesys.turn import subject as turn
 
-SUBJECTS = (sheets.SUBJECT, turn.SUBJECT, combat.SUBJECT, features.SUBJECT, scenes.SUBJECT)
+SUBJECTS = (sheets.SUBJECT, turn.SUBJECT, combat.SUBJECT, scenes.SUBJECT, features.SUBJECT, magic.SUBJECT)
 
 GAME: Game[State, Combatant] = Game(
     key="genesys",

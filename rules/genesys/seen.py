@@ -15,15 +15,25 @@ def _seen_effect(state: State, effect: Effect) -> Effect:
     """On one of the party. What an enemy's feature left there is told by what it does."""
     source = state.combatants.get(effect.by)
     if "from a feature" in effect.flags and source and source.side != "pc":
-        return replace(effect, by="", name=effect.condition or "an enemy's doing", text="")
+        return replace(effect, by="", name=effect.condition or "an enemy's doing", text="", spell="")
     return replace(effect, by="")
 
 
 def _seen(state: State, combatant: Combatant, shown: dict[str, Combatant]) -> Combatant:
     ranges = {name: apart for name, apart in combatant.ranges.items() if name in shown}
+    learnt = tuple(motive for motive in combatant.motives if motive.learnt)
     if combatant.side == "pc":
         effects = tuple(_seen_effect(state, effect) for effect in combatant.effects)
-        return replace(combatant, notes="", description="", last_target="", ranges=ranges, effects=effects)
+        return replace(
+            combatant,
+            notes="",
+            description="",
+            last_target="",
+            motives=learnt,
+            summoner="",
+            ranges=ranges,
+            effects=effects,
+        )
     # Built up from nothing, so that a field that is added later stays private.
     return Combatant(
         name=combatant.name,
@@ -41,6 +51,7 @@ def _seen(state: State, combatant: Combatant, shown: dict[str, Combatant]) -> Co
         ),
         initiative=((0, 0),) * len(combatant.initiative),
         engagement=combatant.engagement,
+        motives=learnt,
         ranges=ranges,
     )
 
@@ -49,15 +60,16 @@ def _seen_roll(roll: Roll, shown: dict[str, Combatant]) -> Roll | None:
     if roll.secret or any(name not in shown for name in (roll.who, *(hit.target for hit in roll.hits))):
         return None
     targets = tuple(name for name in roll.targets if name in shown)
-    roll = replace(roll, before=(), automatic="")
+    roll = replace(roll, before=(), automatic="", spent_on="")
     if shown[roll.who].side != "pc":
-        return replace(roll, pool="", skill="", weapons=(), hits=(), spent=(), targets=targets)
+        return replace(roll, pool="", skill="", casting=None, weapons=(), hits=(), spent=(), targets=targets)
     # A hit keeps only whether it got through.
+    casting = roll.casting and replace(roll.casting, creature=None, subject="")
     hits = tuple(
         replace(hit, damage=min(1, hit.dealt), soak=0, strain_change=0, before=0, owed_before=0, interrupted=())
         for hit in roll.hits
     )
-    return replace(roll, pool="", targets=targets, hits=hits)
+    return replace(roll, pool="", targets=targets, hits=hits, casting=casting)
 
 
 def redact(state: State) -> State:

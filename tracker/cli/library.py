@@ -29,7 +29,10 @@ def _import(options: Options, files: tuple[str, ...], as_json: bool) -> None:
     if as_json:
         imported = [entry.described() for entry in report.imported]
         skipped = [each._asdict() for each in report.skipped]
-        counts = {"features": report.count_of("talent", "ability", "spell"), "gear": report.count_of("weapon", "armor")}
+        counts = {
+            "features": report.count_of("talent", "ability", "spell"),
+            "gear": report.count_of("weapon", "armor", "implement"),
+        }
         found = {"imported": imported, **counts, "runs": report.runs}
         options.answer(True, found | {"skipped": skipped, "warnings": report.warnings}, "")
     elif len(report.refused) < len(files):

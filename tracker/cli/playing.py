@@ -4,10 +4,11 @@ import click
 
 from tracker.cli.options import Options, command, fight_names, name_argument, open_app, players_option, saved_fight
 from tracker.games import GAMES
+from tracker.store import examples
 
 
 @command("demo")
-@click.argument("game", type=click.Choice(GAMES, case_sensitive=False), default=GAMES[0])
+@click.argument("game", type=click.Choice([*GAMES, *examples.FURTHER], case_sensitive=False), default=GAMES[0])
 def _demo(options: Options, game: str) -> None:
     """Play an example fight."""
     open_app(options, "demo", game)

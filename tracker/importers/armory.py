@@ -12,7 +12,7 @@ from rules.core.names import key_of
 from rules.genesys.features import joining
 from rules.genesys.model.features import how_it_runs
 from rules.genesys.model.setting import STANDARD
-from rules.genesys.model.state import CHARACTERISTICS, FEATURE_FIELDS, Combatant, Feature, Weapon
+from rules.genesys.model.state import CHARACTERISTICS, Combatant, Feature, Weapon
 from rules.genesys.model.stats import standard_stat
 
 
@@ -54,10 +54,12 @@ def _with_text(feature: Feature, who: Combatant, texts: Mapping[str, list[Item]]
 
 def with_texts(who: Combatant, texts: Mapping[str, list[Item]], book: str) -> Combatant:
     """The same whichever file came first, since the best text is chosen anew each time."""
-    joined = {field: tuple(_with_text(f, who, texts, book) for f in getattr(who, field)) for field in FEATURE_FIELDS}
+    joined = {
+        field: tuple(_with_text(f, who, texts, book) for f in getattr(who, field)) for field in ("talents", "abilities")
+    }
     return replace(who, **joined)
 
 
 def count_runs(who: Combatant, runs: dict[str, Counter[str]]) -> None:
-    for what, features in (("talents", who.talents), ("abilities and spells", who.abilities)):
+    for what, features in (("talents", who.talents), ("abilities and spells", who.abilities + who.spells)):
         runs.setdefault(what, Counter()).update(how_it_runs(STANDARD, feature) for feature in features)

@@ -14,6 +14,8 @@ from rules.core.names import closest, one_line, unused, valid_name
 from rules.core.refusal import Refusal
 from rules.genesys.features.gear import armor_in
 from rules.genesys.features.names import read_feature
+from rules.genesys.magic.implements import implement_in
+from rules.genesys.magic.spell_lists import read_spell
 from rules.genesys.model import stats
 from rules.genesys.model.kinds import KINDS
 from rules.genesys.model.setting import STANDARD
@@ -80,7 +82,7 @@ class Block:
         self.skills: dict[str, int] = {}
         self.skill_stats: dict[str, str] = {}
         self.weapons: list[Weapon] = []
-        self.lists: dict[str, list[str]] = {"talents": [], "abilities": [], "gear": []}
+        self.lists: dict[str, list[str]] = {"talents": [], "abilities": [], "spells": [], "gear": []}
         # What is doubtful, by the field of the editor that it belongs to.
         self.doubts: list[tuple[str, str]] = []
 
@@ -178,6 +180,8 @@ class Block:
         text = ": ".join(filter(None, [plain(name).rstrip("."), plain(description)])).replace("|", "/")
         if size := re.match(r"(?i)silhouette:? \(?([0-9]+)", text):
             self.set("silhouette", size[1])
+        if field == "abilities" and (spell := re.fullmatch(r"Spells?: ([^:]+: .+)", text)):
+            field, text = "spells", spell[1]
         if not blank(text):
             self.lists[field].append(text)
 
@@ -284,6 +288,8 @@ class Block:
             weapons=tuple(self.weapons),
             talents=tuple(map(read_feature, self.lists["talents"])),
             abilities=tuple(map(read_feature, self.lists["abilities"])),
+            spells=tuple(map(read_spell, self.lists["spells"])),
+            implement=implement_in(self.lists["gear"]),
             gear=tuple(self.lists["gear"]),
             **{"defense_counted": True, "armor": armor_in(self.lists["gear"]), **self.values},
         )

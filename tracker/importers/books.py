@@ -10,8 +10,11 @@ from rules.core.items import Item
 from rules.core.names import valid_name
 from rules.core.refusal import Refusal
 from rules.genesys.features.prose import options_read_from
+from rules.genesys.magic.books import spell_from
+from rules.genesys.model.setting import STANDARD
+from rules.genesys.model.state import BANDS
 from rules.genesys.sheets.arming import options_of
-from tracker.importers.block import Block, as_dict, as_list, blank, name_of
+from tracker.importers.block import Block, as_dict, as_list, blank, integer, name_of
 from tracker.importers.findings import Findings
 from tracker.importers.markup import plain
 
@@ -58,3 +61,40 @@ def armor(findings: Findings, entry: Json) -> Item:
         if read.get("on"):
             options |= {"dice": read["dice"], "on": read["on"]}
     return Item(kind="armor", name=name, source=findings.source, text=plain(entry.get("description")), options=options)
+
+
+def implement(findings: Findings, entry: Json) -> Item:
+    block, name = Block("implement"), name_of(entry)
+    damage = block.number("damage", entry.get("damage"), 99, what=f"the damage of {name}")
+    findings.warnings += [f"{findings.source}: {why}." for _, why in block.doubts]
+    text = plain(entry.get("description"))
+    return Item(kind="implement", name=name, source=findings.source, text=text, options={"damage": str(damage or 0)})
+
+
+def _effect(entry: Json) -> str:
+    cost = integer(entry.get("difficultymod"))
+    written = f"{name_of(entry).replace(':', '')} +{1 if cost is None else cost}: {plain(entry.get('description'))}"
+    return written.removesuffix(": ").replace("|", "/")
+
+
+def spell(findings: Findings, entry: Json) -> Item | None:
+    """One that the rules have already is left to them."""
+    name, levels = name_of(entry), STANDARD.sheet.difficulties
+    if name.lower() in STANDARD.magic.spells:
+        return None
+    level, reach = plain(entry.get("difficulty")).lower(), plain(entry.get("range")).lower()
+    if level not in levels:
+        findings.warnings.append(
+            f'{findings.source}: the spell {name} has the difficulty "{level[:20]}", taken as easy.'
+        )
+    options = {
+        "skills": ", ".join(name_of(skill).title() for skill in as_list(entry.get("skills"))),
+        "base": str(levels.index(level) if level in levels else 1),
+        "reach": reach if reach in BANDS else "engaged",
+        "lasts": "yes" if plain(entry.get("concentration")).lower() in ("true", "yes") else "no",
+        "effects": " | ".join(_effect(as_dict(each)) for each in as_list(entry.get("additionaleffects"))),
+    }
+    text = plain(entry.get("structured") or entry.get("narrative") or entry.get("description"))
+    item = Item(kind="spell", name=name, source=findings.source, text=text, options=options)
+    spell_from(item)
+    return item

@@ -13,7 +13,7 @@ from tracker.importers.markup import plain
 
 STAT_BLOCK_KEYS = (
     *("name", "type", "description", "notes", "characteristics", "derived"),
-    *("skills", "talents", "abilities", "weapons", "gear"),
+    *("skills", "talents", "abilities", "weapons", "gear", "spells"),
 )
 
 
@@ -50,6 +50,9 @@ def _adversary(explained: Json, entry: object) -> Block:
             block.weapon({"notes": weapon.get("details"), **weapon})
         else:
             block.written_weapon(plain(weapon))
+    spells = item.get("spells")
+    for spell in as_list(spells.get("spells") if isinstance(spells, dict) else spells):
+        block.listed("spells", name_of(spell), as_dict(spell).get("description"))
     for gear in as_list(item.get("gear")):
         block.listed("gear", gear)
     return block
@@ -61,6 +64,8 @@ def _gear(findings: Findings, entry: Json) -> Item | None:
         block = Block("weapon")
         block.weapon({"qualities": entry.get("special"), **entry})
         return books.weapon(findings, findings.source, block, entry.get("description"))
+    if kind == "implement":
+        return books.implement(findings, entry)
     return books.armor(findings, entry) if kind == "armor" else None
 
 
@@ -74,7 +79,8 @@ def read(data: Json, findings: Findings) -> None:
     for key in _ABILITIES:
         books.read_features(findings, "ability", findings.source, as_list(data.get(key)))
     books.read_items(findings, as_list(data.get("gear")), partial(_gear, findings))
+    books.read_items(findings, as_list(data.get("spell")), partial(books.spell, findings))
     kinds = {plain(as_dict(entry).get("type")).lower() or "gear" for entry in as_list(data.get("gear"))}
-    if others := sorted(kinds - {"weapon", "armor"}):
+    if others := sorted(kinds - {"weapon", "armor", "implement"}):
         findings.warnings.append(f"{findings.source}: of its gear, these kinds are not read: {listed(others, 'and')}.")
-    findings.name_unread([data], ("$schema", "_meta", "adversary", "talent", "gear", *_ABILITIES), "the book")
+    findings.name_unread([data], ("$schema", "_meta", "adversary", "talent", "gear", "spell", *_ABILITIES), "the book")

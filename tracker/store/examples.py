@@ -7,6 +7,11 @@ from rules.core.refusal import Refusal
 from tracker.fight.encounter import Encounter
 from tracker.store import layout
 
+# Beside each game's own, by the name that `roundkeeper demo` takes.
+FURTHER = {
+    "magic": ("Play a fight with spells", "a caster on each side"),
+}
+
 
 def has(name: str) -> bool:
     return (files("saves") / f"{name}.json").is_file()

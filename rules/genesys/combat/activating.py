@@ -8,7 +8,7 @@ from rules.genesys.combat.hits import HitKind
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import distances, effects, items, stats, tracks
 from rules.genesys.model.modifier import Modifier
-from rules.genesys.model.state import Draft, Guided, Roll, Weapon
+from rules.genesys.model.state import Combatant, Draft, Guided, Roll, State, Weapon
 from rules.genesys.turn import rolls
 from rules.genesys.turn.rolls import PoolRolled
 
@@ -26,6 +26,19 @@ def _damage_item(draft: Draft, owner: str, item: str) -> None:
     items.Wear(owner, item).resolve(draft)
 
 
+def _around(state: State, who: Combatant, target: Combatant, weapon: Weapon) -> list[str]:
+    near = distances.engaged_with(state, target)
+    if any("wide blast" in boon.flags for boon in weapon.boons):
+        others = (other for other in state.combatants.values() if other.name not in (who.name, target.name))
+        near = [other for other in others if distances.band(target, other) <= distances.SHORT]
+    return [other.name for other in near if other.fighting]
+
+
+def _more_base(weapon: Weapon) -> int:
+    """What is named in a hit's sum, and yet is a part of the base damage: that of an implement."""
+    return sum(modifier.amount for boon in weapon.boons for modifier in boon.modifiers if modifier.stat == "base")
+
+
 def activate(draft: Draft, roll: Roll, weapon: Weapon, name: str, subject: str) -> None:
     """`subject` is the item that it damages, or a declared target other than the first."""
     setting, who, rating = draft.state.setting, roll.who, weapon.qualities[name]
@@ -40,11 +53,13 @@ def activate(draft: Draft, roll: Roll, weapon: Weapon, name: str, subject: str) 
         case "hits again":
             add_hit(draft, roll, target, weapon)
         case "hits around":
-            near = [other.name for other in distances.engaged_with(draft.state, draft[target]) if other.fighting]
+            near = _around(draft.state, draft[who], draft[target], weapon)
             for victim in near if roll.hits else [target, *near]:
                 add_hit(draft, roll, victim, weapon, "blast")
         case "burns":
-            flames = Modifier(at="turn start", stat="wounds", amount=stats.base_damage(draft[who], weapon))
+            flames = Modifier(
+                at="turn start", stat="wounds", amount=stats.base_damage(draft[who], weapon) + _more_base(weapon)
+            )
             fire = setting.condition(quality.condition, name, rating)
             effects.put(draft, target, replace(fire, text="", modifiers=(flames,), by=who))
         case "strains":

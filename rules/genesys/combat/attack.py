@@ -134,6 +134,9 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
     # The range as the GM states it; or, with `engage`, the attacker closes in with their maneuvers first.
     band: int | None = None
     engage: bool = False
+    # For an attack with something that they do not carry, such as a spell: it, and its own difficulty.
+    weapon: Weapon | None = None
+    difficulty: tuple[Part, ...] | None = None
 
     def prepare(self, draft: Draft) -> None:
         if self.band is not None and self.band != distances.band(draft[self.who], draft[self.target]):
@@ -144,6 +147,8 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
 
     def wielded(self, state: State) -> tuple[Weapon, ...]:
         who = state.combatants[self.who]
+        if self.weapon:
+            return (as_wielded(state, who, self.weapon),)
         if not self.weapons:
             return (usual_weapon(state, who, state.combatants[self.target]),)
         named = {weapon.name: weapon for weapon in arsenal(who)}
@@ -167,7 +172,7 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
 
         ability, skill, stat = skill_part(state, who, *[weapon.skill or "Ranged" for weapon in weapons])
         band = max([distances.band(who, state.combatants[name]) for name in (self.target, *self.others)])
-        difficulty = _difficulty(state, who, first, band)
+        difficulty = _difficulty(state, who, first, band) if self.difficulty is None else list(self.difficulty)
         if len(weapons) > 1:
             both = difficulty, _difficulty(state, who, weapons[1], band)
             difficulty = [*max(both, key=lambda found: len(assemble(found)[0])), Part("+p", "two weapons")]
@@ -242,7 +247,9 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
     def _wear_off(self, draft: Draft, weapons: tuple[Weapon, ...]) -> None:
         """What making the attack uses up, hit or miss."""
         who = self.who
-        draft.change(who, last_target=self.target, last_weapon=weapons[0].name)
+        draft.change(
+            who, last_target=self.target, last_weapon=draft[who].last_weapon if self.weapon else weapons[0].name
+        )
         effects.trigger(draft, who, "attack")
         if stats.is_melee(weapons[0]):
             effects.trigger(draft, self.target, "melee against")

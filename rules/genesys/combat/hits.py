@@ -24,8 +24,11 @@ class Reckoning(NamedTuple):
     track: str
     strain_change: int = 0
 
+    def _for(self, successes: int) -> list[Applied]:
+        return [each._replace(times=successes) if each.modifier.per == "success" else each for each in self.changes]
+
     def damage(self, successes: int) -> int:
-        damage = max(0, self.base + successes + moments.total(self.changes))
+        damage = max(0, self.base + successes + moments.total(self._for(successes)))
         for each in self.changes:
             if each.modifier.how == "halve":
                 damage = (damage + 1) // 2
@@ -35,7 +38,7 @@ class Reckoning(NamedTuple):
         return changed_strain(self.damage(successes) - self.soak, self.strain_change)
 
     def terms(self, successes: int) -> tuple[Term, ...]:
-        changes = sorted(self.changes, key=lambda each: each.modifier.how == "halve")
+        changes = sorted(self._for(successes), key=lambda each: each.modifier.how == "halve")
         return ("", self.base, ""), ("+", successes, ""), *(each.term for each in changes)
 
 

@@ -16,7 +16,7 @@ from rules.genesys.model.rows import InjuryRow
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Draft, Injury, State
-from rules.genesys.model.stats import flagged
+from rules.genesys.model.stats import flagged, member_threshold
 from rules.genesys.turn.story import pass_point, points_of
 
 _STAT_BY_D10 = ("brawn",) * 3 + ("agility",) * 3 + ("intellect", "cunning", "presence", "willpower")
@@ -112,7 +112,7 @@ def inflict(draft: Draft, who: str, modifier: int, typed: str | None, by: str = 
         raise Refusal(f"{who} is dead.")
     if victim.traits.is_group:
         draft.announce(MemberFelled(who))
-        tracks.suffer(draft, Harmed(who, victim.wound_threshold + 1, "wounds", "hit", by, "critical"))
+        tracks.suffer(draft, Harmed(who, member_threshold(victim) + 1, "wounds", "hit", by, "critical"))
         return
     d100, _, d10 = (typed or "").partition("/")
     modifier += next_modifier(draft.state, victim)

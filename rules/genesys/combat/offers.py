@@ -56,10 +56,40 @@ def _why_no_critical(state: State, roll: Roll) -> str:
     return "" if hit.weapon.crit != 0 else f"{hit.weapon.name} has no crit rating"
 
 
+def scene_of(roll: Roll) -> str:
+    return "spell" if roll.casting else "talk" if roll.purpose == "talk" else ""
+
+
+def _blocked_in_its_scene(state: State, roll: Roll, word: str, row: SpendRow) -> str:
+    if row.scene != scene_of(roll):
+        return f"it is for a {'spell' if row.scene == 'spell' else 'check in a talk'}"
+    if roll.casting is None:
+        return ""
+    works = roll.success > 0 and "delay" not in roll.spent
+    facts = {
+        "success": works,
+        "nothing spent": all(state.setting.spends[each].bad for each in roll.spent if each in state.setting.spends),
+        "once": word not in roll.spent,
+        "implement": state.combatants[roll.who].implement is not None,
+        "fight": state.running,
+    } | {addition.does: True for addition in roll.casting.spell.additions}
+    if missing := [need for need in row.needs if not facts.get(need)]:
+        return {"success": "the spell has not worked", "once": "it counts once"}.get(missing[0], "this spell cannot")
+    return ""
+
+
+def is_on_the_menu(roll: Roll, row: SpendRow) -> bool:
+    """A talk has a table of its own. A spell has one for threat, and adds to the usual one for advantage."""
+    scene = scene_of(roll)
+    return row.scene == scene or (scene == "spell" and not row.scene and not row.bad)
+
+
 def _blocked(state: State, roll: Roll, word: str, row: SpendRow) -> str:
     roller = state.combatants[roll.who]
     if row.on == "target" and not roll.targets:
         return "the check had no target"
+    if row.scene:
+        return _blocked_in_its_scene(state, roll, word, row)
     match word:
         case "crit":
             return _why_no_critical(state, roll)
@@ -123,7 +153,7 @@ def _in_play(roll: Roll) -> tuple[Weapon, ...]:
 
 
 def offers(state: State, roll: Roll) -> list[Offer]:
-    first, *rest = state.setting.spends
+    first, *rest = [word for word, row in state.setting.spends.items() if is_on_the_menu(roll, row)]
     words = dict.fromkeys([first, *(name for weapon in _in_play(roll) for name in weapon.qualities), *rest])
     return [found for word in words if (found := offer(state, roll, word))]
 
@@ -138,6 +168,18 @@ def most_criticals(offer: Offer, roll: Roll) -> int:
     return roll.left.count("t") + by_advantage
 
 
+def _motives(state: State, roll: Roll, row: SpendRow) -> list[str]:
+    """Such as "Baron desire": those that the choice could tell, and that are not known yet."""
+    roller = state.combatants[roll.who]
+    owners = {
+        "target": [state.combatants[name] for name in roll.targets],
+        "roller": [roller],
+        "ally": [who for who in state.combatants.values() if who.side == roller.side and who is not roller],
+    }.get(row.on, [who for who in state.combatants.values() if who.side != roller.side])
+    known = {(who.name, motive.kind) for who in owners for motive in who.motives if motive.learnt}
+    return [f"{who.name} {kind}" for who in owners for kind in row.needs if (who.name, kind) not in known]
+
+
 def subjects(state: State, roll: Roll, offer: Offer) -> list[str]:
     """The combatants or the items that a choice can be spent on, where it asks for one."""
     side = state.combatants[roll.who].side
@@ -147,6 +189,10 @@ def subjects(state: State, roll: Roll, offer: Offer) -> list[str]:
             return [combatant.name for combatant in everyone if combatant.side == side]
         case "enemy":
             return [combatant.name for combatant in everyone if combatant.side != side]
+        case "anyone":
+            return [combatant.name for combatant in everyone if combatant.name not in roll.targets]
+        case "motive":
+            return _motives(state, roll, offer.row)
         case "item":
             return items.carried_by(state.combatants[roll.target])
     if offer.weapon and quality_of(state.setting, offer.word).declared:

@@ -31,8 +31,8 @@ def _difficulties(state: State) -> tuple[tuple[str, str], ...]:
     )
 
 
-def _spends(setting: Setting, bad: bool) -> tuple[tuple[str, str], ...]:
-    offered = [Offer(word, row) for word, row in setting.spends.items() if row.bad == bad]
+def spends(setting: Setting, bad: bool, scene: str = "") -> tuple[tuple[str, str], ...]:
+    offered = [Offer(word, row) for word, row in setting.spends.items() if (row.bad, row.scene) == (bad, scene)]
     return tuple((offer.word, f"{offer.price_in_words().capitalize()}. {offer.row.text}") for offer in offered)
 
 
@@ -46,8 +46,8 @@ def pages(state: State) -> list[Page]:
     qualities = tuple((f"{name} N" if row.rated else name, _quality(row)) for name, row in setting.qualities.items())
     return [
         Page("Attack difficulty", _difficulties(state) + _MODIFIERS),
-        Page("Advantage and triumph", _spends(setting, bad=False)),
-        Page("Threat and despair", _spends(setting, bad=True)),
+        Page("Advantage and triumph", spends(setting, bad=False)),
+        Page("Threat and despair", spends(setting, bad=True)),
         Page("Critical injuries", tuple(map(_critical, setting.criticals))),
         Page("Weapon qualities", qualities),
     ]

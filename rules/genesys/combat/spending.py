@@ -75,7 +75,7 @@ class Spend(Command, frozen=True, kw_only=True):
         if offer.blocked:
             draft.forbid(f"Cannot spend on {offer.row.label}: {offer.blocked}.")
         paid = "".join([self._pay(draft, roll.who, offer) for _ in range(payments)])
-        rolls.update(draft, roll.who, spent=(*roll.spent, self.word))
+        rolls.update(draft, roll.who, spent=(*roll.spent, self.word), spent_on=self.subject)
         self._log(draft, roll, offer, paid)
         if offer.weapon:
             activating.activate(draft, roll, offer.weapon, self.word, self.subject)
@@ -98,7 +98,7 @@ class Spend(Command, frozen=True, kw_only=True):
         )
         # A quality's rating is one of the enemy's numbers.
         gives_away = offer.weapon is not None and not draft.in_party(roll.who)
-        draft.log(spent, public=not (roll.secret or gives_away or offer.row.asks == "note"))
+        draft.log(spent, public=not (roll.secret or gives_away or offer.row.asks in ("note", "motive")))
 
     def _buy(self, draft: Draft, roll: Roll, offer: Offer) -> None:
         who, target, row, setting = roll.who, roll.target, offer.row, draft.state.setting
@@ -109,6 +109,8 @@ class Spend(Command, frozen=True, kw_only=True):
         if row.effect:
             bearer = target if row.on == "target" else who
             effects.put(draft, self.subject if row.asks else bearer, row.effect)
+        if row.scene:
+            draft.happen("spent", who)
         match self.word:
             case "crit":
                 self._critical(draft, roll)

@@ -1,11 +1,12 @@
 """What combat brings to the game."""
 
 from rules.core.game import Subject
-from rules.genesys.combat import activating, attack, recovery, reference, verbs
+from rules.genesys.combat import activating, attack, recovery, reference, saves, verbs
 from rules.genesys.model.state import Draft
 
 
 def _leaves(draft: Draft, who: str) -> None:
+    draft.set(saves=tuple(save for save in draft.state.saves if save.who != who))
     draft.set(guided=tuple(shot for shot in draft.state.guided if who not in (shot.who, shot.target)))
 
 
@@ -24,6 +25,7 @@ SUBJECT = Subject(
         "leaves": _leaves,
         "round ends": activating.strike_guided,
         "rolled again": _rolled_again,
+        "turn ends": saves.roll_what_is_owed,
         "fight ends": _fight_ends,
     },
     pages=reference.pages,

@@ -4,7 +4,7 @@ from rules.core.draft import Command
 from rules.core.names import whole
 from rules.core.refusal import Refusal
 from rules.core.verbs import Verbs
-from rules.genesys.combat import harm, injuries, offers, recovery, spending
+from rules.genesys.combat import harm, injuries, offers, recovery, saves, spending
 from rules.genesys.combat.attack import Attack
 from rules.genesys.combat.weapons import arsenal
 from rules.genesys.dice.notation import read_symbols
@@ -73,8 +73,10 @@ def _subject(words: Words, word: str, target: str) -> str:
     """Whom or what a choice is spent on."""
     row = words.state.setting.spends.get(word)
     asks = row.asks if row else offers.quality_of(words.state.setting, word).asks
-    if asks in ("ally", "enemy"):
+    if asks in ("ally", "enemy", "anyone"):
         return words.who()
+    if asks == "motive" and row:
+        return f"{words.who()} {words.choice(row.needs, 'motive')}"
     if asks == "defense":
         return words.choice(["melee", "ranged"], "kind of defense")
     if asks == "item" or (word in ("drop", "disarm") and words.plain):
@@ -94,7 +96,10 @@ def _spend(words: Words) -> Command:
     who = words.named(named) if named else ""
     roll = rolls.open_roll(words.state, who)
     qualities = [name for weapon in roll.weapons for name in weapon.qualities] if roll else setting.qualities
-    word = words.choice([*setting.spends, *qualities, "other"], "choice")
+    # The words of another scene's table do not get in the way of a word that is cut short.
+    scene, typed = offers.scene_of(roll) if roll else "", words.peek().lower()
+    choices = [word for word, row in setting.spends.items() if row.scene in ("", scene) or word == typed]
+    word = words.choice([*choices, *qualities, "other"], "choice")
     if word == "other":
         return spending.SpendOther(read_symbols(words.text("cost")), words.rest(), who)
     times = read_times(words)
@@ -179,3 +184,10 @@ def _recover(words: Words) -> Command:
 def _wear(words: Words) -> Command:
     who, level = words.who(), words.setting("damage", WEAR)
     return items.Wear(who, _item(words, who), WEAR.index(level) if level else None)
+
+
+verb.add(
+    "resist [WHO] [=R]",
+    "Make a check that is owed, as against a poison. `next` rolls those that are left.",
+    saves.read_resist,
+)

@@ -12,9 +12,12 @@ from rules.genesys.model import effects, stats, tracks
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Draft, Roll, State
+from rules.genesys.scenes.fear import FearCheck
+from rules.genesys.scenes.group import GroupCheck
 from rules.genesys.turn import initiative, ranges, rolls
 from rules.genesys.turn.checks import Check, PoolCommand
 from rules.genesys.turn.economy import after_action, use_action, use_maneuver
+from rules.genesys.turn.rolls import Extras
 from rules.genesys.turn.using import Way, announce_use, effect_of, hold_ready, leave_on, pay_strain_for
 
 
@@ -63,25 +66,34 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
     targets: tuple[str, ...] = ()
     pay: str = ""
 
-    def check_of(self, roller: str, result: str | None = None) -> Check:
-        """Their own check, or for one that is resisted a target's."""
+    def _with_its_dice(self) -> Extras:
+        dice = " ".join([*(each.dice for each in self.way.use.modifiers), self.extras.dice]).strip()
+        return replace(self.extras, dice=dice)
+
+    def check(self) -> Check:
         way, use = self.way, self.way.use
-        dice = " ".join([*(each.dice for each in use.modifiers), self.extras.dice]).strip()
         return Check(
-            who=roller,
+            who=way.who.name,
             skill=use.skill,
             difficulty=way.measure(use.difficulty or "0"),
             opponent=self.targets[0] if use.opposed and self.targets else "",
             opposing=use.opposed,
             free=True,
-            extras=replace(self.extras, dice=dice, result=result),
+            extras=self._with_its_dice(),
         )
 
+    def resistance(self) -> GroupCheck:
+        way, use = self.way, self.way.use
+        difficulty, extras = way.measure(use.difficulty), self._with_its_dice()
+        if use.does == "frightens":
+            return FearCheck(who=self.targets, difficulty=difficulty, source=way.who.name, extras=extras)
+        return GroupCheck(who=self.targets, skill=use.skill, difficulty=difficulty, extras=extras)
+
     def situation(self, state: State) -> Situation:
-        return self.check_of(self.way.who.name).situation(state)
+        return self.check().situation(state)
 
     def parts(self, state: State) -> list[Part]:
-        return self.check_of(self.way.who.name).parts(state)
+        return self.check().parts(state)
 
     def _require_targets(self, draft: Draft) -> None:
         way = self.way
@@ -120,7 +132,7 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
         elif use.at in ("check", "against"):
             hold_ready(draft, way, self.times)
         elif use.resisted:
-            self._be_resisted(draft)
+            self.resistance().resolve(draft)
         elif use.skill:
             self._by_a_check(draft)
         else:
@@ -134,14 +146,9 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
             draft.forbid(f"{self.way.row.name} is used as initiative is rolled.")
         initiative.quicken(draft, self.way.who.name, self.times)
 
-    def _be_resisted(self, draft: Draft) -> None:
-        results = rolls.results_for(self.targets, self.extras.result)
-        made = [self.check_of(name, result).make(draft) for name, result in zip(self.targets, results, strict=True)]
-        draft.set(group=tuple(replace(roll, open=False, left="") for roll in made))
-
     def _by_a_check(self, draft: Draft) -> None:
         way = self.way
-        roll = self.check_of(way.who.name, self.extras.result).make(draft)
+        roll = self.check().make(draft)
         if roll.success <= 0:
             return
         reached = self.targets[: roll.success] if way.use.most == "successes" else self.targets

@@ -5,11 +5,11 @@ from msgspec.structs import replace
 from rules.core.draft import Command
 from rules.core.names import listed, pick
 from rules.core.refusal import Refusal
-from rules.genesys.combat import activating, hits, injuries
+from rules.genesys.combat import activating, hits, injuries, second_thoughts
 from rules.genesys.combat.weapons import arsenal
 from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.dice.pools import assemble
-from rules.genesys.features import openings, second_thoughts
+from rules.genesys.features import openings
 from rules.genesys.features.openings import Opening
 from rules.genesys.model import distances, moments, stats
 from rules.genesys.model.situation import Situation
@@ -79,7 +79,7 @@ class Answer(Command, frozen=True, kw_only=True):
         elif way.use.does == "adds symbols":
             situation = Situation(draft.state, way.who)
             added = moments.applying(situation, "pool", way.use.modifiers, way.row.name, way.rank(self.times))
-            second_thoughts.add_symbols(draft, roll, assemble(moments.parts_of(added))[1])
+            second_thoughts.change_symbols(draft, roll, assemble(moments.parts_of(added))[1])
 
     def _change_the_hit(self, draft: Draft, roll: Roll, hit: Hit) -> None:
         way = self.way

@@ -82,6 +82,8 @@ class SetFeature(Command, frozen=True, kw_only=True):
         if before == {"as": "text"}:
             before = {}
         options = {key: text for key, text in (before | self.options).items() if text}
+        if options and feature in draft[self.who].spells:
+            options.setdefault("spell", "note")
         row = own.row_from(feature.name, options) if options else None
         for name in draft.combatants:
             _swap(draft, name, feature.key, own=row)

@@ -71,7 +71,12 @@ def joined(feature: Feature, who: Combatant, shelf: Shelf) -> Feature:
     items = [item for name in names_of(feature) for item in shelf.items(name)]
     if not feature.text and (item := best_text(items, who)):
         feature = with_book_text(feature, item, who)
+    return with_own_row(feature, items)
+
+
+def with_own_row(feature: Feature, items: Sequence[Item]) -> Feature:
     rows = [item for item in items if item.kind in KINDS_OF_FEATURE and item.options]
+    rows = [item for item in rows if ("spell" in item.options) == feature.key.startswith("spell ")]
     if rows and feature.own is None:
         best = min(rows, key=lambda item: item.source != OWN)
         return replace(feature, own=own.row_from(feature.name, best.options))

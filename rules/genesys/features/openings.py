@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rules.genesys.combat import injuries
-from rules.genesys.features import second_thoughts
+from rules.genesys.combat import injuries, second_thoughts
 from rules.genesys.model import distances, stats
 from rules.genesys.model.situation import Situation, checking, striking
 from rules.genesys.model.state import Combatant, Hit, Roll, State
+from rules.genesys.scenes.fear import has_faced
 from rules.genesys.turn import economy, rolls
 from rules.genesys.turn.using import Way, ways_of, why_not_paid
 
@@ -42,13 +42,6 @@ def situation_of(state: State, roll: Roll, hit: Hit | None = None) -> Situation:
     return situation.also("stun") if roll.stun else situation
 
 
-def _is_untouched(roll: Roll) -> bool:
-    """Nothing has come of it yet that could not be taken back."""
-    healed_an_injury = roll.purpose == "treatment" and not roll.before
-    answered = any(hit.parried or hit.critical for hit in roll.hits)
-    return not (roll.spent or answered or healed_an_injury) and roll.purpose in second_thoughts.PURPOSES
-
-
 def _hits_for(state: State, way: Way, roll: Roll) -> list[Hit | None]:
     """The hits of a roll that a way could answer, latest first; or [None] for one that answers the roll itself."""
     name, at, hits = way.who.name, way.use.at, roll.hits[::-1]
@@ -73,7 +66,7 @@ def _is_open_on(state: State, way: Way, roll: Roll) -> bool:
         return False
     if use.does == "hits around":
         return bool(roll.weapons) and stats.quality_that(state.setting, roll.weapons[0], use.does) not in roll.spent
-    return use.does not in ("rolls again", "adds symbols") or _is_untouched(roll)
+    return use.does not in ("rolls again", "adds symbols") or second_thoughts.is_untouched(roll)
 
 
 def opening_on_a_roll(state: State, way: Way) -> Opening | None:
@@ -150,3 +143,14 @@ def answers(state: State, roll: Roll) -> list[Opening]:
             elif way.use.at == "falling" and is_open(state, way) and any(hit.target == who.name for hit in roll.hits):
                 found.append(Opening(way))
     return found
+
+
+def fears_due(state: State) -> list[Way]:
+    """Those that frighten on sight or on engaging, where someone in reach has not faced them yet."""
+    seen = [who for who in state.combatants.values() if who.abilities + who.talents and not who.hidden]
+    ways = [way for who in seen for way in open_to(state, who) if way.use.does == "frightens" and not way.row.written]
+    return [way for way in ways if unshaken(state, way)]
+
+
+def unshaken(state: State, way: Way) -> list[str]:
+    return [other.name for other in within_reach(state, way) if not has_faced(state, other.name, way.who.name)]

@@ -16,15 +16,16 @@ from rules.genesys.model.feature_rows import FeatureRow, Limit, Use
 from rules.genesys.model.features import skill_tag
 from rules.genesys.model.modifier import Effect, Ending, Modifier, Moment
 from rules.genesys.model.setting import STANDARD
-from rules.genesys.model.state import CHARACTERISTICS
+from rules.genesys.model.spell_rows import SpellRow
+from rules.genesys.model.state import BANDS, CHARACTERISTICS
 
 OPTIONS = {
     "as": "always, or when it is used: action, maneuver, turn, any time, check, against, hit, rolled, their roll. "
     "text: it does nothing.",
     "on": "The checks that it counts for: attack, melee, ranged, social, check, against, or skills.",
     "dice": "+b adds a boost, -k removes a setback, ^g upgrades, <p makes it easier, +a adds an advantage.",
-    "damage": "Added to a hit, as in +2.",
-    "critical": "Added to the criticals that they inflict, as in +10.",
+    "damage": "Added to a hit, as in +2; or the base damage of an attack spell.",
+    "critical": "Added to the criticals that they inflict, as in +10; or the crit rating of an attack spell.",
     "check": "Hard Leadership, or Charm vs Discipline.",
     "roller": "target, if it is the target who makes the check.",
     "for": "allies or enemies, if the dice go on their next check.",
@@ -33,6 +34,10 @@ OPTIONS = {
     "story": "yes, if it takes a story point.",
     "spend": "Its price in symbols, as in 2a or t.",
     "limit": "Once in a round, an encounter or a session.",
+    "spell": "For a spell: attack, heal, curse, augment, barrier or dispel if it works as one of those, or else note.",
+    "qualities": "Of an attack spell, as in Burn 2, Knockdown.",
+    "reach": "Of a spell: engaged, short, medium, long or extreme.",
+    "lasts": "yes, if concentrating keeps the spell up.",
     "ranked": "no, if its dice and numbers do not grow with its rank.",
 }
 _TIMINGS = (
@@ -147,9 +152,40 @@ def _use(options: Mapping[str, str], use: Use, when: tuple[str, ...], modifiers:
     return replace(use, effect=lasting if modifiers else None)
 
 
+def _quality(written: str) -> str:
+    name, _, rating = written.rpartition(" ")
+    name, rating = (name, rating) if rating.isdecimal() else (written, "")
+    return f"{pick(name, STANDARD.qualities, 'quality')} {rating}".strip()
+
+
+def _spell(options: Mapping[str, str]) -> SpellRow:
+    check = _with_check(Use(), options.get("check", ""))
+    if check.opposed:
+        raise Refusal("A spell's check has a difficulty, as in Hard Arcana.")
+    like = pick(
+        options["spell"],
+        ("note", *(name for name in STANDARD.magic.spells if name not in ("conjure", "utility"))),
+        "spell",
+    )
+    return replace(
+        STANDARD.magic.spells.get(like, SpellRow()),
+        published=True,
+        additions=(),
+        skills=(check.skill,),
+        base=int(check.difficulty),
+        reach=BANDS.index(pick(options.get("reach", "extreme"), BANDS, "range")),
+        lasts=yes_or_no(options.get("lasts", "no"), "lasts") or like in ("curse", "augment", "barrier"),
+        damage=whole(options.get("damage", "0"), "damage"),
+        crit=whole(options.get("critical", "0"), "the crit rating", 0, 20),
+        qualities=tuple(map(_quality, split_list(options.get("qualities", "")))),
+    )
+
+
 def row_from(name: str, given: Mapping[str, str]) -> FeatureRow:
     options = {key: given[key].strip() for key in OPTIONS if given.get(key, "").strip()}
     row = FeatureRow(name=name, written=" ".join(f"{key}={quote(text)}" for key, text in options.items()))
+    if "spell" in options:
+        return replace(row, spell=_spell(options))
     price, on, modifiers = _priced(options), options.get("on", ""), _modifiers(options)
     timing = pick(options["as"], _TIMINGS, "time to use it") if "as" in options else _usual_timing(options, price)
     is_against = "against" in on.lower()
@@ -167,6 +203,8 @@ def row_from(name: str, given: Mapping[str, str]) -> FeatureRow:
 def in_words(row: FeatureRow) -> str:
     """Such as "action, Hard Leadership, 1 strain, once an encounter"."""
     options = options_in(row.written)
+    if row.spell and "critical" in options:
+        options["crit"] = f"crit {options.pop('critical')}"
     said = {
         "as": {"check": "on a check", "against": "against a check", "hit": "after a hit", "turn": "incidental"}.get(
             options.get("as", ""), "{}"
@@ -181,5 +219,7 @@ def in_words(row: FeatureRow) -> str:
         "reroll": "roll again",
         "spend": "spend {}",
         "limit": "1/{}",
+        "reach": "{} range",
+        "lasts": "can be kept up",
     }
     return ", ".join(said.get(key, "{}").format(text) for key, text in options.items() if key != "ranked")

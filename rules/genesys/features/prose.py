@@ -10,6 +10,7 @@ from functools import lru_cache
 from rules.genesys.dice.faces import NAMES, SYMBOLS
 from rules.genesys.model import stats
 from rules.genesys.model.setting import STANDARD
+from rules.genesys.model.state import BANDS
 
 _NUMBERS = {"a": 1, "an": 1, "one": 1, "once": 1, "two": 2, "twice": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _NUMBER = r"(?:[0-9]{1,2}|an?|one|two|three|four|five|six)"
@@ -257,3 +258,43 @@ def options_read_from(text: str) -> dict[str, str]:
     """The options of a `feature` line that the text comes to; none, where it is not sure."""
     found = dict(_read(text))
     return found | {"ranked": "no"} if found.keys() & {"dice", "damage"} else found
+
+
+_WORKINGS = {
+    "heal": r"\bheals? (?:1|one) wound per",
+    "curse": r"\b(?:decr?eases?|reduces?) the ability of",
+    "augment": r"\bincreases? the ability of",
+    "barrier": r"\breduces? the damage of all hits\b.* by (?:1|one)",
+    "dispel": r"\bspell effects on the target end",
+}
+
+
+def _attack_of(text: str) -> dict[str, str]:
+    damage = _search(r"\b(?:inflicts?|suffers?|deals?) ([0-9]{1,2}) damage,? ?(?:\+|plus) ?(?:1|one)", text)
+    if damage is None:
+        return {}
+    rest = text[damage.end() :].partition(". ")[0]
+    crit = _search(r"critical(?: rating)?(?: of)? ([0-9])", rest)
+    rated = [
+        found[0]
+        for name in STANDARD.qualities
+        if (found := _search(rf"\b{name}\b(?: [0-9]{{1,2}}\b)?(?! damage)", rest))
+    ]
+    return {"spell": "attack", "damage": damage[1], "critical": crit[1] if crit else "", "qualities": ", ".join(rated)}
+
+
+def options_of_a_spell(text: str) -> dict[str, str]:
+    """Its check, its reach and whether it is kept up; and its numbers, or the standard spell that it works as."""
+    text = tidied(text[:3000])
+    check = _search(rf"\b({_LEVEL})\^* ({_SKILL}) check", text)
+    if check is None:
+        return {}
+    bands = re.findall(rf"(?i)\b({'|'.join(BANDS)})(?= range)", text[: check.end()])
+    working = next((name for name, pattern in _WORKINGS.items() if _search(pattern, text)), "note")
+    options = {
+        "check": f"{check[1].title()} {stats.skill_name(check[2])}",
+        "spell": working,
+        "reach": bands[-1].lower() if bands else "",
+        "lasts": "yes" if _search(r"(?:sustain|maintain)[^.]*concentrat", text) else "",
+    }
+    return {key: value for key, value in (options | _attack_of(text)).items() if value}

@@ -21,7 +21,7 @@ def _pages(state: State) -> list[Page]:
 
 
 def _describe(state: State, who: Combatant) -> Json:
-    kinds = (("talent", who.talents), ("ability", who.abilities))
+    kinds = (("talent", who.talents), ("ability", who.abilities), ("spell", who.spells))
     features = [
         {"name": feature.name, "rank": feature.rank, "kind": kind, "how": how_it_runs(state.setting, feature)}
         for kind, features in kinds

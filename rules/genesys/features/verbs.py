@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rules.core.draft import Command
-from rules.core.names import listed, one_line, pick
+from rules.core.names import key_of, listed, one_line, pick
 from rules.core.refusal import Refusal
 from rules.core.verbs import Verbs
 from rules.core.words import quote
@@ -122,7 +122,7 @@ def _feature(words: Words) -> Command:
     if not words.plain:
         words.expect(map(quote, [*(f.name for f in who.features), *words.shelf.item_names(*KINDS_OF_FEATURE)]))
     typed, remove = read_feature(words.name()), bool(words.setting("remove", ["yes"]))
-    has = next((feature for feature in who.features if feature.key == typed.key), None)
+    has = next((feature for feature in who.features if typed.key in (feature.key, key_of(feature.name))), None)
     if has is None and (off is not None or remove) and not words.options:
         name = pick(typed.name, (feature.name for feature in who.features), f"feature of {who.name} called")
         has = next(feature for feature in who.features if feature.name == name)

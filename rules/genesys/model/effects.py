@@ -64,10 +64,12 @@ def _timed_by(bearer: str, effect: Effect) -> str:
 def put(draft: Draft, who: str, effect: Effect) -> None:
     """A second dose of a timed condition adds to its time, and one of an untimed condition replaces it."""
     effects = draft[who].effects
+    if any(effect.condition in other.resists for other in effects):
+        return
     if effect.turns and draft.state.active == _timed_by(who, effect):
         effect = replace(effect, begun=True)
     for at, old in enumerate(effects):
-        if not effect.condition or old.condition != effect.condition:
+        if not effect.condition or old.condition != effect.condition or effect.spell or old.spell:
             continue
         if effect.turns and old.turns:
             longer = replace(
@@ -87,6 +89,9 @@ def put(draft: Draft, who: str, effect: Effect) -> None:
 
 def afflict(draft: Draft, who: str, effect: Effect) -> None:
     """Put a condition on, and say so."""
+    if source := next((other.name for other in draft[who].effects if effect.condition in other.resists), ""):
+        draft.warn(f"{who} cannot be {effect.condition} ({source}).")
+        return
     put(draft, who, effect)
     draft.log(Afflicted(who, effect), public=is_public(draft, who, effect.condition))
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rules.core.state import Value
 from rules.genesys.model.modifier import Effect, Flag, Modifier, dice_on
+from rules.genesys.model.spell_rows import SpellRow
 
 Timing = Literal[
     "any time",
@@ -101,12 +102,15 @@ class FeatureRow(Value, frozen=True, kw_only=True):
     changes: Use | None = None
     # For one that the GM wrote, or that was read from a text: the options of the `feature` line that make it.
     written: str = ""
+    # For a spell: its own row; or, for a build that has been named, the spell and what is added to it.
+    spell: SpellRow | None = None
+    build: tuple[str, ...] = ()
 
     @property
     def how(self) -> str:
         if self.counted:
             return "counted"
-        if self.uses or self.changes:
+        if self.uses or self.changes or self.spell or self.build:
             return "offered"
         return "auto" if self.modifiers or self.flags or self.frees else "text"
 

@@ -34,7 +34,7 @@ def how_it_runs(setting: Setting, feature: Feature) -> str:
     needs_a_choice = any("chosen" in when for when in [m.when for m in row.modifiers] + [u.when for u in row.uses])
     if needs_a_choice and not feature.choices:
         return "text"
-    return "prompted" if row is feature.reading else row.how
+    return "prompted" if row is feature.reading and not row.build else row.how
 
 
 def skill_tag(skill: str) -> str:

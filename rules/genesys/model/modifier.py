@@ -63,6 +63,16 @@ Flag = Literal[
     "droid",
     "spare clip",
     "stunning blow",
+    "hasted",
+    "counterspell",
+    "no spells",
+    "reflects spells",
+    "sanctuary",
+    "misfortune",
+    "doom",
+    "wide blast",
+    "suffocating",
+    "dark insight",
     # What `attack dodge=` may be used against.
     "dodges melee",
     "dodges ranged",
@@ -120,6 +130,10 @@ class Effect(Value, frozen=True, kw_only=True):
 
     modifiers: tuple[Modifier, ...] = ()
     flags: tuple[Flag, ...] = ()
+    # The conditions that cannot be put on its bearer.
+    resists: tuple[str, ...] = ()
+    # The spell that it is a part of.
+    spell: str = ""
 
     ends: tuple[Ending, ...] = ()
     # How many of the bearer's turns it lasts; the turn in which it began (`begun`) does not count.

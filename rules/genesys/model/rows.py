@@ -63,6 +63,39 @@ class SpendRow(Value, frozen=True):
     on: str = "roller"
     asks: str = ""
     effect: Effect | None = None
+    # A row of another scene's table, "spell" or "talk", and what the spell must do or the kinds of motive that it
+    # tells.
+    scene: str = ""
+    needs: tuple[str, ...] = ()
+
+
+class FearRow(Value, frozen=True, kw_only=True):
+    """What comes of a fear check that `passed` or not, and shows any one of the `symbols`."""
+
+    label: str
+    passed: bool
+    symbols: tuple[str, ...] = ("",)
+    conditions: tuple[str, ...] = ()
+    turns: int = 0
+    strain: int = 0
+    effect: Effect | None = None
+
+
+class Fall(Value, frozen=True):
+    strain: int
+    damage: int = 0
+    # With one, the fall takes them past their wound threshold, and this goes on the critical.
+    critical: int = 0
+
+
+class Scenes(Value, frozen=True):
+    opposed: dict[str, str]
+    # The most listeners for each difficulty from 2 up.
+    crowds: tuple[int, ...]
+    motives: tuple[str, ...]
+    fears: dict[str, FearRow]
+    falls: dict[str, Fall]
+    hazards: dict[str, Effect]
 
 
 class InjuryRow(Value, frozen=True, kw_only=True):

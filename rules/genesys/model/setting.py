@@ -14,7 +14,8 @@ from rules.core.names import key_of
 from rules.core.state import T, Value
 from rules.genesys.model.feature_rows import FeatureRow, row_in_full
 from rules.genesys.model.modifier import Effect, in_full
-from rules.genesys.model.rows import InjuryRow, Quality, Sheet, SpendRow
+from rules.genesys.model.rows import InjuryRow, Quality, Scenes, Sheet, SpendRow
+from rules.genesys.model.spell_rows import Magic, SpellRow
 
 _SUBJECTS = Path(__file__).parents[1]
 
@@ -30,6 +31,8 @@ class Setting:
     spends: Mapping[str, SpendRow]
     # By `Feature.key`.
     features: Mapping[str, FeatureRow]
+    magic: Magic
+    scenes: Scenes
 
     def condition(self, name: str, source: str = "", turns: int | None = None) -> Effect:
         effect = self.conditions[name]
@@ -55,6 +58,14 @@ def _table(path: str, kind: type[T]) -> T:
     return convert(with_effects_in_full(tomllib.loads((_SUBJECTS / path).read_text(encoding="utf-8"))), kind)
 
 
+def _magic() -> Magic:
+    magic = _table("magic/spells.toml", Magic)
+    spells = {name: replace(row, name=name) for name, row in magic.spells.items()}
+    return replace(
+        magic, spells=spells, implements={name: replace(row, name=name) for name, row in magic.implements.items()}
+    )
+
+
 def _standard() -> Setting:
     sheet = _table("turn/sheet.toml", Sheet)
     conditions = _table("turn/conditions.toml", dict[str, dict[str, object]])
@@ -71,7 +82,13 @@ def _standard() -> Setting:
         },
         criticals=_table("combat/criticals.toml", dict[str, tuple[InjuryRow, ...]])["criticals"],
         qualities=_table("combat/qualities.toml", dict[str, Quality]),
-        spends=_table("combat/spends.toml", dict[str, SpendRow]),
+        spends={
+            word: replace(row, scene=scene)
+            for folder, scene in (("combat", ""), ("magic", "spell"), ("scenes", "talk"))
+            for word, row in _table(f"{folder}/spends.toml", dict[str, SpendRow]).items()
+        },
+        magic=_magic(),
+        scenes=_table("scenes/scenes.toml", Scenes),
         features={key_of(name): row for name, row in features.items()},
     )
 
@@ -89,9 +106,21 @@ class House(Value, frozen=True, kw_only=True, gc=True, dict=True):
     skills: dict[str, str] = {}
     # Empty for the standard table.
     criticals: tuple[InjuryRow, ...] = ()
+    # The spells that are changed or added; and the kind of Knowledge that gives K, or with none the best.
+    spells: tuple[SpellRow, ...] = ()
+    magic_knowledge: str = ""
 
     @cached_property
     def setting(self) -> Setting:
+        spells = STANDARD.magic.spells | {row.name: row for row in self.spells}
+        casting = tuple(
+            dict.fromkeys([*STANDARD.magic.skills, *(skill for row in self.spells for skill in row.skills)])
+        )
+        kinds = STANDARD.sheet.kinds_of_check | {"magic": tuple(skill.lower() for skill in casting)}
         return dataclasses.replace(
-            STANDARD, skills={**STANDARD.skills, **self.skills}, criticals=self.criticals or STANDARD.criticals
+            STANDARD,
+            sheet=replace(STANDARD.sheet, kinds_of_check=kinds),
+            skills={**STANDARD.skills, **self.skills},
+            criticals=self.criticals or STANDARD.criticals,
+            magic=replace(STANDARD.magic, spells=spells, skills=casting),
         )

@@ -50,7 +50,7 @@ def _is(state: State, who: Combatant | None, what: str) -> bool:
         case "injured":
             return bool(who.injuries)
         case "spent":
-            return 2 * who.strain > who.strain_threshold
+            return 2 * who.strain > stats.strain_threshold(who)
         case "fresh":
             return has_had_no_turn(state, who)
         case "group":

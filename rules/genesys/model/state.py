@@ -11,12 +11,13 @@ from rules.genesys.model.feature_rows import FeatureRow, Limit
 from rules.genesys.model.kinds import KINDS, Traits
 from rules.genesys.model.modifier import Effect, Flag, Modifier
 from rules.genesys.model.setting import House, Setting
+from rules.genesys.model.spell_rows import Implement, SpellRow, Trait
 
 CHARACTERISTICS = ("brawn", "agility", "intellect", "cunning", "willpower", "presence")
 BANDS = ("engaged", "short", "medium", "long", "extreme")
 WEAR = ("undamaged", "minor", "moderate", "major", "destroyed")
 COMPANIONS = ("ally", "mount")
-FEATURE_FIELDS = ("talents", "abilities")
+FEATURE_FIELDS = ("talents", "abilities", "spells")
 LIMBS = ("left arm", "right arm", "left leg", "right leg")
 
 
@@ -92,6 +93,12 @@ class Armor(Value, frozen=True, kw_only=True):
     counted: bool = False
 
 
+class Motive(Value, frozen=True):
+    kind: str
+    text: str
+    learnt: bool = False
+
+
 class Combatant(Fighter, frozen=True, kw_only=True):
     kind: Annotated[str, one_of(*KINDS)] = "rival"
     # An NPC who stays with the party from fight to fight. A mount has no turn of its own.
@@ -108,6 +115,9 @@ class Combatant(Fighter, frozen=True, kw_only=True):
     skill_stats: dict[str, Annotated[str, one_of(*CHARACTERISTICS)]] = {}
     talents: tuple[Feature, ...] = ()
     abilities: tuple[Feature, ...] = ()
+    spells: tuple[Feature, ...] = ()
+    implement: Implement | None = None
+    motives: tuple[Motive, ...] = ()
     gear: tuple[str, ...] = ()
     weapons: tuple[Weapon, ...] = ()
     armor: tuple[Armor, ...] = ()
@@ -142,6 +152,10 @@ class Combatant(Fighter, frozen=True, kw_only=True):
     ranges: dict[Who, tuple[int, int]] = {}
     last_target: Who = ""
     last_weapon: str = ""
+    # The spell that they cast last, and what was added to it.
+    last_spell: tuple[str, ...] = ()
+    # Whoever conjured them. They act right after that one, and leave when the spell ends.
+    summoner: Who = ""
 
     @property
     def traits(self) -> Traits:
@@ -149,7 +163,7 @@ class Combatant(Fighter, frozen=True, kw_only=True):
 
     @property
     def features(self) -> tuple[Feature, ...]:
-        return self.talents + self.abilities
+        return self.talents + self.abilities + self.spells
 
     @property
     def is_a_player(self) -> bool:
@@ -172,6 +186,8 @@ class Slot(Value, frozen=True):
     # Who took it last, and in which round: so a new round changes no slot.
     taken: Who = ""
     round: int = 0
+    # That of someone conjured who has left. Nobody takes it, and the next round does not have it.
+    spare: bool = False
 
 
 class Turn(Value, frozen=True):
@@ -213,6 +229,23 @@ class Tracks(Value, frozen=True):
     who: Who
     wounds: int
     strain: int
+    # After a spell, which may change these too.
+    effects: tuple[Effect, ...] | None = None
+    injuries: tuple[Injury, ...] = ()
+    dead: bool = False
+
+
+class Casting(Value, frozen=True, kw_only=True):
+    """A spell as it was cast. Its row has only the additions that were chosen."""
+
+    spell: SpellRow
+    knowledge: int = 0
+    # What it conjures; and the tool that it makes, the condition or the injury that it mends, or its note.
+    creature: Combatant | None = None
+    subject: str = ""
+
+    def has(self, trait: Trait) -> bool:
+        return any(addition.does == trait for addition in self.spell.additions)
 
 
 class Roll(Value, frozen=True, kw_only=True):
@@ -235,6 +268,9 @@ class Roll(Value, frozen=True, kw_only=True):
     # One letter for each symbol not yet spent.
     left: str = ""
     spent: tuple[str, ...] = ()
+    # Whom or what the last of those was spent on.
+    spent_on: str = ""
+    casting: Casting | None = None
     targets: tuple[Who, ...] = ()
     weapons: tuple[Weapon, ...] = ()
     hits: tuple[Hit, ...] = ()
@@ -256,6 +292,26 @@ class Guided(Value, frozen=True):
     weapon: Weapon
 
 
+class Save(Value, frozen=True, kw_only=True):
+    """A check that someone owes, with the best of its skills, and what failing it costs."""
+
+    who: Who
+    cause: str
+    skills: tuple[str, ...]
+    difficulty: int
+    wounds: int = 0
+    strain: int = 0
+    wounds_per_failure: int = 0
+
+
+class Fear(Value, frozen=True):
+    """What came of someone's latest fear check against one source."""
+
+    who: Who
+    source: Who
+    outcome: str
+
+
 class State(Fight[Combatant], frozen=True, kw_only=True):
     house: House = House()
     slots: tuple[Slot, ...] = ()
@@ -269,6 +325,10 @@ class State(Fight[Combatant], frozen=True, kw_only=True):
     # Who has passed a boost on to the next ally to make a check, once for each boost.
     passed_boosts: tuple[Who, ...] = ()
     guided: tuple[Guided, ...] = ()
+    saves: tuple[Save, ...] = ()
+    fears: tuple[Fear, ...] = ()
+    # Spells that work as the next round begins.
+    delayed: tuple[Roll, ...] = ()
     # Past round 1: who had no turn in any earlier round.
     idle: tuple[Who, ...] = ()
     # The keys of the features that are switched off for the latest roll.

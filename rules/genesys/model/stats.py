@@ -88,8 +88,21 @@ def has(combatant: Combatant, condition: str) -> bool:
     return condition in [effect.condition for effect in combatant.effects]
 
 
+def member_threshold(combatant: Combatant) -> int:
+    """The wound threshold of one member of a group, or of anyone else."""
+    if not combatant.effects:
+        return combatant.wound_threshold
+    return max(1, combatant.wound_threshold + changed_by_effects(combatant, "wound threshold"))
+
+
 def wound_threshold(combatant: Combatant) -> int:
-    return combatant.wound_threshold * combatant.count
+    return member_threshold(combatant) * combatant.count
+
+
+def strain_threshold(combatant: Combatant) -> int:
+    if not combatant.effects:
+        return combatant.strain_threshold
+    return max(1, combatant.strain_threshold + changed_by_effects(combatant, "strain threshold"))
 
 
 def base_damage(combatant: Combatant, weapon: Weapon) -> int:
@@ -106,7 +119,7 @@ def is_melee(weapon: Weapon) -> bool:
 def room(target: Combatant, track: str) -> int:
     """The most damage that leaves the target standing."""
     if track == "strain" and target.traits.has_strain:
-        return target.strain_threshold - target.strain
+        return strain_threshold(target) - target.strain
     return wound_threshold(target) - target.wounds
 
 
@@ -168,6 +181,9 @@ def measure(who: Combatant, what: str, rank_: int = 1, skill: str = "") -> int:
     first, _, rest = what.partition(" ")
     if what == "rank":
         return rank_
+    if what == "success":
+        # A hit multiplies it by its own successes.
+        return 1
     if what.isdecimal():
         return int(what)
     if first == "twice":

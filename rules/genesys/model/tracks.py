@@ -11,7 +11,7 @@ from rules.genesys.model.modifier import Effect, Moment
 from rules.genesys.model.moments import Applied
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Draft, State, changed_strain
-from rules.genesys.model.stats import flagged, wound_threshold
+from rules.genesys.model.stats import flagged, member_threshold, strain_threshold, wound_threshold
 
 _MOST_WOUNDS = 9999
 # Someone who is bleeding out takes a critical for every so many wounds past the threshold.
@@ -62,11 +62,11 @@ def standing(combatant: Combatant) -> tuple[int, str]:
     """How many members are left, and whether the combatant is up. A threshold must be exceeded, not just reached."""
     members = 1
     if combatant.traits.is_group:
-        fallen = max(0, combatant.wounds - 1) // combatant.wound_threshold
+        fallen = max(0, combatant.wounds - 1) // member_threshold(combatant)
         members = max(0, combatant.count - fallen)
     if combatant.state == "dead":
         return members, "dead"
-    exhausted = combatant.traits.has_strain and combatant.strain > combatant.strain_threshold
+    exhausted = combatant.traits.has_strain and combatant.strain > strain_threshold(combatant)
     past_a_threshold = exhausted or combatant.wounds > wound_threshold(combatant)
     return members, "out" if past_a_threshold and not flagged(combatant, "stays up") else "up"
 
@@ -172,7 +172,9 @@ def _regain(draft: Draft, who: str, amount: int, track: str) -> None:
     healer = draft[who]
     taken: int = getattr(healer, track_for(healer, track))
     if healer.traits.is_group:
-        taken -= healer.wound_threshold * (healer.count - healer.members) + (1 if healer.members < healer.count else 0)
+        taken -= member_threshold(healer) * (healer.count - healer.members) + (
+            1 if healer.members < healer.count else 0
+        )
     if healer.state == "up" and taken > 0:
         recover(draft, who, min(amount, taken), track)
 

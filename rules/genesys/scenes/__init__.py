@@ -1,1 +1,1 @@
-"""Scenes around the fight: group checks."""
+"""Scenes around the fight: group checks, talking, fear and hazards."""

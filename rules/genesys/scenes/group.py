@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rules.core.draft import Command
-from rules.genesys.model.state import Draft, Roll
+from rules.genesys.model.state import Draft, Roll, State
 from rules.genesys.turn.checks import Check
 from rules.genesys.turn.rolls import Extras, results_for
 
@@ -14,9 +14,12 @@ class GroupCheck(Command, frozen=True, kw_only=True):
     difficulty: int
     extras: Extras = Extras()
 
-    def check_of(self, who: str, result: str | None = None) -> Check:
+    def check_of(self, state: State, who: str, result: str | None = None) -> Check:
         extras = replace(self.extras, result=result)
         return Check(who=who, skill=self.skill, difficulty=self.difficulty, free=True, extras=extras)
+
+    def needs_no_roll(self, state: State, who: str) -> bool:
+        return False
 
     def settle(self, draft: Draft, roll: Roll) -> None:
         """What comes of one result."""
@@ -24,6 +27,8 @@ class GroupCheck(Command, frozen=True, kw_only=True):
     def resolve(self, draft: Draft) -> None:
         made = []
         for name, result in zip(self.who, results_for(self.who, self.extras.result), strict=True):
-            made.append(self.check_of(name, result).make(draft))
-            self.settle(draft, made[-1])
+            if not self.needs_no_roll(draft.state, name):
+                made.append(self.check_of(draft.state, name, result).make(draft))
+        for roll in made:
+            self.settle(draft, roll)
         draft.set(group=tuple(replace(roll, open=False, left="") for roll in made))

@@ -1,31 +1,70 @@
 """What scenes bring to the game."""
 
-from rules.core.draft import Command
-from rules.core.game import Json, Subject
-from rules.core.verbs import Verbs
-from rules.genesys.model.state import Combatant, Draft, State, Words
-from rules.genesys.scenes.group import GroupCheck
+from rules.core.game import Json, Page, Subject
+from rules.genesys.combat import reference
+from rules.genesys.dice.faces import symbols_in_words
+from rules.genesys.model.rows import Fall, FearRow
+from rules.genesys.model.state import Combatant, Draft, State
+from rules.genesys.scenes import talking, verbs
+from rules.genesys.scenes.hazards import suffocate
 from rules.genesys.turn import rolls
-from rules.genesys.turn.reading import read_difficulty, read_extras, read_skill
-
-verb = Verbs[State, Combatant]()
-
-
-@verb(
-    "group SKILL DIFFICULTY WHO [and WHO]... [+DICE] [=R/R/...]",
-    "The same check for several, at no cost. A result that is left empty is rolled.",
-)
-def _group(words: Words) -> Command:
-    skill, difficulty = read_skill(words), read_difficulty(words)
-    return GroupCheck(skill=skill, difficulty=difficulty, who=words.several(), extras=read_extras(words))
 
 
 def _report(state: State) -> Json:
     return {"last_group": {roll.who: rolls.reported(roll) for roll in state.group}}
 
 
+def _describe(state: State, who: Combatant) -> Json:
+    return {"motives": {motive.kind: motive.text for motive in who.motives}} if who.motives else {}
+
+
 def _leaves(draft: Draft, who: str) -> None:
-    draft.set(group=tuple(roll for roll in draft.state.group if roll.who != who))
+    fears = tuple(fear for fear in draft.state.fears if who not in (fear.who, fear.source))
+    draft.set(group=tuple(roll for roll in draft.state.group if roll.who != who), fears=fears)
 
 
-SUBJECT = Subject(verbs=verb, on={"leaves": _leaves}, report=_report)
+def _fall(fall: Fall) -> str:
+    harm = (
+        f"Wounds past the threshold, with +{fall.critical} on the critical"
+        if fall.critical
+        else f"{fall.damage} damage"
+    )
+    return f"{harm}; {fall.strain} strain."
+
+
+def _fear(row: FearRow) -> str:
+    shown = " or ".join(map(symbols_in_words, filter(None, row.symbols)))
+    return f"{'Success' if row.passed else 'Failure'}{f' with {shown}' if shown else ''}: {row.label}."
+
+
+def _pages(state: State) -> list[Page]:
+    setting, scenes = state.setting, state.setting.scenes
+    crowds = ", ".join(f"{2 + at} for up to {most}" for at, most in enumerate(scenes.crowds))
+    talk = (
+        *((skill, f"Opposed by {opposed}.") for skill, opposed in scenes.opposed.items()),
+        ("a crowd", f"A difficulty of {crowds} listeners, and 5 for more."),
+        ("success", "1 strain on the listener, and 1 for each success. Past half their threshold they waver."),
+        ("failure", "2 strain on the speaker."),
+    )
+    hazards = (
+        *((f"{height} fall", _fall(fall)) for height, fall in scenes.falls.items()),
+        ("landing", "Average Athletics or Coordination: 1 damage less for each success, 1 strain for each advantage."),
+        ("fire, acid, bad air N", "N wounds as each of their turns starts, with no soak."),
+        ("suffocation", "3 strain as each of their turns starts; once incapacitated, a critical each round."),
+    )
+    return [
+        Page("Talking", talk),
+        Page("Advantage in a talk", reference.spends(setting, False, "talk")),
+        Page("Threat in a talk", reference.spends(setting, True, "talk")),
+        Page("Fear", tuple((word, _fear(row)) for word, row in scenes.fears.items())),
+        Page("Hazards", hazards),
+    ]
+
+
+SUBJECT = Subject(
+    verbs=verbs.verb,
+    on={"leaves": _leaves, "rolled again": talking.settle, "spent": talking.spent, "turn starts": suffocate},
+    pages=_pages,
+    report=_report,
+    describe=_describe,
+)

@@ -19,6 +19,9 @@ def carried(combatant: Combatant) -> Combatant:
     weapons = tuple(
         replace(w, fired=0, prepared=0, ready_in_round=0, dropped=False, empty=False) for w in combatant.weapons
     )
+    if not combatant.traits.has_strain:
+        # It only counted how far a talk had got.
+        combatant = replace(combatant, strain=0)
     used = tuple(each for each in combatant.used if each.limit == "session")
     kept = replace(
         combatant, effects=lasting, weapons=weapons, treated=False, recovered=False, initiative=(), used=used

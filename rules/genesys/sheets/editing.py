@@ -12,6 +12,8 @@ from rules.core.refusal import Refusal
 from rules.core.roster import Add, Corrected
 from rules.genesys.features.gear import armor_in
 from rules.genesys.features.names import read_feature
+from rules.genesys.magic.implements import implement_in
+from rules.genesys.magic.spell_lists import read_spell
 from rules.genesys.model import stats, tracks
 from rules.genesys.model.kinds import KINDS
 from rules.genesys.model.setting import STANDARD, Setting
@@ -23,6 +25,7 @@ from rules.genesys.model.state import (
     Combatant,
     Draft,
     Feature,
+    Motive,
     Weapon,
 )
 from rules.genesys.sheets import notation
@@ -50,6 +53,7 @@ OPTIONS = (
     "skills",
     "weapons",
     *FEATURE_FIELDS,
+    "motives",
     "gear",
     "notes",
     "description",
@@ -70,6 +74,8 @@ def sheet(combatant: Combatant) -> dict[str, str]:
         "weapons": "\n".join(map(notation.write_weapon, combatant.weapons)),
         "talents": _written(tuple(talent.written for talent in combatant.talents)),
         "abilities": _written(tuple(ability.written for ability in combatant.abilities)),
+        "spells": _written(tuple(spell.written for spell in combatant.spells)),
+        "motives": _written(tuple(f"{motive.kind}: {motive.text}" for motive in combatant.motives if motive.text)),
         "gear": _written(combatant.gear),
         "notes": combatant.notes,
         "description": combatant.description,
@@ -88,10 +94,18 @@ def _items(text: str) -> tuple[str, ...]:
     return tuple(split_list(text))
 
 
-def _features(combatant: Combatant, text: str) -> tuple[Feature, ...]:
+def _motives(combatant: Combatant, text: str) -> tuple[Motive, ...]:
+    learnt, motives = [motive.kind for motive in combatant.motives if motive.learnt], {}
+    for kind, _, said in (item.partition(":") for item in _items(safe_text(text))):
+        kind = pick(kind.strip(), STANDARD.scenes.motives, "motive")
+        motives[kind] = Motive(kind, said.strip(), kind in learnt)
+    return tuple(motives.values())
+
+
+def _features(features: tuple[Feature, ...], text: str, read: Callable[[str], Feature]) -> tuple[Feature, ...]:
     """One that is written as before keeps its text from a book, its own row and its switch."""
-    before = {feature.written: feature for feature in combatant.features}
-    return tuple(before.get(written) or read_feature(written) for written in _items(safe_text(text)))
+    before = {feature.written: feature for feature in features}
+    return tuple(before.get(written) or read(written) for written in _items(safe_text(text)))
 
 
 def _armor(combatant: Combatant, gear: tuple[str, ...]) -> tuple[Armor, ...]:
@@ -124,10 +138,15 @@ def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
             field, low, high = NUMBERS[option]
             values[field] = whole(text, option, low, high)
         elif option in FEATURE_FIELDS:
-            values[option] = _features(combatant, text)
+            values[option] = _features(
+                getattr(combatant, option), text, read_spell if option == "spells" else read_feature
+            )
+        elif option == "motives":
+            values[option] = _motives(combatant, text)
         elif option == "gear":
             values[option] = _items(safe_text(text))
             values["armor"] = _armor(combatant, _items(safe_text(text)))
+            values["implement"] = combatant.implement or implement_in(_items(safe_text(text)))
         elif option in CHOICES:
             values[option] = pick(text, CHOICES[option], option)
         elif option == "defense":

@@ -10,10 +10,11 @@ from rules.core.names import key_of, pick
 from rules.core.refusal import Refusal
 from rules.core.words import Shelf, quote
 from rules.genesys.features import gear, joining
+from rules.genesys.magic import implements
 from rules.genesys.model.state import FEATURE_FIELDS, Combatant, Weapon, Words
 from rules.genesys.sheets import arming
 
-GEAR = ("weapon", "armor")
+GEAR = ("weapon", "armor", "implement")
 
 
 def weapon_from(item: Item) -> Weapon:
@@ -33,7 +34,12 @@ def _with_numbers(weapon: Weapon, shelf: Shelf) -> Weapon:
 
 
 def joined(who: Combatant, shelf: Shelf) -> Combatant:
-    features = {field: tuple(joining.joined(f, who, shelf) for f in getattr(who, field)) for field in FEATURE_FIELDS}
+    features = {
+        field: tuple(joining.joined(f, who, shelf) for f in getattr(who, field))
+        for field in FEATURE_FIELDS
+        if field != "spells"
+    }
+    features["spells"] = tuple(joining.with_own_row(spell, shelf.items(spell.name)) for spell in who.spells)
     return replace(who, weapons=tuple(_with_numbers(weapon, shelf) for weapon in who.weapons), **features)
 
 
@@ -60,6 +66,8 @@ def read_equip(words: Words) -> Command:
     item = _from_the_library(words, typed)
     if item.kind == "armor":
         return gear.PutOn(who.name, gear.armor_from(item.name, item.options))
+    if item.kind == "implement":
+        return implements.Hold(who.name, implements.implement_from(words.state.setting, item.name, item.options))
     return arming.Arm(who.name, item.name, item.options)
 
 

@@ -10,13 +10,16 @@ from rules.core.lists import split_list
 from rules.core.names import pick, valid_name, whole, yes_or_no
 from rules.core.refusal import Refusal
 from rules.genesys.dice.notation import read_changes
+from rules.genesys.magic import books
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.rows import InjuryRow
 from rules.genesys.model.setting import STANDARD, House, with_effects_in_full
 from rules.genesys.model.state import CHARACTERISTICS
 from rules.genesys.model.stats import skill_name
 
-KEYS = ("engaged_ranged", "guarded_vs_ranged", "defense_cap", "initiative", "skill", "skills", "criticals")
+# A word that is cut short means one of these if it can, so that no later key makes it unclear.
+_FIRST_KEYS = ("engaged_ranged", "guarded_vs_ranged", "defense_cap", "initiative", "skill", "skills", "criticals")
+KEYS = (*_FIRST_KEYS, "magic_knowledge", "casts", "spells")
 
 
 def _span(row: InjuryRow) -> str:
@@ -80,9 +83,17 @@ def _skills(written: object) -> dict[str, str]:
     }
 
 
+def _knowledge(text: str) -> str:
+    if text.lower() in ("", "best"):
+        return ""
+    return skill_name(text if text.lower().startswith("knowledge") else f"Knowledge ({valid_name(text)})")
+
+
 def with_rules(house: House, settings: Mapping[str, object]) -> House:
     for written, value in settings.items():
-        match key := pick(written, KEYS, "house rule"):
+        match key := pick(
+            written, _FIRST_KEYS if any(each.startswith(written) for each in _FIRST_KEYS) else KEYS, "house rule"
+        ):
             case "engaged_ranged":
                 house = replace(house, engaged_ranged=pick(str(value), ("sheet", "book"), "reading"))
             case "guarded_vs_ranged":
@@ -93,6 +104,12 @@ def with_rules(house: House, settings: Mapping[str, object]) -> House:
                 house = replace(house, initiative=pick(str(value), ("slots", "fixed"), "kind of initiative"))
             case "skill" | "skills":
                 house = replace(house, skills=(house.skills if key == "skill" else {}) | _skills(value))
+            case "magic_knowledge":
+                house = replace(house, magic_knowledge=_knowledge(str(value)))
+            case "casts":
+                house = books.with_casters(house, str(value))
+            case "spells":
+                house = books.with_spells(house, value)
             case _:
                 house = replace(house, criticals=critical_table(value))
     return house
@@ -105,4 +122,6 @@ def settings(house: House) -> dict[str, str]:
         "defense_cap": str(house.defense_cap),
         "initiative": house.initiative,
         "skills": ", ".join(f"{skill}:{stat}" for skill, stat in house.skills.items()),
+        "magic_knowledge": house.magic_knowledge or "best",
+        "casts": books.casters(house),
     }

@@ -27,7 +27,7 @@ def describe(state: State, combatant: Combatant) -> Json:
         "wounds": combatant.wounds,
         "wound_threshold": stats.wound_threshold(combatant),
         "strain": combatant.strain,
-        "strain_threshold": combatant.strain_threshold if combatant.traits.has_strain else None,
+        "strain_threshold": stats.strain_threshold(combatant) if combatant.traits.has_strain else None,
         "soak": combatant.soak,
         "defense": list(stats.defense(state.setting, combatant)),
         "silhouette": combatant.silhouette,

@@ -93,6 +93,7 @@ class Check(PoolCommand, frozen=True, kw_only=True):
     free: bool = False
     # What kind of check it is beyond its skill, such as "fear".
     kinds: tuple[str, ...] = ()
+    more: tuple[Part, ...] = ()
 
     def situation(self, state: State) -> Situation:
         roller, opponent = state.combatants[self.who], state.combatants.get(self.opponent)
@@ -100,8 +101,8 @@ class Check(PoolCommand, frozen=True, kw_only=True):
 
     def difficulty_parts(self, state: State) -> list[Part]:
         if self.opponent:
-            return [opposed_by(state, state.combatants[self.opponent], self.opposing)]
-        return [difficulty_part(state.setting, self.difficulty)]
+            return [opposed_by(state, state.combatants[self.opponent], self.opposing), *self.more]
+        return [difficulty_part(state.setting, self.difficulty), *self.more]
 
     def make(self, draft: Draft) -> Roll:
         about = PoolRolled(who=self.who, thing=self.skill)

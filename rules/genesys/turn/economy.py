@@ -53,6 +53,8 @@ def maneuver_price(state: State, who: Combatant) -> str:
         return ""
     if not turn.free_used and not flagged(who, "no free maneuver"):
         return "free"
+    if not turn.strained and flagged(who, "hasted"):
+        return "free"
     if turn.bought:
         return "bought"
     if not turn.strained and not tracks.why_no_strain(who):
@@ -79,6 +81,8 @@ def use_maneuver(draft: Draft, who: str, doing: str, pay: str = "") -> None:
         turn = draft.state.turn
     elif not turn.free_used and not flagged(draft[who], "no free maneuver"):
         turn = replace(turn, free_used=True)
+    elif not turn.strained and flagged(draft[who], "hasted"):
+        turn = replace(turn, strained=True)
     elif turn.bought and pay != "strain":
         turn = replace(turn, bought=turn.bought - 1)
     else:

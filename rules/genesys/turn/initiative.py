@@ -88,7 +88,7 @@ def quicken(draft: Draft, who: str, successes: int) -> None:
 
 def arrive(draft: Draft, who: str) -> None:
     """A latecomer rolls Vigilance at once; `init` replaces that roll with the table's."""
-    if not draft.state.running or not draft[who].takes_a_slot:
+    if not draft.state.running or not draft[who].takes_a_slot or draft[who].summoner:
         return
     if any(slot.roller == who for slot in draft.state.slots):
         return
@@ -118,7 +118,11 @@ class Initiative(Command, frozen=True):
 
 
 def rollers(state: State) -> list[Combatant]:
-    return [combatant for combatant in state.combatants.values() if not combatant.waiting and combatant.takes_a_slot]
+    return [
+        combatant
+        for combatant in state.combatants.values()
+        if not combatant.waiting and combatant.takes_a_slot and not combatant.summoner
+    ]
 
 
 class Start(Command, frozen=True):
@@ -139,7 +143,10 @@ def leave(draft: Draft, who: str) -> None:
     """Their slot stays, as it does when someone falls; but that of someone unseen would give them away."""
     state, slots, current = draft.state, [], 0
     for at, slot in enumerate(state.slots):
-        if slot.roller == who and draft[who].hidden and at != state.slot:
+        if slot.roller == who and (draft[who].hidden or draft[who].summoner) and at != state.slot:
+            continue
+        if slot.roller == who and draft[who].summoner:
+            slots.append(replace(slot, roller="", spare=True))
             continue
         slots.append(replace(slot, roller="") if slot.roller == who else slot)
         if at < state.slot:

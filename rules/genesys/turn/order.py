@@ -36,9 +36,17 @@ def ready(state: State, side: str) -> list[Combatant]:
     return [c for c in state.combatants.values() if c.side == side and turns_left(state, c) > 0]
 
 
-def _owner(state: State, at: int) -> Combatant | None:
-    """In a fixed order: whoever rolled a slot, if they can still take it in this round."""
+def _is_reserved(state: State, at: int) -> bool:
+    """Whether only whoever rolled it can take a slot: in a fixed order, and for someone conjured."""
     roller = state.combatants.get(state.slots[at].roller)
+    return state.house.initiative == "fixed" or state.slots[at].spare or bool(roller and roller.summoner)
+
+
+def _owner(state: State, at: int) -> Combatant | None:
+    """Whoever a reserved slot is for, if they can take it now."""
+    roller = state.combatants.get(state.slots[at].roller)
+    if roller and roller.summoner and roller.summoner not in state.acted:
+        return None
     return roller if roller and not state.taker(at) and turns_left(state, roller) > 0 else None
 
 
@@ -51,21 +59,23 @@ def candidates(state: State) -> list[Combatant]:
     """Who may take the current slot."""
     if not state.running or state.active or state.slot >= len(state.slots):
         return []
-    if state.house.initiative == "fixed":
+    if _is_reserved(state, state.slot):
         owner = _owner(state, state.slot)
         return [owner] if owner else []
     found = ready(state, state.slots[state.slot].side)
-    return [c for c in found if not (stats.flagged(c, "last slot") and _must_wait(state, c))]
+    return [c for c in found if not c.summoner and not (stats.flagged(c, "last slot") and _must_wait(state, c))]
 
 
 def _turn_starts(draft: Draft, who: str) -> None:
     for name, bearer in draft.combatants.items():
         if bearer.effects:
             effects.drop(draft, name, lambda effect: effect.by == who and "source's turn" in effect.ends)
+    draft.happen("turn starts", who)
     tracks.suffer_at(draft, who, "turn start")
 
 
 def end_turn(draft: Draft) -> None:
+    draft.happen("turn ends")
     state = draft.state
     if state.active:
         effects.tick(draft, state.active)
@@ -95,21 +105,23 @@ def _end_round(draft: Draft) -> None:
             _turn_starts(draft, name)
             effects.tick(draft, name)
         _count_down_doom(draft, name)
+    slots = tuple(sorted([slot for slot in draft.state.slots if not slot.spare], key=rank_of))
     if draft.state.round == 1 or draft.state.idle:
         draft.set(idle=tuple(name for name, who in draft.combatants.items() if has_had_no_turn(draft.state, who)))
-    draft.set(round=draft.state.round + 1, slot=0, acted=(), slots=tuple(sorted(draft.state.slots, key=rank_of)))
+    draft.set(round=draft.state.round + 1, slot=0, acted=(), slots=slots)
     draft.announce(RoundBegan(draft.state.round))
+    draft.happen("round begins")
 
 
 def _anyone_ready(state: State, side: str) -> bool:
-    for combatant in state.combatants.values():  # noqa: SIM110, since a generator costs a forecast several percent
-        if combatant.side == side and turns_left(state, combatant) > 0:
+    for combatant in state.combatants.values():
+        if combatant.side == side and not combatant.summoner and turns_left(state, combatant) > 0:
             return True
     return False
 
 
 def _is_open(state: State, at: int) -> bool:
-    if state.house.initiative == "fixed":
+    if _is_reserved(state, at):
         return _owner(state, at) is not None
     return _anyone_ready(state, state.slots[at].side)
 
@@ -163,6 +175,9 @@ class TakeTurn(Command, frozen=True):
         if state.house.initiative == "fixed":
             if slot.roller != self.who:
                 draft.forbid(f"In a fixed order this slot is {slot.roller or 'nobody'}'s.")
+        elif _is_reserved(state, state.slot) or who.summoner:
+            if slot.roller != self.who:
+                draft.forbid("Someone who is conjured acts right after their caster, in a slot of their own.")
         elif not who.takes_a_slot:
             draft.forbid(f"{who.name} has no turn of their own.")
         elif who.side != slot.side:

@@ -6,6 +6,7 @@ from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.genesys.model.distances import ENGAGED, EXTREME, LONG, SHORT, band, distance, engaged_enemies, engaged_with
 from rules.genesys.model.state import BANDS, Draft
+from rules.genesys.model.stats import flagged
 
 
 class RangeSet(Fact, frozen=True):
@@ -49,6 +50,9 @@ def move(draft: Draft, who: str, other: str, direction: int) -> None:
         raise Refusal(f"{who} is already at extreme range from {other}.")
     if now != ENGAGED and (enemies := engaged_enemies(draft.state, draft[who])):
         draft.forbid(f"{who} is engaged with {enemies[0].name}, and must move away from them first.")
+    if (now, halfway, direction) == (SHORT, 0, -1) and draft[who].side != draft[other].side:
+        if source := flagged(draft[other], "sanctuary"):
+            draft.forbid(f"A foe of the faith cannot engage {other} ({source}).")
     disengage(draft, who)
     if halfway == -direction:
         apart = now, 0

@@ -124,7 +124,19 @@ def open_roll(state: State, who: str = "") -> Roll | None:
 
 
 def _closed(roll: Roll) -> Roll:
-    return replace(roll, open=False, left="", hits=(), weapons=(), spent=(), targets=(), before=(), skill="")
+    return replace(
+        roll,
+        open=False,
+        left="",
+        hits=(),
+        weapons=(),
+        spent=(),
+        targets=(),
+        before=(),
+        skill="",
+        spent_on="",
+        casting=None,
+    )
 
 
 def close_all(draft: Draft) -> None:
@@ -160,9 +172,16 @@ def take_symbols(draft: Draft, who: str, symbols: str) -> None:
         update(draft, who, left=left)
 
 
-def note_tracks(draft: Draft, who: str, *changed: str) -> None:
-    """Before their open roll changes anyone's wounds or strain other than by a hit."""
-    update(draft, who, before=tuple(Tracks(name, draft[name].wounds, draft[name].strain) for name in changed))
+def note_tracks(draft: Draft, who: str, *changed: str, in_full: bool = False) -> None:
+    """Before their open roll changes anyone other than by a hit. What was noted of someone earlier stays."""
+    roll = open_roll(draft.state, who)
+    noted = {before.who: before for before in roll.before} if roll else {}
+    for one in map(draft.__getitem__, changed):
+        before = Tracks(one.name, one.wounds, one.strain)
+        if in_full:
+            before = replace(before, effects=one.effects, injuries=one.injuries, dead=one.state == "dead")
+        noted.setdefault(one.name, before)
+    update(draft, who, before=tuple(noted.values()))
 
 
 def results_for(names: Sequence[str], typed: str | None) -> list[str | None]:

@@ -21,7 +21,7 @@ def _needs_its_source(effect: Effect) -> bool:
 def _without_source(effect: Effect, who: str) -> Effect:
     """What a feature left on someone keeps no name that would have to be hidden from the players."""
     if effect.by == who and "from a feature" in effect.flags:
-        return replace(effect, by="", name=effect.condition or "a lasting effect", text="")
+        return replace(effect, by="", name=effect.condition or "a lasting effect", text="", spell="")
     return effect
 
 

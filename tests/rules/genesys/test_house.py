@@ -59,4 +59,5 @@ def test_the_reference_is_made_from_the_tables_that_the_fight_uses(house):
     pages = {page.title: dict(page.rows) for page in duel.encounter.game.reference(duel.state)}
     assert list(pages["Critical injuries"]) == ["1+ Row 1"]
     assert len(pages["Weapon qualities"]) == len(STANDARD.qualities)
-    assert {*pages["Advantage and triumph"], *pages["Threat and despair"]} == set(STANDARD.spends)
+    spends = {word for title, rows in pages.items() if title.startswith(("Advantage", "Threat")) for word in rows}
+    assert spends == set(STANDARD.spends)

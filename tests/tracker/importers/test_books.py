@@ -115,3 +115,15 @@ def test_the_real_books_reach_their_shares(cli, samples):
     talents, abilities = runs.values()
     assert sum(talents.get(how, 0) for how in ("auto", "offered", "counted")) >= 0.75 * sum(talents.values())
     assert abilities["text"] <= 0.42 * sum(abilities.values())
+
+
+def test_the_spells_of_the_real_books_are_read_and_cast(cli, store, samples):
+    cli("import", str(samples.parent / "sourcebooks" / "genesysref"))
+    casters = [entry.combatant() for entry in store.library.search("", source="Realms of Terrinoth")]
+    spells = [spell for who in casters for spell in who.spells]
+    assert (sum(bool(who.spells) for who in casters), len(spells)) == (15, 32)
+    assert all(spell.reading.spell for spell in spells)
+    fight = run(
+        cli, "add pc Ann skills='Arcana 2'", "equip Ann 'Magic Staff'", "cast Mask with blur and range by=Ann =s"
+    )
+    assert fight["last_roll"]["pool"] == "yypp"

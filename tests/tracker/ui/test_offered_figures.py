@@ -45,7 +45,9 @@ def test_aiming_after_aiming_for_a_limb(duel, store):
 @pytest.mark.parametrize("seed", range(3))
 def test_in_random_fights(seed, store):
     encounter, random, pairs = opened("genesys", seed), Random(seed), []
-    for _ in range(250):
+    for _ in range(2000):
+        if len(pairs) > 20:
+            break
         with suppress(Refusal):
             encounter.do(random_line(encounter, random))
             if encounter.state.outcome:

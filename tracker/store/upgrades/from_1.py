@@ -26,6 +26,7 @@ def _combatant(ruleset: str, block: Json) -> Json:
         return block
     from rules.genesys.features.gear import armor_in
     from rules.genesys.features.names import read_feature
+    from rules.genesys.magic.implements import implement_in
     from rules.genesys.model.modifier import in_full
 
     block = dict(block)
@@ -33,6 +34,8 @@ def _combatant(ruleset: str, block: Json) -> Json:
         block[field] = [to_builtins(read_feature(written)) for written in block[field]]
     if "gear" in block and "name" in block and (armor := armor_in(block["gear"])):
         block["armor"] = to_builtins(armor)
+    if "gear" in block and "name" in block and (implement := implement_in(block["gear"])):
+        block["implement"] = to_builtins(implement)
     if "effects" in block:
         block["effects"] = [in_full(effect) for effect in block["effects"]]
     return block

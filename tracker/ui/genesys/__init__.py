@@ -8,7 +8,9 @@ from tracker.ui.genesys import (
     amounts,
     attacking,
     cards,
+    casting,
     checking,
+    fearing,
     featuring,
     grouping,
     menus,
@@ -17,6 +19,7 @@ from tracker.ui.genesys import (
     sheet,
     spending,
     starting,
+    talking,
 )
 from tracker.ui.genesys.panes import CritsPane, OrderPane
 from tracker.ui.genesys.starting import InitiativePrompt as InitiativePrompt
@@ -37,6 +40,9 @@ ACTIONS = (
     Action("attack", "a", "Attack the selected card, or the last target", attacking.begin, (IN_A_TURN,)),
     Action("maneuver", "m", "Aim, move, take cover, guard, use an ability...", menus.maneuvers, (IN_A_TURN,)),
     Action("features", "t", "Use, read or correct the selected combatant's talents and abilities", featuring.menu),
+    Action("cast", "C", "Cast a spell", casting.menu),
+    Action("talk", "T", "Sway someone; motives", talking.begin),
+    Action("hazard", "F", "Fear, a fall, fire, acid, suffocation", fearing.menu),
     Action("check", "c", "A skill check by the selected combatant", checking.begin, (RUNNING,)),
     Action("damage", "d", "Damage through soak", lambda d: d.ask(amounts.damage(d)), (RUNNING,)),
     Action("start", "i", "Initiative, and the start of the fight", starting.begin, (PREPARING,)),
@@ -72,6 +78,8 @@ LOOK: Look[State, Combatant] = Look(
         "engaged_ranged": "sheet: shooting while engaged is two harder. book: one harder with a light weapon.",
         "guarded_vs_ranged": "true or false: whether a guarded stance also hinders ranged attacks.",
         "defense_cap": "The most setback that defense can add.",
+        "magic_knowledge": "The kind of Knowledge that gives spells their ratings, as in Lore; or best.",
+        "casts": "What each magic skill casts, as in Verse: augment, curse, heal; Runes: attack.",
         "skills": "Your own skills, as in Sailing:cunning, Psionics:willpower.",
     },
     amend_hint="On an attack, damage=5 states the damage before soak.",

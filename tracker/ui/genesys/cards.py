@@ -2,12 +2,15 @@
 
 from rules.core.names import listed
 from rules.genesys.combat.weapons import shots_left
+from rules.genesys.magic import implements
 from rules.genesys.model import stats
 from rules.genesys.model.distances import band, engaged_with
 from rules.genesys.model.effects import time_left
 from rules.genesys.model.features import running
+from rules.genesys.model.modifier import Effect
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.state import BANDS, CHARACTERISTICS, WEAR, Combatant, State, Weapon
+from rules.genesys.scenes.talking import patience
 from rules.genesys.sheets import notation, remarks
 from tracker.ui.board.tags import health_tag, name_tag, standing_tags
 from tracker.ui.genesys import feature_cards
@@ -31,18 +34,32 @@ def _name_width(who: Combatant) -> int:
     return len(who.name) + min(who.count, _MOST_DOTS) + 1 if who.traits.is_group else len(who.name)
 
 
+def _spell_tag(effect: Effect) -> str:
+    """With its caster and its end."""
+    if effect.condition == "staggered":
+        return effect.condition
+    about = [effect.by, "to next turn" if effect.turns else "for the fight"]
+    return f"{effect.spell} ({', '.join(filter(None, about))})"
+
+
 def _tags(who: Combatant) -> list[Line]:
     tags = standing_tags(who)
     if who.injuries:
         tags.append([Span(f"♦{len(who.injuries)}", "bad")])
     if who.owed:
         tags.append([Span("crit owed", "bold bad")])
-    names = (effect.condition or effect.name for effect in who.effects if effect.condition or not effect.injury)
+    if who.strain and not who.traits.has_strain:
+        tags.append([Span(f"talk {who.strain}/{patience(who)}", "effect")])
+    shown = [effect for effect in who.effects if effect.condition or not effect.injury]
+    names = [_spell_tag(effect) if effect.spell else effect.condition or effect.name for effect in shown]
+    names += [f"{motive.kind}: {motive.text}".rstrip(": ") for motive in who.motives if motive.learnt]
     return tags + [[Span(name, "effect")] for name in dict.fromkeys(names)]
 
 
 def _track(view: View, who: Combatant, track: str, width: int) -> Line:
-    taken, most = (who.wounds, stats.wound_threshold(who)) if track == "wounds" else (who.strain, who.strain_threshold)
+    taken, most = (
+        (who.wounds, stats.wound_threshold(who)) if track == "wounds" else (who.strain, stats.strain_threshold(who))
+    )
     figures = Span(f" {taken:>2}/{most:<2}", "", view.edit_link(who.name, f"{track}_now"))
     return [*bar(taken, most, width, "effect" if track == "strain" else ""), figures]
 
@@ -75,7 +92,9 @@ def _one_line(view: View, who: Combatant, width: int) -> Line:
     if who.veiled:
         return joined([name, [health_tag(who)], *_tags(who)], " ")
     strain = (
-        [Span(f"{who.strain:>2}/{who.strain_threshold:<2}", "effect")] if who.traits.has_strain else [Span(" " * 5)]
+        [Span(f"{who.strain:>2}/{stats.strain_threshold(who):<2}", "effect")]
+        if who.traits.has_strain
+        else [Span(" " * 5)]
     )
     tags = _tags(who)
     armor = [] if tags and width < 60 else _armor(view, who, "S", " D")
@@ -122,7 +141,7 @@ def card(view: View, who: Combatant, width: int, height: int) -> list[Line]:
     size = max(8, min(12, width - 28))
     second = [Span("Strain ", "muted"), *_track(view, who, "strain", size)] if who.traits.has_strain else []
     if who.traits.is_group and who.members:
-        second = [Span(f"next falls at {who.wound_threshold * (who.count - who.members + 1) + 1}", "muted")]
+        second = [Span(f"next falls at {stats.member_threshold(who) * (who.count - who.members + 1) + 1}", "muted")]
     wounds = [Span("Wounds ", "muted"), *_track(view, who, "wounds", size)]
     tracks = [wounds + _armor(view, who, " Soak ", " Def "), joined([fit(second, size + 13), where], " ")]
     more = [[Span(who.notes.replace("\n", " "), "italic effect")]] if who.notes else []
@@ -150,7 +169,9 @@ def _derived(setting: Setting, who: Combatant) -> list[tuple[str, str]]:
         wounds = f"{who.wounds}/{stats.wound_threshold(who)}"
     derived = [("Soak", str(who.soak)), ("Wounds", wounds)]
     if who.traits.has_strain:
-        derived.append(("Strain", f"{who.strain}/{who.strain_threshold}" if who.strain else str(who.strain_threshold)))
+        derived.append(
+            ("Strain", f"{who.strain}/{stats.strain_threshold(who)}" if who.strain else str(who.strain_threshold))
+        )
     derived.append(("Defense", "{}/{}".format(*stats.defense(setting, who))))
     if who.silhouette != 1:
         derived.append(("Silhouette", str(who.silhouette)))
@@ -178,6 +199,12 @@ def stat_block(state: State, who: Combatant, width: int) -> list[Line]:
     for injury in who.injuries:
         lines += wrap([Span(f"{'♦' * injury.severity} {injury.name}", "bad"), Span(f" {injury.text}")], width, 2)
     lines += feature_cards.listing(state, who, width)
+    if who.implement:
+        lines += _listing(
+            "Implement", (f"{who.implement.name} ({implements.in_words(who.implement)})".replace(":", ""),), width
+        )
+    motives = (f"{motive.kind.title()}{' (known)' if motive.learnt else ''}: {motive.text}" for motive in who.motives)
+    lines += _listing("Motives", tuple(motives), width)
     lines += _listing("Armor", tuple(f"{each.name} ({'worn' if each.worn else 'off'})" for each in who.armor), width)
     lines += _listing("Gear", who.gear, width)
     for text, ink in ((who.notes, "italic effect"), (who.description, "muted")):

@@ -16,7 +16,7 @@ from rules.genesys.turn.checks import Check
 from rules.genesys.turn.rolls import open_rolls
 from rules.genesys.turn.using import Way
 from tracker.ui.board.asking import line_choice, pick_who
-from tracker.ui.genesys import feature_cards
+from tracker.ui.genesys import fearing, feature_cards
 from tracker.ui.genesys.grouping import GroupPrompt
 from tracker.ui.genesys.rolling import PlainCheck, RollAgain
 from tracker.ui.genesys.table import Desk
@@ -66,7 +66,9 @@ class ResistedPrompt(GroupPrompt):
         reached = openings.within_reach(desk.state, way)
         struck = [hit.target for roll in open_rolls(desk.state) if roll.who == way.who.name for hit in roll.hits]
         enemies = [other.name for other in reached if other.side != way.who.side]
-        usual = enemies if way.use.does == "frightens" else struck or [way.who.last_target or "".join(enemies[:1])]
+        usual = struck or [way.who.last_target or "".join(enemies[:1])]
+        if way.use.does == "frightens":
+            usual = [name for name in openings.unshaken(desk.state, way) if name in enemies] or enemies
         self.choose([other.name for other in reached], desk.marked or usual)
 
     def head(self, names: Sequence[str]) -> str:
@@ -77,11 +79,13 @@ class ResistedPrompt(GroupPrompt):
         return f"{self.way.name} · {super().heading()}"
 
     def check_of(self, name: str) -> Check:
-        return self.desk.command(self.line([name]), UseFeature).check_of(name)
+        return self.desk.command(self.line([name]), UseFeature).resistance().check_of(self.desk.state, name)
 
     def done(self) -> None:
         super().done()
-        if self.way.use.does != "frightens":
+        if self.way.use.does == "frightens":
+            fearing.show_outcomes(self.desk)
+        else:
             _show_its_text(self.desk, self.way)
 
 

@@ -59,7 +59,7 @@ class GroupPrompt(Prompt):
         return " ".join([self.head(names), *self.changes])
 
     def check_of(self, name: str) -> Check:
-        return self.desk.command(self.line([name]), GroupCheck).check_of(name)
+        return self.desk.command(self.line([name]), GroupCheck).check_of(self.desk.state, name)
 
     def _pool(self, name: str) -> str:
         return assemble(self.check_of(name).parts(self.desk.state))[0]

@@ -7,6 +7,8 @@ from rules.core.names import listed
 from rules.core.words import quote
 from rules.genesys.combat import injuries, recovery, targeting
 from rules.genesys.features import openings
+from rules.genesys.magic.building import is_a_caster
+from rules.genesys.magic.casting import to_keep_up
 from rules.genesys.model import items
 from rules.genesys.model.state import BANDS, LIMBS, Armor, Combatant, Weapon
 from rules.genesys.sheets import notation
@@ -77,6 +79,8 @@ def maneuvers(desk: Desk, for_the_action: bool = False) -> None:
     choices = [
         *featuring.choices(desk, ways),
         *([plain("d", "draw", "interact draw")] if economy.freed_by(desk.state, who, "draw") else []),
+        *([plain("t", "concentrate", "concentrate")] if to_keep_up(desk.state, who.name) else []),
+        *([plain("x", "counterspell", "counterspell")] if is_a_caster(desk.state.setting, who) else []),
         plain("a", "aim", "aim"),
         plain("l", "aim at a limb", "aim limb"),
         toward("m", "move closer", "move closer", None),

@@ -5,14 +5,18 @@ from rules.genesys.combat.attack import Attack
 from rules.genesys.combat.harm import Adjust, Damage
 from rules.genesys.combat.injuries import Critical
 from rules.genesys.combat.spending import Spend
+from rules.genesys.magic.casting import Cast
+from rules.genesys.scenes.talking import Sway
 from rules.genesys.turn import maneuvers, order, rolls
 from rules.genesys.turn.checks import Check
 from rules.genesys.turn.order import TakeTurn
 from tracker.ui.board.asking import turn_picker
 from tracker.ui.genesys import amounts, menus, spending
 from tracker.ui.genesys.attacking import AttackPrompt
+from tracker.ui.genesys.casting import SpellPrompt
 from tracker.ui.genesys.checking import CheckPrompt
 from tracker.ui.genesys.table import Desk
+from tracker.ui.genesys.talking import SwayPrompt
 from tracker.ui.kit.prompt import Prompt
 
 
@@ -20,6 +24,10 @@ def _strip(desk: Desk, command: Command) -> Prompt | None:
     match command:
         case Attack():
             return AttackPrompt.of(desk, command)
+        case Cast():
+            return SpellPrompt.of(desk, command)
+        case Sway():
+            return SwayPrompt.of(desk, command)
         case Check():
             return CheckPrompt.of(desk, command)
         case Damage():

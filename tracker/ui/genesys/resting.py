@@ -2,23 +2,30 @@
 
 from functools import partial
 
+from rules.core.names import listed
+from rules.core.words import quote
 from rules.genesys.combat import injuries, offers, recovery
 from rules.genesys.dice.faces import Result
 from rules.genesys.features import openings
+from rules.genesys.magic.building import is_a_caster
+from rules.genesys.magic.casting import to_keep_up
 from rules.genesys.model.effects import time_left
 from rules.genesys.model.state import Combatant, State
-from rules.genesys.turn import order
+from rules.genesys.turn import economy, order
 from tracker.ui.board.actions import after_the_end
 from tracker.ui.board.asking import line_choice, turn_picker, verdict
 from tracker.ui.board.log import happened
 from tracker.ui.genesys import feature_cards, featuring, menus, spending
 from tracker.ui.genesys.cards import weapon_line
-from tracker.ui.genesys.panes import what_is_left
+from tracker.ui.genesys.panes import PRICES, what_is_left
 from tracker.ui.genesys.results import topic
+from tracker.ui.genesys.rolling import PlainCheck
 from tracker.ui.genesys.symbols import in_words
 from tracker.ui.genesys.table import Desk, View
-from tracker.ui.kit.lines import Line, Span, fit, flow, joined
+from tracker.ui.kit.lines import Line, Span, fit, flow, joined, key_hint
 from tracker.ui.kit.prompt import Ask, Choice, Menu, Prompt
+
+_RESIST = "%"
 
 
 def _reminder(who: Combatant) -> Line:
@@ -50,6 +57,8 @@ class _Turn(Menu):
             else [weapon_line(self.desk.state.setting, self.who, weapon) for weapon in self.who.weapons]
         )
         can = [] if self.done else feature_cards.reminder(self.desk.state, self.who, self.desk.key("features"))
+        if not self.done and is_a_caster(self.desk.state.setting, self.who):
+            can = joined([key_hint(self.desk.key("cast"), "cast"), can])
         self.head = [*filter(None, [said, can and fit(can, width)]), *(fit(line, width) for line in rest)]
         return super().lines(width, height)
 
@@ -75,6 +84,26 @@ def _falling(desk: Desk) -> list[Choice]:
     return [Choice("I", way.name, partial(featuring.use, desk, way), way.price()) for way in ways[:1]]
 
 
+def _upkeep(desk: Desk) -> list[Choice]:
+    who = desk.state.combatants[desk.state.active or ""]
+    spells, price = to_keep_up(desk.state, who.name), economy.maneuver_price(desk.state, who)
+    if not spells or not price:
+        return []
+    line = "concentrate pay=action" if price == "action" else "concentrate"
+    return [line_choice(desk, "k", f"keep {listed(spells, 'and')} up?", line, f"a maneuver, {PRICES[price]}")]
+
+
+def _due(desk: Desk) -> list[Choice]:
+    """Checks that someone owes, and the fear that someone who has come into sight or reach calls for."""
+    choices = []
+    for save in desk.state.saves[:1]:
+        strip = PlainCheck(desk, f"{save.who} resists: {save.cause}", f"resist {quote(save.who)}")
+        choices.append(Choice(_RESIST, f"{save.who} resists", partial(desk.ask, strip), save.cause))
+    for way in openings.fears_due(desk.state)[:1] if "fear" not in desk.put_away else ():
+        choices.append(Choice(desk.key("hazard"), f"fear of {way.who.name}", partial(featuring.use, desk, way)))
+    return choices
+
+
 def resting(desk: Desk) -> Prompt:
     state = desk.state
     maimed = injuries.waiting_for_a_limb(state)
@@ -85,12 +114,15 @@ def resting(desk: Desk) -> Prompt:
         calm = [Choice("c", f"{name} recovers strain", partial(menus.recover, desk, name)) for name in tired[:1]]
         return after_the_end(desk, _owed(desk) + calm)
     if pending := [roll for roll in spending.pending(desk) if topic(roll) not in desk.put_away]:
-        return spending.menu(desk, pending[0], _owed(desk))
+        return spending.menu(desk, pending[0], _owed(desk) + [each for each in _due(desk) if each.key == _RESIST])
     if state.active:
-        return _Turn(desk, state.combatants[state.active], _owed(desk) + _falling(desk) + _guided(desk) + verdict(desk))
+        choices = _owed(desk) + _due(desk) + _upkeep(desk) + _falling(desk) + _guided(desk) + verdict(desk)
+        turn = _Turn(desk, state.combatants[state.active], choices)
+        turn.topics = ("fear",) if openings.fears_due(state) else ()
+        return turn
     if ready := order.candidates(state):
         picker = turn_picker(desk, f"{ready[0].side.upper()} slot: who takes it?", (who.name for who in ready))
-        picker.choices = [*_owed(desk), *verdict(desk), *picker.choices]
+        picker.choices = [*_owed(desk), *_due(desk), *verdict(desk), *picker.choices]
         return picker
     return Menu("Nobody can take this slot", [line_choice(desk, desk.key("next"), "passes it", "next"), *verdict(desk)])
 

@@ -1,5 +1,7 @@
 """A Genesys combatant as the fields of a form."""
 
+from rules.genesys.magic.building import is_a_caster
+from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, State
 from rules.genesys.sheets import editing, notation, remarks
 from tracker.ui.kit.form import Field
@@ -13,6 +15,8 @@ _HINTS = {
     "count": "How many members a minion group has.",
     "skills": "Ranged 2, Cool 1. A skill of your own names its characteristic: Sailing/cunning 2.",
     "weapons": "Dagger, +1, crit 3, Accurate 1 | Bow, 7, crit 3, long. A bare name will do.",
+    "spells": "Frost Dart: attack with ice and range | Ward: barrier",
+    "motives": "desire: to be knighted | fear: deep water",
     "talents": "Adversary 1, Parry 2. Put | between them if they have descriptions.",
 }
 _LABELS = {
@@ -48,13 +52,18 @@ def fields(who: Combatant, current: bool) -> list[Field]:
             values["soak"] = ""
         if (who.side == "pc") == who.traits.is_player:
             values["side"] = ""
+    # These two are on the form only for those who have use for them.
+    later = [key for key, wanted in (("spells", is_a_caster(STANDARD, who)), ("motives", who.motives)) if wanted]
     return [
         *(_field(key, values[key]) for key in (editing.CURRENT if current else ())),
         *(_field(key, values[key]) for key in CHARACTERISTICS),
         _field("skills", values["skills"], wide=True),
         *(_field("weapons", text, wide=True) for text in (*map(notation.write_weapon, who.weapons), "")),
         *(_field(key, values[key]) for key in _NUMBERS),
-        *(_field(key, values[key], wide=True) for key in ("talents", "abilities", "gear", "notes", "description")),
+        *(
+            _field(key, values[key], wide=True)
+            for key in ("talents", "abilities", *later, "gear", "notes", "description")
+        ),
     ]
 
 

@@ -1,6 +1,6 @@
 """The spend menu: only what the symbols can pay for, one key each."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from string import ascii_uppercase
 
@@ -8,9 +8,10 @@ from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.genesys.combat import hits, injuries, offers
 from rules.genesys.combat.offers import Offer
+from rules.genesys.magic.mishaps import turnable
 from rules.genesys.model.state import Roll
 from rules.genesys.turn import rolls
-from tracker.ui.board.asking import pick_who
+from tracker.ui.board.asking import line_choice, pick_who
 from tracker.ui.board.log import happened
 from tracker.ui.genesys import featuring
 from tracker.ui.genesys.d100 import D100
@@ -57,7 +58,14 @@ def _spend(desk: Desk, offer: Offer, roll: Roll, pay: str) -> None:
     match offer.row.asks:
         case _ if offer.word == "crit":
             _critical(desk, offer, roll, tail)
-        case "ally" | "enemy":
+        case "motive":
+            keyed = zip("123456789abcdefg", subjects, strict=False)
+            lines = [
+                (key, subject, f"spend {offer.word} {quote(subject.rpartition(' ')[0])} {subject.split()[-1]}{tail}")
+                for key, subject in keyed
+            ]
+            desk.ask(Menu(offer.row.label.capitalize(), [line_choice(desk, *each) for each in lines]))
+        case "ally" | "enemy" | "anyone":
             pick_who(desk, f"{offer.row.label.capitalize()}: who?", subjects, on)
         case "defense":
             desk.ask(Menu("+1 defense", [Choice(kind[0], kind, partial(on, kind)) for kind in ("melee", "ranged")]))
@@ -66,7 +74,7 @@ def _spend(desk: Desk, offer: Offer, roll: Roll, pay: str) -> None:
             other = Choice("o", "something else", lambda: desk.ask(Ask("Which item?", "", on)))
             desk.ask(Menu("Which item?", [*choices, other]))
         case "note":
-            desk.ask(Ask("What edge does the enemy gain?", "It goes in the log.", on))
+            desk.ask(Ask(f"{offer.row.label.capitalize()}: what?", "It goes in the log.", on))
         case _ if subjects:
             pick_who(desk, "Who takes the next hit?", subjects, on)
         case _:
@@ -82,9 +90,13 @@ def _rare_first(desk: Desk, roll: Roll) -> None:
     desk.ask(Menu("Pay with the triumph or despair", _offered(desk, roll, " pay=triumph")))
 
 
+def _keys_of_the_table(desk: Desk, roll: Roll) -> set[str]:
+    return {row.key for row in desk.state.setting.spends.values() if offers.is_on_the_menu(roll, row)}
+
+
 def _offered(desk: Desk, roll: Roll, pay: str = "") -> list[Choice]:
     """A quality takes the first letter of its name that is free."""
-    taken = {row.key for row in desk.state.setting.spends.values()} | set(_RESERVED)
+    taken = _keys_of_the_table(desk, roll) | set(_RESERVED)
     choices = []
     for offer in offers.affordable(desk.state, roll):
         letters = [letter for letter in offer.word.upper() + ascii_uppercase if letter in ascii_uppercase]
@@ -95,11 +107,24 @@ def _offered(desk: Desk, roll: Roll, pay: str = "") -> list[Choice]:
     return choices
 
 
+def _twist(desk: Desk, faces: dict[str, list[str]]) -> None:
+    def ask(title: str, options: Iterable[str], then: Callable[[str], object]) -> None:
+        keyed = zip("123456789abcdefg", options, strict=False)
+        desk.ask(Menu(title, [Choice(key, in_words(face) or "blank", partial(then, face)) for key, face in keyed]))
+
+    def to(was: str) -> None:
+        ask("Turned to", faces[was], lambda now: desk.do(f"twist {was} {now}"))
+
+    ask("The die shows", faces, to)
+
+
 def _choices(desk: Desk, roll: Roll) -> list[Choice]:
     offered = _offered(desk, roll)
-    taken = {choice.key for choice in offered} | {row.key for row in desk.state.setting.spends.values()}
+    taken = {choice.key for choice in offered} | _keys_of_the_table(desk, roll)
     free_keys = (key for key in "IJLMNOQZ" + ascii_uppercase if key not in taken and key not in _RESERVED)
     choices = featuring.answers(desk, roll, iter(dict.fromkeys(free_keys))) + offered
+    if faces := turnable(desk.state, roll):
+        choices.insert(0, Choice("~", "the curse turns a die", partial(_twist, desk, faces)))
     if roll.left:
         choices.append(Choice("=", "something else", partial(_something_else, desk, roll)))
     if {"a", "t"} <= set(roll.left) or {"h", "d"} <= set(roll.left):

@@ -60,6 +60,7 @@ class Home(Prompt):
                 _Example(f"Play the {titles[key]} example", "a fight under way", partial(shell.demo, key))
                 for key in titles
             ),
+            *(_Example(title, about, partial(shell.demo, name)) for name, (title, about) in examples.FURTHER.items()),
             *(
                 _Example(f"Watch a {titles[key]} fight", "a finished one, in replay", partial(self._watch_example, key))
                 for key in titles

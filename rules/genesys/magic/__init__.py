@@ -1,0 +1,1 @@
+"""Spells, their effects, and implements."""

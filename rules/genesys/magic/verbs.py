@@ -1,0 +1,176 @@
+"""The script words of magic."""
+
+from msgspec.structs import replace
+
+from rules.core.draft import Command
+from rules.core.items import OWN
+from rules.core.lists import split_list
+from rules.core.names import folded, key_of, one_line, pick, valid_name
+from rules.core.refusal import Refusal
+from rules.core.verbs import Verbs
+from rules.core.words import Shelf, quote
+from rules.genesys.dice.notation import read_symbols
+from rules.genesys.features import verbs as features
+from rules.genesys.magic import books, building, implements, mishaps
+from rules.genesys.magic.casting import Cast, Concentrate, Counterspell
+from rules.genesys.magic.spell_lists import SetSpell, read_spell
+from rules.genesys.model.spell_rows import SpellRow
+from rules.genesys.model.state import Casting, Combatant, State, Words
+from rules.genesys.turn.reading import read_extras, read_maneuver, read_times
+
+verb = Verbs[State, Combatant]()
+
+
+def library_spells(shelf: Shelf) -> list[SpellRow]:
+    items = [item for name in shelf.item_names("spell") for item in shelf.items(name)[:1] if item.kind == "spell"]
+    return list(map(books.spell_from, items))
+
+
+def _row(state: State, shelf: Shelf, name: str) -> SpellRow:
+    """Of the setting, or else of the library."""
+    if row := state.setting.magic.spells.get(name.lower()):
+        return row
+    items = [item for item in shelf.items(name) if item.kind == "spell"]
+    if not items:
+        raise Refusal(f'There is no spell "{name}".')
+    return books.spell_from(min(items, key=lambda item: item.source != OWN))
+
+
+def spell_called(who: Combatant, name: str, state: State, shelf: Shelf) -> tuple[SpellRow, list[str]]:
+    """Its row, and the additions that it has if it is a build."""
+    own = next((spell for spell in who.spells if spell.name == name), None)
+    if own is None:
+        return _row(state, shelf, name), []
+    row = own.own or own.reading
+    if row and row.build:
+        spell = _row(state, shelf, row.build[0])
+        return spell, [addition.name for addition in building.with_additions(spell, row.build[1:]).additions]
+    if row is None or row.spell is None:
+        raise Refusal(f"No check could be read from {name}. Correct it as you would a talent.")
+    return replace(row.spell, name=name, text=own.text), []
+
+
+def _spell(words: Words, who: Combatant) -> tuple[str, SpellRow, list[str]]:
+    names = [*(spell.name for spell in who.spells if not spell.off), *words.state.setting.magic.spells]
+    if not any(folded(name).startswith(folded(words.peek())) for name in names) or not words.plain:
+        # A step that is decided again has its spell with it, whatever the library holds by now.
+        named = [item.name for item in words.shelf.items(words.peek()) if item.kind == "spell"]
+        names += named or words.shelf.item_names("spell")
+    name = words.choice(names, "spell")
+    return name, *spell_called(who, name, words.state, words.shelf)
+
+
+def _additions(words: Words, spell: SpellRow) -> list[str]:
+    found: list[str] = []
+    while words.take("and" if found else "with"):
+        found.append(words.choice((addition.name for addition in spell.additions), f"effect of {spell.name} called"))
+        found += found[-1:] * (read_times(words) - 1)
+    return found
+
+
+def _has_a_name(words: Words) -> bool:
+    return bool(words.plain) and words.peek().lower() not in ("with", "secret") and words.peek()[0] not in "+-^~<"
+
+
+def _targets(words: Words, who: Combatant, spell: SpellRow) -> tuple[str, ...]:
+    words.expect(map(quote, words.state.combatants))
+    if spell.on == "nobody":
+        return ()
+    if _has_a_name(words):
+        return words.several()
+    if (spell.on == "enemy" and not spell.published) or spell.does in ("attack", "dispel"):
+        raise Refusal(f"Name the target of {spell.name}.")
+    return (who.name,) if spell.on == "ally" else ()
+
+
+@verb(
+    "cast SPELL [WHO [and WHO]...] [with EFFECT [and EFFECT]...] [autofire] [skill=] "
+    "[penalty=hands,voice,armor,distracted] "
+    "[mend=NAME] [+DICE] [=R] · cast conjure CREATURE|tool=NAME · cast utility TEXT",
+    "Cast a spell, a build that has been named, or one from the stat block. mend= names the condition or the injury "
+    "that a heal ends.",
+)
+def _cast(words: Words) -> Command:
+    who = words.state.combatants[words.by()]
+    name, row, built = _spell(words, who)
+    creature, subject = None, words.option("tool" if row.does == "conjure" else "mend") or ""
+    if row.does == "conjure" and _has_a_name(words):
+        creature = words.shelf.entry(words.name(until="with"), words.option("from") or "")
+    elif row.on == "nobody":
+        while _has_a_name(words):
+            subject = f"{subject} {words.text('note')}".strip()
+    targets, added = _targets(words, who, row), _additions(words, row)
+    spell = building.with_additions(row, built + added)
+    named = words.option("skill")
+    skill = pick(named, words.state.setting.magic.skills, "magic skill") if named else ""
+    penalties = [
+        pick(each, words.state.setting.magic.penalties, "penalty") for each in split_list(words.option("penalty") or "")
+    ]
+    return Cast(
+        who=who.name,
+        casting=Casting(
+            spell=spell, knowledge=building.knowledge(words.state, who), creature=creature, subject=one_line(subject)
+        ),
+        skill=skill or building.usual_skill(words.state, who, row, spell.additions),
+        targets=targets,
+        penalties=tuple(dict.fromkeys(penalties)),
+        autofire=words.take("autofire"),
+        called=(name, *added),
+        extras=read_extras(words),
+    )
+
+
+@verb("spell WHO NAME SPELL [with EFFECT [and EFFECT]...]", "Name a build, and keep it with the character.")
+def _name_a_build(words: Words) -> Command:
+    who, name = words.state.combatants[words.who()], valid_name(words.text("name"))
+    _, row, built = _spell(words, replace(who, spells=()))
+    added = built + _additions(words, row)
+    text = " with ".join(filter(None, [row.name, " and ".join(added)]))
+    return SetSpell(who.name, read_spell(f"{name.replace(':', '').replace('|', '')}: {text}"))
+
+
+def use_or_cast(words: Words) -> Command:
+    """`use` takes a spell of the stat block too."""
+    state, named = words.state, words.options.get("by")
+    who = state.combatants.get(words.named(named) if named else state.active or "")
+    for count in range(1, min(6, len(words.plain)) + 1):
+        typed = key_of(" ".join(token.text for token in words.plain[:count]))
+        if who and any(key_of(spell.name) == typed for spell in who.spells):
+            return _cast(words)
+    return _USE.read(words)
+
+
+_USE = features.verb.by_word["use"]
+verb.add(_USE.usage, _USE.help, use_or_cast)
+verb.add(
+    "concentrate",
+    "A maneuver: the caster's spells last a turn longer.",
+    lambda words: Concentrate(**read_maneuver(words)),
+)
+verb.add(
+    "counterspell",
+    "A maneuver: enemy spells within medium range are upgraded, to the end of the next turn.",
+    lambda words: Counterspell(**read_maneuver(words)),
+)
+
+
+@verb(
+    "implement WHO NAME|none [damage=N] [free=EFFECT,...]",
+    "Cast with this from now on. A staff, wand, orb, ring, icon or circlet has that kind's values unless you give "
+    "others.",
+)
+def _implement(words: Words) -> Command:
+    who = words.who()
+    words.expect(words.state.setting.magic.implements)
+    name = words.name()
+    if name.lower() == "none":
+        return implements.Hold(who, None)
+    return implements.Hold(who, implements.implement_from(words.state.setting, name, words.given(implements.OPTIONS)))
+
+
+@verb(
+    "twist FACE FACE",
+    "Under Misfortune or Doom: turn a die of the open roll from one face to another, as in `twist ss -`.",
+)
+def _twist(words: Words) -> Command:
+    return mishaps.Twist(*(read_symbols(words.text("face")) or "-" for _ in range(2)))

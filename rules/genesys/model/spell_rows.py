@@ -1,0 +1,88 @@
+"""The rows that spells, their effects and implements are made of. K is the caster's rank in Knowledge."""
+
+from typing import Literal
+
+from rules.core.state import Value
+from rules.genesys.model.modifier import Effect
+
+# What a spell does on a success, beyond leaving its `effect`.
+Working = Literal["note", "attack", "lasting", "barrier", "conjure", "dispel", "heal"]
+# What an added effect does that no quality or modifier can say.
+Trait = Literal[
+    "",
+    "range",
+    "close",
+    "more targets",
+    "doubles",
+    "poisons",
+    "moves",
+    "stronger",
+    "more summoned",
+    "medium summon",
+    "grand summon",
+    "obeys",
+    "restores",
+    "heals a critical",
+    "revives",
+    "resurrects",
+]
+
+
+class Addition(Value, frozen=True, kw_only=True):
+    """An effect that a caster may add to a spell."""
+
+    name: str
+    cost: int = 1
+    text: str = ""
+    # The only skill that can use it, and the additions that it does not go with.
+    skill: str = ""
+    excludes: tuple[str, ...] = ()
+    does: Trait = ""
+    # For an attack: such as "Burn K" or "Sunder", and its crit rating.
+    qualities: tuple[str, ...] = ()
+    crit: int = 0
+    # On an attack, for its hits; on any other spell, for as long as that lasts. Its rank is K.
+    effect: Effect | None = None
+
+
+class SpellRow(Value, frozen=True, kw_only=True):
+    name: str = ""
+    text: str = ""
+    # With none, any magic skill casts it.
+    skills: tuple[str, ...] = ()
+    base: int = 1
+    reach: int = 0
+    on: Literal["enemy", "ally", "anyone", "nobody"] = "anyone"
+    # To the end of the caster's next turn, and for as long as they concentrate.
+    lasts: bool = False
+    does: Working = "note"
+    effect: Effect | None = None
+    additions: tuple[Addition, ...] = ()
+    # A stat block's own spell has its numbers in it, the implement's among them, and takes no additions.
+    published: bool = False
+    damage: int = 0
+    crit: int = 0
+    qualities: tuple[str, ...] = ()
+
+
+class Implement(Value, frozen=True, kw_only=True):
+    name: str = ""
+    text: str = ""
+    damage: int = 0
+    # The additions that cost nothing, once each, and how many of those its maker may choose.
+    free: tuple[str, ...] = ()
+    most_free: int = 0
+    # What it does to every spell's pool, and the skill whose own additions cost 1 less.
+    dice: str = ""
+    favors: str = ""
+    heals: int = 0
+    keeps_summoned: bool = False
+
+
+class Magic(Value, frozen=True):
+    skills: tuple[str, ...]
+    most_difficult: int
+    strain: int
+    penalties: dict[str, tuple[str, str]]
+    spells: dict[str, SpellRow]
+    implements: dict[str, Implement]

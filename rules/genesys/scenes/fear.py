@@ -1,0 +1,97 @@
+"""Fear checks, and what comes of them."""
+
+from msgspec.structs import replace
+
+from rules.core.draft import Command
+from rules.core.facts import Fact, Harmed
+from rules.core.refusal import Refusal
+from rules.core.state import Who
+from rules.genesys.dice.pools import Part
+from rules.genesys.model import tracks
+from rules.genesys.model.setting import Setting
+from rules.genesys.model.state import Draft, Fear, Roll, State
+from rules.genesys.scenes.group import GroupCheck
+from rules.genesys.turn import rolls
+from rules.genesys.turn.checks import Check
+
+_CAUSE = "fear"
+
+
+class Feared(Fact, frozen=True):
+    SAYS = "{who}: {outcome}"
+    who: Who
+    outcome: str
+
+
+def outcome_of(setting: Setting, roll: Roll) -> str:
+    shown = rolls.opened(roll).left
+    rows = setting.scenes.fears.items()
+    return next(word for word, row in rows if row.passed == (roll.success > 0) and any(s in shown for s in row.symbols))
+
+
+def _apply(draft: Draft, fear: Fear) -> None:
+    setting, who = draft.state.setting, fear.who
+    row = setting.scenes.fears[fear.outcome]
+    others = tuple(each for each in draft.state.fears if (each.who, each.source) != (who, fear.source))
+    draft.set(fears=(*others, fear))
+    draft.announce(Feared(who, row.label))
+    # Each is its own effect, and adds to no other, so that another outcome can take its place.
+    lasting = [setting.condition(name, _CAUSE, row.turns) for name in row.conditions]
+    lasting += [replace(row.effect, name=_CAUSE)] if row.effect else []
+    resisted = [name for effect in draft[who].effects for name in effect.resists]
+    begun = [replace(each, begun=bool(each.turns) and draft.state.active == who) for each in lasting]
+    draft.change(who, effects=(*draft[who].effects, *(each for each in begun if each.condition not in resisted)))
+    if row.strain:
+        tracks.suffer(draft, Harmed(who, row.strain, "strain", cause=_CAUSE))
+
+
+def has_faced(state: State, who: str, source: str) -> bool:
+    return any((fear.who, fear.source) == (who, source) for fear in state.fears)
+
+
+class FearCheck(GroupCheck, frozen=True, kw_only=True):
+    skill: str = "Discipline"
+    # Checks with no source count as being against the same one.
+    source: str = ""
+
+    def check_of(self, state: State, who: str, result: str | None = None) -> Check:
+        side = state.combatants[who].side
+        steady = [fear.who for fear in state.fears if (fear.source, fear.outcome) == (self.source, "steadying")]
+        helped = [
+            Part("+b", f"{name} stands firm") for name in steady if name != who and state.combatants[name].side == side
+        ]
+        return replace(super().check_of(state, who, result), kinds=("fear",), more=tuple(helped))
+
+    def needs_no_roll(self, state: State, who: str) -> bool:
+        return Fear(who, self.source, "fearless") in state.fears
+
+    def settle(self, draft: Draft, roll: Roll) -> None:
+        rolls.update(draft, roll.who, left="", spent=(_CAUSE,))
+        _apply(draft, Fear(roll.who, self.source, outcome_of(draft.state.setting, roll)))
+
+    def resolve(self, draft: Draft) -> None:
+        for name in self.who:
+            if self.needs_no_roll(draft.state, name):
+                draft.announce(Feared(name, "has overcome this fear, and passes"))
+        super().resolve(draft)
+
+
+class PickOutcome(Command, frozen=True):
+    """In place of that of their latest fear check."""
+
+    who: str
+    outcome: str
+
+    def resolve(self, draft: Draft) -> None:
+        fear = next((fear for fear in reversed(draft.state.fears) if fear.who == self.who), None)
+        if fear is None:
+            raise Refusal(f"{self.who} has made no fear check.")
+        row = draft.state.setting.scenes.fears[fear.outcome]
+        effects = list(draft[self.who].effects)
+        for condition in (*row.conditions, *([""] if row.effect else [])):
+            if left := [effect for effect in effects if (effect.name, effect.condition) == (_CAUSE, condition)]:
+                effects.remove(left[-1])
+        draft.change(self.who, effects=tuple(effects))
+        if row.strain:
+            tracks.recover(draft, self.who, row.strain, "strain")
+        _apply(draft, replace(fear, outcome=self.outcome))

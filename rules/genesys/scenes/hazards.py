@@ -1,0 +1,90 @@
+"""Falls, fire, acid, bad air and suffocation."""
+
+from msgspec.structs import replace
+
+from rules.core.draft import Command
+from rules.core.facts import ConditionEnded, Harmed
+from rules.core.names import counted
+from rules.core.refusal import Refusal
+from rules.genesys.dice.pools import Part
+from rules.genesys.model import effects, moments, stats, tracks
+from rules.genesys.model.features import is_marked_as
+from rules.genesys.model.situation import Situation, checking
+from rules.genesys.model.state import Draft, State
+from rules.genesys.turn import rolls
+from rules.genesys.turn.building import better_skill, difficulty_part
+from rules.genesys.turn.checks import PoolCommand
+from rules.genesys.turn.rolls import PoolRolled
+
+_LANDING = ("Athletics", "Coordination")
+
+
+class Falling(PoolCommand, frozen=True, kw_only=True):
+    who: str
+    height: str
+
+    def situation(self, state: State) -> Situation:
+        who = state.combatants[self.who]
+        return checking(state, who, better_skill(state, who, _LANDING))
+
+    def difficulty_parts(self, state: State) -> list[Part]:
+        return [difficulty_part(state.setting, 2)]
+
+    def resolve(self, draft: Draft) -> None:
+        who, fall = self.who, draft.state.setting.scenes.falls[self.height]
+        about = PoolRolled(who=who, thing=f"{self.situation(draft.state).skill} in a {self.height} fall")
+        roll = self.roll(draft, about, free=True)
+        eased, calmed = max(0, roll.success), max(0, roll.advantage)
+        rolls.update(draft, who, left=roll.left.replace("a", ""), spent=("fall",))
+        if fall.critical:
+            self._crash(draft, fall.critical)
+        else:
+            terms = ("", fall.damage, ""), ("−", eased, "")
+            tracks.hurt(draft, Harmed(who, fall.damage - eased, "wounds", "hit", "", "fall", terms), draft[who].soak)
+        terms = ("", fall.strain, ""), ("−", calmed, "")
+        tracks.suffer(draft, Harmed(who, max(0, fall.strain - calmed), "strain", cause="fall", terms=terms))
+
+    def _crash(self, draft: Draft, critical: int) -> None:
+        before = draft[self.who]
+        wounds = max(0, stats.room(before, "wounds") + 1)
+        tracks.suffer(draft, Harmed(self.who, wounds, "wounds", "hit", cause="fall"), critical)
+        if len(draft[self.who].owed) == len(before.owed) and not before.traits.is_group and before.state != "dead":
+            tracks.owe(draft, self.who, critical)
+
+
+def endanger(draft: Draft, who: str, hazard: str, rating: int) -> None:
+    """A rating of 0 ends it."""
+    effect = draft.state.setting.scenes.hazards[hazard]
+    had = effects.drop(draft, who, lambda other: other.name == hazard)
+    if not rating and not had:
+        raise Refusal(f"{who} is not {effect.condition}.")
+    if not rating:
+        draft.announce(ConditionEnded(who, effect.condition))
+        return
+    text = "3 strain as each turn starts" if effect.flags else f"{counted(rating, 'wound')} as each turn starts"
+    effect = replace(effect, name=hazard, rank=rating, text=text)
+    draft.change(who, effects=(*draft[who].effects, effect))
+    draft.announce(effects.Afflicted(who, effect))
+    if not moments.applying(Situation(draft.state, draft[who]), "turn start", effect.modifiers, hazard, rating):
+        draft.warn(f"It does nothing to {who}, who does not breathe.")
+
+
+class Hazard(Command, frozen=True):
+    who: tuple[str, ...]
+    hazard: str
+    rating: int
+
+    def resolve(self, draft: Draft) -> None:
+        for name in self.who:
+            endanger(draft, name, self.hazard, self.rating)
+
+
+def suffocate(draft: Draft, who: str) -> None:
+    """As their turn starts, or would have."""
+    victim = draft[who]
+    if (
+        victim.state == "out"
+        and stats.flagged(victim, "suffocating")
+        and not is_marked_as(draft.state, victim, "no breath")
+    ):
+        tracks.owe(draft, who)

@@ -1,0 +1,313 @@
+"""The spell builder, and the menu that leads to it."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NoReturn
+
+from msgspec.structs import replace
+
+from rules.core.names import listed
+from rules.core.refusal import Refusal
+from rules.core.words import quote
+from rules.genesys.combat import targeting
+from rules.genesys.combat.chances import chances
+from rules.genesys.dice.odds import odds
+from rules.genesys.dice.pools import Part, assemble
+from rules.genesys.magic import building, implements
+from rules.genesys.magic.casting import Cast
+from rules.genesys.magic.verbs import library_spells, spell_called
+from rules.genesys.magic.working import ailments, spells_on
+from rules.genesys.model.spell_rows import Addition, Implement
+from rules.genesys.model.state import Combatant
+from rules.genesys.turn.checks import prepared
+from tracker.store.library import Entry
+from tracker.ui.board.asking import targets_for
+from tracker.ui.genesys.rolling import DICE_KEYS, RollPrompt, figures
+from tracker.ui.genesys.symbols import chips, explained
+from tracker.ui.genesys.table import Desk
+from tracker.ui.kit.form import Field, Form
+from tracker.ui.kit.lines import Line, Span, fit, flow, joined, key_hint, paragraph, percent
+from tracker.ui.kit.prompt import Ask, Choice, Keys, Menu, Pointed, cycled
+from tracker.ui.pages.editor import options
+from tracker.ui.pages.library import Picker
+
+# Keys that the dice leave free.
+_EFFECT_KEYS = "cimquvxzCIMUVXZ"
+_PENALTY_KEYS = dict(zip(",.;~", ("hands", "voice", "armor", "distracted"), strict=True))
+_SPELL_KEYS = {
+    "attack": "a",
+    "augment": "g",
+    "barrier": "b",
+    "conjure": "j",
+    "curse": "c",
+    "dispel": "d",
+    "heal": "h",
+    "utility": "u",
+}
+# These are added by themselves, when the targets need them.
+_AS_NEEDED = ("range", "close", "revives", "resurrects")
+
+
+def _keys_for(additions: Sequence[Addition]) -> dict[str, Addition]:
+    """By its first letter where that is free, or else by another of its letters, or else by any key."""
+    keys: dict[str, str] = {}
+    for letters in (slice(1), slice(None), None):
+        for name in (addition.name for addition in additions if addition.name not in keys):
+            wanted = name[letters].lower() + name[letters].upper() if letters else _EFFECT_KEYS
+            if free := [key for key in wanted if key in _EFFECT_KEYS and key not in keys.values()]:
+                keys[name] = free[0]
+    return {keys[addition.name]: addition for addition in additions if addition.name in keys}
+
+
+class SpellPrompt(RollPrompt):
+    targets_keys = "N"
+
+    def __init__(self, desk: Desk, who: str, name: str, added: Sequence[str] = (), subject: str = "") -> None:
+        """`subject` stands after the spell's name: a creature, a tool or a note."""
+        super().__init__(desk)
+        self.who, self.name, self.subject = who, name, subject
+        self.row, self.built = spell_called(self.caster, name, desk.state, desk.encounter.shelf)
+        self.chosen = [each.name for each in self.row.additions if each.name in added and each.does not in _AS_NEEDED]
+        self.skill, self.mend, self.autofire = "", "", False
+        self.penalties = ["armor"] if any(armor.worn and armor.soak >= 2 for armor in self.caster.armor) else []
+        self.targets = self._usual_targets()
+
+    @classmethod
+    def of(cls, desk: Desk, cast: Cast) -> "SpellPrompt":
+        casting = cast.casting
+        subject = quote(casting.creature.name) if casting.creature else ""
+        if casting.subject and casting.spell.on == "nobody":
+            subject = f"{'tool=' if casting.spell.does == 'conjure' else ''}{quote(casting.subject)}"
+        prompt = cls(desk, cast.who, cast.called[0], cast.called[1:], subject)
+        prompt.targets, prompt.skill, prompt.penalties = list(cast.targets), cast.skill, list(cast.penalties)
+        prompt.autofire = cast.autofire
+        prompt.fill(cast.extras)
+        return prompt
+
+    @property
+    def caster(self) -> Combatant:
+        return self.desk.state.combatants[self.who]
+
+    def _candidates(self) -> list[str]:
+        everyone = [who for who in self.desk.state.combatants.values() if not who.waiting]
+        if self.row.on == "ally":
+            side = [who for who in everyone if who.side == self.caster.side]
+            return [who.name for who in sorted(side, key=lambda who: (who.state == "dead", -who.wounds))]
+        if self.row.does == "dispel":
+            return [who.name for who in everyone if spells_on(who)] or [self.who]
+        return targets_for(self.desk, self.who) or [self.who]
+
+    def _usual_targets(self) -> list[str]:
+        desk = self.desk
+        if self.row.on == "nobody" or (
+            self.row.on == "anyone" and self.row.does == "note" and desk.selected == self.who
+        ):
+            return []
+        if desk.marked or desk.selected != self.who:
+            return list(desk.chosen)
+        if self.row.on == "enemy":
+            return [
+                targeting.usual_target(self.caster, map(desk.state.combatants.__getitem__, self._candidates())).name
+            ]
+        return [self.who] if self.row.on == "ally" and self.row.does != "heal" else self._candidates()[:1]
+
+    def takes_card(self, name: str) -> bool:
+        return self.row.on != "nobody"
+
+    def point(self, at: Pointed) -> None:
+        if isinstance(at, str) and self.row.on != "nobody":
+            self.targets = list(dict.fromkeys([*self.targets[:-1], at]))
+
+    def close(self) -> None:
+        super().close()
+        self.desk.marked = ()
+        self.desk.select_actor()
+
+    def added(self) -> list[str]:
+        """What the GM chose, and what the targets need beyond that and the build."""
+        needed = building.needed_for(self.row, self.caster, [self.desk.state.combatants[name] for name in self.targets])
+        for name in (*self.built, *self.chosen):
+            if name in needed:
+                needed.remove(name)
+        return [*needed, *self.chosen]
+
+    def head(self) -> str:
+        words = [f"cast {quote(self.name)}", self.subject, " and ".join(map(quote, self.targets))]
+        if added := self.added():
+            words.append("with " + " and ".join(map(quote, added)))
+        given = {"skill": self.skill, "penalty": ",".join(self.penalties), "mend": self.mend, "by": self.who}
+        words += ["autofire" if self.autofire else "", *(f"{key}={quote(text)}" for key, text in given.items() if text)]
+        return " ".join(filter(None, words))
+
+    def _offered(self) -> dict[str, Addition]:
+        skills = [self.skill] if self.skill else building.skills_for(self.desk.state.setting, self.caster, self.row)
+        usable = [each for each in self.row.additions if each.skill in ("", *skills) and each.name not in self.built]
+        return _keys_for([each for each in usable if each.does not in _AS_NEEDED])
+
+    def _effect_lines(self, width: int) -> list[Line]:
+        by_cost: dict[int, list[Line]] = {}
+        for key, addition in self._offered().items():
+            cost = building.costs(self.caster, replace(self.row, additions=(addition,)))[0]
+            chosen = [Span(key, "key", key), Span(f" ✓{addition.name}", "bold good", key)]
+            by_cost.setdefault(cost, []).append(
+                chosen if addition.name in self.chosen else key_hint(key, addition.name)
+            )
+        groups = [
+            [[Span(f"+{cost} ", "bold muted"), *first], *rest] for cost, (first, *rest) in sorted(by_cost.items())
+        ]
+        return flow((hint for group in groups for hint in group), width, " ")
+
+    def preview(self) -> tuple[list[Part], list[Line], Line]:
+        cast = self.desk.command(self.line(result=False), Cast)
+        state, spell = prepared(self.desk.game, self.desk.state, cast).state, cast.casting.spell
+        on = f" on {listed(self.targets, 'and', 3)}" if self.targets else f" {self.subject}".rstrip()
+        self.title = f"{self.who}: {self.name}{on} · {cast.skill} · difficulty {building.level(self.caster, spell)}"
+        parts, problems = cast.parts(state), cast.problems(state)
+        shown = [("success", percent(float(odds(*assemble(parts)).success)))]
+        if attack := cast.attack(state):
+            shown.append(("dmg", f"{chances(state, attack, attack.plan(state)).damage:.1f}"))
+        elif spell.does == "heal":
+            shown.append(("heals", f"{cast.expected_healing(state):.1f}"))
+        elif spell.does == "dispel":
+            ends = [name for target in self.targets for name in spells_on(state.combatants[target])]
+            shown.append(("ends", listed(ends, "and") or "nothing"))
+        if self.mend:
+            shown.append(("mends", self.mend))
+        return parts, figures(*shown), [Span(f"{problems[0]} ! allows it.", "bad")] if problems else []
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        try:
+            parts, chances_, problem = self.preview()
+        except Refusal as refusal:
+            return paragraph(refusal.why, width, "bad")
+        pool, automatic = assemble(parts)
+        middle = self._effect_lines(width)
+        if self.row.published:
+            middle = paragraph(self.row.text, width, "muted")
+        features = [self.usings.hint(key, way) for key, way in self.features().items()]
+        foot = joined([*chances_, self._typed_line(pool), *features]) if self.typed.text or not problem else problem
+        middle = middle[: height - 2]
+        sources = flow([[*chips(pool + automatic), Span(" =", "muted")], *explained(parts)], width, "  ")
+        sources = sources[: height - 1 - len(middle)]
+        return [*sources, *middle, *[[]] * (height - 1 - len(sources) - len(middle)), fit(foot, width)]
+
+    def hints(self) -> Keys:
+        keys = [("↑↓", "target"), ("+", "another target"), ("&", "keep this build")]
+        if len(building.skills_for(self.desk.state.setting, self.caster, self.row)) > 1:
+            keys.append(("←→", "skill"))
+        if self._mendable():
+            keys.append(("W", "what to mend"))
+        penalties = self.desk.state.setting.magic.penalties
+        keys += [(key, penalties[word][0]) for key, word in _PENALTY_KEYS.items()]
+        effects = [(key, f"{each.name}: {each.text}") for key, each in self._offered().items()]
+        return [*keys, ("|", "auto-fire"), *DICE_KEYS, *effects]
+
+    def _mendable(self) -> list[str]:
+        traits = {each.does for each in self.row.additions if each.name in (*self.built, *self.chosen)}
+        if not self.targets:
+            return []
+        patient = self.desk.state.combatants[self.targets[0]]
+        injuries = [injury.name for injury in patient.injuries] if "heals a critical" in traits else []
+        return [*injuries, *(ailments(patient) if "restores" in traits else [])]
+
+    def _keep(self, name: str) -> None:
+        added = " and ".join(map(quote, [*self.built, *self.added()]))
+        self.desk.do(
+            f"spell {quote(self.who)} {quote(name)} {quote(self.row.name)}" + (f" with {added}" if added else "")
+        )
+        self.desk.ask(self)
+
+    def press(self, key: str) -> bool:
+        if addition := self._offered().get(key):
+            self.take_card()
+            self.chosen = _toggled(self.chosen, addition.name)
+        elif key in _PENALTY_KEYS:
+            self.penalties = _toggled(self.penalties, _PENALTY_KEYS[key])
+        elif key in ("up", "down", "tab", "+") and self.row.on != "nobody":
+            kept = self.targets if key == "+" else self.targets[:-1]
+            if others := [name for name in self._candidates() if name not in kept]:
+                self.targets = [*kept, cycled(others, "".join(self.targets[-1:]), -1 if key == "up" else 1)]
+        elif key == "backspace" and len(self.targets) > 1 and not (self.typed.text or self.changes):
+            self.targets.pop()
+        elif key in ("left", "right"):
+            self.skill = cycled(building.skills_for(self.desk.state.setting, self.caster, self.row) or [""], self.skill)
+        elif key == "W" and self._mendable():
+            self.mend = cycled(self._mendable(), self.mend)
+        elif key == "|":
+            self.autofire = not self.autofire
+        elif key == "&" and not (self.row.published or self.desk.amending):
+            self.desk.ask(Ask("Keep this build as", f"It stays on {self.who}'s sheet.", self._keep))
+        else:
+            return super().press(key)
+        return True
+
+
+def _toggled(names: list[str], name: str) -> list[str]:
+    return [each for each in names if each != name] if name in names else [*names, name]
+
+
+def _what_to_conjure(desk: Desk, strip: Callable[[str], object]) -> None:
+    def chosen(entry: Entry) -> None:
+        picker.close()
+        strip(f"{quote(entry.name)} from={quote(entry.source)}")
+
+    def refuse(*_: str) -> NoReturn:
+        raise Refusal("Only what is in the library can be conjured.")
+
+    picker = Picker(desk.shell, desk.game, chosen, refuse, refuse)
+    tool = Ask("Which tool or weapon?", "", lambda text: strip(f"tool={quote(text or 'a tool')}"))
+    choices = [Choice("c", "a creature", partial(desk.show, picker)), Choice("t", "a tool", partial(desk.ask, tool))]
+    desk.ask(Menu("Conjure", choices))
+
+
+def _open(desk: Desk, who: Combatant, name: str, added: Sequence[str] = ()) -> None:
+    def strip(subject: str = "") -> None:
+        desk.ask(SpellPrompt(desk, who.name, name, added, subject))
+
+    row = spell_called(who, name, desk.state, desk.encounter.shelf)[0]
+    if row.does == "conjure":
+        _what_to_conjure(desk, strip)
+    elif row.on == "nobody":
+        desk.ask(
+            Ask(f"{who.name}'s {name}", "What it does, for the log.", lambda text: strip(quote(text) if text else ""))
+        )
+    else:
+        strip()
+
+
+def _caster_here(desk: Desk) -> Combatant:
+    who = desk.state.combatants[desk.state.active or desk.who]
+    if not building.is_a_caster(desk.state.setting, who):
+        raise Refusal(f"{who.name} has no rank in {listed(desk.state.setting.magic.skills)}.")
+    return who
+
+
+def menu(desk: Desk) -> None:
+    who, setting = _caster_here(desk), desk.state.setting
+    standard = [row for row in setting.magic.spells.values() if building.skills_for(setting, who, row)]
+    books = [row for row in library_spells(desk.encounter.shelf) if building.skills_for(setting, who, row)]
+    others = [*(spell.name for spell in who.spells if not spell.off), *(row.name for row in standard + books)]
+    numbered = zip(
+        "123456789ABCDEFGH", (name for name in dict.fromkeys(others) if name not in _SPELL_KEYS), strict=False
+    )
+    keyed = [*numbered, *((_SPELL_KEYS[name], name) for name in others if name in _SPELL_KEYS)]
+    choices = [Choice(key, name, partial(_open, desk, who, name)) for key, name in keyed]
+    if who.last_spell and who.last_spell[0] in others:
+        name, *added = who.last_spell
+        choices.insert(0, Choice("enter", f"{name} again", partial(_open, desk, who, name, added), ", ".join(added)))
+    desk.ask(Menu(f"{who.name} casts", [*choices, Choice("i", "implement", partial(_implement, desk, who))]))
+
+
+def _implement(desk: Desk, who: Combatant) -> None:
+    held = who.implement or Implement()
+
+    def submit(values: dict[str, str]) -> None:
+        name = values.pop("name") or "none"
+        given = {key: text for key, text in values.items() if text and (name == held.name or text != before[key])}
+        desk.do(f"implement {quote(who.name)} {quote(name)} {options(given) if name != 'none' else ''}")
+
+    before = {"damage": str(held.damage or ""), "free": ", ".join(held.free)}
+    kinds = listed(desk.state.setting.magic.implements)
+    fields = [Field("name", "Name", held.name, f"With {kinds} in it, it has that kind's values.", wide=True)]
+    fields += [Field(key, key.title(), before[key], hint, key == "free") for key, hint in implements.OPTIONS.items()]
+    desk.show(Form(f"{who.name}'s implement", fields, submit), "small")

@@ -1,0 +1,109 @@
+"""The strip for swaying someone."""
+
+from functools import partial
+
+from rules.core.words import quote
+from rules.genesys.dice.pools import Part
+from rules.genesys.model import stats
+from rules.genesys.model.state import Combatant, Motive
+from rules.genesys.scenes.talking import Sway, patience
+from tracker.ui.board.asking import targets_for
+from tracker.ui.genesys import spending
+from tracker.ui.genesys.rolling import DICE_KEYS, RollPrompt
+from tracker.ui.genesys.table import Desk
+from tracker.ui.kit.form import Field, Form
+from tracker.ui.kit.lines import Line
+from tracker.ui.kit.prompt import Choice, Keys, Menu, Pointed, cycled
+
+_SKILL_KEYS = {"Charm": "c", "Coercion": "o", "Deception": "d", "Leadership": "l", "Negotiation": "n"}
+
+
+class SwayPrompt(RollPrompt):
+    def __init__(self, desk: Desk, who: str, skill: str, listener: str) -> None:
+        super().__init__(desk)
+        self.who, self.skill, self.listener, self.crowd = who, skill, listener, 0
+
+    @classmethod
+    def of(cls, desk: Desk, sway: Sway) -> "SwayPrompt":
+        prompt = cls(desk, sway.who, sway.skill, sway.listener)
+        prompt.crowd = sway.crowd
+        prompt.fill(sway.extras)
+        return prompt
+
+    def takes_card(self, name: str) -> bool:
+        return name != self.who
+
+    def point(self, at: Pointed) -> None:
+        if isinstance(at, str) and at != self.who:
+            self.listener = at
+
+    def head(self) -> str:
+        crowd = f" crowd={self.crowd or 5}" if self.crowd or not self.listener else ""
+        return (
+            f"sway {quote(self.listener) if self.listener else 'crowd'} with {self.skill}{crowd} by={quote(self.who)}"
+        )
+
+    def preview(self) -> tuple[list[Part], list[Line], Line]:
+        self.title = f"{self.who}: {self.skill} on {self.listener or 'a crowd'}"
+        if listener := self.desk.state.combatants.get(self.listener):
+            self.title += f" · strain {listener.strain}/{patience(listener)}"
+        return super().preview()
+
+    def hints(self) -> Keys:
+        return [("↑↓", "listener"), ("←→", "crowd"), ("c", "skill"), *DICE_KEYS]
+
+    def submit(self) -> None:
+        super().submit()
+        if not self.desk.state.running and not self.desk.amending and spending.pending(self.desk):
+            spending.reopen(self.desk)
+
+    def press(self, key: str) -> bool:
+        scenes = self.desk.state.setting.scenes
+        if key in ("up", "down", "tab"):
+            self.listener = cycled(targets_for(self.desk, self.who) or [""], self.listener, -1 if key == "up" else 1)
+        elif key in ("left", "right"):
+            sizes = [str(size) for size in (0, *scenes.crowds, 2 * scenes.crowds[-1])]
+            self.crowd = int(cycled(sizes, str(self.crowd), 1 if key == "right" else -1))
+        elif key == "c":
+            self.skill = cycled(list(scenes.opposed), self.skill)
+        else:
+            return super().press(key)
+        return True
+
+
+def _motives(desk: Desk, who: Combatant) -> None:
+    before = {motive.kind: motive for motive in who.motives}
+    kinds = desk.state.setting.scenes.motives
+
+    def submit(values: dict[str, str]) -> None:
+        for kind in kinds:
+            old, learnt = before.get(kind, Motive(kind, "")), values[f"{kind} known"] == "yes"
+            if values[kind] != old.text:
+                desk.do(f"motive {quote(who.name)} {kind} {quote(values[kind]) if values[kind] else ''}")
+            if learnt != old.learnt:
+                desk.do(f"motive {quote(who.name)} {kind} learnt={values[f'{kind} known']}")
+
+    known = [kind for kind, motive in before.items() if motive.learnt]
+    fields = [Field(kind, kind.title(), before[kind].text if kind in before else "", wide=True) for kind in kinds]
+    fields += [
+        Field(f"{kind} known", f"{kind.title()} known", "yes" if kind in known else "no", choices=("no", "yes"))
+        for kind in kinds
+    ]
+    desk.show(Form(f"What moves {who.name}", fields, submit))
+
+
+def begin(desk: Desk) -> None:
+    """In a turn, whoever's it is speaks to the selected card. Outside one, the selected card speaks."""
+    who = desk.state.combatants[desk.state.active or desk.who]
+    others = targets_for(desk, who.name)
+    spoken_to = [roll.target for roll in desk.state.rolls if roll.purpose == "talk" and roll.target in others]
+    listener = desk.who if desk.who != who.name else "".join((spoken_to or others)[:1])
+
+    def strip(skill: str) -> None:
+        desk.ask(SwayPrompt(desk, who.name, skill, listener))
+
+    choices = [
+        Choice(key, skill, partial(strip, skill), str(stats.rank(who, skill))) for skill, key in _SKILL_KEYS.items()
+    ]
+    motives = Choice("m", f"{desk.who}'s motives", partial(_motives, desk, desk.state.combatants[desk.who]))
+    desk.ask(Menu(f"{who.name} talks, with", [*choices, motives]))
