@@ -39,6 +39,8 @@ _SECRETS = {
         "implement Zed Xyzzy",
         "motive Zed fear xyzzy",
         "fear {who} 2 source=Xyzzy",
+        "board Xyzzy Bikes pilot",
+        "board Xyzzy Cart",
         "item Zed Xyzzy",
         "attack Zed by=Ann with A =ssaaatt",
         "spend destroy Xyzzy",

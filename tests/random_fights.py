@@ -101,6 +101,18 @@ _GENESYS += [
     ),
     *("fall {who} short {result}", "hazard {who} fire {n}", "hazard {who} suffocation", "motive {who} flaw x"),
 ]
+_GENESYS += [
+    *["board {who} {vehicle} pilot", "board {who} {vehicle}", "accelerate {n}", "attack {vehicle} {result}"] * 2,
+    *("bail {who}", "decelerate", "evade", "brace", "brace 1", "brace 1 crit {vehicle}", "travel away {who}", "drive"),
+    *("outfly {vehicle} {result}", "copilot {result}", "plot", "boost", "direct {result}", "terrain {vehicle} 2"),
+    *(
+        "repair {vehicle} hull",
+        "repair {vehicle} system",
+        "collide {vehicle} and {vehicle} glancing",
+        "limb {vehicle} A",
+    ),
+    *("check Cool 1 +ww", "channel 1", "commit {who} 1", "destiny {who}", "house setting=starwars"),
+]
 _FEATURES = (
     "Berserk, Natural (Ranged and Charm), Soft Spot, Deadeye, Hamstring Shot, Improved Parry, Improved Reflect, "
     "Grenadier, "
@@ -163,6 +175,12 @@ _OPENINGS = {
 }
 
 
+_OPENINGS["genesys"] += [
+    'add vehicle Cart side=pc speed=5 hull=30 defense=1 weapons="C, 1, crit 2, long, Blast 1, Guided 1"',
+    'add vehicle Bikes count=3 speed=5 weapons="C, 1, crit 2, long, Ion"',
+]
+
+
 def _spell(random):
     spell = random.choice(list(STANDARD.magic.spells.values()))
     added = " and ".join(f'"{each.name}"' for each in random.sample(spell.additions, min(2, len(spell.additions))))
@@ -186,6 +204,9 @@ def random_line(encounter, random):
         "result": lambda: choice(["", "", "=" + "".join(random.choices("ssaaatfhd", k=random.randrange(1, 9)))]),
         "feature": lambda: f'"{choice([*_FEATURES.split(", "), "Own", "Dodge"]).partition(" (")[0]}"',
         "spell": lambda: _spell(random),
+        "vehicle": lambda: choice(
+            [name for name, who in encounter.state.combatants.items() if who.kind == "vehicle"] or ["x"]
+        ),
         "spend": lambda: choice(list(STANDARD.spends)),
         "quality": lambda: (
             f'"{choice([name for name, quality in STANDARD.qualities.items() if quality.cost or quality.miss_cost])}"'

@@ -220,7 +220,7 @@ class Rest(Command, frozen=True):
 
 def standing_sides(game_party: str, everyone: Iterable[Fighter]) -> tuple[bool, bool]:
     """Whether the party, and whether its enemies, have someone still fighting."""
-    sides = {combatant.side == game_party for combatant in everyone if combatant.fighting}
+    sides = {combatant.side == game_party for combatant in everyone if combatant.holds_the_field}
     return True in sides, False in sides
 
 

@@ -45,6 +45,16 @@ class Fighter(Value, frozen=True, kw_only=True):
         return self.state == "up" and not self.waiting
 
     @property
+    def holds_the_field(self) -> bool:
+        """Whether their side is still in the fight for as long as they are."""
+        return self.fighting
+
+    @property
+    def in_the_open(self) -> bool:
+        """Whether they are someone whom an attack would pick."""
+        return self.fighting
+
+    @property
     def present(self) -> bool:
         """Up or out: they can be hit, and they take up room."""
         return self.state != "dead" and not self.waiting

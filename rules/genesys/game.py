@@ -1,20 +1,29 @@
 """Genesys, as the application sees it: a list of its subjects."""
 
-from msgspec.structs import replace
-
 from rules.core.game import Game, listeners_of
 from rules.genesys import seen, tactics
 from rules.genesys.combat import offers
 from rules.genesys.combat import subject as combat
 from rules.genesys.features import subject as features
+from rules.genesys.force import subject as force
 from rules.genesys.magic import subject as magic
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.scenes import subject as scenes
 from rules.genesys.sheets import carrying, editing, equipping, house, report
 from rules.genesys.sheets import subject as sheets
 from rules.genesys.turn import subject as turn
+from rules.genesys.vehicles import subject as vehicles
 
-SUBJECTS = (sheets.SUBJECT, turn.SUBJECT, combat.SUBJECT, scenes.SUBJECT, features.SUBJECT, magic.SUBJECT)
+SUBJECTS = (
+    sheets.SUBJECT,
+    turn.SUBJECT,
+    combat.SUBJECT,
+    scenes.SUBJECT,
+    features.SUBJECT,
+    magic.SUBJECT,
+    vehicles.SUBJECT,
+    force.SUBJECT,
+)
 
 GAME: Game[State, Combatant] = Game(
     key="genesys",
@@ -26,7 +35,7 @@ GAME: Game[State, Combatant] = Game(
     party="pc",
     track="wounds",
     house=lambda state: house.settings(state.house),
-    with_house=lambda state, settings: replace(state, house=house.with_rules(state.house, settings)),
+    with_house=house.with_house,
     kind=lambda combatant: combatant.kind,
     hurt=report.hurt,
     created=editing.created,

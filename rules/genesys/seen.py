@@ -7,7 +7,7 @@ from rules.genesys.model import stats
 from rules.genesys.model.effects import plain_to_see
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.setting import House
-from rules.genesys.model.state import Combatant, Roll, Slot, State
+from rules.genesys.model.state import Combatant, Craft, Roll, Slot, State
 from rules.genesys.sheets import report
 
 
@@ -22,6 +22,9 @@ def _seen_effect(state: State, effect: Effect) -> Effect:
 def _seen(state: State, combatant: Combatant, shown: dict[str, Combatant]) -> Combatant:
     ranges = {name: apart for name, apart in combatant.ranges.items() if name in shown}
     learnt = tuple(motive for motive in combatant.motives if motive.learnt)
+    named = {field: getattr(combatant.craft, field) for field in ("pilot", "outflown_by")}
+    craft = replace(combatant.craft, **{field: name if name in shown else "" for field, name in named.items()})
+    combatant = replace(combatant, craft=craft, aboard=combatant.aboard if combatant.aboard in shown else "")
     if combatant.side == "pc":
         effects = tuple(_seen_effect(state, effect) for effect in combatant.effects)
         return replace(
@@ -40,7 +43,10 @@ def _seen(state: State, combatant: Combatant, shown: dict[str, Combatant]) -> Co
         side=combatant.side,
         state=combatant.state,
         companion=combatant.companion,
-        kind="minion" if combatant.traits.is_group else "rival",
+        kind="vehicle" if combatant.traits.is_vehicle else "minion" if combatant.traits.is_group else "rival",
+        craft=Craft(speed=craft.speed, pilot=craft.pilot, outflown_by=craft.outflown_by),
+        aboard=combatant.aboard,
+        exposed=combatant.exposed,
         members=combatant.members,
         count=combatant.members or 1,
         veiled=health_word(state, combatant, *report.hurt(combatant)),
@@ -57,7 +63,10 @@ def _seen(state: State, combatant: Combatant, shown: dict[str, Combatant]) -> Co
 
 
 def _seen_roll(roll: Roll, shown: dict[str, Combatant]) -> Roll | None:
-    if roll.secret or any(name not in shown for name in (roll.who, *(hit.target for hit in roll.hits))):
+    if roll.secret or any(
+        name not in shown
+        for name in (roll.who, *(hit.target for hit in roll.hits), *(w.mount for w in roll.weapons if w.mount))
+    ):
         return None
     targets = tuple(name for name in roll.targets if name in shown)
     roll = replace(roll, before=(), automatic="", spent_on="")
@@ -66,7 +75,9 @@ def _seen_roll(roll: Roll, shown: dict[str, Combatant]) -> Roll | None:
     # A hit keeps only whether it got through.
     casting = roll.casting and replace(roll.casting, creature=None, subject="")
     hits = tuple(
-        replace(hit, damage=min(1, hit.dealt), soak=0, strain_change=0, before=0, owed_before=0, interrupted=())
+        replace(
+            hit, damage=min(1, hit.dealt), soak=0, strain_change=0, per_point=1, before=0, owed_before=0, interrupted=()
+        )
         for hit in roll.hits
     )
     return replace(roll, pool="", targets=targets, hits=hits, casting=casting)
@@ -87,7 +98,7 @@ def redact(state: State) -> State:
         active=state.active if state.active in shown else None,
         acted=tuple(name for name in state.acted if name in shown),
         combatants={name: _seen(state, combatant, shown) for name, combatant in shown.items()},
-        house=House(initiative=state.house.initiative),
+        house=House(initiative=state.house.initiative, world=state.house.world),
         slots=slots,
         slot=max(0, min(len(slots) - 1, sum(at < state.slot for at in kept))),
         turn=state.turn if state.active in shown else State().turn,

@@ -33,11 +33,16 @@ def _import(options: Options, files: tuple[str, ...], as_json: bool) -> None:
             "features": report.count_of("talent", "ability", "spell"),
             "gear": report.count_of("weapon", "armor", "implement"),
         }
-        found = {"imported": imported, **counts, "runs": report.runs}
+        found = {
+            "imported": imported,
+            "vehicles": [entry.described() for entry in report.vehicles],
+            **counts,
+            "runs": report.runs,
+        }
         options.answer(True, found | {"skipped": skipped, "warnings": report.warnings}, "")
     elif len(report.refused) < len(files):
         options.say("\n".join([*report.lines(), report.summary()]))
-    if report.refused or not (report.imported or report.items or report.parts):
+    if report.refused or not (report.imported or report.vehicles or report.items or report.parts):
         raise Refusal(" ".join(report.refused) or f"Nothing could be imported. {''.join(report.lines()[:1])}")
 
 

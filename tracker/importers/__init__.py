@@ -79,7 +79,8 @@ def _shelve(shelves: Shelves, files: list[Findings], companions: list[Findings],
                 combatant = completed(combatant, find.source)
                 report.warnings += armory.gaps(combatant)
                 armory.count_runs(combatant, report.runs)
-            report.imported.append(shelves.put(Entry.of(find.ruleset, find.source, combatant)))
+            entry = shelves.put(Entry.of(find.ruleset, find.source, combatant))
+            (report.vehicles if entry.kind == "vehicle" else report.imported).append(entry)
 
 
 def import_files(paths: Sequence[Path], library: Library, progress: Progress = lambda *_: None) -> Report:

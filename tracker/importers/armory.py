@@ -61,5 +61,7 @@ def with_texts(who: Combatant, texts: Mapping[str, list[Item]], book: str) -> Co
 
 
 def count_runs(who: Combatant, runs: dict[str, Counter[str]]) -> None:
+    if who.traits.is_vehicle:
+        return
     for what, features in (("talents", who.talents), ("abilities and spells", who.abilities + who.spells)):
         runs.setdefault(what, Counter()).update(how_it_runs(STANDARD, feature) for feature in features)

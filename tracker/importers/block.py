@@ -25,6 +25,7 @@ from tracker.importers.findings import Find, Findings, require_few
 from tracker.importers.markup import plain
 
 _SHORTEST_STEM = 5
+_PEOPLE = [kind for kind, traits in KINDS.items() if not traits.is_vehicle]
 _NOTHING = ("", "-", "–", "—", "n/a", "na", "none", "null")
 _KIND_WORDS = {"character": "pc", "player": "pc", "minions": "minion", "nemeses": "nemesis"}
 _HAND_TO_HAND = (
@@ -114,7 +115,7 @@ class Block:
     def kind(self, text: object) -> None:
         word = "" if blank(text) else normalize("NFKC", one_line(str(text))).lower().rstrip(".")
         kind = _KIND_WORDS.get(word, word)
-        if kind not in KINDS and (kind := closest(word, KINDS) or ""):
+        if kind not in _PEOPLE and (kind := closest(word, _PEOPLE) or ""):
             self.doubt("kind", f'the type "{word}" is read as {kind}')
         elif word and not kind:
             self.doubt("kind", f'there is no type "{word[:20]}"')
@@ -189,7 +190,7 @@ class Block:
         word = plain(value).lower().strip("[]() ")
         if word in BANDS:
             return word
-        band = {"strategic": "extreme", "close": "short", "melee": "engaged"}.get(word) or closest(word, BANDS)
+        band = {"close": "short", "melee": "engaged"}.get(word) or closest(word, BANDS)
         band = band or notation.usual_range(skill)
         self.doubt("weapons", f"{name} has {f'the range {word[:20]}' if word else 'no range'}, taken as {band}")
         return band

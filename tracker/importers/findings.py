@@ -62,6 +62,7 @@ def require_few(count: int) -> None:
 @dataclass
 class Report:
     imported: list[Entry] = field(default_factory=list)
+    vehicles: list[Entry] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     # Files that were named and could not be read at all. They are among the skipped too.
@@ -91,6 +92,8 @@ class Report:
 
     def summary(self) -> str:
         found = [counted(len(self.imported), "entry", "entries")]
+        if self.vehicles:
+            found.append(counted(len(self.vehicles), "vehicle"))
         for kind, count in Counter(item.kind for item in self.items).items():
             found.append(counted(count, kind, _PLURALS.get(kind, "")))
         if self.parts and not self.items:

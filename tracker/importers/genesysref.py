@@ -6,7 +6,7 @@ from functools import partial
 from rules.core.game import Json
 from rules.core.items import Item
 from rules.core.names import listed
-from tracker.importers import books
+from tracker.importers import books, vehicles
 from tracker.importers.block import Block, as_dict, as_list, name_of, read_each
 from tracker.importers.findings import Findings
 from tracker.importers.markup import plain
@@ -75,6 +75,8 @@ def read(data: Json, findings: Findings) -> None:
     explained = {name_of(feature).lower(): as_dict(feature).get("description") for feature in features}
     read_each(findings, as_list(data.get("adversary")), partial(_adversary, explained))
     findings.name_unread(as_list(data.get("adversary")), STAT_BLOCK_KEYS)
+    read_each(findings, as_list(data.get("vehicle")), vehicles.from_genesysref)
+    findings.name_unread(as_list(data.get("vehicle")), vehicles.GENESYSREF_KEYS, "each vehicle")
     books.read_features(findings, "talent", findings.source, as_list(data.get("talent")))
     for key in _ABILITIES:
         books.read_features(findings, "ability", findings.source, as_list(data.get(key)))
@@ -83,4 +85,6 @@ def read(data: Json, findings: Findings) -> None:
     kinds = {plain(as_dict(entry).get("type")).lower() or "gear" for entry in as_list(data.get("gear"))}
     if others := sorted(kinds - {"weapon", "armor", "implement"}):
         findings.warnings.append(f"{findings.source}: of its gear, these kinds are not read: {listed(others, 'and')}.")
-    findings.name_unread([data], ("$schema", "_meta", "adversary", "talent", "gear", "spell", *_ABILITIES), "the book")
+    findings.name_unread(
+        [data], ("$schema", "_meta", "adversary", "talent", "gear", "spell", "vehicle", *_ABILITIES), "the book"
+    )

@@ -3,10 +3,9 @@
 from msgspec import to_builtins
 
 from rules.core.game import Json
-from rules.core.refusal import Refusal
 from rules.genesys.model.state import CHARACTERISTICS
 from rules.genesys.model.stats import skill_name
-from tracker.importers import books
+from tracker.importers import books, vehicles
 from tracker.importers.block import Block, as_dict, as_list, blank, name_of, read_each
 from tracker.importers.findings import Findings
 from tracker.importers.genesysref import STAT_BLOCK_KEYS, derived
@@ -39,9 +38,9 @@ def _weapon(block: Block, fields: Json) -> None:
 
 def _adversary(entry: object) -> Block:
     item = as_dict(entry)
+    if vehicles.is_from_star_wars(item):
+        return vehicles.from_star_wars(item)
     block = Block(item.get("name"))
-    if "hull" in as_dict(item.get("derived")):
-        raise Refusal("It is a vehicle, and vehicles are not read.")
     if blank(item.get("type")) and isinstance(item.get("skills"), list):
         item = item | {"type": "minion"}
         block.doubt("kind", "no type is given; its skills have no ranks, so it is taken as minion")
@@ -60,7 +59,8 @@ def _adversary(entry: object) -> Block:
 def read(data: object, findings: Findings) -> None:
     if _holds(data, "characteristics", "derived"):
         read_each(findings, as_list(data), _adversary)
-        findings.name_unread(as_list(data), STAT_BLOCK_KEYS)
+        findings.name_unread([item for item in as_list(data) if not vehicles.is_from_star_wars(item)], STAT_BLOCK_KEYS)
+        findings.name_unread(filter(vehicles.is_from_star_wars, as_list(data)), vehicles.STAR_WARS_KEYS, "each vehicle")
         findings.from_star_wars = True
         return
     if _is_a_list_of_features(data):

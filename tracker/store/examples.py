@@ -10,6 +10,7 @@ from tracker.store import layout
 # Beside each game's own, by the name that `roundkeeper demo` takes.
 FURTHER = {
     "magic": ("Play a fight with spells", "a caster on each side"),
+    "chase": ("Play a chase", "two fliers against a squadron"),
 }
 
 

@@ -5,9 +5,9 @@ from random import Random
 
 from rules.core.game import Json
 from rules.core.plain import is_plain, roll_plain
-from rules.genesys.dice.faces import cancel, throw
+from rules.genesys.dice.faces import POINTS, cancel, result_in_words, throw
 from rules.genesys.dice.notation import read_pool
-from rules.genesys.dice.odds import odds
+from rules.genesys.dice.odds import force_points, odds
 
 _BAR = 30
 
@@ -21,7 +21,13 @@ def rolled(text: str, seed: int | None) -> tuple[Json, str]:
     faces = throw(pool, Random(seed))
     result = cancel(faces)
     shown = " ".join(f"{die}:{face}" for die, face in zip(pool, faces.split(), strict=False))
-    return {"pool": pool, "faces": faces.split(), **result._asdict()}, f"{shown}\n{result}"
+    points = {name: faces.count(letter) for letter, name in POINTS.items()} if "w" in pool else {}
+    return {
+        "pool": pool,
+        "faces": faces.split(),
+        **result._asdict(),
+        **points,
+    }, f"{shown}\n{result_in_words(faces, pool)}"
 
 
 def _chart(title: str, chances: dict[int, Fraction]) -> list[str]:
@@ -43,4 +49,10 @@ def chances(text: str) -> tuple[Json, str]:
         *_chart("Net successes (1 or more succeeds)", found.successes),
         *_chart("Net advantage (below 0 is threat)", found.advantages),
     ]
+    for side, name in enumerate(POINTS.values()) if "w" in pool else ():
+        by_points: dict[int, Fraction] = {}
+        for points, chance in sorted(force_points(pool.count("w")).items(), key=lambda each: each[0][side]):
+            by_points[points[side]] = by_points.get(points[side], Fraction(0)) + chance
+        tables[name] = {str(points): float(chance) for points, chance in by_points.items()}
+        lines += _chart(f"{name.title()} points", by_points)
     return {"pool": pool, **headline, **tables}, "\n".join(lines)

@@ -31,7 +31,7 @@ def _around(state: State, who: Combatant, target: Combatant, weapon: Weapon) -> 
     if any("wide blast" in boon.flags for boon in weapon.boons):
         others = (other for other in state.combatants.values() if other.name not in (who.name, target.name))
         near = [other for other in others if distances.band(target, other) <= distances.SHORT]
-    return [other.name for other in near if other.fighting]
+    return [other.name for other in near if other.in_the_open]
 
 
 def _more_base(weapon: Weapon) -> int:
@@ -57,13 +57,24 @@ def activate(draft: Draft, roll: Roll, weapon: Weapon, name: str, subject: str) 
             for victim in near if roll.hits else [target, *near]:
                 add_hit(draft, roll, victim, weapon, "blast")
         case "burns":
+            base = stats.base_damage(draft[who], weapon) + _more_base(weapon)
             flames = Modifier(
-                at="turn start", stat="wounds", amount=stats.base_damage(draft[who], weapon) + _more_base(weapon)
+                at="turn start", stat="wounds", amount=hits.in_the_targets_scale(setting, base, weapon, draft[target])
             )
             fire = setting.condition(quality.condition, name, rating)
             effects.put(draft, target, replace(fire, text="", modifiers=(flames,), by=who))
         case "strains":
-            tracks.suffer(draft, Harmed(target, rating, "strain", "hit", who, name))
+            tracks.suffer(
+                draft,
+                Harmed(
+                    target,
+                    hits.in_the_targets_scale(setting, rating, weapon, draft[target]),
+                    "strain",
+                    "hit",
+                    who,
+                    name,
+                ),
+            )
         case "hits later":
             draft.set(guided=(*draft.state.guided, Guided(who, target, weapon)))
         case _ if quality.condition:

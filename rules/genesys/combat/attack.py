@@ -18,7 +18,7 @@ from rules.genesys.combat.weapons import (
     why_unusable,
 )
 from rules.genesys.dice.pools import Part, assemble
-from rules.genesys.model import distances, effects, moments, stats, tracks
+from rules.genesys.model import crews, distances, effects, moments, stats, tracks
 from rules.genesys.model.features import running
 from rules.genesys.model.situation import Situation, kind_of, striking, tags
 from rules.genesys.model.state import BANDS, WEAR, Combatant, Draft, Roll, State, Weapon
@@ -61,7 +61,7 @@ def _difficulty(state: State, who: Combatant, weapon: Weapon, band: int) -> list
     if stats.is_melee(weapon):
         return [Part("+" + "p" * sheet.melee_difficulty, "melee")]
     parts = [Part("+" + "p" * sheet.range_difficulty[BANDS[band]], BANDS[max(band, distances.SHORT)])]
-    if band == distances.ENGAGED or distances.engaged_enemies(state, who):
+    if not weapon.mount and (band == distances.ENGAGED or distances.engaged_enemies(state, who)):
         light = weapon.one_handed or weapon.skill == "Ranged (Light)"
         parts.append(Part("+p" if light and state.house.engaged_ranged == "book" else "+pp", "while engaged"))
     return parts
@@ -69,34 +69,42 @@ def _difficulty(state: State, who: Combatant, weapon: Weapon, band: int) -> list
 
 def _weapon_parts(situation: Situation, weapon: Weapon) -> list[Part]:
     parts = moments.parts_of(moments.of_weapon(situation, "pool"))
-    wear = WEAR[situation.who.wear.get(weapon.name, 0)]
+    wear = WEAR[situation.state.combatants.get(weapon.mount, situation.who).wear.get(weapon.name, 0)]
     if wear in _WORN:
         parts.append(Part(_WORN[wear], f"{wear} damage"))
     return parts
 
 
-def _defense(state: State, target: Combatant, is_ranged: bool) -> int:
+def _defense(state: State, target: Combatant, is_ranged: bool, zone: str) -> int:
+    if zone in target.craft.zones:
+        target = replace(target, defense=(target.craft.zones[zone],) * 2)
     defense = stats.defense_against(state.setting, target, "ranged" if is_ranged else "melee")
+    defense += crews.defense_from_the_pilot(state, target)
     if is_ranged and state.house.guarded_vs_ranged and stats.has(target, "guarded"):
         if not stats.flagged(target, "no defense"):
             defense += 1
     return min(defense, state.house.defense_cap)
 
 
-def _target_parts(situation: Situation, target: Combatant) -> list[Part]:
-    parts, larger = [], target.silhouette - situation.who.silhouette
+def _target_parts(situation: Situation, target: Combatant, weapon: Weapon, zone: str) -> list[Part]:
+    parts = crews.parts_against(situation, target) if target.kind == "vehicle" else []
+    larger = target.silhouette - situation.state.combatants.get(weapon.mount, situation.who).silhouette
     if larger >= 2:
         parts.append(Part("<p", "larger target"))
     elif larger <= -2:
         parts.append(Part("+p", "smaller target"))
     parts += moments.parts_of(moments.of_features(situation, "pool", against=True))
-    if defense := _defense(situation.state, target, "ranged" in situation.tags):
-        parts.append(Part("+" + "k" * defense, "defense"))
+    if defense := _defense(situation.state, target, "ranged" in situation.tags, zone):
+        parts.append(Part("+" + "k" * defense, f"{zone} defense".strip()))
     return parts + moments.parts_of(moments.of_effects(situation, "pool", against=True))
 
 
 def _bystander(state: State, who: Combatant, target: Combatant, weapon: Weapon) -> str:
-    allies = [c for c in distances.engaged_with(state, target) if c.side == who.side and c is not who and c.fighting]
+    allies = [
+        c
+        for c in distances.engaged_with(state, target)
+        if c.side == who.side and c.fighting and c.name not in (who.name, who.aboard)
+    ]
     return allies[0].name if allies and not stats.is_melee(weapon) else ""
 
 
@@ -134,6 +142,8 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
     # The range as the GM states it; or, with `engage`, the attacker closes in with their maneuvers first.
     band: int | None = None
     engage: bool = False
+    # The side of a vehicle that is shot at, if not its front.
+    zone: str = ""
     # For an attack with something that they do not carry, such as a spell: it, and its own difficulty.
     weapon: Weapon | None = None
     difficulty: tuple[Part, ...] | None = None
@@ -151,7 +161,7 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
             return (as_wielded(state, who, self.weapon),)
         if not self.weapons:
             return (usual_weapon(state, who, state.combatants[self.target]),)
-        named = {weapon.name: weapon for weapon in arsenal(who)}
+        named = {weapon.name: weapon for weapon in arsenal(state, who)[::-1]}
         return tuple([as_wielded(state, who, named[name]) for name in self.weapons])
 
     def situation(self, state: State) -> Situation:
@@ -189,7 +199,11 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
             situation = situation.also("two weapons")
         if self.autofire:
             situation = situation.also("auto-fire")
-        parts += _weapon_parts(situation, first) + _target_parts(situation, target) + own_parts(situation, self.extras)
+        parts += (
+            _weapon_parts(situation, first)
+            + _target_parts(situation, target, first, self.zone)
+            + own_parts(situation, self.extras)
+        )
         return Plan(weapons, parts, self._problems(state, weapons), bystander)
 
     def _repeats(self, who: Combatant) -> bool:
@@ -203,6 +217,10 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
             found += [why_out_of_reach(who, weapon, state.combatants[name]) for name in (self.target, *self.others)]
         if not target.present or (target.state == "out" and not target.traits.has_strain):
             found.append(f"{target.name} is not in the fight.")
+        if target.aboard and not target.exposed and target.aboard != who.aboard:
+            found.append(f"{target.name} is inside {target.aboard}, and not exposed.")
+        if target.name == who.aboard and first.mount:
+            found.append(f"{first.name} cannot be turned on {target.name} itself.")
         if self.autofire and not declared_quality(state.setting, first):
             found.append(f"{first.name} does not have Auto-fire.")
         if self.stun and not can_stun(state, who, first):

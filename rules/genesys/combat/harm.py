@@ -2,7 +2,7 @@
 
 from rules.core.draft import Command
 from rules.core.facts import Harmed
-from rules.genesys.model import effects, tracks
+from rules.genesys.model import effects, stats, tracks
 from rules.genesys.model.state import Draft
 
 
@@ -13,7 +13,7 @@ class Damage(Command, frozen=True):
 
     def resolve(self, draft: Draft) -> None:
         for name in self.who:
-            tracks.hurt(draft, Harmed(name, self.amount, self.track, "hit"), draft[name].soak)
+            tracks.hurt(draft, Harmed(name, self.amount, self.track, "hit"), stats.soak(draft[name]))
 
 
 class Adjust(Command, frozen=True):

@@ -6,8 +6,10 @@ from msgspec.structs import replace
 
 from rules.core.facts import Harmed, Term
 from rules.genesys.model import effects, moments, stats, tracks
+from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.moments import Applied
-from rules.genesys.model.situation import striking
+from rules.genesys.model.setting import Setting
+from rules.genesys.model.situation import Situation, striking
 from rules.genesys.model.state import Combatant, Draft, Hit, Roll, State, Weapon, changed_strain
 from rules.genesys.turn import rolls
 
@@ -23,23 +25,52 @@ class Reckoning(NamedTuple):
     soak: int
     track: str
     strain_change: int = 0
+    # What the attacker's side of the sum is multiplied by and why, and how much past soak makes a point.
+    times: tuple[int, str] = (1, "")
+    per_point: int = 1
 
-    def _for(self, successes: int) -> list[Applied]:
-        return [each._replace(times=successes) if each.modifier.per == "success" else each for each in self.changes]
+    def _in_order(self, successes: int) -> list[Term]:
+        """What the attacker adds, the scale, what the target takes off, and last what halves it."""
+        changes = [each._replace(times=successes) if each.modifier.per == "success" else each for each in self.changes]
+        halving = [each.term for each in changes if each.modifier.how == "halve"]
+        sums = [each for each in changes if each.modifier.how != "halve"]
+        scale = [("×", *self.times)] if self.times[1] else []
+        own, theirs = ([each.term for each in sums if each.modifier.against == against] for against in (False, True))
+        return [*own, *scale, *theirs, *halving]
 
     def damage(self, successes: int) -> int:
-        damage = max(0, self.base + successes + moments.total(self._for(successes)))
-        for each in self.changes:
-            if each.modifier.how == "halve":
-                damage = (damage + 1) // 2
-        return damage
+        damage = self.base + successes
+        for sign, amount, _ in self._in_order(successes) if self.changes or self.times[1] else ():
+            if sign == "×":
+                damage *= amount
+            elif sign == "÷":
+                damage = -(-damage // amount)
+            else:
+                damage += amount if sign == "+" else -amount
+        return max(0, damage)
 
     def dealt(self, successes: int) -> int:
-        return changed_strain(self.damage(successes) - self.soak, self.strain_change)
+        return changed_strain((self.damage(successes) - self.soak) // self.per_point, self.strain_change)
 
     def terms(self, successes: int) -> tuple[Term, ...]:
-        changes = sorted(self._for(successes), key=lambda each: each.modifier.how == "halve")
-        return ("", self.base, ""), ("+", successes, ""), *(each.term for each in changes)
+        return ("", self.base, ""), ("+", successes, ""), *self._in_order(successes)
+
+
+def is_vehicle_scale(setting: Setting, weapon: Weapon) -> bool:
+    return bool(weapon.mount) and not stats.quality_that(setting, weapon, "is personal")
+
+
+def _on_a_vehicle(situation: Situation, reckoning: Reckoning, vehicle: Combatant, weapon: Weapon) -> Reckoning:
+    """Only what takes a whole point of armor off counts against it: Breach does, and Pierce does not."""
+    setting = situation.state.setting
+    scale = setting.vehicles.scale
+    breach = [each for each in moments.asked(situation, "soak") if each.modifier.amount % scale == 0]
+    armor = max(0, stats.soak(vehicle) + moments.total(breach) // scale)
+    if reckoning.track == "strain" and not stats.quality_that(setting, weapon, "ionizes"):
+        reckoning = reckoning._replace(times=(0, "it cannot be stunned"))
+    if is_vehicle_scale(setting, weapon):
+        return reckoning._replace(soak=armor)
+    return reckoning._replace(soak=armor * scale, per_point=scale)
 
 
 def reckon(
@@ -53,13 +84,29 @@ def reckon(
     base = (
         stats.rating_that(state.setting, weapon, "hits around") if kind == "blast" else stats.base_damage(who, weapon)
     )
-    if stun or stats.quality_that(state.setting, weapon, "deals strain"):
-        return Reckoning(base, changes, soak, "strain", moments.total(tracks.strain_changes(state, target)))
-    return Reckoning(base, changes, soak, "wounds")
+    reckoning = Reckoning(base, changes, soak, "wounds")
+    is_ion = stats.quality_that(state.setting, weapon, "ionizes")
+    if stun or is_ion or stats.quality_that(state.setting, weapon, "deals strain"):
+        reckoning = Reckoning(base, changes, soak, "strain", moments.total(tracks.strain_changes(state, target)))
+    if target.kind == "vehicle":
+        return _on_a_vehicle(situation, reckoning, target, weapon)
+    if is_ion and not is_marked_as(state, target, "droid"):
+        return reckoning._replace(times=(0, "it is no droid"))
+    if is_vehicle_scale(state.setting, weapon):
+        return reckoning._replace(times=(state.setting.vehicles.scale, "scale"))
+    return reckoning
+
+
+def in_the_targets_scale(setting: Setting, amount: int, weapon: Weapon, target: Combatant) -> int:
+    scale = setting.vehicles.scale
+    personal = amount * scale if is_vehicle_scale(setting, weapon) else amount
+    return personal // scale if target.traits.is_vehicle else personal
 
 
 def critical_bonus(state: State, who: Combatant, target: Combatant, weapon: Weapon) -> list[Applied]:
-    """What the attacker and their weapon add to a critical roll."""
+    """What the attacker and their weapon add to a critical roll. To a vehicle's they add nothing."""
+    if target.traits.is_vehicle:
+        return []
     situation = striking(state, who, target, weapon)
     return [each for each in moments.asked(situation, "critical") if not each.modifier.against]
 
@@ -86,7 +133,7 @@ def land(
     # Only a hit that takes them past the threshold makes a critical owed.
     crosses = damage > stats.room(victim, "wounds")
     critical = moments.total(critical_bonus(state, draft[by], victim, weapon)) if crosses else 0
-    interrupted = tracks.hurt(draft, harm, reckoning.soak, critical)
+    interrupted = tracks.hurt(draft, harm, reckoning.soak, critical, reckoning.per_point)
     _leave_conditions(draft, by, target, weapon)
     track = tracks.track_for(victim, reckoning.track)
     return Hit(
@@ -95,6 +142,7 @@ def land(
         damage=damage,
         soak=reckoning.soak,
         strain_change=reckoning.strain_change,
+        per_point=reckoning.per_point,
         track=track,
         before=getattr(victim, track),
         owed_before=len(victim.owed),
@@ -121,7 +169,9 @@ def weaken(draft: Draft, roll: Roll, hit: Hit, blocked: int, cause: str) -> None
     if not weaker.dealt:
         draft.change(who, effects=draft[who].effects + hit.interrupted)
     terms = ("", hit.damage, ""), ("−", blocked, cause.lower()), ("−", hit.soak, "soak")
-    draft.announce(Harmed(who, weaker.dealt - hit.dealt, hit.track, "hit", roll.who, cause, terms))
+    draft.announce(
+        Harmed(who, weaker.dealt - hit.dealt, tracks.track_called(victim, hit.track), "hit", roll.who, cause, terms)
+    )
     _swap(draft, roll, hit, weaker)
 
 

@@ -15,7 +15,7 @@ from rules.genesys.model.moments import Applied
 from rules.genesys.model.rows import InjuryRow
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.situation import Situation
-from rules.genesys.model.state import Combatant, Draft, Injury, State
+from rules.genesys.model.state import LIMBS, Combatant, Draft, Injury, State
 from rules.genesys.model.stats import flagged, member_threshold
 from rules.genesys.turn.story import pass_point, points_of
 
@@ -37,6 +37,13 @@ class Injured(Fact, frozen=True):
         if not self.modifier:
             return str(self.injury.total)
         return f"{self.bare} {'−' if self.modifier < 0 else '+'} {abs(self.modifier)} = {self.injury.total}"
+
+
+class Glanced(Fact, frozen=True):
+    SAYS = "{who} takes no critical hit"
+    DETAIL = "the total is {total}"
+    who: Who
+    total: int
 
 
 class MemberFelled(Fact, frozen=True):
@@ -116,15 +123,21 @@ def inflict(draft: Draft, who: str, modifier: int, typed: str | None, by: str = 
         return
     d100, _, d10 = (typed or "").partition("/")
     modifier += next_modifier(draft.state, victim)
+    effects.trigger(draft, who, "critical")
     bare = _roll_bare(draft, victim, modifier, None if typed is None else d100)
+    if victim.traits.is_vehicle and bare + modifier <= 0:
+        draft.announce(Glanced(who, bare + modifier))
+        return
     total = max(1, bare + modifier)
     _injure(draft, who, total, bare, by, d10 or None, modifier)
 
 
 def _injure(draft: Draft, who: str, total: int, bare: int, by: str, d10: str | None, modifier: int = 0) -> None:
-    victim, row = draft[who], draft.state.setting.injury(total)
+    victim, row = draft[who], draft.state.setting.injury(total, draft[who].traits.is_vehicle)
     number = 1 + max((injury.number for injury in victim.injuries), default=0)
     limb = "ask" if row.does in ("cripple", "maim") else ""
+    if row.does == "disarm" and (unharmed := limbs_of(victim)):
+        limb = "ask" if len(unharmed) > 1 else unharmed[0]
     injury = Injury(number=number, name=row.name, total=total, severity=row.severity, text=row.text, limb=limb)
     draft.change(who, injuries=(*victim.injuries, injury))
     draft.announce(Injured(who, injury, bare, modifier))
@@ -139,6 +152,8 @@ def _apply(draft: Draft, who: str, row: InjuryRow, injury: Injury, by: str, d10:
         effects.put(draft, who, replace(base, name=row.name, text=row.text, injury=injury.number))
     if row.strain:
         tracks.suffer(draft, Harmed(who, row.strain, "strain", cause=row.name))
+    if draft[who].traits.is_vehicle:
+        draft.happen("critical hit", who)
     match row.does:
         case "drop":
             items.let_go(draft, who)
@@ -188,7 +203,7 @@ def _take_back(draft: Draft, who: str, by: str) -> None:
 
 def others_as_severe(setting: Setting, victim: Combatant) -> list[InjuryRow]:
     """The rows that their latest injury could be exchanged for."""
-    if not victim.injuries or victim.state == "dead":
+    if not victim.injuries or victim.state == "dead" or victim.traits.is_vehicle:
         return []
     latest = victim.injuries[-1]
     return [row for row in setting.criticals if row.severity == latest.severity and row.name != latest.name]
@@ -224,6 +239,13 @@ class Critical(Command, frozen=True):
         inflict(draft, self.who, self.modifier + (owed[0] if owed else 0), self.result)
 
 
+def limbs_of(victim: Combatant) -> list[str]:
+    """What a critical can be said to have hit: for a vehicle, a weapon that is still whole."""
+    if not victim.traits.is_vehicle:
+        return list(LIMBS)
+    return [weapon.name for weapon in victim.weapons if all(each.limb != weapon.name for each in victim.injuries)]
+
+
 def waiting_for_a_limb(state: State) -> Combatant | None:
     return next((who for who in state.combatants.values() if any(each.limb == "ask" for each in who.injuries)), None)
 
@@ -238,6 +260,9 @@ class PickLimb(Command, frozen=True):
         if injury is None:
             raise Refusal(f"{self.who} has no injury that waits for a limb.")
         draft.change(self.who, injuries=tuple(replace(i, limb=self.limb) if i is injury else i for i in injuries))
+        draft.announce(LimbHit(self.who, injury.name, self.limb))
+        if draft[self.who].traits.is_vehicle:
+            return
         part = self.limb.split()[-1]
         if draft.state.setting.injury(injury.total).does == "maim":
             effect = Effect(
@@ -247,4 +272,3 @@ class PickLimb(Command, frozen=True):
             text = f"checks with the {self.limb} are one harder"
             effect = Effect(name=injury.name, text=text, modifiers=(dice_on(part, "+p"),), injury=injury.number)
         effects.put(draft, self.who, effect)
-        draft.announce(LimbHit(self.who, injury.name, self.limb))

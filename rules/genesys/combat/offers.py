@@ -183,14 +183,18 @@ def _motives(state: State, roll: Roll, row: SpendRow) -> list[str]:
 def subjects(state: State, roll: Roll, offer: Offer) -> list[str]:
     """The combatants or the items that a choice can be spent on, where it asks for one."""
     side = state.combatants[roll.who].side
-    everyone = [combatant for combatant in state.combatants.values() if combatant.fighting]
+    everyone = [
+        combatant for combatant in state.combatants.values() if combatant.holds_the_field or offer.row.asks == "anyone"
+    ]
     match offer.row.asks:
         case "ally":
             return [combatant.name for combatant in everyone if combatant.side == side]
         case "enemy":
             return [combatant.name for combatant in everyone if combatant.side != side]
         case "anyone":
-            return [combatant.name for combatant in everyone if combatant.name not in roll.targets]
+            return [
+                combatant.name for combatant in everyone if combatant.in_the_open and combatant.name not in roll.targets
+            ]
         case "motive":
             return _motives(state, roll, offer.row)
         case "item":

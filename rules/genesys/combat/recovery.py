@@ -27,15 +27,21 @@ class PainkillerTaken(Fact, frozen=True):
     dose: int
 
 
+def require_a_person(draft: Draft, who: str) -> None:
+    if draft[who].traits.is_vehicle:
+        draft.forbid(f"{who} is a vehicle, and is repaired and not healed.")
+
+
 def is_tired(who: Combatant) -> bool:
     """Whether they could recover strain now that the fight is over."""
-    return who.strain > 0 and not who.recovered and who.state != "dead"
+    return who.strain > 0 and not who.recovered and who.state != "dead" and who.traits.has_strain and who.takes_a_slot
 
 
 class Painkiller(Maneuver, frozen=True, kw_only=True):
     patient: str
 
     def resolve(self, draft: Draft) -> None:
+        require_a_person(draft, self.patient)
         if draft.state.running:
             self.spend(draft, "use a painkiller")
         taken = draft[self.patient].painkillers
@@ -94,6 +100,7 @@ class Medicine(PoolCommand, frozen=True, kw_only=True):
 
     def resolve(self, draft: Draft) -> None:
         patient = self.patient
+        require_a_person(draft, patient)
         if draft[patient].treated and not self.injury:
             draft.forbid(f"{patient} has already been treated in this encounter.")
         roll = self.roll(draft, PoolRolled(who=self.who, purpose="treatment", targets=(patient,)))
@@ -125,6 +132,7 @@ class Recover(PoolCommand, frozen=True, kw_only=True):
     def resolve(self, draft: Draft) -> None:
         if draft.state.running:
             draft.forbid("Strain is recovered after the encounter: `end` it first.")
+        require_a_person(draft, self.who)
         if draft[self.who].recovered or not draft[self.who].traits.has_strain:
             draft.forbid(f"{self.who} has no more strain to recover from this encounter.")
         roll = self.roll(draft, PoolRolled(who=self.who, purpose="recovery"), free=True)
@@ -139,5 +147,5 @@ def medics(state: State, patient: Combatant) -> list[str]:
         parts = Medicine(who=medic.name, patient=patient.name).parts(state)
         return medic.name == state.active and medic is not patient, odds(*assemble(parts)).success
 
-    side = [other for other in state.combatants.values() if other.fighting and other.side == patient.side]
+    side = [other for other in state.combatants.values() if other.holds_the_field and other.side == patient.side]
     return [medic.name for medic in sorted(side, key=fitness, reverse=True)]

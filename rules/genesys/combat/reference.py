@@ -36,7 +36,7 @@ def spends(setting: Setting, bad: bool, scene: str = "") -> tuple[tuple[str, str
     return tuple((offer.word, f"{offer.price_in_words().capitalize()}. {offer.row.text}") for offer in offered)
 
 
-def _critical(row: InjuryRow) -> tuple[str, str]:
+def critical(row: InjuryRow) -> tuple[str, str]:
     span = f"{row.low}+" if row.high is None else f"{row.low}-{row.high}"
     return f"{span} {row.name}", f"Severity {row.severity or '-'}: {row.text}."
 
@@ -48,6 +48,6 @@ def pages(state: State) -> list[Page]:
         Page("Attack difficulty", _difficulties(state) + _MODIFIERS),
         Page("Advantage and triumph", spends(setting, bad=False)),
         Page("Threat and despair", spends(setting, bad=True)),
-        Page("Critical injuries", tuple(map(_critical, setting.criticals))),
+        Page("Critical injuries", tuple(map(critical, setting.criticals))),
         Page("Weapon qualities", qualities),
     ]

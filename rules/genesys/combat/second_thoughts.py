@@ -37,6 +37,7 @@ def roll_again(draft: Draft, roll: Roll, typed: str | None) -> None:
     take_back(draft, roll)
     about = PoolRolled(who=roll.who, thing=f"{roll.skill} again")
     new = rolls.throw(draft, about, [Part("+" + roll.pool + roll.automatic, "the same pool")], typed, roll.secret)
+    roll = replace(roll, light=new.light, dark=new.dark)
     _put_in_its_place(draft, roll, Result(new.success, new.advantage, new.triumph, new.despair))
 
 

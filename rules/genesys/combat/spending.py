@@ -138,7 +138,7 @@ class Spend(Command, frozen=True, kw_only=True):
             case "fall":
                 effects.put(draft, who, setting.condition("prone"))
             case "jam" if roll.weapons:
-                items.change_weapon(draft, who, roll.weapons[0].name, empty=True)
+                items.change_weapon(draft, roll.weapons[0].mount or who, roll.weapons[0].name, empty=True)
             case "break" if roll.weapons:
                 items.Wear(who, roll.weapons[0].name).resolve(draft)
 

@@ -7,7 +7,9 @@ from rules.genesys.model.state import Draft
 
 def _leaves(draft: Draft, who: str) -> None:
     draft.set(saves=tuple(save for save in draft.state.saves if save.who != who))
-    draft.set(guided=tuple(shot for shot in draft.state.guided if who not in (shot.who, shot.target)))
+    draft.set(
+        guided=tuple(shot for shot in draft.state.guided if who not in (shot.who, shot.target, shot.weapon.mount))
+    )
 
 
 def _rolled_again(draft: Draft, who: str) -> None:

@@ -10,7 +10,8 @@ from rules.genesys.combat.weapons import arsenal
 from rules.genesys.dice.notation import read_symbols
 from rules.genesys.model import items
 from rules.genesys.model.setting import STANDARD
-from rules.genesys.model.state import BANDS, LIMBS, WEAR, Combatant, Injury, State, Words
+from rules.genesys.model.state import BANDS, WEAR, Combatant, Injury, State, Words
+from rules.genesys.model.stats import band_named
 from rules.genesys.turn import rolls
 from rules.genesys.turn.reading import read_extras, read_times
 
@@ -31,7 +32,8 @@ def _painkiller(words: Words) -> Command:
 
 
 @verb(
-    "attack WHO [with WEAPON [and WEAPON]] [autofire [and WHO]...] [stun] [engage] [range=BAND] [dodge=N] [+DICE] "
+    "attack WHO [with WEAPON [and WEAPON]] [autofire [and WHO]...] [stun] [engage] [range=BAND] [zone=aft] "
+    "[dodge=N] [+DICE] "
     "[story=own|foe|both]"
     " [damage=N] [secret] [=R]",
     "A combat check. The damage lands at once, and `spend` follows. `engage` closes in with maneuvers first; "
@@ -39,7 +41,7 @@ def _painkiller(words: Words) -> Command:
 )
 def _attack(words: Words) -> Command:
     who, target = words.by(), words.who()
-    names = [weapon.name for weapon in arsenal(words.state.combatants[who])]
+    names = [weapon.name for weapon in arsenal(words.state, words.state.combatants[who])]
     weapons = [words.choice(names, "weapon")] if words.take("with") else []
     if weapons and words.take("and"):
         weapons.append(words.choice(names, "weapon"))
@@ -53,8 +55,9 @@ def _attack(words: Words) -> Command:
         autofire=autofire,
         others=others,
         stun=stun or words.take("stun"),
+        zone=words.setting("zone", ("fore", *words.state.combatants[target].craft.zones)),
         engage=words.take("engage"),
-        band=BANDS.index(band) if (band := words.setting("range", BANDS)) else None,
+        band=BANDS.index(band_named(band)) if (band := words.option("range")) is not None else None,
         dodge=words.amount("dodge", 0, 0, 10),
         damage=None if (damage := words.option("damage")) is None else whole(damage, "damage"),
         extras=read_extras(words),
@@ -133,11 +136,13 @@ def _crit(words: Words) -> Command:
     )
 
 
-verb.add(
-    "limb WHO left|right arm|leg",
-    "Pick the limb for Crippled or Maimed.",
-    lambda words: injuries.PickLimb(words.who(), words.choice(LIMBS, "limb")),
+@verb(
+    "limb WHO left|right arm|leg · limb VEHICLE WEAPON",
+    "Pick the limb for Crippled or Maimed, or the weapon that a critical hit damages.",
 )
+def _limb(words: Words) -> Command:
+    who = words.who()
+    return injuries.PickLimb(who, words.choice(injuries.limbs_of(words.state.combatants[who]), "limb"))
 
 
 def _injury(words: Words, who: str) -> Injury:

@@ -1,14 +1,29 @@
 """Which of a combatant's weapons can be used now, and on whom."""
 
+from msgspec.structs import replace
+
 from rules.genesys.model import distances, items, stats
+from rules.genesys.model.crews import change_craft
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.state import BANDS, WEAR, Combatant, Draft, State, Weapon
 from rules.genesys.model.wielding import as_wielded, is_emptied
 
 
-def arsenal(who: Combatant) -> tuple[Weapon, ...]:
-    return who.weapons if items.weapon_named(who, stats.UNARMED.name) else (*who.weapons, stats.UNARMED)
+def mounted(state: State, who: Combatant) -> tuple[Weapon, ...]:
+    """Those of the vehicle that they are in."""
+    return tuple(replace(w, mount=who.aboard) for w in state.combatants[who.aboard].weapons) if who.aboard else ()
+
+
+def arsenal(state: State, who: Combatant) -> tuple[Weapon, ...]:
+    own = who.weapons if items.weapon_named(who, stats.UNARMED.name) else (*who.weapons, stats.UNARMED)
+    return mounted(state, who) + own
+
+
+def is_damaged(vehicle: Combatant, weapon: Weapon) -> bool:
+    """Until the weapon of a critical hit has been picked, it is the first."""
+    picked = [vehicle.weapons[0].name if injury.limb == "ask" else injury.limb for injury in vehicle.injuries]
+    return weapon.name in picked or stats.is_compromised(vehicle, "weapons")
 
 
 def shots_left(setting: Setting, weapon: Weapon) -> int | None:
@@ -22,11 +37,19 @@ def preparing_left(setting: Setting, weapon: Weapon) -> int:
 
 
 def why_unusable(state: State, who: Combatant, weapon: Weapon) -> str:
-    setting = state.setting
+    setting, owner = state.setting, state.combatants[weapon.mount] if weapon.mount else who
+    if weapon.mount and is_damaged(owner, weapon):
+        return f"{owner.name}'s {weapon.name} is out of action."
+    if (
+        weapon.mount
+        and weapon.ready_in_round == state.round + 1
+        and not stats.rating_that(setting, weapon, "waits between shots")
+    ):
+        return f"{weapon.name} has been fired in this round."
     if weapon.dropped:
         return f"{weapon.name} is on the ground. `interact` picks it up."
-    if not stats.is_usable(who, weapon):
-        return f"{weapon.name} is unusable ({WEAR[who.wear[weapon.name]]})."
+    if not stats.is_usable(owner, weapon):
+        return f"{weapon.name} is unusable ({WEAR[owner.wear[weapon.name]]})."
     if weapon.empty:
         return f"{weapon.name} is out of ammunition."
     if weapon.fired and (left := shots_left(setting, weapon)) is not None and left <= 0:
@@ -54,14 +77,15 @@ def usual_weapon(state: State, who: Combatant, target: Combatant) -> Weapon:
     If none will do, it is the last used or the first listed.
     """
     engaged = distances.band(who, target) == distances.ENGAGED
+    weapons = mounted(state, who) + who.weapons
     ranked = sorted(
-        who.weapons, key=lambda w: (w.name != who.last_weapon, w.damage is None, engaged != stats.is_melee(w))
+        weapons, key=lambda w: (w.name != who.last_weapon, w.damage is None, not w.mount, engaged != stats.is_melee(w))
     )
     for listed in [stats.UNARMED, *ranked] if who.last_weapon == stats.UNARMED.name else [*ranked, stats.UNARMED]:
         weapon = as_wielded(state, who, listed)
         if not why_unusable(state, who, weapon) and not why_out_of_reach(who, weapon, target):
             return weapon
-    first = min(who.weapons, key=lambda w: (w.name != who.last_weapon, w.damage is None), default=stats.UNARMED)
+    first = min(weapons, key=lambda w: (w.name != who.last_weapon, w.damage is None), default=stats.UNARMED)
     return as_wielded(state, who, first)
 
 
@@ -78,7 +102,11 @@ def declared_quality(setting: Setting, weapon: Weapon) -> str:
 
 def fire(draft: Draft, who: str, weapon: Weapon) -> None:
     """What an attack uses up of a weapon, hit or miss."""
-    setting = draft.state.setting
+    setting, who = draft.state.setting, weapon.mount or who
+    if weapon.mount:
+        items.change_weapon(draft, who, weapon.name, ready_in_round=draft.state.round + 1)
+        if draft[who].craft.directed:
+            change_craft(draft, who, directed=draft[who].craft.directed - 1)
     if shots_left(setting, weapon) is not None:
         items.change_weapon(draft, who, weapon.name, fired=weapon.fired + 1)
     if weapon.boons and is_emptied(weapon):

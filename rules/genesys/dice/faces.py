@@ -1,4 +1,4 @@
-"""The six narrative dice. A pool is a string of their letters, in the order ygbrpk."""
+"""The six narrative dice and the Force die. A pool is a string of their letters, in the order ygbrpkw."""
 
 from functools import lru_cache
 from random import Random
@@ -6,8 +6,18 @@ from typing import NamedTuple
 
 from rules.core.names import counted, listed
 
-NAMES = {"y": "proficiency", "g": "ability", "b": "boost", "r": "challenge", "p": "difficulty", "k": "setback"}
+NAMES = {
+    "y": "proficiency",
+    "g": "ability",
+    "b": "boost",
+    "r": "challenge",
+    "p": "difficulty",
+    "k": "setback",
+    "w": "force",
+}
 SYMBOLS = {"s": "success", "a": "advantage", "t": "triumph", "f": "failure", "h": "threat", "d": "despair"}
+# What a Force die shows. Nothing cancels these.
+POINTS = {"l": "light", "n": "dark"}
 FACES = {
     "y": ("-", "s", "s", "ss", "ss", "a", "sa", "sa", "sa", "aa", "aa", "t"),
     "g": ("-", "s", "s", "ss", "a", "a", "sa", "aa"),
@@ -15,6 +25,7 @@ FACES = {
     "r": ("-", "f", "f", "ff", "ff", "h", "h", "fh", "fh", "hh", "hh", "d"),
     "p": ("-", "f", "ff", "h", "h", "h", "hh", "fh"),
     "k": ("-", "-", "f", "f", "h", "h"),
+    "w": ("n", "n", "n", "n", "n", "n", "nn", "l", "l", "ll", "ll", "ll"),
 }
 
 
@@ -57,4 +68,12 @@ def mean_successes(pool: str) -> float:
 
 @lru_cache(maxsize=256)
 def symbols_in_words(symbols: str) -> str:
-    return listed([f"{symbols.count(letter)} {name}" for letter, name in SYMBOLS.items() if letter in symbols], "and")
+    return listed(
+        [f"{symbols.count(letter)} {name}" for letter, name in (SYMBOLS | POINTS).items() if letter in symbols], "and"
+    )
+
+
+def result_in_words(symbols: str, pool: str = "") -> str:
+    """After cancelling, with the Force points. Force dice alone neither succeed nor fail."""
+    points = [f"{symbols.count(letter)} {name}" for letter, name in POINTS.items() if letter in symbols]
+    return ", ".join(points if points and set(pool) == {"w"} else [str(cancel(symbols)), *points])

@@ -40,7 +40,7 @@ _outcomes = lru_cache(maxsize=128)(count_outcomes)
 @lru_cache(maxsize=64)
 def distribution(pool: str, automatic: str = "") -> dict[Result, int]:
     """The ways to each result. Triumph and despair are 1 for "at least one"."""
-    bonus = cancel(automatic)
+    bonus, force_ways, pool = cancel(automatic), ways("w" * pool.count("w")), pool.replace("w", "")
     anything, no_triumph = _outcomes(pool), _outcomes(pool, "t" if "y" in pool else "")
     no_despair = _outcomes(pool, "d" if "r" in pool else "")
     neither = _outcomes(pool, ("t" if "y" in pool else "") + ("d" if "r" in pool else ""))
@@ -51,7 +51,7 @@ def distribution(pool: str, automatic: str = "") -> dict[Result, int]:
         for t, d, count in ((0, 0, plain), (1, 0, triumph), (0, 1, despair), (1, 1, total - plain - triumph - despair)):
             if count:
                 t, d = min(1, t + bonus.triumph), min(1, d + bonus.despair)
-                found[Result(key[0] + bonus.success, key[1] + bonus.advantage, t, d)] += count
+                found[Result(key[0] + bonus.success, key[1] + bonus.advantage, t, d)] += count * force_ways
     return found
 
 
@@ -83,3 +83,25 @@ def odds(pool: str, automatic: str = "") -> Odds:
         {net: Fraction(successes[net], total) for net in sorted(successes)},
         {net: Fraction(advantages[net], total) for net in sorted(advantages)},
     )
+
+
+@lru_cache(maxsize=32)
+def force_points(dice: int) -> dict[tuple[int, int], Fraction]:
+    """The chance of each (light, dark) from so many Force dice."""
+    found = {(0, 0): Fraction(1)}
+    for _ in range(dice):
+        more: dict[tuple[int, int], Fraction] = {}
+        for (light, dark), chance in found.items():
+            for face in FACES["w"]:
+                points = light + face.count("l"), dark + face.count("n")
+                more[points] = more.get(points, Fraction(0)) + chance / len(FACES["w"])
+        found = more
+    return found
+
+
+def could_lie_there(pool: str, symbols: str) -> bool:
+    """Whether a pool can show what was typed."""
+    light, dark, dice = symbols.count("l"), symbols.count("n"), pool.count("w")
+    # Each die shows one or two points of one side.
+    fits = -(-light // 2) - (-dark // 2) <= dice <= light + dark
+    return fits and can_show(pool, cancel(symbols))

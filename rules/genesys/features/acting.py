@@ -6,9 +6,10 @@ from rules.core import limits
 from rules.core.draft import Command
 from rules.core.facts import Harmed
 from rules.core.refusal import Refusal
-from rules.genesys.dice.pools import Part
+from rules.genesys.dice.pools import Part, assemble
 from rules.genesys.features import openings
 from rules.genesys.model import effects, stats, tracks
+from rules.genesys.model.features import force_dice
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Draft, Roll, State
@@ -17,7 +18,7 @@ from rules.genesys.scenes.group import GroupCheck
 from rules.genesys.turn import initiative, ranges, rolls
 from rules.genesys.turn.checks import Check, PoolCommand
 from rules.genesys.turn.economy import after_action, use_action, use_maneuver
-from rules.genesys.turn.rolls import Extras
+from rules.genesys.turn.rolls import Extras, PoolRolled
 from rules.genesys.turn.using import Way, announce_use, effect_of, hold_ready, leave_on, pay_strain_for
 
 
@@ -70,7 +71,10 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
         dice = " ".join([*(each.dice for each in self.way.use.modifiers), self.extras.dice]).strip()
         return replace(self.extras, dice=dice)
 
-    def check(self) -> Check:
+    def _force(self, state: State) -> tuple[Part, ...]:
+        return (Part("+" + "w" * force_dice(state, self.way.who), "Force Rating"),) if self.way.use.force else ()
+
+    def check(self, state: State) -> Check:
         way, use = self.way, self.way.use
         return Check(
             who=way.who.name,
@@ -79,6 +83,7 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
             opponent=self.targets[0] if use.opposed and self.targets else "",
             opposing=use.opposed,
             free=True,
+            more=self._force(state),
             extras=self._with_its_dice(),
         )
 
@@ -90,10 +95,14 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
         return GroupCheck(who=self.targets, skill=use.skill, difficulty=difficulty, extras=extras)
 
     def situation(self, state: State) -> Situation:
-        return self.check().situation(state)
+        return self.check(state).situation(state) if self.way.use.skill else Situation(state, self.way.who)
 
     def parts(self, state: State) -> list[Part]:
-        return self.check().parts(state)
+        return (
+            self.check(state).parts(state)
+            if self.way.use.skill
+            else [*self._force(state), Part(self.extras.dice, "GM")]
+        )
 
     def _require_targets(self, draft: Draft) -> None:
         way = self.way
@@ -135,6 +144,8 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
             self.resistance().resolve(draft)
         elif use.skill:
             self._by_a_check(draft)
+        elif use.force:
+            self._by_the_force(draft)
         else:
             self._apply(draft, self.targets or (who,))
         pay_strain_for(draft, way, self.times)
@@ -146,9 +157,16 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
             draft.forbid(f"{self.way.row.name} is used as initiative is rolled.")
         initiative.quicken(draft, self.way.who.name, self.times)
 
+    def _by_the_force(self, draft: Draft) -> None:
+        who, parts = self.way.who.name, self.parts(draft.state)
+        if not assemble(parts)[0]:
+            draft.forbid(f"{who} has no Force die to roll.")
+        roll = rolls.throw(draft, PoolRolled(who=who, thing="the Force"), parts, self.extras.result, self.extras.secret)
+        rolls.keep(draft, rolls.opened(replace(roll, purpose="loose")))
+
     def _by_a_check(self, draft: Draft) -> None:
         way = self.way
-        roll = self.check().make(draft)
+        roll = self.check(draft.state).make(draft)
         if roll.success <= 0:
             return
         reached = self.targets[: roll.success] if way.use.most == "successes" else self.targets

@@ -6,7 +6,6 @@ from rules.core.draft import Command
 from rules.core.names import listed, pick
 from rules.core.refusal import Refusal
 from rules.genesys.combat import activating, hits, injuries, second_thoughts
-from rules.genesys.combat.weapons import arsenal
 from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.dice.pools import assemble
 from rules.genesys.features import openings
@@ -27,7 +26,9 @@ def _hit_back(draft: Draft, way: Way, roll: Roll, hit: Hit) -> None:
     """With their own best weapon in melee. A shot is sent back as it came."""
     who, weapon = draft[way.who.name], hit.weapon
     if hit.melee:
-        in_hand = [each for each in arsenal(who) if stats.is_melee(each) and stats.is_usable(who, each)]
+        in_hand = [
+            each for each in (*who.weapons, stats.UNARMED) if stats.is_melee(each) and stats.is_usable(who, each)
+        ]
         weapon = max(in_hand, key=lambda each: stats.base_damage(who, each), default=stats.UNARMED)
     else:
         weapon = replace(weapon, damage=stats.base_damage(draft[roll.who], weapon), adds_brawn=False, boons=())

@@ -30,6 +30,7 @@ _SPELLINGS = {
     "demeanour": "demeanor",
     "travelled": "traveled",
     "bodyguard": "body guard",
+    "darkside": "dark side",
 }
 _STATED_RANKS = {
     "regeneration": r"(?:heals?|recovers?) ([0-9]{1,2}|one|two|three|four|five) wounds?",
@@ -68,7 +69,12 @@ def with_text(feature: Feature, text: str, has_rank: bool = True) -> Feature:
             feature = replace(feature, key=f"other {feature.key}")
         elif stated and not has_rank:
             feature = replace(feature, rank=stated)
-    if not text or feature.key in STANDARD.features or not (options := prose.options_read_from(text)):
+    if feature.key in STANDARD.features:
+        return feature
+    options = prose.options_read_from(text)
+    if feature.key.startswith("force power "):
+        options = {"as": "action", "force": "yes"}
+    if not options:
         return feature
     try:
         return replace(feature, reading=own.row_from(feature.name, options))

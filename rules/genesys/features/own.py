@@ -29,6 +29,7 @@ OPTIONS = {
     "check": "Hard Leadership, or Charm vs Discipline.",
     "roller": "target, if it is the target who makes the check.",
     "for": "allies or enemies, if the dice go on their next check.",
+    "force": "yes, if their Force dice are rolled, with its check or alone.",
     "reroll": "yes, if it rolls a check again.",
     "strain": "Its price, as in 2, or up to 3.",
     "story": "yes, if it takes a story point.",
@@ -102,6 +103,7 @@ def _priced(options: Mapping[str, str]) -> Use:
         strain=1 if strain.startswith("up to") else amount,
         up_to=str(amount) if strain.startswith("up to") else "",
         story=yes_or_no(options.get("story", "no"), "story"),
+        force=yes_or_no(options.get("force", "no"), "force"),
         symbols=tuple(spend),
         limit=limits[pick(options["limit"], limits, "limit")] if "limit" in options else "",
     )
@@ -120,6 +122,8 @@ def _modifiers(options: Mapping[str, str]) -> tuple[Modifier, ...]:
 def _usual_timing(options: Mapping[str, str], price: Use) -> str:
     if "check" in options:
         return "any time" if "roller" in options else "action"
+    if price.force:
+        return "action"
     if "reroll" in options:
         return "rolled"
     if price.symbols:
@@ -217,6 +221,7 @@ def in_words(row: FeatureRow) -> str:
         "strain": "{} strain",
         "story": "a story point",
         "reroll": "roll again",
+        "force": "Force dice",
         "spend": "spend {}",
         "limit": "1/{}",
         "reach": "{} range",

@@ -14,7 +14,7 @@ from rules.genesys.model.state import BANDS
 
 _NUMBERS = {"a": 1, "an": 1, "one": 1, "once": 1, "two": 2, "twice": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _NUMBER = r"(?:[0-9]{1,2}|an?|one|two|three|four|five|six)"
-_LETTERS = {name: letter for letter, name in (NAMES | SYMBOLS).items()}
+_LETTERS = {name: letter for letter, name in (NAMES | SYMBOLS).items() if name != "force"}
 _SYMBOL = "|".join(_LETTERS)
 _DICE = rf"(?:\[(?:[0-9] )?(?:{_SYMBOL})\] ?(?:and )?)+"
 _LEVEL = "|".join(STANDARD.sheet.difficulties)
@@ -218,6 +218,12 @@ def _read_sentence(sentence: str) -> dict[str, str]:
     timing, check = _timing(sentence), _check(sentence)
     if "forcepip]" in sentence:
         return timing | _price(sentence)
+    if (
+        check
+        and not check.get("roller")
+        and _search(r"\badd(?:s|ing)? (?:\w+ )?(?:force rating|\[force\] no greater)", sentence)
+    ):
+        check["force"] = "yes"
     if check.get("roller") and timing and ";" in sentence:
         # Several things in one sentence, and no telling which of them the time belongs to.
         return check

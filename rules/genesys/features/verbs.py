@@ -84,7 +84,7 @@ def _use(words: Words) -> Command:
     if way.use.at in openings.ON_A_ROLL:
         return _answer(words, way, times)
     targets = words.several() if openings.needs_a_target(way) and _names_someone(words) else usual_targets(state, way)
-    extras = read_extras(words) if way.use.skill else Extras()
+    extras = read_extras(words) if way.use.skill or way.use.force else Extras()
     pay = words.setting("pay", ("action", "strain"))
     return UseFeature(way=way, times=times, targets=targets, extras=extras, pay=pay)
 

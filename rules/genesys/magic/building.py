@@ -139,7 +139,7 @@ def weapon_of(state: State, who: Combatant, casting: Casting, skill: str) -> Wea
         skill=skill,
         damage=spell.damage if spell.published else own,
         crit=max([spell.crit, *(addition.crit for addition in spell.additions)]) or None,
-        range=BANDS[max(distances.SHORT, min(len(BANDS) - 1, reach(spell)))],
+        range=BANDS[max(distances.SHORT, min(distances.STRATEGIC, reach(spell)))],
         qualities=qualities,
         boons=tuple(boons),
     )

@@ -104,6 +104,8 @@ class Cast(PoolCommand, frozen=True, kw_only=True):
             yield f"{target.name} is engaged with {who.name}, which takes Close Combat."
         if spell.does != "heal":
             return
+        if target.traits.is_vehicle:
+            yield f"{target.name} is a vehicle, and is repaired and not healed."
         if target.state == "out" and not casting.has("revives"):
             yield f"{target.name} is incapacitated, which takes Revive."
         if target.state == "dead" and not casting.has("resurrects"):

@@ -2,7 +2,7 @@
 
 from rules.genesys.model.state import Combatant, State
 
-ENGAGED, SHORT, MEDIUM, LONG, EXTREME = range(5)
+ENGAGED, SHORT, MEDIUM, LONG, EXTREME, STRATEGIC = range(6)
 
 
 def distance(one: Combatant, other: Combatant) -> tuple[int, int]:

@@ -67,11 +67,13 @@ class Use(Value, frozen=True, kw_only=True):
     difficulty: str = ""
     opposed: str = ""
     resisted: bool = False
+    # Whether their Force dice are rolled, with the check or alone.
+    force: bool = False
 
     # Whom it is used on, how many of them, and how far away. With `further`, a band more for each rank past 1.
     on: Literal["self", "allies", "enemies", "anyone", "target"] = "self"
     most: str = "1"
-    reach: int = 4
+    reach: int = 5
     further: bool = False
     only: tuple[str, ...] = ()
 

@@ -112,3 +112,9 @@ def is_used_up(state: State, who: Combatant, key: str) -> bool:
 def count_use(draft: Draft, who: str, key: str, limit: Limit) -> None:
     others = tuple(used for used in draft[who].used if used.key != key)
     draft.change(who, used=(*others, Used(key, limit, draft.state.round if limit == "round" else 0)))
+
+
+def force_dice(state: State, who: Combatant) -> int:
+    """Their Force Rating, less what they have committed."""
+    ratings = [feature.rank for feature, _ in running(state, who) if feature.key == "force rating"]
+    return stats.measure(who, "force", max(ratings, default=0))

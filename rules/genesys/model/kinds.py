@@ -13,6 +13,8 @@ class Traits(NamedTuple):
     second_slot: bool = False
     # Is on the players' side unless told otherwise, and there brings a story point and joins the party.
     is_player: bool = False
+    # Its wounds are hull, its strain system strain and its soak armor, each ten times a person's. Its crew act for it.
+    is_vehicle: bool = False
 
 
 KINDS = {
@@ -20,4 +22,7 @@ KINDS = {
     "minion": Traits("minion", is_group=True, chooses_strain=False),
     "rival": Traits("rival"),
     "nemesis": Traits("nemesis", has_strain=True, second_slot=True),
+    "vehicle": Traits("vehicle", has_strain=True, is_vehicle=True),
 }
+# Several vehicles as one card.
+SQUADRON = Traits("squadron", has_strain=True, is_group=True, is_vehicle=True)

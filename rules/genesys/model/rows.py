@@ -14,6 +14,8 @@ class Sheet(Value, frozen=True):
     range_difficulty: dict[str, int]
     skills: dict[str, tuple[str, ...]]
     maneuvers: dict[str, str]
+    # For each setting: the skills that only it offers.
+    only_in: dict[str, tuple[str, ...]]
 
 
 # What a quality does besides changing numbers. The engine asks for these, and never for a quality's name.
@@ -32,6 +34,8 @@ Knack = Literal[
     "burns",
     "strains",
     "damages an item",
+    "ionizes",
+    "is personal",
 ]
 
 
@@ -81,6 +85,16 @@ class FearRow(Value, frozen=True, kw_only=True):
     effect: Effect | None = None
 
 
+class Speed(Value, frozen=True):
+    """What a vehicle's speed brings, from `low` up."""
+
+    low: int
+    bands: int
+    control: str = ""
+    against: str = ""
+    collision: int = 0
+
+
 class Fall(Value, frozen=True):
     strain: int
     damage: int = 0
@@ -109,4 +123,27 @@ class InjuryRow(Value, frozen=True, kw_only=True):
     strain: int = 0
     condition: str = ""
     effect: Effect | None = None
-    does: Literal["", "drop", "story point", "again", "cripple", "maim", "weaken", "weaken for good", "kill"] = ""
+    does: Literal[
+        "",
+        "drop",
+        "story point",
+        "again",
+        "cripple",
+        "maim",
+        "weaken",
+        "weaken for good",
+        "kill",
+        "rattle",
+        "spray",
+        "disarm",
+        "ignite",
+    ] = ""
+
+
+class Vehicles(Value, frozen=True):
+    scale: int
+    # The largest that can evade, outfly, or take a second maneuver.
+    nimble: int
+    speeds: tuple[Speed, ...]
+    words: dict[str, str]
+    criticals: tuple[InjuryRow, ...]

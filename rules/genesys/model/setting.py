@@ -14,7 +14,7 @@ from rules.core.names import key_of
 from rules.core.state import T, Value
 from rules.genesys.model.feature_rows import FeatureRow, row_in_full
 from rules.genesys.model.modifier import Effect, in_full
-from rules.genesys.model.rows import InjuryRow, Quality, Scenes, Sheet, SpendRow
+from rules.genesys.model.rows import InjuryRow, Quality, Scenes, Sheet, SpendRow, Vehicles
 from rules.genesys.model.spell_rows import Magic, SpellRow
 
 _SUBJECTS = Path(__file__).parents[1]
@@ -33,13 +33,15 @@ class Setting:
     features: Mapping[str, FeatureRow]
     magic: Magic
     scenes: Scenes
+    vehicles: Vehicles
 
     def condition(self, name: str, source: str = "", turns: int | None = None) -> Effect:
         effect = self.conditions[name]
         return replace(effect, name=source or name, turns=effect.turns if turns is None else turns)
 
-    def injury(self, total: int) -> InjuryRow:
-        return next(row for row in self.criticals if row.high is None or total <= row.high)
+    def injury(self, total: int, of_a_vehicle: bool = False) -> InjuryRow:
+        table = self.vehicles.criticals if of_a_vehicle else self.criticals
+        return next(row for row in table if row.high is None or total <= row.high)
 
 
 def with_effects_in_full(written: object) -> object:
@@ -88,6 +90,7 @@ def _standard() -> Setting:
             for word, row in _table(f"{folder}/spends.toml", dict[str, SpendRow]).items()
         },
         magic=_magic(),
+        vehicles=_table("vehicles/vehicles.toml", Vehicles),
         scenes=_table("scenes/scenes.toml", Scenes),
         features={key_of(name): row for name, row in features.items()},
     )
@@ -109,6 +112,18 @@ class House(Value, frozen=True, kw_only=True, gc=True, dict=True):
     # The spells that are changed or added; and the kind of Knowledge that gives K, or with none the best.
     spells: tuple[SpellRow, ...] = ()
     magic_knowledge: str = ""
+    world: Literal["genesys", "starwars"] = "genesys"
+
+    @property
+    def story_point(self) -> str:
+        return "destiny point" if self.world == "starwars" else "story point"
+
+    def offered_skills(self) -> list[str]:
+        """Any other still works for someone who has it, and in a script."""
+        only_in = self.setting.sheet.only_in
+        others = [skill for world, skills in only_in.items() if world != self.world for skill in skills]
+        known = [skill for skill in self.setting.skills if skill not in others or skill in self.skills]
+        return list(dict.fromkeys([*self.skills, *sorted([*known, *only_in[self.world]])]))
 
     @cached_property
     def setting(self) -> Setting:

@@ -8,13 +8,13 @@ from rules.core import draft, words
 from rules.core.facts import Purpose
 from rules.core.state import Fight, Fighter, Value, Who, one_of
 from rules.genesys.model.feature_rows import FeatureRow, Limit
-from rules.genesys.model.kinds import KINDS, Traits
+from rules.genesys.model.kinds import KINDS, SQUADRON, Traits
 from rules.genesys.model.modifier import Effect, Flag, Modifier
 from rules.genesys.model.setting import House, Setting
 from rules.genesys.model.spell_rows import Implement, SpellRow, Trait
 
 CHARACTERISTICS = ("brawn", "agility", "intellect", "cunning", "willpower", "presence")
-BANDS = ("engaged", "short", "medium", "long", "extreme")
+BANDS = ("engaged", "short", "medium", "long", "extreme", "strategic")
 WEAR = ("undamaged", "minor", "moderate", "major", "destroyed")
 COMPANIONS = ("ally", "mount")
 FEATURE_FIELDS = ("talents", "abilities", "spells")
@@ -34,6 +34,8 @@ class Weapon(Value, frozen=True, kw_only=True):
     notes: str = ""
     # Only in a roll: what it has for this one attack.
     boons: tuple[Effect, ...] = ()
+    # Only in a roll: the vehicle that it is a part of.
+    mount: Who = ""
 
     fired: int = 0
     prepared: int = 0
@@ -99,6 +101,26 @@ class Motive(Value, frozen=True):
     learnt: bool = False
 
 
+class Craft(Value, frozen=True, kw_only=True):
+    """What a vehicle has that a person has not."""
+
+    max_speed: int = 0
+    handling: int = 0
+    skill: str = "Piloting"
+    # The defense of each zone other than the front, where it has such zones.
+    zones: dict[str, int] = {}
+
+    speed: int = 0
+    pilot: Who = ""
+    terrain: int = 0
+    # The round of its last pilot's maneuver and how many it has had in it; and the round of its last forced move.
+    maneuvers: tuple[int, int] = (0, 0)
+    travelled: int = 0
+    outflown_by: Who = ""
+    # How many more shots from it get the boost of directed fire.
+    directed: int = 0
+
+
 class Combatant(Fighter, frozen=True, kw_only=True):
     kind: Annotated[str, one_of(*KINDS)] = "rival"
     # An NPC who stays with the party from fight to fight. A mount has no turn of its own.
@@ -130,6 +152,7 @@ class Combatant(Fighter, frozen=True, kw_only=True):
     defense_counted: bool = False
     silhouette: int = 1
     count: int = 1
+    craft: Craft = Craft()
 
     members: int = 1
     wounds: int = 0
@@ -156,10 +179,15 @@ class Combatant(Fighter, frozen=True, kw_only=True):
     last_spell: tuple[str, ...] = ()
     # Whoever conjured them. They act right after that one, and leave when the spell ends.
     summoner: Who = ""
+    # The vehicle that they are in, and whether they can be hit there.
+    aboard: Who = ""
+    exposed: bool = False
+    # Force dice that are not rolled.
+    committed: int = 0
 
     @property
     def traits(self) -> Traits:
-        return KINDS[self.kind]
+        return SQUADRON if self.count > 1 and self.kind == "vehicle" else KINDS[self.kind]
 
     @property
     def features(self) -> tuple[Feature, ...]:
@@ -171,11 +199,19 @@ class Combatant(Fighter, frozen=True, kw_only=True):
 
     @property
     def in_the_party(self) -> bool:
-        return self.side == "pc" and (self.traits.is_player or bool(self.companion))
+        return self.side == "pc" and (self.traits.is_player or self.traits.is_vehicle or bool(self.companion))
 
     @property
     def takes_a_slot(self) -> bool:
-        return self.companion != "mount"
+        return self.companion != "mount" and self.kind != "vehicle"
+
+    @property
+    def holds_the_field(self) -> bool:
+        return self.fighting and self.kind != "vehicle"
+
+    @property
+    def in_the_open(self) -> bool:
+        return self.fighting and (self.exposed or not self.aboard)
 
 
 class Slot(Value, frozen=True):
@@ -212,6 +248,8 @@ class Hit(Value, frozen=True, kw_only=True):
     soak: int
     # What the target's talents and ailments add to the strain that gets through.
     strain_change: int = 0
+    # How much of what gets through makes one point: 10 for a person's hit on a vehicle.
+    per_point: int = 1
     track: str = "wounds"
     before: int = 0
     owed_before: int = 0
@@ -222,7 +260,7 @@ class Hit(Value, frozen=True, kw_only=True):
 
     @property
     def dealt(self) -> int:
-        return changed_strain(max(0, self.damage - self.soak), self.strain_change)
+        return changed_strain(max(0, self.damage - self.soak) // self.per_point, self.strain_change)
 
 
 class Tracks(Value, frozen=True):
@@ -258,6 +296,8 @@ class Roll(Value, frozen=True, kw_only=True):
     advantage: int = 0
     triumph: int = 0
     despair: int = 0
+    light: int = 0
+    dark: int = 0
     secret: bool = False
 
     open: bool = False

@@ -3,12 +3,12 @@
 import re
 from functools import lru_cache
 
-from rules.core.names import closest, one_line
+from rules.core.names import closest, one_line, pick
 from rules.core.refusal import Refusal
 from rules.genesys.model.modifier import Flag
 from rules.genesys.model.rows import Knack
 from rules.genesys.model.setting import STANDARD, Setting
-from rules.genesys.model.state import CHARACTERISTICS, WEAR, Combatant, Weapon
+from rules.genesys.model.state import BANDS, CHARACTERISTICS, WEAR, Combatant, Weapon
 
 UNARMED = Weapon(name="Unarmed", skill="Brawl", damage=0, adds_brawn=True, crit=5, qualities={"Knockdown": 0})
 _KNOWN = {skill.lower(): skill for skill in STANDARD.skills}
@@ -131,6 +131,8 @@ def defense_terms(setting: Setting, combatant: Combatant, stat: str) -> list[tup
     """What "melee defense" or "ranged defense" is made of, each with its source."""
     base, source = combatant.defense[0 if stat == "melee defense" else 1], ""
     added = []
+    if combatant.kind == "vehicle" and is_compromised(combatant, "defenses"):
+        return [(0, "compromised")]
     for armor in combatant.armor:
         if armor.worn and not armor.counted and armor.defense > base:
             base, source = armor.defense, armor.name
@@ -176,11 +178,16 @@ def rating_that(setting: Setting, weapon: Weapon, does: Knack) -> int:
 
 
 def measure(who: Combatant, what: str, rank_: int = 1, skill: str = "") -> int:
-    """A number that a row names: a figure, "rank", a characteristic, the "best" one, "skill Leadership", the "skill"
-    being rolled, "twice presence", or "brawn short" for each point of Brawn under the rank."""
+    """A number that a row names.
+
+    It is a figure, the "rank", the "force" dice that are not committed, a characteristic, the "best" one,
+    "twice presence", "skill Leadership", the "skill" being rolled, or "brawn short" for each point under the rank.
+    """
     first, _, rest = what.partition(" ")
     if what == "rank":
         return rank_
+    if what == "force":
+        return max(0, rank_ - who.committed)
     if what == "success":
         # A hit multiplies it by its own successes.
         return 1
@@ -193,3 +200,19 @@ def measure(who: Combatant, what: str, rank_: int = 1, skill: str = "") -> int:
     if rest == "short":
         return rank_ - characteristic(who, first)
     return max(characteristic(who, stat) for stat in CHARACTERISTICS if what in (stat, "best"))
+
+
+COMPONENTS: tuple[Flag, ...] = ("hull", "navigation", "propulsion", "defenses", "weapons", "brakes")
+
+
+def is_compromised(vehicle: Combatant, component: Flag) -> bool:
+    """Past either of its thresholds, all are."""
+    return vehicle.traits.is_vehicle and (vehicle.state != "up" or bool(flagged(vehicle, component)))
+
+
+def soak(combatant: Combatant) -> int:
+    return 0 if combatant.kind == "vehicle" and is_compromised(combatant, "hull") else combatant.soak
+
+
+def band_named(text: str) -> str:
+    return pick("short" if text.lower() == "s" else text, BANDS, "range")

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from rules.core.facts import Died, Fact, Harmed
 from rules.core.names import counted
 from rules.core.state import Who
-from rules.genesys.model import effects, moments
+from rules.genesys.model import effects, moments, stats
 from rules.genesys.model.features import running
 from rules.genesys.model.modifier import Effect, Moment
 from rules.genesys.model.moments import Applied
@@ -22,8 +22,11 @@ class Fell(Fact, frozen=True):
     TONE = "fall"
     who: Who
     defeated: bool = False
+    vehicle: bool = False
 
     def words(self) -> str:
+        if self.vehicle:
+            return f"{self.who} is {'destroyed' if self.defeated else 'disabled'}"
         return f"{self.who} is {'defeated' if self.defeated else 'incapacitated'}"
 
 
@@ -54,7 +57,7 @@ class Recovered(Fact, frozen=True):
     track: str
 
     def words(self) -> str:
-        what = counted(self.amount, "wound") if self.track == "wounds" else f"{self.amount} strain"
+        what = counted(self.amount, "wound") if self.track == "wounds" else f"{self.amount} {self.track}"
         return f"{self.who} recovers {what}"
 
 
@@ -84,6 +87,8 @@ def restate(draft: Draft, who: str) -> None:
     draft.change(who, members=members, state=state)
     if state != before.state and state == "up":
         draft.announce(CameBack(who))
+    elif state != before.state and before.traits.is_vehicle:
+        draft.announce(Fell(who, defeated=not members, vehicle=True))
     elif state != before.state:
         draft.announce(Fell(who, defeated=not before.traits.has_strain))
     elif members < before.members:
@@ -92,7 +97,7 @@ def restate(draft: Draft, who: str) -> None:
 
 def kill(draft: Draft, who: str) -> None:
     draft.change(who, state="dead", owed=())
-    draft.announce(Died(who))
+    draft.announce(Fell(who, defeated=True, vehicle=True) if draft[who].traits.is_vehicle else Died(who))
 
 
 def owe(draft: Draft, who: str, modifier: int = 0, count: int = 1) -> None:
@@ -107,6 +112,10 @@ def most_wounds(combatant: Combatant) -> int:
 def track_for(combatant: Combatant, track: str) -> str:
     """Rivals and minions take strain as wounds."""
     return track if combatant.traits.has_strain else "wounds"
+
+
+def track_called(who: Combatant, track: str) -> str:
+    return {"wounds": "hull", "strain": "system strain"}[track] if who.traits.is_vehicle else track
 
 
 def strain_changes(state: State, who: Combatant, chosen: bool = False) -> list[Applied]:
@@ -130,13 +139,13 @@ def take(draft: Draft, harm: Harmed, critical: int = 0) -> None:
     """Exactly so much."""
     who, before = harm.who, draft[harm.who]
     track = track_for(before, harm.track)
-    draft.announce(replace(harm, track=track))
+    draft.announce(replace(harm, track=track_called(before, track)))
     if track == "strain":
         draft.change(who, strain=before.strain + harm.amount)
     else:
         draft.change(who, wounds=max(before.wounds, min(most_wounds(before), before.wounds + harm.amount)))
     restate(draft, who)
-    if track == "wounds" and before.traits.has_strain and before.state != "dead":
+    if track == "wounds" and before.traits.has_strain and not before.traits.is_group and before.state != "dead":
         _owe_for_crossing(draft, before, critical)
 
 
@@ -150,10 +159,15 @@ def _owe_for_crossing(draft: Draft, before: Combatant, critical: int) -> None:
         owe(draft, before.name, count=more)
 
 
-def hurt(draft: Draft, harm: Harmed, soak: int, critical: int = 0) -> tuple[Effect, ...]:
+def hurt(draft: Draft, harm: Harmed, soak: int, critical: int = 0, per_point: int = 1) -> tuple[Effect, ...]:
     """Damage through soak. Returns the effects, such as an aim, that it interrupted."""
-    dealt = max(0, harm.amount - soak)
-    terms = (*(harm.terms or [("", harm.amount, "")]), ("−", soak, "soak"))
+    dealt = max(0, harm.amount - soak) // per_point
+    terms = (
+        *(harm.terms or [("", harm.amount, "")]),
+        ("−", soak, "armor" if draft[harm.who].traits.is_vehicle else "soak"),
+    )
+    if per_point > 1:
+        terms = (*terms, ("÷", per_point, "scale"))
     suffer(draft, replace(harm, amount=dealt, terms=terms), critical)
     return effects.trigger(draft, harm.who, "damage") if dealt else ()
 
@@ -163,7 +177,7 @@ def recover(draft: Draft, who: str, amount: int, track: str) -> None:
     taken: int = getattr(draft[who], track)
     healed = min(amount, taken)
     draft.change(who, **{track: taken - healed})
-    draft.log(Recovered(who, healed, track), public=draft.in_party(who))
+    draft.log(Recovered(who, healed, track_called(draft[who], track)), public=draft.in_party(who))
     restate(draft, who)
 
 
@@ -187,7 +201,7 @@ def suffer_from(draft: Draft, who: str, effect: Effect, at: Moment) -> None:
         if each.amount < 0:
             _regain(draft, who, -each.amount, harm.track)
         elif "soaked" in effect.flags and harm.track == "wounds":
-            hurt(draft, replace(harm, by=effect.by), draft[who].soak)
+            hurt(draft, replace(harm, by=effect.by), stats.soak(draft[who]))
         else:
             suffer(draft, harm, chosen=at == "used")
             if harm.track == "wounds":

@@ -13,7 +13,9 @@ from rules.genesys.model.state import BANDS, Combatant, State, Weapon
 def _changed(weapon: Weapon, change: Applied) -> Weapon:
     stat, amount = change.modifier.stat, change.amount
     if stat == "range":
-        return replace(weapon, range=BANDS[min(EXTREME, BANDS.index(weapon.range) + amount)])
+        return replace(
+            weapon, range=BANDS[min(max(EXTREME, BANDS.index(weapon.range)), BANDS.index(weapon.range) + amount)]
+        )
     if stat == "crit":
         return replace(weapon, crit=min(weapon.crit or amount, amount))
     if stat == "empty":

@@ -10,7 +10,8 @@ from rules.core.lists import split_list
 from rules.core.names import pick, whole
 from rules.core.state import Who
 from rules.genesys.model import items, stats
-from rules.genesys.model.state import BANDS, Draft, Weapon
+from rules.genesys.model.state import Draft, Weapon
+from rules.genesys.model.stats import band_named
 from rules.genesys.sheets import notation
 
 WEAPON_OPTIONS = {
@@ -45,7 +46,7 @@ def filled(weapon: Weapon, given: Mapping[str, str]) -> Weapon:
         "skill": stats.skill_name,
         "damage": lambda text: whole(text, "damage"),
         "crit": lambda text: 0 if text == "-" else whole(text, "crit", 0, 20),
-        "range": lambda text: pick(text, BANDS, "range"),
+        "range": band_named,
         "qualities": lambda text: notation.read_qualities(split_list(text, ",;")),
     }
     values = {key: read(given[key]) for key, read in readers.items() if key in given}
@@ -88,12 +89,13 @@ class Arm(Command, frozen=True):
             draft.change(self.who, weapons=tuple(weapon for weapon in owner.weapons if weapon.name != name))
             draft.log(Disarmed(self.who, name))
             return
+        options = self.options if old or not owner.traits.is_vehicle else {"skill": "Gunnery"} | self.options
         written = notation.with_a_skill(notation.read_weapon(self.name), owner)
         if old is None and written.damage is not None:
             old = items.weapon_named(owner, written.name)
             weapon = filled(written, self.options)
         else:
-            weapon = filled(old or Weapon(name=self.name), self.options)
+            weapon = filled(old or Weapon(name=self.name), options)
         if hint := notation.skill_hint(weapon, owner):
             draft.warn(hint)
         stats.stat_of(draft.state.setting, owner, weapon.skill)

@@ -4,13 +4,15 @@ from msgspec.structs import replace
 
 from rules.genesys.model import tracks
 from rules.genesys.model.effects import outlasts_the_fight
-from rules.genesys.model.state import Combatant, State
+from rules.genesys.model.state import Combatant, Craft, State
+from rules.genesys.sheets.house import first_story_points
 
 
 def rested(combatant: Combatant) -> Combatant:
     if combatant.state == "dead":
         return combatant
-    return tracks.restated(replace(combatant, wounds=max(0, combatant.wounds - 1), strain=0, painkillers=0))
+    healed = 0 if combatant.traits.is_vehicle else 1
+    return tracks.restated(replace(combatant, wounds=max(0, combatant.wounds - healed), strain=0, painkillers=0))
 
 
 def carried(combatant: Combatant) -> Combatant:
@@ -26,29 +28,44 @@ def carried(combatant: Combatant) -> Combatant:
     kept = replace(
         combatant, effects=lasting, weapons=weapons, treated=False, recovered=False, initiative=(), used=used
     )
+    craft = Craft(**{field: getattr(combatant.craft, field) for field in ("max_speed", "handling", "skill", "zones")})
+    kept = replace(kept, craft=craft, aboard="", exposed=False, committed=0)
     return replace(kept, engagement=0, ranges={}, last_target="", hidden=False, waiting=False, party_name="")
+
+
+def _under_way(craft: Craft, placed: Craft) -> Craft:
+    return replace(craft, pilot=placed.pilot, speed=placed.speed, terrain=placed.terrain)
 
 
 def rejoined(member: Combatant, placed: Combatant) -> Combatant:
     own = carried(placed).effects
     effects = (*member.effects, *(effect for effect in placed.effects if effect not in own))
-    kept = ("initiative", "engagement", "ranges", "last_weapon")
+    kept = ("initiative", "engagement", "ranges", "last_weapon", "aboard", "exposed")
+    member = replace(member, craft=_under_way(member.craft, placed.craft))
     return replace(member, effects=effects, **{field: getattr(placed, field) for field in kept})
 
 
 def fresh(state: State) -> State:
     everyone = {}
     for name, old in state.combatants.items():
+        if old.summoner:
+            continue
         new = replace(
             carried(old), state="up", wounds=0, strain=0, injuries=(), owed=(), wear={}, painkillers=0, used=()
         )
         new = replace(new, effects=tuple(e for e in old.effects if {"permanent", "environment"} & set(e.flags)))
-        ranges = {other: apart for other, apart in old.ranges.items() if other in state.combatants}
+        craft = _under_way(new.craft, old.craft if not state.round else replace(old.craft, speed=0))
+        new = replace(new, craft=craft, aboard=old.aboard, exposed=old.exposed)
+        ranges = {
+            other: apart
+            for other, apart in old.ranges.items()
+            if other in state.combatants and not state.combatants[other].summoner
+        }
         everyone[name] = tracks.restated(
             replace(new, engagement=old.engagement, ranges=ranges, hidden=old.hidden, waiting=old.waiting)
         )
-    players = sum(combatant.is_a_player for combatant in everyone.values())
-    return State(campaign=state.campaign, house=state.house, combatants=everyone, story_points=(players, 1))
+    points = first_story_points(state.house, everyone.values())
+    return State(campaign=state.campaign, house=state.house, combatants=everyone, story_points=points)
 
 
 def refreshed(combatant: Combatant) -> Combatant:
@@ -57,5 +74,5 @@ def refreshed(combatant: Combatant) -> Combatant:
 
 def enlisted(combatant: Combatant) -> Combatant:
     """Whoever is not a player's character joins as an ally."""
-    companion = combatant.companion or ("" if combatant.traits.is_player else "ally")
+    companion = combatant.companion or ("" if combatant.traits.is_player or combatant.traits.is_vehicle else "ally")
     return replace(combatant, side="pc", companion=companion)

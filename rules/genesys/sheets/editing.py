@@ -28,7 +28,7 @@ from rules.genesys.model.state import (
     Motive,
     Weapon,
 )
-from rules.genesys.sheets import notation
+from rules.genesys.sheets import notation, vehicle_sheets
 
 NUMBERS = {stat: (stat, 0, 10) for stat in CHARACTERISTICS} | {
     "wounds": ("wound_threshold", 1, limits.NUMBER),
@@ -53,16 +53,25 @@ OPTIONS = (
     "skills",
     "weapons",
     *FEATURE_FIELDS,
+    *vehicle_sheets.OPTIONS,
     "motives",
     "gear",
     "notes",
     "description",
 )
-CURRENT = ("wounds_now", "strain_now", "state")
+CURRENT = ("wounds_now", "strain_now", "state", "speed_now")
+
+
+_OF_A_VEHICLE = (*vehicle_sheets.OPTIONS, "speed_now")
 
 
 def sheet(combatant: Combatant) -> dict[str, str]:
     """The options that `edited` would make this sheet from."""
+    options = _as_a_person(combatant)
+    return vehicle_sheets.sheet(combatant, options) if combatant.traits.is_vehicle else options
+
+
+def _as_a_person(combatant: Combatant) -> dict[str, str]:
     return {
         "kind": combatant.kind,
         "side": combatant.side,
@@ -127,7 +136,14 @@ def _weapons(combatant: Combatant, text: str) -> tuple[Weapon, ...]:
 def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
     """An empty soak is Brawn, and an empty side follows from the kind."""
     values: dict[str, object] = {}
+    is_vehicle = pick(options.get("kind") or combatant.kind, KINDS, "kind") == "vehicle"
+    if not is_vehicle and (foreign := [option for option in options if option in _OF_A_VEHICLE]):
+        raise Refusal(f"Only a vehicle has {foreign[0]}.")
+    options = {vehicle_sheets.AS_A_PERSONS.get(option, option): text for option, text in options.items()}
     for option, text in options.items():
+        if option in _OF_A_VEHICLE:
+            combatant = replace(combatant, craft=vehicle_sheets.edited(combatant.craft, option, text))
+            continue
         if option == "soak" and not text:
             continue
         if option == "side" and not text:
@@ -171,8 +187,8 @@ def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
     if "weapons" in options:
         combatant = replace(combatant, weapons=tuple(notation.with_a_skill(w, combatant) for w in combatant.weapons))
     if options.get("soak") == "":
-        combatant = replace(combatant, soak=combatant.brawn)
-    if not combatant.traits.is_group and combatant.count != 1:
+        combatant = replace(combatant, soak=0 if is_vehicle else combatant.brawn)
+    if not combatant.traits.is_group and not is_vehicle and combatant.count != 1:
         if "count" in options:
             raise Refusal("Only minions come in groups. Set count to 1, or make it a minion.")
         combatant = replace(combatant, count=1)
@@ -205,6 +221,8 @@ class Edit(Command, frozen=True):
             raise Refusal("Say what to change, as in soak=4.")
         before = draft[self.who]
         after = draft.combatants[self.who] = self.completed(edited(before, self.options))
+        if after.traits.is_vehicle != before.traits.is_vehicle:
+            raise Refusal("A person cannot be made a vehicle, nor a vehicle a person.")
         if "skills" in self.options:
             require_known_skills(
                 replace(after, skills={s: 1 for s in after.skills if s not in before.skills}), draft.state.setting
@@ -225,6 +243,8 @@ class Split(Command, frozen=True):
 
     def resolve(self, draft: Draft) -> None:
         group = draft[self.who]
+        if group.aboard or group.traits.is_vehicle:
+            raise Refusal("A squadron and its crew stay one card.")
         if not group.traits.is_group or not 0 < self.members < group.members:
             raise Refusal(f"Only a minion group splits, and some must stay: {group.name} has {group.members} standing.")
         name = self.name or unused(group.name, draft.combatants)

@@ -1,25 +1,25 @@
 """House rules. They are part of the state, so a fight keeps the ones that it was played with."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 
 from msgspec import ValidationError, convert
 from msgspec.structs import replace
 
 from rules.core.lists import split_list
-from rules.core.names import pick, valid_name, whole, yes_or_no
+from rules.core.names import key_of, pick, valid_name, whole, yes_or_no
 from rules.core.refusal import Refusal
 from rules.genesys.dice.notation import read_changes
 from rules.genesys.magic import books
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.rows import InjuryRow
 from rules.genesys.model.setting import STANDARD, House, with_effects_in_full
-from rules.genesys.model.state import CHARACTERISTICS
+from rules.genesys.model.state import CHARACTERISTICS, Combatant, State
 from rules.genesys.model.stats import skill_name
 
 # A word that is cut short means one of these if it can, so that no later key makes it unclear.
 _FIRST_KEYS = ("engaged_ranged", "guarded_vs_ranged", "defense_cap", "initiative", "skill", "skills", "criticals")
-KEYS = (*_FIRST_KEYS, "magic_knowledge", "casts", "spells")
+KEYS = (*_FIRST_KEYS, "magic_knowledge", "casts", "spells", "setting")
 
 
 def _span(row: InjuryRow) -> str:
@@ -106,6 +106,10 @@ def with_rules(house: House, settings: Mapping[str, object]) -> House:
                 house = replace(house, skills=(house.skills if key == "skill" else {}) | _skills(value))
             case "magic_knowledge":
                 house = replace(house, magic_knowledge=_knowledge(str(value)))
+            case "setting":
+                house = replace(
+                    house, world=pick(key_of(str(value)).replace(" ", ""), ("genesys", "starwars"), "setting")
+                )
             case "casts":
                 house = books.with_casters(house, str(value))
             case "spells":
@@ -115,6 +119,18 @@ def with_rules(house: House, settings: Mapping[str, object]) -> House:
     return house
 
 
+def first_story_points(house: House, everyone: Iterable[Combatant]) -> tuple[int, int]:
+    return (0, 0) if house.world == "starwars" else (sum(who.is_a_player for who in everyone), 1)
+
+
+def with_house(state: State, settings: Mapping[str, object]) -> State:
+    """Before the start, another setting brings its own story points."""
+    house = with_rules(state.house, settings)
+    if house.world != state.house.world and not state.round:
+        state = replace(state, story_points=first_story_points(house, state.combatants.values()))
+    return replace(state, house=house)
+
+
 def settings(house: House) -> dict[str, str]:
     return {
         "engaged_ranged": house.engaged_ranged,
@@ -122,6 +138,7 @@ def settings(house: House) -> dict[str, str]:
         "defense_cap": str(house.defense_cap),
         "initiative": house.initiative,
         "skills": ", ".join(f"{skill}:{stat}" for skill, stat in house.skills.items()),
+        "setting": house.world,
         "magic_knowledge": house.magic_knowledge or "best",
         "casts": books.casters(house),
     }

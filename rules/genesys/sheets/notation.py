@@ -9,7 +9,7 @@ from rules.core.lists import split_list
 from rules.core.names import closest, listed, one_line, pick, valid_name, whole
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import BANDS, CHARACTERISTICS, Combatant, Weapon
-from rules.genesys.model.stats import base_skill, skill_name, standard_stat
+from rules.genesys.model.stats import band_named, base_skill, skill_name, standard_stat
 
 _DAMAGE = re.compile(r"(?i)(?:damage|dam|dmg)\b\.?:? ?(.*)|((?:brawn ?)?\+? ?[0-9]+)(?: (?:damage|dam|dmg))?")
 _QUALITIES = {re.sub(r"\W", "", name.lower()): name for name in STANDARD.qualities}
@@ -129,7 +129,7 @@ def read_weapon(text: str) -> Weapon:
         elif part.isdecimal() and crit == "?":
             crit = part
         elif found := re.fullmatch(rf"(?i)range\b:? ?[\[(]?(\w+)[\])]?|({'|'.join(BANDS)})(?: range)?", part):
-            band = pick(found[1] or found[2], BANDS, "range")
+            band = band_named(found[1] or found[2])
         elif at == 0 or (not skill and standard_stat(skill_name(part))):
             skill = skill_name(part)
         else:
@@ -155,6 +155,8 @@ def with_a_skill(weapon: Weapon, owner: Combatant) -> Weapon:
     """One that has numbers and names no skill is for melee or for range, by the owner's own kind of that skill."""
     if weapon.skill or weapon.damage is None:
         return weapon
+    if owner.traits.is_vehicle:
+        return replace(weapon, skill="Gunnery")
     skill = "Melee" if weapon.range == "engaged" else "Ranged"
     kin = _kin(skill, owner)
     return replace(weapon, skill=kin[0] if len(kin) == 1 and skill not in owner.skills else skill)

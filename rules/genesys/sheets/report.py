@@ -2,7 +2,7 @@
 
 from rules.core.game import Json
 from rules.core.names import counted, listed
-from rules.genesys.model import stats
+from rules.genesys.model import stats, tracks
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, State
 from rules.genesys.turn import rolls
 
@@ -28,7 +28,7 @@ def describe(state: State, combatant: Combatant) -> Json:
         "wound_threshold": stats.wound_threshold(combatant),
         "strain": combatant.strain,
         "strain_threshold": stats.strain_threshold(combatant) if combatant.traits.has_strain else None,
-        "soak": combatant.soak,
+        "soak": stats.soak(combatant),
         "defense": list(stats.defense(state.setting, combatant)),
         "silhouette": combatant.silhouette,
         "characteristics": {stat: stats.characteristic(combatant, stat) for stat in CHARACTERISTICS},
@@ -45,7 +45,7 @@ def report(state: State) -> Json:
         "slots": [slot.side for slot in state.slots],
         "slot": state.slot,
         "story_points": list(state.story_points),
-        "last_roll": state.roll and rolls.reported(state.roll),
+        "last_roll": state.roll and rolls.reported(state.roll) | {"light": state.roll.light, "dark": state.roll.dark},
     }
 
 
@@ -57,6 +57,8 @@ def aftermath(combatant: Combatant) -> str:
     if combatant.state == "dead":
         return "dead"
     marks = [counted(combatant.wounds, "wound")] if combatant.wounds else []
+    if combatant.traits.is_vehicle and marks:
+        marks = [f"{combatant.wounds} hull"]
     if combatant.strain:
-        marks.append(f"{combatant.strain} strain")
+        marks.append(f"{combatant.strain} {tracks.track_called(combatant, 'strain')}")
     return listed([*marks, *(injury.name for injury in combatant.injuries)], "and") or "not a scratch"

@@ -14,8 +14,10 @@ verb = Verbs[State, Combatant]()
 
 
 @verb(
-    'add pc|minion|rival|nemesis NAME [brawn= ... skills="Ranged 2"] · add "IN THE LIBRARY" [count=N] [as NAME]',
-    "Bring in a new combatant, or one from the library. count= makes a minion group, or numbered copies of others.",
+    'add pc|minion|rival|nemesis NAME [brawn= ... skills="Ranged 2"] · add vehicle NAME silhouette= speed= '
+    '[handling= armor= defense= hull= system= skill=] · add "IN THE LIBRARY" [count=N] [as NAME]',
+    "Bring in a new combatant, or one from the library. count= makes a minion group or a squadron, or numbered "
+    "copies of others.",
 )
 def _add(words: Words) -> Command:
     words.expect(KINDS)
@@ -28,7 +30,7 @@ def _add(words: Words) -> Command:
     combatant = equipping.joined(combatant, words.shelf)
     if kind:
         editing.require_known_skills(combatant, words.state.setting)
-    if combatant.traits.is_group:
+    if combatant.traits.is_group or combatant.traits.is_vehicle:
         return Add(copies(words, editing.edited(combatant, {"count": count} if count else {}), None))
     return Add(copies(words, combatant, count))
 

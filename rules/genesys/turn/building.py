@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from msgspec.structs import replace
 
 from rules.genesys.dice.pools import Part, skill_dice
-from rules.genesys.model import effects, moments
+from rules.genesys.model import crews, effects, moments
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import Combatant, Draft, Roll, State
@@ -68,11 +68,13 @@ def _passed_to(state: State, who: Combatant) -> list[str]:
 
 def own_parts(situation: Situation, extras: Extras) -> list[Part]:
     parts = moments.parts_of(moments.own(situation, "pool") + moments.of_allies(situation))
+    if situation.who.aboard:
+        parts += crews.parts_from_their_vehicle(situation)
     parts += [Part("+b", f"from {giver}") for giver in _passed_to(situation.state, situation.who)]
     if extras.story in ("own", "both"):
-        parts.append(Part("^g", "story point"))
+        parts.append(Part("^g", situation.state.house.story_point))
     if extras.story in ("foe", "both"):
-        parts.append(Part("^p", "story point against"))
+        parts.append(Part("^p", f"{situation.state.house.story_point} against"))
     if extras.dice:
         parts.append(Part(extras.dice, "GM"))
     return parts
@@ -90,6 +92,8 @@ def make_check(draft: Draft, about: PoolRolled, skill: str, parts: list[Part], e
     if taken:
         draft.set(passed_boosts=tuple(name for name in draft.state.passed_boosts if name not in taken))
     effects.trigger(draft, who.name, "check")
+    if crews.is_a_control_check(draft.state, who, skill):
+        effects.trigger(draft, who.name, "control")
     for target in about.targets:
         effects.trigger(draft, target, "check against")
     return rolls.opened(replace(roll, purpose=about.purpose, skill=skill))

@@ -178,6 +178,8 @@ class Move(Maneuver, frozen=True, kw_only=True):
     direction: int
 
     def resolve(self, draft: Draft) -> None:
+        if vehicle := draft[self.who].aboard:
+            raise Refusal(f"{self.who} is aboard {vehicle}, and goes where it goes.")
         self.spend(draft, "move")
         ranges.move(draft, self.who, self.other, self.direction)
         effects.trigger(draft, self.who, "move")
@@ -209,11 +211,12 @@ class Prepare(Maneuver, frozen=True, kw_only=True):
 
     def resolve(self, draft: Draft) -> None:
         self.spend(draft, "prepare")
-        weapons = [as_wielded(draft.state, draft[self.who], weapon) for weapon in draft[self.who].weapons]
+        owner = _owner(draft, self.who, self.weapon)
+        weapons = [as_wielded(draft.state, draft[self.who], weapon) for weapon in draft[owner].weapons]
         slow = [w for w in weapons if w.prepared < rating_that(draft.state.setting, w, "needs preparing")]
         weapon = _first(slow, self.weapon, draft[self.who].last_weapon)
         if weapon:
-            items.change_weapon(draft, self.who, weapon.name, prepared=weapon.prepared + 1)
+            items.change_weapon(draft, owner, weapon.name, prepared=weapon.prepared + 1)
         draft.announce(Maneuvered(self.who, "prepare", weapon.name if weapon else ""))
 
 
@@ -221,7 +224,8 @@ class Reload(Maneuver, frozen=True, kw_only=True):
     weapon: str = ""
 
     def resolve(self, draft: Draft) -> None:
-        used = [w for w in draft[self.who].weapons if w.fired or w.empty]
+        owner = _owner(draft, self.who, self.weapon)
+        used = [w for w in draft[owner].weapons if w.fired or w.empty]
         weapon = _first(used, self.weapon, draft[self.who].last_weapon)
         if self.weapon and not weapon:
             raise Refusal(f"{self.weapon} is full.")
@@ -229,8 +233,16 @@ class Reload(Maneuver, frozen=True, kw_only=True):
             draft.forbid(f"{weapon.name} is out of ammunition for the rest of the encounter.")
         self.spend(draft, "reload")
         if weapon:
-            items.change_weapon(draft, self.who, weapon.name, fired=0, empty=False)
+            items.change_weapon(draft, owner, weapon.name, fired=0, empty=False)
         draft.announce(Maneuvered(self.who, "reload", weapon.name if weapon else ""))
+
+
+def _owner(draft: Draft, who: str, named: str) -> str:
+    """Their vehicle, if the weapon that is named, or else the one last used, is a part of it."""
+    vehicle, name = draft[who].aboard, named or draft[who].last_weapon
+    return (
+        vehicle if vehicle and (items.weapon_named(draft[vehicle], name) or not (name or draft[who].weapons)) else who
+    )
 
 
 def _first(weapons: list[Weapon], named: str, last_used: str) -> Weapon | None:

@@ -100,8 +100,9 @@ def _end_round(draft: Draft) -> None:
     for name, combatant in list(draft.combatants.items()):
         if not combatant.effects or not combatant.present:
             continue
-        if name not in draft.state.acted and combatant.state == "out" and combatant.traits.has_strain:
-            # The incapacitated take no turn, but still burn and bleed.
+        is_incapacitated = combatant.state == "out" and combatant.traits.has_strain
+        if name not in draft.state.acted and (is_incapacitated or combatant.traits.is_vehicle):
+            # They take no turn, but still burn and bleed.
             _turn_starts(draft, name)
             effects.tick(draft, name)
         _count_down_doom(draft, name)

@@ -4,7 +4,18 @@ from rules.core.draft import Command
 from rules.core.facts import Fact
 from rules.core.refusal import Refusal
 from rules.core.state import Who
-from rules.genesys.model.distances import ENGAGED, EXTREME, LONG, SHORT, band, distance, engaged_enemies, engaged_with
+from rules.genesys.model.crews import carrier
+from rules.genesys.model.distances import (
+    ENGAGED,
+    EXTREME,
+    LONG,
+    SHORT,
+    STRATEGIC,
+    band,
+    distance,
+    engaged_enemies,
+    engaged_with,
+)
 from rules.genesys.model.state import BANDS, Draft
 from rules.genesys.model.stats import flagged
 
@@ -19,15 +30,25 @@ class RangeSet(Fact, frozen=True):
         return f"{self.one} and {self.other} are {where}"
 
 
-def _remember(draft: Draft, one: str, other: str, apart: tuple[int, int]) -> None:
+def remember(draft: Draft, one: str, other: str, apart: tuple[int, int]) -> None:
     draft.change(one, ranges={**draft[one].ranges, other: apart})
     draft.change(other, ranges={**draft[other].ranges, one: apart})
+
+
+def carry_along(draft: Draft) -> None:
+    """Those who are aboard are as far from everyone as their vehicle is, and engaged with it and with each other."""
+    for name in [name for name, who in draft.combatants.items() if who.aboard]:
+        for other in draft.combatants:
+            one, two = carrier(draft.state, draft[name]), carrier(draft.state, draft[other])
+            apart = (ENGAGED, 0) if one is two else distance(one, two)
+            if other != name and draft[name].ranges.get(other) != apart:
+                remember(draft, name, other, apart)
 
 
 def disengage(draft: Draft, who: str) -> None:
     others = engaged_with(draft.state, draft[who])
     for other in others:
-        _remember(draft, who, other.name, (SHORT, 0))
+        remember(draft, who, other.name, (SHORT, 0))
     for name in (who, others[0].name) if len(others) == 1 else (who,):
         draft.change(name, engagement=0)
 
@@ -41,20 +62,24 @@ def engage(draft: Draft, one: str, other: str) -> None:
 
 def move(draft: Draft, who: str, other: str, direction: int) -> None:
     """One maneuver's worth of movement, -1 for closer."""
+    other = draft[other].aboard or other
     if who == other:
         raise Refusal(f"Name someone other than {who} to move to or from.")
     now, halfway = distance(draft[who], draft[other])
     if now + direction < ENGAGED:
         raise Refusal(f"{who} is already engaged with {other}.")
-    if now + direction > EXTREME and not halfway:
-        raise Refusal(f"{who} is already at extreme range from {other}.")
-    if now != ENGAGED and (enemies := engaged_enemies(draft.state, draft[who])):
+    is_vehicle = draft[who].traits.is_vehicle
+    if now + direction > max(now, STRATEGIC if is_vehicle else EXTREME) and not halfway:
+        raise Refusal(f"{who} is already at {BANDS[now]} range from {other}.")
+    if now != ENGAGED and not is_vehicle and (enemies := engaged_enemies(draft.state, draft[who])):
         draft.forbid(f"{who} is engaged with {enemies[0].name}, and must move away from them first.")
     if (now, halfway, direction) == (SHORT, 0, -1) and draft[who].side != draft[other].side:
         if source := flagged(draft[other], "sanctuary"):
             draft.forbid(f"A foe of the faith cannot engage {other} ({source}).")
     disengage(draft, who)
-    if halfway == -direction:
+    if is_vehicle:
+        apart = min(STRATEGIC, now + direction), 0
+    elif halfway == -direction:
         apart = now, 0
     elif not halfway and max(now, now + direction) >= LONG:
         apart = now, direction
@@ -63,7 +88,8 @@ def move(draft: Draft, who: str, other: str, direction: int) -> None:
     if apart[0] == ENGAGED:
         engage(draft, who, other)
     else:
-        _remember(draft, who, other, apart)
+        remember(draft, who, other, apart)
+    carry_along(draft)
 
 
 class SetRange(Command, frozen=True):
@@ -72,14 +98,16 @@ class SetRange(Command, frozen=True):
     band: int
 
     def resolve(self, draft: Draft) -> None:
-        if self.one == self.other:
-            raise Refusal("A range is between two different combatants.")
+        one, other = (draft[name].aboard or name for name in (self.one, self.other))
+        if one == other:
+            raise Refusal("A range is between two different combatants, who are not in one vehicle.")
         if self.band == ENGAGED:
-            engage(draft, self.one, self.other)
+            engage(draft, one, other)
         else:
-            if band(draft[self.one], draft[self.other]) == ENGAGED:
+            if band(draft[one], draft[other]) == ENGAGED:
                 # The one to leave is whoever has an ally to carry on the melee.
-                alone = all(c.side != draft[self.one].side for c in engaged_with(draft.state, draft[self.one]))
-                disengage(draft, self.other if alone else self.one)
-            _remember(draft, self.one, self.other, (self.band, 0))
-        draft.announce(RangeSet(self.one, self.other, BANDS[self.band]))
+                alone = all(c.side != draft[one].side for c in engaged_with(draft.state, draft[one]))
+                disengage(draft, other if alone else one)
+            remember(draft, one, other, (self.band, 0))
+        carry_along(draft)
+        draft.announce(RangeSet(one, other, BANDS[self.band]))

@@ -8,8 +8,8 @@ from rules.core.lists import split_list
 from rules.core.names import key_of, pick, whole
 from rules.genesys.dice.notation import read_changes
 from rules.genesys.model.features import running
-from rules.genesys.model.state import Words
-from rules.genesys.model.stats import skill_name
+from rules.genesys.model.state import BANDS, Words
+from rules.genesys.model.stats import band_named, skill_name
 from rules.genesys.turn.rolls import Extras, Using
 
 
@@ -69,3 +69,8 @@ def read_times(words: Words) -> int:
     if re.fullmatch(r"[xX][0-9]+", words.peek()):
         return whole(words.text("count")[1:], "the count", 1, 20)
     return 1
+
+
+def read_band(words: Words) -> int:
+    words.expect(BANDS)
+    return BANDS.index(band_named(words.text("range")))

@@ -12,7 +12,7 @@ from rules.core.refusal import Refusal
 from rules.core.state import Value
 from rules.genesys.dice import faces, pools
 from rules.genesys.dice.notation import read_symbols
-from rules.genesys.dice.odds import can_show
+from rules.genesys.dice.odds import could_lie_there
 from rules.genesys.dice.pools import Part, assemble
 from rules.genesys.model.state import Draft, Roll, State, Tracks
 
@@ -43,7 +43,7 @@ class PoolRolled(Rolled, frozen=True, kw_only=True):
     parts: tuple[Part, ...] = ()
 
     def summary(self) -> str:
-        return str(faces.cancel(self.result + self.automatic))
+        return faces.result_in_words(self.result + self.automatic, self.pool)
 
     def margin(self) -> int:
         return faces.cancel(self.result + self.automatic).success
@@ -75,7 +75,7 @@ def throw(draft: Draft, about: PoolRolled, parts: list[Part], typed: str | None,
         expected=mean,
     )
     draft.log(fact, public=not secret)
-    if typed is not None and not can_show(pool, shown):
+    if typed is not None and not could_lie_there(pool, rolled):
         draft.warn(f"{pool or 'An empty pool'} cannot show {rolled}; taken as typed.")
     success, advantage, triumph, despair = faces.cancel(rolled + automatic) if automatic else shown
     return Roll(
@@ -87,13 +87,15 @@ def throw(draft: Draft, about: PoolRolled, parts: list[Part], typed: str | None,
         advantage=advantage,
         triumph=triumph,
         despair=despair,
+        light=rolled.count("l"),
+        dark=rolled.count("n"),
     )
 
 
 def opened(roll: Roll) -> Roll:
     """The roll with its symbols there to spend."""
     left = "a" * roll.advantage + "t" * roll.triumph + "h" * -roll.advantage + "d" * roll.despair
-    return replace(roll, open=True, left=left)
+    return replace(roll, open=True, left=left + "l" * roll.light + "n" * roll.dark)
 
 
 def _is_pending(roll: Roll) -> bool:
@@ -153,6 +155,7 @@ def close_around(draft: Draft, who: str) -> None:
             *roll.targets,
             *(hit.target for hit in roll.hits),
             *(each.who for each in roll.before),
+            *(weapon.mount for weapon in roll.weapons),
         ):
             rolls.append(roll)
         elif roll is draft.state.roll:

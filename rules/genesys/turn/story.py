@@ -8,14 +8,18 @@ from rules.genesys.model.state import Draft, State
 
 
 class StoryPointPassed(Fact, frozen=True):
-    SAYS = "A story point passes to {to}"
+    SAYS = "A {point} passes to {to}"
     to: Literal["the GM", "the players"]
+    point: str = "story point"
 
 
 class StoryPointsSet(Fact, frozen=True):
-    SAYS = "Story points: players {players}, GM {gm}"
     players: int
     gm: int
+    point: str = "story point"
+
+    def words(self) -> str:
+        return f"{self.point.capitalize()}s: players {self.players}, GM {self.gm}"
 
 
 def points_of(state: State, side: str) -> int:
@@ -26,18 +30,18 @@ def points_of(state: State, side: str) -> int:
 def pass_point(draft: Draft, side: str) -> None:
     players, gm = draft.state.story_points
     if not points_of(draft.state, side):
-        draft.forbid(f"{'The players have' if side == 'pc' else 'The GM has'} no story point left.")
+        draft.forbid(f"{'The players have' if side == 'pc' else 'The GM has'} no {draft.state.house.story_point} left.")
     if side == "pc":
         draft.set(story_points=(max(0, players - 1), gm + 1))
-        draft.announce(StoryPointPassed("the GM"))
+        draft.announce(StoryPointPassed("the GM", draft.state.house.story_point))
     else:
         draft.set(story_points=(players + 1, max(0, gm - 1)))
-        draft.announce(StoryPointPassed("the players"))
+        draft.announce(StoryPointPassed("the players", draft.state.house.story_point))
 
 
 def count_player(draft: Draft, who: str, change: int) -> None:
     """Each player brings one story point."""
-    if draft[who].is_a_player:
+    if draft[who].is_a_player and draft.state.house.world != "starwars":
         players, gm = draft.state.story_points
         draft.set(story_points=(max(0, players + change), gm))
 
@@ -55,4 +59,4 @@ class SetStoryPoints(Command, frozen=True):
 
     def resolve(self, draft: Draft) -> None:
         draft.set(story_points=(self.players, self.gm))
-        draft.announce(StoryPointsSet(self.players, self.gm))
+        draft.announce(StoryPointsSet(self.players, self.gm, draft.state.house.story_point))

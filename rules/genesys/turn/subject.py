@@ -7,6 +7,7 @@ from rules.genesys.dice.faces import FACES, NAMES
 from rules.genesys.model import effects, tracks
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.state import CHARACTERISTICS, Draft, State
+from rules.genesys.model.stats import standard_stat
 from rules.genesys.turn import initiative, order, rolls, story, verbs
 
 
@@ -65,8 +66,11 @@ def _step_ends(draft: Draft, _: str) -> None:
 
 
 def _pages(state: State) -> list[Page]:
-    setting = state.setting
-    skills = {stat: [skill for skill, of in setting.skills.items() if of == stat] for stat in CHARACTERISTICS}
+    setting, offered = state.setting, state.house.offered_skills()
+    skills = {
+        stat: [skill for skill in offered if (setting.skills.get(skill) or standard_stat(skill)) == stat]
+        for stat in CHARACTERISTICS
+    }
     return [
         Page("Maneuvers", tuple(setting.sheet.maneuvers.items())),
         Page("Conditions", tuple((name, effect.text) for name, effect in setting.conditions.items())),

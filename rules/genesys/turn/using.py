@@ -148,7 +148,7 @@ def hold_ready(draft: Draft, way: Way, times: int) -> None:
 
 def _fitting(situation: Situation) -> list[Way]:
     state, target = situation.state, situation.target
-    ways = [way for way in ways_of(state, situation.who) if way.use.at == "check"]
+    ways = [way for way in ways_of(state, situation.who) if way.use.at == "check" and situation.skill]
     if target and target is not situation.who:
         ways += [way for way in ways_of(state, target) if way.use.at == "against"]
     return [way for way in ways if situation.fits(way.use.when, way.use.unless)]

@@ -9,11 +9,12 @@ from rules.core.names import pick, valid_name
 from rules.core.plain import PlainRoll, is_plain
 from rules.core.verbs import Verbs
 from rules.genesys.dice.notation import read_changes, read_pool
+from rules.genesys.model.crews import carrier
 from rules.genesys.model.modifier import Effect, Ending, dice_on
 from rules.genesys.model.setting import STANDARD
-from rules.genesys.model.state import BANDS, Combatant, State, Words
+from rules.genesys.model.state import Combatant, State, Words
 from rules.genesys.turn import checks, conditions, initiative, maneuvers, order, ranges, story
-from rules.genesys.turn.reading import read_difficulty, read_extras, read_maneuver, read_skill
+from rules.genesys.turn.reading import read_band, read_difficulty, read_extras, read_maneuver, read_skill
 
 verb = Verbs[State, Combatant]()
 
@@ -30,7 +31,8 @@ ENDINGS: dict[str, tuple[Ending, ...]] = {
 
 
 def _own_weapon(words: Words, who: str) -> str:
-    return words.maybe((weapon.name for weapon in words.state.combatants[who].weapons), "weapon")
+    user = words.state.combatants[who]
+    return words.maybe((weapon.name for weapon in user.weapons + carrier(words.state, user).weapons), "weapon")
 
 
 def _initiative(words: Words, second: bool) -> Command:
@@ -62,9 +64,9 @@ verb.add(
     lambda words: order.Next(words.result()),
 )
 verb.add(
-    "range WHO WHO engaged|short|medium|long|extreme",
+    "range WHO WHO engaged|short|medium|long|extreme|strategic",
     "Say how far apart two combatants are.",
-    lambda words: ranges.SetRange(words.who(), words.who(), BANDS.index(words.choice(BANDS, "range"))),
+    lambda words: ranges.SetRange(words.who(), words.who(), read_band(words)),
 )
 
 _HELP = STANDARD.sheet.maneuvers

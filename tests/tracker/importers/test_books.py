@@ -127,3 +127,43 @@ def test_the_spells_of_the_real_books_are_read_and_cast(cli, store, samples):
         cli, "add pc Ann skills='Arcana 2'", "equip Ann 'Magic Staff'", "cast Mask with blur and range by=Ann =s"
     )
     assert fight["last_roll"]["pool"] == "yypp"
+
+
+def test_vehicles_are_read_with_a_note_for_each_guess_and_exported(cli, store, tmp_path):
+    skiff = {
+        "name": "Skiff",
+        "group": "Airspeeders",
+        "characteristics": {"Silhouette": 2, "Speed": "fast", "Handling": "−1"},
+    }
+    skiff["derived"] = {"armour": 1, "hull": 5, "system": 4, "defence": {"fore": 1, "port": None, "aft": 0}}
+    skiff["weapons"] = [{"name": "Gun", "damage": 9, "critical": 3, "range": "Close", "notes": "Uses personal scale."}]
+    (tmp_path / "skiffs.json").write_text(json.dumps([skiff, {"name": "Hulk", "derived": {"hull": None}}]))
+    report = json.loads(cli("import", tmp_path / "skiffs.json", "--json")[1])
+    (read,) = report["vehicles"]
+    assert (report["imported"], read["handling"], read["max_speed"], read["defense"], len(report["skipped"])) == (
+        [],
+        -1,
+        0,
+        [1, 1],
+        1,
+    )
+    assert read["weapons"][0] | {"name": ""} == {
+        "name": "",
+        "skill": "Gunnery",
+        "damage": 9,
+        "crit": 3,
+        "range": "short",
+        "qualities": {"Personal Scale": 0},
+    }
+    assert 'Skiff: speed "fast" is not a whole number from 0 to 20.' in report["warnings"]
+    before = store.library.find("genesys", "Skiff").combatant()
+    (tmp_path / "out.toml").write_text(
+        cli("library", "skiff", "--toml")[1].replace('"skiffs"', '"again"'), encoding="utf-8"
+    )
+    cli("import", tmp_path / "out.toml")
+    assert store.library.find("genesys", "Skiff", "again").combatant() == before
+
+
+def test_all_the_real_vehicles_are_read(cli, samples):
+    report = json.loads(cli("import", samples.parent / "sourcebooks", "--json")[1])
+    assert (len(report["vehicles"]), report["skipped"]) == (36 + 18, [])

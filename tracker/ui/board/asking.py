@@ -110,7 +110,7 @@ def line_choice(desk: Desk, key: str, label: str, line: str, note: str = "") -> 
 def targets_for(desk: Desk, who: str) -> list[str]:
     """The enemies who are still fighting; if there is none, anyone else who is alive."""
     others = [c for c in desk.state.combatants.values() if c.name != who and c.present]
-    enemies = [c for c in others if c.fighting and c.side != desk.state.combatants[who].side]
+    enemies = [c for c in others if c.in_the_open and c.side != desk.state.combatants[who].side]
     return [c.name for c in enemies or others]
 
 

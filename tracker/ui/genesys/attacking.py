@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rules.core.dice import Dice
 from rules.core.draft import play
-from rules.core.names import counted, pick
+from rules.core.names import counted
 from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.genesys.combat import targeting
@@ -15,7 +15,7 @@ from rules.genesys.combat.attack import Attack, Plan
 from rules.genesys.combat.weapons import arsenal, can_stun, declared_quality, usual_weapon
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import distances, stats
-from rules.genesys.model.distances import ENGAGED
+from rules.genesys.model.distances import ENGAGED, EXTREME, STRATEGIC
 from rules.genesys.model.state import BANDS, Combatant, State, Weapon
 from rules.genesys.turn import maneuvers, ranges, story
 from tracker.ui.board.asking import targets_for
@@ -42,6 +42,7 @@ class AttackPrompt(RollPrompt):
         prompt.chosen, prompt.second, *_ = (*attack.weapons, "", "")
         prompt.others, prompt.autofire, prompt.stun = list(attack.others), attack.autofire, attack.stun
         prompt.dodge, prompt.band, prompt.damage = attack.dodge, attack.band, attack.damage
+        prompt.zone = attack.zone
         prompt.fill(attack.extras)
         return prompt
 
@@ -53,7 +54,7 @@ class AttackPrompt(RollPrompt):
         return name != self.who and self.desk.state.combatants[name].present
 
     def aim_at(self, target: str) -> None:
-        self.target, self.dodge = target, 0
+        self.target, self.dodge, self.zone = target, 0, ""
         # The range that the GM has chosen on the strip.
         self.band: int | None = None
         self.desk.select(target)
@@ -74,14 +75,16 @@ class AttackPrompt(RollPrompt):
     @property
     def weapon(self) -> Weapon:
         state = self._at(self.band)
-        named = next((weapon for weapon in arsenal(self.attacker) if weapon.name == self.chosen), None)
+        named = next((weapon for weapon in arsenal(self.desk.state, self.attacker) if weapon.name == self.chosen), None)
         return named or usual_weapon(state, state.combatants[self.who], state.combatants[self.target])
 
     @property
     def engages(self) -> bool:
         """A melee attack closes in first, unless the GM has stated the range."""
         target = self.desk.state.combatants[self.target]
-        return self.band is None and targeting.must_engage(self.attacker, target, self.weapon)
+        return (
+            self.band is None and not self.attacker.aboard and targeting.must_engage(self.attacker, target, self.weapon)
+        )
 
     @property
     def wanted_band(self) -> int:
@@ -109,6 +112,8 @@ class AttackPrompt(RollPrompt):
             words.append(f"by={quote(self.who)}")
         if self.damage is not None:
             words.append(f"damage={self.damage}")
+        if self.zone:
+            words.append(f"zone={self.zone}")
         if self.dodge:
             words.append(f"dodge={self.dodge}")
         return " ".join(words)
@@ -171,6 +176,8 @@ class AttackPrompt(RollPrompt):
         keys = [("↑↓", "target"), ("←→", "range"), ("w", "weapon")]
         if declared_quality(setting, self._as_used()):
             keys.append(("x", "auto-fire"))
+        if self.desk.state.combatants[self.target].craft.zones:
+            keys.append(("Z", "zone"))
         if self.autofire:
             keys.append(("+", "also this target"))
         keys += [*DICE_KEYS[:2], ("W", "second weapon"), ("m", "aim first")]
@@ -183,10 +190,10 @@ class AttackPrompt(RollPrompt):
             damage, crit, band, *_ = [*text.replace(",", " ").split(), "", "", ""]
             numbers = f"damage={quote(damage)} crit={quote(crit or '-')}"
             if band:
-                numbers += f" range={pick(band, BANDS, 'range')}"
+                numbers += f" range={stats.band_named(band)}"
             elif not weapon:
                 numbers += f" range={targeting.guessed_range(damage, self.known_band)}"
-            self.desk.do(f"weapon {quote(self.who)} {quote(weapon or 'Weapon')} {numbers}")
+            self.desk.do(f"weapon {quote(self.weapon.mount or self.who)} {quote(weapon or 'Weapon')} {numbers}")
         self.chosen = (weapon or "Weapon") if text else stats.UNARMED.name
         self.desk.ask(self)
 
@@ -198,7 +205,7 @@ class AttackPrompt(RollPrompt):
         self.desk.ask(Ask(title, hint, partial(self._give_numbers, weapon)))
 
     def open(self) -> None:
-        if not self.attacker.weapons and not self.attacker.last_weapon:
+        if not (self.attacker.weapons or self.attacker.last_weapon or self.weapon.mount):
             self._numbers("")
         elif self.weapon.damage is None:
             self._numbers(self.weapon.name)
@@ -206,7 +213,7 @@ class AttackPrompt(RollPrompt):
             self.desk.ask(self)
 
     def press(self, key: str) -> bool:
-        names = [weapon.name for weapon in arsenal(self.attacker)]
+        names = [weapon.name for weapon in arsenal(self.desk.state, self.attacker)]
         if key not in (*RESULT_KEYS, "backspace"):
             self.take_card()
         match key:
@@ -215,7 +222,13 @@ class AttackPrompt(RollPrompt):
             case "up" | "down" | "tab":
                 self.aim_at(cycled(targets_for(self.desk, self.who), self.target, -1 if key == "up" else 1))
             case "left" | "right":
-                self.band = max(0, min(len(BANDS) - 1, self.wanted_band + (1 if key == "right" else -1)))
+                self.band = max(
+                    0,
+                    min(
+                        STRATEGIC if self.weapon.range == BANDS[STRATEGIC] else EXTREME,
+                        self.wanted_band + (1 if key == "right" else -1),
+                    ),
+                )
             case "w":
                 self.chosen = cycled(names, self.weapon.name)
                 self.autofire = self.stun = False
@@ -226,6 +239,8 @@ class AttackPrompt(RollPrompt):
                 self.autofire = not self.autofire
             case "+" if self.autofire:
                 self.others = self.also if self.target in self.others else [*self.others, self.target]
+            case "Z":
+                self.zone = cycled([*self.desk.state.combatants[self.target].craft.zones, ""], self.zone)
             case "z":
                 self.stun = not self.stun
             case "m" if not self.desk.amending:
@@ -246,5 +261,5 @@ def begin(desk: Desk) -> None:
     targets = [desk.state.combatants[name] for name in targets_for(desk, who.name)]
     if not targets:
         raise Refusal("There is nobody to attack.")
-    picked = desk.selected != who.name and desk.state.combatants[desk.selected].fighting
+    picked = desk.selected not in (who.name, who.aboard) and desk.state.combatants[desk.selected].fighting
     AttackPrompt(desk, desk.selected if picked else targeting.usual_target(who, targets).name).open()

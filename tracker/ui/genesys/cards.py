@@ -1,9 +1,9 @@
 """A Genesys combatant as a card, as a stat block, and as the fields of a form."""
 
 from rules.core.names import listed
-from rules.genesys.combat.weapons import shots_left
+from rules.genesys.combat.weapons import is_damaged, shots_left
 from rules.genesys.magic import implements
-from rules.genesys.model import stats
+from rules.genesys.model import crews, stats
 from rules.genesys.model.distances import band, engaged_with
 from rules.genesys.model.effects import time_left
 from rules.genesys.model.features import running
@@ -13,7 +13,7 @@ from rules.genesys.model.state import BANDS, CHARACTERISTICS, WEAR, Combatant, S
 from rules.genesys.scenes.talking import patience
 from rules.genesys.sheets import notation, remarks
 from tracker.ui.board.tags import health_tag, name_tag, standing_tags
-from tracker.ui.genesys import feature_cards
+from tracker.ui.genesys import feature_cards, vehicle_cards
 from tracker.ui.genesys.table import View
 from tracker.ui.kit.lines import Line, Span, bar, fit, flow, joined, paragraph, spread, wrap
 
@@ -42,8 +42,10 @@ def _spell_tag(effect: Effect) -> str:
     return f"{effect.spell} ({', '.join(filter(None, about))})"
 
 
-def _tags(who: Combatant) -> list[Line]:
-    tags = standing_tags(who)
+def _tags(state: State, who: Combatant) -> list[Line]:
+    tags = [*standing_tags(who), *vehicle_cards.tags(state, who)]
+    if who.committed:
+        tags.append([Span(f"{who.committed} committed", "effect")])
     if who.injuries:
         tags.append([Span(f"♦{len(who.injuries)}", "bad")])
     if who.owed:
@@ -67,7 +69,7 @@ def _track(view: View, who: Combatant, track: str, width: int) -> Line:
 def _armor(view: View, who: Combatant, soak: str, defense: str) -> Line:
     return [
         Span(soak, "muted"),
-        Span(f"{who.soak}", "", view.edit_link(who.name, "soak")),
+        Span(f"{stats.soak(who)}", "", view.edit_link(who.name, "soak")),
         Span(defense, "muted"),
         Span("{}/{}".format(*stats.defense(view.state.setting, who)), "", view.edit_link(who.name, "defense")),
     ]
@@ -90,13 +92,13 @@ def _one_line(view: View, who: Combatant, width: int) -> Line:
     members = _members(who)
     name = spread([name_tag(view, who)], [Span(" "), *members] if members else [], size)
     if who.veiled:
-        return joined([name, [health_tag(who)], *_tags(who)], " ")
+        return joined([name, [health_tag(who)], *_tags(view.state, who)], " ")
     strain = (
         [Span(f"{who.strain:>2}/{stats.strain_threshold(who):<2}", "effect")]
         if who.traits.has_strain
         else [Span(" " * 5)]
     )
-    tags = _tags(who)
+    tags = _tags(view.state, who)
     armor = [] if tags and width < 60 else _armor(view, who, "S", " D")
     return joined([name, _track(view, who, "wounds", 6 if width < 70 else 12), strain, armor, *tags], " ")
 
@@ -109,6 +111,8 @@ def _weapon_marks(setting: Setting, who: Combatant, weapon: Weapon) -> list[str]
         marks.append("empty")
     if (left := shots_left(setting, weapon)) is not None:
         marks.append(f"{left} left")
+    if who.traits.is_vehicle and is_damaged(who, weapon):
+        marks.append("out of action")
     if weapon.name in who.wear:
         marks.append(WEAR[who.wear[weapon.name]])
     return marks
@@ -135,16 +139,19 @@ def card(view: View, who: Combatant, width: int, height: int) -> list[Line]:
         return [_one_line(view, who, width)]
     kind = _kind(view.state, who)
     head = joined([[name_tag(view, who, "bold")], _members(who), [Span(kind, "muted")]], " ")
-    tags, where = _tags(who), _where(view, who)
+    tags, where = _tags(view.state, who), _where(view, who)
     if who.veiled:
         return [joined([head, [health_tag(who)]]), joined([*tags, where], " ")]
     size = max(8, min(12, width - 28))
-    second = [Span("Strain ", "muted"), *_track(view, who, "strain", size)] if who.traits.has_strain else []
-    if who.traits.is_group and who.members:
+    upper, lower, soak = ("Hull   ", "System ", " Arm ") if who.traits.is_vehicle else ("Wounds ", "Strain ", " Soak ")
+    second = [Span(lower, "muted"), *_track(view, who, "strain", size)] if who.traits.has_strain else []
+    if who.traits.is_group and who.members and not second:
         second = [Span(f"next falls at {stats.member_threshold(who) * (who.count - who.members + 1) + 1}", "muted")]
-    wounds = [Span("Wounds ", "muted"), *_track(view, who, "wounds", size)]
-    tracks = [wounds + _armor(view, who, " Soak ", " Def "), joined([fit(second, size + 13), where], " ")]
+    wounds = [Span(upper, "muted"), *_track(view, who, "wounds", size)]
+    tracks = [wounds + _armor(view, who, soak, " Def "), joined([fit(second, size + 13), where], " ")]
     more = [[Span(who.notes.replace("\n", " "), "italic effect")]] if who.notes else []
+    if who.traits.is_vehicle:
+        more.append(vehicle_cards.crew_line(view.state, who))
     more += [weapon_line(view.state.setting, who, weapon) for weapon in who.weapons]
     if uses := feature_cards.uses_left(view.state, who):
         tags.append(uses)
@@ -173,6 +180,8 @@ def _derived(setting: Setting, who: Combatant) -> list[tuple[str, str]]:
             ("Strain", f"{who.strain}/{stats.strain_threshold(who)}" if who.strain else str(who.strain_threshold))
         )
     derived.append(("Defense", "{}/{}".format(*stats.defense(setting, who))))
+    if who.traits.is_vehicle:
+        return list(zip(("Armor", "Hull", "System", "Defense"), (value for _, value in derived), strict=True))
     if who.silhouette != 1:
         derived.append(("Silhouette", str(who.silhouette)))
     return derived
@@ -181,12 +190,16 @@ def _derived(setting: Setting, who: Combatant) -> list[tuple[str, str]]:
 def stat_block(state: State, who: Combatant, width: int) -> list[Line]:
     derived = _derived(state.setting, who)
     traits = [(stat.title(), str(stats.characteristic(who, stat))) for stat in CHARACTERISTICS]
+    if who.traits.is_vehicle:
+        traits = vehicle_cards.numbers(who)
     skills = ", ".join(skill if who.traits.is_group else f"{skill} {rank}" for skill, rank in who.skills.items())
     lines = [fit([Span(who.name, "bold"), Span(f" {who.traits.label}", "muted")], width)]
     for pairs in (traits, derived):
         lines += flow(([Span(f"{label} ", "muted"), Span(value, "bold")] for label, value in pairs), width)
     for value, sum_ in remarks.sums(state.setting, who).items():
         lines += wrap([Span(f"{value.title()}: {sum_}", "muted")], width, 2)
+    if crews.crew_of(state, who.name):
+        lines += wrap(vehicle_cards.crew_line(state, who), width, 2)
     lines += _listing("Skills", (skills,), width)
     for weapon in who.weapons:
         lines += wrap(

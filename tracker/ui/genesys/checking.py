@@ -27,7 +27,7 @@ class PickSkill(Prompt):
 
     def _found(self) -> list[str]:
         state, typed = self.desk.state, folded(self.box.text)
-        skills = dict.fromkeys([*state.combatants[self.who].skills, *state.house.skills, *sorted(state.setting.skills)])
+        skills = dict.fromkeys([*state.combatants[self.who].skills, *state.house.offered_skills()])
         return sorted(
             (skill for skill in skills if typed in folded(skill)), key=lambda skill: not folded(skill).startswith(typed)
         )

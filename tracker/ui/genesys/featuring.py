@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from rules.core.names import listed
 from rules.core.words import quote
 from rules.genesys.combat import injuries
@@ -10,6 +12,7 @@ from rules.genesys.features import acting, defining, openings, own
 from rules.genesys.features.acting import UseFeature
 from rules.genesys.features.joining import KINDS_OF_FEATURE
 from rules.genesys.features.openings import Opening
+from rules.genesys.model.features import force_dice
 from rules.genesys.model.state import Combatant, Feature, Roll
 from rules.genesys.turn import economy
 from rules.genesys.turn.checks import Check
@@ -18,11 +21,11 @@ from rules.genesys.turn.using import Way
 from tracker.ui.board.asking import line_choice, pick_who
 from tracker.ui.genesys import fearing, feature_cards
 from tracker.ui.genesys.grouping import GroupPrompt
-from tracker.ui.genesys.rolling import PlainCheck, RollAgain
+from tracker.ui.genesys.rolling import FixedRoll, PlainCheck
 from tracker.ui.genesys.table import Desk
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Span
-from tracker.ui.kit.prompt import Choice, Menu, Reader
+from tracker.ui.kit.prompt import Ask, Choice, Menu, Reader
 from tracker.ui.pages.editor import known_names, options
 
 # Neither a maneuver's key, nor one that must work while a menu is up.
@@ -91,7 +94,7 @@ class ResistedPrompt(GroupPrompt):
 
 def _finish(desk: Desk, way: Way, tail: str, times: int, targets: tuple[str, ...]) -> None:
     line = line_for(way, times, targets) + tail
-    if way.use.skill:
+    if way.use.skill or way.use.force:
         desk.ask(FeatureCheck(desk, way, targets, line))
     else:
         _do(desk, way, line)
@@ -149,7 +152,7 @@ def _answer(desk: Desk, opening: Opening) -> None:
     if way.use.does == "picks the injury":
         _pick_injury(desk, opening)
     elif way.use.does == "rolls again" and opening.roll:
-        desk.ask(RollAgain(desk, way.name, line_for(way), opening.roll.pool))
+        desk.ask(FixedRoll(desk, way.name, line_for(way), opening.roll.pool))
     else:
         _how_often(desk, way, lambda times: _do(desk, way, line_for(way, times)))
 
@@ -209,5 +212,9 @@ def menu(desk: Desk) -> None:
         reader = Reader(f"{who.name}'s talents and abilities", partial(feature_cards.listing, desk.state, who))
         found.append(Choice("r", "read them", partial(desk.show, reader)))
         found.append(Choice("c", "correct or switch off", partial(_pick_to_correct, desk, who)))
+    if rating := force_dice(desk.state, replace(who, committed=0)):
+        hint = f"How many of {rating} are committed, and so are not rolled."
+        ask = Ask(f"{who.name}'s Force dice", hint, lambda text: desk.do(f"commit {quote(who.name)} {text}"))
+        found.append(Choice("f", "commit Force dice", partial(desk.ask, ask), f"{who.committed} now"))
     found.append(Choice("n", "new", partial(_correct, desk, who.name, None)))
     desk.ask(Menu(f"{who.name}: talents and abilities", found))

@@ -31,7 +31,7 @@ _USUAL = {
     "u": "Survival",
     "k": "Knowledge",
 }
-_DICE = {"b": "+b", "k": "+k", "}": "^p"}
+_DICE = {"b": "+b", "k": "+k", "}": "^p", "*": "+w"}
 
 
 class GroupPrompt(Prompt):
@@ -84,7 +84,7 @@ class GroupPrompt(Prompt):
         return head + self.cursor.rows(len(self.names), partial(self._row, width), width, height - len(head))
 
     def hints(self) -> Keys:
-        own = [("enter", "next"), ("←→", "difficulty"), ("r", "roll the rest"), (" ", "in or out"), ("n", "NPCs")]
+        own = [("enter", "next"), ("←→", "difficulty"), ("r", "roll the rest"), (" ", "in or out"), ("N", "NPCs")]
         return [*own, ("b k", "dice")]
 
     def _submit(self) -> None:
@@ -133,7 +133,7 @@ class GroupPrompt(Prompt):
             self.difficulty = max(0, min(5, self.difficulty + (1 if key == "right" else -1)))
         elif key == " ":
             self.taking_part ^= {name}
-        elif key == "n":
+        elif key == "N":
             self.taking_part ^= {other for other in self.names if self.desk.state.combatants[other].side != "pc"}
         elif key in _DICE:
             self.changes.append(_DICE[key])

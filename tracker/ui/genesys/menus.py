@@ -7,18 +7,20 @@ from rules.core.names import listed
 from rules.core.words import quote
 from rules.genesys.combat import injuries, recovery, targeting
 from rules.genesys.features import openings
+from rules.genesys.force.points import owing_destiny
 from rules.genesys.magic.building import is_a_caster
 from rules.genesys.magic.casting import to_keep_up
 from rules.genesys.model import items
-from rules.genesys.model.state import BANDS, LIMBS, Armor, Combatant, Weapon
+from rules.genesys.model.state import BANDS, Armor, Combatant, Weapon
 from rules.genesys.sheets import notation
 from rules.genesys.sheets.equipping import GEAR
 from rules.genesys.turn import economy
 from rules.genesys.turn.verbs import ENDINGS, SCOPES
 from tracker.ui.board.asking import line_choice, pick_who
 from tracker.ui.board.log import happened
-from tracker.ui.genesys import featuring
+from tracker.ui.genesys import driving, featuring
 from tracker.ui.genesys.d100 import D100
+from tracker.ui.genesys.destiny import roll_destiny
 from tracker.ui.genesys.panes import PRICES
 from tracker.ui.genesys.rolling import PlainCheck, Treatment
 from tracker.ui.genesys.table import Desk
@@ -106,6 +108,9 @@ def maneuvers(desk: Desk, for_the_action: bool = False) -> None:
             else []
         ),
     ]
+    if who.aboard:
+        on_foot = ("m", "w", "c", "C", "p", "o")
+        choices = [*driving.maneuvers(desk, who, tail), *(each for each in choices if each.key not in on_foot)]
     desk.ask(Menu(f"{who.name}: maneuver · {PRICES.get(price, 'none left')}", choices))
 
 
@@ -130,8 +135,11 @@ def critical(desk: Desk) -> None:
 
 
 def limb_menu(desk: Desk, who: Combatant) -> Menu:
-    limbs = [line_choice(desk, str(n), limb, f"limb {quote(who.name)} {limb}") for n, limb in enumerate(LIMBS, 1)]
-    menu = Menu(f"Which of {who.name}'s limbs?", limbs, [happened(desk)])
+    limbs = [
+        line_choice(desk, str(n), limb, f"limb {quote(who.name)} {quote(limb) if who.traits.is_vehicle else limb}")
+        for n, limb in enumerate(injuries.limbs_of(who)[:9], 1)
+    ]
+    menu = Menu(f"Which of {who.name}'s {'weapons' if who.traits.is_vehicle else 'limbs'}?", limbs, [happened(desk)])
     menu.topics = (f"d100 {who.name}",)
     return menu
 
@@ -194,6 +202,9 @@ def recover(desk: Desk, name: str) -> None:
 
 def healing(desk: Desk) -> None:
     who = _who(desk)
+    if who.traits.is_vehicle:
+        driving.repairs(desk, who)
+        return
     choices = [
         line_choice(desk, "p", "painkiller", f"painkiller {quote(who.name)}", f"{who.painkillers} so far today"),
         Choice("m", "Medicine", partial(_treat, desk, f"treat {who.name}", f"medicine {quote(who.name)}")),
@@ -211,19 +222,24 @@ def ranges(desk: Desk) -> None:
 
     def between(other: str) -> None:
         line = f"range {quote(who.name)} {quote(other)}"
-        choices = [line_choice(desk, "x" if band == "extreme" else band[0], band, f"{line} {band}") for band in BANDS]
+        has_vehicles = any(each.traits.is_vehicle for each in desk.state.combatants.values())
+        keyed = zip("esmlxt" if has_vehicles else "esmlx", BANDS, strict=False)
+        choices = [line_choice(desk, key, band, f"{line} {band}") for key, band in keyed]
         desk.ask(Menu(f"From {who.name} to {other}", choices))
 
     pick_who(desk, f"Range from {who.name} to whom?", [n for n in desk.state.combatants if n != who.name], between)
 
 
 def story(desk: Desk) -> None:
-    both = Ask("Story points", "The players' and the GM's, as in 3 1.", lambda text: desk.do(f"story {text}"))
+    title = f"{desk.state.house.story_point.capitalize()}s"
+    both = Ask(title, "The players' and the GM's, as in 3 1.", lambda text: desk.do(f"story {text}"))
     spend = [
         line_choice(desk, "p", "the players spend one", "story players"),
         line_choice(desk, "g", "the GM spends one", "story gm"),
     ]
-    desk.ask(Menu("Story points", [*spend, Choice("s", "set both", partial(desk.ask, both))]))
+    if owing_destiny(desk.state):
+        spend.append(Choice("d", "roll destiny", partial(roll_destiny, desk)))
+    desk.ask(Menu(title, [*spend, Choice("s", "set both", partial(desk.ask, both))]))
 
 
 def _weapon_form(desk: Desk, who: str, weapon: Weapon | None) -> None:

@@ -10,6 +10,7 @@ from rules.genesys.model.state import Combatant, State
 from rules.genesys.sheets import notation
 from rules.genesys.turn import economy, order
 from tracker.ui.board.panes import ScrollingPane
+from tracker.ui.genesys import vehicle_cards
 from tracker.ui.genesys.table import View
 from tracker.ui.kit.lines import Line, Span, clickable, flow, paragraph, spread, wrap
 from tracker.ui.kit.pane import Pane
@@ -64,8 +65,10 @@ class OrderPane(Pane):
         state = self.view.state
         if not state.slots:
             return paragraph("No order yet." + self.view.tip("start", "roll initiative"), width, "muted")
-        first = max(0, min(state.slot - 1, len(state.slots) - height))
-        lines = [self._slot(at, width) for at in range(first, min(len(state.slots), first + height))]
+        chase = vehicle_cards.track(state, width)
+        room = max(1, height - len(chase))
+        first = max(0, min(state.slot - 1, len(state.slots) - room))
+        lines = [*(self._slot(at, width) for at in range(first, min(len(state.slots), first + room))), *chase]
         for extra in (self._foot, self._still_to_act) if state.running else ():
             if len(lines) < height - 1 and len(lines) + len(more := extra(width)) <= height + 1:
                 # Where it only just fits, it gives up the empty line above it.
@@ -88,11 +91,23 @@ class CritsPane(ScrollingPane[State, Combatant]):
         lines = [spread([self.view.name(who.name, "bold")], head, width)]
         for injury in who.injuries:
             effects = [effect for effect in who.effects if effect.injury == injury.number]
-            limb = f" ({injury.limb.replace('ask', 'which limb?')})" if injury.limb else ""
-            left = listed(dict.fromkeys(map(time_left, effects)), "and") if effects else "nothing lasts"
+            limb = (
+                f" ({('which?' if who.traits.is_vehicle else 'which limb?') if injury.limb == 'ask' else injury.limb})"
+                if injury.limb
+                else ""
+            )
+            left = (
+                listed(dict.fromkeys(map(time_left, effects)), "and")
+                if effects
+                else "until repaired"
+                if who.traits.is_vehicle
+                else "nothing lasts"
+            )
             name = [Span(f"{'♦' * injury.severity or '†'} ", "bad"), Span(injury.name + limb)]
             about = Span(f"{injury.text}; {left}", "effect" if effects else "muted")
             lines += [name, *wrap([Span("  "), about], width, 2)] if roomy else [name]
+        if who.traits.is_vehicle and who.injuries and roomy and (tip := self.view.tip("heal", "repair it")):
+            lines += wrap([Span(f"  Select it.{tip}", "faint")], width, 2)
         return [clickable(line, partial(self.view.point, who.name)) for line in lines]
 
     def all_lines(self, width: int, height: int) -> list[Line]:

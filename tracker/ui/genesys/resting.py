@@ -9,13 +9,14 @@ from rules.genesys.dice.faces import Result
 from rules.genesys.features import openings
 from rules.genesys.magic.building import is_a_caster
 from rules.genesys.magic.casting import to_keep_up
+from rules.genesys.model.crews import carrier
 from rules.genesys.model.effects import time_left
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.turn import economy, order
 from tracker.ui.board.actions import after_the_end
 from tracker.ui.board.asking import line_choice, turn_picker, verdict
 from tracker.ui.board.log import happened
-from tracker.ui.genesys import feature_cards, featuring, menus, spending
+from tracker.ui.genesys import driving, feature_cards, featuring, menus, spending
 from tracker.ui.genesys.cards import weapon_line
 from tracker.ui.genesys.panes import PRICES, what_is_left
 from tracker.ui.genesys.results import topic
@@ -49,16 +50,20 @@ class _Turn(Menu):
         self.desk, self.who, self.done = desk, who, not left or desk.state.turn.action
 
     def lines(self, width: int, height: int) -> list[Line]:
+        state = self.desk.state
+        owners = [carrier(state, self.who), self.who] if self.who.aboard else [self.who]
         said = joined([happened(self.desk), _reminder(self.who)], " · ")
         hint = [Span(self.desk.key("next"), "key"), Span(" ends the turn.", "muted")]
         rest = (
             [hint]
             if self.done
-            else [weapon_line(self.desk.state.setting, self.who, weapon) for weapon in self.who.weapons]
+            else [weapon_line(state.setting, owner, weapon) for owner in owners for weapon in owner.weapons]
         )
         can = [] if self.done else feature_cards.reminder(self.desk.state, self.who, self.desk.key("features"))
         if not self.done and is_a_caster(self.desk.state.setting, self.who):
             can = joined([key_hint(self.desk.key("cast"), "cast"), can])
+        if not self.done and self.who.aboard:
+            can = joined([key_hint(self.desk.key("vehicle"), self.who.aboard), can])
         self.head = [*filter(None, [said, can and fit(can, width)]), *(fit(line, width) for line in rest)]
         return super().lines(width, height)
 
@@ -116,7 +121,15 @@ def resting(desk: Desk) -> Prompt:
     if pending := [roll for roll in spending.pending(desk) if topic(roll) not in desk.put_away]:
         return spending.menu(desk, pending[0], _owed(desk) + [each for each in _due(desk) if each.key == _RESIST])
     if state.active:
-        choices = _owed(desk) + _due(desk) + _upkeep(desk) + _falling(desk) + _guided(desk) + verdict(desk)
+        choices = (
+            _owed(desk)
+            + _due(desk)
+            + _upkeep(desk)
+            + driving.forced_move(desk, state.combatants[state.active])
+            + _falling(desk)
+            + _guided(desk)
+            + verdict(desk)
+        )
         turn = _Turn(desk, state.combatants[state.active], choices)
         turn.topics = ("fear",) if openings.fears_due(state) else ()
         return turn
@@ -137,7 +150,13 @@ def for_players(view: View, width: int) -> list[Line]:
     if roll is None:
         return [[Span("No roll to show.", "muted")]]
     result = Result(roll.success, roll.advantage, roll.triumph, roll.despair)
-    head = [view.name(roll.who, "bold"), Span(f": {result}", "bold good" if roll.success > 0 else "bold bad")]
+    head = [
+        view.name(roll.who, "bold"),
+        Span(
+            f": {result}" + "".join(f", {n} {side}" for n, side in ((roll.light, "light"), (roll.dark, "dark")) if n),
+            "bold good" if roll.success > 0 else "bold bad",
+        ),
+    ]
     # The enemy's weapon, and so the price of its critical, is not known here.
     affordable = offers.affordable(state, roll) if roll.open else []
     found = [offer for offer in affordable if offer.word != "crit" or roll.hits]

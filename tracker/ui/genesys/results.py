@@ -1,13 +1,13 @@
 """A result that is being typed from the table's dice."""
 
 from rules.core.refusal import Refusal
-from rules.genesys.dice.faces import SYMBOLS, cancel
+from rules.genesys.dice.faces import POINTS, SYMBOLS, result_in_words
 from rules.genesys.dice.notation import read_symbols
-from rules.genesys.dice.odds import can_show
+from rules.genesys.dice.odds import could_lie_there
 from rules.genesys.model.state import Roll
 from tracker.ui.kit.lines import Line, Span
 
-RESULT_KEYS = (*SYMBOLS, *"0123456789-")
+RESULT_KEYS = (*SYMBOLS, *POINTS, *"0123456789-")
 
 
 class TypedResult:
@@ -39,7 +39,7 @@ class TypedResult:
         """What was typed, and how it is understood."""
         line = [Span(f"={self.text}", "bold"), Span(" ", "reverse")]
         try:
-            meaning = cancel(read_symbols(self.text))
+            meaning = result_in_words(read_symbols(self.text), pool)
         except Refusal:
             return [*line, Span(" …", "muted")]
         if not self.is_impossible(pool):
@@ -51,7 +51,7 @@ class TypedResult:
 
 def is_impossible(text: str, pool: str) -> bool:
     try:
-        return not can_show(pool, cancel(read_symbols(text)))
+        return not could_lie_there(pool, read_symbols(text))
     except Refusal:
         return False
 

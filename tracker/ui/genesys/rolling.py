@@ -4,7 +4,7 @@ from functools import partial
 
 from rules.core.refusal import Refusal
 from rules.genesys.dice import faces
-from rules.genesys.dice.odds import odds
+from rules.genesys.dice.odds import force_points, odds
 from rules.genesys.dice.pools import Part, assemble
 from rules.genesys.model.situation import Situation
 from rules.genesys.turn.checks import PoolCommand, prepared
@@ -21,16 +21,17 @@ _CHANGES = (
     {die: f"+{die}" for die in faces.NAMES}
     | {die.upper(): f"-{die}" for die in faces.NAMES}
     | {symbol.upper(): f"+{symbol}" for symbol in faces.SYMBOLS}
-    | {"P": "<p", "]": "^g", "[": "~g", "}": "^p", "{": "~p"}
+    | {"*": "+w", "P": "<p", "]": "^g", "[": "~g", "}": "^p", "{": "~p"}
 )
 _OPPOSITES = {
-    frozenset((_CHANGES[one], _CHANGES[other])) for one, other in ("yY", "gG", "bB", "rR", "pP", "kK", "[]", "{}")
+    frozenset((_CHANGES[one], _CHANGES[other])) for one, other in ("yY", "gG", "bB", "rR", "pP", "kK", "wW", "[]", "{}")
 }
 DICE_KEYS = (
     ("ygbrpk", "add"),
     ("YGBRPK", "remove"),
     ("] [", "upgrade, downgrade ability"),
     ("} {", "upgrade, downgrade difficulty"),
+    ("*", "a Force die; type its points as l light and n dark"),
     ("SATFHD", "automatic symbol"),
     ("o", "story point for it"),
     ("O", "story point against it"),
@@ -45,10 +46,19 @@ def figures(*pairs: tuple[str, str]) -> list[Line]:
     return [[Span(f"{label} ", "muted"), Span(value, "bold")] for label, value in pairs]
 
 
+def force_figures(pool: str) -> list[Line]:
+    """The chance of at least one point of each side."""
+    chances = force_points(pool.count("w")).items() if "w" in pool else ()
+    some = [sum(chance for points, chance in chances if points[side]) for side in (0, 1)]
+    return figures(
+        *((name, percent(float(chance))) for name, chance in zip(faces.POINTS.values(), some, strict=True) if chance)
+    )
+
+
 class RollPrompt(Prompt):
     """All that it shows comes from reading its own line, so what is rolled is what was shown."""
 
-    targets_keys = "vVXZ"
+    targets_keys = "vVX"
 
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
@@ -134,6 +144,8 @@ class RollPrompt(Prompt):
         parts = command.parts(prepared(self.desk.game, self.desk.state, command).state)
         found = odds(*assemble(parts))
         shown = (("success", found.success), ("triumph", found.triumph), ("despair", found.despair))
+        if set(assemble(parts)[0]) == {"w"}:
+            return parts, [], []
         return (
             parts,
             figures(*((label, percent(float(chance))) for label, chance in shown if chance or label == "success")),
@@ -148,7 +160,11 @@ class RollPrompt(Prompt):
         except Refusal as refusal:
             return paragraph(refusal.why, width, "bad")
         sources = flow([[*chips(whole), Span(" =" if whole else "no dice", "muted")], *explained(parts)], width, "  ")
-        chances = [*chances, *(self.usings.hint(key, way) for key, way in self.features().items())]
+        chances = [
+            *chances,
+            *force_figures(pool),
+            *(self.usings.hint(key, way) for key, way in self.features().items()),
+        ]
         foot = [*flow(chances, width)[: max(1, height - 1 - len(sources))], joined([typed, remark])]
         foot = foot[-max(1, height - min(2, len(sources))) :]
         sources = sources[: height - len(foot)]
@@ -220,8 +236,8 @@ class Treatment(PlainCheck):
         return key == "x" or super().press(key)
 
 
-class RollAgain(Prompt):
-    """The same pool once more, rolled or typed."""
+class FixedRoll(Prompt):
+    """A pool that cannot be changed, rolled or typed."""
 
     def __init__(self, desk: Desk, title: str, line: str, pool: str) -> None:
         self.desk, self.title, self._line, self._pool, self.typed = desk, title, line, pool, TypedResult()

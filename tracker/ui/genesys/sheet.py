@@ -1,5 +1,7 @@
 """A Genesys combatant as the fields of a form."""
 
+from dataclasses import replace
+
 from rules.genesys.magic.building import is_a_caster
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, State
@@ -43,9 +45,41 @@ def _field(key: str, text: str, wide: bool = False) -> Field:
     )
 
 
+def _of_a_vehicle(vehicle: Combatant, values: dict[str, str], current: bool) -> list[Field]:
+    labels = {
+        "wounds_now": "Hull taken",
+        "strain_now": "System taken",
+        "speed_now": "Speed now",
+        "speed": "Top speed",
+        "count": "Squadron",
+    }
+    numbers = (
+        "silhouette",
+        "speed",
+        "handling",
+        "armor",
+        "hull",
+        "system",
+        "defense",
+        "skill",
+        "count",
+        "kind",
+        "side",
+    )
+    hints = {"defense": "That of its front.", "count": "How many of them are one card.", "zones": "port 1, aft 0"}
+    short = [_field(key, values[key]) for key in (*(editing.CURRENT if current else ()), *numbers, "zones")]
+    return [
+        *(replace(field, label=labels.get(field.key, field.label), hint=hints.get(field.key, "")) for field in short),
+        *(_field("weapons", text, wide=True) for text in (*map(notation.write_weapon, vehicle.weapons), "")),
+        *(_field(key, values[key], wide=True) for key in ("abilities", "notes", "description")),
+    ]
+
+
 def fields(who: Combatant, current: bool) -> list[Field]:
     """What every new sheet needs comes first, so that no Tab is spent on a field that is left as it is."""
     values = editing.sheet(who) | {"wounds_now": str(who.wounds), "strain_now": str(who.strain), "state": who.state}
+    if who.traits.is_vehicle:
+        return _of_a_vehicle(who, values | {"speed_now": str(who.craft.speed)}, current)
     if not current and not (who.skills or who.weapons):
         # On a blank sheet these two follow from Brawn and the kind, unless they are filled in.
         if who.soak == who.brawn:
@@ -55,7 +89,7 @@ def fields(who: Combatant, current: bool) -> list[Field]:
     # These two are on the form only for those who have use for them.
     later = [key for key, wanted in (("spells", is_a_caster(STANDARD, who)), ("motives", who.motives)) if wanted]
     return [
-        *(_field(key, values[key]) for key in (editing.CURRENT if current else ())),
+        *(_field(key, values[key]) for key in (("wounds_now", "strain_now", "state") if current else ())),
         *(_field(key, values[key]) for key in CHARACTERISTICS),
         _field("skills", values["skills"], wide=True),
         *(_field("weapons", text, wide=True) for text in (*map(notation.write_weapon, who.weapons), "")),

@@ -4,16 +4,19 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from string import ascii_uppercase
 
+from rules.core.names import counted
 from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.genesys.combat import hits, injuries, offers
 from rules.genesys.combat.offers import Offer
+from rules.genesys.dice.faces import POINTS
+from rules.genesys.force.points import price_of
 from rules.genesys.magic.mishaps import turnable
 from rules.genesys.model.state import Roll
 from rules.genesys.turn import rolls
 from tracker.ui.board.asking import line_choice, pick_who
 from tracker.ui.board.log import happened
-from tracker.ui.genesys import featuring
+from tracker.ui.genesys import driving, featuring
 from tracker.ui.genesys.d100 import D100
 from tracker.ui.genesys.results import topic
 from tracker.ui.genesys.symbols import in_words
@@ -118,11 +121,25 @@ def _twist(desk: Desk, faces: dict[str, list[str]]) -> None:
     ask("The die shows", faces, to)
 
 
+def _force_points(desk: Desk, roll: Roll) -> list[Choice]:
+    """Their own side's, and as many of the other's as they could pay for."""
+    choices = []
+    for points in range(1, min(9, sum(map(roll.left.count, POINTS))) + 1):
+        line = f"channel {points} by={quote(roll.who)}"
+        strain, takes_a_point = price_of(desk.state, roll, points)
+        price = [f"{strain} strain"] if strain else []
+        if not desk.encounter.why_not(line):
+            price += [desk.state.house.story_point] if takes_a_point else []
+            choices.append(line_choice(desk, str(points), counted(points, "Force point"), line, ", ".join(price)))
+    return choices
+
+
 def _choices(desk: Desk, roll: Roll) -> list[Choice]:
     offered = _offered(desk, roll)
     taken = {choice.key for choice in offered} | _keys_of_the_table(desk, roll)
     free_keys = (key for key in "IJLMNOQZ" + ascii_uppercase if key not in taken and key not in _RESERVED)
     choices = featuring.answers(desk, roll, iter(dict.fromkeys(free_keys))) + offered
+    choices = [*driving.bracing(desk, roll), *_force_points(desk, roll), *choices]
     if faces := turnable(desk.state, roll):
         choices.insert(0, Choice("~", "the curse turns a die", partial(_twist, desk, faces)))
     if roll.left:

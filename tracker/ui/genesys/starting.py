@@ -9,6 +9,7 @@ from rules.genesys.model.state import Combatant
 from rules.genesys.turn import initiative
 from rules.genesys.turn.using import Way
 from tracker.ui.board import evening
+from tracker.ui.genesys.destiny import roll_destiny
 from tracker.ui.genesys.results import TypedResult
 from tracker.ui.genesys.symbols import chips
 from tracker.ui.genesys.table import Desk
@@ -124,4 +125,7 @@ class InitiativePrompt(Prompt):
 
 def begin(desk: Desk) -> None:
     evening.catch_up(desk)
-    desk.show(InitiativePrompt(desk))
+    if desk.state.round:
+        desk.show(InitiativePrompt(desk))
+    else:
+        roll_destiny(desk, lambda: desk.show(InitiativePrompt(desk)))

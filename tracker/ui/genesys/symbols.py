@@ -3,11 +3,11 @@
 from itertools import groupby
 
 from rules.genesys.dice import pools
-from rules.genesys.dice.faces import SYMBOLS
+from rules.genesys.dice.faces import POINTS, SYMBOLS
 from rules.genesys.dice.pools import Part
 from tracker.ui.kit.lines import Line, Span
 
-_CHIPS = {"y": "yellow", "g": "green", "b": "blue", "r": "red", "p": "purple", "k": "black"}
+_CHIPS = {"y": "yellow", "g": "green", "b": "blue", "r": "red", "p": "purple", "k": "black", "w": "white"}
 _SIGNS = {"+": "", "-": "−", "^": "↑", "~": "↓", "<": "−", "_": "−"}
 
 
@@ -30,4 +30,6 @@ def explained(parts: list[Part]) -> list[Line]:
 
 
 def in_words(symbols: str) -> str:
-    return ", ".join(f"{symbols.count(letter)} {name}" for letter, name in SYMBOLS.items() if letter in symbols)
+    return ", ".join(
+        f"{symbols.count(letter)} {name}" for letter, name in (SYMBOLS | POINTS).items() if letter in symbols
+    )

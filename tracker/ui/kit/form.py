@@ -164,6 +164,8 @@ class Form(Prompt):
         field, box = self.fields[self.at], self.boxes[self.at]
         words = box.text.replace(",", " ").split()
         numbers = words[-len(field.spills) :]
+        if not set(field.spills) <= {other.key for other in self.fields}:
+            return
         if not field.spills or len(numbers) < len(field.spills) or not all(map(str.isdecimal, numbers)):
             return
         rest = " ".join(words[: -len(field.spills)]) or field.value

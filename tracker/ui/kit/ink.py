@@ -25,6 +25,7 @@ _INKS = {
     "chip-red": ("bold #ffffff on #d03030",) * 2 + ("bright_white on red",),
     "chip-purple": ("bold #ffffff on #8850c8",) * 2 + ("bright_white on magenta",),
     "chip-black": ("bold #ffffff on #484848", "bold #ffffff on #202020", "bright_white on bright_black"),
+    "chip-white": ("bold #000000 on #f0f0f0", "bold #000000 on #d0d0d0", "black on bright_white"),
     "chip-party": ("bold #ffffff on #1f6fc4",) * 2 + ("bright_white on blue",),
     "light-gray": ("#d0d0d0 on #8c8c8c", "#8c8c8c on #d0d0d0", "white"),
     "dark-gray": ("#666666 on #3c3c3c", "#303030 on #666666", "bright_black"),

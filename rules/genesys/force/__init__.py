@@ -1,0 +1,1 @@
+"""The Force die's points, and destiny."""

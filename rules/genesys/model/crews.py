@@ -1,0 +1,89 @@
+"""Vehicles and those aboard, and what a vehicle does to a pool."""
+
+from msgspec.structs import replace
+
+from rules.genesys.dice.pools import Part
+from rules.genesys.model import moments, stats
+from rules.genesys.model.modifier import Moment
+from rules.genesys.model.moments import Applied
+from rules.genesys.model.rows import Speed
+from rules.genesys.model.setting import Setting
+from rules.genesys.model.situation import Situation
+from rules.genesys.model.state import Combatant, Draft, State
+
+_WORST_HANDLING = -3
+
+
+def crew_of(state: State, vehicle: str) -> list[Combatant]:
+    return [who for who in state.combatants.values() if who.aboard == vehicle]
+
+
+def carrier(state: State, who: Combatant) -> Combatant:
+    """Their vehicle, or else themselves."""
+    return state.combatants[who.aboard] if who.aboard else who
+
+
+def change_craft(draft: Draft, vehicle: str, **values: object) -> None:
+    draft.change(vehicle, craft=replace(draft[vehicle].craft, **values))
+
+
+def speed_of(setting: Setting, vehicle: Combatant) -> Speed:
+    return next(row for row in reversed(setting.vehicles.speeds) if vehicle.craft.speed >= row.low)
+
+
+def handling(vehicle: Combatant) -> int:
+    own = vehicle.craft.handling
+    return min(own, _WORST_HANDLING) if stats.is_compromised(vehicle, "navigation") else own
+
+
+def control_skill(who: Combatant, vehicle: Combatant) -> str:
+    """The vehicle's; or if that is a plain one, the kind of it that they are best in."""
+    skill = vehicle.craft.skill
+    kinds = [each for each in who.skills if stats.base_skill(each) == skill]
+    return max([skill, *kinds], key=lambda each: stats.rank(who, each))
+
+
+def is_a_control_check(state: State, who: Combatant, skill: str) -> bool:
+    return bool(who.aboard) and stats.base_skill(skill) == stats.base_skill(state.combatants[who.aboard].craft.skill)
+
+
+def _piloted(situation: Situation, vehicle: Combatant, at: Moment) -> list[Applied]:
+    """What its pilot's talents give a vehicle that is attacked."""
+    pilot = situation.state.combatants.get(vehicle.craft.pilot)
+    found = moments.of_features(situation._replace(target=pilot).also("piloted"), at, against=True)
+    return [each for each in found if "piloted" in each.modifier.when]
+
+
+def defense_from_the_pilot(state: State, vehicle: Combatant) -> int:
+    if not vehicle.craft.pilot or stats.is_compromised(vehicle, "defenses"):
+        return 0
+    return moments.total(_piloted(Situation(state, vehicle), vehicle, "sheet"))
+
+
+def parts_from_their_vehicle(situation: Situation) -> list[Part]:
+    """On an attack from it, or a control check."""
+    state, who = situation.state, situation.who
+    vehicle = state.combatants[who.aboard]
+    if "attack" in situation.tags:
+        parts = moments.parts_of(moments.of_effects(situation._replace(who=vehicle), "pool"))
+        if situation.weapon and situation.weapon.mount and vehicle.craft.directed:
+            parts.append(Part("+b", "directed fire"))
+        target = carrier(state, situation.target) if situation.target else vehicle
+        if target.craft.outflown_by == vehicle.name:
+            parts.append(Part("^gg", f"{target.name} is outflown"))
+        if vehicle.craft.outflown_by == target.name:
+            parts.append(Part("^pp", f"outflown by {target.name}"))
+        return parts
+    if not is_a_control_check(state, who, situation.skill):
+        return []
+    agile = handling(vehicle)
+    return [
+        Part("+" + ("b" * agile or "k" * -agile), f"handling {agile:+d}"),
+        Part(speed_of(state.setting, vehicle).control, f"speed {vehicle.craft.speed}"),
+        Part("+" + "k" * vehicle.craft.terrain, "terrain"),
+    ]
+
+
+def parts_against(situation: Situation, vehicle: Combatant) -> list[Part]:
+    speed = Part(speed_of(situation.state.setting, vehicle).against, f"target speed {vehicle.craft.speed}")
+    return [speed, *moments.parts_of(_piloted(situation, vehicle, "pool"))]

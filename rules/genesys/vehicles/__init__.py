@@ -1,0 +1,1 @@
+"""Vehicles: their crew, piloting, critical hits and repairs."""

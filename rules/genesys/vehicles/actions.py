@@ -1,0 +1,202 @@
+"""The checks that a crew makes."""
+
+from collections.abc import Iterator
+
+from rules.core.refusal import Refusal
+from rules.genesys.combat import injuries
+from rules.genesys.dice.pools import Part
+from rules.genesys.model import crews, distances, effects, moments, stats, tracks
+from rules.genesys.model.modifier import Effect, dice_on, on_sheet
+from rules.genesys.model.situation import Situation, checking
+from rules.genesys.model.state import Combatant, Draft, Injury, Roll, State
+from rules.genesys.turn import rolls
+from rules.genesys.turn.building import better_skill, difficulty_part
+from rules.genesys.turn.checks import PoolCommand
+from rules.genesys.turn.rolls import PoolRolled
+from rules.genesys.vehicles.piloting import Piloted, SetTerrain, needs, needs_the_pilot, strain_it, vehicle_of
+
+_AVERAGE, _HARD = 2, 3
+_OUTFLYING_SPEED = 4
+
+
+class CrewAction(PoolCommand, frozen=True, kw_only=True):
+    """By default an Average control check."""
+
+    who: str
+
+    def vehicle(self, state: State) -> Combatant:
+        return vehicle_of(state, self.who)
+
+    def skill(self, state: State) -> str:
+        return crews.control_skill(state.combatants[self.who], self.vehicle(state))
+
+    def difficulty_parts(self, state: State) -> list[Part]:
+        return [difficulty_part(state.setting, _AVERAGE)]
+
+    def problems(self, state: State) -> Iterator[str]:
+        return iter(())
+
+    def succeed(self, draft: Draft, vehicle: Combatant, successes: int) -> None:
+        """What a success brings."""
+
+    def situation(self, state: State) -> Situation:
+        return checking(state, state.combatants[self.who], self.skill(state))
+
+    def resolve(self, draft: Draft) -> None:
+        for problem in list(self.problems(draft.state)):
+            draft.forbid(problem)
+        vehicle = self.vehicle(draft.state).name
+        roll = self.roll(draft, PoolRolled(who=self.who, thing=self.skill(draft.state)))
+        self.settle(draft, vehicle, roll)
+
+    def settle(self, draft: Draft, vehicle: str, roll: Roll) -> None:
+        # Its result is not one that could be taken back, so it is not rolled again.
+        rolls.update(draft, self.who, spent=("applied",))
+        if roll.success > 0:
+            self.succeed(draft, draft[vehicle], roll.success)
+
+
+class Drive(CrewAction, frozen=True, kw_only=True):
+    def difficulty_parts(self, state: State) -> list[Part]:
+        silhouette = self.vehicle(state).silhouette
+        return [Part("+" + "p" * silhouette, f"silhouette {silhouette}")]
+
+    def problems(self, state: State) -> Iterator[str]:
+        yield from needs_the_pilot(state, self.who)
+        yield from needs(state, self.vehicle(state), "be driven", 1)
+
+    def settle(self, draft: Draft, vehicle: str, roll: Roll) -> None:
+        """What it achieves is the GM's to say."""
+
+
+class Outfly(CrewAction, frozen=True, kw_only=True):
+    target: str
+
+    def difficulty_parts(self, state: State) -> list[Part]:
+        own, other = self.vehicle(state).craft, state.combatants[self.target].craft
+        level = max(1, min(4, 2 + other.speed - own.speed))
+        parts = [Part("+" + "p" * level, f"speed {own.speed} against {other.speed}")]
+        return [*parts, Part("+p", "taking it back")] if own.outflown_by == self.target else parts
+
+    def problems(self, state: State) -> Iterator[str]:
+        if self.target == self.vehicle(state).name:
+            raise Refusal(f"{self.target} cannot outfly itself.")
+        yield from needs_the_pilot(state, self.who)
+        yield from needs(state, self.vehicle(state), "outfly another", _OUTFLYING_SPEED, nimble=True)
+
+    def succeed(self, draft: Draft, vehicle: Combatant, successes: int) -> None:
+        for name, other in draft.combatants.items():
+            # It has the better of one other at a time.
+            if other.craft.outflown_by == vehicle.name or (other is vehicle and other.craft.outflown_by == self.target):
+                crews.change_craft(draft, name, outflown_by="")
+        crews.change_craft(draft, self.target, outflown_by=vehicle.name)
+        draft.announce(Piloted(self.target, "is outflown"))
+
+
+class Copilot(CrewAction, frozen=True, kw_only=True):
+    def problems(self, state: State) -> Iterator[str]:
+        if self.vehicle(state).craft.pilot in ("", self.who):
+            yield "A copilot helps a pilot who is someone else."
+
+    def succeed(self, draft: Draft, vehicle: Combatant, successes: int) -> None:
+        eased = dice_on(f"skill {stats.base_skill(vehicle.craft.skill).lower()}", "~" + "p" * successes)
+        effects.put(
+            draft, vehicle.craft.pilot or self.who, Effect(name="copilot", modifiers=(eased,), ends=("control",))
+        )
+
+
+class Plot(CrewAction, frozen=True, kw_only=True):
+    def problems(self, state: State) -> Iterator[str]:
+        if not self.vehicle(state).craft.terrain:
+            yield "There is no bad terrain to plot a course through."
+
+    def succeed(self, draft: Draft, vehicle: Combatant, successes: int) -> None:
+        SetTerrain((vehicle.name,), max(0, vehicle.craft.terrain - successes)).resolve(draft)
+
+
+class BoostDefenses(CrewAction, frozen=True, kw_only=True):
+    def skill(self, state: State) -> str:
+        return "Mechanics"
+
+    def difficulty_parts(self, state: State) -> list[Part]:
+        return [difficulty_part(state.setting, _HARD)]
+
+    def problems(self, state: State) -> Iterator[str]:
+        if not max(stats.defense(state.setting, self.vehicle(state))):
+            yield f"{self.vehicle(state).name} has no defense to boost."
+
+    def succeed(self, draft: Draft, vehicle: Combatant, successes: int) -> None:
+        more = on_sheet("melee defense", 1), on_sheet("ranged defense", 1)
+        effects.drop(draft, vehicle.name, lambda effect: effect.name == "boosted defenses")
+        effects.put(
+            draft,
+            vehicle.name,
+            Effect(name="boosted defenses", modifiers=more, by=self.who, turns=successes, by_source=True),
+        )
+        strain_it(draft, vehicle.name, 1, "boosted defenses")
+
+
+class DirectFire(CrewAction, frozen=True, kw_only=True):
+    def skill(self, state: State) -> str:
+        return "Leadership"
+
+    def difficulty_parts(self, state: State) -> list[Part]:
+        return [difficulty_part(state.setting, _HARD)]
+
+    def problems(self, state: State) -> Iterator[str]:
+        if not self.vehicle(state).weapons:
+            yield f"{self.vehicle(state).name} has no weapons."
+
+    def succeed(self, draft: Draft, vehicle: Combatant, successes: int) -> None:
+        crews.change_craft(draft, vehicle.name, directed=1 + (successes - 1) // 2)
+
+
+class Repair(CrewAction, frozen=True, kw_only=True):
+    """Of "hull", of "system", or of one critical hit."""
+
+    name: str
+    what: str
+    hit: Injury | None = None
+
+    def vehicle(self, state: State) -> Combatant:
+        return state.combatants[self.name]
+
+    def _is_a_fire(self, state: State) -> bool:
+        return self.hit is not None and state.setting.injury(self.hit.total, True).does == "ignite"
+
+    def skill(self, state: State) -> str:
+        return (
+            better_skill(state, state.combatants[self.who], ("Cool", "Athletics"))
+            if self._is_a_fire(state)
+            else "Mechanics"
+        )
+
+    def difficulty_parts(self, state: State) -> list[Part]:
+        vehicle = self.vehicle(state)
+        if self.hit:
+            return [difficulty_part(state.setting, _HARD if self._is_a_fire(state) else self.hit.severity)]
+        taken, most = vehicle.strain, vehicle.strain_threshold
+        if self.what == "hull":
+            taken, most = vehicle.wounds, stats.wound_threshold(vehicle)
+        return [difficulty_part(state.setting, 1 if 2 * taken < most else 2 if taken <= most else 3)]
+
+    def problems(self, state: State) -> Iterator[str]:
+        vehicle, who = self.vehicle(state), state.combatants[self.who]
+        if vehicle.state == "dead":
+            raise Refusal(f"{vehicle.name} is destroyed.")
+        if self.what == "hull" and vehicle.treated:
+            yield f"The hull of {vehicle.name} has been repaired in this encounter."
+        if state.running and distances.band(who, vehicle) != distances.ENGAGED:
+            yield f"{who.name} is neither aboard {vehicle.name} nor engaged with it."
+
+    def succeed(self, draft: Draft, vehicle: Combatant, successes: int) -> None:
+        if self.hit:
+            injuries.heal(draft, vehicle.name, self.hit)
+            return
+        more = moments.healing(Situation(draft.state, draft[self.who]), self.what)
+        tracks.recover(draft, vehicle.name, successes + more, "wounds" if self.what == "hull" else "strain")
+
+    def settle(self, draft: Draft, vehicle: str, roll: Roll) -> None:
+        super().settle(draft, vehicle, roll)
+        if self.what == "hull":
+            draft.change(vehicle, treated=True)

@@ -1,0 +1,170 @@
+"""Getting in and out of a vehicle, and what becomes of a crew."""
+
+from msgspec.structs import replace
+
+from rules.core.facts import Fact, Harmed
+from rules.core.refusal import Refusal
+from rules.core.state import Who
+from rules.genesys.model import crews, distances, effects, stats, tracks
+from rules.genesys.model.state import BANDS, Combatant, Draft, State
+from rules.genesys.scenes import hazards
+from rules.genesys.turn import ranges
+from rules.genesys.turn.maneuvers import Maneuver
+
+_FIRE_RATING = 3
+
+
+class Boarded(Fact, frozen=True):
+    who: Who
+    vehicle: Who
+    pilot: bool = False
+
+    def words(self) -> str:
+        return f"{self.who} {'takes the controls of' if self.pilot else 'is aboard'} {self.vehicle}"
+
+
+class BailedOut(Fact, frozen=True):
+    SAYS = "{who} is out of {vehicle}"
+    who: Who
+    vehicle: Who
+
+
+class Pilotless(Fact, frozen=True):
+    SAYS = "{vehicle} has no pilot"
+    TONE = "fall"
+    vehicle: Who
+
+
+def is_on_fire(state: State, vehicle: Combatant) -> bool:
+    return any(state.setting.injury(injury.total, True).does == "ignite" for injury in vehicle.injuries)
+
+
+def set_alight(draft: Draft, who: str) -> None:
+    hazards.endanger(draft, who, "fire", _FIRE_RATING)
+    *others, fire = draft[who].effects
+    draft.change(who, effects=(*others, replace(fire, by=draft[who].aboard)))
+
+
+def put_out(draft: Draft, who: str, vehicle: str) -> None:
+    effects.drop(draft, who, lambda effect: effect.name == "fire" and effect.by == vehicle)
+
+
+def step_out(draft: Draft, who: str) -> None:
+    """They are left at short range from the vehicle and its crew."""
+    vehicle = draft[who].aboard
+    if draft[vehicle].craft.pilot == who:
+        crews.change_craft(draft, vehicle, pilot="")
+    draft.change(who, aboard="", exposed=False)
+    put_out(draft, who, vehicle)
+    for other, apart in draft[who].ranges.items():
+        if apart[0] == distances.ENGAGED:
+            ranges.remember(draft, who, other, (distances.SHORT, 0))
+    draft.announce(BailedOut(who, vehicle))
+
+
+class Board(Maneuver, frozen=True, kw_only=True):
+    """A maneuver in their own turn. At any other time it is the GM's word."""
+
+    vehicle: str
+    pilot: bool = False
+    exposed: bool = False
+
+    def _require_room(self, draft: Draft) -> None:
+        who, vehicle = draft[self.who], draft[self.vehicle]
+        if who.traits.is_vehicle or not vehicle.traits.is_vehicle:
+            raise Refusal("It is a person who boards, and a vehicle that is boarded: board WHO VEHICLE.")
+        if vehicle.state == "dead":
+            raise Refusal(f"{vehicle.name} is destroyed.")
+        if vehicle.traits.is_group and who.members < vehicle.members:
+            draft.forbid(f"It takes a minion group of {vehicle.members} to crew {vehicle.name}.")
+        if self.pilot and who.state != "up":
+            raise Refusal(f"{who.name} cannot take the controls: they are {who.state}.")
+
+    def resolve(self, draft: Draft) -> None:
+        self._require_room(draft)
+        who, vehicle = draft[self.who], draft[self.vehicle]
+        is_new = who.aboard != vehicle.name
+        if draft.state.active == who.name and (is_new or self.pilot != (vehicle.craft.pilot == who.name)):
+            if is_new and distances.band(who, vehicle) > distances.SHORT:
+                draft.forbid(f"{vehicle.name} is at {BANDS[distances.band(who, vehicle)]} range from {who.name}.")
+            self.spend(draft, "board")
+        if is_new and who.aboard:
+            step_out(draft, who.name)
+        ranges.disengage(draft, who.name)
+        if not any(other.fighting for other in crews.crew_of(draft.state, vehicle.name)) and self.pilot:
+            # Whoever drives off in an empty vehicle has taken it.
+            draft.change(vehicle.name, side=who.side)
+        draft.change(who.name, aboard=vehicle.name, exposed=self.exposed)
+        if self.pilot or vehicle.craft.pilot == who.name:
+            crews.change_craft(draft, vehicle.name, pilot=who.name if self.pilot else "")
+        if is_new and is_on_fire(draft.state, vehicle):
+            set_alight(draft, who.name)
+        ranges.carry_along(draft)
+        draft.announce(Boarded(who.name, vehicle.name, self.pilot))
+
+
+class BailOut(Maneuver, frozen=True, kw_only=True):
+    def resolve(self, draft: Draft) -> None:
+        vehicle = draft[self.who].aboard
+        if not vehicle:
+            raise Refusal(f"{self.who} is in no vehicle.")
+        if draft.state.active == self.who:
+            self.spend(draft, "bail out")
+        if speed := draft[vehicle].craft.speed:
+            draft.warn(f"{vehicle} is at speed {speed}. If {self.who} lands badly, make it a fall.")
+        step_out(draft, self.who)
+
+
+def _wreck(draft: Draft, vehicle: str) -> None:
+    """Those aboard are thrown clear, past their wound threshold."""
+    crews.change_craft(draft, vehicle, speed=0)
+    for who in crews.crew_of(draft.state, vehicle):
+        step_out(draft, who.name)
+        if who.state != "dead" and (room := stats.room(who, "wounds")) >= 0:
+            tracks.suffer(draft, Harmed(who.name, room + 1, "wounds", cause="wreck"))
+
+
+def _lose(draft: Draft, group: Combatant, left: int, cause: str) -> None:
+    if group.members > left:
+        wounds = stats.member_threshold(group) * (group.count - left) + 1 - group.wounds
+        tracks.take(draft, Harmed(group.name, wounds, "wounds", cause=cause))
+
+
+def _settle(draft: Draft, name: str) -> None:
+    crew = crews.crew_of(draft.state, name)
+    if draft[name].traits.is_group:
+        for who in crew:
+            _lose(draft, who, draft[name].members, "their vehicle")
+        if pilot := draft[name].craft.pilot:
+            _lose(draft, draft[name], draft[pilot].members, "no pilot")
+    vehicle = draft[name]
+    only_minions = bool(crew) and all(who.traits.is_group for who in crew)
+    if vehicle.state == "out" and stats.room(vehicle, "wounds") < 0 and (only_minions or vehicle.traits.is_group):
+        tracks.kill(draft, name)
+    if draft[name].state == "dead" and (crew or vehicle.craft.speed):
+        _wreck(draft, name)
+    if (pilot := draft[name].craft.pilot) and not draft[pilot].fighting:
+        crews.change_craft(draft, name, pilot="")
+        draft.announce(Pilotless(name))
+    if not is_on_fire(draft.state, draft[name]):
+        for who in crew:
+            put_out(draft, who.name, name)
+
+
+def settle(draft: Draft, _: str) -> None:
+    """As a step ends: wrecks, fallen pilots, fires that are out, and a squadron's losses."""
+    vehicles = [name for name, who in draft.combatants.items() if who.kind == "vehicle"]
+    for name in vehicles:
+        _settle(draft, name)
+    if vehicles:
+        ranges.carry_along(draft)
+
+
+def leave(draft: Draft, name: str) -> None:
+    for who in crews.crew_of(draft.state, name):
+        step_out(draft, who.name)
+    for other, who in draft.combatants.items():
+        draft.change(other, ranges={far: apart for far, apart in who.ranges.items() if far != name})
+        if name in (who.craft.pilot, who.craft.outflown_by):
+            gone = {field: "" for field in ("pilot", "outflown_by") if getattr(who.craft, field) == name}
+            crews.change_craft(draft, other, **gone)

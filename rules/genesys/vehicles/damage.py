@@ -1,0 +1,88 @@
+"""What a critical hit does to those aboard, collisions, and bracing against both."""
+
+from rules.core.draft import Command
+from rules.core.facts import Harmed
+from rules.core.refusal import Refusal
+from rules.genesys.combat import hits, injuries, saves
+from rules.genesys.model import crews, effects, stats, tracks
+from rules.genesys.model.modifier import Effect, Modifier
+from rules.genesys.model.state import Combatant, Draft, Hit, Roll, Save, State
+from rules.genesys.turn import rolls
+from rules.genesys.vehicles import crew
+from rules.genesys.vehicles.piloting import Piloted, strain_it
+
+_PER_DEFENSE = {"glancing": 10, "head-on": 5}
+WAYS_TO_COLLIDE = tuple(_PER_DEFENSE)
+
+
+def shake_the_crew(draft: Draft, vehicle: str) -> None:
+    """After its latest critical hit."""
+    row = draft.state.setting.injury(draft[vehicle].injuries[-1].total, True)
+    for who in crews.crew_of(draft.state, vehicle):
+        if who.state == "dead":
+            continue
+        match row.does:
+            case "rattle":
+                tracks.suffer(draft, Harmed(who.name, row.strain, "strain", cause=row.name))
+            case "spray":
+                skills = "Resilience", "Vigilance"
+                saves.owe(
+                    draft,
+                    Save(who=who.name, cause=row.name, skills=skills, difficulty=3, wounds=1, wounds_per_failure=1),
+                )
+            case "ignite":
+                crew.set_alight(draft, who.name)
+            case "kill":
+                tracks.kill(draft, who.name)
+
+
+def collision_modifier(state: State, vehicle: Combatant, how: str) -> int:
+    defense = stats.defense_against(state.setting, vehicle, "melee") + crews.defense_from_the_pilot(state, vehicle)
+    return crews.speed_of(state.setting, vehicle).collision - _PER_DEFENSE[how] * defense
+
+
+class Collide(Command, frozen=True):
+    vehicles: tuple[str, ...]
+    how: str
+    result: str | None = None
+
+    def resolve(self, draft: Draft) -> None:
+        for name, typed in zip(self.vehicles, rolls.results_for(self.vehicles, self.result), strict=True):
+            draft.announce(Piloted(name, f"collides, {self.how}"))
+            injuries.inflict(draft, name, collision_modifier(draft.state, draft[name], self.how), typed)
+
+
+def braced_hit(state: State) -> tuple[Roll, Hit] | None:
+    """The latest hit that a braced vehicle could take some of as system strain."""
+    for roll in rolls.open_rolls(state):
+        for hit in reversed(roll.hits):
+            if (
+                hit.dealt
+                and not (hit.parried or hit.critical)
+                and stats.flagged(state.combatants[hit.target], "braced")
+            ):
+                return roll, hit
+    return None
+
+
+class Absorb(Command, frozen=True):
+    """Off the latest hit; or, with a vehicle named, off its next critical."""
+
+    strain: int
+    critical_on: str = ""
+
+    def resolve(self, draft: Draft) -> None:
+        found = braced_hit(draft.state)
+        name = self.critical_on or (found[1].target if found else "")
+        if not name or not stats.flagged(draft[name], "braced"):
+            raise Refusal("There is no braced vehicle that has just been hit.")
+        if self.strain > draft[name].silhouette:
+            draft.forbid(f"{name} can take at most {draft[name].silhouette} that way, which is its silhouette.")
+        if self.critical_on:
+            if any("critical" in effect.ends for effect in draft[name].effects):
+                raise Refusal(f"{name} has braced against its next critical already.")
+            less = Modifier(at="critical", against=True, amount=-10 * self.strain)
+            effects.put(draft, name, Effect(name="bracing", modifiers=(less,), ends=("critical", "this turn")))
+        elif found:
+            hits.weaken(draft, *found, self.strain * found[1].per_point, "bracing")
+        strain_it(draft, name, self.strain, "bracing")

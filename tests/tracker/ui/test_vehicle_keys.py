@@ -1,0 +1,52 @@
+"""Vehicles and the Force from the screen."""
+
+from tests.table import Table
+from tracker.store import examples
+
+
+def chase():
+    table = Table("genesys")
+    table.encounter = examples.load("chase-demo")
+    return table
+
+
+async def test_a_round_of_a_dogfight(screen):
+    async with screen(chase()) as app:
+        assert "◆Petrel" in app.text and "pull away" in app.text
+        await app.type(">mv", "Vfs", "<enter>")
+        assert (app["Kites"].craft.outflown_by, app["Petrel"].ranges["Kites"][0], app.state.turn.maneuvers) == (
+            "Petrel",
+            4,
+            1,
+        )
+        await app.type("n", "<enter>", "<", "a")
+        assert "attacks Petrel · Swivel gun" in app.text and "outflown by Petrel" in app.text
+
+
+async def test_a_seat_has_only_what_it_allows(screen):
+    async with screen(chase().turn("Bram")) as app:
+        await app.type("m")
+        assert "take the controls" in app.text and "evade" not in app.text and "cover" not in app.text
+        await app.type("<escape>", "V")
+        assert "copilot" in app.text and "outfly" not in app.text
+
+
+async def test_a_critical_hit_is_repaired_from_its_card(screen):
+    async with screen(chase().turn("Bram").play("crit Petrel =40")) as app:
+        await app.type("3h1s", "<enter>")
+        assert app["Petrel"].injuries == ()
+
+
+async def test_a_vehicle_is_made_and_boarded(screen, fight):
+    async with screen(fight.play("add pc Ann")) as app:
+        await app.type("+Zcart", *["<down>"] * 4, "<enter>", "<tab>", "2 3 ", "<enter>", "1Vbp")
+        assert (app["Zcart"].craft.pilot, app["Zcart"].craft.max_speed, app["Zcart"].side) == ("Ann", 3, "pc")
+
+
+async def test_destiny_is_rolled_before_initiative_and_force_points_are_spent(screen, fight):
+    fight.play("house setting=starwars", "add pc Ann talents='Force Rating 1'", "add rival Orc", "init Ann =sssss")
+    async with screen(fight) as app:
+        await app.type("ill", "<enter>", "g", "1cdisc", "<enter>", "e")
+        assert "Destiny 2|0" in app.text and "light 42%" in app.text
+        await app.type("sn", "<enter>", "1")
+        assert (app["Ann"].strain, app.state.story_points) == (1, (1, 1))

@@ -1,0 +1,63 @@
+"""What a vehicle's card has beyond a person's, and the track of a chase."""
+
+from rules.genesys.model import crews, distances, stats
+from rules.genesys.model.crews import carrier
+from rules.genesys.model.state import BANDS, Combatant, State
+from rules.genesys.vehicles.piloting import quarry
+from tracker.ui.kit.lines import Line, Span, spread
+
+
+def track(state: State, width: int) -> list[Line]:
+    """The gap of a chase: from the vehicle whose turn it is, or else the party's, to its quarry."""
+    actor = state.combatants.get(state.active or "")
+    moving = [who for who in state.combatants.values() if who.traits.is_vehicle and who.craft.pilot]
+    one = (
+        carrier(state, actor) if actor and actor.aboard else min(moving, key=lambda who: who.side != "pc", default=None)
+    )
+    other = quarry(state, actor if actor and actor.aboard else one) if one else None
+    if one is None or other is None or not other.traits.is_vehicle:
+        return []
+    gap = distances.band(one, other)
+    marks = [
+        Span("◆", "party" if one.side == "pc" else "foe"),
+        Span("─·" * gap),
+        Span("◇", "party" if other.side == "pc" else "foe"),
+    ]
+    names = spread([Span(f"◆{one.name}", "muted")], [Span(f" ◇{other.name[: width // 2 - 2]}", "muted")], width)
+    return [names, spread([*marks, Span(" ·" * (distances.STRATEGIC - gap), "faint")], [Span(f" {BANDS[gap]}")], width)]
+
+
+def tags(state: State, who: Combatant) -> list[Line]:
+    if who.aboard:
+        seat = "pilots" if state.combatants[who.aboard].craft.pilot == who.name else "on" if who.exposed else "in"
+        return [[Span(f"{seat} {who.aboard}", "muted")]]
+    if not who.traits.is_vehicle or who.state == "dead":
+        return []
+    craft = who.craft
+    found = [[Span(f"speed {craft.speed}" + ("" if who.veiled else f"/{craft.max_speed}"), "bold")]]
+    if craft.outflown_by:
+        found.append([Span("outflown", "bad")])
+    if lost := [component for component in stats.COMPONENTS if stats.is_compromised(who, component)]:
+        found.append(
+            [Span("all compromised" if len(lost) == len(stats.COMPONENTS) else f"no {', '.join(lost)}", "bad")]
+        )
+    return found
+
+
+def crew_line(state: State, vehicle: Combatant) -> Line:
+    crew = [
+        f"{who.name} (pilot)" if who.name == vehicle.craft.pilot else who.name
+        for who in crews.crew_of(state, vehicle.name)
+    ]
+    return [Span(", ".join(crew) or "no crew", "muted")]
+
+
+def numbers(vehicle: Combatant) -> list[tuple[str, str]]:
+    craft = vehicle.craft
+    return [
+        ("Silhouette", str(vehicle.silhouette)),
+        ("Top speed", str(craft.max_speed)),
+        ("Handling", f"{crews.handling(vehicle):+d}"),
+        ("Skill", craft.skill),
+        *((f"Defense {zone}", str(defense)) for zone, defense in craft.zones.items()),
+    ]
