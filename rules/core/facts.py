@@ -4,7 +4,7 @@ A fact is stored under its class's name, so that name and its fields are part of
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Annotated, ClassVar, Literal, NamedTuple
 
@@ -26,6 +26,8 @@ class Sight(NamedTuple):
     seen: frozenset[str]
     party: frozenset[str]
     health: bool = True
+    # Under fog: whether a tile is in their view.
+    sees_tile: Callable[[str], bool] | None = None
 
 
 def _tag(class_name: str) -> str:
@@ -60,6 +62,10 @@ class Fact(Value, frozen=True, kw_only=True, tag=_tag):
             found += [value] if isinstance(value, str) else value
         return tuple(dict.fromkeys(filter(None, found)))
 
+    def tiles(self) -> tuple[str, ...]:
+        """The places that it tells of. Under fog, players learn of it only if they see them all."""
+        return ()
+
     def with_name(self, old: str, new: str) -> "Fact":
         return renamed(self, old, new)
 
@@ -67,6 +73,8 @@ class Fact(Value, frozen=True, kw_only=True, tag=_tag):
         """What players learn of it. It is built anew from its words, so that no other field can get through."""
         names = self.names()
         if self.audience != "table" or not sight.seen.issuperset(names):
+            return None
+        if sight.sees_tile and not all(map(sight.sees_tile, self.tiles())):
             return None
         withheld = _fields_marked(type(self), "secret")
         if not sight.party.issuperset(names[:1]):

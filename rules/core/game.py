@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Generic
 
 from rules.core.draft import Command, Draft, Ruleset
-from rules.core.facts import Fact, kinds_of_fact
+from rules.core.facts import Fact, Sight, kinds_of_fact
 from rules.core.items import ItemKind
 from rules.core.state import C, S
 from rules.core.verbs import Verb, Verbs
@@ -73,6 +73,9 @@ class Game(Ruleset[S, C]):
     fresh: Callable[[S], S]
     # The state with nothing in it that players may not see.
     redact: Callable[[S], S]
+    # An earlier state with the secrecy of the latest; and, under fog, what the party saw of a step between two states.
+    as_secret_as: Callable[[Any, Any], S] = lambda state, latest: state
+    in_view: Callable[[S, S], Sight | None] = lambda before, after: None
 
     # For forecasts: commands to try next, best first; and the fight with one enemy more or fewer, by label.
     tactics: Callable[[S], Iterator[Command]]

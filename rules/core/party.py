@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command, Draft, Ruleset
 from rules.core.facts import Fact
-from rules.core.names import folded
+from rules.core.names import folded, listed
 from rules.core.refusal import Refusal
 from rules.core.roster import Add, Remove
 from rules.core.state import Fight, Fighter, Who
@@ -66,6 +66,12 @@ class JoinParty(Command, frozen=True):
             here |= {folded(member.party_name) for member in state.party_taken}
         return [member for member in self.members if member.state != "dead" and folded(member.name) not in here]
 
+    def _name_the_unfit(self, draft: Draft, joined: list[Fighter]) -> None:
+        if joined and (dead := [member.name for member in self.members if member.state == "dead"]):
+            draft.warn(f"Dead, and so not here: {listed(dead, 'and')}.")
+        if out := [member.name for member in joined if member.state == "out"]:
+            draft.warn(f"Still out of action: {listed(out, 'and')}. The party has not had its `rest`.")
+
     def resolve(self, draft: Draft) -> None:
         state = draft.state
         changed, missing = out_of_date(draft.game, state, self.members), self._missing(state)
@@ -80,6 +86,7 @@ class JoinParty(Command, frozen=True):
             else:
                 draft.log(BroughtUpToDate(name))
         Add(tuple(replace(member, party_name=member.name) for member in missing)).resolve(draft)
+        self._name_the_unfit(draft, missing)
         draft.set(campaign=self.campaign)
         if any(other.party_name for other in draft.combatants.values()):
             draft.set(party_taken=tuple(replace(member, party_name=member.name) for member in self.members))

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from rules.core import limits
 from rules.core.draft import Command, Draft
-from rules.core.facts import Fact
+from rules.core.facts import Fact, Sight
 from rules.core.names import folded, listed, one_line, unused
 from rules.core.refusal import Refusal
 from rules.core.state import C, Fight, Fighter, Who, renamed
@@ -91,6 +93,12 @@ class FightEnded(Fact, frozen=True):
 
     def words(self) -> str:
         return {"won": "The party wins", "lost": "The party is beaten"}.get(self.outcome, "The fight ends")
+
+    def for_players(self, sight: Sight) -> Fact | None:
+        """Under fog, they do not learn whether anyone is left out there."""
+        return Fact.for_players(
+            replace(self, outcome="ended") if sight.sees_tile and self.outcome == "won" else self, sight
+        )
 
 
 def _require_free(draft: Draft, name: str, but: str = "") -> None:

@@ -2,15 +2,19 @@
 
 from msgspec.structs import replace
 
-from rules.core.game import Game, listeners_of
+from rules.core.game import Game, Subject, listeners_of
+from rules.core.verbs import Verbs
 from rules.specops import seen, tactics
 from rules.specops.combat import subject as combat
+from rules.specops.field import fog
 from rules.specops.model import Soldier, State
-from rules.specops.sheets import carrying, editing, house, report
+from rules.specops.sheets import carrying, editing, house, kits, report
 from rules.specops.sheets import subject as sheets
 from rules.specops.turn import subject as turn
 
-SUBJECTS = (sheets.SUBJECT, turn.SUBJECT, combat.SUBJECT)
+# It comes last, so that the squad sees what the others have made of a step.
+SIGHT = Subject(verbs=Verbs[State, Soldier](), on={"step ends": fog.settle, "leaves": fog.leave})
+SUBJECTS = (sheets.SUBJECT, turn.SUBJECT, combat.SUBJECT, SIGHT)
 
 GAME: Game[State, Soldier] = Game(
     key="specops",
@@ -37,6 +41,9 @@ GAME: Game[State, Soldier] = Game(
     aftermath=report.aftermath,
     fresh=carrying.fresh,
     redact=seen.redact,
+    as_secret_as=seen.as_secret_as,
+    in_view=seen.in_view,
+    joined=kits.joined,
     tactics=tactics.tactics,
     what_ifs=tactics.what_ifs,
 )

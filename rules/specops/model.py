@@ -8,7 +8,6 @@ from rules.core.state import Fight, Fighter, Value, Who, one_of
 SIDES = ("squad", "enemy")
 TRAITS = ("might", "agility", "wisdom")
 COVERS = ("none", "half", "full", "smoke")
-MAGAZINES = {"primary": 4, "sidearm": 2, "launcher": 1}
 CLOSE_RANGE = 6
 FLANKING_DICE = 2
 GRAVE_HIT = 3
@@ -16,20 +15,44 @@ TURNS_TO_LIVE = 2
 UNAWARE = "unaware"
 
 
+class Gun(Value, frozen=True, kw_only=True):
+    name: str
+    slot: Literal["primary", "sidearm", "launcher"] = "primary"
+    magazine: int
+    # Added to its rolls, and to each hit that gets through.
+    dice: int = 0
+    damage: int = 0
+    # In tiles; 0 for as far as can be seen.
+    reach: int = 0
+    # The ammunition that suppressing takes; 0 if it cannot. And the dice that it adds to the attempt, to what the
+    # pinned
+    # lose, and to the reaction shot.
+    suppress: int = 0
+    pins: int = 0
+
+
+GUNS = {
+    "primary": Gun(name="rifle", magazine=4, suppress=2),
+    "sidearm": Gun(name="sidearm", slot="sidearm", magazine=2),
+    "launcher": Gun(name="launcher", slot="launcher", magazine=1),
+}
+SLOTS = tuple(GUNS)
+
+
 class Kit(Value, frozen=True, kw_only=True):
     """What sets a class apart. The rules ask for these, and never for a class."""
 
-    # "rocket", "grenade" or none.
-    launcher: str = ""
+    launcher: Literal["", "rocket", "grenade"] = ""
     explosives: bool = False
     smoke: bool = False
     first_aid: bool = False
-    lmg: bool = False
+    # Those that are not the usual ones.
+    guns: tuple[Gun, ...] = ()
 
 
 CLASSES = {
     "soldier": Kit(),
-    "heavy": Kit(launcher="rocket", explosives=True, lmg=True),
+    "heavy": Kit(launcher="rocket", explosives=True, guns=(Gun(name="LMG", magazine=4, suppress=1, pins=1),)),
     "support": Kit(launcher="grenade", explosives=True, smoke=True, first_aid=True),
 }
 
@@ -51,6 +74,10 @@ class Soldier(Fighter, frozen=True, kw_only=True):
     wisdom: int = 2
     most_life: int = 4
     most_pp: int = 2
+    # For a class of the table's own: its name and its kit. And their own weapons, which come before the kit's.
+    title: str = ""
+    own_kit: Kit | None = None
+    guns: tuple[Gun, ...] = ()
 
     life: int = 4
     pp: int = 2
@@ -63,6 +90,8 @@ class Soldier(Fighter, frozen=True, kw_only=True):
     pinned_by: tuple[Who, ...] = ()
     initiative: int | None = None
     last_target: Who = ""
+    # They have attacked since their turn began, and so are seen through any fog.
+    given_away: bool = False
 
     # Off the map, what the GM last said: their cover, the stars that it has stopped, and who is at close range.
     cover: str = "none"
@@ -71,14 +100,26 @@ class Soldier(Fighter, frozen=True, kw_only=True):
 
     @property
     def kit(self) -> Kit:
-        return CLASSES[self.kind]
+        return self.own_kit or CLASSES[self.kind]
 
     @property
     def weapons(self) -> tuple[str, ...]:
-        return tuple(MAGAZINES) if self.kit.launcher else ("primary", "sidearm")
+        return SLOTS if self.kit.launcher else ("primary", "sidearm")
+
+    def gun(self, slot: str) -> Gun:
+        for gun in self.guns + self.kit.guns:
+            if gun.slot == slot:
+                return gun
+        return GUNS[slot]
+
+    @property
+    def suppressing_gun(self) -> Gun:
+        """The primary, unless only the sidearm can."""
+        primary, sidearm = self.gun("primary"), self.gun("sidearm")
+        return sidearm if sidearm.suppress and not primary.suppress else primary
 
     def ammo(self, weapon: str) -> int:
-        return max(0, MAGAZINES[weapon] - self.fired.get(weapon, 0)) if weapon in self.weapons else 0
+        return max(0, self.gun(weapon).magazine - self.fired.get(weapon, 0)) if weapon in self.weapons else 0
 
     def effect(self, name: str) -> Effect | None:
         return next((effect for effect in self.effects if effect.name == name), None)
@@ -116,9 +157,13 @@ class Blow(Value, frozen=True, kw_only=True):
     kind: Literal["shot", "suppress", "blast", "flash", "aid"]
     cause: str
     stars: int = 0
+    # What the weapon adds to a hit that gets through.
+    more: int = 0
     hits: tuple[Hit, ...] = ()
     # The cover tiles that it may wear down, as they were: (terrain, stars stopped).
     terrain: dict[str, tuple[str, int]] = {}
+    # The wall or the door that its charge is on.
+    breach: str = ""
     # For a reaction shot, where its target is going.
     then: Dash | None = None
 
@@ -149,6 +194,7 @@ class Turn(Value, frozen=True):
     action: bool = True
     moved: bool = False
     ran: bool = False
+    door: bool = False
 
 
 class House(Value, frozen=True, kw_only=True):
@@ -163,6 +209,10 @@ class House(Value, frozen=True, kw_only=True):
     throw: int = 8
     small_hits: Literal["nonlethal", "lethal"] = "nonlethal"
     grave_hits: Literal["bleed", "fatal", "enemies"] = "bleed"
+    corners: bool = False
+    fog: bool = False
+    indoors: Literal["either", "both"] = "either"
+    flank_open: bool = False
 
 
 class State(Fight[Soldier], frozen=True, kw_only=True):
@@ -170,6 +220,15 @@ class State(Fight[Soldier], frozen=True, kw_only=True):
     map: tuple[str, ...] = ()
     # The stars that each half cover tile has stopped.
     wear: dict[str, int] = {}
+    # The doors that a blast has opened for good; and where the squad comes in, on a map from the library.
+    blown: tuple[str, ...] = ()
+    entry: tuple[str, ...] = ()
+    # Under fog: the map as the squad last saw each tile, with spaces elsewhere; the enemies whom they see now; the
+    # others as they were when last seen; and the latest roll that they saw.
+    known: tuple[str, ...] = ()
+    in_sight: tuple[Who, ...] = ()
+    last_seen: dict[Who, Soldier] = {}
+    last_roll_seen: Roll | None = None
     smoke: tuple[Smoke, ...] = ()
     charges: tuple[Charge, ...] = ()
     turn: Turn = Turn()

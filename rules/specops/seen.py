@@ -2,8 +2,11 @@
 
 from msgspec.structs import replace
 
+from rules.core.facts import Sight
 from rules.core.roster import health_word, visible
-from rules.specops.model import Soldier, State
+from rules.specops.field import fog
+from rules.specops.field.grid import Rows, tile_of
+from rules.specops.model import Roll, Soldier, State
 from rules.specops.sheets import report
 
 _PLAIN_TO_SEE = ("bleeding", "flashed", "in smoke")
@@ -25,6 +28,7 @@ def _seen(state: State, soldier: Soldier, shown: dict[str, Soldier], place: int)
         side=soldier.side,
         state=soldier.state,
         kind=soldier.kind,
+        title=soldier.title,
         at=soldier.at,
         cover=soldier.cover,
         veiled=health_word(state, soldier, *report.hurt(soldier)),
@@ -35,21 +39,79 @@ def _seen(state: State, soldier: Soldier, shown: dict[str, Soldier], place: int)
     )
 
 
+def _seen_roll(roll: Roll, shown: dict[str, Soldier]) -> Roll:
+    return roll if shown[roll.who].side == "squad" else replace(roll, dice=0, open="")
+
+
+def _cropped(known: Rows) -> Rows:
+    """Not even the map's size is told."""
+    rows = [row.rstrip() for row in known]
+    while rows and not rows[-1]:
+        rows.pop()
+    return tuple(row.ljust(max(map(len, rows))) for row in rows)
+
+
+def _in_the_fog(state: State, seen: State) -> State:
+    view, known = fog.squads_view(state), _cropped(state.known if state.round else ())
+    everyone = seen.combatants
+    if not known:
+        everyone = {name: replace(who, at="") for name, who in everyone.items()}
+    latest = state.last_roll_seen
+    rolls = [roll for roll in seen.rolls if roll.open and (latest is None or roll.who != latest.who)]
+    if latest and latest.who in everyone:
+        rolls.append(
+            next((roll for roll in seen.rolls if roll.who == latest.who and roll.open), _seen_roll(latest, everyone))
+        )
+    return replace(
+        seen,
+        combatants=everyone,
+        outcome="ended" if state.outcome == "won" else state.outcome,
+        map=known,
+        in_sight=tuple(name for name in state.in_sight if name in everyone),
+        wear={tile: stars for tile, stars in state.wear.items() if view.holds(tile_of(tile))},
+        smoke=tuple(smoke for smoke in state.smoke if view.holds(tile_of(smoke.at))),
+        rolls=tuple(rolls),
+    )
+
+
 def redact(state: State) -> State:
-    shown = visible(state)
+    now = {name: who for name, who in state.combatants.items() if fog.is_seen(state, who)}
+    if state.house.fog and not state.round:
+        now = {name: who for name, who in now.items() if who.side == "squad"}
+    remembered = state.last_seen if fog.is_foggy(state) else {}
+    shown = {name: now.get(name) or remembered[name] for name in visible(state) if name in now or name in remembered}
     rolled = sorted({soldier.initiative or 0 for soldier in shown.values()}, reverse=True)
-    rolls = [roll for roll in state.rolls if roll.who in shown]
-    return State(
+    seen = State(
         round=state.round,
         outcome=state.outcome,
-        active=state.active if state.active in shown else None,
-        acted=tuple(name for name in state.acted if name in shown),
-        combatants={name: _seen(state, s, shown, rolled.index(s.initiative or 0)) for name, s in shown.items()},
+        active=state.active if state.active in now else None,
+        acted=tuple(name for name in state.acted if name in now),
+        combatants={name: _seen(state, s, now, rolled.index(s.initiative or 0)) for name, s in shown.items()},
         house=state.house,
         map=state.map,
         wear=state.wear,
         smoke=state.smoke,
-        charges=tuple(charge for charge in state.charges if charge.by in shown and shown[charge.by].side == "squad"),
-        turn=state.turn if state.active in shown else State().turn,
-        rolls=tuple(roll if shown[roll.who].side == "squad" else replace(roll, dice=0, open="") for roll in rolls),
+        charges=tuple(charge for charge in state.charges if charge.by in now and now[charge.by].side == "squad"),
+        turn=state.turn if state.active in now else State().turn,
+        rolls=tuple(_seen_roll(roll, now) for roll in state.rolls if roll.who in now),
     )
+    return _in_the_fog(state, seen) if fog.is_foggy(state) else seen
+
+
+def as_secret_as(state: State, latest: State) -> State:
+    """Fog reaches back over the preparation, in which it may have been set last."""
+    if latest.house.fog and not state.round and not state.house.fog:
+        return replace(state, house=replace(state.house, fog=True))
+    return state
+
+
+def in_view(before: State, after: State) -> Sight | None:
+    """An enemy who goes out of sight is seen up to the move that takes them there."""
+    if not after.house.fog or not (after.map or not after.round):
+        return None
+    names = {name for name, who in after.combatants.items() if who.side == "squad" or name in after.in_sight}
+    for name, who in before.combatants.items():
+        if (who.side == "squad" or name in before.in_sight) and after.combatants.get(name, who).at == who.at:
+            names.add(name)
+    views = [fog.squads_view(state) for state in (before, after) if state.map]
+    return Sight(frozenset(names), frozenset(), sees_tile=lambda tile: any(view.holds(tile_of(tile)) for view in views))

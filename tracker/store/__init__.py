@@ -8,7 +8,7 @@ from tracker.fight.encounter import Encounter
 from tracker.store.fights import Fights, Save
 from tracker.store.layout import header_of
 from tracker.store.library import Library
-from tracker.store.own_toml import starter
+from tracker.store.own_toml import starter, starter_items
 from tracker.store.parties import Parties, Party
 
 
@@ -18,7 +18,7 @@ class Store:
         # What the GM should be told about a file that was not as it should be.
         self.notices: list[str] = []
         self.fights = Fights(self.folder / "fights")
-        self.library = Library(self.folder / "library.json", starter, self.notices)
+        self.library = Library(self.folder / "library.json", starter, starter_items, self.notices)
         self.parties = Parties(self.folder / "parties.json", self.fights, self.notices)
 
     def take_notices(self) -> list[str]:

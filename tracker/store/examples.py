@@ -11,6 +11,7 @@ from tracker.store import layout
 FURTHER = {
     "magic": ("Play a fight with spells", "a caster on each side"),
     "chase": ("Play a chase", "two fliers against a squadron"),
+    "raid": ("Play a raid", "Spec Ops with doors and fog"),
 }
 
 

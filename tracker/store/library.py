@@ -122,8 +122,15 @@ def _by_name(items: Iterable[Item]) -> dict[str, list[Item]]:
 
 
 class Library:
-    def __init__(self, path: Path, starter: Callable[[], Iterable[Entry]], notices: list[str]) -> None:
+    def __init__(
+        self,
+        path: Path,
+        starter: Callable[[], Iterable[Entry]],
+        starter_items: Callable[[], Iterable[Shelved]],
+        notices: list[str],
+    ) -> None:
         self._file, self._starter = SharedFile(path, _contents, notices, "library"), starter
+        self._starter_items = starter_items
         self._stamp: object = ()
         self._all: list[Entry] = []
         self._items: dict[str, dict[str, list[Item]]] = {}
@@ -132,6 +139,7 @@ class Library:
     def entries(self) -> list[Entry]:
         if self._stamp != (now := self._file.stamp()):
             stored, items = self._file.read()
+            items = [*items, *self._starter_items()]
             self._items = {key: _by_name(each.item for each in items if each.ruleset == key) for key in GAMES}
             changed = {entry.key for entry in stored if entry.source == STARTER}
             found = stored + [entry for entry in self._starter() if entry.key not in changed]

@@ -16,7 +16,7 @@ from rules.core.names import no_such_field, one_line, safe_text, valid_name
 from rules.core.refusal import Refusal
 from rules.core.state import Fighter
 from tracker.games import GAMES, game_named
-from tracker.store.library import STARTER, Entry
+from tracker.store.library import STARTER, Entry, Shelved
 from tracker.store.storage import cleaned
 
 
@@ -134,3 +134,13 @@ def _starter() -> Iterator[Entry]:
 @cache
 def starter() -> tuple[Entry, ...]:
     return tuple(_starter())
+
+
+@cache
+def starter_items() -> tuple[Shelved, ...]:
+    found = []
+    for key in GAMES:
+        file, game = files("saves") / f"{key}-things.toml", game_named(key)
+        for heading, tables in tomllib.loads(file.read_text("utf-8")).items() if file.is_file() else ():
+            found += [Shelved(key, item_from(game, heading.partition("-")[2], table, STARTER)) for table in tables]
+    return tuple(found)

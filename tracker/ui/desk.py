@@ -1,5 +1,6 @@
 """What the panes show, and what prompts work with."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -114,6 +115,7 @@ class Stage(Protocol):
     """What a desk asks of the screen that it is on."""
 
     actions: dict[str, Action]
+    keys_for: dict[str, tuple[str, str]]
 
     @property
     def shell(self) -> Shell: ...
@@ -181,6 +183,17 @@ class Desk(View[S, C]):
     def key(self, action: str) -> str:
         return self.screen.actions[action].key
 
+    def in_keys(self, text: str) -> str:
+        """A refusal, with each script word that it names given as the keys that do the same."""
+
+        def keys(found: re.Match[str]) -> str:
+            action, then = self.screen.keys_for.get(found[1], (None, ""))
+            if action is None:
+                return found[0]
+            return f"[{' '.join(filter(None, [action and self.key(action), then]))}]"
+
+        return re.sub("`([^`]+)`", keys, text)
+
     def tip(self, action: str, text: str) -> str:
         return f" Press {self.key(action)} to {text}."
 
@@ -210,7 +223,7 @@ class Desk(View[S, C]):
             if unspent := self.game.unspent(before, self.state):
                 remarks.append(f"{unspent} To get it back: {self.key('undo')}, then {self.key('spend')}.")
         if remarks:
-            self.say(" ".join(remarks))
+            self.say(self.in_keys(" ".join(remarks)))
 
     def command(self, line: str, kind: type[T]) -> T:
         """What a line would do now, for a strip to show."""

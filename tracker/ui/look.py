@@ -44,6 +44,10 @@ class Look(Generic[S, C]):
     reopen: Callable[[Desk[S, C], Command], bool]
     # How the damage of a hit is corrected in its line.
     amend_hint: str
+    # More ways for someone to arrive, each with its words on an `add` line.
+    arrivals: dict[str, str]
+    # For the script words that refusals name: the action that does the same, and the key in its menu.
+    keys_for: dict[str, tuple[str, str]]
     # What to ask once someone has joined a fight, such as where they stand.
     joined: Callable[[Desk[S, C], list[str]], object]
     # A pasted stat block as a combatant, and the doubts about its fields.

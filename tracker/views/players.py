@@ -74,7 +74,8 @@ def _sight(game: Game, before: Fight, after: Fight) -> Sight:
     everyone = {**before.combatants, **after.combatants}.values()
     seen = frozenset(combatant.name for combatant in everyone if not combatant.hidden)
     party = frozenset(combatant.name for combatant in everyone if combatant.side == game.party)
-    return Sight(seen, party, health=not after.health_hidden)
+    in_view = game.in_view(before, after) or Sight(seen, party)
+    return Sight(seen & in_view.seen, party, not after.health_hidden, in_view.sees_tile)
 
 
 def _told(fact: Fact, sight: Sight, aliases: dict[str, str]) -> Fact | None:
@@ -87,21 +88,33 @@ def _told(fact: Fact, sight: Sight, aliases: dict[str, str]) -> Fact | None:
     return fact.for_players(sight)
 
 
+def _is_in_the_dark(sight: Sight, before: Fight, after: Fight) -> bool:
+    """Under fog, what happens between the turns of those in view is one step, however many took a turn."""
+    return bool(sight.sees_tile and before.round) and not {before.active, after.active} & sight.seen
+
+
 def projection(encounter: Encounter, last: int | None = None) -> Encounter:
     """A fight of its own, made of redacted events. With `last`: only the state now, and so many steps of log."""
     game, seen = encounter.game, encounter.blank()
     seen.carries, seen.shelf = False, BareShelf()
     first = 1 if last is None else max(1, len(encounter.path) - last)
     withheld, aliases_at = _withheld(encounter, first), _aliases(encounter, first)
-    health_hidden = encounter.states[encounter.head].health_hidden
+    latest = encounter.states[encounter.head]
+    told: list[tuple[list[Event], Fight]] = []
     for number, names in reversed(withheld.items()):
-        before, after = (_hiding(encounter.state_at(at), names) for at in (number - 1, number))
-        if health_hidden:
+        before, after = (
+            game.as_secret_as(_hiding(encounter.state_at(at), names), latest) for at in (number - 1, number)
+        )
+        if latest.health_hidden:
             after = replace(after, health_hidden=True)
         sight, aliases = _sight(game, before, after), _apart(aliases_at[number], after)
-        events: list[Event] = [*filter(None, (_told(fact, sight, aliases) for fact in encounter.step_at(number).facts))]
-        if last is None or number == len(encounter.path):
-            events += changes(seen.state, _disguised(game.redact(after), aliases))
-        if events or not seen.path:
+        facts: list[Event] = [*filter(None, (_told(fact, sight, aliases) for fact in encounter.step_at(number).facts))]
+        is_wanted = last is None or number == len(encounter.path)
+        shown = _disguised(game.redact(after), aliases) if is_wanted else game.state()
+        if told and _is_in_the_dark(sight, before, after):
+            facts = told.pop()[0] + facts
+        told.append((facts, shown))
+    for facts, shown in told:
+        if (events := facts + list(changes(seen.state, shown))) or not seen.path:
             seen.go(seen.record(Step(seen.head, "", tuple(events))))
     return seen

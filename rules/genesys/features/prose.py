@@ -144,7 +144,7 @@ def _changes(sentence: str) -> Iterator[tuple[re.Match[str], str]]:
 def _dice(sentence: str) -> dict[str, str]:
     changes = list(_changes(sentence))
     if len(changes) != 1 or _search(
-        r"\binstead\b|\bfor (?:each|every)\b|\bper (?!round|turn|enc|sess)|\] or \[", sentence
+        r"\binstead\b|\bequal to\b|\bfor (?:each|every)\b|\bper (?!round|turn|enc|sess)|\] or \[", sentence
     ):
         return {}
     (found, dice), rest = changes[0], sentence[changes[0][0].end() :].partition(";")[0]
@@ -156,7 +156,7 @@ def _dice(sentence: str) -> dict[str, str]:
         _kinds_of_check(rest) or _kinds_of_check(sentence[: found.start()]),
         _subject(sentence, found.start()),
     )
-    if _search(r"\b(?:against|target(?:ing|s)?) (?:SELF|it|them|him|her)\b", sentence):
+    if _search(r"\b(?:against|target(?:ing|s)?) (?:SELF|it|them|him|her)\b|^when targeted by", sentence):
         return {"as": "against", "on": kinds, "dice": dice}
     if _search(
         r"\b(?:against|target(?:ing|s)?) (?:an? |the |this )?(?:(?-i:[A-Z])|minion)|\bto (?:\w+ ){1,2}(?:SELF|this)\b",

@@ -6,7 +6,7 @@ from rules.core.draft import Command
 from rules.core.facts import Fact
 from rules.core.refusal import Refusal
 from rules.core.state import Who
-from rules.specops.model import MAGAZINES, Draft, Soldier
+from rules.specops.model import Draft, Soldier
 from rules.specops.turn import order
 
 
@@ -28,7 +28,7 @@ def why_empty(who: Soldier, weapon: str, cost: int) -> str:
 def fire(draft: Draft, who: str, weapon: str, cost: int) -> None:
     if cost:
         fired = draft[who].fired
-        draft.change(who, fired={**fired, weapon: min(MAGAZINES[weapon], fired.get(weapon, 0) + cost)})
+        draft.change(who, fired={**fired, weapon: min(draft[who].gun(weapon).magazine, fired.get(weapon, 0) + cost)})
 
 
 def to_reload(who: Soldier, weapon: str = "") -> str:

@@ -13,18 +13,20 @@ from rules.core.state import Who
 from rules.specops.combat import blows, harm
 from rules.specops.combat.ammunition import fire, why_empty
 from rules.specops.field.cover import cover_from, stars_stopped
-from rules.specops.field.grid import INDOORS, distance, terrain, tile_of
+from rules.specops.field.grid import distance, is_indoors, tile_of
 from rules.specops.field.paths import beside
 from rules.specops.field.sight import sees
 from rules.specops.model import (
     CLOSE_RANGE,
     FLANKING_DICE,
     GRAVE_HIT,
+    GUNS,
     UNAWARE,
     Blow,
     Cover,
     Dash,
     Draft,
+    Gun,
     Hit,
     Soldier,
     State,
@@ -33,6 +35,7 @@ from rules.specops.turn import dice, movement, order
 from rules.specops.turn.dice import Part, StarsRolled
 
 WEAPONS = ("primary", "sidearm", "melee")
+_FISTS = Gun(name="melee", magazine=0)
 
 
 class HeldFire(Fact, frozen=True):
@@ -48,6 +51,13 @@ class Plan(NamedTuple):
     why: str
     cover: Cover
     problems: list[str]
+    # What the weapon adds to a hit.
+    more: int = 0
+
+
+def gun_parts(gun: Gun, pinning: bool) -> list[Part]:
+    more = gun.dice + (gun.pins if pinning else 0)
+    return [Part(more, gun.name)] if more else []
 
 
 def trait_for(state: State, who: Soldier, target: Soldier, stated: str = "") -> tuple[str, str]:
@@ -55,7 +65,8 @@ def trait_for(state: State, who: Soldier, target: Soldier, stated: str = "") -> 
         close = stated == "close" if stated else target.name in who.close_to
         return ("might", "close range") if close else ("agility", "long range")
     ends = tile_of(who.at), tile_of(target.at)
-    if any(terrain(state.map, end) == INDOORS for end in ends):
+    inside = [is_indoors(state.map, end) for end in ends]
+    if all(inside) if state.house.indoors == "both" else any(inside):
         return "might", "indoors"
     tiles = distance(*ends)
     return "might" if tiles <= CLOSE_RANGE else "agility", counted(tiles, "tile")
@@ -69,7 +80,8 @@ def damage_chances(state: State, plan: Plan) -> list[Fraction]:
     """Of no damage, 1, 2, and 3 or more."""
     chances = [Fraction(0)] * (GRAVE_HIT + 1)
     for stars, chance in enumerate(dice.star_chances(dice.pool(plan.parts, state.house), state.house)):
-        chances[max(0, min(GRAVE_HIT, stars - stars_stopped(plan.cover, state.house)))] += chance
+        through = stars - stars_stopped(plan.cover, state.house)
+        chances[min(GRAVE_HIT, through + plan.more) if through > 0 else 0] += chance
     return chances
 
 
@@ -88,7 +100,9 @@ class Attack(Command, frozen=True, kw_only=True):
     def cost(self, who: Soldier) -> int:
         if self.weapon == "melee":
             return 0
-        return 2 if self.suppress and not who.kit.lmg else 1
+        if not self.suppress:
+            return 1
+        return who.gun(self.weapon).suppress or GUNS["primary"].suppress
 
     def _cover(self, state: State, who: Soldier, target: Soldier) -> Cover:
         if self.flanked:
@@ -98,7 +112,9 @@ class Attack(Command, frozen=True, kw_only=True):
         if self.cover and self.cover != cover.kind:
             cover = Cover(self.cover)
         # Smoke does nothing in melee.
-        return Cover() if is_melee and cover.kind == "smoke" else cover
+        if cover.kind == "none" or (is_melee and cover.kind == "smoke"):
+            return Cover(flanked=cover.flanked or state.house.flank_open)
+        return cover
 
     def plan(self, state: State) -> Plan:
         who, target = state.combatants[self.who], state.combatants[self.target]
@@ -107,8 +123,8 @@ class Attack(Command, frozen=True, kw_only=True):
         parts = dice.trait_parts(state, who, trait, self.extra)
         if cover.flanked or target.effect(UNAWARE):
             parts.append(Part(FLANKING_DICE, "flanking" if cover.flanked else "surprise"))
-        if self.suppress and who.kit.lmg:
-            parts.append(Part(1, "LMG"))
+        gun = _FISTS if self.weapon == "melee" else who.gun(self.weapon)
+        parts += gun_parts(gun, self.suppress)
         problems = [why_empty(who, self.weapon, self.cost(who))]
         if not target.present:
             problems.append(f"{target.name} is not in the fight.")
@@ -116,11 +132,17 @@ class Attack(Command, frozen=True, kw_only=True):
             problems.append(f"{who.name} cannot see {target.name}.")
         if self.weapon == "melee" and not beside(who, target):
             problems.append(f"Melee needs a neighbouring tile, and {target.name} is at {target.at}.")
-        if self.suppress and self.weapon != "primary":
-            problems.append("Only the primary weapon can suppress.")
+        if self.suppress and not gun.suppress:
+            problems.append(
+                "Only the primary weapon can suppress."
+                if gun in (_FISTS, GUNS["sidearm"])
+                else f"The {gun.name} cannot suppress."
+            )
+        if gun.reach and who.at and target.at and (tiles := distance(tile_of(who.at), tile_of(target.at))) > gun.reach:
+            problems.append(f"{target.name} is {tiles} tiles away, and the {gun.name} reaches {gun.reach}.")
         if self.suppress and cover.kind == "none":
             problems.append(f"{target.name} has no cover from {who.name}, so cannot be suppressed: shoot at them.")
-        return Plan(parts, why, cover, [problem for problem in problems if problem])
+        return Plan(parts, why, cover, [problem for problem in problems if problem], gun.damage)
 
     def _remember(self, draft: Draft) -> None:
         who, target = draft[self.who], draft[self.target]
@@ -142,7 +164,7 @@ class Attack(Command, frozen=True, kw_only=True):
         for problem in plan.problems:
             draft.forbid(problem)
         self._remember(draft)
-        harm.wake(draft, who)
+        harm.give_away(draft, who)
         fire(draft, who, self.weapon, self.cost(draft[who]))
         cause = "suppression" if self.suppress else self.weapon
         about = StarsRolled(who=who, purpose="attack", targets=(self.target,), thing=cause)
@@ -150,7 +172,7 @@ class Attack(Command, frozen=True, kw_only=True):
         target = harm.wake(draft, self.target)
         blow = Blow(by=who, kind="suppress", cause=cause, stars=stars, hits=(Hit(before=target, cover=plan.cover),))
         worn = blows.terrain_of(draft.state, [plan.cover.tile])
-        blows.land(draft, blow if self.suppress else replace(blow, kind="shot", terrain=worn))
+        blows.land(draft, blow if self.suppress else replace(blow, kind="shot", more=plan.more, terrain=worn))
 
 
 def reaction_plan(state: State, dash: Dash) -> tuple[Soldier, Plan]:
@@ -159,10 +181,8 @@ def reaction_plan(state: State, dash: Dash) -> tuple[Soldier, Plan]:
     for name in movement.reacting(state, target, dash.to) or target.pinned_by:
         by = state.combatants[name]
         trait, why = trait_for(state, by, target)
-        parts = dice.trait_parts(state, by, trait)
-        if by.kit.lmg:
-            parts.append(Part(1, "LMG"))
-        plans.append((by, Plan(parts, why, Cover(), [])))
+        parts = dice.trait_parts(state, by, trait) + gun_parts(by.suppressing_gun, True)
+        plans.append((by, Plan(parts, why, Cover(), [], by.suppressing_gun.damage)))
     return max(plans, key=lambda found: dice.pool(found[1].parts, state.house))
 
 
@@ -182,10 +202,14 @@ class Reaction(Command, frozen=True):
             draft.announce(HeldFire(by.name))
             movement.complete(draft, dash)
             return
+        harm.give_away(draft, by.name)
         about = StarsRolled(who=by.name, purpose="attack", targets=(dash.who,), thing="reaction shot")
         stars = dice.roll(draft, about, plan.parts, self.result, "blow")
         hit = Hit(before=draft[dash.who])
-        blows.land(draft, Blow(by=by.name, kind="shot", cause="reaction shot", stars=stars, hits=(hit,), then=dash))
+        blows.land(
+            draft,
+            Blow(by=by.name, kind="shot", cause="reaction shot", stars=stars, more=plan.more, hits=(hit,), then=dash),
+        )
 
 
 class Stop(Command, frozen=True):

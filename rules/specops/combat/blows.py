@@ -26,6 +26,20 @@ class CoverBroken(Fact, frozen=True):
     def words(self) -> str:
         return f"The cover at {self.tile} is {'broken to half cover' if self.to_half else 'destroyed'}"
 
+    def tiles(self) -> tuple[str, ...]:
+        return (self.tile,)
+
+
+class BlownOpen(Fact, frozen=True):
+    tile: str
+    breached: bool
+
+    def words(self) -> str:
+        return f"{self.tile} is breached" if self.breached else f"The door at {self.tile} is blown open"
+
+    def tiles(self) -> tuple[str, ...]:
+        return (self.tile,)
+
 
 class Flashed(Fact, frozen=True):
     SAYS = "{who} is flashed"
@@ -55,7 +69,8 @@ def terrain_of(state: State, tiles: list[str]) -> dict[str, tuple[str, int]]:
 def _damage(state: State, blow: Blow, hit: Hit) -> int:
     if blow.kind not in ("shot", "blast"):
         return 0
-    return max(0, blow.stars - stars_stopped(hit.cover, state.house) - (hit.saved or 0))
+    through = blow.stars - stars_stopped(hit.cover, state.house)
+    return max(0, through + blow.more - (hit.saved or 0)) if through > 0 else 0
 
 
 def _stated_cover(state: State, blow: Blow, soldier: Soldier, cover: Cover) -> Soldier:
@@ -89,9 +104,21 @@ def _outcome(draft: Draft, blow: Blow, hit: Hit) -> Soldier:
     return arrived(draft.state, soldier, blow.then) if blow.then and soldier.state == "up" else soldier
 
 
+def _blow_open(draft: Draft, name: str, breaches: bool) -> None:
+    state, tile = draft.state, grid.tile_of(name)
+    if name in state.blown or grid.terrain(state.map, tile) in grid.OUTDOORS + grid.INDOORS:
+        return
+    draft.set(map=grid.painted(state.map, {tile: grid.floor_under(state.map, tile) if breaches else grid.DOORWAY}))
+    draft.set(blown=state.blown if breaches else (*state.blown, name))
+    draft.announce(BlownOpen(name, breaches))
+
+
 def _wear_down(draft: Draft, blow: Blow) -> None:
     for name, (ground, wear) in blow.terrain.items() if blow.stars else ():
         state, tile = draft.state, grid.tile_of(name)
+        if ground in grid.SOLID + grid.DOORWAY:
+            _blow_open(draft, name, breaches=name == blow.breach)
+            continue
         if ground == grid.HALF:
             wear += 1
         if blow.kind == "blast" or wear >= state.house.cover_hits:
@@ -107,6 +134,8 @@ def _tell(draft: Draft, blow: Blow, hit: Hit, after: Soldier, first: bool) -> No
     if blow.kind in ("shot", "blast") and (damage != hit.damage or (first and blow.stars)):
         less = [(stars_stopped(hit.cover, draft.state.house), in_words(hit.cover)), (hit.saved, "kevlar")]
         terms = ("", blow.stars, ""), *(("−", stars, why) for stars, why in less if stars)
+        if blow.more and blow.stars > (less[0][0] or 0):
+            terms = *terms, ("+", blow.more, "weapon")
         draft.announce(
             Harmed(name, damage - hit.damage, "damage", "hit", blow.by, blow.cause, terms, harm.tier(damage))
         )

@@ -13,7 +13,7 @@ from rules.specops.combat.ammunition import fire, why_empty
 from rules.specops.field import grid
 from rules.specops.field.cover import IN_SMOKE, SMOKE_SPREAD, cover_from
 from rules.specops.field.grid import Tile, distance, tile_of
-from rules.specops.field.sight import blast_area, sees, walled_off
+from rules.specops.field.sight import blast_area, doors_in_a_blast, sees, walled_off
 from rules.specops.model import Blow, Charge, Draft, Effect, Hit, Smoke, Soldier, State
 from rules.specops.turn import dice, order
 from rules.specops.turn.dice import StarsRolled
@@ -35,6 +35,9 @@ class SmokeSpread(Fact, frozen=True):
     def words(self) -> str:
         return f"Smoke spreads around {self.tile or ', '.join(self.around)}"
 
+    def tiles(self) -> tuple[str, ...]:
+        return (self.tile,) if self.tile else ()
+
 
 class Planted(Fact, frozen=True):
     who: Who
@@ -53,6 +56,9 @@ class Area(NamedTuple):
 
 
 def why_not_issued(who: Soldier, what: str) -> str:
+    if who.own_kit:
+        has = {"smoke": who.kit.smoke, "flashbang": True, "rocket": who.kit.launcher, "grenade": who.kit.launcher}
+        return "" if has.get(what, who.kit.explosives) else f"{who.name}'s class does not carry that."
     if what == "smoke":
         return "" if who.kit.smoke else "Only a Support carries smoke."
     return "Only a Heavy or a Support may use explosives." if not who.kit.explosives and what != "flashbang" else ""
@@ -72,8 +78,18 @@ class Use(Command, frozen=True, kw_only=True):
     extra: int = 0
     result: str | None = None
 
+    def breaches(self, state: State) -> bool:
+        return self.what == "C4" and bool(self.tile) and grid.terrain(state.map, tile_of(self.tile)) in grid.SOLID
+
+    def _once_breached(self, state: State) -> State:
+        return (
+            replace(state, map=grid.painted(state.map, {tile_of(self.tile): grid.OUTDOORS}))
+            if self.breaches(state)
+            else state
+        )
+
     def area(self, state: State) -> Area:
-        who = state.combatants[self.who]
+        who, state = state.combatants[self.who], self._once_breached(state)
         problems = [why_not_issued(who, self.what)]
         if self.what in ("rocket", "grenade") and not problems[0]:
             problems.append(why_empty(who, "launcher", 1))
@@ -93,8 +109,8 @@ class Use(Command, frozen=True, kw_only=True):
     def _out_of_reach(self, state: State, who: Soldier, centre: Tile) -> str:
         if self.what == "C4" or not who.at:
             return ""
-        if grid.terrain(state.map, centre) == grid.WALL:
-            return f"{self.tile} is a wall."
+        if (ground := grid.terrain(state.map, centre)) in grid.SOLID:
+            return f"{self.tile} is {grid.NOUNS[ground]}."
         if self.what not in THROWN:
             return "" if sees(state.map, tile_of(who.at), centre) else f"{who.name} cannot see {self.tile}."
         if (far := distance(tile_of(who.at), centre)) > state.house.throw:
@@ -119,15 +135,23 @@ class Use(Command, frozen=True, kw_only=True):
         if self.what == "smoke":
             self._smoke(draft)
             return
-        harm.wake(draft, who)
+        harm.give_away(draft, who)
         if not stars:
             draft.announce(Dud(who, self.what))
-        hits = tuple(Hit(before=draft[c.name], cover=cover_from(draft.state, c, self.tile)) for c in area.caught)
+        opened = self._once_breached(draft.state)
+        hits = tuple(Hit(before=draft[c.name], cover=cover_from(opened, c, self.tile)) for c in area.caught)
         if self.what == "flashbang":
             blows.land(draft, Blow(by=who, kind="flash", cause=self.what, stars=stars, hits=hits))
         else:
             terrain = blows.terrain_of(draft.state, list(map(grid.name_of, area.tiles)))
-            blows.land(draft, Blow(by=who, kind="blast", cause=self.what, stars=stars, hits=hits, terrain=terrain))
+            breach = self.tile if self.breaches(draft.state) else ""
+            doors = doors_in_a_blast(opened.map, tile_of(self.tile), RADII[self.what]) if self.tile else []
+            for name in filter(None, (breach, *map(grid.name_of, doors))):
+                terrain[name] = grid.terrain(draft.state.map, tile_of(name)), 0
+            blows.land(
+                draft,
+                Blow(by=who, kind="blast", cause=self.what, stars=stars, hits=hits, terrain=terrain, breach=breach),
+            )
 
     def _smoke(self, draft: Draft) -> None:
         rounds = draft.state.house.smoke_rounds
@@ -146,8 +170,6 @@ class Plant(Command, frozen=True):
         who = draft[self.who]
         if why := why_not_issued(who, "C4"):
             draft.forbid(why)
-        if self.tile and grid.terrain(draft.state.map, tile_of(self.tile)) == grid.WALL:
-            raise Refusal(f"{self.tile} is a wall. C4 goes on the floor or on cover.")
         if self.tile and who.at and distance(tile_of(who.at), tile_of(self.tile)) != 1:
             draft.forbid(f"C4 is placed on a tile next to {who.name}, who is at {who.at}.")
         order.use_action(draft, self.who, "plant C4")

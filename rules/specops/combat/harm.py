@@ -81,6 +81,13 @@ def wake(draft: Draft, who: str) -> Soldier:
     return draft[who]
 
 
+def give_away(draft: Draft, who: str) -> None:
+    """Whoever attacks is awake, and under fog is seen until their next turn."""
+    wake(draft, who)
+    if draft.state.house.fog and draft[who].side != "squad":
+        draft.change(who, given_away=True)
+
+
 def _kills(house: House, soldier: Soldier, damage: int) -> bool:
     is_enemy, is_last = soldier.side != "squad", damage >= soldier.life
     if damage >= GRAVE_HIT:

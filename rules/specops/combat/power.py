@@ -11,6 +11,7 @@ from rules.specops.field.paths import beside
 from rules.specops.model import Blow, Draft, Hit, Soldier, State
 from rules.specops.turn import dice, order
 from rules.specops.turn.dice import StarsRolled
+from rules.specops.turn.movement import Move
 
 
 class PointSpent(Fact, frozen=True):
@@ -92,6 +93,7 @@ class QuickReload(Command, frozen=True):
 
 class Run(Command, frozen=True):
     who: str
+    move: Move | None = None
 
     def resolve(self, draft: Draft) -> None:
         order.require_able(draft, self.who, "run")
@@ -100,6 +102,8 @@ class Run(Command, frozen=True):
             draft.forbid(f"{self.who} cannot buy another move this turn.")
         _pay(draft, self.who, "a second move")
         draft.set(turn=replace(turn, moves=turn.moves + 1, ran=True))
+        if self.move:
+            self.move.resolve(draft)
 
 
 class SpendOther(Command, frozen=True):

@@ -10,7 +10,8 @@ from rules.core.refusal import Refusal
 from rules.core.verbs import Verbs
 from rules.specops.combat import ammunition, attack, explosives, harm, power
 from rules.specops.field import grid
-from rules.specops.model import COVERS, MAGAZINES, TRAITS, TURNS_TO_LIVE, UNAWARE, Effect, Soldier, State, Words
+from rules.specops.model import COVERS, SLOTS, TRAITS, TURNS_TO_LIVE, UNAWARE, Dash, Effect, Soldier, State, Words
+from rules.specops.turn.movement import Move
 from rules.specops.turn.verbs import read_extra, read_tile
 
 verb = Verbs[State, Soldier]()
@@ -49,7 +50,7 @@ verb.add(
 verb.add(
     "reload [primary|sidearm|launcher]",
     "Reload one weapon. It takes the whole turn.",
-    lambda words: ammunition.Reload(words.by(), words.maybe(MAGAZINES, "weapon")),
+    lambda words: ammunition.Reload(words.by(), words.maybe(SLOTS, "weapon")),
 )
 
 
@@ -85,7 +86,7 @@ def _launch(words: Words) -> Command:
 
 verb.add(
     "plant TILE",
-    "Place C4 on a neighbouring tile.",
+    "Place C4 on a neighbouring tile. On a wall or a door it is a breach.",
     lambda words: explosives.Plant(words.by(), read_tile(words) if words.state.map else ""),
 )
 verb.add(
@@ -104,16 +105,20 @@ verb.add(
 )
 
 
-@verb("pp star [by=WHO]|reload [WEAPON]|run|other TEXT|restore [WHO]", "Spend a power point, or give them back.")
+@verb(
+    "pp star [by=WHO]|reload [WEAPON]|run [TILE]|other TEXT|restore [WHO]",
+    "Spend a power point, or give them back. A run with a tile goes there at once, with all its moves.",
+)
 def _power(words: Words) -> Command:
     match words.choice(("star", "reload", "run", "other", "restore"), "use of a PP"):
         case "star":
             named = words.option("by")
             return power.AddStar(words.named(named) if named else "")
         case "reload":
-            return power.QuickReload(words.by(), words.maybe(MAGAZINES, "weapon"))
+            return power.QuickReload(words.by(), words.maybe(SLOTS, "weapon"))
         case "run":
-            return power.Run(words.by())
+            who = words.by()
+            return power.Run(who, Move(Dash(who, read_tile(words)), words.take("stop")) if words.plain else None)
         case "other":
             return power.SpendOther(words.by(), words.rest())
     squad = tuple(name for name, soldier in words.state.combatants.items() if soldier.side == "squad")

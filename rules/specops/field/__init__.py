@@ -1,1 +1,1 @@
-"""The ground: the grid, sight, cover and paths."""
+"""The ground: the grid, sight, cover, paths and fog."""

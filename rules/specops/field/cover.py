@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from rules.specops.field.grid import FULL, HALF, Rows, Tile, name_of, terrain, tile_of
+from rules.specops.field.grid import FULL, HALF, SOLID, Rows, Tile, name_of, terrain, tile_of
 from rules.specops.model import Cover, House, Soldier, State
 
 SMOKE_SPREAD = _BEFORE, _AFTER = 2, 3
@@ -15,15 +15,22 @@ def in_smoke(state: State, tile: Tile) -> bool:
 
 
 @lru_cache(maxsize=32768)
-def sides_covered(rows: Rows, tile: Tile) -> dict[Tile, str]:
-    """The cover to the north, east, south and west, by direction."""
-    found = {way: terrain(rows, (tile[0] + way[0], tile[1] + way[1])) for way in ((0, -1), (1, 0), (0, 1), (-1, 0))}
-    return {way: ground for way, ground in found.items() if ground in (HALF, FULL)}
+def sides_covered(rows: Rows, tile: Tile, corners: bool = False) -> dict[Tile, str]:
+    """The cover to the north, east, south and west, by direction. With `corners`, a wall is full cover."""
+    found = {}
+    for way in ((0, -1), (1, 0), (0, 1), (-1, 0)):
+        x, y = tile[0] + way[0], tile[1] + way[1]
+        ground = terrain(rows, (x, y))
+        if ground in (HALF, FULL):
+            found[way] = ground
+        elif corners and ground in SOLID and 0 <= x < len(rows[0]) and 0 <= y < len(rows):
+            found[way] = FULL
+    return found
 
 
 def cover_at(state: State, tile: Tile, threat: Tile) -> Cover:
     """Of two equal tiles, the one that faces the threat more squarely takes the fire."""
-    beside = sides_covered(state.map, tile)
+    beside = sides_covered(state.map, tile, state.house.corners)
     facing = [
         (ground == FULL, toward, way)
         for way, ground in beside.items()
@@ -34,7 +41,7 @@ def cover_at(state: State, tile: Tile, threat: Tile) -> Cover:
         full, _, way = max(facing)
         if not (smoky and full and not state.house.full_cover_stars):
             return Cover("full" if full else "half", name_of((tile[0] + way[0], tile[1] + way[1])))
-    return Cover("smoke") if smoky else Cover(flanked=bool(beside))
+    return Cover("smoke") if smoky else Cover(flanked=bool(beside) or state.house.flank_open)
 
 
 def cover_from(state: State, target: Soldier, threat: str) -> Cover:

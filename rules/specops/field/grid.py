@@ -9,10 +9,29 @@ from rules.core.refusal import Refusal
 
 Tile = tuple[int, int]
 Rows = tuple[str, ...]
-OUTDOORS, INDOORS, HALF, FULL, WALL = ".,hF#"
-TERRAIN = {"outdoors": OUTDOORS, "indoors": INDOORS, "half": HALF, "full": FULL, "wall": WALL}
-FLOOR = OUTDOORS + INDOORS
-NOUNS = {OUTDOORS: "outdoors", INDOORS: "indoors", HALF: "half cover", FULL: "full cover", WALL: "a wall"}
+OUTDOORS, INDOORS, HALF, FULL, WALL, DOOR, DOORWAY = ".,hF#+-"
+UNSEEN = " "
+TERRAIN = {
+    "outdoors": OUTDOORS,
+    "indoors": INDOORS,
+    "half": HALF,
+    "full": FULL,
+    "wall": WALL,
+    "door": DOOR,
+    "doorway": DOORWAY,
+}
+FLOOR = OUTDOORS + INDOORS + DOORWAY
+# What stops sight, a throw and a blast.
+SOLID = WALL + DOOR
+NOUNS = {
+    OUTDOORS: "outdoors",
+    INDOORS: "indoors",
+    HALF: "half cover",
+    FULL: "full cover",
+    WALL: "a wall",
+    DOOR: "a closed door",
+    DOORWAY: "an open door",
+}
 
 
 def column_name(x: int) -> str:
@@ -44,7 +63,7 @@ def terrain(rows: Rows, tile: Tile) -> str:
 
 def on_map(rows: Rows, name: str) -> Tile:
     if not rows:
-        raise Refusal('This fight has no map. `map FILE`, `map 20x12` or `map "..../..h."` gives it one.')
+        raise Refusal("This fight has no map. `map FILE` gives it one.")
     x, y = tile_of(name)
     if x >= len(rows[0]) or y >= len(rows):
         raise Refusal(
@@ -81,6 +100,14 @@ def floor_under(rows: Rows, tile: Tile) -> str:
     return INDOORS if near.count(INDOORS) > near.count(OUTDOORS) else OUTDOORS
 
 
+def is_indoors(rows: Rows, tile: Tile) -> bool:
+    """A doorway is, if a room is next to it."""
+    ground = terrain(rows, tile)
+    if ground == DOORWAY:
+        return any(terrain(rows, other) == INDOORS for other in around(rows, tile, 1, 1))
+    return ground == INDOORS
+
+
 def _require_size(width: int, height: int) -> None:
     if not (1 <= width <= limits.MAP_SIDE and 1 <= height <= limits.MAP_SIDE):
         raise Refusal(f"A map has 1 to {limits.MAP_SIDE} tiles each way; this one is {width} x {height}.")
@@ -97,10 +124,10 @@ def read_map(text: str) -> Rows:
     rows = tuple(line.replace("H", HALF).replace("f", FULL) for line in lines if line)
     _require_size(max(map(len, rows), default=0), len(rows))
     for number, line in enumerate(lines, 1):
-        if found := re.search("[^.,hHfF#]", line):
+        if found := re.search("[^.,hHfF#+-]", line):
             raise Refusal(
                 f"The map has {found[0]!r} at line {number}, column {found.start() + 1}. "
-                "Use . outdoors, a comma indoors, h half cover, F full cover and # wall."
+                "Use . outdoors, a comma indoors, h half cover, F full cover, # wall, + door and - open door."
             )
     return resized(rows, max(map(len, rows)), len(rows))
 

@@ -51,10 +51,10 @@ def occupant(state: State, tile: str) -> Soldier | None:
     return next((c for c in state.combatants.values() if c.at == tile and c.present), None)
 
 
-def reach(state: State, who: Soldier) -> list[Tile]:
-    """Where one move can end."""
+def reach(state: State, who: Soldier, moves: int = 1) -> list[Tile]:
+    """Where so many moves can end."""
     taken = {tile_of(c.at) for c in state.combatants.values() if c.at and c.present}
-    near = flood_for(state, who, state.house.move)
+    near = flood_for(state, who, moves * state.house.move)
     return [tile for tile in near if tile not in taken and state.map[tile[1]][tile[0]] in FLOOR]
 
 
@@ -66,9 +66,9 @@ def _traced(near: dict[Tile, tuple[int, Tile]], to: Tile) -> list[Tile]:
     return steps[::-1]
 
 
-def path(state: State, who: Soldier, to: Tile) -> list[Tile]:
+def path(state: State, who: Soldier, to: Tile, moves: int = 1) -> list[Tile]:
     """The steps to a tile in reach, or none."""
-    return _traced(flood_for(state, who, state.house.move), to)
+    return _traced(flood_for(state, who, moves * state.house.move), to)
 
 
 def require_room(state: State, who: str, tile: str) -> None:

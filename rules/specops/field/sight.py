@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from rules.specops.field.grid import FULL, WALL, Rows, Tile, around, distance, terrain
+from rules.specops.field.grid import DOOR, DOORWAY, FULL, SOLID, Rows, Tile, around, distance, terrain
 
 
 def crossings(start: Tile, end: Tile) -> Iterator[tuple[Tile, ...]]:
@@ -28,20 +28,29 @@ def line(start: Tile, end: Tile) -> list[Tile]:
     return [tiles[0] for tiles in crossings(start, end) if len(tiles) == 1]
 
 
-@lru_cache(maxsize=65536)
-def sees(rows: Rows, one: Tile, other: Tile) -> bool:
+def is_clear(rows: Rows, one: Tile, other: Tile) -> bool:
     def blocks(tile: Tile) -> bool:
         ground = rows[tile[1]][tile[0]]
-        return ground == WALL or (ground == FULL and distance(tile, one) > 1 and distance(tile, other) > 1)
+        return ground in SOLID or (ground == FULL and distance(tile, one) > 1 and distance(tile, other) > 1)
 
     return not any(all(map(blocks, tiles)) for tiles in crossings(one, other))
 
 
+@lru_cache(maxsize=65536)
+def sees(rows: Rows, one: Tile, other: Tile) -> bool:
+    return is_clear(rows, one, other)
+
+
 def walled_off(rows: Rows, one: Tile, other: Tile) -> bool:
-    return any(all(terrain(rows, tile) == WALL for tile in tiles) for tiles in crossings(one, other))
+    return any(all(terrain(rows, tile) in SOLID for tile in tiles) for tiles in crossings(one, other))
 
 
 @lru_cache(maxsize=4096)
 def blast_area(rows: Rows, centre: Tile, radius: int) -> list[Tile]:
     near = around(rows, centre, radius, radius)
-    return [tile for tile in near if terrain(rows, tile) != WALL and not walled_off(rows, centre, tile)]
+    return [tile for tile in near if terrain(rows, tile) not in SOLID and not walled_off(rows, centre, tile)]
+
+
+def doors_in_a_blast(rows: Rows, centre: Tile, radius: int) -> list[Tile]:
+    near = around(rows, centre, radius, radius)
+    return [tile for tile in near if terrain(rows, tile) in DOOR + DOORWAY and not walled_off(rows, centre, tile)]

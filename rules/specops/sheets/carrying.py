@@ -24,7 +24,7 @@ def rejoined(member: Soldier, placed: Soldier) -> Soldier:
 
 def fresh(state: State) -> State:
     everyone = {
-        name: replace(s, state="up", life=s.most_life, pp=s.most_pp, fired={}, initiative=None)
+        name: replace(s, state="up", life=s.most_life, pp=s.most_pp, fired={}, initiative=None, given_away=False)
         for name, s in state.combatants.items()
     }
-    return State(campaign=state.campaign, house=state.house, map=state.map, combatants=everyone)
+    return State(campaign=state.campaign, house=state.house, map=state.map, entry=state.entry, combatants=everyone)

@@ -1,27 +1,34 @@
 """Making and correcting a soldier's sheet from the text of options."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from msgspec.structs import replace
 
 from rules.core.draft import Command
-from rules.core.names import no_such_field, pick, safe_text, whole
+from rules.core.names import no_such_field, pick, safe_text, valid_name, whole
 from rules.core.refusal import Refusal
 from rules.core.roster import Corrected
 from rules.specops.combat import harm
 from rules.specops.field import grid
 from rules.specops.field.paths import require_room
-from rules.specops.model import CLASSES, COVERS, MAGAZINES, SIDES, TRAITS, Draft, Soldier
+from rules.specops.model import CLASSES, COVERS, SIDES, SLOTS, TRAITS, Draft, Soldier
+from rules.specops.sheets import kits
 
-OPTIONS = ("kind", "side", *TRAITS, "life", "pp", "at", "notes", "description")
-CURRENT = ("life_now", "pp_now", *MAGAZINES, "cover", "state")
+OPTIONS = ("kind", "side", *TRAITS, "life", "pp", "at", "class", "kit", "weapons", "notes", "description")
+CURRENT = ("life_now", "pp_now", *SLOTS, "cover", "state")
 CHOICES = {"kind": tuple(CLASSES), "side": SIDES, "cover": COVERS, "state": ("up", "out", "dead")}
 
 
 def sheet(soldier: Soldier) -> dict[str, str]:
-    plain = {option: str(getattr(soldier, option)) for option in OPTIONS}
-    return plain | {"life": str(soldier.most_life), "pp": str(soldier.most_pp)}
+    own = {
+        "life": str(soldier.most_life),
+        "pp": str(soldier.most_pp),
+        "class": soldier.title,
+        "kit": kits.write_kit(soldier.own_kit) if soldier.own_kit else "",
+        "weapons": " | ".join(map(kits.write_gun, soldier.guns)),
+    }
+    return {option: own[option] if option in own else str(getattr(soldier, option)) for option in OPTIONS}
 
 
 def edited(soldier: Soldier, options: Mapping[str, str]) -> Soldier:
@@ -38,8 +45,15 @@ def edited(soldier: Soldier, options: Mapping[str, str]) -> Soldier:
                 values.setdefault(option, max(0, getattr(soldier, option) + most - old))
         elif option in ("life_now", "pp_now"):
             values[option.removesuffix("_now")] = whole(text, option, 0, 99)
-        elif option in MAGAZINES:
-            used = MAGAZINES[option] - whole(text, option, 0, MAGAZINES[option])
+        elif option == "class":
+            values["title"] = text and valid_name(text)
+        elif option == "kit":
+            values["own_kit"] = kits.read_kit(text)
+        elif option == "weapons":
+            values["guns"] = kits.read_guns(text)
+        elif option in SLOTS:
+            magazine = soldier.gun(option).magazine
+            used = magazine - whole(text, option, 0, magazine)
             values["fired"] = values.get("fired", soldier.fired) | {option: used}
         elif option == "at":
             values[option] = text.strip() and grid.name_of(grid.tile_of(text.strip()))
@@ -62,11 +76,13 @@ def created(name: str, options: Mapping[str, str]) -> Soldier:
 class Edit(Command, frozen=True):
     who: str
     options: dict[str, str]
+    # What the library knows of the weapons that the options only name.
+    completed: Callable[[Soldier], Soldier] = lambda soldier: soldier
 
     def resolve(self, draft: Draft) -> None:
         if not self.options:
             raise Refusal("Say what to change, as in might=3.")
-        after = edited(draft[self.who], self.options)
+        after = self.completed(edited(draft[self.who], self.options))
         if after.at and after.state != "dead":
             require_room(draft.state, self.who, after.at)
         elif after.at:

@@ -6,7 +6,7 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from rules.core.names import pick, whole
+from rules.core.names import pick, whole, yes_or_no
 from rules.core.refusal import Refusal
 from rules.core.state import field_types
 from rules.specops.model import House
@@ -20,6 +20,10 @@ _RANGES = {
     "smoke_rounds": (1, 99),
     "throw": (1, 100),
 }
+
+
+# A word that is cut short means one of these if it can, so that no later key makes it unclear.
+_FIRST_KEYS = ("die", "initiative", *_RANGES)
 
 
 def _die(written: object) -> tuple[int, ...]:
@@ -40,9 +44,12 @@ def _die(written: object) -> tuple[int, ...]:
 def with_rules(house: House, settings: Mapping[str, object]) -> House:
     values: dict[str, object] = {}
     for written, value in settings.items():
-        match key := pick(written, House.__struct_fields__, "house rule"):
+        keys = _FIRST_KEYS if any(key.startswith(written) for key in _FIRST_KEYS) else House.__struct_fields__
+        match key := pick(written, keys, "house rule"):
             case "die":
                 values[key] = _die(value)
+            case _ if field_types(House)[key] is bool:
+                values[key] = yes_or_no(str(value), key)
             case _ if readings := get_args(field_types(House)[key]):
                 values[key] = pick(str(value), readings, key.replace("_", " "))
             case _:
@@ -51,4 +58,4 @@ def with_rules(house: House, settings: Mapping[str, object]) -> House:
 
 
 def settings(house: House) -> dict[str, str]:
-    return {key: str(getattr(house, key)) for key in House.__struct_fields__} | {"die": die_in_words(house)}
+    return {key: str(getattr(house, key)).lower() for key in House.__struct_fields__} | {"die": die_in_words(house)}

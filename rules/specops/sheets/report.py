@@ -2,15 +2,21 @@
 
 from rules.core.game import Json
 from rules.specops.combat import harm
-from rules.specops.model import MAGAZINES, TRAITS, Soldier, State
+from rules.specops.field import fog
+from rules.specops.model import SLOTS, TRAITS, Soldier, State
 
 
 def describe(state: State, soldier: Soldier) -> Json:
-    known = {"conditions": harm.conditions(soldier), "kind": soldier.kind, "at": soldier.at or None}
+    known: Json = {
+        "conditions": harm.conditions(soldier),
+        "kind": soldier.title or soldier.kind,
+        "at": soldier.at or None,
+    }
+    known["seen"] = fog.is_seen(state, soldier)
     if soldier.veiled:
         return known
     numbers = {key: getattr(soldier, key) for key in ("life", "pp", *TRAITS)}
-    return known | numbers | {"ammo": {weapon: soldier.ammo(weapon) for weapon in MAGAZINES}}
+    return known | numbers | {"ammo": {weapon: soldier.ammo(weapon) for weapon in SLOTS}}
 
 
 def report(state: State) -> Json:

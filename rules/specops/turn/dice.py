@@ -27,12 +27,12 @@ class Part(NamedTuple):
 
 def pinned_dice(state: State, who: Soldier, by: Soldier) -> int:
     lost = 1 if cover_from(state, who, by.at).kind == "full" else 2
-    return lost + 1 if by.kit.lmg else lost
+    return lost + by.suppressing_gun.pins
 
 
 def worst_suppressor(state: State, who: Soldier) -> Soldier | None:
     suppressors = (state.combatants[name] for name in who.pinned_by)
-    return max(suppressors, key=lambda by: (pinned_dice(state, who, by), by.kit.lmg), default=None)
+    return max(suppressors, key=lambda by: (pinned_dice(state, who, by), by.suppressing_gun.pins), default=None)
 
 
 def trait_parts(state: State, who: Soldier, trait: str, extra: int = 0) -> list[Part]:

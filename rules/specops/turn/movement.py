@@ -6,8 +6,9 @@ from rules.core.draft import Command
 from rules.core.facts import Fact
 from rules.core.refusal import Refusal
 from rules.core.state import Who
-from rules.specops.field.grid import Tile, tile_of
-from rules.specops.field.paths import arrived, flood_for, path, require_room, sheltered_path
+from rules.specops.field import fog
+from rules.specops.field.grid import FLOOR, Tile, name_of, terrain, tile_of
+from rules.specops.field.paths import arrived, flood_for, occupant, path, require_room, sheltered_path
 from rules.specops.model import Dash, Draft, Soldier, State
 from rules.specops.turn import dice, order
 
@@ -31,10 +32,10 @@ class BrokeCover(Fact, frozen=True):
     who: Who
 
 
-def way_to(state: State, who: Soldier, to: Tile) -> list[Tile]:
+def way_to(state: State, who: Soldier, to: Tile, moves: int = 1) -> list[Tile]:
     """Someone who is pinned keeps to cover if there is a way that does."""
     threats = [tile_of(at) for name in who.pinned_by if (at := state.combatants[name].at)]
-    return (threats and sheltered_path(state, who, to, threats)) or path(state, who, to)
+    return (threats and sheltered_path(state, who, to, threats)) or path(state, who, to) or path(state, who, to, moves)
 
 
 def reacting(state: State, who: Soldier, to: str) -> tuple[str, ...]:
@@ -48,16 +49,29 @@ def reacting(state: State, who: Soldier, to: str) -> tuple[str, ...]:
     return exposed_to or who.pinned_by
 
 
+def stop_at(state: State, who: Soldier, steps: list[Tile]) -> tuple[Tile, list[str]] | None:
+    """Short of a move's end: the first tile to stand on, once someone new has been sighted; and whom."""
+    found = fog.first_sighting(state, who, steps[:-1])
+    if found is None:
+        return None
+    rest = steps[steps.index(found[0]) : -1]
+    free = (tile for tile in rest if terrain(state.map, tile) in FLOOR and not occupant(state, name_of(tile)))
+    return next(((tile, found[1]) for tile in free), None)
+
+
 def complete(draft: Draft, dash: Dash) -> None:
+    if dash.to and draft[dash.who].at and fog.is_foggy(draft.state):
+        fog.look_on_the_way(draft, draft[dash.who], way_to(draft.state, draft[dash.who], tile_of(dash.to), 2))
     soldier = draft.combatants[dash.who] = arrived(draft.state, draft[dash.who], dash)
     draft.announce(Moved(dash.who, soldier.at if dash.to else "", dash.cover))
 
 
 class Move(Command, frozen=True):
     dash: Dash
+    stops: bool = False
 
     def resolve(self, draft: Draft) -> None:
-        who, to, state = self.dash.who, self.dash.to, draft.state
+        who, to, state, moves = self.dash.who, self.dash.to, draft.state, 1
         order.require_able(draft, who, "move")
         if state.dash:
             raise Refusal(f"A reaction shot at {state.dash.who} is owed first. `reaction` rolls it.")
@@ -68,16 +82,20 @@ class Move(Command, frozen=True):
             require_room(state, who, to)
             if to == draft[who].at:
                 raise Refusal(f"{who} is already at {to}.")
-            if draft[who].at and not path(state, draft[who], tile_of(to)):
+            steps = way_to(state, draft[who], tile_of(to), max(1, state.turn.moves)) if draft[who].at else []
+            if stop := self.stops and stop_at(state, draft[who], steps):
+                to, steps = name_of(stop[0]), steps[: steps.index(stop[0]) + 1]
+            moves = max(1, -(-len(steps) // state.house.move))
+            if draft[who].at and not steps:
                 far = flood_for(state, draft[who], 10_000).get(tile_of(to))
                 how = f"is {far[0]} steps away, and a move is {state.house.move}" if far else "cannot be reached"
                 draft.forbid(f"{to} {how}.")
         if state.active == who:
-            draft.set(turn=replace(state.turn, moves=max(0, state.turn.moves - 1), moved=True))
+            draft.set(turn=replace(state.turn, moves=max(0, state.turn.moves - moves), moved=True))
         dice.close_all(draft)
         draft.change(who, suppressing="")
         if reacting(draft.state, draft[who], to):
-            draft.set(dash=self.dash)
+            draft.set(dash=replace(self.dash, to=to))
             draft.announce(BrokeCover(who))
         else:
-            complete(draft, self.dash)
+            complete(draft, replace(self.dash, to=to))

@@ -2,12 +2,13 @@
 
 from msgspec.structs import replace
 
-from rules.core.draft import Command
+from rules.core.dice import Dice
+from rules.core.draft import Command, Ruleset
 from rules.core.facts import Fact, RoundBegan, TurnBegan
 from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.core.roster import require_running, require_startable
-from rules.specops.model import SIDES, Draft, Soldier, State, Turn
+from rules.specops.model import SIDES, UNAWARE, Draft, Soldier, State, Turn
 from rules.specops.turn import dice
 from rules.specops.turn.dice import StarsRolled
 
@@ -15,6 +16,9 @@ from rules.specops.turn.dice import StarsRolled
 class SmokeCleared(Fact, frozen=True):
     SAYS = "The smoke at {tile} clears"
     tile: str
+
+    def tiles(self) -> tuple[str, ...]:
+        return (self.tile,)
 
 
 def groups(state: State) -> list[list[Soldier]]:
@@ -34,6 +38,33 @@ def candidates(state: State) -> list[Soldier]:
         return []
     ready = ([s for s in group if s.fighting and s.name not in state.acted] for group in groups(state))
     return next(filter(None, ready), [])
+
+
+def is_idle(soldier: Soldier) -> bool:
+    return soldier.effect(UNAWARE) is not None
+
+
+def _pass(draft: Draft, soldiers: list[Soldier]) -> None:
+    """Their turns come and go with nothing done."""
+    for soldier in soldiers:
+        draft.change(soldier.name, given_away=False)
+        draft.happen("turn ends", soldier.name)
+        draft.set(acted=(*draft.state.acted, soldier.name))
+
+
+def pass_the_unaware(draft: Draft) -> None:
+    """For as long as only they could act, and at most into the next round."""
+    first = draft.state.round
+    while (ready := candidates(draft.state)) and all(map(is_idle, ready)) and draft.state.round == first:
+        _pass(draft, ready)
+        advance(draft)
+
+
+def after_the_unaware(game: Ruleset[State, Soldier], state: State) -> list[Soldier]:
+    """Who could act once those are passed over."""
+    draft = Draft(game, state, Dice(0))
+    pass_the_unaware(draft)
+    return candidates(draft.state)
 
 
 def _pass_the_fallen(draft: Draft) -> bool:
@@ -143,6 +174,9 @@ class TakeTurn(Command, frozen=True):
             draft.forbid(f"It is {draft.state.active}'s turn: `next` ends it.")
             end_turn(draft)
             advance(draft)
+        if draft[self.who] not in candidates(draft.state) and draft[self.who].state == "up":
+            pass_the_unaware(draft)
+        draft.change(self.who, given_away=False)
         state, who = draft.state, draft[self.who]
         ready = [soldier.name for soldier in candidates(state)]
         if self.who in state.acted:
@@ -159,7 +193,28 @@ class TakeTurn(Command, frozen=True):
 class Next(Command, frozen=True):
     def resolve(self, draft: Draft) -> None:
         require_running(draft)
-        if ready := candidates(draft.state):
+        ready = candidates(draft.state)
+        if ready and all(map(is_idle, ready)):
+            pass_the_unaware(draft)
+            return
+        if ready:
             raise Refusal(f"It is nobody's turn. `turn WHO` begins one: {listed(soldier.name for soldier in ready)}.")
         end_turn(draft)
+        advance(draft)
+
+
+class NextSide(Command, frozen=True):
+    def resolve(self, draft: Draft) -> None:
+        require_running(draft)
+        state = draft.state
+        side = draft[state.active].side if state.active else "".join(each.side for each in candidates(state)[:1])
+        end_turn(draft)
+        _pass(
+            draft,
+            [
+                who
+                for who in draft.combatants.values()
+                if who.side == side and who.fighting and who.name not in state.acted
+            ],
+        )
         advance(draft)

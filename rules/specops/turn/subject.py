@@ -9,7 +9,11 @@ from rules.specops.turn import dice, verbs
 
 
 def _arrives(draft: Draft, who: str) -> None:
-    """A reinforcement's tile may have been taken while they waited."""
+    """One of the squad takes a free entry tile. A reinforcement's own may have been taken while they waited."""
+    state = draft.state
+    if not draft[who].at and draft[who].side == "squad":
+        on_floor = (tile for tile in state.entry if grid.terrain(state.map, grid.tile_of(tile)) in grid.FLOOR)
+        draft.change(who, at=next((tile for tile in on_floor if not paths.occupant(state, tile)), ""))
     if draft[who].at and draft[who].state != "dead":
         others = replace(draft.state, combatants={n: c for n, c in draft.combatants.items() if n != who})
         if paths.occupant(others, draft[who].at):

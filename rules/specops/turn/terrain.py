@@ -1,13 +1,16 @@
 """The GM's hand on the map: laying it, painting it, and placing soldiers."""
 
+from msgspec.structs import replace
+
 from rules.core.draft import Command
 from rules.core.facts import Fact
+from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.specops.field import grid
 from rules.specops.field.grid import FLOOR, Rows, Tile, terrain, tile_of
-from rules.specops.field.paths import require_room
-from rules.specops.model import Draft
-from rules.specops.turn import dice
+from rules.specops.field.paths import occupant, require_room
+from rules.specops.model import Draft, Soldier, State
+from rules.specops.turn import dice, order
 
 
 class Placed(Fact, frozen=True):
@@ -15,11 +18,18 @@ class Placed(Fact, frozen=True):
     who: Who
     tile: str
 
+    def tiles(self) -> tuple[str, ...]:
+        return (self.tile,)
+
 
 class MapLaid(Fact, frozen=True):
     SAYS = "The map is {width} x {height}"
     width: int
     height: int
+
+    def tiles(self) -> tuple[str, ...]:
+        """One past its corner, which nobody sees."""
+        return (grid.name_of((self.width, self.height)),)
 
 
 class Painted(Fact, frozen=True):
@@ -27,7 +37,10 @@ class Painted(Fact, frozen=True):
     ground: str
 
     def words(self) -> str:
-        return f"{' to '.join(self.corners)} is now {grid.NOUNS[self.ground]}"
+        return f"{' to '.join(self.corners)} is now {grid.NOUNS.get(self.ground, self.ground)}"
+
+    def tiles(self) -> tuple[str, ...]:
+        return self.corners
 
 
 class Place(Command, frozen=True):
@@ -58,6 +71,8 @@ def _lay(draft: Draft, rows: Rows) -> None:
     draft.set(
         map=rows,
         wear={name: n for name, n in state.wear.items() if terrain(rows, tile_of(name)) == terrain(old, tile_of(name))},
+        blown=tuple(name for name in state.blown if terrain(rows, tile_of(name)) == grid.DOORWAY),
+        entry=tuple(filter(fits, state.entry)),
         smoke=tuple(smoke for smoke in state.smoke if fits(smoke.at)),
         charges=tuple(charge for charge in state.charges if not charge.at or fits(charge.at)),
         dash=state.dash if state.dash and (not state.dash.to or fits(state.dash.to)) else None,
@@ -74,13 +89,71 @@ class SetMap(Command, frozen=True):
 
 
 class Paint(Command, frozen=True):
-    corner: Tile
-    opposite: Tile
+    """The tiles are given by the shape that was drawn, and the log names its corners."""
+
+    tiles: dict[Tile, str]
+    corners: tuple[Tile, ...]
     ground: str
 
     def resolve(self, draft: Draft) -> None:
-        _lay(
-            draft, grid.painted(draft.state.map, dict.fromkeys(grid.rectangle(self.corner, self.opposite), self.ground))
-        )
-        corners = dict.fromkeys(map(grid.name_of, (self.corner, self.opposite)))
-        draft.announce(Painted(tuple(corners), self.ground))
+        _lay(draft, grid.painted(draft.state.map, self.tiles))
+        draft.announce(Painted(tuple(dict.fromkeys(map(grid.name_of, self.corners))), self.ground))
+
+
+class DoorUsed(Fact, frozen=True):
+    who: Who
+    tile: str
+    opened: bool
+
+    def words(self) -> str:
+        if not self.who:
+            return f"The door at {self.tile} is {'opened' if self.opened else 'closed'}"
+        return f"{self.who} {'opens' if self.opened else 'closes'} the door at {self.tile}"
+
+    def tiles(self) -> tuple[str, ...]:
+        return (self.tile,)
+
+
+def doors_beside(state: State, who: Soldier) -> list[str]:
+    """Those that they could open or close."""
+    near = map(grid.name_of, grid.around(state.map, tile_of(who.at), 1, 1) if who.at else ())
+    doors = [name for name in near if terrain(state.map, tile_of(name)) in grid.DOOR + grid.DOORWAY]
+    return [name for name in doors if name not in state.blown and not occupant(state, name)]
+
+
+class UseDoor(Command, frozen=True):
+    """With nobody named, it is the GM's hand."""
+
+    who: str
+    tile: str
+    opens: bool
+
+    def resolve(self, draft: Draft) -> None:
+        state, tile = draft.state, tile_of(self.tile)
+        if (ground := terrain(state.map, tile)) != (grid.DOOR if self.opens else grid.DOORWAY):
+            raise Refusal(
+                f"{self.tile} is {grid.NOUNS[ground]}, and not {'a closed' if self.opens else 'an open'} door."
+            )
+        if standing := occupant(state, self.tile):
+            raise Refusal(f"{standing.name} is in the doorway.")
+        if self.tile in state.blown:
+            draft.forbid(f"The door at {self.tile} has been blown open for good.")
+        if self.who:
+            self._by_hand(draft)
+        dice.close_all(draft)
+        for name, who in draft.combatants.items():
+            # One who is dead, or not here yet, does not keep it open.
+            if who.at == self.tile:
+                draft.change(name, at="")
+        blown = tuple(name for name in state.blown if name != self.tile)
+        draft.set(map=grid.painted(state.map, {tile: grid.DOORWAY if self.opens else grid.DOOR}), blown=blown)
+        draft.announce(DoorUsed(self.who, self.tile, self.opens))
+
+    def _by_hand(self, draft: Draft) -> None:
+        who = draft[self.who]
+        order.require_able(draft, who.name, "use a door")
+        if not who.at or grid.distance(tile_of(who.at), tile_of(self.tile)) != 1:
+            draft.forbid(f"{who.name} is not next to the door at {self.tile}.")
+        if draft.state.turn.door:
+            draft.forbid(f"{who.name} has opened or closed a door in this turn already.")
+        draft.set(turn=replace(draft.state.turn, door=True))

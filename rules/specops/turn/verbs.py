@@ -1,12 +1,14 @@
 """The script words of the map, turns and moving."""
 
 import re
+from functools import partial
 
 from rules.core import limits
 from rules.core.draft import Command
 from rules.core.refusal import Refusal
 from rules.core.verbs import Verbs
-from rules.specops.field import grid
+from rules.specops.field import grid, shapes
+from rules.specops.field.grid import Tile
 from rules.specops.model import COVERS, Dash, Soldier, State, Words
 from rules.specops.turn import movement, order, terrain
 
@@ -28,16 +30,58 @@ def _map(words: Words) -> Command:
         raise Refusal("The map is missing: a file, its rows with / between them, or a size such as 20x12.")
     if size := re.fullmatch(r"(?i)([0-9]{1,9}) ?x ?([0-9]{1,9})", text):
         return terrain.SetMap(grid.resized(words.state.map, int(size[1]), int(size[2])))
-    is_rows = 4 * len(re.findall("[.,hF#/]", text)) >= 3 * len(text) and not re.search(
+    is_rows = 4 * len(re.findall("[.,hF#/+-]", text)) >= 3 * len(text) and not re.search(
         r"[a-z]{2}\b", text.replace("h", ".")
     )
     return terrain.SetMap(grid.read_map(text.replace("/", "\n") if is_rows else words.shelf.read(text)))
 
 
-@verb("paint TILE[:TILE] outdoors|indoors|half|full|wall", "Change a tile or a rectangle, at any time.")
-def _paint(words: Words) -> Command:
+def _corners(words: Words) -> tuple[Tile, Tile]:
     corners = [grid.on_map(words.state.map, name) for name in words.text("tile").split(":", 1)]
-    return terrain.Paint(corners[0], corners[-1], grid.TERRAIN[words.choice(grid.TERRAIN, "terrain")])
+    return corners[0], corners[-1]
+
+
+def _ground(words: Words) -> str:
+    return grid.TERRAIN[words.choice(grid.TERRAIN, "terrain")]
+
+
+@verb("paint TILE[:TILE] outdoors|indoors|half|full|wall|door|doorway", "Change a tile or a rectangle, at any time.")
+def _paint(words: Words) -> Command:
+    corners, ground = _corners(words), _ground(words)
+    return terrain.Paint(dict.fromkeys(grid.rectangle(*corners), ground), corners, ground)
+
+
+@verb("room TILE:TILE", "Walls around a rectangle, and a floor inside.")
+def _room(words: Words) -> Command:
+    corners = _corners(words)
+    return terrain.Paint(shapes.room(*corners), corners, "a room")
+
+
+@verb("line TILE:TILE TERRAIN", "Paint a straight line.")
+def _line(words: Words) -> Command:
+    corners, ground = _corners(words), _ground(words)
+    return terrain.Paint(shapes.straight(*corners, ground), corners, ground)
+
+
+@verb("fill TILE TERRAIN", "Paint a tile, and all of its terrain that hangs together with it.")
+def _fill(words: Words) -> Command:
+    tile, ground = grid.tile_of(read_tile(words)), _ground(words)
+    return terrain.Paint(shapes.fill(words.state.map, tile, ground), (tile,), ground)
+
+
+@verb("copy TILE:TILE TILE", "Copy a rectangle, with its top left at the second tile.")
+def _copy(words: Words) -> Command:
+    tiles = shapes.copy(words.state.map, *_corners(words), grid.tile_of(read_tile(words)))
+    return terrain.Paint(tiles, (min(tiles), max(tiles)), "a copy")
+
+
+def _door(words: Words, opens: bool) -> Command:
+    who = words.by() if words.state.active or "by" in words.options else ""
+    return terrain.UseDoor(who, read_tile(words), opens)
+
+
+verb.add("open TILE", "Open a neighbouring door. It is free, once a turn.", partial(_door, opens=True))
+verb.add("close TILE", "Close one.", partial(_door, opens=False))
 
 
 verb.add(
@@ -54,12 +98,19 @@ verb.add(
 )
 verb.add("start", "Begin round 1, with full magazines.", lambda words: order.Start())
 verb.add("turn WHO", "Begin someone's turn.", lambda words: order.TakeTurn(words.who()))
-verb.add("next", "End the turn.", lambda words: order.Next())
+verb.add(
+    "next [side]",
+    "End the turn; with `side`, all that its side has left in this round.",
+    lambda words: order.NextSide() if words.take("side") else order.Next(),
+)
 
 
-@verb("move TILE · move [cover=none|half|full]", "The turn's move. Off the map, say what cover it ends in.")
+@verb(
+    "move TILE [stop] · move [cover=none|half|full]",
+    "The turn's move. With `stop` it ends where a new enemy is sighted. Off the map, say what cover it ends in.",
+)
 def _move(words: Words) -> Command:
     who = words.by()
     if words.plain or words.state.combatants[who].at:
-        return movement.Move(Dash(who, read_tile(words)))
+        return movement.Move(Dash(who, read_tile(words)), words.take("stop"))
     return movement.Move(Dash(who, cover=words.setting("cover", COVERS) or "none"))

@@ -131,7 +131,7 @@ def before_the_start(desk: Desk) -> Prompt | None:
     return _Notice("Preparing", tips)
 
 
-def after_the_end(desk: Desk, more: list[Choice]) -> Prompt:
+def after_the_end(desk: Desk, more: list[Choice]) -> Menu:
     """The strip after the end, with the game's own choices first."""
     encounter = desk.encounter
     rest, rematch, export = _between_fights(desk)

@@ -12,7 +12,7 @@ from tracker.ui.kit.prompt import Ask, Choice, Keys, Menu, Pointed, cycled
 from tracker.ui.kit.textbox import TextBox
 
 # For those past the ninth card. None of these is an action's key.
-_SPARE_KEYS = "BDJKLMNOQWXYZ"
+_SPARE_KEYS = "BJKLOQWXYZ"
 
 
 def name_choices(desk: Desk, names: Iterable[str], run: Callable[[str], object]) -> list[Choice]:

@@ -17,6 +17,7 @@ from tracker.store.autosave import Autosave
 from tracker.store.fights import Fights, Save
 from tracker.ui.board import actions, roster
 from tracker.ui.board.base import Board
+from tracker.ui.board.command_line import CommandLine
 from tracker.ui.desk import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Desk
 from tracker.ui.kit.lines import Line, Span, wrap
 from tracker.ui.kit.pane import Drawn
@@ -26,6 +27,15 @@ from tracker.ui.look import Look, look_of
 from tracker.ui.settings import Config
 
 Guide = Callable[[Desk], Line]
+
+
+_KEYS_FOR = {
+    **{word: (word, "") for word in ("next", "undo", "start", "add")},
+    "end": ("end", "E"),
+    "rest": ("end", "r"),
+    "reveal": ("more", "r"),
+    "turn WHO": ("", "their number"),
+}
 
 
 def action_table(look: Look, keys: dict[str, str]) -> dict[str, Action]:
@@ -47,6 +57,7 @@ class FightScreen(Board):
         super().__init__(self.desk)
         self.autosave = Autosave(store, save, self._save_changed)
         self._resting: tuple[object, Prompt] | None = None
+        self.keys_for = _KEYS_FOR | look_of(self.desk.game).keys_for
         self._forcible, self._menu_keys = "", config.menus
         try:
             self.actions = action_table(look_of(self.desk.game), config.keys)
@@ -144,7 +155,8 @@ class FightScreen(Board):
         return key_bar(keys, [(self.actions[name].key, name) for name in ("undo", "command", "help")], width)
 
     def refused(self, refusal: Refusal) -> None:
-        self.say(refusal.why + (" Press ! to allow it." if self.desk.forcible else ""), "bad")
+        why = refusal.why if isinstance(self.desk.prompt, CommandLine) else self.desk.in_keys(refusal.why)
+        self.say(why + (" Press ! to allow it." if self.desk.forcible else ""), "bad")
 
     def attempt(self, act: Callable[[], object]) -> None:
         self._forcible, self.desk.forcible = self.desk.forcible, ""

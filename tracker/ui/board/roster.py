@@ -17,7 +17,7 @@ from tracker.ui.pages.editor import Doubts, editor_fields, explain, keep_drafts,
 from tracker.ui.pages.library import Picker
 
 _HIDING = {"in sight": "", "hidden": " hide=yes", "waiting": " hide=waiting"}
-_HIDING_HINT = "←→ in sight; hidden from the players; or waiting, as a reinforcement with no turn until revealed"
+_HIDING_HINT = "←→ in sight; hidden from the players; waiting, with no turn until revealed"
 
 
 def _join(desk: Desk, line: str) -> None:
@@ -28,20 +28,28 @@ def _join(desk: Desk, line: str) -> None:
         look_of(desk.game).joined(desk, new)
 
 
-def _hiding(values: dict[str, str]) -> str:
-    return _HIDING.get(values.pop("hide"), "")
+def _arrivals(desk: Desk) -> dict[str, str]:
+    return _HIDING | look_of(desk.game).arrivals
+
+
+def _hiding(desk: Desk, values: dict[str, str]) -> str:
+    return _arrivals(desk).get(values.pop("hide"), "")
+
+
+def _hint(desk: Desk) -> str:
+    return "; or ".join([_HIDING_HINT, *look_of(desk.game).arrivals])
 
 
 def _new(desk: Desk, combatant: Fighter, done: Callable[[], object], doubts: Doubts | None = None) -> Form:
     def submit(values: dict[str, str]) -> None:
         values = desk.game.sheet(combatant) | values
         kind = pick(values.pop("kind"), look_of(desk.game).kinds, "kind")
-        head = f"add {kind} {quote(values.pop('name'))}{_hiding(values)}"
+        head = f"add {kind} {quote(values.pop('name'))}{_hiding(desk, values)}"
         _join(desk, f"{head} {options({key: text for key, text in values.items() if text})}")
         done()
 
     fields = editor_fields(desk.game, combatant, doubts=doubts)
-    hiding = Field("hide", "Arrives", "in sight", _HIDING_HINT, choices=list(_HIDING))
+    hiding = Field("hide", "Arrives", "in sight", _hint(desk), choices=list(_arrivals(desk)))
     fields.insert(1 + max(at for at, field in enumerate(fields) if not field.wide), hiding)
     form = Form("New combatant", fields, submit)
     explain(form, desk.game, desk.state, combatant, desk.encounter.shelf)
@@ -54,13 +62,13 @@ def _from_library(desk: Desk, entry: Entry, done: Callable[[], object]) -> None:
     def submit(values: dict[str, str]) -> None:
         name = values["name"]
         line = f"add {quote(entry.name)} from={quote(entry.source)} count={quote(values['count'] or '1')}"
-        _join(desk, f"{line}{_hiding(values)}" + (f" as {quote(name)}" if name != entry.name else ""))
+        _join(desk, f"{line}{_hiding(desk, values)}" + (f" as {quote(name)}" if name != entry.name else ""))
         done()
 
     count = desk.game.sheet(entry.combatant()).get("count", "1")
     fields = [
         Field("count", "How many", count, "Minions come as one group, and others as numbered copies."),
-        Field("hide", "Arrives", "in sight", _HIDING_HINT, choices=list(_HIDING)),
+        Field("hide", "Arrives", "in sight", _hint(desk), choices=list(_arrivals(desk))),
         Field("name", "Name", entry.name, wide=True),
     ]
     form = Form(f"Add {entry.name}", fields, submit)

@@ -90,6 +90,16 @@ LOOK: Look[State, Combatant] = Look(
     amend_hint="On an attack, damage=5 states the damage before soak.",
     joined=lambda desk, names: None,
     pasted=_pasted,
+    arrivals={},
+    keys_for={
+        "interact": ("maneuver", "i"),
+        "reload": ("maneuver", "r"),
+        "prepare": ("maneuver", "e"),
+        "weapon": ("gear", "n"),
+        "item": ("gear", "d"),
+        "init": ("start", ""),
+        "ability": ("maneuver", "b"),
+    },
     banner=resting.banner,
     for_players=resting.for_players,
 )

@@ -142,7 +142,7 @@ class AttackPrompt(RollPrompt):
 
     def _remark(self, command: Attack, now: targeting.Preview) -> Line:
         if now.problems:
-            return [Span(f"{now.problems[0]} ! allows it.", "bad")]
+            return [Span(f"{self.desk.in_keys(now.problems[0])} ! allows it.", "bad")]
         offered = []
         if now.maneuvers:
             price = counted(now.maneuvers, "maneuver") + (f", {now.strain} strain" if now.strain else "")

@@ -11,6 +11,7 @@ from rules.core.items import OWN, Item
 from rules.core.names import valid_name
 from rules.core.refusal import Refusal
 from tracker.store import own_toml
+from tracker.store.library import STARTER
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line, Span, beside, fit, paragraph, spread, wrap
 from tracker.ui.kit.prompt import Cursor, Keys, Prompt, cycled
@@ -22,7 +23,7 @@ from tracker.ui.shell import Shell
 def item_lines(item: Item, width: int) -> list[Line]:
     lines = [fit([Span(item.name, "bold"), Span(f" {item.kind}", "muted")], width)]
     for key, text in item.options.items():
-        for at, part in enumerate(text.split("\n")):
+        for at, part in enumerate(["", *text.split("/")] if key == "rows" else text.replace(" ; ", "\n").split("\n")):
             lines += wrap([Span("" if at else f"{key} ", "muted"), Span(part, "effect")], width, 2)
     lines += paragraph(item.text, width) if item.text else []
     return [*lines, [], [Span(" · ".join(filter(None, [item.source, item.owner])), "muted")]]
@@ -138,6 +139,8 @@ class ItemsPage(ItemPicker):
 
     def press(self, key: str) -> bool:
         library, item = self.shell.store.library, self.rows[self.cursor.at]
+        if key == "ctrl+x" and item.source == STARTER:
+            raise Refusal(f"{item.name} comes with Roundkeeper, and stays.")
         if key == "ctrl+x" and item.name:
             self.removed = item
             library.keep_item(self.game.key, replace(item, text="", options={}))

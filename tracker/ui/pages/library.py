@@ -225,7 +225,7 @@ class LibraryPage(Browser):
 
     def hints(self) -> Keys:
         own = [("ctrl+d", "duplicate"), ("ctrl+g", "game"), ("ctrl+x", "remove"), ("ctrl+t", "export TOML")]
-        return [("enter", "edit"), ("ctrl+b", "talents, gear"), *super().hints(), *own]
+        return [("enter", "edit"), ("ctrl+b", ", ".join(list(self.game.item_kinds)[:2])), *super().hints(), *own]
 
     def items(self) -> list[Item]:
         text = self.search.text.strip()

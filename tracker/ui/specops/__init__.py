@@ -8,7 +8,7 @@ from rules.specops.turn import movement, order
 from tracker.ui.board.asking import AskAboutChosen, turn_picker
 from tracker.ui.desk import ENDED, IN_A_TURN, PREPARING, RUNNING
 from tracker.ui.look import Look
-from tracker.ui.specops import cards, editor, menus, pointing, resting
+from tracker.ui.specops import cards, editor, menus, moving, pointing, resting
 from tracker.ui.specops.map import MapPane
 from tracker.ui.specops.panes import CasualtiesPane, TurnsPane
 from tracker.ui.specops.rolling import chips
@@ -32,7 +32,7 @@ def _reopen(desk: Desk, command: Command) -> bool:
         case explosives.Use() if command.who == state.active and command.tile:
             desk.ask(pointing.ThrowPrompt.of(desk, command))
         case movement.Move(dash) if dash.who == state.active and dash.to and state.combatants[dash.who].at:
-            desk.ask(prompt := pointing.MovePrompt(desk, state.combatants[dash.who]))
+            desk.ask(prompt := moving.MovePrompt(desk, state.combatants[dash.who]))
             prompt.go(tile_of(dash.to))
         case harm.Damage():
             desk.ask(_damage(desk).filled(command.who, str(command.amount)))
@@ -54,6 +54,9 @@ ACTIONS = (
     ),
     Action("suppress", "s", "Pin a target that has cover", lambda d: d.ask(ShotPrompt(d, True)), (IN_A_TURN,)),
     Action("throw", "t", "Frag, flashbang, smoke, launcher, C4", menus.explosive, (IN_A_TURN,)),
+    Action("door", "D", "Open or close a door", menus.door),
+    Action("side", "N", "End all the turns that this side has left", lambda desk: desk.do("next side")),
+    Action("gear", "g", "A weapon from the library, or a new one", menus.gear),
     Action("start", "i", "Start the fight", menus.start, (PREPARING,)),
     Action("map", "M", "The map editor", editor.begin, (PREPARING,)),
     Action("reload", "r", "Reload", menus.reload),
@@ -90,11 +93,25 @@ LOOK: Look[State, Soldier] = Look(
         "smoke_rounds": "Rounds that smoke lasts.",
         "small_hits": "nonlethal: at Life 0 their target is out. lethal: an enemy dies, and one of the squad bleeds.",
         "grave_hits": "bleed: a hit of 3 kills only at Life 0. fatal: it always kills. enemies: it always kills them.",
+        "corners": "true or false: whether a wall directly beside someone is full cover.",
+        "fog": "true or false: whether the players see only what the squad has seen.",
+        "indoors": "either: a shot is Might if either end is indoors. both: only if both are.",
+        "flank_open": "true or false: whether a target in the open gives the flanking dice too.",
         "throw": "Tiles that a throw reaches.",
     },
     amend_hint="On an attack, cover=none or flanked states what the map had wrong.",
     joined=pointing.place,
     pasted=None,
+    arrivals={"unaware": " unaware=yes"},
+    keys_for={
+        "reload": ("reload", ""),
+        "pp reload": ("power", "r"),
+        "pp run": ("power", "m"),
+        "stabilize": ("aid", "s"),
+        "reaction": ("", "Enter"),
+        "map FILE": ("map", ""),
+        "house initiative=agility": ("house", ""),
+    },
     banner=resting.banner,
     for_players=resting.for_players,
 )

@@ -5,14 +5,16 @@ from string import ascii_lowercase, digits
 
 from rich.cells import cell_len
 
+from rules.core.names import listed
 from rules.specops.combat import harm
+from rules.specops.field import fog
 from rules.specops.field.cover import in_smoke
 from rules.specops.field.grid import tile_of
-from rules.specops.model import MAGAZINES, TRAITS, Soldier, State
-from rules.specops.sheets import editing
+from rules.specops.model import GUNS, TRAITS, Soldier, State
+from rules.specops.sheets import editing, kits
 from tracker.ui.board.tags import health_tag, name_tag, standing_tags
 from tracker.ui.kit.form import Field
-from tracker.ui.kit.lines import Line, Span, fit, flow, joined, paragraph, spread
+from tracker.ui.kit.lines import Line, Span, fit, flow, joined, paragraph, spread, width_of
 from tracker.ui.specops.table import View
 
 
@@ -36,7 +38,10 @@ def token(view: View, who: Soldier) -> Span:
     letters = letters.upper() if who.side == "squad" else letters
     if who.state != "up":
         return Span(("†" if who.state == "dead" else "+") + letters[0], "bold bad" if who.state == "out" else "muted")
-    return Span(letters, "italic warn" if who.hidden else "chip-party" if who.side == "squad" else "chip-red")
+    return Span(
+        letters,
+        "italic warn" if not fog.is_seen(view.state, who) else "chip-party" if who.side == "squad" else "chip-red",
+    )
 
 
 def _pips(have: int, most: int, glyph: str, ink: str) -> Line:
@@ -52,7 +57,13 @@ def _life(who: Soldier) -> Line:
 
 
 def _ammo(who: Soldier, weapon: str) -> Line:
-    return _pips(who.ammo(weapon), MAGAZINES[weapon], "•", "bold")
+    return _pips(who.ammo(weapon), who.gun(weapon).magazine, "•", "bold")
+
+
+def _brief(tags: list[Line], width: int) -> Line:
+    """In a few cells, each tag keeps as many of its first letters as there is room for."""
+    each = max(1, (width + 1) // max(1, len(tags)) - 1)
+    return joined(([tag[0]._replace(text=tag[0].text[:each])] for tag in tags), " ")
 
 
 def _tags(who: Soldier) -> list[Line]:
@@ -65,6 +76,17 @@ def _tags(who: Soldier) -> list[Line]:
     )
 
 
+def _supplies(who: Soldier, width: int) -> list[tuple[Line, int]]:
+    """Life, PP and the primary's ammunition, each with its cells. Too many for those are given as a number."""
+    sizes = (5, 3, 5) if width >= 44 else (4, 2, 4)
+    counts = (who.life, who.most_life), (who.pp, who.most_pp), (who.ammo("primary"), who.gun("primary").magazine)
+    pips = _life(who), _pips(who.pp, who.most_pp, "★", "key"), _ammo(who, "primary")
+    return [
+        (line if width_of(line) <= size else [Span(f"{glyph}{have}"[-size:], line[0].ink)], size)
+        for line, size, (have, _), glyph in zip(pips, sizes, counts, "♥★•", strict=True)
+    ]
+
+
 def _traits(who: Soldier) -> list[Line]:
     return [[Span(f"{trait.title()} ", "muted"), Span(str(getattr(who, trait)), "bold")] for trait in TRAITS]
 
@@ -73,15 +95,19 @@ def card(view: View, who: Soldier, width: int, height: int) -> list[Line]:
     name, tags = [token(view, who), Span(" "), name_tag(view, who, "bold" if height > 1 else "")], _tags(who)
     if who.at and in_smoke(view.state, tile_of(who.at)):
         tags.append([Span("in smoke", "muted")])
+    if not who.hidden and not fog.is_seen(view.state, who) and view.state.round:
+        tags.append([Span("last seen" if view.for_players else "unseen", "muted")])
     power = _pips(who.pp, who.most_pp, "★", "key")
     if height == 1:
-        name = fit(name, max(13, min(22, width // 3)))
+        name = fit(name, max(11, min(22, width // 3)))
         if who.veiled:
             return [joined([name, [health_tag(who)], *tags], " ")]
-        # Where there is no room for both, what is wrong with them matters more than what they have left.
-        supplies = [] if tags and width < 44 else [fit(power, 3), _ammo(who, "primary")]
-        return [joined([name, fit(_life(who), 5), *supplies, *tags], " ")]
-    head = spread(joined([name, [Span(who.kind, "muted")], *tags], " "), [Span(f" {who.at}", "muted")], width)
+        line = joined([name, *(fit(pips, size) for pips, size in _supplies(who, width))], " ")
+        room = width - width_of(line) - 1
+        return [joined([line, joined(tags, " ") if width_of(joined(tags, " ")) <= room else _brief(tags, room)], " ")]
+    head = spread(
+        joined([name, [Span(who.title or who.kind, "muted")], *tags], " "), [Span(f" {who.at}", "muted")], width
+    )
     if who.veiled:
         return [head, [health_tag(who)]]
     life = [Span("Life ", "muted"), *_life(who), Span(f" {who.life}", "", view.edit_link(who.name, "life_now"))]
@@ -97,21 +123,49 @@ def card(view: View, who: Soldier, width: int, height: int) -> list[Line]:
     ]
 
 
+def _kit(who: Soldier) -> str:
+    guns = [
+        gun.name if gun in (*GUNS.values(), *who.kit.guns) else f"{gun.name} ({kits.write_gun(gun).partition(', ')[2]})"
+        for gun in map(who.gun, ("primary", "sidearm"))
+    ]
+    more = {
+        f"{who.kit.launcher} launcher": who.kit.launcher,
+        "frags": who.kit.explosives,
+        "C4": who.kit.explosives,
+        "smoke": who.kit.smoke,
+        "flashbangs": True,
+        "first aid": who.kit.first_aid,
+    }
+    text = listed([*guns, *(thing for thing, has in more.items() if has)], "and")
+    return f"{text[:1].upper()}{text[1:]}."
+
+
 def stat_block(state: State, who: Soldier, width: int) -> list[Line]:
     tracks = (("Life", who.life, who.most_life), ("PP", who.pp, who.most_pp))
     numbers = [[Span(f"{label} ", "muted"), Span(f"{now}/{most}", "bold")] for label, now, most in tracks]
-    kit = {
-        "soldier": "Rifle, sidearm and flashbangs.",
-        "heavy": "LMG, sidearm, rocket launcher, frags, C4 and flashbangs.",
-        "support": "Rifle, sidearm, grenade launcher, frags, C4, smoke, flashbangs and first aid.",
-    }
-    lines = [[Span(who.name, "bold"), Span(f" {who.kind}, {who.side}", "muted")], *flow(_traits(who) + numbers, width)]
-    for text, ink in ((kit.get(who.kind, ""), ""), (who.notes, "italic effect"), (who.description, "muted")):
+    lines = [
+        [Span(who.name, "bold"), Span(f" {who.title or who.kind}, {who.side}", "muted")],
+        *flow(_traits(who) + numbers, width),
+    ]
+    for text, ink in ((_kit(who), ""), (who.notes, "italic effect"), (who.description, "muted")):
         lines += paragraph(text, width, ink) if text else []
     return lines
 
 
-_LABELS = {"life": "Most Life", "pp": "Most PP", "life_now": "Life", "pp_now": "PP", "at": "Tile", "kind": "Class"}
+_LABELS = {
+    "life": "Most Life",
+    "pp": "Most PP",
+    "life_now": "Life",
+    "pp_now": "PP",
+    "at": "Tile",
+    "kind": "Class",
+    "class": "Called",
+}
+_HINTS = {
+    "class": "The name of a class of your own, in place of soldier, heavy or support.",
+    "kit": f"If not that of their class. {kits.CLASS_OPTIONS['kit']}",
+    "weapons": kits.CLASS_OPTIONS["weapons"],
+}
 
 
 def fields(who: Soldier, current: bool) -> list[Field]:
@@ -123,7 +177,9 @@ def fields(who: Soldier, current: bool) -> list[Field]:
             key,
             _LABELS.get(key, key.title()),
             str(value),
-            wide=key in ("notes", "description"),
+            _HINTS.get(key, ""),
+            names=("weapon",) if key == "weapons" else (),
+            wide=key in ("kit", "weapons", "notes", "description"),
             choices=editing.CHOICES.get(key, ()),
         )
         for key, value in values.items()

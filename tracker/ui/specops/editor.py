@@ -8,11 +8,12 @@ from rules.specops.field.grid import Tile, name_of, tile_of
 from tracker.ui.kit.lines import Line, Span, flow, key_hint
 from tracker.ui.kit.prompt import Ask, Choice, Keys, Menu, Pointed, Prompt
 from tracker.ui.pages.files import FilePicker, write_file
+from tracker.ui.pages.items import ItemPicker
 from tracker.ui.specops.map import Overlay
 from tracker.ui.specops.pointing import pointed, stepped
 from tracker.ui.specops.table import Desk
 
-_BRUSHES = {".": "outdoors", ",": "indoors", "h": "half", "f": "full", "#": "wall"}
+_BRUSHES = {".": "outdoors", ",": "indoors", "h": "half", "f": "full", "#": "wall", "+": "door", "-": "doorway"}
 
 
 def _load(desk: Desk) -> None:
@@ -45,6 +46,8 @@ class MapEditor(Prompt):
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
         self.anchor: Tile | None = None
+        # A tile's name as far as it is typed, and the rectangle that has been copied.
+        self.spelled = self.copied = ""
         self._go(tile_of((desk.selected and desk.state.combatants[desk.selected].at) or "A1"))
 
     def _go(self, tile: Tile) -> None:
@@ -58,7 +61,9 @@ class MapEditor(Prompt):
 
     def lines(self, width: int, height: int) -> list[Line]:
         brushes = [key_hint(key, name) for key, name in _BRUSHES.items()]
-        tools = [key_hint(" ", "drop the corner" if self.anchor else "corner of a rectangle"), key_hint("o", "room")]
+        tools = [key_hint(" ", "drop the corner" if self.anchor else "corner")]
+        tools += [key_hint(key, name) for key, name in (("o", "room"), ("i", "line"), ("a", "fill"), ("c", "copy"))]
+        tools += [key_hint("v", f"paste {self.copied}")] if self.copied else []
         placing = (
             [key_hint("p", f"place {self.desk.selected}"), key_hint("tab", "next soldier")]
             if self.desk.selected
@@ -67,36 +72,82 @@ class MapEditor(Prompt):
         return flow([[Span(self._area.ljust(7), "bold")], *brushes, *tools, *placing], width)
 
     def hints(self) -> Keys:
-        return [("←↑↓→", "move"), ("u", "undo"), ("r", "resize"), ("l", "load"), ("s", "save")]
+        return [
+            ("←↑↓→", "or a tile in capitals"),
+            ("u", "undo"),
+            ("k", "keep"),
+            ("r", "resize"),
+            ("l", "load"),
+            ("s", "save"),
+            ("y", "redo"),
+        ]
 
-    def _paint(self, terrain: str) -> None:
-        self.desk.do(f"paint {self._area} {terrain}")
+    def _draw(self, line: str) -> None:
+        self.desk.do(line)
         self.anchor = None
 
-    def _room(self) -> None:
-        """Walls around the rectangle, and a floor inside. A door is one more stroke."""
-        (left, right), (top, bottom) = (sorted(pair) for pair in zip(self.anchor or self.tile, self.tile, strict=True))
-        self._paint("wall")
-        if right - left > 1 and bottom - top > 1:
-            self.desk.do(f"paint {name_of((left + 1, top + 1))}:{name_of((right - 1, bottom - 1))} indoors")
+    def _with_a_brush(self, title: str, head: str) -> None:
+        def draw(terrain: str) -> None:
+            self.desk.ask(self)
+            self._draw(f"{head} {terrain}")
+            self._go(self.tile)
+
+        self.desk.ask(Menu(title, [Choice(key, name, partial(draw, name)) for key, name in _BRUSHES.items()]))
+
+    def _keep(self, name: str) -> None:
+        self.desk.do(f"keep {quote(name)}")
+        self.desk.say(f"{name} is on the library's shelf.", "good")
+
+    def _spell(self, key: str) -> bool:
+        if len(key) == 1 and key.isascii() and key.isupper():
+            self.spelled = (self.spelled[-1:] if self.spelled.isalpha() else "") + key
+        elif key.isdecimal() and self.spelled:
+            spelled, self.spelled = self.spelled + key, ""
+            self.tile, self.spelled = grid.on_map(self.desk.state.map, spelled), spelled
+        else:
+            self.spelled = ""
+        return bool(self.spelled)
 
     def press(self, key: str) -> bool:
         desk = self.desk
         match key:
-            case _ if key.lower() in _BRUSHES:
-                self._paint(_BRUSHES[key.lower()])
+            case _ if self._spell(key):
+                pass
+            case _ if key in _BRUSHES:
+                self._draw(f"paint {self._area} {_BRUSHES[key]}")
+            case "i" | "a":
+                self._with_a_brush(
+                    *(
+                        ("A line of", f"line {self._area}")
+                        if key == "i"
+                        else ("Fill with", f"fill {name_of(self.tile)}")
+                    )
+                )
+            case "c":
+                self.copied, self.anchor = self._area, None
+            case "v" if self.copied:
+                self._draw(f"copy {self.copied} {name_of(self.tile)}")
+            case "k":
+                desk.ask(
+                    Ask(
+                        "Keep this map as",
+                        "With its enemies, and the squad's tiles as its entry.",
+                        self._keep,
+                        desk.encounter.name,
+                    )
+                )
             case " ":
                 self.anchor = None if self.anchor else self.tile
             case "o":
-                self._room()
+                self._draw(f"room {self._area}")
             case "p":
                 desk.do(f"place {quote(desk.who)} {name_of(self.tile)}")
             case "tab" | "shift+tab":
                 desk.select_by(1 if key == "tab" else -1)
-            case "u" | "U":
+            case "u" | "y":
                 desk.do("undo" if key == "u" else "redo")
             case "r" | "l":
-                (_resize if key == "r" else _load)(desk)
+                (_resize if key == "r" else _sources)(desk)
             case "s":
                 write_file(
                     desk.shell,
@@ -123,6 +174,21 @@ class MapEditor(Prompt):
         self._go(pointed(self.desk.state, at, self.tile))
 
 
+def _from_the_shelf(desk: Desk) -> None:
+    desk.show(ItemPicker(desk.shell, desk.game, "Maps", ("map",), lambda item: desk.do(f"mission {quote(item.name)}")))
+
+
+def _sources(desk: Desk) -> None:
+    choices = [
+        Choice("n", "draw a new one", partial(_resize, desk)),
+        Choice("b", "from the library's shelf", partial(_from_the_shelf, desk)),
+        Choice("l", "load a file", partial(_load, desk)),
+    ]
+    desk.ask(Menu("Another map", choices[1:]) if desk.state.map else Menu("There is no map yet", choices))
+
+
 def begin(desk: Desk) -> None:
-    choices = [Choice("n", "draw a new one", partial(_resize, desk)), Choice("l", "load a file", partial(_load, desk))]
-    desk.ask(MapEditor(desk) if desk.state.map else Menu("There is no map yet", choices))
+    if desk.state.map:
+        desk.ask(MapEditor(desk))
+    else:
+        _sources(desk)

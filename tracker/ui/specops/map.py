@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
 
-from rules.specops.field import grid
+from rules.specops.field import fog, grid
 from rules.specops.field.cover import SMOKE_SPREAD
 from rules.specops.field.grid import Tile, tile_of
 from tracker.ui.kit.lines import Line, Span, paragraph
@@ -22,7 +22,12 @@ _TERRAIN = {
     grid.HALF: ("▒", "light-gray", True),
     grid.FULL: ("▓", "dark-gray", True),
     grid.WALL: ("█", "masonry", True),
+    grid.DOOR: ("╬", "warn", True),
+    grid.DOORWAY: ("╌", "warn", True),
+    grid.UNSEEN: (" ", "", True),
 }
+# The inks of the cursor, its marks and the soldiers, which stay as they are out of the squad's sight.
+_NEVER_DIM = ("key", "tint", "chip", "italic", "alarm", "bold")
 # The sizes that a tile may have, in cells.
 _SIZES = ((4, 2), (3, 1), (2, 1))
 
@@ -76,6 +81,7 @@ class MapPane(Pane):
             tile_of(name): Span(f"▒{state.house.cover_hits - n}"[:2], "light-gray") for name, n in state.wear.items()
         }
         found |= {tile_of(charge.at): Span("C4", "alarm") for charge in state.charges if charge.at}
+        found |= {tile_of(name): Span("▸", "party") for name in state.entry if not state.round}
         for who in sorted(state.combatants.values(), key=lambda who: (who.fighting, who.state != "dead")):
             if who.at:
                 chosen = who.name == (
@@ -108,6 +114,11 @@ class MapPane(Pane):
         rows = ((y, a, b) for y, (a, b) in enumerate(zip(old, now, strict=True)) if a != b)
         return {(x, y): ("*", "tint-warn") for y, a, b in rows for x in range(len(a)) if a[x] != b[x]}
 
+    def _lit(self) -> Callable[[Tile], bool] | None:
+        """Under fog, whether the squad sees a tile now."""
+        state = self.view.state
+        return fog.squads_view(state).holds if fog.is_foggy(state) and state.round else None
+
     def lines(self, width: int, height: int) -> list[Line]:
         rows = self.view.state.map
         if not rows:
@@ -126,12 +137,18 @@ class MapPane(Pane):
         beyond = left, top, top + down < len(rows), columns.stop < len(rows[0])
         self._more = "".join(arrow for arrow, more in zip("←↑↓→", beyond, strict=True) if more)
         things, overlay = self._things(), self._overlay or Overlay(None, self._changed_tiles())
+        lit = self._lit()
         # Two-letter names would run together on narrow tiles, so every other one is dimmer.
         names = (Span(grid.column_name(x).center(wide), "faint" if x >= 26 and x % 2 else "muted") for x in columns)
         lines = [[Span(" " * _GUTTER), *names]]
         for y in range(top, min(len(rows), top + down)):
             for part in range(high):
                 cells = [self._cell((x, y), rows[y][x], things.get((x, y)), overlay, not part) for x in columns]
+                if lit:
+                    cells = [
+                        (text, ink if lit((x, y)) or ink.startswith(_NEVER_DIM) else "faint dim")
+                        for x, (text, ink) in zip(columns, cells, strict=True)
+                    ]
                 runs = (
                     Span("".join(text for text, _ in run), ink) for ink, run in groupby(cells, lambda cell: cell[1])
                 )

@@ -2,19 +2,22 @@
 
 from functools import partial
 
+from rules.core.items import Item
 from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.specops.combat import ammunition, explosives, harm
 from rules.specops.combat.harm import BLEEDING
-from rules.specops.field import paths
+from rules.specops.field import grid, paths
 from rules.specops.field.grid import tile_of
 from rules.specops.model import COVERS, TRAITS, Soldier
-from rules.specops.turn import order
+from rules.specops.turn import order, terrain
 from tracker.ui.board import evening
 from tracker.ui.board.asking import line_choice, pick_who
 from tracker.ui.kit.prompt import Ask, Choice, Menu
-from tracker.ui.specops.pointing import MovePrompt, ThrowPrompt, TilePrompt, after_moving, place
+from tracker.ui.pages.items import ItemPicker
+from tracker.ui.specops.moving import MovePrompt, after_moving
+from tracker.ui.specops.pointing import ThrowPrompt, TilePrompt, place
 from tracker.ui.specops.rolling import TraitRoll
 from tracker.ui.specops.table import Desk
 
@@ -52,7 +55,7 @@ def _plant(desk: Desk, who: Soldier) -> None:
         desk.ask(
             TilePrompt(
                 desk,
-                f"{who.name} plants C4 on a neighbouring tile",
+                f"{who.name} plants C4 on a neighbouring tile, wall or door",
                 tile_of(who.at),
                 lambda tile: desk.do(f"plant {tile}"),
             )
@@ -202,3 +205,43 @@ def start(desk: Desk) -> None:
             ],
         )
     )
+
+
+def _use_door(desk: Desk, tile: str) -> None:
+    desk.do(f"{'open' if grid.terrain(desk.state.map, tile_of(tile)) == grid.DOOR else 'close'} {tile}")
+
+
+def door(desk: Desk) -> None:
+    """Outside anyone's turn, any door."""
+    state = desk.state
+    if not state.active:
+        grid.on_map(state.map, "A1")
+        desk.ask(
+            TilePrompt(
+                desk,
+                "Open or close which door?",
+                tile_of(state.combatants[desk.who].at or "A1"),
+                partial(_use_door, desk),
+            )
+        )
+        return
+    doors = terrain.doors_beside(state, _actor(desk))
+    if not doors:
+        raise Refusal(f"{desk.actor} is next to no door that can be opened or closed.")
+    if len(doors) == 1:
+        _use_door(desk, doors[0])
+    else:
+        desk.ask(
+            Menu(
+                "Which door?", [Choice(str(n), tile, partial(_use_door, desk, tile)) for n, tile in enumerate(doors, 1)]
+            )
+        )
+
+
+def gear(desk: Desk) -> None:
+    who = desk.who
+
+    def give(item: Item) -> None:
+        desk.do(f"weapon {quote(who)} {quote(item.name)}")
+
+    desk.show(ItemPicker(desk.shell, desk.game, f"A weapon for {who}", ("weapon",), give))

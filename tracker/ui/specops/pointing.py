@@ -2,24 +2,23 @@
 
 from collections.abc import Callable
 
-from rules.core.names import counted, listed
+from rules.core.names import listed
 from rules.core.words import quote
 from rules.specops.combat import explosives
-from rules.specops.field import cover, grid, paths, sight
+from rules.specops.field import grid
 from rules.specops.field.grid import Tile, name_of, tile_of
-from rules.specops.model import Soldier, State
-from rules.specops.turn import dice, movement
+from rules.specops.model import State
+from rules.specops.turn import dice
 from rules.specops.turn.dice import Part
 from tracker.ui.board.asking import targets_for
-from tracker.ui.kit.lines import Line, Span, flow, joined, key_hint
+from tracker.ui.kit.lines import Line, Span, joined, key_hint
 from tracker.ui.kit.prompt import Keys, Pointed, Prompt
 from tracker.ui.specops.map import Overlay
 from tracker.ui.specops.rolling import DICE_KEYS, RollPrompt
-from tracker.ui.specops.shooting import ReactionPrompt, in_sight
+from tracker.ui.specops.shooting import in_sight
 from tracker.ui.specops.table import Desk
 
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
-_COMPASS = {(0, -1): "north", (1, 0): "east", (0, 1): "south", (-1, 0): "west"}
 _LEAP = 5
 
 
@@ -87,49 +86,6 @@ class TilePrompt(Prompt):
     def point(self, at: Pointed) -> None:
         tile = pointed(self.desk.state, at, self.tile)
         self._take() if tile == self.tile and not isinstance(at, str) else self.go(tile)
-
-
-def after_moving(desk: Desk, line: str) -> None:
-    desk.do(line)
-    desk.select(desk.actor)
-    if desk.state.dash:
-        desk.ask(ReactionPrompt(desk))
-
-
-class MovePrompt(TilePrompt):
-    def __init__(self, desk: Desk, who: Soldier) -> None:
-        self.who, self.reach = who, paths.reach(desk.state, who)
-        super().__init__(desk, f"{who.name} moves", tile_of(who.at), lambda tile: after_moving(desk, f"move {tile}"))
-
-    def marks(self) -> dict[Tile, tuple[str, str]]:
-        path = movement.way_to(self.desk.state, self.who, self.tile)
-        return dict.fromkeys(self.reach, ("∙", "tint-good")) | dict.fromkeys(path, ("•", "tint-warn"))
-
-    def about(self, width: int) -> list[Line]:
-        state = self.desk.state
-        steps = len(movement.way_to(state, self.who, self.tile))
-        here = self.tile == tile_of(self.who.at)
-        far = (
-            Span(counted(steps, "step"), "good")
-            if self.tile in self.reach
-            else Span("here" if here else "not in reach", "" if here else "bad")
-        )
-        sides = cover.sides_covered(state.map, self.tile)
-        shelter = ", ".join(f"{grid.NOUNS[ground]} {_COMPASS[way]}" for way, ground in sides.items()) or "no cover"
-        enemies = [c for c in state.combatants.values() if c.side != self.who.side and c.fighting and c.at]
-        seen = [c for c in enemies if sight.sees(state.map, self.tile, tile_of(c.at))][:12]
-        against = [(c.name, cover.cover_at(state, self.tile, tile_of(c.at))) for c in seen]
-        views = [
-            [Span(f"{name}: ", "muted"), Span(cover.in_words(c), "bad" if c.kind == "none" else "good")]
-            for name, c in against
-        ]
-        lines = [joined([[far], [Span(shelter)]], " · ")]
-        if shooters := movement.reacting(state, self.who, name_of(self.tile)):
-            if not here:
-                lines.append([Span(f"Moving here draws a reaction shot from {listed(shooters)}.", "bold bad")])
-        elif self.who.pinned_by:
-            lines.append([Span("In cover all the way: no reaction shot, and still pinned.", "warn")])
-        return lines + flow(views or [[Span("No enemy can see it.", "muted")]], width)
 
 
 class ThrowPrompt(RollPrompt):

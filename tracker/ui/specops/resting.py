@@ -2,11 +2,12 @@
 
 from functools import partial
 
+from rules.core.names import listed
 from rules.core.words import quote
 from rules.specops.combat import blows, power
 from rules.specops.combat.harm import BLEEDING
 from rules.specops.model import Soldier, State
-from rules.specops.turn import dice, order
+from rules.specops.turn import dice, order, terrain
 from tracker.ui.board.actions import after_the_end
 from tracker.ui.board.asking import line_choice, pick_who, turn_picker, verdict
 from tracker.ui.board.log import happened
@@ -49,6 +50,17 @@ def _answers(desk: Desk) -> list[Choice]:
             pick_who, desk, "A status for whom?", bleeding, lambda name: menus.ask_status(desk, "status", quote(name))
         )
         choices += [Choice("F", "make it fatal", fatal), Choice("S", "a status instead", status)]
+    roll = state.roll
+    if (
+        roll
+        and roll.open == "blow"
+        and (shooter := state.combatants[roll.who]).hidden
+        and state.blow
+        and state.blow.kind != "aid"
+    ):
+        choices.append(
+            line_choice(desk, "V", f"reveal {shooter.name}", f"reveal {quote(shooter.name)}", "who has attacked")
+        )
     return choices + verdict(desk)
 
 
@@ -63,10 +75,48 @@ def _reminder(state: State, who: Soldier) -> Line:
     return joined([*parts, [Span("primary empty", "warn")] if not who.ammo("primary") else []], " · ")
 
 
+def _who_acts(desk: Desk, ready: list[Soldier]) -> Menu:
+    """The unaware come last. If only they are left, those who come after them are offered first."""
+    idle = [who for who in ready if order.is_idle(who)]
+    first = [who for who in ready if who not in idle] or order.after_the_unaware(desk.game, desk.state) or idle
+    names = dict.fromkeys(who.name for who in (*first, *idle))
+    picker = turn_picker(desk, f"{'Squad' if first[0].side == 'squad' else 'Enemy'}: who acts?", names)
+    unaware = [who.name for who in idle]
+    picker.choices = [
+        each._replace(note="unaware") if each.label in unaware and each.key != "enter" else each
+        for each in picker.choices
+    ]
+    if first[0] in ready:
+        picker.choices.insert(-1, line_choice(desk, desk.key("side"), "nobody else", "next side"))
+    return picker
+
+
+def _debrief(desk: Desk) -> Menu:
+    """The squad as the mission has left it."""
+    squad = [who for who in desk.state.combatants.values() if who.side == "squad"]
+    living = [who for who in squad if who.state != "dead"]
+    spent = any(who.pp < who.most_pp for who in living)
+    menu = after_the_end(desk, [line_choice(desk, "b", "PP come back", "pp restore")] if spent else [])
+    marks = [
+        [
+            Span(who.name, "party"),
+            Span(
+                f" ♥{who.life}/{who.most_life} ★{who.pp}" + (" out" if not who.life else ""),
+                "bad" if not who.life else "",
+            ),
+        ]
+        for who in living
+    ]
+    if dead := [who.name for who in squad if who.state == "dead"]:
+        marks.insert(0, [Span(f"Dead: {listed(dead, 'and')}.", "bold bad")])
+    menu.head = [*filter(None, [joined(marks)]), *menu.head]
+    return menu
+
+
 def resting(desk: Desk) -> Prompt:
     state = desk.state
     if state.outcome:
-        return after_the_end(desk, [])
+        return _debrief(desk)
     answers = _answers(desk)
     if state.active:
         who = state.combatants[state.active]
@@ -76,15 +126,14 @@ def resting(desk: Desk) -> Prompt:
         hints = (
             ([("move", "moves")] if "move" in left else [])
             + ([("attack", "attacks")] if "action" in left else [])
+            + ([("door", "door")] if terrain.doors_beside(state, who) and not state.turn.door else [])
             + [("next", "ends the turn")]
         )
         hint = joined([Span(desk.key(name), "key"), Span(f" {text}", "muted")] for name, text in hints)
         head = [line for line in (happened(desk), _reminder(state, who), hint) if line]
         return Menu(f"{who.name}'s turn · {' and '.join(left) or 'nothing'} left", answers, head)
     if ready := order.candidates(state):
-        picker = turn_picker(
-            desk, f"{'Squad' if ready[0].side == 'squad' else 'Enemy'}: who acts?", (who.name for who in ready)
-        )
+        picker = _who_acts(desk, ready)
         picker.choices, picker.head = [*answers, *picker.choices], list(filter(None, [happened(desk)]))
         return picker
     return Menu("Nobody can act", [line_choice(desk, desk.key("next"), "next round", "next"), *answers])

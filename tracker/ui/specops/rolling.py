@@ -68,7 +68,7 @@ class RollPrompt(Prompt):
             pool = [*chips(f"{dice.pool(parts, self.desk.state.house)}d"), Span(f" {dice.sources(parts)}", "muted")]
         except Refusal as refusal:
             return paragraph(refusal.why, width, "bad")
-        foot = [*self._typed_line(), Span(f" {''.join(problems[:1])}", "bad")]
+        foot = [*self._typed_line(), Span(f" {self.desk.in_keys(''.join(problems[:1]))}", "bad")]
         lines = [pool, *about][: height - 1]
         return [*lines, *[[]] * (height - 1 - len(lines)), foot]
 

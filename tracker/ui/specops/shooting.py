@@ -2,7 +2,7 @@
 
 from rules.core.refusal import Refusal
 from rules.core.words import quote
-from rules.specops.combat import attack
+from rules.specops.combat import attack, positions
 from rules.specops.combat.attack import Plan
 from rules.specops.field import cover, grid, paths, sight
 from rules.specops.field.grid import distance, tile_of
@@ -16,7 +16,7 @@ from tracker.ui.specops.map import Overlay
 from tracker.ui.specops.rolling import DICE_KEYS, RollPrompt, chances_line
 from tracker.ui.specops.table import Desk
 
-_TIERS = ("miss", "1 limb", "2 body", "3+ grave")
+TIERS = ("miss", "1 limb", "2 body", "3+ grave")
 
 
 def _line_of_fire(who: Soldier, target: Soldier, plan: Plan) -> Overlay | None:
@@ -51,9 +51,7 @@ class ShotPrompt(RollPrompt):
                 if cover.cover_from(desk.state, desk.state.combatants[n], self.who.at).kind != "none"
             )
             self.targets = list(covered) or self.targets
-        self.weapon = (
-            "sidearm" if not suppress and not self.who.ammo("primary") and self.who.ammo("sidearm") else "primary"
-        )
+        self.weapon: str = self.who.suppressing_gun.slot if suppress else positions.usual_weapon(self.who)
         picked = desk.selected != self.who.name and desk.state.combatants[desk.selected].fighting
         if not (picked or self.targets):
             raise Refusal(f"{self.who.name} can see no enemy from here.")
@@ -91,12 +89,14 @@ class ShotPrompt(RollPrompt):
     def _plan(self) -> Plan:
         return self.desk.command(self.line(result=False), attack.Attack).plan(self.desk.state)
 
+    def _weapon_name(self) -> str:
+        return next((gun.name for gun in self.who.guns if gun.slot == self.weapon), self.weapon)
+
     def _refresh(self) -> None:
         self.overlay = _line_of_fire(self.who, self.desk.state.combatants[self.target], self._plan())
         ammo = f" ({self.who.ammo(self.weapon)} left)" if self.weapon != "melee" else ""
-        self.title = (
-            f"{self.who.name} {'suppresses' if self.suppress else 'attacks'} {self.target} · {self.weapon}{ammo}"
-        )
+        verb = "suppresses" if self.suppress else "attacks"
+        self.title = f"{self.who.name} {verb} {self.target} · {self._weapon_name()}{ammo}"
 
     def head(self) -> str:
         stated = [f" with {self.weapon}" if self.weapon != "primary" else "", " flanked" if self.flanked else ""]
@@ -117,7 +117,7 @@ class ShotPrompt(RollPrompt):
         if self.suppress:
             pins = 1 - dice.star_chances(dice.pool(plan.parts, state.house), state.house)[0]
             return plan.parts, [about, chances_line(["pins"], [pins])], plan.problems
-        return plan.parts, [about, chances_line(_TIERS, attack.damage_chances(state, plan))], plan.problems
+        return plan.parts, [about, chances_line(TIERS, attack.damage_chances(state, plan))], plan.problems
 
     def hints(self) -> Keys:
         return [
@@ -162,7 +162,7 @@ class ReactionPrompt(RollPrompt):
         return "reaction"
 
     def preview(self) -> tuple[list[Part], list[Line], list[str]]:
-        chances = chances_line(_TIERS, attack.damage_chances(self.desk.state, self.plan))
+        chances = chances_line(TIERS, attack.damage_chances(self.desk.state, self.plan))
         return self.plan.parts, [[Span(f"{self.plan.why} · no cover, no ammunition")], chances], []
 
     def hints(self) -> Keys:
