@@ -1,7 +1,9 @@
 """Scripts of long fights."""
 
 from collections.abc import Iterator
-from itertools import cycle, islice
+from itertools import cycle, islice, product
+
+from rules.specops.field.grid import name_of
 
 
 def _genesys(combatants: int) -> Iterator[str]:
@@ -28,6 +30,18 @@ def _specops(combatants: int, side: int) -> Iterator[str]:
     yield "start"
     for n in cycle([*range(0, combatants, 2), *range(1, combatants, 2)]):
         yield from (f"turn {names[n]}", f"force attack {names[n ^ 1]} =1", "pp restore", "next")
+
+
+def under_fog() -> str:
+    """Forty soldiers all over the largest map, which is rooms and yards."""
+    lines = ["new specops Long", "map 100x100", "house fog=true"]
+    for x, y in product(range(2, 90, 18), repeat=2):
+        lines += [f"room {name_of((x, y))}:{name_of((x + 9, y + 9))}", f"paint {name_of((x, y + 4))} doorway"]
+        lines += [f"paint {name_of((x + 13, y + 3))} full", f"paint {name_of((x + 4, y + 13))} half"]
+    for n in range(40):
+        tile = name_of((n % 8 * 12, n // 8 * 18 + 14))
+        lines.append(f"add soldier S{n}x side={'enemy' if n % 2 else 'squad'} life=99 at={tile}")
+    return "\n".join([*lines, "start", "turn S18x"])
 
 
 def script(game: str, combatants: int, steps: int, side: int = 16) -> str:

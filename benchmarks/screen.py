@@ -10,9 +10,10 @@ from statistics import median, quantiles
 
 import pexpect
 
-from benchmarks.fights import script
+from benchmarks.fights import script, under_fog
 from benchmarks.rows import Row
 from benchmarks.terminal import ROUNDKEEPER, Terminal
+from rules.specops.field.grid import name_of
 from tracker.fight.script import run_script
 from tracker.outside import DataFolder
 from tracker.store import Store
@@ -56,6 +57,14 @@ def _key(terminal: Terminal, key: str) -> tuple[float, int]:
     return time.perf_counter() - start, len(first + _drain(terminal))
 
 
+def _step_into_fog(terminal: Terminal, number: int) -> tuple[float, int]:
+    """A whole move, over tiles from which nobody has looked lately."""
+    x, y = number % 16 * 6, (48, 49, 52, 53, 54, 55)[number // 16 % 6]
+    _key(terminal, f":place S18x {name_of((x, y))}\r")
+    _key(terminal, f":force move {name_of((x + 5, y))}")
+    return _key(terminal, "\r")
+
+
 def _p95(samples: list[tuple[float, int]]) -> float:
     return quantiles((seconds for seconds, _ in samples), n=20)[-1] * 1000
 
@@ -67,10 +76,12 @@ def _keys(commands: dict[str, Sequence[object]]) -> tuple[dict[str, list[tuple[f
         terminals = {name: stack.enter_context(Terminal(command, SIZE, _ENV)) for name, command in commands.items()}
         for name, terminal in terminals.items():
             _drain(terminal.until("ready" if name == "bare" else "saved"), 0.5)
-        for _ in range(KEYS):
+        for number in range(KEYS):
             for name, terminal in terminals.items():
                 samples.setdefault(f"{name} select", []).append(_key(terminal, "\x1b[B"))
-                if name != "bare":
+                if name == "fog":
+                    samples.setdefault("fog step", []).append(_step_into_fog(terminal, number))
+                elif name != "bare":
                     _key(terminal, "\x1b[A")
                     _key(terminal, "a")
                     samples.setdefault(f"{name} step", []).append(_key(terminal, "!"))
@@ -104,6 +115,7 @@ def measure(folder: Path) -> Iterator[Row]:
         "large": script("genesys", 120, 3000),
         "small map": script("specops", 12, 300),
         "large map": script("specops", 12, 300, side=100),
+        "fog": under_fog(),
     }
     commands: dict[str, Sequence[object]] = {name: _saved(folder / name, text) for name, text in fights.items()}
     starts = [(_first_frame(_BARE, b"ready"), _first_frame(commands["usual"], b"Combatants")) for _ in range(STARTS)]
@@ -119,6 +131,7 @@ def measure(folder: Path) -> Iterator[Row]:
         ("large step", "usual step", 1.5),
         ("large map select", "usual select", 1.5),
         ("large map step", "usual step", 1.5),
+        ("fog step", "usual step", 1.5),
     ):
         figures = f"{times[what]:.1f} ms, {times[against]:.1f} ms; medians {medians[what]:.1f}, {medians[against]:.1f}"
         yield Row(f"key to screen: {what}, against {against}", times[what] / times[against], target, figures)

@@ -142,6 +142,12 @@ _SPECOPS = [
         "move cover=half",
     ),
 ]
+_SPECOPS += [
+    *("open {tile}", "close {tile}", "force open E4", "force close E4", "force plant E3", "next side"),
+    *("house fog=true", "house corners=true indoors=both flank_open=true", "move {tile} stop", "pp run {tile}"),
+    *("weapon {who} Rifle slot=primary magazine={n} dice=+1 damage=+1 reach={n}", "room {tile}:{tile}"),
+    *("line {tile}:{tile} {terrain}", "copy {tile}:{tile} {tile}", "paint {tile} door", "fill {tile} indoors"),
+]
 _OPENINGS = {
     "genesys": [
         f'add {kind} {name} wounds={wounds} {more} weapons="A (Ranged; Damage 5; Crit 2; Range Long; {qualities}) | '
@@ -166,7 +172,7 @@ _OPENINGS = {
         )
     ],
     "specops": [
-        'map "........../..h...F.../..h.#,,,h./......,,../.F....h.../.........."',
+        'map "........../..h...F.../..h.#,,,h./....+.,,../.F....h.../.........."',
         "add heavy Ann side=squad at=B2 life=9 pp=5",
         "add support Bo side=squad at=A5 life=9 pp=5",
         "add heavy Mob side=enemy at=H2 life=9",

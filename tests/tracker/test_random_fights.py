@@ -97,6 +97,9 @@ def test_deciding_a_fight_again_with_its_own_dice_changes_nothing(game, seed):
 
 def test_any_fight_has_recaps_and_a_players_view_without_the_hidden(game, seed):
     encounter = random_fight(game, seed)
+    assert all(recap(projection(encounter)) for recap in FORMATS.values())
+    if game == "specops":
+        encounter.do("house fog=false")
     seen = projection(encounter)
     shown = [c.alias or name for name, c in encounter.state.combatants.items() if not c.hidden]
     # Two who share an alias are told apart by a number.

@@ -1,5 +1,7 @@
 """The key counts of the design. Each test presses the real keys, and says how many it may."""
 
+from tests.table import Table
+
 
 async def press_at_most(app, most, *keys):
     assert len(keys) <= most
@@ -37,3 +39,23 @@ async def test_a_new_pc_is_one_screen_with_no_tab_through_fields_left_alone(scre
     assert kestrel["skills"] == {"Melee (Light)": 2, "Stealth": 1}
     dagger = {"name": "Dagger", "skill": "Melee (Light)", "damage": 4, "crit": 3, "range": "engaged"}
     assert kestrel["weapons"] == [dagger | {"qualities": {"Accurate": 1}}]
+
+
+async def test_move_and_shoot(screen):
+    async with screen("raid") as app:
+        await app.press("D")
+        await press_at_most(app, 5, "m", "tab", "enter", "a", "enter")
+        assert (app["Fox"].at, app.last_line, app.state.roll.dice) == ("K7", "attack Mechanic", 4)
+
+
+async def test_a_sides_turns_are_ended(screen):
+    async with screen("raid") as app:
+        await press_at_most(app, 2, "N")
+        assert (app.state.active, len(app.state.acted)) == (None, 3)
+
+
+async def test_a_room_of_8_by_8_with_a_door(screen):
+    async with screen(Table("specops").play("map 18x10")) as app:
+        await press_at_most(app, 14, "M", "B", "2", "space", "I", "9", "o", "B", "5", "+")
+        assert app.state.map[1:5] == (".########" + "." * 9, *[".#,,,,,,#" + "." * 9] * 2, ".+,,,,,,#" + "." * 9)
+        assert app.state.map[8] == app.state.map[1]

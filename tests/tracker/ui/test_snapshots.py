@@ -12,7 +12,7 @@ BOTH = ("genesys", "spend-menu", "specops", "specops-move")
     ("name", "size"),
     [
         *((name, size) for name in BOTH for size in SIZES),
-        *((name, "80x24") for name in ("home", "replay", "library", "players")),
+        *((name, "80x24") for name in ("home", "replay", "library", "players", "raid", "spell", "chase")),
     ],
 )
 def test_snapshot(snap_compare, store, name, size):

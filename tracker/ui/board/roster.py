@@ -33,7 +33,9 @@ def _arrivals(desk: Desk) -> dict[str, str]:
 
 
 def _hiding(desk: Desk, values: dict[str, str]) -> str:
-    return _arrivals(desk).get(values.pop("hide"), "")
+    ways, typed = _arrivals(desk), values.pop("hide").strip().lower()
+    begun = next((way for way in ways if way.startswith(typed)), typed)
+    return ways[pick(begun, tuple(ways), "way to arrive")]
 
 
 def _hint(desk: Desk) -> str:

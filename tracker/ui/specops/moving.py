@@ -107,7 +107,7 @@ class MovePrompt(TilePrompt):
             if sight.sees(state.map, self.tile, at)
         ]
         views = [
-            [Span(f"{name}: ", "muted"), Span(cover.in_words(c), "bad" if c.kind == "none" else "good")]
+            [Span(f"From {name}: ", "muted"), Span(cover.in_words(c), "bad" if c.kind == "none" else "good")]
             for name, c in against[:12]
         ]
         lines = [joined([[self._how_far()], [Span(shelter)]], " · "), *filter(None, [self._shot()])]
