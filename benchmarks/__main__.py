@@ -2,7 +2,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import engine, screen
+from benchmarks import engine, forecasts, mirror, screen
 
 PARTS = {
     "screen": screen.measure,
@@ -10,7 +10,8 @@ PARTS = {
     "long": engine.long_fights,
     "sizes": engine.sizes,
     "library": engine.library,
-    "forecast": engine.forecasts,
+    "forecast": forecasts.measure,
+    "mirror": mirror.measure,
 }
 
 if __name__ == "__main__":

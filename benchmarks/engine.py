@@ -5,7 +5,7 @@ import tracemalloc
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from random import Random
-from statistics import mean, median
+from statistics import mean
 
 import msgspec
 from msgspec.structs import replace
@@ -16,9 +16,8 @@ from benchmarks.rows import Row
 from rules.core import limits
 from rules.genesys.dice import odds
 from tracker.fight.script import run_script
-from tracker.forecast import forecast
 from tracker.outside import DataFolder
-from tracker.store import Store, examples
+from tracker.store import Store
 from tracker.store.fights import Save
 from tracker.store.layout import step_document
 from tracker.store.library import Entry
@@ -121,26 +120,4 @@ def library(folder: Path) -> Iterator[Row]:
         slowest * 60,
         2,
         f"{slowest * 1000:.0f} ms; first opening {opening * 1000:.0f} ms",
-    )
-
-
-def _forecast(example: str, workers: int) -> tuple[float, float]:
-    """The seconds to 2,000 plays, and the plays in a second once the workers have started."""
-    encounter = examples.load(example)
-    start, marks = time.perf_counter(), []
-    for found in forecast(encounter.game, encounter.state, 2000, 1, workers):
-        marks.append((time.perf_counter(), found.plays))
-        if found.plays == 2000:
-            break
-    return marks[-1][0] - start, (2000 - marks[3][1]) / (marks[-1][0] - marks[3][0])
-
-
-def forecasts(folder: Path) -> Iterator[Row]:
-    ones, twos = zip(*((_forecast("genesys-demo", 1), _forecast("genesys-demo", 2)) for _ in range(3)), strict=True)
-    one, two = (median(rate for _, rate in runs) for runs in (ones, twos))
-    genesys, specops = median(seconds for seconds, _ in twos), _forecast("specops-demo", 2)[0]
-    yield Row("seconds for 2,000 plays of the Genesys example, two workers", genesys, 5)
-    yield Row("forecast rate on two cores, against one", two / one, 1.7, f"{two:.0f}, {one:.0f} plays a second", True)
-    yield Row(
-        "time of the Spec Ops example's forecast, against the Genesys one", specops / genesys, None, f"{specops:.1f} s"
     )

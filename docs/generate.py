@@ -72,8 +72,8 @@ none is ever taken away.
 | Spec Ops combatant | `life`, `pp`, `at`, `ammo`, `might`, `agility`, `wisdom` |
 | `import` | `imported`, `skipped` (each with `name` and `why`), `warnings` |
 | `odds` | `pool`, `success`, `triumph`, `despair`, `successes`, `advantages`; chances are fractions of 1 |
-| `forecast` | `plays`, `party_wins`, `interval`, `party_loses`, `stalemate`, `round_limit`, `rounds`, \
-`pcs`, `what_if` |
+| `forecast` | `caveats`, `plays`, `party_wins`, `interval`, `party_loses`, `stalemate`, `round_limit`, `rounds`, \
+`pcs`, `what_if`; with `--target`, `target`, `target_reached` and `suggestions [{lines, party_wins, change}]` |
 | `export --format json` | the fight's keys, and `summary`, `tallies`, `damage_by_round`, `rolls`, `log` |
 """
 

@@ -37,7 +37,7 @@ class Scene:
         await pilot.press(*self.keys)
         app = pilot.app
         if isinstance(app.screen, PromptScreen) and isinstance(forecast := app.screen.prompt, Forecasting):
-            while forecast.thread.is_alive():
+            while not (forecast.found and forecast.found.progress == 1):
                 await pilot.pause(0.1)
         if isinstance(app, Roundkeeper) and app.fight:
             app.fight.autosave.settle()
@@ -56,8 +56,9 @@ SCENES = {
     "specops": Scene("open", "specops-demo", ("6", "a"), _UNDER_FIRE, (150, 48)),
     "specops-move": Scene("open", "specops-demo", ("m", "right", "right", "right", "down"), size=(80, 24)),
     "raid": Scene("open", "raid-demo", ("D", "m", "tab"), size=(120, 36)),
-    "spell": Scene("open", "magic-demo", ("C", "a", "4", "f"), size=(120, 36)),
+    "spell": Scene("open", "magic-demo", ("C", "a", "4", "v"), size=(120, 36)),
     "chase": Scene("open", "chase-demo", ("V",), size=(120, 36)),
+    "suggestion": Scene("open", "genesys-demo", ("n", "A"), size=(80, 24)),
     "replay": Scene("replay", "genesys-finished", ("/", *"despair s", "enter")),
     "home": Scene("home", size=(80, 24)),
     "library": Scene("home", keys=("l", "down"), size=(100, 28)),

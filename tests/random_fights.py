@@ -5,10 +5,10 @@ from contextlib import suppress
 from random import Random
 
 from rules import Refusal
+from rules.core.words import BareShelf
 from rules.genesys.game import GAME
 from rules.genesys.model.setting import STANDARD
 from tracker import Encounter
-from tracker.fight.shelves import BareShelf
 
 _SHARED = [
     *["next", "turn {who}", "turn {who}", "turn {who}"] * 4,
@@ -20,6 +20,9 @@ _SHARED = [
         "damage {who} {n}",
         "damage {who} and {who} {n}",
         "{junk}",
+        "auto",
+        "auto",
+        "twin {who}",
         "{rare}",
     ),
 ]

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic
 
-from rules.core.draft import Command, Draft, Ruleset
+from rules.core.draft import Draft, Ruleset
 from rules.core.facts import Fact, Sight, kinds_of_fact
 from rules.core.items import ItemKind
 from rules.core.state import C, S
+from rules.core.tactics import Change, Tactics
 from rules.core.verbs import Verb, Verbs
 from rules.core.words import Shelf
 
@@ -77,9 +78,12 @@ class Game(Ruleset[S, C]):
     as_secret_as: Callable[[Any, Any], S] = lambda state, latest: state
     in_view: Callable[[S, S], Sight | None] = lambda before, after: None
 
-    # For forecasts: commands to try next, best first; and the fight with one enemy more or fewer, by label.
-    tactics: Callable[[S], Iterator[Command]]
-    what_ifs: Callable[[S], dict[str, S]]
+    tactician: type[Tactics[S, C]]
+    # For forecasts: the fight without what only the players' view needs; with one enemy more and one fewer; and every
+    # change that tuning may try, given some entries of the library.
+    bare: Callable[[S], S] = lambda state: state
+    what_ifs: Callable[[S], list[Change]]
+    changes: Callable[[S, Sequence[C]], Iterator[Change]]
 
     @cached_property
     def verbs(self) -> dict[str, Verb[S, C]]:
@@ -92,6 +96,9 @@ class Game(Ruleset[S, C]):
     @cached_property
     def item_kinds(self) -> dict[str, ItemKind]:
         return {name: kind for subject in self.subjects for name, kind in subject.items.items()}
+
+    def tactics(self, state: Any, lasting: bool = False) -> Tactics[S, C]:
+        return self.tactician(self, self.verbs, state, lasting)
 
     def reference(self, state: Any) -> list[Page]:
         return [page for subject in self.subjects for page in subject.pages(state)]

@@ -35,6 +35,7 @@ class Fighter(Value, frozen=True, kw_only=True):
     party_name: str = ""
     # What the players know them as, if not by their name.
     alias: str = ""
+    temper: Annotated[str, one_of("", "brute", "marksman", "leader", "coward")] = ""
     notes: str = ""
     description: str = ""
     # Only in the players' view of an enemy, where it stands for all the numbers: "unhurt", "hurt"...

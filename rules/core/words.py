@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Generic, NamedTuple, Protocol
+from typing import Generic, NamedTuple, NoReturn, Protocol
 
 from rules.core import limits
 from rules.core.items import Item
@@ -200,3 +200,28 @@ class Words(Generic[S, C]):
             raise Refusal(f"There is no option {key}= here." + (f" Did you mean {near}=?" if near else ""))
         if self.plain:
             raise Refusal(f'"{self.peek()[:40]}" is one word too many.')
+
+
+class BareShelf:
+    """For a fight with no data folder."""
+
+    def names(self) -> Sequence[str]:
+        return ()
+
+    def entry(self, name: str, source: str) -> NoReturn:
+        raise Refusal(f'There is no library here to take "{name}" from.')
+
+    def party(self, campaign: str) -> Sequence[NoReturn]:
+        return ()
+
+    def shared(self, campaign: str) -> dict[str, tuple[int, ...]]:
+        return {}
+
+    def read(self, path: str) -> str:
+        raise Refusal(f"There is no folder here to read {path} from.")
+
+    def item_names(self, *kinds: str) -> Sequence[str]:
+        return ()
+
+    def items(self, name: str) -> Sequence[Item]:
+        return ()

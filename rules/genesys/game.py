@@ -1,7 +1,7 @@
 """Genesys, as the application sees it: a list of its subjects."""
 
 from rules.core.game import Game, listeners_of
-from rules.genesys import seen, tactics
+from rules.genesys import seen
 from rules.genesys.combat import offers
 from rules.genesys.combat import subject as combat
 from rules.genesys.features import subject as features
@@ -11,6 +11,8 @@ from rules.genesys.model.state import Combatant, State
 from rules.genesys.scenes import subject as scenes
 from rules.genesys.sheets import carrying, editing, equipping, house, report
 from rules.genesys.sheets import subject as sheets
+from rules.genesys.tactics import line_ups
+from rules.genesys.tactics.tactician import Tactician
 from rules.genesys.turn import subject as turn
 from rules.genesys.vehicles import subject as vehicles
 
@@ -53,6 +55,7 @@ GAME: Game[State, Combatant] = Game(
     unspent=offers.left_unspent,
     fresh=carrying.fresh,
     redact=seen.redact,
-    tactics=tactics.tactics,
-    what_ifs=tactics.what_ifs,
+    tactician=Tactician,
+    what_ifs=line_ups.what_ifs,
+    changes=line_ups.changes,
 )

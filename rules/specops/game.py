@@ -4,12 +4,14 @@ from msgspec.structs import replace
 
 from rules.core.game import Game, Subject, listeners_of
 from rules.core.verbs import Verbs
-from rules.specops import seen, tactics
+from rules.specops import seen
 from rules.specops.combat import subject as combat
 from rules.specops.field import fog
 from rules.specops.model import Soldier, State
 from rules.specops.sheets import carrying, editing, house, kits, report
 from rules.specops.sheets import subject as sheets
+from rules.specops.tactics import line_ups
+from rules.specops.tactics.tactician import Tactician
 from rules.specops.turn import subject as turn
 
 # It comes last, so that the squad sees what the others have made of a step.
@@ -44,6 +46,8 @@ GAME: Game[State, Soldier] = Game(
     as_secret_as=seen.as_secret_as,
     in_view=seen.in_view,
     joined=kits.joined,
-    tactics=tactics.tactics,
-    what_ifs=tactics.what_ifs,
+    tactician=Tactician,
+    bare=lambda state: replace(state, house=replace(state.house, fog=False)),
+    what_ifs=line_ups.what_ifs,
+    changes=line_ups.changes,
 )

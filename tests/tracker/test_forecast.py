@@ -1,11 +1,16 @@
+import json
 from collections import Counter
 
 import pytest
 
 from rules import Dice, Refusal
+from rules.core.words import BareShelf
 from tests.table import Table
 from tracker.forecast import forecast
-from tracker.forecast.plays import ROUND_LIMIT, play_out
+from tracker.forecast.forecasts import caveats, changed
+from tracker.forecast.plays import ROUND_LIMIT, _Play, play_out
+from tracker.forecast.tuning import tune
+from tracker.forecast.workers import Workers
 from tracker.games import GAMES
 from tracker.store import examples
 
@@ -15,8 +20,11 @@ def final(encounter, plays, workers):
     return last.report()
 
 
-def plays(encounter, count):
-    return sum((play_out(encounter.game, encounter.state, Dice(seed)) for seed in range(count)), Counter())
+def plays(encounter, count, lines=()):
+    game = encounter.game
+    state = changed(game, encounter.state, lines)
+    tactics = game.tactics(state, lasting=True)
+    return sum((play_out(game, tactics, state, Dice(seed)) for seed in range(count)), Counter())
 
 
 def test_a_duel_that_can_be_solved_exactly():
@@ -59,9 +67,92 @@ def test_a_forecast_needs_two_sides(fight):
 @pytest.mark.parametrize("game", GAMES)
 def test_one_enemy_more_is_harder_and_one_fewer_easier(game):
     encounter = examples.load(f"{game}-demo")
-    more, fewer = encounter.game.what_ifs(encounter.state).values()
-    wins = [
-        sum(play_out(encounter.game, state, Dice(seed))["result", "wins"] for seed in range(60))
-        for state in (more, fewer)
+    encounter.do("twin Marksman")
+    more, fewer = (plays(encounter, 40, change.lines) for change in encounter.game.what_ifs(encounter.state))
+    assert more["result", "wins"] < fewer["result", "wins"]
+
+
+@pytest.mark.parametrize("example", ["genesys-demo", "magic-demo", "chase-demo", "specops-demo", "raid-demo"])
+def test_a_play_ends_as_the_same_lines_do_in_a_fight_that_is_logged_and_saved(example, monkeypatch):
+    encounter = examples.load(example)
+    game, made, attempt = encounter.game, [], _Play.attempt
+
+    def recording(self, line):
+        is_taken = attempt(self, line)
+        made.append((line, is_taken, self.state))
+        return is_taken
+
+    monkeypatch.setattr(_Play, "attempt", recording)
+    bare = game.bare(encounter.state)
+    play_out(game, game.tactics(bare, lasting=True), bare, Dice(4))
+    encounter.dice = Dice(4)
+    for line, is_taken, state in made:
+        assert (encounter.why_not(line) is None) == is_taken
+        if is_taken:
+            encounter.do(line)
+        assert {n: (c.state, game.hurt(c)) for n, c in encounter.state.combatants.items()} == {
+            n: (c.state, game.hurt(c)) for n, c in state.combatants.items()
+        }
+    assert len(made) > 3
+
+
+def test_no_play_depends_on_those_before_it():
+    encounter = examples.load("magic-demo")
+    game, state = encounter.game, changed(encounter.game, encounter.state, ['twin "Mire witch" 2'])
+    alone = (play_out(game, game.tactics(state, lasting=True), state, Dice(seed)) for seed in range(12))
+    assert sum(alone, Counter()) == plays(encounter, 12, ['twin "Mire witch" 2'])
+
+
+def test_whatever_is_left_out_or_guessed_is_a_caveat_above_the_figure(fight):
+    fight.play(
+        'add pc Ann skills="Cool 1" talents="Parry 1, Field Commander, Odd Luck"',
+        'add pc Wren skills="Arcana 2" weapons=Sling',
+        'add rival Orc skills="Melee 1" weapons="Axe, +3, crit 3"',
+        "add rival Wolf hide=waiting",
+    )
+    *_, found = forecast(fight.encounter.game, fight.state, 5, workers=1)
+    assert found.report()["caveats"] == [
+        "Ann has no weapon, and fights unarmed.",
+        "Never used: Ann's Odd Luck and Field Commander.",
+        "No numbers, and so left out: Wren's Sling.",
+        "Never used: Wren's conjure and dispel.",
+        "No range is set between the sides, so it is taken as medium.",
+        "Waiting, and so left out: Wolf.",
     ]
-    assert wins[0] < wins[1]
+    assert found.lines()[0] == "! Ann has no weapon, and fights unarmed."
+
+
+def test_a_raids_caveats_name_the_unaware_and_the_fog():
+    raid = examples.load("raid-demo")
+    said = " ".join(caveats(raid.game, raid.state))
+    assert "Unaware, and doing nothing until attacked" in said and "Fog is left out" in said
+
+
+LINE_UP = """new genesys Ford
+add pc Ann agility=3 wounds=12 skills="Ranged 2" weapons="Bow, 7, crit 3, long"
+add minion Imps count=1 wounds=4 skills=Ranged weapons="Dart, 4, crit 4, long"
+"""
+
+
+def test_tuning_gives_lines_that_lead_to_the_chance_that_it_states(cli):
+    cli("run", "-", "--save", stdin=LINE_UP)
+    code, out, _ = cli("forecast", "Ford", "--target", 60, "--plays", 600, "--json")
+    report = json.loads(out)
+    assert code == 0 and report["party_wins"] > 0.85 and report["target_reached"]
+    assert 1 <= len(report["suggestions"]) <= 3
+    for suggestion in report["suggestions"]:
+        assert suggestion["party_wins"] == pytest.approx(0.6, abs=0.05)
+    lines = report["suggestions"][0]["lines"]
+    cli("run", "-", "--save", stdin=LINE_UP.replace("Ford", "Tuned") + "\n".join(lines))
+    again = json.loads(cli("forecast", "Tuned", "--plays", 200, "--seed", 9, "--json")[1])
+    assert again["party_wins"] == pytest.approx(0.6, abs=0.15)
+
+
+def test_a_chance_that_is_out_of_reach_is_said_to_be_and_the_nearest_is_given(fight):
+    fight.play(
+        'add pc Ann soak=99 wounds=99 agility=5 skills="Ranged 5" weapons="Bow, 30, crit 1, long"', "add rival Imp"
+    )
+    with Workers(fight.encounter.game, 1) as workers:
+        *_, found = tune(workers, fight.state, BareShelf(), 1.0, 0.5, 20, 0)
+    assert found.verdict() == "No line-up that was tried comes within 5 points of 50%. The nearest:"
+    assert [wins for _, wins in found.suggestions] == [1.0]

@@ -35,8 +35,10 @@ def assert_that_what_is_offered_can_be_bought(encounter):
             if offer.row.asks in ("", "defense") or (subjects and offer.row.asks != "item"):
                 subject = "melee" if offer.row.asks == "defense" else "".join(subjects[:1])
                 bought = play(encounter.game, state, Spend(word=offer.word, who=roll.who, subject=subject), Dice(0))
-                left = rolls.open_roll(bought.state, roll.who).left
-                assert len(left) == len(roll.left) - len(offer.price(roll.left))
+                # A critical that ends a conjuring closes the rolls of whoever then leaves.
+                after = rolls.open_roll(bought.state, roll.who)
+                assert after is None or len(after.left) == len(roll.left) - len(offer.price(roll.left))
+                assert after or len(bought.state.combatants) < len(state.combatants)
 
 
 def test_a_refusal_changes_nothing_and_undo_restores_the_state_exactly(game, seed):
@@ -68,6 +70,8 @@ def test_the_stored_events_rebuild_every_step(game, seed, store, cli):
     live = {}
     for _ in range(250):
         with suppress(Refusal):
+            # `auto` writes several steps, which may take the numbers of some that were undone.
+            live = {number: kept for number, kept in live.items() if number <= encounter.step}
             encounter.undo() if random.random() < 0.05 and encounter.step > 7 else encounter.do(
                 random_line(encounter, random)
             )

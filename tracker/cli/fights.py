@@ -11,7 +11,7 @@ from tracker.cli.options import Options, command, json_option, name_argument, pl
 from tracker.fight.encounter import Encounter
 from tracker.fight.script import run_script
 from tracker.files import decoded, located, read_text
-from tracker.outside import DataFolder
+from tracker.outside import DataFolder, StoreShelf
 from tracker.store import Store
 from tracker.store.fights import Save
 from tracker.views import printing
@@ -94,21 +94,36 @@ def _export(options: Options, name: str, form: str, players: bool, session: bool
     sys.stdout.buffer.write(text.encode())
 
 
+def _progress(text: str) -> None:
+    if sys.stderr.isatty():
+        click.echo(f"\r\x1b[K{text}", err=True, nl=False)
+
+
 @command("forecast")
 @name_argument
 @click.option("--plays", type=click.IntRange(1, 100_000), default=2000, show_default=True, help="How often to play.")
 @click.option("--workers", type=click.IntRange(1, 256), help="Processes to use; all cores if left out.")
+@click.option(
+    "--target", type=click.FloatRange(1, 99), metavar="PERCENT", help="Find line-ups with this chance to win."
+)
 @json_option
-def _forecast(options: Options, name: str, plays: int, workers: int | None, as_json: bool) -> None:
+def _forecast(
+    options: Options, name: str, plays: int, workers: int | None, target: float | None, as_json: bool
+) -> None:
     """How a fight is likely to go."""
-    from tracker.forecast import forecast
+    from tracker.forecast.forecasts import growing
+    from tracker.forecast.tuning import tune
+    from tracker.forecast.workers import Workers
 
-    encounter = saved_fight(options, name)
-    for found in forecast(encounter.game, encounter.state, plays, options.seed or 0, workers):
-        if sys.stderr.isatty():
-            click.echo(
-                f"\r\x1b[K{found.progress:.0%} played; the party wins {found.party_wins:.0%}", err=True, nl=False
-            )
-    if sys.stderr.isatty():
-        click.echo("\r\x1b[K", err=True, nl=False)
-    options.answer(as_json, found.report(), "\n".join(found.lines()))
+    encounter, seed = saved_fight(options, name), options.seed or 0
+    with Workers(encounter.game, workers) as started:
+        for found in growing(started, encounter.state, plays, seed):
+            _progress(f"{found.progress:.0%} played; the party wins {found.party_wins:.0%}")
+        report, lines = found.report(), found.lines()
+        if target:
+            shelf = StoreShelf(options.store, encounter.game)
+            for tuning in tune(started, encounter.state, shelf, found.party_wins, target / 100, plays, seed):
+                _progress(f"{tuning.progress:.0%} of the search for {target:g}%")
+            report, lines = report | tuning.report(), [*lines, "", *tuning.lines()]
+    _progress("")
+    options.answer(as_json, report, "\n".join(lines))

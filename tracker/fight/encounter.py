@@ -1,24 +1,32 @@
 """The observable model of one fight: a tree of steps, of which one path is the fight as it stands."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Generic
 from uuid import uuid4
 
+from msgspec.structs import replace
+
 from rules.core import limits
 from rules.core.dice import Dice
-from rules.core.draft import Command, decide, play
+from rules.core.draft import Command, Draft, decide, play
 from rules.core.events import Set
 from rules.core.facts import Began, Fact
 from rules.core.game import Game, Json
 from rules.core.names import safe_text, valid_name
 from rules.core.refusal import Refusal
+from rules.core.roster import require_running
 from rules.core.state import C, Fight, S
-from rules.core.words import Shelf, quote
+from rules.core.tactics import Player
+from rules.core.words import BareShelf, Shelf, quote
 from tracker.fight.history import States, Step
 from tracker.fight.language import parse
+from tracker.fight.language.parser import first_word
 from tracker.fight.published import Published, published
-from tracker.fight.shelves import BareShelf, RecordingShelf
+from tracker.fight.shelves import RecordingShelf
 from tracker.games import game_named
+
+# More than the tactics ever take for one.
+_STEPS_OF_A_TURN = 200
 
 
 class Encounter(Generic[S, C]):
@@ -113,12 +121,37 @@ class Encounter(Generic[S, C]):
         """Play one line, and return what it put in the log. A Refusal leaves everything as it was."""
         return [published(fact) for fact in self.play(line)]
 
-    def play(self, line: str) -> list[Fact]:
+    def play(self, line: str, undo_to: int = 0) -> list[Fact]:
+        word, rest = first_word(safe_text(line).strip())
+        if word == "auto":
+            return self._play_a_turn(rest)
         self.require_room(1)
         step = self.decided(line, self.states[self.head], self.dice, {})
         self.undone = []
-        self.go(self.record(step))
+        self.go(self.record(replace(step, undo_to=undo_to) if undo_to != step.parent else step))
         return step.facts
+
+    def player(self, asked: Collection[str] = ()) -> Player[S, C]:
+        """Plays a turn by the tactics, in ordinary steps that one undo takes back."""
+        before, state = self.head, self.states[self.head]
+        require_running(Draft(self.game, state, self.dice))
+        self.require_room(_STEPS_OF_A_TURN)
+
+        def attempt(line: str) -> bool:
+            try:
+                self.play(line, undo_to=before)
+            except Refusal:
+                return False
+            return True
+
+        return Player(self.game.tactics(state), lambda: self.states[self.head], attempt, asked)
+
+    def _play_a_turn(self, rest: str) -> list[Fact]:
+        if rest:
+            raise Refusal("`auto` stands alone. `turn WHO` before it says whose turn it plays.")
+        player, first = self.player(), len(self.path)
+        player.play_through(next(player.tactics.suggestions(player.now()), None))
+        return [fact for id_ in self.path[first:] for fact in self.steps[id_ - 1].facts]
 
     def require_room(self, count: int) -> None:
         if len(self.steps) + count > limits.STEPS:

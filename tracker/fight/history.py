@@ -21,7 +21,7 @@ class Step(Struct, frozen=True):
     events: tuple[Event, ...]
     # What the line took from the library or a file, as it is stored.
     given: dict[str, object] = {}
-    # Where undo goes from here, if not to the parent: an amendment is undone whole.
+    # Where undo goes from here, if not to the parent: an amendment is undone whole, and so is a turn of `auto`.
     undo_to: int = 0
 
     @property

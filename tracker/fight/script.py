@@ -6,11 +6,10 @@ from rules.core.game import Game
 from rules.core.items import Defined, Item
 from rules.core.names import pick, safe_text, whole
 from rules.core.refusal import Refusal
-from rules.core.words import Shelf
+from rules.core.words import BareShelf, Shelf
 from tracker.fight.branches import amend
 from tracker.fight.encounter import Encounter
 from tracker.fight.language import first_word, read_new
-from tracker.fight.shelves import BareShelf
 
 
 class Outside(Protocol):

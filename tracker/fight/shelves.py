@@ -1,40 +1,13 @@
 """What a line took from outside the fight is kept with its step, so that amending needs no library and no file."""
 
 from collections.abc import Callable, Sequence
-from typing import NoReturn
 
 from msgspec import convert, to_builtins
 
 from rules.core.items import Item
 from rules.core.names import key_of
-from rules.core.refusal import Refusal
 from rules.core.state import Fighter, T
 from rules.core.words import Shelf
-
-
-class BareShelf:
-    """For a fight with no data folder."""
-
-    def names(self) -> Sequence[str]:
-        return ()
-
-    def entry(self, name: str, source: str) -> NoReturn:
-        raise Refusal(f'There is no library here to take "{name}" from.')
-
-    def party(self, campaign: str) -> Sequence[NoReturn]:
-        return ()
-
-    def shared(self, campaign: str) -> dict[str, tuple[int, ...]]:
-        return {}
-
-    def read(self, path: str) -> str:
-        raise Refusal(f"There is no folder here to read {path} from.")
-
-    def item_names(self, *kinds: str) -> Sequence[str]:
-        return ()
-
-    def items(self, name: str) -> Sequence[Item]:
-        return ()
 
 
 class RecordingShelf:

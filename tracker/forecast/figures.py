@@ -20,6 +20,8 @@ class Forecast:
     wanted: int
     # The counts so far for the fight itself, under "", and for each what-if.
     counts: dict[str, Counts] = field(default_factory=dict)
+    # Whatever was left out or guessed.
+    caveats: list[str] = field(default_factory=list)
 
     @property
     def plays(self) -> int:
@@ -49,6 +51,7 @@ class Forecast:
 
     def report(self) -> Json:
         return {
+            "caveats": self.caveats,
             "plays": self.plays,
             "party_wins": self.party_wins,
             "interval": list(self.interval),
@@ -85,4 +88,5 @@ class Forecast:
         return table([("", *FATES), *rows]).split("\n")
 
     def lines(self) -> list[str]:
-        return [*self.verdict(), "", "Rounds", *self.histogram(), "", *self.fates()]
+        caveats = [*(f"! {caveat}" for caveat in self.caveats), ""] if self.caveats else []
+        return [*caveats, *self.verdict(), "", "Rounds", *self.histogram(), "", *self.fates()]

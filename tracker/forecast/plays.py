@@ -1,43 +1,83 @@
 """One play of a fight through the real rules, with both sides played by its game's tactics."""
 
 from collections import Counter
+from collections.abc import Callable
 
 from rules.core.dice import Dice
-from rules.core.draft import Draft, play
+from rules.core.draft import Command, Force, play
 from rules.core.game import Game
 from rules.core.refusal import Refusal
 from rules.core.roster import standing_sides
 from rules.core.state import Fight
+from rules.core.tactics import Plan, Player, Tactics
 
 ROUND_LIMIT = 30
 # How often each thing befell: a result, a length in rounds, or a fate with the name of whoever met it.
 Counts = Counter[tuple[str, str | int]]
 
 
-def _next_step(game: Game, state: Fight, dice: Dice) -> Draft | None:
-    for command in game.tactics(state):
+class Cancelled(Exception):
+    pass
+
+
+class _Play:
+    """It keeps no history, and of the log only who took a critical."""
+
+    def __init__(self, game: Game, tactics: Tactics, state: Fight, dice: Dice, cancelled: Callable[[], bool]) -> None:
+        self.game, self.tactics, self.state, self.dice, self.cancelled = game, tactics, state, dice, cancelled
+        self.injured: set[str] = set()
+
+    def take(self, command: Command) -> bool:
         try:
-            return play(game, state, command, dice)
+            draft = play(self.game, self.state, command, self.dice)
         except Refusal:
-            continue
-    return None
-
-
-def play_out(game: Game, state: Fight, dice: Dice) -> Counts:
-    """One play, as counts: its result, its length, and what befell each member of the party."""
-    first, last = max(1, state.round), state.round
-    party = [name for name, c in state.combatants.items() if c.side == game.party and not c.waiting]
-    fates: set[tuple[str, str]] = set()
-    standing = standing_sides(game.party, state.combatants.values())
-    while all(standing) and state.round < first + ROUND_LIMIT and (draft := _next_step(game, state, dice)):
-        last, state = state.round, draft.state
+            return False
+        self.state = draft.state
         for fact in draft.facts:
             if fact.TONE == "critical":
-                fates.update(("critical", name) for name in fact.names() if name in party)
-        # Only between turns: until then a save or a parry may bring back someone who has fallen.
-        if state.active is None:
-            standing = standing_sides(game.party, state.combatants.values())
-            fates.update([("down", name) for name in party if state.combatants[name].state != "up"])
-    fates.update(("dies", name) for name in party if state.combatants[name].state == "dead")
+                self.injured.update(fact.names())
+        return True
+
+    def attempt(self, line: str) -> bool:
+        if self.cancelled():
+            raise Cancelled
+        try:
+            return self.take(self.tactics.read(self.state, line))
+        except Refusal:
+            return False
+
+
+def next_plan(tactics: Tactics, state: Fight) -> Plan | None:
+    """A slot goes to the first who may take it. Weighing them all, as a suggestion does, would cost too much here."""
+    actors = tactics.actors(state)
+    return next(tactics.plans(state, actors[0])) if actors else None
+
+
+def play_out(
+    game: Game, tactics: Tactics, state: Fight, dice: Dice, cancelled: Callable[[], bool] = lambda: False
+) -> Counts:
+    """One play, as counts: its result, its length, and what befell each member of the party."""
+    first, last, party = max(1, state.round), state.round, party_of(game, state)
+    table = _Play(game, tactics, state, dice, cancelled)
+    player: Player = Player(tactics, lambda: table.state, table.attempt)
+    if not state.round:
+        table.take(Force(tactics.read(state, "start")))
+    fallen: set[str] = set()
+    standing = standing_sides(game.party, state.combatants.values())
+    while all(standing) and table.state.round < first + ROUND_LIMIT:
+        state = table.state
+        player.play_through(next_plan(tactics, state))
+        if table.state is state:
+            break
+        last, everyone = state.round, table.state.combatants
+        standing = standing_sides(game.party, everyone.values())
+        fallen.update([name for name in party if name in everyone and everyone[name].state != "up"])
+    everyone = table.state.combatants
+    fates = [("down", name) for name in fallen] + [("critical", name) for name in party if name in table.injured]
+    fates += [("dies", name) for name in party if name in everyone and everyone[name].state == "dead"]
     result = "stalemate" if all(standing) else "wins" if standing[0] else "loses"
     return Counter([("result", result), ("rounds", max(1, last - first + 1)), *fates])
+
+
+def party_of(game: Game, state: Fight) -> list[str]:
+    return [name for name, who in state.combatants.items() if who.side == game.party and not who.waiting]

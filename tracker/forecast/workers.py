@@ -4,41 +4,55 @@ import gc
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
-from contextlib import contextmanager, redirect_stderr
+from contextlib import redirect_stderr, suppress
 from functools import lru_cache
+from itertools import islice
 from multiprocessing import active_children, get_context, parent_process
 from signal import SIG_IGN, SIGINT, signal
 from threading import Thread
+from time import monotonic
+from typing import NamedTuple, Self
 
 import msgspec
 
 from rules.core.dice import Dice
 from rules.core.game import Game
-from rules.core.refusal import Refusal
-from rules.core.roster import standing_sides
 from rules.core.state import Fight
-from tracker.forecast.figures import Forecast
-from tracker.forecast.plays import Counts, play_out
+from rules.core.tactics import Tactics
+from tracker.forecast.plays import Cancelled, Counts, play_out
 from tracker.games import game_named
 
 BATCH = 25
-# The what-ifs only have to show a direction, so each gets this share of the plays.
-WHAT_IF_SHARE = 4
 _MOST_ON_WINDOWS = 61
 
 
+# Before any worker has started, so many plays are made at once, or as many as these seconds allow.
+_FIRST_PLAYS, _FIRST_SECONDS = 20, 0.2
+_POLL_SECONDS = 0.05
+
+
+class Job(NamedTuple):
+    """Each play has a seed of its own, so it does not matter which process makes it."""
+
+    label: str
+    state: Fight
+    seed: str
+    plays: range
+
+
 @lru_cache(maxsize=4)
-def _decoded(key: str, state: bytes) -> Fight:
-    return msgspec.json.decode(state, type=game_named(key).state)
+def _decoded(key: str, data: bytes) -> tuple[Game, Tactics, Fight]:
+    game = game_named(key)
+    state = msgspec.json.decode(data, type=game.state)
+    return game, game.tactics(state, lasting=True), state
 
 
-def _batch(key: str, state: bytes, seed: int, plays: range) -> Counts:
-    """Each play has a seed of its own, so it does not matter which worker gets it."""
+def _batch(key: str, data: bytes, seed: str, plays: range) -> Counts:
     total: Counts = Counter()
     for number in plays:
-        total.update(play_out(game_named(key), _decoded(key, state), Dice(f"{seed} {number}")))
+        total.update(play_out(*_decoded(key, data), Dice(f"{seed} {number}")))
     return total
 
 
@@ -65,48 +79,55 @@ def worker_count(wanted: int | None) -> int:
     return min(wanted or cores, _MOST_ON_WINDOWS) if sys.platform == "win32" else wanted or cores
 
 
-@contextmanager
-def _workers(wanted: int | None) -> Iterator[ProcessPoolExecutor]:
-    """They are stopped on the way out, in mid-play if need be."""
-    others = set(active_children())
-    # multiprocessing hands standard error to a helper process, and Textual has put a stand-in there.
-    with redirect_stderr(sys.__stderr__):
-        pool = ProcessPoolExecutor(worker_count(wanted), get_context("spawn"), _start_worker)
-    try:
-        yield pool
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-        for worker in set(active_children()) - others:
-            worker.terminate()
+class Workers:
+    """They start with the first job, and are stopped on the way out, in mid-play if need be."""
 
+    def __init__(self, game: Game, wanted: int | None = None, cancelled: Callable[[], bool] = lambda: False) -> None:
+        self.game, self.count, self.cancelled = game, worker_count(wanted), cancelled
+        self._pool: ProcessPoolExecutor | None = None
+        self._others = set(active_children())
 
-def forecast(
-    game: Game,
-    state: Fight,
-    plays: int = 2000,
-    seed: int = 0,
-    workers: int | None = None,
-    cancelled: Callable[[], bool] = lambda: False,
-) -> Iterator[Forecast]:
-    """The figures so far, each time that they grow. The last are the same for any number of workers."""
-    if state.outcome:
-        raise Refusal("This fight has ended. A rematch of it can be forecast.")
-    if not all(standing_sides(game.party, state.combatants.values())):
-        raise Refusal("A forecast needs someone standing on each side.")
-    variants = {"": (state, plays)} | {
-        label: (s, -(-plays // WHAT_IF_SHARE)) for label, s in game.what_ifs(state).items()
-    }
-    party = [name for name, c in state.combatants.items() if c.side == game.party and not c.waiting]
-    found = Forecast(party, sum(count for _, count in variants.values()), {label: Counter() for label in variants})
-    with _workers(workers) as pool:
-        batches: dict[Future[Counts], str] = {}
-        for label, (variant, count) in variants.items():
-            data, size = msgspec.json.encode(variant), batch_size(variant)
-            for start in range(0, count, size):
-                batches[pool.submit(_batch, game.key, data, seed, range(start, min(count, start + size)))] = label
-        while batches and not cancelled():
-            done, _ = wait(batches, timeout=0.1, return_when=FIRST_COMPLETED)
-            for batch in done:
-                found.counts[batches.pop(batch)].update(batch.result())
-            if done:
-                yield found
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._pool:
+            self._pool.shutdown(wait=False, cancel_futures=True)
+            for worker in set(active_children()) - self._others:
+                worker.terminate()
+
+    def first_plays(self, job: Job) -> tuple[Counts, Job]:
+        """A few, made here, so that there is a figure while the workers start. Returns the rest of the job too."""
+        total: Counts = Counter()
+        tactics, deadline, made = self.game.tactics(job.state, lasting=True), monotonic() + _FIRST_SECONDS, 0
+
+        def must_stop() -> bool:
+            return self.cancelled() or monotonic() > deadline + (0 if made else _FIRST_SECONDS)
+
+        with suppress(Cancelled):
+            for number in job.plays[:_FIRST_PLAYS]:
+                total.update(play_out(self.game, tactics, job.state, Dice(f"{job.seed} {number}"), must_stop))
+                made += 1
+        return total, job._replace(plays=job.plays[made:])
+
+    def _submitted(self, jobs: Iterable[Job]) -> Iterator[tuple[Future[Counts], str]]:
+        for label, state, seed, plays in jobs:
+            data, size = msgspec.json.encode(state), batch_size(state)
+            for start in range(0, len(plays), size):
+                # multiprocessing hands standard error to a helper process, and Textual has put a stand-in there.
+                if self._pool is None:
+                    with redirect_stderr(sys.__stderr__):
+                        self._pool = ProcessPoolExecutor(self.count, get_context("spawn"), _start_worker)
+                yield self._pool.submit(_batch, self.game.key, data, seed, plays[start : start + size]), label
+
+    def play(self, jobs: Iterable[Job]) -> Iterator[tuple[str, Counts]]:
+        """The counts of each batch as it comes in, with its job's label. Only a few are handed out at a time."""
+        waiting, running = self._submitted(jobs), dict[Future[Counts], str]()
+        while True:
+            if self.cancelled():
+                raise Cancelled
+            running.update(islice(waiting, 2 * self.count + 1 - len(running)))
+            if not running:
+                return
+            for batch in wait(running, timeout=_POLL_SECONDS, return_when=FIRST_COMPLETED).done:
+                yield running.pop(batch), batch.result()

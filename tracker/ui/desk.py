@@ -1,7 +1,7 @@
 """What the panes show, and what prompts work with."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Generic, Protocol
@@ -224,6 +224,13 @@ class Desk(View[S, C]):
                 remarks.append(f"{unspent} To get it back: {self.key('undo')}, then {self.key('spend')}.")
         if remarks:
             self.say(self.in_keys(" ".join(remarks)))
+
+    def do_together(self, lines: Iterable[str]) -> None:
+        """One undo takes them all back."""
+        self.screen.require_ours()
+        before = self.encounter.head
+        for line in lines:
+            self.encounter.play(line, undo_to=before)
 
     def command(self, line: str, kind: type[T]) -> T:
         """What a line would do now, for a strip to show."""

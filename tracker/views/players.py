@@ -8,9 +8,9 @@ from rules.core.game import Game
 from rules.core.names import unused
 from rules.core.roster import Renamed
 from rules.core.state import Fight, renamed
+from rules.core.words import BareShelf
 from tracker.fight.encounter import Encounter
 from tracker.fight.history import Step
-from tracker.fight.shelves import BareShelf
 
 
 def _withheld(encounter: Encounter, first: int) -> dict[int, set[str]]:

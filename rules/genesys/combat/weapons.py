@@ -37,6 +37,8 @@ def preparing_left(setting: Setting, weapon: Weapon) -> int:
 
 
 def why_unusable(state: State, who: Combatant, weapon: Weapon) -> str:
+    if not (weapon.qualities or weapon.mount or weapon.dropped or weapon.empty or who.wear or who.engagement):
+        return ""
     setting, owner = state.setting, state.combatants[weapon.mount] if weapon.mount else who
     if weapon.mount and is_damaged(owner, weapon):
         return f"{owner.name}'s {weapon.name} is out of action."

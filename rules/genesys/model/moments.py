@@ -9,6 +9,7 @@ from rules.genesys.model import stats
 from rules.genesys.model.features import running
 from rules.genesys.model.modifier import Effect, Modifier, Moment
 from rules.genesys.model.situation import Situation
+from rules.genesys.model.state import Combatant
 
 _OF_A_HIT = ("damage", "soak", "critical", "hit")
 
@@ -88,7 +89,7 @@ def of_allies(situation: Situation) -> list[Applied]:
     state, who = situation.state, situation.who
     best: dict[str, list[Applied]] = {}
     for ally in state.combatants.values():
-        if ally.side != who.side or ally is who or not ally.fighting:
+        if not (ally.talents or ally.abilities) or ally.side != who.side or ally is who or not ally.fighting:
             continue
         for each in running(state, ally):
             if each.row.modifiers and each.row.modifiers[0].for_allies:
@@ -98,11 +99,17 @@ def of_allies(situation: Situation) -> list[Applied]:
     return [applied for found in best.values() for applied in found]
 
 
+def _has_nothing(who: Combatant | None) -> bool:
+    return who is None or not (who.effects or who.talents or who.abilities or who.armor)
+
+
 def own(situation: Situation, at: Moment) -> list[Applied]:
-    return of_features(situation, at) + of_effects(situation, at)
+    return [] if _has_nothing(situation.who) else of_features(situation, at) + of_effects(situation, at)
 
 
 def targets(situation: Situation, at: Moment) -> list[Applied]:
+    if _has_nothing(situation.target):
+        return []
     return of_features(situation, at, against=True) + of_effects(situation, at, against=True)
 
 

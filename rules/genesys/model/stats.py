@@ -88,6 +88,10 @@ def has(combatant: Combatant, condition: str) -> bool:
     return condition in [effect.condition for effect in combatant.effects]
 
 
+def has_effect(combatant: Combatant, name: str) -> bool:
+    return any(effect.name == name for effect in combatant.effects)
+
+
 def member_threshold(combatant: Combatant) -> int:
     """The wound threshold of one member of a group, or of anyone else."""
     if not combatant.effects:

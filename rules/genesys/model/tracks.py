@@ -214,7 +214,8 @@ def suffer_at(draft: Draft, who: str, at: Moment) -> None:
         if any(modifier.at == at for modifier in each.row.modifiers):
             suffer_from(draft, who, Effect(name=each.label, rank=each.feature.rank, modifiers=each.row.modifiers), at)
     for effect in draft[who].effects:
-        suffer_from(draft, who, effect, at)
+        if any(modifier.at == at for modifier in effect.modifiers):
+            suffer_from(draft, who, effect, at)
 
 
 def end_with_a_fall(draft: Draft, who: str) -> None:

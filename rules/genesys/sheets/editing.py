@@ -10,6 +10,7 @@ from rules.core.lists import split_list
 from rules.core.names import closest, no_such_field, pick, safe_text, unused, whole, yes_or_no
 from rules.core.refusal import Refusal
 from rules.core.roster import Add, Corrected
+from rules.core.tempers import TEMPER_CHOICES, temper_named
 from rules.genesys.features.gear import armor_in
 from rules.genesys.features.names import read_feature
 from rules.genesys.magic.implements import implement_in
@@ -41,12 +42,14 @@ CHOICES = {
     "kind": tuple(KINDS),
     "side": ("pc", "npc"),
     "companion": ("no", *COMPANIONS),
+    "temper": TEMPER_CHOICES,
     "state": ("up", "out", "dead"),
 }
 OPTIONS = (
     "kind",
     "side",
     "companion",
+    "temper",
     *NUMBERS,
     "defense",
     "defense_counted",
@@ -76,6 +79,7 @@ def _as_a_person(combatant: Combatant) -> dict[str, str]:
         "kind": combatant.kind,
         "side": combatant.side,
         "companion": combatant.companion,
+        "temper": combatant.temper,
         **{option: str(getattr(combatant, field)) for option, (field, _, _) in NUMBERS.items()},
         "defense": "{}/{}".format(*combatant.defense),
         "defense_counted": "yes" if combatant.defense_counted else "",
@@ -150,6 +154,8 @@ def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
             values["side"] = ""
         elif option == "companion":
             values[option] = pick(text or "no", CHOICES[option], option).removeprefix("no")
+        elif option == "temper":
+            values[option] = temper_named(text)
         elif option in NUMBERS:
             field, low, high = NUMBERS[option]
             values[field] = whole(text, option, low, high)

@@ -2,13 +2,14 @@
 
 from functools import partial
 
+from rules.core import limits
 from rules.core.draft import Command
 from rules.core.roster import Add
 from rules.core.stock import copies, from_library
 from rules.core.verbs import Verbs
 from rules.genesys.model.kinds import KINDS
 from rules.genesys.model.state import FEATURE_FIELDS, Combatant, State, Words
-from rules.genesys.sheets import arming, editing, equipping
+from rules.genesys.sheets import arming, editing, equipping, standing_in
 
 verb = Verbs[State, Combatant]()
 
@@ -64,3 +65,15 @@ def _edit(words: Words) -> Command:
 @verb("split WHO N [as NAME]", "Make N members of a minion group a group of their own.")
 def _split(words: Words) -> Command:
     return editing.Split(words.who(), words.number("number of members", 1), words.name() if words.take("as") else "")
+
+
+verb.add(
+    "twin WHO [N]",
+    "Add an unhurt copy of someone, or N of them, at the same ranges.",
+    lambda words: standing_in.Twin(words.who(), words.number("count", 1, limits.GROUP) if words.plain else 1),
+)
+verb.add(
+    'swap WHO "IN THE LIBRARY" [as NAME]',
+    "Put someone from the library in their place. A minion group keeps its size.",
+    lambda words: standing_in.Swap(words.who(), equipping.joined(from_library(words), words.shelf)),
+)

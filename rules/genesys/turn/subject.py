@@ -51,18 +51,21 @@ def _fight_ends(draft: Draft, _: str) -> None:
 
 
 def _step_ends(draft: Draft, _: str) -> None:
-    for combatant in draft.combatants.values():
-        for effect in combatant.effects:
+    before = draft.before.combatants
+    touched = [who for name, who in draft.combatants.items() if who is not before.get(name)]
+    someone_fell = not all(who.fighting for who in touched)
+    for who in list(draft.combatants.values()) if someone_fell else touched:
+        for effect in who.effects:
             if effect.by and _needs_its_source(effect) and not draft[effect.by].fighting:
-                effects.drop(draft, combatant.name, effect.__eq__)
-        if combatant.effects and combatant.state != "up":
-            tracks.end_with_a_fall(draft, combatant.name)
-    for name, combatant in draft.combatants.items():
+                effects.drop(draft, who.name, effect.__eq__)
+        if who.effects and who.state != "up":
+            tracks.end_with_a_fall(draft, who.name)
         # An effect that has come or gone may have kept them up.
-        if combatant.effects is not draft.before.combatants.get(name, combatant).effects:
-            tracks.restate(draft, name)
-    order.pass_over(draft)
-    order.begin_fixed_turn(draft)
+        if draft[who.name].effects is not before.get(who.name, who).effects:
+            tracks.restate(draft, who.name)
+    if draft.state.active is None:
+        order.pass_over(draft)
+        order.begin_fixed_turn(draft)
 
 
 def _pages(state: State) -> list[Page]:

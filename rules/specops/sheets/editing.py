@@ -9,15 +9,22 @@ from rules.core.draft import Command
 from rules.core.names import no_such_field, pick, safe_text, valid_name, whole
 from rules.core.refusal import Refusal
 from rules.core.roster import Corrected
+from rules.core.tempers import TEMPER_CHOICES, temper_named
 from rules.specops.combat import harm
 from rules.specops.field import grid
 from rules.specops.field.paths import require_room
 from rules.specops.model import CLASSES, COVERS, SIDES, SLOTS, TRAITS, Draft, Soldier
 from rules.specops.sheets import kits
 
-OPTIONS = ("kind", "side", *TRAITS, "life", "pp", "at", "class", "kit", "weapons", "notes", "description")
+OPTIONS = ("kind", "side", *TRAITS, "life", "pp", "at", "class", "kit", "weapons", "temper", "notes", "description")
 CURRENT = ("life_now", "pp_now", *SLOTS, "cover", "state")
-CHOICES = {"kind": tuple(CLASSES), "side": SIDES, "cover": COVERS, "state": ("up", "out", "dead")}
+CHOICES = {
+    "kind": tuple(CLASSES),
+    "side": SIDES,
+    "cover": COVERS,
+    "state": ("up", "out", "dead"),
+    "temper": TEMPER_CHOICES,
+}
 
 
 def sheet(soldier: Soldier) -> dict[str, str]:
@@ -35,7 +42,9 @@ def edited(soldier: Soldier, options: Mapping[str, str]) -> Soldier:
     """A new Life or PP keeps what has been lost or spent of the old."""
     values: dict[str, Any] = {}
     for option, text in options.items():
-        if option in CHOICES:
+        if option == "temper":
+            values[option] = temper_named(text)
+        elif option in CHOICES:
             values[option] = pick(text, CHOICES[option], option)
         elif option in TRAITS:
             values[option] = whole(text, option, 0, 10)

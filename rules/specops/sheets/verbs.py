@@ -4,6 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from rules.core import limits
 from rules.core.draft import Command
 from rules.core.items import Item
 from rules.core.names import folded, pick
@@ -14,7 +15,7 @@ from rules.core.verbs import Verbs
 from rules.core.words import quote
 from rules.specops.field import grid, paths
 from rules.specops.model import CLASSES, UNAWARE, Effect, Soldier, State, Words
-from rules.specops.sheets import editing, kits, missions
+from rules.specops.sheets import editing, kits, missions, standing_in
 
 verb = Verbs[State, Soldier]()
 
@@ -114,3 +115,15 @@ def _mission(words: Words) -> Command:
     item = item or kits.from_the_library(pick(name, words.shelf.item_names("map"), "map called"), words.shelf, "map")
     assert item
     return missions.mission_from(item)
+
+
+verb.add(
+    "twin WHO [N]",
+    "Add an unhurt copy of someone, or N of them, a few tiles away.",
+    lambda words: standing_in.Twin(words.who(), words.number("count", 1, limits.GROUP) if words.plain else 1),
+)
+verb.add(
+    'swap WHO "IN THE LIBRARY" [as NAME]',
+    "Put someone from the library in their place.",
+    lambda words: standing_in.Swap(words.who(), kits.joined(from_library(words), words.shelf)),
+)

@@ -125,7 +125,7 @@ def test_every_real_stat_block_imports_can_fight_and_survives_an_export(store, s
                 f"force attack Tor by=Foe with {json.dumps(weapon.name, ensure_ascii=False)}"
             )
             assert refusal is None or (weapon.damage is None and "no numbers" in refusal.why), entry.name
-        assert play_out(fight.encounter.game, fight.state, Dice(1))
+        assert play_out(fight.encounter.game, fight.encounter.game.tactics(fight.state, True), fight.state, Dice(1))
     before, after = round_trip(store, tmp_path)
     assert before == after
 

@@ -12,7 +12,7 @@ from tracker.files import read_toml
 
 verb: Verbs = Verbs()
 
-# Words that work on the history or the library, and so are not steps of a fight.
+# Words that are not themselves steps of a fight.
 ABOUT_THE_FIGHT = {
     "new": ("new genesys|specops NAME [campaign=NAME]", "Begin a new fight. This is step 1."),
     "undo": ("undo", "Take back the last step."),
@@ -20,6 +20,7 @@ ABOUT_THE_FIGHT = {
     "amend": ("amend STEP LINE|strike", "Correct or strike an earlier step; later ones are decided again."),
     "import": ("import FILE...", "Read adversaries from files or folders into the library."),
     "session": ("session begin|end", "A game session of the campaign. Story points last from fight to fight in it."),
+    "auto": ("auto", "Play this turn, or the next, as the tactics would. One undo takes all its steps back."),
     "force": ("force LINE", "Do what a rule forbids. It is marked in the log."),
 }
 

@@ -13,6 +13,7 @@ from tracker.ui.board import evening, roster
 from tracker.ui.board.asking import line_choice
 from tracker.ui.board.command_line import CommandLine
 from tracker.ui.board.history import History
+from tracker.ui.board.suggesting import Suggesting
 from tracker.ui.desk import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Desk
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line, Span, inked
@@ -25,9 +26,12 @@ from tracker.ui.pages.reference import Reference, help_pages
 
 
 def _undo(desk: Desk) -> None:
-    line = desk.encounter.step_at(desk.encounter.step).line or "the amendment"
+    before = desk.encounter.step
+    last = desk.encounter.step_at(before)
     desk.do("undo")
-    desk.say(f"Undone: {line}. {desk.key('redo')} puts it back.", "muted")
+    count = before - desk.encounter.step
+    what = f"{count} steps" if last.line and count > 1 else last.line or "the amendment"
+    desk.say(f"Undone: {what}. {desk.key('redo')} puts it back.", "muted")
 
 
 def _house(desk: Desk) -> None:
@@ -146,6 +150,7 @@ def after_the_end(desk: Desk, more: list[Choice]) -> Menu:
 
 SHARED = (
     Action("next", "n", "End the turn", lambda desk: desk.do("next"), (IN_A_TURN,)),
+    Action("suggest", "A", "Suggest the turn; Enter plays it", lambda desk: desk.ask(Suggesting(desk)), (RUNNING,)),
     Action("undo", "u", "Take back the last step", _undo),
     Action("redo", "U", "Put it back, with the same dice", lambda desk: desk.do("redo")),
     Action("add", "+", "Add from the library, new, or pasted", roster.add, (PREPARING, RUNNING)),

@@ -169,6 +169,10 @@ class FightScreen(Board):
             prompt.close()
         elif prompt.press(key):
             return
+        elif prompt.gives_way:
+            prompt.close()
+            if key != "escape":
+                self.press(key)
         elif desk.prompt:
             if key == "escape":
                 prompt.close()

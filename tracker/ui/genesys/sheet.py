@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from rules.core.tempers import TEMPER_HINT
 from rules.genesys.magic.building import is_a_caster
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, State
@@ -12,6 +13,7 @@ from tracker.ui.kit.lines import Span
 _HINTS = {
     "wounds": "The threshold; for a minion group, one member's.",
     "companion": "←→ An ally or a mount stays with the party from fight to fight. A mount has no turn.",
+    "temper": TEMPER_HINT,
     "soak": "Brawn, if left empty.",
     "defense": "Melee/ranged, as in 1/0.",
     "count": "How many members a minion group has.",
@@ -30,7 +32,7 @@ _LABELS = {
     "strain_now": "Strain",
 }
 _ITEMS = {"talents": ("talent",), "abilities": ("ability",), "weapons": ("weapon",)}
-_NUMBERS = ("wounds", "strain", "soak", "defense", "count", "silhouette", "kind", "side", "companion")
+_NUMBERS = ("wounds", "strain", "soak", "defense", "count", "silhouette", "kind", "side", "companion", "temper")
 
 
 def _field(key: str, text: str, wide: bool = False) -> Field:

@@ -23,6 +23,8 @@ class Prompt:
     overlay: object = None
     # What it is about, if it comes up by itself. Esc puts that away until it is asked for: see `Desk.put_away`.
     topics: tuple[str, ...] = ()
+    # Whether a key that means nothing to it closes it, and then does what it would have done without it.
+    gives_way = False
     closed = False
 
     def lines(self, width: int, height: int) -> list[Line]:

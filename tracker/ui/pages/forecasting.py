@@ -2,44 +2,131 @@
 
 from __future__ import annotations
 
-from copy import deepcopy
-from threading import Thread
+from contextlib import suppress
+from copy import copy, deepcopy
+from functools import partial
+from threading import Event, Thread
+from time import monotonic
 from typing import TYPE_CHECKING
 
-from rules.core.game import Game
+from rules.core.names import whole
 from rules.core.refusal import Refusal
-from rules.core.state import Fight
+from rules.core.tactics import Change
 from tracker.ui.desk import Desk
-from tracker.ui.kit.lines import Line, Span, bar, beside, paragraph
-from tracker.ui.kit.prompt import Reader
+from tracker.ui.kit.lines import Line, Span, bar, beside, key_hint, paragraph, wrap
+from tracker.ui.kit.prompt import Ask, Choice, Keys, Reader
 
 if TYPE_CHECKING:
     from tracker.forecast import Forecast
+    from tracker.forecast.tuning import Tuning
 
 PLAYS = 2000
+
+
+# Over a slow link too, a picture so often is enough.
+_SECONDS_A_PICTURE = 0.2
+_MOST_CAVEATS = 4
 
 
 class Forecasting(Reader):
     def __init__(self, desk: Desk) -> None:
         super().__init__("Forecast", self._text)
-        self.shell = desk.shell
+        self.desk, self.shell, self.state = desk, desk.shell, desk.state
         self.found: Forecast | None = None
+        self.tuning: Tuning | None = None
         self.problem = ""
-        self.thread = Thread(target=self._work, args=(desk.game, desk.state), name="forecast", daemon=True)
+        self.all_caveats = False
+        # The chance that the GM has asked for, until the search for it begins.
+        self._target = 0.0
+        self._asked = Event()
+        self._shown = 0.0
+        self.thread = Thread(target=self._work, name="forecast", daemon=True)
         self.thread.start()
 
-    def _work(self, game: Game, state: Fight) -> None:
-        from tracker.forecast import forecast
+    def _is_time_to_show(self, progress: float) -> bool:
+        if progress < 1 and monotonic() < self._shown + _SECONDS_A_PICTURE:
+            return False
+        self._shown = monotonic()
+        return True
 
+    def _work(self) -> None:
+        from tracker.forecast.forecasts import growing
+        from tracker.forecast.plays import Cancelled
+        from tracker.forecast.tuning import tune
+        from tracker.forecast.workers import Workers
+
+        game, seed = self.desk.game, self.shell.seed or 0
         try:
-            for found in forecast(game, state, PLAYS, self.shell.seed or 0, cancelled=lambda: self.closed):
-                # Twenty pictures of it are enough, over a slow link too.
-                if found.progress == 1 or not self.found or found.progress - self.found.progress >= 0.05:
-                    self.found = deepcopy(found)
-                    self.shell.wake()
+            with suppress(Cancelled), Workers(game, cancelled=lambda: self.closed) as workers:
+                for found in growing(workers, self.state, PLAYS, seed):
+                    if self._is_time_to_show(found.progress):
+                        self.found = deepcopy(found)
+                        self.shell.wake()
+                while self._asked.wait() and not self.closed:
+                    self._asked.clear()
+                    shelf = self.desk.encounter.shelf
+                    for tuning in tune(workers, self.state, shelf, found.party_wins, self._target, PLAYS, seed):
+                        if self._asked.is_set():
+                            break
+                        self.tuning = copy(tuning)
+                        self.shell.wake()
         except (Refusal, OSError, RuntimeError) as error:
             self.problem = str(error)
             self.shell.wake()
+
+    def close(self) -> None:
+        super().close()
+        self._asked.set()
+
+    def _tune(self, typed: str) -> None:
+        self._target, self.tuning = whole(typed.rstrip("% "), "the chance", 1, 99) / 100, None
+        self._asked.set()
+
+    def _apply(self, change: Change) -> None:
+        self.close()
+        self.desk.do_together(change.lines)
+        self.desk.say(f"Now {change.label}. {self.desk.key('undo')} takes it back.", "muted")
+
+    def _choices(self) -> list[Choice]:
+        ask = Ask("Tune the fight", "How often should the party win, in percent?", self._tune, "75")
+        choices = [Choice("t", "tune to a chance", partial(self.shell.show, ask, "small"))]
+        if self.found and len(self.found.caveats) > _MOST_CAVEATS:
+            choices.append(Choice("c", "all caveats", partial(setattr, self, "all_caveats", not self.all_caveats)))
+        for number, (change, _) in enumerate(self.tuning.suggestions if self.tuning else (), 1):
+            if change.lines:
+                choices.append(Choice(str(number), "apply", partial(self._apply, change)))
+        return [] if self.problem else choices
+
+    def hints(self) -> Keys:
+        return [*((choice.key, choice.label) for choice in self._choices()), *super().hints()]
+
+    def press(self, key: str) -> bool:
+        for choice in self._choices():
+            if choice.key == key:
+                choice.run()
+                return True
+        return super().press(key)
+
+    def _caveats(self, caveats: list[str], width: int) -> list[Line]:
+        if len(caveats) > _MOST_CAVEATS and not self.all_caveats:
+            caveats = [*caveats[: _MOST_CAVEATS - 1], f"And {len(caveats) - _MOST_CAVEATS + 1} more: c shows them."]
+        return [line for caveat in caveats for line in paragraph(f"! {caveat}", width, "warn", 2)]
+
+    def _line_ups(self, width: int) -> list[Line]:
+        tuning = self.tuning
+        if not self._target:
+            return []
+        if tuning is None or tuning.progress < 1:
+            done = f" {tuning.progress:.0%}" if tuning else ""
+            return [
+                [],
+                [Span(f"Looking for line-ups that the party beats {self._target:.0%} of the time…{done}", "muted")],
+            ]
+        lines = [[], *paragraph(tuning.verdict(), width, "bold")]
+        for number, (change, wins) in enumerate(tuning.suggestions, 1):
+            said = f"{wins:4.0%}  {change.label}"
+            lines += wrap(key_hint(str(number), said) if change.lines else [Span(f"  {said}")], width, 8)
+        return lines
 
     def _text(self, width: int) -> list[Line]:
         found = self.found
@@ -57,13 +144,12 @@ class Forecasting(Reader):
         ]
         fates = [[Span(row, "" if at else "bold")] for at, row in enumerate(found.fates())]
         both = beside([(rounds, 30), (fates, width - 33)]) if width >= 70 else [*rounds, [], *fates]
-        method = paragraph("Both sides use the simple tactics that the manual states.", width, "muted")
         return [
+            *self._caveats(found.caveats, width),
             wins + firming,
             *paragraph(first, width, "bold"),
-            *paragraph("\n".join(others), width),
+            *(paragraph("\n".join(others), width) if others else ()),
+            *self._line_ups(width),
             [],
             *both,
-            [],
-            *method,
         ]

@@ -6,6 +6,7 @@ from string import ascii_lowercase, digits
 from rich.cells import cell_len
 
 from rules.core.names import listed
+from rules.core.tempers import TEMPER_HINT
 from rules.specops.combat import harm
 from rules.specops.field import fog
 from rules.specops.field.cover import in_smoke
@@ -162,6 +163,7 @@ _LABELS = {
     "class": "Called",
 }
 _HINTS = {
+    "temper": TEMPER_HINT,
     "class": "The name of a class of your own, in place of soldier, heavy or support.",
     "kit": f"If not that of their class. {kits.CLASS_OPTIONS['kit']}",
     "weapons": kits.CLASS_OPTIONS["weapons"],

@@ -1,8 +1,6 @@
-"""The simple tactics by which a forecast plays both sides. docs/forecast.md states them."""
+"""The tactics of commit f8ade7b: commands to try next, best first."""
 
 from collections.abc import Iterator
-
-from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.genesys.combat import attack, hits, injuries, offers
@@ -11,7 +9,6 @@ from rules.genesys.combat.weapons import preparing_left, shots_left, why_unusabl
 from rules.genesys.features import answering
 from rules.genesys.model import distances, stats
 from rules.genesys.model.state import BANDS, Combatant, Roll, State, Weapon
-from rules.genesys.sheets import editing
 from rules.genesys.turn import economy, initiative, maneuvers, order
 
 _WANTED = ("crit", "second", "Linked", "Burn", "Concussive", "Stun")
@@ -91,19 +88,3 @@ def tactics(state: State) -> Iterator[Command]:
     if state.active and state.combatants[state.active].fighting and not state.turn.action:
         yield from _act(state, state.combatants[state.active])
     yield order.Next()
-
-
-def what_ifs(state: State) -> dict[str, State]:
-    """One member more, and one fewer, in the enemy's largest minion group."""
-    groups = [c for c in state.combatants.values() if c.traits.is_group and c.side != "pc" and c.fighting]
-    if not groups:
-        return {}
-    group = max(groups, key=lambda c: c.members)
-    more = editing.edited(replace(group, count=group.count + 1), {})
-    fewer = (
-        editing.edited(replace(group, count=group.count - 1), {}) if group.members > 1 else replace(group, waiting=True)
-    )
-    return {
-        f"one {word} in {group.name}": replace(state, combatants={**state.combatants, group.name: changed})
-        for word, changed in (("more", more), ("fewer", fewer))
-    }

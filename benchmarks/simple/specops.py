@@ -1,12 +1,9 @@
-"""The simple tactics by which a forecast plays both sides. docs/forecast.md states them."""
+"""The tactics of commit f8ade7b: commands to try next, best first."""
 
 from collections.abc import Iterator
 from functools import lru_cache
 
-from msgspec.structs import replace
-
 from rules.core.draft import Command
-from rules.core.names import unused
 from rules.specops.combat import ammunition, attack, blows, explosives, power
 from rules.specops.combat.harm import BLEEDING
 from rules.specops.field import paths
@@ -92,23 +89,3 @@ def tactics(state: State) -> Iterator[Command]:
     if state.active and state.combatants[state.active].fighting and state.turn.action:
         yield from _act(state, state.combatants[state.active])
     yield order.Next()
-
-
-def what_ifs(state: State) -> dict[str, State]:
-    """The enemy's last plain soldier twice over, and not at all."""
-    enemies = [c for c in state.combatants.values() if c.side != "squad" and c.fighting and c.name != state.active]
-    if not enemies:
-        return {}
-    model = max(reversed(enemies), key=lambda c: not c.kit.explosives)
-    # Not so near that one blast catches both, which would make two easier than one.
-    near = (
-        sorted(paths.reach(state, model), key=lambda tile: distance(tile, tile_of(model.at)) != 3) if model.at else []
-    )
-    at = next(map(name_of, near), "")
-    twin = replace(model, name=unused(model.name, state.combatants), at=at, suppressing="", pinned_by=())
-    return {
-        f"one more like {model.name}": replace(state, combatants={**state.combatants, twin.name: twin}),
-        f"one fewer: {model.name}": replace(
-            state, combatants={**state.combatants, model.name: replace(model, waiting=True)}
-        ),
-    }

@@ -1,0 +1,1 @@
+"""Tactics that use weapons alone, as a yardstick for the real ones."""

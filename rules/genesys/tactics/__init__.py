@@ -1,0 +1,1 @@
+"""How a turn is suggested and a forecast played. docs/forecast.md states it."""

@@ -1,0 +1,99 @@
+"""What follows a roll: parrying it, adding to it, spending its symbols, and the criticals that it leaves owed."""
+
+from collections.abc import Iterator
+
+from rules.core.tactics import Answer, Plan
+from rules.core.words import quote
+from rules.genesys.combat import offers
+from rules.genesys.combat.attack import Attack
+from rules.genesys.features import openings
+from rules.genesys.model import distances, stats
+from rules.genesys.model.state import Combatant, Roll, State
+from rules.genesys.tactics.approach import spare_strain
+from rules.genesys.tactics.helping import using
+from rules.genesys.turn.using import Way, offered_for
+
+# A hit of so many wounds is worth the strain of a parry even to someone who is tired.
+_A_HEAVY_HIT = 4
+
+
+def _offered(way: Way, wanted: bool, times: int = 1, remark: str = "") -> Answer:
+    price = way.price(times)
+    deed = f"{way.row.name}{f' ×{times}' if times > 1 else ''}{remark}{f' ({price})' if price else ''}"
+    return Answer(way.who.name, using(way, times, by=way.who.name).line, deed, wanted)
+
+
+def defenses(state: State, plan: Plan, attack: Attack) -> Iterator[Answer]:
+    target = state.combatants[plan.target]
+    for way in offered_for(attack.situation(state)):
+        if way.who is target and not stats.has_effect(target, way.row.name):
+            worth_it = min(way.most_times, spare_strain(target) // way.use.strain) if way.use.strain else 1
+            yield from (_offered(way, times == worth_it, times) for times in range(1, way.most_times + 1))
+
+
+def _is_wanted(state: State, opening: openings.Opening) -> bool:
+    way, roll, hit = opening
+    use, who = way.use, way.who
+    if use.at == "struck" and hit:
+        if not who.traits.has_strain:
+            return False
+        is_felled = stats.room(who, "wounds") < 0
+        if use.strain >= stats.room(who, "strain") - (0 if is_felled else 2):
+            return False
+        return is_felled or hit.dealt >= _A_HEAVY_HIT or use.strain <= spare_strain(who)
+    if use.strain > max(0, spare_strain(who)) or use.does in ("picks the injury", "adds symbols", "hits around"):
+        return False
+    if use.does == "rolls again":
+        return roll is not None and roll.success <= 0 and bool(roll.weapons)
+    if use.at == "hit" and hit:
+        # Its symbols go to a critical first.
+        has_symbols_to_spare = not use.symbols or (roll is not None and not offers.critical_hit(roll))
+        return state.combatants[hit.target].fighting and has_symbols_to_spare
+    return use.at in ("parried", "falling")
+
+
+def features(state: State, roll: Roll) -> Iterator[Answer]:
+    for opening in openings.answers(state, roll):
+        nth = roll.hits.index(opening.hit) + 1 if opening.hit else 1
+        if opening.way.use.does != "picks the injury":
+            yield _offered(opening.way, _is_wanted(state, opening), remark=f" on hit {nth}" if nth > 1 else "")
+
+
+def _qualities(state: State, roll: Roll, target: Combatant) -> tuple[list[str], list[str]]:
+    """Those that are bought before a critical, and those after it."""
+    before, after = [], []
+    for name in roll.weapons[0].qualities:
+        quality = state.setting.qualities.get(name)
+        if quality is None or not quality.cost:
+            continue
+        if quality.does in ("hits again", "burns") and roll.hits[0].dealt:
+            before.append(name)
+        elif quality.does == "hits around":
+            near = distances.engaged_with(state, target)
+            if near and all(other.side == target.side for other in near):
+                before.append(name)
+        elif quality.condition or quality.does == "strains":
+            after.append(name)
+    return before, after
+
+
+def spends(state: State, roll: Roll) -> Iterator[Answer]:
+    roller, left = state.combatants[roll.who], roll.left
+    if "h" in left and roller.traits.has_strain and not roll.casting:
+        yield Answer(roll.who, f"spend suffer x{left.count('h')}")
+    elif "h" in left and roll.casting:
+        has_strain_to_spare = stats.room(roller, "strain") > 2 * stats.room(roller, "wounds")
+        yield Answer(roll.who, f"spend {'drain' if has_strain_to_spare else 'sear'} x{left.count('h')}")
+    if "a" not in left and "t" not in left:
+        return
+    if roll.hits and roll.weapons and (target := state.combatants[roll.hits[0].target]).fighting:
+        before, after = _qualities(state, roll, target)
+        for word in (*before, "crit", *after):
+            offer = offers.offer(state, roll, word)
+            if offer and not offer.blocked and offer.price(left) is not None:
+                yield Answer(roll.who, f"spend {quote(word)}")
+    if advantage := left.count("a"):
+        if roller.strain and roller.traits.has_strain:
+            yield Answer(roll.who, f"spend strain x{min(advantage, roller.strain)}")
+        else:
+            yield Answer(roll.who, f"spend boost-next x{advantage}")

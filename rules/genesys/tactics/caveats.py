@@ -1,0 +1,72 @@
+"""What a forecast of a Genesys fight leaves out, and what it guesses."""
+
+from collections.abc import Iterator
+
+from rules.core.names import listed
+from rules.genesys.combat.weapons import arsenal
+from rules.genesys.model import distances, stats
+from rules.genesys.model.feature_rows import Use
+from rules.genesys.model.features import how_it_runs, running
+from rules.genesys.model.state import Combatant, State
+from rules.genesys.tactics import crewing
+from rules.genesys.tactics.helping import is_rehearsed
+from rules.genesys.tactics.sheets import Sheets
+
+_CAST = ("attack", "heal", "lasting", "barrier")
+
+
+def _is_played(use: Use) -> bool:
+    """Or is one for a kind of check that no play makes."""
+    if use.does in ("picks the injury", "disengages", "hits around") or "initiative" in use.when or use.force:
+        return False
+    if use.at in ("action", "maneuver", "turn", "any time"):
+        flags_only = use.effect is not None and "extra maneuver" in use.effect.flags
+        return use.does in ("heals strain", "frightens") or (is_rehearsed(use) and not flags_only)
+    return True
+
+
+def _unused(sheets: Sheets, who: Combatant) -> list[str]:
+    state = sheets.first
+    names = [f.name for f in who.talents + who.abilities if not f.off and how_it_runs(state.setting, f) == "text"]
+    names += [row.name for _, row in running(state, who) if row.uses and not any(map(_is_played, row.uses))]
+    cast = [known.name for known in sheets.spells(who) if known.row.does in _CAST]
+    names += [spell.name for spell in who.spells if not spell.off and spell.name not in cast]
+    names += [known.name for known in sheets.spells(who) if known.row.does in ("conjure", "dispel")]
+    qualities = [name for weapon in who.weapons for name in weapon.qualities if name not in state.setting.qualities]
+    return list(dict.fromkeys(names + qualities))
+
+
+def _of_one(sheets: Sheets, who: Combatant) -> Iterator[str]:
+    state = sheets.first
+    if who.traits.is_vehicle:
+        if not crewing.is_manned(state, who):
+            yield f"{who.name} has no crew, and takes no part."
+    elif not who.takes_a_slot:
+        yield f"{who.name} is a mount, and never acts."
+    else:
+        armed = [weapon for weapon in arsenal(state, who) if weapon.damage is not None and weapon is not stats.UNARMED]
+        foes = sheets.foes(who.side)
+        if not armed and not any(known.row.does == "attack" for known in sheets.spells(who)):
+            yield f"{who.name} has no weapon, and fights unarmed."
+        elif foes and not any(sheets.usual_strike(who, foe.name) for foe in foes):
+            yield f"{who.name} has no attack that can hurt {listed([foe.name for foe in foes])}."
+        if not who.skills:
+            yield f"{who.name} has no skills on their sheet."
+    if blank := [weapon.name for weapon in who.weapons if weapon.damage is None]:
+        yield f"No numbers, and so left out: {who.name}'s {listed(blank, 'and')}."
+    if unused := _unused(sheets, who):
+        yield f"Never used: {who.name}'s {listed(unused, 'and')}."
+
+
+def _unstated_ranges(state: State) -> Iterator[str]:
+    everyone = [who for who in state.combatants.values() if who.in_the_open]
+    pairs = [(one, other) for one in everyone if one.side == "pc" for other in everyone if other.side != "pc"]
+    guessed = sum(other.name not in one.ranges and distances.band(one, other) != 0 for one, other in pairs)
+    if guessed and not state.round:
+        which = "between the sides" if guessed == len(pairs) else f"for {guessed} of {len(pairs)} pairs"
+        yield f"No range is set {which}, so it is taken as medium."
+
+
+def caveats(sheets: Sheets, state: State) -> list[str]:
+    found = [caveat for who in state.combatants.values() if who.fighting for caveat in _of_one(sheets, who)]
+    return found + list(_unstated_ranges(state))

@@ -1,0 +1,230 @@
+"""Healing, and the spells and features that help an ally or hinder an enemy.
+
+What one of those is worth is found by rehearsing it, so a row of the table's own counts as much as any other.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rules.core.names import listed
+from rules.core.refusal import Refusal
+from rules.core.tactics import Step
+from rules.core.words import quote
+from rules.genesys.features import openings
+from rules.genesys.features.acting import UseFeature, usual_targets
+from rules.genesys.magic import building
+from rules.genesys.magic.casting import Cast
+from rules.genesys.model import distances, stats
+from rules.genesys.model.distances import ENGAGED, SHORT
+from rules.genesys.model.feature_rows import Use
+from rules.genesys.model.situation import Situation
+from rules.genesys.model.state import Combatant, State
+from rules.genesys.tactics.approach import move
+from rules.genesys.tactics.estimates import successes
+from rules.genesys.tactics.sheets import Sheets, still_needed, with_additions
+from rules.genesys.turn.checks import PoolCommand
+from rules.genesys.turn.using import Way, ways_of, why_not_paid
+
+# For how many turns something is counted on that lasts as long as the fight, or as a caster concentrates.
+_A_WHILE = 1.5
+_LASTING = ("lasting", "barrier")
+_PAINKILLERS = re.compile(r"(?i)(?:(\d+) ?x? ?)?(?:painkiller|stimpack|healing (?:potion|elixir))\D*(\d+)?")
+# Help is weighed for only so many allies, and so many enemies.
+_MOST = 3
+
+
+class Help(NamedTuple):
+    worth: float
+    step: Step
+    reason: str
+    # "action", "maneuver" or "turn", which costs neither; and what must come first.
+    takes: str = "action"
+    strain: int = 0
+    first: tuple[Step, ...] = ()
+
+
+class _Swing(NamedTuple):
+    """What a rehearsal did to one combatant, in wounds: at once, to the harm that they do, and to what they take."""
+
+    who: str
+    hurt: float
+    deals: float
+    takes: float
+
+
+def painkillers_of(who: Combatant) -> int:
+    found = (_PAINKILLERS.search(item) for item in who.gear)
+    return sum(int(each[1] or each[2] or 1) for each in found if each)
+
+
+class Helping:
+    def __init__(self, sheets: Sheets) -> None:
+        self.sheets = sheets
+        self._swings: dict[tuple[str, int, str, int], list[_Swing]] = {}
+        self._heals: dict[tuple[str, str, int], dict[int, float]] = {}
+
+    def _change_in_harm(self, after: State, who: Combatant, target: Combatant) -> float:
+        usual = self.sheets.usual_strike(who, target.name)
+        if usual is None:
+            return 0
+        strike, band = usual
+        staged = self.sheets.staged(who, target.name, band)
+        changed = {
+            name: replace(staged.combatants[name], effects=after.combatants[name].effects)
+            for name in (who.name, target.name)
+        }
+        state = replace(staged, combatants=staged.combatants | changed)
+        return self.sheets.harm_after(state, who.name, strike.step.line) - strike.estimate.harm
+
+    def _swing(self, before: Combatant, after: State, chance: float) -> _Swing:
+        now, foes = after.combatants[before.name], self.sheets.foes(before.side)
+        hurt = now.wounds - before.wounds + (now.strain - before.strain) / 2
+        new = [effect for effect in now.effects if effect not in before.effects]
+        if not new or not foes:
+            return _Swing(before.name, chance * hurt, 0, 0)
+        lasts = max(_A_WHILE if effect.spell or "fall" in effect.ends else effect.turns or 1 for effect in new)
+        deals = self._change_in_harm(after, before, foes[0])
+        takes = sum(self._change_in_harm(after, foe, before) for foe in foes) / max(
+            1, len(self.sheets.foes(foes[0].side))
+        )
+        return _Swing(before.name, chance * hurt, chance * lasts * deals, chance * lasts * takes)
+
+    def _rehearsal(self, who: Combatant, line: str, other: Combatant, band: int) -> list[_Swing]:
+        key = who.name, who.members, line, band
+        if key not in self._swings:
+            self._swings[key] = []
+            with suppress(Refusal):
+                state = self.sheets.staged(who, other.name, band)
+                command, chance = self.sheets.read(state, line), 1.0
+                if isinstance(command, Cast) and command.problems(state):
+                    return []
+                if isinstance(command, Cast) or (isinstance(command, UseFeature) and command.way.use.skill):
+                    chance, line = sum(successes(command.parts(state)).values()), f"{line} =ss"
+                after = self.sheets.rehearsed(state, line)
+                touched = [each for name, each in state.combatants.items() if after.combatants[name] != each]
+                self._swings[key] = [self._swing(each, after, chance) for each in touched]
+        return self._swings[key]
+
+    def _worth(self, state: State, who: Combatant, line: str, other: Combatant, dearest: dict[str, float]) -> float:
+        """`dearest` has, for each side, the most that a wound dealt by it is worth."""
+        total = 0.0
+        for name, hurt, deals, takes in self._rehearsal(who, line, other, distances.band(who, other)):
+            one = state.combatants[name]
+            if one.fighting:
+                gain = deals * dearest.get(one.side, 0) - (hurt + takes) * self.sheets.price(one)
+                total += gain if one.side == who.side else -gain
+        return total
+
+    def _healed(self, who: Combatant, line: str, patient: Combatant) -> dict[int, float]:
+        """The chance of each number of wounds healed."""
+        band = distances.band(who, patient)
+        hurt = 2 * (patient.state != "up") + (2 * patient.wounds > patient.wound_threshold)
+        key = who.name, line, 4 * band + hurt
+        if key not in self._heals:
+            self._heals[key] = {}
+            with suppress(Refusal):
+                state = self.sheets.staged(who, patient.name, band)
+                wounds = (1, patient.wound_threshold, patient.wound_threshold + 1)[min(2, hurt)]
+                staged = replace(state.combatants[patient.name], wounds=wounds, state=patient.state)
+                state = replace(state, combatants=state.combatants | {patient.name: staged})
+                command = self.sheets.read(state, line)
+                if isinstance(command, PoolCommand) and not (isinstance(command, Cast) and command.problems(state)):
+                    more = building.implement_of(who, command.casting.spell).heals if isinstance(command, Cast) else 0
+                    self._heals[key] = {net + more: p for net, p in successes(command.parts(state)).items()}
+        return self._heals[key]
+
+    def _healing_worth(self, patient: Combatant, amounts: dict[int, float]) -> float:
+        """The share of what would then keep them standing that the healing gave them."""
+        room, total = stats.room(patient, "wounds") + 1, 0.0
+        for amount, chance in amounts.items():
+            after = room + min(amount, patient.wounds)
+            if after > 0:
+                # Whoever is barely up again is soon down again.
+                total += chance * (after - max(0, room)) / (after + 4)
+        return total * self.sheets.threat(patient)
+
+    def _healing(self, state: State, who: Combatant, engaged: bool) -> Iterator[Help]:
+        spells = [known for known in self.sheets.spells(who) if known.row.does == "heal"]
+        is_a_medic = bool(who.skills.get("Medicine"))
+        if not spells and not is_a_medic:
+            return
+        side = [each for each in state.combatants.values() if each.side == who.side and each.present and each.wounds]
+        patients = [each for each in side if not each.traits.is_group and not each.traits.is_vehicle]
+        for patient in sorted(patients, key=lambda each: stats.room(each, "wounds"))[:_MOST]:
+            name = quote(patient.name)
+            reason = f"{patient.name} is {'down' if patient.state == 'out' else 'hurt'}"
+            for spell, row, built in spells:
+                line = f"cast {quote(spell)} {name}{with_additions(still_needed(row, built, who, patient))}"
+                worth = self._healing_worth(patient, self._healed(who, line, patient))
+                yield Help(worth, Step(line, f"cast {spell} on {patient.name}"), reason, strain=2)
+            band = ENGAGED if patient is who else distances.band(who, patient)
+            if is_a_medic and not patient.treated and (band == ENGAGED or (band == SHORT and not engaged)):
+                line, first = f"medicine {name}", () if band == ENGAGED else (move(patient.name, True),)
+                worth = self._healing_worth(patient, self._healed(who, line, patient))
+                yield Help(worth, Step(line, f"treat {patient.name}"), reason, first=first)
+
+    def _painkiller(self, state: State, who: Combatant) -> Iterator[Help]:
+        doses = state.setting.sheet.painkillers
+        if who.painkillers < min(len(doses), painkillers_of(who)) and who.wounds >= doses[who.painkillers]:
+            worth = self._healing_worth(who, {doses[who.painkillers]: 1})
+            yield Help(worth, Step("painkiller", "take a painkiller"), f"{who.name} is hurt", "maneuver")
+
+    def _lasting_spells(self, state: State, who: Combatant, dearest: dict[str, float]) -> Iterator[Help]:
+        for spell, row, built in self.sheets.spells(who):
+            if row.does not in _LASTING or not row.effect:
+                continue
+            hinders = row.on == "enemy"
+            others = [c for c in state.combatants.values() if c.in_the_open and (c.side != who.side) == hinders]
+            for other in [each for each in others if not stats.has(each, row.effect.condition)][:_MOST]:
+                line = f"cast {quote(spell)} {quote(other.name)}{with_additions(still_needed(row, built, who, other))}"
+                reason = f"{other.name} {'is dangerous' if hinders else 'can use it'}"
+                step = Step(line, f"cast {spell} on {other.name}")
+                yield Help(self._worth(state, who, line, other, dearest), step, reason, strain=2)
+
+    def _features(self, state: State, who: Combatant, dearest: dict[str, float]) -> Iterator[Help]:
+        for way in ways_of(state, who):
+            use = way.use
+            if not is_rehearsed(use) or changes_their_attack(use) or why_not_paid(state, way):
+                continue
+            if not Situation(state, who).fits(use.when, use.unless):
+                continue
+            names = usual_targets(state, way)[:_MOST] if openings.needs_a_target(way) else ()
+            bearers = [state.combatants[name] for name in names or (who.name,)]
+            if (openings.needs_a_target(way) and not names) or stats.has_effect(bearers[0], way.row.name):
+                continue
+            step = using(way, way.most_times, names)
+            worth = self._worth(state, who, step.line, bearers[0], dearest)
+            reason = "it tells against the enemy" if use.on == "enemies" else "it helps the side"
+            yield Help(worth, step, reason, use.at, use.strain * way.most_times)
+
+    def helps(self, state: State, who: Combatant, enemies: list[Combatant], engaged: bool) -> Iterator[Help]:
+        if who.gear and who.wounds:
+            yield from self._painkiller(state, who)
+        yield from self._healing(state, who, engaged)
+        if enemies and (self.sheets.spells(who) or who.talents or who.abilities):
+            dearest = {who.side: max(map(self.sheets.price, enemies)), enemies[0].side: self.sheets.price(who)}
+            yield from self._lasting_spells(state, who, dearest)
+            yield from self._features(state, who, dearest)
+
+
+def using(way: Way, times: int = 1, on: tuple[str, ...] = (), by: str = "") -> Step:
+    words = ["use", quote(way.row.name), f"x{times}" if times > 1 else "", " and ".join(map(quote, on))]
+    words += [f"way={quote(way.use.way)}" if way.use.way else "", f"by={quote(by)}" if by else ""]
+    return Step(" ".join(filter(None, words)), f"use {way.row.name}" + (f" on {listed(on, 'and')}" if on else ""))
+
+
+def changes_their_attack(use: Use) -> bool:
+    if use.at == "check":
+        return "initiative" not in use.when
+    own = use.on == "self" and use.effect is not None and not use.effect.turns
+    return own and use.at == "maneuver" and not use.skill
+
+
+def is_rehearsed(use: Use) -> bool:
+    """Whether it is used in their own turn, and does something that a rehearsal shows."""
+    does = use.effect or use.condition or use.does in ("berates", "rallies")
+    return use.at in ("action", "maneuver", "turn") and bool(does) and not use.resisted and not use.force

@@ -1,0 +1,215 @@
+"""What the tactics know of a fight's sheets: each attack against each target, and how dangerous everyone is.
+
+All of it is worked out on the sheets as they were at first, and kept. So no play depends on those before it.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rules.core.dice import Dice
+from rules.core.draft import Command, Force, Ruleset, play
+from rules.core.refusal import Refusal
+from rules.core.tactics import Step
+from rules.core.words import BareShelf, quote
+from rules.genesys.combat.attack import Attack
+from rules.genesys.combat.weapons import arsenal, declared_quality
+from rules.genesys.magic import building
+from rules.genesys.magic.casting import Cast
+from rules.genesys.magic.verbs import spell_called
+from rules.genesys.model import crews, stats
+from rules.genesys.model.distances import ENGAGED, MEDIUM, SHORT
+from rules.genesys.model.effects import outlasts_the_fight
+from rules.genesys.model.spell_rows import SpellRow
+from rules.genesys.model.state import BANDS, Combatant, State, Turn
+from rules.genesys.model.wielding import as_wielded
+from rules.genesys.tactics.estimates import Estimate
+
+# The harm in a round that anyone is taken to be good for.
+_LEAST_THREAT = 0.5
+
+
+class Strike(NamedTuple):
+    """One way to attack one target from one range."""
+
+    step: Step
+    estimate: Estimate
+    # The weapon as it is listed, or "" for a spell.
+    weapon: str
+    is_melee: bool
+
+
+class Known(NamedTuple):
+    """A spell that someone can cast: as they call it, its row, and what its build adds."""
+
+    name: str
+    row: SpellRow
+    built: list[str]
+
+
+def _settled(who: Combatant) -> Combatant:
+    return replace(who, effects=tuple(filter(outlasts_the_fight, who.effects)))
+
+
+def as_an_attack(state: State, command: Command) -> Attack | None:
+    if isinstance(command, Cast):
+        return command.attack(state)
+    return command if isinstance(command, Attack) else None
+
+
+def with_additions(names: list[str]) -> str:
+    return f" with {' and '.join(map(quote, names))}" if names else ""
+
+
+class Sheets:
+    def __init__(
+        self, game: Ruleset[State, Combatant], state: State, read: Callable[[State, str], Command], lasting: bool
+    ) -> None:
+        self.game, self.read = game, read
+        everyone = {name: _settled(who) if lasting else who for name, who in state.combatants.items()}
+        self.first = replace(
+            state, combatants=everyone, round=max(1, state.round), turn=Turn(), rolls=(), passed_boosts=()
+        )
+        self._strikes: dict[tuple[str, int, str, str, int], list[Strike]] = {}
+        self._threats: dict[tuple[str, int, str], float] = {}
+        self._gains: dict[tuple[str, int, str, int, str], float] = {}
+        self._spells: dict[str, list[Known]] = {}
+        self._foes: dict[str, list[Combatant]] = {}
+
+    def staged(self, who: Combatant, other: str, band: int) -> State:
+        """The first sheets, in their turn, with the two at this range."""
+        everyone = dict(self.first.combatants)
+        one = everyone[who.name] = replace(everyone[who.name], members=who.members, aboard=who.aboard, engagement=0)
+        if other != who.name:
+            everyone[who.name] = replace(one, ranges={**one.ranges, other: (band, 0)})
+            everyone[other] = replace(everyone[other], ranges={**everyone[other].ranges, who.name: (band, 0)})
+        return replace(self.first, combatants=everyone, active=who.name)
+
+    def rehearsed(self, state: State, line: str) -> State:
+        return play(self.game, state, Force(self.read(state, line)), Dice(0)).state
+
+    def spells(self, who: Combatant) -> list[Known]:
+        if who.name not in self._spells:
+            state, found = self.first, []
+            sheet = state.combatants[who.name]
+            own = [spell.name for spell in sheet.spells if not spell.off]
+            for name in [*own, *state.setting.magic.spells] if building.is_a_caster(state.setting, sheet) else ():
+                with suppress(Refusal):
+                    known = Known(name, *spell_called(sheet, name, state, BareShelf()))
+                    if building.skills_for(state.setting, sheet, known.row):
+                        found.append(known)
+            self._spells[who.name] = found
+        return self._spells[who.name]
+
+    def attack_of(self, state: State, line: str) -> Attack | None:
+        command = self.read(state, line)
+        return None if isinstance(command, Cast) and command.problems(state) else as_an_attack(state, command)
+
+    def _with_weapons(self, state: State, who: Combatant, target: str, band: int) -> Iterator[Strike]:
+        listed = arsenal(state, who)
+        for weapon in listed:
+            wielded = as_wielded(state, who, weapon)
+            is_melee = stats.is_melee(weapon)
+            if weapon.damage is None or band > BANDS.index(wielded.range):
+                continue
+            deed = f"{'hit' if is_melee else 'shoot'} {target}"
+            if sum(stats.is_melee(each) == is_melee for each in listed if each is not stats.UNARMED) > 1:
+                deed += f" with {weapon.name}"
+            line = f"attack {quote(target)} with {quote(weapon.name)}"
+            for autofire in (False, True) if declared_quality(state.setting, wielded) else (False,):
+                attack = Attack(who=who.name, target=target, weapons=(weapon.name,), autofire=autofire)
+                step = Step(f"{line} autofire", f"{deed} on auto-fire") if autofire else Step(line, deed)
+                with suppress(Refusal):
+                    yield Strike(step, Estimate(state, attack), weapon.name, is_melee)
+
+    def _with_spells(self, state: State, who: Combatant, target: str) -> Iterator[Strike]:
+        for name, row, built in self.spells(who):
+            if row.does != "attack":
+                continue
+            needed = still_needed(row, built, who, state.combatants[target])
+            free = building.implement_of(who, row).free
+            harmful = [
+                addition.name
+                for addition in row.additions
+                if addition.name not in built + needed
+                and (addition.does == "doubles" or addition.crit or (addition.qualities and addition.name in free))
+            ]
+            for more in ([], *([each] for each in harmful if not built)):
+                line = f"cast {quote(name)} {quote(target)}{with_additions(needed + more)}"
+                deed = f"cast {name}{''.join(f' with {each}' for each in more)} at {target}"
+                with suppress(Refusal):
+                    if attack := self.attack_of(state, line):
+                        yield Strike(Step(line, deed), Estimate(state, attack), "", False)
+
+    def strikes(self, who: Combatant, target: str, band: int) -> list[Strike]:
+        """Those that can do harm, most first."""
+        key = who.name, who.members, who.aboard, target, band
+        if key not in self._strikes:
+            state = self.staged(who, target, band)
+            sheet = state.combatants[who.name]
+            found = [*self._with_weapons(state, sheet, target, band), *self._with_spells(state, sheet, target)]
+            found.sort(key=lambda strike: -strike.estimate.harm)
+            self._strikes[key] = [strike for strike in found if strike.estimate.harm > 0]
+        return self._strikes[key]
+
+    def harm_after(self, state: State, who: str, line: str) -> float:
+        """That of one of their attacks, in a fight that a rehearsal has changed."""
+        if stats.flagged(state.combatants[who], "no action"):
+            return 0
+        state = replace(state, active=who)
+        attack = self.attack_of(state, line)
+        return Estimate(state, attack).harm if attack else 0
+
+    def gain(self, who: Combatant, target: str, band: int, strike: Strike, line: str) -> float:
+        """By what share a line that comes before an attack raises its harm."""
+        key = who.name, who.members, strike.step.line, band, line
+        if key not in self._gains:
+            self._gains[key] = 0
+            with suppress(Refusal):
+                state = self.rehearsed(self.staged(who, target, band), line)
+                self._gains[key] = self.harm_after(state, who.name, strike.step.line) / strike.estimate.harm - 1
+        return self._gains[key]
+
+    def foes(self, side: str) -> list[Combatant]:
+        """A few who stand for all the enemies of a side."""
+        if side not in self._foes:
+            found = [other for other in self.first.combatants.values() if other.side != side and other.in_the_open]
+            self._foes[side] = found[:3]
+        return self._foes[side]
+
+    def usual_strike(self, who: Combatant, target: str) -> tuple[Strike, int] | None:
+        """Their best from a distance, or in melee if that is clearly better or all that they have; and its range."""
+        far = next((band for band in (MEDIUM, SHORT) if self.strikes(who, target, band)), None)
+        near = [strike for strike in self.strikes(who, target, ENGAGED) if strike.is_melee]
+        if far is not None:
+            shot = self.strikes(who, target, far)[0]
+            if not near or shot.estimate.harm >= 0.8 * near[0].estimate.harm:
+                return shot, far
+        return (near[0], ENGAGED) if near else None
+
+    def threat(self, who: Combatant) -> float:
+        """The harm that they do in a round. A vehicle's is that of its first crew."""
+        key = who.name, who.members, who.aboard
+        if key not in self._threats:
+            if who.traits.is_vehicle:
+                harm = sum(map(self.threat, crews.crew_of(self.first, who.name)))
+            else:
+                usual = [self.usual_strike(who, foe.name) for foe in self.foes(who.side)]
+                harm = sum(each[0].estimate.harm for each in usual if each) / max(1, len(usual))
+            self._threats[key] = _LEAST_THREAT + harm
+        return self._threats[key]
+
+    def price(self, who: Combatant) -> float:
+        """What a wound on them is worth: their threat, spread over all that it takes to fell them."""
+        return self.threat(who) / max(1, stats.room(who, "wounds") + 1)
+
+
+def still_needed(row: SpellRow, built: list[str], who: Combatant, target: Combatant) -> list[str]:
+    """What a spell must have added to reach a target, beyond what its build has."""
+    needed = building.needed_for(row, who, [target])
+    for name in built:
+        if name in needed:
+            needed.remove(name)
+    return needed

@@ -1,0 +1,89 @@
+"""The tactics of Genesys, as the application asks them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from rules.core.draft import Command, Ruleset
+from rules.core.tactics import Answer, Plan, Tactics
+from rules.core.verbs import Verb
+from rules.core.words import quote
+from rules.genesys.combat.chances import chances
+from rules.genesys.dice.odds import odds
+from rules.genesys.dice.pools import assemble
+from rules.genesys.features import openings
+from rules.genesys.features.acting import UseFeature
+from rules.genesys.model import stats
+from rules.genesys.model.state import Combatant, State
+from rules.genesys.tactics import answers, caveats
+from rules.genesys.tactics.helping import Helping
+from rules.genesys.tactics.sheets import Sheets, as_an_attack
+from rules.genesys.tactics.turns import Planner
+from rules.genesys.turn import order
+from rules.genesys.turn.checks import PoolCommand
+from rules.genesys.turn.using import ways_of
+
+# The commands of these words hold a sheet as it is at the moment, so they are read each time.
+_FLEETING = ("use", "cast")
+
+
+class Tactician(Tactics[State, Combatant]):
+    def __init__(
+        self, game: Ruleset[State, Combatant], verbs: Mapping[str, Verb[State, Combatant]], state: State, lasting: bool
+    ) -> None:
+        super().__init__(game, verbs, state, lasting)
+        self.sheets = Sheets(game, state, super().read, lasting)
+        self._helping = Helping(self.sheets)
+        self._commands: dict[tuple[str | None, str, str], Command] = {}
+        uses = {name: {way.use.at for way in ways_of(state, who)} for name, who in state.combatants.items()}
+        self._dodging = {name for name, moments in uses.items() if "against" in moments}
+        self._answering = {name for name, moments in uses.items() if moments & {*openings.ON_A_ROLL, "falling"}}
+
+    def read(self, state: State, line: str) -> Command:
+        if line.startswith(_FLEETING):
+            return super().read(state, line)
+        key = state.active, state.combatants[state.active].aboard if state.active else "", line
+        if key not in self._commands:
+            self._commands[key] = super().read(state, line)
+        return self._commands[key]
+
+    def ready(self, state: State) -> Sequence[Combatant]:
+        return order.candidates(state)
+
+    def plans(self, state: State, who: Combatant) -> Iterator[Plan]:
+        return Planner(self._helping, state, who).plans()
+
+    def chance(self, state: State, line: str) -> float | None:
+        command = self.read(state, line)
+        if attack := as_an_attack(state, command):
+            return chances(state, attack, attack.plan(state)).hit
+        if isinstance(command, UseFeature) and not command.way.use.skill:
+            return None
+        return float(odds(*assemble(command.parts(state))).success) if isinstance(command, PoolCommand) else None
+
+    def defenses(self, state: State, plan: Plan) -> Iterator[Answer]:
+        if plan.target in self._dodging and (attack := as_an_attack(state, self.read(state, plan.rolled))):
+            yield from answers.defenses(state, plan, attack)
+
+    def answers(self, state: State) -> Iterator[Answer]:
+        roll = state.roll
+        if roll and roll.open and roll.who == state.active:
+            if self._answering and (roll.who in self._answering or roll.target in self._answering):
+                yield from answers.features(state, roll)
+            if roll.left:
+                yield from answers.spends(state, roll)
+        for who in state.combatants.values():
+            if who.owed:
+                yield Answer("", f"crit {quote(who.name)}")
+
+    def caveats(self, state: State) -> list[str]:
+        return caveats.caveats(self.sheets, state)
+
+    def strength(self, state: State) -> float:
+        enemies = [who for who in state.combatants.values() if who.side != "pc" and who.fighting]
+        party = [who for who in state.combatants.values() if who.side == "pc" and who.holds_the_field][:3]
+        # A group does less as its members fall.
+        harm = sum(self.sheets.threat(who) * (0.8 if who.members > 1 else 1) for who in enemies if who.takes_a_slot)
+        rounds = 0.0
+        for enemy in (who for who in enemies if who.in_the_open):
+            usual = [self.sheets.usual_strike(who, enemy.name) for who in party]
+            rounds += (stats.room(enemy, "wounds") + 3) / (0.5 + sum(each[0].estimate.harm for each in usual if each))
+        return harm * rounds

@@ -1,0 +1,24 @@
+"""The changes to a Spec Ops line-up that a forecast tries."""
+
+from collections.abc import Iterator, Sequence
+
+from rules.core.line_ups import copying, removing, usual_changes
+from rules.core.tactics import Change
+from rules.specops.model import Soldier, State
+
+
+def _enemies(state: State) -> list[Soldier]:
+    return [soldier for soldier in state.combatants.values() if soldier.side != "squad" and soldier.fighting]
+
+
+def what_ifs(state: State) -> list[Change]:
+    """The enemy's last plain soldier twice over, and not at all."""
+    enemies = [soldier for soldier in _enemies(state) if soldier.name != state.active]
+    if not enemies:
+        return []
+    name = max(reversed(enemies), key=lambda soldier: not soldier.kit.explosives).name
+    return [copying(name, 1), removing([name], name)._replace(label=f"one fewer: {name}")]
+
+
+def changes(state: State, entries: Sequence[Soldier]) -> Iterator[Change]:
+    return usual_changes(_enemies(state), entries, lambda enemy, entry: entry.side == enemy.side)

@@ -1,0 +1,91 @@
+"""The tactics of Spec Ops, as the application asks them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from rules.core.draft import Command, Ruleset
+from rules.core.names import listed
+from rules.core.tactics import Answer, Plan, Tactics
+from rules.core.verbs import Verb
+from rules.core.words import quote
+from rules.specops.combat import attack, explosives, power
+from rules.specops.field.cover import stars_stopped
+from rules.specops.model import GRAVE_HIT, Blow, Soldier, State
+from rules.specops.tactics import worth
+from rules.specops.tactics.turns import Planner
+from rules.specops.turn import dice, order
+
+
+def _a_star_decides(state: State, blow: Blow) -> bool:
+    """Whether one more would fell an enemy, or make their wound grave."""
+    for hit in blow.hits:
+        through = blow.stars + 1 - stars_stopped(hit.cover, state.house)
+        damage, limit = through + blow.more - (hit.saved or 0), min(GRAVE_HIT, hit.before.life)
+        if through > 0 and hit.damage < limit <= damage and hit.before.side != state.combatants[blow.by].side:
+            return True
+    return False
+
+
+class Tactician(Tactics[State, Soldier]):
+    def __init__(
+        self, game: Ruleset[State, Soldier], verbs: Mapping[str, Verb[State, Soldier]], state: State, lasting: bool
+    ) -> None:
+        super().__init__(game, verbs, state, lasting)
+        self._commands: dict[tuple[str | None, str], Command] = {}
+
+    def read(self, state: State, line: str) -> Command:
+        key = state.active, line
+        if key not in self._commands:
+            self._commands[key] = super().read(state, line)
+        return self._commands[key]
+
+    def ready(self, state: State) -> Sequence[Soldier]:
+        return [soldier for soldier in order.candidates(state) if not order.is_idle(soldier)]
+
+    def plans(self, state: State, who: Soldier) -> Iterator[Plan]:
+        return Planner(state, who).plans()
+
+    def chance(self, state: State, line: str) -> float | None:
+        command = self.read(state, line)
+        if isinstance(command, attack.Attack):
+            plan = command.plan(state)
+            if command.suppress:
+                return worth.a_star(state.house, dice.pool(plan.parts, state.house))
+            return float(1 - attack.damage_chances(state, plan)[0])
+        if isinstance(command, power.Aid) or (isinstance(command, explosives.Use) and command.what != "smoke"):
+            parts = dice.trait_parts(state, state.combatants[command.who], "wisdom")
+            return worth.a_star(state.house, dice.pool(parts, state.house))
+        return None
+
+    def answers(self, state: State) -> Iterator[Answer]:
+        if state.dash:
+            by = attack.reaction_plan(state, state.dash)[0].name
+            yield Answer(by, "reaction", "take the reaction shot")
+        blow = state.blow
+        if blow is None or blow.kind not in ("shot", "blast"):
+            return
+        if state.combatants[blow.by].pp and _a_star_decides(state, blow):
+            yield Answer(blow.by, f"pp star by={quote(blow.by)}", "a star (1 PP)")
+        for hit in blow.hits:
+            soldier = state.combatants[hit.before.name]
+            if hit.damage and hit.saved is None and soldier.pp:
+                wanted = hit.damage >= min(GRAVE_HIT, hit.before.life)
+                yield Answer(soldier.name, f"kevlar {quote(soldier.name)}", "a kevlar save (1 PP)", wanted)
+
+    def caveats(self, state: State) -> list[str]:
+        fighting = [soldier for soldier in state.combatants.values() if soldier.fighting]
+        found = []
+        if unaware := [soldier.name for soldier in fighting if order.is_idle(soldier)]:
+            found.append(f"Unaware, and doing nothing until attacked: {listed(unaware, 'and')}.")
+        if not state.map:
+            found.append("There is no map, so nobody moves or throws, and cover and range stay as you stated them.")
+        elif unplaced := order.off_the_map(state):
+            found.append(f"Not on the map, and so in sight of everyone: {listed(unplaced, 'and')}.")
+        if state.house.fog and state.map:
+            found.append("Fog is left out: both sides know where everyone is.")
+        if state.charges:
+            found.append("The C4 that is placed is never set off.")
+        return found
+
+    def strength(self, state: State) -> float:
+        enemies = [soldier for soldier in state.combatants.values() if soldier.side != "squad" and soldier.fighting]
+        return sum(map(worth.threat, enemies)) * sum(min(soldier.life, 6) + soldier.pp + 1 for soldier in enemies)

@@ -1,0 +1,261 @@
+"""Planning one soldier's turn: each thing that they could do, from the safest place that allows it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rules.core.names import listed
+from rules.core.tactics import MOST_WEIGHED, Plan, Step
+from rules.core.tempers import PREFERRED, TEMPERS
+from rules.core.words import quote
+from rules.specops.combat.attack import Attack
+from rules.specops.combat.explosives import RADII
+from rules.specops.combat.harm import BLEEDING
+from rules.specops.field import grid
+from rules.specops.field.cover import cover_from, in_smoke, in_words, stars_stopped
+from rules.specops.field.grid import distance, name_of, tile_of
+from rules.specops.field.sight import blast_area
+from rules.specops.model import FLANKING_DICE, UNAWARE, Soldier, State
+from rules.specops.tactics import worth
+from rules.specops.tactics.standing import Footing
+from rules.specops.turn import dice, order
+
+# What each point of danger at the turn's end costs.
+_DANGER = 0.07
+# What pinning takes of its target's threat, what smoke saves of each friend's, and what a life saved is worth of it.
+_PINNING, _SMOKE, _SAVING = 0.3, 0.13, 0.9
+_QUICK_RELOAD, _RELOAD = Step("pp reload", "reload for a PP"), Step("reload", "reload")
+# Anywhere will do.
+_ANYWHERE = -1
+
+
+class _Deed(NamedTuple):
+    worth: float
+    step: Step
+    # The tiles from which it can be done.
+    tiles: int
+    reason: str
+    target: str = ""
+    first: tuple[Step, ...] = ()
+    # Whether a move after it would undo it.
+    holds_still: bool = False
+
+
+class Planner:
+    def __init__(self, state: State, who: Soldier) -> None:
+        self.state, self.who, self.temper = state, who, TEMPERS[who.temper]
+        self.friends = [each for each in state.combatants.values() if each.side == who.side and each.present]
+        enemies = [each for each in state.combatants.values() if each.side != who.side and each.fighting]
+        self.all_enemies = sorted(enemies, key=self._how_far)
+        self.enemies = self.all_enemies[:MOST_WEIGHED]
+        self.footing = Footing(state, who, self.enemies) if who.at and state.map else None
+        # What being pinned, and any condition, does to all their rolls.
+        self.more_dice = sum(part.dice for part in dice.trait_parts(state, who, "might")) - who.might
+        self.preferred = self._preferred()
+
+    def _how_far(self, other: Soldier) -> int:
+        return distance(tile_of(self.who.at), tile_of(other.at)) if self.who.at and other.at else 0
+
+    def _preferred(self) -> Soldier | None:
+        if not self.temper.prefers or not self.enemies:
+            return None
+        if self.temper.prefers == "weakest":
+            return min(self.enemies, key=lambda enemy: enemy.life)
+        return max(self.enemies, key=worth.threat) if self.temper.prefers == "strongest" else self.enemies[0]
+
+    def _prize(self, enemy: Soldier) -> float:
+        return worth.threat(enemy) * (PREFERRED if enemy is self.preferred else 1)
+
+    def _why(self, enemy: Soldier, usual: str) -> str:
+        if enemy is self.preferred:
+            return f"a {self.who.temper} goes for the {self.temper.prefers}"
+        return f"{enemy.name} is nearly down" if enemy.life == 1 < enemy.most_life else usual
+
+    def _weapon(self) -> tuple[str, tuple[Step, ...]] | None:
+        who = self.who
+        for weapon in ("primary", "sidearm"):
+            if who.ammo(weapon):
+                return weapon, ()
+        return ("primary", (_QUICK_RELOAD,)) if who.pp else None
+
+    def _shots(self, enemy: Soldier, weapon: str, first: tuple[Step, ...]) -> Iterator[_Deed]:
+        state, who, footing = self.state, self.who, self.footing
+        line = f"attack {quote(enemy.name)}" + (" with sidearm" if weapon == "sidearm" else "")
+        step, gun, prize = Step(line, f"shoot {enemy.name}"), who.gun(weapon), self._prize(enemy)
+        if footing is None or not enemy.at:
+            plan = Attack(who=who.name, target=enemy.name, weapon=weapon).plan(state)
+            stopped = stars_stopped(plan.cover, state.house)
+            share = worth.share(state.house, dice.pool(plan.parts, state.house), enemy, stopped, plan.more)
+            yield _Deed(prize * share, step, _ANYWHERE, self._why(enemy, in_words(plan.cover)), enemy.name, first)
+            return
+        there, ground = tile_of(enemy.at), footing.ground
+        around = ground.around(there)
+        sighted = footing.reach & around.sees & (ground.within(there, gun.reach) if gun.reach else _ANYWHERE)
+        if not sighted:
+            return
+        close = around.close
+        if ground.one(there) & ground.indoors:
+            close |= ground.indoors if state.house.indoors == "both" else _ANYWHERE
+        elif state.house.indoors != "both":
+            close |= ground.indoors
+        clear = 0 if state.smoke and in_smoke(state, there) else around.open_to
+        surprised = bool(enemy.effects and enemy.effect(UNAWARE))
+        flanks = around.has_cover or state.house.flank_open
+        for is_clear, exposed in ((True, sighted & clear), (False, sighted & ~clear)):
+            more = gun.dice + self.more_dice + (FLANKING_DICE if surprised or (is_clear and flanks) else 0)
+            usual = (
+                f"{enemy.name} {'is flanked' if flanks else 'has no cover'}" if is_clear else "in spite of the cover"
+            )
+            for tiles, trait, liking in (
+                (exposed & close, who.might, self.temper.close),
+                (exposed & ~close, who.agility, self.temper.far),
+            ):
+                if tiles:
+                    share = worth.share(state.house, trait + more, enemy, 0 if is_clear else 1, gun.damage)
+                    yield _Deed(prize * share * liking, step, tiles, self._why(enemy, usual), enemy.name, first)
+        if gun.suppress and who.ammo(weapon) >= gun.suppress and not enemy.pinned_by and not surprised:
+            if tiles := sighted & ~clear:
+                chance = worth.a_star(state.house, min(who.might, who.agility) + gun.dice + gun.pins + self.more_dice)
+                step = Step(line.replace("attack", "suppress", 1), f"suppress {enemy.name}")
+                value = prize * chance * _PINNING * self.temper.helping
+                yield _Deed(value, step, tiles, f"{enemy.name} is behind cover", holds_still=True)
+
+    def _blasts(self, enemy: Soldier) -> Iterator[_Deed]:
+        """None that would catch a friend."""
+        state, who, footing = self.state, self.who, self.footing
+        carried = (["frag"] if who.kit.explosives else []) + ([who.kit.launcher] if who.ammo("launcher") else [])
+        if footing is None or not enemy.at or not carried:
+            return
+        there, ground = tile_of(enemy.at), footing.ground
+        sighted = footing.reach & ground.around(there).sees
+        for what in carried if sighted else ():
+            tiles = sighted & ~ground.within(there, RADII[what])
+            if what == "frag":
+                tiles &= ground.within(there, state.house.throw)
+            area = blast_area(state.map, there, RADII[what]) if tiles else []
+            if not area or any(each.at and each is not who and tile_of(each.at) in area for each in self.friends):
+                continue
+            caught = [each for each in self.enemies if each.at and tile_of(each.at) in area]
+            value = 0.0
+            for each in caught:
+                stopped = stars_stopped(cover_from(state, each, enemy.at), state.house)
+                value += self._prize(each) * worth.share(state.house, who.wisdom + self.more_dice, each, stopped)
+            if what == "frag":
+                step = Step(f"throw frag {enemy.at}", f"throw a frag at {enemy.name}")
+            else:
+                # There is one shot in it, so it has to do better than a frag.
+                step, value = Step(f"launch {enemy.at}", f"fire the {what} at {enemy.name}"), 0.95 * value
+            reason = f"it catches {len(caught)}" if len(caught) > 1 else self._why(enemy, "cover is no help against it")
+            yield _Deed(value, step, tiles, reason, enemy.name)
+
+    def _care(self, friend: Soldier) -> Iterator[_Deed]:
+        who, name, footing = self.who, quote(friend.name), self.footing
+        tiles = footing.ground.within(tile_of(friend.at), 1) if footing and friend.at else _ANYWHERE
+        prize = 2 * worth.threat(friend) if friend.effect(BLEEDING) else worth.threat(friend)
+        saved = _SAVING if friend is not who and friend.effect(BLEEDING) else 0
+        if saved:
+            step = Step(f"stabilize {name}", f"stabilize {friend.name}")
+            # One who is out will not fight again, but the squad looks after its own.
+            value = saved * (0.6 if friend.life else 0.3 if who.side == "squad" else 0)
+            yield _Deed(prize * value * self.temper.helping, step, tiles, f"{friend.name} is bleeding")
+        if who.kit.first_aid and who.pp:
+            chances = worth.stars(max(0, who.wisdom + self.more_dice), self.state.house.die)
+            healed = (min(count, friend.most_life - friend.life) for count in range(len(chances)))
+            value = sum(p * more / (friend.life + more + 1.5) for p, more in zip(chances, healed, strict=True))
+            step = Step(f"aid {name}", f"give {friend.name} first aid")
+            reason = f"{friend.name} is {'hurt' if friend.life else 'down'}"
+            yield _Deed(prize * (value + 0.6 * saved) * self.temper.helping, step, tiles, reason)
+
+    def _smoke(self) -> Iterator[_Deed]:
+        state, who, footing = self.state, self.who, self.footing
+        if footing is None or in_smoke(state, here := tile_of(who.at)):
+            return
+        ground, exposed = footing.ground, 0
+        cloud = ground.box(here[0] - 2, here[1] - 2, here[0] + 3, here[1] + 3)
+        for enemy in self.enemies:
+            if enemy.at and not order.is_idle(enemy):
+                if ground.one(tile_of(enemy.at)) & cloud:
+                    return
+                around = ground.around(tile_of(enemy.at))
+                exposed |= around.sees & ~around.sheltered
+        saved = [f for f in self.friends if f.fighting and f.at and ground.one(tile_of(f.at)) & cloud & exposed]
+        if saved:
+            value = _SMOKE * sum(map(worth.threat, saved)) * self.temper.helping
+            reason = f"{listed([each.name for each in saved], 'and')} {'is' if len(saved) == 1 else 'are'} in the open"
+            yield _Deed(value, Step(f"throw smoke {who.at}", "throw smoke"), footing.here, reason, holds_still=True)
+
+    def _deeds(self) -> Iterator[_Deed]:
+        weapon = self._weapon()
+        for enemy in self.enemies:
+            if weapon:
+                yield from self._shots(enemy, *weapon)
+            yield from self._blasts(enemy)
+        for friend in self.friends:
+            if friend.life < friend.most_life or friend.effects:
+                yield from self._care(friend)
+        if self.who.kit.smoke:
+            yield from self._smoke()
+
+    def _going(self, tiles: int) -> tuple[Step, ...]:
+        assert self.footing
+        tile = name_of(self.footing.nearest(tiles))
+        return () if tile == self.who.at else (Step(f"move {tile}", f"move to {tile}"),)
+
+    def _placed(self, deed: _Deed, refuge: tuple[int, int]) -> tuple[float, _Deed, int, bool] | None:
+        """What it is worth from the best place, the tiles to go to, and whether the move comes after it."""
+        if self.footing is None:
+            return deed.worth, deed, 0, False
+        cost = _DANGER * self.temper.shelter
+        if deed.tiles & self.footing.here and not deed.holds_still:
+            return deed.worth - cost * refuge[0], deed, refuge[1], True
+        danger, tiles = self.footing.safest(deed.tiles)
+        return (deed.worth - cost * danger, deed, tiles, False) if tiles else None
+
+    def _advancing(self) -> Iterator[Plan]:
+        state, who, footing = self.state, self.who, self.footing
+        goal = next((enemy for enemy in self.all_enemies if enemy.at), None)
+        if footing is None or goal is None:
+            return
+        tiles, doors = footing.toward(tile_of(goal.at))
+        steps = self._going(footing.safest(tiles)[1])
+        there = footing.nearest(footing.safest(tiles)[1])
+        doors &= footing.ground.within(there, 1)
+        if doors and not state.turn.door:
+            door = footing.ground.first(doors)
+            moved = replace(who, at=name_of(there))
+            opened = replace(
+                state,
+                map=grid.painted(state.map, {door: grid.DOORWAY}),
+                combatants=state.combatants | {who.name: moved},
+                turn=replace(state.turn, door=True, moves=state.turn.moves - len(steps), moved=bool(steps)),
+            )
+            then = next(Planner(opened, moved).plans())
+            opening = Step(f"open {name_of(door)}", f"open the door at {name_of(door)}")
+            yield then._replace(steps=(*steps, opening, *then.steps), reason=f"{goal.name} is beyond it")
+        elif steps:
+            yield Plan(0, who.name, steps, "nobody is in sight yet")
+
+    def plans(self) -> Iterator[Plan]:
+        state, who = self.state, self.who
+        refuge = self.footing.refuge() if self.footing else (0, 0)
+        is_scared = self.temper.backs_off_when_hurt and 2 * who.life < who.most_life
+        if who.fighting and is_scared and self.footing and refuge[1] & self.footing.unseen:
+            if steps := self._going(refuge[1]):
+                yield Plan(10, who.name, steps, "a coward who is badly hurt gets out of sight")
+        if who.fighting and state.turn.action:
+            placed = [found for deed in self._deeds() if deed.worth > 0 and (found := self._placed(deed, refuge))]
+            planned = set()
+            for value, deed, tiles, moves_after in sorted(placed, key=lambda each: -each[0]):
+                if deed.step not in planned:
+                    planned.add(deed.step)
+                    move, doing = self._going(tiles) if tiles else (), (*deed.first, deed.step)
+                    steps = doing + move if moves_after else move + doing
+                    # Even a poor shot comes before anyone else's doing nothing.
+                    yield Plan(1 + value, who.name, steps, deed.reason, deed.step.line, deed.target)
+            if not (who.ammo("primary") or who.ammo("sidearm") or state.turn.moved):
+                yield Plan(0.5, who.name, (_RELOAD,), "both weapons are empty")
+            yield from self._advancing()
+        elif who.fighting and self.footing and (steps := self._going(refuge[1])):
+            yield Plan(0, who.name, steps, "it is safer there")
+        yield Plan(0, who.name, (), "nothing else would do any good")

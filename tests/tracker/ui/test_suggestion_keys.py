@@ -1,0 +1,66 @@
+from tests.table import Table
+
+BOW = 'agility=3 skills="Ranged 2" weapons="Bow, 7, crit 3, long"'
+
+
+def npc_slot(fight, *talents):
+    fight.play(
+        f"add rival Orc {BOW}", f"add rival Imp {BOW}", f'add pc Ann wounds=30 {BOW} talents="{", ".join(talents)}"'
+    )
+    return fight.play("init Orc =sss", "init Ann =ss", "init Imp =s", "start")
+
+
+async def test_an_npcs_whole_turn_takes_two_keys_and_one_undo(screen, fight):
+    async with screen(npc_slot(fight)) as app:
+        before = app.state
+        await app.press("A")
+        assert "Orc: take cover, shoot Ann, 70%: there is nobody else" in app.text
+        await app.press("enter")
+        assert (app.state.acted, app.state.active) == (("Orc",), None) and "PC slot" in app.text
+        await app.press("u")
+        assert app.state == before and "steps. U puts it back" in app.text
+
+
+async def test_the_key_again_shows_the_next_best_and_any_other_leaves_the_turn_to_the_gm(screen, fight):
+    async with screen(npc_slot(fight)) as app:
+        await app.press("A", "A")
+        assert "Imp: take cover" in app.text
+        await app.press("1")
+        assert (app.last_line, app.state.active) == ("turn Orc", "Orc")
+
+
+async def test_it_pauses_where_a_player_has_a_choice(screen, fight):
+    async with screen(npc_slot(fight, "Dodge 2")) as app:
+        before = app.state
+        await app.press("A", "enter")
+        assert "Ann's choice" in app.text and "Dodge ×2 (2 strain)" in app.text and app.last_line == "cover"
+        await app.press("2")
+        assert (app["Ann"].strain, app.last_line, app.state.roll.pool.count("r")) == (2, "next", 2)
+        await app.press("u")
+        assert app.state == before
+
+
+async def test_the_squad_is_asked_about_kevlar(screen):
+    fight = Table("specops").play(
+        "add soldier Fox life=9", "add soldier Guard side=enemy agility=10", "start", "next side"
+    )
+    async with screen(fight) as app:
+        await app.press("A", "enter")
+        assert "a kevlar save (1 PP)" in app.text
+        await app.press("enter")
+        assert (app["Fox"].pp, app.state.round) == (2, 2)
+
+
+async def test_the_forecast_page_tunes_the_fight_and_one_key_applies_a_line_up(screen, fight, monkeypatch):
+    monkeypatch.setattr("tracker.ui.pages.forecasting.PLAYS", 80)
+    monkeypatch.setattr("tracker.forecast.tuning._TRIALS", 4)
+    fight.play(f"add pc Ann {BOW}", 'add minion Imps wounds=4 skills=Ranged weapons="Dart, 4, crit 4, long"')
+    async with screen(fight) as app:
+        before = app.state
+        await app.type("ft", "50", "<enter>")
+        await app.until("1 apply")
+        assert app.text.index("! No range is set") < app.text.index("The party wins")
+        await app.press("1")
+        assert app.state != before and "takes it back" in app.text
+        await app.press("u")
+        assert app.state == before

@@ -1,0 +1,89 @@
+"""The suggested turn: shown in the strip, and played with a pause wherever a player has a choice."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+
+from rules.core.refusal import Refusal
+from rules.core.tactics import Answer, Plan, Player
+from tracker.ui.board.log import happened
+from tracker.ui.desk import Desk
+from tracker.ui.kit.lines import Line, Span, paragraph, percent, wrap
+from tracker.ui.kit.prompt import Choice, Keys, Menu, Prompt
+
+# The key goes round so many of the best.
+_MOST_OFFERED = 9
+
+
+def _go_on(desk: Desk, player: Player, turn: Iterator[list[Answer]]) -> None:
+    choices = next(turn, None)
+    if choices is None:
+        return
+
+    def take(answer: Answer) -> None:
+        player.attempt(answer.line)
+        _go_on(desk, player, turn)
+
+    offered = [Choice(str(number), each.deed, partial(take, each)) for number, each in enumerate(choices[:9], 1)]
+    offered.append(Choice("enter", "no", partial(_go_on, desk, player, turn)))
+    title = f"{choices[0].who}'s choice, as {desk.state.active} attacks · Esc leaves the rest to you"
+    desk.ask(Menu(title, offered, [happened(desk)]))
+
+
+class Suggesting(Prompt):
+    gives_way = True
+
+    def __init__(self, desk: Desk) -> None:
+        self.desk, self.key, self.state = desk, desk.key("suggest"), desk.state
+        self.player = desk.encounter.player()
+        self._more = islice(self.player.tactics.suggestions(self.state), _MOST_OFFERED)
+        self._plans: list[Plan] = list(islice(self._more, 1))
+        self._at, self._chance = 0, self._chance_of_it(0)
+
+    @property
+    def plan(self) -> Plan | None:
+        return self._plans[self._at] if self._plans else None
+
+    @property
+    def title(self) -> str:  # type: ignore[override]
+        return f"Suggested turn, choice {self._at + 1}" if self._at else "Suggested turn"
+
+    def _chance_of_it(self, at: int) -> float | None:
+        return self.player.tactics.chance_of(self.state, self._plans[at]) if self._plans else None
+
+    def _next_best(self) -> None:
+        self._plans += islice((plan for plan in self._more if plan.steps), 1)
+        self._at = (self._at + 1) % max(1, len(self._plans))
+        self._chance = self._chance_of_it(self._at)
+
+    def _play(self) -> None:
+        self.desk.screen.require_ours()
+        if self.desk.state is not self.state and self.desk.state != self.state:
+            self.desk.ask(Suggesting(self.desk))
+            raise Refusal("The fight has changed, and so has the suggestion.")
+        acting = self.plan.who if self.plan else ""
+        everyone = self.state.combatants.items()
+        self.player.asked = [name for name, who in everyone if who.side == self.desk.game.party and name != acting]
+        _go_on(self.desk, self.player, self.player.turn(self.plan))
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        plan = self.plan
+        if plan is None:
+            return paragraph("Nobody here would act, so the fight moves on.", width)
+        deeds = [deed + (" twice" if count > 1 else "") for deed, count in Counter(s.deed for s in plan.steps).items()]
+        said = [self.desk.name(plan.who, "bold"), Span(f": {', '.join(deeds) or 'do nothing'}", "bold")]
+        if self._chance is not None:
+            said.append(Span(f", {percent(self._chance)}", "bold key"))
+        return wrap([*said, Span(f": {plan.reason}", "muted")], width, 2)
+
+    def hints(self) -> Keys:
+        return [("enter", "play it"), (self.key, "next best")]
+
+    def press(self, key: str) -> bool:
+        if key == "enter":
+            self.close()
+            self._play()
+        elif key == self.key:
+            self._next_best()
+        return key in ("enter", self.key)
