@@ -27,7 +27,8 @@ of it, or by the path of its file. A refusal is one line on standard error, and 
 _KEYS = """## Keys
 
 To change a key, write the action's name under `[keys]` in `config.toml`, in the [data folder](saves.md). A choice in a
-menu goes under `[menus]` by its label; another that had the key gets the one that is given up. A dice strip's keys are
+menu goes under `[menus]` by its label. Another action or choice that had the key gets the one that is given up. A dice
+strip's keys are
 fixed.
 
 ```toml config.toml

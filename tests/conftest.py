@@ -22,6 +22,8 @@ def surroundings(tmp_path, monkeypatch):
         if name != "TEXTUAL_SNAPSHOT_TEMPDIR":
             monkeypatch.delenv(name, raising=False)
     chosen = {"ROUNDKEEPER_SAVES": str(tmp_path / "data"), "LANG": "C.UTF-8", "TERM": "xterm-256color"}
+    # No test listens on a real network, whatever keys it presses.
+    monkeypatch.setattr("ifaddr.get_adapters", list)
     for name, value in (chosen | {"COLORTERM": "truecolor"}).items():
         monkeypatch.setenv(name, value)
 

@@ -1,5 +1,7 @@
 """The commands that open the app."""
 
+from contextlib import suppress
+
 import click
 
 from tracker.cli.options import Options, command, fight_names, name_argument, open_app, players_option, saved_fight
@@ -34,3 +36,27 @@ def _replay(options: Options, name: str, players: bool) -> None:
 def _watch(options: Options, name: str | None) -> None:
     """The players' view of the fight that is being played."""
     open_app(options, "watch", options.store.fights.find(name) if name else None)
+
+
+@command("serve")
+@name_argument
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), help="0 takes any free one.")
+def _serve(options: Options, name: str, host: str, port: int | None) -> None:
+    """The players' view as a web page, for a TV or a stream."""
+    import asyncio
+
+    from tracker.phones import networks
+    from tracker.phones.room import Room
+    from tracker.phones.server import Server
+    from tracker.views.following import Follower
+
+    fights = options.store.fights
+    fight = fights.find(name)
+    fights.read(fight)
+    room = Room(Follower(fights, fight).poll, seconds=0.05)
+    with networks.listen(host, port) as listening:
+        options.say(networks.address_of(host, listening.getsockname()[1], room.token))
+        options.say(f"Listening on {networks.Network(host)}. Ctrl+C stops it.", err=True)
+        with suppress(KeyboardInterrupt):
+            asyncio.run(Server(room, listening, [host]).run())

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from textual.app import SystemCommand
 from textual.screen import Screen
@@ -30,6 +30,9 @@ from tracker.ui.pages.home import Home
 from tracker.ui.settings import Config, Memory, read_config
 from tracker.views.following import Follower
 
+if TYPE_CHECKING:
+    from tracker.ui.board.hosting import Hosting
+
 WATCH_SECONDS = 0.05
 
 
@@ -50,6 +53,7 @@ class Roundkeeper(Stack):
         self.store, self.seed = store, seed
         self._opening, self._arguments = opening, arguments
         self.fight: FightScreen | None = None
+        self.phones: Hosting | None = None
         self._follower: Follower | None = None
         # Where a fight went that could not be saved in its place.
         self._rescued = ""
@@ -170,6 +174,23 @@ class Roundkeeper(Stack):
         if len(self.screen_stack) == 1:
             self.go_home()
         self.show(menu, "small")
+
+    def show_phones(self) -> None:
+        from tracker.ui.board.hosting import Hosting
+        from tracker.ui.board.joining import Joining
+
+        if self.phones is None:
+            settings = read_config(self.store.folder / "config.toml").phones
+            self.phones = Hosting(self, settings, lambda: self.fight.desk if self.fight else None)
+        self.show(Joining(self.phones, self._stop_phones, draws_blocks=not self._ascii))
+
+    def _stop_phones(self) -> None:
+        if self.phones:
+            self.phones.stop()
+            self.phones = None
+
+    def on_unmount(self) -> None:
+        self._stop_phones()
 
     def replay(self, encounter: Encounter, for_players: bool = False) -> None:
         self.cover(ReplayScreen(encounter, for_players))

@@ -13,6 +13,7 @@ from rules.core.words import quote
 from tracker.fight.encounter import Encounter
 from tracker.fight.script import run_line
 from tracker.outside import DataFolder
+from tracker.phones.calls import Call
 from tracker.ui.kit.lines import Span
 from tracker.ui.kit.prompt import Pointed, Prompt, cycled
 from tracker.ui.shell import Shell
@@ -126,7 +127,14 @@ class Stage(Protocol):
     def edit(self, name: str, field: str) -> None: ...
     def zoom(self) -> None: ...
     def settle(self) -> None: ...
+    def is_at_rest(self) -> bool: ...
     def with_own_keys(self, prompt: Prompt) -> Prompt: ...
+
+
+class Calling(Protocol):
+    closed: bool
+
+    def call(self) -> Call: ...
 
 
 class Desk(View[S, C]):
@@ -143,6 +151,8 @@ class Desk(View[S, C]):
         self.put_away: frozenset[str] = frozenset()
         # While an earlier step is being corrected: what takes its new line, in place of the fight.
         self.amending: Callable[[str], object] | None = None
+        # The screen that last collected a roll from several players. While it is open, their phones can fill it in.
+        self.calling: Calling | None = None
 
     @property
     def overlay(self) -> object:

@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.json import decode
 from textual.keys import Keys
 from tinydb import TinyDB
@@ -31,10 +31,19 @@ def _key(action: str, written: str) -> str:
     return " " if key == "space" else key
 
 
+class Listening(Struct, frozen=True, forbid_unknown_fields=True):
+    """Where the phones' server listens, and the address that players are shown if that is another."""
+
+    host: str = ""
+    port: Annotated[int, Meta(ge=0, le=65535)] | None = None
+    address: str = ""
+
+
 class Config(NamedTuple):
     # An action's name, and its key; a menu choice's label, and its key.
     keys: dict[str, str] = {}
     menus: dict[str, str] = {}
+    phones: Listening = Listening()
 
 
 def _keys_under(config: Json, table: str) -> dict[str, str]:
@@ -48,7 +57,11 @@ def read_config(path: Path) -> Config:
     config = read_toml(read_text(path), path.name) if path.is_file() else {}
     for unknown in config.keys() - set(Config._fields):
         raise Refusal(f'{path.name} has "{unknown[:30]}", which means nothing there. Keys go under [keys] or [menus].')
-    return Config(_keys_under(config, "keys"), _keys_under(config, "menus"))
+    try:
+        phones = msgspec.convert(config.get("phones", {}), Listening)
+    except msgspec.ValidationError as error:
+        raise Refusal(f"In {path.name}, [phones] has host, port and address: {error}.") from None
+    return Config(_keys_under(config, "keys"), _keys_under(config, "menus"), phones)
 
 
 class _Remembered(Struct):

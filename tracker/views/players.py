@@ -118,3 +118,9 @@ def projection(encounter: Encounter, last: int | None = None) -> Encounter:
         if (events := facts + list(changes(seen.state, shown))) or not seen.path:
             seen.go(seen.record(Step(seen.head, "", tuple(events))))
     return seen
+
+
+def known_as(encounter: Encounter) -> dict[str, str]:
+    """What the players now call those who have another name."""
+    last = len(encounter.path)
+    return _apart(_aliases(encounter, last)[last], encounter.states[encounter.head])

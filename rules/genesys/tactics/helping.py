@@ -18,6 +18,7 @@ from rules.genesys.features import openings
 from rules.genesys.features.acting import UseFeature, usual_targets
 from rules.genesys.magic import building
 from rules.genesys.magic.casting import Cast
+from rules.genesys.magic.repertoire import additions_in_words, still_needed
 from rules.genesys.model import distances, stats
 from rules.genesys.model.distances import ENGAGED, SHORT
 from rules.genesys.model.feature_rows import Use
@@ -25,7 +26,7 @@ from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.tactics.approach import move
 from rules.genesys.tactics.estimates import successes
-from rules.genesys.tactics.sheets import Sheets, still_needed, with_additions
+from rules.genesys.tactics.sheets import Sheets
 from rules.genesys.turn.checks import PoolCommand
 from rules.genesys.turn.using import Way, ways_of, why_not_paid
 
@@ -158,7 +159,7 @@ class Helping:
             name = quote(patient.name)
             reason = f"{patient.name} is {'down' if patient.state == 'out' else 'hurt'}"
             for spell, row, built in spells:
-                line = f"cast {quote(spell)} {name}{with_additions(still_needed(row, built, who, patient))}"
+                line = f"cast {quote(spell)} {name}{additions_in_words(still_needed(row, built, who, patient))}"
                 worth = self._healing_worth(patient, self._healed(who, line, patient))
                 yield Help(worth, Step(line, f"cast {spell} on {patient.name}"), reason, strain=2)
             band = ENGAGED if patient is who else distances.band(who, patient)
@@ -180,7 +181,9 @@ class Helping:
             hinders = row.on == "enemy"
             others = [c for c in state.combatants.values() if c.in_the_open and (c.side != who.side) == hinders]
             for other in [each for each in others if not stats.has(each, row.effect.condition)][:_MOST]:
-                line = f"cast {quote(spell)} {quote(other.name)}{with_additions(still_needed(row, built, who, other))}"
+                line = (
+                    f"cast {quote(spell)} {quote(other.name)}{additions_in_words(still_needed(row, built, who, other))}"
+                )
                 reason = f"{other.name} {'is dangerous' if hinders else 'can use it'}"
                 step = Step(line, f"cast {spell} on {other.name}")
                 yield Help(self._worth(state, who, line, other, dearest), step, reason, strain=2)

@@ -13,16 +13,15 @@ from rules.core.dice import Dice
 from rules.core.draft import Command, Force, Ruleset, play
 from rules.core.refusal import Refusal
 from rules.core.tactics import Step
-from rules.core.words import BareShelf, quote
+from rules.core.words import quote
 from rules.genesys.combat.attack import Attack
 from rules.genesys.combat.weapons import arsenal, declared_quality
 from rules.genesys.magic import building
 from rules.genesys.magic.casting import Cast
-from rules.genesys.magic.verbs import spell_called
+from rules.genesys.magic.repertoire import Known, additions_in_words, spells_of, still_needed
 from rules.genesys.model import crews, stats
 from rules.genesys.model.distances import ENGAGED, MEDIUM, SHORT
 from rules.genesys.model.effects import outlasts_the_fight
-from rules.genesys.model.spell_rows import SpellRow
 from rules.genesys.model.state import BANDS, Combatant, State, Turn
 from rules.genesys.model.wielding import as_wielded
 from rules.genesys.tactics.estimates import Estimate
@@ -41,14 +40,6 @@ class Strike(NamedTuple):
     is_melee: bool
 
 
-class Known(NamedTuple):
-    """A spell that someone can cast: as they call it, its row, and what its build adds."""
-
-    name: str
-    row: SpellRow
-    built: list[str]
-
-
 def _settled(who: Combatant) -> Combatant:
     return replace(who, effects=tuple(filter(outlasts_the_fight, who.effects)))
 
@@ -57,10 +48,6 @@ def as_an_attack(state: State, command: Command) -> Attack | None:
     if isinstance(command, Cast):
         return command.attack(state)
     return command if isinstance(command, Attack) else None
-
-
-def with_additions(names: list[str]) -> str:
-    return f" with {' and '.join(map(quote, names))}" if names else ""
 
 
 class Sheets:
@@ -92,15 +79,7 @@ class Sheets:
 
     def spells(self, who: Combatant) -> list[Known]:
         if who.name not in self._spells:
-            state, found = self.first, []
-            sheet = state.combatants[who.name]
-            own = [spell.name for spell in sheet.spells if not spell.off]
-            for name in [*own, *state.setting.magic.spells] if building.is_a_caster(state.setting, sheet) else ():
-                with suppress(Refusal):
-                    known = Known(name, *spell_called(sheet, name, state, BareShelf()))
-                    if building.skills_for(state.setting, sheet, known.row):
-                        found.append(known)
-            self._spells[who.name] = found
+            self._spells[who.name] = list(spells_of(self.first, self.first.combatants[who.name]))
         return self._spells[who.name]
 
     def attack_of(self, state: State, line: str) -> Attack | None:
@@ -137,7 +116,7 @@ class Sheets:
                 and (addition.does == "doubles" or addition.crit or (addition.qualities and addition.name in free))
             ]
             for more in ([], *([each] for each in harmful if not built)):
-                line = f"cast {quote(name)} {quote(target)}{with_additions(needed + more)}"
+                line = f"cast {quote(name)} {quote(target)}{additions_in_words(needed + more)}"
                 deed = f"cast {name}{''.join(f' with {each}' for each in more)} at {target}"
                 with suppress(Refusal):
                     if attack := self.attack_of(state, line):
@@ -204,12 +183,3 @@ class Sheets:
     def price(self, who: Combatant) -> float:
         """What a wound on them is worth: their threat, spread over all that it takes to fell them."""
         return self.threat(who) / max(1, stats.room(who, "wounds") + 1)
-
-
-def still_needed(row: SpellRow, built: list[str], who: Combatant, target: Combatant) -> list[str]:
-    """What a spell must have added to reach a target, beyond what its build has."""
-    needed = building.needed_for(row, who, [target])
-    for name in built:
-        if name in needed:
-            needed.remove(name)
-    return needed

@@ -66,6 +66,12 @@ def _roll(desk: Desk) -> None:
     desk.ask(Ask("Roll", "Any pool, or plain dice such as d100 or 2d10+3.", lambda text: desk.do(f"roll {text}")))
 
 
+def _answer_a_phone(desk: Desk, allowed: bool) -> None:
+    if desk.shell.phones is None:
+        raise Refusal(f"No phone has joined. {desk.key('phones')} lets them.")
+    desk.shell.phones.answer(allowed)
+
+
 def _carry(desk: Desk) -> None:
     desk.screen.require_ours()
     desk.encounter.carries = not desk.encounter.carries
@@ -171,6 +177,9 @@ SHARED = (
     Action("house", "H", "House rules", _house, (PREPARING,)),
     Action("end", "E", "End the fight; rest, rematch, export", _fight_menu),
     Action("session", "S", "Begin or end the campaign's game session", evening.toggle_session, (PREPARING, ENDED)),
+    Action("phones", "P", "Let players join from their phones", lambda desk: desk.shell.show_phones(), (PREPARING,)),
+    Action("allow", ",", "Allow what a phone asks for", partial(_answer_a_phone, allowed=True)),
+    Action("refuse", ";", "Turn it down", partial(_answer_a_phone, allowed=False)),
     Action("zoom", "z", "One pane at a time", lambda desk: desk.screen.zoom()),
     Action("command", ":", "Type a line of the script language", lambda desk: desk.ask(CommandLine(desk))),
     Action("help", "?", "Keys and commands", _help),

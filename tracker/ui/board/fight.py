@@ -8,7 +8,7 @@ from pathlib import Path
 
 from textual.message import Message
 
-from rules.core.names import closest, did_you_mean
+from rules.core.names import closest, counted, did_you_mean
 from rules.core.refusal import Refusal
 from tracker.fight import branches
 from tracker.outside import StoreShelf
@@ -19,7 +19,7 @@ from tracker.ui.board import actions, roster
 from tracker.ui.board.base import Board
 from tracker.ui.board.command_line import CommandLine
 from tracker.ui.desk import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Desk
-from tracker.ui.kit.lines import Line, Span, wrap
+from tracker.ui.kit.lines import Line, Span, key_hint, spread, wrap
 from tracker.ui.kit.pane import Drawn
 from tracker.ui.kit.prompt import Menu, Prompt, Reader, key_table, rebound
 from tracker.ui.kit.screens import key_bar
@@ -39,12 +39,20 @@ _KEYS_FOR = {
 
 
 def action_table(look: Look, keys: dict[str, str]) -> dict[str, Action]:
-    """The game's actions and the shared ones, with the user's keys. Two actions never share a key."""
-    table = {a.name: replace(a, key=keys.get(a.name, a.key)) for a in (*look.actions, *actions.SHARED)}
-    for action in table.values():
-        if other := next((a for a in table.values() if a.key == action.key and a is not action), None):
-            raise Refusal(f'In config.toml, {action.name} and {other.name} would both be on "{action.key}".')
-    return table
+    """The game's actions and the shared ones, with the user's keys. Two actions never share a key.
+
+    One whose key the user has taken gets a key that was given up. So a new action breaks nobody's config.toml.
+    """
+    usual = (*look.actions, *actions.SHARED)
+    chosen = {action.name: keys[action.name] for action in usual if action.name in keys}
+    for name, key in chosen.items():
+        if other := next((each for each in chosen if chosen[each] == key and each != name), None):
+            raise Refusal(f'In config.toml, {name} and {other} would both be on "{key}".')
+    given_up = [action.key for action in usual if action.name in chosen and action.key not in chosen.values()]
+    for action in usual:
+        if action.name not in chosen and action.key in chosen.values():
+            chosen[action.name] = given_up.pop(0)
+    return {action.name: replace(action, key=chosen.get(action.name, action.key)) for action in usual}
 
 
 class FightScreen(Board):
@@ -85,9 +93,22 @@ class FightScreen(Board):
         if self.autosave.problem:
             return [Span(f" NOT SAVING: {self.autosave.problem} ", "alarm")]
         return [
+            *self._phones(),
             Span(f"step {self.desk.encounter.step} ", "muted"),
             Span("saved", "good") if self.autosave.saved else Span("…    "),
         ]
+
+    def _phones(self) -> Line:
+        if not (phones := self.shell.phones):
+            return []
+        if waiting := phones.waiting():
+            return [Span(f"{len(waiting)} waiting ", "bold key")]
+        return [Span(f"{counted(phones.joined(), 'phone')} ", "muted")]
+
+    def is_at_rest(self) -> bool:
+        """Whether the GM is in the middle of nothing."""
+        self.desk.drop_closed_prompt()
+        return self.is_current and not self.desk.prompt and not self.desk.amending and not self.app.screen_stack[2:]
 
     def save_in(self, folder: Path) -> Path | None:
         """A copy of the fight, for when it cannot be saved in its place."""
@@ -148,6 +169,15 @@ class FightScreen(Board):
         if self.desk.prompt:
             keys = () if isinstance(prompt, Menu) else prompt.hints()
             return key_bar(keys, [*([("?", "keys")] if len(keys) > 5 else []), ("escape", "back")], width)
+        if waiting := self.shell.phones and self.shell.phones.waiting():
+            (name, asks), *others = waiting
+            said = [
+                Span(" "),
+                self.desk.name(name, "bold"),
+                Span(f": {asks}" + (f" (+{len(others)})" if others else "")),
+            ]
+            allow = [Span(" "), *key_hint(self.desk.key("allow"), "allow"), Span("  ")]
+            return spread(said, [*allow, *key_hint(self.desk.key("refuse"), "no"), Span(" ")], width)
         stages = {ENDED if state.outcome else RUNNING if state.round else PREPARING, IN_A_TURN if state.active else ""}
         shadowed = {key for key, _ in prompt.hints()}
         offered = [a for a in self.actions.values() if stages & set(a.footer) or (a.name == "zoom" and self.cramped)]

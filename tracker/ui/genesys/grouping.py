@@ -12,6 +12,7 @@ from rules.genesys.scenes.group import GroupCheck
 from rules.genesys.turn.building import difficulty_part
 from rules.genesys.turn.checks import Check
 from rules.genesys.turn.rolls import open_rolls
+from tracker.phones.calls import Call
 from tracker.ui.genesys.checking import PickSkill
 from tracker.ui.genesys.results import TypedResult, topic
 from tracker.ui.genesys.symbols import chips
@@ -45,7 +46,23 @@ class GroupPrompt(Prompt):
         party = [who.name for who in everyone if who.side == "pc"] or [who.name for who in everyone]
         self.choose([who.name for who in everyone], desk.marked or party)
         self.changes: list[str] = []
+        self._sent: dict[str, str] = {}
         self.cursor = Cursor()
+        desk.calling = self
+
+    def call(self) -> Call:
+        """Phones are told the skill and the difficulty, and not what calls for it."""
+
+        def line(name: str, _: str) -> str:
+            return " ".join([f"group {quote(self.skill)} {self.difficulty} {quote(name)}", *self.changes])
+
+        def enter(name: str, _: str, result: str) -> None:
+            if self.typed[name].text not in ("", self._sent.get(name)):
+                raise Refusal("The GM has typed in your result already.")
+            self.typed[name].text = self._sent[name] = result
+
+        names = [name for name in self.names if name in self.taking_part]
+        return Call(GroupPrompt.heading(self), names, line, lambda name, _: self._pool(name), enter)
 
     def choose(self, names: Sequence[str], taking_part: Sequence[str]) -> None:
         self.taking_part = set(taking_part)
@@ -71,9 +88,10 @@ class GroupPrompt(Prompt):
             return [*row, Span(" left out", "faint")]
         pool, typed = self._pool(name), self.typed[name]
         row += [Span(" "), *fit(chips(pool), 10), *cell(percent(float(odds(pool).success)), 5, "muted")]
+        sent = [Span(" · from their phone", "muted")] if self._sent.get(name) == typed.text else []
         if not typed.text:
-            return [*row, Span(" ", "reverse" if at == self.cursor.at else ""), Span(" to be rolled", "faint")]
-        return row + [span for span in typed.line(pool) if at == self.cursor.at or span.ink != "reverse"]
+            return [*row, Span(" ", "reverse" if at == self.cursor.at else ""), Span(" to be rolled", "faint"), *sent]
+        return row + [span for span in typed.line(pool) if at == self.cursor.at or span.ink != "reverse"] + sent
 
     def heading(self) -> str:
         return f"{self.skill} · {difficulty_part(self.desk.state.setting, self.difficulty).source}"

@@ -8,6 +8,7 @@ from rules.genesys.dice.pools import assemble
 from rules.genesys.model.state import Combatant
 from rules.genesys.turn import initiative
 from rules.genesys.turn.using import Way
+from tracker.phones.calls import Call
 from tracker.ui.board import evening
 from tracker.ui.genesys.destiny import roll_destiny
 from tracker.ui.genesys.results import TypedResult
@@ -16,6 +17,8 @@ from tracker.ui.genesys.table import Desk
 from tracker.ui.genesys.using import Usings
 from tracker.ui.kit.lines import Line, Span, cell, fit, joined, paragraph
 from tracker.ui.kit.prompt import Cursor, Keys, Prompt
+
+_SKILLS = ("Vigilance", "Cool")
 
 
 class InitiativePrompt(Prompt):
@@ -30,6 +33,21 @@ class InitiativePrompt(Prompt):
         self.cool: set[str] = set()
         self.usings = {name: Usings() for name in self.names}
         self.cursor = Cursor(self.names.index(desk.selected) if desk.state.round and desk.selected in self.names else 0)
+        # What phones have sent. It counts where the GM types nothing.
+        self._sent: dict[str, str] = {}
+        desk.calling = self
+
+    def call(self) -> Call:
+        def dice(name: str, skill: str) -> str:
+            state = self.desk.state
+            return assemble(initiative.initiative_parts(state, state.combatants[name], skill or "Vigilance"))[0]
+
+        def enter(name: str, skill: str, result: str) -> None:
+            self._sent[name] = result
+            self.cool = self.cool | {name} if skill == "Cool" else self.cool - {name}
+
+        names = [name for name in self.names if not self.desk.state.combatants[name].initiative]
+        return Call("Initiative", names, lambda name, skill: f"init {quote(name)} {skill}", dice, enter, _SKILLS)
 
     def _who(self, at: int) -> Combatant:
         return self.desk.state.combatants[self.names[at]]
@@ -50,6 +68,8 @@ class InitiativePrompt(Prompt):
         who = self._who(at)
         dice = self._pool(who)
         rolled = [Span("; ".join(f"{s} success, {a} advantage" for s, a in who.initiative), "good")]
+        if (sent := self._sent.get(who.name)) is not None:
+            rolled = [Span(f"={sent}" if sent else "to be rolled", "bold"), Span(" · from their phone ", "muted")]
         typed = [Span(" ", "reverse"), Span(" ")] if at == self.cursor.at else []
         if at == self.cursor.at and self.typed.text:
             typed, rolled = self.typed.line(dice), []
@@ -71,6 +91,8 @@ class InitiativePrompt(Prompt):
         return [("enter", "next"), ("r", "roll the NPCs"), ("c", "Cool"), ("C", "Cool for the side"), ("g", "go")]
 
     def _roll(self, name: str, typed: str = "") -> None:
+        sent = self._sent.pop(name, "")
+        typed = typed or sent
         words = [f"init {quote(name)} {self._skill(name).lower()}", *self.usings[name].words()]
         self.desk.do(" ".join([*words, f"={typed}"] if typed else words))
         self.usings[name] = Usings()

@@ -1,0 +1,93 @@
+"""No byte that a phone is given tells what players must not know: not a refusal, a pool or its odds either."""
+
+import os
+from contextlib import suppress
+from itertools import islice
+from random import Random
+
+import pytest
+
+from rules import Refusal
+from tests.planted import PLANTED, planted_lines
+from tests.random_fights import opened
+from tests.table import Table
+from tests.tracker.phones.hosts import Host
+from tracker.games import GAMES
+
+
+def any_picks(deed, random):
+    def some(field):
+        values = [option["value"] for option in field["options"]]
+        return random.sample(values, min(len(values), random.randrange(2) if field["takes"] == "any" else 1))
+
+    return {field["name"]: some(field) for field in deed["fields"]}
+
+
+def try_something(host, phone, random):
+    """Returns whether the GM's app took it."""
+    deeds = phone.me["deeds"]
+    for deed in random.sample(deeds, min(3, len(deeds))):
+        phone.look(deed["key"], **any_picks(deed, random))
+    if not deeds or random.random() < 0.4:
+        return False
+    deed = random.choice(deeds)
+    phone.ask(deed["key"], "table" if deed["rolls"] and random.random() < 0.5 else "app", **any_picks(deed, random))
+    with suppress(Refusal, IndexError):
+        host.allow()
+        if phone.me["rolling"]:
+            phone.ask(deed["key"], "result", "s")
+            host.room.poll()
+        phone.send(type="withdraw")
+        return True
+    return False
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("FIGHTS", 3))))
+@pytest.mark.parametrize("game", GAMES)
+def test_the_planted_word_reaches_no_phone(game, seed):
+    encounter, random = opened(game, seed), Random(seed)
+    lines = planted_lines(encounter, random)
+    encounter.do(next(lines))
+    host, taken = Host(encounter), 0
+    phones = [host.phone(name) for name in ("Ann", "Bo")]
+    for line in islice(lines, 130):
+        with suppress(Refusal):
+            encounter.do(line if random.random() < 0.9 else f"force turn {random.choice(['Ann', 'Bo'])}")
+        taken += sum(try_something(host, phone, random) for phone in phones)
+        received = b"".join(phone.received for phone in phones).lower()
+        assert PLANTED.encode() not in received, line
+        phones[0].received = phones[1].received = b""
+    assert taken
+
+
+def everything_about_a_shot(*baron):
+    fight = Table("genesys").play(
+        'add pc Kit agility=3 weapons="Bow, 7, crit 3, long"', "add nemesis Baron", *baron, "init Kit =9s", "start"
+    )
+    host = Host(fight.play("turn Kit").encounter)
+    kit = host.phone("Kit")
+    host.room.seats[0].key = kit.phone.key = "the same"
+    kit.look("attack", target="Baron", weapon="Bow")
+    kit.look("attack", target="Baron", weapon="Unarmed")
+    kit.ask("attack", "table", target="Baron", weapon="Bow")
+    assert kit.me["waiting"]
+    return host, kit
+
+
+def test_a_hidden_talent_soak_and_defense_change_no_byte_until_the_gm_allows_the_roll_and_then_only_its_dice():
+    _, plain = everything_about_a_shot()
+    host, kit = everything_about_a_shot("edit Baron soak=9 defense=2/2 wounds=44 talents='Adversary 2, Dodge 1'")
+    assert kit.received == plain.received
+    host.allow()
+    sources = [["+ggg", "Ranged 0, Agility 3"], ["+pp", "medium"], ["", "and what the GM adds"]]
+    assert kit.me["rolling"]["pool"] == {"dice": "gggrrkk", "sources": sources, "chance": ""}
+
+
+def test_what_the_fight_itself_refuses_is_told_to_the_gm_alone():
+    fight = Table("specops").play('map "...."', "add soldier Fox at=A1", "add soldier Xyzzy side=enemy at=C1 hide=yes")
+    host = Host(fight.play("start", "turn Fox").encounter)
+    fox = host.phone("Fox")
+    assert fox.ask("move", tile="C1") is None
+    with pytest.raises(Refusal, match="Xyzzy is at C1"):
+        host.allow()
+    assert fox.me["notice"][1] == "That did not go through. Ask the GM." and b"Xyzzy" not in fox.received

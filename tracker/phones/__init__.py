@@ -1,0 +1,1 @@
+"""The players' page and its server. Nothing here is imported until the GM starts it."""

@@ -1,0 +1,17 @@
+"""A roll that the GM collects from several players on one screen. The screens make one, so it imports no server."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+
+class Call(NamedTuple):
+    """A roll that the GM is collecting from several players on one screen, such as initiative."""
+
+    title: str
+    names: Sequence[str]
+    # Each takes a name, and the value that was picked of the `choices`. `line` is one that players may know of.
+    line: Callable[[str, str], str]
+    dice: Callable[[str, str], str]
+    enter: Callable[[str, str, str], None]
+    # What a player picks before the roll, such as a skill.
+    choices: Sequence[str] = ()

@@ -1,0 +1,75 @@
+"""The order of a Genesys fight, and a player's own card."""
+
+import re
+
+from rules.core.game import Json
+from rules.genesys.model import stats
+from rules.genesys.model.effects import time_left
+from rules.genesys.model.features import row_of
+from rules.genesys.model.state import CHARACTERISTICS, Combatant, Feature, State, Weapon
+from tracker.phones.deeds import Card
+
+_SIDES = {"pc": "The party", "npc": "The enemy"}
+
+
+def order(state: State) -> list[Json]:
+    rows = []
+    for at, slot in enumerate(state.slots):
+        taker = state.taker(at)
+        mark = "now" if at == state.slot and state.running else "done" if taker else ""
+        rows.append({"name": taker or slot.roller or _SIDES[slot.side], "party": slot.side == "pc", "mark": mark})
+    return rows
+
+
+def banner(state: State) -> str:
+    if state.active:
+        return f"{state.active}'s turn"
+    return f"{_SIDES[state.slots[state.slot].side]}'s slot" if state.slots else "Get ready"
+
+
+def summary(state: State, who: Combatant) -> str:
+    if who.veiled:
+        marks = [who.veiled, f"{who.members} standing" if who.traits.is_group and who.members else ""]
+    else:
+        marks = [f"{who.wounds} of {stats.wound_threshold(who)} {'hull' if who.traits.is_vehicle else 'wounds'}"]
+        marks.append("" if who.state == "up" else who.state)
+    return ", ".join(filter(None, [*marks, who.aboard and f"in {who.aboard}", *stats.conditions(who)]))
+
+
+def weapon_in_words(who: Combatant, weapon: Weapon) -> str:
+    if weapon.damage is None:
+        return "no numbers yet"
+    qualities = [f"{name} {rating}" if rating else name for name, rating in weapon.qualities.items()]
+    critical = [f"crit {weapon.crit}"] if weapon.crit else []
+    return ", ".join([f"damage {stats.base_damage(who, weapon)}", *critical, weapon.range, *qualities])
+
+
+def with_a_rank(text: str, letter: str, rank: int) -> str:
+    """The tables write a rank as N or K."""
+    return re.sub(rf"\b{letter}\b", str(rank), text)
+
+
+def _feature(state: State, feature: Feature) -> tuple[str, str]:
+    row = row_of(state.setting, feature)
+    if row and row.ranked:
+        return f"{feature.name} {feature.rank}", with_a_rank(row.text, "N", feature.rank)
+    return feature.name, (row and row.text) or feature.text
+
+
+def card(state: State, who: Combatant) -> Card:
+    tracks = [("Wounds", who.wounds, stats.wound_threshold(who))]
+    if who.traits.has_strain:
+        tracks.append(("Strain", who.strain, stats.strain_threshold(who)))
+    numbers = [("Soak", str(who.soak)), ("Defense", "{}/{}".format(*stats.defense(state.setting, who)))]
+    numbers.append((f"{state.house.story_point.capitalize()}s", "{}/{}".format(*state.story_points)))
+    numbers += [(stat.title(), str(stats.characteristic(who, stat))) for stat in CHARACTERISTICS]
+    conditions = [(e.condition or e.name, "; ".join(filter(None, [e.text, time_left(e)]))) for e in who.effects]
+    lists = {
+        "Critical injuries": [(injury.name, injury.text) for injury in who.injuries],
+        "Conditions": conditions,
+        "Weapons": [(weapon.name, weapon_in_words(who, weapon)) for weapon in who.weapons],
+        "Talents, abilities and spells": [_feature(state, feature) for feature in who.features],
+        "Skills": [(f"{skill} {stats.rank(who, skill)}", "") for skill in who.skills],
+        "Gear": [(item, "") for item in who.gear],
+    }
+    return Card(tracks, numbers, lists)

@@ -1,0 +1,88 @@
+// A pool with its sources, and the pad on which real dice are tapped in.
+
+import { button, fill, make, unseen } from "./dom.js";
+
+const DICE = {
+  y: "proficiency",
+  g: "ability",
+  b: "boost",
+  r: "challenge",
+  p: "difficulty",
+  k: "setback",
+  w: "Force",
+};
+const SYMBOLS = { s: "success", a: "advantage", t: "triumph", f: "failure", h: "threat", d: "despair" };
+const CHANGES = { "+": "", "-": "remove ", "^": "upgrade ", "~": "downgrade ", "<": "remove ", _: "remove " };
+// Each face that can be tapped in, and the dice that can show it.
+const FACES = [
+  ["s", "Success", "ygb"],
+  ["a", "Advantage", "ygb"],
+  ["t", "Triumph", "y"],
+  ["f", "Failure", "rpk"],
+  ["h", "Threat", "rpk"],
+  ["d", "Despair", "r"],
+  ["l", "Light", "w"],
+  ["n", "Dark", "w"],
+  ["s", "Star", "d"],
+  ["m", "Moon", "d"],
+  ["k", "Skull", "d"],
+];
+
+function counted(letters) {
+  return [...new Set(letters)].map((letter) => [letter, [...letters].filter((each) => each === letter).length]);
+}
+
+// `+yyg ^p` in words. A change that is a number is left as it is.
+function changeInWords(changes) {
+  const one = (change) => {
+    if (!/^[-+^~<_][a-z]+$/.test(change)) return change;
+    const things = counted(change.slice(1)).map(([letter, count]) => `${count} ${SYMBOLS[letter] ?? DICE[letter]}`);
+    return CHANGES[change[0]] + things.join(", ");
+  };
+  return changes.split(" ").map(one).join("; ");
+}
+
+export function chips(pool) {
+  const name = (letter, count) => DICE[letter] ?? (count === 1 ? "die" : "dice");
+  const chip = ([letter, count]) => make("li", { class: `die-${letter}` }, `${count} ${name(letter, count)}`);
+  const dice = pool.dice ? counted(pool.dice).map(chip) : make("li", {}, "no dice");
+  return make(
+    "ul",
+    { class: "dice", "aria-label": "Dice" },
+    dice,
+    pool.chance && make("li", { class: "chance" }, pool.chance),
+  );
+}
+
+export function sources(pool) {
+  const source = ([change, from]) => make("li", {}, from, change && `: ${changeInWords(change)}`);
+  return make("ul", { class: "sources", "aria-label": "Where the dice come from" }, pool.sources.map(source));
+}
+
+export function pad(dice, send) {
+  const faces = FACES.filter(([, , from]) => [...from].some((die) => dice.includes(die)));
+  const names = Object.fromEntries(faces.map(([letter, name]) => [letter, name.toLowerCase()]));
+  const shown = make("output", {});
+  let tapped = "";
+  const set = (letters) => {
+    tapped = letters.slice(0, 80);
+    const said = counted(tapped).map(([letter, count]) => `${count} ${names[letter]}`);
+    fill(shown, unseen("So far: "), said.join(", ") || "nothing yet");
+  };
+  set("");
+  return [
+    make("p", {}, "Tap each symbol that your dice show."),
+    shown,
+    make(
+      "div",
+      { class: "choices three" },
+      faces.map(([letter, name]) => button(name, () => set(tapped + letter))),
+    ),
+    make(
+      "div",
+      { class: "choices" },
+      button("Take one back", () => set(tapped.slice(0, -1))),
+      button("Send the result", () => send(tapped), "main"),
+    ),
+  ];
+}

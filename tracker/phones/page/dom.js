@@ -1,0 +1,32 @@
+// Making elements. Text only ever becomes a text node, so no name is read as markup.
+
+export function make(tag, attributes, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name, value);
+    else if (value !== false && value !== undefined) element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...present(children));
+  return element;
+}
+
+export function present(children) {
+  return children.flat(Number.POSITIVE_INFINITY).filter((child) => child || child === 0);
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren(...present(children));
+}
+
+export function button(label, click, className = "", note = "") {
+  return make("button", { type: "button", class: className, click }, label, note && make("small", {}, ` ${note}`));
+}
+
+// Words that a screen reader says, and the eye gets from a sign.
+export function unseen(text) {
+  return make("span", { class: "unseen" }, text);
+}
+
+export function sign(text) {
+  return make("span", { class: "sign", "aria-hidden": "true" }, text);
+}

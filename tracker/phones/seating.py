@@ -1,0 +1,231 @@
+"""A room in which players take a seat and ask to act. The GM has the last word."""
+
+from contextlib import suppress
+from typing import Protocol
+
+from rules.core.game import Json
+from rules.core.refusal import Refusal
+from tracker.fight.encounter import Encounter
+from tracker.phones.calls import Call
+from tracker.phones.deeds import Deed
+from tracker.phones.messages import Hello, Intent, Join, Look, Message, Withdraw
+from tracker.phones.outlook import CALL, Outlook
+from tracker.phones.room import Phone, Room, is_same, new_token
+from tracker.phones.seats import Asked, Seat
+from tracker.phones.showing import WAITING
+
+MOST_SEATS = 16
+_STALE = "The fight has moved on, so nothing was done. Choose again."
+
+
+class Host(Protocol):
+    """What the room asks of the GM's app."""
+
+    def encounter(self) -> Encounter | None: ...
+    def call(self) -> Call | None: ...
+    def is_busy(self) -> bool: ...
+    def do(self, line: str) -> None: ...
+    def say(self, text: str) -> None: ...
+    def repaint(self) -> None: ...
+
+
+class Seating(Room):
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self.host = host
+        self.seats: list[Seat] = []
+        # Those who wait for the GM, in the order in which they asked.
+        self.line: list[Seat] = []
+        self._outlook: Outlook | None = None
+        # The moment that the phones are shown, and the one that the last poll found.
+        self._shown: object = None
+        self._noticed: object = object()
+        self._steps = 0
+        self._has_news = True
+
+    def _moment(self) -> object:
+        encounter, call = self.host.encounter(), self.host.call()
+        return encounter, encounter and encounter.head, call and (call.title, call.names, call.line("", ""))
+
+    def poll(self) -> bool:
+        """A change is taken up at the second look, so that the GM's own screen is drawn first."""
+        moment = self._moment()
+        if moment != self._shown and self._noticed != self._shown:
+            self.refresh()
+        self._noticed = moment
+        seat = next((seat for seat in self.line if seat.goes_straight_through), None)
+        if seat and not self.host.is_busy():
+            with suppress(Refusal):
+                self.allow(seat)
+            self.host.repaint()
+        has_news, self._has_news = self._has_news, False
+        return has_news
+
+    def refresh(self) -> None:
+        moment, encounter = self._moment(), self.host.encounter()
+        if moment == self._shown:
+            return
+        before, steps, waiting = self._outlook, self._steps, len(self.line)
+        self._shown = self._noticed = moment
+        self._outlook, self.view, self._has_news = None, WAITING, True
+        if encounter:
+            self._outlook = Outlook(encounter, self.host.call())
+            self.view, self._steps = self._outlook.view, len(encounter.path)
+        is_undone = before and before.encounter is encounter and self._steps < steps and self.view != before.view
+        for seat in self.seats:
+            self._offer(seat)
+            if is_undone:
+                seat.tell("The GM has taken that back.")
+        if len(self.line) != waiting:
+            self.host.repaint()
+
+    def _offer(self, seat: Seat) -> None:
+        outlook = self._outlook
+        if outlook and not outlook.has(seat.name):
+            name = outlook.name_now(seat.names)
+            if name and name not in [other.name for other in self.seats]:
+                seat.names.append(name)
+        seat.deeds, seat.card = {}, None
+        offered = (outlook and outlook.lay(seat)) or None
+        if offered != seat.offered:
+            seat.offered, seat.stamp = offered, seat.stamp + 1
+            if seat.waiting or seat.rolling:
+                self._withdraw(seat, _STALE)
+
+    def _free(self) -> dict[str, str]:
+        taken = [seat.name for seat in self.seats]
+        characters = self._outlook.characters() if self._outlook else {}
+        return {known: name for known, name in characters.items() if name not in taken}
+
+    def seat_of(self, key: str) -> Seat | None:
+        return next((seat for seat in self.seats if is_same(seat.key, key)), None)
+
+    def admits(self, token: str) -> bool:
+        """A phone that has joined has an address of its own, which a new token leaves alone."""
+        return super().admits(token) or self.seat_of(token) is not None
+
+    def screen(self, phone: Phone) -> Json:
+        seat = self.seat_of(phone.key)
+        return super().screen(phone) | {"me": seat and seat.described(), "free": list(self._free())}
+
+    def receive(self, phone: Phone, message: Message) -> Json | None:
+        self.refresh()
+        seat = self.seat_of(phone.key)
+        match message:
+            case Hello():
+                known = self.seat_of(phone.token) or self.seat_of(message.key)
+                phone.key = known.key if known else ""
+            case Join():
+                phone.key = self._join(seat, message.name).key
+            case Look() if seat:
+                return self._look(seat, message)
+            case Withdraw() if seat:
+                self._withdraw(seat, "")
+            case Intent() if seat:
+                self._ask(seat, message)
+            case _:
+                raise Refusal("Pick your character first.")
+        self._has_news = True
+        self.host.repaint()
+        return None
+
+    def _join(self, seat: Seat | None, name: str) -> Seat:
+        free = self._free()
+        if name not in free:
+            raise Refusal("That character is not free. The GM can drop whoever has it.")
+        if seat is None:
+            if len(self.seats) >= MOST_SEATS:
+                raise Refusal(f"The table is full: {MOST_SEATS} players at most.")
+            seat = Seat([free[name]])
+            self.seats.append(seat)
+        self._withdraw(seat, "")
+        seat.names, seat.trusted, seat.stamp = [free[name]], False, seat.stamp + 1
+        self._offer(seat)
+        return seat
+
+    def _deed(self, seat: Seat, key: str) -> tuple[Outlook, Deed]:
+        if self._outlook is None or key not in seat.deeds:
+            raise Refusal("You cannot do that now.")
+        return self._outlook, seat.deeds[key]
+
+    def _look(self, seat: Seat, look: Look) -> Json:
+        answer: Json = {"type": "pool", "deed": look.deed, "picks": look.picks, "pool": None, "problem": ""}
+        try:
+            outlook, deed = self._deed(seat, look.deed)
+            pool = outlook.pool(seat, deed, deed.checked(look.picks))
+        except Refusal as refusal:
+            return answer | {"problem": refusal.why}
+        return answer | {"pool": pool and pool._asdict()}
+
+    def _ask(self, seat: Seat, intent: Intent) -> None:
+        if intent.id in seat.ids:
+            raise Refusal("That was sent twice, and counts once.")
+        seat.ids.append(intent.id)
+        if intent.stamp != seat.stamp:
+            raise Refusal(_STALE)
+        outlook, deed = self._deed(seat, intent.deed)
+        if seat.rolling and intent.dice == "result":
+            asked, whole = seat.rolling
+            line = f"{asked.line} ={outlook.handset.result(whole.dice, intent.result)}"
+            seat.rolling, seat.waiting = None, asked._replace(intent=intent, line=line)
+            self.line.append(seat)
+            return
+        if seat.waiting or seat.rolling:
+            raise Refusal("You have asked for something already. Take that back first.")
+        picks = deed.checked(intent.picks)
+        pool = outlook.pool(seat, deed, picks)
+        if deed.key == CALL and outlook.call and pool:
+            typed = outlook.handset.result(pool.dice, intent.result) if intent.dice == "result" else ""
+            outlook.call.enter(seat.name, "".join(picks.get("choice", ())), typed)
+            seat.tell("The GM has your result." if typed else "It is rolled when the GM is ready.")
+        elif intent.dice == "result" or (intent.dice == "table" and not pool):
+            raise Refusal("No roll of yours is waiting for its dice.")
+        else:
+            seat.waiting = Asked(intent, deed, picks, deed.line_for(picks, outlook.real_names))
+            self.line.append(seat)
+
+    def _withdraw(self, seat: Seat, why: str) -> None:
+        seat.waiting = seat.rolling = None
+        self.line = [other for other in self.line if other is not seat]
+        self._has_news = True
+        if why:
+            seat.tell(why)
+
+    def allow(self, seat: Seat) -> None:
+        """A Refusal is for the GM, and may name what players must not know."""
+        self.refresh()
+        asked, outlook = seat.waiting, self._outlook
+        if asked is None or outlook is None:
+            raise Refusal(f"What {seat.name} asked for no longer fits the fight.")
+        self._withdraw(seat, "")
+        try:
+            if asked.intent.dice == "table":
+                seat.rolling = asked, outlook.whole_pool(seat, asked)
+                return
+            self.host.do(asked.line)
+        except Refusal as refusal:
+            seat.tell("That did not go through. Ask the GM.")
+            self.host.say(f"{seat.name}: {refusal.why}")
+            raise
+        # A second tap on the same button is stale, even where the deed could be done again.
+        seat.stamp += 1
+
+    def turn_down(self, seat: Seat) -> None:
+        self._withdraw(seat, "The GM says no.")
+
+    def drop(self, seat: Seat) -> None:
+        self._withdraw(seat, "")
+        self.seats.remove(seat)
+
+    def renew(self) -> None:
+        self.token, self._has_news = new_token(), True
+
+    def depart(self, phone: Phone) -> None:
+        super().depart(phone)
+        self.host.repaint()
+
+    def is_connected(self, seat: Seat) -> bool:
+        return any(phone.key == seat.key for phone in self.phones)
+
+    def failed(self, error: Exception) -> None:
+        self.host.say(f"The phones met a fault of Roundkeeper's own ({type(error).__name__}). The fight is unharmed.")

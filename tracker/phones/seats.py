@@ -1,0 +1,71 @@
+"""A player's seat: their character, what they are offered, and what they have asked for."""
+
+from collections import deque
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rules.core.game import Json
+from tracker.phones.deeds import Deed, Picks, Pool
+from tracker.phones.messages import Intent
+from tracker.phones.room import new_token
+
+_REMEMBERED_IDS = 100
+
+
+class Asked(NamedTuple):
+    """An intent that has been checked, and the line that it comes to."""
+
+    intent: Intent
+    deed: Deed
+    picks: Picks
+    line: str
+
+    def in_words(self) -> str:
+        return self.deed.in_words(self.picks) + (", with their own dice" if self.intent.dice == "table" else "")
+
+
+@dataclass(eq=False)
+class Seat:
+    # Every name that the character has had, the latest last.
+    names: list[str]
+    key: str = field(default_factory=lambda: new_token() + new_token())
+    # Whether what they ask for goes straight through.
+    trusted: bool = False
+    # It goes up whenever what they are offered changes, so an intent from an earlier screen is known as stale.
+    stamp: int = 0
+    offered: object = None
+    deeds: dict[str, Deed] = field(default_factory=dict)
+    card: Json | None = None
+    shown_as: str = ""
+    waiting: Asked | None = None
+    # A roll that the GM has allowed, which waits for the result of the player's own dice.
+    rolling: tuple[Asked, Pool] | None = None
+    notice: tuple[int, str] = (0, "")
+    ids: deque[str] = field(default_factory=lambda: deque(maxlen=_REMEMBERED_IDS))
+
+    @property
+    def name(self) -> str:
+        return self.names[-1]
+
+    @property
+    def goes_straight_through(self) -> bool:
+        return self.trusted or bool(self.waiting and self.waiting.intent.dice == "result")
+
+    def tell(self, text: str) -> None:
+        self.notice = self.notice[0] + 1, text
+
+    def described(self) -> Json:
+        rolling = None
+        if self.rolling:
+            asked, pool = self.rolling
+            rolling = {"doing": asked.deed.in_words(asked.picks), "deed": asked.deed.key, "pool": pool._asdict()}
+        return {
+            "name": self.shown_as or self.name,
+            "key": self.key,
+            "stamp": self.stamp,
+            "card": self.card,
+            "deeds": [deed.described() for deed in self.deeds.values()],
+            "waiting": self.waiting and self.waiting.in_words(),
+            "rolling": rolling,
+            "notice": list(self.notice),
+        }

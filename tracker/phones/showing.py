@@ -1,0 +1,45 @@
+"""The fight as JSON for the page. It is given the players' projection, and nothing else."""
+
+from msgspec.structs import replace
+
+from rules.core.events import changes
+from rules.core.game import Json
+from tracker.fight.encounter import Encounter
+from tracker.fight.history import Step
+from tracker.phones.deeds import handset_of
+
+LOG_LINES = 25
+WAITING: Json = {"name": "", "ruleset": "", "round": 0, "banner": "Waiting for the GM"} | {
+    "combatants": {},
+    "order": [],
+    "everyone": [],
+    "log": [],
+    "board": None,
+}
+_OUTCOMES = {"won": "Victory", "lost": "Defeat", "ended": "The end"}
+
+
+def view_of(seen: Encounter) -> Json:
+    game, state, handset = seen.game, seen.state, handset_of(seen.game)
+    everyone = [
+        {"name": name, "party": who.side == game.party, "says": handset.summary(state, who)}
+        for name, who in state.combatants.items()
+    ]
+    # The number of a step would tell of those that the GM keeps to themselves.
+    report = {key: value for key, value in seen.report().items() if key != "step"}
+    return report | {
+        "banner": _OUTCOMES.get(state.outcome) or (handset.banner(state) if state.round else "Get ready"),
+        "order": handset.order(state),
+        "everyone": everyone,
+        "log": [{"text": fact.words(), "tone": fact.tone()} for _, fact in seen.log()][-LOG_LINES:],
+        "board": handset.board(state),
+    }
+
+
+def party_alone(seen: Encounter) -> Encounter:
+    """A fight that is still being prepared shows nothing but the party, so as not to spoil the surprise."""
+    game, state = seen.game, seen.state
+    party = {name: game.carried(who) for name, who in state.combatants.items() if who.side == game.party}
+    bare = Encounter(game, "Get ready")
+    bare.go(bare.record(Step(0, "", tuple(changes(bare.state, replace(game.state(), combatants=party))))))
+    return bare

@@ -1,0 +1,79 @@
+"""The phones' server inside the app. It lasts from fight to fight, and is imported only once the GM starts it."""
+
+from asyncio import Task, create_task
+from collections.abc import Callable
+
+from rules.core.refusal import Refusal
+from tracker.fight.encounter import Encounter
+from tracker.phones.calls import Call
+from tracker.phones.networks import Network, address_of, listen, networks
+from tracker.phones.seating import Seating
+from tracker.phones.server import Server
+from tracker.ui.desk import Desk
+from tracker.ui.settings import Listening
+from tracker.ui.shell import Shell
+
+
+class Hosting:
+    def __init__(self, shell: Shell, settings: Listening, desk: Callable[[], Desk | None]) -> None:
+        self._shell, self._settings, self._desk = shell, settings, desk
+        self.room = Seating(self)
+        self.networks = [Network(settings.host)] if settings.host else networks()
+        self._task: Task[None] | None = None
+        self._listen(self.networks[0])
+
+    def _listen(self, network: Network) -> None:
+        listening = listen(network.address, self._settings.port)
+        self.stop()
+        self.network, self.port = network, listening.getsockname()[1]
+        names = [network.address, self._settings.address]
+        self._task = create_task(Server(self.room, listening, names).run())
+        self._task.add_done_callback(lambda _: listening.close())
+
+    def next_network(self) -> None:
+        self._listen(self.networks[(self.networks.index(self.network) + 1) % len(self.networks)])
+
+    def stop(self) -> None:
+        if self._task:
+            self._task.cancel()
+
+    @property
+    def address(self) -> str:
+        return address_of(self._settings.address or self.network.address, self.port, self.room.token)
+
+    def waiting(self) -> list[tuple[str, str]]:
+        """Who waits for the GM's key, and with what."""
+        return [(seat.name, seat.waiting.in_words()) for seat in self.room.line if seat.waiting]
+
+    def joined(self) -> int:
+        return len(self.room.seats)
+
+    def answer(self, allowed: bool) -> None:
+        if not self.room.line:
+            raise Refusal("No phone is waiting.")
+        (self.room.allow if allowed else self.room.turn_down)(self.room.line[0])
+
+    # What the room asks
+
+    def encounter(self) -> Encounter | None:
+        desk = self._desk()
+        return desk.encounter if desk else None
+
+    def call(self) -> Call | None:
+        desk = self._desk()
+        return desk.calling.call() if desk and desk.calling and not desk.calling.closed else None
+
+    def is_busy(self) -> bool:
+        desk = self._desk()
+        return desk is None or not desk.screen.is_at_rest()
+
+    def do(self, line: str) -> None:
+        if desk := self._desk():
+            desk.do(line)
+
+    def say(self, text: str) -> None:
+        self._shell.say(text)
+        self._shell.wake()
+
+    def repaint(self) -> None:
+        self._shell.wake()
