@@ -2,7 +2,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import engine, forecasts, mirror, screen
+from benchmarks import books, engine, forecasts, mirror, phones, screen
 
 PARTS = {
     "screen": screen.measure,
@@ -10,6 +10,8 @@ PARTS = {
     "long": engine.long_fights,
     "sizes": engine.sizes,
     "library": engine.library,
+    "books": books.measure,
+    "phones": phones.measure,
     "forecast": forecasts.measure,
     "mirror": mirror.measure,
 }

@@ -1,16 +1,12 @@
 """The forecast's speed, beside that of commit f8ade7b."""
 
-import io
-import os
-import subprocess
-import sys
-import tarfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 from threading import Event, Timer
 
+from benchmarks.earlier import EARLIER, ROOT, command_seconds, earlier_code
 from benchmarks.fights import script
 from benchmarks.line_ups import WEAPONS_ONLY
 from benchmarks.rows import Row
@@ -20,34 +16,12 @@ from tracker.outside import DataFolder
 from tracker.store import Store, examples
 from tracker.store.fights import Save
 
-EARLIER = "f8ade7b"
-_ROOT = Path(__file__).parent.parent
-
-
-def _seconds(code: Path, saves: Path, *arguments: object) -> float:
-    """Of the real command, with the code that is in this folder."""
-    command = [sys.executable, "-m", "tracker", "--saves", saves, *arguments]
-    start = time.perf_counter()
-    subprocess.run(
-        list(map(str, command)),
-        cwd=code,
-        env=os.environ | {"PYTHONPATH": str(code)},
-        check=True,
-        stdout=subprocess.DEVNULL,
-    )
-    return time.perf_counter() - start
-
-
-def _earlier(folder: Path) -> Path:
-    archive = subprocess.run(["git", "archive", EARLIER], cwd=_ROOT, capture_output=True, check=True).stdout
-    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(folder / EARLIER, filter="data")
-    return folder / EARLIER
-
 
 def _rate(code: Path, saves: Path, name: str, workers: int) -> float:
     """What 1,000 more plays and their what-ifs take, so that starting up is left out."""
-    few, many = (_seconds(code, saves, "forecast", name, "--workers", workers, "--plays", n) for n in (200, 1200))
+    few, many = (
+        command_seconds(code, saves, "forecast", name, "--workers", workers, "--plays", n) for n in (200, 1200)
+    )
     return 1500 / (many - few)
 
 
@@ -62,22 +36,22 @@ def _cancelling(folder: Path, after: float) -> float:
 
 def measure(folder: Path) -> Iterator[Row]:
     (folder / "plain.txt").write_text(WEAPONS_ONLY, encoding="utf-8")
-    codes = {"now": _ROOT, "then": _earlier(folder)}
+    codes = {"now": ROOT, "then": earlier_code(folder)}
     for when, code in codes.items():
-        _seconds(code, folder / when, "run", folder / "plain.txt", "--save")
+        command_seconds(code, folder / when, "run", folder / "plain.txt", "--save")
     runs = [[_rate(code, folder / when, "Plain", 1) for when, code in codes.items()] for _ in range(3)]
     now, then = (median(column) for column in zip(*runs, strict=True))
     figures = f"{now:.0f}, {then:.0f} plays a second"
     yield Row(f"forecast rate with weapons only, against {EARLIER}", now / then, 2, figures, True)
-    two = _rate(_ROOT, folder / "now", "Plain", 2)
+    two = _rate(ROOT, folder / "now", "Plain", 2)
     yield Row("forecast rate on two cores, against one", two / now, 1.7, f"{two:.0f}, {now:.0f} plays a second", True)
 
     store, seconds = Store(folder / "examples"), {}
     for game in ("genesys", "specops"):
         encounter = examples.load(f"{game}-demo")
         store.keep(Save(store.fights, encounter))
-        seconds[game] = _seconds(_ROOT, store.folder, "forecast", encounter.name)
-        tuning = _seconds(_ROOT, store.folder, "forecast", encounter.name, "--target", 60)
+        seconds[game] = command_seconds(ROOT, store.folder, "forecast", encounter.name)
+        tuning = command_seconds(ROOT, store.folder, "forecast", encounter.name, "--target", 60)
         figures = f"{tuning:.1f} s, {seconds[game]:.1f} s"
         yield Row(f"time of tuning, against a plain forecast: {game}", tuning / seconds[game], 4, figures)
     ratio = seconds["specops"] / seconds["genesys"]

@@ -1,112 +1,95 @@
 """The real program in a pseudo-terminal of 120 x 36, beside a bare Textual app."""
 
-import os
 import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from statistics import median, quantiles
-
-import pexpect
+from statistics import median
 
 from benchmarks.fights import script, under_fog
+from benchmarks.keys import ENV, SIZE, drain, p95, saved, timed_key
 from benchmarks.rows import Row
 from benchmarks.terminal import ROUNDKEEPER, Terminal
 from rules.specops.field.grid import name_of
-from tracker.fight.script import run_script
-from tracker.outside import DataFolder
-from tracker.store import Store
-from tracker.store.fights import Save
+from tracker.games import GAMES
 
-SIZE = 120, 36
 STARTS, KEYS = 7, 200
-QUIET = 0.06
-_ENV = os.environ | {"TERM": "xterm-256color", "COLORTERM": "truecolor", "LANG": "C.UTF-8"}
 _BARE = (sys.executable, "-m", "benchmarks.bare")
-
-
-def _saved(folder: Path, text: str) -> tuple[object, ...]:
-    store = Store(folder)
-    store.keep(Save(store.fights, run_script(text, DataFolder(store), seed=1)[0][0]))
-    return (*ROUNDKEEPER, "open", "Long", "--saves", folder)
-
-
-def _drain(terminal: Terminal, seconds: float = QUIET) -> bytes:
-    data = b""
-    try:
-        while True:
-            data += terminal.child.read_nonblocking(1 << 16, seconds)
-    except pexpect.TIMEOUT:
-        return data
 
 
 def _first_frame(command: Sequence[object], mark: bytes) -> float:
     start, seen = time.perf_counter(), b""
-    with Terminal(command, SIZE, _ENV) as terminal:
+    with Terminal(command, SIZE, ENV) as terminal:
         while mark not in seen:
             seen += terminal.child.read_nonblocking(1 << 16, 30)
         return time.perf_counter() - start
 
 
-def _key(terminal: Terminal, key: str) -> tuple[float, int]:
-    """A frame is written whole, so its first byte marks the time. The bytes are all that the key leads to."""
-    start = time.perf_counter()
-    terminal.send(key)
-    first = terminal.child.read_nonblocking(1 << 16, 30)
-    return time.perf_counter() - start, len(first + _drain(terminal))
-
-
 def _step_into_fog(terminal: Terminal, number: int) -> tuple[float, int]:
     """A whole move, over tiles from which nobody has looked lately."""
     x, y = number % 16 * 6, (48, 49, 52, 53, 54, 55)[number // 16 % 6]
-    _key(terminal, f":place S18x {name_of((x, y))}\r")
-    _key(terminal, f":force move {name_of((x + 5, y))}")
-    return _key(terminal, "\r")
-
-
-def _p95(samples: list[tuple[float, int]]) -> float:
-    return quantiles((seconds for seconds, _ in samples), n=20)[-1] * 1000
+    timed_key(terminal, f":place S18x {name_of((x, y))}\r")
+    timed_key(terminal, f":force move {name_of((x + 5, y))}")
+    return timed_key(terminal, "\r")
 
 
 def _keys(commands: dict[str, Sequence[object]]) -> tuple[dict[str, list[tuple[float, int]]], int]:
     """The programs take turns, so that a busy moment of the machine falls on all alike."""
     samples: dict[str, list[tuple[float, int]]] = {}
     with ExitStack() as stack:
-        terminals = {name: stack.enter_context(Terminal(command, SIZE, _ENV)) for name, command in commands.items()}
+        terminals = {name: stack.enter_context(Terminal(command, SIZE, ENV)) for name, command in commands.items()}
         for name, terminal in terminals.items():
-            _drain(terminal.until("ready" if name == "bare" else "saved"), 0.5)
+            drain(terminal.until("ready" if name == "bare" else "saved"), 0.5)
         for number in range(KEYS):
             for name, terminal in terminals.items():
-                samples.setdefault(f"{name} select", []).append(_key(terminal, "\x1b[B"))
+                samples.setdefault(f"{name} select", []).append(timed_key(terminal, "\x1b[B"))
                 if name == "fog":
                     samples.setdefault("fog step", []).append(_step_into_fog(terminal, number))
                 elif name != "bare":
-                    _key(terminal, "\x1b[A")
-                    _key(terminal, "a")
-                    samples.setdefault(f"{name} step", []).append(_key(terminal, "!"))
-                    _key(terminal, "u")
-                    _key(terminal, "\x1b[A")
-        return samples, len(_drain(terminals["usual"], 3))
+                    timed_key(terminal, "\x1b[A")
+                    timed_key(terminal, "a")
+                    samples.setdefault(f"{name} step", []).append(timed_key(terminal, "!"))
+                    timed_key(terminal, "u")
+                    timed_key(terminal, "\x1b[A")
+            usual = terminals["usual"]
+            samples.setdefault("usual suggestion", []).append(timed_key(usual, "A"))
+            timed_key(usual, "\x1b[B")
+            timed_key(usual, "\x1b[A")
+        return samples, len(drain(terminals["usual"], 3))
 
 
 def _watch_delay(command: Sequence[object], folder: Path) -> float:
     """From the GM's key to the players' screen."""
     with (
-        Terminal(command, SIZE, _ENV) as gm,
-        Terminal((*ROUNDKEEPER, "watch", "--saves", folder), SIZE, _ENV) as players,
+        Terminal(command, SIZE, ENV) as gm,
+        Terminal((*ROUNDKEEPER, "watch", "--saves", folder), SIZE, ENV) as players,
     ):
-        _drain(gm.until("saved"), 0.5)
-        _drain(players.until("Combatants"), 0.5)
+        drain(gm.until("saved"), 0.5)
+        drain(players.until("Combatants"), 0.5)
         delays = []
         for key in "uU" * 20:
             start = time.perf_counter()
             gm.send(key)
             size = len(players.child.read_nonblocking(1 << 16, 30))
             delays.append((time.perf_counter() - start, size))
-            _drain(gm, 0.11)
-            _drain(players)
-        return _p95(delays)
+            drain(gm, 0.11)
+            drain(players)
+        return p95(delays)
+
+
+def _first_figure(example: str, folder: Path) -> float:
+    """The median of 5, each in a program that has not made a forecast before."""
+    times = []
+    for _ in range(5):
+        with Terminal((*ROUNDKEEPER, "demo", example, "--saves", folder / "first"), SIZE, ENV) as terminal:
+            drain(terminal.until("saved"), 0.5)
+            start, seen = time.perf_counter(), b""
+            terminal.send("f")
+            while b"interval" not in seen:
+                seen += terminal.child.read_nonblocking(1 << 16, 30)
+            times.append(time.perf_counter() - start)
+    return 1000 * median(times)
 
 
 def measure(folder: Path) -> Iterator[Row]:
@@ -117,16 +100,17 @@ def measure(folder: Path) -> Iterator[Row]:
         "large map": script("specops", 12, 300, side=100),
         "fog": under_fog(),
     }
-    commands: dict[str, Sequence[object]] = {name: _saved(folder / name, text) for name, text in fights.items()}
+    commands: dict[str, Sequence[object]] = {name: saved(folder / name, text) for name, text in fights.items()}
     starts = [(_first_frame(_BARE, b"ready"), _first_frame(commands["usual"], b"Combatants")) for _ in range(STARTS)]
     bare, ours = (median(column) * 1000 for column in zip(*starts, strict=True))
     yield Row("start to a resumed fight, against the bare app", ours / bare, 2, f"{ours:.0f} ms, {bare:.0f} ms")
     samples, idle = _keys({"bare": _BARE, **commands})
-    times = {name: _p95(found) for name, found in samples.items()}
+    times = {name: p95(found) for name, found in samples.items()}
     medians = {name: median(seconds for seconds, _ in found) * 1000 for name, found in samples.items()}
     for what, against, target in (
         ("usual select", "bare select", 3),
         ("usual step", "bare select", 6),
+        ("usual suggestion", "bare select", 10),
         ("large select", "usual select", 1.5),
         ("large step", "usual step", 1.5),
         ("large map select", "usual select", 1.5),
@@ -140,6 +124,8 @@ def measure(folder: Path) -> Iterator[Row]:
             yield Row(
                 f"KB sent at most: {name} {what}", max(size for _, size in samples[f"{name} {what}"]) / 1000, target
             )
+    for example in GAMES:
+        yield Row(f"ms to a forecast's first figure: {example}", _first_figure(example, folder), 500)
     yield Row("bytes sent in 3 idle seconds", idle, 0)
     for name in ("usual", "large"):
         yield Row(f"ms from a key to the players' view: {name}", _watch_delay(commands[name], folder / name), 250)

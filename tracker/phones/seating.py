@@ -15,6 +15,8 @@ from tracker.phones.seats import Asked, Seat
 from tracker.phones.showing import WAITING
 
 MOST_SEATS = 16
+# A change waits so many polls, so that the GM's own screen is drawn first.
+_POLLS_OF_GRACE = 2
 _STALE = "The fight has moved on, so nothing was done. Choose again."
 
 
@@ -37,9 +39,9 @@ class Seating(Room):
         # Those who wait for the GM, in the order in which they asked.
         self.line: list[Seat] = []
         self._outlook: Outlook | None = None
-        # The moment that the phones are shown, and the one that the last poll found.
+        # The moment that the phones are shown, and how many polls have found a later one.
         self._shown: object = None
-        self._noticed: object = object()
+        self._polls = _POLLS_OF_GRACE
         self._steps = 0
         self._has_news = True
 
@@ -48,11 +50,10 @@ class Seating(Room):
         return encounter, encounter and encounter.head, call and (call.title, call.names, call.line("", ""))
 
     def poll(self) -> bool:
-        """A change is taken up at the second look, so that the GM's own screen is drawn first."""
-        moment = self._moment()
-        if moment != self._shown and self._noticed != self._shown:
-            self.refresh()
-        self._noticed = moment
+        if self._moment() != self._shown:
+            self._polls += 1
+            if self._polls > _POLLS_OF_GRACE:
+                self.refresh()
         seat = next((seat for seat in self.line if seat.goes_straight_through), None)
         if seat and not self.host.is_busy():
             with suppress(Refusal):
@@ -66,7 +67,7 @@ class Seating(Room):
         if moment == self._shown:
             return
         before, steps, waiting = self._outlook, self._steps, len(self.line)
-        self._shown = self._noticed = moment
+        self._shown, self._polls = moment, 0
         self._outlook, self.view, self._has_news = None, WAITING, True
         if encounter:
             self._outlook = Outlook(encounter, self.host.call())
