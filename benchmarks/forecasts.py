@@ -39,11 +39,11 @@ def measure(folder: Path) -> Iterator[Row]:
     codes = {"now": ROOT, "then": earlier_code(folder)}
     for when, code in codes.items():
         command_seconds(code, folder / when, "run", folder / "plain.txt", "--save")
-    runs = [[_rate(code, folder / when, "Plain", 1) for when, code in codes.items()] for _ in range(3)]
-    now, then = (median(column) for column in zip(*runs, strict=True))
+    ways = ("now", 1), ("then", 1), ("now", 2)
+    runs = [[_rate(codes[when], folder / when, "Plain", workers) for when, workers in ways] for _ in range(3)]
+    now, then, two = (median(column) for column in zip(*runs, strict=True))
     figures = f"{now:.0f}, {then:.0f} plays a second"
     yield Row(f"forecast rate with weapons only, against {EARLIER}", now / then, 2, figures, True)
-    two = _rate(ROOT, folder / "now", "Plain", 2)
     yield Row("forecast rate on two cores, against one", two / now, 1.7, f"{two:.0f}, {now:.0f} plays a second", True)
 
     store, seconds = Store(folder / "examples"), {}

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from screenshots import phone
 from screenshots.scenes import SCENES, Scene
 from tracker.store import Store
 
@@ -23,3 +24,4 @@ if __name__ == "__main__":
     for name, scene in SCENES.items():
         Path(__file__).with_name(f"{name}.svg").write_text(asyncio.run(picture(scene)), encoding="utf-8")
         print(name)
+    Path(__file__).with_name("phones.png").write_bytes(asyncio.run(phone.pictures()))
