@@ -95,6 +95,8 @@ class Pool(NamedTuple):
     dice: str
     sources: list[tuple[str, str]]
     chance: str
+    # What is paid before it is rolled.
+    price: str = ""
 
 
 class Card(NamedTuple):

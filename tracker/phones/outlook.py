@@ -17,15 +17,15 @@ from tracker.phones.calls import Call
 from tracker.phones.deeds import Deed, Field, Option, Picks, Pool, Sides, handset_of
 from tracker.phones.seats import Asked, Seat
 from tracker.phones.showing import party_alone, view_of
-from tracker.views.following import LOG_STEPS
-from tracker.views.players import known_as, projection
+from tracker.views.following import LOG_STEPS, latest_view
+from tracker.views.players import known_as
 
 # The key of the deed that answers the GM's call.
 CALL = "call"
 
 
 def _with_the_rest(seen: Pool, dice: str) -> Pool:
-    return seen if dice == seen.dice else Pool(dice, [*seen.sources, ("", "and what the GM adds")], "")
+    return seen if dice == seen.dice else Pool(dice, [*seen.sources, ("", "and what the GM adds")], "", seen.price)
 
 
 def _without_advice(why: str) -> str:
@@ -37,7 +37,7 @@ class Outlook:
     def __init__(self, encounter: Encounter, call: Call | None) -> None:
         self.encounter, self.game, self.call = encounter, encounter.game, call
         self.handset, self._real = handset_of(self.game), encounter.states[encounter.head]
-        seen = projection(encounter, LOG_STEPS)
+        seen = latest_view(encounter)
         if not self._real.round and not self._real.outcome:
             seen = party_alone(seen)
         self.view, self._aliases = view_of(seen), known_as(encounter)

@@ -7,8 +7,8 @@ from rules.core.game import Json
 from tracker.fight.encounter import Encounter
 from tracker.fight.history import Step
 from tracker.phones.deeds import handset_of
+from tracker.views.following import LOG_LINES
 
-LOG_LINES = 25
 WAITING: Json = {"name": "", "ruleset": "", "round": 0, "banner": "Waiting for the GM"} | {
     "combatants": {},
     "order": [],

@@ -9,7 +9,17 @@ from tracker.store.disk import stamp
 from tracker.store.fights import Fights, Listing
 from tracker.views.players import projection
 
-LOG_STEPS = 40
+LOG_STEPS, LOG_LINES = 40, 25
+
+
+def latest_view(encounter: Encounter) -> Encounter:
+    """The projection with the end of its log. Many steps that players do not see must not empty that."""
+    steps = LOG_STEPS
+    while True:
+        seen = projection(encounter, steps)
+        if steps >= len(encounter.path) or len(list(seen.log())) >= LOG_LINES:
+            return seen
+        steps *= 4
 
 
 class Follower:
@@ -55,4 +65,4 @@ class Follower:
             return None
         except Refusal:
             return None
-        return projection(self._encounter, LOG_STEPS)
+        return latest_view(self._encounter)

@@ -232,7 +232,7 @@ class Planner:
             )
             then = next(Planner(opened, moved).plans())
             opening = Step(f"open {name_of(door)}", f"open the door at {name_of(door)}")
-            yield then._replace(steps=(*steps, opening, *then.steps), reason=f"{goal.name} is beyond it")
+            yield then._replace(steps=(*steps, opening, *then.steps), reason=f"it is the way to {goal.name}")
         elif steps:
             yield Plan(0, who.name, steps, "nobody is in sight yet")
 

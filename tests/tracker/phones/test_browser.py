@@ -71,14 +71,12 @@ async def test_a_round_of_genesys(evening, fight):
         await gm.press("down", "t", "escape", "i")
         await ann.page.get_by_label("Cool").check()
         for phone, symbols in ((ann, ["Success"] * 2), (bo, ["Success"])):
-            await phone.shows("to succeed")
+            await phone.shows("2 ability")
             await phone.tap("My dice", *symbols, "Send the result")
             await phone.shows("The GM has your result")
         await gm.until("=ss · from their phone")
         await gm.press("g")
-        assert [gm[name].initiative for name in ("Ann", "Bo")] == [((2, 0),), ((1, 0),)] and "Ann, Cool" in str(
-            [fact.words() for _, fact in gm.encounter.log()]
-        )
+        assert [step.line for step in gm.encounter.steps[-3:-1]] == ["init Ann cool =ss", "init Bo vigilance =s"]
 
         await ann.tap("Take the slot")
         await allow(gm, "Ann: take the slot")

@@ -153,3 +153,8 @@ def test_a_spell_gets_the_range_that_it_needs():
     wren.ask("cast attack", target="Mire witch", effects=["Fire"])
     host.allow()
     assert host.last_line == 'cast attack "Mire witch" with Fire and Range'
+
+
+def test_the_price_of_closing_in_is_shown_before_a_melee_attack(host):
+    pool = host.phone("Kit").look("attack", target="Baron", weapon="Unarmed")["pool"]
+    assert pool["price"] == "It takes 2 maneuvers to close in and 2 strain."

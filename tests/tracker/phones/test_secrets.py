@@ -80,7 +80,7 @@ def test_a_hidden_talent_soak_and_defense_change_no_byte_until_the_gm_allows_the
     assert kit.received == plain.received
     host.allow()
     sources = [["+ggg", "Ranged 0, Agility 3"], ["+pp", "medium"], ["", "and what the GM adds"]]
-    assert kit.me["rolling"]["pool"] == {"dice": "gggrrkk", "sources": sources, "chance": ""}
+    assert kit.me["rolling"]["pool"] == {"dice": "gggrrkk", "sources": sources, "chance": "", "price": ""}
 
 
 def test_what_the_fight_itself_refuses_is_told_to_the_gm_alone():
@@ -91,3 +91,12 @@ def test_what_the_fight_itself_refuses_is_told_to_the_gm_alone():
     with pytest.raises(Refusal, match="Xyzzy is at C1"):
         host.allow()
     assert fox.me["notice"][1] == "That did not go through. Ask the GM." and b"Xyzzy" not in fox.received
+
+
+def test_a_long_phase_in_the_fog_changes_no_byte():
+    fight = Table("specops").play('map "..#.."', "house fog=true", "add soldier Fox at=A1")
+    fight.play("add soldier Guard side=enemy at=E1", "start", "turn Fox", "next", "turn Guard")
+    fox = Host(fight.encounter).phone("Fox")
+    before = fox.screen
+    fight.play(*["force move D1", "force move E1"] * 30)
+    assert fox.screen == before and before["view"]["log"]

@@ -1,6 +1,8 @@
 """A mission from the screen: fog, runs, the shelf, the table's own kit, and the debrief."""
 
 from tests.table import Table
+from tracker.ui.kit.lines import text_of
+from tracker.ui.pages.items import item_lines
 
 
 def corridor():
@@ -79,3 +81,8 @@ async def test_a_refusal_names_keys(screen):
         await app.type("2tl", "<enter>")
         assert "`" not in app.text
         assert "[x r]" in app.text
+
+
+def test_a_map_on_the_shelf_is_shown_row_by_row(store):
+    (bunker,) = store.library.items_named("specops", "Bunker")
+    assert [text_of(line) for line in item_lines(bunker, 60)[2:11]] == bunker.options["rows"].split()

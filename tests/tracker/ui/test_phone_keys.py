@@ -37,3 +37,11 @@ async def test_a_mistake_in_the_settings_is_named_and_starts_nothing(screen, sto
 def test_a_key_that_the_user_chose_before_an_action_had_it_stays_theirs():
     table = action_table(look_of(game_named("genesys")), {"attack": "A", "party": "P"})
     assert [table[name].key for name in ("attack", "party", "suggest", "phones")] == ["A", "P", "a", "p"]
+
+
+async def test_behind_a_forwarded_port_the_code_has_the_address_that_players_reach(screen, store):
+    store.folder.mkdir(exist_ok=True)
+    (store.folder / "config.toml").write_text('[phones]\nhost = "127.0.0.1"\nport = 0\naddress = "192.168.1.20"\n')
+    async with screen("genesys") as app:
+        await app.press("P")
+        assert "http://192.168.1.20:" in app.text and "Listening on 127.0.0.1" in app.text

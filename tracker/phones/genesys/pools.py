@@ -1,6 +1,8 @@
 """A Genesys pool as a phone shows it, and a result as a phone sends it."""
 
+from rules.core.facts import Harmed
 from rules.core.game import Game
+from rules.core.names import counted, listed
 from rules.core.refusal import Refusal
 from rules.core.words import BareShelf
 from rules.genesys.dice import pools
@@ -15,23 +17,27 @@ from tracker.fight.language import parse
 from tracker.phones.deeds import Pool
 
 
-def _parts(game: Game[State, Combatant], state: State, line: str) -> list[Part] | None:
-    command = parse(line, game, state, BareShelf())
-    if isinstance(command, Initiative):
-        return initiative_parts(state, state.combatants[command.who], command.skill)
-    if isinstance(command, GroupCheck):
-        return command.check_of(state, command.who[0]).parts(state)
-    return command.parts(prepared(game, state, command).state) if isinstance(command, PoolCommand) else None
+def _shown(parts: list[Part], has_a_chance: bool = True) -> Pool:
+    """Its chance is that of a success, which no soak has a part in."""
+    dice, automatic = pools.assemble(parts)
+    sources = [(pools.shown(part.change), part.source) for part in parts if len(part.change) > 1]
+    return Pool(dice, sources, f"{float(odds(dice, automatic).success):.0%} to succeed" if has_a_chance else "")
 
 
 def pool(game: Game[State, Combatant], state: State, line: str) -> Pool | None:
-    """Its chance is that of a success, which no soak has a part in."""
-    parts = _parts(game, state, line)
-    if parts is None:
+    command = parse(line, game, state, BareShelf())
+    if isinstance(command, Initiative):
+        return _shown(initiative_parts(state, state.combatants[command.who], command.skill), has_a_chance=False)
+    if isinstance(command, GroupCheck):
+        return _shown(command.check_of(state, command.who[0]).parts(state))
+    if not isinstance(command, PoolCommand):
         return None
-    dice, automatic = pools.assemble(parts)
-    sources = [(pools.shown(part.change), part.source) for part in parts if len(part.change) > 1]
-    return Pool(dice, sources, f"{float(odds(dice, automatic).success):.0%} to succeed")
+    draft = prepared(game, state, command)
+    found = _shown(command.parts(draft.state))
+    moves = draft.state.turn.maneuvers - state.turn.maneuvers
+    strain = sum(fact.amount for fact in draft.facts if isinstance(fact, Harmed) and fact.who == state.active)
+    costs = ([f"{counted(moves, 'maneuver')} to close in"] if moves else []) + ([f"{strain} strain"] if strain else [])
+    return found._replace(price=f"It takes {listed(costs, 'and')}." if costs else "")
 
 
 def result(dice: str, tapped: str) -> str:

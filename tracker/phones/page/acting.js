@@ -46,6 +46,7 @@ export class Acting {
     const latest = this.#deed || me?.rolling ? null : [free, view.log.slice(-3), me?.card?.tracks];
     const drawn = JSON.stringify([me?.stamp, me?.waiting, me?.rolling, latest]);
     if (call && me.stamp !== before?.stamp) this.#open(call, false);
+    else if (call && me.notice[0] !== before.notice[0]) this.#close();
     else if (drawn !== this.#drawn && !(this.#deed && !me.waiting && !me.rolling)) this.#draw(false);
     this.#drawn = drawn;
   }
@@ -81,8 +82,8 @@ export class Acting {
       this.#draw(true);
     };
     return [
-      make("h2", {}, me && !me.card ? `${me.name} is not in this fight` : "Who are you?"),
-      me && !me.card && make("p", {}, "You stay joined, and are back as soon as they are."),
+      make("h2", {}, me && !me.card ? `Waiting for a fight with ${me.name}` : "Who are you?"),
+      me && !me.card && make("p", {}, `You stay joined.${free.length ? " Or play someone else:" : ""}`),
       free.length === 0 && !me && make("p", {}, "No character is free just now. You can still watch."),
       make(
         "div",
@@ -156,6 +157,11 @@ export class Acting {
     this.#look();
   }
 
+  #close() {
+    this.#deed = null;
+    this.#draw(true);
+  }
+
   #look() {
     this.#pool = null;
     if (this.#deed.rolls) this.send({ type: "look", deed: this.#deed.key, picks: this.#picks });
@@ -204,10 +210,6 @@ export class Acting {
 
   #form() {
     const deed = this.#deed;
-    const back = () => {
-      this.#deed = null;
-      this.#draw(true);
-    };
     const field = (each) =>
       each.options.length > 0 && (each.takes === "tile" ? this.#tiles(each) : this.#options(each));
     const go = button(deed.rolls ? "Roll" : deed.label, () => this.#intend(deed.key, this.#picks), "main");
@@ -220,7 +222,7 @@ export class Acting {
         "div",
         { class: `choices thumb ${deed.rolls ? "three" : ""}` },
         this.#summary,
-        button("Back", back),
+        button("Back", () => this.#close()),
         deed.rolls && button("My dice", () => this.#ownDice()),
         go,
       ),

@@ -54,7 +54,11 @@ export function map(board, ownName, choosing) {
     const marks = [kind, isOffered && "offered", choosing?.picked === name && "picked"];
     const attributes = { class: marks.filter(Boolean).join(" "), "data-tile": name };
     if (isOffered) attributes.click = () => choosing.pick(name);
-    return make("span", attributes, who ? token(who, name === own) : smoke.has(name) ? "≈" : shown);
+    return make(
+      "span",
+      attributes,
+      who ? token(who, name === own) : smoke.has(name) && ".,".includes(board.rows[y][x]) ? "≈" : shown,
+    );
   };
   const label = (text) => make("span", { class: "ruler" }, text);
   const row = (y) =>

@@ -16,7 +16,7 @@ from tracker.ui.board.history import History
 from tracker.ui.board.suggesting import Suggesting
 from tracker.ui.desk import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Desk
 from tracker.ui.kit.form import Field, Form
-from tracker.ui.kit.lines import Line, Span, inked
+from tracker.ui.kit.lines import Line, Span, inked, joined
 from tracker.ui.kit.prompt import Ask, Choice, Menu, Prompt
 from tracker.ui.look import look_of
 from tracker.ui.pages import exporting
@@ -137,7 +137,8 @@ def before_the_start(desk: Desk) -> Prompt | None:
             tip("party", f"brings {listed(names, 'and', 3)} up to date: the party's sheets differ."), "warn"
         )
     if desk.state.combatants:
-        tips += [tip("forecast", "says how it is likely to go."), tip("start", "starts the fight.")]
+        looking = joined([tip("forecast", "says how it is likely to go."), tip("phones", "lets phones join.")])
+        tips += [looking, tip("start", "starts the fight.")]
     return _Notice("Preparing", tips)
 
 

@@ -23,7 +23,9 @@ from tracker.ui.shell import Shell
 def item_lines(item: Item, width: int) -> list[Line]:
     lines = [fit([Span(item.name, "bold"), Span(f" {item.kind}", "muted")], width)]
     for key, text in item.options.items():
-        for at, part in enumerate(["", *text.split("/")] if key == "rows" else text.replace(" ; ", "\n").split("\n")):
+        for at, part in enumerate(
+            ["", *text.replace("/", " ").split()] if key == "rows" else text.replace(" ; ", "\n").split("\n")
+        ):
             lines += wrap([Span("" if at else f"{key} ", "muted"), Span(part, "effect")], width, 2)
     lines += paragraph(item.text, width) if item.text else []
     return [*lines, [], [Span(" · ".join(filter(None, [item.source, item.owner])), "muted")]]
