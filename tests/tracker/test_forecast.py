@@ -156,3 +156,11 @@ def test_a_chance_that_is_out_of_reach_is_said_to_be_and_the_nearest_is_given(fi
         *_, found = tune(workers, fight.state, BareShelf(), 1.0, 0.5, 20, 0)
     assert found.verdict() == "No line-up that was tried comes within 5 points of 50%. The nearest:"
     assert [wins for _, wins in found.suggestions] == [1.0]
+
+
+def test_a_weapon_that_cannot_be_rolled_is_named_and_stops_nothing(fight):
+    fight.play('add pc Ann talents=Toughened weapons="Zapper (Zorking; Damage 5; Crit 3; Range Long)"', "add rival Orc")
+    assert 'Left out: Ann\'s Zapper. There is no skill "Zorking".' in " ".join(
+        caveats(fight.encounter.game, fight.state)
+    )
+    assert plays(fight.encounter, 2)["result", "stalemate"] == 0

@@ -12,6 +12,7 @@ from rules.genesys.tactics import crewing
 from rules.genesys.tactics.helping import is_rehearsed
 from rules.genesys.tactics.sheets import Sheets
 
+_MOST_CHECKED = 100
 _CAST = ("attack", "heal", "lasting", "barrier")
 
 
@@ -50,8 +51,8 @@ def _of_one(sheets: Sheets, who: Combatant) -> Iterator[str]:
             yield f"{who.name} has no weapon, and fights unarmed."
         elif foes and not any(sheets.usual_strike(who, foe.name) for foe in foes):
             yield f"{who.name} has no attack that can hurt {listed([foe.name for foe in foes])}."
-        if not who.skills:
-            yield f"{who.name} has no skills on their sheet."
+    for weapon, why in sheets.refused.get(who.name, {}).items():
+        yield f"Left out: {who.name}'s {weapon}. {why}"
     if blank := [weapon.name for weapon in who.weapons if weapon.damage is None]:
         yield f"No numbers, and so left out: {who.name}'s {listed(blank, 'and')}."
     if unused := _unused(sheets, who):
@@ -62,11 +63,16 @@ def _unstated_ranges(state: State) -> Iterator[str]:
     everyone = [who for who in state.combatants.values() if who.in_the_open]
     pairs = [(one, other) for one in everyone if one.side == "pc" for other in everyone if other.side != "pc"]
     guessed = sum(other.name not in one.ranges and distances.band(one, other) != 0 for one, other in pairs)
-    if guessed and not state.round:
+    if guessed:
         which = "between the sides" if guessed == len(pairs) else f"for {guessed} of {len(pairs)} pairs"
         yield f"No range is set {which}, so it is taken as medium."
 
 
 def caveats(sheets: Sheets, state: State) -> list[str]:
-    found = [caveat for who in state.combatants.values() if who.fighting for caveat in _of_one(sheets, who)]
-    return found + list(_unstated_ranges(state))
+    fighting = [who for who in state.combatants.values() if who.fighting]
+    found = [caveat for who in fighting[:_MOST_CHECKED] for caveat in _of_one(sheets, who)]
+    if unskilled := [who.name for who in fighting if who.takes_a_slot and not who.skills]:
+        found.append(f"No skills on the sheet: {listed(unskilled, 'and')}.")
+    if len(fighting) > _MOST_CHECKED:
+        found.append(f"Only the first {_MOST_CHECKED} sheets were looked over for such things.")
+    return found if state.round else found + list(_unstated_ranges(state))

@@ -22,7 +22,7 @@ from rules.genesys.magic.repertoire import Known, additions_in_words, spells_of,
 from rules.genesys.model import crews, stats
 from rules.genesys.model.distances import ENGAGED, MEDIUM, SHORT
 from rules.genesys.model.effects import outlasts_the_fight
-from rules.genesys.model.state import BANDS, Combatant, State, Turn
+from rules.genesys.model.state import BANDS, Combatant, State, Turn, Weapon
 from rules.genesys.model.wielding import as_wielded
 from rules.genesys.tactics.estimates import Estimate
 
@@ -63,6 +63,8 @@ class Sheets:
         self._threats: dict[tuple[str, int, str], float] = {}
         self._gains: dict[tuple[str, int, str, int, str], float] = {}
         self._spells: dict[str, list[Known]] = {}
+        # For each combatant, the weapons that the rules would not roll, and why.
+        self.refused: dict[str, dict[str, str]] = {}
         self._foes: dict[str, list[Combatant]] = {}
 
     def staged(self, who: Combatant, other: str, band: int) -> State:
@@ -86,22 +88,24 @@ class Sheets:
         command = self.read(state, line)
         return None if isinstance(command, Cast) and command.problems(state) else as_an_attack(state, command)
 
+    def _with_a_weapon(self, state: State, who: Combatant, weapon: Weapon, target: str, band: int) -> Iterator[Strike]:
+        wielded, is_melee = as_wielded(state, who, weapon), stats.is_melee(weapon)
+        if weapon.damage is None or band > BANDS.index(wielded.range):
+            return
+        line, deed = f"attack {quote(target)} with {quote(weapon.name)}", f"{'hit' if is_melee else 'shoot'} {target}"
+        if sum(stats.is_melee(each) == is_melee for each in arsenal(state, who) if each is not stats.UNARMED) > 1:
+            deed += f" with {weapon.name}"
+        for autofire in (False, True) if declared_quality(state.setting, wielded) else (False,):
+            attack = Attack(who=who.name, target=target, weapons=(weapon.name,), autofire=autofire)
+            step = Step(f"{line} autofire", f"{deed} on auto-fire") if autofire else Step(line, deed)
+            yield Strike(step, Estimate(state, attack), weapon.name, is_melee)
+
     def _with_weapons(self, state: State, who: Combatant, target: str, band: int) -> Iterator[Strike]:
-        listed = arsenal(state, who)
-        for weapon in listed:
-            wielded = as_wielded(state, who, weapon)
-            is_melee = stats.is_melee(weapon)
-            if weapon.damage is None or band > BANDS.index(wielded.range):
-                continue
-            deed = f"{'hit' if is_melee else 'shoot'} {target}"
-            if sum(stats.is_melee(each) == is_melee for each in listed if each is not stats.UNARMED) > 1:
-                deed += f" with {weapon.name}"
-            line = f"attack {quote(target)} with {quote(weapon.name)}"
-            for autofire in (False, True) if declared_quality(state.setting, wielded) else (False,):
-                attack = Attack(who=who.name, target=target, weapons=(weapon.name,), autofire=autofire)
-                step = Step(f"{line} autofire", f"{deed} on auto-fire") if autofire else Step(line, deed)
-                with suppress(Refusal):
-                    yield Strike(step, Estimate(state, attack), weapon.name, is_melee)
+        for weapon in arsenal(state, who):
+            try:
+                yield from self._with_a_weapon(state, who, weapon, target, band)
+            except Refusal as refusal:
+                self.refused.setdefault(who.name, {})[weapon.name] = refusal.why
 
     def _with_spells(self, state: State, who: Combatant, target: str) -> Iterator[Strike]:
         for name, row, built in self.spells(who):

@@ -13,6 +13,8 @@ from rules.specops.field.grid import Rows, Tile
 from rules.specops.field.view import seen_from
 from rules.specops.model import CLOSE_RANGE
 
+# What is known of each tile is a few sets of all tiles, so a large map cannot keep it for every one.
+_MOST_TILES_KEPT = 3_000_000
 _WAYS = ((0, -1), (1, 0), (0, 1), (-1, 0))
 _SAME_TO_THE_EYE = str.maketrans({grid.HALF: grid.OUTDOORS, grid.INDOORS: grid.OUTDOORS, grid.DOORWAY: grid.OUTDOORS})
 
@@ -78,6 +80,8 @@ class Ground:
 
     def around(self, tile: Tile) -> Around:
         if tile not in self._around:
+            if len(self._around) * len(self._text) > _MOST_TILES_KEPT:
+                self._around, self._boxes = {}, {}
             sheltered = beside_cover = shielded = 0
             for (x, y), covered in zip(_WAYS, self._cover_to, strict=True):
                 sheltered |= covered & self._beyond(tile, (-x, -y))
