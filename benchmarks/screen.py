@@ -14,7 +14,7 @@ from benchmarks.terminal import ROUNDKEEPER, Terminal
 from rules.specops.field.grid import name_of
 from tracker.games import GAMES
 
-STARTS, KEYS = 7, 200
+STARTS, KEYS = 15, 200
 _BARE = (sys.executable, "-m", "benchmarks.bare")
 
 

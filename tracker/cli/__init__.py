@@ -1,6 +1,7 @@
 """The `roundkeeper` command. Textual is imported only by the commands that open the app."""
 
 import codecs
+import gc
 import io
 import os
 import sys
@@ -45,6 +46,8 @@ def _run(arguments: list[str] | None, options: Options) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Fights are frozen values with no cycles. At Python's own rate, collections would slow the start and the keys.
+    gc.set_threshold(20_000, 20, 100)
     options = Options(ascii=not locale_is_utf8())
     _forgive_the_encoding()
     try:

@@ -105,7 +105,6 @@ def launch(store: Store, opening: str, arguments: Sequence[Any], ascii: bool, se
     _forgive_bad_bytes()
     # The modules are there for good: a full collection need not walk them in the middle of a key.
     gc.freeze()
-    gc.set_threshold(20_000, 20, 100)
     app = _Guarded(store, opening, arguments, ascii, seed)
     try:
         said = app.run()

@@ -199,7 +199,7 @@ class RollPrompt(Prompt):
         elif key == "backspace":
             self.changes = self.changes[:-1]
         elif key == "enter":
-            if self.typed.confirmed(self.pool()):
+            if not self.typed.text or self.typed.confirmed(self.pool()):
                 self.submit()
                 self.close()
         elif key == "=":
