@@ -37,7 +37,7 @@ class Scene:
         await pilot.press(*self.keys)
         app = pilot.app
         if isinstance(app.screen, PromptScreen) and isinstance(forecast := app.screen.prompt, Forecasting):
-            while not (forecast.found and forecast.found.progress == 1):
+            while not (forecast.problem or (forecast.found and forecast.found.progress == 1)):
                 await pilot.pause(0.1)
         if isinstance(app, Roundkeeper) and app.fight:
             app.fight.autosave.settle()
