@@ -78,7 +78,8 @@ class Game(Ruleset[S, C]):
     as_secret_as: Callable[[Any, Any], S] = lambda state, latest: state
     in_view: Callable[[S, S], Sight | None] = lambda before, after: None
 
-    tactician: type[Tactics[S, C]]
+    # Imports the tactics when they are first asked for, which most commands never do.
+    tactician: Callable[[], type[Tactics[S, C]]]
     # For forecasts: the fight without what only the players' view needs; with one enemy more and one fewer; and every
     # change that tuning may try, given some entries of the library.
     bare: Callable[[S], S] = lambda state: state
@@ -98,7 +99,7 @@ class Game(Ruleset[S, C]):
         return {name: kind for subject in self.subjects for name, kind in subject.items.items()}
 
     def tactics(self, state: Any, lasting: bool = False) -> Tactics[S, C]:
-        return self.tactician(self, self.verbs, state, lasting)
+        return self.tactician()(self, self.verbs, state, lasting)
 
     def reference(self, state: Any) -> list[Page]:
         return [page for subject in self.subjects for page in subject.pages(state)]

@@ -6,7 +6,6 @@ from rules.core.names import pick
 
 
 class Temper(NamedTuple):
-    text: str = ""
     # Whom they go for, where the choice is close.
     prefers: Literal["", "nearest", "weakest", "strongest"] = ""
     # What each of these is worth to them, against 1 for anyone else.
@@ -19,12 +18,10 @@ class Temper(NamedTuple):
 
 TEMPERS = {
     "": Temper(),
-    "brute": Temper(
-        "Goes for the nearest, closes in, and takes no cover.", "nearest", close=2, far=0.3, helping=0.3, shelter=0
-    ),
-    "marksman": Temper("Keeps their distance, and picks off the weakest.", "weakest", far=3),
-    "leader": Temper("Helps allies first, and goes for the most dangerous.", "strongest", helping=3),
-    "coward": Temper("Keeps to cover, and backs off once badly hurt.", far=2, shelter=4, backs_off_when_hurt=True),
+    "brute": Temper(prefers="nearest", close=2, far=0.3, helping=0.3, shelter=0),
+    "marksman": Temper(prefers="weakest", far=3),
+    "leader": Temper(prefers="strongest", helping=3),
+    "coward": Temper(far=2, shelter=4, backs_off_when_hurt=True),
 }
 # For a form, and for a line.
 TEMPER_CHOICES = ("none", *filter(None, TEMPERS))

@@ -1,6 +1,7 @@
 """Genesys, as the application sees it: a list of its subjects."""
 
 from rules.core.game import Game, listeners_of
+from rules.core.tactics import Tactics
 from rules.genesys import seen
 from rules.genesys.combat import offers
 from rules.genesys.combat import subject as combat
@@ -12,7 +13,6 @@ from rules.genesys.scenes import subject as scenes
 from rules.genesys.sheets import carrying, editing, equipping, house, report
 from rules.genesys.sheets import subject as sheets
 from rules.genesys.tactics import line_ups
-from rules.genesys.tactics.tactician import Tactician
 from rules.genesys.turn import subject as turn
 from rules.genesys.vehicles import subject as vehicles
 
@@ -26,6 +26,13 @@ SUBJECTS = (
     vehicles.SUBJECT,
     force.SUBJECT,
 )
+
+
+def _tactician() -> type[Tactics[State, Combatant]]:
+    from rules.genesys.tactics.tactician import Tactician
+
+    return Tactician
+
 
 GAME: Game[State, Combatant] = Game(
     key="genesys",
@@ -55,7 +62,7 @@ GAME: Game[State, Combatant] = Game(
     unspent=offers.left_unspent,
     fresh=carrying.fresh,
     redact=seen.redact,
-    tactician=Tactician,
+    tactician=_tactician,
     what_ifs=line_ups.what_ifs,
     changes=line_ups.changes,
 )

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from rules.core.game import Game, Subject, listeners_of
+from rules.core.tactics import Tactics
 from rules.core.verbs import Verbs
 from rules.specops import seen
 from rules.specops.combat import subject as combat
@@ -11,12 +12,18 @@ from rules.specops.model import Soldier, State
 from rules.specops.sheets import carrying, editing, house, kits, report
 from rules.specops.sheets import subject as sheets
 from rules.specops.tactics import line_ups
-from rules.specops.tactics.tactician import Tactician
 from rules.specops.turn import subject as turn
 
 # It comes last, so that the squad sees what the others have made of a step.
 SIGHT = Subject(verbs=Verbs[State, Soldier](), on={"step ends": fog.settle, "leaves": fog.leave})
 SUBJECTS = (sheets.SUBJECT, turn.SUBJECT, combat.SUBJECT, SIGHT)
+
+
+def _tactician() -> type[Tactics[State, Soldier]]:
+    from rules.specops.tactics.tactician import Tactician
+
+    return Tactician
+
 
 GAME: Game[State, Soldier] = Game(
     key="specops",
@@ -46,7 +53,7 @@ GAME: Game[State, Soldier] = Game(
     as_secret_as=seen.as_secret_as,
     in_view=seen.in_view,
     joined=kits.joined,
-    tactician=Tactician,
+    tactician=_tactician,
     bare=lambda state: replace(state, house=replace(state.house, fog=False)),
     what_ifs=line_ups.what_ifs,
     changes=line_ups.changes,

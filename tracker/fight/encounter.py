@@ -1,6 +1,6 @@
 """The observable model of one fight: a tree of steps, of which one path is the fight as it stands."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Generic
 from uuid import uuid4
 
@@ -131,7 +131,7 @@ class Encounter(Generic[S, C]):
         self.go(self.record(replace(step, undo_to=undo_to) if undo_to != step.parent else step))
         return step.facts
 
-    def player(self, asked: Collection[str] = ()) -> Player[S, C]:
+    def player(self) -> Player[S, C]:
         """Plays a turn by the tactics, in ordinary steps that one undo takes back."""
         before, state = self.head, self.states[self.head]
         require_running(Draft(self.game, state, self.dice))
@@ -144,7 +144,7 @@ class Encounter(Generic[S, C]):
                 return False
             return True
 
-        return Player(self.game.tactics(state), lambda: self.states[self.head], attempt, asked)
+        return Player(self.game.tactics(state), lambda: self.states[self.head], attempt)
 
     def _play_a_turn(self, rest: str) -> list[Fact]:
         if rest:

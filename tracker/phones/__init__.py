@@ -1,1 +1,1 @@
-"""The players' page and its server. Nothing here is imported until the GM starts it."""
+"""The players' page and its server. Of all this, only `calls` is imported before the GM starts it."""

@@ -111,7 +111,6 @@ class Card(NamedTuple):
 class Sides(Generic[S, C]):
     """A fight as a player sees it, and as it is. `real` is only for asking what has been done to `who`."""
 
-    game: Game[S, C]
     seen: S
     who: C
     real: S
@@ -122,7 +121,7 @@ class Sides(Generic[S, C]):
 class Handset(Generic[S, C]):
     """All that the phones know about one game. But for `Sides.real`, it is given only what players may see."""
 
-    # The order of turns, as rows with a `name`, a `side`, and a `mark` of "now", "done" or "".
+    # The order of turns, as rows with a `name`, whether of the `party`, and a `mark` of "now", "done" or "".
     order: Callable[[S], list[Json]]
     banner: Callable[[S], str]
     # A few words on anyone.
@@ -149,5 +148,5 @@ def names(everyone: Iterable[C], note: Callable[[C], str] = lambda who: "") -> l
     return [Option(who.name, note=note(who)) for who in everyone]
 
 
-def naming(verb: str, field: str = "target") -> Callable[[Picked], str]:
-    return lambda picked: f"{verb} {picked.who(field)}"
+def naming(verb: str) -> Callable[[Picked], str]:
+    return lambda picked: f"{verb} {picked.who('target')}"

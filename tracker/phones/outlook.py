@@ -70,7 +70,7 @@ class Outlook:
             fields = [Field("choice", "With", list(map(Option, call.choices)))] if call.choices else []
             seat.deeds = {CALL: Deed(CALL, call.title, "", fields, rolls=True)}
             return self.encounter.id, call.title, call.dice(seat.name, "")
-        sides = Sides(self.game, self._seen, who, self._real, seat.name)
+        sides = Sides(self._seen, who, self._real, seat.name)
         seat.deeds = {deed.key: deed for deed in self.handset.deeds(sides)}
         described = [deed.described() for deed in seat.deeds.values()]
         return described and (self.encounter.id, self.handset.moment(self._seen, who), described)

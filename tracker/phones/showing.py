@@ -8,6 +8,7 @@ from tracker.fight.encounter import Encounter
 from tracker.fight.history import Step
 from tracker.phones.deeds import handset_of
 from tracker.views.following import LOG_LINES
+from tracker.views.players import OUTCOMES
 
 WAITING: Json = {"name": "", "ruleset": "", "round": 0, "banner": "Waiting for the GM"} | {
     "combatants": {},
@@ -16,7 +17,6 @@ WAITING: Json = {"name": "", "ruleset": "", "round": 0, "banner": "Waiting for t
     "log": [],
     "board": None,
 }
-_OUTCOMES = {"won": "Victory", "lost": "Defeat", "ended": "The end"}
 
 
 def view_of(seen: Encounter) -> Json:
@@ -28,7 +28,7 @@ def view_of(seen: Encounter) -> Json:
     # The number of a step would tell of those that the GM keeps to themselves.
     report = {key: value for key, value in seen.report().items() if key != "step"}
     return report | {
-        "banner": _OUTCOMES.get(state.outcome) or (handset.banner(state) if state.round else "Get ready"),
+        "banner": OUTCOMES.get(state.outcome) or (handset.banner(state) if state.round else "Get ready"),
         "order": handset.order(state),
         "everyone": everyone,
         "log": [{"text": fact.words(), "tone": fact.tone()} for _, fact in seen.log()][-LOG_LINES:],

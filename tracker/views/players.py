@@ -12,6 +12,9 @@ from rules.core.words import BareShelf
 from tracker.fight.encounter import Encounter
 from tracker.fight.history import Step
 
+# What the players' banner says of a fight that is over.
+OUTCOMES = {"won": "Victory", "lost": "Defeat", "ended": "The end"}
+
 
 def _withheld(encounter: Encounter, first: int) -> dict[int, set[str]]:
     """For each step, those whom players may not know of.

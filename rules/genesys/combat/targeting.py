@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from rules.core.draft import Ruleset
-from rules.core.facts import Forced, Harmed
+from rules.core.facts import Forced
 from rules.genesys.combat.attack import Attack, Plan
 from rules.genesys.combat.chances import Chances, chances
 from rules.genesys.model import distances, stats
 from rules.genesys.model.distances import ENGAGED
 from rules.genesys.model.state import Combatant, State, Weapon
 from rules.genesys.turn import economy
-from rules.genesys.turn.checks import prepared
+from rules.genesys.turn.checks import prepared, price_of_preparing
 
 
 def usual_target(who: Combatant, targets: Iterable[Combatant]) -> Combatant:
@@ -64,6 +64,5 @@ def preview(game: Ruleset[State, Combatant], state: State, attack: Attack) -> Pr
     problems = [fact.why for fact in draft.facts if isinstance(fact, Forced)] + plan.problems
     if not has_an_attack_left(draft.state, draft[attack.who]):
         problems.append("No action is left.")
-    paid = sum(fact.amount for fact in draft.facts if isinstance(fact, Harmed) and fact.who == attack.who)
-    moves = draft.state.turn.maneuvers - state.turn.maneuvers
+    moves, paid = price_of_preparing(state, draft, attack.who)
     return Preview(draft.state, plan, chances(draft.state, attack, plan), problems, moves, paid)

@@ -24,9 +24,9 @@ def additions_in_words(names: list[str]) -> str:
     return f" with {' and '.join(map(quote, names))}" if names else ""
 
 
-def still_needed(row: SpellRow, built: list[str], who: Combatant, target: Combatant) -> list[str]:
-    """What a spell must have added to reach a target, beyond what its build has."""
-    needed = building.needed_for(row, who, [target])
+def still_needed(row: SpellRow, built: list[str], who: Combatant, *targets: Combatant) -> list[str]:
+    """What a spell must have added to reach its targets, beyond what its build has."""
+    needed = building.needed_for(row, who, list(targets))
     for name in built:
         if name in needed:
             needed.remove(name)

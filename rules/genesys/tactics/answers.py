@@ -41,7 +41,7 @@ def _is_wanted(state: State, opening: openings.Opening) -> bool:
         if use.strain >= stats.room(who, "strain") - (0 if is_felled else 2):
             return False
         return is_felled or hit.dealt >= _A_HEAVY_HIT or use.strain <= spare_strain(who)
-    if use.strain > max(0, spare_strain(who)) or use.does in ("picks the injury", "adds symbols", "hits around"):
+    if use.strain > max(0, spare_strain(who)) or use.does in ("adds symbols", "hits around"):
         return False
     if use.does == "rolls again":
         return roll is not None and roll.success <= 0 and bool(roll.weapons)

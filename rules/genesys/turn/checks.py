@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from rules.core.dice import Dice
 from rules.core.draft import Command, Ruleset
-from rules.core.facts import Fact, Secret
+from rules.core.facts import Fact, Harmed, Secret
 from rules.core.state import Who
 from rules.genesys.dice.pools import Part, opposing
 from rules.genesys.model import effects, moments
@@ -81,6 +81,12 @@ def prepared(game: Ruleset[State, Combatant], state: State, command: PoolCommand
     draft.forced = True
     command.prepare(draft)
     return draft
+
+
+def price_of_preparing(before: State, draft: Draft, who: str | None) -> tuple[int, int]:
+    """The maneuvers and the strain that it took to reach a `prepared` draft."""
+    strain = sum(fact.amount for fact in draft.facts if isinstance(fact, Harmed) and fact.who == who)
+    return draft.state.turn.maneuvers - before.turn.maneuvers, strain
 
 
 class Check(PoolCommand, frozen=True, kw_only=True):

@@ -66,7 +66,7 @@ def terrain_of(state: State, tiles: list[str]) -> dict[str, tuple[str, int]]:
     }
 
 
-def _damage(state: State, blow: Blow, hit: Hit) -> int:
+def damage_of(state: State, blow: Blow, hit: Hit) -> int:
     if blow.kind not in ("shot", "blast"):
         return 0
     through = blow.stars - stars_stopped(hit.cover, state.house)
@@ -99,7 +99,7 @@ def _outcome(draft: Draft, blow: Blow, hit: Hit) -> Soldier:
     if blow.kind == "suppress":
         return soldier
     soldier = harm.after_hit(
-        draft, _stated_cover(draft.state, blow, soldier, hit.cover), _damage(draft.state, blow, hit)
+        draft, _stated_cover(draft.state, blow, soldier, hit.cover), damage_of(draft.state, blow, hit)
     )
     return arrived(draft.state, soldier, blow.then) if blow.then and soldier.state == "up" else soldier
 
@@ -130,7 +130,7 @@ def _wear_down(draft: Draft, blow: Blow) -> None:
 
 
 def _tell(draft: Draft, blow: Blow, hit: Hit, after: Soldier, first: bool) -> None:
-    name, damage, was = after.name, _damage(draft.state, blow, hit), draft[after.name]
+    name, damage, was = after.name, damage_of(draft.state, blow, hit), draft[after.name]
     if blow.kind in ("shot", "blast") and (damage != hit.damage or (first and blow.stars)):
         less = [(stars_stopped(hit.cover, draft.state.house), in_words(hit.cover)), (hit.saved, "kevlar")]
         terms = ("", blow.stars, ""), *(("−", stars, why) for stars, why in less if stars)
@@ -175,6 +175,6 @@ def land(draft: Draft, blow: Blow, instead_of: Blow | None = None) -> None:
         after = replace(draft[hit.before.name], **_touched(_outcome(draft, blow, hit)))
         _tell(draft, blow, hit, after, first=instead_of is None)
         harm.become(draft, after)
-        hits.append(replace(hit, damage=_damage(draft.state, blow, hit)))
+        hits.append(replace(hit, damage=damage_of(draft.state, blow, hit)))
     _wear_down(draft, blow)
     draft.set(blow=replace(blow, hits=tuple(hits)))

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from rules.core.draft import Command, Ruleset
 from rules.core.names import listed
 from rules.core.tactics import Answer, Plan, Tactics
 from rules.core.verbs import Verb
 from rules.core.words import quote
 from rules.specops.combat import attack, explosives, power
-from rules.specops.field.cover import stars_stopped
+from rules.specops.combat.blows import damage_of
 from rules.specops.model import GRAVE_HIT, Blow, Soldier, State
 from rules.specops.tactics import worth
 from rules.specops.tactics.turns import Planner
@@ -17,10 +19,10 @@ from rules.specops.turn import dice, order
 
 def _a_star_decides(state: State, blow: Blow) -> bool:
     """Whether one more would fell an enemy, or make their wound grave."""
+    with_the_star = replace(blow, stars=blow.stars + 1)
     for hit in blow.hits:
-        through = blow.stars + 1 - stars_stopped(hit.cover, state.house)
-        damage, limit = through + blow.more - (hit.saved or 0), min(GRAVE_HIT, hit.before.life)
-        if through > 0 and hit.damage < limit <= damage and hit.before.side != state.combatants[blow.by].side:
+        is_an_enemy = hit.before.side != state.combatants[blow.by].side
+        if is_an_enemy and hit.damage < min(GRAVE_HIT, hit.before.life) <= damage_of(state, with_the_star, hit):
             return True
     return False
 

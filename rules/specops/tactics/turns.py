@@ -13,7 +13,7 @@ from rules.specops.combat.attack import Attack
 from rules.specops.combat.explosives import RADII
 from rules.specops.combat.harm import BLEEDING
 from rules.specops.field import grid
-from rules.specops.field.cover import cover_from, in_smoke, in_words, stars_stopped
+from rules.specops.field.cover import SMOKE_SPREAD, cover_from, in_smoke, in_words, stars_stopped
 from rules.specops.field.grid import distance, name_of, tile_of
 from rules.specops.field.sight import blast_area
 from rules.specops.model import FLANKING_DICE, UNAWARE, Soldier, State
@@ -172,7 +172,8 @@ class Planner:
         if footing is None or in_smoke(state, here := tile_of(who.at)):
             return
         ground, exposed = footing.ground, 0
-        cloud = ground.box(here[0] - 2, here[1] - 2, here[0] + 3, here[1] + 3)
+        before, after = SMOKE_SPREAD
+        cloud = ground.box(here[0] - before, here[1] - before, here[0] + after, here[1] + after)
         for enemy in self.enemies:
             if enemy.at and not order.is_idle(enemy):
                 if ground.one(tile_of(enemy.at)) & cloud:
@@ -218,8 +219,8 @@ class Planner:
         if footing is None or goal is None:
             return
         tiles, doors = footing.toward(tile_of(goal.at))
-        steps = self._going(footing.safest(tiles)[1])
-        there = footing.nearest(footing.safest(tiles)[1])
+        _, safest = footing.safest(tiles)
+        steps, there = self._going(safest), footing.nearest(safest)
         doors &= footing.ground.within(there, 1)
         if doors and not state.turn.door:
             door = footing.ground.first(doors)

@@ -1,6 +1,5 @@
 """A Genesys pool as a phone shows it, and a result as a phone sends it."""
 
-from rules.core.facts import Harmed
 from rules.core.game import Game
 from rules.core.names import counted, listed
 from rules.core.refusal import Refusal
@@ -11,7 +10,7 @@ from rules.genesys.dice.odds import could_lie_there, odds
 from rules.genesys.dice.pools import Part
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.scenes.group import GroupCheck
-from rules.genesys.turn.checks import PoolCommand, prepared
+from rules.genesys.turn.checks import PoolCommand, prepared, price_of_preparing
 from rules.genesys.turn.initiative import Initiative, initiative_parts
 from tracker.fight.language import parse
 from tracker.phones.deeds import Pool
@@ -34,8 +33,7 @@ def pool(game: Game[State, Combatant], state: State, line: str) -> Pool | None:
         return None
     draft = prepared(game, state, command)
     found = _shown(command.parts(draft.state))
-    moves = draft.state.turn.maneuvers - state.turn.maneuvers
-    strain = sum(fact.amount for fact in draft.facts if isinstance(fact, Harmed) and fact.who == state.active)
+    moves, strain = price_of_preparing(state, draft, state.active)
     costs = ([f"{counted(moves, 'maneuver')} to close in"] if moves else []) + ([f"{strain} strain"] if strain else [])
     return found._replace(price=f"It takes {listed(costs, 'and')}." if costs else "")
 

@@ -11,6 +11,7 @@ from tracker.ui.kit.lines import Line, Span, paragraph
 from tracker.ui.kit.pane import Drawn
 from tracker.ui.kit.prompt import Keys, Prompt
 from tracker.ui.look import look_of
+from tracker.views.players import OUTCOMES
 
 _BIG_ROWS = 5
 
@@ -37,7 +38,7 @@ class WatchScreen(Board):
 
     def _banner(self, width: int, height: int) -> list[Line]:
         state, game = self.view.state, self.view.game
-        words = {"won": "Victory", "lost": "Defeat", "ended": "The end"}.get(state.outcome)
+        words = OUTCOMES.get(state.outcome)
         words = words or (look_of(self.view.game).banner(state) if state.round else "Get ready")
         ink = self.view.name(state.active).ink if state.active else "key"
         big = (

@@ -15,6 +15,7 @@ from rules.genesys.dice.odds import odds
 from rules.genesys.dice.pools import Part, assemble
 from rules.genesys.magic import building, implements
 from rules.genesys.magic.casting import Cast
+from rules.genesys.magic.repertoire import still_needed
 from rules.genesys.magic.verbs import library_spells, spell_called
 from rules.genesys.magic.working import ailments, spells_on
 from rules.genesys.model.spell_rows import Addition, Implement
@@ -125,11 +126,8 @@ class SpellPrompt(RollPrompt):
 
     def added(self) -> list[str]:
         """What the GM chose, and what the targets need beyond that and the build."""
-        needed = building.needed_for(self.row, self.caster, [self.desk.state.combatants[name] for name in self.targets])
-        for name in (*self.built, *self.chosen):
-            if name in needed:
-                needed.remove(name)
-        return [*needed, *self.chosen]
+        targets = [self.desk.state.combatants[name] for name in self.targets]
+        return [*still_needed(self.row, [*self.built, *self.chosen], self.caster, *targets), *self.chosen]
 
     def head(self) -> str:
         words = [f"cast {quote(self.name)}", self.subject, " and ".join(map(quote, self.targets))]
