@@ -1,6 +1,6 @@
 """A step in the making, and the commands that make one."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic
 
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from rules.core.dice import Dice
 from rules.core.events import Event, changes
 from rules.core.facts import Doubted, Fact, Forced
+from rules.core.merging import Merge
 from rules.core.refusal import Refusal
 from rules.core.state import C, F, FightT, S
 
@@ -25,11 +26,14 @@ class Ruleset(Generic[S, C]):
     # The house rules as text, and the state with some of them changed.
     house: Callable[[S], dict[str, str]]
     with_house: Callable[[S, Mapping[str, object]], S]
-    # Between fights: whether one belongs to the party, and what a night's rest does.
+    # Between fights: whether one belongs to the party, what they keep, and what a night's rest does.
     lasts: Callable[[C], bool]
+    carried: Callable[[C], C]
     rested: Callable[[C], C]
     # A member as the party has them now, in the place that their older self has in a prepared fight.
     rejoined: Callable[[C, C], C]
+    # Two sets of changes to one sheet, put together: see `merging.merged`.
+    merged: Callable[[C, C, C, Collection[str]], Merge[Any]]
     # A member as a new game session finds them, and anyone as a member.
     refreshed: Callable[[C], C]
     enlisted: Callable[[C], C]

@@ -8,6 +8,7 @@ from typing import Any, Generic
 from rules.core.draft import Draft, Ruleset
 from rules.core.facts import Fact, Sight, kinds_of_fact
 from rules.core.items import ItemKind
+from rules.core.refusal import Refusal
 from rules.core.state import C, S
 from rules.core.tactics import Change, Tactics
 from rules.core.verbs import Verb, Verbs
@@ -65,8 +66,6 @@ class Game(Ruleset[S, C]):
     edited: Callable[[C, Mapping[str, str]], C]
     # A stat block with what the library knows of the things that it only names.
     joined: Callable[[Any, Shelf], C] = lambda combatant, shelf: combatant
-    # What one keeps from a fight to the next.
-    carried: Callable[[C], C]
     aftermath: Callable[[C], str]
     # What a step has let lapse that the GM may have wanted, from the states before and after it.
     unspent: Callable[[S, S], str] = lambda before, after: ""
@@ -100,6 +99,14 @@ class Game(Ruleset[S, C]):
 
     def tactics(self, state: Any, lasting: bool = False) -> Tactics[S, C]:
         return self.tactician()(self, self.verbs, state, lasting)
+
+    def merged_or_refused(self, base: Any, ours: Any, theirs: Any) -> C:
+        """Our edit, made to what another terminal has left. Two changes to one value are refused."""
+        sheet, conflicts = self.merged(base, ours, theirs, ())
+        if conflicts:
+            what = conflicts[0].what
+            raise Refusal(f"{theirs.name}: {what} changed elsewhere in the meantime, so nothing is written over.")
+        return sheet  # type: ignore[no-any-return]
 
     def reference(self, state: Any) -> list[Page]:
         return [page for subject in self.subjects for page in subject.pages(state)]

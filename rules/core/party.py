@@ -1,14 +1,15 @@
 """Bringing a campaign's party into a fight."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from msgspec.structs import replace
 
 from rules.core.draft import Command, Draft, Ruleset
 from rules.core.facts import Fact
+from rules.core.merging import Merge, in_words
 from rules.core.names import folded, listed
 from rules.core.refusal import Refusal
-from rules.core.roster import Add, Remove
+from rules.core.roster import Add, Remove, Rename
 from rules.core.state import Fight, Fighter, Who
 
 
@@ -17,29 +18,25 @@ class BroughtUpToDate(Fact, frozen=True):
     who: Who
 
 
-_OWN_TO_THE_FIGHT = ("name", "party_name", "hidden", "waiting", "alias")
+_OWN_TO_THE_FIGHT = ("party_name", "hidden", "waiting", "alias")
 
 
-def _as_they_are_now(game: Ruleset, member: Fighter, here: Fighter, taken: Fighter | None) -> Fighter:
-    """What the GM changed in this fight stays, unless the party has changed the same value since."""
+def _as_they_are_now(game: Ruleset, member: Fighter, here: Fighter, taken: Fighter) -> Merge[Fighter]:
+    """What the GM changed in this fight stays. Where the party has changed the same value, that is a conflict."""
+    sheet, conflicts = game.merged(game.carried(taken), game.carried(here), game.carried(member), ())
     kept = {field: getattr(here, field) for field in _OWN_TO_THE_FIGHT}
-    if taken:
-        unchanged = [field for field in here.__struct_fields__ if getattr(member, field) == getattr(taken, field)]
-        kept |= {field: getattr(here, field) for field in unchanged}
-    notes = "; ".join(dict.fromkeys(filter(None, [*member.notes.split("; "), *here.notes.split("; ")])))
-    return replace(game.rejoined(member, here), **{"notes": notes} | kept)
+    return Merge(replace(game.rejoined(sheet, here), **kept), conflicts)
 
 
-def out_of_date(game: Ruleset, state: Fight, members: Iterable[Fighter]) -> dict[str, Fighter]:
+def out_of_date(game: Ruleset, state: Fight, members: Iterable[Fighter]) -> dict[str, Merge[Fighter]]:
     """In a fight that is only prepared: those whom the party has changed since they came, as they would now be."""
     if state.round or state.outcome:
         return {}
-    party, found = {member.name: member for member in members}, {}
+    party, found = {member.party_name: member for member in members}, {}
     taken = {member.party_name: member for member in state.party_taken}
     for name, here in state.combatants.items():
-        if member := party.get(here.party_name):
-            if (now := _as_they_are_now(game, member, here, taken.get(here.party_name))) != here:
-                found[name] = now
+        if here.party_name in party and taken.get(here.party_name, party[here.party_name]) != party[here.party_name]:
+            found[name] = _as_they_are_now(game, party[here.party_name], here, taken[here.party_name])
     return found
 
 
@@ -53,18 +50,38 @@ class SessionCarriedOver(Fact, frozen=True):
 
 class JoinParty(Command, frozen=True):
     campaign: str
+    # Each has their key in the party as `party_name`.
     members: tuple[Fighter, ...]
     shared: dict[str, tuple[int, ...]] = {}
     # Leave out whoever the GM has not brought into this fight, or has taken out of it again.
     only_changes: bool = False
 
     def _missing(self, state: Fight) -> list[Fighter]:
-        here = {folded(name) for other in state.combatants.values() for name in (other.name, other.party_name)}
+        keys = {other.party_name for other in state.combatants.values()}
+        names = set(map(folded, state.combatants))
         if self.only_changes:
             if not state.party_taken:
                 return []
-            here |= {folded(member.party_name) for member in state.party_taken}
-        return [member for member in self.members if member.state != "dead" and folded(member.name) not in here]
+            keys |= {member.party_name for member in state.party_taken}
+        living = [member for member in self.members if member.state != "dead"]
+        return [member for member in living if member.party_name not in keys and folded(member.name) not in names]
+
+    def _bring_up_to_date(self, draft: Draft, name: str, now: Merge[Fighter]) -> None:
+        draft.combatants[name] = replace(now.sheet, name=name)
+        if now.sheet.state == "dead":
+            Remove((name,)).resolve(draft)
+            return
+        draft.log(BroughtUpToDate(name))
+        for what, here, there in now.conflicts:
+            draft.warn(f"{name}, {what}: {in_words(here)} in this fight, which stays; {in_words(there)} in the party.")
+        if now.sheet.name != name and folded(now.sheet.name) not in map(folded, draft.combatants):
+            Rename(name, now.sheet.name).resolve(draft)
+
+    def _taken(self, state: Fight, changed: Container[str]) -> tuple[Fighter, ...]:
+        """Whoever is in the fight, and is not brought up to date, stays as they were taken."""
+        staying = {who.party_name for name, who in state.combatants.items() if name not in changed}
+        earlier = {member.party_name: member for member in state.party_taken if member.party_name in staying}
+        return tuple(({member.party_name: member for member in self.members} | earlier).values())
 
     def _name_the_unfit(self, draft: Draft, joined: list[Fighter]) -> None:
         if joined and (dead := [member.name for member in self.members if member.state == "dead"]):
@@ -79,17 +96,14 @@ class JoinParty(Command, frozen=True):
         if not (changed or missing or carries_over):
             living = any(member.state != "dead" for member in self.members)
             raise Refusal("The whole party is already here." if living else "Nobody in this party is alive.")
-        draft.combatants.update(changed)
-        for name, member in changed.items():
-            if member.state == "dead":
-                Remove((name,)).resolve(draft)
-            else:
-                draft.log(BroughtUpToDate(name))
-        Add(tuple(replace(member, party_name=member.name) for member in missing)).resolve(draft)
+        taken = self._taken(state, changed)
+        for name, now in changed.items():
+            self._bring_up_to_date(draft, name, now)
+        Add(tuple(missing)).resolve(draft)
         self._name_the_unfit(draft, missing)
         draft.set(campaign=self.campaign)
         if any(other.party_name for other in draft.combatants.values()):
-            draft.set(party_taken=tuple(replace(member, party_name=member.name) for member in self.members))
+            draft.set(party_taken=taken)
         if carries_over:
             draft.set(shared_taken=self.shared, **{field: self.shared[field] for field in draft.game.shared})
             draft.announce(SessionCarriedOver(self.shared))

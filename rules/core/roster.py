@@ -142,7 +142,8 @@ class Rename(Command, frozen=True):
 
     def resolve(self, draft: Draft) -> None:
         _require_free(draft, self.name, but=self.who)
-        draft.state = renamed(draft.state, self.who, self.name)
+        # The party is still as it was taken, so that the new name counts as one of the fight's changes.
+        draft.state = replace(renamed(draft.state, self.who, self.name), party_taken=draft.state.party_taken)
         draft.combatants = draft.state.combatants
         draft.log(Renamed(self.name, self.who))
 

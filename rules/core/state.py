@@ -31,7 +31,7 @@ class Fighter(Value, frozen=True, kw_only=True):
     hidden: bool = False
     # A reinforcement: hidden, and with no part in the fight until revealed.
     waiting: bool = False
-    # Their name in the campaign's party, if they came from it. A rename in the fight leaves this alone.
+    # Their key in the campaign's party, if they came from it: the name under which they first joined it.
     party_name: str = ""
     # What the players know them as, if not by their name.
     alias: str = ""

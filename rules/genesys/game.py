@@ -55,6 +55,7 @@ GAME: Game[State, Combatant] = Game(
     carried=carrying.carried,
     rested=carrying.rested,
     rejoined=carrying.rejoined,
+    merged=carrying.merged,
     shared=("story_points",),
     refreshed=carrying.refreshed,
     enlisted=carrying.enlisted,

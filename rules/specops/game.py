@@ -45,6 +45,7 @@ GAME: Game[State, Soldier] = Game(
     carried=carrying.carried,
     rested=carrying.rested,
     rejoined=carrying.rejoined,
+    merged=carrying.merged,
     refreshed=lambda soldier: replace(soldier, pp=soldier.most_pp),
     enlisted=lambda soldier: replace(soldier, side="squad"),
     aftermath=report.aftermath,

@@ -1,7 +1,10 @@
 """What a soldier keeps from one mission to the next."""
 
+from collections.abc import Collection
+
 from msgspec.structs import replace
 
+from rules.core import merging
 from rules.specops.combat import harm
 from rules.specops.model import Soldier, State
 from rules.specops.sheets import editing
@@ -20,6 +23,21 @@ def rested(soldier: Soldier) -> Soldier:
 def rejoined(member: Soldier, placed: Soldier) -> Soldier:
     kept = ("at", "effects", "initiative", "cover", "close_to")
     return replace(member, **{field: getattr(placed, field) for field in kept})
+
+
+def merged(base: Soldier, ours: Soldier, theirs: Soldier, keep_theirs: Collection[str]) -> merging.Merge[Soldier]:
+    """What is lost of Life and PP adds up, and whether they are up follows from that. The dead stay dead."""
+    if theirs == base:
+        return merging.Merge(ours, [])
+    soldier, conflicts = merging.merged(base, ours, theirs, keep_theirs, counts=("life", "pp"))
+    if soldier.state == "dead" or ours.state == "dead" != base.state or theirs.state == "dead" != base.state:
+        soldier = replace(soldier, state="dead", life=0)
+    elif ours.life != base.life != theirs.life:
+        life = min(soldier.life, soldier.most_life)
+        soldier = replace(soldier, life=life, state="up" if life else "out")
+    if ours.pp != base.pp != theirs.pp:
+        soldier = replace(soldier, pp=min(soldier.pp, soldier.most_pp))
+    return merging.Merge(soldier, [conflict for conflict in conflicts if conflict.what != "state"])
 
 
 def fresh(state: State) -> State:
