@@ -18,9 +18,9 @@ from rules.genesys.dice import odds
 from tracker.fight.script import run_script
 from tracker.outside import DataFolder
 from tracker.store import Store
+from tracker.store.entries import Entry
 from tracker.store.fights import Save
 from tracker.store.layout import step_document
-from tracker.store.library import Entry
 
 
 def _seconds(work: Callable[[], object], tries: int = 5) -> float:
@@ -111,7 +111,7 @@ def library(folder: Path) -> Iterator[Row]:
     with store.library.change() as shelves:
         for n in range(20_000):
             model = models[n % len(models)]
-            shelves.put(Entry.of("genesys", f"Book {n % 40}", replace(model, name=f"{model.name} of house {n}")))
+            shelves.update(Entry.of("genesys", f"Book {n % 40}", replace(model, name=f"{model.name} of house {n}")))
     opening = _seconds(lambda: Store(store.folder).library.search("", "genesys"), 3)
     texts = ["barrow skeletns"[:length] for length in range(1, 16)]
     slowest = max(_seconds(lambda text=text: store.library.search(text, "genesys", most=50_000), 3) for text in texts)  # type: ignore[misc]

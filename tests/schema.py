@@ -11,9 +11,9 @@ from msgspec import inspect
 from rules.core.events import Change
 from tracker.fight.history import Step
 from tracker.games import GAMES, game_named
+from tracker.store.entries import Entry, Version
 from tracker.store.layout import Header
-from tracker.store.library import Entry
-from tracker.store.parties import Party
+from tracker.store.party import Party
 from tracker.store.upgrades import FORMAT
 
 # A released format's snapshot never changes. To change a stored type after that, raise FORMAT and add an upgrade.
@@ -47,7 +47,7 @@ def _struct(kind, structs):
 
 def schema():
     found = {"files": {"Step": dict.fromkeys(Step.__struct_fields__, "")}}
-    for kind in (Header, Entry, Party, *get_args(Change)):
+    for kind in (Header, Entry, Version, Party, *get_args(Change)):
         _written(inspect.type_info(kind), found["files"])
     for game in map(game_named, GAMES):
         for kind in (game.state, *game.facts):

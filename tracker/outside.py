@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from rules.core.game import Game
 from rules.core.items import Item
 from rules.core.refusal import Refusal
 from rules.core.state import Fighter
 from rules.core.words import Shelf, tokens
+from tracker.fight.encounter import Encounter
 from tracker.files import located, read_text
 from tracker.store import Store
+from tracker.store.entries import BRING_BACK, Shelved
 
 
 class DataFolder:
@@ -24,16 +24,24 @@ class DataFolder:
     def shelf(self, game: Game) -> Shelf:
         return StoreShelf(self._store, game, self._beside)
 
-    def session(self, game: Game, campaign: str, begin: bool) -> str:
+    def carry(self, encounter: Encounter) -> list[str]:
+        """In the app, each step reaches the party as it is saved."""
+        return []
+
+    def session(self, game: Game, campaign: str, begin: bool) -> list[str]:
         parties = self._store.parties
         session = parties.begin_session(game, campaign) if begin else parties.end_session(game, campaign)
-        return f"Session {session.number} {'begins' if begin else 'has ended'}."
+        return [f"Session {session.number} {'begins' if begin else 'has ended'}."]
 
-    def keep(self, game: Game, item: Item) -> None:
-        """A text that the item had stays, if this one brings none."""
-        library = self._store.library
-        before = next((old for old in library.items_named(game.key, item.name) if old.key == item.key), item)
-        library.keep_item(game.key, replace(item, text=item.text or before.text))
+    def keep(self, game: Game, item: Item) -> list[str]:
+        with self._store.library.change() as shelves:
+            shelves.keep_for_a_step(Shelved(game.key, item))
+        return [f"This replaces the library's {old.kind} {old.name}. {BRING_BACK}" for old in shelves.replaced]
+
+    def take_back(self, game: Game, item: Item) -> list[str]:
+        with self._store.library.change() as shelves:
+            is_taken_back = shelves.take_back_for_a_step(Shelved(game.key, item))
+        return [] if is_taken_back else [f"The library's {item.kind} {item.name} stays as it is."]
 
     def import_files(self, typed: str) -> list[str]:
         from tracker.importers import import_files
@@ -48,7 +56,7 @@ class DataFolder:
         report = import_files([located(path, self._beside) for path in paths], self._store.library)
         if report.refused:
             raise Refusal(report.refused[0])
-        return [report.summary()]
+        return [report.summary(), *report.changes()]
 
 
 class StoreShelf:
@@ -62,7 +70,7 @@ class StoreShelf:
         return self._store.library.find(self._game.key, name, source).combatant()
 
     def party(self, campaign: str) -> Sequence[Fighter]:
-        return self._store.parties.members(self._game, campaign)
+        return [self._game.joined(member, self) for member in self._store.parties.members(self._game, campaign)]
 
     def shared(self, campaign: str) -> dict[str, tuple[int, ...]]:
         return self._store.parties.of(self._game, campaign).shared()

@@ -39,9 +39,15 @@ def tokens(line: str) -> list[Token]:
     return found
 
 
+def without_comment(line: str) -> str:
+    """A comment begins at a # that stands alone, outside quotes. So Guard #2 is a name, and a map keeps its walls."""
+    found = tokens(line) if "#" in line else []
+    return line[: next((token.start for token in found if line[token.start : token.end] == "#"), len(line))].rstrip()
+
+
 def quote(text: str) -> str:
     """The text as one word of a line."""
-    if re.fullmatch(r"[^\s\"'“”=\\]+", text):
+    if re.fullmatch(r"[^\s\"'“”=\\]+", text) and text != "#":
         return text
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 

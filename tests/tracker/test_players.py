@@ -135,8 +135,8 @@ def test_someone_who_is_revealed_appears_only_then(fight):
 
 
 def test_a_hidden_name_inside_a_visible_one_hides_nothing_more(fight):
-    fight.play("add rival Guard hide=yes", "add rival 'Guard 2'")
-    assert told(fight)[1:] == ["Guard 2 joins"]
+    fight.play("add rival Guard hide=yes", "add rival 'Guard 2'", "start")
+    assert [words for words in told(fight) if "joins" in words] == ["Guard 2 joins"]
 
 
 def test_watching_follows_steps_undo_and_the_next_fight_but_not_one_in_preparation(duel, store):

@@ -11,27 +11,25 @@ from tracker.cli.options import Options, command, json_option, name_argument, pl
 from tracker.fight.encounter import Encounter
 from tracker.fight.script import run_script
 from tracker.files import decoded, located, read_text
-from tracker.outside import DataFolder, StoreShelf
+from tracker.outside import StoreShelf
 from tracker.store import Store
-from tracker.store.fights import Save
+from tracker.trial import Trial
 from tracker.views import printing
 from tracker.views.players import projection
 
 
 @command("run")
 @click.argument("file", type=click.Path(allow_dash=True))
-@click.option("--save", is_flag=True, help="Keep the fight under its name.")
+@click.option("--save", is_flag=True, help="Keep the fights, and what they change in the party and the library.")
 @json_option
 def _run(options: Options, file: str, save: bool, as_json: bool) -> None:
     """Run a script with no UI; - reads standard input."""
     store, path = options.store, None if file == "-" else located(file)
     text = read_text(path) if path else decoded(sys.stdin.buffer.read(limits.FILE_BYTES + 1), "The input")[0]
-    encounters, remarks = run_script(text, DataFolder(store, path.parent if path else None), options.seed)
-    for encounter in encounters if save else ():
-        name = encounter.name
-        store.keep(Save(store.fights, encounter))
-        if encounter.name != name:
-            remarks.append(f"{name} is taken, so this is saved as {encounter.name}.")
+    trial = Trial(store, path.parent if path else None)
+    encounters, remarks = run_script(text, trial, options.seed)
+    if save:
+        remarks += trial.save()
     for remark in remarks:
         options.say(remark, err=True)
     last = encounters[-1]
@@ -82,11 +80,15 @@ def _session_recap(store: Store, encounter: Encounter, form: str, players: bool)
 @name_argument
 @click.option("--format", "form", type=click.Choice(["md", "html", "csv", "json"], case_sensitive=False), default="md")
 @players_option
+@click.option("--gm", is_flag=True, help="With your notes and all that is hidden. CSV and JSON have them anyway.")
 @click.option("--session", is_flag=True, help="The whole session in which the fight ended.")
-def _export(options: Options, name: str, form: str, players: bool, session: bool) -> None:
-    """A recap of a fight, on standard output."""
-    from tracker.views.recap import FORMATS
+def _export(options: Options, name: str, form: str, players: bool, gm: bool, session: bool) -> None:
+    """A recap of a fight, on standard output. Markdown and HTML are for handing to the players."""
+    from tracker.views.recap import FORMATS, HANDED_OUT
 
+    if players and gm:
+        raise Refusal("Give --players or --gm, and not both.")
+    players = players or (form in HANDED_OUT and not gm)
     if session:
         text = _session_recap(options.store, saved_fight(options, name), form, players)
     else:

@@ -16,8 +16,9 @@ from tracker.views import printing
 
 @command("import")
 @click.argument("files", nargs=-1, required=True, type=click.Path())
+@click.option("--encoding", default="", metavar="NAME", help="Such as cp1251, for files that are not Unicode.")
 @json_option
-def _import(options: Options, files: tuple[str, ...], as_json: bool) -> None:
+def _import(options: Options, files: tuple[str, ...], encoding: str, as_json: bool) -> None:
     """Read files or folders of adversaries, talents and gear into the library."""
     from tracker.importers import import_files
 
@@ -25,7 +26,7 @@ def _import(options: Options, files: tuple[str, ...], as_json: bool) -> None:
         if total > 1 and sys.stderr.isatty():
             options.say(f"{done + 1}/{total} {name}", err=True)
 
-    report = import_files([located(file) for file in files], options.store.library, progress)
+    report = import_files([located(file) for file in files], options.store.library, progress, encoding)
     if as_json:
         imported = [entry.described() for entry in report.imported]
         skipped = [each._asdict() for each in report.skipped]
@@ -38,6 +39,8 @@ def _import(options: Options, files: tuple[str, ...], as_json: bool) -> None:
             "vehicles": [entry.described() for entry in report.vehicles],
             **counts,
             "runs": report.runs,
+            "replaced": report.replaced,
+            "left_out": report.left_out,
         }
         options.answer(True, found | {"skipped": skipped, "warnings": report.warnings}, "")
     elif len(report.refused) < len(files):

@@ -1,24 +1,27 @@
 """Running lines: the steps of a fight, and the words that work on its history or on the library."""
 
+from collections.abc import Iterable
 from typing import Protocol
 
 from rules.core.game import Game
 from rules.core.items import Defined, Item
 from rules.core.names import pick, safe_text, whole
 from rules.core.refusal import Refusal
-from rules.core.words import BareShelf, Shelf
+from rules.core.words import BareShelf, Shelf, without_comment
 from tracker.fight.branches import amend
 from tracker.fight.encounter import Encounter
 from tracker.fight.language import first_word, read_new
 
 
 class Outside(Protocol):
-    """What a script may reach beyond its fights."""
+    """What a script may reach beyond its fights. Each returns what the GM should be told."""
 
     def shelf(self, game: Game) -> Shelf: ...
     def import_files(self, typed: str) -> list[str]: ...
-    def keep(self, game: Game, item: Item) -> None: ...
-    def session(self, game: Game, campaign: str, begin: bool) -> str: ...
+    def keep(self, game: Game, item: Item) -> list[str]: ...
+    def take_back(self, game: Game, item: Item) -> list[str]: ...
+    def session(self, game: Game, campaign: str, begin: bool) -> list[str]: ...
+    def carry(self, encounter: Encounter) -> list[str]: ...
 
 
 def begin(line: str, outside: Outside, seed: int | None = None) -> Encounter:
@@ -26,30 +29,53 @@ def begin(line: str, outside: Outside, seed: int | None = None) -> Encounter:
     return Encounter.new(game.key, name, campaign=campaign, seed=seed, shelf=outside.shelf(game))
 
 
-def run_line(encounter: Encounter, line: str, outside: Outside) -> list[str]:
-    """Returns what the GM should be told beside the log: warnings, and what an import found."""
-    word, rest = first_word(safe_text(line).strip())
+def _defined(encounter: Encounter, ids: Iterable[int]) -> list[Item]:
+    return [fact.item for id_ in ids for fact in encounter.steps[id_ - 1].facts if isinstance(fact, Defined)]
+
+
+def follow_in_library(encounter: Encounter, path_before: list[int], outside: Outside) -> list[str]:
+    """The library gives up what the steps that are no longer part of the fight kept there, and takes the new ones'."""
+    shared = min(len(path_before), len(encounter.path))
+    while shared and path_before[shared - 1] != encounter.path[shared - 1]:
+        shared -= 1
+    before, now = _defined(encounter, path_before[shared:]), _defined(encounter, encounter.path[shared:])
+    said = []
+    for item in reversed(before):
+        if item not in now:
+            said += outside.take_back(encounter.game, item)
+    for item in now:
+        if item not in before:
+            said += outside.keep(encounter.game, item)
+    return said
+
+
+def _change_the_fight(encounter: Encounter, line: str) -> list[str]:
+    word, rest = first_word(line)
     if word in ("undo", "redo"):
         if rest:
             raise Refusal(f"`{word}` stands alone.")
         (encounter.undo if word == "undo" else encounter.redo)()
         return []
-    if word == "import":
-        return outside.import_files(rest)
-    if word == "session":
-        begins = pick(rest or "nothing", ("begin", "end"), "way to use `session`") == "begin"
-        return [outside.session(encounter.game, encounter.state.campaign, begins)]
     if word == "amend":
         number, correction = first_word(rest)
         at = whole(number, "the step", 1, len(encounter.path))
         amendment = amend(encounter, at, None if correction.lower() == "strike" else correction or " ")
         amendment.make()
         return amendment.broken + amendment.repooled
-    facts = encounter.play(line)
-    for fact in facts:
-        if isinstance(fact, Defined):
-            outside.keep(encounter.game, fact.item)
-    return [fact.words() for fact in facts if fact.tone() == "warning"]
+    return [fact.words() for fact in encounter.play(line) if fact.tone() == "warning"]
+
+
+def run_line(encounter: Encounter, line: str, outside: Outside) -> list[str]:
+    """Returns what the GM should be told beside the log: warnings, and what happened in the library."""
+    line = safe_text(line).strip()
+    word, rest = first_word(line)
+    if word == "import":
+        return outside.import_files(rest)
+    if word == "session":
+        begins = pick(rest or "nothing", ("begin", "end"), "way to use `session`") == "begin"
+        return outside.carry(encounter) + outside.session(encounter.game, encounter.state.campaign, begins)
+    path = encounter.path[:]
+    return _change_the_fight(encounter, line) + follow_in_library(encounter, path, outside)
 
 
 def run_script(text: str, outside: Outside, seed: int | None = None) -> tuple[list[Encounter], list[str]]:
@@ -58,11 +84,12 @@ def run_script(text: str, outside: Outside, seed: int | None = None) -> tuple[li
     remarks: list[str] = []
     for number, line in enumerate(text.split("\n"), 1):
         line = safe_text(line).strip()
-        if not line or line.startswith("#"):
+        if line.startswith("#") or not (line := without_comment(line)):
             continue
         try:
             word, rest = first_word(line)
             if word == "new":
+                remarks += outside.carry(encounters[-1]) if encounters else []
                 encounters.append(begin(line, outside, seed))
             elif encounters or word == "import":
                 said = run_line(encounters[-1], line, outside) if encounters else outside.import_files(rest)
@@ -73,4 +100,4 @@ def run_script(text: str, outside: Outside, seed: int | None = None) -> tuple[li
             raise Refusal(f"line {number}: {refusal.why}") from None
     if not encounters:
         raise Refusal("The script has no fight. Begin it with `new genesys NAME` or `new specops NAME`.")
-    return encounters, remarks
+    return encounters, remarks + outside.carry(encounters[-1])

@@ -6,13 +6,17 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from rules.core.merging import in_words
 from rules.core.names import one_line
 from rules.core.refusal import Refusal
 from rules.genesys.model.state import Combatant
 from tracker.files import decoded, read_bytes
 from tracker.importers import armory, books, formats, sw_adversaries
 from tracker.importers.findings import Findings, Report, Skipped
-from tracker.store.library import Entry, Library, Shelves
+from tracker.importers.sources import Sources
+from tracker.store.entries import Entry, Shelved
+from tracker.store.library import Library
+from tracker.store.shelves import Shelves
 
 __all__ = ["SUFFIXES", "Report", "import_files"]
 
@@ -20,15 +24,23 @@ SUFFIXES = (".json", ".csv", ".tsv", ".toml", ".txt", ".db")
 Progress = Callable[[int, int, str], object]
 
 
-def read_file(path: Path) -> Findings:
-    findings = Findings(one_line(path.stem)[:80] or "Imported")
-    text, guessed = decoded(read_bytes(path), path.name)
+def read_file(path: Path, sources: Sources, encoding: str = "") -> Findings:
+    text, read_as = decoded(read_bytes(path), path.name)
+    source = sources.name_for(path, text)
+    findings = Findings(source)
     try:
         formats.read_text(text, findings)
     except Refusal as refusal:
         raise Refusal(f"Cannot import {path.name}: {refusal.why}") from None
-    if guessed not in ("", "Windows-1252") or "\ufffd" in text:
-        findings.warnings.append(f"{path.name} is not UTF-8, and is read as {guessed or 'it stands'}: check the names.")
+    if source in {find.source for find in findings.finds} | {item.source for _, item in findings.items}:
+        findings.warnings += sources.note(source, path, text)
+    if read_as and not encoding:
+        findings.warnings.append(
+            f"{path.name} is not Unicode, and is read as {read_as}. If the names look wrong, save it as UTF-8 or "
+            "give `import --encoding`."
+        )
+    elif "\ufffd" in text:
+        findings.warnings.append(f"{path.name} holds letters that were garbled before it was saved: check the names.")
     return findings
 
 
@@ -44,17 +56,19 @@ def _companions(paths: Sequence[Path]) -> list[Findings]:
     for path in (folder / name for folder in folders for name in sw_adversaries.COMPANIONS):
         if path not in paths and path.is_file():
             with suppress(Refusal):
-                found.append(read_file(path))
+                found.append(read_file(path, Sources({})))
     return found
 
 
 def _put_lists(shelves: Shelves, files: list[Findings]) -> bool:
     """What stat blocks are completed from. Returns whether there was any."""
+    # Of two items of one name and source, the later counts.
+    items = {Shelved(ruleset, item).key: Shelved(ruleset, item) for file in files for ruleset, item in file.items}
+    for item in items.values():
+        shelves.import_item(item)
     for file in files:
         for kind, named in file.parts.items():
             shelves.parts[kind] = shelves.parts.get(kind, {}) | named
-        for ruleset, item in file.items:
-            shelves.put_item(ruleset, item)
         if file.from_star_wars:
             shelves.parts.setdefault("books", {})[file.source] = books.STAR_WARS
     return any(file.parts or file.items for file in files)
@@ -71,7 +85,7 @@ def _shelve(shelves: Shelves, files: list[Findings], companions: list[Findings],
     for entry in list(shelves.entries.values()) if has_news else ():
         imported = entry.imported()
         if isinstance(imported, Combatant) and (whole := completed(imported, entry.source)) != imported:
-            shelves.put(Entry.of(entry.ruleset, entry.source, whole))
+            shelves.update(Entry.of(entry.ruleset, entry.source, whole))
     for find in (find for file in files for find in file.finds):
         if name := report.distinct_name(find):
             combatant = replace(find.combatant, name=name)
@@ -79,20 +93,25 @@ def _shelve(shelves: Shelves, files: list[Findings], companions: list[Findings],
                 combatant = completed(combatant, find.source)
                 report.warnings += armory.gaps(combatant)
                 armory.count_runs(combatant, report.runs)
-            entry = shelves.put(Entry.of(find.ruleset, find.source, combatant))
+            entry, conflicts = shelves.import_entry(Entry.of(find.ruleset, find.source, combatant))
+            for what, yours, the_files in conflicts:
+                said = f"your {in_words(yours)} stays, and the file now says {in_words(the_files)}"
+                report.warnings.append(f"{entry.name}, {what}: {said}.")
             (report.vehicles if entry.kind == "vehicle" else report.imported).append(entry)
 
 
-def import_files(paths: Sequence[Path], library: Library, progress: Progress = lambda *_: None) -> Report:
+def import_files(
+    paths: Sequence[Path], library: Library, progress: Progress = lambda *_: None, encoding: str = ""
+) -> Report:
     """A file that cannot be read does not stop the others."""
-    report, files = Report(), []
+    report, files, sources = Report(), [], Sources(library.parts("files"))
     wanted = [file for path in paths for file in ((_files_in(path) or [path]) if path.is_dir() else [path])]
     for number, path in enumerate(wanted):
         progress(number, len(wanted), one_line(path.name))
         try:
             if path.is_dir():
                 raise Refusal(f"The folder {path} holds no JSON, CSV, TSV or TOML file.")
-            files.append(read_file(path))
+            files.append(read_file(path, sources, encoding))
         except Refusal as refusal:
             report.skipped.append(
                 Skipped(one_line(path.name), one_line(refusal.why).removeprefix(f"Cannot import {path.name}: "))
@@ -108,4 +127,7 @@ def import_files(paths: Sequence[Path], library: Library, progress: Progress = l
         companions = _companions([path.resolve() for path in wanted])
         with library.change() as shelves:
             _shelve(shelves, files, companions, report)
+            shelves.parts["files"] = shelves.parts.get("files", {}) | sources.files
+        report.replaced = [each.name for each in shelves.replaced]
+        report.left_out = [each.name for each in shelves.left_out]
     return report

@@ -14,7 +14,7 @@ from rules.core.items import Item
 from rules.core.names import counted, listed, one_line
 from rules.core.refusal import Refusal
 from rules.core.state import Fighter
-from tracker.store.library import Entry
+from tracker.store.entries import BRING_BACK, Entry
 
 _PLURALS = {"ability": "abilities", "armor": "suits of armor", "class": "classes"}
 
@@ -67,6 +67,9 @@ class Report:
     warnings: list[str] = field(default_factory=list)
     # Files that were named and could not be read at all. They are among the skipped too.
     refused: list[str] = field(default_factory=list)
+    # The names of what the library held in another form, and of the GM's own that a file was not let replace.
+    replaced: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
     parts: int = 0
     items: list[Item] = field(default_factory=list)
     # For "talents", and for "abilities and spells": how many of those on the stat blocks run in each way.
@@ -113,6 +116,17 @@ class Report:
                 )
         return said
 
+    def changes(self) -> list[str]:
+        said = []
+        if self.replaced:
+            said.append(f"Replaced: {listed(self.replaced, 'and', 40)}. {BRING_BACK}")
+        if self.left_out:
+            names = listed(self.left_out, "and", 40)
+            said.append(
+                f"Your own stay as they are, though the file differs: {names}. Its versions are kept too. {BRING_BACK}"
+            )
+        return said
+
     def lines(self) -> list[str]:
         skipped = [f"Skipped {name}: {why}" for name, why in self.skipped]
-        return [*skipped, *self.warnings, *self.shares()]
+        return [*skipped, *self.changes(), *self.warnings, *self.shares()]

@@ -10,6 +10,7 @@ from tracker.store import Store
 from tracker.store.claim import Busy
 from tracker.store.fights import Save
 from tracker.store.layout import Header, header_of
+from tracker.store.whereabouts import Whereabouts
 
 RETRY_SECONDS = 1.0
 # The frame that shows a step is drawn first, and does not share the interpreter with the write.
@@ -23,6 +24,10 @@ class Autosave:
     def __init__(self, store: Store, save: Save, changed: Callable[[], object] = lambda: None) -> None:
         self.store, self.save, self.changed = store, save, changed
         self.problem = ""
+        # True while the fight is saved in a new folder, apart from the library and the party.
+        self.is_apart = False
+        self._folder = Whereabouts(store.folder)
+        self._folder.hold()
         self._wanted: tuple[Header, Fight] | None = None
         self._latest = self._now()
         self._closing = False
@@ -68,14 +73,24 @@ class Autosave:
         if self._wanted is None and self.save.has_vanished:
             self._wanted = self._latest
 
+    def _say_where_it_is(self) -> None:
+        self._folder.hold()
+        was_apart, self.is_apart = self.is_apart, self._folder.is_gone
+        if self.is_apart and not was_apart:
+            place = self._folder.new_place()
+            gone = f"was moved to {place}" if place else "was deleted or moved"
+            said = f"The data folder {gone}, with the library and the party. This fight is now in {self.save.path}."
+            self.store.notices.append(said)
+
     def _write(self, wanted: tuple[Header, Fight]) -> None:
         header, state = wanted
         before = self.problem
         try:
-            self.save.write_as(header)
+            header = self.save.write_as(header)
             # The party catches up by itself when it is next read, and says then what is wrong with its file.
             with suppress(OSError, Refusal):
                 self.store.parties.carry(header, state)
+            self._say_where_it_is()
             self.problem = ""
         except Busy:
             self.problem = _TAKEN_OVER
@@ -109,4 +124,5 @@ class Autosave:
                 self._wake.notify_all()
             self._thread.join(30)
             self.save.close()
+            self._folder.close()
         return self.saved

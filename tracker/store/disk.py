@@ -1,6 +1,7 @@
 """Files that are never half written, on any of the systems that GMs carry."""
 
 import errno
+import glob
 import os
 import shutil
 import stat
@@ -19,6 +20,7 @@ Gate = Callable[[], AbstractContextManager[object]]
 Stamp = tuple[int, int, int] | None
 # Windows refuses to rename over a file that a reader, an indexer or a virus scanner holds open.
 RENAME_WAITS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
+LONGEST_WRITE_SECONDS = 600
 
 
 def backup_of(path: Path) -> Path:
@@ -72,9 +74,28 @@ def _sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
-def _temporary(path: Path) -> Path:
+def _temporary_stem(path: Path) -> str:
     """The name is cut, so that it is never too long where the file's own is not."""
-    return path.with_name(f".{path.name[:70].encode()[:120].decode(errors='ignore')}.{uuid4().hex[:8]}.tmp")
+    return f".{path.name[:70].encode()[:120].decode(errors='ignore')}"
+
+
+def _temporary(path: Path) -> Path:
+    return path.with_name(f"{_temporary_stem(path)}.{uuid4().hex[:8]}.tmp")
+
+
+def remove_leftovers(path: Path) -> None:
+    """What a kill left of this file, its backup and its older format. Only whoever holds its lock may call this."""
+    for leftover in path.parent.glob(f"{glob.escape(_temporary_stem(path))}*.tmp"):
+        with suppress(OSError):
+            leftover.unlink()
+
+
+def remove_old_leftovers(folder: Path) -> None:
+    """Without a lock, only a file that nobody can still be writing is removed."""
+    for leftover in folder.glob(".*.????????.tmp"):
+        with suppress(OSError):
+            if time.time() - leftover.stat().st_ctime > LONGEST_WRITE_SECONDS:
+                leftover.unlink()
 
 
 def _back_up(file: Path, backup: Path) -> None:

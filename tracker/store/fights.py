@@ -19,7 +19,18 @@ from rules.core.refusal import Refusal
 from tracker.fight.encounter import Encounter
 from tracker.store import layout
 from tracker.store.claim import Busy, Claim
-from tracker.store.disk import aside, backup_of, keep_old_format, locked, rename, stamp, write_whole, written_at
+from tracker.store.disk import (
+    aside,
+    backup_of,
+    keep_old_format,
+    locked,
+    remove_leftovers,
+    rename,
+    stamp,
+    write_whole,
+    written_at,
+)
+from tracker.store.folder_id import FolderId
 from tracker.store.layout import Header
 from tracker.store.storage import AtomicStorage, Damaged, Tables, commit, document
 from tracker.store.upgrades import FORMAT
@@ -55,10 +66,16 @@ def _free_path(folder: Path, name: str) -> Path:
 
 
 class Fights:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, folder_id: FolderId | None = None) -> None:
+        self.folder, self._folder_id = folder, folder_id
         self.bin = folder / "bin"
         self._known: dict[Path, tuple[object, Listing]] = {}
+
+    def data_folder_id(self) -> str:
+        return self._folder_id.made() if self._folder_id else ""
+
+    def has_ended_here(self, header: Header) -> bool:
+        return bool(self._folder_id and header.ended_in and header.ended_in == self._folder_id.read())
 
     def list(self, binned: bool = False) -> list[Listing]:
         """Last played first."""
@@ -109,10 +126,9 @@ class Fights:
         except BaseException:
             claim.release()
             raise
-        for leftover in self.folder.glob(f".{fight.path.name}.*.tmp") if claim.held and not take_over else ():
-            with suppress(OSError):
-                leftover.unlink()
-        return Save(self, loaded.encounter, loaded.tables, fight.path, claim, read_at, loaded.version)
+        if claim.held and not take_over:
+            remove_leftovers(fight.path)
+        return Save(self, loaded.encounter, loaded.tables, fight.path, claim, read_at, loaded.header)
 
     def copy_of(self, fight: Listing) -> "Save":
         encounter = self.read(fight)
@@ -136,6 +152,11 @@ class Fights:
                 with suppress(FileNotFoundError):
                     rename(beside, moved.with_name(moved.name + beside.name.removeprefix(path.name)))
         return moved
+
+    def require_closed(self, fight: Listing) -> None:
+        claim = Claim(fight.path)
+        claim.take(fight.name)
+        claim.release()
 
     def delete(self, fight: Listing) -> None:
         claim = Claim(fight.path)
@@ -178,14 +199,14 @@ class Save:
         path: Path | None = None,
         claim: Claim | None = None,
         read_at: object = None,
-        version: int = FORMAT,
+        header: Header | None = None,
     ) -> None:
         self.fights, self.encounter, self.path = fights, encounter, path
         self._database = TinyDB(tables or {}, storage=AtomicStorage)
         self._stored = len(self._database.table("steps"))
         self._claim, self._read_at = claim, read_at
-        # The format that the file is in.
-        self._version = version
+        # The header and the format that the file has.
+        self.header, self._version = header, header.format if header else FORMAT
 
     def __enter__(self) -> "Save":
         return self
@@ -204,32 +225,54 @@ class Save:
             return False
         return not self.path.exists() or (self._claim.held and not self._claim.stands)
 
-    def write(self, updated: str | None = None) -> None:
+    def write(self, updated: str | None = None) -> Header:
         header = layout.header_of(self.encounter)
-        self.write_as(replace(header, updated=updated) if updated else header)
+        return self.write_as(replace(header, updated=updated) if updated else header)
 
-    def write_as(self, header: Header) -> None:
-        """Safe on any thread, given a header that was made on the fight's own: steps are only ever added."""
+    def rewrite(self, encounter: Encounter) -> None:
+        """Put the same fight, with other steps, in the place of the one that was read."""
+        self._database.table("steps").truncate()
+        self.encounter, self._stored = encounter, 0
+        self.write(self.header.updated if self.header else None)
+
+    def leave_the_party_alone(self) -> None:
+        """Until the GM asks for it to be carried, which then counts as an end in this data folder."""
+        self.encounter.carries = False
+        self.header = self.header and replace(self.header, carries=False)
+
+    def _ended_in(self, header: Header) -> str:
+        if not (header.outcome and header.carries):
+            return ""
+        was_ended = self.header and self.header.outcome and self.header.carries
+        return self.header.ended_in if self.header and was_ended else self.fights.data_folder_id()
+
+    def write_as(self, header: Header) -> Header:
+        """Safe on any thread, given a header that was made on the fight's own: steps are only ever added.
+
+        Returns the header as it was written.
+        """
+        header = replace(header, ended_in=self._ended_in(header))
         new = self.encounter.steps[self._stored :]
         self._database.table("steps").insert_multiple(
             Document(layout.step_document(step), id_) for id_, step in enumerate(new, self._stored + 1)
         )
         self._stored += len(new)
         if self.path and self._claim:
-            self._commit(replace(header, name=self.encounter.name), self.path, self._claim)
-            return
+            return self._commit(replace(header, name=self.encounter.name), self.path, self._claim)
         with locked(self.fights.folder / ".locks" / "folder"):
             name = self.fights.unused_name(header.name)
             path = _free_path(self.fights.folder, name)
             claim = Claim(path)
             try:
-                self._commit(replace(header, name=name), path, claim)
+                remove_leftovers(path)
+                header = self._commit(replace(header, name=name), path, claim)
             except BaseException:
                 claim.release()
                 raise
             self.encounter.name, self.path, self._claim = name, path, claim
+        return header
 
-    def _commit(self, header: Header, path: Path, claim: Claim) -> None:
+    def _commit(self, header: Header, path: Path, claim: Claim) -> Header:
         if not claim.stands and not claim.lost:
             if stamp(path) not in (self._read_at, None):
                 raise Busy("It was changed in another terminal.")
@@ -239,7 +282,8 @@ class Save:
             keep_old_format(path, self._version)
             self._version = FORMAT
         commit(self._database, path, claim.gate)
-        self._read_at = stamp(path)
+        self._read_at, self.header = stamp(path), header
+        return header
 
     def close(self) -> None:
         if self._claim:

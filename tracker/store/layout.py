@@ -36,6 +36,8 @@ class Header(Struct, frozen=True, forbid_unknown_fields=True):
     round: int
     outcome: str
     steps: int
+    # The id of the data folder in which it was ended. Only there does it change the party by itself.
+    ended_in: str = ""
 
 
 class _Top(Struct):
@@ -141,7 +143,7 @@ class Loaded(NamedTuple):
     encounter: Encounter
     # In today's format, whichever the file is in.
     tables: Tables
-    version: int
+    header: Header
 
 
 def load(path: Path, known: Encounter | None = None) -> Loaded:
@@ -164,4 +166,4 @@ def load(path: Path, known: Encounter | None = None) -> Loaded:
             raise ValueError("the fight stands at a step that is not there")
         encounter.id, encounter.carries, encounter.undone = header.id, header.carries, header.undone
         encounter.go(header.head)
-    return Loaded(encounter, tables, header.format)
+    return Loaded(encounter, tables, header)

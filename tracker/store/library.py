@@ -3,13 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
-
-import msgspec
-from msgspec import Raw, convert, to_builtins
-from msgspec.json import decode
-from msgspec.structs import asdict, replace
-from tinydb import TinyDB
 
 from rules.core import limits
 from rules.core.game import Json
@@ -18,107 +11,9 @@ from rules.core.names import folded, key_of, listed, pick
 from rules.core.refusal import Refusal
 from rules.core.state import Fighter
 from tracker.games import GAMES, game_named
-from tracker.store.merging import merged
+from tracker.store.entries import STARTER, Entry, Shelved, Version
 from tracker.store.shared_file import SharedFile
-from tracker.store.storage import Unknown, document, encoded
-
-STARTER = "Roundkeeper"
-_NO_EDITS = Raw(b"{}")
-
-
-class Entry(msgspec.Struct, frozen=True, gc=False, forbid_unknown_fields=True):
-    name: str
-    source: str
-    ruleset: str
-    kind: str
-    # The stat block as it was imported, and the fields that the GM has changed since.
-    block: Raw
-    edits: Raw = _NO_EDITS
-
-    @classmethod
-    def of(cls, ruleset: str, source: str, combatant: Fighter) -> "Entry":
-        return cls(combatant.name, source, ruleset, game_named(ruleset).kind(combatant), encoded(combatant))
-
-    @property
-    def key(self) -> tuple[str, str, str]:
-        """Importing again finds an entry by the name that it came with."""
-        name = self.name if self.edits == _NO_EDITS else decode(self.block)["name"]
-        return self.ruleset, folded(self.source), folded(name)
-
-    def imported(self) -> Fighter:
-        return decode(self.block, type=game_named(self.ruleset).combatant)
-
-    def combatant(self) -> Fighter:
-        if self.edits == _NO_EDITS:
-            return self.imported()
-        return convert(decode(self.block) | decode(self.edits), game_named(self.ruleset).combatant)
-
-    def described(self) -> Json:
-        game = game_named(self.ruleset)
-        return game.describe(game.state(), self.combatant())
-
-    def with_edits(self, edits: Raw) -> "Entry":
-        if edits == _NO_EDITS:
-            return self
-        combatant = replace(self, edits=edits).combatant()
-        return replace(self, edits=edits, name=combatant.name, kind=game_named(self.ruleset).kind(combatant))
-
-
-def _parts(database: TinyDB) -> dict[str, Json]:
-    named = dict[str, str | dict[str, object]]
-    return {decode(row["kind"], type=str): decode(row["named"], type=named) for row in database.table("parts")}
-
-
-class Shelved(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    ruleset: str
-    item: Item
-
-
-class Contents(NamedTuple):
-    entries: list[Entry]
-    items: list[Shelved]
-
-
-def _contents(database: TinyDB) -> Contents:
-    tables = database.storage.read() or {}
-    entries = list(decode(msgspec.json.encode(tables.get("entries", {})), type=dict[str, Entry]).values())
-    items = list(decode(msgspec.json.encode(tables.get("items", {})), type=dict[str, Shelved]).values())
-    for entry in entries:
-        # A block that cannot be read is found now, while the file can still be called damaged or newer.
-        if entry.ruleset not in GAMES:
-            raise Unknown(f"unknown game `{entry.ruleset}`")
-        entry.combatant()
-    _parts(database)
-    return Contents(entries, items)
-
-
-class Shelves:
-    """The library while it is being changed."""
-
-    def __init__(self, database: TinyDB, contents: Contents) -> None:
-        self.entries = {entry.key: entry for entry in contents.entries}
-        self.items = {(each.ruleset, each.item.key): each for each in contents.items}
-        # What importers keep between files, such as a list of weapons, by kind and name.
-        self.parts = _parts(database)
-
-    def put(self, entry: Entry) -> Entry:
-        """An entry that is there already is updated, and keeps the GM's edits."""
-        old = self.entries.get(entry.key)
-        self.entries[entry.key] = kept = entry.with_edits(old.edits) if old else entry
-        return kept
-
-    def put_item(self, ruleset: str, item: Item) -> None:
-        self.items[ruleset, item.key] = Shelved(ruleset, item)
-
-    def items_by_name(self, ruleset: str) -> dict[str, list[Item]]:
-        return _by_name(each.item for each in self.items.values() if each.ruleset == ruleset)
-
-
-def _by_name(items: Iterable[Item]) -> dict[str, list[Item]]:
-    found: dict[str, list[Item]] = {}
-    for item in items:
-        found.setdefault(key_of(item.name), []).append(item)
-    return found
+from tracker.store.shelves import Shelves, by_name, contents_of
 
 
 class Library:
@@ -128,8 +23,9 @@ class Library:
         starter: Callable[[], Iterable[Entry]],
         starter_items: Callable[[], Iterable[Shelved]],
         notices: list[str],
+        in_memory: bool = False,
     ) -> None:
-        self._file, self._starter = SharedFile(path, _contents, notices, "library"), starter
+        self._file, self._starter = SharedFile(path, contents_of, notices, "library", in_memory), starter
         self._starter_items = starter_items
         self._stamp: object = ()
         self._all: list[Entry] = []
@@ -138,9 +34,9 @@ class Library:
 
     def entries(self) -> list[Entry]:
         if self._stamp != (now := self._file.stamp()):
-            stored, items = self._file.read()
+            stored, items, _, _ = self._file.read()
             items = [*items, *self._starter_items()]
-            self._items = {key: _by_name(each.item for each in items if each.ruleset == key) for key in GAMES}
+            self._items = {key: by_name(each.item for each in items if each.ruleset == key) for key in GAMES}
             changed = {entry.key for entry in stored if entry.source == STARTER}
             found = stored + [entry for entry in self._starter() if entry.key not in changed]
             self._all, self._stamp, self._lists = sorted(found, key=lambda entry: entry.name.casefold()), now, {}
@@ -158,13 +54,34 @@ class Library:
         named.sort(key=lambda pair: (not pair[0].startswith(wanted), pair[1][0].name.casefold()))
         return [item for _, items in named for item in items if not kinds or item.kind in kinds]
 
-    def keep_item(self, ruleset: str, item: Item, instead_of: Item | None = None) -> None:
-        """One with neither a text nor options says nothing, and takes away the one of its name."""
+    def keep_item(self, ruleset: str, item: Item, instead_of: Item | None = None) -> list[Item]:
+        """Returns the other item that had its name, if there was one."""
         with self.change() as shelves:
-            for gone in filter(None, (item, instead_of)):
-                shelves.items.pop((ruleset, gone.key), None)
-            if item.text or item.options:
-                shelves.put_item(ruleset, item)
+            if old := instead_of and shelves.items.pop(Shelved(ruleset, instead_of).key, None):
+                shelves.set_aside(old, "edited")
+            shelves.put_item(Shelved(ruleset, item), "replaced by one of the same name")
+        return [each for each in shelves.replaced if isinstance(each, Item)]
+
+    def remove_item(self, ruleset: str, item: Item) -> None:
+        with self.change() as shelves:
+            if not (old := shelves.items.pop(Shelved(ruleset, item).key, None)):
+                raise Refusal(f"{item.name} comes with Roundkeeper, and stays.")
+            shelves.set_aside(old, "removed")
+
+    def parts(self, kind: str) -> Json:
+        return self._file.read().parts.get(kind, {})
+
+    def versions(self) -> list[Version]:
+        """What has been replaced, edited or removed, newest first."""
+        contents = self._file.read()
+        items = {each.key: each for each in contents.items}
+        held = [version for version in reversed(contents.versions) if version.held]
+        return [version for version in held if not version.item or items.get(version.item.key) != version.item]
+
+    def bring_back(self, version: Version) -> None:
+        """What it replaces becomes an earlier version in its turn."""
+        with self.change() as shelves:
+            shelves.bring_back(version)
 
     def search(self, text: str, ruleset: str = "", kind: str = "", source: str = "", most: int = 500) -> list[Entry]:
         """Best first: names that begin with the text, names that hold its words, then names that are near it."""
@@ -206,45 +123,38 @@ class Library:
     @contextmanager
     def change(self) -> Iterator[Shelves]:
         with self._file.change() as (database, contents):
-            shelves = Shelves(database, contents)
+            shelves = Shelves(contents)
             yield shelves
             if max(len(shelves.entries), len(shelves.items)) > limits.ENTRIES:
                 raise Refusal(f"The library holds at most {limits.ENTRIES:,} entries. Nothing was changed.")
-            for table in ("entries", "items", "parts"):
-                database.table(table).truncate()
-            database.table("entries").insert_multiple(document(**asdict(e)) for e in shelves.entries.values())
-            database.table("items").insert_multiple(document(**asdict(each)) for each in shelves.items.values())
-            database.table("parts").insert_multiple(document(kind=k, named=v) for k, v in shelves.parts.items())
+            shelves.write(database)
 
     def add(self, ruleset: str, combatant: Fighter) -> Entry:
         entry = Entry.of(ruleset, OWN, combatant)
         with self.change() as shelves:
             if entry.key in shelves.entries:
                 raise Refusal(f"You already have a {entry.name} of your own. Give this one another name.")
-            return shelves.put(entry)
+            shelves.entries[entry.key] = entry
+        return entry
 
     def edit(self, entry: Entry, combatant: Fighter) -> Entry:
         with self.change() as shelves:
             now = shelves.entries.get(entry.key, entry)
-            entry, combatant = now, merged(entry.combatant(), combatant, now.combatant())
-            if entry.source == OWN:
-                shelves.entries.pop(entry.key, None)
-                edited = Entry.of(entry.ruleset, OWN, combatant)
+            combatant = game_named(entry.ruleset).merged_or_refused(entry.combatant(), combatant, now.combatant())
+            if now.source == OWN:
+                shelves.entries.pop(now.key, None)
+                edited = Entry.of(now.ruleset, OWN, combatant)
                 if edited.key in shelves.entries:
                     raise Refusal(f"You already have a {edited.name} of your own. Give this one another name.")
             else:
-                imported, fields = entry.imported(), combatant.__struct_fields__
-                edits = {f: getattr(combatant, f) for f in fields if getattr(combatant, f) != getattr(imported, f)}
-                edited = Entry.of(entry.ruleset, entry.source, imported).with_edits(encoded(to_builtins(edits)))
+                edited = now.edited_to(combatant)
+            if combatant != now.combatant():
+                shelves.set_aside(now, "edited")
             shelves.entries[edited.key] = edited
         return edited
 
     def remove(self, entry: Entry) -> None:
         with self.change() as shelves:
-            if not shelves.entries.pop(entry.key, None):
+            if not (old := shelves.entries.pop(entry.key, None)):
                 raise Refusal(f"{entry.name} comes with Roundkeeper, and stays.")
-
-    def put_back(self, entry: Entry) -> None:
-        with self.change() as shelves:
-            if shelves.entries.setdefault(entry.key, entry) != entry:
-                raise Refusal(f"There is a new {entry.name} by now, which stays.")
+            shelves.set_aside(old, "removed")

@@ -16,7 +16,7 @@ from rules.core.names import no_such_field, one_line, safe_text, valid_name
 from rules.core.refusal import Refusal
 from rules.core.state import Fighter
 from tracker.games import GAMES, game_named
-from tracker.store.library import STARTER, Entry, Shelved
+from tracker.store.entries import STARTER, Entry, Shelved
 from tracker.store.storage import cleaned
 
 

@@ -1,216 +1,211 @@
-"""Each campaign's party, as its last fight left it."""
+"""The file of all campaigns' parties, and the ways in which a party is changed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct, convert, to_builtins
+from msgspec import convert, to_builtins
+from msgspec.structs import replace
 from tinydb import TinyDB
 from tinydb.table import Document
 
-from rules.core.game import Game, Json
-from rules.core.names import folded
+from rules.core.game import Game
+from rules.core.names import folded, unused
 from rules.core.refusal import Refusal
 from rules.core.state import Fight, Fighter
 from tracker.games import GAMES, game_named
-from tracker.store import layout
+from tracker.store import carrying, layout
 from tracker.store.fights import Fights
 from tracker.store.layout import Header
-from tracker.store.merging import merged
+from tracker.store.party import Party, PartyChange, Session, SheetChange
+from tracker.store.party_history import Question, Replay, bring_up_to_date, difference
 from tracker.store.shared_file import SharedFile
 from tracker.store.storage import Unknown, document
 
 
-class Carried(Struct, forbid_unknown_fields=True):
-    """What one fight did to the party: the step that was carried, and each member before it."""
-
-    step: int
-    before: Json
-    # The session in which it ended, its place among that party's fights, and what it left for the next.
-    session: int = 0
-    place: int = 0
-    shared: dict[str, tuple[int, ...]] = {}
-
-
-class Session(Struct, forbid_unknown_fields=True):
-    number: int
-    began: str
-    ended: str = ""
-
-
-class Party(Struct, forbid_unknown_fields=True):
-    campaign: str
-    ruleset: str
-    members: Json = {}
-    # The fight that last changed each member. Only that one may change them again, or take its change back.
-    changed_by: dict[str, str] = {}
-    fights: dict[str, Carried] = {}
-    sessions: list[Session] = []
-
-    @property
-    def session(self) -> Session | None:
-        """The one that is under way."""
-        return self.sessions[-1] if self.sessions and not self.sessions[-1].ended else None
-
-    def fights_of(self, session: int) -> list[str]:
-        """Their ids, in the order in which they ended."""
-        ours = [id_ for id_, carried in self.fights.items() if carried.session == session]
-        return sorted(ours, key=lambda id_: self.fights[id_].place)
-
-    def shared(self) -> dict[str, tuple[int, ...]]:
-        fights = self.fights_of(self.session.number) if self.session else []
-        return self.fights[fights[-1]].shared if fights else {}
-
-    def key(self) -> tuple[str, str]:
-        return folded(self.campaign), self.ruleset
-
-    def combatants(self) -> list[Fighter]:
-        return [convert(block, game_named(self.ruleset).combatant) for block in self.members.values()]
-
-
-def _parties(database: TinyDB) -> dict[int, Party]:
-    parties = {}
+def _parties(database: TinyDB) -> list[Party]:
+    parties = []
     for row in database.table("parties"):
-        party = parties[row.doc_id] = msgspec.json.decode(msgspec.json.encode(dict(row)), type=Party)
+        party = msgspec.json.decode(msgspec.json.encode(dict(row)), type=Party)
         # A block that cannot be read is found now, while the file can still be called damaged or newer.
         if party.ruleset not in GAMES:
             raise Unknown(f"unknown game `{party.ruleset}`")
-        party.combatants()
-        for carried in party.fights.values():
-            convert(carried.before, dict[str, game_named(party.ruleset).combatant | None])  # type: ignore[misc]
+        blocks = [*party.members.values(), *party.first_members.values()]
+        for sheet in (sheet for change in party.history for sheet in change.sheets):
+            blocks += [{"name": ""} | fields for fields in (sheet.before, sheet.after, sheet.joins or {})]
+        convert(blocks, list[game_named(party.ruleset).combatant])  # type: ignore[misc]
+        parties.append(party)
     return parties
 
 
-def _left_by(game: Game, state: Fight, party: Party) -> Json:
-    """Each member's block after a fight, and None under a name that one of them no longer has."""
-    members = [combatant for combatant in state.combatants.values() if game.lasts(combatant)]
-    names = {folded(name) for member in members for name in (member.name, member.party_name)}
-    gone = dict.fromkeys(name for name in party.members if folded(name) in names)
-    return gone | {member.name: to_builtins(game.carried(member)) for member in members}
+def _found_or_founded(parties: list[Party], ruleset: str, campaign: str) -> Party:
+    new = Party(campaign, ruleset)
+    for party in parties:
+        if party.key() == new.key():
+            return party
+    parties.append(new)
+    return new
+
+
+def _record(party: Party, title: str, members: list[Fighter]) -> None:
+    """Add to the history whatever makes these the members."""
+    replay, used, sheets = Replay(party), party.member_keys(), []
+    now = replay.members()
+    for member in members:
+        key, sheet = member.party_name, replace(member, party_name="")
+        if key not in replay.sheets:
+            sheets.append(SheetChange(key := unused(member.name, used), joins=to_builtins(sheet)))
+            used.add(key)
+        elif key not in now:
+            sheets.append(SheetChange(key, removed=False))
+        elif sheet != now[key]:
+            sheets.append(difference(key, now[key], sheet))
+    staying = {member.party_name for member in members}
+    if sheets := [SheetChange(key, removed=True) for key in now if key not in staying] + sheets:
+        party.history.append(PartyChange(title, sheets))
+        bring_up_to_date(party)
 
 
 class Parties:
-    def __init__(self, path: Path, fights: Fights, notices: list[str]) -> None:
-        self._file, self._fights = SharedFile(path, _parties, notices, "parties"), fights
+    def __init__(self, path: Path, fights: Fights, notices: list[str], in_memory: bool = False) -> None:
+        self._file, self._fights = SharedFile(path, _parties, notices, "parties", in_memory), fights
         self._carried: tuple[object, dict[str, int]] = (), {}
 
-    def all(self) -> list[Party]:
+    def all(self, binned: bool = False) -> list[Party]:
         self.catch_up()
-        return list(self._file.read().values())
+        return [party for party in self._file.read() if bool(party.binned) == binned]
 
     def of(self, game: Game, campaign: str) -> Party:
         """An empty one, if the campaign has none yet."""
-        empty = Party(campaign, game.key)
-        return next((party for party in self.all() if party.key() == empty.key()), empty)
+        return _found_or_founded(self.all(), game.key, campaign)
 
     def members(self, game: Game, campaign: str) -> list[Fighter]:
         return self.of(game, campaign).combatants()
 
+    def questions(self, game: Game, campaign: str) -> list[Question]:
+        return Replay(self.of(game, campaign)).questions
+
+    @contextmanager
+    def changing_all(self) -> Iterator[list[Party]]:
+        """The parties as they are now, with no other process in between."""
+        with self._file.change() as (database, parties):
+            yield parties
+            for id_, party in enumerate(parties, 1):
+                database.table("parties").upsert(Document(document(**msgspec.structs.asdict(party)), id_))
+
+    @contextmanager
+    def _changing(self, game: Game, campaign: str) -> Iterator[Party]:
+        """This also founds a party."""
+        self.catch_up()
+        with self.changing_all() as parties:
+            yield _found_or_founded(parties, game.key, campaign)
+
     def begin_session(self, game: Game, campaign: str) -> Session:
-        def change(party: Party) -> None:
+        with self._changing(game, campaign) as party:
             if party.session:
                 raise Refusal(f"Session {party.session.number} is already under way.")
             party.sessions.append(Session(len(party.sessions) + 1, layout.now()))
-            party.members = {member.name: to_builtins(game.refreshed(member)) for member in party.combatants()}
-
-        return self._change_session(game, campaign, change)
+            _record(party, "a new session", list(map(game.refreshed, party.combatants())))
+        return party.sessions[-1]
 
     def end_session(self, game: Game, campaign: str) -> Session:
-        def change(party: Party) -> None:
+        with self._changing(game, campaign) as party:
             if party.session is None:
                 raise Refusal("No session is under way.")
             party.session.ended = layout.now()
+        return party.sessions[-1]
 
-        return self._change_session(game, campaign, change)
-
-    def reopen_session(self, game: Game, campaign: str) -> Session:
-        def change(party: Party) -> None:
+    def reopen_session(self, game: Game, campaign: str) -> None:
+        with self._changing(game, campaign) as party:
             party.sessions[-1].ended = ""
 
-        return self._change_session(game, campaign, change)
-
-    def _change_session(self, game: Game, campaign: str, change: Callable[[Party], None]) -> Session:
-        self.catch_up()
-        self._change(game.key, campaign, change)
-        return self.of(game, campaign).sessions[-1]
-
-    def _change(self, ruleset: str, campaign: str, change: Callable[[Party], None]) -> None:
-        with self._file.change() as (database, parties):
-            new = Party(campaign, ruleset)
-            id_ = next((id_ for id_, party in parties.items() if party.key() == new.key()), max(parties, default=0) + 1)
-            party = parties.get(id_, new)
-            change(party)
-            database.table("parties").upsert(Document(document(**msgspec.structs.asdict(party)), id_))
-
     def update(self, game: Game, campaign: str, change: Callable[[list[Fighter]], list[Fighter]]) -> None:
-        """Change the members as they are now, with no other process in between. This also founds a party."""
-
-        def change_party(party: Party) -> None:
-            before = party.combatants()
-            members = change(before[:])
+        with self._changing(game, campaign) as party:
+            members = change(party.combatants())
             names = [folded(member.name) for member in members]
             if twice := next((member for member in members if names.count(folded(member.name)) > 1), None):
                 raise Refusal(f"The party already has a {twice.name}.")
-            party.members = {member.name: to_builtins(member) for member in members}
-            for member in before:
-                if member not in members:
-                    party.changed_by.pop(member.name, None)
-
-        self.catch_up()
-        self._change(game.key, campaign, change_party)
+            _record(party, "the party's page", members)
 
     def add(self, game: Game, campaign: str, member: Fighter) -> None:
-        self.update(game, campaign, lambda members: [*members, member])
+        self.update(game, campaign, lambda members: [*members, replace(member, party_name="")])
 
     def edit(self, game: Game, campaign: str, edits: Sequence[tuple[Fighter, Fighter]]) -> None:
         """Each edit is a member as they were read, and as they are to be. What changed elsewhere since is kept."""
 
         def change(members: list[Fighter]) -> list[Fighter]:
-            names = [member.name for member in members]
+            keys = [member.party_name for member in members]
             for before, after in edits:
-                if before.name not in names:
+                if before.party_name not in keys:
                     raise Refusal(f"{before.name} has left the party in the meantime, so nothing is changed.")
-                at = names.index(before.name)
-                members[at] = merged(before, after, members[at])
+                at = keys.index(before.party_name)
+                members[at] = game.merged_or_refused(before, after, members[at])
             return members
 
         self.update(game, campaign, change)
 
-    def _is_behind(self, header: Header) -> bool:
+    def answer(self, game: Game, campaign: str, question: Question, answer: str | None) -> None:
+        """With None, the question is open again."""
+        with self._changing(game, campaign) as party:
+            if answer and question not in Replay(party).questions:
+                raise Refusal("The party has changed in the meantime, and so has that question.")
+            for change in party.history[question.change : question.change + 1]:
+                for sheet in change.sheets:
+                    if sheet.member == question.member:
+                        sheet.answers.pop(question.what, None)
+                        sheet.answers |= {question.what: answer} if answer else {}
+            bring_up_to_date(party)
+
+    def _carried_steps(self) -> dict[str, int]:
         if self._carried[0] != (now := self._file.stamp()):
-            parties = self._file.read().values()
-            self._carried = now, {id_: done.step for party in parties for id_, done in party.fights.items()}
-        return self._carried[1].get(header.id) != (header.head if header.outcome and header.carries else None)
+            steps: dict[str, int] = {}
+            for party in self._file.read():
+                steps |= {id_: done.step or steps.get(id_, 0) for id_, done in party.fights.items()}
+            self._carried = now, steps
+        return self._carried[1]
+
+    def is_ours(self, header: Header) -> bool:
+        """Whether an ended fight was ended in this data folder, and not copied into it."""
+        return header.id in self._carried_steps() or self._fights.has_ended_here(header)
+
+    def _is_behind(self, header: Header) -> bool:
+        wanted = header.head if header.outcome and header.carries and self.is_ours(header) else 0
+        return self._carried_steps().get(header.id, 0) != wanted
+
+    def _counted(self, party: Party, header: Header) -> Fight | None:
+        carried = party.fights.get(header.id)
+        if not (carried and carried.counted_step):
+            return None
+        for fight in self._fights.list():
+            if fight.header and fight.header.id == header.id:
+                states = self._fights.read(fight).states
+                if carried.counted_step <= len(states.steps):
+                    return states[carried.counted_step]
+        raise Refusal(f"The step of {header.name} that the party has is missing from its save.")
 
     def carry(self, header: Header, state: Fight) -> None:
         """Bring the party in line with a saved fight. Doing it twice changes nothing, and an undone end is undone."""
-        game = game_named(header.ruleset)
-
-        def change(party: Party) -> None:
-            done = party.fights.pop(header.id, None)
-            for name, block in done.before.items() if done else ():
-                if party.changed_by.get(name) == header.id:
-                    party.members[name], party.changed_by[name] = block, "undone"
+        if not self._is_behind(header):
+            return
+        with self.changing_all() as parties:
+            knowing = [party for party in parties if header.id in party.fights]
+            target = None
             if header.outcome and header.carries:
-                kept = _left_by(game, state, party)
-                ours = [n for n in kept if not done or n not in done.before or party.changed_by.get(n) == "undone"]
-                before = (done.before if done else {}) | {name: party.members.get(name) for name in ours}
-                session = party.session.number if party.session else 0
-                place = 1 + max((other.place for other in party.fights.values()), default=0)
-                if done:
-                    session, place = done.session, done.place
-                shared = {field: getattr(state, field) for field in game.shared}
-                party.fights[header.id] = Carried(header.head, before, session, place, shared)
-                party.members |= {name: kept[name] for name in ours}
-                party.changed_by |= dict.fromkeys(ours, header.id)
-            party.members = {name: block for name, block in party.members.items() if block}
-
-        if self._is_behind(header):
-            self._change(header.ruleset, header.campaign, change)
+                target = next((party for party in knowing if folded(party.campaign) == folded(header.campaign)), None)
+                target = target or _found_or_founded(parties, header.ruleset, header.campaign)
+                carrying.carry(target, header, state, self._counted(target, header))
+                bring_up_to_date(target)
+            for party in knowing:
+                if party is not target:
+                    carrying.take_back(party, header, self._counted(party, header))
+                    bring_up_to_date(party)
 
     def catch_up(self) -> None:
         """The fight is saved first and the party second, so a kill between the two is made good here."""
-        for fight in reversed(self._fights.list()):
+        # Of two files of one fight, the one that was played last counts.
+        latest = {fight.header.id: fight for fight in reversed(self._fights.list()) if fight.header}
+        for fight in latest.values():
             if fight.header and self._is_behind(fight.header):
                 try:
                     encounter = self._fights.read(fight)

@@ -10,7 +10,7 @@ import msgspec
 from tinydb import TinyDB
 
 from rules.core.state import T
-from tracker.store.disk import Stamp, aside, backup_of, keep_old_format, locked, stamp, written_at
+from tracker.store.disk import aside, backup_of, keep_old_format, locked, remove_leftovers, stamp, written_at
 from tracker.store.storage import FAULTS, AtomicStorage, Damaged, Newer, Tables, commit, document, is_unknown, tables_of
 from tracker.store.upgrades import FORMAT, upgraded
 
@@ -27,16 +27,21 @@ class SharedFile(Generic[T]):
     """`parse` reads its tables. A file that it fails on is damaged, and is read from its last good copy.
 
     `notices` is told whenever that happens. `kind` names it to the upgrader. A file with none has never changed its
-    format.
+    format. With `in_memory`, changes last as long as this object and never reach the disk.
     """
 
-    def __init__(self, path: Path, parse: Callable[[TinyDB], T], notices: list[str], kind: str = "") -> None:
+    def __init__(
+        self, path: Path, parse: Callable[[TinyDB], T], notices: list[str], kind: str = "", in_memory: bool = False
+    ) -> None:
         self.path, self._parse, self._kind = path, parse, kind
         self._format = FORMAT if kind else 1
         self._notices, self._told = notices, ""
+        self._in_memory = in_memory
+        self._unsaved: bytes | None = None
 
-    def stamp(self) -> Stamp:
-        return stamp(self.path)
+    def stamp(self) -> object:
+        """Changes whenever the content does."""
+        return self._unsaved or stamp(self.path)
 
     def _of_tables(self, tables: Tables, version: int) -> _Opened[T]:
         database = TinyDB(tables | {"about": {"1": document(format=self._format)}}, storage=AtomicStorage)
@@ -69,6 +74,8 @@ class SharedFile(Generic[T]):
         return opened
 
     def _best(self) -> _Opened[T]:
+        if self._unsaved:
+            return self._of_tables(tables_of(self._unsaved), self._format)
         has_backup = backup_of(self.path).exists()
         try:
             return self._opened(self.path)
@@ -88,8 +95,14 @@ class SharedFile(Generic[T]):
 
     @contextmanager
     def change(self) -> Iterator[tuple[TinyDB, T]]:
+        if self._in_memory:
+            opened = self._best()
+            yield opened.database, opened.content
+            self._unsaved = msgspec.json.encode(opened.database.storage.read())
+            return
         file = self.path.resolve()
         with locked(file.with_name(f".{file.name}.lock")):
+            remove_leftovers(file)
             opened = self._best()
             yield opened.database, opened.content
             if opened.from_backup and self.path.exists():

@@ -155,7 +155,7 @@ class Roundkeeper(Stack):
 
     def open_fight(self, fight: Listing, take_over: bool = False) -> None:
         try:
-            self._play(self.store.fights.open(fight, take_over))
+            self._play(self.store.open(fight, take_over))
         except Busy as busy:
             take = Choice("t", "take it over", partial(self.open_fight, fight, True), "(the other stops saving)")
             look = Choice("r", "replay it", lambda: self.replay(self.store.fights.read(fight)))

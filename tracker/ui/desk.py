@@ -11,7 +11,7 @@ from rules.core.refusal import Refusal
 from rules.core.state import C, S, T
 from rules.core.words import quote
 from tracker.fight.encounter import Encounter
-from tracker.fight.script import run_line
+from tracker.fight.script import follow_in_library, run_line
 from tracker.outside import DataFolder
 from tracker.phones.calls import Call
 from tracker.ui.kit.lines import Span
@@ -234,6 +234,14 @@ class Desk(View[S, C]):
                 remarks.append(f"{unspent} To get it back: {self.key('undo')}, then {self.key('spend')}.")
         if remarks:
             self.say(self.in_keys(" ".join(remarks)))
+
+    def change_history(self, change: Callable[[], object]) -> None:
+        """An amendment, or getting steps back. The library follows."""
+        self.screen.require_ours()
+        path = self.encounter.path[:]
+        change()
+        if remarks := follow_in_library(self.encounter, path, DataFolder(self.shell.store)):
+            self.say(" ".join(remarks))
 
     def do_together(self, lines: Iterable[str]) -> None:
         """One undo takes them all back."""

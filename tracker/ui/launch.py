@@ -103,6 +103,7 @@ def on_console_closing(save: Callable[[], object]) -> object:
 
 def launch(store: Store, opening: str, arguments: Sequence[Any], ascii: bool, seed: int | None) -> int:
     _forgive_bad_bytes()
+    store.remove_leftovers()
     # The modules are there for good: a full collection need not walk them in the middle of a key.
     gc.freeze()
     app = _Guarded(store, opening, arguments, ascii, seed)

@@ -23,7 +23,7 @@ def latest_view(encounter: Encounter) -> Encounter:
 
 
 class Follower:
-    """A fight that is only being prepared is never followed unless it is named: it would spoil the surprise."""
+    """A fight that is only being prepared is not followed unless it is named."""
 
     def __init__(self, fights: Fights, named: Listing | None = None) -> None:
         self.fights = fights

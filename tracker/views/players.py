@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rules.core.events import Event, changes
-from rules.core.facts import Fact, Harmed, Sight
+from rules.core.facts import Fact, Harmed, Rolled, Sight
 from rules.core.game import Game
 from rules.core.names import unused
 from rules.core.roster import Renamed
@@ -16,6 +16,19 @@ from tracker.fight.history import Step
 OUTCOMES = {"won": "Victory", "lost": "Defeat", "ended": "The end"}
 
 
+def _not_met_yet(encounter: Encounter) -> set[str]:
+    """Until a fight starts, its foes are a surprise: all but those with whom the party has talked or traded blows."""
+    state = encounter.states[encounter.head]
+    if state.round:
+        return set()
+    party = {name for name, who in state.combatants.items() if who.side == encounter.game.party}
+    met = set(party)
+    for _, fact in encounter.log():
+        if isinstance(fact, Rolled) and fact.audience == "table" and party.intersection(fact.names()):
+            met.update(fact.names())
+    return state.combatants.keys() - met
+
+
 def _withheld(encounter: Encounter, first: int) -> dict[int, set[str]]:
     """For each step, those whom players may not know of.
 
@@ -23,6 +36,7 @@ def _withheld(encounter: Encounter, first: int) -> dict[int, set[str]]:
     Of the preparation, players see only those who were there at the start.
     """
     never = {name for name, combatant in encounter.states[encounter.head].combatants.items() if combatant.hidden}
+    never |= _not_met_yet(encounter)
     found: dict[int, set[str]] = {}
     unseen = set(never)
     at_the_start: set[str] | None = None

@@ -43,14 +43,18 @@ def standing(encounter: Encounter) -> str:
     return "\n".join([title, table(rows)]).rstrip()
 
 
+def local_time(stored: str) -> str:
+    try:
+        return f"{datetime.fromisoformat(stored).astimezone():%Y-%m-%d %H:%M}"
+    except (ValueError, OverflowError):
+        return ""
+
+
 def listing_row(fight: Listing) -> tuple[str, str, str, str, str]:
     header = fight.header
     if header is None:
         return fight.name, "", "", "", fight.problem.why if fight.problem else ""
-    try:
-        when = f"{datetime.fromisoformat(header.updated).astimezone():%Y-%m-%d %H:%M}"
-    except (ValueError, OverflowError):
-        when = ""
+    when = local_time(header.updated)
     return fight.name, header.campaign, game_named(header.ruleset).title, when, progress(header.round, header.outcome)
 
 

@@ -44,6 +44,8 @@ class SetFeature(Command, frozen=True, kw_only=True):
     options: dict[str, str] = {}
     off: bool | None = None
     remove: bool = False
+    # For everyone who has the feature, here and in later fights.
+    for_all: bool = False
 
     def resolve(self, draft: Draft) -> None:
         who, feature = draft[self.who], self.feature
@@ -60,7 +62,7 @@ class SetFeature(Command, frozen=True, kw_only=True):
             _swap(draft, self.who, self.feature.key, **asdict(feature))
         if self.off is not None:
             _swap(draft, self.who, feature.key, off=self.off)
-        if self.options:
+        if self.options or self.for_all:
             self._define(draft, feature)
         now = next(each for each in draft[self.who].features if each.key == feature.key)
         how = "switched off" if now.off else how_it_runs(draft.state.setting, now)
@@ -77,15 +79,21 @@ class SetFeature(Command, frozen=True, kw_only=True):
         return with_text(replace(feature, rank=rank, written=written.replace("|", "/")), text)
 
     def _define(self, draft: Draft, feature: Feature) -> None:
-        """For everyone who has it. What the line leaves out stays as it was, and an empty option is taken away."""
-        before = options_of(feature)
-        if before == {"as": "text"}:
+        """What the line leaves out stays as it was, and an empty option is taken away."""
+        before = options_of(feature) if self.options or feature.own else {}
+        if self.options and before == {"as": "text"}:
             before = {}
         options = {key: text for key, text in (before | self.options).items() if text}
         if options and feature in draft[self.who].spells:
             options.setdefault("spell", "note")
         row = own.row_from(feature.name, options) if options else None
+        _swap(draft, self.who, feature.key, own=row)
+        if not self.for_all:
+            return
         for name in draft.combatants:
             _swap(draft, name, feature.key, own=row)
+            for other in draft[name].features if self.text and name != self.who else ():
+                if other.key == feature.key and not read_feature(other.written).text:
+                    _swap(draft, name, other.key, **asdict(with_text(other, self.text or "")))
         kept = own.options_in(row.written) if row else {}
         draft.log(Defined(Item(kind=self.kind, name=feature.name, text=self.text or "", options=kept)))

@@ -69,7 +69,11 @@ def with_book_text(feature: Feature, item: Item, who: Combatant) -> Feature:
 
 def joined(feature: Feature, who: Combatant, shelf: Shelf) -> Feature:
     items = [item for name in names_of(feature) for item in shelf.items(name)]
-    if not feature.text and (item := best_text(items, who)):
+    item = best_text(items, who)
+    if item and item.source == OWN and any(feature.text == book.text for book in items):
+        # The stat block only repeats a book's text, which the GM has corrected.
+        feature = replace(with_text(feature, filled_in(item.text, feature.rank, who)), key=feature.key)
+    elif item and (not feature.text or item.source == OWN):
         feature = with_book_text(feature, item, who)
     return with_own_row(feature, items)
 

@@ -110,11 +110,15 @@ def _answer(words: Words, way: Way, times: int) -> Command:
 
 @verb(
     "feature WHO NAME [rank=N] [text=TEXT] [kind=talent|ability] [on=attack|check|SKILL] [dice=+b] [damage=+N] [as=] "
-    "[check=] [strain=] [limit=] [off|on] [remove=yes]",
-    "Give a feature, or switch it off for good. With options it is a row of your own, and is kept in the library.",
+    "[check=] [strain=] [limit=] [off|on] [remove=yes] [for all]",
+    "Give a feature, or switch it off for good. With options it is a row of your own for WHO. `for all` gives that "
+    "row to everyone with the feature, and keeps it in the library.",
 )
 def _feature(words: Words) -> Command:
     who = words.state.combatants[words.who()]
+    for_all = len(words.plain) > 2 and [words.line[t.start : t.end].lower() for t in words.plain[-2:]] == ["for", "all"]
+    if for_all:
+        del words.plain[-2:]
     switch = words.plain[-1] if len(words.plain) > 1 and not words.plain[-1].quoted else None
     off = {"off": True, "on": False}.get(switch.text.lower()) if switch else None
     if off is not None:
@@ -137,4 +141,5 @@ def _feature(words: Words) -> Command:
         options=words.given(own.OPTIONS),
         off=off,
         remove=remove,
+        for_all=for_all,
     )

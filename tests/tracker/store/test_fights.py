@@ -14,6 +14,7 @@ from tracker.store.autosave import Autosave
 from tracker.store.claim import Busy
 from tracker.store.fights import Save
 from tracker.store.storage import Damaged
+from tracker.store.upgrades import FORMAT
 
 
 @pytest.fixture
@@ -28,7 +29,7 @@ def saved(duel, store):
 
 def test_plain_tinydb_opens_a_save_and_finds_its_format(saved):
     with TinyDB(saved.path, access_mode="r") as database:
-        assert (database.table("encounter").all()[0]["format"], len(database.table("steps"))) == (2, 11)
+        assert (database.table("encounter").all()[0]["format"], len(database.table("steps"))) == (FORMAT, 11)
 
 
 def test_undo_and_redo_survive_a_restart(saved, store):
@@ -104,7 +105,7 @@ def test_a_damaged_save_is_set_aside_and_its_last_good_copy_comes_back(saved, st
 
 
 def test_a_save_from_a_newer_version_is_refused_by_name(saved, store):
-    saved.path.write_text(saved.path.read_text().replace('"format":2', '"format":3'))
+    saved.path.write_text(saved.path.read_text().replace(f'"format":{FORMAT}', '"format":99'))
     for attempt in (store.fights.open, store.fights.recover):
         with pytest.raises(Refusal, match="Test was saved by a newer Roundkeeper"):
             attempt(store.fights.find("Test"))

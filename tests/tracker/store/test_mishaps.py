@@ -119,3 +119,25 @@ def test_an_edit_of_a_library_entry_keeps_what_another_terminal_changed(store):
     assert (kept.soak, kept.brawn) == (7, 4)
     with pytest.raises(Refusal, match="soak changed elsewhere"):
         store.library.edit(entry, replace(entry.combatant(), soak=5))
+
+
+def test_the_gm_is_told_where_a_moved_data_folder_and_the_fight_are(saving, duel, store, tmp_path):
+    store.folder.rename(tmp_path / "elsewhere")
+    duel.play("aim")
+    assert saving.settle() and saving.is_apart
+    (said,) = store.take_notices()
+    assert str(saving.save.path) in said and str(tmp_path / "elsewhere") in said
+
+
+def test_what_a_kill_left_of_a_write_is_removed(duel, store, monkeypatch):
+    store.keep(Save(store.fights, duel.encounter))
+    names = [".library.json.format-2", ".library.json", "fights/.fight-test.json.format-2", "fights/.fight-gone.json"]
+    for name in names:
+        (store.folder / f"{name}.0123abcd.tmp").write_text("half")
+    store.library.add("genesys", pc("Ann"))
+    store.fights.open(store.fights.find("Test")).close()
+    store.remove_leftovers()
+    assert [path.name for path in store.folder.rglob("*.tmp")] == [".fight-gone.json.0123abcd.tmp"]
+    monkeypatch.setattr("tracker.store.disk.LONGEST_WRITE_SECONDS", -1)
+    store.remove_leftovers()
+    assert list(store.folder.rglob("*.tmp")) == []

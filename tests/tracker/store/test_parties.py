@@ -8,7 +8,6 @@ from tracker.fight import branches
 from tracker.outside import StoreShelf
 from tracker.store import Store
 from tracker.store.fights import Save
-from tracker.store.layout import header_of
 
 
 def new(store, game="genesys", campaign="River"):
@@ -28,8 +27,7 @@ def ended(store):
     with Save(store.fights, fight.encounter) as save:
 
         def keep():
-            save.write()
-            store.parties.carry(header_of(fight.encounter), fight.state)
+            store.parties.carry(save.write(), fight.state)
 
         keep()
         fight.keep = keep
@@ -86,9 +84,10 @@ def test_forks_and_rematches_leave_the_party_alone_unless_asked(ended, store):
         encounter.do("end")
     store.keep(Save(store.fights, fork))
     assert party(store) == {"Ann": 4}
-    rematch.carries = True
-    store.keep(Save(store.fights, rematch))
-    assert party(store) == {"Ann": 0}
+    second = branches.fork(new(store).play("party", "wounds Ann +1", "end").encounter, 4)
+    second.carries = True
+    store.keep(Save(store.fights, second))
+    assert party(store) == {"Ann": 5}
 
 
 def test_a_kill_between_the_save_and_the_party_is_made_good_exactly_once(store):
@@ -122,7 +121,7 @@ def test_a_damaged_party_file_is_read_from_its_last_good_copy_and_then_set_aside
     assert [path.read_text() for path in store.folder.glob("parties.json.damaged-*")] == [damage]
 
 
-@pytest.mark.parametrize(("lines", "name"), [(("party", "rename Ann Anna"), "Anna"), (("add pc ANN",), "ANN")])
+@pytest.mark.parametrize(("lines", "name"), [(("party", "rename Ann Anna"), "Anna"), (("add pc ANN",), "Ann")])
 def test_a_member_under_a_new_name_is_not_in_the_party_twice(ended, store, lines, name):
     following = new(store).play(*lines, "end")
     store.keep(Save(store.fights, following.encounter))

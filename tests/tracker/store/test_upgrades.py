@@ -7,6 +7,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from msgspec import to_builtins
 
 from tests.table import Table
 from tracker.fight import branches
@@ -14,22 +15,32 @@ from tracker.games import GAMES, game_named
 from tracker.store import Store, own_toml
 from tracker.store.fights import Save
 from tracker.store.storage import Newer
+from tracker.store.upgrades import FORMAT
 from tracker.ui.settings import Memory, read_config
 from tracker.views import printing
 from tracker.views.players import projection
 from tracker.views.recap import FORMATS
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "format-1"
-FIGHTS = sorted(path.name for path in (FIXTURES / "data" / "fights").glob("*.json"))
+FORMAT_2 = FIXTURES.with_name("format-2")
+FIGHTS = [
+    (folder, path.name) for folder in (FIXTURES, FORMAT_2) for path in sorted((folder / "data/fights").glob("*.json"))
+]
+each_fight = pytest.mark.parametrize(("folder", "file"), FIGHTS, ids=lambda value: getattr(value, "name", value))
 
 
 @pytest.fixture
-def old(tmp_path):
-    return Store(shutil.copytree(FIXTURES / "data", tmp_path / "old"))
+def folder():
+    return FIXTURES
 
 
-def printed(file):
-    return json.loads(gzip.decompress((FIXTURES / "printed" / f"{file}.gz").read_bytes()))
+@pytest.fixture
+def old(tmp_path, folder):
+    return Store(shutil.copytree(folder / "data", tmp_path / "old"))
+
+
+def printed(folder, file):
+    return json.loads(gzip.decompress((folder / "printed" / f"{file}.gz").read_bytes()))
 
 
 def listing(store, file):
@@ -60,9 +71,9 @@ def holds(found, expected):
     return found == expected
 
 
-@pytest.mark.parametrize("file", FIGHTS)
-def test_a_fight_shows_at_every_step_what_it_showed_then(old, file):
-    encounter, then = old.fights.read(listing(old, file)), printed(file)
+@each_fight
+def test_a_fight_shows_at_every_step_what_it_showed_then(old, folder, file):
+    encounter, then = old.fights.read(listing(old, file)), printed(folder, file)
     assert holds(json.loads(FORMATS["json"](encounter)), then["json"])
     assert printing.standing(encounter) + "\n" == then["show"]
     assert list(map(str, branches.played_over(encounter))) == then["played over"]
@@ -72,12 +83,13 @@ def test_a_fight_shows_at_every_step_what_it_showed_then(old, file):
         assert holds(json.loads(json.dumps(encounter.report())), report), report["step"]
 
 
-@pytest.mark.parametrize("file", FIGHTS)
-def test_players_are_told_of_an_old_fight_nothing_that_they_were_not_told_then(old, file):
+@each_fight
+def test_players_are_told_of_an_old_fight_nothing_that_they_were_not_told_then(old, folder, file):
     now = {fact.words() for _, fact in projection(old.fights.read(listing(old, file))).log()}
-    then = {entry["text"] for entry in printed(file)["players"]["log"]}
+    then = {entry["text"] for entry in printed(folder, file)["players"]["log"]}
     assert {words for words in now - then if not words.endswith((" weakens", " is hurt"))} == set()
-    assert len(now & then) >= 0.8 * len(then)
+    # Of a fight that has not started, they were once told who the foes are.
+    assert len(now & then) >= 0.8 * len(then) or not printed(folder, file)["players"]["round"]
 
 
 @pytest.mark.parametrize("name", ["Every field", "Every tile"])
@@ -105,19 +117,21 @@ def test_old_talents_and_effects_still_work(old):
     assert fight.pool("attack Mob with Repeater by=Ann").count("k") == 2
 
 
-def test_the_parties_and_the_library_hold_what_they_held(old):
+@pytest.mark.parametrize("folder", [FIXTURES, FORMAT_2])
+def test_the_parties_and_the_library_hold_what_they_held(old, folder):
     games = {party.campaign: game_named(party.ruleset) for party in old.parties.all()}
     now = {
         campaign: [game.describe(game.state(), member) for member in old.parties.members(game, campaign)]
         for campaign, game in games.items()
     }
-    assert holds(json.loads(json.dumps(now)), json.loads((FIXTURES / "printed" / "parties.json").read_text()))
-    then = tomllib.loads((FIXTURES / "printed" / "library.toml").read_text(encoding="utf-8"))
+    assert holds(json.loads(json.dumps(now)), json.loads((folder / "printed" / "parties.json").read_text()))
+    then = tomllib.loads((folder / "printed" / "library.toml").read_text(encoding="utf-8"))
     today = tomllib.loads(own_toml.written(old.library.entries()))
     for game, tables in then.items():
         by_name = {table["name"]: table for table in today[game]}
         own = [table for table in tables if table["source"] != "Roundkeeper" or table["name"] == "Mira"]
-        assert own and all(holds(by_name[table["name"]], table) for table in own)
+        assert all(holds(by_name[table["name"]], table) for table in own)
+    assert {"Ferryman", "Ford warden"} <= {table["name"] for table in then["genesys"]}
 
 
 def test_the_keys_and_the_memory_are_read(old):
@@ -126,6 +140,7 @@ def test_the_keys_and_the_memory_are_read(old):
     assert (memory.theme, memory.history) == ("textual-light", ["start", "note hello"])
 
 
+@pytest.mark.parametrize("folder", [FIXTURES, FORMAT_2])
 def test_reading_rewrites_nothing(old):
     before = contents(old)
     for fight in old.fights.list():
@@ -145,14 +160,14 @@ def test_the_first_write_keeps_the_old_file_beside_the_new(old):
         old.parties.add(game, "Marches", game.created(text, {"kind": "pc"}))
     for path in (fight.path, old.folder / "library.json", old.folder / "parties.json"):
         assert [kept.read_bytes() for kept in path.parent.glob(f"{path.name}.format-*")] == [before[path]]
-        assert b'"format":2' in path.read_bytes()
+        assert f'"format":{FORMAT}' in path.read_text()
     assert old.fights.read(fight).state == save.encounter.state
 
 
 @pytest.mark.parametrize(
     ("known", "unknown"),
     [
-        ('"format":2', '"format":2,"mood":1'),
+        ('"format":', '"mood":1,"format":'),
         ('"parent":1,', '"parent":1,"mood":1,'),
         ('"agility":3', '"agility":3,"mood":1'),
         ('"values":{', '"values":{"mood":1,'),
@@ -169,7 +184,7 @@ def test_a_fight_with_unknown_fields_is_newer_and_not_damaged(duel, store, known
 
 
 @pytest.mark.parametrize("file", ["library.json", "parties.json"])
-@pytest.mark.parametrize(("known", "unknown"), [('"format":1', '"format":3'), ('"brawn":3', '"mood":3')])
+@pytest.mark.parametrize(("known", "unknown"), [('"format":1', '"format":99'), ('"brawn":3', '"mood":3')])
 def test_a_library_or_party_with_unknown_fields_is_newer_and_never_written_over(old, file, known, unknown):
     path, game = old.folder / file, game_named("genesys")
     path.write_text(newer := path.read_text().replace(known, unknown))
@@ -177,3 +192,68 @@ def test_a_library_or_party_with_unknown_fields_is_newer_and_never_written_over(
         old.library.add("genesys", game.created("New", {}))
         old.parties.add(game, "Marches", game.created("New", {}))
     assert path.read_text() == newer
+
+
+in_format_2 = pytest.mark.parametrize("folder", [FORMAT_2])
+
+
+def members(store):
+    return {who.name: who for who in store.parties.members(game_named("genesys"), "Fens")}
+
+
+@in_format_2
+def test_the_sessions_and_the_items_of_format_2_are_as_they_were(old, folder):
+    sessions = {
+        party.campaign: [[fight.name for fight in old.fights_of(party, each.number)] for each in party.sessions]
+        for party in old.parties.all()
+    }
+    assert sessions == json.loads((folder / "printed" / "sessions.json").read_text())
+    for game, items in json.loads((folder / "printed" / "items.json").read_text()).items():
+        assert all(item in to_builtins(old.library.items(game)) for item in items)
+
+
+@in_format_2
+@pytest.mark.parametrize("name", ["Spells kept up", "A chase", "After the rest"])
+def test_undo_and_redo_in_a_fight_that_format_2_carried_leave_the_party_as_it_is(old, name):
+    before = members(old)
+    with old.open(old.fights.find(name)) as save:
+        for change in (save.encounter.undo, save.encounter.redo):
+            change()
+            old.parties.carry(save.write(), save.encounter.state)
+    assert members(old) == before
+
+
+@in_format_2
+def test_undoing_a_fight_that_format_2_carried_takes_back_only_what_it_did(old):
+    before = members(old)
+    with old.open(old.fights.find("After the rest")) as save:
+        save.encounter.undo()
+        old.keep(save)
+    now = members(old)
+    assert (len(before["Wren"].injuries), now["Wren"].injuries) == (1, ())
+    assert now["Wren"].notes == "Edited on the party page"
+    # It healed 1 by the rest, dealt 2, and gave a new name.
+    assert now["Osric"].wounds == before["Sir Osric"].wounds - 1
+
+
+@in_format_2
+def test_a_fight_that_format_2_paused_adds_to_what_the_party_has_had_since(old):
+    game, wren = game_named("genesys"), members(old)["Wren"]
+    old.parties.edit(game, "Fens", [(wren, game.edited(wren, {"wounds_now": str(wren.wounds + 2), "soak": "7"}))])
+    with old.open(old.fights.find("Paused")) as save:
+        branches.amend(save.encounter, 3, "add rival 'Fen hag'").make()
+        save.encounter.do("end")
+        old.keep(save)
+    assert (members(old)["Wren"].wounds, members(old)["Wren"].soak) == (wren.wounds + 3, 7)
+    assert list(members(old)) == ["Wren", "Ines", "Punt", "Sir Osric"]
+
+
+def test_a_fight_that_format_1_prepared_gives_the_party_what_it_changed(old):
+    game = game_named("genesys")
+    before = {who.name: who.wounds for who in old.parties.members(game, "Marches")}
+    with old.open(old.fights.find("Only prepared")) as save:
+        for line in ("wounds Ann +1", "end"):
+            save.encounter.do(line)
+        old.keep(save)
+    after = {who.name: who.wounds for who in old.parties.members(game, "Marches")}
+    assert (after["Ann"], old.parties.questions(game, "Marches")) == (before["Ann"] + 1, [])

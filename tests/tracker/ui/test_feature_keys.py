@@ -59,7 +59,7 @@ async def test_a_reading_is_corrected_for_good(screen, duel, store):
     async with screen(duel.play("edit Kit abilities='Hymn: As an action, make a Hard Verse check.'")) as app:
         await app.type("tc1")
         assert "[prompted: action, Hard Verse] As an action" in app.text
-        await app.type("<tab>", "<tab>", "maneuver", "<enter>")
+        await app.type("<tab>", "<tab>", "<right>", "<tab>", "maneuver", "<enter>")
     assert store.library.items("genesys")[0].options == {"as": "maneuver", "check": "Hard Verse"}
 
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 
 from rules.core.items import Item
-from rules.core.names import listed
+from rules.core.names import counted, listed
 from rules.core.party import out_of_date
 from rules.core.refusal import Refusal
 from rules.core.words import quote
@@ -19,7 +19,7 @@ from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line, Span, inked, joined
 from tracker.ui.kit.prompt import Ask, Choice, Menu, Prompt
 from tracker.ui.look import look_of
-from tracker.ui.pages import exporting
+from tracker.ui.pages import exporting, questions
 from tracker.ui.pages.editor import options
 from tracker.ui.pages.forecasting import Forecasting
 from tracker.ui.pages.reference import Reference, help_pages
@@ -146,13 +146,16 @@ def after_the_end(desk: Desk, more: list[Choice]) -> Menu:
     """The strip after the end, with the game's own choices first."""
     encounter = desk.encounter
     rest, rematch, export = _between_fights(desk)
-    kept = (
-        "The party keeps its wounds for the next fight."
-        if encounter.carries
-        else "This fight leaves the party as it was."
-    )
     choices = [*more, rest, export, rematch, _carrying(desk, "C")]
-    return Menu("The fight is over", choices, [[Span(kept, "muted")]])
+    if not encounter.carries:
+        said = Span("This fight leaves the party as it was.", "muted")
+    elif unsettled := evening.questions(desk):
+        said = Span(unsettled[0].text, "warn")
+        settle = partial(questions.ask_all, desk.shell, desk.game, desk.state.campaign)
+        choices.insert(0, Choice("Q", f"settle {counted(len(unsettled), 'question')} of the party", settle))
+    else:
+        said = Span("The party keeps its wounds for the next fight.", "muted")
+    return Menu("The fight is over", choices, [[said]])
 
 
 SHARED = (

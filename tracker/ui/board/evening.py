@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from rules.core.refusal import Refusal
+from tracker.store.party_history import Question
 from tracker.ui.desk import Desk
 from tracker.ui.pages import sessions
 
@@ -10,13 +11,20 @@ from tracker.ui.pages import sessions
 def catch_up(desk: Desk) -> None:
     """A fight that was prepared earlier takes in what has happened to the party since."""
     state = desk.state
-    # An older save does not say what the party was then, so the GM's own changes could not be told apart.
-    is_too_old = not state.party_taken and any(who.party_name for who in state.combatants.values())
-    if state.round or state.outcome or not desk.encounter.carries or not state.combatants or is_too_old:
+    if state.round or state.outcome or not desk.encounter.carries or not state.combatants:
         return
     with suppress(Refusal, OSError):
         desk.do("party only=changes")
-        desk.say(f"The party is as the last fight left it. {desk.key('undo')} takes that back.", "good")
+        if not any(fact.tone() == "warning" for fact in desk.last_facts()):
+            desk.say(f"The party is as the last fight left it. {desk.key('undo')} takes that back.", "good")
+
+
+def questions(desk: Desk) -> list[Question]:
+    """What the GM has to settle, once the party has what this fight has left it."""
+    desk.screen.settle()
+    with suppress(Refusal, OSError):
+        return desk.shell.store.parties.questions(desk.game, desk.state.campaign)
+    return []
 
 
 def toggle_session(desk: Desk) -> None:

@@ -82,6 +82,8 @@ class FightScreen(Board):
 
     def on_fight_screen_save_changed(self) -> None:
         self.above[0].sync()
+        if self.shell.store.notices:
+            self.shell.wake()
 
     def repaint_soon(self) -> None:
         """For a change that did not come from a key."""
@@ -92,6 +94,8 @@ class FightScreen(Board):
             return [Span(f"as it was before step {self.desk.encounter.step + 1}", "effect")]
         if self.autosave.problem:
             return [Span(f" NOT SAVING: {self.autosave.problem} ", "alarm")]
+        if self.autosave.is_apart:
+            return [Span(" SAVED IN A NEW FOLDER ", "alarm")]
         return [
             *self._phones(),
             Span(f"step {self.desk.encounter.step} ", "muted"),
@@ -154,6 +158,11 @@ class FightScreen(Board):
                 if near and near not in self._menu_keys:
                     self.say(f'config.toml has a menu key for "{written}". Did you mean {near}?')
         return prompt
+
+    def on_screen_resume(self) -> None:
+        """A screen that covered this one may have changed the party."""
+        if self.desk.state.outcome:
+            self._resting = None
 
     def repaint(self) -> None:
         self.desk.drop_closed_prompt()

@@ -64,8 +64,7 @@ class History(Prompt):
         amendment = branches.amend(self.encounter, number, line)
 
         def make() -> None:
-            self.desk.screen.require_ours()
-            amendment.make()
+            self.desk.change_history(amendment.make)
             self.desk.select_actor()
             self.close()
 
@@ -153,8 +152,8 @@ class _PlayedOver(Prompt):
     def press(self, key: str) -> bool:
         if key != "enter":
             return self.cursor.press(key, len(self.branches))
-        self.history.desk.screen.require_ours()
-        branches.get_back(self.history.encounter, self.branches[self.cursor.at])
+        branch = self.branches[self.cursor.at]
+        self.history.desk.change_history(partial(branches.get_back, self.history.encounter, branch))
         self.close()
         self.history.close()
         return True

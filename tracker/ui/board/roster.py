@@ -7,7 +7,7 @@ from rules.core.names import listed, pick, unused
 from rules.core.refusal import Refusal
 from rules.core.state import Fighter
 from rules.core.words import quote
-from tracker.store.library import Entry
+from tracker.store.entries import Entry
 from tracker.ui.board.asking import line_choice
 from tracker.ui.desk import Desk
 from tracker.ui.kit.form import Field, Form
@@ -105,6 +105,8 @@ def add_party(desk: Desk) -> None:
     if desk.state.campaign in parties or len(parties) < 2:
         other = parties[0] if parties and desk.state.campaign not in parties and not desk.state.campaign else ""
         _join(desk, f"party {quote(other)}" if other else "party")
+        if unsettled := desk.shell.store.parties.questions(desk.game, desk.state.campaign):
+            desk.say(f"{unsettled[0].text} Settle it on the party's page.")
         return
     named = [campaign for campaign in parties if campaign][:9]
     choices = [Choice(str(n), name, partial(_join, desk, f"party {quote(name)}")) for n, name in enumerate(named, 1)]

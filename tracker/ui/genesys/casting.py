@@ -21,7 +21,7 @@ from rules.genesys.magic.working import ailments, spells_on
 from rules.genesys.model.spell_rows import Addition, Implement
 from rules.genesys.model.state import Combatant
 from rules.genesys.turn.checks import prepared
-from tracker.store.library import Entry
+from tracker.store.entries import Entry
 from tracker.ui.board.asking import targets_for
 from tracker.ui.genesys.rolling import DICE_KEYS, RollPrompt, figures
 from tracker.ui.genesys.symbols import chips, explained

@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from rules.core.names import listed
+from rules.core.names import listed, pick
 from rules.core.words import quote
 from rules.genesys.combat import injuries
 from rules.genesys.features import acting, defining, openings, own
@@ -30,6 +30,7 @@ from tracker.ui.pages.editor import known_names, options
 
 # Neither a maneuver's key, nor one that must work while a menu is up.
 _KEYS = "123456789ABDFGHIJKLMNOQRSTVWXYZ"
+_WHOSE = ("only theirs", "for all")
 _TIMES = {"action": "action", "maneuver": "maneuver"}
 
 
@@ -176,16 +177,18 @@ def _correct(desk: Desk, who: str, feature: Feature | None) -> None:
 
     def submit(values: dict[str, str]) -> None:
         name, switch = feature.name if feature else values.pop("name"), values.pop("switch", "on")
+        whose = " for all" if pick(values.pop("whose"), _WHOSE, "choice") == "for all" else ""
         changed = {key: text for key, text in values.items() if text != (before | about).get(key, "")}
         tail = "remove=yes" if switch == "remove" else options(changed)
         if feature and switch != ("off" if feature.off else "on") and switch != "remove":
             tail = f"{switch} {tail}"
-        desk.do(f"feature {quote(who)} {quote(name)} {tail}")
+        desk.do(f"feature {quote(who)} {quote(name)} {tail}{whose}")
 
     first = Field("name", "Name", hint="One of the table, of a book, or of your own.", names=KINDS_OF_FEATURE)
     if feature:
         first = Field("switch", "Switch", "off" if feature.off else "on", choices=("on", "off", "remove"))
-    fields = [first, Field("rank", "Rank", about["rank"])]
+    hint = "←→ For all: everyone who has the feature, in later fights too."
+    fields = [first, Field("rank", "Rank", about["rank"]), Field("whose", "Whose", _WHOSE[0], hint, choices=_WHOSE)]
     fields += [Field(key, key.title(), before.get(key, ""), hint) for key, hint in own.OPTIONS.items()]
     form = Form(
         f"{who}'s {feature.name if feature else 'new feature'}",

@@ -20,7 +20,7 @@ def _write(shell: Shell, encounter: Encounter, form: str, for_players: bool) -> 
     write_file(
         shell,
         f"Export {encounter.name}",
-        encounter.name + (" players" if for_players else ""),
+        encounter.name + ("" if for_players else " gm"),
         form,
         partial(FORMATS[form], seen),
     )
@@ -40,13 +40,13 @@ def _read(shell: Shell, encounter: Encounter) -> None:
 
 
 def export(shell: Shell, encounter: Encounter) -> None:
-    choices = [
-        Choice(form[0], label, partial(_write, shell, encounter, form, False)) for form, label in _FORMATS.items()
-    ]
-    choices += [
-        Choice(form[0].upper(), f"{_FORMATS[form]} for the players", partial(_write, shell, encounter, form, True))
-        for form in ("html", "md")
-    ]
+    from tracker.views.recap import HANDED_OUT
+
+    write = partial(_write, shell, encounter)
+    choices = [Choice(form[0], _FORMATS[form], partial(write, form, True), "for the players") for form in HANDED_OUT]
+    for form, label in _FORMATS.items():
+        key = form[0].upper() if form in HANDED_OUT else form[0]
+        choices.append(Choice(key, label, partial(write, form, False), "for you alone"))
     choices.append(Choice("v", "read it here", partial(_read, shell, encounter)))
     menu = Menu(f"Export {encounter.name}", choices)
     shell.show(menu, "small")

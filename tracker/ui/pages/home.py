@@ -5,13 +5,14 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from rules.core.names import folded, valid_name
+from rules.core.names import counted, folded, valid_name
 from rules.core.refusal import Refusal
 from tracker.fight import branches
 from tracker.fight.encounter import Encounter
 from tracker.games import GAMES, game_named
-from tracker.store import examples
+from tracker.store import campaigns, examples
 from tracker.store.fights import Listing
+from tracker.store.party import Party
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line, Span, cell, flow, key_hint, paragraph
 from tracker.ui.kit.prompt import Ask, Cursor, Keys, Prompt
@@ -49,7 +50,7 @@ class Home(Prompt):
         self.shell, self.fights = shell, shell.store.fights
         self.cursor, self.search = Cursor(), TextBox()
         self.searching = self.in_bin = False
-        self.rows: list[Listing | _Example] = []
+        self.rows: list[Listing | Party | _Example] = []
         self.shown_again()
 
     def _examples(self) -> list[_Example]:
@@ -70,12 +71,19 @@ class Home(Prompt):
     def _watch_example(self, key: str) -> None:
         self.shell.replay(examples.load(f"{key}-finished"))
 
+    def _binned_campaigns(self, words: list[str]) -> list[Party]:
+        with suppress(Refusal):
+            parties = self.shell.store.parties.all(binned=True)
+            return [party for party in parties if all(word in folded(party.campaign) for word in words)]
+        return []
+
     def shown_again(self) -> None:
         words = folded(self.search.text).split()
         found = [
             f for f in self.fights.list(self.in_bin) if all(word in folded(" ".join(listing_row(f))) for word in words)
         ]
-        self.rows = [*found, *(() if words or self.in_bin else self._examples())]
+        binned = self._binned_campaigns(words) if self.in_bin else []
+        self.rows = [*binned, *found, *(() if words or self.in_bin else self._examples())]
         self.cursor.at = max(0, min(self.cursor.at, len(self.rows) - 1))
         self.title = "Roundkeeper · the bin" if self.in_bin else "Roundkeeper"
 
@@ -84,6 +92,9 @@ class Home(Prompt):
         name = max(16, min(40, width - 62))
         if isinstance(row, _Example):
             return [*cell(row.label, max(28, name + 1), "good"), Span(row.about, "muted")]
+        if isinstance(row, Party):
+            held = f" the campaign: {counted(len(row.members), 'member')}, {counted(len(row.binned_fights), 'fight')}"
+            return [*cell(row.campaign or "No campaign", name, "party"), Span(held, "muted")]
         title, campaign, game, when, stage = listing_row(row)
         if row.header is None:
             return [*cell(title, name), Span(f" {stage}", "bad")]
@@ -136,7 +147,7 @@ class Home(Prompt):
         form = Form("New fight", [Field("name", "Name", wide=True), game, campaign], submit)
         self.shell.show(form, "small")
 
-    def _session(self, row: Listing | _Example | None) -> None:
+    def _session(self, row: Listing | Party | _Example | None) -> None:
         """Of the selected fight's campaign, or else of the first party."""
         if isinstance(row, Listing) and row.header:
             ruleset, campaign = row.header.ruleset, row.header.campaign
@@ -186,6 +197,9 @@ class Home(Prompt):
             self.search.press(key)
         elif isinstance(row, _Example) and key == "enter":
             row.run()
+        elif isinstance(row, Party) and key == "enter":
+            campaigns.restore(self.shell.store, row)
+            self.shell.say(f"{row.campaign or 'The party'} is back, with its fights.", "good")
         elif isinstance(row, Listing) and key in ("enter", *dict(_ON_A_FIGHT)):
             self._on_fight(key, row)
         elif key == "/":

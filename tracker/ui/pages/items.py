@@ -11,11 +11,12 @@ from rules.core.items import OWN, Item
 from rules.core.names import valid_name
 from rules.core.refusal import Refusal
 from tracker.store import own_toml
-from tracker.store.library import STARTER
+from tracker.store.entries import BRING_BACK
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line, Span, beside, fit, paragraph, spread, wrap
 from tracker.ui.kit.prompt import Cursor, Keys, Prompt, cycled
 from tracker.ui.kit.textbox import TextBox
+from tracker.ui.pages import versions
 from tracker.ui.pages.files import import_files, write_file
 from tracker.ui.shell import Shell
 
@@ -42,7 +43,8 @@ def item_form(shell: Shell, game: Game, item: Item, kept: Callable[[Item], objec
         if not (text or given):
             raise Refusal("Give it a text or some values.")
         kind.read(made)
-        shell.store.library.keep_item(game.key, made, item if item.source == OWN else None)
+        for old in shell.store.library.keep_item(game.key, made, item if item.source == OWN else None):
+            shell.say(f"This replaces your earlier {old.name}. {BRING_BACK}")
         kept(made)
 
     fields = [Field(key, key.title(), item.options.get(key, ""), hint) for key, hint in kind.options.items()]
@@ -126,29 +128,27 @@ class ItemPicker(Prompt):
 
 
 class ItemsPage(ItemPicker):
-    removed: Item | None = None
-
     def __init__(self, shell: Shell, game: Game, search: str = "") -> None:
         kinds = list(game.item_kinds)
         super().__init__(shell, game, f"Library · {game.title} · {', '.join(kinds)}", kinds, lambda item: None)
         self.paste(search)
 
     def hints(self) -> Keys:
-        return [("enter", "edit"), *super().hints()[1:], ("ctrl+x", "remove"), ("ctrl+t", "export TOML")]
+        own = [("ctrl+x", "remove"), ("ctrl+r", "earlier versions"), ("ctrl+t", "export TOML")]
+        return [("enter", "edit"), *super().hints()[1:], *own]
 
     def choose(self, item: Item) -> None:
         self.shell.show(item_form(self.shell, self.game, item, self.show))
 
     def press(self, key: str) -> bool:
         library, item = self.shell.store.library, self.rows[self.cursor.at]
-        if key == "ctrl+x" and item.source == STARTER:
-            raise Refusal(f"{item.name} comes with Roundkeeper, and stays.")
         if key == "ctrl+x" and item.name:
-            self.removed = item
-            library.keep_item(self.game.key, replace(item, text="", options={}))
+            library.remove_item(self.game.key, item)
             self.shell.say(f"{item.name} is removed. Ctrl+Z puts it back.")
-        elif key == "ctrl+z" and self.removed:
-            library.keep_item(self.game.key, self.removed)
+        elif key == "ctrl+z":
+            versions.undo(self.shell)
+        elif key == "ctrl+r":
+            self.shell.show(versions.VersionsPage(self.shell, item_lines))
         elif key == "ctrl+t":
             written = partial(own_toml.items_written, self.game.key, self.found)
             write_file(self.shell, f"Export {len(self.found)} things", "library", "toml", written)

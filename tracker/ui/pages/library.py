@@ -14,13 +14,15 @@ from rules.core.names import folded, unused
 from rules.core.refusal import Refusal
 from rules.core.state import Fighter
 from tracker.games import GAMES, game_named
+from tracker.outside import StoreShelf
 from tracker.store import own_toml
-from tracker.store.library import Entry
+from tracker.store.entries import Entry
 from tracker.ui.kit.form import Form
 from tracker.ui.kit.lines import Line, Span, beside, paragraph, spread
 from tracker.ui.kit.prompt import Cursor, Keys, Prompt, cycled
 from tracker.ui.kit.textbox import TextBox
 from tracker.ui.look import look_of
+from tracker.ui.pages import versions
 from tracker.ui.pages.editor import Doubts, editor, new_sheet, read_pasted
 from tracker.ui.pages.files import import_files, write_file
 from tracker.ui.pages.items import ItemsPage, item_form, item_lines
@@ -118,9 +120,10 @@ class Browser(Prompt):
             pasting = " Or paste a whole stat block here." if look_of(self.game).pasted else ""
             return paragraph(f"Enter opens a blank sheet; a name is all that it needs.{pasting}", width, "muted")
         combatant = self.current.combatant()
-        edited = " · with your edits" if combatant != self.current.imported() else ""
+        edited = " · with your edits" if self.current.is_edited else ""
+        shelf = StoreShelf(self.shell.store, self.game)
         return [
-            *look_of(self.game).stat_block(self.game.state(), combatant, width),
+            *look_of(self.game).stat_block(self.game.state(), self.game.joined(combatant, shelf), width),
             [],
             [Span(self.current.source + edited, "muted")],
         ]
@@ -217,14 +220,18 @@ class Picker(Browser):
 
 
 class LibraryPage(Browser):
-    removed: Entry | None = None
-
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell, game_named(GAMES[0]))
         self.title = f"Library · {self.game.title}"
 
     def hints(self) -> Keys:
-        own = [("ctrl+d", "duplicate"), ("ctrl+g", "game"), ("ctrl+x", "remove"), ("ctrl+t", "export TOML")]
+        own = [
+            ("ctrl+d", "duplicate"),
+            ("ctrl+g", "game"),
+            ("ctrl+x", "remove"),
+            ("ctrl+r", "earlier versions"),
+            ("ctrl+t", "export TOML"),
+        ]
         return [("enter", "edit"), ("ctrl+b", ", ".join(list(self.game.item_kinds)[:2])), *super().hints(), *own]
 
     def items(self) -> list[Item]:
@@ -276,11 +283,12 @@ class LibraryPage(Browser):
                 self.game = game_named(cycled(GAMES, self.game.key))
                 self.title, self.kind, self.source, self.cursor.at = f"Library · {self.game.title}", "", "", 0
             case "ctrl+x":
-                self.removed = self.current
-                self.library.remove(self.removed)
-                self.shell.say(f"{self.removed.name} is removed. Ctrl+Z puts it back.")
-            case "ctrl+z" if self.removed:
-                self.library.put_back(self.removed)
+                self.library.remove(self.current)
+                self.shell.say(f"{self.current.name} is removed. Ctrl+Z puts it back.")
+            case "ctrl+z":
+                versions.undo(self.shell)
+            case "ctrl+r":
+                self.shell.show(versions.VersionsPage(self.shell, item_lines))
             case "ctrl+t":
                 write_file(
                     self.shell,

@@ -5,14 +5,17 @@ from functools import partial
 from typing import NamedTuple
 
 from rules.core.game import Game
-from rules.core.names import folded, valid_name
+from rules.core.names import counted, folded, valid_name
 from rules.core.state import Fighter
 from tracker.games import GAMES, game_named
+from tracker.outside import StoreShelf
+from tracker.store import campaigns
+from tracker.store.party_history import Question, Replay
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line, Span, bar, beside, paragraph, spread
-from tracker.ui.kit.prompt import Cursor, Keys, Prompt
+from tracker.ui.kit.prompt import Ask, Cursor, Keys, Prompt
 from tracker.ui.look import look_of
-from tracker.ui.pages import sessions
+from tracker.ui.pages import questions, sessions
 from tracker.ui.pages.editor import Doubts, editor, new_sheet, read_pasted
 from tracker.ui.pages.library import Picker
 from tracker.ui.shell import Shell
@@ -26,8 +29,9 @@ def game_field() -> Field:
 class _Row(NamedTuple):
     game: Game
     campaign: str
-    # None in the campaign's own row.
+    # Both are None in the campaign's own row.
     member: Fighter | None = None
+    question: Question | None = None
 
 
 class PartyPage(Prompt):
@@ -44,11 +48,16 @@ class PartyPage(Prompt):
         self._sessions = {}
         for party in self.parties.all():
             game = game_named(party.ruleset)
-            self.rows += [_Row(game, party.campaign, each) for each in (None, *party.combatants())]
+            self.rows.append(_Row(game, party.campaign))
+            self.rows += [_Row(game, party.campaign, question=each) for each in Replay(party).questions]
+            self.rows += [_Row(game, party.campaign, each) for each in party.combatants()]
             self._sessions[game, party.campaign] = f" · session {party.session.number}" if party.session else ""
+        self.cursor.at = max(0, min(self.cursor.at, len(self.rows) - 1))
 
     def _row(self, width: int, at: int) -> Line:
-        game, campaign, member = self.rows[at]
+        game, campaign, member, question = self.rows[at]
+        if question:
+            return [Span(f"  ? {question.text}", "warn")]
         if member is None:
             return [
                 Span(campaign or "No campaign", "bold"),
@@ -60,6 +69,15 @@ class PartyPage(Prompt):
         )
         return spread([Span(f"  {member.name}", "party")], health, width - 2)
 
+    def _about(self, row: _Row, width: int) -> list[Line]:
+        if row.question:
+            for_now = f"Enter settles it. Until then: {row.question.for_now}."
+            return [*paragraph(row.question.text, width), [], *paragraph(for_now, width, "muted")]
+        if row.member:
+            member = row.game.joined(row.member, StoreShelf(self.shell.store, row.game))
+            return look_of(row.game).stat_block(row.game.state(), member, width)
+        return paragraph("+ adds a member. In a fight of this campaign, p brings them all in.", width, "muted")
+
     def lines(self, width: int, height: int) -> list[Line]:
         if not self.rows:
             text = "No party yet. Press n to begin a campaign; or just fight, and the PCs are kept at the end."
@@ -67,20 +85,17 @@ class PartyPage(Prompt):
         left = min(44, width * 2 // 5)
         rows = self.cursor.rows(len(self.rows), partial(self._row, left), left, height)
         row, right = self.rows[self.cursor.at], width - left - 3
-        hint = paragraph("+ adds a member. In a fight of this campaign, p brings them all in.", right, "muted")
-        block = look_of(row.game).stat_block(row.game.state(), row.member, right) if row.member else hint
+        block = self._about(row, right)
         return beside([(rows + [[]] * (height - len(rows)), left), (block, right)])
 
     def hints(self) -> Keys:
-        keys = [
-            ("+", "add"),
-            ("enter", "edit"),
-            ("r", "rest"),
-            ("x", "remove"),
-            ("S", "session"),
-            *([("u", "undo")] if self._undo else []),
-        ]
-        return [*(keys if self.rows else []), ("n", "new campaign")]
+        undo = [("u", "undo")] if self._undo else []
+        if not self.rows:
+            return [*undo, ("n", "new campaign")]
+        row = self.rows[self.cursor.at]
+        own = [("enter", "edit"), ("x", "remove")] if row.member else [("e", "rename"), ("x", "delete")]
+        own = [("enter", "settle")] if row.question else own
+        return [*undo, ("+", "add"), *own, ("r", "rest"), ("S", "session"), ("n", "new campaign")]
 
     def _add(self, game: Game, campaign: str) -> None:
         def keep(member: Fighter) -> None:
@@ -121,13 +136,13 @@ class PartyPage(Prompt):
         self.shell.say("The party has had a night's rest.", "good")
 
     def _remove(self, game: Game, campaign: str, name: str) -> None:
-        def put_back(at: int, member: Fighter) -> None:
-            self.parties.update(game, campaign, lambda now: [*now[:at], member, *now[at:]])
+        def put_back(member: Fighter) -> None:
+            self.parties.update(game, campaign, lambda now: [*now, member])
 
         def remove(members: list[Fighter]) -> list[Fighter]:
             for at, member in enumerate(members):
                 if member.name == name:
-                    self._undo = partial(put_back, at, member)
+                    self._undo = partial(put_back, member)
                     return members[:at] + members[at + 1 :]
             return members
 
@@ -137,34 +152,59 @@ class PartyPage(Prompt):
     def _edit(self, game: Game, campaign: str, member: Fighter) -> None:
         def keep(edited: Fighter) -> None:
             self.parties.edit(game, campaign, [(member, edited)])
+            self._undo = partial(self.parties.edit, game, campaign, [(edited, member)])
 
         self.shell.show(editor(self.shell, game, f"Edit {member.name}", member, keep, current=True))
 
-    def _change(self, key: str, row: _Row) -> None:
-        game, campaign, member = row
-        if key == "u" and (undo := self._undo):
+    def _settle(self, game: Game, campaign: str, question: Question) -> None:
+        def settled() -> None:
+            self._undo = partial(self.parties.answer, game, campaign, question, None)
+
+        questions.ask(self.shell, game, campaign, question, settled)
+
+    def _rename(self, game: Game, campaign: str) -> None:
+        def rename(name: str) -> None:
+            campaigns.rename(self.shell.store, self.parties.of(game, campaign), name)
             self._undo = None
-            undo()
-        elif key == "S":
-            sessions.toggle(self.shell, game, campaign)
-        elif key == "r":
-            self._rest(game, campaign)
-        elif key == "x" and member:
-            self._remove(game, campaign, member.name)
-        self.shown_again()
+
+        self.shell.show(Ask("Rename the campaign", "Its fights follow.", rename, campaign), "small")
+
+    def _delete(self, game: Game, campaign: str) -> None:
+        binned = campaigns.delete(self.shell.store, self.parties.of(game, campaign))
+        self._undo = partial(campaigns.restore, self.shell.store, binned)
+        fights = counted(len(binned.binned_fights), "fight")
+        self.shell.say(f"{campaign or 'The party'} is in the bin, with {fights}. u brings it back.")
+
+    def _on_row(self, key: str, row: _Row) -> None:
+        game, campaign, member, question = row
+        match key:
+            case "S":
+                sessions.toggle(self.shell, game, campaign)
+            case "r":
+                self._rest(game, campaign)
+            case "enter" | "e" | "x" if question:
+                self._settle(game, campaign, question)
+            case "enter" | "e" if member:
+                self._edit(game, campaign, member)
+            case "x" if member:
+                self._remove(game, campaign, member.name)
+            case "+" | "enter":
+                self._add(game, campaign)
+            case "e":
+                self._rename(game, campaign)
+            case "x":
+                self._delete(game, campaign)
 
     def press(self, key: str) -> bool:
         if key == "n":
             form = Form("New campaign", [Field("name", "Name", wide=True), game_field()], self._new)
             self.shell.show(form, "small")
-        elif self.rows and key in ("+", "enter", "e"):
-            game, campaign, member = self.rows[self.cursor.at]
-            if key == "+" or member is None:
-                self._add(game, campaign)
-            else:
-                self._edit(game, campaign, member)
-        elif self.rows and key in ("r", "x", "u", "S"):
-            self._change(key, self.rows[self.cursor.at])
+        elif key == "u" and (undo := self._undo):
+            undo()
+            self._undo = None
+        elif self.rows and key in ("+", "enter", "e", "r", "x", "S"):
+            self._on_row(key, self.rows[self.cursor.at])
         else:
             return self.cursor.press(key, len(self.rows))
+        self.shown_again()
         return True

@@ -19,16 +19,18 @@ def _recap(shell: Shell, game: Game, campaign: str, number: int) -> Reader:
 
     def write(form: str, for_players: bool) -> None:
         seen = [projection(fight) for fight in fights] if for_players else fights
-        write_file(shell, f"Export {title}", title, form, partial(recap.SESSION_FORMATS[form], title, seen))
+        stem = title if for_players else f"{title} gm"
+        write_file(shell, f"Export {title}", stem, form, partial(recap.SESSION_FORMATS[form], title, seen))
 
     def reopen() -> None:
         shell.store.parties.reopen_session(game, campaign)
         shell.say(f"Session {number} goes on.", "good")
 
     choices = [
-        Choice("h", "web page", partial(write, "html", False)),
-        Choice("m", "Markdown", partial(write, "md", False)),
-        Choice("H", "for players", partial(write, "html", True)),
+        Choice("h", "web page", partial(write, "html", True)),
+        Choice("m", "Markdown", partial(write, "md", True)),
+        Choice("H", "GM's page", partial(write, "html", False)),
+        Choice("M", "GM's Markdown", partial(write, "md", False)),
         Choice("u", "not over yet", reopen),
     ]
     sections = summary.of_session(fights) or [summary.Section("No fight ended in this session.", [])]

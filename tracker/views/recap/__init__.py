@@ -85,6 +85,7 @@ def as_json(encounter: Encounter) -> str:
 
 
 FORMATS: dict[str, Callable[[Encounter], str]] = {"md": markdown, "html": page, "csv": rolls_csv, "json": as_json}
-
+# These are the players' version, unless the GM asks for their own. The others are the GM's data.
+HANDED_OUT = ("html", "md")
 
 SESSION_FORMATS: dict[str, Callable[[str, Sequence[Encounter]], str]] = {"md": session_markdown, "html": session_page}
