@@ -1,6 +1,7 @@
 """Reading a text file as people really save it."""
 
 import codecs
+import re
 import tomllib
 from pathlib import Path
 
@@ -8,50 +9,54 @@ from rules.core import limits
 from rules.core.game import Json
 from rules.core.refusal import Refusal
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# With any other code page beside Windows-1252, some short Western files are taken for that one.
+_LIKELY = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# The usual 0.2 turns away maps and short rows of numbers. UTF-16 read one byte at a time scores 4.
+_MOST_MESS = 3.0
 
 
-def _encoding(data: bytes) -> str:
-    if marked := next((name for mark, name in _MARKS if data.startswith(mark)), None):
-        return marked
-    start = data[:2000]
-    if start.count(0) > len(start) // 4:
-        return "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
-    return "utf-8-sig"
-
-
-def _legacy(data: bytes, name: str) -> tuple[str, str]:
-    """Windows-1252, unless so much is outside ASCII that it is another alphabet."""
-    if sum(byte > 127 for byte in data[:50_000]) < min(len(data), 50_000) // 8:
-        return data.decode("cp1252", "replace"), "Windows-1252"
+def _guessed(data: bytes, name: str) -> tuple[str, str]:
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data).best()
-    if best is None:
-        raise Refusal(f"{name} is not a text file.")
-    return str(best), best.encoding
+    matches = from_bytes(data, cp_isolation=_LIKELY, threshold=_MOST_MESS, preemptive_behaviour=False)
+    # The library can rank Windows-1252 above sound UTF-8, as where a name in Chinese stands in English text.
+    match = max(matches, key=lambda each: each.encoding == "utf_8", default=None)
+    if match is None:
+        raise Refusal(f"{name} is not a text file in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    return str(match), match.encoding
 
 
-def decoded(data: bytes, name: str) -> tuple[str, str]:
-    """The text with plain line ends, and its encoding if that had to be guessed."""
+def _read_as(data: bytes, name: str, encoding: str) -> str:
+    try:
+        return data.decode(codecs.lookup(encoding).name)
+    except UnicodeError:
+        raise Refusal(f"{name} cannot be read as {encoding}. Name another encoding, or save it as UTF-8.") from None
+    except (LookupError, ValueError):
+        raise Refusal(f'There is no encoding "{encoding[:30]}". Try utf-8, windows-1251 or shift-jis.') from None
+
+
+def _name_unless_unicode(encoding: str) -> str:
+    name = codecs.lookup(encoding).name.upper().replace("_", "-").replace("ISO8859", "ISO-8859")
+    return "" if name.startswith("UTF") else re.sub(r"^CP(?=125[0-8]$)", "Windows-", name)
+
+
+def decoded(data: bytes, name: str, encoding: str = "") -> tuple[str, str]:
+    """The text with plain line ends, and the name of its encoding unless that is Unicode.
+
+    The encoding is guessed if none is given.
+    """
     if len(data) > limits.FILE_BYTES:
         raise Refusal(f"{name} is larger than the limit of {limits.FILE_BYTES // 10**6} MB.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise Refusal(f"{name} is a workbook or an archive. Save the sheet as CSV, or unpack it.")
     if data.startswith(b"%PDF"):
         raise Refusal(f"{name} is a PDF. Copy a stat block out of it, and paste it into the library.")
-    try:
-        text, guessed = data.decode(_encoding(data)), ""
-    except UnicodeDecodeError:
-        text, guessed = _legacy(data.removeprefix(codecs.BOM_UTF8), name)
+    text, encoding = (_read_as(data, name, encoding), encoding) if encoding else _guessed(data, name)
     if "\0" in text.rstrip("\0"):
         raise Refusal(f"{name} is not a text file.")
-    return text.rstrip("\0\x1a").lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), guessed
+    # The second is UTF-8's mark in a file that was then saved as Windows-1252.
+    text = text.lstrip("\ufeff").removeprefix("ï»¿")
+    return text.rstrip("\0\x1a").replace("\r\n", "\n").replace("\r", "\n"), _name_unless_unicode(encoding)
 
 
 def read_bytes(path: Path) -> bytes:
