@@ -217,6 +217,10 @@ class Block:
             self.doubt("weapons", f"{name} has no skill, taken as {skill}")
         if crit is None and not blank(damage):
             self.doubt("weapons", f"{name} has no crit rating")
+        # A weapon can add to Brawn, and cannot take from it.
+        if adds_brawn and "brawn" in self.values and (change := integer(damage) or 0) < 0:
+            damage, adds_brawn = max(0, self.values["brawn"] + change), False
+            self.doubt("weapons", f"{name} deals Brawn − {-change}, kept as a fixed damage of {damage}")
         no_critical = crit is not None and blank(crit)
         self.add_weapon(
             Weapon(

@@ -1,10 +1,11 @@
 """Actors of the Foundry Genesys system."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from rules.core.game import Json
+from rules.core.names import unused
 from rules.core.refusal import Refusal
 from rules.genesys.features.gear import armor_from
 from rules.genesys.model.modifier import Effect
@@ -18,6 +19,14 @@ _GEAR = ("armor", "gear", "consumable", "container")
 _ITEM_TYPES = (*_GEAR, "skill", "weapon", "talent", "ability", "injury")
 _ADD, _OVERRIDE = 2, 5
 _NUMBERS = ("soak", "wounds.max", "strain.max", "defense.melee", "defense.ranged")
+_STATES_IN_USE = {"weapon": ("equipped",), "armor": ("equipped",), "consumable": ("used",)}
+_WEAPON_KEYS = ("skills", "basedamage", "damagecharacteristic", "critical", "range", "qualities", "damage")
+
+
+class _Change(NamedTuple):
+    key: str
+    mode: int | None
+    amount: int | None
 
 
 def _system(item: object) -> Json:
@@ -43,29 +52,66 @@ def _is_on(effect: Json) -> bool:
     return str(effect.get("disabled")).lower() != "true"
 
 
-def _effects(actor: Json) -> list[Json]:
-    """The actor's own, and those that its items pass on. Before version 11, Foundry copied these to the actor."""
-    own = [as_dict(effect) for effect in as_list(actor.get("effects"))]
-    copied, passed_on = [effect.get("changes") for effect in own], []
-    for item in map(as_dict, as_list(actor.get("items"))):
-        in_use = plain(_system(item).get("state")).lower() in ("", "equipped")
+def _is_in_use(item: Json) -> bool:
+    state = plain(_system(item).get("state")).lower()
+    return not state or state in _STATES_IN_USE.get(plain(item.get("type")).lower(), ("carried", "equipped"))
+
+
+def _rank(item: Json) -> int:
+    """Foundry multiplies the values of a talent's effects by this, whether or not the talent is marked as ranked."""
+    rank = integer(_system(item).get("rank"))
+    return rank if rank is not None and plain(item.get("type")).lower() == "talent" else 1
+
+
+def _origin(effect: Json, items: list[Json]) -> Json:
+    """The item that an actor's effect was copied from, or an empty one."""
+    item_id = plain(effect.get("origin")).partition(".Item.")[2].partition(".")[0]
+    return next((item for item in items if item_id and item.get("_id") == item_id), {})
+
+
+def _changes(effect: Json, rank: int = 1) -> list[_Change]:
+    changes = []
+    for change in map(as_dict, as_list(effect.get("changes"))):
+        key = plain(change.get("key")).lower().removeprefix("system.").removeprefix("characteristics.")
+        amount = integer(change.get("value"))
+        changes.append(_Change(key, integer(change.get("mode")), None if amount is None else amount * rank))
+    return changes
+
+
+def _effects(actor: Json) -> list[tuple[Json, int]]:
+    """Those in force, each with the rank that multiplies it.
+
+    Foundry copies an item's effects to the actor and applies the copies, so an item's own count only if there is none.
+    """
+    items = [as_dict(item) for item in as_list(actor.get("items"))]
+    own = [(effect, _origin(effect, items)) for effect in map(as_dict, as_list(actor.get("effects")))]
+    copied_from = {origin["_id"] for _, origin in own if origin}
+    # A copy that has lost its origin is known by what it changes.
+    without_origin = [_changes(effect) for effect, origin in own if not origin]
+    effects = [(effect, _rank(origin)) for effect, origin in own]
+    for item in items:
+        if plain(item.get("_id")) in copied_from:
+            continue
         for effect in map(as_dict, as_list(item.get("effects"))):
-            if effect.get("changes") in copied:
-                copied.remove(effect.get("changes"))
-            elif in_use and str(effect.get("transfer")).lower() != "false":
-                passed_on.append(effect)
-    return [effect for effect in own + passed_on if _is_on(effect)]
+            if _changes(effect) in without_origin:
+                without_origin.remove(_changes(effect))
+            elif _is_in_use(item) and str(effect.get("transfer")).lower() != "false":
+                effects.append((effect, _rank(item)))
+    return [(effect, rank) for effect, rank in effects if _is_on(effect)]
 
 
 def _with_effects(block: Block, actor: Json, numbers: Json) -> None:
-    for effect in _effects(actor):
-        for change in map(as_dict, as_list(effect.get("changes"))):
-            key = plain(change.get("key")).lower().removeprefix("system.").removeprefix("characteristics.")
-            mode, amount = integer(change.get("mode")), integer(change.get("value"))
-            if key in numbers and amount is not None and mode in (_ADD, _OVERRIDE):
-                numbers[key] = amount + ((integer(numbers[key]) or 0) if mode == _ADD else 0)
+    overrides = {}
+    for effect, rank in _effects(actor):
+        name = name_of(effect) or plain(effect.get("label"))
+        for key, mode, amount in _changes(effect, rank):
+            if key not in numbers or amount is None or mode not in (_ADD, _OVERRIDE):
+                block.doubt("abilities", f'the effect "{name}" on {key[:40]} is not applied')
+            elif mode == _ADD:
+                numbers[key] = (integer(numbers[key]) or 0) + amount
             else:
-                block.doubt("abilities", f'the effect "{name_of(effect)}" on {key[:40]} is not applied')
+                overrides[key] = amount
+    numbers.update(overrides)
 
 
 def _with_armor(actor: Json, numbers: Json) -> None:
@@ -90,19 +136,39 @@ def _armor(item: Json) -> Armor:
     return replace(armor, soak=soak, defense=defense, worn=worn, counted=worn)
 
 
-def _weapon(block: Block, item: Json) -> None:
+def _quantity(block: Block, item: Json) -> int:
+    quantity = block.number("gear", _system(item).get("quantity"), what=f"the quantity of {name_of(item)}")
+    return 1 if quantity is None else quantity
+
+
+def _weapon(block: Block, item: Json, quantity: int) -> None:
     fields = _system(item)
     stat, damage = plain(fields.get("damagecharacteristic")).lower(), fields.get("basedamage")
     if stat in CHARACTERISTICS[1:] and (base := integer(damage)) is not None:
-        damage = base + block.values.get(stat, 2)
+        damage = max(0, base + block.values.get(stat, 2))
     qualities = [
         {**quality, "rating": None} if str(quality.get("israted")).lower() == "false" else quality
         for quality in map(as_dict, as_list(fields.get("qualities")))
     ]
-    known = {"name": item.get("name"), "skill": next(iter(as_list(fields.get("skills"))), ""), "damage": damage}
+    known = {
+        "name": unused(name_of(item) or "Weapon", (weapon.name for weapon in block.weapons)),
+        "skill": next(iter(as_list(fields.get("skills"))), ""),
+        "damage": damage,
+        "notes": "" if quantity == 1 else f"Quantity {quantity}",
+    }
     block.weapon(fields | known | {"qualities": qualities}, adds_brawn=stat == "brawn")
     if (wear := plain(fields.get("damage")).lower()) in WEAR[1:]:
         block.values.setdefault("wear", {})[block.weapons[-1].name] = WEAR.index(wear)
+
+
+def _weapons(block: Block, actor: Json) -> None:
+    """Items that are the same weapon in the same state of repair become one."""
+    alike: dict[str, list[Json]] = {}
+    for item in _items(actor, "weapon"):
+        profile = repr([name_of(item), *(_system(item).get(key) for key in _WEAPON_KEYS)])
+        alike.setdefault(profile, []).append(item)
+    for items in alike.values():
+        _weapon(block, items[0], sum(_quantity(block, item) for item in items))
 
 
 def _injuries(block: Block, actor: Json) -> None:
@@ -152,8 +218,7 @@ def _actor(entry: object) -> Block:
     for item in _items(actor, "skill"):
         rank = 1 if block.values.get("kind") == "minion" else _system(item).get("rank")
         block.skill(item, rank, _system(item).get("characteristic"))
-    for item in _items(actor, "weapon"):
-        _weapon(block, item)
+    _weapons(block, actor)
     for item in _items(actor, "talent"):
         rank = _system(item).get("rank") if plain(_system(item).get("ranked")).lower() == "yes" else None
         name = name_of(item)
@@ -163,7 +228,8 @@ def _actor(entry: object) -> Block:
     for item in _items(actor, "ability"):
         block.listed("abilities", name_of(item), _system(item).get("description"))
     for item in _items(actor, *_GEAR):
-        block.listed("gear", name_of(item))
+        quantity = _quantity(block, item)
+        block.listed("gear", name_of(item) if quantity == 1 else f"{name_of(item)} ×{quantity}")
     block.values["armor"] = tuple(map(_armor, _items(actor, "armor")))
     _injuries(block, actor)
     for item in map(as_dict, as_list(actor.get("items"))):
