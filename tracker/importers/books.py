@@ -1,5 +1,6 @@
 """The talents, abilities, weapons and armor that a book lists beside its stat blocks."""
 
+import re
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -49,6 +50,37 @@ def weapon(findings: Findings, source: str, block: Block, text: object = None) -
     return Item(kind="weapon", name=made.name, source=source, text=plain(text), options=options_of(made))
 
 
+def name_unapplied(findings: Findings, entry: Json, modifiers: Iterable[object]) -> None:
+    for modifier in modifiers:
+        written = f"{name_of(modifier)} {plain(as_dict(modifier).get('value'))}".strip()
+        findings.warnings.append(
+            f'{findings.source}: the modifier "{written[:80]}" of {name_of(entry)} is not applied.'
+        )
+
+
+def _skill_and_dice(modifier: object) -> tuple[str, str]:
+    """As the options `on` and `dice`. Both are empty unless it does nothing but add or remove dice for a skill."""
+    value = plain(as_dict(modifier).get("value"))
+    found = re.fullmatch(r"(?i)(?:(-|−|removes?)|\+|adds?)? ?((?:\[[^\]]+\] ?)+)", value)
+    if found is None or plain(as_dict(modifier).get("type")).lower() not in ("", "skill"):
+        return "", ""
+    read = options_read_from(f"{'Remove' if found[1] else 'Add'} {found[2]} to {name_of(modifier)} checks.")
+    return (read["on"], read["dice"]) if "on" in read and "dice" in read else ("", "")
+
+
+def _armor_dice(findings: Findings, entry: Json) -> dict[str, str]:
+    """Armor holds one change of dice. It is that of the first skill, and counts for every skill that has the same."""
+    modifiers = [(modifier, *_skill_and_dice(modifier)) for modifier in as_list(entry.get("modifiers"))]
+    changes: dict[str, list[str]] = {}
+    for _, skill, dice in modifiers:
+        if skill:
+            changes.setdefault(skill, []).append(dice)
+    first: list[str] = next(iter(changes.values()), [])
+    skills = [skill for skill, dice in changes.items() if sorted(dice) == sorted(first)]
+    name_unapplied(findings, entry, (modifier for modifier, skill, _ in modifiers if skill not in skills))
+    return {"dice": " ".join(first), "on": ", ".join(skills)} if skills else {}
+
+
 def armor(findings: Findings, entry: Json) -> Item:
     block, name = Block("armor"), name_of(entry)
     numbers = {key: block.number(key, entry.get(key), 20, what=f"the {key} of {name}") for key in ("soak", "defense")}
@@ -56,10 +88,7 @@ def armor(findings: Findings, entry: Json) -> Item:
     options = {key: str(number or 0) for key, number in numbers.items()}
     if qualities := ", ".join(map(name_of, as_list(entry.get("special")))):
         options["qualities"] = qualities
-    for change in map(as_dict, as_list(entry.get("modifiers"))[:1]):
-        read = options_read_from(f"Add {plain(change.get('value'))} to {name_of(change)} checks.")
-        if read.get("on"):
-            options |= {"dice": read["dice"], "on": read["on"]}
+    options |= _armor_dice(findings, entry)
     return Item(kind="armor", name=name, source=findings.source, text=plain(entry.get("description")), options=options)
 
 

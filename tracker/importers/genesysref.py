@@ -60,6 +60,8 @@ def _adversary(explained: Json, entry: object) -> Block:
 
 def _gear(findings: Findings, entry: Json) -> Item | None:
     kind = plain(entry.get("type")).lower()
+    if kind in ("weapon", "implement"):
+        books.name_unapplied(findings, entry, as_list(entry.get("modifiers")))
     if kind == "weapon":
         block = Block("weapon")
         block.weapon({"qualities": entry.get("special"), **entry})

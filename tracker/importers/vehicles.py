@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rules.core import limits
 from rules.core.game import Json
+from rules.core.lists import split_list
 from rules.core.refusal import Refusal
 from rules.genesys.model import stats
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, Craft
@@ -13,6 +14,36 @@ from tracker.importers.block import Block, as_dict, as_list, blank, name_of
 from tracker.importers.markup import plain
 
 _ZONES = ("port", "starboard", "aft")
+_FIRE_ARC = re.compile(r"(?i)\bfire arcs?:? ([^;]+?)(?=;|,? damage\b|$)")
+_NUMBER = re.compile(r"(?i)(damage|critical|crit):? ?([0-9]+|[-–—]|n/a)")
+_RANGE = re.compile(r"(?i)range:? ?[\[(]?(\w+)[\])]?")
+_QUALITY = re.compile(r"[\w-]+(?: [\w-]+)?(?: [0-9]+)?")
+
+
+def _profile(description: str) -> Json:
+    """A weapon's fields from `Fire Arc Aft; Damage 4; Critical 3; Range Long; Linked 1.` All else is its `text`."""
+    sentences = re.split(r"(?<=\.) ", description)
+    profile = next((each for each in sentences if re.search(r"(?i)\bdamage:? ?(?:[0-9]+|[-–—]|n/a)[;,]", each)), "")
+    if not profile:
+        return {"text": description}
+    parts = profile.rstrip(".")
+    parts = parts[1:-1] if parts.startswith("(") and parts.endswith(")") else parts
+    arcs = [re.sub(r"(?i)fire arcs? ", "", arc) for arc in _FIRE_ARC.findall(parts)]
+    fields: Json = {"firearc": ", ".join(arcs), "qualities": []}
+    text = []
+    for part in split_list(_FIRE_ARC.sub("", parts), ";,"):
+        if found := _NUMBER.fullmatch(part):
+            fields["damage" if found[1].lower() == "damage" else "critical"] = found[2]
+        elif found := _RANGE.fullmatch(part):
+            fields["range"] = found[1]
+        elif stats.standard_stat(stats.skill_name(part)):
+            fields["skill"] = part
+        elif _QUALITY.fullmatch(part):
+            fields["qualities"].append(part)
+        else:
+            text.append(part)
+    others = " ".join(sentence for sentence in sentences if sentence != profile)
+    return fields | {"text": ". ".join(filter(None, [", ".join(text), others]))}
 
 
 class VehicleBlock(Block):
@@ -47,21 +78,28 @@ class VehicleBlock(Block):
 
     def mounted(self, weapons: object) -> None:
         for weapon in as_list(weapons):
-            if not isinstance(weapon, dict):
+            if isinstance(weapon, dict):
+                self._mount(weapon)
+            else:
                 self.written_weapon(plain(weapon))
                 self.weapons[-1] = replace(self.weapons[-1], skill="Gunnery")
-                continue
-            notes = [weapon.get("arc") or weapon.get("firearc"), weapon.get("notes") or weapon.get("details")]
-            qualities = as_list(weapon.get("qualities"))
-            if "personal scale" in plain(notes[1]).lower() and "not personal" not in plain(notes[1]).lower():
-                qualities.append("Personal Scale")
-            fields = {
-                "skill": weapon.get("skill") or "Gunnery",
-                "qualities": qualities,
-                "notes": ". ".join(filter(None, map(plain, notes))),
-            }
-            is_close = plain(weapon.get("range")).lower() == "close"
-            self.weapon(weapon | fields | ({"range": "short"} if is_close else {}))
+
+    def _mount(self, given: Json) -> None:
+        """A field that is given by itself counts before the same in the description."""
+        described = _profile(plain(given.get("description")))
+        weapon = described | {key: value for key, value in given.items() if value not in (None, [])}
+        arc = plain(weapon.get("arc") or weapon.get("firearc"))
+        details = plain([weapon.get("notes") or weapon.get("details"), described["text"]])
+        qualities = as_list(weapon.get("qualities"))
+        if "personal scale" in details.lower() and "not personal" not in details.lower():
+            qualities.append("Personal Scale")
+        fields = {
+            "skill": weapon.get("skill") or "Gunnery",
+            "qualities": qualities,
+            "notes": ". ".join(filter(None, [arc, details])),
+        }
+        is_close = plain(weapon.get("range")).lower() == "close"
+        self.weapon(weapon | fields | ({"range": "short"} if is_close else {}))
 
     def defense(self, value: object) -> None:
         """Of four zones, the front is the vehicle's own defense."""
