@@ -9,6 +9,8 @@ PARTS = {
     "odds": engine.exact_odds,
     "long": engine.long_fights,
     "sizes": engine.sizes,
+    "crowds": engine.crowds,
+    "pastes": engine.pastes,
     "library": engine.library,
     "books": books.measure,
     "phones": phones.measure,

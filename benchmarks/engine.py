@@ -15,12 +15,16 @@ from benchmarks.oracle import icepool_outcomes
 from benchmarks.rows import Row
 from rules.core import limits
 from rules.genesys.dice import odds
+from tracker.fight.branches import amend
 from tracker.fight.script import run_script
+from tracker.games import GAMES
+from tracker.importers import pasted
 from tracker.outside import DataFolder
 from tracker.store import Store
 from tracker.store.entries import Entry
 from tracker.store.fights import Save
 from tracker.store.layout import step_document
+from tracker.views.players import projection
 
 
 def _seconds(work: Callable[[], object], tries: int = 5) -> float:
@@ -102,6 +106,39 @@ def sizes(folder: Path) -> Iterator[Row]:
     peak, size = _peak_bytes(lambda: store.fights.read(fight)), fight.path.stat().st_size
     yield Row(
         "GB to open the largest fight allowed", peak / 1e9, 2, f"{peak / 1e6:.0f} MB; a file of {size / 1e6:.0f} MB"
+    )
+
+
+def _growth(folder: Path, game: str, combatants: int) -> dict[str, float]:
+    """Four rounds, in which each combatant's turn is four steps."""
+    text = script(game, combatants, 18 * combatants, side=limits.MAP_SIDE)
+    encounter = run_script(text, DataFolder(Store(folder)), seed=1)[0][0]
+    start = next(number for number, fact in encounter.log() if fact.tone() == "round")
+    amending = _seconds(lambda: amend(encounter, start, "start"), 3)
+    return {"an amendment": amending, "the whole players' view": _seconds(lambda: projection(encounter), 3)}
+
+
+def crowds(folder: Path) -> Iterator[Row]:
+    for game in GAMES:
+        few, many = _growth(folder, game, 12), _growth(folder, game, 120)
+        for what in few:
+            figures = f"{many[what] * 1000:.0f} ms, {few[what] * 1000:.0f} ms"
+            yield Row(
+                f"time of {what}, ten times the combatants and turns: {game}", many[what] / few[what], 12, figures
+            )
+
+
+def pastes(folder: Path) -> Iterator[Row]:
+    def seconds(text: str) -> float:
+        return _seconds(lambda: pasted.read(f"Guard\nSkills: Cool 1\nEquipment: {text[:19_000]}"))
+
+    usual = seconds("Bow (Ranged; Damage 6; Critical 3; Range Long), " * 400)
+    worst = max(seconds(letters * 19_000) for letters in ("(", ")", "()", "a(", "[", "(,"))
+    yield Row(
+        "time of pasting 19,000 brackets, against weapons",
+        worst / usual,
+        2,
+        f"{worst * 1000:.0f} ms, {usual * 1000:.0f} ms",
     )
 
 

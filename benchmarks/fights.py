@@ -26,7 +26,8 @@ def _specops(combatants: int, side: int) -> Iterator[str]:
     yield f'map "{"/".join(rows)}"'
     names = [f"{'Foe' if n % 2 else 'Hero'}{n}x" for n in range(combatants)]
     for n, name in enumerate(names):
-        yield f"add soldier {name} side={'enemy' if n % 2 else 'squad'} life=99 at={'ABCDEFGHIJKL'[n]}{1 + n % 2 * 2}"
+        tile = name_of((n % side, n % 2 * 2 + n // side % 2))
+        yield f"add soldier {name} side={'enemy' if n % 2 else 'squad'} life=99 at={tile}"
     yield "start"
     for n in cycle([*range(0, combatants, 2), *range(1, combatants, 2)]):
         yield from (f"turn {names[n]}", f"force attack {names[n ^ 1]} =1", "pp restore", "next")

@@ -9,20 +9,34 @@ from rules.core import limits
 from rules.core.game import Json
 from rules.core.refusal import Refusal
 
-# With any other code page beside Windows-1252, some short Western files are taken for that one.
-_LIKELY = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-# The usual 0.2 turns away maps and short rows of numbers. UTF-16 read one byte at a time scores 4.
-_MOST_MESS = 3.0
+# Left free, the library takes many short Western files for some other code page.
+_LIKELY = [
+    "utf_8",
+    "utf_16",
+    "utf_16_le",
+    "utf_16_be",
+    "utf_32",
+    "cp1252",
+    "cp1251",
+    "cp1253",
+    "cp932",
+    "gb18030",
+    "cp949",
+]
+# The library's own limit on mess turns away maps and short rows of numbers. UTF-16 read a byte at a time scores 4.
+_USUAL_MESS, _MOST_MESS = 0.2, 3.0
 
 
 def _guessed(data: bytes, name: str) -> tuple[str, str]:
     from charset_normalizer import from_bytes
 
     matches = from_bytes(data, cp_isolation=_LIKELY, threshold=_MOST_MESS, preemptive_behaviour=False)
-    # The library can rank Windows-1252 above sound UTF-8, as where a name in Chinese stands in English text.
-    match = max(matches, key=lambda each: each.encoding == "utf_8", default=None)
+    # Of the readings that fit, UTF-8 comes first and then Windows-1252. The library's own order bends both.
+    match = max(
+        matches, key=lambda m: (m.encoding == "utf_8", m.encoding == "cp1252" and m.chaos < _USUAL_MESS), default=None
+    )
     if match is None:
-        raise Refusal(f"{name} is not a text file in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+        raise Refusal(f"{name} is not a text file in any usual encoding. Save it as UTF-8.")
     return str(match), match.encoding
 
 

@@ -79,7 +79,9 @@ def did_you_mean(word: str, options: Iterable[str]) -> str:
 
 def pick(word: str, options: Iterable[str], what: str) -> str:
     """The option that `word` is, or is the unique beginning of, in any letter case."""
-    names, wanted = list(dict.fromkeys(options)), folded(word)
+    if isinstance(options, dict) and word in options:
+        return word
+    names, wanted = list(dict.fromkeys(options)), folded(" ".join(word.split()))
     found = [name for name in names if name == word] or [name for name in names if folded(name) == wanted]
     found = found or [name for name in names if wanted and folded(name).startswith(wanted)]
     if len(found) == 1:

@@ -1,13 +1,14 @@
 """Commands that are the same in every game: who is in the fight, notes, and the end."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import count
 
 from msgspec.structs import replace
 
 from rules.core import limits
 from rules.core.draft import Command, Draft
 from rules.core.facts import Fact, Sight
-from rules.core.names import folded, listed, one_line, unused
+from rules.core.names import folded, listed, one_line
 from rules.core.refusal import Refusal
 from rules.core.state import C, Fight, Fighter, Who, renamed
 
@@ -101,9 +102,36 @@ class FightEnded(Fact, frozen=True):
         )
 
 
+def _stem_and_number(name: str) -> tuple[str, int]:
+    stem, _, number = name.rpartition(" ")
+    return (stem, int(number)) if stem and number.isascii() and number.isdecimal() else (name, 0)
+
+
+def numbered_names(state: Fight, name: str, first: int = 1) -> Iterator[str]:
+    """Wolf 3, Wolf 4 and so on: those that follow the highest number which any Wolf has had in this fight."""
+    known = [_stem_and_number(folded(other)) for other in (*state.combatants, *state.former_names)]
+    stem = _stem_and_number(name)[0]
+    # Copies of a lone "Unit 731" keep that number in their names.
+    stem = (stem if folded(stem) in dict(known) else name)[: limits.NAME - 6]
+    highest = max((number for other, number in known if other == folded(stem)), default=0)
+    return (f"{stem} {number}" for number in count(max(first, highest + 1)))
+
+
+def name_for_another(state: Fight, name: str) -> str:
+    """The name itself if nobody has it, or else the next number of its kind."""
+    if folded(name) not in map(folded, (*state.combatants, *state.former_names)):
+        return name
+    return next(numbered_names(state, name, first=2))
+
+
+def _note_former_name(draft: Draft, name: str) -> None:
+    if _stem_and_number(name)[1] and name not in draft.state.former_names:
+        draft.set(former_names=(*draft.state.former_names, name))
+
+
 def _require_free(draft: Draft, name: str, but: str = "") -> None:
     if any(folded(name) == folded(other) for other in draft.combatants if other != but):
-        raise Refusal(f"There is already a {name} in this fight. Try {unused(name, draft.combatants)}.")
+        raise Refusal(f"There is already a {name} in this fight. Try {name_for_another(draft.state, name)}.")
 
 
 class Add(Command, frozen=True):
@@ -129,6 +157,7 @@ class Remove(Command, frozen=True):
             draft.announce(Went(name))
             draft.happen("leaves", name)
             del draft.combatants[name]
+            _note_former_name(draft, name)
             state = draft.state
             draft.set(
                 acted=tuple(other for other in state.acted if other != name),
@@ -145,6 +174,7 @@ class Rename(Command, frozen=True):
         # The party is still as it was taken, so that the new name counts as one of the fight's changes.
         draft.state = replace(renamed(draft.state, self.who, self.name), party_taken=draft.state.party_taken)
         draft.combatants = draft.state.combatants
+        _note_former_name(draft, self.who)
         draft.log(Renamed(self.name, self.who))
 
 

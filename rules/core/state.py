@@ -74,6 +74,8 @@ class Fight(Value, Generic[C], frozen=True, kw_only=True):
     acted: tuple[Who, ...] = ()
     outcome: str = ""
     combatants: dict[Who, C] = {}
+    # Of those who have left or been renamed. Their numbers are not given out again.
+    former_names: tuple[str, ...] = ()
     # Whether players are kept from knowing how hurt their enemies are.
     health_hidden: bool = False
     # The campaign's party, and what its session carries over, as they were when this fight last took them.

@@ -1,9 +1,12 @@
 """The parts of an `add` line that are the same in every game: the library, copies and hiding."""
 
+from itertools import islice
+
 from msgspec.structs import replace
 
 from rules.core import limits
-from rules.core.names import unused, whole
+from rules.core.names import whole
+from rules.core.roster import name_for_another, numbered_names
 from rules.core.state import C, F, S
 from rules.core.words import Words, quote
 
@@ -13,7 +16,9 @@ def from_library(words: Words[S, C]) -> C:
     if not words.plain:
         words.expect(map(quote, words.shelf.names()))
     entry = words.shelf.entry(words.name(until="as"), words.option("from") or "")
-    return replace(entry, name=words.name() if words.take("as") else unused(entry.name, words.state.combatants))
+    if words.take("as"):
+        return replace(entry, name=words.name())
+    return replace(entry, name=name_for_another(words.state, entry.name))
 
 
 def copies(words: Words, combatant: F, count: str | None) -> tuple[F, ...]:
@@ -23,6 +28,4 @@ def copies(words: Words, combatant: F, count: str | None) -> tuple[F, ...]:
     wanted = whole(count or "1", "count", 1, limits.GROUP)
     if wanted == 1:
         return (combatant,)
-    stem, taken = combatant.name[: limits.NAME - 4], {name.casefold() for name in words.state.combatants}
-    names = (f"{stem} {number}" for number in range(1, limits.COMBATANTS + limits.GROUP + 1))
-    return tuple(replace(combatant, name=name) for name in [n for n in names if n.casefold() not in taken][:wanted])
+    return tuple(replace(combatant, name=name) for name in islice(numbered_names(words.state, combatant.name), wanted))

@@ -1,11 +1,14 @@
 """Playing a turn as a game's tactics would. They speak in script lines, so all that they do goes through the rules."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from heapq import merge
 from typing import Generic, NamedTuple, cast
 
 from rules.core.dice import Dice
 from rules.core.draft import Command, Ruleset, play
+from rules.core.facts import Fact, Harmed
+from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.core.state import C, S
 from rules.core.verbs import Verb
@@ -44,6 +47,16 @@ class Answer(NamedTuple):
     deed: str = ""
     # Whether the tactics would. If not, it is still offered to a player.
     wanted: bool = True
+    # Whether it costs strain or a PP. The tactics pay that only on a roll of their own making.
+    paid: bool = False
+
+
+class Consequences(NamedTuple):
+    """All that playing a plan would do beside its own steps, in the words of the table."""
+
+    first: list[str]
+    price: str
+    afterwards: list[str]
 
 
 class Change(NamedTuple):
@@ -92,6 +105,10 @@ class Tactics(Generic[S, C]):
         """What may follow the last step, in the order in which it is settled."""
         raise NotImplementedError
 
+    def may_follow(self, state: S, plan: Plan) -> list[str]:  # type: ignore[misc]
+        """What its roll may lead them to do or to pay."""
+        raise NotImplementedError
+
     def caveats(self, state: S) -> list[str]:  # type: ignore[misc]
         """Whatever a forecast of this fight leaves out or guesses."""
         raise NotImplementedError
@@ -117,6 +134,34 @@ class Tactics(Generic[S, C]):
         except Refusal:
             return None
 
+    def consequences(self, state: S, plan: Plan | None) -> Consequences:  # type: ignore[misc]
+        """Found by playing it on a copy of the fight."""
+        states, facts = [state], list[Fact]()
+
+        def attempt(line: str) -> bool:
+            try:
+                draft = play(self.game, states[-1], self.read(states[-1], line), Dice(0))
+            except Refusal:
+                return False
+            states.append(draft.state)
+            facts.extend(draft.facts)
+            return True
+
+        player = Player(self, lambda: states[-1], attempt)
+        player.settle_what_is_open()
+        first = [f"{answer.who}: {answer.deed}" if answer.who else answer.deed for answer in player.given]
+        if plan is None:
+            return Consequences(first, "", [])
+        facts.clear()
+        for line in [*([] if state.active else [f"turn {quote(plan.who)}"]), *(step.line for step in plan.steps)]:
+            attempt(line)
+        paid: Counter[str] = Counter()
+        for fact in facts:
+            if isinstance(fact, Harmed) and fact.how == "paid":
+                paid[fact.track if fact.who == plan.who else f"{fact.track} of {fact.who}"] += fact.amount
+        price = listed((f"{amount} {track}" for track, amount in paid.items()), "and")
+        return Consequences(first, price, self.may_follow(state, plan) if plan.rolled else [])
+
     def suggestions(self, state: S) -> Iterator[Plan]:  # type: ignore[misc]
         """Best first."""
         actors = self.actors(state)[:MOST_WEIGHED]
@@ -137,6 +182,7 @@ class Player(Generic[S, C]):
         asked: Collection[str] = (),
     ) -> None:
         self.tactics, self.now, self.attempt, self.asked = tactics, now, attempt, asked
+        self.given: list[Answer] = []
 
     def _settle(self, offered: Callable[[S], Iterator[Answer]]) -> Iterator[list[Answer]]:
         passed: set[Answer] = set()
@@ -150,14 +196,18 @@ class Player(Generic[S, C]):
                     yield theirs
                     break
                 if answer.wanted and self.attempt(answer.line):
+                    self.given.append(answer)
                     break
                 passed.add(answer)
             else:
                 return
 
+    def _already_open(self, state: S) -> Iterator[Answer]:  # type: ignore[misc]
+        return (answer for answer in self.tactics.answers(state) if not answer.paid)
+
     def turn(self, plan: Plan | None) -> Iterator[list[Answer]]:
         """With no plan, as when nobody can take the slot, the fight only moves on."""
-        yield from self._settle(self.tactics.answers)
+        yield from self._settle(self._already_open)
         if plan is None:
             self.attempt("next")
             return
@@ -176,4 +226,8 @@ class Player(Generic[S, C]):
     def play_through(self, plan: Plan | None) -> None:
         """With nobody to ask."""
         for _ in self.turn(plan):
+            pass
+
+    def settle_what_is_open(self) -> None:
+        for _ in self._settle(self._already_open):
             pass

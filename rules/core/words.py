@@ -1,7 +1,7 @@
 """Reading the words of one script line. A game's verbs are written against this."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Generic, NamedTuple, NoReturn, Protocol
 
 from rules.core import limits
@@ -64,6 +64,15 @@ class Shelf(Protocol[C]):
     def items(self, name: str) -> Sequence[Item]: ...
 
 
+class Chosen(NamedTuple):
+    """What some words of a line were taken to mean, and where they stand. An actor who is not named has no place."""
+
+    value: str
+    is_combatant: bool
+    start: int = 0
+    end: int = 0
+
+
 class Words(Generic[S, C]):
     """A cursor over a line. Whatever a verb asks for after the last word is noted in `expected`, for completion."""
 
@@ -73,6 +82,7 @@ class Words(Generic[S, C]):
         self.plain = [token for token in self.all if token.key is None]
         self.options = {token.key: token.text for token in self.all if token.key is not None}
         self.expected: list[str] = []
+        self.chosen: list[Chosen] = []
         self._asked: list[str] = []
 
     def peek(self) -> str:
@@ -99,17 +109,25 @@ class Words(Generic[S, C]):
         return found
 
     def choice(self, options: Iterable[str], what: str) -> str:
-        names = list(options)
+        names = options if isinstance(options, dict) else list(options)
         self.expect(map(quote, names))
         if not self.plain and names:
             raise Refusal(f"The {what} is missing: {listed(names)}.")
-        # A whole name needs no quotes, even if it has several words.
-        for count in range(min(len(self.plain), 6), 1, -1):
+        before = self.plain[:]
+        found = self._of_several_words(names) or pick(self.text(what), names, what)
+        start, end = before[0].start, before[len(before) - len(self.plain) - 1].end
+        self.chosen.append(Chosen(found, found in self.state.combatants, start, end))
+        return found
+
+    def _of_several_words(self, names: Collection[str]) -> str:
+        """A whole name needs no quotes, even if it has several words."""
+        longer = {folded(name): name for name in reversed(list(names)) if " " in name} if self.plain[1:] else {}
+        for count in range(min(len(self.plain), 6), 1, -1) if longer else ():
             typed = folded(" ".join(self.line[self.plain[0].start : self.plain[count - 1].end].split()))
-            if found := next((name for name in names if folded(name) == typed), None):
+            if typed in longer:
                 del self.plain[:count]
-                return found
-        return pick(self.text(what), names, what)
+                return longer[typed]
+        return ""
 
     def maybe(self, options: Iterable[str], what: str) -> str:
         """A choice that may be left out at the end of the line."""
@@ -121,7 +139,13 @@ class Words(Generic[S, C]):
         return self.choice(self.state.combatants, "combatant")
 
     def named(self, text: str) -> str:
-        return pick(text, self.state.combatants, "combatant")
+        """The combatant that an option names."""
+        found = pick(text, self.state.combatants, "combatant")
+        token = next((token for token in self.all if token.key and token.text == text), None)
+        self.chosen.append(
+            Chosen(found, True, token.start + len(f"{token.key}=") if token else 0, token.end if token else 0)
+        )
+        return found
 
     def several(self) -> tuple[str, ...]:
         names = [self.who()]
@@ -134,6 +158,7 @@ class Words(Generic[S, C]):
             raise Refusal(
                 "It is nobody's turn. " + ("`turn WHO` begins one." if self.state.running else "`start` first.")
             )
+        self.chosen.append(Chosen(self.state.active, True))
         return self.state.active
 
     def by(self) -> str:

@@ -12,6 +12,8 @@ from rules.core.state import Fight
 from tracker.fight.encounter import Encounter
 from tracker.fight.history import Step
 from tracker.fight.language import first_word
+from tracker.fight.meaning import Meanings
+from tracker.fight.shelves import RecordingShelf
 
 
 class _RecordedDice(Dice):
@@ -84,25 +86,36 @@ def _switch(encounter: Encounter, parent: int, mark: Fact) -> None:
     encounter.go(encounter.record(Step(parent, "", (mark,), undo_to=encounter.head)))
 
 
+def _line_again(amendment: Amendment, meanings: Meanings, at: int) -> str:
+    encounter, now = amendment.encounter, amendment.state
+    old, then = encounter.step_at(at), encounter.state_at(at - 1)
+    if first_word(old.line)[0] == "next" and then.active and (now.active is None or meanings.is_gone(then.active)):
+        raise Refusal(f"{then.active} no longer has this turn.")
+    return meanings.line(old, then, now, RecordingShelf(encounter.shelf, encounter.game.combatant, old.given))
+
+
 def amend(encounter: Encounter, number: int, line: str | None) -> Amendment:
     """Decide the fight again with one step corrected, or struck if `line` is None, and the dice that it had."""
     if not encounter.step_at(number).line or number == 1:
         raise Refusal(f"Step {number} is not a move of the fight, and cannot be amended.")
     amendment = Amendment(encounter, number, line, state=encounter.state_at(number - 1))
-    for at in range(number + 1 if line is None else number, len(encounter.path) + 1):
+    meanings = Meanings(encounter.game, amendment.state)
+    for at in range(number, len(encounter.path) + 1):
         old = new = encounter.step_at(at)
-        whose = encounter.state_at(at - 1).active
+        if at == number and line is None:
+            meanings.follow(old, None)
+            continue
         try:
-            if at > number and first_word(old.line)[0] == "next" and whose and amendment.state.active is None:
-                raise Refusal(f"{whose} no longer has this turn.")
             if old.line:
-                dice = _RecordedDice(old, f"{encounter.id} {at}")
-                new = encounter.decided(line if line and at == number else old.line, amendment.state, dice, old.given)
+                again = line if line and at == number else _line_again(amendment, meanings, at)
+                new = encounter.decided(again, amendment.state, _RecordedDice(old, f"{encounter.id} {at}"), old.given)
         except Refusal as refusal:
             if at == number:
                 raise
             amendment.broken.append(f"Step {at}, `{old.line}`, no longer holds: {refusal.why}")
+            meanings.follow(old, None)
             continue
+        meanings.follow(old, new)
         if _pools(old) != _pools(new):
             amendment.repooled.append(f"Step {at}, `{new.line}`, had {_pools(old)} and would have {_pools(new)}.")
         amendment.steps.append(new)

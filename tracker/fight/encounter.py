@@ -42,6 +42,7 @@ class Encounter(Generic[S, C]):
         self.path: list[int] = []
         self.undone: list[int] = []
         self._seen: int | None = None
+        self._refused_to_the_tactics = ""
         self._subscribers: list[Callable[[], None]] = []
 
     @staticmethod
@@ -140,17 +141,23 @@ class Encounter(Generic[S, C]):
         def attempt(line: str) -> bool:
             try:
                 self.play(line, undo_to=before)
-            except Refusal:
+            except Refusal as refusal:
+                self._refused_to_the_tactics = f"`{line}` is refused: {refusal.why}"
                 return False
             return True
 
         return Player(self.game.tactics(state), lambda: self.states[self.head], attempt)
 
+    def require_played_since(self, head: int) -> None:
+        if self.head == head:
+            raise Refusal(f"The tactics cannot play this turn. {self._refused_to_the_tactics}".strip())
+
     def _play_a_turn(self, rest: str) -> list[Fact]:
         if rest:
             raise Refusal("`auto` stands alone. `turn WHO` before it says whose turn it plays.")
-        player, first = self.player(), len(self.path)
+        player, first, head = self.player(), len(self.path), self.head
         player.play_through(next(player.tactics.suggestions(player.now()), None))
+        self.require_played_since(head)
         return [fact for id_ in self.path[first:] for fact in self.steps[id_ - 1].facts]
 
     def require_room(self, count: int) -> None:

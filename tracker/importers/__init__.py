@@ -25,7 +25,7 @@ Progress = Callable[[int, int, str], object]
 
 
 def read_file(path: Path, sources: Sources, encoding: str = "") -> Findings:
-    text, read_as = decoded(read_bytes(path), path.name)
+    text, read_as = decoded(read_bytes(path), path.name, encoding)
     source = sources.name_for(path, text)
     findings = Findings(source)
     try:

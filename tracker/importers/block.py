@@ -142,13 +142,13 @@ class Block:
         return near + skill.removeprefix(base)
 
     def _known_qualities(self, weapon: Weapon) -> dict[str, int]:
-        qualities: dict[str, int] = {}
+        written = []
         for name, rating in weapon.qualities.items():
             near = None if name in STANDARD.qualities else near_miss(name, STANDARD.qualities)
             if near:
                 self.doubt("weapons", f'the quality "{name}" of {weapon.name} is read as {near}')
-            qualities |= notation.read_qualities([f"{near} {rating or ''}"]) if near else {name: rating}
-        return qualities
+            written.append(f"{near or name} {rating or ''}")
+        return notation.read_qualities(written)
 
     def skill(self, name: object, rank: object = 1, stat: object = None) -> None:
         skill = stats.skill_name(name_of(name)[: limits.NAME])
@@ -259,9 +259,9 @@ class Block:
 
     def equipment(self, text: str) -> None:
         """An item of a list in which weapons and other gear are mixed."""
-        if re.search(r"(?i)\(.*\b(damage|dam|dmg|crit|critical)\b\W{0,3}(brawn|[0-9+?])", text) or (
-            skill_by_name(text) and "(" not in text
-        ):
+        in_brackets = text.partition("(")[2]
+        has_numbers = re.search(r"(?i)\b(damage|dam|dmg|crit|critical)\b\W{0,3}(brawn|[0-9+?])", in_brackets)
+        if has_numbers or (skill_by_name(text) and "(" not in text):
             self.written_weapon(text.rstrip("."))
         else:
             self.listed("gear", text)

@@ -69,16 +69,17 @@ def _skill_and_dice(modifier: object) -> tuple[str, str]:
 
 
 def _armor_dice(findings: Findings, entry: Json) -> dict[str, str]:
-    """Armor holds one change of dice. It is that of the first skill, and counts for every skill that has the same."""
+    """Skills that get the same dice are one group."""
     modifiers = [(modifier, *_skill_and_dice(modifier)) for modifier in as_list(entry.get("modifiers"))]
     changes: dict[str, list[str]] = {}
     for _, skill, dice in modifiers:
         if skill:
             changes.setdefault(skill, []).append(dice)
-    first: list[str] = next(iter(changes.values()), [])
-    skills = [skill for skill, dice in changes.items() if sorted(dice) == sorted(first)]
-    name_unapplied(findings, entry, (modifier for modifier, skill, _ in modifiers if skill not in skills))
-    return {"dice": " ".join(first), "on": ", ".join(skills)} if skills else {}
+    groups: dict[str, list[str]] = {}
+    for skill, each in changes.items():
+        groups.setdefault(" ".join(sorted(each)), []).append(skill)
+    name_unapplied(findings, entry, (modifier for modifier, skill, _ in modifiers if not skill))
+    return {"dice": "; ".join(groups), "on": "; ".join(map(", ".join, groups.values()))} if groups else {}
 
 
 def armor(findings: Findings, entry: Json) -> Item:

@@ -260,6 +260,11 @@ class Desk(View[S, C]):
         self.do(f"{verb} {self.chosen_words} {rest}".strip())
         self.marked = ()
 
+    def do_for_each(self, lines: Iterable[str]) -> None:
+        """One line for each of those who are marked."""
+        self.do_together(lines)
+        self.marked = ()
+
     def ask(self, prompt: Prompt) -> None:
         """In the strip."""
         self.prompt = self.screen.with_own_keys(prompt)

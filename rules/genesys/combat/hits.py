@@ -115,7 +115,7 @@ def _leave_conditions(draft: Draft, by: str, target: str, weapon: Weapon) -> Non
     setting = draft.state.setting
     if holds := stats.quality_that(setting, weapon, "holds"):
         held = setting.condition(setting.qualities[holds].condition, holds, turns=0)
-        effects.put(draft, target, replace(held, by=by, ends=("source down",)))
+        effects.put(draft, target, replace(held, by=by, rank=weapon.qualities[holds], ends=("source down",)))
     if weapon.boons:
         for each in moments.of_weapon(striking(draft.state, draft[by], draft[target], weapon), "hit"):
             effects.afflict(draft, target, setting.condition(each.modifier.stat, turns=each.amount))

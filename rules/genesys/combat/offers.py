@@ -65,16 +65,18 @@ def _blocked_in_its_scene(state: State, roll: Roll, word: str, row: SpendRow) ->
         return f"it is for a {'spell' if row.scene == 'spell' else 'check in a talk'}"
     if roll.casting is None:
         return ""
-    works = roll.success > 0 and "delay" not in roll.spent
+    works, implement = roll.success > 0 and "delay" not in roll.spent, state.combatants[roll.who].implement
     facts = {
         "success": works,
         "nothing spent": all(state.setting.spends[each].bad for each in roll.spent if each in state.setting.spends),
         "once": word not in roll.spent,
-        "implement": state.combatants[roll.who].implement is not None,
+        "implement": implement is not None,
+        "breakable": implement is not None and state.setting.magic.can_be_destroyed(implement),
         "fight": state.running,
     } | {addition.does: True for addition in roll.casting.spell.additions}
     if missing := [need for need in row.needs if not facts.get(need)]:
-        return {"success": "the spell has not worked", "once": "it counts once"}.get(missing[0], "this spell cannot")
+        why = {"success": "the spell has not worked", "once": "it counts once", "breakable": "a ring is spared"}
+        return why.get(missing[0], "this spell cannot")
     return ""
 
 

@@ -8,9 +8,9 @@ from rules.core.state import Who
 from rules.genesys.combat import injuries
 from rules.genesys.dice.odds import odds
 from rules.genesys.dice.pools import Part, assemble
-from rules.genesys.model import moments, stats, tracks
+from rules.genesys.model import distances, moments, stats, tracks
 from rules.genesys.model.situation import Situation, checking
-from rules.genesys.model.state import Combatant, Draft, Injury, Roll, State
+from rules.genesys.model.state import BANDS, Combatant, Draft, Injury, Roll, State
 from rules.genesys.turn import rolls
 from rules.genesys.turn.building import better_skill, difficulty_part
 from rules.genesys.turn.checks import PoolCommand
@@ -37,12 +37,22 @@ def is_tired(who: Combatant) -> bool:
     return who.strain > 0 and not who.recovered and who.state != "dead" and who.traits.has_strain and who.takes_a_slot
 
 
+def out_of_reach(giver: Combatant, patient: Combatant) -> str:
+    """Why they cannot hand over a painkiller. Where their range was never stated, they can."""
+    band = distances.band(giver, patient)
+    if patient.name not in giver.ranges or band == distances.ENGAGED:
+        return ""
+    return f"{patient.name} is at {BANDS[band]} range, and a painkiller is given to someone engaged."
+
+
 class Painkiller(Maneuver, frozen=True, kw_only=True):
     patient: str
 
     def resolve(self, draft: Draft) -> None:
         require_a_person(draft, self.patient)
         if draft.state.running:
+            if why := out_of_reach(draft[self.who], draft[self.patient]):
+                draft.forbid(why)
             self.spend(draft, "use a painkiller")
         taken = draft[self.patient].painkillers
         draft.change(self.patient, painkillers=taken + 1)

@@ -8,6 +8,7 @@ from rules.core.items import Defined, Item
 from rules.core.state import Who
 from rules.genesys.features import own
 from rules.genesys.features.names import read_feature, with_text
+from rules.genesys.model import stats
 from rules.genesys.model.features import how_it_runs
 from rules.genesys.model.state import FEATURE_FIELDS, Draft, Feature
 
@@ -32,6 +33,13 @@ def options_of(feature: Feature) -> dict[str, str]:
     """Those that make it as it runs now; none for a row of the setting's table."""
     row = feature.own or feature.reading
     return own.options_in(row.written) if row else {}
+
+
+def _doubt_unknown_skills(draft: Draft, on: str) -> None:
+    known = {*draft.state.setting.skills, *(skill for who in draft.combatants.values() for skill in who.skills)}
+    for skill in own.skills_in(on):
+        if skill not in known and not stats.standard_stat(skill):
+            draft.warn(f'"{skill}" is no kind of check, and no skill that anyone here has.')
 
 
 class SetFeature(Command, frozen=True, kw_only=True):
@@ -88,6 +96,7 @@ class SetFeature(Command, frozen=True, kw_only=True):
             options.setdefault("spell", "note")
         row = own.row_from(feature.name, options) if options else None
         _swap(draft, self.who, feature.key, own=row)
+        _doubt_unknown_skills(draft, self.options.get("on", ""))
         if not self.for_all:
             return
         for name in draft.combatants:

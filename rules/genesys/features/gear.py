@@ -1,7 +1,7 @@
 """Armor that is put on and taken off."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
@@ -11,14 +11,14 @@ from rules.core.names import whole
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.genesys.features import own
-from rules.genesys.model.modifier import Flag
+from rules.genesys.model.modifier import Flag, Modifier
 from rules.genesys.model.state import Armor, Draft
 
 ARMOR_OPTIONS = {
     "soak": "Added to the wearer's.",
-    "defense": "The best source of defense counts.",
+    "defense": "As in 1, or melee/ranged as in 0/2. The best source of defense counts.",
     "dice": "What it does to the wearer's checks, as in +k.",
-    "on": "Those checks, as in Stealth.",
+    "on": "Those checks, as in Stealth. For several changes, part both fields with semicolons.",
     "qualities": "Reinforced or Cortosis, if Pierce and Breach do not get through.",
 }
 
@@ -40,13 +40,27 @@ def _flags(text: str) -> tuple[Flag, ...]:
     return ("reinforced",) if re.search(r"(?i)\b(cortosis|reinforced(?=[,;.)]| quality|$))", text) else ()
 
 
+def read_defense(text: str) -> tuple[int, int]:
+    """`1`, or melee and ranged as `0/2`."""
+    melee, slash, ranged = text.strip(" |").replace("|", "/").partition("/")
+    return whole(melee, "melee defense", 0, 20), whole(ranged if slash else melee, "ranged defense", 0, 20)
+
+
+def _modifiers(name: str, dice: str, on: str) -> Iterator[Modifier]:
+    if dice.count(";") != on.count(";"):
+        raise Refusal('Give each change of dice its own checks, as in dice="+k; +b" on="Stealth; Coercion".')
+    for changes, checks in zip(dice.split(";"), on.split(";"), strict=True):
+        yield from own.row_from(name, {"dice": changes, "on": checks}).modifiers
+
+
 def armor_from(name: str, options: Mapping[str, str]) -> Armor:
-    dice = {key: options.get(key, "") for key in ("dice", "on")}
+    melee, ranged = read_defense(options.get("defense") or "0")
     return Armor(
         name=name,
         soak=whole(options.get("soak") or "0", "soak", 0, 99),
-        defense=whole(options.get("defense") or "0", "defense", 0, 20),
-        modifiers=own.row_from(name, dice).modifiers,
+        defense=melee,
+        ranged_defense=None if ranged == melee else ranged,
+        modifiers=tuple(_modifiers(name, options.get("dice", ""), options.get("on", ""))),
         flags=_flags(options.get("qualities", "")),
     )
 
@@ -74,7 +88,8 @@ def _put(draft: Draft, who: str, armor: Armor, soak: int) -> None:
 
 def _take_off(draft: Draft, who: str, armor: Armor) -> None:
     if armor.counted:
-        draft.change(who, defense=tuple(max(0, each - armor.defense) for each in draft[who].defense))
+        both = zip(draft[who].defense, armor.defenses, strict=True)
+        draft.change(who, defense=tuple(max(0, own - given) for own, given in both))
     _put(draft, who, replace(armor, worn=False, counted=False), -armor.soak)
 
 

@@ -90,6 +90,17 @@ def _after_a_colon(name: str, text: str) -> tuple[str, str]:
     return name, text
 
 
+def is_of_a_family(written: str) -> bool:
+    """Such as `Force Power: Move`."""
+    return ": " in written and key_of(written.partition(": ")[0]) in _FAMILIES
+
+
+def is_described(written: str) -> bool:
+    """Whether a description has begun, after a colon that is not part of the name."""
+    name, _, text = written.partition(": ")
+    return bool(_after_a_colon(name, text)[1])
+
+
 @lru_cache(maxsize=4096)
 def read_feature(written: str) -> Feature:
     """`Parry 2`, `Knack for It (Stealth, Cool)`, `Durable (takes 10 off)` or `Night eyes: Sees in the dark.`

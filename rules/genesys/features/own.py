@@ -71,7 +71,17 @@ def _skill(text: str) -> str:
 
 def _kind_of_check(text: str) -> str:
     """`melee` is a kind of attack, and `skill Melee` the skill."""
-    return text.lower() if text.lower() in _KINDS_OF_CHECK else skill_tag(_skill(text.removeprefix("skill ")))
+    if text.lower() in _KINDS_OF_CHECK:
+        return text.lower()
+    skill = _skill(text.removeprefix("skill "))
+    if not stats.standard_stat(skill) and (near := closest(skill, (*_KINDS_OF_CHECK, "check", "against"), 0.8)):
+        raise Refusal(f'There is no kind of check "{text}". Did you mean {near}?')
+    return skill_tag(skill)
+
+
+def skills_in(on: str) -> list[str]:
+    kinds = split_list(re.sub(r"(?i)\bagainst\b", "", on), ",|")
+    return [_skill(kind.removeprefix("skill ")) for kind in kinds if kind.lower() not in (*_KINDS_OF_CHECK, "check")]
 
 
 def _when(on: str) -> tuple[str, ...]:

@@ -10,8 +10,8 @@ from rules.core.items import Item
 from rules.core.lists import split_list
 from rules.core.names import pick, valid_name, whole, yes_or_no
 from rules.core.refusal import Refusal
-from rules.genesys.dice.notation import read_changes
 from rules.genesys.model import stats
+from rules.genesys.model.checking import checked
 from rules.genesys.model.setting import House, with_effects_in_full
 from rules.genesys.model.spell_rows import Addition, SpellRow
 from rules.genesys.model.state import BANDS
@@ -61,10 +61,9 @@ def _changed(row: SpellRow, written: Mapping[str, object]) -> SpellRow:
     changed = convert(to_builtins(row) | fields | {"name": row.name, "additions": list(additions.values())}, SpellRow)
     for number in (changed.base, changed.reach, *(addition.cost for addition in changed.additions)):
         whole(str(number), f"a base, a reach or a cost of {row.name}", 0, 5)
-    for effect in filter(None, (changed.effect, *(addition.effect for addition in changed.additions))):
-        for modifier in effect.modifiers:
-            read_changes(modifier.dice)
-    return replace(changed, skills=tuple(map(stats.skill_name, changed.skills)))
+    added = tuple(replace(each, effect=each.effect and checked(each.effect, each.name)) for each in changed.additions)
+    effect, skills = changed.effect and checked(changed.effect, row.name), tuple(map(stats.skill_name, changed.skills))
+    return replace(changed, effect=effect, additions=added, skills=skills)
 
 
 def with_spells(house: House, written: object) -> House:

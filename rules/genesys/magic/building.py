@@ -15,6 +15,7 @@ from rules.genesys.model.state import BANDS, WEAR, Casting, Combatant, State, We
 from rules.genesys.turn.building import better_skill
 
 _WORN = {"minor": "+k", "moderate": "+p"}
+_HEAVY_ARMOR = 2
 
 
 def magic_skills(setting: Setting, who: Combatant) -> list[str]:
@@ -104,6 +105,13 @@ def _countered_by(state: State, who: Combatant) -> str:
     return ""
 
 
+def is_encumbered(who: Combatant) -> bool:
+    """By heavy armor, or by a shield that they hold."""
+    if any(armor.worn and armor.soak >= _HEAVY_ARMOR for armor in who.armor):
+        return True
+    return any("shield" in weapon.name.lower().split() and stats.is_usable(who, weapon) for weapon in who.weapons)
+
+
 def difficulty_parts(state: State, who: Combatant, spell: SpellRow, penalties: Iterable[str]) -> list[Part]:
     implement = implement_of(who, spell)
     parts = [Part("+" + "p" * spell.base, spell.name)]
@@ -113,7 +121,9 @@ def difficulty_parts(state: State, who: Combatant, spell: SpellRow, penalties: I
             parts.append(Part("<" + "p" * (addition.cost - cost), implement.name))
     wear = WEAR[who.wear.get(implement.name, 0)]
     parts += [Part(implement.dice, implement.name), Part(_WORN.get(wear, ""), f"{wear} damage")]
-    parts += [Part(dice, label) for label, dice in map(state.setting.magic.penalties.__getitem__, penalties)]
+    for penalty in dict.fromkeys([*penalties, *(["armor"] if is_encumbered(who) else [])]):
+        label, dice = state.setting.magic.penalties[penalty]
+        parts.append(Part(dice, label))
     if counter := _countered_by(state, who):
         parts.append(Part("^p", f"{counter}'s counterspell"))
     return parts
@@ -121,13 +131,15 @@ def difficulty_parts(state: State, who: Combatant, spell: SpellRow, penalties: I
 
 def weapon_of(state: State, who: Combatant, casting: Casting, skill: str) -> Weapon:
     spell, implement = casting.spell, implement_of(who, casting.spell)
-    qualities = {}
+    qualities: dict[str, int] = {}
     for written in (*spell.qualities, *(each for addition in spell.additions for each in addition.qualities)):
         name, _, rating = written.rpartition(" ")
         if rating == "K" and casting.knowledge:
-            qualities[name] = casting.knowledge
+            qualities[name] = qualities.get(name, 0) + casting.knowledge
+        elif rating.isdecimal():
+            qualities[name] = qualities.get(name, 0) + int(rating)
         elif rating != "K":
-            qualities |= {name: int(rating)} if rating.isdecimal() else {written: 0}
+            qualities.setdefault(written, 0)
     boons = [replace(addition.effect, name=addition.name) for addition in spell.additions if addition.effect]
     if implement.damage:
         boons.append(

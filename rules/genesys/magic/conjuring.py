@@ -2,8 +2,7 @@
 
 from msgspec.structs import replace
 
-from rules.core.names import unused
-from rules.core.roster import Add, Remove
+from rules.core.roster import Add, Remove, name_for_another
 from rules.genesys.model.state import Casting, Combatant, Draft, Slot
 from rules.genesys.turn import order, ranges
 
@@ -36,7 +35,7 @@ def follow(draft: Draft, caster: str) -> None:
 
 
 def bring(draft: Draft, caster: str, creature: Combatant) -> str:
-    name = unused(creature.name, draft.combatants)
+    name = name_for_another(draft.state, creature.name)
     one = replace(creature, name=name, side=draft[caster].side, summoner=caster, companion="", count=1, members=1)
     Add((replace(one, hidden=draft[caster].hidden),)).resolve(draft)
     ranges.engage(draft, name, caster)

@@ -33,13 +33,9 @@ def in_words(implement: Implement) -> str:
     return f"+{implement.damage} damage" + (f"; free: {', '.join(implement.free)}" if implement.free else "")
 
 
-def _kind(setting: Setting, name: str) -> Implement | None:
-    return next((row for word, row in setting.magic.implements.items() if re.search(rf"(?i)\b{word}\b", name)), None)
-
-
 def implement_from(setting: Setting, name: str, options: Mapping[str, str]) -> Implement:
     """A name with staff, wand, orb, ring, icon or circlet in it brings that kind's values."""
-    implement = replace(_kind(setting, name) or Implement(), name=name, text="")
+    implement = replace(setting.magic.kind_of(name) or Implement(), name=name, text="")
     if options.get("damage"):
         implement = replace(implement, damage=whole(options["damage"], "damage", 0, 99))
     if "free" in options:
@@ -52,7 +48,7 @@ def implement_in(gear: Iterable[str]) -> Implement | None:
     """The first that a stat block lists with what it does for magic."""
     for text in gear:
         name = re.split(r" ?[(:\[]", text)[0]
-        if _kind(STANDARD, name) and re.search(r"(?i)magic|spell|holy", text):
+        if STANDARD.magic.kind_of(name) and re.search(r"(?i)magic|spell|holy", text):
             damage = re.search(r"(?i)\+([0-9]) damage|damage[^.;]* by \+?([0-9])", text)
             return implement_from(STANDARD, name, {"damage": damage[1] or damage[2]} if damage else {})
     return None

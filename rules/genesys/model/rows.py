@@ -39,6 +39,15 @@ Knack = Literal[
 ]
 
 
+class Escape(Value, frozen=True):
+    """The action that ends what a quality has left on someone."""
+
+    label: str
+    skill: str
+    # With none, the quality's rating.
+    difficulty: int | None = None
+
+
 class Quality(Value, frozen=True):
     text: str
     rated: bool = False
@@ -47,6 +56,7 @@ class Quality(Value, frozen=True):
     # What it puts on the target, for as many rounds as its rating, and what else ends that.
     condition: str = ""
     ends: tuple[Ending, ...] = ()
+    escapes: tuple[Escape, ...] = ()
 
     # For an active one: its price in advantage after a hit and after a miss, and the dice for declaring it first.
     cost: int | None = None

@@ -38,7 +38,9 @@ class Situation(NamedTuple):
 
 
 def has_had_no_turn(state: State, who: Combatant) -> bool:
-    return who.name not in state.acted and (state.round <= 1 or who.name in state.idle)
+    """A vehicle has acted once its pilot has."""
+    name = who.craft.pilot or who.name
+    return name not in state.acted and (state.round <= 1 or name in state.idle)
 
 
 def _is(state: State, who: Combatant | None, what: str) -> bool:

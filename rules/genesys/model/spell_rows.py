@@ -1,5 +1,6 @@
 """The rows that spells, their effects and implements are made of. K is the caster's rank in Knowledge."""
 
+import re
 from typing import Literal
 
 from rules.core.state import Value
@@ -86,3 +87,12 @@ class Magic(Value, frozen=True):
     penalties: dict[str, tuple[str, str]]
     spells: dict[str, SpellRow]
     implements: dict[str, Implement]
+    unbreakable: tuple[str, ...]
+
+    def kind_of(self, name: str) -> Implement | None:
+        """The kind of implement whose word is in a name."""
+        return next((row for word, row in self.implements.items() if re.search(rf"(?i)\b{word}\b", name)), None)
+
+    def can_be_destroyed(self, implement: Implement) -> bool:
+        kind = self.kind_of(implement.name)
+        return kind is None or kind.name not in self.unbreakable

@@ -88,11 +88,17 @@ class Armor(Value, frozen=True, kw_only=True):
     name: str
     soak: int = 0
     defense: int = 0
+    # Where that differs from its defense in melee.
+    ranged_defense: int | None = None
     modifiers: tuple[Modifier, ...] = ()
     flags: tuple[Flag, ...] = ()
     worn: bool = False
     # Whether its defense is part of the wearer's too, as on a stat block.
     counted: bool = False
+
+    @property
+    def defenses(self) -> tuple[int, int]:
+        return self.defense, self.defense if self.ranged_defense is None else self.ranged_defense
 
 
 class Motive(Value, frozen=True):

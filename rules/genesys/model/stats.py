@@ -37,7 +37,22 @@ def standard_stat(skill: str) -> str | None:
     return named if named in CHARACTERISTICS else STANDARD.skills.get(base_skill(skill))
 
 
+@lru_cache(maxsize=1024)
+def _with_each_characteristic(skill: str) -> tuple[str, ...]:
+    return tuple(f"{skill} ({stat.title()})" for stat in CHARACTERISTICS)
+
+
+def as_listed(combatant: Combatant, skill: str) -> str:
+    """Someone who has `Lightsaber (Agility)` rolls that for Lightsaber."""
+    if skill not in combatant.skills:
+        for listed in _with_each_characteristic(skill):
+            if listed in combatant.skills:
+                return listed
+    return skill
+
+
 def stat_of(setting: Setting, combatant: Combatant, skill: str) -> str:
+    skill = as_listed(combatant, skill)
     stat = combatant.skill_stats.get(skill) or setting.skills.get(skill) or standard_stat(skill)
     if stat is None:
         near = closest(skill, setting.skills)
@@ -64,7 +79,7 @@ def characteristic(combatant: Combatant, stat: str) -> int:
 
 def rank(combatant: Combatant, skill: str) -> int:
     """Plain Ranged, Melee or Knowledge also serves for its kinds."""
-    listed = combatant.skills.get(skill)
+    listed = combatant.skills.get(as_listed(combatant, skill))
     if listed is None:
         listed = combatant.skills.get(base_skill(skill))
     if listed is None:
@@ -133,13 +148,13 @@ def is_usable(combatant: Combatant, weapon: Weapon) -> bool:
 
 def defense_terms(setting: Setting, combatant: Combatant, stat: str) -> list[tuple[int, str]]:
     """What "melee defense" or "ranged defense" is made of, each with its source."""
-    base, source = combatant.defense[0 if stat == "melee defense" else 1], ""
-    added = []
+    kind = 0 if stat == "melee defense" else 1
+    base, source, added = combatant.defense[kind], "", []
     if combatant.kind == "vehicle" and is_compromised(combatant, "defenses"):
         return [(0, "compromised")]
     for armor in combatant.armor:
-        if armor.worn and not armor.counted and armor.defense > base:
-            base, source = armor.defense, armor.name
+        if armor.worn and not armor.counted and armor.defenses[kind] > base:
+            base, source = armor.defenses[kind], armor.name
     for effect in combatant.effects:
         if "no defense" in effect.flags:
             return [(0, effect.name)]

@@ -9,10 +9,10 @@ from rules.core.draft import Command
 from rules.core.lists import split_list
 from rules.core.names import closest, no_such_field, pick, safe_text, unused, whole, yes_or_no
 from rules.core.refusal import Refusal
-from rules.core.roster import Add, Corrected
+from rules.core.roster import Add, Corrected, name_for_another
 from rules.core.tempers import TEMPER_CHOICES, temper_named
-from rules.genesys.features.gear import armor_in
-from rules.genesys.features.names import read_feature
+from rules.genesys.features.gear import armor_in, read_defense
+from rules.genesys.features.names import is_described, is_of_a_family, read_feature
 from rules.genesys.magic.implements import implement_in
 from rules.genesys.magic.spell_lists import read_spell
 from rules.genesys.model import stats, tracks
@@ -100,16 +100,24 @@ def _written(items: tuple[str, ...]) -> str:
     return " | ".join(items) + (" |" if len(items) == 1 and "," in items[0] else "")
 
 
-def _items(text: str) -> tuple[str, ...]:
-    """Commas part a list, unless it has bars: then its items may hold commas, as descriptions do."""
-    if "|" in text or ": " in text:
+def _items(text: str, begins_one: Callable[[str], bool] = is_of_a_family) -> tuple[str, ...]:
+    """Bars part a list, and so do commas if it has no bar. But a description after a colon keeps its commas."""
+    if "|" in text:
         return tuple(filter(None, (" ".join(item.split()) for item in text.split("|"))))
-    return tuple(split_list(text))
+    items: list[list[str]] = []
+    for piece in split_list(text):
+        if not items or begins_one(piece) or not is_described(items[-1][0]):
+            items.append([])
+        items[-1].append(piece)
+    return tuple(", ".join(pieces) for pieces in items)
 
 
 def _motives(combatant: Combatant, text: str) -> tuple[Motive, ...]:
+    def begins_one(piece: str) -> bool:
+        return ":" in piece and piece.partition(":")[0].strip().lower() in STANDARD.scenes.motives
+
     learnt, motives = [motive.kind for motive in combatant.motives if motive.learnt], {}
-    for kind, _, said in (item.partition(":") for item in _items(safe_text(text))):
+    for kind, _, said in (item.partition(":") for item in _items(safe_text(text), begins_one)):
         kind = pick(kind.strip(), STANDARD.scenes.motives, "motive")
         motives[kind] = Motive(kind, said.strip(), kind in learnt)
     return tuple(motives.values())
@@ -130,15 +138,18 @@ def _armor(combatant: Combatant, gear: tuple[str, ...]) -> tuple[Armor, ...]:
 def _weapons(combatant: Combatant, text: str) -> tuple[Weapon, ...]:
     """A weapon that is written as before keeps its ammunition and notes."""
     before = {notation.write_weapon(weapon): weapon for weapon in combatant.weapons}
+    written = notation.split_weapons(text)
+    if len(written) > limits.WEAPONS:
+        raise Refusal(f"A sheet holds at most {limits.WEAPONS} weapons; this one has {len(written):,}.")
     weapons: list[Weapon] = []
-    for item in notation.split_weapons(text):
+    for item in written:
         weapon = before.get(item) or notation.read_weapon(item)
         weapons.append(replace(weapon, name=unused(weapon.name, (other.name for other in weapons))))
     return tuple(weapons)
 
 
 def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
-    """An empty soak is Brawn, and an empty side follows from the kind."""
+    """An empty soak is Brawn and the armor's, an empty defense the armor's, and an empty side follows from the kind."""
     values: dict[str, object] = {}
     is_vehicle = pick(options.get("kind") or combatant.kind, KINDS, "kind") == "vehicle"
     if not is_vehicle and (foreign := [option for option in options if option in _OF_A_VEHICLE]):
@@ -148,7 +159,7 @@ def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
         if option in _OF_A_VEHICLE:
             combatant = replace(combatant, craft=vehicle_sheets.edited(combatant.craft, option, text))
             continue
-        if option == "soak" and not text:
+        if option in ("soak", "defense") and not text:
             continue
         if option == "side" and not text:
             values["side"] = ""
@@ -172,11 +183,7 @@ def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
         elif option in CHOICES:
             values[option] = pick(text, CHOICES[option], option)
         elif option == "defense":
-            melee, slash, ranged = text.strip(" |").replace("|", "/").partition("/")
-            values[option] = (
-                whole(melee, "melee defense", 0, 20),
-                whole(ranged if slash else melee, "ranged defense", 0, 20),
-            )
+            values[option] = read_defense(text)
         elif option == "defense_counted":
             values[option] = yes_or_no(text or "no", option)
         elif option == "skills":
@@ -192,8 +199,12 @@ def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
     combatant = replace(combatant, **values)
     if "weapons" in options:
         combatant = replace(combatant, weapons=tuple(notation.with_a_skill(w, combatant) for w in combatant.weapons))
+    worn = [armor for armor in combatant.armor if armor.worn]
     if options.get("soak") == "":
-        combatant = replace(combatant, soak=0 if is_vehicle else combatant.brawn)
+        combatant = replace(combatant, soak=0 if is_vehicle else combatant.brawn + sum(armor.soak for armor in worn))
+    if options.get("defense") == "":
+        counted = [armor.defenses for armor in worn if armor.counted]
+        combatant = replace(combatant, defense=max(counted, key=sum, default=(0, 0)))
     if not combatant.traits.is_group and not is_vehicle and combatant.count != 1:
         if "count" in options:
             raise Refusal("Only minions come in groups. Set count to 1, or make it a minion.")
@@ -205,7 +216,7 @@ def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
 
 
 def created(name: str, options: Mapping[str, str]) -> Combatant:
-    return edited(Combatant(name=name), {"soak": "", **options})
+    return edited(Combatant(name=name), {"soak": "", "defense": "", **options})
 
 
 def require_known_skills(combatant: Combatant, setting: Setting) -> None:
@@ -253,7 +264,7 @@ class Split(Command, frozen=True):
             raise Refusal("A squadron and its crew stay one card.")
         if not group.traits.is_group or not 0 < self.members < group.members:
             raise Refusal(f"Only a minion group splits, and some must stay: {group.name} has {group.members} standing.")
-        name = self.name or unused(group.name, draft.combatants)
+        name = self.name or name_for_another(draft.state, group.name)
         draft.change(self.who, count=group.count - self.members, members=group.members - self.members)
         new = replace(
             group, name=name, count=self.members, members=self.members, wounds=0, initiative=group.initiative[:1]

@@ -9,9 +9,8 @@ from msgspec.structs import replace
 from rules.core.lists import split_list
 from rules.core.names import key_of, pick, valid_name, whole, yes_or_no
 from rules.core.refusal import Refusal
-from rules.genesys.dice.notation import read_changes
 from rules.genesys.magic import books
-from rules.genesys.model.modifier import Effect
+from rules.genesys.model.checking import checked
 from rules.genesys.model.rows import InjuryRow
 from rules.genesys.model.setting import STANDARD, House, with_effects_in_full
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, State
@@ -24,11 +23,6 @@ KEYS = (*_FIRST_KEYS, "magic_knowledge", "casts", "spells", "setting")
 
 def _span(row: InjuryRow) -> str:
     return f"{row.name} ({row.low}{'+' if row.high is None else f'-{row.high}'})"
-
-
-def _checked(effect: Effect) -> Effect:
-    modifiers = tuple(replace(modifier, dice=read_changes(modifier.dice)) for modifier in effect.modifiers)
-    return replace(effect, modifiers=modifiers)
 
 
 def _row(written: object, number: int) -> InjuryRow:
@@ -45,8 +39,8 @@ def _row(written: object, number: int) -> InjuryRow:
         row = replace(model, **{key: getattr(row, key) for key in {*fields, "high"}})
     if row.condition:
         row = replace(row, condition=pick(row.condition, STANDARD.conditions, "condition"))
-    if row.effect:
-        row = replace(row, effect=_checked(row.effect))
+    if row.effect and "effect" in fields:
+        row = replace(row, effect=checked(row.effect, row.name))
     whole(str(row.severity), f"the severity of {row.name}", 0, 5)
     whole(str(row.strain), f"the strain of {row.name}")
     return replace(row, name=valid_name(row.name))

@@ -17,19 +17,22 @@ _QUALITIES = {re.sub(r"\W", "", name.lower()): name for name in STANDARD.qualiti
 
 def split_weapons(text: str) -> list[str]:
     """Bars and line ends part weapons. A name may hold a comma, so a comma does only after a bracket."""
-    weapons: list[str] = []
+    weapons: list[list[str]] = []
     for line in split_list(text, "\n|"):
         pieces = split_list(line, ",")
         for before, piece in zip(["()", *pieces], pieces, strict=False):
             # In `Maul, Melee (Heavy), +4` the bracket is the skill's.
-            is_new = before.endswith(")") and not (weapons and "," in weapons[-1] and standard_stat(skill_name(before)))
-            weapons.append(piece if is_new else f"{weapons.pop()}, {piece}")
-    return weapons
+            is_a_skill = weapons and len(weapons[-1]) > 1 and standard_stat(skill_name(before))
+            if before.endswith(")") and not is_a_skill:
+                weapons.append([])
+            weapons[-1].append(piece)
+    return [", ".join(pieces) for pieces in weapons]
 
 
 def rated(text: str) -> tuple[str, int | None]:
-    found = re.fullmatch(r"(.*?[^\d\s:])[\s:]*(\d{1,9})", text)
-    return (found[1], int(found[2])) if found else (text, None)
+    """`Melee 2`, `Melee: 2`, `Melee (2)` and `Melee [2]` are one."""
+    found = re.fullmatch(r"(.*[^\d\s:(\[])[\s:]{0,9}(?:(\d{1,9})|[(\[] ?(\d{1,9}) ?[)\]])", text)
+    return (found[1], int(found[2] or found[3])) if found else (text, None)
 
 
 def read_skills(text: str) -> tuple[dict[str, int], dict[str, str]]:
@@ -54,13 +57,14 @@ def write_skills(combatant: Combatant) -> str:
 
 
 def read_qualities(items: Iterable[str]) -> dict[str, int]:
-    """A quality with no rating has 0. One that the rules do not list keeps its name."""
-    qualities = {}
+    """A quality with no rating has 0. One that the rules do not list keeps its name. Ratings of one add up."""
+    qualities: dict[str, int] = {}
     for item in items:
         name, rating = rated(one_line(item))
         known = _QUALITIES.get(re.sub(r"\W", "", name.lower()))
         if known and STANDARD.qualities[known].rated:
-            qualities[known] = whole(str(1 if rating is None else rating), f"the rating of {known}", 0, 99) or 1
+            rating = whole(str(1 if rating is None else rating), f"the rating of {known}", 0, 99) or 1
+            qualities[known] = min(99, qualities.get(known, 0) + rating)
         elif name.strip("-–— "):
             qualities[known or valid_name(name)] = 0 if known else min(rating or 0, 99)
     return qualities

@@ -3,9 +3,8 @@
 from msgspec.structs import replace
 
 from rules.core.draft import Command
-from rules.core.names import unused
 from rules.core.refusal import Refusal
-from rules.core.roster import Add, Remove
+from rules.core.roster import Add, Remove, name_for_another
 from rules.genesys.model import tracks
 from rules.genesys.model.state import Combatant, Draft
 from rules.genesys.sheets.carrying import carried
@@ -15,7 +14,7 @@ from rules.genesys.turn import ranges
 def _put_beside(draft: Draft, newcomer: Combatant, model: Combatant) -> None:
     if model.aboard or model.traits.is_vehicle or newcomer.traits.is_vehicle:
         raise Refusal("A vehicle and its crew are added one by one, with `add` and `board`.")
-    name = unused(newcomer.name, draft.combatants)
+    name = name_for_another(draft.state, newcomer.name)
     place = {field: getattr(model, field) for field in ("side", "hidden", "waiting", "engagement")}
     Add((tracks.restated(replace(newcomer, name=name, **place)),)).resolve(draft)
     for other, apart in model.ranges.items():

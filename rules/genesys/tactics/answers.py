@@ -20,7 +20,7 @@ _A_HEAVY_HIT = 4
 def _offered(way: Way, wanted: bool, times: int = 1, remark: str = "") -> Answer:
     price = way.price(times)
     deed = f"{way.row.name}{f' ×{times}' if times > 1 else ''}{remark}{f' ({price})' if price else ''}"
-    return Answer(way.who.name, using(way, times, by=way.who.name).line, deed, wanted)
+    return Answer(way.who.name, using(way, times, by=way.who.name).line, deed, wanted, paid=bool(price))
 
 
 def defenses(state: State, plan: Plan, attack: Attack) -> Iterator[Answer]:
@@ -80,10 +80,11 @@ def _qualities(state: State, roll: Roll, target: Combatant) -> tuple[list[str], 
 def spends(state: State, roll: Roll) -> Iterator[Answer]:
     roller, left = state.combatants[roll.who], roll.left
     if "h" in left and roller.traits.has_strain and not roll.casting:
-        yield Answer(roll.who, f"spend suffer x{left.count('h')}")
+        yield Answer(roll.who, f"spend suffer x{left.count('h')}", f"suffer {left.count('h')} strain for threat")
     elif "h" in left and roll.casting:
         has_strain_to_spare = stats.room(roller, "strain") > 2 * stats.room(roller, "wounds")
-        yield Answer(roll.who, f"spend {'drain' if has_strain_to_spare else 'sear'} x{left.count('h')}")
+        word, track = ("drain", "strain") if has_strain_to_spare else ("sear", "wounds")
+        yield Answer(roll.who, f"spend {word} x{left.count('h')}", f"suffer {track} for threat")
     if "a" not in left and "t" not in left:
         return
     if roll.hits and roll.weapons and (target := state.combatants[roll.hits[0].target]).fighting:
@@ -91,9 +92,9 @@ def spends(state: State, roll: Roll) -> Iterator[Answer]:
         for word in (*before, "crit", *after):
             offer = offers.offer(state, roll, word)
             if offer and not offer.blocked and offer.price(left) is not None:
-                yield Answer(roll.who, f"spend {quote(word)}")
+                yield Answer(roll.who, f"spend {quote(word)}", f"buy {'a critical' if word == 'crit' else word}")
     if advantage := left.count("a"):
         if roller.strain and roller.traits.has_strain:
-            yield Answer(roll.who, f"spend strain x{min(advantage, roller.strain)}")
+            yield Answer(roll.who, f"spend strain x{min(advantage, roller.strain)}", "recover strain")
         else:
-            yield Answer(roll.who, f"spend boost-next x{advantage}")
+            yield Answer(roll.who, f"spend boost-next x{advantage}", "pass on a boost")

@@ -217,7 +217,8 @@ class Helping:
 def using(way: Way, times: int = 1, on: tuple[str, ...] = (), by: str = "") -> Step:
     words = ["use", quote(way.row.name), f"x{times}" if times > 1 else "", " and ".join(map(quote, on))]
     words += [f"way={quote(way.use.way)}" if way.use.way else "", f"by={quote(by)}" if by else ""]
-    return Step(" ".join(filter(None, words)), f"use {way.row.name}" + (f" on {listed(on, 'and')}" if on else ""))
+    deed = f"use {way.row.name}" + (f" on {listed(on, 'and')}" if on else "")
+    return Step(" ".join(filter(None, words)), f"{deed} for a story point" if way.use.story else deed)
 
 
 def changes_their_attack(use: Use) -> bool:

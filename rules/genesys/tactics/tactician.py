@@ -72,7 +72,12 @@ class Tactician(Tactics[State, Combatant]):
                 yield from answers.spends(state, roll)
         for who in state.combatants.values():
             if who.owed:
-                yield Answer("", f"crit {quote(who.name)}")
+                yield Answer("", f"crit {quote(who.name)}", f"roll {who.name}'s critical")
+
+    def may_follow(self, state: State, plan: Plan) -> list[str]:
+        ways = ways_of(state, state.combatants[plan.who])
+        on_a_roll = [way for way in ways if way.use.at in ("rolled", "hit") and way.price()]
+        return ["spends its symbols", *(f"{way.row.name} ({way.price()}) if it helps" for way in on_a_roll)]
 
     def caveats(self, state: State) -> list[str]:
         return caveats.caveats(self.sheets, state)

@@ -7,21 +7,14 @@ from rules.core.draft import Command, Ruleset
 from rules.core.facts import Fact, Harmed, Secret
 from rules.core.state import Who
 from rules.genesys.dice.pools import Part, opposing
-from rules.genesys.model import effects, moments
+from rules.genesys.model import moments
 from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import Combatant, Draft, Roll, State
-from rules.genesys.turn import rolls
+from rules.genesys.turn import escaping, rolls
 from rules.genesys.turn.building import difficulty_part, make_check, own_parts, skill_part
 from rules.genesys.turn.economy import after_action, use_action
 from rules.genesys.turn.rolls import Extras, PoolRolled
 from rules.genesys.turn.using import make_ready
-
-_HARD = 3
-
-
-class BrokeFree(Fact, frozen=True):
-    SAYS = "{who} breaks free"
-    who: Who
 
 
 class AbilityUsed(Fact, frozen=True):
@@ -117,10 +110,8 @@ class Check(PoolCommand, frozen=True, kw_only=True):
         return self.roll(draft, about, free=self.free, target=self.opponent)
 
     def resolve(self, draft: Draft) -> None:
-        roll = self.make(draft)
-        escapes = self.skill == "Athletics" and self.difficulty >= _HARD and roll.success > 0
-        if escapes and effects.trigger(draft, self.who, "escape"):
-            draft.announce(BrokeFree(self.who))
+        if self.make(draft).success > 0:
+            escaping.escape(draft, self.who, self.skill, self.difficulty)
 
 
 class Ability(Command, frozen=True):

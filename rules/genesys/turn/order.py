@@ -56,8 +56,8 @@ def _must_wait(state: State, who: Combatant) -> bool:
 
 
 def candidates(state: State) -> list[Combatant]:
-    """Who may take the current slot."""
-    if not state.running or state.active or state.slot >= len(state.slots):
+    """Who may take the current slot. Nobody may, if whoever took it has left the fight: `next` ends it."""
+    if not state.running or state.active or state.slot >= len(state.slots) or state.taker(state.slot):
         return []
     if _is_reserved(state, state.slot):
         owner = _owner(state, state.slot)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import pairwise
 
 from rules.core import limits
 from rules.core.refusal import Refusal
@@ -118,10 +119,22 @@ def resized(rows: Rows, width: int, height: int) -> Rows:
     return tuple((rows[y] if y < len(rows) else "")[:width].ljust(width, OUTDOORS) for y in range(height))
 
 
+def _lines_of(text: str) -> list[str]:
+    return [line.rstrip() for line in re.split(r"\r\n|\r|\n", text.lstrip("\ufeff"))]
+
+
+def blank_rows(text: str) -> list[int]:
+    """The numbers of the empty lines that are rows: those between others, unless the whole map is double-spaced."""
+    filled = [number for number, line in enumerate(_lines_of(text), 1) if line]
+    if len(filled) > 2 and all(later - earlier == 2 for earlier, later in pairwise(filled)):
+        return []
+    return [number for earlier, later in pairwise(filled) for number in range(earlier + 1, later)]
+
+
 def read_map(text: str) -> Rows:
-    """Short rows are filled with open ground, and empty lines are passed over."""
-    lines = [line.rstrip() for line in re.split(r"\r\n|\r|\n", text.lstrip("\ufeff"))]
-    rows = tuple(line.replace("H", HALF).replace("f", FULL) for line in lines if line)
+    """Short and empty rows are filled with open ground."""
+    lines, blank = _lines_of(text), set(blank_rows(text))
+    rows = tuple(line.replace("H", HALF).replace("f", FULL) for n, line in enumerate(lines, 1) if line or n in blank)
     _require_size(max(map(len, rows), default=0), len(rows))
     for number, line in enumerate(lines, 1):
         if found := re.search("[^.,hHfF#+-]", line):

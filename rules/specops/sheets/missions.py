@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from rules.core.draft import Command
 from rules.core.items import Item
 from rules.core.lists import split_list
-from rules.core.names import one_line, unused, valid_name, yes_or_no
+from rules.core.names import one_line, valid_name, yes_or_no
 from rules.core.refusal import Refusal
-from rules.core.roster import Add
+from rules.core.roster import Add, name_for_another
 from rules.core.words import Token, quote, tokens
 from rules.specops.field import grid
 from rules.specops.field.grid import Rows
@@ -76,7 +76,7 @@ class LoadMission(Command, frozen=True):
         draft.set(entry=self.entry, house=house, known=(), last_seen={}, blown=(), wear={})
         here = list(draft.combatants)
         for enemy in self.enemies:
-            Add((replace(enemy, name=unused(enemy.name, draft.combatants)),)).resolve(draft)
+            Add((replace(enemy, name=name_for_another(draft.state, enemy.name)),)).resolve(draft)
         for name in here:
             draft.happen("arrives", name)
 

@@ -3,8 +3,7 @@
 from msgspec.structs import replace
 
 from rules.core.draft import Command
-from rules.core.names import unused
-from rules.core.roster import Add, Remove
+from rules.core.roster import Add, Remove, name_for_another
 from rules.specops.field import paths
 from rules.specops.field.grid import distance, name_of, tile_of
 from rules.specops.model import UNAWARE, Draft, Soldier
@@ -17,7 +16,7 @@ _APART = 3
 def _put(draft: Draft, newcomer: Soldier, model: Soldier, at: str) -> None:
     place = {field: getattr(model, field) for field in ("side", "hidden", "waiting", "cover")}
     unaware = tuple(effect for effect in model.effects if effect.name == UNAWARE)
-    name = unused(newcomer.name, draft.combatants)
+    name = name_for_another(draft.state, newcomer.name)
     Add((replace(newcomer, name=name, at=at, effects=unaware, **place),)).resolve(draft)
 
 

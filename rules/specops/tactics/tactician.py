@@ -66,12 +66,16 @@ class Tactician(Tactics[State, Soldier]):
         if blow is None or blow.kind not in ("shot", "blast"):
             return
         if state.combatants[blow.by].pp and _a_star_decides(state, blow):
-            yield Answer(blow.by, f"pp star by={quote(blow.by)}", "a star (1 PP)")
+            yield Answer(blow.by, f"pp star by={quote(blow.by)}", "a star (1 PP)", paid=True)
         for hit in blow.hits:
             soldier = state.combatants[hit.before.name]
             if hit.damage and hit.saved is None and soldier.pp:
                 wanted = hit.damage >= min(GRAVE_HIT, hit.before.life)
-                yield Answer(soldier.name, f"kevlar {quote(soldier.name)}", "a kevlar save (1 PP)", wanted)
+                yield Answer(soldier.name, f"kevlar {quote(soldier.name)}", "a kevlar save (1 PP)", wanted, paid=True)
+
+    def may_follow(self, state: State, plan: Plan) -> list[str]:
+        who = state.combatants[plan.who]
+        return ["1 PP on a star, if that decides it"] if plan.target and who.pp else []
 
     def caveats(self, state: State) -> list[str]:
         fighting = [soldier for soldier in state.combatants.values() if soldier.fighting]

@@ -163,7 +163,7 @@ class Planner:
             chances = worth.stars(max(0, who.wisdom + self.more_dice), self.state.house.die)
             healed = (min(count, friend.most_life - friend.life) for count in range(len(chances)))
             value = sum(p * more / (friend.life + more + 1.5) for p, more in zip(chances, healed, strict=True))
-            step = Step(f"aid {name}", f"give {friend.name} first aid")
+            step = Step(f"aid {name}", f"give {friend.name} first aid for a PP")
             reason = f"{friend.name} is {'hurt' if friend.life else 'down'}"
             yield _Deed(prize * (value + 0.6 * saved) * self.temper.helping, step, tiles, reason)
 

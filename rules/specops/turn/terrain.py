@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import Fact
+from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.specops.field import grid
@@ -82,9 +83,13 @@ def _lay(draft: Draft, rows: Rows) -> None:
 
 class SetMap(Command, frozen=True):
     rows: Rows
+    # The lines of its text that were empty.
+    blank: tuple[int, ...] = ()
 
     def resolve(self, draft: Draft) -> None:
         _lay(draft, self.rows)
+        if self.blank:
+            draft.warn(f"Empty, and taken as a row of open ground: line {listed(map(str, self.blank), 'and')}.")
         draft.announce(MapLaid(len(self.rows[0]), len(self.rows)))
 
 

@@ -33,7 +33,8 @@ def _map(words: Words) -> Command:
     is_rows = 4 * len(re.findall("[.,hF#/+-]", text)) >= 3 * len(text) and not re.search(
         r"[a-z]{2}\b", text.replace("h", ".")
     )
-    return terrain.SetMap(grid.read_map(text.replace("/", "\n") if is_rows else words.shelf.read(text)))
+    text = text.replace("/", "\n") if is_rows else words.shelf.read(text)
+    return terrain.SetMap(grid.read_map(text), tuple(grid.blank_rows(text)))
 
 
 def _corners(words: Words) -> tuple[Tile, Tile]:

@@ -92,11 +92,14 @@ def test_a_sheet_is_completed_and_gear_is_equipped_from_the_library(cli, files):
 
 
 def test_a_row_of_ones_own_is_kept_exported_and_read_back(cli, store, tmp_path):
-    run(cli, "add pc Ann", "feature Ann 'Knife Fighter' on=attack dice=+b text='Good with knives.'")
+    def keep(*lines):
+        assert cli("run", "-", "--save", stdin="\n".join(["new genesys T", *lines]))[0] == 0
+
+    keep("add pc Ann", "feature Ann 'Knife Fighter' on=attack dice=+b text='Good with knives.' for all")
     assert run(cli, "add pc Bo talents='knife fighter'")["combatants"]["Bo"]["features"][0]["how"] == "auto"
     kept = store.library.items("genesys")
     (tmp_path / "mine.toml").write_text(cli("library", "knife", "--toml")[1])
-    run(cli, "add pc Ann talents='Knife Fighter'", "feature Ann 'Knife Fighter' on= dice=")
+    keep("add pc Ann talents='Knife Fighter'", "feature Ann 'Knife Fighter' on= dice= for all")
     assert store.library.items("genesys")[0].options == {}
     cli("import", str(tmp_path / "mine.toml"))
     assert store.library.items("genesys") == kept

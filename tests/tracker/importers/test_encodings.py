@@ -57,7 +57,7 @@ def test_an_encoding_that_is_given_is_used(name, encoding, called):
 
 @pytest.mark.parametrize(("name", "encoding"), [("Страж", "cp1251"), ("Żołnierz", "cp1250"), ("Größe", "mac-roman")])
 def test_a_short_sheet_in_another_encoding_is_not_passed_as_unicode(name, encoding):
-    assert decoded(sheet(name).encode(encoding), "a.csv")[1] == "Windows-1252"
+    assert decoded(sheet(name).encode(encoding), "a.csv")[1].startswith("Windows-")
 
 
 @pytest.mark.parametrize(
@@ -77,3 +77,18 @@ def test_an_encoding_that_is_unknown_or_does_not_fit_is_refused(encoding, why):
 def test_the_library_is_not_loaded_before_a_file_is_read():
     code = "import sys, tracker.cli, tracker.files; assert 'charset_normalizer' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Старый страж ворот охраняет мост через реку", "cp1251"), ("門を守る年老いた衛兵は誰も通しません", "cp932")],
+)
+def test_a_long_sheet_in_another_alphabet_is_read(name, encoding):
+    assert decoded(sheet(name, 20).encode(encoding), "a.csv")[0] == sheet(name, 20)
+
+
+def test_the_report_names_a_guessed_encoding_and_the_option_overrides_it(cli, store, tmp_path):
+    (tmp_path / "a.csv").write_bytes(sheet("Żołnierz").encode("cp1250"))
+    assert "a.csv is not Unicode, and is read as Windows-1252" in cli("import", tmp_path / "a.csv")[1]
+    assert "not Unicode" not in cli("import", tmp_path / "a.csv", "--encoding", "cp1250")[1]
+    assert store.library.find("genesys", "Żołnierz")

@@ -62,11 +62,8 @@ def imported(cli, tmp_path):
 
 def is_the_reeve(report):
     (found,) = report["imported"]
-    assert ({key: found[key] for key in shapes.EXPECTED}, report["warnings"], report["skipped"]) == (
-        shapes.EXPECTED,
-        [],
-        [],
-    )
+    warnings = [warning for warning in report["warnings"] if "is read as Windows-1252" not in warning]
+    assert ({key: found[key] for key in shapes.EXPECTED}, warnings, report["skipped"]) == (shapes.EXPECTED, [], [])
 
 
 @pytest.mark.parametrize("saved", SAVED)

@@ -194,10 +194,11 @@ def test_a_campaign_goes_to_the_bin_with_its_fights_and_comes_back(river):
     assert (len(river.fights.list()), members(river)["Mira"].wounds) == (1, 1)
 
 
+DONE = Counter()
+
+
 class Campaign(RuleBasedStateMachine):
     """The party is checked against plain sums: over the fights that stand ended, and the edits."""
-
-    done = Counter()
 
     def __init__(self):
         super().__init__()
@@ -234,14 +235,14 @@ class Campaign(RuleBasedStateMachine):
     def play(self, at, line):
         if not self.fight(at).encounter.why_not(line):
             self.fight(at).play(line)
-            self.done[line] += 1
+            DONE[line] += 1
 
     @with_a_fight
     @rule(at=pick)
     def undo_or_redo(self, at):
         fight = self.fight(at)
         if fight.encounter.undone or fight.encounter.step > 3:
-            self.done["undo or redo"] += 1
+            DONE["undo or redo"] += 1
             fight.play("redo" if fight.encounter.undone else "undo")
 
     @with_a_fight
@@ -251,7 +252,7 @@ class Campaign(RuleBasedStateMachine):
         if fight.encounter.step > 3 and fight.encounter.step_at(4).line:
             branches.amend(fight.encounter, 4, line).make()
             fight.keep()
-            self.done["amend"] += 1
+            DONE["amend"] += 1
 
     @with_a_fight
     @rule(at=pick)
@@ -259,7 +260,7 @@ class Campaign(RuleBasedStateMachine):
         fight = self.fight(at)
         fight.encounter.do("wounds Mira +1" if fight.state.outcome else "end")
         fight.save.write()
-        self.done["kill"] += 1
+        DONE["kill"] += 1
 
     @invariant()
     def the_party_has_the_sum_of_it_all(self):
@@ -275,4 +276,4 @@ class Campaign(RuleBasedStateMachine):
 def test_no_order_of_edits_fights_undos_amendments_and_kills_loses_anything(monkeypatch):
     monkeypatch.setattr("tracker.store.disk._sync", lambda descriptor: None)
     run_state_machine_as_test(Campaign, settings=settings(max_examples=40, stateful_step_count=30))
-    assert min(Campaign.done[what] for what in ("end", "crit Mira =1", "undo or redo", "amend", "kill")) >= 3
+    assert min(DONE[what] for what in ("end", "crit Mira =1", "undo or redo", "amend", "kill")) >= 3

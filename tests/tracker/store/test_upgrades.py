@@ -127,7 +127,7 @@ def test_the_parties_and_the_library_hold_what_they_held(old, folder):
     assert holds(json.loads(json.dumps(now)), json.loads((folder / "printed" / "parties.json").read_text()))
     then = tomllib.loads((folder / "printed" / "library.toml").read_text(encoding="utf-8"))
     today = tomllib.loads(own_toml.written(old.library.entries()))
-    for game, tables in then.items():
+    for game, tables in ((game, then[game]) for game in GAMES):
         by_name = {table["name"]: table for table in today[game]}
         own = [table for table in tables if table["source"] != "Roundkeeper" or table["name"] == "Mira"]
         assert all(holds(by_name[table["name"]], table) for table in own)

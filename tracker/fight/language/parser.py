@@ -1,6 +1,8 @@
 """From a line to a command."""
 
 from contextlib import suppress
+from functools import cache
+from typing import NamedTuple
 
 from rules.core import limits
 from rules.core.draft import Command, Force
@@ -9,11 +11,12 @@ from rules.core.names import did_you_mean, folded, one_line, valid_name
 from rules.core.refusal import Refusal
 from rules.core.state import Fight
 from rules.core.verbs import Verb
-from rules.core.words import Shelf, Words, tokens
+from rules.core.words import Chosen, Shelf, Words, tokens
 from tracker.fight.language import verbs
 from tracker.games import GAMES, game_named
 
 
+@cache
 def _verbs(game: Game) -> dict[str, Verb]:
     return {**verbs.verb.by_word, **game.verbs}
 
@@ -40,7 +43,17 @@ def read_new(line: str, shelf: Shelf) -> tuple[Game, str, str]:
     return game, name, valid_name(campaign) if campaign else ""
 
 
+class Reading(NamedTuple):
+    command: Command
+    # With their places in the whole line.
+    chosen: list[Chosen]
+
+
 def parse(line: str, game: Game, state: Fight, shelf: Shelf) -> Command:
+    return read(line, game, state, shelf).command
+
+
+def read(line: str, game: Game, state: Fight, shelf: Shelf) -> Reading:
     word, rest = first_word(line)
     forced = word == "force"
     if forced:
@@ -54,7 +67,11 @@ def parse(line: str, game: Game, state: Fight, shelf: Shelf) -> Command:
     words = Words(rest, state, shelf)
     command = table[word].read(words)
     words.finish()
-    return Force(command) if forced else command
+    before = len(line) - len(rest)
+    chosen = [
+        each._replace(start=each.start + before, end=each.end + before) if each.end else each for each in words.chosen
+    ]
+    return Reading(Force(command) if forced else command, chosen)
 
 
 def completions(line: str, game: Game, state: Fight, shelf: Shelf) -> tuple[int, list[str]]:

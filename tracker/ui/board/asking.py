@@ -107,6 +107,15 @@ def line_choice(desk: Desk, key: str, label: str, line: str, note: str = "") -> 
     return Choice(key, label, lambda: desk.do(line), note)
 
 
+def clearing(desk: Desk, bearers: dict[str, list[str]]) -> list[Choice]:
+    """A choice for each condition, which takes it off all those who are marked and have it."""
+    choices = []
+    for number, (condition, names) in enumerate(list(bearers.items())[:9], 1):
+        lines = [f"clear {quote(name)} {quote(condition)}" for name in dict.fromkeys(names)]
+        choices.append(Choice(str(number), f"clear {condition}", partial(desk.do_for_each, lines)))
+    return choices
+
+
 def targets_for(desk: Desk, who: str) -> list[str]:
     """The enemies who are still fighting; if there is none, anyone else who is alive."""
     others = [c for c in desk.state.combatants.values() if c.name != who and c.present]

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from rules.core.names import listed, pick, unused
+from rules.core.names import listed, pick
 from rules.core.refusal import Refusal
+from rules.core.roster import name_for_another
 from rules.core.state import Fighter
 from rules.core.words import quote
 from tracker.store.entries import Entry
@@ -80,7 +81,7 @@ def _from_library(desk: Desk, entry: Entry, done: Callable[[], object]) -> None:
 def add(desk: Desk) -> None:
     def new(kind: str, name: str) -> Form:
         return _new(
-            desk, desk.game.created(unused(name or kind.title(), desk.state.combatants), {"kind": kind}), picker.close
+            desk, desk.game.created(name_for_another(desk.state, name or kind.title()), {"kind": kind}), picker.close
         )
 
     picker: Picker = Picker(
@@ -168,16 +169,17 @@ def _to_library(desk: Desk) -> None:
 
 def more(desk: Desk) -> None:
     who = desk.chosen_words
-    hidden = any(desk.state.combatants[name].hidden for name in desk.chosen)
+    hidden = " and ".join(quote(name) for name in desk.chosen if desk.state.combatants[name].hidden)
+    only = f"({desk.who})" if desk.chosen != (desk.who,) else ""
     choices = [
-        *([line_choice(desk, "r", "reveal", f"reveal {who}")] if hidden else []),
+        *([line_choice(desk, "r", "reveal", f"reveal {hidden}")] if hidden else []),
         line_choice(desk, "h", "hide from players", f"hide {who}"),
         line_choice(desk, "w", "wait as reinforcement", f"hide {who} waiting"),
         Choice("n", "note on card", partial(_note, desk, desk.chosen)),
         Choice("l", "note in log", partial(_note, desk, ())),
         line_choice(desk, "x", "remove", f"remove {who}"),
-        line_choice(desk, "t", "take a turn now", f"turn {quote(desk.who)}"),
-        Choice("a", "name for the players", partial(_alias, desk)),
-        Choice("s", "save to library", partial(_to_library, desk)),
+        line_choice(desk, "t", "take a turn now", f"turn {quote(desk.who)}", only),
+        Choice("a", "name for the players", partial(_alias, desk), only),
+        Choice("s", "save to library", partial(_to_library, desk), only),
     ]
     desk.ask(Menu(listed(desk.chosen, "and"), choices))

@@ -39,7 +39,7 @@ class Suggesting(Prompt):
         self.player = desk.encounter.player()
         self._more = islice(self.player.tactics.suggestions(self.state), _MOST_OFFERED)
         self._plans: list[Plan] = list(islice(self._more, 1))
-        self._at, self._chance = 0, self._chance_of_it(0)
+        self._show(0)
 
     @property
     def plan(self) -> Plan | None:
@@ -49,13 +49,14 @@ class Suggesting(Prompt):
     def title(self) -> str:  # type: ignore[override]
         return f"Suggested turn, choice {self._at + 1}" if self._at else "Suggested turn"
 
-    def _chance_of_it(self, at: int) -> float | None:
-        return self.player.tactics.chance_of(self.state, self._plans[at]) if self._plans else None
+    def _show(self, at: int) -> None:
+        self._at, tactics = at, self.player.tactics
+        self._chance = tactics.chance_of(self.state, self.plan) if self.plan else None
+        self._consequences = tactics.consequences(self.state, self.plan)
 
     def _next_best(self) -> None:
         self._plans += islice((plan for plan in self._more if plan.steps), 1)
-        self._at = (self._at + 1) % max(1, len(self._plans))
-        self._chance = self._chance_of_it(self._at)
+        self._show((self._at + 1) % max(1, len(self._plans)))
 
     def _play(self) -> None:
         self.desk.screen.require_ours()
@@ -65,17 +66,24 @@ class Suggesting(Prompt):
         acting = self.plan.who if self.plan else ""
         everyone = self.state.combatants.items()
         self.player.asked = [name for name, who in everyone if who.side == self.desk.game.party and name != acting]
+        before = self.desk.encounter.head
         _go_on(self.desk, self.player, self.player.turn(self.plan))
+        if self.desk.prompt in (None, self):
+            self.desk.encounter.require_played_since(before)
 
     def lines(self, width: int, height: int) -> list[Line]:
-        plan = self.plan
+        plan, (first, price, afterwards) = self.plan, self._consequences
+        before = paragraph(f"First: {'; '.join(first)}.", width, "warn", 2) if first else []
         if plan is None:
-            return paragraph("Nobody here would act, so the fight moves on.", width)
+            return [*before, *paragraph("Nobody here would act, so the fight moves on.", width)]
         deeds = [deed + (" twice" if count > 1 else "") for deed, count in Counter(s.deed for s in plan.steps).items()]
         said = [self.desk.name(plan.who, "bold"), Span(f": {', '.join(deeds) or 'do nothing'}", "bold")]
+        if price:
+            said.append(Span(f" ({price})", "warn"))
         if self._chance is not None:
             said.append(Span(f", {percent(self._chance)}", "bold key"))
-        return wrap([*said, Span(f": {plan.reason}", "muted")], width, 2)
+        then = paragraph(f"Then {'; '.join(afterwards)}.", width, "muted", 2) if afterwards else []
+        return [*before, *wrap([*said, Span(f": {plan.reason}", "muted")], width, 2), *then]
 
     def hints(self) -> Keys:
         return [("enter", "play it"), (self.key, "next best")]

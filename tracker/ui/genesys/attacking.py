@@ -222,13 +222,11 @@ class AttackPrompt(RollPrompt):
             case "up" | "down" | "tab":
                 self.aim_at(cycled(targets_for(self.desk, self.who), self.target, -1 if key == "up" else 1))
             case "left" | "right":
-                self.band = max(
-                    0,
-                    min(
-                        STRATEGIC if self.weapon.range == BANDS[STRATEGIC] else EXTREME,
-                        self.wanted_band + (1 if key == "right" else -1),
-                    ),
-                )
+                furthest = STRATEGIC if self.weapon.range == BANDS[STRATEGIC] else EXTREME
+                band = max(0, min(furthest, self.wanted_band + (1 if key == "right" else -1)))
+                # A range that cannot be, as within one vehicle, is refused before the strip takes it.
+                self._at(band)
+                self.band = band
             case "w":
                 self.chosen = cycled(names, self.weapon.name)
                 self.autofire = self.stun = False

@@ -70,7 +70,7 @@ class SpellPrompt(RollPrompt):
         self.row, self.built = spell_called(self.caster, name, desk.state, desk.encounter.shelf)
         self.chosen = [each.name for each in self.row.additions if each.name in added and each.does not in _AS_NEEDED]
         self.skill, self.mend, self.autofire = "", "", False
-        self.penalties = ["armor"] if any(armor.worn and armor.soak >= 2 for armor in self.caster.armor) else []
+        self.penalties = list[str]()
         self.targets = self._usual_targets()
 
     @classmethod

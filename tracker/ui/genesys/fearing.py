@@ -45,14 +45,26 @@ class FearPrompt(GroupPrompt):
         show_outcomes(self.desk)
 
 
-def _fall(desk: Desk, who: str) -> None:
-    def strip(height: str) -> None:
-        desk.ask(PlainCheck(desk, f"{who} falls · {height}", f"fall {quote(who)} {height}"))
+class _Fall(PlainCheck):
+    """Those who are marked roll one after another."""
 
-    heights = desk.state.setting.scenes.falls
-    desk.ask(
-        Menu(f"{who} falls how far?", [Choice("x" if h == "extreme" else h[0], h, partial(strip, h)) for h in heights])
-    )
+    def __init__(self, desk: Desk, names: tuple[str, ...], height: str) -> None:
+        super().__init__(desk, f"{names[0]} falls · {height}", f"fall {quote(names[0])} {height}")
+        self.others, self.height = names[1:], height
+
+    def submit(self) -> None:
+        super().submit()
+        self.desk.marked = ()
+        if self.others:
+            self.desk.ask(_Fall(self.desk, self.others, self.height))
+
+
+def _fall(desk: Desk) -> None:
+    def strip(height: str) -> None:
+        desk.ask(_Fall(desk, desk.chosen, height))
+
+    choices = [Choice("x" if h == "extreme" else h[0], h, partial(strip, h)) for h in desk.state.setting.scenes.falls]
+    desk.ask(Menu(f"{listed(desk.chosen, 'and')}: a fall from how far?", choices))
 
 
 def _rated(desk: Desk, hazard: str) -> None:
@@ -64,7 +76,7 @@ def _rated(desk: Desk, hazard: str) -> None:
 def menu(desk: Desk) -> None:
     choices = [
         Choice("f", "fear check", lambda: desk.show(FearPrompt(desk))),
-        Choice("l", "fall", partial(_fall, desk, desk.who)),
+        Choice("l", "fall", partial(_fall, desk)),
         Choice("i", "fire", partial(_rated, desk, "fire")),
         Choice("a", "acid", partial(_rated, desk, "acid")),
         Choice("b", "bad air", partial(_rated, desk, "air")),

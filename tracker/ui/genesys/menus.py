@@ -14,9 +14,9 @@ from rules.genesys.model import items
 from rules.genesys.model.state import BANDS, Armor, Combatant, Weapon
 from rules.genesys.sheets import notation
 from rules.genesys.sheets.equipping import GEAR
-from rules.genesys.turn import economy
+from rules.genesys.turn import economy, escaping
 from rules.genesys.turn.verbs import ENDINGS, SCOPES
-from tracker.ui.board.asking import line_choice, pick_who
+from tracker.ui.board.asking import clearing, line_choice, pick_who
 from tracker.ui.board.log import happened
 from tracker.ui.genesys import driving, featuring
 from tracker.ui.genesys.d100 import D100
@@ -45,6 +45,11 @@ def _interacting(who: Combatant) -> str:
     return (
         "interact" if any(weapon.dropped for weapon in who.weapons) or not who.features else "interact with something"
     )
+
+
+def _way_out(desk: Desk, who: Combatant, key: str, way: escaping.WayOut) -> Choice:
+    line = f"check {quote(way.skill)} {way.difficulty} by={quote(who.name)}"
+    return Choice(key, way.label, lambda: desk.ask(PlainCheck(desk, f"{who.name}: {way.label}", line)), "action")
 
 
 def maneuvers(desk: Desk, for_the_action: bool = False) -> None:
@@ -80,6 +85,7 @@ def maneuvers(desk: Desk, for_the_action: bool = False) -> None:
     ways = [way for way in openings.open_to(desk.state, who) if way.use.at == "maneuver"]
     choices = [
         *featuring.choices(desk, ways),
+        *map(partial(_way_out, desk, who), "fuy", escaping.ways_out(desk.state, who)),
         *([plain("d", "draw", "interact draw")] if economy.freed_by(desk.state, who, "draw") else []),
         *([plain("t", "concentrate", "concentrate")] if to_keep_up(desk.state, who.name) else []),
         *([plain("x", "counterspell", "counterspell")] if is_a_caster(desk.state.setting, who) else []),
@@ -161,8 +167,11 @@ def _own_condition(desk: Desk) -> None:
 
 
 def conditions(desk: Desk) -> None:
-    who = _who(desk)
-    present = list(dict.fromkeys(effect.condition or effect.name for effect in who.effects if not effect.injury))[:9]
+    bearers: dict[str, list[str]] = {}
+    for name in desk.chosen:
+        for effect in _who(desk, name).effects:
+            if not effect.injury:
+                bearers.setdefault(effect.condition or effect.name, []).append(name)
     choices = [
         Choice(key, name, partial(desk.do_for_chosen, "condition", name)) for key, name in _CONDITION_KEYS.items()
     ]
@@ -173,10 +182,7 @@ def conditions(desk: Desk) -> None:
         Choice("h", "concealed", partial(desk.ask, conceal)),
         Choice("o", "timed, or your own", partial(_own_condition, desk)),
     ]
-    choices += [
-        line_choice(desk, str(n), f"clear {name}", f"clear {quote(who.name)} {quote(name)}")
-        for n, name in enumerate(present, 1)
-    ]
+    choices += clearing(desk, bearers)
     desk.ask(Menu(f"Conditions: {listed(desk.chosen, 'and')}", choices))
 
 

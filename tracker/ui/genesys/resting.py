@@ -137,7 +137,10 @@ def resting(desk: Desk) -> Prompt:
         picker = turn_picker(desk, f"{ready[0].side.upper()} slot: who takes it?", (who.name for who in ready))
         picker.choices = [*_owed(desk), *_due(desk), *verdict(desk), *picker.choices]
         return picker
-    return Menu("Nobody can take this slot", [line_choice(desk, desk.key("next"), "passes it", "next"), *verdict(desk)])
+    title = (
+        "Whoever took this slot has left" if state.slots and state.taker(state.slot) else "Nobody can take this slot"
+    )
+    return Menu(title, [line_choice(desk, desk.key("next"), "passes it", "next"), *verdict(desk)])
 
 
 def banner(state: State) -> str:

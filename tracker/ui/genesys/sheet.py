@@ -14,8 +14,8 @@ _HINTS = {
     "wounds": "The threshold; for a minion group, one member's.",
     "companion": "←→ An ally or a mount stays with the party from fight to fight. A mount has no turn.",
     "temper": TEMPER_HINT,
-    "soak": "Brawn, if left empty.",
-    "defense": "Melee/ranged, as in 1/0.",
+    "soak": "Brawn and the armor's, if left empty.",
+    "defense": "Melee/ranged, as in 1/0. The armor's, if left empty.",
     "count": "How many members a minion group has.",
     "skills": "Ranged 2, Cool 1. A skill of your own names its characteristic: Sailing/cunning 2.",
     "weapons": "Dagger, +1, crit 3, Accurate 1 | Bow, 7, crit 3, long. A bare name will do.",
@@ -83,9 +83,11 @@ def fields(who: Combatant, current: bool) -> list[Field]:
     if who.traits.is_vehicle:
         return _of_a_vehicle(who, values | {"speed_now": str(who.craft.speed)}, current)
     if not current and not (who.skills or who.weapons):
-        # On a blank sheet these two follow from Brawn and the kind, unless they are filled in.
+        # On a blank sheet these follow from Brawn, the armor and the kind, unless they are filled in.
         if who.soak == who.brawn:
             values["soak"] = ""
+        if who.defense == (0, 0):
+            values["defense"] = ""
         if (who.side == "pc") == who.traits.is_player:
             values["side"] = ""
     # These two are on the form only for those who have use for them.

@@ -12,8 +12,9 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from rules.core.refusal import Refusal
 from tracker.ui.kit import ink
-from tracker.ui.kit.lines import Line, fit
+from tracker.ui.kit.lines import Line, fit, paragraph
 
 
 class Pane(Widget):
@@ -43,6 +44,13 @@ class Pane(Widget):
     def subtitle(self) -> str:
         return ""
 
+    def _lines_or_why(self, width: int, height: int) -> list[Line]:
+        """Drawing may ask the rules, and no refusal of theirs may end the app."""
+        try:
+            return self.lines(width, height)
+        except Refusal as refusal:
+            return paragraph(refusal.why, width, "bad")
+
     def sync(self) -> None:
         width, height = self.size
         if not (width and height):
@@ -50,7 +58,7 @@ class Pane(Widget):
         stamp = self.stamp()
         if stamp is not None and self._drawn_for == (stamp, width, height, self.offset_rows):
             return
-        old, new = self._shown, self.lines(width, height)[:height]
+        old, new = self._shown, self._lines_or_why(width, height)[:height]
         self._shown = new + [[]] * (height - len(new))
         self._drawn_for = stamp, width, height, self.offset_rows
         stretches = (_changed_stretch(old[y] if y < len(old) else None, self._shown[y], width) for y in range(height))
@@ -67,7 +75,7 @@ class Pane(Widget):
     def render_line(self, y: int) -> Strip:
         if not self._shown:
             # The first frame may be drawn before the Resize that syncs it.
-            self._shown = self.lines(*self.size)
+            self._shown = self._lines_or_why(*self.size)
         line = fit(self._shown[y] if y < len(self._shown) else [], self._width)
         segments = (Segment(span.text, ink.style(span.ink, *self._paper)) for span in line if span.text)
         return Strip(Segment.simplify(segments), self._width)

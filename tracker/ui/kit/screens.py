@@ -43,14 +43,17 @@ class KeyScreen(Screen[None]):
     def refused(self, refusal: Refusal) -> None:
         self.say(refusal.why, "bad")
 
-    def attempt(self, act: Callable[[], object]) -> None:
-        self.message = None
+    def guarded(self, act: Callable[[], object]) -> None:
         try:
             act()
         except Refusal as refusal:
             self.refused(refusal)
         except OSError as error:
             self.say(f"Cannot use {error.filename or 'the data folder'}: {error.strerror}.", "bad")
+
+    def attempt(self, act: Callable[[], object]) -> None:
+        self.message = None
+        self.guarded(act)
         self.after_attempt()
 
     def after_attempt(self) -> None:
@@ -111,4 +114,4 @@ class PromptScreen(KeyScreen):
         self.prompt.close()
 
     def on_screen_resume(self) -> None:
-        self.prompt.shown_again()
+        self.guarded(self.prompt.shown_again)

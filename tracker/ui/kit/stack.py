@@ -107,7 +107,7 @@ class Stack(App[str]):
         while isinstance(self.screen, PromptScreen) and self.screen.prompt.closed:
             self.pop_screen()
             if isinstance(self.screen, PromptScreen):
-                self.screen.prompt.shown_again()
+                self.screen.guarded(self.screen.prompt.shown_again)
 
     def tidy(self) -> None:
         self._drop_closed()

@@ -13,7 +13,7 @@ from rules.specops.field.grid import tile_of
 from rules.specops.model import COVERS, TRAITS, Soldier
 from rules.specops.turn import order, terrain
 from tracker.ui.board import evening
-from tracker.ui.board.asking import line_choice, pick_who
+from tracker.ui.board.asking import clearing, line_choice, pick_who
 from tracker.ui.kit.prompt import Ask, Choice, Menu
 from tracker.ui.pages.items import ItemPicker
 from tracker.ui.specops.moving import MovePrompt, after_moving
@@ -168,17 +168,16 @@ def ask_status(desk: Desk, verb: str, names: str) -> None:
 
 
 def conditions(desk: Desk) -> None:
-    who = desk.state.combatants[desk.who]
-    present = harm.conditions(who)[:9]
+    bearers: dict[str, list[str]] = {}
+    for name in desk.chosen:
+        for condition in harm.conditions(desk.state.combatants[name]):
+            bearers.setdefault(condition, []).append(name)
     choices = [
         Choice("u", "unaware", partial(desk.do_for_chosen, "unaware")),
         Choice("b", "bleeding", partial(desk.do_for_chosen, "condition", BLEEDING)),
         Choice("o", "your own", partial(ask_status, desk, "condition", desk.chosen_words)),
-        line_choice(desk, "f", "fatal", f"fatal {quote(who.name)}"),
-        *(
-            line_choice(desk, str(n), f"clear {name}", f"clear {quote(who.name)} {quote(name)}")
-            for n, name in enumerate(present, 1)
-        ),
+        Choice("f", "fatal", partial(desk.do_for_each, [f"fatal {quote(name)}" for name in desk.chosen])),
+        *clearing(desk, bearers),
     ]
     desk.ask(Menu(f"Conditions: {listed(desk.chosen, 'and')}", choices))
 
