@@ -30,7 +30,7 @@ def _specops(combatants: int, side: int) -> Iterator[str]:
         yield f"add soldier {name} side={'enemy' if n % 2 else 'squad'} life=99 at={tile}"
     yield "start"
     for n in cycle([*range(0, combatants, 2), *range(1, combatants, 2)]):
-        yield from (f"turn {names[n]}", f"force attack {names[n ^ 1]} =1", "pp restore", "next")
+        yield from (f"turn {names[n]}", f"force attack {names[n ^ 1]} =1", f"pp restore {names[n]}", "next")
 
 
 def under_fog() -> str:

@@ -5,12 +5,14 @@ The rest are facts, which are the log.
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import compress
+from operator import is_not
 from typing import Any
 
 from msgspec.structs import replace
 
 from rules.core.facts import Fact
-from rules.core.state import Fight, FightT, Value
+from rules.core.state import F, Fight, FightT, Value
 
 # A list or a table is stored whole unless at least so many of its items stay as they were.
 _WORTH_KEEPING = 2
@@ -94,15 +96,25 @@ def applied(state: FightT, events: Iterable[Event]) -> FightT:
     return state
 
 
+def _shared_front(old: tuple[object, ...], new: tuple[object, ...], most: int) -> int:
+    for at in compress(range(most), map(is_not, old, new)):
+        if old[at] != new[at]:
+            return at
+    return most
+
+
+def touched(old: Fight[F], new: Fight[F]) -> list[F]:
+    """Those of the new state who may have changed: in their place, the old one does not have the very same value."""
+    everyone = new.combatants
+    before = old.combatants.values() if len(everyone) == len(old.combatants) else map(old.combatants.get, everyone)
+    return list(compress(everyone.values(), map(is_not, before, everyone.values())))
+
+
 def shared_ends(old: tuple[object, ...], new: tuple[object, ...]) -> tuple[int, int]:
     """How many items two lists have in common at the front, and then at the back."""
     most = min(len(old), len(new))
-    front = back = 0
-    while front < most and old[front] == new[front]:
-        front += 1
-    while front + back < most and old[-1 - back] == new[-1 - back]:
-        back += 1
-    return front, back
+    front = _shared_front(old, new, most)
+    return front, _shared_front(old[::-1], new[::-1], most - front)
 
 
 def part_changed(who: str, field: str, old: object, new: object) -> Spliced | Merged | None:
@@ -135,13 +147,14 @@ def _differences(who: str, old: Value, new: Value) -> Iterator[Change]:
 
 def changes(old: Fight, new: Fight) -> list[Change]:
     """The events that lead from one state to the other."""
-    events: list[Change] = [Left(name) for name in old.combatants if name not in new.combatants]
-    for at, (name, combatant) in enumerate(new.combatants.items()):
-        before = old.combatants.get(name)
-        if before is None:
-            events.append(Joined(combatant, at))
-        elif before is not combatant:
-            events += _differences(name, before, combatant)
+    events: list[Change] = []
+    for combatant in touched(old, new):
+        if before := old.combatants.get(combatant.name):
+            events += _differences(combatant.name, before, combatant)
+        else:
+            events.append(Joined(combatant, list(new.combatants).index(combatant.name)))
+    if len(old.combatants) != len(new.combatants) or any(isinstance(event, Joined) for event in events):
+        events = [*(Left(name) for name in old.combatants if name not in new.combatants), *events]
     return [*events, *_differences("", old, new)]
 
 

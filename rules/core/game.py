@@ -8,6 +8,7 @@ from typing import Any, Generic
 from rules.core.draft import Draft, Ruleset
 from rules.core.facts import Fact, Sight, kinds_of_fact
 from rules.core.items import ItemKind
+from rules.core.redaction import Redaction
 from rules.core.refusal import Refusal
 from rules.core.state import C, S
 from rules.core.tactics import Change, Tactics
@@ -71,8 +72,7 @@ class Game(Ruleset[S, C]):
     unspent: Callable[[S, S], str] = lambda before, after: ""
     # The same line-up, unhurt, before the fight starts.
     fresh: Callable[[S], S]
-    # The state with nothing in it that players may not see.
-    redact: Callable[[S], S]
+    redaction: Callable[[S], Redaction[S, C]]
     # An earlier state with the secrecy of the latest; and, under fog, what the party saw of a step between two states.
     as_secret_as: Callable[[Any, Any], S] = lambda state, latest: state
     in_view: Callable[[S, S], Sight | None] = lambda before, after: None

@@ -10,7 +10,7 @@ from rules.core.draft import Command, Draft
 from rules.core.facts import Fact, Sight
 from rules.core.names import folded, listed, one_line
 from rules.core.refusal import Refusal
-from rules.core.state import C, Fight, Fighter, Who, renamed
+from rules.core.state import Fight, Fighter, Who, renamed
 
 
 class Came(Fact, frozen=True):
@@ -297,7 +297,3 @@ def health_word(fight: Fight, who: Fighter, taken: int, most: int) -> str:
     if taken <= 0:
         return "unhurt"
     return "hurt" if 2 * taken <= most else "badly hurt"
-
-
-def visible(state: Fight[C]) -> dict[str, C]:
-    return {name: combatant for name, combatant in state.combatants.items() if not combatant.hidden}

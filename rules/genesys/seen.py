@@ -2,7 +2,9 @@
 
 from msgspec.structs import replace
 
-from rules.core.roster import health_word, visible
+from rules.core.events import shared_ends
+from rules.core.redaction import Redaction
+from rules.core.roster import health_word
 from rules.genesys.model import stats
 from rules.genesys.model.effects import plain_to_see
 from rules.genesys.model.modifier import Effect
@@ -83,25 +85,43 @@ def _seen_roll(roll: Roll, shown: dict[str, Combatant]) -> Roll | None:
     return replace(roll, pool="", targets=targets, hits=hits, casting=casting)
 
 
-def redact(state: State) -> State:
-    shown = visible(state)
-    unseen = state.combatants.keys() - shown.keys()
-    kept = [at for at, slot in enumerate(state.slots) if slot.roller not in unseen]
-    is_fixed = state.house.initiative == "fixed"
-    slots = tuple(
-        Slot(slot.side, 0, 0, slot.roller if is_fixed else "", slot.taken if slot.taken in shown else "", slot.round)
-        for slot in map(state.slots.__getitem__, kept)
-    )
-    return State(
-        round=state.round,
-        outcome=state.outcome,
-        active=state.active if state.active in shown else None,
-        acted=tuple(name for name in state.acted if name in shown),
-        combatants={name: _seen(state, combatant, shown) for name, combatant in shown.items()},
-        house=House(initiative=state.house.initiative, world=state.house.world),
-        slots=slots,
-        slot=max(0, min(len(slots) - 1, sum(at < state.slot for at in kept))),
-        turn=state.turn if state.active in shown else State().turn,
-        rolls=tuple(filter(None, (_seen_roll(roll, shown) for roll in state.rolls))),
-        story_points=state.story_points,
-    )
+class GenesysRedaction(Redaction[State, Combatant]):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._unseen = state.combatants.keys() - self.shown.keys()
+        self._house = House(initiative=state.house.initiative, world=state.house.world)
+        # The slots as they last were; and as they are seen, with None for that of someone unseen.
+        self._slots: tuple[Slot, ...] = ()
+        self._seen_slots: tuple[Slot | None, ...] = ()
+
+    def combatant(self, who: Combatant) -> Combatant:
+        return _seen(self.first, who, self.shown)
+
+    def _slot(self, slot: Slot) -> Slot | None:
+        if slot.roller in self._unseen:
+            return None
+        roller = slot.roller if self._house.initiative == "fixed" else ""
+        return Slot(slot.side, 0, 0, roller, slot.taken if slot.taken in self.shown else "", slot.round)
+
+    def _follow_the_slots(self, slots: tuple[Slot, ...]) -> None:
+        if slots is not self._slots:
+            front, back = shared_ends(self._slots, slots)
+            seen, new = self._seen_slots, map(self._slot, slots[front : len(slots) - back])
+            self._slots, self._seen_slots = slots, (*seen[:front], *new, *seen[len(seen) - back :])
+
+    def fight(self, state: State) -> State:
+        shown = self.shown
+        self._follow_the_slots(state.slots)
+        slots, before = tuple(filter(None, self._seen_slots)), tuple(filter(None, self._seen_slots[: state.slot]))
+        return State(
+            round=state.round,
+            outcome=state.outcome,
+            active=state.active if state.active in shown else None,
+            acted=tuple(filter(shown.__contains__, state.acted)),
+            house=self._house,
+            slots=slots,
+            slot=max(0, min(len(slots) - 1, len(before))),
+            turn=state.turn if state.active in shown else State().turn,
+            rolls=tuple(filter(None, (_seen_roll(roll, shown) for roll in state.rolls))),
+            story_points=state.story_points,
+        )

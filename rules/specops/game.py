@@ -50,7 +50,7 @@ GAME: Game[State, Soldier] = Game(
     enlisted=lambda soldier: replace(soldier, side="squad"),
     aftermath=report.aftermath,
     fresh=carrying.fresh,
-    redact=seen.redact,
+    redaction=seen.SpecOpsRedaction,
     as_secret_as=seen.as_secret_as,
     in_view=seen.in_view,
     joined=kits.joined,

@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from rules.core.facts import Sight
-from rules.core.roster import health_word, visible
+from rules.core.redaction import Redaction
+from rules.core.roster import health_word
 from rules.specops.field import fog
 from rules.specops.field.grid import Rows, tile_of
 from rules.specops.model import Roll, Soldier, State
@@ -74,28 +75,43 @@ def _in_the_fog(state: State, seen: State) -> State:
     )
 
 
-def redact(state: State) -> State:
-    now = {name: who for name, who in state.combatants.items() if fog.is_seen(state, who)}
-    if state.house.fog and not state.round:
-        now = {name: who for name, who in now.items() if who.side == "squad"}
-    remembered = state.last_seen if fog.is_foggy(state) else {}
-    shown = {name: now.get(name) or remembered[name] for name in visible(state) if name in now or name in remembered}
-    rolled = sorted({soldier.initiative or 0 for soldier in shown.values()}, reverse=True)
-    seen = State(
-        round=state.round,
-        outcome=state.outcome,
-        active=state.active if state.active in now else None,
-        acted=tuple(name for name in state.acted if name in now),
-        combatants={name: _seen(state, s, now, rolled.index(s.initiative or 0)) for name, s in shown.items()},
-        house=state.house,
-        map=state.map,
-        wear=state.wear,
-        smoke=state.smoke,
-        charges=tuple(charge for charge in state.charges if charge.by in now and now[charge.by].side == "squad"),
-        turn=state.turn if state.active in now else State().turn,
-        rolls=tuple(_seen_roll(roll, now) for roll in state.rolls if roll.who in now),
-    )
-    return _in_the_fog(state, seen) if fog.is_foggy(state) else seen
+class SpecOpsRedaction(Redaction[State, Soldier]):
+    DEPENDS_ON = Redaction.DEPENDS_ON | {"initiative"}
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._in_sight = {name: who for name, who in self.shown.items() if fog.is_seen(state, who)}
+        if state.house.fog and not state.round:
+            self._in_sight = {name: who for name, who in self._in_sight.items() if who.side == "squad"}
+        known = (state.last_seen if fog.is_foggy(state) else {}) | self._in_sight
+        self.shown = {name: known[name] for name in self.shown if name in known}
+        self._rolled = sorted({soldier.initiative or 0 for soldier in self.shown.values()}, reverse=True)
+
+    @property
+    def lasts(self) -> bool:
+        return not self.first.house.fog
+
+    def combatant(self, who: Soldier) -> Soldier:
+        return _seen(self.first, who, self._in_sight, self._rolled.index(who.initiative or 0))
+
+    def fight(self, state: State) -> State:
+        now = self._in_sight
+        return State(
+            round=state.round,
+            outcome=state.outcome,
+            active=state.active if state.active in now else None,
+            acted=tuple(filter(now.__contains__, state.acted)),
+            house=state.house,
+            map=state.map,
+            wear=state.wear,
+            smoke=state.smoke,
+            charges=tuple(charge for charge in state.charges if charge.by in now and now[charge.by].side == "squad"),
+            turn=state.turn if state.active in now else State().turn,
+            rolls=tuple(_seen_roll(roll, now) for roll in state.rolls if roll.who in now),
+        )
+
+    def whole(self) -> State:
+        return _in_the_fog(self.first, super().whole()) if fog.is_foggy(self.first) else super().whole()
 
 
 def as_secret_as(state: State, latest: State) -> State:

@@ -9,7 +9,7 @@ from rules.core.facts import Fact
 from rules.core.state import S
 
 # A state takes room for each combatant, so a fight keeps only one state for every so many of them.
-_COMBATANTS_PER_STEP = 32
+_COMBATANTS_PER_STEP = 128
 _RECENT = 256
 
 

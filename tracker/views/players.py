@@ -2,10 +2,11 @@
 
 from msgspec.structs import replace
 
-from rules.core.events import Event, changes
+from rules.core.events import Changed, Event, Joined, Left, Set, changes, touched
 from rules.core.facts import Fact, Harmed, Rolled, Sight
 from rules.core.game import Game
 from rules.core.names import unused
+from rules.core.redaction import Redaction
 from rules.core.roster import Renamed
 from rules.core.state import Fight, renamed
 from rules.core.words import BareShelf
@@ -14,6 +15,7 @@ from tracker.fight.history import Step
 
 # What the players' banner says of a fight that is over.
 OUTCOMES = {"won": "Victory", "lost": "Defeat", "ended": "The end"}
+_ALIAS, _HIDDEN = frozenset({"alias"}), frozenset({"hidden"})
 
 
 def _not_met_yet(encounter: Encounter) -> set[str]:
@@ -29,31 +31,40 @@ def _not_met_yet(encounter: Encounter) -> set[str]:
     return state.combatants.keys() - met
 
 
-def _withheld(encounter: Encounter, first: int) -> dict[int, set[str]]:
-    """For each step, those whom players may not know of.
+def _changes_any(step: Step, fields: frozenset[str]) -> bool:
+    """Whether it changes one of these fields, or who is in the fight."""
+    for event in step.events:
+        if isinstance(event, Joined | Left) or (isinstance(event, Changed | Set) and fields & event.values.keys()):
+            return True
+    return False
+
+
+def _withheld(encounter: Encounter, first: int) -> dict[int, frozenset[str]]:
+    """For each step, those whom players may not know of. Steps that change nothing here share one set.
 
     Hiding reaches back to when they last acted or were harmed; for anyone who is hidden now, to the beginning.
     Of the preparation, players see only those who were there at the start.
     """
-    never = {name for name, combatant in encounter.states[encounter.head].combatants.items() if combatant.hidden}
-    never |= _not_met_yet(encounter)
-    found: dict[int, set[str]] = {}
-    unseen = set(never)
+    hidden = {name for name, combatant in encounter.states[encounter.head].combatants.items() if combatant.hidden}
+    never = unseen = frozenset(hidden | _not_met_yet(encounter))
+    found: dict[int, frozenset[str]] = {}
     at_the_start: set[str] | None = None
     for number in range(len(encounter.path), first - 1, -1):
-        state = encounter.state_at(number)
-        harmed = {event.who for event in encounter.step_at(number).events if isinstance(event, Harmed)}
-        unseen -= ({state.active, *harmed} - never) if state.round else set()
-        unseen |= {name for name, combatant in state.combatants.items() if combatant.hidden}
+        state, step = encounter.state_at(number), encounter.step_at(number)
+        harmed = {event.who for event in step.events if isinstance(event, Harmed)}
+        if state.round and (shown := unseen.intersection({state.active, *harmed}) - never - hidden):
+            unseen -= shown
+        newly = set(hidden)
         if not state.round:
             at_the_start = set(state.combatants) if at_the_start is None else at_the_start
-            unseen |= {*state.combatants, *encounter.state_at(number - 1).combatants} - at_the_start
-        # Most steps change nothing here, and share one set.
-        found[number] = found[number + 1] if found.get(number + 1) == unseen else set(unseen)
+            newly |= {*state.combatants, *encounter.state_at(number - 1).combatants} - at_the_start
+        unseen = found[number] = unseen if unseen >= newly else unseen | newly
+        if _changes_any(step, _HIDDEN):
+            hidden = {name for name, who in encounter.state_at(number - 1).combatants.items() if who.hidden}
     return found
 
 
-def _hiding(state: Fight, names: set[str]) -> Fight:
+def _hiding(state: Fight, names: frozenset[str]) -> Fight:
     hidden = {name: replace(state.combatants[name], hidden=True) for name in names if name in state.combatants}
     return replace(state, combatants=state.combatants | hidden) if hidden else state
 
@@ -63,6 +74,9 @@ def _aliases(encounter: Encounter, first: int) -> dict[int, dict[str, str]]:
     found: dict[int, dict[str, str]] = {}
     known: dict[str, str] = {}
     for number in range(len(encounter.path), first - 1, -1):
+        if number + 1 in found and not any(_changes_any(encounter.step_at(at), _ALIAS) for at in (number, number + 1)):
+            found[number] = known
+            continue
         everyone = encounter.state_at(number).combatants
         new = {name: who.alias for name, who in everyone.items() if who.alias and known.get(name) != who.alias}
         for fact in encounter.step_at(number).facts:
@@ -74,8 +88,7 @@ def _aliases(encounter: Encounter, first: int) -> dict[int, dict[str, str]]:
 
 def _disguised(state: Fight, aliases: dict[str, str]) -> Fight:
     for name, alias in aliases.items():
-        if name in state.combatants:
-            state = renamed(state, name, alias)
+        state = renamed(state, name, alias)
     return state
 
 
@@ -110,30 +123,65 @@ def _is_in_the_dark(sight: Sight, before: Fight, after: Fight) -> bool:
     return bool(sight.sees_tile and before.round) and not {before.active, after.active} & sight.seen
 
 
-def projection(encounter: Encounter, last: int | None = None) -> Encounter:
-    """A fight of its own, made of redacted events. With `last`: only the state now, and so many steps of log."""
-    game, seen = encounter.game, encounter.blank()
-    seen.carries, seen.shelf = False, BareShelf()
-    first = 1 if last is None else max(1, len(encounter.path) - last)
-    withheld, aliases_at = _withheld(encounter, first), _aliases(encounter, first)
-    latest = encounter.states[encounter.head]
-    told: list[tuple[list[Event], Fight]] = []
-    for number, names in reversed(withheld.items()):
+class _View:
+    """How players see one step. It serves for the steps after it too, until one of them changes what is secret."""
+
+    def __init__(self, encounter: Encounter, number: int, withheld: frozenset[str], aliases: dict[str, str]) -> None:
+        game, latest = encounter.game, encounter.states[encounter.head]
         before, after = (
-            game.as_secret_as(_hiding(encounter.state_at(at), names), latest) for at in (number - 1, number)
+            game.as_secret_as(_hiding(encounter.state_at(n), withheld), latest) for n in (number - 1, number)
         )
         if latest.health_hidden:
             after = replace(after, health_hidden=True)
-        sight, aliases = _sight(game, before, after), _apart(aliases_at[number], after)
-        facts: list[Event] = [*filter(None, (_told(fact, sight, aliases) for fact in encounter.step_at(number).facts))]
-        is_wanted = last is None or number == len(encounter.path)
-        shown = _disguised(game.redact(after), aliases) if is_wanted else game.state()
-        if told and _is_in_the_dark(sight, before, after):
+        self._made_for = withheld, aliases
+        self.sight, self.aliases = _sight(game, before, after), _apart(aliases, after)
+        self._disguises = {name: alias for name, alias in self.aliases.items() if name in after.combatants}
+        self._redaction: Redaction = game.redaction(after)
+        self._lasts = self._redaction.lasts and not self._is_outdated_by(encounter.step_at(number))
+        self._last: tuple[Fight, Fight] | None = None
+
+    def _is_outdated_by(self, step: Step) -> bool:
+        return _changes_any(step, self._redaction.DEPENDS_ON)
+
+    def serves(self, step: Step, withheld: frozenset[str], aliases: dict[str, str]) -> bool:
+        return self._lasts and self._made_for == (withheld, aliases) and not self._is_outdated_by(step)
+
+    def shown(self, state: Fight) -> Fight:
+        """Only those who have changed since it was last asked are redacted anew."""
+        redaction = self._redaction
+        if self._last is None and not self._lasts:
+            return _disguised(redaction.whole(), self._disguises)
+        known, others = (self._last[0], self._last[1].combatants) if self._last else (type(state)(), {})
+        changed = {who.name: redaction.combatant(who) for who in touched(known, state) if who.name in redaction.shown}
+        part = _disguised(replace(redaction.fight(state), combatants=changed), self._disguises)
+        self._last = state, replace(part, combatants=others | part.combatants)
+        return self._last[1]
+
+
+def projection(encounter: Encounter, last: int | None = None) -> Encounter:
+    """A fight of its own, made of redacted events. With `last`: only the state now, and so many steps of log.
+
+    The preparation is one step.
+    """
+    seen, view, steps = encounter.blank(), None, len(encounter.path)
+    seen.carries, seen.shelf = False, BareShelf()
+    first = 1 if last is None else max(1, steps - last)
+    withheld_at, aliases_at = _withheld(encounter, first), _aliases(encounter, first)
+    told: list[tuple[list[Event], _View, int]] = []
+    for number, withheld in reversed(withheld_at.items()):
+        step, before, after = encounter.step_at(number), encounter.state_at(number - 1), encounter.state_at(number)
+        if view is None or not view.serves(step, withheld, aliases_at[number]):
+            view = _View(encounter, number, withheld, aliases_at[number])
+        facts: list[Event] = [*filter(None, (_told(fact, view.sight, view.aliases) for fact in step.facts))]
+        if told and (not after.round or _is_in_the_dark(view.sight, before, after)):
             facts = told.pop()[0] + facts
-        told.append((facts, shown))
-    for facts, shown in told:
-        if (events := facts + list(changes(seen.state, shown))) or not seen.path:
+        told.append((facts, view, number))
+    shown_before = encounter.game.state()
+    for facts, view, number in told:
+        shown = view.shown(encounter.state_at(number)) if last is None or number == steps else encounter.game.state()
+        if (events := facts + list(changes(shown_before, shown))) or not seen.path:
             seen.go(seen.record(Step(seen.head, "", tuple(events))))
+        shown_before = shown
     return seen
 
 

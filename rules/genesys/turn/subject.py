@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from rules.core.events import touched
 from rules.core.game import Page, Subject
 from rules.genesys.dice.faces import FACES, NAMES
 from rules.genesys.model import effects, tracks
@@ -52,9 +53,9 @@ def _fight_ends(draft: Draft, _: str) -> None:
 
 def _step_ends(draft: Draft, _: str) -> None:
     before = draft.before.combatants
-    touched = [who for name, who in draft.combatants.items() if who is not before.get(name)]
-    someone_fell = not all(who.fighting for who in touched)
-    for who in list(draft.combatants.values()) if someone_fell else touched:
+    changed = touched(draft.before, draft.state)
+    someone_fell = not all(who.fighting for who in changed)
+    for who in list(draft.combatants.values()) if someone_fell else changed:
         for effect in who.effects:
             if effect.by and _needs_its_source(effect) and not draft[effect.by].fighting:
                 effects.drop(draft, who.name, effect.__eq__)

@@ -224,6 +224,8 @@ class Stop(Command, frozen=True):
 def settle_suppression(draft: Draft) -> None:
     """End each suppression that can no longer last, and let a move go on that nobody is left to shoot at."""
     pinned: dict[str, tuple[str, ...]] = {}
+    if not draft.state.dash and not [who for who in draft.combatants.values() if who.suppressing or who.pinned_by]:
+        return
     for name, by in draft.combatants.items():
         if target := draft.combatants.get(by.suppressing):
             if by.fighting and target.fighting and cover_from(draft.state, target, by.at).kind != "none":

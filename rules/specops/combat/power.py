@@ -121,7 +121,8 @@ class Restore(Command, frozen=True):
 
     def resolve(self, draft: Draft) -> None:
         for name in self.who:
-            draft.change(name, pp=draft[name].most_pp)
+            if draft[name].pp != draft[name].most_pp:
+                draft.change(name, pp=draft[name].most_pp)
         draft.announce(PointsRestored(self.who))
 
 

@@ -22,8 +22,10 @@ def _step_ends(draft: Draft, _: str) -> None:
     if draft.state.running:
         order.roll_missing_initiative(draft)
         if not draft.state.active and draft.state.acted and any(s.fighting for s in draft.combatants.values()):
+            state = draft.state
             order.advance(draft)
-            attack.settle_suppression(draft)
+            if draft.state is not state:
+                attack.settle_suppression(draft)
 
 
 SUBJECT = Subject(

@@ -1,5 +1,8 @@
 """Whose turn it is, and what a turn allows: one move and one action."""
 
+from collections.abc import Iterable, Iterator
+from itertools import filterfalse
+
 from msgspec.structs import replace
 
 from rules.core.dice import Dice
@@ -21,22 +24,31 @@ class SmokeCleared(Fact, frozen=True):
         return (self.tile,)
 
 
+def _grouped(state: State, everyone: Iterable[Soldier]) -> Iterator[list[Soldier]]:
+    present = [soldier for soldier in everyone if not soldier.waiting]
+    if state.house.initiative == "sides":
+        return ([soldier for soldier in present if soldier.side == side] for side in SIDES)
+    return ([soldier] for soldier in sorted(present, key=lambda s: (-(s.initiative or 0), s.side != "squad")))
+
+
 def groups(state: State) -> list[list[Soldier]]:
     """The groups that act one after another; within a group, any order will do."""
-    everyone = [soldier for soldier in state.combatants.values() if not soldier.waiting]
-    if state.house.initiative == "sides":
-        return [[soldier for soldier in everyone if soldier.side == side] for side in SIDES]
-    return [[soldier] for soldier in sorted(everyone, key=lambda s: (-(s.initiative or 0), s.side != "squad"))]
+    return list(_grouped(state, state.combatants.values()))
+
+
+def _still_to_act(state: State) -> Iterator[list[Soldier]]:
+    names = filterfalse(set(state.acted).__contains__, state.combatants)
+    return _grouped(state, map(state.combatants.__getitem__, names))
 
 
 def _act_together(state: State, one: Soldier, other: Soldier) -> bool:
-    return any(one in group and other in group for group in groups(state))
+    return one.side == other.side if state.house.initiative == "sides" else one.name == other.name
 
 
 def candidates(state: State) -> list[Soldier]:
     if not state.running or state.active:
         return []
-    ready = ([s for s in group if s.fighting and s.name not in state.acted] for group in groups(state))
+    ready = ([soldier for soldier in group if soldier.fighting] for group in _still_to_act(state))
     return next(filter(None, ready), [])
 
 
@@ -69,8 +81,7 @@ def after_the_unaware(game: Ruleset[State, Soldier], state: State) -> list[Soldi
 
 def _pass_the_fallen(draft: Draft) -> bool:
     """The turns of those who are out still count. True if someone is left to act."""
-    for group in groups(draft.state):
-        waiting = [soldier for soldier in group if soldier.name not in draft.state.acted]
+    for waiting in _still_to_act(draft.state):
         if any(soldier.fighting for soldier in waiting):
             return True
         for soldier in waiting:
@@ -135,8 +146,8 @@ class Initiative(Command, frozen=True):
 
 
 def roll_missing_initiative(draft: Draft) -> None:
-    for name, soldier in draft.combatants.items():
-        if draft.state.house.initiative == "agility" and soldier.initiative is None and not soldier.waiting:
+    for name, soldier in draft.combatants.items() if draft.state.house.initiative == "agility" else ():
+        if soldier.initiative is None and not soldier.waiting:
             Initiative(name).resolve(draft)
 
 
@@ -174,17 +185,18 @@ class TakeTurn(Command, frozen=True):
             draft.forbid(f"It is {draft.state.active}'s turn: `next` ends it.")
             end_turn(draft)
             advance(draft)
-        if draft[self.who] not in candidates(draft.state) and draft[self.who].state == "up":
+        ready = candidates(draft.state)
+        if draft[self.who] not in ready and draft[self.who].state == "up":
             pass_the_unaware(draft)
+            ready = candidates(draft.state)
         draft.change(self.who, given_away=False)
         state, who = draft.state, draft[self.who]
-        ready = [soldier.name for soldier in candidates(state)]
         if self.who in state.acted:
             draft.forbid(f"{self.who} has already acted this round.")
         elif who.state == "dead":
             draft.forbid(f"{self.who} cannot take a turn: they are dead.")
-        elif not (ready and _act_together(state, who, draft[ready[0]])):
-            draft.forbid(f"{self.who} must wait: {listed(ready) or 'nobody'} can act now.")
+        elif not (ready and _act_together(state, who, ready[0])):
+            draft.forbid(f"{self.who} must wait: {listed(soldier.name for soldier in ready) or 'nobody'} can act now.")
         dice.close_all(draft)
         draft.set(active=self.who, acted=tuple(dict.fromkeys((*state.acted, self.who))), turn=Turn())
         draft.announce(TurnBegan(self.who))
