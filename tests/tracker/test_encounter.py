@@ -98,3 +98,36 @@ def test_a_rematch_is_the_same_line_up_unhurt(played):
     state = branches.rematch(played.encounter).state
     assert (state.round, list(state.combatants)) == (0, ["Kit", "Baron"])
     assert (state.combatants["Baron"].wounds, state.combatants["Baron"].weapons) == (0, played["Baron"].weapons)
+
+
+@pytest.mark.parametrize(
+    ("lines", "correction", "wounds", "broken"),
+    [
+        (["add rival 'Guard captain'", "add rival Guard", "wounds Guard +5"], None, {"Guard captain": 0}, 1),
+        (["add rival Gus", "add rival Gu", "check Cool 1 by=Gu", "force wounds Gu +1"], None, {"Gus": 0}, 2),
+        (["add rival Guard", "note x", "wounds Gu +5"], "add rival Gus", {"Guard": 5, "Gus": 0}, 0),
+        (["note x", "add rival Gaurd", "wounds Gaurd +5"], "add rival Guard", {"Guard": 5}, 0),
+        (["add rival Orc", "rename Orc Ugg", "wounds Ugg +5"], None, {"Orc": 5}, 0),
+        (
+            ["add rival Orc", "twin Orc", "twin Orc", "wounds 'Orc 2' +2", "wounds Orc 3 +3"],
+            None,
+            {"Orc": 0, "Orc 2": 3},
+            1,
+        ),
+    ],
+)
+def test_after_an_amendment_a_step_means_whom_it_meant(fight, lines, correction, wounds, broken):
+    amendment = branches.amend(fight.play(*lines).encounter, 3, correction)
+    amendment.make()
+    assert ({name: who.wounds for name, who in fight.state.combatants.items()}, len(amendment.broken)) == (
+        wounds,
+        broken,
+    )
+    branches.amend(fight.encounter, 2, fight.encounter.step_at(2).line).make()
+    assert {name: who.wounds for name, who in fight.state.combatants.items()} == wounds
+
+
+def test_after_an_amendment_a_struck_weapon_is_not_taken_for_another(duel):
+    duel.play("weapon Kit Axe damage=9 crit=3 range=long", "weapon Kit Axes damage=1 crit=3 range=long")
+    amendment = branches.amend(duel.play("attack Baron with Axe =s").encounter, 10, None)
+    assert "There is no Axe any more" in amendment.broken[0]

@@ -142,3 +142,20 @@ def test_a_weapon_is_read_as_a_book_writes_it(fight, written, read):
 
 def test_the_pools_of_discord_bots_are_read(duel):
     assert duel.play("roll 2eA 1eP 1eD eS").log.count("[yggpk]") == 1
+
+
+def test_a_no_break_space_in_a_typed_name_is_a_space(fight):
+    fight.play("add rival 'Old man'", "wounds 'Old\xa0man' +1", "wounds Old\xa0man +1", "note x on='old\u202fman'")
+    assert (fight["Old man"].wounds, fight["Old man"].notes) == (2, "x")
+
+
+def test_a_comment_may_end_a_line_of_a_script(cli):
+    script = "new genesys T  # one\nadd rival Guard #2 # two\nnote 'a # b' on=G\nwounds G +1 #\nundo # no"
+    assert "Guard #2: a # b" in cli("run", "-", stdin=script)[1]
+
+
+def test_copies_take_the_next_number_and_none_is_given_out_twice(fight):
+    fight.play("add rival Wolf count=2", "twin 'Wolf 1'", "remove 'Wolf 3'", "twin 'Wolf 2'", "add rival Wolf count=2")
+    fight.play("add rival 'Unit 731' count=2", "add rival Orc", "twin Orc")
+    names = ["Wolf 1", "Wolf 2", "Wolf 4", "Wolf 5", "Wolf 6", "Unit 731 1", "Unit 731 2", "Orc", "Orc 2"]
+    assert list(fight.state.combatants) == names

@@ -8,6 +8,7 @@ import pytest
 
 from rules.core.facts import Died, Sight
 from tests.planted import PLANTED, planted_fight
+from tests.random_fights import random_fight
 from tests.table import Table
 from tracker.store.fights import Save
 from tracker.views import printing
@@ -221,3 +222,37 @@ def test_enemies_health_can_be_hidden_altogether(duel):
     duel.play("attack Baron =s", "wounds Baron +30", "health hidden")
     assert not re.search(b"hurt", all_of(projection(duel.encounter)))
     assert projection(duel.encounter).report()["combatants"]["Baron"]["health"] == "up"
+
+
+@pytest.mark.parametrize("game", ["genesys", "specops"])
+def test_the_foes_of_a_fight_that_has_not_started_are_not_shown(game, store):
+    lines = ["add pc Ann", "add rival MARKER", "init MARKER =s"]
+    fight = Table(game).play(*(lines if game == "genesys" else ["add heavy Ann", "add heavy MARKER side=enemy"]))
+    store.keep(Save(store.fights, fight.encounter))
+    seen = Follower(store.fights, store.fights.find("Test")).poll()
+    assert (list(seen.state.combatants), b"MARKER" in all_of(seen)) == (["Ann"], False)
+    assert "MARKER" in projection(fight.play("start").encounter).state.combatants
+
+
+def test_someone_whom_the_party_talks_to_is_shown_with_no_start(fight):
+    fight.play("add pc Ann", "add rival Hag", "add rival Orc", "sway Hag with Charm by=Ann =s")
+    assert list(projection(fight.encounter).state.combatants) == ["Ann", "Hag"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("game", ["genesys", "specops"])
+def test_the_view_that_is_kept_from_step_to_step_is_the_one_made_anew(game, seed, monkeypatch):
+    encounter = random_fight(game, seed)
+    kept = projection(encounter)
+    monkeypatch.setattr("rules.core.redaction.Redaction.lasts", False)
+    monkeypatch.setattr("rules.specops.seen.SpecOpsRedaction.lasts", False)
+    assert kept.steps == projection(encounter).steps and len(kept.steps) > 10
+
+
+@pytest.mark.parametrize(
+    ("options", "has_secrets"),
+    [((), False), (("--format", "html"), False), (("--gm",), True), (("--format", "json"), True)],
+)
+def test_a_plain_recap_is_the_players_version(duel, store, cli, options, has_secrets):
+    store.keep(Save(store.fights, duel.play("note MARKER", "add rival MARKER2 hide=yes", "end").encounter))
+    assert ("MARKER" in cli("export", "Test", *options)[1]) == has_secrets

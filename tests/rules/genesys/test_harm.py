@@ -62,3 +62,10 @@ def test_strain_is_recovered_once_after_the_fight(duel):
     duel.play("strain Kit +5").refuses("recover Kit", "after the encounter")
     assert duel.play("end", "recover Kit =ss")["Kit"].strain == 3
     duel.refuses("recover Kit", "no more strain")
+
+
+def test_a_painkiller_is_given_to_someone_engaged_or_whose_range_was_never_stated(duel):
+    duel.play("add pc Bo", "wounds Bo +6")
+    assert duel.play("painkiller Bo")["Bo"].wounds == 1
+    duel.play("range Kit Bo extreme").refuses("painkiller Bo", "Bo is at extreme range")
+    assert duel.play("range Kit Bo engaged", "painkiller Bo")["Bo"].wounds == 0

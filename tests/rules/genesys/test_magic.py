@@ -373,3 +373,15 @@ def test_undo_amend_replay_and_the_players_view_work_through_a_spell_kept_up_for
     assert layout.load(save.path).encounter.state == magic.state
     magic.encounter.undo()
     assert (magic["Ann"].wounds, magic["Ann"].effects[0].spell) == (15, "barrier")
+
+
+@pytest.mark.parametrize("gear", ["equip Kit Mail soak=2", "weapon Kit 'Round shield' skill=Melee damage=+0 crit=6"])
+def test_heavy_armor_or_a_shield_hinders_a_spell_once(duel, gear):
+    duel.play("edit Kit skills='Arcana 2'", gear)
+    assert duel.pool("cast barrier") == duel.pool("cast barrier penalty=armor") == "yypk"
+
+
+def test_two_despairs_destroy_a_wand_and_spare_a_ring(duel):
+    duel.play("edit Kit skills='Arcana 2'", "implement Kit 'Iron ring'", "cast barrier =dd")
+    duel.refuses("spend shatter", "a ring is spared")
+    assert duel.play("implement Kit Wand", "spend shatter")["Kit"].wear == {"Wand": 4}

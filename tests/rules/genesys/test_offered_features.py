@@ -366,7 +366,7 @@ def test_smooth_talker_turns_a_triumph_into_successes(duel):
 def test_the_players_learn_of_no_feature_of_an_enemys(duel):
     having(duel, "Improved Scathing Tirade", "Baron").play("edit Baron skills='Coercion 2'", "range Kit Baron short")
     duel.turn("Baron").play("use Scathing Tirade =s")
-    seen = duel.encounter.game.redact(duel.state).combatants["Kit"]
+    seen = duel.encounter.game.redaction(duel.state).whole().combatants["Kit"]
     assert (seen.strain, seen.effects[0].name) == (1, "an enemy's doing")
     assert not [fact for _, fact in duel.encounter.log() if fact.audience == "table" and "Tirade" in fact.words()]
 

@@ -59,7 +59,7 @@ def test_a_rival_is_swayed_by_the_wound_threshold_and_nobody_is_wounded(fight):
 
 def test_a_motive_is_kept_from_the_players_until_it_is_learnt(duel):
     def seen():
-        return duel.encounter.game.redact(duel.state).combatants["Baron"].motives
+        return duel.encounter.game.redaction(duel.state).whole().combatants["Baron"].motives
 
     duel.play("motive Baron flaw vanity", "motive Baron fear the dark", "sway Baron with Charm =saaah")
     assert seen() == ()

@@ -2,7 +2,10 @@ import json
 
 import pytest
 
+from rules import Refusal
+from rules.core.tactics import Plan, Step
 from rules.genesys.dice.odds import odds
+from tracker.outside import StoreShelf
 from tracker.store import examples
 
 BOW = 'agility=3 skills="Ranged 2" weapons="Bow, 7, crit 3, long"'
@@ -140,3 +143,25 @@ def test_a_stand_in_from_the_library_keeps_a_groups_size(cli):
     script = 'new genesys X\nadd pc Ann\nadd minion Imps count=5\nrange Ann Imps long\nswap Imps "Marsh hounds"'
     everyone = json.loads(cli("run", "-", "--json", stdin=script)[1])["combatants"]
     assert list(everyone) == ["Ann", "Marsh hounds"] and everyone["Marsh hounds"]["members"] == 5
+
+
+@pytest.mark.parametrize("line", ["remove Kit", "swap Kit Tor"])
+def test_the_tactics_go_on_after_whoever_has_the_turn_has_left(duel, store, line):
+    duel.encounter.shelf = StoreShelf(store, duel.encounter.game)
+    duel.play("add pc Bo wounds=90", line, *["auto"] * 5)
+    assert duel.state.round > 1
+
+
+def test_an_auto_that_cannot_play_says_why(duel, monkeypatch):
+    def refuse(command, draft):
+        raise Refusal("Not today.")
+
+    monkeypatch.setattr("rules.genesys.turn.order.TakeTurn.resolve", refuse)
+    duel.play("next").refuses("auto", "`turn Baron` is refused: Not today.")
+
+
+def test_a_suggestion_names_what_it_settles_first_and_what_it_pays(duel):
+    duel.play("attack Baron =saaah", "crit Kit =1", "force aim")
+    tactics = duel.encounter.game.tactics(duel.state)
+    plan = Plan(0, "Kit", (Step("aim", "aim"),), "")
+    assert tactics.consequences(duel.state, plan)[:2] == (["Kit: recover strain", "Kit: pass on a boost"], "2 strain")

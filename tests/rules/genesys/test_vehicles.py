@@ -281,3 +281,9 @@ def test_the_players_see_an_enemys_speed_and_crew_and_no_numbers(road):
         "speed": 0,
         "crew": [],
     }
+
+
+def test_a_vehicle_has_acted_once_its_pilot_has(duel):
+    duel.play("edit Baron talents='Quick Strike 1'", "weapon Baron Gun skill=Ranged damage=5 crit=3 range=long")
+    duel.play("add vehicle Skiff side=pc silhouette=1 speed=3", "force board Kit Skiff pilot").turn("Baron")
+    assert "b" not in duel.pool("attack Skiff with Gun")

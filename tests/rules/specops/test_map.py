@@ -10,6 +10,7 @@ from rules.specops.field.cover import cover_at
 from rules.specops.field.sight import sees
 from rules.specops.model import House, State
 from rules.specops.turn import dice
+from tests.table import Table
 
 SIDE = 7
 
@@ -76,3 +77,12 @@ def test_a_bad_map_is_refused_with_its_cause(text, why):
 def test_the_chances_of_stars_are_exact():
     assert dice.star_chances(2, House()) == [Fraction(1, 4), Fraction(1, 2), Fraction(1, 4)]
     assert dice.star_chances(1, House(die=(1, 2, 0, 0))) == [Fraction(2, 3), Fraction(1, 3)]
+
+
+@pytest.mark.parametrize(
+    ("text", "rows", "is_doubted"),
+    [("#.//.#/##", ("#.", "..", ".#", "##"), True), ("/#.//.#//##/", ("#.", ".#", "##"), False)],
+)
+def test_an_empty_line_is_a_row_unless_the_map_is_double_spaced(text, rows, is_doubted):
+    fight = Table("specops").play(f'map "{text}"')
+    assert (fight.state.map, "a row of open ground: line 2" in fight.log) == (rows, is_doubted)

@@ -71,3 +71,9 @@ def test_the_unaware_are_passed_over():
 def test_a_twin_stands_apart_and_is_as_unaware():
     fight = begun("." * 9, "soldier Fox at=A1", "soldier Guard side=enemy at=E1 unaware=yes").play("twin Guard")
     assert (fight["Guard 2"].at, fight.conditions("Guard 2")) == ("H1", ["unaware"])
+
+
+def test_a_suggested_turn_pays_nothing_on_a_roll_that_the_gm_made():
+    fight = Table("specops").play("map 9x3", "add heavy Ox at=A1 life=9", "add soldier Guard side=enemy at=H2 life=1")
+    fight.play("start", "turn Ox", "throw frag H2 =0", "auto")
+    assert (fight["Ox"].pp, fight["Guard"].life) == (2, 1)

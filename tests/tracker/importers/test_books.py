@@ -5,6 +5,8 @@ from itertools import permutations
 
 import pytest
 
+from tracker.store import Store
+
 BOOK = {
     "_meta": {"source": {"full": "Fen Lore"}},
     "talent": [{"name": "Reed Walker", "description": ["Adds {@dice boost} to {@skill Stealth} checks."]}],
@@ -101,8 +103,8 @@ def test_a_row_of_ones_own_is_kept_exported_and_read_back(cli, store, tmp_path):
     (tmp_path / "mine.toml").write_text(cli("library", "knife", "--toml")[1])
     keep("add pc Ann talents='Knife Fighter'", "feature Ann 'Knife Fighter' on= dice= for all")
     assert store.library.items("genesys")[0].options == {}
-    cli("import", str(tmp_path / "mine.toml"))
-    assert store.library.items("genesys") == kept
+    cli("import", tmp_path / "mine.toml", "--saves", tmp_path / "other")
+    assert Store(tmp_path / "other").library.items("genesys") == kept
 
 
 def test_a_bad_row_in_a_file_is_named_and_the_rest_is_read(cli, tmp_path):

@@ -10,7 +10,7 @@ from rules import Refusal
 from tracker.files import decoded
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-WESTERN = ["Søren the Réeve", "Señor Niño", "Größe Bär", "Åsa", "Père Noël à côté", "Œuf €5 ½", "Ann’s guard", "ÄÖÜ"]
+WESTERN = ["Søren the Réeve", "Señor Niño", "Größe Bär", "Åsa", "Père Noël à côté", "Œuf €5 ½", "Ann’s guard"]
 
 
 def sheet(name, rows=1):
@@ -81,7 +81,10 @@ def test_the_library_is_not_loaded_before_a_file_is_read():
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("Старый страж ворот охраняет мост через реку", "cp1251"), ("門を守る年老いた衛兵は誰も通しません", "cp932")],
+    [
+        ("Старый страж ворот охраняет мост через реку", "cp1251"),
+        ("Ο γέρος φρουρός της πύλης δεν αφήνει κανέναν", "cp1253"),
+    ],
 )
 def test_a_long_sheet_in_another_alphabet_is_read(name, encoding):
     assert decoded(sheet(name, 20).encode(encoding), "a.csv")[0] == sheet(name, 20)

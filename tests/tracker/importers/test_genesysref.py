@@ -41,11 +41,11 @@ def test_armor_may_add_and_remove_dice_for_one_skill(removal):
 def test_each_modifier_that_is_not_applied_is_named():
     others = modifier("Brawn", 1, "characteristic"), modifier("Cool", f"{SETBACK} in rain")
     assert armor(*others, modifier("Stealth", SETBACK), modifier("Coercion", BOOST)) == (
-        "+k",
-        "Stealth",
+        "+k; +b",
+        "Stealth; Coercion",
         [
             f'Fen: the modifier "{written}" of Eel Mail is not applied.'
-            for written in ("Brawn 1", "Cool [setback] in rain", "Coercion [boost]")
+            for written in ("Brawn 1", "Cool [setback] in rain")
         ],
     )
 

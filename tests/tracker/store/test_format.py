@@ -32,7 +32,7 @@ def test_a_step_takes_no_more_room_among_many_than_among_few(store):
 
 
 def test_a_large_fight_keeps_only_some_states_and_gives_back_each(store):
-    encounter = long_fight(store, 100, 700)
+    encounter = long_fight(store, 260, 900)
     expected, state = [], encounter.game.state()
     for step in encounter.steps:
         expected.append(state := applied(state, step.events))

@@ -168,7 +168,7 @@ def test_a_script_that_is_saved_again_replaces_nobody_and_says_so(store, cli):
     script = "new genesys A campaign=River\nadd pc Mira\nend"
     cli("run", "-", "--save", stdin=script)
     edit(store, "Mira", brawn="5")
-    assert "had a Mira who did not come from the party" in cli("run", "-", "--save", stdin=script)[2]
+    assert "had its own Mira, who did not come from the party" in cli("run", "-", "--save", stdin=script)[2]
     assert members(store)["Mira"].brawn == 5
 
 

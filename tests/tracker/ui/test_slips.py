@@ -2,7 +2,10 @@
 
 import pytest
 
+from rules import Refusal
 from tests.table import Table
+from tracker.games import game_named
+from tracker.store.fights import Save
 
 
 @pytest.fixture
@@ -181,3 +184,72 @@ async def test_a_session_begins_and_ends_with_one_key(screen, duel, store):
         assert "Session 1 has ended" in app.text and "Kit: not a scratch" in app.text
         await app.type("u")
     assert store.parties.all()[0].session.number == 1
+
+
+async def test_a_range_within_one_vehicle_is_refused_and_the_strip_stays(screen):
+    async with screen("chase") as app:
+        await app.type("2a", "<right>")
+        assert "not in one vehicle" in app.text and "Ines attacks Bram" in app.text
+
+
+async def test_a_refusal_while_drawing_is_shown_and_ends_nothing(screen, duel, monkeypatch):
+    def refuse(prompt):
+        raise Refusal("Not today.")
+
+    monkeypatch.setattr("tracker.ui.genesys.attacking.AttackPrompt.hints", refuse)
+    async with screen(duel) as app:
+        await app.type("a")
+        assert "Not today." in app.text
+
+
+async def test_every_choice_under_the_names_of_those_who_are_marked_is_for_them_all(screen, duel):
+    async with screen(duel.play("condition Kit and Baron prone")) as app:
+        await app.type("1 2 o1")
+        assert app["Kit"].effects == app["Baron"].effects == ()
+        await app.type("1 2 Fls-", "<enter>", "-", "<enter>")
+        assert app["Kit"].wounds == app["Baron"].wounds > 0
+
+
+async def test_marked_soldiers_are_all_cleared_and_all_fatally_hit(screen):
+    squad = Table("specops").play("add soldier Fox", "add soldier Ox", "unaware Fox and Ox")
+    async with screen(squad) as app:
+        await app.type("1 2 o1")
+        assert app["Fox"].effects == app["Ox"].effects == ()
+        await app.type("1 2 of")
+        assert app["Fox"].state == app["Ox"].state == "dead"
+
+
+async def test_a_fire_is_put_out_from_the_menu(screen, duel):
+    duel.play("weapon Kit Bow qualities='Burn 3'", "attack Baron =saa", "spend Burn").turn("Baron")
+    async with screen(duel) as app:
+        await app.type("mfs", "<enter>")
+        assert (app.last_line, app["Baron"].effects) == ("check Coordination 2 by=Baron =s", ())
+
+
+async def test_what_a_fight_and_the_party_do_not_agree_on_is_settled_at_its_end(screen, store):
+    game = game_named("genesys")
+    store.parties.add(game, "", game.created("Ann", {"kind": "pc"}))
+    async with screen(Table("genesys").play("add pc Ann brawn=4")) as app:
+        await app.type("EE")
+        assert "Test had its own Ann, who did not come from the party." in app.text
+        await app.type("Q2")
+        assert "The party keeps its wounds" in app.text
+    assert [who.brawn for who in store.parties.members(game, "")] == [4]
+
+
+async def test_a_campaign_is_renamed_binned_and_restored_from_the_screen(screen, store):
+    store.keep(Save(store.fights, Table("genesys", campaign="River").play("add pc Ann", "end").encounter))
+    async with screen() as app:
+        await app.type("peDelta", "<enter>", "x")
+        assert "Delta is in the bin, with 1 fight." in app.text
+        await app.type("<escape>", "b", "<enter>")
+    assert [party.campaign for party in store.parties.all()] == [store.fights.list()[0].header.campaign] == ["Delta"]
+
+
+async def test_an_earlier_version_is_brought_back_from_the_screen(screen, store):
+    store.library.remove(store.library.add("genesys", game_named("genesys").created("Eel", {})))
+    async with screen() as app:
+        await app.type("l", "<ctrl+r>")
+        assert "Removed" in app.text
+        await app.type("<enter>")
+    assert store.library.find("genesys", "Eel").source == "My own"
