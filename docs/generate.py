@@ -45,7 +45,7 @@ _LANGUAGE = """## The script language
 The same lines work in a script and after `:` in the app. One line is one step, but for `undo`, `redo` and `import`.
 
 - Words are case-insensitive. A name may be quoted, or cut to any unique beginning.
-  A line that starts with `#` is a comment.
+  In a script, a `#` that begins the line or stands alone begins a comment.
 - `=...` is what lay on the table; without it the dice are rolled.
   A result that the pool cannot show is taken with a warning.
 - `by=WHO` on a check, an attack or a maneuver names who does it, if it is not their turn.
@@ -71,7 +71,7 @@ none is ever taken away.
 `silhouette`, `characteristics`, `skills`, `talents`, `weapons`, `crits`, `crits_owed` |
 | Spec Ops fight | `map`, `smoke`, `reaction_owed`; in `last_roll`: `trait`, `dice`, `stars`, `moons`, `skulls` |
 | Spec Ops combatant | `life`, `pp`, `at`, `ammo`, `might`, `agility`, `wisdom` |
-| `import` | `imported`, `skipped` (each with `name` and `why`), `warnings` |
+| `import` | `imported`, `skipped` (each with `name` and `why`), `warnings`, `replaced`, `left_out` |
 | `odds` | `pool`, `success`, `triumph`, `despair`, `successes`, `advantages`; chances are fractions of 1 |
 | `forecast` | `caveats`, `plays`, `party_wins`, `interval`, `party_loses`, `stalemate`, `round_limit`, `rounds`, \
 `pcs`, `what_if`; with `--target`, `target`, `target_reached` and `suggestions [{lines, party_wins, change}]` |

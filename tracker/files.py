@@ -4,10 +4,14 @@ import codecs
 import re
 import tomllib
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rules.core import limits
 from rules.core.game import Json
 from rules.core.refusal import Refusal
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 # Left free, the library takes many short Western files for some other code page.
 _LIKELY = [
@@ -23,8 +27,13 @@ _LIKELY = [
     "gb18030",
     "cp949",
 ]
-# The library's own limit on mess turns away maps and short rows of numbers. UTF-16 read a byte at a time scores 4.
-_USUAL_MESS, _MOST_MESS = 0.2, 3.0
+# The library's own limit on mess, 0.2, turns away maps and short rows of numbers. UTF-16 read a byte at a time
+# scores 4, and Western text that is full of accents up to 0.6.
+_WESTERN_MESS, _MOST_MESS = 0.7, 3.0
+
+
+def _is_western(match: "CharsetMatch") -> bool:
+    return "cp1252" in match.could_be_from_charset and match.chaos < _WESTERN_MESS
 
 
 def _guessed(data: bytes, name: str) -> tuple[str, str]:
@@ -32,12 +41,10 @@ def _guessed(data: bytes, name: str) -> tuple[str, str]:
 
     matches = from_bytes(data, cp_isolation=_LIKELY, threshold=_MOST_MESS, preemptive_behaviour=False)
     # Of the readings that fit, UTF-8 comes first and then Windows-1252. The library's own order bends both.
-    match = max(
-        matches, key=lambda m: (m.encoding == "utf_8", m.encoding == "cp1252" and m.chaos < _USUAL_MESS), default=None
-    )
+    match = max(matches, key=lambda each: (each.encoding == "utf_8", _is_western(each)), default=None)
     if match is None:
         raise Refusal(f"{name} is not a text file in any usual encoding. Save it as UTF-8.")
-    return str(match), match.encoding
+    return str(match), "cp1252" if _is_western(match) and match.encoding != "utf_8" else match.encoding
 
 
 def _read_as(data: bytes, name: str, encoding: str) -> str:

@@ -95,7 +95,7 @@ class Replay:
         if answer == "newcomer":
             self.sheets[namesake] = newcomer
         elif answer is None and newcomer != self.sheets[namesake]:
-            text = f"{change.title} had a {newcomer.name} who did not come from the party."
+            text = f"{change.title} had its own {newcomer.name}, who did not come from the party."
             answers = {
                 "member": f"keep the party's {self.sheets[namesake].name}",
                 "newcomer": "take the newcomer in their place",

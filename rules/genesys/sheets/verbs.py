@@ -47,7 +47,7 @@ def _weapon(words: Words) -> Command:
 
 
 verb.add(
-    "equip WHO ITEM [from=SOURCE] · equip WHO ARMOR soak=N [defense=N]",
+    "equip WHO ITEM [from=SOURCE] · equip WHO ARMOR soak=N [defense=N|N/N]",
     "Give a weapon from the library, or put armor on. One suit is worn at a time.",
     equipping.read_equip,
 )
