@@ -1,9 +1,8 @@
 """The log. A fact is a typed value with an audience, and its words are made when it is shown.
 
-A fact is stored under its class's name, so that name and its fields are part of the save format.
+A fact is stored under its `tag`, which is part of the save format along with its fields. Its class may be renamed.
 """
 
-import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Annotated, ClassVar, Literal, NamedTuple
@@ -30,11 +29,7 @@ class Sight(NamedTuple):
     sees_tile: Callable[[str], bool] | None = None
 
 
-def _tag(class_name: str) -> str:
-    return re.sub("(?<=.)(?=[A-Z])", " ", class_name).lower()
-
-
-class Fact(Value, frozen=True, kw_only=True, tag=_tag):
+class Fact(Value, frozen=True, kw_only=True, tag="fact"):
     """`SAYS` and `DETAIL` are filled in with the fields. The detail is for the GM alone, whatever the audience."""
 
     SAYS: ClassVar[str] = ""
@@ -103,7 +98,7 @@ def kinds_of_fact(*packages: str, below: type[Fact] = Fact) -> Iterator[type[Fac
         yield from kinds_of_fact(*packages, below=kind)
 
 
-class Sentence(Fact, frozen=True):
+class Sentence(Fact, frozen=True, tag="sentence"):
     """A fact of which only the words are known: one from a save of format 1, or one as players are told it."""
 
     text: str
@@ -140,7 +135,7 @@ _PURPOSES: dict[Purpose, str] = {
 }
 
 
-class Rolled(Fact, frozen=True, kw_only=True):
+class Rolled(Fact, frozen=True, kw_only=True, tag="rolled"):
     """One roll. `result` is written as it would be typed; `score` is what the dice gave, against `expected`."""
 
     who: Who = ""
@@ -181,14 +176,14 @@ class Rolled(Fact, frozen=True, kw_only=True):
         return replace(seen, purpose=self.purpose, score=self.margin(), audience="table")
 
 
-class DieRolled(Rolled, frozen=True, kw_only=True):
+class DieRolled(Rolled, frozen=True, kw_only=True, tag="die rolled"):
     """Plain numbered dice."""
 
     def summary(self) -> str:
         return f"{self.kind} {self.result}" if self.who else self.result
 
 
-class RollInWords(Rolled, frozen=True, kw_only=True):
+class RollInWords(Rolled, frozen=True, kw_only=True, tag="roll in words"):
     """To a roll what a `Sentence` is to other facts."""
 
     head: str
@@ -218,7 +213,7 @@ def sum_in_words(terms: tuple[Term, ...]) -> str:
     return " ".join(f"{sign} {amount} {source}".strip() for sign, amount, source in terms)
 
 
-class HarmSeen(Fact, frozen=True):
+class HarmSeen(Fact, frozen=True, tag="harm seen"):
     """An enemy's harm as players are told it."""
 
     SAYS = "{who} {looks}"
@@ -227,7 +222,7 @@ class HarmSeen(Fact, frozen=True):
     by: Who = ""
 
 
-class Harmed(Fact, frozen=True):
+class Harmed(Fact, frozen=True, tag="harmed"):
     """Damage taken. A negative amount takes back part of an earlier hit."""
 
     who: Who
@@ -272,16 +267,16 @@ class Harmed(Fact, frozen=True):
         return "weakens" if self.how == "lasting" else "is hurt"
 
 
-class Began(Fact, frozen=True):
+class Began(Fact, frozen=True, tag="began"):
     SAYS = "A new fight of {game}"
     game: str
 
 
-class Rematched(Fact, frozen=True):
+class Rematched(Fact, frozen=True, tag="rematched"):
     SAYS = "A rematch"
 
 
-class Amended(Fact, frozen=True):
+class Amended(Fact, frozen=True, tag="amended"):
     TONE = "amendment"
     step: int
     was: str
@@ -296,19 +291,19 @@ class Amended(Fact, frozen=True):
         return " · ".join([f"it was: {self.was}", *self.broken])
 
 
-class GotBack(Fact, frozen=True):
+class GotBack(Fact, frozen=True, tag="got back"):
     SAYS = "The steps that once followed step {step} are back"
     TONE = "amendment"
     step: int
 
 
-class Forced(Fact, frozen=True):
+class Forced(Fact, frozen=True, tag="forced"):
     SAYS = "Forced: {why}"
     TONE = "forced"
     why: str
 
 
-class Doubted(Fact, frozen=True):
+class Doubted(Fact, frozen=True, tag="doubted"):
     """Something that was taken as typed, though it looks like a slip."""
 
     SAYS = "{why}"
@@ -316,25 +311,25 @@ class Doubted(Fact, frozen=True):
     why: str
 
 
-class RoundBegan(Fact, frozen=True):
+class RoundBegan(Fact, frozen=True, tag="round began"):
     SAYS = "Round {number}"
     TONE = "round"
     number: int
 
 
-class TurnBegan(Fact, frozen=True):
+class TurnBegan(Fact, frozen=True, tag="turn began"):
     SAYS = "{who}'s turn"
     TONE = "turn"
     who: Who
 
 
-class Died(Fact, frozen=True):
+class Died(Fact, frozen=True, tag="died"):
     SAYS = "{who} dies"
     TONE = "death"
     who: Who
 
 
-class ConditionEnded(Fact, frozen=True):
+class ConditionEnded(Fact, frozen=True, tag="condition ended"):
     SAYS = "{who} is no longer {condition}"
     who: Who
     condition: str

@@ -34,7 +34,7 @@ class ItemKind(NamedTuple):
     standard: tuple[str, ...] = ()
 
 
-class Defined(Fact, frozen=True):
+class Defined(Fact, frozen=True, tag="defined"):
     """Something of the table's own. Whoever plays the line keeps it in the library."""
 
     item: Item

@@ -13,7 +13,7 @@ from rules.core.roster import Add, Remove, Rename
 from rules.core.state import Fight, Fighter, Who
 
 
-class BroughtUpToDate(Fact, frozen=True):
+class BroughtUpToDate(Fact, frozen=True, tag="brought up to date"):
     SAYS = "{who} is as the last fight left them"
     who: Who
 
@@ -40,7 +40,7 @@ def out_of_date(game: Ruleset, state: Fight, members: Iterable[Fighter]) -> dict
     return found
 
 
-class SessionCarriedOver(Fact, frozen=True):
+class SessionCarriedOver(Fact, frozen=True, tag="session carried over"):
     values: dict[str, tuple[int, ...]]
 
     def words(self) -> str:

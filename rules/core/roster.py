@@ -13,23 +13,23 @@ from rules.core.refusal import Refusal
 from rules.core.state import Fight, Fighter, Who, renamed
 
 
-class Came(Fact, frozen=True):
+class Came(Fact, frozen=True, tag="came"):
     SAYS = "{who} joins"
     who: Who
 
 
-class Went(Fact, frozen=True):
+class Went(Fact, frozen=True, tag="went"):
     SAYS = "{who} leaves the fight"
     who: Who
 
 
-class Renamed(Fact, frozen=True):
+class Renamed(Fact, frozen=True, tag="renamed"):
     SAYS = "{was} is now called {who}"
     who: Who
     was: str
 
 
-class Corrected(Fact, frozen=True):
+class Corrected(Fact, frozen=True, tag="corrected"):
     SAYS = "{who} is corrected"
     who: Who
     options: dict[str, str]
@@ -38,7 +38,7 @@ class Corrected(Fact, frozen=True):
         return ", ".join(f"{key} {one_line(text)[:40]}" for key, text in self.options.items())
 
 
-class Hidden(Fact, frozen=True):
+class Hidden(Fact, frozen=True, tag="hidden"):
     who: Who
     waiting: bool = False
 
@@ -46,7 +46,7 @@ class Hidden(Fact, frozen=True):
         return f"{self.who} waits out of the fight" if self.waiting else f"{self.who} is hidden"
 
 
-class Aliased(Fact, frozen=True):
+class Aliased(Fact, frozen=True, tag="aliased"):
     who: Who
     alias: str = ""
 
@@ -54,19 +54,19 @@ class Aliased(Fact, frozen=True):
         return f"The players know {self.who} {f'as {self.alias}' if self.alias else 'by that name'}"
 
 
-class HealthHidden(Fact, frozen=True):
+class HealthHidden(Fact, frozen=True, tag="health hidden"):
     hidden: bool
 
     def words(self) -> str:
         return f"The players {'no longer' if self.hidden else 'now'} see how hurt their enemies are"
 
 
-class Appeared(Fact, frozen=True):
+class Appeared(Fact, frozen=True, tag="appeared"):
     SAYS = "{who} appears"
     who: Who
 
 
-class Noted(Fact, frozen=True):
+class Noted(Fact, frozen=True, tag="noted"):
     TONE = "note"
     text: str
     about: tuple[Who, ...] = ()
@@ -75,7 +75,7 @@ class Noted(Fact, frozen=True):
         return f"{listed(self.about, 'and')}: {self.text}" if self.about else self.text
 
 
-class HouseRulesSet(Fact, frozen=True):
+class HouseRulesSet(Fact, frozen=True, tag="house rules set"):
     SAYS = "House rules"
     # A rule that is a whole table has no value here.
     rules: dict[str, str | None]
@@ -84,11 +84,11 @@ class HouseRulesSet(Fact, frozen=True):
         return ", ".join(key if value is None else f"{key}={value}" for key, value in self.rules.items())
 
 
-class Rested(Fact, frozen=True):
+class Rested(Fact, frozen=True, tag="rested"):
     SAYS = "The party rests for a night"
 
 
-class FightEnded(Fact, frozen=True):
+class FightEnded(Fact, frozen=True, tag="fight ended"):
     TONE = "round"
     outcome: str
 

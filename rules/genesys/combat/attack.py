@@ -33,7 +33,7 @@ from rules.genesys.turn.rolls import PoolRolled
 _WORN = {"minor": "+k", "moderate": "+p"}
 
 
-class WentAstray(Fact, frozen=True):
+class WentAstray(Fact, frozen=True, tag="went astray"):
     SAYS = "The despair sends the shot into {who}"
     who: Who
 

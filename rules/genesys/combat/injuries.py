@@ -22,7 +22,7 @@ from rules.genesys.turn.story import pass_point, points_of
 _STAT_BY_D10 = ("brawn",) * 3 + ("agility",) * 3 + ("intellect", "cunning", "presence", "willpower")
 
 
-class Injured(Fact, frozen=True):
+class Injured(Fact, frozen=True, tag="injured"):
     TONE = "critical"
     who: Who
     injury: Injury
@@ -39,20 +39,20 @@ class Injured(Fact, frozen=True):
         return f"{self.bare} {'−' if self.modifier < 0 else '+'} {abs(self.modifier)} = {self.injury.total}"
 
 
-class Glanced(Fact, frozen=True):
+class Glanced(Fact, frozen=True, tag="glanced"):
     SAYS = "{who} takes no critical hit"
     DETAIL = "the total is {total}"
     who: Who
     total: int
 
 
-class MemberFelled(Fact, frozen=True):
+class MemberFelled(Fact, frozen=True, tag="member felled"):
     SAYS = "A critical fells one of {who}"
     TONE = "critical"
     who: Who
 
 
-class Weakened(Fact, frozen=True):
+class Weakened(Fact, frozen=True, tag="weakened"):
     who: Who
     stat: str
 
@@ -60,14 +60,14 @@ class Weakened(Fact, frozen=True):
         return f"{self.who} loses 1 {self.stat.title()}"
 
 
-class LimbHit(Fact, frozen=True):
+class LimbHit(Fact, frozen=True, tag="limb hit"):
     SAYS = "{who}: {injury}, {limb}"
     who: Who
     injury: str
     limb: str
 
 
-class InjuryHealed(Fact, frozen=True):
+class InjuryHealed(Fact, frozen=True, tag="injury healed"):
     SAYS = "{who} is healed of {injury}"
     who: Who
     injury: str

@@ -20,7 +20,7 @@ from rules.genesys.turn.rolls import PoolRolled
 _CALM = ("Cool", "Discipline")
 
 
-class PainkillerTaken(Fact, frozen=True):
+class PainkillerTaken(Fact, frozen=True, tag="painkiller taken"):
     SAYS = "{who} takes a painkiller"
     DETAIL = "number {dose} today"
     who: Who

@@ -16,7 +16,7 @@ from rules.genesys.turn.reading import read_extras
 from rules.genesys.turn.rolls import PoolRolled
 
 
-class SaveOwed(Fact, frozen=True):
+class SaveOwed(Fact, frozen=True, tag="save owed"):
     who: Who
     skills: tuple[str, ...]
 

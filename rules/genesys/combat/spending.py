@@ -15,7 +15,7 @@ from rules.genesys.model.state import WEAR, Draft, Roll
 from rules.genesys.turn import rolls
 
 
-class Spent(Fact, frozen=True):
+class Spent(Fact, frozen=True, tag="spent"):
     who: Who
     symbols: str
     label: str
@@ -33,7 +33,7 @@ class Spent(Fact, frozen=True):
         return self.note
 
 
-class BenefitLost(Fact, frozen=True):
+class BenefitLost(Fact, frozen=True, tag="benefit lost"):
     SAYS = "{who} loses the benefit of {effect}"
     who: Who
     effect: str

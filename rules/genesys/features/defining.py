@@ -13,7 +13,7 @@ from rules.genesys.model.features import how_it_runs
 from rules.genesys.model.state import FEATURE_FIELDS, Draft, Feature
 
 
-class FeatureSet(Fact, frozen=True):
+class FeatureSet(Fact, frozen=True, tag="feature set"):
     who: Who
     feature: str
     how: str

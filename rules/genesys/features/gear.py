@@ -23,7 +23,7 @@ ARMOR_OPTIONS = {
 }
 
 
-class Dressed(Fact, frozen=True):
+class Dressed(Fact, frozen=True, tag="dressed"):
     who: Who
     armor: str
     worn: bool

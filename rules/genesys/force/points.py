@@ -20,7 +20,7 @@ _DESTINY = "destiny"
 _CROSSED = "the other side"
 
 
-class Channelled(Fact, frozen=True):
+class Channelled(Fact, frozen=True, tag="channelled"):
     who: Who
     points: int
     note: Secret = ""
@@ -30,7 +30,7 @@ class Channelled(Fact, frozen=True):
         return f"{spent}: {self.note}" if self.note else spent
 
 
-class Committed(Fact, frozen=True):
+class Committed(Fact, frozen=True, tag="committed"):
     who: Who
     dice: int
 

@@ -23,12 +23,12 @@ from rules.genesys.turn.maneuvers import Maneuver
 from rules.genesys.turn.rolls import PoolRolled
 
 
-class Concentrated(Fact, frozen=True):
+class Concentrated(Fact, frozen=True, tag="concentrated"):
     SAYS = "{who} concentrates"
     who: Who
 
 
-class Countering(Fact, frozen=True):
+class Countering(Fact, frozen=True, tag="countering"):
     SAYS = "{who} readies a counterspell"
     who: Who
 

@@ -18,7 +18,7 @@ from rules.genesys.model.state import Draft
 OPTIONS = {"damage": "Added to an attack's damage.", "free": "The effects that it makes free, as in Range, Fire."}
 
 
-class ImplementHeld(Fact, frozen=True):
+class ImplementHeld(Fact, frozen=True, tag="implement held"):
     who: Who
     implement: Implement | None
 

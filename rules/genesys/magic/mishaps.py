@@ -16,7 +16,7 @@ from rules.genesys.model.state import WEAR, Draft, Roll, State
 from rules.genesys.turn import ranges, rolls
 
 
-class DieTurned(Fact, frozen=True):
+class DieTurned(Fact, frozen=True, tag="die turned"):
     who: Who
     was: str
     now: str

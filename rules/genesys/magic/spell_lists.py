@@ -17,7 +17,7 @@ from rules.genesys.model.state import Draft, Feature
 _BUILD = re.compile(r"(\w+)(?: with ([\w -]+))?")
 
 
-class SpellKept(Fact, frozen=True):
+class SpellKept(Fact, frozen=True, tag="spell kept"):
     SAYS = "{who} keeps {spell}"
     who: Who
     spell: str

@@ -14,7 +14,7 @@ from rules.genesys.model.state import Casting, Combatant, Draft, Roll, Save
 from rules.genesys.turn import conditions, rolls
 
 
-class SpellLaid(Fact, frozen=True):
+class SpellLaid(Fact, frozen=True, tag="spell laid"):
     who: Who
     spell: Private
     on: Who
@@ -23,7 +23,7 @@ class SpellLaid(Fact, frozen=True):
         return f"{self.on} is under {self.who}'s {self.spell or 'spell'}"
 
 
-class SpellEnded(Fact, frozen=True):
+class SpellEnded(Fact, frozen=True, tag="spell ended"):
     who: Who
     spell: Private = ""
 
@@ -31,7 +31,7 @@ class SpellEnded(Fact, frozen=True):
         return f"The {self.spell or 'spell'} on {self.who} ends"
 
 
-class SpellNoted(Fact, frozen=True):
+class SpellNoted(Fact, frozen=True, tag="spell noted"):
     """What the engine does not apply."""
 
     SAYS = "{spell}: {text}"
@@ -40,7 +40,7 @@ class SpellNoted(Fact, frozen=True):
     text: str
 
 
-class Resurrected(Fact, frozen=True):
+class Resurrected(Fact, frozen=True, tag="resurrected"):
     SAYS = "{who} lives again"
     who: Who
 

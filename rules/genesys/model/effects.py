@@ -33,7 +33,7 @@ def time_left(effect: Effect) -> str:
     return ending or ("for good" if "permanent" in effect.flags else "until healed" if effect.injury else "")
 
 
-class Afflicted(Fact, frozen=True):
+class Afflicted(Fact, frozen=True, tag="afflicted"):
     who: Who
     effect: Effect
 

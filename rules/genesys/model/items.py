@@ -9,7 +9,7 @@ from rules.genesys.model.state import WEAR, Combatant, Draft, Weapon
 from rules.genesys.model.stats import base_skill
 
 
-class Dropped(Fact, frozen=True):
+class Dropped(Fact, frozen=True, tag="dropped"):
     who: Who
     item: Private = ""
 
@@ -17,7 +17,7 @@ class Dropped(Fact, frozen=True):
         return f"{self.who} drops {self.item or 'what they hold'}"
 
 
-class ItemDamaged(Fact, frozen=True):
+class ItemDamaged(Fact, frozen=True, tag="item damaged"):
     who: Who
     item: str
     wear: str

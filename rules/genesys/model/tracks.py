@@ -18,7 +18,7 @@ _MOST_WOUNDS = 9999
 _WOUNDS_PER_CRITICAL = 5
 
 
-class Fell(Fact, frozen=True):
+class Fell(Fact, frozen=True, tag="fell"):
     TONE = "fall"
     who: Who
     defeated: bool = False
@@ -30,7 +30,7 @@ class Fell(Fact, frozen=True):
         return f"{self.who} is {'defeated' if self.defeated else 'incapacitated'}"
 
 
-class MembersFell(Fact, frozen=True):
+class MembersFell(Fact, frozen=True, tag="members fell"):
     SAYS = "{who}: {fallen} down, {left} left"
     TONE = "fall"
     who: Who
@@ -38,12 +38,12 @@ class MembersFell(Fact, frozen=True):
     left: int
 
 
-class CameBack(Fact, frozen=True):
+class CameBack(Fact, frozen=True, tag="came back"):
     SAYS = "{who} is back in the fight"
     who: Who
 
 
-class CriticalsOwed(Fact, frozen=True):
+class CriticalsOwed(Fact, frozen=True, tag="criticals owed"):
     who: Who
     count: int
 
@@ -51,7 +51,7 @@ class CriticalsOwed(Fact, frozen=True):
         return f"{self.who} is owed {counted(self.count, 'critical roll')}"
 
 
-class Recovered(Fact, frozen=True):
+class Recovered(Fact, frozen=True, tag="recovered"):
     who: Who
     amount: int
     track: str

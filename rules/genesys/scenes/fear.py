@@ -17,7 +17,7 @@ from rules.genesys.turn.checks import Check
 _CAUSE = "fear"
 
 
-class Feared(Fact, frozen=True):
+class Feared(Fact, frozen=True, tag="feared"):
     SAYS = "{who}: {outcome}"
     who: Who
     outcome: str

@@ -15,7 +15,7 @@ from rules.genesys.turn.economy import require_other, require_up
 from rules.genesys.turn.rolls import PoolRolled
 
 
-class MotiveSet(Fact, frozen=True):
+class MotiveSet(Fact, frozen=True, tag="motive set"):
     who: Who
     motive: Motive
 

@@ -24,7 +24,7 @@ WEAPON_OPTIONS = {
 }
 
 
-class Armed(Fact, frozen=True):
+class Armed(Fact, frozen=True, tag="armed"):
     who: Who
     weapon: Weapon
 
@@ -35,7 +35,7 @@ class Armed(Fact, frozen=True):
         return notation.write_weapon(self.weapon)
 
 
-class Disarmed(Fact, frozen=True):
+class Disarmed(Fact, frozen=True, tag="disarmed"):
     SAYS = "{who} no longer has {weapon}"
     who: Who
     weapon: str

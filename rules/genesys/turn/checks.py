@@ -17,7 +17,7 @@ from rules.genesys.turn.rolls import Extras, PoolRolled
 from rules.genesys.turn.using import make_ready
 
 
-class AbilityUsed(Fact, frozen=True):
+class AbilityUsed(Fact, frozen=True, tag="ability used"):
     who: Who
     ability: Secret = ""
 

@@ -12,7 +12,7 @@ from rules.genesys.model.rows import Escape
 from rules.genesys.model.state import Combatant, Draft, State
 
 
-class BrokeFree(Fact, frozen=True):
+class BrokeFree(Fact, frozen=True, tag="broke free"):
     SAYS = "{who} breaks free"
     who: Who
 

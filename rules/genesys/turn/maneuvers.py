@@ -19,7 +19,7 @@ from rules.genesys.turn.economy import freed_by, require_other, require_up, use_
 from rules.genesys.turn.using import FeatureUsed
 
 
-class Aimed(Fact, frozen=True):
+class Aimed(Fact, frozen=True, tag="aimed"):
     who: Who
     limb: bool = False
     again: bool = False
@@ -29,13 +29,13 @@ class Aimed(Fact, frozen=True):
         return f"{self.who} {aims} for a limb" if self.limb else f"{self.who} {aims}"
 
 
-class Assisted(Fact, frozen=True):
+class Assisted(Fact, frozen=True, tag="assisted"):
     SAYS = "{who} assists {ally}"
     who: Who
     ally: Who
 
 
-class Moved(Fact, frozen=True):
+class Moved(Fact, frozen=True, tag="moved"):
     who: Who
     other: Who
     closer: bool
@@ -61,7 +61,7 @@ _DONE = {
 }
 
 
-class Maneuvered(Fact, frozen=True):
+class Maneuvered(Fact, frozen=True, tag="maneuvered"):
     who: Who
     maneuver: str
     weapon: Private = ""
@@ -73,7 +73,7 @@ class Maneuvered(Fact, frozen=True):
         return f"{self.who} {done} {self.weapon}".rstrip()
 
 
-class Interacted(Fact, frozen=True):
+class Interacted(Fact, frozen=True, tag="interacted"):
     who: Who
     text: Secret = ""
 

@@ -16,7 +16,7 @@ from rules.genesys.turn import rolls
 from rules.genesys.turn.economy import require_up
 
 
-class SlotUnused(Fact, frozen=True):
+class SlotUnused(Fact, frozen=True, tag="slot unused"):
     SAYS = "The slot goes unused"
 
 

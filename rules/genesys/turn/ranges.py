@@ -20,7 +20,7 @@ from rules.genesys.model.state import BANDS, Draft
 from rules.genesys.model.stats import flagged
 
 
-class RangeSet(Fact, frozen=True):
+class RangeSet(Fact, frozen=True, tag="range set"):
     one: Who
     other: Who
     band: str

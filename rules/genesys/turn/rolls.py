@@ -38,7 +38,7 @@ class Extras(Value, frozen=True):
     without: tuple[str, ...] = ()
 
 
-class PoolRolled(Rolled, frozen=True, kw_only=True):
+class PoolRolled(Rolled, frozen=True, kw_only=True, tag="pool rolled"):
     automatic: str = ""
     parts: tuple[Part, ...] = ()
 

@@ -7,13 +7,13 @@ from rules.core.facts import Fact
 from rules.genesys.model.state import Draft, State
 
 
-class StoryPointPassed(Fact, frozen=True):
+class StoryPointPassed(Fact, frozen=True, tag="story point passed"):
     SAYS = "A {point} passes to {to}"
     to: Literal["the GM", "the players"]
     point: str = "story point"
 
 
-class StoryPointsSet(Fact, frozen=True):
+class StoryPointsSet(Fact, frozen=True, tag="story points set"):
     players: int
     gm: int
     point: str = "story point"

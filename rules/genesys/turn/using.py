@@ -19,7 +19,7 @@ from rules.genesys.turn.rolls import Extras
 from rules.genesys.turn.story import pass_point, points_of
 
 
-class FeatureUsed(Fact, frozen=True):
+class FeatureUsed(Fact, frozen=True, tag="feature used"):
     who: Who
     feature: str
     times: int = 1

@@ -14,7 +14,7 @@ from rules.genesys.turn.maneuvers import Maneuver
 _FIRE_RATING = 3
 
 
-class Boarded(Fact, frozen=True):
+class Boarded(Fact, frozen=True, tag="boarded"):
     who: Who
     vehicle: Who
     pilot: bool = False
@@ -23,13 +23,13 @@ class Boarded(Fact, frozen=True):
         return f"{self.who} {'takes the controls of' if self.pilot else 'is aboard'} {self.vehicle}"
 
 
-class BailedOut(Fact, frozen=True):
+class BailedOut(Fact, frozen=True, tag="bailed out"):
     SAYS = "{who} is out of {vehicle}"
     who: Who
     vehicle: Who
 
 
-class Pilotless(Fact, frozen=True):
+class Pilotless(Fact, frozen=True, tag="pilotless"):
     SAYS = "{vehicle} has no pilot"
     TONE = "fall"
     vehicle: Who

@@ -20,7 +20,7 @@ _EVADING_SPEED = 3
 _SECOND_MANEUVER = 2
 
 
-class Piloted(Fact, frozen=True):
+class Piloted(Fact, frozen=True, tag="piloted"):
     SAYS = "{vehicle} {does}"
     vehicle: Who
     does: str

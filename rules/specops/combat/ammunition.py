@@ -10,7 +10,7 @@ from rules.specops.model import Draft, Soldier
 from rules.specops.turn import order
 
 
-class Reloaded(Fact, frozen=True):
+class Reloaded(Fact, frozen=True, tag="reloaded"):
     SAYS = "{who} reloads the {weapon}"
     who: Who
     weapon: str

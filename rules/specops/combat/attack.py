@@ -38,7 +38,7 @@ WEAPONS = ("primary", "sidearm", "melee")
 _FISTS = Gun(name="melee", magazine=0)
 
 
-class HeldFire(Fact, frozen=True):
+class HeldFire(Fact, frozen=True, tag="held fire"):
     SAYS = "{who} holds fire"
     who: Who
 

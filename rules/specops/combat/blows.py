@@ -19,7 +19,7 @@ FLASHED = Effect("flashed", dice=-1, turns=1)
 _TOUCHED = ("life", "state", "effects", "at", "suppressing", "cover", "cover_wear")
 
 
-class CoverBroken(Fact, frozen=True):
+class CoverBroken(Fact, frozen=True, tag="cover broken"):
     tile: str
     to_half: bool = False
 
@@ -30,7 +30,7 @@ class CoverBroken(Fact, frozen=True):
         return (self.tile,)
 
 
-class BlownOpen(Fact, frozen=True):
+class BlownOpen(Fact, frozen=True, tag="blown open"):
     tile: str
     breached: bool
 
@@ -41,19 +41,19 @@ class BlownOpen(Fact, frozen=True):
         return (self.tile,)
 
 
-class Flashed(Fact, frozen=True):
+class Flashed(Fact, frozen=True, tag="flashed"):
     SAYS = "{who} is flashed"
     DETAIL = "one die fewer until the end of their next turn"
     who: Who
 
 
-class Pinned(Fact, frozen=True):
+class Pinned(Fact, frozen=True, tag="pinned"):
     SAYS = "{who} is pinned by {by}"
     who: Who
     by: Who
 
 
-class Reached(Fact, frozen=True):
+class Reached(Fact, frozen=True, tag="reached"):
     SAYS = "{who} reaches {tile}"
     who: Who
     tile: str

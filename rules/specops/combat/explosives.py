@@ -22,13 +22,13 @@ RADII = {"frag": 1, "flashbang": 1, "grenade": 1, "rocket": 2, "C4": 2}
 THROWN = ("frag", "flashbang", "smoke")
 
 
-class Dud(Fact, frozen=True):
+class Dud(Fact, frozen=True, tag="dud"):
     SAYS = "The {what} is a dud"
     who: Who
     what: str
 
 
-class SmokeSpread(Fact, frozen=True):
+class SmokeSpread(Fact, frozen=True, tag="smoke spread"):
     tile: str = ""
     around: tuple[Who, ...] = ()
 
@@ -39,7 +39,7 @@ class SmokeSpread(Fact, frozen=True):
         return (self.tile,) if self.tile else ()
 
 
-class Planted(Fact, frozen=True):
+class Planted(Fact, frozen=True, tag="planted"):
     who: Who
     tile: str = ""
 

@@ -12,18 +12,18 @@ from rules.specops.model import GRAVE_HIT, TURNS_TO_LIVE, UNAWARE, Draft, Effect
 BLEEDING = "bleeding"
 
 
-class WentOut(Fact, frozen=True):
+class WentOut(Fact, frozen=True, tag="went out"):
     SAYS = "{who} is out"
     TONE = "fall"
     who: Who
 
 
-class GotUp(Fact, frozen=True):
+class GotUp(Fact, frozen=True, tag="got up"):
     SAYS = "{who} is up again"
     who: Who
 
 
-class BeganToBleed(Fact, frozen=True):
+class BeganToBleed(Fact, frozen=True, tag="began to bleed"):
     TONE = "critical"
     who: Who
     turns: int
@@ -32,18 +32,18 @@ class BeganToBleed(Fact, frozen=True):
         return f"{self.who} is bleeding, with {counted(self.turns, 'turn')} to live"
 
 
-class BledOut(Fact, frozen=True):
+class BledOut(Fact, frozen=True, tag="bled out"):
     SAYS = "{who} bleeds out"
     who: Who
 
 
-class LifeRegained(Fact, frozen=True):
+class LifeRegained(Fact, frozen=True, tag="life regained"):
     SAYS = "{who} regains {amount} Life"
     who: Who
     amount: int
 
 
-class Afflicted(Fact, frozen=True):
+class Afflicted(Fact, frozen=True, tag="afflicted"):
     SAYS = "{who} is {condition}"
     who: Who
     condition: str

@@ -14,7 +14,7 @@ from rules.specops.turn.dice import StarsRolled
 from rules.specops.turn.movement import Move
 
 
-class PointSpent(Fact, frozen=True):
+class PointSpent(Fact, frozen=True, tag="point spent"):
     SAYS = "{who} spends a PP on {what}"
     DETAIL = "{note}"
     who: Who
@@ -22,12 +22,12 @@ class PointSpent(Fact, frozen=True):
     note: str = ""
 
 
-class PointsRestored(Fact, frozen=True):
+class PointsRestored(Fact, frozen=True, tag="points restored"):
     SAYS = "Power points come back"
     who: tuple[Who, ...]
 
 
-class Stabilized(Fact, frozen=True):
+class Stabilized(Fact, frozen=True, tag="stabilized"):
     SAYS = "{who} stabilizes {patient}"
     who: Who
     patient: Who

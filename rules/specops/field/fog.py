@@ -11,7 +11,7 @@ from rules.specops.field.view import View, view_from
 from rules.specops.model import Draft, Soldier, State
 
 
-class Sighted(Fact, frozen=True):
+class Sighted(Fact, frozen=True, tag="sighted"):
     TONE = "warning"
     who: Who
     tile: str = ""

@@ -38,7 +38,7 @@ _RANGES = {
 _KIT_WORDS = ("explosives", "smoke", "aid", "rocket", "grenade", "none")
 
 
-class GunGiven(Fact, frozen=True):
+class GunGiven(Fact, frozen=True, tag="gun given"):
     who: Who
     gun: Gun
 

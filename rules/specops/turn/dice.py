@@ -83,7 +83,7 @@ def in_words(stars: int, moons: int, skulls: int) -> str:
     return ", ".join([counted(stars, "star") if stars else "no star", *twists])
 
 
-class StarsRolled(Rolled, frozen=True, kw_only=True):
+class StarsRolled(Rolled, frozen=True, kw_only=True, tag="stars rolled"):
     parts: tuple[Part, ...] = ()
 
     def summary(self) -> str:

@@ -13,7 +13,7 @@ from rules.specops.model import Dash, Draft, Soldier, State
 from rules.specops.turn import dice, order
 
 
-class Moved(Fact, frozen=True):
+class Moved(Fact, frozen=True, tag="moved"):
     who: Who
     # The tile, or off the map the cover.
     to: str = ""
@@ -27,7 +27,7 @@ class Moved(Fact, frozen=True):
         )
 
 
-class BrokeCover(Fact, frozen=True):
+class BrokeCover(Fact, frozen=True, tag="broke cover"):
     SAYS = "{who} breaks cover, and a reaction shot is owed"
     who: Who
 

@@ -16,7 +16,7 @@ from rules.specops.turn import dice
 from rules.specops.turn.dice import StarsRolled
 
 
-class SmokeCleared(Fact, frozen=True):
+class SmokeCleared(Fact, frozen=True, tag="smoke cleared"):
     SAYS = "The smoke at {tile} clears"
     tile: str
 

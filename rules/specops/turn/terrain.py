@@ -14,7 +14,7 @@ from rules.specops.model import Draft, Soldier, State
 from rules.specops.turn import dice, order
 
 
-class Placed(Fact, frozen=True):
+class Placed(Fact, frozen=True, tag="placed"):
     SAYS = "{who} is placed at {tile}"
     who: Who
     tile: str
@@ -23,7 +23,7 @@ class Placed(Fact, frozen=True):
         return (self.tile,)
 
 
-class MapLaid(Fact, frozen=True):
+class MapLaid(Fact, frozen=True, tag="map laid"):
     SAYS = "The map is {width} x {height}"
     width: int
     height: int
@@ -33,7 +33,7 @@ class MapLaid(Fact, frozen=True):
         return (grid.name_of((self.width, self.height)),)
 
 
-class Painted(Fact, frozen=True):
+class Painted(Fact, frozen=True, tag="painted"):
     corners: tuple[str, ...]
     ground: str
 
@@ -105,7 +105,7 @@ class Paint(Command, frozen=True):
         draft.announce(Painted(tuple(dict.fromkeys(map(grid.name_of, self.corners))), self.ground))
 
 
-class DoorUsed(Fact, frozen=True):
+class DoorUsed(Fact, frozen=True, tag="door used"):
     who: Who
     tile: str
     opened: bool

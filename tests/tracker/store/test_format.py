@@ -2,11 +2,13 @@ import json
 from random import Random
 
 import msgspec
+import pytest
 
 from benchmarks.fights import script
 from rules.core.events import applied
 from tests.schema import SNAPSHOT, schema
 from tracker.fight.script import run_script
+from tracker.games import GAMES, game_named
 from tracker.outside import DataFolder
 from tracker.store.layout import step_document
 
@@ -38,3 +40,9 @@ def test_a_large_fight_keeps_only_some_states_and_gives_back_each(store):
         expected.append(state := applied(state, step.events))
     numbers = Random(1).sample(encounter.path, len(encounter.path))
     assert all(encounter.state_at(number) == expected[number - 1] for number in numbers)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_each_kind_of_fact_has_a_tag_of_its_own(game):
+    tags = [kind.__struct_config__.tag for kind in game_named(game).facts]
+    assert len(set(tags)) == len(tags) and "fact" not in tags

@@ -8,14 +8,15 @@ from pathlib import Path
 
 import pytest
 from msgspec import to_builtins
+from msgspec.json import decode, encode
 
 from tests.table import Table
 from tracker.fight import branches
 from tracker.games import GAMES, game_named
 from tracker.store import Store, own_toml
 from tracker.store.fights import Save
-from tracker.store.storage import Newer
-from tracker.store.upgrades import FORMAT
+from tracker.store.storage import Newer, tables_of
+from tracker.store.upgrades import FORMAT, from_1
 from tracker.ui.settings import Memory, read_config
 from tracker.views import printing
 from tracker.views.players import projection
@@ -257,3 +258,18 @@ def test_a_fight_that_format_1_prepared_gives_the_party_what_it_changed(old):
         old.keep(save)
     after = {who.name: who.wounds for who in old.parties.members(game, "Marches")}
     assert (after["Ann"], old.parties.questions(game, "Marches")) == (before["Ann"] + 1, [])
+
+
+def upgraded_from_1():
+    data = FIXTURES / "data"
+    files = {path.name: (from_1.fight, path) for path in sorted((data / "fights").glob("*.json"))}
+    files |= {
+        "parties.json": (from_1.parties, data / "parties.json"),
+        "library.json": (from_1.library, data / "library.json"),
+    }
+    return {name: decode(encode(upgrade(tables_of(path.read_bytes())))) for name, (upgrade, path) in files.items()}
+
+
+def test_the_upgrade_from_format_1_gives_what_it_always_gave():
+    """It reads talents and gear by today's rules, and the next upgrade expects format 2 of it."""
+    assert upgraded_from_1() == json.loads(gzip.decompress((FIXTURES / "as-format-2.json.gz").read_bytes()))

@@ -1,7 +1,8 @@
 """Format 1 to 2.
 
 The log's sentences become facts. In Genesys, effects get modifiers, talents are parsed, and a slot notes the round in
-which it was taken. In both games the one roll becomes a list. This works on plain JSON, and asks no rule.
+which it was taken. In both games the one roll becomes a list. Talents and gear are read by today's rules, so a
+test pins what comes of the fixtures.
 """
 
 import re
