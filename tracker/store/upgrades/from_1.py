@@ -89,7 +89,7 @@ def _set(ruleset: str, values: Json, known: _Known) -> tuple[list[object], _Know
 def _mentioned(text: str, names: frozenset[str]) -> list[str]:
     """Format 1 did not record everyone whom a sentence names. One name may hold another: "Guard 2" and "Guard"."""
     found = []
-    for name in sorted([name for name in names if name in text], key=len, reverse=True):
+    for name in sorted([name for name in names if name in text], key=lambda name: (-len(name), name)):
         if name in text:
             found.append(name)
             text = text.replace(name, "")
