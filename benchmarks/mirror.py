@@ -14,7 +14,7 @@ from rules.core.game import Game
 from rules.core.refusal import Refusal
 from rules.core.roster import standing_sides
 from rules.core.state import Fight
-from rules.core.tactics import Answer, Player, Tactics
+from rules.core.tactics import Player, Response, Tactics
 from tracker.fight.script import run_script
 from tracker.forecast.plays import ROUND_LIMIT, next_plan
 from tracker.outside import DataFolder
@@ -42,7 +42,7 @@ class _Duel:
             return self.take(self.tactics.read(self.state, line))
         return False
 
-    def simple_answers(self, choices: list[Answer]) -> None:
+    def simple_answers(self, choices: list[Response]) -> None:
         """They know a parry and a kevlar save."""
         for command in _SIMPLE[self.game.key](self.state):
             if type(command).__name__ in ("Parry", "Kevlar") and getattr(command, "who", choices[0].who) in self.theirs:

@@ -11,7 +11,7 @@ from rules.core.items import ItemKind
 from rules.core.redaction import Redaction
 from rules.core.refusal import Refusal
 from rules.core.state import C, S
-from rules.core.tactics import Change, Tactics
+from rules.core.tactics import LineUpChange, Tactics
 from rules.core.verbs import Verb, Verbs
 from rules.core.words import Shelf
 
@@ -82,8 +82,8 @@ class Game(Ruleset[S, C]):
     # For forecasts: the fight without what only the players' view needs; with one enemy more and one fewer; and every
     # change that tuning may try, given some entries of the library.
     bare: Callable[[S], S] = lambda state: state
-    what_ifs: Callable[[S], list[Change]]
-    changes: Callable[[S, Sequence[C]], Iterator[Change]]
+    what_ifs: Callable[[S], list[LineUpChange]]
+    changes: Callable[[S, Sequence[C]], Iterator[LineUpChange]]
 
     @cached_property
     def verbs(self) -> dict[str, Verb[S, C]]:

@@ -20,7 +20,7 @@ MOST_WEIGHED = 6
 _MOST_ANSWERS = 60
 
 
-class Step(NamedTuple):
+class PlannedStep(NamedTuple):
     """A line, and the same in the words of the table, such as "shoot Mira"."""
 
     line: str
@@ -32,14 +32,14 @@ class Plan(NamedTuple):
 
     worth: float
     who: str
-    steps: tuple[Step, ...]
+    steps: tuple[PlannedStep, ...]
     reason: str
     # The line whose chance matters, and whom it attacks.
     rolled: str = ""
     target: str = ""
 
 
-class Answer(NamedTuple):
+class Response(NamedTuple):
     """What someone may do about a roll, such as spending its symbols or parrying its hit."""
 
     who: str
@@ -59,7 +59,7 @@ class Consequences(NamedTuple):
     afterwards: list[str]
 
 
-class Change(NamedTuple):
+class LineUpChange(NamedTuple):
     """A change to the enemy's line-up. Those of one `series` differ only in degree."""
 
     label: str
@@ -97,11 +97,11 @@ class Tactics(Generic[S, C]):
         """That a line which is rolled now does what it is for."""
         raise NotImplementedError
 
-    def defenses(self, state: S, plan: Plan) -> Iterator[Answer]:  # type: ignore[misc]
+    def defenses(self, state: S, plan: Plan) -> Iterator[Response]:  # type: ignore[misc]
         """What the target may do before the roll."""
         return iter(())
 
-    def answers(self, state: S) -> Iterator[Answer]:  # type: ignore[misc]
+    def answers(self, state: S) -> Iterator[Response]:  # type: ignore[misc]
         """What may follow the last step, in the order in which it is settled."""
         raise NotImplementedError
 
@@ -182,10 +182,10 @@ class Player(Generic[S, C]):
         asked: Collection[str] = (),
     ) -> None:
         self.tactics, self.now, self.attempt, self.asked = tactics, now, attempt, asked
-        self.given: list[Answer] = []
+        self.given: list[Response] = []
 
-    def _settle(self, offered: Callable[[S], Iterator[Answer]]) -> Iterator[list[Answer]]:
-        passed: set[Answer] = set()
+    def _settle(self, offered: Callable[[S], Iterator[Response]]) -> Iterator[list[Response]]:
+        passed: set[Response] = set()
         for _ in range(_MOST_ANSWERS):
             for answer in offered(self.now()):
                 if answer in passed:
@@ -202,10 +202,10 @@ class Player(Generic[S, C]):
             else:
                 return
 
-    def _already_open(self, state: S) -> Iterator[Answer]:  # type: ignore[misc]
+    def _already_open(self, state: S) -> Iterator[Response]:  # type: ignore[misc]
         return (answer for answer in self.tactics.answers(state) if not answer.paid)
 
-    def turn(self, plan: Plan | None) -> Iterator[list[Answer]]:
+    def turn(self, plan: Plan | None) -> Iterator[list[Response]]:
         """With no plan, as when nobody can take the slot, the fight only moves on."""
         yield from self._settle(self._already_open)
         if plan is None:

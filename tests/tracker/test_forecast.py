@@ -3,7 +3,8 @@ from collections import Counter
 
 import pytest
 
-from rules import Dice, Refusal
+from rules import Refusal
+from rules.core.dice import Dice
 from rules.core.words import BareShelf
 from tests.table import Table
 from tracker.forecast import forecast

@@ -8,8 +8,10 @@ from random import Random
 import pytest
 from msgspec.json import encode
 
-from rules import Dice, Refusal, apply
+from rules import Refusal
+from rules.core.dice import Dice
 from rules.core.draft import play
+from rules.core.events import apply
 from rules.core.names import safe_text
 from rules.genesys.combat import offers
 from rules.genesys.combat.spending import Spend

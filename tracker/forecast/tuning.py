@@ -14,7 +14,7 @@ from typing import NamedTuple
 from rules.core.game import Json
 from rules.core.refusal import Refusal
 from rules.core.state import Fight, Fighter
-from rules.core.tactics import Change
+from rules.core.tactics import LineUpChange
 from rules.core.words import Shelf
 from tracker.forecast.forecasts import changed
 from tracker.forecast.plays import Cancelled
@@ -36,7 +36,7 @@ _PRICE_OF_SIZE = 0.012
 
 
 class Suggestion(NamedTuple):
-    change: Change
+    change: LineUpChange
     party_wins: float
 
 
@@ -75,7 +75,7 @@ class Tuning:
 
 
 class _Candidate(NamedTuple):
-    change: Change
+    change: LineUpChange
     state: Fight
     # The logarithm of its strength, against that of the fight as it stands.
     strength: float
@@ -190,7 +190,7 @@ def tune(
             break
         found.progress = 0.5 + 0.49 * len(search.confirmed) / _CONFIRMATIONS
         yield found
-    confirmed = [Suggestion(Change("no change", (), 0, ""), as_it_stands)]
+    confirmed = [Suggestion(LineUpChange("no change", (), 0, ""), as_it_stands)]
     confirmed += [Suggestion(candidates[at].change, wins) for at, wins in search.confirmed.items()]
     confirmed.sort(key=lambda each: abs(each.party_wins - target))
     on_target = [each for each in confirmed if abs(each.party_wins - target) <= NEAR]

@@ -23,7 +23,7 @@ from tracker.ui.board.guide import Guide
 from tracker.ui.board.replay import ReplayScreen
 from tracker.ui.board.watch import Waiting, WatchScreen
 from tracker.ui.kit.lines import Span
-from tracker.ui.kit.prompt import Ask, Choice, Menu
+from tracker.ui.kit.prompt import Ask, Menu, MenuItem
 from tracker.ui.kit.stack import Stack
 from tracker.ui.look import look_of
 from tracker.ui.pages.home import Home
@@ -157,11 +157,13 @@ class Roundkeeper(Stack):
         try:
             self._play(self.store.open(fight, take_over))
         except Busy as busy:
-            take = Choice("t", "take it over", partial(self.open_fight, fight, True), "(the other stops saving)")
-            look = Choice("r", "replay it", lambda: self.replay(self.store.fights.read(fight)))
-            self._offer(busy, [take, Choice("w", "watch it as the players do", partial(self.watch_fight, fight)), look])
+            take = MenuItem("t", "take it over", partial(self.open_fight, fight, True), "(the other stops saving)")
+            look = MenuItem("r", "replay it", lambda: self.replay(self.store.fights.read(fight)))
+            self._offer(
+                busy, [take, MenuItem("w", "watch it as the players do", partial(self.watch_fight, fight)), look]
+            )
         except Damaged:
-            mend = Choice("enter", "set it aside, and open the last good copy", partial(self._recover, fight))
+            mend = MenuItem("enter", "set it aside, and open the last good copy", partial(self._recover, fight))
             self._offer(Refusal(f"The save of {fight.name} is damaged or missing. Nothing is written over it."), [mend])
 
     def _recover(self, fight: Listing) -> None:
@@ -169,7 +171,7 @@ class Roundkeeper(Stack):
         self.open_fight(good)
         self.say(said)
 
-    def _offer(self, trouble: Refusal, choices: list[Choice]) -> None:
+    def _offer(self, trouble: Refusal, choices: list[MenuItem]) -> None:
         menu = Menu("Cannot open it yet", choices, [[Span(trouble.why, "bold")], []])
         if len(self.screen_stack) == 1:
             self.go_home()

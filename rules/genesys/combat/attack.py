@@ -38,7 +38,7 @@ class WentAstray(Fact, frozen=True, tag="went astray"):
     who: Who
 
 
-class Plan(NamedTuple):
+class AttackPlan(NamedTuple):
     """An attack before it is rolled."""
 
     weapons: tuple[Weapon, ...]
@@ -170,7 +170,7 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
     def parts(self, state: State) -> list[Part]:
         return self.plan(state).parts
 
-    def plan(self, state: State) -> Plan:
+    def plan(self, state: State) -> AttackPlan:
         who, target = state.combatants[self.who], state.combatants[self.target]
         weapons = self.wielded(state)
         first = weapons[0]
@@ -178,7 +178,7 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
         bystander = _bystander(state, who, target, first)
         if self._repeats(who) and (last := rolls.open_roll(state, self.who)):
             parts = [Part("+" + last.pool + last.automatic, "the same pool again")]
-            return Plan(weapons, [*parts, Part(self.extras.dice, "GM")], [], bystander)
+            return AttackPlan(weapons, [*parts, Part(self.extras.dice, "GM")], [], bystander)
 
         ability, skill, stat = skill_part(state, who, *[weapon.skill or "Ranged" for weapon in weapons])
         band = max([distances.band(who, state.combatants[name]) for name in (self.target, *self.others)])
@@ -204,7 +204,7 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
             + _target_parts(situation, target, first, self.zone)
             + own_parts(situation, self.extras)
         )
-        return Plan(weapons, parts, self._problems(state, weapons), bystander)
+        return AttackPlan(weapons, parts, self._problems(state, weapons), bystander)
 
     def _repeats(self, who: Combatant) -> bool:
         return any("extra attack" in effect.flags and effect.by == self.target for effect in who.effects)

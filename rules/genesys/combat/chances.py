@@ -4,7 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from rules.genesys.combat import hits
-from rules.genesys.combat.attack import Attack, Plan
+from rules.genesys.combat.attack import Attack, AttackPlan
 from rules.genesys.dice.odds import distribution, ways
 from rules.genesys.dice.pools import assemble
 from rules.genesys.model import stats
@@ -20,7 +20,7 @@ class Chances(NamedTuple):
     damage: float
 
 
-def chances(state: State, attack: Attack, plan: Plan) -> Chances:
+def chances(state: State, attack: Attack, plan: AttackPlan) -> Chances:
     """For the first hit, before anything is spent. A shot that a despair sends into an ally is not a hit."""
     dice, automatic = assemble(plan.parts)
     weapon, target = plan.weapons[0], state.combatants[attack.target]

@@ -13,7 +13,7 @@ from rules.genesys.model.state import Hit, Roll, State, Weapon
 _BY_HAND = Quality(text="Not a quality that the rules list: the GM applies it.", cost=2, times="any")
 
 
-class Offer(NamedTuple):
+class SpendOffer(NamedTuple):
     word: str
     row: SpendRow
     # Why it is not to be had, whatever is left to spend; or "".
@@ -120,7 +120,7 @@ def quality_of(setting: Setting, name: str) -> Quality:
     return setting.qualities.get(name, _BY_HAND)
 
 
-def _quality_offer(state: State, roll: Roll, weapon: Weapon, name: str) -> Offer | None:
+def _quality_offer(state: State, roll: Roll, weapon: Weapon, name: str) -> SpendOffer | None:
     quality, rating = quality_of(state.setting, name), weapon.qualities[name]
     if quality.cost is None and quality.miss_cost is None:
         return None
@@ -137,15 +137,17 @@ def _quality_offer(state: State, roll: Roll, weapon: Weapon, name: str) -> Offer
     elif quality.dearer_by_silhouette:
         cost += max(0, state.combatants[roll.hits[0].target].silhouette - 1)
     label = f"{name} {rating}" if rating else name
-    return Offer(name, SpendRow("", label, quality.text, cost=cost, on="target", asks=quality.asks), blocked, weapon)
+    return SpendOffer(
+        name, SpendRow("", label, quality.text, cost=cost, on="target", asks=quality.asks), blocked, weapon
+    )
 
 
-def offer(state: State, roll: Roll, word: str) -> Offer | None:
+def offer(state: State, roll: Roll, word: str) -> SpendOffer | None:
     """The offer of that name: a row of the table, or an active quality of a weapon that counts."""
     if row := state.setting.spends.get(word):
         if word == "crit" and (hit := critical_hit(roll)):
             row = SpendRow(row.key, row.label, row.text, cost=hit.weapon.crit or None, on=row.on)
-        return Offer(word, row, _blocked(state, roll, word, row))
+        return SpendOffer(word, row, _blocked(state, roll, word, row))
     weapon = next((weapon for weapon in _in_play(roll) if word in weapon.qualities), None)
     return _quality_offer(state, roll, weapon, word) if weapon else None
 
@@ -154,17 +156,17 @@ def _in_play(roll: Roll) -> tuple[Weapon, ...]:
     return roll.weapons if "second" in roll.spent else roll.weapons[:1]
 
 
-def offers(state: State, roll: Roll) -> list[Offer]:
+def offers(state: State, roll: Roll) -> list[SpendOffer]:
     first, *rest = [word for word, row in state.setting.spends.items() if is_on_the_menu(roll, row)]
     words = dict.fromkeys([first, *(name for weapon in _in_play(roll) for name in weapon.qualities), *rest])
     return [found for word in words if (found := offer(state, roll, word))]
 
 
-def affordable(state: State, roll: Roll) -> list[Offer]:
+def affordable(state: State, roll: Roll) -> list[SpendOffer]:
     return [found for found in offers(state, roll) if not found.blocked and found.price(roll.left) is not None]
 
 
-def most_criticals(offer: Offer, roll: Roll) -> int:
+def most_criticals(offer: SpendOffer, roll: Roll) -> int:
     """How many times the critical could be paid for, each past the first adding 10."""
     by_advantage = roll.left.count("a") // offer.row.cost if offer.row.cost else 0
     return roll.left.count("t") + by_advantage
@@ -182,7 +184,7 @@ def _motives(state: State, roll: Roll, row: SpendRow) -> list[str]:
     return [f"{who.name} {kind}" for who in owners for kind in row.needs if (who.name, kind) not in known]
 
 
-def subjects(state: State, roll: Roll, offer: Offer) -> list[str]:
+def subjects(state: State, roll: Roll, offer: SpendOffer) -> list[str]:
     """The combatants or the items that a choice can be spent on, where it asks for one."""
     side = state.combatants[roll.who].side
     everyone = [

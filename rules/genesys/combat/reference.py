@@ -1,7 +1,7 @@
 """The reference pages on combat, written from the tables that the engine uses."""
 
 from rules.core.game import Page
-from rules.genesys.combat.offers import Offer
+from rules.genesys.combat.offers import SpendOffer
 from rules.genesys.model.rows import InjuryRow, Quality
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.state import BANDS, State
@@ -32,7 +32,7 @@ def _difficulties(state: State) -> tuple[tuple[str, str], ...]:
 
 
 def spends(setting: Setting, bad: bool, scene: str = "") -> tuple[tuple[str, str], ...]:
-    offered = [Offer(word, row) for word, row in setting.spends.items() if (row.bad, row.scene) == (bad, scene)]
+    offered = [SpendOffer(word, row) for word, row in setting.spends.items() if (row.bad, row.scene) == (bad, scene)]
     return tuple((offer.word, f"{offer.price_in_words().capitalize()}. {offer.row.text}") for offer in offered)
 
 

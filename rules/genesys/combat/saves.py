@@ -8,7 +8,7 @@ from rules.core.state import Who
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import tracks
 from rules.genesys.model.situation import Situation, checking
-from rules.genesys.model.state import Draft, Save, State, Words
+from rules.genesys.model.state import Draft, OwedCheck, State, Words
 from rules.genesys.turn import rolls
 from rules.genesys.turn.building import better_skill, difficulty_part
 from rules.genesys.turn.checks import PoolCommand
@@ -24,13 +24,13 @@ class SaveOwed(Fact, frozen=True, tag="save owed"):
         return f"{self.who} must make a check of {listed(self.skills)}"
 
 
-def owe(draft: Draft, save: Save) -> None:
+def owe(draft: Draft, save: OwedCheck) -> None:
     draft.set(saves=(*draft.state.saves, save))
     draft.announce(SaveOwed(save.who, save.skills))
 
 
 class Resist(PoolCommand, frozen=True, kw_only=True):
-    save: Save
+    save: OwedCheck
 
     def situation(self, state: State) -> Situation:
         who = state.combatants[self.save.who]

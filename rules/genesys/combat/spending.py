@@ -7,7 +7,7 @@ from rules.core.facts import Fact, Harmed, Secret
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.genesys.combat import activating, hits, injuries, offers
-from rules.genesys.combat.offers import Offer
+from rules.genesys.combat.offers import SpendOffer
 from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.model import effects, items, moments, stats, tracks
 from rules.genesys.model.modifier import Effect, on_sheet
@@ -82,7 +82,7 @@ class Spend(Command, frozen=True, kw_only=True):
         else:
             self._buy(draft, roll, offer)
 
-    def _pay(self, draft: Draft, who: str, offer: Offer) -> str:
+    def _pay(self, draft: Draft, who: str, offer: SpendOffer) -> str:
         left = _roll(draft, who).left
         price = offer.price(left, self.rare_first)
         if price is None:
@@ -91,7 +91,7 @@ class Spend(Command, frozen=True, kw_only=True):
         rolls.take_symbols(draft, who, price or "")
         return price or ""
 
-    def _log(self, draft: Draft, roll: Roll, offer: Offer, paid: str) -> None:
+    def _log(self, draft: Draft, roll: Roll, offer: SpendOffer, paid: str) -> None:
         spent = Spent(roll.who, paid, offer.row.label)
         spent = (
             replace(spent, on=self.subject) if self.subject in draft.combatants else replace(spent, thing=self.subject)
@@ -100,7 +100,7 @@ class Spend(Command, frozen=True, kw_only=True):
         gives_away = offer.weapon is not None and not draft.in_party(roll.who)
         draft.log(spent, public=not (roll.secret or gives_away or offer.row.asks in ("note", "motive")))
 
-    def _buy(self, draft: Draft, roll: Roll, offer: Offer) -> None:
+    def _buy(self, draft: Draft, roll: Roll, offer: SpendOffer) -> None:
         who, target, row, setting = roll.who, roll.target, offer.row, draft.state.setting
         if row.asks in ("ally", "enemy"):
             is_ally = draft[self.subject].side == draft[who].side

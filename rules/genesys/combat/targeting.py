@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rules.core.draft import Ruleset
 from rules.core.facts import Forced
-from rules.genesys.combat.attack import Attack, Plan
+from rules.genesys.combat.attack import Attack, AttackPlan
 from rules.genesys.combat.chances import Chances, chances
 from rules.genesys.model import distances, stats
 from rules.genesys.model.distances import ENGAGED
@@ -50,7 +50,7 @@ class Preview(NamedTuple):
     """An attack as it would be rolled now."""
 
     state: State
-    plan: Plan
+    plan: AttackPlan
     chances: Chances
     problems: list[str]
     # What closing in costs.

@@ -19,14 +19,14 @@ from rules.genesys.turn import initiative, ranges, rolls
 from rules.genesys.turn.checks import Check, PoolCommand
 from rules.genesys.turn.economy import after_action, use_action, use_maneuver
 from rules.genesys.turn.rolls import Extras, PoolRolled
-from rules.genesys.turn.using import Way, announce_use, effect_of, hold_ready, leave_on, pay_strain_for
+from rules.genesys.turn.using import FeatureUse, announce_use, effect_of, hold_ready, leave_on, pay_strain_for
 
 
 def _strain_of(who: Combatant) -> int:
     return who.strain if who.traits.has_strain else 0
 
 
-def _share_out(draft: Draft, way: Way, names: tuple[str, ...], roll: Roll) -> None:
+def _share_out(draft: Draft, way: FeatureUse, names: tuple[str, ...], roll: Roll) -> None:
     """A point of strain for each of them, and one more for each advantage, where it counts most."""
     amounts, heals = dict.fromkeys(names, 1), way.use.does == "rallies"
     for _ in range(roll.advantage if names else 0):
@@ -46,12 +46,12 @@ def _share_out(draft: Draft, way: Way, names: tuple[str, ...], roll: Roll) -> No
             tracks.recover(draft, name, amount, "strain")
 
 
-def most_targets(way: Way) -> int:
+def most_targets(way: FeatureUse) -> int:
     """Before the roll, for one that reaches as many as its successes."""
     return limits.COMBATANTS if way.use.most in ("successes", "all") else way.measure(way.use.most)
 
 
-def usual_targets(state: State, way: Way) -> tuple[str, ...]:
+def usual_targets(state: State, way: FeatureUse) -> tuple[str, ...]:
     """Those whom it does most for, or else the nearest."""
     found = openings.within_reach(state, way)
     if way.use.does == "rallies":
@@ -62,7 +62,7 @@ def usual_targets(state: State, way: Way) -> tuple[str, ...]:
 
 
 class UseFeature(PoolCommand, frozen=True, kw_only=True):
-    way: Way
+    way: FeatureUse
     times: int = 1
     targets: tuple[str, ...] = ()
     pay: str = ""
@@ -190,7 +190,7 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
 class Forestall(Command, frozen=True):
     """What would be added to someone else's roll, said before they make it."""
 
-    way: Way
+    way: FeatureUse
     roller: str
 
     def resolve(self, draft: Draft) -> None:

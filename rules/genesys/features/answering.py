@@ -14,15 +14,15 @@ from rules.genesys.model import distances, moments, stats
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Draft, Hit, Roll, State
 from rules.genesys.turn import rolls
-from rules.genesys.turn.using import Way, announce_use, leave_on, pay_strain_for
+from rules.genesys.turn.using import FeatureUse, announce_use, leave_on, pay_strain_for
 
 
-def _damage_change(draft: Draft, way: Way, roll: Roll, hit: Hit, times: int) -> int:
+def _damage_change(draft: Draft, way: FeatureUse, roll: Roll, hit: Hit, times: int) -> int:
     situation = openings.situation_of(draft.state, roll, hit)._replace(who=way.who)
     return moments.total(moments.applying(situation, "damage", way.use.modifiers, way.row.name, way.rank(times)))
 
 
-def _hit_back(draft: Draft, way: Way, roll: Roll, hit: Hit) -> None:
+def _hit_back(draft: Draft, way: FeatureUse, roll: Roll, hit: Hit) -> None:
     """With their own best weapon in melee. A shot is sent back as it came."""
     who, weapon = draft[way.who.name], hit.weapon
     if hit.melee:
@@ -41,8 +41,8 @@ def _sweep(draft: Draft, roll: Roll, hit: Hit) -> None:
             activating.add_hit(draft, roll, other.name, hit.weapon, "base")
 
 
-class Answer(Command, frozen=True, kw_only=True):
-    way: Way
+class UseOnRoll(Command, frozen=True, kw_only=True):
+    way: FeatureUse
     times: int = 1
     # For one that picks an injury: its name.
     injury: str = ""
@@ -114,4 +114,4 @@ class Parry(Command, frozen=True):
             raise Refusal(
                 "There is no hit to parry. It takes Parry, 3 strain, and a melee hit with damage and no critical yet."
             )
-        Answer(way=found[0].way).resolve(draft)
+        UseOnRoll(way=found[0].way).resolve(draft)

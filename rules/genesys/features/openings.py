@@ -10,7 +10,7 @@ from rules.genesys.model.situation import Situation, checking, striking
 from rules.genesys.model.state import Combatant, Hit, Roll, State
 from rules.genesys.scenes.fear import has_faced
 from rules.genesys.turn import economy, rolls
-from rules.genesys.turn.using import Way, ways_of, why_not_paid
+from rules.genesys.turn.using import FeatureUse, ways_of, why_not_paid
 
 _BEFORE_A_ROLL = ("check", "against")
 _ON_THEIR_OWN_ROLL = ("rolled", "hit", "critical")
@@ -21,7 +21,7 @@ ON_A_ROLL = _ON_THEIR_OWN_ROLL + _ON_ANOTHERS_ROLL
 class Opening(NamedTuple):
     """A way that could be taken now, with the open roll and the hit that it would answer."""
 
-    way: Way
+    way: FeatureUse
     roll: Roll | None = None
     hit: Hit | None = None
 
@@ -42,7 +42,7 @@ def situation_of(state: State, roll: Roll, hit: Hit | None = None) -> Situation:
     return situation.also("stun") if roll.stun else situation
 
 
-def _hits_for(state: State, way: Way, roll: Roll) -> list[Hit | None]:
+def _hits_for(state: State, way: FeatureUse, roll: Roll) -> list[Hit | None]:
     """The hits of a roll that a way could answer, latest first; or [None] for one that answers the roll itself."""
     name, at, hits = way.who.name, way.use.at, roll.hits[::-1]
     match at:
@@ -58,7 +58,7 @@ def _hits_for(state: State, way: Way, roll: Roll) -> list[Hit | None]:
     return [None]
 
 
-def _is_open_on(state: State, way: Way, roll: Roll) -> bool:
+def _is_open_on(state: State, way: FeatureUse, roll: Roll) -> bool:
     use = way.use
     if (roll.who == way.who.name) != (use.at in _ON_THEIR_OWN_ROLL):
         return False
@@ -69,7 +69,7 @@ def _is_open_on(state: State, way: Way, roll: Roll) -> bool:
     return use.does not in ("rolls again", "adds symbols") or second_thoughts.is_untouched(roll)
 
 
-def opening_on_a_roll(state: State, way: Way) -> Opening | None:
+def opening_on_a_roll(state: State, way: FeatureUse) -> Opening | None:
     for roll in rolls.open_rolls(state):
         if _is_open_on(state, way, roll):
             for hit in _hits_for(state, way, roll):
@@ -78,11 +78,11 @@ def opening_on_a_roll(state: State, way: Way) -> Opening | None:
     return None
 
 
-def reach_of(way: Way) -> int:
+def reach_of(way: FeatureUse) -> int:
     return way.use.reach + (way.feature.rank - 1 if way.use.further else 0)
 
 
-def within_reach(state: State, way: Way) -> list[Combatant]:
+def within_reach(state: State, way: FeatureUse) -> list[Combatant]:
     """Those whom it could be used on, nearest first."""
     who, use = way.who, way.use
     sides = {"allies": (True,), "enemies": (False,), "anyone": (True, False)}.get(use.on, ())
@@ -96,11 +96,11 @@ def within_reach(state: State, way: Way) -> list[Combatant]:
     return sorted(near, key=lambda other: distances.band(who, other))
 
 
-def needs_a_target(way: Way) -> bool:
+def needs_a_target(way: FeatureUse) -> bool:
     return way.use.on in ("allies", "enemies", "anyone")
 
 
-def _has_the_time(state: State, way: Way) -> bool:
+def _has_the_time(state: State, way: FeatureUse) -> bool:
     who, at = way.who, way.use.at
     if at == "falling":
         return who.state == "out"
@@ -113,7 +113,7 @@ def _has_the_time(state: State, way: Way) -> bool:
     return at == "turn" or economy.can_act(state, who)
 
 
-def is_open(state: State, way: Way) -> bool:
+def is_open(state: State, way: FeatureUse) -> bool:
     """For one that answers no roll: whether they have the time, the price, a target and a use for it."""
     use, who = way.use, way.who
     if use.at in ON_A_ROLL + _BEFORE_A_ROLL or why_not_paid(state, way) or not _has_the_time(state, way):
@@ -125,7 +125,7 @@ def is_open(state: State, way: Way) -> bool:
     return Situation(state, who).fits(use.when, use.unless)
 
 
-def open_to(state: State, who: Combatant) -> list[Way]:
+def open_to(state: State, who: Combatant) -> list[FeatureUse]:
     return [way for way in ways_of(state, who) if is_open(state, way)]
 
 
@@ -145,12 +145,12 @@ def answers(state: State, roll: Roll) -> list[Opening]:
     return found
 
 
-def fears_due(state: State) -> list[Way]:
+def fears_due(state: State) -> list[FeatureUse]:
     """Those that frighten on sight or on engaging, where someone in reach has not faced them yet."""
     seen = [who for who in state.combatants.values() if who.abilities + who.talents and not who.hidden]
     ways = [way for who in seen for way in open_to(state, who) if way.use.does == "frightens" and not way.row.written]
     return [way for way in ways if unshaken(state, way)]
 
 
-def unshaken(state: State, way: Way) -> list[str]:
+def unshaken(state: State, way: FeatureUse) -> list[str]:
     return [other.name for other in within_reach(state, way) if not has_faced(state, other.name, way.who.name)]

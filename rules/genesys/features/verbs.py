@@ -16,7 +16,7 @@ from rules.genesys.model.features import how_it_runs, running
 from rules.genesys.model.state import Combatant, State, Words
 from rules.genesys.turn.reading import read_extras, read_times
 from rules.genesys.turn.rolls import Extras
-from rules.genesys.turn.using import Way, ways_of
+from rules.genesys.turn.using import FeatureUse, ways_of
 
 verb = Verbs[State, Combatant]()
 verb.add("parry", "The target of a hit parries or reflects it, for 3 strain.", lambda words: answering.Parry())
@@ -34,7 +34,7 @@ def _key(words: Words) -> str:
     return names[words.choice(names, "feature here called")]
 
 
-def _ways(state: State, who: Combatant, key: str) -> list[Way]:
+def _ways(state: State, who: Combatant, key: str) -> list[FeatureUse]:
     """An improvement with no use of its own stands for what it improves."""
     keys = [key, *(row.base for feature, row in running(state, who) if feature.key == key and not row.uses)]
     return [way for way in ways_of(state, who) if way.feature.key in keys]
@@ -94,10 +94,10 @@ def _names_someone(words: Words) -> bool:
     return bool(words.plain) and words.peek()[:1] not in tuple("+-^~<") and words.peek() != "secret"
 
 
-def _answer(words: Words, way: Way, times: int) -> Command:
+def _answer(words: Words, way: FeatureUse, times: int) -> Command:
     use = way.use
     if use.does == "picks the injury":
-        return answering.Answer(way=way, injury=words.rest())
+        return answering.UseOnRoll(way=way, injury=words.rest())
     # Whom it is used on follows from the roll, so a name is needed only ahead of one.
     named = words.maybe(words.state.combatants, "combatant")
     opening = openings.opening_on_a_roll(words.state, way)
@@ -105,7 +105,7 @@ def _answer(words: Words, way: Way, times: int) -> Command:
         roller = named or words.state.active
         if roller and roller != way.who.name and not (opening and opening.roll and named in ("", opening.roll.who)):
             return Forestall(way, roller)
-    return answering.Answer(way=way, times=times, result=words.result() if use.does == "rolls again" else None)
+    return answering.UseOnRoll(way=way, times=times, result=words.result() if use.does == "rolls again" else None)
 
 
 @verb(

@@ -10,7 +10,7 @@ from rules.genesys.magic import building, conjuring
 from rules.genesys.model import effects, stats, tracks
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.modifier import Effect, Modifier
-from rules.genesys.model.state import Casting, Combatant, Draft, Roll, Save
+from rules.genesys.model.state import Casting, Combatant, Draft, OwedCheck, Roll
 from rules.genesys.turn import conditions, rolls
 
 
@@ -141,7 +141,9 @@ def _after_an_attack(draft: Draft, roll: Roll, casting: Casting) -> None:
             dose = casting.knowledge
             saves.owe(
                 draft,
-                Save(who=hit.target, cause="poison", skills=("Resilience",), difficulty=3, wounds=dose, strain=dose),
+                OwedCheck(
+                    who=hit.target, cause="poison", skills=("Resilience",), difficulty=3, wounds=dose, strain=dose
+                ),
             )
     if stats.flagged(draft[roll.targets[0]], "reflects spells") and (roll.despair or roll.advantage <= -3):
         rolls.note_tracks(draft, roll.who, roll.who)

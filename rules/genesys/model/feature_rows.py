@@ -30,7 +30,7 @@ Timing = Literal[
 ]
 Limit = Literal["", "round", "encounter", "session"]
 # What a use does that no modifier or effect can say.
-Deed = Literal[
+SpecialUse = Literal[
     "",
     "heals strain",
     "rallies",
@@ -82,7 +82,7 @@ class Use(Value, frozen=True, kw_only=True):
     effect: Effect | None = None
     condition: str = ""
     lasts: str = ""
-    does: Deed = ""
+    does: SpecialUse = ""
     by: str = "rank"
 
 

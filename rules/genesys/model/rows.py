@@ -19,7 +19,7 @@ class Sheet(Value, frozen=True):
 
 
 # What a quality does besides changing numbers. The engine asks for these, and never for a quality's name.
-Knack = Literal[
+QualityKind = Literal[
     "",
     "deals strain",
     "may deal strain",
@@ -52,7 +52,7 @@ class Quality(Value, frozen=True):
     text: str
     rated: bool = False
     modifiers: tuple[Modifier, ...] = ()
-    does: Knack = ""
+    does: QualityKind = ""
     # What it puts on the target, for as many rounds as its rating, and what else ends that.
     condition: str = ""
     ends: tuple[Ending, ...] = ()

@@ -338,7 +338,7 @@ class Guided(Value, frozen=True):
     weapon: Weapon
 
 
-class Save(Value, frozen=True, kw_only=True):
+class OwedCheck(Value, frozen=True, kw_only=True):
     """A check that someone owes, with the best of its skills, and what failing it costs."""
 
     who: Who
@@ -371,7 +371,7 @@ class State(Fight[Combatant], frozen=True, kw_only=True):
     # Who has passed a boost on to the next ally to make a check, once for each boost.
     passed_boosts: tuple[Who, ...] = ()
     guided: tuple[Guided, ...] = ()
-    saves: tuple[Save, ...] = ()
+    saves: tuple[OwedCheck, ...] = ()
     fears: tuple[Fear, ...] = ()
     # Spells that work as the next round begins.
     delayed: tuple[Roll, ...] = ()

@@ -6,7 +6,7 @@ from functools import lru_cache
 from rules.core.names import closest, one_line, pick
 from rules.core.refusal import Refusal
 from rules.genesys.model.modifier import Flag
-from rules.genesys.model.rows import Knack
+from rules.genesys.model.rows import QualityKind
 from rules.genesys.model.setting import STANDARD, Setting
 from rules.genesys.model.state import BANDS, CHARACTERISTICS, WEAR, Combatant, Weapon
 
@@ -184,7 +184,7 @@ def defense(setting: Setting, combatant: Combatant) -> tuple[int, int]:
     return defense_against(setting, combatant, "melee"), defense_against(setting, combatant, "ranged")
 
 
-def quality_that(setting: Setting, weapon: Weapon, does: Knack) -> str:
+def quality_that(setting: Setting, weapon: Weapon, does: QualityKind) -> str:
     """The name of the weapon's quality that does this, or ""."""
     for name in weapon.qualities:
         if (quality := setting.qualities.get(name)) and quality.does == does:
@@ -192,7 +192,7 @@ def quality_that(setting: Setting, weapon: Weapon, does: Knack) -> str:
     return ""
 
 
-def rating_that(setting: Setting, weapon: Weapon, does: Knack) -> int:
+def rating_that(setting: Setting, weapon: Weapon, does: QualityKind) -> int:
     return weapon.qualities.get(quality_that(setting, weapon, does), 0)
 
 

@@ -4,20 +4,20 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from rules.core.tactics import Step
+from rules.core.tactics import PlannedStep
 from rules.core.words import quote
 from rules.genesys.combat.weapons import preparing_left, shots_left, why_unusable
 from rules.genesys.model import distances, stats, tracks
 from rules.genesys.model.state import Combatant, State, Weapon
 
-STAND = Step("stand", "stand up")
+STAND = PlannedStep("stand", "stand up")
 
 
 @lru_cache(maxsize=4096)
-def move(other: str, closer: bool) -> Step:
+def move(other: str, closer: bool) -> PlannedStep:
     if closer:
-        return Step(f"move closer {quote(other)}", f"close on {other}")
-    return Step(f"move away {quote(other)}", f"back away from {other}")
+        return PlannedStep(f"move closer {quote(other)}", f"close on {other}")
+    return PlannedStep(f"move away {quote(other)}", f"back away from {other}")
 
 
 def moves_between(apart: tuple[int, int], band: int) -> int:
@@ -46,15 +46,15 @@ def free_maneuvers(state: State, who: Combatant) -> tuple[int, bool]:
     return free, turn.maneuvers + free < 2 and not turn.strained and not hasted and spare_strain(who) >= 2
 
 
-def readying(state: State, who: Combatant, weapon: Weapon) -> tuple[Step, ...] | None:
+def readying(state: State, who: Combatant, weapon: Weapon) -> tuple[PlannedStep, ...] | None:
     """What makes a weapon usable; None if no maneuver does."""
     if not why_unusable(state, who, weapon):
         return ()
     name, steps = quote(weapon.name), []
     if weapon.dropped:
-        steps.append(Step(f"interact {name}", f"pick up {weapon.name}"))
+        steps.append(PlannedStep(f"interact {name}", f"pick up {weapon.name}"))
     if shots_left(state.setting, weapon) == 0:
-        steps.append(Step(f"reload {name}", "reload"))
-    steps += [Step(f"prepare {name}", f"prepare {weapon.name}")] * preparing_left(state.setting, weapon)
+        steps.append(PlannedStep(f"reload {name}", "reload"))
+    steps += [PlannedStep(f"prepare {name}", f"prepare {weapon.name}")] * preparing_left(state.setting, weapon)
     ready = replace(weapon, dropped=False, fired=0, prepared=weapon.prepared + len(steps))
     return None if why_unusable(state, who, ready) else tuple(steps)

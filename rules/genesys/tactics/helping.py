@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from rules.core.names import listed
 from rules.core.refusal import Refusal
-from rules.core.tactics import Step
+from rules.core.tactics import PlannedStep
 from rules.core.words import quote
 from rules.genesys.features import openings
 from rules.genesys.features.acting import UseFeature, usual_targets
@@ -28,7 +28,7 @@ from rules.genesys.tactics.approach import move
 from rules.genesys.tactics.estimates import successes
 from rules.genesys.tactics.sheets import Sheets
 from rules.genesys.turn.checks import PoolCommand
-from rules.genesys.turn.using import Way, ways_of, why_not_paid
+from rules.genesys.turn.using import FeatureUse, ways_of, why_not_paid
 
 # For how many turns something is counted on that lasts as long as the fight, or as a caster concentrates.
 _A_WHILE = 1.5
@@ -40,12 +40,12 @@ _MOST = 3
 
 class Help(NamedTuple):
     worth: float
-    step: Step
+    step: PlannedStep
     reason: str
     # "action", "maneuver" or "turn", which costs neither; and what must come first.
     takes: str = "action"
     strain: int = 0
-    first: tuple[Step, ...] = ()
+    first: tuple[PlannedStep, ...] = ()
 
 
 class _Swing(NamedTuple):
@@ -161,18 +161,18 @@ class Helping:
             for spell, row, built in spells:
                 line = f"cast {quote(spell)} {name}{additions_in_words(still_needed(row, built, who, patient))}"
                 worth = self._healing_worth(patient, self._healed(who, line, patient))
-                yield Help(worth, Step(line, f"cast {spell} on {patient.name}"), reason, strain=2)
+                yield Help(worth, PlannedStep(line, f"cast {spell} on {patient.name}"), reason, strain=2)
             band = ENGAGED if patient is who else distances.band(who, patient)
             if is_a_medic and not patient.treated and (band == ENGAGED or (band == SHORT and not engaged)):
                 line, first = f"medicine {name}", () if band == ENGAGED else (move(patient.name, True),)
                 worth = self._healing_worth(patient, self._healed(who, line, patient))
-                yield Help(worth, Step(line, f"treat {patient.name}"), reason, first=first)
+                yield Help(worth, PlannedStep(line, f"treat {patient.name}"), reason, first=first)
 
     def _painkiller(self, state: State, who: Combatant) -> Iterator[Help]:
         doses = state.setting.sheet.painkillers
         if who.painkillers < min(len(doses), painkillers_of(who)) and who.wounds >= doses[who.painkillers]:
             worth = self._healing_worth(who, {doses[who.painkillers]: 1})
-            yield Help(worth, Step("painkiller", "take a painkiller"), f"{who.name} is hurt", "maneuver")
+            yield Help(worth, PlannedStep("painkiller", "take a painkiller"), f"{who.name} is hurt", "maneuver")
 
     def _lasting_spells(self, state: State, who: Combatant, dearest: dict[str, float]) -> Iterator[Help]:
         for spell, row, built in self.sheets.spells(who):
@@ -185,7 +185,7 @@ class Helping:
                     f"cast {quote(spell)} {quote(other.name)}{additions_in_words(still_needed(row, built, who, other))}"
                 )
                 reason = f"{other.name} {'is dangerous' if hinders else 'can use it'}"
-                step = Step(line, f"cast {spell} on {other.name}")
+                step = PlannedStep(line, f"cast {spell} on {other.name}")
                 yield Help(self._worth(state, who, line, other, dearest), step, reason, strain=2)
 
     def _features(self, state: State, who: Combatant, dearest: dict[str, float]) -> Iterator[Help]:
@@ -214,11 +214,11 @@ class Helping:
             yield from self._features(state, who, dearest)
 
 
-def using(way: Way, times: int = 1, on: tuple[str, ...] = (), by: str = "") -> Step:
+def using(way: FeatureUse, times: int = 1, on: tuple[str, ...] = (), by: str = "") -> PlannedStep:
     words = ["use", quote(way.row.name), f"x{times}" if times > 1 else "", " and ".join(map(quote, on))]
     words += [f"way={quote(way.use.way)}" if way.use.way else "", f"by={quote(by)}" if by else ""]
     deed = f"use {way.row.name}" + (f" on {listed(on, 'and')}" if on else "")
-    return Step(" ".join(filter(None, words)), f"{deed} for a story point" if way.use.story else deed)
+    return PlannedStep(" ".join(filter(None, words)), f"{deed} for a story point" if way.use.story else deed)
 
 
 def changes_their_attack(use: Use) -> bool:

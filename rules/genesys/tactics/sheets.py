@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from rules.core.dice import Dice
 from rules.core.draft import Command, Force, Ruleset, play
 from rules.core.refusal import Refusal
-from rules.core.tactics import Step
+from rules.core.tactics import PlannedStep
 from rules.core.words import quote
 from rules.genesys.combat.attack import Attack
 from rules.genesys.combat.weapons import arsenal, declared_quality
@@ -33,7 +33,7 @@ _LEAST_THREAT = 0.5
 class Strike(NamedTuple):
     """One way to attack one target from one range."""
 
-    step: Step
+    step: PlannedStep
     estimate: Estimate
     # The weapon as it is listed, or "" for a spell.
     weapon: str
@@ -97,7 +97,7 @@ class Sheets:
             deed += f" with {weapon.name}"
         for autofire in (False, True) if declared_quality(state.setting, wielded) else (False,):
             attack = Attack(who=who.name, target=target, weapons=(weapon.name,), autofire=autofire)
-            step = Step(f"{line} autofire", f"{deed} on auto-fire") if autofire else Step(line, deed)
+            step = PlannedStep(f"{line} autofire", f"{deed} on auto-fire") if autofire else PlannedStep(line, deed)
             yield Strike(step, Estimate(state, attack), weapon.name, is_melee)
 
     def _with_weapons(self, state: State, who: Combatant, target: str, band: int) -> Iterator[Strike]:
@@ -124,7 +124,7 @@ class Sheets:
                 deed = f"cast {name}{''.join(f' with {each}' for each in more)} at {target}"
                 with suppress(Refusal):
                     if attack := self.attack_of(state, line):
-                        yield Strike(Step(line, deed), Estimate(state, attack), "", False)
+                        yield Strike(PlannedStep(line, deed), Estimate(state, attack), "", False)
 
     def strikes(self, who: Combatant, target: str, band: int) -> list[Strike]:
         """Those that can do harm, most first."""

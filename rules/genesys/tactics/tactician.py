@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from rules.core.draft import Command, Ruleset
-from rules.core.tactics import Answer, Plan, Tactics
+from rules.core.tactics import Plan, Response, Tactics
 from rules.core.verbs import Verb
 from rules.core.words import quote
 from rules.genesys.combat.chances import chances
@@ -59,11 +59,11 @@ class Tactician(Tactics[State, Combatant]):
             return None
         return float(odds(*assemble(command.parts(state))).success) if isinstance(command, PoolCommand) else None
 
-    def defenses(self, state: State, plan: Plan) -> Iterator[Answer]:
+    def defenses(self, state: State, plan: Plan) -> Iterator[Response]:
         if plan.target in self._dodging and (attack := as_an_attack(state, self.read(state, plan.rolled))):
             yield from answers.defenses(state, plan, attack)
 
-    def answers(self, state: State) -> Iterator[Answer]:
+    def answers(self, state: State) -> Iterator[Response]:
         roll = state.roll
         if roll and roll.open and roll.who == state.active:
             if self._answering and (roll.who in self._answering or roll.target in self._answering):
@@ -72,7 +72,7 @@ class Tactician(Tactics[State, Combatant]):
                 yield from answers.spends(state, roll)
         for who in state.combatants.values():
             if who.owed:
-                yield Answer("", f"crit {quote(who.name)}", f"roll {who.name}'s critical")
+                yield Response("", f"crit {quote(who.name)}", f"roll {who.name}'s critical")
 
     def may_follow(self, state: State, plan: Plan) -> list[str]:
         ways = ways_of(state, state.combatants[plan.who])

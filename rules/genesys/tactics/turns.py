@@ -5,7 +5,7 @@ from heapq import nsmallest
 from typing import NamedTuple
 
 from rules.core.names import counted
-from rules.core.tactics import MOST_WEIGHED, Plan, Step
+from rules.core.tactics import MOST_WEIGHED, Plan, PlannedStep
 from rules.core.tempers import PREFERRED, TEMPERS
 from rules.genesys.combat.weapons import arsenal
 from rules.genesys.features import openings
@@ -33,8 +33,8 @@ _AIMING, _COVER, _CONCENTRATING = 0.15, 0.17, 0.3
 # A feature is worth its strain, or its one use, if it adds this much to an attack; and a story point is spent on an
 # attack with this chance to fell.
 _WORTH_USING, _WORTH_A_STORY_POINT = 0.1, 0.2
-_AIM, _TAKE_COVER = Step("aim", "aim"), Step("cover", "take cover")
-_CONCENTRATE = Step("concentrate", "concentrate")
+_AIM, _TAKE_COVER = PlannedStep("aim", "aim"), PlannedStep("cover", "take cover")
+_CONCENTRATE = PlannedStep("concentrate", "concentrate")
 
 
 class _Attack(NamedTuple):
@@ -42,7 +42,7 @@ class _Attack(NamedTuple):
     strike: Strike
     target: Combatant
     band: int
-    first: tuple[Step, ...]
+    first: tuple[PlannedStep, ...]
     fells: float
 
 
@@ -56,7 +56,7 @@ class Planner:
         self.enemies = self._nearest_enemies()
         self.preferred = self._preferred()
         self._weapons = {weapon.name: weapon for weapon in reversed(arsenal(state, who))}
-        self._ready: dict[str, tuple[Step, ...] | None] = {}
+        self._ready: dict[str, tuple[PlannedStep, ...] | None] = {}
 
     def _nearest_enemies(self) -> list[Combatant]:
         state, who = self.state, self.who
@@ -78,7 +78,7 @@ class Planner:
         best = min(map(measure, self.enemies))
         return [other.name for other in self.enemies if measure(other) == best]
 
-    def _readying(self, strike: Strike) -> tuple[Step, ...] | None:
+    def _readying(self, strike: Strike) -> tuple[PlannedStep, ...] | None:
         if strike.weapon not in self._ready:
             who, weapon = self.who, self._weapons.get(strike.weapon)
             if weapon:
@@ -92,7 +92,7 @@ class Planner:
         room = stats.room(self.who, "strain")
         return room >= self.state.setting.magic.strain + 2 and not stats.flagged(self.who, "no spells")
 
-    def _positions(self, target: Combatant) -> Iterator[tuple[int, tuple[Step, ...]]]:
+    def _positions(self, target: Combatant) -> Iterator[tuple[int, tuple[PlannedStep, ...]]]:
         """Each range to attack from, with the moves that lead there."""
         apart = distances.distance(self.who, target)
         if self.who.aboard:
@@ -139,7 +139,7 @@ class Planner:
                     break
         return best.values()
 
-    def _cost(self, first: tuple[Step, ...]) -> float:
+    def _cost(self, first: tuple[PlannedStep, ...]) -> float:
         count = crewing.maneuvers_in(first)
         if count <= self.free:
             return _A_MANEUVER**count
@@ -151,12 +151,12 @@ class Planner:
         """A spell costs its caster strain, and a wound or its like for each threat."""
         return max(0.2 * worth, worth - (_STRAIN_OF_A_SPELL + threat) * self.sheets.price(self.who))
 
-    def _fits(self, first: tuple[Step, ...]) -> bool:
+    def _fits(self, first: tuple[PlannedStep, ...]) -> bool:
         return crewing.maneuvers_in(first) <= self.free + self.can_strain
 
-    def _hurrying(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
+    def _hurrying(self, steps: tuple[PlannedStep, ...]) -> tuple[PlannedStep, ...]:
         """As many of these as the turn holds, with the action given up for one."""
-        taken: list[Step] = []
+        taken: list[PlannedStep] = []
         most = self.free + (self.can_act and self.state.turn.maneuvers + self.free < 2)
         for step in steps:
             made = crewing.maneuvers_in((*taken, step))
@@ -165,7 +165,7 @@ class Planner:
             taken.append(step._replace(line=f"{step.line} pay=action") if made > self.free else step)
         return tuple(taken)
 
-    def _incidentals(self) -> Iterator[Step]:
+    def _incidentals(self) -> Iterator[PlannedStep]:
         state, who = self.state, self.who
         for way in ways_of(state, who):
             if way.use.does == "heals strain" and not why_not_paid(state, way):
@@ -208,7 +208,9 @@ class Planner:
         is_shot_at = any(not stats.is_melee(weapon) for other in self.enemies for weapon in other.weapons)
         return is_shot_at and not stats.defense_against(self.state.setting, self.who, "ranged")
 
-    def _with_small_things(self, first: tuple[Step, ...], small: list[Help], strain: int) -> tuple[Step, ...]:
+    def _with_small_things(
+        self, first: tuple[PlannedStep, ...], small: list[Help], strain: int
+    ) -> tuple[PlannedStep, ...]:
         """Whatever a later maneuver would undo, as it does an aim, comes last."""
         made = crewing.maneuvers_in(first)
         spare = spare_strain(self.who) - strain - (2 if made > self.free else 0)
@@ -248,7 +250,7 @@ class Planner:
         step = attack.strike.step
         spends = attack.fells >= _WORTH_A_STORY_POINT and not who.traits.is_group
         if spends and points_of(self.state, who.side):
-            step = Step(f"{step.line} story=own", f"{step.deed} with a {self.state.house.story_point}")
+            step = PlannedStep(f"{step.line} story=own", f"{step.deed} with a {self.state.house.story_point}")
         small = self._small_things(attack.worth, helps, attack)
         steps = self._with_small_things(attack.first, small, 0 if attack.strike.weapon else 2)
         return Plan(attack.worth, who.name, (*steps, step), self._reason(attack), step.line, name)

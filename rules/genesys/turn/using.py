@@ -35,7 +35,7 @@ class FeatureUsed(Fact, frozen=True, tag="feature used"):
         return self.text
 
 
-class Way(NamedTuple):
+class FeatureUse(NamedTuple):
     """One way in which someone can use one of their features."""
 
     who: Combatant
@@ -72,11 +72,11 @@ class Way(NamedTuple):
         return ", ".join(parts)
 
 
-def ways_of(state: State, who: Combatant) -> list[Way]:
-    return [Way(who, feature, row, use) for feature, row in running(state, who) for use in row.uses]
+def ways_of(state: State, who: Combatant) -> list[FeatureUse]:
+    return [FeatureUse(who, feature, row, use) for feature, row in running(state, who) for use in row.uses]
 
 
-def why_not_paid(state: State, way: Way) -> str:
+def why_not_paid(state: State, way: FeatureUse) -> str:
     """What keeps them from paying for it, apart from the action or the maneuver; or ""."""
     who, use = way.who, way.use
     if use.limit and is_used_up(state, who, way.feature.key):
@@ -92,7 +92,7 @@ def why_not_paid(state: State, way: Way) -> str:
     return ""
 
 
-def announce_use(draft: Draft, way: Way, times: int = 1, on: tuple[str, ...] = ()) -> None:
+def announce_use(draft: Draft, way: FeatureUse, times: int = 1, on: tuple[str, ...] = ()) -> None:
     """The players are told of their own features, and of no enemy's."""
     who, use = way.who.name, way.use
     if why := why_not_paid(draft.state, way):
@@ -107,19 +107,19 @@ def announce_use(draft: Draft, way: Way, times: int = 1, on: tuple[str, ...] = (
         pass_point(draft, way.who.side)
 
 
-def pay_strain_for(draft: Draft, way: Way, times: int = 1) -> None:
+def pay_strain_for(draft: Draft, way: FeatureUse, times: int = 1) -> None:
     if way.use.strain:
         price = Harmed(way.who.name, way.use.strain * times, "strain", "paid", cause=way.row.name)
         tracks.suffer(draft, price, chosen=True)
 
 
-def effect_of(way: Way, effect: Effect, times: int = 1) -> Effect:
+def effect_of(way: FeatureUse, effect: Effect, times: int = 1) -> Effect:
     flags = (*effect.flags, "from a feature")
     text = effect.text or way.row.text
     return replace(effect, name=way.row.name, text=text, by=way.who.name, rank=way.rank(times), flags=flags)
 
 
-def leave_on(draft: Draft, way: Way, bearer: str, times: int = 1) -> None:
+def leave_on(draft: Draft, way: FeatureUse, bearer: str, times: int = 1) -> None:
     """Its condition or its effect. A second use takes the place of the first."""
     use = way.use
     turns = way.measure(use.lasts) if use.lasts else None
@@ -130,7 +130,7 @@ def leave_on(draft: Draft, way: Way, bearer: str, times: int = 1) -> None:
         effects.put(draft, bearer, effect_of(way, replace(use.effect, turns=turns or use.effect.turns), times))
 
 
-def hold_ready(draft: Draft, way: Way, times: int) -> None:
+def hold_ready(draft: Draft, way: FeatureUse, times: int) -> None:
     """Its modifiers wait, as an effect, for the check that it was used for."""
     use = way.use
     modifiers = tuple(
@@ -146,7 +146,7 @@ def hold_ready(draft: Draft, way: Way, times: int) -> None:
         effects.put(draft, way.who.name, effect_of(way, Effect(modifiers=modifiers, ends=ends), times))
 
 
-def _fitting(situation: Situation) -> list[Way]:
+def _fitting(situation: Situation) -> list[FeatureUse]:
     state, target = situation.state, situation.target
     ways = [way for way in ways_of(state, situation.who) if way.use.at == "check" and situation.skill]
     if target and target is not situation.who:
@@ -154,7 +154,7 @@ def _fitting(situation: Situation) -> list[Way]:
     return [way for way in ways if situation.fits(way.use.when, way.use.unless)]
 
 
-def offered_for(situation: Situation) -> list[Way]:
+def offered_for(situation: Situation) -> list[FeatureUse]:
     """What the roller, and then their target, could use on this check and can pay for."""
     return [way for way in _fitting(situation) if not why_not_paid(situation.state, way)]
 

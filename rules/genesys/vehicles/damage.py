@@ -6,7 +6,7 @@ from rules.core.refusal import Refusal
 from rules.genesys.combat import hits, injuries, saves
 from rules.genesys.model import crews, effects, stats, tracks
 from rules.genesys.model.modifier import Effect, Modifier
-from rules.genesys.model.state import Combatant, Draft, Hit, Roll, Save, State
+from rules.genesys.model.state import Combatant, Draft, Hit, OwedCheck, Roll, State
 from rules.genesys.turn import rolls
 from rules.genesys.vehicles import crew
 from rules.genesys.vehicles.piloting import Piloted, strain_it
@@ -28,7 +28,9 @@ def shake_the_crew(draft: Draft, vehicle: str) -> None:
                 skills = "Resilience", "Vigilance"
                 saves.owe(
                     draft,
-                    Save(who=who.name, cause=row.name, skills=skills, difficulty=3, wounds=1, wounds_per_failure=1),
+                    OwedCheck(
+                        who=who.name, cause=row.name, skills=skills, difficulty=3, wounds=1, wounds_per_failure=1
+                    ),
                 )
             case "ignite":
                 crew.set_alight(draft, who.name)

@@ -43,7 +43,7 @@ class HeldFire(Fact, frozen=True, tag="held fire"):
     who: Who
 
 
-class Plan(NamedTuple):
+class Shot(NamedTuple):
     """A shot before it is rolled."""
 
     parts: list[Part]
@@ -76,7 +76,7 @@ def in_sight(state: State, who: Soldier, target: Soldier) -> bool:
     return not (who.at and target.at) or sees(state.map, tile_of(who.at), tile_of(target.at))
 
 
-def damage_chances(state: State, plan: Plan) -> list[Fraction]:
+def damage_chances(state: State, plan: Shot) -> list[Fraction]:
     """Of no damage, 1, 2, and 3 or more."""
     chances = [Fraction(0)] * (GRAVE_HIT + 1)
     for stars, chance in enumerate(dice.star_chances(dice.pool(plan.parts, state.house), state.house)):
@@ -116,7 +116,7 @@ class Attack(Command, frozen=True, kw_only=True):
             return Cover(flanked=cover.flanked or state.house.flank_open)
         return cover
 
-    def plan(self, state: State) -> Plan:
+    def plan(self, state: State) -> Shot:
         who, target = state.combatants[self.who], state.combatants[self.target]
         trait, why = ("might", "melee") if self.weapon == "melee" else trait_for(state, who, target, self.range)
         cover = self._cover(state, who, target)
@@ -142,7 +142,7 @@ class Attack(Command, frozen=True, kw_only=True):
             problems.append(f"{target.name} is {tiles} tiles away, and the {gun.name} reaches {gun.reach}.")
         if self.suppress and cover.kind == "none":
             problems.append(f"{target.name} has no cover from {who.name}, so cannot be suppressed: shoot at them.")
-        return Plan(parts, why, cover, [problem for problem in problems if problem], gun.damage)
+        return Shot(parts, why, cover, [problem for problem in problems if problem], gun.damage)
 
     def _remember(self, draft: Draft) -> None:
         who, target = draft[self.who], draft[self.target]
@@ -175,14 +175,14 @@ class Attack(Command, frozen=True, kw_only=True):
         blows.land(draft, blow if self.suppress else replace(blow, kind="shot", more=plan.more, terrain=worn))
 
 
-def reaction_plan(state: State, dash: Dash) -> tuple[Soldier, Plan]:
+def reaction_plan(state: State, dash: Dash) -> tuple[Soldier, Shot]:
     """Who would take the shot at a pinned soldier who moves, and with what."""
     target, plans = state.combatants[dash.who], []
     for name in movement.reacting(state, target, dash.to) or target.pinned_by:
         by = state.combatants[name]
         trait, why = trait_for(state, by, target)
         parts = dice.trait_parts(state, by, trait) + gun_parts(by.suppressing_gun, True)
-        plans.append((by, Plan(parts, why, Cover(), [], by.suppressing_gun.damage)))
+        plans.append((by, Shot(parts, why, Cover(), [], by.suppressing_gun.damage)))
     return max(plans, key=lambda found: dice.pool(found[1].parts, state.house))
 
 

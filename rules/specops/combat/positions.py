@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rules.specops.combat.attack import Attack, Plan
+from rules.specops.combat.attack import Attack, Shot
 from rules.specops.field import paths
 from rules.specops.field.cover import cover_at
 from rules.specops.field.grid import Tile, distance, name_of, tile_of
@@ -19,7 +19,7 @@ class Vantage(NamedTuple):
     flanks: bool
 
 
-def shot_from(state: State, who: Soldier, tile: Tile, target: str) -> Plan:
+def shot_from(state: State, who: Soldier, tile: Tile, target: str) -> Shot:
     """With the weapon that they would use. Having moved, they are no longer pinned, unless they kept to cover."""
     pinned_by = who.pinned_by if not movement.reacting(state, who, name_of(tile)) or tile == tile_of(who.at) else ()
     there = replace(

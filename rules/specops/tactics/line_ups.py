@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from rules.core.line_ups import copying, removing, usual_changes
-from rules.core.tactics import Change
+from rules.core.tactics import LineUpChange
 from rules.specops.model import Soldier, State
 
 
@@ -11,7 +11,7 @@ def _enemies(state: State) -> list[Soldier]:
     return [soldier for soldier in state.combatants.values() if soldier.side != "squad" and soldier.fighting]
 
 
-def what_ifs(state: State) -> list[Change]:
+def what_ifs(state: State) -> list[LineUpChange]:
     """The enemy's last plain soldier twice over, and not at all."""
     enemies = [soldier for soldier in _enemies(state) if soldier.name != state.active]
     if not enemies:
@@ -20,5 +20,5 @@ def what_ifs(state: State) -> list[Change]:
     return [copying(name, 1), removing([name], name)._replace(label=f"one fewer: {name}")]
 
 
-def changes(state: State, entries: Sequence[Soldier]) -> Iterator[Change]:
+def changes(state: State, entries: Sequence[Soldier]) -> Iterator[LineUpChange]:
     return usual_changes(_enemies(state), entries, lambda enemy, entry: entry.side == enemy.side)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command, Ruleset
 from rules.core.names import listed
-from rules.core.tactics import Answer, Plan, Tactics
+from rules.core.tactics import Plan, Response, Tactics
 from rules.core.verbs import Verb
 from rules.core.words import quote
 from rules.specops.combat import attack, explosives, power
@@ -58,20 +58,20 @@ class Tactician(Tactics[State, Soldier]):
             return worth.a_star(state.house, dice.pool(parts, state.house))
         return None
 
-    def answers(self, state: State) -> Iterator[Answer]:
+    def answers(self, state: State) -> Iterator[Response]:
         if state.dash:
             by = attack.reaction_plan(state, state.dash)[0].name
-            yield Answer(by, "reaction", "take the reaction shot")
+            yield Response(by, "reaction", "take the reaction shot")
         blow = state.blow
         if blow is None or blow.kind not in ("shot", "blast"):
             return
         if state.combatants[blow.by].pp and _a_star_decides(state, blow):
-            yield Answer(blow.by, f"pp star by={quote(blow.by)}", "a star (1 PP)", paid=True)
+            yield Response(blow.by, f"pp star by={quote(blow.by)}", "a star (1 PP)", paid=True)
         for hit in blow.hits:
             soldier = state.combatants[hit.before.name]
             if hit.damage and hit.saved is None and soldier.pp:
                 wanted = hit.damage >= min(GRAVE_HIT, hit.before.life)
-                yield Answer(soldier.name, f"kevlar {quote(soldier.name)}", "a kevlar save (1 PP)", wanted, paid=True)
+                yield Response(soldier.name, f"kevlar {quote(soldier.name)}", "a kevlar save (1 PP)", wanted, paid=True)
 
     def may_follow(self, state: State, plan: Plan) -> list[str]:
         who = state.combatants[plan.who]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rules.core.names import listed
-from rules.core.tactics import MOST_WEIGHED, Plan, Step
+from rules.core.tactics import MOST_WEIGHED, Plan, PlannedStep
 from rules.core.tempers import PREFERRED, TEMPERS
 from rules.core.words import quote
 from rules.specops.combat.attack import Attack
@@ -25,19 +25,19 @@ from rules.specops.turn import dice, order
 _DANGER = 0.07
 # What pinning takes of its target's threat, what smoke saves of each friend's, and what a life saved is worth of it.
 _PINNING, _SMOKE, _SAVING = 0.3, 0.13, 0.9
-_QUICK_RELOAD, _RELOAD = Step("pp reload", "reload for a PP"), Step("reload", "reload")
+_QUICK_RELOAD, _RELOAD = PlannedStep("pp reload", "reload for a PP"), PlannedStep("reload", "reload")
 # Anywhere will do.
 _ANYWHERE = -1
 
 
-class _Deed(NamedTuple):
+class _Action(NamedTuple):
     worth: float
-    step: Step
+    step: PlannedStep
     # The tiles from which it can be done.
     tiles: int
     reason: str
     target: str = ""
-    first: tuple[Step, ...] = ()
+    first: tuple[PlannedStep, ...] = ()
     # Whether a move after it would undo it.
     holds_still: bool = False
 
@@ -72,22 +72,22 @@ class Planner:
             return f"a {self.who.temper} goes for the {self.temper.prefers}"
         return f"{enemy.name} is nearly down" if enemy.life == 1 < enemy.most_life else usual
 
-    def _weapon(self) -> tuple[str, tuple[Step, ...]] | None:
+    def _weapon(self) -> tuple[str, tuple[PlannedStep, ...]] | None:
         who = self.who
         for weapon in ("primary", "sidearm"):
             if who.ammo(weapon):
                 return weapon, ()
         return ("primary", (_QUICK_RELOAD,)) if who.pp else None
 
-    def _shots(self, enemy: Soldier, weapon: str, first: tuple[Step, ...]) -> Iterator[_Deed]:
+    def _shots(self, enemy: Soldier, weapon: str, first: tuple[PlannedStep, ...]) -> Iterator[_Action]:
         state, who, footing = self.state, self.who, self.footing
         line = f"attack {quote(enemy.name)}" + (" with sidearm" if weapon == "sidearm" else "")
-        step, gun, prize = Step(line, f"shoot {enemy.name}"), who.gun(weapon), self._prize(enemy)
+        step, gun, prize = PlannedStep(line, f"shoot {enemy.name}"), who.gun(weapon), self._prize(enemy)
         if footing is None or not enemy.at:
             plan = Attack(who=who.name, target=enemy.name, weapon=weapon).plan(state)
             stopped = stars_stopped(plan.cover, state.house)
             share = worth.share(state.house, dice.pool(plan.parts, state.house), enemy, stopped, plan.more)
-            yield _Deed(prize * share, step, _ANYWHERE, self._why(enemy, in_words(plan.cover)), enemy.name, first)
+            yield _Action(prize * share, step, _ANYWHERE, self._why(enemy, in_words(plan.cover)), enemy.name, first)
             return
         there, ground = tile_of(enemy.at), footing.ground
         around = ground.around(there)
@@ -113,15 +113,15 @@ class Planner:
             ):
                 if tiles:
                     share = worth.share(state.house, trait + more, enemy, 0 if is_clear else 1, gun.damage)
-                    yield _Deed(prize * share * liking, step, tiles, self._why(enemy, usual), enemy.name, first)
+                    yield _Action(prize * share * liking, step, tiles, self._why(enemy, usual), enemy.name, first)
         if gun.suppress and who.ammo(weapon) >= gun.suppress and not enemy.pinned_by and not surprised:
             if tiles := sighted & ~clear:
                 chance = worth.a_star(state.house, min(who.might, who.agility) + gun.dice + gun.pins + self.more_dice)
-                step = Step(line.replace("attack", "suppress", 1), f"suppress {enemy.name}")
+                step = PlannedStep(line.replace("attack", "suppress", 1), f"suppress {enemy.name}")
                 value = prize * chance * _PINNING * self.temper.helping
-                yield _Deed(value, step, tiles, f"{enemy.name} is behind cover", holds_still=True)
+                yield _Action(value, step, tiles, f"{enemy.name} is behind cover", holds_still=True)
 
-    def _blasts(self, enemy: Soldier) -> Iterator[_Deed]:
+    def _blasts(self, enemy: Soldier) -> Iterator[_Action]:
         """None that would catch a friend."""
         state, who, footing = self.state, self.who, self.footing
         carried = (["frag"] if who.kit.explosives else []) + ([who.kit.launcher] if who.ammo("launcher") else [])
@@ -142,32 +142,32 @@ class Planner:
                 stopped = stars_stopped(cover_from(state, each, enemy.at), state.house)
                 value += self._prize(each) * worth.share(state.house, who.wisdom + self.more_dice, each, stopped)
             if what == "frag":
-                step = Step(f"throw frag {enemy.at}", f"throw a frag at {enemy.name}")
+                step = PlannedStep(f"throw frag {enemy.at}", f"throw a frag at {enemy.name}")
             else:
                 # There is one shot in it, so it has to do better than a frag.
-                step, value = Step(f"launch {enemy.at}", f"fire the {what} at {enemy.name}"), 0.95 * value
+                step, value = PlannedStep(f"launch {enemy.at}", f"fire the {what} at {enemy.name}"), 0.95 * value
             reason = f"it catches {len(caught)}" if len(caught) > 1 else self._why(enemy, "cover is no help against it")
-            yield _Deed(value, step, tiles, reason, enemy.name)
+            yield _Action(value, step, tiles, reason, enemy.name)
 
-    def _care(self, friend: Soldier) -> Iterator[_Deed]:
+    def _care(self, friend: Soldier) -> Iterator[_Action]:
         who, name, footing = self.who, quote(friend.name), self.footing
         tiles = footing.ground.within(tile_of(friend.at), 1) if footing and friend.at else _ANYWHERE
         prize = 2 * worth.threat(friend) if friend.effect(BLEEDING) else worth.threat(friend)
         saved = _SAVING if friend is not who and friend.effect(BLEEDING) else 0
         if saved:
-            step = Step(f"stabilize {name}", f"stabilize {friend.name}")
+            step = PlannedStep(f"stabilize {name}", f"stabilize {friend.name}")
             # One who is out will not fight again, but the squad looks after its own.
             value = saved * (0.6 if friend.life else 0.3 if who.side == "squad" else 0)
-            yield _Deed(prize * value * self.temper.helping, step, tiles, f"{friend.name} is bleeding")
+            yield _Action(prize * value * self.temper.helping, step, tiles, f"{friend.name} is bleeding")
         if who.kit.first_aid and who.pp:
             chances = worth.stars(max(0, who.wisdom + self.more_dice), self.state.house.die)
             healed = (min(count, friend.most_life - friend.life) for count in range(len(chances)))
             value = sum(p * more / (friend.life + more + 1.5) for p, more in zip(chances, healed, strict=True))
-            step = Step(f"aid {name}", f"give {friend.name} first aid for a PP")
+            step = PlannedStep(f"aid {name}", f"give {friend.name} first aid for a PP")
             reason = f"{friend.name} is {'hurt' if friend.life else 'down'}"
-            yield _Deed(prize * (value + 0.6 * saved) * self.temper.helping, step, tiles, reason)
+            yield _Action(prize * (value + 0.6 * saved) * self.temper.helping, step, tiles, reason)
 
-    def _smoke(self) -> Iterator[_Deed]:
+    def _smoke(self) -> Iterator[_Action]:
         state, who, footing = self.state, self.who, self.footing
         if footing is None or in_smoke(state, here := tile_of(who.at)):
             return
@@ -184,9 +184,11 @@ class Planner:
         if saved:
             value = _SMOKE * sum(map(worth.threat, saved)) * self.temper.helping
             reason = f"{listed([each.name for each in saved], 'and')} {'is' if len(saved) == 1 else 'are'} in the open"
-            yield _Deed(value, Step(f"throw smoke {who.at}", "throw smoke"), footing.here, reason, holds_still=True)
+            yield _Action(
+                value, PlannedStep(f"throw smoke {who.at}", "throw smoke"), footing.here, reason, holds_still=True
+            )
 
-    def _deeds(self) -> Iterator[_Deed]:
+    def _deeds(self) -> Iterator[_Action]:
         weapon = self._weapon()
         for enemy in self.enemies:
             if weapon:
@@ -198,12 +200,12 @@ class Planner:
         if self.who.kit.smoke:
             yield from self._smoke()
 
-    def _going(self, tiles: int) -> tuple[Step, ...]:
+    def _going(self, tiles: int) -> tuple[PlannedStep, ...]:
         assert self.footing
         tile = name_of(self.footing.nearest(tiles))
-        return () if tile == self.who.at else (Step(f"move {tile}", f"move to {tile}"),)
+        return () if tile == self.who.at else (PlannedStep(f"move {tile}", f"move to {tile}"),)
 
-    def _placed(self, deed: _Deed, refuge: tuple[int, int]) -> tuple[float, _Deed, int, bool] | None:
+    def _placed(self, deed: _Action, refuge: tuple[int, int]) -> tuple[float, _Action, int, bool] | None:
         """What it is worth from the best place, the tiles to go to, and whether the move comes after it."""
         if self.footing is None:
             return deed.worth, deed, 0, False
@@ -232,7 +234,7 @@ class Planner:
                 turn=replace(state.turn, door=True, moves=state.turn.moves - len(steps), moved=bool(steps)),
             )
             then = next(Planner(opened, moved).plans())
-            opening = Step(f"open {name_of(door)}", f"open the door at {name_of(door)}")
+            opening = PlannedStep(f"open {name_of(door)}", f"open the door at {name_of(door)}")
             yield then._replace(steps=(*steps, opening, *then.steps), reason=f"it is the way to {goal.name}")
         elif steps:
             yield Plan(0, who.name, steps, "nobody is in sight yet")

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from rules import Refusal
-from rules.core.tactics import Plan, Step
+from rules.core.tactics import Plan, PlannedStep
 from rules.genesys.dice.odds import odds
 from tracker.outside import StoreShelf
 from tracker.store import examples
@@ -163,5 +163,5 @@ def test_an_auto_that_cannot_play_says_why(duel, monkeypatch):
 def test_a_suggestion_names_what_it_settles_first_and_what_it_pays(duel):
     duel.play("attack Baron =saaah", "crit Kit =1", "force aim")
     tactics = duel.encounter.game.tactics(duel.state)
-    plan = Plan(0, "Kit", (Step("aim", "aim"),), "")
+    plan = Plan(0, "Kit", (PlannedStep("aim", "aim"),), "")
     assert tactics.consequences(duel.state, plan)[:2] == (["Kit: recover strain", "Kit: pass on a boost"], "2 strain")

@@ -4,7 +4,8 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from rules import Dice, Refusal
+from rules import Refusal
+from rules.core.dice import Dice
 from tests.table import Table
 from tests.tracker.importers import shapes
 from tracker.forecast.plays import play_out

@@ -17,7 +17,7 @@ from rules.genesys.model.state import BANDS, Combatant, Roll, State
 from rules.genesys.tactics.helping import using
 from rules.genesys.turn import economy, order, rolls
 from rules.genesys.turn.story import points_of
-from rules.genesys.turn.using import Way, ways_of, why_not_paid
+from rules.genesys.turn.using import FeatureUse, ways_of, why_not_paid
 from tracker.phones.deeds import Deed, Field, Option, Picked, Sides, names, naming
 from tracker.phones.genesys.cards import weapon_in_words, with_a_rank
 
@@ -137,7 +137,7 @@ def _moving(way: str, pay: str, picked: Picked) -> str:
     return naming(f"move {way}")(picked) + pay
 
 
-def _using(way: Way, picked: Picked) -> str:
+def _using(way: FeatureUse, picked: Picked) -> str:
     line = using(way, way.most_times).line
     return line + "".join(f" {picked.who('target')}" for _ in picked.all("target")) + f" by={picked.name(way.who.name)}"
 

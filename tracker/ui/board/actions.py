@@ -10,14 +10,14 @@ from rules.core.refusal import Refusal
 from rules.core.words import quote
 from tracker.fight import branches
 from tracker.ui.board import evening, roster
-from tracker.ui.board.asking import line_choice
+from tracker.ui.board.asking import line_item
 from tracker.ui.board.command_line import CommandLine
 from tracker.ui.board.history import History
 from tracker.ui.board.suggesting import Suggesting
 from tracker.ui.desk import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Desk
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line, Span, inked, joined
-from tracker.ui.kit.prompt import Ask, Choice, Menu, Prompt
+from tracker.ui.kit.prompt import Ask, Menu, MenuItem, Prompt
 from tracker.ui.look import look_of
 from tracker.ui.pages import exporting, questions
 from tracker.ui.pages.editor import options
@@ -79,18 +79,18 @@ def _carry(desk: Desk) -> None:
     desk.say(f"The end of this fight {'now changes' if desk.encounter.carries else 'no longer changes'} the party.")
 
 
-def _between_fights(desk: Desk) -> tuple[Choice, Choice, Choice]:
+def _between_fights(desk: Desk) -> tuple[MenuItem, MenuItem, MenuItem]:
     shell, encounter = desk.shell, desk.encounter
     return (
-        line_choice(desk, "r", "a night's rest", "rest"),
-        Choice("m", "rematch", lambda: shell.play_new(branches.rematch(encounter))),
-        Choice("o", "export a recap", partial(exporting.export, shell, encounter)),
+        line_item(desk, "r", "a night's rest", "rest"),
+        MenuItem("m", "rematch", lambda: shell.play_new(branches.rematch(encounter))),
+        MenuItem("o", "export a recap", partial(exporting.export, shell, encounter)),
     )
 
 
-def _carrying(desk: Desk, key: str) -> Choice:
+def _carrying(desk: Desk, key: str) -> MenuItem:
     label = "leave the party unchanged" if desk.encounter.carries else "carry into the party"
-    return Choice(key, label, partial(_carry, desk))
+    return MenuItem(key, label, partial(_carry, desk))
 
 
 def _fight_menu(desk: Desk) -> None:
@@ -99,10 +99,10 @@ def _fight_menu(desk: Desk) -> None:
         desk.say("The fight is over.", "muted")
         return
     if desk.state.health_hidden:
-        health = line_choice(desk, "h", "show enemies' health", "health shown")
+        health = line_item(desk, "h", "show enemies' health", "health shown")
     else:
-        health = line_choice(desk, "h", "hide enemies' health", "health hidden")
-    choices = [line_choice(desk, "E", "end the fight", "end"), *_between_fights(desk), health, _carrying(desk, "c")]
+        health = line_item(desk, "h", "hide enemies' health", "health hidden")
+    choices = [line_item(desk, "E", "end the fight", "end"), *_between_fights(desk), health, _carrying(desk, "c")]
     desk.ask(Menu(desk.encounter.name, choices))
 
 
@@ -142,7 +142,7 @@ def before_the_start(desk: Desk) -> Prompt | None:
     return _Notice("Preparing", tips)
 
 
-def after_the_end(desk: Desk, more: list[Choice]) -> Menu:
+def after_the_end(desk: Desk, more: list[MenuItem]) -> Menu:
     """The strip after the end, with the game's own choices first."""
     encounter = desk.encounter
     rest, rematch, export = _between_fights(desk)
@@ -152,7 +152,7 @@ def after_the_end(desk: Desk, more: list[Choice]) -> Menu:
     elif unsettled := evening.questions(desk):
         said = Span(unsettled[0].text, "warn")
         settle = partial(questions.ask_all, desk.shell, desk.game, desk.state.campaign)
-        choices.insert(0, Choice("Q", f"settle {counted(len(unsettled), 'question')} of the party", settle))
+        choices.insert(0, MenuItem("Q", f"settle {counted(len(unsettled), 'question')} of the party", settle))
     else:
         said = Span("The party keeps its wounds for the next fight.", "muted")
     return Menu("The fight is over", choices, [[said]])

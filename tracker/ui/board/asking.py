@@ -8,18 +8,18 @@ from rules.core.refusal import Refusal
 from rules.core.roster import standing_sides
 from rules.core.words import quote
 from tracker.ui.desk import Desk
-from tracker.ui.kit.prompt import Ask, Choice, Keys, Menu, Pointed, cycled
+from tracker.ui.kit.prompt import Ask, Keys, Menu, MenuItem, Pointed, cycled
 from tracker.ui.kit.textbox import TextBox
 
 # For those past the ninth card. None of these is an action's key.
 _SPARE_KEYS = "BJKLOQWXYZ"
 
 
-def name_choices(desk: Desk, names: Iterable[str], run: Callable[[str], object]) -> list[Choice]:
+def name_items(desk: Desk, names: Iterable[str], run: Callable[[str], object]) -> list[MenuItem]:
     """One key each: the number on the card, where that is one digit."""
     numbers, spare = {name: n for n, name in enumerate(desk.state.combatants, 1)}, iter(_SPARE_KEYS)
     keyed = ((str(numbers[name]) if numbers[name] < 10 else next(spare, ""), name) for name in names)
-    return [Choice(key, name, partial(run, name)) for key, name in keyed if key]
+    return [MenuItem(key, name, partial(run, name)) for key, name in keyed if key]
 
 
 class PickWho(Menu):
@@ -31,7 +31,7 @@ class PickWho(Menu):
         self.desk, self.names, self.run, self.default = desk, list(names), run, default
         if not self.names:
             raise Refusal(f"{title}: there is nobody to choose.")
-        super().__init__(title, [*name_choices(desk, self.names, run), Choice("enter", self._default(), self._enter)])
+        super().__init__(title, [*name_items(desk, self.names, run), MenuItem("enter", self._default(), self._enter)])
 
     def _default(self) -> str:
         if self.default:
@@ -103,16 +103,16 @@ class AskAboutChosen(Ask):
         return True
 
 
-def line_choice(desk: Desk, key: str, label: str, line: str, note: str = "") -> Choice:
-    return Choice(key, label, lambda: desk.do(line), note)
+def line_item(desk: Desk, key: str, label: str, line: str, note: str = "") -> MenuItem:
+    return MenuItem(key, label, lambda: desk.do(line), note)
 
 
-def clearing(desk: Desk, bearers: dict[str, list[str]]) -> list[Choice]:
+def clearing(desk: Desk, bearers: dict[str, list[str]]) -> list[MenuItem]:
     """A choice for each condition, which takes it off all those who are marked and have it."""
     choices = []
     for number, (condition, names) in enumerate(list(bearers.items())[:9], 1):
         lines = [f"clear {quote(name)} {quote(condition)}" for name in dict.fromkeys(names)]
-        choices.append(Choice(str(number), f"clear {condition}", partial(desk.do_for_each, lines)))
+        choices.append(MenuItem(str(number), f"clear {condition}", partial(desk.do_for_each, lines)))
     return choices
 
 
@@ -123,8 +123,8 @@ def targets_for(desk: Desk, who: str) -> list[str]:
     return [c.name for c in enemies or others]
 
 
-def verdict(desk: Desk) -> list[Choice]:
+def verdict(desk: Desk) -> list[MenuItem]:
     """The offer to end the fight, once a side has nobody standing."""
     party, enemies = standing_sides(desk.game.party, desk.state.combatants.values())
     note = "(no enemy stands)" if party else "(the party is down)"
-    return [] if party and enemies else [line_choice(desk, desk.key("end"), "end the fight", "end", note)]
+    return [] if party and enemies else [line_item(desk, desk.key("end"), "end the fight", "end", note)]

@@ -10,7 +10,7 @@ from tracker.fight.language.parser import first_word
 from tracker.ui.board.log import fact_lines
 from tracker.ui.desk import Desk
 from tracker.ui.kit.lines import Line, Span, cell, paragraph
-from tracker.ui.kit.prompt import Ask, Choice, Cursor, Keys, Prompt, Reader
+from tracker.ui.kit.prompt import Ask, Cursor, Keys, MenuItem, Prompt, Reader
 from tracker.ui.look import look_of
 
 
@@ -69,7 +69,7 @@ class History(Prompt):
             self.close()
 
         title = f"Step {number}: {line}" if line else f"Strike step {number}"
-        self.desk.show(Reader(title, partial(_preview, amendment), [Choice("enter", "amend", make)]))
+        self.desk.show(Reader(title, partial(_preview, amendment), [MenuItem("enter", "amend", make)]))
 
     def _reopen(self) -> bool:
         """The step's own strip, over the fight as it was then. False if it has none."""

@@ -9,10 +9,10 @@ from rules.core.roster import name_for_another
 from rules.core.state import Fighter
 from rules.core.words import quote
 from tracker.store.entries import Entry
-from tracker.ui.board.asking import line_choice
+from tracker.ui.board.asking import line_item
 from tracker.ui.desk import Desk
 from tracker.ui.kit.form import Field, Form
-from tracker.ui.kit.prompt import Ask, Choice, Menu, Reader
+from tracker.ui.kit.prompt import Ask, Menu, MenuItem, Reader
 from tracker.ui.look import look_of
 from tracker.ui.pages.editor import Doubts, editor_fields, explain, keep_drafts, options, read_pasted
 from tracker.ui.pages.library import Picker
@@ -110,7 +110,7 @@ def add_party(desk: Desk) -> None:
             desk.say(f"{unsettled[0].text} Settle it on the party's page.")
         return
     named = [campaign for campaign in parties if campaign][:9]
-    choices = [Choice(str(n), name, partial(_join, desk, f"party {quote(name)}")) for n, name in enumerate(named, 1)]
+    choices = [MenuItem(str(n), name, partial(_join, desk, f"party {quote(name)}")) for n, name in enumerate(named, 1)]
     desk.ask(Menu("Which campaign's party?", choices))
 
 
@@ -142,7 +142,7 @@ def sheet(desk: Desk) -> None:
         Reader(
             combatant.name,
             partial(look_of(desk.game).stat_block, desk.state, combatant),
-            [Choice("e", "edit", partial(edit, desk))],
+            [MenuItem("e", "edit", partial(edit, desk))],
         )
     )
 
@@ -172,14 +172,14 @@ def more(desk: Desk) -> None:
     hidden = " and ".join(quote(name) for name in desk.chosen if desk.state.combatants[name].hidden)
     only = f"({desk.who})" if desk.chosen != (desk.who,) else ""
     choices = [
-        *([line_choice(desk, "r", "reveal", f"reveal {hidden}")] if hidden else []),
-        line_choice(desk, "h", "hide from players", f"hide {who}"),
-        line_choice(desk, "w", "wait as reinforcement", f"hide {who} waiting"),
-        Choice("n", "note on card", partial(_note, desk, desk.chosen)),
-        Choice("l", "note in log", partial(_note, desk, ())),
-        line_choice(desk, "x", "remove", f"remove {who}"),
-        line_choice(desk, "t", "take a turn now", f"turn {quote(desk.who)}", only),
-        Choice("a", "name for the players", partial(_alias, desk), only),
-        Choice("s", "save to library", partial(_to_library, desk), only),
+        *([line_item(desk, "r", "reveal", f"reveal {hidden}")] if hidden else []),
+        line_item(desk, "h", "hide from players", f"hide {who}"),
+        line_item(desk, "w", "wait as reinforcement", f"hide {who} waiting"),
+        MenuItem("n", "note on card", partial(_note, desk, desk.chosen)),
+        MenuItem("l", "note in log", partial(_note, desk, ())),
+        line_item(desk, "x", "remove", f"remove {who}"),
+        line_item(desk, "t", "take a turn now", f"turn {quote(desk.who)}", only),
+        MenuItem("a", "name for the players", partial(_alias, desk), only),
+        MenuItem("s", "save to library", partial(_to_library, desk), only),
     ]
     desk.ask(Menu(listed(desk.chosen, "and"), choices))

@@ -6,27 +6,27 @@ from functools import partial
 from itertools import islice
 
 from rules.core.refusal import Refusal
-from rules.core.tactics import Answer, Plan, Player
+from rules.core.tactics import Plan, Player, Response
 from tracker.ui.board.log import happened
 from tracker.ui.desk import Desk
 from tracker.ui.kit.lines import Line, Span, paragraph, percent, wrap
-from tracker.ui.kit.prompt import Choice, Keys, Menu, Prompt
+from tracker.ui.kit.prompt import Keys, Menu, MenuItem, Prompt
 
 # The key goes round so many of the best.
 _MOST_OFFERED = 9
 
 
-def _go_on(desk: Desk, player: Player, turn: Iterator[list[Answer]]) -> None:
+def _go_on(desk: Desk, player: Player, turn: Iterator[list[Response]]) -> None:
     choices = next(turn, None)
     if choices is None:
         return
 
-    def take(answer: Answer) -> None:
+    def take(answer: Response) -> None:
         player.attempt(answer.line)
         _go_on(desk, player, turn)
 
-    offered = [Choice(str(number), each.deed, partial(take, each)) for number, each in enumerate(choices[:9], 1)]
-    offered.append(Choice("enter", "no", partial(_go_on, desk, player, turn)))
+    offered = [MenuItem(str(number), each.deed, partial(take, each)) for number, each in enumerate(choices[:9], 1)]
+    offered.append(MenuItem("enter", "no", partial(_go_on, desk, player, turn)))
     title = f"{choices[0].who}'s choice, as {desk.state.active} attacks · Esc leaves the rest to you"
     desk.ask(Menu(title, offered, [happened(desk)]))
 

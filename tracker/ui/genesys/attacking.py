@@ -11,7 +11,7 @@ from rules.core.names import counted
 from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.genesys.combat import targeting
-from rules.genesys.combat.attack import Attack, Plan
+from rules.genesys.combat.attack import Attack, AttackPlan
 from rules.genesys.combat.weapons import arsenal, can_stun, declared_quality, usual_weapon
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import distances, stats
@@ -134,7 +134,7 @@ class AttackPrompt(RollPrompt):
             offered.append(key_hint("o", f"story {percent(self._preview(state, helped).chances.hit)}"))
         return offered
 
-    def _title(self, plan: Plan) -> str:
+    def _title(self, plan: AttackPlan) -> str:
         weapons = " and ".join(weapon.name for weapon in plan.weapons)
         if self.stun:
             weapons += " (stun)"

@@ -28,7 +28,7 @@ from tracker.ui.genesys.symbols import chips, explained
 from tracker.ui.genesys.table import Desk
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line, Span, fit, flow, joined, key_hint, paragraph, percent
-from tracker.ui.kit.prompt import Ask, Choice, Keys, Menu, Pointed, cycled
+from tracker.ui.kit.prompt import Ask, Keys, Menu, MenuItem, Pointed, cycled
 from tracker.ui.pages.editor import options
 from tracker.ui.pages.library import Picker
 
@@ -254,7 +254,10 @@ def _what_to_conjure(desk: Desk, strip: Callable[[str], object]) -> None:
 
     picker = Picker(desk.shell, desk.game, chosen, refuse, refuse)
     tool = Ask("Which tool or weapon?", "", lambda text: strip(f"tool={quote(text or 'a tool')}"))
-    choices = [Choice("c", "a creature", partial(desk.show, picker)), Choice("t", "a tool", partial(desk.ask, tool))]
+    choices = [
+        MenuItem("c", "a creature", partial(desk.show, picker)),
+        MenuItem("t", "a tool", partial(desk.ask, tool)),
+    ]
     desk.ask(Menu("Conjure", choices))
 
 
@@ -289,11 +292,11 @@ def menu(desk: Desk) -> None:
         "123456789ABCDEFGH", (name for name in dict.fromkeys(others) if name not in _SPELL_KEYS), strict=False
     )
     keyed = [*numbered, *((_SPELL_KEYS[name], name) for name in others if name in _SPELL_KEYS)]
-    choices = [Choice(key, name, partial(_open, desk, who, name)) for key, name in keyed]
+    choices = [MenuItem(key, name, partial(_open, desk, who, name)) for key, name in keyed]
     if who.last_spell and who.last_spell[0] in others:
         name, *added = who.last_spell
-        choices.insert(0, Choice("enter", f"{name} again", partial(_open, desk, who, name, added), ", ".join(added)))
-    desk.ask(Menu(f"{who.name} casts", [*choices, Choice("i", "implement", partial(_implement, desk, who))]))
+        choices.insert(0, MenuItem("enter", f"{name} again", partial(_open, desk, who, name, added), ", ".join(added)))
+    desk.ask(Menu(f"{who.name} casts", [*choices, MenuItem("i", "implement", partial(_implement, desk, who))]))
 
 
 def _implement(desk: Desk, who: Combatant) -> None:

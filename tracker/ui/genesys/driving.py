@@ -12,10 +12,10 @@ from rules.genesys.model.crews import carrier
 from rules.genesys.model.state import Combatant, Roll
 from rules.genesys.vehicles import damage, piloting
 from rules.genesys.vehicles.piloting import quarry
-from tracker.ui.board.asking import line_choice, name_choices, pick_who
+from tracker.ui.board.asking import line_item, name_items, pick_who
 from tracker.ui.genesys.rolling import PlainCheck
 from tracker.ui.genesys.table import Desk
-from tracker.ui.kit.prompt import Ask, Choice, Menu
+from tracker.ui.kit.prompt import Ask, Menu, MenuItem
 
 _CHECKS = {
     "drive": ("d", "drive"),
@@ -42,20 +42,20 @@ def _mark(desk: Desk, who: Combatant) -> str:
     return other.name if other else ""
 
 
-def forced_move(desk: Desk, who: Combatant) -> list[Choice]:
+def forced_move(desk: Desk, who: Combatant) -> list[MenuItem]:
     """One key for each way, in the pilot's turn."""
     vehicle, mark = carrier(desk.state, who), _mark(desk, who) if who.aboard else ""
     bands = piloting.bands_to_travel(desk.state, vehicle) if vehicle.craft.pilot == who.name and mark else 0
     ways = (("<", "closer", f"close on {mark}"), (">", "away", "pull away")) if bands else ()
     lines = [(key, label, f"travel {way} {quote(mark)}") for key, way, label in ways]
-    return [line_choice(desk, *each, counted(bands, "band")) for each in lines if _is_allowed(desk, each[2])]
+    return [line_item(desk, *each, counted(bands, "band")) for each in lines if _is_allowed(desk, each[2])]
 
 
 def _change_speed(desk: Desk, vehicle: Combatant, line: str, tail: str) -> None:
     lines = {by: f"{line} {by}{tail}" for by in range(1, 10) if _is_allowed(desk, f"{line} {by}{tail}")}
     sign = 1 if line == "accelerate" else -1
     choices = [
-        line_choice(
+        line_item(
             desk, str(by), f"to {vehicle.craft.speed + sign * by}", each, f"{by - 1} system strain" if by > 1 else ""
         )
         for by, each in lines.items()
@@ -66,11 +66,11 @@ def _change_speed(desk: Desk, vehicle: Combatant, line: str, tail: str) -> None:
         desk.ask(Menu(f"{vehicle.name}: {line} from speed {vehicle.craft.speed}", choices))
 
 
-def maneuvers(desk: Desk, who: Combatant, tail: str) -> list[Choice]:
+def maneuvers(desk: Desk, who: Combatant, tail: str) -> list[MenuItem]:
     vehicle, mark = desk.state.combatants[who.aboard], _mark(desk, who)
     second = "2 system strain" if piloting.maneuvers_made(desk.state, vehicle) else ""
     choices = [
-        Choice(key, line, partial(_change_speed, desk, vehicle, line, tail), second)
+        MenuItem(key, line, partial(_change_speed, desk, vehicle, line, tail), second)
         for key, line in (("+", "accelerate"), ("-", "decelerate"))
         if _is_allowed(desk, line + tail)
     ]
@@ -78,16 +78,14 @@ def maneuvers(desk: Desk, who: Combatant, tail: str) -> list[Choice]:
     if mark:
         lines += [("m", f"closer to {mark}", f"move closer {quote(mark)}"), ("w", "away", f"move away {quote(mark)}")]
     choices += [
-        line_choice(desk, key, label, line + tail, second)
-        for key, label, line in lines
-        if _is_allowed(desk, line + tail)
+        line_item(desk, key, label, line + tail, second) for key, label, line in lines if _is_allowed(desk, line + tail)
     ]
     paid = " pay=action" if "pay=" in tail else ""
     if vehicle.craft.pilot != who.name:
         choices.append(
-            line_choice(desk, "p", "take the controls", f"board {quote(who.name)} {quote(vehicle.name)} pilot{paid}")
+            line_item(desk, "p", "take the controls", f"board {quote(who.name)} {quote(vehicle.name)} pilot{paid}")
         )
-    return [*choices, line_choice(desk, "o", "bail out", f"bail {quote(who.name)}{paid}")]
+    return [*choices, line_item(desk, "o", "bail out", f"bail {quote(who.name)}{paid}")]
 
 
 def _strip(desk: Desk, title: str, line: str) -> Callable[[], object]:
@@ -109,23 +107,23 @@ def repairs(desk: Desk, vehicle: Combatant) -> None:
         pick_who(desk, "Who repairs it?", names, partial(by, what), "".join(names[:1]))
 
     choices = [
-        Choice(what[0], what, partial(repair, what), str(taken))
+        MenuItem(what[0], what, partial(repair, what), str(taken))
         for what, taken in (("hull", vehicle.wounds), ("system", vehicle.strain))
         if taken
     ]
-    choices += [Choice(str(n), hit.name, partial(repair, hit.name)) for n, hit in enumerate(vehicle.injuries[:9], 1)]
+    choices += [MenuItem(str(n), hit.name, partial(repair, hit.name)) for n, hit in enumerate(vehicle.injuries[:9], 1)]
     if not choices:
         raise Refusal(f"{vehicle.name} has nothing to repair.")
     desk.ask(Menu(f"Repair {vehicle.name}", choices))
 
 
-def _actions(desk: Desk, who: Combatant, vehicle: Combatant) -> list[Choice]:
+def _actions(desk: Desk, who: Combatant, vehicle: Combatant) -> list[MenuItem]:
     by, choices = f" by={quote(who.name)}", []
     for word, (key, label) in _CHECKS.items():
         if _is_allowed(desk, word + by):
-            choices.append(Choice(key, label, _strip(desk, f"{who.name}: {label}", word + by)))
+            choices.append(MenuItem(key, label, _strip(desk, f"{who.name}: {label}", word + by)))
     if (mark := _mark(desk, who)) and _is_allowed(desk, line := f"outfly {quote(mark)}{by}"):
-        choices.append(Choice("f", f"outfly {mark}", _strip(desk, f"{vehicle.name} outflies {mark}", line)))
+        choices.append(MenuItem("f", f"outfly {mark}", _strip(desk, f"{vehicle.name} outflies {mark}", line)))
     return choices
 
 
@@ -141,7 +139,7 @@ def _board(desk: Desk, who: Combatant) -> None:
         desk.ask(
             Menu(
                 f"{who.name} boards {vehicle}",
-                [line_choice(desk, key, label, line + words) for key, label, words in seats],
+                [line_item(desk, key, label, line + words) for key, label, words in seats],
             )
         )
 
@@ -160,12 +158,14 @@ def _collide(desk: Desk, vehicle: Combatant) -> None:
                 )
             )
 
-        desk.ask(Menu("How?", [Choice(way[0], way, partial(ask, way)) for way in damage.WAYS_TO_COLLIDE]))
+        desk.ask(Menu("How?", [MenuItem(way[0], way, partial(ask, way)) for way in damage.WAYS_TO_COLLIDE]))
 
     others = [each.name for each in _vehicles(desk) if each.name != vehicle.name]
-    choices = name_choices(desk, others, lambda name: how(f"{quote(vehicle.name)} and {quote(name)}"))
+    choices = name_items(desk, others, lambda name: how(f"{quote(vehicle.name)} and {quote(name)}"))
     desk.ask(
-        Menu(f"{vehicle.name} collides with", [*choices, Choice("o", "an obstacle", partial(how, quote(vehicle.name)))])
+        Menu(
+            f"{vehicle.name} collides with", [*choices, MenuItem("o", "an obstacle", partial(how, quote(vehicle.name)))]
+        )
     )
 
 
@@ -182,24 +182,24 @@ def menu(desk: Desk) -> None:
     if who.aboard:
         choices = _actions(desk, who, vehicle)
     if not who.traits.is_vehicle:
-        choices.append(Choice("b", "change seats" if who.aboard else "board", partial(_board, desk, who)))
+        choices.append(MenuItem("b", "change seats" if who.aboard else "board", partial(_board, desk, who)))
     if who.aboard:
-        choices.append(line_choice(desk, "o", "bail out", f"bail {quote(who.name)}"))
+        choices.append(line_item(desk, "o", "bail out", f"bail {quote(who.name)}"))
     if vehicle.traits.is_vehicle:
         hint = "0 to 3 setback on its control checks."
         terrain = Ask(
             f"The ground under {vehicle.name}", hint, lambda text: desk.do(f"terrain {quote(vehicle.name)} {text}")
         )
         if vehicle.wounds or vehicle.strain or vehicle.injuries:
-            choices.append(Choice("r", "repair", partial(repairs, desk, vehicle)))
+            choices.append(MenuItem("r", "repair", partial(repairs, desk, vehicle)))
         choices += [
-            Choice("x", "collide", partial(_collide, desk, vehicle)),
-            Choice("g", "terrain", partial(desk.ask, terrain)),
+            MenuItem("x", "collide", partial(_collide, desk, vehicle)),
+            MenuItem("g", "terrain", partial(desk.ask, terrain)),
         ]
     desk.ask(Menu(f"{who.name} in {vehicle.name}" if who.aboard else who.name, choices))
 
 
-def bracing(desk: Desk, roll: Roll) -> list[Choice]:
+def bracing(desk: Desk, roll: Roll) -> list[MenuItem]:
     """For the menu of a roll that has hit a braced vehicle."""
     found = damage.braced_hit(desk.state)
     if found is None or found[0] != roll:
@@ -211,16 +211,16 @@ def bracing(desk: Desk, roll: Roll) -> list[Choice]:
         desk.ask(
             Menu(
                 title,
-                [line_choice(desk, str(n), f"−{each * n}", f"brace {n}{tail}", f"{n} system strain") for n in amounts],
+                [line_item(desk, str(n), f"−{each * n}", f"brace {n}{tail}", f"{n} system strain") for n in amounts],
             )
         )
 
-    choices = [Choice("P", f"{vehicle.name} braces", partial(how_much, "Off the hit", "", 1))]
+    choices = [MenuItem("P", f"{vehicle.name} braces", partial(how_much, "Off the hit", "", 1))]
     if any(offer.word == "crit" for offer in offers.affordable(desk.state, roll)) and _is_allowed(
         desk, f"brace 1 crit {quote(vehicle.name)}"
     ):
         choices.append(
-            Choice(
+            MenuItem(
                 "#", "braces for a critical", partial(how_much, "Off the critical", f" crit {quote(vehicle.name)}", 10)
             )
         )

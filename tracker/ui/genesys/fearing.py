@@ -5,11 +5,11 @@ from functools import partial
 
 from rules.core.names import listed
 from rules.core.words import quote
-from tracker.ui.board.asking import name_choices
+from tracker.ui.board.asking import name_items
 from tracker.ui.genesys.grouping import GroupPrompt
 from tracker.ui.genesys.rolling import PlainCheck
 from tracker.ui.genesys.table import Desk
-from tracker.ui.kit.prompt import Ask, Choice, Menu
+from tracker.ui.kit.prompt import Ask, Menu, MenuItem
 
 
 def _other_outcome(desk: Desk, who: str) -> None:
@@ -18,17 +18,17 @@ def _other_outcome(desk: Desk, who: str) -> None:
         show_outcomes(desk)
 
     rows = desk.state.setting.scenes.fears
-    desk.ask(Menu(f"{who} instead", [Choice(str(n), word, partial(pick, word)) for n, word in enumerate(rows, 1)]))
+    desk.ask(Menu(f"{who} instead", [MenuItem(str(n), word, partial(pick, word)) for n, word in enumerate(rows, 1)]))
 
 
 def show_outcomes(desk: Desk) -> None:
     """One key picks another for each."""
     state = desk.state
     latest = {fear.who: fear.outcome for fear in state.fears if any(roll.who == fear.who for roll in state.group)}
-    keyed = name_choices(desk, latest, partial(_other_outcome, desk))
+    keyed = name_items(desk, latest, partial(_other_outcome, desk))
     choices = [choice._replace(note=latest[choice.label]) for choice in keyed]
     desk.say("")
-    desk.ask(Menu("Fear: a number picks another outcome", [*choices, Choice("enter", "done", lambda: None)]))
+    desk.ask(Menu("Fear: a number picks another outcome", [*choices, MenuItem("enter", "done", lambda: None)]))
 
 
 class FearPrompt(GroupPrompt):
@@ -63,7 +63,7 @@ def _fall(desk: Desk) -> None:
     def strip(height: str) -> None:
         desk.ask(_Fall(desk, desk.chosen, height))
 
-    choices = [Choice("x" if h == "extreme" else h[0], h, partial(strip, h)) for h in desk.state.setting.scenes.falls]
+    choices = [MenuItem("x" if h == "extreme" else h[0], h, partial(strip, h)) for h in desk.state.setting.scenes.falls]
     desk.ask(Menu(f"{listed(desk.chosen, 'and')}: a fall from how far?", choices))
 
 
@@ -75,11 +75,11 @@ def _rated(desk: Desk, hazard: str) -> None:
 
 def menu(desk: Desk) -> None:
     choices = [
-        Choice("f", "fear check", lambda: desk.show(FearPrompt(desk))),
-        Choice("l", "fall", partial(_fall, desk)),
-        Choice("i", "fire", partial(_rated, desk, "fire")),
-        Choice("a", "acid", partial(_rated, desk, "acid")),
-        Choice("b", "bad air", partial(_rated, desk, "air")),
-        Choice("s", "suffocation", partial(desk.do_for_chosen, "hazard", "suffocation")),
+        MenuItem("f", "fear check", lambda: desk.show(FearPrompt(desk))),
+        MenuItem("l", "fall", partial(_fall, desk)),
+        MenuItem("i", "fire", partial(_rated, desk, "fire")),
+        MenuItem("a", "acid", partial(_rated, desk, "acid")),
+        MenuItem("b", "bad air", partial(_rated, desk, "air")),
+        MenuItem("s", "suffocation", partial(desk.do_for_chosen, "hazard", "suffocation")),
     ]
     desk.ask(Menu(f"Fear and hazards: {listed(desk.chosen, 'and')}", choices))

@@ -17,15 +17,15 @@ from rules.genesys.model.state import Combatant, Feature, Roll
 from rules.genesys.turn import economy
 from rules.genesys.turn.checks import Check
 from rules.genesys.turn.rolls import open_rolls
-from rules.genesys.turn.using import Way
-from tracker.ui.board.asking import line_choice, pick_who
+from rules.genesys.turn.using import FeatureUse
+from tracker.ui.board.asking import line_item, pick_who
 from tracker.ui.genesys import fearing, feature_cards
 from tracker.ui.genesys.grouping import GroupPrompt
 from tracker.ui.genesys.rolling import FixedRoll, PlainCheck
 from tracker.ui.genesys.table import Desk
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Span
-from tracker.ui.kit.prompt import Ask, Choice, Menu, Reader
+from tracker.ui.kit.prompt import Ask, Menu, MenuItem, Reader
 from tracker.ui.pages.editor import known_names, options
 
 # Neither a maneuver's key, nor one that must work while a menu is up.
@@ -34,25 +34,25 @@ _WHOSE = ("only theirs", "for all")
 _TIMES = {"action": "action", "maneuver": "maneuver"}
 
 
-def line_for(way: Way, times: int = 1, targets: Iterable[str] = ()) -> str:
+def line_for(way: FeatureUse, times: int = 1, targets: Iterable[str] = ()) -> str:
     words = [f"use {quote(way.row.name)}", f"x{times}" if times > 1 else "", " and ".join(map(quote, targets))]
     words += [f"by={quote(way.who.name)}", f"way={way.use.way}" if way.use.way else ""]
     return " ".join(filter(None, words))
 
 
-def _show_its_text(desk: Desk, way: Way) -> None:
+def _show_its_text(desk: Desk, way: FeatureUse) -> None:
     """What the engine does not apply is the GM's to."""
     if way.row.written and way.feature.text:
         desk.say(f"{way.row.name}: {way.feature.text}", "effect")
 
 
-def _do(desk: Desk, way: Way, line: str) -> None:
+def _do(desk: Desk, way: FeatureUse, line: str) -> None:
     desk.do(line)
     _show_its_text(desk, way)
 
 
 class FeatureCheck(PlainCheck):
-    def __init__(self, desk: Desk, way: Way, targets: tuple[str, ...], head: str) -> None:
+    def __init__(self, desk: Desk, way: FeatureUse, targets: tuple[str, ...], head: str) -> None:
         on = f" on {listed(targets, 'and', 3)}" if targets else ""
         super().__init__(desk, f"{way.who.name}: {way.name}{on}", head)
         self.way = way
@@ -64,7 +64,7 @@ class FeatureCheck(PlainCheck):
 class ResistedPrompt(GroupPrompt):
     """Those who must make a check against a feature."""
 
-    def __init__(self, desk: Desk, way: Way, tail: str = "") -> None:
+    def __init__(self, desk: Desk, way: FeatureUse, tail: str = "") -> None:
         super().__init__(desk, way.use.skill, way.measure(way.use.difficulty))
         self.way, self.tail = way, tail
         reached = openings.within_reach(desk.state, way)
@@ -93,7 +93,7 @@ class ResistedPrompt(GroupPrompt):
             _show_its_text(self.desk, self.way)
 
 
-def _finish(desk: Desk, way: Way, tail: str, times: int, targets: tuple[str, ...]) -> None:
+def _finish(desk: Desk, way: FeatureUse, tail: str, times: int, targets: tuple[str, ...]) -> None:
     line = line_for(way, times, targets) + tail
     if way.use.skill or way.use.force:
         desk.ask(FeatureCheck(desk, way, targets, line))
@@ -101,7 +101,7 @@ def _finish(desk: Desk, way: Way, tail: str, times: int, targets: tuple[str, ...
         _do(desk, way, line)
 
 
-def _on_whom(desk: Desk, way: Way, tail: str, times: int) -> None:
+def _on_whom(desk: Desk, way: FeatureUse, tail: str, times: int) -> None:
     """Those who are marked; or else, if there is a choice of one, whoever is picked."""
     reached = [other.name for other in openings.within_reach(desk.state, way)]
     marked = tuple(name for name in desk.marked if name in reached)
@@ -114,15 +114,15 @@ def _on_whom(desk: Desk, way: Way, tail: str, times: int) -> None:
     _finish(desk, way, tail, times, marked or acting.usual_targets(desk.state, way))
 
 
-def _how_often(desk: Desk, way: Way, then: Callable[[int], object]) -> None:
+def _how_often(desk: Desk, way: FeatureUse, then: Callable[[int], object]) -> None:
     if way.most_times == 1:
         then(1)
         return
     times = range(1, min(9, way.most_times) + 1)
-    desk.ask(Menu(f"{way.name}: for how much?", [Choice(str(n), way.price(n), partial(then, n)) for n in times]))
+    desk.ask(Menu(f"{way.name}: for how much?", [MenuItem(str(n), way.price(n), partial(then, n)) for n in times]))
 
 
-def use(desk: Desk, way: Way) -> None:
+def use(desk: Desk, way: FeatureUse) -> None:
     is_for_the_action = way.use.at == "maneuver" and economy.maneuver_price(desk.state, way.who) == "action"
     tail = " pay=action" if is_for_the_action else ""
     if way.use.resisted:
@@ -131,13 +131,13 @@ def use(desk: Desk, way: Way) -> None:
         _how_often(desk, way, partial(_on_whom, desk, way, tail))
 
 
-def _note(way: Way) -> str:
+def _note(way: FeatureUse) -> str:
     return ", ".join(filter(None, [_TIMES.get(way.use.at), way.price()]))
 
 
-def choices(desk: Desk, ways: Iterable[Way]) -> list[Choice]:
+def choices(desk: Desk, ways: Iterable[FeatureUse]) -> list[MenuItem]:
     keyed = zip(_KEYS, ways, strict=False)
-    return [Choice(key, way.name, partial(use, desk, way), _note(way)) for key, way in keyed]
+    return [MenuItem(key, way.name, partial(use, desk, way), _note(way)) for key, way in keyed]
 
 
 def _pick_injury(desk: Desk, opening: Opening) -> None:
@@ -145,7 +145,7 @@ def _pick_injury(desk: Desk, opening: Opening) -> None:
     rows = injuries.others_as_severe(desk.state.setting, desk.state.combatants[opening.hit.target])
     line = f"use {quote(opening.way.row.name)} by={quote(opening.way.who.name)}"
     keyed = zip(_KEYS, rows, strict=False)
-    desk.ask(Menu("Which injury?", [line_choice(desk, key, row.name, f"{line} {row.name}") for key, row in keyed]))
+    desk.ask(Menu("Which injury?", [line_item(desk, key, row.name, f"{line} {row.name}") for key, row in keyed]))
 
 
 def _answer(desk: Desk, opening: Opening) -> None:
@@ -158,15 +158,15 @@ def _answer(desk: Desk, opening: Opening) -> None:
         _how_often(desk, way, lambda times: _do(desk, way, line_for(way, times)))
 
 
-def answers(desk: Desk, roll: Roll, free_keys: Iterator[str]) -> list[Choice]:
+def answers(desk: Desk, roll: Roll, free_keys: Iterator[str]) -> list[MenuItem]:
     """For the menu of an open roll. Turning a hit aside is always on P."""
-    found: list[Choice] = []
+    found: list[MenuItem] = []
     for opening in openings.answers(desk.state, roll):
         way = opening.way
         label = way.name if way.who.name == roll.who else f"{way.who.name}: {way.name}"
         is_a_parry = way.use.at == "struck" and not any(choice.key == "P" for choice in found)
         found.append(
-            Choice("P" if is_a_parry else next(free_keys, ""), label, partial(_answer, desk, opening), way.price())
+            MenuItem("P" if is_a_parry else next(free_keys, ""), label, partial(_answer, desk, opening), way.price())
         )
     return found
 
@@ -204,7 +204,7 @@ def _correct(desk: Desk, who: str, feature: Feature | None) -> None:
 
 def _pick_to_correct(desk: Desk, who: Combatant) -> None:
     keyed = zip(_KEYS, who.features, strict=False)
-    found = [Choice(key, each.name, partial(_correct, desk, who.name, each)) for key, each in keyed]
+    found = [MenuItem(key, each.name, partial(_correct, desk, who.name, each)) for key, each in keyed]
     desk.ask(Menu(f"Correct or switch off which of {who.name}'s?", found))
 
 
@@ -213,11 +213,11 @@ def menu(desk: Desk) -> None:
     found = choices(desk, openings.open_to(desk.state, who))
     if who.features:
         reader = Reader(f"{who.name}'s talents and abilities", partial(feature_cards.listing, desk.state, who))
-        found.append(Choice("r", "read them", partial(desk.show, reader)))
-        found.append(Choice("c", "correct or switch off", partial(_pick_to_correct, desk, who)))
+        found.append(MenuItem("r", "read them", partial(desk.show, reader)))
+        found.append(MenuItem("c", "correct or switch off", partial(_pick_to_correct, desk, who)))
     if rating := force_dice(desk.state, replace(who, committed=0)):
         hint = f"How many of {rating} are committed, and so are not rolled."
         ask = Ask(f"{who.name}'s Force dice", hint, lambda text: desk.do(f"commit {quote(who.name)} {text}"))
-        found.append(Choice("f", "commit Force dice", partial(desk.ask, ask), f"{who.committed} now"))
-    found.append(Choice("n", "new", partial(_correct, desk, who.name, None)))
+        found.append(MenuItem("f", "commit Force dice", partial(desk.ask, ask), f"{who.committed} now"))
+    found.append(MenuItem("n", "new", partial(_correct, desk, who.name, None)))
     desk.ask(Menu(f"{who.name}: talents and abilities", found))

@@ -18,7 +18,7 @@ from tracker.ui.genesys.results import TypedResult, topic
 from tracker.ui.genesys.symbols import chips
 from tracker.ui.genesys.table import Desk
 from tracker.ui.kit.lines import Line, Span, cell, fit, paragraph, percent
-from tracker.ui.kit.prompt import Choice, Cursor, Keys, Menu, Prompt
+from tracker.ui.kit.prompt import Cursor, Keys, Menu, MenuItem, Prompt
 
 _USUAL = {
     "v": "Vigilance",
@@ -166,6 +166,6 @@ def begin(desk: Desk) -> None:
     def open_for(skill: str) -> None:
         desk.show(GroupPrompt(desk, skill))
 
-    choices = [Choice(key, skill, partial(open_for, skill)) for key, skill in _USUAL.items()]
-    other = Choice("/", "another skill", lambda: desk.ask(PickSkill(desk, desk.who, open_for)))
+    choices = [MenuItem(key, skill, partial(open_for, skill)) for key, skill in _USUAL.items()]
+    other = MenuItem("/", "another skill", lambda: desk.ask(PickSkill(desk, desk.who, open_for)))
     desk.ask(Menu("A group check of", [*choices, other]))

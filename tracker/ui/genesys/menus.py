@@ -16,7 +16,7 @@ from rules.genesys.sheets import notation
 from rules.genesys.sheets.equipping import GEAR
 from rules.genesys.turn import economy, escaping
 from rules.genesys.turn.verbs import ENDINGS, SCOPES
-from tracker.ui.board.asking import clearing, line_choice, pick_who
+from tracker.ui.board.asking import clearing, line_item, pick_who
 from tracker.ui.board.log import happened
 from tracker.ui.genesys import driving, featuring
 from tracker.ui.genesys.d100 import D100
@@ -25,7 +25,7 @@ from tracker.ui.genesys.panes import PRICES
 from tracker.ui.genesys.rolling import PlainCheck, Treatment
 from tracker.ui.genesys.table import Desk
 from tracker.ui.kit.form import Field, Form
-from tracker.ui.kit.prompt import Ask, Choice, Menu
+from tracker.ui.kit.prompt import Ask, Menu, MenuItem
 from tracker.ui.pages.editor import options
 from tracker.ui.pages.items import ItemPicker
 
@@ -47,9 +47,9 @@ def _interacting(who: Combatant) -> str:
     )
 
 
-def _way_out(desk: Desk, who: Combatant, key: str, way: escaping.WayOut) -> Choice:
+def _way_out(desk: Desk, who: Combatant, key: str, way: escaping.WayOut) -> MenuItem:
     line = f"check {quote(way.skill)} {way.difficulty} by={quote(who.name)}"
-    return Choice(key, way.label, lambda: desk.ask(PlainCheck(desk, f"{who.name}: {way.label}", line)), "action")
+    return MenuItem(key, way.label, lambda: desk.ask(PlainCheck(desk, f"{who.name}: {way.label}", line)), "action")
 
 
 def maneuvers(desk: Desk, for_the_action: bool = False) -> None:
@@ -60,12 +60,12 @@ def maneuvers(desk: Desk, for_the_action: bool = False) -> None:
     tail = (f" by={quote(who.name)}" if granted else "") + (" pay=action" if price == "action" else "")
     has = {effect.condition for effect in who.effects}
 
-    def plain(key: str, label: str, line: str) -> Choice:
+    def plain(key: str, label: str, line: str) -> MenuItem:
         if free := economy.freed_by(desk.state, who, label):
-            return line_choice(desk, key, label, line, f"free by {free.label}")
-        return line_choice(desk, key, label, line + tail)
+            return line_item(desk, key, label, line, f"free by {free.label}")
+        return line_item(desk, key, label, line + tail)
 
-    def toward(key: str, label: str, line: str, allies: bool | None) -> Choice:
+    def toward(key: str, label: str, line: str, allies: bool | None) -> MenuItem:
         def ask() -> None:
             names = _others(desk, who, allies)
             default = (
@@ -73,10 +73,10 @@ def maneuvers(desk: Desk, for_the_action: bool = False) -> None:
             )
             pick_who(desk, f"{who.name}: {label}", names, lambda name: desk.do(f"{line} {quote(name)}{tail}"), default)
 
-        return Choice(key, label, ask)
+        return MenuItem(key, label, ask)
 
-    def asked(key: str, label: str, hint: str, line: str) -> Choice:
-        return Choice(
+    def asked(key: str, label: str, hint: str, line: str) -> MenuItem:
+        return MenuItem(
             key,
             label,
             lambda: desk.ask(Ask(f"{who.name}: {label}", hint, lambda text: desk.do(f"{line}{tail} {text}"))),
@@ -103,13 +103,13 @@ def maneuvers(desk: Desk, for_the_action: bool = False) -> None:
         plain("e", "prepare", "prepare"),
         plain("o", *["dismount" if "mounted" in has else "mount"] * 2),
         plain("k", "painkiller", f"painkiller {quote(who.name)}"),
-        Choice(
+        MenuItem(
             "b",
             "ability (action)",
             lambda: desk.ask(Ask(f"{who.name} uses", "Which ability?", lambda t: desk.do(f"ability {t}"))),
         ),
         *(
-            [Choice("$", "pay with the action", partial(maneuvers, desk, True))]
+            [MenuItem("$", "pay with the action", partial(maneuvers, desk, True))]
             if price != "action" and economy.can_act(desk.state, who)
             else []
         ),
@@ -142,7 +142,7 @@ def critical(desk: Desk) -> None:
 
 def limb_menu(desk: Desk, who: Combatant) -> Menu:
     limbs = [
-        line_choice(desk, str(n), limb, f"limb {quote(who.name)} {quote(limb) if who.traits.is_vehicle else limb}")
+        line_item(desk, str(n), limb, f"limb {quote(who.name)} {quote(limb) if who.traits.is_vehicle else limb}")
         for n, limb in enumerate(injuries.limbs_of(who)[:9], 1)
     ]
     menu = Menu(f"Which of {who.name}'s {'weapons' if who.traits.is_vehicle else 'limbs'}?", limbs, [happened(desk)])
@@ -173,14 +173,14 @@ def conditions(desk: Desk) -> None:
             if not effect.injury:
                 bearers.setdefault(effect.condition or effect.name, []).append(name)
     choices = [
-        Choice(key, name, partial(desk.do_for_chosen, "condition", name)) for key, name in _CONDITION_KEYS.items()
+        MenuItem(key, name, partial(desk.do_for_chosen, "condition", name)) for key, name in _CONDITION_KEYS.items()
     ]
     conceal = Ask(
         "Concealment", "1 to 3 setback on ranged attacks against them.", partial(desk.do_for_chosen, "conceal")
     )
     choices += [
-        Choice("h", "concealed", partial(desk.ask, conceal)),
-        Choice("o", "timed, or your own", partial(_own_condition, desk)),
+        MenuItem("h", "concealed", partial(desk.ask, conceal)),
+        MenuItem("o", "timed, or your own", partial(_own_condition, desk)),
     ]
     choices += clearing(desk, bearers)
     desk.ask(Menu(f"Conditions: {listed(desk.chosen, 'and')}", choices))
@@ -198,8 +198,8 @@ def _treat(desk: Desk, title: str, line: str) -> None:
 
 def _heal_injury(desk: Desk, who: Combatant, number: int) -> None:
     name, line = who.injuries[number - 1].name, f"heal {quote(who.name)} {number}"
-    by_check = Choice("m", "by a Medicine check", partial(_treat, desk, f"heal {name}", f"{line} check"))
-    desk.ask(Menu(f"Heal {who.name}'s {name}", [by_check, line_choice(desk, "d", "by decree", line)]))
+    by_check = MenuItem("m", "by a Medicine check", partial(_treat, desk, f"heal {name}", f"{line} check"))
+    desk.ask(Menu(f"Heal {who.name}'s {name}", [by_check, line_item(desk, "d", "by decree", line)]))
 
 
 def recover(desk: Desk, name: str) -> None:
@@ -212,11 +212,11 @@ def healing(desk: Desk) -> None:
         driving.repairs(desk, who)
         return
     choices = [
-        line_choice(desk, "p", "painkiller", f"painkiller {quote(who.name)}", f"{who.painkillers} so far today"),
-        Choice("m", "Medicine", partial(_treat, desk, f"treat {who.name}", f"medicine {quote(who.name)}")),
-        Choice("r", "recover strain", partial(recover, desk, who.name), "after the fight"),
+        line_item(desk, "p", "painkiller", f"painkiller {quote(who.name)}", f"{who.painkillers} so far today"),
+        MenuItem("m", "Medicine", partial(_treat, desk, f"treat {who.name}", f"medicine {quote(who.name)}")),
+        MenuItem("r", "recover strain", partial(recover, desk, who.name), "after the fight"),
         *(
-            Choice(str(n), f"heal {injury.name}", partial(_heal_injury, desk, who, n))
+            MenuItem(str(n), f"heal {injury.name}", partial(_heal_injury, desk, who, n))
             for n, injury in enumerate(who.injuries[:9], 1)
         ),
     ]
@@ -230,7 +230,7 @@ def ranges(desk: Desk) -> None:
         line = f"range {quote(who.name)} {quote(other)}"
         has_vehicles = any(each.traits.is_vehicle for each in desk.state.combatants.values())
         keyed = zip("esmlxt" if has_vehicles else "esmlx", BANDS, strict=False)
-        choices = [line_choice(desk, key, band, f"{line} {band}") for key, band in keyed]
+        choices = [line_item(desk, key, band, f"{line} {band}") for key, band in keyed]
         desk.ask(Menu(f"From {who.name} to {other}", choices))
 
     pick_who(desk, f"Range from {who.name} to whom?", [n for n in desk.state.combatants if n != who.name], between)
@@ -240,12 +240,12 @@ def story(desk: Desk) -> None:
     title = f"{desk.state.house.story_point.capitalize()}s"
     both = Ask(title, "The players' and the GM's, as in 3 1.", lambda text: desk.do(f"story {text}"))
     spend = [
-        line_choice(desk, "p", "the players spend one", "story players"),
-        line_choice(desk, "g", "the GM spends one", "story gm"),
+        line_item(desk, "p", "the players spend one", "story players"),
+        line_item(desk, "g", "the GM spends one", "story gm"),
     ]
     if owing_destiny(desk.state):
-        spend.append(Choice("d", "roll destiny", partial(roll_destiny, desk)))
-    desk.ask(Menu(title, [*spend, Choice("s", "set both", partial(desk.ask, both))]))
+        spend.append(MenuItem("d", "roll destiny", partial(roll_destiny, desk)))
+    desk.ask(Menu(title, [*spend, MenuItem("s", "set both", partial(desk.ask, both))]))
 
 
 def _weapon_form(desk: Desk, who: str, weapon: Weapon | None) -> None:
@@ -281,9 +281,9 @@ def _equip(desk: Desk, who: Combatant) -> None:
     desk.show(ItemPicker(desk.shell, desk.game, f"Equip {who.name}", GEAR, equip))
 
 
-def _armor_choice(desk: Desk, who: Combatant, key: str, armor: Armor) -> Choice:
+def _armor_choice(desk: Desk, who: Combatant, key: str, armor: Armor) -> MenuItem:
     label, verb = ("take off", "unequip") if armor.worn else ("put on", "equip")
-    return line_choice(desk, key, f"{label} {armor.name}", f"{verb} {quote(who.name)} {quote(armor.name)}")
+    return line_item(desk, key, f"{label} {armor.name}", f"{verb} {quote(who.name)} {quote(armor.name)}")
 
 
 def weapons(desk: Desk) -> None:
@@ -296,18 +296,18 @@ def weapons(desk: Desk) -> None:
     hint = f"Such as {listed(items.carried_by(who), most=4) or 'Armor'}. One step worse; or end with damage=undamaged."
     choices = [
         *(
-            Choice(str(n), weapon.name, partial(_weapon_form, desk, who.name, weapon))
+            MenuItem(str(n), weapon.name, partial(_weapon_form, desk, who.name, weapon))
             for n, weapon in enumerate(who.weapons[:9], 1)
         ),
-        Choice("e", "equip from the library", partial(_equip, desk, who)),
+        MenuItem("e", "equip from the library", partial(_equip, desk, who)),
         *(_armor_choice(desk, who, key, armor) for key, armor in zip("aAB", who.armor, strict=False)),
-        Choice("n", "new weapon", partial(_weapon_form, desk, who.name, None)),
-        Choice("d", "damage an item", partial(asked, f"Which item of {who.name}?", hint, "item")),
+        MenuItem("n", "new weapon", partial(_weapon_form, desk, who.name, None)),
+        MenuItem("d", "damage an item", partial(asked, f"Which item of {who.name}?", hint, "item")),
         *(
-            [Choice("s", "split the group", partial(asked, f"Split {who.name}", "How many leave?", "split"))]
+            [MenuItem("s", "split the group", partial(asked, f"Split {who.name}", "How many leave?", "split"))]
             if who.traits.is_group
             else []
         ),
-        *([line_choice(desk, "s", "a second slot", f"slot {name}")] if who.traits.second_slot else []),
+        *([line_item(desk, "s", "a second slot", f"slot {name}")] if who.traits.second_slot else []),
     ]
     desk.ask(Menu(f"{who.name}: weapons and gear", choices))

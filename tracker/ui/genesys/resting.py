@@ -14,7 +14,7 @@ from rules.genesys.model.effects import time_left
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.turn import economy, order
 from tracker.ui.board.actions import after_the_end
-from tracker.ui.board.asking import line_choice, turn_picker, verdict
+from tracker.ui.board.asking import line_item, turn_picker, verdict
 from tracker.ui.board.log import happened
 from tracker.ui.genesys import driving, feature_cards, featuring, menus, spending
 from tracker.ui.genesys.cards import weapon_line
@@ -24,7 +24,7 @@ from tracker.ui.genesys.rolling import PlainCheck
 from tracker.ui.genesys.symbols import in_words
 from tracker.ui.genesys.table import Desk, View
 from tracker.ui.kit.lines import Line, Span, fit, flow, joined, key_hint
-from tracker.ui.kit.prompt import Ask, Choice, Menu, Prompt
+from tracker.ui.kit.prompt import Ask, Menu, MenuItem, Prompt
 
 _RESIST = "%"
 
@@ -44,7 +44,7 @@ def _reminder(who: Combatant) -> Line:
 
 
 class _Turn(Menu):
-    def __init__(self, desk: Desk, who: Combatant, choices: list[Choice]) -> None:
+    def __init__(self, desk: Desk, who: Combatant, choices: list[MenuItem]) -> None:
         left = what_is_left(desk.state, who)
         super().__init__(f"{who.name}'s turn · {' and '.join(left) or 'nothing'} left", choices)
         self.desk, self.who, self.done = desk, who, not left or desk.state.turn.action
@@ -68,44 +68,44 @@ class _Turn(Menu):
         return super().lines(width, height)
 
 
-def _owed(desk: Desk) -> list[Choice]:
+def _owed(desk: Desk) -> list[MenuItem]:
     owed = next((who for who in desk.state.combatants.values() if who.owed), None)
-    return [Choice(desk.key("crit"), f"roll {owed.name}'s critical", partial(menus.critical, desk))] if owed else []
+    return [MenuItem(desk.key("crit"), f"roll {owed.name}'s critical", partial(menus.critical, desk))] if owed else []
 
 
-def _guided(desk: Desk) -> list[Choice]:
+def _guided(desk: Desk) -> list[MenuItem]:
     """In the round's last turn, `next` would roll a guided shot."""
     state = desk.state
     if not state.guided or any(order.ready(state, slot.side) for slot in state.slots[state.slot + 1 :]):
         return []
     ask = Ask("The guided shot", "Its result, as in ssa. This ends the turn.", lambda text: desk.do(f"next ={text}"))
-    return [Choice("G", "type the guided shot's dice", partial(desk.ask, ask))]
+    return [MenuItem("G", "type the guided shot's dice", partial(desk.ask, ask))]
 
 
-def _falling(desk: Desk) -> list[Choice]:
+def _falling(desk: Desk) -> list[MenuItem]:
     """Whoever's turn it is may have fallen with no roll to answer."""
     who = desk.state.combatants[desk.state.active or ""]
     ways = [way for way in openings.open_to(desk.state, who) if way.use.at == "falling"]
-    return [Choice("I", way.name, partial(featuring.use, desk, way), way.price()) for way in ways[:1]]
+    return [MenuItem("I", way.name, partial(featuring.use, desk, way), way.price()) for way in ways[:1]]
 
 
-def _upkeep(desk: Desk) -> list[Choice]:
+def _upkeep(desk: Desk) -> list[MenuItem]:
     who = desk.state.combatants[desk.state.active or ""]
     spells, price = to_keep_up(desk.state, who.name), economy.maneuver_price(desk.state, who)
     if not spells or not price:
         return []
     line = "concentrate pay=action" if price == "action" else "concentrate"
-    return [line_choice(desk, "k", f"keep {listed(spells, 'and')} up?", line, f"a maneuver, {PRICES[price]}")]
+    return [line_item(desk, "k", f"keep {listed(spells, 'and')} up?", line, f"a maneuver, {PRICES[price]}")]
 
 
-def _due(desk: Desk) -> list[Choice]:
+def _due(desk: Desk) -> list[MenuItem]:
     """Checks that someone owes, and the fear that someone who has come into sight or reach calls for."""
     choices = []
     for save in desk.state.saves[:1]:
         strip = PlainCheck(desk, f"{save.who} resists: {save.cause}", f"resist {quote(save.who)}")
-        choices.append(Choice(_RESIST, f"{save.who} resists", partial(desk.ask, strip), save.cause))
+        choices.append(MenuItem(_RESIST, f"{save.who} resists", partial(desk.ask, strip), save.cause))
     for way in openings.fears_due(desk.state)[:1] if "fear" not in desk.put_away else ():
-        choices.append(Choice(desk.key("hazard"), f"fear of {way.who.name}", partial(featuring.use, desk, way)))
+        choices.append(MenuItem(desk.key("hazard"), f"fear of {way.who.name}", partial(featuring.use, desk, way)))
     return choices
 
 
@@ -116,7 +116,7 @@ def resting(desk: Desk) -> Prompt:
         return menus.limb_menu(desk, maimed)
     if state.outcome:
         tired = [c.name for c in state.combatants.values() if c.side == "pc" and recovery.is_tired(c)]
-        calm = [Choice("c", f"{name} recovers strain", partial(menus.recover, desk, name)) for name in tired[:1]]
+        calm = [MenuItem("c", f"{name} recovers strain", partial(menus.recover, desk, name)) for name in tired[:1]]
         return after_the_end(desk, _owed(desk) + calm)
     if pending := [roll for roll in spending.pending(desk) if topic(roll) not in desk.put_away]:
         return spending.menu(desk, pending[0], _owed(desk) + [each for each in _due(desk) if each.key == _RESIST])
@@ -140,7 +140,7 @@ def resting(desk: Desk) -> Prompt:
     title = (
         "Whoever took this slot has left" if state.slots and state.taker(state.slot) else "Nobody can take this slot"
     )
-    return Menu(title, [line_choice(desk, desk.key("next"), "passes it", "next"), *verdict(desk)])
+    return Menu(title, [line_item(desk, desk.key("next"), "passes it", "next"), *verdict(desk)])
 
 
 def banner(state: State) -> str:

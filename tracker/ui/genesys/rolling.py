@@ -9,7 +9,7 @@ from rules.genesys.dice.pools import Part, assemble
 from rules.genesys.model.situation import Situation
 from rules.genesys.turn.checks import PoolCommand, prepared
 from rules.genesys.turn.rolls import Extras
-from rules.genesys.turn.using import Way
+from rules.genesys.turn.using import FeatureUse
 from tracker.ui.genesys.results import TypedResult, leading_card
 from tracker.ui.genesys.symbols import chips, explained
 from tracker.ui.genesys.table import Desk
@@ -117,7 +117,7 @@ class RollPrompt(Prompt):
         command = self.desk.command(self.head(), PoolCommand)
         return command.situation(prepared(self.desk.game, self.desk.state, command).state)
 
-    def features(self) -> dict[str, Way]:
+    def features(self) -> dict[str, FeatureUse]:
         """Those that could be used on it, by their keys."""
         if not any(who.features for who in self.desk.state.combatants.values()):
             return {}

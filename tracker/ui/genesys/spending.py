@@ -8,26 +8,26 @@ from rules.core.names import counted
 from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.genesys.combat import hits, injuries, offers
-from rules.genesys.combat.offers import Offer
+from rules.genesys.combat.offers import SpendOffer
 from rules.genesys.dice.faces import POINTS
 from rules.genesys.force.points import price_of
 from rules.genesys.magic.mishaps import turnable
 from rules.genesys.model.state import Roll
 from rules.genesys.turn import rolls
-from tracker.ui.board.asking import line_choice, pick_who
+from tracker.ui.board.asking import line_item, pick_who
 from tracker.ui.board.log import happened
 from tracker.ui.genesys import driving, featuring
 from tracker.ui.genesys.d100 import D100
 from tracker.ui.genesys.results import topic
 from tracker.ui.genesys.symbols import in_words
 from tracker.ui.genesys.table import Desk
-from tracker.ui.kit.prompt import Ask, Choice, Menu
+from tracker.ui.kit.prompt import Ask, Menu, MenuItem
 
 # Undo, end and parry keep their keys while the menu is up.
 _RESERVED = "UEP"
 
 
-def price_tag(offer: Offer, left: str) -> str:
+def price_tag(offer: SpendOffer, left: str) -> str:
     price = offer.price(left) or ""
     return f"{len(price)}{price[0]}" if price else ""
 
@@ -37,7 +37,7 @@ def _whose(desk: Desk, roll: Roll) -> str:
     return "" if roll is rolls.open_roll(desk.state) else f" by={quote(roll.who)}"
 
 
-def _critical(desk: Desk, offer: Offer, roll: Roll, tail: str) -> None:
+def _critical(desk: Desk, offer: SpendOffer, roll: Roll, tail: str) -> None:
     def line(times: int) -> str:
         return f"spend crit x{times}{tail}" if times > 1 else f"spend crit{tail}"
 
@@ -51,7 +51,7 @@ def _critical(desk: Desk, offer: Offer, roll: Roll, tail: str) -> None:
         desk.ask(D100(desk, victim.name, terms, line, offers.most_criticals(offer, roll)))
 
 
-def _spend(desk: Desk, offer: Offer, roll: Roll, pay: str) -> None:
+def _spend(desk: Desk, offer: SpendOffer, roll: Roll, pay: str) -> None:
     tail = pay + _whose(desk, roll)
     subjects = offers.subjects(desk.state, roll, offer)
 
@@ -67,14 +67,14 @@ def _spend(desk: Desk, offer: Offer, roll: Roll, pay: str) -> None:
                 (key, subject, f"spend {offer.word} {quote(subject.rpartition(' ')[0])} {subject.split()[-1]}{tail}")
                 for key, subject in keyed
             ]
-            desk.ask(Menu(offer.row.label.capitalize(), [line_choice(desk, *each) for each in lines]))
+            desk.ask(Menu(offer.row.label.capitalize(), [line_item(desk, *each) for each in lines]))
         case "ally" | "enemy" | "anyone":
             pick_who(desk, f"{offer.row.label.capitalize()}: who?", subjects, on)
         case "defense":
-            desk.ask(Menu("+1 defense", [Choice(kind[0], kind, partial(on, kind)) for kind in ("melee", "ranged")]))
+            desk.ask(Menu("+1 defense", [MenuItem(kind[0], kind, partial(on, kind)) for kind in ("melee", "ranged")]))
         case "item":
-            choices = [Choice(str(n), item, partial(on, item)) for n, item in enumerate(subjects[:9], 1)]
-            other = Choice("o", "something else", lambda: desk.ask(Ask("Which item?", "", on)))
+            choices = [MenuItem(str(n), item, partial(on, item)) for n, item in enumerate(subjects[:9], 1)]
+            other = MenuItem("o", "something else", lambda: desk.ask(Ask("Which item?", "", on)))
             desk.ask(Menu("Which item?", [*choices, other]))
         case "note":
             desk.ask(Ask(f"{offer.row.label.capitalize()}: what?", "It goes in the log.", on))
@@ -97,7 +97,7 @@ def _keys_of_the_table(desk: Desk, roll: Roll) -> set[str]:
     return {row.key for row in desk.state.setting.spends.values() if offers.is_on_the_menu(roll, row)}
 
 
-def _offered(desk: Desk, roll: Roll, pay: str = "") -> list[Choice]:
+def _offered(desk: Desk, roll: Roll, pay: str = "") -> list[MenuItem]:
     """A quality takes the first letter of its name that is free."""
     taken = _keys_of_the_table(desk, roll) | set(_RESERVED)
     choices = []
@@ -106,14 +106,14 @@ def _offered(desk: Desk, roll: Roll, pay: str = "") -> list[Choice]:
         key = offer.row.key or next((letter for letter in letters if letter not in taken), "")
         taken.add(key)
         price = "" if pay else price_tag(offer, roll.left)
-        choices.append(Choice(key, offer.row.label, partial(_spend, desk, offer, roll, pay), price))
+        choices.append(MenuItem(key, offer.row.label, partial(_spend, desk, offer, roll, pay), price))
     return choices
 
 
 def _twist(desk: Desk, faces: dict[str, list[str]]) -> None:
     def ask(title: str, options: Iterable[str], then: Callable[[str], object]) -> None:
         keyed = zip("123456789abcdefg", options, strict=False)
-        desk.ask(Menu(title, [Choice(key, in_words(face) or "blank", partial(then, face)) for key, face in keyed]))
+        desk.ask(Menu(title, [MenuItem(key, in_words(face) or "blank", partial(then, face)) for key, face in keyed]))
 
     def to(was: str) -> None:
         ask("Turned to", faces[was], lambda now: desk.do(f"twist {was} {now}"))
@@ -121,7 +121,7 @@ def _twist(desk: Desk, faces: dict[str, list[str]]) -> None:
     ask("The die shows", faces, to)
 
 
-def _force_points(desk: Desk, roll: Roll) -> list[Choice]:
+def _force_points(desk: Desk, roll: Roll) -> list[MenuItem]:
     """Their own side's, and as many of the other's as they could pay for."""
     choices = []
     for points in range(1, min(9, sum(map(roll.left.count, POINTS))) + 1):
@@ -130,22 +130,22 @@ def _force_points(desk: Desk, roll: Roll) -> list[Choice]:
         price = [f"{strain} strain"] if strain else []
         if not desk.encounter.why_not(line):
             price += [desk.state.house.story_point] if takes_a_point else []
-            choices.append(line_choice(desk, str(points), counted(points, "Force point"), line, ", ".join(price)))
+            choices.append(line_item(desk, str(points), counted(points, "Force point"), line, ", ".join(price)))
     return choices
 
 
-def _choices(desk: Desk, roll: Roll) -> list[Choice]:
+def _choices(desk: Desk, roll: Roll) -> list[MenuItem]:
     offered = _offered(desk, roll)
     taken = {choice.key for choice in offered} | _keys_of_the_table(desk, roll)
     free_keys = (key for key in "IJLMNOQZ" + ascii_uppercase if key not in taken and key not in _RESERVED)
     choices = featuring.answers(desk, roll, iter(dict.fromkeys(free_keys))) + offered
     choices = [*driving.bracing(desk, roll), *_force_points(desk, roll), *choices]
     if faces := turnable(desk.state, roll):
-        choices.insert(0, Choice("~", "the curse turns a die", partial(_twist, desk, faces)))
+        choices.insert(0, MenuItem("~", "the curse turns a die", partial(_twist, desk, faces)))
     if roll.left:
-        choices.append(Choice("=", "something else", partial(_something_else, desk, roll)))
+        choices.append(MenuItem("=", "something else", partial(_something_else, desk, roll)))
     if {"a", "t"} <= set(roll.left) or {"h", "d"} <= set(roll.left):
-        choices.append(Choice("^", "rare symbol first", partial(_rare_first, desk, roll)))
+        choices.append(MenuItem("^", "rare symbol first", partial(_rare_first, desk, roll)))
     return choices
 
 
@@ -154,12 +154,12 @@ def pending(desk: Desk) -> list[Roll]:
     return [roll for roll in rolls.open_rolls(desk.state) if roll.left or _choices(desk, roll)]
 
 
-def menu(desk: Desk, roll: Roll, first: Sequence[Choice] = ()) -> Menu:
+def menu(desk: Desk, roll: Roll, first: Sequence[MenuItem] = ()) -> Menu:
     choices = [*first, *_choices(desk, roll)]
     waiting = pending(desk)
     if len(waiting) > 1:
         other = waiting[(waiting.index(roll) + 1) % len(waiting)]
-        choices.append(Choice(desk.key("spend"), f"{other.who}'s roll", lambda: desk.ask(menu(desk, other))))
+        choices.append(MenuItem(desk.key("spend"), f"{other.who}'s roll", lambda: desk.ask(menu(desk, other))))
     found = Menu(f"{roll.who} has {in_words(roll.left) or 'nothing'} to spend", choices, [happened(desk)])
     found.topics = tuple(map(topic, waiting))
     return found

@@ -7,7 +7,7 @@ from rules.core.words import quote
 from rules.genesys.dice.pools import assemble
 from rules.genesys.model.state import Combatant
 from rules.genesys.turn import initiative
-from rules.genesys.turn.using import Way
+from rules.genesys.turn.using import FeatureUse
 from tracker.phones.calls import Call
 from tracker.ui.board import evening
 from tracker.ui.genesys.destiny import roll_destiny
@@ -58,7 +58,7 @@ class InitiativePrompt(Prompt):
     def _pool(self, who: Combatant) -> str:
         return assemble(initiative.initiative_parts(self.desk.state, who, self._skill(who.name)))[0]
 
-    def _features(self, who: Combatant) -> dict[str, Way]:
+    def _features(self, who: Combatant) -> dict[str, FeatureUse]:
         situation = initiative.taking_initiative(self.desk.state, who, self._skill(who.name))
         return {} if who.initiative else self.usings[who.name].keyed(situation)
 

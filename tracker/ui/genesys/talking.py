@@ -13,7 +13,7 @@ from tracker.ui.genesys.rolling import DICE_KEYS, RollPrompt
 from tracker.ui.genesys.table import Desk
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line
-from tracker.ui.kit.prompt import Choice, Keys, Menu, Pointed, cycled
+from tracker.ui.kit.prompt import Keys, Menu, MenuItem, Pointed, cycled
 
 _SKILL_KEYS = {"Charm": "c", "Coercion": "o", "Deception": "d", "Leadership": "l", "Negotiation": "n"}
 
@@ -103,7 +103,7 @@ def begin(desk: Desk) -> None:
         desk.ask(SwayPrompt(desk, who.name, skill, listener))
 
     choices = [
-        Choice(key, skill, partial(strip, skill), str(stats.rank(who, skill))) for skill, key in _SKILL_KEYS.items()
+        MenuItem(key, skill, partial(strip, skill), str(stats.rank(who, skill))) for skill, key in _SKILL_KEYS.items()
     ]
-    motives = Choice("m", f"{desk.who}'s motives", partial(_motives, desk, desk.state.combatants[desk.who]))
+    motives = MenuItem("m", f"{desk.who}'s motives", partial(_motives, desk, desk.state.combatants[desk.who]))
     desk.ask(Menu(f"{who.name} talks, with", [*choices, motives]))

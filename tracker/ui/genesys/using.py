@@ -7,9 +7,9 @@ from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.genesys.model.situation import Situation
 from rules.genesys.turn.rolls import Extras
-from rules.genesys.turn.using import Way, applying_by_themselves, offered_for
+from rules.genesys.turn.using import FeatureUse, applying_by_themselves, offered_for
 from tracker.ui.kit.lines import Line, Span, key_hint
-from tracker.ui.kit.prompt import Choice, Menu
+from tracker.ui.kit.prompt import Menu, MenuItem
 
 # Keys that no strip has for anything else.
 _OWN_KEYS = "ejEJLQ"
@@ -30,24 +30,24 @@ class Usings:
         given = {"using": ", ".join(used), "without": ", ".join(self.without)}
         return [f"{option}={quote(text)}" for option, text in given.items() if text]
 
-    def keyed(self, situation: Situation, targets_keys: str = "") -> dict[str, Way]:
+    def keyed(self, situation: Situation, targets_keys: str = "") -> dict[str, FeatureUse]:
         ways = [way for way in offered_for(situation) if way.feature.key not in self.without]
         own = [way for way in ways if way.use.at == "check"]
         theirs = [way for way in ways if way.use.at == "against"]
         return dict(zip(_OWN_KEYS, own, strict=False)) | dict(zip(targets_keys, theirs, strict=False))
 
-    def keep_only(self, ways: Iterable[Way]) -> None:
+    def keep_only(self, ways: Iterable[FeatureUse]) -> None:
         """After a change of weapon or target, what no longer fits is not used."""
         fitting = {(who, way.feature.key) for way in ways for who in (way.who.name, "")}
         self.times = {used: times for used, times in self.times.items() if used in fitting}
 
-    def cycle(self, way: Way) -> None:
+    def cycle(self, way: FeatureUse) -> None:
         used = way.who.name, way.feature.key
         times = self.times.pop(used, 0) + self.times.pop(("", way.feature.key), 0) + 1
         if times <= way.most_times:
             self.times[used] = times
 
-    def hint(self, key: str, way: Way) -> Line:
+    def hint(self, key: str, way: FeatureUse) -> Line:
         times = self.times.get((way.who.name, way.feature.key), 0)
         name = way.row.name if way.use.at == "check" else f"{way.who.name}: {way.row.name}"
         price = way.price(times)
@@ -66,7 +66,7 @@ class Usings:
         if not named:
             raise Refusal("No talent or ability applies by itself here.")
         choices = [
-            Choice(str(number), label, partial(switch, key), "off" if key in self.without else "")
+            MenuItem(str(number), label, partial(switch, key), "off" if key in self.without else "")
             for number, (key, label) in enumerate(list(named.items())[:9], 1)
         ]
-        return Menu("Switch off, or on again, for this roll", [*choices, Choice("enter", "back", then)])
+        return Menu("Switch off, or on again, for this roll", [*choices, MenuItem("enter", "back", then)])

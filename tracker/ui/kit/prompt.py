@@ -51,7 +51,7 @@ class Prompt:
         """A screen that covered this one has gone."""
 
 
-class Choice(NamedTuple):
+class MenuItem(NamedTuple):
     key: str
     label: str
     run: Callable[[], object]
@@ -62,7 +62,7 @@ class Choice(NamedTuple):
         return [*hint, Span(f" {self.note}", "muted", self.key)] if noted and self.note else hint
 
 
-def _by_note(choices: Sequence[Choice]) -> list[Line]:
+def _by_note(choices: Sequence[MenuItem]) -> list[Line]:
     """Each note once, in front of all the choices that have it."""
     groups: dict[str, list[Line]] = {}
     for choice in choices:
@@ -73,7 +73,7 @@ def _by_note(choices: Sequence[Choice]) -> list[Line]:
     return parts
 
 
-def choice_lines(choices: Sequence[Choice], width: int, height: int) -> list[Line]:
+def choice_lines(choices: Sequence[MenuItem], width: int, height: int) -> list[Line]:
     """A note, such as a price, is never left out. The last line says if some choices are."""
     if len(lines := flow((choice.line(noted=True) for choice in choices), width)) <= height:
         return lines
@@ -83,7 +83,7 @@ def choice_lines(choices: Sequence[Choice], width: int, height: int) -> list[Lin
     return [*lines[: height - 1], fit(lines[height - 1], width - width_of(more)) + more] if height > 0 else []
 
 
-def rebound(choices: Sequence[Choice], keys: Mapping[str, str]) -> list[Choice]:
+def rebound(choices: Sequence[MenuItem], keys: Mapping[str, str]) -> list[MenuItem]:
     """With the user's keys, by label. A choice whose key is taken that way gets the one that was given up."""
     found = list(choices)
     for at, choice in enumerate(choices):
@@ -97,7 +97,7 @@ def rebound(choices: Sequence[Choice], keys: Mapping[str, str]) -> list[Choice]:
 class Menu(Prompt):
     """One key for each choice."""
 
-    def __init__(self, title: str, choices: Sequence[Choice], head: Sequence[Line] = ()) -> None:
+    def __init__(self, title: str, choices: Sequence[MenuItem], head: Sequence[Line] = ()) -> None:
         self.title, self.choices, self.head = title, choices, head
 
     def lines(self, width: int, height: int) -> list[Line]:
@@ -177,7 +177,7 @@ class Cursor:
 class Reader(Prompt):
     """Text to scroll through."""
 
-    def __init__(self, title: str, draw: Callable[[int], list[Line]], choices: Sequence[Choice] = ()) -> None:
+    def __init__(self, title: str, draw: Callable[[int], list[Line]], choices: Sequence[MenuItem] = ()) -> None:
         self.title, self._draw, self._menu = title, draw, Menu(title, choices)
         self._top = self._last = self._page = 0
 

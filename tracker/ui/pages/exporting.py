@@ -5,7 +5,7 @@ from functools import partial
 
 from tracker.fight.encounter import Encounter
 from tracker.ui.kit.lines import Line, Span, paragraph
-from tracker.ui.kit.prompt import Choice, Menu, Reader
+from tracker.ui.kit.prompt import Menu, MenuItem, Reader
 from tracker.ui.pages.files import write_file
 from tracker.ui.shell import Shell
 from tracker.views.players import projection
@@ -43,10 +43,10 @@ def export(shell: Shell, encounter: Encounter) -> None:
     from tracker.views.recap import HANDED_OUT
 
     write = partial(_write, shell, encounter)
-    choices = [Choice(form[0], _FORMATS[form], partial(write, form, True), "for the players") for form in HANDED_OUT]
+    choices = [MenuItem(form[0], _FORMATS[form], partial(write, form, True), "for the players") for form in HANDED_OUT]
     for form, label in _FORMATS.items():
         key = form[0].upper() if form in HANDED_OUT else form[0]
-        choices.append(Choice(key, label, partial(write, form, False), "for you alone"))
-    choices.append(Choice("v", "read it here", partial(_read, shell, encounter)))
+        choices.append(MenuItem(key, label, partial(write, form, False), "for you alone"))
+    choices.append(MenuItem("v", "read it here", partial(_read, shell, encounter)))
     menu = Menu(f"Export {encounter.name}", choices)
     shell.show(menu, "small")

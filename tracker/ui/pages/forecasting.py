@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 
 from rules.core.names import whole
 from rules.core.refusal import Refusal
-from rules.core.tactics import Change
+from rules.core.tactics import LineUpChange
 from tracker.ui.desk import Desk
 from tracker.ui.kit.lines import Line, Span, bar, beside, key_hint, paragraph, wrap
-from tracker.ui.kit.prompt import Ask, Choice, Keys, Reader
+from tracker.ui.kit.prompt import Ask, Keys, MenuItem, Reader
 
 if TYPE_CHECKING:
     from tracker.forecast import Forecast
@@ -82,19 +82,19 @@ class Forecasting(Reader):
         self._target, self.tuning = whole(typed.rstrip("% "), "the chance", 1, 99) / 100, None
         self._asked.set()
 
-    def _apply(self, change: Change) -> None:
+    def _apply(self, change: LineUpChange) -> None:
         self.close()
         self.desk.do_together(change.lines)
         self.desk.say(f"Now {change.label}. {self.desk.key('undo')} takes it back.", "muted")
 
-    def _choices(self) -> list[Choice]:
+    def _choices(self) -> list[MenuItem]:
         ask = Ask("Tune the fight", "How often should the party win, in percent?", self._tune, "75")
-        choices = [Choice("t", "tune to a chance", partial(self.shell.show, ask, "small"))]
+        choices = [MenuItem("t", "tune to a chance", partial(self.shell.show, ask, "small"))]
         if self.found and len(self.found.caveats) > _MOST_CAVEATS:
-            choices.append(Choice("c", "all caveats", partial(setattr, self, "all_caveats", not self.all_caveats)))
+            choices.append(MenuItem("c", "all caveats", partial(setattr, self, "all_caveats", not self.all_caveats)))
         for number, (change, _) in enumerate(self.tuning.suggestions if self.tuning else (), 1):
             if change.lines:
-                choices.append(Choice(str(number), "apply", partial(self._apply, change)))
+                choices.append(MenuItem(str(number), "apply", partial(self._apply, change)))
         return [] if self.problem else choices
 
     def hints(self) -> Keys:

@@ -6,7 +6,7 @@ from functools import partial
 from rules.core.game import Game
 from tracker.store.party_history import Question
 from tracker.ui.kit.lines import Span
-from tracker.ui.kit.prompt import Choice, Menu
+from tracker.ui.kit.prompt import Menu, MenuItem
 from tracker.ui.shell import Shell
 
 
@@ -16,7 +16,7 @@ def ask(shell: Shell, game: Game, campaign: str, question: Question, then: Calla
         then()
 
     choices = [
-        Choice(str(number), words, partial(answer, stored), "(for now)" if number == 1 else "")
+        MenuItem(str(number), words, partial(answer, stored), "(for now)" if number == 1 else "")
         for number, (stored, words) in enumerate(question.answers.items(), 1)
     ]
     shell.show(Menu("Which is right?", choices, [[Span(question.text)], []]), "small")

@@ -3,7 +3,7 @@
 from functools import partial
 
 from rules.core.game import Game
-from tracker.ui.kit.prompt import Choice, Reader
+from tracker.ui.kit.prompt import MenuItem, Reader
 from tracker.ui.pages import exporting
 from tracker.ui.pages.files import write_file
 from tracker.ui.shell import Shell
@@ -27,11 +27,11 @@ def _recap(shell: Shell, game: Game, campaign: str, number: int) -> Reader:
         shell.say(f"Session {number} goes on.", "good")
 
     choices = [
-        Choice("h", "web page", partial(write, "html", True)),
-        Choice("m", "Markdown", partial(write, "md", True)),
-        Choice("H", "GM's page", partial(write, "html", False)),
-        Choice("M", "GM's Markdown", partial(write, "md", False)),
-        Choice("u", "not over yet", reopen),
+        MenuItem("h", "web page", partial(write, "html", True)),
+        MenuItem("m", "Markdown", partial(write, "md", True)),
+        MenuItem("H", "GM's page", partial(write, "html", False)),
+        MenuItem("M", "GM's Markdown", partial(write, "md", False)),
+        MenuItem("u", "not over yet", reopen),
     ]
     sections = summary.of_session(fights) or [summary.Section("No fight ended in this session.", [])]
     return Reader(f"{title} has ended", partial(exporting.section_lines, sections), choices)

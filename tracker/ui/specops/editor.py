@@ -6,7 +6,7 @@ from rules.core.words import quote
 from rules.specops.field import grid
 from rules.specops.field.grid import Tile, name_of, tile_of
 from tracker.ui.kit.lines import Line, Span, flow, key_hint
-from tracker.ui.kit.prompt import Ask, Choice, Keys, Menu, Pointed, Prompt
+from tracker.ui.kit.prompt import Ask, Keys, Menu, MenuItem, Pointed, Prompt
 from tracker.ui.pages.files import FilePicker, write_file
 from tracker.ui.pages.items import ItemPicker
 from tracker.ui.specops.map import Overlay
@@ -92,7 +92,7 @@ class MapEditor(Prompt):
             self._draw(f"{head} {terrain}")
             self._go(self.tile)
 
-        self.desk.ask(Menu(title, [Choice(key, name, partial(draw, name)) for key, name in _BRUSHES.items()]))
+        self.desk.ask(Menu(title, [MenuItem(key, name, partial(draw, name)) for key, name in _BRUSHES.items()]))
 
     def _keep(self, name: str) -> None:
         self.desk.do(f"keep {quote(name)}")
@@ -180,9 +180,9 @@ def _from_the_shelf(desk: Desk) -> None:
 
 def _sources(desk: Desk) -> None:
     choices = [
-        Choice("n", "draw a new one", partial(_resize, desk)),
-        Choice("b", "from the library's shelf", partial(_from_the_shelf, desk)),
-        Choice("l", "load a file", partial(_load, desk)),
+        MenuItem("n", "draw a new one", partial(_resize, desk)),
+        MenuItem("b", "from the library's shelf", partial(_from_the_shelf, desk)),
+        MenuItem("l", "load a file", partial(_load, desk)),
     ]
     desk.ask(Menu("Another map", choices[1:]) if desk.state.map else Menu("There is no map yet", choices))
 

@@ -13,8 +13,8 @@ from rules.specops.field.grid import tile_of
 from rules.specops.model import COVERS, TRAITS, Soldier
 from rules.specops.turn import order, terrain
 from tracker.ui.board import evening
-from tracker.ui.board.asking import clearing, line_choice, pick_who
-from tracker.ui.kit.prompt import Ask, Choice, Menu
+from tracker.ui.board.asking import clearing, line_item, pick_who
+from tracker.ui.kit.prompt import Ask, Menu, MenuItem
 from tracker.ui.pages.items import ItemPicker
 from tracker.ui.specops.moving import MovePrompt, after_moving
 from tracker.ui.specops.pointing import ThrowPrompt, TilePrompt, place
@@ -44,7 +44,7 @@ def move(desk: Desk) -> None:
         place(desk, [desk.actor])
     else:
         choices = [
-            Choice(kind[0], f"{kind} cover".replace("none", "no"), partial(after_moving, desk, f"move cover={kind}"))
+            MenuItem(kind[0], f"{kind} cover".replace("none", "no"), partial(after_moving, desk, f"move cover={kind}"))
             for kind in COVERS[:3]
         ]
         desk.ask(Menu(f"{desk.actor} moves into", choices))
@@ -67,8 +67,8 @@ def _plant(desk: Desk, who: Soldier) -> None:
 def explosive(desk: Desk) -> None:
     who = _actor(desk)
 
-    def use(key: str, label: str, verb: str, what: str, at: str = "") -> Choice:
-        return Choice(
+    def use(key: str, label: str, verb: str, what: str, at: str = "") -> MenuItem:
+        return MenuItem(
             key,
             label,
             lambda: desk.ask(ThrowPrompt(desk, verb, what, at)),
@@ -81,7 +81,7 @@ def explosive(desk: Desk) -> None:
         use("b", "flashbang", "throw flashbang", "flashbang"),
         use("s", "smoke", "throw smoke", "smoke"),
         use("l", f"{launcher} launcher", "launch", launcher),
-        Choice(
+        MenuItem(
             "c", "plant C4", partial(_plant, desk, who), "(not issued)" if explosives.why_not_issued(who, "C4") else ""
         ),
         *(use(str(n) if n > 1 else "d", f"detonate {c.at}", "detonate", "C4", c.at) for n, c in enumerate(charges, 1)),
@@ -93,9 +93,9 @@ def reload(desk: Desk) -> None:
     who = _actor(desk)
     ammunition.to_reload(who)
     used = [weapon for weapon in who.weapons if who.fired.get(weapon)]
-    choices = [line_choice(desk, weapon[0], weapon, f"reload {weapon}", "(the whole turn)") for weapon in used]
+    choices = [line_item(desk, weapon[0], weapon, f"reload {weapon}", "(the whole turn)") for weapon in used]
     choices += [
-        line_choice(desk, weapon[0].upper(), weapon, f"pp reload {weapon}", "(1 PP, no time)")
+        line_item(desk, weapon[0].upper(), weapon, f"pp reload {weapon}", "(1 PP, no time)")
         for weapon in used
         if who.pp
     ]
@@ -117,14 +117,14 @@ def helping(desk: Desk) -> None:
     bleeding = [c.name for c in near if c.effect(BLEEDING) and c is not who]
     hurt = [c.name for c in near if c.life < c.most_life or c.effect(BLEEDING)]
     choices = [
-        Choice(
+        MenuItem(
             "s",
             "stabilize",
             lambda: pick_who(
                 desk, "Stabilize a bleeding neighbour", bleeding, lambda n: desk.do(f"stabilize {quote(n)}{by}")
             ),
         ),
-        Choice(
+        MenuItem(
             "a", "first aid", lambda: pick_who(desk, "First aid for a hurt neighbour", hurt, aid), "(Support, 1 PP)"
         ),
     ]
@@ -137,11 +137,11 @@ def power_points(desk: Desk) -> None:
         f"{who.name}'s PP", "What is it spent on?", lambda text: desk.do(f"pp other by={quote(who.name)} {text}")
     )
     choices = [
-        line_choice(desk, "s", "a star on the last roll", "pp star"),
-        line_choice(desk, "m", "a second move", "pp run"),
-        line_choice(desk, "r", "reload in no time", "pp reload"),
-        Choice("o", "something else", partial(desk.ask, other)),
-        line_choice(desk, "b", "the squad's PP come back", "pp restore"),
+        line_item(desk, "s", "a star on the last roll", "pp star"),
+        line_item(desk, "m", "a second move", "pp run"),
+        line_item(desk, "r", "reload in no time", "pp reload"),
+        MenuItem("o", "something else", partial(desk.ask, other)),
+        line_item(desk, "b", "the squad's PP come back", "pp restore"),
     ]
     desk.ask(Menu(f"{who.name} has {who.pp} PP", choices))
 
@@ -153,9 +153,9 @@ def check(desk: Desk) -> None:
         line = f"check {trait} free" if free else f"check {trait}"
         desk.ask(TraitRoll(desk, f"{who}: {trait.title()}", f"{line} by={quote(who)}", who, trait))
 
-    choices = [Choice(trait[0], trait.title(), partial(roll, trait, False)) for trait in TRAITS]
+    choices = [MenuItem(trait[0], trait.title(), partial(roll, trait, False)) for trait in TRAITS]
     choices += [
-        Choice(t[0].upper(), t.title(), partial(roll, t, True), "(no action)")
+        MenuItem(t[0].upper(), t.title(), partial(roll, t, True), "(no action)")
         for t in TRAITS
         if who == desk.state.active
     ]
@@ -173,10 +173,10 @@ def conditions(desk: Desk) -> None:
         for condition in harm.conditions(desk.state.combatants[name]):
             bearers.setdefault(condition, []).append(name)
     choices = [
-        Choice("u", "unaware", partial(desk.do_for_chosen, "unaware")),
-        Choice("b", "bleeding", partial(desk.do_for_chosen, "condition", BLEEDING)),
-        Choice("o", "your own", partial(ask_status, desk, "condition", desk.chosen_words)),
-        Choice("f", "fatal", partial(desk.do_for_each, [f"fatal {quote(name)}" for name in desk.chosen])),
+        MenuItem("u", "unaware", partial(desk.do_for_chosen, "unaware")),
+        MenuItem("b", "bleeding", partial(desk.do_for_chosen, "condition", BLEEDING)),
+        MenuItem("o", "your own", partial(ask_status, desk, "condition", desk.chosen_words)),
+        MenuItem("f", "fatal", partial(desk.do_for_each, [f"fatal {quote(name)}" for name in desk.chosen])),
         *clearing(desk, bearers),
     ]
     desk.ask(Menu(f"Conditions: {listed(desk.chosen, 'and')}", choices))
@@ -199,8 +199,8 @@ def start(desk: Desk) -> None:
         Menu(
             "Initiative",
             [
-                line_choice(desk, "enter", "roll the rest, and start", "start"),
-                Choice("t", f"type {desk.who}'s", partial(desk.ask, own)),
+                line_item(desk, "enter", "roll the rest, and start", "start"),
+                MenuItem("t", f"type {desk.who}'s", partial(desk.ask, own)),
             ],
         )
     )
@@ -232,7 +232,8 @@ def door(desk: Desk) -> None:
     else:
         desk.ask(
             Menu(
-                "Which door?", [Choice(str(n), tile, partial(_use_door, desk, tile)) for n, tile in enumerate(doors, 1)]
+                "Which door?",
+                [MenuItem(str(n), tile, partial(_use_door, desk, tile)) for n, tile in enumerate(doors, 1)],
             )
         )
 

@@ -10,7 +10,7 @@ from rules.specops.field.grid import Tile, name_of, tile_of
 from rules.specops.model import Soldier, State
 from rules.specops.turn import dice, movement
 from tracker.ui.kit.lines import Line, Span, flow, joined
-from tracker.ui.kit.prompt import Choice, Keys, Menu, cycled
+from tracker.ui.kit.prompt import Keys, Menu, MenuItem, cycled
 from tracker.ui.specops.pointing import TilePrompt
 from tracker.ui.specops.rolling import chances_line
 from tracker.ui.specops.shooting import TIERS, ReactionPrompt
@@ -64,10 +64,10 @@ class MovePrompt(TilePrompt):
             after_moving(self.desk, line, target)
             return
         choices = [
-            Choice(
+            MenuItem(
                 "enter", f"stop at {name_of(stop[0])}", partial(after_moving, self.desk, f"{line} stop", stop[1][0])
             ),
-            Choice("g", f"go on to {tile}", partial(after_moving, self.desk, line, target)),
+            MenuItem("g", f"go on to {tile}", partial(after_moving, self.desk, line, target)),
         ]
         self.desk.ask(Menu(f"On the way, {self.who.name} sights {listed(stop[1], 'and')}", choices))
 

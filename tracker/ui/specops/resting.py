@@ -9,10 +9,10 @@ from rules.specops.combat.harm import BLEEDING
 from rules.specops.model import Soldier, State
 from rules.specops.turn import dice, order, terrain
 from tracker.ui.board.actions import after_the_end
-from tracker.ui.board.asking import line_choice, pick_who, turn_picker, verdict
+from tracker.ui.board.asking import line_item, pick_who, turn_picker, verdict
 from tracker.ui.board.log import happened
 from tracker.ui.kit.lines import Line, Span, joined
-from tracker.ui.kit.prompt import Choice, Menu, Prompt
+from tracker.ui.kit.prompt import Menu, MenuItem, Prompt
 from tracker.ui.specops import menus
 from tracker.ui.specops.rolling import TraitRoll
 from tracker.ui.specops.shooting import ReactionPrompt
@@ -23,7 +23,7 @@ def _kevlar(desk: Desk, name: str) -> None:
     desk.ask(TraitRoll(desk, f"{name}: kevlar save", f"kevlar {quote(name)}", name, "might"))
 
 
-def _stars(desk: Desk) -> list[Choice]:
+def _stars(desk: Desk) -> list[MenuItem]:
     owners = [roll.who for roll in dice.open_rolls(desk.state) if desk.state.combatants[roll.who].pp]
     if not owners:
         return []
@@ -32,24 +32,24 @@ def _stars(desk: Desk) -> list[Choice]:
         desk.do(f"pp star by={quote(name)}")
 
     label = f"{' or '.join(owners)} adds a star"
-    return [Choice("*", label, partial(pick_who, desk, "A star for whom?", owners, add), "1 PP")]
+    return [MenuItem("*", label, partial(pick_who, desk, "A star for whom?", owners, add), "1 PP")]
 
 
-def _answers(desk: Desk) -> list[Choice]:
+def _answers(desk: Desk) -> list[MenuItem]:
     """What can still be done about the rolls that are open."""
     state, choices = desk.state, []
     if state.dash:
-        choices.append(Choice("enter", "the reaction shot that is owed", lambda: desk.ask(ReactionPrompt(desk))))
+        choices.append(MenuItem("enter", "the reaction shot that is owed", lambda: desk.ask(ReactionPrompt(desk))))
     if savers := [who.name for who in power.can_save(state) if who.pp]:
         save = partial(pick_who, desk, "Whose kevlar?", savers, partial(_kevlar, desk))
-        choices.append(Choice("k", f"kevlar save for {' or '.join(savers)}", save, "1 PP"))
+        choices.append(MenuItem("k", f"kevlar save for {' or '.join(savers)}", save, "1 PP"))
     choices += _stars(desk)
     if bleeding := [name for name in blows.gravely_hit(state) if state.combatants[name].effect(BLEEDING)]:
         fatal = partial(pick_who, desk, "Fatal for whom?", bleeding, lambda name: desk.do(f"fatal {quote(name)}"))
         status = partial(
             pick_who, desk, "A status for whom?", bleeding, lambda name: menus.ask_status(desk, "status", quote(name))
         )
-        choices += [Choice("F", "make it fatal", fatal), Choice("S", "a status instead", status)]
+        choices += [MenuItem("F", "make it fatal", fatal), MenuItem("S", "a status instead", status)]
     roll = state.roll
     if (
         roll
@@ -59,7 +59,7 @@ def _answers(desk: Desk) -> list[Choice]:
         and state.blow.kind != "aid"
     ):
         choices.append(
-            line_choice(desk, "V", f"reveal {shooter.name}", f"reveal {quote(shooter.name)}", "who has attacked")
+            line_item(desk, "V", f"reveal {shooter.name}", f"reveal {quote(shooter.name)}", "who has attacked")
         )
     return choices + verdict(desk)
 
@@ -87,7 +87,7 @@ def _who_acts(desk: Desk, ready: list[Soldier]) -> Menu:
         for each in picker.choices
     ]
     if first[0] in ready:
-        picker.choices.insert(-1, line_choice(desk, desk.key("side"), "nobody else", "next side"))
+        picker.choices.insert(-1, line_item(desk, desk.key("side"), "nobody else", "next side"))
     return picker
 
 
@@ -96,7 +96,7 @@ def _debrief(desk: Desk) -> Menu:
     squad = [who for who in desk.state.combatants.values() if who.side == "squad"]
     living = [who for who in squad if who.state != "dead"]
     spent = any(who.pp < who.most_pp for who in living)
-    menu = after_the_end(desk, [line_choice(desk, "b", "PP come back", "pp restore")] if spent else [])
+    menu = after_the_end(desk, [line_item(desk, "b", "PP come back", "pp restore")] if spent else [])
     marks = [
         [
             Span(who.name, "party"),
@@ -136,7 +136,7 @@ def resting(desk: Desk) -> Prompt:
         picker = _who_acts(desk, ready)
         picker.choices, picker.head = [*answers, *picker.choices], list(filter(None, [happened(desk)]))
         return picker
-    return Menu("Nobody can act", [line_choice(desk, desk.key("next"), "next round", "next"), *answers])
+    return Menu("Nobody can act", [line_item(desk, desk.key("next"), "next round", "next"), *answers])
 
 
 def banner(state: State) -> str:

@@ -3,7 +3,7 @@
 from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.specops.combat import attack, positions
-from rules.specops.combat.attack import Plan
+from rules.specops.combat.attack import Shot
 from rules.specops.field import cover, grid, paths, sight
 from rules.specops.field.grid import distance, tile_of
 from rules.specops.model import COVERS, Soldier
@@ -19,7 +19,7 @@ from tracker.ui.specops.table import Desk
 TIERS = ("miss", "1 limb", "2 body", "3+ grave")
 
 
-def _line_of_fire(who: Soldier, target: Soldier, plan: Plan) -> Overlay | None:
+def _line_of_fire(who: Soldier, target: Soldier, plan: Shot) -> Overlay | None:
     if not (who.at and target.at):
         return None
     marks = dict.fromkeys(
@@ -86,7 +86,7 @@ class ShotPrompt(RollPrompt):
             self.cover, self.range, self.flanked = "", "", False
             self.aim_at(at)
 
-    def _plan(self) -> Plan:
+    def _plan(self) -> Shot:
         return self.desk.command(self.line(result=False), attack.Attack).plan(self.desk.state)
 
     def _weapon_name(self) -> str:
