@@ -37,11 +37,6 @@ class _Duel:
             return True
         return False
 
-    def attempt(self, line: str) -> bool:
-        with suppress(Refusal):
-            return self.take(self.tactics.read(self.state, line))
-        return False
-
     def simple_answers(self, choices: list[Response]) -> None:
         """They know a parry and a kevlar save."""
         for command in _SIMPLE[self.game.key](self.state):
@@ -51,7 +46,7 @@ class _Duel:
 
     def our_answers(self) -> None:
         for answer in self.tactics.answers(self.state):
-            if answer.who and answer.who not in self.theirs and answer.wanted and self.attempt(answer.line):
+            if answer.who and answer.who not in self.theirs and answer.wanted and self.take(answer.command):
                 return
 
     def simple_turn(self) -> None:
@@ -62,8 +57,8 @@ class _Duel:
             self.our_answers()
 
     def is_won(self) -> bool:
-        player: Player = Player(self.tactics, lambda: self.state, self.attempt, self.theirs)
-        self.attempt("start")
+        player: Player = Player(self.tactics, lambda: self.state, self.take, self.theirs)
+        self.take(self.tactics.start())
         while all(standing := standing_sides(self.ours, self.state.combatants.values())):
             if self.state.round > ROUND_LIMIT:
                 return False

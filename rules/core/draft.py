@@ -1,7 +1,8 @@
 """A step in the making, and the commands that make one."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any, Generic
 
 from msgspec import Struct
@@ -11,8 +12,10 @@ from rules.core.dice import Dice
 from rules.core.events import Event, changes
 from rules.core.facts import Doubted, Fact, Forced
 from rules.core.merging import Merge
+from rules.core.price import Price
 from rules.core.refusal import Refusal
 from rules.core.state import C, F, FightT, S
+from rules.core.writing import Writer
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -39,6 +42,8 @@ class Ruleset(Generic[S, C]):
     enlisted: Callable[[C], C]
     # The fields of the state that a session carries from fight to fight.
     shared: tuple[str, ...] = ()
+    # What the table calls a story point.
+    story_point: Callable[[S], str] = lambda state: "story point"
 
 
 class Draft(Generic[S, C]):
@@ -51,11 +56,16 @@ class Draft(Generic[S, C]):
         self.dice = dice
         self.forced = False
         self.facts: list[Fact] = []
+        self.paid: list[Price] = []
         # What lay on the table for a roll that the command may lead to. Whoever makes that roll takes it.
         self.typed: str | None = None
 
     def __getitem__(self, name: str) -> C:
         return self.combatants[name]
+
+    @property
+    def price(self) -> Price:
+        return reduce(Price.plus, self.paid, Price())
 
     def change(self, who: str, /, **values: object) -> C:
         changed = self.combatants[who] = replace(self.combatants[who], **values)
@@ -89,13 +99,21 @@ class Draft(Generic[S, C]):
         """Refuse by a rule, unless the GM has forced the command: then only mark it in the log."""
         if not self.forced:
             raise Refusal(why, forcible=True)
-        self.log(Forced(why))
+        self.log(Forced(str(why)))
 
 
 class Command(Struct, frozen=True):
     def resolve(self, draft: Any) -> None:
         """Each command names the draft of its own game here."""
         raise NotImplementedError
+
+    def words(self, write: Writer) -> Iterable[str]:
+        """Those of its line, of which empty ones are left out. Every command that an option makes has them."""
+        raise NotImplementedError
+
+    def line(self, state: Any, real_names: Mapping[str, str] | None = None) -> str:
+        """The line that is read as this command in that state."""
+        return " ".join(filter(None, self.words(Writer(state, real_names))))
 
 
 class Force(Command, frozen=True):

@@ -1,6 +1,6 @@
 """All that the application knows about a game's rules, and the subjects that a game is made of."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic
@@ -8,6 +8,7 @@ from typing import Any, Generic
 from rules.core.draft import Draft, Ruleset
 from rules.core.facts import Fact, Sight, kinds_of_fact
 from rules.core.items import ItemKind
+from rules.core.options import Choice, Offer, Option
 from rules.core.redaction import Redaction
 from rules.core.refusal import Refusal
 from rules.core.state import C, S
@@ -31,6 +32,8 @@ class Subject(Generic[S, C]):
     """What one folder of a game's rules brings to it."""
 
     verbs: Verbs[S, C]
+    # What it lets someone do now.
+    offers: Callable[[S, C], Iterable[Offer]] = lambda state, who: ()
     # What it does on each occasion: see `Draft.happen`.
     on: Mapping[str, Callable[[Draft[S, C], str], None]] = field(default_factory=dict)
     pages: Callable[[S], list[Page]] = lambda state: []
@@ -47,6 +50,10 @@ def listeners_of(subjects: Sequence[Subject[S, C]]) -> dict[str, list[Callable[[
         for occasion, listener in subject.on.items():
             listeners.setdefault(occasion, []).append(listener)
     return listeners
+
+
+def _can_be_made(choice: Choice) -> bool:
+    return bool(choice.values) or choice.takes in ("any", "text")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -97,8 +104,15 @@ class Game(Ruleset[S, C]):
     def item_kinds(self) -> dict[str, ItemKind]:
         return {name: kind for subject in self.subjects for name, kind in subject.items.items()}
 
+    def options(self, state: Any, who: str, *groups: str) -> list[Option]:
+        """All that someone could do now, blocked or not; or only what is in these groups."""
+        combatant = state.combatants[who]
+        offers = (offer for subject in self.subjects for offer in subject.offers(state, combatant))
+        wanted = [offer for offer in offers if not groups or offer.group in groups]
+        return [Option(self, state, offer) for offer in wanted if all(map(_can_be_made, offer.choices))]
+
     def tactics(self, state: Any, lasting: bool = False) -> Tactics[S, C]:
-        return self.tactician()(self, self.verbs, state, lasting)
+        return self.tactician()(self, state, lasting)
 
     def merged_or_refused(self, base: Any, ours: Any, theirs: Any) -> C:
         """Our edit, made to what another terminal has left. Two changes to one value are refused."""

@@ -1,18 +1,14 @@
-"""Playing a turn as a game's tactics would. They speak in script lines, so all that they do goes through the rules."""
+"""Playing a turn as a game's tactics would. They plan commands, so all that they do goes through the rules."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from heapq import merge
 from typing import Generic, NamedTuple, cast
 
 from rules.core.dice import Dice
 from rules.core.draft import Command, Ruleset, play
-from rules.core.facts import Fact, Harmed
-from rules.core.names import listed
+from rules.core.price import Price
 from rules.core.refusal import Refusal
 from rules.core.state import C, S
-from rules.core.verbs import Verb
-from rules.core.words import BareShelf, Words, quote
 
 # In a crowd, the tactics weigh only so many of those who could act, and so many of their nearest enemies.
 MOST_WEIGHED = 6
@@ -21,10 +17,10 @@ _MOST_ANSWERS = 60
 
 
 class PlannedStep(NamedTuple):
-    """A line, and the same in the words of the table, such as "shoot Mira"."""
+    """A command, and the same in the words of the table, such as "shoot Mira"."""
 
-    line: str
-    deed: str
+    command: Command
+    label: str
 
 
 class Plan(NamedTuple):
@@ -34,8 +30,8 @@ class Plan(NamedTuple):
     who: str
     steps: tuple[PlannedStep, ...]
     reason: str
-    # The line whose chance matters, and whom it attacks.
-    rolled: str = ""
+    # The command whose chance matters, and whom it attacks.
+    rolled: Command | None = None
     target: str = ""
 
 
@@ -43,12 +39,17 @@ class Response(NamedTuple):
     """What someone may do about a roll, such as spending its symbols or parrying its hit."""
 
     who: str
-    line: str
-    deed: str = ""
+    command: Command
+    label: str
     # Whether the tactics would. If not, it is still offered to a player.
     wanted: bool = True
     # Whether it costs strain or a PP. The tactics pay that only on a roll of their own making.
     paid: bool = False
+
+    @property
+    def question(self) -> tuple[str, str, bool]:
+        """The same for a response that is offered again."""
+        return self.who, self.label, self.wanted
 
 
 class Consequences(NamedTuple):
@@ -75,15 +76,17 @@ class Tactics(Generic[S, C]):
     With `lasting`, they are to serve for the rest of the fight, and so leave passing effects out of their sums.
     """
 
-    def __init__(self, game: Ruleset[S, C], verbs: Mapping[str, Verb[S, C]], state: S, lasting: bool) -> None:
-        self.game, self._verbs = game, verbs
+    def __init__(self, game: Ruleset[S, C], state: S, lasting: bool) -> None:
+        self.game = game
 
-    def read(self, state: S, line: str) -> Command:  # type: ignore[misc]
-        word, _, rest = line.partition(" ")
-        words = Words(rest, state, BareShelf())
-        command = self._verbs[word].read(words)
-        words.finish()
-        return command
+    def start(self) -> Command:
+        raise NotImplementedError
+
+    def take_turn(self, who: str) -> Command:
+        raise NotImplementedError
+
+    def end_turn(self) -> Command:
+        raise NotImplementedError
 
     def ready(self, state: S) -> Sequence[C]:  # type: ignore[misc]
         """Those who could take the next turn."""
@@ -93,8 +96,8 @@ class Tactics(Generic[S, C]):
         """For their turn, or what is left of it: best first, and at least one."""
         raise NotImplementedError
 
-    def chance(self, state: S, line: str) -> float | None:  # type: ignore[misc]
-        """That a line which is rolled now does what it is for."""
+    def chance(self, state: S, command: Command) -> float | None:  # type: ignore[misc]
+        """That a command which is rolled now does what it is for."""
         raise NotImplementedError
 
     def defenses(self, state: S, plan: Plan) -> Iterator[Response]:  # type: ignore[misc]
@@ -121,46 +124,45 @@ class Tactics(Generic[S, C]):
         """Whoever's turn it is, or else those who could take the next."""
         return cast(list[C], [state.combatants[state.active]]) if state.active else self.ready(state)
 
+    def _commands_of(self, state: S, plan: Plan) -> list[Command]:  # type: ignore[misc]
+        return [*([] if state.active else [self.take_turn(plan.who)]), *(step.command for step in plan.steps)]
+
     def chance_of(self, state: S, plan: Plan) -> float | None:  # type: ignore[misc]
         """Of its roll, once all that comes before it is done."""
-        if not plan.rolled:
+        if plan.rolled is None:
             return None
-        lines = [step.line for step in plan.steps]
-        first = [] if state.active else [f"turn {quote(plan.who)}"]
+        commands = self._commands_of(state, plan)
         try:
-            for line in first + lines[: lines.index(plan.rolled)]:
-                state = play(self.game, state, self.read(state, line), Dice(0)).state
+            for command in commands[: commands.index(plan.rolled)]:
+                state = play(self.game, state, command, Dice(0)).state
             return self.chance(state, plan.rolled)
         except Refusal:
             return None
 
     def consequences(self, state: S, plan: Plan | None) -> Consequences:  # type: ignore[misc]
         """Found by playing it on a copy of the fight."""
-        states, facts = [state], list[Fact]()
+        states, prices = [state], list[Price]()
 
-        def attempt(line: str) -> bool:
+        def attempt(command: Command) -> bool:
             try:
-                draft = play(self.game, states[-1], self.read(states[-1], line), Dice(0))
+                draft = play(self.game, states[-1], command, Dice(0))
             except Refusal:
                 return False
             states.append(draft.state)
-            facts.extend(draft.facts)
+            prices.append(draft.price)
             return True
 
         player = Player(self, lambda: states[-1], attempt)
         player.settle_what_is_open()
-        first = [f"{answer.who}: {answer.deed}" if answer.who else answer.deed for answer in player.given]
+        first = [f"{answer.who}: {answer.label}" if answer.who else answer.label for answer in player.given]
         if plan is None:
             return Consequences(first, "", [])
-        facts.clear()
-        for line in [*([] if state.active else [f"turn {quote(plan.who)}"]), *(step.line for step in plan.steps)]:
-            attempt(line)
-        paid: Counter[str] = Counter()
-        for fact in facts:
-            if isinstance(fact, Harmed) and fact.how == "paid":
-                paid[fact.track if fact.who == plan.who else f"{fact.track} of {fact.who}"] += fact.amount
-        price = listed((f"{amount} {track}" for track, amount in paid.items()), "and")
-        return Consequences(first, price, self.may_follow(state, plan) if plan.rolled else [])
+        prices.clear()
+        for command in self._commands_of(state, plan):
+            attempt(command)
+        # The steps themselves say what else they take.
+        strain = Price(strain=sum(p.strain for p in prices), system_strain=sum(p.system_strain for p in prices))
+        return Consequences(first, strain.words(), self.may_follow(state, plan) if plan.rolled else [])
 
     def suggestions(self, state: S) -> Iterator[Plan]:  # type: ignore[misc]
         """Best first."""
@@ -169,7 +171,7 @@ class Tactics(Generic[S, C]):
 
 
 class Player(Generic[S, C]):
-    """Carries plans out. `attempt` plays a line, and is false if the rules refuse it.
+    """Carries plans out. `attempt` plays a command, and is false if the rules refuse it.
 
     Where one of those who are `asked` has a choice, `turn` yields it, and goes on once it is made.
     """
@@ -178,27 +180,28 @@ class Player(Generic[S, C]):
         self,
         tactics: Tactics[S, C],
         now: Callable[[], S],
-        attempt: Callable[[str], bool],
+        attempt: Callable[[Command], bool],
         asked: Collection[str] = (),
     ) -> None:
         self.tactics, self.now, self.attempt, self.asked = tactics, now, attempt, asked
         self.given: list[Response] = []
 
     def _settle(self, offered: Callable[[S], Iterator[Response]]) -> Iterator[list[Response]]:
-        passed: set[Response] = set()
+        passed: set[tuple[str, str, bool]] = set()
         for _ in range(_MOST_ANSWERS):
             for answer in offered(self.now()):
-                if answer in passed:
+                if answer.question in passed:
                     continue
                 if answer.who in self.asked:
-                    theirs = [each for each in offered(self.now()) if each.who == answer.who and each not in passed]
-                    passed.update(theirs)
+                    theirs = [each for each in offered(self.now()) if each.who == answer.who]
+                    theirs = [each for each in theirs if each.question not in passed]
+                    passed.update(each.question for each in theirs)
                     yield theirs
                     break
-                if answer.wanted and self.attempt(answer.line):
+                if answer.wanted and self.attempt(answer.command):
                     self.given.append(answer)
                     break
-                passed.add(answer)
+                passed.add(answer.question)
             else:
                 return
 
@@ -209,19 +212,19 @@ class Player(Generic[S, C]):
         """With no plan, as when nobody can take the slot, the fight only moves on."""
         yield from self._settle(self._already_open)
         if plan is None:
-            self.attempt("next")
+            self.attempt(self.tactics.end_turn())
             return
         if self.now().active is None:
-            self.attempt(f"turn {quote(plan.who)}")
-        for line, _ in plan.steps:
+            self.attempt(self.tactics.take_turn(plan.who))
+        for command, _ in plan.steps:
             if self.now().active != plan.who:
                 return
-            if plan.target and line == plan.rolled:
+            if plan.target and command is plan.rolled:
                 yield from self._settle(lambda state: self.tactics.defenses(state, plan))
-            if self.attempt(line):
+            if self.attempt(command):
                 yield from self._settle(self.tactics.answers)
         if self.now().active == plan.who:
-            self.attempt("next")
+            self.attempt(self.tactics.end_turn())
 
     def play_through(self, plan: Plan | None) -> None:
         """With nobody to ask."""

@@ -57,6 +57,7 @@ GAME: Game[State, Combatant] = Game(
     rejoined=carrying.rejoined,
     merged=carrying.merged,
     shared=("story_points",),
+    story_point=lambda state: state.house.story_point,
     refreshed=carrying.refreshed,
     enlisted=carrying.enlisted,
     aftermath=report.aftermath,

@@ -78,8 +78,8 @@ def test_a_play_ends_as_the_same_lines_do_in_a_fight_that_is_logged_and_saved(ex
     encounter = examples.load(example)
     game, made, attempt = encounter.game, [], _Play.attempt
 
-    def recording(self, line):
-        is_taken = attempt(self, line)
+    def recording(self, command):
+        line, is_taken = command.line(self.state), attempt(self, command)
         made.append((line, is_taken, self.state))
         return is_taken
 

@@ -124,3 +124,4 @@ def test_the_events_of_a_step_lead_to_the_state_that_was_decided(game, seed):
             encounter.dice = Dice(number)
             encounter.do(line)
             assert encounter.state == decided, line
+    assert encounter.step > 40

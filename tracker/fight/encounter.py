@@ -12,7 +12,8 @@ from rules.core.draft import Command, Draft, decide, play
 from rules.core.events import Set
 from rules.core.facts import Began, Fact
 from rules.core.game import Game, Json
-from rules.core.names import safe_text, valid_name
+from rules.core.names import pick, safe_text, valid_name
+from rules.core.options import Option
 from rules.core.refusal import Refusal
 from rules.core.roster import require_running
 from rules.core.state import C, Fight, S
@@ -111,6 +112,12 @@ class Encounter(Generic[S, C]):
             return refusal
         return None
 
+    def options(self, who: str) -> list[Option]:
+        """What someone can do now. Each has a `label`, and a `line` that `do` accepts."""
+        state = self.states[self.head]
+        found = self.game.options(state, pick(who, state.combatants, "combatant"))
+        return [option for option in found if not option.blocked]
+
     def decided(self, line: str, state: Fight, dice: Dice, given: dict[str, object]) -> Step:
         """The step that a line leads to from a state. It has no place in the history yet."""
         line, shelf = safe_text(line).strip(), RecordingShelf(self.shelf, self.game.combatant, given)
@@ -138,7 +145,8 @@ class Encounter(Generic[S, C]):
         require_running(Draft(self.game, state, self.dice))
         self.require_room(_STEPS_OF_A_TURN)
 
-        def attempt(line: str) -> bool:
+        def attempt(command: Command) -> bool:
+            line = command.line(self.states[self.head])
             try:
                 self.play(line, undo_to=before)
             except Refusal as refusal:

@@ -38,13 +38,10 @@ class _Play:
                 self.injured.update(fact.names())
         return True
 
-    def attempt(self, line: str) -> bool:
+    def attempt(self, command: Command) -> bool:
         if self.cancelled():
             raise Cancelled
-        try:
-            return self.take(self.tactics.read(self.state, line))
-        except Refusal:
-            return False
+        return self.take(command)
 
 
 def next_plan(tactics: Tactics, state: Fight) -> Plan | None:
@@ -61,7 +58,7 @@ def play_out(
     table = _Play(game, tactics, state, dice, cancelled)
     player: Player = Player(tactics, lambda: table.state, table.attempt)
     if not state.round:
-        table.take(Force(tactics.read(state, "start")))
+        table.take(Force(tactics.start()))
     fallen: set[str] = set()
     standing = standing_sides(game.party, state.combatants.values())
     while all(standing) and table.state.round < first + ROUND_LIMIT:

@@ -25,9 +25,9 @@ class Join(_Message, frozen=True):
 
 
 class Look(_Message, frozen=True):
-    """Asks for the pool of a deed."""
+    """Asks for the pool of an option."""
 
-    deed: _Word
+    option: _Word
     picks: dict[_Word, list[_Word]] = {}
 
 
@@ -36,7 +36,7 @@ class Intent(_Message, frozen=True):
 
     id: Annotated[str, Meta(min_length=1, max_length=40)]
     stamp: int
-    deed: _Word
+    option: _Word
     picks: dict[_Word, list[_Word]] = {}
     # "table" asks for the whole pool, to roll it with real dice; "result" then says what they show.
     dice: Literal["app", "table", "result"] = "app"

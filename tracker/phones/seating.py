@@ -7,9 +7,9 @@ from rules.core.game import Json
 from rules.core.refusal import Refusal
 from tracker.fight.encounter import Encounter
 from tracker.phones.calls import Call
-from tracker.phones.deeds import Deed
 from tracker.phones.messages import Hello, Intent, Join, Look, Message, Withdraw
-from tracker.phones.outlook import CALL, Outlook
+from tracker.phones.player_snapshot import CALL, PlayerSnapshot
+from tracker.phones.requests import Listing
 from tracker.phones.room import Phone, Room, is_same, new_token
 from tracker.phones.seats import Asked, Seat
 from tracker.phones.showing import WAITING
@@ -38,7 +38,7 @@ class Seating(Room):
         self.seats: list[Seat] = []
         # Those who wait for the GM, in the order in which they asked.
         self.line: list[Seat] = []
-        self._outlook: Outlook | None = None
+        self._snapshot: PlayerSnapshot | None = None
         # The moment that the phones are shown, and how many polls have found a later one.
         self._shown: object = None
         self._polls = _POLLS_OF_GRACE
@@ -66,12 +66,12 @@ class Seating(Room):
         moment, encounter = self._moment(), self.host.encounter()
         if moment == self._shown:
             return
-        before, steps, waiting = self._outlook, self._steps, len(self.line)
+        before, steps, waiting = self._snapshot, self._steps, len(self.line)
         self._shown, self._polls = moment, 0
-        self._outlook, self.view, self._has_news = None, WAITING, True
+        self._snapshot, self.view, self._has_news = None, WAITING, True
         if encounter:
-            self._outlook = Outlook(encounter, self.host.call())
-            self.view, self._steps = self._outlook.view, len(encounter.path)
+            self._snapshot = PlayerSnapshot(encounter, self.host.call())
+            self.view, self._steps = self._snapshot.view, len(encounter.path)
         is_undone = before and before.encounter is encounter and self._steps < steps and self.view != before.view
         for seat in self.seats:
             self._offer(seat)
@@ -81,13 +81,13 @@ class Seating(Room):
             self.host.repaint()
 
     def _offer(self, seat: Seat) -> None:
-        outlook = self._outlook
-        if outlook and not outlook.has(seat.name):
-            name = outlook.name_now(seat.names)
+        snapshot = self._snapshot
+        if snapshot and not snapshot.has(seat.name):
+            name = snapshot.name_now(seat.names)
             if name and name not in [other.name for other in self.seats]:
                 seat.names.append(name)
-        seat.deeds, seat.card = {}, None
-        offered = (outlook and outlook.lay(seat)) or None
+        seat.options, seat.card = {}, None
+        offered = (snapshot and snapshot.lay(seat)) or None
         if offered != seat.offered:
             seat.offered, seat.stamp = offered, seat.stamp + 1
             if seat.waiting or seat.rolling:
@@ -95,7 +95,7 @@ class Seating(Room):
 
     def _free(self) -> dict[str, str]:
         taken = [seat.name for seat in self.seats]
-        characters = self._outlook.characters() if self._outlook else {}
+        characters = self._snapshot.characters() if self._snapshot else {}
         return {known: name for known, name in characters.items() if name not in taken}
 
     def seat_of(self, key: str) -> Seat | None:
@@ -144,16 +144,16 @@ class Seating(Room):
         self._offer(seat)
         return seat
 
-    def _deed(self, seat: Seat, key: str) -> tuple[Outlook, Deed]:
-        if self._outlook is None or key not in seat.deeds:
+    def _listed(self, seat: Seat, key: str) -> tuple[PlayerSnapshot, Listing]:
+        if self._snapshot is None or key not in seat.options:
             raise Refusal("You cannot do that now.")
-        return self._outlook, seat.deeds[key]
+        return self._snapshot, seat.options[key]
 
     def _look(self, seat: Seat, look: Look) -> Json:
-        answer: Json = {"type": "pool", "deed": look.deed, "picks": look.picks, "pool": None, "problem": ""}
+        answer: Json = {"type": "pool", "option": look.option, "picks": look.picks, "pool": None, "problem": ""}
         try:
-            outlook, deed = self._deed(seat, look.deed)
-            pool = outlook.pool(seat, deed, deed.checked(look.picks))
+            snapshot, listing = self._listed(seat, look.option)
+            pool = snapshot.pool(seat, listing.chosen(look.picks))
         except Refusal as refusal:
             return answer | {"problem": refusal.why}
         return answer | {"pool": pool and pool._asdict()}
@@ -164,25 +164,25 @@ class Seating(Room):
         seat.ids.append(intent.id)
         if intent.stamp != seat.stamp:
             raise Refusal(_STALE)
-        outlook, deed = self._deed(seat, intent.deed)
+        snapshot, listing = self._listed(seat, intent.option)
         if seat.rolling and intent.dice == "result":
             asked, whole = seat.rolling
-            line = f"{asked.line} ={outlook.handset.result(whole.dice, intent.result)}"
+            line = f"{asked.line} ={snapshot.phone_ui.result(whole.dice, intent.result)}"
             seat.rolling, seat.waiting = None, asked._replace(intent=intent, line=line)
             self.line.append(seat)
             return
         if seat.waiting or seat.rolling:
             raise Refusal("You have asked for something already. Take that back first.")
-        picks = deed.checked(intent.picks)
-        pool = outlook.pool(seat, deed, picks)
-        if deed.key == CALL and outlook.call and pool:
-            typed = outlook.handset.result(pool.dice, intent.result) if intent.dice == "result" else ""
-            outlook.call.enter(seat.name, "".join(picks.get("choice", ())), typed)
+        option = listing.chosen(intent.picks)
+        pool = snapshot.pool(seat, option)
+        if option.id == CALL and snapshot.call and pool:
+            typed = snapshot.phone_ui.result(pool.dice, intent.result) if intent.dice == "result" else ""
+            snapshot.call.enter(seat.name, option.picks.one("choice"), typed)
             seat.tell("The GM has your result." if typed else "It is rolled when the GM is ready.")
         elif intent.dice == "result" or (intent.dice == "table" and not pool):
             raise Refusal("No roll of yours is waiting for its dice.")
         else:
-            seat.waiting = Asked(intent, deed, picks, deed.line_for(picks, outlook.real_names))
+            seat.waiting = Asked(intent, listing, intent.picks, snapshot.line(option))
             self.line.append(seat)
 
     def _withdraw(self, seat: Seat, why: str) -> None:
@@ -195,20 +195,20 @@ class Seating(Room):
     def allow(self, seat: Seat) -> None:
         """A Refusal is for the GM, and may name what players must not know."""
         self.refresh()
-        asked, outlook = seat.waiting, self._outlook
-        if asked is None or outlook is None:
+        asked, snapshot = seat.waiting, self._snapshot
+        if asked is None or snapshot is None:
             raise Refusal(f"What {seat.name} asked for no longer fits the fight.")
         self._withdraw(seat, "")
         try:
             if asked.intent.dice == "table":
-                seat.rolling = asked, outlook.whole_pool(seat, asked)
+                seat.rolling = asked, snapshot.whole_pool(seat, asked)
                 return
             self.host.do(asked.line)
         except Refusal as refusal:
             seat.tell("That did not go through. Ask the GM.")
             self.host.say(f"{seat.name}: {refusal.why}")
             raise
-        # A second tap on the same button is stale, even where the deed could be done again.
+        # A second tap on the same button is stale, even where the option could be done again.
         seat.stamp += 1
 
     def turn_down(self, seat: Seat) -> None:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rules.core.game import Json
-from tracker.phones.deeds import Deed, Picks, Pool
 from tracker.phones.messages import Intent
+from tracker.phones.phone_ui import Pool
+from tracker.phones.requests import Listing, Picked
 from tracker.phones.room import new_token
 
 _REMEMBERED_IDS = 100
@@ -16,12 +17,12 @@ class Asked(NamedTuple):
     """An intent that has been checked, and the line that it comes to."""
 
     intent: Intent
-    deed: Deed
-    picks: Picks
+    listing: Listing
+    picks: Picked
     line: str
 
     def in_words(self) -> str:
-        return self.deed.in_words(self.picks) + (", with their own dice" if self.intent.dice == "table" else "")
+        return self.listing.in_words(self.picks) + (", with their own dice" if self.intent.dice == "table" else "")
 
 
 @dataclass(eq=False)
@@ -34,7 +35,7 @@ class Seat:
     # It goes up whenever what they are offered changes, so an intent from an earlier screen is known as stale.
     stamp: int = 0
     offered: object = None
-    deeds: dict[str, Deed] = field(default_factory=dict)
+    options: dict[str, Listing] = field(default_factory=dict)
     card: Json | None = None
     shown_as: str = ""
     waiting: Asked | None = None
@@ -58,13 +59,17 @@ class Seat:
         rolling = None
         if self.rolling:
             asked, pool = self.rolling
-            rolling = {"doing": asked.deed.in_words(asked.picks), "deed": asked.deed.key, "pool": pool._asdict()}
+            rolling = {
+                "doing": asked.listing.in_words(asked.picks),
+                "option": asked.listing.option.id,
+                "pool": pool._asdict(),
+            }
         return {
             "name": self.shown_as or self.name,
             "key": self.key,
             "stamp": self.stamp,
             "card": self.card,
-            "deeds": [deed.described() for deed in self.deeds.values()],
+            "options": [listing.described() for listing in self.options.values()],
             "waiting": self.waiting and self.waiting.in_words(),
             "rolling": rolling,
             "notice": list(self.notice),

@@ -6,7 +6,7 @@ from rules.core.events import changes
 from rules.core.game import Json
 from tracker.fight.encounter import Encounter
 from tracker.fight.history import Step
-from tracker.phones.deeds import handset_of
+from tracker.phones.phone_ui import phone_ui_of
 from tracker.views.following import LOG_LINES
 from tracker.views.players import OUTCOMES
 
@@ -20,19 +20,19 @@ WAITING: Json = {"name": "", "ruleset": "", "round": 0, "banner": "Waiting for t
 
 
 def view_of(seen: Encounter) -> Json:
-    game, state, handset = seen.game, seen.state, handset_of(seen.game)
+    game, state, phone_ui = seen.game, seen.state, phone_ui_of(seen.game)
     everyone = [
-        {"name": name, "party": who.side == game.party, "says": handset.summary(state, who)}
+        {"name": name, "party": who.side == game.party, "says": phone_ui.summary(state, who)}
         for name, who in state.combatants.items()
     ]
     # The number of a step would tell of those that the GM keeps to themselves.
     report = {key: value for key, value in seen.report().items() if key != "step"}
     return report | {
-        "banner": OUTCOMES.get(state.outcome) or (handset.banner(state) if state.round else "Get ready"),
-        "order": handset.order(state),
+        "banner": OUTCOMES.get(state.outcome) or (phone_ui.banner(state) if state.round else "Get ready"),
+        "order": phone_ui.order(state),
         "everyone": everyone,
         "log": [{"text": fact.words(), "tone": fact.tone()} for _, fact in seen.log()][-LOG_LINES:],
-        "board": handset.board(state),
+        "board": phone_ui.board(state),
     }
 
 

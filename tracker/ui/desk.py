@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Generic, Protocol
 
 from rules.core.facts import Fact, Rolled
+from rules.core.options import Offer, Option
 from rules.core.refusal import Refusal
 from rules.core.state import C, S, T
 from rules.core.words import quote
@@ -249,6 +250,12 @@ class Desk(View[S, C]):
         before = self.encounter.head
         for line in lines:
             self.encounter.play(line, undo_to=before)
+
+    def options(self, who: str, *groups: str) -> list[Option]:
+        return self.game.options(self.state, who, *groups)
+
+    def option(self, offer: Offer) -> Option:
+        return Option(self.game, self.state, offer)
 
     def command(self, line: str, kind: type[T]) -> T:
         """What a line would do now, for a strip to show."""

@@ -1,12 +1,14 @@
 """The combat check: which weapon, what pool, and who is hit."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from rules.core.facts import Fact, Harmed
-from rules.core.refusal import Refusal
+from rules.core.refusal import Advised, Refusal
 from rules.core.state import Who
+from rules.core.writing import Writer
 from rules.genesys.combat import hits
 from rules.genesys.combat.weapons import (
     arsenal,
@@ -148,6 +150,17 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
     weapon: Weapon | None = None
     difficulty: tuple[Part, ...] | None = None
 
+    def words(self, write: Writer) -> Iterable[str]:
+        yield from ("attack", write.who(self.target))
+        if self.weapons:
+            yield "with " + " and ".join(map(write.text, self.weapons))
+        if self.autofire:
+            yield " and ".join(["autofire", *map(write.who, self.others)])
+        yield from (write.flag("stun", self.stun), write.flag("engage", self.engage))
+        yield write.option("range", self.band is not None and BANDS[self.band])
+        yield from (write.by(self.who), write.flag(f"damage={self.damage}", self.damage is not None))
+        yield from (write.option("zone", self.zone), write.option("dodge", self.dodge), *self.extras.words(write))
+
     def prepare(self, draft: Draft) -> None:
         if self.band is not None and self.band != distances.band(draft[self.who], draft[self.target]):
             ranges.SetRange(self.who, self.target, self.band).resolve(draft)
@@ -240,9 +253,8 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
         plan = self.plan(draft.state)
         for weapon in plan.weapons:
             if weapon.damage is None:
-                raise Refusal(
-                    f'{weapon.name} has no numbers yet: weapon "{who}" "{weapon.name}" damage=6 crit=3 gives them.'
-                )
+                advice = f'weapon "{who}" "{weapon.name}" damage=6 crit=3 gives them.'
+                raise Refusal(Advised(f"{weapon.name} has no numbers yet.", advice))
         if self._repeats(draft[who]):
             require_up(draft, who, "attack")
             effects.use_up(draft, who, "extra attack")

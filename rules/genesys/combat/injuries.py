@@ -9,6 +9,7 @@ from rules.core.facts import DieRolled, Fact, Harmed, Term
 from rules.core.names import counted, whole
 from rules.core.refusal import Refusal
 from rules.core.state import Who
+from rules.core.writing import Writer
 from rules.genesys.model import effects, items, moments, tracks
 from rules.genesys.model.modifier import Effect, dice_on, on_sheet
 from rules.genesys.model.moments import Applied
@@ -232,6 +233,10 @@ class Critical(Command, frozen=True):
     who: str
     result: str | None = None
     modifier: int = 0
+
+    def words(self, write: Writer) -> Iterable[str]:
+        modifier = write.flag(f"{self.modifier:+d}", self.modifier)
+        return "crit", write.who(self.who), modifier, write.result(self.result)
 
     def resolve(self, draft: Draft) -> None:
         owed = draft[self.who].owed

@@ -199,6 +199,8 @@ def subjects(state: State, roll: Roll, offer: SpendOffer) -> list[str]:
             return [
                 combatant.name for combatant in everyone if combatant.in_the_open and combatant.name not in roll.targets
             ]
+        case "defense":
+            return ["melee", "ranged"]
         case "motive":
             return _motives(state, roll, offer.row)
         case "item":

@@ -1,10 +1,13 @@
 """Getting better: painkillers, Medicine, catching one's breath, and rest."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 
 from rules.core.draft import Command
 from rules.core.facts import Fact
+from rules.core.refusal import Advised
 from rules.core.state import Who
+from rules.core.writing import Writer
 from rules.genesys.combat import injuries
 from rules.genesys.dice.odds import odds
 from rules.genesys.dice.pools import Part, assemble
@@ -47,6 +50,9 @@ def out_of_reach(giver: Combatant, patient: Combatant) -> str:
 
 class Painkiller(Maneuver, frozen=True, kw_only=True):
     patient: str
+
+    def own_words(self, write: Writer) -> Iterable[str]:
+        return "painkiller", "" if self.patient == write.state.active else write.who(self.patient)
 
     def resolve(self, draft: Draft) -> None:
         require_a_person(draft, self.patient)
@@ -94,6 +100,14 @@ class Medicine(PoolCommand, frozen=True, kw_only=True):
     injury: Injury | None = None
     kit: bool = True
 
+    def words(self, write: Writer) -> Iterable[str]:
+        if self.injury:
+            place = write.state.combatants[self.patient].injuries.index(self.injury) + 1
+            yield from ("heal", write.who(self.patient), str(place), "check")
+        else:
+            yield from ("medicine", write.who(self.patient))
+        yield from (write.flag("nokit", not self.kit), write.by(self.who), *self.extras.words(write))
+
     def situation(self, state: State) -> Situation:
         return checking(state, state.combatants[self.who], "Medicine")
 
@@ -135,13 +149,16 @@ class Recover(PoolCommand, frozen=True, kw_only=True):
     who: str
     skill: str = ""
 
+    def words(self, write: Writer) -> Iterable[str]:
+        return "recover", write.who(self.who), self.skill, *self.extras.words(write)
+
     def situation(self, state: State) -> Situation:
         who = state.combatants[self.who]
         return checking(state, who, self.skill or better_skill(state, who, _CALM))
 
     def resolve(self, draft: Draft) -> None:
         if draft.state.running:
-            draft.forbid("Strain is recovered after the encounter: `end` it first.")
+            draft.forbid(Advised("Strain is recovered after the encounter.", "`end` it first."))
         require_a_person(draft, self.who)
         if draft[self.who].recovered or not draft[self.who].traits.has_strain:
             draft.forbid(f"{self.who} has no more strain to recover from this encounter.")

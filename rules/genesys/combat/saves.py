@@ -1,10 +1,13 @@
 """Checks that someone owes, such as against a poison. What is still owed is rolled as the turn ends."""
 
+from collections.abc import Iterable
+
 from rules.core.draft import Command
 from rules.core.facts import Fact, Harmed
 from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.core.state import Who
+from rules.core.writing import Writer
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import tracks
 from rules.genesys.model.situation import Situation, checking
@@ -31,6 +34,9 @@ def owe(draft: Draft, save: OwedCheck) -> None:
 
 class Resist(PoolCommand, frozen=True, kw_only=True):
     save: OwedCheck
+
+    def words(self, write: Writer) -> Iterable[str]:
+        return "resist", write.who(self.save.who), *self.extras.words(write)
 
     def situation(self, state: State) -> Situation:
         who = state.combatants[self.save.who]

@@ -1,11 +1,15 @@
 """Spending advantage, triumph, threat and despair."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import Fact, Harmed, Secret
+from rules.core.price import Price
 from rules.core.refusal import Refusal
 from rules.core.state import Who
+from rules.core.writing import Writer
 from rules.genesys.combat import activating, hits, injuries, offers
 from rules.genesys.combat.offers import SpendOffer
 from rules.genesys.dice.faces import symbols_in_words
@@ -57,6 +61,18 @@ class Spend(Command, frozen=True, kw_only=True):
     rare_first: bool = False
     result: str | None = None
 
+    def words(self, write: Writer) -> Iterable[str]:
+        state = write.state
+        row, subject = state.setting.spends.get(self.word), write.text(self.subject)
+        if row and row.asks == "motive":
+            owner, _, kind = self.subject.rpartition(" ")
+            subject = f"{write.who(owner)} {kind}"
+        elif self.subject in state.combatants:
+            subject = write.who(self.subject)
+        yield from ("spend", write.text(self.word), write.flag(f"x{self.times}", self.times > 1), subject)
+        yield from (write.flag("pay=triumph", self.rare_first), write.option("by", write.real_name(self.who)))
+        yield write.result(self.result)
+
     def resolve(self, draft: Draft) -> None:
         # A critical is paid for several times to make one roll worse; anything else is simply bought again.
         if self.word == "crit":
@@ -89,6 +105,7 @@ class Spend(Command, frozen=True, kw_only=True):
             has = symbols_in_words(left) or "nothing"
             draft.forbid(f"The price of {offer.row.label} is {offer.price_in_words()}; what is left is {has}.")
         rolls.take_symbols(draft, who, price or "")
+        draft.paid.append(Price(symbols=price or ""))
         return price or ""
 
     def _log(self, draft: Draft, roll: Roll, offer: SpendOffer, paid: str) -> None:

@@ -1,7 +1,7 @@
 """What combat brings to the game."""
 
 from rules.core.game import Subject
-from rules.genesys.combat import activating, attack, recovery, reference, saves, verbs
+from rules.genesys.combat import activating, attack, options, recovery, reference, saves, verbs
 from rules.genesys.model.state import Draft
 
 
@@ -23,6 +23,7 @@ def _fight_ends(draft: Draft, _: str) -> None:
 
 SUBJECT = Subject(
     verbs=verbs.verb,
+    offers=options.offers,
     on={
         "leaves": _leaves,
         "round ends": activating.strike_guided,

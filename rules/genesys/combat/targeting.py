@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from rules.core.draft import Ruleset
 from rules.core.facts import Forced
+from rules.core.price import Price
 from rules.genesys.combat.attack import Attack, AttackPlan
 from rules.genesys.combat.chances import Chances, chances
 from rules.genesys.model import distances, stats
 from rules.genesys.model.distances import ENGAGED
 from rules.genesys.model.state import Combatant, State, Weapon
 from rules.genesys.turn import economy
-from rules.genesys.turn.checks import prepared, price_of_preparing
+from rules.genesys.turn.checks import prepared
 
 
 def usual_target(who: Combatant, targets: Iterable[Combatant]) -> Combatant:
@@ -34,7 +35,7 @@ def has_an_attack_left(state: State, who: Combatant) -> bool:
 
 def could_aim(state: State, who: Combatant) -> bool:
     """Without giving up the action."""
-    return economy.maneuver_price(state, who) in ("free", "bought", "strain")
+    return bool(economy.payments_left(state, who))
 
 
 def guessed_range(damage: str, band: int) -> str:
@@ -43,7 +44,7 @@ def guessed_range(damage: str, band: int) -> str:
 
 
 def must_engage(who: Combatant, target: Combatant, weapon: Weapon) -> bool:
-    return weapon.range == "engaged" and distances.band(who, target) != ENGAGED
+    return not who.aboard and weapon.range == "engaged" and distances.band(who, target) != ENGAGED
 
 
 class Preview(NamedTuple):
@@ -53,9 +54,8 @@ class Preview(NamedTuple):
     plan: AttackPlan
     chances: Chances
     problems: list[str]
-    # What closing in costs.
-    maneuvers: int
-    strain: int
+    # Of closing in, and of the features that are used on it.
+    price: Price
 
 
 def preview(game: Ruleset[State, Combatant], state: State, attack: Attack) -> Preview:
@@ -64,5 +64,4 @@ def preview(game: Ruleset[State, Combatant], state: State, attack: Attack) -> Pr
     problems = [fact.why for fact in draft.facts if isinstance(fact, Forced)] + plan.problems
     if not has_an_attack_left(draft.state, draft[attack.who]):
         problems.append("No action is left.")
-    moves, paid = price_of_preparing(state, draft, attack.who)
-    return Preview(draft.state, plan, chances(draft.state, attack, plan), problems, moves, paid)
+    return Preview(draft.state, plan, chances(draft.state, attack, plan), problems, draft.price)

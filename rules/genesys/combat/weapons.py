@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from rules.core.refusal import Advised
 from rules.genesys.model import distances, items, stats
 from rules.genesys.model.crews import change_craft
 from rules.genesys.model.features import is_marked_as
@@ -49,15 +50,16 @@ def why_unusable(state: State, who: Combatant, weapon: Weapon) -> str:
     ):
         return f"{weapon.name} has been fired in this round."
     if weapon.dropped:
-        return f"{weapon.name} is on the ground. `interact` picks it up."
+        return Advised(f"{weapon.name} is on the ground.", "`interact` picks it up.")
     if not stats.is_usable(owner, weapon):
         return f"{weapon.name} is unusable ({WEAR[owner.wear[weapon.name]]})."
     if weapon.empty:
         return f"{weapon.name} is out of ammunition."
     if weapon.fired and (left := shots_left(setting, weapon)) is not None and left <= 0:
-        return f"{weapon.name} is empty ({stats.quality_that(setting, weapon, 'limits shots')}). `reload` first."
+        limited = stats.quality_that(setting, weapon, "limits shots")
+        return Advised(f"{weapon.name} is empty ({limited}).", "`reload` first.")
     if weapon.qualities and (short := preparing_left(setting, weapon)):
-        return f"{weapon.name} is not ready: `prepare` {short} more."
+        return Advised(f"{weapon.name} is not ready.", f"`prepare` {short} more.")
     if state.round < weapon.ready_in_round and (slow := stats.quality_that(setting, weapon, "waits between shots")):
         return f"{weapon.name} cannot fire again until round {weapon.ready_in_round} ({slow})."
     if weapon.skill.startswith("Gunnery") and distances.engaged_enemies(state, who):
@@ -100,6 +102,14 @@ def can_stun(state: State, who: Combatant, weapon: Weapon) -> bool:
 def declared_quality(setting: Setting, weapon: Weapon) -> str:
     """The quality that must be declared before the roll, or ""."""
     return next((name for name in weapon.qualities if (row := setting.qualities.get(name)) and row.declared), "")
+
+
+def in_words(who: Combatant, weapon: Weapon) -> str:
+    if weapon.damage is None:
+        return "no numbers yet"
+    qualities = [f"{name} {rating}" if rating else name for name, rating in weapon.qualities.items()]
+    critical = [f"crit {weapon.crit}"] if weapon.crit else []
+    return ", ".join([f"damage {stats.base_damage(who, weapon)}", *critical, weapon.range, *qualities])
 
 
 def fire(draft: Draft, who: str, weapon: Weapon) -> None:

@@ -1,11 +1,14 @@
 """Using a feature of one's own accord: as the action, a maneuver or an incidental, or ahead of a check."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from rules.core import limits
 from rules.core.draft import Command
 from rules.core.facts import Harmed
 from rules.core.refusal import Refusal
+from rules.core.writing import Writer
 from rules.genesys.dice.pools import Part, assemble
 from rules.genesys.features import openings
 from rules.genesys.model import effects, stats, tracks
@@ -66,6 +69,10 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
     times: int = 1
     targets: tuple[str, ...] = ()
     pay: str = ""
+
+    def words(self, write: Writer) -> Iterable[str]:
+        pay = write.option("pay", self.pay)
+        return *self.way.words(write, self.times, self.targets), pay, *self.extras.words(write)
 
     def _with_its_dice(self) -> Extras:
         dice = " ".join([*(each.dice for each in self.way.use.modifiers), self.extras.dice]).strip()
@@ -130,6 +137,9 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
             draft.forbid(f"{who} cannot {doing}: it is not their turn.")
 
     def resolve(self, draft: Draft) -> None:
+        if self.way.who is not draft[self.way.who.name]:
+            replace(self, way=self.way.now(draft.state)).resolve(draft)
+            return
         way, use, who = self.way, self.way.use, self.way.who.name
         self._require_targets(draft)
         if use.at not in ("check", "against") and not Situation(draft.state, way.who).fits(use.when, use.unless):

@@ -1,10 +1,14 @@
 """Using a feature on a roll that is open: to add to a hit, to turn one aside, or to roll again."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.names import listed, pick
+from rules.core.price import Price
 from rules.core.refusal import Refusal
+from rules.core.writing import Writer
 from rules.genesys.combat import activating, hits, injuries, second_thoughts
 from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.dice.pools import assemble
@@ -48,6 +52,9 @@ class UseOnRoll(Command, frozen=True, kw_only=True):
     injury: str = ""
     result: str | None = None
 
+    def words(self, write: Writer) -> Iterable[str]:
+        return *self.way.words(write, self.times), write.text(self.injury), write.result(self.result)
+
     def resolve(self, draft: Draft) -> None:
         way = self.way
         opening = openings.opening_on_a_roll(draft.state, way)
@@ -61,6 +68,7 @@ class UseOnRoll(Command, frozen=True, kw_only=True):
         announce_use(draft, way, self.times)
         self._change_the_roll(draft, roll)
         rolls.take_symbols(draft, roll.who, symbols or "")
+        draft.paid.append(Price(symbols=symbols or ""))
         if way.use.at != "struck" and way.use.does != "rolls again":
             rolls.update(draft, roll.who, spent=(*roll.spent, way.feature.key))
         if opening.hit:

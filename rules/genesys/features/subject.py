@@ -2,7 +2,7 @@
 
 from rules.core.game import Json, Page, Subject
 from rules.core.items import ItemKind
-from rules.genesys.features import gear, own, verbs
+from rules.genesys.features import gear, options, own, verbs
 from rules.genesys.model.feature_rows import FeatureRow
 from rules.genesys.model.features import how_it_runs
 from rules.genesys.model.setting import STANDARD
@@ -37,6 +37,7 @@ _FEATURE = ItemKind(
 )
 SUBJECT = Subject(
     verbs=verbs.verb,
+    offers=options.offers,
     pages=_pages,
     describe=_describe,
     items={

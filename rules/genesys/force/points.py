@@ -1,5 +1,7 @@
 """Force points to spend, dice that are committed, and destiny."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from rules.core.draft import Command
@@ -7,6 +9,7 @@ from rules.core.facts import Fact, Secret
 from rules.core.names import counted
 from rules.core.refusal import Refusal
 from rules.core.state import Who
+from rules.core.writing import Writer
 from rules.genesys.dice.faces import POINTS
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import tracks
@@ -14,7 +17,7 @@ from rules.genesys.model.features import count_use, force_dice, is_marked_as, is
 from rules.genesys.model.state import Draft, Roll, State
 from rules.genesys.turn import rolls
 from rules.genesys.turn.rolls import PoolRolled
-from rules.genesys.turn.story import SetStoryPoints, pass_point
+from rules.genesys.turn.story import SetStoryPoints, spend_point
 
 _DESTINY = "destiny"
 _CROSSED = "the other side"
@@ -54,6 +57,9 @@ class Channel(Command, frozen=True):
     note: str = ""
     who: str = ""
 
+    def words(self, write: Writer) -> Iterable[str]:
+        return "channel", str(self.points), write.text(self.note), write.option("by", write.real_name(self.who))
+
     def resolve(self, draft: Draft) -> None:
         open_rolls = [roll for roll in rolls.open_rolls(draft.state) if self.who in ("", roll.who)]
         roll = next((roll for roll in open_rolls if set(roll.left) & set(POINTS)), None)
@@ -65,7 +71,7 @@ class Channel(Command, frozen=True):
         rolls.take_symbols(draft, roll.who, own * (self.points - strain) + other * strain)
         rolls.update(draft, roll.who, spent=(*roll.spent, _CROSSED if strain else "points"))
         if takes_a_point:
-            pass_point(draft, draft[roll.who].side)
+            spend_point(draft, draft[roll.who].side)
         if strain:
             tracks.pay_strain(draft, roll.who, strain, "points of the other side")
 

@@ -4,6 +4,7 @@ from rules.core.draft import Command
 from rules.core.game import Page, Subject
 from rules.core.names import one_line
 from rules.core.verbs import Verbs
+from rules.genesys.force import options
 from rules.genesys.force.points import Channel, Commit, Destiny
 from rules.genesys.model.features import force_dice
 from rules.genesys.model.state import Combatant, State, Words
@@ -38,4 +39,4 @@ def _pages(state: State) -> list[Page]:
     return [Page("The Force", tuple((word, each.help) for word, each in verb.by_word.items()))] if is_wanted else []
 
 
-SUBJECT = Subject(verbs=verb, pages=_pages)
+SUBJECT = Subject(verbs=verb, offers=options.offers, pages=_pages)

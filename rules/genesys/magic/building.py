@@ -16,6 +16,7 @@ from rules.genesys.turn.building import better_skill
 
 _WORN = {"minor": "+k", "moderate": "+p"}
 _HEAVY_ARMOR = 2
+AS_NEEDED = ("range", "close", "revives", "resurrects")
 
 
 def magic_skills(setting: Setting, who: Combatant) -> list[str]:
@@ -81,6 +82,12 @@ def with_additions(spell: SpellRow, names: Iterable[str]) -> SpellRow:
     return replace(
         spell, additions=tuple(offered[pick(name, offered, f"effect of {spell.name} called")] for name in names)
     )
+
+
+def left_to_add(spell: SpellRow, built: Sequence[str], skills: Sequence[str]) -> list[Addition]:
+    """What a caster with these skills may choose. The rest is added by itself, when the targets need it."""
+    usable = [each for each in spell.additions if each.skill in ("", *skills) and each.name not in built]
+    return [each for each in usable if each.does not in AS_NEEDED]
 
 
 def needed_for(spell: SpellRow, who: Combatant, targets: Sequence[Combatant]) -> list[str]:

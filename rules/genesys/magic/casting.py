@@ -1,12 +1,13 @@
 """Casting a spell, keeping it up, and countering others."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
 from rules.core.facts import Fact, Harmed
 from rules.core.names import listed
 from rules.core.state import Who
+from rules.core.writing import Writer
 from rules.genesys.combat.attack import Attack
 from rules.genesys.dice.odds import odds
 from rules.genesys.dice.pools import Part, assemble
@@ -42,6 +43,21 @@ class Cast(PoolCommand, frozen=True, kw_only=True):
     autofire: bool = False
     # As the caster would name it again: a build's name, or the spell and its additions.
     called: tuple[str, ...] = ()
+
+    def words(self, write: Writer) -> Iterable[str]:
+        casting, (name, *added) = self.casting, self.called
+        yield from ("cast", write.text(name), write.text(casting.creature.name if casting.creature else ""))
+        if casting.spell.does == "conjure":
+            yield write.option("tool", casting.subject)
+        else:
+            yield write.text(casting.subject) if casting.spell.on == "nobody" else write.option("mend", casting.subject)
+        yield write.several(self.targets)
+        yield write.flag("with " + " and ".join(map(write.text, added)), added)
+        usual = building.usual_skill(
+            write.state, write.state.combatants[self.who], casting.spell, casting.spell.additions
+        )
+        yield from (write.flag("autofire", self.autofire), write.option("skill", self.skill != usual and self.skill))
+        yield from (write.option("penalty", ",".join(self.penalties)), write.by(self.who), *self.extras.words(write))
 
     def difficulty_parts(self, state: State) -> list[Part]:
         return building.difficulty_parts(state, state.combatants[self.who], self.casting.spell, self.penalties)
@@ -172,6 +188,9 @@ def to_keep_up(state: State, caster: str) -> list[str]:
 
 
 class Concentrate(Maneuver, frozen=True, kw_only=True):
+    def own_words(self, write: Writer) -> Iterable[str]:
+        return ("concentrate",)
+
     def resolve(self, draft: Draft) -> None:
         if not to_keep_up(draft.state, self.who):
             draft.forbid(f"{self.who} has no spell that would end with this turn.")
@@ -186,6 +205,9 @@ class Concentrate(Maneuver, frozen=True, kw_only=True):
 
 
 class Counterspell(Maneuver, frozen=True, kw_only=True):
+    def own_words(self, write: Writer) -> Iterable[str]:
+        return ("counterspell",)
+
     def resolve(self, draft: Draft) -> None:
         if not building.is_a_caster(draft.state.setting, draft[self.who]):
             draft.forbid(f"{self.who} has no rank in a magic skill.")

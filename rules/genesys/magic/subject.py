@@ -4,7 +4,7 @@ from rules.core.game import Json, Page, Subject
 from rules.core.items import ItemKind
 from rules.core.names import listed
 from rules.genesys.combat import reference
-from rules.genesys.magic import books, conjuring, implements, mishaps, verbs, working
+from rules.genesys.magic import books, conjuring, implements, mishaps, options, verbs, working
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.spell_rows import SpellRow
 from rules.genesys.model.state import BANDS, Combatant, Draft, State
@@ -57,6 +57,7 @@ def _fight_ends(draft: Draft, _: str) -> None:
 
 SUBJECT = Subject(
     verbs=verbs.verb,
+    offers=options.offers,
     on={
         "rolled again": working.work,
         "spent": mishaps.spent,

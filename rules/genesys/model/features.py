@@ -1,5 +1,6 @@
 """Which rows a combatant's talents and abilities run by."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -35,6 +36,11 @@ def how_it_runs(setting: Setting, feature: Feature) -> str:
     if needs_a_choice and not feature.choices:
         return "text"
     return "prompted" if row is feature.reading and not row.build else row.how
+
+
+def with_a_rank(text: str, letter: str, rank: int) -> str:
+    """The tables write a rank as N or K."""
+    return re.sub(rf"\b{letter}\b", str(rank), text)
 
 
 def skill_tag(skill: str) -> str:

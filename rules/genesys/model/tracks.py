@@ -4,6 +4,8 @@ from msgspec.structs import replace
 
 from rules.core.facts import Died, Fact, Harmed
 from rules.core.names import counted
+from rules.core.price import Price
+from rules.core.refusal import Advised
 from rules.core.state import Who
 from rules.genesys.model import effects, moments, stats
 from rules.genesys.model.features import running
@@ -132,7 +134,12 @@ def _with_strain_changed(draft: Draft, harm: Harmed, chosen: bool) -> Harmed:
 
 def suffer(draft: Draft, harm: Harmed, critical: int = 0, chosen: bool = False) -> None:
     """Take wounds or strain that soak has had its say on. `critical` goes on a roll that it makes owed."""
-    take(draft, _with_strain_changed(draft, harm, chosen) if harm.track == "strain" else harm, critical)
+    if harm.track == "strain":
+        harm = _with_strain_changed(draft, harm, chosen)
+    if chosen:
+        is_a_vehicle = draft[harm.who].traits.is_vehicle
+        draft.paid.append(Price(system_strain=harm.amount) if is_a_vehicle else Price(strain=harm.amount))
+    take(draft, harm, critical)
 
 
 def take(draft: Draft, harm: Harmed, critical: int = 0) -> None:
@@ -234,5 +241,5 @@ def why_no_strain(combatant: Combatant) -> str:
 
 def pay_strain(draft: Draft, who: str, amount: int, cause: str, advice: str = "") -> None:
     if why := why_no_strain(draft[who]):
-        draft.forbid(f"{who} cannot pay {amount} strain for {cause}: {why}.{advice}")
+        draft.forbid(Advised(f"{who} cannot pay {amount} strain for {cause}: {why}.", advice))
     suffer(draft, Harmed(who, amount, "strain", "paid", cause=cause), chosen=True)

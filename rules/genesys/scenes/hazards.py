@@ -1,11 +1,14 @@
 """Falls, fire, acid, bad air and suffocation."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import ConditionEnded, Harmed
 from rules.core.names import counted
 from rules.core.refusal import Refusal
+from rules.core.writing import Writer
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import effects, moments, stats, tracks
 from rules.genesys.model.features import is_marked_as
@@ -22,6 +25,9 @@ _LANDING = ("Athletics", "Coordination")
 class Falling(PoolCommand, frozen=True, kw_only=True):
     who: str
     height: str
+
+    def words(self, write: Writer) -> Iterable[str]:
+        return "fall", write.who(self.who), self.height, *self.extras.words(write)
 
     def situation(self, state: State) -> Situation:
         who = state.combatants[self.who]

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 
 from rules.core.tactics import Plan, Response
-from rules.core.words import quote
 from rules.genesys.combat import offers
 from rules.genesys.combat.attack import Attack
+from rules.genesys.combat.spending import Spend
 from rules.genesys.features import openings
+from rules.genesys.features.acting import UseFeature
+from rules.genesys.features.answering import UseOnRoll
 from rules.genesys.model import distances, stats
 from rules.genesys.model.state import Combatant, Roll, State
 from rules.genesys.tactics.approach import spare_strain
-from rules.genesys.tactics.helping import using
 from rules.genesys.turn.using import FeatureUse, offered_for
 
 # A hit of so many wounds is worth the strain of a parry even to someone who is tired.
@@ -19,8 +20,9 @@ _A_HEAVY_HIT = 4
 
 def _offered(way: FeatureUse, wanted: bool, times: int = 1, remark: str = "") -> Response:
     price = way.price(times)
-    deed = f"{way.row.name}{f' ×{times}' if times > 1 else ''}{remark}{f' ({price})' if price else ''}"
-    return Response(way.who.name, using(way, times, by=way.who.name).line, deed, wanted, paid=bool(price))
+    label = f"{way.row.name}{f' ×{times}' if times > 1 else ''}{remark}{f' ({price})' if price else ''}"
+    command = UseOnRoll(way=way, times=times) if way.use.at in openings.ON_A_ROLL else UseFeature(way=way, times=times)
+    return Response(way.who.name, command, label, wanted, paid=bool(price))
 
 
 def defenses(state: State, plan: Plan, attack: Attack) -> Iterator[Response]:
@@ -80,11 +82,13 @@ def _qualities(state: State, roll: Roll, target: Combatant) -> tuple[list[str], 
 def spends(state: State, roll: Roll) -> Iterator[Response]:
     roller, left = state.combatants[roll.who], roll.left
     if "h" in left and roller.traits.has_strain and not roll.casting:
-        yield Response(roll.who, f"spend suffer x{left.count('h')}", f"suffer {left.count('h')} strain for threat")
+        yield Response(
+            roll.who, Spend(word="suffer", times=left.count("h")), f"suffer {left.count('h')} strain for threat"
+        )
     elif "h" in left and roll.casting:
         has_strain_to_spare = stats.room(roller, "strain") > 2 * stats.room(roller, "wounds")
         word, track = ("drain", "strain") if has_strain_to_spare else ("sear", "wounds")
-        yield Response(roll.who, f"spend {word} x{left.count('h')}", f"suffer {track} for threat")
+        yield Response(roll.who, Spend(word=word, times=left.count("h")), f"suffer {track} for threat")
     if "a" not in left and "t" not in left:
         return
     if roll.hits and roll.weapons and (target := state.combatants[roll.hits[0].target]).fighting:
@@ -92,9 +96,9 @@ def spends(state: State, roll: Roll) -> Iterator[Response]:
         for word in (*before, "crit", *after):
             offer = offers.offer(state, roll, word)
             if offer and not offer.blocked and offer.price(left) is not None:
-                yield Response(roll.who, f"spend {quote(word)}", f"buy {'a critical' if word == 'crit' else word}")
+                yield Response(roll.who, Spend(word=word), f"buy {'a critical' if word == 'crit' else word}")
     if advantage := left.count("a"):
         if roller.strain and roller.traits.has_strain:
-            yield Response(roll.who, f"spend strain x{min(advantage, roller.strain)}", "recover strain")
+            yield Response(roll.who, Spend(word="strain", times=min(advantage, roller.strain)), "recover strain")
         else:
-            yield Response(roll.who, f"spend boost-next x{advantage}", "pass on a boost")
+            yield Response(roll.who, Spend(word="boost-next", times=advantage), "pass on a boost")

@@ -5,19 +5,25 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from rules.core.tactics import PlannedStep
-from rules.core.words import quote
 from rules.genesys.combat.weapons import preparing_left, shots_left, why_unusable
 from rules.genesys.model import distances, stats, tracks
 from rules.genesys.model.state import Combatant, State, Weapon
-
-STAND = PlannedStep("stand", "stand up")
+from rules.genesys.turn import economy, maneuvers
 
 
 @lru_cache(maxsize=4096)
-def move(other: str, closer: bool) -> PlannedStep:
-    if closer:
-        return PlannedStep(f"move closer {quote(other)}", f"close on {other}")
-    return PlannedStep(f"move away {quote(other)}", f"back away from {other}")
+def move(who: str, other: str, closer: bool) -> PlannedStep:
+    label = f"close on {other}" if closer else f"back away from {other}"
+    return PlannedStep(maneuvers.Move(who=who, other=other, direction=-1 if closer else 1), label)
+
+
+@lru_cache(maxsize=1024)
+def stand(who: str) -> PlannedStep:
+    return PlannedStep(maneuvers.Posture(who=who, word="stand"), "stand up")
+
+
+def maneuvers_in(steps: tuple[PlannedStep, ...]) -> int:
+    return sum([isinstance(step.command, maneuvers.Maneuver) for step in steps])
 
 
 def moves_between(apart: tuple[int, int], band: int) -> int:
@@ -37,24 +43,21 @@ def spare_strain(who: Combatant) -> int:
 
 def free_maneuvers(state: State, who: Combatant) -> tuple[int, bool]:
     """How many they have left that cost nothing, and whether strain would buy one more."""
-    turn = state.turn
-    if who.effects and stats.flagged(who, "no maneuver"):
-        return 0, False
-    free = turn.bought + (not turn.free_used and not (who.effects and stats.flagged(who, "no free maneuver")))
-    hasted = bool(who.effects and stats.flagged(who, "hasted"))
-    free = min(2 - turn.maneuvers, free + (hasted and not turn.strained))
-    return free, turn.maneuvers + free < 2 and not turn.strained and not hasted and spare_strain(who) >= 2
+    left = economy.payments_left(state, who)
+    for_strain = left.count("strain")
+    return len(left) - for_strain, bool(for_strain) and spare_strain(who) >= economy.MANEUVER_STRAIN
 
 
 def readying(state: State, who: Combatant, weapon: Weapon) -> tuple[PlannedStep, ...] | None:
     """What makes a weapon usable; None if no maneuver does."""
     if not why_unusable(state, who, weapon):
         return ()
-    name, steps = quote(weapon.name), []
+    name, steps = weapon.name, []
     if weapon.dropped:
-        steps.append(PlannedStep(f"interact {name}", f"pick up {weapon.name}"))
+        steps.append(PlannedStep(maneuvers.Interact(who=who.name, text=name), f"pick up {weapon.name}"))
     if shots_left(state.setting, weapon) == 0:
-        steps.append(PlannedStep(f"reload {name}", "reload"))
-    steps += [PlannedStep(f"prepare {name}", f"prepare {weapon.name}")] * preparing_left(state.setting, weapon)
+        steps.append(PlannedStep(maneuvers.Reload(who=who.name, weapon=name), "reload"))
+    prepare = PlannedStep(maneuvers.Prepare(who=who.name, weapon=name), f"prepare {name}")
+    steps += [prepare] * preparing_left(state.setting, weapon)
     ready = replace(weapon, dropped=False, fired=0, prepared=weapon.prepared + len(steps))
     return None if why_unusable(state, who, ready) else tuple(steps)

@@ -3,21 +3,23 @@
 from collections.abc import Iterator
 
 from rules.core.tactics import Plan, PlannedStep
-from rules.core.words import quote
 from rules.genesys.model import crews, distances, stats
 from rules.genesys.model.distances import ENGAGED, STRATEGIC
 from rules.genesys.model.state import Combatant, State
-from rules.genesys.tactics.approach import move
-from rules.genesys.vehicles import piloting
+from rules.genesys.vehicles import actions, crew, piloting
 
-_ACCELERATE = PlannedStep("accelerate", "accelerate")
 # Above any attack.
 _URGENT = 1000.0
 
 
-def maneuvers_in(steps: tuple[PlannedStep, ...]) -> int:
-    """The move that speed forces is none. It always comes first."""
-    return len(steps) - (bool(steps) and steps[0].line.startswith("travel"))
+def _bail(who: Combatant) -> PlannedStep:
+    return PlannedStep(crew.BailOut(who=who.name), "bail out")
+
+
+def within_its_limit(state: State, who: Combatant, steps: tuple[PlannedStep, ...]) -> bool:
+    """Whether their vehicle has room in this round for the pilot's maneuvers among these."""
+    made = sum(isinstance(step.command, piloting.PilotsManeuver) for step in steps)
+    return not made or made <= piloting.maneuvers_left(state, state.combatants[who.aboard])
 
 
 def is_manned(state: State, vehicle: Combatant) -> bool:
@@ -33,24 +35,26 @@ def positions(state: State, who: Combatant, target: Combatant) -> Iterator[tuple
     name = target.aboard or target.name
     starts: list[tuple[int, tuple[PlannedStep, ...]]] = [(band, ())]
     if bands := piloting.bands_to_travel(state, vehicle):
-        away = PlannedStep(f"travel away {quote(name)}", f"pull away from {name}")
-        closer = PlannedStep(f"travel closer {quote(name)}", f"bear down on {name}")
+        away = PlannedStep(piloting.Travel(who=who.name, other=name, direction=1), f"pull away from {name}")
+        closer = PlannedStep(piloting.Travel(who=who.name, other=name, direction=-1), f"bear down on {name}")
         starts = [(max(ENGAGED, band - bands), (closer,))] if band != ENGAGED else []
         starts += [(min(STRATEGIC, band + bands), (away,))] if band != STRATEGIC else []
     can_start = vehicle.craft.max_speed and not stats.is_compromised(vehicle, "propulsion")
+    accelerate = PlannedStep(piloting.ChangeSpeed(who=who.name, by=1), "accelerate")
+    steer = PlannedStep(piloting.Steer(who=who.name, other=name, direction=-1), f"close on {name}")
     for now, steps in starts:
         yield now, steps
         if vehicle.craft.speed or can_start:
-            steps += () if vehicle.craft.speed else (_ACCELERATE,)
-            yield from ((near, steps + (move(name, True),) * (now - near)) for near in range(now))
+            steps += () if vehicle.craft.speed else (accelerate,)
+            yield from ((near, steps + (steer,) * (now - near)) for near in range(now))
 
 
 def urgent(state: State, who: Combatant) -> Iterator[Plan]:
     vehicle = state.combatants[who.aboard]
     if not vehicle.fighting:
-        yield Plan(_URGENT, who.name, (PlannedStep("bail", "bail out"),), f"{vehicle.name} is disabled")
+        yield Plan(_URGENT, who.name, (_bail(who),), f"{vehicle.name} is disabled")
     elif not vehicle.craft.pilot:
-        step = PlannedStep(f"board {quote(who.name)} {quote(vehicle.name)} pilot", "take the controls")
+        step = PlannedStep(crew.Board(who=who.name, vehicle=vehicle.name, pilot=True), "take the controls")
         yield Plan(_URGENT, who.name, (step,), f"{vehicle.name} has no pilot")
 
 
@@ -58,9 +62,10 @@ def chores(state: State, who: Combatant) -> Iterator[Plan]:
     """For someone with nothing to shoot with."""
     vehicle = state.combatants[who.aboard]
     if vehicle.wounds and not vehicle.treated:
-        line = f"repair {quote(vehicle.name)} hull"
-        yield Plan(0, who.name, (PlannedStep(line, "repair the hull"),), "no gun is free", line)
+        repair = actions.Repair(who=who.name, name=vehicle.name, what="hull")
+        yield Plan(0, who.name, (PlannedStep(repair, "repair the hull"),), "no gun is free", repair)
     elif vehicle.weapons and vehicle.craft.pilot != who.name:
-        yield Plan(0, who.name, (PlannedStep("direct", "direct the fire"),), "no gun is free", "direct")
+        direct = actions.DirectFire(who=who.name)
+        yield Plan(0, who.name, (PlannedStep(direct, "direct the fire"),), "no gun is free", direct)
     elif not vehicle.weapons and not who.weapons:
-        yield Plan(0, who.name, (PlannedStep("bail", "bail out"),), f"{vehicle.name} has no weapon")
+        yield Plan(0, who.name, (_bail(who),), f"{vehicle.name} has no weapon")

@@ -13,12 +13,12 @@ from msgspec.structs import replace
 from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.core.tactics import PlannedStep
-from rules.core.words import quote
+from rules.genesys.combat.recovery import Medicine, Painkiller
 from rules.genesys.features import openings
 from rules.genesys.features.acting import UseFeature, usual_targets
 from rules.genesys.magic import building
 from rules.genesys.magic.casting import Cast
-from rules.genesys.magic.repertoire import additions_in_words, still_needed
+from rules.genesys.magic.repertoire import Known, cast_of
 from rules.genesys.model import distances, stats
 from rules.genesys.model.distances import ENGAGED, SHORT
 from rules.genesys.model.feature_rows import Use
@@ -28,6 +28,7 @@ from rules.genesys.tactics.approach import move
 from rules.genesys.tactics.estimates import successes
 from rules.genesys.tactics.sheets import Sheets
 from rules.genesys.turn.checks import PoolCommand
+from rules.genesys.turn.rolls import Extras
 from rules.genesys.turn.using import FeatureUse, ways_of, why_not_paid
 
 # For how many turns something is counted on that lasts as long as the fight, or as a caster concentrates.
@@ -57,6 +58,25 @@ class _Swing(NamedTuple):
     takes: float
 
 
+class _Rehearsed(NamedTuple):
+    """One help, given at one range."""
+
+    who: str
+    members: int
+    label: str
+    band: int
+
+
+class _Healing(NamedTuple):
+    """One way to heal a patient at one range. How badly they are hurt decides how hard it is."""
+
+    who: str
+    label: str
+    band: int
+    is_down: bool
+    is_past_half: bool
+
+
 def painkillers_of(who: Combatant) -> int:
     found = (_PAINKILLERS.search(item) for item in who.gear)
     return sum(int(each[1] or each[2] or 1) for each in found if each)
@@ -65,8 +85,9 @@ def painkillers_of(who: Combatant) -> int:
 class Helping:
     def __init__(self, sheets: Sheets) -> None:
         self.sheets = sheets
-        self._swings: dict[tuple[str, int, str, int], list[_Swing]] = {}
-        self._heals: dict[tuple[str, str, int], dict[int, float]] = {}
+        self._swings: dict[_Rehearsed, list[_Swing]] = {}
+        self._casts: dict[tuple[object, ...], PlannedStep] = {}
+        self._heals: dict[_Healing, dict[int, float]] = {}
 
     def _change_in_harm(self, after: State, who: Combatant, target: Combatant) -> float:
         usual = self.sheets.usual_strike(who, target.name)
@@ -79,7 +100,7 @@ class Helping:
             for name in (who.name, target.name)
         }
         state = replace(staged, combatants=staged.combatants | changed)
-        return self.sheets.harm_after(state, who.name, strike.step.line) - strike.estimate.harm
+        return self.sheets.harm_after(state, who.name, strike.step.command) - strike.estimate.harm
 
     def _swing(self, before: Combatant, after: State, chance: float) -> _Swing:
         now, foes = after.combatants[before.name], self.sheets.foes(before.side)
@@ -94,45 +115,47 @@ class Helping:
         )
         return _Swing(before.name, chance * hurt, chance * lasts * deals, chance * lasts * takes)
 
-    def _rehearsal(self, who: Combatant, line: str, other: Combatant, band: int) -> list[_Swing]:
-        key = who.name, who.members, line, band
+    def _rehearsal(self, who: Combatant, step: PlannedStep, other: Combatant, band: int) -> list[_Swing]:
+        key = _Rehearsed(who.name, who.members, step.label, band)
         if key not in self._swings:
             self._swings[key] = []
             with suppress(Refusal):
                 state = self.sheets.staged(who, other.name, band)
-                command, chance = self.sheets.read(state, line), 1.0
+                command, chance = step.command, 1.0
                 if isinstance(command, Cast) and command.problems(state):
                     return []
                 if isinstance(command, Cast) or (isinstance(command, UseFeature) and command.way.use.skill):
-                    chance, line = sum(successes(command.parts(state)).values()), f"{line} =ss"
-                after = self.sheets.rehearsed(state, line)
+                    chance = sum(successes(command.parts(state)).values())
+                    command = replace(command, extras=Extras(result="ss"))
+                after = self.sheets.rehearsed(state, command)
                 touched = [each for name, each in state.combatants.items() if after.combatants[name] != each]
                 self._swings[key] = [self._swing(each, after, chance) for each in touched]
         return self._swings[key]
 
-    def _worth(self, state: State, who: Combatant, line: str, other: Combatant, dearest: dict[str, float]) -> float:
+    def _worth(
+        self, state: State, who: Combatant, step: PlannedStep, other: Combatant, dearest: dict[str, float]
+    ) -> float:
         """`dearest` has, for each side, the most that a wound dealt by it is worth."""
         total = 0.0
-        for name, hurt, deals, takes in self._rehearsal(who, line, other, distances.band(who, other)):
+        for name, hurt, deals, takes in self._rehearsal(who, step, other, distances.band(who, other)):
             one = state.combatants[name]
             if one.fighting:
                 gain = deals * dearest.get(one.side, 0) - (hurt + takes) * self.sheets.price(one)
                 total += gain if one.side == who.side else -gain
         return total
 
-    def _healed(self, who: Combatant, line: str, patient: Combatant) -> dict[int, float]:
+    def _healed(self, who: Combatant, step: PlannedStep, patient: Combatant) -> dict[int, float]:
         """The chance of each number of wounds healed."""
         band = distances.band(who, patient)
-        hurt = 2 * (patient.state != "up") + (2 * patient.wounds > patient.wound_threshold)
-        key = who.name, line, 4 * band + hurt
+        threshold, command = patient.wound_threshold, step.command
+        key = _Healing(who.name, step.label, band, patient.state != "up", 2 * patient.wounds > threshold)
         if key not in self._heals:
             self._heals[key] = {}
             with suppress(Refusal):
                 state = self.sheets.staged(who, patient.name, band)
-                wounds = (1, patient.wound_threshold, patient.wound_threshold + 1)[min(2, hurt)]
+                wounds = threshold + 1 if key.is_down else threshold if key.is_past_half else 1
                 staged = replace(state.combatants[patient.name], wounds=wounds, state=patient.state)
                 state = replace(state, combatants=state.combatants | {patient.name: staged})
-                command = self.sheets.read(state, line)
                 if isinstance(command, PoolCommand) and not (isinstance(command, Cast) and command.problems(state)):
                     more = building.implement_of(who, command.casting.spell).heals if isinstance(command, Cast) else 0
                     self._heals[key] = {net + more: p for net, p in successes(command.parts(state)).items()}
@@ -148,6 +171,13 @@ class Helping:
                 total += chance * (after - max(0, room)) / (after + 4)
         return total * self.sheets.threat(patient)
 
+    def _casting(self, state: State, who: Combatant, spell: Known, other: Combatant) -> PlannedStep:
+        key = who.name, who.members, spell.name, other.name, distances.band(who, other), other.state
+        if key not in self._casts:
+            cast = cast_of(state, who, spell, (other.name,))
+            self._casts[key] = PlannedStep(cast, f"cast {spell.name} on {other.name}")
+        return self._casts[key]
+
     def _healing(self, state: State, who: Combatant, engaged: bool) -> Iterator[Help]:
         spells = [known for known in self.sheets.spells(who) if known.row.does == "heal"]
         is_a_medic = bool(who.skills.get("Medicine"))
@@ -156,37 +186,40 @@ class Helping:
         side = [each for each in state.combatants.values() if each.side == who.side and each.present and each.wounds]
         patients = [each for each in side if not each.traits.is_group and not each.traits.is_vehicle]
         for patient in sorted(patients, key=lambda each: stats.room(each, "wounds"))[:_MOST]:
-            name = quote(patient.name)
             reason = f"{patient.name} is {'down' if patient.state == 'out' else 'hurt'}"
-            for spell, row, built in spells:
-                line = f"cast {quote(spell)} {name}{additions_in_words(still_needed(row, built, who, patient))}"
-                worth = self._healing_worth(patient, self._healed(who, line, patient))
-                yield Help(worth, PlannedStep(line, f"cast {spell} on {patient.name}"), reason, strain=2)
+            for spell in spells:
+                step = self._casting(state, who, spell, patient)
+                worth = self._healing_worth(patient, self._healed(who, step, patient))
+                yield Help(worth, step, reason, strain=state.setting.magic.strain)
             band = ENGAGED if patient is who else distances.band(who, patient)
             if is_a_medic and not patient.treated and (band == ENGAGED or (band == SHORT and not engaged)):
-                line, first = f"medicine {name}", () if band == ENGAGED else (move(patient.name, True),)
-                worth = self._healing_worth(patient, self._healed(who, line, patient))
-                yield Help(worth, PlannedStep(line, f"treat {patient.name}"), reason, first=first)
+                step = PlannedStep(Medicine(who=who.name, patient=patient.name), f"treat {patient.name}")
+                first = () if band == ENGAGED else (move(who.name, patient.name, True),)
+                if not (first and who.aboard):
+                    yield Help(
+                        self._healing_worth(patient, self._healed(who, step, patient)), step, reason, first=first
+                    )
 
     def _painkiller(self, state: State, who: Combatant) -> Iterator[Help]:
         doses = state.setting.sheet.painkillers
         if who.painkillers < min(len(doses), painkillers_of(who)) and who.wounds >= doses[who.painkillers]:
             worth = self._healing_worth(who, {doses[who.painkillers]: 1})
-            yield Help(worth, PlannedStep("painkiller", "take a painkiller"), f"{who.name} is hurt", "maneuver")
+            step = PlannedStep(Painkiller(who=who.name, patient=who.name), "take a painkiller")
+            yield Help(worth, step, f"{who.name} is hurt", "maneuver")
 
     def _lasting_spells(self, state: State, who: Combatant, dearest: dict[str, float]) -> Iterator[Help]:
-        for spell, row, built in self.sheets.spells(who):
+        for spell in self.sheets.spells(who):
+            row = spell.row
             if row.does not in _LASTING or not row.effect:
                 continue
             hinders = row.on == "enemy"
             others = [c for c in state.combatants.values() if c.in_the_open and (c.side != who.side) == hinders]
             for other in [each for each in others if not stats.has(each, row.effect.condition)][:_MOST]:
-                line = (
-                    f"cast {quote(spell)} {quote(other.name)}{additions_in_words(still_needed(row, built, who, other))}"
-                )
                 reason = f"{other.name} {'is dangerous' if hinders else 'can use it'}"
-                step = PlannedStep(line, f"cast {spell} on {other.name}")
-                yield Help(self._worth(state, who, line, other, dearest), step, reason, strain=2)
+                step = self._casting(state, who, spell, other)
+                yield Help(
+                    self._worth(state, who, step, other, dearest), step, reason, strain=state.setting.magic.strain
+                )
 
     def _features(self, state: State, who: Combatant, dearest: dict[str, float]) -> Iterator[Help]:
         for way in ways_of(state, who):
@@ -200,7 +233,7 @@ class Helping:
             if (openings.needs_a_target(way) and not names) or stats.has_effect(bearers[0], way.row.name):
                 continue
             step = using(way, way.most_times, names)
-            worth = self._worth(state, who, step.line, bearers[0], dearest)
+            worth = self._worth(state, who, step, bearers[0], dearest)
             reason = "it tells against the enemy" if use.on == "enemies" else "it helps the side"
             yield Help(worth, step, reason, use.at, use.strain * way.most_times)
 
@@ -214,11 +247,9 @@ class Helping:
             yield from self._features(state, who, dearest)
 
 
-def using(way: FeatureUse, times: int = 1, on: tuple[str, ...] = (), by: str = "") -> PlannedStep:
-    words = ["use", quote(way.row.name), f"x{times}" if times > 1 else "", " and ".join(map(quote, on))]
-    words += [f"way={quote(way.use.way)}" if way.use.way else "", f"by={quote(by)}" if by else ""]
-    deed = f"use {way.row.name}" + (f" on {listed(on, 'and')}" if on else "")
-    return PlannedStep(" ".join(filter(None, words)), f"{deed} for a story point" if way.use.story else deed)
+def using(way: FeatureUse, times: int = 1, on: tuple[str, ...] = ()) -> PlannedStep:
+    label = f"use {way.name}" + (f" on {listed(on, 'and')}" if on else "")
+    return PlannedStep(UseFeature(way=way, times=times, targets=on), label + " for a story point" * way.use.story)
 
 
 def changes_their_attack(use: Use) -> bool:

@@ -3,7 +3,7 @@
 All of it is worked out on the sheets as they were at first, and kept. So no play depends on those before it.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -13,12 +13,12 @@ from rules.core.dice import Dice
 from rules.core.draft import Command, Force, Ruleset, play
 from rules.core.refusal import Refusal
 from rules.core.tactics import PlannedStep
-from rules.core.words import quote
 from rules.genesys.combat.attack import Attack
 from rules.genesys.combat.weapons import arsenal, declared_quality
+from rules.genesys.features.acting import UseFeature
 from rules.genesys.magic import building
 from rules.genesys.magic.casting import Cast
-from rules.genesys.magic.repertoire import Known, additions_in_words, spells_of, still_needed
+from rules.genesys.magic.repertoire import Known, cast_of, spells_of, still_needed
 from rules.genesys.model import crews, stats
 from rules.genesys.model.distances import ENGAGED, MEDIUM, SHORT
 from rules.genesys.model.effects import outlasts_the_fight
@@ -40,6 +40,18 @@ class Strike(NamedTuple):
     is_melee: bool
 
 
+class _Boosted(NamedTuple):
+    """An attack, and the feature that is used before it."""
+
+    who: str
+    members: int
+    attack: str
+    weapon: str
+    band: int
+    feature: str
+    times: int
+
+
 def _settled(who: Combatant) -> Combatant:
     return replace(who, effects=tuple(filter(outlasts_the_fight, who.effects)))
 
@@ -51,17 +63,15 @@ def as_an_attack(state: State, command: Command) -> Attack | None:
 
 
 class Sheets:
-    def __init__(
-        self, game: Ruleset[State, Combatant], state: State, read: Callable[[State, str], Command], lasting: bool
-    ) -> None:
-        self.game, self.read = game, read
+    def __init__(self, game: Ruleset[State, Combatant], state: State, lasting: bool) -> None:
+        self.game = game
         everyone = {name: _settled(who) if lasting else who for name, who in state.combatants.items()}
         self.first = replace(
             state, combatants=everyone, round=max(1, state.round), turn=Turn(), rolls=(), passed_boosts=()
         )
         self._strikes: dict[tuple[str, int, str, str, int], list[Strike]] = {}
         self._threats: dict[tuple[str, int, str], float] = {}
-        self._gains: dict[tuple[str, int, str, int, str], float] = {}
+        self._gains: dict[_Boosted, float] = {}
         self._spells: dict[str, list[Known]] = {}
         # For each combatant, the weapons that the rules would not roll, and why.
         self.refused: dict[str, dict[str, str]] = {}
@@ -76,28 +86,27 @@ class Sheets:
             everyone[other] = replace(everyone[other], ranges={**everyone[other].ranges, who.name: (band, 0)})
         return replace(self.first, combatants=everyone, active=who.name)
 
-    def rehearsed(self, state: State, line: str) -> State:
-        return play(self.game, state, Force(self.read(state, line)), Dice(0)).state
+    def rehearsed(self, state: State, command: Command) -> State:
+        return play(self.game, state, Force(command), Dice(0)).state
 
     def spells(self, who: Combatant) -> list[Known]:
         if who.name not in self._spells:
             self._spells[who.name] = list(spells_of(self.first, self.first.combatants[who.name]))
         return self._spells[who.name]
 
-    def attack_of(self, state: State, line: str) -> Attack | None:
-        command = self.read(state, line)
+    def attack_of(self, state: State, command: Command) -> Attack | None:
         return None if isinstance(command, Cast) and command.problems(state) else as_an_attack(state, command)
 
     def _with_a_weapon(self, state: State, who: Combatant, weapon: Weapon, target: str, band: int) -> Iterator[Strike]:
         wielded, is_melee = as_wielded(state, who, weapon), stats.is_melee(weapon)
         if weapon.damage is None or band > BANDS.index(wielded.range):
             return
-        line, deed = f"attack {quote(target)} with {quote(weapon.name)}", f"{'hit' if is_melee else 'shoot'} {target}"
+        label = f"{'hit' if is_melee else 'shoot'} {target}"
         if sum(stats.is_melee(each) == is_melee for each in arsenal(state, who) if each is not stats.UNARMED) > 1:
-            deed += f" with {weapon.name}"
+            label += f" with {weapon.name}"
         for autofire in (False, True) if declared_quality(state.setting, wielded) else (False,):
             attack = Attack(who=who.name, target=target, weapons=(weapon.name,), autofire=autofire)
-            step = PlannedStep(f"{line} autofire", f"{deed} on auto-fire") if autofire else PlannedStep(line, deed)
+            step = PlannedStep(attack, f"{label} on auto-fire" if autofire else label)
             yield Strike(step, Estimate(state, attack), weapon.name, is_melee)
 
     def _with_weapons(self, state: State, who: Combatant, target: str, band: int) -> Iterator[Strike]:
@@ -108,7 +117,8 @@ class Sheets:
                 self.refused.setdefault(who.name, {})[weapon.name] = refusal.why
 
     def _with_spells(self, state: State, who: Combatant, target: str) -> Iterator[Strike]:
-        for name, row, built in self.spells(who):
+        for spell in self.spells(who):
+            name, row, built = spell
             if row.does != "attack":
                 continue
             needed = still_needed(row, built, who, state.combatants[target])
@@ -120,11 +130,11 @@ class Sheets:
                 and (addition.does == "doubles" or addition.crit or (addition.qualities and addition.name in free))
             ]
             for more in ([], *([each] for each in harmful if not built)):
-                line = f"cast {quote(name)} {quote(target)}{additions_in_words(needed + more)}"
-                deed = f"cast {name}{''.join(f' with {each}' for each in more)} at {target}"
+                label = f"cast {name}{''.join(f' with {each}' for each in more)} at {target}"
                 with suppress(Refusal):
-                    if attack := self.attack_of(state, line):
-                        yield Strike(PlannedStep(line, deed), Estimate(state, attack), "", False)
+                    cast = cast_of(state, who, spell, (target,), more)
+                    if attack := self.attack_of(state, cast):
+                        yield Strike(PlannedStep(cast, label), Estimate(state, attack), "", False)
 
     def strikes(self, who: Combatant, target: str, band: int) -> list[Strike]:
         """Those that can do harm, most first."""
@@ -137,22 +147,22 @@ class Sheets:
             self._strikes[key] = [strike for strike in found if strike.estimate.harm > 0]
         return self._strikes[key]
 
-    def harm_after(self, state: State, who: str, line: str) -> float:
+    def harm_after(self, state: State, who: str, command: Command) -> float:
         """That of one of their attacks, in a fight that a rehearsal has changed."""
         if stats.flagged(state.combatants[who], "no action"):
             return 0
         state = replace(state, active=who)
-        attack = self.attack_of(state, line)
+        attack = self.attack_of(state, command)
         return Estimate(state, attack).harm if attack else 0
 
-    def gain(self, who: Combatant, target: str, band: int, strike: Strike, line: str) -> float:
-        """By what share a line that comes before an attack raises its harm."""
-        key = who.name, who.members, strike.step.line, band, line
+    def gain(self, who: Combatant, target: str, band: int, strike: Strike, use: UseFeature) -> float:
+        """By what share a feature that is used before an attack raises its harm."""
+        key = _Boosted(who.name, who.members, strike.step.label, strike.weapon, band, use.way.name, use.times)
         if key not in self._gains:
             self._gains[key] = 0
             with suppress(Refusal):
-                state = self.rehearsed(self.staged(who, target, band), line)
-                self._gains[key] = self.harm_after(state, who.name, strike.step.line) / strike.estimate.harm - 1
+                state = self.rehearsed(self.staged(who, target, band), use)
+                self._gains[key] = self.harm_after(state, who.name, strike.step.command) / strike.estimate.harm - 1
         return self._gains[key]
 
     def foes(self, side: str) -> list[Combatant]:

@@ -1,12 +1,11 @@
 """The tactics of Genesys, as the application asks them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from rules.core.draft import Command, Ruleset
 from rules.core.tactics import Plan, Response, Tactics
-from rules.core.verbs import Verb
-from rules.core.words import quote
 from rules.genesys.combat.chances import chances
+from rules.genesys.combat.injuries import Critical
 from rules.genesys.dice.odds import odds
 from rules.genesys.dice.pools import assemble
 from rules.genesys.features import openings
@@ -17,33 +16,28 @@ from rules.genesys.tactics import answers, caveats
 from rules.genesys.tactics.helping import Helping
 from rules.genesys.tactics.sheets import Sheets, as_an_attack
 from rules.genesys.tactics.turns import Planner
-from rules.genesys.turn import order
+from rules.genesys.turn import initiative, order
 from rules.genesys.turn.checks import PoolCommand
 from rules.genesys.turn.using import ways_of
 
-# The commands of these words hold a sheet as it is at the moment, so they are read each time.
-_FLEETING = ("use", "cast")
-
 
 class Tactician(Tactics[State, Combatant]):
-    def __init__(
-        self, game: Ruleset[State, Combatant], verbs: Mapping[str, Verb[State, Combatant]], state: State, lasting: bool
-    ) -> None:
-        super().__init__(game, verbs, state, lasting)
-        self.sheets = Sheets(game, state, super().read, lasting)
+    def __init__(self, game: Ruleset[State, Combatant], state: State, lasting: bool) -> None:
+        super().__init__(game, state, lasting)
+        self.sheets = Sheets(game, state, lasting)
         self._helping = Helping(self.sheets)
-        self._commands: dict[tuple[str | None, str, str], Command] = {}
         uses = {name: {way.use.at for way in ways_of(state, who)} for name, who in state.combatants.items()}
         self._dodging = {name for name, moments in uses.items() if "against" in moments}
         self._answering = {name for name, moments in uses.items() if moments & {*openings.ON_A_ROLL, "falling"}}
 
-    def read(self, state: State, line: str) -> Command:
-        if line.startswith(_FLEETING):
-            return super().read(state, line)
-        key = state.active, state.combatants[state.active].aboard if state.active else "", line
-        if key not in self._commands:
-            self._commands[key] = super().read(state, line)
-        return self._commands[key]
+    def start(self) -> Command:
+        return initiative.Start()
+
+    def take_turn(self, who: str) -> Command:
+        return order.TakeTurn(who)
+
+    def end_turn(self) -> Command:
+        return order.Next()
 
     def ready(self, state: State) -> Sequence[Combatant]:
         return order.candidates(state)
@@ -51,8 +45,7 @@ class Tactician(Tactics[State, Combatant]):
     def plans(self, state: State, who: Combatant) -> Iterator[Plan]:
         return Planner(self._helping, state, who).plans()
 
-    def chance(self, state: State, line: str) -> float | None:
-        command = self.read(state, line)
+    def chance(self, state: State, command: Command) -> float | None:
         if attack := as_an_attack(state, command):
             return chances(state, attack, attack.plan(state)).hit
         if isinstance(command, UseFeature) and not command.way.use.skill:
@@ -60,7 +53,7 @@ class Tactician(Tactics[State, Combatant]):
         return float(odds(*assemble(command.parts(state))).success) if isinstance(command, PoolCommand) else None
 
     def defenses(self, state: State, plan: Plan) -> Iterator[Response]:
-        if plan.target in self._dodging and (attack := as_an_attack(state, self.read(state, plan.rolled))):
+        if plan.target in self._dodging and plan.rolled and (attack := as_an_attack(state, plan.rolled)):
             yield from answers.defenses(state, plan, attack)
 
     def answers(self, state: State) -> Iterator[Response]:
@@ -72,7 +65,7 @@ class Tactician(Tactics[State, Combatant]):
                 yield from answers.spends(state, roll)
         for who in state.combatants.values():
             if who.owed:
-                yield Response("", f"crit {quote(who.name)}", f"roll {who.name}'s critical")
+                yield Response("", Critical(who.name), f"roll {who.name}'s critical")
 
     def may_follow(self, state: State, plan: Plan) -> list[str]:
         ways = ways_of(state, state.combatants[plan.who])

@@ -4,20 +4,33 @@ from collections.abc import Callable, Iterable, Iterator
 from heapq import nsmallest
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from rules.core.names import counted
 from rules.core.tactics import MOST_WEIGHED, Plan, PlannedStep
 from rules.core.tempers import PREFERRED, TEMPERS
 from rules.genesys.combat.weapons import arsenal
 from rules.genesys.features import openings
-from rules.genesys.magic.casting import to_keep_up
+from rules.genesys.features.acting import UseFeature
+from rules.genesys.magic.casting import Cast, Concentrate, to_keep_up
 from rules.genesys.model import distances, stats
 from rules.genesys.model.distances import ENGAGED, LONG, SHORT
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.tactics import crewing
-from rules.genesys.tactics.approach import STAND, free_maneuvers, move, moves_between, readying, spare_strain
+from rules.genesys.tactics.approach import (
+    free_maneuvers,
+    maneuvers_in,
+    move,
+    moves_between,
+    readying,
+    spare_strain,
+    stand,
+)
 from rules.genesys.tactics.helping import Help, Helping, changes_their_attack, using
 from rules.genesys.tactics.sheets import Strike
 from rules.genesys.turn import economy
+from rules.genesys.turn.maneuvers import Aim, TakeCover
+from rules.genesys.turn.rolls import Extras
 from rules.genesys.turn.story import points_of
 from rules.genesys.turn.using import ways_of, why_not_paid
 
@@ -33,8 +46,6 @@ _AIMING, _COVER, _CONCENTRATING = 0.15, 0.17, 0.3
 # A feature is worth its strain, or its one use, if it adds this much to an attack; and a story point is spent on an
 # attack with this chance to fell.
 _WORTH_USING, _WORTH_A_STORY_POINT = 0.1, 0.2
-_AIM, _TAKE_COVER = PlannedStep("aim", "aim"), PlannedStep("cover", "take cover")
-_CONCENTRATE = PlannedStep("concentrate", "concentrate")
 
 
 class _Attack(NamedTuple):
@@ -98,20 +109,20 @@ class Planner:
         if self.who.aboard:
             yield from crewing.positions(self.state, self.who, target)
             return
-        away = (move(self.engaged[0].name, False),) if self.engaged else ()
+        away = (move(self.who.name, self.engaged[0].name, False),) if self.engaged else ()
         if apart[0] == ENGAGED:
             yield ENGAGED, ()
-            yield SHORT, away or (move(target.name, False),)
+            yield SHORT, away or (move(self.who.name, target.name, False),)
             return
         for band in range(apart[0], -1, -1):
-            yield band, away + (move(target.name, True),) * moves_between(apart, band)
+            yield band, away + (move(self.who.name, target.name, True),) * moves_between(apart, band)
 
     def _attacks_on(self, target: Combatant) -> Iterable[_Attack]:
         """The best from a distance, and the best in melee."""
         who, temper = self.who, self.temper
         threat = self.sheets.threat(target) * (PREFERRED if target.name in self.preferred else 1)
         cannot_shoot = who.effects and stats.flagged(who, "no ranged attack")
-        standing = (STAND,) if who.effects and stats.has(who, "prone") else ()
+        standing = (stand(who.name),) if who.effects and stats.has(who, "prone") else ()
         room, apart = stats.room(target, "wounds"), distances.band(who, target)
         best: dict[bool, _Attack] = {}
         for band, moves in self._positions(target):
@@ -140,7 +151,9 @@ class Planner:
         return best.values()
 
     def _cost(self, first: tuple[PlannedStep, ...]) -> float:
-        count = crewing.maneuvers_in(first)
+        count = maneuvers_in(first)
+        if self.who.aboard and not crewing.within_its_limit(self.state, self.who, first):
+            return _A_TURN_LATER**count
         if count <= self.free:
             return _A_MANEUVER**count
         if count == self.free + 1 and self.can_strain:
@@ -152,17 +165,21 @@ class Planner:
         return max(0.2 * worth, worth - (_STRAIN_OF_A_SPELL + threat) * self.sheets.price(self.who))
 
     def _fits(self, first: tuple[PlannedStep, ...]) -> bool:
-        return crewing.maneuvers_in(first) <= self.free + self.can_strain
+        if self.who.aboard and not crewing.within_its_limit(self.state, self.who, first):
+            return False
+        return maneuvers_in(first) <= self.free + self.can_strain
 
     def _hurrying(self, steps: tuple[PlannedStep, ...]) -> tuple[PlannedStep, ...]:
         """As many of these as the turn holds, with the action given up for one."""
         taken: list[PlannedStep] = []
-        most = self.free + (self.can_act and self.state.turn.maneuvers + self.free < 2)
+        most = self.free + (self.can_act and self.state.turn.maneuvers + self.free < economy.MOST_MANEUVERS)
         for step in steps:
-            made = crewing.maneuvers_in((*taken, step))
+            made = maneuvers_in((*taken, step))
             if made > most or (self.who.effects and stats.flagged(self.who, "no maneuver")):
                 break
-            taken.append(step._replace(line=f"{step.line} pay=action") if made > self.free else step)
+            if self.who.aboard and not crewing.within_its_limit(self.state, self.who, (*taken, step)):
+                break
+            taken.append(step._replace(command=replace(step.command, pay="action")) if made > self.free else step)
         return tuple(taken)
 
     def _incidentals(self) -> Iterator[PlannedStep]:
@@ -171,10 +188,10 @@ class Planner:
             if way.use.does == "heals strain" and not why_not_paid(state, way):
                 taken = who.strain if who.traits.has_strain else who.wounds
                 if taken >= way.measure(way.use.by) and (not way.use.story or stats.room(who, "strain") < 3):
-                    yield using(way, by=who.name)
+                    yield using(way)
             elif way.use.does == "frightens" and not way.row.written and way.use.at == "any time":
                 if not who.hidden and (names := openings.unshaken(state, way)):
-                    yield using(way, on=tuple(names), by=who.name)._replace(deed=f"use {way.row.name}")
+                    yield using(way, on=tuple(names))._replace(label=f"use {way.row.name}")
 
     def _boosts(self, attack: _Attack) -> Iterator[Help]:
         """The features that make this attack better."""
@@ -182,24 +199,30 @@ class Planner:
         for way in ways_of(state, who):
             if changes_their_attack(way.use) and not why_not_paid(state, way):
                 times = max(1, min(way.most_times, spare_strain(who) // max(1, way.use.strain)))
-                step = using(way, times)
-                gain = self.sheets.gain(who, attack.target.name, attack.band, strike, step.line)
+                gain = self.sheets.gain(who, attack.target.name, attack.band, strike, UseFeature(way=way, times=times))
                 if gain >= _WORTH_USING and not stats.has_effect(who, way.row.name):
-                    yield Help(gain * attack.worth, step, "", way.use.at, way.use.strain * times)
+                    yield Help(gain * attack.worth, using(way, times), "", way.use.at, way.use.strain * times)
 
     def _small_things(self, worth: float, helps: list[Help], attack: _Attack | None) -> list[Help]:
         """All that a maneuver or an incidental could do beside the action, best first."""
         state, who = self.state, self.who
         found = [each for each in helps if each.takes != "action" and each.worth > 0]
         if who.last_spell and to_keep_up(state, who.name):
-            found.append(Help(worth * _CONCENTRATING, _CONCENTRATE, "", "maneuver"))
-        if who.effects and stats.has(who, "prone") and self.engaged and not (attack and STAND in attack.first):
-            found.append(Help(worth, STAND, "", "maneuver"))
+            concentrate = PlannedStep(Concentrate(who=who.name), "concentrate")
+            found.append(Help(worth * _CONCENTRATING, concentrate, "", "maneuver"))
+        if (
+            who.effects
+            and stats.has(who, "prone")
+            and self.engaged
+            and not (attack and stand(who.name) in attack.first)
+        ):
+            found.append(Help(worth, stand(who.name), "", "maneuver"))
         stays_off = attack is None or not (attack.strike.is_melee or attack.band == ENGAGED)
         if stays_off and not self.engaged and not who.aboard and self._wants_cover():
-            found.append(Help(worth * _COVER * self.temper.shelter, _TAKE_COVER, "", "maneuver"))
+            cover = PlannedStep(TakeCover(who=who.name), "take cover")
+            found.append(Help(worth * _COVER * self.temper.shelter, cover, "", "maneuver"))
         if attack:
-            found.append(Help(worth * _AIMING, _AIM, "", "maneuver"))
+            found.append(Help(worth * _AIMING, PlannedStep(Aim(who=who.name), "aim"), "", "maneuver"))
             if who.talents or who.abilities:
                 found += self._boosts(attack)
         return sorted(found, key=lambda each: -each.worth) if len(found) > 1 else found
@@ -208,23 +231,28 @@ class Planner:
         is_shot_at = any(not stats.is_melee(weapon) for other in self.enemies for weapon in other.weapons)
         return is_shot_at and not stats.defense_against(self.state.setting, self.who, "ranged")
 
+    def _affordable(self, made: int, small: list[Help], spare: int) -> Iterator[Help]:
+        """Those for which there are maneuvers and strain left, after so many maneuvers are made."""
+        for each in small:
+            is_a_maneuver, strain = each.takes == "maneuver", each.strain
+            if is_a_maneuver and made >= self.free:
+                is_worth_strain = not isinstance(each.step.command, Aim | TakeCover)
+                if made > self.free or not self.can_strain or not is_worth_strain:
+                    continue
+                strain += economy.MANEUVER_STRAIN
+            if not strain or strain <= spare:
+                yield each
+                made, spare = made + is_a_maneuver, spare - strain
+
     def _with_small_things(
         self, first: tuple[PlannedStep, ...], small: list[Help], strain: int
     ) -> tuple[PlannedStep, ...]:
-        """Whatever a later maneuver would undo, as it does an aim, comes last."""
-        made = crewing.maneuvers_in(first)
-        spare = spare_strain(self.who) - strain - (2 if made > self.free else 0)
-        chosen: list[Help] = []
-        for each in small:
-            is_a_maneuver = each.takes == "maneuver"
-            is_bought = is_a_maneuver and made >= self.free
-            if is_bought and (made > self.free or not self.can_strain or each.step in (_AIM, _TAKE_COVER)):
-                continue
-            if (price := each.strain + 2 * is_bought) and price > spare:
-                continue
-            chosen.append(each)
-            made, spare = made + is_a_maneuver, spare - price
-        chosen.sort(key=lambda each: (each.takes == "check", each.step == _AIM))
+        """`strain` is the price of the action. An aim comes after the other maneuvers, which would undo it."""
+        made = maneuvers_in(first)
+        if made > self.free:
+            strain += economy.MANEUVER_STRAIN
+        chosen = list(self._affordable(made, small, spare_strain(self.who) - strain))
+        chosen.sort(key=lambda each: (each.takes == "check", isinstance(each.step.command, Aim)))
         opening = tuple(self._incidentals()) if self.who.talents or self.who.abilities else ()
         return opening + first + tuple([each.step for each in chosen])
 
@@ -250,26 +278,31 @@ class Planner:
         step = attack.strike.step
         spends = attack.fells >= _WORTH_A_STORY_POINT and not who.traits.is_group
         if spends and points_of(self.state, who.side):
-            step = PlannedStep(f"{step.line} story=own", f"{step.deed} with a {self.state.house.story_point}")
+            helped = replace(step.command, extras=Extras(story="own"))
+            step = PlannedStep(helped, f"{step.label} with a {self.state.house.story_point}")
         small = self._small_things(attack.worth, helps, attack)
-        steps = self._with_small_things(attack.first, small, 0 if attack.strike.weapon else 2)
-        return Plan(attack.worth, who.name, (*steps, step), self._reason(attack), step.line, name)
+        steps = self._with_small_things(
+            attack.first, small, 0 if attack.strike.weapon else self.state.setting.magic.strain
+        )
+        return Plan(attack.worth, who.name, (*steps, step), self._reason(attack), step.command, name)
 
     def _helping(self, help_: Help, helps: list[Help]) -> Plan:
         steps = self._with_small_things(help_.first, self._small_things(help_.worth, helps, None), help_.strain)
-        return Plan(help_.worth, self.who.name, (*steps, help_.step), help_.reason, help_.step.line)
+        return Plan(help_.worth, self.who.name, (*steps, help_.step), help_.reason, help_.step.command)
 
     def _backing_off(self) -> Iterator[Plan]:
         who = self.who
         if 2 * who.wounds > stats.wound_threshold(who) and self.enemies and not who.aboard:
             nearest = min(self.enemies, key=lambda other: distances.band(who, other))
-            if distances.band(who, nearest) < LONG and (steps := self._hurrying((move(nearest.name, False),) * 2)):
+            if distances.band(who, nearest) < LONG and (
+                steps := self._hurrying((move(who.name, nearest.name, False),) * 2)
+            ):
                 yield Plan(10 * self.sheets.threat(who), who.name, steps, "a coward who is badly hurt backs off")
 
     def _usable(self, helps: Iterator[Help]) -> list[Help]:
         found = []
         for each in helps:
-            is_a_spell = each.step.line.startswith("cast")
+            is_a_spell = isinstance(each.step.command, Cast)
             if each.worth > 0 and self._fits(each.first) and (not is_a_spell or self._can_cast()):
                 worth = self._less_the_toll(each.worth) if is_a_spell else each.worth
                 found.append(each._replace(worth=worth * self.temper.helping))

@@ -13,7 +13,7 @@ from rules.genesys.model.state import Combatant, Draft, Roll, State
 from rules.genesys.model.stats import characteristic, rank, stat_of
 from rules.genesys.turn import rolls
 from rules.genesys.turn.rolls import Extras, PoolRolled
-from rules.genesys.turn.story import pass_point
+from rules.genesys.turn.story import pass_point, spend_point
 
 
 @lru_cache(maxsize=1024)
@@ -85,7 +85,7 @@ def make_check(draft: Draft, about: PoolRolled, skill: str, parts: list[Part], e
     who = draft[about.who]
     taken = _passed_to(draft.state, who)
     if extras.story in ("own", "both"):
-        pass_point(draft, who.side)
+        spend_point(draft, who.side)
     if extras.story in ("foe", "both"):
         pass_point(draft, "npc" if who.side == "pc" else "pc")
     roll = rolls.throw(draft, about, parts, extras.result, extras.secret)

@@ -1,11 +1,14 @@
 """Actions other than attacks: skill checks and abilities."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from rules.core.dice import Dice
 from rules.core.draft import Command, Ruleset
-from rules.core.facts import Fact, Harmed, Secret
+from rules.core.facts import Fact, Secret
 from rules.core.state import Who
+from rules.core.writing import Writer
 from rules.genesys.dice.pools import Part, opposing
 from rules.genesys.model import moments
 from rules.genesys.model.situation import Situation, checking
@@ -76,12 +79,6 @@ def prepared(game: Ruleset[State, Combatant], state: State, command: PoolCommand
     return draft
 
 
-def price_of_preparing(before: State, draft: Draft, who: str | None) -> tuple[int, int]:
-    """The maneuvers and the strain that it took to reach a `prepared` draft."""
-    strain = sum(fact.amount for fact in draft.facts if isinstance(fact, Harmed) and fact.who == who)
-    return draft.state.turn.maneuvers - before.turn.maneuvers, strain
-
-
 class Check(PoolCommand, frozen=True, kw_only=True):
     who: str
     skill: str
@@ -93,6 +90,13 @@ class Check(PoolCommand, frozen=True, kw_only=True):
     # What kind of check it is beyond its skill, such as "fear".
     kinds: tuple[str, ...] = ()
     more: tuple[Part, ...] = ()
+
+    def words(self, write: Writer) -> Iterable[str]:
+        against = (
+            ("vs", write.who(self.opponent), write.text(self.opposing)) if self.opponent else (str(self.difficulty),)
+        )
+        free = write.flag("free", self.free)
+        return "check", write.text(self.skill), *against, free, write.by(self.who), *self.extras.words(write)
 
     def situation(self, state: State) -> Situation:
         roller, opponent = state.combatants[self.who], state.combatants.get(self.opponent)
@@ -117,6 +121,9 @@ class Check(PoolCommand, frozen=True, kw_only=True):
 class Ability(Command, frozen=True):
     who: str
     text: str
+
+    def words(self, write: Writer) -> Iterable[str]:
+        return "ability", write.text(self.text), write.by(self.who)
 
     def resolve(self, draft: Draft) -> None:
         use_action(draft, self.who, "use an ability")

@@ -1,13 +1,21 @@
 """What a turn allows: one action, and two maneuvers of which the first is free."""
 
+from typing import Literal
+
 from msgspec.structs import replace
 
-from rules.core.refusal import Refusal
+from rules.core.price import Price
+from rules.core.refusal import Advised, Refusal
 from rules.genesys.model import effects, tracks
 from rules.genesys.model.features import Running, is_used_up, running
 from rules.genesys.model.modifier import Flag
-from rules.genesys.model.state import Combatant, Draft, State
+from rules.genesys.model.state import Combatant, Draft, State, Turn
 from rules.genesys.model.stats import flagged
+
+MOST_MANEUVERS, MANEUVER_STRAIN = 2, 2
+_THE_ACTION, _A_MANEUVER = Price(actions=1), Price(maneuvers=1)
+# What pays for a maneuver: it is the free one, the one that haste gives, one bought with advantage, or one for strain.
+Payment = Literal["free", "hasted", "bought", "strain"]
 
 
 def _hindrance(combatant: Combatant, flag: Flag) -> str:
@@ -37,7 +45,8 @@ def use_action(draft: Draft, who: str, doing: str) -> None:
         draft.forbid(f"{who} cannot {doing}: it is not their turn.")
         return
     if draft.state.turn.action:
-        draft.forbid(f"{who} cannot {doing}: this turn's action is used. `next` ends the turn.")
+        draft.forbid(Advised(f"{who} cannot {doing}: this turn's action is used.", "`next` ends the turn."))
+    draft.paid.append(_THE_ACTION)
     draft.set(turn=replace(draft.state.turn, action=True))
 
 
@@ -46,20 +55,36 @@ def after_action(draft: Draft, who: str) -> None:
     tracks.suffer_at(draft, who, "action")
 
 
+def _payment(turn: Turn, who: Combatant, pay: str = "") -> tuple[Payment, Turn]:
+    """The cheapest way to pay for one more maneuver, and the turn after it."""
+    turn = replace(turn, maneuvers=turn.maneuvers + 1)
+    if not turn.free_used and not flagged(who, "no free maneuver"):
+        return "free", replace(turn, free_used=True)
+    if not turn.strained and flagged(who, "hasted"):
+        return "hasted", replace(turn, strained=True)
+    if turn.bought and pay != "strain":
+        return "bought", replace(turn, bought=turn.bought - 1)
+    return "strain", replace(turn, strained=True)
+
+
+def payments_left(state: State, who: Combatant) -> list[Payment]:
+    """For each maneuver that the turn still holds without giving up the action."""
+    turn, found = state.turn, list[Payment]()
+    while turn.maneuvers < MOST_MANEUVERS and not flagged(who, "no maneuver"):
+        payment, after = _payment(turn, who)
+        if payment == "strain" and (turn.strained or tracks.why_no_strain(who)):
+            break
+        found.append(payment)
+        turn = after
+    return found
+
+
 def maneuver_price(state: State, who: Combatant) -> str:
     """What the next maneuver of the turn costs: "free", "bought", "strain", "action", or "" if none is left."""
-    turn = state.turn
-    if turn.maneuvers >= 2 or flagged(who, "no maneuver"):
-        return ""
-    if not turn.free_used and not flagged(who, "no free maneuver"):
-        return "free"
-    if not turn.strained and flagged(who, "hasted"):
-        return "free"
-    if turn.bought:
-        return "bought"
-    if not turn.strained and not tracks.why_no_strain(who):
-        return "strain"
-    return "action" if can_act(state, who) else ""
+    if left := payments_left(state, who):
+        return "free" if left[0] == "hasted" else left[0]
+    has_room = state.turn.maneuvers < MOST_MANEUVERS and not flagged(who, "no maneuver")
+    return "action" if has_room and can_act(state, who) else ""
 
 
 def use_maneuver(draft: Draft, who: str, doing: str, pay: str = "") -> None:
@@ -74,24 +99,21 @@ def use_maneuver(draft: Draft, who: str, doing: str, pay: str = "") -> None:
         elif draft.state.running:
             draft.forbid(f"{who} cannot {doing}: it is not their turn.")
         return
-    if turn.maneuvers >= 2:
+    draft.paid.append(_A_MANEUVER)
+    if turn.maneuvers >= MOST_MANEUVERS:
         draft.forbid(f"{who} cannot {doing}: two maneuvers is the most in a turn.")
     elif pay == "action":
         use_action(draft, who, f"{doing} in place of the action")
-        turn = draft.state.turn
-    elif not turn.free_used and not flagged(draft[who], "no free maneuver"):
-        turn = replace(turn, free_used=True)
-    elif not turn.strained and flagged(draft[who], "hasted"):
-        turn = replace(turn, strained=True)
-    elif turn.bought and pay != "strain":
-        turn = replace(turn, bought=turn.bought - 1)
     else:
-        advice = " End the line with pay=action to give up the action." if can_act(draft.state, draft[who]) else ""
-        if turn.strained:
-            draft.forbid(f"{who} cannot {doing}: strain buys one maneuver in a turn.{advice}")
-        tracks.pay_strain(draft, who, 2, "a maneuver", advice)
-        turn = replace(turn, strained=True)
-    draft.set(turn=replace(turn, maneuvers=turn.maneuvers + 1))
+        payment, after = _payment(turn, draft[who], pay)
+        if payment == "strain":
+            advice = "End the line with pay=action to give up the action." if can_act(draft.state, draft[who]) else ""
+            if turn.strained:
+                draft.forbid(Advised(f"{who} cannot {doing}: strain buys one maneuver in a turn.", advice))
+            tracks.pay_strain(draft, who, MANEUVER_STRAIN, "a maneuver", advice)
+        draft.set(turn=after)
+        return
+    draft.set(turn=replace(draft.state.turn, maneuvers=turn.maneuvers + 1))
 
 
 def require_other(who: str, other: str, doing: str) -> None:

@@ -1,11 +1,14 @@
 """Rolling initiative. Each result makes a slot for its side."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import RoundBegan
 from rules.core.refusal import Refusal
 from rules.core.roster import require_startable
+from rules.core.writing import Writer
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import effects, moments
 from rules.genesys.model.situation import Situation, checking
@@ -126,6 +129,9 @@ def rollers(state: State) -> list[Combatant]:
 
 
 class Start(Command, frozen=True):
+    def words(self, write: Writer) -> Iterable[str]:
+        return ("start",)
+
     def resolve(self, draft: Draft) -> None:
         require_startable(draft)
         present = [combatant.name for combatant in rollers(draft.state)]

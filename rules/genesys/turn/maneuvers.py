@@ -1,11 +1,14 @@
 """The maneuvers of the sheet."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import Fact, Private, Secret
 from rules.core.refusal import Refusal
 from rules.core.state import Who
+from rules.core.writing import Writer
 from rules.genesys.model import distances, effects, items, tracks
 from rules.genesys.model.distances import ENGAGED
 from rules.genesys.model.features import count_use
@@ -85,6 +88,13 @@ class Maneuver(Command, frozen=True, kw_only=True):
     who: str
     pay: str = ""
 
+    def own_words(self, write: Writer) -> Iterable[str]:
+        """Those of its line that say what is done."""
+        raise NotImplementedError
+
+    def words(self, write: Writer) -> Iterable[str]:
+        return *self.own_words(write), write.by(self.who), write.option("pay", self.pay)
+
     def spend(self, draft: Draft, doing: str) -> tuple[Effect, ...]:
         """Pay for the maneuver, unless a feature makes it free. Returns the effects that it interrupted."""
         if not self.pay and (free := freed_by(draft.state, draft[self.who], doing)):
@@ -98,6 +108,9 @@ class Maneuver(Command, frozen=True, kw_only=True):
 
 class Aim(Maneuver, frozen=True, kw_only=True):
     limb: bool = False
+
+    def own_words(self, write: Writer) -> Iterable[str]:
+        return "aim", write.flag("limb", self.limb)
 
     def resolve(self, draft: Draft) -> None:
         before = [effect for effect in self.spend(draft, "aim") if effect.condition == "aiming"]
@@ -119,6 +132,9 @@ def _aim(setting: Setting, limb: bool, twice: bool) -> Effect:
 class Assist(Maneuver, frozen=True, kw_only=True):
     ally: str
 
+    def own_words(self, write: Writer) -> Iterable[str]:
+        return "assist", write.who(self.ally)
+
     def resolve(self, draft: Draft) -> None:
         require_other(self.who, self.ally, "assist")
         if draft[self.ally].side != draft[self.who].side:
@@ -133,6 +149,9 @@ class Assist(Maneuver, frozen=True, kw_only=True):
 
 
 class Guard(Maneuver, frozen=True, kw_only=True):
+    def own_words(self, write: Writer) -> Iterable[str]:
+        return ("guard",)
+
     def resolve(self, draft: Draft) -> None:
         self.spend(draft, "guard")
         effects.drop_condition(draft, self.who, "guarded")
@@ -142,6 +161,9 @@ class Guard(Maneuver, frozen=True, kw_only=True):
 
 class TakeCover(Maneuver, frozen=True, kw_only=True):
     defense: int = 1
+
+    def own_words(self, write: Writer) -> Iterable[str]:
+        return "cover", write.flag(str(self.defense), self.defense != 1)
 
     def resolve(self, draft: Draft) -> None:
         self.spend(draft, "take cover")
@@ -162,6 +184,9 @@ _POSTURES = {
 class Posture(Maneuver, frozen=True, kw_only=True):
     word: str
 
+    def own_words(self, write: Writer) -> Iterable[str]:
+        return (self.word,)
+
     def resolve(self, draft: Draft) -> None:
         condition, wanted, doing = _POSTURES[self.word]
         if has(draft[self.who], condition) == wanted:
@@ -176,6 +201,9 @@ class Posture(Maneuver, frozen=True, kw_only=True):
 class Move(Maneuver, frozen=True, kw_only=True):
     other: str
     direction: int
+
+    def own_words(self, write: Writer) -> Iterable[str]:
+        return "move", "closer" if self.direction < 0 else "away", write.who(self.other)
 
     def resolve(self, draft: Draft) -> None:
         if vehicle := draft[self.who].aboard:
@@ -194,6 +222,9 @@ _DRAWING = ("draw", "holster", "sheath", "ready", "stow")
 class Interact(Maneuver, frozen=True, kw_only=True):
     text: str = ""
 
+    def own_words(self, write: Writer) -> Iterable[str]:
+        return "interact", write.text(self.text)
+
     def resolve(self, draft: Draft) -> None:
         named = [w for w in draft[self.who].weapons if self.text.lower() in w.name.lower()]
         dropped = [w.name for w in named if w.dropped]
@@ -209,6 +240,9 @@ class Interact(Maneuver, frozen=True, kw_only=True):
 class Prepare(Maneuver, frozen=True, kw_only=True):
     weapon: str = ""
 
+    def own_words(self, write: Writer) -> Iterable[str]:
+        return "prepare", write.text(self.weapon)
+
     def resolve(self, draft: Draft) -> None:
         self.spend(draft, "prepare")
         owner = _owner(draft, self.who, self.weapon)
@@ -222,6 +256,9 @@ class Prepare(Maneuver, frozen=True, kw_only=True):
 
 class Reload(Maneuver, frozen=True, kw_only=True):
     weapon: str = ""
+
+    def own_words(self, write: Writer) -> Iterable[str]:
+        return "reload", write.text(self.weapon)
 
     def resolve(self, draft: Draft) -> None:
         owner = _owner(draft, self.who, self.weapon)

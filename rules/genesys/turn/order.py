@@ -1,5 +1,6 @@
 """Slots, turns and rounds: who may act now, and what passes as they do."""
 
+from collections.abc import Iterable
 from itertools import chain
 
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from rules.core.facts import Fact, RoundBegan, TurnBegan
 from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.core.roster import require_running
+from rules.core.writing import Writer
 from rules.genesys.model import effects, stats, tracks
 from rules.genesys.model.situation import has_had_no_turn
 from rules.genesys.model.state import Combatant, Draft, Slot, State, Turn
@@ -161,6 +163,9 @@ def pass_over(draft: Draft) -> None:
 class TakeTurn(Command, frozen=True):
     who: str
 
+    def words(self, write: Writer) -> Iterable[str]:
+        return "turn", write.who(self.who)
+
     def resolve(self, draft: Draft) -> None:
         require_running(draft)
         if draft.state.active:
@@ -207,6 +212,9 @@ def begin_fixed_turn(draft: Draft) -> None:
 class Next(Command, frozen=True):
     # For a guided shot that is rolled as the round ends.
     result: str | None = None
+
+    def words(self, write: Writer) -> Iterable[str]:
+        return "next", write.result(self.result)
 
     def resolve(self, draft: Draft) -> None:
         require_running(draft)

@@ -1,6 +1,6 @@
 """Rolling a pool, and the rolls that are open."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
 
 from msgspec.structs import replace
@@ -10,6 +10,7 @@ from rules.core.game import Json
 from rules.core.names import counted
 from rules.core.refusal import Refusal
 from rules.core.state import Value
+from rules.core.writing import Writer
 from rules.genesys.dice import faces, pools
 from rules.genesys.dice.notation import read_symbols
 from rules.genesys.dice.odds import could_lie_there
@@ -36,6 +37,12 @@ class Extras(Value, frozen=True):
     using: tuple[Using, ...] = ()
     # The keys of the features that are switched off for it.
     without: tuple[str, ...] = ()
+
+    def words(self, write: Writer) -> Iterable[str]:
+        used = [f"{each.key} x{each.times} by {write.real_name(each.who)}".removesuffix(" by ") for each in self.using]
+        features = write.option("using", ", ".join(used)), write.option("without", ", ".join(self.without))
+        secret = write.flag("secret", self.secret)
+        return self.dice, *features, write.option("story", self.story), secret, write.result(self.result)
 
 
 class PoolRolled(Rolled, frozen=True, kw_only=True, tag="pool rolled"):

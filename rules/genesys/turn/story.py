@@ -4,6 +4,7 @@ from typing import Literal
 
 from rules.core.draft import Command
 from rules.core.facts import Fact
+from rules.core.price import Price
 from rules.genesys.model.state import Draft, State
 
 
@@ -37,6 +38,12 @@ def pass_point(draft: Draft, side: str) -> None:
     else:
         draft.set(story_points=(players + 1, max(0, gm - 1)))
         draft.announce(StoryPointPassed("the players", draft.state.house.story_point))
+
+
+def spend_point(draft: Draft, side: str) -> None:
+    """As the price of what they do."""
+    pass_point(draft, side)
+    draft.paid.append(Price(story_points=1))
 
 
 def count_player(draft: Draft, who: str, change: int) -> None:

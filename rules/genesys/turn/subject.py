@@ -9,7 +9,7 @@ from rules.genesys.model import effects, tracks
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.state import CHARACTERISTICS, Draft, State
 from rules.genesys.model.stats import standard_stat
-from rules.genesys.turn import initiative, order, rolls, story, verbs
+from rules.genesys.turn import initiative, options, order, rolls, story, verbs
 
 
 def _joins(draft: Draft, who: str) -> None:
@@ -85,6 +85,7 @@ def _pages(state: State) -> list[Page]:
 
 SUBJECT = Subject(
     verbs=verbs.verb,
+    offers=options.offers,
     on={
         "joins": _joins,
         "arrives": initiative.arrive,

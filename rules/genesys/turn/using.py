@@ -1,13 +1,16 @@
 """Paying for a feature, and using one on a check before it is rolled."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from rules.core.facts import Fact, Harmed
 from rules.core.names import counted, listed
+from rules.core.price import Price
 from rules.core.refusal import Refusal
 from rules.core.state import Who
+from rules.core.writing import Writer
 from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.model import effects, stats, tracks
 from rules.genesys.model.feature_rows import FeatureRow, Use
@@ -16,7 +19,7 @@ from rules.genesys.model.modifier import Effect, Ending
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Draft, Feature, State
 from rules.genesys.turn.rolls import Extras
-from rules.genesys.turn.story import pass_point, points_of
+from rules.genesys.turn.story import points_of, spend_point
 
 
 class FeatureUsed(Fact, frozen=True, tag="feature used"):
@@ -50,6 +53,15 @@ class FeatureUse(NamedTuple):
     @property
     def most_times(self) -> int:
         return self.measure(self.use.up_to or "1")
+
+    def now(self, state: State) -> "FeatureUse":
+        """With its owner as they are in a later state."""
+        return self._replace(who=state.combatants[self.who.name])
+
+    def words(self, write: Writer, times: int = 1, on: Iterable[str] = ()) -> list[str]:
+        """The start of a `use` line."""
+        named = [write.text(self.row.name), write.flag(f"x{times}", times > 1), write.several(on)]
+        return ["use", *named, f"by={write.who(self.who.name)}", write.option("way", self.use.way)]
 
     def measure(self, what: str) -> int:
         return stats.measure(self.who, what, self.feature.rank)
@@ -103,8 +115,9 @@ def announce_use(draft: Draft, way: FeatureUse, times: int = 1, on: tuple[str, .
     draft.log(FeatureUsed(who, way.name, times, on, text), public=draft.in_party(who))
     if use.limit:
         count_use(draft, who, way.feature.key, use.limit)
+        draft.paid.append(Price(limit=use.limit))
     if use.story and points_of(draft.state, way.who.side):
-        pass_point(draft, way.who.side)
+        spend_point(draft, way.who.side)
 
 
 def pay_strain_for(draft: Draft, way: FeatureUse, times: int = 1) -> None:

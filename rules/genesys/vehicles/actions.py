@@ -1,8 +1,10 @@
 """The checks that a crew makes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import ClassVar
 
 from rules.core.refusal import Refusal
+from rules.core.writing import Writer
 from rules.genesys.combat import injuries
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import crews, distances, effects, moments, stats, tracks
@@ -22,7 +24,11 @@ _OUTFLYING_SPEED = 4
 class CrewAction(PoolCommand, frozen=True, kw_only=True):
     """By default an Average control check."""
 
+    WORD: ClassVar[str]
     who: str
+
+    def words(self, write: Writer) -> Iterable[str]:
+        return self.WORD, write.by(self.who), *self.extras.words(write)
 
     def vehicle(self, state: State) -> Combatant:
         return vehicle_of(state, self.who)
@@ -57,6 +63,8 @@ class CrewAction(PoolCommand, frozen=True, kw_only=True):
 
 
 class Drive(CrewAction, frozen=True, kw_only=True):
+    WORD = "drive"
+
     def difficulty_parts(self, state: State) -> list[Part]:
         silhouette = self.vehicle(state).silhouette
         return [Part("+" + "p" * silhouette, f"silhouette {silhouette}")]
@@ -71,6 +79,9 @@ class Drive(CrewAction, frozen=True, kw_only=True):
 
 class Outfly(CrewAction, frozen=True, kw_only=True):
     target: str
+
+    def words(self, write: Writer) -> Iterable[str]:
+        return "outfly", write.who(self.target), write.by(self.who), *self.extras.words(write)
 
     def difficulty_parts(self, state: State) -> list[Part]:
         own, other = self.vehicle(state).craft, state.combatants[self.target].craft
@@ -94,6 +105,8 @@ class Outfly(CrewAction, frozen=True, kw_only=True):
 
 
 class Copilot(CrewAction, frozen=True, kw_only=True):
+    WORD = "copilot"
+
     def problems(self, state: State) -> Iterator[str]:
         if self.vehicle(state).craft.pilot in ("", self.who):
             yield "A copilot helps a pilot who is someone else."
@@ -106,6 +119,8 @@ class Copilot(CrewAction, frozen=True, kw_only=True):
 
 
 class Plot(CrewAction, frozen=True, kw_only=True):
+    WORD = "plot"
+
     def problems(self, state: State) -> Iterator[str]:
         if not self.vehicle(state).craft.terrain:
             yield "There is no bad terrain to plot a course through."
@@ -115,6 +130,8 @@ class Plot(CrewAction, frozen=True, kw_only=True):
 
 
 class BoostDefenses(CrewAction, frozen=True, kw_only=True):
+    WORD = "boost"
+
     def skill(self, state: State) -> str:
         return "Mechanics"
 
@@ -137,6 +154,8 @@ class BoostDefenses(CrewAction, frozen=True, kw_only=True):
 
 
 class DirectFire(CrewAction, frozen=True, kw_only=True):
+    WORD = "direct"
+
     def skill(self, state: State) -> str:
         return "Leadership"
 
@@ -157,6 +176,9 @@ class Repair(CrewAction, frozen=True, kw_only=True):
     name: str
     what: str
     hit: Injury | None = None
+
+    def words(self, write: Writer) -> Iterable[str]:
+        return "repair", write.who(self.name), write.text(self.what), write.by(self.who), *self.extras.words(write)
 
     def vehicle(self, state: State) -> Combatant:
         return state.combatants[self.name]
@@ -200,3 +222,7 @@ class Repair(CrewAction, frozen=True, kw_only=True):
         super().settle(draft, vehicle, roll)
         if self.what == "hull":
             draft.change(vehicle, treated=True)
+
+
+# The checks that need nothing said but who makes them.
+PLAIN_CHECKS = (Drive, Copilot, Plot, BoostDefenses, DirectFire)

@@ -1,10 +1,13 @@
 """Getting in and out of a vehicle, and what becomes of a crew."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from rules.core.facts import Fact, Harmed
 from rules.core.refusal import Refusal
 from rules.core.state import Who
+from rules.core.writing import Writer
 from rules.genesys.model import crews, distances, effects, stats, tracks
 from rules.genesys.model.state import BANDS, Combatant, Draft, State
 from rules.genesys.scenes import hazards
@@ -69,6 +72,10 @@ class Board(Maneuver, frozen=True, kw_only=True):
     pilot: bool = False
     exposed: bool = False
 
+    def words(self, write: Writer) -> Iterable[str]:
+        seat = write.flag("pilot", self.pilot), write.flag("exposed", self.exposed)
+        return "board", write.who(self.who), write.who(self.vehicle), *seat, write.option("pay", self.pay)
+
     def _require_room(self, draft: Draft) -> None:
         who, vehicle = draft[self.who], draft[self.vehicle]
         if who.traits.is_vehicle or not vehicle.traits.is_vehicle:
@@ -104,6 +111,9 @@ class Board(Maneuver, frozen=True, kw_only=True):
 
 
 class BailOut(Maneuver, frozen=True, kw_only=True):
+    def words(self, write: Writer) -> Iterable[str]:
+        return "bail", write.who(self.who), write.option("pay", self.pay)
+
     def resolve(self, draft: Draft) -> None:
         vehicle = draft[self.who].aboard
         if not vehicle:

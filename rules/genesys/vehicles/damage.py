@@ -1,8 +1,11 @@
 """What a critical hit does to those aboard, collisions, and bracing against both."""
 
+from collections.abc import Iterable
+
 from rules.core.draft import Command
 from rules.core.facts import Harmed
 from rules.core.refusal import Refusal
+from rules.core.writing import Writer
 from rules.genesys.combat import hits, injuries, saves
 from rules.genesys.model import crews, effects, stats, tracks
 from rules.genesys.model.modifier import Effect, Modifier
@@ -72,6 +75,9 @@ class Absorb(Command, frozen=True):
 
     strain: int
     critical_on: str = ""
+
+    def words(self, write: Writer) -> Iterable[str]:
+        return "brace", str(self.strain), write.flag(f"crit {write.who(self.critical_on)}", self.critical_on)
 
     def resolve(self, draft: Draft) -> None:
         found = braced_hit(draft.state)

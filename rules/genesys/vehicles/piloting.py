@@ -1,6 +1,6 @@
 """A pilot's maneuvers, and the move that speed forces."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -9,6 +9,7 @@ from rules.core.facts import Fact, Harmed
 from rules.core.names import counted
 from rules.core.refusal import Refusal
 from rules.core.state import Who
+from rules.core.writing import Writer
 from rules.genesys.combat import targeting
 from rules.genesys.model import crews, distances, effects, stats, tracks
 from rules.genesys.model.modifier import Effect, Flag, dice_on
@@ -42,6 +43,16 @@ def maneuvers_made(state: State, vehicle: Combatant) -> int:
     return made if round_ == state.round and state.running else 0
 
 
+def most_maneuvers(state: State, vehicle: Combatant) -> int:
+    return 2 if vehicle.silhouette <= state.setting.vehicles.nimble else 1
+
+
+def maneuvers_left(state: State, vehicle: Combatant) -> int:
+    return (
+        0 if stats.flagged(vehicle, "no maneuver") else most_maneuvers(state, vehicle) - maneuvers_made(state, vehicle)
+    )
+
+
 def needs(state: State, vehicle: Combatant, doing: str, speed: int = 0, nimble: bool = False) -> Iterator[str]:
     if vehicle.craft.speed < speed:
         yield f"{vehicle.name} cannot {doing}: it takes speed {speed}, and is at {vehicle.craft.speed}."
@@ -66,8 +77,7 @@ class PilotsManeuver(Maneuver, frozen=True, kw_only=True):
     def problems(self, state: State) -> list[str]:
         vehicle = vehicle_of(state, self.who)
         found = [*needs_the_pilot(state, self.who), *self.own_problems(state, vehicle)]
-        most = 2 if vehicle.silhouette <= state.setting.vehicles.nimble else 1
-        if maneuvers_made(state, vehicle) >= most:
+        if maneuvers_made(state, vehicle) >= (most := most_maneuvers(state, vehicle)):
             found.append(f"{vehicle.name} has had {counted(most, 'maneuver')} in this round, which is its most.")
         if source := stats.flagged(vehicle, "no maneuver"):
             found.append(f"{vehicle.name} is held ({source}).")
@@ -88,6 +98,9 @@ class PilotsManeuver(Maneuver, frozen=True, kw_only=True):
 
 class ChangeSpeed(PilotsManeuver, frozen=True, kw_only=True):
     by: int
+
+    def own_words(self, write: Writer) -> Iterable[str]:
+        return "accelerate" if self.by > 0 else "decelerate", write.flag(str(abs(self.by)), abs(self.by) > 1)
 
     def own_problems(self, state: State, vehicle: Combatant) -> Iterator[str]:
         craft = vehicle.craft
@@ -111,6 +124,9 @@ def _until_the_pilots_next_turn(draft: Draft, vehicle: Combatant, pilot: str, ef
 
 
 class Evade(PilotsManeuver, frozen=True, kw_only=True):
+    def own_words(self, write: Writer) -> Iterable[str]:
+        return ("evade",)
+
     def own_problems(self, state: State, vehicle: Combatant) -> Iterator[str]:
         return needs(state, vehicle, "evade", _EVADING_SPEED, nimble=True)
 
@@ -121,6 +137,9 @@ class Evade(PilotsManeuver, frozen=True, kw_only=True):
 
 
 class Brace(PilotsManeuver, frozen=True, kw_only=True):
+    def own_words(self, write: Writer) -> Iterable[str]:
+        return ("brace",)
+
     def fly(self, draft: Draft, vehicle: Combatant) -> None:
         _until_the_pilots_next_turn(draft, vehicle, self.who, Effect(name="braced", flags=("braced",)))
         draft.announce(Piloted(vehicle.name, "braces"))
@@ -139,6 +158,9 @@ class Steer(PilotsManeuver, frozen=True, kw_only=True):
     other: str
     direction: int
 
+    def own_words(self, write: Writer) -> Iterable[str]:
+        return "move", "closer" if self.direction < 0 else "away", write.who(self.other)
+
     def own_problems(self, state: State, vehicle: Combatant) -> Iterator[str]:
         return needs(state, vehicle, "move", 1)
 
@@ -156,6 +178,9 @@ class Travel(Command, frozen=True, kw_only=True):
     who: str
     other: str
     direction: int
+
+    def words(self, write: Writer) -> Iterable[str]:
+        return "travel", "closer" if self.direction < 0 else "away", write.who(self.other), write.by(self.who)
 
     def resolve(self, draft: Draft) -> None:
         vehicle = vehicle_of(draft.state, self.who)

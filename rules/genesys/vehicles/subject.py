@@ -6,7 +6,7 @@ from rules.genesys.combat import reference
 from rules.genesys.model import crews, stats
 from rules.genesys.model.rows import Speed
 from rules.genesys.model.state import Combatant, State
-from rules.genesys.vehicles import crew, damage, piloting, verbs
+from rules.genesys.vehicles import crew, damage, options, piloting, verbs
 
 
 def _describe(state: State, who: Combatant) -> Json:
@@ -57,6 +57,7 @@ def _pages(state: State) -> list[Page]:
 
 SUBJECT = Subject(
     verbs=verbs.verb,
+    offers=options.offers,
     on={
         "critical hit": damage.shake_the_crew,
         "round begins": piloting.slow_down,

@@ -84,15 +84,8 @@ def _action(words: Words, kind: type[actions.CrewAction]) -> Command:
     return kind(who=words.by(), extras=read_extras(words))
 
 
-CHECKS: dict[str, type[actions.CrewAction]] = {
-    "drive": actions.Drive,
-    "copilot": actions.Copilot,
-    "plot": actions.Plot,
-    "boost": actions.BoostDefenses,
-    "direct": actions.DirectFire,
-}
-for _word, _kind in CHECKS.items():
-    verb.add(f"{_word} [=R]", _HELP[_word], partial(_action, kind=_kind))
+for _kind in actions.PLAIN_CHECKS:
+    verb.add(f"{_kind.WORD} [=R]", _HELP[_kind.WORD], partial(_action, kind=_kind))
 
 verb.add(
     "outfly VEHICLE [=R]",

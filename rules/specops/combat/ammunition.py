@@ -1,11 +1,15 @@
 """Magazines and reloading."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import Fact
-from rules.core.refusal import Refusal
+from rules.core.price import Price
+from rules.core.refusal import Advised, Refusal
 from rules.core.state import Who
+from rules.core.writing import Writer
 from rules.specops.model import Draft, Soldier
 from rules.specops.turn import order
 
@@ -22,7 +26,7 @@ def why_empty(who: Soldier, weapon: str, cost: int) -> str:
     if weapon not in who.weapons:
         return f"Only a Heavy or a Support has a {weapon}."
     has = f"has {who.ammo(weapon)} left, and this takes {cost}" if who.ammo(weapon) else "is empty"
-    return f"{who.name}'s {weapon} {has}. `reload` takes the turn; `pp reload` takes no time."
+    return Advised(f"{who.name}'s {weapon} {has}.", "`reload` takes the turn; `pp reload` takes no time.")
 
 
 def fire(draft: Draft, who: str, weapon: str, cost: int) -> None:
@@ -48,12 +52,17 @@ class Reload(Command, frozen=True):
     who: str
     weapon: str = ""
 
+    def words(self, write: Writer) -> Iterable[str]:
+        return "reload", self.weapon, write.by(self.who)
+
     def resolve(self, draft: Draft) -> None:
         weapon = to_reload(draft[self.who], self.weapon)
         if draft.state.running:
             if draft.state.turn.moved:
-                draft.forbid(f"Reloading takes the whole turn, and {self.who} has moved. `pp reload` takes no time.")
+                why = f"Reloading takes the whole turn, and {self.who} has moved."
+                draft.forbid(Advised(why, "`pp reload` takes no time."))
             order.use_action(draft, self.who, "reload")
             if draft.state.active == self.who:
+                draft.paid.append(Price(moves=draft.state.turn.moves))
                 draft.set(turn=replace(draft.state.turn, moves=0, ran=True))
         load(draft, self.who, weapon)

@@ -1,5 +1,6 @@
 """Shooting: attacks, suppression and reaction shots."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from rules.core.facts import ConditionEnded, Fact
 from rules.core.names import counted
 from rules.core.refusal import Refusal
 from rules.core.state import Who
+from rules.core.writing import Writer
 from rules.specops.combat import blows, harm
 from rules.specops.combat.ammunition import fire, why_empty
 from rules.specops.field.cover import cover_from, stars_stopped
@@ -96,6 +98,12 @@ class Attack(Command, frozen=True, kw_only=True):
     range: str = ""
     extra: int = 0
     result: str | None = None
+
+    def words(self, write: Writer) -> Iterable[str]:
+        yield from ("suppress" if self.suppress else "attack", write.who(self.target))
+        yield from (write.flag(f"with {self.weapon}", self.weapon != "primary"), write.flag("flanked", self.flanked))
+        yield from (write.option("cover", self.cover), write.option("range", self.range), write.by(self.who))
+        yield from (write.flag(f"{self.extra:+d}", self.extra), write.result(self.result))
 
     def cost(self, who: Soldier) -> int:
         if self.weapon == "melee":
@@ -189,6 +197,9 @@ def reaction_plan(state: State, dash: Dash) -> tuple[Soldier, Shot]:
 class Reaction(Command, frozen=True):
     result: str | None = None
     hold: bool = False
+
+    def words(self, write: Writer) -> Iterable[str]:
+        return "reaction", write.flag("hold", self.hold), write.result(self.result)
 
     def resolve(self, draft: Draft) -> None:
         dash = draft.state.dash

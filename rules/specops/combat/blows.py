@@ -7,7 +7,7 @@ stood before it.
 from msgspec.structs import replace
 
 from rules.core.facts import Fact, Harmed
-from rules.core.refusal import Refusal
+from rules.core.refusal import Advised, Refusal
 from rules.core.state import Who
 from rules.specops.combat import harm
 from rules.specops.field import grid
@@ -159,7 +159,8 @@ def _require_unchanged(draft: Draft, blow: Blow) -> None:
         name = hit.before.name
         expected = _touched(_outcome(draft, blow, hit)) | {"suppressing": draft[name].suppressing}
         if _touched(draft[name]) != expected:
-            raise Refusal(f"It is too late for that: {name} has changed since the roll. `undo` goes back to it.")
+            why = f"It is too late for that: {name} has changed since the roll."
+            raise Refusal(Advised(why, "`undo` goes back to it."))
 
 
 def gravely_hit(state: State) -> list[str]:

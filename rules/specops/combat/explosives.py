@@ -1,5 +1,6 @@
 """Frags, flashbangs, smoke, launchers and C4."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -8,6 +9,7 @@ from rules.core.draft import Command
 from rules.core.facts import Fact
 from rules.core.refusal import Refusal
 from rules.core.state import Who
+from rules.core.writing import Writer
 from rules.specops.combat import blows, harm
 from rules.specops.combat.ammunition import fire, why_empty
 from rules.specops.field import grid
@@ -77,6 +79,11 @@ class Use(Command, frozen=True, kw_only=True):
     targets: tuple[str, ...] = ()
     extra: int = 0
     result: str | None = None
+
+    def words(self, write: Writer) -> Iterable[str]:
+        verb = f"throw {self.what}" if self.what in THROWN else "detonate" if self.what == "C4" else "launch"
+        yield from (verb, self.tile or write.several(self.targets), write.by(self.who))
+        yield from (write.flag(f"{self.extra:+d}", self.extra), write.result(self.result))
 
     def breaches(self, state: State) -> bool:
         return self.what == "C4" and bool(self.tile) and grid.terrain(state.map, tile_of(self.tile)) in grid.SOLID
@@ -166,6 +173,9 @@ class Plant(Command, frozen=True):
     who: str
     tile: str = ""
 
+    def words(self, write: Writer) -> Iterable[str]:
+        return "plant", self.tile, write.by(self.who)
+
     def resolve(self, draft: Draft) -> None:
         who = draft[self.who]
         if why := why_not_issued(who, "C4"):
@@ -185,6 +195,9 @@ def charges_of(state: State, who: Soldier) -> list[Charge]:
 
 class Detonate(Command, frozen=True):
     use: Use
+
+    def words(self, write: Writer) -> Iterable[str]:
+        return self.use.words(write)
 
     def resolve(self, draft: Draft) -> None:
         who, charges = draft[self.use.who], list(draft.state.charges)

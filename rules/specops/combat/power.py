@@ -1,11 +1,15 @@
 """Power points, first aid, stabilizing, and rolls that are not attacks."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import Fact
-from rules.core.refusal import Refusal
+from rules.core.price import Price
+from rules.core.refusal import Advised, Refusal
 from rules.core.state import Who
+from rules.core.writing import Writer
 from rules.specops.combat import ammunition, blows, harm
 from rules.specops.field.paths import beside
 from rules.specops.model import Blow, Draft, Hit, Soldier, State
@@ -37,6 +41,7 @@ def _pay(draft: Draft, who: str, what: str, note: str = "") -> None:
     if not draft[who].pp:
         draft.forbid(f"{who} has no PP left.")
     draft.change(who, pp=max(0, draft[who].pp - 1))
+    draft.paid.append(Price(pp=1))
     draft.announce(PointSpent(who, what, note))
 
 
@@ -48,6 +53,9 @@ def _with_save(blow: Blow, who: str, stars: int) -> Blow:
 class AddStar(Command, frozen=True):
     # Whose roll; with no name, the newest that is open.
     who: str = ""
+
+    def words(self, write: Writer) -> Iterable[str]:
+        return "pp star", write.option("by", write.real_name(self.who))
 
     def resolve(self, draft: Draft) -> None:
         roll = next((roll for roll in dice.open_rolls(draft.state) if self.who in ("", roll.who)), None)
@@ -71,6 +79,9 @@ class Kevlar(Command, frozen=True):
     who: str
     result: str | None = None
 
+    def words(self, write: Writer) -> Iterable[str]:
+        return "kevlar", write.who(self.who), write.result(self.result)
+
     def resolve(self, draft: Draft) -> None:
         blow = draft.state.blow
         if blow is None or draft[self.who] not in can_save(draft.state):
@@ -85,6 +96,9 @@ class QuickReload(Command, frozen=True):
     who: str
     weapon: str = ""
 
+    def words(self, write: Writer) -> Iterable[str]:
+        return "pp reload", self.weapon, write.by(self.who)
+
     def resolve(self, draft: Draft) -> None:
         weapon = ammunition.to_reload(draft[self.who], self.weapon)
         _pay(draft, self.who, "a quick reload")
@@ -94,6 +108,10 @@ class QuickReload(Command, frozen=True):
 class Run(Command, frozen=True):
     who: str
     move: Move | None = None
+
+    def words(self, write: Writer) -> Iterable[str]:
+        to = (self.move.dash.to, write.flag("stop", self.move.stops)) if self.move else ()
+        return "pp run", *to, write.by(self.who)
 
     def resolve(self, draft: Draft) -> None:
         order.require_able(draft, self.who, "run")
@@ -131,11 +149,14 @@ class Aid(Command, frozen=True):
     patient: str
     result: str | None = None
 
+    def words(self, write: Writer) -> Iterable[str]:
+        return "aid", write.who(self.patient), write.by(self.who), write.result(self.result)
+
     def resolve(self, draft: Draft) -> None:
         if draft[self.patient].state == "dead":
             raise Refusal(f"{self.patient} is dead.")
         if not draft[self.who].kit.first_aid:
-            draft.forbid("Only a Support gives first aid. Anyone can `stabilize`.")
+            draft.forbid(Advised("Only a Support gives first aid.", "Anyone can `stabilize`."))
         if not beside(draft[self.who], draft[self.patient]):
             draft.forbid(f"{self.who} must be next to {self.patient} for first aid.")
         if draft.state.running:
@@ -153,6 +174,9 @@ class Aid(Command, frozen=True):
 class Stabilize(Command, frozen=True):
     who: str
     patient: str
+
+    def words(self, write: Writer) -> Iterable[str]:
+        return "stabilize", write.who(self.patient), write.by(self.who)
 
     def resolve(self, draft: Draft) -> None:
         if not draft[self.patient].effect(harm.BLEEDING):
@@ -174,6 +198,10 @@ class Check(Command, frozen=True, kw_only=True):
     free: bool = False
     extra: int = 0
     result: str | None = None
+
+    def words(self, write: Writer) -> Iterable[str]:
+        yield from ("check", self.trait, write.flag("free", self.free), write.by(self.who))
+        yield from (write.flag(f"{self.extra:+d}", self.extra), write.result(self.result))
 
     def resolve(self, draft: Draft) -> None:
         if draft.state.active == self.who and not self.free:

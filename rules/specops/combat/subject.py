@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rules.core.game import Subject
-from rules.specops.combat import attack, harm, reference, verbs
+from rules.specops.combat import attack, harm, options, reference, verbs
 from rules.specops.model import Draft
 from rules.specops.turn import dice, order
 
@@ -30,6 +30,7 @@ def _step_ends(draft: Draft, _: str) -> None:
 
 SUBJECT = Subject(
     verbs=verbs.verb,
+    offers=options.offers,
     on={"turn ends": harm.turn_ends, "fight ends": _fight_ends, "step ends": _step_ends},
     pages=reference.pages,
 )

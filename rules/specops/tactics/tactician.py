@@ -1,14 +1,12 @@
 """The tactics of Spec Ops, as the application asks them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from rules.core.draft import Command, Ruleset
+from rules.core.draft import Command
 from rules.core.names import listed
 from rules.core.tactics import Plan, Response, Tactics
-from rules.core.verbs import Verb
-from rules.core.words import quote
 from rules.specops.combat import attack, explosives, power
 from rules.specops.combat.blows import damage_of
 from rules.specops.model import GRAVE_HIT, Blow, Soldier, State
@@ -28,17 +26,14 @@ def _a_star_decides(state: State, blow: Blow) -> bool:
 
 
 class Tactician(Tactics[State, Soldier]):
-    def __init__(
-        self, game: Ruleset[State, Soldier], verbs: Mapping[str, Verb[State, Soldier]], state: State, lasting: bool
-    ) -> None:
-        super().__init__(game, verbs, state, lasting)
-        self._commands: dict[tuple[str | None, str], Command] = {}
+    def start(self) -> Command:
+        return order.Start()
 
-    def read(self, state: State, line: str) -> Command:
-        key = state.active, line
-        if key not in self._commands:
-            self._commands[key] = super().read(state, line)
-        return self._commands[key]
+    def take_turn(self, who: str) -> Command:
+        return order.TakeTurn(who)
+
+    def end_turn(self) -> Command:
+        return order.Next()
 
     def ready(self, state: State) -> Sequence[Soldier]:
         return [soldier for soldier in order.candidates(state) if not order.is_idle(soldier)]
@@ -46,8 +41,7 @@ class Tactician(Tactics[State, Soldier]):
     def plans(self, state: State, who: Soldier) -> Iterator[Plan]:
         return Planner(state, who).plans()
 
-    def chance(self, state: State, line: str) -> float | None:
-        command = self.read(state, line)
+    def chance(self, state: State, command: Command) -> float | None:
         if isinstance(command, attack.Attack):
             plan = command.plan(state)
             if command.suppress:
@@ -61,17 +55,17 @@ class Tactician(Tactics[State, Soldier]):
     def answers(self, state: State) -> Iterator[Response]:
         if state.dash:
             by = attack.reaction_plan(state, state.dash)[0].name
-            yield Response(by, "reaction", "take the reaction shot")
+            yield Response(by, attack.Reaction(), "take the reaction shot")
         blow = state.blow
         if blow is None or blow.kind not in ("shot", "blast"):
             return
         if state.combatants[blow.by].pp and _a_star_decides(state, blow):
-            yield Response(blow.by, f"pp star by={quote(blow.by)}", "a star (1 PP)", paid=True)
+            yield Response(blow.by, power.AddStar(blow.by), "a star (1 PP)", paid=True)
         for hit in blow.hits:
             soldier = state.combatants[hit.before.name]
             if hit.damage and hit.saved is None and soldier.pp:
                 wanted = hit.damage >= min(GRAVE_HIT, hit.before.life)
-                yield Response(soldier.name, f"kevlar {quote(soldier.name)}", "a kevlar save (1 PP)", wanted, paid=True)
+                yield Response(soldier.name, power.Kevlar(soldier.name), "a kevlar save (1 PP)", wanted, paid=True)
 
     def may_follow(self, state: State, plan: Plan) -> list[str]:
         who = state.combatants[plan.who]

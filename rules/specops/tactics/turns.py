@@ -8,24 +8,26 @@ from msgspec.structs import replace
 from rules.core.names import listed
 from rules.core.tactics import MOST_WEIGHED, Plan, PlannedStep
 from rules.core.tempers import PREFERRED, TEMPERS
-from rules.core.words import quote
+from rules.specops.combat.ammunition import Reload
 from rules.specops.combat.attack import Attack
-from rules.specops.combat.explosives import RADII
+from rules.specops.combat.explosives import RADII, Use
 from rules.specops.combat.harm import BLEEDING
+from rules.specops.combat.power import Aid, QuickReload, Stabilize
 from rules.specops.field import grid
 from rules.specops.field.cover import SMOKE_SPREAD, cover_from, in_smoke, in_words, stars_stopped
 from rules.specops.field.grid import distance, name_of, tile_of
 from rules.specops.field.sight import blast_area
-from rules.specops.model import FLANKING_DICE, UNAWARE, Soldier, State
+from rules.specops.model import FLANKING_DICE, UNAWARE, Dash, Soldier, State
 from rules.specops.tactics import worth
 from rules.specops.tactics.standing import Footing
 from rules.specops.turn import dice, order
+from rules.specops.turn.movement import Move
+from rules.specops.turn.terrain import UseDoor
 
 # What each point of danger at the turn's end costs.
 _DANGER = 0.07
 # What pinning takes of its target's threat, what smoke saves of each friend's, and what a life saved is worth of it.
 _PINNING, _SMOKE, _SAVING = 0.3, 0.13, 0.9
-_QUICK_RELOAD, _RELOAD = PlannedStep("pp reload", "reload for a PP"), PlannedStep("reload", "reload")
 # Anywhere will do.
 _ANYWHERE = -1
 
@@ -77,14 +79,14 @@ class Planner:
         for weapon in ("primary", "sidearm"):
             if who.ammo(weapon):
                 return weapon, ()
-        return ("primary", (_QUICK_RELOAD,)) if who.pp else None
+        return ("primary", (PlannedStep(QuickReload(who.name), "reload for a PP"),)) if who.pp else None
 
     def _shots(self, enemy: Soldier, weapon: str, first: tuple[PlannedStep, ...]) -> Iterator[_Action]:
         state, who, footing = self.state, self.who, self.footing
-        line = f"attack {quote(enemy.name)}" + (" with sidearm" if weapon == "sidearm" else "")
-        step, gun, prize = PlannedStep(line, f"shoot {enemy.name}"), who.gun(weapon), self._prize(enemy)
+        shot = Attack(who=who.name, target=enemy.name, weapon=weapon)
+        step, gun, prize = PlannedStep(shot, f"shoot {enemy.name}"), who.gun(weapon), self._prize(enemy)
         if footing is None or not enemy.at:
-            plan = Attack(who=who.name, target=enemy.name, weapon=weapon).plan(state)
+            plan = shot.plan(state)
             stopped = stars_stopped(plan.cover, state.house)
             share = worth.share(state.house, dice.pool(plan.parts, state.house), enemy, stopped, plan.more)
             yield _Action(prize * share, step, _ANYWHERE, self._why(enemy, in_words(plan.cover)), enemy.name, first)
@@ -117,7 +119,7 @@ class Planner:
         if gun.suppress and who.ammo(weapon) >= gun.suppress and not enemy.pinned_by and not surprised:
             if tiles := sighted & ~clear:
                 chance = worth.a_star(state.house, min(who.might, who.agility) + gun.dice + gun.pins + self.more_dice)
-                step = PlannedStep(line.replace("attack", "suppress", 1), f"suppress {enemy.name}")
+                step = PlannedStep(replace(shot, suppress=True), f"suppress {enemy.name}")
                 value = prize * chance * _PINNING * self.temper.helping
                 yield _Action(value, step, tiles, f"{enemy.name} is behind cover", holds_still=True)
 
@@ -141,21 +143,22 @@ class Planner:
             for each in caught:
                 stopped = stars_stopped(cover_from(state, each, enemy.at), state.house)
                 value += self._prize(each) * worth.share(state.house, who.wisdom + self.more_dice, each, stopped)
+            use = Use(who=who.name, what=what, tile=enemy.at)
             if what == "frag":
-                step = PlannedStep(f"throw frag {enemy.at}", f"throw a frag at {enemy.name}")
+                step = PlannedStep(use, f"throw a frag at {enemy.name}")
             else:
                 # There is one shot in it, so it has to do better than a frag.
-                step, value = PlannedStep(f"launch {enemy.at}", f"fire the {what} at {enemy.name}"), 0.95 * value
+                step, value = PlannedStep(use, f"fire the {what} at {enemy.name}"), 0.95 * value
             reason = f"it catches {len(caught)}" if len(caught) > 1 else self._why(enemy, "cover is no help against it")
             yield _Action(value, step, tiles, reason, enemy.name)
 
     def _care(self, friend: Soldier) -> Iterator[_Action]:
-        who, name, footing = self.who, quote(friend.name), self.footing
+        who, footing = self.who, self.footing
         tiles = footing.ground.within(tile_of(friend.at), 1) if footing and friend.at else _ANYWHERE
         prize = 2 * worth.threat(friend) if friend.effect(BLEEDING) else worth.threat(friend)
         saved = _SAVING if friend is not who and friend.effect(BLEEDING) else 0
         if saved:
-            step = PlannedStep(f"stabilize {name}", f"stabilize {friend.name}")
+            step = PlannedStep(Stabilize(who.name, friend.name), f"stabilize {friend.name}")
             # One who is out will not fight again, but the squad looks after its own.
             value = saved * (0.6 if friend.life else 0.3 if who.side == "squad" else 0)
             yield _Action(prize * value * self.temper.helping, step, tiles, f"{friend.name} is bleeding")
@@ -163,7 +166,7 @@ class Planner:
             chances = worth.stars(max(0, who.wisdom + self.more_dice), self.state.house.die)
             healed = (min(count, friend.most_life - friend.life) for count in range(len(chances)))
             value = sum(p * more / (friend.life + more + 1.5) for p, more in zip(chances, healed, strict=True))
-            step = PlannedStep(f"aid {name}", f"give {friend.name} first aid for a PP")
+            step = PlannedStep(Aid(who.name, friend.name), f"give {friend.name} first aid for a PP")
             reason = f"{friend.name} is {'hurt' if friend.life else 'down'}"
             yield _Action(prize * (value + 0.6 * saved) * self.temper.helping, step, tiles, reason)
 
@@ -184,11 +187,10 @@ class Planner:
         if saved:
             value = _SMOKE * sum(map(worth.threat, saved)) * self.temper.helping
             reason = f"{listed([each.name for each in saved], 'and')} {'is' if len(saved) == 1 else 'are'} in the open"
-            yield _Action(
-                value, PlannedStep(f"throw smoke {who.at}", "throw smoke"), footing.here, reason, holds_still=True
-            )
+            step = PlannedStep(Use(who=who.name, what="smoke", tile=who.at), "throw smoke")
+            yield _Action(value, step, footing.here, reason, holds_still=True)
 
-    def _deeds(self) -> Iterator[_Action]:
+    def _actions(self) -> Iterator[_Action]:
         weapon = self._weapon()
         for enemy in self.enemies:
             if weapon:
@@ -203,17 +205,17 @@ class Planner:
     def _going(self, tiles: int) -> tuple[PlannedStep, ...]:
         assert self.footing
         tile = name_of(self.footing.nearest(tiles))
-        return () if tile == self.who.at else (PlannedStep(f"move {tile}", f"move to {tile}"),)
+        return () if tile == self.who.at else (PlannedStep(Move(Dash(self.who.name, tile)), f"move to {tile}"),)
 
-    def _placed(self, deed: _Action, refuge: tuple[int, int]) -> tuple[float, _Action, int, bool] | None:
+    def _placed(self, action: _Action, refuge: tuple[int, int]) -> tuple[float, _Action, int, bool] | None:
         """What it is worth from the best place, the tiles to go to, and whether the move comes after it."""
         if self.footing is None:
-            return deed.worth, deed, 0, False
+            return action.worth, action, 0, False
         cost = _DANGER * self.temper.shelter
-        if deed.tiles & self.footing.here and not deed.holds_still:
-            return deed.worth - cost * refuge[0], deed, refuge[1], True
-        danger, tiles = self.footing.safest(deed.tiles)
-        return (deed.worth - cost * danger, deed, tiles, False) if tiles else None
+        if action.tiles & self.footing.here and not action.holds_still:
+            return action.worth - cost * refuge[0], action, refuge[1], True
+        danger, tiles = self.footing.safest(action.tiles)
+        return (action.worth - cost * danger, action, tiles, False) if tiles else None
 
     def _advancing(self) -> Iterator[Plan]:
         state, who, footing = self.state, self.who, self.footing
@@ -234,7 +236,7 @@ class Planner:
                 turn=replace(state.turn, door=True, moves=state.turn.moves - len(steps), moved=bool(steps)),
             )
             then = next(Planner(opened, moved).plans())
-            opening = PlannedStep(f"open {name_of(door)}", f"open the door at {name_of(door)}")
+            opening = PlannedStep(UseDoor(who.name, name_of(door), True), f"open the door at {name_of(door)}")
             yield then._replace(steps=(*steps, opening, *then.steps), reason=f"it is the way to {goal.name}")
         elif steps:
             yield Plan(0, who.name, steps, "nobody is in sight yet")
@@ -247,17 +249,19 @@ class Planner:
             if steps := self._going(refuge[1]):
                 yield Plan(10, who.name, steps, "a coward who is badly hurt gets out of sight")
         if who.fighting and state.turn.action:
-            placed = [found for deed in self._deeds() if deed.worth > 0 and (found := self._placed(deed, refuge))]
+            placed = [
+                found for action in self._actions() if action.worth > 0 and (found := self._placed(action, refuge))
+            ]
             planned = set()
-            for value, deed, tiles, moves_after in sorted(placed, key=lambda each: -each[0]):
-                if deed.step not in planned:
-                    planned.add(deed.step)
-                    move, doing = self._going(tiles) if tiles else (), (*deed.first, deed.step)
+            for value, action, tiles, moves_after in sorted(placed, key=lambda each: -each[0]):
+                if action.step not in planned:
+                    planned.add(action.step)
+                    move, doing = self._going(tiles) if tiles else (), (*action.first, action.step)
                     steps = doing + move if moves_after else move + doing
                     # Even a poor shot comes before anyone else's doing nothing.
-                    yield Plan(1 + value, who.name, steps, deed.reason, deed.step.line, deed.target)
+                    yield Plan(1 + value, who.name, steps, action.reason, action.step.command, action.target)
             if not (who.ammo("primary") or who.ammo("sidearm") or state.turn.moved):
-                yield Plan(0.5, who.name, (_RELOAD,), "both weapons are empty")
+                yield Plan(0.5, who.name, (PlannedStep(Reload(who.name), "reload"),), "both weapons are empty")
             yield from self._advancing()
         elif who.fighting and self.footing and (steps := self._going(refuge[1])):
             yield Plan(0, who.name, steps, "it is safer there")

@@ -1,11 +1,15 @@
 """A turn's move."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import Fact
-from rules.core.refusal import Refusal
+from rules.core.price import Price
+from rules.core.refusal import Advised, Refusal
 from rules.core.state import Who
+from rules.core.writing import Writer
 from rules.specops.field import fog
 from rules.specops.field.grid import FLOOR, Tile, name_of, terrain, tile_of
 from rules.specops.field.paths import arrived, flood_for, occupant, path, require_room, sheltered_path
@@ -70,14 +74,19 @@ class Move(Command, frozen=True):
     dash: Dash
     stops: bool = False
 
+    def words(self, write: Writer) -> Iterable[str]:
+        if not self.dash.to:
+            return "move", f"cover={self.dash.cover}", write.by(self.dash.who)
+        return "move", self.dash.to, write.flag("stop", self.stops), write.by(self.dash.who)
+
     def resolve(self, draft: Draft) -> None:
         who, to, state, moves = self.dash.who, self.dash.to, draft.state, 1
         order.require_able(draft, who, "move")
         if state.dash:
-            raise Refusal(f"A reaction shot at {state.dash.who} is owed first. `reaction` rolls it.")
+            raise Refusal(Advised(f"A reaction shot at {state.dash.who} is owed first.", "`reaction` rolls it."))
         if state.active == who and not state.turn.moves:
-            advice = "" if state.turn.ran else " `pp run` buys a second."
-            draft.forbid(f"{who} has no move left this turn.{advice}")
+            advice = "" if state.turn.ran else "`pp run` buys a second."
+            draft.forbid(Advised(f"{who} has no move left this turn.", advice))
         if to:
             require_room(state, who, to)
             if to == draft[who].at:
@@ -92,6 +101,7 @@ class Move(Command, frozen=True):
                 draft.forbid(f"{to} {how}.")
         if state.active == who:
             draft.set(turn=replace(state.turn, moves=max(0, state.turn.moves - moves), moved=True))
+            draft.paid.append(Price(moves=moves))
         dice.close_all(draft)
         draft.change(who, suppressing="")
         if reacting(draft.state, draft[who], to):

@@ -9,8 +9,10 @@ from rules.core.dice import Dice
 from rules.core.draft import Command, Ruleset
 from rules.core.facts import Fact, RoundBegan, TurnBegan
 from rules.core.names import listed
-from rules.core.refusal import Refusal
+from rules.core.price import Price
+from rules.core.refusal import Advised, Refusal
 from rules.core.roster import require_running, require_startable
+from rules.core.writing import Writer
 from rules.specops.model import SIDES, UNAWARE, Draft, Soldier, State, Turn
 from rules.specops.turn import dice
 from rules.specops.turn.dice import StarsRolled
@@ -119,7 +121,7 @@ def require_able(draft: Draft, who: str, doing: str) -> None:
     if draft.state.active != who:
         draft.forbid(f"{who} cannot {doing}: it is not their turn.")
     if draft.state.dash and draft.state.dash.who == who:
-        draft.forbid(f"{who} cannot {doing}: a reaction shot is owed first. `reaction` rolls it.")
+        draft.forbid(Advised(f"{who} cannot {doing}: a reaction shot is owed first.", "`reaction` rolls it."))
 
 
 def use_action(draft: Draft, who: str, doing: str) -> None:
@@ -127,7 +129,8 @@ def use_action(draft: Draft, who: str, doing: str) -> None:
     require_able(draft, who, doing)
     if draft.state.active == who:
         if not draft.state.turn.action:
-            draft.forbid(f"{who} cannot {doing}: this turn's action is used. `next` ends the turn.")
+            draft.forbid(Advised(f"{who} cannot {doing}: this turn's action is used.", "`next` ends the turn."))
+        draft.paid.append(Price(actions=1))
         draft.set(turn=replace(draft.state.turn, action=False))
     draft.change(who, suppressing="")
     dice.close_all(draft)
@@ -136,6 +139,9 @@ def use_action(draft: Draft, who: str, doing: str) -> None:
 class Initiative(Command, frozen=True):
     who: str
     result: str | None = None
+
+    def words(self, write: Writer) -> Iterable[str]:
+        return "init", write.who(self.who), write.result(self.result)
 
     def resolve(self, draft: Draft) -> None:
         if draft.state.house.initiative == "sides":
@@ -161,6 +167,9 @@ def off_the_map(state: State) -> list[str]:
 
 
 class Start(Command, frozen=True):
+    def words(self, write: Writer) -> Iterable[str]:
+        return ("start",)
+
     def resolve(self, draft: Draft) -> None:
         require_startable(draft)
         if unplaced := off_the_map(draft.state):
@@ -176,6 +185,9 @@ class Start(Command, frozen=True):
 
 class TakeTurn(Command, frozen=True):
     who: str
+
+    def words(self, write: Writer) -> Iterable[str]:
+        return "turn", write.who(self.who)
 
     def resolve(self, draft: Draft) -> None:
         require_running(draft)
@@ -203,6 +215,9 @@ class TakeTurn(Command, frozen=True):
 
 
 class Next(Command, frozen=True):
+    def words(self, write: Writer) -> Iterable[str]:
+        return ("next",)
+
     def resolve(self, draft: Draft) -> None:
         require_running(draft)
         ready = candidates(draft.state)

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from rules.core.game import Subject
 from rules.specops.field import grid, paths
 from rules.specops.model import Draft
-from rules.specops.turn import dice, verbs
+from rules.specops.turn import dice, options, verbs
 
 
 def _arrives(draft: Draft, who: str) -> None:
@@ -32,4 +32,4 @@ def _leaves(draft: Draft, who: str) -> None:
     )
 
 
-SUBJECT = Subject(verbs=verbs.verb, on={"arrives": _arrives, "leaves": _leaves})
+SUBJECT = Subject(verbs=verbs.verb, offers=options.offers, on={"arrives": _arrives, "leaves": _leaves})

@@ -1,5 +1,7 @@
 """The GM's hand on the map: laying it, painting it, and placing soldiers."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from rules.core.draft import Command
@@ -7,6 +9,7 @@ from rules.core.facts import Fact
 from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.core.state import Who
+from rules.core.writing import Writer
 from rules.specops.field import grid
 from rules.specops.field.grid import FLOOR, Rows, Tile, terrain, tile_of
 from rules.specops.field.paths import occupant, require_room
@@ -132,6 +135,9 @@ class UseDoor(Command, frozen=True):
     who: str
     tile: str
     opens: bool
+
+    def words(self, write: Writer) -> Iterable[str]:
+        return "open" if self.opens else "close", self.tile, write.by(self.who)
 
     def resolve(self, draft: Draft) -> None:
         state, tile = draft.state, tile_of(self.tile)

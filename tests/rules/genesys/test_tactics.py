@@ -1,10 +1,12 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from rules import Refusal
 from rules.core.tactics import Plan, PlannedStep
 from rules.genesys.dice.odds import odds
+from rules.genesys.turn.maneuvers import Aim
 from tracker.outside import StoreShelf
 from tracker.store import examples
 
@@ -22,7 +24,7 @@ def best(fight):
 
 
 def lines(fight):
-    return [step.line for step in best(fight).steps]
+    return [step.command.line(fight.state) for step in best(fight).steps]
 
 
 def test_auto_writes_ordinary_steps_that_one_undo_takes_back():
@@ -90,7 +92,7 @@ def test_a_coward_who_is_badly_hurt_backs_off(fight):
 def test_features_are_used_on_an_attack(fight):
     begun(fight, f'add nemesis Orc strain=12 {AXE} talents="Berserk, Frenzied Attack 2"', "add pc Ann wounds=40")
     assert lines(fight.play("range Orc Ann engaged")) == [
-        "use Berserk",
+        "use Berserk by=Orc",
         'use "Frenzied Attack" x2',
         "attack Ann with Axe",
     ]
@@ -128,7 +130,8 @@ def test_a_medic_treats_and_someone_with_painkillers_takes_one(fight):
 def test_a_pilot_makes_the_move_that_speed_forces_and_a_disabled_vehicle_is_left():
     chase = examples.load("chase-demo")
     plan = next(chase.game.tactics(chase.state).suggestions(chase.state))
-    assert [step.line for step in plan.steps] == ["travel closer Kites", "aim", 'attack Kites with "Nose guns"']
+    lines = [step.command.line(replace(chase.state, active=plan.who)) for step in plan.steps]
+    assert lines == ["travel closer Kites", "aim", 'attack Kites with "Nose guns"']
     chase.do("strain Petrel +11")
     chase.do("auto")
     assert not chase.state.combatants["Ines"].aboard
@@ -163,5 +166,5 @@ def test_an_auto_that_cannot_play_says_why(duel, monkeypatch):
 def test_a_suggestion_names_what_it_settles_first_and_what_it_pays(duel):
     duel.play("attack Baron =saaah", "crit Kit =1", "force aim")
     tactics = duel.encounter.game.tactics(duel.state)
-    plan = Plan(0, "Kit", (PlannedStep("aim", "aim"),), "")
+    plan = Plan(0, "Kit", (PlannedStep(Aim(who="Kit"), "aim"),), "")
     assert tactics.consequences(duel.state, plan)[:2] == (["Kit: recover strain", "Kit: pass on a boost"], "2 strain")

@@ -13,7 +13,10 @@ def begun(rows, *soldiers):
 
 
 def lines(fight):
-    return [step.line for step in next(fight.encounter.game.tactics(fight.state).suggestions(fight.state)).steps]
+    return [
+        step.command.line(fight.state)
+        for step in next(fight.encounter.game.tactics(fight.state).suggestions(fight.state)).steps
+    ]
 
 
 @given(st.lists(st.text("....,,hF#+-", min_size=9, max_size=9), min_size=7, max_size=7), st.booleans())

@@ -73,16 +73,18 @@ class Handheld:
         return self.screen["me"]
 
     @property
-    def deeds(self):
-        return [deed["key"] for deed in self.me["deeds"]]
+    def options(self):
+        return [option["key"] for option in self.me["options"]]
 
-    def look(self, deed, **picks):
-        return self.send(type="look", deed=deed, picks=_listed(picks))
+    def look(self, option, **picks):
+        return self.send(type="look", option=option, picks=_listed(picks))
 
-    def ask(self, deed, dice="app", result="", stamp=None, id=None, **picks):
+    def ask(self, option, dice="app", result="", stamp=None, id=None, **picks):
         stamp = self.me["stamp"] if stamp is None else stamp
         id_ = id or str(next(self._ids))
-        return self.send(type="intent", id=id_, stamp=stamp, deed=deed, picks=_listed(picks), dice=dice, result=result)
+        return self.send(
+            type="intent", id=id_, stamp=stamp, option=option, picks=_listed(picks), dice=dice, result=result
+        )
 
 
 def _listed(picks):

@@ -15,7 +15,7 @@ def host(duel):
 
 def test_an_intent_waits_for_the_gm_and_becomes_the_line_that_a_key_would_make(host):
     kit, step = host.phone("Kit"), host.current.step
-    assert kit.ask("attack", **SHOT, **{"with": ["story=own"]}) is None
+    assert kit.ask("attack", **SHOT, **{"with": ["story point"]}) is None
     host.room.poll()
     assert (host.current.step, kit.me["waiting"]) == (step, "attack, Baron, Bow, a story point")
     host.allow()
@@ -89,7 +89,7 @@ def test_only_what_is_offered_can_be_picked(host, picks):
 
 def test_a_phone_acts_only_for_its_own_character(host):
     bo, stranger = host.phone("Bo"), host.phone()
-    assert bo.deeds == [] and bo.ask("next") == "You cannot do that now."
+    assert bo.options == [] and bo.ask("next") == "You cannot do that now."
     assert stranger.screen["free"] == ["Kit"] and "not free" in stranger.send(type="join", name="Baron")
     assert "not free" in stranger.send(type="join", name="Bo")
     assert stranger.ask("next", stamp=1) == "Pick your character first."
@@ -118,7 +118,7 @@ def test_a_player_stays_joined_through_a_rename_the_home_screen_and_the_next_fig
     host.current = Table("genesys").play("add pc Kit wounds=17", "start").encounter
     again = host.phone()
     again.send(type="hello", key=kit.me["key"])
-    assert again.me["card"]["tracks"][0] == ["Wounds", 0, 17] and again.deeds == ["turn"]
+    assert again.me["card"]["tracks"][0] == ["Wounds", 0, 17] and again.options == ["turn"]
 
 
 def test_a_fight_that_is_being_prepared_shows_only_the_party():
@@ -152,9 +152,9 @@ def test_a_spell_gets_the_range_that_it_needs():
     assert too_much["problem"] == "The difficulty would be 6, and a spell's is 5 at most."
     wren.ask("cast attack", target="Mire witch", effects=["Fire"])
     host.allow()
-    assert host.last_line == 'cast attack "Mire witch" with Fire and Range'
+    assert host.last_line == 'cast attack "Mire witch" with Range and Fire'
 
 
 def test_the_price_of_closing_in_is_shown_before_a_melee_attack(host):
     pool = host.phone("Kit").look("attack", target="Baron", weapon="Unarmed")["pool"]
-    assert pool["price"] == "It takes 2 maneuvers to close in and 2 strain."
+    assert pool["price"] == "Its price: 2 maneuvers, 2 strain."

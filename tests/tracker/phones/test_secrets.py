@@ -15,30 +15,33 @@ from tests.tracker.phones.hosts import Host
 from tracker.games import GAMES
 
 
-def any_picks(deed, random):
+def any_picks(option, random):
     def some(field):
-        values = [option["value"] for option in field["options"]]
+        values = [option["value"] for option in field["values"]]
         return random.sample(values, min(len(values), random.randrange(2) if field["takes"] == "any" else 1))
 
-    return {field["name"]: some(field) for field in deed["fields"]}
+    return {field["name"]: some(field) for field in option["choices"]}
 
 
 def try_something(host, phone, random):
     """Returns whether the GM's app took it."""
-    deeds = phone.me["deeds"]
-    for deed in random.sample(deeds, min(3, len(deeds))):
-        phone.look(deed["key"], **any_picks(deed, random))
-    if not deeds or random.random() < 0.4:
+    options = phone.me["options"]
+    for option in random.sample(options, min(3, len(options))):
+        phone.look(option["key"], **any_picks(option, random))
+    if not options or random.random() < 0.4:
         return False
-    deed = random.choice(deeds)
-    phone.ask(deed["key"], "table" if deed["rolls"] and random.random() < 0.5 else "app", **any_picks(deed, random))
+    option = random.choice(options)
+    phone.ask(
+        option["key"], "table" if option["rolls"] and random.random() < 0.5 else "app", **any_picks(option, random)
+    )
     with suppress(Refusal, IndexError):
+        step = host.encounter().step
         host.allow()
         if phone.me["rolling"]:
-            phone.ask(deed["key"], "result", "s")
+            phone.ask(option["key"], "result", "s")
             host.room.poll()
         phone.send(type="withdraw")
-        return True
+        return host.encounter().step > step
     return False
 
 
@@ -57,7 +60,7 @@ def test_the_planted_word_reaches_no_phone(game, seed):
         received = b"".join(phone.received for phone in phones).lower()
         assert PLANTED.encode() not in received, line
         phones[0].received = phones[1].received = b""
-    assert taken
+    assert taken > 3
 
 
 def everything_about_a_shot(*baron):

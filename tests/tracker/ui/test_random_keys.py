@@ -20,7 +20,7 @@ KEYS = [
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEYS", 2))))
-@pytest.mark.parametrize("game", [*GAMES, None])
+@pytest.mark.parametrize("game", [*GAMES, "chase", "magic", "raid", None])
 async def test_random_keys(screen, game, seed, tmp_path, monkeypatch):
     (tmp_path / "here").mkdir()
     monkeypatch.chdir(tmp_path / "here")
@@ -33,10 +33,14 @@ async def test_random_keys(screen, game, seed, tmp_path, monkeypatch):
     random = Random(seed)
     size = random.choice([(80, 24), (160, 48), (40, 12), (120, 36)])
     async with screen(game, size=size) as app:
+        screens, steps = set(), set()
         for count in range(700):
             top = app.app.screen
             assert isinstance(top, KeyScreen)
             top.attempt(partial(top.press, random.choice(KEYS)))
+            screens.add(type(app.app.screen))
+            steps.add(app.app.fight and app.app.fight.desk.encounter.head)
             if app.app.screen is not top or count % 50 == 0:
                 await app.pilot.pause(0)
+        assert len(screens) > 1 or len(steps) > 1
         assert app.app.fight is None or app.app.fight.autosave.settle()

@@ -223,7 +223,7 @@ async def test_a_fire_is_put_out_from_the_menu(screen, duel):
     duel.play("weapon Kit Bow qualities='Burn 3'", "attack Baron =saa", "spend Burn").turn("Baron")
     async with screen(duel) as app:
         await app.type("mfs", "<enter>")
-        assert (app.last_line, app["Baron"].effects) == ("check Coordination 2 by=Baron =s", ())
+        assert (app.last_line, app["Baron"].effects) == ("check Coordination 2 =s", ())
 
 
 async def test_what_a_fight_and_the_party_do_not_agree_on_is_settled_at_its_end(screen, store):

@@ -1,13 +1,12 @@
 """The order of a Genesys fight, and a player's own card."""
 
-import re
-
 from rules.core.game import Json
+from rules.genesys.combat import weapons
 from rules.genesys.model import stats
 from rules.genesys.model.effects import time_left
-from rules.genesys.model.features import row_of
-from rules.genesys.model.state import CHARACTERISTICS, Combatant, Feature, State, Weapon
-from tracker.phones.deeds import Card
+from rules.genesys.model.features import row_of, with_a_rank
+from rules.genesys.model.state import CHARACTERISTICS, Combatant, Feature, State
+from tracker.phones.phone_ui import Card
 
 _SIDES = {"pc": "The party", "npc": "The enemy"}
 
@@ -36,19 +35,6 @@ def summary(state: State, who: Combatant) -> str:
     return ", ".join(filter(None, [*marks, who.aboard and f"in {who.aboard}", *stats.conditions(who)]))
 
 
-def weapon_in_words(who: Combatant, weapon: Weapon) -> str:
-    if weapon.damage is None:
-        return "no numbers yet"
-    qualities = [f"{name} {rating}" if rating else name for name, rating in weapon.qualities.items()]
-    critical = [f"crit {weapon.crit}"] if weapon.crit else []
-    return ", ".join([f"damage {stats.base_damage(who, weapon)}", *critical, weapon.range, *qualities])
-
-
-def with_a_rank(text: str, letter: str, rank: int) -> str:
-    """The tables write a rank as N or K."""
-    return re.sub(rf"\b{letter}\b", str(rank), text)
-
-
 def _feature(state: State, feature: Feature) -> tuple[str, str]:
     row = row_of(state.setting, feature)
     if row and row.ranked:
@@ -67,7 +53,7 @@ def card(state: State, who: Combatant) -> Card:
     lists = {
         "Critical injuries": [(injury.name, injury.text) for injury in who.injuries],
         "Conditions": conditions,
-        "Weapons": [(weapon.name, weapon_in_words(who, weapon)) for weapon in who.weapons],
+        "Weapons": [(weapon.name, weapons.in_words(who, weapon)) for weapon in who.weapons],
         "Talents, abilities and spells": [_feature(state, feature) for feature in who.features],
         "Skills": [(f"{skill} {stats.rank(who, skill)}", "") for skill in who.skills],
         "Gear": [(item, "") for item in who.gear],

@@ -1,19 +1,17 @@
 """A Genesys pool as a phone shows it, and a result as a phone sends it."""
 
+from rules.core.draft import Command
 from rules.core.game import Game
-from rules.core.names import counted, listed
 from rules.core.refusal import Refusal
-from rules.core.words import BareShelf
 from rules.genesys.dice import pools
 from rules.genesys.dice.notation import read_symbols
 from rules.genesys.dice.odds import could_lie_there, odds
 from rules.genesys.dice.pools import Part
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.scenes.group import GroupCheck
-from rules.genesys.turn.checks import PoolCommand, prepared, price_of_preparing
+from rules.genesys.turn.checks import PoolCommand, prepared
 from rules.genesys.turn.initiative import Initiative, initiative_parts
-from tracker.fight.language import parse
-from tracker.phones.deeds import Pool
+from tracker.phones.phone_ui import Pool
 
 
 def _shown(parts: list[Part], has_a_chance: bool = True) -> Pool:
@@ -23,19 +21,14 @@ def _shown(parts: list[Part], has_a_chance: bool = True) -> Pool:
     return Pool(dice, sources, f"{float(odds(dice, automatic).success):.0%} to succeed" if has_a_chance else "")
 
 
-def pool(game: Game[State, Combatant], state: State, line: str) -> Pool | None:
-    command = parse(line, game, state, BareShelf())
+def pool(game: Game[State, Combatant], state: State, command: Command) -> Pool | None:
     if isinstance(command, Initiative):
         return _shown(initiative_parts(state, state.combatants[command.who], command.skill), has_a_chance=False)
     if isinstance(command, GroupCheck):
         return _shown(command.check_of(state, command.who[0]).parts(state))
     if not isinstance(command, PoolCommand):
         return None
-    draft = prepared(game, state, command)
-    found = _shown(command.parts(draft.state))
-    moves, strain = price_of_preparing(state, draft, state.active)
-    costs = ([f"{counted(moves, 'maneuver')} to close in"] if moves else []) + ([f"{strain} strain"] if strain else [])
-    return found._replace(price=f"It takes {listed(costs, 'and')}." if costs else "")
+    return _shown(command.parts(prepared(game, state, command).state))
 
 
 def result(dice: str, tapped: str) -> str:

@@ -1,4 +1,4 @@
-// What a player can do now: the list of deeds, the form of one, and the wait for the GM.
+// What a player can do now: the list of options, the form of one, and the wait for the GM.
 
 import { chips, pad, sources } from "./dice.js";
 import { button, fill, make } from "./dom.js";
@@ -13,14 +13,14 @@ function newId() {
 }
 
 export class Acting {
-  // The deed whose form is open, what is picked in it, and the pool that the GM's app has given for that.
-  #deed = null;
+  // The option whose form is open, what is picked in it, and the pool that the GM's app has given for that.
+  #option = null;
   #picks = {};
   #pool = null;
   #preview = make("div", {});
   // It stays in view beside the buttons, however long the form is.
   #summary = make("div", { class: "summary", "aria-live": "polite" });
-  // Each deed's picks, for the next time.
+  // Each option's picks, for the next time.
   #usual = {};
   #drawn = "";
   #changing = false;
@@ -40,19 +40,19 @@ export class Acting {
     const before = this.screen?.me;
     this.screen = screen;
     const { me, free, view } = screen;
-    if (me?.stamp !== before?.stamp) this.#deed = null;
+    if (me?.stamp !== before?.stamp) this.#option = null;
     if (me?.name !== before?.name) this.#changing = false;
-    const call = me?.deeds.find((deed) => deed.key === CALL);
-    const latest = this.#deed || me?.rolling ? null : [free, view.log.slice(-3), me?.card?.tracks];
+    const call = me?.options.find((option) => option.key === CALL);
+    const latest = this.#option || me?.rolling ? null : [free, view.log.slice(-3), me?.card?.tracks];
     const drawn = JSON.stringify([me?.stamp, me?.waiting, me?.rolling, latest]);
     if (call && me.stamp !== before?.stamp) this.#open(call, false);
     else if (call && me.notice[0] !== before.notice[0]) this.#close();
-    else if (drawn !== this.#drawn && !(this.#deed && !me.waiting && !me.rolling)) this.#draw(false);
+    else if (drawn !== this.#drawn && !(this.#option && !me.waiting && !me.rolling)) this.#draw(false);
     this.#drawn = drawn;
   }
 
   showPool(answer) {
-    if (answer.deed !== this.#deed?.key || JSON.stringify(answer.picks) !== JSON.stringify(this.#picks)) return;
+    if (answer.option !== this.#option?.key || JSON.stringify(answer.picks) !== JSON.stringify(this.#picks)) return;
     this.#pool = answer.pool;
     fill(this.#preview, answer.pool && sources(answer.pool));
     fill(this.#summary, answer.pool ? chips(answer.pool) : make("p", { class: "problem" }, `✗ ${answer.problem}`));
@@ -72,7 +72,7 @@ export class Acting {
     if (!me?.card || this.#changing) return this.#characters();
     if (me.waiting) return this.#waiting();
     if (me.rolling) return this.#rolling();
-    return this.#deed ? this.#form() : this.#deeds();
+    return this.#option ? this.#form() : this.#options();
   }
 
   #characters() {
@@ -99,7 +99,7 @@ export class Acting {
   }
 
   #waiting() {
-    this.#deed = null;
+    this.#option = null;
     return [
       make("h2", {}, "Waiting for the GM"),
       make("p", {}, `You asked: ${this.screen.me.waiting}.`),
@@ -108,30 +108,31 @@ export class Acting {
   }
 
   #rolling() {
-    const { deed, doing, pool: whole } = this.screen.me.rolling;
-    this.#deed = null;
+    const { option, doing, pool: whole } = this.screen.me.rolling;
+    this.#option = null;
     return [
       make("h2", {}, "Roll these dice"),
       make("p", { class: "muted" }, doing),
       chips(whole),
       sources(whole),
-      pad(whole.dice, (result) => this.#intend(deed, {}, "result", result)),
+      pad(whole.dice, (result) => this.#intend(option, {}, "result", result)),
       this.#withdraw(),
     ];
   }
 
-  #deeds() {
+  #options() {
     const { me, view } = this.screen;
-    const choose = (deed) => (deed.fields.length || deed.rolls ? this.#open(deed, true) : this.#intend(deed.key, {}));
+    const choose = (option) =>
+      option.choices.length || option.rolls ? this.#open(option, true) : this.#intend(option.key, {});
     const group = (title) => {
-      const deeds = me.deeds.filter((deed) => deed.group === title);
-      const one = (deed) => button(deed.label, () => choose(deed), title ? "" : "main", deed.note);
+      const options = me.options.filter((option) => option.group === title);
+      const one = (option) => button(option.label, () => choose(option), title ? "" : "main", option.note);
       return [
         title && make("h3", {}, title),
-        make("div", { class: title ? "choices" : "choices one thumb" }, deeds.map(one)),
+        make("div", { class: title ? "choices" : "choices one thumb" }, options.map(one)),
       ];
     };
-    const titles = [...new Set(me.deeds.map((deed) => deed.group))];
+    const titles = [...new Set(me.options.map((option) => option.group))];
     return [
       make("h2", {}, me.name),
       tracks(me.card.tracks.slice(0, 2)),
@@ -144,63 +145,68 @@ export class Acting {
     ];
   }
 
-  #open(deed, isTheirOwnDoing) {
-    this.#deed = deed;
+  #open(option, isTheirOwnDoing) {
+    this.#option = option;
     this.#picks = {};
     fill(this.#preview);
     fill(this.#summary);
-    for (const field of deed.fields) {
-      const usual = field.options.find((option) => option.value === this.#usual[deed.key]?.[field.name]?.[0]);
-      this.#picks[field.name] = field.takes === "one" ? [(usual ?? field.options[0]).value] : [];
+    for (const choice of option.choices) {
+      const usual = choice.values.find((entry) => entry.value === this.#usual[option.key]?.[choice.name]?.[0]);
+      this.#picks[choice.name] = choice.takes === "one" ? [(usual ?? choice.values[0]).value] : [];
     }
     this.#draw(isTheirOwnDoing);
     this.#look();
   }
 
   #close() {
-    this.#deed = null;
+    this.#option = null;
     this.#draw(true);
   }
 
   #look() {
     this.#pool = null;
-    if (this.#deed.rolls) this.send({ type: "look", deed: this.#deed.key, picks: this.#picks });
+    if (this.#option.rolls) this.send({ type: "look", option: this.#option.key, picks: this.#picks });
   }
 
-  #options(field) {
+  #values(choice) {
     const pick = (event) => {
       const checked = event.currentTarget.querySelectorAll("input:checked");
-      this.#picks[field.name] = [...checked].map((input) => input.value);
+      this.#picks[choice.name] = [...checked].map((input) => input.value);
       this.#look();
     };
-    const option = ({ value, label, note }) => {
-      const type = field.takes === "any" ? "checkbox" : "radio";
-      const input = make("input", { type, name: field.name, value, checked: this.#picks[field.name].includes(value) });
+    const entry = ({ value, label, note }) => {
+      const type = choice.takes === "any" ? "checkbox" : "radio";
+      const input = make("input", {
+        type,
+        name: choice.name,
+        value,
+        checked: this.#picks[choice.name].includes(value),
+      });
       return make("label", {}, input, make("span", {}, label || value, note && make("small", {}, ` ${note}`)));
     };
-    return make("fieldset", { change: pick }, make("legend", {}, field.label), field.options.map(option));
+    return make("fieldset", { change: pick }, make("legend", {}, choice.label), choice.values.map(entry));
   }
 
   // The list does what a tap on the map does, for those who do not see it.
-  #tiles(field) {
+  #tiles(choice) {
     const holder = make("div", {});
-    const option = ({ value, note }) => make("option", { value }, note ? `${value}, ${note}` : value);
+    const entry = ({ value, note }) => make("option", { value }, note ? `${value}, ${note}` : value);
     const list = make("select", { change: () => pick(list.value) }, make("option", { value: "" }, "Tap a marked tile"));
     const pick = (picked) => {
       const { scrollLeft, scrollTop } = holder.querySelector(".map") ?? {};
       list.value = picked;
-      this.#picks[field.name] = picked ? [picked] : [];
-      const tiles = new Set(field.options.map((each) => each.value));
+      this.#picks[choice.name] = picked ? [picked] : [];
+      const tiles = new Set(choice.values.map((each) => each.value));
       fill(holder, map(this.screen.view.board, this.screen.me.name, { tiles, picked, pick }));
       holder.querySelector(".map").scrollTo(scrollLeft ?? 0, scrollTop ?? 0);
     };
-    list.append(...field.options.map(option));
+    list.append(...choice.values.map(entry));
     pick("");
-    return [holder, make("label", { class: "tile" }, field.label, list)];
+    return [holder, make("label", { class: "tile" }, choice.label, list)];
   }
 
   #ownDice() {
-    const { key, label } = this.#deed;
+    const { key, label } = this.#option;
     if (key !== CALL) return this.#intend(key, this.#picks, "table");
     if (!this.#pool) return undefined;
     const send = (result) => this.#intend(key, this.#picks, "result", result);
@@ -209,28 +215,27 @@ export class Acting {
   }
 
   #form() {
-    const deed = this.#deed;
-    const field = (each) =>
-      each.options.length > 0 && (each.takes === "tile" ? this.#tiles(each) : this.#options(each));
-    const go = button(deed.rolls ? "Roll" : deed.label, () => this.#intend(deed.key, this.#picks), "main");
+    const option = this.#option;
+    const choice = (each) => each.values.length > 0 && (each.takes === "tile" ? this.#tiles(each) : this.#values(each));
+    const go = button(option.rolls ? "Roll" : option.label, () => this.#intend(option.key, this.#picks), "main");
     return [
-      make("h2", {}, deed.label),
-      deed.text && make("p", { class: "muted" }, deed.text),
-      deed.fields.map(field),
+      make("h2", {}, option.label),
+      option.text && make("p", { class: "muted" }, option.text),
+      option.choices.map(choice),
       this.#preview,
       make(
         "div",
-        { class: `choices thumb ${deed.rolls ? "three" : ""}` },
+        { class: `choices thumb ${option.rolls ? "three" : ""}` },
         this.#summary,
         button("Back", () => this.#close()),
-        deed.rolls && button("My dice", () => this.#ownDice()),
+        option.rolls && button("My dice", () => this.#ownDice()),
         go,
       ),
     ];
   }
 
-  #intend(deed, picks, dice = "app", result = "") {
-    if (Object.keys(picks).length) this.#usual[deed] = picks;
-    this.send({ type: "intent", id: newId(), stamp: this.screen.me.stamp, deed, picks, dice, result });
+  #intend(option, picks, dice = "app", result = "") {
+    if (Object.keys(picks).length) this.#usual[option] = picks;
+    this.send({ type: "intent", id: newId(), stamp: this.screen.me.stamp, option, picks, dice, result });
   }
 }

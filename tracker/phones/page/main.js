@@ -80,7 +80,7 @@ function show(next) {
   if (before?.me && me && me.notice[0] !== before.me.notice[0]) say(me.notice[1]);
   if (before?.me && !me) say("The GM has dropped this phone.");
   // Something to do, where there was nothing, comes to the front.
-  const isCalled = me?.deeds.length > 0 && !before?.me?.deeds.length;
+  const isCalled = me?.options.length > 0 && !before?.me?.options.length;
   showTab(isCalled ? "act" : tab);
   if (free !== null) acting.show(screen);
 }

@@ -2,18 +2,17 @@
 
 from msgspec.structs import replace
 
-from tracker.phones.deeds import Handset
-from tracker.phones.specops import cards, offering
+from tracker.phones.phone_ui import PhoneUI
+from tracker.phones.specops import cards, pools
 
-HANDSET = Handset(
+PHONE_UI = PhoneUI(
     order=cards.turns,
     banner=cards.banner,
     summary=cards.summary,
     board=cards.board,
     card=cards.card,
     with_house_rules=lambda seen, real: replace(seen, house=real.house),
-    deeds=offering.deeds,
     moment=lambda state, who: (state.round, state.active, state.active == who.name and state.turn),
-    pool=offering.pool,
-    result=offering.result,
+    pool=pools.pool,
+    result=pools.result,
 )

@@ -7,7 +7,7 @@ from rules.specops.field import fog, grid
 from rules.specops.field.cover import SMOKE_SPREAD
 from rules.specops.model import TRAITS, Soldier, State
 from rules.specops.turn import order
-from tracker.phones.deeds import Card
+from tracker.phones.phone_ui import Card
 
 
 def turns(state: State) -> list[Json]:

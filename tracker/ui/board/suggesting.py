@@ -22,10 +22,10 @@ def _go_on(desk: Desk, player: Player, turn: Iterator[list[Response]]) -> None:
         return
 
     def take(answer: Response) -> None:
-        player.attempt(answer.line)
+        player.attempt(answer.command)
         _go_on(desk, player, turn)
 
-    offered = [MenuItem(str(number), each.deed, partial(take, each)) for number, each in enumerate(choices[:9], 1)]
+    offered = [MenuItem(str(number), each.label, partial(take, each)) for number, each in enumerate(choices[:9], 1)]
     offered.append(MenuItem("enter", "no", partial(_go_on, desk, player, turn)))
     title = f"{choices[0].who}'s choice, as {desk.state.active} attacks · Esc leaves the rest to you"
     desk.ask(Menu(title, offered, [happened(desk)]))
@@ -76,8 +76,9 @@ class Suggesting(Prompt):
         before = paragraph(f"First: {'; '.join(first)}.", width, "warn", 2) if first else []
         if plan is None:
             return [*before, *paragraph("Nobody here would act, so the fight moves on.", width)]
-        deeds = [deed + (" twice" if count > 1 else "") for deed, count in Counter(s.deed for s in plan.steps).items()]
-        said = [self.desk.name(plan.who, "bold"), Span(f": {', '.join(deeds) or 'do nothing'}", "bold")]
+        counts = Counter(step.label for step in plan.steps)
+        labels = [label + (" twice" if count > 1 else "") for label, count in counts.items()]
+        said = [self.desk.name(plan.who, "bold"), Span(f": {', '.join(labels) or 'do nothing'}", "bold")]
         if price:
             said.append(Span(f" ({price})", "warn"))
         if self._chance is not None:

@@ -14,6 +14,7 @@ from tracker.ui.genesys import (
     fearing,
     featuring,
     grouping,
+    maneuvers,
     menus,
     reopening,
     resting,
@@ -39,7 +40,7 @@ def _pasted(text: str) -> tuple[Combatant, list[tuple[str, str]]]:
 
 ACTIONS = (
     Action("attack", "a", "Attack the selected card, or the last target", attacking.begin, (IN_A_TURN,)),
-    Action("maneuver", "m", "Aim, move, take cover, guard, use an ability...", menus.maneuvers, (IN_A_TURN,)),
+    Action("maneuver", "m", "Aim, move, take cover, guard, use an ability...", maneuvers.menu, (IN_A_TURN,)),
     Action("features", "t", "Use, read or correct the selected combatant's talents and abilities", featuring.menu),
     Action("cast", "C", "Cast a spell", casting.menu),
     Action("vehicle", "V", "Board, pilot, repair or collide a vehicle", driving.menu),

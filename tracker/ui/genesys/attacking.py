@@ -82,9 +82,7 @@ class AttackPrompt(RollPrompt):
     def engages(self) -> bool:
         """A melee attack closes in first, unless the GM has stated the range."""
         target = self.desk.state.combatants[self.target]
-        return (
-            self.band is None and not self.attacker.aboard and targeting.must_engage(self.attacker, target, self.weapon)
-        )
+        return self.band is None and targeting.must_engage(self.attacker, target, self.weapon)
 
     @property
     def wanted_band(self) -> int:
@@ -97,26 +95,20 @@ class AttackPrompt(RollPrompt):
         return [name for name in self.others if name != self.target] if self.autofire else []
 
     def head(self) -> str:
-        words = [f"attack {quote(self.target)} with {quote(self.weapon.name)}"]
-        if self.second:
-            words.append(f"and {quote(self.second)}")
-        if self.autofire:
-            words += ["autofire", *(f"and {quote(name)}" for name in self.also)]
-        if self.stun:
-            words.append("stun")
-        if self.engages:
-            words.append("engage")
-        elif self.band not in (None, self.known_band):
-            words.append(f"range={BANDS[self.wanted_band]}")
-        if self.who != self.desk.state.active:
-            words.append(f"by={quote(self.who)}")
-        if self.damage is not None:
-            words.append(f"damage={self.damage}")
-        if self.zone:
-            words.append(f"zone={self.zone}")
-        if self.dodge:
-            words.append(f"dodge={self.dodge}")
-        return " ".join(words)
+        attack = Attack(
+            who=self.who,
+            target=self.target,
+            weapons=tuple(filter(None, (self.weapon.name, self.second))),
+            autofire=self.autofire,
+            others=tuple(self.also),
+            stun=self.stun,
+            engage=self.engages,
+            band=None if self.band == self.known_band else self.band,
+            damage=self.damage,
+            zone=self.zone,
+            dodge=self.dodge,
+        )
+        return attack.line(self.desk.state)
 
     def _preview(self, state: State, command: Attack) -> targeting.Preview:
         return targeting.preview(self.desk.game, state, command)
@@ -144,8 +136,9 @@ class AttackPrompt(RollPrompt):
         if now.problems:
             return [Span(f"{self.desk.in_keys(now.problems[0])} ! allows it.", "bad")]
         offered = []
-        if now.maneuvers:
-            price = counted(now.maneuvers, "maneuver") + (f", {now.strain} strain" if now.strain else "")
+        if now.price.maneuvers:
+            strain = f", {now.price.strain} strain" if now.price.strain else ""
+            price = counted(now.price.maneuvers, "maneuver") + strain
             offered.append([Span(f"engages: {price}", "warn")])
         if not self.typed.text and not self.desk.amending:
             offered += self._what_if(command, now)

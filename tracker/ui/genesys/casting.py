@@ -45,8 +45,6 @@ _SPELL_KEYS = {
     "heal": "h",
     "utility": "u",
 }
-# These are added by themselves, when the targets need them.
-_AS_NEEDED = ("range", "close", "revives", "resurrects")
 
 
 def _keys_for(additions: Sequence[Addition]) -> dict[str, Addition]:
@@ -68,7 +66,9 @@ class SpellPrompt(RollPrompt):
         super().__init__(desk)
         self.who, self.name, self.subject = who, name, subject
         self.row, self.built = spell_called(self.caster, name, desk.state, desk.encounter.shelf)
-        self.chosen = [each.name for each in self.row.additions if each.name in added and each.does not in _AS_NEEDED]
+        self.chosen = [
+            each.name for each in self.row.additions if each.name in added and each.does not in building.AS_NEEDED
+        ]
         self.skill, self.mend, self.autofire = "", "", False
         self.penalties = list[str]()
         self.targets = self._usual_targets()
@@ -139,8 +139,7 @@ class SpellPrompt(RollPrompt):
 
     def _offered(self) -> dict[str, Addition]:
         skills = [self.skill] if self.skill else building.skills_for(self.desk.state.setting, self.caster, self.row)
-        usable = [each for each in self.row.additions if each.skill in ("", *skills) and each.name not in self.built]
-        return _keys_for([each for each in usable if each.does not in _AS_NEEDED])
+        return _keys_for(building.left_to_add(self.row, self.built, skills))
 
     def _effect_lines(self, width: int) -> list[Line]:
         by_cost: dict[int, list[Line]] = {}
@@ -285,13 +284,13 @@ def _caster_here(desk: Desk) -> Combatant:
 
 def menu(desk: Desk) -> None:
     who, setting = _caster_here(desk), desk.state.setting
-    standard = [row for row in setting.magic.spells.values() if building.skills_for(setting, who, row)]
+    offered = [each.id.removeprefix("cast ") for each in desk.options(who.name) if each.id.startswith("cast ")]
     books = [row for row in library_spells(desk.encounter.shelf) if building.skills_for(setting, who, row)]
-    others = [*(spell.name for spell in who.spells if not spell.off), *(row.name for row in standard + books)]
+    others = [*(spell.name for spell in who.spells if not spell.off), *offered, *(row.name for row in books)]
     numbered = zip(
         "123456789ABCDEFGH", (name for name in dict.fromkeys(others) if name not in _SPELL_KEYS), strict=False
     )
-    keyed = [*numbered, *((_SPELL_KEYS[name], name) for name in others if name in _SPELL_KEYS)]
+    keyed = [*numbered, *((_SPELL_KEYS[name], name) for name in dict.fromkeys(others) if name in _SPELL_KEYS)]
     choices = [MenuItem(key, name, partial(_open, desk, who, name)) for key, name in keyed]
     if who.last_spell and who.last_spell[0] in others:
         name, *added = who.last_spell

@@ -5,6 +5,7 @@ from functools import partial
 
 from rules.core.names import listed
 from rules.core.words import quote
+from rules.genesys.scenes.hazards import Falling
 from tracker.ui.board.asking import name_items
 from tracker.ui.genesys.grouping import GroupPrompt
 from tracker.ui.genesys.rolling import PlainCheck
@@ -49,7 +50,7 @@ class _Fall(PlainCheck):
     """Those who are marked roll one after another."""
 
     def __init__(self, desk: Desk, names: tuple[str, ...], height: str) -> None:
-        super().__init__(desk, f"{names[0]} falls · {height}", f"fall {quote(names[0])} {height}")
+        super().__init__(desk, f"{names[0]} falls · {height}", Falling(who=names[0], height=height))
         self.others, self.height = names[1:], height
 
     def submit(self) -> None:

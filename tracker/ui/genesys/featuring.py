@@ -1,24 +1,24 @@
 """Using, reading and correcting talents and abilities from the screen."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from msgspec.structs import replace
 
 from rules.core.names import listed, pick
+from rules.core.options import Option
 from rules.core.words import quote
-from rules.genesys.combat import injuries
-from rules.genesys.features import acting, defining, openings, own
+from rules.genesys.features import defining, openings, own
 from rules.genesys.features.acting import UseFeature
+from rules.genesys.features.answering import UseOnRoll
 from rules.genesys.features.joining import KINDS_OF_FEATURE
-from rules.genesys.features.openings import Opening
+from rules.genesys.features.options import in_answer, of_their_own_accord
 from rules.genesys.model.features import force_dice
 from rules.genesys.model.state import Combatant, Feature, Roll
-from rules.genesys.turn import economy
 from rules.genesys.turn.checks import Check
-from rules.genesys.turn.rolls import open_rolls
+from rules.genesys.turn.rolls import open_roll, open_rolls
 from rules.genesys.turn.using import FeatureUse
-from tracker.ui.board.asking import line_item, pick_who
+from tracker.ui.board.options import SPARE_KEYS, take
 from tracker.ui.genesys import fearing, feature_cards
 from tracker.ui.genesys.grouping import GroupPrompt
 from tracker.ui.genesys.rolling import FixedRoll, PlainCheck
@@ -28,16 +28,7 @@ from tracker.ui.kit.lines import Span
 from tracker.ui.kit.prompt import Ask, Menu, MenuItem, Reader
 from tracker.ui.pages.editor import known_names, options
 
-# Neither a maneuver's key, nor one that must work while a menu is up.
-_KEYS = "123456789ABDFGHIJKLMNOQRSTVWXYZ"
 _WHOSE = ("only theirs", "for all")
-_TIMES = {"action": "action", "maneuver": "maneuver"}
-
-
-def line_for(way: FeatureUse, times: int = 1, targets: Iterable[str] = ()) -> str:
-    words = [f"use {quote(way.row.name)}", f"x{times}" if times > 1 else "", " and ".join(map(quote, targets))]
-    words += [f"by={quote(way.who.name)}", f"way={way.use.way}" if way.use.way else ""]
-    return " ".join(filter(None, words))
 
 
 def _show_its_text(desk: Desk, way: FeatureUse) -> None:
@@ -52,10 +43,10 @@ def _do(desk: Desk, way: FeatureUse, line: str) -> None:
 
 
 class FeatureCheck(PlainCheck):
-    def __init__(self, desk: Desk, way: FeatureUse, targets: tuple[str, ...], head: str) -> None:
-        on = f" on {listed(targets, 'and', 3)}" if targets else ""
-        super().__init__(desk, f"{way.who.name}: {way.name}{on}", head)
-        self.way = way
+    def __init__(self, desk: Desk, use: UseFeature) -> None:
+        on = f" on {listed(use.targets, 'and', 3)}" if use.targets else ""
+        super().__init__(desk, f"{use.way.who.name}: {use.way.name}{on}", use)
+        self.way = use.way
 
     def submit(self) -> None:
         _do(self.desk, self.way, self.line())
@@ -64,9 +55,10 @@ class FeatureCheck(PlainCheck):
 class ResistedPrompt(GroupPrompt):
     """Those who must make a check against a feature."""
 
-    def __init__(self, desk: Desk, way: FeatureUse, tail: str = "") -> None:
+    def __init__(self, desk: Desk, use: UseFeature) -> None:
+        way = use.way
         super().__init__(desk, way.use.skill, way.measure(way.use.difficulty))
-        self.way, self.tail = way, tail
+        self.way, self.use = way, use
         reached = openings.within_reach(desk.state, way)
         struck = [hit.target for roll in open_rolls(desk.state) if roll.who == way.who.name for hit in roll.hits]
         enemies = [other.name for other in reached if other.side != way.who.side]
@@ -76,7 +68,7 @@ class ResistedPrompt(GroupPrompt):
         self.choose([other.name for other in reached], desk.marked or usual)
 
     def head(self, names: Sequence[str]) -> str:
-        return line_for(self.way, 1, names) + self.tail
+        return replace(self.use, targets=tuple(names)).line(self.desk.state)
 
     def heading(self) -> str:
         self.difficulty = self.way.measure(self.way.use.difficulty)
@@ -93,81 +85,49 @@ class ResistedPrompt(GroupPrompt):
             _show_its_text(self.desk, self.way)
 
 
-def _finish(desk: Desk, way: FeatureUse, tail: str, times: int, targets: tuple[str, ...]) -> None:
-    line = line_for(way, times, targets) + tail
-    if way.use.skill or way.use.force:
-        desk.ask(FeatureCheck(desk, way, targets, line))
+def finish(desk: Desk, option: Option) -> None:
+    """Play an option whose choices are made, by way of its strip if it is rolled."""
+    command = option.command
+    if isinstance(command, UseFeature) and command.way.use.resisted:
+        desk.show(ResistedPrompt(desk, command))
+    elif isinstance(command, UseFeature) and option.offer.rolls:
+        desk.ask(FeatureCheck(desk, command))
+    elif isinstance(command, UseOnRoll) and command.way.use.does == "rolls again":
+        roll = open_roll(desk.state, command.way.who.name)
+        desk.ask(FixedRoll(desk, option.label, option.line, roll.pool if roll else ""))
+    elif isinstance(command, UseFeature | UseOnRoll):
+        _do(desk, command.way, option.line)
+    elif option.offer.rolls:
+        desk.ask(PlainCheck(desk, f"{getattr(command, 'who', desk.who)}: {option.label}", command))
     else:
-        _do(desk, way, line)
-
-
-def _on_whom(desk: Desk, way: FeatureUse, tail: str, times: int) -> None:
-    """Those who are marked; or else, if there is a choice of one, whoever is picked."""
-    reached = [other.name for other in openings.within_reach(desk.state, way)]
-    marked = tuple(name for name in desk.marked if name in reached)
-    if not marked and reached and acting.most_targets(way) == 1:
-        if way.use.opposed:
-            reached = [name for name in reached if desk.state.combatants[name].side != way.who.side] or reached
-        pick_who(desk, f"{way.name}: on whom?", reached, lambda name: _finish(desk, way, tail, times, (name,)))
-        return
-    desk.marked = ()
-    _finish(desk, way, tail, times, marked or acting.usual_targets(desk.state, way))
-
-
-def _how_often(desk: Desk, way: FeatureUse, then: Callable[[int], object]) -> None:
-    if way.most_times == 1:
-        then(1)
-        return
-    times = range(1, min(9, way.most_times) + 1)
-    desk.ask(Menu(f"{way.name}: for how much?", [MenuItem(str(n), way.price(n), partial(then, n)) for n in times]))
+        desk.do(option.line)
 
 
 def use(desk: Desk, way: FeatureUse) -> None:
-    is_for_the_action = way.use.at == "maneuver" and economy.maneuver_price(desk.state, way.who) == "action"
-    tail = " pay=action" if is_for_the_action else ""
-    if way.use.resisted:
-        desk.show(ResistedPrompt(desk, way, tail))
-    else:
-        _how_often(desk, way, partial(_on_whom, desk, way, tail))
+    """On those who are marked, if it reaches any of them."""
+    option = desk.option(of_their_own_accord(desk.state, way))
+    reached = [each.value for choice in option.offer.choices if choice.name == "target" for each in choice.values]
+    if (marked := [name for name in desk.marked if name in reached]) and not way.use.resisted:
+        option, desk.marked = option.choose("target", *marked), ()
+    take(desk, option, partial(finish, desk))
 
 
-def _note(way: FeatureUse) -> str:
-    return ", ".join(filter(None, [_TIMES.get(way.use.at), way.price()]))
-
-
-def choices(desk: Desk, ways: Iterable[FeatureUse]) -> list[MenuItem]:
-    keyed = zip(_KEYS, ways, strict=False)
-    return [MenuItem(key, way.name, partial(use, desk, way), _note(way)) for key, way in keyed]
-
-
-def _pick_injury(desk: Desk, opening: Opening) -> None:
-    assert opening.hit
-    rows = injuries.others_as_severe(desk.state.setting, desk.state.combatants[opening.hit.target])
-    line = f"use {quote(opening.way.row.name)} by={quote(opening.way.who.name)}"
-    keyed = zip(_KEYS, rows, strict=False)
-    desk.ask(Menu("Which injury?", [line_item(desk, key, row.name, f"{line} {row.name}") for key, row in keyed]))
-
-
-def _answer(desk: Desk, opening: Opening) -> None:
-    way = opening.way
-    if way.use.does == "picks the injury":
-        _pick_injury(desk, opening)
-    elif way.use.does == "rolls again" and opening.roll:
-        desk.ask(FixedRoll(desk, way.name, line_for(way), opening.roll.pool))
-    else:
-        _how_often(desk, way, lambda times: _do(desk, way, line_for(way, times)))
+def _item(desk: Desk, key: str, way: FeatureUse) -> MenuItem:
+    option = desk.option(of_their_own_accord(desk.state, way))
+    most = option.choose("times", str(way.most_times))
+    price = ("up to " if way.most_times > 1 else "") + most.price.words(desk.state.house.story_point)
+    return MenuItem(key, way.name, partial(use, desk, way), price)
 
 
 def answers(desk: Desk, roll: Roll, free_keys: Iterator[str]) -> list[MenuItem]:
     """For the menu of an open roll. Turning a hit aside is always on P."""
     found: list[MenuItem] = []
     for opening in openings.answers(desk.state, roll):
-        way = opening.way
+        way, option = opening.way, desk.option(in_answer(desk.state, opening))
         label = way.name if way.who.name == roll.who else f"{way.who.name}: {way.name}"
-        is_a_parry = way.use.at == "struck" and not any(choice.key == "P" for choice in found)
-        found.append(
-            MenuItem("P" if is_a_parry else next(free_keys, ""), label, partial(_answer, desk, opening), way.price())
-        )
+        key = "" if any(item.key == option.offer.key for item in found) else option.offer.key
+        run = partial(take, desk, option, partial(finish, desk))
+        found.append(MenuItem(key or next(free_keys, ""), label, run, way.price()))
     return found
 
 
@@ -203,14 +163,14 @@ def _correct(desk: Desk, who: str, feature: Feature | None) -> None:
 
 
 def _pick_to_correct(desk: Desk, who: Combatant) -> None:
-    keyed = zip(_KEYS, who.features, strict=False)
+    keyed = zip(SPARE_KEYS, who.features, strict=False)
     found = [MenuItem(key, each.name, partial(_correct, desk, who.name, each)) for key, each in keyed]
     desk.ask(Menu(f"Correct or switch off which of {who.name}'s?", found))
 
 
 def menu(desk: Desk) -> None:
     who = desk.state.combatants[desk.who]
-    found = choices(desk, openings.open_to(desk.state, who))
+    found = list(map(partial(_item, desk), SPARE_KEYS, openings.open_to(desk.state, who)))
     if who.features:
         reader = Reader(f"{who.name}'s talents and abilities", partial(feature_cards.listing, desk.state, who))
         found.append(MenuItem("r", "read them", partial(desk.show, reader)))

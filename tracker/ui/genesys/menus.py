@@ -1,27 +1,22 @@
-"""Maneuvers, conditions, healing, weapons and the other small menus."""
+"""Conditions, healing, weapons and the other small menus."""
 
 from functools import partial
 
 from rules.core.items import Item
 from rules.core.names import listed
 from rules.core.words import quote
-from rules.genesys.combat import injuries, recovery, targeting
-from rules.genesys.features import openings
+from rules.genesys.combat import injuries, recovery
 from rules.genesys.force.points import owing_destiny
-from rules.genesys.magic.building import is_a_caster
-from rules.genesys.magic.casting import to_keep_up
 from rules.genesys.model import items
-from rules.genesys.model.state import BANDS, Armor, Combatant, Weapon
+from rules.genesys.model.state import BANDS, Armor, Combatant, Injury, Weapon
 from rules.genesys.sheets import notation
 from rules.genesys.sheets.equipping import GEAR
-from rules.genesys.turn import economy, escaping
 from rules.genesys.turn.verbs import ENDINGS, SCOPES
 from tracker.ui.board.asking import clearing, line_item, pick_who
 from tracker.ui.board.log import happened
-from tracker.ui.genesys import driving, featuring
+from tracker.ui.genesys import driving
 from tracker.ui.genesys.d100 import D100
 from tracker.ui.genesys.destiny import roll_destiny
-from tracker.ui.genesys.panes import PRICES
 from tracker.ui.genesys.rolling import PlainCheck, Treatment
 from tracker.ui.genesys.table import Desk
 from tracker.ui.kit.form import Field, Form
@@ -34,90 +29,6 @@ _CONDITION_KEYS = {"p": "prone", "s": "staggered", "i": "immobilized", "d": "dis
 
 def _who(desk: Desk, name: str = "") -> Combatant:
     return desk.state.combatants[name or desk.who]
-
-
-def _others(desk: Desk, who: Combatant, allies: bool | None = None) -> list[str]:
-    others = (c for c in desk.state.combatants.values() if c.fighting and c.name != who.name)
-    return [c.name for c in others if allies is None or allies == (c.side == who.side)]
-
-
-def _interacting(who: Combatant) -> str:
-    return (
-        "interact" if any(weapon.dropped for weapon in who.weapons) or not who.features else "interact with something"
-    )
-
-
-def _way_out(desk: Desk, who: Combatant, key: str, way: escaping.WayOut) -> MenuItem:
-    line = f"check {quote(way.skill)} {way.difficulty} by={quote(who.name)}"
-    return MenuItem(key, way.label, lambda: desk.ask(PlainCheck(desk, f"{who.name}: {way.label}", line)), "action")
-
-
-def maneuvers(desk: Desk, for_the_action: bool = False) -> None:
-    """For whoever's turn it is; or for the selected one, if threat has given them a maneuver."""
-    granted = any("extra maneuver" in effect.flags for effect in _who(desk).effects)
-    who = _who(desk) if granted else _who(desk, desk.actor)
-    price = "free" if granted else "action" if for_the_action else economy.maneuver_price(desk.state, who)
-    tail = (f" by={quote(who.name)}" if granted else "") + (" pay=action" if price == "action" else "")
-    has = {effect.condition for effect in who.effects}
-
-    def plain(key: str, label: str, line: str) -> MenuItem:
-        if free := economy.freed_by(desk.state, who, label):
-            return line_item(desk, key, label, line, f"free by {free.label}")
-        return line_item(desk, key, label, line + tail)
-
-    def toward(key: str, label: str, line: str, allies: bool | None) -> MenuItem:
-        def ask() -> None:
-            names = _others(desk, who, allies)
-            default = (
-                "" if desk.selected in names else targeting.usual_mark(desk.state, who, names, line == "move closer")
-            )
-            pick_who(desk, f"{who.name}: {label}", names, lambda name: desk.do(f"{line} {quote(name)}{tail}"), default)
-
-        return MenuItem(key, label, ask)
-
-    def asked(key: str, label: str, hint: str, line: str) -> MenuItem:
-        return MenuItem(
-            key,
-            label,
-            lambda: desk.ask(Ask(f"{who.name}: {label}", hint, lambda text: desk.do(f"{line}{tail} {text}"))),
-        )
-
-    ways = [way for way in openings.open_to(desk.state, who) if way.use.at == "maneuver"]
-    choices = [
-        *featuring.choices(desk, ways),
-        *map(partial(_way_out, desk, who), "fuy", escaping.ways_out(desk.state, who)),
-        *([plain("d", "draw", "interact draw")] if economy.freed_by(desk.state, who, "draw") else []),
-        *([plain("t", "concentrate", "concentrate")] if to_keep_up(desk.state, who.name) else []),
-        *([plain("x", "counterspell", "counterspell")] if is_a_caster(desk.state.setting, who) else []),
-        plain("a", "aim", "aim"),
-        plain("l", "aim at a limb", "aim limb"),
-        toward("m", "move closer", "move closer", None),
-        toward("w", "move away", "move away", None),
-        plain("c", "cover", "cover"),
-        asked("C", "better cover", "Its ranged defense, 1 to 4.", "cover"),
-        plain("g", "guard", "guard"),
-        plain("p", *["stand" if "prone" in has else "prone"] * 2),
-        toward("s", "assist", "assist", True),
-        plain("i", "pick up" if any(weapon.dropped for weapon in who.weapons) else "interact", _interacting(who)),
-        plain("r", "reload", "reload"),
-        plain("e", "prepare", "prepare"),
-        plain("o", *["dismount" if "mounted" in has else "mount"] * 2),
-        plain("k", "painkiller", f"painkiller {quote(who.name)}"),
-        MenuItem(
-            "b",
-            "ability (action)",
-            lambda: desk.ask(Ask(f"{who.name} uses", "Which ability?", lambda t: desk.do(f"ability {t}"))),
-        ),
-        *(
-            [MenuItem("$", "pay with the action", partial(maneuvers, desk, True))]
-            if price != "action" and economy.can_act(desk.state, who)
-            else []
-        ),
-    ]
-    if who.aboard:
-        on_foot = ("m", "w", "c", "C", "p", "o")
-        choices = [*driving.maneuvers(desk, who, tail), *(each for each in choices if each.key not in on_foot)]
-    desk.ask(Menu(f"{who.name}: maneuver · {PRICES.get(price, 'none left')}", choices))
 
 
 def critical_prompt(desk: Desk, who: Combatant, typed: str = "") -> D100:
@@ -186,9 +97,11 @@ def conditions(desk: Desk) -> None:
     desk.ask(Menu(f"Conditions: {listed(desk.chosen, 'and')}", choices))
 
 
-def _treat(desk: Desk, title: str, line: str) -> None:
+def _treat(desk: Desk, title: str, injury: Injury | None = None) -> None:
+    patient = desk.who
+
     def by(name: str) -> None:
-        desk.ask(Treatment(desk, f"{name}: {title}", f"{line} by={quote(name)}"))
+        desk.ask(Treatment(desk, f"{name}: {title}", recovery.Medicine(who=name, patient=patient, injury=injury)))
 
     medics = recovery.medics(desk.state, _who(desk))
     if medics[:1] == [desk.state.active] and desk.state.active != desk.who:
@@ -198,12 +111,12 @@ def _treat(desk: Desk, title: str, line: str) -> None:
 
 def _heal_injury(desk: Desk, who: Combatant, number: int) -> None:
     name, line = who.injuries[number - 1].name, f"heal {quote(who.name)} {number}"
-    by_check = MenuItem("m", "by a Medicine check", partial(_treat, desk, f"heal {name}", f"{line} check"))
+    by_check = MenuItem("m", "by a Medicine check", partial(_treat, desk, f"heal {name}", who.injuries[number - 1]))
     desk.ask(Menu(f"Heal {who.name}'s {name}", [by_check, line_item(desk, "d", "by decree", line)]))
 
 
 def recover(desk: Desk, name: str) -> None:
-    desk.ask(PlainCheck(desk, f"{name} recovers strain", f"recover {quote(name)}"))
+    desk.ask(PlainCheck(desk, f"{name} recovers strain", recovery.Recover(who=name)))
 
 
 def healing(desk: Desk) -> None:
@@ -213,7 +126,7 @@ def healing(desk: Desk) -> None:
         return
     choices = [
         line_item(desk, "p", "painkiller", f"painkiller {quote(who.name)}", f"{who.painkillers} so far today"),
-        MenuItem("m", "Medicine", partial(_treat, desk, f"treat {who.name}", f"medicine {quote(who.name)}")),
+        MenuItem("m", "Medicine", partial(_treat, desk, f"treat {who.name}")),
         MenuItem("r", "recover strain", partial(recover, desk, who.name), "after the fight"),
         *(
             MenuItem(str(n), f"heal {injury.name}", partial(_heal_injury, desk, who, n))

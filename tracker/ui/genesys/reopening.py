@@ -7,11 +7,12 @@ from rules.genesys.combat.injuries import Critical
 from rules.genesys.combat.spending import Spend
 from rules.genesys.magic.casting import Cast
 from rules.genesys.scenes.talking import Sway
-from rules.genesys.turn import maneuvers, order, rolls
+from rules.genesys.turn import order, rolls
 from rules.genesys.turn.checks import Check
+from rules.genesys.turn.maneuvers import Maneuver
 from rules.genesys.turn.order import TakeTurn
 from tracker.ui.board.asking import turn_picker
-from tracker.ui.genesys import amounts, menus, spending
+from tracker.ui.genesys import amounts, maneuvers, menus, spending
 from tracker.ui.genesys.attacking import AttackPrompt
 from tracker.ui.genesys.casting import SpellPrompt
 from tracker.ui.genesys.checking import CheckPrompt
@@ -44,8 +45,8 @@ def _strip(desk: Desk, command: Command) -> Prompt | None:
 
 
 def reopen(desk: Desk, command: Command) -> bool:
-    if isinstance(command, maneuvers.Maneuver) and command.who == desk.state.active:
-        menus.maneuvers(desk)
+    if isinstance(command, Maneuver) and command.who == desk.state.active:
+        maneuvers.menu(desk)
     elif strip := _strip(desk, command):
         desk.ask(strip)
     return desk.prompt is not None

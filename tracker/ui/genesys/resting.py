@@ -3,8 +3,8 @@
 from functools import partial
 
 from rules.core.names import listed
-from rules.core.words import quote
 from rules.genesys.combat import injuries, offers, recovery
+from rules.genesys.combat.saves import Resist
 from rules.genesys.dice.faces import Result
 from rules.genesys.features import openings
 from rules.genesys.magic.building import is_a_caster
@@ -91,18 +91,17 @@ def _falling(desk: Desk) -> list[MenuItem]:
 
 def _upkeep(desk: Desk) -> list[MenuItem]:
     who = desk.state.combatants[desk.state.active or ""]
-    spells, price = to_keep_up(desk.state, who.name), economy.maneuver_price(desk.state, who)
-    if not spells or not price:
-        return []
-    line = "concentrate pay=action" if price == "action" else "concentrate"
-    return [line_item(desk, "k", f"keep {listed(spells, 'and')} up?", line, f"a maneuver, {PRICES[price]}")]
+    spells = to_keep_up(desk.state, who.name)
+    options = [each for each in desk.options(who.name) if each.id == "concentrate"] if spells else []
+    label, price = f"keep {listed(spells, 'and')} up?", PRICES.get(economy.maneuver_price(desk.state, who))
+    return [line_item(desk, "k", label, each.line, f"a maneuver, {price}") for each in options if not each.blocked]
 
 
 def _due(desk: Desk) -> list[MenuItem]:
     """Checks that someone owes, and the fear that someone who has come into sight or reach calls for."""
     choices = []
     for save in desk.state.saves[:1]:
-        strip = PlainCheck(desk, f"{save.who} resists: {save.cause}", f"resist {quote(save.who)}")
+        strip = PlainCheck(desk, f"{save.who} resists: {save.cause}", Resist(save=save))
         choices.append(MenuItem(_RESIST, f"{save.who} resists", partial(desk.ask, strip), save.cause))
     for way in openings.fears_due(desk.state)[:1] if "fear" not in desk.put_away else ():
         choices.append(MenuItem(desk.key("hazard"), f"fear of {way.who.name}", partial(featuring.use, desk, way)))

@@ -2,7 +2,11 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
+from rules.core.draft import Command
 from rules.core.refusal import Refusal
+from rules.genesys.combat.recovery import Medicine
 from rules.genesys.dice import faces
 from rules.genesys.dice.odds import force_points, odds
 from rules.genesys.dice.pools import Part, assemble
@@ -210,29 +214,25 @@ class RollPrompt(Prompt):
 
 
 class PlainCheck(RollPrompt):
-    def __init__(self, desk: Desk, title: str, head: str) -> None:
+    def __init__(self, desk: Desk, title: str, check: Command) -> None:
         super().__init__(desk)
-        self.title, self._head = title, head
+        self.title, self.check = title, check
 
     def head(self) -> str:
-        return self._head
+        return self.check.line(self.desk.state)
 
 
 class Treatment(PlainCheck):
     """A Medicine check, which is harder with no kit."""
 
-    def __init__(self, desk: Desk, title: str, head: str) -> None:
-        super().__init__(desk, title, head)
-        self.kit = True
-
-    def head(self) -> str:
-        return self._head + (" nokit" if not self.kit else "")
+    check: Medicine
 
     def hints(self) -> Keys:
         return [("x", "no kit"), *DICE_KEYS]
 
     def press(self, key: str) -> bool:
-        self.kit ^= key == "x"
+        if key == "x":
+            self.check = replace(self.check, kit=not self.check.kit)
         return key == "x" or super().press(key)
 
 

@@ -4,18 +4,20 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from string import ascii_uppercase
 
-from rules.core.names import counted
+from msgspec.structs import replace
+
 from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.genesys.combat import hits, injuries, offers
 from rules.genesys.combat.offers import SpendOffer
-from rules.genesys.dice.faces import POINTS
-from rules.genesys.force.points import price_of
+from rules.genesys.combat.spending import Spend
+from rules.genesys.force import options as force_options
 from rules.genesys.magic.mishaps import turnable
 from rules.genesys.model.state import Roll
 from rules.genesys.turn import rolls
-from tracker.ui.board.asking import line_item, pick_who
+from tracker.ui.board.asking import pick_who
 from tracker.ui.board.log import happened
+from tracker.ui.board.options import menu_items
 from tracker.ui.genesys import driving, featuring
 from tracker.ui.genesys.d100 import D100
 from tracker.ui.genesys.results import topic
@@ -37,9 +39,9 @@ def _whose(desk: Desk, roll: Roll) -> str:
     return "" if roll is rolls.open_roll(desk.state) else f" by={quote(roll.who)}"
 
 
-def _critical(desk: Desk, offer: SpendOffer, roll: Roll, tail: str) -> None:
+def _critical(desk: Desk, offer: SpendOffer, roll: Roll, spend: Spend) -> None:
     def line(times: int) -> str:
-        return f"spend crit x{times}{tail}" if times > 1 else f"spend crit{tail}"
+        return replace(spend, times=times).line(desk.state)
 
     hit = offers.critical_hit(roll)
     if hit is None or desk.state.combatants[hit.target].traits.is_group:
@@ -51,27 +53,26 @@ def _critical(desk: Desk, offer: SpendOffer, roll: Roll, tail: str) -> None:
         desk.ask(D100(desk, victim.name, terms, line, offers.most_criticals(offer, roll)))
 
 
-def _spend(desk: Desk, offer: SpendOffer, roll: Roll, pay: str) -> None:
-    tail = pay + _whose(desk, roll)
+def _spend(desk: Desk, offer: SpendOffer, roll: Roll, rare_first: bool) -> None:
+    is_newest = roll is rolls.open_roll(desk.state)
+    spend = Spend(word=offer.word, who="" if is_newest else roll.who, rare_first=rare_first)
     subjects = offers.subjects(desk.state, roll, offer)
 
     def on(subject: str) -> None:
-        desk.do(f"spend {quote(offer.word)} {quote(subject)}{tail}")
+        desk.do(replace(spend, subject=subject).line(desk.state))
 
     match offer.row.asks:
         case _ if offer.word == "crit":
-            _critical(desk, offer, roll, tail)
+            _critical(desk, offer, roll, spend)
         case "motive":
             keyed = zip("123456789abcdefg", subjects, strict=False)
-            lines = [
-                (key, subject, f"spend {offer.word} {quote(subject.rpartition(' ')[0])} {subject.split()[-1]}{tail}")
-                for key, subject in keyed
-            ]
-            desk.ask(Menu(offer.row.label.capitalize(), [line_item(desk, *each) for each in lines]))
+            desk.ask(
+                Menu(offer.row.label.capitalize(), [MenuItem(key, each, partial(on, each)) for key, each in keyed])
+            )
         case "ally" | "enemy" | "anyone":
             pick_who(desk, f"{offer.row.label.capitalize()}: who?", subjects, on)
         case "defense":
-            desk.ask(Menu("+1 defense", [MenuItem(kind[0], kind, partial(on, kind)) for kind in ("melee", "ranged")]))
+            desk.ask(Menu("+1 defense", [MenuItem(kind[0], kind, partial(on, kind)) for kind in subjects]))
         case "item":
             choices = [MenuItem(str(n), item, partial(on, item)) for n, item in enumerate(subjects[:9], 1)]
             other = MenuItem("o", "something else", lambda: desk.ask(Ask("Which item?", "", on)))
@@ -81,7 +82,7 @@ def _spend(desk: Desk, offer: SpendOffer, roll: Roll, pay: str) -> None:
         case _ if subjects:
             pick_who(desk, "Who takes the next hit?", subjects, on)
         case _:
-            desk.do(f"spend {quote(offer.word)}{tail}")
+            on("")
 
 
 def _something_else(desk: Desk, roll: Roll) -> None:
@@ -90,14 +91,14 @@ def _something_else(desk: Desk, roll: Roll) -> None:
 
 
 def _rare_first(desk: Desk, roll: Roll) -> None:
-    desk.ask(Menu("Pay with the triumph or despair", _offered(desk, roll, " pay=triumph")))
+    desk.ask(Menu("Pay with the triumph or despair", _offered(desk, roll, rare_first=True)))
 
 
 def _keys_of_the_table(desk: Desk, roll: Roll) -> set[str]:
     return {row.key for row in desk.state.setting.spends.values() if offers.is_on_the_menu(roll, row)}
 
 
-def _offered(desk: Desk, roll: Roll, pay: str = "") -> list[MenuItem]:
+def _offered(desk: Desk, roll: Roll, rare_first: bool = False) -> list[MenuItem]:
     """A quality takes the first letter of its name that is free."""
     taken = _keys_of_the_table(desk, roll) | set(_RESERVED)
     choices = []
@@ -105,8 +106,8 @@ def _offered(desk: Desk, roll: Roll, pay: str = "") -> list[MenuItem]:
         letters = [letter for letter in offer.word.upper() + ascii_uppercase if letter in ascii_uppercase]
         key = offer.row.key or next((letter for letter in letters if letter not in taken), "")
         taken.add(key)
-        price = "" if pay else price_tag(offer, roll.left)
-        choices.append(MenuItem(key, offer.row.label, partial(_spend, desk, offer, roll, pay), price))
+        price = "" if rare_first else price_tag(offer, roll.left)
+        choices.append(MenuItem(key, offer.row.label, partial(_spend, desk, offer, roll, rare_first), price))
     return choices
 
 
@@ -123,15 +124,8 @@ def _twist(desk: Desk, faces: dict[str, list[str]]) -> None:
 
 def _force_points(desk: Desk, roll: Roll) -> list[MenuItem]:
     """Their own side's, and as many of the other's as they could pay for."""
-    choices = []
-    for points in range(1, min(9, sum(map(roll.left.count, POINTS))) + 1):
-        line = f"channel {points} by={quote(roll.who)}"
-        strain, takes_a_point = price_of(desk.state, roll, points)
-        price = [f"{strain} strain"] if strain else []
-        if not desk.encounter.why_not(line):
-            price += [desk.state.house.story_point] if takes_a_point else []
-            choices.append(line_item(desk, str(points), counted(points, "Force point"), line, ", ".join(price)))
-    return choices
+    options = map(desk.option, force_options.offers(desk.state, desk.state.combatants[roll.who]))
+    return menu_items(desk, [option for option in options if not option.blocked])
 
 
 def _choices(desk: Desk, roll: Roll) -> list[MenuItem]:

@@ -4,16 +4,19 @@ from functools import partial
 
 from rules.core.items import Item
 from rules.core.names import listed
+from rules.core.options import Option
 from rules.core.refusal import Refusal
 from rules.core.words import quote
-from rules.specops.combat import ammunition, explosives, harm
+from rules.specops.combat import ammunition, explosives, harm, power
+from rules.specops.combat import options as combat_options
 from rules.specops.combat.harm import BLEEDING
-from rules.specops.field import grid, paths
+from rules.specops.field import grid
 from rules.specops.field.grid import tile_of
-from rules.specops.model import COVERS, TRAITS, Soldier
+from rules.specops.model import TRAITS, Soldier
 from rules.specops.turn import order, terrain
 from tracker.ui.board import evening
-from tracker.ui.board.asking import clearing, line_item, pick_who
+from tracker.ui.board.asking import clearing, line_item
+from tracker.ui.board.options import menu_items, take
 from tracker.ui.kit.prompt import Ask, Menu, MenuItem
 from tracker.ui.pages.items import ItemPicker
 from tracker.ui.specops.moving import MovePrompt, after_moving
@@ -43,11 +46,7 @@ def move(desk: Desk) -> None:
     elif desk.state.map:
         place(desk, [desk.actor])
     else:
-        choices = [
-            MenuItem(kind[0], f"{kind} cover".replace("none", "no"), partial(after_moving, desk, f"move cover={kind}"))
-            for kind in COVERS[:3]
-        ]
-        desk.ask(Menu(f"{desk.actor} moves into", choices))
+        take(desk, desk.options(desk.actor, "move")[0], lambda option: after_moving(desk, option.line))
 
 
 def _plant(desk: Desk, who: Soldier) -> None:
@@ -92,43 +91,23 @@ def explosive(desk: Desk) -> None:
 def reload(desk: Desk) -> None:
     who = _actor(desk)
     ammunition.to_reload(who)
-    used = [weapon for weapon in who.weapons if who.fired.get(weapon)]
-    choices = [line_item(desk, weapon[0], weapon, f"reload {weapon}", "(the whole turn)") for weapon in used]
-    choices += [
-        line_item(desk, weapon[0].upper(), weapon, f"pp reload {weapon}", "(1 PP, no time)")
-        for weapon in used
-        if who.pp
-    ]
-    desk.ask(Menu(f"{who.name} reloads", choices))
+    options = [desk.option(offer) for offer in combat_options.reloads(who)]
+    options = [each for each in options if each.offer.group == "action" or not each.blocked]
+    items = [line_item(desk, o.offer.key, o.label, o.line, o.price.words()) for o in options]
+    desk.ask(Menu(f"{who.name} reloads", items))
 
 
 def helping(desk: Desk) -> None:
     who = desk.state.combatants[desk.state.active or desk.who]
-    near = [
-        c
-        for c in desk.state.combatants.values()
-        if c.state != "dead" and (paths.beside(who, c) or not desk.state.running)
-    ]
-    by = f" by={quote(who.name)}" if not desk.state.active else ""
 
-    def aid(name: str) -> None:
-        desk.ask(TraitRoll(desk, f"{who.name}: first aid for {name}", f"aid {quote(name)}{by}", who.name, "wisdom"))
+    def finish(option: Option) -> None:
+        if option.offer.rolls:
+            desk.ask(TraitRoll(desk, f"{who.name}: {option.label} for {option.picks.one('target')}", option.command))
+        else:
+            desk.do(option.line)
 
-    bleeding = [c.name for c in near if c.effect(BLEEDING) and c is not who]
-    hurt = [c.name for c in near if c.life < c.most_life or c.effect(BLEEDING)]
-    choices = [
-        MenuItem(
-            "s",
-            "stabilize",
-            lambda: pick_who(
-                desk, "Stabilize a bleeding neighbour", bleeding, lambda n: desk.do(f"stabilize {quote(n)}{by}")
-            ),
-        ),
-        MenuItem(
-            "a", "first aid", lambda: pick_who(desk, "First aid for a hurt neighbour", hurt, aid), "(Support, 1 PP)"
-        ),
-    ]
-    desk.ask(Menu(f"{who.name} helps", choices))
+    options = [desk.option(offer) for offer in combat_options.care(desk.state, who)]
+    desk.ask(Menu(f"{who.name} helps", menu_items(desk, options, finish)))
 
 
 def power_points(desk: Desk) -> None:
@@ -150,8 +129,7 @@ def check(desk: Desk) -> None:
     who = desk.who
 
     def roll(trait: str, free: bool) -> None:
-        line = f"check {trait} free" if free else f"check {trait}"
-        desk.ask(TraitRoll(desk, f"{who}: {trait.title()}", f"{line} by={quote(who)}", who, trait))
+        desk.ask(TraitRoll(desk, f"{who}: {trait.title()}", power.Check(who=who, trait=trait, free=free)))
 
     choices = [MenuItem(trait[0], trait.title(), partial(roll, trait, False)) for trait in TRAITS]
     choices += [
@@ -194,7 +172,7 @@ def start(desk: Desk) -> None:
         return
     if not desk.selected:
         raise Refusal("There is nobody here to fight.")
-    own = TraitRoll(desk, f"{desk.who}: initiative", f"init {quote(desk.who)}", desk.who, "agility")
+    own = TraitRoll(desk, f"{desk.who}: initiative", order.Initiative(desk.who))
     desk.ask(
         Menu(
             "Initiative",

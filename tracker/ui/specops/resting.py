@@ -3,8 +3,10 @@
 from functools import partial
 
 from rules.core.names import listed
+from rules.core.options import Option
 from rules.core.words import quote
 from rules.specops.combat import blows, power
+from rules.specops.combat import options as combat_options
 from rules.specops.combat.harm import BLEEDING
 from rules.specops.model import Soldier, State
 from rules.specops.turn import dice, order, terrain
@@ -19,20 +21,30 @@ from tracker.ui.specops.shooting import ReactionPrompt
 from tracker.ui.specops.table import Desk, View
 
 
-def _kevlar(desk: Desk, name: str) -> None:
-    desk.ask(TraitRoll(desk, f"{name}: kevlar save", f"kevlar {quote(name)}", name, "might"))
+def _reactions(desk: Desk, id_: str) -> dict[str, Option]:
+    """Those of one kind that are not blocked, by whose they are."""
+    state = desk.state
+    involved = [*(roll.who for roll in dice.open_rolls(state)), *(who.name for who in power.can_save(state))]
+    offers = ((name, each) for name in involved for each in combat_options.reactions(state, state.combatants[name]))
+    options = {name: desk.option(offer) for name, offer in offers if offer.id == id_}
+    return {name: option for name, option in options.items() if not option.blocked}
+
+
+def _kevlar(desk: Desk) -> list[MenuItem]:
+    options = _reactions(desk, "kevlar")
+
+    def save(name: str) -> None:
+        desk.ask(TraitRoll(desk, f"{name}: kevlar save", options[name].command))
+
+    label, run = f"kevlar save for {' or '.join(options)}", partial(pick_who, desk, "Whose kevlar?", options, save)
+    return [MenuItem(each.offer.key, label, run, each.price_in_words()) for each in options.values()][:1]
 
 
 def _stars(desk: Desk) -> list[MenuItem]:
-    owners = [roll.who for roll in dice.open_rolls(desk.state) if desk.state.combatants[roll.who].pp]
-    if not owners:
-        return []
-
-    def add(name: str) -> None:
-        desk.do(f"pp star by={quote(name)}")
-
-    label = f"{' or '.join(owners)} adds a star"
-    return [MenuItem("*", label, partial(pick_who, desk, "A star for whom?", owners, add), "1 PP")]
+    options = _reactions(desk, "star")
+    run = partial(pick_who, desk, "A star for whom?", options, lambda name: desk.do(options[name].line))
+    label = f"{' or '.join(options)} adds a star"
+    return [MenuItem(each.offer.key, label, run, each.price_in_words()) for each in options.values()][:1]
 
 
 def _answers(desk: Desk) -> list[MenuItem]:
@@ -40,10 +52,7 @@ def _answers(desk: Desk) -> list[MenuItem]:
     state, choices = desk.state, []
     if state.dash:
         choices.append(MenuItem("enter", "the reaction shot that is owed", lambda: desk.ask(ReactionPrompt(desk))))
-    if savers := [who.name for who in power.can_save(state) if who.pp]:
-        save = partial(pick_who, desk, "Whose kevlar?", savers, partial(_kevlar, desk))
-        choices.append(MenuItem("k", f"kevlar save for {' or '.join(savers)}", save, "1 PP"))
-    choices += _stars(desk)
+    choices += _kevlar(desk) + _stars(desk)
     if bleeding := [name for name in blows.gravely_hit(state) if state.combatants[name].effect(BLEEDING)]:
         fatal = partial(pick_who, desk, "Fatal for whom?", bleeding, lambda name: desk.do(f"fatal {quote(name)}"))
         status = partial(

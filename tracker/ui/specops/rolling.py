@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 
+from rules.core.draft import Command
 from rules.core.names import counted
 from rules.core.refusal import Refusal
+from rules.specops.combat.pools import parts_of
+from rules.specops.combat.power import Check
 from rules.specops.field import grid
 from rules.specops.turn import dice
 from rules.specops.turn.dice import Part
@@ -168,15 +171,16 @@ class RollPrompt(Prompt):
 
 
 class TraitRoll(RollPrompt):
-    def __init__(self, desk: Desk, title: str, head: str, who: str, trait: str) -> None:
+    def __init__(self, desk: Desk, title: str, command: Command) -> None:
         super().__init__(desk)
-        self.title, self._head, self.who, self.trait = title, head, who, trait
-        self.takes_dice = head.startswith("check")
+        self.title, self.command = title, command
+        self.takes_dice = isinstance(command, Check)
 
     def head(self) -> str:
-        return self._head
+        return self.command.line(self.desk.state)
 
     def preview(self) -> tuple[list[Part], list[Line], list[str]]:
-        parts = dice.trait_parts(self.desk.state, self.desk.state.combatants[self.who], self.trait, self.extra)
-        refusal = self.desk.encounter.why_not(self.line(result=False))
+        line = self.line(result=False)
+        parts = parts_of(self.desk.state, self.desk.encounter.parse(line)) or []
+        refusal = self.desk.encounter.why_not(line)
         return parts, [self.star_chances(parts)], [refusal.why] if refusal else []

@@ -1,0 +1,83 @@
+"""What talents and abilities offer: of their owner's own accord, and in answer to a roll."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from rules.core.draft import Command
+from rules.core.options import Choice, Group, Offer, Pick, Picks, named
+from rules.genesys.combat import injuries
+from rules.genesys.features import openings
+from rules.genesys.features.acting import UseFeature, most_targets, usual_targets
+from rules.genesys.features.answering import UseOnRoll
+from rules.genesys.features.openings import Opening
+from rules.genesys.model.state import Combatant, State
+from rules.genesys.turn import rolls
+from rules.genesys.turn.options import as_a_maneuver, target_choice
+from rules.genesys.turn.using import FeatureUse, ways_of, why_not_paid
+
+_GROUPS: dict[str, Group] = {"action": "action", "maneuver": "maneuver", "falling": "reaction", "against": "reaction"}
+
+
+def _how_much(way: FeatureUse) -> list[Choice]:
+    values = [Pick(str(times), way.price(times), key=str(times)) for times in range(1, min(9, way.most_times) + 1)]
+    return [Choice("times", "For how much?", values)] if len(values) > 1 else []
+
+
+def _on_whom(state: State, way: FeatureUse) -> list[Choice]:
+    if not openings.needs_a_target(way):
+        return []
+    reached = openings.within_reach(state, way)
+    if way.use.opposed:
+        reached = [other for other in reached if other.side != way.who.side] or reached
+    choice = target_choice(way.who, reached, "On whom?")
+    return [choice if most_targets(way) == 1 else choice._replace(takes="any", asked=False)]
+
+
+def of_their_own_accord(state: State, way: FeatureUse) -> Offer:
+    def make(picks: Picks) -> Command:
+        targets = picks.all("target") or usual_targets(state, way)
+        return UseFeature(way=way, times=int(picks.one("times") or 1), targets=targets)
+
+    use = way.use
+    offer = Offer(
+        f"use {way.name}",
+        way.name,
+        _GROUPS.get(use.at, "incidental"),
+        make,
+        [*_how_much(way), *_on_whom(state, way)],
+        text=way.row.text,
+        rolls=bool(use.skill or use.force),
+        gm_only=use.resisted or use.force or use.at == "against",
+    )
+    return as_a_maneuver(state, way.who, offer) if use.at == "maneuver" else offer
+
+
+def _answer(way: FeatureUse, picks: Picks) -> Command:
+    return UseOnRoll(way=way, times=int(picks.one("times") or 1), injury=picks.one("injury"))
+
+
+def in_answer(state: State, opening: Opening) -> Offer:
+    """Players know of a hit on themselves and of their own roll, and of no other."""
+    way, roll, hit = opening
+    if roll is None:
+        return of_their_own_accord(state, way)
+    choices = _how_much(way)
+    if way.use.does == "picks the injury" and hit:
+        rows = injuries.others_as_severe(state.setting, state.combatants[hit.target])
+        choices = [named("injury", "Which injury?", [row.name for row in rows])]
+    is_known = roll.who == way.who.name or way.use.at in ("struck", "parried")
+    gm_only = not is_known or way.use.does == "picks the injury"
+    key = "P" if way.use.at == "struck" else ""
+    return Offer(f"answer {way.name}", way.name, "reaction", partial(_answer, way), choices, key, gm_only=gm_only)
+
+
+def offers(state: State, who: Combatant) -> Iterator[Offer]:
+    ways = ways_of(state, who)
+    is_the_enemys_turn = state.active is not None and state.combatants[state.active].side != who.side
+    for way in ways:
+        is_a_defense = way.use.at == "against" and is_the_enemys_turn and not why_not_paid(state, way)
+        if is_a_defense or openings.is_open(state, way):
+            yield of_their_own_accord(state, way)
+    found = [each for roll in rolls.open_rolls(state) if ways for each in openings.answers(state, roll)]
+    answers = {each.way.name: each for each in reversed(found) if each.way.who.name == who.name and each.roll}
+    yield from (in_answer(state, opening) for opening in answers.values())

@@ -1,0 +1,147 @@
+"""What a turn offers: taking it, ending it, and the maneuvers of the sheet."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from rules.core.draft import Command
+from rules.core.options import Choice, Offer, Pick, Picks
+from rules.genesys.model import distances, stats
+from rules.genesys.model.distances import ENGAGED
+from rules.genesys.model.situation import Situation
+from rules.genesys.model.state import BANDS, Combatant, State
+from rules.genesys.turn import economy, escaping, maneuvers, order
+from rules.genesys.turn.checks import Ability, Check
+from rules.genesys.turn.rolls import Extras, Using
+from rules.genesys.turn.story import points_of
+from rules.genesys.turn.using import ways_of, why_not_paid
+
+_PAY = Choice("pay", "Pay with", [Pick("action", "the action")], "any", asked=False)
+_STORY = "story point"
+
+
+def target_choice(who: Combatant, others: Sequence[Combatant], label: str = "Target") -> Choice:
+    def note(other: Combatant) -> str:
+        if other.name == who.name:
+            return "you"
+        return ", ".join(filter(None, [BANDS[distances.band(who, other)], other.veiled]))
+
+    return Choice("target", label, [Pick(other.name, note=note(other)) for other in others])
+
+
+def likeliest_first(who: Combatant, others: Sequence[Combatant]) -> list[Combatant]:
+    """Enemies before allies; and of those their last target, and then the nearest."""
+    return sorted(others, key=lambda c: (c.side == who.side, c.name != who.last_target, distances.band(who, c)))
+
+
+def extras_for(state: State, who: Combatant, situations: Sequence[Situation] = ()) -> list[Pick]:
+    """What they could put on a check of one of these kinds: a story point, and their features."""
+    found = [Pick(_STORY, f"a {state.house.story_point}")] if points_of(state, who.side) else []
+    for way in ways_of(state, who):
+        fits = way.use.at == "check" and any(each.fits(way.use.when, way.use.unless) for each in situations)
+        if fits and not why_not_paid(state, way):
+            found.append(Pick(f"{way.feature.key} x{way.most_times}", way.name, way.price(way.most_times)))
+    return found
+
+
+def extras_from(picked: Sequence[str]) -> Extras:
+    used = [each.rpartition(" x") for each in picked if each != _STORY]
+    return Extras(story="own" if _STORY in picked else "", using=tuple(Using(key, int(n)) for key, _, n in used))
+
+
+def has_a_maneuver(state: State, who: Combatant) -> bool:
+    """In their turn, or because threat or a feature has given them one outside it."""
+    return state.active == who.name or bool(stats.flagged(who, "extra maneuver"))
+
+
+def as_a_maneuver(state: State, who: Combatant, offer: Offer) -> Offer:
+    """It takes the action if that is asked for, or if nothing else is left to pay with."""
+    takes_the_action = state.active == who.name and economy.maneuver_price(state, who) == "action"
+    takes_the_action = takes_the_action and not economy.freed_by(state, who, offer.id)
+
+    def make(picks: Picks) -> Command:
+        command = offer.make if isinstance(offer.make, Command) else offer.make(picks)
+        return replace(command, pay="action") if takes_the_action or picks.one("pay") else command
+
+    return offer._replace(make=make, choices=(*offer.choices, _PAY))
+
+
+def maneuver(
+    word: str, label: str, key: str, make: Command | Callable[[Picks], Command], *choices: Choice, gm_only: bool = False
+) -> Offer:
+    return Offer(word, label, "maneuver", make, choices, key, gm_only=gm_only)
+
+
+def _move(who: str, direction: int, picks: Picks) -> Command:
+    return maneuvers.Move(who=who, other=picks.one("target"), direction=direction)
+
+
+def _on_foot(who: Combatant, others: list[Combatant]) -> Iterator[Offer]:
+    name = who.name
+    not_engaged_first = sorted(others, key=lambda c: (c.side == who.side, distances.band(who, c) == ENGAGED))
+    yield maneuver("closer", "move closer", "m", partial(_move, name, -1), target_choice(who, not_engaged_first))
+    yield maneuver("away", "move away", "w", partial(_move, name, 1), target_choice(who, others))
+    yield maneuver("cover", "cover", "c", maneuvers.TakeCover(who=name))
+    defense = Choice("defense", "Its ranged defense", [Pick(str(n), key=str(n)) for n in (2, 3, 4, 1)])
+    yield maneuver(
+        "better cover",
+        "better cover",
+        "C",
+        lambda picks: maneuvers.TakeCover(who=name, defense=int(picks.one("defense"))),
+        defense,
+        gm_only=True,
+    )
+    word = "stand" if stats.has(who, "prone") else "prone"
+    yield maneuver(word, word, "p", maneuvers.Posture(who=name, word=word))
+    word = "dismount" if stats.has(who, "mounted") else "mount"
+    yield maneuver(word, word, "o", maneuvers.Posture(who=name, word=word))
+
+
+def _with_their_hands(state: State, who: Combatant) -> Iterator[Offer]:
+    name = who.name
+    if economy.freed_by(state, who, "draw"):
+        yield maneuver("draw", "draw", "d", maneuvers.Interact(who=name, text="draw"))
+    if any(weapon.dropped for weapon in who.weapons):
+        yield maneuver("interact", "pick up", "i", maneuvers.Interact(who=name))
+    else:
+        # With no text it would be taken as drawing a weapon, which a feature may make free.
+        yield maneuver(
+            "interact", "interact", "i", maneuvers.Interact(who=name, text="with something" * bool(who.features))
+        )
+    weapons = who.weapons + (state.combatants[who.aboard].weapons if who.aboard else ())
+    is_fired = any(weapon.fired for weapon in weapons)
+    yield maneuver("reload", "reload", "r", maneuvers.Reload(who=name), gm_only=not is_fired)
+    is_slow = any(stats.quality_that(state.setting, weapon, "needs preparing") for weapon in weapons)
+    yield maneuver("prepare", "prepare", "e", maneuvers.Prepare(who=name), gm_only=not is_slow)
+
+
+def _maneuvers(state: State, who: Combatant) -> Iterator[Offer]:
+    name = who.name
+    others = likeliest_first(who, [c for c in state.combatants.values() if c.fighting and c.name != name])
+    yield maneuver("aim", "aim", "a", maneuvers.Aim(who=name))
+    yield maneuver("aim limb", "aim at a limb", "l", maneuvers.Aim(who=name, limb=True))
+    if not who.aboard:
+        yield from _on_foot(who, others)
+    yield maneuver("guard", "guard", "g", maneuvers.Guard(who=name))
+    allies = target_choice(who, [other for other in others if other.side == who.side], "Whom")
+    yield maneuver("assist", "assist", "s", lambda picks: maneuvers.Assist(who=name, ally=picks.one("target")), allies)
+    yield from _with_their_hands(state, who)
+
+
+def offers(state: State, who: Combatant) -> Iterator[Offer]:
+    name = who.name
+    if any(each.name == name for each in order.candidates(state)):
+        yield Offer("turn", "take the slot", "turn", order.TakeTurn(name))
+    if has_a_maneuver(state, who):
+        yield from (as_a_maneuver(state, who, each) for each in _maneuvers(state, who))
+    if state.active != name:
+        return
+    for key, way in zip("fuy", escaping.ways_out(state, who), strict=False):
+        check = Check(who=name, skill=way.skill, difficulty=way.difficulty)
+        yield Offer(f"escape {way.label} {key}", way.label, "action", check, key=key, rolls=True)
+    which = Choice("text", "Which ability?", takes="text")
+    yield Offer(
+        "ability", "ability", "action", lambda picks: Ability(name, picks.one("text")), [which], "b", gm_only=True
+    )
+    yield Offer("next", "end my turn", "turn", order.Next())

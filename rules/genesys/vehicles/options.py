@@ -1,0 +1,157 @@
+"""What a vehicle offers those aboard, and those who could board it."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from rules.core.draft import Command
+from rules.core.names import counted
+from rules.core.options import Choice, Offer, Pick, Picks, named
+from rules.genesys.combat import offers as spends
+from rules.genesys.model.state import Combatant, Roll, State
+from rules.genesys.turn.options import as_a_maneuver, has_a_maneuver, maneuver, target_choice
+from rules.genesys.vehicles import actions, crew, damage, piloting
+
+_CHECKS = {
+    "drive": ("d", "drive"),
+    "copilot": ("c", "copilot"),
+    "plot": ("p", "plot a course"),
+    "boost": ("s", "boost defenses"),
+    "direct": ("t", "direct fire"),
+}
+MEASURED_FROM_A_MARK = ("steer closer", "steer away", "travel closer", "travel away", "outfly")
+_SEATS = (
+    Pick("pilot", "as the pilot", key="p"),
+    Pick("crew", "as crew", key="c"),
+    Pick("pilot exposed", "pilot, exposed", key="P"),
+    Pick("crew exposed", "crew, exposed", key="C"),
+)
+
+
+def _marks(state: State, who: Combatant) -> Choice:
+    """Whom a move can be measured from, their quarry first."""
+    quarry = piloting.quarry(state, who)
+    others = [c for c in state.combatants.values() if c.present and not c.aboard and c.name != who.aboard]
+    return target_choice(who, sorted(others, key=lambda other: other is not quarry))
+
+
+def _toward(kind: Callable[..., Command], who: str, direction: int, picks: Picks) -> Command:
+    return kind(who=who, other=picks.one("target"), direction=direction)
+
+
+def _speed(who: str, sign: int, picks: Picks) -> Command:
+    return piloting.ChangeSpeed(who=who, by=sign * int(picks.one("by")))
+
+
+def _piloting(state: State, who: Combatant, vehicle: Combatant) -> Iterator[Offer]:
+    name, craft = who.name, vehicle.craft
+    for word, key, sign, most in (
+        ("accelerate", "+", 1, craft.max_speed - craft.speed),
+        ("decelerate", "-", -1, craft.speed),
+    ):
+        steps = [Pick(str(by), f"to {craft.speed + sign * by}", key=str(by)) for by in range(1, min(9, most) + 1)]
+        yield maneuver(word, word, key, partial(_speed, name, sign), Choice("by", f"From speed {craft.speed}", steps))
+    yield maneuver("evade", "evade", "v", piloting.Evade(who=name))
+    yield maneuver("brace", "brace", "c", piloting.Brace(who=name))
+    marks = _marks(state, who)
+    yield maneuver("steer closer", "closer to", "m", partial(_toward, piloting.Steer, name, -1), marks)
+    yield maneuver("steer away", "away", "w", partial(_toward, piloting.Steer, name, 1), marks)
+
+
+def _maneuvers(state: State, who: Combatant, vehicle: Combatant) -> Iterator[Offer]:
+    if vehicle.craft.pilot == who.name:
+        yield from _piloting(state, who, vehicle)
+    else:
+        yield maneuver("controls", "take the controls", "p", crew.Board(who=who.name, vehicle=vehicle.name, pilot=True))
+
+
+def forced_moves(state: State, who: Combatant) -> Iterator[Offer]:
+    """For the pilot, once a round. A forced move does not count as a maneuver."""
+    vehicle = state.combatants.get(who.aboard)
+    if vehicle and vehicle.craft.pilot == who.name and (bands := piloting.bands_to_travel(state, vehicle)):
+        for way, label, key, direction in (("closer", "close on", "<", -1), ("away", "pull away", ">", 1)):
+            make = partial(_toward, piloting.Travel, who.name, direction)
+            yield Offer(f"travel {way}", label, "move", make, [_marks(state, who)], key, counted(bands, "band"))
+
+
+def repairs(who: Combatant, vehicle: Combatant) -> Offer:
+    hits = {hit.name: hit for hit in reversed(vehicle.injuries)}
+    tracks = (("hull", vehicle.wounds), ("system", vehicle.strain))
+    values = [Pick(what, note=str(taken), key=what[0]) for what, taken in tracks if taken] + list(map(Pick, hits))
+
+    def make(picks: Picks) -> Command:
+        return actions.Repair(who=who.name, name=vehicle.name, what=picks.one("what"), hit=hits.get(picks.one("what")))
+
+    return Offer(
+        "repair", "repair", "action", make, [Choice("what", f"Repair {vehicle.name}", values)], "r", rolls=True
+    )
+
+
+def checks(state: State, who: Combatant) -> Iterator[Offer]:
+    if not who.aboard:
+        return
+    for kind in actions.PLAIN_CHECKS:
+        key, label = _CHECKS[kind.WORD]
+        yield Offer(kind.WORD, label, "action", kind(who=who.name), key=key, rolls=True)
+    marks = _marks(state, who)
+    rivals = marks._replace(values=[each for each in marks.values if state.combatants[each.value].traits.is_vehicle])
+    if rivals.values:
+        yield Offer(
+            "outfly",
+            "outfly",
+            "action",
+            lambda picks: actions.Outfly(who=who.name, target=picks.one("target")),
+            [rivals],
+            "f",
+            rolls=True,
+        )
+
+
+def seats(state: State, who: Combatant) -> Iterator[Offer]:
+    """Getting in and out. Outside their turn it is the GM's word, and no maneuver."""
+    if who.traits.is_vehicle:
+        return
+
+    def make(picks: Picks) -> Command:
+        seat = picks.one("seat").split()
+        return crew.Board(who=who.name, vehicle=picks.one("vehicle"), pilot="pilot" in seat, exposed="exposed" in seat)
+
+    vehicles = [each.name for each in state.combatants.values() if each.traits.is_vehicle and each.present]
+    choices = named("vehicle", "Which?", vehicles), Choice("seat", "Seat", _SEATS)
+    yield maneuver("board", "change seats" if who.aboard else "board", "b", make, *choices, gm_only=bool(who.aboard))
+    if who.aboard:
+        yield maneuver("bail", "bail out", "o", crew.BailOut(who=who.name))
+
+
+def bracing(state: State, roll: Roll) -> Iterator[Offer]:
+    """Against a roll that has hit a braced vehicle."""
+    found = damage.braced_hit(state)
+    if found is None or found[0] != roll:
+        return
+    vehicle = state.combatants[found[1].target]
+
+    def how_much(label: str, each: int) -> list[Choice]:
+        amounts = range(1, min(9, vehicle.silhouette) + 1)
+        return [Choice("strain", label, [Pick(str(n), f"−{each * n}", key=str(n)) for n in amounts])]
+
+    def absorb(critical_on: str, picks: Picks) -> Command:
+        return damage.Absorb(int(picks.one("strain")), critical_on)
+
+    yield Offer("absorb", f"{vehicle.name} braces", "reaction", partial(absorb, ""), how_much("Off the hit", 1), "P")
+    if any(offer.word == "crit" for offer in spends.affordable(state, roll)):
+        make, choices = partial(absorb, vehicle.name), how_much("Off the critical", 10)
+        yield Offer("absorb critical", "braces for a critical", "reaction", make, choices, "#", gm_only=True)
+
+
+def offers(state: State, who: Combatant) -> Iterator[Offer]:
+    if who.traits.is_vehicle:
+        return
+    vehicle = state.combatants.get(who.aboard)
+    if has_a_maneuver(state, who):
+        found = [*(_maneuvers(state, who, vehicle) if vehicle else ()), *seats(state, who)]
+        yield from (as_a_maneuver(state, who, offer) for offer in found)
+    if vehicle is None:
+        return
+    if state.active == who.name:
+        yield from (*forced_moves(state, who), *checks(state, who), repairs(who, vehicle))
+    if vehicle.craft.pilot == who.name and (hit := damage.braced_hit(state)) and hit[1].target == vehicle.name:
+        yield from bracing(state, hit[0])

@@ -1,0 +1,123 @@
+"""What combat offers: shots, explosives, reloading, care, and what a PP buys."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from rules.core.draft import Command
+from rules.core.names import listed
+from rules.core.options import Choice, Offer, Pick, Picks, named
+from rules.specops.combat import ammunition, attack, explosives, harm, power
+from rules.specops.field import fog, grid, paths
+from rules.specops.field.cover import in_words
+from rules.specops.model import Soldier, State
+from rules.specops.turn import dice
+from rules.specops.turn.options import move_to, tiles_in_reach
+
+_KEYS = {"frag": "f", "flashbang": "b", "smoke": "s"}
+
+
+def _shots(state: State, who: Soldier, enemies: list[Soldier]) -> Iterator[Offer]:
+    targets = [enemy for enemy in enemies if attack.in_sight(state, who, enemy)]
+    targets.sort(key=lambda enemy: enemy.name != who.last_target)
+    covers = {each.name: attack.Attack(who=who.name, target=each.name).plan(state).cover for each in targets}
+
+    def target(among: list[Soldier]) -> Choice:
+        notes = {each.name: ", ".join(filter(None, [in_words(covers[each.name]), each.veiled])) for each in among}
+        return Choice("target", "Target", [Pick(name, note=note) for name, note in notes.items()])
+
+    def shoot(picks: Picks) -> Command:
+        return attack.Attack(who=who.name, target=picks.one("target"), weapon=picks.one("weapon"))
+
+    def suppress(picks: Picks) -> Command:
+        return attack.Attack(who=who.name, target=picks.one("target"), weapon=who.suppressing_gun.slot, suppress=True)
+
+    loaded = [slot for slot in ("primary", "sidearm") if who.ammo(slot)]
+    guns = [Pick(slot, who.gun(slot).name, f"{who.ammo(slot)} left") for slot in loaded]
+    if any(each.at and paths.beside(who, each) for each in targets):
+        guns.append(Pick("melee"))
+    yield Offer("attack", "attack", "action", shoot, [target(targets), Choice("weapon", "Weapon", guns)], rolls=True)
+    covered = [each for each in targets if covers[each.name].kind != "none"]
+    yield Offer("suppress", "suppress", "action", suppress, [target(covered)], rolls=True)
+
+
+def _use(who: Soldier, what: str, picks: Picks) -> Command:
+    return explosives.Use(who=who.name, what=what, tile=picks.one("tile"), targets=picks.all("target"))
+
+
+def _where(state: State, who: Soldier, what: str, among: list[Soldier]) -> Choice:
+    """At someone's tile; or with no map, at someone. The terminal's pointer reaches any other tile."""
+    if not (state.map and who.at):
+        return named("target", "At", [each.name for each in among if not each.at])
+    found = []
+    for each in among:
+        if each.at and not (area := explosives.Use(who=who.name, what=what, tile=each.at).area(state)).problems:
+            caught = listed([other.name for other in area.caught], "and")
+            found.append(Pick(each.at, f"{each.name} at {each.at}", f"catches {caught}"))
+    return Choice("tile", "At", found)
+
+
+def _explosives(state: State, who: Soldier, enemies: list[Soldier]) -> Iterator[Offer]:
+    friends = [each for each in state.combatants.values() if each.side == who.side and each.fighting]
+    for what in (*explosives.THROWN, *filter(None, [who.kit.launcher])):
+        where = _where(state, who, what, friends if what == "smoke" else enemies)
+        label = f"throw {what}" if what in explosives.THROWN else f"fire {what}"
+        yield Offer(what, label, "action", partial(_use, who, what), [where], _KEYS.get(what, "l"), rolls=True)
+    if who.at:
+        near = [grid.name_of(tile) for tile in grid.around(state.map, grid.tile_of(who.at), 1, 1)]
+        tiles = named("tile", "Tile", [tile for tile in near if tile != who.at])._replace(takes="tile")
+        yield Offer("plant", "plant C4", "action", lambda picks: explosives.Plant(who.name, picks.one("tile")), [tiles])
+    for tile in dict.fromkeys(charge.at for charge in explosives.charges_of(state, who) if charge.at):
+        detonate = explosives.Detonate(explosives.Use(who=who.name, what="C4", tile=tile))
+        yield Offer(f"detonate {tile}", f"detonate {tile}", "action", detonate, rolls=True)
+
+
+def care(state: State, who: Soldier) -> Iterator[Offer]:
+    near = [c for c in state.combatants.values() if c.state != "dead" and (paths.beside(who, c) or not state.running)]
+    near = sorted([each for each in near if not each.waiting], key=lambda each: each.side != who.side)
+    bleeding = named("target", "Whom", [c.name for c in near if c.effect(harm.BLEEDING) and c.name != who.name])
+    yield Offer(
+        "stabilize",
+        "stabilize",
+        "action",
+        lambda picks: power.Stabilize(who.name, picks.one("target")),
+        [bleeding],
+        "s",
+    )
+    hurt = named("target", "Whom", [c.name for c in near if c.life < c.most_life or c.effect(harm.BLEEDING)])
+    yield Offer(
+        "aid", "first aid", "action", lambda picks: power.Aid(who.name, picks.one("target")), [hurt], "a", rolls=True
+    )
+
+
+def reloads(who: Soldier) -> Iterator[Offer]:
+    for slot in [slot for slot in who.weapons if who.fired.get(slot)]:
+        gun = who.gun(slot).name
+        yield Offer(f"reload {slot}", f"reload the {gun}", "action", ammunition.Reload(who.name, slot), key=slot[0])
+        quick = power.QuickReload(who.name, slot)
+        yield Offer(f"quick reload {slot}", f"quickly reload the {gun}", "incidental", quick, key=slot[0].upper())
+
+
+def reactions(state: State, who: Soldier) -> Iterator[Offer]:
+    if any(each.name == who.name for each in power.can_save(state)):
+        yield Offer("kevlar", "kevlar save", "reaction", power.Kevlar(who.name), key="k", rolls=True)
+    if any(roll.who == who.name for roll in dice.open_rolls(state)):
+        yield Offer("star", "add a star", "reaction", power.AddStar(who.name), key="*")
+    if state.dash and attack.reaction_plan(state, state.dash)[0].name == who.name:
+        yield Offer("reaction", "reaction shot", "reaction", attack.Reaction(), rolls=True, gm_only=True)
+        yield Offer("hold", "hold fire", "reaction", attack.Reaction(hold=True), gm_only=True)
+
+
+def offers(state: State, who: Soldier) -> Iterator[Offer]:
+    yield from reactions(state, who)
+    if state.active != who.name:
+        return
+    if who.at and who.pp and not state.turn.ran:
+        tiles = tiles_in_reach(state, who, state.turn.moves + 1)
+        yield Offer("run", "run", "move", lambda picks: power.Run(who.name, move_to(state, who, picks)), [tiles])
+    enemies = [c for c in state.combatants.values() if c.side != who.side and c.fighting]
+    if who.side == "squad":
+        enemies = [enemy for enemy in enemies if fog.is_seen(state, enemy)]
+    yield from _shots(state, who, enemies)
+    yield from _explosives(state, who, enemies)
+    yield from care(state, who)
+    yield from reloads(who)

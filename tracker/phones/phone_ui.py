@@ -1,0 +1,55 @@
+"""All that the phones know about how one game looks."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from typing import Generic, NamedTuple
+
+from rules.core.draft import Command
+from rules.core.game import Game, Json
+from rules.core.state import C, S
+
+
+class Pool(NamedTuple):
+    """Dice as letters, in the words of the game; and each source with what it adds."""
+
+    dice: str
+    sources: list[tuple[str, str]]
+    chance: str
+    # What it costs.
+    price: str = ""
+
+
+class Card(NamedTuple):
+    # Each has a label, a value and the most that it can be.
+    tracks: list[tuple[str, int, int]]
+    numbers: list[tuple[str, str]]
+    # Under each title, names with what they mean.
+    lists: dict[str, list[tuple[str, str]]]
+
+
+@dataclass(frozen=True)
+class PhoneUI(Generic[S, C]):
+    """It is given only what players may see."""
+
+    # The order of turns, as rows with a `name`, whether of the `party`, and a `mark` of "now", "done" or "".
+    order: Callable[[S], list[Json]]
+    banner: Callable[[S], str]
+    # A few words on anyone.
+    summary: Callable[[S, C], str]
+    board: Callable[[S], Json | None]
+    card: Callable[[S, C], Card]
+    # The seen state with what the whole table knows, and the options need.
+    with_house_rules: Callable[[S, S], S]
+    # What must be the same for an option to be the same.
+    moment: Callable[[S, C], object]
+    pool: Callable[[Game[S, C], S, Command], Pool | None]
+    # A result as the line takes it, from the pool and what was tapped in. It refuses one that the dice cannot show.
+    result: Callable[[str, str], str]
+
+
+@cache
+def phone_ui_of(game: Game) -> PhoneUI:
+    phone_ui: PhoneUI = import_module(f"tracker.phones.{game.key}").PHONE_UI
+    return phone_ui

@@ -1,0 +1,113 @@
+"""One moment of a fight, as the phones may know it.
+
+All that a phone is told follows from the players' projection: its options, pools and odds, and why it is
+refused. The fight itself gives only what they could answer, such as a hit to parry, and the dice of a roll that the GM
+has allowed or called for, with no name for them.
+"""
+
+from rules.core.draft import Command
+from rules.core.options import Offer, Option, named
+from rules.core.refusal import Refusal
+from rules.core.roster import Renamed
+from rules.core.words import BareShelf
+from tracker.fight.encounter import Encounter
+from tracker.fight.language import parse
+from tracker.phones.calls import Call
+from tracker.phones.phone_ui import Pool, phone_ui_of
+from tracker.phones.requests import Listing, listings
+from tracker.phones.seats import Asked, Seat
+from tracker.phones.showing import party_alone, view_of
+from tracker.views.following import LOG_STEPS, latest_view
+from tracker.views.players import known_as
+
+# The key of the option that answers the GM's call.
+CALL = "call"
+
+
+def _with_the_rest(seen: Pool, dice: str) -> Pool:
+    return seen if dice == seen.dice else Pool(dice, [*seen.sources, ("", "and what the GM adds")], "", seen.price)
+
+
+class PlayerSnapshot:
+    def __init__(self, encounter: Encounter, call: Call | None) -> None:
+        self.encounter, self.game, self.call = encounter, encounter.game, call
+        self.phone_ui, self._real = phone_ui_of(self.game), encounter.states[encounter.head]
+        seen = latest_view(encounter)
+        if not self._real.round and not self._real.outcome:
+            seen = party_alone(seen)
+        self.view, self._aliases = view_of(seen), known_as(encounter)
+        self.real_names = {alias: name for name, alias in self._aliases.items()}
+        self._seen = self.phone_ui.with_house_rules(seen.state, self._real)
+
+    def characters(self) -> dict[str, str]:
+        """Those whom a player could be: as the players know them, and their real names."""
+        party = [who for who in self._seen.combatants.values() if who.side == self.game.party and who.state != "dead"]
+        return {who.name: self.real_names.get(who.name, who.name) for who in party if self.game.kind(who) != "vehicle"}
+
+    def name_now(self, names: list[str]) -> str:
+        """That of a character who has had these, after a rename or in another fight; or ""."""
+        steps = [self.encounter.steps[id_ - 1] for id_ in self.encounter.path[-LOG_STEPS:]]
+        renames = [fact for step in steps for fact in step.facts if isinstance(fact, Renamed)]
+        known = [*names, *(fact.who for fact in renames if fact.was in names)]
+        party = [who for who in self._real.combatants.values() if who.side == self.game.party]
+        return next((who.name for who in party if who.name in known or who.party_name in known), "")
+
+    def has(self, name: str) -> bool:
+        return name in self._real.combatants
+
+    def _options(self, seat: Seat) -> list[Option]:
+        """What answers something that was done to them is read from the fight itself: they know of that."""
+        seen = [each for each in self.game.options(self._seen, seat.shown_as) if each.offer.group != "reaction"]
+        return [*self.game.options(self._real, seat.name, "reaction"), *seen]
+
+    def lay(self, seat: Seat) -> object:
+        """Give a seat its card and its options. Its result stays the same for as long as those options do."""
+        who, call = self._seen.combatants.get(self._aliases.get(seat.name, seat.name)), self.call
+        if who is None or who.side != self.game.party or not self.has(seat.name):
+            return None
+        seat.shown_as, seat.card = who.name, self.phone_ui.card(self._seen, who)._asdict()
+        if call and seat.name in call.names:
+            choices = [named("choice", "With", call.choices)] if call.choices else []
+            offer = Offer(CALL, call.title, "turn", Command(), choices, rolls=True)
+            seat.options = {CALL: Listing(Option(self.game, self._seen, offer), choices)}
+            return self.encounter.id, call.title, call.dice(seat.name, "")
+        seat.options = listings(self._options(seat))
+        described = [listing.described() for listing in seat.options.values()]
+        return described and (self.encounter.id, self.phone_ui.moment(self._seen, who), described)
+
+    def line(self, option: Option) -> str:
+        return option.command.line(option.state, self.real_names if option.state is self._seen else {})
+
+    def _called_pool(self, seat: Seat, call: Call, choice: str) -> Pool | None:
+        command = parse(call.line(seat.shown_as, choice), self.game, self._seen, BareShelf())
+        pool = self.phone_ui.pool(self.game, self._seen, command)
+        return pool and _with_the_rest(pool, call.dice(seat.name, choice))
+
+    def pool(self, seat: Seat, option: Option) -> Pool | None:
+        """It refuses a roll that the players can see that the rules forbid."""
+        if not option.offer.rolls:
+            return None
+        try:
+            if option.id == CALL and self.call:
+                return self._called_pool(seat, self.call, option.picks.one("choice"))
+            if option.blocked:
+                raise option.blocked
+            # One that answers a hit names its owner as the fight does, and the players may know them otherwise.
+            command = option.command
+            if option.state is not self._seen:
+                line = command.line(self._seen, self._aliases)
+                command = parse(line, self.game, self._seen, BareShelf())
+            pool, price = self.phone_ui.pool(self.game, self._seen, command), option.price_in_words()
+        except Refusal as refusal:
+            raise Refusal(refusal.for_players) from None
+        return pool and pool._replace(price=price and f"Its price: {price}.")
+
+    def whole_pool(self, seat: Seat, asked: Asked) -> Pool:
+        """The dice as the GM would call them out. A Refusal is for the GM."""
+        if refusal := self.encounter.why_not(asked.line):
+            raise refusal
+        real = self.phone_ui.pool(self.game, self._real, self.encounter.parse(asked.line))
+        seen = self.pool(seat, asked.listing.chosen(asked.picks))
+        if real is None or seen is None:
+            raise Refusal("Nothing is rolled for that.")
+        return _with_the_rest(seen, real.dice)

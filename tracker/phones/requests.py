@@ -1,0 +1,82 @@
+"""A request from a phone: one of the rules' options, and the values chosen for it."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from rules.core.game import Json
+from rules.core.options import Choice, Option
+from rules.core.refusal import Refusal
+
+Picked = Mapping[str, Sequence[str]]
+# The headings of a phone's list, in their order. What has none is a large button.
+_GROUPS = {
+    "reaction": "In answer",
+    "spend": "Spend",
+    "move": "Move",
+    "action": "Action",
+    "maneuver": "Maneuver",
+    "incidental": "At no cost in time",
+    "turn": "",
+}
+
+
+class Listing(NamedTuple):
+    """An option as a phone lists it. The phone picks from these choices and from nothing else."""
+
+    option: Option
+    choices: Sequence[Choice]
+    note: str = ""
+
+    def chosen(self, picks: Picked) -> Option:
+        if picks.keys() - {choice.name for choice in self.choices}:
+            raise Refusal("That is not one of the choices.")
+        option = self.option
+        for choice in self.choices:
+            picked = picks.get(choice.name, ())
+            if len(set(picked)) < len(picked) or set(picked) - {each.value for each in choice.values}:
+                raise Refusal("That is not one of the choices.")
+            if choice.takes != "any" and len(picked) != 1:
+                raise Refusal(f"Pick one: {choice.label.lower()}.")
+            option = option.choose(choice.name, *picked)
+        return option
+
+    def in_words(self, picks: Picked) -> str:
+        named = [
+            each.label or each.value
+            for choice in self.choices
+            for each in choice.values
+            if each.value in picks.get(choice.name, ())
+        ]
+        return ", ".join([self.option.label, *named])
+
+    def described(self) -> Json:
+        offer = self.option.offer
+        return {
+            "key": offer.id,
+            "label": offer.label[:1].upper() + offer.label[1:],
+            "note": self.note,
+            "group": _GROUPS[offer.group],
+            "rolls": offer.rolls,
+            "text": offer.text,
+            "choices": [
+                {"name": choice.name, "label": choice.label, "takes": choice.takes}
+                | {"values": [{"value": v.value, "label": v.label, "note": v.note} for v in choice.values]}
+                for choice in self.choices
+            ],
+        }
+
+
+def _listing(option: Option) -> Listing:
+    """For a roll, the phone asks for the pool of what is picked, and learns its price or its problem then."""
+    choices = [choice for choice in option.offer.choices if choice.asked and choice.takes != "text" and choice.values]
+    if option.offer.rolls and choices:
+        return Listing(option, choices)
+    allowed = [each if each.takes == "tile" else each._replace(values=option.allowed(each)) for each in choices]
+    return Listing(option, allowed, option.price_in_words())
+
+
+def listings(options: Sequence[Option]) -> dict[str, Listing]:
+    """Those that a player may ask for, and that are not blocked."""
+    found = [option for option in options if not option.offer.gm_only and not option.blocked]
+    found.sort(key=lambda option: list(_GROUPS).index(option.offer.group))
+    return {option.id: _listing(option) for option in found}

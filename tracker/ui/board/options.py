@@ -1,0 +1,70 @@
+"""The rules' options as menus: a key and a price for each, and a question for each of its choices."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import chain
+
+from rules.core.options import Choice, Option, Pick
+from rules.core.refusal import Refusal
+from tracker.ui.board.asking import pick_who
+from tracker.ui.desk import Desk
+from tracker.ui.kit.prompt import Ask, Menu, MenuItem
+
+# For what has no key of its own. None of these must work while a menu is up.
+SPARE_KEYS = "123456789ABDFGHIJKLMNOQRSTVWXYZ"
+Finish = Callable[[Option], object]
+
+
+def with_keys(wanted: Sequence[str], taken: Iterable[str] = ()) -> list[str]:
+    """Each gets the key that it wants if no earlier one has it, and else a spare one."""
+    used = set(taken)
+    spare = chain((key for key in SPARE_KEYS if key not in wanted and key not in used), iter(str, None))
+    keys = []
+    for key in wanted:
+        keys.append(key if key and key not in used else next(spare))
+        used.add(keys[-1])
+    return keys
+
+
+def _ask(desk: Desk, option: Option, choice: Choice, then: Finish) -> None:
+    """Blocked values are offered too, so that the GM can overrule the rules."""
+
+    def chosen(value: str) -> None:
+        then(option.choose(choice.name, value))
+
+    def note(each: Pick) -> str:
+        price = option.choose(choice.name, each.value).price_in_words()
+        return each.note or (price if price not in each.label else "")
+
+    names, title = [each.value for each in choice.values], f"{option.label}: {choice.label}"
+    if choice.takes == "text":
+        desk.ask(Ask(option.label, choice.label, chosen))
+    elif all(name in desk.state.combatants for name in names):
+        pick_who(desk, title, names, chosen, "" if desk.selected in names else option.picks.one(choice.name))
+    elif len(names) == 1:
+        chosen(names[0])
+    else:
+        keyed = zip(with_keys([each.key for each in choice.values]), choice.values, strict=True)
+        desk.ask(Menu(title, [MenuItem(k, v.label or v.value, partial(chosen, v.value), note(v)) for k, v in keyed]))
+
+
+def take(desk: Desk, option: Option, finish: Finish | None = None) -> None:
+    """Ask for what is still open. Then it is played, or handed to `finish`."""
+    still_open = [choice for choice in option.still_open() if choice.asked and choice.takes != "any"]
+    if not still_open:
+        finish(option) if finish else desk.do(option.line)
+        return
+    if not still_open[0].values and still_open[0].takes != "text":
+        raise Refusal(f"There is nothing to choose for {option.label}.")
+    _ask(desk, option, still_open[0], lambda chosen: take(desk, chosen, finish))
+
+
+def menu_items(
+    desk: Desk, options: Sequence[Option], finish: Finish | None = None, *, usual: str = "", taken: Iterable[str] = ()
+) -> list[MenuItem]:
+    """A price is shown unless it is the `usual` one, which the menu's title says."""
+    items = []
+    for key, option in zip(with_keys([each.offer.key for each in options], taken), options, strict=True):
+        price = option.price_in_words()
+        items.append(MenuItem(key, option.label, partial(take, desk, option, finish), "" if price == usual else price))
+    return items
