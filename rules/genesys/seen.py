@@ -1,5 +1,7 @@
 """A Genesys fight as the players may see it."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
 from rules.core.events import shared_ends
@@ -9,8 +11,27 @@ from rules.genesys.model import stats
 from rules.genesys.model.effects import plain_to_see
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.setting import House
-from rules.genesys.model.state import Combatant, Craft, Roll, Slot, State
+from rules.genesys.model.state import CHARACTERISTICS, Casting, Combatant, Craft, Hit, Roll, Slot, State
 from rules.genesys.sheets import report
+
+# Whatever is not listed stays private, and so does a field that is added later.
+_OF_THE_PARTY = (
+    *("name", "side", "state", "waiting", "party_name", "alias", "temper", "kind", "companion", *CHARACTERISTICS),
+    *("skills", "skill_stats", "talents", "abilities", "spells", "implement", "gear", "weapons", "armor"),
+    *("wound_threshold", "strain_threshold", "soak", "defense", "defense_counted", "silhouette", "count", "craft"),
+    *("members", "wounds", "strain", "injuries", "owed", "wear", "painkillers", "treated", "recovered", "used"),
+    *("initiative", "engagement", "last_weapon", "last_spell", "aboard", "exposed", "committed"),
+)
+_OF_ANY_ROLL = (
+    *("who", "success", "advantage", "triumph", "despair", "light", "dark"),
+    *("open", "purpose", "left", "autofire", "stun", "called"),
+)
+_OF_THE_PARTYS_ROLL = (*_OF_ANY_ROLL, "skill", "spent", "weapons")
+_OF_THEIR_HIT = ("target", "weapon", "track", "melee", "critical", "parried")
+
+
+def _only(value: object, fields: tuple[str, ...]) -> dict[str, Any]:
+    return {field: getattr(value, field) for field in fields}
 
 
 def _seen_effect(state: State, effect: Effect) -> Effect:
@@ -29,16 +50,7 @@ def _seen(state: State, combatant: Combatant, shown: dict[str, Combatant]) -> Co
     combatant = replace(combatant, craft=craft, aboard=combatant.aboard if combatant.aboard in shown else "")
     if combatant.side == "pc":
         effects = tuple(_seen_effect(state, effect) for effect in combatant.effects)
-        return replace(
-            combatant,
-            notes="",
-            description="",
-            last_target="",
-            motives=learnt,
-            summoner="",
-            ranges=ranges,
-            effects=effects,
-        )
+        return Combatant(**_only(combatant, _OF_THE_PARTY), motives=learnt, ranges=ranges, effects=effects)
     # Built up from nothing, so that a field that is added later stays private.
     return Combatant(
         name=combatant.name,
@@ -71,18 +83,12 @@ def _seen_roll(roll: Roll, shown: dict[str, Combatant]) -> Roll | None:
     ):
         return None
     targets = tuple(name for name in roll.targets if name in shown)
-    roll = replace(roll, before=(), automatic="", spent_on="")
     if shown[roll.who].side != "pc":
-        return replace(roll, pool="", skill="", casting=None, weapons=(), hits=(), spent=(), targets=targets)
-    # A hit keeps only whether it got through.
-    casting = roll.casting and replace(roll.casting, creature=None, subject="")
-    hits = tuple(
-        replace(
-            hit, damage=min(1, hit.dealt), soak=0, strain_change=0, per_point=1, before=0, owed_before=0, interrupted=()
-        )
-        for hit in roll.hits
-    )
-    return replace(roll, pool="", targets=targets, hits=hits, casting=casting)
+        return Roll(**_only(roll, _OF_ANY_ROLL), targets=targets)
+    casting = roll.casting and Casting(spell=roll.casting.spell, knowledge=roll.casting.knowledge)
+    # Of its damage, a hit keeps only whether any got through.
+    hits = tuple(Hit(**_only(hit, _OF_THEIR_HIT), damage=min(1, hit.dealt), soak=0) for hit in roll.hits)
+    return Roll(**_only(roll, _OF_THE_PARTYS_ROLL), targets=targets, hits=hits, casting=casting)
 
 
 class GenesysRedaction(Redaction[State, Combatant]):

@@ -7,10 +7,16 @@ from rules.core.redaction import Redaction
 from rules.core.roster import health_word
 from rules.specops.field import fog
 from rules.specops.field.grid import Rows, tile_of
-from rules.specops.model import Roll, Soldier, State
+from rules.specops.model import TRAITS, Roll, Soldier, State
 from rules.specops.sheets import report
 
 _PLAIN_TO_SEE = ("bleeding", "flashed", "in smoke")
+# Whatever is not listed stays private, and so does a field that is added later.
+_OF_THE_SQUAD = (
+    *("name", "side", "state", "waiting", "party_name", "alias", "temper", "kind", "title", "own_kit", "guns", *TRAITS),
+    *("most_life", "most_pp", "life", "pp", "fired", "effects", "at", "suppressing", "pinned_by", "initiative"),
+    *("given_away", "cover", "cover_wear"),
+)
 
 
 def _seen(state: State, soldier: Soldier, shown: dict[str, Soldier], place: int) -> Soldier:
@@ -22,7 +28,7 @@ def _seen(state: State, soldier: Soldier, shown: dict[str, Soldier], place: int)
         initiative=-place,
     )
     if soldier.side == "squad":
-        return replace(soldier, notes="", description="", last_target="", close_to=())
+        return Soldier(**{field: getattr(soldier, field) for field in _OF_THE_SQUAD})
     # Built up from nothing, so that a field that is added later stays private.
     return Soldier(
         name=soldier.name,
@@ -41,7 +47,8 @@ def _seen(state: State, soldier: Soldier, shown: dict[str, Soldier], place: int)
 
 
 def _seen_roll(roll: Roll, shown: dict[str, Soldier]) -> Roll:
-    return roll if shown[roll.who].side == "squad" else replace(roll, dice=0, open="")
+    seen = Roll(who=roll.who, trait=roll.trait, stars=roll.stars, moons=roll.moons, skulls=roll.skulls)
+    return replace(seen, dice=roll.dice, open=roll.open) if shown[roll.who].side == "squad" else seen
 
 
 def _cropped(known: Rows) -> Rows:
