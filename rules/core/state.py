@@ -51,6 +51,11 @@ class Fighter(Value, frozen=True, kw_only=True):
         return self.fighting
 
     @property
+    def is_a_person(self) -> bool:
+        """Whether a player could be them."""
+        return True
+
+    @property
     def in_the_open(self) -> bool:
         """Whether they are someone whom an attack would pick."""
         return self.fighting

@@ -42,7 +42,7 @@ class PlayerSnapshot:
     def characters(self) -> dict[str, str]:
         """Those whom a player could be: as the players know them, and their real names."""
         party = [who for who in self._seen.combatants.values() if who.side == self.game.party and who.state != "dead"]
-        return {who.name: self.real_names.get(who.name, who.name) for who in party if self.game.kind(who) != "vehicle"}
+        return {who.name: self.real_names.get(who.name, who.name) for who in party if who.is_a_person}
 
     def name_now(self, names: list[str]) -> str:
         """That of a character who has had these, after a rename or in another fight; or ""."""

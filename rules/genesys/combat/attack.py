@@ -77,10 +77,12 @@ def _weapon_parts(situation: Situation, weapon: Weapon) -> list[Part]:
     return parts
 
 
-def _defense(state: State, target: Combatant, is_ranged: bool, zone: str) -> int:
+def _defense(situation: Situation, target: Combatant, zone: str) -> int:
+    state, is_ranged = situation.state, "ranged" in situation.tags
     if zone in target.craft.zones:
         target = replace(target, defense=(target.craft.zones[zone],) * 2)
-    defense = stats.defense_against(state.setting, target, "ranged" if is_ranged else "melee")
+    now = situation.for_the_target() if target.effects else None
+    defense = stats.defense_against(state.setting, target, "ranged" if is_ranged else "melee", now)
     defense += crews.defense_from_the_pilot(state, target)
     if is_ranged and state.house.guarded_vs_ranged and stats.has(target, "guarded"):
         if not stats.flagged(target, "no defense"):
@@ -89,14 +91,14 @@ def _defense(state: State, target: Combatant, is_ranged: bool, zone: str) -> int
 
 
 def _target_parts(situation: Situation, target: Combatant, weapon: Weapon, zone: str) -> list[Part]:
-    parts = crews.parts_against(situation, target) if target.kind == "vehicle" else []
+    parts = crews.parts_against(situation, target) if target.traits.is_vehicle else []
     larger = target.silhouette - situation.state.combatants.get(weapon.mount, situation.who).silhouette
     if larger >= 2:
         parts.append(Part("<p", "larger target"))
     elif larger <= -2:
         parts.append(Part("+p", "smaller target"))
     parts += moments.parts_of(moments.of_features(situation, "pool", against=True))
-    if defense := _defense(situation.state, target, "ranged" in situation.tags, zone):
+    if defense := _defense(situation, target, zone):
         parts.append(Part("+" + "k" * defense, f"{zone} defense".strip()))
     return parts + moments.parts_of(moments.of_effects(situation, "pool", against=True))
 

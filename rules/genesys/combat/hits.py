@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from rules.core.facts import Harmed, Term
 from rules.genesys.model import effects, moments, stats, tracks
+from rules.genesys.model.applying import Applied
 from rules.genesys.model.features import is_marked_as
-from rules.genesys.model.moments import Applied
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.situation import Situation, striking
 from rules.genesys.model.state import Combatant, Draft, Hit, Roll, State, Weapon, changed_strain
@@ -88,7 +88,7 @@ def reckon(
     is_ion = stats.quality_that(state.setting, weapon, "ionizes")
     if stun or is_ion or stats.quality_that(state.setting, weapon, "deals strain"):
         reckoning = Reckoning(base, changes, soak, "strain", moments.total(tracks.strain_changes(state, target)))
-    if target.kind == "vehicle":
+    if target.traits.is_vehicle:
         return _on_a_vehicle(situation, reckoning, target, weapon)
     if is_ion and not is_marked_as(state, target, "droid"):
         return reckoning._replace(times=(0, "it is no droid"))

@@ -11,8 +11,8 @@ from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.core.writing import Writer
 from rules.genesys.model import effects, items, moments, tracks
+from rules.genesys.model.applying import Applied
 from rules.genesys.model.modifier import Effect, dice_on, on_sheet
-from rules.genesys.model.moments import Applied
 from rules.genesys.model.rows import InjuryRow
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.situation import Situation

@@ -15,6 +15,7 @@ from rules.genesys.dice.pools import assemble
 from rules.genesys.features import openings
 from rules.genesys.features.openings import Opening
 from rules.genesys.model import distances, moments, stats
+from rules.genesys.model.applying import applying
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Draft, Hit, Roll, State
 from rules.genesys.turn import rolls
@@ -23,7 +24,7 @@ from rules.genesys.turn.using import FeatureUse, announce_use, leave_on, pay_str
 
 def _damage_change(draft: Draft, way: FeatureUse, roll: Roll, hit: Hit, times: int) -> int:
     situation = openings.situation_of(draft.state, roll, hit)._replace(who=way.who)
-    return moments.total(moments.applying(situation, "damage", way.use.modifiers, way.row.name, way.rank(times)))
+    return moments.total(applying(situation, "damage", way.use.modifiers, way.row.name, way.rank(times)))
 
 
 def _hit_back(draft: Draft, way: FeatureUse, roll: Roll, hit: Hit) -> None:
@@ -87,7 +88,7 @@ class UseOnRoll(Command, frozen=True, kw_only=True):
             second_thoughts.roll_again(draft, roll, self.result)
         elif way.use.does == "adds symbols":
             situation = Situation(draft.state, way.who)
-            added = moments.applying(situation, "pool", way.use.modifiers, way.row.name, way.rank(self.times))
+            added = applying(situation, "pool", way.use.modifiers, way.row.name, way.rank(self.times))
             second_thoughts.change_symbols(draft, roll, assemble(moments.parts_of(added))[1])
 
     def _change_the_hit(self, draft: Draft, roll: Roll, hit: Hit) -> None:

@@ -1,15 +1,15 @@
 """Refusing a row that names a measure, a stat or a circumstance which the rules do not know."""
 
-import re
-
 from msgspec.structs import replace
 
-from rules.core.names import did_you_mean, pick
+from rules.core.names import closest, pick
 from rules.core.refusal import Refusal
 from rules.genesys.dice.notation import read_changes
+from rules.genesys.model.circumstances import KINDS, read_either
+from rules.genesys.model.measures import read_measure
 from rules.genesys.model.modifier import Effect, Modifier
 from rules.genesys.model.setting import STANDARD
-from rules.genesys.model.state import BANDS, CHARACTERISTICS
+from rules.genesys.model.state import CHARACTERISTICS
 
 _TRACKS = ("wounds", "strain")
 _STATS = {
@@ -21,29 +21,25 @@ _STATS = {
     "hit": tuple(STANDARD.conditions),
     "damage": ("", "base"),
 }
-_MEASURES = ("rank", "force", "success", "best", "skill", *CHARACTERISTICS, *(f"{c} short" for c in CHARACTERISTICS))
 
 
-def _require_measure(per: str) -> None:
-    plain = per.removeprefix("twice ")
-    if plain not in _MEASURES and not re.fullmatch(r"[0-9]{1,3}|skill .+", plain):
-        raise Refusal(f'per = "{per[:30]}" is nothing that can be counted.{did_you_mean(per, _MEASURES)}')
+def known_kinds() -> set[str]:
+    skills = [skill.lower() for skill in STANDARD.skills]
+    return {*KINDS, *CHARACTERISTICS, *STANDARD.sheet.kinds_of_check, *skills, *(f"skill {each}" for each in skills)}
 
 
-def _require_circumstance(circumstance: str) -> None:
-    about, _, what = circumstance.partition(" ")
-    if about in ("foes", "allies") and not re.fullmatch(r"[0-9]{1,3}\+?", what):
-        raise Refusal(f'"{circumstance[:30]}" needs a number, as in {about} 2 or {about} 2+.')
-    if about == "range" and what not in BANDS:
-        raise Refusal(f'"{circumstance[:30]}" needs a band, as in range short.')
+def _require_circumstances(either: str) -> None:
+    """A table may have skills of its own, so only what is nearly a known kind of check counts as a mistake."""
+    for about, what in read_either(either):
+        if about == "kind" and "(" not in what and (near := closest(what, known_kinds(), 0.85)) not in (None, what):
+            raise Refusal(f'There is no kind of check "{what[:30]}". Did you mean {near}?')
 
 
 def _checked_modifier(modifier: Modifier) -> Modifier:
     if modifier.per:
-        _require_measure(modifier.per)
+        read_measure(modifier.per)
     for either in (*modifier.when, *modifier.unless):
-        for circumstance in either.split("|"):
-            _require_circumstance(circumstance)
+        _require_circumstances(either)
     stats = _STATS.get(modifier.at, ("",))
     if modifier.stat and stats == ("",):
         raise Refusal(f'A modifier at "{modifier.at}" has no stat.')

@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import moments, stats
+from rules.genesys.model.applying import Applied
 from rules.genesys.model.modifier import Moment
-from rules.genesys.model.moments import Applied
 from rules.genesys.model.rows import Speed
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.situation import Situation

@@ -1,13 +1,12 @@
 """Asking every quality, feature and effect what it changes at one moment."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
-from rules.core.facts import Term
-from rules.genesys.dice.pools import Part, repeated
+from rules.genesys.dice.pools import Part
 from rules.genesys.model import stats
+from rules.genesys.model.applying import Applied, applying
 from rules.genesys.model.features import running
-from rules.genesys.model.modifier import Effect, Modifier, Moment
+from rules.genesys.model.modifier import Effect, Moment
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant
 
@@ -17,44 +16,6 @@ _OF_A_HIT = ("damage", "soak", "critical", "hit")
 def is_a_boon(effect: Effect) -> bool:
     """One that changes the hits of the next attack. It goes with the weapon, so that it counts for all of them."""
     return "attack" in effect.ends and any(modifier.at in _OF_A_HIT for modifier in effect.modifiers)
-
-
-class Applied(NamedTuple):
-    """A modifier that applies now, so many times over."""
-
-    modifier: Modifier
-    source: str
-    times: int = 1
-
-    @property
-    def amount(self) -> int:
-        return self.modifier.amount * self.times
-
-    @property
-    def term(self) -> Term:
-        if self.modifier.how == "halve":
-            return "÷", 2, self.source
-        return "+" if self.amount > 0 else "−", abs(self.amount), self.source
-
-    @property
-    def part(self) -> Part:
-        return Part(self.modifier.dice if self.times == 1 else repeated(self.modifier.dice, self.times), self.source)
-
-
-def applying(
-    situation: Situation, at: Moment, modifiers: tuple[Modifier, ...], source: str, rank: int, against: bool = False
-) -> list[Applied]:
-    """Those of one source's modifiers that apply. With `against`, the source is the target's."""
-    found = []
-    for modifier in modifiers:
-        if modifier.at != at or modifier.against != against or modifier.for_allies != ("for an ally" in situation.tags):
-            continue
-        if situation.fits(modifier.when, modifier.unless):
-            bearer = situation.target if against and situation.target else situation.who
-            times = stats.measure(bearer, modifier.per, rank, situation.skill) if modifier.per else 1
-            if times > 0:
-                found.append(Applied(modifier, source, times))
-    return found
 
 
 def of_weapon(situation: Situation, at: Moment) -> list[Applied]:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from rules.core.state import Value
 from rules.genesys.model.modifier import Effect, Ending, Modifier
+from rules.genesys.model.spell_rows import Trait
 
 
 class Sheet(Value, frozen=True):
@@ -39,6 +40,13 @@ QualityKind = Literal[
 ]
 
 
+# Whom or what a spend is on, where it asks.
+Asks = Literal["", "ally", "enemy", "anyone", "motive", "defense", "item", "note"]
+Scene = Literal["", "spell", "talk"]
+Need = Literal["success", "nothing spent", "once", "implement", "breakable", "fight"]
+MotiveKind = Literal["strength", "flaw", "desire", "fear", "goal"]
+
+
 class Escape(Value, frozen=True):
     """The action that ends what a quality has left on someone."""
 
@@ -64,7 +72,7 @@ class Quality(Value, frozen=True):
     dearer_by_silhouette: bool = False
     declared: str = ""
     times: Literal["each hit", "once", "rating", "any"] = "each hit"
-    asks: str = ""
+    asks: Asks = ""
 
 
 class SpendRow(Value, frozen=True):
@@ -74,13 +82,13 @@ class SpendRow(Value, frozen=True):
     bad: bool = False
     cost: int | None = None
     rare: int = 1
-    on: str = "roller"
-    asks: str = ""
+    on: Literal["roller", "target", "ally", "anyone"] = "roller"
+    asks: Asks = ""
     effect: Effect | None = None
     # A row of another scene's table, "spell" or "talk", and what the spell must do or the kinds of motive that it
     # tells.
-    scene: str = ""
-    needs: tuple[str, ...] = ()
+    scene: Scene = ""
+    needs: tuple[Need | Trait | MotiveKind, ...] = ()
 
 
 class FearRow(Value, frozen=True, kw_only=True):

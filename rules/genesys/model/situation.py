@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rules.genesys.model import distances, stats
+from rules.genesys.model.circumstances import About, read_either
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.state import BANDS, Combatant, State, Weapon
@@ -20,15 +21,15 @@ class Situation(NamedTuple):
     weapon: Weapon | None = None
     skill: str = ""
 
-    def holds(self, circumstance: str) -> bool:
-        """Beyond the tags, the first word says what is asked about, as in "target prone" or "range short"."""
-        if circumstance in self.tags:
-            return True
-        if "|" in circumstance:
-            return any(map(self.holds, circumstance.split("|")))
-        about, _, what = circumstance.partition(" ")
-        asks = _QUESTIONS.get(about)
-        return asks is not None and asks(self, what)
+    def holds(self, either: str) -> bool:
+        return either in self.tags or any(_QUESTIONS[about](self, what) for about, what in read_either(either))
+
+    def measure(self, what: str, rank: int, of_the_target: bool) -> int:
+        return stats.measure(self.target if of_the_target and self.target else self.who, what, rank, self.skill)
+
+    def for_the_target(self) -> "Situation":
+        """The same check as its target sees it."""
+        return self._replace(who=self.target, target=self.who) if self.target else self
 
     def fits(self, when: tuple[str, ...], unless: tuple[str, ...] = ()) -> bool:
         return all(map(self.holds, when)) and not any(map(self.holds, unless))
@@ -47,19 +48,11 @@ def _is(state: State, who: Combatant | None, what: str) -> bool:
     if who is None:
         return False
     match what:
-        case "wounded":
-            return who.wounds > 0
-        case "injured":
-            return bool(who.injuries)
         case "spent":
             return 2 * who.strain > stats.strain_threshold(who)
         case "fresh":
             return has_had_no_turn(state, who)
-        case "group":
-            return who.traits.is_group
-        case "chooses strain":
-            return who.traits.chooses_strain
-    return is_marked_as(state, who, what)
+    return stats.is_so(who, what) or is_marked_as(state, who, what)
 
 
 def _is_so_many(count: int, wanted: str) -> bool:
@@ -82,7 +75,8 @@ def _range(situation: Situation, band: str) -> bool:
     return situation.target is not None and BANDS[distances.band(situation.who, situation.target)] == band
 
 
-_QUESTIONS: dict[str, Callable[[Situation, str], bool]] = {
+_QUESTIONS: dict[About, Callable[[Situation, str], bool]] = {
+    "kind": lambda situation, kind: kind in situation.tags,
     "self": lambda situation, what: _is(situation.state, situation.who, what),
     "target": lambda situation, what: _is(situation.state, situation.target, what),
     "foes": _foes,

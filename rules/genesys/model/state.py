@@ -7,14 +7,14 @@ from msgspec import Meta
 from rules.core import draft, words
 from rules.core.facts import Purpose
 from rules.core.state import Fight, Fighter, Value, Who, one_of
+from rules.genesys.model.circumstances import BANDS as BANDS
 from rules.genesys.model.feature_rows import FeatureRow, Limit
 from rules.genesys.model.kinds import KINDS, SQUADRON, Traits
+from rules.genesys.model.measures import CHARACTERISTICS as CHARACTERISTICS
 from rules.genesys.model.modifier import Effect, Flag, Modifier
 from rules.genesys.model.setting import House, Setting
 from rules.genesys.model.spell_rows import Implement, SpellRow, Trait
 
-CHARACTERISTICS = ("brawn", "agility", "intellect", "cunning", "willpower", "presence")
-BANDS = ("engaged", "short", "medium", "long", "extreme", "strategic")
 WEAR = ("undamaged", "minor", "moderate", "major", "destroyed")
 COMPANIONS = ("ally", "mount")
 FEATURE_FIELDS = ("talents", "abilities", "spells")
@@ -193,7 +193,7 @@ class Combatant(Fighter, frozen=True, kw_only=True):
 
     @property
     def traits(self) -> Traits:
-        return SQUADRON if self.count > 1 and self.kind == "vehicle" else KINDS[self.kind]
+        return SQUADRON if self.count > 1 and KINDS[self.kind].is_vehicle else KINDS[self.kind]
 
     @property
     def features(self) -> tuple[Feature, ...]:
@@ -209,11 +209,15 @@ class Combatant(Fighter, frozen=True, kw_only=True):
 
     @property
     def takes_a_slot(self) -> bool:
-        return self.companion != "mount" and self.kind != "vehicle"
+        return self.companion != "mount" and not KINDS[self.kind].is_vehicle
 
     @property
     def holds_the_field(self) -> bool:
-        return self.fighting and self.kind != "vehicle"
+        return self.fighting and not KINDS[self.kind].is_vehicle
+
+    @property
+    def is_a_person(self) -> bool:
+        return not self.traits.is_vehicle
 
     @property
     def in_the_open(self) -> bool:

@@ -1,11 +1,19 @@
 """Values that follow from a combatant's sheet and the effects on it."""
 
 import re
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from operator import itemgetter
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from rules.core.names import closest, one_line, pick
 from rules.core.refusal import Refusal
-from rules.genesys.model.modifier import Flag
+from rules.genesys.model.applying import Applied, Circumstances, applying
+from rules.genesys.model.circumstances import read_either
+from rules.genesys.model.measures import read_measure
+from rules.genesys.model.modifier import Effect, Flag
 from rules.genesys.model.rows import QualityKind
 from rules.genesys.model.setting import STANDARD, Setting
 from rules.genesys.model.state import BANDS, CHARACTERISTICS, WEAR, Combatant, Weapon
@@ -61,19 +69,54 @@ def stat_of(setting: Setting, combatant: Combatant, skill: str) -> str:
     return stat
 
 
-def changed_by_effects(combatant: Combatant, stat: str) -> int:
+def is_so(who: Combatant, what: str) -> bool:
+    """For all that their own sheet and effects tell."""
+    match what:
+        case "wounded":
+            return who.wounds > 0
+        case "injured":
+            return bool(who.injuries)
+        case "group":
+            return who.traits.is_group
+        case "chooses strain":
+            return who.traits.chooses_strain
+    return any(what == effect.condition or what in effect.flags for effect in who.effects)
+
+
+class AtRest(NamedTuple):
+    """The circumstances of a number on a card: no check is being made, and there is no target."""
+
+    who: Combatant
+    tags: frozenset[str] = frozenset()
+
+    def _holds(self, either: str) -> bool:
+        return any(about == "self" and is_so(self.who, what) for about, what in read_either(either))
+
+    def fits(self, when: tuple[str, ...], unless: tuple[str, ...] = ()) -> bool:
+        return all(map(self._holds, when)) and not any(map(self._holds, unless))
+
+    def measure(self, what: str, rank: int, of_the_target: bool) -> int:
+        # Without their effects, since one may change the very number that it is measured by.
+        return measure(replace(self.who, effects=()), what, rank)
+
+
+def on_the_sheet(effects: Iterable[Effect], stat: str, now: Circumstances) -> list[Applied]:
     """Features are not asked: a stat block has them counted in already."""
-    change = 0
-    for effect in combatant.effects:
-        for modifier in effect.modifiers:
-            if modifier.stat == stat and modifier.at == "sheet" and modifier.how == "add":
-                change += modifier.amount
-    return change
+    found = []
+    for effect in effects:
+        if modifiers := tuple([each for each in effect.modifiers if each.stat == stat]):
+            found += applying(now, "sheet", modifiers, effect.name, effect.rank)
+    return found
 
 
-def characteristic(combatant: Combatant, stat: str) -> int:
+def changed_by_effects(combatant: Combatant, stat: str, now: Circumstances | None = None) -> int:
+    changes = on_the_sheet(combatant.effects, stat, now or AtRest(combatant))
+    return sum([each.amount for each in changes if each.modifier.how == "add"])
+
+
+def characteristic(combatant: Combatant, stat: str, now: Circumstances | None = None) -> int:
     value: int = getattr(combatant, stat)
-    change = changed_by_effects(combatant, stat) if combatant.effects else 0
+    change = changed_by_effects(combatant, stat, now) if combatant.effects else 0
     return max(1, value + change) if change else value
 
 
@@ -146,38 +189,42 @@ def is_usable(combatant: Combatant, weapon: Weapon) -> bool:
     return not weapon.dropped and combatant.wear.get(weapon.name, 0) < WEAR.index("major")
 
 
-def defense_terms(setting: Setting, combatant: Combatant, stat: str) -> list[tuple[int, str]]:
-    """What "melee defense" or "ranged defense" is made of, each with its source."""
-    kind = 0 if stat == "melee defense" else 1
-    base, source, added = combatant.defense[kind], "", []
-    if combatant.kind == "vehicle" and is_compromised(combatant, "defenses"):
-        return [(0, "compromised")]
-    for armor in combatant.armor:
-        if armor.worn and not armor.counted and armor.defenses[kind] > base:
-            base, source = armor.defenses[kind], armor.name
-    for effect in combatant.effects:
-        if "no defense" in effect.flags:
-            return [(0, effect.name)]
-        for modifier in effect.modifiers:
-            if modifier.stat == stat and modifier.how == "add":
-                added.append((modifier.amount, effect.name))
-            elif modifier.stat == stat and modifier.amount > base:
-                base, source = modifier.amount, effect.name
-    for weapon in combatant.weapons:
+def _best_defense(who: Combatant, is_melee: bool, changes: list[Applied]) -> tuple[int, str]:
+    """Their own, their armor's or their cover's: these do not add up."""
+    side = 0 if is_melee else 1
+    sources = [(who.defense[side], "")]
+    sources += [(armor.defenses[side], armor.name) for armor in who.armor if armor.worn and not armor.counted]
+    sources += [(each.amount, each.source) for each in changes if each.modifier.how == "at least"]
+    return max(sources, key=itemgetter(0))
+
+
+def _defense_of_weapons(setting: Setting, who: Combatant, stat: str) -> Iterator[tuple[int, str]]:
+    """A published stat block has them counted in, and so loses what a weapon gave once that is gone."""
+    for weapon in who.weapons:
         for name, rating in weapon.qualities.items():
             quality = setting.qualities.get(name)
-            for modifier in quality.modifiers if quality else ():
-                if modifier.stat != stat or is_usable(combatant, weapon) == combatant.defense_counted:
-                    continue
-                if combatant.defense_counted:
-                    added.append((-modifier.amount * rating, f"no {weapon.name}"))
-                else:
-                    added.append((modifier.amount * rating, weapon.name))
-    return [(base, source), *added]
+            amount = rating * sum([each.amount for each in quality.modifiers if each.stat == stat]) if quality else 0
+            if amount and is_usable(who, weapon) and not who.defense_counted:
+                yield amount, weapon.name
+            elif amount and not is_usable(who, weapon) and who.defense_counted:
+                yield -amount, f"no {weapon.name}"
 
 
-def defense_against(setting: Setting, combatant: Combatant, kind: str) -> int:
-    return max(0, sum([amount for amount, _ in defense_terms(setting, combatant, f"{kind} defense")]))
+def defense_terms(
+    setting: Setting, who: Combatant, stat: str, now: Circumstances | None = None
+) -> list[tuple[int, str]]:
+    """What "melee defense" or "ranged defense" is made of, each with its source."""
+    if is_compromised(who, "defenses"):
+        return [(0, "compromised")]
+    if source := flagged(who, "no defense"):
+        return [(0, source)]
+    changes = on_the_sheet(who.effects, stat, now or AtRest(who)) if who.effects else []
+    added = [(each.amount, each.source) for each in changes if each.modifier.how == "add"]
+    return [_best_defense(who, stat == "melee defense", changes), *added, *_defense_of_weapons(setting, who, stat)]
+
+
+def defense_against(setting: Setting, who: Combatant, kind: str, now: Circumstances | None = None) -> int:
+    return max(0, sum([amount for amount, _ in defense_terms(setting, who, f"{kind} defense", now)]))
 
 
 def defense(setting: Setting, combatant: Combatant) -> tuple[int, int]:
@@ -197,28 +244,21 @@ def rating_that(setting: Setting, weapon: Weapon, does: QualityKind) -> int:
 
 
 def measure(who: Combatant, what: str, rank_: int = 1, skill: str = "") -> int:
-    """A number that a row names.
-
-    It is a figure, the "rank", the "force" dice that are not committed, a characteristic, the "best" one,
-    "twice presence", "skill Leadership", the "skill" being rolled, or "brawn short" for each point under the rank.
-    """
-    first, _, rest = what.partition(" ")
-    if what == "rank":
-        return rank_
-    if what == "force":
-        return max(0, rank_ - who.committed)
-    if what == "success":
-        # A hit multiplies it by its own successes.
-        return 1
-    if what.isdecimal():
-        return int(what)
-    if first == "twice":
-        return 2 * measure(who, rest, rank_, skill)
-    if first == "skill":
-        return rank(who, rest or skill)
-    if rest == "short":
-        return rank_ - characteristic(who, first)
-    return max(characteristic(who, stat) for stat in CHARACTERISTICS if what in (stat, "best"))
+    """A number that a row names: see `measures.py`."""
+    kind, of, times = read_measure(what)
+    match kind:
+        case "rank":
+            return times * rank_
+        case "force":
+            return times * max(0, rank_ - who.committed)
+        case "skill":
+            return times * rank(who, of or skill)
+        case "short":
+            return times * (rank_ - characteristic(who, of))
+        case "characteristic":
+            return times * max(characteristic(who, stat) for stat in CHARACTERISTICS if of in (stat, ""))
+    # A figure; or for each success, by which the hit multiplies it.
+    return times
 
 
 COMPONENTS: tuple[Flag, ...] = ("hull", "navigation", "propulsion", "defenses", "weapons", "brakes")
@@ -230,7 +270,7 @@ def is_compromised(vehicle: Combatant, component: Flag) -> bool:
 
 
 def soak(combatant: Combatant) -> int:
-    return 0 if combatant.kind == "vehicle" and is_compromised(combatant, "hull") else combatant.soak
+    return 0 if is_compromised(combatant, "hull") else combatant.soak
 
 
 def band_named(text: str) -> str:

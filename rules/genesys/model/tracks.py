@@ -8,9 +8,9 @@ from rules.core.price import Price
 from rules.core.refusal import Advised
 from rules.core.state import Who
 from rules.genesys.model import effects, moments, stats
+from rules.genesys.model.applying import Applied, applying
 from rules.genesys.model.features import running
 from rules.genesys.model.modifier import Effect, Moment
-from rules.genesys.model.moments import Applied
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Draft, State, changed_strain
 from rules.genesys.model.stats import flagged, member_threshold, strain_threshold, wound_threshold
@@ -201,7 +201,7 @@ def _regain(draft: Draft, who: str, amount: int, track: str) -> None:
 
 
 def suffer_from(draft: Draft, who: str, effect: Effect, at: Moment) -> None:
-    for each in moments.applying(Situation(draft.state, draft[who]), at, effect.modifiers, effect.name, effect.rank):
+    for each in applying(Situation(draft.state, draft[who]), at, effect.modifiers, effect.name, effect.rank):
         harm = Harmed(who, each.amount, each.modifier.stat, "lasting", cause=effect.name)
         if "from a feature" in effect.flags and effect.by and not draft.in_party(effect.by):
             harm = replace(harm, cause="", remark=effect.name)

@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from rules.genesys.model import moments
+from rules.genesys.model.applying import Applied
 from rules.genesys.model.distances import EXTREME
 from rules.genesys.model.modifier import Effect
-from rules.genesys.model.moments import Applied
 from rules.genesys.model.situation import striking
 from rules.genesys.model.state import BANDS, Combatant, State, Weapon
 

@@ -10,7 +10,8 @@ from rules.core.names import counted
 from rules.core.refusal import Refusal
 from rules.core.writing import Writer
 from rules.genesys.dice.pools import Part
-from rules.genesys.model import effects, moments, stats, tracks
+from rules.genesys.model import effects, stats, tracks
+from rules.genesys.model.applying import applying
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import Draft, State
@@ -71,7 +72,7 @@ def endanger(draft: Draft, who: str, hazard: str, rating: int) -> None:
     effect = replace(effect, name=hazard, rank=rating, text=text)
     draft.change(who, effects=(*draft[who].effects, effect))
     draft.announce(effects.Afflicted(who, effect))
-    if not moments.applying(Situation(draft.state, draft[who]), "turn start", effect.modifiers, hazard, rating):
+    if not applying(Situation(draft.state, draft[who]), "turn start", effect.modifiers, hazard, rating):
         draft.warn(f"It does nothing to {who}, who does not breathe.")
 
 

@@ -151,7 +151,7 @@ def _weapons(combatant: Combatant, text: str) -> tuple[Weapon, ...]:
 def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
     """An empty soak is Brawn and the armor's, an empty defense the armor's, and an empty side follows from the kind."""
     values: dict[str, object] = {}
-    is_vehicle = pick(options.get("kind") or combatant.kind, KINDS, "kind") == "vehicle"
+    is_vehicle = KINDS[pick(options.get("kind") or combatant.kind, KINDS, "kind")].is_vehicle
     if not is_vehicle and (foreign := [option for option in options if option in _OF_A_VEHICLE]):
         raise Refusal(f"Only a vehicle has {foreign[0]}.")
     options = {vehicle_sheets.AS_A_PERSONS.get(option, option): text for option, text in options.items()}

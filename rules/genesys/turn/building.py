@@ -39,7 +39,8 @@ def skill_part(state: State, who: Combatant, *skills: str) -> tuple[Part, str, s
         skill = min(skills, key=partial(rank, who))
         both = [_best_characteristic(state, who, each) for each in skills]
         stat, source = min(both, key=lambda found: characteristic(who, found[0]))
-    part = _ability(skill, rank(who, skill), stat, characteristic(who, stat))
+    now = checking(state, who, skill) if who.effects else None
+    part = _ability(skill, rank(who, skill), stat, characteristic(who, stat, now))
     return part._replace(source=f"{part.source} by {source}") if source else part, skill, stat
 
 

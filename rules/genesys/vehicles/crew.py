@@ -163,7 +163,7 @@ def _settle(draft: Draft, name: str) -> None:
 
 def settle(draft: Draft, _: str) -> None:
     """As a step ends: wrecks, fallen pilots, fires that are out, and a squadron's losses."""
-    vehicles = [name for name, who in draft.combatants.items() if who.kind == "vehicle"]
+    vehicles = [name for name, who in draft.combatants.items() if who.traits.is_vehicle]
     for name in vehicles:
         _settle(draft, name)
     if vehicles:

@@ -93,7 +93,7 @@ def test_features_are_used_on_an_attack(fight):
     begun(fight, f'add nemesis Orc strain=12 {AXE} talents="Berserk, Frenzied Attack 2"', "add pc Ann wounds=40")
     assert lines(fight.play("range Orc Ann engaged")) == [
         "use Berserk by=Orc",
-        'use "Frenzied Attack" x2',
+        'use "Frenzied Attack" x2 by=Orc',
         "attack Ann with Axe",
     ]
 

@@ -1,0 +1,51 @@
+"""The circumstances that a row can ask for, such as "melee", "target prone" or "range short|range engaged"."""
+
+import re
+from functools import lru_cache
+from typing import Literal, NamedTuple, cast, get_args
+
+from rules.core.refusal import Refusal
+
+BANDS = ("engaged", "short", "medium", "long", "extreme", "strategic")
+About = Literal[
+    # The kind of check or hit: its skill, its characteristic, or one of the `KINDS`.
+    "kind",
+    # How the doer or their target is: a condition, a flag, or one of the `STATES`.
+    "self",
+    "target",
+    # How many enemies are engaged with the doer, and how many allies are up: "1" is just one, "3+" three or more.
+    "foes",
+    "allies",
+    # The band between the two.
+    "range",
+    # A quality of the weapon, and a word in its name.
+    "quality",
+    "named",
+]
+KINDS = (
+    *("attack", "melee", "ranged", "two weapons", "auto-fire", "stun", "aimed", "blast", "base", "arm", "leg"),
+    *("social", "magic", "fear", "initiative", "piloted", "by choice", "for an ally", "chosen", "never"),
+)
+STATES = ("wounded", "injured", "spent", "fresh", "group", "chooses strain")
+
+
+class Circumstance(NamedTuple):
+    about: About
+    what: str
+
+
+def _one(text: str) -> Circumstance:
+    about, _, what = text.partition(" ")
+    if about not in get_args(About)[1:]:
+        return Circumstance("kind", text)
+    if about in ("foes", "allies") and not re.fullmatch(r"[0-9]{1,3}\+?", what):
+        raise Refusal(f'"{text[:30]}" needs a number, as in {about} 2 or {about} 2+.')
+    if about == "range" and what not in BANDS:
+        raise Refusal(f'"{text[:30]}" needs a band, as in range short.')
+    return Circumstance(cast(About, about), what)
+
+
+@lru_cache(maxsize=4096)
+def read_either(text: str) -> tuple[Circumstance, ...]:
+    """`a|b` holds if either does."""
+    return tuple(map(_one, text.split("|")))

@@ -1,0 +1,61 @@
+"""Every row of the standard tables names only what the rules know, and one evaluator reads all modifiers."""
+
+from dataclasses import fields
+from typing import get_args
+
+import pytest
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from rules import Refusal
+from rules.core.dice import Dice
+from rules.core.draft import Draft
+from rules.genesys.model import stats
+from rules.genesys.model.checking import checked, known_kinds
+from rules.genesys.model.circumstances import STATES, read_either
+from rules.genesys.model.effects import put
+from rules.genesys.model.measures import read_measure
+from rules.genesys.model.modifier import Effect, Flag, Modifier
+from rules.genesys.model.setting import STANDARD
+
+
+def all_in(value):
+    yield value
+    inside = astuple(value) if isinstance(value, Struct) else value.values() if hasattr(value, "values") else value
+    for each in inside if not isinstance(inside, str) and hasattr(inside, "__iter__") else ():
+        yield from all_in(each)
+
+
+ROWS = [each for field in fields(STANDARD) for each in all_in(getattr(STANDARD, field.name))]
+
+
+def test_the_standard_rows_name_only_known_circumstances_and_measures():
+    asked = {text for row in ROWS for field in ("when", "unless", "only") for text in getattr(row, field, ())}
+    kinds = known_kinds() | {"lightsaber", "astrogation", "cybernetics"}
+    marks = {*STATES, *get_args(Flag), *(row.condition for row in ROWS if isinstance(row, Effect))}
+    for about, what in (each for text in asked for each in read_either(text)):
+        assert about != "kind" or what in kinds or what.partition(" (")[0] in kinds, what
+        assert about not in ("self", "target") or what in marks, what
+    measured = {row.per for row in ROWS if isinstance(row, Modifier)} - {"", "chosen"}
+    assert len(asked) > 30 and all(map(read_measure, measured))
+
+
+def test_a_kind_of_check_that_is_mistyped_is_refused_and_a_skill_of_the_tables_own_is_not():
+    with pytest.raises(Refusal, match=r'Shaken: There is no kind of check "atack"\. Did you mean attack'):
+        checked(Effect(modifiers=(Modifier(when=("atack",), dice="+k"),)), "Shaken")
+    assert checked(Effect(modifiers=(Modifier(when=("sailing",), dice="+k"),)), "Seasick").modifiers[0].dice == "+k"
+
+
+def with_effect(fight, who, *modifiers):
+    draft = Draft(fight.encounter.game, fight.state, Dice(0))
+    put(draft, who, Effect(name="test", modifiers=modifiers))
+    return draft.state
+
+
+def test_a_change_to_the_sheet_holds_only_under_its_circumstance(fight):
+    rage = Modifier(at="sheet", stat="brawn", amount=1, when=("self wounded",))
+    guard = Modifier(at="sheet", stat="melee defense", amount=1, per="agility", unless=("self wounded",))
+    for wounds, brawn, defense in ((0, 2, (2, 0)), (1, 3, (0, 0))):
+        state = with_effect(fight.play(f"add pc K{wounds}", f"wounds K{wounds} +{wounds}"), f"K{wounds}", rage, guard)
+        who = state.combatants[f"K{wounds}"]
+        assert (stats.characteristic(who, "brawn"), stats.defense(state.setting, who)) == (brawn, defense)
