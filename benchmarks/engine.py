@@ -15,11 +15,11 @@ from benchmarks.oracle import icepool_outcomes
 from benchmarks.rows import Row
 from rules.core import limits
 from rules.genesys.dice import odds
+from tracker.data_folder import DataFolder
 from tracker.fight.branches import amend
 from tracker.fight.script import run_script
 from tracker.games import GAMES
 from tracker.importers import pasted
-from tracker.outside import DataFolder
 from tracker.store import Store
 from tracker.store.entries import Entry
 from tracker.store.fights import Save

@@ -10,9 +10,9 @@ from benchmarks.earlier import EARLIER, ROOT, command_seconds, earlier_code
 from benchmarks.fights import script
 from benchmarks.line_ups import WEAPONS_ONLY
 from benchmarks.rows import Row
+from tracker.data_folder import DataFolder
 from tracker.fight.script import run_script
 from tracker.forecast import forecast
-from tracker.outside import DataFolder
 from tracker.store import Store, examples
 from tracker.store.fights import Save
 

@@ -8,8 +8,8 @@ from statistics import quantiles
 import pexpect
 
 from benchmarks.terminal import ROUNDKEEPER, Terminal
+from tracker.data_folder import DataFolder
 from tracker.fight.script import run_script
-from tracker.outside import DataFolder
 from tracker.store import Store
 from tracker.store.fights import Save
 

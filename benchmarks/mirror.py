@@ -15,9 +15,9 @@ from rules.core.refusal import Refusal
 from rules.core.roster import standing_sides
 from rules.core.state import Fight
 from rules.core.tactics import Player, Response, Tactics
+from tracker.data_folder import DataFolder
 from tracker.fight.script import run_script
 from tracker.forecast.plays import ROUND_LIMIT, next_plan
-from tracker.outside import DataFolder
 from tracker.store import Store
 
 PLAYS = 400

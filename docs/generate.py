@@ -9,10 +9,10 @@ from tracker.cli import cli
 from tracker.fight.language import usages
 from tracker.games import GAMES, game_named
 from tracker.ui.board import actions, replay
-from tracker.ui.desk import Action
-from tracker.ui.genesys.rolling import DICE_KEYS
+from tracker.ui.controller import Action
+from tracker.ui.game_ui import game_ui_of
+from tracker.ui.genesys.dice.rolling import DICE_KEYS
 from tracker.ui.kit.lines import KEY_NAMES
-from tracker.ui.look import look_of
 from tracker.ui.pages.reference import EVERYWHERE
 
 _INTRODUCTION = """# Commands and keys
@@ -114,7 +114,7 @@ def _parts() -> Iterator[str]:
     )
     yield from ("### In any fight\n", _actions(actions.SHARED), _keys(EVERYWHERE))
     for game in games:
-        yield from (f"### In {game.title}\n", _actions(look_of(game).actions))
+        yield from (f"### In {game.title}\n", _actions(game_ui_of(game).actions))
     yield from ("### On a Genesys dice strip\n", _keys(DICE_KEYS), "### In a replay\n", _keys(replay.KEYS))
     yield from (_LANGUAGE, "### Both games\n", _words(usages(None)))
     for game in games:

@@ -4,9 +4,9 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tracker.data_folder import DataFolder
 from tracker.fight.script import run_script
 from tracker.files import read_text
-from tracker.outside import DataFolder
 from tracker.store import Store
 from tracker.store.fights import Save
 

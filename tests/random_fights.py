@@ -5,7 +5,7 @@ from contextlib import suppress
 from random import Random
 
 from rules import Refusal
-from rules.core.words import BareShelf
+from rules.core.words import NoLookup
 from rules.genesys.game import GAME
 from rules.genesys.model.setting import STANDARD
 from tracker import Encounter
@@ -197,7 +197,7 @@ def _spell(random):
     return f"{spell.name} {target} with {added}" if added else spell.name
 
 
-class _Shelf(BareShelf):
+class _Shelf(NoLookup):
     def entry(self, name, source):
         return GAME.created(name, {"kind": "minion", "weapons": "A, Ranged, 5, crit 3, long"})
 
@@ -242,7 +242,7 @@ def random_line(encounter, random):
 
 
 def opened(game, seed):
-    encounter = Encounter.new(game, f"Random {seed}", seed=seed, shelf=_Shelf() if game == "genesys" else None)
+    encounter = Encounter.new(game, f"Random {seed}", seed=seed, lookup=_Shelf() if game == "genesys" else None)
     for line in (*_OPENINGS[game], "start"):
         encounter.do(line)
     return encounter

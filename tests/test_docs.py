@@ -8,8 +8,8 @@ import pytest
 
 from docs import generate
 from saves import rebuild
+from tracker.data_folder import DataFolder
 from tracker.fight.script import run_script
-from tracker.outside import DataFolder
 from tracker.store import examples
 from tracker.ui.settings import read_config
 

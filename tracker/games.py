@@ -6,7 +6,7 @@ from importlib import import_module
 from rules.core.game import Game
 from rules.core.names import pick
 
-# Each is a folder in rules/ with `game.GAME`, one in tracker/ui/ with `LOOK`, and one in tracker/phones/.
+# Each is a folder in rules/ with `game.GAME`, one in tracker/ui/ with `GAME_UI`, and one in tracker/phones/.
 GAMES = ("genesys", "specops")
 
 

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from rules.core.game import Game
 from rules.core.items import Item
 from rules.core.state import Fight
+from tracker.data_folder import DataFolder
 from tracker.fight.encounter import Encounter
-from tracker.outside import DataFolder
 from tracker.store import Store
 from tracker.store.fights import Save
 from tracker.store.layout import Header, header_of, now

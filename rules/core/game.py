@@ -14,7 +14,7 @@ from rules.core.refusal import Refusal
 from rules.core.state import C, S
 from rules.core.tactics import LineUpChange, Tactics
 from rules.core.verbs import Verb, Verbs
-from rules.core.words import Shelf
+from rules.core.words import Lookup
 
 Json = dict[str, Any]
 
@@ -73,7 +73,7 @@ class Game(Ruleset[S, C]):
     sheet: Callable[[C], dict[str, str]]
     edited: Callable[[C, Mapping[str, str]], C]
     # A stat block with what the library knows of the things that it only names.
-    joined: Callable[[Any, Shelf], C] = lambda combatant, shelf: combatant
+    joined: Callable[[Any, Lookup], C] = lambda combatant, lookup: combatant
     aftermath: Callable[[C], str]
     # What a step has let lapse that the GM may have wanted, from the states before and after it.
     unspent: Callable[[S, S], str] = lambda before, after: ""

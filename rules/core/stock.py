@@ -14,8 +14,8 @@ from rules.core.words import Words, quote
 def from_library(words: Words[S, C]) -> C:
     """The entry that the line names, under its `as` name, or numbered if its own is in the fight."""
     if not words.plain:
-        words.expect(map(quote, words.shelf.names()))
-    entry = words.shelf.entry(words.name(until="as"), words.option("from") or "")
+        words.expect(map(quote, words.lookup.names()))
+    entry = words.lookup.entry(words.name(until="as"), words.option("from") or "")
     if words.take("as"):
         return replace(entry, name=words.name())
     return replace(entry, name=name_for_another(words.state, entry.name))

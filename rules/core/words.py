@@ -52,7 +52,7 @@ def quote(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
-class Shelf(Protocol[C]):
+class Lookup(Protocol[C]):
     """What a line may ask for from outside the fight. The rules themselves open no file."""
 
     def names(self) -> Sequence[str]: ...
@@ -76,8 +76,8 @@ class Chosen(NamedTuple):
 class Words(Generic[S, C]):
     """A cursor over a line. Whatever a verb asks for after the last word is noted in `expected`, for completion."""
 
-    def __init__(self, line: str, state: S, shelf: Shelf[C]) -> None:
-        self.line, self.state, self.shelf = line, state, shelf
+    def __init__(self, line: str, state: S, lookup: Lookup[C]) -> None:
+        self.line, self.state, self.lookup = line, state, lookup
         self.all = tokens(line)
         self.plain = [token for token in self.all if token.key is None]
         self.options = {token.key: token.text for token in self.all if token.key is not None}
@@ -233,7 +233,7 @@ class Words(Generic[S, C]):
             raise Refusal(f'"{self.peek()[:40]}" is one word too many.')
 
 
-class BareShelf:
+class NoLookup:
     """For a fight with no data folder."""
 
     def names(self) -> Sequence[str]:

@@ -2,7 +2,7 @@
 
 from rules.core.game import Game, listeners_of
 from rules.core.tactics import Tactics
-from rules.genesys import seen
+from rules.genesys import redaction
 from rules.genesys.combat import offers
 from rules.genesys.combat import subject as combat
 from rules.genesys.features import subject as features
@@ -63,7 +63,7 @@ GAME: Game[State, Combatant] = Game(
     aftermath=report.aftermath,
     unspent=offers.left_unspent,
     fresh=carrying.fresh,
-    redaction=seen.GenesysRedaction,
+    redaction=redaction.GenesysRedaction,
     tactician=_tactician,
     what_ifs=line_ups.what_ifs,
     changes=line_ups.changes,

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from rules.core.game import Game, Subject, listeners_of
 from rules.core.tactics import Tactics
 from rules.core.verbs import Verbs
-from rules.specops import seen
+from rules.specops import redaction
 from rules.specops.combat import subject as combat
 from rules.specops.field import fog
 from rules.specops.model import Soldier, State
@@ -50,9 +50,9 @@ GAME: Game[State, Soldier] = Game(
     enlisted=lambda soldier: replace(soldier, side="squad"),
     aftermath=report.aftermath,
     fresh=carrying.fresh,
-    redaction=seen.SpecOpsRedaction,
-    as_secret_as=seen.as_secret_as,
-    in_view=seen.in_view,
+    redaction=redaction.SpecOpsRedaction,
+    as_secret_as=redaction.as_secret_as,
+    in_view=redaction.in_view,
     joined=kits.joined,
     tactician=_tactician,
     bare=lambda state: replace(state, house=replace(state.house, fog=False)),

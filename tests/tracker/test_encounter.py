@@ -2,8 +2,8 @@ import pytest
 
 from rules import Refusal
 from tests.table import Table
+from tracker.data_folder import StoreLookup
 from tracker.fight import branches
-from tracker.outside import StoreShelf
 
 
 def test_subscribers_hear_of_every_change_until_they_stop(duel):
@@ -81,9 +81,9 @@ def test_steps_that_were_played_over_can_be_got_back(played):
 def test_amending_needs_no_library_entry_or_file_that_a_step_once_used(store, tmp_path):
     (tmp_path / "yard.map").write_text("..h\n...\n")
     fight = Table("specops")
-    fight.encounter.shelf = StoreShelf(store, fight.encounter.game, tmp_path)
+    fight.encounter.lookup = StoreLookup(store, fight.encounter.game, tmp_path)
     fight.play("note first", "map yard.map", "add Fox at=A1")
-    fight.encounter.shelf = Table("specops").encounter.shelf
+    fight.encounter.lookup = Table("specops").encounter.lookup
     amendment = branches.amend(fight.encounter, 2, None)
     assert (amendment.broken, amendment.state) == ([], fight.state)
 

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from tests.table import Table
+from tracker.data_folder import DataFolder
 from tracker.games import game_named
-from tracker.outside import DataFolder
 from tracker.store.fights import Save
 from tracker.views.players import projection
 from tracker.views.recap import FORMATS, summary
@@ -15,7 +15,7 @@ GAME = game_named("genesys")
 
 
 def fight_in(store, name, *lines, keep=True):
-    fight = Table("genesys", name, campaign="River", shelf=DataFolder(store).shelf(GAME)).play(*lines)
+    fight = Table("genesys", name, campaign="River", lookup=DataFolder(store).lookup(GAME)).play(*lines)
     if keep:
         store.keep(Save(store.fights, fight.encounter))
     return fight

@@ -5,7 +5,7 @@ import pytest
 
 from rules import Refusal
 from rules.core.dice import Dice
-from rules.core.words import BareShelf
+from rules.core.words import NoLookup
 from tests.table import Table
 from tracker.forecast import forecast
 from tracker.forecast.forecasts import caveats, changed
@@ -154,7 +154,7 @@ def test_a_chance_that_is_out_of_reach_is_said_to_be_and_the_nearest_is_given(fi
         'add pc Ann soak=99 wounds=99 agility=5 skills="Ranged 5" weapons="Bow, 30, crit 1, long"', "add rival Imp"
     )
     with Workers(fight.encounter.game, 1) as workers:
-        *_, found = tune(workers, fight.state, BareShelf(), 1.0, 0.5, 20, 0)
+        *_, found = tune(workers, fight.state, NoLookup(), 1.0, 0.5, 20, 0)
     assert found.verdict() == "No line-up that was tried comes within 5 points of 50%. The nearest:"
     assert [wins for _, wins in found.suggestions] == [1.0]
 

@@ -77,7 +77,7 @@ def test_a_new_name_follows_a_combatant_everywhere(duel):
     ],
 )
 def test_completion_knows_what_comes_next(duel, line, options):
-    assert completions(line, duel.encounter.game, duel.state, duel.encounter.shelf)[1] == options
+    assert completions(line, duel.encounter.game, duel.state, duel.encounter.lookup)[1] == options
 
 
 def test_a_weapons_name_may_hold_a_comma(fight):

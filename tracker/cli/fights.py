@@ -8,10 +8,10 @@ from rules.core import limits
 from rules.core.names import listed
 from rules.core.refusal import Refusal
 from tracker.cli.options import Options, command, json_option, name_argument, players_option, saved_fight
+from tracker.data_folder import StoreLookup
 from tracker.fight.encounter import Encounter
 from tracker.fight.script import run_script
 from tracker.files import decoded, located, read_text
-from tracker.outside import StoreShelf
 from tracker.store import Store
 from tracker.trial import Trial
 from tracker.views import printing
@@ -123,8 +123,8 @@ def _forecast(
             _progress(f"{found.progress:.0%} played; the party wins {found.party_wins:.0%}")
         report, lines = found.report(), found.lines()
         if target:
-            shelf = StoreShelf(options.store, encounter.game)
-            for tuning in tune(started, encounter.state, shelf, found.party_wins, target / 100, plays, seed):
+            lookup = StoreLookup(options.store, encounter.game)
+            for tuning in tune(started, encounter.state, lookup, found.party_wins, target / 100, plays, seed):
                 _progress(f"{tuning.progress:.0%} of the search for {target:g}%")
             report, lines = report | tuning.report(), [*lines, "", *tuning.lines()]
     _progress("")

@@ -12,8 +12,8 @@ from rules.core.state import Fight
 from tracker.fight.encounter import Encounter
 from tracker.fight.history import Step
 from tracker.fight.language import first_word
+from tracker.fight.lookups import RecordingLookup
 from tracker.fight.meaning import Meanings
-from tracker.fight.shelves import RecordingShelf
 
 
 class _RecordedDice(Dice):
@@ -91,7 +91,7 @@ def _line_again(amendment: Amendment, meanings: Meanings, at: int) -> str:
     old, then = encounter.step_at(at), encounter.state_at(at - 1)
     if first_word(old.line)[0] == "next" and then.active and (now.active is None or meanings.is_gone(then.active)):
         raise Refusal(f"{then.active} no longer has this turn.")
-    return meanings.line(old, then, now, RecordingShelf(encounter.shelf, encounter.game.combatant, old.given))
+    return meanings.line(old, then, now, RecordingLookup(encounter.lookup, encounter.game.combatant, old.given))
 
 
 def amend(encounter: Encounter, number: int, line: str | None) -> Amendment:
@@ -155,7 +155,7 @@ def get_back(encounter: Encounter, branch: Branch) -> None:
 
 
 def _offshoot(encounter: Encounter, name: str, steps: list[Step]) -> Encounter:
-    new = Encounter(encounter.game, name, shelf=encounter.shelf)
+    new = Encounter(encounter.game, name, lookup=encounter.lookup)
     new.carries = False
     new.go(new.record_chain(0, steps))
     return new

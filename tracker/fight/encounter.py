@@ -18,12 +18,12 @@ from rules.core.refusal import Refusal
 from rules.core.roster import require_running
 from rules.core.state import C, Fight, S
 from rules.core.tactics import Player
-from rules.core.words import BareShelf, Shelf, quote
+from rules.core.words import Lookup, NoLookup, quote
 from tracker.fight.history import States, Step
 from tracker.fight.language import parse
 from tracker.fight.language.parser import first_word
+from tracker.fight.lookups import RecordingLookup
 from tracker.fight.published import Published, published
-from tracker.fight.shelves import RecordingShelf
 from tracker.games import game_named
 
 # More than the tactics ever take for one.
@@ -31,14 +31,16 @@ _STEPS_OF_A_TURN = 200
 
 
 class Encounter(Generic[S, C]):
-    def __init__(self, game: Game[S, C], name: str, *, seed: int | None = None, shelf: Shelf[C] | None = None) -> None:
+    def __init__(
+        self, game: Game[S, C], name: str, *, seed: int | None = None, lookup: Lookup[C] | None = None
+    ) -> None:
         self.game = game
         self.name = valid_name(name)
         self.id = uuid4().hex
         # Whether the end of this fight changes the campaign's party.
         self.carries = True
         self.dice = Dice(seed)
-        self.shelf: Shelf[C] = shelf or BareShelf()
+        self.lookup: Lookup[C] = lookup or NoLookup()
         self.states = States(game.state())
         self.path: list[int] = []
         self.undone: list[int] = []
@@ -48,16 +50,16 @@ class Encounter(Generic[S, C]):
 
     @staticmethod
     def new(
-        game: str, name: str, *, campaign: str = "", seed: int | None = None, shelf: Shelf | None = None
+        game: str, name: str, *, campaign: str = "", seed: int | None = None, lookup: Lookup | None = None
     ) -> "Encounter":
-        encounter = Encounter(game_named(game), name, seed=seed, shelf=shelf)
+        encounter = Encounter(game_named(game), name, seed=seed, lookup=lookup)
         events = (Began(encounter.game.title, audience="table"), Set({"campaign": campaign}))
         encounter.go(encounter.record(Step(0, f"new {encounter.game.key} {quote(encounter.name)}", events)))
         return encounter
 
     def blank(self) -> "Encounter[S, C]":
         """The same fight, with no step yet."""
-        twin = Encounter(self.game, "Blank", shelf=self.shelf)
+        twin = Encounter(self.game, "Blank", lookup=self.lookup)
         twin.name, twin.id, twin.carries = self.name, self.id, self.carries
         return twin
 
@@ -102,7 +104,7 @@ class Encounter(Generic[S, C]):
             changed()
 
     def parse(self, line: str) -> Command:
-        return parse(line, self.game, self.state, self.shelf)
+        return parse(line, self.game, self.state, self.lookup)
 
     def why_not(self, line: str) -> Refusal | None:
         """What `do` would answer, with no change to the fight or its dice."""
@@ -120,10 +122,10 @@ class Encounter(Generic[S, C]):
 
     def decided(self, line: str, state: Fight, dice: Dice, given: dict[str, object]) -> Step:
         """The step that a line leads to from a state. It has no place in the history yet."""
-        line, shelf = safe_text(line).strip(), RecordingShelf(self.shelf, self.game.combatant, given)
+        line, lookup = safe_text(line).strip(), RecordingLookup(self.lookup, self.game.combatant, given)
         game: Game = self.game
-        events = decide(game, state, parse(line, game, state, shelf), dice)
-        return Step(self.head, line, tuple(events), shelf.given)
+        events = decide(game, state, parse(line, game, state, lookup), dice)
+        return Step(self.head, line, tuple(events), lookup.given)
 
     def do(self, line: str) -> list[Published]:
         """Play one line, and return what it put in the log. A Refusal leaves everything as it was."""

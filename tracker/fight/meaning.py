@@ -4,7 +4,7 @@ from rules.core.events import Joined, Left
 from rules.core.game import Game
 from rules.core.refusal import Refusal
 from rules.core.state import Fight
-from rules.core.words import Chosen, Shelf, quote
+from rules.core.words import Chosen, Lookup, quote
 from tracker.fight.history import Step
 from tracker.fight.language.parser import first_word, read
 
@@ -59,25 +59,25 @@ class Meanings:
             raise Refusal(f"{chosen.value} is not in the fight.")
         return self._now_called[chosen.value]
 
-    def _chosen(self, line: str, state: Fight, shelf: Shelf) -> list[Chosen] | None:
+    def _chosen(self, line: str, state: Fight, lookup: Lookup) -> list[Chosen] | None:
         try:
-            return read(line, self._game, state, shelf).chosen
+            return read(line, self._game, state, lookup).chosen
         except Refusal:
             return None
 
-    def line(self, old: Step, then: Fight, now: Fight, shelf: Shelf) -> str:
+    def line(self, old: Step, then: Fight, now: Fight, lookup: Lookup) -> str:
         """The step's line, with names written out where they would now be taken for someone or something else."""
-        chosen = self._chosen(old.line, then, shelf)
+        chosen = self._chosen(old.line, then, lookup)
         if not chosen:
             return old.line
         named = [(each, meant) for each, meant in zip(chosen, map(self._meant, chosen), strict=True) if each.end]
         wanted = [meant for _, meant in named]
-        if not named or [each.value for each in self._chosen(old.line, now, shelf) or () if each.end] == wanted:
+        if not named or [each.value for each in self._chosen(old.line, now, lookup) or () if each.end] == wanted:
             return old.line
         line = old.line
         for each, meant in sorted(set(named), key=lambda pair: -pair[0].start):
             line = line[: each.start] + quote(meant) + line[each.end :]
-        found = [each.value for each in read(line, self._game, now, shelf).chosen if each.end]
+        found = [each.value for each in read(line, self._game, now, lookup).chosen if each.end]
         if missing := [meant for meant in wanted if meant not in found]:
             raise Refusal(f"There is no {missing[0]} any more.")
         return line

@@ -7,7 +7,7 @@ from rules.core.game import Game
 from rules.core.items import Defined, Item
 from rules.core.names import pick, safe_text, whole
 from rules.core.refusal import Refusal
-from rules.core.words import BareShelf, Shelf, without_comment
+from rules.core.words import Lookup, NoLookup, without_comment
 from tracker.fight.branches import amend
 from tracker.fight.encounter import Encounter
 from tracker.fight.language import first_word, read_new
@@ -16,7 +16,7 @@ from tracker.fight.language import first_word, read_new
 class Outside(Protocol):
     """What a script may reach beyond its fights. Each returns what the GM should be told."""
 
-    def shelf(self, game: Game) -> Shelf: ...
+    def lookup(self, game: Game) -> Lookup: ...
     def import_files(self, typed: str) -> list[str]: ...
     def keep(self, game: Game, item: Item) -> list[str]: ...
     def take_back(self, game: Game, item: Item) -> list[str]: ...
@@ -25,8 +25,8 @@ class Outside(Protocol):
 
 
 def begin(line: str, outside: Outside, seed: int | None = None) -> Encounter:
-    game, name, campaign = read_new(safe_text(line), BareShelf())
-    return Encounter.new(game.key, name, campaign=campaign, seed=seed, shelf=outside.shelf(game))
+    game, name, campaign = read_new(safe_text(line), NoLookup())
+    return Encounter.new(game.key, name, campaign=campaign, seed=seed, lookup=outside.lookup(game))
 
 
 def _defined(encounter: Encounter, ids: Iterable[int]) -> list[Item]:

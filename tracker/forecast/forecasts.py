@@ -11,7 +11,7 @@ from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.core.roster import standing_sides
 from rules.core.state import Fight
-from rules.core.words import BareShelf, Shelf
+from rules.core.words import Lookup, NoLookup
 from tracker.fight.language import parse
 from tracker.forecast.figures import Forecast
 from tracker.forecast.plays import Cancelled, party_of
@@ -21,9 +21,9 @@ from tracker.forecast.workers import Job, Workers
 WHAT_IF_SHARE = 4
 
 
-def changed(game: Game, state: Fight, lines: Iterable[str], shelf: Shelf | None = None) -> Fight:
+def changed(game: Game, state: Fight, lines: Iterable[str], lookup: Lookup | None = None) -> Fight:
     for line in lines:
-        state = play(game, state, parse(line, game, state, shelf or BareShelf()), Dice(0)).state
+        state = play(game, state, parse(line, game, state, lookup or NoLookup()), Dice(0)).state
     return state
 
 

@@ -15,7 +15,7 @@ from rules.core.game import Json
 from rules.core.refusal import Refusal
 from rules.core.state import Fight, Fighter
 from rules.core.tactics import LineUpChange
-from rules.core.words import Shelf
+from rules.core.words import Lookup
 from tracker.forecast.forecasts import changed
 from tracker.forecast.plays import Cancelled
 from tracker.forecast.workers import Job, Workers
@@ -145,17 +145,17 @@ class _Search:
         return None if best is None or (self.confirmed and miss(best) > 3 * NEAR) else best
 
 
-def _stand_ins(shelf: Shelf) -> tuple[list[Fighter], int]:
+def _stand_ins(lookup: Lookup) -> tuple[list[Fighter], int]:
     """Entries from all over the library, and how many it has if that is more."""
-    names = list(dict.fromkeys(shelf.names()))
+    names = list(dict.fromkeys(lookup.names()))
     found: list[Fighter] = []
     for name in names[:: -(-len(names) // MOST_ENTRIES) or 1]:
         with suppress(Refusal):
-            found.append(shelf.entry(name, ""))
+            found.append(lookup.entry(name, ""))
     return found, len(names) if len(names) > MOST_ENTRIES else 0
 
 
-def _candidates(workers: Workers, state: Fight, shelf: Shelf, entries: list[Fighter]) -> Iterator[_Candidate]:
+def _candidates(workers: Workers, state: Fight, lookup: Lookup, entries: list[Fighter]) -> Iterator[_Candidate]:
     game = workers.game
 
     def strength(fight: Fight) -> float:
@@ -166,18 +166,18 @@ def _candidates(workers: Workers, state: Fight, shelf: Shelf, entries: list[Figh
         if workers.cancelled():
             raise Cancelled
         with suppress(Refusal):
-            other = changed(game, state, change.lines, shelf)
+            other = changed(game, state, change.lines, lookup)
             yield _Candidate(change, other, strength(other) - usual)
 
 
 def tune(
-    workers: Workers, state: Fight, shelf: Shelf, as_it_stands: float, target: float, plays: int, seed: int
+    workers: Workers, state: Fight, lookup: Lookup, as_it_stands: float, target: float, plays: int, seed: int
 ) -> Iterator[Tuning]:
     """How far the search has got; and at last, with a progress of 1, what it found."""
-    entries, in_the_library = _stand_ins(shelf)
+    entries, in_the_library = _stand_ins(lookup)
     found = Tuning(target, entries=in_the_library)
     yield found
-    candidates = list(_candidates(workers, workers.game.bare(state), shelf, entries))
+    candidates = list(_candidates(workers, workers.game.bare(state), lookup, entries))
     search = _Search(workers, candidates, as_it_stands, target)
     while len(search.tried) < _TRIALS and (next_ones := search.promising()):
         search.tried |= search.play(next_ones, f"{seed} trial", plays // _TRIAL_SHARE)

@@ -9,7 +9,7 @@ from rules.core.draft import Command
 from rules.core.options import Offer, Option, named
 from rules.core.refusal import Refusal
 from rules.core.roster import Renamed
-from rules.core.words import BareShelf
+from rules.core.words import NoLookup
 from tracker.fight.encounter import Encounter
 from tracker.fight.language import parse
 from tracker.phones.calls import Call
@@ -79,7 +79,7 @@ class PlayerSnapshot:
         return option.command.line(option.state, self.real_names if option.state is self._seen else {})
 
     def _called_pool(self, seat: Seat, call: Call, choice: str) -> Pool | None:
-        command = parse(call.line(seat.shown_as, choice), self.game, self._seen, BareShelf())
+        command = parse(call.line(seat.shown_as, choice), self.game, self._seen, NoLookup())
         pool = self.phone_ui.pool(self.game, self._seen, command)
         return pool and _with_the_rest(pool, call.dice(seat.name, choice))
 
@@ -96,7 +96,7 @@ class PlayerSnapshot:
             command = option.command
             if option.state is not self._seen:
                 line = command.line(self._seen, self._aliases)
-                command = parse(line, self.game, self._seen, BareShelf())
+                command = parse(line, self.game, self._seen, NoLookup())
             pool, price = self.phone_ui.pool(self.game, self._seen, command), option.price_in_words()
         except Refusal as refusal:
             raise Refusal(refusal.for_players) from None

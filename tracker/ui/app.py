@@ -17,15 +17,15 @@ from tracker.store import Store, examples
 from tracker.store.claim import Busy
 from tracker.store.fights import Listing, Save
 from tracker.store.storage import Damaged
-from tracker.ui.board import evening
+from tracker.ui.board import session
 from tracker.ui.board.fight import FightScreen, unknown_keys
 from tracker.ui.board.guide import Guide
 from tracker.ui.board.replay import ReplayScreen
 from tracker.ui.board.watch import Waiting, WatchScreen
+from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.lines import Span
 from tracker.ui.kit.prompt import Ask, Menu, MenuItem
 from tracker.ui.kit.stack import Stack
-from tracker.ui.look import look_of
 from tracker.ui.pages.home import Home
 from tracker.ui.settings import Config, Memory, read_config
 from tracker.views.following import Follower
@@ -85,7 +85,7 @@ class Roundkeeper(Stack):
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if isinstance(screen, FightScreen):
             for action in screen.actions.values():
-                run = partial(screen.attempt, partial(action.run, screen.desk))
+                run = partial(screen.attempt, partial(action.run, screen.controller))
                 yield SystemCommand(
                     action.name.capitalize(), f"{action.help} ({action.key.replace(' ', 'Space')})", run
                 )
@@ -133,7 +133,7 @@ class Roundkeeper(Stack):
         config, problem = Config(), ""
         try:
             config = read_config(self.store.folder / "config.toml")
-            problem = unknown_keys(config.keys, [look_of(game_named(key)) for key in GAMES]) if config.keys else ""
+            problem = unknown_keys(config.keys, [game_ui_of(game_named(key)) for key in GAMES]) if config.keys else ""
         except Refusal as refusal:
             problem = refusal.why
         save.encounter.dice = Dice(self.seed)
@@ -142,7 +142,7 @@ class Roundkeeper(Stack):
             self.fight.say(problem)
         self.clear()
         self.cover(self.fight)
-        evening.catch_up(self.fight.desk)
+        session.catch_up(self.fight.controller)
 
     def play_new(self, encounter: Encounter, guide: Guide | None = None) -> None:
         self._put_away(partial(self._play, Save(self.store.fights, encounter), guide))
@@ -158,9 +158,9 @@ class Roundkeeper(Stack):
             self._play(self.store.open(fight, take_over))
         except Busy as busy:
             take = MenuItem("t", "take it over", partial(self.open_fight, fight, True), "(the other stops saving)")
-            look = MenuItem("r", "replay it", lambda: self.replay(self.store.fights.read(fight)))
+            replay = MenuItem("r", "replay it", lambda: self.replay(self.store.fights.read(fight)))
             self._offer(
-                busy, [take, MenuItem("w", "watch it as the players do", partial(self.watch_fight, fight)), look]
+                busy, [take, MenuItem("w", "watch it as the players do", partial(self.watch_fight, fight)), replay]
             )
         except Damaged:
             mend = MenuItem("enter", "set it aside, and open the last good copy", partial(self._recover, fight))
@@ -183,7 +183,7 @@ class Roundkeeper(Stack):
 
         if self.phones is None:
             settings = read_config(self.store.folder / "config.toml").phones
-            self.phones = Hosting(self, settings, lambda: self.fight.desk if self.fight else None)
+            self.phones = Hosting(self, settings, lambda: self.fight.controller if self.fight else None)
         self.show(Joining(self.phones, self._stop_phones, draws_blocks=not self._ascii))
 
     def _stop_phones(self) -> None:

@@ -9,7 +9,7 @@ from rules.core.names import unused
 from rules.core.redaction import Redaction
 from rules.core.roster import Renamed
 from rules.core.state import Fight, renamed
-from rules.core.words import BareShelf
+from rules.core.words import NoLookup
 from tracker.fight.encounter import Encounter
 from tracker.fight.history import Step
 
@@ -164,7 +164,7 @@ def projection(encounter: Encounter, last: int | None = None) -> Encounter:
     The preparation is one step.
     """
     seen, view, steps = encounter.blank(), None, len(encounter.path)
-    seen.carries, seen.shelf = False, BareShelf()
+    seen.carries, seen.lookup = False, NoLookup()
     first = 1 if last is None else max(1, steps - last)
     withheld_at, aliases_at = _withheld(encounter, first), _aliases(encounter, first)
     told: list[tuple[list[Event], _View, int]] = []

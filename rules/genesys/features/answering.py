@@ -9,7 +9,7 @@ from rules.core.names import listed, pick
 from rules.core.price import Price
 from rules.core.refusal import Refusal
 from rules.core.writing import Writer
-from rules.genesys.combat import activating, hits, injuries, second_thoughts
+from rules.genesys.combat import activating, hits, injuries, rerolls
 from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.dice.pools import assemble
 from rules.genesys.features import openings
@@ -85,11 +85,11 @@ class UseOnRoll(Command, frozen=True, kw_only=True):
     def _change_the_roll(self, draft: Draft, roll: Roll) -> None:
         way = self.way
         if way.use.does == "rolls again":
-            second_thoughts.roll_again(draft, roll, self.result)
+            rerolls.roll_again(draft, roll, self.result)
         elif way.use.does == "adds symbols":
             situation = Situation(draft.state, way.who)
             added = applying(situation, "pool", way.use.modifiers, way.row.name, way.rank(self.times))
-            second_thoughts.change_symbols(draft, roll, assemble(moments.parts_of(added))[1])
+            rerolls.change_symbols(draft, roll, assemble(moments.parts_of(added))[1])
 
     def _change_the_hit(self, draft: Draft, roll: Roll, hit: Hit) -> None:
         way = self.way

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rules.core.items import OWN, Item
 from rules.core.names import key_of
-from rules.core.words import Shelf
+from rules.core.words import Lookup
 from rules.genesys.features import own
 from rules.genesys.features.names import read_feature, with_text
 from rules.genesys.model import stats
@@ -67,8 +67,8 @@ def with_book_text(feature: Feature, item: Item, who: Combatant) -> Feature:
     return replace(joined, own=feature.own, off=feature.off)
 
 
-def joined(feature: Feature, who: Combatant, shelf: Shelf) -> Feature:
-    items = [item for name in names_of(feature) for item in shelf.items(name)]
+def joined(feature: Feature, who: Combatant, lookup: Lookup) -> Feature:
+    items = [item for name in names_of(feature) for item in lookup.items(name)]
     item = best_text(items, who)
     if item and item.source == OWN and any(feature.text == book.text for book in items):
         # The stat block only repeats a book's text, which the GM has corrected.

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rules.genesys.combat import injuries, second_thoughts
+from rules.genesys.combat import injuries, rerolls
 from rules.genesys.model import distances, stats
 from rules.genesys.model.situation import Situation, checking, striking
 from rules.genesys.model.state import Combatant, Hit, Roll, State
@@ -66,7 +66,7 @@ def _is_open_on(state: State, way: FeatureUse, roll: Roll) -> bool:
         return False
     if use.does == "hits around":
         return bool(roll.weapons) and stats.quality_that(state.setting, roll.weapons[0], use.does) not in roll.spent
-    return use.does not in ("rolls again", "adds symbols") or second_thoughts.is_untouched(roll)
+    return use.does not in ("rolls again", "adds symbols") or rerolls.is_untouched(roll)
 
 
 def opening_on_a_roll(state: State, way: FeatureUse) -> Opening | None:

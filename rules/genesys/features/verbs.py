@@ -124,7 +124,7 @@ def _feature(words: Words) -> Command:
     if off is not None:
         words.plain.pop()
     if not words.plain:
-        words.expect(map(quote, [*(f.name for f in who.features), *words.shelf.item_names(*KINDS_OF_FEATURE)]))
+        words.expect(map(quote, [*(f.name for f in who.features), *words.lookup.item_names(*KINDS_OF_FEATURE)]))
     typed, remove = read_feature(words.name()), bool(words.setting("remove", ["yes"]))
     has = next((feature for feature in who.features if typed.key in (feature.key, key_of(feature.name))), None)
     if has is None and (off is not None or remove) and not words.options:
@@ -134,7 +134,7 @@ def _feature(words: Words) -> Command:
     text = words.option("text")
     return SetFeature(
         who=who.name,
-        feature=has or joining.joined(typed, who, words.shelf),
+        feature=has or joining.joined(typed, who, words.lookup),
         kind=words.setting("kind", KINDS_OF_FEATURE) or ("ability" if has in who.abilities else "talent"),
         rank=rank,
         text=None if text is None else one_line(text),

@@ -11,7 +11,7 @@ from rules.core.writing import Writer
 from rules.genesys.combat.attack import Attack
 from rules.genesys.dice.odds import odds
 from rules.genesys.dice.pools import Part, assemble
-from rules.genesys.magic import building, conjuring, working
+from rules.genesys.magic import building, conjuring, spell_effects
 from rules.genesys.model import distances, effects, stats, tracks
 from rules.genesys.model.features import count_use, is_used_up
 from rules.genesys.model.modifier import Effect
@@ -158,7 +158,7 @@ class Cast(PoolCommand, frozen=True, kw_only=True):
         for name in self.targets:
             if draft[name].state == "dead" and self.casting.has("resurrects"):
                 count_use(draft, name, "resurrection", "encounter")
-        working.work(draft, who)
+        spell_effects.work(draft, who)
         suffer_beside(
             draft, who, Harmed(who, draft.state.setting.magic.strain, "strain", "paid", cause="a spell"), True
         )

@@ -6,9 +6,9 @@ from rules.core.draft import Command
 from rules.core.facts import Fact, Harmed
 from rules.core.refusal import Refusal
 from rules.core.state import Who
-from rules.genesys.combat import second_thoughts
+from rules.genesys.combat import rerolls
 from rules.genesys.dice.faces import FACES, symbols_in_words
-from rules.genesys.magic import building, working
+from rules.genesys.magic import building, spell_effects
 from rules.genesys.magic.casting import suffer_beside
 from rules.genesys.model import distances, effects, items, stats, tracks
 from rules.genesys.model.modifier import Effect, dice_on
@@ -54,9 +54,9 @@ def spent(draft: Draft, who: str) -> None:
     match word := roll.spent[-1]:
         case "extend" | "spill":
             rolls.update(draft, who, targets=(*roll.targets, subject))
-            working.work_on(draft, roll, subject)
+            spell_effects.work_on(draft, roll, subject)
         case "summon":
-            working.conjure(draft, roll)
+            spell_effects.conjure(draft, roll)
         case "push" | "pull":
             _shove(draft, roll, 1 if word == "push" else -1)
         case "drain":
@@ -66,11 +66,11 @@ def spent(draft: Draft, who: str) -> None:
         case "unsettle":
             _unsettle(draft, who)
         case "delay":
-            second_thoughts.take_back(draft, roll)
+            rerolls.take_back(draft, roll)
             rolls.update(draft, who, hits=(), before=())
             draft.set(delayed=(*draft.state.delayed, replace(roll, left="", hits=(), before=(), spent=())))
         case "stray":
-            second_thoughts.take_back(draft, roll)
+            rerolls.take_back(draft, roll)
             _work_anew(draft, replace(roll, targets=(subject, *roll.targets[1:])))
         case "crack" | "shatter" if implement:
             items.Wear(who, implement.name, WEAR.index("destroyed") if word == "shatter" else None).resolve(draft)
@@ -90,7 +90,7 @@ def work_what_waited(draft: Draft, _: str) -> None:
 def turnable(state: State, roll: Roll) -> dict[str, list[str]]:
     """The faces that a curse on the roller could turn, each with those that it could be turned to."""
     roller, found = state.combatants[roll.who], dict[str, list[str]]()
-    if not roller.effects or not second_thoughts.is_untouched(roll):
+    if not roller.effects or not rerolls.is_untouched(roll):
         return found
     if stats.flagged(roller, "misfortune") and "k" in roll.pool:
         found = {face: ["f"] for face in FACES["k"] if face != "f"}
@@ -114,5 +114,5 @@ class Twist(Command, frozen=True):
         if self.now not in turnable(draft.state, roll).get(self.was, ()):
             draft.forbid(f"The curse cannot turn a die of {roll.pool} from {self.was} to {self.now}.")
         draft.log(DieTurned(roll.who, self.was, self.now), public=not roll.secret)
-        second_thoughts.change_symbols(draft, roll, self.now, self.was)
+        rerolls.change_symbols(draft, roll, self.now, self.was)
         rolls.update(draft, roll.who, spent=("twist",))

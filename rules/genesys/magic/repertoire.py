@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from rules.core.refusal import Refusal
-from rules.core.words import BareShelf
+from rules.core.words import NoLookup
 from rules.genesys.magic import building
 from rules.genesys.magic.casting import Cast
 from rules.genesys.magic.verbs import spell_called
@@ -49,6 +49,6 @@ def spells_of(state: State, who: Combatant) -> Iterator[Known]:
     own = [spell.name for spell in who.spells if not spell.off]
     for name in [*own, *state.setting.magic.spells] if building.is_a_caster(state.setting, who) else ():
         with suppress(Refusal):
-            known = Known(name, *spell_called(who, name, state, BareShelf()))
+            known = Known(name, *spell_called(who, name, state, NoLookup()))
             if building.skills_for(state.setting, who, known.row):
                 yield known

@@ -4,7 +4,7 @@ from rules.core.game import Json, Page, Subject
 from rules.core.items import ItemKind
 from rules.core.names import listed
 from rules.genesys.combat import reference
-from rules.genesys.magic import books, conjuring, implements, mishaps, options, verbs, working
+from rules.genesys.magic import books, conjuring, implements, mishaps, options, spell_effects, verbs
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.spell_rows import SpellRow
 from rules.genesys.model.state import BANDS, Combatant, Draft, State
@@ -59,7 +59,7 @@ SUBJECT = Subject(
     verbs=verbs.verb,
     offers=options.offers,
     on={
-        "rolled again": working.work,
+        "rolled again": spell_effects.work,
         "spent": mishaps.spent,
         "turn starts": conjuring.follow,
         "round begins": mishaps.work_what_waited,

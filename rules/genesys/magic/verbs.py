@@ -8,7 +8,7 @@ from rules.core.lists import split_list
 from rules.core.names import folded, key_of, one_line, pick, valid_name
 from rules.core.refusal import Refusal
 from rules.core.verbs import Verbs
-from rules.core.words import Shelf, quote
+from rules.core.words import Lookup, quote
 from rules.genesys.dice.notation import read_symbols
 from rules.genesys.features import verbs as features
 from rules.genesys.magic import books, building, implements, mishaps
@@ -21,29 +21,29 @@ from rules.genesys.turn.reading import read_extras, read_maneuver, read_times
 verb = Verbs[State, Combatant]()
 
 
-def library_spells(shelf: Shelf) -> list[SpellRow]:
-    items = [item for name in shelf.item_names("spell") for item in shelf.items(name)[:1] if item.kind == "spell"]
+def library_spells(lookup: Lookup) -> list[SpellRow]:
+    items = [item for name in lookup.item_names("spell") for item in lookup.items(name)[:1] if item.kind == "spell"]
     return list(map(books.spell_from, items))
 
 
-def _row(state: State, shelf: Shelf, name: str) -> SpellRow:
+def _row(state: State, lookup: Lookup, name: str) -> SpellRow:
     """Of the setting, or else of the library."""
     if row := state.setting.magic.spells.get(name.lower()):
         return row
-    items = [item for item in shelf.items(name) if item.kind == "spell"]
+    items = [item for item in lookup.items(name) if item.kind == "spell"]
     if not items:
         raise Refusal(f'There is no spell "{name}".')
     return books.spell_from(min(items, key=lambda item: item.source != OWN))
 
 
-def spell_called(who: Combatant, name: str, state: State, shelf: Shelf) -> tuple[SpellRow, list[str]]:
+def spell_called(who: Combatant, name: str, state: State, lookup: Lookup) -> tuple[SpellRow, list[str]]:
     """Its row, and the additions that it has if it is a build."""
     own = next((spell for spell in who.spells if spell.name == name), None)
     if own is None:
-        return _row(state, shelf, name), []
+        return _row(state, lookup, name), []
     row = own.own or own.reading
     if row and row.build:
-        spell = _row(state, shelf, row.build[0])
+        spell = _row(state, lookup, row.build[0])
         return spell, [addition.name for addition in building.with_additions(spell, row.build[1:]).additions]
     if row is None or row.spell is None:
         raise Refusal(f"No check could be read from {name}. Correct it as you would a talent.")
@@ -54,10 +54,10 @@ def _spell(words: Words, who: Combatant) -> tuple[str, SpellRow, list[str]]:
     names = [*(spell.name for spell in who.spells if not spell.off), *words.state.setting.magic.spells]
     if not any(folded(name).startswith(folded(words.peek())) for name in names) or not words.plain:
         # A step that is decided again has its spell with it, whatever the library holds by now.
-        named = [item.name for item in words.shelf.items(words.peek()) if item.kind == "spell"]
-        names += named or words.shelf.item_names("spell")
+        named = [item.name for item in words.lookup.items(words.peek()) if item.kind == "spell"]
+        names += named or words.lookup.item_names("spell")
     name = words.choice(names, "spell")
-    return name, *spell_called(who, name, words.state, words.shelf)
+    return name, *spell_called(who, name, words.state, words.lookup)
 
 
 def _additions(words: Words, spell: SpellRow) -> list[str]:
@@ -95,7 +95,7 @@ def _cast(words: Words) -> Command:
     name, row, built = _spell(words, who)
     creature, subject = None, words.option("tool" if row.does == "conjure" else "mend") or ""
     if row.does == "conjure" and _has_a_name(words):
-        creature = words.shelf.entry(words.name(until="with"), words.option("from") or "")
+        creature = words.lookup.entry(words.name(until="with"), words.option("from") or "")
     elif row.on == "nobody":
         while _has_a_name(words):
             subject = f"{subject} {words.text('note')}".strip()

@@ -8,7 +8,7 @@ from rules.core.draft import Command
 from rules.core.items import OWN, Item
 from rules.core.names import key_of, pick
 from rules.core.refusal import Refusal
-from rules.core.words import Shelf, quote
+from rules.core.words import Lookup, quote
 from rules.genesys.features import gear, joining
 from rules.genesys.magic import implements
 from rules.genesys.model.state import FEATURE_FIELDS, Combatant, Weapon, Words
@@ -27,28 +27,28 @@ def _best(items: Iterable[Item], source: str = "") -> Item | None:
     return min(fitting, key=lambda item: (item.source != OWN, item.source), default=None)
 
 
-def _with_numbers(weapon: Weapon, shelf: Shelf) -> Weapon:
-    if weapon.damage is None and (item := _best(each for each in shelf.items(weapon.name) if each.kind == "weapon")):
+def _with_numbers(weapon: Weapon, lookup: Lookup) -> Weapon:
+    if weapon.damage is None and (item := _best(each for each in lookup.items(weapon.name) if each.kind == "weapon")):
         return replace(weapon_from(item), name=weapon.name)
     return weapon
 
 
-def joined(who: Combatant, shelf: Shelf) -> Combatant:
+def joined(who: Combatant, lookup: Lookup) -> Combatant:
     features = {
-        field: tuple(joining.joined(f, who, shelf) for f in getattr(who, field))
+        field: tuple(joining.joined(f, who, lookup) for f in getattr(who, field))
         for field in FEATURE_FIELDS
         if field != "spells"
     }
-    features["spells"] = tuple(joining.with_own_row(spell, shelf.items(spell.name)) for spell in who.spells)
-    return replace(who, weapons=tuple(_with_numbers(weapon, shelf) for weapon in who.weapons), **features)
+    features["spells"] = tuple(joining.with_own_row(spell, lookup.items(spell.name)) for spell in who.spells)
+    return replace(who, weapons=tuple(_with_numbers(weapon, lookup) for weapon in who.weapons), **features)
 
 
 def _from_the_library(words: Words, typed: str) -> Item:
-    found = [item for item in words.shelf.items(typed) if item.kind in GEAR]
+    found = [item for item in words.lookup.items(typed) if item.kind in GEAR]
     if not found:
-        if not (names := words.shelf.item_names(*GEAR)):
+        if not (names := words.lookup.item_names(*GEAR)):
             raise Refusal("The library has no weapons or armor yet. Import a book, or give the numbers with `weapon`.")
-        found = [item for item in words.shelf.items(pick(typed, names, "weapon or armor called")) if item.kind in GEAR]
+        found = [item for item in words.lookup.items(pick(typed, names, "weapon or armor called")) if item.kind in GEAR]
     item = _best(found, words.setting("from", [item.source for item in found]))
     assert item
     return item
@@ -57,7 +57,7 @@ def _from_the_library(words: Words, typed: str) -> Item:
 def read_equip(words: Words) -> Command:
     who = words.state.combatants[words.who()]
     if not words.plain:
-        words.expect(map(quote, [*(armor.name for armor in who.armor), *words.shelf.item_names(*GEAR)]))
+        words.expect(map(quote, [*(armor.name for armor in who.armor), *words.lookup.item_names(*GEAR)]))
     typed = words.name()
     if options := words.given(gear.ARMOR_OPTIONS):
         return gear.PutOn(who.name, gear.armor_from(typed, options))

@@ -28,7 +28,7 @@ def _add(words: Words) -> Command:
     count = words.option("count")
     options = words.given(option for option in editing.OPTIONS if option != "count")
     combatant = editing.edited(stock, options) if stock else editing.created(name, {"kind": kind} | options)
-    combatant = equipping.joined(combatant, words.shelf)
+    combatant = equipping.joined(combatant, words.lookup)
     if kind:
         editing.require_known_skills(combatant, words.state.setting)
     if combatant.traits.is_group or combatant.traits.is_vehicle:
@@ -58,7 +58,7 @@ verb.add("unequip WHO ITEM", "Take armor off, or a weapon away.", equipping.read
 def _edit(words: Words) -> Command:
     who, options = words.who(), words.given(editing.OPTIONS + editing.CURRENT)
     if options.keys() & {"weapons", *FEATURE_FIELDS}:
-        return editing.Edit(who, options, partial(equipping.joined, shelf=words.shelf))
+        return editing.Edit(who, options, partial(equipping.joined, lookup=words.lookup))
     return editing.Edit(who, options)
 
 
@@ -75,5 +75,5 @@ verb.add(
 verb.add(
     'swap WHO "IN THE LIBRARY" [as NAME]',
     "Put someone from the library in their place. A minion group keeps its size.",
-    lambda words: standing_in.Swap(words.who(), equipping.joined(from_library(words), words.shelf)),
+    lambda words: standing_in.Swap(words.who(), equipping.joined(from_library(words), words.lookup)),
 )

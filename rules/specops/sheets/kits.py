@@ -10,7 +10,7 @@ from rules.core.items import OWN, Defined, Item
 from rules.core.lists import split_list
 from rules.core.names import no_such_field, pick, valid_name, whole
 from rules.core.state import Who
-from rules.core.words import Shelf
+from rules.core.words import Lookup
 from rules.specops.model import GUNS, TRAITS, Draft, Gun, Kit, Soldier
 
 WEAPON_OPTIONS = {
@@ -98,18 +98,18 @@ def write_kit(kit: Kit) -> str:
     return ", ".join(word for word, there in has.items() if there) or "none"
 
 
-def from_the_library(name: str, shelf: Shelf, kind: str) -> Item | None:
+def from_the_library(name: str, lookup: Lookup, kind: str) -> Item | None:
     return min(
-        (item for item in shelf.items(name) if item.kind == kind), key=lambda item: item.source != OWN, default=None
+        (item for item in lookup.items(name) if item.kind == kind), key=lambda item: item.source != OWN, default=None
     )
 
 
-def joined(who: Soldier, shelf: Shelf) -> Soldier:
+def joined(who: Soldier, lookup: Lookup) -> Soldier:
     """A weapon that is only named takes its numbers from the library."""
     guns = {}
     for gun in who.guns:
         is_bare = options_of(gun) == {"slot": "primary"}
-        if item := is_bare and from_the_library(gun.name, shelf, "weapon"):
+        if item := is_bare and from_the_library(gun.name, lookup, "weapon"):
             gun = gun_from(item.name, item.options)
         guns[gun.slot] = gun
     return replace(who, guns=tuple(guns.values()))

@@ -24,9 +24,9 @@ def _own_class(words: Words) -> Item | None:
     """A class of the library, if a name follows it and the two are not the name of a unit there."""
     if len(words.plain) < 2 or words.plain[1].text.lower() == "as":
         return None
-    item = kits.from_the_library(words.peek(), words.shelf, "class")
+    item = kits.from_the_library(words.peek(), words.lookup, "class")
     typed = folded(" ".join(token.text for token in words.plain[:2]))
-    if item is None or any(folded(name).startswith(typed) for name in words.shelf.names()):
+    if item is None or any(folded(name).startswith(typed) for name in words.lookup.names()):
         return None
     words.text("class")
     return item
@@ -47,7 +47,7 @@ def _add(words: Words) -> Command:
         soldier = editing.created(words.name(), options | words.given(editing.OPTIONS))
     else:
         soldier = editing.edited(from_library(words), words.given(editing.OPTIONS))
-    soldier = kits.joined(soldier, words.shelf)
+    soldier = kits.joined(soldier, words.lookup)
     if words.setting("unaware", ("yes", "no")) == "yes":
         soldier = replace(soldier, effects=(*soldier.effects, Effect(UNAWARE)))
     first, *others = copies(words, soldier, words.option("count"))
@@ -61,7 +61,7 @@ verb.add(
     "edit WHO KEY=VALUE...",
     "Correct any value: those of `add`, and life_now, pp_now, primary, sidearm, launcher, cover and state.",
     lambda words: editing.Edit(
-        words.who(), words.given(editing.OPTIONS + editing.CURRENT), partial(kits.joined, shelf=words.shelf)
+        words.who(), words.given(editing.OPTIONS + editing.CURRENT), partial(kits.joined, lookup=words.lookup)
     ),
 )
 
@@ -73,10 +73,10 @@ verb.add(
 def _weapon(words: Words) -> Command:
     who = words.state.combatants[words.who()]
     if not words.plain:
-        words.expect(map(quote, words.shelf.item_names("weapon")))
+        words.expect(map(quote, words.lookup.item_names("weapon")))
     name, options = words.name(), words.given(kits.WEAPON_OPTIONS)
     old = next((gun for gun in map(who.gun, ("primary", "sidearm")) if folded(gun.name) == folded(name)), None)
-    if old is None and (item := kits.from_the_library(name, words.shelf, "weapon")):
+    if old is None and (item := kits.from_the_library(name, words.lookup, "weapon")):
         old, name = kits.gun_from(item.name, item.options), item.name
     if old is None and not options:
         raise Refusal(f'There is no weapon "{name}" in the library. Say what it is, as in slot=primary magazine=6.')
@@ -101,18 +101,18 @@ def _class(words: Words) -> Command:
 
 verb.add(
     "keep NAME",
-    "Put this map on the library's shelf, with its enemies, and the squad's tiles as its entry.",
+    "Put this map on the library's lookup, with its enemies, and the squad's tiles as its entry.",
     lambda words: kits.Define(missions.item_of(words.state, words.name())),
 )
 
 
-@verb("mission NAME", "Lay a map from the library's shelf, with its enemies.")
+@verb("mission NAME", "Lay a map from the library's lookup, with its enemies.")
 def _mission(words: Words) -> Command:
     if not words.plain:
-        words.expect(map(quote, words.shelf.item_names("map")))
+        words.expect(map(quote, words.lookup.item_names("map")))
     name = words.name()
-    item = kits.from_the_library(name, words.shelf, "map")
-    item = item or kits.from_the_library(pick(name, words.shelf.item_names("map"), "map called"), words.shelf, "map")
+    item = kits.from_the_library(name, words.lookup, "map")
+    item = item or kits.from_the_library(pick(name, words.lookup.item_names("map"), "map called"), words.lookup, "map")
     assert item
     return missions.mission_from(item)
 
@@ -125,5 +125,5 @@ verb.add(
 verb.add(
     'swap WHO "IN THE LIBRARY" [as NAME]',
     "Put someone from the library in their place.",
-    lambda words: standing_in.Swap(words.who(), kits.joined(from_library(words), words.shelf)),
+    lambda words: standing_in.Swap(words.who(), kits.joined(from_library(words), words.lookup)),
 )

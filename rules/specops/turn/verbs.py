@@ -33,7 +33,7 @@ def _map(words: Words) -> Command:
     is_rows = 4 * len(re.findall("[.,hF#/+-]", text)) >= 3 * len(text) and not re.search(
         r"[a-z]{2}\b", text.replace("h", ".")
     )
-    text = text.replace("/", "\n") if is_rows else words.shelf.read(text)
+    text = text.replace("/", "\n") if is_rows else words.lookup.read(text)
     return terrain.SetMap(grid.read_map(text), tuple(grid.blank_rows(text)))
 
 

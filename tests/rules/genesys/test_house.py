@@ -1,7 +1,7 @@
 import pytest
 
 from rules.genesys.model.setting import STANDARD
-from tracker.outside import StoreShelf
+from tracker.data_folder import StoreLookup
 
 
 def table(*spans):
@@ -15,7 +15,7 @@ def table(*spans):
 def house(duel, store, tmp_path):
     def written(text):
         (tmp_path / "house.toml").write_text(text)
-        duel.encounter.shelf = StoreShelf(store, duel.encounter.game, tmp_path)
+        duel.encounter.lookup = StoreLookup(store, duel.encounter.game, tmp_path)
         return duel
 
     return written

@@ -4,8 +4,8 @@ import pytest
 
 from rules.genesys.model.setting import STANDARD
 from tests.table import Table
+from tracker.data_folder import StoreLookup
 from tracker.fight.branches import amend
-from tracker.outside import StoreShelf
 from tracker.store import layout
 from tracker.store.fights import Save
 from tracker.views.players import projection
@@ -15,7 +15,7 @@ from tracker.views.players import projection
 def magic(store):
     """It is Mage's turn, with yyg in each magic skill and K 2. Witch is at short range, and Ann engaged with Mage."""
     table = Table("genesys")
-    table.encounter.shelf = StoreShelf(store, table.encounter.game)
+    table.encounter.lookup = StoreLookup(store, table.encounter.game)
     return table.play(
         "add pc Mage intellect=3 willpower=3 cunning=3 wounds=20 strain=30 skills='Arcana 2, Divine 2, Primal 2, "
         "Knowledge 2'",

@@ -7,7 +7,7 @@ from rules import Refusal
 from rules.core.tactics import Plan, PlannedStep
 from rules.genesys.dice.odds import odds
 from rules.genesys.turn.maneuvers import Aim
-from tracker.outside import StoreShelf
+from tracker.data_folder import StoreLookup
 from tracker.store import examples
 
 BOW = 'agility=3 skills="Ranged 2" weapons="Bow, 7, crit 3, long"'
@@ -150,7 +150,7 @@ def test_a_stand_in_from_the_library_keeps_a_groups_size(cli):
 
 @pytest.mark.parametrize("line", ["remove Kit", "swap Kit Tor"])
 def test_the_tactics_go_on_after_whoever_has_the_turn_has_left(duel, store, line):
-    duel.encounter.shelf = StoreShelf(store, duel.encounter.game)
+    duel.encounter.lookup = StoreLookup(store, duel.encounter.game)
     duel.play("add pc Bo wounds=90", line, *["auto"] * 5)
     assert duel.state.round > 1
 

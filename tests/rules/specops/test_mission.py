@@ -4,8 +4,8 @@ import pytest
 
 from rules.specops.game import GAME
 from tests.table import Table
+from tracker.data_folder import DataFolder, StoreLookup
 from tracker.fight.script import run_line
-from tracker.outside import DataFolder, StoreShelf
 
 
 def mission(rows, *lines, **options):
@@ -95,31 +95,31 @@ def test_a_weapon_of_the_tables_own_has_its_magazine_reach_and_cost_to_suppress(
 
 
 def test_a_class_of_the_tables_own_is_kept_in_the_library(store):
-    shelf = StoreShelf(store, GAME)
+    lookup = StoreLookup(store, GAME)
     run_line(
         Table("specops").encounter,
         'class Scout agility=4 life=3 kit=smoke weapons="Carbine, magazine 6"',
         DataFolder(store),
     )
-    table = Table("specops", shelf=shelf).play("add Scout Kit", "add soldier Guard side=enemy", "start", "turn Kit")
+    table = Table("specops", lookup=lookup).play("add Scout Kit", "add soldier Guard side=enemy", "start", "turn Kit")
     kit = table.json("Kit")
     assert (kit["kind"], kit["agility"], kit["life"], kit["ammo"]["primary"]) == ("Scout", 4, 3, 6)
     table.refuses("throw frag Guard", "Kit")
 
 
 def test_a_kept_map_comes_back_with_its_enemies_and_its_entry(store):
-    shelf = StoreShelf(store, GAME)
-    drawn = Table("specops", shelf=shelf).play("map 8x5", "room C1:H5", "paint C3 door", "house fog=true")
+    lookup = StoreLookup(store, GAME)
+    drawn = Table("specops", lookup=lookup).play("map 8x5", "room C1:H5", "paint C3 door", "house fog=true")
     drawn.play("add soldier Fox at=A3", "add heavy 'Big Al' side=enemy at=F3 life=6 unaware=yes")
     run_line(drawn.encounter, "keep Shed", DataFolder(store))
-    again = Table("specops", shelf=shelf).play("add support Wren", "mission Shed")
+    again = Table("specops", lookup=lookup).play("add support Wren", "mission Shed")
     assert (again.state.map, again["Big Al"]) == (drawn.state.map, drawn["Big Al"])
     assert (again["Wren"].at, again.state.house.fog) == ("A3", True)
 
 
 @pytest.mark.parametrize("name", ["Relay station", "Rail yard", "Bunker"])
 def test_the_maps_that_ship_can_be_played(store, name):
-    table = Table("specops", shelf=StoreShelf(store, GAME)).play(f'mission "{name}"', "add Marksman Kit", "start")
+    table = Table("specops", lookup=StoreLookup(store, GAME)).play(f'mission "{name}"', "add Marksman Kit", "start")
     assert (len(table.state.combatants), all(who.at for who in table.state.combatants.values())) == (5, True)
     assert table["Kit"].gun("primary").damage == 1
 

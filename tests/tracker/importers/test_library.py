@@ -8,10 +8,10 @@ from rules import Refusal
 from rules.core.dice import Dice
 from tests.table import Table
 from tests.tracker.importers import shapes
+from tracker.data_folder import StoreLookup
 from tracker.forecast.plays import play_out
 from tracker.games import game_named
 from tracker.importers import import_files
-from tracker.outside import StoreShelf
 from tracker.store import Store, own_toml
 
 
@@ -115,7 +115,7 @@ def test_every_real_stat_block_imports_can_fight_and_survives_an_export(store, s
     assert [skip.name for skip in report.skipped] == ["adversary_schema.json"]
     assert len(report.imported) > 150
     for entry in report.imported:
-        fight = Table("genesys", shelf=StoreShelf(store, game_named("genesys")))
+        fight = Table("genesys", lookup=StoreLookup(store, game_named("genesys")))
         fight.play(
             f"add {json.dumps(entry.name, ensure_ascii=False)} from={json.dumps(entry.source)} side=npc as Foe",
             "add Tor",

@@ -87,7 +87,7 @@ async def test_a_round_of_genesys(evening, fight):
         await ann.tap("My dice")
         await gm.until("1 waiting")
         await gm.press("4")
-        assert gm.app.fight.desk.prompt.box.text == "4"
+        assert gm.app.fight.controller.prompt.box.text == "4"
         await gm.press("escape", ",")
         await ann.tap("Success", "Advantage", "Send the result", "Boost next ally")
         await allow(gm, "Ann: boost next ally")

@@ -7,9 +7,9 @@ import pytest
 from benchmarks.fights import script
 from rules.core.events import applied
 from tests.schema import SNAPSHOT, schema
+from tracker.data_folder import DataFolder
 from tracker.fight.script import run_script
 from tracker.games import GAMES, game_named
-from tracker.outside import DataFolder
 from tracker.store.layout import step_document
 
 

@@ -6,9 +6,9 @@ import pytest
 
 from rules.core.items import Item
 from tests.table import Table
+from tracker.data_folder import StoreLookup
 from tracker.games import game_named
 from tracker.importers import import_files
-from tracker.outside import StoreShelf
 
 GAME = game_named("genesys")
 
@@ -127,5 +127,5 @@ def test_a_corrected_text_reaches_the_stat_blocks_and_the_party(store, cli, tmp_
     import_files([tmp_path / "fen.toml"], store.library)
     run(cli, "add pc Ann talents=Wary", "end")
     store.library.keep_item("genesys", Item(kind="talent", name="Wary", text="New."))
-    fight = Table("genesys", shelf=StoreShelf(store, GAME)).play("party", "add Eel", "add Newt", "add Toad")
+    fight = Table("genesys", shelf=StoreLookup(store, GAME)).play("party", "add Eel", "add Newt", "add Toad")
     assert [who.talents[0].text for who in fight.state.combatants.values()] == ["New.", "New.", "New.", "Its own."]

@@ -4,15 +4,15 @@ import sys
 import pytest
 
 from tests.table import Table
+from tracker.data_folder import StoreLookup
 from tracker.fight import branches
-from tracker.outside import StoreShelf
 from tracker.store import Store
 from tracker.store.fights import Save
 
 
 def new(store, game="genesys", campaign="River"):
     fight = Table(game, campaign=campaign)
-    fight.encounter.shelf = StoreShelf(store, fight.encounter.game)
+    fight.encounter.shelf = StoreLookup(store, fight.encounter.game)
     return fight
 
 

@@ -13,9 +13,9 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from rules import Refusal
 from tests.table import Table
+from tracker.data_folder import StoreLookup
 from tracker.fight import branches
 from tracker.games import game_named
-from tracker.outside import StoreShelf
 from tracker.store import Store, campaigns
 from tracker.store.fights import Save
 
@@ -26,7 +26,7 @@ class Played(Table):
     """A fight of the campaign, which is saved after each change as the app does."""
 
     def __init__(self, store, *lines, game="genesys", name="Fight"):
-        super().__init__(game, name, campaign="River", shelf=StoreShelf(store, game_named(game)))
+        super().__init__(game, name, campaign="River", shelf=StoreLookup(store, game_named(game)))
         self.store, self.save = store, Save(store.fights, self.encounter)
         self.play(*lines)
 

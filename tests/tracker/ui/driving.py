@@ -51,7 +51,7 @@ class Driver:
 
     @property
     def encounter(self):
-        return self.app.fight.desk.encounter
+        return self.app.fight.controller.encounter
 
     @property
     def state(self):

@@ -1,4 +1,4 @@
-"""A mission from the screen: fog, runs, the shelf, the table's own kit, and the debrief."""
+"""A mission from the screen: fog, runs, the lookup, the table's own kit, and the debrief."""
 
 from tests.table import Table
 from tracker.ui.kit.lines import text_of
@@ -35,7 +35,7 @@ async def test_without_fog_a_hidden_enemy_who_shoots_prompts_a_reveal(screen):
         assert not app["Sniper"].hidden
 
 
-async def test_a_map_is_taken_from_the_shelf(screen):
+async def test_a_map_is_taken_from_the_lookup(screen):
     async with screen(Table("specops").play("add soldier Fox")) as app:
         await app.type("Mb")
         await app.type("bunk", "<enter>")
@@ -83,6 +83,6 @@ async def test_a_refusal_names_keys(screen):
         assert "[x r]" in app.text
 
 
-def test_a_map_on_the_shelf_is_shown_row_by_row(store):
+def test_a_map_on_the_lookup_is_shown_row_by_row(store):
     (bunker,) = store.library.items_named("specops", "Bunker")
     assert [text_of(line) for line in item_lines(bunker, 60)[2:11]] == bunker.options["rows"].split()

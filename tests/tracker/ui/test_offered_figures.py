@@ -9,8 +9,8 @@ import pytest
 
 from rules.core.refusal import Refusal
 from tests.random_fights import opened, random_line
-from tracker.ui.desk import Desk
-from tracker.ui.genesys import attacking
+from tracker.ui.controller import Controller
+from tracker.ui.genesys.combat import attacking
 from tracker.ui.kit.lines import text_of
 
 
@@ -19,7 +19,7 @@ def shown(prompt):
 
 
 def offers_and_outcomes(encounter, store):
-    desk = Desk(
+    controller = Controller(
         encounter,
         SimpleNamespace(
             require_ours=lambda: None,
@@ -30,10 +30,10 @@ def offers_and_outcomes(encounter, store):
     )
     for key in "mo":
         head = encounter.head
-        attacking.begin(desk)
-        if offer := re.search(rf"\b{key} (?:aim|story) (\S+%)", shown(desk.prompt)):
-            desk.prompt.press(key)
-            yield offer[1], re.search(r"hit (\S+%)", shown(desk.prompt))[1]
+        attacking.begin(controller)
+        if offer := re.search(rf"\b{key} (?:aim|story) (\S+%)", shown(controller.prompt)):
+            controller.prompt.press(key)
+            yield offer[1], re.search(r"hit (\S+%)", shown(controller.prompt))[1]
         encounter.go(head)
 
 

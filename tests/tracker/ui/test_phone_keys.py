@@ -3,7 +3,7 @@ import segno
 from tracker.games import game_named
 from tracker.ui.board.fight import action_table
 from tracker.ui.board.joining import code_of
-from tracker.ui.look import look_of
+from tracker.ui.game_ui import game_ui_of
 
 
 def test_the_code_is_drawn_square_for_square():
@@ -35,7 +35,7 @@ async def test_a_mistake_in_the_settings_is_named_and_starts_nothing(screen, sto
 
 
 def test_a_key_that_the_user_chose_before_an_action_had_it_stays_theirs():
-    table = action_table(look_of(game_named("genesys")), {"attack": "A", "party": "P"})
+    table = action_table(game_ui_of(game_named("genesys")), {"attack": "A", "party": "P"})
     assert [table[name].key for name in ("attack", "party", "suggest", "phones")] == ["A", "P", "a", "p"]
 
 

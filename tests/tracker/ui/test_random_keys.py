@@ -39,7 +39,7 @@ async def test_random_keys(screen, game, seed, tmp_path, monkeypatch):
             assert isinstance(top, KeyScreen)
             top.attempt(partial(top.press, random.choice(KEYS)))
             screens.add(type(app.app.screen))
-            steps.add(app.app.fight and app.app.fight.desk.encounter.head)
+            steps.add(app.app.fight and app.app.fight.controller.encounter.head)
             if app.app.screen is not top or count % 50 == 0:
                 await app.pilot.pause(0)
         assert len(screens) > 1 or len(steps) > 1

@@ -29,7 +29,7 @@ def crowd(duel):
 async def test_a_number_picks_the_target_where_that_is_what_it_must_mean(screen, crowd, keys, line):
     async with screen(crowd) as app:
         await app.type("a", keys, "<enter>")
-        assert (app.last_line, app.app.fight.desk.selected) == (line, "Kit")
+        assert (app.last_line, app.app.fight.controller.selected) == (line, "Kit")
 
 
 @pytest.mark.parametrize(("keys", "line"), [("at", "attack Baron with Bow =t"), ("it", "init Kit vigilance =t")])
@@ -196,7 +196,7 @@ async def test_a_refusal_while_drawing_is_shown_and_ends_nothing(screen, duel, m
     def refuse(prompt):
         raise Refusal("Not today.")
 
-    monkeypatch.setattr("tracker.ui.genesys.attacking.AttackPrompt.hints", refuse)
+    monkeypatch.setattr("tracker.ui.genesys.combat.attacking.AttackPrompt.hints", refuse)
     async with screen(duel) as app:
         await app.type("a")
         assert "Not today." in app.text

@@ -11,7 +11,7 @@ from rules.core.names import did_you_mean, folded, one_line, valid_name
 from rules.core.refusal import Refusal
 from rules.core.state import Fight
 from rules.core.verbs import Verb
-from rules.core.words import Chosen, Shelf, Words, tokens
+from rules.core.words import Chosen, Lookup, Words, tokens
 from tracker.fight.language import verbs
 from tracker.games import GAMES, game_named
 
@@ -34,9 +34,9 @@ def first_word(line: str) -> tuple[str, str]:
     return word.lower(), rest
 
 
-def read_new(line: str, shelf: Shelf) -> tuple[Game, str, str]:
+def read_new(line: str, lookup: Lookup) -> tuple[Game, str, str]:
     """The game, name and campaign of a `new` line."""
-    words: Words = Words(first_word(line)[1], Fight(), shelf)
+    words: Words = Words(first_word(line)[1], Fight(), lookup)
     game = game_named(words.choice(GAMES, "game"))
     name, campaign = words.name(), words.option("campaign")
     words.finish()
@@ -49,11 +49,11 @@ class Reading(NamedTuple):
     chosen: list[Chosen]
 
 
-def parse(line: str, game: Game, state: Fight, shelf: Shelf) -> Command:
-    return read(line, game, state, shelf).command
+def parse(line: str, game: Game, state: Fight, lookup: Lookup) -> Command:
+    return read(line, game, state, lookup).command
 
 
-def read(line: str, game: Game, state: Fight, shelf: Shelf) -> Reading:
+def read(line: str, game: Game, state: Fight, lookup: Lookup) -> Reading:
     word, rest = first_word(line)
     forced = word == "force"
     if forced:
@@ -64,7 +64,7 @@ def read(line: str, game: Game, state: Fight, shelf: Shelf) -> Reading:
             raise Refusal(f"`{word}` cannot stand here." if word else "The line is empty.")
         hint = did_you_mean(word, [*table, *verbs.ABOUT_THE_FIGHT])
         raise Refusal(f'"{one_line(word)[:30]}" is not a command of {game.title}.{hint}')
-    words = Words(rest, state, shelf)
+    words = Words(rest, state, lookup)
     command = table[word].read(words)
     words.finish()
     before = len(line) - len(rest)
@@ -74,7 +74,7 @@ def read(line: str, game: Game, state: Fight, shelf: Shelf) -> Reading:
     return Reading(Force(command) if forced else command, chosen)
 
 
-def completions(line: str, game: Game, state: Fight, shelf: Shelf) -> tuple[int, list[str]]:
+def completions(line: str, game: Game, state: Fight, lookup: Lookup) -> tuple[int, list[str]]:
     """Where the word being typed starts, and what it could become."""
     start = next((token.start for token in tokens(line)[-1:] if token.end == len(line)), len(line))
     if line.count('"') % 2:
@@ -85,7 +85,7 @@ def completions(line: str, game: Game, state: Fight, shelf: Shelf) -> tuple[int,
     table = _verbs(game)
     options = [] if word else [*table, *verbs.ABOUT_THE_FIGHT]
     if word in table:
-        words = Words(rest, state, shelf)
+        words = Words(rest, state, lookup)
         with suppress(Refusal):
             table[word].read(words)
         options = words.expected + [f"{key}=" for key in game.house(state) if word == "house"]

@@ -32,9 +32,9 @@ ABOUT_THE_FIGHT = {
 def _party(words: Words) -> Command:
     campaign = words.name() if words.plain else words.state.campaign
     only_news = words.setting("only", ["changes"])
-    if not (members := words.shelf.party(campaign)):
+    if not (members := words.lookup.party(campaign)):
         raise Refusal("This campaign has no party yet. Whoever fights on the players' side joins it at the `end`.")
-    return JoinParty(campaign, tuple(members), words.shelf.shared(campaign), bool(only_news))
+    return JoinParty(campaign, tuple(members), words.lookup.shared(campaign), bool(only_news))
 
 
 @verb("house KEY=VALUE... · house FILE", "Set house rules, here or from a TOML file. They are saved with the fight.")
@@ -42,7 +42,7 @@ def _house(words: Words) -> Command:
     settings: dict[str, object] = {}
     if words.plain:
         path = words.text("file")
-        settings = read_toml(words.shelf.read(path), path)
+        settings = read_toml(words.lookup.read(path), path)
     return roster.SetHouse(settings | words.given(list(words.options)))
 
 

@@ -8,11 +8,11 @@ from textual.containers import Container
 
 from tracker.ui.board.cards import CardsPane
 from tracker.ui.board.log import LogPane
-from tracker.ui.desk import View
+from tracker.ui.controller import View
+from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.lines import Line, Span, joined, spread
 from tracker.ui.kit.pane import Drawn, Pane
 from tracker.ui.kit.screens import KeyScreen
-from tracker.ui.look import look_of
 from tracker.ui.shell import Shell
 from tracker.views.printing import progress
 
@@ -25,8 +25,8 @@ class Board(KeyScreen):
         super().__init__(classes=f"board {view.game.key}")
         self.view = view
         self.log_pane = LogPane(view)
-        by_id = {pane.id: pane for pane in (CardsPane(view), self.log_pane, *look_of(view.game).panes(view))}
-        self.grid = [by_id[id_] for id_ in look_of(view.game).layout]
+        by_id = {pane.id: pane for pane in (CardsPane(view), self.log_pane, *game_ui_of(view.game).panes(view))}
+        self.grid = [by_id[id_] for id_ in game_ui_of(view.game).layout]
         self.strip = Drawn("strip", self.strip_lines, "framed")
         self.above: list[Pane] = [Drawn("top", self._top)]
         self.below: list[Pane] = [self.strip, Drawn("keys", lambda width, height: [self.key_line(width)])]
@@ -56,7 +56,7 @@ class Board(KeyScreen):
 
     def _top(self, width: int, height: int) -> list[Line]:
         view, state = self.view, self.view.state
-        stage, status = progress(state.round, state.outcome).capitalize(), look_of(view.game).status(state)
+        stage, status = progress(state.round, state.outcome).capitalize(), game_ui_of(view.game).status(state)
         facts = [[Span(view.game.title, "muted")]] if width >= 100 else []
         facts.append([Span(stage, "bold")])
         if status:

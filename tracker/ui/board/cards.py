@@ -4,10 +4,10 @@ from collections.abc import Hashable
 from functools import partial
 
 from rules.core.state import Fighter
-from tracker.ui.desk import View
+from tracker.ui.controller import View
+from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.lines import Line, Span, beside, clickable, fit, inked, paragraph, window
 from tracker.ui.kit.pane import Pane
-from tracker.ui.look import look_of
 
 _NARROWEST = 38
 # Lines that are worth keeping for the selected stat block.
@@ -37,7 +37,7 @@ class CardsPane(Pane):
         if self._out_of_view is None:
             return ""
         beyond = (f"{arrow}{count}" for arrow, count in zip("↑↓", self._out_of_view, strict=True) if count)
-        return " ".join([look_of(self.view.game).legend, *beyond])
+        return " ".join([game_ui_of(self.view.game).legend, *beyond])
 
     def _card(self, number: int, combatant: Fighter, width: int, height: int) -> list[Line]:
         view, name = self.view, combatant.name
@@ -48,7 +48,7 @@ class CardsPane(Pane):
             f"{number:{digits}}" if digits else "",
             "key reverse" if selected else "key" if name in view.marked else "muted",
         )
-        lines = look_of(view.game).card(view, combatant, width - digits - 1, height)
+        lines = game_ui_of(view.game).card(view, combatant, width - digits - 1, height)
         ink = "changed" if view.changed(name) else "selected" if selected or name in view.marked else ""
         margins = [[tag, Span(sign, "key")], *[[Span(" " * (digits + 1))]] * (height - 1)]
         rows = (fit(margin + line, width) for margin, line in zip(margins, lines + [[]] * height, strict=False))
@@ -94,5 +94,5 @@ class CardsPane(Pane):
         return (
             lines[:-1]
             if combatant.veiled
-            else lines + look_of(self.view.game).stat_block(self.view.state, combatant, width)
+            else lines + game_ui_of(self.view.game).stat_block(self.view.state, combatant, width)
         )

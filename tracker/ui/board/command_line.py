@@ -4,10 +4,10 @@ import re
 from itertools import takewhile
 
 from rules.core.words import quote, tokens
+from tracker.data_folder import DataFolder
 from tracker.fight.language import completions, first_word, usages
 from tracker.fight.script import begin
-from tracker.outside import DataFolder
-from tracker.ui.desk import Desk
+from tracker.ui.controller import Controller
 from tracker.ui.kit.lines import Line, Span, flow, paragraph
 from tracker.ui.kit.prompt import Keys, Prompt
 from tracker.ui.kit.textbox import TextBox
@@ -19,15 +19,15 @@ HISTORY = 200
 class CommandLine(Prompt):
     title = "Command"
 
-    def __init__(self, desk: Desk, text: str = "") -> None:
-        self.desk, self.box = desk, TextBox(text)
-        self._history = desk.shell.memory.history
+    def __init__(self, controller: Controller, text: str = "") -> None:
+        self.controller, self.box = controller, TextBox(text)
+        self._history = controller.shell.memory.history
         self._back, self._draft = 0, ""
         # While Tab goes round the options: where the word starts, the options, and which one is in the line.
         self._round: tuple[int, list[str], int] | None = None
 
     def _options(self) -> tuple[int, list[str]]:
-        text, encounter = self.box.text, self.desk.encounter
+        text, encounter = self.box.text, self.controller.encounter
         word, rest = first_word(text)
         if (
             word == "import" or (word in ("map", "house") and re.match(r"[./~\\]|[A-Za-z]:", rest))
@@ -36,12 +36,12 @@ class CommandLine(Prompt):
             return last.start if last else len(text), list(
                 map(quote, matching_paths(last.text.strip('"') if last else ""))
             )
-        return completions(text, encounter.game, encounter.state, encounter.shelf)
+        return completions(text, encounter.game, encounter.state, encounter.lookup)
 
     def lines(self, width: int, height: int) -> list[Line]:
         _, options, at = self._round or (*self._options(), -1)
         word = first_word(self.box.text.removeprefix("force "))[0]
-        usage, help_ = (usages(None) | usages(self.desk.game)).get(word, ("", ""))
+        usage, help_ = (usages(None) | usages(self.controller.game)).get(word, ("", ""))
         start = max(0, at - 3)
         spans = (
             [Span(option, "reverse" if n == at else "party")]
@@ -69,14 +69,14 @@ class CommandLine(Prompt):
             self.box.set(self.box.text[:start] + options[self._round[2]])
 
     def _run(self, line: str) -> None:
-        shell = self.desk.shell
+        shell = self.controller.shell
         self._history[:] = [*(old for old in self._history if old != line), line][-HISTORY:]
         if first_word(line)[0] == "new":
             shell.play_new(begin(line, DataFolder(shell.store), shell.seed))
         elif line in ("q", "quit", "wq"):
             shell.leave()
         elif not line.startswith("#"):
-            self.desk.do(line)
+            self.controller.do(line)
 
     def press(self, key: str) -> bool:
         if key in ("tab", "shift+tab"):

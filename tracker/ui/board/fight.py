@@ -10,23 +10,23 @@ from textual.message import Message
 
 from rules.core.names import closest, counted, did_you_mean
 from rules.core.refusal import Refusal
+from tracker.data_folder import StoreLookup
 from tracker.fight import branches
-from tracker.outside import StoreShelf
 from tracker.store import Store
 from tracker.store.autosave import Autosave
 from tracker.store.fights import Fights, Save
 from tracker.ui.board import actions, roster
 from tracker.ui.board.base import Board
 from tracker.ui.board.command_line import CommandLine
-from tracker.ui.desk import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Desk
+from tracker.ui.controller import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Controller
+from tracker.ui.game_ui import GameUI, game_ui_of
 from tracker.ui.kit.lines import Line, Span, key_hint, spread, wrap
 from tracker.ui.kit.pane import Drawn
 from tracker.ui.kit.prompt import Menu, Prompt, Reader, key_table, rebound
 from tracker.ui.kit.screens import key_bar
-from tracker.ui.look import Look, look_of
 from tracker.ui.settings import Config
 
-Guide = Callable[[Desk], Line]
+Guide = Callable[[Controller], Line]
 
 
 _KEYS_FOR = {
@@ -38,12 +38,12 @@ _KEYS_FOR = {
 }
 
 
-def action_table(look: Look, keys: dict[str, str]) -> dict[str, Action]:
+def action_table(game_ui: GameUI, keys: dict[str, str]) -> dict[str, Action]:
     """The game's actions and the shared ones, with the user's keys. Two actions never share a key.
 
     One whose key the user has taken gets a key that was given up. So a new action breaks nobody's config.toml.
     """
-    usual = (*look.actions, *actions.SHARED)
+    usual = (*game_ui.actions, *actions.SHARED)
     chosen = {action.name: keys[action.name] for action in usual if action.name in keys}
     for name, key in chosen.items():
         if other := next((each for each in chosen if chosen[each] == key and each != name), None):
@@ -60,20 +60,20 @@ class FightScreen(Board):
         pass
 
     def __init__(self, store: Store, save: Save, config: Config, guide: Guide | None = None) -> None:
-        save.encounter.shelf = StoreShelf(store, save.encounter.game)
-        self.desk: Desk = Desk(save.encounter, self)
-        super().__init__(self.desk)
+        save.encounter.lookup = StoreLookup(store, save.encounter.game)
+        self.controller: Controller = Controller(save.encounter, self)
+        super().__init__(self.controller)
         self.autosave = Autosave(store, save, self._save_changed)
         self._resting: tuple[object, Prompt] | None = None
-        self.keys_for = _KEYS_FOR | look_of(self.desk.game).keys_for
+        self.keys_for = _KEYS_FOR | game_ui_of(self.controller.game).keys_for
         self._forcible, self._menu_keys = "", config.menus
         try:
-            self.actions = action_table(look_of(self.desk.game), config.keys)
+            self.actions = action_table(game_ui_of(self.controller.game), config.keys)
         except Refusal as refusal:
-            self.actions = action_table(look_of(self.desk.game), {})
+            self.actions = action_table(game_ui_of(self.controller.game), {})
             self.refused(refusal)
         if guide:
-            self.above.append(Drawn("guide", lambda width, height: wrap(guide(self.desk), width)))
+            self.above.append(Drawn("guide", lambda width, height: wrap(guide(self.controller), width)))
         save.encounter.subscribe(self.repaint_soon)
 
     def _save_changed(self) -> None:
@@ -90,15 +90,15 @@ class FightScreen(Board):
         self.call_later(self.repaint)
 
     def corner(self) -> Line:
-        if self.desk.amending:
-            return [Span(f"as it was before step {self.desk.encounter.step + 1}", "effect")]
+        if self.controller.amending:
+            return [Span(f"as it was before step {self.controller.encounter.step + 1}", "effect")]
         if self.autosave.problem:
             return [Span(f" NOT SAVING: {self.autosave.problem} ", "alarm")]
         if self.autosave.is_apart:
             return [Span(" SAVED IN A NEW FOLDER ", "alarm")]
         return [
             *self._phones(),
-            Span(f"step {self.desk.encounter.step} ", "muted"),
+            Span(f"step {self.controller.encounter.step} ", "muted"),
             Span("saved", "good") if self.autosave.saved else Span("…    "),
         ]
 
@@ -111,12 +111,17 @@ class FightScreen(Board):
 
     def is_at_rest(self) -> bool:
         """Whether the GM is in the middle of nothing."""
-        self.desk.drop_closed_prompt()
-        return self.is_current and not self.desk.prompt and not self.desk.amending and not self.app.screen_stack[2:]
+        self.controller.drop_closed_prompt()
+        return (
+            self.is_current
+            and not self.controller.prompt
+            and not self.controller.amending
+            and not self.app.screen_stack[2:]
+        )
 
     def save_in(self, folder: Path) -> Path | None:
         """A copy of the fight, for when it cannot be saved in its place."""
-        with Save(Fights(folder), branches.duplicate(self.desk.encounter)) as save:
+        with Save(Fights(folder), branches.duplicate(self.controller.encounter)) as save:
             save.write()
         return save.path
 
@@ -134,18 +139,18 @@ class FightScreen(Board):
 
     def require_ours(self) -> None:
         if self.autosave.save.taken_over:
-            raise Refusal(f"This fight was taken over in another terminal. {self.desk.key('leave')} leaves it.")
+            raise Refusal(f"This fight was taken over in another terminal. {self.controller.key('leave')} leaves it.")
 
     @property
     def prompt(self) -> Prompt:
         """What the strip shows: the question being asked, or else what the game has to offer now."""
-        desk = self.desk
-        desk.drop_closed_prompt()
-        if desk.prompt:
-            return desk.prompt
-        moment = desk.moment, desk.put_away, desk.selected
+        controller = self.controller
+        controller.drop_closed_prompt()
+        if controller.prompt:
+            return controller.prompt
+        moment = controller.moment, controller.put_away, controller.selected
         if not self._resting or self._resting[0] != moment or self._resting[1].closed:
-            resting = actions.before_the_start(desk) or look_of(desk.game).resting(desk)
+            resting = actions.before_the_start(controller) or game_ui_of(controller.game).resting(controller)
             self._resting = moment, self.with_own_keys(resting)
         return self._resting[1]
 
@@ -161,32 +166,32 @@ class FightScreen(Board):
 
     def on_screen_resume(self) -> None:
         """A screen that covered this one may have changed the party."""
-        if self.desk.state.outcome:
+        if self.controller.state.outcome:
             self._resting = None
 
     def repaint(self) -> None:
-        self.desk.drop_closed_prompt()
+        self.controller.drop_closed_prompt()
         super().repaint()
 
     def strip_lines(self, width: int, height: int) -> list[Line]:
         lines = self.with_message(self.prompt.lines, width, height)
-        self.strip.title = f"Correcting: {self.prompt.title}" if self.desk.amending else self.prompt.title
+        self.strip.title = f"Correcting: {self.prompt.title}" if self.controller.amending else self.prompt.title
         return lines
 
     def key_line(self, width: int) -> Line:
-        prompt, state = self.prompt, self.desk.state
-        if self.desk.prompt:
+        prompt, state = self.prompt, self.controller.state
+        if self.controller.prompt:
             keys = () if isinstance(prompt, Menu) else prompt.hints()
             return key_bar(keys, [*([("?", "keys")] if len(keys) > 5 else []), ("escape", "back")], width)
         if waiting := self.shell.phones and self.shell.phones.waiting():
             (name, asks), *others = waiting
             said = [
                 Span(" "),
-                self.desk.name(name, "bold"),
+                self.controller.name(name, "bold"),
                 Span(f": {asks}" + (f" (+{len(others)})" if others else "")),
             ]
-            allow = [Span(" "), *key_hint(self.desk.key("allow"), "allow"), Span("  ")]
-            return spread(said, [*allow, *key_hint(self.desk.key("refuse"), "no"), Span(" ")], width)
+            allow = [Span(" "), *key_hint(self.controller.key("allow"), "allow"), Span("  ")]
+            return spread(said, [*allow, *key_hint(self.controller.key("refuse"), "no"), Span(" ")], width)
         stages = {ENDED if state.outcome else RUNNING if state.round else PREPARING, IN_A_TURN if state.active else ""}
         shadowed = {key for key, _ in prompt.hints()}
         offered = [a for a in self.actions.values() if stages & set(a.footer) or (a.name == "zoom" and self.cramped)]
@@ -194,17 +199,17 @@ class FightScreen(Board):
         return key_bar(keys, [(self.actions[name].key, name) for name in ("undo", "command", "help")], width)
 
     def refused(self, refusal: Refusal) -> None:
-        why = refusal.why if isinstance(self.desk.prompt, CommandLine) else self.desk.in_keys(refusal.why)
-        self.say(why + (" Press ! to allow it." if self.desk.forcible else ""), "bad")
+        why = refusal.why if isinstance(self.controller.prompt, CommandLine) else self.controller.in_keys(refusal.why)
+        self.say(why + (" Press ! to allow it." if self.controller.forcible else ""), "bad")
 
     def attempt(self, act: Callable[[], object]) -> None:
-        self._forcible, self.desk.forcible = self.desk.forcible, ""
+        self._forcible, self.controller.forcible = self.controller.forcible, ""
         super().attempt(act)
 
     def press(self, key: str) -> None:
-        desk, prompt = self.desk, self.prompt
+        controller, prompt = self.controller, self.prompt
         if key == "!" and self._forcible:
-            desk.do(f"force {self._forcible}")
+            controller.do(f"force {self._forcible}")
             prompt.close()
         elif prompt.press(key):
             return
@@ -212,36 +217,36 @@ class FightScreen(Board):
             prompt.close()
             if key != "escape":
                 self.press(key)
-        elif desk.prompt:
+        elif controller.prompt:
             if key == "escape":
                 prompt.close()
             elif key == "!":
-                with desk.forcing():
+                with controller.forcing():
                     prompt.press("enter")
             elif key == "?":
-                desk.show(Reader(prompt.title, partial(key_table, prompt.hints())))
+                controller.show(Reader(prompt.title, partial(key_table, prompt.hints())))
         elif action := next((action for action in self.actions.values() if action.key == key), None):
-            action.run(desk)
+            action.run(controller)
         elif key == "escape":
-            desk.marked, desk.put_away = (), desk.put_away | set(prompt.topics)
+            controller.marked, controller.put_away = (), controller.put_away | set(prompt.topics)
         else:
             self.look_around(key)
 
     def paste(self, text: str) -> None:
-        if self.desk.prompt:
-            self.desk.prompt.paste(text)
+        if self.controller.prompt:
+            self.controller.prompt.paste(text)
         else:
-            roster.add_pasted(self.desk, text)
+            roster.add_pasted(self.controller, text)
 
     def edit(self, name: str, field: str) -> None:
-        roster.edit(self.desk, name, field)
+        roster.edit(self.controller, name, field)
 
     def on_unmount(self) -> None:
         self.autosave.close()
 
 
-def unknown_keys(keys: dict[str, str], looks: list[Look]) -> str:
-    names = {action.name for action in (*actions.SHARED, *(action for look in looks for action in look.actions))}
+def unknown_keys(keys: dict[str, str], games: list[GameUI]) -> str:
+    names = {action.name for action in (*actions.SHARED, *(action for game_ui in games for action in game_ui.actions))}
     unknown = sorted(keys.keys() - names)
     return " ".join(
         f'config.toml has a key for "{name}", which is no action.{did_you_mean(name, names)}' for name in unknown

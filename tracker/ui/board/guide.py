@@ -1,7 +1,7 @@
 """The guided first fight: six keys, one at a time."""
 
 from tracker.fight.language import first_word
-from tracker.ui.desk import Desk
+from tracker.ui.controller import Controller
 from tracker.ui.kit.lines import Line, Span
 
 # The first word of the step that each lesson waits for, its action, and what it says.
@@ -27,13 +27,13 @@ class Guide:
     def __init__(self) -> None:
         self._done = self._head = 0
 
-    def __call__(self, desk: Desk) -> Line:
-        encounter = desk.encounter
+    def __call__(self, controller: Controller) -> Line:
+        encounter = controller.encounter
         if self._head not in (0, encounter.head):
             word = "undo" if encounter.head < self._head else first_word(encounter.step_at(encounter.step).line)[0]
             if word == _LESSONS[self._done][0]:
                 self._done += 1
         self._head = encounter.head
         _, action, text = _LESSONS[self._done]
-        key = [Span(f" {desk.key(action)} ", "key reverse"), Span(" ")] if action else []
+        key = [Span(f" {controller.key(action)} ", "key reverse"), Span(" ")] if action else []
         return [Span(f"{self._done + 1}/{len(_LESSONS)} ", "bold good"), *key, Span(text, "bold")]

@@ -8,10 +8,10 @@ from rules.core.refusal import Refusal
 from tracker.fight import branches
 from tracker.fight.language.parser import first_word
 from tracker.ui.board.log import fact_lines
-from tracker.ui.desk import Desk
+from tracker.ui.controller import Controller
+from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.lines import Line, Span, cell, paragraph
 from tracker.ui.kit.prompt import Ask, Cursor, Keys, MenuItem, Prompt, Reader
-from tracker.ui.look import look_of
 
 
 def _preview(amendment: branches.Amendment, width: int) -> list[Line]:
@@ -34,8 +34,8 @@ def _preview(amendment: branches.Amendment, width: int) -> list[Line]:
 class History(Prompt):
     title = "Steps"
 
-    def __init__(self, desk: Desk) -> None:
-        self.desk, self.encounter = desk, desk.encounter
+    def __init__(self, controller: Controller) -> None:
+        self.controller, self.encounter = controller, controller.encounter
         self.cursor = Cursor(len(self.encounter.path) - 1)
 
     def _row(self, width: int, at: int) -> Line:
@@ -47,7 +47,7 @@ class History(Prompt):
         room = max(1, height - 7)
         rows = self.cursor.rows(len(self.encounter.path), partial(self._row, width), width, room)
         facts = self.encounter.step_at(self.cursor.at + 1).facts
-        detail = [line for fact in facts for line in fact_lines(self.desk, fact, width)]
+        detail = [line for fact in facts for line in fact_lines(self.controller, fact, width)]
         return [*rows, *[[]] * (room - len(rows)), [Span("─" * width, "faint")], *detail]
 
     def hints(self) -> Keys:
@@ -64,16 +64,16 @@ class History(Prompt):
         amendment = branches.amend(self.encounter, number, line)
 
         def make() -> None:
-            self.desk.change_history(amendment.make)
-            self.desk.select_actor()
+            self.controller.change_history(amendment.make)
+            self.controller.select_actor()
             self.close()
 
         title = f"Step {number}: {line}" if line else f"Strike step {number}"
-        self.desk.show(Reader(title, partial(_preview, amendment), [MenuItem("enter", "amend", make)]))
+        self.controller.show(Reader(title, partial(_preview, amendment), [MenuItem("enter", "amend", make)]))
 
     def _reopen(self) -> bool:
         """The step's own strip, over the fight as it was then. False if it has none."""
-        desk, number = self.desk, self.cursor.at + 1
+        controller, number = self.controller, self.cursor.at + 1
         word, rest = first_word(self.encounter.step_at(number).line)
         was_forced = word == "force"
 
@@ -84,13 +84,13 @@ class History(Prompt):
         if number == 1:
             return False
         self.encounter.seek(number - 1)
-        desk.amending = propose
+        controller.amending = propose
         with suppress(Refusal):
             command = self.encounter.parse(rest if was_forced else f"{word} {rest}")
-            if look_of(desk.game).reopen(desk, command):
+            if game_ui_of(controller.game).reopen(controller, command):
                 self.close()
                 return True
-        desk.drop_closed_prompt()
+        controller.drop_closed_prompt()
         return False
 
     def _to_a_roll(self, by: int) -> None:
@@ -104,7 +104,9 @@ class History(Prompt):
         step = self.encounter.step_at(self.cursor.at + 1)
         rolled = next((event for event in step.events if isinstance(event, Rolled) and not event.typed), None)
         shown = f" They showed ={rolled.result.replace(' ', '').replace('-', '') or '-'}." if rolled else ""
-        hint = f"Its dice are kept, unless the line ends in a result.{shown} {look_of(self.desk.game).amend_hint}"
+        hint = (
+            f"Its dice are kept, unless the line ends in a result.{shown} {game_ui_of(self.controller.game).amend_hint}"
+        )
         ask = Ask(
             f"Correct step {self.cursor.at + 1}",
             hint,
@@ -112,7 +114,7 @@ class History(Prompt):
             step.line,
         )
         ask.box.replace = False
-        self.desk.show(ask, "small")
+        self.controller.show(ask, "small")
 
     def press(self, key: str) -> bool:
         match key:
@@ -126,9 +128,9 @@ class History(Prompt):
             case "x":
                 self._propose(self.cursor.at + 1, None)
             case "f":
-                self.desk.shell.play_new(branches.fork(self.encounter, self.cursor.at + 1))
+                self.controller.shell.play_new(branches.fork(self.encounter, self.cursor.at + 1))
             case "b":
-                self.desk.show(_PlayedOver(self))
+                self.controller.show(_PlayedOver(self))
             case _:
                 return self.cursor.press(key, len(self.encounter.path))
         return True
@@ -153,7 +155,7 @@ class _PlayedOver(Prompt):
         if key != "enter":
             return self.cursor.press(key, len(self.branches))
         branch = self.branches[self.cursor.at]
-        self.history.desk.change_history(partial(branches.get_back, self.history.encounter, branch))
+        self.history.controller.change_history(partial(branches.get_back, self.history.encounter, branch))
         self.close()
         self.history.close()
         return True

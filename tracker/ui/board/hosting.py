@@ -9,14 +9,14 @@ from tracker.phones.calls import Call
 from tracker.phones.networks import Network, address_of, listen, networks
 from tracker.phones.seating import Seating
 from tracker.phones.server import Server
-from tracker.ui.desk import Desk
+from tracker.ui.controller import Controller
 from tracker.ui.settings import Listening
 from tracker.ui.shell import Shell
 
 
 class Hosting:
-    def __init__(self, shell: Shell, settings: Listening, desk: Callable[[], Desk | None]) -> None:
-        self._shell, self._settings, self._desk = shell, settings, desk
+    def __init__(self, shell: Shell, settings: Listening, controller: Callable[[], Controller | None]) -> None:
+        self._shell, self._settings, self._controller = shell, settings, controller
         self.room = Seating(self)
         self.networks = [Network(settings.host)] if settings.host else networks()
         self._task: Task[None] | None = None
@@ -56,20 +56,22 @@ class Hosting:
     # What the room asks
 
     def encounter(self) -> Encounter | None:
-        desk = self._desk()
-        return desk.encounter if desk else None
+        controller = self._controller()
+        return controller.encounter if controller else None
 
     def call(self) -> Call | None:
-        desk = self._desk()
-        return desk.calling.call() if desk and desk.calling and not desk.calling.closed else None
+        controller = self._controller()
+        return (
+            controller.calling.call() if controller and controller.calling and not controller.calling.closed else None
+        )
 
     def is_busy(self) -> bool:
-        desk = self._desk()
-        return desk is None or not desk.screen.is_at_rest()
+        controller = self._controller()
+        return controller is None or not controller.screen.is_at_rest()
 
     def do(self, line: str) -> None:
-        if desk := self._desk():
-            desk.do(line)
+        if controller := self._controller():
+            controller.do(line)
 
     def say(self, text: str) -> None:
         self._shell.say(text)

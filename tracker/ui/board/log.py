@@ -3,10 +3,10 @@
 from collections.abc import Hashable
 
 from rules.core.facts import Fact, Harmed, Rolled
-from tracker.ui.desk import View
+from tracker.ui.controller import View
+from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.lines import Line, Span, inked, joined, text_of, width_of, wrap
 from tracker.ui.kit.pane import Pane
-from tracker.ui.look import look_of
 
 _INKS = {
     "turn": "bold",
@@ -28,7 +28,7 @@ def _in_parts(first: Line, second: Line, width: int, indent: int) -> list[Line]:
 
 
 def _roll_lines(view: View, roll: Rolled, width: int, roomy: bool) -> list[Line]:
-    result = [*look_of(view.game).dice(roll.pool), Span(" ")] if roll.pool else []
+    result = [*game_ui_of(view.game).dice(roll.pool), Span(" ")] if roll.pool else []
     result.append(Span(roll.summary(), "bold"))
     if roll.audience == "gm":
         result.append(Span(" secret", "muted"))

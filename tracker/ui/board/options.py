@@ -7,7 +7,7 @@ from itertools import chain
 from rules.core.options import Choice, Option, Pick
 from rules.core.refusal import Refusal
 from tracker.ui.board.asking import pick_who
-from tracker.ui.desk import Desk
+from tracker.ui.controller import Controller
 from tracker.ui.kit.prompt import Ask, Menu, MenuItem
 
 # For what has no key of its own. None of these must work while a menu is up.
@@ -26,7 +26,7 @@ def with_keys(wanted: Sequence[str], taken: Iterable[str] = ()) -> list[str]:
     return keys
 
 
-def _ask(desk: Desk, option: Option, choice: Choice, then: Finish) -> None:
+def _ask(controller: Controller, option: Option, choice: Choice, then: Finish) -> None:
     """Blocked values are offered too, so that the GM can overrule the rules."""
 
     def chosen(value: str) -> None:
@@ -38,33 +38,44 @@ def _ask(desk: Desk, option: Option, choice: Choice, then: Finish) -> None:
 
     names, title = [each.value for each in choice.values], f"{option.label}: {choice.label}"
     if choice.takes == "text":
-        desk.ask(Ask(option.label, choice.label, chosen))
-    elif all(name in desk.state.combatants for name in names):
-        pick_who(desk, title, names, chosen, "" if desk.selected in names else option.picks.one(choice.name))
+        controller.ask(Ask(option.label, choice.label, chosen))
+    elif all(name in controller.state.combatants for name in names):
+        pick_who(
+            controller, title, names, chosen, "" if controller.selected in names else option.picks.one(choice.name)
+        )
     elif len(names) == 1:
         chosen(names[0])
     else:
         keyed = zip(with_keys([each.key for each in choice.values]), choice.values, strict=True)
-        desk.ask(Menu(title, [MenuItem(k, v.label or v.value, partial(chosen, v.value), note(v)) for k, v in keyed]))
+        controller.ask(
+            Menu(title, [MenuItem(k, v.label or v.value, partial(chosen, v.value), note(v)) for k, v in keyed])
+        )
 
 
-def take(desk: Desk, option: Option, finish: Finish | None = None) -> None:
+def take(controller: Controller, option: Option, finish: Finish | None = None) -> None:
     """Ask for what is still open. Then it is played, or handed to `finish`."""
     still_open = [choice for choice in option.still_open() if choice.asked and choice.takes != "any"]
     if not still_open:
-        finish(option) if finish else desk.do(option.line)
+        finish(option) if finish else controller.do(option.line)
         return
     if not still_open[0].values and still_open[0].takes != "text":
         raise Refusal(f"There is nothing to choose for {option.label}.")
-    _ask(desk, option, still_open[0], lambda chosen: take(desk, chosen, finish))
+    _ask(controller, option, still_open[0], lambda chosen: take(controller, chosen, finish))
 
 
 def menu_items(
-    desk: Desk, options: Sequence[Option], finish: Finish | None = None, *, usual: str = "", taken: Iterable[str] = ()
+    controller: Controller,
+    options: Sequence[Option],
+    finish: Finish | None = None,
+    *,
+    usual: str = "",
+    taken: Iterable[str] = (),
 ) -> list[MenuItem]:
     """A price is shown unless it is the `usual` one, which the menu's title says."""
     items = []
     for key, option in zip(with_keys([each.offer.key for each in options], taken), options, strict=True):
         price = option.price_in_words()
-        items.append(MenuItem(key, option.label, partial(take, desk, option, finish), "" if price == usual else price))
+        items.append(
+            MenuItem(key, option.label, partial(take, controller, option, finish), "" if price == usual else price)
+        )
     return items

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from typing import Generic
 
 from rules.core.state import C, S
-from tracker.ui.desk import View
+from tracker.ui.controller import View
 from tracker.ui.kit.lines import Line
 from tracker.ui.kit.pane import Pane
 

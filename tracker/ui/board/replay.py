@@ -10,7 +10,7 @@ from rules.core.refusal import Refusal
 from tracker.fight import branches
 from tracker.fight.encounter import Encounter
 from tracker.ui.board.base import Board
-from tracker.ui.desk import View
+from tracker.ui.controller import View
 from tracker.ui.kit.lines import Line, Span, spread
 from tracker.ui.kit.prompt import Ask, Prompt, Reader, key_table
 from tracker.ui.kit.screens import key_bar

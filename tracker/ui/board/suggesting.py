@@ -8,7 +8,7 @@ from itertools import islice
 from rules.core.refusal import Refusal
 from rules.core.tactics import Plan, Player, Response
 from tracker.ui.board.log import happened
-from tracker.ui.desk import Desk
+from tracker.ui.controller import Controller
 from tracker.ui.kit.lines import Line, Span, paragraph, percent, wrap
 from tracker.ui.kit.prompt import Keys, Menu, MenuItem, Prompt
 
@@ -16,27 +16,27 @@ from tracker.ui.kit.prompt import Keys, Menu, MenuItem, Prompt
 _MOST_OFFERED = 9
 
 
-def _go_on(desk: Desk, player: Player, turn: Iterator[list[Response]]) -> None:
+def _go_on(controller: Controller, player: Player, turn: Iterator[list[Response]]) -> None:
     choices = next(turn, None)
     if choices is None:
         return
 
     def take(answer: Response) -> None:
         player.attempt(answer.command)
-        _go_on(desk, player, turn)
+        _go_on(controller, player, turn)
 
     offered = [MenuItem(str(number), each.label, partial(take, each)) for number, each in enumerate(choices[:9], 1)]
-    offered.append(MenuItem("enter", "no", partial(_go_on, desk, player, turn)))
-    title = f"{choices[0].who}'s choice, as {desk.state.active} attacks · Esc leaves the rest to you"
-    desk.ask(Menu(title, offered, [happened(desk)]))
+    offered.append(MenuItem("enter", "no", partial(_go_on, controller, player, turn)))
+    title = f"{choices[0].who}'s choice, as {controller.state.active} attacks · Esc leaves the rest to you"
+    controller.ask(Menu(title, offered, [happened(controller)]))
 
 
 class Suggesting(Prompt):
     gives_way = True
 
-    def __init__(self, desk: Desk) -> None:
-        self.desk, self.key, self.state = desk, desk.key("suggest"), desk.state
-        self.player = desk.encounter.player()
+    def __init__(self, controller: Controller) -> None:
+        self.controller, self.key, self.state = controller, controller.key("suggest"), controller.state
+        self.player = controller.encounter.player()
         self._more = islice(self.player.tactics.suggestions(self.state), _MOST_OFFERED)
         self._plans: list[Plan] = list(islice(self._more, 1))
         self._show(0)
@@ -59,17 +59,19 @@ class Suggesting(Prompt):
         self._show((self._at + 1) % max(1, len(self._plans)))
 
     def _play(self) -> None:
-        self.desk.screen.require_ours()
-        if self.desk.state is not self.state and self.desk.state != self.state:
-            self.desk.ask(Suggesting(self.desk))
+        self.controller.screen.require_ours()
+        if self.controller.state is not self.state and self.controller.state != self.state:
+            self.controller.ask(Suggesting(self.controller))
             raise Refusal("The fight has changed, and so has the suggestion.")
         acting = self.plan.who if self.plan else ""
         everyone = self.state.combatants.items()
-        self.player.asked = [name for name, who in everyone if who.side == self.desk.game.party and name != acting]
-        before = self.desk.encounter.head
-        _go_on(self.desk, self.player, self.player.turn(self.plan))
-        if self.desk.prompt in (None, self):
-            self.desk.encounter.require_played_since(before)
+        self.player.asked = [
+            name for name, who in everyone if who.side == self.controller.game.party and name != acting
+        ]
+        before = self.controller.encounter.head
+        _go_on(self.controller, self.player, self.player.turn(self.plan))
+        if self.controller.prompt in (None, self):
+            self.controller.encounter.require_played_since(before)
 
     def lines(self, width: int, height: int) -> list[Line]:
         plan, (first, price, afterwards) = self.plan, self._consequences
@@ -78,7 +80,7 @@ class Suggesting(Prompt):
             return [*before, *paragraph("Nobody here would act, so the fight moves on.", width)]
         counts = Counter(step.label for step in plan.steps)
         labels = [label + (" twice" if count > 1 else "") for label, count in counts.items()]
-        said = [self.desk.name(plan.who, "bold"), Span(f": {', '.join(labels) or 'do nothing'}", "bold")]
+        said = [self.controller.name(plan.who, "bold"), Span(f": {', '.join(labels) or 'do nothing'}", "bold")]
         if price:
             said.append(Span(f" ({price})", "warn"))
         if self._chance is not None:

@@ -1,7 +1,7 @@
 """The words on a card that are the same in every game."""
 
 from rules.core.state import Fighter
-from tracker.ui.desk import View
+from tracker.ui.controller import View
 from tracker.ui.kit.lines import Line, Span
 
 _HEALTH = {"unhurt": "good", "hurt": "warn", "badly hurt": "bad", "down": "muted"}

@@ -6,11 +6,11 @@ from rich.cells import cell_len
 
 from tracker.fight.encounter import Encounter
 from tracker.ui.board.base import Board
-from tracker.ui.desk import View
+from tracker.ui.controller import View
+from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.lines import Line, Span, paragraph
 from tracker.ui.kit.pane import Drawn
 from tracker.ui.kit.prompt import Keys, Prompt
-from tracker.ui.look import look_of
 from tracker.views.players import OUTCOMES
 
 _BIG_ROWS = 5
@@ -39,7 +39,7 @@ class WatchScreen(Board):
     def _banner(self, width: int, height: int) -> list[Line]:
         state, game = self.view.state, self.view.game
         words = OUTCOMES.get(state.outcome)
-        words = words or (look_of(self.view.game).banner(state) if state.round else "Get ready")
+        words = words or (game_ui_of(self.view.game).banner(state) if state.round else "Get ready")
         ink = self.view.name(state.active).ink if state.active else "key"
         big = (
             _in_big_letters(words)
@@ -58,7 +58,7 @@ class WatchScreen(Board):
 
     def strip_lines(self, width: int, height: int) -> list[Line]:
         self.strip.title = "Last roll"
-        return look_of(self.view.game).for_players(self.view, width)
+        return game_ui_of(self.view.game).for_players(self.view, width)
 
     def corner(self) -> Line:
         return [Span("q", "key"), Span(" leaves", "muted")]

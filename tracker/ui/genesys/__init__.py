@@ -3,32 +3,21 @@
 from rules.genesys.model.kinds import KINDS
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, State
 from tracker.ui.board.asking import AskAboutChosen as AskAboutChosen
-from tracker.ui.desk import ENDED, IN_A_TURN, PREPARING, RUNNING
-from tracker.ui.genesys import (
-    amounts,
-    attacking,
-    cards,
-    casting,
-    checking,
-    driving,
-    fearing,
-    featuring,
-    grouping,
-    maneuvers,
-    menus,
-    reopening,
-    resting,
-    sheet,
-    spending,
-    starting,
-    talking,
-)
+from tracker.ui.controller import ENDED, IN_A_TURN, PREPARING, RUNNING
+from tracker.ui.game_ui import GameUI
+from tracker.ui.genesys import cards, maneuvers, menus, reopening, resting, spending, talking
+from tracker.ui.genesys.combat import amounts, attacking
+from tracker.ui.genesys.dice.symbols import chips
+from tracker.ui.genesys.features import feature_menus
+from tracker.ui.genesys.magic import casting
 from tracker.ui.genesys.panes import CritsPane, OrderPane
-from tracker.ui.genesys.starting import InitiativePrompt as InitiativePrompt
-from tracker.ui.genesys.symbols import chips
+from tracker.ui.genesys.scenes import fearing, grouping
+from tracker.ui.genesys.sheets import sheet
 from tracker.ui.genesys.table import Action
-from tracker.ui.genesys.table import Desk as Desk
-from tracker.ui.look import Look
+from tracker.ui.genesys.table import Controller as Controller
+from tracker.ui.genesys.turn import checking, starting
+from tracker.ui.genesys.turn.starting import InitiativePrompt as InitiativePrompt
+from tracker.ui.genesys.vehicles import vehicle_menus
 
 
 def _pasted(text: str) -> tuple[Combatant, list[tuple[str, str]]]:
@@ -41,9 +30,9 @@ def _pasted(text: str) -> tuple[Combatant, list[tuple[str, str]]]:
 ACTIONS = (
     Action("attack", "a", "Attack the selected card, or the last target", attacking.begin, (IN_A_TURN,)),
     Action("maneuver", "m", "Aim, move, take cover, guard, use an ability...", maneuvers.menu, (IN_A_TURN,)),
-    Action("features", "t", "Use, read or correct the selected combatant's talents and abilities", featuring.menu),
+    Action("features", "t", "Use, read or correct the selected combatant's talents and abilities", feature_menus.menu),
     Action("cast", "C", "Cast a spell", casting.menu),
-    Action("vehicle", "V", "Board, pilot, repair or collide a vehicle", driving.menu),
+    Action("vehicle", "V", "Board, pilot, repair or collide a vehicle", vehicle_menus.menu),
     Action("talk", "T", "Sway someone; motives", talking.begin),
     Action("hazard", "F", "Fear, a fall, fire, acid, suffocation", fearing.menu),
     Action("check", "c", "A skill check by the selected combatant", checking.begin, (RUNNING,)),
@@ -61,7 +50,7 @@ ACTIONS = (
     Action("spend", "$", "Bring the spend menu back", spending.reopen),
 )
 
-LOOK: Look[State, Combatant] = Look(
+GAME_UI: GameUI[State, Combatant] = GameUI(
     panes=lambda view: [OrderPane(view), CritsPane("crits", view)],
     layout=("order", "cards", "crits", "log"),
     actions=ACTIONS,
@@ -89,7 +78,7 @@ LOOK: Look[State, Combatant] = Look(
         "skills": "Your own skills, as in Sailing:cunning, Psionics:willpower.",
     },
     amend_hint="On an attack, damage=5 states the damage before soak.",
-    joined=lambda desk, names: None,
+    joined=lambda controller, names: None,
     pasted=_pasted,
     arrivals={},
     keys_for={

@@ -13,8 +13,9 @@ from rules.genesys.model.state import BANDS, CHARACTERISTICS, WEAR, Combatant, S
 from rules.genesys.scenes.talking import patience
 from rules.genesys.sheets import notation, remarks
 from tracker.ui.board.tags import health_tag, name_tag, standing_tags
-from tracker.ui.genesys import feature_cards, vehicle_cards
+from tracker.ui.genesys.features import feature_cards
 from tracker.ui.genesys.table import View
+from tracker.ui.genesys.vehicles import vehicle_cards
 from tracker.ui.kit.lines import Line, Span, bar, fit, flow, joined, paragraph, spread, wrap
 
 # Where a wide card has room for weapons beside its tracks.

@@ -6,9 +6,10 @@ from rules.core.options import Option
 from rules.genesys.model import stats
 from rules.genesys.turn import economy
 from tracker.ui.board.options import menu_items
-from tracker.ui.genesys import driving, featuring
+from tracker.ui.genesys.features import feature_menus
 from tracker.ui.genesys.panes import PRICES
-from tracker.ui.genesys.table import Desk
+from tracker.ui.genesys.table import Controller
+from tracker.ui.genesys.vehicles import vehicle_menus
 from tracker.ui.kit.prompt import Menu, MenuItem
 
 
@@ -17,21 +18,25 @@ def _is_listed(option: Option) -> bool:
     return option.offer.group == "maneuver" or option.id.startswith(("escape", "ability"))
 
 
-def menu(desk: Desk, for_the_action: bool = False) -> None:
+def menu(controller: Controller, for_the_action: bool = False) -> None:
     """For whoever's turn it is; or for the selected one, if threat has given them a maneuver."""
-    state = desk.state
-    is_granted = stats.flagged(state.combatants[desk.who], "extra maneuver")
-    who = state.combatants[desk.who if is_granted else desk.actor]
-    options = [driving.at_the_selected(desk, each) for each in desk.options(who.name) if _is_listed(each)]
+    state = controller.state
+    is_granted = stats.flagged(state.combatants[controller.who], "extra maneuver")
+    who = state.combatants[controller.who if is_granted else controller.actor]
+    options = [
+        vehicle_menus.at_the_selected(controller, each) for each in controller.options(who.name) if _is_listed(each)
+    ]
     # Boarding is on the vehicle's menu, and what a vehicle cannot do now would only crowd this one.
-    options = [each for each in options if each.id != "board" and not (driving.is_piloting(each) and each.blocked)]
+    options = [
+        each for each in options if each.id != "board" and not (vehicle_menus.is_piloting(each) and each.blocked)
+    ]
     if for_the_action:
         options = [each.choose("pay", "action") for each in options if each.offer.group == "maneuver"]
     # Features and spells are the rarer ones, and come first so that they are seen.
     options.sort(key=lambda option: option.id not in ("concentrate", "counterspell") and bool(option.offer.key))
     price = "free" if is_granted else "action" if for_the_action else economy.maneuver_price(state, who)
     usual = next(each.price_in_words() for each in options if each.id == "aim")
-    items = menu_items(desk, options, partial(featuring.finish, desk), usual=usual)
+    items = menu_items(controller, options, partial(feature_menus.finish, controller), usual=usual)
     if price != "action" and economy.can_act(state, who):
-        items.append(MenuItem("$", "pay with the action", partial(menu, desk, True)))
-    desk.ask(Menu(f"{who.name}: maneuver · {PRICES.get(price, 'none left')}", items))
+        items.append(MenuItem("$", "pay with the action", partial(menu, controller, True)))
+    controller.ask(Menu(f"{who.name}: maneuver · {PRICES.get(price, 'none left')}", items))

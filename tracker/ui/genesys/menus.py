@@ -14,11 +14,11 @@ from rules.genesys.sheets.equipping import GEAR
 from rules.genesys.turn.verbs import ENDINGS, SCOPES
 from tracker.ui.board.asking import clearing, line_item, pick_who
 from tracker.ui.board.log import happened
-from tracker.ui.genesys import driving
-from tracker.ui.genesys.d100 import D100
-from tracker.ui.genesys.destiny import roll_destiny
-from tracker.ui.genesys.rolling import PlainCheck, Treatment
-from tracker.ui.genesys.table import Desk
+from tracker.ui.genesys.dice.d100 import D100
+from tracker.ui.genesys.dice.rolling import PlainCheck, Treatment
+from tracker.ui.genesys.force.destiny import roll_destiny
+from tracker.ui.genesys.table import Controller
+from tracker.ui.genesys.vehicles import vehicle_menus
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.prompt import Ask, Menu, MenuItem
 from tracker.ui.pages.editor import options
@@ -27,146 +27,162 @@ from tracker.ui.pages.items import ItemPicker
 _CONDITION_KEYS = {"p": "prone", "s": "staggered", "i": "immobilized", "d": "disoriented", "g": "guarded", "c": "cover"}
 
 
-def _who(desk: Desk, name: str = "") -> Combatant:
-    return desk.state.combatants[name or desk.who]
+def _who(controller: Controller, name: str = "") -> Combatant:
+    return controller.state.combatants[name or controller.who]
 
 
-def critical_prompt(desk: Desk, who: Combatant, typed: str = "") -> D100:
+def critical_prompt(controller: Controller, who: Combatant, typed: str = "") -> D100:
     owed = [("+", modifier, "from the blow") for modifier in who.owed[:1] if modifier]
-    prompt = D100(desk, who.name, owed + injuries.modifiers_of(desk.state, who), lambda _: f"crit {quote(who.name)}")
+    prompt = D100(
+        controller, who.name, owed + injuries.modifiers_of(controller.state, who), lambda _: f"crit {quote(who.name)}"
+    )
     prompt.typed = typed
     return prompt
 
 
-def critical(desk: Desk) -> None:
+def critical(controller: Controller) -> None:
     """A roll that is owed comes first, and before that a limb that was put off."""
-    if maimed := injuries.waiting_for_a_limb(desk.state):
-        desk.ask(limb_menu(desk, maimed))
+    if maimed := injuries.waiting_for_a_limb(controller.state):
+        controller.ask(limb_menu(controller, maimed))
         return
-    owed = [c for c in desk.state.combatants.values() if c.owed]
-    who = _who(desk) if _who(desk).owed or not owed else owed[0]
+    owed = [c for c in controller.state.combatants.values() if c.owed]
+    who = _who(controller) if _who(controller).owed or not owed else owed[0]
     if who.traits.is_group:
-        desk.do(f"crit {quote(who.name)}")
+        controller.do(f"crit {quote(who.name)}")
     else:
-        desk.ask(critical_prompt(desk, who))
+        controller.ask(critical_prompt(controller, who))
 
 
-def limb_menu(desk: Desk, who: Combatant) -> Menu:
+def limb_menu(controller: Controller, who: Combatant) -> Menu:
     limbs = [
-        line_item(desk, str(n), limb, f"limb {quote(who.name)} {quote(limb) if who.traits.is_vehicle else limb}")
+        line_item(controller, str(n), limb, f"limb {quote(who.name)} {quote(limb) if who.traits.is_vehicle else limb}")
         for n, limb in enumerate(injuries.limbs_of(who)[:9], 1)
     ]
-    menu = Menu(f"Which of {who.name}'s {'weapons' if who.traits.is_vehicle else 'limbs'}?", limbs, [happened(desk)])
+    menu = Menu(
+        f"Which of {who.name}'s {'weapons' if who.traits.is_vehicle else 'limbs'}?", limbs, [happened(controller)]
+    )
     menu.topics = (f"d100 {who.name}",)
     return menu
 
 
-def _own_condition(desk: Desk) -> None:
+def _own_condition(controller: Controller) -> None:
     def submit(values: dict[str, str]) -> None:
         name = quote(values.pop("name"))
-        desk.do_for_chosen("condition", f"{name} {options({key: text for key, text in values.items() if text})}")
+        controller.do_for_chosen("condition", f"{name} {options({key: text for key, text in values.items() if text})}")
 
     fields = [
-        Field("name", "Name", hint=f"Your own, or one of: {', '.join(desk.state.setting.conditions)}.", wide=True),
+        Field(
+            "name", "Name", hint=f"Your own, or one of: {', '.join(controller.state.setting.conditions)}.", wide=True
+        ),
         Field("dice", "Dice", hint="+k adds a setback, -b removes a boost, ^p upgrades the difficulty."),
         Field("on", "On", "check", choices=SCOPES),
         Field("turns", "Turns", hint="How many of their turns it lasts."),
         Field("until", "Or until", choices=("", *ENDINGS), hint="←→ their next " + listed(ENDINGS)),
     ]
-    form = Form(f"A condition on {listed(desk.chosen, 'and')}", fields, submit)
-    desk.show(form, "small")
+    form = Form(f"A condition on {listed(controller.chosen, 'and')}", fields, submit)
+    controller.show(form, "small")
 
 
-def conditions(desk: Desk) -> None:
+def conditions(controller: Controller) -> None:
     bearers: dict[str, list[str]] = {}
-    for name in desk.chosen:
-        for effect in _who(desk, name).effects:
+    for name in controller.chosen:
+        for effect in _who(controller, name).effects:
             if not effect.injury:
                 bearers.setdefault(effect.condition or effect.name, []).append(name)
     choices = [
-        MenuItem(key, name, partial(desk.do_for_chosen, "condition", name)) for key, name in _CONDITION_KEYS.items()
+        MenuItem(key, name, partial(controller.do_for_chosen, "condition", name))
+        for key, name in _CONDITION_KEYS.items()
     ]
     conceal = Ask(
-        "Concealment", "1 to 3 setback on ranged attacks against them.", partial(desk.do_for_chosen, "conceal")
+        "Concealment", "1 to 3 setback on ranged attacks against them.", partial(controller.do_for_chosen, "conceal")
     )
     choices += [
-        MenuItem("h", "concealed", partial(desk.ask, conceal)),
-        MenuItem("o", "timed, or your own", partial(_own_condition, desk)),
+        MenuItem("h", "concealed", partial(controller.ask, conceal)),
+        MenuItem("o", "timed, or your own", partial(_own_condition, controller)),
     ]
-    choices += clearing(desk, bearers)
-    desk.ask(Menu(f"Conditions: {listed(desk.chosen, 'and')}", choices))
+    choices += clearing(controller, bearers)
+    controller.ask(Menu(f"Conditions: {listed(controller.chosen, 'and')}", choices))
 
 
-def _treat(desk: Desk, title: str, injury: Injury | None = None) -> None:
-    patient = desk.who
+def _treat(controller: Controller, title: str, injury: Injury | None = None) -> None:
+    patient = controller.who
 
     def by(name: str) -> None:
-        desk.ask(Treatment(desk, f"{name}: {title}", recovery.Medicine(who=name, patient=patient, injury=injury)))
+        controller.ask(
+            Treatment(controller, f"{name}: {title}", recovery.Medicine(who=name, patient=patient, injury=injury))
+        )
 
-    medics = recovery.medics(desk.state, _who(desk))
-    if medics[:1] == [desk.state.active] and desk.state.active != desk.who:
+    medics = recovery.medics(controller.state, _who(controller))
+    if medics[:1] == [controller.state.active] and controller.state.active != controller.who:
         medics = medics[:1]
-    pick_who(desk, "Who makes the Medicine check?", medics, by, default="".join(medics[:1]))
+    pick_who(controller, "Who makes the Medicine check?", medics, by, default="".join(medics[:1]))
 
 
-def _heal_injury(desk: Desk, who: Combatant, number: int) -> None:
+def _heal_injury(controller: Controller, who: Combatant, number: int) -> None:
     name, line = who.injuries[number - 1].name, f"heal {quote(who.name)} {number}"
-    by_check = MenuItem("m", "by a Medicine check", partial(_treat, desk, f"heal {name}", who.injuries[number - 1]))
-    desk.ask(Menu(f"Heal {who.name}'s {name}", [by_check, line_item(desk, "d", "by decree", line)]))
+    by_check = MenuItem(
+        "m", "by a Medicine check", partial(_treat, controller, f"heal {name}", who.injuries[number - 1])
+    )
+    controller.ask(Menu(f"Heal {who.name}'s {name}", [by_check, line_item(controller, "d", "by decree", line)]))
 
 
-def recover(desk: Desk, name: str) -> None:
-    desk.ask(PlainCheck(desk, f"{name} recovers strain", recovery.Recover(who=name)))
+def recover(controller: Controller, name: str) -> None:
+    controller.ask(PlainCheck(controller, f"{name} recovers strain", recovery.Recover(who=name)))
 
 
-def healing(desk: Desk) -> None:
-    who = _who(desk)
+def healing(controller: Controller) -> None:
+    who = _who(controller)
     if who.traits.is_vehicle:
-        driving.repairs(desk, who)
+        vehicle_menus.repairs(controller, who)
         return
     choices = [
-        line_item(desk, "p", "painkiller", f"painkiller {quote(who.name)}", f"{who.painkillers} so far today"),
-        MenuItem("m", "Medicine", partial(_treat, desk, f"treat {who.name}")),
-        MenuItem("r", "recover strain", partial(recover, desk, who.name), "after the fight"),
+        line_item(controller, "p", "painkiller", f"painkiller {quote(who.name)}", f"{who.painkillers} so far today"),
+        MenuItem("m", "Medicine", partial(_treat, controller, f"treat {who.name}")),
+        MenuItem("r", "recover strain", partial(recover, controller, who.name), "after the fight"),
         *(
-            MenuItem(str(n), f"heal {injury.name}", partial(_heal_injury, desk, who, n))
+            MenuItem(str(n), f"heal {injury.name}", partial(_heal_injury, controller, who, n))
             for n, injury in enumerate(who.injuries[:9], 1)
         ),
     ]
-    desk.ask(Menu(f"Heal {who.name}", choices))
+    controller.ask(Menu(f"Heal {who.name}", choices))
 
 
-def ranges(desk: Desk) -> None:
-    who = _who(desk)
+def ranges(controller: Controller) -> None:
+    who = _who(controller)
 
     def between(other: str) -> None:
         line = f"range {quote(who.name)} {quote(other)}"
-        has_vehicles = any(each.traits.is_vehicle for each in desk.state.combatants.values())
+        has_vehicles = any(each.traits.is_vehicle for each in controller.state.combatants.values())
         keyed = zip("esmlxt" if has_vehicles else "esmlx", BANDS, strict=False)
-        choices = [line_item(desk, key, band, f"{line} {band}") for key, band in keyed]
-        desk.ask(Menu(f"From {who.name} to {other}", choices))
+        choices = [line_item(controller, key, band, f"{line} {band}") for key, band in keyed]
+        controller.ask(Menu(f"From {who.name} to {other}", choices))
 
-    pick_who(desk, f"Range from {who.name} to whom?", [n for n in desk.state.combatants if n != who.name], between)
+    pick_who(
+        controller,
+        f"Range from {who.name} to whom?",
+        [n for n in controller.state.combatants if n != who.name],
+        between,
+    )
 
 
-def story(desk: Desk) -> None:
-    title = f"{desk.state.house.story_point.capitalize()}s"
-    both = Ask(title, "The players' and the GM's, as in 3 1.", lambda text: desk.do(f"story {text}"))
+def story(controller: Controller) -> None:
+    title = f"{controller.state.house.story_point.capitalize()}s"
+    both = Ask(title, "The players' and the GM's, as in 3 1.", lambda text: controller.do(f"story {text}"))
     spend = [
-        line_item(desk, "p", "the players spend one", "story players"),
-        line_item(desk, "g", "the GM spends one", "story gm"),
+        line_item(controller, "p", "the players spend one", "story players"),
+        line_item(controller, "g", "the GM spends one", "story gm"),
     ]
-    if owing_destiny(desk.state):
-        spend.append(MenuItem("d", "roll destiny", partial(roll_destiny, desk)))
-    desk.ask(Menu(title, [*spend, MenuItem("s", "set both", partial(desk.ask, both))]))
+    if owing_destiny(controller.state):
+        spend.append(MenuItem("d", "roll destiny", partial(roll_destiny, controller)))
+    controller.ask(Menu(title, [*spend, MenuItem("s", "set both", partial(controller.ask, both))]))
 
 
-def _weapon_form(desk: Desk, who: str, weapon: Weapon | None) -> None:
+def _weapon_form(controller: Controller, who: str, weapon: Weapon | None) -> None:
     def submit(values: dict[str, str]) -> None:
         name = weapon.name if weapon else values.pop("name")
         line = f"weapon {quote(who)} {quote(name)} "
         kept = {key: text for key, text in values.items() if text or key == "qualities"}
-        desk.do(line + ("remove=yes" if kept.pop("keep", "") == "remove" else options(kept)))
+        controller.do(line + ("remove=yes" if kept.pop("keep", "") == "remove" else options(kept)))
 
     shown = weapon or Weapon(name="", range="")
     fields = [
@@ -184,43 +200,43 @@ def _weapon_form(desk: Desk, who: str, weapon: Weapon | None) -> None:
         *([Field("keep", "Keep it", "keep", choices=("keep", "remove"))] if weapon is not None else []),
         Field("qualities", "Qualities", notation.write_qualities(shown.qualities), "Pierce 1, Vicious 2", wide=True),
     ]
-    desk.show(Form(f"{who}'s {shown.name or 'new weapon'}", fields, submit))
+    controller.show(Form(f"{who}'s {shown.name or 'new weapon'}", fields, submit))
 
 
-def _equip(desk: Desk, who: Combatant) -> None:
+def _equip(controller: Controller, who: Combatant) -> None:
     def equip(item: Item) -> None:
-        desk.do(f"equip {quote(who.name)} {quote(item.name)} from={quote(item.source)}")
+        controller.do(f"equip {quote(who.name)} {quote(item.name)} from={quote(item.source)}")
 
-    desk.show(ItemPicker(desk.shell, desk.game, f"Equip {who.name}", GEAR, equip))
+    controller.show(ItemPicker(controller.shell, controller.game, f"Equip {who.name}", GEAR, equip))
 
 
-def _armor_choice(desk: Desk, who: Combatant, key: str, armor: Armor) -> MenuItem:
+def _armor_choice(controller: Controller, who: Combatant, key: str, armor: Armor) -> MenuItem:
     label, verb = ("take off", "unequip") if armor.worn else ("put on", "equip")
-    return line_item(desk, key, f"{label} {armor.name}", f"{verb} {quote(who.name)} {quote(armor.name)}")
+    return line_item(controller, key, f"{label} {armor.name}", f"{verb} {quote(who.name)} {quote(armor.name)}")
 
 
-def weapons(desk: Desk) -> None:
-    who = _who(desk)
+def weapons(controller: Controller) -> None:
+    who = _who(controller)
     name = quote(who.name)
 
     def asked(title: str, hint: str, verb: str) -> None:
-        desk.ask(Ask(title, hint, lambda text: desk.do(f"{verb} {name} {text}")))
+        controller.ask(Ask(title, hint, lambda text: controller.do(f"{verb} {name} {text}")))
 
     hint = f"Such as {listed(items.carried_by(who), most=4) or 'Armor'}. One step worse; or end with damage=undamaged."
     choices = [
         *(
-            MenuItem(str(n), weapon.name, partial(_weapon_form, desk, who.name, weapon))
+            MenuItem(str(n), weapon.name, partial(_weapon_form, controller, who.name, weapon))
             for n, weapon in enumerate(who.weapons[:9], 1)
         ),
-        MenuItem("e", "equip from the library", partial(_equip, desk, who)),
-        *(_armor_choice(desk, who, key, armor) for key, armor in zip("aAB", who.armor, strict=False)),
-        MenuItem("n", "new weapon", partial(_weapon_form, desk, who.name, None)),
+        MenuItem("e", "equip from the library", partial(_equip, controller, who)),
+        *(_armor_choice(controller, who, key, armor) for key, armor in zip("aAB", who.armor, strict=False)),
+        MenuItem("n", "new weapon", partial(_weapon_form, controller, who.name, None)),
         MenuItem("d", "damage an item", partial(asked, f"Which item of {who.name}?", hint, "item")),
         *(
             [MenuItem("s", "split the group", partial(asked, f"Split {who.name}", "How many leave?", "split"))]
             if who.traits.is_group
             else []
         ),
-        *([line_item(desk, "s", "a second slot", f"slot {name}")] if who.traits.second_slot else []),
+        *([line_item(controller, "s", "a second slot", f"slot {name}")] if who.traits.second_slot else []),
     ]
-    desk.ask(Menu(f"{who.name}: weapons and gear", choices))
+    controller.ask(Menu(f"{who.name}: weapons and gear", choices))

@@ -10,8 +10,8 @@ from rules.genesys.model.state import Combatant, State
 from rules.genesys.sheets import notation
 from rules.genesys.turn import economy, order
 from tracker.ui.board.panes import ScrollingPane
-from tracker.ui.genesys import vehicle_cards
 from tracker.ui.genesys.table import View
+from tracker.ui.genesys.vehicles import vehicle_cards
 from tracker.ui.kit.lines import Line, Span, clickable, flow, paragraph, spread, wrap
 from tracker.ui.kit.pane import Pane
 

@@ -12,41 +12,44 @@ from rules.genesys.turn.checks import Check
 from rules.genesys.turn.maneuvers import Maneuver
 from rules.genesys.turn.order import TakeTurn
 from tracker.ui.board.asking import turn_picker
-from tracker.ui.genesys import amounts, maneuvers, menus, spending
-from tracker.ui.genesys.attacking import AttackPrompt
-from tracker.ui.genesys.casting import SpellPrompt
-from tracker.ui.genesys.checking import CheckPrompt
-from tracker.ui.genesys.table import Desk
+from tracker.ui.genesys import maneuvers, menus, spending
+from tracker.ui.genesys.combat import amounts
+from tracker.ui.genesys.combat.attacking import AttackPrompt
+from tracker.ui.genesys.magic.casting import SpellPrompt
+from tracker.ui.genesys.table import Controller
 from tracker.ui.genesys.talking import SwayPrompt
+from tracker.ui.genesys.turn.checking import CheckPrompt
 from tracker.ui.kit.prompt import Prompt
 
 
-def _strip(desk: Desk, command: Command) -> Prompt | None:
+def _strip(controller: Controller, command: Command) -> Prompt | None:
     match command:
         case Attack():
-            return AttackPrompt.of(desk, command)
+            return AttackPrompt.of(controller, command)
         case Cast():
-            return SpellPrompt.of(desk, command)
+            return SpellPrompt.of(controller, command)
         case Sway():
-            return SwayPrompt.of(desk, command)
+            return SwayPrompt.of(controller, command)
         case Check():
-            return CheckPrompt.of(desk, command)
+            return CheckPrompt.of(controller, command)
         case Damage():
-            return amounts.damage(desk).filled(command.who, f"{command.amount} {command.track}".removesuffix(" wounds"))
+            return amounts.damage(controller).filled(
+                command.who, f"{command.amount} {command.track}".removesuffix(" wounds")
+            )
         case Adjust():
-            return amounts.adjust(desk, command.track).filled(command.who, f"{command.amount:+d}")
+            return amounts.adjust(controller, command.track).filled(command.who, f"{command.amount:+d}")
         case Critical() if not command.modifier:
-            return menus.critical_prompt(desk, desk.state.combatants[command.who], command.result or "")
-        case TakeTurn() if ready := order.candidates(desk.state):
-            return turn_picker(desk, "Who takes the slot?", (who.name for who in ready))
-        case Spend() if roll := rolls.open_roll(desk.state, command.who):
-            return spending.menu(desk, roll)
+            return menus.critical_prompt(controller, controller.state.combatants[command.who], command.result or "")
+        case TakeTurn() if ready := order.candidates(controller.state):
+            return turn_picker(controller, "Who takes the slot?", (who.name for who in ready))
+        case Spend() if roll := rolls.open_roll(controller.state, command.who):
+            return spending.menu(controller, roll)
     return None
 
 
-def reopen(desk: Desk, command: Command) -> bool:
-    if isinstance(command, Maneuver) and command.who == desk.state.active:
-        maneuvers.menu(desk)
-    elif strip := _strip(desk, command):
-        desk.ask(strip)
-    return desk.prompt is not None
+def reopen(controller: Controller, command: Command) -> bool:
+    if isinstance(command, Maneuver) and command.who == controller.state.active:
+        maneuvers.menu(controller)
+    elif strip := _strip(controller, command):
+        controller.ask(strip)
+    return controller.prompt is not None

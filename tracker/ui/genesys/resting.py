@@ -16,13 +16,15 @@ from rules.genesys.turn import economy, order
 from tracker.ui.board.actions import after_the_end
 from tracker.ui.board.asking import line_item, turn_picker, verdict
 from tracker.ui.board.log import happened
-from tracker.ui.genesys import driving, feature_cards, featuring, menus, spending
+from tracker.ui.genesys import menus, spending
 from tracker.ui.genesys.cards import weapon_line
+from tracker.ui.genesys.dice.results import topic
+from tracker.ui.genesys.dice.rolling import PlainCheck
+from tracker.ui.genesys.dice.symbols import in_words
+from tracker.ui.genesys.features import feature_cards, feature_menus
 from tracker.ui.genesys.panes import PRICES, what_is_left
-from tracker.ui.genesys.results import topic
-from tracker.ui.genesys.rolling import PlainCheck
-from tracker.ui.genesys.symbols import in_words
-from tracker.ui.genesys.table import Desk, View
+from tracker.ui.genesys.table import Controller, View
+from tracker.ui.genesys.vehicles import vehicle_menus
 from tracker.ui.kit.lines import Line, Span, fit, flow, joined, key_hint
 from tracker.ui.kit.prompt import Ask, Menu, MenuItem, Prompt
 
@@ -44,102 +46,120 @@ def _reminder(who: Combatant) -> Line:
 
 
 class _Turn(Menu):
-    def __init__(self, desk: Desk, who: Combatant, choices: list[MenuItem]) -> None:
-        left = what_is_left(desk.state, who)
+    def __init__(self, controller: Controller, who: Combatant, choices: list[MenuItem]) -> None:
+        left = what_is_left(controller.state, who)
         super().__init__(f"{who.name}'s turn · {' and '.join(left) or 'nothing'} left", choices)
-        self.desk, self.who, self.done = desk, who, not left or desk.state.turn.action
+        self.controller, self.who, self.done = controller, who, not left or controller.state.turn.action
 
     def lines(self, width: int, height: int) -> list[Line]:
-        state = self.desk.state
+        state = self.controller.state
         owners = [carrier(state, self.who), self.who] if self.who.aboard else [self.who]
-        said = joined([happened(self.desk), _reminder(self.who)], " · ")
-        hint = [Span(self.desk.key("next"), "key"), Span(" ends the turn.", "muted")]
+        said = joined([happened(self.controller), _reminder(self.who)], " · ")
+        hint = [Span(self.controller.key("next"), "key"), Span(" ends the turn.", "muted")]
         rest = (
             [hint]
             if self.done
             else [weapon_line(state.setting, owner, weapon) for owner in owners for weapon in owner.weapons]
         )
-        can = [] if self.done else feature_cards.reminder(self.desk.state, self.who, self.desk.key("features"))
-        if not self.done and is_a_caster(self.desk.state.setting, self.who):
-            can = joined([key_hint(self.desk.key("cast"), "cast"), can])
+        can = (
+            []
+            if self.done
+            else feature_cards.reminder(self.controller.state, self.who, self.controller.key("features"))
+        )
+        if not self.done and is_a_caster(self.controller.state.setting, self.who):
+            can = joined([key_hint(self.controller.key("cast"), "cast"), can])
         if not self.done and self.who.aboard:
-            can = joined([key_hint(self.desk.key("vehicle"), self.who.aboard), can])
+            can = joined([key_hint(self.controller.key("vehicle"), self.who.aboard), can])
         self.head = [*filter(None, [said, can and fit(can, width)]), *(fit(line, width) for line in rest)]
         return super().lines(width, height)
 
 
-def _owed(desk: Desk) -> list[MenuItem]:
-    owed = next((who for who in desk.state.combatants.values() if who.owed), None)
-    return [MenuItem(desk.key("crit"), f"roll {owed.name}'s critical", partial(menus.critical, desk))] if owed else []
+def _owed(controller: Controller) -> list[MenuItem]:
+    owed = next((who for who in controller.state.combatants.values() if who.owed), None)
+    return (
+        [MenuItem(controller.key("crit"), f"roll {owed.name}'s critical", partial(menus.critical, controller))]
+        if owed
+        else []
+    )
 
 
-def _guided(desk: Desk) -> list[MenuItem]:
+def _guided(controller: Controller) -> list[MenuItem]:
     """In the round's last turn, `next` would roll a guided shot."""
-    state = desk.state
+    state = controller.state
     if not state.guided or any(order.ready(state, slot.side) for slot in state.slots[state.slot + 1 :]):
         return []
-    ask = Ask("The guided shot", "Its result, as in ssa. This ends the turn.", lambda text: desk.do(f"next ={text}"))
-    return [MenuItem("G", "type the guided shot's dice", partial(desk.ask, ask))]
+    ask = Ask(
+        "The guided shot", "Its result, as in ssa. This ends the turn.", lambda text: controller.do(f"next ={text}")
+    )
+    return [MenuItem("G", "type the guided shot's dice", partial(controller.ask, ask))]
 
 
-def _falling(desk: Desk) -> list[MenuItem]:
+def _falling(controller: Controller) -> list[MenuItem]:
     """Whoever's turn it is may have fallen with no roll to answer."""
-    who = desk.state.combatants[desk.state.active or ""]
-    ways = [way for way in openings.open_to(desk.state, who) if way.use.at == "falling"]
-    return [MenuItem("I", way.name, partial(featuring.use, desk, way), way.price()) for way in ways[:1]]
+    who = controller.state.combatants[controller.state.active or ""]
+    ways = [way for way in openings.open_to(controller.state, who) if way.use.at == "falling"]
+    return [MenuItem("I", way.name, partial(feature_menus.use, controller, way), way.price()) for way in ways[:1]]
 
 
-def _upkeep(desk: Desk) -> list[MenuItem]:
-    who = desk.state.combatants[desk.state.active or ""]
-    spells = to_keep_up(desk.state, who.name)
-    options = [each for each in desk.options(who.name) if each.id == "concentrate"] if spells else []
-    label, price = f"keep {listed(spells, 'and')} up?", PRICES.get(economy.maneuver_price(desk.state, who))
-    return [line_item(desk, "k", label, each.line, f"a maneuver, {price}") for each in options if not each.blocked]
+def _upkeep(controller: Controller) -> list[MenuItem]:
+    who = controller.state.combatants[controller.state.active or ""]
+    spells = to_keep_up(controller.state, who.name)
+    options = [each for each in controller.options(who.name) if each.id == "concentrate"] if spells else []
+    label, price = f"keep {listed(spells, 'and')} up?", PRICES.get(economy.maneuver_price(controller.state, who))
+    return [
+        line_item(controller, "k", label, each.line, f"a maneuver, {price}") for each in options if not each.blocked
+    ]
 
 
-def _due(desk: Desk) -> list[MenuItem]:
+def _due(controller: Controller) -> list[MenuItem]:
     """Checks that someone owes, and the fear that someone who has come into sight or reach calls for."""
     choices = []
-    for save in desk.state.saves[:1]:
-        strip = PlainCheck(desk, f"{save.who} resists: {save.cause}", Resist(save=save))
-        choices.append(MenuItem(_RESIST, f"{save.who} resists", partial(desk.ask, strip), save.cause))
-    for way in openings.fears_due(desk.state)[:1] if "fear" not in desk.put_away else ():
-        choices.append(MenuItem(desk.key("hazard"), f"fear of {way.who.name}", partial(featuring.use, desk, way)))
+    for save in controller.state.saves[:1]:
+        strip = PlainCheck(controller, f"{save.who} resists: {save.cause}", Resist(save=save))
+        choices.append(MenuItem(_RESIST, f"{save.who} resists", partial(controller.ask, strip), save.cause))
+    for way in openings.fears_due(controller.state)[:1] if "fear" not in controller.put_away else ():
+        choices.append(
+            MenuItem(controller.key("hazard"), f"fear of {way.who.name}", partial(feature_menus.use, controller, way))
+        )
     return choices
 
 
-def resting(desk: Desk) -> Prompt:
-    state = desk.state
+def resting(controller: Controller) -> Prompt:
+    state = controller.state
     maimed = injuries.waiting_for_a_limb(state)
-    if maimed and f"d100 {maimed.name}" not in desk.put_away:
-        return menus.limb_menu(desk, maimed)
+    if maimed and f"d100 {maimed.name}" not in controller.put_away:
+        return menus.limb_menu(controller, maimed)
     if state.outcome:
         tired = [c.name for c in state.combatants.values() if c.side == "pc" and recovery.is_tired(c)]
-        calm = [MenuItem("c", f"{name} recovers strain", partial(menus.recover, desk, name)) for name in tired[:1]]
-        return after_the_end(desk, _owed(desk) + calm)
-    if pending := [roll for roll in spending.pending(desk) if topic(roll) not in desk.put_away]:
-        return spending.menu(desk, pending[0], _owed(desk) + [each for each in _due(desk) if each.key == _RESIST])
+        calm = [
+            MenuItem("c", f"{name} recovers strain", partial(menus.recover, controller, name)) for name in tired[:1]
+        ]
+        return after_the_end(controller, _owed(controller) + calm)
+    if pending := [roll for roll in spending.pending(controller) if topic(roll) not in controller.put_away]:
+        return spending.menu(
+            controller, pending[0], _owed(controller) + [each for each in _due(controller) if each.key == _RESIST]
+        )
     if state.active:
         choices = (
-            _owed(desk)
-            + _due(desk)
-            + _upkeep(desk)
-            + driving.forced_move(desk, state.combatants[state.active])
-            + _falling(desk)
-            + _guided(desk)
-            + verdict(desk)
+            _owed(controller)
+            + _due(controller)
+            + _upkeep(controller)
+            + vehicle_menus.forced_move(controller, state.combatants[state.active])
+            + _falling(controller)
+            + _guided(controller)
+            + verdict(controller)
         )
-        turn = _Turn(desk, state.combatants[state.active], choices)
+        turn = _Turn(controller, state.combatants[state.active], choices)
         turn.topics = ("fear",) if openings.fears_due(state) else ()
         return turn
     if ready := order.candidates(state):
-        picker = turn_picker(desk, f"{ready[0].side.upper()} slot: who takes it?", (who.name for who in ready))
-        picker.choices = [*_owed(desk), *_due(desk), *verdict(desk), *picker.choices]
+        picker = turn_picker(controller, f"{ready[0].side.upper()} slot: who takes it?", (who.name for who in ready))
+        picker.choices = [*_owed(controller), *_due(controller), *verdict(controller), *picker.choices]
         return picker
     title = (
         "Whoever took this slot has left" if state.slots and state.taker(state.slot) else "Nobody can take this slot"
     )
-    return Menu(title, [line_item(desk, desk.key("next"), "passes it", "next"), *verdict(desk)])
+    return Menu(title, [line_item(controller, controller.key("next"), "passes it", "next"), *verdict(controller)])
 
 
 def banner(state: State) -> str:

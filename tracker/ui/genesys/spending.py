@@ -18,11 +18,12 @@ from rules.genesys.turn import rolls
 from tracker.ui.board.asking import pick_who
 from tracker.ui.board.log import happened
 from tracker.ui.board.options import menu_items
-from tracker.ui.genesys import driving, featuring
-from tracker.ui.genesys.d100 import D100
-from tracker.ui.genesys.results import topic
-from tracker.ui.genesys.symbols import in_words
-from tracker.ui.genesys.table import Desk
+from tracker.ui.genesys.dice.d100 import D100
+from tracker.ui.genesys.dice.results import topic
+from tracker.ui.genesys.dice.symbols import in_words
+from tracker.ui.genesys.features import feature_menus
+from tracker.ui.genesys.table import Controller
+from tracker.ui.genesys.vehicles import vehicle_menus
 from tracker.ui.kit.prompt import Ask, Menu, MenuItem
 
 # Undo, end and parry keep their keys while the menu is up.
@@ -34,135 +35,141 @@ def price_tag(offer: SpendOffer, left: str) -> str:
     return f"{len(price)}{price[0]}" if price else ""
 
 
-def _whose(desk: Desk, roll: Roll) -> str:
+def _whose(controller: Controller, roll: Roll) -> str:
     """A line needs no name for the newest roll."""
-    return "" if roll is rolls.open_roll(desk.state) else f" by={quote(roll.who)}"
+    return "" if roll is rolls.open_roll(controller.state) else f" by={quote(roll.who)}"
 
 
-def _critical(desk: Desk, offer: SpendOffer, roll: Roll, spend: Spend) -> None:
+def _critical(controller: Controller, offer: SpendOffer, roll: Roll, spend: Spend) -> None:
     def line(times: int) -> str:
-        return replace(spend, times=times).line(desk.state)
+        return replace(spend, times=times).line(controller.state)
 
     hit = offers.critical_hit(roll)
-    if hit is None or desk.state.combatants[hit.target].traits.is_group:
-        desk.do(line(1))
+    if hit is None or controller.state.combatants[hit.target].traits.is_group:
+        controller.do(line(1))
     else:
-        state, victim = desk.state, desk.state.combatants[hit.target]
+        state, victim = controller.state, controller.state.combatants[hit.target]
         bonus = hits.critical_bonus(state, state.combatants[roll.who], victim, hit.weapon)
         terms = injuries.modifiers_of(state, victim, bonus)
-        desk.ask(D100(desk, victim.name, terms, line, offers.most_criticals(offer, roll)))
+        controller.ask(D100(controller, victim.name, terms, line, offers.most_criticals(offer, roll)))
 
 
-def _spend(desk: Desk, offer: SpendOffer, roll: Roll, rare_first: bool) -> None:
-    is_newest = roll is rolls.open_roll(desk.state)
+def _spend(controller: Controller, offer: SpendOffer, roll: Roll, rare_first: bool) -> None:
+    is_newest = roll is rolls.open_roll(controller.state)
     spend = Spend(word=offer.word, who="" if is_newest else roll.who, rare_first=rare_first)
-    subjects = offers.subjects(desk.state, roll, offer)
+    subjects = offers.subjects(controller.state, roll, offer)
 
     def on(subject: str) -> None:
-        desk.do(replace(spend, subject=subject).line(desk.state))
+        controller.do(replace(spend, subject=subject).line(controller.state))
 
     match offer.row.asks:
         case _ if offer.word == "crit":
-            _critical(desk, offer, roll, spend)
+            _critical(controller, offer, roll, spend)
         case "motive":
             keyed = zip("123456789abcdefg", subjects, strict=False)
-            desk.ask(
+            controller.ask(
                 Menu(offer.row.label.capitalize(), [MenuItem(key, each, partial(on, each)) for key, each in keyed])
             )
         case "ally" | "enemy" | "anyone":
-            pick_who(desk, f"{offer.row.label.capitalize()}: who?", subjects, on)
+            pick_who(controller, f"{offer.row.label.capitalize()}: who?", subjects, on)
         case "defense":
-            desk.ask(Menu("+1 defense", [MenuItem(kind[0], kind, partial(on, kind)) for kind in subjects]))
+            controller.ask(Menu("+1 defense", [MenuItem(kind[0], kind, partial(on, kind)) for kind in subjects]))
         case "item":
             choices = [MenuItem(str(n), item, partial(on, item)) for n, item in enumerate(subjects[:9], 1)]
-            other = MenuItem("o", "something else", lambda: desk.ask(Ask("Which item?", "", on)))
-            desk.ask(Menu("Which item?", [*choices, other]))
+            other = MenuItem("o", "something else", lambda: controller.ask(Ask("Which item?", "", on)))
+            controller.ask(Menu("Which item?", [*choices, other]))
         case "note":
-            desk.ask(Ask(f"{offer.row.label.capitalize()}: what?", "It goes in the log.", on))
+            controller.ask(Ask(f"{offer.row.label.capitalize()}: what?", "It goes in the log.", on))
         case _ if subjects:
-            pick_who(desk, "Who takes the next hit?", subjects, on)
+            pick_who(controller, "Who takes the next hit?", subjects, on)
         case _:
             on("")
 
 
-def _something_else(desk: Desk, roll: Roll) -> None:
+def _something_else(controller: Controller, roll: Roll) -> None:
     hint = "The cost, then what it buys, as in: 2a cuts the rope. Costs are in a, t, h and d."
-    desk.ask(Ask("Something else", hint, lambda text: desk.do(f"spend other{_whose(desk, roll)} {text}")))
+    controller.ask(
+        Ask("Something else", hint, lambda text: controller.do(f"spend other{_whose(controller, roll)} {text}"))
+    )
 
 
-def _rare_first(desk: Desk, roll: Roll) -> None:
-    desk.ask(Menu("Pay with the triumph or despair", _offered(desk, roll, rare_first=True)))
+def _rare_first(controller: Controller, roll: Roll) -> None:
+    controller.ask(Menu("Pay with the triumph or despair", _offered(controller, roll, rare_first=True)))
 
 
-def _keys_of_the_table(desk: Desk, roll: Roll) -> set[str]:
-    return {row.key for row in desk.state.setting.spends.values() if offers.is_on_the_menu(roll, row)}
+def _keys_of_the_table(controller: Controller, roll: Roll) -> set[str]:
+    return {row.key for row in controller.state.setting.spends.values() if offers.is_on_the_menu(roll, row)}
 
 
-def _offered(desk: Desk, roll: Roll, rare_first: bool = False) -> list[MenuItem]:
+def _offered(controller: Controller, roll: Roll, rare_first: bool = False) -> list[MenuItem]:
     """A quality takes the first letter of its name that is free."""
-    taken = _keys_of_the_table(desk, roll) | set(_RESERVED)
+    taken = _keys_of_the_table(controller, roll) | set(_RESERVED)
     choices = []
-    for offer in offers.affordable(desk.state, roll):
+    for offer in offers.affordable(controller.state, roll):
         letters = [letter for letter in offer.word.upper() + ascii_uppercase if letter in ascii_uppercase]
         key = offer.row.key or next((letter for letter in letters if letter not in taken), "")
         taken.add(key)
         price = "" if rare_first else price_tag(offer, roll.left)
-        choices.append(MenuItem(key, offer.row.label, partial(_spend, desk, offer, roll, rare_first), price))
+        choices.append(MenuItem(key, offer.row.label, partial(_spend, controller, offer, roll, rare_first), price))
     return choices
 
 
-def _twist(desk: Desk, faces: dict[str, list[str]]) -> None:
+def _twist(controller: Controller, faces: dict[str, list[str]]) -> None:
     def ask(title: str, options: Iterable[str], then: Callable[[str], object]) -> None:
         keyed = zip("123456789abcdefg", options, strict=False)
-        desk.ask(Menu(title, [MenuItem(key, in_words(face) or "blank", partial(then, face)) for key, face in keyed]))
+        controller.ask(
+            Menu(title, [MenuItem(key, in_words(face) or "blank", partial(then, face)) for key, face in keyed])
+        )
 
     def to(was: str) -> None:
-        ask("Turned to", faces[was], lambda now: desk.do(f"twist {was} {now}"))
+        ask("Turned to", faces[was], lambda now: controller.do(f"twist {was} {now}"))
 
     ask("The die shows", faces, to)
 
 
-def _force_points(desk: Desk, roll: Roll) -> list[MenuItem]:
+def _force_points(controller: Controller, roll: Roll) -> list[MenuItem]:
     """Their own side's, and as many of the other's as they could pay for."""
-    options = map(desk.option, force_options.offers(desk.state, desk.state.combatants[roll.who]))
-    return menu_items(desk, [option for option in options if not option.blocked])
+    options = map(controller.option, force_options.offers(controller.state, controller.state.combatants[roll.who]))
+    return menu_items(controller, [option for option in options if not option.blocked])
 
 
-def _choices(desk: Desk, roll: Roll) -> list[MenuItem]:
-    offered = _offered(desk, roll)
-    taken = {choice.key for choice in offered} | _keys_of_the_table(desk, roll)
+def _choices(controller: Controller, roll: Roll) -> list[MenuItem]:
+    offered = _offered(controller, roll)
+    taken = {choice.key for choice in offered} | _keys_of_the_table(controller, roll)
     free_keys = (key for key in "IJLMNOQZ" + ascii_uppercase if key not in taken and key not in _RESERVED)
-    choices = featuring.answers(desk, roll, iter(dict.fromkeys(free_keys))) + offered
-    choices = [*driving.bracing(desk, roll), *_force_points(desk, roll), *choices]
-    if faces := turnable(desk.state, roll):
-        choices.insert(0, MenuItem("~", "the curse turns a die", partial(_twist, desk, faces)))
+    choices = feature_menus.answers(controller, roll, iter(dict.fromkeys(free_keys))) + offered
+    choices = [*vehicle_menus.bracing(controller, roll), *_force_points(controller, roll), *choices]
+    if faces := turnable(controller.state, roll):
+        choices.insert(0, MenuItem("~", "the curse turns a die", partial(_twist, controller, faces)))
     if roll.left:
-        choices.append(MenuItem("=", "something else", partial(_something_else, desk, roll)))
+        choices.append(MenuItem("=", "something else", partial(_something_else, controller, roll)))
     if {"a", "t"} <= set(roll.left) or {"h", "d"} <= set(roll.left):
-        choices.append(MenuItem("^", "rare symbol first", partial(_rare_first, desk, roll)))
+        choices.append(MenuItem("^", "rare symbol first", partial(_rare_first, controller, roll)))
     return choices
 
 
-def pending(desk: Desk) -> list[Roll]:
+def pending(controller: Controller) -> list[Roll]:
     """The open rolls about which there is something to choose, newest first."""
-    return [roll for roll in rolls.open_rolls(desk.state) if roll.left or _choices(desk, roll)]
+    return [roll for roll in rolls.open_rolls(controller.state) if roll.left or _choices(controller, roll)]
 
 
-def menu(desk: Desk, roll: Roll, first: Sequence[MenuItem] = ()) -> Menu:
-    choices = [*first, *_choices(desk, roll)]
-    waiting = pending(desk)
+def menu(controller: Controller, roll: Roll, first: Sequence[MenuItem] = ()) -> Menu:
+    choices = [*first, *_choices(controller, roll)]
+    waiting = pending(controller)
     if len(waiting) > 1:
         other = waiting[(waiting.index(roll) + 1) % len(waiting)]
-        choices.append(MenuItem(desk.key("spend"), f"{other.who}'s roll", lambda: desk.ask(menu(desk, other))))
-    found = Menu(f"{roll.who} has {in_words(roll.left) or 'nothing'} to spend", choices, [happened(desk)])
+        choices.append(
+            MenuItem(controller.key("spend"), f"{other.who}'s roll", lambda: controller.ask(menu(controller, other)))
+        )
+    found = Menu(f"{roll.who} has {in_words(roll.left) or 'nothing'} to spend", choices, [happened(controller)])
     found.topics = tuple(map(topic, waiting))
     return found
 
 
-def reopen(desk: Desk) -> None:
-    waiting = pending(desk)
-    desk.put_away -= set(map(topic, waiting))
-    if waiting and not desk.state.running:
-        desk.ask(menu(desk, waiting[0]))
+def reopen(controller: Controller) -> None:
+    waiting = pending(controller)
+    controller.put_away -= set(map(topic, waiting))
+    if waiting and not controller.state.running:
+        controller.ask(menu(controller, waiting[0]))
     if not waiting:
         raise Refusal("There is nothing to spend. Symbols last until the roller's next roll or the end of the turn.")

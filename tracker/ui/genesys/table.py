@@ -1,8 +1,8 @@
-"""The shell's view and desk, with this game's state in them."""
+"""The shell's view and controller, with this game's state in them."""
 
 from rules.genesys.model.state import Combatant, State
-from tracker.ui import desk
+from tracker.ui import controller
 
-View = desk.View[State, Combatant]
-Desk = desk.Desk[State, Combatant]
-Action = desk.Action[State, Combatant]
+View = controller.View[State, Combatant]
+Controller = controller.Controller[State, Combatant]
+Action = controller.Action[State, Combatant]

@@ -9,8 +9,8 @@ from rules.genesys.model.state import Combatant, Motive
 from rules.genesys.scenes.talking import Sway, patience
 from tracker.ui.board.asking import targets_for
 from tracker.ui.genesys import spending
-from tracker.ui.genesys.rolling import DICE_KEYS, RollPrompt
-from tracker.ui.genesys.table import Desk
+from tracker.ui.genesys.dice.rolling import DICE_KEYS, RollPrompt
+from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line
 from tracker.ui.kit.prompt import Keys, Menu, MenuItem, Pointed, cycled
@@ -19,13 +19,13 @@ _SKILL_KEYS = {"Charm": "c", "Coercion": "o", "Deception": "d", "Leadership": "l
 
 
 class SwayPrompt(RollPrompt):
-    def __init__(self, desk: Desk, who: str, skill: str, listener: str) -> None:
-        super().__init__(desk)
+    def __init__(self, controller: Controller, who: str, skill: str, listener: str) -> None:
+        super().__init__(controller)
         self.who, self.skill, self.listener, self.crowd = who, skill, listener, 0
 
     @classmethod
-    def of(cls, desk: Desk, sway: Sway) -> "SwayPrompt":
-        prompt = cls(desk, sway.who, sway.skill, sway.listener)
+    def of(cls, controller: Controller, sway: Sway) -> "SwayPrompt":
+        prompt = cls(controller, sway.who, sway.skill, sway.listener)
         prompt.crowd = sway.crowd
         prompt.fill(sway.extras)
         return prompt
@@ -45,7 +45,7 @@ class SwayPrompt(RollPrompt):
 
     def preview(self) -> tuple[list[Part], list[Line], Line]:
         self.title = f"{self.who}: {self.skill} on {self.listener or 'a crowd'}"
-        if listener := self.desk.state.combatants.get(self.listener):
+        if listener := self.controller.state.combatants.get(self.listener):
             self.title += f" · strain {listener.strain}/{patience(listener)}"
         return super().preview()
 
@@ -54,13 +54,15 @@ class SwayPrompt(RollPrompt):
 
     def submit(self) -> None:
         super().submit()
-        if not self.desk.state.running and not self.desk.amending and spending.pending(self.desk):
-            spending.reopen(self.desk)
+        if not self.controller.state.running and not self.controller.amending and spending.pending(self.controller):
+            spending.reopen(self.controller)
 
     def press(self, key: str) -> bool:
-        scenes = self.desk.state.setting.scenes
+        scenes = self.controller.state.setting.scenes
         if key in ("up", "down", "tab"):
-            self.listener = cycled(targets_for(self.desk, self.who) or [""], self.listener, -1 if key == "up" else 1)
+            self.listener = cycled(
+                targets_for(self.controller, self.who) or [""], self.listener, -1 if key == "up" else 1
+            )
         elif key in ("left", "right"):
             sizes = [str(size) for size in (0, *scenes.crowds, 2 * scenes.crowds[-1])]
             self.crowd = int(cycled(sizes, str(self.crowd), 1 if key == "right" else -1))
@@ -71,17 +73,17 @@ class SwayPrompt(RollPrompt):
         return True
 
 
-def _motives(desk: Desk, who: Combatant) -> None:
+def _motives(controller: Controller, who: Combatant) -> None:
     before = {motive.kind: motive for motive in who.motives}
-    kinds = desk.state.setting.scenes.motives
+    kinds = controller.state.setting.scenes.motives
 
     def submit(values: dict[str, str]) -> None:
         for kind in kinds:
             old, learnt = before.get(kind, Motive(kind, "")), values[f"{kind} known"] == "yes"
             if values[kind] != old.text:
-                desk.do(f"motive {quote(who.name)} {kind} {quote(values[kind]) if values[kind] else ''}")
+                controller.do(f"motive {quote(who.name)} {kind} {quote(values[kind]) if values[kind] else ''}")
             if learnt != old.learnt:
-                desk.do(f"motive {quote(who.name)} {kind} learnt={values[f'{kind} known']}")
+                controller.do(f"motive {quote(who.name)} {kind} learnt={values[f'{kind} known']}")
 
     known = [kind for kind, motive in before.items() if motive.learnt]
     fields = [Field(kind, kind.title(), before[kind].text if kind in before else "", wide=True) for kind in kinds]
@@ -89,21 +91,23 @@ def _motives(desk: Desk, who: Combatant) -> None:
         Field(f"{kind} known", f"{kind.title()} known", "yes" if kind in known else "no", choices=("no", "yes"))
         for kind in kinds
     ]
-    desk.show(Form(f"What moves {who.name}", fields, submit))
+    controller.show(Form(f"What moves {who.name}", fields, submit))
 
 
-def begin(desk: Desk) -> None:
+def begin(controller: Controller) -> None:
     """In a turn, whoever's it is speaks to the selected card. Outside one, the selected card speaks."""
-    who = desk.state.combatants[desk.state.active or desk.who]
-    others = targets_for(desk, who.name)
-    spoken_to = [roll.target for roll in desk.state.rolls if roll.purpose == "talk" and roll.target in others]
-    listener = desk.who if desk.who != who.name else "".join((spoken_to or others)[:1])
+    who = controller.state.combatants[controller.state.active or controller.who]
+    others = targets_for(controller, who.name)
+    spoken_to = [roll.target for roll in controller.state.rolls if roll.purpose == "talk" and roll.target in others]
+    listener = controller.who if controller.who != who.name else "".join((spoken_to or others)[:1])
 
     def strip(skill: str) -> None:
-        desk.ask(SwayPrompt(desk, who.name, skill, listener))
+        controller.ask(SwayPrompt(controller, who.name, skill, listener))
 
     choices = [
         MenuItem(key, skill, partial(strip, skill), str(stats.rank(who, skill))) for skill, key in _SKILL_KEYS.items()
     ]
-    motives = MenuItem("m", f"{desk.who}'s motives", partial(_motives, desk, desk.state.combatants[desk.who]))
-    desk.ask(Menu(f"{who.name} talks, with", [*choices, motives]))
+    motives = MenuItem(
+        "m", f"{controller.who}'s motives", partial(_motives, controller, controller.state.combatants[controller.who])
+    )
+    controller.ask(Menu(f"{who.name} talks, with", [*choices, motives]))

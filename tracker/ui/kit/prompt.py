@@ -21,7 +21,7 @@ class Prompt:
     frame = "dialog"
     # What a game's own panes should show for it, such as a cursor on the map.
     overlay: object = None
-    # What it is about, if it comes up by itself. Esc puts that away until it is asked for: see `Desk.put_away`.
+    # What it is about, if it comes up by itself. Esc puts that away until it is asked for: see `Controller.put_away`.
     topics: tuple[str, ...] = ()
     # Whether a key that means nothing to it closes it, and then does what it would have done without it.
     gives_way = False

@@ -9,11 +9,11 @@ from rules.core.game import Game
 from rules.core.names import valid_name
 from rules.core.refusal import Refusal
 from rules.core.state import Fight, Fighter
-from rules.core.words import Shelf, quote
-from tracker.outside import StoreShelf
+from rules.core.words import Lookup, quote
+from tracker.data_folder import StoreLookup
+from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Span
-from tracker.ui.look import look_of
 from tracker.ui.shell import Shell
 
 Doubts = list[tuple[str, str]]
@@ -25,8 +25,8 @@ def options(values: dict[str, str]) -> str:
 
 def editor_fields(game: Game, combatant: Fighter, in_fight: bool = False, doubts: Doubts | None = None) -> list[Field]:
     fields = [
-        Field("name", "Name", combatant.name, wide=True, spills=look_of(game).row_of_numbers),
-        *look_of(game).fields(combatant, in_fight),
+        Field("name", "Name", combatant.name, wide=True, spills=game_ui_of(game).row_of_numbers),
+        *game_ui_of(game).fields(combatant, in_fight),
     ]
     for key, why in doubts or ():
         # A doubt about one of several weapons goes to the one that it names.
@@ -37,7 +37,7 @@ def editor_fields(game: Game, combatant: Fighter, in_fight: bool = False, doubts
 
 
 def read_pasted(game: Game, text: str) -> tuple[Fighter, Doubts]:
-    read = look_of(game).pasted
+    read = game_ui_of(game).pasted
     if read is None:
         raise Refusal(f"Pasted text is not taken as keys, and {game.title} has no stat blocks to paste.")
     return read(text)
@@ -50,22 +50,22 @@ def _changed(game: Game, combatant: Fighter, values: dict[str, str]) -> dict[str
     return {key: text for key, text in options.items() if text != sheet.get(key, "").replace("\n", " | ") or not text}
 
 
-def known_names(game: Game, shelf: Shelf, *kinds: str) -> list[str]:
+def known_names(game: Game, lookup: Lookup, *kinds: str) -> list[str]:
     """Those that the rules have a row for, and then the library's."""
     ours = [name for kind in kinds for name in game.item_kinds[kind].standard]
-    return list(dict.fromkeys([*ours, *shelf.item_names(*kinds)]))
+    return list(dict.fromkeys([*ours, *lookup.item_names(*kinds)]))
 
 
-def explain(form: Form, game: Game, state: Fight, combatant: Fighter, shelf: Shelf) -> None:
+def explain(form: Form, game: Game, state: Fight, combatant: Fighter, lookup: Lookup) -> None:
     """Have a sheet's form show its sums and doubts as it is typed, and name the field that is wrong."""
 
     def remarks(values: dict[str, str], key: str) -> list[Span]:
         try:
             now = replace(game.edited(combatant, _changed(game, combatant, values)), name=values["name"])
-            now = game.joined(now, shelf) if key == "weapons" else now
+            now = game.joined(now, lookup) if key == "weapons" else now
         except Refusal:
             return []
-        return look_of(game).remarks(state, now, key)
+        return game_ui_of(game).remarks(state, now, key)
 
     def blame(values: dict[str, str]) -> str:
         try:
@@ -80,7 +80,7 @@ def explain(form: Form, game: Game, state: Fight, combatant: Fighter, shelf: She
                 return key
         return ""
 
-    form.remarks, form.blame, form.known = remarks, blame, partial(known_names, game, shelf)
+    form.remarks, form.blame, form.known = remarks, blame, partial(known_names, game, lookup)
 
 
 def keep_drafts(form: Form, shell: Shell, game: Game) -> None:
@@ -115,12 +115,12 @@ def editor(
     def submit(values: dict[str, str]) -> None:
         name = valid_name(values.pop("name"))
         changed = {key: text for key, text in values.items() if text != before[key] or not text}
-        keep(replace(game.joined(game.edited(combatant, changed), shelf), name=name))
+        keep(replace(game.joined(game.edited(combatant, changed), lookup), name=name))
 
-    shelf = StoreShelf(shell.store, game)
+    lookup = StoreLookup(shell.store, game)
     form = Form(title, editor_fields(game, combatant, current, doubts), submit, skip_name=current)
     before = form.values()
-    explain(form, game, game.state(), combatant, shelf)
+    explain(form, game, game.state(), combatant, lookup)
     return form
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from rules.core.names import whole
 from rules.core.refusal import Refusal
 from rules.core.tactics import LineUpChange
-from tracker.ui.desk import Desk
+from tracker.ui.controller import Controller
 from tracker.ui.kit.lines import Line, Span, bar, beside, key_hint, paragraph, wrap
 from tracker.ui.kit.prompt import Ask, Keys, MenuItem, Reader
 
@@ -29,9 +29,9 @@ _MOST_CAVEATS = 4
 
 
 class Forecasting(Reader):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__("Forecast", self._text)
-        self.desk, self.shell, self.state = desk, desk.shell, desk.state
+        self.controller, self.shell, self.state = controller, controller.shell, controller.state
         self.found: Forecast | None = None
         self.tuning: Tuning | None = None
         self.problem = ""
@@ -55,7 +55,7 @@ class Forecasting(Reader):
         from tracker.forecast.tuning import tune
         from tracker.forecast.workers import Workers
 
-        game, seed = self.desk.game, self.shell.seed or 0
+        game, seed = self.controller.game, self.shell.seed or 0
         try:
             with suppress(Cancelled), Workers(game, cancelled=lambda: self.closed) as workers:
                 for found in growing(workers, self.state, PLAYS, seed):
@@ -64,8 +64,8 @@ class Forecasting(Reader):
                         self.shell.wake()
                 while self._asked.wait() and not self.closed:
                     self._asked.clear()
-                    shelf = self.desk.encounter.shelf
-                    for tuning in tune(workers, self.state, shelf, found.party_wins, self._target, PLAYS, seed):
+                    lookup = self.controller.encounter.lookup
+                    for tuning in tune(workers, self.state, lookup, found.party_wins, self._target, PLAYS, seed):
                         if self._asked.is_set():
                             break
                         self.tuning = copy(tuning)
@@ -84,8 +84,8 @@ class Forecasting(Reader):
 
     def _apply(self, change: LineUpChange) -> None:
         self.close()
-        self.desk.do_together(change.lines)
-        self.desk.say(f"Now {change.label}. {self.desk.key('undo')} takes it back.", "muted")
+        self.controller.do_together(change.lines)
+        self.controller.say(f"Now {change.label}. {self.controller.key('undo')} takes it back.", "muted")
 
     def _choices(self) -> list[MenuItem]:
         ask = Ask("Tune the fight", "How often should the party win, in percent?", self._tune, "75")

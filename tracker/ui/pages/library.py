@@ -13,15 +13,15 @@ from rules.core.items import Item
 from rules.core.names import folded, unused
 from rules.core.refusal import Refusal
 from rules.core.state import Fighter
+from tracker.data_folder import StoreLookup
 from tracker.games import GAMES, game_named
-from tracker.outside import StoreShelf
 from tracker.store import own_toml
 from tracker.store.entries import Entry
+from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.form import Form
 from tracker.ui.kit.lines import Line, Span, beside, paragraph, spread
 from tracker.ui.kit.prompt import Cursor, Keys, Prompt, cycled
 from tracker.ui.kit.textbox import TextBox
-from tracker.ui.look import look_of
 from tracker.ui.pages import versions
 from tracker.ui.pages.editor import Doubts, editor, new_sheet, read_pasted
 from tracker.ui.pages.files import import_files, write_file
@@ -72,7 +72,7 @@ class Browser(Prompt):
             *(_New(values["kind"], values) for name, values in drafts.items() if folded(text.strip()) in folded(name)),
             *self.found[:sure],
             *self.items(),
-            *map(_New, look_of(self.game).kinds),
+            *map(_New, game_ui_of(self.game).kinds),
             *self.found[sure:],
         ]
         self.cursor.at = min(self.cursor.at, len(self.rows) - 1)
@@ -105,7 +105,7 @@ class Browser(Prompt):
         elif isinstance(row, Item):
             self.shell.show(item_form(self.shell, self.game, row, lambda item: None))
         elif row.draft:
-            kinds = look_of(self.game).kinds
+            kinds = game_ui_of(self.game).kinds
             self.make_new(row.kind if row.kind in kinds else kinds[0], row.draft["name"]).fill(row.draft)
         else:
             self.make_new(row.kind, self.search.text.strip()[: limits.NAME])
@@ -117,13 +117,13 @@ class Browser(Prompt):
         if isinstance(row, _New) and row.draft:
             return paragraph("Enter carries on with this sheet, and Delete drops it.", width, "muted")
         if isinstance(row, _New):
-            pasting = " Or paste a whole stat block here." if look_of(self.game).pasted else ""
+            pasting = " Or paste a whole stat block here." if game_ui_of(self.game).pasted else ""
             return paragraph(f"Enter opens a blank sheet; a name is all that it needs.{pasting}", width, "muted")
         combatant = self.current.combatant()
         edited = " · with your edits" if self.current.is_edited else ""
-        shelf = StoreShelf(self.shell.store, self.game)
+        lookup = StoreLookup(self.shell.store, self.game)
         return [
-            *look_of(self.game).stat_block(self.game.state(), self.game.joined(combatant, shelf), width),
+            *game_ui_of(self.game).stat_block(self.game.state(), self.game.joined(combatant, lookup), width),
             [],
             [Span(self.current.source + edited, "muted")],
         ]
@@ -160,7 +160,7 @@ class Browser(Prompt):
             self._find()
 
     def press(self, key: str) -> bool:
-        kinds = look_of(self.game).kinds
+        kinds = game_ui_of(self.game).kinds
         if key == "enter":
             self._open(self.rows[self.cursor.at])
             return True

@@ -7,14 +7,14 @@ from typing import NamedTuple
 from rules.core.game import Game
 from rules.core.names import counted, folded, valid_name
 from rules.core.state import Fighter
+from tracker.data_folder import StoreLookup
 from tracker.games import GAMES, game_named
-from tracker.outside import StoreShelf
 from tracker.store import campaigns
 from tracker.store.party_history import Question, Replay
+from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line, Span, bar, beside, paragraph, spread
 from tracker.ui.kit.prompt import Ask, Cursor, Keys, Prompt
-from tracker.ui.look import look_of
 from tracker.ui.pages import questions, sessions
 from tracker.ui.pages.editor import Doubts, editor, new_sheet, read_pasted
 from tracker.ui.pages.library import Picker
@@ -74,8 +74,8 @@ class PartyPage(Prompt):
             for_now = f"Enter settles it. Until then: {row.question.for_now}."
             return [*paragraph(row.question.text, width), [], *paragraph(for_now, width, "muted")]
         if row.member:
-            member = row.game.joined(row.member, StoreShelf(self.shell.store, row.game))
-            return look_of(row.game).stat_block(row.game.state(), member, width)
+            member = row.game.joined(row.member, StoreLookup(self.shell.store, row.game))
+            return game_ui_of(row.game).stat_block(row.game.state(), member, width)
         return paragraph("+ adds a member. In a fight of this campaign, p brings them all in.", width, "muted")
 
     def lines(self, width: int, height: int) -> list[Line]:

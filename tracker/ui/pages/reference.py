@@ -6,7 +6,7 @@ from rules.core.game import Game, Page
 from rules.core.items import Item, written_options
 from rules.core.names import folded
 from tracker.fight.language import usages
-from tracker.ui.desk import Action
+from tracker.ui.controller import Action
 from tracker.ui.kit.lines import KEY_NAMES, Line, Span, cell, paragraph, wrap
 from tracker.ui.kit.prompt import Keys, Prompt, Reader
 from tracker.ui.kit.textbox import TextBox

@@ -7,9 +7,9 @@ from rules.core.items import Item
 from rules.core.refusal import Refusal
 from tracker.games import game_named
 from tracker.store.entries import Version
+from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.lines import Line, Span, beside, paragraph, spread
 from tracker.ui.kit.prompt import Cursor, Keys, Prompt
-from tracker.ui.look import look_of
 from tracker.ui.shell import Shell
 from tracker.views.printing import local_time
 
@@ -45,7 +45,7 @@ class VersionsPage(Prompt):
         lines = [*paragraph(version.why.capitalize(), width, "warn"), []]
         if entry := version.entry:
             game = game_named(entry.ruleset)
-            block = look_of(game).stat_block(game.state(), entry.combatant(), width)
+            block = game_ui_of(game).stat_block(game.state(), entry.combatant(), width)
             return [*lines, *block, [], [Span(entry.source, "muted")]]
         return lines + (self._item_lines(version.item.item, width) if version.item else [])
 

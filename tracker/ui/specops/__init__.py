@@ -6,41 +6,41 @@ from rules.specops.field.grid import tile_of
 from rules.specops.model import CLASSES, TRAITS, Soldier, State
 from rules.specops.turn import movement, order
 from tracker.ui.board.asking import AskAboutChosen, turn_picker
-from tracker.ui.desk import ENDED, IN_A_TURN, PREPARING, RUNNING
-from tracker.ui.look import Look
+from tracker.ui.controller import ENDED, IN_A_TURN, PREPARING, RUNNING
+from tracker.ui.game_ui import GameUI
 from tracker.ui.specops import cards, editor, menus, moving, pointing, resting
 from tracker.ui.specops.map import MapPane
 from tracker.ui.specops.panes import CasualtiesPane, TurnsPane
 from tracker.ui.specops.rolling import chips
 from tracker.ui.specops.shooting import ShotPrompt
-from tracker.ui.specops.table import Action, Desk
+from tracker.ui.specops.table import Action, Controller
 
 
-def _damage(desk: Desk) -> AskAboutChosen:
-    return AskAboutChosen(desk, "Damage to", "One hit, after cover: 3 or more is grave.", "damage")
+def _damage(controller: Controller) -> AskAboutChosen:
+    return AskAboutChosen(controller, "Damage to", "One hit, after cover: 3 or more is grave.", "damage")
 
 
-def _life(desk: Desk) -> AskAboutChosen:
-    return AskAboutChosen(desk, "Life of", "2 gives two back; -2 takes two, with no tier.", "life", signed=True)
+def _life(controller: Controller) -> AskAboutChosen:
+    return AskAboutChosen(controller, "Life of", "2 gives two back; -2 takes two, with no tier.", "life", signed=True)
 
 
-def _reopen(desk: Desk, command: Command) -> bool:
-    state = desk.state
+def _reopen(controller: Controller, command: Command) -> bool:
+    state = controller.state
     match command:
         case attack.Attack() if command.who == state.active:
-            desk.ask(ShotPrompt.of(desk, command))
+            controller.ask(ShotPrompt.of(controller, command))
         case explosives.Use() if command.who == state.active and command.tile:
-            desk.ask(pointing.ThrowPrompt.of(desk, command))
+            controller.ask(pointing.ThrowPrompt.of(controller, command))
         case movement.Move(dash) if dash.who == state.active and dash.to and state.combatants[dash.who].at:
-            desk.ask(prompt := moving.MovePrompt(desk, state.combatants[dash.who]))
+            controller.ask(prompt := moving.MovePrompt(controller, state.combatants[dash.who]))
             prompt.go(tile_of(dash.to))
         case harm.Damage():
-            desk.ask(_damage(desk).filled(command.who, str(command.amount)))
+            controller.ask(_damage(controller).filled(command.who, str(command.amount)))
         case harm.AdjustLife():
-            desk.ask(_life(desk).filled(command.who, f"{command.amount:+d}"))
+            controller.ask(_life(controller).filled(command.who, f"{command.amount:+d}"))
         case order.TakeTurn() if ready := order.candidates(state):
-            desk.ask(turn_picker(desk, "Who acts?", (who.name for who in ready)))
-    return desk.prompt is not None
+            controller.ask(turn_picker(controller, "Who acts?", (who.name for who in ready)))
+    return controller.prompt is not None
 
 
 ACTIONS = (
@@ -55,7 +55,7 @@ ACTIONS = (
     Action("suppress", "s", "Pin a target that has cover", lambda d: d.ask(ShotPrompt(d, True)), (IN_A_TURN,)),
     Action("throw", "t", "Frag, flashbang, smoke, launcher, C4", menus.explosive, (IN_A_TURN,)),
     Action("door", "D", "Open or close a door", menus.door),
-    Action("side", "N", "End all the turns that this side has left", lambda desk: desk.do("next side")),
+    Action("side", "N", "End all the turns that this side has left", lambda controller: controller.do("next side")),
     Action("gear", "g", "A weapon from the library, or a new one", menus.gear),
     Action("start", "i", "Start the fight", menus.start, (PREPARING,)),
     Action("map", "M", "The map editor", editor.begin, (PREPARING,)),
@@ -68,7 +68,7 @@ ACTIONS = (
     Action("condition", "o", "Unaware, a status, fatal; take one off", menus.conditions),
 )
 
-LOOK: Look[State, Soldier] = Look(
+GAME_UI: GameUI[State, Soldier] = GameUI(
     panes=lambda view: [MapPane(view), TurnsPane("turns", view), CasualtiesPane("casualties", view)],
     layout=("map", "cards", "log", "turns", "casualties"),
     actions=ACTIONS,

@@ -11,26 +11,26 @@ from tracker.ui.pages.files import FilePicker, write_file
 from tracker.ui.pages.items import ItemPicker
 from tracker.ui.specops.map import Overlay
 from tracker.ui.specops.pointing import pointed, stepped
-from tracker.ui.specops.table import Desk
+from tracker.ui.specops.table import Controller
 
 _BRUSHES = {".": "outdoors", ",": "indoors", "h": "half", "f": "full", "#": "wall", "+": "door", "-": "doorway"}
 
 
-def _load(desk: Desk) -> None:
+def _load(controller: Controller) -> None:
     def chosen(path: object) -> None:
-        desk.do(f"map {quote(str(path))}")
-        desk.ask(MapEditor(desk))
+        controller.do(f"map {quote(str(path))}")
+        controller.ask(MapEditor(controller))
 
-    desk.show(FilePicker("Load a map", chosen))
+    controller.show(FilePicker("Load a map", chosen))
 
 
-def _resize(desk: Desk) -> None:
+def _resize(controller: Controller) -> None:
     def answer(text: str) -> None:
-        desk.do(f"map {text}")
-        desk.ask(MapEditor(desk))
+        controller.do(f"map {text}")
+        controller.ask(MapEditor(controller))
 
-    rows = desk.state.map
-    desk.ask(
+    rows = controller.state.map
+    controller.ask(
         Ask(
             "The map's size",
             "Columns x rows, up to 100x100.",
@@ -43,12 +43,12 @@ def _resize(desk: Desk) -> None:
 class MapEditor(Prompt):
     title = "Map editor"
 
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
+    def __init__(self, controller: Controller) -> None:
+        self.controller = controller
         self.anchor: Tile | None = None
         # A tile's name as far as it is typed, and the rectangle that has been copied.
         self.spelled = self.copied = ""
-        self._go(tile_of((desk.selected and desk.state.combatants[desk.selected].at) or "A1"))
+        self._go(tile_of((controller.selected and controller.state.combatants[controller.selected].at) or "A1"))
 
     def _go(self, tile: Tile) -> None:
         self.tile = tile
@@ -65,8 +65,8 @@ class MapEditor(Prompt):
         tools += [key_hint(key, name) for key, name in (("o", "room"), ("i", "line"), ("a", "fill"), ("c", "copy"))]
         tools += [key_hint("v", f"paste {self.copied}")] if self.copied else []
         placing = (
-            [key_hint("p", f"place {self.desk.selected}"), key_hint("tab", "next soldier")]
-            if self.desk.selected
+            [key_hint("p", f"place {self.controller.selected}"), key_hint("tab", "next soldier")]
+            if self.controller.selected
             else []
         )
         return flow([[Span(self._area.ljust(7), "bold")], *brushes, *tools, *placing], width)
@@ -83,33 +83,33 @@ class MapEditor(Prompt):
         ]
 
     def _draw(self, line: str) -> None:
-        self.desk.do(line)
+        self.controller.do(line)
         self.anchor = None
 
     def _with_a_brush(self, title: str, head: str) -> None:
         def draw(terrain: str) -> None:
-            self.desk.ask(self)
+            self.controller.ask(self)
             self._draw(f"{head} {terrain}")
             self._go(self.tile)
 
-        self.desk.ask(Menu(title, [MenuItem(key, name, partial(draw, name)) for key, name in _BRUSHES.items()]))
+        self.controller.ask(Menu(title, [MenuItem(key, name, partial(draw, name)) for key, name in _BRUSHES.items()]))
 
     def _keep(self, name: str) -> None:
-        self.desk.do(f"keep {quote(name)}")
-        self.desk.say(f"{name} is on the library's shelf.", "good")
+        self.controller.do(f"keep {quote(name)}")
+        self.controller.say(f"{name} is on the library's lookup.", "good")
 
     def _spell(self, key: str) -> bool:
         if len(key) == 1 and key.isascii() and key.isupper():
             self.spelled = (self.spelled[-1:] if self.spelled.isalpha() else "") + key
         elif key.isdecimal() and self.spelled:
             spelled, self.spelled = self.spelled + key, ""
-            self.tile, self.spelled = grid.on_map(self.desk.state.map, spelled), spelled
+            self.tile, self.spelled = grid.on_map(self.controller.state.map, spelled), spelled
         else:
             self.spelled = ""
         return bool(self.spelled)
 
     def press(self, key: str) -> bool:
-        desk = self.desk
+        controller = self.controller
         match key:
             case _ if self._spell(key):
                 pass
@@ -128,12 +128,12 @@ class MapEditor(Prompt):
             case "v" if self.copied:
                 self._draw(f"copy {self.copied} {name_of(self.tile)}")
             case "k":
-                desk.ask(
+                controller.ask(
                     Ask(
                         "Keep this map as",
                         "With its enemies, and the squad's tiles as its entry.",
                         self._keep,
-                        desk.encounter.name,
+                        controller.encounter.name,
                     )
                 )
             case " ":
@@ -141,28 +141,28 @@ class MapEditor(Prompt):
             case "o":
                 self._draw(f"room {self._area}")
             case "p":
-                desk.do(f"place {quote(desk.who)} {name_of(self.tile)}")
+                controller.do(f"place {quote(controller.who)} {name_of(self.tile)}")
             case "tab" | "shift+tab":
-                desk.select_by(1 if key == "tab" else -1)
+                controller.select_by(1 if key == "tab" else -1)
             case "u" | "y":
-                desk.do("undo" if key == "u" else "redo")
+                controller.do("undo" if key == "u" else "redo")
             case "r" | "l":
-                (_resize if key == "r" else _sources)(desk)
+                (_resize if key == "r" else _sources)(controller)
             case "s":
                 write_file(
-                    desk.shell,
+                    controller.shell,
                     "Save the map",
-                    desk.encounter.name,
+                    controller.encounter.name,
                     "map",
-                    partial(grid.write_map, desk.state.map),
+                    partial(grid.write_map, controller.state.map),
                 )
             case "enter":
                 self.close()
-            case _ if tile := stepped(desk.state, self.tile, key):
+            case _ if tile := stepped(controller.state, self.tile, key):
                 self.tile = tile
             case _:
                 return False
-        rows = desk.state.map
+        rows = controller.state.map
         if not rows:
             self.close()
         elif self.anchor and (self.anchor[0] >= len(rows[0]) or self.anchor[1] >= len(rows)):
@@ -171,24 +171,32 @@ class MapEditor(Prompt):
         return True
 
     def point(self, at: Pointed) -> None:
-        self._go(pointed(self.desk.state, at, self.tile))
+        self._go(pointed(self.controller.state, at, self.tile))
 
 
-def _from_the_shelf(desk: Desk) -> None:
-    desk.show(ItemPicker(desk.shell, desk.game, "Maps", ("map",), lambda item: desk.do(f"mission {quote(item.name)}")))
+def _from_the_lookup(controller: Controller) -> None:
+    controller.show(
+        ItemPicker(
+            controller.shell,
+            controller.game,
+            "Maps",
+            ("map",),
+            lambda item: controller.do(f"mission {quote(item.name)}"),
+        )
+    )
 
 
-def _sources(desk: Desk) -> None:
+def _sources(controller: Controller) -> None:
     choices = [
-        MenuItem("n", "draw a new one", partial(_resize, desk)),
-        MenuItem("b", "from the library's shelf", partial(_from_the_shelf, desk)),
-        MenuItem("l", "load a file", partial(_load, desk)),
+        MenuItem("n", "draw a new one", partial(_resize, controller)),
+        MenuItem("b", "from the library's lookup", partial(_from_the_lookup, controller)),
+        MenuItem("l", "load a file", partial(_load, controller)),
     ]
-    desk.ask(Menu("Another map", choices[1:]) if desk.state.map else Menu("There is no map yet", choices))
+    controller.ask(Menu("Another map", choices[1:]) if controller.state.map else Menu("There is no map yet", choices))
 
 
-def begin(desk: Desk) -> None:
-    if desk.state.map:
-        desk.ask(MapEditor(desk))
+def begin(controller: Controller) -> None:
+    if controller.state.map:
+        controller.ask(MapEditor(controller))
     else:
-        _sources(desk)
+        _sources(controller)

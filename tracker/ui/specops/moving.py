@@ -14,34 +14,34 @@ from tracker.ui.kit.prompt import Keys, Menu, MenuItem, cycled
 from tracker.ui.specops.pointing import TilePrompt
 from tracker.ui.specops.rolling import chances_line
 from tracker.ui.specops.shooting import TIERS, ReactionPrompt
-from tracker.ui.specops.table import Desk
+from tracker.ui.specops.table import Controller
 
 
-def after_moving(desk: Desk, line: str, target: str = "") -> None:
+def after_moving(controller: Controller, line: str, target: str = "") -> None:
     """The target that the move was made for stays selected, so that it is the next one shot at."""
-    desk.do(line)
-    desk.select(target or desk.actor)
-    if desk.state.dash:
-        desk.ask(ReactionPrompt(desk))
+    controller.do(line)
+    controller.select(target or controller.actor)
+    if controller.state.dash:
+        controller.ask(ReactionPrompt(controller))
 
 
 _COMPASS = {(0, -1): "north", (1, 0): "east", (0, 1): "south", (-1, 0): "west"}
 
 
 class MovePrompt(TilePrompt):
-    def __init__(self, desk: Desk, who: Soldier) -> None:
-        state = desk.state
+    def __init__(self, controller: Controller, who: Soldier) -> None:
+        state = controller.state
         self.who, self.moves = who, max(1, state.turn.moves)
         self.reach = paths.reach(state, who, self.moves)
         can_run = who.pp and not state.turn.ran
         self.running = paths.reach(state, who, state.turn.moves + 1) if can_run else []
         self.enemies = self._enemies(state)
         self.target = next(
-            (name for name in (desk.selected, who.last_target) if name in self.enemies), "".join(self.enemies[:1])
+            (name for name in (controller.selected, who.last_target) if name in self.enemies), "".join(self.enemies[:1])
         )
         # Whether the GM has moved for the target's sake.
         self.aimed = False
-        super().__init__(desk, f"{who.name} moves", tile_of(who.at), self._move)
+        super().__init__(controller, f"{who.name} moves", tile_of(who.at), self._move)
 
     def _enemies(self, state: State) -> list[str]:
         """Nearest first. Under fog, the squad does not move for those whom it has not seen."""
@@ -52,24 +52,26 @@ class MovePrompt(TilePrompt):
 
     @property
     def runs(self) -> bool:
-        return self.tile in self.running and (self.tile not in self.reach or not self.desk.state.turn.moves)
+        return self.tile in self.running and (self.tile not in self.reach or not self.controller.state.turn.moves)
 
     def _steps(self) -> list[Tile]:
-        return movement.way_to(self.desk.state, self.who, self.tile, self.moves + 1 if self.runs else self.moves)
+        return movement.way_to(self.controller.state, self.who, self.tile, self.moves + 1 if self.runs else self.moves)
 
     def _move(self, tile: str) -> None:
         line, target = f"{'pp run' if self.runs else 'move'} {tile}", self.target if self.aimed else ""
-        stop = movement.stop_at(self.desk.state, self.who, self._steps())
-        if stop is None or self.desk.amending:
-            after_moving(self.desk, line, target)
+        stop = movement.stop_at(self.controller.state, self.who, self._steps())
+        if stop is None or self.controller.amending:
+            after_moving(self.controller, line, target)
             return
         choices = [
             MenuItem(
-                "enter", f"stop at {name_of(stop[0])}", partial(after_moving, self.desk, f"{line} stop", stop[1][0])
+                "enter",
+                f"stop at {name_of(stop[0])}",
+                partial(after_moving, self.controller, f"{line} stop", stop[1][0]),
             ),
-            MenuItem("g", f"go on to {tile}", partial(after_moving, self.desk, line, target)),
+            MenuItem("g", f"go on to {tile}", partial(after_moving, self.controller, line, target)),
         ]
-        self.desk.ask(Menu(f"On the way, {self.who.name} sights {listed(stop[1], 'and')}", choices))
+        self.controller.ask(Menu(f"On the way, {self.who.name} sights {listed(stop[1], 'and')}", choices))
 
     def marks(self) -> dict[Tile, tuple[str, str]]:
         return dict.fromkeys(self.reach, ("∙", "tint-good")) | dict.fromkeys(self._steps(), ("•", "tint-warn"))
@@ -83,7 +85,7 @@ class MovePrompt(TilePrompt):
         return Span("here") if self.tile == tile_of(self.who.at) else Span("not in reach", "bad")
 
     def _shot(self) -> Line:
-        state = self.desk.state
+        state = self.controller.state
         if not self.target or not state.turn.action or grid.terrain(state.map, self.tile) not in grid.FLOOR:
             return []
         plan, at = positions.shot_from(state, self.who, self.tile, self.target), Span(f"At {self.target}: ", "muted")
@@ -97,7 +99,7 @@ class MovePrompt(TilePrompt):
         ]
 
     def about(self, width: int) -> list[Line]:
-        state = self.desk.state
+        state = self.controller.state
         sides = cover.sides_covered(state.map, self.tile, state.house.corners)
         shelter = ", ".join(f"{grid.NOUNS[ground]} {_COMPASS[way]}" for way, ground in sides.items()) or "no cover"
         tiles = {name: tile_of(state.combatants[name].at) for name in self.enemies}
@@ -123,7 +125,7 @@ class MovePrompt(TilePrompt):
         return [("enter", "here"), *jumps, *super().hints()[1:]]
 
     def _jump(self, by: int) -> None:
-        state = self.desk.state
+        state = self.controller.state
         tiles = [name_of(each.tile) for each in positions.vantages(state, self.who, state.combatants[self.target])]
         if not tiles:
             raise Refusal(f"{self.target} cannot be shot from any tile in reach.")

@@ -16,7 +16,7 @@ from tracker.ui.kit.prompt import Keys, Pointed, Prompt
 from tracker.ui.specops.map import Overlay
 from tracker.ui.specops.rolling import DICE_KEYS, RollPrompt
 from tracker.ui.specops.shooting import in_sight
-from tracker.ui.specops.table import Desk
+from tracker.ui.specops.table import Controller
 
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _LEAP = 5
@@ -39,8 +39,8 @@ def pointed(state: State, at: Pointed, otherwise: Tile) -> Tile:
 class TilePrompt(Prompt):
     """The cursor goes by the arrows, by a click, or by typing a tile's name. A second click is Enter."""
 
-    def __init__(self, desk: Desk, title: str, start: Tile, chosen: Callable[[str], object]) -> None:
-        self.desk, self.title, self.chosen, self.typed = desk, title, chosen, ""
+    def __init__(self, controller: Controller, title: str, start: Tile, chosen: Callable[[str], object]) -> None:
+        self.controller, self.title, self.chosen, self.typed = controller, title, chosen, ""
         self.go(start)
 
     def marks(self) -> dict[Tile, tuple[str, str]]:
@@ -56,7 +56,7 @@ class TilePrompt(Prompt):
     def lines(self, width: int, height: int) -> list[Line]:
         where = [
             Span(name_of(self.tile), "bold"),
-            Span(f" {grid.NOUNS[grid.terrain(self.desk.state.map, self.tile)]}", "muted"),
+            Span(f" {grid.NOUNS[grid.terrain(self.controller.state.map, self.tile)]}", "muted"),
         ]
         about = self.about(width)
         return [joined([where, *about[:1]], " · "), *about[1:]]
@@ -69,7 +69,7 @@ class TilePrompt(Prompt):
         self.close()
 
     def press(self, key: str) -> bool:
-        state = self.desk.state
+        state = self.controller.state
         if tile := stepped(state, self.tile, key):
             self.typed = ""
             self.go(tile)
@@ -84,28 +84,32 @@ class TilePrompt(Prompt):
         return True
 
     def point(self, at: Pointed) -> None:
-        tile = pointed(self.desk.state, at, self.tile)
+        tile = pointed(self.controller.state, at, self.tile)
         self._take() if tile == self.tile and not isinstance(at, str) else self.go(tile)
 
 
 class ThrowPrompt(RollPrompt):
     """It shows the area, and who is in it, before anything is thrown."""
 
-    def __init__(self, desk: Desk, verb: str, what: str, fixed: str = "") -> None:
-        super().__init__(desk)
+    def __init__(self, controller: Controller, verb: str, what: str, fixed: str = "") -> None:
+        super().__init__(controller)
         self.verb, self.what, self.fixed = verb, what, bool(fixed)
-        self.who = desk.state.combatants[desk.actor]
+        self.who = controller.state.combatants[controller.actor]
         # Off the map it is aimed at those who are marked or selected.
         self.tile: Tile | None = None
         self.title = f"{self.who.name}: {what}"
-        enemies = [*in_sight(desk, self.who), *targets_for(desk, self.who.name)]
-        wanted = ([desk.selected] if desk.selected != self.who.name else []) + (enemies if what != "smoke" else [])
-        at = fixed or next(filter(None, (desk.state.combatants[name].at for name in (*wanted, self.who.name))), "")
+        enemies = [*in_sight(controller, self.who), *targets_for(controller, self.who.name)]
+        wanted = ([controller.selected] if controller.selected != self.who.name else []) + (
+            enemies if what != "smoke" else []
+        )
+        at = fixed or next(
+            filter(None, (controller.state.combatants[name].at for name in (*wanted, self.who.name))), ""
+        )
         self._go(tile_of(at) if at else None)
 
     @classmethod
-    def of(cls, desk: Desk, use: explosives.Use) -> "ThrowPrompt":
-        prompt = cls(desk, f"throw {use.what}" if use.what in explosives.THROWN else "launch", use.what)
+    def of(cls, controller: Controller, use: explosives.Use) -> "ThrowPrompt":
+        prompt = cls(controller, f"throw {use.what}" if use.what in explosives.THROWN else "launch", use.what)
         prompt.extra, prompt.before = use.extra, use.result or ""
         prompt.point(tile_of(use.tile))
         return prompt
@@ -114,11 +118,11 @@ class ThrowPrompt(RollPrompt):
         return bool(self.tile) and not self.fixed
 
     def takes_card(self, name: str) -> bool:
-        return not self.fixed and name in targets_for(self.desk, self.who.name)
+        return not self.fixed and name in targets_for(self.controller, self.who.name)
 
     def _area(self) -> explosives.Area:
-        tile, targets = (name_of(self.tile), ()) if self.tile else ("", self.desk.chosen)
-        return explosives.Use(who=self.who.name, what=self.what, tile=tile, targets=targets).area(self.desk.state)
+        tile, targets = (name_of(self.tile), ()) if self.tile else ("", self.controller.chosen)
+        return explosives.Use(who=self.who.name, what=self.what, tile=tile, targets=targets).area(self.controller.state)
 
     def _go(self, tile: Tile | None) -> None:
         self.tile = tile
@@ -126,10 +130,10 @@ class ThrowPrompt(RollPrompt):
         self.overlay = Overlay(tile, dict.fromkeys(self._area().tiles, mark))
 
     def head(self) -> str:
-        return f"{self.verb} {name_of(self.tile) if self.tile else self.desk.chosen_words}"
+        return f"{self.verb} {name_of(self.tile) if self.tile else self.controller.chosen_words}"
 
     def preview(self) -> tuple[list[Part], list[Line], list[str]]:
-        area, parts = self._area(), dice.trait_parts(self.desk.state, self.who, "wisdom", self.extra)
+        area, parts = self._area(), dice.trait_parts(self.controller.state, self.who, "wisdom", self.extra)
         friends, foes = ([c.name for c in area.caught if (c.side == self.who.side) == ours] for ours in (True, False))
         ink = "good" if self.what == "smoke" else "alarm"
         caught = [
@@ -150,35 +154,37 @@ class ThrowPrompt(RollPrompt):
         return [*[("←↑↓→", "aim, or type a tile") if self.tile else ("↑↓", "target")] * (not self.fixed), *DICE_KEYS]
 
     def press(self, key: str) -> bool:
-        desk = self.desk
-        if self.tile and not self.fixed and (tile := stepped(desk.state, self.tile, key)):
+        controller = self.controller
+        if self.tile and not self.fixed and (tile := stepped(controller.state, self.tile, key)):
             self._go(tile)
         elif not self.tile and key in ("up", "down"):
-            desk.select_by(1 if key == "down" else -1)
+            controller.select_by(1 if key == "down" else -1)
         elif not self.tile and key == " ":
-            desk.mark()
+            controller.mark()
         else:
             return super().press(key)
         return True
 
     def point(self, at: Pointed) -> None:
         if isinstance(at, str) and not self.tile:
-            self.desk.select(at)
+            self.controller.select(at)
         elif self.tile and not self.fixed:
-            self._go(pointed(self.desk.state, at, self.tile))
+            self._go(pointed(self.controller.state, at, self.tile))
 
 
-def place(desk: Desk, names: list[str]) -> None:
+def place(controller: Controller, names: list[str]) -> None:
     """Ask for a tile for each of these who has none, one after another."""
-    waiting = [name for name in names if not desk.state.combatants[name].at]
-    if not waiting or not desk.state.map:
+    waiting = [name for name in names if not controller.state.combatants[name].at]
+    if not waiting or not controller.state.map:
         return
 
     def chosen(tile: str) -> None:
-        desk.do(f"place {quote(waiting[0])} {tile}")
-        place(desk, waiting[1:])
+        controller.do(f"place {quote(waiting[0])} {tile}")
+        place(controller, waiting[1:])
 
-    side = desk.state.combatants[waiting[0]].side
-    near = [c.at for c in desk.state.combatants.values() if c.at and c.side == side]
-    desk.select(waiting[0])
-    desk.ask(TilePrompt(desk, f"Where does {waiting[0]} stand?", tile_of(near[-1] if near else "A1"), chosen))
+    side = controller.state.combatants[waiting[0]].side
+    near = [c.at for c in controller.state.combatants.values() if c.at and c.side == side]
+    controller.select(waiting[0])
+    controller.ask(
+        TilePrompt(controller, f"Where does {waiting[0]} stand?", tile_of(near[-1] if near else "A1"), chosen)
+    )

@@ -18,45 +18,56 @@ from tracker.ui.kit.prompt import Menu, MenuItem, Prompt
 from tracker.ui.specops import menus
 from tracker.ui.specops.rolling import TraitRoll
 from tracker.ui.specops.shooting import ReactionPrompt
-from tracker.ui.specops.table import Desk, View
+from tracker.ui.specops.table import Controller, View
 
 
-def _reactions(desk: Desk, id_: str) -> dict[str, Option]:
+def _reactions(controller: Controller, id_: str) -> dict[str, Option]:
     """Those of one kind that are not blocked, by whose they are."""
-    state = desk.state
+    state = controller.state
     involved = [*(roll.who for roll in dice.open_rolls(state)), *(who.name for who in power.can_save(state))]
     offers = ((name, each) for name in involved for each in combat_options.reactions(state, state.combatants[name]))
-    options = {name: desk.option(offer) for name, offer in offers if offer.id == id_}
+    options = {name: controller.option(offer) for name, offer in offers if offer.id == id_}
     return {name: option for name, option in options.items() if not option.blocked}
 
 
-def _kevlar(desk: Desk) -> list[MenuItem]:
-    options = _reactions(desk, "kevlar")
+def _kevlar(controller: Controller) -> list[MenuItem]:
+    options = _reactions(controller, "kevlar")
 
     def save(name: str) -> None:
-        desk.ask(TraitRoll(desk, f"{name}: kevlar save", options[name].command))
+        controller.ask(TraitRoll(controller, f"{name}: kevlar save", options[name].command))
 
-    label, run = f"kevlar save for {' or '.join(options)}", partial(pick_who, desk, "Whose kevlar?", options, save)
+    label, run = (
+        f"kevlar save for {' or '.join(options)}",
+        partial(pick_who, controller, "Whose kevlar?", options, save),
+    )
     return [MenuItem(each.offer.key, label, run, each.price_in_words()) for each in options.values()][:1]
 
 
-def _stars(desk: Desk) -> list[MenuItem]:
-    options = _reactions(desk, "star")
-    run = partial(pick_who, desk, "A star for whom?", options, lambda name: desk.do(options[name].line))
+def _stars(controller: Controller) -> list[MenuItem]:
+    options = _reactions(controller, "star")
+    run = partial(pick_who, controller, "A star for whom?", options, lambda name: controller.do(options[name].line))
     label = f"{' or '.join(options)} adds a star"
     return [MenuItem(each.offer.key, label, run, each.price_in_words()) for each in options.values()][:1]
 
 
-def _answers(desk: Desk) -> list[MenuItem]:
+def _answers(controller: Controller) -> list[MenuItem]:
     """What can still be done about the rolls that are open."""
-    state, choices = desk.state, []
+    state, choices = controller.state, []
     if state.dash:
-        choices.append(MenuItem("enter", "the reaction shot that is owed", lambda: desk.ask(ReactionPrompt(desk))))
-    choices += _kevlar(desk) + _stars(desk)
+        choices.append(
+            MenuItem("enter", "the reaction shot that is owed", lambda: controller.ask(ReactionPrompt(controller)))
+        )
+    choices += _kevlar(controller) + _stars(controller)
     if bleeding := [name for name in blows.gravely_hit(state) if state.combatants[name].effect(BLEEDING)]:
-        fatal = partial(pick_who, desk, "Fatal for whom?", bleeding, lambda name: desk.do(f"fatal {quote(name)}"))
+        fatal = partial(
+            pick_who, controller, "Fatal for whom?", bleeding, lambda name: controller.do(f"fatal {quote(name)}")
+        )
         status = partial(
-            pick_who, desk, "A status for whom?", bleeding, lambda name: menus.ask_status(desk, "status", quote(name))
+            pick_who,
+            controller,
+            "A status for whom?",
+            bleeding,
+            lambda name: menus.ask_status(controller, "status", quote(name)),
         )
         choices += [MenuItem("F", "make it fatal", fatal), MenuItem("S", "a status instead", status)]
     roll = state.roll
@@ -68,9 +79,9 @@ def _answers(desk: Desk) -> list[MenuItem]:
         and state.blow.kind != "aid"
     ):
         choices.append(
-            line_item(desk, "V", f"reveal {shooter.name}", f"reveal {quote(shooter.name)}", "who has attacked")
+            line_item(controller, "V", f"reveal {shooter.name}", f"reveal {quote(shooter.name)}", "who has attacked")
         )
-    return choices + verdict(desk)
+    return choices + verdict(controller)
 
 
 def _reminder(state: State, who: Soldier) -> Line:
@@ -84,28 +95,30 @@ def _reminder(state: State, who: Soldier) -> Line:
     return joined([*parts, [Span("primary empty", "warn")] if not who.ammo("primary") else []], " · ")
 
 
-def _who_acts(desk: Desk, ready: list[Soldier]) -> Menu:
+def _who_acts(controller: Controller, ready: list[Soldier]) -> Menu:
     """The unaware come last. If only they are left, those who come after them are offered first."""
     idle = [who for who in ready if order.is_idle(who)]
-    first = [who for who in ready if who not in idle] or order.after_the_unaware(desk.game, desk.state) or idle
+    first = (
+        [who for who in ready if who not in idle] or order.after_the_unaware(controller.game, controller.state) or idle
+    )
     names = dict.fromkeys(who.name for who in (*first, *idle))
-    picker = turn_picker(desk, f"{'Squad' if first[0].side == 'squad' else 'Enemy'}: who acts?", names)
+    picker = turn_picker(controller, f"{'Squad' if first[0].side == 'squad' else 'Enemy'}: who acts?", names)
     unaware = [who.name for who in idle]
     picker.choices = [
         each._replace(note="unaware") if each.label in unaware and each.key != "enter" else each
         for each in picker.choices
     ]
     if first[0] in ready:
-        picker.choices.insert(-1, line_item(desk, desk.key("side"), "nobody else", "next side"))
+        picker.choices.insert(-1, line_item(controller, controller.key("side"), "nobody else", "next side"))
     return picker
 
 
-def _debrief(desk: Desk) -> Menu:
+def _debrief(controller: Controller) -> Menu:
     """The squad as the mission has left it."""
-    squad = [who for who in desk.state.combatants.values() if who.side == "squad"]
+    squad = [who for who in controller.state.combatants.values() if who.side == "squad"]
     living = [who for who in squad if who.state != "dead"]
     spent = any(who.pp < who.most_pp for who in living)
-    menu = after_the_end(desk, [line_item(desk, "b", "PP come back", "pp restore")] if spent else [])
+    menu = after_the_end(controller, [line_item(controller, "b", "PP come back", "pp restore")] if spent else [])
     marks = [
         [
             Span(who.name, "party"),
@@ -122,11 +135,11 @@ def _debrief(desk: Desk) -> Menu:
     return menu
 
 
-def resting(desk: Desk) -> Prompt:
-    state = desk.state
+def resting(controller: Controller) -> Prompt:
+    state = controller.state
     if state.outcome:
-        return _debrief(desk)
-    answers = _answers(desk)
+        return _debrief(controller)
+    answers = _answers(controller)
     if state.active:
         who = state.combatants[state.active]
         left = (
@@ -138,14 +151,14 @@ def resting(desk: Desk) -> Prompt:
             + ([("door", "door")] if terrain.doors_beside(state, who) and not state.turn.door else [])
             + [("next", "ends the turn")]
         )
-        hint = joined([Span(desk.key(name), "key"), Span(f" {text}", "muted")] for name, text in hints)
-        head = [line for line in (happened(desk), _reminder(state, who), hint) if line]
+        hint = joined([Span(controller.key(name), "key"), Span(f" {text}", "muted")] for name, text in hints)
+        head = [line for line in (happened(controller), _reminder(state, who), hint) if line]
         return Menu(f"{who.name}'s turn · {' and '.join(left) or 'nothing'} left", answers, head)
     if ready := order.candidates(state):
-        picker = _who_acts(desk, ready)
-        picker.choices, picker.head = [*answers, *picker.choices], list(filter(None, [happened(desk)]))
+        picker = _who_acts(controller, ready)
+        picker.choices, picker.head = [*answers, *picker.choices], list(filter(None, [happened(controller)]))
         return picker
-    return Menu("Nobody can act", [line_item(desk, desk.key("next"), "next round", "next"), *answers])
+    return Menu("Nobody can act", [line_item(controller, controller.key("next"), "next round", "next"), *answers])
 
 
 def banner(state: State) -> str:

@@ -14,7 +14,7 @@ from rules.specops.turn import dice
 from rules.specops.turn.dice import Part
 from tracker.ui.kit.lines import Line, Span, joined, key_hint, paragraph, percent
 from tracker.ui.kit.prompt import Keys, Prompt
-from tracker.ui.specops.table import Desk
+from tracker.ui.specops.table import Controller
 
 DICE_KEYS = (("+ -", "dice"), ("0-9", "type stars"), ("m k", "moon, skull"))
 
@@ -33,8 +33,8 @@ class RollPrompt(Prompt):
 
     takes_dice = True
 
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
+    def __init__(self, controller: Controller) -> None:
+        self.controller = controller
         self.typed, self.extra = "", 0
         # A tile's name as far as it is typed; the result at which Enter was pressed in vain.
         self.spelled = self._doubted = ""
@@ -60,7 +60,7 @@ class RollPrompt(Prompt):
 
     def star_chances(self, parts: list[Part]) -> Line:
         chances = [
-            *dice.star_chances(dice.pool(parts, self.desk.state.house), self.desk.state.house),
+            *dice.star_chances(dice.pool(parts, self.controller.state.house), self.controller.state.house),
             *[Fraction(0)] * 3,
         ]
         return chances_line(("no star", "1", "2", "3+"), [*chances[:3], sum(chances[3:], Fraction(0))])
@@ -68,10 +68,13 @@ class RollPrompt(Prompt):
     def lines(self, width: int, height: int) -> list[Line]:
         try:
             parts, about, problems = self.preview()
-            pool = [*chips(f"{dice.pool(parts, self.desk.state.house)}d"), Span(f" {dice.sources(parts)}", "muted")]
+            pool = [
+                *chips(f"{dice.pool(parts, self.controller.state.house)}d"),
+                Span(f" {dice.sources(parts)}", "muted"),
+            ]
         except Refusal as refusal:
             return paragraph(refusal.why, width, "bad")
-        foot = [*self._typed_line(), Span(f" {self.desk.in_keys(''.join(problems[:1]))}", "bad")]
+        foot = [*self._typed_line(), Span(f" {self.controller.in_keys(''.join(problems[:1]))}", "bad")]
         lines = [pool, *about][: height - 1]
         return [*lines, *[[]] * (height - 1 - len(lines)), foot]
 
@@ -79,7 +82,7 @@ class RollPrompt(Prompt):
         return DICE_KEYS if self.takes_dice else DICE_KEYS[1:]
 
     def _dice(self) -> int:
-        return dice.pool(self.preview()[0], self.desk.state.house)
+        return dice.pool(self.preview()[0], self.controller.state.house)
 
     def _is_impossible(self) -> bool:
         with suppress(Refusal):
@@ -91,7 +94,7 @@ class RollPrompt(Prompt):
         if self.spelled:
             return [Span(f"tile {self.spelled}", "bold"), cursor]
         if not self.typed:
-            rolls = f"keeps {self.before or 'the dice'}," if self.desk.amending else "rolls,"
+            rolls = f"keeps {self.before or 'the dice'}," if self.controller.amending else "rolls,"
             return [*key_hint("enter", rolls), Span(" or type stars: ", "muted"), cursor]
         line = [Span(f"={self.typed}", "bold"), cursor]
         with suppress(Refusal):
@@ -112,7 +115,7 @@ class RollPrompt(Prompt):
 
     def _spell(self, key: str) -> bool:
         """A tile's name goes on for as long as it is on the map. Digits after that are stars."""
-        rows = self.desk.state.map
+        rows = self.controller.state.map
         if len(key) != 1 or not key.isascii() or not rows:
             return False
         if key.isalpha() and (self.spelled.isalpha() or (self.takes_tile(key) and not self.typed)):
@@ -133,7 +136,7 @@ class RollPrompt(Prompt):
     def _type(self, key: str) -> None:
         """A number that is more than the dice can show, and is a card's, picks that card."""
         self.typed += key
-        name = self.desk.card(self.typed)
+        name = self.controller.card(self.typed)
         if name and self._is_impossible() and self.takes_card(name) and not self._is_result:
             self.typed, self._is_result = "", True
             self.point(name)
@@ -163,24 +166,24 @@ class RollPrompt(Prompt):
         return True
 
     def submit(self) -> None:
-        self.desk.do(self.line())
+        self.controller.do(self.line())
 
     def close(self) -> None:
         super().close()
-        self.desk.select_actor()
+        self.controller.select_actor()
 
 
 class TraitRoll(RollPrompt):
-    def __init__(self, desk: Desk, title: str, command: Command) -> None:
-        super().__init__(desk)
+    def __init__(self, controller: Controller, title: str, command: Command) -> None:
+        super().__init__(controller)
         self.title, self.command = title, command
         self.takes_dice = isinstance(command, Check)
 
     def head(self) -> str:
-        return self.command.line(self.desk.state)
+        return self.command.line(self.controller.state)
 
     def preview(self) -> tuple[list[Part], list[Line], list[str]]:
         line = self.line(result=False)
-        parts = parts_of(self.desk.state, self.desk.encounter.parse(line)) or []
-        refusal = self.desk.encounter.why_not(line)
+        parts = parts_of(self.controller.state, self.controller.encounter.parse(line)) or []
+        refusal = self.controller.encounter.why_not(line)
         return parts, [self.star_chances(parts)], [refusal.why] if refusal else []

@@ -14,7 +14,7 @@ from tracker.ui.kit.lines import Line, Span, joined
 from tracker.ui.kit.prompt import Keys, Pointed, cycled
 from tracker.ui.specops.map import Overlay
 from tracker.ui.specops.rolling import DICE_KEYS, RollPrompt, chances_line
-from tracker.ui.specops.table import Desk
+from tracker.ui.specops.table import Controller
 
 TIERS = ("miss", "1 limb", "2 body", "3+ grave")
 
@@ -30,38 +30,38 @@ def _line_of_fire(who: Soldier, target: Soldier, plan: Shot) -> Overlay | None:
     )
 
 
-def in_sight(desk: Desk, who: Soldier) -> list[str]:
+def in_sight(controller: Controller, who: Soldier) -> list[str]:
     """Nearest first."""
-    everyone = [desk.state.combatants[name] for name in targets_for(desk, who.name)]
-    seen = [target for target in everyone if attack.in_sight(desk.state, who, target)]
+    everyone = [controller.state.combatants[name] for name in targets_for(controller, who.name)]
+    seen = [target for target in everyone if attack.in_sight(controller.state, who, target)]
     return [
         c.name for c in sorted(seen, key=lambda c: distance(tile_of(who.at), tile_of(c.at)) if who.at and c.at else 0)
     ]
 
 
 class ShotPrompt(RollPrompt):
-    def __init__(self, desk: Desk, suppress: bool) -> None:
-        super().__init__(desk)
-        self.who = desk.state.combatants[desk.actor]
-        self.suppress, self.targets = suppress, in_sight(desk, self.who)
+    def __init__(self, controller: Controller, suppress: bool) -> None:
+        super().__init__(controller)
+        self.who = controller.state.combatants[controller.actor]
+        self.suppress, self.targets = suppress, in_sight(controller, self.who)
         if suppress:
             covered = (
                 n
                 for n in self.targets
-                if cover.cover_from(desk.state, desk.state.combatants[n], self.who.at).kind != "none"
+                if cover.cover_from(controller.state, controller.state.combatants[n], self.who.at).kind != "none"
             )
             self.targets = list(covered) or self.targets
         self.weapon: str = self.who.suppressing_gun.slot if suppress else positions.usual_weapon(self.who)
-        picked = desk.selected != self.who.name and desk.state.combatants[desk.selected].fighting
+        picked = controller.selected != self.who.name and controller.state.combatants[controller.selected].fighting
         if not (picked or self.targets):
             raise Refusal(f"{self.who.name} can see no enemy from here.")
         usual = self.who.last_target if self.who.last_target in self.targets else "".join(self.targets[:1])
-        self.point(desk.selected if picked else usual)
+        self.point(controller.selected if picked else usual)
 
     @classmethod
-    def of(cls, desk: Desk, shot: attack.Attack) -> "ShotPrompt":
-        desk.select(shot.target)
-        prompt = cls(desk, shot.suppress)
+    def of(cls, controller: Controller, shot: attack.Attack) -> "ShotPrompt":
+        controller.select(shot.target)
+        prompt = cls(controller, shot.suppress)
         prompt.weapon, prompt.cover, prompt.range, prompt.flanked = shot.weapon, shot.cover, shot.range, shot.flanked
         prompt.extra, prompt.before = shot.extra, shot.result or ""
         prompt.aim_at(shot.target)
@@ -71,29 +71,29 @@ class ShotPrompt(RollPrompt):
         return key.isupper()
 
     def takes_card(self, name: str) -> bool:
-        return name in targets_for(self.desk, self.who.name)
+        return name in targets_for(self.controller, self.who.name)
 
     def aim_at(self, name: str) -> None:
         self.target = name
-        self.desk.select(name)
+        self.controller.select(name)
         self._refresh()
 
     def point(self, at: Pointed) -> None:
         if not isinstance(at, str):
-            there = paths.occupant(self.desk.state, grid.name_of(at))
+            there = paths.occupant(self.controller.state, grid.name_of(at))
             at = there.name if there else self.who.name
         if at != self.who.name:
             self.cover, self.range, self.flanked = "", "", False
             self.aim_at(at)
 
     def _plan(self) -> Shot:
-        return self.desk.command(self.line(result=False), attack.Attack).plan(self.desk.state)
+        return self.controller.command(self.line(result=False), attack.Attack).plan(self.controller.state)
 
     def _weapon_name(self) -> str:
         return next((gun.name for gun in self.who.guns if gun.slot == self.weapon), self.weapon)
 
     def _refresh(self) -> None:
-        self.overlay = _line_of_fire(self.who, self.desk.state.combatants[self.target], self._plan())
+        self.overlay = _line_of_fire(self.who, self.controller.state.combatants[self.target], self._plan())
         ammo = f" ({self.who.ammo(self.weapon)} left)" if self.weapon != "melee" else ""
         verb = "suppresses" if self.suppress else "attacks"
         self.title = f"{self.who.name} {verb} {self.target} · {self._weapon_name()}{ammo}"
@@ -104,7 +104,7 @@ class ShotPrompt(RollPrompt):
         return f"{'suppress' if self.suppress else 'attack'} {quote(self.target)}{''.join(stated)}"
 
     def preview(self) -> tuple[list[Part], list[Line], list[str]]:
-        state, plan = self.desk.state, self._plan()
+        state, plan = self.controller.state, self._plan()
         stopped = cover.stars_stopped(plan.cover, state.house)
         shield = (
             cover.in_words(plan.cover)
@@ -150,19 +150,19 @@ class ShotPrompt(RollPrompt):
 class ReactionPrompt(RollPrompt):
     takes_dice = False
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        if desk.state.dash is None:
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        if controller.state.dash is None:
             raise Refusal("No reaction shot is owed.")
-        target = desk.state.combatants[desk.state.dash.who]
-        by, self.plan = attack.reaction_plan(desk.state, desk.state.dash)
+        target = controller.state.combatants[controller.state.dash.who]
+        by, self.plan = attack.reaction_plan(controller.state, controller.state.dash)
         self.title, self.overlay = f"{by.name}'s reaction shot at {target.name}", _line_of_fire(by, target, self.plan)
 
     def head(self) -> str:
         return "reaction"
 
     def preview(self) -> tuple[list[Part], list[Line], list[str]]:
-        chances = chances_line(TIERS, attack.damage_chances(self.desk.state, self.plan))
+        chances = chances_line(TIERS, attack.damage_chances(self.controller.state, self.plan))
         return self.plan.parts, [[Span(f"{self.plan.why} · no cover, no ammunition")], chances], []
 
     def hints(self) -> Keys:
@@ -171,6 +171,6 @@ class ReactionPrompt(RollPrompt):
     def press(self, key: str) -> bool:
         if key != "h":
             return super().press(key)
-        self.desk.do("reaction hold")
+        self.controller.do("reaction hold")
         self.close()
         return True

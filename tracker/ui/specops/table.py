@@ -1,8 +1,8 @@
-"""The shell's view and desk, with this game's state in them."""
+"""The shell's view and controller, with this game's state in them."""
 
 from rules.specops.model import Soldier, State
-from tracker.ui import desk
+from tracker.ui import controller
 
-View = desk.View[State, Soldier]
-Desk = desk.Desk[State, Soldier]
-Action = desk.Action[State, Soldier]
+View = controller.View[State, Soldier]
+Controller = controller.Controller[State, Soldier]
+Action = controller.Action[State, Soldier]

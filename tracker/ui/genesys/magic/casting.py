@@ -16,16 +16,16 @@ from rules.genesys.dice.pools import Part, assemble
 from rules.genesys.magic import building, implements
 from rules.genesys.magic.casting import Cast
 from rules.genesys.magic.repertoire import still_needed
+from rules.genesys.magic.spell_effects import ailments, spells_on
 from rules.genesys.magic.verbs import library_spells, spell_called
-from rules.genesys.magic.working import ailments, spells_on
 from rules.genesys.model.spell_rows import Addition, Implement
 from rules.genesys.model.state import Combatant
 from rules.genesys.turn.checks import prepared
 from tracker.store.entries import Entry
 from tracker.ui.board.asking import targets_for
-from tracker.ui.genesys.rolling import DICE_KEYS, RollPrompt, figures
-from tracker.ui.genesys.symbols import chips, explained
-from tracker.ui.genesys.table import Desk
+from tracker.ui.genesys.dice.rolling import DICE_KEYS, RollPrompt, figures
+from tracker.ui.genesys.dice.symbols import chips, explained
+from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line, Span, fit, flow, joined, key_hint, paragraph, percent
 from tracker.ui.kit.prompt import Ask, Keys, Menu, MenuItem, Pointed, cycled
@@ -61,11 +61,13 @@ def _keys_for(additions: Sequence[Addition]) -> dict[str, Addition]:
 class SpellPrompt(RollPrompt):
     targets_keys = "N"
 
-    def __init__(self, desk: Desk, who: str, name: str, added: Sequence[str] = (), subject: str = "") -> None:
+    def __init__(
+        self, controller: Controller, who: str, name: str, added: Sequence[str] = (), subject: str = ""
+    ) -> None:
         """`subject` stands after the spell's name: a creature, a tool or a note."""
-        super().__init__(desk)
+        super().__init__(controller)
         self.who, self.name, self.subject = who, name, subject
-        self.row, self.built = spell_called(self.caster, name, desk.state, desk.encounter.shelf)
+        self.row, self.built = spell_called(self.caster, name, controller.state, controller.encounter.lookup)
         self.chosen = [
             each.name for each in self.row.additions if each.name in added and each.does not in building.AS_NEEDED
         ]
@@ -74,12 +76,12 @@ class SpellPrompt(RollPrompt):
         self.targets = self._usual_targets()
 
     @classmethod
-    def of(cls, desk: Desk, cast: Cast) -> "SpellPrompt":
+    def of(cls, controller: Controller, cast: Cast) -> "SpellPrompt":
         casting = cast.casting
         subject = quote(casting.creature.name) if casting.creature else ""
         if casting.subject and casting.spell.on == "nobody":
             subject = f"{'tool=' if casting.spell.does == 'conjure' else ''}{quote(casting.subject)}"
-        prompt = cls(desk, cast.who, cast.called[0], cast.called[1:], subject)
+        prompt = cls(controller, cast.who, cast.called[0], cast.called[1:], subject)
         prompt.targets, prompt.skill, prompt.penalties = list(cast.targets), cast.skill, list(cast.penalties)
         prompt.autofire = cast.autofire
         prompt.fill(cast.extras)
@@ -87,28 +89,30 @@ class SpellPrompt(RollPrompt):
 
     @property
     def caster(self) -> Combatant:
-        return self.desk.state.combatants[self.who]
+        return self.controller.state.combatants[self.who]
 
     def _candidates(self) -> list[str]:
-        everyone = [who for who in self.desk.state.combatants.values() if not who.waiting]
+        everyone = [who for who in self.controller.state.combatants.values() if not who.waiting]
         if self.row.on == "ally":
             side = [who for who in everyone if who.side == self.caster.side]
             return [who.name for who in sorted(side, key=lambda who: (who.state == "dead", -who.wounds))]
         if self.row.does == "dispel":
             return [who.name for who in everyone if spells_on(who)] or [self.who]
-        return targets_for(self.desk, self.who) or [self.who]
+        return targets_for(self.controller, self.who) or [self.who]
 
     def _usual_targets(self) -> list[str]:
-        desk = self.desk
+        controller = self.controller
         if self.row.on == "nobody" or (
-            self.row.on == "anyone" and self.row.does == "note" and desk.selected == self.who
+            self.row.on == "anyone" and self.row.does == "note" and controller.selected == self.who
         ):
             return []
-        if desk.marked or desk.selected != self.who:
-            return list(desk.chosen)
+        if controller.marked or controller.selected != self.who:
+            return list(controller.chosen)
         if self.row.on == "enemy":
             return [
-                targeting.usual_target(self.caster, map(desk.state.combatants.__getitem__, self._candidates())).name
+                targeting.usual_target(
+                    self.caster, map(controller.state.combatants.__getitem__, self._candidates())
+                ).name
             ]
         return [self.who] if self.row.on == "ally" and self.row.does != "heal" else self._candidates()[:1]
 
@@ -121,12 +125,12 @@ class SpellPrompt(RollPrompt):
 
     def close(self) -> None:
         super().close()
-        self.desk.marked = ()
-        self.desk.select_actor()
+        self.controller.marked = ()
+        self.controller.select_actor()
 
     def added(self) -> list[str]:
         """What the GM chose, and what the targets need beyond that and the build."""
-        targets = [self.desk.state.combatants[name] for name in self.targets]
+        targets = [self.controller.state.combatants[name] for name in self.targets]
         return [*still_needed(self.row, [*self.built, *self.chosen], self.caster, *targets), *self.chosen]
 
     def head(self) -> str:
@@ -138,7 +142,9 @@ class SpellPrompt(RollPrompt):
         return " ".join(filter(None, words))
 
     def _offered(self) -> dict[str, Addition]:
-        skills = [self.skill] if self.skill else building.skills_for(self.desk.state.setting, self.caster, self.row)
+        skills = (
+            [self.skill] if self.skill else building.skills_for(self.controller.state.setting, self.caster, self.row)
+        )
         return _keys_for(building.left_to_add(self.row, self.built, skills))
 
     def _effect_lines(self, width: int) -> list[Line]:
@@ -155,8 +161,8 @@ class SpellPrompt(RollPrompt):
         return flow((hint for group in groups for hint in group), width, " ")
 
     def preview(self) -> tuple[list[Part], list[Line], Line]:
-        cast = self.desk.command(self.line(result=False), Cast)
-        state, spell = prepared(self.desk.game, self.desk.state, cast).state, cast.casting.spell
+        cast = self.controller.command(self.line(result=False), Cast)
+        state, spell = prepared(self.controller.game, self.controller.state, cast).state, cast.casting.spell
         on = f" on {listed(self.targets, 'and', 3)}" if self.targets else f" {self.subject}".rstrip()
         self.title = f"{self.who}: {self.name}{on} · {cast.skill} · difficulty {building.level(self.caster, spell)}"
         parts, problems = cast.parts(state), cast.problems(state)
@@ -190,11 +196,11 @@ class SpellPrompt(RollPrompt):
 
     def hints(self) -> Keys:
         keys = [("↑↓", "target"), ("+", "another target"), ("&", "keep this build")]
-        if len(building.skills_for(self.desk.state.setting, self.caster, self.row)) > 1:
+        if len(building.skills_for(self.controller.state.setting, self.caster, self.row)) > 1:
             keys.append(("←→", "skill"))
         if self._mendable():
             keys.append(("W", "what to mend"))
-        penalties = self.desk.state.setting.magic.penalties
+        penalties = self.controller.state.setting.magic.penalties
         keys += [(key, penalties[word][0]) for key, word in _PENALTY_KEYS.items()]
         effects = [(key, f"{each.name}: {each.text}") for key, each in self._offered().items()]
         return [*keys, ("|", "auto-fire"), *DICE_KEYS, *effects]
@@ -203,16 +209,16 @@ class SpellPrompt(RollPrompt):
         traits = {each.does for each in self.row.additions if each.name in (*self.built, *self.chosen)}
         if not self.targets:
             return []
-        patient = self.desk.state.combatants[self.targets[0]]
+        patient = self.controller.state.combatants[self.targets[0]]
         injuries = [injury.name for injury in patient.injuries] if "heals a critical" in traits else []
         return [*injuries, *(ailments(patient) if "restores" in traits else [])]
 
     def _keep(self, name: str) -> None:
         added = " and ".join(map(quote, [*self.built, *self.added()]))
-        self.desk.do(
+        self.controller.do(
             f"spell {quote(self.who)} {quote(name)} {quote(self.row.name)}" + (f" with {added}" if added else "")
         )
-        self.desk.ask(self)
+        self.controller.ask(self)
 
     def press(self, key: str) -> bool:
         if addition := self._offered().get(key):
@@ -227,13 +233,15 @@ class SpellPrompt(RollPrompt):
         elif key == "backspace" and len(self.targets) > 1 and not (self.typed.text or self.changes):
             self.targets.pop()
         elif key in ("left", "right"):
-            self.skill = cycled(building.skills_for(self.desk.state.setting, self.caster, self.row) or [""], self.skill)
+            self.skill = cycled(
+                building.skills_for(self.controller.state.setting, self.caster, self.row) or [""], self.skill
+            )
         elif key == "W" and self._mendable():
             self.mend = cycled(self._mendable(), self.mend)
         elif key == "|":
             self.autofire = not self.autofire
-        elif key == "&" and not (self.row.published or self.desk.amending):
-            self.desk.ask(Ask("Keep this build as", f"It stays on {self.who}'s sheet.", self._keep))
+        elif key == "&" and not (self.row.published or self.controller.amending):
+            self.controller.ask(Ask("Keep this build as", f"It stays on {self.who}'s sheet.", self._keep))
         else:
             return super().press(key)
         return True
@@ -243,7 +251,7 @@ def _toggled(names: list[str], name: str) -> list[str]:
     return [each for each in names if each != name] if name in names else [*names, name]
 
 
-def _what_to_conjure(desk: Desk, strip: Callable[[str], object]) -> None:
+def _what_to_conjure(controller: Controller, strip: Callable[[str], object]) -> None:
     def chosen(entry: Entry) -> None:
         picker.close()
         strip(f"{quote(entry.name)} from={quote(entry.source)}")
@@ -251,63 +259,67 @@ def _what_to_conjure(desk: Desk, strip: Callable[[str], object]) -> None:
     def refuse(*_: str) -> NoReturn:
         raise Refusal("Only what is in the library can be conjured.")
 
-    picker = Picker(desk.shell, desk.game, chosen, refuse, refuse)
+    picker = Picker(controller.shell, controller.game, chosen, refuse, refuse)
     tool = Ask("Which tool or weapon?", "", lambda text: strip(f"tool={quote(text or 'a tool')}"))
     choices = [
-        MenuItem("c", "a creature", partial(desk.show, picker)),
-        MenuItem("t", "a tool", partial(desk.ask, tool)),
+        MenuItem("c", "a creature", partial(controller.show, picker)),
+        MenuItem("t", "a tool", partial(controller.ask, tool)),
     ]
-    desk.ask(Menu("Conjure", choices))
+    controller.ask(Menu("Conjure", choices))
 
 
-def _open(desk: Desk, who: Combatant, name: str, added: Sequence[str] = ()) -> None:
+def _open(controller: Controller, who: Combatant, name: str, added: Sequence[str] = ()) -> None:
     def strip(subject: str = "") -> None:
-        desk.ask(SpellPrompt(desk, who.name, name, added, subject))
+        controller.ask(SpellPrompt(controller, who.name, name, added, subject))
 
-    row = spell_called(who, name, desk.state, desk.encounter.shelf)[0]
+    row = spell_called(who, name, controller.state, controller.encounter.lookup)[0]
     if row.does == "conjure":
-        _what_to_conjure(desk, strip)
+        _what_to_conjure(controller, strip)
     elif row.on == "nobody":
-        desk.ask(
+        controller.ask(
             Ask(f"{who.name}'s {name}", "What it does, for the log.", lambda text: strip(quote(text) if text else ""))
         )
     else:
         strip()
 
 
-def _caster_here(desk: Desk) -> Combatant:
-    who = desk.state.combatants[desk.state.active or desk.who]
-    if not building.is_a_caster(desk.state.setting, who):
-        raise Refusal(f"{who.name} has no rank in {listed(desk.state.setting.magic.skills)}.")
+def _caster_here(controller: Controller) -> Combatant:
+    who = controller.state.combatants[controller.state.active or controller.who]
+    if not building.is_a_caster(controller.state.setting, who):
+        raise Refusal(f"{who.name} has no rank in {listed(controller.state.setting.magic.skills)}.")
     return who
 
 
-def menu(desk: Desk) -> None:
-    who, setting = _caster_here(desk), desk.state.setting
-    offered = [each.id.removeprefix("cast ") for each in desk.options(who.name) if each.id.startswith("cast ")]
-    books = [row for row in library_spells(desk.encounter.shelf) if building.skills_for(setting, who, row)]
+def menu(controller: Controller) -> None:
+    who, setting = _caster_here(controller), controller.state.setting
+    offered = [each.id.removeprefix("cast ") for each in controller.options(who.name) if each.id.startswith("cast ")]
+    books = [row for row in library_spells(controller.encounter.lookup) if building.skills_for(setting, who, row)]
     others = [*(spell.name for spell in who.spells if not spell.off), *offered, *(row.name for row in books)]
     numbered = zip(
         "123456789ABCDEFGH", (name for name in dict.fromkeys(others) if name not in _SPELL_KEYS), strict=False
     )
     keyed = [*numbered, *((_SPELL_KEYS[name], name) for name in dict.fromkeys(others) if name in _SPELL_KEYS)]
-    choices = [MenuItem(key, name, partial(_open, desk, who, name)) for key, name in keyed]
+    choices = [MenuItem(key, name, partial(_open, controller, who, name)) for key, name in keyed]
     if who.last_spell and who.last_spell[0] in others:
         name, *added = who.last_spell
-        choices.insert(0, MenuItem("enter", f"{name} again", partial(_open, desk, who, name, added), ", ".join(added)))
-    desk.ask(Menu(f"{who.name} casts", [*choices, MenuItem("i", "implement", partial(_implement, desk, who))]))
+        choices.insert(
+            0, MenuItem("enter", f"{name} again", partial(_open, controller, who, name, added), ", ".join(added))
+        )
+    controller.ask(
+        Menu(f"{who.name} casts", [*choices, MenuItem("i", "implement", partial(_implement, controller, who))])
+    )
 
 
-def _implement(desk: Desk, who: Combatant) -> None:
+def _implement(controller: Controller, who: Combatant) -> None:
     held = who.implement or Implement()
 
     def submit(values: dict[str, str]) -> None:
         name = values.pop("name") or "none"
         given = {key: text for key, text in values.items() if text and (name == held.name or text != before[key])}
-        desk.do(f"implement {quote(who.name)} {quote(name)} {options(given) if name != 'none' else ''}")
+        controller.do(f"implement {quote(who.name)} {quote(name)} {options(given) if name != 'none' else ''}")
 
     before = {"damage": str(held.damage or ""), "free": ", ".join(held.free)}
-    kinds = listed(desk.state.setting.magic.implements)
+    kinds = listed(controller.state.setting.magic.implements)
     fields = [Field("name", "Name", held.name, f"With {kinds} in it, it has that kind's values.", wide=True)]
     fields += [Field(key, key.title(), before[key], hint, key == "free") for key, hint in implements.OPTIONS.items()]
-    desk.show(Form(f"{who.name}'s implement", fields, submit), "small")
+    controller.show(Form(f"{who.name}'s implement", fields, submit), "small")

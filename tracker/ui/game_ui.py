@@ -9,7 +9,7 @@ from typing import Generic
 from rules.core.draft import Command
 from rules.core.game import Game
 from rules.core.state import C, S
-from tracker.ui.desk import Action, Desk, View
+from tracker.ui.controller import Action, Controller, View
 from tracker.ui.kit.form import Field
 from tracker.ui.kit.lines import Line, Span
 from tracker.ui.kit.pane import Pane
@@ -17,13 +17,13 @@ from tracker.ui.kit.prompt import Prompt
 
 
 @dataclass(frozen=True)
-class Look(Generic[S, C]):
+class GameUI(Generic[S, C]):
     # The game's own panes, and the ids of all panes in the order that its stylesheet lays them out.
     panes: Callable[[View[S, C]], list[Pane]]
     layout: tuple[str, ...]
     actions: Sequence[Action[S, C]]
     # What the strip shows while nothing is being asked.
-    resting: Callable[[Desk[S, C]], Prompt]
+    resting: Callable[[Controller[S, C]], Prompt]
     status: Callable[[S], str]
 
     # A card in so many lines (1, 3 or more): the shell puts its number in front. And the whole stat block.
@@ -41,7 +41,7 @@ class Look(Generic[S, C]):
     remarks: Callable[[S, C, str], list[Span]]
     house_hints: dict[str, str]
     # Opens the strip that a command came from, filled in. False if it has none.
-    reopen: Callable[[Desk[S, C], Command], bool]
+    reopen: Callable[[Controller[S, C], Command], bool]
     # How the damage of a hit is corrected in its line.
     amend_hint: str
     # More ways for someone to arrive, each with its words on an `add` line.
@@ -49,7 +49,7 @@ class Look(Generic[S, C]):
     # For the script words that refusals name: the action that does the same, and the key in its menu.
     keys_for: dict[str, tuple[str, str]]
     # What to ask once someone has joined a fight, such as where they stand.
-    joined: Callable[[Desk[S, C], list[str]], object]
+    joined: Callable[[Controller[S, C], list[str]], object]
     # A pasted stat block as a combatant, and the doubts about its fields.
     pasted: Callable[[str], tuple[C, list[tuple[str, str]]]] | None
 
@@ -59,6 +59,6 @@ class Look(Generic[S, C]):
 
 
 @cache
-def look_of(game: Game) -> Look:
-    look: Look = import_module(f"tracker.ui.{game.key}").LOOK
-    return look
+def game_ui_of(game: Game) -> GameUI:
+    game_ui: GameUI = import_module(f"tracker.ui.{game.key}").GAME_UI
+    return game_ui

@@ -14,10 +14,10 @@ from rules.genesys.model.situation import Situation
 from rules.genesys.turn.checks import PoolCommand, prepared
 from rules.genesys.turn.rolls import Extras
 from rules.genesys.turn.using import FeatureUse
-from tracker.ui.genesys.results import TypedResult, leading_card
-from tracker.ui.genesys.symbols import chips, explained
-from tracker.ui.genesys.table import Desk
-from tracker.ui.genesys.using import Usings
+from tracker.ui.genesys.dice.results import TypedResult, leading_card
+from tracker.ui.genesys.dice.symbols import chips, explained
+from tracker.ui.genesys.dice.using import Usings
+from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.lines import Line, Span, flow, joined, key_hint, paragraph, percent
 from tracker.ui.kit.prompt import Keys, Prompt
 
@@ -64,8 +64,8 @@ class RollPrompt(Prompt):
 
     targets_keys = "vVX"
 
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
+    def __init__(self, controller: Controller) -> None:
+        self.controller = controller
         self.changes: list[str] = []
         self.story: set[str] = set()
         self.typed, self.secret, self.usings = TypedResult(), False, Usings()
@@ -95,7 +95,7 @@ class RollPrompt(Prompt):
             if self.typed.text[:1].isdecimal() and not self._is_result
             else ""
         )
-        name = self.desk.card(number)
+        name = self.controller.card(number)
         return (number, name) if name and self.takes_card(name) else ("", "")
 
     def take_card(self) -> None:
@@ -109,7 +109,7 @@ class RollPrompt(Prompt):
             return [Span(self.typed.text, "bold"), Span(" ", "reverse"), Span(f" card of {name}, or a count", "good")]
         if self.typed.text:
             return self.typed.line(pool)
-        rolls = f"keeps {self.before or 'the dice'}," if self.desk.amending else "rolls,"
+        rolls = f"keeps {self.before or 'the dice'}," if self.controller.amending else "rolls,"
         return [*key_hint("enter", rolls), Span(" or type the dice: ", "muted"), Span(" ", "reverse")]
 
     def head(self) -> str:
@@ -118,12 +118,12 @@ class RollPrompt(Prompt):
 
     def situation(self) -> Situation:
         """Of the check as it would be with no feature used on it."""
-        command = self.desk.command(self.head(), PoolCommand)
-        return command.situation(prepared(self.desk.game, self.desk.state, command).state)
+        command = self.controller.command(self.head(), PoolCommand)
+        return command.situation(prepared(self.controller.game, self.controller.state, command).state)
 
     def features(self) -> dict[str, FeatureUse]:
         """Those that could be used on it, by their keys."""
-        if not any(who.features for who in self.desk.state.combatants.values()):
+        if not any(who.features for who in self.controller.state.combatants.values()):
             return {}
         try:
             return self.usings.keyed(self.situation(), self.targets_keys)
@@ -144,8 +144,8 @@ class RollPrompt(Prompt):
 
     def preview(self) -> tuple[list[Part], list[Line], Line]:
         """The pool's parts, the odds, and what else to say beside the result."""
-        command = self.desk.command(self.line(result=False), PoolCommand)
-        parts = command.parts(prepared(self.desk.game, self.desk.state, command).state)
+        command = self.controller.command(self.line(result=False), PoolCommand)
+        parts = command.parts(prepared(self.controller.game, self.controller.state, command).state)
         found = odds(*assemble(parts))
         shown = (("success", found.success), ("triumph", found.triumph), ("despair", found.despair))
         if set(assemble(parts)[0]) == {"w"}:
@@ -178,7 +178,7 @@ class RollPrompt(Prompt):
         return DICE_KEYS
 
     def submit(self) -> None:
-        self.desk.do(self.line())
+        self.controller.do(self.line())
 
     def press(self, key: str) -> bool:
         if self.typed.press(key):
@@ -197,7 +197,7 @@ class RollPrompt(Prompt):
         elif way := self.features().get(key):
             self.usings.cycle(way)
         elif key == "/":
-            self.desk.ask(self.usings.switching(self.situation(), partial(self.desk.ask, self)))
+            self.controller.ask(self.usings.switching(self.situation(), partial(self.controller.ask, self)))
         elif key == "'":
             self.secret = not self.secret
         elif key == "backspace":
@@ -214,12 +214,12 @@ class RollPrompt(Prompt):
 
 
 class PlainCheck(RollPrompt):
-    def __init__(self, desk: Desk, title: str, check: Command) -> None:
-        super().__init__(desk)
+    def __init__(self, controller: Controller, title: str, check: Command) -> None:
+        super().__init__(controller)
         self.title, self.check = title, check
 
     def head(self) -> str:
-        return self.check.line(self.desk.state)
+        return self.check.line(self.controller.state)
 
 
 class Treatment(PlainCheck):
@@ -239,8 +239,8 @@ class Treatment(PlainCheck):
 class FixedRoll(Prompt):
     """A pool that cannot be changed, rolled or typed."""
 
-    def __init__(self, desk: Desk, title: str, line: str, pool: str) -> None:
-        self.desk, self.title, self._line, self._pool, self.typed = desk, title, line, pool, TypedResult()
+    def __init__(self, controller: Controller, title: str, line: str, pool: str) -> None:
+        self.controller, self.title, self._line, self._pool, self.typed = controller, title, line, pool, TypedResult()
 
     def lines(self, width: int, height: int) -> list[Line]:
         empty = [*key_hint("enter", "rolls,"), Span(" or type the dice: ", "muted"), Span(" ", "reverse")]
@@ -250,6 +250,6 @@ class FixedRoll(Prompt):
         if key != "enter":
             return self.typed.press(key)
         if self.typed.confirmed(self._pool):
-            self.desk.do(self._line + (f" ={self.typed.text}" if self.typed.text else ""))
+            self.controller.do(self._line + (f" ={self.typed.text}" if self.typed.text else ""))
             self.close()
         return True

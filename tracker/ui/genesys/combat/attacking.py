@@ -19,17 +19,17 @@ from rules.genesys.model.distances import ENGAGED, EXTREME, STRATEGIC
 from rules.genesys.model.state import BANDS, Combatant, State, Weapon
 from rules.genesys.turn import maneuvers, ranges, story
 from tracker.ui.board.asking import targets_for
-from tracker.ui.genesys.results import RESULT_KEYS
-from tracker.ui.genesys.rolling import DICE_KEYS, RollPrompt, figures
-from tracker.ui.genesys.table import Desk
+from tracker.ui.genesys.dice.results import RESULT_KEYS
+from tracker.ui.genesys.dice.rolling import DICE_KEYS, RollPrompt, figures
+from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.lines import Line, Span, joined, key_hint, percent
 from tracker.ui.kit.prompt import Ask, Keys, Pointed, cycled
 
 
 class AttackPrompt(RollPrompt):
-    def __init__(self, desk: Desk, target: str, who: str = "") -> None:
-        super().__init__(desk)
-        self.who = who or desk.actor
+    def __init__(self, controller: Controller, target: str, who: str = "") -> None:
+        super().__init__(controller)
+        self.who = who or controller.actor
         self.damage: int | None = None
         self.others: list[str] = []
         self.autofire = self.stun = False
@@ -37,8 +37,8 @@ class AttackPrompt(RollPrompt):
         self.aim_at(target)
 
     @classmethod
-    def of(cls, desk: Desk, attack: Attack) -> "AttackPrompt":
-        prompt = cls(desk, attack.target, attack.who)
+    def of(cls, controller: Controller, attack: Attack) -> "AttackPrompt":
+        prompt = cls(controller, attack.target, attack.who)
         prompt.chosen, prompt.second, *_ = (*attack.weapons, "", "")
         prompt.others, prompt.autofire, prompt.stun = list(attack.others), attack.autofire, attack.stun
         prompt.dodge, prompt.band, prompt.damage = attack.dodge, attack.band, attack.damage
@@ -48,40 +48,44 @@ class AttackPrompt(RollPrompt):
 
     def close(self) -> None:
         super().close()
-        self.desk.select_actor()
+        self.controller.select_actor()
 
     def takes_card(self, name: str) -> bool:
-        return name != self.who and self.desk.state.combatants[name].present
+        return name != self.who and self.controller.state.combatants[name].present
 
     def aim_at(self, target: str) -> None:
         self.target, self.dodge, self.zone = target, 0, ""
         # The range that the GM has chosen on the strip.
         self.band: int | None = None
-        self.desk.select(target)
+        self.controller.select(target)
 
     @property
     def attacker(self) -> Combatant:
-        return self.desk.state.combatants[self.who]
+        return self.controller.state.combatants[self.who]
 
     @property
     def known_band(self) -> int:
-        return distances.band(self.attacker, self.desk.state.combatants[self.target])
+        return distances.band(self.attacker, self.controller.state.combatants[self.target])
 
     def _at(self, band: int | None) -> State:
         if band is None or band == self.known_band:
-            return self.desk.state
-        return play(self.desk.game, self.desk.state, ranges.SetRange(self.who, self.target, band), Dice(0)).state
+            return self.controller.state
+        return play(
+            self.controller.game, self.controller.state, ranges.SetRange(self.who, self.target, band), Dice(0)
+        ).state
 
     @property
     def weapon(self) -> Weapon:
         state = self._at(self.band)
-        named = next((weapon for weapon in arsenal(self.desk.state, self.attacker) if weapon.name == self.chosen), None)
+        named = next(
+            (weapon for weapon in arsenal(self.controller.state, self.attacker) if weapon.name == self.chosen), None
+        )
         return named or usual_weapon(state, state.combatants[self.who], state.combatants[self.target])
 
     @property
     def engages(self) -> bool:
         """A melee attack closes in first, unless the GM has stated the range."""
-        target = self.desk.state.combatants[self.target]
+        target = self.controller.state.combatants[self.target]
         return self.band is None and targeting.must_engage(self.attacker, target, self.weapon)
 
     @property
@@ -108,17 +112,17 @@ class AttackPrompt(RollPrompt):
             zone=self.zone,
             dodge=self.dodge,
         )
-        return attack.line(self.desk.state)
+        return attack.line(self.controller.state)
 
     def _preview(self, state: State, command: Attack) -> targeting.Preview:
-        return targeting.preview(self.desk.game, state, command)
+        return targeting.preview(self.controller.game, state, command)
 
     def _what_if(self, command: Attack, now: targeting.Preview) -> list[Line]:
         """Each figure is worked out by doing what its key does."""
-        state, offered = self.desk.state, []
+        state, offered = self.controller.state, []
         if targeting.could_aim(state, self.attacker) and not self.engages:
             with suppress(Refusal):
-                aimed = play(self.desk.game, state, maneuvers.Aim(who=self.who), Dice(0)).state
+                aimed = play(self.controller.game, state, maneuvers.Aim(who=self.who), Dice(0)).state
                 if (hit := self._preview(aimed, command).chances.hit) != now.chances.hit:
                     offered.append(key_hint("m", f"aim {percent(hit)}"))
         if story.points_of(state, self.attacker.side) and "own" not in self.story:
@@ -134,19 +138,19 @@ class AttackPrompt(RollPrompt):
 
     def _remark(self, command: Attack, now: targeting.Preview) -> Line:
         if now.problems:
-            return [Span(f"{self.desk.in_keys(now.problems[0])} ! allows it.", "bad")]
+            return [Span(f"{self.controller.in_keys(now.problems[0])} ! allows it.", "bad")]
         offered = []
         if now.price.maneuvers:
             strain = f", {now.price.strain} strain" if now.price.strain else ""
             price = counted(now.price.maneuvers, "maneuver") + strain
             offered.append([Span(f"engages: {price}", "warn")])
-        if not self.typed.text and not self.desk.amending:
+        if not self.typed.text and not self.controller.amending:
             offered += self._what_if(command, now)
         return joined(offered)
 
     def preview(self) -> tuple[list[Part], list[Line], Line]:
-        command = self.desk.command(self.line(result=False), Attack)
-        now = self._preview(self.desk.state, command)
+        command = self.controller.command(self.line(result=False), Attack)
+        now = self._preview(self.controller.state, command)
         plan, odds = now.plan, now.chances
         self.title = self._title(plan)
         shown = [("hit", percent(odds.hit))]
@@ -159,22 +163,22 @@ class AttackPrompt(RollPrompt):
         """With what the features that are used on this attack give it."""
         with suppress(Refusal):
             if self.usings.times:
-                return self._preview(self.desk.state, self.desk.command(self.line(result=False), Attack)).plan.weapons[
-                    0
-                ]
+                return self._preview(
+                    self.controller.state, self.controller.command(self.line(result=False), Attack)
+                ).plan.weapons[0]
         return self.weapon
 
     def hints(self) -> Keys:
-        setting = self.desk.state.setting
+        setting = self.controller.state.setting
         keys = [("↑↓", "target"), ("←→", "range"), ("w", "weapon")]
         if declared_quality(setting, self._as_used()):
             keys.append(("x", "auto-fire"))
-        if self.desk.state.combatants[self.target].craft.zones:
+        if self.controller.state.combatants[self.target].craft.zones:
             keys.append(("Z", "zone"))
         if self.autofire:
             keys.append(("+", "also this target"))
         keys += [*DICE_KEYS[:2], ("W", "second weapon"), ("m", "aim first")]
-        if can_stun(self.desk.state, self.attacker, self.weapon):
+        if can_stun(self.controller.state, self.attacker, self.weapon):
             keys.append(("z", "stun"))
         return [*keys, *DICE_KEYS[2:]]
 
@@ -186,16 +190,16 @@ class AttackPrompt(RollPrompt):
                 numbers += f" range={stats.band_named(band)}"
             elif not weapon:
                 numbers += f" range={targeting.guessed_range(damage, self.known_band)}"
-            self.desk.do(f"weapon {quote(self.weapon.mount or self.who)} {quote(weapon or 'Weapon')} {numbers}")
+            self.controller.do(f"weapon {quote(self.weapon.mount or self.who)} {quote(weapon or 'Weapon')} {numbers}")
         self.chosen = (weapon or "Weapon") if text else stats.UNARMED.name
-        self.desk.ask(self)
+        self.controller.ask(self)
 
     def _numbers(self, weapon: str) -> None:
         hint = "Damage and crit, as in 7 3, or +2 3 to add Brawn. A range may follow."
         if not weapon:
             hint += " Enter alone: unarmed."
         title = f"{self.who}'s {weapon or 'weapon'}: asked only once"
-        self.desk.ask(Ask(title, hint, partial(self._give_numbers, weapon)))
+        self.controller.ask(Ask(title, hint, partial(self._give_numbers, weapon)))
 
     def open(self) -> None:
         if not (self.attacker.weapons or self.attacker.last_weapon or self.weapon.mount):
@@ -203,17 +207,17 @@ class AttackPrompt(RollPrompt):
         elif self.weapon.damage is None:
             self._numbers(self.weapon.name)
         else:
-            self.desk.ask(self)
+            self.controller.ask(self)
 
     def press(self, key: str) -> bool:
-        names = [weapon.name for weapon in arsenal(self.desk.state, self.attacker)]
+        names = [weapon.name for weapon in arsenal(self.controller.state, self.attacker)]
         if key not in (*RESULT_KEYS, "backspace"):
             self.take_card()
         match key:
             case "enter" if self.weapon.damage is None:
                 self._numbers(self.weapon.name)
             case "up" | "down" | "tab":
-                self.aim_at(cycled(targets_for(self.desk, self.who), self.target, -1 if key == "up" else 1))
+                self.aim_at(cycled(targets_for(self.controller, self.who), self.target, -1 if key == "up" else 1))
             case "left" | "right":
                 furthest = STRATEGIC if self.weapon.range == BANDS[STRATEGIC] else EXTREME
                 band = max(0, min(furthest, self.wanted_band + (1 if key == "right" else -1)))
@@ -231,12 +235,12 @@ class AttackPrompt(RollPrompt):
             case "+" if self.autofire:
                 self.others = self.also if self.target in self.others else [*self.others, self.target]
             case "Z":
-                self.zone = cycled([*self.desk.state.combatants[self.target].craft.zones, ""], self.zone)
+                self.zone = cycled([*self.controller.state.combatants[self.target].craft.zones, ""], self.zone)
             case "z":
                 self.stun = not self.stun
-            case "m" if not self.desk.amending:
+            case "m" if not self.controller.amending:
                 self.chosen = self.weapon.name
-                self.desk.do("aim")
+                self.controller.do("aim")
             case _:
                 return super().press(key)
         return True
@@ -246,11 +250,13 @@ class AttackPrompt(RollPrompt):
             self.aim_at(at)
 
 
-def begin(desk: Desk) -> None:
+def begin(controller: Controller) -> None:
     """At the selected card, or else the last target, or else the nearest enemy."""
-    who = desk.state.combatants[desk.actor]
-    targets = [desk.state.combatants[name] for name in targets_for(desk, who.name)]
+    who = controller.state.combatants[controller.actor]
+    targets = [controller.state.combatants[name] for name in targets_for(controller, who.name)]
     if not targets:
         raise Refusal("There is nobody to attack.")
-    picked = desk.selected not in (who.name, who.aboard) and desk.state.combatants[desk.selected].fighting
-    AttackPrompt(desk, desk.selected if picked else targeting.usual_target(who, targets).name).open()
+    picked = (
+        controller.selected not in (who.name, who.aboard) and controller.state.combatants[controller.selected].fighting
+    )
+    AttackPrompt(controller, controller.selected if picked else targeting.usual_target(who, targets).name).open()

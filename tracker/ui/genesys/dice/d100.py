@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from rules.core.facts import Term, sum_in_words
-from tracker.ui.genesys.table import Desk
+from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.lines import Line, Span, key_hint
 from tracker.ui.kit.prompt import Prompt
 
@@ -11,8 +11,10 @@ from tracker.ui.kit.prompt import Prompt
 class D100(Prompt):
     """A critical roll. `again` is for one that can be paid for more than once."""
 
-    def __init__(self, desk: Desk, victim: str, terms: list[Term], line: Callable[[int], str], again: int = 1) -> None:
-        self.desk, self.victim, self.terms, self._line, self._most = desk, victim, terms, line, again
+    def __init__(
+        self, controller: Controller, victim: str, terms: list[Term], line: Callable[[int], str], again: int = 1
+    ) -> None:
+        self.controller, self.victim, self.terms, self._line, self._most = controller, victim, terms, line, again
         self.typed, self.times = "", 1
 
     def lines(self, width: int, height: int) -> list[Line]:
@@ -38,7 +40,7 @@ class D100(Prompt):
         elif key == "+":
             self.times = self.times % self._most + 1
         elif key == "enter":
-            self.desk.do(self._line(self.times) + (f" ={self.typed}" if self.typed else ""))
+            self.controller.do(self._line(self.times) + (f" ={self.typed}" if self.typed else ""))
             self.close()
         else:
             return False

@@ -11,9 +11,9 @@ from rules.core.options import Offer, Option
 from rules.core.refusal import Refusal
 from rules.core.state import C, S, T
 from rules.core.words import quote
+from tracker.data_folder import DataFolder
 from tracker.fight.encounter import Encounter
 from tracker.fight.script import follow_in_library, run_line
-from tracker.outside import DataFolder
 from tracker.phones.calls import Call
 from tracker.ui.kit.lines import Span
 from tracker.ui.kit.prompt import Pointed, Prompt, cycled
@@ -108,13 +108,13 @@ class Action(Generic[S, C]):
     name: str
     key: str
     help: str
-    run: Callable[["Desk[S, C]"], object]
+    run: Callable[["Controller[S, C]"], object]
     # The stages of a fight in which the footer offers it.
     footer: tuple[str, ...] = ()
 
 
 class Stage(Protocol):
-    """What a desk asks of the screen that it is on."""
+    """What a controller asks of the screen that it is on."""
 
     actions: dict[str, Action]
     keys_for: dict[str, tuple[str, str]]
@@ -138,7 +138,7 @@ class Calling(Protocol):
     def call(self) -> Call: ...
 
 
-class Desk(View[S, C]):
+class Controller(View[S, C]):
     """A fight as it is being played. Every key ends in `do`, with a line that could have been typed."""
 
     def __init__(self, encounter: Encounter[S, C], screen: Stage) -> None:

@@ -19,10 +19,11 @@ from rules.genesys.turn.checks import Check
 from rules.genesys.turn.rolls import open_roll, open_rolls
 from rules.genesys.turn.using import FeatureUse
 from tracker.ui.board.options import SPARE_KEYS, take
-from tracker.ui.genesys import fearing, feature_cards
-from tracker.ui.genesys.grouping import GroupPrompt
-from tracker.ui.genesys.rolling import FixedRoll, PlainCheck
-from tracker.ui.genesys.table import Desk
+from tracker.ui.genesys.dice.rolling import FixedRoll, PlainCheck
+from tracker.ui.genesys.features import feature_cards
+from tracker.ui.genesys.scenes import fearing
+from tracker.ui.genesys.scenes.grouping import GroupPrompt
+from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Span
 from tracker.ui.kit.prompt import Ask, Menu, MenuItem, Reader
@@ -31,107 +32,107 @@ from tracker.ui.pages.editor import known_names, options
 _WHOSE = ("only theirs", "for all")
 
 
-def _show_its_text(desk: Desk, way: FeatureUse) -> None:
+def _show_its_text(controller: Controller, way: FeatureUse) -> None:
     """What the engine does not apply is the GM's to."""
     if way.row.written and way.feature.text:
-        desk.say(f"{way.row.name}: {way.feature.text}", "effect")
+        controller.say(f"{way.row.name}: {way.feature.text}", "effect")
 
 
-def _do(desk: Desk, way: FeatureUse, line: str) -> None:
-    desk.do(line)
-    _show_its_text(desk, way)
+def _do(controller: Controller, way: FeatureUse, line: str) -> None:
+    controller.do(line)
+    _show_its_text(controller, way)
 
 
 class FeatureCheck(PlainCheck):
-    def __init__(self, desk: Desk, use: UseFeature) -> None:
+    def __init__(self, controller: Controller, use: UseFeature) -> None:
         on = f" on {listed(use.targets, 'and', 3)}" if use.targets else ""
-        super().__init__(desk, f"{use.way.who.name}: {use.way.name}{on}", use)
+        super().__init__(controller, f"{use.way.who.name}: {use.way.name}{on}", use)
         self.way = use.way
 
     def submit(self) -> None:
-        _do(self.desk, self.way, self.line())
+        _do(self.controller, self.way, self.line())
 
 
 class ResistedPrompt(GroupPrompt):
     """Those who must make a check against a feature."""
 
-    def __init__(self, desk: Desk, use: UseFeature) -> None:
+    def __init__(self, controller: Controller, use: UseFeature) -> None:
         way = use.way
-        super().__init__(desk, way.use.skill, way.measure(way.use.difficulty))
+        super().__init__(controller, way.use.skill, way.measure(way.use.difficulty))
         self.way, self.use = way, use
-        reached = openings.within_reach(desk.state, way)
-        struck = [hit.target for roll in open_rolls(desk.state) if roll.who == way.who.name for hit in roll.hits]
+        reached = openings.within_reach(controller.state, way)
+        struck = [hit.target for roll in open_rolls(controller.state) if roll.who == way.who.name for hit in roll.hits]
         enemies = [other.name for other in reached if other.side != way.who.side]
         usual = struck or [way.who.last_target or "".join(enemies[:1])]
         if way.use.does == "frightens":
-            usual = [name for name in openings.unshaken(desk.state, way) if name in enemies] or enemies
-        self.choose([other.name for other in reached], desk.marked or usual)
+            usual = [name for name in openings.unshaken(controller.state, way) if name in enemies] or enemies
+        self.choose([other.name for other in reached], controller.marked or usual)
 
     def head(self, names: Sequence[str]) -> str:
-        return replace(self.use, targets=tuple(names)).line(self.desk.state)
+        return replace(self.use, targets=tuple(names)).line(self.controller.state)
 
     def heading(self) -> str:
         self.difficulty = self.way.measure(self.way.use.difficulty)
         return f"{self.way.name} · {super().heading()}"
 
     def check_of(self, name: str) -> Check:
-        return self.desk.command(self.line([name]), UseFeature).resistance().check_of(self.desk.state, name)
+        return self.controller.command(self.line([name]), UseFeature).resistance().check_of(self.controller.state, name)
 
     def done(self) -> None:
         super().done()
         if self.way.use.does == "frightens":
-            fearing.show_outcomes(self.desk)
+            fearing.show_outcomes(self.controller)
         else:
-            _show_its_text(self.desk, self.way)
+            _show_its_text(self.controller, self.way)
 
 
-def finish(desk: Desk, option: Option) -> None:
+def finish(controller: Controller, option: Option) -> None:
     """Play an option whose choices are made, by way of its strip if it is rolled."""
     command = option.command
     if isinstance(command, UseFeature) and command.way.use.resisted:
-        desk.show(ResistedPrompt(desk, command))
+        controller.show(ResistedPrompt(controller, command))
     elif isinstance(command, UseFeature) and option.offer.rolls:
-        desk.ask(FeatureCheck(desk, command))
+        controller.ask(FeatureCheck(controller, command))
     elif isinstance(command, UseOnRoll) and command.way.use.does == "rolls again":
-        roll = open_roll(desk.state, command.way.who.name)
-        desk.ask(FixedRoll(desk, option.label, option.line, roll.pool if roll else ""))
+        roll = open_roll(controller.state, command.way.who.name)
+        controller.ask(FixedRoll(controller, option.label, option.line, roll.pool if roll else ""))
     elif isinstance(command, UseFeature | UseOnRoll):
-        _do(desk, command.way, option.line)
+        _do(controller, command.way, option.line)
     elif option.offer.rolls:
-        desk.ask(PlainCheck(desk, f"{getattr(command, 'who', desk.who)}: {option.label}", command))
+        controller.ask(PlainCheck(controller, f"{getattr(command, 'who', controller.who)}: {option.label}", command))
     else:
-        desk.do(option.line)
+        controller.do(option.line)
 
 
-def use(desk: Desk, way: FeatureUse) -> None:
+def use(controller: Controller, way: FeatureUse) -> None:
     """On those who are marked, if it reaches any of them."""
-    option = desk.option(of_their_own_accord(desk.state, way))
+    option = controller.option(of_their_own_accord(controller.state, way))
     reached = [each.value for choice in option.offer.choices if choice.name == "target" for each in choice.values]
-    if (marked := [name for name in desk.marked if name in reached]) and not way.use.resisted:
-        option, desk.marked = option.choose("target", *marked), ()
-    take(desk, option, partial(finish, desk))
+    if (marked := [name for name in controller.marked if name in reached]) and not way.use.resisted:
+        option, controller.marked = option.choose("target", *marked), ()
+    take(controller, option, partial(finish, controller))
 
 
-def _item(desk: Desk, key: str, way: FeatureUse) -> MenuItem:
-    option = desk.option(of_their_own_accord(desk.state, way))
+def _item(controller: Controller, key: str, way: FeatureUse) -> MenuItem:
+    option = controller.option(of_their_own_accord(controller.state, way))
     most = option.choose("times", str(way.most_times))
-    price = ("up to " if way.most_times > 1 else "") + most.price.words(desk.state.house.story_point)
-    return MenuItem(key, way.name, partial(use, desk, way), price)
+    price = ("up to " if way.most_times > 1 else "") + most.price.words(controller.state.house.story_point)
+    return MenuItem(key, way.name, partial(use, controller, way), price)
 
 
-def answers(desk: Desk, roll: Roll, free_keys: Iterator[str]) -> list[MenuItem]:
+def answers(controller: Controller, roll: Roll, free_keys: Iterator[str]) -> list[MenuItem]:
     """For the menu of an open roll. Turning a hit aside is always on P."""
     found: list[MenuItem] = []
-    for opening in openings.answers(desk.state, roll):
-        way, option = opening.way, desk.option(in_answer(desk.state, opening))
+    for opening in openings.answers(controller.state, roll):
+        way, option = opening.way, controller.option(in_answer(controller.state, opening))
         label = way.name if way.who.name == roll.who else f"{way.who.name}: {way.name}"
         key = "" if any(item.key == option.offer.key for item in found) else option.offer.key
-        run = partial(take, desk, option, partial(finish, desk))
+        run = partial(take, controller, option, partial(finish, controller))
         found.append(MenuItem(key or next(free_keys, ""), label, run, way.price()))
     return found
 
 
-def _correct(desk: Desk, who: str, feature: Feature | None) -> None:
+def _correct(controller: Controller, who: str, feature: Feature | None) -> None:
     before = defining.options_of(feature) if feature else {}
     about = {"rank": str(feature.rank), "text": feature.text} if feature else {"rank": "", "text": ""}
 
@@ -142,7 +143,7 @@ def _correct(desk: Desk, who: str, feature: Feature | None) -> None:
         tail = "remove=yes" if switch == "remove" else options(changed)
         if feature and switch != ("off" if feature.off else "on") and switch != "remove":
             tail = f"{switch} {tail}"
-        desk.do(f"feature {quote(who)} {quote(name)} {tail}{whose}")
+        controller.do(f"feature {quote(who)} {quote(name)} {tail}{whose}")
 
     first = Field("name", "Name", hint="One of the table, of a book, or of your own.", names=KINDS_OF_FEATURE)
     if feature:
@@ -155,29 +156,29 @@ def _correct(desk: Desk, who: str, feature: Feature | None) -> None:
         [*fields, Field("text", "Text", about["text"], wide=True)],
         submit,
     )
-    form.known = partial(known_names, desk.game, desk.encounter.shelf)
+    form.known = partial(known_names, controller.game, controller.encounter.lookup)
     if feature:
-        said = f"[{feature_cards.how(desk.state, feature)}] {feature_cards.text_of(desk.state, feature)}"
+        said = f"[{feature_cards.how(controller.state, feature)}] {feature_cards.text_of(controller.state, feature)}"
         form.remarks = lambda values, key: [Span(said, "effect")]
-    desk.show(form)
+    controller.show(form)
 
 
-def _pick_to_correct(desk: Desk, who: Combatant) -> None:
+def _pick_to_correct(controller: Controller, who: Combatant) -> None:
     keyed = zip(SPARE_KEYS, who.features, strict=False)
-    found = [MenuItem(key, each.name, partial(_correct, desk, who.name, each)) for key, each in keyed]
-    desk.ask(Menu(f"Correct or switch off which of {who.name}'s?", found))
+    found = [MenuItem(key, each.name, partial(_correct, controller, who.name, each)) for key, each in keyed]
+    controller.ask(Menu(f"Correct or switch off which of {who.name}'s?", found))
 
 
-def menu(desk: Desk) -> None:
-    who = desk.state.combatants[desk.who]
-    found = list(map(partial(_item, desk), SPARE_KEYS, openings.open_to(desk.state, who)))
+def menu(controller: Controller) -> None:
+    who = controller.state.combatants[controller.who]
+    found = list(map(partial(_item, controller), SPARE_KEYS, openings.open_to(controller.state, who)))
     if who.features:
-        reader = Reader(f"{who.name}'s talents and abilities", partial(feature_cards.listing, desk.state, who))
-        found.append(MenuItem("r", "read them", partial(desk.show, reader)))
-        found.append(MenuItem("c", "correct or switch off", partial(_pick_to_correct, desk, who)))
-    if rating := force_dice(desk.state, replace(who, committed=0)):
+        reader = Reader(f"{who.name}'s talents and abilities", partial(feature_cards.listing, controller.state, who))
+        found.append(MenuItem("r", "read them", partial(controller.show, reader)))
+        found.append(MenuItem("c", "correct or switch off", partial(_pick_to_correct, controller, who)))
+    if rating := force_dice(controller.state, replace(who, committed=0)):
         hint = f"How many of {rating} are committed, and so are not rolled."
-        ask = Ask(f"{who.name}'s Force dice", hint, lambda text: desk.do(f"commit {quote(who.name)} {text}"))
-        found.append(MenuItem("f", "commit Force dice", partial(desk.ask, ask), f"{who.committed} now"))
-    found.append(MenuItem("n", "new", partial(_correct, desk, who.name, None)))
-    desk.ask(Menu(f"{who.name}: talents and abilities", found))
+        ask = Ask(f"{who.name}'s Force dice", hint, lambda text: controller.do(f"commit {quote(who.name)} {text}"))
+        found.append(MenuItem("f", "commit Force dice", partial(controller.ask, ask), f"{who.committed} now"))
+    found.append(MenuItem("n", "new", partial(_correct, controller, who.name, None)))
+    controller.ask(Menu(f"{who.name}: talents and abilities", found))

@@ -10,9 +10,9 @@ from rules.genesys.dice.pools import Part
 from rules.genesys.turn.building import difficulty_part, skill_part
 from rules.genesys.turn.checks import Check
 from tracker.ui.board.asking import pick_who
-from tracker.ui.genesys.rolling import DICE_KEYS, RollPrompt
-from tracker.ui.genesys.symbols import chips
-from tracker.ui.genesys.table import Desk
+from tracker.ui.genesys.dice.rolling import DICE_KEYS, RollPrompt
+from tracker.ui.genesys.dice.symbols import chips
+from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.lines import Line, Span, clickable, flow
 from tracker.ui.kit.prompt import Keys, Pointed, Prompt
 from tracker.ui.kit.textbox import TextBox
@@ -21,12 +21,12 @@ from tracker.ui.kit.textbox import TextBox
 class PickSkill(Prompt):
     """Their own skills come first."""
 
-    def __init__(self, desk: Desk, who: str, chosen: Callable[[str], object]) -> None:
-        self.desk, self.who, self.chosen = desk, who, chosen
+    def __init__(self, controller: Controller, who: str, chosen: Callable[[str], object]) -> None:
+        self.controller, self.who, self.chosen = controller, who, chosen
         self.title, self.box, self.at = f"{who}: which skill?", TextBox(), 0
 
     def _found(self) -> list[str]:
-        state, typed = self.desk.state, folded(self.box.text)
+        state, typed = self.controller.state, folded(self.box.text)
         skills = dict.fromkeys([*state.combatants[self.who].skills, *state.house.offered_skills()])
         return sorted(
             (skill for skill in skills if typed in folded(skill)), key=lambda skill: not folded(skill).startswith(typed)
@@ -34,7 +34,7 @@ class PickSkill(Prompt):
 
     def _option(self, at: int, skill: str) -> Line:
         try:
-            dice = skill_part(self.desk.state, self.desk.state.combatants[self.who], skill)[0].change[1:]
+            dice = skill_part(self.controller.state, self.controller.state.combatants[self.who], skill)[0].change[1:]
         except Refusal:
             dice = ""
         return clickable(
@@ -68,14 +68,14 @@ class PickSkill(Prompt):
 class CheckPrompt(RollPrompt):
     targets_keys = "VXZ"
 
-    def __init__(self, desk: Desk, who: str, skill: str) -> None:
-        super().__init__(desk)
+    def __init__(self, controller: Controller, who: str, skill: str) -> None:
+        super().__init__(controller)
         self.who, self.skill = who, skill
         self.difficulty, self.against, self.free = 2, ("", ""), False
 
     @classmethod
-    def of(cls, desk: Desk, check: Check) -> "CheckPrompt":
-        prompt = cls(desk, check.who, check.skill)
+    def of(cls, controller: Controller, check: Check) -> "CheckPrompt":
+        prompt = cls(controller, check.who, check.skill)
         prompt.difficulty, prompt.against, prompt.free = check.difficulty, (check.opponent, check.opposing), check.free
         prompt.fill(check.extras)
         return prompt
@@ -92,9 +92,9 @@ class CheckPrompt(RollPrompt):
         against = (
             "against {}'s {}".format(*self.against)
             if self.against[0]
-            else difficulty_part(self.desk.state.setting, self.difficulty).source
+            else difficulty_part(self.controller.state.setting, self.difficulty).source
         )
-        cost = "the action" if self.who == self.desk.state.active and not self.free else "no action"
+        cost = "the action" if self.who == self.controller.state.active and not self.free else "no action"
         self.title = f"{self.who}: {self.skill} · {against} · {cost}"
         return super().preview()
 
@@ -103,30 +103,34 @@ class CheckPrompt(RollPrompt):
 
     def _use_skill(self, skill: str) -> None:
         self.skill = skill
-        self.desk.ask(self)
+        self.controller.ask(self)
 
     def _oppose(self, opponent: str, skill: str) -> None:
         self.against = opponent, skill
-        self.desk.ask(self)
+        self.controller.ask(self)
 
     def press(self, key: str) -> bool:
-        desk = self.desk
+        controller = self.controller
         if key in ("left", "right"):
             self.difficulty = max(
                 0,
                 min(
-                    len(self.desk.state.setting.sheet.difficulties) - 1, self.difficulty + (1 if key == "right" else -1)
+                    len(self.controller.state.setting.sheet.difficulties) - 1,
+                    self.difficulty + (1 if key == "right" else -1),
                 ),
             )
             self.against = "", ""
         elif key == "c":
-            desk.ask(PickSkill(desk, self.who, self._use_skill))
+            controller.ask(PickSkill(controller, self.who, self._use_skill))
         elif key == "i":
             self.free = not self.free
         elif key == "v":
-            others = (name for name in desk.state.combatants if name != self.who)
+            others = (name for name in controller.state.combatants if name != self.who)
             pick_who(
-                desk, "Who resists?", others, lambda name: desk.ask(PickSkill(desk, name, partial(self._oppose, name)))
+                controller,
+                "Who resists?",
+                others,
+                lambda name: controller.ask(PickSkill(controller, name, partial(self._oppose, name))),
             )
         else:
             return super().press(key)
@@ -137,6 +141,6 @@ class CheckPrompt(RollPrompt):
             self.who = at
 
 
-def begin(desk: Desk) -> None:
-    who = desk.who
-    desk.ask(PickSkill(desk, who, lambda skill: desk.ask(CheckPrompt(desk, who, skill))))
+def begin(controller: Controller) -> None:
+    who = controller.who
+    controller.ask(PickSkill(controller, who, lambda skill: controller.ask(CheckPrompt(controller, who, skill))))

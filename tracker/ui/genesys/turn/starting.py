@@ -9,12 +9,12 @@ from rules.genesys.model.state import Combatant
 from rules.genesys.turn import initiative
 from rules.genesys.turn.using import FeatureUse
 from tracker.phones.calls import Call
-from tracker.ui.board import evening
-from tracker.ui.genesys.destiny import roll_destiny
-from tracker.ui.genesys.results import TypedResult
-from tracker.ui.genesys.symbols import chips
-from tracker.ui.genesys.table import Desk
-from tracker.ui.genesys.using import Usings
+from tracker.ui.board import session
+from tracker.ui.genesys.dice.results import TypedResult
+from tracker.ui.genesys.dice.symbols import chips
+from tracker.ui.genesys.dice.using import Usings
+from tracker.ui.genesys.force.destiny import roll_destiny
+from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.lines import Line, Span, cell, fit, joined, paragraph
 from tracker.ui.kit.prompt import Cursor, Keys, Prompt
 
@@ -24,47 +24,49 @@ _SKILLS = ("Vigilance", "Cool")
 class InitiativePrompt(Prompt):
     title = "Initiative"
 
-    def __init__(self, desk: Desk) -> None:
-        self.desk, self.typed = desk, TypedResult()
-        present = initiative.rollers(desk.state)
+    def __init__(self, controller: Controller) -> None:
+        self.controller, self.typed = controller, TypedResult()
+        present = initiative.rollers(controller.state)
         self.names = [c.name for c in sorted(present, key=lambda c: c.side != "pc")]
         if not self.names:
-            raise Refusal(f"There is nobody here to fight. {desk.key('add')} adds someone.")
+            raise Refusal(f"There is nobody here to fight. {controller.key('add')} adds someone.")
         self.cool: set[str] = set()
         self.usings = {name: Usings() for name in self.names}
-        self.cursor = Cursor(self.names.index(desk.selected) if desk.state.round and desk.selected in self.names else 0)
+        self.cursor = Cursor(
+            self.names.index(controller.selected) if controller.state.round and controller.selected in self.names else 0
+        )
         # What phones have sent. It counts where the GM types nothing.
         self._sent: dict[str, str] = {}
-        desk.calling = self
+        controller.calling = self
 
     def call(self) -> Call:
         def dice(name: str, skill: str) -> str:
-            state = self.desk.state
+            state = self.controller.state
             return assemble(initiative.initiative_parts(state, state.combatants[name], skill or "Vigilance"))[0]
 
         def enter(name: str, skill: str, result: str) -> None:
             self._sent[name] = result
             self.cool = self.cool | {name} if skill == "Cool" else self.cool - {name}
 
-        names = [name for name in self.names if not self.desk.state.combatants[name].initiative]
+        names = [name for name in self.names if not self.controller.state.combatants[name].initiative]
         return Call("Initiative", names, lambda name, skill: f"init {quote(name)} {skill}", dice, enter, _SKILLS)
 
     def _who(self, at: int) -> Combatant:
-        return self.desk.state.combatants[self.names[at]]
+        return self.controller.state.combatants[self.names[at]]
 
     def _skill(self, name: str) -> str:
         return "Cool" if name in self.cool else "Vigilance"
 
     def _pool(self, who: Combatant) -> str:
-        return assemble(initiative.initiative_parts(self.desk.state, who, self._skill(who.name)))[0]
+        return assemble(initiative.initiative_parts(self.controller.state, who, self._skill(who.name)))[0]
 
     def _features(self, who: Combatant) -> dict[str, FeatureUse]:
-        situation = initiative.taking_initiative(self.desk.state, who, self._skill(who.name))
+        situation = initiative.taking_initiative(self.controller.state, who, self._skill(who.name))
         return {} if who.initiative else self.usings[who.name].keyed(situation)
 
     def _row(self, width: int, at: int) -> Line:
         if at == len(self.names):
-            return [Span("Done" if self.desk.state.round else "Start the fight", "bold good")]
+            return [Span("Done" if self.controller.state.round else "Start the fight", "bold good")]
         who = self._who(at)
         dice = self._pool(who)
         rolled = [Span("; ".join(f"{s} success, {a} advantage" for s, a in who.initiative), "good")]
@@ -74,7 +76,7 @@ class InitiativePrompt(Prompt):
         if at == self.cursor.at and self.typed.text:
             typed, rolled = self.typed.line(dice), []
         return [
-            *fit([self.desk.name(who.name)], min(28, width // 5)),
+            *fit([self.controller.name(who.name)], min(28, width // 5)),
             *cell(f" {self._skill(who.name)}", 11),
             *fit(chips(dice), 8),
             *typed,
@@ -94,7 +96,7 @@ class InitiativePrompt(Prompt):
         sent = self._sent.pop(name, "")
         typed = typed or sent
         words = [f"init {quote(name)} {self._skill(name).lower()}", *self.usings[name].words()]
-        self.desk.do(" ".join([*words, f"={typed}"] if typed else words))
+        self.controller.do(" ".join([*words, f"={typed}"] if typed else words))
         self.usings[name] = Usings()
 
     def _roll_the_rest(self, sides: tuple[str, ...]) -> None:
@@ -120,8 +122,8 @@ class InitiativePrompt(Prompt):
                 return True
         if key == "g" or key == "enter":
             self._roll_the_rest(("pc", "npc"))
-            if not self.desk.state.round:
-                self.desk.do("start")
+            if not self.controller.state.round:
+                self.controller.do("start")
             self.close()
         elif key == "r":
             self._roll_the_rest(("npc",))
@@ -131,7 +133,7 @@ class InitiativePrompt(Prompt):
             names = {
                 name
                 for name in self.names
-                if name == who.name or (key == "C" and self.desk.state.combatants[name].side == who.side)
+                if name == who.name or (key == "C" and self.controller.state.combatants[name].side == who.side)
             }
             self.cool = self.cool - names if who.name in self.cool else self.cool | names
         elif who and (way := self._features(who).get(key)):
@@ -145,9 +147,9 @@ class InitiativePrompt(Prompt):
         return True
 
 
-def begin(desk: Desk) -> None:
-    evening.catch_up(desk)
-    if desk.state.round:
-        desk.show(InitiativePrompt(desk))
+def begin(controller: Controller) -> None:
+    session.catch_up(controller)
+    if controller.state.round:
+        controller.show(InitiativePrompt(controller))
     else:
-        roll_destiny(desk, lambda: desk.show(InitiativePrompt(desk)))
+        roll_destiny(controller, lambda: controller.show(InitiativePrompt(controller)))

@@ -8,7 +8,7 @@ from rules.core.game import Game
 from rules.core.items import Item
 from rules.core.refusal import Refusal
 from rules.core.state import Fighter
-from rules.core.words import Shelf, tokens
+from rules.core.words import Lookup, tokens
 from tracker.fight.encounter import Encounter
 from tracker.files import located, read_text
 from tracker.store import Store
@@ -21,8 +21,8 @@ class DataFolder:
     def __init__(self, store: Store, beside: Path | None = None) -> None:
         self._store, self._beside = store, beside
 
-    def shelf(self, game: Game) -> Shelf:
-        return StoreShelf(self._store, game, self._beside)
+    def lookup(self, game: Game) -> Lookup:
+        return StoreLookup(self._store, game, self._beside)
 
     def carry(self, encounter: Encounter) -> list[str]:
         """In the app, each step reaches the party as it is saved."""
@@ -59,7 +59,7 @@ class DataFolder:
         return [report.summary(), *report.changes()]
 
 
-class StoreShelf:
+class StoreLookup:
     def __init__(self, store: Store, game: Game, beside: Path | None = None) -> None:
         self._store, self._game, self._beside = store, game, beside
 

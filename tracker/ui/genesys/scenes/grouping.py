@@ -13,10 +13,10 @@ from rules.genesys.turn.building import difficulty_part
 from rules.genesys.turn.checks import Check
 from rules.genesys.turn.rolls import open_rolls
 from tracker.phones.calls import Call
-from tracker.ui.genesys.checking import PickSkill
-from tracker.ui.genesys.results import TypedResult, topic
-from tracker.ui.genesys.symbols import chips
-from tracker.ui.genesys.table import Desk
+from tracker.ui.genesys.dice.results import TypedResult, topic
+from tracker.ui.genesys.dice.symbols import chips
+from tracker.ui.genesys.table import Controller
+from tracker.ui.genesys.turn.checking import PickSkill
 from tracker.ui.kit.lines import Line, Span, cell, fit, paragraph, percent
 from tracker.ui.kit.prompt import Cursor, Keys, Menu, MenuItem, Prompt
 
@@ -38,17 +38,17 @@ _DICE = {"b": "+b", "k": "+k", "}": "^p", "*": "+w"}
 class GroupPrompt(Prompt):
     """It begins with those who are marked, or else the party. Everyone else is listed, and left out."""
 
-    def __init__(self, desk: Desk, skill: str, difficulty: int = 2) -> None:
-        self.desk, self.skill, self.difficulty = desk, skill, difficulty
-        everyone = [who for who in desk.state.combatants.values() if who.fighting and who.takes_a_slot]
+    def __init__(self, controller: Controller, skill: str, difficulty: int = 2) -> None:
+        self.controller, self.skill, self.difficulty = controller, skill, difficulty
+        everyone = [who for who in controller.state.combatants.values() if who.fighting and who.takes_a_slot]
         if not everyone:
-            raise Refusal(f"There is nobody here. {desk.key('add')} adds someone.")
+            raise Refusal(f"There is nobody here. {controller.key('add')} adds someone.")
         party = [who.name for who in everyone if who.side == "pc"] or [who.name for who in everyone]
-        self.choose([who.name for who in everyone], desk.marked or party)
+        self.choose([who.name for who in everyone], controller.marked or party)
         self.changes: list[str] = []
         self._sent: dict[str, str] = {}
         self.cursor = Cursor()
-        desk.calling = self
+        controller.calling = self
 
     def call(self) -> Call:
         """Phones are told the skill and the difficulty, and not what calls for it."""
@@ -76,14 +76,14 @@ class GroupPrompt(Prompt):
         return " ".join([self.head(names), *self.changes])
 
     def check_of(self, name: str) -> Check:
-        return self.desk.command(self.line([name]), GroupCheck).check_of(self.desk.state, name)
+        return self.controller.command(self.line([name]), GroupCheck).check_of(self.controller.state, name)
 
     def _pool(self, name: str) -> str:
-        return assemble(self.check_of(name).parts(self.desk.state))[0]
+        return assemble(self.check_of(name).parts(self.controller.state))[0]
 
     def _row(self, width: int, at: int) -> Line:
         name = self.names[at]
-        row = fit([self.desk.name(name)], min(28, width // 5))
+        row = fit([self.controller.name(name)], min(28, width // 5))
         if name not in self.taking_part:
             return [*row, Span(" left out", "faint")]
         pool, typed = self._pool(name), self.typed[name]
@@ -94,7 +94,7 @@ class GroupPrompt(Prompt):
         return row + [span for span in typed.line(pool) if at == self.cursor.at or span.ink != "reverse"] + sent
 
     def heading(self) -> str:
-        return f"{self.skill} · {difficulty_part(self.desk.state.setting, self.difficulty).source}"
+        return f"{self.skill} · {difficulty_part(self.controller.state.setting, self.difficulty).source}"
 
     def lines(self, width: int, height: int) -> list[Line]:
         self.title = self.heading()
@@ -114,21 +114,21 @@ class GroupPrompt(Prompt):
                 self.cursor.at = self.names.index(name)
                 return
         results = "/".join(self.typed[name].text for name in names)
-        self.desk.do(f"{self.line(names)} ={results}" if results.strip("/") else self.line(names))
+        self.controller.do(f"{self.line(names)} ={results}" if results.strip("/") else self.line(names))
         self.close()
-        self.desk.marked = ()
-        self.desk.put_away |= set(map(topic, self.desk.state.group))
+        self.controller.marked = ()
+        self.controller.put_away |= set(map(topic, self.controller.state.group))
         self.done()
 
     def done(self) -> None:
-        passed = [roll.who for roll in self.desk.state.group if roll.success > 0]
-        failed = [roll.who for roll in self.desk.state.group if roll.success <= 0]
+        passed = [roll.who for roll in self.controller.state.group if roll.success > 0]
+        failed = [roll.who for roll in self.controller.state.group if roll.success <= 0]
         said = [
             f"{word}: {listed(names, 'and')}." for word, names in (("Success", passed), ("Failure", failed)) if names
         ]
-        if any(roll.left for roll in open_rolls(self.desk.state)):
-            said.append(f"{self.desk.key('spend')} spends their symbols.")
-        self.desk.say(" ".join(said), "good")
+        if any(roll.left for roll in open_rolls(self.controller.state)):
+            said.append(f"{self.controller.key('spend')} spends their symbols.")
+        self.controller.say(" ".join(said), "good")
 
     def _enter(self, name: str) -> None:
         if not self.typed[name].confirmed(self._pool(name)):
@@ -152,7 +152,7 @@ class GroupPrompt(Prompt):
         elif key == " ":
             self.taking_part ^= {name}
         elif key == "N":
-            self.taking_part ^= {other for other in self.names if self.desk.state.combatants[other].side != "pc"}
+            self.taking_part ^= {other for other in self.names if self.controller.state.combatants[other].side != "pc"}
         elif key in _DICE:
             self.changes.append(_DICE[key])
         elif key == "backspace":
@@ -162,10 +162,10 @@ class GroupPrompt(Prompt):
         return True
 
 
-def begin(desk: Desk) -> None:
+def begin(controller: Controller) -> None:
     def open_for(skill: str) -> None:
-        desk.show(GroupPrompt(desk, skill))
+        controller.show(GroupPrompt(controller, skill))
 
     choices = [MenuItem(key, skill, partial(open_for, skill)) for key, skill in _USUAL.items()]
-    other = MenuItem("/", "another skill", lambda: desk.ask(PickSkill(desk, desk.who, open_for)))
-    desk.ask(Menu("A group check of", [*choices, other]))
+    other = MenuItem("/", "another skill", lambda: controller.ask(PickSkill(controller, controller.who, open_for)))
+    controller.ask(Menu("A group check of", [*choices, other]))

@@ -1,0 +1,33 @@
+"""A fight's place in the evening: its session, and the party as it is now."""
+
+from contextlib import suppress
+
+from rules.core.refusal import Refusal
+from tracker.store.party_history import Question
+from tracker.ui.controller import Controller
+from tracker.ui.pages import sessions
+
+
+def catch_up(controller: Controller) -> None:
+    """A fight that was prepared earlier takes in what has happened to the party since."""
+    state = controller.state
+    if state.round or state.outcome or not controller.encounter.carries or not state.combatants:
+        return
+    with suppress(Refusal, OSError):
+        controller.do("party only=changes")
+        if not any(fact.tone() == "warning" for fact in controller.last_facts()):
+            controller.say(f"The party is as the last fight left it. {controller.key('undo')} takes that back.", "good")
+
+
+def questions(controller: Controller) -> list[Question]:
+    """What the GM has to settle, once the party has what this fight has left it."""
+    controller.screen.settle()
+    with suppress(Refusal, OSError):
+        return controller.shell.store.parties.questions(controller.game, controller.state.campaign)
+    return []
+
+
+def toggle_session(controller: Controller) -> None:
+    controller.screen.settle()
+    if sessions.toggle(controller.shell, controller.game, controller.state.campaign):
+        catch_up(controller)

@@ -1,0 +1,1 @@
+"""Pools, results and the strip on which they are rolled."""

@@ -1,0 +1,1 @@
+"""Talents and abilities."""

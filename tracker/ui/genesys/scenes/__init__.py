@@ -1,0 +1,1 @@
+"""Group checks, fear and hazards."""

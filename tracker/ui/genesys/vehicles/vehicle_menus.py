@@ -1,0 +1,129 @@
+"""A crew's menus: each has what their seat allows now."""
+
+from functools import partial
+
+from rules.core.options import Option
+from rules.core.refusal import Refusal
+from rules.core.words import quote
+from rules.genesys.model import stats
+from rules.genesys.model.crews import carrier
+from rules.genesys.model.state import Combatant, Roll
+from rules.genesys.vehicles import damage, piloting
+from rules.genesys.vehicles import options as vehicle_options
+from tracker.ui.board.asking import line_item, name_items, pick_who
+from tracker.ui.board.options import menu_items, take, with_keys
+from tracker.ui.genesys.dice.rolling import PlainCheck
+from tracker.ui.genesys.features import feature_menus
+from tracker.ui.genesys.table import Controller
+from tracker.ui.kit.prompt import Ask, Menu, MenuItem
+
+
+def _vehicles(controller: Controller) -> list[Combatant]:
+    return [who for who in controller.state.combatants.values() if who.traits.is_vehicle and who.present]
+
+
+def is_piloting(option: Option) -> bool:
+    return isinstance(option.command, piloting.PilotsManeuver)
+
+
+def at_the_selected(controller: Controller, option: Option) -> Option:
+    """A vehicle's move needs no question: it is measured from the selected card, or else from the quarry."""
+    if option.id not in vehicle_options.MEASURED_FROM_A_MARK:
+        return option
+    marks = [each.value for each in option.offer.choices[0].values]
+    selected = carrier(controller.state, controller.state.combatants[controller.selected]).name
+    mark = selected if selected in marks else marks[0]
+    label = option.label if "away" in option.id else f"{option.label} {mark}"
+    return controller.option(option.offer._replace(label=label)).choose("target", mark)
+
+
+def forced_move(controller: Controller, who: Combatant) -> list[MenuItem]:
+    """One key for each way, in the pilot's turn."""
+    offers = [offer for offer in vehicle_options.forced_moves(controller.state, who) if offer.choices[0].values]
+    options = [at_the_selected(controller, controller.option(offer)) for offer in offers]
+    return [line_item(controller, o.offer.key, o.label, o.line, o.offer.text) for o in options if not o.blocked]
+
+
+def repairs(controller: Controller, vehicle: Combatant) -> None:
+    """What is repaired is asked first, and then who does it."""
+    side = [who for who in controller.state.combatants.values() if who.holds_the_field and who.side == vehicle.side]
+    side.sort(key=lambda who: -stats.rank(who, "Mechanics"))
+    names = [controller.state.active] if controller.state.active else [who.name for who in side]
+
+    def by(what: str, name: str) -> None:
+        option = controller.option(vehicle_options.repairs(controller.state.combatants[name], vehicle)).choose(
+            "what", what
+        )
+        controller.ask(PlainCheck(controller, f"{name} repairs {vehicle.name}: {what}", option.command))
+
+    def repair(what: str) -> None:
+        pick_who(controller, "Who repairs it?", names, partial(by, what), "".join(names[:1]))
+
+    damaged = vehicle_options.repairs(vehicle, vehicle).choices[0].values
+    if not damaged:
+        raise Refusal(f"{vehicle.name} has nothing to repair.")
+    keyed = zip(with_keys([each.key for each in damaged]), damaged, strict=True)
+    controller.ask(
+        Menu(f"Repair {vehicle.name}", [MenuItem(k, v.value, partial(repair, v.value), v.note) for k, v in keyed])
+    )
+
+
+def _collide(controller: Controller, vehicle: Combatant) -> None:
+    def how(names: str) -> None:
+        def ask(way: str) -> None:
+            hint = "Enter rolls; or type the bare d100 of each, as in 40/72."
+            controller.ask(
+                Ask(
+                    f"A {way} collision",
+                    hint,
+                    lambda text: controller.do(f"collide {names} {way}" + (f" ={text}" if text else "")),
+                )
+            )
+
+        controller.ask(Menu("How?", [MenuItem(way[0], way, partial(ask, way)) for way in damage.WAYS_TO_COLLIDE]))
+
+    others = [each.name for each in _vehicles(controller) if each.name != vehicle.name]
+    choices = name_items(controller, others, lambda name: how(f"{quote(vehicle.name)} and {quote(name)}"))
+    controller.ask(
+        Menu(
+            f"{vehicle.name} collides with", [*choices, MenuItem("o", "an obstacle", partial(how, quote(vehicle.name)))]
+        )
+    )
+
+
+def menu(controller: Controller) -> None:
+    """For the selected card, which is a vehicle or a person."""
+    if not _vehicles(controller):
+        raise Refusal(f"There is no vehicle here. {controller.key('add')} adds one.")
+    who = controller.state.combatants[controller.who]
+    actor = controller.state.combatants.get(controller.state.active or "")
+    if who.traits.is_vehicle and actor and actor.aboard:
+        # The selected vehicle is then the one to outfly, or their own.
+        who = actor
+    vehicle = carrier(controller.state, who)
+    options = [
+        at_the_selected(controller, controller.option(offer)) for offer in vehicle_options.checks(controller.state, who)
+    ]
+    options = [option for option in options if not option.blocked]
+    options += map(controller.option, vehicle_options.seats(controller.state, who))
+    choices = menu_items(controller, options, partial(feature_menus.finish, controller), usual="free")
+    if vehicle.traits.is_vehicle:
+        hint = "0 to 3 setback on its control checks."
+        terrain = Ask(
+            f"The ground under {vehicle.name}",
+            hint,
+            lambda text: controller.do(f"terrain {quote(vehicle.name)} {text}"),
+        )
+        if vehicle.wounds or vehicle.strain or vehicle.injuries:
+            choices.append(MenuItem("r", "repair", partial(repairs, controller, vehicle)))
+        choices += [
+            MenuItem("x", "collide", partial(_collide, controller, vehicle)),
+            MenuItem("g", "terrain", partial(controller.ask, terrain)),
+        ]
+    controller.ask(Menu(f"{who.name} in {vehicle.name}" if who.aboard else who.name, choices))
+
+
+def bracing(controller: Controller, roll: Roll) -> list[MenuItem]:
+    """For the menu of a roll that has hit a braced vehicle."""
+    options = map(controller.option, vehicle_options.bracing(controller.state, roll))
+    return [MenuItem(o.offer.key, o.label, partial(take, controller, o)) for o in options if not o.blocked]
