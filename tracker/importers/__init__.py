@@ -93,11 +93,15 @@ def _shelve(shelves: Shelves, files: list[Findings], companions: list[Findings],
                 combatant = completed(combatant, find.source)
                 report.warnings += armory.gaps(combatant)
                 armory.count_runs(combatant, report.runs)
-            entry, conflicts = shelves.import_entry(Entry.of(find.ruleset, find.source, combatant))
+            entry = Entry.of(find.ruleset, find.source, combatant)
+            if unedited := find.unedited:
+                unedited = completed(unedited, find.source) if isinstance(unedited, Combatant) else unedited
+                entry = Entry.of(find.ruleset, find.source, unedited).edited_to(combatant)
+            entry, conflicts = shelves.import_entry(entry)
             for what, yours, the_files in conflicts:
                 said = f"your {in_words(yours)} stays, and the file now says {in_words(the_files)}"
                 report.warnings.append(f"{entry.name}, {what}: {said}.")
-            (report.vehicles if entry.kind == "vehicle" else report.imported).append(entry)
+            (report.imported if combatant.is_a_person else report.vehicles).append(entry)
 
 
 def import_files(

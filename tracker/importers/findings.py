@@ -28,6 +28,8 @@ class Find(NamedTuple):
     ruleset: str
     source: str
     combatant: Fighter
+    # In a backup, for an entry with the GM's edits: the stat block that they were made to.
+    unedited: Fighter | None = None
 
 
 @dataclass

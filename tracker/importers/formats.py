@@ -14,7 +14,7 @@ from tracker.games import GAMES, game_named
 from tracker.importers import foundry, genesysref, pasted, spreadsheet, sw_adversaries
 from tracker.importers.block import as_dict, as_list, read_each
 from tracker.importers.findings import Find, Findings, require_few
-from tracker.store.own_toml import combatant_from, item_from
+from tracker.store.own_toml import as_imported, combatant_from, item_from
 
 JSON_FORMATS = (genesysref, foundry, sw_adversaries)
 _TOO_DEEP = f"it is nested more than {limits.NESTING} levels deep."
@@ -68,10 +68,14 @@ def _read_toml(text: str, findings: Findings) -> None:
         _read_items(key, data, findings)
     for key in GAMES:
         for number, table in enumerate(map(as_dict, as_list(data.get(key))), 1):
-            table = {key.strip().lower(): value if key == "now" else _lowered(value) for key, value in table.items()}
+            table = {
+                key.strip().lower(): value if key in ("now", "imported") else _lowered(value)
+                for key, value in table.items()
+            }
             source = one_line(str(table.get("source") or data.get("source") or findings.source))
             try:
-                findings.finds.append(Find(key, source, combatant_from(game_named(key), table)))
+                game = game_named(key)
+                findings.finds.append(Find(key, source, combatant_from(game, table), as_imported(game, table)))
             except Refusal as refusal:
                 findings.skip(table.get("name") or f"entry {number}", refusal.why)
 

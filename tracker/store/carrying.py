@@ -77,13 +77,19 @@ def _place(party: Party, fight: str, taken: dict[str, int]) -> PartyChange:
     return party.history[-1]
 
 
+def _answers_that_hold(earlier: SheetChange, now: SheetChange) -> dict[str, str]:
+    """An amendment that gives a value another number opens its question again."""
+    changed = tuple(field.replace("_", " ") for field in now.after if now.after[field] != earlier.after.get(field))
+    return {what: answer for what, answer in earlier.answers.items() if not what.startswith(changed)}
+
+
 def _put(party: Party, header: Header, sheets: list[SheetChange], taken: dict[str, int]) -> None:
     change = _place(party, header.id, taken)
     earlier = {sheet.member: sheet for sheet in change.sheets}
     new = {}
     for sheet in sheets:
         if sheet.after or sheet.joins:
-            new[sheet.member] = replace(sheet, answers=earlier.get(sheet.member, sheet).answers)
+            new[sheet.member] = replace(sheet, answers=_answers_that_hold(earlier.get(sheet.member, sheet), sheet))
     # A newcomer who has left this fight stays in the party if anything else has happened to them.
     others = {sheet.member for other in party.history if other is not change for sheet in other.sheets}
     left = {key: replace(sheet, before={}, after={}) for key, sheet in earlier.items() if sheet.joins and key in others}

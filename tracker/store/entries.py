@@ -14,6 +14,9 @@ from tracker.store.storage import encoded
 
 STARTER = "Roundkeeper"
 BRING_BACK = "Ctrl+R in the library brings a version back."
+# Why a version is kept, for two kinds that the library never had: one that an import left out, and one that stands for
+# the time before something was made.
+LEFT_OUT, MADE = "in an import, and left out", "made"
 _NO_EDITS = Raw(b"{}")
 
 

@@ -11,7 +11,7 @@ from rules.core.names import folded, key_of, listed, pick
 from rules.core.refusal import Refusal
 from rules.core.state import Fighter
 from tracker.games import GAMES, game_named
-from tracker.store.entries import STARTER, Entry, Shelved, Version
+from tracker.store.entries import LEFT_OUT, MADE, STARTER, Entry, Shelved, Version
 from tracker.store.shared_file import SharedFile
 from tracker.store.shelves import Shelves, by_name, contents_of
 
@@ -59,6 +59,8 @@ class Library:
         with self.change() as shelves:
             if old := instead_of and shelves.items.pop(Shelved(ruleset, instead_of).key, None):
                 shelves.set_aside(old, "edited")
+            elif Shelved(ruleset, item).key not in shelves.items:
+                shelves.set_aside(Shelved(ruleset, item), MADE)
             shelves.put_item(Shelved(ruleset, item), "replaced by one of the same name")
         return [each for each in shelves.replaced if isinstance(each, Item)]
 
@@ -75,8 +77,17 @@ class Library:
         """What has been replaced, edited or removed, newest first."""
         contents = self._file.read()
         items = {each.key: each for each in contents.items}
-        held = [version for version in reversed(contents.versions) if version.held]
+        held = [version for version in reversed(contents.versions) if version.held and version.why != MADE]
         return [version for version in held if not version.item or items.get(version.item.key) != version.item]
+
+    def last_change(self) -> Version | None:
+        """The version that takes back what was last made, edited, replaced or removed."""
+        contents, earlier = self._file.read(), self.versions()
+        for version in reversed(contents.versions):
+            is_as_made = version.why == MADE and (version.entry in contents.entries or version.item in contents.items)
+            if is_as_made or (version.why != LEFT_OUT and version in earlier):
+                return version
+        return None
 
     def bring_back(self, version: Version) -> None:
         """What it replaces becomes an earlier version in its turn."""
@@ -135,6 +146,7 @@ class Library:
             if entry.key in shelves.entries:
                 raise Refusal(f"You already have a {entry.name} of your own. Give this one another name.")
             shelves.entries[entry.key] = entry
+            shelves.set_aside(entry, MADE)
         return entry
 
     def edit(self, entry: Entry, combatant: Fighter) -> Entry:

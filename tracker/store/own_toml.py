@@ -43,6 +43,7 @@ def _with_now(game: Game, combatant: Fighter, now: Json) -> Fighter:
 def combatant_from(game: Game, table: object) -> Fighter:
     fields = {str(key).strip().lower(): value for key, value in table.items()} if isinstance(table, dict) else {}
     fields.pop("source", None)
+    fields.pop("imported", None)
     now = fields.pop("now", {})
     if "name" not in fields:
         raise Refusal("It has no name.")
@@ -51,6 +52,11 @@ def combatant_from(game: Game, table: object) -> Fighter:
     options = {key: _as_text(value) for key, value in fields.items()}
     combatant = game.created(valid_name(options.pop("name")), options)
     return _with_now(game, combatant, cleaned(now)) if now else combatant
+
+
+def as_imported(game: Game, table: Json) -> Fighter | None:
+    """For an entry with the GM's edits: the stat block that they were made to."""
+    return combatant_from(game, table["imported"]) if isinstance(table.get("imported"), dict) else None
 
 
 def _differing(whole: Struct, part: Struct) -> Json:
@@ -68,16 +74,15 @@ def _beyond_the_sheet(whole: Fighter, sheet: Fighter) -> Json:
     return to_builtins(now)  # type: ignore[no-any-return]
 
 
-def _table(entry: Entry) -> Json:
-    game, combatant = game_named(entry.ruleset), entry.combatant()
-    table: Json = {"name": entry.name, "source": entry.source}
+def _table(game: Game, combatant: Fighter) -> Json:
+    table: Json = {"name": combatant.name}
     sheet = game.sheet(combatant)
     for key, text in sheet.items():
         if text:
             table[key] = int(text) if re.fullmatch("0|[1-9][0-9]{0,8}", text) else text
     # A sheet that cannot be read back, as with a number past its limit, is exported as it stands.
     with suppress(Refusal):
-        if now := _beyond_the_sheet(combatant, game.created(entry.name, sheet)):
+        if now := _beyond_the_sheet(combatant, game.created(combatant.name, sheet)):
             table["now"] = now
     return table
 
@@ -119,7 +124,11 @@ def written(entries: Iterable[Entry]) -> str:
     tables = []
     for entry in entries:
         # As one table under its game's name, so that `now` is written under that name too.
-        text = tomli_w.dumps({entry.ruleset: _table(entry)}, multiline_strings=True)
+        game = game_named(entry.ruleset)
+        table = {"name": entry.name, "source": entry.source} | _table(game, entry.combatant())
+        if entry.is_edited:
+            table["imported"] = _table(game, entry.imported())
+        text = tomli_w.dumps({entry.ruleset: table}, multiline_strings=True)
         tables.append(text.replace(f"[{entry.ruleset}]", f"[[{entry.ruleset}]]", 1))
     return "\n".join(tables)
 

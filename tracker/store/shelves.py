@@ -14,7 +14,7 @@ from rules.core.items import OWN, Item
 from rules.core.merging import Conflict
 from rules.core.names import key_of
 from tracker.games import GAMES, game_named
-from tracker.store.entries import Entry, Shelved, Version
+from tracker.store.entries import LEFT_OUT, MADE, Entry, Shelved, Version
 from tracker.store.layout import now
 from tracker.store.storage import Unknown, document
 
@@ -104,7 +104,7 @@ class Shelves:
         """Give an entry a new stat block, with the GM's edits made to it. Where both changed a value, theirs stays."""
         old, conflicts = self.entries.get(entry.key), list[Conflict]()
         if old and old.is_edited:
-            sheet, conflicts = game_named(entry.ruleset).merged(old.imported(), old.combatant(), entry.imported(), ())
+            sheet, conflicts = game_named(entry.ruleset).merged(old.imported(), old.combatant(), entry.combatant(), ())
             entry = entry.edited_to(sheet)
         self.entries[entry.key] = entry
         return entry, conflicts
@@ -120,7 +120,7 @@ class Shelves:
     def import_entry(self, entry: Entry) -> tuple[Entry, list[Conflict]]:
         old = self.entries.get(entry.key)
         if entry.source == OWN and self._is_the_gms_work(entry.key, old and _sheet(old), _sheet(entry)):
-            self.set_aside(entry, "in an import, and left out")
+            self.set_aside(entry, LEFT_OUT)
             self.left_out.append(entry)
             return self.entries[entry.key], []
         entry, conflicts = self.update(entry)
@@ -131,7 +131,7 @@ class Shelves:
 
     def import_item(self, shelved: Shelved) -> None:
         if shelved.item.source == OWN and self._is_the_gms_work(shelved.key, self.items.get(shelved.key), shelved):
-            self.set_aside(shelved, "in an import, and left out")
+            self.set_aside(shelved, LEFT_OUT)
             self.left_out.append(shelved.item)
         else:
             self.put_item(shelved, _BY_AN_IMPORT)
@@ -163,7 +163,14 @@ class Shelves:
     def bring_back(self, version: Version) -> None:
         why = "replaced by an earlier version"
         self.versions = [each for each in self.versions if each != version]
-        if version.entry:
+        if version.why == MADE:
+            made = (
+                self.entries.pop(version.entry.key)
+                if version.entry
+                else version.item and self.items.pop(version.item.key)
+            )
+            self.set_aside(made, "removed")
+        elif version.entry:
             self.put(version.entry, why)
         elif version.item:
             self.put_item(version.item, why)

@@ -3,12 +3,14 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from rules.core.items import Item
 from tests.table import Table
 from tracker.data_folder import StoreLookup
 from tracker.games import game_named
 from tracker.importers import import_files
+from tracker.store import Store, own_toml
 
 GAME = game_named("genesys")
 
@@ -127,5 +129,34 @@ def test_a_corrected_text_reaches_the_stat_blocks_and_the_party(store, cli, tmp_
     import_files([tmp_path / "fen.toml"], store.library)
     run(cli, "add pc Ann talents=Wary", "end")
     store.library.keep_item("genesys", Item(kind="talent", name="Wary", text="New."))
-    fight = Table("genesys", shelf=StoreLookup(store, GAME)).play("party", "add Eel", "add Newt", "add Toad")
+    fight = Table("genesys", lookup=StoreLookup(store, GAME)).play("party", "add Eel", "add Newt", "add Toad")
     assert [who.talents[0].text for who in fight.state.combatants.values()] == ["New.", "New.", "New.", "Its own."]
+
+
+def foe(store):
+    return store.library.find("genesys", "Warden")
+
+
+@pytest.mark.parametrize("into_a_new_folder", [False, True])
+def test_a_backup_keeps_which_values_are_the_gms_edits(store, tmp_path, into_a_new_folder):
+    sheet, backup = tmp_path / "foes.csv", tmp_path / "backup.toml"
+    sheet.write_text("name,type,wounds,soak\nWarden,rival,12,3\n")
+    import_files([sheet], store.library)
+    store.library.edit(foe(store), replace(foe(store).combatant(), wound_threshold=17))
+    backup.write_text(own_toml.written([foe(store)]))
+    store = Store(tmp_path / "new") if into_a_new_folder else store
+    import_files([backup], store.library)
+    sheet.write_text("name,type,wounds,soak\nWarden,rival,12,4\n")
+    import_files([sheet], store.library)
+    assert (foe(store).combatant().wound_threshold, foe(store).combatant().soak, foe(store).is_edited) == (17, 4, True)
+
+
+def test_the_last_change_is_what_was_just_made_and_never_what_an_import_left_out(store, tmp_path):
+    library, backup = store.library, tmp_path / "backup.toml"
+    first = library.add("genesys", game_named("genesys").created("Warden", {"wounds": "10"}))
+    backup.write_text(own_toml.written([first]))
+    library.edit(first, replace(first.combatant(), wound_threshold=33))
+    library.keep_item("genesys", Item(kind="ability", name="Apex", text="Mine."))
+    import_files([backup], library)
+    library.bring_back(library.last_change())
+    assert (library.items_named("genesys", "Apex"), foe(store).combatant().wound_threshold) == ([], 33)

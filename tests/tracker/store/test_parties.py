@@ -12,7 +12,7 @@ from tracker.store.fights import Save
 
 def new(store, game="genesys", campaign="River"):
     fight = Table(game, campaign=campaign)
-    fight.encounter.shelf = StoreLookup(store, fight.encounter.game)
+    fight.encounter.lookup = StoreLookup(store, fight.encounter.game)
     return fight
 
 

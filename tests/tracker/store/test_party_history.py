@@ -26,7 +26,7 @@ class Played(Table):
     """A fight of the campaign, which is saved after each change as the app does."""
 
     def __init__(self, store, *lines, game="genesys", name="Fight"):
-        super().__init__(game, name, campaign="River", shelf=StoreLookup(store, game_named(game)))
+        super().__init__(game, name, campaign="River", lookup=StoreLookup(store, game_named(game)))
         self.store, self.save = store, Save(store.fights, self.encounter)
         self.play(*lines)
 
@@ -277,3 +277,21 @@ def test_no_order_of_edits_fights_undos_amendments_and_kills_loses_anything(monk
     monkeypatch.setattr("tracker.store.disk._sync", lambda descriptor: None)
     run_state_machine_as_test(Campaign, settings=settings(max_examples=40, stateful_step_count=30))
     assert min(DONE[what] for what in ("end", "crit Mira =1", "undo or redo", "amend", "kill")) >= 3
+
+
+def test_an_amendment_that_changes_a_settled_value_asks_again(store):
+    Played(store, "add pc Mira", "add rival Orc", "start", "end", name="First")
+    fight = Played(store, "party", "add rival Orc", "edit Mira soak=4", "start")
+    edit(store, "Mira", soak="6")
+    fight.play("end")
+    store.parties.answer(GAME, "River", store.parties.questions(GAME, "River")[0], "earlier")
+    assert store.parties.questions(GAME, "River") == []
+    branches.amend(fight.encounter, 4, "edit Mira soak=5").make()
+    fight.keep()
+    assert [question.what for question in store.parties.questions(GAME, "River")] == ["soak"]
+
+
+def test_a_member_who_is_left_out_for_a_namesake_is_named(store):
+    Played(store, "add pc Mira", "add rival Orc", "start", "end", name="First")
+    with pytest.raises(Refusal, match="The party's Mira is left out"):
+        Played(store, "add pc Mira", "party")
