@@ -66,6 +66,14 @@ class JoinParty(Command, frozen=True):
         living = [member for member in self.members if member.state != "dead"]
         return [member for member in living if member.party_name not in keys and folded(member.name) not in names]
 
+    def _left_out_for_a_namesake(self, state: Fight) -> str:
+        keys = {other.party_name for other in state.combatants.values()}
+        strangers = {folded(name) for name, other in state.combatants.items() if not other.party_name}
+        names = [each.name for each in self.members if each.party_name not in keys and folded(each.name) in strangers]
+        if not names or self.only_changes:
+            return ""
+        return f"The party's {listed(names, 'and')} is left out: someone here has that name. Rename or remove them."
+
     def _bring_up_to_date(self, draft: Draft, name: str, now: Merge[Fighter]) -> None:
         draft.combatants[name] = replace(now.sheet, name=name)
         if now.sheet.state == "dead":
@@ -93,7 +101,10 @@ class JoinParty(Command, frozen=True):
         state = draft.state
         changed, missing = out_of_date(draft.game, state, self.members), self._missing(state)
         carries_over = bool(self.shared) and self.shared != state.shared_taken and not state.round
+        namesakes = self._left_out_for_a_namesake(state)
         if not (changed or missing or carries_over):
+            if namesakes:
+                raise Refusal(namesakes)
             living = any(member.state != "dead" for member in self.members)
             raise Refusal("The whole party is already here." if living else "Nobody in this party is alive.")
         taken = self._taken(state, changed)
@@ -101,6 +112,8 @@ class JoinParty(Command, frozen=True):
             self._bring_up_to_date(draft, name, now)
         Add(tuple(missing)).resolve(draft)
         self._name_the_unfit(draft, missing)
+        if namesakes:
+            draft.warn(namesakes)
         draft.set(campaign=self.campaign)
         if any(other.party_name for other in draft.combatants.values()):
             draft.set(party_taken=taken)

@@ -131,3 +131,11 @@ def test_after_an_amendment_a_struck_weapon_is_not_taken_for_another(duel):
     duel.play("weapon Kit Axe damage=9 crit=3 range=long", "weapon Kit Axes damage=1 crit=3 range=long")
     amendment = branches.amend(duel.play("attack Baron with Axe =s").encounter, 10, None)
     assert "There is no Axe any more" in amendment.broken[0]
+
+
+def test_striking_someone_keeps_the_others_part_in_a_shared_step(fight):
+    fight.play("add pc Ann", "add rival Rake", "add rival Cur", "hide Rake and Ann", "condition Ann and Cur prone")
+    amendment = branches.amend(fight.encounter, 2, None)
+    everyone = amendment.state.combatants
+    assert (amendment.broken, everyone["Rake"].hidden, everyone["Cur"].effects[0].condition) == ([], True, "prone")
+    assert "Rake: hidden True → False" in branches.amend(fight.encounter, 5, None).differences()

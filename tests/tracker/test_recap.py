@@ -53,3 +53,9 @@ def test_damage_dealt_and_taken_and_luck_follow_a_new_name(duel):
     assert (cat["dealt"], recap["tallies"]["Baron"]["taken"], cat["rolls"], cat["rolled"]) == (8, 8, 3, 4)
     assert (cat["expected"], cat["luck"]) == pytest.approx((expected, 4 - expected))
     assert recap["damage_by_round"]["Baron"] == {"0": 0, "1": 8, "2": 8}
+
+
+def test_a_death_that_a_kevlar_save_took_back_is_no_turning_point():
+    fight = Table("specops").play("add soldier Fox", "add soldier Guard side=enemy life=3", "start", "turn Fox")
+    assert "Guard dies" in FORMATS["md"](fight.play("force attack Guard =3").encounter)
+    assert "Guard dies" not in FORMATS["md"](fight.play("kevlar Guard =2").encounter).partition("Turning points")[2]

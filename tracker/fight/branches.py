@@ -69,6 +69,7 @@ class Amendment:
                 found.append(f"{name} is {'no longer' if name in old.combatants else 'now'} in the fight")
                 continue
             was, now = game.describe(old, old.combatants[name]), game.describe(self.state, self.state.combatants[name])
+            was["hidden"], now["hidden"] = old.combatants[name].hidden, self.state.combatants[name].hidden
             changed = [key for key in was if was[key] != now.get(key)]
             found += [f"{name}: {key.replace('_', ' ')} {_shown(was[key])} → {_shown(now.get(key))}" for key in changed]
         return found

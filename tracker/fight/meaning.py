@@ -1,5 +1,9 @@
 """A recorded step means whom it meant, when it is decided again after an amendment."""
 
+import re
+
+from msgspec.structs import replace
+
 from rules.core.events import Joined, Left
 from rules.core.game import Game
 from rules.core.refusal import Refusal
@@ -65,11 +69,24 @@ class Meanings:
         except Refusal:
             return None
 
+    def _without_one_who_is_gone(self, line: str, chosen: list[Chosen]) -> str:
+        """A step for `A and B` still holds for B. One with a typed result for each of them is left as it is."""
+        for each in chosen:
+            if each.end and each.is_combatant and self.is_gone(each.value) and not re.search(r" =\S*/", line):
+                before, after = line[: each.start], line[each.end :]
+                if joint := re.match(r"(?i)\s+and\s+", after):
+                    return before + after[joint.end() :]
+                if joint := re.search(r"(?i)\s+and\s+$", before):
+                    return before[: joint.start()] + after
+        return ""
+
     def line(self, old: Step, then: Fight, now: Fight, lookup: Lookup) -> str:
         """The step's line, with names written out where they would now be taken for someone or something else."""
         chosen = self._chosen(old.line, then, lookup)
         if not chosen:
             return old.line
+        if shorter := self._without_one_who_is_gone(old.line, chosen):
+            return self.line(replace(old, line=shorter), then, now, lookup)
         named = [(each, meant) for each, meant in zip(chosen, map(self._meant, chosen), strict=True) if each.end]
         wanted = [meant for _, meant in named]
         if not named or [each.value for each in self._chosen(old.line, now, lookup) or () if each.end] == wanted:

@@ -99,7 +99,10 @@ def restate(draft: Draft, who: str) -> None:
 
 def kill(draft: Draft, who: str) -> None:
     draft.change(who, state="dead", owed=())
-    draft.announce(Fell(who, defeated=True, vehicle=True) if draft[who].traits.is_vehicle else Died(who))
+    fact = Fell(who, defeated=True, vehicle=True) if draft[who].traits.is_vehicle else Died(who)
+    # A squadron is destroyed as its last member falls, and that has been said.
+    if replace(fact, audience="table") not in draft.facts:
+        draft.announce(fact)
 
 
 def owe(draft: Draft, who: str, modifier: int = 0, count: int = 1) -> None:

@@ -321,7 +321,7 @@ class Planner:
             options += [each for each in helps if each.takes == "action"]
             for option in sorted(options, key=lambda each: -each.worth):
                 yield self._attacking(option, helps) if isinstance(option, _Attack) else self._helping(option, helps)
-            if who.aboard:
+            if who.aboard and self.enemies:
                 yield from crewing.chores(state, who)
         why = "nothing else would do any good" if who.fighting and self.can_act else "they have no action left"
         yield Plan(0, who.name, (), why)

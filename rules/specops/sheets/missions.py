@@ -1,4 +1,4 @@
-"""Maps on the library's lookup, with their enemies placed."""
+"""Maps on the library's shelf, with their enemies placed."""
 
 from itertools import groupby
 

@@ -101,12 +101,12 @@ def _class(words: Words) -> Command:
 
 verb.add(
     "keep NAME",
-    "Put this map on the library's lookup, with its enemies, and the squad's tiles as its entry.",
+    "Put this map on the library's shelf, with its enemies, and the squad's tiles as its entry.",
     lambda words: kits.Define(missions.item_of(words.state, words.name())),
 )
 
 
-@verb("mission NAME", "Lay a map from the library's lookup, with its enemies.")
+@verb("mission NAME", "Lay a map from the library's shelf, with its enemies.")
 def _mission(words: Words) -> Command:
     if not words.plain:
         words.expect(map(quote, words.lookup.item_names("map")))

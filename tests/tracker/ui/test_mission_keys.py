@@ -1,4 +1,4 @@
-"""A mission from the screen: fog, runs, the lookup, the table's own kit, and the debrief."""
+"""A mission from the screen: fog, runs, the shelf, the table's own kit, and the debrief."""
 
 from tests.table import Table
 from tracker.ui.kit.lines import text_of
@@ -35,7 +35,7 @@ async def test_without_fog_a_hidden_enemy_who_shoots_prompts_a_reveal(screen):
         assert not app["Sniper"].hidden
 
 
-async def test_a_map_is_taken_from_the_lookup(screen):
+async def test_a_map_is_taken_from_the_shelf(screen):
     async with screen(Table("specops").play("add soldier Fox")) as app:
         await app.type("Mb")
         await app.type("bunk", "<enter>")

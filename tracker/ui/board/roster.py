@@ -185,8 +185,8 @@ def more(controller: Controller) -> None:
     only = f"({controller.who})" if controller.chosen != (controller.who,) else ""
     choices = [
         *([line_item(controller, "r", "reveal", f"reveal {hidden}")] if hidden else []),
-        line_item(controller, "h", "hide from players", f"hide {who}"),
-        line_item(controller, "w", "wait as reinforcement", f"hide {who} waiting"),
+        MenuItem("h", "hide from players", partial(controller.do_for_chosen, "hide")),
+        MenuItem("w", "wait as reinforcement", partial(controller.do_for_chosen, "hide", "waiting")),
         MenuItem("n", "note on card", partial(_note, controller, controller.chosen)),
         MenuItem("l", "note in log", partial(_note, controller, ())),
         line_item(controller, "x", "remove", f"remove {who}"),

@@ -6,7 +6,7 @@ from functools import partial
 from rules.core.items import Item
 from rules.core.refusal import Refusal
 from tracker.games import game_named
-from tracker.store.entries import Version
+from tracker.store.entries import BRING_BACK, MADE, Version
 from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.lines import Line, Span, beside, paragraph, spread
 from tracker.ui.kit.prompt import Cursor, Keys, Prompt
@@ -24,9 +24,12 @@ def _bring_back(shell: Shell, version: Version) -> None:
 
 
 def undo(shell: Shell) -> None:
-    if not (versions := shell.store.library.versions()):
+    version = shell.store.library.last_change()
+    if version is None:
         raise Refusal("Nothing in the library has been replaced or removed.")
-    _bring_back(shell, versions[0])
+    _bring_back(shell, version)
+    if version.why == MADE:
+        shell.say(f"Your {_name(version)} is taken back. {BRING_BACK}", "good")
 
 
 class VersionsPage(Prompt):

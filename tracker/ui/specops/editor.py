@@ -96,7 +96,7 @@ class MapEditor(Prompt):
 
     def _keep(self, name: str) -> None:
         self.controller.do(f"keep {quote(name)}")
-        self.controller.say(f"{name} is on the library's lookup.", "good")
+        self.controller.say(f"{name} is on the library's shelf.", "good")
 
     def _spell(self, key: str) -> bool:
         if len(key) == 1 and key.isascii() and key.isupper():
@@ -174,7 +174,7 @@ class MapEditor(Prompt):
         self._go(pointed(self.controller.state, at, self.tile))
 
 
-def _from_the_lookup(controller: Controller) -> None:
+def _from_the_shelf(controller: Controller) -> None:
     controller.show(
         ItemPicker(
             controller.shell,
@@ -189,7 +189,7 @@ def _from_the_lookup(controller: Controller) -> None:
 def _sources(controller: Controller) -> None:
     choices = [
         MenuItem("n", "draw a new one", partial(_resize, controller)),
-        MenuItem("b", "from the library's lookup", partial(_from_the_lookup, controller)),
+        MenuItem("b", "from the library's shelf", partial(_from_the_shelf, controller)),
         MenuItem("l", "load a file", partial(_load, controller)),
     ]
     controller.ask(Menu("Another map", choices[1:]) if controller.state.map else Menu("There is no map yet", choices))

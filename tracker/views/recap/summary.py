@@ -61,6 +61,19 @@ def _rounds(encounter: Encounter, party: set[str]) -> list[str]:
     return lines
 
 
+def _is_taken_back(encounter: Encounter, number: int, name: str) -> bool:
+    """Whether someone who fell in a step was up again within that turn, as after a parry or a kevlar save."""
+    then = encounter.state_at(number)
+    if name not in then.combatants or then.combatants[name].state == "up":
+        return False
+    for later in map(encounter.state_at, range(number + 1, len(encounter.path) + 1)):
+        if (later.round, later.active) != (then.round, then.active) or name not in later.combatants:
+            break
+        if later.combatants[name].state == "up":
+            return True
+    return False
+
+
 def _turning_points(encounter: Encounter, party: set[str]) -> list[str]:
     """Deaths, then falls, then criticals; the party's before the enemy's; and then told in their order."""
     points: list[tuple[tuple[int, bool], int, str]] = []
@@ -68,6 +81,8 @@ def _turning_points(encounter: Encounter, party: set[str]) -> list[str]:
         for number, fact in told:
             if round_ and fact.tone() in _WEIGHTS and fact.names():
                 who = encounter.state_at(number).combatants.get(fact.names()[0])
+                if _is_taken_back(encounter, number, fact.names()[0]):
+                    continue
                 is_minor = fact.tone() == "fall" and who is not None and who.state == "up"
                 weight = 0 if is_minor else _WEIGHTS[fact.tone()], fact.names()[0] in party
                 points.append((weight, len(points), f"{fact.words()} (round {round_})."))
