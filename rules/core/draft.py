@@ -77,7 +77,8 @@ class Draft(Generic[S, C]):
     def happen(self, occasion: str, who: str = "") -> None:
         """Let every subject have its say.
 
-        All games have "joins", "arrives" and "leaves" for a combatant, "fight ends", and "step ends" after any command.
+        All games have "joins", "arrives" and "leaves" for a combatant, "fight ends"; and after any command
+        "command ends", for what follows from it, and then "step ends", to tidy up.
         """
         for listener in self.game.listeners.get(occasion, ()):
             listener(self, who)
@@ -128,6 +129,7 @@ def play(game: Ruleset[FightT, F], state: FightT, command: Command, dice: Dice) 
     """Carry out a command. The draft holds the new state and the facts."""
     draft = Draft(game, state, dice)
     command.resolve(draft)
+    draft.happen("command ends")
     draft.happen("step ends")
     return draft
 

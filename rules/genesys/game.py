@@ -5,6 +5,7 @@ from rules.core.tactics import Tactics
 from rules.genesys import redaction
 from rules.genesys.combat import offers
 from rules.genesys.combat import subject as combat
+from rules.genesys.features import results
 from rules.genesys.features import subject as features
 from rules.genesys.force import subject as force
 from rules.genesys.magic import subject as magic
@@ -26,6 +27,9 @@ SUBJECTS = (
     vehicles.SUBJECT,
     force.SUBJECT,
 )
+
+
+_LAPSES = (offers.left_unspent, results.left_unapplied)
 
 
 def _tactician() -> type[Tactics[State, Combatant]]:
@@ -61,7 +65,7 @@ GAME: Game[State, Combatant] = Game(
     refreshed=carrying.refreshed,
     enlisted=carrying.enlisted,
     aftermath=report.aftermath,
-    unspent=offers.left_unspent,
+    unspent=lambda before, after: " ".join(filter(None, (each(before, after) for each in _LAPSES))),
     fresh=carrying.fresh,
     redaction=redaction.GenesysRedaction,
     tactician=_tactician,

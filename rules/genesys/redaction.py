@@ -20,13 +20,13 @@ _OF_THE_PARTY = (
     *("skills", "skill_stats", "talents", "abilities", "spells", "implement", "gear", "weapons", "armor"),
     *("wound_threshold", "strain_threshold", "soak", "defense", "defense_counted", "silhouette", "count", "craft"),
     *("members", "wounds", "strain", "injuries", "owed", "wear", "painkillers", "treated", "recovered", "used"),
-    *("initiative", "engagement", "last_weapon", "last_spell", "aboard", "exposed", "committed"),
+    *("initiative", "engagement", "last_weapon", "last_spell", "aboard", "exposed", "committed", "riding", "rider"),
 )
 _OF_ANY_ROLL = (
     *("who", "success", "advantage", "triumph", "despair", "light", "dark"),
     *("open", "purpose", "left", "autofire", "stun", "called"),
 )
-_OF_THE_PARTYS_ROLL = (*_OF_ANY_ROLL, "skill", "spent", "weapons")
+_OF_THE_PARTYS_ROLL = (*_OF_ANY_ROLL, "skill", "spent", "weapons", "feature")
 _OF_THEIR_HIT = ("target", "weapon", "track", "melee", "critical", "parried")
 
 
@@ -47,7 +47,10 @@ def _seen(state: State, combatant: Combatant, shown: dict[str, Combatant]) -> Co
     learnt = tuple(motive for motive in combatant.motives if motive.learnt)
     named = {field: getattr(combatant.craft, field) for field in ("pilot", "outflown_by")}
     craft = replace(combatant.craft, **{field: name if name in shown else "" for field, name in named.items()})
-    combatant = replace(combatant, craft=craft, aboard=combatant.aboard if combatant.aboard in shown else "")
+    places = {
+        field: name if (name := getattr(combatant, field)) in shown else "" for field in ("aboard", "riding", "rider")
+    }
+    combatant = replace(combatant, craft=craft, **places)
     if combatant.side == "pc":
         effects = tuple(_seen_effect(state, effect) for effect in combatant.effects)
         return Combatant(**_only(combatant, _OF_THE_PARTY), motives=learnt, ranges=ranges, effects=effects)
@@ -60,6 +63,8 @@ def _seen(state: State, combatant: Combatant, shown: dict[str, Combatant]) -> Co
         kind="vehicle" if combatant.traits.is_vehicle else "minion" if combatant.traits.is_group else "rival",
         craft=Craft(speed=craft.speed, pilot=craft.pilot, outflown_by=craft.outflown_by),
         aboard=combatant.aboard,
+        riding=combatant.riding,
+        rider=combatant.rider,
         exposed=combatant.exposed,
         members=combatant.members,
         count=combatant.members or 1,

@@ -87,7 +87,10 @@ def _defense(situation: Situation, target: Combatant, zone: str) -> int:
     if is_ranged and state.house.guarded_vs_ranged and stats.has(target, "guarded"):
         if not stats.flagged(target, "no defense"):
             defense += 1
-    return min(defense, state.house.defense_cap)
+    kinds = ("defense", "ranged defense" if is_ranged else "melee defense")
+    defense += moments.total(each for each in moments.targets(situation, "sheet") if each.modifier.stat in kinds)
+    defense += moments.total(each for each in moments.own(situation, "sheet") if each.modifier.stat == "target defense")
+    return min(max(0, defense), state.house.defense_cap)
 
 
 def _target_parts(situation: Situation, target: Combatant, weapon: Weapon, zone: str) -> list[Part]:
@@ -171,13 +174,13 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
         super().prepare(draft)
 
     def wielded(self, state: State) -> tuple[Weapon, ...]:
-        who = state.combatants[self.who]
+        who, target = state.combatants[self.who], state.combatants[self.target]
         if self.weapon:
-            return (as_wielded(state, who, self.weapon),)
+            return (as_wielded(state, who, self.weapon, target),)
         if not self.weapons:
-            return (usual_weapon(state, who, state.combatants[self.target]),)
+            return (usual_weapon(state, who, target),)
         named = {weapon.name: weapon for weapon in arsenal(state, who)[::-1]}
-        return tuple([as_wielded(state, who, named[name]) for name in self.weapons])
+        return tuple([as_wielded(state, who, named[name], target) for name in self.weapons])
 
     def situation(self, state: State) -> Situation:
         return striking(state, state.combatants[self.who], state.combatants[self.target], self.wielded(state)[0])
@@ -210,6 +213,8 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
         if self.dodge:
             parts.append(Part("^" + "p" * self.dodge, "dodge"))
         situation = Situation(state, who, tags(state.setting, skill, stat, kind), target, first, skill)
+        if first.mount:
+            situation = situation.also("vehicle")
         if len(weapons) > 1:
             situation = situation.also("two weapons")
         if self.autofire:

@@ -77,7 +77,7 @@ def reckon(
     state: State, who: Combatant, target: Combatant, weapon: Weapon, stun: bool = False, kind: HitKind = "aimed"
 ) -> Reckoning:
     situation = striking(state, who, target, weapon).also(kind)
-    soak = max(0, target.soak + moments.total(moments.asked(situation, "soak")))
+    soak = max(0, stats.soak(target) + moments.total(moments.asked(situation, "soak")))
     changes = moments.asked(situation, "damage")
     if kind != "aimed":
         changes = [each for each in changes if each.modifier.against or kind in each.modifier.when]

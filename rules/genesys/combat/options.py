@@ -10,6 +10,7 @@ from rules.genesys.combat import recovery, saves, targeting
 from rules.genesys.combat.attack import Attack
 from rules.genesys.combat.spending import Spend
 from rules.genesys.combat.weapons import arsenal, can_stun, declared_quality, in_words, usual_weapon, why_unusable
+from rules.genesys.model import stats
 from rules.genesys.model.situation import striking
 from rules.genesys.model.state import Combatant, Roll, State
 from rules.genesys.model.wielding import as_wielded
@@ -98,6 +99,6 @@ def offers(state: State, who: Combatant) -> Iterator[Offer]:
         yield from _spends(state, roll)
     if save := next((save for save in state.saves if save.who == who.name), None):
         yield Offer("resist", "resist", "reaction", saves.Resist(save=save), rolls=True, gm_only=True)
-    if state.active == who.name:
+    if state.active == who.name or stats.flagged(who, "extra action"):
         yield from _attack(state, who)
     yield from _healing(state, who)

@@ -11,7 +11,7 @@ from rules.core.writing import Writer
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import tracks
 from rules.genesys.model.situation import Situation, checking
-from rules.genesys.model.state import Draft, OwedCheck, State, Words
+from rules.genesys.model.state import Draft, Fear, OwedCheck, State, Words
 from rules.genesys.turn import rolls
 from rules.genesys.turn.building import better_skill, difficulty_part
 from rules.genesys.turn.checks import PoolCommand
@@ -40,7 +40,8 @@ class Resist(PoolCommand, frozen=True, kw_only=True):
 
     def situation(self, state: State) -> Situation:
         who = state.combatants[self.save.who]
-        return checking(state, who, better_skill(state, who, self.save.skills))
+        situation = checking(state, who, better_skill(state, who, self.save.skills))
+        return situation.also("fear") if self.save.source else situation
 
     def difficulty_parts(self, state: State) -> list[Part]:
         return [difficulty_part(state.setting, self.save.difficulty)]
@@ -51,6 +52,9 @@ class Resist(PoolCommand, frozen=True, kw_only=True):
         draft.set(saves=tuple(saves))
         roll = self.roll(draft, PoolRolled(who=save.who, thing=self.situation(draft.state).skill), free=True)
         rolls.update(draft, save.who, spent=("resisted",))
+        if save.source:
+            draft.set(fears=(*draft.state.fears, Fear(save.who, save.source, "")))
+            draft.happen("faces fear", save.who)
         if roll.success > 0:
             return
         for amount, track in (

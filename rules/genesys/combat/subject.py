@@ -1,12 +1,12 @@
 """What combat brings to the game."""
 
 from rules.core.game import Subject
-from rules.genesys.combat import activating, attack, options, recovery, reference, saves, verbs
+from rules.genesys.combat import activating, attack, injuries, options, recovery, reference, saves, verbs
 from rules.genesys.model.state import Draft
 
 
 def _leaves(draft: Draft, who: str) -> None:
-    draft.set(saves=tuple(save for save in draft.state.saves if save.who != who))
+    draft.set(saves=tuple(save for save in draft.state.saves if who not in (save.who, save.source)))
     draft.set(
         guided=tuple(shot for shot in draft.state.guided if who not in (shot.who, shot.target, shot.weapon.mount))
     )
@@ -26,6 +26,7 @@ SUBJECT = Subject(
     offers=options.offers,
     on={
         "leaves": _leaves,
+        "latest injury heals": lambda draft, who: injuries.heal(draft, who, draft[who].injuries[-1]),
         "round ends": activating.strike_guided,
         "rolled again": _rolled_again,
         "turn ends": saves.roll_what_is_owed,

@@ -86,7 +86,7 @@ def usual_weapon(state: State, who: Combatant, target: Combatant) -> Weapon:
         weapons, key=lambda w: (w.name != who.last_weapon, w.damage is None, not w.mount, engaged != stats.is_melee(w))
     )
     for listed in [stats.UNARMED, *ranked] if who.last_weapon == stats.UNARMED.name else [*ranked, stats.UNARMED]:
-        weapon = as_wielded(state, who, listed)
+        weapon = as_wielded(state, who, listed, target)
         if not why_unusable(state, who, weapon) and not why_out_of_reach(who, weapon, target):
             return weapon
     first = min(weapons, key=lambda w: (w.name != who.last_weapon, w.damage is None), default=stats.UNARMED)

@@ -10,7 +10,7 @@ from rules.core.facts import Harmed
 from rules.core.refusal import Refusal
 from rules.core.writing import Writer
 from rules.genesys.dice.pools import Part, assemble
-from rules.genesys.features import openings
+from rules.genesys.features import openings, results
 from rules.genesys.model import effects, stats, tracks
 from rules.genesys.model.features import force_dice
 from rules.genesys.model.modifier import Effect
@@ -21,8 +21,9 @@ from rules.genesys.scenes.group import GroupCheck
 from rules.genesys.turn import initiative, ranges, rolls
 from rules.genesys.turn.checks import Check, PoolCommand
 from rules.genesys.turn.economy import after_action, use_action, use_maneuver
+from rules.genesys.turn.outcomes import counts_of
 from rules.genesys.turn.rolls import Extras, PoolRolled
-from rules.genesys.turn.using import FeatureUse, announce_use, effect_of, hold_ready, leave_on, pay_strain_for
+from rules.genesys.turn.using import FeatureUse, announce_use, effect_of, hold_ready, leave_on, pay_strain_for, ways_of
 
 
 def _strain_of(who: Combatant) -> int:
@@ -59,6 +60,8 @@ def usual_targets(state: State, way: FeatureUse) -> tuple[str, ...]:
     found = openings.within_reach(state, way)
     if way.use.does == "rallies":
         found.sort(key=_strain_of, reverse=True)
+    elif way.use.on == "anyone":
+        found.sort(key=lambda other: other.side == way.who.side)
     elif way.use.does == "berates":
         found.sort(key=lambda other: stats.room(other, "strain"))
     return tuple(other.name for other in found[: most_targets(way)])
@@ -145,22 +148,41 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
         if use.at not in ("check", "against") and not Situation(draft.state, way.who).fits(use.when, use.unless):
             draft.forbid(f"This is no time for {way.row.name}. {way.row.text}".strip())
         self._take_the_time(draft)
+        results.withdraw(draft, who, way.row.name)
         announce_use(draft, way, self.times, self.targets)
         if "initiative" in use.when and way.who.initiative:
             self._quicken(draft)
         elif use.at in ("check", "against"):
             hold_ready(draft, way, self.times)
         elif use.resisted:
-            self.resistance().resolve(draft)
+            self._resisted(draft)
         elif use.skill:
             self._by_a_check(draft)
         elif use.force:
             self._by_the_force(draft)
         else:
             self._apply(draft, self.targets or (who,))
+            self._follow(draft, self.targets, {})
         pay_strain_for(draft, way, self.times)
         if use.at == "action" and draft.state.running:
             after_action(draft, who)
+
+    def _follow(self, draft: Draft, targets: tuple[str, ...], counts: dict[str, int]) -> None:
+        if self.way.use.outcomes:
+            results.follow(draft, self.way, results.pending_of(self.way, targets, counts, self.times))
+
+    def _resisted(self, draft: Draft) -> None:
+        """What it does to anyone but those who roll, it does once."""
+        self.resistance().resolve(draft)
+        pending = results.pending_of(self.way, (), {}, self.times)
+        theirs = tuple(each for each in pending.outcomes if each.on == "target")
+        for roll in draft.state.group if theirs else ():
+            results.follow(
+                draft, self.way, replace(pending, outcomes=theirs, targets=(roll.who,), counts=counts_of(roll))
+            )
+        results.follow(
+            draft, self.way, replace(pending, outcomes=tuple(o for o in pending.outcomes if o.on != "target"))
+        )
 
     def _quicken(self, draft: Draft) -> None:
         if draft.state.acted or draft.state.round > 1:
@@ -172,15 +194,20 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
         if not assemble(parts)[0]:
             draft.forbid(f"{who} has no Force die to roll.")
         roll = rolls.throw(draft, PoolRolled(who=who, thing="the Force"), parts, self.extras.result, self.extras.secret)
-        rolls.keep(draft, rolls.opened(replace(roll, purpose="loose")))
+        rolls.keep(
+            draft, rolls.opened(replace(roll, purpose="loose", feature=self.way.feature.key, targets=self.targets))
+        )
+        self._follow(draft, self.targets, {})
 
     def _by_a_check(self, draft: Draft) -> None:
         way = self.way
         roll = self.check(draft.state).make(draft)
+        reached = self.targets[: max(0, roll.success)] if way.use.most == "successes" else self.targets
+        rolls.update(draft, roll.who, feature=way.feature.key, targets=self.targets)
+        self._follow(draft, reached, counts_of(roll))
         if roll.success <= 0:
             return
-        reached = self.targets[: roll.success] if way.use.most == "successes" else self.targets
-        if way.use.does or way.use.effect:
+        if way.use.does or way.use.effect or (way.use.outcomes and not way.row.is_read):
             rolls.update(draft, roll.who, spent=(way.feature.key,))
         if way.use.does in ("rallies", "berates"):
             _share_out(draft, way, reached, roll)
@@ -195,6 +222,16 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
                 tracks.recover(draft, name, way.measure(way.use.by), "strain")
             elif way.use.does == "disengages":
                 ranges.disengage(draft, name)
+
+
+def follow_again(draft: Draft, who: str) -> None:
+    """A feature's check has been made again, or has had symbols added."""
+    roll = rolls.open_roll(draft.state, who)
+    for way in ways_of(draft.state, draft[who]) if roll and roll.feature else ():
+        if roll and way.feature.key == roll.feature and way.use.skill == roll.skill and way.use.outcomes:
+            results.withdraw(draft, who, way.row.name)
+            reached = roll.targets[: max(0, roll.success)] if way.use.most == "successes" else roll.targets
+            results.follow(draft, way, results.pending_of(way, reached, counts_of(roll)))
 
 
 class Forestall(Command, frozen=True):

@@ -12,23 +12,28 @@ from rules.core.writing import Writer
 from rules.genesys.combat import activating, hits, injuries, rerolls
 from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.dice.pools import assemble
-from rules.genesys.features import openings
+from rules.genesys.features import openings, results
 from rules.genesys.features.openings import Opening
 from rules.genesys.model import distances, moments, stats
 from rules.genesys.model.applying import applying
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Draft, Hit, Roll, State
 from rules.genesys.turn import rolls
+from rules.genesys.turn.outcomes import counts_of
 from rules.genesys.turn.using import FeatureUse, announce_use, leave_on, pay_strain_for
 
 
 def _damage_change(draft: Draft, way: FeatureUse, roll: Roll, hit: Hit, times: int) -> int:
     situation = openings.situation_of(draft.state, roll, hit)._replace(who=way.who)
-    return moments.total(applying(situation, "damage", way.use.modifiers, way.row.name, way.rank(times)))
+    changes = applying(situation, "damage", way.use.modifiers, way.row.name, way.rank(times))
+    if any(each.modifier.how == "halve" for each in changes):
+        return -(hit.damage // 2)
+    per_success = [each._replace(times=roll.success) if each.modifier.per == "success" else each for each in changes]
+    return moments.total(per_success) * (hit.per_point if way.use.at == "vehicle struck" else 1)
 
 
-def _hit_back(draft: Draft, way: FeatureUse, roll: Roll, hit: Hit) -> None:
-    """With their own best weapon in melee. A shot is sent back as it came."""
+def _hit_back(draft: Draft, way: FeatureUse, roll: Roll, hit: Hit, target: str) -> None:
+    """With their own best weapon in melee. A shot is sent on as it came, with its successes."""
     who, weapon = draft[way.who.name], hit.weapon
     if hit.melee:
         in_hand = [
@@ -37,7 +42,9 @@ def _hit_back(draft: Draft, way: FeatureUse, roll: Roll, hit: Hit) -> None:
         weapon = max(in_hand, key=lambda each: stats.base_damage(who, each), default=stats.UNARMED)
     else:
         weapon = replace(weapon, damage=stats.base_damage(draft[roll.who], weapon), adds_brawn=False, boons=())
-    hits.land(draft, who.name, roll.who, weapon, 0, stun=False, kind="base")
+    if not hit.melee and target not in [each.name for each in openings.within_reach(draft.state, way)]:
+        draft.forbid(f"{way.row.name} does not reach {target}.")
+    hits.land(draft, who.name, target, weapon, 0 if hit.melee else roll.success, stun=False, kind="base")
 
 
 def _sweep(draft: Draft, roll: Roll, hit: Hit) -> None:
@@ -51,10 +58,16 @@ class UseOnRoll(Command, frozen=True, kw_only=True):
     times: int = 1
     # For one that picks an injury: its name.
     injury: str = ""
+    # For one that sends a shot on: at whom, if not at the attacker.
+    target: str = ""
     result: str | None = None
 
     def words(self, write: Writer) -> Iterable[str]:
-        return *self.way.words(write, self.times), write.text(self.injury), write.result(self.result)
+        return (
+            *self.way.words(write, self.times, filter(None, [self.target])),
+            write.text(self.injury),
+            write.result(self.result),
+        )
 
     def resolve(self, draft: Draft) -> None:
         way = self.way
@@ -70,8 +83,8 @@ class UseOnRoll(Command, frozen=True, kw_only=True):
         self._change_the_roll(draft, roll)
         rolls.take_symbols(draft, roll.who, symbols or "")
         draft.paid.append(Price(symbols=symbols or ""))
-        if way.use.at != "struck" and way.use.does != "rolls again":
-            rolls.update(draft, roll.who, spent=(*roll.spent, way.feature.key))
+        if way.use.at not in openings.TURNING_ASIDE and way.use.does != "rolls again":
+            rolls.update(draft, roll.who, spent=(*roll.spent, openings.mark_of(way)))
         if opening.hit:
             self._change_the_hit(draft, roll, opening.hit)
         if way.use.on == "target" and (target := opening.hit.target if opening.hit else roll.target):
@@ -80,7 +93,14 @@ class UseOnRoll(Command, frozen=True, kw_only=True):
             blast = stats.quality_that(draft.state.setting, roll.weapons[0], way.use.does)
             rolls.update(draft, roll.who, spent=(*roll.spent, way.feature.key, blast))
             activating.activate(draft, roll, roll.weapons[0], blast, "")
+        if way.use.outcomes:
+            self._follow(draft, roll, opening.hit)
         pay_strain_for(draft, way, self.times)
+
+    def _follow(self, draft: Draft, roll: Roll, hit: Hit | None) -> None:
+        targets = (roll.who,) if roll.who != self.way.who.name else (hit.target,) if hit else roll.targets[:1]
+        counts = counts_of(roll) | {"dealt": hit.dealt if hit else 0}
+        results.follow(draft, self.way, results.pending_of(self.way, targets, counts, self.times))
 
     def _change_the_roll(self, draft: Draft, roll: Roll) -> None:
         way = self.way
@@ -100,7 +120,14 @@ class UseOnRoll(Command, frozen=True, kw_only=True):
             hits.strengthen(draft, roll, hit, change, way.row.name)
         match way.use.does:
             case "hits back":
-                _hit_back(draft, way, roll, hit)
+                _hit_back(draft, way, roll, hit, self.target or roll.who)
+            case "hits again":
+                activating.add_hit(draft, roll, hit.target, roll.weapons[-1])
+                rolls.update(draft, roll.who, spent=(*roll.spent, openings.mark_of(way), "second"))
+            case "hits all engaged":
+                for other in distances.engaged_enemies(draft.state, draft[roll.who]):
+                    if other.name != hit.target:
+                        activating.add_hit(draft, roll, other.name, hit.weapon)
             case "sweeps":
                 _sweep(draft, roll, hit)
             case "picks the injury":

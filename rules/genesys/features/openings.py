@@ -14,7 +14,8 @@ from rules.genesys.turn.using import FeatureUse, ways_of, why_not_paid
 
 _BEFORE_A_ROLL = ("check", "against")
 _ON_THEIR_OWN_ROLL = ("rolled", "hit", "critical")
-_ON_ANOTHERS_ROLL = ("their roll", "struck", "parried")
+_ON_ANOTHERS_ROLL = ("their roll", "struck", "parried", "ally struck", "vehicle struck")
+TURNING_ASIDE = ("struck", "ally struck", "vehicle struck")
 ON_A_ROLL = _ON_THEIR_OWN_ROLL + _ON_ANOTHERS_ROLL
 
 
@@ -33,13 +34,31 @@ class Opening(NamedTuple):
 
 
 def situation_of(state: State, roll: Roll, hit: Hit | None = None) -> Situation:
+    return _situation_of(state, roll, hit).also("succeeded" if roll.success > 0 else "failed")
+
+
+def _situation_of(state: State, roll: Roll, hit: Hit | None) -> Situation:
     who, target = state.combatants[roll.who], state.combatants.get(hit.target if hit else roll.target)
     if not roll.weapons:
         return checking(state, who, roll.skill, target) if roll.skill else Situation(state, who)
     situation = striking(state, who, target, hit.weapon if hit else roll.weapons[0])
     if hit and not hit.melee:
         situation = situation._replace(tags=situation.tags - {"melee"} | {"ranged"})
+    if len(roll.weapons) > 1 and "second" not in roll.spent:
+        situation = situation.also("two weapons")
     return situation.also("stun") if roll.stun else situation
+
+
+def _is_theirs_to_answer(state: State, way: FeatureUse, victim: Combatant) -> bool:
+    who = way.who
+    if way.use.at == "ally struck":
+        return victim.side == who.side and victim.name != who.name and distances.band(who, victim) <= reach_of(way)
+    return victim.name == (who.aboard if way.use.at == "vehicle struck" else who.name)
+
+
+def mark_of(way: FeatureUse) -> str:
+    """What a roll notes of a way that has been used on it."""
+    return f"{way.feature.key} {way.use.way}".strip()
 
 
 def _hits_for(state: State, way: FeatureUse, roll: Roll) -> list[Hit | None]:
@@ -50,9 +69,12 @@ def _hits_for(state: State, way: FeatureUse, roll: Roll) -> list[Hit | None]:
             return list(roll.hits)
         case "critical":
             hurt = [hit for hit in hits if hit.critical and roll.spent[-1:] == ("crit",)]
+            if way.use.does != "picks the injury":
+                return list(hurt[:1])
             return [hit for hit in hurt[:1] if injuries.others_as_severe(state.setting, state.combatants[hit.target])]
-        case "struck":
-            return [hit for hit in hits if hit.target == name and hit.dealt and not hit.parried and not hit.critical]
+        case "struck" | "ally struck" | "vehicle struck":
+            fresh = [hit for hit in hits if hit.dealt and not hit.parried and not hit.critical]
+            return [hit for hit in fresh if _is_theirs_to_answer(state, way, state.combatants[hit.target])]
         case "parried":
             return [hit for hit in hits if hit.target == name and hit.parried]
     return [None]
@@ -62,7 +84,7 @@ def _is_open_on(state: State, way: FeatureUse, roll: Roll) -> bool:
     use = way.use
     if (roll.who == way.who.name) != (use.at in _ON_THEIR_OWN_ROLL):
         return False
-    if use.at != "struck" and way.feature.key in roll.spent:
+    if use.at not in TURNING_ASIDE and mark_of(way) in roll.spent:
         return False
     if use.does == "hits around":
         return bool(roll.weapons) and stats.quality_that(state.setting, roll.weapons[0], use.does) not in roll.spent
@@ -73,7 +95,14 @@ def opening_on_a_roll(state: State, way: FeatureUse) -> Opening | None:
     for roll in rolls.open_rolls(state):
         if _is_open_on(state, way, roll):
             for hit in _hits_for(state, way, roll):
-                if situation_of(state, roll, hit).fits(way.use.when, way.use.unless):
+                situation = situation_of(state, roll, hit)
+                if way.use.at in _ON_ANOTHERS_ROLL:
+                    # In its circumstances "self" is the feature's owner, and "target" whoever rolled.
+                    aimed = ["aimed"] if way.who.name in roll.targets else []
+                    situation = situation._replace(who=way.who, target=situation.who).also(*aimed)
+                if roll.feature == way.feature.key:
+                    situation = situation.also("its check")
+                if situation.fits(way.use.when, way.use.unless):
                     return Opening(way, roll, hit)
     return None
 
@@ -89,7 +118,10 @@ def within_reach(state: State, way: FeatureUse) -> list[Combatant]:
     found = [
         other
         for other in state.combatants.values()
-        if other.name != who.name and other.fighting and other.takes_a_slot and (other.side == who.side) in sides
+        if other.name != who.name
+        and other.fighting
+        and (other.takes_a_slot or other.rider)
+        and (other.side == who.side) in sides
     ]
     found = [other for other in found if Situation(state, who, target=other).fits(use.only)]
     near = [other for other in found if distances.band(who, other) <= reach_of(way)]
@@ -148,7 +180,7 @@ def answers(state: State, roll: Roll) -> list[Opening]:
 def fears_due(state: State) -> list[FeatureUse]:
     """Those that frighten on sight or on engaging, where someone in reach has not faced them yet."""
     seen = [who for who in state.combatants.values() if who.abilities + who.talents and not who.hidden]
-    ways = [way for who in seen for way in open_to(state, who) if way.use.does == "frightens" and not way.row.written]
+    ways = [way for who in seen for way in open_to(state, who) if way.use.does == "frightens" and not way.feature.own]
     return [way for way in ways if unshaken(state, way)]
 
 

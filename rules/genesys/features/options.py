@@ -10,6 +10,7 @@ from rules.genesys.features import openings
 from rules.genesys.features.acting import UseFeature, most_targets, usual_targets
 from rules.genesys.features.answering import UseOnRoll
 from rules.genesys.features.openings import Opening
+from rules.genesys.features.results import Apply
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.turn import rolls
 from rules.genesys.turn.options import as_a_maneuver, target_choice
@@ -53,7 +54,9 @@ def of_their_own_accord(state: State, way: FeatureUse) -> Offer:
 
 
 def _answer(way: FeatureUse, picks: Picks) -> Command:
-    return UseOnRoll(way=way, times=int(picks.one("times") or 1), injury=picks.one("injury"))
+    return UseOnRoll(
+        way=way, times=int(picks.one("times") or 1), injury=picks.one("injury"), target=picks.one("target")
+    )
 
 
 def in_answer(state: State, opening: Opening) -> Offer:
@@ -65,14 +68,20 @@ def in_answer(state: State, opening: Opening) -> Offer:
     if way.use.does == "picks the injury" and hit:
         rows = injuries.others_as_severe(state.setting, state.combatants[hit.target])
         choices = [named("injury", "Which injury?", [row.name for row in rows])]
-    is_known = roll.who == way.who.name or way.use.at in ("struck", "parried")
+    if way.use.does == "hits back" and openings.needs_a_target(way):
+        reached = sorted(openings.within_reach(state, way), key=lambda other: other.name != roll.who)
+        choices = [target_choice(way.who, reached, "At whom?")._replace(asked=len(reached) > 1)]
+    is_known = roll.who == way.who.name or way.use.at in (*openings.TURNING_ASIDE, "parried")
+    is_known = is_known and not any(choice.name == "target" and choice.asked for choice in choices)
     gm_only = not is_known or way.use.does == "picks the injury"
-    key = "P" if way.use.at == "struck" else ""
+    key = "P" if way.use.at in openings.TURNING_ASIDE else ""
     return Offer(f"answer {way.name}", way.name, "reaction", partial(_answer, way), choices, key, gm_only=gm_only)
 
 
 def offers(state: State, who: Combatant) -> Iterator[Offer]:
     ways = ways_of(state, who)
+    if any(each.who == who.name for each in state.pending):
+        yield Offer("apply", "apply the outcome", "reaction", Apply(), key="y", gm_only=True)
     is_the_enemys_turn = state.active is not None and state.combatants[state.active].side != who.side
     for way in ways:
         is_a_defense = way.use.at == "against" and is_the_enemys_turn and not why_not_paid(state, way)

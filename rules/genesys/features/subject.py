@@ -2,16 +2,18 @@
 
 from rules.core.game import Json, Page, Subject
 from rules.core.items import ItemKind
-from rules.genesys.features import gear, options, own, verbs
+from rules.genesys.features import acting, gear, options, own, results, triggers, verbs
 from rules.genesys.model.feature_rows import FeatureRow
-from rules.genesys.model.features import how_it_runs
+from rules.genesys.model.features import how_it_runs, runs_in_full
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import Combatant, State
 
 
 def _described(row: FeatureRow) -> tuple[str, str]:
     limits = [f"Once in {'an' if use.limit == 'encounter' else 'a'} {use.limit}." for use in row.uses[:1] if use.limit]
-    return f"{row.name} N" if row.ranked else row.name, " ".join([row.text, *limits])
+    return f"{row.name} N" if row.ranked else row.name, " ".join(
+        [row.text, *limits, row.rest and f"Left to you: {row.rest}"]
+    ).strip()
 
 
 def _pages(state: State) -> list[Page]:
@@ -24,6 +26,7 @@ def _describe(state: State, who: Combatant) -> Json:
     kinds = (("talent", who.talents), ("ability", who.abilities), ("spell", who.spells))
     features = [
         {"name": feature.name, "rank": feature.rank, "kind": kind, "how": how_it_runs(state.setting, feature)}
+        | {"full": runs_in_full(state.setting, feature)}
         for kind, features in kinds
         for feature in features
     ]
@@ -33,11 +36,19 @@ def _describe(state: State, who: Combatant) -> Json:
 _FEATURE = ItemKind(
     own.OPTIONS,
     lambda item: own.row_from(item.name, item.options),
-    tuple(sorted(row.name for row in STANDARD.features.values())),
+    tuple(STANDARD.features.names()),
 )
 SUBJECT = Subject(
     verbs=verbs.verb,
     offers=options.offers,
+    on={
+        "command ends": triggers.after_a_command,
+        "turn starts": triggers.turn_starts,
+        "turn ends": triggers.turn_ends,
+        "rolled again": acting.follow_again,
+        "leaves": results.leave,
+        "fight ends": results.lapse,
+    },
     pages=_pages,
     describe=_describe,
     items={

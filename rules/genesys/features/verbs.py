@@ -12,6 +12,7 @@ from rules.genesys.features.acting import Forestall, UseFeature, usual_targets
 from rules.genesys.features.defining import SetFeature
 from rules.genesys.features.joining import KINDS_OF_FEATURE
 from rules.genesys.features.names import feature_key, read_feature
+from rules.genesys.features.results import Apply
 from rules.genesys.model.features import how_it_runs, running
 from rules.genesys.model.state import Combatant, State, Words
 from rules.genesys.turn.reading import read_extras, read_times
@@ -20,6 +21,15 @@ from rules.genesys.turn.using import FeatureUse, ways_of
 
 verb = Verbs[State, Combatant]()
 verb.add("parry", "The target of a hit parries or reflects it, for 3 strain.", lambda words: answering.Parry())
+
+
+@verb(
+    "apply [WHO [and WHO]...] [=R]",
+    "Apply the outcome that a feature read from its text has offered, to all or to those named. =R is for a check that "
+    "it calls for.",
+)
+def _apply(words: Words) -> Command:
+    return Apply(words.several() if _names_someone(words) else (), read_extras(words))
 
 
 def _key(words: Words) -> str:
@@ -80,6 +90,9 @@ def _use(words: Words) -> Command:
     named = words.setting("way", [way.use.way for way in ways])
     if not named and len(ways) > 1 and ways[0].use.at == "check" and state.active not in (None, who.name):
         ways.reverse()
+    if not named and len(ways) > 1:
+        # Of a check and what its symbols buy, whichever is open now.
+        ways.sort(key=lambda way: not (way.use.at in openings.ON_A_ROLL and openings.opening_on_a_roll(state, way)))
     way, times = next(way for way in ways if named in ("", way.use.way)), read_times(words)
     if way.use.at in openings.ON_A_ROLL:
         return _answer(words, way, times)
@@ -105,6 +118,8 @@ def _answer(words: Words, way: FeatureUse, times: int) -> Command:
         roller = named or words.state.active
         if roller and roller != way.who.name and not (opening and opening.roll and named in ("", opening.roll.who)):
             return Forestall(way, roller)
+    if use.does == "hits back":
+        return answering.UseOnRoll(way=way, target=named if openings.needs_a_target(way) else "")
     return answering.UseOnRoll(way=way, times=times, result=words.result() if use.does == "rolls again" else None)
 
 

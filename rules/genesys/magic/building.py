@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rules.core.names import pick
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import distances, stats
-from rules.genesys.model.features import is_marked_as
+from rules.genesys.model.features import free_effects, is_marked_as
 from rules.genesys.model.modifier import Effect, Modifier
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.spell_rows import Addition, Implement, SpellRow
@@ -57,7 +57,7 @@ def implement_of(who: Combatant, spell: SpellRow) -> Implement:
 def costs(who: Combatant, spell: SpellRow) -> list[int]:
     """Of each of the spell's additions, after what the implement takes off."""
     implement, found = implement_of(who, spell), []
-    free = list(implement.free)
+    free = [*implement.free, *(free_effects(who) if who.talents or who.abilities else ())]
     for addition in spell.additions:
         if addition.name in free:
             free.remove(addition.name)
@@ -125,10 +125,18 @@ def difficulty_parts(state: State, who: Combatant, spell: SpellRow, penalties: I
     for addition, cost in zip(spell.additions, costs(who, spell), strict=True):
         parts.append(Part("+" + "p" * addition.cost, addition.name))
         if cost < addition.cost:
-            parts.append(Part("<" + "p" * (addition.cost - cost), implement.name))
+            parts.append(
+                Part(
+                    "<" + "p" * (addition.cost - cost),
+                    "a talent" if addition.name in free_effects(who) else implement.name,
+                )
+            )
     wear = WEAR[who.wear.get(implement.name, 0)]
     parts += [Part(implement.dice, implement.name), Part(_WORN.get(wear, ""), f"{wear} damage")]
-    for penalty in dict.fromkeys([*penalties, *(["armor"] if is_encumbered(who) else [])]):
+    penalties = [*penalties, *(["armor"] if is_encumbered(who) else [])]
+    if is_marked_as(state, who, "casts in armor"):
+        penalties = [each for each in penalties if each not in ("armor", "hands")]
+    for penalty in dict.fromkeys(penalties):
         label, dice = state.setting.magic.penalties[penalty]
         parts.append(Part(dice, label))
     if counter := _countered_by(state, who):

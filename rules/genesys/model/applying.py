@@ -42,9 +42,11 @@ def applying(
     situation: Circumstances, at: Moment, modifiers: tuple[Modifier, ...], source: str, rank: int, against: bool = False
 ) -> list[Applied]:
     """Those of one source's modifiers that apply. With `against`, the source is the target's."""
-    found = []
+    found, tags = [], situation.tags
     for modifier in modifiers:
-        if modifier.at != at or modifier.against != against or modifier.for_allies != ("for an ally" in situation.tags):
+        if modifier.at != at or modifier.against != against:
+            continue
+        if (modifier.for_allies, modifier.for_enemies) != ("for an ally" in tags, "for an enemy" in tags):
             continue
         if situation.fits(modifier.when, modifier.unless):
             times = situation.measure(modifier.per, rank, against) if modifier.per else 1

@@ -13,11 +13,29 @@ from rules.genesys.model.state import CHARACTERISTICS
 
 _TRACKS = ("wounds", "strain")
 _STATS = {
-    "sheet": (*CHARACTERISTICS, "defense", "melee defense", "ranged defense", "wound threshold", "strain threshold"),
+    "sheet": (
+        *CHARACTERISTICS,
+        "defense",
+        "melee defense",
+        "ranged defense",
+        "wound threshold",
+        "strain threshold",
+        "soak",
+        "speed",
+        "handling",
+        "target defense",
+    ),
     **dict.fromkeys(("turn start", "action", "move", "used", "end"), _TRACKS),
     "healing": ("painkiller", "medicine", "hull", "system", "recovery"),
     "characteristic": CHARACTERISTICS,
-    "weapon": ("range", "crit", "empty", *STANDARD.qualities),
+    "weapon": (
+        "range",
+        "crit",
+        "crit change",
+        "empty",
+        *(f"skill {skill}" for skill in STANDARD.skills),
+        *STANDARD.qualities,
+    ),
     "hit": tuple(STANDARD.conditions),
     "damage": ("", "base"),
 }

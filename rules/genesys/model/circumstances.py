@@ -21,12 +21,32 @@ About = Literal[
     # A quality of the weapon, and a word in its name.
     "quality",
     "named",
+    # A quality of any weapon that the doer has to hand, or a word in its name.
+    "wields",
+    # The target's silhouette, as in "silhouette 2+".
+    "silhouette",
 ]
 KINDS = (
     *("attack", "melee", "ranged", "two weapons", "auto-fire", "stun", "aimed", "blast", "base", "arm", "leg"),
-    *("social", "magic", "fear", "initiative", "piloted", "by choice", "for an ally", "chosen", "never"),
+    *(
+        "social",
+        "magic",
+        "fear",
+        "initiative",
+        "piloted",
+        "by choice",
+        "for an ally",
+        "for an enemy",
+        "chosen",
+        "never",
+    ),
+    # On another's roll, "aimed" says that it was made against the feature's owner.
+    # A control check or a mounted weapon; the check is made, and how it came out; it is the feature's own check.
+    *("vehicle", "succeeded", "failed", "its check"),
 )
-STATES = ("wounded", "injured", "spent", "fresh", "group", "chooses strain")
+STATES: tuple[str, ...] = ("wounded", "injured", "spent", "fresh", "group", "chooses strain", "nemesis", "vehicle")
+# In this turn they have moved, or moved to engage; they are engaged with an enemy, or with an ally; and where they sit.
+STATES += ("moved", "charged", "engaged", "beside an ally", "aboard", "piloting", "armored")
 
 
 class Circumstance(NamedTuple):
@@ -38,7 +58,7 @@ def _one(text: str) -> Circumstance:
     about, _, what = text.partition(" ")
     if about not in get_args(About)[1:]:
         return Circumstance("kind", text)
-    if about in ("foes", "allies") and not re.fullmatch(r"[0-9]{1,3}\+?", what):
+    if about in ("foes", "allies", "silhouette") and not re.fullmatch(r"[0-9]{1,3}\+?", what):
         raise Refusal(f'"{text[:30]}" needs a number, as in {about} 2 or {about} 2+.')
     if about == "range" and what not in BANDS:
         raise Refusal(f'"{text[:30]}" needs a band, as in range short.')

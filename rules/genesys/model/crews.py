@@ -32,8 +32,12 @@ def speed_of(setting: Setting, vehicle: Combatant) -> Speed:
 
 
 def handling(vehicle: Combatant) -> int:
-    own = vehicle.craft.handling
+    own = vehicle.craft.handling + stats.changed_by_effects(vehicle, "handling")
     return min(own, _WORST_HANDLING) if stats.is_compromised(vehicle, "navigation") else own
+
+
+def top_speed(vehicle: Combatant) -> int:
+    return max(0, vehicle.craft.max_speed + stats.changed_by_effects(vehicle, "speed"))
 
 
 def control_skill(who: Combatant, vehicle: Combatant) -> str:
@@ -64,8 +68,10 @@ def parts_from_their_vehicle(situation: Situation) -> list[Part]:
     """On an attack from it, or a control check."""
     state, who = situation.state, situation.who
     vehicle = state.combatants[who.aboard]
+    for_it = situation._replace(who=vehicle)
+    abilities = moments.of_features(for_it, "pool") if "vehicle" in situation.tags else []
     if "attack" in situation.tags:
-        parts = moments.parts_of(moments.of_effects(situation._replace(who=vehicle), "pool"))
+        parts = moments.parts_of(moments.of_effects(for_it, "pool") + abilities)
         if situation.weapon and situation.weapon.mount and vehicle.craft.directed:
             parts.append(Part("+b", "directed fire"))
         target = carrier(state, situation.target) if situation.target else vehicle
@@ -81,6 +87,7 @@ def parts_from_their_vehicle(situation: Situation) -> list[Part]:
         Part("+" + ("b" * agile or "k" * -agile), f"handling {agile:+d}"),
         Part(speed_of(state.setting, vehicle).control, f"speed {vehicle.craft.speed}"),
         Part("+" + "k" * vehicle.craft.terrain, "terrain"),
+        *moments.parts_of(moments.of_effects(for_it, "pool") + abilities),
     ]
 
 

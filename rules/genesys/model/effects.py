@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from rules.core.facts import ConditionEnded, Fact
 from rules.core.names import counted
 from rules.core.state import Who
+from rules.genesys.model.features import running
 from rules.genesys.model.modifier import Effect, Ending, Flag
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.state import Draft
@@ -29,6 +30,8 @@ def time_left(effect: Effect) -> str:
         return "end of this round" if effect.doom == 1 else "end of next round"
     if effect.turns:
         return counted(effect.turns, "turn") + (f" of {effect.by}'s" if effect.by_source and effect.by else "")
+    if effect.escape:
+        return f"until a check of {effect.escape[0]}"
     ending = next((_ENDINGS[end] for end in effect.ends if end in _ENDINGS), "")
     return ending or ("for good" if "permanent" in effect.flags else "until healed" if effect.injury else "")
 
@@ -61,10 +64,16 @@ def _timed_by(bearer: str, effect: Effect) -> str:
     return effect.by if effect.by_source else bearer
 
 
+def _resisted_by(draft: Draft, who: str, condition: str) -> str:
+    sources = [other.name for other in draft[who].effects if condition in other.resists]
+    sources += [row.name for _, row in running(draft.state, draft[who]) if condition in row.resists]
+    return "".join(sources[:1])
+
+
 def put(draft: Draft, who: str, effect: Effect) -> None:
     """A second dose of a timed condition adds to its time, and one of an untimed condition replaces it."""
     effects = draft[who].effects
-    if any(effect.condition in other.resists for other in effects):
+    if effect.condition and _resisted_by(draft, who, effect.condition):
         return
     if effect.turns and draft.state.active == _timed_by(who, effect):
         effect = replace(effect, begun=True)
@@ -89,7 +98,7 @@ def put(draft: Draft, who: str, effect: Effect) -> None:
 
 def afflict(draft: Draft, who: str, effect: Effect) -> None:
     """Put a condition on, and say so."""
-    if source := next((other.name for other in draft[who].effects if effect.condition in other.resists), ""):
+    if source := _resisted_by(draft, who, effect.condition):
         draft.warn(f"{who} cannot be {effect.condition} ({source}).")
         return
     put(draft, who, effect)

@@ -1,12 +1,13 @@
 """How a talent or an ability runs: what it changes by itself, and the ways in which it is used."""
 
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from msgspec import to_builtins
 from msgspec.structs import replace
 
 from rules.core.state import Value
 from rules.genesys.model.modifier import Effect, Flag, Modifier, dice_on
+from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.spell_rows import SpellRow
 
 Timing = Literal[
@@ -27,7 +28,22 @@ Timing = Literal[
     "struck",
     "parried",
     "falling",
+    # When an ally within its reach is hit, and when the vehicle that they crew is.
+    "ally struck",
+    "vehicle struck",
+    # The rest happen by themselves, at no price. The other party is then the target.
+    "turn starts",
+    "turn ends",
+    "hits",
+    "wounds",
+    "inflicts a critical",
+    "is targeted",
+    "is hit",
+    "is wounded",
+    "is engaged",
+    "falls",
 ]
+TRIGGERS = get_args(Timing)[get_args(Timing).index("turn starts") :]
 Limit = Literal["", "round", "encounter", "session"]
 # What a use does that no modifier or effect can say.
 SpecialUse = Literal[
@@ -43,6 +59,9 @@ SpecialUse = Literal[
     "picks the injury",
     "disengages",
     "frightens",
+    # One more hit on the target, with the second weapon if there is one; and one on every other enemy who is engaged.
+    "hits again",
+    "hits all engaged",
 ]
 
 
@@ -62,7 +81,8 @@ class Use(Value, frozen=True, kw_only=True):
     symbols: tuple[str, ...] = ()
     limit: Limit = ""
 
-    # Its check: against a difficulty, or else the target's `opposed` skill. With `resisted`, the target makes it.
+    # Its check: against a difficulty, or else the target's `opposed` skill. `Charm|Verse` is either, and "control" that
+    # of their vehicle. With `resisted`, the target makes it.
     skill: str = ""
     difficulty: str = ""
     opposed: str = ""
@@ -84,6 +104,7 @@ class Use(Value, frozen=True, kw_only=True):
     lasts: str = ""
     does: SpecialUse = ""
     by: str = "rank"
+    outcomes: tuple[Outcome, ...] = ()
 
 
 class FeatureRow(Value, frozen=True, kw_only=True):
@@ -98,7 +119,14 @@ class FeatureRow(Value, frozen=True, kw_only=True):
     flags: tuple[Flag, ...] = ()
     # The maneuvers of which it makes one a round free.
     frees: tuple[str, ...] = ()
+    # The conditions that cannot be put on them, and the effects that they add to a spell at no cost.
+    resists: tuple[str, ...] = ()
+    free_effects: tuple[str, ...] = ()
     uses: tuple[Use, ...] = ()
+    # What of it is left to the GM. With none, it runs in full.
+    rest: str = ""
+    # Whether it was read from a text, and nobody has confirmed that.
+    is_read: bool = False
     # The key of the feature that it improves on, and so includes; and what it changes in that one's use.
     base: str = ""
     changes: Use | None = None
@@ -112,9 +140,10 @@ class FeatureRow(Value, frozen=True, kw_only=True):
     def how(self) -> str:
         if self.counted:
             return "counted"
-        if self.uses or self.changes or self.spell or self.build:
+        if any(use.at not in TRIGGERS for use in self.uses) or self.changes or self.spell or self.build:
             return "offered"
-        return "auto" if self.modifiers or self.flags or self.frees else "text"
+        does = self.modifiers or self.flags or self.frees or self.resists or self.free_effects or self.uses
+        return "auto" if does else "text"
 
 
 def row_in_full(row: dict[str, Any]) -> dict[str, Any]:

@@ -9,7 +9,8 @@ from msgspec.structs import asdict, replace
 from rules.genesys.model import stats
 from rules.genesys.model.feature_rows import FeatureRow, Limit, Use
 from rules.genesys.model.modifier import Modifier
-from rules.genesys.model.setting import Setting
+from rules.genesys.model.outcome_rows import Outcome
+from rules.genesys.model.setting import STANDARD, Setting
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, Draft, Feature, State, Used
 
 
@@ -25,17 +26,39 @@ class Running(NamedTuple):
 
 
 def row_of(setting: Setting, feature: Feature) -> FeatureRow | None:
-    return feature.own or setting.features.get(feature.key) or feature.reading
+    """The GM's own comes first; then the stat block's own words, where they say something else than our row."""
+    if feature.own or feature.differs:
+        return feature.own or feature.reading
+    return setting.features.get(feature.key, feature.reading)
+
+
+def _needs_a_choice(row: FeatureRow) -> bool:
+    lasting = [
+        each for use in row.uses for outcome in use.outcomes if outcome.effect for each in outcome.effect.modifiers
+    ]
+    asked = [each.when for each in (*row.modifiers, *lasting)] + [use.when for use in row.uses]
+    return any("chosen" in when for when in (*asked, row.free_effects))
 
 
 def how_it_runs(setting: Setting, feature: Feature) -> str:
     row = row_of(setting, feature)
     if row is None or feature.off:
         return "text"
-    needs_a_choice = any("chosen" in when for when in [m.when for m in row.modifiers] + [u.when for u in row.uses])
-    if needs_a_choice and not feature.choices:
+    if not feature.choices and _needs_a_choice(row):
         return "text"
-    return "prompted" if row is feature.reading and not row.build else row.how
+    is_prompted = row is feature.reading and bool(row.uses or row.spell)
+    return "prompted" if is_prompted else row.how
+
+
+def runs_in_full(setting: Setting, feature: Feature) -> bool:
+    """Whether the GM does no arithmetic for it, and has nothing to remember. A text with no rule in it counts."""
+    row = row_of(setting, feature)
+    if row is None or row.rest or feature.off:
+        return False
+    if row is feature.reading and not (row.is_read or row.build):
+        # An earlier release read only its opening.
+        return False
+    return how_it_runs(setting, feature) != "text" or (row.how == "text" and not row.written)
 
 
 def with_a_rank(text: str, letter: str, rank: int) -> str:
@@ -46,7 +69,7 @@ def with_a_rank(text: str, letter: str, rank: int) -> str:
 def skill_tag(skill: str) -> str:
     """The circumstance of rolling a skill. A plain one, such as Knowledge, stands for all its kinds."""
     name = stats.skill_name(skill).lower()
-    return name if "(" in name else f"skill {name}"
+    return name if "(" in name or name in CHARACTERISTICS else f"skill {name}"
 
 
 def _with_choices(feature: Feature, row: FeatureRow) -> FeatureRow:
@@ -60,8 +83,16 @@ def _with_choices(feature: Feature, row: FeatureRow) -> FeatureRow:
     def each_filled(modifiers: tuple[Modifier, ...]) -> tuple[Modifier, ...]:
         return tuple(replace(m, when=filled(m.when), per=stat if m.per == "chosen" else m.per) for m in modifiers)
 
-    uses = tuple(replace(use, when=filled(use.when), modifiers=each_filled(use.modifiers)) for use in row.uses)
-    return replace(row, modifiers=each_filled(row.modifiers), uses=uses)
+    def outcome_filled(outcome: Outcome) -> Outcome:
+        effect = outcome.effect and replace(outcome.effect, modifiers=each_filled(outcome.effect.modifiers))
+        return replace(outcome, effect=effect, amount=stat if outcome.amount == "chosen" else outcome.amount)
+
+    def use_filled(use: Use) -> Use:
+        outcomes = tuple(map(outcome_filled, use.outcomes))
+        return replace(use, when=filled(use.when), modifiers=each_filled(use.modifiers), outcomes=outcomes)
+
+    free = tuple(each for name in row.free_effects for each in (feature.choices if name == "chosen" else [name]))
+    return replace(row, modifiers=each_filled(row.modifiers), uses=tuple(map(use_filled, row.uses)), free_effects=free)
 
 
 def _improved(row: FeatureRow, changes: Use) -> FeatureRow:
@@ -109,6 +140,11 @@ def is_marked_as(state: State, who: Combatant, mark: str) -> bool:
     if any(armor.worn and mark in armor.flags for armor in who.armor):
         return True
     return any(mark in row.flags for _, row in running(state, who))
+
+
+def free_effects(who: Combatant) -> list[str]:
+    """Of spells. No house rule changes a feature's row."""
+    return [name for _, row in _running(STANDARD, who.features, ()) for name in row.free_effects]
 
 
 def is_used_up(state: State, who: Combatant, key: str) -> bool:

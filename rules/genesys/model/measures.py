@@ -1,5 +1,6 @@
-"""The numbers that a row can name, such as "rank", "twice presence" or "skill Leadership"."""
+"""The numbers that a row can name, such as "rank", "twice presence", "skill Leadership" or "2 + half advantage"."""
 
+import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -7,48 +8,70 @@ from rules.core.names import did_you_mean
 from rules.core.refusal import Refusal
 
 CHARACTERISTICS = ("brawn", "agility", "intellect", "cunning", "willpower", "presence")
+# Of the roll that an outcome follows from: its symbols after cancelling, and the wounds that its hit has dealt.
+COUNTS = ("success", "failure", "advantage", "threat", "triumph", "despair", "dealt")
 Kind = Literal[
     "figure",
     # Of the feature or the quality; and that less the Force dice which are committed.
     "rank",
     "force",
-    # One for each success of the hit.
-    "success",
-    # One that is named, or with none the best.
+    # One of the `COUNTS`.
+    "count",
+    # One that is named, or with "best" the highest.
     "characteristic",
-    # Each point by which a characteristic falls short of the rank.
+    # Each point by which a characteristic falls short of the rank, as in "brawn short".
     "short",
     # The ranks in one that is named, or with none in the one being rolled.
     "skill",
+    # Their rank in another feature, as in "ranks in parry" or "ranks in force rating".
+    "feature",
+    # How many critical injuries they have, and how many stand in their group.
+    "injuries",
+    "members",
+    "silhouette",
 ]
 _PLAIN: dict[str, Kind] = {
     "rank": "rank",
     "force": "force",
-    "success": "success",
     "best": "characteristic",
     "skill": "skill",
+    "injuries": "injuries",
+    "members": "members",
+    "silhouette": "silhouette",
 }
 
 
-class Measure(NamedTuple):
+class Term(NamedTuple):
     kind: Kind
     of: str = ""
     times: int = 1
+    # It is rounded down.
+    divided_by: int = 1
+
+
+def _term(text: str) -> Term:
+    first, _, rest = text.partition(" ")
+    if text in _PLAIN:
+        return Term(_PLAIN[text])
+    if text in COUNTS:
+        return Term("count", text)
+    if re.fullmatch("-?[0-9]{1,3}", text):
+        return Term("figure", times=int(text))
+    if first == "twice" or (first.isdecimal() and rest.startswith("x ")):
+        once = _term(rest.removeprefix("x "))
+        return once._replace(times=once.times * (2 if first == "twice" else int(first[:3])))
+    if first == "half":
+        return _term(rest)._replace(divided_by=2)
+    if first == "skill":
+        return Term("skill", rest)
+    if text.startswith("ranks in "):
+        return Term("feature", text.removeprefix("ranks in "))
+    if first in CHARACTERISTICS and rest in ("", "short"):
+        return Term("short" if rest else "characteristic", first)
+    hint = did_you_mean(text, [*_PLAIN, *COUNTS, *CHARACTERISTICS])
+    raise Refusal(f'per = "{text[:30]}" is nothing that can be counted.{hint}')
 
 
 @lru_cache(maxsize=1024)
-def read_measure(text: str) -> Measure:
-    first, _, rest = text.partition(" ")
-    if text in _PLAIN:
-        return Measure(_PLAIN[text])
-    if text.isdecimal() and len(text) <= 3:
-        return Measure("figure", times=int(text))
-    if first == "twice":
-        once = read_measure(rest)
-        return once._replace(times=2 * once.times)
-    if first == "skill":
-        return Measure("skill", rest)
-    if first in CHARACTERISTICS and rest in ("", "short"):
-        return Measure("short" if rest else "characteristic", first)
-    hint = did_you_mean(text, [*_PLAIN, *CHARACTERISTICS])
-    raise Refusal(f'per = "{text[:30]}" is nothing that can be counted.{hint}')
+def read_measure(text: str) -> tuple[Term, ...]:
+    return tuple(map(_term, text.split(" + ")))

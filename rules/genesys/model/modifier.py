@@ -19,7 +19,8 @@ Moment = Literal[
     "soak",
     # The total of a critical roll.
     "critical",
-    # A number on the sheet, which `stat` names.
+    # A number on the sheet, which `stat` names: a characteristic, "soak", "melee defense", "ranged defense", a
+    # threshold, or a vehicle's "speed" or "handling". On an attack, "defense" and "target defense" count too.
     "sheet",
     # Wounds or strain, which `stat` names: as the bearer's turn starts, after each of their actions or moves, as the
     # effect is used, and as a fall or the fight's end takes it off. A negative amount heals.
@@ -33,10 +34,13 @@ Moment = Literal[
     "healing",
     # The characteristic, which `stat` names, that a check may use in place of its own.
     "characteristic",
-    # A weapon in the bearer's hands: `stat` is "range", "crit", "empty" or a quality.
+    # A weapon in the bearer's hands: `stat` is "range", "crit" (at most so much), "crit change", "empty", a quality,
+    # or "skill" and the one that it is rolled with.
     "weapon",
     # The condition, which `stat` names, that a hit leaves for `amount` turns.
     "hit",
+    # Their critical injuries do nothing to a pool.
+    "ignore injuries",
 ]
 Flag = Literal[
     "no action",
@@ -51,6 +55,15 @@ Flag = Literal[
     "from a maneuver",
     "extra maneuver",
     "extra attack",
+    "extra action",
+    "no move",
+    "one move",
+    "slow going",
+    "sure-footed",
+    "flies",
+    "mount acts",
+    "no fear",
+    "casts in armor",
     "soaked",
     "bleeding",
     "lost arm",
@@ -114,8 +127,9 @@ class Modifier(Value, frozen=True, kw_only=True):
     at: Moment = "pool"
     # Whether it counts for what its bearer does, or for what is done to them.
     against: bool = False
-    # Whether it counts for the bearer's allies instead. To them, the bearer is the target.
+    # Whether it counts for the bearer's allies instead, or their enemies. To those, the bearer is the target.
     for_allies: bool = False
+    for_enemies: bool = False
     # Circumstances that must all hold, and that must not: see `Situation`. `a|b` is either.
     when: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()
@@ -154,6 +168,8 @@ class Effect(Value, frozen=True, kw_only=True):
     by_source: bool = False
     # How many ends of a round the bearer has left to live.
     doom: int = 0
+    # The check that ends it, as a skill and a difficulty.
+    escape: tuple[str, int] | None = None
 
 
 def dice_on(scope: str, dice: str) -> Modifier:

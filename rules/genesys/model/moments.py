@@ -45,17 +45,19 @@ def of_features(situation: Situation, at: Moment, against: bool = False) -> list
     return found
 
 
-def of_allies(situation: Situation) -> list[Applied]:
-    """What the features of allies do for a pool. Each counts once, from the nearest who has it."""
+def of_auras(situation: Situation, at: Moment = "pool") -> list[Applied]:
+    """What the features of others do for them, or to them. Each counts once, from the nearest who has it."""
     state, who = situation.state, situation.who
     best: dict[str, list[Applied]] = {}
-    for ally in state.combatants.values():
-        if not (ally.talents or ally.abilities) or ally.side != who.side or ally is who or not ally.fighting:
+    for other in state.combatants.values():
+        if not (other.talents or other.abilities) or other.name == who.name or not other.fighting:
             continue
-        for each in running(state, ally):
-            if each.row.modifiers and each.row.modifiers[0].for_allies:
-                near = situation._replace(target=ally).also("for an ally")
-                found = applying(near, "pool", each.row.modifiers, each.label, each.feature.rank)
+        for each in running(state, other):
+            if each.row.modifiers and any(m.for_allies or m.for_enemies for m in each.row.modifiers):
+                near = situation._replace(target=other).also(
+                    "for an ally" if other.side == who.side else "for an enemy"
+                )
+                found = applying(near, at, each.row.modifiers, each.label, each.feature.rank)
                 best[each.feature.key] = max(best.get(each.feature.key, []), found, key=len)
     return [applied for found in best.values() for applied in found]
 
@@ -86,6 +88,8 @@ def of_effects(situation: Situation, at: Moment, against: bool = False, lasting_
     for effect in bearer.effects if bearer else ():
         if not effect.modifiers or effect.condition in seen or (lasting_only and "check" in effect.ends):
             continue
+        if effect.injury and at == "pool" and not against and own(situation, "ignore injuries"):
+            continue
         if at in _OF_A_HIT and is_a_boon(effect):
             continue
         if "environment" in effect.flags and stats.flagged(situation.who, "no environment"):
@@ -98,8 +102,13 @@ def of_effects(situation: Situation, at: Moment, against: bool = False, lasting_
 
 
 def asked(situation: Situation, at: Moment) -> list[Applied]:
-    """All that applies: the weapon's, the doer's, and then the target's."""
-    return of_weapon(situation, at) + own(situation, at) + targets(situation, at)
+    """All that applies: the weapon's, its vehicle's, the doer's, and then the target's."""
+    found, weapon = of_weapon(situation, at), situation.weapon
+    if weapon and weapon.mount in situation.state.combatants:
+        found += own(situation._replace(who=situation.state.combatants[weapon.mount]), at)
+    if at == "damage":
+        found += of_auras(situation, at)
+    return found + own(situation, at) + targets(situation, at)
 
 
 def total(applied: Iterable[Applied]) -> int:

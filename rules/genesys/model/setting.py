@@ -10,9 +10,8 @@ from typing import Literal
 from msgspec import convert
 from msgspec.structs import replace
 
-from rules.core.names import key_of
 from rules.core.state import T, Value
-from rules.genesys.model.feature_rows import FeatureRow, row_in_full
+from rules.genesys.model.feature_table import FeatureTable
 from rules.genesys.model.modifier import Effect, in_full
 from rules.genesys.model.rows import InjuryRow, Quality, Scenes, Sheet, SpendRow, Vehicles
 from rules.genesys.model.spell_rows import Magic, SpellRow
@@ -29,8 +28,7 @@ class Setting:
     criticals: tuple[InjuryRow, ...]
     qualities: Mapping[str, Quality]
     spends: Mapping[str, SpendRow]
-    # By `Feature.key`.
-    features: Mapping[str, FeatureRow]
+    features: FeatureTable
     magic: Magic
     scenes: Scenes
     vehicles: Vehicles
@@ -71,11 +69,6 @@ def _magic() -> Magic:
 def _standard() -> Setting:
     sheet = _table("turn/sheet.toml", Sheet)
     conditions = _table("turn/conditions.toml", dict[str, dict[str, object]])
-    features = {
-        name: replace(convert(row_in_full(row), FeatureRow), name=name)
-        for file in ("counted", "automatic", "offered")
-        for name, row in _table(f"features/{file}.toml", dict[str, dict[str, object]]).items()
-    }
     return Setting(
         sheet=sheet,
         skills={skill: stat for stat, skills in sheet.skills.items() for skill in skills},
@@ -92,7 +85,7 @@ def _standard() -> Setting:
         magic=_magic(),
         vehicles=_table("vehicles/vehicles.toml", Vehicles),
         scenes=_table("scenes/scenes.toml", Scenes),
-        features={key_of(name): row for name, row in features.items()},
+        features=FeatureTable(_SUBJECTS / "features" / "rows", with_effects_in_full),
     )
 
 

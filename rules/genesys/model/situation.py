@@ -52,6 +52,14 @@ def _is(state: State, who: Combatant | None, what: str) -> bool:
             return 2 * who.strain > stats.strain_threshold(who)
         case "fresh":
             return has_had_no_turn(state, who)
+        case "moved" | "charged":
+            return state.active == who.name and (state.turn.charged if what == "charged" else state.turn.moves > 0)
+        case "engaged":
+            return bool(distances.engaged_enemies(state, who))
+        case "beside an ally":
+            return any(other.side == who.side and other.fighting for other in distances.engaged_with(state, who))
+        case "piloting":
+            return bool(who.aboard) and state.combatants[who.aboard].craft.pilot == who.name
     return stats.is_so(who, what) or is_marked_as(state, who, what)
 
 
@@ -75,6 +83,15 @@ def _range(situation: Situation, band: str) -> bool:
     return situation.target is not None and BANDS[distances.band(situation.who, situation.target)] == band
 
 
+def _wields(situation: Situation, word: str) -> bool:
+    to_hand = [weapon for weapon in situation.who.weapons if stats.is_usable(situation.who, weapon)]
+    return any(word in weapon.qualities or word in f"{weapon.name} {weapon.skill}".lower() for weapon in to_hand)
+
+
+def _silhouette(situation: Situation, wanted: str) -> bool:
+    return situation.target is not None and _is_so_many(situation.target.silhouette, wanted)
+
+
 _QUESTIONS: dict[About, Callable[[Situation, str], bool]] = {
     "kind": lambda situation, kind: kind in situation.tags,
     "self": lambda situation, what: _is(situation.state, situation.who, what),
@@ -82,6 +99,8 @@ _QUESTIONS: dict[About, Callable[[Situation, str], bool]] = {
     "foes": _foes,
     "allies": _allies,
     "range": _range,
+    "wields": _wields,
+    "silhouette": _silhouette,
     "quality": lambda situation, name: situation.weapon is not None and name in situation.weapon.qualities,
     "named": lambda situation, word: situation.weapon is not None and word in situation.weapon.name.lower(),
 }
@@ -105,10 +124,13 @@ def kind_of(weapon: Weapon) -> str:
 
 def checking(state: State, who: Combatant, skill: str, target: Combatant | None = None) -> Situation:
     stat = stats.stat_of(state.setting, who, skill)
-    return Situation(state, who, tags(state.setting, skill, stat), target, None, skill)
+    situation = Situation(state, who, tags(state.setting, skill, stat), target, None, skill)
+    is_control = who.aboard and stats.base_skill(skill) == stats.base_skill(state.combatants[who.aboard].craft.skill)
+    return situation.also("vehicle") if is_control else situation
 
 
 def striking(state: State, who: Combatant, target: Combatant | None, weapon: Weapon) -> Situation:
     skill = weapon.skill or "Ranged"
     stat = stats.stat_of(state.setting, who, skill)
-    return Situation(state, who, tags(state.setting, skill, stat, kind_of(weapon)), target, weapon, skill)
+    situation = Situation(state, who, tags(state.setting, skill, stat, kind_of(weapon)), target, weapon, skill)
+    return situation.also("vehicle") if weapon.mount else situation

@@ -5,6 +5,7 @@ from typing import Literal
 
 from rules.core.state import Value
 from rules.genesys.model.modifier import Effect
+from rules.genesys.model.outcome_rows import Outcome
 
 # What a spell does on a success, beyond leaving its `effect`.
 Working = Literal["note", "attack", "lasting", "barrier", "conjure", "dispel", "heal"]
@@ -64,6 +65,7 @@ class SpellRow(Value, frozen=True, kw_only=True):
     damage: int = 0
     crit: int = 0
     qualities: tuple[str, ...] = ()
+    outcomes: tuple[Outcome, ...] = ()
 
 
 class Implement(Value, frozen=True, kw_only=True):

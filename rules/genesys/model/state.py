@@ -12,6 +12,7 @@ from rules.genesys.model.feature_rows import FeatureRow, Limit
 from rules.genesys.model.kinds import KINDS, SQUADRON, Traits
 from rules.genesys.model.measures import CHARACTERISTICS as CHARACTERISTICS
 from rules.genesys.model.modifier import Effect, Flag, Modifier
+from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.setting import House, Setting
 from rules.genesys.model.spell_rows import Implement, SpellRow, Trait
 
@@ -71,6 +72,8 @@ class Feature(Value, frozen=True, kw_only=True, cache_hash=True):
     # The GM's own row, which comes before the setting's; and what was read from its text, which comes after.
     own: FeatureRow | None = None
     reading: FeatureRow | None = None
+    # Whether the stat block's own text says something else than the setting's row, and so comes before it.
+    differs: bool = False
     off: bool = False
 
 
@@ -188,6 +191,9 @@ class Combatant(Fighter, frozen=True, kw_only=True):
     # The vehicle that they are in, and whether they can be hit there.
     aboard: Who = ""
     exposed: bool = False
+    # Whom they sit on, and who sits on them.
+    riding: Who = ""
+    rider: Who = ""
     # Force dice that are not rolled.
     committed: int = 0
 
@@ -209,7 +215,7 @@ class Combatant(Fighter, frozen=True, kw_only=True):
 
     @property
     def takes_a_slot(self) -> bool:
-        return self.companion != "mount" and not KINDS[self.kind].is_vehicle
+        return self.companion != "mount" and not self.rider and not KINDS[self.kind].is_vehicle
 
     @property
     def holds_the_field(self) -> bool:
@@ -242,6 +248,9 @@ class Turn(Value, frozen=True):
     free_used: bool = False
     strained: bool = False
     bought: int = 0
+    moves: int = 0
+    # Whether one of those has engaged an enemy.
+    charged: bool = False
 
 
 def changed_strain(amount: int, change: int) -> int:
@@ -321,6 +330,8 @@ class Roll(Value, frozen=True, kw_only=True):
     # Whom or what the last of those was spent on.
     spent_on: str = ""
     casting: Casting | None = None
+    # The key of the feature whose check it is.
+    feature: str = ""
     targets: tuple[Who, ...] = ()
     weapons: tuple[Weapon, ...] = ()
     hits: tuple[Hit, ...] = ()
@@ -352,6 +363,28 @@ class OwedCheck(Value, frozen=True, kw_only=True):
     wounds: int = 0
     strain: int = 0
     wounds_per_failure: int = 0
+    # For a fear check: whom they fear.
+    source: Who = ""
+
+
+class Pending(Value, frozen=True, kw_only=True):
+    """Outcomes, with all that their numbers come from. It is stored while it waits for `apply`."""
+
+    who: Who
+    # The feature's name, and its rank.
+    source: str
+    rank: int = 1
+    outcomes: tuple[Outcome, ...] = ()
+    targets: tuple[Who, ...] = ()
+    # Of the roll that it follows from: see `measures.COUNTS`.
+    counts: dict[str, int] = {}
+    # What of the feature's text was not understood.
+    rest: str = ""
+    trigger: str = ""
+    # The check that its targets make first.
+    skill: str = ""
+    difficulty: int = 0
+    dice: str = ""
 
 
 class Fear(Value, frozen=True):
@@ -376,6 +409,7 @@ class State(Fight[Combatant], frozen=True, kw_only=True):
     passed_boosts: tuple[Who, ...] = ()
     guided: tuple[Guided, ...] = ()
     saves: tuple[OwedCheck, ...] = ()
+    pending: tuple[Pending, ...] = ()
     fears: tuple[Fear, ...] = ()
     # Spells that work as the next round begins.
     delayed: tuple[Roll, ...] = ()

@@ -1,7 +1,7 @@
 """Values that follow from a combatant's sheet and the effects on it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from rules.core.names import closest, one_line, pick
 from rules.core.refusal import Refusal
 from rules.genesys.model.applying import Applied, Circumstances, applying
 from rules.genesys.model.circumstances import read_either
-from rules.genesys.model.measures import read_measure
+from rules.genesys.model.measures import Term, read_measure
 from rules.genesys.model.modifier import Effect, Flag
 from rules.genesys.model.rows import QualityKind
 from rules.genesys.model.setting import STANDARD, Setting
@@ -80,6 +80,14 @@ def is_so(who: Combatant, what: str) -> bool:
             return who.traits.is_group
         case "chooses strain":
             return who.traits.chooses_strain
+        case "nemesis":
+            return who.traits.has_strain and not who.traits.is_vehicle
+        case "vehicle":
+            return who.traits.is_vehicle
+        case "aboard":
+            return bool(who.aboard)
+        case "armored":
+            return any(armor.worn for armor in who.armor)
     return any(what == effect.condition or what in effect.flags for effect in who.effects)
 
 
@@ -243,22 +251,39 @@ def rating_that(setting: Setting, weapon: Weapon, does: QualityKind) -> int:
     return weapon.qualities.get(quality_that(setting, weapon, does), 0)
 
 
-def measure(who: Combatant, what: str, rank_: int = 1, skill: str = "") -> int:
-    """A number that a row names: see `measures.py`."""
-    kind, of, times = read_measure(what)
-    match kind:
+def _one(who: Combatant, term: Term, rank_: int, skill: str) -> int:
+    match term.kind:
         case "rank":
-            return times * rank_
+            return rank_
         case "force":
-            return times * max(0, rank_ - who.committed)
+            return max(0, rank_ - who.committed)
         case "skill":
-            return times * rank(who, of or skill)
+            return rank(who, term.of or skill)
         case "short":
-            return times * (rank_ - characteristic(who, of))
+            return rank_ - characteristic(who, term.of)
         case "characteristic":
-            return times * max(characteristic(who, stat) for stat in CHARACTERISTICS if of in (stat, ""))
-    # A figure; or for each success, by which the hit multiplies it.
-    return times
+            return max(characteristic(who, stat) for stat in CHARACTERISTICS if term.of in (stat, ""))
+        case "feature":
+            ranks = [each.rank for each in who.features if each.key in (term.of, f"improved {term.of}")]
+            return max(ranks, default=0) - (who.committed if term.of == "force rating" else 0)
+        case "injuries":
+            return len(who.injuries)
+        case "members":
+            return who.members
+        case "silhouette":
+            return who.silhouette
+    # A figure; or in a modifier "success", by which the hit then multiplies it.
+    return 1
+
+
+def measure(who: Combatant, what: str, rank_: int = 1, skill: str = "", counts: Mapping[str, int] | None = None) -> int:
+    """A number that a row names: see `measures.py`. `counts` are those of the roll that it follows from."""
+    total = 0
+    for term in read_measure(what):
+        is_counted = term.kind == "count" and counts is not None
+        each = (counts or {}).get(term.of, 0) if is_counted else _one(who, term, rank_, skill)
+        total += term.times * each // term.divided_by
+    return total
 
 
 COMPONENTS: tuple[Flag, ...] = ("hull", "navigation", "propulsion", "defenses", "weapons", "brakes")
@@ -270,7 +295,9 @@ def is_compromised(vehicle: Combatant, component: Flag) -> bool:
 
 
 def soak(combatant: Combatant) -> int:
-    return 0 if is_compromised(combatant, "hull") else combatant.soak
+    if is_compromised(combatant, "hull"):
+        return 0
+    return max(0, combatant.soak + changed_by_effects(combatant, "soak")) if combatant.effects else combatant.soak
 
 
 def band_named(text: str) -> str:

@@ -18,6 +18,10 @@ def _changed(weapon: Weapon, change: Applied) -> Weapon:
         )
     if stat == "crit":
         return replace(weapon, crit=min(weapon.crit or amount, amount))
+    if stat == "crit change":
+        return replace(weapon, crit=max(1, weapon.crit + amount)) if weapon.crit else weapon
+    if stat.startswith("skill "):
+        return replace(weapon, skill=stat.removeprefix("skill "))
     if stat == "empty":
         return replace(weapon, boons=(*weapon.boons, Effect(name=change.source, modifiers=(change.modifier,))))
     rating = weapon.qualities.get(stat)
@@ -26,12 +30,12 @@ def _changed(weapon: Weapon, change: Applied) -> Weapon:
     return replace(weapon, qualities=weapon.qualities | {stat: max(rating or 0, amount)})
 
 
-def as_wielded(state: State, who: Combatant, weapon: Weapon) -> Weapon:
-    if not (who.effects or who.talents or who.abilities):
+def as_wielded(state: State, who: Combatant, weapon: Weapon, target: Combatant | None = None) -> Weapon:
+    if not (who.effects or who.talents or who.abilities or weapon.mount or (target and target.abilities)):
         return weapon
     if boons := tuple(filter(moments.is_a_boon, who.effects)):
         weapon = replace(weapon, boons=weapon.boons + boons)
-    for change in moments.own(striking(state, who, None, weapon), "weapon"):
+    for change in moments.asked(striking(state, who, target, weapon), "weapon"):
         weapon = _changed(weapon, change)
     return weapon
 

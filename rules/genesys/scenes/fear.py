@@ -8,6 +8,7 @@ from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import tracks
+from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.state import Draft, Fear, Roll, State
 from rules.genesys.scenes.group import GroupCheck
@@ -45,6 +46,13 @@ def _apply(draft: Draft, fear: Fear) -> None:
         tracks.suffer(draft, Harmed(who, row.strain, "strain", cause=_CAUSE))
 
 
+def face(draft: Draft, who: str) -> None:
+    """After a fear check that was owed, whose source has just been noted."""
+    if roll := rolls.open_roll(draft.state, who):
+        rolls.update(draft, who, left="")
+        _apply(draft, Fear(who, draft.state.fears[-1].source, outcome_of(draft.state.setting, roll)))
+
+
 def has_faced(state: State, who: str, source: str) -> bool:
     return any((fear.who, fear.source) == (who, source) for fear in state.fears)
 
@@ -63,7 +71,9 @@ class FearCheck(GroupCheck, frozen=True, kw_only=True):
         return replace(super().check_of(state, who, result), kinds=("fear",), more=tuple(helped))
 
     def needs_no_roll(self, state: State, who: str) -> bool:
-        return Fear(who, self.source, "fearless") in state.fears
+        return Fear(who, self.source, "fearless") in state.fears or is_marked_as(
+            state, state.combatants[who], "no fear"
+        )
 
     def settle(self, draft: Draft, roll: Roll) -> None:
         rolls.update(draft, roll.who, left="", spent=(_CAUSE,))

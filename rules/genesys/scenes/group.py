@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.genesys.model.state import Draft, Roll, State
+from rules.genesys.turn.building import better_skill
 from rules.genesys.turn.checks import Check
 from rules.genesys.turn.rolls import Extras, results_for
 
@@ -16,7 +17,8 @@ class GroupCheck(Command, frozen=True, kw_only=True):
 
     def check_of(self, state: State, who: str, result: str | None = None) -> Check:
         extras = replace(self.extras, result=result)
-        return Check(who=who, skill=self.skill, difficulty=self.difficulty, free=True, extras=extras)
+        skill = better_skill(state, state.combatants[who], self.skill.split("|"))
+        return Check(who=who, skill=skill, difficulty=self.difficulty, free=True, extras=extras)
 
     def needs_no_roll(self, state: State, who: str) -> bool:
         return False

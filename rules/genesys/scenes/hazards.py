@@ -47,7 +47,9 @@ class Falling(PoolCommand, frozen=True, kw_only=True):
             self._crash(draft, fall.critical)
         else:
             terms = ("", fall.damage, ""), ("−", eased, "")
-            tracks.hurt(draft, Harmed(who, fall.damage - eased, "wounds", "hit", "", "fall", terms), draft[who].soak)
+            tracks.hurt(
+                draft, Harmed(who, fall.damage - eased, "wounds", "hit", "", "fall", terms), stats.soak(draft[who])
+            )
         terms = ("", fall.strain, ""), ("−", calmed, "")
         tracks.suffer(draft, Harmed(who, max(0, fall.strain - calmed), "strain", cause="fall", terms=terms))
 

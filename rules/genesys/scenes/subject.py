@@ -5,7 +5,7 @@ from rules.genesys.combat import reference
 from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.model.rows import Fall, FearRow
 from rules.genesys.model.state import Combatant, Draft, State
-from rules.genesys.scenes import talking, verbs
+from rules.genesys.scenes import fear, flying, talking, verbs
 from rules.genesys.scenes.hazards import suffocate
 from rules.genesys.turn import rolls
 
@@ -63,7 +63,14 @@ def _pages(state: State) -> list[Page]:
 
 SUBJECT = Subject(
     verbs=verbs.verb,
-    on={"leaves": _leaves, "rolled again": talking.settle, "spent": talking.spent, "turn starts": suffocate},
+    on={
+        "leaves": _leaves,
+        "rolled again": talking.settle,
+        "spent": talking.spent,
+        "turn starts": suffocate,
+        "faces fear": fear.face,
+        "command ends": flying.bring_down,
+    },
     pages=_pages,
     report=_report,
     describe=_describe,

@@ -33,7 +33,7 @@ def carried(combatant: Combatant) -> Combatant:
         combatant, effects=lasting, weapons=weapons, treated=False, recovered=False, initiative=(), used=used
     )
     craft = Craft(**{field: getattr(combatant.craft, field) for field in ("max_speed", "handling", "skill", "zones")})
-    kept = replace(kept, craft=craft, aboard="", exposed=False, committed=0)
+    kept = replace(kept, craft=craft, aboard="", riding="", rider="", exposed=False, committed=0)
     return replace(kept, engagement=0, ranges={}, last_target="", hidden=False, waiting=False, party_name="")
 
 
@@ -44,7 +44,7 @@ def _under_way(craft: Craft, placed: Craft) -> Craft:
 def rejoined(member: Combatant, placed: Combatant) -> Combatant:
     own = carried(placed).effects
     effects = (*member.effects, *(effect for effect in placed.effects if effect not in own))
-    kept = ("initiative", "engagement", "ranges", "last_weapon", "aboard", "exposed")
+    kept = ("initiative", "engagement", "ranges", "last_weapon", "aboard", "riding", "rider", "exposed")
     member = replace(member, craft=_under_way(member.craft, placed.craft))
     return replace(member, effects=effects, **{field: getattr(placed, field) for field in kept})
 

@@ -2,13 +2,15 @@
 
 from rules.core.game import Json
 from rules.core.names import counted, listed
-from rules.genesys.model import stats, tracks
-from rules.genesys.model.state import CHARACTERISTICS, Combatant, State
+from rules.genesys.model import distances, stats, tracks
+from rules.genesys.model.state import BANDS, CHARACTERISTICS, Combatant, State
 from rules.genesys.turn import rolls
 
 
 def describe(state: State, combatant: Combatant) -> Json:
-    known = {"conditions": stats.conditions(combatant), "members": combatant.members}
+    others = [other for other in state.combatants.values() if other.name != combatant.name]
+    ranges = {other.name: BANDS[distances.band(combatant, other)] for other in others}
+    known = {"conditions": stats.conditions(combatant), "members": combatant.members, "ranges": ranges}
     if combatant.veiled:
         return known
     weapons = [

@@ -51,7 +51,10 @@ def _is_wanted(state: State, opening: openings.Opening) -> bool:
         # Its symbols go to a critical first.
         has_symbols_to_spare = not use.symbols or (roll is not None and not offers.critical_hit(roll))
         return state.combatants[hit.target].fighting and has_symbols_to_spare
-    return use.at in ("parried", "falling")
+    if use.at in ("ally struck", "vehicle struck") and hit:
+        return hit.dealt >= _A_HEAVY_HIT
+    # A story point is kept for what decides a fight.
+    return use.at in ("parried", "falling") or (bool(use.outcomes) and not use.story)
 
 
 def features(state: State, roll: Roll) -> Iterator[Response]:

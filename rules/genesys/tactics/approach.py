@@ -9,12 +9,15 @@ from rules.genesys.combat.weapons import preparing_left, shots_left, why_unusabl
 from rules.genesys.model import distances, stats, tracks
 from rules.genesys.model.state import Combatant, State, Weapon
 from rules.genesys.turn import economy, maneuvers
+from rules.genesys.turn.riding import Direct
 
 
 @lru_cache(maxsize=4096)
-def move(who: str, other: str, closer: bool) -> PlannedStep:
+def move(who: str, other: str, closer: bool, riding: bool = False) -> PlannedStep:
     label = f"close on {other}" if closer else f"back away from {other}"
-    return PlannedStep(maneuvers.Move(who=who, other=other, direction=-1 if closer else 1), label)
+    return PlannedStep(
+        (Direct if riding else maneuvers.Move)(who=who, other=other, direction=-1 if closer else 1), label
+    )
 
 
 @lru_cache(maxsize=1024)

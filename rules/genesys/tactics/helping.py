@@ -124,7 +124,9 @@ class Helping:
                 command, chance = step.command, 1.0
                 if isinstance(command, Cast) and command.problems(state):
                     return []
-                if isinstance(command, Cast) or (isinstance(command, UseFeature) and command.way.use.skill):
+                if isinstance(command, Cast) or (
+                    isinstance(command, UseFeature) and command.way.use.skill and not command.way.use.resisted
+                ):
                     chance = sum(successes(command.parts(state)).values())
                     command = replace(command, extras=Extras(result="ss"))
                 after = self.sheets.rehearsed(state, command)
@@ -261,5 +263,5 @@ def changes_their_attack(use: Use) -> bool:
 
 def is_rehearsed(use: Use) -> bool:
     """Whether it is used in their own turn, and does something that a rehearsal shows."""
-    does = use.effect or use.condition or use.does in ("berates", "rallies")
-    return use.at in ("action", "maneuver", "turn") and bool(does) and not use.resisted and not use.force
+    does = use.effect or use.condition or use.outcomes or use.does in ("berates", "rallies")
+    return use.at in ("action", "maneuver", "turn") and bool(does) and use.does != "frightens" and not use.force

@@ -16,6 +16,7 @@ from rules.core.tactics import PlannedStep
 from rules.genesys.combat.attack import Attack
 from rules.genesys.combat.weapons import arsenal, declared_quality
 from rules.genesys.features.acting import UseFeature
+from rules.genesys.features.results import Apply
 from rules.genesys.magic import building
 from rules.genesys.magic.casting import Cast
 from rules.genesys.magic.repertoire import Known, cast_of, spells_of, still_needed
@@ -67,7 +68,7 @@ class Sheets:
         self.game = game
         everyone = {name: _settled(who) if lasting else who for name, who in state.combatants.items()}
         self.first = replace(
-            state, combatants=everyone, round=max(1, state.round), turn=Turn(), rolls=(), passed_boosts=()
+            state, combatants=everyone, round=max(1, state.round), turn=Turn(), rolls=(), pending=(), passed_boosts=()
         )
         self._strikes: dict[tuple[str, int, str, str, int], list[Strike]] = {}
         self._threats: dict[tuple[str, int, str], float] = {}
@@ -87,7 +88,8 @@ class Sheets:
         return replace(self.first, combatants=everyone, active=who.name)
 
     def rehearsed(self, state: State, command: Command) -> State:
-        return play(self.game, state, Force(command), Dice(0)).state
+        state = play(self.game, state, Force(command), Dice(0)).state
+        return play(self.game, state, Apply(), Dice(0)).state if state.pending else state
 
     def spells(self, who: Combatant) -> list[Known]:
         if who.name not in self._spells:

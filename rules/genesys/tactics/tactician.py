@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from rules.core.draft import Command, Ruleset
+from rules.core.names import listed
 from rules.core.tactics import Plan, Response, Tactics
 from rules.genesys.combat.chances import chances
 from rules.genesys.combat.injuries import Critical
@@ -10,6 +11,7 @@ from rules.genesys.dice.odds import odds
 from rules.genesys.dice.pools import assemble
 from rules.genesys.features import openings
 from rules.genesys.features.acting import UseFeature
+from rules.genesys.features.results import Apply
 from rules.genesys.model import stats
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.tactics import answers, caveats
@@ -48,7 +50,7 @@ class Tactician(Tactics[State, Combatant]):
     def chance(self, state: State, command: Command) -> float | None:
         if attack := as_an_attack(state, command):
             return chances(state, attack, attack.plan(state)).hit
-        if isinstance(command, UseFeature) and not command.way.use.skill:
+        if isinstance(command, UseFeature) and (command.way.use.resisted or not command.way.use.skill):
             return None
         return float(odds(*assemble(command.parts(state))).success) if isinstance(command, PoolCommand) else None
 
@@ -63,6 +65,8 @@ class Tactician(Tactics[State, Combatant]):
                 yield from answers.features(state, roll)
             if roll.left:
                 yield from answers.spends(state, roll)
+        if state.pending:
+            yield Response("", Apply(), f"apply {listed(dict.fromkeys(each.source for each in state.pending), 'and')}")
         for who in state.combatants.values():
             if who.owed:
                 yield Response("", Critical(who.name), f"roll {who.name}'s critical")
@@ -70,7 +74,9 @@ class Tactician(Tactics[State, Combatant]):
     def may_follow(self, state: State, plan: Plan) -> list[str]:
         ways = ways_of(state, state.combatants[plan.who])
         on_a_roll = [way for way in ways if way.use.at in ("rolled", "hit") and way.price()]
-        return ["spends its symbols", *(f"{way.row.name} ({way.price()}) if it helps" for way in on_a_roll)]
+        is_read = isinstance(plan.rolled, UseFeature) and plan.rolled.way.row.is_read
+        first = "applies its outcome as it was read, and spends its symbols" if is_read else "spends its symbols"
+        return [first, *(f"{way.row.name} ({way.price()}) if it helps" for way in on_a_roll)]
 
     def caveats(self, state: State) -> list[str]:
         return caveats.caveats(self.sheets, state)

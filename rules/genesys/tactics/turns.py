@@ -15,6 +15,7 @@ from rules.genesys.features.acting import UseFeature
 from rules.genesys.magic.casting import Cast, Concentrate, to_keep_up
 from rules.genesys.model import distances, stats
 from rules.genesys.model.distances import ENGAGED, LONG, SHORT
+from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.tactics import crewing
 from rules.genesys.tactics.approach import (
@@ -30,6 +31,7 @@ from rules.genesys.tactics.helping import Help, Helping, changes_their_attack, u
 from rules.genesys.tactics.sheets import Strike
 from rules.genesys.turn import economy
 from rules.genesys.turn.maneuvers import Aim, TakeCover
+from rules.genesys.turn.riding import Direct
 from rules.genesys.turn.rolls import Extras
 from rules.genesys.turn.story import points_of
 from rules.genesys.turn.using import ways_of, why_not_paid
@@ -64,6 +66,7 @@ class Planner:
         self.free, self.can_strain = free_maneuvers(state, who)
         self.can_act = economy.can_act(state, who)
         self.engaged = distances.engaged_enemies(state, who)
+        self.is_rooted = bool(who.abilities or who.effects) and is_marked_as(state, who, "no move")
         self.enemies = self._nearest_enemies()
         self.preferred = self._preferred()
         self._weapons = {weapon.name: weapon for weapon in reversed(arsenal(state, who))}
@@ -109,13 +112,28 @@ class Planner:
         if self.who.aboard:
             yield from crewing.positions(self.state, self.who, target)
             return
+        if self.who.riding:
+            yield from self._positions_on_a_mount(target, apart)
+            return
         away = (move(self.who.name, self.engaged[0].name, False),) if self.engaged else ()
         if apart[0] == ENGAGED:
             yield ENGAGED, ()
             yield SHORT, away or (move(self.who.name, target.name, False),)
             return
-        for band in range(apart[0], -1, -1):
-            yield band, away + (move(self.who.name, target.name, True),) * moves_between(apart, band)
+        is_out_of_reach = target.effects and stats.has(target, "flying") and not stats.has(self.who, "flying")
+        for band in range(apart[0], 0 if is_out_of_reach else -1, -1):
+            if band == apart[0] or not self.is_rooted:
+                yield band, away + (move(self.who.name, target.name, True),) * moves_between(apart, band)
+
+    def _positions_on_a_mount(
+        self, target: Combatant, apart: tuple[int, int]
+    ) -> Iterator[tuple[int, tuple[PlannedStep, ...]]]:
+        """One order covers two moves."""
+        yield apart[0], ()
+        for band in range(apart[0]) if not self.engaged else ():
+            orders = (moves_between(apart, band) + 1) // 2
+            if band == ENGAGED or moves_between(apart, band) % 2 == 0:
+                yield band, (move(self.who.name, target.name, True, riding=True),) * orders
 
     def _attacks_on(self, target: Combatant) -> Iterable[_Attack]:
         """The best from a distance, and the best in melee."""
@@ -165,6 +183,8 @@ class Planner:
         return max(0.2 * worth, worth - (_STRAIN_OF_A_SPELL + threat) * self.sheets.price(self.who))
 
     def _fits(self, first: tuple[PlannedStep, ...]) -> bool:
+        if self.who.riding and sum(isinstance(step.command, Direct) for step in first) > 1:
+            return False
         if self.who.aboard and not crewing.within_its_limit(self.state, self.who, first):
             return False
         return maneuvers_in(first) <= self.free + self.can_strain
@@ -175,6 +195,8 @@ class Planner:
         most = self.free + (self.can_act and self.state.turn.maneuvers + self.free < economy.MOST_MANEUVERS)
         for step in steps:
             made = maneuvers_in((*taken, step))
+            if isinstance(step.command, Direct) and step in taken:
+                break
             if made > most or (self.who.effects and stats.flagged(self.who, "no maneuver")):
                 break
             if self.who.aboard and not crewing.within_its_limit(self.state, self.who, (*taken, step)):
@@ -189,7 +211,7 @@ class Planner:
                 taken = who.strain if who.traits.has_strain else who.wounds
                 if taken >= way.measure(way.use.by) and (not way.use.story or stats.room(who, "strain") < 3):
                     yield using(way)
-            elif way.use.does == "frightens" and not way.row.written and way.use.at == "any time":
+            elif way.use.does == "frightens" and not way.feature.own and way.use.at == "any time":
                 if not who.hidden and (names := openings.unshaken(state, way)):
                     yield using(way, on=tuple(names))._replace(label=f"use {way.row.name}")
 

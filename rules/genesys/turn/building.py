@@ -68,7 +68,7 @@ def _passed_to(state: State, who: Combatant) -> list[str]:
 
 
 def own_parts(situation: Situation, extras: Extras) -> list[Part]:
-    parts = moments.parts_of(moments.own(situation, "pool") + moments.of_allies(situation))
+    parts = moments.parts_of(moments.own(situation, "pool") + moments.of_auras(situation))
     if situation.who.aboard:
         parts += crews.parts_from_their_vehicle(situation)
     parts += [Part("+b", f"from {giver}") for giver in _passed_to(situation.state, situation.who)]
@@ -95,6 +95,7 @@ def make_check(draft: Draft, about: PoolRolled, skill: str, parts: list[Part], e
     effects.trigger(draft, who.name, "check")
     if crews.is_a_control_check(draft.state, who, skill):
         effects.trigger(draft, who.name, "control")
+        effects.trigger(draft, who.aboard, "check")
     for target in about.targets:
         effects.trigger(draft, target, "check against")
     return rolls.opened(replace(roll, purpose=about.purpose, skill=skill))

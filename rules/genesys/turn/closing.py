@@ -5,16 +5,17 @@ from rules.core.refusal import Refusal
 from rules.genesys.model import distances
 from rules.genesys.model.distances import ENGAGED
 from rules.genesys.model.state import BANDS, Draft
-from rules.genesys.turn import maneuvers, ranges
+from rules.genesys.turn import ranges
+from rules.genesys.turn.riding import move_of
 
 
 def _moves(draft: Draft, who: str, target: str) -> None:
     """Out of any other melee first, and then band by band."""
     enemies = distances.engaged_enemies(draft.state, draft[who])
     if enemies and distances.band(draft[who], draft[target]) != ENGAGED:
-        maneuvers.Move(who=who, other=enemies[0].name, direction=1).resolve(draft)
+        move_of(draft.state, who, enemies[0].name, 1).resolve(draft)
     while distances.band(draft[who], draft[target]) != ENGAGED:
-        maneuvers.Move(who=who, other=target, direction=-1).resolve(draft)
+        move_of(draft.state, who, target, -1).resolve(draft)
 
 
 def close_in(draft: Draft, who: str, target: str) -> None:

@@ -34,13 +34,15 @@ def require_up(draft: Draft, who: str, doing: str) -> None:
 
 
 def can_act(state: State, who: Combatant) -> bool:
-    return not state.turn.action and not flagged(who, "no action")
+    return (not state.turn.action or bool(flagged(who, "extra action"))) and not flagged(who, "no action")
 
 
 def use_action(draft: Draft, who: str, doing: str) -> None:
     require_up(draft, who, doing)
     if why := _hindrance(draft[who], "no action"):
         draft.forbid(f"{who} cannot {doing}: {why}.")
+    if (draft.state.active != who or draft.state.turn.action) and effects.use_up(draft, who, "extra action"):
+        return
     if draft.state.active != who:
         draft.forbid(f"{who} cannot {doing}: it is not their turn.")
         return

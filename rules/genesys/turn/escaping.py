@@ -29,6 +29,8 @@ class WayOut(NamedTuple):
 
 def _escapes_from(state: State, effect: Effect) -> Iterator[Escape]:
     """Ensnare can be a part of another effect, to whose time it has added."""
+    if effect.escape:
+        yield Escape(f"shake off {effect.condition or 'the effect'}", *effect.escape)
     for name, quality in state.setting.qualities.items():
         if name == effect.name or ("escape" in quality.ends and "escape" in effect.ends):
             yield from quality.escapes
@@ -54,4 +56,6 @@ def escape(draft: Draft, who: str, skill: str, difficulty: int) -> None:
             is_its_skill = is_a_control_check(draft.state, draft[who], skill)
         if is_its_skill and difficulty >= way.difficulty and effects.drop(draft, way.bearer, way.effect.__eq__):
             is_held = way.effect.condition == "immobilized"
-            draft.announce(BrokeFree(way.bearer) if is_held else ConditionEnded(way.bearer, way.effect.condition))
+            draft.announce(
+                BrokeFree(way.bearer) if is_held else ConditionEnded(way.bearer, way.effect.condition or "held")
+            )

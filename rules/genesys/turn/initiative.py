@@ -26,7 +26,7 @@ def taking_initiative(state: State, who: Combatant, skill: str) -> Situation:
 def initiative_parts(state: State, who: Combatant, skill: str, dice: str = "") -> list[Part]:
     situation = taking_initiative(state, who, skill)
     lasting = moments.of_features(situation, "pool") + moments.of_effects(situation, "pool", lasting_only=True)
-    lasting += moments.of_allies(situation)
+    lasting += moments.of_auras(situation)
     return [skill_part(state, who, skill)[0], *moments.parts_of(lasting), Part(dice, "GM")]
 
 

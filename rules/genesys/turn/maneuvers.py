@@ -11,11 +11,11 @@ from rules.core.state import Who
 from rules.core.writing import Writer
 from rules.genesys.model import distances, effects, items, tracks
 from rules.genesys.model.distances import ENGAGED
-from rules.genesys.model.features import count_use
+from rules.genesys.model.features import count_use, is_marked_as
 from rules.genesys.model.modifier import Effect, Modifier, cover_of, dice_on
 from rules.genesys.model.setting import Setting
-from rules.genesys.model.state import BANDS, Draft, Weapon
-from rules.genesys.model.stats import has, rating_that
+from rules.genesys.model.state import BANDS, Combatant, Draft, State, Weapon
+from rules.genesys.model.stats import flagged, has, rating_that
 from rules.genesys.model.wielding import as_wielded
 from rules.genesys.turn import ranges
 from rules.genesys.turn.economy import freed_by, require_other, require_up, use_maneuver
@@ -198,18 +198,42 @@ class Posture(Maneuver, frozen=True, kw_only=True):
         draft.announce(Maneuvered(self.who, self.word))
 
 
+def is_slowed(state: State, who: Combatant) -> bool:
+    return bool(flagged(who, "slow going")) and not (has(who, "flying") or is_marked_as(state, who, "sure-footed"))
+
+
 class Move(Maneuver, frozen=True, kw_only=True):
     other: str
     direction: int
+    # "fly" takes off as the move begins, and "land" comes down as it ends.
+    flight: str = ""
+
+    def _require_legs(self, draft: Draft) -> None:
+        state, who = draft.state, draft[self.who]
+        if is_marked_as(state, who, "no move"):
+            draft.forbid(f"{who.name} cannot move.")
+        if state.turn.moves and state.active == who.name and is_marked_as(state, who, "one move"):
+            draft.forbid(f"{who.name} can move only once in a turn.")
+        if self.flight == "fly" and not is_marked_as(state, who, "flies"):
+            draft.forbid(f"{who.name} cannot fly.")
 
     def own_words(self, write: Writer) -> Iterable[str]:
-        return "move", "closer" if self.direction < 0 else "away", write.who(self.other)
+        return "move", "closer" if self.direction < 0 else "away", write.who(self.other), self.flight
 
     def resolve(self, draft: Draft) -> None:
         if vehicle := draft[self.who].aboard:
             raise Refusal(f"{self.who} is aboard {vehicle}, and goes where it goes.")
+        if draft[self.who].effects or draft[self.who].features or self.flight:
+            self._require_legs(draft)
+        if self.flight == "fly":
+            effects.put(draft, self.who, draft.state.setting.condition("flying"))
         self.spend(draft, "move")
+        if is_slowed(draft.state, draft[self.who]):
+            replace(self, pay="").spend(draft, "cross difficult terrain")
         ranges.move(draft, self.who, self.other, self.direction)
+        ranges.note_the_move(draft, self.who, self.other)
+        if self.flight == "land":
+            effects.drop_condition(draft, self.who, "flying")
         effects.trigger(draft, self.who, "move")
         apart = distances.distance(draft[self.who], draft[self.other])
         draft.announce(Moved(self.who, self.other, self.direction < 0, apart))

@@ -9,9 +9,10 @@ from rules.core.draft import Command
 from rules.core.options import Choice, Offer, Pick, Picks
 from rules.genesys.model import distances, stats
 from rules.genesys.model.distances import ENGAGED
+from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import BANDS, Combatant, State
-from rules.genesys.turn import economy, escaping, maneuvers, order
+from rules.genesys.turn import economy, escaping, maneuvers, order, riding
 from rules.genesys.turn.checks import Ability, Check
 from rules.genesys.turn.rolls import Extras, Using
 from rules.genesys.turn.story import points_of
@@ -73,15 +74,38 @@ def maneuver(
     return Offer(word, label, "maneuver", make, choices, key, gm_only=gm_only)
 
 
-def _move(who: str, direction: int, picks: Picks) -> Command:
-    return maneuvers.Move(who=who, other=picks.one("target"), direction=direction)
+def _move(state: State, who: str, direction: int, picks: Picks) -> Command:
+    return riding.move_of(state, who, picks.one("target"), direction)
 
 
-def _on_foot(who: Combatant, others: list[Combatant]) -> Iterator[Offer]:
+def _flying(who: Combatant, others: list[Combatant]) -> Offer:
+    flight = "land" if stats.has(who, "flying") else "fly"
+
+    def make(picks: Picks) -> Command:
+        direction = -1 if picks.one("way") == "closer" else 1
+        return maneuvers.Move(who=who.name, other=picks.one("target"), direction=direction, flight=flight)
+
+    way = Choice("way", "Which way?", [Pick("closer", key="m"), Pick("away", key="w")])
+    return maneuver(
+        flight, "move and land" if flight == "land" else "take off", "z", make, way, target_choice(who, others)
+    )
+
+
+def _mounting(who: Combatant, others: list[Combatant]) -> Offer:
+    """With no mount at hand, it only marks them as mounted."""
+    mounts = [each for each in others if riding.can_be_ridden(who, each) and distances.band(who, each) == ENGAGED]
+    word = "dismount" if stats.has(who, "mounted") else "mount"
+    if word == "dismount" or not mounts:
+        return maneuver(word, word, "o", maneuvers.Posture(who=who.name, word=word), gm_only=word == "mount")
+    which = target_choice(who, mounts, "Which?")
+    return maneuver(word, word, "o", lambda picks: riding.Mount(who=who.name, mount=picks.one("target")), which)
+
+
+def _on_foot(state: State, who: Combatant, others: list[Combatant]) -> Iterator[Offer]:
     name = who.name
     not_engaged_first = sorted(others, key=lambda c: (c.side == who.side, distances.band(who, c) == ENGAGED))
-    yield maneuver("closer", "move closer", "m", partial(_move, name, -1), target_choice(who, not_engaged_first))
-    yield maneuver("away", "move away", "w", partial(_move, name, 1), target_choice(who, others))
+    yield maneuver("closer", "move closer", "m", partial(_move, state, name, -1), target_choice(who, not_engaged_first))
+    yield maneuver("away", "move away", "w", partial(_move, state, name, 1), target_choice(who, others))
     yield maneuver("cover", "cover", "c", maneuvers.TakeCover(who=name))
     defense = Choice("defense", "Its ranged defense", [Pick(str(n), key=str(n)) for n in (2, 3, 4, 1)])
     yield maneuver(
@@ -94,8 +118,9 @@ def _on_foot(who: Combatant, others: list[Combatant]) -> Iterator[Offer]:
     )
     word = "stand" if stats.has(who, "prone") else "prone"
     yield maneuver(word, word, "p", maneuvers.Posture(who=name, word=word))
-    word = "dismount" if stats.has(who, "mounted") else "mount"
-    yield maneuver(word, word, "o", maneuvers.Posture(who=name, word=word))
+    yield _mounting(who, others)
+    if is_marked_as(state, who, "flies") or stats.has(who, "flying"):
+        yield _flying(who, others)
 
 
 def _with_their_hands(state: State, who: Combatant) -> Iterator[Offer]:
@@ -118,11 +143,13 @@ def _with_their_hands(state: State, who: Combatant) -> Iterator[Offer]:
 
 def _maneuvers(state: State, who: Combatant) -> Iterator[Offer]:
     name = who.name
-    others = likeliest_first(who, [c for c in state.combatants.values() if c.fighting and c.name != name])
+    others = likeliest_first(
+        who, [c for c in state.combatants.values() if c.fighting and c.name not in (name, who.riding)]
+    )
     yield maneuver("aim", "aim", "a", maneuvers.Aim(who=name))
     yield maneuver("aim limb", "aim at a limb", "l", maneuvers.Aim(who=name, limb=True))
     if not who.aboard:
-        yield from _on_foot(who, others)
+        yield from _on_foot(state, who, others)
     yield maneuver("guard", "guard", "g", maneuvers.Guard(who=name))
     allies = target_choice(who, [other for other in others if other.side == who.side], "Whom")
     yield maneuver("assist", "assist", "s", lambda picks: maneuvers.Assist(who=name, ally=picks.one("target")), allies)

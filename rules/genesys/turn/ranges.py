@@ -1,5 +1,7 @@
 """Moving between range bands, and into and out of engagements."""
 
+from msgspec.structs import replace
+
 from rules.core.draft import Command
 from rules.core.facts import Fact
 from rules.core.refusal import Refusal
@@ -17,7 +19,7 @@ from rules.genesys.model.distances import (
     engaged_with,
 )
 from rules.genesys.model.state import BANDS, Draft
-from rules.genesys.model.stats import flagged
+from rules.genesys.model.stats import flagged, has
 
 
 class RangeSet(Fact, frozen=True, tag="range set"):
@@ -76,6 +78,8 @@ def move(draft: Draft, who: str, other: str, direction: int) -> None:
     if (now, halfway, direction) == (SHORT, 0, -1) and draft[who].side != draft[other].side:
         if source := flagged(draft[other], "sanctuary"):
             draft.forbid(f"A foe of the faith cannot engage {other} ({source}).")
+        if has(draft[other], "flying") and not has(draft[who], "flying"):
+            draft.forbid(f"{other} is in the air, and {who} cannot reach them.")
     disengage(draft, who)
     if is_vehicle:
         apart = min(STRATEGIC, now + direction), 0
@@ -90,6 +94,13 @@ def move(draft: Draft, who: str, other: str, direction: int) -> None:
     else:
         remember(draft, who, other, apart)
     carry_along(draft)
+
+
+def note_the_move(draft: Draft, who: str, other: str) -> None:
+    turn = draft.state.turn
+    if draft.state.active == who:
+        has_charged = draft[other].side != draft[who].side and band(draft[who], draft[other]) == ENGAGED
+        draft.set(turn=replace(turn, moves=turn.moves + 1, charged=turn.charged or has_charged))
 
 
 class SetRange(Command, frozen=True):

@@ -145,6 +145,7 @@ def _closed(roll: Roll) -> Roll:
         skill="",
         spent_on="",
         casting=None,
+        feature="",
     )
 
 

@@ -13,11 +13,13 @@ from rules.core.state import Who
 from rules.core.writing import Writer
 from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.model import effects, stats, tracks
-from rules.genesys.model.feature_rows import FeatureRow, Use
+from rules.genesys.model.crews import control_skill
+from rules.genesys.model.feature_rows import TRIGGERS, FeatureRow, Use
 from rules.genesys.model.features import Running, count_use, is_used_up, running
 from rules.genesys.model.modifier import Effect, Ending
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Draft, Feature, State
+from rules.genesys.turn.building import better_skill
 from rules.genesys.turn.rolls import Extras
 from rules.genesys.turn.story import points_of, spend_point
 
@@ -84,8 +86,23 @@ class FeatureUse(NamedTuple):
         return ", ".join(parts)
 
 
+def _for_each_skill(state: State, who: Combatant, use: Use) -> list[Use]:
+    """A check of this skill or that is two ways, of which the better comes first."""
+    if use.skill == "control":
+        return [replace(use, skill=control_skill(who, state.combatants[who.aboard]) if who.aboard else "Piloting")]
+    if "|" not in use.skill or use.resisted:
+        return [use]
+    skills = use.skill.split("|")
+    best = better_skill(state, who, skills)
+    return [replace(use, skill=skill, way=skill) for skill in sorted(skills, key=best.__ne__)]
+
+
 def ways_of(state: State, who: Combatant) -> list[FeatureUse]:
-    return [FeatureUse(who, feature, row, use) for feature, row in running(state, who) for use in row.uses]
+    """Those that someone can choose."""
+    found = ((feature, row, use) for feature, row in running(state, who) for use in row.uses if use.at not in TRIGGERS)
+    return [
+        FeatureUse(who, feature, row, each) for feature, row, use in found for each in _for_each_skill(state, who, use)
+    ]
 
 
 def why_not_paid(state: State, way: FeatureUse) -> str:
@@ -111,7 +128,7 @@ def announce_use(draft: Draft, way: FeatureUse, times: int = 1, on: tuple[str, .
         draft.forbid(why)
     if times > way.most_times:
         draft.forbid(f"{who} can use {way.row.name} at most {counted(way.most_times, 'time')} at once.")
-    text = way.feature.text if way.row.written else ""
+    text = way.row.rest if way.row.is_read or not way.row.written else way.feature.text
     draft.log(FeatureUsed(who, way.name, times, on, text), public=draft.in_party(who))
     if use.limit:
         count_use(draft, who, way.feature.key, use.limit)
@@ -162,6 +179,8 @@ def hold_ready(draft: Draft, way: FeatureUse, times: int) -> None:
 def _fitting(situation: Situation) -> list[FeatureUse]:
     state, target = situation.state, situation.target
     ways = [way for way in ways_of(state, situation.who) if way.use.at == "check" and situation.skill]
+    if "vehicle" in situation.tags:
+        ways += [way for way in ways_of(state, state.combatants[situation.who.aboard]) if way.use.at == "check"]
     if target and target is not situation.who:
         ways += [way for way in ways_of(state, target) if way.use.at == "against"]
     return [way for way in ways if situation.fits(way.use.when, way.use.unless)]

@@ -13,7 +13,7 @@ from rules.genesys.model.crews import carrier
 from rules.genesys.model.modifier import Effect, Ending, dice_on
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import Combatant, State, Words
-from rules.genesys.turn import checks, conditions, initiative, maneuvers, order, ranges, story
+from rules.genesys.turn import checks, conditions, initiative, maneuvers, order, ranges, riding, story
 from rules.genesys.turn.reading import read_band, read_difficulty, read_extras, read_maneuver, read_skill
 
 verb = Verbs[State, Combatant]()
@@ -90,14 +90,23 @@ def _posture(words: Words, word: str) -> Command:
     return maneuvers.Posture(word=word, **read_maneuver(words))
 
 
-for _word in ("prone", "stand", "mount", "dismount"):
+@verb("mount [WHO]", _HELP["mount"])
+def _mount(words: Words) -> Command:
+    mount = words.maybe(words.state.combatants, "combatant")
+    return riding.Mount(mount=mount, **read_maneuver(words)) if mount else _posture(words, "mount")
+
+
+for _word in ("prone", "stand", "dismount"):
     verb.add(_word, _HELP[_word], partial(_posture, word=_word))
 
 
-@verb("move closer|away WHO", _HELP["move"])
+@verb("move closer|away WHO [fly|land]", _HELP["move"])
 def _move(words: Words) -> Command:
     direction = -1 if words.choice(["closer", "away"], "direction") == "closer" else 1
-    return maneuvers.Move(other=words.who(), direction=direction, **read_maneuver(words))
+    other, flight, paid = words.who(), words.maybe(["fly", "land"], "end of the move"), read_maneuver(words)
+    if flight:
+        return maneuvers.Move(other=other, direction=direction, flight=flight, **paid)
+    return riding.move_of(words.state, paid["who"], other, direction, paid["pay"])
 
 
 verb.add(

@@ -13,6 +13,7 @@ from rules.genesys.model.state import BANDS, Combatant, Draft, State
 from rules.genesys.scenes import hazards
 from rules.genesys.turn import ranges
 from rules.genesys.turn.maneuvers import Maneuver
+from rules.genesys.vehicles import piloting
 
 _FIRE_RATING = 3
 
@@ -167,6 +168,7 @@ def settle(draft: Draft, _: str) -> None:
     for name in vehicles:
         _settle(draft, name)
     if vehicles:
+        piloting.keep_to_top_speed(draft)
         ranges.carry_along(draft)
 
 

@@ -7,6 +7,7 @@ from rules.core.draft import Command
 from rules.core.names import counted
 from rules.core.options import Choice, Offer, Pick, Picks, named
 from rules.genesys.combat import offers as spends
+from rules.genesys.model import crews
 from rules.genesys.model.state import Combatant, Roll, State
 from rules.genesys.turn.options import as_a_maneuver, has_a_maneuver, maneuver, target_choice
 from rules.genesys.vehicles import actions, crew, damage, piloting
@@ -45,7 +46,7 @@ def _speed(who: str, sign: int, picks: Picks) -> Command:
 def _piloting(state: State, who: Combatant, vehicle: Combatant) -> Iterator[Offer]:
     name, craft = who.name, vehicle.craft
     for word, key, sign, most in (
-        ("accelerate", "+", 1, craft.max_speed - craft.speed),
+        ("accelerate", "+", 1, crews.top_speed(vehicle) - craft.speed),
         ("decelerate", "-", -1, craft.speed),
     ):
         steps = [Pick(str(by), f"to {craft.speed + sign * by}", key=str(by)) for by in range(1, min(9, most) + 1)]

@@ -106,8 +106,8 @@ class ChangeSpeed(PilotsManeuver, frozen=True, kw_only=True):
         craft = vehicle.craft
         if craft.speed + self.by < 0:
             raise Refusal(f"{vehicle.name} is at speed {craft.speed}.")
-        if self.by > 0 and craft.speed + self.by > craft.max_speed:
-            yield f"The top speed of {vehicle.name} is {craft.max_speed}, and it is at {craft.speed}."
+        if self.by > 0 and craft.speed + self.by > crews.top_speed(vehicle):
+            yield f"The top speed of {vehicle.name} is {crews.top_speed(vehicle)}, and it is at {craft.speed}."
         component: Flag = "propulsion" if self.by > 0 else "brakes"
         if stats.is_compromised(vehicle, component):
             doing = "accelerate" if self.by > 0 else "decelerate"
@@ -197,6 +197,19 @@ def slow_down(draft: Draft, _: str) -> None:
             speed = 0 if stats.room(vehicle, "strain") < 0 else vehicle.craft.speed - 1
             crews.change_craft(draft, name, speed=speed)
             draft.announce(Piloted(name, f"slows to speed {speed}"))
+
+
+def keep_to_top_speed(draft: Draft) -> None:
+    """Once what raised it has ended."""
+    for name, vehicle in draft.combatants.items():
+        was = draft.before.combatants.get(name, vehicle)
+        if (
+            vehicle.craft.speed
+            and vehicle.craft.speed > (top := crews.top_speed(vehicle))
+            and crews.top_speed(was) > top
+        ):
+            crews.change_craft(draft, name, speed=top)
+            draft.announce(Piloted(name, f"slows to speed {top}"))
 
 
 class SetTerrain(Command, frozen=True):

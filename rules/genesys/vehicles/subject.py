@@ -18,7 +18,7 @@ def _describe(state: State, who: Combatant) -> Json:
     if who.veiled:
         return seen
     return seen | {
-        "max_speed": who.craft.max_speed,
+        "max_speed": crews.top_speed(who),
         "handling": crews.handling(who),
         "pilot": who.craft.pilot or None,
         "defense": [each + crews.defense_from_the_pilot(state, who) for each in stats.defense(state.setting, who)],

@@ -39,7 +39,7 @@ def test_improved_parry_hits_back_for_the_attackers_symbols(melee, result, back)
 def test_improved_reflect_sends_the_shot_back_if_there_is_threat_enough(duel):
     having(duel, "Reflect 1, Improved Reflect", "Baron").play("attack Baron =shh", "use Reflect")
     duel.refuses("use 'Reflect (Improved)'", "3 threat or 1 despair")
-    assert duel.play("force attack Baron =shhh", "use Reflect", "use Improved Reflect")["Kit"].wounds == 5
+    assert duel.play("force attack Baron =shhh", "use Reflect", "use Improved Reflect")["Kit"].wounds == 6
 
 
 def test_dodge_is_paid_for_one_attack(duel):

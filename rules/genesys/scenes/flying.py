@@ -1,0 +1,18 @@
+"""A flier in the air falls when it is knocked prone, immobilized or out."""
+
+from rules.core.events import touched
+from rules.core.facts import ConditionEnded
+from rules.genesys.model import effects, stats
+from rules.genesys.model.state import Draft
+from rules.genesys.scenes.hazards import Falling
+
+
+def bring_down(draft: Draft, _: str) -> None:
+    """After any command. Nobody's height is kept, so it is a short fall."""
+    for who in touched(draft.before, draft.state):
+        if who.effects and stats.has(who, "flying"):
+            if who.state != "up" or stats.has(who, "prone") or stats.has(who, "immobilized"):
+                effects.drop_condition(draft, who.name, "flying")
+                draft.announce(ConditionEnded(who.name, "flying"))
+                if who.state == "up":
+                    Falling(who=who.name, height="short").resolve(draft)
