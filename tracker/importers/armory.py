@@ -10,7 +10,7 @@ from rules.core.game import Json
 from rules.core.items import Item
 from rules.core.names import key_of
 from rules.genesys.features import joining
-from rules.genesys.model.features import how_it_runs
+from rules.genesys.model.features import how_it_runs, runs_in_full
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, Feature, Weapon
 from rules.genesys.model.stats import standard_stat
@@ -60,8 +60,10 @@ def with_texts(who: Combatant, texts: Mapping[str, list[Item]], book: str) -> Co
     return replace(who, **joined)
 
 
+def _how_far(feature: Feature) -> str:
+    return "full" if runs_in_full(STANDARD, feature) else "text" if how_it_runs(STANDARD, feature) == "text" else "part"
+
+
 def count_runs(who: Combatant, runs: dict[str, Counter[str]]) -> None:
-    if who.traits.is_vehicle:
-        return
     for what, features in (("talents", who.talents), ("abilities and spells", who.abilities + who.spells)):
-        runs.setdefault(what, Counter()).update(how_it_runs(STANDARD, feature) for feature in features)
+        runs.setdefault(what, Counter()).update(_how_far(feature) for feature in features)

@@ -10,7 +10,8 @@ from rules.core.game import Json
 from rules.core.items import Item
 from rules.core.names import valid_name
 from rules.core.refusal import Refusal
-from rules.genesys.features.prose import options_read_from
+from rules.genesys.dice.faces import NAMES
+from rules.genesys.features.prose.text import plain as plain_form
 from rules.genesys.magic.books import spell_from
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import BANDS
@@ -64,8 +65,10 @@ def _skill_and_dice(modifier: object) -> tuple[str, str]:
     found = re.fullmatch(r"(?i)(?:(-|−|removes?)|\+|adds?)? ?((?:\[[^\]]+\] ?)+)", value)
     if found is None or plain(as_dict(modifier).get("type")).lower() not in ("", "skill"):
         return "", ""
-    read = options_read_from(f"{'Remove' if found[1] else 'Add'} {found[2]} to {name_of(modifier)} checks.")
-    return (read["on"], read["dice"]) if "on" in read and "dice" in read else ("", "")
+    read = re.fullmatch(r"<([a-z]+)> \{(.+)\}", plain_form(f"{found[2].strip()} {name_of(modifier).title()}", ""))
+    if read is None or (found[1] and not set(read[1]) <= set(NAMES)):
+        return "", ""
+    return f"skill {read[2]}" if read[2] in ("Melee", "Ranged") else read[2], ("-" if found[1] else "+") + read[1]
 
 
 def _armor_dice(findings: Findings, entry: Json) -> dict[str, str]:

@@ -110,12 +110,8 @@ class Report:
         said = []
         for what, ways in self.runs.items():
             if total := ways.total():
-                by_row = sum(ways[how] for how in ("auto", "offered", "counted"))
-                more = by_row + ways["prompted"]
-                said.append(
-                    f"Of {total} {what} on these stat blocks, {by_row / total:.0%} run by a row of the table, "
-                    f"and {more / total:.0%} are more than text."
-                )
+                shares = f"{ways['full'] / total:.0%} run in full, and {ways['part'] / total:.0%} in part"
+                said.append(f"Of {total} {what} on these stat blocks, {shares}.")
         return said
 
     def changes(self) -> list[str]:

@@ -32,6 +32,8 @@ def _swap(draft: Draft, who: str, key: str, /, **values: object) -> None:
 def options_of(feature: Feature) -> dict[str, str]:
     """Those that make it as it runs now; none for a row of the setting's table."""
     row = feature.own or feature.reading
+    if row and row.is_read and not row.written:
+        return {"rule": feature.text} if row.how != "text" else {}
     return own.options_in(row.written) if row else {}
 
 
@@ -96,6 +98,8 @@ class SetFeature(Command, frozen=True, kw_only=True):
             options.setdefault("spell", "note")
         row = own.row_from(feature.name, options) if options else None
         _swap(draft, self.who, feature.key, own=row)
+        if row and row.rest:
+            draft.warn(f"Not understood, and left to you: {row.rest}")
         _doubt_unknown_skills(draft, self.options.get("on", ""))
         if not self.for_all:
             return

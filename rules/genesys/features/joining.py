@@ -63,7 +63,7 @@ def with_book_text(feature: Feature, item: Item, who: Combatant) -> Feature:
     if bare.text:
         return feature
     has_rank = any(map(str.isdecimal, feature.written))
-    joined = with_text(bare, filled_in(item.text, bare.rank, who), has_rank)
+    joined = with_text(bare, filled_in(item.text, bare.rank, who), has_rank, is_a_books=item.source != OWN)
     return replace(joined, own=feature.own, off=feature.off)
 
 

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from rules.core.lists import split_list
 from rules.core.names import TIERS, key_of
-from rules.core.refusal import Refusal
-from rules.genesys.features import own, prose
+from rules.genesys.features import own
+from rules.genesys.features.differing import says_otherwise
+from rules.genesys.features.prose.text import number_in, with_plain_levels
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import Feature
 
@@ -53,33 +54,32 @@ def feature_key(name: str) -> str:
 
 def _stated_rank(feature: Feature, text: str) -> int | None:
     """For one whose text gives its rank in words."""
-    found = re.search(_STATED_RANKS[feature.key], prose.tidied(text), re.IGNORECASE)
+    found = re.search(_STATED_RANKS[feature.key], with_plain_levels(text), re.IGNORECASE)
     if found is None:
         return None
     levels = STANDARD.sheet.difficulties
-    return levels.index(found[1].lower()) if found[1].lower() in levels else prose.number_in(found[1])
+    return levels.index(found[1].lower()) if found[1].lower() in levels else number_in(found[1])
 
 
-def with_text(feature: Feature, text: str, has_rank: bool = True) -> Feature:
-    """The feature with its text, and with what can be read from that if the table has no row for it."""
-    feature = replace(feature, text=text, reading=None)
+def with_text(feature: Feature, text: str, has_rank: bool = True, is_a_books: bool = False) -> Feature:
+    """The feature with its text, and with what is read from that. Our row comes before the text of a book's list."""
+    feature = replace(feature, text=text, reading=None, differs=False)
     if text and feature.key in _STATED_RANKS:
         stated = _stated_rank(feature, text)
         if stated is None and re.search(_OTHER_MEANINGS.get(feature.key, "$^"), text):
             feature = replace(feature, key=f"other {feature.key}")
         elif stated and not has_rank:
             feature = replace(feature, rank=stated)
-    if feature.key in STANDARD.features:
-        return feature
-    options = prose.options_read_from(text)
     if feature.key.startswith("force power "):
-        options = {"as": "action", "force": "yes"}
-    if not options:
+        power = own.row_from(feature.name, {"as": "action", "force": "yes"})
+        return replace(feature, reading=replace(power, rest="What the Force points buy."))
+    if not text or (is_a_books and feature.key in STANDARD.features):
         return feature
-    try:
-        return replace(feature, reading=own.row_from(feature.name, options))
-    except Refusal:
-        return feature
+    reading = own.read(feature.name, text)
+    if feature.key not in STANDARD.features:
+        return feature if reading.rest and reading.how == "text" else replace(feature, reading=reading)
+    differs = says_otherwise(reading, STANDARD.features[feature.key], feature.rank)
+    return replace(feature, reading=reading, differs=True) if differs else feature
 
 
 def _after_a_colon(name: str, text: str) -> tuple[str, str]:

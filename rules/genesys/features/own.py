@@ -1,4 +1,4 @@
-"""A feature's row from the options of a `feature` line. The GM writes these, and so does the reader of prose."""
+"""A feature's row from the options of a `feature` line."""
 
 import re
 from collections.abc import Mapping
@@ -11,6 +11,7 @@ from rules.core.names import closest, pick, valid_name, whole, yes_or_no
 from rules.core.refusal import Refusal
 from rules.core.words import quote, tokens
 from rules.genesys.dice.notation import read_changes, read_symbols
+from rules.genesys.features import row_words
 from rules.genesys.model import stats
 from rules.genesys.model.feature_rows import FeatureRow, Limit, Use
 from rules.genesys.model.features import skill_tag
@@ -20,6 +21,8 @@ from rules.genesys.model.spell_rows import SpellRow
 from rules.genesys.model.state import BANDS, CHARACTERISTICS
 
 OPTIONS = {
+    "rule": "What it does, in a book's words: When this character hits, the target suffers 2 strain. The other fields "
+    "correct what is read from that.",
     "as": "always, or when it is used: action, maneuver, turn, any time, check, against, hit, rolled, their roll. "
     "text: it does nothing.",
     "on": "The checks that it counts for: attack, melee, ranged, social, check, against, or skills.",
@@ -195,11 +198,65 @@ def _spell(options: Mapping[str, str]) -> SpellRow:
     )
 
 
+def read(name: str, text: str) -> FeatureRow:
+    # Most starts read no text, and the table of phrases takes a moment to build.
+    from rules.genesys.features.prose import reader
+
+    return reader.read(name, text)
+
+
+def _corrected(row: FeatureRow, options: Mapping[str, str]) -> FeatureRow:
+    """The row of a rule, with what the other options say of its first use."""
+    price, use = _priced(options), row.uses[0] if row.uses else None
+    if (
+        use is None
+        and options.keys() & {"as", "check", "strain", "story", "spend", "limit"}
+        and options.get("as") != "always"
+    ):
+        if not row.modifiers:
+            raise Refusal("Nothing in the rule is used, so it has no time, price or check.")
+        first, bare = row.modifiers[0], tuple(replace(each, when=(), against=False) for each in row.modifiers)
+        use, row = (
+            Use(at="against" if first.against else "check", when=first.when, modifiers=bare),
+            replace(row, modifiers=()),
+        )
+    if use is None:
+        return row
+    fields = {
+        "strain": ("strain", "up_to"),
+        "story": ("story",),
+        "spend": ("symbols",),
+        "limit": ("limit",),
+        "force": ("force",),
+    }
+    use = replace(
+        use, **{field: getattr(price, field) for key in fields.keys() & options.keys() for field in fields[key]}
+    )
+    if "check" in options:
+        use = _with_check(replace(use, opposed=""), options["check"])
+    if "roller" in options:
+        is_resisted = pick(options["roller"], ("self", "target"), "roller") == "target"
+        use = replace(use, resisted=is_resisted, on="anyone" if is_resisted and use.on == "self" else use.on)
+    if "as" in options and options["as"] != "always":
+        use = replace(use, at=pick(options["as"], _TIMINGS[2:], "time to use it"))
+    return replace(row, uses=(use, *row.uses[1:]))
+
+
+def _from_a_rule(row: FeatureRow, options: Mapping[str, str]) -> FeatureRow:
+    understood = read(row.name, options["rule"])
+    if understood.how == "text":
+        raise Refusal(f'No rule could be read from "{options["rule"][:60]}". docs/talents.md has the phrases.')
+    return replace(_corrected(understood, options), written=row.written, is_read=False)
+
+
 def row_from(name: str, given: Mapping[str, str]) -> FeatureRow:
     options = {key: given[key].strip() for key in OPTIONS if given.get(key, "").strip()}
     row = FeatureRow(name=name, written=" ".join(f"{key}={quote(text)}" for key, text in options.items()))
     if "spell" in options:
         return replace(row, spell=_spell(options))
+    says_what_it_does = options.keys() & {"dice", "damage", "critical", "for", "on", "reroll"}
+    if "rule" in options and options.get("as") != "text" and not says_what_it_does:
+        return _from_a_rule(row, options)
     price, on, modifiers = _priced(options), options.get("on", ""), _modifiers(options)
     timing = pick(options["as"], _TIMINGS, "time to use it") if "as" in options else _usual_timing(options, price)
     is_against = "against" in on.lower()
@@ -217,6 +274,9 @@ def row_from(name: str, given: Mapping[str, str]) -> FeatureRow:
 def in_words(row: FeatureRow) -> str:
     """Such as "action, Hard Leadership, 1 strain, once an encounter"."""
     options = options_in(row.written)
+    if not options or ("rule" in options and options.keys().isdisjoint({"dice", "damage", "critical", "for", "on"})):
+        return row_words.in_words(row)
+    options.pop("rule", "")
     if row.spell and "critical" in options:
         options["crit"] = f"crit {options.pop('critical')}"
     said = {

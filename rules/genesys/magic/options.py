@@ -57,5 +57,6 @@ def offers(state: State, who: Combatant) -> Iterator[Offer]:
         yield from (offer if state.running else offer._replace(gm_only=True) for offer in spells)
     if has_a_maneuver(state, who):
         if to_keep_up(state, who.name):
-            yield as_a_maneuver(state, who, maneuver("concentrate", "concentrate", "t", Concentrate(who=who.name)))
+            concentrate = maneuver("concentrate", "concentrate", "t", Concentrate(who=who.name))
+            yield as_a_maneuver(state, who, concentrate._replace(is_their_own_affair=True))
         yield as_a_maneuver(state, who, maneuver("counterspell", "counterspell", "x", Counterspell(who=who.name)))

@@ -6,12 +6,14 @@ from rules.core.facts import Fact, Private
 from rules.core.names import folded
 from rules.core.state import Who
 from rules.genesys.combat import activating, hits, injuries, saves
+from rules.genesys.features import results
 from rules.genesys.magic import building, conjuring
 from rules.genesys.model import effects, stats, tracks
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.modifier import Effect, Modifier
-from rules.genesys.model.state import Casting, Combatant, Draft, OwedCheck, Roll
+from rules.genesys.model.state import Casting, Combatant, Draft, OwedCheck, Pending, Roll
 from rules.genesys.turn import conditions, rolls
+from rules.genesys.turn.outcomes import counts_of
 
 
 class SpellLaid(Fact, frozen=True, tag="spell laid"):
@@ -169,6 +171,12 @@ def work(draft: Draft, who: str) -> None:
     casting, spell = roll.casting, roll.casting.spell
     if spell.does == "attack":
         _after_an_attack(draft, roll, casting)
+    if spell.outcomes:
+        results.withdraw(draft, who, spell.name)
+        results.offer(
+            draft,
+            Pending(who=who, source=spell.name, outcomes=spell.outcomes, targets=roll.targets, counts=counts_of(roll)),
+        )
     if roll.success <= 0:
         return
     notes = [spell.text if spell.published or (spell.does == "note" and spell.name != "utility") else ""]

@@ -10,7 +10,7 @@ from rules.core.facts import Fact
 from rules.core.names import key_of
 from rules.core.refusal import Refusal
 from rules.core.state import Who
-from rules.genesys.features import own, prose
+from rules.genesys.features import own
 from rules.genesys.model.feature_rows import FeatureRow
 from rules.genesys.model.state import Draft, Feature
 
@@ -31,11 +31,17 @@ def read_spell(written: str) -> Feature:
     if build := _BUILD.fullmatch(text):
         added = build[2].split(" and ") if build[2] else []
         return replace(spell, reading=FeatureRow(name=name, text=text, build=(build[1], *added)))
-    options = prose.options_of_a_spell(text)
+    from rules.genesys.features.prose import spells
+
+    options = spells.options_of(text)
     try:
-        return replace(spell, reading=own.row_from(name, options)) if options else spell
+        row = own.row_from(name, options) if options else None
     except Refusal:
         return spell
+    if row is None or row.spell is None:
+        return spell
+    outcomes, rest = spells.what_else(name, text, options)
+    return replace(spell, reading=replace(row, spell=replace(row.spell, outcomes=outcomes), rest=rest, is_read=True))
 
 
 class SetSpell(Command, frozen=True):
