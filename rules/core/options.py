@@ -63,6 +63,12 @@ class Offer(NamedTuple):
     text: str = ""
     rolls: bool = False
     gm_only: bool = False
+    # For what its owner's player knows of though the players' view leaves it out, such as a hit to parry.
+    is_their_own_affair: bool = False
+
+    @property
+    def is_from_the_fight_itself(self) -> bool:
+        return self.is_their_own_affair or self.group == "reaction"
 
 
 def named(name: str, label: str, names: Sequence[str]) -> Choice:

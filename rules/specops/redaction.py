@@ -77,6 +77,7 @@ def _in_the_fog(state: State, seen: State) -> State:
         map=known,
         in_sight=tuple(name for name in state.in_sight if name in everyone),
         wear={tile: stars for tile, stars in state.wear.items() if view.holds(tile_of(tile))},
+        blown=tuple(tile for tile in state.blown if view.holds(tile_of(tile))),
         smoke=tuple(smoke for smoke in state.smoke if view.holds(tile_of(smoke.at))),
         rolls=tuple(rolls),
     )
@@ -111,6 +112,7 @@ class SpecOpsRedaction(Redaction[State, Soldier]):
             house=state.house,
             map=state.map,
             wear=state.wear,
+            blown=state.blown,
             smoke=state.smoke,
             charges=tuple(charge for charge in state.charges if charge.by in now and now[charge.by].side == "squad"),
             turn=state.turn if state.active in now else State().turn,

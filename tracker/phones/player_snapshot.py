@@ -57,8 +57,9 @@ class PlayerSnapshot:
 
     def _options(self, seat: Seat) -> list[Option]:
         """What answers something that was done to them is read from the fight itself: they know of that."""
-        seen = [each for each in self.game.options(self._seen, seat.shown_as) if each.offer.group != "reaction"]
-        return [*self.game.options(self._real, seat.name, "reaction"), *seen]
+        seen, real = self.game.options(self._seen, seat.shown_as), self.game.options(self._real, seat.name)
+        theirs = [each for each in real if each.offer.is_from_the_fight_itself]
+        return [*theirs, *(each for each in seen if not each.offer.is_from_the_fight_itself)]
 
     def lay(self, seat: Seat) -> object:
         """Give a seat its card and its options. Its result stays the same for as long as those options do."""

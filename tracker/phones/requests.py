@@ -66,13 +66,34 @@ class Listing(NamedTuple):
         }
 
 
+def _note(option: Option) -> str:
+    """Symbols are spelt out: 1t would be a triumph or a threat."""
+    if symbols := option.price.symbols:
+        named = dict(zip("athd", ("advantage", "triumph", "threat", "despair"), strict=True))
+        spelt = ", ".join(f"{symbols.count(each)} {named[each]}" for each in dict.fromkeys(symbols))
+        return ", ".join(filter(None, [option.price._replace(symbols="").words(), spelt]))
+    return ", ".join(filter(None, [option.price_in_words(), option.offer.text * (option.offer.group == "move")]))
+
+
+def _with_prices(option: Option, choice: Choice) -> Choice:
+    """The values that are allowed, each with its price where they differ in that."""
+    allowed = option.allowed(choice)
+    prices = [option.choose(choice.name, each.value).price_in_words() for each in allowed]
+    if len(set(prices)) > 1:
+        allowed = [
+            each._replace(note=price) if price not in each.label else each
+            for each, price in zip(allowed, prices, strict=True)
+        ]
+    return choice._replace(values=allowed)
+
+
 def _listing(option: Option) -> Listing:
     """For a roll, the phone asks for the pool of what is picked, and learns its price or its problem then."""
     choices = [choice for choice in option.offer.choices if choice.asked and choice.takes != "text" and choice.values]
     if option.offer.rolls and choices:
         return Listing(option, choices)
-    allowed = [each if each.takes == "tile" else each._replace(values=option.allowed(each)) for each in choices]
-    return Listing(option, allowed, option.price_in_words())
+    allowed = [each if each.takes == "tile" else _with_prices(option, each) for each in choices]
+    return Listing(option, allowed, _note(option))
 
 
 def listings(options: Sequence[Option]) -> dict[str, Listing]:

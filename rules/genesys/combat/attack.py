@@ -239,6 +239,13 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
             found.append(f"{target.name} is not in the fight.")
         if target.aboard and not target.exposed and target.aboard != who.aboard:
             found.append(f"{target.name} is inside {target.aboard}, and not exposed.")
+        if (
+            who.aboard
+            and not (who.exposed or first.mount)
+            and stats.is_melee(first)
+            and who.aboard not in (target.aboard, target.name)
+        ):
+            found.append(f"{who.name} is inside {who.aboard}, and cannot reach out.")
         if target.name == who.aboard and first.mount:
             found.append(f"{first.name} cannot be turned on {target.name} itself.")
         if self.autofire and not declared_quality(state.setting, first):

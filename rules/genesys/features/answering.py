@@ -58,7 +58,7 @@ class UseOnRoll(Command, frozen=True, kw_only=True):
     times: int = 1
     # For one that picks an injury: its name.
     injury: str = ""
-    # For one that sends a shot on: at whom, if not at the attacker.
+    # For one that makes another hit: on whom, if not on the usual one.
     target: str = ""
     result: str | None = None
 
@@ -128,6 +128,13 @@ class UseOnRoll(Command, frozen=True, kw_only=True):
                 for other in distances.engaged_enemies(draft.state, draft[roll.who]):
                     if other.name != hit.target:
                         activating.add_hit(draft, roll, other.name, hit.weapon)
+            case "hits another":
+                others = [each.name for each in openings.within_reach(draft.state, way) if each.name != hit.target]
+                if not (self.target or others):
+                    raise Refusal(f"There is nobody else whom {way.row.name} could hit.")
+                if self.target not in ("", *others):
+                    draft.forbid(f"{way.row.name} does not reach {self.target}.")
+                activating.add_hit(draft, roll, self.target or others[0], hit.weapon)
             case "sweeps":
                 _sweep(draft, roll, hit)
             case "picks the injury":

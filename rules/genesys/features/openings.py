@@ -86,6 +86,8 @@ def _is_open_on(state: State, way: FeatureUse, roll: Roll) -> bool:
         return False
     if use.at not in TURNING_ASIDE and mark_of(way) in roll.spent:
         return False
+    if use.does == "hits another":
+        return any(other.name != roll.target for other in within_reach(state, way))
     if use.does == "hits around":
         return bool(roll.weapons) and stats.quality_that(state.setting, roll.weapons[0], use.does) not in roll.spent
     return use.does not in ("rolls again", "adds symbols") or rerolls.is_untouched(roll)

@@ -68,8 +68,9 @@ def in_answer(state: State, opening: Opening) -> Offer:
     if way.use.does == "picks the injury" and hit:
         rows = injuries.others_as_severe(state.setting, state.combatants[hit.target])
         choices = [named("injury", "Which injury?", [row.name for row in rows])]
-    if way.use.does == "hits back" and openings.needs_a_target(way):
-        reached = sorted(openings.within_reach(state, way), key=lambda other: other.name != roll.who)
+    if way.use.does in ("hits back", "hits another") and openings.needs_a_target(way):
+        reached = [other for other in openings.within_reach(state, way) if other.name != roll.target]
+        reached.sort(key=lambda other: other.name != roll.who)
         choices = [target_choice(way.who, reached, "At whom?")._replace(asked=len(reached) > 1)]
     is_known = roll.who == way.who.name or way.use.at in (*openings.TURNING_ASIDE, "parried")
     is_known = is_known and not any(choice.name == "target" and choice.asked for choice in choices)

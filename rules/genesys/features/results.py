@@ -47,12 +47,21 @@ def words(state: State, pending: Pending) -> str:
     return f"{listed(pending.targets, 'and')}: {check}" + (f", or else {failing}" if failing else "")
 
 
+def offer(draft: Draft, pending: Pending) -> None:
+    if what := words(draft.state, pending):
+        draft.set(pending=(*draft.state.pending, pending))
+        draft.log(OutcomeOffered(pending.who, pending.source, what, pending.rest))
+
+
+def _is_only_dice(pending: Pending) -> bool:
+    """On the next check, with no roll or trigger before it: the GM has chosen exactly that."""
+    return not (pending.counts or pending.trigger) and all(each.until.startswith("next") for each in pending.outcomes)
+
+
 def follow(draft: Draft, way: FeatureUse, pending: Pending) -> None:
     """A check that someone has to make always waits, so that the table's dice can be typed in."""
-    if way.row.is_read or pending.skill:
-        if what := words(draft.state, pending):
-            draft.set(pending=(*draft.state.pending, pending))
-            draft.log(OutcomeOffered(pending.who, pending.source, what, pending.rest))
+    if pending.skill or (way.row.is_read and not _is_only_dice(pending)):
+        offer(draft, pending)
     else:
         outcomes.apply(draft, pending)
 

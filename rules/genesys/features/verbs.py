@@ -7,7 +7,7 @@ from rules.core.names import key_of, listed, one_line, pick
 from rules.core.refusal import Refusal
 from rules.core.verbs import Verbs
 from rules.core.words import quote
-from rules.genesys.features import answering, joining, openings, own
+from rules.genesys.features import answering, joining, openings, own, own_conditions
 from rules.genesys.features.acting import Forestall, UseFeature, usual_targets
 from rules.genesys.features.defining import SetFeature
 from rules.genesys.features.joining import KINDS_OF_FEATURE
@@ -30,6 +30,13 @@ verb.add("parry", "The target of a hit parries or reflects it, for 3 strain.", l
 )
 def _apply(words: Words) -> Command:
     return Apply(words.several() if _names_someone(words) else (), read_extras(words))
+
+
+verb.add(
+    own_conditions.PLAIN.usage + ' [does="+2 defense, +1 Brawn"]',
+    own_conditions.PLAIN.help,
+    own_conditions.read_condition,
+)
 
 
 def _key(words: Words) -> str:
@@ -118,13 +125,13 @@ def _answer(words: Words, way: FeatureUse, times: int) -> Command:
         roller = named or words.state.active
         if roller and roller != way.who.name and not (opening and opening.roll and named in ("", opening.roll.who)):
             return Forestall(way, roller)
-    if use.does == "hits back":
+    if use.does in ("hits back", "hits another"):
         return answering.UseOnRoll(way=way, target=named if openings.needs_a_target(way) else "")
     return answering.UseOnRoll(way=way, times=times, result=words.result() if use.does == "rolls again" else None)
 
 
 @verb(
-    "feature WHO NAME [rank=N] [text=TEXT] [kind=talent|ability] [on=attack|check|SKILL] [dice=+b] [damage=+N] [as=] "
+    "feature WHO NAME [rank=N] [text=TEXT] [kind=talent|ability] [rule=TEXT] [on=attack|check|SKILL] [dice=+b] [damage=+N] [as=] "
     "[check=] [strain=] [limit=] [off|on] [remove=yes] [for all]",
     "Give a feature, or switch it off for good. With options it is a row of your own for WHO. `for all` gives that "
     "row to everyone with the feature, and keeps it in the library.",

@@ -14,6 +14,11 @@ _FLAGS = {
     "no fear": "immune to fear",
     "no poison": "immune to poison",
     "stays up": "stays up",
+    "one move": "one move in a turn",
+    "sure-footed": "ignores difficult terrain",
+    "flies": "flies",
+    "no breath": "does not breathe",
+    "mount acts": "their mount may act",
 }
 
 
@@ -25,6 +30,7 @@ def modifier_in_words(modifier: Modifier, rank: int = 1) -> str:
     times, when = rank if modifier.per == "rank" else 1, _circumstances(modifier)
     per = f" for each {modifier.per}" if modifier.per not in ("", "rank") else ""
     against = " against them" if modifier.against else ""
+    against += " for allies" if modifier.for_allies else " for enemies" if modifier.for_enemies else ""
     if modifier.at == "pool":
         return f"{repeated(modifier.dice, times)}{per} on {when or 'checks'}{against}"
     amount = "half" if modifier.how == "halve" else f"{modifier.amount * times:+d}"

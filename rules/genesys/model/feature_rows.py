@@ -62,6 +62,8 @@ SpecialUse = Literal[
     # One more hit on the target, with the second weapon if there is one; and one on every other enemy who is engaged.
     "hits again",
     "hits all engaged",
+    # One on another enemy within its reach.
+    "hits another",
 ]
 
 

@@ -77,7 +77,9 @@ def forced_moves(state: State, who: Combatant) -> Iterator[Offer]:
 def repairs(who: Combatant, vehicle: Combatant) -> Offer:
     hits = {hit.name: hit for hit in reversed(vehicle.injuries)}
     tracks = (("hull", vehicle.wounds), ("system", vehicle.strain))
-    values = [Pick(what, note=str(taken), key=what[0]) for what, taken in tracks if taken] + list(map(Pick, hits))
+    values = [Pick(what, note=f"{taken} to mend", key=what[0]) for what, taken in tracks if taken] + list(
+        map(Pick, hits)
+    )
 
     def make(picks: Picks) -> Command:
         return actions.Repair(who=who.name, name=vehicle.name, what=picks.one("what"), hit=hits.get(picks.one("what")))

@@ -68,7 +68,10 @@ def _explosives(state: State, who: Soldier, enemies: list[Soldier]) -> Iterator[
         yield Offer("plant", "plant C4", "action", lambda picks: explosives.Plant(who.name, picks.one("tile")), [tiles])
     for tile in dict.fromkeys(charge.at for charge in explosives.charges_of(state, who) if charge.at):
         detonate = explosives.Detonate(explosives.Use(who=who.name, what="C4", tile=tile))
-        yield Offer(f"detonate {tile}", f"detonate {tile}", "action", detonate, rolls=True)
+        caught = listed([each.name for each in detonate.use.area(state).caught], "and") or "nobody"
+        yield Offer(
+            f"detonate {tile}", f"detonate {tile}", "action", detonate, text=f"It catches {caught}.", rolls=True
+        )
 
 
 def care(state: State, who: Soldier) -> Iterator[Offer]:

@@ -46,7 +46,9 @@ def test_what_is_read_from_a_text(text, options):
 def test_a_reading_is_rolled_paid_for_and_counted(duel):
     text = "Once per encounter as an action, may suffer 2 strain to make an opposed Coercion vs. Discipline check."
     duel.play(f'edit Kit abilities="Glare: {text}"', "use Glare Baron =s")
-    assert duel.json("Kit")["features"] == [{"name": "Glare", "rank": 1, "kind": "ability", "how": "prompted", "full": False}]
+    assert duel.json("Kit")["features"] == [
+        {"name": "Glare", "rank": 1, "kind": "ability", "how": "prompted", "full": False}
+    ]
     assert (duel.state.roll.pool, duel["Kit"].strain, duel.state.turn.action, text in duel.log) == (
         "ggpp",
         2,

@@ -76,6 +76,7 @@ def _own_condition(controller: Controller) -> None:
         ),
         Field("dice", "Dice", hint="+k adds a setback, -b removes a boost, ^p upgrades the difficulty."),
         Field("on", "On", "check", choices=SCOPES),
+        Field("does", "Does", hint="Anything else, as in: +2 defense, +1 Brawn, deals +2 damage.", wide=True),
         Field("turns", "Turns", hint="How many of their turns it lasts."),
         Field("until", "Or until", choices=("", *ENDINGS), hint="←→ their next " + listed(ENDINGS)),
     ]

@@ -21,7 +21,7 @@ from tracker.ui.genesys.cards import weapon_line
 from tracker.ui.genesys.dice.results import topic
 from tracker.ui.genesys.dice.rolling import PlainCheck
 from tracker.ui.genesys.dice.symbols import in_words
-from tracker.ui.genesys.features import feature_cards, feature_menus
+from tracker.ui.genesys.features import applying, feature_cards, feature_menus
 from tracker.ui.genesys.panes import PRICES, what_is_left
 from tracker.ui.genesys.table import Controller, View
 from tracker.ui.genesys.vehicles import vehicle_menus
@@ -70,11 +70,18 @@ class _Turn(Menu):
             can = joined([key_hint(self.controller.key("cast"), "cast"), can])
         if not self.done and self.who.aboard:
             can = joined([key_hint(self.controller.key("vehicle"), self.who.aboard), can])
-        self.head = [*filter(None, [said, can and fit(can, width)]), *(fit(line, width) for line in rest)]
+        self.head = [
+            *filter(None, [said, *applying.left_to_the_gm(self.controller), can and fit(can, width)]),
+            *(fit(line, width) for line in rest),
+        ]
         return super().lines(width, height)
 
 
 def _owed(controller: Controller) -> list[MenuItem]:
+    return applying.offered(controller) + _critical(controller)
+
+
+def _critical(controller: Controller) -> list[MenuItem]:
     owed = next((who for who in controller.state.combatants.values() if who.owed), None)
     return (
         [MenuItem(controller.key("crit"), f"roll {owed.name}'s critical", partial(menus.critical, controller))]

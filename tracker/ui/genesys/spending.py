@@ -21,13 +21,13 @@ from tracker.ui.board.options import menu_items
 from tracker.ui.genesys.dice.d100 import D100
 from tracker.ui.genesys.dice.results import topic
 from tracker.ui.genesys.dice.symbols import in_words
-from tracker.ui.genesys.features import feature_menus
+from tracker.ui.genesys.features import applying, feature_menus
 from tracker.ui.genesys.table import Controller
 from tracker.ui.genesys.vehicles import vehicle_menus
 from tracker.ui.kit.prompt import Ask, Menu, MenuItem
 
-# Undo, end and parry keep their keys while the menu is up.
-_RESERVED = "UEP"
+# Undo, end, parry and apply keep their keys while the menu is up.
+_RESERVED = "UEP" + applying.KEY
 
 
 def price_tag(offer: SpendOffer, left: str) -> str:
@@ -161,7 +161,11 @@ def menu(controller: Controller, roll: Roll, first: Sequence[MenuItem] = ()) -> 
         choices.append(
             MenuItem(controller.key("spend"), f"{other.who}'s roll", lambda: controller.ask(menu(controller, other)))
         )
-    found = Menu(f"{roll.who} has {in_words(roll.left) or 'nothing'} to spend", choices, [happened(controller)])
+    found = Menu(
+        f"{roll.who} has {in_words(roll.left) or 'nothing'} to spend",
+        choices,
+        [happened(controller), *applying.left_to_the_gm(controller)],
+    )
     found.topics = tuple(map(topic, waiting))
     return found
 

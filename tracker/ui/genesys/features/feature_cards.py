@@ -27,7 +27,8 @@ def how(state: State, feature: Feature) -> str:
     if feature.off:
         return "off"
     row, label = row_of(state.setting, feature), how_it_runs(state.setting, feature)
-    return f"{label}: {own.in_words(row)}" if row and row.written and label != "text" else label
+    reading = own.in_words(row) if row and (row.written or row.is_read) and label not in ("text", "counted") else ""
+    return ": ".join(filter(None, [f"{label} in part" if row and row.rest and label != "text" else label, reading]))
 
 
 def text_of(state: State, feature: Feature) -> str:
@@ -40,6 +41,8 @@ def listing(state: State, who: Combatant, width: int) -> list[Line]:
     for feature in who.features:
         said = [Span(title(feature), "effect"), Span(f" [{how(state, feature)}] ", "muted")]
         lines += wrap([*said, Span(text_of(state, feature))], width, 2)
+        if (row := row_of(state.setting, feature)) and row.rest and row.rest != feature.text and not feature.off:
+            lines += wrap([Span("  Left to you: ", "warn"), Span(row.rest, "muted")], width, 2)
     return lines
 
 

@@ -34,8 +34,9 @@ _WHOSE = ("only theirs", "for all")
 
 def _show_its_text(controller: Controller, way: FeatureUse) -> None:
     """What the engine does not apply is the GM's to."""
-    if way.row.written and way.feature.text:
-        controller.say(f"{way.row.name}: {way.feature.text}", "effect")
+    text = way.row.rest or (way.feature.text if way.row.written and "rule" not in way.row.written else "")
+    if text and not controller.state.pending:
+        controller.say(f"{way.row.name}: {text}", "effect")
 
 
 def _do(controller: Controller, way: FeatureUse, line: str) -> None:
@@ -150,7 +151,7 @@ def _correct(controller: Controller, who: str, feature: Feature | None) -> None:
         first = Field("switch", "Switch", "off" if feature.off else "on", choices=("on", "off", "remove"))
     hint = "←→ For all: everyone who has the feature, in later fights too."
     fields = [first, Field("rank", "Rank", about["rank"]), Field("whose", "Whose", _WHOSE[0], hint, choices=_WHOSE)]
-    fields += [Field(key, key.title(), before.get(key, ""), hint) for key, hint in own.OPTIONS.items()]
+    fields += [Field(key, key.title(), before.get(key, ""), hint, key == "rule") for key, hint in own.OPTIONS.items()]
     form = Form(
         f"{who}'s {feature.name if feature else 'new feature'}",
         [*fields, Field("text", "Text", about["text"], wide=True)],

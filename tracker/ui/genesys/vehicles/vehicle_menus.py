@@ -31,8 +31,10 @@ def at_the_selected(controller: Controller, option: Option) -> Option:
     if option.id not in vehicle_options.MEASURED_FROM_A_MARK:
         return option
     marks = [each.value for each in option.offer.choices[0].values]
-    selected = carrier(controller.state, controller.state.combatants[controller.selected]).name
-    mark = selected if selected in marks else marks[0]
+    state = controller.state
+    selected = carrier(state, state.combatants[controller.selected])
+    is_meant = selected.traits.is_vehicle or selected.side != state.combatants[state.active or marks[0]].side
+    mark = selected.name if selected.name in marks and is_meant else marks[0]
     label = option.label if "away" in option.id else f"{option.label} {mark}"
     return controller.option(option.offer._replace(label=label)).choose("target", mark)
 
