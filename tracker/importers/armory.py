@@ -60,10 +60,7 @@ def with_texts(who: Combatant, texts: Mapping[str, list[Item]], book: str) -> Co
     return replace(who, **joined)
 
 
-def _how_far(feature: Feature) -> str:
-    return "full" if runs_in_full(STANDARD, feature) else "text" if how_it_runs(STANDARD, feature) == "text" else "part"
-
-
 def count_runs(who: Combatant, runs: dict[str, Counter[str]]) -> None:
     for what, features in (("talents", who.talents), ("abilities and spells", who.abilities + who.spells)):
-        runs.setdefault(what, Counter()).update(_how_far(feature) for feature in features)
+        runs.setdefault(what, Counter()).update(how_it_runs(STANDARD, feature) for feature in features)
+        runs[what].update("full" for feature in features if runs_in_full(STANDARD, feature))

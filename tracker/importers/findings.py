@@ -109,8 +109,10 @@ class Report:
     def shares(self) -> list[str]:
         said = []
         for what, ways in self.runs.items():
-            if total := ways.total():
-                shares = f"{ways['full'] / total:.0%} run in full, and {ways['part'] / total:.0%} in part"
+            if total := ways.total() - ways["full"]:
+                shares = (
+                    f"{ways['full'] / total:.0%} run in full, and {1 - ways['text'] / total:.0%} are more than text"
+                )
                 said.append(f"Of {total} {what} on these stat blocks, {shares}.")
         return said
 

@@ -204,7 +204,7 @@ def subjects(state: State, roll: Roll, offer: SpendOffer) -> list[str]:
         case "motive":
             return _motives(state, roll, offer.row)
         case "item":
-            return items.carried_by(state.combatants[roll.target])
+            return items.carried_by(state.combatants[roll.target]) if roll.target else []
     if offer.weapon and quality_of(state.setting, offer.word).declared:
         return list(dict.fromkeys(roll.targets))
     return []

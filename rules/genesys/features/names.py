@@ -27,6 +27,9 @@ _LONGEST_CHOICE = 6
 _FAMILIES = ("force power", "spell", "spells")
 _SPELLINGS = {
     "armour": "armor",
+    "behaviour": "behavior",
+    "centre": "center",
+    "favour": "favor",
     "isation": "ization",
     "demeanour": "demeanor",
     "travelled": "traveled",

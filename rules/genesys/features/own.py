@@ -21,8 +21,6 @@ from rules.genesys.model.spell_rows import SpellRow
 from rules.genesys.model.state import BANDS, CHARACTERISTICS
 
 OPTIONS = {
-    "rule": "What it does, in a book's words: When this character hits, the target suffers 2 strain. The other fields "
-    "correct what is read from that.",
     "as": "always, or when it is used: action, maneuver, turn, any time, check, against, hit, rolled, their roll. "
     "text: it does nothing.",
     "on": "The checks that it counts for: attack, melee, ranged, social, check, against, or skills.",
@@ -43,6 +41,8 @@ OPTIONS = {
     "reach": "Of a spell: engaged, short, medium, long or extreme.",
     "lasts": "yes, if concentrating keeps the spell up.",
     "ranked": "no, if its dice and numbers do not grow with its rank.",
+    "rule": "What it does, in a book's words: When this character hits, the target suffers 2 strain. The other fields "
+    "correct what is read from that.",
 }
 _TIMINGS = (
     "always",

@@ -1,4 +1,4 @@
-"""What comes of a use. That of a row lands at once; that which was read from a text is offered, and waits for `apply`."""
+"""What comes of a use. A row's outcomes land at once. Those that were read from a text wait for `apply`."""
 
 from collections.abc import Iterable, Sequence
 

@@ -131,7 +131,8 @@ def _answer(words: Words, way: FeatureUse, times: int) -> Command:
 
 
 @verb(
-    "feature WHO NAME [rank=N] [text=TEXT] [kind=talent|ability] [rule=TEXT] [on=attack|check|SKILL] [dice=+b] [damage=+N] [as=] "
+    "feature WHO NAME [rank=N] [text=TEXT] [kind=talent|ability] [rule=TEXT] "
+    "[on=attack|check|SKILL] [dice=+b] [damage=+N] [as=] "
     "[check=] [strain=] [limit=] [off|on] [remove=yes] [for all]",
     "Give a feature, or switch it off for good. With options it is a row of your own for WHO. `for all` gives that "
     "row to everyone with the feature, and keeps it in the library.",

@@ -1,4 +1,4 @@
-"""The rows of all talents and abilities. A row is parsed when it is first asked for, so a start does not grow with them."""
+"""The rows of all talents and abilities. Each is parsed when first asked for, so a start does not grow with them."""
 
 import re
 import tomllib

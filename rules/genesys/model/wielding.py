@@ -31,7 +31,9 @@ def _changed(weapon: Weapon, change: Applied) -> Weapon:
 
 
 def as_wielded(state: State, who: Combatant, weapon: Weapon, target: Combatant | None = None) -> Weapon:
-    if not (who.effects or who.talents or who.abilities or weapon.mount or (target and target.abilities)):
+    if not (
+        who.effects or who.talents or who.abilities or weapon.mount or (target and (target.features or target.effects))
+    ):
         return weapon
     if boons := tuple(filter(moments.is_a_boon, who.effects)):
         weapon = replace(weapon, boons=weapon.boons + boons)

@@ -5,6 +5,15 @@ from rules.core.facts import ConditionEnded
 from rules.genesys.model import effects, stats
 from rules.genesys.model.state import Draft
 from rules.genesys.scenes.hazards import Falling
+from rules.genesys.turn import rolls
+
+
+def _fall(draft: Draft, who: str) -> None:
+    """A roll of theirs that is open keeps its symbols."""
+    earlier = rolls.open_roll(draft.state, who)
+    Falling(who=who, height="short").resolve(draft)
+    if earlier:
+        rolls.keep(draft, earlier)
 
 
 def bring_down(draft: Draft, _: str) -> None:
@@ -15,4 +24,4 @@ def bring_down(draft: Draft, _: str) -> None:
                 effects.drop_condition(draft, who.name, "flying")
                 draft.announce(ConditionEnded(who.name, "flying"))
                 if who.state == "up":
-                    Falling(who=who.name, height="short").resolve(draft)
+                    _fall(draft, who.name)

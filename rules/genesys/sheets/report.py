@@ -8,9 +8,7 @@ from rules.genesys.turn import rolls
 
 
 def describe(state: State, combatant: Combatant) -> Json:
-    others = [other for other in state.combatants.values() if other.name != combatant.name]
-    ranges = {other.name: BANDS[distances.band(combatant, other)] for other in others}
-    known = {"conditions": stats.conditions(combatant), "members": combatant.members, "ranges": ranges}
+    known = {"conditions": stats.conditions(combatant), "members": combatant.members}
     if combatant.veiled:
         return known
     weapons = [
@@ -35,6 +33,11 @@ def describe(state: State, combatant: Combatant) -> Json:
         "silhouette": combatant.silhouette,
         "characteristics": {stat: stats.characteristic(combatant, stat) for stat in CHARACTERISTICS},
         "skills": {skill: stats.rank(combatant, skill) for skill in combatant.skills},
+        "ranges": {
+            name: BANDS[distances.band(combatant, other)]
+            for name, other in state.combatants.items()
+            if name != combatant.name
+        },
         "talents": [talent.written for talent in combatant.talents],
         "weapons": weapons,
         "crits": [{"name": injury.name, "total": injury.total} for injury in combatant.injuries],

@@ -25,7 +25,7 @@ def _best_characteristic(state: State, who: Combatant, skill: str) -> tuple[str,
     """The skill's own, or a better one that a feature allows; and that feature."""
     best, source = stat_of(state.setting, who, skill), ""
     if who.talents or who.abilities:
-        for each in moments.of_features(checking(state, who, skill), "characteristic"):
+        for each in moments.own(checking(state, who, skill), "characteristic"):
             if characteristic(who, each.modifier.stat) > characteristic(who, best):
                 best, source = each.modifier.stat, each.source
     return best, source

@@ -56,6 +56,12 @@ class FeatureUse(NamedTuple):
     def most_times(self) -> int:
         return self.measure(self.use.up_to or "1")
 
+    @property
+    def left_to_the_gm(self) -> str:
+        """What the rules do not apply of it: of a reading with no outcome, all of its text."""
+        is_bare = (self.row.is_read or self.row.written) and not self.use.outcomes
+        return self.row.rest or (self.feature.text if is_bare else "")
+
     def now(self, state: State) -> "FeatureUse":
         """With its owner as they are in a later state."""
         return self._replace(who=state.combatants[self.who.name])
@@ -128,8 +134,7 @@ def announce_use(draft: Draft, way: FeatureUse, times: int = 1, on: tuple[str, .
         draft.forbid(why)
     if times > way.most_times:
         draft.forbid(f"{who} can use {way.row.name} at most {counted(way.most_times, 'time')} at once.")
-    text = way.row.rest if way.row.is_read or not way.row.written else way.feature.text
-    draft.log(FeatureUsed(who, way.name, times, on, text), public=draft.in_party(who))
+    draft.log(FeatureUsed(who, way.name, times, on, way.left_to_the_gm), public=draft.in_party(who))
     if use.limit:
         count_use(draft, who, way.feature.key, use.limit)
         draft.paid.append(Price(limit=use.limit))

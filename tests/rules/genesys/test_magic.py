@@ -333,7 +333,13 @@ def test_a_published_spell_has_its_own_check_and_numbers(magic):
         "cast Bolt Ann =saaa", "spend crit =1"
     )
     assert (magic.state.roll.pool, magic["Ann"].wounds, magic["Witch"].strain) == ("ygppp", 8, 2)
-    assert magic.json("Witch")["features"][0] == {"name": "Bolt", "rank": 1, "kind": "spell", "how": "prompted"}
+    assert magic.json("Witch")["features"][0] == {
+        "name": "Bolt",
+        "rank": 1,
+        "kind": "spell",
+        "how": "prompted",
+        "full": True,
+    }
     magic.turn("Witch").play("cast Hex Ann =s").turn("Witch").play("concentrate")
     assert "Milk sours" in magic.log
     seen = projection(magic.encounter)

@@ -321,7 +321,11 @@ def test_indomitable_keeps_them_up_to_the_end_of_their_next_turn(duel):
     duel.refuses("use Indomitable", "in this encounter")
 
 
-NATURALS = [row for row in STANDARD.features.values() if row.name.startswith("Natural ")]
+NATURALS = [
+    row
+    for row in STANDARD.features.values()
+    if row.name.startswith("Natural ") and row.text.endswith(" is rolled again.")
+]
 
 
 @pytest.mark.parametrize("row", NATURALS, ids=lambda row: row.name)

@@ -2,52 +2,68 @@
 
 import pytest
 
+from rules.genesys.features import own
 from rules.genesys.features.names import read_feature
+from rules.genesys.features.prose import reader
+from rules.genesys.features.prose.text import sentences
 
 READINGS = [
-    ("As an action, make a [hard] Leadership check to steady the line.", 'as=action check="Hard Leadership"'),
-    ("May roll a Hard (♦♦♦) Knowledge (Lore) check as a maneuver.", 'as=maneuver check="Hard Knowledge (Lore)"'),
-    ("Once per scene, nothing happens.", None),
+    ("As an action, make a [hard] Leadership check to steady the line.", "action, Hard Leadership"),
+    ("May roll a Hard (♦♦♦) Knowledge (Lore) check as a maneuver.", "maneuver, Hard Knowledge (Lore)"),
+    ("May make a Hard Piloting (Space or Planetary) check.", "action, Hard Piloting"),
+    ("Once per encounter, may make an opposed Charm vs. Cool check.", "action, Charm vs Cool, on anyone, 1/encounter"),
     (
-        "Once per encounter, this character may make an opposed Charm vs. Cool check.",
-        'check="Charm vs Cool" limit=encounter',
+        "Whoever is stung, the target must make an Average Resilience check.",
+        "any time, Average Resilience, rolled by the target, on anyone",
     ),
-    ("Makes an opposed Coercion check versus Discipline.", 'check="Coercion vs Discipline"'),
-    ("Whoever is stung, the target must make an Average Resilience check.", 'check="Average Resilience" roller=target'),
-    ("All who hear it must pass a [daunting-1] fear check.", 'dice=^p check="Daunting fear" roller=target ranked=no'),
-    ("May suffer up to 3 strain to leap a wall.", 'strain="up to 3"'),
-    ("The target may suffer 2 strain to shake it off.", None),
-    ("Anyone who touches it suffers 2 strain.", None),
-    ("Once per session, spend a Destiny Point to be elsewhere.", "story=yes limit=session"),
-    ("An opponent may spend a Story Point to see through it.", None),
-    ("Adds two Boost dice to Stealth checks in reeds.", "as=check on=Stealth dice=+bb ranked=no"),
-    ("Removes [2 setback] that fog brings.", "as=check dice=-kk ranked=no"),
-    ("Enemies add [setback] to combat checks targeting this creature.", "as=against on=attack dice=+k ranked=no"),
-    ("Allies who hear the drum add [boost] to Discipline checks.", "on=Discipline dice=+b for=allies ranked=no"),
-    ("Adds [boost] to Charm for each song that it knows.", None),
     (
-        "Reduces the difficulty of Survival checks by one, to a minimum of Easy.",
-        "as=check on=Survival dice=_p ranked=no",
+        "All enemies must pass a [daunting-1] fear check.",
+        "any time, Daunting fear, rolled by the target, on all enemies, ^p on checks",
     ),
-    ("Deals +2 damage from horseback.", "as=hit damage=+2 ranked=no"),
-    ("May spend [2 advantage] or [triumph] from a Brawl check to shove.", 'as=rolled on=Brawl spend="aa or t"'),
-    ("Once per session, may reroll one Cool check.", "as=rolled on=Cool reroll=yes limit=session"),
-    ("Make an Easy Cool check. If successful, the target must make a Hard Cool check.", 'check="Easy Cool"'),
-    ("Breathes water, and is 3 paces long.", None),
+    ("May suffer up to 3 strain to leap a wall.", "any time, up to 3 strain"),
+    ("Once per session, spend a Destiny Point to be elsewhere.", "any time, a story point, 1/session"),
+    ("Adds two Boost dice to Stealth checks in reeds.", "on a check (skill stealth), +bb on checks"),
+    ("Enemies add [setback] to combat checks targeting this creature.", "+k on attack against them"),
+    ("Inflicts 1 additional damage with melee attacks on prone targets.", "+1 damage (attack, melee, target prone)"),
+    ("Deals +2 damage from horseback.", "on a check (attack), +2 damage"),
+    ("Once per session, may reroll one Cool check.", "after a roll (skill cool), 1/session, roll again"),
+    ("Make an Easy Cool check. If successful, the target must make a Hard Cool check.", "action, Easy Cool"),
+    ("Breathes water.", ""),
+]
+NOT_READ = [
+    "The target may suffer 2 strain to shake it off.",
+    "Anyone who touches it suffers 2 strain.",
+    "An opponent may spend a Story Point to see through it.",
+    "Adds [boost] to Charm for each song that it knows.",
+    "Its handler adds [boost] to Survival checks.",
+    "A rider adds [boost] to Riding checks.",
+    "Add [2 setback] to checks made to tame a marsh ox.",
+    "Choose one of the following: Claws: deals +2 damage. Hide: gains +2 soak.",
 ]
 
 
-@pytest.mark.parametrize(("text", "options"), READINGS)
-def test_what_is_read_from_a_text(text, options):
-    reading = read_feature(f"Trick: {text}").reading
-    assert (reading and reading.written) == options
+@pytest.mark.parametrize(("text", "reading"), READINGS)
+def test_what_is_read_from_a_text(text, reading):
+    assert own.in_words(read_feature(f"Trick: {text}").reading) == reading
+
+
+@pytest.mark.parametrize("text", NOT_READ)
+def test_what_is_not_plain_is_not_read(text):
+    assert read_feature(f"Trick: {text}").reading is None
+
+
+@pytest.mark.parametrize("phrase", reader.PHRASES, ids=lambda phrase: phrase.read.__name__)
+def test_each_phrase_is_found_in_its_example_which_is_read_in_full(phrase):
+    row = own.read("Trick", phrase.example)
+    assert any(phrase.pattern.search(form) for _, form in sentences(phrase.example))
+    assert not row.rest
 
 
 def test_a_reading_is_rolled_paid_for_and_counted(duel):
     text = "Once per encounter as an action, may suffer 2 strain to make an opposed Coercion vs. Discipline check."
     duel.play(f'edit Kit abilities="Glare: {text}"', "use Glare Baron =s")
     assert duel.json("Kit")["features"] == [
-        {"name": "Glare", "rank": 1, "kind": "ability", "how": "prompted", "full": False}
+        {"name": "Glare", "rank": 1, "kind": "ability", "how": "prompted", "full": True}
     ]
     assert (duel.state.roll.pool, duel["Kit"].strain, duel.state.turn.action, text in duel.log) == (
         "ggpp",

@@ -89,7 +89,8 @@ def test_every_row_can_be_played():
     names, used = STANDARD.features.names(), set()
     for first in range(0, len(names), 8):
         talents = " | ".join(f"{name} 2 (Melee, Brawn)" for name in ["Parry", *names[first : first + 8]])
-        sheet = f'wounds=90 strain=90 weapons="Saber shield, +3, crit 2, Defensive 1 | Rifle, 8, crit 3, long" talents="{talents}"'
+        sheet = 'wounds=90 strain=90 weapons="Saber shield, +3, crit 2, Defensive 1 | Rifle, 8, crit 3, long"'
+        sheet += f' talents="{talents}"'
         fight = Table("genesys").play(f"add pc Kit {sheet}", "add pc Bo", f"add nemesis Orc {sheet}", "story 9 9")
         fight.play("add vehicle Car side=pc speed=3", "range Kit Orc engaged", "init Kit =9s", "start", "turn Kit")
         for line in (

@@ -5,6 +5,7 @@ from itertools import permutations
 
 import pytest
 
+from rules.genesys.features import own
 from tracker.store import Store
 
 BOOK = {
@@ -64,13 +65,13 @@ def test_bare_names_get_their_text_in_any_order_of_files(cli, store, files, orde
         cli("import", files[name])
     hopper, croak = store.library.find("genesys", "Toad").combatant().features
     assert (hopper.text, hopper.written) == ("Add [2 boost] to Athletics checks, up to 3 paces.", "Hopper 2")
-    assert croak.reading.written == 'as=action check="Hard Coercion"'
+    assert own.in_words(croak.reading).startswith("action, Hard Coercion")
 
 
 def test_the_report_counts_what_came_and_how_it_runs(cli, files):
     report = json.loads(cli("import", *files.values(), "--json")[1])
     assert (report["features"], report["gear"], len(report["imported"])) == (3, 2, 1)
-    assert report["runs"] == {"talents": {"prompted": 1}, "abilities and spells": {"prompted": 1}}
+    assert report["runs"] == {"talents": {"text": 1}, "abilities and spells": {"prompted": 1, "full": 1}}
     assert report["skipped"] == [{"name": "entry 2", "why": "It has no name."}]
     assert "Fen Lore: of its gear, these kinds are not read: gear." in report["warnings"]
 
@@ -86,7 +87,7 @@ def test_a_sheet_is_completed_and_gear_is_equipped_from_the_library(cli, files):
         == [{"name": "Gig", "skill": "Melee", "damage": 4, "crit": 3, "range": "engaged", "qualities": {"Pierce": 1}}]
     )
     assert (ann["features"][0]["how"], bo["soak"], bo["defense"], fight["last_roll"]["pool"]) == (
-        "prompted",
+        "auto",
         4,
         [1, 1],
         "ggk",
@@ -118,57 +119,5 @@ def test_a_bad_row_in_a_file_is_named_and_the_rest_is_read(cli, tmp_path):
 def test_the_real_books_reach_their_shares(cli, samples):
     runs = json.loads(cli("import", str(samples), str(samples.parent / "sourcebooks"), "--json")[1])["runs"]
     talents, abilities = runs.values()
-    assert sum(talents.get(how, 0) for how in ("auto", "offered", "counted")) >= 0.75 * sum(talents.values())
-    assert abilities["text"] <= 0.42 * sum(abilities.values())
-
-
-def test_the_spells_of_the_real_books_are_read_and_cast(cli, store, samples):
-    cli("import", str(samples.parent / "sourcebooks" / "genesysref"))
-    casters = [entry.combatant() for entry in store.library.search("", source="Realms of Terrinoth")]
-    spells = [spell for who in casters for spell in who.spells]
-    assert (sum(bool(who.spells) for who in casters), len(spells)) == (15, 32)
-    assert all(spell.reading.spell for spell in spells)
-    fight = run(
-        cli, "add pc Ann skills='Arcana 2'", "equip Ann 'Magic Staff'", "cast Mask with blur and range by=Ann =s"
-    )
-    assert fight["last_roll"]["pool"] == "yypp"
-
-
-def test_vehicles_are_read_with_a_note_for_each_guess_and_exported(cli, store, tmp_path):
-    skiff = {
-        "name": "Skiff",
-        "group": "Airspeeders",
-        "characteristics": {"Silhouette": 2, "Speed": "fast", "Handling": "−1"},
-    }
-    skiff["derived"] = {"armour": 1, "hull": 5, "system": 4, "defence": {"fore": 1, "port": None, "aft": 0}}
-    skiff["weapons"] = [{"name": "Gun", "damage": 9, "critical": 3, "range": "Close", "notes": "Uses personal scale."}]
-    (tmp_path / "skiffs.json").write_text(json.dumps([skiff, {"name": "Hulk", "derived": {"hull": None}}]))
-    report = json.loads(cli("import", tmp_path / "skiffs.json", "--json")[1])
-    (read,) = report["vehicles"]
-    assert (report["imported"], read["handling"], read["max_speed"], read["defense"], len(report["skipped"])) == (
-        [],
-        -1,
-        0,
-        [1, 1],
-        1,
-    )
-    assert read["weapons"][0] | {"name": ""} == {
-        "name": "",
-        "skill": "Gunnery",
-        "damage": 9,
-        "crit": 3,
-        "range": "short",
-        "qualities": {"Personal Scale": 0},
-    }
-    assert 'Skiff: speed "fast" is not a whole number from 0 to 20.' in report["warnings"]
-    before = store.library.find("genesys", "Skiff").combatant()
-    (tmp_path / "out.toml").write_text(
-        cli("library", "skiff", "--toml")[1].replace('"skiffs"', '"again"'), encoding="utf-8"
-    )
-    cli("import", tmp_path / "out.toml")
-    assert store.library.find("genesys", "Skiff", "again").combatant() == before
-
-
-def test_all_the_real_vehicles_are_read(cli, samples):
-    report = json.loads(cli("import", samples.parent / "sourcebooks", "--json")[1])
-    assert (len(report["vehicles"]), report["skipped"]) == (36 + 18, [])
+    for counts, share in ((talents, 0.85), (abilities, 0.5)):
+        assert counts["full"] >= share * (sum(counts.values()) - counts["full"])

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as some
 
-from rules.genesys.features.prose import options_read_from
+from rules.genesys.features import own
 from tracker.importers.markup import plain
 
 
@@ -46,15 +46,15 @@ def test_foundry_tags_become_words(marked, text):
 
 
 @pytest.mark.parametrize(
-    ("marked", "options"),
+    ("marked", "reading"),
     [
-        ("<p>Add @dice[BB] to Stealth checks.</p>", {"dice": "+bb", "on": "Stealth"}),
-        ("As an action, make a @check[Cool,3^1].", {"check": "Hard Cool", "dice": "^p"}),
-        ("As an action, make an @check[Charm|Cool].", {"check": "Charm vs Cool"}),
+        ("<p>Add @dice[BB] to Stealth checks.</p>", "+bb on stealth"),
+        ("As an action, make a @check[Cool,3^1].", "action, Hard Cool, ^p on checks"),
+        ("As an action, make an @check[Charm|Cool].", "action, Charm vs Cool, on anyone"),
     ],
 )
-def test_the_rules_read_those_words(marked, options):
-    assert options.items() <= options_read_from(plain(marked)).items()
+def test_the_rules_read_those_words(marked, reading):
+    assert own.in_words(own.read("Trick", plain(marked))) == reading
 
 
 PIECES = [*"<>/![]-&#;=\"' a1,|^", "<p>", "<script>", "</script>", "<!--", "@dice[", "@check[", "@pool[", "@sym["]

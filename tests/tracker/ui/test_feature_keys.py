@@ -60,7 +60,10 @@ async def test_a_reading_is_corrected_for_good(screen, duel, store):
         await app.type("tc1")
         assert "[prompted: action, Hard Verse] As an action" in app.text
         await app.type("<tab>", "<tab>", "<right>", "<tab>", "maneuver", "<enter>")
-    assert store.library.items("genesys")[0].options == {"as": "maneuver", "check": "Hard Verse"}
+    assert store.library.items("genesys")[0].options == {
+        "as": "maneuver",
+        "rule": "As an action, make a Hard Verse check.",
+    }
 
 
 async def test_gear_and_talents_are_found_equipped_and_completed(screen, duel, store):
@@ -73,3 +76,14 @@ async def test_gear_and_talents_are_found_equipped_and_completed(screen, duel, s
         assert (app["Kit"].soak, "Quiet in the fen." in app.text) == (2, True)
         await app.type("<escape>", "tnreed", "<right>", "<enter>")
         assert app["Kit"].talents[0].text == "Quiet in the fen."
+
+
+async def test_an_outcome_is_offered_with_its_numbers_and_one_key_applies_it(screen, duel):
+    rule = (
+        "As an action, make an opposed Charm vs Cool check. If successful, the target suffers 1 strain per [success]."
+    )
+    async with screen(duel.play(f"edit Kit abilities='Glare: {rule}'"), size=(80, 24)) as app:
+        await app.type("t1ss", "<enter>")
+        assert "Y apply Baron: 2 strain" in app.text
+        await app.type("Y")
+        assert (app.last_line, app["Baron"].strain) == ("apply", 2)

@@ -46,7 +46,7 @@ def card(state: State, who: Combatant) -> Card:
     tracks = [("Wounds", who.wounds, stats.wound_threshold(who))]
     if who.traits.has_strain:
         tracks.append(("Strain", who.strain, stats.strain_threshold(who)))
-    numbers = [("Soak", str(who.soak)), ("Defense", "{}/{}".format(*stats.defense(state.setting, who)))]
+    numbers = [("Soak", str(stats.soak(who))), ("Defense", "{}/{}".format(*stats.defense(state.setting, who)))]
     numbers.append((f"{state.house.story_point.capitalize()}s", "{}/{}".format(*state.story_points)))
     numbers += [(stat.title(), str(stats.characteristic(who, stat))) for stat in CHARACTERISTICS]
     conditions = [(e.condition or e.name, "; ".join(filter(None, [e.text, time_left(e)]))) for e in who.effects]

@@ -175,7 +175,7 @@ def _derived(setting: Setting, who: Combatant) -> list[tuple[str, str]]:
     wounds = f"{who.wound_threshold} each" if who.traits.is_group else str(who.wound_threshold)
     if who.wounds:
         wounds = f"{who.wounds}/{stats.wound_threshold(who)}"
-    derived = [("Soak", str(who.soak)), ("Wounds", wounds)]
+    derived = [("Soak", str(stats.soak(who))), ("Wounds", wounds)]
     if who.traits.has_strain:
         derived.append(
             ("Strain", f"{who.strain}/{stats.strain_threshold(who)}" if who.strain else str(who.strain_threshold))

@@ -67,7 +67,8 @@ def _steps_of_a_pool(sentence: Sentence, found: Match[str]) -> None:
 
 
 @phrase(
-    r"(?:deal|inflict|add)s? (?:an additional )?(?:\+([0-9]{1,2})|(NUMBER)(?= additional| extra| to the))(?: additional| extra| to the)? damage"
+    r"(?:deal|inflict|add)s? (?:an additional )?(?:\+([0-9]{1,2})|(NUMBER)(?= additional| extra| to the))"
+    r"(?: additional| extra| to the)? damage"
     r"(?: of (?:1 hit of )?)?(?: ?(?:with )?(?:any )?successful)?",
     "Inflicts 1 additional damage with successful melee attacks.",
 )
@@ -76,7 +77,8 @@ def _more_damage(sentence: Sentence, found: Match[str]) -> None:
 
 
 @phrase(
-    r"(?:increases? )?the (?:base )?damage of (?:THEIR attack (?=spells))?CHECKS (?P<is>is increased )?by (?P<more>NUMBER)",
+    r"(?:increases? )?the (?:base )?damage of (?:THEIR attack (?=spells))?CHECKS (?P<is>is increased )?by "
+    r"(?P<more>NUMBER)",
     "Increases the damage of its attacks by 2.",
 )
 def _raised_damage(sentence: Sentence, found: Match[str]) -> None:
@@ -97,7 +99,8 @@ def _less_damage(sentence: Sentence, found: Match[str]) -> None:
 
 
 @phrase(
-    r"adds? (NUMBER) to (?:all |any |the )?(?:results? of (?:all |any )?)?critical (?:injury|injuries|hit)(?: results?| rolls?)?"
+    r"adds? (NUMBER) to (?:all |any |the )?(?:results? of (?:all |any )?)?critical (?:injury|injuries|hit)"
+    r"(?: results?| rolls?)?"
     r"(?: (?:that )?(?:they|it|self) (inflicts?|suffers?))",
     "Adds +10 to Critical Injury results that it inflicts.",
 )
@@ -129,7 +132,8 @@ def _critical_rating(sentence: Sentence, found: Match[str]) -> None:
 
 
 @phrase(
-    r"(?:add|gain|ha[sv])e?s? 1 rank in SKILL|choose any magic action allowed (?:for )?by the SKILL skill, and may select "
+    r"(?:add|gain|ha[sv])e?s? 1 rank in SKILL"
+    r"|choose any magic action allowed (?:for )?by the SKILL skill, and may select "
     r"additional spell effects, as normal|the spells? (?:they use|it uses) most often (?:is|are) [a-z ]+",
     "Add 1 rank in Survival.",
 )
@@ -146,7 +150,8 @@ def _of_the_sheet(sentence: Sentence, stats: list[str], amount: int) -> None:
 
 
 @phrase(
-    rf"(?P<verb>increase|reduce|decrease)s? (?:THEIR|the) (?P<one>{_NUMBERS_OF_A_SHEET})(?: and (?P<other>{_NUMBERS_OF_A_SHEET}))?"
+    rf"(?P<verb>increase|reduce|decrease)s? (?:THEIR|the) (?P<one>{_NUMBERS_OF_A_SHEET})"
+    rf"(?: and (?P<other>{_NUMBERS_OF_A_SHEET}))?"
     r"(?: value| rating)? by (?P<by>NUMBER)(?:,? to a minimum of 1)?",
     "As a maneuver, increases its Brawn and Agility by one for 2 rounds.",
 )
@@ -208,7 +213,8 @@ def _flies(sentence: Sentence, found: Match[str]) -> None:
 
 @phrase(
     r"(?:(?:do(?:es)? not|never) suffers?(?: the| any)?(?: usual)?|suffers? no) (?:movement )?penalties "
-    r"(?:for|when|from) (?:moving|traveling) through difficult terrain|ignores? (?:the effects of )?(?:difficult )?terrain",
+    r"(?:for|when|from) (?:moving|traveling) through difficult terrain"
+    r"|ignores? (?:the effects of )?(?:difficult )?terrain",
     "Suffers no penalties when moving through difficult terrain.",
 )
 def _sure_footed(sentence: Sentence, found: Match[str]) -> None:
@@ -229,7 +235,8 @@ def _immune(sentence: Sentence, found: Match[str]) -> None:
 
 
 @phrase(
-    r"do(?:es)? not need to breathe(?:, eat,? or drink)?(?: \([^)]*\))?(?:,? and can survive (?:in (?:a )?vacuum)?(?: (?:and|or) )?(?:underwater)?)?",
+    r"do(?:es)? not need to breathe(?:, eat,? or drink)?(?: \([^)]*\))?"
+    r"(?:,? and can survive (?:in (?:a )?vacuum)?(?: (?:and|or) )?(?:underwater)?)?",
     "Does not need to breathe.",
 )
 def _no_breath(sentence: Sentence, found: Match[str]) -> None:
@@ -245,7 +252,8 @@ def _mount_acts(sentence: Sentence, found: Match[str]) -> None:
 
 
 @phrase(
-    r"does not increase (?:the )?difficulty of combined checks to attack with (?:both )?(?:THEIR \w+ and \w+|2 weapons)",
+    r"does not increase (?:the )?difficulty of combined checks to attack with (?:both )?"
+    r"(?:THEIR \w+ and \w+|2 weapons)",
     "Does not increase the difficulty of combined checks to attack with two weapons.",
 )
 def _two_weapons(sentence: Sentence, found: Match[str]) -> None:

@@ -37,7 +37,8 @@ def _does(track: str) -> str:
 
 
 @phrase(
-    r"(?:suffer|take)s? (NUMBER)(?: additional)? (wounds?|strain|stun damage|damage to THEIR strain threshold|damage)(?: and (NUMBER) (wounds?|strain))?",
+    r"(?:suffer|take)s? (NUMBER)(?: additional)? "
+    r"(wounds?|strain|stun damage|damage to THEIR strain threshold|damage)(?: and (NUMBER) (wounds?|strain))?",
     "As an action, choose one enemy. The target suffers 2 wounds and 1 strain.",
 )
 def _suffers(sentence: Sentence, found: Match[str]) -> None:
@@ -56,7 +57,8 @@ def _inflicts(sentence: Sentence, found: Match[str]) -> None:
 
 
 @phrase(
-    r"(?:heal|recover|regain)(?:s|ing)? (?:(?P<amount>NUMBER|all) |an equal number of (?P<equal>))?(?P<track>wounds?|strain)"
+    r"(?:heal|recover|regain)(?:s|ing)? (?:(?P<amount>NUMBER|all) |an equal number of (?P<equal>))?"
+    r"(?P<track>wounds?|strain)"
     r"(?P<dealt> equal to the (?:number of )?wounds (?:inflicted|dealt))?",
     "When this creature inflicts wounds, it heals an equal number of wounds.",
 )
@@ -70,7 +72,8 @@ def _heals(sentence: Sentence, found: Match[str]) -> None:
 
 @phrase(
     r"(?:suffer|inflict)s? (wounds|strain|damage)(?P<on> on the attacker)?(?= equal)",
-    "May make an opposed Charm vs Cool check. If successful, the target suffers strain equal to this character's Presence.",
+    "May make an opposed Charm vs Cool check. If successful, the target suffers strain equal to this character's "
+    "Presence.",
 )
 def _as_much_as(sentence: Sentence, found: Match[str]) -> None:
     _harm(sentence, does=found[1], amount="0", **({"on": "target"} if found[0].startswith("inflict") else {}))
@@ -106,8 +109,10 @@ def _per_symbol(sentence: Sentence, found: Match[str]) -> None:
 
 
 @phrase(
-    r"\(?(?:plus |\+)([0-9])(?: additional)?(?: (wounds?|strain|damage|rounds?|turns?))? (?:per|for (?:each|every)) (?:additional )?<([a-z]+)>(?: generated)?\)?",
-    "May make a Hard Cool check against one enemy. If successful, the target suffers 5 damage, plus 1 damage per [success].",
+    r"\(?(?:plus |\+)([0-9])(?: additional)?(?: (wounds?|strain|damage|rounds?|turns?))? (?:per|for (?:each|every)) "
+    r"(?:additional )?<([a-z]+)>(?: generated)?\)?",
+    "May make a Hard Cool check against one enemy. If successful, the target suffers 5 damage, plus 1 damage "
+    "per [success].",
 )
 def _plus_per_symbol(sentence: Sentence, found: Match[str]) -> None:
     more, last = _for_each(int(found[1]), found[3]), sentence.parts[-1] if sentence.parts else None
@@ -209,7 +214,8 @@ def _until_a_turn(sentence: Sentence, found: Match[str]) -> None:
 
 
 @phrase(
-    r"until (?:they|it|the target) (?:pass|passes|makes? a successful|succeeds? (?:at|on))(?: an?)? (LEVEL) (SKILL) check",
+    r"until (?:they|it|the target) (?:pass|passes|makes? a successful|succeeds? (?:at|on))(?: an?)? (LEVEL) (SKILL) "
+    r"check",
     "When this creature hits, the target is immobilized until they pass a Hard Athletics check.",
 )
 def _until_a_check(sentence: Sentence, found: Match[str]) -> None:

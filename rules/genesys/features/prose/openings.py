@@ -67,7 +67,8 @@ def symbols(sentence: Sentence, found: Match[str]) -> None:
 
 
 @phrase(
-    r"(?P<must>must )?(?:mak(?:es?|ing)|rolls?|performs?|attempts?|pass|succeed (?:at|on)) (?:an?|1) (?P<level>LEVEL)(?P<up>\^*) "
+    r"(?P<must>must )?(?:mak(?:es?|ing)|rolls?|performs?|attempts?|pass|succeed (?:at|on)) (?:an?|1) "
+    r"(?P<level>LEVEL)(?P<up>\^*) "
     r"(?P<skills>SKILL(?: or SKILL)?|fear)(?: skill)?(?: check)?(?:,? upgraded (?P<more>once|twice))?",
     "As an action, may make a Hard Charm or Coercion check.",
 )
@@ -106,7 +107,8 @@ def opposed_check(sentence: Sentence, found: Match[str]) -> None:
 @phrase(
     r"hit an additional engaged SOMEONE(?: that (?:is|would be) no more difficult to \w+ than the original target)?,"
     r" dealing base damage \+1 (?:damage )?per <s>",
-    "May spend [advantage] from a Brawl check to hit an additional engaged opponent, dealing base damage +1 per [success].",
+    "May spend [advantage] from a Brawl check to hit an additional engaged opponent, dealing base damage +1 "
+    "per [success].",
 )
 def _hits_another(sentence: Sentence, found: Match[str]) -> None:
     if not sentence.use.symbols:
@@ -131,7 +133,8 @@ def _success(sentence: Sentence, found: Match[str]) -> None:
 
 
 @phrase(
-    r"(?:if (?:the check |it |they |he |she |the target )?fail(?:s|ed)?|(?:up)?on (?:a )?failure|failure means|(?<=check )or|(?<=incidental )or)"
+    r"(?:if (?:the check |it |they |he |she |the target )?fail(?:s|ed)?|(?:up)?on (?:a )?failure|failure means"
+    r"|(?<=check )or|(?<=incidental )or)"
     r"(?: with <([hd])>)?",
     "As an action, one target must make a Hard Cool check or suffer 2 strain.",
 )
@@ -151,7 +154,8 @@ def _trigger(sentence: Sentence, at: str, when: tuple[str, ...] = ()) -> None:
 
 
 @phrase(
-    r"WHEN (?:(?:self|it|they) (?:successfully )?hits?(?: an? SOMEONE)?(?: with)?|(?:self makes|making) a successful)(?: CHECKS)?",
+    r"WHEN (?:(?:self|it|they) (?:successfully )?hits?(?: an? SOMEONE)?(?: with)?"
+    r"|(?:self makes|making) a successful)(?: CHECKS)?",
     "When this character hits with a melee attack, the target suffers 1 strain.",
 )
 def _hits(sentence: Sentence, found: Match[str]) -> None:
@@ -169,7 +173,8 @@ def _wounds(sentence: Sentence, found: Match[str]) -> None:
 
 
 @phrase(
-    r"(?:an? |any )?(?:SOMEONE|enemies|characters|anyone) (?:who (?:is|are) )?wounded by (?:an? )?self(?: (?:(?!must)\w+ )?(?P<weapon>(?!must|suffer)\w+))?(?= must| suffer)",
+    r"(?:an? |any )?(?:SOMEONE|enemies|characters|anyone) (?:who (?:is|are) )?wounded by (?:an? )?self"
+    r"(?: (?:(?!must)\w+ )?(?P<weapon>(?!must|suffer)\w+))?(?= must| suffer)",
     "Enemies who are wounded by this creature suffer 1 strain.",
 )
 def _whoever_is_wounded(sentence: Sentence, found: Match[str]) -> None:
@@ -178,7 +183,8 @@ def _whoever_is_wounded(sentence: Sentence, found: Match[str]) -> None:
 
 
 @phrase(
-    r"WHEN (?:(?:an?|any) SOMEONE (?:successfully )?hits THEM with|(?:self is |it is )?(?:hit|struck) (?:by|with)) CHECKS",
+    r"WHEN (?:(?:an?|any) SOMEONE (?:successfully )?hits THEM with|(?:self is |it is )?(?:hit|struck) (?:by|with)) "
+    r"CHECKS",
     "Whenever a character hits this creature with a melee attack, the attacker suffers 2 wounds.",
 )
 def _is_hit(sentence: Sentence, found: Match[str]) -> None:
@@ -186,7 +192,8 @@ def _is_hit(sentence: Sentence, found: Match[str]) -> None:
 
 
 @phrase(
-    r"(?:(?P<all>characters|enemies|anyone) targeting self with|when targeting self with|when (?:self is )?targeted by) CHECKS",
+    r"(?:(?P<all>characters|enemies|anyone) targeting self with|when targeting self with"
+    r"|when (?:self is )?targeted by) CHECKS",
     "Characters targeting this character with a social skill check suffer 2 strain.",
 )
 def _is_targeted(sentence: Sentence, found: Match[str]) -> None:
@@ -235,7 +242,8 @@ def _after_a_check(sentence: Sentence, found: Match[str]) -> None:
 
 
 @phrase(
-    r"(?:up)?on first (?:sight|seeing (?:THEM|(?:an?|the) [\w -]+(?=,)))|when first (?:seen|encountered)|at the (?:start|beginning) of (?:an|the) encounter",
+    r"(?:up)?on first (?:sight|seeing (?:THEM|(?:an?|the) [\w -]+(?=,)))|when first (?:seen|encountered)"
+    r"|at the (?:start|beginning) of (?:an|the) encounter",
     "Upon first sight, a character must make a Hard fear check.",
 )
 def _at_first_sight(sentence: Sentence, found: Match[str]) -> None:

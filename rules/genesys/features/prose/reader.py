@@ -18,7 +18,8 @@ from rules.genesys.model.state import BANDS
 TABLES = (openings, subjects, changes, harms)
 # Words that only say when a modifier counts, such as "in deep snow". The GM then switches it on for a roll.
 _A_CIRCUMSTANCE = re.compile(
-    r"(?:when|whenever|while|if|unless|in|within|during|due to|from|against|to|for|on|of|with|using|related to|involving"
+    r"(?:when|whenever|while|if|unless|in|within|during|due to|from|against|to|for|on|of|with|using|related to"
+    r"|involving"
     r"|imposed|added|caused|made|that|regarding|concerning) [^,<>{}0-9()]+(?:, (?:or |such as )?[a-z -]+(?=,|$))*"
 )
 _MORE_THAN_A_CIRCUMSTANCE = re.compile(

@@ -15,10 +15,14 @@ from rules.genesys.model.modifier import Effect, Modifier
 from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.state import BANDS, CHARACTERISTICS
 
-_ONE_KIND = rf"(?:\{{[^}}]+\}}|melee|ranged|social|magic|fear|initiative|unarmed|combat|(?:{'|'.join(CHARACTERISTICS)})(?:-\w+)?)"
+_ONE_KIND = (
+    r"(?:\{[^}]+\}|melee|ranged|social|magic|fear|initiative|unarmed|combat"
+    rf"|(?:{'|'.join(CHARACTERISTICS)})(?:-\w+)?)"
+)
 # What stands for a word in capitals in a phrase's pattern.
 _WORDS = {
-    "CHECKS": r"(?:(?:all|any|an?|the|their|its|his|her|self|your|each) )*(?P<next>next )?(?:first )?(?:(?P<kinds>KINDS) )?"
+    "CHECKS": r"(?:(?:all|any|an?|the|their|its|his|her|self|your|each) )*"
+    r"(?P<next>next )?(?:first )?(?:(?P<kinds>KINDS) )?"
     r"(?:skill |(?P<combat>combat) )?(?P<noun>checks?|rolls?|attacks?|spells?|(?<=magic )actions)"
     r"(?: (?:that )?(?:they|it|he|she|self|you)(?:'re required to| are required to)? (?:makes?|casts?))?",
     "KINDS": rf"{_ONE_KIND}(?:(?:,? and |,? or |, ){_ONE_KIND})*",

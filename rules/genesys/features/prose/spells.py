@@ -11,7 +11,10 @@ from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import BANDS
 
 _QUALITY = rf"(?:{'|'.join(map(re.escape, STANDARD.qualities)).lower()})(?: [0-9]{{1,2}})?"
-_ATTACK = r"(?:(?:this|the) (?:magic )?attack |the target )?(?:inflicts?|suffers?|deals?) ([0-9]{1,2}) damage,? ?(?:\+|plus) ?1"
+_ATTACK = (
+    r"(?:(?:this|the) (?:magic )?attack |the target |it )?"
+    r"(?:inflicts?|suffers?|deals?) ([0-9]{1,2}) damage,? ?(?:\+|plus) ?1"
+)
 # The words by which each is known, and what else they may say that the standard spell does.
 _WORKINGS = {
     "heal": (r"(?:the target )?heals? 1 wound per <s>", r",? and 1 strain per <a>"),
@@ -60,7 +63,8 @@ def _beyond(working: str, form: str) -> str:
     form = re.sub(_SUCCESS, "", form)
     if working == "attack":
         qualities = (
-            rf"the {_QUALITY}(?:,? (?:and )?{_QUALITY})* (?:item )?qualit(?:y|ies)|(?:a )?critical rating (?:of )?[0-9]"
+            rf"(?:the )?{_QUALITY}(?:,? (?:and )?{_QUALITY})*(?: (?:item )?qualit(?:y|ies))?"
+            r"|(?:a )?critical rating (?:of )?[0-9]"
         )
         form = re.sub(rf"{_ATTACK}(?: damage)? per <s>(?:,? (?:and )?(?:with )?(?:{qualities}))*", "", form)
     elif working in _WORKINGS:
@@ -72,7 +76,7 @@ def what_else(name: str, text: str, options: dict[str, str]) -> tuple[tuple[Outc
     """The outcomes that it has beside the standard spell's, and what of its text is not understood."""
     outcomes, rest = list[Outcome](), []
     for written, form in sentences(text):
-        is_of_a_success = re.match(_SUCCESS, form)
+        is_of_a_success = re.match(_SUCCESS, form) or re.match(_ATTACK, form)
         if (
             re.search(_KEPT_UP, form)
             or not holds_a_rule(form)

@@ -27,7 +27,7 @@ def _reach(found: Match[str]) -> int:
 
 @phrase(
     r",|and|but|then|also|in addition|additionally|either|to the results?(?: of)?|(?:during|in) the same turn",
-    "Heals 1 wound, and also heals 1 strain.",
+    "As a maneuver, heals 1 wound, and also heals 1 strain.",
 )
 def _joint(sentence: Sentence, found: Match[str]) -> None:
     """It says nothing by itself."""
@@ -50,7 +50,8 @@ def _they(sentence: Sentence, found: Match[str]) -> None:
 
 
 @phrase(
-    r"(?:(?:an?|the) (?:[\w-]+ ){1,3}?|(?!all |any |each |may |can |must |and |then |also |but )[a-z][\w-]+ (?:[\w-]+ )??)(?=may |can |adds? |gains? |upgrades? |decreases? |suffers? no |removes? |reduces? |deals? |increases? |cannot )",
+    r"(?:(?:an?|the)(?: [\w-]+){1,3}?|(?!(?:all|any|each|may|can|must|and|then|also|but) )[a-z][\w-]+(?: [\w-]+)??)"
+    r"(?= (?:may|can|adds?|gains?|upgrades?|decreases?|suffers? no|removes?|reduces?|deals?|increases?|cannot) )",
     "A marsh hag adds [boost] to Stealth checks.",
 )
 def _by_their_name(sentence: Sentence, found: Match[str]) -> None:
@@ -93,7 +94,9 @@ def _one_target(sentence: Sentence, found: Match[str]) -> None:
 
 @phrase(
     r"(?P<self>self and )?(?:(?:all|any|each|every|other|of|THEIR) )*"
-    rf"(?P<who>(?:(?:engaged|friendly|allied|enemy|[a-z]+(?= allies)) )*(?:allies|subordinates|enemies|opponents|foes|attackers|targets|characters|anyone|everyone|(?<=each )(?:ally|SOMEONE)))"
+    r"(?P<who>(?:(?:engaged|friendly|allied|enemy|[a-z]+(?= allies)) )*"
+    r"(?:allies|subordinates|enemies|opponents|foes|attackers|targets|characters|anyone|everyone"
+    r"|(?<=each )(?:ally|SOMEONE)))"
     rf"(?: (?:{_WITHIN})| in the encounter)?",
     "Allies within short range add [boost] to their combat checks.",
 )
@@ -120,7 +123,8 @@ def _with_two_weapons(sentence: Sentence, found: Match[str]) -> None:
 
 
 @phrase(
-    r"(?:(?:to|on|from|of|for|with|when making|while making|when performing|when self makes) )?(?:the results? of )?CHECKS",
+    r"(?:(?:to|on|from|of|for|with|when making|while making|when performing|when self makes) )?"
+    r"(?:the results? of )?CHECKS",
     "When making a Brawl check, adds [boost].",
 )
 def _checks(sentence: Sentence, found: Match[str]) -> None:
@@ -180,7 +184,8 @@ def _at_a_range(sentence: Sentence, found: Match[str]) -> None:
 
 
 @phrase(
-    r"(?:if self (?:has )?(?:performed a move maneuver|moved)|(?P<charged>after (?:performing|using) a maneuver to engage (?:the|an?) SOMEONE))"
+    r"(?:if self (?:has )?(?:performed a move maneuver|moved)"
+    r"|(?P<charged>after (?:performing|using) a maneuver to engage (?:the|an?) SOMEONE))"
     r"(?: (?:in|during) the same turn| this turn)?",
     "If this creature moved this turn, it adds [boost] to melee attacks.",
 )
@@ -189,7 +194,8 @@ def _having_moved(sentence: Sentence, found: Match[str]) -> None:
 
 
 @phrase(
-    r"(?:while|when|once|if) (?:self |it |they )?(?:is |are )?(wounded|mounted|flying|prone|suffering (?:from )?(?:any wounds|a critical injury))",
+    r"(?:while|when|once|if) (?:self |it |they )?(?:is |are )?"
+    r"(wounded|mounted|flying|prone|suffering (?:from )?(?:any wounds|a critical injury))",
     "While wounded, deals 1 additional damage.",
 )
 def _while_they_are(sentence: Sentence, found: Match[str]) -> None:

@@ -1,4 +1,4 @@
-"""One way to write a sentence: lower case, `<bb>` for dice, `{Stealth}` for a skill, digits, and "self" for the owner."""
+"""One way to write a sentence: lower case, `<bb>` for dice, `{Stealth}` for a skill, digits, "self" for the owner."""
 
 import re
 
@@ -15,7 +15,10 @@ _KIND = r" ?\([A-Za-z ]{3,24}\)|(?i:: ?(?:light|heavy|space|planetary|underworld
 _SELF = r"\b(?:this|your) (?:character|creature|adversary|droid|beast|vehicle|npc)(?: or minion group)?\b"
 _THE_SELF = r"\bthe (?:character|creature|adversary|droid|beast)\b"
 _ANOTHER = r"\b(?:an?|one|another|any|each) (?:\w+ )?(?:character|creature)\b"
-_CITATION = r"\((?:[^()]|\([^()]*\))*\bpage\b(?:[^()]|\([^()]*\))*\)|(?:^|,? )(?:as per|see) (?:the \w+ sidebar on )?page \d+[^.;,]*"
+_CITATION = (
+    r"\((?:[^()]|\([^()]*\))*\bpage\b(?:[^()]|\([^()]*\))*\)"
+    r"|(?:^|,? )(?:as per|see) (?:the \w+ sidebar on )?page \d+[^.;,]*"
+)
 # A sentence with none of these says nothing that a rule would have to do.
 _OF_A_RULE = re.compile(
     r"[<{\d]|\b(?:checks?|rolls?|re-?roll|damage|wound|wounds|strain|heals?|maneuvers?|actions?|incidental|attacks?|hits?"

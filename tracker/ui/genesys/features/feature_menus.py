@@ -34,8 +34,7 @@ _WHOSE = ("only theirs", "for all")
 
 def _show_its_text(controller: Controller, way: FeatureUse) -> None:
     """What the engine does not apply is the GM's to."""
-    text = way.row.rest or (way.feature.text if way.row.written and "rule" not in way.row.written else "")
-    if text and not controller.state.pending:
+    if (text := way.left_to_the_gm) and not controller.state.pending:
         controller.say(f"{way.row.name}: {text}", "effect")
 
 

@@ -34,7 +34,7 @@ def tags(state: State, who: Combatant) -> list[Line]:
     if not who.traits.is_vehicle or who.state == "dead":
         return []
     craft = who.craft
-    found = [[Span(f"speed {craft.speed}" + ("" if who.veiled else f"/{craft.max_speed}"), "bold")]]
+    found = [[Span(f"speed {craft.speed}" + ("" if who.veiled else f"/{crews.top_speed(who)}"), "bold")]]
     if craft.outflown_by:
         found.append([Span("outflown", "bad")])
     if lost := [component for component in stats.COMPONENTS if stats.is_compromised(who, component)]:
