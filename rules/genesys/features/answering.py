@@ -129,11 +129,11 @@ class UseOnRoll(Command, frozen=True, kw_only=True):
                     if other.name != hit.target:
                         activating.add_hit(draft, roll, other.name, hit.weapon)
             case "hits another":
-                others = [each.name for each in openings.within_reach(draft.state, way) if each.name != hit.target]
+                others = openings.others_to_hit(draft.state, way, roll)
                 if not (self.target or others):
                     raise Refusal(f"There is nobody else whom {way.row.name} could hit.")
                 if self.target not in ("", *others):
-                    draft.forbid(f"{way.row.name} does not reach {self.target}.")
+                    draft.forbid(f"{way.row.name} does not reach {self.target}, or they are harder to hit.")
                 activating.add_hit(draft, roll, self.target or others[0], hit.weapon)
             case "sweeps":
                 _sweep(draft, roll, hit)

@@ -1,10 +1,14 @@
 """When each way of using a feature is open, and on whom."""
 
+from operator import le
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from rules.core.refusal import Refusal
 from rules.genesys.combat import injuries, rerolls
+from rules.genesys.combat.attack import Attack
+from rules.genesys.dice.pools import assemble
 from rules.genesys.model import distances, stats
 from rules.genesys.model.situation import Situation, checking, striking
 from rules.genesys.model.state import Combatant, Hit, Roll, State
@@ -87,7 +91,7 @@ def _is_open_on(state: State, way: FeatureUse, roll: Roll) -> bool:
     if use.at not in TURNING_ASIDE and mark_of(way) in roll.spent:
         return False
     if use.does == "hits another":
-        return any(other.name != roll.target for other in within_reach(state, way))
+        return bool(others_to_hit(state, way, roll))
     if use.does == "hits around":
         return bool(roll.weapons) and stats.quality_that(state.setting, roll.weapons[0], use.does) not in roll.spent
     return use.does not in ("rolls again", "adds symbols") or rerolls.is_untouched(roll)
@@ -128,6 +132,22 @@ def within_reach(state: State, way: FeatureUse) -> list[Combatant]:
     found = [other for other in found if Situation(state, who, target=other).fits(use.only)]
     near = [other for other in found if distances.band(who, other) <= reach_of(way)]
     return sorted(near, key=lambda other: distances.band(who, other))
+
+
+def others_to_hit(state: State, way: FeatureUse, roll: Roll) -> list[str]:
+    """Those in reach who are no more difficult to hit than the roll's own target."""
+
+    def hindering(target: str) -> tuple[int, int, int]:
+        attack = Attack(who=roll.who, target=target, weapons=tuple(weapon.name for weapon in roll.weapons))
+        pool = assemble(attack.parts(state))[0]
+        return pool.count("r"), pool.count("r") + pool.count("p"), pool.count("k")
+
+    others = [each.name for each in within_reach(state, way) if each.name != roll.target]
+    try:
+        first = hindering(roll.target)
+        return [name for name in others if all(map(le, hindering(name), first))]
+    except Refusal:
+        return others
 
 
 def needs_a_target(way: FeatureUse) -> bool:

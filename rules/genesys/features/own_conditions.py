@@ -21,7 +21,7 @@ def _with_more(effect: Effect, does: str) -> Effect:
     added = [outcome.effect for outcome in row.uses[0].outcomes if outcome.effect and outcome.on == "self"]
     if row.rest or len(row.uses) > 1 or not added or len(added) < len(row.uses[0].outcomes):
         examples = "+2 defense, +1 Brawn, adds [boost] to Charm checks, deals +2 damage, cannot be staggered"
-        raise Refusal(f'"{does[:60]}" is not understood. Say it as in: {examples}.')
+        raise Refusal(f'"{does[:60]}" is not understood. Say it as in: {examples}. Its length is in turns.')
     for each in added:
         more = {field: getattr(effect, field) + getattr(each, field) for field in ("modifiers", "flags", "resists")}
         effect = replace(effect, **more)

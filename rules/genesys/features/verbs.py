@@ -13,7 +13,7 @@ from rules.genesys.features.defining import SetFeature
 from rules.genesys.features.joining import KINDS_OF_FEATURE
 from rules.genesys.features.names import feature_key, read_feature
 from rules.genesys.features.results import Apply
-from rules.genesys.model.features import how_it_runs, running
+from rules.genesys.model.features import how_it_runs, needs_a_choice, row_of, running
 from rules.genesys.model.state import Combatant, State, Words
 from rules.genesys.turn.reading import read_extras, read_times
 from rules.genesys.turn.rolls import Extras
@@ -76,9 +76,14 @@ def _why_no_way(state: State, who: Combatant, key: str) -> Refusal:
     feature = next((feature for feature in who.features if feature.key == key), None)
     if feature is None:
         return Refusal(f"{who.name} does not have that feature.")
+    row = row_of(state.setting, feature)
+    if row and not feature.choices and not feature.off and needs_a_choice(row):
+        return Refusal(f"{feature.name} needs its choice in brackets on {who.name}'s sheet: {row.text}")
     why = {
         "auto": "applies by itself",
         "counted": "is counted in their numbers already",
+        "prompted": "is offered when its moment comes",
+        "offered": "is offered when its moment comes",
     }.get(how_it_runs(state.setting, feature), "is only text. `ability` spends the action on it")
     return Refusal(f"{who.name}'s {feature.name} {'is switched off' if feature.off else why}.")
 

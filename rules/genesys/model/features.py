@@ -32,7 +32,7 @@ def row_of(setting: Setting, feature: Feature) -> FeatureRow | None:
     return setting.features.get(feature.key, feature.reading)
 
 
-def _needs_a_choice(row: FeatureRow) -> bool:
+def needs_a_choice(row: FeatureRow) -> bool:
     lasting = [
         each for use in row.uses for outcome in use.outcomes if outcome.effect for each in outcome.effect.modifiers
     ]
@@ -44,7 +44,7 @@ def how_it_runs(setting: Setting, feature: Feature) -> str:
     row = row_of(setting, feature)
     if row is None or feature.off:
         return "text"
-    if not feature.choices and _needs_a_choice(row):
+    if not feature.choices and needs_a_choice(row):
         return "text"
     is_prompted = row is feature.reading and bool(row.uses or row.spell)
     return "prompted" if is_prompted else row.how
@@ -63,13 +63,18 @@ def runs_in_full(setting: Setting, feature: Feature) -> bool:
 
 def with_a_rank(text: str, letter: str, rank: int) -> str:
     """The tables write a rank as N or K."""
-    return re.sub(rf"\b{letter}\b", str(rank), text)
+    times = {1: "once", 2: "twice"}.get(rank, f"{rank} times")
+    return re.sub(rf"\b{letter}\b", str(rank), text.replace(f"{letter} times", times))
 
 
 def skill_tag(skill: str) -> str:
     """The circumstance of rolling a skill. A plain one, such as Knowledge, stands for all its kinds."""
     name = stats.skill_name(skill).lower()
     return name if "(" in name or name in CHARACTERISTICS else f"skill {name}"
+
+
+def _lasts_for_a_choice(use: Use) -> bool:
+    return any("chosen" in each.when for outcome in use.outcomes if outcome.effect for each in outcome.effect.modifiers)
 
 
 def _with_choices(feature: Feature, row: FeatureRow) -> FeatureRow:
@@ -92,7 +97,9 @@ def _with_choices(feature: Feature, row: FeatureRow) -> FeatureRow:
         return replace(use, when=filled(use.when), modifiers=each_filled(use.modifiers), outcomes=outcomes)
 
     free = tuple(each for name in row.free_effects for each in (feature.choices if name == "chosen" else [name]))
-    return replace(row, modifiers=each_filled(row.modifiers), uses=tuple(map(use_filled, row.uses)), free_effects=free)
+    # With nothing chosen, such a use would be paid for and do nothing.
+    uses = [use for use in row.uses if feature.choices or not _lasts_for_a_choice(use)]
+    return replace(row, modifiers=each_filled(row.modifiers), uses=tuple(map(use_filled, uses)), free_effects=free)
 
 
 def _improved(row: FeatureRow, changes: Use) -> FeatureRow:

@@ -92,8 +92,9 @@ def _flying(who: Combatant, others: list[Combatant]) -> Offer:
 
 
 def _mounting(who: Combatant, others: list[Combatant]) -> Offer:
-    """With no mount at hand, it only marks them as mounted."""
-    mounts = [each for each in others if riding.can_be_ridden(who, each) and distances.band(who, each) == ENGAGED]
+    """With no mount in the fight, it only marks them as mounted."""
+    mounts = [each for each in others if riding.can_be_ridden(who, each)]
+    mounts = [each for each in mounts if distances.band(who, each) == ENGAGED] or mounts
     word = "dismount" if stats.has(who, "mounted") else "mount"
     if word == "dismount" or not mounts:
         return maneuver(word, word, "o", maneuvers.Posture(who=who.name, word=word), gm_only=word == "mount")

@@ -104,7 +104,8 @@ def _how_long(landing: Landing) -> str:
         return f" until they pass a check of {outcome.escape[0]}"
     if landing.rounds:
         return f" for {counted(landing.rounds, 'round')}"
-    return f" until {outcome.until}".replace("until next", "on the next") if outcome.until else ""
+    until = outcome.until.replace("owner's", "its source's").replace("owner", "its source")
+    return f" until {until}".replace(" until next", ", for the next") if until else ""
 
 
 def _what(landing: Landing) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
+from rules.core.facts import Harmed
 from rules.core.refusal import Refusal
 from rules.core.writing import Writer
 from rules.genesys.combat import injuries
@@ -15,7 +16,7 @@ from rules.genesys.turn import rolls
 from rules.genesys.turn.building import better_skill, difficulty_part
 from rules.genesys.turn.checks import PoolCommand
 from rules.genesys.turn.rolls import PoolRolled
-from rules.genesys.vehicles.piloting import Piloted, SetTerrain, needs, needs_the_pilot, strain_it, vehicle_of
+from rules.genesys.vehicles.piloting import Piloted, SetTerrain, needs, needs_the_pilot, vehicle_of
 
 _AVERAGE, _HARD = 2, 3
 _OUTFLYING_SPEED = 4
@@ -150,7 +151,8 @@ class BoostDefenses(CrewAction, frozen=True, kw_only=True):
             vehicle.name,
             Effect(name="boosted defenses", modifiers=more, by=self.who, turns=successes, by_source=True),
         )
-        strain_it(draft, vehicle.name, 1, "boosted defenses")
+        # Only a success costs it, so it is no part of the price.
+        tracks.suffer(draft, Harmed(vehicle.name, 1, "strain", "paid", cause="boosted defenses"))
 
 
 class DirectFire(CrewAction, frozen=True, kw_only=True):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules import Refusal
 from rules.core.dice import Dice
 from rules.core.draft import Draft
 from rules.genesys.combat.saves import Resist
@@ -308,3 +309,22 @@ def test_players_talents(talents, lines, hurt):
         'weapon Kit Shield skill=Melee damage=+0 crit=6 qualities="Defensive 1"',
     )
     assert fight.turn("Kit").play(*lines)[hurt[0]].wounds == hurt[1]
+
+
+def test_a_feint_hinders_only_an_attack_on_whoever_made_it():
+    fight = scene("Can fly.", "edit Kit talents=Feint", "range Kit and Bo Hag engaged").turn("Kit")
+    fight.play("attack Hag =aaa", "use Feint").turn("Hag")
+    assert ["r" in fight.pool(f"attack {name}") for name in ("Kit", "Bo")] == [True, False]
+
+
+def test_a_talent_that_lacks_its_choice_is_not_paid_for():
+    scene("Can fly.", "edit Kit talents='Heroic Will'").turn("Kit").refuses("use 'Heroic Will'", "in brackets")
+
+
+def test_a_sweep_takes_nobody_who_is_harder_to_hit():
+    rule = "May spend [advantage] from a Brawl check to hit an additional engaged opponent that is no more difficult"
+    rule += " to hit than the original target, dealing base damage +1 per [success]."
+    fight = scene(rule, "range Kit and Bo Hag engaged", "edit Bo defense=2").play("attack Kit with Unarmed =sa")
+    with pytest.raises(Refusal):
+        fight.play("use Trick Bo")
+    assert fight.play("edit Bo defense=0", "use Trick Bo").state.roll.hits[-1].target == "Bo"

@@ -105,10 +105,10 @@ def opposed_check(sentence: Sentence, found: Match[str]) -> None:
 
 
 @phrase(
-    r"hit an additional engaged SOMEONE(?: that (?:is|would be) no more difficult to \w+ than the original target)?,"
+    r"hit an additional engaged SOMEONE that (?:is|would be) no more difficult to \w+ than the original target,"
     r" dealing base damage \+1 (?:damage )?per <s>",
-    "May spend [advantage] from a Brawl check to hit an additional engaged opponent, dealing base damage +1 "
-    "per [success].",
+    "May spend [advantage] from a Brawl check to hit an additional engaged opponent that is no more difficult "
+    "to hit than the original target, dealing base damage +1 per [success].",
 )
 def _hits_another(sentence: Sentence, found: Match[str]) -> None:
     if not sentence.use.symbols:

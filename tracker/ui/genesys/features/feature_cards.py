@@ -1,10 +1,13 @@
 """Talents and abilities as a card, a stat block and a turn's reminder show them."""
 
 from rules.genesys.features import openings, own
-from rules.genesys.model.features import how_it_runs, is_used_up, row_of
+from rules.genesys.model.feature_rows import FeatureRow
+from rules.genesys.model.features import how_it_runs, is_used_up, row_of, with_a_rank
 from rules.genesys.model.state import Combatant, Feature, State
 from rules.genesys.turn.using import ways_of
 from tracker.ui.kit.lines import Line, Span, joined, wrap
+
+_NO_TEXT = "No text. Import the book that has it, or give it one."
 
 
 def title(feature: Feature) -> str:
@@ -33,7 +36,12 @@ def how(state: State, feature: Feature) -> str:
 
 def text_of(state: State, feature: Feature) -> str:
     row = row_of(state.setting, feature)
-    return feature.text or (row.text if row else "")
+    return feature.text or (with_a_rank(row.text, "N", feature.rank) if row else _NO_TEXT)
+
+
+def _whose(row: FeatureRow) -> str:
+    """A spell's standard part is applied, whatever else its sentence says."""
+    return "Beyond the standard spell, left to you" if row.spell else "Left to you"
 
 
 def listing(state: State, who: Combatant, width: int) -> list[Line]:
@@ -42,7 +50,9 @@ def listing(state: State, who: Combatant, width: int) -> list[Line]:
         said = [Span(title(feature), "effect"), Span(f" [{how(state, feature)}] ", "muted")]
         lines += wrap([*said, Span(text_of(state, feature))], width, 2)
         if (row := row_of(state.setting, feature)) and row.rest and row.rest != feature.text and not feature.off:
-            lines += wrap([Span("  Left to you: ", "warn"), Span(row.rest, "muted")], width, 2)
+            lines += wrap(
+                [Span(f"  {_whose(row)}: ", "warn"), Span(with_a_rank(row.rest, "N", feature.rank), "muted")], width, 2
+            )
     return lines
 
 
@@ -50,6 +60,7 @@ def reminder(state: State, who: Combatant, key: str) -> Line:
     """What they can do now beyond attacking, and then what is only text."""
     usable = list(dict.fromkeys(way.row.name for way in openings.open_to(state, who)))
     texts = [each.name for each in who.features if how_it_runs(state.setting, each) == "text" and not each.off]
+    texts = [name for name in texts if name not in usable]
     if not usable and not texts:
         return []
     names = [[Span(name, "effect")] for name in usable] + [[Span(name, "muted")] for name in texts]
