@@ -12,6 +12,8 @@ from tests.random_fights import opened, random_line
 PLANTED = "xyzzy"
 _SHARED = [
     "note xyzzy",
+    "page aloud=xyzzy treasure=xyzzy",
+    "remind 2 xyzzy",
     "note xyzzy on={who}",
     "edit {who} notes=xyzzy description=xyzzy",
     "turn Xyzzy",

@@ -11,6 +11,7 @@ from rules.genesys.model.setting import STANDARD
 from tracker import Encounter
 
 _SHARED = [
+    *("hide {who} round=2", "remind 2 {junk}", "page aloud={junk}"),
     *["next", "turn {who}", "turn {who}", "turn {who}"] * 4,
     *("hide {who}", "hide {who} waiting", "reveal {who}", "reveal {who}", "note {junk}", "note x on={who}", "start"),
     *(
@@ -27,6 +28,7 @@ _SHARED = [
     ),
 ]
 _GENESYS = [
+    *("range sides medium", "range {who} and {who} {who} short"),
     *["attack {who} {result}", "attack {who} {result}", "spend {spend}", "spend {spend} {who}", "spend crit"] * 4,
     *["spend {quality}", "attack {who} autofire and {who} {result}", "range {who} {who} {band}"] * 2,
     *("attack {who} with A and B {result}", "attack {who} with B stun dodge=1 story=both +b ^p {result}", "parry"),
@@ -123,6 +125,7 @@ _FEATURES = (
     "Resolve"
 )
 _SPECOPS = [
+    *("wake {who}", "wake all"),
     *["attack {who} {stars}", "suppress {who} {stars}", "move {tile}", "move {tile}", "reaction {stars}"] * 4,
     *["pp star", "kevlar {who} {stars}", "throw {grenade} {tile} {stars}", "launch {tile} {stars}"] * 2,
     *("attack {who} with sidearm cover=half", "attack {who} with melee flanked", "reaction hold", "reload", "stop"),

@@ -285,7 +285,7 @@ class Amended(Fact, frozen=True, tag="amended"):
     broken: tuple[str, ...] = ()
 
     def words(self) -> str:
-        return f"Step {self.step} is {'struck' if self.struck else 'amended'}"
+        return f"The step after step {self.step - 1} is struck" if self.struck else f"Step {self.step} is amended"
 
     def detail(self) -> str:
         return " · ".join([f"it was: {self.was}", *self.broken])

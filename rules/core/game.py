@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic
 
+from rules.core import briefing
 from rules.core.draft import Draft, Ruleset
 from rules.core.facts import Fact, Sight, kinds_of_fact
 from rules.core.items import ItemKind
@@ -49,6 +50,7 @@ def listeners_of(subjects: Sequence[Subject[S, C]]) -> dict[str, list[Callable[[
     for subject in subjects:
         for occasion, listener in subject.on.items():
             listeners.setdefault(occasion, []).append(listener)
+    listeners.setdefault("step ends", []).append(briefing.remind)
     return listeners
 
 
@@ -74,6 +76,10 @@ class Game(Ruleset[S, C]):
     edited: Callable[[C, Mapping[str, str]], C]
     # A stat block with what the library knows of the things that it only names.
     joined: Callable[[Any, Lookup], C] = lambda combatant, lookup: combatant
+    # A party member's sheet, before and after an edit, with the gear that was newly named put to use.
+    equipped: Callable[[Any, Any, Any, Lookup], C] = lambda game, before, after, lookup: after
+    # A rough measure of a stat block by itself, to sort the library by.
+    might: Callable[[Any], float]
     aftermath: Callable[[C], str]
     # What a step has let lapse that the GM may have wanted, from the states before and after it.
     unspent: Callable[[S, S], str] = lambda before, after: ""

@@ -206,7 +206,7 @@ class Hide(Command, frozen=True):
         for name in self.who:
             if self.waiting and draft.state.active == name:
                 raise Refusal(f"{name} is taking a turn. End it with `next` first.")
-            draft.change(name, hidden=True, waiting=self.waiting)
+            draft.change(name, hidden=True, waiting=self.waiting, due=0)
             draft.log(Hidden(name, self.waiting))
             if not self.waiting:
                 draft.happen("arrives", name)
@@ -219,7 +219,7 @@ class Reveal(Command, frozen=True):
         for name in self.who:
             if not draft[name].hidden:
                 raise Refusal(f"{name} is not hidden.")
-            draft.change(name, hidden=False, waiting=False)
+            draft.change(name, hidden=False, waiting=False, due=0)
             draft.announce(Appeared(name))
             draft.happen("arrives", name)
 

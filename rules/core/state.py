@@ -31,6 +31,8 @@ class Fighter(Value, frozen=True, kw_only=True):
     hidden: bool = False
     # A reinforcement: hidden, and with no part in the fight until revealed.
     waiting: bool = False
+    # The round from which a reinforcement is offered; 0 for none.
+    due: int = 0
     # Their key in the campaign's party, if they came from it: the name under which they first joined it.
     party_name: str = ""
     # What the players know them as, if not by their name.
@@ -38,6 +40,8 @@ class Fighter(Value, frozen=True, kw_only=True):
     temper: Annotated[str, one_of("", "brute", "marksman", "leader", "coward")] = ""
     notes: str = ""
     description: str = ""
+    # What its source files it under, such as Undead or Combat 5.
+    tags: tuple[str, ...] = ()
     # Only in the players' view of an enemy, where it stands for all the numbers: "unhurt", "hurt"...
     veiled: str = ""
 
@@ -72,6 +76,20 @@ C = TypeVar("C", bound=Fighter, default=Fighter, covariant=True)
 F = TypeVar("F", bound=Fighter)
 
 
+class Reminder(Value, frozen=True):
+    round: int
+    text: str
+
+
+class Briefing(Value, frozen=True, kw_only=True):
+    """The GM's own page."""
+
+    aloud: str = ""
+    objectives: str = ""
+    treasure: str = ""
+    reminders: tuple[Reminder, ...] = ()
+
+
 class Fight(Value, Generic[C], frozen=True, kw_only=True):
     campaign: str = ""
     round: int = 0
@@ -83,6 +101,9 @@ class Fight(Value, Generic[C], frozen=True, kw_only=True):
     former_names: tuple[str, ...] = ()
     # Whether players are kept from knowing how hurt their enemies are.
     health_hidden: bool = False
+    briefing: Briefing = Briefing()
+    # The GM's own paragraph, which players read in the recap.
+    recap: str = ""
     # The campaign's party, and what its session carries over, as they were when this fight last took them.
     party_taken: tuple[C, ...] = ()
     shared_taken: dict[str, tuple[int, ...]] = {}

@@ -1,11 +1,13 @@
 """Playing a turn as a game's tactics would. They plan commands, so all that they do goes through the rules."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from heapq import merge
 from typing import Generic, NamedTuple, cast
 
 from rules.core.dice import Dice
 from rules.core.draft import Command, Ruleset, play
+from rules.core.facts import Fact
 from rules.core.price import Price
 from rules.core.refusal import Refusal
 from rules.core.state import C, S
@@ -138,6 +140,16 @@ class Tactics(Generic[S, C]):
             return self.chance(state, plan.rolled)
         except Refusal:
             return None
+
+    def rehearsed(self, state: S, plan: Plan) -> list[tuple[S, list[Fact]]]:  # type: ignore[misc]
+        """Each of its steps on a copy of the fight: the state before it, and its facts."""
+        steps = []
+        for command in self._commands_of(state, plan):
+            with suppress(Refusal):
+                draft = play(self.game, state, command, Dice(0))
+                steps.append((state, draft.facts))
+                state = draft.state
+        return steps
 
     def consequences(self, state: S, plan: Plan | None) -> Consequences:  # type: ignore[misc]
         """Found by playing it on a copy of the fight."""

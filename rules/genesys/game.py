@@ -11,7 +11,7 @@ from rules.genesys.force import subject as force
 from rules.genesys.magic import subject as magic
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.scenes import subject as scenes
-from rules.genesys.sheets import carrying, editing, equipping, house, report
+from rules.genesys.sheets import carrying, editing, equipping, house, might, report
 from rules.genesys.sheets import subject as sheets
 from rules.genesys.tactics import line_ups
 from rules.genesys.turn import subject as turn
@@ -55,6 +55,8 @@ GAME: Game[State, Combatant] = Game(
     sheet=editing.sheet,
     edited=editing.edited,
     joined=equipping.joined,
+    equipped=equipping.equipped,
+    might=might.of,
     lasts=lambda combatant: combatant.in_the_party,
     carried=carrying.carried,
     rested=carrying.rested,

@@ -127,6 +127,7 @@ class GenesysRedaction(Redaction[State, Combatant]):
         return State(
             round=state.round,
             outcome=state.outcome,
+            recap=state.recap,
             active=state.active if state.active in shown else None,
             acted=tuple(filter(shown.__contains__, state.acted)),
             house=self._house,

@@ -54,6 +54,7 @@ GAME: Game[State, Soldier] = Game(
     as_secret_as=redaction.as_secret_as,
     in_view=redaction.in_view,
     joined=kits.joined,
+    might=lambda soldier: (soldier.most_life + soldier.most_pp) * (soldier.might + soldier.agility),
     tactician=_tactician,
     bare=lambda state: replace(state, house=replace(state.house, fog=False)),
     what_ifs=line_ups.what_ifs,

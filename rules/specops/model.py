@@ -25,8 +25,7 @@ class Gun(Value, frozen=True, kw_only=True):
     # In tiles; 0 for as far as can be seen.
     reach: int = 0
     # The ammunition that suppressing takes; 0 if it cannot. And the dice that it adds to the attempt, to what the
-    # pinned
-    # lose, and to the reaction shot.
+    # pinned lose, and to the reaction shot.
     suppress: int = 0
     pins: int = 0
 
@@ -164,6 +163,8 @@ class Blow(Value, frozen=True, kw_only=True):
     terrain: dict[str, tuple[str, int]] = {}
     # The wall or the door that its charge is on.
     breach: str = ""
+    # The tiles that its blast covers.
+    area: tuple[str, ...] = ()
     # For a reaction shot, where its target is going.
     then: Dash | None = None
 
@@ -236,6 +237,8 @@ class State(Fight[Soldier], frozen=True, kw_only=True):
     rolls: tuple[Roll, ...] = ()
     blow: Blow | None = None
     dash: Dash | None = None
+    # The unaware who have seen a shot or a blast.
+    witnesses: tuple[Who, ...] = ()
 
     @property
     def roll(self) -> Roll | None:

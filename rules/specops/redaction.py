@@ -107,6 +107,7 @@ class SpecOpsRedaction(Redaction[State, Soldier]):
         return State(
             round=state.round,
             outcome=state.outcome,
+            recap=state.recap,
             active=state.active if state.active in now else None,
             acted=tuple(filter(now.__contains__, state.acted)),
             house=state.house,

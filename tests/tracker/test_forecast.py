@@ -126,7 +126,7 @@ def test_whatever_is_left_out_or_guessed_is_a_caveat_above_the_figure(fight):
 def test_a_raids_caveats_name_the_unaware_and_the_fog():
     raid = examples.load("raid-demo")
     said = " ".join(caveats(raid.game, raid.state))
-    assert "Unaware, and doing nothing until attacked" in said and "Fog is left out" in said
+    assert "Unaware, and doing nothing until they are attacked" in said and "Fog is left out" in said
 
 
 LINE_UP = """new genesys Ford

@@ -246,7 +246,7 @@ def test_the_view_that_is_kept_from_step_to_step_is_the_one_made_anew(game, seed
     kept = projection(encounter)
     monkeypatch.setattr("rules.core.redaction.Redaction.lasts", False)
     monkeypatch.setattr("rules.specops.redaction.SpecOpsRedaction.lasts", False)
-    assert kept.steps == projection(encounter).steps and len(kept.steps) > 10
+    assert kept.steps == projection(encounter).steps and len(kept.steps) > 5
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,8 @@
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from rules.core.dice import Dice, Throw
 from rules.core.events import applied, changes
 from rules.core.facts import Amended, Fact, GotBack, Rematched, Rolled
@@ -55,6 +57,10 @@ class Amendment:
     # Later steps that no longer hold, and those whose pool would now differ.
     broken: list[str] = field(default_factory=list)
     repooled: list[str] = field(default_factory=list)
+    # The same as `broken`, for the record: those steps have no number once they are left out.
+    left_out: list[str] = field(default_factory=list)
+    # Whether a rule that the GM could force is what breaks one of them.
+    can_force: bool = False
 
     def differences(self) -> list[str]:
         """How the fight as it stands would change."""
@@ -79,7 +85,7 @@ class Amendment:
         encounter.require_room(len(self.steps) + 1)
         was = encounter.step_at(self.number).line
         last = encounter.record_chain(encounter.path[self.number - 2], self.steps)
-        _switch(encounter, last, Amended(self.number, was, struck=not self.line, broken=tuple(self.broken)))
+        _switch(encounter, last, Amended(self.number, was, struck=not self.line, broken=tuple(self.left_out)))
 
 
 def _switch(encounter: Encounter, parent: int, mark: Fact) -> None:
@@ -95,25 +101,59 @@ def _line_again(amendment: Amendment, meanings: Meanings, at: int) -> str:
     return meanings.line(old, then, now, RecordingLookup(encounter.lookup, encounter.game.combatant, old.given))
 
 
-def amend(encounter: Encounter, number: int, line: str | None) -> Amendment:
-    """Decide the fight again with one step corrected, or struck if `line` is None, and the dice that it had."""
+def _decided(amendment: Amendment, at: int, line: str, forcing: bool) -> Step:
+    encounter, old = amendment.encounter, amendment.encounter.step_at(at)
+    try:
+        return encounter.decided(line, amendment.state, _RecordedDice(old, f"{encounter.id} {at}"), old.given)
+    except Refusal as refusal:
+        if forcing and refusal.forcible:
+            return _decided(amendment, at, f"force {line}", forcing=False)
+        raise
+
+
+def _renumbered(step: Step, gone: list[int]) -> Step:
+    """The record of an earlier amendment, once these steps before it are gone."""
+    events = list(step.events)
+    for at, event in enumerate(events):
+        if isinstance(event, Amended | GotBack):
+            events[at] = replace(event, step=event.step - sum(number < event.step for number in gone))
+        if isinstance(event, Amended) and event.step in gone:
+            events[at] = replace(events[at], struck=True)
+    return replace(step, events=tuple(events))
+
+
+def amended_steps(encounter: Encounter) -> set[int]:
+    return {fact.step for _, fact in encounter.log() if isinstance(fact, Amended) and not fact.struck}
+
+
+def amend(encounter: Encounter, number: int, line: str | None, forcing: bool = False) -> Amendment:
+    """Decide the fight again with one step corrected, or struck if `line` is None, and the dice that it had.
+
+    With `forcing`, later steps that a rule now forbids are kept, as if the GM had forced them.
+    """
     if not encounter.step_at(number).line or number == 1:
         raise Refusal(f"Step {number} is not a move of the fight, and cannot be amended.")
     amendment = Amendment(encounter, number, line, state=encounter.state_at(number - 1))
-    meanings = Meanings(encounter.game, amendment.state)
+    meanings, gone = Meanings(encounter.game, amendment.state), list[int]()
     for at in range(number, len(encounter.path) + 1):
         old = new = encounter.step_at(at)
         if at == number and line is None:
             meanings.follow(old, None)
+            gone.append(at)
             continue
         try:
             if old.line:
                 again = line if line and at == number else _line_again(amendment, meanings, at)
-                new = encounter.decided(again, amendment.state, _RecordedDice(old, f"{encounter.id} {at}"), old.given)
+                new = _decided(amendment, at, again, forcing and at > number)
+            else:
+                new = _renumbered(old, gone)
         except Refusal as refusal:
             if at == number:
                 raise
             amendment.broken.append(f"Step {at}, `{old.line}`, no longer holds: {refusal.why}")
+            amendment.left_out.append(f"`{old.line}` no longer holds: {refusal.why}")
+            amendment.can_force |= refusal.forcible
+            gone.append(at)
             meanings.follow(old, None)
             continue
         meanings.follow(old, new)
@@ -179,5 +219,6 @@ def fork(encounter: Encounter, number: int, name: str = "") -> Encounter:
 def rematch(encounter: Encounter, name: str = "") -> Encounter:
     """The line-up as it was just before the start, unhurt."""
     before = next(state for state in map(encounter.states.__getitem__, reversed(encounter.path)) if not state.round)
-    events = (Rematched(audience="table"), *changes(encounter.states[0], encounter.game.fresh(before)))
+    fresh = replace(encounter.game.fresh(before), briefing=before.briefing)
+    events = (Rematched(audience="table"), *changes(encounter.states[0], fresh))
     return _offshoot(encounter, name or f"{encounter.name[:60]} rematch", [Step(0, encounter.step_at(1).line, events)])

@@ -177,6 +177,13 @@ class Block:
                 name, rank = notation.rated(plain(item).rstrip("."))
                 self.skill(name, 1 if rank is None else rank)
 
+    def tags(self, item: Json) -> None:
+        """Its source's tags, and its power levels as in Combat 5."""
+        levels = (as_dict(each) for each in as_list(item.get("powerlevels")) or [item.get("powerlevels")])
+        tags = [*map(plain, as_list(item.get("tags")))]
+        tags += [f"{plain(kind).title()} {plain(level)}" for each in levels for kind, level in each.items()]
+        self.values["tags"] = tuple(dict.fromkeys(tag.replace("|", "/")[: limits.NAME] for tag in tags[:60] if tag))
+
     def listed(self, field: str, name: object, description: object = None) -> None:
         text = ": ".join(filter(None, [plain(name).rstrip("."), plain(description)])).replace("|", "/")
         if size := re.match(r"(?i)silhouette:? \(?([0-9]+)", text):

@@ -13,7 +13,7 @@ from tracker.importers.markup import plain
 
 STAT_BLOCK_KEYS = (
     *("name", "type", "description", "notes", "characteristics", "derived"),
-    *("skills", "talents", "abilities", "weapons", "gear", "spells"),
+    *("skills", "talents", "abilities", "weapons", "gear", "spells", "tags", "powerlevels"),
 )
 
 
@@ -33,6 +33,7 @@ def derived(block: Block, item: Json) -> None:
         block.set(field, numbers.get(field))
     block.defense(numbers.get("defense", numbers.get("defence")))
     block.skill_list(item.get("skills"))
+    block.tags(item)
     block.values["description"] = plain([item.get("description"), item.get("notes")])
 
 

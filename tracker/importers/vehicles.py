@@ -117,9 +117,9 @@ class VehicleBlock(Block):
 
 GENESYSREF_KEYS = (
     *("name", "silhouette", "maxspeed", "handling", "defense", "armor", "htt", "sst", "controlskill"),
-    *("weapons", "abilities", "description", "complement", "passengers"),
+    *("weapons", "abilities", "description", "complement", "passengers", "tags"),
 )
-STAR_WARS_KEYS = ("name", "fullname", "group", "info", "characteristics", "derived", "weapons", "description")
+STAR_WARS_KEYS = ("name", "fullname", "group", "info", "characteristics", "derived", "weapons", "description", "tags")
 
 
 def _about(item: Json, *more: object) -> str:
@@ -144,6 +144,7 @@ def from_genesysref(entry: object) -> Block:
         block.doubt("skill", "no control skill is given; taken as Piloting")
     block.defense(item.get("defense"))
     block.mounted(item.get("weapons"))
+    block.tags(item)
     for ability in as_list(item.get("abilities")):
         block.listed("abilities", name_of(ability), as_dict(ability).get("description"))
     block.values["description"] = _about(item, item.get("description"))
@@ -170,6 +171,7 @@ def from_star_wars(entry: object) -> Block:
     block = VehicleBlock(item.get("name"), numbers | {"armor": given.get("armour", given.get("armor"))}, skill)
     block.defense(given.get("defence", given.get("defense")))
     block.mounted(item.get("weapons"))
+    block.tags(item)
     block.values["description"] = _about(
         info, f"{plain(item['fullname'])}." if item.get("fullname") else "", item.get("description")
     )

@@ -12,6 +12,7 @@ from rules.core.refusal import Refusal
 from rules.core.state import Fighter
 from tracker.games import GAMES, game_named
 from tracker.store.entries import LEFT_OUT, MADE, STARTER, Entry, Shelved, Version
+from tracker.store.searching import Index
 from tracker.store.shared_file import SharedFile
 from tracker.store.shelves import Shelves, by_name, contents_of
 
@@ -30,7 +31,7 @@ class Library:
         self._stamp: object = ()
         self._all: list[Entry] = []
         self._items: dict[str, dict[str, list[Item]]] = {}
-        self._lists: dict[tuple[str, str, str], tuple[list[Entry], list[str]]] = {}
+        self._lists: dict[tuple[str, str, str], Index] = {}
 
     def entries(self) -> list[Entry]:
         if self._stamp != (now := self._file.stamp()):
@@ -95,7 +96,7 @@ class Library:
             shelves.bring_back(version)
 
     def search(self, text: str, ruleset: str = "", kind: str = "", source: str = "", most: int = 500) -> list[Entry]:
-        """Best first: names that begin with the text, names that hold its words, then names that are near it."""
+        """Best first: see `Index.search`."""
         everything = self.entries()
         if (ruleset, kind, source) not in self._lists:
             kept = [
@@ -103,19 +104,8 @@ class Library:
                 for e in everything
                 if ruleset in ("", e.ruleset) and kind in ("", e.kind) and source in ("", e.source)
             ]
-            self._lists[ruleset, kind, source] = kept, [folded(entry.name) for entry in kept]
-        entries, names = self._lists[ruleset, kind, source]
-        wanted = folded(" ".join(text.split()))
-        holding: Iterable[int] = range(len(names))
-        for word in wanted.split():
-            holding = [at for at in holding if word in names[at]]
-        found = sorted(holding, key=lambda at: not names[at].startswith(wanted))[:most]
-        if len(found) < 10 and len(wanted) > 2:
-            from rapidfuzz import fuzz, process
-
-            near = process.extract(wanted, names, scorer=fuzz.partial_ratio, limit=10, score_cutoff=79)
-            found += [at for name, _, at in near if at not in found and len(name) >= len(wanted) - 2]
-        return [entries[at] for at in found]
+            self._lists[ruleset, kind, source] = Index(kept)
+        return self._lists[ruleset, kind, source].search(text, most)
 
     def find(self, ruleset: str, name: str, source: str = "") -> Entry:
         entries = [entry for entry in self.entries() if entry.ruleset == ruleset]

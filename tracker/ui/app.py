@@ -22,6 +22,7 @@ from tracker.ui.board.fight import FightScreen, unknown_keys
 from tracker.ui.board.guide import Guide
 from tracker.ui.board.replay import ReplayScreen
 from tracker.ui.board.watch import Waiting, WatchScreen
+from tracker.ui.controller import Controller
 from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.lines import Span
 from tracker.ui.kit.prompt import Ask, Menu, MenuItem
@@ -144,14 +145,21 @@ class Roundkeeper(Stack):
         self.cover(self.fight)
         session.catch_up(self.fight.controller)
 
-    def play_new(self, encounter: Encounter, guide: Guide | None = None) -> None:
-        self._put_away(partial(self._play, Save(self.store.fights, encounter), guide))
+    def play_new(
+        self, encounter: Encounter, then: Callable[[Controller], object] | None = None, guide: Guide | None = None
+    ) -> None:
+        def play() -> None:
+            self._play(Save(self.store.fights, encounter), guide)
+            if then and self.fight:
+                then(self.fight.controller)
+
+        self._put_away(play)
 
     def demo(self, game: str) -> None:
         self.play_new(examples.load(f"{game}-demo"))
 
     def tutorial(self) -> None:
-        self.play_new(examples.load("guided"), Guide())
+        self.play_new(examples.load("guided"), guide=Guide())
 
     def open_fight(self, fight: Listing, take_over: bool = False) -> None:
         try:

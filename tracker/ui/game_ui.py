@@ -7,13 +7,16 @@ from importlib import import_module
 from typing import Generic
 
 from rules.core.draft import Command
+from rules.core.facts import Fact
 from rules.core.game import Game
+from rules.core.items import Item
 from rules.core.state import C, S
 from tracker.ui.controller import Action, Controller, View
 from tracker.ui.kit.form import Field
 from tracker.ui.kit.lines import Line, Span
 from tracker.ui.kit.pane import Pane
 from tracker.ui.kit.prompt import Prompt
+from tracker.ui.shell import Shell
 
 
 @dataclass(frozen=True)
@@ -40,8 +43,17 @@ class GameUI(Generic[S, C]):
     row_of_numbers: Sequence[str]
     remarks: Callable[[S, C, str], list[Span]]
     house_hints: dict[str, str]
+    # For the house rules that are one of a few words.
+    house_values: dict[str, tuple[str, ...]]
     # Opens the strip that a command came from, filled in. False if it has none.
     reopen: Callable[[Controller[S, C], Command], bool]
+    # What a game's own panes draw for some steps, each given as the state before it and its facts.
+    traced: Callable[[list[tuple[S, list[Fact]]]], object] | None
+    # For the help: what GMs ask, and the keys for it, each as its action's name in braces.
+    how_to: Sequence[tuple[str, str]]
+    # The kinds of thing in the library that someone can be given; and those that open in an editor of the game's own.
+    gear: Sequence[str]
+    editors: dict[str, Callable[[Shell, Item], object]]
     # How the damage of a hit is corrected in its line.
     amend_hint: str
     # More ways for someone to arrive, each with its words on an `add` line.

@@ -101,7 +101,7 @@ def fresh(state: State) -> State:
             if other in state.combatants and not state.combatants[other].summoner
         }
         everyone[name] = tracks.restated(
-            replace(new, engagement=old.engagement, ranges=ranges, hidden=old.hidden, waiting=old.waiting)
+            replace(new, engagement=old.engagement, ranges=ranges, hidden=old.hidden, waiting=old.waiting, due=old.due)
         )
     points = first_story_points(state.house, everyone.values())
     return State(campaign=state.campaign, house=state.house, combatants=everyone, story_points=points)

@@ -61,6 +61,7 @@ OPTIONS = (
     "gear",
     "notes",
     "description",
+    "tags",
 )
 CURRENT = ("wounds_now", "strain_now", "state", "speed_now")
 
@@ -92,6 +93,7 @@ def _as_a_person(combatant: Combatant) -> dict[str, str]:
         "gear": _written(combatant.gear),
         "notes": combatant.notes,
         "description": combatant.description,
+        "tags": _written(combatant.tags),
     }
 
 
@@ -192,6 +194,8 @@ def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
             values[option] = _weapons(combatant, text)
         elif option in ("wounds_now", "strain_now"):
             values[option.removesuffix("_now")] = whole(text, option)
+        elif option == "tags":
+            values[option] = _items(safe_text(text), lambda piece: True)
         elif option in ("notes", "description"):
             values[option] = safe_text(text)
         else:

@@ -4,14 +4,16 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from rules.core.draft import Command
+from rules.core.dice import Dice
+from rules.core.draft import Command, Ruleset, play
 from rules.core.items import OWN, Item
 from rules.core.names import key_of, pick
 from rules.core.refusal import Refusal
 from rules.core.words import Lookup, quote
 from rules.genesys.features import gear, joining
 from rules.genesys.magic import implements
-from rules.genesys.model.state import FEATURE_FIELDS, Combatant, Weapon, Words
+from rules.genesys.model.setting import STANDARD, Setting
+from rules.genesys.model.state import FEATURE_FIELDS, Combatant, State, Weapon, Words
 from rules.genesys.sheets import arming
 
 GEAR = ("weapon", "armor", "implement")
@@ -63,12 +65,7 @@ def read_equip(words: Words) -> Command:
         return gear.PutOn(who.name, gear.armor_from(typed, options))
     if carried := next((armor for armor in who.armor if key_of(armor.name) == key_of(typed)), None):
         return gear.PutOn(who.name, carried)
-    item = _from_the_library(words, typed)
-    if item.kind == "armor":
-        return gear.PutOn(who.name, gear.armor_from(item.name, item.options))
-    if item.kind == "implement":
-        return implements.Hold(who.name, implements.implement_from(words.state.setting, item.name, item.options))
-    return arming.Arm(who.name, item.name, item.options)
+    return _giving(words.state.setting, who, _from_the_library(words, typed))
 
 
 def read_unequip(words: Words) -> Command:
@@ -76,3 +73,24 @@ def read_unequip(words: Words) -> Command:
     armor = {each.name: each for each in who.armor}
     name = words.choice([*armor, *(weapon.name for weapon in who.weapons)], f"weapon or armor of {who.name}")
     return gear.TakeOff(who.name, armor[name]) if name in armor else arming.Arm(who.name, name, {}, remove=True)
+
+
+def _giving(setting: Setting, who: Combatant, item: Item) -> Command:
+    if item.kind == "armor":
+        return gear.PutOn(who.name, gear.armor_from(item.name, item.options))
+    if item.kind == "implement":
+        return implements.Hold(who.name, implements.implement_from(setting, item.name, item.options))
+    return arming.Arm(who.name, item.name, item.options)
+
+
+def equipped(game: Ruleset[State, Combatant], before: Combatant, who: Combatant, lookup: Lookup) -> Combatant:
+    """What has just been typed on a sheet by its bare name is given as `equip` would. A soak that was typed stands."""
+    bare = [weapon.name for weapon in who.weapons if weapon.damage is None and weapon not in before.weapons]
+    typed_soak = who.soak if who.soak not in (before.soak, who.brawn) else None
+    for name in (*(name for name in who.gear if name not in before.gear), *bare):
+        item = _best(each for each in lookup.items(name) if each.kind in GEAR)
+        if item and not any(armor.worn and armor.name == item.name for armor in who.armor):
+            weapons = tuple(weapon for weapon in who.weapons if weapon.name != name or name not in bare)
+            who = replace(who, gear=tuple(each for each in who.gear if each != name), weapons=weapons)
+            who = play(game, State(combatants={who.name: who}), _giving(STANDARD, who, item), Dice(0))[who.name]
+    return who if typed_soak is None else replace(who, soak=typed_soak)

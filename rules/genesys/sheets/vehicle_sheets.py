@@ -28,7 +28,7 @@ def sheet(vehicle: Combatant, as_a_person: Mapping[str, str]) -> dict[str, str]:
         "defense": str(vehicle.defense[1]),
         "zones": ", ".join(f"{zone} {defense}" for zone, defense in craft.zones.items()),
         "skill": craft.skill,
-        **{key: as_a_person[key] for key in ("count", "weapons", "abilities", "notes", "description")},
+        **{key: as_a_person[key] for key in ("count", "weapons", "abilities", "notes", "description", "tags")},
     }
 
 

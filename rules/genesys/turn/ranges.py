@@ -1,9 +1,12 @@
 """Moving between range bands, and into and out of engagements."""
 
+from itertools import product
+
 from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import Fact
+from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.genesys.model.crews import carrier
@@ -30,6 +33,16 @@ class RangeSet(Fact, frozen=True, tag="range set"):
     def words(self) -> str:
         where = "engaged" if self.band == "engaged" else f"at {self.band} range"
         return f"{self.one} and {self.other} are {where}"
+
+
+class RangesSet(Fact, frozen=True, tag="ranges set"):
+    these: tuple[Who, ...]
+    those: tuple[Who, ...]
+    band: str
+
+    def words(self) -> str:
+        where = "engaged with" if self.band == "engaged" else f"at {self.band} range from"
+        return f"{listed(self.these, 'and', 4)}: {where} {listed(self.those, 'and', 4)}"
 
 
 def remember(draft: Draft, one: str, other: str, apart: tuple[int, int]) -> None:
@@ -103,6 +116,17 @@ def note_the_move(draft: Draft, who: str, other: str) -> None:
         draft.set(turn=replace(turn, moves=turn.moves + 1, charged=turn.charged or has_charged))
 
 
+def _set(draft: Draft, one: str, other: str, to: int) -> None:
+    if to == ENGAGED:
+        engage(draft, one, other)
+        return
+    if band(draft[one], draft[other]) == ENGAGED:
+        # The one to leave is whoever has an ally to carry on the melee.
+        alone = all(c.side != draft[one].side for c in engaged_with(draft.state, draft[one]))
+        disengage(draft, other if alone else one)
+    remember(draft, one, other, (to, 0))
+
+
 class SetRange(Command, frozen=True):
     one: str
     other: str
@@ -112,13 +136,23 @@ class SetRange(Command, frozen=True):
         one, other = (draft[name].aboard or name for name in (self.one, self.other))
         if one == other:
             raise Refusal("A range is between two different combatants, who are not in one vehicle.")
-        if self.band == ENGAGED:
-            engage(draft, one, other)
-        else:
-            if band(draft[one], draft[other]) == ENGAGED:
-                # The one to leave is whoever has an ally to carry on the melee.
-                alone = all(c.side != draft[one].side for c in engaged_with(draft.state, draft[one]))
-                disengage(draft, other if alone else one)
-            remember(draft, one, other, (self.band, 0))
+        _set(draft, one, other, self.band)
         carry_along(draft)
         draft.announce(RangeSet(one, other, BANDS[self.band]))
+
+
+class SetRanges(Command, frozen=True):
+    """From each of these to each of those."""
+
+    these: tuple[str, ...]
+    those: tuple[str, ...]
+    band: int
+
+    def resolve(self, draft: Draft) -> None:
+        these, those = (dict.fromkeys(draft[n].aboard or n for n in names) for names in (self.these, self.those))
+        if not (these and those) or these.keys() & those.keys():
+            raise Refusal("Ranges are set between two groups, with someone in each and nobody in both.")
+        for one, other in product(these, those):
+            _set(draft, one, other, self.band)
+        carry_along(draft)
+        draft.announce(RangesSet(tuple(these), tuple(those), BANDS[self.band]))

@@ -63,11 +63,21 @@ verb.add(
     "End the turn. =R is for a guided shot at the round's end.",
     lambda words: order.Next(words.result()),
 )
-verb.add(
-    "range WHO WHO engaged|short|medium|long|extreme|strategic",
-    "Say how far apart two combatants are.",
-    lambda words: ranges.SetRange(words.who(), words.who(), read_band(words)),
+
+
+@verb(
+    "range WHO [and WHO]... WHO [and WHO]... engaged|short|medium|long|extreme|strategic · range sides BAND",
+    "Say how far apart two combatants or two groups are, or the party and all its enemies.",
 )
+def _range(words: Words) -> Command:
+    if len(words.plain) == 2 and words.take("sides"):
+        party = tuple(name for name, who in words.state.combatants.items() if who.side == "pc")
+        return ranges.SetRanges(party, tuple(n for n in words.state.combatants if n not in party), read_band(words))
+    these, those = words.several(), words.several()
+    if len(these) == len(those) == 1:
+        return ranges.SetRange(these[0], those[0], read_band(words))
+    return ranges.SetRanges(these, those, read_band(words))
+
 
 _HELP = STANDARD.sheet.maneuvers
 verb.add(

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rules.core.facts import Fact, Harmed
 from rules.core.refusal import Advised, Refusal
 from rules.core.state import Who
-from rules.specops.combat import harm
+from rules.specops.combat import alarm, harm
 from rules.specops.field import grid
 from rules.specops.field.cover import in_words, stars_stopped
 from rules.specops.field.paths import arrived
@@ -171,6 +171,7 @@ def land(draft: Draft, blow: Blow, instead_of: Blow | None = None) -> None:
     """Carry out a blow, or put it in the place of an earlier reading of itself."""
     if instead_of:
         _require_unchanged(draft, instead_of)
+    alarm.note_witnesses(draft, blow)
     hits = []
     for hit in blow.hits:
         after = replace(draft[hit.before.name], **_touched(_outcome(draft, blow, hit)))

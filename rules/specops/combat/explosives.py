@@ -147,18 +147,16 @@ class Use(Command, frozen=True, kw_only=True):
             draft.announce(Dud(who, self.what))
         opened = self._once_breached(draft.state)
         hits = tuple(Hit(before=draft[c.name], cover=cover_from(opened, c, self.tile)) for c in area.caught)
-        if self.what == "flashbang":
-            blows.land(draft, Blow(by=who, kind="flash", cause=self.what, stars=stars, hits=hits))
-        else:
-            terrain = blows.terrain_of(draft.state, list(map(grid.name_of, area.tiles)))
+        tiles = tuple(map(grid.name_of, area.tiles))
+        blow = Blow(by=who, kind="flash", cause=self.what, stars=stars, hits=hits, area=tiles)
+        if self.what != "flashbang":
+            terrain = blows.terrain_of(draft.state, list(tiles))
             breach = self.tile if self.breaches(draft.state) else ""
             doors = doors_in_a_blast(opened.map, tile_of(self.tile), RADII[self.what]) if self.tile else []
             for name in filter(None, (breach, *map(grid.name_of, doors))):
                 terrain[name] = grid.terrain(draft.state.map, tile_of(name)), 0
-            blows.land(
-                draft,
-                Blow(by=who, kind="blast", cause=self.what, stars=stars, hits=hits, terrain=terrain, breach=breach),
-            )
+            blow = replace(blow, kind="blast", terrain=terrain, breach=breach)
+        blows.land(draft, blow)
 
     def _smoke(self, draft: Draft) -> None:
         rounds = draft.state.house.smoke_rounds

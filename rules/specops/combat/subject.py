@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rules.core.game import Subject
-from rules.specops.combat import attack, harm, options, reference, verbs
+from rules.specops.combat import alarm, attack, harm, options, reference, verbs
 from rules.specops.model import Draft
 from rules.specops.turn import dice, order
 
@@ -19,6 +19,7 @@ def _fight_ends(draft: Draft, _: str) -> None:
 
 def _step_ends(draft: Draft, _: str) -> None:
     attack.settle_suppression(draft)
+    alarm.forget_the_woken(draft)
     if draft.state.running:
         order.roll_missing_initiative(draft)
         if not draft.state.active and draft.state.acted and any(s.fighting for s in draft.combatants.values()):

@@ -8,7 +8,7 @@ from rules.core.names import valid_name, whole
 from rules.core.plain import PlainRoll
 from rules.core.refusal import Refusal
 from rules.core.verbs import Verbs
-from rules.specops.combat import ammunition, attack, explosives, harm, power
+from rules.specops.combat import alarm, ammunition, attack, explosives, harm, power
 from rules.specops.field import grid
 from rules.specops.model import COVERS, SLOTS, TRAITS, TURNS_TO_LIVE, UNAWARE, Dash, Effect, Soldier, State, Words
 from rules.specops.turn.movement import Move
@@ -153,6 +153,13 @@ verb.add(
     "Mark someone as open to surprise, until they are attacked, are caught in a blast, or attack.",
     lambda words: harm.Inflict(words.several(), Effect(UNAWARE)),
 )
+
+
+@verb("wake WHO [and WHO]...|all", "Raise the alarm: they are no longer unaware.")
+def _wake(words: Words) -> Command:
+    if "all" not in map(str.lower, words.state.combatants) and words.take("all"):
+        return alarm.Wake(tuple(who.name for who in alarm.unaware(words.state)))
+    return alarm.Wake(words.several())
 
 
 def _condition(words: Words, stops_bleeding: bool) -> Command:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rules.core.draft import Command
 from rules.core.names import listed
 from rules.core.tactics import Plan, Response, Tactics
-from rules.specops.combat import attack, explosives, power
+from rules.specops.combat import alarm, attack, explosives, power
 from rules.specops.combat.blows import damage_of
 from rules.specops.model import GRAVE_HIT, Blow, Soldier, State
 from rules.specops.tactics import worth
@@ -36,7 +36,9 @@ class Tactician(Tactics[State, Soldier]):
         return order.Next()
 
     def ready(self, state: State) -> Sequence[Soldier]:
-        return [soldier for soldier in order.candidates(state) if not order.is_idle(soldier)]
+        ready = order.candidates(state)
+        waking = alarm.due(state) if any(map(order.is_idle, ready)) else ()
+        return [soldier for soldier in ready if soldier.name in waking or not order.is_idle(soldier)]
 
     def plans(self, state: State, who: Soldier) -> Iterator[Plan]:
         return Planner(state, who).plans()
@@ -53,6 +55,8 @@ class Tactician(Tactics[State, Soldier]):
         return None
 
     def answers(self, state: State) -> Iterator[Response]:
+        if not state.active and (waking := alarm.due(state)):
+            yield Response("", alarm.Wake(waking), f"wake {listed(waking, 'and')}")
         if state.dash:
             by = attack.reaction_plan(state, state.dash)[0].name
             yield Response(by, attack.Reaction(), "take the reaction shot")
@@ -75,7 +79,9 @@ class Tactician(Tactics[State, Soldier]):
         fighting = [soldier for soldier in state.combatants.values() if soldier.fighting]
         found = []
         if unaware := [soldier.name for soldier in fighting if order.is_idle(soldier)]:
-            found.append(f"Unaware, and doing nothing until attacked: {listed(unaware, 'and')}.")
+            found.append(
+                f"Unaware, and doing nothing until they are attacked or see the fight: {listed(unaware, 'and')}."
+            )
         if not state.map:
             found.append("There is no map, so nobody moves or throws, and cover and range stay as you stated them.")
         elif unplaced := order.off_the_map(state):

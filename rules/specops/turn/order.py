@@ -12,6 +12,7 @@ from rules.core.names import listed
 from rules.core.price import Price
 from rules.core.refusal import Advised, Refusal
 from rules.core.roster import require_running, require_startable
+from rules.core.state import Who
 from rules.core.writing import Writer
 from rules.specops.model import SIDES, UNAWARE, Draft, Soldier, State, Turn
 from rules.specops.turn import dice
@@ -24,6 +25,13 @@ class SmokeCleared(Fact, frozen=True, tag="smoke cleared"):
 
     def tiles(self) -> tuple[str, ...]:
         return (self.tile,)
+
+
+class PassedOver(Fact, frozen=True, tag="passed over"):
+    who: tuple[Who, ...]
+
+    def words(self) -> str:
+        return f"Unaware, and passed over: {listed(self.who, 'and', 4)}"
 
 
 def _grouped(state: State, everyone: Iterable[Soldier]) -> Iterator[list[Soldier]]:
@@ -70,6 +78,7 @@ def pass_the_unaware(draft: Draft) -> None:
     """For as long as only they could act, and at most into the next round."""
     first = draft.state.round
     while (ready := candidates(draft.state)) and all(map(is_idle, ready)) and draft.state.round == first:
+        draft.log(PassedOver(tuple(soldier.name for soldier in ready)))
         _pass(draft, ready)
         advance(draft)
 

@@ -121,3 +121,22 @@ def test_the_real_books_reach_their_shares(cli, samples):
     talents, abilities = runs.values()
     for counts, share in ((talents, 0.85), (abilities, 0.5)):
         assert counts["full"] >= share * (sum(counts.values()) - counts["full"])
+
+
+def test_tags_and_power_levels_are_kept_and_searched_with_the_texts(cli, store, tmp_path):
+    block = {"type": "rival", "characteristics": {"brawn": 2}, "derived": {"wounds": 5}}
+    adversaries = [
+        block | {"name": "Barrow Knight", "description": "One of the undead."},
+        block | {"name": "Husk", "tags": ["Undead"], "powerLevels": [{"combat": 4}]},
+        *(block | {"name": name} for name in ("Lancer Captain", "Old Royal Lancer", "Royal Lancer")),
+    ]
+    (tmp_path / "book.json").write_text(json.dumps({"adversary": adversaries}))
+    cli("import", tmp_path / "book.json")
+
+    def found(text):
+        return [entry.name for entry in store.library.search(text, "genesys") if entry.source != "Roundkeeper"]
+
+    assert store.library.find("genesys", "Husk").combatant().tags == ("Undead", "Combat 4")
+    assert found("undead") == ["Husk", "Barrow Knight"]
+    assert found("lancer") == ["Royal Lancer", "Old Royal Lancer", "Lancer Captain"]
+    assert found("description") == []

@@ -75,6 +75,8 @@ def holds(found, expected):
 @each_fight
 def test_a_fight_shows_at_every_step_what_it_showed_then(old, folder, file):
     encounter, then = old.fights.read(listing(old, file)), printed(folder, file)
+    # The recap's own sentences are made anew by each release.
+    then["json"].get("summary", {}).pop("What happened", None)
     assert holds(json.loads(FORMATS["json"](encounter)), then["json"])
     assert printing.standing(encounter) + "\n" == then["show"]
     assert list(map(str, branches.played_over(encounter))) == then["played over"]

@@ -24,9 +24,10 @@ async def test_a_group_check_for_a_party_of_four(screen, fight):
 
 async def test_the_target_of_an_attack_two_turns_ago_is_corrected(screen, duel):
     duel.play("add rival Thug", "init Thug =-", "attack Baron =ssa", "spend strain", "next")
-    duel.play("turn Baron", "check Cool 2 =s", "next", "turn Thug", "check Cool 2 =f", "next", "turn Kit")
+    duel.play("turn Baron", "check Cool 2 =saa", "spend strain", "spend strain", "next")
+    duel.play("turn Thug", "check Cool 2 =fa", "spend strain", "next", "turn Kit")
     async with screen(duel) as app:
-        await press_at_most(app, 10, "l", "left", "left", "left", "enter", "3", "enter", "enter")
+        await press_at_most(app, 8, "l", "left", "left", "left", "enter", "3", "enter", "enter")
         assert (app["Baron"].wounds, app["Thug"].wounds, app.state.round, app.state.active) == (0, 7, 2, "Kit")
 
 
@@ -59,3 +60,20 @@ async def test_a_room_of_8_by_8_with_a_door(screen):
         await press_at_most(app, 14, "M", "B", "2", "space", "I", "9", "o", "B", "5", "+")
         assert app.state.map[1:5] == (".########" + "." * 9, *[".#,,,,,,#" + "." * 9] * 2, ".+,,,,,,#" + "." * 9)
         assert app.state.map[8] == app.state.map[1]
+
+
+async def test_everyone_starts_at_long_range(screen, fight):
+    fight.play("add pc Ann", "add pc Bo", "add rival Orc", "add rival Imp")
+    async with screen(fight) as app:
+        await press_at_most(app, 4, "r", "s", "l")
+        await app.type("rv")
+        assert app.text.count("long") == 4
+
+
+async def test_the_whole_enemy_side_plays_as_suggested(screen):
+    squad = Table("specops").play("add soldier Fox side=squad life=40 pp=0", "add soldier A side=enemy")
+    squad.play("add soldier B side=enemy", "add soldier C side=enemy", "start", "next side")
+    async with screen(squad) as app:
+        await press_at_most(app, 2, "A", "S")
+        assert (app.state.round, app.state.active) == (2, None)
+        assert all(f"{name} → Fox" in app.text for name in "ABC")

@@ -1,6 +1,6 @@
 """The script words that all games share."""
 
-from rules.core import roster
+from rules.core import briefing, roster
 from rules.core.draft import Command
 from rules.core.names import valid_name
 from rules.core.party import JoinParty
@@ -11,6 +11,7 @@ from rules.core.words import Words
 from tracker.files import read_toml
 
 verb: Verbs = Verbs()
+_LAST_ROUND = 999
 
 # Words that are not themselves steps of a fight.
 ABOUT_THE_FIGHT = {
@@ -52,9 +53,30 @@ def _note(words: Words) -> Command:
     return roster.Note(words.rest(), tuple(words.named(name) for name in names))
 
 
-@verb("hide WHO [and WHO]... [waiting]", "Keep someone from the players' view. One who is waiting has no turn either.")
+@verb(
+    "hide WHO [and WHO]... [waiting] [round=N]",
+    "Keep someone from the players' view. Reinforcements wait: they have no turn, and are offered in their round.",
+)
 def _hide(words: Words) -> Command:
-    return roster.Hide(words.several(), words.take("waiting"))
+    who, waiting, due = words.several(), words.take("waiting"), words.amount("round", 0, 1, _LAST_ROUND)
+    return briefing.Expect(who, due) if due else roster.Hide(who, waiting)
+
+
+verb.add(
+    "page [aloud=TEXT] [objectives=TEXT] [treasure=TEXT]",
+    "Write your own page of the encounter. Players see none of it.",
+    lambda words: briefing.WritePage(words.given(list(briefing.PARTS))),
+)
+verb.add(
+    "remind ROUND [TEXT]",
+    "A reminder that comes up in its round, for you alone. With no text, that round has none.",
+    lambda words: briefing.Remind(words.number("round", 1, _LAST_ROUND), words.rest()),
+)
+verb.add(
+    "recap [TEXT]",
+    "Your own paragraph for the recap. Players read it.",
+    lambda words: briefing.WriteRecap(words.rest()),
+)
 
 
 @verb("roll d100|2d10+3 [=N]", "Roll plain dice into the log.")

@@ -1,5 +1,6 @@
 """The actions that every game has."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -9,7 +10,7 @@ from rules.core.party import out_of_date
 from rules.core.refusal import Refusal
 from rules.core.words import quote
 from tracker.fight import branches
-from tracker.ui.board import roster, session
+from tracker.ui.board import briefing, log, roster, session
 from tracker.ui.board.asking import line_item
 from tracker.ui.board.command_line import CommandLine
 from tracker.ui.board.history import History
@@ -34,8 +35,13 @@ def _undo(controller: Controller) -> None:
     controller.say(f"Undone: {what}. {controller.key('redo')} puts it back.", "muted")
 
 
+def _values_of(controller: Controller, rule: str, now: str) -> Sequence[str]:
+    """Those of a house rule that has only a few."""
+    return ("false", "true") if now in ("false", "true") else game_ui_of(controller.game).house_values.get(rule, ())
+
+
 def _house(controller: Controller) -> None:
-    before = controller.game.house(controller.state)
+    before, game_ui = controller.game.house(controller.state), game_ui_of(controller.game)
 
     def submit(values: dict[str, str]) -> None:
         file = values.pop("file")
@@ -44,7 +50,7 @@ def _house(controller: Controller) -> None:
             controller.do(f"house {quote(file) if file else ''} {options(changed)}")
 
     fields = [
-        Field(key, key, text, game_ui_of(controller.game).house_hints.get(key, ""), wide=True)
+        Field(key, key, text, game_ui.house_hints.get(key, ""), wide=True, choices=_values_of(controller, key, text))
         for key, text in before.items()
     ]
     hint = "A TOML file of house rules. The manual shows how one is written."
@@ -89,7 +95,7 @@ def _between_fights(controller: Controller) -> tuple[MenuItem, MenuItem, MenuIte
     return (
         line_item(controller, "r", "a night's rest", "rest"),
         MenuItem("m", "rematch", lambda: shell.play_new(branches.rematch(encounter))),
-        MenuItem("o", "export a recap", partial(exporting.export, shell, encounter)),
+        MenuItem("o", "export a recap", partial(exporting.export, shell, encounter, controller.do)),
     )
 
 
@@ -147,7 +153,7 @@ def before_the_start(controller: Controller) -> Prompt | None:
 
     tips = [
         tip("add", "adds someone: from the library, new, or pasted."),
-        tip("party", "brings in the campaign's party."),
+        joined([tip("party", "brings in the campaign's party."), tip("page", "opens your own page.")]),
     ]
     if names := _out_of_date(controller):
         tips[1] = inked(
@@ -180,7 +186,7 @@ SHARED = (
     Action(
         "suggest",
         "A",
-        "Suggest the turn; Enter plays it",
+        "Suggest the turn; Enter plays it, and S the whole enemy side",
         lambda controller: controller.ask(Suggesting(controller)),
         (RUNNING,),
     ),
@@ -190,8 +196,13 @@ SHARED = (
     Action("party", "p", "Bring in the campaign's party", roster.add_party, (PREPARING,)),
     Action("edit", "e", "Correct any value on the selected card", roster.edit, (PREPARING, RUNNING)),
     Action("sheet", "v", "The selected combatant's whole stat block", roster.sheet, (RUNNING,)),
+    Action(
+        "page", "b", "Your own page: text to read aloud, objectives, treasure, reminders", briefing.show, (PREPARING,)
+    ),
+    Action("reinforce", "&", "Bring in the reinforcements that are due", briefing.bring_in),
+    Action("read", "'", "Read the last two turns in full, with the text of what was used", log.read_in_full),
     Action("mark", " ", "Mark several for damage, a condition or a note", Controller.mark),
-    Action("more", ".", "Hide, reveal, note, remove", roster.more, (PREPARING, RUNNING)),
+    Action("more", ".", "Hide, reveal, note, remove; reinforcements", roster.more, (PREPARING, RUNNING)),
     Action("roll", "#", "Roll any dice into the log", _roll),
     Action(
         "steps",
@@ -216,7 +227,7 @@ SHARED = (
     ),
     Action("rules", "/", "Search the rules", _rules, (RUNNING,)),
     Action("house", "H", "House rules", _house, (PREPARING,)),
-    Action("end", "E", "End the fight; rest, rematch, export", _fight_menu),
+    Action("end", "E", "End the fight; rest, rematch, export a recap", _fight_menu),
     Action("session", "S", "Begin or end the campaign's game session", session.toggle_session, (PREPARING, ENDED)),
     Action(
         "phones",

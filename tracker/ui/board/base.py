@@ -8,6 +8,7 @@ from textual.containers import Container
 
 from tracker.ui.board.cards import CardsPane
 from tracker.ui.board.log import LogPane
+from tracker.ui.board.panes import ScrollingPane
 from tracker.ui.controller import View
 from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.lines import Line, Span, joined, spread
@@ -32,6 +33,7 @@ class Board(KeyScreen):
         self.below: list[Pane] = [self.strip, Drawn("keys", lambda width, height: [self.key_line(width)])]
         # The one pane that is shown, when zoomed or in a small terminal.
         self.alone: Pane | None = None
+        self._empty: list[Pane] = []
         self._digits = self._last_digits = ""
 
     @property
@@ -82,8 +84,19 @@ class Board(KeyScreen):
         alone = self.alone or (self.grid[0] if self.cramped else None)
         self.set_class(width >= ROOMY[0] and height >= ROOMY[1], "roomy")
         self.set_class(alone is not None, "alone")
+        self._empty = self._empty_panes()
+        self.set_class(bool(self._empty), "unhurt")
         for pane in self.grid:
-            pane.display = alone in (None, pane)
+            pane.display = pane is alone or (alone is None and pane not in self._empty)
+
+    def _empty_panes(self) -> list[Pane]:
+        """They give their room to the others."""
+        return [pane for pane in self.grid if isinstance(pane, ScrollingPane) and pane.has_nothing()]
+
+    def repaint(self) -> None:
+        if self.is_mounted and self._empty != self._empty_panes():
+            self.arrange_panes()
+        super().repaint()
 
     def zoom(self) -> None:
         """Each pane by itself in turn, then all of them again."""

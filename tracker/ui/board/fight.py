@@ -3,7 +3,6 @@
 import tempfile
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from textual.message import Message
@@ -15,14 +14,14 @@ from tracker.fight import branches
 from tracker.store import Store
 from tracker.store.autosave import Autosave
 from tracker.store.fights import Fights, Save
-from tracker.ui.board import actions, roster
+from tracker.ui.board import actions, briefing, roster
 from tracker.ui.board.base import Board
 from tracker.ui.board.command_line import CommandLine
 from tracker.ui.controller import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Controller
 from tracker.ui.game_ui import GameUI, game_ui_of
 from tracker.ui.kit.lines import Line, Span, key_hint, spread, wrap
 from tracker.ui.kit.pane import Drawn
-from tracker.ui.kit.prompt import Menu, Prompt, Reader, key_table, rebound
+from tracker.ui.kit.prompt import KeyHelp, Menu, Prompt, rebound
 from tracker.ui.kit.screens import key_bar
 from tracker.ui.settings import Config
 
@@ -173,8 +172,12 @@ class FightScreen(Board):
         self.controller.drop_closed_prompt()
         super().repaint()
 
+    def _with_notice(self, width: int, height: int) -> list[Line]:
+        notice = [] if self.controller.prompt or height < 2 else briefing.notice(self.controller)
+        return [notice, *self.prompt.lines(width, height - 1)] if notice else self.prompt.lines(width, height)
+
     def strip_lines(self, width: int, height: int) -> list[Line]:
-        lines = self.with_message(self.prompt.lines, width, height)
+        lines = self.with_message(self._with_notice, width, height)
         self.strip.title = f"Correcting: {self.prompt.title}" if self.controller.amending else self.prompt.title
         return lines
 
@@ -223,8 +226,10 @@ class FightScreen(Board):
             elif key == "!":
                 with controller.forcing():
                     prompt.press("enter")
+            elif key in ("pageup", "pagedown"):
+                self.look_around(key)
             elif key == "?":
-                controller.show(Reader(prompt.title, partial(key_table, prompt.hints())))
+                controller.show(KeyHelp(prompt.title, prompt.hints()))
         elif action := next((action for action in self.actions.values() if action.key == key), None):
             action.run(controller)
         elif key == "escape":

@@ -7,10 +7,10 @@ from rules.core.facts import Rolled
 from rules.core.refusal import Refusal
 from tracker.fight import branches
 from tracker.fight.language.parser import first_word
-from tracker.ui.board.log import fact_lines
+from tracker.ui.board.steps import StepList
 from tracker.ui.controller import Controller
 from tracker.ui.game_ui import game_ui_of
-from tracker.ui.kit.lines import Line, Span, cell, paragraph
+from tracker.ui.kit.lines import Line, Span, paragraph
 from tracker.ui.kit.prompt import Ask, Cursor, Keys, MenuItem, Prompt, Reader
 
 
@@ -31,37 +31,23 @@ def _preview(amendment: branches.Amendment, width: int) -> list[Line]:
     return lines
 
 
-class History(Prompt):
-    title = "Steps"
-
+class History(StepList):
     def __init__(self, controller: Controller) -> None:
-        self.controller, self.encounter = controller, controller.encounter
-        self.cursor = Cursor(len(self.encounter.path) - 1)
-
-    def _row(self, width: int, at: int) -> Line:
-        step = self.encounter.step_at(at + 1)
-        told = "; ".join(fact.words() for fact in step.facts)
-        return [Span(f"{at + 1:4} ", "muted"), *cell(step.line, width * 2 // 5), Span(f" {told}", "muted")]
-
-    def lines(self, width: int, height: int) -> list[Line]:
-        room = max(1, height - 7)
-        rows = self.cursor.rows(len(self.encounter.path), partial(self._row, width), width, room)
-        facts = self.encounter.step_at(self.cursor.at + 1).facts
-        detail = [line for fact in facts for line in fact_lines(self.controller, fact, width)]
-        return [*rows, *[[]] * (room - len(rows)), [Span("─" * width, "faint")], *detail]
+        super().__init__(controller)
+        self.controller = controller
 
     def hints(self) -> Keys:
         return [
             ("enter", "correct"),
-            ("←→", "roll"),
+            ("←→", "roll by roll"),
             ("e", "as text"),
             ("x", "strike"),
             ("f", "fork"),
             ("b", "played over"),
         ]
 
-    def _propose(self, number: int, line: str | None) -> None:
-        amendment = branches.amend(self.encounter, number, line)
+    def _propose(self, number: int, line: str | None, forcing: bool = False) -> None:
+        amendment = branches.amend(self.encounter, number, line, forcing)
 
         def make() -> None:
             self.controller.change_history(amendment.make)
@@ -69,7 +55,10 @@ class History(Prompt):
             self.close()
 
         title = f"Step {number}: {line}" if line else f"Strike step {number}"
-        self.controller.show(Reader(title, partial(_preview, amendment), [MenuItem("enter", "amend", make)]))
+        choices = [MenuItem("enter", "amend", make)]
+        if amendment.can_force and not forcing:
+            choices.append(MenuItem("!", "keep those that can be forced", partial(self._propose, number, line, True)))
+        self.controller.show(Reader(title, partial(_preview, amendment), choices))
 
     def _reopen(self) -> bool:
         """The step's own strip, over the fight as it was then. False if it has none."""
@@ -92,13 +81,6 @@ class History(Prompt):
                 return True
         controller.drop_closed_prompt()
         return False
-
-    def _to_a_roll(self, by: int) -> None:
-        steps = range(self.cursor.at + 1 + by, 0 if by < 0 else len(self.encounter.path) + 1, by)
-        for number in steps:
-            if any(isinstance(fact, Rolled) and fact.kind == "check" for fact in self.encounter.step_at(number).facts):
-                self.cursor.at = number - 1
-                return
 
     def _correct(self) -> None:
         step = self.encounter.step_at(self.cursor.at + 1)
@@ -123,8 +105,6 @@ class History(Prompt):
                     self._correct()
             case "e":
                 self._correct()
-            case "left" | "right":
-                self._to_a_roll(-1 if key == "left" else 1)
             case "x":
                 self._propose(self.cursor.at + 1, None)
             case "f":
@@ -132,7 +112,7 @@ class History(Prompt):
             case "b":
                 self.controller.show(_PlayedOver(self))
             case _:
-                return self.cursor.press(key, len(self.encounter.path))
+                return super().press(key)
         return True
 
 

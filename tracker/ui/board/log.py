@@ -1,12 +1,15 @@
 """The dice log. Only the facts in view are ever drawn."""
 
 from collections.abc import Hashable
+from itertools import dropwhile, islice
 
 from rules.core.facts import Fact, Harmed, Rolled
-from tracker.ui.controller import View
+from tracker.ui.controller import Controller, View
 from tracker.ui.game_ui import game_ui_of
-from tracker.ui.kit.lines import Line, Span, inked, joined, text_of, width_of, wrap
+from tracker.ui.kit.lines import Line, Span, fit, inked, joined, text_of, width_of, wrap
 from tracker.ui.kit.pane import Pane
+from tracker.ui.kit.prompt import Reader
+from tracker.views.last_action import LastAction, begins_a_turn, last_action
 
 _INKS = {
     "turn": "bold",
@@ -50,51 +53,111 @@ def fact_lines(view: View, fact: Fact, width: int, roomy: bool = True) -> list[L
     return _in_parts([Span(words, _INKS.get(fact.tone(), ""))], aside, width, 2)
 
 
+def _told(fact: Fact) -> Line:
+    if isinstance(fact, Rolled):
+        return [Span(fact.summary(), "bold")] if fact.kind == "check" else []
+    if isinstance(fact, Harmed) or fact.tone() in ("critical", "fall", "death"):
+        return [Span(fact.words(), "foe")]
+    return [] if fact.tone() else [Span(fact.words())]
+
+
+def happened(view: View) -> Line:
+    """What the last step came to, in one line."""
+    return joined(map(_told, view.last_facts()), " · ")
+
+
+def _in_brief(action: LastAction) -> Line:
+    """Its harm comes first, since the end may be cut off."""
+    roll = action.roll
+    head = [Span(f"{roll.what()}: "), Span(roll.summary(), "bold"), Span(" (typed)" if roll.typed else "", "muted")]
+    then = sorted(action.then, key=lambda fact: not (fact.tone() or (isinstance(fact, Harmed) and fact.how == "hit")))
+    told = ([Span(fact.words())] if isinstance(fact, Rolled) and _told(fact) else _told(fact) for fact in then)
+    return joined([head, *told], " · ")
+
+
+def action_line(view: View) -> Line:
+    """The last action and all that came of it; or, with none so far, the last step."""
+    action = last_action(view.encounter)
+    return _in_brief(action) if action else happened(view)
+
+
+def _cut(lines: list[Line], most: int, width: int) -> list[Line]:
+    if len(lines) <= most:
+        return lines
+    return [*lines[: most - 1], fit([*lines[most - 1], Span(" " * width)], width)]
+
+
 class LogPane(Pane):
+    """The last action stays at its top, once later lines would push it out."""
+
     title = "Dice log"
 
     def __init__(self, view: View) -> None:
         super().__init__("log", "framed")
         self.view = view
         self._moment: Hashable = None
+        self._is_cut = False
 
     def stamp(self) -> Hashable:
         return self.view.moment
 
     def subtitle(self) -> str:
-        return " · ".join(
-            filter(None, [self.view.only and f"only {self.view.only}", "↓ newer" if self.offset_rows else ""])
-        )
+        notes = [
+            self.view.only and f"only {self.view.only}",
+            self.view.tip("read", "read it all").strip(" .") if self._is_cut else "",
+            "↓ newer" if self.offset_rows else "",
+        ]
+        return " · ".join(filter(None, notes))
 
     def scroll_by(self, rows: int) -> None:
         """It is counted from the newest line."""
         super().scroll_by(-rows)
 
+    def _lines_of(self, fact: Fact, width: int, height: int) -> list[Line]:
+        """A long text takes one line, except where no key opens it."""
+        lines = fact_lines(self.view, fact, width, roomy=height > 8)
+        if len(lines) > 2 and fact.detail() and not isinstance(fact, Rolled | Harmed) and not self.view.highlights:
+            self._is_cut = True
+            return [fit(fact_lines(self.view, fact, len(fact.sentence()) * 2 + 9)[0], width)]
+        return lines
+
     def lines(self, width: int, height: int) -> list[Line]:
-        view, found = self.view, []
+        view, found = self.view, list[Line]()
         if self._moment != view.moment:
             self._moment, self.offset_rows = view.moment, 0
+        action = None if view.only or self.offset_rows else last_action(view.encounter)
+        self._is_cut = False
         for number in range(view.encounter.step, 0, -1):
             for fact in reversed(view.encounter.step_at(number).facts):
                 if not view.only or view.only in fact.names():
-                    lines = fact_lines(view, fact, width, roomy=height > 8)
+                    lines = self._lines_of(fact, width, height)
                     current = view.highlights and number == view.encounter.step
                     found += [inked(line, "changed") if current else line for line in reversed(lines)]
+                    if action and fact is action.roll and len(found) <= height:
+                        action = None
             if len(found) >= height + self.offset_rows:
                 break
         self.offset_rows = max(0, min(self.offset_rows, len(found) - height))
-        return found[self.offset_rows : self.offset_rows + height][::-1]
+        shown = found[self.offset_rows : self.offset_rows + height][::-1]
+        if action is None:
+            return shown
+        self._is_cut = True
+        brief = wrap(_in_brief(action), width, 2)
+        # Below it come the newest lines, from the first that does not go on from an earlier one.
+        newest = list(dropwhile(lambda line: text_of(line).startswith("  "), shown[min(len(brief), 4, height - 1) :]))
+        kept = _cut(brief, max(1, height - len(newest)), width)
+        return [*(inked(fit(line, width), "selected") for line in kept), *newest][:height]
 
 
-def happened(view: View) -> Line:
-    """What the last step came to, in one line."""
-    told = []
-    for fact in view.last_facts():
-        if isinstance(fact, Rolled):
-            if fact.kind == "check":
-                told.append([Span(fact.summary(), "bold")])
-        elif isinstance(fact, Harmed) or fact.tone() in ("critical", "fall", "death"):
-            told.append([Span(fact.words(), "foe")])
-        elif not fact.tone():
-            told.append([Span(fact.words())])
-    return joined(told, " · ")
+def read_in_full(controller: Controller) -> None:
+    """From the turn before that of the last action."""
+    encounter, action = controller.encounter, last_action(controller.encounter)
+    earlier = range(action.step if action else encounter.step, 1, -1)
+    turns = (number for number in earlier if begins_a_turn(encounter.step_at(number).facts))
+    first = next(islice(turns, 1, None), max(1, earlier.start - 20))
+    facts = [fact for number in range(first, encounter.step + 1) for fact in encounter.step_at(number).facts]
+    reader = Reader(
+        "What has just happened", lambda width: [line for fact in facts for line in fact_lines(controller, fact, width)]
+    )
+    reader.show_the_end()
+    controller.show(reader)

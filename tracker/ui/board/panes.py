@@ -18,6 +18,10 @@ class ScrollingPane(Pane, Generic[S, C]):
     def all_lines(self, width: int, height: int) -> list[Line]:
         raise NotImplementedError
 
+    def has_nothing(self) -> bool:
+        """Whether it can be left off the screen for now."""
+        return False
+
     def stamp(self) -> Hashable:
         return self.view.moment
 

@@ -1,18 +1,22 @@
 """Replay: the same panes, at any step. It never writes."""
 
 from bisect import bisect_left, bisect_right
-from functools import partial
+from functools import cached_property, partial
 
 from textual.timer import Timer
 
+from rules.core.events import touched
 from rules.core.names import folded, whole
 from rules.core.refusal import Refusal
+from rules.core.state import Fight, Fighter
 from tracker.fight import branches
 from tracker.fight.encounter import Encounter
 from tracker.ui.board.base import Board
+from tracker.ui.board.steps import StepPicker
 from tracker.ui.controller import View
+from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.lines import Line, Span, spread
-from tracker.ui.kit.prompt import Ask, Prompt, Reader, key_table
+from tracker.ui.kit.prompt import Ask, KeyHelp, Prompt, Reader
 from tracker.ui.kit.screens import key_bar
 
 SPEEDS = (0.5, 1, 2, 4, 8)
@@ -25,13 +29,15 @@ KEYS = (
     (" ", "play"),
     ("g", "go to"),
     ("/", "search"),
+    ("l", "steps"),
+    ("v", "sheet"),
     ("f", "fork"),
     ("w", "only the selected"),
     ("n", "next match"),
     ("N", "previous match"),
     ("+ -", "speed"),
     ("Home End", "first and last step"),
-    ("↑↓", "select"),
+    ("1-9 ↑↓", "select"),
     ("m", "rematch"),
     ("z", "one pane at a time"),
 )
@@ -49,6 +55,7 @@ class ReplayScreen(Board):
         for number, fact in self.facts:
             if fact.tone():
                 self.marks.setdefault(fact.tone(), []).append(number)
+        self.amended = branches.amended_steps(encounter)
         self.asking: Prompt | None = None
         self.wanted, self.speed = "", 1
         self._player: Timer | None = None
@@ -84,7 +91,8 @@ class ReplayScreen(Board):
         legend = [
             span for kind, (mark, ink) in _MARKS.items() for span in (Span(f"  {mark}", ink), Span(f" {kind}", "muted"))
         ]
-        return [*self._timeline(width), spread([playing, Span(f"  {line}", "muted")], legend, width)]
+        mark = Span("  amended" if self.encounter.step in self.amended else "", "effect")
+        return [*self._timeline(width), spread([playing, mark, Span(f"  {line}", "muted")], legend, width)]
 
     def strip_lines(self, width: int, height: int) -> list[Line]:
         self.strip.title = self.asking.title if self.asking else "Timeline"
@@ -116,9 +124,31 @@ class ReplayScreen(Board):
         else:
             self.go(whole(text, "the step", 1, self.last))
 
+    @cached_property
+    def _searched(self) -> list[tuple[int, str]]:
+        """The log, and each word that a card shows at the step where it first does."""
+        found = [(number, fact.sentence()) for number, fact in self.facts]
+        for number in range(2, self.last + 1):
+            before, after = self.encounter.state_at(number - 1), self.encounter.state_at(number)
+            for who in touched(before, after):
+                was = self._on_the_card(before, before.combatants[who.name]) if who.name in before.combatants else set()
+                found += [(number, f"{who.name} is {word}") for word in self._on_the_card(after, who) - was]
+        return [(number, folded(said)) for number, said in found]
+
+    def _on_the_card(self, state: Fight, who: Fighter) -> set[str]:
+        conditions = self.encounter.game.describe(state, who).get("conditions", ())
+        return {who.state, who.veiled, *map(str, conditions)} - {"up", ""}
+
+    def _sheet(self) -> None:
+        who = self.view.state.combatants.get(self.view.selected)
+        if who is None or who.veiled:
+            raise Refusal("The players' replay has no sheet of an enemy." if who else "Nobody is here yet.")
+        self.shell.show(Reader(who.name, partial(game_ui_of(self.view.game).stat_block, self.view.state, who)))
+
     def _search(self, text: str, by: int = 1) -> None:
         self.wanted = text
-        found = list(dict.fromkeys(n for n, fact in self.facts if text and folded(text) in folded(fact.sentence())))
+        words = folded(text).split()
+        found = sorted({n for n, said in self._searched if words and all(word in said for word in words)})
         if not found:
             raise Refusal(f'"{text}" is not in the log.' if text else "/ searches the log.")
         later = [number for number in found[::by] if by * number > by * self.encounter.step]
@@ -174,10 +204,14 @@ class ReplayScreen(Board):
                 self.view.only = "" if self.view.only else self.view.selected
             case "f" | "m":
                 self._play_on(key)
+            case "l":
+                self.shell.show(StepPicker(self.view, self.amended, self.go))
+            case "v":
+                self._sheet()
             case "z":
                 self.zoom()
             case "?":
-                self.shell.show(Reader("Replay", partial(key_table, KEYS)))
+                self.shell.show(KeyHelp("Replay", KEYS))
             case "q" | "escape":
                 self.shell.back()
             case _:

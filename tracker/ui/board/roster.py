@@ -9,6 +9,7 @@ from rules.core.roster import name_for_another
 from rules.core.state import Fighter
 from rules.core.words import quote
 from tracker.store.entries import Entry
+from tracker.ui.board import briefing
 from tracker.ui.board.asking import line_item
 from tracker.ui.controller import Controller
 from tracker.ui.game_ui import game_ui_of
@@ -186,7 +187,7 @@ def more(controller: Controller) -> None:
     choices = [
         *([line_item(controller, "r", "reveal", f"reveal {hidden}")] if hidden else []),
         MenuItem("h", "hide from players", partial(controller.do_for_chosen, "hide")),
-        MenuItem("w", "wait as reinforcement", partial(controller.do_for_chosen, "hide", "waiting")),
+        MenuItem("w", "wait as reinforcement", partial(briefing.expect, controller)),
         MenuItem("n", "note on card", partial(_note, controller, controller.chosen)),
         MenuItem("l", "note in log", partial(_note, controller, ())),
         line_item(controller, "x", "remove", f"remove {who}"),

@@ -1,34 +1,19 @@
-"""The suggested turn: shown in the strip, and played with a pause wherever a player has a choice."""
+"""The suggested turn, as the strip and the map show it."""
 
 from collections import Counter
-from collections.abc import Iterator
-from functools import partial
 from itertools import islice
 
 from rules.core.refusal import Refusal
-from rules.core.tactics import Plan, Player, Response
-from tracker.ui.board.log import happened
+from rules.core.tactics import Plan
+from tracker.ui.board.playing_turns import WholeSide, is_an_enemys, play_turn
 from tracker.ui.controller import Controller
+from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.lines import Line, Span, paragraph, percent, wrap
-from tracker.ui.kit.prompt import Keys, Menu, MenuItem, Prompt
+from tracker.ui.kit.prompt import Keys, Prompt
 
 # The key goes round so many of the best.
 _MOST_OFFERED = 9
-
-
-def _go_on(controller: Controller, player: Player, turn: Iterator[list[Response]]) -> None:
-    choices = next(turn, None)
-    if choices is None:
-        return
-
-    def take(answer: Response) -> None:
-        player.attempt(answer.command)
-        _go_on(controller, player, turn)
-
-    offered = [MenuItem(str(number), each.label, partial(take, each)) for number, each in enumerate(choices[:9], 1)]
-    offered.append(MenuItem("enter", "no", partial(_go_on, controller, player, turn)))
-    title = f"{choices[0].who}'s choice, as {controller.state.active} attacks · Esc leaves the rest to you"
-    controller.ask(Menu(title, offered, [happened(controller)]))
+_WHOLE_SIDE = "S"
 
 
 class Suggesting(Prompt):
@@ -53,23 +38,23 @@ class Suggesting(Prompt):
         self._at, tactics = at, self.player.tactics
         self._chance = tactics.chance_of(self.state, self.plan) if self.plan else None
         self._consequences = tactics.consequences(self.state, self.plan)
+        traced = game_ui_of(self.controller.game).traced
+        self.overlay = traced(tactics.rehearsed(self.state, self.plan)) if traced and self.plan else None
 
     def _next_best(self) -> None:
         self._plans += islice((plan for plan in self._more if plan.steps), 1)
         self._show((self._at + 1) % max(1, len(self._plans)))
 
-    def _play(self) -> None:
+    def _play(self, whole_side: bool) -> None:
         self.controller.screen.require_ours()
         if self.controller.state is not self.state and self.controller.state != self.state:
             self.controller.ask(Suggesting(self.controller))
             raise Refusal("The fight has changed, and so has the suggestion.")
-        acting = self.plan.who if self.plan else ""
-        everyone = self.state.combatants.items()
-        self.player.asked = [
-            name for name, who in everyone if who.side == self.controller.game.party and name != acting
-        ]
         before = self.controller.encounter.head
-        _go_on(self.controller, self.player, self.player.turn(self.plan))
+        if whole_side and self.plan:
+            WholeSide(self.controller).play(self.player, self.plan)
+        else:
+            play_turn(self.controller, self.player, self.plan)
         if self.controller.prompt in (None, self):
             self.controller.encounter.require_played_since(before)
 
@@ -89,12 +74,15 @@ class Suggesting(Prompt):
         return [*before, *wrap([*said, Span(f": {plan.reason}", "muted")], width, 2), *then]
 
     def hints(self) -> Keys:
-        return [("enter", "play it"), (self.key, "next best")]
+        side = [(_WHOLE_SIDE, "play the whole enemy side")] if is_an_enemys(self.controller, self.plan) else []
+        return [("enter", "play it"), (self.key, "next best"), *side]
 
     def press(self, key: str) -> bool:
-        if key == "enter":
-            self.close()
-            self._play()
-        elif key == self.key:
+        if key not in dict(self.hints()):
+            return False
+        if key == self.key:
             self._next_best()
-        return key in ("enter", self.key)
+        else:
+            self.close()
+            self._play(whole_side=key == _WHOLE_SIDE)
+        return True

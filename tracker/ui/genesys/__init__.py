@@ -2,6 +2,7 @@
 
 from rules.genesys.model.kinds import KINDS
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, State
+from rules.genesys.sheets.equipping import GEAR
 from tracker.ui.board.asking import AskAboutChosen as AskAboutChosen
 from tracker.ui.controller import ENDED, IN_A_TURN, PREPARING, RUNNING
 from tracker.ui.game_ui import GameUI
@@ -15,7 +16,7 @@ from tracker.ui.genesys.scenes import fearing, grouping
 from tracker.ui.genesys.sheets import sheet
 from tracker.ui.genesys.table import Action
 from tracker.ui.genesys.table import Controller as Controller
-from tracker.ui.genesys.turn import checking, starting
+from tracker.ui.genesys.turn import checking, ranges, starting
 from tracker.ui.genesys.turn.starting import InitiativePrompt as InitiativePrompt
 from tracker.ui.genesys.vehicles import vehicle_menus
 
@@ -44,8 +45,10 @@ ACTIONS = (
     Action("heal", "h", "Painkillers, Medicine, injuries, recovery", menus.healing, (ENDED,)),
     Action("wounds", "w", "Add or heal wounds", lambda d: d.ask(amounts.adjust(d, "wounds"))),
     Action("strain", "s", "Add or heal strain", lambda d: d.ask(amounts.adjust(d, "strain"))),
-    Action("range", "r", "Set a range from the selected combatant", menus.ranges),
+    Action("range", "r", "Set ranges, or see them all", ranges.menu),
     Action("gear", "g", "Weapons, armor, item damage, split a group, second slot", menus.weapons),
+    Action("closer", "<", "A vehicle's move at its speed, toward the selected card", vehicle_menus.travel(-1)),
+    Action("away", ">", "The same, away from them", vehicle_menus.travel(1)),
     Action("story", "*", "Story points", menus.story),
     Action("spend", "$", "Bring the spend menu back", spending.reopen),
 )
@@ -77,6 +80,25 @@ GAME_UI: GameUI[State, Combatant] = GameUI(
         "casts": "What each magic skill casts, as in Verse: augment, curse, heal; Runes: attack.",
         "skills": "Your own skills, as in Sailing:cunning, Psionics:willpower.",
     },
+    house_values={
+        "initiative": ("slots", "fixed"),
+        "engaged_ranged": ("sheet", "book"),
+        "setting": ("genesys", "starwars"),
+    },
+    traced=None,
+    how_to=(
+        (
+            "darkness",
+            "And fog, rain, smoke or weather: k on a roll's strip adds setback. To make it last, {condition} o.",
+        ),
+        ("healing potion", "It is a painkiller, as a stimpack is: {heal} p. Also: medicine, first aid, heal."),
+        ("ambush", "{start} lets each roll Cool or Vigilance. {more} h hides someone. Also: surprise."),
+        ("distance", "{range} sets a range, for two, for those who are marked or for both sides; and shows them all."),
+        ("horse", "{maneuver} mounts an engaged ally. Also: ride, mount, fly."),
+        ("poison", "{group} calls for a Resilience check, and {condition} puts on what lasts. Also: trap, save."),
+    ),
+    gear=GEAR,
+    editors={},
     amend_hint="On an attack, damage=5 states the damage before soak.",
     joined=lambda controller, names: None,
     pasted=_pasted,

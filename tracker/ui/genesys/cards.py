@@ -55,7 +55,7 @@ def _tags(state: State, who: Combatant) -> list[Line]:
         tags.append([Span(f"talk {who.strain}/{patience(who)}", "effect")])
     shown = [effect for effect in who.effects if effect.condition or not effect.injury]
     names = [_spell_tag(effect) if effect.spell else effect.condition or effect.name for effect in shown]
-    names += [f"{motive.kind}: {motive.text}".rstrip(": ") for motive in who.motives if motive.learnt]
+    names += [f"known {motive.kind}: {motive.text}".rstrip(": ") for motive in who.motives if motive.learnt]
     return tags + [[Span(name, "effect")] for name in dict.fromkeys(names)]
 
 
@@ -100,8 +100,8 @@ def _one_line(view: View, who: Combatant, width: int) -> Line:
         else [Span(" " * 5)]
     )
     tags = _tags(view.state, who)
-    armor = [] if tags and width < 60 else _armor(view, who, "S", " D")
-    return joined([name, _track(view, who, "wounds", 6 if width < 70 else 12), strain, armor, *tags], " ")
+    wounds = _track(view, who, "wounds", 3 if width < 60 else 6 if width < 70 else 12)
+    return joined([name, wounds, strain, _armor(view, who, "S", " D"), *tags], " ")
 
 
 def _weapon_marks(setting: Setting, who: Combatant, weapon: Weapon) -> list[str]:
@@ -221,6 +221,7 @@ def stat_block(state: State, who: Combatant, width: int) -> list[Line]:
     lines += _listing("Motives", tuple(motives), width)
     lines += _listing("Armor", tuple(f"{each.name} ({'worn' if each.worn else 'off'})" for each in who.armor), width)
     lines += _listing("Gear", who.gear, width)
+    lines += wrap([Span(f"Tags {', '.join(who.tags)}", "muted")], width, 2) if who.tags else []
     for text, ink in ((who.notes, "italic effect"), (who.description, "muted")):
         lines += paragraph(text, width, ink) if text else []
     return lines

@@ -39,4 +39,5 @@ def menu(controller: Controller, for_the_action: bool = False) -> None:
     items = menu_items(controller, options, partial(feature_menus.finish, controller), usual=usual)
     if price != "action" and economy.can_act(state, who):
         items.append(MenuItem("$", "pay with the action", partial(menu, controller, True)))
-    controller.ask(Menu(f"{who.name}: maneuver · {PRICES.get(price, 'none left')}", items))
+    said = f"granted, {usual or 'free'}" if is_granted else PRICES.get(price, "none left")
+    controller.ask(Menu(f"{who.name}: maneuver · {said}", items))

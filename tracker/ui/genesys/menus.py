@@ -81,7 +81,7 @@ def _own_condition(controller: Controller) -> None:
         Field("until", "Or until", choices=("", *ENDINGS), hint="←→ their next " + listed(ENDINGS)),
     ]
     form = Form(f"A condition on {listed(controller.chosen, 'and')}", fields, submit)
-    controller.show(form, "small")
+    controller.show(form)
 
 
 def conditions(controller: Controller) -> None:
@@ -146,24 +146,6 @@ def healing(controller: Controller) -> None:
         ),
     ]
     controller.ask(Menu(f"Heal {who.name}", choices))
-
-
-def ranges(controller: Controller) -> None:
-    who = _who(controller)
-
-    def between(other: str) -> None:
-        line = f"range {quote(who.name)} {quote(other)}"
-        has_vehicles = any(each.traits.is_vehicle for each in controller.state.combatants.values())
-        keyed = zip("esmlxt" if has_vehicles else "esmlx", BANDS, strict=False)
-        choices = [line_item(controller, key, band, f"{line} {band}") for key, band in keyed]
-        controller.ask(Menu(f"From {who.name} to {other}", choices))
-
-    pick_who(
-        controller,
-        f"Range from {who.name} to whom?",
-        [n for n in controller.state.combatants if n != who.name],
-        between,
-    )
 
 
 def story(controller: Controller) -> None:

@@ -79,6 +79,9 @@ class OrderPane(Pane):
 class CritsPane(ScrollingPane[State, Combatant]):
     title = "Critical injuries"
 
+    def has_nothing(self) -> bool:
+        return not any(who.injuries or who.owed for who in self.view.state.combatants.values())
+
     def _of(self, who: Combatant, width: int, roomy: bool) -> list[Line]:
         owed = Span(f" {counted(len(who.owed), 'roll')} owed", "bold bad")
         coming = f" next {injuries.next_modifier(self.view.state, who):+d}"

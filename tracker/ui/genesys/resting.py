@@ -1,5 +1,6 @@
 """What the strip shows while nothing is being asked: the next thing that the table needs."""
 
+from collections.abc import Callable
 from functools import partial
 
 from rules.core.names import listed
@@ -12,12 +13,14 @@ from rules.genesys.magic.casting import to_keep_up
 from rules.genesys.model.crews import carrier
 from rules.genesys.model.effects import time_left
 from rules.genesys.model.state import Combatant, State
+from rules.genesys.model.stats import flagged
 from rules.genesys.turn import economy, order
 from tracker.ui.board.actions import after_the_end
 from tracker.ui.board.asking import line_item, turn_picker, verdict
-from tracker.ui.board.log import happened
-from tracker.ui.genesys import menus, spending
+from tracker.ui.board.log import action_line, happened
+from tracker.ui.genesys import maneuvers, menus, spending
 from tracker.ui.genesys.cards import weapon_line
+from tracker.ui.genesys.combat import attacking
 from tracker.ui.genesys.dice.results import topic
 from tracker.ui.genesys.dice.rolling import PlainCheck
 from tracker.ui.genesys.dice.symbols import in_words
@@ -54,7 +57,7 @@ class _Turn(Menu):
     def lines(self, width: int, height: int) -> list[Line]:
         state = self.controller.state
         owners = [carrier(state, self.who), self.who] if self.who.aboard else [self.who]
-        said = joined([happened(self.controller), _reminder(self.who)], " · ")
+        said, standing = happened(self.controller), _reminder(self.who)
         hint = [Span(self.controller.key("next"), "key"), Span(" ends the turn.", "muted")]
         rest = (
             [hint]
@@ -71,10 +74,26 @@ class _Turn(Menu):
         if not self.done and self.who.aboard:
             can = joined([key_hint(self.controller.key("vehicle"), self.who.aboard), can])
         self.head = [
-            *filter(None, [said, *applying.left_to_the_gm(self.controller), can and fit(can, width)]),
+            *filter(None, [said, *applying.left_to_the_gm(self.controller), can and fit(can, width), standing]),
             *(fit(line, width) for line in rest),
         ]
         return super().lines(width, height)
+
+
+def _granted(controller: Controller) -> list[MenuItem]:
+    """What someone may do out of turn, by a talent or by threat."""
+
+    def begin(name: str, do: Callable[[Controller], object]) -> None:
+        controller.select(name)
+        do(controller)
+
+    state, items = controller.state, []
+    others = [who for who in state.combatants.values() if who.effects and who.fighting and who.name != state.active]
+    for who in [who for who in others if flagged(who, "extra maneuver")][:1]:
+        items.append(MenuItem("M", f"{who.name}'s maneuver", partial(begin, who.name, maneuvers.menu)))
+    for who in [who for who in others if flagged(who, "extra action") and who.rider == state.active][:1]:
+        items.append(MenuItem("N", f"{who.name} attacks", partial(begin, who.name, attacking.begin)))
+    return items
 
 
 def _owed(controller: Controller) -> list[MenuItem]:
@@ -151,6 +170,7 @@ def resting(controller: Controller) -> Prompt:
             _owed(controller)
             + _due(controller)
             + _upkeep(controller)
+            + _granted(controller)
             + vehicle_menus.forced_move(controller, state.combatants[state.active])
             + _falling(controller)
             + _guided(controller)
@@ -162,6 +182,7 @@ def resting(controller: Controller) -> Prompt:
     if ready := order.candidates(state):
         picker = turn_picker(controller, f"{ready[0].side.upper()} slot: who takes it?", (who.name for who in ready))
         picker.choices = [*_owed(controller), *_due(controller), *verdict(controller), *picker.choices]
+        picker.head = list(filter(None, [action_line(controller)]))
         return picker
     title = (
         "Whoever took this slot has left" if state.slots and state.taker(state.slot) else "Nobody can take this slot"

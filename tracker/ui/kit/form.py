@@ -37,6 +37,7 @@ class Field:
 class Form(Prompt):
     """Fields with the same key are given to `submit` as one text, with bars between them."""
 
+    takes_question_mark = True
     # Lines to show under the fields, for the values so far and the key of the field that is being typed in.
     remarks: Callable[[dict[str, str], str], list[Span]] | None = None
     # The key of the field that is wrong, after a refusal.

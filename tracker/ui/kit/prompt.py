@@ -3,6 +3,7 @@
 They do not wait for any widget, so keys that are typed ahead over a slow link always reach the right one.
 """
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -25,6 +26,10 @@ class Prompt:
     topics: tuple[str, ...] = ()
     # Whether a key that means nothing to it closes it, and then does what it would have done without it.
     gives_way = False
+    # Whether ? is a key of its own, such as a letter of a text. Otherwise it lists the keys.
+    takes_question_mark = False
+    # Keys that the list has, beside its hints.
+    other_keys: Keys = ()
     closed = False
 
     def lines(self, width: int, height: int) -> list[Line]:
@@ -119,6 +124,8 @@ class Menu(Prompt):
 class Ask(Prompt):
     """A line of text. It closes once `answer` has taken it without a Refusal."""
 
+    takes_question_mark = True
+
     def __init__(self, title: str, hint: str, answer: Callable[[str], object], text: str = "") -> None:
         self.title, self.hint, self.answer, self.box = title, hint, answer, TextBox(text, replace=bool(text))
 
@@ -181,6 +188,9 @@ class Reader(Prompt):
         self.title, self._draw, self._menu = title, draw, Menu(title, choices)
         self._top = self._last = self._page = 0
 
+    def show_the_end(self) -> None:
+        self._top = sys.maxsize
+
     def lines(self, width: int, height: int) -> list[Line]:
         lines = self._draw(width)
         self._last, self._page = max(0, len(lines) - height), height
@@ -207,3 +217,10 @@ def key_table(keys: Keys, width: int) -> list[Line]:
     rows = -(-len(hints) // columns)
     cells = [fit([*fit(hint[:1], pad), *hint[1:]], size) for hint in hints]
     return [[span._replace(click=None) for cell in cells[y::rows] for span in cell] for y in range(rows)]
+
+
+class KeyHelp(Reader):
+    takes_question_mark = True
+
+    def __init__(self, title: str, keys: Keys) -> None:
+        super().__init__(title, partial(key_table, keys))

@@ -10,7 +10,7 @@ from rules.core.names import one_line
 from rules.core.refusal import Refusal
 from tracker.ui.kit.lines import Line, Span, flow, key_hint, paragraph, width_of
 from tracker.ui.kit.pane import Drawn, Pane
-from tracker.ui.kit.prompt import Keys, Menu, Prompt
+from tracker.ui.kit.prompt import KeyHelp, Keys, Menu, Prompt
 
 
 def key_bar(keys: Keys, last: Keys, width: int) -> Line:
@@ -84,9 +84,9 @@ class _Frame(Drawn):
 
 
 class PromptScreen(KeyScreen):
-    def __init__(self, prompt: Prompt, frame: str, tidy: Callable[[], None]) -> None:
+    def __init__(self, prompt: Prompt, frame: str, tidy: Callable[[], None], show: Callable[[Prompt], None]) -> None:
         super().__init__(classes=frame)
-        self.prompt, self._tidy = prompt, tidy
+        self.prompt, self._tidy, self._show = prompt, tidy, show
         self._frame = _Frame("frame", self._draw, "framed")
         self.panes = [self._frame, Drawn("keys", self._keys)]
 
@@ -97,10 +97,14 @@ class PromptScreen(KeyScreen):
 
     def _keys(self, width: int, height: int) -> list[Line]:
         keys = () if isinstance(self.prompt, Menu) else self.prompt.hints()
-        return [key_bar(keys, [("escape", "back")] if len(self.app.screen_stack) > 2 else [], width)]
+        more = [("?", "keys")] if len(keys) > 4 and not self.prompt.takes_question_mark else []
+        return [key_bar(keys, [*more, ("escape", "back")] if len(self.app.screen_stack) > 2 else more, width)]
 
     def press(self, key: str) -> None:
-        if not self.prompt.press(key) and key == "escape":
+        if key == "?" and not self.prompt.takes_question_mark:
+            keys = dict([*self.prompt.hints(), *self.prompt.other_keys, ("escape", "back"), ("ctrl+q", "quit")])
+            self._show(KeyHelp(f"Keys: {self.prompt.title}", list(keys.items())))
+        elif not self.prompt.press(key) and key == "escape":
             self.prompt.close()
 
     def paste(self, text: str) -> None:

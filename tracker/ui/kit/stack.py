@@ -74,7 +74,7 @@ class Stack(App[str]):
     def show(self, prompt: Prompt, frame: str = "") -> None:
         """Over whatever is up. A prompt that has closed gives up its place first."""
         self._drop_closed()
-        self.push_screen(PromptScreen(prompt, frame or prompt.frame, self.tidy))
+        self.push_screen(PromptScreen(prompt, frame or prompt.frame, self.tidy, self.show))
 
     def cover(self, screen: KeyScreen) -> None:
         self._drop_closed()

@@ -1,11 +1,12 @@
 """Exporting a recap from the screen."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
+from rules.core.words import quote
 from tracker.fight.encounter import Encounter
 from tracker.ui.kit.lines import Line, Span, paragraph
-from tracker.ui.kit.prompt import Menu, MenuItem, Reader
+from tracker.ui.kit.prompt import Ask, Menu, MenuItem, Reader
 from tracker.ui.pages.files import write_file
 from tracker.ui.shell import Shell
 from tracker.views.players import projection
@@ -39,7 +40,19 @@ def _read(shell: Shell, encounter: Encounter) -> None:
     shell.show(Reader(encounter.name, partial(section_lines, summary.of_fight(encounter))))
 
 
-def export(shell: Shell, encounter: Encounter) -> None:
+def _own_paragraph(shell: Shell, encounter: Encounter, do: Callable[[str], object]) -> None:
+    def answer(text: str) -> None:
+        do(f"recap {quote(text)}")
+        ask.close()
+        export(shell, encounter, do)
+
+    ask = Ask("Your own paragraph", "The recap begins with it, so players read it.", answer, encounter.state.recap)
+    ask.box.replace = False
+    shell.show(ask, "small")
+
+
+def export(shell: Shell, encounter: Encounter, do: Callable[[str], object] | None = None) -> None:
+    """`do` plays a line, if the fight is open."""
     from tracker.views.recap import HANDED_OUT
 
     write = partial(_write, shell, encounter)
@@ -48,5 +61,7 @@ def export(shell: Shell, encounter: Encounter) -> None:
         key = form[0].upper() if form in HANDED_OUT else form[0]
         choices.append(MenuItem(key, label, partial(write, form, False), "for you alone"))
     choices.append(MenuItem("v", "read it here", partial(_read, shell, encounter)))
+    if do:
+        choices.append(MenuItem("p", "your own paragraph", partial(_own_paragraph, shell, encounter, do)))
     menu = Menu(f"Export {encounter.name}", choices)
     shell.show(menu, "small")

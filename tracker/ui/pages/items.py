@@ -12,6 +12,7 @@ from rules.core.names import valid_name
 from rules.core.refusal import Refusal
 from tracker.store import own_toml
 from tracker.store.entries import BRING_BACK
+from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line, Span, beside, fit, paragraph, spread, wrap
 from tracker.ui.kit.prompt import Cursor, Keys, Prompt, cycled
@@ -50,6 +51,13 @@ def item_form(shell: Shell, game: Game, item: Item, kept: Callable[[Item], objec
     fields = [Field(key, key.title(), item.options.get(key, ""), hint) for key, hint in kind.options.items()]
     fields = [Field("name", "Name", item.name, wide=True), *fields, Field("text", "Text", item.text, wide=True)]
     return Form(f"Your own {item.kind}", fields, submit)
+
+
+def open_item(shell: Shell, game: Game, item: Item, kept: Callable[[Item], object]) -> None:
+    if own_editor := game_ui_of(game).editors.get(item.kind):
+        own_editor(shell, item)
+    else:
+        shell.show(item_form(shell, game, item, kept))
 
 
 class ItemPicker(Prompt):
@@ -134,17 +142,24 @@ class ItemsPage(ItemPicker):
         self.paste(search)
 
     def hints(self) -> Keys:
-        own = [("ctrl+x", "remove"), ("ctrl+r", "earlier versions"), ("ctrl+t", "export TOML")]
+        own = [
+            ("ctrl+x", "remove"),
+            ("ctrl+r", "earlier versions"),
+            ("ctrl+t", "export TOML"),
+            ("ctrl+e", "edit as text"),
+        ]
         return [("enter", "edit"), *super().hints()[1:], *own]
 
     def choose(self, item: Item) -> None:
-        self.shell.show(item_form(self.shell, self.game, item, self.show))
+        open_item(self.shell, self.game, item, self.show)
 
     def press(self, key: str) -> bool:
         library, item = self.shell.store.library, self.rows[self.cursor.at]
         if key == "ctrl+x" and item.name:
             library.remove_item(self.game.key, item)
             self.shell.say(f"{item.name} is removed. Ctrl+Z puts it back.")
+        elif key == "ctrl+e" and item.name:
+            self.shell.show(item_form(self.shell, self.game, item, self.show))
         elif key == "ctrl+z":
             versions.undo(self.shell)
         elif key == "ctrl+r":

@@ -25,7 +25,7 @@ from tracker.ui.kit.textbox import TextBox
 from tracker.ui.pages import versions
 from tracker.ui.pages.editor import Doubts, editor, new_sheet, read_pasted
 from tracker.ui.pages.files import import_files, write_file
-from tracker.ui.pages.items import ItemsPage, item_form, item_lines
+from tracker.ui.pages.items import ItemsPage, item_lines, open_item
 from tracker.ui.shell import Shell
 
 
@@ -56,6 +56,8 @@ class Browser(Prompt):
         self.shell, self.library, self.game = shell, shell.store.library, game
         self.search, self.cursor = TextBox(), Cursor()
         self.kind = self.source = ""
+        self.by_strength = False
+        self._might: dict[int, tuple[Entry, float]] = {}
         self.found: list[Entry] = []
         self._find()
 
@@ -68,6 +70,8 @@ class Browser(Prompt):
         sure = len(self.found)
         while sure and not _is_meant(text, self.found[sure - 1].name, self.shortest_part):
             sure -= 1
+        if self.by_strength:
+            self.found = [*self._strongest_first(self.found[:sure]), *self._strongest_first(self.found[sure:])]
         self.rows: list[Entry | Item | _New] = [
             *(_New(values["kind"], values) for name, values in drafts.items() if folded(text.strip()) in folded(name)),
             *self.found[:sure],
@@ -76,6 +80,12 @@ class Browser(Prompt):
             *self.found[sure:],
         ]
         self.cursor.at = min(self.cursor.at, len(self.rows) - 1)
+
+    def _strongest_first(self, entries: list[Entry]) -> list[Entry]:
+        for entry in entries:
+            if id(entry) not in self._might:
+                self._might[id(entry)] = entry, self.game.might(entry.combatant())
+        return sorted(entries, key=lambda entry: -self._might[id(entry)][1])
 
     def items(self) -> list[Item]:
         """Talents, gear and the like, where they are wanted beside the stat blocks."""
@@ -103,7 +113,7 @@ class Browser(Prompt):
         if isinstance(row, Entry):
             self.choose(row)
         elif isinstance(row, Item):
-            self.shell.show(item_form(self.shell, self.game, row, lambda item: None))
+            open_item(self.shell, self.game, row, lambda item: None)
         elif row.draft:
             kinds = game_ui_of(self.game).kinds
             self.make_new(row.kind if row.kind in kinds else kinds[0], row.draft["name"]).fill(row.draft)
@@ -129,10 +139,11 @@ class Browser(Prompt):
         ]
 
     def lines(self, width: int, height: int) -> list[Line]:
-        filters = [
-            Span(f" {self.kind or 'all kinds'} · {self.source[:24] or 'all sources'} · {len(self.found):,}", "muted")
-        ]
-        top = spread([Span("Search ", "muted"), *self.search.line(max(10, width - 52), "type a name")], filters, width)
+        count_ = f"{len(self.found):,}{', strongest first' if self.by_strength else ''}"
+        filters = [Span(f" {self.kind or 'all kinds'} · {self.source[:24] or 'all sources'} · {count_}", "muted")]
+        top = spread(
+            [Span("Search ", "muted"), *self.search.line(max(10, width - 52), "a name, or a tag")], filters, width
+        )
         left = min(44, width * 2 // 5) if width >= 60 else width
         count = len(self.rows)
         rows = self.cursor.rows(count, partial(self._row, left), left, height - 2)
@@ -141,7 +152,7 @@ class Browser(Prompt):
         return [top, [Span("─" * width, "faint")], *body]
 
     def hints(self) -> Keys:
-        return [("tab", "kind"), ("ctrl+s", "source"), ("ctrl+o", "import")]
+        return [("tab", "kind"), ("ctrl+s", "source"), ("ctrl+l", "by strength"), ("ctrl+o", "import")]
 
     def choose(self, chosen: Entry) -> None:
         raise NotImplementedError
@@ -178,6 +189,8 @@ class Browser(Prompt):
             return True
         if key == "tab":
             self.kind = cycled([*kinds, ""], self.kind)
+        elif key == "ctrl+l":
+            self.by_strength = not self.by_strength
         elif key == "ctrl+s":
             sources = {e.source for e in self.library.entries() if e.ruleset == self.game.key}
             self.source = cycled([*sorted(sources), ""], self.source)

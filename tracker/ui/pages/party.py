@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from rules.core.game import Game
+from rules.core.items import Item
 from rules.core.names import counted, folded, valid_name
 from rules.core.state import Fighter
 from tracker.data_folder import StoreLookup
@@ -13,12 +14,15 @@ from tracker.store import campaigns
 from tracker.store.party_history import Question, Replay
 from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.form import Field, Form
-from tracker.ui.kit.lines import Line, Span, bar, beside, paragraph, spread
+from tracker.ui.kit.lines import Line, Span, bar, beside, key_hint, paragraph, spread
 from tracker.ui.kit.prompt import Ask, Cursor, Keys, Prompt
 from tracker.ui.pages import questions, sessions
 from tracker.ui.pages.editor import Doubts, editor, new_sheet, read_pasted
+from tracker.ui.pages.items import ItemPicker
 from tracker.ui.pages.library import Picker
 from tracker.ui.shell import Shell
+
+_PAGE = 10
 
 
 def game_field() -> Field:
@@ -34,12 +38,18 @@ class _Row(NamedTuple):
     question: Question | None = None
 
 
+def _can_be_equipped(row: _Row) -> bool:
+    return bool(row.member and game_ui_of(row.game).gear and "gear" in row.game.sheet(row.member))
+
+
 class PartyPage(Prompt):
     title = "Parties"
     frame = "page"
+    other_keys = (("↑↓", "choose"), ("PgUp PgDn", "scroll the sheet"))
 
     def __init__(self, shell: Shell) -> None:
         self.shell, self.parties, self.cursor = shell, shell.store.parties, Cursor()
+        self._scrolled = 0
         self._undo: Callable[[], None] | None = None
         self.shown_again()
 
@@ -86,6 +96,10 @@ class PartyPage(Prompt):
         rows = self.cursor.rows(len(self.rows), partial(self._row, left), left, height)
         row, right = self.rows[self.cursor.at], width - left - 3
         block = self._about(row, right)
+        self._scrolled = max(0, min(self._scrolled, len(block) - height))
+        block = block[self._scrolled :]
+        if len(block) > height:
+            block[height - 1 :] = [key_hint("pagedown", "more")]
         return beside([(rows + [[]] * (height - len(rows)), left), (block, right)])
 
     def hints(self) -> Keys:
@@ -94,16 +108,17 @@ class PartyPage(Prompt):
             return [*undo, ("n", "new campaign")]
         row = self.rows[self.cursor.at]
         own = [("enter", "edit"), ("x", "remove")] if row.member else [("e", "rename"), ("x", "delete")]
+        own += [("g", "equip")] if _can_be_equipped(row) else []
         own = [("enter", "settle")] if row.question else own
         return [*undo, ("+", "add"), *own, ("r", "rest"), ("S", "session"), ("n", "new campaign")]
 
     def _add(self, game: Game, campaign: str) -> None:
-        def keep(member: Fighter) -> None:
-            self.parties.add(game, campaign, game.enlisted(member))
+        def keep(before: Fighter, member: Fighter) -> None:
+            self.parties.add(game, campaign, game.enlisted(self._equipped(game, before, member)))
             picker.close()
 
         def edit(member: Fighter, doubts: Doubts | None = None) -> Form:
-            form = new_sheet(self.shell, game, "New member", game.enlisted(member), keep, doubts)
+            form = new_sheet(self.shell, game, "New member", game.enlisted(member), partial(keep, member), doubts)
             self.shell.show(form)
             return form
 
@@ -149,11 +164,23 @@ class PartyPage(Prompt):
         self.parties.update(game, campaign, remove)
         self.shell.say(f"{name} has left the party.", "good")
 
-    def _edit(self, game: Game, campaign: str, member: Fighter) -> None:
-        def keep(edited: Fighter) -> None:
-            self.parties.edit(game, campaign, [(member, edited)])
-            self._undo = partial(self.parties.edit, game, campaign, [(edited, member)])
+    def _equipped(self, game: Game, before: Fighter, after: Fighter) -> Fighter:
+        return game.equipped(game, before, after, StoreLookup(self.shell.store, game))
 
+    def _keep(self, game: Game, campaign: str, member: Fighter, edited: Fighter) -> None:
+        edited = self._equipped(game, member, edited)
+        self.parties.edit(game, campaign, [(member, edited)])
+        self._undo = partial(self.parties.edit, game, campaign, [(edited, member)])
+
+    def _equip(self, game: Game, campaign: str, member: Fighter) -> None:
+        def give(item: Item) -> None:
+            gear = f"{game.sheet(member)['gear']} | {item.name}"
+            self._keep(game, campaign, member, game.edited(member, {"gear": gear}))
+
+        self.shell.show(ItemPicker(self.shell, game, f"Equip {member.name}", game_ui_of(game).gear, give))
+
+    def _edit(self, game: Game, campaign: str, member: Fighter) -> None:
+        keep = partial(self._keep, game, campaign, member)
         self.shell.show(editor(self.shell, game, f"Edit {member.name}", member, keep, current=True))
 
     def _settle(self, game: Game, campaign: str, question: Question) -> None:
@@ -186,6 +213,8 @@ class PartyPage(Prompt):
                 self._settle(game, campaign, question)
             case "enter" | "e" if member:
                 self._edit(game, campaign, member)
+            case "g" if member and _can_be_equipped(row):
+                self._equip(game, campaign, member)
             case "x" if member:
                 self._remove(game, campaign, member.name)
             case "+" | "enter":
@@ -202,9 +231,12 @@ class PartyPage(Prompt):
         elif key == "u" and (undo := self._undo):
             undo()
             self._undo = None
-        elif self.rows and key in ("+", "enter", "e", "r", "x", "S"):
+        elif self.rows and key in ("+", "enter", "e", "r", "x", "S", "g"):
             self._on_row(key, self.rows[self.cursor.at])
+        elif key in ("pageup", "pagedown"):
+            self._scrolled = max(0, self._scrolled + (_PAGE if key == "pagedown" else -_PAGE))
         else:
+            self._scrolled = 0
             return self.cursor.press(key, len(self.rows))
         self.shown_again()
         return True

@@ -1,12 +1,13 @@
 """Searchable tables: the rules reference, and the help."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 
 from rules.core.game import Game, Page
 from rules.core.items import Item, written_options
 from rules.core.names import folded
 from tracker.fight.language import usages
 from tracker.ui.controller import Action
+from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.lines import KEY_NAMES, Line, Span, cell, paragraph, wrap
 from tracker.ui.kit.prompt import Keys, Prompt, Reader
 from tracker.ui.kit.textbox import TextBox
@@ -22,15 +23,34 @@ EVERYWHERE = (
 )
 
 
-def help_pages(game: Game, actions: Iterable[Action], strip: Prompt) -> list[Page]:
+# What GMs ask, in their own words. A name in braces stands for that action's key.
+_HOW_TO = (
+    ("reinforcements", "Add them, then {more} w and their round. {reinforce} brings them in. Also: waves, backup."),
+    ("recap", "{end} o exports one, or shows it; p there adds your own paragraph. Also: summary, report."),
+    ("read aloud", "{page} is your own page: boxed text, objectives, treasure and loot, reminders and timers."),
+    ("a mistake", "{undo} takes the last step back. {steps} corrects an earlier one. Also: fix, wrong, oops."),
+    ("what happened", "{read} shows the last turns in full, and PgUp scrolls the log."),
+)
+
+
+def help_pages(game: Game, actions: Collection[Action], strip: Prompt) -> list[Page]:
+    key_of = {action.name: KEY_NAMES.get(action.key, action.key) for action in actions}
+    how_to = tuple((topic, text.format_map(key_of)) for topic, text in (*game_ui_of(game).how_to, *_HOW_TO))
     keys = tuple((KEY_NAMES.get(action.key, action.key), action.help) for action in actions)
     commands = tuple((word, f"{usage}\n{help_}") for word, (usage, help_) in (usages(None) | usages(game)).items())
     now = tuple((KEY_NAMES.get(key, key), label) for key, label in strip.hints())
-    return [Page(f"Now: {strip.title}", now), Page("Keys", keys + EVERYWHERE), Page("Commands, after :", commands)]
+    return [
+        Page(f"Now: {strip.title}", now),
+        Page("Keys", keys + EVERYWHERE),
+        Page("How to", how_to),
+        Page("Commands, after :", commands),
+    ]
 
 
 class Reference(Reader):
     """`look_up` gives further things by name, once something is typed."""
+
+    takes_question_mark = True
 
     def __init__(self, title: str, pages: list[Page], look_up: Callable[[str], list[Item]] = lambda text: []) -> None:
         super().__init__(title, self._found)

@@ -8,8 +8,8 @@ from rules.specops.turn import movement, order
 from tracker.ui.board.asking import AskAboutChosen, turn_picker
 from tracker.ui.controller import ENDED, IN_A_TURN, PREPARING, RUNNING
 from tracker.ui.game_ui import GameUI
-from tracker.ui.specops import cards, editor, menus, moving, pointing, resting
-from tracker.ui.specops.map import MapPane
+from tracker.ui.specops import cards, editor, menus, moving, pointing, resting, traces
+from tracker.ui.specops.map import MapPane, Overlay
 from tracker.ui.specops.panes import CasualtiesPane, TurnsPane
 from tracker.ui.specops.rolling import chips
 from tracker.ui.specops.shooting import ShotPrompt
@@ -99,6 +99,22 @@ GAME_UI: GameUI[State, Soldier] = GameUI(
         "flank_open": "true or false: whether a target in the open gives the flanking dice too.",
         "throw": "Tiles that a throw reaches.",
     },
+    house_values={
+        "initiative": ("sides", "agility"),
+        "small_hits": ("nonlethal", "lethal"),
+        "grave_hits": ("bleed", "fatal", "enemies"),
+        "indoors": ("either", "both"),
+    },
+    traced=lambda steps: Overlay(None, traces.of_steps(steps)),
+    how_to=(
+        ("alarm", "Those who saw the fight are offered as their phase begins. {condition} w wakes everyone."),
+        ("darkness", "And night or weather: {condition} o gives a condition with dice. {house} has fog of war."),
+        ("healing potion", "There is none: {aid} stabilizes, and a Support gives first aid. Also: medkit, heal."),
+        ("grenade", "{throw} throws a frag, a flashbang or smoke, fires a launcher, and plants C4."),
+        ("stealth", "{condition} u makes a sentry unaware. Also: ambush, surprise."),
+    ),
+    gear=(),
+    editors={"map": editor.open_from_the_library},
     amend_hint="On an attack, cover=none or flanked states what the map had wrong.",
     joined=pointing.place,
     pasted=None,

@@ -2,13 +2,16 @@
 
 from functools import partial
 
+from rules.core.items import Item
 from rules.core.words import quote
 from rules.specops.field import grid
 from rules.specops.field.grid import Tile, name_of, tile_of
+from tracker.fight.encounter import Encounter
 from tracker.ui.kit.lines import Line, Span, flow, key_hint
 from tracker.ui.kit.prompt import Ask, Keys, Menu, MenuItem, Pointed, Prompt
 from tracker.ui.pages.files import FilePicker, write_file
 from tracker.ui.pages.items import ItemPicker
+from tracker.ui.shell import Shell
 from tracker.ui.specops.map import Overlay
 from tracker.ui.specops.pointing import pointed, stepped
 from tracker.ui.specops.table import Controller
@@ -35,7 +38,7 @@ def _resize(controller: Controller) -> None:
             "The map's size",
             "Columns x rows, up to 100x100.",
             answer,
-            f"{len(rows[0])}x{len(rows)}" if rows else "18x10",
+            f"{len(rows[0])}x{len(rows)}" if rows else "18x9",
         )
     )
 
@@ -109,7 +112,7 @@ class MapEditor(Prompt):
         return bool(self.spelled)
 
     def press(self, key: str) -> bool:
-        controller = self.controller
+        controller, has_spelled = self.controller, bool(self.spelled)
         match key:
             case _ if self._spell(key):
                 pass
@@ -156,6 +159,8 @@ class MapEditor(Prompt):
                     "map",
                     partial(grid.write_map, controller.state.map),
                 )
+            case "enter" if has_spelled:
+                pass
             case "enter":
                 self.close()
             case _ if tile := stepped(controller.state, self.tile, key):
@@ -200,3 +205,14 @@ def begin(controller: Controller) -> None:
         controller.ask(MapEditor(controller))
     else:
         _sources(controller)
+
+
+def open_from_the_library(shell: Shell, item: Item) -> None:
+    """A map is drawn in a fight, so this begins one that has it."""
+
+    def load(controller: Controller) -> None:
+        controller.do(f"mission {quote(item.name)}")
+        controller.ask(MapEditor(controller))
+        controller.say("k keeps your changes in the library.", "good")
+
+    shell.play_new(Encounter.new("specops", item.name), load)

@@ -10,6 +10,7 @@ from rules.specops.field.cover import SMOKE_SPREAD
 from rules.specops.field.grid import Tile, tile_of
 from tracker.ui.kit.lines import Line, Span, paragraph
 from tracker.ui.kit.pane import Pane
+from tracker.ui.specops import traces
 from tracker.ui.specops.cards import token
 from tracker.ui.specops.table import View
 
@@ -53,6 +54,7 @@ class MapPane(Pane):
         self.view = view
         self._left, self._tile, self._followed = 0, _SIZES[-1], (-1, -1)
         self._more = ""
+        self._traced: tuple[Hashable, traces.Marks] = None, {}
 
     def stamp(self) -> Hashable:
         return self.view.moment, self.view.selected, self.view.overlay
@@ -114,6 +116,11 @@ class MapPane(Pane):
         rows = ((y, a, b) for y, (a, b) in enumerate(zip(old, now, strict=True)) if a != b)
         return {(x, y): ("*", "tint-warn") for y, a, b in rows for x in range(len(a)) if a[x] != b[x]}
 
+    def _traces(self) -> traces.Marks:
+        if self._traced[0] != self.view.moment:
+            self._traced = self.view.moment, {} if self.view.for_players else traces.of_the_last_turn(self.view)
+        return self._traced[1]
+
     def _lit(self) -> Callable[[Tile], bool] | None:
         """Under fog, whether the squad sees a tile now."""
         state = self.view.state
@@ -136,7 +143,7 @@ class MapPane(Pane):
         columns = range(left, min(len(rows[0]), left + across))
         beyond = left, top, top + down < len(rows), columns.stop < len(rows[0])
         self._more = "".join(arrow for arrow, more in zip("←↑↓→", beyond, strict=True) if more)
-        things, overlay = self._things(), self._overlay or Overlay(None, self._changed_tiles())
+        things, overlay = self._things(), self._overlay or Overlay(None, self._traces() | self._changed_tiles())
         lit = self._lit()
         # Two-letter names would run together on narrow tiles, so every other one is dimmer.
         names = (Span(grid.column_name(x).center(wide), "faint" if x >= 26 and x % 2 else "muted") for x in columns)

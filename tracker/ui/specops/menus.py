@@ -7,7 +7,7 @@ from rules.core.names import listed
 from rules.core.options import Option
 from rules.core.refusal import Refusal
 from rules.core.words import quote
-from rules.specops.combat import ammunition, explosives, harm, power
+from rules.specops.combat import alarm, ammunition, explosives, harm, power
 from rules.specops.combat import options as combat_options
 from rules.specops.combat.harm import BLEEDING
 from rules.specops.field import grid
@@ -161,6 +161,7 @@ def conditions(controller: Controller) -> None:
             bearers.setdefault(condition, []).append(name)
     choices = [
         MenuItem("u", "unaware", partial(controller.do_for_chosen, "unaware")),
+        *([line_item(controller, "w", "wake everyone", "wake all")] if alarm.unaware(controller.state) else []),
         MenuItem("b", "bleeding", partial(controller.do_for_chosen, "condition", BLEEDING)),
         MenuItem("o", "your own", partial(ask_status, controller, "condition", controller.chosen_words)),
         MenuItem("f", "fatal", partial(controller.do_for_each, [f"fatal {quote(name)}" for name in controller.chosen])),

@@ -37,6 +37,9 @@ class TurnsPane(ScrollingPane[State, Soldier]):
 class CasualtiesPane(ScrollingPane[State, Soldier]):
     title = "Casualties"
 
+    def has_nothing(self) -> bool:
+        return all(who.state == "up" and not who.effect(BLEEDING) for who in self.view.state.combatants.values())
+
     def _line(self, who: Soldier, width: int) -> Line:
         if bleeding := who.effect(BLEEDING):
             out = "out, " if who.state == "out" and width > 26 else ""

@@ -5,14 +5,14 @@ from functools import partial
 from rules.core.names import listed
 from rules.core.options import Option
 from rules.core.words import quote
-from rules.specops.combat import blows, power
+from rules.specops.combat import alarm, blows, power
 from rules.specops.combat import options as combat_options
 from rules.specops.combat.harm import BLEEDING
 from rules.specops.model import Soldier, State
 from rules.specops.turn import dice, order, terrain
 from tracker.ui.board.actions import after_the_end
 from tracker.ui.board.asking import line_item, pick_who, turn_picker, verdict
-from tracker.ui.board.log import happened
+from tracker.ui.board.log import action_line, happened
 from tracker.ui.kit.lines import Line, Span, joined
 from tracker.ui.kit.prompt import Menu, MenuItem, Prompt
 from tracker.ui.specops import menus
@@ -110,6 +110,12 @@ def _who_acts(controller: Controller, ready: list[Soldier]) -> Menu:
     ]
     if first[0] in ready:
         picker.choices.insert(-1, line_item(controller, controller.key("side"), "nobody else", "next side"))
+    if waking := alarm.due(controller.state):
+        label, line = f"wake {listed(waking, 'and', 4)}", alarm.Wake(waking).line(controller.state)
+        picker.title = f"{idle[0].side.title()}: the alarm"
+        picker.choices = [line_item(controller, "enter", label, line, "(saw the fight)"), *picker.choices[:-1]]
+    elif first[0] not in ready:
+        picker.title += f" · the {idle[0].side} is unaware, and is passed over"
     return picker
 
 
@@ -156,7 +162,7 @@ def resting(controller: Controller) -> Prompt:
         return Menu(f"{who.name}'s turn · {' and '.join(left) or 'nothing'} left", answers, head)
     if ready := order.candidates(state):
         picker = _who_acts(controller, ready)
-        picker.choices, picker.head = [*answers, *picker.choices], list(filter(None, [happened(controller)]))
+        picker.choices, picker.head = [*answers, *picker.choices], list(filter(None, [action_line(controller)]))
         return picker
     return Menu("Nobody can act", [line_item(controller, controller.key("next"), "next round", "next"), *answers])
 

@@ -32,7 +32,8 @@ LUCK = "Rolled is the net successes or stars that the dice gave; expected is the
 
 def subtitle(encounter: Encounter) -> str:
     state = encounter.state
-    return " · ".join(filter(None, [encounter.game.title, state.campaign, progress(state.round, state.outcome)]))
+    rounds = rounds_played(encounter) if state.outcome else state.round
+    return " · ".join(filter(None, [encounter.game.title, state.campaign, progress(rounds, state.outcome)]))
 
 
 def _last_names(encounter: Encounter) -> list[dict[str, str]]:
@@ -104,7 +105,7 @@ def by_round(encounter: Encounter) -> dict[str, dict[int, tuple[int, int]]]:
 
 
 def story(encounter: Encounter) -> dict[int, list[tuple[int, Fact]]]:
-    """The log by round, each fact with its step."""
+    """The log by round, each fact with its step. A last round in which nothing was done is left out."""
     rounds: dict[int, list[tuple[int, Fact]]] = {}
     current = 0
     for number, fact in encounter.log():
@@ -112,7 +113,19 @@ def story(encounter: Encounter) -> dict[int, list[tuple[int, Fact]]]:
             current = encounter.state_at(number).round
         else:
             rounds.setdefault(current, []).append((number, fact))
+    last = rounds.get(current, [])
+    in_play = (fact for number, fact in last if encounter.state_at(number).running)
+    if current > 1 and all(fact.tone() in ("turn", "note") for fact in in_play):
+        rounds.setdefault(current - 1, []).extend(each for each in last if each[1].tone() != "turn")
+        rounds.pop(current, None)
+        rounds = {round_: told for round_, told in rounds.items() if told}
     return rounds
+
+
+def rounds_played(encounter: Encounter) -> int:
+    """The last `next` of a fight may begin a round in which nobody does anything."""
+    last = max(story(encounter), default=0)
+    return min(encounter.state.round, max(1, last))
 
 
 def rolls(encounter: Encounter) -> list[Json]:

@@ -39,7 +39,7 @@ def _blows(facts: list[Fact], party: set[str]) -> str:
         clauses.append(f"{clause} for {dealt[name]}" if dealt[name] > 0 else clause)
     if others := len(targets) - len(told):
         clauses.append(f"{others} more took hits")
-    return "; ".join(clauses) + "." if clauses else "No blow told."
+    return "; ".join(clauses) + "." if clauses else "Nobody was hurt by an attack."
 
 
 def _downed(encounter: Encounter, first: int, last: int) -> str:
@@ -123,13 +123,24 @@ def _party(encounter: Encounter) -> set[str]:
 def _outcome(encounter: Encounter) -> str:
     state = encounter.state
     foes = [who.name for who in state.combatants.values() if who.side != encounter.game.party and not who.waiting]
-    verb = {"won": "beat", "lost": "was beaten by"}.get(state.outcome, "fought")
-    return f"The party {verb} {listed(foes, 'and', 4) or 'nobody'} in {counted(state.round, 'round')}."
+    them, rounds = listed(foes, "and", 4) or "nobody", counted(figures.rounds_played(encounter), "round")
+    if state.outcome in ("won", "lost"):
+        return f"The party {'beat' if state.outcome == 'won' else 'was beaten by'} {them} in {rounds}."
+    standing = [name for name in foes if state.combatants[name].fighting]
+    if not state.outcome:
+        return f"The party has fought {them} for {rounds}, and the fight is not over."
+    left = f" It ended with {listed(standing, 'and', 4)} still standing." if standing else ""
+    return f"The party fought {them} for {rounds}.{left}"
+
+
+def _own_words(encounter: Encounter) -> list[str]:
+    return [encounter.state.recap] if encounter.state.recap else []
 
 
 def of_fight(encounter: Encounter) -> list[Section]:
     party = _party(encounter)
     sections = [
+        Section("From the GM", _own_words(encounter)),
         Section("What happened", [_outcome(encounter), *_rounds(encounter, party)] if encounter.state.round else []),
         Section("Turning points", _turning_points(encounter, party)),
         Section("The dice", _best_and_worst([encounter])),
@@ -139,6 +150,9 @@ def of_fight(encounter: Encounter) -> list[Section]:
 
 
 def of_session(encounters: Sequence[Encounter]) -> list[Section]:
-    sections = [Section(each.name, [_outcome(each), *_turning_points(each, _party(each))]) for each in encounters]
+    sections = [
+        Section(each.name, [*_own_words(each), _outcome(each), *_turning_points(each, _party(each))])
+        for each in encounters
+    ]
     sections += [Section("The dice", _best_and_worst(encounters)), Section("Carried away", _carried_away(encounters))]
     return [section for section in sections if section.lines]

@@ -25,6 +25,9 @@ from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.lines import Line, Span, joined, key_hint, percent
 from tracker.ui.kit.prompt import Ask, Keys, Pointed, cycled
 
+# So that the range, which comes after the weapon, stays in sight.
+_LONGEST_IN_THE_TITLE = 24
+
 
 class AttackPrompt(RollPrompt):
     def __init__(self, controller: Controller, target: str, who: str = "") -> None:
@@ -132,6 +135,8 @@ class AttackPrompt(RollPrompt):
 
     def _title(self, plan: AttackPlan) -> str:
         weapons = " and ".join(weapon.name for weapon in plan.weapons)
+        if len(weapons) > _LONGEST_IN_THE_TITLE:
+            weapons = weapons[: _LONGEST_IN_THE_TITLE - 1] + "…"
         if self.stun:
             weapons += " (stun)"
         return f"{self.who} attacks {', '.join([self.target, *self.also])} · {weapons} · {BANDS[self.wanted_band]}"
@@ -253,10 +258,18 @@ class AttackPrompt(RollPrompt):
 def begin(controller: Controller) -> None:
     """At the selected card, or else the last target, or else the nearest enemy."""
     who = controller.state.combatants[controller.actor]
+    if (
+        stats.flagged(selected := controller.state.combatants[controller.who], "extra action")
+        and selected.side == who.side
+    ):
+        # Such as the mount of a Cavalier.
+        who = selected
     targets = [controller.state.combatants[name] for name in targets_for(controller, who.name)]
     if not targets:
         raise Refusal("There is nobody to attack.")
     picked = (
         controller.selected not in (who.name, who.aboard) and controller.state.combatants[controller.selected].fighting
     )
-    AttackPrompt(controller, controller.selected if picked else targeting.usual_target(who, targets).name).open()
+    AttackPrompt(
+        controller, controller.selected if picked else targeting.usual_target(who, targets).name, who.name
+    ).open()

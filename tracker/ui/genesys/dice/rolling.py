@@ -18,7 +18,7 @@ from tracker.ui.genesys.dice.results import TypedResult, leading_card
 from tracker.ui.genesys.dice.symbols import chips, explained
 from tracker.ui.genesys.dice.using import Usings
 from tracker.ui.genesys.table import Controller
-from tracker.ui.kit.lines import Line, Span, flow, joined, key_hint, paragraph, percent
+from tracker.ui.kit.lines import Line, Span, flow, key_hint, paragraph, percent, wrap
 from tracker.ui.kit.prompt import Keys, Prompt
 
 _CHANGES = (
@@ -169,7 +169,9 @@ class RollPrompt(Prompt):
             *force_figures(pool),
             *(self.usings.hint(key, way) for key, way in self.features().items()),
         ]
-        foot = [*flow(chances, width)[: max(1, height - 1 - len(sources))], joined([typed, remark])]
+        last = flow([typed, remark], width)
+        last = [line for part in last[::-1] for line in wrap(part, width)]
+        foot = [*flow(chances, width)[: max(1, height - len(last) - len(sources))], *last]
         foot = foot[-max(1, height - min(2, len(sources))) :]
         sources = sources[: height - len(foot)]
         return [*sources, *[[]] * (height - len(foot) - len(sources)), *foot]

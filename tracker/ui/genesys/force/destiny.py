@@ -6,6 +6,7 @@ from rules.core.words import quote
 from rules.genesys.force.points import owing_destiny
 from tracker.ui.genesys.dice.rolling import FixedRoll
 from tracker.ui.genesys.table import Controller
+from tracker.ui.kit.prompt import Keys
 
 
 class DestinyPrompt(FixedRoll):
@@ -13,8 +14,11 @@ class DestinyPrompt(FixedRoll):
         super().__init__(controller, f"{who} rolls destiny: l is light, n is dark", f"destiny {quote(who)}", "w")
         self.then = then
 
+    def hints(self) -> Keys:
+        return [*super().hints(), ("tab", "go on without")]
+
     def press(self, key: str) -> bool:
-        if key == "escape":
+        if key == "tab":
             self.close()
             self.then()
             return True
@@ -25,7 +29,7 @@ class DestinyPrompt(FixedRoll):
 
 
 def roll_destiny(controller: Controller, then: Callable[[], object] = lambda: None) -> None:
-    """For those who have not rolled it in this session. Esc passes over the rest."""
+    """For those who have not rolled it in this session. Tab passes over the rest."""
     if owing := owing_destiny(controller.state):
         controller.ask(DestinyPrompt(controller, owing[0], then))
     else:

@@ -90,8 +90,12 @@ def fields(who: Combatant, current: bool) -> list[Field]:
             values["defense"] = ""
         if (who.side == "pc") == who.traits.is_player:
             values["side"] = ""
-    # These two are on the form only for those who have use for them.
-    later = [key for key, wanted in (("spells", is_a_caster(STANDARD, who)), ("motives", who.motives)) if wanted]
+    # These are on the form only for those who have use for them.
+    later = [
+        key
+        for key, wanted in (("spells", is_a_caster(STANDARD, who)), ("motives", who.motives), ("tags", who.tags))
+        if wanted
+    ]
     return [
         *(_field(key, values[key]) for key in (("wounds_now", "strain_now", "state") if current else ())),
         *(_field(key, values[key]) for key in CHARACTERISTICS),

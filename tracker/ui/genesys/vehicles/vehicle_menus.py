@@ -1,12 +1,13 @@
 """A crew's menus: each has what their seat allows now."""
 
+from collections.abc import Callable
 from functools import partial
 
 from rules.core.options import Option
 from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.genesys.model import stats
-from rules.genesys.model.crews import carrier
+from rules.genesys.model.crews import carrier, speed_of
 from rules.genesys.model.state import Combatant, Roll
 from rules.genesys.vehicles import damage, piloting
 from rules.genesys.vehicles import options as vehicle_options
@@ -129,3 +130,18 @@ def bracing(controller: Controller, roll: Roll) -> list[MenuItem]:
     """For the menu of a roll that has hit a braced vehicle."""
     options = map(controller.option, vehicle_options.bracing(controller.state, roll))
     return [MenuItem(o.offer.key, o.label, partial(take, controller, o)) for o in options if not o.blocked]
+
+
+def travel(direction: int) -> Callable[[Controller], None]:
+    """The strip takes these keys while it offers the move, so this is where it does not, and says why."""
+
+    def run(controller: Controller) -> None:
+        state, who = controller.state, controller.actor
+        vehicle = state.combatants.get(state.combatants[who].aboard)
+        if vehicle is None or vehicle.craft.pilot != who:
+            raise Refusal(f"{who} is piloting nothing. {controller.key('maneuver')} moves on foot.")
+        if not speed_of(state.setting, vehicle).bands:
+            raise Refusal(f"Speed {vehicle.craft.speed} forces no move. {controller.key('vehicle')} has the maneuvers.")
+        controller.do(piloting.Travel(who=who, other=controller.who, direction=direction).line(state))
+
+    return run

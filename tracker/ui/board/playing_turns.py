@@ -1,0 +1,101 @@
+"""Playing suggested turns, with a pause wherever a player has a choice."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from rules.core.roster import standing_sides
+from rules.core.tactics import Plan, Player, Response
+from tracker.ui.board.log import action_line, happened
+from tracker.ui.controller import Controller
+from tracker.ui.kit.lines import Line, Span, wrap
+from tracker.ui.kit.prompt import Keys, Menu, MenuItem, Prompt
+from tracker.views.last_action import last_action
+
+Then = Callable[[], object]
+
+
+def _go_on(controller: Controller, player: Player, turn: Iterator[list[Response]], then: Then) -> None:
+    choices = next(turn, None)
+    if choices is None:
+        then()
+        return
+
+    def take(answer: Response) -> None:
+        player.attempt(answer.command)
+        _go_on(controller, player, turn, then)
+
+    offered = [MenuItem(str(number), each.label, partial(take, each)) for number, each in enumerate(choices[:9], 1)]
+    offered.append(MenuItem("enter", "no", partial(_go_on, controller, player, turn, then)))
+    title = f"{choices[0].who}'s choice, as {controller.state.active} attacks · Esc leaves the rest to you"
+    controller.ask(Menu(title, offered, [happened(controller)]))
+
+
+def play_turn(controller: Controller, player: Player, plan: Plan | None, then: Then = lambda: None) -> None:
+    everyone, acting = controller.state.combatants.values(), plan.who if plan else ""
+    player.asked = [who.name for who in everyone if who.side == controller.game.party and who.name != acting]
+    _go_on(controller, player, player.turn(plan), then)
+
+
+def is_an_enemys(controller: Controller, plan: Plan | None) -> bool:
+    who = controller.state.combatants.get(plan.who) if plan else None
+    return who is not None and who.side != controller.game.party
+
+
+class WholeSide:
+    """Turn after turn, until one of the party is next, the round ends, or a side is down. Undo takes one back."""
+
+    def __init__(self, controller: Controller) -> None:
+        self.controller, self.round = controller, controller.state.round
+        self.told: list[Line] = []
+        self._is_waiting = False
+
+    def play(self, player: Player, plan: Plan) -> None:
+        """It returns at a player's choice, and goes on once that is made."""
+        turn: tuple[Player, Plan] | None = player, plan
+        while turn:
+            first, over = self.controller.encounter.step, list[bool]()
+            self._is_waiting = False
+            play_turn(self.controller, *turn, partial(self._turn_ends, turn[1], first, over))
+            self._is_waiting = not over
+            turn = self._next() if over and self.controller.encounter.step > first else None
+
+    def _turn_ends(self, plan: Plan, first: int, over: list[bool]) -> None:
+        over.append(True)
+        action = last_action(self.controller.encounter)
+        has_rolled = action is not None and action.step > first
+        labels = ", ".join(step.label for step in plan.steps) or "does nothing"
+        self.told.append(action_line(self.controller) if has_rolled else [Span(f"{plan.who}: {labels}")])
+        if self._is_waiting and (turn := self._next()):
+            self.play(*turn)
+
+    def _next(self) -> tuple[Player, Plan] | None:
+        controller, state = self.controller, self.controller.state
+        if state.round == self.round and all(standing_sides(controller.game.party, state.combatants.values())):
+            player = controller.encounter.player()
+            plan = next(player.tactics.suggestions(state), None)
+            if plan and is_an_enemys(controller, plan):
+                return player, plan
+        if len(self.told) > 1:
+            controller.ask(_TurnsPlayed(self.told))
+        return None
+
+
+class _TurnsPlayed(Prompt):
+    title = "The enemy's turns"
+    gives_way = True
+
+    def __init__(self, told: list[Line]) -> None:
+        self.told, self._top = told, 0
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        lines = [line for told in self.told for line in wrap(told, width, 2)]
+        self._top = max(0, min(self._top, len(lines) - height))
+        self.title = "The enemy's turns" + (" · ↓ more" if self._top + height < len(lines) else "")
+        return lines[self._top :]
+
+    def hints(self) -> Keys:
+        return [("↑↓", "scroll"), ("any other key", "goes on")]
+
+    def press(self, key: str) -> bool:
+        self._top += {"up": -1, "down": 1}.get(key, 0)
+        return key in ("up", "down")

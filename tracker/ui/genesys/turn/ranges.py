@@ -1,0 +1,71 @@
+"""Setting ranges, and seeing them all."""
+
+from collections.abc import Callable
+from functools import partial
+
+from rules.core.names import listed
+from rules.core.refusal import Refusal
+from rules.core.words import quote
+from rules.genesys.model.distances import band
+from rules.genesys.model.state import BANDS, Combatant, State
+from tracker.ui.board.asking import PickWho
+from tracker.ui.genesys.table import Controller
+from tracker.ui.kit.lines import Line, Span, cell
+from tracker.ui.kit.prompt import Menu, MenuItem, Reader
+
+_NAME, _COLUMN = 16, 10
+
+
+def _table(rows: list[Combatant], columns: list[Combatant], width: int) -> list[Line]:
+    lines: list[Line] = []
+    across = max(1, (width - _NAME) // _COLUMN)
+    for part in (columns[at : at + across] for at in range(0, len(columns), across)):
+        head = (span for who in part for span in (*cell(who.name, _COLUMN - 1, "party"), Span(" ")))
+        lines.append([Span(" " * _NAME), *head])
+        for row in rows:
+            bands = ("" if who is row else BANDS[band(row, who)] for who in part)
+            cells = (Span(name.ljust(_COLUMN), "bold" if name == "engaged" else "") for name in bands)
+            lines.append([*cell(row.name, _NAME - 1, "party" if row.side == "pc" else "foe"), Span(" "), *cells])
+        lines.append([])
+    return lines
+
+
+def _all_ranges(state: State, width: int) -> list[Line]:
+    everyone = sorted((who for who in state.combatants.values() if who.present), key=lambda who: who.side == "pc")
+    return _table(everyone, [who for who in everyone if who.side == "pc"] or everyone, width)
+
+
+def _which_band(controller: Controller, title: str, head: str) -> None:
+    def set_to(name: str) -> None:
+        controller.do(f"range {head} {name}")
+        controller.marked = ()
+
+    has_vehicles = any(each.traits.is_vehicle for each in controller.state.combatants.values())
+    keyed = zip("esmlxt" if has_vehicles else "esmlx", BANDS, strict=False)
+    controller.ask(Menu(title, [MenuItem(key, name, partial(set_to, name)) for key, name in keyed]))
+
+
+def menu(controller: Controller) -> None:
+    """From those who are marked, or else the one who is selected."""
+    everyone, chosen = controller.state.combatants, controller.chosen
+    others, them = [name for name in everyone if name not in chosen], listed(chosen, "and", 3)
+    if not others:
+        raise Refusal("A range is from those who are marked to someone who is not.")
+
+    def to(*names: str) -> Callable[[], None]:
+        head = f"{controller.chosen_words} {' and '.join(map(quote, names))}"
+        return partial(_which_band, controller, f"From {them} to {listed(names, 'and', 3)}", head)
+
+    if len(everyone) == 2:
+        to(*others)()
+        return
+    picker = PickWho(controller, f"Range from {them} to whom?", others, lambda name: to(name)())
+    enemies = [name for name in others if everyone[name].side != everyone[chosen[0]].side]
+    view = Reader("Ranges", partial(_all_ranges, controller.state))
+    picker.choices = [
+        MenuItem("s", "side to side", partial(_which_band, controller, "From the party to its enemies", "sides")),
+        *([MenuItem("a", "all their enemies", to(*enemies))] if enemies else []),
+        MenuItem("v", "see all ranges", partial(controller.show, view)),
+        *picker.choices,
+    ]
+    controller.ask(picker)
