@@ -152,7 +152,7 @@ class BoostDefenses(CrewAction, frozen=True, kw_only=True):
             Effect(name="boosted defenses", modifiers=more, by=self.who, turns=successes, by_source=True),
         )
         # Only a success costs it, so it is no part of the price.
-        tracks.suffer(draft, Harmed(vehicle.name, 1, "strain", "paid", cause="boosted defenses"))
+        tracks.suffer(draft, Harmed(vehicle.name, 1, "strain", cause="boosted defenses"))
 
 
 class DirectFire(CrewAction, frozen=True, kw_only=True):
