@@ -8,6 +8,7 @@ from rules.core.refusal import Refusal
 
 USUAL_PORT = 7355
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "vethernet", "tun", "utun", "wg", "tailscale")
+_VIRTUAL_ON_WINDOWS_OR_MACOS = ("virtualbox", "hyper-v", "vmware", "vethernet", "bridge1")
 
 
 class Network(NamedTuple):
@@ -29,14 +30,20 @@ def networks() -> list[Network]:
     """The likeliest to be the table's first. An address on the open internet is never among them."""
     import ifaddr
 
-    found = [
-        Network(each.ip, adapter.nice_name)
-        for adapter in ifaddr.get_adapters()
-        for each in adapter.ips
-        if isinstance(each.ip, str) and _is_local(IPv4Address(each.ip))
-    ]
-    found.sort(key=lambda each: (each.name.lower().startswith(_VIRTUAL), not each.address.startswith("192.168.")))
+    found, virtual = list[Network](), set[str]()
+    for adapter in ifaddr.get_adapters():
+        for each in adapter.ips:
+            if isinstance(each.ip, str) and _is_local(IPv4Address(each.ip)):
+                # On Windows the address has the name that users know, and the adapter has its maker's.
+                found.append(Network(each.ip, each.nice_name))
+                if _is_virtual(each.nice_name) or _is_virtual(adapter.nice_name):
+                    virtual.add(each.ip)
+    found.sort(key=lambda each: (each.address in virtual, not each.address.startswith("192.168.")))
     return [*found, LOOPBACK]
+
+
+def _is_virtual(name: str) -> bool:
+    return name.lower().startswith(_VIRTUAL) or any(part in name.lower() for part in _VIRTUAL_ON_WINDOWS_OR_MACOS)
 
 
 def _is_local(address: IPv4Address) -> bool:

@@ -165,11 +165,16 @@ def test_serve_says_why_it_cannot(cli, duel, store):
 
 def test_the_tables_network_is_offered_first_and_the_open_internet_never(monkeypatch):
     found = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "wan": "8.8.8.8", "eth0": "10.0.0.5", "wlan0": "192.168.1.9"}
-    adapters = [SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip)]) for name, ip in found.items()]
+    adapters = [
+        SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip, nice_name=name)]) for name, ip in found.items()
+    ]
+    on_windows = SimpleNamespace(ip="192.168.56.1", nice_name="Ethernet 2")
+    adapters.insert(0, SimpleNamespace(nice_name="Oracle VirtualBox Host-Only Adapter", ips=[on_windows]))
     monkeypatch.setattr("ifaddr.get_adapters", lambda: adapters)
     assert list(map(str, networks.networks())) == [
         "192.168.1.9 (wlan0)",
         "10.0.0.5 (eth0)",
+        "192.168.56.1 (Ethernet 2)",
         "172.17.0.1 (docker0)",
         "127.0.0.1 (this machine alone)",
     ]

@@ -9,7 +9,7 @@ from tracker.ui.game_ui import game_ui_of
 def test_the_code_is_drawn_square_for_square():
     address = "http://192.168.1.9:7355/abcdefghjkmn/"
     rows = [[glyph in dark for glyph in line] for line in code_of(address) for dark in ("▀█", "▄█")]
-    assert rows[:-1] == [list(map(bool, row)) for row in segno.make_qr(address, error="l").matrix_iter(border=2)]
+    assert rows[:-1] == [list(map(bool, row)) for row in segno.make_qr(address, error="l").matrix_iter(border=4)]
 
 
 async def test_it_is_off_until_the_key_says_where_it_listens_and_can_be_switched_off(screen, store, monkeypatch):
@@ -19,7 +19,7 @@ async def test_it_is_off_until_the_key_says_where_it_listens_and_can_be_switched
         assert app.app.phones is None and "No phone has joined. P lets them." in app.text
         await app.press("P")
         first = app.app.phones.address
-        assert first in app.text and "127.0.0.1 (this machine" in app.text and "█▀▀▀▀▀█" in app.text
+        assert first in app.text and "127.0.0.1 (this machine" in app.text and " ▄▄▄▄▄ " in app.text
         await app.press("r")
         assert first not in app.text and app.app.phones.address in app.text
         await app.press("x")

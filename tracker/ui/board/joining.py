@@ -9,8 +9,10 @@ from tracker.ui.board.hosting import Hosting
 from tracker.ui.kit.lines import Line, Span, beside, paragraph
 from tracker.ui.kit.prompt import Cursor, Keys, Prompt
 
-_QUIET_ZONE = 2
+_QUIET_ZONE = 4
 _BLOCKS = {(False, False): " ", (True, False): "▀", (False, True): "▄", (True, True): "█"}
+# The upper square is always the cell's background, which fills a line of any height. A glyph does not.
+_PAINTED = {" ": Span(" ", "code"), "▄": Span("▄", "code"), "▀": Span("▄", "code-dark"), "█": Span(" ", "code-dark")}
 
 
 @lru_cache(maxsize=2)
@@ -63,7 +65,7 @@ class Joining(Prompt):
                 *self._words(width, height - len(head) - 1),
             ]
         room = width - len(code[0]) - 2
-        drawn = [[Span(row, "code")] for row in code]
+        drawn = [[_PAINTED[glyph] for glyph in row] for row in code]
         return head + beside([(drawn, len(code[0])), ([[], *self._words(room, height - len(head) - 1)], room)], "  ")
 
     def hints(self) -> Keys:

@@ -30,6 +30,7 @@ _INKS = {
     "light-gray": ("#d0d0d0 on #8c8c8c", "#8c8c8c on #d0d0d0", "white"),
     "dark-gray": ("#666666 on #3c3c3c", "#303030 on #666666", "bright_black"),
     "code": ("#000000 on #ffffff",) * 2 + ("black on bright_white",),
+    "code-dark": ("#ffffff on #000000",) * 2 + ("bright_white on black",),
     "masonry": ("#9c7a56", "#6e4e2e", "yellow"),
     "floor": ("#80745e on #26221c", "#8a7a5c on #efe4cc", "yellow"),
     "haze": ("#b8c4d0 on #37424d", "#44505c on #c4ced8", "cyan"),
