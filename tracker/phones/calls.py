@@ -15,3 +15,5 @@ class Call(NamedTuple):
     enter: Callable[[str, str, str], None]
     # What a player picks before the roll, such as a skill.
     choices: Sequence[str] = ()
+    # The one that the GM's screen has for someone, which their phone begins with.
+    chosen: Callable[[str], str] = lambda name: ""

@@ -44,6 +44,8 @@ class PhoneUI(Generic[S, C]):
     with_house_rules: Callable[[S, S], S]
     # What must be the same for an option to be the same.
     moment: Callable[[S, C], object]
+    # Of the fight itself: whether ending the turn now would throw away something that is the GM's to spend.
+    is_the_gms_to_spend: Callable[[S], bool]
     pool: Callable[[Game[S, C], S, Command], Pool | None]
     # A result as the line takes it, from the pool and what was tapped in. It refuses one that the dice cannot show.
     result: Callable[[str, str], str]

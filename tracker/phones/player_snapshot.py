@@ -14,7 +14,7 @@ from tracker.fight.encounter import Encounter
 from tracker.fight.language import parse
 from tracker.phones.calls import Call
 from tracker.phones.phone_ui import Pool, phone_ui_of
-from tracker.phones.requests import Listing, listings
+from tracker.phones.requests import END_OF_TURN, Listing, listings
 from tracker.phones.seats import Asked, Seat
 from tracker.phones.showing import party_alone, view_of
 from tracker.views.following import LOG_STEPS, latest_view
@@ -68,10 +68,11 @@ class PlayerSnapshot:
             return None
         seat.shown_as, seat.card = who.name, self.phone_ui.card(self._seen, who)._asdict()
         if call and seat.name in call.names:
-            choices = [named("choice", "With", call.choices)] if call.choices else []
+            usual_first = sorted(call.choices, key=lambda each: each != call.chosen(seat.name))
+            choices = [named("choice", "With", usual_first)] if call.choices else []
             offer = Offer(CALL, call.title, "turn", Command(), choices, rolls=True)
             seat.options = {CALL: Listing(Option(self.game, self._seen, offer), choices)}
-            return self.encounter.id, call.title, call.dice(seat.name, "")
+            return self.encounter.id, call.title, call.dice(seat.name, ""), usual_first
         seat.options = listings(self._options(seat))
         described = [listing.described() for listing in seat.options.values()]
         return described and (self.encounter.id, self.phone_ui.moment(self._seen, who), described)
@@ -102,6 +103,16 @@ class PlayerSnapshot:
         except Refusal as refusal:
             raise Refusal(refusal.for_players) from None
         return pool and pool._replace(price=price and f"Its price: {price}.")
+
+    def still_holds(self, asked: Asked) -> bool:
+        """Whether a roll that the GM has allowed can still be made, and with the same dice."""
+        if self.encounter.why_not(asked.line):
+            return False
+        pool = self.phone_ui.pool(self.game, self._real, self.encounter.parse(asked.line))
+        return pool is not None and pool.dice == asked.dice
+
+    def would_cost_the_gm(self, asked: Asked) -> bool:
+        return asked.listing.option.id == END_OF_TURN and self.phone_ui.is_the_gms_to_spend(self._real)
 
     def whole_pool(self, seat: Seat, asked: Asked) -> Pool:
         """The dice as the GM would call them out. A Refusal is for the GM."""

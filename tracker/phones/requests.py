@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from rules.core.game import Json
+from rules.core.names import listed
 from rules.core.options import Choice, Option
 from rules.core.refusal import Refusal
 
 Picked = Mapping[str, Sequence[str]]
+END_OF_TURN = "next"
 # The headings of a phone's list, in their order. What has none is a large button.
 _GROUPS = {
     "reaction": "In answer",
@@ -26,6 +28,8 @@ class Listing(NamedTuple):
     option: Option
     choices: Sequence[Choice]
     note: str = ""
+    # What is lost by it, which the player is told first.
+    warning: str = ""
 
     def chosen(self, picks: Picked) -> Option:
         if picks.keys() - {choice.name for choice in self.choices}:
@@ -58,6 +62,8 @@ class Listing(NamedTuple):
             "group": _GROUPS[offer.group],
             "rolls": offer.rolls,
             "text": offer.text,
+            "warning": self.warning,
+            "is_owed": offer.group == "reaction",
             "choices": [
                 {"name": choice.name, "label": choice.label, "takes": choice.takes}
                 | {"values": [{"value": v.value, "label": v.label, "note": v.note} for v in choice.values]}
@@ -96,8 +102,21 @@ def _listing(option: Option) -> Listing:
     return Listing(option, allowed, _note(option))
 
 
+def _left_of_a_turn(options: Sequence[Option]) -> str:
+    left = {
+        "your action": any(each.offer.group == "action" and each.price.actions for each in options),
+        "symbols to spend": any(each.offer.group == "spend" and each.price.symbols for each in options),
+        "a spell to keep up": any(each.id == "concentrate" for each in options),
+    }
+    named = [what for what, is_left in left.items() if is_left]
+    return f"You still have {listed(named, 'and')}." if named else ""
+
+
 def listings(options: Sequence[Option]) -> dict[str, Listing]:
     """Those that a player may ask for, and that are not blocked."""
     found = [option for option in options if not option.offer.gm_only and not option.blocked]
     found.sort(key=lambda option: list(_GROUPS).index(option.offer.group))
-    return {option.id: _listing(option) for option in found}
+    by_id = {option.id: _listing(option) for option in found}
+    if END_OF_TURN in by_id:
+        by_id[END_OF_TURN] = by_id[END_OF_TURN]._replace(warning=_left_of_a_turn(found))
+    return by_id

@@ -47,20 +47,27 @@ class Seating(Room):
 
     def _moment(self) -> object:
         encounter, call = self.host.encounter(), self.host.call()
-        return encounter, encounter and encounter.head, call and (call.title, call.names, call.line("", ""))
+        called = call and (call.title, call.names, call.line("", ""), list(map(call.chosen, call.names)))
+        return encounter, encounter and encounter.head, called
 
     def poll(self) -> bool:
         if self._moment() != self._shown:
             self._polls += 1
             if self._polls > _POLLS_OF_GRACE:
                 self.refresh()
-        seat = next((seat for seat in self.line if seat.goes_straight_through), None)
+        seat = next((seat for seat in self.line if self._needs_no_key(seat)), None)
         if seat and not self.host.is_busy():
             with suppress(Refusal):
                 self.allow(seat)
             self.host.repaint()
         has_news, self._has_news = self._has_news, False
         return has_news
+
+    def _needs_no_key(self, seat: Seat) -> bool:
+        """A turn's end waits for the GM while it would take their threat away."""
+        if not (seat.goes_straight_through and seat.waiting and self._snapshot):
+            return False
+        return not self._snapshot.would_cost_the_gm(seat.waiting)
 
     def refresh(self) -> None:
         moment, encounter = self._moment(), self.host.encounter()
@@ -88,10 +95,18 @@ class Seating(Room):
                 seat.names.append(name)
         seat.options, seat.card = {}, None
         offered = (snapshot and snapshot.lay(seat)) or None
-        if offered != seat.offered:
+        has_changed = offered != seat.offered
+        if has_changed:
             seat.offered, seat.stamp = offered, seat.stamp + 1
-            if seat.waiting or seat.rolling:
-                self._withdraw(seat, _STALE)
+        if seat.answered and not (snapshot and snapshot.call and snapshot.call.title == seat.answered[0]):
+            seat.answered = None
+        asked = seat.rolling[0] if seat.rolling else seat.waiting
+        if asked and asked.dice:
+            if not (snapshot and snapshot.still_holds(asked)):
+                self._withdraw(seat, "Your roll has changed, so those dice do not count. Choose again.")
+                self.host.say(f"{seat.name}'s roll has changed, so their phone's dice do not count.")
+        elif asked and has_changed:
+            self._withdraw(seat, _STALE)
 
     def _free(self) -> dict[str, str]:
         taken = [seat.name for seat in self.seats]
@@ -162,22 +177,25 @@ class Seating(Room):
         if intent.id in seat.ids:
             raise Refusal("That was sent twice, and counts once.")
         seat.ids.append(intent.id)
-        if intent.stamp != seat.stamp:
-            raise Refusal(_STALE)
-        snapshot, listing = self._listed(seat, intent.option)
-        if seat.rolling and intent.dice == "result":
+        if seat.rolling and self._snapshot and intent.dice == "result" and intent.option != CALL:
             asked, whole = seat.rolling
-            line = f"{asked.line} ={snapshot.phone_ui.result(whole.dice, intent.result)}"
+            line = f"{asked.line} ={self._snapshot.phone_ui.result(whole.dice, intent.result)}"
             seat.rolling, seat.waiting = None, asked._replace(intent=intent, line=line)
             self.line.append(seat)
             return
-        if seat.waiting or seat.rolling:
+        if intent.stamp != seat.stamp:
+            raise Refusal(_STALE)
+        snapshot, listing = self._listed(seat, intent.option)
+        if (seat.waiting or seat.rolling) and intent.option != CALL:
             raise Refusal("You have asked for something already. Take that back first.")
         option = listing.chosen(intent.picks)
         pool = snapshot.pool(seat, option)
         if option.id == CALL and snapshot.call and pool:
             typed = snapshot.phone_ui.result(pool.dice, intent.result) if intent.dice == "result" else ""
+            if not typed and seat.answered and seat.answered[1]:
+                raise Refusal('The GM has your dice already. "My dice" changes them.')
             snapshot.call.enter(seat.name, option.picks.one("choice"), typed)
+            seat.answered = snapshot.call.title, typed
             seat.tell("The GM has your result." if typed else "It is rolled when the GM is ready.")
         elif intent.dice == "result" or (intent.dice == "table" and not pool):
             raise Refusal("No roll of yours is waiting for its dice.")
@@ -201,11 +219,12 @@ class Seating(Room):
         self._withdraw(seat, "")
         try:
             if asked.intent.dice == "table":
-                seat.rolling = asked, snapshot.whole_pool(seat, asked)
+                pool = snapshot.whole_pool(seat, asked)
+                seat.rolling = asked._replace(dice=pool.dice), pool
                 return
             self.host.do(asked.line)
         except Refusal as refusal:
-            seat.tell("That did not go through. Ask the GM.")
+            seat.tell("That did not go through, for a reason that only the GM can see.")
             self.host.say(f"{seat.name}: {refusal.why}")
             raise
         # A second tap on the same button is stale, even where the option could be done again.

@@ -20,6 +20,11 @@ class Asked(NamedTuple):
     listing: Listing
     picks: Picked
     line: str
+    # The whole pool, once the GM has allowed it for the player's own dice. It holds for as long as these do.
+    dice: str = ""
+
+    def price(self) -> str:
+        return "" if self.dice else self.listing.chosen(self.picks).price_in_words()
 
     def in_words(self) -> str:
         return self.listing.in_words(self.picks) + (", with their own dice" if self.intent.dice == "table" else "")
@@ -41,6 +46,8 @@ class Seat:
     waiting: Asked | None = None
     # A roll that the GM has allowed, which waits for the result of the player's own dice.
     rolling: tuple[Asked, Pool] | None = None
+    # The GM's call that they have answered, and the dice that they sent, if any.
+    answered: tuple[str, str] | None = None
     notice: tuple[int, str] = (0, "")
     ids: deque[str] = field(default_factory=lambda: deque(maxlen=_REMEMBERED_IDS))
 
@@ -72,5 +79,6 @@ class Seat:
             "options": [listing.described() for listing in self.options.values()],
             "waiting": self.waiting and self.waiting.in_words(),
             "rolling": rolling,
+            "answered": self.answered and ("The GM has your dice." if self.answered[1] else "It will be rolled."),
             "notice": list(self.notice),
         }

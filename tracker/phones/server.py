@@ -24,6 +24,8 @@ MESSAGES, REQUESTS = (10, 30), (40, 400)
 # A wrong token counts as so many requests.
 _A_WRONG_TOKEN = 20
 _MOST_CONNECTIONS = 256
+# A page cannot see the socket's own pings, so it is sent a message whenever there has been no news for this long.
+BEAT_SECONDS = 5
 _HEARTBEAT_SECONDS, _STALLED_SECONDS = 20, 10
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 _HEADERS = {
@@ -137,15 +139,21 @@ class Server:
         return self.room.admits(phone.key) or self.room.admits(phone.token)
 
     async def _show(self, line: _Line) -> None:
-        sent = ""
-        while await line.has_news.wait():
+        sent, sent_at = "", monotonic()
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(sent_at + BEAT_SECONDS - monotonic()):
+                    await line.has_news.wait()
             line.has_news.clear()
             if not self._is_admitted(line.phone):
                 await line.refuse("This address no longer holds. Ask the GM for the new one.")
                 return
             if line.is_greeted and (text := _text(self.room.screen(line.phone))) != sent:
-                sent = text
+                sent, sent_at = text, monotonic()
                 await line.send(text)
+            elif monotonic() >= sent_at + BEAT_SECONDS:
+                sent_at = monotonic()
+                await line.send(_text({"type": "beat"}))
 
     def _take(self, phone: Phone, data: str | bytes) -> object:
         try:

@@ -1,7 +1,7 @@
 """What any screen may ask of the app."""
 
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from tracker.fight.encounter import Encounter
 from tracker.store import Store
@@ -10,8 +10,18 @@ from tracker.ui.kit.prompt import Prompt
 from tracker.ui.settings import Memory
 
 
+class Request(NamedTuple):
+    """What a phone waits for the GM to allow."""
+
+    name: str
+    words: str
+    price: str
+    is_a_reaction: bool
+
+
 class Phones(Protocol):
-    def waiting(self) -> list[tuple[str, str]]: ...
+    def waiting(self) -> list[Request]: ...
+    def rolling(self) -> list[str]: ...
     def joined(self) -> int: ...
     def answer(self, allowed: bool) -> None: ...
 

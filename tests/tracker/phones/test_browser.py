@@ -26,6 +26,15 @@ class Phone:
         for name in names:
             await self.page.get_by_role("button", name=name).first.click()
 
+    async def tap_twice(self, name, apart):
+        """At one place on the screen, so many milliseconds apart."""
+        button = self.page.get_by_role("button", name=name).first
+        await button.click(trial=True)
+        box = await button.bounding_box()
+        for wait in (apart, 700):
+            await self.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+            await self.page.wait_for_timeout(wait)
+
     async def shows(self, text):
         await expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
 
@@ -102,7 +111,7 @@ async def test_a_round_of_genesys(evening, fight):
         await bo.shows("Bo → ")
         await gm.press("u")
         await bo.shows("The GM has taken that back")
-        await bo.tap("End my turn")
+        await bo.tap("End my turn", "End it anyway")
         await gm.until("NPC slot")
         await gm.press("A", "enter")
         await ann.shows("round 2")
@@ -141,10 +150,31 @@ async def test_a_round_of_spec_ops(evening):
         await ox.shows("Trying again")
         await ox.page.context.set_offline(False)
         await expect(ox.page.get_by_text("Trying again")).to_have_count(0)
-        await ox.tap("Act", "Take my turn", "End my turn")
+        await ox.tap("Act", "Take my turn", "End my turn", "End it anyway")
         await gm.until("Enemy: who acts?")
         await gm.press("N")
         await fox.shows("round 2")
 
         await gm.press("P", "d")
         await fox.shows("Who are you?")
+
+
+async def test_a_second_tap_lands_on_nothing_and_tapped_dice_are_kept(evening, duel):
+    duel.play("add pc Bo", "init Bo =-")
+    async with evening(duel, "Kit", "Bo") as (gm, kit, _):
+        await gm.press("t", "escape")
+        for apart in (100, 400):
+            await kit.tap_twice("End my turn", apart)
+            await kit.shows("You still have your action")
+            await kit.tap("Back")
+        assert gm.state.active == "Kit"
+        await kit.tap("Attack", "My dice")
+        await gm.until("Kit rolling")
+        await kit.tap_twice("Send the result", 200)
+        await kit.shows("Yes, every die is blank")
+        await kit.tap_twice("Success", 100)
+        await gm.type(":add rival Thug", "<enter>")
+        await kit.shows("2 success")
+        await kit.tap("Send the result")
+        await gm.until("Kit → Baron")
+        assert gm.last_line.endswith("=ss")

@@ -158,3 +158,45 @@ def test_a_spell_gets_the_range_that_it_needs():
 def test_the_price_of_closing_in_is_shown_before_a_melee_attack(host):
     pool = host.phone("Kit").look("attack", target="Baron", weapon="Unarmed")["pool"]
     assert pool["price"] == "Its price: 2 maneuvers, 2 strain."
+
+
+def test_real_dice_outlast_what_does_not_change_their_roll(host):
+    kit = host.phone("Kit")
+    kit.ask("attack", "table", **SHOT)
+    host.allow()
+    stamp = kit.me["stamp"]
+    host.do("wounds Bo +2")
+    host.do("add rival Thug")
+    assert kit.ask("attack", "result", "ss", stamp=stamp) is None
+    host.room.poll()
+    assert host.last_line == "attack Baron with Bow =ss"
+
+
+def test_real_dice_do_not_count_for_a_pool_that_has_changed_and_both_are_told(host):
+    kit = host.phone("Kit")
+    kit.ask("attack", "table", **SHOT)
+    host.allow()
+    host.do("edit Baron defense=2")
+    assert kit.me["rolling"] is None and "has changed" in kit.me["notice"][1] and "has changed" in host.said[-1]
+
+
+def test_ending_a_turn_names_what_is_left_and_waits_for_the_gms_threat(host):
+    def warning():
+        return next(option["warning"] for option in kit.me["options"] if option["key"] == "next")
+
+    kit = host.phone("Kit")
+    assert warning() == "You still have your action."
+    host.do("attack Baron =sth")
+    assert warning() == "You still have symbols to spend."
+    host.room.seats[0].trusted = True
+    kit.ask("next")
+    host.room.poll()
+    assert host.last_line != "next" and kit.me["waiting"]
+    host.allow()
+    assert host.last_line == "next"
+
+
+def test_tokens_have_labels_that_differ():
+    raid = Table("specops").play("map 5x2", "add soldier Fox at=A1", "add soldier Sentry side=enemy at=C1")
+    fox = Host(raid.play("add soldier Sergeant side=enemy at=D1", "start").encounter).phone("Fox")
+    assert [token["label"] for token in fox.screen["view"]["board"]["tokens"].values()] == ["Fo", "Se", "Sr"]

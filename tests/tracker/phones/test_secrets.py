@@ -93,7 +93,7 @@ def test_what_the_fight_itself_refuses_is_told_to_the_gm_alone():
     assert fox.ask("move", tile="C1") is None
     with pytest.raises(Refusal, match="Xyzzy is at C1"):
         host.allow()
-    assert fox.me["notice"][1] == "That did not go through. Ask the GM." and b"Xyzzy" not in fox.received
+    assert fox.me["notice"][1].endswith("only the GM can see.") and b"Xyzzy" not in fox.received
 
 
 def test_a_long_phase_in_the_fog_changes_no_byte():

@@ -27,6 +27,7 @@ PHONE_UI = PhoneUI(
     card=cards.card,
     with_house_rules=_with_house_rules,
     moment=_moment,
+    is_the_gms_to_spend=lambda state: any(set("hd") & set(roll.left) for roll in rolls.open_rolls(state)),
     pool=pools.pool,
     result=pools.result,
 )

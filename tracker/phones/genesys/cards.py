@@ -52,7 +52,7 @@ def card(state: State, who: Combatant) -> Card:
     conditions = [(e.condition or e.name, "; ".join(filter(None, [e.text, time_left(e)]))) for e in who.effects]
     lists = {
         "Critical injuries": [(injury.name, injury.text) for injury in who.injuries],
-        "Conditions": conditions,
+        "Conditions": conditions if who.state == "up" else [(who.state, ""), *conditions],
         "Weapons": [(weapon.name, weapons.in_words(who, weapon)) for weapon in who.weapons],
         "Talents, abilities and spells": [_feature(state, feature) for feature in who.features],
         "Skills": [(f"{skill} {stats.rank(who, skill)}", "") for skill in who.skills],

@@ -24,6 +24,8 @@ export class Acting {
   #usual = {};
   #drawn = "";
   #changing = false;
+  // The symbols that have been tapped in for the roll that the GM has allowed.
+  #kept = { tapped: "" };
 
   constructor(section, send) {
     this.section = section;
@@ -42,11 +44,12 @@ export class Acting {
     const { me, free, view } = screen;
     if (me?.stamp !== before?.stamp) this.#option = null;
     if (me?.name !== before?.name) this.#changing = false;
-    const call = me?.options.find((option) => option.key === CALL);
+    if (!me?.rolling) this.#kept = { tapped: "" };
+    const call = !me?.rolling && me?.options.find((option) => option.key === CALL);
     const latest = this.#option || me?.rolling ? null : [free, view.log.slice(-3), me?.card?.tracks];
-    const drawn = JSON.stringify([me?.stamp, me?.waiting, me?.rolling, latest]);
-    if (call && me.stamp !== before?.stamp) this.#open(call, false);
-    else if (call && me.notice[0] !== before.notice[0]) this.#close();
+    const drawn = JSON.stringify([me?.stamp, me?.waiting, me?.rolling, me?.answered, latest]);
+    if (call && !me.answered && (me.stamp !== before?.stamp || before.rolling)) this.#open(call, false);
+    else if (call && me.notice[0] !== before?.notice[0]) this.#close();
     else if (drawn !== this.#drawn && !(this.#option && !me.waiting && !me.rolling)) this.#draw(false);
     this.#drawn = drawn;
   }
@@ -115,7 +118,7 @@ export class Acting {
       make("p", { class: "muted" }, doing),
       chips(whole),
       sources(whole),
-      pad(whole.dice, (result) => this.#intend(option, {}, "result", result)),
+      pad(whole.dice, this.#kept, (result) => this.#intend(option, {}, "result", result)),
       this.#withdraw(),
     ];
   }
@@ -123,7 +126,7 @@ export class Acting {
   #options() {
     const { me, view } = this.screen;
     const choose = (option) =>
-      option.choices.length || option.rolls ? this.#open(option, true) : this.#intend(option.key, {});
+      option.choices.length || option.rolls || option.warning ? this.#open(option, true) : this.#intend(option.key, {});
     const group = (title) => {
       const options = me.options.filter((option) => option.group === title);
       const one = (option) => button(option.label, () => choose(option), title ? "" : "main", option.note);
@@ -136,6 +139,7 @@ export class Acting {
     return [
       make("h2", {}, me.name),
       tracks(me.card.tracks.slice(0, 2)),
+      me.answered && make("p", {}, `✓ ${me.answered}`),
       make(
         "ul",
         { class: "latest" },
@@ -211,16 +215,26 @@ export class Acting {
     if (!this.#pool) return undefined;
     const send = (result) => this.#intend(key, this.#picks, "result", result);
     const back = button("Back", () => this.#draw(true));
-    return this.#draw(true, [make("h2", {}, label), chips(this.#pool), pad(this.#pool.dice, send), back]);
+    return this.#draw(true, [
+      make("h2", {}, label),
+      chips(this.#pool),
+      pad(this.#pool.dice, { tapped: "" }, send),
+      back,
+    ]);
   }
 
   #form() {
     const option = this.#option;
     const choice = (each) => each.values.length > 0 && (each.takes === "tile" ? this.#tiles(each) : this.#values(each));
-    const go = button(option.rolls ? "Roll" : option.label, () => this.#intend(option.key, this.#picks), "main");
+    const go = button(
+      option.rolls ? "Roll" : option.warning ? "End it anyway" : option.label,
+      () => this.#intend(option.key, this.#picks),
+      "main",
+    );
     return [
       make("h2", {}, option.label),
       option.text && make("p", { class: "muted" }, option.text),
+      option.warning && make("p", { class: "problem" }, option.warning),
       option.choices.map(choice),
       this.#preview,
       make(

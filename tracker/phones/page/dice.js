@@ -59,17 +59,28 @@ export function sources(pool) {
   return make("ul", { class: "sources", "aria-label": "Where the dice come from" }, pool.sources.map(source));
 }
 
-export function pad(dice, send) {
+// `kept` holds what has been tapped, so that it outlasts a redrawing.
+export function pad(dice, kept, send) {
   const faces = FACES.filter(([, , from]) => [...from].some((die) => dice.includes(die)));
   const names = Object.fromEntries(faces.map(([letter, name]) => [letter, name.toLowerCase()]));
   const shown = make("output", {});
+  const sending = make("div", { class: "choices" });
   let tapped = "";
+  const offer = (label, click) =>
+    fill(
+      sending,
+      button("Take one back", () => set(tapped.slice(0, -1))),
+      button(label, click, "main"),
+    );
+  const askIfBlank = () => (tapped ? send(tapped) : offer("Yes, every die is blank", () => send(tapped)));
   const set = (letters) => {
     tapped = letters.slice(0, 80);
+    kept.tapped = tapped;
+    if (sending.lastChild?.textContent !== "Send the result") offer("Send the result", askIfBlank);
     const said = counted(tapped).map(([letter, count]) => `${count} ${names[letter]}`);
     fill(shown, unseen("So far: "), said.join(", ") || "nothing yet");
   };
-  set("");
+  set(kept.tapped);
   return [
     make("p", {}, "Tap each symbol that your dice show."),
     shown,
@@ -78,11 +89,6 @@ export function pad(dice, send) {
       { class: "choices three" },
       faces.map(([letter, name]) => button(name, () => set(tapped + letter))),
     ),
-    make(
-      "div",
-      { class: "choices" },
-      button("Take one back", () => set(tapped.slice(0, -1))),
-      button("Send the result", () => send(tapped), "main"),
-    ),
+    sending,
   ];
 }

@@ -1,5 +1,7 @@
 // Making elements. Text only ever becomes a text node, so no name is read as markup.
 
+import { shieldTheLastTap } from "./taps.js";
+
 export function make(tag, attributes, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
@@ -16,6 +18,7 @@ export function present(children) {
 
 export function fill(element, ...children) {
   element.replaceChildren(...present(children));
+  shieldTheLastTap();
 }
 
 export function button(label, click, className = "", note = "") {

@@ -4,6 +4,8 @@ const FIRST_WAIT = 300;
 const LONGEST_WAIT = 4000;
 // A phone that has slept may hold a socket that is dead, and is not told so.
 const SILENCE = 3000;
+// The app sends something at least every 5 seconds, unless it is suspended.
+const NO_HEARTBEAT = 12000;
 
 function keptKey() {
   try {
@@ -61,6 +63,7 @@ export class Link {
       if (message.type === "closed") why = message.text;
       else {
         this.#wait = FIRST_WAIT;
+        this.#timer = setTimeout(() => this.#lost(""), NO_HEARTBEAT);
         this.trouble("");
         this.receive(message);
       }

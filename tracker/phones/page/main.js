@@ -29,15 +29,28 @@ function showTrouble(text) {
   if (text === trouble) return;
   trouble = text;
   document.body.classList.toggle("cut-off", Boolean(text));
+  if (text) draw("banner", "cut off", () => "Not connected");
+  else if (screen) drawBanner();
   say("");
+}
+
+function isTheirTurn() {
+  return Boolean(screen.me) && screen.view.active === screen.me.name;
+}
+
+function drawBanner() {
+  draw("banner", [screen.view.banner, isTheirTurn()], () => (isTheirTurn() ? "▶ Your turn" : screen.view.banner));
 }
 
 function draw(id, from, content) {
   const text = JSON.stringify(from);
   if (drawn[id] === text) return;
   drawn[id] = text;
+  const { scrollLeft, scrollTop } = part(id).querySelector(".map") ?? {};
   fill(part(id), content());
-  centre(part(id));
+  // The map stays where the player has put it.
+  if (scrollLeft === undefined) centre(part(id));
+  else part(id).querySelector(".map")?.scrollTo(scrollLeft, scrollTop);
 }
 
 function showTab(wanted) {
@@ -67,20 +80,20 @@ function show(next) {
   const before = screen;
   screen = next;
   const { view, me, free } = screen;
-  const isTheirs = Boolean(me) && view.active === me.name;
-  draw("banner", [view.banner, isTheirs], () => (isTheirs ? "▶ Your turn" : view.banner));
+  drawBanner();
   draw("place", [view.name, view.round], () => view.round > 0 && `${view.name} · round ${view.round}`);
   draw("news", view.log.at(-1) ?? "", () => view.log.at(-1)?.text);
   draw("order", [view.order, view.everyone], () => order(view));
   draw("map", [view.board, me?.name], () => view.board && map(view.board, me?.name));
   draw("card", [me?.name, me?.card], () => me && card(me, changeCharacter));
   draw("log", view.log, () => log(view.log));
-  document.body.classList.toggle("their-turn", isTheirs);
+  document.body.classList.toggle("their-turn", isTheirTurn());
   if (me && me.key !== before?.me?.key) link.keep(me.key);
   if (before?.me && me && me.notice[0] !== before.me.notice[0]) say(me.notice[1]);
   if (before?.me && !me) say("The GM has dropped this phone.");
   // Something to do, where there was nothing, comes to the front.
-  const isCalled = me?.options.length > 0 && !before?.me?.options.length;
+  const isNew = (option) => option.is_owed && !before?.me?.options.some((each) => each.key === option.key);
+  const isCalled = me?.options.some(isNew) || (me?.options.length > 0 && !before?.me?.options.length);
   showTab(isCalled ? "act" : tab);
   if (free !== null) acting.show(screen);
 }
@@ -88,5 +101,5 @@ function show(next) {
 function receive(message) {
   if (message.type === "screen") show(message);
   else if (message.type === "pool") acting.showPool(message);
-  else say(message.text);
+  else if (message.type !== "beat") say(message.text);
 }

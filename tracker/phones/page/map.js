@@ -12,39 +12,22 @@ const GROUND = {
   "-": ["doorway", "–"],
   " ": ["fog", ""],
 };
-const LEGEND = "● squad, ◆ enemy, dashed where last seen, ▄ half cover, █ full cover, + door, ≈ smoke; fog is blank.";
-// On a phone, a large map is drawn this far around the player's soldier.
-const AROUND = 20;
+const LEGEND =
+  "● squad, ◆ enemy, dashed where last seen, ▄ half cover, █ full cover, + door, ≈ smoke, ✱ C4; fog is blank.";
 
 function columnName(x) {
   return (x >= 26 ? String.fromCharCode(64 + Math.floor(x / 26)) : "") + String.fromCharCode(65 + (x % 26));
 }
 
-function placeOf(name) {
-  const [, letters, row] = name.match(/^([A-Z]+)(\d+)$/);
-  const x = [...letters].reduce((sum, letter) => 26 * sum + letter.charCodeAt(0) - 64, 0);
-  return [x - 1, row - 1];
-}
-
-function span(centre, size) {
-  const first = centre === undefined ? 0 : Math.max(0, centre - AROUND);
-  const end = centre === undefined ? size : Math.min(size, centre + AROUND + 1);
-  return Array.from({ length: end - first }, (_, at) => first + at);
-}
-
 function token(who, own) {
   const marks = [who.party ? "party" : "foe", who.down && "down", who.remembered && "remembered", own && "own"];
-  const label = who.name.match(/\d+$/)
-    ? [...who.name][0] + who.name.match(/\d+$/)[0]
-    : [...who.name].slice(0, 2).join("");
-  return make("b", { class: `token ${marks.filter(Boolean).join(" ")}` }, label);
+  return make("b", { class: `token ${marks.filter(Boolean).join(" ")}` }, who.label);
 }
 
 // `choosing`, if given, has the tiles that can be tapped, the one that is picked, and what a tap does.
 export function map(board, ownName, choosing) {
   const own = Object.keys(board.tokens).find((name) => board.tokens[name].name === ownName);
-  const [ownX, ownY] = own ? placeOf(own) : [];
-  const columns = span(ownX, board.rows[0].length);
+  const columns = [...board.rows[0]].map((_, x) => x);
   const smoke = new Set(board.smoke);
   const tile = (x, y) => {
     const name = columnName(x) + (y + 1);
@@ -54,11 +37,8 @@ export function map(board, ownName, choosing) {
     const marks = [kind, isOffered && "offered", choosing?.picked === name && "picked"];
     const attributes = { class: marks.filter(Boolean).join(" "), "data-tile": name };
     if (isOffered) attributes.click = () => choosing.pick(name);
-    return make(
-      "span",
-      attributes,
-      who ? token(who, name === own) : smoke.has(name) && ".,".includes(board.rows[y][x]) ? "≈" : shown,
-    );
+    const ground = smoke.has(name) && ".,".includes(board.rows[y][x]) ? "≈" : shown;
+    return make("span", attributes, who ? token(who, name === own) : board.charges.includes(name) ? "✱" : ground);
   };
   const label = (text) => make("span", { class: "ruler" }, text);
   const row = (y) =>
@@ -78,7 +58,7 @@ export function map(board, ownName, choosing) {
       label(""),
       columns.map((x) => label(columnName(x))),
     ),
-    span(ownY, board.rows.length).map(row),
+    board.rows.map((_, y) => row(y)),
   );
   return [grid, !choosing && make("p", { class: "muted" }, LEGEND)];
 }

@@ -13,6 +13,7 @@ PHONE_UI = PhoneUI(
     card=cards.card,
     with_house_rules=lambda seen, real: replace(seen, house=real.house),
     moment=lambda state, who: (state.round, state.active, state.active == who.name and state.turn),
+    is_the_gms_to_spend=lambda state: state.dash is not None,
     pool=pools.pool,
     result=pools.result,
 )

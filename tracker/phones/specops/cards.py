@@ -1,5 +1,9 @@
 """The turns and the map of a Spec Ops fight, and a player's own card."""
 
+import re
+from collections.abc import Iterable
+from itertools import chain, count
+
 from rules.core.game import Json
 from rules.core.names import counted
 from rules.specops.combat import harm
@@ -28,7 +32,20 @@ def banner(state: State) -> str:
 def summary(state: State, who: Soldier) -> str:
     health = who.veiled or ("dead" if who.state == "dead" else f"Life {who.life} of {who.most_life}")
     place = who.at and f"{'at' if fog.is_seen(state, who) else 'last seen at'} {who.at}"
-    return ", ".join(filter(None, [health, place, *harm.conditions(who)]))
+    bleeding = None if who.veiled else who.effect(harm.BLEEDING)
+    left = f"{counted(bleeding.turns, 'turn')} to live" if bleeding else ""
+    return ", ".join(filter(None, [health, place, *harm.conditions(who), left]))
+
+
+def _labels(names: Iterable[str]) -> dict[str, str]:
+    """Two letters for each, or a letter and their number. No two are alike."""
+    labels: dict[str, str] = {}
+    for name in names:
+        number = re.search(r"[0-9]+$", name)
+        ends = chain([number[0]] if number else [], name[1:].replace(" ", ""), map(str, count(1)))
+        taken = {label.lower() for label in labels.values()}
+        labels[name] = next(name[0] + end for end in ends if (name[0] + end).lower() not in taken)
+    return labels
 
 
 def board(state: State) -> Json | None:
@@ -36,12 +53,15 @@ def board(state: State) -> Json | None:
         return None
     smoke = {tile for each in state.smoke for tile in grid.around(state.map, grid.tile_of(each.at), *SMOKE_SPREAD)}
     placed = [who for who in state.combatants.values() if who.at and who.state != "dead"]
+    labels = _labels(state.combatants)
     tokens = {
-        who.at: {"name": who.name, "party": who.side == "squad", "down": not who.fighting}
+        who.at: {"name": who.name, "label": labels[who.name], "party": who.side == "squad", "down": not who.fighting}
         | {"remembered": not fog.is_seen(state, who)}
         for who in sorted(placed, key=lambda who: fog.is_seen(state, who))
     }
-    return {"rows": list(state.map), "smoke": sorted(map(grid.name_of, smoke)), "tokens": tokens}
+    return {"rows": list(state.map), "smoke": sorted(map(grid.name_of, smoke)), "tokens": tokens} | {
+        "charges": [charge.at for charge in state.charges if charge.at]
+    }
 
 
 def card(state: State, who: Soldier) -> Card:
@@ -50,7 +70,8 @@ def card(state: State, who: Soldier) -> Card:
     kit = {"explosives": who.kit.explosives, "smoke": who.kit.smoke, "first aid": who.kit.first_aid}
     timed = {effect.name: f"{counted(effect.turns, 'turn')} left" for effect in who.effects if effect.turns}
     lists = {
-        "Conditions": [(name, timed.get(name, "")) for name in harm.conditions(who)],
+        "Conditions": [(who.state, "")] * (who.state != "up")
+        + [(name, timed.get(name, "")) for name in harm.conditions(who)],
         "Kit": [(name, "") for name, has in kit.items() if has],
     }
     return Card(tracks, [(trait.title(), str(getattr(who, trait))) for trait in TRAITS], lists)

@@ -14,6 +14,7 @@ from tracker.ui.board import briefing, log, roster, session
 from tracker.ui.board.asking import line_item
 from tracker.ui.board.command_line import CommandLine
 from tracker.ui.board.history import History
+from tracker.ui.board.playing_turns import waiting_reaction
 from tracker.ui.board.suggesting import Suggesting
 from tracker.ui.controller import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Controller
 from tracker.ui.game_ui import game_ui_of
@@ -33,6 +34,13 @@ def _undo(controller: Controller) -> None:
     count = before - controller.encounter.step
     what = f"{count} steps" if last.line and count > 1 else last.line or "the amendment"
     controller.say(f"Undone: {what}. {controller.key('redo')} puts it back.", "muted")
+
+
+def _next(controller: Controller) -> None:
+    if request := waiting_reaction(controller):
+        keys = f"{controller.key('allow')} allows it, and {controller.key('refuse')} turns it down"
+        raise Refusal(f"{request.name} has asked for {request.words}. {keys}.")
+    controller.do("next")
 
 
 def _values_of(controller: Controller, rule: str, now: str) -> Sequence[str]:
@@ -182,7 +190,7 @@ def after_the_end(controller: Controller, more: list[MenuItem]) -> Menu:
 
 
 SHARED = (
-    Action("next", "n", "End the turn", lambda controller: controller.do("next"), (IN_A_TURN,)),
+    Action("next", "n", "End the turn", _next, (IN_A_TURN,)),
     Action(
         "suggest",
         "A",

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from textual.message import Message
 
-from rules.core.names import closest, counted, did_you_mean
+from rules.core.names import closest, counted, did_you_mean, listed
 from rules.core.refusal import Refusal
 from tracker.data_folder import StoreLookup
 from tracker.fight import branches
@@ -106,6 +106,8 @@ class FightScreen(Board):
             return []
         if waiting := phones.waiting():
             return [Span(f"{len(waiting)} waiting ", "bold key")]
+        if rolling := phones.rolling():
+            return [Span(f"{listed(rolling, 'and', 2)} rolling ", "key")]
         return [Span(f"{counted(phones.joined(), 'phone')} ", "muted")]
 
     def is_at_rest(self) -> bool:
@@ -187,13 +189,17 @@ class FightScreen(Board):
             keys = () if isinstance(prompt, Menu) else prompt.hints()
             return key_bar(keys, [*([("?", "keys")] if len(keys) > 5 else []), ("escape", "back")], width)
         if waiting := self.shell.phones and self.shell.phones.waiting():
-            (name, asks), *others = waiting
+            (name, asks, price, _), *others = waiting
             said = [
                 Span(" "),
                 self.controller.name(name, "bold"),
                 Span(f": {asks}" + (f" (+{len(others)})" if others else "")),
             ]
-            allow = [Span(" "), *key_hint(self.controller.key("allow"), "allow"), Span("  ")]
+            allow = [
+                Span(f" ({price}) " if price else " ", "warn"),
+                *key_hint(self.controller.key("allow"), "allow"),
+                Span("  "),
+            ]
             return spread(said, [*allow, *key_hint(self.controller.key("refuse"), "no"), Span(" ")], width)
         stages = {ENDED if state.outcome else RUNNING if state.round else PREPARING, IN_A_TURN if state.active else ""}
         shadowed = {key for key, _ in prompt.hints()}

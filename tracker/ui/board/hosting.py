@@ -11,7 +11,7 @@ from tracker.phones.seating import Seating
 from tracker.phones.server import Server
 from tracker.ui.controller import Controller
 from tracker.ui.settings import Listening
-from tracker.ui.shell import Shell
+from tracker.ui.shell import Request, Shell
 
 
 class Hosting:
@@ -41,9 +41,15 @@ class Hosting:
     def address(self) -> str:
         return address_of(self._settings.address or self.network.address, self.port, self.room.token)
 
-    def waiting(self) -> list[tuple[str, str]]:
-        """Who waits for the GM's key, and with what."""
-        return [(seat.name, seat.waiting.in_words()) for seat in self.room.line if seat.waiting]
+    def waiting(self) -> list[Request]:
+        asking = ((seat.name, seat.waiting) for seat in self.room.line if seat.waiting)
+        return [
+            Request(name, asked.in_words(), asked.price(), asked.listing.option.offer.group == "reaction")
+            for name, asked in asking
+        ]
+
+    def rolling(self) -> list[str]:
+        return [seat.name for seat in self.room.seats if seat.rolling]
 
     def joined(self) -> int:
         return len(self.room.seats)

@@ -7,11 +7,47 @@ from rules.core.roster import standing_sides
 from rules.core.tactics import Plan, Player, Response
 from tracker.ui.board.log import action_line, happened
 from tracker.ui.controller import Controller
-from tracker.ui.kit.lines import Line, Span, wrap
+from tracker.ui.kit.lines import Line, Span, key_hint, wrap
 from tracker.ui.kit.prompt import Keys, Menu, MenuItem, Prompt
+from tracker.ui.shell import Request
 from tracker.views.last_action import last_action
 
 Then = Callable[[], object]
+
+
+def waiting_reaction(controller: Controller) -> Request | None:
+    """A Parry or the like that a phone has asked for, if it is the first in line."""
+    waiting = controller.shell.phones.waiting() if controller.shell.phones else []
+    return waiting[0] if waiting and waiting[0].is_a_reaction else None
+
+
+class _PlayersChoice(Menu):
+    """What their phone asks for is their answer."""
+
+    def __init__(self, controller: Controller, title: str, choices: list[MenuItem], go_on: Then) -> None:
+        super().__init__(title, choices, [happened(controller)])
+        self.controller, self.go_on = controller, go_on
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        request = waiting_reaction(self.controller)
+        if request is None:
+            return super().lines(width, height)
+        asked = [Span(f"{request.name}'s phone asks: {request.words}. ", "bold"), *key_hint("enter", "allows it")]
+        return [asked, *super().lines(width, height - 1)]
+
+    def press(self, key: str) -> bool:
+        phones = self.controller.shell.phones
+        if not (phones and waiting_reaction(self.controller)):
+            return super().press(key)
+        if key in ("enter", self.controller.key("allow"), self.controller.key("refuse")):
+            phones.answer(key != self.controller.key("refuse"))
+            self.close()
+            if phones.rolling():
+                self.controller.say("They roll their own dice first. The rest of the turn is yours.")
+            else:
+                self.go_on()
+            return True
+        return super().press(key)
 
 
 def _go_on(controller: Controller, player: Player, turn: Iterator[list[Response]], then: Then) -> None:
@@ -27,7 +63,7 @@ def _go_on(controller: Controller, player: Player, turn: Iterator[list[Response]
     offered = [MenuItem(str(number), each.label, partial(take, each)) for number, each in enumerate(choices[:9], 1)]
     offered.append(MenuItem("enter", "no", partial(_go_on, controller, player, turn, then)))
     title = f"{choices[0].who}'s choice, as {controller.state.active} attacks · Esc leaves the rest to you"
-    controller.ask(Menu(title, offered, [happened(controller)]))
+    controller.ask(_PlayersChoice(controller, title, offered, offered[-1].run))
 
 
 def play_turn(controller: Controller, player: Player, plan: Plan | None, then: Then = lambda: None) -> None:

@@ -49,7 +49,9 @@ class InitiativePrompt(Prompt):
             self.cool = self.cool | {name} if skill == "Cool" else self.cool - {name}
 
         names = [name for name in self.names if not self.controller.state.combatants[name].initiative]
-        return Call("Initiative", names, lambda name, skill: f"init {quote(name)} {skill}", dice, enter, _SKILLS)
+        return Call(
+            "Initiative", names, lambda name, skill: f"init {quote(name)} {skill}", dice, enter, _SKILLS, self._skill
+        )
 
     def _who(self, at: int) -> Combatant:
         return self.controller.state.combatants[self.names[at]]
@@ -124,6 +126,10 @@ class InitiativePrompt(Prompt):
             self._roll_the_rest(("pc", "npc"))
             if not self.controller.state.round:
                 self.controller.do("start")
+            self.close()
+        elif key == "escape":
+            for name in [name for name, result in self._sent.items() if result]:
+                self._roll(name)
             self.close()
         elif key == "r":
             self._roll_the_rest(("npc",))
