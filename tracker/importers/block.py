@@ -181,7 +181,7 @@ class Block:
         """Its source's tags, and its power levels as in Combat 5."""
         levels = (as_dict(each) for each in as_list(item.get("powerlevels")) or [item.get("powerlevels")])
         tags = [*map(plain, as_list(item.get("tags")))]
-        tags += [f"{plain(kind).title()} {plain(level)}" for each in levels for kind, level in each.items()]
+        tags += [f"{plain(kind).title()} {plain(level)}" for each in levels for kind, level in sorted(each.items())]
         self.values["tags"] = tuple(dict.fromkeys(tag.replace("|", "/")[: limits.NAME] for tag in tags[:60] if tag))
 
     def listed(self, field: str, name: object, description: object = None) -> None:

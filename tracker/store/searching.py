@@ -20,6 +20,11 @@ def _text_of(entry: Entry) -> bytes:
     return (bytes(entry.block) + bytes(entry.edits)).lower()
 
 
+def mentions(entry: Entry, words: str) -> bool:
+    """Whether its tags or texts have these very words."""
+    return re.search(rb"\b" + re.escape(folded(words).strip().encode()) + rb'\b(?!":)', _text_of(entry)) is not None
+
+
 class Index:
     def __init__(self, entries: list[Entry]) -> None:
         self.entries, self.names = entries, [folded(entry.name) for entry in entries]

@@ -178,3 +178,18 @@ async def test_a_second_tap_lands_on_nothing_and_tapped_dice_are_kept(evening, d
         await kit.tap("Send the result")
         await gm.until("Kit → Baron")
         assert gm.last_line.endswith("=ss")
+
+
+async def test_a_parry_from_a_phone_comes_to_the_front_and_outlasts_the_gms_next(evening, fight):
+    blade = 'wounds=30 weapons="Sword, Melee, 7, crit 3, engaged"'
+    fight.play(f"add pc Ann {blade} talents='Parry 1'", "add pc Bo", f"add rival Orc {blade}", "range Ann Orc engaged")
+    fight.play("init Orc =sss", "init Ann =s", "init Bo =-", "start", "turn Orc")
+    async with evening(fight, "Ann", "Bo") as (gm, ann, _):
+        await ann.tap("Log")
+        await gm.type("<escape>", ":attack Ann =s", "<enter>")
+        await ann.tap("Parry")
+        await gm.until("(3 strain)")
+        await gm.press("n")
+        assert gm.state.active == "Orc" and "Ann has asked for" in gm.text
+        await gm.press(",")
+        assert gm["Ann"].strain == 3

@@ -98,3 +98,16 @@ async def test_the_help_knows_the_words_that_gms_use(screen, game, words):
     async with screen(Table(game)) as app:
         await app.type("?", words)
         assert "How to" in app.text
+
+
+async def test_a_kind_of_foe_is_found_before_the_new_rows_and_added_with_its_round(screen, store, fight):
+    for name in ("Husk", "Shade", "Wight"):
+        store.library.add("genesys", game_named("genesys").created(name, {"kind": "rival", "tags": "Undead"}))
+    async with screen(fight) as app:
+        await app.type("+undead", "<enter>", "<tab>", "<tab>", "<tab>", "3", "<enter>")
+        assert (app["Husk"].waiting, app["Husk"].due) == (True, 3)
+
+
+async def test_a_turn_with_no_roll_is_told_on_the_strip(screen, duel):
+    async with screen(duel.play("attack Baron =s", "next", "turn Baron", "guard", "next")) as app:
+        assert "guarded stance" in "".join(app.text.split("\n")[-7:]) and "Kit → Baron" in in_the_log(app)

@@ -91,4 +91,9 @@ def notice(controller: Controller) -> Line:
     """For the strip, all through the round."""
     due = briefing.reinforcements_due(controller.state)
     offer = key_hint(controller.key("reinforce"), f"brings in {listed(due, 'and', 3)}") if due else []
-    return joined([offer, *([Span(text, "italic effect")] for text in briefing.reminders_now(controller.state))], " · ")
+    state = controller.state
+    is_opening = state.briefing.aloud and state.round == 1 and not state.acted
+    aloud = key_hint(controller.key("page"), "has your text to read aloud") if is_opening else []
+    return joined(
+        [aloud, offer, *([Span(text, "italic effect")] for text in briefing.reminders_now(controller.state))], " · "
+    )

@@ -6,11 +6,12 @@ from itertools import dropwhile, islice
 from rules.core.facts import Fact, Harmed, Rolled
 from tracker.ui.controller import Controller, View
 from tracker.ui.game_ui import game_ui_of
-from tracker.ui.kit.lines import Line, Span, fit, inked, joined, text_of, width_of, wrap
+from tracker.ui.kit.lines import Line, Span, cut_to, fit, inked, joined, text_of, width_of, wrap
 from tracker.ui.kit.pane import Pane
 from tracker.ui.kit.prompt import Reader
-from tracker.views.last_action import LastAction, begins_a_turn, last_action
+from tracker.views.last_action import begins_a_turn, last_action
 
+_MOST_STEPS_OF_A_TURN = 60
 _INKS = {
     "turn": "bold",
     "critical": "bad",
@@ -66,25 +67,30 @@ def happened(view: View) -> Line:
     return joined(map(_told, view.last_facts()), " · ")
 
 
-def _in_brief(action: LastAction) -> Line:
-    """Its harm comes first, since the end may be cut off."""
-    roll = action.roll
-    head = [Span(f"{roll.what()}: "), Span(roll.summary(), "bold"), Span(" (typed)" if roll.typed else "", "muted")]
-    then = sorted(action.then, key=lambda fact: not (fact.tone() or (isinstance(fact, Harmed) and fact.how == "hit")))
-    told = ([Span(fact.words())] if isinstance(fact, Rolled) and _told(fact) else _told(fact) for fact in then)
-    return joined([head, *told], " · ")
+def _in_order_of_weight(facts: list[Fact]) -> Line:
+    """Rolls and harm come first, since the end may be cut off. What is said twice stands once."""
+
+    def is_weighty(fact: Fact) -> bool:
+        return bool(fact.tone()) or isinstance(fact, Rolled) or (isinstance(fact, Harmed) and fact.how != "paid")
+
+    told = {}
+    for at, fact in sorted(enumerate(facts), key=lambda each: not is_weighty(each[1])):
+        line = _told(fact)
+        if line and isinstance(fact, Rolled):
+            line = [Span(f"{fact.what()}: "), *line, Span(" (typed)" if fact.typed else "", "muted")]
+        told[text_of(line), is_weighty(fact) and at] = line
+    return joined(told.values(), " · ")
 
 
-def action_line(view: View) -> Line:
-    """The last action and all that came of it; or, with none so far, the last step."""
-    action = last_action(view.encounter)
-    return _in_brief(action) if action else happened(view)
-
-
-def _cut(lines: list[Line], most: int, width: int) -> list[Line]:
-    if len(lines) <= most:
-        return lines
-    return [*lines[: most - 1], fit([*lines[most - 1], Span(" " * width)], width)]
+def last_turn(view: View) -> Line:
+    """All that has happened since the last turn began."""
+    facts: list[Fact] = []
+    for number in range(view.encounter.step, max(0, view.encounter.step - _MOST_STEPS_OF_A_TURN), -1):
+        step = view.encounter.step_at(number).facts
+        facts = step + facts
+        if any(fact.tone() == "turn" for fact in step):
+            return _in_order_of_weight(facts)
+    return happened(view)
 
 
 class LogPane(Pane):
@@ -142,10 +148,10 @@ class LogPane(Pane):
         if action is None:
             return shown
         self._is_cut = True
-        brief = wrap(_in_brief(action), width, 2)
+        brief = wrap(_in_order_of_weight([action.roll, *action.then]), width, 2)
         # Below it come the newest lines, from the first that does not go on from an earlier one.
         newest = list(dropwhile(lambda line: text_of(line).startswith("  "), shown[min(len(brief), 4, height - 1) :]))
-        kept = _cut(brief, max(1, height - len(newest)), width)
+        kept = cut_to(brief, max(1, height - len(newest)), width)
         return [*(inked(fit(line, width), "selected") for line in kept), *newest][:height]
 
 

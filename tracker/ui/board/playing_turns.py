@@ -5,12 +5,11 @@ from functools import partial
 
 from rules.core.roster import standing_sides
 from rules.core.tactics import Plan, Player, Response
-from tracker.ui.board.log import action_line, happened
+from tracker.ui.board.log import happened, last_turn
 from tracker.ui.controller import Controller
 from tracker.ui.kit.lines import Line, Span, key_hint, wrap
 from tracker.ui.kit.prompt import Keys, Menu, MenuItem, Prompt
 from tracker.ui.shell import Request
-from tracker.views.last_action import last_action
 
 Then = Callable[[], object]
 
@@ -91,16 +90,13 @@ class WholeSide:
         while turn:
             first, over = self.controller.encounter.step, list[bool]()
             self._is_waiting = False
-            play_turn(self.controller, *turn, partial(self._turn_ends, turn[1], first, over))
+            play_turn(self.controller, *turn, partial(self._turn_ends, turn[1], over))
             self._is_waiting = not over
             turn = self._next() if over and self.controller.encounter.step > first else None
 
-    def _turn_ends(self, plan: Plan, first: int, over: list[bool]) -> None:
+    def _turn_ends(self, plan: Plan, over: list[bool]) -> None:
         over.append(True)
-        action = last_action(self.controller.encounter)
-        has_rolled = action is not None and action.step > first
-        labels = ", ".join(step.label for step in plan.steps) or "does nothing"
-        self.told.append(action_line(self.controller) if has_rolled else [Span(f"{plan.who}: {labels}")])
+        self.told.append(last_turn(self.controller) or [Span(f"{plan.who} does nothing")])
         if self._is_waiting and (turn := self._next()):
             self.play(*turn)
 

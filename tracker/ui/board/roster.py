@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from rules.core.names import listed, pick
+from rules.core.names import listed, pick, whole
 from rules.core.refusal import Refusal
 from rules.core.roster import name_for_another
 from rules.core.state import Fighter
@@ -66,7 +66,12 @@ def _from_library(controller: Controller, entry: Entry, done: Callable[[], objec
     def submit(values: dict[str, str]) -> None:
         name = values["name"]
         line = f"add {quote(entry.name)} from={quote(entry.source)} count={quote(values['count'] or '1')}"
-        _join(controller, f"{line}{_hiding(controller, values)}" + (f" as {quote(name)}" if name != entry.name else ""))
+        due, before = values["due"] and whole(values["due"], "the round", 1, 999), set(controller.state.combatants)
+        hiding = _HIDING["waiting"] if due else _hiding(controller, values)
+        _join(controller, f"{line}{hiding}" + (f" as {quote(name)}" if name != entry.name else ""))
+        if due:
+            new = (quote(each) for each in controller.state.combatants if each not in before)
+            controller.do(f"hide {' and '.join(new)} round={due}")
         done()
 
     count = controller.game.sheet(entry.combatant()).get("count", "1")
@@ -74,6 +79,7 @@ def _from_library(controller: Controller, entry: Entry, done: Callable[[], objec
         Field("count", "How many", count, "Minions come as one group, and others as numbered copies."),
         Field("hide", "Arrives", "in sight", _hint(controller), choices=list(_arrivals(controller))),
         Field("name", "Name", entry.name, wide=True),
+        Field("due", "In round", hint="For reinforcements: they wait, and are offered in this round."),
     ]
     form = Form(f"Add {entry.name}", fields, submit)
     controller.show(form, "small")

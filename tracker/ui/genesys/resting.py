@@ -17,7 +17,7 @@ from rules.genesys.model.stats import flagged
 from rules.genesys.turn import economy, order
 from tracker.ui.board.actions import after_the_end
 from tracker.ui.board.asking import line_item, turn_picker, verdict
-from tracker.ui.board.log import action_line, happened
+from tracker.ui.board.log import happened, last_turn
 from tracker.ui.genesys import maneuvers, menus, spending
 from tracker.ui.genesys.cards import weapon_line
 from tracker.ui.genesys.combat import attacking
@@ -182,7 +182,7 @@ def resting(controller: Controller) -> Prompt:
     if ready := order.candidates(state):
         picker = turn_picker(controller, f"{ready[0].side.upper()} slot: who takes it?", (who.name for who in ready))
         picker.choices = [*_owed(controller), *_due(controller), *verdict(controller), *picker.choices]
-        picker.head = list(filter(None, [action_line(controller)]))
+        picker.head = list(filter(None, [last_turn(controller)]))
         return picker
     title = (
         "Whoever took this slot has left" if state.slots and state.taker(state.slot) else "Nobody can take this slot"

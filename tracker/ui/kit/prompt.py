@@ -8,7 +8,20 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from tracker.ui.kit.lines import Line, Span, clickable, fit, flow, inked, key_hint, paragraph, width_of, window, wrap
+from tracker.ui.kit.lines import (
+    Line,
+    Span,
+    clickable,
+    cut_to,
+    fit,
+    flow,
+    inked,
+    key_hint,
+    paragraph,
+    width_of,
+    window,
+    wrap,
+)
 from tracker.ui.kit.textbox import TextBox
 
 Keys = Sequence[tuple[str, str]]
@@ -108,7 +121,7 @@ class Menu(Prompt):
     def lines(self, width: int, height: int) -> list[Line]:
         choices = choice_lines(self.choices, width, height)
         head = [part for line in self.head for part in wrap(line, width, 2)]
-        return [*head[: height - len(choices)], *choices]
+        return [*cut_to(head, height - len(choices), width), *choices]
 
     def hints(self) -> Keys:
         return [(choice.key, f"{choice.label} {choice.note}".strip()) for choice in self.choices]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from itertools import takewhile
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -17,6 +18,7 @@ from tracker.data_folder import StoreLookup
 from tracker.games import GAMES, game_named
 from tracker.store import own_toml
 from tracker.store.entries import Entry
+from tracker.store.searching import mentions
 from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.form import Form
 from tracker.ui.kit.lines import Line, Span, beside, paragraph, spread
@@ -27,6 +29,8 @@ from tracker.ui.pages.editor import Doubts, editor, new_sheet, read_pasted
 from tracker.ui.pages.files import import_files, write_file
 from tracker.ui.pages.items import ItemsPage, item_lines, open_item
 from tracker.ui.shell import Shell
+
+_FEWEST_OF_A_KIND, _MOST_OF_A_KIND = 3, 200
 
 
 class _New(NamedTuple):
@@ -70,6 +74,9 @@ class Browser(Prompt):
         sure = len(self.found)
         while sure and not _is_meant(text, self.found[sure - 1].name, self.shortest_part):
             sure -= 1
+        # But a word that several stat blocks use is a kind of foe.
+        of_a_kind = list(takewhile(partial(mentions, words=text), self.found[sure : sure + _MOST_OF_A_KIND]))
+        sure += len(of_a_kind) if len(of_a_kind) >= _FEWEST_OF_A_KIND else 0
         if self.by_strength:
             self.found = [*self._strongest_first(self.found[:sure]), *self._strongest_first(self.found[sure:])]
         self.rows: list[Entry | Item | _New] = [

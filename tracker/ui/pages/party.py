@@ -74,9 +74,9 @@ class PartyPage(Prompt):
                 Span(f" · {game.title}{self._sessions[game, campaign]}", "muted"),
             ]
         taken, most = game.hurt(member)
-        health = (
-            [Span(" dead", "bad")] if member.state == "dead" else [*bar(taken, most, 6), Span(f" {taken:2}/{most:<2}")]
-        )
+        health = [*bar(taken, most, 3), Span(f" {taken:2}/{most:<2}"), Span(f" {game.track}", "muted")]
+        if member.state != "up":
+            health = [Span(f" {member.state}", "bad")]
         return spread([Span(f"  {member.name}", "party")], health, width - 2)
 
     def _about(self, row: _Row, width: int) -> list[Line]:

@@ -12,7 +12,7 @@ from rules.specops.model import Soldier, State
 from rules.specops.turn import dice, order, terrain
 from tracker.ui.board.actions import after_the_end
 from tracker.ui.board.asking import line_item, pick_who, turn_picker, verdict
-from tracker.ui.board.log import action_line, happened
+from tracker.ui.board.log import happened, last_turn
 from tracker.ui.kit.lines import Line, Span, joined
 from tracker.ui.kit.prompt import Menu, MenuItem, Prompt
 from tracker.ui.specops import menus
@@ -162,7 +162,7 @@ def resting(controller: Controller) -> Prompt:
         return Menu(f"{who.name}'s turn · {' and '.join(left) or 'nothing'} left", answers, head)
     if ready := order.candidates(state):
         picker = _who_acts(controller, ready)
-        picker.choices, picker.head = [*answers, *picker.choices], list(filter(None, [action_line(controller)]))
+        picker.choices, picker.head = [*answers, *picker.choices], list(filter(None, [last_turn(controller)]))
         return picker
     return Menu("Nobody can act", [line_item(controller, controller.key("next"), "next round", "next"), *answers])
 

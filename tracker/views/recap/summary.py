@@ -102,6 +102,7 @@ def _best_and_worst(encounters: Sequence[Encounter]) -> list[str]:
         for number, fact in encounter.log()
         if isinstance(fact, Rolled) and fact.who and fact.kind == "check" and encounter.state_at(number - 1).round
     ]
+    rolls = [roll for roll in rolls if "initiative" not in (roll.purpose, roll.thing)]
     if len(rolls) < 2:
         return []
     return [f"Best: {max(rolls, key=_luck).words()}.", f"Worst: {min(rolls, key=_luck).words()}."]
@@ -123,6 +124,8 @@ def _party(encounter: Encounter) -> set[str]:
 def _outcome(encounter: Encounter) -> str:
     state = encounter.state
     foes = [who.name for who in state.combatants.values() if who.side != encounter.game.party and not who.waiting]
+    met = {name for _, fact in encounter.log() if isinstance(fact, Rolled) for name in (fact.who, *fact.targets)}
+    foes.sort(key=lambda name: name not in met)
     them, rounds = listed(foes, "and", 4) or "nobody", counted(figures.rounds_played(encounter), "round")
     if state.outcome in ("won", "lost"):
         return f"The party {'beat' if state.outcome == 'won' else 'was beaten by'} {them} in {rounds}."

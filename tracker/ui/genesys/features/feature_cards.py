@@ -7,7 +7,7 @@ from rules.genesys.model.state import Combatant, Feature, State
 from rules.genesys.turn.using import ways_of
 from tracker.ui.kit.lines import Line, Span, joined, wrap
 
-_NO_TEXT = "No text. Import the book that has it, or give it one."
+_NO_TEXT = "No file that you have imported has its text."
 
 
 def title(feature: Feature) -> str:
