@@ -60,6 +60,9 @@ class Seating(Room):
             with suppress(Refusal):
                 self.allow(seat)
             self.host.repaint()
+        if self._moment() != self._shown:
+            # A screen sent now would offer the options of the moment before.
+            return False
         has_news, self._has_news = self._has_news, False
         return has_news
 

@@ -200,3 +200,11 @@ def test_tokens_have_labels_that_differ():
     raid = Table("specops").play("map 5x2", "add soldier Fox at=A1", "add soldier Sentry side=enemy at=C1")
     fox = Host(raid.play("add soldier Sergeant side=enemy at=D1", "start").encounter).phone("Fox")
     assert [token["label"] for token in fox.screen["view"]["board"]["tokens"].values()] == ["Fo", "Se", "Sr"]
+
+
+def test_no_screen_is_sent_between_a_step_and_its_new_options(host):
+    kit = host.phone("Kit")
+    host.room.seats[0].trusted = True
+    kit.ask("attack", **SHOT)
+    next(True for _ in range(9) if host.room.poll())
+    assert "attack" not in host.room.seats[0].options
