@@ -64,3 +64,16 @@ async def test_the_forecast_page_tunes_the_fight_and_one_key_applies_a_line_up(s
         assert app.state != before and "takes it back" in app.text
         await app.press("u")
         assert app.state == before
+
+
+async def test_the_whole_side_goes_on_after_a_players_choice(screen, fight):
+    bow = 'wounds=90 weapons="Bow, 7, crit 9, long"'
+    fight.play(f"add pc Ann {bow} talents='Dodge 1'", f"add rival Orc {bow}", f"add rival Imp {bow}")
+    fight.play("init Orc =sss", "init Imp =ss", "init Ann =-", "start")
+    async with screen(fight) as app:
+        await app.press("A", "S")
+        assert "Ann's choice" in app.text and len(app.state.acted) == 1
+        await app.press("1")
+        assert "Ann's choice" in app.text and len(app.state.acted) == 2
+        await app.press("enter")
+        assert "The enemy's turns" in app.text and app.state.active is None

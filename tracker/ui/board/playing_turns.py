@@ -11,7 +11,8 @@ from tracker.ui.kit.lines import Line, Span, key_hint, wrap
 from tracker.ui.kit.prompt import Keys, Menu, MenuItem, Prompt
 from tracker.ui.shell import Request
 
-Then = Callable[[], object]
+# Play that pauses at each choice of a player's. It yields the choices, and the `Player` that carries one out.
+Playing = Iterator[tuple[Player, list[Response]]]
 
 
 def waiting_reaction(controller: Controller) -> Request | None:
@@ -23,7 +24,9 @@ def waiting_reaction(controller: Controller) -> Request | None:
 class _PlayersChoice(Menu):
     """What their phone asks for is their answer."""
 
-    def __init__(self, controller: Controller, title: str, choices: list[MenuItem], go_on: Then) -> None:
+    def __init__(
+        self, controller: Controller, title: str, choices: list[MenuItem], go_on: Callable[[], object]
+    ) -> None:
         super().__init__(title, choices, [happened(controller)])
         self.controller, self.go_on = controller, go_on
 
@@ -49,26 +52,33 @@ class _PlayersChoice(Menu):
         return super().press(key)
 
 
-def _go_on(controller: Controller, player: Player, turn: Iterator[list[Response]], then: Then) -> None:
-    choices = next(turn, None)
-    if choices is None:
-        then()
+def _go_on(controller: Controller, playing: Playing) -> None:
+    """Up to a player's next choice, or to the end."""
+    pause = next(playing, None)
+    if pause is None:
         return
+    player, choices = pause
+    go_on = partial(_go_on, controller, playing)
 
     def take(answer: Response) -> None:
         player.attempt(answer.command)
-        _go_on(controller, player, turn, then)
+        go_on()
 
     offered = [MenuItem(str(number), each.label, partial(take, each)) for number, each in enumerate(choices[:9], 1)]
-    offered.append(MenuItem("enter", "no", partial(_go_on, controller, player, turn, then)))
+    offered.append(MenuItem("enter", "no", go_on))
     title = f"{choices[0].who}'s choice, as {controller.state.active} attacks · Esc leaves the rest to you"
-    controller.ask(_PlayersChoice(controller, title, offered, offered[-1].run))
+    controller.ask(_PlayersChoice(controller, title, offered, go_on))
 
 
-def play_turn(controller: Controller, player: Player, plan: Plan | None, then: Then = lambda: None) -> None:
+def _turn(controller: Controller, player: Player, plan: Plan | None) -> Playing:
     everyone, acting = controller.state.combatants.values(), plan.who if plan else ""
     player.asked = [who.name for who in everyone if who.side == controller.game.party and who.name != acting]
-    _go_on(controller, player, player.turn(plan), then)
+    for choices in player.turn(plan):
+        yield player, choices
+
+
+def play_turn(controller: Controller, player: Player, plan: Plan | None) -> None:
+    _go_on(controller, _turn(controller, player, plan))
 
 
 def is_an_enemys(controller: Controller, plan: Plan | None) -> bool:
@@ -76,40 +86,32 @@ def is_an_enemys(controller: Controller, plan: Plan | None) -> bool:
     return who is not None and who.side != controller.game.party
 
 
-class WholeSide:
-    """Turn after turn, until one of the party is next, the round ends, or a side is down. Undo takes one back."""
-
-    def __init__(self, controller: Controller) -> None:
-        self.controller, self.round = controller, controller.state.round
-        self.told: list[Line] = []
-        self._is_waiting = False
-
-    def play(self, player: Player, plan: Plan) -> None:
-        """It returns at a player's choice, and goes on once that is made."""
-        turn: tuple[Player, Plan] | None = player, plan
-        while turn:
-            first, over = self.controller.encounter.step, list[bool]()
-            self._is_waiting = False
-            play_turn(self.controller, *turn, partial(self._turn_ends, turn[1], over))
-            self._is_waiting = not over
-            turn = self._next() if over and self.controller.encounter.step > first else None
-
-    def _turn_ends(self, plan: Plan, over: list[bool]) -> None:
-        over.append(True)
-        self.told.append(last_turn(self.controller) or [Span(f"{plan.who} does nothing")])
-        if self._is_waiting and (turn := self._next()):
-            self.play(*turn)
-
-    def _next(self) -> tuple[Player, Plan] | None:
-        controller, state = self.controller, self.controller.state
-        if state.round == self.round and all(standing_sides(controller.game.party, state.combatants.values())):
-            player = controller.encounter.player()
-            plan = next(player.tactics.suggestions(state), None)
-            if plan and is_an_enemys(controller, plan):
-                return player, plan
-        if len(self.told) > 1:
-            controller.ask(_TurnsPlayed(self.told))
+def _next_enemy(controller: Controller, round_: int) -> tuple[Player, Plan] | None:
+    state = controller.state
+    if state.round != round_ or not all(standing_sides(controller.game.party, state.combatants.values())):
         return None
+    player = controller.encounter.player()
+    plan = next(player.tactics.suggestions(state), None)
+    return (player, plan) if plan and is_an_enemys(controller, plan) else None
+
+
+def _whole_side(controller: Controller, turn: tuple[Player, Plan] | None) -> Playing:
+    round_, told = controller.state.round, list[Line]()
+    while turn:
+        player, plan = turn
+        step_before = controller.encounter.step
+        yield from _turn(controller, player, plan)
+        if controller.encounter.step == step_before:
+            return
+        told.append(last_turn(controller) or [Span(f"{plan.who} does nothing")])
+        turn = _next_enemy(controller, round_)
+    if len(told) > 1:
+        controller.ask(_TurnsPlayed(told))
+
+
+def play_whole_side(controller: Controller, player: Player, plan: Plan) -> None:
+    """Turn after turn, until one of the party is next, the round ends, or a side is down. Undo takes one back."""
+    _go_on(controller, _whole_side(controller, (player, plan)))
 
 
 class _TurnsPlayed(Prompt):

@@ -5,7 +5,7 @@ from itertools import islice
 
 from rules.core.refusal import Refusal
 from rules.core.tactics import Plan
-from tracker.ui.board.playing_turns import WholeSide, is_an_enemys, play_turn
+from tracker.ui.board.playing_turns import is_an_enemys, play_turn, play_whole_side
 from tracker.ui.controller import Controller
 from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.lines import Line, Span, paragraph, percent, wrap
@@ -52,7 +52,7 @@ class Suggesting(Prompt):
             raise Refusal("The fight has changed, and so has the suggestion.")
         before = self.controller.encounter.head
         if whole_side and self.plan:
-            WholeSide(self.controller).play(self.player, self.plan)
+            play_whole_side(self.controller, self.player, self.plan)
         else:
             play_turn(self.controller, self.player, self.plan)
         if self.controller.prompt in (None, self):
