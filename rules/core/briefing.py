@@ -6,6 +6,7 @@ from rules.core.draft import Command, Draft
 from rules.core.facts import Fact
 from rules.core.names import listed
 from rules.core.refusal import Refusal
+from rules.core.roster import hide
 from rules.core.state import Fight, Reminder, Who
 
 PARTS = {"aloud": "Read aloud", "objectives": "Objectives", "treasure": "Treasure"}
@@ -75,9 +76,7 @@ class Expect(Command, frozen=True):
 
     def resolve(self, draft: Draft) -> None:
         for name in self.who:
-            if draft.state.active == name:
-                raise Refusal(f"{name} is taking a turn. End it with `next` first.")
-            draft.change(name, hidden=True, waiting=True, due=self.round)
+            hide(draft, name, waiting=True, due=self.round)
         draft.log(Expected(self.who, self.round))
 
 

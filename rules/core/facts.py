@@ -159,6 +159,10 @@ class Rolled(Fact, frozen=True, kw_only=True, tag="rolled"):
     def summary(self) -> str:
         return self.result
 
+    def is_a_check_in_play(self) -> bool:
+        """Someone's check, other than for initiative. Spec Ops names that as its `thing`."""
+        return self.kind == "check" and bool(self.who) and "initiative" not in (self.purpose, self.thing)
+
     def margin(self) -> int:
         """The successes or stars that it came to."""
         return self.score

@@ -198,15 +198,19 @@ class HideHealth(Command, frozen=True):
         draft.log(HealthHidden(self.hidden))
 
 
+def hide(draft: Draft, name: str, waiting: bool, due: int = 0) -> None:
+    if waiting and draft.state.active == name:
+        raise Refusal(f"{name} is taking a turn. End it with `next` first.")
+    draft.change(name, hidden=True, waiting=waiting, due=due)
+
+
 class Hide(Command, frozen=True):
     who: tuple[str, ...]
     waiting: bool = False
 
     def resolve(self, draft: Draft) -> None:
         for name in self.who:
-            if self.waiting and draft.state.active == name:
-                raise Refusal(f"{name} is taking a turn. End it with `next` first.")
-            draft.change(name, hidden=True, waiting=self.waiting, due=0)
+            hide(draft, name, self.waiting)
             draft.log(Hidden(name, self.waiting))
             if not self.waiting:
                 draft.happen("arrives", name)

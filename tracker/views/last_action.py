@@ -16,8 +16,7 @@ class LastAction(NamedTuple):
 
 
 def _check_in(facts: list[Fact]) -> Rolled | None:
-    checks = (fact for fact in facts if isinstance(fact, Rolled) and fact.kind == "check" and fact.who)
-    return next((roll for roll in checks if "initiative" not in (roll.purpose, roll.thing)), None)
+    return next((fact for fact in facts if isinstance(fact, Rolled) and fact.is_a_check_in_play()), None)
 
 
 def begins_a_turn(facts: list[Fact]) -> bool:

@@ -100,9 +100,8 @@ def _best_and_worst(encounters: Sequence[Encounter]) -> list[str]:
         fact
         for encounter in encounters
         for number, fact in encounter.log()
-        if isinstance(fact, Rolled) and fact.who and fact.kind == "check" and encounter.state_at(number - 1).round
+        if isinstance(fact, Rolled) and fact.is_a_check_in_play() and encounter.state_at(number - 1).round
     ]
-    rolls = [roll for roll in rolls if "initiative" not in (roll.purpose, roll.thing)]
     if len(rolls) < 2:
         return []
     return [f"Best: {max(rolls, key=_luck).words()}.", f"Worst: {min(rolls, key=_luck).words()}."]
