@@ -67,19 +67,22 @@ def happened(view: View) -> Line:
     return joined(map(_told, view.last_facts()), " · ")
 
 
+def _is_weighty(fact: Fact) -> bool:
+    return bool(fact.tone()) or isinstance(fact, Rolled) or (isinstance(fact, Harmed) and fact.how != "paid")
+
+
+def _told_with_who_rolled(fact: Fact) -> Line:
+    line = _told(fact)
+    if line and isinstance(fact, Rolled):
+        return [Span(f"{fact.what()}: "), *line, Span(" (typed)" if fact.typed else "", "muted")]
+    return line
+
+
 def _in_order_of_weight(facts: list[Fact]) -> Line:
-    """Rolls and harm come first, since the end may be cut off. What is said twice stands once."""
-
-    def is_weighty(fact: Fact) -> bool:
-        return bool(fact.tone()) or isinstance(fact, Rolled) or (isinstance(fact, Harmed) and fact.how != "paid")
-
-    told = {}
-    for at, fact in sorted(enumerate(facts), key=lambda each: not is_weighty(each[1])):
-        line = _told(fact)
-        if line and isinstance(fact, Rolled):
-            line = [Span(f"{fact.what()}: "), *line, Span(" (typed)" if fact.typed else "", "muted")]
-        told[text_of(line), is_weighty(fact) and at] = line
-    return joined(told.values(), " · ")
+    """Rolls and harm come first, since the end may be cut off. Of the rest, what is said twice stands once."""
+    weighty = [_told_with_who_rolled(fact) for fact in facts if _is_weighty(fact)]
+    others = {fact.words(): _told(fact) for fact in facts if not _is_weighty(fact)}
+    return joined([*weighty, *others.values()], " · ")
 
 
 def last_turn(view: View) -> Line:
