@@ -1,6 +1,6 @@
 """What an attacker would do if left to it: whom they attack, how they close in, and what would help."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from rules.core.draft import Ruleset
@@ -18,15 +18,6 @@ from rules.genesys.turn.checks import prepared
 def usual_target(who: Combatant, targets: Iterable[Combatant]) -> Combatant:
     """The last one, or else the nearest enemy."""
     return min(targets, key=lambda c: (c.side == who.side, c.name != who.last_target, distances.band(who, c)))
-
-
-def usual_mark(state: State, who: Combatant, names: Sequence[str], closer: bool) -> str:
-    """Whom a move is measured from: an enemy, and for a move closer one who is not engaged yet."""
-    others = [state.combatants[name] for name in names]
-    enemies = [other for other in others if other.side != who.side]
-    if closer:
-        enemies = [other for other in enemies if distances.band(who, other) != ENGAGED] or enemies
-    return usual_target(who, enemies or others).name if others else ""
 
 
 def has_an_attack_left(state: State, who: Combatant) -> bool:
