@@ -9,7 +9,7 @@ from rules.core import briefing
 from rules.core.draft import Draft, Ruleset
 from rules.core.facts import Fact, Sight, kinds_of_fact
 from rules.core.items import ItemKind
-from rules.core.options import Choice, Offer, Option
+from rules.core.options import Offer, Option
 from rules.core.redaction import Redaction
 from rules.core.refusal import Refusal
 from rules.core.state import C, S
@@ -52,10 +52,6 @@ def listeners_of(subjects: Sequence[Subject[S, C]]) -> dict[str, list[Callable[[
             listeners.setdefault(occasion, []).append(listener)
     listeners.setdefault("step ends", []).append(briefing.remind)
     return listeners
-
-
-def _can_be_made(choice: Choice) -> bool:
-    return bool(choice.values) or choice.takes in ("any", "text")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -110,12 +106,13 @@ class Game(Ruleset[S, C]):
     def item_kinds(self) -> dict[str, ItemKind]:
         return {name: kind for subject in self.subjects for name, kind in subject.items.items()}
 
+    def offers(self, state: Any, who: str) -> list[Offer]:
+        return [offer for subject in self.subjects for offer in subject.offers(state, state.combatants[who])]
+
     def options(self, state: Any, who: str, *groups: str) -> list[Option]:
         """All that someone could do now, blocked or not; or only what is in these groups."""
-        combatant = state.combatants[who]
-        offers = (offer for subject in self.subjects for offer in subject.offers(state, combatant))
-        wanted = [offer for offer in offers if not groups or offer.group in groups]
-        return [Option(self, state, offer) for offer in wanted if all(map(_can_be_made, offer.choices))]
+        wanted = [offer for offer in self.offers(state, who) if not groups or offer.group in groups]
+        return [Option(self, state, offer) for offer in wanted if all(each.can_be_made for each in offer.choices)]
 
     def tactics(self, state: Any, lasting: bool = False) -> Tactics[S, C]:
         return self.tactician()(self, state, lasting)

@@ -26,6 +26,8 @@ class Pick(NamedTuple):
     label: str = ""
     note: str = ""
     key: str = ""
+    # Whether its note is a danger, such as a tile that draws a shot.
+    warns: bool = False
 
 
 class Choice(NamedTuple):
@@ -34,10 +36,20 @@ class Choice(NamedTuple):
     name: str
     label: str
     values: Sequence[Pick] = ()
-    # "one" of its values, "any" number of them, one "tile" of the map, or a "text" that is typed.
-    takes: Literal["one", "any", "tile", "text"] = "one"
+    # "one" of its values, "maybe" one, "any" number of them, one "tile" of the map, or a "text" that is typed.
+    takes: Literal["one", "maybe", "any", "tile", "text"] = "one"
     # False for one that is put to nobody who has not asked for it.
     asked: bool = True
+    # If there are any, it counts only once another choice has one of these values.
+    needs: tuple[str, ...] = ()
+
+    @property
+    def is_optional(self) -> bool:
+        return self.takes in ("maybe", "any")
+
+    @property
+    def can_be_made(self) -> bool:
+        return bool(self.values) or self.is_optional or self.takes == "text"
 
 
 class Picks(dict[str, tuple[str, ...]]):
@@ -62,7 +74,14 @@ class Offer(NamedTuple):
     key: str = ""
     text: str = ""
     rolls: bool = False
+    # Whether it is its targets who roll, and not its owner.
+    is_resisted: bool = False
+    # For what no player decides, such as spending threat.
     gm_only: bool = False
+    # For what is seldom wanted. A phone lists it under "More".
+    is_rare: bool = False
+    # For a defense, such as Dodge. It is put to a player once an attack on them is declared.
+    is_before_the_roll: bool = False
     # For what its owner's player knows of though the players' view leaves it out, such as a hit to parry.
     is_their_own_affair: bool = False
 

@@ -197,6 +197,8 @@ class Player(Generic[S, C]):
     ) -> None:
         self.tactics, self.now, self.attempt, self.asked = tactics, now, attempt, asked
         self.given: list[Response] = []
+        # Whom the attack is declared on, while their defenses are settled.
+        self.attacked = ""
 
     def _settle(self, offered: Callable[[S], Iterator[Response]]) -> Iterator[list[Response]]:
         passed: set[tuple[str, str, bool]] = set()
@@ -232,7 +234,9 @@ class Player(Generic[S, C]):
             if self.now().active != plan.who:
                 return
             if plan.target and command is plan.rolled:
+                self.attacked = plan.target
                 yield from self._settle(lambda state: self.tactics.defenses(state, plan))
+                self.attacked = ""
             if self.attempt(command):
                 yield from self._settle(self.tactics.answers)
         if self.now().active == plan.who:

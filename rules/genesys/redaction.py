@@ -109,9 +109,9 @@ class GenesysRedaction(Redaction[State, Combatant]):
         return _seen(self.first, who, self.shown)
 
     def _slot(self, slot: Slot) -> Slot | None:
-        if slot.roller in self._unseen:
+        if slot.roller in self._unseen and slot.taken not in self.shown:
             return None
-        roller = slot.roller if self._house.initiative == "fixed" else ""
+        roller = slot.roller if self._house.initiative == "fixed" and slot.roller in self.shown else ""
         return Slot(slot.side, 0, 0, roller, slot.taken if slot.taken in self.shown else "", slot.round)
 
     def _follow_the_slots(self, slots: tuple[Slot, ...]) -> None:
@@ -124,6 +124,9 @@ class GenesysRedaction(Redaction[State, Combatant]):
         shown = self.shown
         self._follow_the_slots(state.slots)
         slots, before = tuple(filter(None, self._seen_slots)), tuple(filter(None, self._seen_slots[: state.slot]))
+        if state.running and self._seen_slots[state.slot : state.slot + 1] == (None,):
+            # The slot of someone unseen is nobody's for as long as it lasts, and not the next one's.
+            slots = (*before, Slot("npc", 0, 0, "", spare=True), *slots[len(before) :])
         return State(
             round=state.round,
             outcome=state.outcome,

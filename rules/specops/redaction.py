@@ -1,13 +1,16 @@
 """A Spec Ops fight as the players may see it."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from rules.core.facts import Sight
 from rules.core.redaction import Redaction
 from rules.core.roster import health_word
 from rules.specops.field import fog
-from rules.specops.field.grid import Rows, tile_of
-from rules.specops.model import TRAITS, Roll, Soldier, State
+from rules.specops.field.cover import SMOKE_SPREAD
+from rules.specops.field.grid import Rows, Tile, around, tile_of
+from rules.specops.model import TRAITS, Dash, Roll, Smoke, Soldier, State
 from rules.specops.sheets import report
 
 _PLAIN_TO_SEE = ("bleeding", "flashed", "in smoke")
@@ -59,6 +62,10 @@ def _cropped(known: Rows) -> Rows:
     return tuple(row.ljust(max(map(len, rows))) for row in rows)
 
 
+def _spread(state: State, smoke: Smoke) -> Iterator[Tile]:
+    return around(state.map, tile_of(smoke.at), *SMOKE_SPREAD)
+
+
 def _in_the_fog(state: State, seen: State) -> State:
     view, known = fog.squads_view(state), _cropped(state.known if state.round else ())
     everyone = seen.combatants
@@ -78,7 +85,7 @@ def _in_the_fog(state: State, seen: State) -> State:
         in_sight=tuple(name for name in state.in_sight if name in everyone),
         wear={tile: stars for tile, stars in state.wear.items() if view.holds(tile_of(tile))},
         blown=tuple(tile for tile in state.blown if view.holds(tile_of(tile))),
-        smoke=tuple(smoke for smoke in state.smoke if view.holds(tile_of(smoke.at))),
+        smoke=tuple(smoke for smoke in state.smoke if any(map(view.holds, _spread(state, smoke)))),
         rolls=tuple(rolls),
     )
 
@@ -116,6 +123,7 @@ class SpecOpsRedaction(Redaction[State, Soldier]):
             blown=state.blown,
             smoke=state.smoke,
             charges=tuple(charge for charge in state.charges if charge.by in now and now[charge.by].side == "squad"),
+            dash=Dash(state.dash.who) if state.dash and state.dash.who in now else None,
             turn=state.turn if state.active in now else State().turn,
             rolls=tuple(_seen_roll(roll, now) for roll in state.rolls if roll.who in now),
         )
@@ -132,12 +140,18 @@ def as_secret_as(state: State, latest: State) -> State:
 
 
 def in_view(before: State, after: State) -> Sight | None:
-    """An enemy who goes out of sight is seen up to the move that takes them there."""
+    """An enemy who goes out of sight is seen up to the move that takes them there, and so is a shot at that move."""
     if not after.house.fog or not (after.map or not after.round):
         return None
     names = {name for name, who in after.combatants.items() if who.side == "squad" or name in after.in_sight}
     for name, who in before.combatants.items():
-        if (who.side == "squad" or name in before.in_sight) and after.combatants.get(name, who).at == who.at:
+        stays = after.combatants.get(name, who).at == who.at or (before.dash and before.dash.who == name)
+        if (who.side == "squad" or name in before.in_sight) and stays:
             names.add(name)
+    given_away = {after.combatants[name].at for name in after.in_sight}
     views = [fog.squads_view(state) for state in (before, after) if state.map]
-    return Sight(frozenset(names), frozenset(), sees_tile=lambda tile: any(view.holds(tile_of(tile)) for view in views))
+
+    def sees_tile(tile: str) -> bool:
+        return tile in given_away or any(view.holds(tile_of(tile)) for view in views)
+
+    return Sight(frozenset(names), frozenset(), sees_tile=sees_tile)

@@ -21,6 +21,7 @@ from tests.random_fights import opened, random_line
 from tests.table import Table
 from tests.tracker.phones.hosts import Host
 from tracker.games import GAMES
+from tracker.phones.calls import Declared
 
 random_fights = pytest.mark.parametrize("seed", range(int(os.environ.get("FIGHTS", 3))))
 
@@ -46,7 +47,7 @@ def with_any_choices(option, random):
             choice = choice._replace(values=option.allowed(choice._replace(values=random.choices(choice.values, k=3))))
         else:
             choice = option.offer.choices[at]._replace(values=option.allowed(option.offer.choices[at]))
-        if choice.values and (choice.takes != "any" or random.random() < 0.5):
+        if choice.values and (not choice.is_optional or random.random() < 0.5):
             option = option.choose(choice.name, random.choice(choice.values).value)
     return option
 
@@ -93,7 +94,11 @@ def test_the_terminal_the_tactics_and_a_phone_have_the_pool_that_is_rolled(seed)
     for encounter, options, random in moments("genesys", seed, 250):
         state = encounter.state
         rolled = [each for each in options if each.id.startswith(("attack", "cast")) and not each.offer.gm_only]
-        if not rolled or state.combatants[state.active].side != "pc" or state.combatants[state.active].hidden:
+        if (
+            not (rolled and state.active)
+            or state.combatants[state.active].side != "pc"
+            or state.combatants[state.active].hidden
+        ):
             continue
         host = Host(encounter)
         if state.active not in host.phone().screen["free"]:
@@ -138,7 +143,10 @@ def labels(fight, who):
 
 def test_taking_a_slot_is_an_option_and_a_second_maneuver_has_its_price(fight):
     fight.play("add pc Kit", "add rival Orc", "init Kit =9s", "start")
-    assert [(option.label, option.line) for option in fight.encounter.options("kit")] == [("take the slot", "turn Kit")]
+    assert [(option.label, option.line) for option in fight.encounter.options("kit")] == [
+        ("take the slot", "turn Kit"),
+        ("make a check", "check Alchemy 2 by=Kit"),
+    ]
     assert fight.encounter.options("Orc") == []
     fight.play("turn Kit", "aim")
     assert labels(fight, "Kit")["guard"].price_in_words() == "2 strain"
@@ -178,3 +186,27 @@ def test_a_new_maneuver_reaches_a_phone_with_nothing_but_its_offer(fight, monkey
     fight.play("add pc Kit", "add rival Orc", "init Kit =9s", "start", "turn Kit")
     assert "hunker" in [option.id for option in GAME.options(fight.encounter.state, "Kit")]
     assert "Hunker down" in [option["label"] for option in Host(fight.encounter).phone("Kit").me["options"]]
+
+
+@random_fights
+@pytest.mark.parametrize("game", GAMES)
+def test_every_option_of_a_pc_is_on_their_phone_with_every_choice(game, seed):
+    """With nobody hidden. Only threat and despair, and what is rolled in secret, are left to the GM."""
+    found = set()
+    for encounter, _, _ in moments(game, seed, 100):
+        state, host = encounter.state, Host(encounter)
+        if not state.round or any(who.hidden or who.alias for who in state.combatants.values()):
+            continue
+        if getattr(state.house, "fog", False) or any(getattr(roll, "secret", False) for roll in state.rolls):
+            continue
+        for name in host.phone().screen["free"][:3]:
+            host.attack = Declared(state.active or name, name)
+            listed = {each["key"]: each for each in host.phone(name).me["options"]}
+            for option in encounter.options(name):
+                assert not option.offer.gm_only or option.id.startswith(("spend", "apply")), option.id
+                if not option.offer.gm_only:
+                    wanted = {c.name for c in option.offer.choices if c.asked and not c.is_optional}
+                    assert option.id in listed, (name, option.line)
+                    assert wanted <= {each["name"] for each in listed[option.id]["choices"]}, option.line
+                    found.add(option.id.split()[0])
+    assert len(found) >= 5

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 
 from rules.core.draft import Command
-from rules.core.options import Choice, Offer, Pick, Picks, named
+from rules.core.options import Choice, Group, Offer, Pick, Picks, named
 from rules.genesys.combat import offers as spends
 from rules.genesys.combat import recovery, saves, targeting
 from rules.genesys.combat.attack import Attack
 from rules.genesys.combat.spending import Spend
 from rules.genesys.combat.weapons import arsenal, can_stun, declared_quality, in_words, usual_weapon, why_unusable
 from rules.genesys.model import stats
-from rules.genesys.model.situation import striking
+from rules.genesys.model.situation import checking, striking
 from rules.genesys.model.state import Combatant, Roll, State
 from rules.genesys.model.wielding import as_wielded
 from rules.genesys.turn import rolls
@@ -24,8 +24,6 @@ from rules.genesys.turn.options import (
     maneuver,
     target_choice,
 )
-
-_MODES = ("autofire", "stun")
 
 
 def _attack(state: State, who: Combatant) -> Iterator[Offer]:
@@ -41,20 +39,27 @@ def _attack(state: State, who: Combatant) -> Iterator[Offer]:
         return Attack(
             who=who.name,
             target=target.name,
-            weapons=(weapon.name,),
+            weapons=(weapon.name, *(name for name in picks.all("second") if name != weapon.name)),
             autofire="autofire" in added,
+            others=tuple(name for name in picks.all("others") if "autofire" in added and name != target.name),
+            zone=picks.one("zone"),
             stun="stun" in added,
             engage=targeting.must_engage(who, target, weapon),
-            extras=extras_from([each for each in added if each not in _MODES]),
+            extras=extras_from(picks),
         )
 
     added = [Pick("autofire", "auto-fire")] if any(declared_quality(state.setting, w) for w in weapons.values()) else []
     added += [Pick("stun")] if any(can_stun(state, who, weapon) for weapon in weapons.values()) else []
-    added += extras_for(state, who, [striking(state, who, enemies[0], weapon) for weapon in weapons.values()])
+    situations = [striking(state, who, enemies[0], weapon) for weapon in weapons.values()]
+    in_hand = [name for name, weapon in weapons.items() if not weapon.mount]
+    zones = list(dict.fromkeys(zone for enemy in enemies for zone in enemy.craft.zones))
     choices = [
         target_choice(who, enemies),
         Choice("weapon", "Weapon", [Pick(name, note=in_words(who, weapon)) for name, weapon in weapons.items()]),
-        Choice("with", "With", added, "any"),
+        *extras_for(state, who, situations, also=added),
+        target_choice(who, enemies, "Auto-fire also at")._replace(name="others", takes="any", needs=("autofire",)),
+        named("second", "Second weapon", in_hand if len(in_hand) > 1 else [])._replace(takes="maybe", asked=False),
+        named("zone", "From which side", zones)._replace(takes="maybe", asked=False),
     ]
     yield Offer("attack", "attack", "action", make, choices, "a", rolls=True)
 
@@ -64,32 +69,50 @@ def _spend(roll: Roll, word: str, picks: Picks) -> Command:
 
 
 def _spends(state: State, roll: Roll) -> Iterator[Offer]:
-    """Threat and despair are the GM's to spend, and so is whatever needs words or tells a secret."""
+    """Threat and despair are the GM's to spend. Players do not know what an enemy carries, and so name the item."""
     for offer in spends.affordable(state, roll):
         row = offer.row
         choices = [named("on", "On", spends.subjects(state, roll, offer))] if row.asks else []
-        if row.asks == "note":
+        if row.asks == "note" or (row.asks == "item" and roll.target and state.combatants[roll.target].veiled):
             choices = [Choice("on", "What?", takes="text")]
-        gm_only = row.bad or row.asks in ("note", "motive", "item")
+        is_rare = row.asks in ("note", "item")
         make = partial(_spend, roll, offer.word)
-        yield Offer(f"spend {offer.word}", row.label, "spend", make, choices, row.key, gm_only=gm_only)
+        yield Offer(f"spend {offer.word}", row.label, "spend", make, choices, row.key, gm_only=row.bad, is_rare=is_rare)
+
+
+def _painkiller(state: State, who: Combatant) -> Offer:
+    def make(picks: Picks) -> Command:
+        return recovery.Painkiller(who=who.name, patient=picks.one("target") or who.name)
+
+    allies = [c for c in state.combatants.values() if c.side == who.side and c.present and c.is_a_person]
+    hurt = [c for c in allies if c.wounds and c is not who and not recovery.out_of_reach(who, c)]
+    others = target_choice(who, hurt, "For someone else")._replace(takes="maybe")
+    return maneuver("painkiller", "painkiller", "k", make, others, is_rare=not (who.wounds or hurt))
+
+
+def _medicine(state: State, who: Combatant) -> Iterator[Offer]:
+    allies = [c for c in state.combatants.values() if c.side == who.side and c.present and c.is_a_person]
+    injured = {f"{c.name}: {injury.name}": (c.name, injury) for c in allies for injury in c.injuries}
+    extras = extras_for(state, who, [checking(state, who, "Medicine")])
+    group: Group = "action" if state.active == who.name else "incidental"
+
+    def treat(picks: Picks) -> Command:
+        patient, injury = injured.get(picks.one("injury"), (picks.one("target"), None))
+        return recovery.Medicine(who=who.name, patient=patient, injury=injury, extras=extras_from(picks))
+
+    if hurt := sorted([c for c in allies if c.wounds], key=lambda c: -c.wounds):
+        yield Offer("medicine", "Medicine", group, treat, [target_choice(who, hurt, "Whom"), *extras], rolls=True)
+    if injured:
+        which = named("injury", "Which injury?", list(injured))
+        yield Offer("treat", "treat an injury", group, treat, [which, *extras], rolls=True, is_rare=True)
 
 
 def _healing(state: State, who: Combatant) -> Iterator[Offer]:
     name = who.name
-    if has_a_maneuver(state, who):
-        dose = recovery.Painkiller(who=name, patient=name)
-        yield as_a_maneuver(state, who, maneuver("painkiller", "painkiller", "k", dose, gm_only=not who.wounds))
-    if state.active == name:
-        hurt = [c for c in state.combatants.values() if c.side == who.side and c.present and c.wounds]
-        yield Offer(
-            "medicine",
-            "Medicine",
-            "action",
-            lambda picks: recovery.Medicine(who=name, patient=picks.one("target")),
-            [target_choice(who, sorted(hurt, key=lambda c: -c.wounds), "Whom")],
-            rolls=True,
-        )
+    if has_a_maneuver(state, who) or (state.outcome and who.fighting):
+        yield as_a_maneuver(state, who, _painkiller(state, who))
+    if state.active == name or (state.outcome and who.fighting):
+        yield from _medicine(state, who)
     if state.outcome and recovery.is_tired(who):
         yield Offer("recover", "recover strain", "turn", recovery.Recover(who=name), rolls=True)
 
@@ -98,7 +121,7 @@ def offers(state: State, who: Combatant) -> Iterator[Offer]:
     if (roll := rolls.open_roll(state, who.name)) and roll.purpose != "initiative":
         yield from _spends(state, roll)
     if save := next((save for save in state.saves if save.who == who.name), None):
-        yield Offer("resist", "resist", "reaction", saves.Resist(save=save), rolls=True, gm_only=True)
+        yield Offer("resist", "resist", "reaction", saves.Resist(save=save), rolls=True)
     if state.active == who.name or stats.flagged(who, "extra action"):
         yield from _attack(state, who)
     yield from _healing(state, who)

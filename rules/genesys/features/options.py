@@ -48,7 +48,8 @@ def of_their_own_accord(state: State, way: FeatureUse) -> Offer:
         [*_how_much(way), *_on_whom(state, way)],
         text=way.row.text,
         rolls=bool(use.skill or use.force),
-        gm_only=use.resisted or use.force or use.at == "against",
+        is_resisted=use.resisted,
+        is_before_the_roll=use.at == "against",
     )
     return as_a_maneuver(state, way.who, offer) if use.at == "maneuver" else offer
 
@@ -60,7 +61,7 @@ def _answer(way: FeatureUse, picks: Picks) -> Command:
 
 
 def in_answer(state: State, opening: Opening) -> Offer:
-    """Players know of a hit on themselves and of their own roll, and of no other."""
+    """Players know of a hit on themselves, and of any roll that is made in the open."""
     way, roll, hit = opening
     if roll is None:
         return of_their_own_accord(state, way)
@@ -72,9 +73,8 @@ def in_answer(state: State, opening: Opening) -> Offer:
         reached = [other for other in openings.within_reach(state, way) if other.name != roll.target]
         reached.sort(key=lambda other: other.name != roll.who)
         choices = [target_choice(way.who, reached, "At whom?")._replace(asked=len(reached) > 1)]
-    is_known = roll.who == way.who.name or way.use.at in (*openings.TURNING_ASIDE, "parried")
-    is_known = is_known and not any(choice.name == "target" and choice.asked for choice in choices)
-    gm_only = not is_known or way.use.does == "picks the injury"
+    is_theirs = roll.who == way.who.name or way.use.at in (*openings.TURNING_ASIDE, "parried")
+    gm_only = not is_theirs and (roll.secret or state.combatants[roll.who].hidden)
     key = "P" if way.use.at in openings.TURNING_ASIDE else ""
     return Offer(f"answer {way.name}", way.name, "reaction", partial(_answer, way), choices, key, gm_only=gm_only)
 
@@ -82,7 +82,8 @@ def in_answer(state: State, opening: Opening) -> Offer:
 def offers(state: State, who: Combatant) -> Iterator[Offer]:
     ways = ways_of(state, who)
     if any(each.who == who.name for each in state.pending):
-        yield Offer("apply", "apply the outcome", "reaction", Apply(), key="y", gm_only=True)
+        is_all_theirs = all(each.who == who.name for each in state.pending)
+        yield Offer("apply", "apply the outcome", "reaction", Apply(), key="y", gm_only=not is_all_theirs)
     is_the_enemys_turn = state.active is not None and state.combatants[state.active].side != who.side
     for way in ways:
         is_a_defense = way.use.at == "against" and is_the_enemys_turn and not why_not_paid(state, way)

@@ -10,7 +10,9 @@ from rules.core.options import Choice, Offer, Pick, Picks
 from rules.genesys.magic import building
 from rules.genesys.magic.casting import Concentrate, Counterspell, to_keep_up
 from rules.genesys.magic.repertoire import Known, cast_of, spells_of
+from rules.genesys.magic.spell_effects import ailments
 from rules.genesys.model.features import with_a_rank
+from rules.genesys.model.situation import checking
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.turn.options import (
     as_a_maneuver,
@@ -32,29 +34,69 @@ def _targets(state: State, who: Combatant, spell: Known) -> list[Combatant]:
 
 
 def _cast(state: State, who: Combatant, spell: Known, picks: Picks) -> Command:
-    cast = cast_of(state, who, spell, picks.all("target"), picks.all("effects"))
-    return replace(cast, extras=extras_from(picks.all("with")))
+    targets = list(dict.fromkeys([*picks.all("target"), *picks.all("others")]))
+    cast = cast_of(state, who, spell, targets, picks.all("effects"))
+    casting = replace(cast.casting, subject=picks.one("injury") or picks.one("ailment") or picks.one("what"))
+    if picks.one("kind") == "creature" and casting.subject:
+        # It stands for the library's, which the line names.
+        casting = replace(casting, subject="", creature=Combatant(name=casting.subject, kind="minion"))
+    return replace(cast, casting=casting, autofire="autofire" in picks.all("with"), extras=extras_from(picks))
+
+
+def _what_to_mend(spell: Known, patients: list[Combatant]) -> Iterator[Choice]:
+    found = {
+        "heals a critical": ("injury", [(each.name, who.name) for who in patients for each in who.injuries]),
+        "restores": ("ailment", [(name, who.name) for who in patients for name in ailments(who)]),
+    }
+    for addition in spell.row.additions:
+        if addition.does in found:
+            what, held = found[addition.does]
+            values = [Pick(name, note=", ".join(who for each, who in held if each == name)) for name in dict(held)]
+            needs = () if addition.name in spell.built else (addition.name,)
+            yield Choice(what, f"Which {what}?", values, "maybe", needs=needs)
+
+
+def _whom_or_what(state: State, who: Combatant, spell: Known) -> Iterator[Choice]:
+    row = spell.row
+    if row.does == "conjure":
+        yield Choice("kind", "Conjure", [Pick("tool", "a tool"), Pick("creature", "a creature")])
+    if row.on == "nobody":
+        yield Choice("what", "What?", takes="text")
+        return
+    targets = target_choice(who, _targets(state, who, spell))
+    yield targets
+    if row.does == "attack":
+        yield targets._replace(name="others", label="Auto-fire also at", takes="any", needs=("autofire",))
+    elif row.published or any(each.does == "more targets" for each in row.additions):
+        yield targets._replace(name="others", label="More targets", takes="any", asked=False)
 
 
 def _spell(state: State, who: Combatant, spell: Known) -> Offer:
-    """Conjuring needs the GM's library, and is left to them."""
+    """Additional Target is added by itself, with a second target."""
     row, knowledge = spell.row, building.knowledge(state, who)
+    skills = building.skills_for(state.setting, who, row)
     effects = [
         Pick(each.name, note=f"+{each.cost} difficulty. {with_a_rank(each.text, 'K', knowledge)}")
-        for each in building.left_to_add(row, spell.built, building.skills_for(state.setting, who, row))
+        for each in building.left_to_add(row, spell.built, skills)
+        if each.does != "more targets"
     ]
-    choices = [] if row.on == "nobody" else [target_choice(who, _targets(state, who, spell))]
-    choices += [Choice("effects", "Effects", effects, "any"), Choice("with", "With", extras_for(state, who), "any")]
+    qualities = [*row.qualities, *(quality for each in row.additions for quality in each.qualities)]
+    autofire = [Pick("autofire", "auto-fire", "if the spell has it")] if "Auto-fire" in qualities else []
+    choices = [
+        *_whom_or_what(state, who, spell),
+        Choice("effects", "Effects", effects, "any"),
+        *_what_to_mend(spell, _targets(state, who, spell)),
+        *extras_for(state, who, [checking(state, who, skill) for skill in skills], also=autofire),
+    ]
     label, make = f"cast {spell.name}", partial(_cast, state, who, spell)
-    return Offer(label, label, "action", make, choices, text=row.text, rolls=True, gm_only=row.does == "conjure")
+    return Offer(label, label, "action", make, choices, text=row.text, rolls=True, is_rare=not state.running)
 
 
 def offers(state: State, who: Combatant) -> Iterator[Offer]:
     if not building.is_a_caster(state.setting, who):
         return
     if state.active == who.name or not state.running:
-        spells = (_spell(state, who, spell) for spell in spells_of(state, who))
-        yield from (offer if state.running else offer._replace(gm_only=True) for offer in spells)
+        yield from (_spell(state, who, spell) for spell in spells_of(state, who))
     if has_a_maneuver(state, who):
         if to_keep_up(state, who.name):
             concentrate = maneuver("concentrate", "concentrate", "t", Concentrate(who=who.name))

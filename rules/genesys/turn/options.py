@@ -1,5 +1,6 @@
 """What a turn offers: taking it, ending it, and the maneuvers of the sheet."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
@@ -10,7 +11,7 @@ from rules.core.options import Choice, Offer, Pick, Picks
 from rules.genesys.model import distances, stats
 from rules.genesys.model.distances import ENGAGED
 from rules.genesys.model.features import is_marked_as
-from rules.genesys.model.situation import Situation
+from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import BANDS, Combatant, State
 from rules.genesys.turn import economy, escaping, maneuvers, order, riding
 from rules.genesys.turn.checks import Ability, Check
@@ -36,19 +37,30 @@ def likeliest_first(who: Combatant, others: Sequence[Combatant]) -> list[Combata
     return sorted(others, key=lambda c: (c.side == who.side, c.name != who.last_target, distances.band(who, c)))
 
 
-def extras_for(state: State, who: Combatant, situations: Sequence[Situation] = ()) -> list[Pick]:
+def extras_for(
+    state: State, who: Combatant, situations: Sequence[Situation] = (), also: Sequence[Pick] = ()
+) -> list[Choice]:
     """What they could put on a check of one of these kinds: a story point, and their features."""
-    found = [Pick(_STORY, f"a {state.house.story_point}")] if points_of(state, who.side) else []
+    plain = [*also, *([Pick(_STORY, f"a {state.house.story_point}")] if points_of(state, who.side) else [])]
+    by_amount = {}
     for way in ways_of(state, who):
         fits = way.use.at == "check" and any(each.fits(way.use.when, way.use.unless) for each in situations)
-        if fits and not why_not_paid(state, way):
-            found.append(Pick(f"{way.feature.key} x{way.most_times}", way.name, way.price(way.most_times)))
-    return found
+        if not fits or why_not_paid(state, way):
+            continue
+        key = way.feature.key
+        if way.most_times == 1:
+            plain.append(Pick(f"{key} x1", way.name, way.price(1)))
+        else:
+            amounts = [Pick(f"{key} x{n}", f"{way.name} ×{n}", way.price(n)) for n in range(1, way.most_times + 1)]
+            by_amount[key] = Choice(f"with {key}", way.name, amounts, "maybe")
+    return [Choice("with", "With", list({each.value: each for each in plain}.values()), "any"), *by_amount.values()]
 
 
-def extras_from(picked: Sequence[str]) -> Extras:
-    used = [each.rpartition(" x") for each in picked if each != _STORY]
-    return Extras(story="own" if _STORY in picked else "", using=tuple(Using(key, int(n)) for key, _, n in used))
+def extras_from(picks: Picks) -> Extras:
+    picked = [value for choice, values in picks.items() if choice.split()[0] == "with" for value in values]
+    used = [found for each in picked if (found := re.fullmatch(r"(.+) x([0-9]+)", each))]
+    using = tuple(Using(found[1], int(found[2])) for found in used)
+    return Extras(story="own" if _STORY in picked else "", using=using)
 
 
 def has_a_maneuver(state: State, who: Combatant) -> bool:
@@ -69,9 +81,9 @@ def as_a_maneuver(state: State, who: Combatant, offer: Offer) -> Offer:
 
 
 def maneuver(
-    word: str, label: str, key: str, make: Command | Callable[[Picks], Command], *choices: Choice, gm_only: bool = False
+    word: str, label: str, key: str, make: Command | Callable[[Picks], Command], *choices: Choice, is_rare: bool = False
 ) -> Offer:
-    return Offer(word, label, "maneuver", make, choices, key, gm_only=gm_only)
+    return Offer(word, label, "maneuver", make, choices, key, is_rare=is_rare)
 
 
 def _move(state: State, who: str, direction: int, picks: Picks) -> Command:
@@ -97,7 +109,7 @@ def _mounting(who: Combatant, others: list[Combatant]) -> Offer:
     mounts = [each for each in mounts if distances.band(who, each) == ENGAGED] or mounts
     word = "dismount" if stats.has(who, "mounted") else "mount"
     if word == "dismount" or not mounts:
-        return maneuver(word, word, "o", maneuvers.Posture(who=who.name, word=word), gm_only=word == "mount")
+        return maneuver(word, word, "o", maneuvers.Posture(who=who.name, word=word), is_rare=word == "mount")
     which = target_choice(who, mounts, "Which?")
     return maneuver(word, word, "o", lambda picks: riding.Mount(who=who.name, mount=picks.one("target")), which)
 
@@ -115,7 +127,7 @@ def _on_foot(state: State, who: Combatant, others: list[Combatant]) -> Iterator[
         "C",
         lambda picks: maneuvers.TakeCover(who=name, defense=int(picks.one("defense"))),
         defense,
-        gm_only=True,
+        is_rare=True,
     )
     word = "stand" if stats.has(who, "prone") else "prone"
     yield maneuver(word, word, "p", maneuvers.Posture(who=name, word=word))
@@ -137,9 +149,9 @@ def _with_their_hands(state: State, who: Combatant) -> Iterator[Offer]:
         )
     weapons = who.weapons + (state.combatants[who.aboard].weapons if who.aboard else ())
     is_fired = any(weapon.fired for weapon in weapons)
-    yield maneuver("reload", "reload", "r", maneuvers.Reload(who=name), gm_only=not is_fired)
+    yield maneuver("reload", "reload", "r", maneuvers.Reload(who=name), is_rare=not is_fired)
     is_slow = any(stats.quality_that(state.setting, weapon, "needs preparing") for weapon in weapons)
-    yield maneuver("prepare", "prepare", "e", maneuvers.Prepare(who=name), gm_only=not is_slow)
+    yield maneuver("prepare", "prepare", "e", maneuvers.Prepare(who=name), is_rare=not is_slow)
 
 
 def _maneuvers(state: State, who: Combatant) -> Iterator[Offer]:
@@ -157,10 +169,44 @@ def _maneuvers(state: State, who: Combatant) -> Iterator[Offer]:
     yield from _with_their_hands(state, who)
 
 
+def _any_check(state: State, who: Combatant) -> Offer:
+    """The GM says how hard it is. In their turn it is their action."""
+
+    def make(picks: Picks) -> Command:
+        difficulty, is_free = int(picks.one("difficulty")), bool(picks.one("free"))
+        return Check(
+            who=who.name, skill=picks.one("skill"), difficulty=difficulty, free=is_free, extras=extras_from(picks)
+        )
+
+    skills = list(dict.fromkeys([*who.skills, *state.house.offered_skills()]))
+    levels = [Pick(str(level), name) for level, name in enumerate(state.setting.sheet.difficulties)]
+    choices = [
+        Choice("skill", "Skill", [Pick(skill) for skill in skills]),
+        Choice("difficulty", "Difficulty, as the GM says", [*levels[2:], *levels[:2]]),
+        *extras_for(state, who, [checking(state, who, skill) for skill in skills] if who.features else ()),
+    ]
+    if state.active != who.name:
+        return Offer("check", "make a check", "incidental", make, choices, rolls=True, is_rare=True)
+    if not economy.can_act(state, who):
+        return Offer(
+            "check",
+            "make a check",
+            "incidental",
+            lambda picks: replace(make(picks), free=True),
+            choices,
+            rolls=True,
+            is_rare=True,
+        )
+    choices.append(Choice("free", "It takes", [Pick("free", "no action")], "any", asked=False))
+    return Offer("check", "make a check", "action", make, choices, rolls=True)
+
+
 def offers(state: State, who: Combatant) -> Iterator[Offer]:
     name = who.name
     if any(each.name == name for each in order.candidates(state)):
-        yield Offer("turn", "take the slot", "turn", order.TakeTurn(name))
+        yield Offer("turn", "take the slot", "turn", order.TakeTurn(name), is_their_own_affair=True)
+    if who.is_a_player and who.fighting:
+        yield _any_check(state, who)
     if has_a_maneuver(state, who):
         yield from (as_a_maneuver(state, who, each) for each in _maneuvers(state, who))
     if state.active != name:
@@ -170,6 +216,6 @@ def offers(state: State, who: Combatant) -> Iterator[Offer]:
         yield Offer(f"escape {way.label} {key}", way.label, "action", check, key=key, rolls=True)
     which = Choice("text", "Which ability?", takes="text")
     yield Offer(
-        "ability", "ability", "action", lambda picks: Ability(name, picks.one("text")), [which], "b", gm_only=True
+        "ability", "ability", "action", lambda picks: Ability(name, picks.one("text")), [which], "b", is_rare=True
     )
     yield Offer("next", "end my turn", "turn", order.Next())

@@ -120,7 +120,7 @@ def seats(state: State, who: Combatant) -> Iterator[Offer]:
 
     vehicles = [each.name for each in state.combatants.values() if each.traits.is_vehicle and each.present]
     choices = named("vehicle", "Which?", vehicles), Choice("seat", "Seat", _SEATS)
-    yield maneuver("board", "change seats" if who.aboard else "board", "b", make, *choices, gm_only=bool(who.aboard))
+    yield maneuver("board", "change seats" if who.aboard else "board", "b", make, *choices, is_rare=bool(who.aboard))
     if who.aboard:
         yield maneuver("bail", "bail out", "o", crew.BailOut(who=who.name))
 
@@ -142,7 +142,7 @@ def bracing(state: State, roll: Roll) -> Iterator[Offer]:
     yield Offer("absorb", f"{vehicle.name} braces", "reaction", partial(absorb, ""), how_much("Off the hit", 1), "P")
     if any(offer.word == "crit" for offer in spends.affordable(state, roll)):
         make, choices = partial(absorb, vehicle.name), how_much("Off the critical", 10)
-        yield Offer("absorb critical", "braces for a critical", "reaction", make, choices, "#", gm_only=True)
+        yield Offer("absorb critical", "braces for a critical", "reaction", make, choices, "#")
 
 
 def offers(state: State, who: Combatant) -> Iterator[Offer]:

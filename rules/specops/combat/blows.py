@@ -58,6 +58,9 @@ class Reached(Fact, frozen=True, tag="reached"):
     who: Who
     tile: str
 
+    def tiles(self) -> tuple[str, ...]:
+        return (self.tile,)
+
 
 def terrain_of(state: State, tiles: list[str]) -> dict[str, tuple[str, int]]:
     found = {name: grid.terrain(state.map, grid.tile_of(name)) for name in tiles if name}

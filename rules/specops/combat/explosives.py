@@ -16,6 +16,7 @@ from rules.specops.field import grid
 from rules.specops.field.cover import IN_SMOKE, SMOKE_SPREAD, cover_from
 from rules.specops.field.grid import Tile, distance, tile_of
 from rules.specops.field.sight import blast_area, doors_in_a_blast, sees, walled_off
+from rules.specops.field.view import view_from
 from rules.specops.model import Blow, Charge, Draft, Effect, Hit, Smoke, Soldier, State
 from rules.specops.turn import dice, order
 from rules.specops.turn.dice import StarsRolled
@@ -68,6 +69,19 @@ def why_not_issued(who: Soldier, what: str) -> str:
 
 def launcher_of(who: Soldier) -> str:
     return who.kit.launcher or "grenade"
+
+
+def tiles_in_reach(state: State, who: Soldier, what: str) -> list[Tile]:
+    """Where someone on the map could put it."""
+    start, rows = tile_of(who.at), state.map
+    if what in THROWN:
+        near = [
+            tile for tile in grid.around(rows, start, *[state.house.throw] * 2) if not walled_off(rows, start, tile)
+        ]
+    else:
+        view = view_from(rows, frozenset([start]))
+        near = [tile for tile in grid.rectangle((0, 0), (len(rows[0]) - 1, len(rows) - 1)) if view.holds(tile)]
+    return [tile for tile in near if grid.terrain(rows, tile) not in grid.SOLID]
 
 
 class Use(Command, frozen=True, kw_only=True):
@@ -138,7 +152,7 @@ class Use(Command, frozen=True, kw_only=True):
             fire(draft, who, "launcher", 1)
         about = StarsRolled(who=who, purpose="attack", targets=self.targets, place=self.tile, thing=self.what)
         parts = dice.trait_parts(draft.state, draft[who], "wisdom", self.extra)
-        stars = dice.roll(draft, about, parts, self.result, "check" if self.what == "smoke" else "blow")
+        stars = dice.roll(draft, about, parts, self.result, "" if self.what == "smoke" else "blow")
         if self.what == "smoke":
             self._smoke(draft)
             return

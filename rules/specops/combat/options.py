@@ -9,7 +9,7 @@ from rules.core.options import Choice, Offer, Pick, Picks, named
 from rules.specops.combat import ammunition, attack, explosives, harm, power
 from rules.specops.field import fog, grid, paths
 from rules.specops.field.cover import in_words
-from rules.specops.model import Soldier, State
+from rules.specops.model import TRAITS, Soldier, State
 from rules.specops.turn import dice
 from rules.specops.turn.options import move_to, tiles_in_reach
 
@@ -41,19 +41,21 @@ def _shots(state: State, who: Soldier, enemies: list[Soldier]) -> Iterator[Offer
 
 
 def _use(who: Soldier, what: str, picks: Picks) -> Command:
-    return explosives.Use(who=who.name, what=what, tile=picks.one("tile"), targets=picks.all("target"))
+    targets = tuple(dict.fromkeys([*picks.all("target"), *picks.all("others")]))
+    return explosives.Use(who=who.name, what=what, tile=picks.one("tile"), targets=targets)
 
 
 def _where(state: State, who: Soldier, what: str, among: list[Soldier]) -> Choice:
-    """At someone's tile; or with no map, at someone. The terminal's pointer reaches any other tile."""
+    """Any tile in reach, and first those of these people. With no map: whom it catches."""
     if not (state.map and who.at):
         return named("target", "At", [each.name for each in among if not each.at])
-    found = []
-    for each in among:
-        if each.at and not (area := explosives.Use(who=who.name, what=what, tile=each.at).area(state)).problems:
-            caught = listed([other.name for other in area.caught], "and")
-            found.append(Pick(each.at, f"{each.name} at {each.at}", f"catches {caught}"))
-    return Choice("tile", "At", found)
+    if explosives.why_not_issued(who, what):
+        return Choice("tile", "At", [Pick(who.at)], "tile")
+    reached = dict.fromkeys(map(grid.name_of, explosives.tiles_in_reach(state, who, what)), "")
+    likeliest = {each.at: each.name for each in among if each.at in reached}
+    return Choice(
+        "tile", "At", [Pick(tile, note=name) for tile, name in (likeliest | reached | likeliest).items()], "tile"
+    )
 
 
 def _explosives(state: State, who: Soldier, enemies: list[Soldier]) -> Iterator[Offer]:
@@ -61,7 +63,8 @@ def _explosives(state: State, who: Soldier, enemies: list[Soldier]) -> Iterator[
     for what in (*explosives.THROWN, *filter(None, [who.kit.launcher])):
         where = _where(state, who, what, friends if what == "smoke" else enemies)
         label = f"throw {what}" if what in explosives.THROWN else f"fire {what}"
-        yield Offer(what, label, "action", partial(_use, who, what), [where], _KEYS.get(what, "l"), rolls=True)
+        more = [where._replace(name="others", label="It also catches", takes="any")] if where.name == "target" else []
+        yield Offer(what, label, "action", partial(_use, who, what), [where, *more], _KEYS.get(what, "l"), rolls=True)
     if who.at:
         near = [grid.name_of(tile) for tile in grid.around(state.map, grid.tile_of(who.at), 1, 1)]
         tiles = named("tile", "Tile", [tile for tile in near if tile != who.at])._replace(takes="tile")
@@ -106,12 +109,42 @@ def reactions(state: State, who: Soldier) -> Iterator[Offer]:
     if any(roll.who == who.name for roll in dice.open_rolls(state)):
         yield Offer("star", "add a star", "reaction", power.AddStar(who.name), key="*")
     if state.dash and attack.reaction_plan(state, state.dash)[0].name == who.name:
-        yield Offer("reaction", "reaction shot", "reaction", attack.Reaction(), rolls=True, gm_only=True)
-        yield Offer("hold", "hold fire", "reaction", attack.Reaction(hold=True), gm_only=True)
+        yield Offer("reaction", "reaction shot", "reaction", attack.Reaction(), rolls=True)
+        yield Offer("hold", "hold fire", "reaction", attack.Reaction(hold=True))
+
+
+def _any_check(state: State, who: Soldier) -> Offer:
+    """In their turn it is their action, for as long as they have that."""
+    is_the_action = state.active == who.name and state.turn.action
+
+    def make(picks: Picks) -> Command:
+        is_free = state.active == who.name and (not is_the_action or bool(picks.one("free")))
+        return power.Check(who=who.name, trait=picks.one("trait"), free=is_free)
+
+    choices = [Choice("trait", "Trait", [Pick(trait, trait.title()) for trait in TRAITS])]
+    if is_the_action:
+        choices.append(Choice("free", "It takes", [Pick("free", "no action")], "any", asked=False))
+    return Offer(
+        "check", "make a check", "action" if is_the_action else "incidental", make, choices, rolls=True, is_rare=True
+    )
+
+
+def _other_use_of_a_point(who: Soldier) -> Offer:
+    what = Choice("note", "On what?", takes="text")
+    return Offer(
+        "other",
+        "spend a PP",
+        "incidental",
+        lambda picks: power.SpendOther(who.name, picks.one("note")),
+        [what],
+        is_rare=True,
+    )
 
 
 def offers(state: State, who: Soldier) -> Iterator[Offer]:
     yield from reactions(state, who)
+    if who.side == "squad" and who.fighting:
+        yield from (_any_check(state, who), _other_use_of_a_point(who))
     if state.active != who.name:
         return
     if who.at and who.pp and not state.turn.ran:

@@ -128,6 +128,9 @@ class SpendOther(Command, frozen=True):
     who: str
     note: str
 
+    def words(self, write: Writer) -> Iterable[str]:
+        return "pp other", f"by={write.who(self.who)}", write.text(self.note)
+
     def resolve(self, draft: Draft) -> None:
         if not self.note:
             raise Refusal("Say what the PP is for: pp other kicks the door in.")

@@ -83,9 +83,9 @@ def rectangle(corner: Tile, opposite: Tile) -> Iterator[Tile]:
 
 
 def around(rows: Rows, centre: Tile, before: int, after: int) -> Iterator[Tile]:
-    x, y = centre
-    last = min(len(rows[0]) - 1, x + after), min(len(rows) - 1, y + after)
-    return rectangle((max(0, x - before), max(0, y - before)), last)
+    """Those that are on the map, which the centre need not be."""
+    columns = range(max(0, centre[0] - before), min(len(rows[0]), centre[0] + after + 1))
+    return ((x, y) for y in range(max(0, centre[1] - before), min(len(rows), centre[1] + after + 1)) for x in columns)
 
 
 def painted(rows: Rows, tiles: Mapping[Tile, str]) -> Rows:

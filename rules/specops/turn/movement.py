@@ -23,12 +23,22 @@ class Moved(Fact, frozen=True, tag="moved"):
     to: str = ""
     cover: str = "none"
 
+    def tiles(self) -> tuple[str, ...]:
+        return (self.to,) if self.to else ()
+
     def words(self) -> str:
         if self.to:
             return f"{self.who} moves to {self.to}"
         return (
             f"{self.who} moves into the open" if self.cover == "none" else f"{self.who} moves into {self.cover} cover"
         )
+
+
+class StoppedShort(Fact, frozen=True, tag="stopped short"):
+    SAYS = "{who} stops short of {goal}, on sighting someone"
+    TONE = "warning"
+    who: Who
+    goal: str
 
 
 class BrokeCover(Fact, frozen=True, tag="broke cover"):
@@ -109,3 +119,5 @@ class Move(Command, frozen=True):
             draft.announce(BrokeCover(who))
         else:
             complete(draft, replace(self.dash, to=to))
+        if to != self.dash.to:
+            draft.announce(StoppedShort(who, self.dash.to))

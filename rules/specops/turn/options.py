@@ -7,15 +7,17 @@ from rules.specops.field import fog, grid, paths
 from rules.specops.field.cover import sides_covered
 from rules.specops.model import COVERS, Dash, Soldier, State
 from rules.specops.turn import order, terrain
-from rules.specops.turn.movement import Move
+from rules.specops.turn.movement import Move, reacting
 
 
 def tiles_in_reach(state: State, who: Soldier, moves: int) -> Choice:
-    def note(tile: grid.Tile) -> str:
-        return "by cover" if sides_covered(state.map, tile, state.house.corners) else ""
+    def pick(tile: grid.Tile) -> Pick:
+        name = grid.name_of(tile)
+        if who.pinned_by and reacting(state, who, name):
+            return Pick(name, note="draws a reaction shot", warns=True)
+        return Pick(name, note="by cover" if sides_covered(state.map, tile, state.house.corners) else "")
 
-    tiles = sorted(paths.reach(state, who, moves))
-    return Choice("tile", "Tile", [Pick(grid.name_of(tile), note=note(tile)) for tile in tiles], "tile")
+    return Choice("tile", "Tile", [pick(tile) for tile in sorted(paths.reach(state, who, moves))], "tile")
 
 
 def move_to(state: State, who: Soldier, picks: Picks) -> Move:
@@ -42,8 +44,9 @@ def _moves(state: State, who: Soldier) -> Iterator[Offer]:
 def offers(state: State, who: Soldier) -> Iterator[Offer]:
     if not state.round and state.house.initiative == "agility" and who.initiative is None:
         yield Offer("init", "initiative", "reaction", order.Initiative(who.name), rolls=True)
-    if any(each.name == who.name for each in order.candidates(state)):
-        yield Offer("turn", "take my turn", "turn", order.TakeTurn(who.name))
+    if any(each.name == who.name for each in order.next_to_act(state)):
+        yield Offer("turn", "take my turn", "turn", order.TakeTurn(who.name), is_their_own_affair=True)
     if state.active == who.name:
         yield from _moves(state, who)
+    if state.active == who.name and not state.dash:
         yield Offer("next", "end my turn", "turn", order.Next())

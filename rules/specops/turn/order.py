@@ -5,8 +5,7 @@ from itertools import filterfalse
 
 from msgspec.structs import replace
 
-from rules.core.dice import Dice
-from rules.core.draft import Command, Ruleset
+from rules.core.draft import Command
 from rules.core.facts import Fact, RoundBegan, TurnBegan
 from rules.core.names import listed
 from rules.core.price import Price
@@ -83,11 +82,15 @@ def pass_the_unaware(draft: Draft) -> None:
         advance(draft)
 
 
-def after_the_unaware(game: Ruleset[State, Soldier], state: State) -> list[Soldier]:
-    """Who could act once those are passed over."""
-    draft = Draft(game, state, Dice(0))
-    pass_the_unaware(draft)
-    return candidates(draft.state)
+def next_to_act(state: State) -> list[Soldier]:
+    """The candidates; and if all of them are unaware, also those who come after them."""
+    ready = candidates(state)
+    if not ready or not all(map(is_idle, ready)):
+        return ready
+    for group in (*_still_to_act(state), *groups(state)):
+        if awake := [soldier for soldier in group if soldier.fighting and not is_idle(soldier)]:
+            return ready + awake
+    return ready
 
 
 def _pass_the_fallen(draft: Draft) -> bool:

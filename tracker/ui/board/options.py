@@ -54,7 +54,7 @@ def _ask(controller: Controller, option: Option, choice: Choice, then: Finish) -
 
 def take(controller: Controller, option: Option, finish: Finish | None = None) -> None:
     """Ask for what is still open. Then it is played, or handed to `finish`."""
-    still_open = [choice for choice in option.still_open() if choice.asked and choice.takes != "any"]
+    still_open = [choice for choice in option.still_open() if choice.asked and not choice.is_optional]
     if not still_open:
         finish(option) if finish else controller.do(option.line)
         return

@@ -1,10 +1,5 @@
 """A soldier as a card, as a stat block, and as the fields of a form."""
 
-from functools import lru_cache
-from string import ascii_lowercase, digits
-
-from rich.cells import cell_len
-
 from rules.core.names import listed
 from rules.core.tempers import TEMPER_HINT
 from rules.specops.combat import harm
@@ -17,25 +12,12 @@ from tracker.ui.board.tags import health_tag, name_tag, standing_tags
 from tracker.ui.kit.form import Field
 from tracker.ui.kit.lines import Line, Span, fit, flow, joined, paragraph, spread, width_of
 from tracker.ui.specops.table import View
-
-
-@lru_cache(maxsize=8)
-def _initials(names: tuple[str, ...]) -> dict[str, str]:
-    """Two letters for each name, and not the same two as any name before it while there is another way."""
-    found: dict[str, str] = {}
-    for name in names:
-        words = ["".join(c for c in word if c.isalnum() and cell_len(c.upper()) == 1) for word in name.lower().split()]
-        first, *others = [word for word in words if word] or ["x"]
-        second = (
-            "".join(word[-1 if word.isdigit() else 0] for word in others[-1:]) + first[1:] + digits + ascii_lowercase
-        )
-        found[name] = next((first[0] + c for c in second if first[0] + c not in found.values()), first[0] + second[0])
-    return found
+from tracker.views.initials import initials
 
 
 def token(view: View, who: Soldier) -> Span:
     """As on the map: capitals for the squad, and small letters for the enemy."""
-    letters = _initials(tuple(view.state.combatants))[who.name]
+    letters = initials(tuple(view.state.combatants))[who.name]
     letters = letters.upper() if who.side == "squad" else letters
     if who.state != "up":
         return Span(("†" if who.state == "dead" else "+") + letters[0], "bold bad" if who.state == "out" else "muted")

@@ -98,9 +98,7 @@ def _reminder(state: State, who: Soldier) -> Line:
 def _who_acts(controller: Controller, ready: list[Soldier]) -> Menu:
     """The unaware come last. If only they are left, those who come after them are offered first."""
     idle = [who for who in ready if order.is_idle(who)]
-    first = (
-        [who for who in ready if who not in idle] or order.after_the_unaware(controller.game, controller.state) or idle
-    )
+    first = [who for who in order.next_to_act(controller.state) if who not in idle] or idle
     names = dict.fromkeys(who.name for who in (*first, *idle))
     picker = turn_picker(controller, f"{'Squad' if first[0].side == 'squad' else 'Enemy'}: who acts?", names)
     unaware = [who.name for who in idle]
