@@ -4,9 +4,10 @@ import asyncio
 import re
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
+from uuid import uuid4
 
 import aiohttp
 
@@ -19,18 +20,19 @@ PHONES, KEYS = 8, 200
 _Samples = list[tuple[float, int]]
 
 
-async def _joined(client: aiohttp.ClientSession, address: str, number: int) -> aiohttp.ClientWebSocketResponse:
-    phone = await client.ws_connect(f"{address}socket", origin=address.rsplit("/", 2)[0])
-    await phone.send_json({"type": "join", "name": f"Hero{2 * number}x"})
-    while not (await phone.receive_json())["me"]:
-        pass
-    return phone
+class _Phone:
+    def __init__(self, client: aiohttp.ClientSession, address: str) -> None:
+        self.client, self.address, self.shown = client, address, ""
+        self.headers = {"Origin": address.rsplit("/", 2)[0], "X-Phone": uuid4().hex}
 
+    async def join(self, name: str) -> None:
+        await self.client.post(f"{self.address}send", json={"type": "join", "name": name}, headers=self.headers)
 
-async def _all_that_waits(phone: aiohttp.ClientWebSocketResponse) -> None:
-    with suppress(TimeoutError):
-        while await phone.receive(timeout=0.05):
-            pass
+    async def next_screen(self) -> None:
+        async with self.client.get(f"{self.address}screen?after={self.shown}", headers=self.headers) as answer:
+            answer.raise_for_status()
+            self.shown = answer.headers["X-Screen"]
+            await answer.read()
 
 
 async def _play(hosting: Terminal, alone: Terminal, address: str) -> tuple[_Samples, _Samples, _Samples]:
@@ -38,15 +40,19 @@ async def _play(hosting: Terminal, alone: Terminal, address: str) -> tuple[_Samp
     with_phones: _Samples = []
     without: _Samples = []
     async with aiohttp.ClientSession() as client:
-        *phones, _stalled = [await _joined(client, address, number) for number in range(PHONES + 1)]
-        await asyncio.gather(*map(_all_that_waits, phones))
+        *phones, stalled = [_Phone(client, address) for _ in range(PHONES + 1)]
+        for number, phone in enumerate([*phones, stalled]):
+            await phone.join(f"Hero{2 * number}x")
+        await asyncio.gather(*(phone.next_screen() for phone in phones))
         drain(hosting, 0.5)
         for key in "uU" * (KEYS // 2):
+            screens = asyncio.gather(*(phone.next_screen() for phone in phones))
+            await asyncio.sleep(0.05)
             start = time.perf_counter()
             hosting.send(key)
             hosting.child.read_nonblocking(1 << 16, 30)
             with_phones.append((time.perf_counter() - start, 0))
-            await asyncio.gather(*(phone.receive() for phone in phones))
+            await screens
             reached.append((time.perf_counter() - start, 0))
             drain(hosting, 0.1)
             without.append(timed_key(alone, key))

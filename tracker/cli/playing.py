@@ -49,12 +49,13 @@ def _serve(options: Options, name: str, host: str, port: int | None) -> None:
     from tracker.phones import networks
     from tracker.phones.room import Room
     from tracker.phones.server import Server
+    from tracker.store.addresses import new_token
     from tracker.views.following import Follower
 
     fights = options.store.fights
     fight = fights.find(name)
     fights.read(fight)
-    room = Room(Follower(fights, fight).poll, seconds=0.05)
+    room = Room(new_token(), Follower(fights, fight).poll, seconds=0.05)
     with networks.listen(host, port) as listening:
         options.say(networks.address_of(host, listening.getsockname()[1], room.token))
         options.say(f"Listening on {networks.Network(host)}. Ctrl+C stops it.", err=True)

@@ -1,4 +1,4 @@
-"""A roll that the GM collects from several players on one screen. The screens make one, so it imports no server."""
+"""What the GM's screen may be asking of the players. The screens make these, so it imports no server."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -17,3 +17,10 @@ class Call(NamedTuple):
     choices: Sequence[str] = ()
     # The one that the GM's screen has for someone, which their phone begins with.
     chosen: Callable[[str], str] = lambda name: ""
+
+
+class Declared(NamedTuple):
+    """An attack that is about to be rolled."""
+
+    attacker: str
+    target: str

@@ -12,12 +12,6 @@ class _Message(Struct, frozen=True, tag_field="type", tag=str.lower, forbid_unkn
     pass
 
 
-class Hello(_Message, frozen=True):
-    """With the key that this phone was given as it joined, if it has one."""
-
-    key: _Word = ""
-
-
 class Join(_Message, frozen=True):
     """As this character, in place of any other."""
 
@@ -47,5 +41,5 @@ class Withdraw(_Message, frozen=True):
     pass
 
 
-Message = Hello | Join | Look | Intent | Withdraw
+Message = Join | Look | Intent | Withdraw
 DECODER: Decoder[Message] = Decoder(Message)

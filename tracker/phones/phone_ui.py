@@ -19,6 +19,9 @@ class Pool(NamedTuple):
     chance: str
     # What it costs.
     price: str = ""
+    # The tiles that it would cover, and a word on whom it would catch.
+    area: tuple[str, ...] = ()
+    catches: str = ""
 
 
 class Card(NamedTuple):
@@ -40,12 +43,14 @@ class PhoneUI(Generic[S, C]):
     summary: Callable[[S, C], str]
     board: Callable[[S], Json | None]
     card: Callable[[S, C], Card]
-    # The seen state with what the whole table knows, and the options need.
-    with_house_rules: Callable[[S, S], S]
+    # The seen state as the options need it, given the fight itself: with what the whole table knows, such as house rules.
+    for_options: Callable[[S, S], S]
     # What must be the same for an option to be the same.
     moment: Callable[[S, C], object]
-    # Of the fight itself: whether ending the turn now would throw away something that is the GM's to spend.
-    is_the_gms_to_spend: Callable[[S], bool]
+    # Why someone has nothing to do, or what they are waiting for; or "".
+    situation: Callable[[S, C], str]
+    # Of the fight itself: whether ending or taking a turn now would pass over something that is the GM's to decide.
+    waits_for_the_gm: Callable[[S], bool]
     pool: Callable[[Game[S, C], S, Command], Pool | None]
     # A result as the line takes it, from the pool and what was tapped in. It refuses one that the dice cannot show.
     result: Callable[[str, str], str]

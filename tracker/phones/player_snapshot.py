@@ -6,15 +6,15 @@ has allowed or called for, with no name for them.
 """
 
 from rules.core.draft import Command
-from rules.core.options import Offer, Option, named
+from rules.core.options import Choice, Offer, Option, Picks, named
 from rules.core.refusal import Refusal
 from rules.core.roster import Renamed
 from rules.core.words import NoLookup
 from tracker.fight.encounter import Encounter
 from tracker.fight.language import parse
-from tracker.phones.calls import Call
+from tracker.phones.calls import Call, Declared
 from tracker.phones.phone_ui import Pool, phone_ui_of
-from tracker.phones.requests import END_OF_TURN, Listing, listings
+from tracker.phones.requests import Listing, barred, listings, rolls_their_dice
 from tracker.phones.seats import Asked, Seat
 from tracker.phones.showing import party_alone, view_of
 from tracker.views.following import LOG_STEPS, latest_view
@@ -25,11 +25,15 @@ CALL = "call"
 
 
 def _with_the_rest(seen: Pool, dice: str) -> Pool:
-    return seen if dice == seen.dice else Pool(dice, [*seen.sources, ("", "and what the GM adds")], "", seen.price)
+    return (
+        seen
+        if dice == seen.dice
+        else seen._replace(dice=dice, sources=[*seen.sources, ("", "and what the GM adds")], chance="")
+    )
 
 
 class PlayerSnapshot:
-    def __init__(self, encounter: Encounter, call: Call | None) -> None:
+    def __init__(self, encounter: Encounter, call: Call | None, declared: Declared | None = None) -> None:
         self.encounter, self.game, self.call = encounter, encounter.game, call
         self.phone_ui, self._real = phone_ui_of(self.game), encounter.states[encounter.head]
         seen = latest_view(encounter)
@@ -37,7 +41,13 @@ class PlayerSnapshot:
             seen = party_alone(seen)
         self.view, self._aliases = view_of(seen), known_as(encounter)
         self.real_names = {alias: name for name, alias in self._aliases.items()}
-        self._seen = self.phone_ui.with_house_rules(seen.state, self._real)
+        self._seen = self.phone_ui.for_options(seen.state, self._real)
+        self._declared = declared if declared and self._known_as(declared.attacker) else None
+
+    def _known_as(self, name: str) -> str:
+        """Or "", for someone whom the players cannot see."""
+        alias = self._aliases.get(name, name)
+        return alias if alias in self._seen.combatants else ""
 
     def characters(self) -> dict[str, str]:
         """Those whom a player could be: as the players know them, and their real names."""
@@ -55,11 +65,31 @@ class PlayerSnapshot:
     def has(self, name: str) -> bool:
         return name in self._real.combatants
 
+    def _as_they_know_it(self, offer: Offer) -> Offer:
+        """An offer of the fight itself, whose choices name only those whom the players see, and as they know them."""
+
+        def known(choice: Choice) -> Choice:
+            if choice.name != "target":
+                return choice
+            seen = [each._replace(value=alias) for each in choice.values if (alias := self._known_as(each.value))]
+            return choice._replace(values=seen)
+
+        def make(picks: Picks) -> Command:
+            targets = tuple(self.real_names.get(name, name) for name in picks.all("target"))
+            return offer.make if isinstance(offer.make, Command) else offer.make(Picks(picks | {"target": targets}))
+
+        return offer._replace(make=make, choices=list(map(known, offer.choices)))
+
     def _options(self, seat: Seat) -> list[Option]:
         """What answers something that was done to them is read from the fight itself: they know of that."""
-        seen, real = self.game.options(self._seen, seat.shown_as), self.game.options(self._real, seat.name)
-        theirs = [each for each in real if each.offer.is_from_the_fight_itself]
-        return [*theirs, *(each for each in seen if not each.offer.is_from_the_fight_itself)]
+        is_attacked = self._declared is not None and self._declared.target == seat.name
+        real = [each for each in self.game.offers(self._real, seat.name) if each.is_from_the_fight_itself]
+        seen = [each for each in self.game.offers(self._seen, seat.shown_as) if not each.is_from_the_fight_itself]
+        theirs = [self._as_they_know_it(each) for each in real if is_attacked or not each.is_before_the_roll]
+        return [
+            *(Option(self.game, self._real, each) for each in theirs),
+            *(Option(self.game, self._seen, each) for each in seen),
+        ]
 
     def lay(self, seat: Seat) -> object:
         """Give a seat its card and its options. Its result stays the same for as long as those options do."""
@@ -73,7 +103,12 @@ class PlayerSnapshot:
             offer = Offer(CALL, call.title, "turn", Command(), choices, rolls=True)
             seat.options = {CALL: Listing(Option(self.game, self._seen, offer), choices)}
             return self.encounter.id, call.title, call.dice(seat.name, ""), usual_first
-        seat.options = listings(self._options(seat))
+        options = self._options(seat)
+        seat.options = listings(options)
+        seat.barred = barred([each for each in options if each.state is self._seen])
+        seat.situation = self.phone_ui.situation(self._seen, who)
+        if self._declared and self._declared.target == seat.name and any(o.offer.is_before_the_roll for o in options):
+            seat.situation = f"{self._known_as(self._declared.attacker)} attacks you."
         described = [listing.described() for listing in seat.options.values()]
         return described and (self.encounter.id, self.phone_ui.moment(self._seen, who), described)
 
@@ -87,7 +122,7 @@ class PlayerSnapshot:
 
     def pool(self, seat: Seat, option: Option) -> Pool | None:
         """It refuses a roll that the players can see that the rules forbid."""
-        if not option.offer.rolls:
+        if not rolls_their_dice(option.offer):
             return None
         try:
             if option.id == CALL and self.call:
@@ -112,7 +147,7 @@ class PlayerSnapshot:
         return pool is not None and pool.dice == asked.dice
 
     def would_cost_the_gm(self, asked: Asked) -> bool:
-        return asked.listing.option.id == END_OF_TURN and self.phone_ui.is_the_gms_to_spend(self._real)
+        return asked.listing.option.offer.group == "turn" and self.phone_ui.waits_for_the_gm(self._real)
 
     def whole_pool(self, seat: Seat, asked: Asked) -> Pool:
         """The dice as the GM would call them out. A Refusal is for the GM."""

@@ -2,51 +2,42 @@
 
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rules.core.game import Json
 from rules.core.refusal import Refusal
 from tracker.fight.encounter import Encounter
-from tracker.phones.messages import Hello, Message
+from tracker.phones.messages import Message
 from tracker.phones.showing import WAITING, view_of
 
-# None of these is mistaken for another when it is typed in. Twelve of them make 59 bits.
-_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
-_TOKEN_LETTERS = 12
-
-
-def new_token() -> str:
-    return "".join(secrets.choice(_LETTERS) for _ in range(_TOKEN_LETTERS))
+WRONG_ADDRESS = "This address is wrong, or the GM has made a new one. Scan the code on their screen."
 
 
 def is_same(token: str, given: str) -> bool:
     return secrets.compare_digest(token.encode(), given.encode(errors="replace"))
 
 
-@dataclass(eq=False)
-class Phone:
-    """One connection: the token in its address, and the key of its seat once it has one."""
+class Phone(NamedTuple):
+    """Who is asking: the token in their address, and the key that their browser made up and keeps."""
 
     token: str
     key: str = ""
 
 
 class Room:
-    def __init__(self, follow: Callable[[], Encounter | None] = lambda: None, seconds: float = 0.015) -> None:
+    def __init__(
+        self, token: str, follow: Callable[[], Encounter | None] = lambda: None, seconds: float = 0.015
+    ) -> None:
         """`follow` gives the players' projection whenever it has changed. It is asked every so many seconds."""
-        self._follow, self.seconds = follow, seconds
-        self.token = new_token()
+        self.token, self._follow, self.seconds = token, follow, seconds
         self.view = WAITING
-        self.phones: list[Phone] = []
 
-    def admits(self, token: str) -> bool:
+    def serves_the_page_at(self, token: str) -> bool:
+        """The page's own files say nothing of any fight."""
         return is_same(self.token, token)
 
-    def arrive(self, phone: Phone) -> None:
-        self.phones.append(phone)
-
-    def depart(self, phone: Phone) -> None:
-        self.phones.remove(phone)
+    def why_shut_out(self, phone: Phone) -> str:
+        return "" if is_same(self.token, phone.token) else WRONG_ADDRESS
 
     def poll(self) -> bool:
         """Whether any screen may have changed since the last call."""
@@ -54,14 +45,16 @@ class Room:
             self.view = view_of(seen)
         return seen is not None
 
+    def is_up_to_date(self) -> bool:
+        """If not, `poll` will soon have news."""
+        return True
+
     def screen(self, phone: Phone) -> Json:
-        return {"type": "screen", "view": self.view, "me": None, "free": None}
+        return {"view": self.view, "me": None, "free": None}
 
     def receive(self, phone: Phone, message: Message) -> Json | None:
         """An answer for this phone alone, if there is one. A Refusal is told to it."""
-        if not isinstance(message, Hello):
-            raise Refusal("This page only shows the fight.")
-        return None
+        raise Refusal("This page only shows the fight.")
 
     def failed(self, error: Exception) -> None:
         """A fault of our own. With no fight to protect, it ends the server."""

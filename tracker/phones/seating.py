@@ -1,23 +1,34 @@
 """A room in which players take a seat and ask to act. The GM has the last word."""
 
 from contextlib import suppress
+from time import monotonic, time
 from typing import Protocol
 
 from rules.core.game import Json
 from rules.core.refusal import Refusal
 from tracker.fight.encounter import Encounter
-from tracker.phones.calls import Call
-from tracker.phones.messages import Hello, Intent, Join, Look, Message, Withdraw
+from tracker.phones.calls import Call, Declared
+from tracker.phones.messages import Intent, Join, Look, Message, Withdraw
 from tracker.phones.player_snapshot import CALL, PlayerSnapshot
 from tracker.phones.requests import Listing
-from tracker.phones.room import Phone, Room, is_same, new_token
+from tracker.phones.room import Phone, Room, is_same
 from tracker.phones.seats import Asked, Seat
 from tracker.phones.showing import WAITING
+from tracker.store.addresses import Address, KeptSeat, new_token
 
 MOST_SEATS = 16
 # A change waits so many polls, so that the GM's own screen is drawn first.
 _POLLS_OF_GRACE = 2
+# A phone asks for its screen at least every 5 seconds.
+_AWAY_SECONDS = 8
+_MOST_KEPT = 32
 _STALE = "The fight has moved on, so nothing was done. Choose again."
+
+
+def _taken_back(before: list[Json], after: list[Json]) -> str:
+    """It names the first entry of the players' log that has gone."""
+    kept = next(count for count in range(len(before), -1, -1) if not count or after[-count:] == before[:count])
+    return f"The GM has taken back: {before[kept]['text']}" if kept < len(before) else "The GM has taken that back."
 
 
 class Host(Protocol):
@@ -25,6 +36,8 @@ class Host(Protocol):
 
     def encounter(self) -> Encounter | None: ...
     def call(self) -> Call | None: ...
+    def declared(self) -> Declared | None: ...
+    def keep(self) -> None: ...
     def is_busy(self) -> bool: ...
     def do(self, line: str) -> None: ...
     def say(self, text: str) -> None: ...
@@ -32,10 +45,12 @@ class Host(Protocol):
 
 
 class Seating(Room):
-    def __init__(self, host: Host) -> None:
-        super().__init__()
-        self.host = host
-        self.seats: list[Seat] = []
+    def __init__(self, host: Host, address: Address) -> None:
+        super().__init__(address.token)
+        self.host, self._former_tokens, self._dropped = host, address.former_tokens[:], address.dropped[:]
+        # No screen from an earlier run of the app has this stamp.
+        self.seats = [Seat(kept.names[:], kept.key, kept.trusted, stamp=int(time())) for kept in address.seats]
+        self.connected: list[Seat] = []
         # Those who wait for the GM, in the order in which they asked.
         self.line: list[Seat] = []
         self._snapshot: PlayerSnapshot | None = None
@@ -45,13 +60,24 @@ class Seating(Room):
         self._steps = 0
         self._has_news = True
 
+    def address(self) -> Address:
+        seats = [KeptSeat(seat.names, seat.key, seat.trusted) for seat in self.seats]
+        return Address(self.token, self._former_tokens[-_MOST_KEPT:], seats=seats, dropped=self._dropped[-_MOST_KEPT:])
+
     def _moment(self) -> object:
         encounter, call = self.host.encounter(), self.host.call()
         called = call and (call.title, call.names, call.line("", ""), list(map(call.chosen, call.names)))
-        return encounter, encounter and encounter.head, called
+        return encounter, encounter and encounter.head, called, self.host.declared()
+
+    def is_up_to_date(self) -> bool:
+        return self._moment() == self._shown
 
     def poll(self) -> bool:
-        if self._moment() != self._shown:
+        connected = [seat for seat in self.seats if seat.heard_at and monotonic() - seat.heard_at < _AWAY_SECONDS]
+        if connected != self.connected:
+            self.connected = connected
+            self.host.repaint()
+        if not self.is_up_to_date():
             self._polls += 1
             if self._polls > _POLLS_OF_GRACE:
                 self.refresh()
@@ -60,14 +86,14 @@ class Seating(Room):
             with suppress(Refusal):
                 self.allow(seat)
             self.host.repaint()
-        if self._moment() != self._shown:
+        if not self.is_up_to_date():
             # A screen sent now would offer the options of the moment before.
             return False
         has_news, self._has_news = self._has_news, False
         return has_news
 
     def _needs_no_key(self, seat: Seat) -> bool:
-        """A turn's end waits for the GM while it would take their threat away."""
+        """A turn's end waits while it would take the GM's threat away, and its start while they could raise an alarm."""
         if not (seat.goes_straight_through and seat.waiting and self._snapshot):
             return False
         return not self._snapshot.would_cost_the_gm(seat.waiting)
@@ -80,13 +106,13 @@ class Seating(Room):
         self._shown, self._polls = moment, 0
         self._snapshot, self.view, self._has_news = None, WAITING, True
         if encounter:
-            self._snapshot = PlayerSnapshot(encounter, self.host.call())
+            self._snapshot = PlayerSnapshot(encounter, self.host.call(), self.host.declared())
             self.view, self._steps = self._snapshot.view, len(encounter.path)
         is_undone = before and before.encounter is encounter and self._steps < steps and self.view != before.view
         for seat in self.seats:
             self._offer(seat)
-            if is_undone:
-                seat.tell("The GM has taken that back.")
+            if before and is_undone:
+                seat.tell(_taken_back(before.view["log"], self.view["log"]))
         if len(self.line) != waiting:
             self.host.repaint()
 
@@ -96,7 +122,8 @@ class Seating(Room):
             name = snapshot.name_now(seat.names)
             if name and name not in [other.name for other in self.seats]:
                 seat.names.append(name)
-        seat.options, seat.card = {}, None
+                self.host.keep()
+        seat.options, seat.barred, seat.situation, seat.card = {}, [], "", None
         offered = (snapshot and snapshot.lay(seat)) or None
         has_changed = offered != seat.offered
         if has_changed:
@@ -119,23 +146,34 @@ class Seating(Room):
     def seat_of(self, key: str) -> Seat | None:
         return next((seat for seat in self.seats if is_same(seat.key, key)), None)
 
-    def admits(self, token: str) -> bool:
-        """A phone that has joined has an address of its own, which a new token leaves alone."""
-        return super().admits(token) or self.seat_of(token) is not None
+    def serves_the_page_at(self, token: str) -> bool:
+        return any(is_same(each, token) for each in (self.token, *self._former_tokens))
+
+    def why_shut_out(self, phone: Phone) -> str:
+        """A new token leaves those alone who have joined."""
+        why = "" if self.seat_of(phone.key) else super().why_shut_out(phone)
+        return f"The GM has dropped this phone. {why}" if why and phone.key in self._dropped else why
 
     def screen(self, phone: Phone) -> Json:
-        seat = self.seat_of(phone.key)
-        return super().screen(phone) | {"me": seat and seat.described(), "free": list(self._free())}
+        seat, free = self.seat_of(phone.key), self._free()
+        if seat:
+            seat.heard_at = monotonic()
+        characters = self._snapshot.characters() if self._snapshot else {}
+        return super().screen(phone) | {
+            "me": seat and seat.described(),
+            "free": list(free),
+            "taken": [
+                known for known, name in characters.items() if known not in free and not (seat and seat.name == name)
+            ],
+            "is_dropped": not seat and phone.key in self._dropped,
+        }
 
     def receive(self, phone: Phone, message: Message) -> Json | None:
         self.refresh()
         seat = self.seat_of(phone.key)
         match message:
-            case Hello():
-                known = self.seat_of(phone.token) or self.seat_of(message.key)
-                phone.key = known.key if known else ""
-            case Join():
-                phone.key = self._join(seat, message.name).key
+            case Join() if phone.key:
+                self._join(seat, phone.key, message.name)
             case Look() if seat:
                 return self._look(seat, message)
             case Withdraw() if seat:
@@ -148,27 +186,27 @@ class Seating(Room):
         self.host.repaint()
         return None
 
-    def _join(self, seat: Seat | None, name: str) -> Seat:
+    def _join(self, seat: Seat | None, key: str, name: str) -> None:
         free = self._free()
         if name not in free:
-            raise Refusal("That character is not free. The GM can drop whoever has it.")
+            raise Refusal("That character is not free: another phone has it.")
         if seat is None:
             if len(self.seats) >= MOST_SEATS:
                 raise Refusal(f"The table is full: {MOST_SEATS} players at most.")
-            seat = Seat([free[name]])
+            seat = Seat([free[name]], key)
             self.seats.append(seat)
         self._withdraw(seat, "")
         seat.names, seat.trusted, seat.stamp = [free[name]], False, seat.stamp + 1
         self._offer(seat)
-        return seat
+        self.host.keep()
 
     def _listed(self, seat: Seat, key: str) -> tuple[PlayerSnapshot, Listing]:
         if self._snapshot is None or key not in seat.options:
-            raise Refusal("You cannot do that now.")
+            raise Refusal(_STALE)
         return self._snapshot, seat.options[key]
 
     def _look(self, seat: Seat, look: Look) -> Json:
-        answer: Json = {"type": "pool", "option": look.option, "picks": look.picks, "pool": None, "problem": ""}
+        answer: Json = {"option": look.option, "picks": look.picks, "pool": None, "problem": ""}
         try:
             snapshot, listing = self._listed(seat, look.option)
             pool = snapshot.pool(seat, listing.chosen(look.picks))
@@ -239,16 +277,17 @@ class Seating(Room):
     def drop(self, seat: Seat) -> None:
         self._withdraw(seat, "")
         self.seats.remove(seat)
+        self._dropped.append(seat.key)
+        self.host.keep()
+
+    def trust(self, seat: Seat) -> None:
+        seat.trusted = not seat.trusted
+        self.host.keep()
 
     def renew(self) -> None:
+        self._former_tokens.append(self.token)
         self.token, self._has_news = new_token(), True
-
-    def depart(self, phone: Phone) -> None:
-        super().depart(phone)
-        self.host.repaint()
-
-    def is_connected(self, seat: Seat) -> bool:
-        return any(phone.key == seat.key for phone in self.phones)
+        self.host.keep()
 
     def failed(self, error: Exception) -> None:
         self.host.say(f"The phones met a fault of Roundkeeper's own ({type(error).__name__}). The fight is unharmed.")

@@ -8,7 +8,6 @@ from rules.core.game import Json
 from tracker.phones.messages import Intent
 from tracker.phones.phone_ui import Pool
 from tracker.phones.requests import Listing, Picked
-from tracker.phones.room import new_token
 
 _REMEMBERED_IDS = 100
 
@@ -34,13 +33,16 @@ class Asked(NamedTuple):
 class Seat:
     # Every name that the character has had, the latest last.
     names: list[str]
-    key: str = field(default_factory=lambda: new_token() + new_token())
+    key: str
     # Whether what they ask for goes straight through.
     trusted: bool = False
     # It goes up whenever what they are offered changes, so an intent from an earlier screen is known as stale.
     stamp: int = 0
     offered: object = None
     options: dict[str, Listing] = field(default_factory=dict)
+    # What they cannot do now, each with its reason; and why there is nothing to do, if so.
+    barred: list[tuple[str, str]] = field(default_factory=list)
+    situation: str = ""
     card: Json | None = None
     shown_as: str = ""
     waiting: Asked | None = None
@@ -48,6 +50,8 @@ class Seat:
     rolling: tuple[Asked, Pool] | None = None
     # The GM's call that they have answered, and the dice that they sent, if any.
     answered: tuple[str, str] | None = None
+    # When their phone last asked for its screen, by the monotonic clock.
+    heard_at: float | None = None
     notice: tuple[int, str] = (0, "")
     ids: deque[str] = field(default_factory=lambda: deque(maxlen=_REMEMBERED_IDS))
 
@@ -57,7 +61,11 @@ class Seat:
 
     @property
     def goes_straight_through(self) -> bool:
-        return self.trusted or bool(self.waiting and self.waiting.intent.dice == "result")
+        """Words that a player has typed are read by the GM first."""
+        asked = self.waiting
+        if asked and asked.intent.dice == "result":
+            return True
+        return self.trusted and not (asked and any(choice.takes == "text" for choice in asked.listing.choices))
 
     def tell(self, text: str) -> None:
         self.notice = self.notice[0] + 1, text
@@ -73,10 +81,11 @@ class Seat:
             }
         return {
             "name": self.shown_as or self.name,
-            "key": self.key,
             "stamp": self.stamp,
             "card": self.card,
             "options": [listing.described() for listing in self.options.values()],
+            "barred": self.barred,
+            "situation": self.situation,
             "waiting": self.waiting and self.waiting.in_words(),
             "rolling": rolling,
             "answered": self.answered and ("The GM has your dice." if self.answered[1] else "It will be rolled."),

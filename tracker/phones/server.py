@@ -1,21 +1,28 @@
-"""The page, the view and the socket of a room, over plain HTTP. docs/phones.md states its limits."""
+"""The page, the view and the screens of a room, over plain HTTP. docs/phones.md states its limits.
+
+A page asks for its screen, and is answered once that differs from the one that it has. That needs no WebSocket, which
+some phones refuse to open to a plain IP address.
+"""
 
 import asyncio
+import html
 import logging
 import re
 import socket
 from collections.abc import Collection
 from contextlib import suppress
+from hashlib import blake2s
 from importlib.resources import files
 from ipaddress import ip_address
 from time import monotonic
 
 import msgspec
-from aiohttp import WSCloseCode, WSMsgType, web
+from aiohttp import web
 
 from rules.core.refusal import Refusal
 from tracker.phones.messages import DECODER
-from tracker.phones.room import Phone, Room
+from tracker.phones.networks import listen
+from tracker.phones.room import WRONG_ADDRESS, Phone, Room
 
 MOST_PHONES = 32
 MOST_BYTES = 4096
@@ -24,13 +31,13 @@ MESSAGES, REQUESTS = (10, 30), (40, 400)
 # A wrong token counts as so many requests.
 _A_WRONG_TOKEN = 20
 _MOST_CONNECTIONS = 256
-# A page cannot see the socket's own pings, so it is sent a message whenever there has been no news for this long.
+# With no news for this long a page is told so, and thus knows that the app still runs.
 BEAT_SECONDS = 5
-_HEARTBEAT_SECONDS, _STALLED_SECONDS = 20, 10
+_A_KEY = re.compile("[0-9a-f]{32}")
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self' ws://{host}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
@@ -54,40 +61,28 @@ class _Allowance:
         return True
 
 
-def _text(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+def _refusal(request: web.Request, status: int, why: str) -> web.Response:
+    """For someone who has opened the address, a page that a phone shows at a readable size."""
+    if "text/html" not in request.headers.get("Accept", ""):
+        return web.Response(status=status, text=why)
+    head = '<meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">'
+    page = f'<!doctype html><html lang="en">{head}<title>Roundkeeper</title><h1>Roundkeeper</h1><p>{html.escape(why)}'
+    return web.Response(status=status, text=page, content_type="text/html")
 
 
-class _Line:
-    """The way to one phone. Only its latest screen waits to be sent, so one that stalls holds up nobody."""
-
-    def __init__(self, phone: Phone, socket_: web.WebSocketResponse, request: web.Request) -> None:
-        self.phone, self.socket, self.request = phone, socket_, request
-        self.has_news = asyncio.Event()
-        self.is_greeted = False
-
-    async def send(self, text: str) -> None:
-        try:
-            await asyncio.wait_for(self.socket.send_str(text), _STALLED_SECONDS)
-        except (TimeoutError, ConnectionError):
-            self.cut()
-
-    async def refuse(self, why: str, code: int = WSCloseCode.POLICY_VIOLATION) -> None:
-        await self.send(_text({"type": "closed", "text": why}))
-        await self.socket.close(code=code)
-
-    def cut(self) -> None:
-        if self.request.transport:
-            self.request.transport.abort()
+def _json(value: object) -> web.Response:
+    return web.Response(body=msgspec.json.encode(value), content_type="application/json")
 
 
 class Server:
     def __init__(self, room: Room, listening: socket.socket, names: Collection[str] = ()) -> None:
         """`names` are those by which it may be asked for, beside any plain address."""
-        self.room, self._listening = room, listening
+        self.room, self.listening = room, listening
         self._names = {"localhost", *(name.lower() for name in names)}
-        self._lines: list[_Line] = []
         self._allowances: dict[str, _Allowance] = {}
+        # The requests that wait for a new screen, and what wakes them.
+        self._waiting: list[web.Request] = []
+        self._news = asyncio.Event()
         page = files("tracker.phones").joinpath("page")
         self._files = {each.name: each.read_bytes() for each in page.iterdir() if each.name.endswith(tuple(_TYPES))}
 
@@ -101,108 +96,85 @@ class Server:
             return bool(ip_address(found[1] or found[2]))
         return (found[1] or found[2]).lower() in self._names
 
-    def _why_refused(self, request: web.Request) -> tuple[int, str] | None:
+    def _allowance(self, whose: str, limits: tuple[int, int]) -> _Allowance:
         if len(self._allowances) > 1000:
             self._allowances.clear()
-        allowance = self._allowances.setdefault(request.remote or "", _Allowance(*REQUESTS))
+        return self._allowances.setdefault(whose, _Allowance(*limits))
+
+    def _why_refused(self, request: web.Request, token: str) -> tuple[int, str] | None:
+        allowance = self._allowance(request.remote or "", REQUESTS)
         if not allowance.take():
             return 429, "Too many requests. Wait a moment."
         if not self._is_ours(request):
             return 403, "Roundkeeper answers only to the address that the GM gave."
-        origin, own = request.headers.get("Origin"), f"http://{request.host}"
-        if origin != own and (origin is not None or "Upgrade" in request.headers):
+        origin = request.headers.get("Origin")
+        if origin != f"http://{request.host}" and (origin is not None or request.method == "POST"):
             return 403, "Roundkeeper answers only to its own page."
-        if not self.room.admits(request.path.split("/")[1] if request.path.startswith("/") else ""):
+        if not self.room.serves_the_page_at(token):
             allowance.take(_A_WRONG_TOKEN)
-            return 404, "This address is wrong, or no longer holds. Ask the GM for the new one."
-        return None if request.method in ("GET", "HEAD") else (405, "Nothing is sent this way.")
+            return 404, WRONG_ADDRESS
+        return None
 
-    async def _answer(self, request: web.Request) -> web.StreamResponse:
-        if refused := self._why_refused(request):
-            return web.Response(status=refused[0], text=refused[1])
+    async def _answer(self, request: web.Request) -> web.Response:
         token, slash, name = request.path[1:].partition("/")
+        if refused := self._why_refused(request, token):
+            return _refusal(request, *refused)
+        if request.method not in (("POST",) if name == "send" else ("GET", "HEAD")):
+            return _refusal(request, 405, "Nothing is sent this way.")
         if not slash:
             return web.Response(status=307, headers={"Location": f"/{token}/"})
-        if name == "socket":
-            return await self._talk(request, token)
-        if name == "view.json":
-            return web.Response(body=msgspec.json.encode(self.room.view), content_type="application/json")
         if (name := name or "index.html") in self._files:
             return web.Response(body=self._files[name], content_type=_TYPES[name.partition(".")[2]], charset="utf-8")
-        return web.Response(status=404, text="There is no such page.")
+        key = request.headers.get("X-Phone", "")
+        phone = Phone(token, key if _A_KEY.fullmatch(key) else "")
+        if why := self.room.why_shut_out(phone):
+            return _refusal(request, 404, why)
+        if name == "screen":
+            return await self._next_screen(request, phone)
+        if name == "send":
+            return await self._take(request, phone)
+        return _json(self.room.view) if name == "view.json" else _refusal(request, 404, "There is no such page.")
 
     async def _add_headers(self, request: web.Request, response: web.StreamResponse) -> None:
-        host = request.host if self._is_ours(request) else "localhost"
-        response.headers.update({name: value.format(host=host) for name, value in _HEADERS.items()})
+        response.headers.update(_HEADERS)
 
-    def _is_admitted(self, phone: Phone) -> bool:
-        return self.room.admits(phone.key) or self.room.admits(phone.token)
+    async def _new_screen(self, phone: Phone, shown: str) -> web.Response:
+        while not (why := self.room.why_shut_out(phone)):
+            news = self._news
+            if self.room.is_up_to_date():
+                body = msgspec.json.encode(self.room.screen(phone))
+                if (version := blake2s(body, digest_size=8).hexdigest()) != shown:
+                    return web.Response(body=body, content_type="application/json", headers={"X-Screen": version})
+            await news.wait()
+        return web.Response(status=404, text=why)
 
-    async def _show(self, line: _Line) -> None:
-        sent, sent_at = "", monotonic()
-        while True:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(sent_at + BEAT_SECONDS - monotonic()):
-                    await line.has_news.wait()
-            line.has_news.clear()
-            if not self._is_admitted(line.phone):
-                await line.refuse("This address no longer holds. Ask the GM for the new one.")
-                return
-            if line.is_greeted and (text := _text(self.room.screen(line.phone))) != sent:
-                sent, sent_at = text, monotonic()
-                await line.send(text)
-            elif monotonic() >= sent_at + BEAT_SECONDS:
-                sent_at = monotonic()
-                await line.send(_text({"type": "beat"}))
-
-    def _take(self, phone: Phone, data: str | bytes) -> object:
+    async def _next_screen(self, request: web.Request, phone: Phone) -> web.Response:
+        if len(self._waiting) >= MOST_PHONES:
+            return _refusal(request, 503, f"The table is full: {MOST_PHONES} screens at most.")
+        self._waiting.append(request)
         try:
-            return self.room.receive(phone, DECODER.decode(data))
-        except (msgspec.DecodeError, RecursionError):
-            return {"type": "refused", "text": "That is no message that Roundkeeper knows."}
+            async with asyncio.timeout(BEAT_SECONDS):
+                return await self._new_screen(phone, request.query.get("after", ""))
+        except TimeoutError:
+            return web.Response(status=204)
+        finally:
+            self._waiting.remove(request)
+
+    async def _take(self, request: web.Request, phone: Phone) -> web.Response:
+        if not self._allowance(f"phone {phone.key}", MESSAGES).take():
+            return _refusal(request, 429, f"A phone sends at most {MESSAGES[0]} messages a second.")
+        try:
+            return _json(self.room.receive(phone, DECODER.decode(await request.read())))
+        except web.HTTPRequestEntityTooLarge:
+            return _refusal(request, 413, f"A message has at most {MOST_BYTES:,} bytes.")
+        except (msgspec.DecodeError, RecursionError, ConnectionError):
+            return _refusal(request, 400, "That is no message that Roundkeeper knows.")
         except Refusal as refusal:
-            return {"type": "refused", "text": refusal.why}
+            return _refusal(request, 409, refusal.why)
         except Exception as error:
             # Whatever a phone sends, the GM's fight goes on.
             self.room.failed(error)
-            return {"type": "refused", "text": "That did not go through. Ask the GM."}
-
-    async def _listen_to(self, line: _Line) -> None:
-        allowance = _Allowance(*MESSAGES)
-        async for message in line.socket:
-            if message.type not in (WSMsgType.TEXT, WSMsgType.BINARY) or not self._is_admitted(line.phone):
-                return
-            if len(message.data) > MOST_BYTES:
-                await line.refuse(f"A message has at most {MOST_BYTES:,} bytes.", WSCloseCode.MESSAGE_TOO_BIG)
-            elif not allowance.take():
-                await line.refuse(f"A phone sends at most {MESSAGES[0]} messages a second.")
-            else:
-                answer, line.is_greeted = self._take(line.phone, message.data), True
-                line.has_news.set()
-                if answer:
-                    await line.send(_text(answer))
-
-    async def _talk(self, request: web.Request, token: str) -> web.StreamResponse:
-        socket_ = web.WebSocketResponse(
-            heartbeat=_HEARTBEAT_SECONDS, max_msg_size=4 * MOST_BYTES, compress=False, timeout=1
-        )
-        if not socket_.can_prepare(request):
-            return web.Response(status=400, text="This address is for the page's own use.")
-        await socket_.prepare(request)
-        line = _Line(Phone(token), socket_, request)
-        if len(self._lines) >= MOST_PHONES:
-            await line.refuse(f"The table is full: {MOST_PHONES} screens at most.", WSCloseCode.TRY_AGAIN_LATER)
-            return socket_
-        self._lines.append(line)
-        self.room.arrive(line.phone)
-        showing = asyncio.create_task(self._show(line))
-        try:
-            await self._listen_to(line)
-        finally:
-            showing.cancel()
-            self._lines.remove(line)
-            self.room.depart(line.phone)
-        return socket_
+            return _refusal(request, 500, "Roundkeeper met a fault of its own, and nothing was done.")
 
     def _poll(self) -> None:
         try:
@@ -210,34 +182,42 @@ class Server:
         except Exception as error:
             self.room.failed(error)
             has_news = True
-        for line in self._lines if has_news else ():
-            line.has_news.set()
+        if has_news:
+            news, self._news = self._news, asyncio.Event()
+            news.set()
 
     async def run(self) -> None:
         """Until it is cancelled."""
         app = web.Application(logger=_SILENT, client_max_size=MOST_BYTES)
         app.router.add_route("*", "/{path:.*}", self._answer)
         app.on_response_prepare.append(self._add_headers)
-        runner = web.AppRunner(app, access_log=None, logger=_SILENT, shutdown_timeout=0.2, keepalive_timeout=15)
+        runner = web.AppRunner(
+            app, access_log=None, logger=_SILENT, shutdown_timeout=0.05, keepalive_timeout=15, handler_cancellation=True
+        )
         await runner.setup()
 
         def connection() -> web.RequestHandler:
-            """Past the most, the oldest that is no phone's socket makes room."""
+            """Past the most, the oldest that waits for no screen makes room."""
             assert runner.server
-            sockets = [line.request.protocol for line in self._lines]
-            others = [each for each in runner.server.connections if each not in sockets]
+            waiting = [request.protocol for request in self._waiting]
+            others = [each for each in runner.server.connections if each not in waiting]
             for each in others[:-_MOST_CONNECTIONS]:
                 each.force_close()
             return runner.server()
 
         self._poll()
-        accepting = await asyncio.get_running_loop().create_server(connection, sock=self._listening)
+        loop, (host, port, *_) = asyncio.get_running_loop(), self.listening.getsockname()
+        accepting = await loop.create_server(connection, sock=self.listening)
         try:
             while True:
                 await asyncio.sleep(self.room.seconds)
                 self._poll()
+                # On Windows, asyncio closes the listener if a connection is reset as it is accepted (cpython 93821).
+                if self.listening.fileno() < 0:
+                    with suppress(Refusal):
+                        self.listening = listen(host, port)
+                        accepting = await loop.create_server(connection, sock=self.listening)
         finally:
-            accepting.close()
-            for line in self._lines:
-                line.cut()
+            if self.listening.fileno() >= 0:
+                accepting.close()
             await runner.cleanup()

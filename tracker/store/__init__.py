@@ -7,6 +7,7 @@ from platformdirs import user_data_path
 
 from rules.core.refusal import Refusal
 from tracker.fight.encounter import Encounter
+from tracker.store.addresses import Addresses
 from tracker.store.disk import remove_old_leftovers
 from tracker.store.fights import Fights, Listing, Save
 from tracker.store.folder_id import FolderId
@@ -26,6 +27,7 @@ class Store:
         self.fights = Fights(self.folder / "fights", FolderId(self.folder, in_memory))
         self.library = Library(self.folder / "library.json", starter, starter_items, self.notices, in_memory)
         self.parties = Parties(self.folder / "parties.json", self.fights, self.notices, in_memory)
+        self.addresses = Addresses(self.folder / "phones.json", self.notices)
 
     def take_notices(self) -> list[str]:
         taken = self.notices[:]

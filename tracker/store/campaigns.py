@@ -11,6 +11,7 @@ from rules.core.words import quote, tokens
 from tracker.fight.encounter import Encounter
 from tracker.fight.history import Step
 from tracker.store import Store, layout
+from tracker.store.addresses import key_of_campaign
 from tracker.store.fights import Listing
 from tracker.store.party import Party
 
@@ -66,6 +67,7 @@ def rename(store: Store, party: Party, name: str) -> None:
         saves = [stack.enter_context(store.fights.open(fight)) for fight in _fights_of(store, party)]
         for save in saves:
             save.rewrite(_in_campaign(save.encounter, party.campaign, name))
+    store.addresses.rename(key_of_campaign(party.ruleset, party.campaign), key_of_campaign(party.ruleset, name))
     with store.parties.changing_all() as parties:
         _require_free(parties, party, name)
         for other in parties:

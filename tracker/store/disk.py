@@ -121,14 +121,19 @@ def _mode_to_keep(path: Path) -> int | None:
     return mode
 
 
-def write_whole(path: Path, data: bytes, gate: Gate = nullcontext, backup: bool = True) -> None:
+def write_whole(
+    path: Path, data: bytes, gate: Gate = nullcontext, backup: bool = True, is_private: bool = False
+) -> None:
     """Replace a file, or the one that a link leads to, in one step. The version before it stays as the backup.
 
-    `gate` may refuse the rename.
+    `gate` may refuse the rename. A private file can be read by its owner alone, from its first byte.
     """
     target = path.resolve()
     mode, temporary = _mode_to_keep(target), _temporary(target)
     try:
+        if is_private:
+            mode = stat.S_IRUSR | stat.S_IWUSR
+            temporary.touch(mode)
         with temporary.open("wb") as file:
             file.write(data)
             file.flush()

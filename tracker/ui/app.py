@@ -144,6 +144,8 @@ class Roundkeeper(Stack):
         self.clear()
         self.cover(self.fight)
         session.catch_up(self.fight.controller)
+        if not (self.phones or problem):
+            session.offer_phones(self.fight.controller)
 
     def play_new(
         self, encounter: Encounter, then: Callable[[Controller], object] | None = None, guide: Guide | None = None

@@ -1,6 +1,7 @@
 """A GM's app with no screen, and phones with no network."""
 
 from itertools import count
+from uuid import uuid4
 
 import msgspec
 
@@ -8,18 +9,25 @@ from rules import Refusal
 from tracker.phones.messages import DECODER
 from tracker.phones.room import Phone
 from tracker.phones.seating import Seating
+from tracker.store.addresses import Address
 
 
 class Host:
     def __init__(self, encounter):
         self.current, self.busy, self.said = encounter, False, []
-        self.room = Seating(self)
+        self.room, self.attack = Seating(self, Address()), None
 
     def encounter(self):
         return self.current
 
     def call(self):
         return None
+
+    def declared(self):
+        return self.attack
+
+    def keep(self):
+        pass
 
     def is_busy(self):
         return self.busy
@@ -51,7 +59,7 @@ class Handheld:
     """`received` has every byte that it was given."""
 
     def __init__(self, room):
-        self.room, self.phone, self.received, self._ids = room, Phone(room.token), b"", count()
+        self.room, self.phone, self.received, self._ids = room, Phone(room.token, uuid4().hex), b"", count()
 
     def _kept(self, message):
         self.received += msgspec.json.encode(message)

@@ -1,82 +1,17 @@
-"""Two phones in a real browser, and the GM at the real app."""
+"""Whole rounds, and the moments in which a phone could lose or bend what a player entered."""
 
-import re
-import shutil
-from contextlib import asynccontextmanager
-
-import pytest
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 
 from tests.table import Table
-from tests.tracker.ui.driving import Driver, app_for
+from tests.tracker.phones.browsers import MARKUP, allow, evening, needs_chromium
 
-CHROMIUM = shutil.which("chromium")
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")
-expect.set_options(timeout=30_000)
-MARKUP = "<img src=x onerror=alert(1)>"
+pytestmark = needs_chromium
 
 
-class Phone:
-    def __init__(self, page):
-        self.page, self.faults = page, []
-        page.on("pageerror", lambda error: self.faults.append(str(error)))
-        page.on("console", lambda message: "Policy" in message.text and self.faults.append(message.text))
-
-    async def tap(self, *names):
-        for name in names:
-            await self.page.get_by_role("button", name=name).first.click()
-
-    async def tap_twice(self, name, apart):
-        """At one place on the screen, so many milliseconds apart."""
-        button = self.page.get_by_role("button", name=name).first
-        await button.click(trial=True)
-        box = await button.bounding_box()
-        for wait in (apart, 700):
-            await self.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-            await self.page.wait_for_timeout(wait)
-
-    async def shows(self, text):
-        await expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
-
-    async def assert_that_it_suits_a_thumb(self):
-        assert await self.page.evaluate("document.querySelector('main').scrollWidth") <= 360
-        for control in await self.page.locator("button:visible, label:visible").all():
-            assert (await control.bounding_box())["height"] >= 44 and (await control.inner_text()).strip()
-
-
-@pytest.fixture
-def evening(store):
-    @asynccontextmanager
-    async def opened(what, *names):
-        store.folder.mkdir(exist_ok=True)
-        (store.folder / "config.toml").write_text('[phones]\nhost = "127.0.0.1"\nport = 0\n')
-        async with async_playwright() as driver, app_for(store, what).run_test(size=(80, 24)) as pilot:
-            browser = await driver.chromium.launch(executable_path=CHROMIUM, args=["--no-sandbox"])
-            gm, phones = Driver(pilot), []
-            await gm.press("P")
-            address = re.search(r"http://\S+", gm.text)[0]
-            for name, scheme in zip(names, ("light", "dark"), strict=True):
-                page = await browser.new_page(viewport={"width": 360, "height": 640}, color_scheme=scheme)
-                phones.append(Phone(page))
-                await page.goto(address)
-                await phones[-1].tap(name)
-                await gm.until(f"{name} waits for you")
-            yield gm, *phones
-            assert [fault for phone in phones for fault in phone.faults] == []
-            await browser.close()
-
-    return opened
-
-
-async def allow(gm, what):
-    await gm.until(what)
-    await gm.press(",")
-
-
-async def test_a_round_of_genesys(evening, fight):
+async def test_a_round_of_genesys(store, fight):
     bow = 'agility=3 wounds=30 weapons="Bow, 7, crit 3, long"'
     fight.play(f"add pc Ann {bow}", f"add pc Bo {bow}", f'add rival "{MARKUP}" {bow}', f'init "{MARKUP}" =-')
-    async with evening(fight, "Ann", "Bo") as (gm, ann, bo):
+    async with evening(store, fight, "Ann", "Bo") as (gm, ann, bo):
         await gm.press("down", "t", "escape", "i")
         await ann.page.get_by_label("Cool").check()
         for phone, symbols in ((ann, ["Success"] * 2), (bo, ["Success"])):
@@ -110,7 +45,7 @@ async def test_a_round_of_genesys(evening, fight):
         await bo.tap("Roll")
         await bo.shows("Bo → ")
         await gm.press("u")
-        await bo.shows("The GM has taken that back")
+        await bo.shows("The GM has taken back: Bo →")
         await bo.tap("End my turn", "End it anyway")
         await gm.until("NPC slot")
         await gm.press("A", "enter")
@@ -127,10 +62,10 @@ async def test_a_round_of_genesys(evening, fight):
         assert gm.last_line == "group Vigilance 2 Ann and Bo =/f"
 
 
-async def test_a_round_of_spec_ops(evening):
+async def test_a_round_of_spec_ops(store):
     raid = Table("specops").play('map "...#,,,/...+,,,/...#,,,"', "house fog=true", "add soldier Fox at=C2")
     raid.play("add heavy Ox at=A1", "add soldier Guard side=enemy at=G2 life=9", "start")
-    async with evening(raid, "Fox", "Ox") as (gm, fox, ox):
+    async with evening(store, raid, "Fox", "Ox") as (gm, fox, ox):
         await gm.press("t", "down", "t", "escape")
         await ox.tap("Map")
         await expect(ox.page.get_by_role("img", name="Map")).to_have_attribute(
@@ -139,7 +74,7 @@ async def test_a_round_of_spec_ops(evening):
         await fox.tap("Take my turn", "Open the door at D2")
         await expect(ox.page.get_by_role("img", name="Guard at G2")).to_be_visible()
         await fox.tap("Move")
-        await fox.page.locator("#act [data-tile=E2]").click()
+        await fox.tap_tile("E2")
         await fox.assert_that_it_suits_a_thumb()
         await fox.tap("Move", "Attack", "My dice", "Star", "Send the result", "Add a star")
         await fox.shows("Fox spends a PP")
@@ -156,14 +91,14 @@ async def test_a_round_of_spec_ops(evening):
         await fox.shows("round 2")
 
         await gm.press("P", "d")
-        await fox.shows("Who are you?")
+        await fox.shows("The GM has dropped this phone")
 
 
-async def test_a_second_tap_lands_on_nothing_and_tapped_dice_are_kept(evening, duel):
+async def test_a_second_tap_lands_on_nothing_and_tapped_dice_are_kept(store, duel):
     duel.play("add pc Bo", "init Bo =-")
-    async with evening(duel, "Kit", "Bo") as (gm, kit, _):
+    async with evening(store, duel, "Kit", "Bo") as (gm, kit, _):
         await gm.press("t", "escape")
-        for apart in (100, 400):
+        for apart in (100, 300, 500):
             await kit.tap_twice("End my turn", apart)
             await kit.shows("You still have your action")
             await kit.tap("Back")
@@ -180,11 +115,11 @@ async def test_a_second_tap_lands_on_nothing_and_tapped_dice_are_kept(evening, d
         assert gm.last_line.endswith("=ss")
 
 
-async def test_a_parry_from_a_phone_comes_to_the_front_and_outlasts_the_gms_next(evening, fight):
+async def test_a_parry_from_a_phone_comes_to_the_front_and_outlasts_the_gms_next(store, fight):
     blade = 'wounds=30 weapons="Sword, Melee, 7, crit 3, engaged"'
     fight.play(f"add pc Ann {blade} talents='Parry 1'", "add pc Bo", f"add rival Orc {blade}", "range Ann Orc engaged")
     fight.play("init Orc =sss", "init Ann =s", "init Bo =-", "start", "turn Orc")
-    async with evening(fight, "Ann", "Bo") as (gm, ann, _):
+    async with evening(store, fight, "Ann", "Bo") as (gm, ann, _):
         await ann.tap("Log")
         await gm.type("<escape>", ":attack Ann =s", "<enter>")
         await ann.tap("Parry")
@@ -193,3 +128,72 @@ async def test_a_parry_from_a_phone_comes_to_the_front_and_outlasts_the_gms_next
         assert gm.state.active == "Orc" and "Ann has asked for" in gm.text
         await gm.press(",")
         assert gm["Ann"].strain == 3
+
+
+async def test_a_second_tap_neither_takes_a_roll_back_nor_spends_twice(store, duel):
+    async with evening(store, duel, "Kit") as (gm, kit):
+        await gm.press("escape")
+        await kit.tap("Attack")
+        await kit.tap_twice("Roll", 200)
+        await gm.until("Kit: attack")
+        await gm.type(";", "P", "t", "<escape>", ":attack Baron =saaaa", "<enter>")
+        await kit.tap_twice("Boost next ally", 450)
+        assert gm.state.roll.left == "aaa"
+
+
+async def test_a_dodge_is_asked_for_on_the_strip_and_in_a_suggested_turn(store, duel):
+    duel.play("edit Kit talents='Dodge 2' wounds=40", "range Kit Baron engaged").turn("Baron")
+    async with evening(store, duel, "Kit") as (gm, kit):
+        await gm.press("escape", "a")
+        await kit.shows("Baron attacks you.")
+        await kit.tap("Dodge", "Dodge")
+        await gm.until("Kit: Dodge")
+        await gm.press("enter")
+        assert "Kit has asked for Dodge" in gm.text
+        await gm.press(",", "enter")
+        assert gm["Kit"].strain == 1 and "r" in gm.state.roll.pool
+        await gm.press("u", "u", "A", "enter")
+        await kit.tap("Dodge")
+        await kit.page.get_by_label("2 strain").check()
+        await kit.tap("Dodge")
+        await gm.until("Kit's phone asks")
+        await gm.press("enter")
+        assert any(step.line == "use Dodge x2 by=Kit" for step in gm.encounter.steps)
+
+
+async def test_an_answered_call_says_so_and_outlasts_esc_and_keeps_the_gms_cool(store, fight):
+    async with evening(store, fight.play("add pc Ann", "add rival Orc"), "Ann") as (gm, ann):
+        await gm.press("escape", "i", "c")
+        await expect(ann.page.get_by_label("Cool")).to_be_checked()
+        await ann.shows("2 ability")
+        await ann.tap("My dice", "Success", "Send the result")
+        await ann.shows("✓ The GM has your dice.")
+        await ann.tap("Initiative", "Roll")
+        await ann.shows("The GM has your dice already")
+        await gm.press("escape")
+        assert gm.last_line == "init Ann cool =s"
+
+
+async def test_the_map_is_whole_keeps_its_place_zooms_and_has_tiles_for_a_thumb(store):
+    raid = Table("specops").play("map 60x40", "add support Fox at=C3", "add soldier Guard side=enemy at=BH40", "start")
+    async with evening(store, raid, "Fox") as (gm, fox):
+        await gm.press("t", "escape")
+        await fox.tap("Map", "All")
+        x, y, _ = await fox.tile("BH40")
+        assert 0 < x < 360 and 0 < y < 640
+        small, touch = (await fox.tile("A1"))[2], await fox.page.context.new_cdp_session(fox.page)
+        for kind, apart in (("touchStart", 20), ("touchMove", 50), ("touchMove", 80), ("touchEnd", 0)):
+            fingers = [{"x": 180 + side * apart, "y": 250, "id": side + 1} for side in (-1, 1) if apart]
+            await touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+        before = await fox.tile("A1")
+        assert before[2] > 3 * small and await fox.page.locator("#map .overview").is_visible()
+        await gm.type(":place Guard BG39", "<enter>")
+        await expect(fox.page.get_by_role("img", name="Guard at BG39")).to_be_visible()
+        assert await fox.tile("A1") == before
+
+        await fox.tap("Act", "Take my turn", "Throw smoke")
+        await fox.tap_tile("E4")
+        await fox.shows("It catches Fox.")
+        assert (await fox.tile("E4"))[2] >= 43.9 and await fox.page.locator("#act .area").get_attribute("d")
+        await fox.tap("Roll")
+        await fox.shows("Smoke spreads around E4")

@@ -89,7 +89,7 @@ def test_only_what_is_offered_can_be_picked(host, picks):
 
 def test_a_phone_acts_only_for_its_own_character(host):
     bo, stranger = host.phone("Bo"), host.phone()
-    assert bo.options == [] and bo.ask("next") == "You cannot do that now."
+    assert bo.options == ["check"] and "nothing was done" in bo.ask("next")
     assert stranger.screen["free"] == ["Kit"] and "not free" in stranger.send(type="join", name="Baron")
     assert "not free" in stranger.send(type="join", name="Bo")
     assert stranger.ask("next", stamp=1) == "Pick your character first."
@@ -97,14 +97,14 @@ def test_a_phone_acts_only_for_its_own_character(host):
 
 def test_the_gm_turns_one_down_drops_a_player_and_renews_the_address(host):
     kit, room = host.phone("Kit"), host.room
-    old, key = room.token, kit.me["key"]
+    stranger = host.phone()
     kit.ask("aim")
     room.turn_down(room.line[0])
     assert kit.me["notice"][1] == "The GM says no."
     room.renew()
-    assert (room.admits(old), room.admits(room.token), room.admits(key)) == (False, True, True)
+    assert [bool(room.why_shut_out(each.phone)) for each in (stranger, host.phone(), kit)] == [True, False, False]
     room.drop(room.seats[0])
-    assert kit.me is None and not room.admits(key) and not room.admits("")
+    assert kit.screen["is_dropped"] and room.why_shut_out(kit.phone).startswith("The GM has dropped this phone.")
 
 
 def test_a_player_stays_joined_through_a_rename_the_home_screen_and_the_next_fight(host):
@@ -116,9 +116,7 @@ def test_a_player_stays_joined_through_a_rename_the_home_screen_and_the_next_fig
     host.current = None
     assert kit.me["card"] is None
     host.current = Table("genesys").play("add pc Kit wounds=17", "start").encounter
-    again = host.phone()
-    again.send(type="hello", key=kit.me["key"])
-    assert again.me["card"]["tracks"][0] == ["Wounds", 0, 17] and again.options == ["turn"]
+    assert kit.me["card"]["tracks"][0] == ["Wounds", 0, 17] and kit.options == ["check", "turn"]
 
 
 def test_a_fight_that_is_being_prepared_shows_only_the_party():

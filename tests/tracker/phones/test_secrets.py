@@ -17,8 +17,10 @@ from tracker.games import GAMES
 
 def any_picks(option, random):
     def some(field):
+        if field["takes"] == "text":
+            return ["a few words"]
         values = [option["value"] for option in field["values"]]
-        return random.sample(values, min(len(values), random.randrange(2) if field["takes"] == "any" else 1))
+        return random.sample(values, min(len(values), random.randrange(2) if field["takes"] in ("any", "maybe") else 1))
 
     return {field["name"]: some(field) for field in option["choices"]}
 
@@ -69,7 +71,6 @@ def everything_about_a_shot(*baron):
     )
     host = Host(fight.play("turn Kit").encounter)
     kit = host.phone("Kit")
-    host.room.seats[0].key = kit.phone.key = "the same"
     kit.look("attack", target="Baron", weapon="Bow")
     kit.look("attack", target="Baron", weapon="Unarmed")
     kit.ask("attack", "table", target="Baron", weapon="Bow")
@@ -83,7 +84,14 @@ def test_a_hidden_talent_soak_and_defense_change_no_byte_until_the_gm_allows_the
     assert kit.received == plain.received
     host.allow()
     sources = [["+ggg", "Ranged 0, Agility 3"], ["+pp", "medium"], ["", "and what the GM adds"]]
-    assert kit.me["rolling"]["pool"] == {"dice": "gggrrkk", "sources": sources, "chance": "", "price": ""}
+    assert kit.me["rolling"]["pool"] == {
+        "dice": "gggrrkk",
+        "sources": sources,
+        "chance": "",
+        "price": "",
+        "area": [],
+        "catches": "",
+    }
 
 
 def test_what_the_fight_itself_refuses_is_told_to_the_gm_alone():

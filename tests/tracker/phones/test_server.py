@@ -7,8 +7,10 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 from types import SimpleNamespace
 from urllib.request import ProxyHandler, build_opener
+from uuid import uuid4
 
 import aiohttp
 import pytest
@@ -19,30 +21,39 @@ from tracker.phones import networks, server
 from tracker.store.fights import Save
 
 
+class Page:
+    """What the page's link does."""
+
+    def __init__(self, client, origin, address):
+        self.client, self.address, self.shown = client, address, ""
+        self.headers = {"Origin": origin, "X-Phone": uuid4().hex}
+
+    async def send(self, text):
+        answer = await self.client.post(self.address + "send", data=text, headers=self.headers)
+        return answer.status, await answer.text()
+
+    async def next_screen(self):
+        answer = await self.client.get(f"{self.address}screen?after={self.shown}", headers=self.headers)
+        self.shown = answer.headers.get("X-Screen", self.shown)
+        return await answer.json() if answer.status == 200 else (answer.status, await answer.text())
+
+
+JOIN = '{"type": "join", "name": "Kit"}'
+
+
 @pytest.fixture
 async def table(duel):
     host, listening = Host(duel.encounter), networks.listen("127.0.0.1", 0)
-    port = listening.getsockname()[1]
-    running = asyncio.create_task(server.Server(host.room, listening).run())
+    port, serving = listening.getsockname()[1], server.Server(host.room, listening)
+    running = asyncio.create_task(serving.run())
     async with aiohttp.ClientSession() as client:
         origin = f"http://127.0.0.1:{port}"
         address = f"{origin}/{host.room.token}/"
-
-        async def connect(**options):
-            phone = await client.ws_connect(address + "socket", **({"origin": origin} | options))
-            await phone.send_json({"type": "hello"})
-            return phone
-
-        yield SimpleNamespace(host=host, client=client, origin=origin, address=address, connect=connect, port=port)
+        page = partial(Page, client, origin, address)
+        yield SimpleNamespace(host=host, client=client, origin=origin, address=address, page=page, server=serving)
     running.cancel()
     with suppress(asyncio.CancelledError):
         await running
-
-
-async def until(phone, kind):
-    while (message := await phone.receive_json(timeout=20))["type"] != kind:
-        pass
-    return message
 
 
 async def test_the_page_is_served_under_a_strict_policy_and_needs_nothing_from_elsewhere(table):
@@ -73,33 +84,26 @@ async def test_the_token_the_host_and_the_origin_are_checked(table, path, header
     assert answer.status == status and (status == 200 or "Kit" not in await answer.text())
 
 
-@pytest.mark.parametrize("origin", [None, "http://elsewhere.example", "null"])
-async def test_a_socket_is_only_for_the_page_itself(table, origin):
-    with pytest.raises(aiohttp.WSServerHandshakeError) as refused:
-        await table.connect(origin=origin)
-    assert refused.value.status == 403
+@pytest.mark.parametrize("headers", [{}, {"Origin": "http://elsewhere.example"}, {"Origin": "null"}])
+async def test_only_the_page_itself_sends(table, headers):
+    assert (await table.client.post(table.address + "send", data=JOIN, headers=headers)).status == 403
 
 
 @pytest.mark.parametrize(
     "text", ["attack Baron", "[]", '{"type": "line", "line": "end"}', '{"type": "join"}', "[" * 3000]
 )
 async def test_what_is_no_message_is_refused_and_changes_nothing(table, text):
-    phone, step = await table.connect(), table.host.current.step
-    await phone.send_str(text)
-    assert "no message" in (await until(phone, "refused"))["text"] and table.host.current.step == step
+    step = table.host.current.step
+    assert "no message" in (await table.page().send(text))[1] and table.host.current.step == step
 
 
 async def test_each_limit_has_a_clear_refusal(table, monkeypatch):
-    large = await table.connect()
-    await large.send_str("x" * (server.MOST_BYTES + 1))
-    assert (await until(large, "closed"))["text"] == "A message has at most 4,096 bytes."
+    assert await table.page().send("x" * (server.MOST_BYTES + 1)) == (413, "A message has at most 4,096 bytes.")
     monkeypatch.setattr(server, "MESSAGES", (0, 3))
-    hasty = await table.connect()
-    for _ in range(3):
-        await hasty.send_json({"type": "hello"})
-    assert "messages a second" in (await until(hasty, "closed"))["text"]
+    hasty = table.page()
+    assert "messages a second" in [await hasty.send(JOIN) for _ in range(4)][-1][1]
     monkeypatch.setattr(server, "MOST_PHONES", 0)
-    assert "The table is full" in (await until(await table.connect(), "closed"))["text"]
+    assert "The table is full" in (await table.page().next_screen())[1]
 
 
 async def test_guessing_at_the_token_is_soon_refused(table):
@@ -107,34 +111,38 @@ async def test_guessing_at_the_token_is_soon_refused(table):
     assert statuses[0] == 404 and 429 in statuses
 
 
-async def test_a_new_address_shuts_out_those_who_have_not_joined(table):
-    joined, watching = await table.connect(), await table.connect()
-    await joined.send_json({"type": "join", "name": "Kit"})
-    while not (await until(joined, "screen"))["me"]:
-        pass
+async def test_a_new_address_shuts_out_those_who_have_not_joined_and_the_others_can_still_reload(table):
+    joined, watching = table.page(), table.page()
+    await joined.send(JOIN)
+    await watching.next_screen()
+    waiting = asyncio.create_task(watching.next_screen())
     table.host.room.renew()
-    assert "no longer holds" in (await until(watching, "closed"))["text"]
-    assert (await table.client.get(table.address + "view.json")).status == 404
+    assert "has made a new one" in (await waiting)[1]
+    assert [(await table.client.get(table.address + name)).status for name in ("view.json", "")] == [404, 200]
     table.host.do("wounds Kit +3")
-    assert (await until(joined, "screen"))["me"]["card"]["tracks"][0][1] == 3
+    assert (await joined.next_screen())["me"]["card"]["tracks"][0][1] == 3
 
 
-async def test_a_phone_that_takes_nothing_holds_up_nobody(table, monkeypatch):
-    send, stalled = aiohttp.web.WebSocketResponse.send_str, []
+async def test_a_screen_comes_when_it_has_changed_and_else_a_heartbeat(table, monkeypatch):
+    page = table.page()
+    await page.next_screen()
+    waiting = asyncio.create_task(page.next_screen())
+    table.host.do("note Only for the GM.")
+    table.host.do("wounds Kit +1")
+    assert (await waiting)["view"]["combatants"]["Kit"]["wounds"] == 1
+    monkeypatch.setattr(server, "BEAT_SECONDS", 0.01)
+    assert await page.next_screen() == (204, "")
 
-    async def stalling(self, text):
-        stalled.append(self) if not stalled else None
-        await (asyncio.Event().wait() if self is stalled[0] else send(self, text))
 
-    monkeypatch.setattr(aiohttp.web.WebSocketResponse, "send_str", stalling)
-    await table.connect()
-    while not stalled:
+async def test_it_listens_again_when_the_listener_is_closed_under_it(table):
+    await table.page().next_screen()
+    closed = table.server.listening
+    asyncio.get_running_loop().remove_reader(closed)
+    closed.close()
+    while table.server.listening is closed:
         await asyncio.sleep(0.01)
-    awake = await table.connect()
-    await until(awake, "screen")
-    for wounds in (1, 2, 3):
-        table.host.do("wounds Kit +1")
-        assert (await until(awake, "screen"))["view"]["combatants"]["Kit"]["wounds"] == wounds
+    async with aiohttp.ClientSession() as another:
+        assert (await another.get(table.address)).status == 200
 
 
 def test_serve_gives_its_address_first_and_follows_the_save(store):
@@ -171,6 +179,9 @@ def test_the_tables_network_is_offered_first_and_the_open_internet_never(monkeyp
     on_windows = SimpleNamespace(ip="192.168.56.1", nice_name="Ethernet 2")
     adapters.insert(0, SimpleNamespace(nice_name="Oracle VirtualBox Host-Only Adapter", ips=[on_windows]))
     monkeypatch.setattr("ifaddr.get_adapters", lambda: adapters)
+    monkeypatch.setattr(networks, "_on_the_default_route", lambda: "10.0.0.5")
+    assert networks.networks()[0].name == "eth0"
+    monkeypatch.setattr(networks, "_on_the_default_route", lambda: "8.8.8.8")
     assert list(map(str, networks.networks())) == [
         "192.168.1.9 (wlan0)",
         "10.0.0.5 (eth0)",

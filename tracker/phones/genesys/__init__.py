@@ -2,15 +2,19 @@
 
 from msgspec.structs import replace
 
-from rules.genesys.model.state import Combatant, State
+from rules.genesys.model.state import Combatant, OwedCheck, State
 from rules.genesys.turn import rolls
 from tracker.phones.genesys import cards, pools
 from tracker.phones.phone_ui import PhoneUI
 
 
-def _with_house_rules(seen: State, real: State) -> State:
+def _for_options(seen: State, real: State) -> State:
     party = [name for name, who in seen.combatants.items() if who.side == "pc"]
-    return replace(seen, house=real.house, passed_boosts=tuple(name for name in real.passed_boosts if name in party))
+    saves = [
+        OwedCheck(who=s.who, cause="", skills=s.skills, difficulty=s.difficulty) for s in real.saves if s.who in party
+    ]
+    boosts = tuple(name for name in real.passed_boosts if name in party)
+    return replace(seen, house=real.house, passed_boosts=boosts, saves=tuple(saves))
 
 
 def _moment(state: State, who: Combatant) -> object:
@@ -25,9 +29,10 @@ PHONE_UI = PhoneUI(
     summary=cards.summary,
     board=lambda state: None,
     card=cards.card,
-    with_house_rules=_with_house_rules,
+    for_options=_for_options,
     moment=_moment,
-    is_the_gms_to_spend=lambda state: any(set("hd") & set(roll.left) for roll in rolls.open_rolls(state)),
+    situation=cards.situation,
+    waits_for_the_gm=lambda state: any(set("hd") & set(roll.left) for roll in rolls.open_rolls(state)),
     pool=pools.pool,
     result=pools.result,
 )

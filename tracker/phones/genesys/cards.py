@@ -2,10 +2,12 @@
 
 from rules.core.game import Json
 from rules.genesys.combat import weapons
+from rules.genesys.magic.repertoire import spells_of
 from rules.genesys.model import stats
 from rules.genesys.model.effects import time_left
 from rules.genesys.model.features import row_of, with_a_rank
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, Feature, State
+from rules.genesys.turn.order import ready, turns_left
 from tracker.phones.phone_ui import Card
 
 _SIDES = {"pc": "The party", "npc": "The enemy"}
@@ -14,6 +16,8 @@ _SIDES = {"pc": "The party", "npc": "The enemy"}
 def order(state: State) -> list[Json]:
     rows = []
     for at, slot in enumerate(state.slots):
+        if slot.spare:
+            continue
         taker = state.taker(at)
         mark = "now" if at == state.slot and state.running else "done" if taker else ""
         rows.append({"name": taker or slot.roller or _SIDES[slot.side], "party": slot.side == "pc", "mark": mark})
@@ -23,7 +27,20 @@ def order(state: State) -> list[Json]:
 def banner(state: State) -> str:
     if state.active:
         return f"{state.active}'s turn"
-    return f"{_SIDES[state.slots[state.slot].side]}'s slot" if state.slots else "Get ready"
+    if not state.slots:
+        return "Get ready"
+    slot = state.slots[state.slot]
+    if slot.spare and not ready(state, slot.side):
+        return "Waiting for the GM"
+    return f"{_SIDES[slot.side]}'s slot"
+
+
+def situation(state: State, who: Combatant) -> str:
+    if who.state != "up":
+        return f"You are {'dead' if who.state == 'dead' else 'out of action'}."
+    if not state.running or state.active == who.name:
+        return ""
+    return "You can act in one of the party's slots." if turns_left(state, who) > 0 else "You have acted in this round."
 
 
 def summary(state: State, who: Combatant) -> str:
@@ -54,7 +71,8 @@ def card(state: State, who: Combatant) -> Card:
         "Critical injuries": [(injury.name, injury.text) for injury in who.injuries],
         "Conditions": conditions if who.state == "up" else [(who.state, ""), *conditions],
         "Weapons": [(weapon.name, weapons.in_words(who, weapon)) for weapon in who.weapons],
-        "Talents, abilities and spells": [_feature(state, feature) for feature in who.features],
+        "Talents and abilities": [_feature(state, feature) for feature in who.talents + who.abilities],
+        "Spells": [(spell.name, ", ".join(spell.built) or spell.row.text) for spell in spells_of(state, who)],
         "Skills": [(f"{skill} {stats.rank(who, skill)}", "") for skill in who.skills],
         "Gear": [(item, "") for item in who.gear],
     }

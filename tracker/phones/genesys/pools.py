@@ -18,7 +18,11 @@ def _shown(parts: list[Part], has_a_chance: bool = True) -> Pool:
     """Its chance is that of a success, which no soak has a part in."""
     dice, automatic = pools.assemble(parts)
     sources = [(pools.shown(part.change), part.source) for part in parts if len(part.change) > 1]
-    return Pool(dice, sources, f"{float(odds(dice, automatic).success):.0%} to succeed" if has_a_chance else "")
+    return Pool(
+        dice,
+        sources,
+        f"{float(odds(dice, automatic).success):.0%} to succeed" if has_a_chance and dice.strip("w") else "",
+    )
 
 
 def pool(game: Game[State, Combatant], state: State, command: Command) -> Pool | None:

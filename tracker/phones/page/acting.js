@@ -2,8 +2,8 @@
 
 import { chips, pad, sources } from "./dice.js";
 import { button, fill, make } from "./dom.js";
+import { Form } from "./form.js";
 import { tracks } from "./lists.js";
-import { centre, map } from "./map.js";
 
 // A roll that the GM is collecting from everyone. Its whole pool is known at once.
 const CALL = "call";
@@ -13,17 +13,12 @@ function newId() {
 }
 
 export class Acting {
-  // The option whose form is open, what is picked in it, and the pool that the GM's app has given for that.
-  #option = null;
-  #picks = {};
-  #pool = null;
-  #preview = make("div", {});
-  // It stays in view beside the buttons, however long the form is.
-  #summary = make("div", { class: "summary", "aria-live": "polite" });
+  #form = null;
   // Each option's picks, for the next time.
   #usual = {};
   #drawn = "";
   #changing = false;
+  #isMoreOpen = false;
   // The symbols that have been tapped in for the roll that the GM has allowed.
   #kept = { tapped: "" };
 
@@ -41,24 +36,29 @@ export class Acting {
   show(screen) {
     const before = this.screen?.me;
     this.screen = screen;
-    const { me, free, view } = screen;
-    if (me?.stamp !== before?.stamp) this.#option = null;
+    const { me, free, taken, view } = screen;
+    const form = this.#form;
+    if (me?.stamp !== before?.stamp && !this.#stillHolds(form)) this.#form = null;
     if (me?.name !== before?.name) this.#changing = false;
     if (!me?.rolling) this.#kept = { tapped: "" };
+    this.#form?.show(screen);
     const call = !me?.rolling && me?.options.find((option) => option.key === CALL);
-    const latest = this.#option || me?.rolling ? null : [free, view.log.slice(-3), me?.card?.tracks];
-    const drawn = JSON.stringify([me?.stamp, me?.waiting, me?.rolling, me?.answered, latest]);
-    if (call && !me.answered && (me.stamp !== before?.stamp || before.rolling)) this.#open(call, false);
-    else if (call && me.notice[0] !== before?.notice[0]) this.#close();
-    else if (drawn !== this.#drawn && !(this.#option && !me.waiting && !me.rolling)) this.#draw(false);
+    const listed = [me?.stamp, me?.answered, me?.situation, me?.barred, me?.card?.tracks, view.log.slice(-3)];
+    const drawn = JSON.stringify(
+      me?.waiting || me?.rolling || (!this.#form && [listed, free, taken, screen.is_dropped]),
+    );
+    if (call && !me.answered && this.#form?.option.key !== CALL && (me.stamp !== before?.stamp || before.rolling)) {
+      this.#open(call, false);
+    } else if (call && me.notice[0] !== before?.notice[0]) this.#close();
+    else if (form !== this.#form || (drawn !== this.#drawn && drawn !== "false")) this.#draw(false);
     this.#drawn = drawn;
   }
 
-  showPool(answer) {
-    if (answer.option !== this.#option?.key || JSON.stringify(answer.picks) !== JSON.stringify(this.#picks)) return;
-    this.#pool = answer.pool;
-    fill(this.#preview, answer.pool && sources(answer.pool));
-    fill(this.#summary, answer.pool ? chips(answer.pool) : make("p", { class: "problem" }, `✗ ${answer.problem}`));
+  // Whether its option is still offered as it was, and nothing is owed that comes before it.
+  #stillHolds(form) {
+    const options = this.screen.me?.options ?? [];
+    const isOffered = options.some((option) => JSON.stringify(option) === JSON.stringify(form?.option));
+    return isOffered && (form.option.is_owed || !options.some((option) => option.is_owed));
   }
 
   #draw(isTheirOwnDoing, content = this.#content()) {
@@ -66,28 +66,31 @@ export class Acting {
     fill(this.section, content);
     const heading = this.section.querySelector("h2");
     heading?.setAttribute("tabindex", -1);
-    if (hadFocus) heading?.focus();
-    centre(this.section);
+    if (hadFocus) heading?.focus({ preventScroll: !isTheirOwnDoing });
   }
 
   #content() {
     const { me } = this.screen;
+    if (me?.waiting || me?.rolling) this.#form = null;
     if (!me?.card || this.#changing) return this.#characters();
     if (me.waiting) return this.#waiting();
     if (me.rolling) return this.#rolling();
-    return this.#option ? this.#form() : this.#options();
+    return this.#form ? this.#form.content(this.#buttons()) : this.#options();
   }
 
   #characters() {
-    const { me, free } = this.screen;
+    const { me, free, taken, is_dropped } = this.screen;
     const stay = () => {
       this.#changing = false;
       this.#draw(true);
     };
+    const held = `Other phones have ${taken.join(", ")}. If one of those is you, the GM presses P, picks that name and presses d. It is then free here.`;
     return [
       make("h2", {}, me && !me.card ? `Waiting for a fight with ${me.name}` : "Who are you?"),
+      is_dropped && make("p", { class: "problem" }, "The GM has dropped this phone from its character."),
       me && !me.card && make("p", {}, `You stay joined.${free.length ? " Or play someone else:" : ""}`),
       free.length === 0 && !me && make("p", {}, "No character is free just now. You can still watch."),
+      taken.length > 0 && make("p", { class: "muted" }, held),
       make(
         "div",
         { class: "choices one" },
@@ -102,7 +105,6 @@ export class Acting {
   }
 
   #waiting() {
-    this.#option = null;
     return [
       make("h2", {}, "Waiting for the GM"),
       make("p", {}, `You asked: ${this.screen.me.waiting}.`),
@@ -112,7 +114,6 @@ export class Acting {
 
   #rolling() {
     const { option, doing, pool: whole } = this.screen.me.rolling;
-    this.#option = null;
     return [
       make("h2", {}, "Roll these dice"),
       make("p", { class: "muted" }, doing),
@@ -123,19 +124,37 @@ export class Acting {
     ];
   }
 
+  #optionButton(option) {
+    const hasAForm = option.choices.length || option.rolls || option.warning;
+    const choose = () => (hasAForm ? this.#open(option, true) : this.#intend(option.key, {}));
+    return button(option.label, choose, option.group ? "" : "main", option.note);
+  }
+
+  #more(rare, barred) {
+    const toggle = (event) => {
+      this.#isMoreOpen = event.target.open;
+    };
+    const reason = ([labels, why]) => make("li", {}, make("b", {}, labels), " ", make("span", {}, why));
+    return make(
+      "details",
+      { open: this.#isMoreOpen, toggle },
+      make("summary", {}, barred.length ? "More, and why not" : "More"),
+      make(
+        "div",
+        { class: "choices" },
+        rare.map((option) => this.#optionButton(option)),
+      ),
+      barred.length > 0 && [make("h3", {}, "Not now"), make("ul", { class: "rows" }, barred.map(reason))],
+    );
+  }
+
   #options() {
     const { me, view } = this.screen;
-    const choose = (option) =>
-      option.choices.length || option.rolls || option.warning ? this.#open(option, true) : this.#intend(option.key, {});
-    const group = (title) => {
-      const options = me.options.filter((option) => option.group === title);
-      const one = (option) => button(option.label, () => choose(option), title ? "" : "main", option.note);
-      return [
-        title && make("h3", {}, title),
-        make("div", { class: title ? "choices" : "choices one thumb" }, options.map(one)),
-      ];
-    };
-    const titles = [...new Set(me.options.map((option) => option.group))];
+    const usual = me.options.filter((option) => !option.is_rare);
+    const rare = me.options.filter((option) => option.is_rare);
+    const buttons = (title) => usual.filter((option) => option.group === title).map((each) => this.#optionButton(each));
+    const group = (title) => [make("h3", {}, title), make("div", { class: "choices" }, buttons(title))];
+    const titles = [...new Set(usual.map((option) => option.group))].filter(Boolean);
     return [
       make("h2", {}, me.name),
       tracks(me.card.tracks.slice(0, 2)),
@@ -145,111 +164,49 @@ export class Acting {
         { class: "latest" },
         view.log.slice(-3).map((entry) => make("li", {}, entry.text)),
       ),
-      titles.length ? titles.map(group) : make("p", { class: "muted" }, "There is nothing for you to do yet."),
+      me.situation && make("p", { class: "situation" }, me.situation),
+      titles.map(group),
+      rare.length + me.barred.length > 0 && this.#more(rare, me.barred),
+      buttons("").length > 0 && make("div", { class: "choices one thumb" }, buttons("")),
     ];
   }
 
   #open(option, isTheirOwnDoing) {
-    this.#option = option;
-    this.#picks = {};
-    fill(this.#preview);
-    fill(this.#summary);
-    for (const choice of option.choices) {
-      const usual = choice.values.find((entry) => entry.value === this.#usual[option.key]?.[choice.name]?.[0]);
-      this.#picks[choice.name] = choice.takes === "one" ? [(usual ?? choice.values[0]).value] : [];
-    }
+    this.#form = new Form(option, this.#usual[option.key], this.screen, this.send);
+    this.#isMoreOpen = false;
     this.#draw(isTheirOwnDoing);
-    this.#look();
   }
 
   #close() {
-    this.#option = null;
+    this.#form = null;
     this.#draw(true);
   }
 
-  #look() {
-    this.#pool = null;
-    if (this.#option.rolls) this.send({ type: "look", option: this.#option.key, picks: this.#picks });
-  }
-
-  #values(choice) {
-    const pick = (event) => {
-      const checked = event.currentTarget.querySelectorAll("input:checked");
-      this.#picks[choice.name] = [...checked].map((input) => input.value);
-      this.#look();
-    };
-    const entry = ({ value, label, note }) => {
-      const type = choice.takes === "any" ? "checkbox" : "radio";
-      const input = make("input", {
-        type,
-        name: choice.name,
-        value,
-        checked: this.#picks[choice.name].includes(value),
-      });
-      return make("label", {}, input, make("span", {}, label || value, note && make("small", {}, ` ${note}`)));
-    };
-    return make("fieldset", { change: pick }, make("legend", {}, choice.label), choice.values.map(entry));
-  }
-
-  // The list does what a tap on the map does, for those who do not see it.
-  #tiles(choice) {
-    const holder = make("div", {});
-    const entry = ({ value, note }) => make("option", { value }, note ? `${value}, ${note}` : value);
-    const list = make("select", { change: () => pick(list.value) }, make("option", { value: "" }, "Tap a marked tile"));
-    const pick = (picked) => {
-      const { scrollLeft, scrollTop } = holder.querySelector(".map") ?? {};
-      list.value = picked;
-      this.#picks[choice.name] = picked ? [picked] : [];
-      const tiles = new Set(choice.values.map((each) => each.value));
-      fill(holder, map(this.screen.view.board, this.screen.me.name, { tiles, picked, pick }));
-      holder.querySelector(".map").scrollTo(scrollLeft ?? 0, scrollTop ?? 0);
-    };
-    list.append(...choice.values.map(entry));
-    pick("");
-    return [holder, make("label", { class: "tile" }, choice.label, list)];
-  }
-
   #ownDice() {
-    const { key, label } = this.#option;
-    if (key !== CALL) return this.#intend(key, this.#picks, "table");
-    if (!this.#pool) return undefined;
-    const send = (result) => this.#intend(key, this.#picks, "result", result);
+    const { option, picks, pool } = this.#form;
+    if (option.key !== CALL) return this.#intend(option.key, picks, "table");
+    if (!pool) return undefined;
+    const send = (result) => this.#intend(CALL, picks, "result", result);
     const back = button("Back", () => this.#draw(true));
-    return this.#draw(true, [
-      make("h2", {}, label),
-      chips(this.#pool),
-      pad(this.#pool.dice, { tapped: "" }, send),
-      back,
-    ]);
+    return this.#draw(true, [make("h2", {}, option.label), chips(pool), pad(pool.dice, { tapped: "" }, send), back]);
   }
 
-  #form() {
-    const option = this.#option;
-    const choice = (each) => each.values.length > 0 && (each.takes === "tile" ? this.#tiles(each) : this.#values(each));
-    const go = button(
-      option.rolls ? "Roll" : option.warning ? "End it anyway" : option.label,
-      () => this.#intend(option.key, this.#picks),
-      "main",
-    );
+  #buttons() {
+    const { option } = this.#form;
+    const label = option.rolls ? "Roll" : option.warning ? "End it anyway" : option.label;
+    const own = option.rolls ? [button("My dice", () => this.#ownDice())] : [];
     return [
-      make("h2", {}, option.label),
-      option.text && make("p", { class: "muted" }, option.text),
-      option.warning && make("p", { class: "problem" }, option.warning),
-      option.choices.map(choice),
-      this.#preview,
-      make(
-        "div",
-        { class: `choices thumb ${option.rolls ? "three" : ""}` },
-        this.#summary,
-        button("Back", () => this.#close()),
-        option.rolls && button("My dice", () => this.#ownDice()),
-        go,
-      ),
+      button("Back", () => this.#close()),
+      ...own,
+      button(label, () => this.#intend(option.key, this.#form.picks), "main"),
     ];
   }
 
-  #intend(option, picks, dice = "app", result = "") {
+  // The form goes once the request is taken, so that a second tap cannot send it again.
+  async #intend(option, picks, dice = "app", result = "") {
     if (Object.keys(picks).length) this.#usual[option] = picks;
-    this.send({ type: "intent", id: newId(), stamp: this.screen.me.stamp, option, picks, dice, result });
+    const form = this.#form;
+    const intent = { type: "intent", id: newId(), stamp: this.screen.me.stamp, option, picks, dice, result };
+    if ((await this.send(intent)) !== undefined && form && form === this.#form) this.#close();
   }
 }

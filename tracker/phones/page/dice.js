@@ -50,7 +50,7 @@ export function chips(pool) {
     "ul",
     { class: "dice", "aria-label": "Dice" },
     dice,
-    [pool.chance, pool.price].map((text) => text && make("li", { class: "chance" }, text)),
+    [pool.chance, pool.price, pool.catches].map((text) => text && make("li", { class: "chance" }, text)),
   );
 }
 

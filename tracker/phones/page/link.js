@@ -1,91 +1,90 @@
-// The socket to the GM's app. It comes back by itself, as the same player.
+// The link to the GM's app: it asks for each new screen, and comes back by itself as the same player.
 
 const FIRST_WAIT = 300;
 const LONGEST_WAIT = 4000;
-// A phone that has slept may hold a socket that is dead, and is not told so.
-const SILENCE = 3000;
-// The app sends something at least every 5 seconds, unless it is suspended.
-const NO_HEARTBEAT = 12000;
+// The app answers within 5 seconds, unless it is suspended.
+const NO_HEARTBEAT = 9000;
+const OUT_OF_REACH = "The GM's table is out of reach.";
 
-function keptKey() {
+// The seat belongs to this key, which never leaves the browser but for the GM's app.
+function ownKey() {
+  const numbers = crypto.getRandomValues(new Uint32Array(4));
+  const made = [...numbers].map((number) => number.toString(16).padStart(8, "0")).join("");
   try {
-    return localStorage.getItem("key") ?? "";
+    localStorage.phone ??= made;
+    return localStorage.phone;
   } catch {
-    return "";
+    return made;
   }
 }
 
 export class Link {
-  #socket = null;
+  #key = ownKey();
+  #shown = "";
   #wait = FIRST_WAIT;
   #timer = 0;
-  #key = keptKey();
+  #asking = null;
 
-  constructor(receive, trouble) {
-    this.receive = receive;
+  constructor(show, trouble) {
+    this.show = show;
     this.trouble = trouble;
-    this.#open();
-    addEventListener("online", () => this.#open());
-    addEventListener("offline", () => this.trouble("No network. Trying again…"));
-    document.addEventListener("visibilitychange", () => document.hidden || this.#open());
+    this.#ask();
+    addEventListener("online", () => this.#askAnew());
+    addEventListener("offline", () => this.#askAnew());
+    // A phone that has slept may be waiting on a connection that is dead.
+    document.addEventListener("visibilitychange", () => document.hidden || this.#askAnew());
   }
 
-  // With a key of its own in the address, a reload needs neither the browser's storage nor the table's token.
-  keep(key) {
-    this.#key = key;
-    history.replaceState(null, "", `/${key}/`);
+  // It gives the app's answer, or throws an error whose message is for the player.
+  async send(message) {
+    const answer = await this.#fetch("send", { method: "POST", body: JSON.stringify(message) }, new AbortController());
+    if (!answer) throw new Error(`${OUT_OF_REACH} That may not have been sent.`);
+    if (!answer.ok) throw new Error(answer.text);
+    return JSON.parse(answer.text);
+  }
+
+  async #fetch(path, options, controller) {
+    const timer = setTimeout(() => controller.abort(), NO_HEARTBEAT);
     try {
-      localStorage.setItem("key", key);
+      const answer = await fetch(path, { ...options, headers: { "X-Phone": this.#key }, signal: controller.signal });
+      return {
+        ok: answer.ok,
+        status: answer.status,
+        version: answer.headers.get("X-Screen"),
+        text: await answer.text(),
+      };
     } catch {
-      // The address is enough.
+      return null;
+    } finally {
+      clearTimeout(timer);
     }
   }
 
-  send(message) {
-    const isOpen = this.#socket?.readyState === WebSocket.OPEN;
-    if (isOpen) this.#socket.send(JSON.stringify(message));
-    else this.trouble("Not connected, so nothing was sent. Trying again…");
-    return isOpen;
+  // With no screen named, the answer comes at once.
+  #askAnew() {
+    this.#shown = "";
+    this.#ask();
   }
 
-  #open() {
-    const old = this.#socket;
-    const socket = new WebSocket(`ws://${location.host}${location.pathname}socket`);
-    this.#socket = socket;
-    old?.close();
-    this.#openIn(SILENCE);
-    let why = "";
-    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", key: this.#key }));
-    socket.onmessage = (event) => {
-      if (socket !== this.#socket) return;
-      clearTimeout(this.#timer);
-      const message = JSON.parse(event.data);
-      if (message.type === "closed") why = message.text;
-      else {
-        this.#wait = FIRST_WAIT;
-        this.#timer = setTimeout(() => this.#lost(""), NO_HEARTBEAT);
-        this.trouble("");
-        this.receive(message);
-      }
-    };
-    socket.onclose = () => socket === this.#socket && this.#lost(why);
-  }
-
-  #openIn(milliseconds) {
+  async #ask() {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#open(), milliseconds);
-  }
-
-  async #lost(why) {
-    this.trouble(why || "The GM's table is out of reach. Trying again…");
-    this.#openIn(why ? LONGEST_WAIT : this.#wait);
-    this.#wait = Math.min(LONGEST_WAIT, 2 * this.#wait);
-    // A socket that is refused does not say why, and a page does.
-    const answer = await fetch("icon.svg").catch(() => null);
-    if (answer?.status === 404) {
-      clearTimeout(this.#timer);
-      this.#socket = null;
-      this.trouble(await answer.text());
+    this.#asking?.abort();
+    const asking = new AbortController();
+    this.#asking = asking;
+    const answer = await this.#fetch(`screen?after=${this.#shown}`, {}, asking);
+    if (asking !== this.#asking) return;
+    if (answer?.ok) {
+      this.#wait = FIRST_WAIT;
+      this.#shown = answer.version ?? this.#shown;
+      this.#timer = setTimeout(() => this.#ask(), 0);
+      this.trouble("");
+      if (answer.version) this.show(JSON.parse(answer.text));
+    } else if (answer?.status === 404) {
+      this.trouble(answer.text);
+    } else {
+      this.trouble(`${answer?.text || OUT_OF_REACH} Trying again…`);
+      this.#timer = setTimeout(() => this.#askAnew(), this.#wait);
+      this.#wait = Math.min(LONGEST_WAIT, 2 * this.#wait);
     }
   }
 }

@@ -1,10 +1,11 @@
 // The page: which parts it has, and drawing each of them again when it has changed.
 
 import { Acting } from "./acting.js";
+import { LEGEND } from "./board.js";
 import { fill, make } from "./dom.js";
 import { Link } from "./link.js";
 import { card, log, order } from "./lists.js";
-import { centre, map } from "./map.js";
+import { MapWindow } from "./map.js";
 
 const TABS = { act: "Act", order: "Order", map: "Map", card: "Card", log: "Log" };
 const NOTICE_MILLISECONDS = 6000;
@@ -16,8 +17,10 @@ let trouble = "";
 let noticeTimer = 0;
 const drawn = {};
 
-const link = new Link(receive, showTrouble);
-const acting = new Acting(part("act"), (message) => link.send(message));
+const link = new Link(show, showTrouble);
+const acting = new Acting(part("act"), (message) => link.send(message).catch((error) => say(error.message)));
+const map = new MapWindow();
+fill(part("map"), map.element, make("p", { class: "muted" }, LEGEND));
 
 function say(text) {
   clearTimeout(noticeTimer);
@@ -29,6 +32,7 @@ function showTrouble(text) {
   if (text === trouble) return;
   trouble = text;
   document.body.classList.toggle("cut-off", Boolean(text));
+  document.body.classList.toggle("their-turn", !text && Boolean(screen) && isTheirTurn());
   if (text) draw("banner", "cut off", () => "Not connected");
   else if (screen) drawBanner();
   say("");
@@ -46,18 +50,13 @@ function draw(id, from, content) {
   const text = JSON.stringify(from);
   if (drawn[id] === text) return;
   drawn[id] = text;
-  const { scrollLeft, scrollTop } = part(id).querySelector(".map") ?? {};
   fill(part(id), content());
-  // The map stays where the player has put it.
-  if (scrollLeft === undefined) centre(part(id));
-  else part(id).querySelector(".map")?.scrollTo(scrollLeft, scrollTop);
 }
 
 function showTab(wanted) {
   const { view, me, free } = screen;
   const has = { act: free !== null, order: true, map: view.board !== null, card: me !== null, log: true };
   const tabs = Object.keys(TABS).filter((id) => has[id]);
-  const before = tab;
   tab = has[wanted] ? wanted : tabs[0];
   const tabButton = (id) => make("button", { type: "button", "data-tab": id, click: () => showTab(id) }, TABS[id]);
   draw("tabs", tabs, () => tabs.map(tabButton));
@@ -68,7 +67,6 @@ function showTab(wanted) {
       .querySelector(`[data-tab=${id}]`)
       ?.setAttribute("aria-current", id === tab ? "page" : "false");
   }
-  if (tab !== before) centre(part(tab));
 }
 
 function changeCharacter() {
@@ -84,22 +82,15 @@ function show(next) {
   draw("place", [view.name, view.round], () => view.round > 0 && `${view.name} · round ${view.round}`);
   draw("news", view.log.at(-1) ?? "", () => view.log.at(-1)?.text);
   draw("order", [view.order, view.everyone], () => order(view));
-  draw("map", [view.board, me?.name], () => view.board && map(view.board, me?.name));
+  if (view.board) map.show(view.board, me?.name);
   draw("card", [me?.name, me?.card], () => me && card(me, changeCharacter));
   draw("log", view.log, () => log(view.log));
   document.body.classList.toggle("their-turn", isTheirTurn());
-  if (me && me.key !== before?.me?.key) link.keep(me.key);
-  if (before?.me && me && me.notice[0] !== before.me.notice[0]) say(me.notice[1]);
-  if (before?.me && !me) say("The GM has dropped this phone.");
+  if (before?.me && me && me.notice[0] > before.me.notice[0]) say(me.notice[1]);
   // Something to do, where there was nothing, comes to the front.
   const isNew = (option) => option.is_owed && !before?.me?.options.some((each) => each.key === option.key);
-  const isCalled = me?.options.some(isNew) || (me?.options.length > 0 && !before?.me?.options.length);
+  const hasToAct = (seat) => seat?.options.some((option) => !option.is_rare);
+  const isCalled = me?.options.some(isNew) || (hasToAct(me) && !hasToAct(before?.me)) || (before?.me && !me);
   showTab(isCalled ? "act" : tab);
   if (free !== null) acting.show(screen);
-}
-
-function receive(message) {
-  if (message.type === "screen") show(message);
-  else if (message.type === "pool") acting.showPool(message);
-  else if (message.type !== "beat") say(message.text);
 }

@@ -2,8 +2,18 @@
 
 from msgspec.structs import replace
 
+from rules.specops.combat import alarm
+from rules.specops.field import fog
+from rules.specops.model import State
 from tracker.phones.phone_ui import PhoneUI
 from tracker.phones.specops import cards, pools
+
+
+def _for_options(seen: State, real: State) -> State:
+    """The mark of where someone was last seen stands in nobody's way."""
+    in_sight = {name: who for name, who in seen.combatants.items() if fog.is_seen(seen, who)}
+    return replace(seen, house=real.house, combatants=in_sight)
+
 
 PHONE_UI = PhoneUI(
     order=cards.turns,
@@ -11,9 +21,10 @@ PHONE_UI = PhoneUI(
     summary=cards.summary,
     board=cards.board,
     card=cards.card,
-    with_house_rules=lambda seen, real: replace(seen, house=real.house),
+    for_options=_for_options,
     moment=lambda state, who: (state.round, state.active, state.active == who.name and state.turn),
-    is_the_gms_to_spend=lambda state: state.dash is not None,
+    situation=cards.situation,
+    waits_for_the_gm=lambda state: bool(alarm.due(state)),
     pool=pools.pool,
     result=pools.result,
 )

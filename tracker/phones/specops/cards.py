@@ -1,17 +1,14 @@
 """The turns and the map of a Spec Ops fight, and a player's own card."""
 
-import re
-from collections.abc import Iterable
-from itertools import chain, count
-
 from rules.core.game import Json
-from rules.core.names import counted
+from rules.core.names import counted, listed
 from rules.specops.combat import harm
 from rules.specops.field import fog, grid
 from rules.specops.field.cover import SMOKE_SPREAD
 from rules.specops.model import TRAITS, Soldier, State
 from rules.specops.turn import order
 from tracker.phones.phone_ui import Card
+from tracker.views.initials import initials
 
 
 def turns(state: State) -> list[Json]:
@@ -37,25 +34,32 @@ def summary(state: State, who: Soldier) -> str:
     return ", ".join(filter(None, [health, place, *harm.conditions(who), left]))
 
 
-def _labels(names: Iterable[str]) -> dict[str, str]:
-    """Two letters for each, or a letter and their number. No two are alike."""
-    labels: dict[str, str] = {}
-    for name in names:
-        number = re.search(r"[0-9]+$", name)
-        ends = chain([number[0]] if number else [], name[1:].replace(" ", ""), map(str, count(1)))
-        taken = {label.lower() for label in labels.values()}
-        labels[name] = next(name[0] + end for end in ends if (name[0] + end).lower() not in taken)
-    return labels
+def situation(state: State, who: Soldier) -> str:
+    if who.state != "up":
+        return "You are dead." if who.state == "dead" else "You are out of action."
+    if state.dash and state.dash.who == who.name:
+        return "You have broken cover. The GM rolls the reaction shot first."
+    if who.pinned_by:
+        return f"{listed(who.pinned_by, 'and')} has you pinned: a move out of cover draws a shot."
+    if not state.running or state.active == who.name:
+        return ""
+    return "You have acted in this round." if who.name in state.acted else "Your turn is still to come in this round."
 
 
 def board(state: State) -> Json | None:
     if not state.map:
         return None
     smoke = {tile for each in state.smoke for tile in grid.around(state.map, grid.tile_of(each.at), *SMOKE_SPREAD)}
+    smoke = {tile for tile in smoke if grid.terrain(state.map, tile) != grid.UNSEEN}
     placed = [who for who in state.combatants.values() if who.at and who.state != "dead"]
-    labels = _labels(state.combatants)
+    labels = initials(tuple(state.combatants))
     tokens = {
-        who.at: {"name": who.name, "label": labels[who.name], "party": who.side == "squad", "down": not who.fighting}
+        who.at: {
+            "name": who.name,
+            "label": labels[who.name].capitalize(),
+            "party": who.side == "squad",
+            "down": not who.fighting,
+        }
         | {"remembered": not fog.is_seen(state, who)}
         for who in sorted(placed, key=lambda who: fog.is_seen(state, who))
     }

@@ -2,9 +2,12 @@
 
 from rules.core.draft import Command
 from rules.core.game import Game
+from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.specops.combat import attack
+from rules.specops.combat.explosives import Use
 from rules.specops.combat.pools import parts_of
+from rules.specops.field.grid import name_of
 from rules.specops.model import Soldier, State
 from rules.specops.turn import dice
 from tracker.phones.phone_ui import Pool
@@ -18,7 +21,13 @@ def pool(game: Game[State, Soldier], state: State, command: Command) -> Pool | N
     chance = f"{float(1 - dice.star_chances(count, state.house)[0]):.0%} for a star"
     if isinstance(command, attack.Attack) and not command.suppress:
         chance = f"{float(1 - attack.damage_chances(state, command.plan(state))[0]):.0%} to hurt"
-    return Pool("d" * count, [(f"{part.dice:+d}", part.source) for part in parts], chance)
+    shown = Pool("d" * count, [(f"{part.dice:+d}", part.source) for part in parts], chance)
+    if not isinstance(command, Use):
+        return shown
+    area = command.area(state)
+    caught = listed([each.name for each in area.caught], "and") or "nobody whom you can see"
+    shown = shown._replace(area=tuple(map(name_of, area.tiles)), catches=f"It catches {caught}.")
+    return shown._replace(chance="") if command.what == "smoke" else shown
 
 
 def result(pool_: str, tapped: str) -> str:

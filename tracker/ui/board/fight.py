@@ -17,6 +17,7 @@ from tracker.store.fights import Fights, Save
 from tracker.ui.board import actions, briefing, roster
 from tracker.ui.board.base import Board
 from tracker.ui.board.command_line import CommandLine
+from tracker.ui.board.playing_turns import answer_before_the_roll, waiting_reaction
 from tracker.ui.controller import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Controller
 from tracker.ui.game_ui import GameUI, game_ui_of
 from tracker.ui.kit.lines import Line, Span, key_hint, spread, wrap
@@ -183,9 +184,14 @@ class FightScreen(Board):
         self.strip.title = f"Correcting: {self.prompt.title}" if self.controller.amending else self.prompt.title
         return lines
 
+    def _is_asked_to_defend(self) -> bool:
+        """Whether a phone has asked for a Dodge or the like against the attack on the strip."""
+        prompt = self.controller.prompt
+        return bool(prompt and prompt.declared and not isinstance(prompt, Menu) and waiting_reaction(self.controller))
+
     def key_line(self, width: int) -> Line:
         prompt, state = self.prompt, self.controller.state
-        if self.controller.prompt:
+        if self.controller.prompt and not self._is_asked_to_defend():
             keys = () if isinstance(prompt, Menu) else prompt.hints()
             return key_bar(keys, [*([("?", "keys")] if len(keys) > 5 else []), ("escape", "back")], width)
         if waiting := self.shell.phones and self.shell.phones.waiting():
@@ -220,6 +226,8 @@ class FightScreen(Board):
         if key == "!" and self._forcible:
             controller.do(f"force {self._forcible}")
             prompt.close()
+        elif self._is_asked_to_defend() and key in ("enter", controller.key("allow"), controller.key("refuse")):
+            answer_before_the_roll(controller, key)
         elif prompt.press(key):
             return
         elif prompt.gives_way:

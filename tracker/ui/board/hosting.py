@@ -3,32 +3,43 @@
 from asyncio import Task, create_task
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from rules.core.refusal import Refusal
 from tracker.fight.encounter import Encounter
-from tracker.phones.calls import Call
-from tracker.phones.networks import Network, address_of, listen, networks
+from tracker.phones.calls import Call, Declared
+from tracker.phones.networks import LOOPBACK, Network, address_of, listen, networks
 from tracker.phones.seating import Seating
 from tracker.phones.server import Server
+from tracker.store.addresses import key_of_campaign
 from tracker.ui.controller import Controller
 from tracker.ui.settings import Listening
 from tracker.ui.shell import Request, Shell
 
 
 class Hosting:
+    """It has the address of the campaign in which it was switched on."""
+
     def __init__(self, shell: Shell, settings: Listening, controller: Callable[[], Controller | None]) -> None:
         self._shell, self._settings, self._controller = shell, settings, controller
-        self.room = Seating(self)
+        encounter = self.encounter()
+        self._campaign = key_of_campaign(encounter.game.key, encounter.state.campaign) if encounter else ""
+        kept = shell.store.addresses.get(self._campaign)
+        self.room, self.port = Seating(self, kept), kept.port
         self.networks = [Network(settings.host)] if settings.host else networks()
         self._task: Task[None] | None = None
-        self._listen(self.networks[0])
+        # This machine alone is where it listens for want of a network, and is not gone back to.
+        last = [each for each in self.networks if each.address == kept.network and each != LOOPBACK]
+        self._listen((last or self.networks)[0])
 
     def _listen(self, network: Network) -> None:
-        listening = listen(network.address, self._settings.port)
+        listening = listen(network.address, self._settings.port, self.port)
         self.stop()
         self.network, self.port = network, listening.getsockname()[1]
-        names = [network.address, self._settings.address]
-        self._task = create_task(Server(self.room, listening, names).run())
-        self._task.add_done_callback(lambda _: listening.close())
+        server = Server(self.room, listening, [network.address, self._settings.address])
+        self._task = create_task(server.run())
+        self._task.add_done_callback(lambda _: server.listening.close())
+        self.keep()
 
     def next_network(self) -> None:
         self._listen(self.networks[(self.networks.index(self.network) + 1) % len(self.networks)])
@@ -36,6 +47,13 @@ class Hosting:
     def stop(self) -> None:
         if self._task:
             self._task.cancel()
+
+    def keep(self, is_on: bool = True) -> None:
+        address = replace(self.room.address(), network=self.network.address, port=self.port, is_on=is_on)
+        try:
+            self._shell.store.addresses.keep(self._campaign, address)
+        except (OSError, Refusal):
+            self.say("The phones' seats cannot be saved, so they last only until you leave.")
 
     @property
     def address(self) -> str:
@@ -70,6 +88,11 @@ class Hosting:
         return (
             controller.calling.call() if controller and controller.calling and not controller.calling.closed else None
         )
+
+    def declared(self) -> Declared | None:
+        controller = self._controller()
+        prompt = controller.prompt if controller and not controller.amending else None
+        return Declared(*prompt.declared) if prompt and not prompt.closed and prompt.declared else None
 
     def is_busy(self) -> bool:
         controller = self._controller()

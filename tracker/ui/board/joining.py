@@ -44,7 +44,7 @@ class Joining(Prompt):
         room = self.hosting.room
         seat = room.seats[at]
         how = "goes straight through" if seat.trusted else "waits for you"
-        return [Span(seat.name, "party"), Span(f" {how}"), Span("" if room.is_connected(seat) else " · away", "warn")]
+        return [Span(seat.name, "party"), Span(f" {how}"), Span("" if seat in room.connected else " · away", "warn")]
 
     def _words(self, width: int, height: int) -> list[Line]:
         hosting = self.hosting
@@ -75,7 +75,7 @@ class Joining(Prompt):
 
     def press(self, key: str) -> bool:
         if key == "t":
-            self._seat().trusted = not self._seat().trusted
+            self.hosting.room.trust(self._seat())
         elif key == "d":
             self.hosting.room.drop(self._seat())
         elif key == "r":
@@ -83,6 +83,7 @@ class Joining(Prompt):
         elif key == "n" and len(self.hosting.networks) > 1:
             self.hosting.next_network()
         elif key == "x":
+            self.hosting.keep(is_on=False)
             self.stop()
             self.close()
         elif key in ("enter", "P"):

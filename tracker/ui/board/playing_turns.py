@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from rules.core.refusal import Refusal
 from rules.core.roster import standing_sides
 from rules.core.tactics import Plan, Player, Response
 from tracker.ui.board.log import happened, last_turn
@@ -21,14 +22,27 @@ def waiting_reaction(controller: Controller) -> Request | None:
     return waiting[0] if waiting and waiting[0].is_a_reaction else None
 
 
+def answer_before_the_roll(controller: Controller, key: str) -> None:
+    """Enter would roll the attack without the defense that is asked for."""
+    request, phones = waiting_reaction(controller), controller.shell.phones
+    if request and key == "enter":
+        raise Refusal(f"{request.name} has asked for {request.words}. Allow it or turn it down first.")
+    if phones:
+        phones.answer(key == controller.key("allow"))
+
+
 class _PlayersChoice(Menu):
     """What their phone asks for is their answer."""
 
     def __init__(
-        self, controller: Controller, title: str, choices: list[MenuItem], go_on: Callable[[], object]
+        self, controller: Controller, title: str, choices: list[MenuItem], go_on: Callable[[], object], attacked: str
     ) -> None:
         super().__init__(title, choices, [happened(controller)])
-        self.controller, self.go_on = controller, go_on
+        self.controller, self.go_on, self._attacked = controller, go_on, attacked
+
+    @property
+    def declared(self) -> tuple[str, str] | None:
+        return (self.controller.actor, self._attacked) if self._attacked else None
 
     def lines(self, width: int, height: int) -> list[Line]:
         request = waiting_reaction(self.controller)
@@ -67,7 +81,7 @@ def _go_on(controller: Controller, playing: Playing) -> None:
     offered = [MenuItem(str(number), each.label, partial(take, each)) for number, each in enumerate(choices[:9], 1)]
     offered.append(MenuItem("enter", "no", go_on))
     title = f"{choices[0].who}'s choice, as {controller.state.active} attacks · Esc leaves the rest to you"
-    controller.ask(_PlayersChoice(controller, title, offered, go_on))
+    controller.ask(_PlayersChoice(controller, title, offered, go_on, player.attacked))
 
 
 def _turn(controller: Controller, player: Player, plan: Plan | None) -> Playing:

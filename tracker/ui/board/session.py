@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from rules.core.refusal import Refusal
+from tracker.store.addresses import key_of_campaign
 from tracker.store.party_history import Question
 from tracker.ui.controller import Controller
 from tracker.ui.pages import sessions
@@ -31,3 +32,11 @@ def toggle_session(controller: Controller) -> None:
     controller.screen.settle()
     if sessions.toggle(controller.shell, controller.game, controller.state.campaign):
         catch_up(controller)
+
+
+def offer_phones(controller: Controller) -> None:
+    campaign = key_of_campaign(controller.game.key, controller.state.campaign)
+    if controller.shell.store.addresses.get(campaign).is_on:
+        controller.say(
+            f"Phones were on last time. {controller.key('phones')} brings them back, with their seats.", "good"
+        )

@@ -45,6 +45,11 @@ class Prompt:
     other_keys: Keys = ()
     closed = False
 
+    @property
+    def declared(self) -> tuple[str, str] | None:
+        """Who attacks whom, if it is about to roll an attack. The target's phone can then ask for a defense."""
+        return None
+
     def lines(self, width: int, height: int) -> list[Line]:
         raise NotImplementedError
 

@@ -53,6 +53,10 @@ class AttackPrompt(RollPrompt):
         super().close()
         self.controller.select_actor()
 
+    @property
+    def declared(self) -> tuple[str, str]:
+        return self.who, self.target
+
     def takes_card(self, name: str) -> bool:
         return name != self.who and self.controller.state.combatants[name].present
 
