@@ -157,7 +157,7 @@ def _left_of_a_turn(options: Sequence[Option]) -> str:
 def listings(options: Sequence[Option]) -> dict[str, Listing]:
     """Those that a player may ask for, and that are not blocked."""
     found = [_with_any_words(option) for option in options if not option.offer.gm_only and not why_not(option)]
-    found.sort(key=lambda option: list(_GROUPS).index(option.offer.group))
+    found.sort(key=lambda option: (list(_GROUPS).index(option.offer.group), option.id == "check"))
     by_id = {option.id: _listing(option) for option in found}
     if END_OF_TURN in by_id:
         by_id[END_OF_TURN] = by_id[END_OF_TURN]._replace(warning=_left_of_a_turn(found))

@@ -32,8 +32,9 @@ export class MapWindow {
       button("Closer", () => this.#look(this.#centre, this.#tile * 1.5)),
       button("Further", () => this.#look(this.#centre, this.#tile / 1.5)),
       button("All", () => this.#look(this.#centre, 0)),
+      this.#overview,
     );
-    this.element = make("div", { class: "map" }, make("div", { class: "window" }, this.#svg, this.#overview), zoom);
+    this.element = make("div", { class: "map" }, make("div", { class: "window" }, this.#svg), zoom);
     this.#listen();
     new ResizeObserver(() => this.#look(this.#centre, this.#tile)).observe(this.#svg);
   }

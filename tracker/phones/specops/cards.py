@@ -70,7 +70,8 @@ def board(state: State) -> Json | None:
 
 def card(state: State, who: Soldier) -> Card:
     tracks = [("Life", who.life, who.most_life), ("PP", who.pp, who.most_pp)]
-    tracks += [(who.gun(slot).name.capitalize(), who.ammo(slot), who.gun(slot).magazine) for slot in who.weapons]
+    guns = [who.gun(slot) for slot in who.weapons]
+    tracks += [(gun.name[:1].upper() + gun.name[1:], who.ammo(gun.slot), gun.magazine) for gun in guns]
     kit = {"explosives": who.kit.explosives, "smoke": who.kit.smoke, "first aid": who.kit.first_aid}
     timed = {effect.name: f"{counted(effect.turns, 'turn')} left" for effect in who.effects if effect.turns}
     lists = {
