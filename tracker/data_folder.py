@@ -33,6 +33,15 @@ class DataFolder:
         session = parties.begin_session(game, campaign) if begin else parties.end_session(game, campaign)
         return [f"Session {session.number} {'begins' if begin else 'has ended'}."]
 
+    def house(self, game: Game, campaign: str) -> dict[str, str]:
+        """Parties that cannot be read say so when they are next wanted, and keep nobody from a fight."""
+        with suppress(Refusal, OSError):
+            return self._store.parties.of(game, campaign).house_rules()
+        return {}
+
+    def keep_house(self, game: Game, campaign: str, rules: dict[str, str], is_taken_back: bool) -> None:
+        self._store.parties.keep_house(game, campaign, rules, is_taken_back)
+
     def keep(self, game: Game, item: Item) -> list[str]:
         with self._store.library.change() as shelves:
             shelves.keep_for_a_step(Shelved(game.key, item))
@@ -53,7 +62,9 @@ class DataFolder:
         with suppress(Refusal):
             if located(typed, self._beside).exists():
                 paths = [typed]
-        report = import_files([located(path, self._beside) for path in paths], self._store.library)
+        report = import_files(
+            [located(path, self._beside) for path in paths], self._store.library, parties=self._store.parties
+        )
         if report.refused:
             raise Refusal(report.refused[0])
         return [report.summary(), *report.changes()]

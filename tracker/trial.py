@@ -38,6 +38,10 @@ class Trial(DataFolder):
         self._changes.append(partial(self._real.take_back, game, item))
         return super().take_back(game, item)
 
+    def keep_house(self, game: Game, campaign: str, rules: dict[str, str], is_taken_back: bool) -> None:
+        self._changes.append(partial(self._real.keep_house, game, campaign, rules, is_taken_back))
+        super().keep_house(game, campaign, rules, is_taken_back)
+
     def session(self, game: Game, campaign: str, begin: bool) -> list[str]:
         self._changes.append(partial(self._real.session, game, campaign, begin))
         return super().session(game, campaign, begin)

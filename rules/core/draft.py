@@ -42,6 +42,8 @@ class Ruleset(Generic[S, C]):
     enlisted: Callable[[C], C]
     # The fields of the state that a session carries from fight to fight.
     shared: tuple[str, ...] = ()
+    # All that someone has a count of.
+    stock: Callable[[C], Mapping[str, int]] = lambda who: who.stock
     # What the table calls a story point.
     story_point: Callable[[S], str] = lambda state: "story point"
 

@@ -76,7 +76,13 @@ class Fact(Value, frozen=True, kw_only=True, tag="fact"):
             withheld += _fields_marked(type(self), "private")
         return replace(self, **dict.fromkeys(withheld, "")).as_seen()
 
+    def is_for_the_recap(self) -> bool:
+        """Whether a session's recap says it in so many words, as it does an award of XP."""
+        return False
+
     def as_seen(self) -> "Fact":
+        if self.is_for_the_recap():
+            return ForTheRecap(self.words(), self.names(), audience="table")
         return Sentence(self.words(), self.names(), self.tone(), audience="table")
 
 
@@ -269,6 +275,11 @@ class Harmed(Fact, frozen=True, tag="harmed"):
         if self.how == "paid" or self.track == "strain" or not self.amount:
             return ""
         return "weakens" if self.how == "lasting" else "is hurt"
+
+
+class ForTheRecap(Sentence, frozen=True, tag="for the recap"):
+    def is_for_the_recap(self) -> bool:
+        return True
 
 
 class Began(Fact, frozen=True, tag="began"):

@@ -74,6 +74,8 @@ class Game(Ruleset[S, C]):
     joined: Callable[[Any, Lookup], C] = lambda combatant, lookup: combatant
     # A party member's sheet, before and after an edit, with the gear that was newly named put to use.
     equipped: Callable[[Any, Any, Any, Lookup], C] = lambda game, before, after, lookup: after
+    # The other games that are played by these rules, each with its house rules.
+    settings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     # A rough measure of a stat block by itself, to sort the library by.
     might: Callable[[Any], float]
     aftermath: Callable[[C], str]
@@ -135,6 +137,8 @@ class Game(Ruleset[S, C]):
         described: Json = {"name": combatant.name, "side": combatant.side, "state": combatant.state}
         if combatant.veiled:
             described["health"] = combatant.veiled
+        else:
+            described["stock"] = dict(self.stock(combatant))
         for subject in self.subjects:
             described |= subject.describe(state, combatant)
         return described

@@ -19,6 +19,8 @@ class Price(NamedTuple):
     symbols: str = ""
     # "round", "encounter" or "session", for what can be used once in that.
     limit: str = ""
+    # The name of what it takes one of.
+    stock: str = ""
 
     def plus(self, other: "Price") -> "Price":
         return Price(*(ours + theirs for ours, theirs in zip(self, other, strict=True)))  # type: ignore[operator]
@@ -34,6 +36,7 @@ class Price(NamedTuple):
             story_point if self.story_points else "",
             f"{self.pp} PP" if self.pp else "",
             symbols,
+            f"1 {self.stock}" if self.stock else "",
             f"1/{self.limit}" if self.limit else "",
         ]
         return ", ".join(filter(None, parts))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import count
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -84,8 +85,18 @@ class HouseRulesSet(Fact, frozen=True, tag="house rules set"):
         return ", ".join(key if value is None else f"{key}={value}" for key, value in self.rules.items())
 
 
+class KeptForTheCampaign(Fact, frozen=True, tag="kept for the campaign"):
+    """Whoever plays the line keeps these with the campaign."""
+
+    SAYS = "These house rules hold for the campaign's later fights too"
+    rules: dict[str, str]
+
+
 class Rested(Fact, frozen=True, tag="rested"):
-    SAYS = "The party rests for a night"
+    nights: int = 1
+
+    def words(self) -> str:
+        return f"The party rests for {'a night' if self.nights == 1 else f'{self.nights} nights'}"
 
 
 class FightEnded(Fact, frozen=True, tag="fight ended"):
@@ -251,14 +262,29 @@ class SetHouse(Command, frozen=True):
         draft.log(HouseRulesSet(rules))
 
 
-class Rest(Command, frozen=True):
+class SetCampaignHouse(Command, frozen=True):
+    settings: dict[str, str]
+
     def resolve(self, draft: Draft) -> None:
+        SetHouse(dict(self.settings)).resolve(draft)
+        draft.log(KeptForTheCampaign(self.settings))
+
+
+class Rest(Command, frozen=True):
+    nights: int = 1
+
+    def night_ends(self, draft: Any) -> None:
+        """For a game in which more happens."""
+
+    def resolve(self, draft: Draft[Any, Any]) -> None:
         if draft.state.running:
             draft.forbid("Nobody rests in the middle of a fight: `end` it first.")
-        for name, combatant in draft.combatants.items():
-            if draft.game.lasts(combatant):
-                draft.combatants[name] = draft.game.rested(combatant)
-        draft.announce(Rested())
+        draft.announce(Rested(self.nights))
+        for _ in range(self.nights):
+            for name, combatant in draft.combatants.items():
+                if draft.game.lasts(combatant):
+                    draft.combatants[name] = draft.game.rested(combatant)
+            self.night_ends(draft)
 
 
 def standing_sides(game_party: str, everyone: Iterable[Fighter]) -> tuple[bool, bool]:

@@ -42,6 +42,9 @@ class Fighter(Value, frozen=True, kw_only=True):
     description: str = ""
     # What its source files it under, such as Undead or Combat 5.
     tags: tuple[str, ...] = ()
+    # How many they have of each thing that is counted, and how many of each they have used in this fight.
+    stock: dict[str, int] = {}
+    stock_used: dict[str, int] = {}
     # Only in the players' view of an enemy, where it stands for all the numbers: "unhurt", "hurt"...
     veiled: str = ""
 

@@ -21,6 +21,7 @@ _OF_THE_PARTY = (
     *("wound_threshold", "strain_threshold", "soak", "defense", "defense_counted", "silhouette", "count", "craft"),
     *("members", "wounds", "strain", "injuries", "owed", "wear", "painkillers", "treated", "recovered", "used"),
     *("initiative", "engagement", "last_weapon", "last_spell", "aboard", "exposed", "committed", "riding", "rider"),
+    *("stock", "xp", "obligation", "duty", "morality", "conflict", "super_characteristics"),
 )
 _OF_ANY_ROLL = (
     *("who", "success", "advantage", "triumph", "despair", "light", "dark"),

@@ -18,7 +18,7 @@ _PLAIN_TO_SEE = ("bleeding", "flashed", "in smoke")
 _OF_THE_SQUAD = (
     *("name", "side", "state", "waiting", "party_name", "alias", "temper", "kind", "title", "own_kit", "guns", *TRAITS),
     *("most_life", "most_pp", "life", "pp", "fired", "effects", "at", "suppressing", "pinned_by", "initiative"),
-    *("given_away", "cover", "cover_wear"),
+    *("given_away", "cover", "cover_wear", "stock"),
 )
 
 

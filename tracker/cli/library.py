@@ -19,14 +19,16 @@ from tracker.views import printing
 @click.option("--encoding", default="", metavar="NAME", help="Such as cp1251, for files that are not Unicode.")
 @json_option
 def _import(options: Options, files: tuple[str, ...], encoding: str, as_json: bool) -> None:
-    """Read files or folders of adversaries, talents and gear into the library."""
+    """Read files, folders or zips of characters, adversaries, talents and gear into the library."""
     from tracker.importers import import_files
 
     def progress(done: int, total: int, name: str) -> None:
         if total > 1 and sys.stderr.isatty():
             options.say(f"{done + 1}/{total} {name}", err=True)
 
-    report = import_files([located(file) for file in files], options.store.library, progress, encoding)
+    report = import_files(
+        [located(file) for file in files], options.store.library, progress, encoding, options.store.parties
+    )
     if as_json:
         imported = [entry.described() for entry in report.imported]
         skipped = [each._asdict() for each in report.skipped]

@@ -1,13 +1,14 @@
 """Running lines: the steps of a fight, and the words that work on its history or on the library."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Protocol
 
 from rules.core.game import Game
 from rules.core.items import Defined, Item
 from rules.core.names import pick, safe_text, whole
 from rules.core.refusal import Refusal
-from rules.core.words import Lookup, NoLookup, without_comment
+from rules.core.roster import KeptForTheCampaign
+from rules.core.words import Lookup, NoLookup, quote, without_comment
 from tracker.fight.branches import amend
 from tracker.fight.encounter import Encounter
 from tracker.fight.language import first_word, read_new
@@ -20,13 +21,33 @@ class Outside(Protocol):
     def import_files(self, typed: str) -> list[str]: ...
     def keep(self, game: Game, item: Item) -> list[str]: ...
     def take_back(self, game: Game, item: Item) -> list[str]: ...
+    def house(self, game: Game, campaign: str) -> dict[str, str]: ...
+    def keep_house(self, game: Game, campaign: str, rules: dict[str, str], is_taken_back: bool) -> None: ...
     def session(self, game: Game, campaign: str, begin: bool) -> list[str]: ...
     def carry(self, encounter: Encounter) -> list[str]: ...
 
 
 def begin(line: str, outside: Outside, seed: int | None = None) -> Encounter:
     game, name, campaign = read_new(safe_text(line), NoLookup())
-    return Encounter.new(game.key, name, campaign=campaign, seed=seed, lookup=outside.lookup(game))
+    return new_fight(game, name, campaign, outside, seed)
+
+
+def new_fight(game: Game, name: str, campaign: str, outside: Outside, seed: int | None = None) -> Encounter:
+    """With its campaign's house rules, as its second step."""
+    encounter = Encounter.new(game.key, name, campaign=campaign, seed=seed, lookup=outside.lookup(game))
+    if rules := outside.house(game, campaign):
+        encounter.play(house_line(rules))
+    return encounter
+
+
+def house_line(rules: Mapping[str, str]) -> str:
+    return " ".join(["house", *(f"{key}={quote(value)}" for key, value in rules.items())])
+
+
+def _follow_in_campaign(encounter: Encounter, ids: Iterable[int], outside: Outside, is_taken_back: bool) -> None:
+    for fact in (fact for id_ in ids for fact in encounter.steps[id_ - 1].facts):
+        if isinstance(fact, KeptForTheCampaign):
+            outside.keep_house(encounter.game, encounter.state.campaign, fact.rules, is_taken_back)
 
 
 def _defined(encounter: Encounter, ids: Iterable[int]) -> list[Item]:
@@ -34,11 +55,13 @@ def _defined(encounter: Encounter, ids: Iterable[int]) -> list[Item]:
 
 
 def follow_in_library(encounter: Encounter, path_before: list[int], outside: Outside) -> list[str]:
-    """The library gives up what the steps that are no longer part of the fight kept there, and takes the new ones'."""
+    """The library and the campaign give up what undone steps kept there, and take the new ones'."""
     shared = min(len(path_before), len(encounter.path))
     while shared and path_before[shared - 1] != encounter.path[shared - 1]:
         shared -= 1
     before, now = _defined(encounter, path_before[shared:]), _defined(encounter, encounter.path[shared:])
+    _follow_in_campaign(encounter, path_before[shared:], outside, is_taken_back=True)
+    _follow_in_campaign(encounter, encounter.path[shared:], outside, is_taken_back=False)
     said = []
     for item in reversed(before):
         if item not in now:

@@ -1,38 +1,46 @@
 """Reading other people's files into the library. Each outside format is one module here."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from rules.core import limits
+from rules.core.game import Json
 from rules.core.merging import in_words
-from rules.core.names import one_line
+from rules.core.names import counted, one_line
 from rules.core.refusal import Refusal
 from rules.genesys.model.state import Combatant
 from tracker.files import decoded, read_bytes
-from tracker.importers import armory, books, formats, sw_adversaries
+from tracker.games import game_named
+from tracker.importers import armory, books, formats, oggdude, sw_adversaries
+from tracker.importers.archives import File, files_at
 from tracker.importers.findings import Findings, Report, Skipped
 from tracker.importers.sources import Sources
 from tracker.store.entries import Entry, Shelved
 from tracker.store.library import Library
+from tracker.store.parties import Parties
 from tracker.store.shelves import Shelves
+from tracker.store.updating import complete_members
 
-__all__ = ["SUFFIXES", "Report", "import_files"]
+__all__ = ["Report", "import_files"]
 
-SUFFIXES = (".json", ".csv", ".tsv", ".toml", ".txt", ".db")
 Progress = Callable[[int, int, str], object]
 
 
-def read_file(path: Path, sources: Sources, encoding: str = "") -> Findings:
-    text, read_as = decoded(read_bytes(path), path.name, encoding)
+def read_file(file: File, sources: Sources, encoding: str = "") -> Findings:
+    path = file.path
+    text, read_as = decoded(file.read(), path.name, encoding)
     source = sources.name_for(path, text)
-    findings = Findings(source)
+    findings = Findings(source, file_name=one_line(path.stem)[: limits.NAME] or "Character")
     try:
         formats.read_text(text, findings)
     except Refusal as refusal:
         raise Refusal(f"Cannot import {path.name}: {refusal.why}") from None
-    if source in {find.source for find in findings.finds} | {item.source for _, item in findings.items}:
+    sources_in_it = {find.source for find in findings.finds} | {item.source for _, item in findings.items}
+    if source in sources_in_it or (findings.keyed and findings.source == source):
         findings.warnings += sources.note(source, path, text)
     if read_as and not encoding:
         findings.warnings.append(
@@ -44,11 +52,6 @@ def read_file(path: Path, sources: Sources, encoding: str = "") -> Findings:
     return findings
 
 
-def _files_in(folder: Path) -> list[Path]:
-    found = (path for path in folder.rglob("*") if path.suffix.lower() in SUFFIXES and path.is_file())
-    return sorted(path for path in found if not any(part.startswith(".") for part in path.relative_to(folder).parts))
-
-
 def _companions(paths: Sequence[Path]) -> list[Findings]:
     """The lists of weapons and skills that lie beside these files, or one folder up."""
     folders = dict.fromkeys(folder for path in paths for folder in (path.parent.parent, path.parent))
@@ -56,7 +59,7 @@ def _companions(paths: Sequence[Path]) -> list[Findings]:
     for path in (folder / name for folder in folders for name in sw_adversaries.COMPANIONS):
         if path not in paths and path.is_file():
             with suppress(Refusal):
-                found.append(read_file(path, Sources({})))
+                found.append(read_file(File(path, partial(read_bytes, path)), Sources({})))
     return found
 
 
@@ -67,16 +70,33 @@ def _put_lists(shelves: Shelves, files: list[Findings]) -> bool:
     for item in items.values():
         shelves.import_item(item)
     for file in files:
-        for kind, named in file.parts.items():
+        for kind, named in (file.parts | file.keyed).items():
             shelves.parts[kind] = shelves.parts.get(kind, {}) | named
         if file.from_star_wars:
             shelves.parts.setdefault("books", {})[file.source] = books.STAR_WARS
     return any(file.parts or file.items for file in files)
 
 
+def _complete(shelves: Shelves, entry: Entry, report: Report) -> None:
+    """One that the GM has removed does not come back. A character's vehicle that could not be made before, does."""
+    old = shelves.entries.get(entry.key)
+    was_removed = any(version.entry and version.entry.key == entry.key for version in shelves.versions)
+    if old and old.imported() != entry.imported():
+        report.completed.append((old.imported(), entry.imported()))
+        shelves.update(entry)
+    elif not (old or was_removed) and entry.source != oggdude.SOURCE:
+        report.vehicles.append(shelves.update(entry)[0])
+
+
 def _shelve(shelves: Shelves, files: list[Findings], companions: list[Findings], report: Report) -> None:
     has_news = _put_lists(shelves, [*companions, *files])
-    texts = shelves.items_by_name("genesys")
+    texts, keyed = shelves.items_by_name("genesys"), dict[str, Json]()
+    for kind, named in (each for file in files for each in file.keyed.items()):
+        keyed.setdefault(kind, {}).update(named)
+    for made in oggdude.made_from(keyed, shelves.parts) if keyed else ():
+        files.append(made)
+        report.skipped += made.skipped
+        report.warnings += made.warnings
 
     def completed(combatant: Combatant, source: str) -> Combatant:
         book = shelves.parts.get("books", {}).get(source, source)
@@ -86,6 +106,14 @@ def _shelve(shelves: Shelves, files: list[Findings], companions: list[Findings],
         imported = entry.imported()
         if isinstance(imported, Combatant) and (whole := completed(imported, entry.source)) != imported:
             shelves.update(Entry.of(entry.ruleset, entry.source, whole))
+    earlier = {
+        kind: {k: v for k, v in named.items() if k not in keyed.get(kind, ())} for kind, named in shelves.parts.items()
+    }
+    for find in (find for made in (oggdude.made_from(earlier, shelves.parts) if keyed else ()) for find in made.finds):
+        assert isinstance(find.combatant, Combatant)
+        entry = Entry.of(find.ruleset, find.source, completed(find.combatant, find.source))
+        _complete(shelves, entry, report)
+    characters = [find for file in files for find in file.characters]
     for find in (find for file in files for find in file.finds):
         if name := report.distinct_name(find):
             combatant = replace(find.combatant, name=name)
@@ -102,36 +130,52 @@ def _shelve(shelves: Shelves, files: list[Findings], companions: list[Findings],
                 said = f"your {in_words(yours)} stays, and the file now says {in_words(the_files)}"
                 report.warnings.append(f"{entry.name}, {what}: {said}.")
             (report.imported if combatant.is_a_person else report.vehicles).append(entry)
+            report.characters += [entry] if find in characters else []
+
+
+def _note_refusal(report: Report, path: Path, refusal: Refusal, was_named: bool) -> None:
+    why = one_line(refusal.why)
+    report.skipped.append(Skipped(one_line(path.name), why.removeprefix(f"Cannot import {path.name}: ")))
+    report.refused += [why] if was_named else []
 
 
 def import_files(
-    paths: Sequence[Path], library: Library, progress: Progress = lambda *_: None, encoding: str = ""
+    paths: Sequence[Path],
+    library: Library,
+    progress: Progress = lambda *_: None,
+    encoding: str = "",
+    parties: Parties | None = None,
 ) -> Report:
-    """A file that cannot be read does not stop the others."""
-    report, files, sources = Report(), [], Sources(library.parts("files"))
-    wanted = [file for path in paths for file in ((_files_in(path) or [path]) if path.is_dir() else [path])]
-    for number, path in enumerate(wanted):
-        progress(number, len(wanted), one_line(path.name))
-        try:
-            if path.is_dir():
-                raise Refusal(f"The folder {path} holds no JSON, CSV, TSV or TOML file.")
-            files.append(read_file(path, sources, encoding))
-        except Refusal as refusal:
-            report.skipped.append(
-                Skipped(one_line(path.name), one_line(refusal.why).removeprefix(f"Cannot import {path.name}: "))
-            )
-            if path in paths:
-                report.refused.append(one_line(refusal.why))
-            continue
-        report.skipped += files[-1].skipped
-        report.warnings += files[-1].warnings
-        report.items += [item for _, item in files[-1].items]
-        report.parts += sum(map(len, files[-1].parts.values()))
+    """A file that cannot be read does not stop the others. In `parties`, members are completed as the library's are."""
+    report, files, sources, wanted = Report(), [], Sources(library.parts("files")), list[File]()
+    with ExitStack() as stack:
+        for path in paths:
+            try:
+                wanted += files_at(path, stack)
+            except Refusal as refusal:
+                _note_refusal(report, path, refusal, was_named=True)
+        for number, file in enumerate(wanted):
+            progress(number, len(wanted), one_line(file.path.name))
+            try:
+                files.append(read_file(file, sources, encoding))
+            except Refusal as refusal:
+                _note_refusal(report, file.path, refusal, was_named=file.path in paths)
+    for found in files:
+        report.skipped += found.skipped
+        report.warnings += found.warnings
+        report.items += [item for _, item in found.items]
+        report.parts += sum(map(len, found.parts.values()))
+    if not_needed := sum(found.is_not_needed for found in files):
+        report.warnings.append(
+            f"Passed over: {counted(not_needed, 'file')} of OggDude's that only character building needs."
+        )
     if files:
-        companions = _companions([path.resolve() for path in wanted])
+        companions = _companions([file.path.resolve() for file in wanted])
         with library.change() as shelves:
             _shelve(shelves, files, companions, report)
             shelves.parts["files"] = shelves.parts.get("files", {}) | sources.files
         report.replaced = [each.name for each in shelves.replaced]
         report.left_out = [each.name for each in shelves.left_out]
+    if parties and report.completed:
+        complete_members(parties, game_named("genesys"), report.completed)
     return report

@@ -197,7 +197,9 @@ class Block:
         word = plain(value).lower().strip("[]() ")
         if word in BANDS:
             return word
-        band = {"close": "short", "melee": "engaged"}.get(word) or closest(word, BANDS)
+        if word == "close":
+            return "short"
+        band = {"melee": "engaged"}.get(word) or closest(word, BANDS)
         band = band or notation.usual_range(skill)
         self.doubt("weapons", f"{name} has {f'the range {word[:20]}' if word else 'no range'}, taken as {band}")
         return band
@@ -237,6 +239,7 @@ class Block:
                 adds_brawn=adds_brawn or str(damage).strip().startswith("+"),
                 crit=0 if no_critical else self.number("weapons", crit, 20, what=f"the crit of {name}"),
                 range=self._range(name, fields.get("range"), skill),
+                is_close=plain(fields.get("range")).lower().strip("[]() ") == "close",
                 qualities=qualities,
                 notes=plain(fields.get("notes")),
             )

@@ -11,6 +11,7 @@ from rules.core.items import Item
 from rules.core.names import valid_name
 from rules.core.refusal import Refusal
 from rules.genesys.dice.faces import NAMES
+from rules.genesys.features.prose.text import number_in
 from rules.genesys.features.prose.text import plain as plain_form
 from rules.genesys.magic.books import spell_from
 from rules.genesys.model.setting import STANDARD
@@ -94,6 +95,40 @@ def armor(findings: Findings, entry: Json) -> Item:
         options["qualities"] = qualities
     options |= _armor_dice(findings, entry)
     return Item(kind="armor", name=name, source=findings.source, text=plain(entry.get("description")), options=options)
+
+
+def attachment(findings: Findings, entry: Json) -> Item:
+    """From what its text says after "Modifiers:". Whatever holds only sometimes is left to that text."""
+    text = plain(entry.get("description"))
+    said = re.split(r"(?i)hard points required", text.partition("Modifiers:")[2])[0]
+    always = " ".join(
+        each for each in re.split(r"(?<=\.) ", said) if not re.search(r"(?i)\b(if|when|while|may|against)\b", each)
+    )
+    options = {}
+    for option, what in (
+        ("damage", "(?:base )?damage"),
+        ("crit", "crit(?:ical)? rating"),
+        ("soak", "soak"),
+        ("defense", "defense"),
+    ):
+        by = re.search(
+            rf"(?i)(increases?|decreases?|reduces?) (?:[\w'’]+ ){{0,3}}{what}(?: [\w'’]+){{0,3}}? by (one|two|[0-9])",
+            always,
+        )
+        if by:
+            options[option] = f"{'+' if by[1].lower().startswith('in') else '-'}{number_in(by[2])}"
+        elif plus := re.search(rf"(?i)\+([0-9]) {what}", always):
+            options[option] = f"+{plus[1]}"
+    gained = " ".join(re.findall(r"(?i)\bgains? ([^.]*?) (?:item )?qualit", always))
+    if qualities := re.findall(
+        rf"(?:{'|'.join(sorted(STANDARD.qualities, key=len, reverse=True))})(?: [0-9]+)?", gained
+    ):
+        options["qualities"] = ", ".join(qualities)
+    if not options:
+        findings.warnings.append(
+            f"{findings.source}: no number is read of the attachment {name_of(entry)}, so it is text."
+        )
+    return Item(kind="attachment", name=name_of(entry), source=findings.source, text=text, options=options)
 
 
 def implement(findings: Findings, entry: Json) -> Item:

@@ -16,7 +16,14 @@ from rules.core.refusal import Refusal
 from rules.core.state import Fighter
 from tracker.store.entries import BRING_BACK, Entry
 
-_PLURALS = {"ability": "abilities", "armor": "suits of armor", "class": "classes"}
+_PLURALS = {
+    "ability": "abilities",
+    "armor": "suits of armor",
+    "class": "classes",
+    "gear": "pieces of gear",
+    "quality": "qualities",
+}
+TOO_DEEP = f"it is nested more than {limits.NESTING} levels deep."
 
 
 class Skipped(NamedTuple):
@@ -45,6 +52,14 @@ class Findings:
     skipped: list[Skipped] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     from_star_wars: bool = False
+    # Without its suffix. A character who has no name takes it.
+    file_name: str = "Character"
+    # OggDude's records, by kind and key.
+    keyed: dict[str, Json] = field(default_factory=dict)
+    # Those of the finds that are a player's own: a character, and their vehicles.
+    characters: list[Find] = field(default_factory=list)
+    # For a known file that holds nothing of use in a fight.
+    is_not_needed: bool = False
 
     def name_unread(self, items: Iterable[object], read: Collection[str], of: str = "each entry") -> None:
         """One warning for all the keys that hold something and that no importer looked at."""
@@ -72,6 +87,9 @@ class Report:
     # The names of what the library held in another form, and of the GM's own that a file was not let replace.
     replaced: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+    # The players' characters and their vehicles; and earlier sheets that these files have completed, before and after.
+    characters: list[Entry] = field(default_factory=list)
+    completed: list[tuple[Fighter, Fighter]] = field(default_factory=list)
     parts: int = 0
     items: list[Item] = field(default_factory=list)
     # For "talents", and for "abilities and spells": how many of those on the stat blocks run in each way.
@@ -118,6 +136,8 @@ class Report:
 
     def changes(self) -> list[str]:
         said = []
+        if self.completed:
+            said.append(f"Completed: {listed((after.name for _, after in self.completed), 'and', 12)}.")
         if self.replaced:
             said.append(f"Replaced: {listed(self.replaced, 'and', 40)}. {BRING_BACK}")
         if self.left_out:

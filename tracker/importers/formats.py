@@ -11,19 +11,19 @@ from rules.core.items import OWN
 from rules.core.names import listed, one_line
 from rules.core.refusal import Refusal
 from tracker.games import GAMES, game_named
-from tracker.importers import foundry, genesysref, pasted, spreadsheet, sw_adversaries
+from tracker.importers import foundry, genesysref, hyperdrive, oggdude, pasted, spreadsheet, sw_adversaries, unsupported
 from tracker.importers.block import as_dict, as_list, read_each
-from tracker.importers.findings import Find, Findings, require_few
+from tracker.importers.findings import TOO_DEEP, Find, Findings, require_few
+from tracker.importers.xml_text import read_xml
 from tracker.store.own_toml import as_imported, combatant_from, item_from
 
-JSON_FORMATS = (genesysref, foundry, sw_adversaries)
-_TOO_DEEP = f"it is nested more than {limits.NESTING} levels deep."
+JSON_FORMATS = (hyperdrive, genesysref, foundry, sw_adversaries)
 
 
 def _lowered(value: object, depth: int = 1) -> Any:
     """Keys in one letter case, and 2.0 as 2."""
     if depth > limits.NESTING and isinstance(value, dict | list):
-        raise Refusal(_TOO_DEEP)
+        raise Refusal(TOO_DEEP)
     if isinstance(value, dict):
         return {key.strip().lower(): _lowered(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list):
@@ -88,13 +88,17 @@ def read_text(text: str, findings: Findings) -> None:
     try:
         if not start:
             raise Refusal("it is empty.")
-        if re.search(rf"(?im)^[ \t]*\[\[? ?({'|'.join(GAMES)})(-\w+)? ?\]", text):
+        if re.match(r"<(\?xml|!|[A-Za-z]+[ >/\n])", start):
+            oggdude.read(*read_xml(text), findings)
+        elif re.search(rf"(?im)^[ \t]*\[\[? ?({'|'.join(GAMES)})(-\w+)? ?\]", text):
             _read_toml(text, findings)
         elif re.match(r"\{|\[\s*([\[\]{\"0-9]|null|$)", start):
             data = _lowered(_json(text))
+            if why := unsupported.why_not_read(data):
+                raise Refusal(why)
             known = next((form for form in JSON_FORMATS if form.recognizes(data)), None)
             if known is None:
-                raise Refusal("it is JSON, but not of GenesysRef, Star Wars Adversaries or Foundry.")
+                raise Refusal("it is JSON, but not of GenesysRef, Star Wars Adversaries, Foundry or Hyperdrive.")
             known.read(data, findings)
         elif spreadsheet.recognizes(text):
             spreadsheet.read(text, findings)
@@ -103,10 +107,17 @@ def read_text(text: str, findings: Findings) -> None:
         else:
             raise Refusal("its format is not known. A spreadsheet needs the labels Name, Brawn, Wounds and so on.")
     except RecursionError:
-        raise Refusal(_TOO_DEEP) from None
+        raise Refusal(TOO_DEEP) from None
     except tomllib.TOMLDecodeError as error:
         raise Refusal(f"it is not valid TOML: {error}.") from None
     except ValueError:
         raise Refusal("it holds a number of thousands of digits.") from None
-    if not (findings.finds or findings.items or findings.parts or findings.skipped):
+    if not (
+        findings.finds
+        or findings.items
+        or findings.parts
+        or findings.skipped
+        or findings.keyed
+        or findings.is_not_needed
+    ):
         raise Refusal("it holds no adversaries.")

@@ -5,7 +5,6 @@ from functools import partial
 
 from rules.core.game import Json
 from rules.core.items import Item
-from rules.core.names import listed
 from tracker.importers import books, vehicles
 from tracker.importers.block import Block, as_dict, as_list, name_of, read_each
 from tracker.importers.findings import Findings
@@ -69,7 +68,9 @@ def _gear(findings: Findings, entry: Json) -> Item | None:
         return books.weapon(findings, findings.source, block, entry.get("description"))
     if kind == "implement":
         return books.implement(findings, entry)
-    return books.armor(findings, entry) if kind == "armor" else None
+    if kind == "attachment":
+        return books.attachment(findings, entry)
+    return books.armor(findings, entry) if kind == "armor" else books.feature("gear", findings.source, entry)
 
 
 def read(data: Json, findings: Findings) -> None:
@@ -85,9 +86,9 @@ def read(data: Json, findings: Findings) -> None:
         books.read_features(findings, "ability", findings.source, as_list(data.get(key)))
     books.read_items(findings, as_list(data.get("gear")), partial(_gear, findings))
     books.read_items(findings, as_list(data.get("spell")), partial(books.spell, findings))
-    kinds = {plain(as_dict(entry).get("type")).lower() or "gear" for entry in as_list(data.get("gear"))}
-    if others := sorted(kinds - {"weapon", "armor", "implement"}):
-        findings.warnings.append(f"{findings.source}: of its gear, these kinds are not read: {listed(others, 'and')}.")
+    books.read_features(findings, "quality", findings.source, as_list(data.get("quality")))
     findings.name_unread(
-        [data], ("$schema", "_meta", "adversary", "talent", "gear", "spell", "vehicle", *_ABILITIES), "the book"
+        [data],
+        ("$schema", "_meta", "adversary", "talent", "gear", "quality", "spell", "vehicle", *_ABILITIES),
+        "the book",
     )

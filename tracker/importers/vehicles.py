@@ -98,8 +98,7 @@ class VehicleBlock(Block):
             "qualities": qualities,
             "notes": ". ".join(filter(None, [arc, details])),
         }
-        is_close = plain(weapon.get("range")).lower() == "close"
-        self.weapon(weapon | fields | ({"range": "short"} if is_close else {}))
+        self.weapon(weapon | fields)
 
     def defense(self, value: object) -> None:
         """Of four zones, the front is the vehicle's own defense."""

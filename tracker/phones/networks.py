@@ -65,7 +65,7 @@ def _is_local(address: IPv4Address) -> bool:
 
 
 def listen(host: str, port: int | None, last_port: int = 0) -> socket.socket:
-    """With no port, or 0: that of the last time, or any if that is taken. With no port, the usual one is tried at first."""
+    """With no port, or 0: that of the last time, or any if that is taken. With none, the usual one comes first."""
     wanted = port or last_port or (USUAL_PORT if port is None else 0)
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:

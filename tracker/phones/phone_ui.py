@@ -43,7 +43,7 @@ class PhoneUI(Generic[S, C]):
     summary: Callable[[S, C], str]
     board: Callable[[S], Json | None]
     card: Callable[[S, C], Card]
-    # The seen state as the options need it, given the fight itself: with what the whole table knows, such as house rules.
+    # The seen state as the options need it: with what the whole table knows of the fight, such as its house rules.
     for_options: Callable[[S, S], S]
     # What must be the same for an option to be the same.
     moment: Callable[[S, C], object]

@@ -93,7 +93,7 @@ class Seating(Room):
         return has_news
 
     def _needs_no_key(self, seat: Seat) -> bool:
-        """A turn's end waits while it would take the GM's threat away, and its start while they could raise an alarm."""
+        """A turn's end waits while it would take the GM's threat away, and its start while an alarm is due."""
         if not (seat.goes_straight_through and seat.waiting and self._snapshot):
             return False
         return not self._snapshot.would_cost_the_gm(seat.waiting)

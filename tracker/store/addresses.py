@@ -1,4 +1,4 @@
-"""The phones' address and seats for each campaign. Whoever reads them can take a seat, so the file is the user's alone."""
+"""The phones' address and seats for each campaign. Whoever reads them can take a seat, so the file is private."""
 
 import secrets
 from collections.abc import Iterator

@@ -120,6 +120,29 @@ class Parties:
         with self._changing(game, campaign) as party:
             party.sessions[-1].ended = ""
 
+    def keep_house(self, game: Game, campaign: str, rules: dict[str, str], is_taken_back: bool = False) -> None:
+        with self._changing(game, campaign) as party:
+            if not is_taken_back:
+                party.house.append(rules)
+            elif rules in party.house:
+                del party.house[-1 - party.house[::-1].index(rules)]
+
+    def note_in_session(self, game: Game, campaign: str, notes: Sequence[str], is_taken_back: bool = False) -> None:
+        """In the one that is under way, or else the last."""
+        with self._changing(game, campaign) as party:
+            for session in party.sessions[-1:]:
+                if not is_taken_back:
+                    session.notes += notes
+                elif notes and session.notes[-len(notes) :] == list(notes):
+                    del session.notes[-len(notes) :]
+
+    def keep_imported(self, game: Game, campaign: str, name: str, sheet: Fighter | None) -> None:
+        with self._changing(game, campaign) as party:
+            for member in party.combatants():
+                if member.name == name:
+                    party.imported.pop(member.party_name, None)
+                    party.imported |= {member.party_name: to_builtins(sheet)} if sheet else {}
+
     def update(self, game: Game, campaign: str, change: Callable[[list[Fighter]], list[Fighter]]) -> None:
         with self._changing(game, campaign) as party:
             members = change(party.combatants())

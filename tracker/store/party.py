@@ -51,6 +51,8 @@ class Session(Struct, forbid_unknown_fields=True):
     number: int
     began: str
     ended: str = ""
+    # What happened outside its fights, for the recap.
+    notes: list[str] = []
 
 
 class Party(Struct, forbid_unknown_fields=True):
@@ -65,6 +67,13 @@ class Party(Struct, forbid_unknown_fields=True):
     # In the bin: when it was put there, and the ids of the fights that went with it.
     binned: str = ""
     binned_fights: list[str] = []
+    # Each setting of house rules, oldest first, so that one can be taken back.
+    house: list[dict[str, str]] = []
+    # For each member who came from a character's file: the sheet that it gave, by their key.
+    imported: Json = {}
+
+    def house_rules(self) -> dict[str, str]:
+        return {key: value for rules in self.house for key, value in rules.items()}
 
     @property
     def session(self) -> Session | None:

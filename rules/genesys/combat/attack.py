@@ -125,6 +125,7 @@ def strike(draft: Draft, roll: Roll, damage: int | None = None) -> None:
         if damage is not None:
             added = hits.reckon(draft.state, draft[roll.who], draft[victim], weapon).changes
             own = moments.total(each for each in added if not each.modifier.against)
+            own -= sum(attachment.damage for attachment in weapon.attachments)
             weapon = replace(weapon, damage=damage - roll.success - own, adds_brawn=False)
         roll = replace(roll, hits=(hits.land(draft, roll.who, victim, weapon, roll.success, roll.stun),))
     rolls.keep(draft, roll)

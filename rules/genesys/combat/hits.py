@@ -8,6 +8,7 @@ from rules.core.facts import Harmed, Term
 from rules.genesys.model import effects, moments, stats, tracks
 from rules.genesys.model.applying import Applied
 from rules.genesys.model.features import is_marked_as
+from rules.genesys.model.modifier import Modifier
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.situation import Situation, striking
 from rules.genesys.model.state import Combatant, Draft, Hit, Roll, State, Weapon, changed_strain
@@ -84,6 +85,10 @@ def reckon(
     base = (
         stats.rating_that(state.setting, weapon, "hits around") if kind == "blast" else stats.base_damage(who, weapon)
     )
+    for attachment in weapon.attachments if kind != "blast" else ():
+        if attachment.damage:
+            base -= attachment.damage
+            changes = [Applied(Modifier(at="damage", amount=attachment.damage), attachment.name), *changes]
     reckoning = Reckoning(base, changes, soak, "wounds")
     is_ion = stats.quality_that(state.setting, weapon, "ionizes")
     if stun or is_ion or stats.quality_that(state.setting, weapon, "deals strain"):

@@ -3,8 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
+from msgspec.structs import replace
+
 from rules.core.draft import Command
 from rules.core.options import Choice, Group, Offer, Pick, Picks, named
+from rules.core.stock import singular
 from rules.genesys.combat import offers as spends
 from rules.genesys.combat import recovery, saves, targeting
 from rules.genesys.combat.attack import Attack
@@ -80,14 +83,25 @@ def _spends(state: State, roll: Roll) -> Iterator[Offer]:
         yield Offer(f"spend {offer.word}", row.label, "spend", make, choices, row.key, gm_only=row.bad, is_rare=is_rare)
 
 
-def _painkiller(state: State, who: Combatant) -> Offer:
-    def make(picks: Picks) -> Command:
-        return recovery.Painkiller(who=who.name, patient=picks.one("target") or who.name)
-
+def _painkillers(state: State, who: Combatant) -> Iterator[Offer]:
+    """And a repair patch, where there is a droid."""
     allies = [c for c in state.combatants.values() if c.side == who.side and c.present and c.is_a_person]
-    hurt = [c for c in allies if c.wounds and c is not who and not recovery.out_of_reach(who, c)]
-    others = target_choice(who, hurt, "For someone else")._replace(takes="maybe")
-    return maneuver("painkiller", "painkiller", "k", make, others, is_rare=not (who.wounds or hurt))
+    near = [c for c in allies if c is who or (c.wounds and not recovery.out_of_reach(who, c))]
+    for word, key, patients in (
+        ("painkiller", "k", [each for each in near if not recovery.is_mended(state, each)]),
+        ("patch", "K", [each for each in near if recovery.is_a_droid(state, each)]),
+    ):
+        dose = recovery.Painkiller(who=who.name, patient=who.name, is_a_patch=word == "patch")
+        whom = target_choice(who, [each for each in patients if each is not who], "Whom")
+        if who in patients:
+            whom = whom._replace(label="For someone else", takes="maybe")
+        if patients:
+            is_rare = not any(each.wounds for each in patients)
+            yield maneuver(word, singular(dose.item(state)), key, partial(_for_whom, dose), whom, is_rare=is_rare)
+
+
+def _for_whom(dose: recovery.Painkiller, picks: Picks) -> Command:
+    return replace(dose, patient=picks.one("target") or dose.who)
 
 
 def _medicine(state: State, who: Combatant) -> Iterator[Offer]:
@@ -110,7 +124,7 @@ def _medicine(state: State, who: Combatant) -> Iterator[Offer]:
 def _healing(state: State, who: Combatant) -> Iterator[Offer]:
     name = who.name
     if has_a_maneuver(state, who) or (state.outcome and who.fighting):
-        yield as_a_maneuver(state, who, _painkiller(state, who))
+        yield from (as_a_maneuver(state, who, offer) for offer in _painkillers(state, who))
     if state.active == name or (state.outcome and who.fighting):
         yield from _medicine(state, who)
     if state.outcome and recovery.is_tired(who):

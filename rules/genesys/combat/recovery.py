@@ -7,11 +7,13 @@ from rules.core.draft import Command
 from rules.core.facts import Fact
 from rules.core.refusal import Advised
 from rules.core.state import Who
+from rules.core.stock import singular, use_one
 from rules.core.writing import Writer
 from rules.genesys.combat import injuries
 from rules.genesys.dice.odds import odds
 from rules.genesys.dice.pools import Part, assemble
-from rules.genesys.model import distances, moments, stats, tracks
+from rules.genesys.model import distances, moments, stats, stock, tracks
+from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import BANDS, Combatant, Draft, Injury, Roll, State
 from rules.genesys.turn import rolls
@@ -24,10 +26,22 @@ _CALM = ("Cool", "Discipline")
 
 
 class PainkillerTaken(Fact, frozen=True, tag="painkiller taken"):
-    SAYS = "{who} takes a painkiller"
     DETAIL = "number {dose} today"
     who: Who
     dose: int
+    what: str = "painkiller"
+
+    def words(self) -> str:
+        return f"{self.who} takes a {self.what}"
+
+
+def is_a_droid(state: State, who: Combatant) -> bool:
+    return is_marked_as(state, who, "droid")
+
+
+def is_mended(state: State, who: Combatant) -> bool:
+    """Whether Mechanics treats them, and a stimpack does nothing."""
+    return state.house.world == "starwars" and is_a_droid(state, who)
 
 
 def require_a_person(draft: Draft, who: str) -> None:
@@ -49,23 +63,42 @@ def out_of_reach(giver: Combatant, patient: Combatant) -> str:
 
 
 class Painkiller(Maneuver, frozen=True, kw_only=True):
+    """From the giver's stock. With `is_a_patch`, a repair patch for a droid."""
+
     patient: str
+    is_a_patch: bool = False
 
     def own_words(self, write: Writer) -> Iterable[str]:
-        return "painkiller", "" if self.patient == write.state.active else write.who(self.patient)
+        word = "patch" if self.is_a_patch else "painkiller"
+        return word, "" if self.patient == write.state.active else write.who(self.patient)
+
+    def item(self, state: State) -> str:
+        giver = state.combatants[self.who]
+        return stock.patch_of(giver) if self.is_a_patch else stock.painkiller_of(state, giver)
+
+    def heals(self, state: State) -> int:
+        sheet, taken = state.setting.sheet, state.combatants[self.patient].painkillers
+        if self.is_a_patch:
+            return sheet.patches[taken] if taken < len(sheet.patches) else 0
+        more = moments.healing(Situation(state, state.combatants[self.who]), "painkiller")
+        return sheet.painkillers[taken] + more if taken < len(sheet.painkillers) else 0
 
     def resolve(self, draft: Draft) -> None:
         require_a_person(draft, self.patient)
-        if draft.state.running:
-            if why := out_of_reach(draft[self.who], draft[self.patient]):
+        state, patient, item = draft.state, draft[self.patient], self.item(draft.state)
+        if self.is_a_patch and not is_a_droid(state, patient):
+            draft.forbid(f"A repair patch is for a droid, and {patient.name} is none.")
+        if not self.is_a_patch and is_mended(state, patient):
+            draft.forbid(Advised(f"A {singular(item)} does nothing for a droid.", "`patch` heals one."))
+        if state.running:
+            if why := out_of_reach(draft[self.who], patient):
                 draft.forbid(why)
             self.spend(draft, "use a painkiller")
-        taken = draft[self.patient].painkillers
-        draft.change(self.patient, painkillers=taken + 1)
-        draft.announce(PainkillerTaken(self.patient, taken + 1))
-        doses = draft.state.setting.sheet.painkillers
-        more = moments.healing(Situation(draft.state, draft[self.who]), "painkiller")
-        tracks.recover(draft, self.patient, doses[taken] + more if taken < len(doses) else 0, "wounds")
+        use_one(draft, self.who, item)
+        heals = self.heals(draft.state)
+        draft.change(self.patient, painkillers=patient.painkillers + 1)
+        draft.announce(PainkillerTaken(self.patient, patient.painkillers + 1, singular(item)))
+        tracks.recover(draft, self.patient, heals, "wounds")
 
 
 def _treat(draft: Draft, roll: Roll, patient: str) -> None:
@@ -109,7 +142,8 @@ class Medicine(PoolCommand, frozen=True, kw_only=True):
         yield from (write.flag("nokit", not self.kit), write.by(self.who), *self.extras.words(write))
 
     def situation(self, state: State) -> Situation:
-        return checking(state, state.combatants[self.who], "Medicine")
+        skill = "Mechanics" if is_mended(state, state.combatants[self.patient]) else "Medicine"
+        return checking(state, state.combatants[self.who], skill)
 
     def difficulty_parts(self, state: State) -> list[Part]:
         patient = state.combatants[self.patient]

@@ -1,10 +1,12 @@
 """The script words of attacks, spending, harm and healing."""
 
+from functools import partial
+
 from rules.core.draft import Command
 from rules.core.names import whole
 from rules.core.refusal import Refusal
 from rules.core.verbs import Verbs
-from rules.genesys.combat import harm, injuries, offers, recovery, saves, spending
+from rules.genesys.combat import harm, injuries, offers, recovery, resting, saves, spending
 from rules.genesys.combat.attack import Attack
 from rules.genesys.combat.weapons import arsenal
 from rules.genesys.dice.notation import read_symbols
@@ -23,12 +25,22 @@ def _carer(words: Words, patient: str) -> str:
     return words.by() if words.state.active or "by" in words.options else patient
 
 
-@verb("painkiller [WHO]", STANDARD.sheet.maneuvers["painkiller"])
-def _painkiller(words: Words) -> Command:
+def _painkiller(is_a_patch: bool, words: Words) -> Command:
     patient = words.maybe(words.state.combatants, "combatant") or words.actor()
-    return recovery.Painkiller(
-        patient=patient, who=_carer(words, patient), pay=words.setting("pay", ("action", "strain"))
-    )
+    pay = words.setting("pay", ("action", "strain"))
+    return recovery.Painkiller(patient=patient, who=_carer(words, patient), pay=pay, is_a_patch=is_a_patch)
+
+
+verb.add("painkiller [WHO]", STANDARD.sheet.maneuvers["painkiller"], partial(_painkiller, False))
+verb.add("stimpack [WHO]", "The same as `painkiller`.", partial(_painkiller, False))
+verb.add("potion [WHO]", "The same as `painkiller`.", partial(_painkiller, False))
+verb.add("patch [WHO]", STANDARD.sheet.maneuvers["patch"], partial(_painkiller, True))
+verb.add(
+    "rest [NIGHTS] [injury=NAME] [=R/R/...]",
+    "A rest for the party, before or after a fight. After each full week, whoever has an injury makes a Resilience "
+    "check against their mildest, or against the one that is named.",
+    resting.read_rest,
+)
 
 
 @verb(

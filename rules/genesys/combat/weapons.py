@@ -3,11 +3,13 @@
 from msgspec.structs import replace
 
 from rules.core.refusal import Advised
+from rules.core.stock import use_one, why_none_left
 from rules.genesys.model import distances, items, stats
 from rules.genesys.model.crews import change_craft
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.state import BANDS, WEAR, Combatant, Draft, State, Weapon
+from rules.genesys.model.stock import stock_of
 from rules.genesys.model.wielding import as_wielded, is_emptied
 
 
@@ -38,7 +40,9 @@ def preparing_left(setting: Setting, weapon: Weapon) -> int:
 
 
 def why_unusable(state: State, who: Combatant, weapon: Weapon) -> str:
-    if not (weapon.qualities or weapon.mount or weapon.dropped or weapon.empty or who.wear or who.engagement):
+    if not (
+        weapon.qualities or weapon.mount or weapon.dropped or weapon.empty or who.wear or who.engagement or who.stock
+    ):
         return ""
     setting, owner = state.setting, state.combatants[weapon.mount] if weapon.mount else who
     if weapon.mount and is_damaged(owner, weapon):
@@ -55,6 +59,10 @@ def why_unusable(state: State, who: Combatant, weapon: Weapon) -> str:
         return f"{weapon.name} is unusable ({WEAR[owner.wear[weapon.name]]})."
     if weapon.empty:
         return f"{weapon.name} is out of ammunition."
+    if (owner.stock or owner.gear or weapon.qualities) and (
+        why := why_none_left(owner.name, stock_of(owner), weapon.name)
+    ):
+        return why
     if weapon.fired and (left := shots_left(setting, weapon)) is not None and left <= 0:
         limited = stats.quality_that(setting, weapon, "limits shots")
         return Advised(f"{weapon.name} is empty ({limited}).", "`reload` first.")
@@ -119,6 +127,8 @@ def fire(draft: Draft, who: str, weapon: Weapon) -> None:
         items.change_weapon(draft, who, weapon.name, ready_in_round=draft.state.round + 1)
         if draft[who].craft.directed:
             change_craft(draft, who, directed=draft[who].craft.directed - 1)
+    if stock_of(draft[who]).get(weapon.name) or draft[who].stock:
+        use_one(draft, who, weapon.name)
     if shots_left(setting, weapon) is not None:
         items.change_weapon(draft, who, weapon.name, fired=weapon.fired + 1)
     if weapon.boons and is_emptied(weapon):

@@ -59,6 +59,14 @@ def throw(pool: str, random: Random) -> str:
     return " ".join([(faces := FACES[die])[int(draw() * len(faces))] for die in pool]) or "-"
 
 
+def throw_super(pool: str, random: Random) -> str:
+    """With one more proficiency die for each triumph, which can show one again."""
+    shown = [throw(pool, random)]
+    while triumphs := shown[-1].count("t"):
+        shown.append(throw("y" * triumphs, random))
+    return " ".join(shown)
+
+
 _MEAN = {die: sum(cancel(face).success for face in faces) / len(faces) for die, faces in FACES.items()}
 
 

@@ -46,7 +46,7 @@ def read_defense(text: str) -> tuple[int, int]:
     return whole(melee, "melee defense", 0, 20), whole(ranged if slash else melee, "ranged defense", 0, 20)
 
 
-def _modifiers(name: str, dice: str, on: str) -> Iterator[Modifier]:
+def dice_modifiers(name: str, dice: str, on: str) -> Iterator[Modifier]:
     if dice.count(";") != on.count(";"):
         raise Refusal('Give each change of dice its own checks, as in dice="+k; +b" on="Stealth; Coercion".')
     for changes, checks in zip(dice.split(";"), on.split(";"), strict=True):
@@ -60,7 +60,7 @@ def armor_from(name: str, options: Mapping[str, str]) -> Armor:
         soak=whole(options.get("soak") or "0", "soak", 0, 99),
         defense=melee,
         ranged_defense=None if ranged == melee else ranged,
-        modifiers=tuple(_modifiers(name, options.get("dice", ""), options.get("on", ""))),
+        modifiers=tuple(dice_modifiers(name, options.get("dice", ""), options.get("on", ""))),
         flags=_flags(options.get("qualities", "")),
     )
 
@@ -81,6 +81,8 @@ def armor_in(gear: Iterable[str]) -> tuple[Armor, ...]:
 
 
 def _put(draft: Draft, who: str, armor: Armor, soak: int) -> None:
+    if any(talent.key == "armor master" and not talent.off for talent in draft[who].talents):
+        soak += 1 if armor.worn else -1
     others = tuple(other for other in draft[who].armor if other.name != armor.name)
     wearer = draft.change(who, armor=(*others, armor), soak=max(0, draft[who].soak + soak))
     draft.log(Dressed(who, armor.name, armor.worn, wearer.soak), public=draft.in_party(who))

@@ -8,7 +8,7 @@ from rules.genesys.model.applying import Applied, applying
 from rules.genesys.model.features import running
 from rules.genesys.model.modifier import Effect, Moment
 from rules.genesys.model.situation import Situation
-from rules.genesys.model.state import Combatant
+from rules.genesys.model.state import Attachment, Combatant
 
 _OF_A_HIT = ("damage", "soak", "critical", "hit")
 
@@ -24,14 +24,24 @@ def of_weapon(situation: Situation, at: Moment) -> list[Applied]:
         if (quality := qualities.get(name)) and quality.modifiers:
             # Where the rating is not the number of dice, it is named.
             source = name if quality.modifiers[0].per in ("", "rank") else f"{name} {rating}"
+            if situation.weapon and situation.weapon.attachments:
+                givers = [each.name for each in situation.weapon.attachments if name in each.qualities]
+                source += f" ({', '.join(givers)})" if givers else ""
             found += applying(situation, at, quality.modifiers, source, rating)
+    for attachment in situation.weapon.attachments if situation.weapon else ():
+        found += applying(situation, at, tuple(m for m in attachment.modifiers if not m.when), attachment.name, 1)
     for boon in situation.weapon.boons if situation.weapon and at in _OF_A_HIT else ():
         found += applying(situation, at, boon.modifiers, boon.name, boon.rank)
     return found
 
 
+def _attachments(who: Combatant) -> list[Attachment]:
+    found = [attachment for weapon in who.weapons for attachment in weapon.attachments]
+    return found + [each for armor in who.armor if armor.worn for each in armor.attachments] if who.armor else found
+
+
 def of_features(situation: Situation, at: Moment, against: bool = False) -> list[Applied]:
-    """Those of talents and abilities, and of the armor that is worn."""
+    """Those of talents and abilities, of the armor that is worn, and of attachments that help with some skill."""
     bearer = situation.target if against else situation.who
     if bearer is None:
         return []
@@ -42,6 +52,8 @@ def of_features(situation: Situation, at: Moment, against: bool = False) -> list
     for armor in bearer.armor:
         if armor.worn and armor.modifiers:
             found += applying(situation, at, armor.modifiers, armor.name, 1, against)
+    for attachment in _attachments(bearer):
+        found += applying(situation, at, tuple(m for m in attachment.modifiers if m.when), attachment.name, 1, against)
     return found
 
 
@@ -63,7 +75,7 @@ def of_auras(situation: Situation, at: Moment = "pool") -> list[Applied]:
 
 
 def _has_nothing(who: Combatant | None) -> bool:
-    return who is None or not (who.effects or who.talents or who.abilities or who.armor)
+    return who is None or not (who.effects or who.talents or who.abilities or who.armor or _attachments(who))
 
 
 def own(situation: Situation, at: Moment) -> list[Applied]:

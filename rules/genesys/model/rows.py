@@ -10,7 +10,9 @@ from rules.genesys.model.spell_rows import Trait
 class Sheet(Value, frozen=True):
     melee_difficulty: int
     difficulties: tuple[str, ...]
+    # What each dose of a day heals.
     painkillers: tuple[int, ...]
+    patches: tuple[int, ...]
     kinds_of_check: dict[str, tuple[str, ...]]
     range_difficulty: dict[str, int]
     skills: dict[str, tuple[str, ...]]

@@ -22,6 +22,22 @@ FEATURE_FIELDS = ("talents", "abilities", "spells")
 LIMBS = ("left arm", "right arm", "left leg", "right leg")
 
 
+class Attachment(Value, frozen=True, kw_only=True):
+    """What it has changed of its weapon or its armor, whose own numbers have that in them."""
+
+    name: str
+    damage: int = 0
+    crit: int = 0
+    bands: int = 0
+    # A quality with no rating has 0. Those that the weapon had already are left out.
+    qualities: dict[str, int] = {}
+    soak: int = 0
+    defense: int = 0
+    # With no `when`, they count for attacks with its weapon.
+    modifiers: tuple[Modifier, ...] = ()
+    text: str = ""
+
+
 class Weapon(Value, frozen=True, kw_only=True):
     name: str
     skill: str = ""
@@ -32,7 +48,11 @@ class Weapon(Value, frozen=True, kw_only=True):
     range: Annotated[str, one_of(*BANDS)] = "engaged"
     qualities: dict[str, int] = {}
     one_handed: bool = False
+    # On a Star Wars vehicle: whether its short range is only close, and how many of it fire in one arc.
+    is_close: bool = False
+    battery: int = 1
     notes: str = ""
+    attachments: tuple[Attachment, ...] = ()
     # Only in a roll: what it has for this one attack.
     boons: tuple[Effect, ...] = ()
     # Only in a roll: the vehicle that it is a part of.
@@ -75,6 +95,8 @@ class Feature(Value, frozen=True, kw_only=True, cache_hash=True):
     # Whether the stat block's own text says something else than the setting's row, and so comes before it.
     differs: bool = False
     off: bool = False
+    # For one that depends on armor or a weapon: True where the sheet's defense does not have it in it.
+    is_added: bool = False
 
 
 class Used(Value, frozen=True):
@@ -95,6 +117,7 @@ class Armor(Value, frozen=True, kw_only=True):
     ranged_defense: int | None = None
     modifiers: tuple[Modifier, ...] = ()
     flags: tuple[Flag, ...] = ()
+    attachments: tuple[Attachment, ...] = ()
     worn: bool = False
     # Whether its defense is part of the wearer's too, as on a stat block.
     counted: bool = False
@@ -162,6 +185,14 @@ class Combatant(Fighter, frozen=True, kw_only=True):
     silhouette: int = 1
     count: int = 1
     craft: Craft = Craft()
+    # With these, each triumph adds a proficiency die.
+    super_characteristics: tuple[Annotated[str, one_of(*CHARACTERISTICS)], ...] = ()
+    # What they have not spent.
+    xp: int = 0
+    obligation: int = 0
+    duty: int = 0
+    morality: int | None = None
+    conflict: int = 0
 
     members: int = 1
     wounds: int = 0
@@ -172,6 +203,8 @@ class Combatant(Fighter, frozen=True, kw_only=True):
     owed: tuple[int, ...] = ()
     wear: dict[str, Annotated[int, Meta(ge=0, lt=len(WEAR))]] = {}
     painkillers: int = 0
+    # How many they have rested since their last week ended, while they have an injury.
+    nights: int = 0
     treated: bool = False
     recovered: bool = False
     used: tuple[Used, ...] = ()

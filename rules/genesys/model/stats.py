@@ -19,6 +19,7 @@ from rules.genesys.model.setting import STANDARD, Setting
 from rules.genesys.model.state import BANDS, CHARACTERISTICS, WEAR, Combatant, Weapon
 
 UNARMED = Weapon(name="Unarmed", skill="Brawl", damage=0, adds_brawn=True, crit=5, qualities={"Knockdown": 0})
+_HEAVY_ARMOR = 2
 _KNOWN = {skill.lower(): skill for skill in STANDARD.skills}
 
 
@@ -218,6 +219,22 @@ def _defense_of_weapons(setting: Setting, who: Combatant, stat: str) -> Iterator
                 yield -amount, f"no {weapon.name}"
 
 
+def _defense_of_talents(who: Combatant, stat: str) -> Iterator[tuple[int, str]]:
+    """Those that need armor or a weapon. One that is counted in is lost once that is gone."""
+    for talent in who.talents:
+        if talent.key == "improved armor master":
+            heavy = [armor for armor in who.armor if armor.soak >= _HEAVY_ARMOR]
+            amount, has_any, is_in_use = 1, bool(heavy), any(armor.worn for armor in heavy)
+        elif talent.key == "defensive training" and stat == "melee defense":
+            weapons = list(filter(is_melee, who.weapons))
+            amount = max(0, talent.rank - max((weapon.qualities.get("Defensive", 0) for weapon in weapons), default=0))
+            has_any, is_in_use = bool(weapons), any(is_usable(who, weapon) for weapon in weapons)
+        else:
+            continue
+        if amount and has_any and is_in_use == talent.is_added:
+            yield (amount, talent.name) if is_in_use else (-amount, f"no {talent.name}")
+
+
 def defense_terms(
     setting: Setting, who: Combatant, stat: str, now: Circumstances | None = None
 ) -> list[tuple[int, str]]:
@@ -228,7 +245,8 @@ def defense_terms(
         return [(0, source)]
     changes = on_the_sheet(who.effects, stat, now or AtRest(who)) if who.effects else []
     added = [(each.amount, each.source) for each in changes if each.modifier.how == "add"]
-    return [_best_defense(who, stat == "melee defense", changes), *added, *_defense_of_weapons(setting, who, stat)]
+    added += [*_defense_of_weapons(setting, who, stat), *_defense_of_talents(who, stat)]
+    return [_best_defense(who, stat == "melee defense", changes), *added]
 
 
 def defense_against(setting: Setting, who: Combatant, kind: str, now: Circumstances | None = None) -> int:

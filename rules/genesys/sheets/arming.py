@@ -9,6 +9,7 @@ from rules.core.facts import Fact
 from rules.core.lists import split_list
 from rules.core.names import pick, whole
 from rules.core.state import Who
+from rules.core.stock import SetStock
 from rules.genesys.model import items, stats
 from rules.genesys.model.state import Draft, Weapon
 from rules.genesys.model.stats import band_named
@@ -21,6 +22,7 @@ WEAPON_OPTIONS = {
     "range": "engaged, short, medium, long or extreme.",
     "qualities": "Pierce 1, Vicious 2",
     "hands": "1 or 2. It matters only under engaged_ranged=book.",
+    "count": "How many they carry, of one that is used up. Each attack takes one.",
 }
 
 
@@ -80,6 +82,8 @@ class Arm(Command, frozen=True):
     name: str
     options: dict[str, str]
     remove: bool = False
+    # What the library knows of the things that its qualities only name.
+    completed: Callable[[Weapon], Weapon] = lambda weapon: weapon
 
     def resolve(self, draft: Draft) -> None:
         owner = draft[self.who]
@@ -96,6 +100,7 @@ class Arm(Command, frozen=True):
             weapon = filled(written, self.options)
         else:
             weapon = filled(old or Weapon(name=self.name), options)
+        weapon = self.completed(weapon)
         if hint := notation.skill_hint(weapon, owner):
             draft.warn(hint)
         stats.stat_of(draft.state.setting, owner, weapon.skill)
@@ -106,3 +111,5 @@ class Arm(Command, frozen=True):
             weapons=tuple(weapon if w is old else w for w in owner.weapons) if old else (*owner.weapons, weapon),
         )
         draft.log(Armed(self.who, weapon))
+        if self.options.get("count"):
+            SetStock(self.who, weapon.name, whole(self.options["count"], "count")).resolve(draft)

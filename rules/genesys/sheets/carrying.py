@@ -6,9 +6,11 @@ from itertools import count
 from msgspec.structs import replace
 
 from rules.core import merging
+from rules.core.stock import merged_stock, restocked
 from rules.genesys.model import tracks
 from rules.genesys.model.effects import outlasts_the_fight
-from rules.genesys.model.state import Combatant, Craft, State
+from rules.genesys.model.state import Combatant, Craft, State, Weapon
+from rules.genesys.model.stock import stock_of
 from rules.genesys.sheets.house import first_story_points
 
 
@@ -19,11 +21,24 @@ def rested(combatant: Combatant) -> Combatant:
     return tracks.restated(replace(combatant, wounds=max(0, combatant.wounds - healed), strain=0, painkillers=0))
 
 
+def _stays_fired(who: Combatant, weapon: Weapon) -> bool:
+    """A vehicle's torpedoes do not come back by themselves."""
+    return who.traits.is_vehicle and weapon.qualities.get("Limited Ammo", 0) > 1
+
+
 def carried(combatant: Combatant) -> Combatant:
     """What is left of a fight in the next one: wounds, strain, and injuries with their lasting effects."""
     lasting = tuple(filter(outlasts_the_fight, combatant.effects))
     weapons = tuple(
-        replace(w, fired=0, prepared=0, ready_in_round=0, dropped=False, empty=False) for w in combatant.weapons
+        replace(
+            w,
+            fired=w.fired if _stays_fired(combatant, w) else 0,
+            prepared=0,
+            ready_in_round=0,
+            dropped=False,
+            empty=False,
+        )
+        for w in combatant.weapons
     )
     if not combatant.traits.has_strain:
         # It only counted how far a talk had got.
@@ -33,7 +48,7 @@ def carried(combatant: Combatant) -> Combatant:
         combatant, effects=lasting, weapons=weapons, treated=False, recovered=False, initiative=(), used=used
     )
     craft = Craft(**{field: getattr(combatant.craft, field) for field in ("max_speed", "handling", "skill", "zones")})
-    kept = replace(kept, craft=craft, aboard="", riding="", rider="", exposed=False, committed=0)
+    kept = replace(kept, craft=craft, aboard="", riding="", rider="", exposed=False, committed=0, stock_used={})
     return replace(kept, engagement=0, ranges={}, last_target="", hidden=False, waiting=False, party_name="")
 
 
@@ -75,8 +90,10 @@ def merged(
         return merging.Merge(ours, [])
     if ours.injuries != base.injuries != theirs.injuries:
         base, ours = _numbered_like(base, ours, theirs)
-    counts = ("wounds", "strain", "painkillers", "owed", "effects")
-    who, conflicts = merging.merged(base, ours, theirs, keep_theirs, counts)
+    counts = ("wounds", "strain", "painkillers", "owed", "effects", "xp", "conflict", "nights")
+    who, conflicts = merging.merged(base, replace(ours, stock=base.stock), theirs, keep_theirs, counts)
+    if ours.stock != base.stock:
+        who = replace(who, stock=merged_stock(*map(stock_of, (base, ours, theirs))))
     if ours.state == "dead" != base.state or theirs.state == "dead" != base.state:
         who = replace(who, state="dead")
     unhealed = {0, *(injury.number for injury in who.injuries)}
@@ -90,9 +107,18 @@ def fresh(state: State) -> State:
         if old.summoner:
             continue
         new = replace(
-            carried(old), state="up", wounds=0, strain=0, injuries=(), owed=(), wear={}, painkillers=0, used=()
+            carried(restocked(old)),
+            state="up",
+            wounds=0,
+            strain=0,
+            injuries=(),
+            owed=(),
+            wear={},
+            painkillers=0,
+            used=(),
         )
         new = replace(new, effects=tuple(e for e in old.effects if {"permanent", "environment"} & set(e.flags)))
+        new = replace(new, weapons=tuple(replace(weapon, fired=0) for weapon in new.weapons))
         craft = _under_way(new.craft, old.craft if not state.round else replace(old.craft, speed=0))
         new = replace(new, craft=craft, aboard=old.aboard, exposed=old.exposed)
         ranges = {

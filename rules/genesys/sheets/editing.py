@@ -10,12 +10,14 @@ from rules.core.lists import split_list
 from rules.core.names import closest, no_such_field, pick, safe_text, unused, whole, yes_or_no
 from rules.core.refusal import Refusal
 from rules.core.roster import Add, Corrected, name_for_another
+from rules.core.stock import name_in, read_stock, write_stock
 from rules.core.tempers import TEMPER_CHOICES, temper_named
 from rules.genesys.features.gear import armor_in, read_defense
 from rules.genesys.features.names import is_described, is_of_a_family, read_feature
 from rules.genesys.magic.implements import implement_in
 from rules.genesys.magic.spell_lists import read_spell
 from rules.genesys.model import stats, tracks
+from rules.genesys.model.items import weapon_named
 from rules.genesys.model.kinds import KINDS
 from rules.genesys.model.setting import STANDARD, Setting
 from rules.genesys.model.state import (
@@ -29,6 +31,7 @@ from rules.genesys.model.state import (
     Motive,
     Weapon,
 )
+from rules.genesys.model.stock import stated_by
 from rules.genesys.sheets import notation, vehicle_sheets
 
 NUMBERS = {stat: (stat, 0, 10) for stat in CHARACTERISTICS} | {
@@ -38,6 +41,9 @@ NUMBERS = {stat: (stat, 0, 10) for stat in CHARACTERISTICS} | {
     "count": ("count", 1, limits.GROUP),
     "silhouette": ("silhouette", 0, 10),
 }
+# Numbers that most sheets do not have. An empty one is none.
+_TALLIES = ("xp", "obligation", "duty", "morality", "conflict")
+_MOST_XP = 99_999
 CHOICES = {
     "kind": tuple(KINDS),
     "side": ("pc", "npc"),
@@ -59,6 +65,9 @@ OPTIONS = (
     *vehicle_sheets.OPTIONS,
     "motives",
     "gear",
+    "stock",
+    *_TALLIES,
+    "super",
     "notes",
     "description",
     "tags",
@@ -91,10 +100,20 @@ def _as_a_person(combatant: Combatant) -> dict[str, str]:
         "spells": _written(tuple(spell.written for spell in combatant.spells)),
         "motives": _written(tuple(f"{motive.kind}: {motive.text}" for motive in combatant.motives if motive.text)),
         "gear": _written(combatant.gear),
+        "stock": write_stock(combatant.stock),
+        **{
+            option: "" if getattr(combatant, option) == _none_of(option) else str(getattr(combatant, option))
+            for option in _TALLIES
+        },
+        "super": ", ".join(combatant.super_characteristics),
         "notes": combatant.notes,
         "description": combatant.description,
         "tags": _written(combatant.tags),
     }
+
+
+def _none_of(tally: str) -> int | None:
+    return None if tally == "morality" else 0
 
 
 def _written(items: tuple[str, ...]) -> str:
@@ -146,8 +165,19 @@ def _weapons(combatant: Combatant, text: str) -> tuple[Weapon, ...]:
     weapons: list[Weapon] = []
     for item in written:
         weapon = before.get(item) or notation.read_weapon(item)
+        if item not in before and (old := weapon_named(combatant, weapon.name)):
+            weapon = replace(weapon, attachments=old.attachments)
         weapons.append(replace(weapon, name=unused(weapon.name, (other.name for other in weapons))))
     return tuple(weapons)
+
+
+def _with_new_counts(before: Combatant, after: Combatant) -> Combatant:
+    """A count that is changed in the gear, or taken out with its line, takes the place of what was left of the old."""
+    old, new = stated_by(before), stated_by(after)
+    if old == new or after.stock != before.stock:
+        return after
+    changed = [name for name in {*old, *new} if old.get(name) != new.get(name)]
+    return replace(after, stock={name: count for name, count in after.stock.items() if not name_in(changed, name)})
 
 
 def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
@@ -182,6 +212,14 @@ def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
             values[option] = _items(safe_text(text))
             values["armor"] = _armor(combatant, _items(safe_text(text)))
             values["implement"] = combatant.implement or implement_in(_items(safe_text(text)))
+        elif option == "stock":
+            values[option] = read_stock(text)
+        elif option in _TALLIES:
+            low, high = (-_MOST_XP, _MOST_XP) if option == "xp" else (0, 100 if option == "morality" else limits.NUMBER)
+            values[option] = whole(text, option, low, high) if text else _none_of(option)
+        elif option == "super":
+            named = (pick(each, CHARACTERISTICS, "characteristic") for each in split_list(text))
+            values["super_characteristics"] = tuple(dict.fromkeys(named))
         elif option in CHOICES:
             values[option] = pick(text, CHOICES[option], option)
         elif option == "defense":
@@ -200,7 +238,7 @@ def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
             values[option] = safe_text(text)
         else:
             raise no_such_field(option, OPTIONS)
-    combatant = replace(combatant, **values)
+    combatant = _with_new_counts(combatant, replace(combatant, **values))
     if "weapons" in options:
         combatant = replace(combatant, weapons=tuple(notation.with_a_skill(w, combatant) for w in combatant.weapons))
     worn = [armor for armor in combatant.armor if armor.worn]

@@ -6,17 +6,54 @@ from msgspec.structs import replace
 
 from rules.core.dice import Dice
 from rules.core.draft import Command, Ruleset, play
+from rules.core.facts import Fact
 from rules.core.items import OWN, Item
 from rules.core.names import key_of, pick
 from rules.core.refusal import Refusal
+from rules.core.state import Who
+from rules.core.stock import SetStock, name_in
 from rules.core.words import Lookup, quote
-from rules.genesys.features import gear, joining
+from rules.genesys.features import gear, joining, own
+from rules.genesys.features.names import feature_key, with_text
 from rules.genesys.magic import implements
 from rules.genesys.model.setting import STANDARD, Setting
-from rules.genesys.model.state import FEATURE_FIELDS, Combatant, State, Weapon, Words
-from rules.genesys.sheets import arming
+from rules.genesys.model.state import FEATURE_FIELDS, Combatant, Draft, Feature, State, Weapon, Words
+from rules.genesys.model.stock import stock_of
+from rules.genesys.sheets import arming, attaching
 
-GEAR = ("weapon", "armor", "implement")
+GEAR = ("weapon", "armor", "implement", "gear")
+
+
+class Given(Fact, frozen=True, tag="given"):
+    SAYS = "{who} has {item}"
+    who: Who
+    item: str
+
+
+def ability_of(item: Item) -> Feature | None:
+    """An item that has a row, or whose text reads as something that is used, is offered like a talent."""
+    bare = Feature(name=item.name, key=feature_key(item.name), written=item.name)
+    if item.options:
+        return replace(bare, text=item.text, own=own.row_from(item.name, item.options))
+    read = with_text(bare, item.text)
+    return read if read.reading and any(use.outcomes for use in read.reading.uses) else None
+
+
+class Give(Command, frozen=True):
+    """One more, of something that is counted."""
+
+    who: str
+    item: Item
+
+    def resolve(self, draft: Draft) -> None:
+        who, name = draft[self.who], self.item.name
+        if name_in(stock_of(who), name):
+            SetStock(self.who, name, 1, is_added=True).resolve(draft)
+        else:
+            draft.change(self.who, gear=(*who.gear, name) if name not in who.gear else who.gear)
+            draft.log(Given(self.who, name), public=draft.in_party(self.who))
+        if (ability := ability_of(self.item)) and ability.key not in [each.key for each in who.features]:
+            draft.change(self.who, abilities=(*who.abilities, ability))
 
 
 def weapon_from(item: Item) -> Weapon:
@@ -32,7 +69,7 @@ def _best(items: Iterable[Item], source: str = "") -> Item | None:
 def _with_numbers(weapon: Weapon, lookup: Lookup) -> Weapon:
     if weapon.damage is None and (item := _best(each for each in lookup.items(weapon.name) if each.kind == "weapon")):
         return replace(weapon_from(item), name=weapon.name)
-    return weapon
+    return attaching.with_those_typed_in(weapon, lookup)
 
 
 def joined(who: Combatant, lookup: Lookup) -> Combatant:
@@ -78,6 +115,8 @@ def read_unequip(words: Words) -> Command:
 def _giving(setting: Setting, who: Combatant, item: Item) -> Command:
     if item.kind == "armor":
         return gear.PutOn(who.name, gear.armor_from(item.name, item.options))
+    if item.kind == "gear":
+        return Give(who.name, item)
     if item.kind == "implement":
         return implements.Hold(who.name, implements.implement_from(setting, item.name, item.options))
     return arming.Arm(who.name, item.name, item.options)

@@ -19,6 +19,7 @@ def describe(state: State, combatant: Combatant) -> Json:
             "crit": weapon.crit,
             "range": weapon.range,
             "qualities": weapon.qualities,
+            "attachments": [attachment.name for attachment in weapon.attachments],
         }
         for weapon in combatant.weapons
     ]
@@ -41,6 +42,8 @@ def describe(state: State, combatant: Combatant) -> Json:
         "talents": [talent.written for talent in combatant.talents],
         "weapons": weapons,
         "crits": [{"name": injury.name, "total": injury.total} for injury in combatant.injuries],
+        "xp": combatant.xp,
+        "conflict": combatant.conflict,
         "crits_owed": len(combatant.owed),
     }
 

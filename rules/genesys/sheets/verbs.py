@@ -3,13 +3,13 @@
 from functools import partial
 
 from rules.core import limits
+from rules.core.adding import copies, from_library
 from rules.core.draft import Command
 from rules.core.roster import Add
-from rules.core.stock import copies, from_library
 from rules.core.verbs import Verbs
 from rules.genesys.model.kinds import KINDS
 from rules.genesys.model.state import FEATURE_FIELDS, Combatant, State, Words
-from rules.genesys.sheets import arming, editing, equipping, standing_in
+from rules.genesys.sheets import arming, attaching, editing, equipping, growing, looting, standing_in
 
 verb = Verbs[State, Combatant]()
 
@@ -37,20 +37,30 @@ def _add(words: Words) -> Command:
 
 
 @verb(
-    "weapon WHO NAME skill= damage=7|+2 crit= range= [qualities= hands=1]",
+    "weapon WHO NAME skill= damage=7|+2 crit= range= [qualities= hands=1 count=N]",
     "Give a weapon, or change it. `remove=yes` takes it away.",
 )
 def _weapon(words: Words) -> Command:
     who = words.who()
     words.expect(weapon.name for weapon in words.state.combatants[who].weapons)
-    return arming.Arm(who, words.name(), words.given(arming.WEAPON_OPTIONS), bool(words.setting("remove", ["yes"])))
+    name, options, remove = words.name(), words.given(arming.WEAPON_OPTIONS), bool(words.setting("remove", ["yes"]))
+    return arming.Arm(who, name, options, remove, partial(attaching.with_those_typed_in, lookup=words.lookup))
 
 
 verb.add(
     "equip WHO ITEM [from=SOURCE] · equip WHO ARMOR soak=N [defense=N|N/N]",
-    "Give a weapon from the library, or put armor on. One suit is worn at a time.",
+    "Give a weapon or other gear from the library, or put armor on. One suit is worn at a time.",
     equipping.read_equip,
 )
+verb.add(
+    "attach WHO WEAPON|ARMOR NAME [damage=+N] [crit=-N] [range=+N] [qualities=] [soak=+N] [defense=+N] [dice= on=] "
+    "[remove=yes]",
+    "Put an attachment on, from the library or with what it does; or take it off again.",
+    attaching.read_attach,
+)
+verb.add("loot WHO ITEM by=WHO", "After the fight, take something that one of the fallen carried.", looting.read_loot)
+verb.add("learn WHO TALENT", "Give a talent, or one more rank of it, and change the numbers.", growing.read_learn)
+verb.add("xp WHO|party +N", "Award XP, or with a minus take off what has been spent.", growing.read_xp)
 verb.add("unequip WHO ITEM", "Take armor off, or a weapon away.", equipping.read_unequip)
 
 

@@ -3,7 +3,6 @@
 What one of those is worth is found by rehearsing it, so a row of the table's own counts as much as any other.
 """
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -12,8 +11,9 @@ from msgspec.structs import replace
 
 from rules.core.names import listed
 from rules.core.refusal import Refusal
+from rules.core.stock import singular
 from rules.core.tactics import PlannedStep
-from rules.genesys.combat.recovery import Medicine, Painkiller
+from rules.genesys.combat.recovery import Medicine, Painkiller, is_mended
 from rules.genesys.features import openings
 from rules.genesys.features.acting import UseFeature, usual_targets
 from rules.genesys.magic import building
@@ -24,6 +24,7 @@ from rules.genesys.model.distances import ENGAGED, SHORT
 from rules.genesys.model.feature_rows import Use
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, State
+from rules.genesys.model.stock import painkiller_of, painkillers_to_hand
 from rules.genesys.tactics.approach import move
 from rules.genesys.tactics.estimates import successes
 from rules.genesys.tactics.sheets import Sheets
@@ -34,7 +35,6 @@ from rules.genesys.turn.using import FeatureUse, ways_of, why_not_paid
 # For how many turns something is counted on that lasts as long as the fight, or as a caster concentrates.
 _A_WHILE = 1.5
 _LASTING = ("lasting", "barrier")
-_PAINKILLERS = re.compile(r"(?i)(?:(\d+) ?x? ?)?(?:painkiller|stimpack|healing (?:potion|elixir))\D*(\d+)?")
 # Help is weighed for only so many allies, and so many enemies.
 _MOST = 3
 
@@ -75,11 +75,6 @@ class _Healing(NamedTuple):
     band: int
     is_down: bool
     is_past_half: bool
-
-
-def painkillers_of(who: Combatant) -> int:
-    found = (_PAINKILLERS.search(item) for item in who.gear)
-    return sum(int(each[1] or each[2] or 1) for each in found if each)
 
 
 class Helping:
@@ -204,9 +199,16 @@ class Helping:
 
     def _painkiller(self, state: State, who: Combatant) -> Iterator[Help]:
         doses = state.setting.sheet.painkillers
-        if who.painkillers < min(len(doses), painkillers_of(who)) and who.wounds >= doses[who.painkillers]:
+        if (
+            who.painkillers < len(doses)
+            and who.wounds >= doses[who.painkillers]
+            and painkillers_to_hand(who)
+            and not is_mended(state, who)
+        ):
             worth = self._healing_worth(who, {doses[who.painkillers]: 1})
-            step = PlannedStep(Painkiller(who=who.name, patient=who.name), "take a painkiller")
+            step = PlannedStep(
+                Painkiller(who=who.name, patient=who.name), f"take a {singular(painkiller_of(state, who))}"
+            )
             yield Help(worth, step, f"{who.name} is hurt", "maneuver")
 
     def _lasting_spells(self, state: State, who: Combatant, dearest: dict[str, float]) -> Iterator[Help]:

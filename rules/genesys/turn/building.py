@@ -89,7 +89,8 @@ def make_check(draft: Draft, about: PoolRolled, skill: str, parts: list[Part], e
         spend_point(draft, who.side)
     if extras.story in ("foe", "both"):
         pass_point(draft, "npc" if who.side == "pc" else "pc")
-    roll = rolls.throw(draft, about, parts, extras.result, extras.secret)
+    is_super = bool(who.super_characteristics) and skill_part(draft.state, who, skill)[2] in who.super_characteristics
+    roll = rolls.throw(draft, about, parts, extras.result, extras.secret, is_super)
     if taken:
         draft.set(passed_boosts=tuple(name for name in draft.state.passed_boosts if name not in taken))
     effects.trigger(draft, who.name, "check")

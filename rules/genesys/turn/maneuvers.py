@@ -8,6 +8,7 @@ from rules.core.draft import Command
 from rules.core.facts import Fact, Private, Secret
 from rules.core.refusal import Refusal
 from rules.core.state import Who
+from rules.core.stock import why_none_left
 from rules.core.writing import Writer
 from rules.genesys.model import distances, effects, items, tracks
 from rules.genesys.model.distances import ENGAGED
@@ -16,6 +17,7 @@ from rules.genesys.model.modifier import Effect, Modifier, cover_of, dice_on
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.state import BANDS, Combatant, Draft, State, Weapon
 from rules.genesys.model.stats import flagged, has, rating_that
+from rules.genesys.model.stock import stock_of
 from rules.genesys.model.wielding import as_wielded
 from rules.genesys.turn import ranges
 from rules.genesys.turn.economy import freed_by, require_other, require_up, use_maneuver
@@ -292,6 +294,8 @@ class Reload(Maneuver, frozen=True, kw_only=True):
             raise Refusal(f"{self.weapon} is full.")
         if weapon and weapon.empty:
             draft.forbid(f"{weapon.name} is out of ammunition for the rest of the encounter.")
+        if weapon and (why := why_none_left(owner, stock_of(draft[owner]), weapon.name)):
+            draft.forbid(why)
         self.spend(draft, "reload")
         if weapon:
             items.change_weapon(draft, owner, weapon.name, fired=0, empty=False)

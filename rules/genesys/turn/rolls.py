@@ -66,10 +66,13 @@ def _made_of(parts: tuple[Part, ...]) -> tuple[str, str, tuple[Part, ...], float
     return pool, automatic, tuple(part for part in parts if len(part.change) > 1), faces.mean_successes(pool)
 
 
-def throw(draft: Draft, about: PoolRolled, parts: list[Part], typed: str | None, secret: bool = False) -> Roll:
+def throw(
+    draft: Draft, about: PoolRolled, parts: list[Part], typed: str | None, secret: bool = False, is_super: bool = False
+) -> Roll:
     """Roll a pool, or take the table's result for it, and log it. `about` says whose it is, and what for."""
     pool, automatic, named, mean = _made_of(tuple(parts))
-    rolled = draft.dice.roll("check", partial(faces.throw, pool)) if typed is None else read_symbols(typed) or "-"
+    throwing = partial(faces.throw_super if is_super else faces.throw, pool)
+    rolled = draft.dice.roll("check", throwing) if typed is None else read_symbols(typed) or "-"
     shown = faces.cancel(rolled)
     fact = replace(
         about,
@@ -82,7 +85,7 @@ def throw(draft: Draft, about: PoolRolled, parts: list[Part], typed: str | None,
         expected=mean,
     )
     draft.log(fact, public=not secret)
-    if typed is not None and not could_lie_there(pool, rolled):
+    if typed is not None and not could_lie_there(pool + "y" * rolled.count("t") * is_super, rolled):
         draft.warn(f"{pool or 'An empty pool'} cannot show {rolled}; taken as typed.")
     success, advantage, triumph, despair = faces.cancel(rolled + automatic) if automatic else shown
     return Roll(

@@ -10,6 +10,7 @@ from rules.core.names import counted, listed
 from rules.core.price import Price
 from rules.core.refusal import Refusal
 from rules.core.state import Who
+from rules.core.stock import name_in, use_one, why_none_left
 from rules.core.writing import Writer
 from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.model import effects, stats, tracks
@@ -19,6 +20,7 @@ from rules.genesys.model.features import Running, count_use, is_used_up, running
 from rules.genesys.model.modifier import Effect, Ending
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Draft, Feature, State
+from rules.genesys.model.stock import stock_of
 from rules.genesys.turn.building import better_skill
 from rules.genesys.turn.rolls import Extras
 from rules.genesys.turn.story import points_of, spend_point
@@ -121,6 +123,8 @@ def why_not_paid(state: State, way: FeatureUse) -> str:
         return f"{who.name} cannot pay strain for {way.row.name}: {why}."
     if use.story and not points_of(state, who.side):
         return f"{way.row.name} takes a story point, and {who.name}'s side has none."
+    if (who.stock or who.gear) and (why := why_none_left(who.name, stock_of(who), way.feature.name)):
+        return why
     # A hit that has felled them can still be answered.
     if who.state != "up" and use.at not in ("struck", "falling"):
         return f"{who.name} cannot use {way.row.name}: they are {who.state}."
@@ -135,6 +139,8 @@ def announce_use(draft: Draft, way: FeatureUse, times: int = 1, on: tuple[str, .
     if times > way.most_times:
         draft.forbid(f"{who} can use {way.row.name} at most {counted(way.most_times, 'time')} at once.")
     draft.log(FeatureUsed(who, way.name, times, on, way.left_to_the_gm), public=draft.in_party(who))
+    if name_in(stock := stock_of(draft[who]), way.feature.name) and not why_none_left(who, stock, way.feature.name):
+        use_one(draft, who, way.feature.name)
     if use.limit:
         count_use(draft, who, way.feature.key, use.limit)
         draft.paid.append(Price(limit=use.limit))

@@ -9,6 +9,7 @@ from rules.core.draft import Command
 from rules.core.facts import Fact
 from rules.core.refusal import Refusal
 from rules.core.state import Who
+from rules.core.stock import use_one, why_none_left
 from rules.core.writing import Writer
 from rules.specops.combat import blows, harm
 from rules.specops.combat.ammunition import fire, why_empty
@@ -114,6 +115,8 @@ class Use(Command, frozen=True, kw_only=True):
         problems = [why_not_issued(who, self.what)]
         if self.what in ("rocket", "grenade") and not problems[0]:
             problems.append(why_empty(who, "launcher", 1))
+        if who.stock and self.what != "C4":
+            problems.append(why_none_left(who.name, who.stock, self.what))
         tiles: list[Tile] = []
         if self.tile:
             centre, smoke = tile_of(self.tile), self.what == "smoke"
@@ -150,6 +153,8 @@ class Use(Command, frozen=True, kw_only=True):
             draft.forbid(problem)
         if self.what in ("rocket", "grenade"):
             fire(draft, who, "launcher", 1)
+        if self.what != "C4" and not why_none_left(who, draft[who].stock, self.what):
+            use_one(draft, who, self.what)
         about = StarsRolled(who=who, purpose="attack", targets=self.targets, place=self.tile, thing=self.what)
         parts = dice.trait_parts(draft.state, draft[who], "wisdom", self.extra)
         stars = dice.roll(draft, about, parts, self.result, "" if self.what == "smoke" else "blow")
@@ -195,6 +200,7 @@ class Plant(Command, frozen=True):
         if self.tile and who.at and distance(tile_of(who.at), tile_of(self.tile)) != 1:
             draft.forbid(f"C4 is placed on a tile next to {who.name}, who is at {who.at}.")
         order.use_action(draft, self.who, "plant C4")
+        use_one(draft, self.who, "C4")
         draft.set(charges=(*draft.state.charges, Charge(self.tile, self.who)))
         draft.log(Planted(self.who, self.tile), public=draft.in_party(self.who))
 

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from rules.core import merging
+from rules.core.stock import merged_stock, restocked
 from rules.specops.combat import harm
 from rules.specops.model import Soldier, State
 from rules.specops.sheets import editing
@@ -29,7 +30,8 @@ def merged(base: Soldier, ours: Soldier, theirs: Soldier, keep_theirs: Collectio
     """What is lost of Life and PP adds up, and whether they are up follows from that. The dead stay dead."""
     if theirs == base:
         return merging.Merge(ours, [])
-    soldier, conflicts = merging.merged(base, ours, theirs, keep_theirs, counts=("life", "pp"))
+    soldier, conflicts = merging.merged(base, replace(ours, stock=base.stock), theirs, keep_theirs, ("life", "pp"))
+    soldier = replace(soldier, stock=merged_stock(base.stock, ours.stock, theirs.stock))
     if soldier.state == "dead" or ours.state == "dead" != base.state or theirs.state == "dead" != base.state:
         soldier = replace(soldier, state="dead", life=0)
     elif ours.life != base.life != theirs.life:
@@ -42,7 +44,9 @@ def merged(base: Soldier, ours: Soldier, theirs: Soldier, keep_theirs: Collectio
 
 def fresh(state: State) -> State:
     everyone = {
-        name: replace(s, state="up", life=s.most_life, pp=s.most_pp, fired={}, initiative=None, given_away=False)
+        name: replace(
+            restocked(s), state="up", life=s.most_life, pp=s.most_pp, fired={}, initiative=None, given_away=False
+        )
         for name, s in state.combatants.items()
     }
     return State(campaign=state.campaign, house=state.house, map=state.map, entry=state.entry, combatants=everyone)

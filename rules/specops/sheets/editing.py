@@ -9,6 +9,7 @@ from rules.core.draft import Command
 from rules.core.names import no_such_field, pick, safe_text, valid_name, whole
 from rules.core.refusal import Refusal
 from rules.core.roster import Corrected
+from rules.core.stock import read_stock, write_stock
 from rules.core.tempers import TEMPER_CHOICES, temper_named
 from rules.specops.combat import harm
 from rules.specops.field import grid
@@ -16,7 +17,21 @@ from rules.specops.field.paths import require_room
 from rules.specops.model import CLASSES, COVERS, SIDES, SLOTS, TRAITS, Draft, Soldier
 from rules.specops.sheets import kits
 
-OPTIONS = ("kind", "side", *TRAITS, "life", "pp", "at", "class", "kit", "weapons", "temper", "notes", "description")
+OPTIONS = (
+    "kind",
+    "side",
+    *TRAITS,
+    "life",
+    "pp",
+    "at",
+    "class",
+    "kit",
+    "weapons",
+    "stock",
+    "temper",
+    "notes",
+    "description",
+)
 CURRENT = ("life_now", "pp_now", *SLOTS, "cover", "state")
 CHOICES = {
     "kind": tuple(CLASSES),
@@ -32,6 +47,7 @@ def sheet(soldier: Soldier) -> dict[str, str]:
         "life": str(soldier.most_life),
         "pp": str(soldier.most_pp),
         "class": soldier.title,
+        "stock": write_stock(soldier.stock),
         "kit": kits.write_kit(soldier.own_kit) if soldier.own_kit else "",
         "weapons": " | ".join(map(kits.write_gun, soldier.guns)),
     }
@@ -56,6 +72,8 @@ def edited(soldier: Soldier, options: Mapping[str, str]) -> Soldier:
             values[option.removesuffix("_now")] = whole(text, option, 0, 99)
         elif option == "class":
             values["title"] = text and valid_name(text)
+        elif option == "stock":
+            values[option] = read_stock(text)
         elif option == "kit":
             values["own_kit"] = kits.read_kit(text)
         elif option == "weapons":

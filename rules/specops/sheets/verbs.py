@@ -5,12 +5,12 @@ from functools import partial
 from msgspec.structs import replace
 
 from rules.core import limits
+from rules.core.adding import copies, from_library
 from rules.core.draft import Command
 from rules.core.items import Item
 from rules.core.names import folded, pick
 from rules.core.refusal import Refusal
 from rules.core.roster import Add
-from rules.core.stock import copies, from_library
 from rules.core.verbs import Verbs
 from rules.core.words import quote
 from rules.specops.field import grid, paths

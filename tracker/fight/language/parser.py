@@ -88,7 +88,7 @@ def completions(line: str, game: Game, state: Fight, lookup: Lookup) -> tuple[in
         words = Words(rest, state, lookup)
         with suppress(Refusal):
             table[word].read(words)
-        options = words.expected + [f"{key}=" for key in game.house(state) if word == "house"]
+        options = words.expected + [f"{key}=" for key in game.house(state) if word in ("house", "campaign")]
     typed = folded(line[start:].lstrip('"'))
     found = [option for option in dict.fromkeys(options) if folded(option.lstrip('"')).startswith(typed)]
     # A word that the line needs comes before any option that it may have.

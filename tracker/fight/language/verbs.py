@@ -1,6 +1,6 @@
 """The script words that all games share."""
 
-from rules.core import briefing, roster
+from rules.core import briefing, limits, roster, stock
 from rules.core.draft import Command
 from rules.core.names import valid_name
 from rules.core.party import JoinParty
@@ -45,6 +45,14 @@ def _house(words: Words) -> Command:
         path = words.text("file")
         settings = read_toml(words.lookup.read(path), path)
     return roster.SetHouse(settings | words.given(list(words.options)))
+
+
+@verb("campaign house KEY=VALUE...", "Set house rules for this fight, and for each later one of its campaign.")
+def _campaign(words: Words) -> Command:
+    words.choice(["house"], "word after `campaign`")
+    if words.plain:
+        raise Refusal("A campaign holds rules that are written KEY=VALUE. `house FILE` reads a file for one fight.")
+    return roster.SetCampaignHouse(words.given(list(words.options)))
 
 
 @verb("note TEXT [on=WHO]", "A note for the GM alone: in the log, and with on= on someone's card too.")
@@ -98,5 +106,14 @@ verb.add(
     "Whether the players see how hurt their enemies are.",
     lambda words: roster.HideHealth(words.choice(["hidden", "shown"], "choice") == "hidden"),
 )
-verb.add("rest", "A night's rest for the party, before or after a fight.", lambda words: roster.Rest())
+verb.add(
+    "rest [NIGHTS]",
+    "A rest for the party, before or after a fight.",
+    lambda words: roster.Rest(words.number("number of nights", 1, limits.NIGHTS) if words.plain else 1),
+)
+verb.add(
+    "stock WHO ITEM N|+N|-N|none",
+    "Say how many someone has of something. Using one takes one, and at 0 it is refused. With no count there is no limit.",
+    stock.read_stock_line,
+)
 verb.add("end", "End the fight. The party keeps its wounds for the next.", lambda words: roster.End())

@@ -37,6 +37,7 @@ def pool(game: Game[State, Combatant], state: State, command: Command) -> Pool |
 
 def result(dice: str, tapped: str) -> str:
     symbols = read_symbols(tapped or "-")
-    if not could_lie_there(dice, symbols):
+    # A super-characteristic adds a proficiency die for each triumph.
+    if not could_lie_there(dice + "y" * symbols.count("t") * ("y" in dice), symbols):
         raise Refusal("These dice cannot show that. Count again.")
     return symbols or "-"

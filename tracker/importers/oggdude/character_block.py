@@ -1,0 +1,132 @@
+"""A player's Star Wars character, put together from the records of either generator."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from rules.core.game import Json
+from rules.core.names import unused, valid_name
+from rules.core.refusal import Refusal
+from rules.genesys.features import own
+from rules.genesys.features.gear import armor_from
+from rules.genesys.features.names import read_feature, with_text
+from rules.genesys.model.setting import STANDARD
+from rules.genesys.model.state import Armor, Combatant, Feature, Weapon
+from rules.genesys.sheets import attaching
+from tracker.importers.block import Block
+from tracker.importers.markup import plain
+from tracker.importers.oggdude import gear, keys
+from tracker.importers.oggdude.keys import key_of
+
+# An attachment's name, and the mods of it that count.
+Attached = tuple[str, list[Json]]
+_FOR_A_WEAPON, _FOR_ARMOR = ("damage", "crit", "range", "qualities", "dice", "on"), ("soak", "defense", "dice", "on")
+
+
+def _only(options: Mapping[str, str], wanted: Sequence[str]) -> dict[str, str]:
+    return {key: text for key, text in options.items() if key in wanted}
+
+
+def one_change(options: Mapping[str, str]) -> dict[str, str]:
+    """A feature's row holds one change of dice."""
+    return {} if ";" in options.get("dice", "") else dict(options)
+
+
+class CharacterBlock(Block):
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.values |= {"kind": "pc", "side": "pc"}
+        self.stock: Counter[str] = Counter()
+        self.armor: list[Armor] = []
+        self._talents: list[Feature] = []
+        self._abilities: list[Feature] = []
+
+    def talent(self, key: str, record: Json, rank: int, choices: Iterable[str] = ()) -> None:
+        """Under the name of our row, in whatever language the data set is. Without one, the file's dice are its row."""
+        name = keys.talents().get(key) or plain(record.get("name")) or key
+        chosen = ", ".join(dict.fromkeys(choices))
+        feature = read_feature(name + f" {rank}" * (rank > 1) + (f" ({chosen})" if chosen else ""))
+        if feature.key not in STANDARD.features:
+            feature = with_text(feature, keys.text_of(record.get("description")))
+            if options := one_change(gear.dice_options([record])):
+                feature = replace(feature, own=own.row_from(name, options))
+        self._talents.append(feature)
+
+    def ability(self, name: str, text: str = "", options: Mapping[str, str] | None = None) -> None:
+        feature = read_feature(name.replace("|", "/"))
+        feature = with_text(feature, text, is_a_books=True) if text else feature
+        self._abilities.append(replace(feature, own=own.row_from(name, options)) if options else feature)
+
+    def force_power(self, key: str, name: str, upgrades: Counter[str]) -> None:
+        bought = [f"{each} {rank}" if rank > 1 else each for each, rank in upgrades.items() if each]
+        self.ability(
+            f"Force Power: {keys.POWERS.get(key) or name or key}" + (f" ({', '.join(bought)})" if bought else "")
+        )
+
+    def carried_weapon(
+        self, record: Json, count: int, attached: Sequence[Attached], are_counted_in: bool = False
+    ) -> None:
+        """One that is used up is stock. With `are_counted_in`, the record's damage and crit have the attachments'."""
+        block = Block(self.name)
+        block.weapon(gear.weapon_fields(record))
+        weapon, self.doubts = block.weapons[0], self.doubts + block.doubts
+        stated = weapon
+        for name, mods in attached:
+            weapon = attaching.on_weapon(
+                weapon, name, _only(gear.attachment_options(mods), _FOR_A_WEAPON), gear.left_to_the_gm(mods)
+            )
+        if are_counted_in:
+            weapon = replace(weapon, damage=stated.damage, crit=stated.crit, range=stated.range)
+        self.add_weapon(weapon)
+        if weapon.qualities.get("Limited Ammo") == 1 and key_of(record, "skillkey") in ("RANGLT", "MECH"):
+            self.stock[weapon.name] += count
+
+    def unknown_weapon(self, key: str) -> None:
+        self.add_weapon(Weapon(name=valid_name(key)))
+
+    def suit(self, record: Json, is_worn: bool, attached: Sequence[Attached], are_counted_in: bool = False) -> None:
+        armor = stated = armor_from(
+            unused(valid_name(plain(record.get("name"))), (each.name for each in self.armor)),
+            gear.armor_options(record),
+        )
+        for name, mods in attached:
+            armor = attaching.on_armor(
+                armor, name, _only(gear.attachment_options(mods), _FOR_ARMOR), gear.left_to_the_gm(mods)
+            )
+        if are_counted_in:
+            armor = replace(armor, soak=stated.soak, defense=stated.defense or armor.defense)
+        is_worn = is_worn and not any(each.worn for each in self.armor)
+        self.armor.append(replace(armor, worn=is_worn, counted=is_worn))
+
+    def item(self, key: str, record: Json, count: int) -> None:
+        name = keys.GEAR.get(key) or plain(record.get("name")) or key
+        if key in keys.GEAR or count > 1:
+            self.stock[valid_name(name)] += count
+        elif name not in self.lists["gear"]:
+            self.listed("gear", name)
+        if options := one_change(gear.dice_options(each for each in gear.base_mods(record) if not key_of(each))):
+            self.ability(name.partition(" (")[0], options=options)
+        for weapon in keys.children(record, "weaponmodifiers", "weaponmodifier"):
+            self.built_in_weapon(weapon)
+
+    def built_in_weapon(self, record: object) -> None:
+        """Such as claws, or a tool that can be struck with."""
+        if isinstance(record, dict) and record.get("skillkey") and record.get("unarmedname"):
+            self.weapon(gear.weapon_fields(record))
+
+    def tally(self, field: str, value: int, low: int = 0) -> None:
+        if (number := self.number(field, value, 99_999 if field == "xp" else 100, low)) is not None:
+            self.values[field] = number
+
+    def finish(self) -> Combatant:
+        if not self.values.get("wound_threshold"):
+            raise Refusal("It has no wound threshold. Open it in its generator, and save it again.")
+        is_armored = any(armor.worn for armor in self.armor)
+        if self.armor and not is_armored:
+            self.doubt("gear", f"the file does not have {self.armor[0].name} equipped, so it is carried and not worn")
+        talents = tuple(
+            replace(each, is_added=each.key == "improved armor master" and not is_armored) for each in self._talents
+        )
+        made = replace(super().finish(), armor=tuple(self.armor), stock=dict(self.stock))
+        return replace(made, talents=talents, abilities=tuple(self._abilities))
