@@ -28,7 +28,7 @@ def _with_the_rest(seen: Pool, dice: str) -> Pool:
     return (
         seen
         if dice == seen.dice
-        else seen._replace(dice=dice, sources=[*seen.sources, ("", "and what the GM adds")], chance="")
+        else seen._replace(dice=dice, sources=[*seen.sources, ("", "and what only the GM knew of")], chance="")
     )
 
 

@@ -22,6 +22,7 @@ _POLLS_OF_GRACE = 2
 # A phone asks for its screen at least every 5 seconds.
 _AWAY_SECONDS = 8
 _MOST_KEPT = 32
+_BACK = "The GM is back. If you had asked for something, ask again."
 _STALE = "The fight has moved on, so nothing was done. Choose again."
 
 
@@ -48,8 +49,11 @@ class Seating(Room):
     def __init__(self, host: Host, address: Address) -> None:
         super().__init__(address.token)
         self.host, self._former_tokens, self._dropped = host, address.former_tokens[:], address.dropped[:]
-        # No screen from an earlier run of the app has this stamp.
-        self.seats = [Seat(kept.names[:], kept.key, kept.trusted, stamp=int(time())) for kept in address.seats]
+        # No screen from an earlier run of the app has a stamp or a notice with a number as high.
+        now = int(time())
+        self.seats = [
+            Seat(kept.names[:], kept.key, kept.trusted, stamp=now, notice=(now, _BACK)) for kept in address.seats
+        ]
         self.connected: list[Seat] = []
         # Those who wait for the GM, in the order in which they asked.
         self.line: list[Seat] = []
@@ -241,7 +245,9 @@ class Seating(Room):
         elif intent.dice == "result" or (intent.dice == "table" and not pool):
             raise Refusal("No roll of yours is waiting for its dice.")
         else:
-            seat.waiting = Asked(intent, listing, intent.picks, snapshot.line(option))
+            seat.waiting = Asked(
+                intent, listing, intent.picks, snapshot.line(option), catches=pool.catches if pool else ""
+            )
             self.line.append(seat)
 
     def _withdraw(self, seat: Seat, why: str) -> None:

@@ -21,12 +21,15 @@ class Asked(NamedTuple):
     line: str
     # The whole pool, once the GM has allowed it for the player's own dice. It holds for as long as these do.
     dice: str = ""
+    # Whom a blast would catch.
+    catches: str = ""
 
     def price(self) -> str:
         return "" if self.dice else self.listing.chosen(self.picks).price_in_words()
 
     def in_words(self) -> str:
-        return self.listing.in_words(self.picks) + (", with their own dice" if self.intent.dice == "table" else "")
+        own_dice = ", with their own dice" if self.intent.dice == "table" else ""
+        return self.listing.in_words(self.picks) + own_dice + (f". {self.catches.rstrip('.')}" if self.catches else "")
 
 
 @dataclass(eq=False)

@@ -101,7 +101,9 @@ class Use(Command, frozen=True, kw_only=True):
         yield from (write.flag(f"{self.extra:+d}", self.extra), write.result(self.result))
 
     def breaches(self, state: State) -> bool:
-        return self.what == "C4" and bool(self.tile) and grid.terrain(state.map, tile_of(self.tile)) in grid.SOLID
+        if self.what != "C4" or not self.tile or not grid.holds(state.map, tile_of(self.tile)):
+            return False
+        return grid.terrain(state.map, tile_of(self.tile)) in grid.SOLID
 
     def _once_breached(self, state: State) -> State:
         return (

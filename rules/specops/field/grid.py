@@ -56,6 +56,10 @@ def tile_of(name: str) -> Tile:
     return x, int(name[len(letters) :]) - 1
 
 
+def holds(rows: Rows, tile: Tile) -> bool:
+    return 0 <= tile[1] < len(rows) and 0 <= tile[0] < len(rows[0])
+
+
 def terrain(rows: Rows, tile: Tile) -> str:
     """Beyond the edge there is wall."""
     x, y = tile

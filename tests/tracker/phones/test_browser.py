@@ -193,7 +193,7 @@ async def test_the_map_is_whole_keeps_its_place_zooms_and_has_tiles_for_a_thumb(
 
         await fox.tap("Act", "Take my turn", "Throw smoke")
         await fox.tap_tile("E4")
-        await fox.shows("It catches Fox.")
+        await fox.shows("At E4 it catches Fox.")
         assert (await fox.tile("E4"))[2] >= 43.9 and await fox.page.locator("#act .area").get_attribute("d")
         await fox.tap("Roll")
         await fox.shows("Smoke spreads around E4")

@@ -113,7 +113,7 @@ def raid():
 def test_a_throw_goes_to_any_tile_and_shows_its_area(raid):
     fox = Host(raid.play("turn Fox").encounter).phone("Fox")
     pool = fox.look("frag", tile="H3")["pool"]
-    assert (pool["area"], pool["catches"]) == (["G2", "H2", "G3", "H3"], "It catches Guard.")
+    assert (pool["area"], pool["catches"]) == (["G2", "H2", "G3", "H3"], "At H3 it catches Guard.")
     assert line_for(raid, "Fox", "smoke", tile="E1") == "throw smoke E1"
     assert "star" not in fox.options
 

@@ -83,7 +83,7 @@ def test_a_hidden_talent_soak_and_defense_change_no_byte_until_the_gm_allows_the
     host, kit = everything_about_a_shot("edit Baron soak=9 defense=2/2 wounds=44 talents='Adversary 2, Dodge 1'")
     assert kit.received == plain.received
     host.allow()
-    sources = [["+ggg", "Ranged 0, Agility 3"], ["+pp", "medium"], ["", "and what the GM adds"]]
+    sources = [["+ggg", "Ranged 0, Agility 3"], ["+pp", "medium"], ["", "and what only the GM knew of"]]
     assert kit.me["rolling"]["pool"] == {
         "dice": "gggrrkk",
         "sources": sources,

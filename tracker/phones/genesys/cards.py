@@ -7,6 +7,8 @@ from rules.genesys.model import stats
 from rules.genesys.model.effects import time_left
 from rules.genesys.model.features import row_of, with_a_rank
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, Feature, State
+from rules.genesys.model.stock import stock_of, uncounted_gear
+from rules.genesys.sheets import attaching, remarks
 from rules.genesys.turn.order import ready, turns_left
 from tracker.phones.phone_ui import Card
 
@@ -66,6 +68,7 @@ def card(state: State, who: Combatant) -> Card:
     numbers = [("Soak", str(stats.soak(who))), ("Defense", "{}/{}".format(*stats.defense(state.setting, who)))]
     numbers.append((f"{state.house.story_point.capitalize()}s", "{}/{}".format(*state.story_points)))
     numbers += [(stat.title(), str(stats.characteristic(who, stat))) for stat in CHARACTERISTICS]
+    numbers += remarks.tallies(who)
     conditions = [(e.condition or e.name, "; ".join(filter(None, [e.text, time_left(e)]))) for e in who.effects]
     lists = {
         "Critical injuries": [(injury.name, injury.text) for injury in who.injuries],
@@ -74,6 +77,12 @@ def card(state: State, who: Combatant) -> Card:
         "Talents and abilities": [_feature(state, feature) for feature in who.talents + who.abilities],
         "Spells": [(spell.name, ", ".join(spell.built) or spell.row.text) for spell in spells_of(state, who)],
         "Skills": [(f"{skill} {stats.rank(who, skill)}", "") for skill in who.skills],
-        "Gear": [(item, "") for item in who.gear],
+        "Stock": [(name, f"{count} left") for name, count in stock_of(who).items()],
+        "Attachments": [
+            (attaching.in_words(each), f"on {item.name}")
+            for item in attaching.items_of(who).values()
+            for each in item.attachments
+        ],
+        "Gear": [(item, "") for item in uncounted_gear(who)],
     }
     return Card(tracks, numbers, lists)

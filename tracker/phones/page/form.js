@@ -22,7 +22,7 @@ export class Form {
     this.option = option;
     this.ask = ask;
     for (const choice of option.choices) {
-      const last = choice.values.find((entry) => entry.value === usual?.[choice.name]?.[0]);
+      const last = choice.values.find((entry) => entry.value === (usual?.[choice.name]?.[0] ?? choice.usual));
       this.picks[choice.name] = choice.takes === "one" ? [(last ?? choice.values[0]).value] : [];
       this.#fields.set(choice, this.#field(choice));
     }
@@ -67,6 +67,9 @@ export class Form {
     const picked = Object.values(picks).flat();
     for (const [choice, field] of this.#fields) {
       field.hidden = choice.needs.length > 0 && !choice.needs.some((value) => picked.includes(value));
+    }
+    for (const input of this.#fields.get(option.choices.find((each) => each.name === "others"))?.elements ?? []) {
+      input.closest("label").hidden = picks.target?.includes(input.value);
     }
     this.pool = null;
     this.#markTiles([]);

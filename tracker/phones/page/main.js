@@ -15,14 +15,25 @@ let screen = null;
 let tab = "";
 let trouble = "";
 let noticeTimer = 0;
+let isRefused = false;
 const drawn = {};
 
 const link = new Link(show, showTrouble);
-const acting = new Acting(part("act"), (message) => link.send(message).catch((error) => say(error.message)));
+const acting = new Acting(part("act"), send);
 const map = new MapWindow();
 fill(part("map"), map.element, make("p", { class: "muted" }, LEGEND));
 
+// A refusal is shown until the player's next try.
+function send(message) {
+  if (isRefused) say("");
+  return link.send(message).catch((error) => {
+    say(error.message);
+    isRefused = true;
+  });
+}
+
 function say(text) {
+  isRefused = false;
   clearTimeout(noticeTimer);
   part("notice").textContent = text || trouble;
   if (text) noticeTimer = setTimeout(say, NOTICE_MILLISECONDS);

@@ -77,6 +77,7 @@ def card(state: State, who: Soldier) -> Card:
     lists = {
         "Conditions": [(who.state, "")] * (who.state != "up")
         + [(name, timed.get(name, "")) for name in harm.conditions(who)],
+        "Stock": [(name, f"{count} left") for name, count in who.stock.items()],
         "Kit": [(name, "") for name, has in kit.items() if has],
     }
     return Card(tracks, [(trait.title(), str(getattr(who, trait))) for trait in TRAITS], lists)

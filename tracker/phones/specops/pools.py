@@ -5,7 +5,7 @@ from rules.core.game import Game
 from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.specops.combat import attack
-from rules.specops.combat.explosives import Use
+from rules.specops.combat.explosives import Detonate, Use
 from rules.specops.combat.pools import parts_of
 from rules.specops.field.grid import name_of
 from rules.specops.model import Soldier, State
@@ -22,11 +22,13 @@ def pool(game: Game[State, Soldier], state: State, command: Command) -> Pool | N
     if isinstance(command, attack.Attack) and not command.suppress:
         chance = f"{float(1 - attack.damage_chances(state, command.plan(state))[0]):.0%} to hurt"
     shown = Pool("d" * count, [(f"{part.dice:+d}", part.source) for part in parts], chance)
+    command = command.use if isinstance(command, Detonate) else command
     if not isinstance(command, Use):
         return shown
     area = command.area(state)
     caught = listed([each.name for each in area.caught], "and") or "nobody whom you can see"
-    shown = shown._replace(area=tuple(map(name_of, area.tiles)), catches=f"It catches {caught}.")
+    catches = f"At {command.tile} it catches {caught}." if command.tile else f"It catches {caught}."
+    shown = shown._replace(area=tuple(map(name_of, area.tiles)), catches=catches)
     return shown._replace(chance="") if command.what == "smoke" else shown
 
 
