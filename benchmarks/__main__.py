@@ -2,7 +2,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import books, engine, forecasts, mirror, phones, screen
+from benchmarks import books, data_sets, engine, forecasts, mirror, phones, screen
 
 PARTS = {
     "screen": screen.measure,
@@ -13,6 +13,7 @@ PARTS = {
     "pastes": engine.pastes,
     "library": engine.library,
     "books": books.measure,
+    "data": data_sets.measure,
     "phones": phones.measure,
     "forecast": forecasts.measure,
     "mirror": mirror.measure,

@@ -34,7 +34,7 @@ def _import(options: Options, files: tuple[str, ...], encoding: str, as_json: bo
         skipped = [each._asdict() for each in report.skipped]
         counts = {
             "features": report.count_of("talent", "ability", "spell"),
-            "gear": report.count_of("weapon", "armor", "implement"),
+            "gear": report.count_of("weapon", "armor", "implement", "attachment", "gear"),
         }
         found = {
             "imported": imported,

@@ -102,7 +102,7 @@ def attachment(findings: Findings, entry: Json) -> Item:
     text = plain(entry.get("description"))
     said = re.split(r"(?i)hard points required", text.partition("Modifiers:")[2])[0]
     always = " ".join(
-        each for each in re.split(r"(?<=\.) ", said) if not re.search(r"(?i)\b(if|when|while|may|against)\b", each)
+        each for each in re.split(r"(?<=[.;]) ", said) if not re.search(r"(?i)\b(if|when|while|may|against)\b", each)
     )
     options = {}
     for option, what in (
@@ -112,7 +112,7 @@ def attachment(findings: Findings, entry: Json) -> Item:
         ("defense", "defense"),
     ):
         by = re.search(
-            rf"(?i)(increases?|decreases?|reduces?) (?:[\w'’]+ ){{0,3}}{what}(?: [\w'’]+){{0,3}}? by (one|two|[0-9])",
+            rf"(?i)(increases?|decreases?|reduces?) (?:[\w'’]+ ){{0,6}}{what}(?: [\w'’]+){{0,3}}? by (one|two|[0-9])",
             always,
         )
         if by:

@@ -1,4 +1,4 @@
-"""A character of the Hyperdrive generator. Its file holds OggDude's records for all that it has but vehicles' weapons."""
+"""A character of the Hyperdrive generator. Its file holds OggDude's records, but for vehicles' weapons."""
 
 from collections import Counter
 from functools import partial
@@ -48,11 +48,27 @@ def _numbers(block: CharacterBlock, data: Json) -> None:
     morality = as_dict(data.get("morality"))
     if is_true(morality.get("toggle")) and (score := integer(morality.get("score"))) is not None:
         block.tally("morality", score)
+
+
+def _skills(block: CharacterBlock, data: Json) -> None:
+    """A skill's own value is only what was bought. The free ranks of the species and the career are listed apart."""
+    lists = (as_dict(data.get("species")).get("selectedskills"), data.get("careerranks"), data.get("specranks"))
+    free = Counter(plain(name).lower() for names in lists for name in as_list(names))
     for skill in _each(data, "skills"):
-        if number(skill, "value"):
-            block.skill(
-                keys.SKILLS.get(key_of(skill)) or skill.get("skill"), skill["value"], skill.get("characteristic")
-            )
+        if rank := number(skill, "value") + free[plain(skill.get("skill")).lower()]:
+            block.skill(keys.SKILLS.get(key_of(skill)) or skill.get("skill"), rank, skill.get("characteristic"))
+
+
+def _cybernetics(block: CharacterBlock, data: Json) -> None:
+    """The file's characteristics are without them, though its soak is not."""
+    for item in [each for each in _each(data, "gear") if plain(each.get("type")) == "Cybernetics"]:
+        for mod in gear.base_mods(item):
+            more, key = number(mod, "count") or 1, key_of(mod)
+            if (stat := keys.CHARACTERISTICS.get(key, "")) in block.values:
+                block.set(stat, block.values[stat] + more)
+                block.doubt(stat, f"{plain(item.get('name'))} adds {more} to the file's {stat.title()}")
+            elif skill := keys.SKILLS.get(key):
+                block.skill(skill, block.skills.get(skill, 0) + more)
 
 
 def _features(block: CharacterBlock, data: Json) -> None:
@@ -78,6 +94,8 @@ def _features(block: CharacterBlock, data: Json) -> None:
 def _character(name: str, data: Json) -> Block:
     block = CharacterBlock(plain(data.get("name")) or name)
     _numbers(block, data)
+    _skills(block, data)
+    _cybernetics(block, data)
     _features(block, data)
     for weapon in _each(data, "weapons"):
         if key_of(weapon) != "UNARMED":

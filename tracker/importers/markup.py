@@ -52,7 +52,7 @@ def _tag(found: re.Match[str]) -> str:
     if kind == "dice":
         return _named(first.lower(), second)
     if kind == "symbols":
-        return _spelled_out(first, SYMBOLS)
+        return " or ".join(_spelled_out(each.strip(), SYMBOLS) for each in first.split(" or "))
     if kind == "difficulty":
         return " ".join(filter(None, [first.title(), second, second and "check"]))
     return second or first
@@ -113,9 +113,9 @@ def plain(value: object) -> str:
     if isinstance(value, list):
         return " ".join(filter(None, map(plain, value)))
     text = "" if value is None else text_of(str(value)[:_LONGEST_HTML])[:_LONGEST_TEXT].replace("\xad", "")
-    for _ in range(5):
+    for _ in range(5 if "{@" in text else 0):
         text = re.sub(r"\{@(\w+) ?([^{}]*)\}", _tag, text)
     text = re.sub(r":([A-Za-z-]{3,12}[0-9]?):(?::\1:)*", _colons, text)
-    if "[" in text:
+    if "@" in text or "[[" in text:
         text = _without_foundry_tags(text)
     return one_line(re.sub(r"\*\*([^*]{1,200})\*\*", r"\1", text))

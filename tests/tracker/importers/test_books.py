@@ -70,10 +70,9 @@ def test_bare_names_get_their_text_in_any_order_of_files(cli, store, files, orde
 
 def test_the_report_counts_what_came_and_how_it_runs(cli, files):
     report = json.loads(cli("import", *files.values(), "--json")[1])
-    assert (report["features"], report["gear"], len(report["imported"])) == (3, 2, 1)
+    assert (report["features"], report["gear"], len(report["imported"])) == (3, 3, 1)
     assert report["runs"] == {"talents": {"text": 1}, "abilities and spells": {"prompted": 1, "full": 1}}
     assert report["skipped"] == [{"name": "entry 2", "why": "It has no name."}]
-    assert "Fen Lore: of its gear, these kinds are not read: gear." in report["warnings"]
 
 
 def test_a_sheet_is_completed_and_gear_is_equipped_from_the_library(cli, files):

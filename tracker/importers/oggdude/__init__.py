@@ -124,7 +124,7 @@ def _character(source: str, record: Json, data: characters.DataSet) -> Findings:
 
 
 def made_from(records: dict[str, Json], parts: dict[str, Json]) -> Iterator[Findings]:
-    """The sheets of the characters and the vehicles among these records, by all that the library has of the data set."""
+    """The sheets of the characters and the vehicles among these records, by what the library has of the data set."""
     data = {kind.removeprefix(_PREFIX): named for kind, named in parts.items() if kind.startswith(_PREFIX)}
     fleets = {SOURCE: list(records.get(f"{_PREFIX}vehicles", {}).values())}
     fleets |= {source: owned["vehicles"] for source, owned in records.get(ships.OF_CHARACTERS, {}).items()}

@@ -78,7 +78,7 @@ class _Reader:
         block.tally("obligation", sum(number(each, "size") for each in self._each("obligations", "charobligation")))
         block.tally("duty", sum(number(each, "size") for each in self._each("duties", "charduty")))
         morality, rating = as_dict(self.record.get("morality")), _total(numbers.get("forcerating"))
-        value = integer(morality.get("modifiedmorality") or morality.get("moralityvalue"))
+        value = integer(morality.get("modifiedmorality")) or integer(morality.get("moralityvalue"))
         # The generator writes the usual number for everyone, whether their game has Morality or not.
         if value is not None and (morality.get("moralitypairs") or value != _USUAL_MORALITY):
             block.tally("morality", value)

@@ -34,7 +34,7 @@ _NUMBERS = {
 }
 _SETS = {"DAMSET": "damage", "CRITSET": "crit"}
 # These change nothing in a fight.
-_OF_NO_CONCERN = ("ENC", "HP", "PRICE", "CARRY", "HOLSTER", "MOUNT", "SEAL", "SMUG")
+_OF_NO_CONCERN = ("ENC", "HP", "PRICE", "CARRY", "HOLSTER", "MOUNT", "SEAL", "SMUG", "SOAKSET")
 
 
 def _times(changes: str, count: int) -> str:
@@ -116,15 +116,16 @@ def weapon_fields(record: Json) -> Json:
     adds_brawn = not number(record, "damage") and (bool(number(record, "damageadd")) or skill in ("Brawl", "Melee"))
     own = [each for each in map(as_dict, children(record, "qualities", "quality")) if not each.get("fromattachment")]
     unknown = [each for each in own if key_of(each) not in keys.QUALITIES]
+    weaker = [{"miscdesc": f"Its damage is Brawn {number(record, 'damageadd')}."}] * (number(record, "damageadd") < 0)
     is_personal = "personal" in plain(record.get("scale")).lower() and plain(record.get("type")) == "Vehicle"
     return {
         "name": record.get("name") or record.get("unarmedname"),
         "skill": skill,
-        "damage": f"+{number(record, 'damageadd')}" if adds_brawn else number(record, "damage"),
+        "damage": f"+{max(0, number(record, 'damageadd'))}" if adds_brawn else number(record, "damage"),
         "critical": number(record, "crit") or "-",
         "range": reach if reach in (*BANDS, "close") else notation.usual_range(skill),
         "qualities": as_list(notation.write_qualities(qualities_of(own))) + ["Personal Scale"] * is_personal,
-        "notes": left_to_the_gm([*unknown, *base_mods(record)]),
+        "notes": left_to_the_gm([*unknown, *base_mods(record), *weaker]),
     }
 
 

@@ -1,0 +1,139 @@
+"""The players' own files."""
+
+import json
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import pytest
+
+from rules.core import limits
+from rules.genesys.game import GAME
+from tests.tracker.importers.generators import character, data_set, hyperdrive, written
+from tracker.importers import import_files
+from tracker.store import Store, updating
+
+
+@pytest.fixture
+def files(tmp_path):
+    return written(
+        tmp_path / "files", {"vex.xml": character()} | {f"data/{name}": text for name, text in data_set().items()}
+    )
+
+
+def sheet(store, name):
+    return store.library.find("genesys", name).combatant()
+
+
+def test_a_character_comes_in_whole(store, files):
+    report = import_files([files], store.library)
+    vex = GAME.sheet(sheet(store, "Vex"))
+    assert report.skipped == [] and [entry.name for entry in report.characters] == ["Vex", "Vex's skiff"]
+    wanted = {"kind": "pc", "brawn": "3", "soak": "5", "strain": "13", "skills": "Ranged (Heavy) 3", "xp": "30"}
+    wanted |= {"talents": "Force Rating | Grit | Parry | Sly", "abilities": "Force Power: Move (hurl, strength 2) |"}
+    wanted |= {"stock": "Bomb 2, Stimpack 3", "obligation": "15", "morality": ""}
+    assert {key: vex[key] for key in wanted} == wanted
+    assert vex["weapons"].startswith("Long gun (Ranged (Heavy); Damage 10; Critical 3; Range Long; Pierce 2)")
+    assert sheet(store, "Vex").armor[0].worn and sheet(store, "Vex").talents[-1].own.modifiers[0].dice == "+b"
+    (gun,) = sheet(store, "Vex's skiff").weapons
+    assert (gun.name, gun.is_close, gun.battery) == ("Bow gun", True, 2)
+
+
+@pytest.mark.parametrize("order", [("vex.xml", "data"), ("data/Vehicles", "vex.xml", "data/Weapons.xml", "data")])
+def test_any_order_gives_the_same_sheets(store, files, tmp_path, order):
+    whole = Store(tmp_path / "whole")
+    import_files([files], whole.library)
+    for name in order:
+        import_files([files / name], store.library)
+    assert all(sheet(store, name) == sheet(whole, name) for name in ("Vex", "Vex's skiff", "Skiff"))
+
+
+def test_without_the_data_set_it_says_what_is_missing_and_the_member_is_completed_later(store, files):
+    report = import_files([files / "vex.xml"], store.library)
+    assert any("LONGGUN" in each and "DataCustom" in each for each in report.warnings)
+    updating.make(
+        store.parties, GAME, "Rim", updating.update_from(GAME, store.parties.of(GAME, "Rim"), sheet(store, "Vex"))
+    )
+    store.parties.update(GAME, "Rim", lambda members: [GAME.edited(each, {"wounds_now": "4"}) for each in members])
+    import_files([files / "data"], store.library, parties=store.parties)
+    (vex,) = store.parties.members(GAME, "Rim")
+    assert ([each.name for each in vex.weapons], vex.wounds, vex.stock["Bomb"]) == (["Long gun", "Bomb"], 4, 2)
+
+
+def test_a_data_set_in_another_language_matches_by_key(store, tmp_path):
+    import_files(
+        [written(tmp_path / "de", data_set("Langgewehr", "Zähigkeit") | {"v.xml": character()})], store.library
+    )
+    assert (sheet(store, "Vex").weapons[0].name, sheet(store, "Vex").talents[1].key) == ("Langgewehr", "grit")
+
+
+def test_importing_again_keeps_wounds_stock_and_the_gms_edits(store, files):
+    def update():
+        import_files([files], store.library)
+        return updating.update_from(GAME, store.parties.of(GAME, "Rim"), sheet(store, "Vex"))
+
+    updating.make(store.parties, GAME, "Rim", update())
+    played = {"wounds_now": "4", "stock": "Bomb 2, Stimpack 1", "soak": "6", "xp": "45"}
+    store.parties.update(GAME, "Rim", lambda members: [GAME.edited(each, played) for each in members])
+    written(files, {"vex.xml": character(grits=2, xp=35, stimpacks=2)})
+    assert update().changes == ["strain: 13 → 14", "talents: now Grit 2; no longer Grit", "xp: 45 → 35"]
+    undo = updating.make(store.parties, GAME, "Rim", update())
+    (vex,) = store.parties.members(GAME, "Rim")
+    assert (vex.wounds, vex.stock["Stimpack"], vex.soak, vex.strain_threshold, update().changes) == (4, 1, 6, 14, [])
+    undo()
+    assert len(update().changes) == 3
+
+
+def test_a_zip_is_read_without_its_pictures_which_count_for_no_limit(store, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 100_000)
+    with ZipFile(tmp_path / "set.zip", "w", ZIP_DEFLATED) as archive:
+        for name, text in (data_set() | {"Images/big.png": "x" * 200_000, "../up.xml": character()}).items():
+            archive.writestr(f"DataCustom/{name}", text)
+    assert import_files([tmp_path / "set.zip"], store.library).skipped == [] and sheet(store, "Skiff")
+    with ZipFile(tmp_path / "big.zip", "w", ZIP_DEFLATED) as archive:
+        archive.writestr("Weapons.xml", " " * 200_000)
+    assert "more than the limit" in import_files([tmp_path / "big.zip"], store.library).refused[0]
+
+
+def test_hyperdrive_adds_the_free_ranks_and_takes_its_files_name(store, tmp_path):
+    import_files([written(tmp_path, {"Rook.json": hyperdrive()}) / "Rook.json"], store.library)
+    rook = GAME.sheet(sheet(store, "Rook"))
+    wanted = {
+        "kind": "pc",
+        "brawn": "3",
+        "wounds": "14",
+        "skills": "Cool 2, Brawl 1",
+        "talents": "Grit 2",
+        "stock": "Bomb 2",
+    }
+    assert {key: rook[key] for key in wanted} == wanted
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ('<!DOCTYPE a [<!ENTITY b "c">]><Character>&b;</Character>', "DTD"),
+        ("<Character><Skills>", "not valid XML"),
+        ("<a>" * 100 + "</a>" * 100, "nested"),
+        ("<Adversary><Name>Orc</Name></Adversary>", "GM Tools"),
+        (
+            json.dumps(
+                {"name": "A", "characteristics": [], "attributes": [{"type": "[nds character attribute] soak"}]}
+            ),
+            "RPG Sessions",
+        ),
+        (json.dumps([{"character": {"name": "A", "masterSkills": {}}}]), "Genesys Emporium"),
+        (
+            json.dumps({"name": "A", "type": "character", "system": {"stats": {"wounds": {"max": 12}}}}),
+            "Foundry's Star Wars",
+        ),
+    ],
+)
+def test_what_is_not_read_is_named(store, tmp_path, text, why):
+    assert why in import_files([written(tmp_path, {"a.xml": text}) / "a.xml"], store.library).refused[0]
+
+
+def test_an_attachment_that_is_typed_into_a_weapon_is_put_on_it(cli, files):
+    (files / "fight.txt").write_text(
+        "import data\nnew genesys A\nadd pc Ann\nweapon Ann Gun damage=6 qualities=Barrel\n"
+    )
+    (gun,) = json.loads(cli("run", files / "fight.txt", "--json")[1])["combatants"]["Ann"]["weapons"]
+    assert (gun["damage"], gun["qualities"], gun["attachments"]) == (7, {}, ["Barrel"])
