@@ -118,6 +118,11 @@ _GENESYS += [
     ),
     *("check Cool 1 +ww", "channel 1", "commit {who} 1", "destiny {who}", "house setting=starwars"),
 ]
+_GENESYS += [
+    *("stock {who} painkillers {n}", "stock {who} A -1", "patch {who}", "learn {who} {feature}", "xp party +{n}"),
+    *("attach {who} A Sight damage=+1 qualities={qualities}", "attach {who} A Sight remove=yes", "rest {n}"),
+    *("loot {who} A by={who}", "edit {who} super=agility"),
+]
 _FEATURES = (
     "Berserk, Natural (Ranged and Charm), Soft Spot, Deadeye, Hamstring Shot, Improved Parry, Improved Reflect, "
     "Grenadier, "
@@ -149,6 +154,7 @@ _SPECOPS = [
     ),
 ]
 _SPECOPS += [
+    *("stock {who} frag {n}", "stock {who} smoke 0"),
     *("open {tile}", "close {tile}", "force open E4", "force close E4", "force plant E3", "next side"),
     *("house fog=true", "house corners=true indoors=both flank_open=true", "move {tile} stop", "pp run {tile}"),
     *("weapon {who} Rifle slot=primary magazine={n} dice=+1 damage=+1 reach={n}", "room {tile}:{tile}"),

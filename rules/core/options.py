@@ -42,6 +42,8 @@ class Choice(NamedTuple):
     asked: bool = True
     # If there are any, it counts only once another choice has one of these values.
     needs: tuple[str, ...] = ()
+    # For values that are in an order of their own: the one that a form begins with.
+    usual: str = ""
 
     @property
     def is_optional(self) -> bool:

@@ -197,7 +197,7 @@ def _recover(words: Words) -> Command:
     return recovery.Recover(who=who, skill=skill, extras=read_extras(words))
 
 
-@verb("item WHO ITEM [damage=undamaged|minor|moderate|major|destroyed]", "Damage an item one draft, or set its damage.")
+@verb("item WHO ITEM [damage=undamaged|minor|moderate|major|destroyed]", "Damage an item one step, or set its damage.")
 def _wear(words: Words) -> Command:
     who, level = words.who(), words.setting("damage", WEAR)
     return items.Wear(who, _item(words, who), WEAR.index(level) if level else None)

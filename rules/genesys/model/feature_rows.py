@@ -117,7 +117,7 @@ class FeatureRow(Value, frozen=True, kw_only=True):
     badge: str = ""
     # Already in a stat block's numbers.
     counted: bool = False
-    # What `learn` then adds for each rank: to "wounds", "strain", "soak", a kind of defense, or the "chosen" characteristic.
+    # What `learn` adds for each rank: to "wounds", "strain", "soak", a defense, or the "chosen" characteristic.
     adds: tuple[tuple[str, int], ...] = ()
     modifiers: tuple[Modifier, ...] = ()
     flags: tuple[Flag, ...] = ()

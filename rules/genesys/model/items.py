@@ -54,7 +54,7 @@ def let_go(draft: Draft, who: str, item: str = "") -> None:
 
 
 class Wear(Command, frozen=True):
-    """Set an item's damage, or, with no level, worsen it one draft."""
+    """Set an item's damage, or, with no level, worsen it one step."""
 
     who: str
     item: str

@@ -42,7 +42,7 @@ NUMBERS = {stat: (stat, 0, 10) for stat in CHARACTERISTICS} | {
     "silhouette": ("silhouette", 0, 10),
 }
 # Numbers that most sheets do not have. An empty one is none.
-_TALLIES = ("xp", "obligation", "duty", "morality", "conflict")
+TALLIES = ("xp", "obligation", "duty", "morality", "conflict")
 _MOST_XP = 99_999
 CHOICES = {
     "kind": tuple(KINDS),
@@ -66,7 +66,7 @@ OPTIONS = (
     "motives",
     "gear",
     "stock",
-    *_TALLIES,
+    *TALLIES,
     "super",
     "notes",
     "description",
@@ -103,7 +103,7 @@ def _as_a_person(combatant: Combatant) -> dict[str, str]:
         "stock": write_stock(combatant.stock),
         **{
             option: "" if getattr(combatant, option) == _none_of(option) else str(getattr(combatant, option))
-            for option in _TALLIES
+            for option in TALLIES
         },
         "super": ", ".join(combatant.super_characteristics),
         "notes": combatant.notes,
@@ -214,7 +214,7 @@ def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
             values["implement"] = combatant.implement or implement_in(_items(safe_text(text)))
         elif option == "stock":
             values[option] = read_stock(text)
-        elif option in _TALLIES:
+        elif option in TALLIES:
             low, high = (-_MOST_XP, _MOST_XP) if option == "xp" else (0, 100 if option == "morality" else limits.NUMBER)
             values[option] = whole(text, option, low, high) if text else _none_of(option)
         elif option == "super":

@@ -41,3 +41,11 @@ def remarks(setting: Setting, who: Combatant) -> dict[str, str]:
 def doubts(who: Combatant) -> list[str]:
     qualities = notation.doubtful_qualities(name for weapon in who.weapons for name in weapon.qualities)
     return [*filter(None, (notation.skill_hint(weapon, who) for weapon in who.weapons)), *qualities]
+
+
+def tallies(who: Combatant) -> list[tuple[str, str]]:
+    """The numbers that only some sheets have, each with its label."""
+    numbers = {"XP": who.xp, "Obligation": who.obligation, "Duty": who.duty, "Conflict": who.conflict}
+    found = [(label, str(number)) for label, number in numbers.items() if number]
+    found += [("Morality", str(who.morality))] if who.morality is not None else []
+    return found + [("Super", stat.title()) for stat in who.super_characteristics]

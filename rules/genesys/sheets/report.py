@@ -19,8 +19,8 @@ def describe(state: State, combatant: Combatant) -> Json:
             "crit": weapon.crit,
             "range": weapon.range,
             "qualities": weapon.qualities,
-            "attachments": [attachment.name for attachment in weapon.attachments],
         }
+        | ({"attachments": [attachment.name for attachment in weapon.attachments]} if weapon.attachments else {})
         for weapon in combatant.weapons
     ]
     return known | {

@@ -182,7 +182,7 @@ def _any_check(state: State, who: Combatant) -> Offer:
     levels = [Pick(str(level), name) for level, name in enumerate(state.setting.sheet.difficulties)]
     choices = [
         Choice("skill", "Skill", [Pick(skill) for skill in skills]),
-        Choice("difficulty", "Difficulty, as the GM says", [*levels[2:], *levels[:2]]),
+        Choice("difficulty", "Difficulty, as the GM says", levels, usual="2"),
         *extras_for(state, who, [checking(state, who, skill) for skill in skills] if who.features else ()),
     ]
     if state.active != who.name:

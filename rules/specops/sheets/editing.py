@@ -27,8 +27,8 @@ OPTIONS = (
     "class",
     "kit",
     "weapons",
-    "stock",
     "temper",
+    "stock",
     "notes",
     "description",
 )

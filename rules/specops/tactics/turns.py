@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rules.core.names import listed
+from rules.core.stock import why_none_left
 from rules.core.tactics import MOST_WEIGHED, Plan, PlannedStep
 from rules.core.tempers import PREFERRED, TEMPERS
 from rules.specops.combat.ammunition import Reload
@@ -127,6 +128,7 @@ class Planner:
         """None that would catch a friend."""
         state, who, footing = self.state, self.who, self.footing
         carried = (["frag"] if who.kit.explosives else []) + ([who.kit.launcher] if who.ammo("launcher") else [])
+        carried = [what for what in carried if not (who.stock and why_none_left(who.name, who.stock, what))]
         if footing is None or not enemy.at or not carried:
             return
         there, ground = tile_of(enemy.at), footing.ground
@@ -199,7 +201,7 @@ class Planner:
         for friend in self.friends:
             if friend.life < friend.most_life or friend.effects:
                 yield from self._care(friend)
-        if self.who.kit.smoke:
+        if self.who.kit.smoke and not why_none_left(self.who.name, self.who.stock, "smoke"):
             yield from self._smoke()
 
     def _going(self, tiles: int) -> tuple[PlannedStep, ...]:
