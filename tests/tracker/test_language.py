@@ -70,7 +70,7 @@ def test_a_new_name_follows_a_combatant_everywhere(duel):
 @pytest.mark.parametrize(
     ("line", "options"),
     [
-        ("att", ["attack"]),
+        ("att", ["attack", "attach"]),
         ("attack b", ["Baron", "by="]),
         ("force attack Baron with ", ["Bow", "Unarmed"]),
         ("edit Kit so", ["soak="]),

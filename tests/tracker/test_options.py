@@ -145,7 +145,7 @@ def test_taking_a_slot_is_an_option_and_a_second_maneuver_has_its_price(fight):
     fight.play("add pc Kit", "add rival Orc", "init Kit =9s", "start")
     assert [(option.label, option.line) for option in fight.encounter.options("kit")] == [
         ("take the slot", "turn Kit"),
-        ("make a check", "check Alchemy 2 by=Kit"),
+        ("make a check", "check Alchemy 0 by=Kit"),
     ]
     assert fight.encounter.options("Orc") == []
     fight.play("turn Kit", "aim")

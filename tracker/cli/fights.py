@@ -73,7 +73,9 @@ def _session_recap(store: Store, encounter: Encounter, form: str, players: bool)
     if form not in SESSION_FORMATS:
         raise Refusal(f"A session's recap is {listed(SESSION_FORMATS)}.")
     fights = [projection(fight) if players else fight for fight in store.fights_of(party, carried.session)]
-    return SESSION_FORMATS[form](session_title(party.campaign, carried.session), fights)
+    return SESSION_FORMATS[form](
+        session_title(party.campaign, carried.session), fights, party.sessions[carried.session - 1].notes
+    )
 
 
 @command("export")

@@ -1,6 +1,6 @@
 """Bringing a party member up to date from their character's file."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from msgspec import convert
@@ -79,12 +79,24 @@ def update_from(game: Game, party: Party, imported: Fighter) -> Update:
     return Update(imported, None, game.enlisted(imported), [])
 
 
-def make(parties: Parties, game: Game, campaign: str, update: Update) -> None:
+def make(parties: Parties, game: Game, campaign: str, update: Update) -> Callable[[], None]:
+    """Returns what takes it back."""
+    member, name = update.member, update.updated.name
+    earlier = member and _as_imported(game, parties.of(game, campaign), member)
+
+    def undo() -> None:
+        parties.keep_imported(game, campaign, name, earlier)
+        if member:
+            parties.edit(game, campaign, [(update.updated, member)])
+        else:
+            parties.update(game, campaign, lambda members: [each for each in members if each.name != name])
+
     if update.member:
         parties.edit(game, campaign, [(update.member, update.updated)])
     else:
         parties.add(game, campaign, update.updated)
-    parties.keep_imported(game, campaign, update.updated.name, update.imported)
+    parties.keep_imported(game, campaign, name, update.imported)
+    return undo
 
 
 def complete_members(parties: Parties, game: Game, completed: Sequence[tuple[Fighter, Fighter]]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
-from typing import Generic
+from typing import Any, Generic, NamedTuple
 
 from rules.core.draft import Command
 from rules.core.facts import Fact
@@ -17,6 +17,20 @@ from tracker.ui.kit.lines import Line, Span
 from tracker.ui.kit.pane import Pane
 from tracker.ui.kit.prompt import Prompt
 from tracker.ui.shell import Shell
+
+
+class PartyLine(NamedTuple):
+    """Something that is done to a party between fights. The GM answers one question, and that makes a script line."""
+
+    key: str
+    label: str
+    # From the party as a fight would have it.
+    hint: Callable[[Any], str]
+    # From the selected member's name, and the answer.
+    line: Callable[[str, str], str]
+    usual_answer: str = ""
+    is_for_a_member: bool = False
+    is_offered_as_a_session_ends: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,6 +68,7 @@ class GameUI(Generic[S, C]):
     # The kinds of thing in the library that someone can be given; and those that open in an editor of the game's own.
     gear: Sequence[str]
     editors: dict[str, Callable[[Shell, Item], object]]
+    between_fights: Sequence[PartyLine]
     # How the damage of a hit is corrected in its line.
     amend_hint: str
     # More ways for someone to arrive, each with its words on an `add` line.

@@ -69,7 +69,7 @@ async def test_twelve_cards_keep_life_pp_and_ammunition_at_80_by_24(screen):
 async def test_the_add_form_opens_on_the_name_and_has_unaware(screen):
     async with screen(Table("specops")) as app:
         await app.type("+", "<end>", "<enter>")
-        await app.type("Guard", *["<down>"] * 6, "<tab>")
+        await app.type("Guard", *["<down>"] * 6, "<tab>", "<tab>")
         assert "unaware" in app.text
         await app.type("un", "<enter>")
         assert app["Guard"].effect("unaware")

@@ -91,5 +91,5 @@ def completions(line: str, game: Game, state: Fight, lookup: Lookup) -> tuple[in
         options = words.expected + [f"{key}=" for key in game.house(state) if word in ("house", "campaign")]
     typed = folded(line[start:].lstrip('"'))
     found = [option for option in dict.fromkeys(options) if folded(option.lstrip('"')).startswith(typed)]
-    # A word that the line needs comes before any option that it may have.
-    return start, sorted(found, key=lambda option: option.endswith("="))
+    # A word that the line needs comes before any option that it may have, and the commonest verb before the others.
+    return start, sorted(found, key=lambda option: (option.endswith("="), option != "attack"))

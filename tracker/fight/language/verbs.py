@@ -113,7 +113,7 @@ verb.add(
 )
 verb.add(
     "stock WHO ITEM N|+N|-N|none",
-    "Say how many someone has of something. Using one takes one, and at 0 it is refused. With no count there is no limit.",
+    "How many someone has of something. A use takes one, and is refused at 0. With no count there is no limit.",
     stock.read_stock_line,
 )
 verb.add("end", "End the fight. The party keeps its wounds for the next.", lambda words: roster.End())

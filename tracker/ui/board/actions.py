@@ -26,6 +26,8 @@ from tracker.ui.pages.editor import options
 from tracker.ui.pages.forecasting import Forecasting
 from tracker.ui.pages.reference import Reference, help_pages
 
+_THE_CAMPAIGN = "the campaign"
+
 
 def _undo(controller: Controller) -> None:
     before = controller.encounter.step
@@ -52,15 +54,20 @@ def _house(controller: Controller) -> None:
     before, game_ui = controller.game.house(controller.state), game_ui_of(controller.game)
 
     def submit(values: dict[str, str]) -> None:
-        file = values.pop("file")
+        file, is_kept = values.pop("file"), values.pop("for", "") == _THE_CAMPAIGN
         changed = {key: text for key, text in values.items() if text != before[key]}
-        if file or changed:
-            controller.do(f"house {quote(file) if file else ''} {options(changed)}")
+        if file:
+            controller.do(f"house {quote(file)}")
+        if changed:
+            controller.do(f"{'campaign ' * is_kept}house {options(changed)}")
 
     fields = [
         Field(key, key, text, game_ui.house_hints.get(key, ""), wide=True, choices=_values_of(controller, key, text))
         for key, text in before.items()
     ]
+    if controller.state.campaign:
+        hint = "←→ What you change here holds for the campaign's later fights too, or for this one alone."
+        fields.append(Field("for", "for", _THE_CAMPAIGN, hint, wide=True, choices=(_THE_CAMPAIGN, "this fight")))
     hint = "A TOML file of house rules. The manual shows how one is written."
     controller.show(Form("House rules", [*fields, Field("file", "from a file", hint=hint, wide=True)], submit))
 
@@ -210,7 +217,7 @@ SHARED = (
     Action("reinforce", "&", "Bring in the reinforcements that are due", briefing.bring_in),
     Action("read", "'", "Read the last two turns in full, with the text of what was used", log.read_in_full),
     Action("mark", " ", "Mark several for damage, a condition or a note", Controller.mark),
-    Action("more", ".", "Hide, reveal, note, remove; reinforcements", roster.more, (PREPARING, RUNNING)),
+    Action("more", ".", "Hide, reveal, note, stock, remove; reinforcements", roster.more, (PREPARING, RUNNING)),
     Action("roll", "#", "Roll any dice into the log", _roll),
     Action(
         "steps",

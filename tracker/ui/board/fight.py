@@ -34,6 +34,7 @@ _KEYS_FOR = {
     "end": ("end", "E"),
     "rest": ("end", "r"),
     "reveal": ("more", "r"),
+    "stock": ("more", "k"),
     "turn WHO": ("", "their number"),
 }
 

@@ -154,6 +154,8 @@ class LogPane(Pane):
         brief = wrap(_in_order_of_weight([action.roll, *action.then]), width, 2)
         # Below it come the newest lines, from the first that does not go on from an earlier one.
         newest = list(dropwhile(lambda line: text_of(line).startswith("  "), shown[min(len(brief), 4, height - 1) :]))
+        if not newest and height > 1 and (facts := view.last_facts()) and facts[-1] not in (action.roll, *action.then):
+            newest = [fit(fact_lines(view, facts[-1], len(facts[-1].sentence()) * 2 + 9, roomy=False)[0], width)]
         kept = cut_to(brief, max(1, height - len(newest)), width)
         return [*(inked(fit(line, width), "selected") for line in kept), *newest][:height]
 

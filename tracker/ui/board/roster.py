@@ -9,7 +9,7 @@ from rules.core.roster import name_for_another
 from rules.core.state import Fighter
 from rules.core.words import quote
 from tracker.store.entries import Entry
-from tracker.ui.board import briefing
+from tracker.ui.board import briefing, stocking
 from tracker.ui.board.asking import line_item
 from tracker.ui.controller import Controller
 from tracker.ui.game_ui import game_ui_of
@@ -199,6 +199,7 @@ def more(controller: Controller) -> None:
         line_item(controller, "x", "remove", f"remove {who}"),
         line_item(controller, "t", "take a turn now", f"turn {quote(controller.who)}", only),
         MenuItem("a", "name for the players", partial(_alias, controller), only),
+        MenuItem("k", "stock", partial(stocking.menu, controller), only),
         MenuItem("s", "save to library", partial(_to_library, controller), only),
     ]
     controller.ask(Menu(listed(controller.chosen, "and"), choices))

@@ -1,6 +1,7 @@
 """The words on a card that are the same in every game."""
 
 from rules.core.state import Fighter
+from rules.core.stock import Stock
 from tracker.ui.controller import View
 from tracker.ui.kit.lines import Line, Span
 
@@ -26,3 +27,7 @@ def standing_tags(who: Fighter) -> list[Line]:
     if who.hidden:
         tags.append([Span("waiting" if who.waiting else "hidden", "warn")])
     return tags
+
+
+def stock_tags(stock: Stock) -> list[Line]:
+    return [[Span(f"{name} ×{count}", "muted" if count else "warn")] for name, count in stock.items()]

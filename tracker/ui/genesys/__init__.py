@@ -6,7 +6,7 @@ from rules.genesys.sheets.equipping import GEAR
 from tracker.ui.board.asking import AskAboutChosen as AskAboutChosen
 from tracker.ui.controller import ENDED, IN_A_TURN, PREPARING, RUNNING
 from tracker.ui.game_ui import GameUI
-from tracker.ui.genesys import cards, maneuvers, menus, reopening, resting, spending, talking
+from tracker.ui.genesys import between_fights, cards, maneuvers, menus, reopening, resting, spending, talking
 from tracker.ui.genesys.combat import amounts, attacking
 from tracker.ui.genesys.dice.symbols import chips
 from tracker.ui.genesys.features import feature_menus
@@ -46,7 +46,7 @@ ACTIONS = (
     Action("wounds", "w", "Add or heal wounds", lambda d: d.ask(amounts.adjust(d, "wounds"))),
     Action("strain", "s", "Add or heal strain", lambda d: d.ask(amounts.adjust(d, "strain"))),
     Action("range", "r", "Set ranges, or see them all", ranges.menu),
-    Action("gear", "g", "Weapons, armor, item damage, split a group, second slot", menus.weapons),
+    Action("gear", "g", "Weapons, armor, attachments, stock, learning, item damage, split a group", menus.weapons),
     Action("closer", "<", "A vehicle's move at its speed, toward the selected card", vehicle_menus.travel(-1)),
     Action("away", ">", "The same, away from them", vehicle_menus.travel(1)),
     Action("story", "*", "Story points", menus.story),
@@ -98,6 +98,7 @@ GAME_UI: GameUI[State, Combatant] = GameUI(
         ("poison", "{group} calls for a Resilience check, and {condition} puts on what lasts. Also: trap, save."),
     ),
     gear=GEAR,
+    between_fights=between_fights.LINES,
     editors={},
     amend_hint="On an attack, damage=5 states the damage before soak.",
     joined=lambda controller, names: None,
@@ -108,6 +109,7 @@ GAME_UI: GameUI[State, Combatant] = GameUI(
         "reload": ("maneuver", "r"),
         "prepare": ("maneuver", "e"),
         "weapon": ("gear", "n"),
+        "patch": ("heal", "p"),
         "item": ("gear", "d"),
         "init": ("start", ""),
         "ability": ("maneuver", "b"),

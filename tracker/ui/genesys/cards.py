@@ -1,6 +1,7 @@
 """A Genesys combatant as a card, as a stat block, and as the fields of a form."""
 
 from rules.core.names import listed
+from rules.core.stock import name_in
 from rules.genesys.combat.weapons import is_damaged, shots_left
 from rules.genesys.magic import implements
 from rules.genesys.model import crews, stats
@@ -10,9 +11,10 @@ from rules.genesys.model.features import running
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.state import BANDS, CHARACTERISTICS, WEAR, Combatant, State, Weapon
+from rules.genesys.model.stock import stock_of, uncounted_gear
 from rules.genesys.scenes.talking import patience
-from rules.genesys.sheets import notation, remarks
-from tracker.ui.board.tags import health_tag, name_tag, standing_tags
+from rules.genesys.sheets import attaching, notation, remarks
+from tracker.ui.board.tags import health_tag, name_tag, standing_tags, stock_tags
 from tracker.ui.genesys.features import feature_cards
 from tracker.ui.genesys.table import View
 from tracker.ui.genesys.vehicles import vehicle_cards
@@ -110,7 +112,9 @@ def _weapon_marks(setting: Setting, who: Combatant, weapon: Weapon) -> list[str]
         marks.append("dropped")
     if weapon.empty:
         marks.append("empty")
-    if (left := shots_left(setting, weapon)) is not None:
+    if name := name_in(stock := stock_of(who), weapon.name):
+        marks.append(f"×{stock[name]}" + ", not ready" * bool(stock[name] and shots_left(setting, weapon) == 0))
+    elif (left := shots_left(setting, weapon)) is not None:
         marks.append(f"{left} left")
     if who.traits.is_vehicle and is_damaged(who, weapon):
         marks.append("out of action")
@@ -154,6 +158,8 @@ def card(view: View, who: Combatant, width: int, height: int) -> list[Line]:
     if who.traits.is_vehicle:
         more.append(vehicle_cards.crew_line(view.state, who))
     more += [weapon_line(view.state.setting, who, weapon) for weapon in who.weapons]
+    weapons = [weapon.name for weapon in who.weapons]
+    tags += stock_tags({name: count for name, count in stock_of(who).items() if not name_in(weapons, name)})
     if uses := feature_cards.uses_left(view.state, who):
         tags.append(uses)
     if height > 3:
@@ -185,7 +191,7 @@ def _derived(setting: Setting, who: Combatant) -> list[tuple[str, str]]:
         return list(zip(("Armor", "Hull", "System", "Defense"), (value for _, value in derived), strict=True))
     if who.silhouette != 1:
         derived.append(("Silhouette", str(who.silhouette)))
-    return derived
+    return derived + remarks.tallies(who)
 
 
 def stat_block(state: State, who: Combatant, width: int) -> list[Line]:
@@ -220,7 +226,13 @@ def stat_block(state: State, who: Combatant, width: int) -> list[Line]:
     motives = (f"{motive.kind.title()}{' (known)' if motive.learnt else ''}: {motive.text}" for motive in who.motives)
     lines += _listing("Motives", tuple(motives), width)
     lines += _listing("Armor", tuple(f"{each.name} ({'worn' if each.worn else 'off'})" for each in who.armor), width)
-    lines += _listing("Gear", who.gear, width)
+    for item in attaching.items_of(who).values():
+        for each in item.attachments:
+            lines += wrap(
+                [Span(f"On {item.name} ", "muted"), Span(f"{attaching.in_words(each)} {each.text}")], width, 2
+            )
+    lines += _listing("Stock", tuple(f"{name} ×{count}" for name, count in stock_of(who).items()), width)
+    lines += _listing("Gear", uncounted_gear(who), width)
     lines += wrap([Span(f"Tags {', '.join(who.tags)}", "muted")], width, 2) if who.tags else []
     for text, ink in ((who.notes, "italic effect"), (who.description, "muted")):
         lines += paragraph(text, width, ink) if text else []

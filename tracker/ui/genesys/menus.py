@@ -4,19 +4,23 @@ from functools import partial
 
 from rules.core.items import Item
 from rules.core.names import listed
+from rules.core.stock import singular
 from rules.core.words import quote
 from rules.genesys.combat import injuries, recovery
 from rules.genesys.force.points import owing_destiny
 from rules.genesys.model import items
 from rules.genesys.model.state import BANDS, Armor, Combatant, Injury, Weapon
+from rules.genesys.model.stock import stock_of
 from rules.genesys.sheets import notation
 from rules.genesys.sheets.equipping import GEAR
 from rules.genesys.turn.verbs import ENDINGS, SCOPES
+from tracker.ui.board import stocking
 from tracker.ui.board.asking import clearing, line_item, pick_who
 from tracker.ui.board.log import happened
 from tracker.ui.genesys.dice.d100 import D100
 from tracker.ui.genesys.dice.rolling import PlainCheck, Treatment
 from tracker.ui.genesys.force.destiny import roll_destiny
+from tracker.ui.genesys.sheets import belongings
 from tracker.ui.genesys.table import Controller
 from tracker.ui.genesys.vehicles import vehicle_menus
 from tracker.ui.kit.form import Field, Form
@@ -131,14 +135,36 @@ def recover(controller: Controller, name: str) -> None:
     controller.ask(PlainCheck(controller, f"{name} recovers strain", recovery.Recover(who=name)))
 
 
+def _dose(controller: Controller, patient: Combatant) -> MenuItem:
+    """From whoever's turn it is. Between turns it is their own, unless only someone else of their side has one."""
+    state = controller.state
+
+    def given_by(giver: Combatant) -> recovery.Painkiller:
+        return recovery.Painkiller(who=giver.name, patient=patient.name, is_a_patch=recovery.is_mended(state, patient))
+
+    def left(giver: Combatant) -> int | None:
+        return stock_of(giver).get(given_by(giver).item(state))
+
+    giver = state.combatants[state.active] if state.active else patient
+    if not state.active and left(giver) == 0:
+        giver = next((each for each in state.combatants.values() if each.side == patient.side and left(each)), giver)
+    dose, note = given_by(giver), f"{patient.painkillers} so far today"
+    note += "" if left(giver) is None else f"; {giver.name} has {left(giver)}"
+    return line_item(controller, "p", singular(dose.item(state)), dose.line(state), note)
+
+
 def healing(controller: Controller) -> None:
     who = _who(controller)
     if who.traits.is_vehicle:
         vehicle_menus.repairs(controller, who)
         return
     choices = [
-        line_item(controller, "p", "painkiller", f"painkiller {quote(who.name)}", f"{who.painkillers} so far today"),
-        MenuItem("m", "Medicine", partial(_treat, controller, f"treat {who.name}")),
+        _dose(controller, who),
+        MenuItem(
+            "m",
+            "Mechanics" if recovery.is_mended(controller.state, who) else "Medicine",
+            partial(_treat, controller, f"treat {who.name}"),
+        ),
         MenuItem("r", "recover strain", partial(recover, controller, who.name), "after the fight"),
         *(
             MenuItem(str(n), f"heal {injury.name}", partial(_heal_injury, controller, who, n))
@@ -214,6 +240,9 @@ def weapons(controller: Controller) -> None:
         MenuItem("e", "equip from the library", partial(_equip, controller, who)),
         *(_armor_choice(controller, who, key, armor) for key, armor in zip("aAB", who.armor, strict=False)),
         MenuItem("n", "new weapon", partial(_weapon_form, controller, who.name, None)),
+        MenuItem("t", "attachments", partial(belongings.attachments, controller, who)),
+        MenuItem("k", "stock", partial(stocking.menu, controller)),
+        *([MenuItem("l", "learn a talent", partial(belongings.learn, controller, who))] if who.in_the_party else []),
         MenuItem("d", "damage an item", partial(asked, f"Which item of {who.name}?", hint, "item")),
         *(
             [MenuItem("s", "split the group", partial(asked, f"Split {who.name}", "How many leave?", "split"))]

@@ -14,6 +14,7 @@ from rules.genesys.model.crews import carrier
 from rules.genesys.model.effects import time_left
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.model.stats import flagged
+from rules.genesys.sheets import looting
 from rules.genesys.turn import economy, order
 from tracker.ui.board.actions import after_the_end
 from tracker.ui.board.asking import line_item, turn_picker, verdict
@@ -26,6 +27,7 @@ from tracker.ui.genesys.dice.rolling import PlainCheck
 from tracker.ui.genesys.dice.symbols import in_words
 from tracker.ui.genesys.features import applying, feature_cards, feature_menus
 from tracker.ui.genesys.panes import PRICES, what_is_left
+from tracker.ui.genesys.sheets import belongings
 from tracker.ui.genesys.table import Controller, View
 from tracker.ui.genesys.vehicles import vehicle_menus
 from tracker.ui.kit.lines import Line, Span, fit, flow, joined, key_hint
@@ -160,7 +162,9 @@ def resting(controller: Controller) -> Prompt:
         calm = [
             MenuItem("c", f"{name} recovers strain", partial(menus.recover, controller, name)) for name in tired[:1]
         ]
-        return after_the_end(controller, _owed(controller) + calm)
+        can_loot = state.outcome != "lost" and looting.the_fallen(state)
+        loot = [MenuItem("L", "search the fallen", partial(belongings.loot, controller))] if can_loot else []
+        return after_the_end(controller, _owed(controller) + calm + loot)
     if pending := [roll for roll in spending.pending(controller) if topic(roll) not in controller.put_away]:
         return spending.menu(
             controller, pending[0], _owed(controller) + [each for each in _due(controller) if each.key == _RESIST]

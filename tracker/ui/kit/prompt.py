@@ -206,6 +206,9 @@ class Reader(Prompt):
         self.title, self._draw, self._menu = title, draw, Menu(title, choices)
         self._top = self._last = self._page = 0
 
+    def offer(self, choices: Sequence[MenuItem]) -> None:
+        self._menu = Menu(self.title, choices)
+
     def show_the_end(self) -> None:
         self._top = sys.maxsize
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from threading import Thread
+from typing import TYPE_CHECKING
 
 from rules.core.names import one_line
 from rules.core.refusal import Refusal
@@ -14,6 +15,9 @@ from tracker.ui.kit.lines import Line, Span, bar, paragraph
 from tracker.ui.kit.prompt import Ask, Cursor, Keys, Prompt, Reader
 from tracker.ui.kit.textbox import TextBox
 from tracker.ui.shell import Shell
+
+if TYPE_CHECKING:
+    from tracker.importers import Report
 
 # In bytes. Most file systems allow 255 for the whole name.
 _LONGEST_STEM = 200
@@ -91,7 +95,7 @@ class FilePicker(Prompt):
         self._list()
 
 
-class _Importing(Reader):
+class Importing(Reader):
     """The work is done on a thread of its own, so keys still answer."""
 
     def __init__(self, shell: Shell, path: Path) -> None:
@@ -105,15 +109,19 @@ class _Importing(Reader):
         self.progress = done, total, name
         self.shell.wake()
 
+    def told(self, report: "Report") -> list[tuple[str, str]]:
+        """Each line with its ink."""
+        return [
+            (report.summary(), "bold bad" if report.refused else "bold good"),
+            *((x, "") for x in report.lines()[:500]),
+        ]
+
     def _work(self, path: Path) -> None:
         from tracker import importers
 
         try:
-            report = importers.import_files([path], self.shell.store.library, self._advance)
-            self.said = [
-                (report.summary(), "bold bad" if report.refused else "bold good"),
-                *((x, "") for x in report.lines()[:500]),
-            ]
+            store = self.shell.store
+            self.said = self.told(importers.import_files([path], store.library, self._advance, parties=store.parties))
         except (Refusal, OSError) as error:
             self.said = [(str(error), "bad")]
         self.shell.wake()
@@ -126,7 +134,7 @@ class _Importing(Reader):
 
 
 def import_files(shell: Shell) -> None:
-    shell.show(FilePicker("Import a file or a folder", lambda path: shell.show(_Importing(shell, path)), folders=True))
+    shell.show(FilePicker("Import a file or a folder", lambda path: shell.show(Importing(shell, path)), folders=True))
 
 
 def _write(shell: Shell, text: Callable[[], str], name: str) -> None:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from rules.core.names import counted, folded, valid_name
 from rules.core.refusal import Refusal
+from tracker.data_folder import DataFolder
 from tracker.fight import branches
-from tracker.fight.encounter import Encounter
+from tracker.fight.script import house_line, new_fight
 from tracker.games import GAMES, game_named
 from tracker.store import campaigns, examples
 from tracker.store.fights import Listing
@@ -20,7 +21,8 @@ from tracker.ui.kit.textbox import TextBox
 from tracker.ui.pages import exporting, sessions
 from tracker.ui.pages.files import import_files
 from tracker.ui.pages.library import LibraryPage
-from tracker.ui.pages.party import PartyPage, game_field
+from tracker.ui.pages.new_campaign import found, game_called, game_field
+from tracker.ui.pages.party import PartyPage
 from tracker.ui.shell import Shell
 from tracker.views.printing import listing_row
 
@@ -133,17 +135,26 @@ class Home(Prompt):
     def _new(self) -> None:
         def submit(values: dict[str, str]) -> None:
             campaign = values["campaign"] and valid_name(values["campaign"])
-            self.shell.play_new(Encounter.new(values["game"], values["name"] or "New fight", campaign=campaign))
+            (game, rules), store = game_called(values["game"]), self.shell.store
+            if campaign:
+                found(store, game, campaign, rules)
+            encounter = new_fight(game, values["name"] or "New fight", campaign, DataFolder(store))
+            if rules and not rules.items() <= game.house(encounter.state).items():
+                encounter.play(house_line(rules))
+            self.shell.play_new(encounter)
 
         last = next((fight.header for fight in self.fights.list() if fight.header and fight.header.carries), None)
         parties = []
         with suppress(Refusal):
             parties = self.shell.store.parties.all()
         known = list(dict.fromkeys([*([last.campaign] if last else []), *(party.campaign for party in parties)]))
-        game = game_field()
-        game.value = game_named(last.ruleset if last else parties[0].ruleset if parties else GAMES[0]).title
+        usual, ruleset = (
+            next(filter(None, known), ""),
+            last.ruleset if last else parties[0].ruleset if parties else GAMES[0],
+        )
+        game = game_field(game_named(ruleset), DataFolder(self.shell.store).house(game_named(ruleset), usual))
         hint = "Its party is kept from fight to fight. Type a name, or ←→ for those that you have."
-        campaign = Field("campaign", "Campaign", next(filter(None, known), ""), hint, wide=True, choices=known)
+        campaign = Field("campaign", "Campaign", usual, hint, wide=True, choices=known)
         form = Form("New fight", [Field("name", "Name", wide=True), game, campaign], submit)
         self.shell.show(form, "small")
 

@@ -5,29 +5,25 @@ from functools import partial
 from typing import NamedTuple
 
 from rules.core.game import Game
-from rules.core.items import Item
+from rules.core.items import Item, written_options
 from rules.core.names import counted, folded, valid_name
 from rules.core.state import Fighter
 from tracker.data_folder import StoreLookup
-from tracker.games import GAMES, game_named
+from tracker.games import game_named
 from tracker.store import campaigns
 from tracker.store.party_history import Question, Replay
-from tracker.ui.game_ui import game_ui_of
+from tracker.ui.game_ui import PartyLine, game_ui_of
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line, Span, bar, beside, key_hint, paragraph, spread
 from tracker.ui.kit.prompt import Ask, Cursor, Keys, Prompt
-from tracker.ui.pages import questions, sessions
+from tracker.ui.pages import characters, party_lines, questions, sessions
 from tracker.ui.pages.editor import Doubts, editor, new_sheet, read_pasted
 from tracker.ui.pages.items import ItemPicker
 from tracker.ui.pages.library import Picker
+from tracker.ui.pages.new_campaign import found, game_called, game_field
 from tracker.ui.shell import Shell
 
 _PAGE = 10
-
-
-def game_field() -> Field:
-    titles = [game_named(key).title for key in GAMES]
-    return Field("game", "Game", titles[0], choices=titles)
 
 
 class _Row(NamedTuple):
@@ -40,6 +36,10 @@ class _Row(NamedTuple):
 
 def _can_be_equipped(row: _Row) -> bool:
     return bool(row.member and game_ui_of(row.game).gear and "gear" in row.game.sheet(row.member))
+
+
+def _lines_for(row: _Row) -> dict[str, PartyLine]:
+    return {each.key: each for each in game_ui_of(row.game).between_fights if row.member or not each.is_for_a_member}
 
 
 class PartyPage(Prompt):
@@ -55,12 +55,13 @@ class PartyPage(Prompt):
 
     def shown_again(self) -> None:
         self.rows: list[_Row] = []
-        self._sessions = {}
+        self._sessions, self._house = {}, {}
         for party in self.parties.all():
             game = game_named(party.ruleset)
             self.rows.append(_Row(game, party.campaign))
             self.rows += [_Row(game, party.campaign, question=each) for each in Replay(party).questions]
             self.rows += [_Row(game, party.campaign, each) for each in party.combatants()]
+            self._house[game, party.campaign] = party.house_rules()
             self._sessions[game, party.campaign] = f" · session {party.session.number}" if party.session else ""
         self.cursor.at = max(0, min(self.cursor.at, len(self.rows) - 1))
 
@@ -86,7 +87,10 @@ class PartyPage(Prompt):
         if row.member:
             member = row.game.joined(row.member, StoreLookup(self.shell.store, row.game))
             return game_ui_of(row.game).stat_block(row.game.state(), member, width)
-        return paragraph("+ adds a member. In a fight of this campaign, p brings them all in.", width, "muted")
+        said = "i takes a player's file, from OggDude's generator or Hyperdrive, and + adds a member by hand."
+        lines = paragraph(f"{said} In a fight of this campaign, p brings them all in.", width, "muted")
+        rules = written_options(self._house[row.game, row.campaign])
+        return [*lines, [], *paragraph(f"House rules: {rules}", width)] if rules else lines
 
     def lines(self, width: int, height: int) -> list[Line]:
         if not self.rows:
@@ -110,7 +114,17 @@ class PartyPage(Prompt):
         own = [("enter", "edit"), ("x", "remove")] if row.member else [("e", "rename"), ("x", "delete")]
         own += [("g", "equip")] if _can_be_equipped(row) else []
         own = [("enter", "settle")] if row.question else own
-        return [*undo, ("+", "add"), *own, ("r", "rest"), ("S", "session"), ("n", "new campaign")]
+        more = [(key, each.label) for key, each in _lines_for(row).items()]
+        return [
+            *undo,
+            ("+", "add"),
+            ("i", "import"),
+            *own,
+            ("r", "rest"),
+            ("S", "session"),
+            *more,
+            ("n", "new campaign"),
+        ]
 
     def _add(self, game: Game, campaign: str) -> None:
         def keep(before: Fighter, member: Fighter) -> None:
@@ -132,23 +146,17 @@ class PartyPage(Prompt):
         self.shell.show(picker)
 
     def _new(self, values: dict[str, str]) -> None:
-        game, campaign = game_named(values["game"]), valid_name(values["name"])
+        (game, rules), campaign = game_called(values["game"]), valid_name(values["name"])
+        found(self.shell.store, game, campaign, rules)
         self.parties.update(game, campaign, list)
         self.shown_again()
         self.cursor.at = next(
             at for at, row in enumerate(self.rows) if row.game is game and folded(row.campaign) == folded(campaign)
         )
 
-    def _rest(self, game: Game, campaign: str) -> None:
-        back: list[tuple[Fighter, Fighter]] = []
-
-        def rest(members: list[Fighter]) -> list[Fighter]:
-            back.extend((game.rested(member), member) for member in members)
-            return [rested for rested, _ in back]
-
-        self.parties.update(game, campaign, rest)
-        self._undo = partial(self.parties.edit, game, campaign, back)
-        self.shell.say("The party has had a night's rest.", "good")
+    def _done(self, undo: Callable[[], None]) -> None:
+        self._undo = undo
+        self.shown_again()
 
     def _remove(self, game: Game, campaign: str, name: str) -> None:
         def put_back(member: Fighter) -> None:
@@ -208,7 +216,9 @@ class PartyPage(Prompt):
             case "S":
                 sessions.toggle(self.shell, game, campaign)
             case "r":
-                self._rest(game, campaign)
+                self._done(party_lines.do(self.shell, game, campaign, "rest"))
+            case "i":
+                characters.import_into(self.shell, game, campaign, self._done)
             case "enter" | "e" | "x" if question:
                 self._settle(game, campaign, question)
             case "enter" | "e" if member:
@@ -231,8 +241,10 @@ class PartyPage(Prompt):
         elif key == "u" and (undo := self._undo):
             undo()
             self._undo = None
-        elif self.rows and key in ("+", "enter", "e", "r", "x", "S", "g"):
+        elif self.rows and key in ("+", "enter", "e", "r", "x", "S", "g", "i"):
             self._on_row(key, self.rows[self.cursor.at])
+        elif self.rows and (what := _lines_for(row := self.rows[self.cursor.at]).get(key)):
+            party_lines.ask(self.shell, row.game, row.campaign, what, row.member.name if row.member else "", self._done)
         elif key in ("pageup", "pagedown"):
             self._scrolled = max(0, self._scrolled + (_PAGE if key == "pagedown" else -_PAGE))
         else:

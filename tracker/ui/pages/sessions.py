@@ -1,13 +1,42 @@
 """Beginning and ending a game session, with one key wherever a campaign is in view."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from rules.core.game import Game
-from tracker.ui.kit.prompt import MenuItem, Reader
-from tracker.ui.pages import exporting
+from tracker.ui.game_ui import PartyLine, game_ui_of
+from tracker.ui.kit.prompt import Keys, MenuItem, Reader
+from tracker.ui.pages import exporting, party_lines
 from tracker.ui.pages.files import write_file
 from tracker.ui.shell import Shell
 from tracker.views.players import projection
+
+
+class _Recap(Reader):
+    """It stays open while XP is awarded and the party rests, and then has those in it."""
+
+    def __init__(
+        self,
+        title: str,
+        sections: Callable[[], Any],
+        choices: list[MenuItem],
+        asks: dict[str, tuple[str, Callable[[], None]]],
+    ) -> None:
+        self._sections, self._shown, self._asks = sections, sections(), asks
+        super().__init__(title, lambda width: exporting.section_lines(self._shown, width), choices)
+
+    def shown_again(self) -> None:
+        self._shown = self._sections()
+
+    def hints(self) -> Keys:
+        return [*((key, label) for key, (label, _) in self._asks.items()), *super().hints()]
+
+    def press(self, key: str) -> bool:
+        if key not in self._asks:
+            return super().press(key)
+        self._asks[key][1]()
+        return True
 
 
 def _recap(shell: Shell, game: Game, campaign: str, number: int) -> Reader:
@@ -17,15 +46,22 @@ def _recap(shell: Shell, game: Game, campaign: str, number: int) -> Reader:
     fights = shell.store.fights_of(shell.store.parties.of(game, campaign), number)
     title = recap.session_title(campaign, number)
 
+    def notes() -> list[str]:
+        return shell.store.parties.of(game, campaign).sessions[number - 1].notes
+
+    def ask(what: PartyLine) -> None:
+        party_lines.ask(shell, game, campaign, what, "", lambda undo: None)
+
     def write(form: str, for_players: bool) -> None:
         seen = [projection(fight) for fight in fights] if for_players else fights
         stem = title if for_players else f"{title} gm"
-        write_file(shell, f"Export {title}", stem, form, partial(recap.SESSION_FORMATS[form], title, seen))
+        write_file(shell, f"Export {title}", stem, form, partial(recap.SESSION_FORMATS[form], title, seen, notes()))
 
     def reopen() -> None:
         shell.store.parties.reopen_session(game, campaign)
         shell.say(f"Session {number} goes on.", "good")
 
+    offered = [each for each in game_ui_of(game).between_fights if each.is_offered_as_a_session_ends]
     choices = [
         MenuItem("h", "web page", partial(write, "html", True)),
         MenuItem("m", "Markdown", partial(write, "md", True)),
@@ -33,8 +69,13 @@ def _recap(shell: Shell, game: Game, campaign: str, number: int) -> Reader:
         MenuItem("M", "GM's Markdown", partial(write, "md", False)),
         MenuItem("u", "not over yet", reopen),
     ]
-    sections = summary.of_session(fights) or [summary.Section("No fight ended in this session.", [])]
-    return Reader(f"{title} has ended", partial(exporting.section_lines, sections), choices)
+
+    def sections() -> list[summary.Section]:
+        return summary.of_session(fights, notes()) or [summary.Section("No fight ended in this session.", [])]
+
+    return _Recap(
+        f"{title} has ended", sections, choices, {each.key: (each.label, partial(ask, each)) for each in offered}
+    )
 
 
 def toggle(shell: Shell, game: Game, campaign: str) -> bool:

@@ -113,6 +113,7 @@ GAME_UI: GameUI[State, Soldier] = GameUI(
         ("grenade", "{throw} throws a frag, a flashbang or smoke, fires a launcher, and plants C4."),
         ("stealth", "{condition} u makes a sentry unaware. Also: ambush, surprise."),
     ),
+    between_fights=(),
     gear=(),
     editors={"map": editor.open_from_the_library},
     amend_hint="On an attack, cover=none or flanked states what the map had wrong.",

@@ -1,6 +1,7 @@
 """A soldier as a card, as a stat block, and as the fields of a form."""
 
 from rules.core.names import listed
+from rules.core.stock import write_stock
 from rules.core.tempers import TEMPER_HINT
 from rules.specops.combat import harm
 from rules.specops.field import fog
@@ -8,7 +9,7 @@ from rules.specops.field.cover import in_smoke
 from rules.specops.field.grid import tile_of
 from rules.specops.model import GUNS, TRAITS, Soldier, State
 from rules.specops.sheets import editing, kits
-from tracker.ui.board.tags import health_tag, name_tag, standing_tags
+from tracker.ui.board.tags import health_tag, name_tag, standing_tags, stock_tags
 from tracker.ui.kit.form import Field
 from tracker.ui.kit.lines import Line, Span, fit, flow, joined, paragraph, spread, width_of
 from tracker.ui.specops.table import View
@@ -101,7 +102,7 @@ def card(view: View, who: Soldier, width: int, height: int) -> list[Line]:
         head,
         spread(joined([life, points]), ranks, width),
         ammo,
-        *flow(tags[2:], width),
+        *flow([*tags[2:], *stock_tags(who.stock)], width),
         [Span(who.notes, "italic effect")],
     ]
 
@@ -130,7 +131,12 @@ def stat_block(state: State, who: Soldier, width: int) -> list[Line]:
         [Span(who.name, "bold"), Span(f" {who.title or who.kind}, {who.side}", "muted")],
         *flow(_traits(who) + numbers, width),
     ]
-    for text, ink in ((_kit(who), ""), (who.notes, "italic effect"), (who.description, "muted")):
+    for text, ink in (
+        (_kit(who), ""),
+        (write_stock(who.stock), ""),
+        (who.notes, "italic effect"),
+        (who.description, "muted"),
+    ):
         lines += paragraph(text, width, ink) if text else []
     return lines
 
@@ -146,6 +152,7 @@ _LABELS = {
 }
 _HINTS = {
     "temper": TEMPER_HINT,
+    "stock": "frag 2, smoke 1, C4 1. What has no count here has no limit.",
     "class": "The name of a class of your own, in place of soldier, heavy or support.",
     "kit": f"If not that of their class. {kits.CLASS_OPTIONS['kit']}",
     "weapons": kits.CLASS_OPTIONS["weapons"],

@@ -43,8 +43,8 @@ def markdown(encounter: Encounter) -> str:
     return "\n".join(lines) + "\n"
 
 
-def session_markdown(title: str, encounters: Sequence[Encounter]) -> str:
-    lead = [f"# {_escaped(title)}", "", *_sections(summary.of_session(encounters))]
+def session_markdown(title: str, encounters: Sequence[Encounter], notes: Sequence[str] = ()) -> str:
+    lead = [f"# {_escaped(title)}", "", *_sections(summary.of_session(encounters, notes))]
     return "\n".join([*lead, *map(markdown, encounters)])
 
 
@@ -88,4 +88,7 @@ FORMATS: dict[str, Callable[[Encounter], str]] = {"md": markdown, "html": page, 
 # These are the players' version, unless the GM asks for their own. The others are the GM's data.
 HANDED_OUT = ("html", "md")
 
-SESSION_FORMATS: dict[str, Callable[[str, Sequence[Encounter]], str]] = {"md": session_markdown, "html": session_page}
+SESSION_FORMATS: dict[str, Callable[[str, Sequence[Encounter], Sequence[str]], str]] = {
+    "md": session_markdown,
+    "html": session_page,
+}

@@ -79,8 +79,8 @@ def page(encounter: Encounter) -> str:
     return _document(encounter.name, _fight(encounter))
 
 
-def session_page(title: str, encounters: Sequence[Encounter]) -> str:
-    lead = f"<h1>{escape(title)}</h1>{_sections(summary.of_session(encounters))}"
+def session_page(title: str, encounters: Sequence[Encounter], notes: Sequence[str] = ()) -> str:
+    lead = f"<h1>{escape(title)}</h1>{_sections(summary.of_session(encounters, notes))}"
     return _document(title, "\n".join([lead, *map(_fight, encounters)]))
 
 

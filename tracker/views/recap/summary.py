@@ -146,15 +146,21 @@ def of_fight(encounter: Encounter) -> list[Section]:
         Section("What happened", [_outcome(encounter), *_rounds(encounter, party)] if encounter.state.round else []),
         Section("Turning points", _turning_points(encounter, party)),
         Section("The dice", _best_and_worst([encounter])),
-        Section("Carried away", _carried_away([encounter])),
+        Section("Carried away", [*_carried_away([encounter]), *_gains([encounter])]),
     ]
     return [section for section in sections if section.lines]
 
 
-def of_session(encounters: Sequence[Encounter]) -> list[Section]:
+def _gains(encounters: Sequence[Encounter]) -> list[str]:
+    return [fact.words() for each in encounters for _, fact in each.log() if fact.is_for_the_recap()]
+
+
+def of_session(encounters: Sequence[Encounter], notes: Sequence[str] = ()) -> list[Section]:
+    """`notes` are of what happened outside its fights."""
     sections = [
         Section(each.name, [*_own_words(each), _outcome(each), *_turning_points(each, _party(each))])
         for each in encounters
     ]
     sections += [Section("The dice", _best_and_worst(encounters)), Section("Carried away", _carried_away(encounters))]
+    sections.append(Section("Between the fights", [*_gains(encounters), *notes]))
     return [section for section in sections if section.lines]

@@ -21,12 +21,15 @@ _HINTS = {
     "weapons": "Dagger, +1, crit 3, Accurate 1 | Bow, 7, crit 3, long. A bare name will do.",
     "spells": "Frost Dart: attack with ice and range | Ward: barrier",
     "motives": "desire: to be knighted | fear: deep water",
+    "stock": "stimpack 2, Frag Grenade 3. What has no count has no limit.",
+    "super": "The characteristics with which each triumph adds a proficiency die.",
     "talents": "Adversary 1, Parry 2. Put | between them if they have descriptions.",
 }
 _LABELS = {
     "wounds": "Wound limit",
     "strain": "Strain limit",
     "count": "Group size",
+    "xp": "XP",
     "weapons": "Weapon",
     "wounds_now": "Wounds",
     "strain_now": "Strain",
@@ -93,15 +96,22 @@ def fields(who: Combatant, current: bool) -> list[Field]:
     # These are on the form only for those who have use for them.
     later = [
         key
-        for key, wanted in (("spells", is_a_caster(STANDARD, who)), ("motives", who.motives), ("tags", who.tags))
+        for key, wanted in (
+            ("spells", is_a_caster(STANDARD, who)),
+            ("motives", who.motives),
+            ("tags", who.tags),
+            ("stock", who.stock),
+            ("super", who.super_characteristics),
+        )
         if wanted
     ]
+    tallies = [key for key in editing.TALLIES if values[key]]
     return [
         *(_field(key, values[key]) for key in (("wounds_now", "strain_now", "state") if current else ())),
         *(_field(key, values[key]) for key in CHARACTERISTICS),
         _field("skills", values["skills"], wide=True),
         *(_field("weapons", text, wide=True) for text in (*map(notation.write_weapon, who.weapons), "")),
-        *(_field(key, values[key]) for key in _NUMBERS),
+        *(_field(key, values[key]) for key in (*_NUMBERS, *tallies)),
         *(
             _field(key, values[key], wide=True)
             for key in ("talents", "abilities", *later, "gear", "notes", "description")

@@ -1,0 +1,46 @@
+"""From the players' files to a fight, and through two sessions."""
+
+from rules.genesys.game import GAME
+from tests.tracker.importers.generators import character, data_set, written
+
+
+async def test_a_star_wars_party_from_its_files_through_two_sessions(screen, store, tmp_path):
+    folder = written(
+        tmp_path / "players", data_set() | {f"{name}.xml": character(name) for name in ("Ada", "Bix", "Cor")}
+    )
+
+    def ada():
+        return store.parties.members(GAME, "Rim")[0]
+
+    async with screen() as app:
+        await app.type("pnRim", "<tab>", "<left>", "<enter>", "i", f"{folder}/", "<enter>")
+        await app.until("join the party")
+        await app.type("<enter>", "S", "<escape>", "nFirst", "<enter>", "p")
+        assert app.state.house.world == "starwars" and "Cor" in app.state.combatants
+        await app.type(":wounds Ada +9", "<enter>", "1hp", ":end", "<enter>")
+        assert app["Ada"].stock["Stimpack"] == 2
+        await app.press("S", "X", "1", "5", "enter", "R", "enter")
+        assert "+15 XP" in app.text and (ada().xp, ada().wounds, ada().stock["Stimpack"]) == (45, 0, 2)
+
+    written(folder, {"Ada.xml": character("Ada", grits=2, xp=35)})
+    async with screen() as app:
+        await app.type("pi", str(folder / "Ada.xml"), "<enter>")
+        await app.until("strain: 13 → 14")
+        assert ada().strain_threshold == 13
+        await app.type("<enter>", "S", "<escape>", "nSecond", "<enter>", "p")
+        assert (app["Ada"].strain_threshold, app["Ada"].xp, app["Ada"].stock["Stimpack"]) == (14, 35, 2)
+        assert app.state.house.world == "starwars"
+
+
+async def test_a_house_rule_stays_with_the_campaign_until_it_is_undone(screen, store):
+    async with screen() as app:
+        await app.type("nOne", "<tab>", "<tab>", "Rim", "<enter>", "H", "<right>", "<enter>")
+        assert store.parties.of(GAME, "Rim").house_rules() == {"engaged_ranged": "book"}
+        await app.press("u")
+        assert store.parties.of(GAME, "Rim").house_rules() == {}
+
+
+async def test_the_fallen_are_searched_with_a_key_for_each_item(screen, duel):
+    async with screen(duel.play("edit Baron gear='2 potions'", "wounds Baron +50", "crit Baron =1", "end")) as app:
+        await app.press("L", "2", "1")
+        assert app["Kit"].stock == {"potions": 2} and app["Kit"].weapons[-1].name == "Sword"

@@ -1,0 +1,68 @@
+"""Attachments, learning a talent, and searching the fallen."""
+
+from functools import partial
+
+from rules.core.items import Item
+from rules.core.refusal import Refusal
+from rules.core.words import quote
+from rules.genesys.model.state import Combatant
+from rules.genesys.sheets import attaching, looting
+from tracker.ui.board.asking import line_item, pick_who
+from tracker.ui.board.options import with_keys
+from tracker.ui.genesys.table import Controller
+from tracker.ui.kit.prompt import Ask, Menu, MenuItem
+from tracker.ui.pages.items import ItemPicker
+
+
+def _attach(controller: Controller, who: str, item: str) -> None:
+    def attach(attachment: Item) -> None:
+        controller.do(f"attach {quote(who)} {quote(item)} {quote(attachment.name)}")
+
+    controller.show(ItemPicker(controller.shell, controller.game, f"On {who}'s {item}", ["attachment"], attach))
+
+
+def attachments(controller: Controller, who: Combatant) -> None:
+    items = attaching.items_of(who)
+    if not items:
+        raise Refusal(f"{who.name} has no weapon or armor to put one on.")
+    fitted = [(name, each.name) for name, item in items.items() for each in item.attachments]
+    keys = iter(with_keys([""] * (len(items) + len(fitted))))
+    choices = [MenuItem(next(keys), f"on {name}", partial(_attach, controller, who.name, name)) for name in items]
+    for name, attachment in fitted:
+        line = f"attach {quote(who.name)} {quote(name)} {quote(attachment)} remove=yes"
+        choices.append(line_item(controller, next(keys), f"take {attachment} off", line))
+    controller.ask(Menu(f"{who.name}: attachments", choices))
+
+
+LEARNING = "Such as Grit, or Dedication (Agility). One that they have gets one more rank."
+
+
+def learn(controller: Controller, who: Combatant) -> None:
+    controller.ask(
+        Ask(f"{who.name} learns", LEARNING, lambda text: controller.do(f"learn {quote(who.name)} {quote(text)}"))
+    )
+
+
+def _search(controller: Controller, taker: str) -> None:
+    """The menu comes back for as long as anything is left."""
+
+    def take(loot: looting.Loot) -> None:
+        controller.do(loot.line(controller.state))
+        _search(controller, taker)
+
+    found = [
+        looting.Loot(taker, who.name, item)
+        for who in looting.the_fallen(controller.state)
+        for item in looting.carried_by(who)
+    ]
+    keyed = zip(with_keys([""] * len(found)), found, strict=True)
+    choices = [
+        MenuItem(key, each.item.partition(": ")[0][:30], partial(take, each), each.fallen) for key, each in keyed if key
+    ]
+    if choices:
+        controller.ask(Menu(f"{taker} takes", choices))
+
+
+def loot(controller: Controller) -> None:
+    party = [who.name for who in controller.state.combatants.values() if who.side == "pc" and who.holds_the_field]
+    pick_who(controller, "Who searches the fallen?", party, partial(_search, controller))

@@ -1,0 +1,36 @@
+"""The question of which game is played. A setting of a game counts as one, and brings its house rules."""
+
+from collections.abc import Mapping
+
+from rules.core.game import Game
+from rules.core.names import pick
+from tracker.games import GAMES, game_named
+from tracker.store import Store
+from tracker.ui.kit.form import Field
+
+
+def _games() -> dict[str, tuple[Game, Mapping[str, str]]]:
+    games = [game_named(key) for key in GAMES]
+    plain: dict[str, tuple[Game, Mapping[str, str]]] = {game.title: (game, {}) for game in games}
+    return plain | {title: (game, rules) for game in games for title, rules in game.settings.items()}
+
+
+def game_field(game: Game | None = None, house: Mapping[str, str] | None = None) -> Field:
+    """It begins with the one that these house rules belong to."""
+    fitting = [
+        title for title, (its, rules) in _games().items() if its is game and rules.items() <= (house or {}).items()
+    ]
+    return Field("game", "Game", (fitting or list(_games())[:1])[-1], choices=list(_games()))
+
+
+def game_called(title: str) -> tuple[Game, dict[str, str]]:
+    titles = {each.replace(" ", ""): each for each in _games()}
+    game, rules = _games()[titles[pick(title.replace(" ", ""), titles, "game")]]
+    return game, dict(rules)
+
+
+def found(store: Store, game: Game, campaign: str, rules: dict[str, str]) -> None:
+    """A campaign that is there already keeps the setting that it has."""
+    party = store.parties.of(game, campaign)
+    if rules and not (party.house or party.history):
+        store.parties.keep_house(game, campaign, rules)

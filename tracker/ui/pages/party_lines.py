@@ -1,0 +1,40 @@
+"""A rest, XP and the like, from the party's page or as a session ends."""
+
+from collections.abc import Callable
+
+from rules.core.game import Game
+from tracker.between_fights import party_as_a_fight, play_on_the_party
+from tracker.data_folder import StoreLookup
+from tracker.fight.language import parse
+from tracker.ui.game_ui import PartyLine
+from tracker.ui.kit.lines import Line, paragraph
+from tracker.ui.kit.prompt import Ask, Reader
+from tracker.ui.shell import Shell
+
+Undo = Callable[[], None]
+# More facts than this do not fit in a message.
+_FEW = 2
+
+
+def do(shell: Shell, game: Game, campaign: str, line: str) -> Undo:
+    state = party_as_a_fight(shell.store, game, campaign)
+    command = parse(line, game, state, StoreLookup(shell.store, game))
+    facts, undo = play_on_the_party(shell.store, game, state, command, shell.seed)
+    said = [fact.sentence() for fact in facts]
+
+    def lines(width: int) -> list[Line]:
+        return [line for text in said for line in paragraph(text, width, "", 2)]
+
+    if len(said) > _FEW:
+        shell.show(Reader(said[0], lines))
+    else:
+        shell.say(". ".join(said) + ".", "good")
+    return undo
+
+
+def ask(shell: Shell, game: Game, campaign: str, what: PartyLine, member: str, done: Callable[[Undo], object]) -> None:
+    def answer(text: str) -> None:
+        done(do(shell, game, campaign, what.line(member, text)))
+
+    title = f"{member}: {what.label}" if what.is_for_a_member else f"The party: {what.label}"
+    shell.show(Ask(title, what.hint(party_as_a_fight(shell.store, game, campaign)), answer, what.usual_answer), "small")
