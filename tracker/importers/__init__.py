@@ -86,6 +86,10 @@ def _complete(shelves: Shelves, entry: Entry, report: Report) -> None:
         shelves.update(entry)
     elif not (old or was_removed) and entry.source != oggdude.SOURCE:
         report.vehicles.append(shelves.update(entry)[0])
+        owners = [
+            each.name for each in shelves.entries.values() if each.source == entry.source and each.key != entry.key
+        ]
+        report.owned += [(owner, entry.imported()) for owner in owners]
 
 
 def _shelve(shelves: Shelves, files: list[Findings], companions: list[Findings], report: Report) -> None:
@@ -176,6 +180,6 @@ def import_files(
             shelves.parts["files"] = shelves.parts.get("files", {}) | sources.files
         report.replaced = [each.name for each in shelves.replaced]
         report.left_out = [each.name for each in shelves.left_out]
-    if parties and report.completed:
-        complete_members(parties, game_named("genesys"), report.completed)
+    if parties and (report.completed or report.owned):
+        complete_members(parties, game_named("genesys"), report.completed, report.owned)
     return report

@@ -90,6 +90,8 @@ class Report:
     # The players' characters and their vehicles; and earlier sheets that these files have completed, before and after.
     characters: list[Entry] = field(default_factory=list)
     completed: list[tuple[Fighter, Fighter]] = field(default_factory=list)
+    # The vehicles that could not be made before, each with its owner's name.
+    owned: list[tuple[str, Fighter]] = field(default_factory=list)
     parts: int = 0
     items: list[Item] = field(default_factory=list)
     # For "talents", and for "abilities and spells": how many of those on the stat blocks run in each way.

@@ -99,11 +99,15 @@ def make(parties: Parties, game: Game, campaign: str, update: Update) -> Callabl
     return undo
 
 
-def complete_members(parties: Parties, game: Game, completed: Sequence[tuple[Fighter, Fighter]]) -> None:
-    """Each pair is a sheet of the library, before and after it was completed."""
+def complete_members(
+    parties: Parties, game: Game, completed: Sequence[tuple[Fighter, Fighter]], owned: Sequence[tuple[str, Fighter]]
+) -> None:
+    """Sheets of the library, before and after they were completed; and vehicles that are new, each with its owner."""
     sheets = {before.name: (before, after) for before, after in completed}
     for party in [party for party in parties.all() if party.ruleset == game.key]:
         for member in party.combatants():
             name = (_as_imported(game, party, member) or member).name
             if name in sheets:
                 make(parties, game, party.campaign, _updated(game, sheets[name][0], member, sheets[name][1]))
+            for vehicle in [vehicle for owner, vehicle in owned if owner == name]:
+                make(parties, game, party.campaign, update_from(game, parties.of(game, party.campaign), vehicle))

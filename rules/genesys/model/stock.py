@@ -32,9 +32,12 @@ def count_in(text: str) -> tuple[str, int] | None:
 
 
 @lru_cache(maxsize=1024)
-def _stated(gear: tuple[str, ...], used_up: tuple[str, ...]) -> dict[str, int]:
-    """A count of a weapon that is used up has that weapon's name, though the gear says only `2 grenades`."""
-    stated = {name: found[1] for name in used_up if (found := count_in(name))}
+def _stated(gear: tuple[str, ...], used_up: tuple[str, ...], single: tuple[str, ...]) -> dict[str, int]:
+    """A count of a weapon that is used up has that weapon's name, though the gear says only `2 grenades`.
+
+    Only a weapon of a single use can have a count in its own name: in any other, a number is that of its model.
+    """
+    stated = {name: found[1] for name in single if (found := count_in(name))}
     for name, count in filter(None, map(count_in, gear)):
         alike = [weapon for weapon in used_up if f" {singular(weapon)}".endswith(f" {singular(name)}")]
         stated[name_in(used_up, name) or (alike[0] if len(alike) == 1 else name)] = count
@@ -42,7 +45,14 @@ def _stated(gear: tuple[str, ...], used_up: tuple[str, ...]) -> dict[str, int]:
 
 
 def stated_by(who: Combatant) -> Stock:
-    return _stated(who.gear, tuple([weapon.name for weapon in who.weapons if "Limited Ammo" in weapon.qualities]))
+    shots = {
+        weapon.name: weapon.qualities["Limited Ammo"] for weapon in who.weapons if "Limited Ammo" in weapon.qualities
+    }
+    return (
+        _stated(who.gear, tuple(shots), tuple([name for name in shots if shots[name] <= 1]))
+        if shots or who.gear
+        else {}
+    )
 
 
 def stock_of(who: Combatant) -> Stock:
@@ -70,6 +80,10 @@ def painkiller_of(state: State, who: Combatant) -> str:
     is_a_potion = "potion" in listed or "elixir" in listed
     usual = "stimpack" if state.house.world == "starwars" or listed.startswith("stim") else "painkiller"
     return _counted(who, _PAINKILLER) or (listed if is_a_potion else usual)
+
+
+def has_its_own_rule(item: str) -> bool:
+    return bool(_PAINKILLER.search(item) or _PATCH.search(item))
 
 
 def patch_of(who: Combatant) -> str:

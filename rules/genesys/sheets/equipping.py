@@ -18,7 +18,7 @@ from rules.genesys.features.names import feature_key, with_text
 from rules.genesys.magic import implements
 from rules.genesys.model.setting import STANDARD, Setting
 from rules.genesys.model.state import FEATURE_FIELDS, Combatant, Draft, Feature, State, Weapon, Words
-from rules.genesys.model.stock import stock_of
+from rules.genesys.model.stock import has_its_own_rule, stock_of
 from rules.genesys.sheets import arming, attaching
 
 GEAR = ("weapon", "armor", "implement", "gear")
@@ -32,6 +32,8 @@ class Given(Fact, frozen=True, tag="given"):
 
 def ability_of(item: Item) -> Feature | None:
     """An item that has a row, or whose text reads as something that is used, is offered like a talent."""
+    if has_its_own_rule(item.name):
+        return None
     bare = Feature(name=item.name, key=feature_key(item.name), written=item.name)
     if item.options:
         return replace(bare, text=item.text, own=own.row_from(item.name, item.options))

@@ -140,3 +140,10 @@ def test_a_soldier_runs_out_of_frags_and_the_tactics_know():
     raid.play(*["auto"] * 12)
     assert sum(step.line.startswith(("throw frag", "launch")) for step in raid.encounter.steps) == 1
     raid.play("force turn Ox").refuses("throw frag H2", "no frags left")
+
+
+def test_a_number_in_a_pistols_name_is_no_count_and_reload_takes_what_can_be_loaded(duel):
+    duel.play("weapon Kit '12 Guardian' damage=5 range=long qualities='Limited Ammo 2'")
+    duel.play("weapon Kit Bomb damage=5 range=long qualities='Limited Ammo 1'", "stock Kit Bomb 1")
+    duel.play("attack Baron with '12 Guardian' =f", "force attack Baron with Bomb =f", "reload")
+    assert (duel.json("Kit")["stock"], duel["Kit"].weapons[-2].fired) == ({"Bomb": 0}, 0)

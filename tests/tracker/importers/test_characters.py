@@ -54,7 +54,8 @@ def test_without_the_data_set_it_says_what_is_missing_and_the_member_is_complete
     )
     store.parties.update(GAME, "Rim", lambda members: [GAME.edited(each, {"wounds_now": "4"}) for each in members])
     import_files([files / "data"], store.library, parties=store.parties)
-    (vex,) = store.parties.members(GAME, "Rim")
+    vex, vehicle = store.parties.members(GAME, "Rim")
+    assert vehicle.weapons and not vehicle.is_a_person
     assert ([each.name for each in vex.weapons], vex.wounds, vex.stock["Bomb"]) == (["Long gun", "Bomb"], 4, 2)
 
 

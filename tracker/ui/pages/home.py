@@ -147,11 +147,13 @@ class Home(Prompt):
         parties = []
         with suppress(Refusal):
             parties = self.shell.store.parties.all()
-        known = list(dict.fromkeys([*([last.campaign] if last else []), *(party.campaign for party in parties)]))
-        usual, ruleset = (
-            next(filter(None, known), ""),
-            last.ruleset if last else parties[0].ruleset if parties else GAMES[0],
+        playing = [party.campaign for party in parties if party.session]
+        known = list(
+            dict.fromkeys([*playing, *([last.campaign] if last else []), *(party.campaign for party in parties)])
         )
+        usual = next(filter(None, known), "")
+        rulesets = [party.ruleset for party in parties if party.session and party.campaign == usual]
+        ruleset = (rulesets or [last.ruleset if last else parties[0].ruleset if parties else GAMES[0]])[0]
         game = game_field(game_named(ruleset), DataFolder(self.shell.store).house(game_named(ruleset), usual))
         hint = "Its party is kept from fight to fight. Type a name, or ←→ for those that you have."
         campaign = Field("campaign", "Campaign", usual, hint, wide=True, choices=known)
