@@ -27,7 +27,7 @@ _OF_ANY_ROLL = (
     *("who", "success", "advantage", "triumph", "despair", "light", "dark"),
     *("open", "purpose", "left", "autofire", "stun", "called"),
 )
-_OF_THE_PARTYS_ROLL = (*_OF_ANY_ROLL, "skill", "spent", "weapons", "feature")
+_OF_THE_PARTYS_ROLL = (*_OF_ANY_ROLL, "skill", "spent", "weapons", "feature", "power")
 _OF_THEIR_HIT = ("target", "weapon", "track", "melee", "critical", "parried")
 
 
@@ -67,6 +67,7 @@ def _seen(state: State, combatant: Combatant, shown: dict[str, Combatant]) -> Co
         riding=combatant.riding,
         rider=combatant.rider,
         exposed=combatant.exposed,
+        silhouette=combatant.silhouette if combatant.traits.is_vehicle else 1,
         members=combatant.members,
         count=combatant.members or 1,
         veiled=health_word(state, combatant, *report.hurt(combatant)),
@@ -101,7 +102,7 @@ class GenesysRedaction(Redaction[State, Combatant]):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self._unseen = state.combatants.keys() - self.shown.keys()
-        self._house = House(initiative=state.house.initiative, world=state.house.world)
+        self._house = House(**_only(state.house, ("initiative", "world", "injuries", "vehicles")))
         # The slots as they last were; and as they are seen, with None for that of someone unseen.
         self._slots: tuple[Slot, ...] = ()
         self._seen_slots: tuple[Slot | None, ...] = ()

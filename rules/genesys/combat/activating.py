@@ -6,8 +6,9 @@ from rules.core.facts import Harmed
 from rules.genesys.combat import hits, offers
 from rules.genesys.combat.hits import HitKind
 from rules.genesys.dice.pools import Part
-from rules.genesys.model import distances, effects, items, stats, tracks
+from rules.genesys.model import distances, effects, items, moments, stats, tracks
 from rules.genesys.model.modifier import Modifier
+from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Draft, Guided, Roll, State, Weapon
 from rules.genesys.turn import rolls
 from rules.genesys.turn.rolls import PoolRolled
@@ -87,6 +88,9 @@ def strike_guided(draft: Draft, _: str) -> None:
     for shot in draft.state.guided:
         name = stats.quality_that(draft.state.setting, shot.weapon, "hits later")
         parts = [Part("+" + "g" * shot.weapon.qualities[name], name), Part("+pp", "average")]
+        guided = Situation(draft.state, draft[shot.who], target=draft[shot.target], weapon=shot.weapon)
+        spoofed = moments.of_effects(guided, "pool", against=True)
+        parts += moments.parts_of(each for each in spoofed if f"quality {name}" in each.modifier.when)
         about = PoolRolled(who=shot.who, purpose="attack", targets=(shot.target,), thing=f"guided {shot.weapon.name}")
         roll = rolls.throw(draft, about, parts, draft.typed)
         draft.typed = None

@@ -20,7 +20,7 @@ from rules.genesys.combat.weapons import (
     why_unusable,
 )
 from rules.genesys.dice.pools import Part, assemble
-from rules.genesys.model import crews, distances, effects, moments, stats, tracks
+from rules.genesys.model import crews, distances, effects, moments, stats, tracks, zones
 from rules.genesys.model.features import running
 from rules.genesys.model.situation import Situation, kind_of, striking, tags
 from rules.genesys.model.state import BANDS, WEAR, Combatant, Draft, Roll, State, Weapon
@@ -58,8 +58,10 @@ def most_dodge(state: State, target: Combatant, weapon: Weapon) -> int:
     return sum(feature.rank for feature, row in running(state, target) if f"dodges {kind_of(weapon)}" in row.flags)
 
 
-def _difficulty(state: State, who: Combatant, weapon: Weapon, band: int) -> list[Part]:
+def _difficulty(state: State, who: Combatant, weapon: Weapon, target: Combatant, band: int) -> list[Part]:
     sheet = state.setting.sheet
+    if by_size := crews.difficulty_by_size(state, weapon.mount, target):
+        return [by_size]
     if stats.is_melee(weapon):
         return [Part("+" + "p" * sheet.melee_difficulty, "melee")]
     parts = [Part("+" + "p" * sheet.range_difficulty[BANDS[band]], BANDS[max(band, distances.SHORT)])]
@@ -79,11 +81,11 @@ def _weapon_parts(situation: Situation, weapon: Weapon) -> list[Part]:
 
 def _defense(situation: Situation, target: Combatant, zone: str) -> int:
     state, is_ranged = situation.state, "ranged" in situation.tags
-    if zone in target.craft.zones:
-        target = replace(target, defense=(target.craft.zones[zone],) * 2)
+    target = zones.seen_from(target, zone)
     now = situation.for_the_target() if target.effects else None
     defense = stats.defense_against(state.setting, target, "ranged" if is_ranged else "melee", now)
-    defense += crews.defense_from_the_pilot(state, target)
+    if target.traits.is_vehicle:
+        defense = max(0, defense + zones.change_of(target, zone)) + crews.defense_from_the_pilot(state, target)
     if is_ranged and state.house.guarded_vs_ranged and stats.has(target, "guarded"):
         if not stats.flagged(target, "no defense"):
             defense += 1
@@ -96,13 +98,16 @@ def _defense(situation: Situation, target: Combatant, zone: str) -> int:
 def _target_parts(situation: Situation, target: Combatant, weapon: Weapon, zone: str) -> list[Part]:
     parts = crews.parts_against(situation, target) if target.traits.is_vehicle else []
     larger = target.silhouette - situation.state.combatants.get(weapon.mount, situation.who).silhouette
+    if crews.difficulty_by_size(situation.state, weapon.mount, target):
+        larger = 0
     if larger >= 2:
         parts.append(Part("<p", "larger target"))
     elif larger <= -2:
         parts.append(Part("+p", "smaller target"))
     parts += moments.parts_of(moments.of_features(situation, "pool", against=True))
     if defense := _defense(situation, target, zone):
-        parts.append(Part("+" + "k" * defense, f"{zone} defense".strip()))
+        has_zones = len(zones.names(situation.state.setting, target)) > 1
+        parts.append(Part("+" + "k" * defense, zones.stat_of(zone) if has_zones else "defense"))
     return parts + moments.parts_of(moments.of_effects(situation, "pool", against=True))
 
 
@@ -150,7 +155,7 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
     # The range as the GM states it; or, with `engage`, the attacker closes in with their maneuvers first.
     band: int | None = None
     engage: bool = False
-    # The side of a vehicle that is shot at, if not its front.
+    # The side of a vehicle that is shot at, if not the usual one.
     zone: str = ""
     # For an attack with something that they do not carry, such as a spell: it, and its own difficulty.
     weapon: Weapon | None = None
@@ -201,9 +206,9 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
 
         ability, skill, stat = skill_part(state, who, *[weapon.skill or "Ranged" for weapon in weapons])
         band = max([distances.band(who, state.combatants[name]) for name in (self.target, *self.others)])
-        difficulty = _difficulty(state, who, first, band) if self.difficulty is None else list(self.difficulty)
+        difficulty = _difficulty(state, who, first, target, band) if self.difficulty is None else list(self.difficulty)
         if len(weapons) > 1:
-            both = difficulty, _difficulty(state, who, weapons[1], band)
+            both = difficulty, _difficulty(state, who, weapons[1], target, band)
             difficulty = [*max(both, key=lambda found: len(assemble(found)[0])), Part("+p", "two weapons")]
         parts = [ability, *difficulty]
         if self.autofire:
@@ -215,17 +220,20 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
             parts.append(Part("^" + "p" * self.dodge, "dodge"))
         situation = Situation(state, who, tags(state.setting, skill, stat, kind), target, first, skill)
         if first.mount:
-            situation = situation.also("vehicle")
+            situation = situation.also(*crews.circumstances(state, state.combatants[first.mount], target))
         if len(weapons) > 1:
             situation = situation.also("two weapons")
         if self.autofire:
             situation = situation.also("auto-fire")
         parts += (
             _weapon_parts(situation, first)
-            + _target_parts(situation, target, first, self.zone)
+            + _target_parts(situation, target, first, self._zone(state))
             + own_parts(situation, self.extras)
         )
         return AttackPlan(weapons, parts, self._problems(state, weapons), bystander)
+
+    def _zone(self, state: State) -> str:
+        return self.zone or zones.usual(state, state.combatants[self.who], state.combatants[self.target])
 
     def _repeats(self, who: Combatant) -> bool:
         return any("extra attack" in effect.flags and effect.by == self.target for effect in who.effects)
@@ -283,19 +291,22 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
         first = plan.weapons[0]
         about = PoolRolled(who=who, purpose="attack", targets=(self.target,), thing=first.name)
         roll = make_check(draft, about, first.skill or "Ranged", plan.parts, self.extras)
-        self._wear_off(draft, plan.weapons)
+        self.wear_off(draft, plan.weapons)
 
         roll = replace(roll, targets=(self.target, *self.others), weapons=plan.weapons)
         strike(draft, replace(roll, autofire=self.autofire, stun=self.stun, called=called), self.damage)
         after_action(draft, who)
 
-    def _wear_off(self, draft: Draft, weapons: tuple[Weapon, ...]) -> None:
+    def wear_off(self, draft: Draft, weapons: tuple[Weapon, ...]) -> None:
         """What making the attack uses up, hit or miss."""
         who = self.who
         draft.change(
             who, last_target=self.target, last_weapon=draft[who].last_weapon if self.weapon else weapons[0].name
         )
+        if draft[self.target].traits.is_vehicle:
+            crews.change_craft(draft, self.target, struck=self._zone(draft.state))
         effects.trigger(draft, who, "attack")
+        effects.trigger(draft, self.target, "attack against")
         if stats.is_melee(weapons[0]):
             effects.trigger(draft, self.target, "melee against")
         if not all(map(stats.is_melee, weapons)) and distances.engaged_enemies(draft.state, draft[who]):

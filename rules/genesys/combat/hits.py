@@ -140,6 +140,9 @@ def land(
     critical = moments.total(critical_bonus(state, draft[by], victim, weapon)) if crosses else 0
     interrupted = tracks.hurt(draft, harm, reckoning.soak, critical, reckoning.per_point)
     _leave_conditions(draft, by, target, weapon)
+    if victim.effects:
+        used = [each.source for each in reckoning.changes]
+        effects.drop(draft, target, lambda effect: "hit" in effect.ends and effect.name in used)
     track = tracks.track_for(victim, reckoning.track)
     return Hit(
         target=target,

@@ -10,6 +10,7 @@ from rules.core.names import counted, whole
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.core.writing import Writer
+from rules.genesys.combat.weapons import out_for_a_while
 from rules.genesys.model import effects, items, moments, tracks
 from rules.genesys.model.applying import Applied
 from rules.genesys.model.modifier import Effect, dice_on, on_sheet
@@ -21,6 +22,13 @@ from rules.genesys.model.stats import flagged, member_threshold
 from rules.genesys.turn.story import pass_point, points_of
 
 _STAT_BY_D10 = ("brawn",) * 3 + ("agility",) * 3 + ("intellect", "cunning", "presence", "willpower")
+_HITS_A_COMPONENT = ("knock out", "fail")
+# Those of a vehicle other than its weapons, with what changes while each is out.
+_COMPONENTS = {
+    "engines": (on_sheet("speed", -1),),
+    "shields": (on_sheet("melee defense", -1), on_sheet("ranged defense", -1)),
+    **dict.fromkeys(("sensors", "comms", "hyperdrive", "droid"), ()),
+}
 
 
 class Injured(Fact, frozen=True, tag="injured"):
@@ -83,7 +91,7 @@ def next_modifier(state: State, victim: Combatant) -> int:
     return 10 * len(victim.injuries) + moments.total(own_modifiers(state, victim))
 
 
-def _die(draft: Draft, who: str, what: str, sides: int, typed: str | None) -> int:
+def roll_die(draft: Draft, who: str, what: str, sides: int, typed: str | None) -> int:
     kind = f"d{sides}"
     if typed is None:
         number = int(draft.dice.roll(kind, lambda random: str(random.randint(1, sides))))
@@ -103,7 +111,7 @@ def _is_rolled_again(setting: Setting, victim: Combatant, row: InjuryRow, modifi
 
 def _roll_bare(draft: Draft, victim: Combatant, modifier: int, typed: str | None) -> int:
     while True:
-        bare = _die(draft, victim.name, "critical", 100, typed)
+        bare = roll_die(draft, victim.name, "critical", 100, typed)
         total = max(1, bare + modifier)
         row = draft.state.setting.injury(total)
         if not _is_rolled_again(draft.state.setting, victim, row, modifier):
@@ -137,7 +145,9 @@ def _injure(draft: Draft, who: str, total: int, bare: int, by: str, d10: str | N
     victim, row = draft[who], draft.state.setting.injury(total, draft[who].traits.is_vehicle)
     number = 1 + max((injury.number for injury in victim.injuries), default=0)
     limb = "ask" if row.does in ("cripple", "maim") else ""
-    if row.does == "disarm" and (unharmed := limbs_of(victim)):
+    if row.does in _HITS_A_COMPONENT:
+        limb = "ask"
+    if row.does == "disarm" and (unharmed := _whole_weapons(victim)):
         limb = "ask" if len(unharmed) > 1 else unharmed[0]
     injury = Injury(number=number, name=row.name, total=total, severity=row.severity, text=row.text, limb=limb)
     draft.change(who, injuries=(*victim.injuries, injury))
@@ -150,7 +160,8 @@ def _apply(draft: Draft, who: str, row: InjuryRow, injury: Injury, by: str, d10:
         effects.put(draft, who, draft.state.setting.condition(row.condition))
     elif row.effect is not None:
         base = draft.state.setting.condition(row.condition, turns=row.effect.turns) if row.condition else row.effect
-        effects.put(draft, who, replace(base, name=row.name, text=row.text, injury=injury.number))
+        ends = tuple(dict.fromkeys(base.ends + row.effect.ends))
+        effects.put(draft, who, replace(base, name=row.name, text=row.text, injury=injury.number, ends=ends))
     if row.strain:
         tracks.suffer(draft, Harmed(who, row.strain, "strain", cause=row.name))
     if draft[who].traits.is_vehicle:
@@ -164,7 +175,7 @@ def _apply(draft: Draft, who: str, row: InjuryRow, injury: Injury, by: str, d10:
             again = Effect(name=row.name, text="may attack again", by=who, flags=("extra attack",), ends=("this turn",))
             effects.put(draft, by, again)
         case "weaken" | "weaken for good":
-            stat = _STAT_BY_D10[_die(draft, who, row.name, 10, d10) - 1]
+            stat = _STAT_BY_D10[roll_die(draft, who, row.name, 10, d10) - 1]
             draft.announce(Weakened(who, stat))
             if row.does == "weaken":
                 lost = Effect(
@@ -244,11 +255,28 @@ class Critical(Command, frozen=True):
         inflict(draft, self.who, self.modifier + (owed[0] if owed else 0), self.result)
 
 
-def limbs_of(victim: Combatant) -> list[str]:
-    """What a critical can be said to have hit: for a vehicle, a weapon that is still whole."""
+def _whole_weapons(vehicle: Combatant) -> list[str]:
+    return [weapon.name for weapon in vehicle.weapons if all(each.limb != weapon.name for each in vehicle.injuries)]
+
+
+def limbs_of(setting: Setting, victim: Combatant) -> list[str]:
+    """What a critical can be said to have hit: for a vehicle, a weapon that is still whole, or any component."""
     if not victim.traits.is_vehicle:
         return list(LIMBS)
-    return [weapon.name for weapon in victim.weapons if all(each.limb != weapon.name for each in victim.injuries)]
+    waiting = [setting.injury(each.total, True) for each in victim.injuries if each.limb == "ask"]
+    return [*_whole_weapons(victim), *(_COMPONENTS if waiting and waiting[0].does in _HITS_A_COMPONENT else ())]
+
+
+def _put_out_of_action(draft: Draft, vehicle: str, injury: Injury, component: str) -> None:
+    does = draft.state.setting.injury(injury.total, True).does
+    effect = Effect(name=out_for_a_while(component), modifiers=_COMPONENTS.get(component, ()), injury=injury.number)
+    if does == "knock out":
+        # An injury that names a weapon keeps it out until it is repaired, and this one does not.
+        hits = draft[vehicle].injuries
+        draft.change(vehicle, injuries=tuple(replace(i, limb="") if i.number == injury.number else i for i in hits))
+        effects.put(draft, vehicle, replace(effect, turns=2))
+    elif does == "fail":
+        effects.put(draft, vehicle, effect)
 
 
 def waiting_for_a_limb(state: State) -> Combatant | None:
@@ -267,6 +295,7 @@ class PickLimb(Command, frozen=True):
         draft.change(self.who, injuries=tuple(replace(i, limb=self.limb) if i is injury else i for i in injuries))
         draft.announce(LimbHit(self.who, injury.name, self.limb))
         if draft[self.who].traits.is_vehicle:
+            _put_out_of_action(draft, self.who, injury, self.limb)
             return
         part = self.limb.split()[-1]
         if draft.state.setting.injury(injury.total).does == "maim":

@@ -13,7 +13,7 @@ from rules.genesys.combat import recovery, saves, targeting
 from rules.genesys.combat.attack import Attack
 from rules.genesys.combat.spending import Spend
 from rules.genesys.combat.weapons import arsenal, can_stun, declared_quality, in_words, usual_weapon, why_unusable
-from rules.genesys.model import stats
+from rules.genesys.model import stats, zones
 from rules.genesys.model.situation import checking, striking
 from rules.genesys.model.state import Combatant, Roll, State
 from rules.genesys.model.wielding import as_wielded
@@ -45,7 +45,7 @@ def _attack(state: State, who: Combatant) -> Iterator[Offer]:
             weapons=(weapon.name, *(name for name in picks.all("second") if name != weapon.name)),
             autofire="autofire" in added,
             others=tuple(name for name in picks.all("others") if "autofire" in added and name != target.name),
-            zone=picks.one("zone"),
+            zone=picks.one("zone") if picks.one("zone") in zones.names(state.setting, target) else "",
             stun="stun" in added,
             engage=targeting.must_engage(who, target, weapon),
             extras=extras_from(picks),
@@ -55,14 +55,14 @@ def _attack(state: State, who: Combatant) -> Iterator[Offer]:
     added += [Pick("stun")] if any(can_stun(state, who, weapon) for weapon in weapons.values()) else []
     situations = [striking(state, who, enemies[0], weapon) for weapon in weapons.values()]
     in_hand = [name for name, weapon in weapons.items() if not weapon.mount]
-    zones = list(dict.fromkeys(zone for enemy in enemies for zone in enemy.craft.zones))
+    sides = list(dict.fromkeys(zone for enemy in enemies for zone in zones.names(state.setting, enemy)[1:]))
     choices = [
         target_choice(who, enemies),
         Choice("weapon", "Weapon", [Pick(name, note=in_words(who, weapon)) for name, weapon in weapons.items()]),
         *extras_for(state, who, situations, also=added),
         target_choice(who, enemies, "Auto-fire also at")._replace(name="others", takes="any", needs=("autofire",)),
         named("second", "Second weapon", in_hand if len(in_hand) > 1 else [])._replace(takes="maybe", asked=False),
-        named("zone", "From which side", zones)._replace(takes="maybe", asked=False),
+        named("zone", "From which side", sides)._replace(takes="maybe", asked=False),
     ]
     yield Offer("attack", "attack", "action", make, choices, "a", rolls=True)
 

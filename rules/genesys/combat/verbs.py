@@ -10,10 +10,10 @@ from rules.genesys.combat import harm, injuries, offers, recovery, resting, save
 from rules.genesys.combat.attack import Attack
 from rules.genesys.combat.weapons import arsenal
 from rules.genesys.dice.notation import read_symbols
-from rules.genesys.model import items
+from rules.genesys.model import items, zones
 from rules.genesys.model.setting import STANDARD
-from rules.genesys.model.state import BANDS, WEAR, Combatant, Injury, State, Words
-from rules.genesys.model.stats import band_named
+from rules.genesys.model.state import WEAR, Combatant, Injury, State, Words
+from rules.genesys.model.stats import band_number
 from rules.genesys.turn import rolls
 from rules.genesys.turn.reading import read_extras, read_times
 
@@ -67,9 +67,9 @@ def _attack(words: Words) -> Command:
         autofire=autofire,
         others=others,
         stun=stun or words.take("stun"),
-        zone=words.setting("zone", ("fore", *words.state.combatants[target].craft.zones)),
+        zone=words.setting("zone", zones.names(words.state.setting, words.state.combatants[target])),
         engage=words.take("engage"),
-        band=BANDS.index(band_named(band)) if (band := words.option("range")) is not None else None,
+        band=band_number(band) if (band := words.option("range")) is not None else None,
         dodge=words.amount("dodge", 0, 0, 10),
         damage=None if (damage := words.option("damage")) is None else whole(damage, "damage"),
         extras=read_extras(words),
@@ -154,7 +154,9 @@ def _crit(words: Words) -> Command:
 )
 def _limb(words: Words) -> Command:
     who = words.who()
-    return injuries.PickLimb(who, words.choice(injuries.limbs_of(words.state.combatants[who]), "limb"))
+    return injuries.PickLimb(
+        who, words.choice(injuries.limbs_of(words.state.setting, words.state.combatants[who]), "limb")
+    )
 
 
 def _injury(words: Words, who: str) -> Injury:

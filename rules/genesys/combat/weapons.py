@@ -15,7 +15,18 @@ from rules.genesys.model.wielding import as_wielded, is_emptied
 
 def mounted(state: State, who: Combatant) -> tuple[Weapon, ...]:
     """Those of the vehicle that they are in."""
-    return tuple(replace(w, mount=who.aboard) for w in state.combatants[who.aboard].weapons) if who.aboard else ()
+    if not who.aboard:
+        return ()
+    has_close = state.setting.vehicles.closest == "close"
+    return tuple(
+        replace(weapon, mount=who.aboard, range=BANDS[0] if has_close and weapon.is_close else weapon.range)
+        for weapon in state.combatants[who.aboard].weapons
+    )
+
+
+def out_for_a_while(component: str) -> str:
+    """The name of the effect that keeps a vehicle's weapon, or another component, out of action."""
+    return f"{component} out"
 
 
 def arsenal(state: State, who: Combatant) -> tuple[Weapon, ...]:
@@ -26,7 +37,8 @@ def arsenal(state: State, who: Combatant) -> tuple[Weapon, ...]:
 def is_damaged(vehicle: Combatant, weapon: Weapon) -> bool:
     """Until the weapon of a critical hit has been picked, it is the first."""
     picked = [vehicle.weapons[0].name if injury.limb == "ask" else injury.limb for injury in vehicle.injuries]
-    return weapon.name in picked or stats.is_compromised(vehicle, "weapons")
+    is_out = stats.has_effect(vehicle, out_for_a_while(weapon.name))
+    return is_out or weapon.name in picked or stats.is_compromised(vehicle, "weapons")
 
 
 def shots_left(setting: Setting, weapon: Weapon) -> int | None:
@@ -80,6 +92,8 @@ def why_out_of_reach(who: Combatant, weapon: Weapon, target: Combatant) -> str:
     if band <= BANDS.index(weapon.range):
         return ""
     needs = "needs an engaged target" if weapon.range == "engaged" else f"reaches {weapon.range} range"
+    if weapon.is_close and weapon.range == "engaged":
+        needs = "reaches close range"
     return f"{weapon.name} {needs}, and {target.name} is at {BANDS[band]}."
 
 
@@ -116,8 +130,9 @@ def in_words(who: Combatant, weapon: Weapon) -> str:
     if weapon.damage is None:
         return "no numbers yet"
     qualities = [f"{name} {rating}" if rating else name for name, rating in weapon.qualities.items()]
+    reach = "close" if weapon.is_close else weapon.range
     critical = [f"crit {weapon.crit}"] if weapon.crit else []
-    return ", ".join([f"damage {stats.base_damage(who, weapon)}", *critical, weapon.range, *qualities])
+    return ", ".join([f"damage {stats.base_damage(who, weapon)}", *critical, reach, *qualities])
 
 
 def fire(draft: Draft, who: str, weapon: Weapon) -> None:

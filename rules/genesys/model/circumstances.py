@@ -42,6 +42,8 @@ KINDS = (
     ),
     # On another's roll, "aimed" says that it was made against the feature's owner.
     # A control check or a mounted weapon; the check is made, and how it came out; it is the feature's own check.
+    # Of an attack from a vehicle: it is a small one; it has outflown its target, and so evading does not count.
+    *("small craft", "outflying"),
     *("vehicle", "succeeded", "failed", "its check"),
 )
 STATES: tuple[str, ...] = ("wounded", "injured", "spent", "fresh", "group", "chooses strain", "nemesis", "vehicle")

@@ -12,6 +12,8 @@ from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Draft, State
 
 _WORST_HANDLING = -3
+# The first of the difficulties by size is for a firing vehicle that is so much smaller.
+_FIRST_SIZE_DIFFERENCE = 2
 
 
 def crew_of(state: State, vehicle: str) -> list[Combatant]:
@@ -27,8 +29,12 @@ def change_craft(draft: Draft, vehicle: str, **values: object) -> None:
     draft.change(vehicle, craft=replace(draft[vehicle].craft, **values))
 
 
+def row_for_speed(setting: Setting, speed: int) -> Speed:
+    return next(row for row in reversed(setting.vehicles.speeds) if speed >= row.low)
+
+
 def speed_of(setting: Setting, vehicle: Combatant) -> Speed:
-    return next(row for row in reversed(setting.vehicles.speeds) if vehicle.craft.speed >= row.low)
+    return row_for_speed(setting, vehicle.craft.speed)
 
 
 def handling(vehicle: Combatant) -> int:
@@ -75,10 +81,11 @@ def parts_from_their_vehicle(situation: Situation) -> list[Part]:
         if situation.weapon and situation.weapon.mount and vehicle.craft.directed:
             parts.append(Part("+b", "directed fire"))
         target = carrier(state, situation.target) if situation.target else vehicle
+        for_the_winner, for_the_loser = state.setting.vehicles.outfly
         if target.craft.outflown_by == vehicle.name:
-            parts.append(Part("^gg", f"{target.name} is outflown"))
+            parts.append(Part(for_the_winner, f"{target.name} is outflown"))
         if vehicle.craft.outflown_by == target.name:
-            parts.append(Part("^pp", f"outflown by {target.name}"))
+            parts.append(Part(for_the_loser, f"outflown by {target.name}"))
         return parts
     if not is_a_control_check(state, who, situation.skill):
         return []
@@ -94,3 +101,23 @@ def parts_from_their_vehicle(situation: Situation) -> list[Part]:
 def parts_against(situation: Situation, vehicle: Combatant) -> list[Part]:
     speed = Part(speed_of(situation.state.setting, vehicle).against, f"target speed {vehicle.craft.speed}")
     return [speed, *moments.parts_of(_piloted(situation, vehicle, "pool"))]
+
+
+def circumstances(state: State, vehicle: Combatant, target: Combatant) -> list[str]:
+    """Of an attack with a vehicle's weapon."""
+    table, found = state.setting.vehicles, ["vehicle"]
+    if vehicle.silhouette <= table.nimble:
+        found.append("small craft")
+    if table.outfly_rounds and target.craft.outflown_by == vehicle.name:
+        found.append("outflying")
+    return found
+
+
+def difficulty_by_size(state: State, mount: str, target: Combatant) -> Part | None:
+    """Between two vehicles, where the table has that in the place of range and size."""
+    levels = state.setting.vehicles.size_difficulties
+    if not (levels and mount and target.traits.is_vehicle):
+        return None
+    own = state.combatants[mount].silhouette
+    at = max(0, min(len(levels) - 1, own - target.silhouette + _FIRST_SIZE_DIFFERENCE))
+    return Part("+" + "p" * levels[at], f"silhouette {own} at {target.silhouette}")

@@ -1,6 +1,6 @@
 """How far apart two combatants are."""
 
-from rules.genesys.model.state import Combatant, State
+from rules.genesys.model.state import BANDS, Combatant, State
 
 ENGAGED, SHORT, MEDIUM, LONG, EXTREME, STRATEGIC = range(6)
 
@@ -24,3 +24,14 @@ def engaged_with(state: State, who: Combatant) -> list[Combatant]:
 
 def engaged_enemies(state: State, who: Combatant) -> list[Combatant]:
     return [other for other in engaged_with(state, who) if other.side != who.side and other.fighting]
+
+
+def are_close(one: Combatant, other: Combatant) -> bool:
+    """Two ships in the nearest band are not engaged, and nor is a crew with the other ship."""
+    ships = [each for each in (one, other) if each.traits.is_vehicle and not each.engagement]
+    return bool(ships) and band(one, other) == ENGAGED and one.aboard != other.name and other.aboard != one.name
+
+
+def called(one: Combatant, other: Combatant) -> str:
+    """The name of their band."""
+    return "close" if are_close(one, other) else BANDS[band(one, other)]

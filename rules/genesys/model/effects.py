@@ -22,6 +22,8 @@ _ENDINGS: dict[Ending, str] = {
     "source's turn": "until its source's next turn",
     "fall": "until they fall",
     "source down": "while it is on",
+    "encounter": "this encounter",
+    "session": "this session",
 }
 
 
@@ -158,4 +160,4 @@ def tick(draft: Draft, who: str) -> None:
 
 def outlasts_the_fight(effect: Effect) -> bool:
     until_healed = effect.injury and not effect.turns and not effect.ends
-    return "permanent" in effect.flags or bool(until_healed)
+    return "permanent" in effect.flags or bool(until_healed) or "session" in effect.ends

@@ -46,6 +46,7 @@ Flag = Literal[
     "no action",
     "no maneuver",
     "no free maneuver",
+    "one maneuver",
     "no strain",
     "last slot",
     "no defense",
@@ -88,6 +89,10 @@ Flag = Literal[
     "dark insight",
     "dark side",
     "braced",
+    "no repair",
+    "barrage",
+    # It lasts for as long as a Force die is committed to it.
+    "commits a die",
     # The components of a vehicle that are compromised.
     "hull",
     "navigation",
@@ -120,6 +125,11 @@ Ending = Literal[
     "fall",
     "source down",
     "source's turn",
+    "attack against",
+    # One that it has changed.
+    "hit",
+    "encounter",
+    "session",
 ]
 
 

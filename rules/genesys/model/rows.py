@@ -113,6 +113,8 @@ class Speed(Value, frozen=True):
     control: str = ""
     against: str = ""
     collision: int = 0
+    # Where a band takes two maneuvers: the band that one maneuver reaches from the closest, and back.
+    leap: int | None = None
 
 
 class Fall(Value, frozen=True):
@@ -132,6 +134,16 @@ class Scenes(Value, frozen=True):
     hazards: dict[str, Effect]
 
 
+class ShieldLoss(Value, frozen=True, kw_only=True):
+    """What a critical hit takes off the zone that was hit and off the others; or what it does where there is none."""
+
+    zone: int
+    others: int = 0
+    strain: int = 0
+    or_strain: int = 0
+    or_armor: int = 0
+
+
 class InjuryRow(Value, frozen=True, kw_only=True):
     """A row of the critical table. The last row has no `high`."""
 
@@ -143,6 +155,7 @@ class InjuryRow(Value, frozen=True, kw_only=True):
     strain: int = 0
     condition: str = ""
     effect: Effect | None = None
+    shields: ShieldLoss | None = None
     does: Literal[
         "",
         "drop",
@@ -157,13 +170,44 @@ class InjuryRow(Value, frozen=True, kw_only=True):
         "spray",
         "disarm",
         "ignite",
+        "jostle",
+        "swerve",
+        "spin",
+        "knock out",
+        "fail",
+        "slow",
+        "breach",
+        "halve",
     ] = ""
+
+
+class Spoofing(Value, frozen=True):
+    # The difficulty with each skill, and the symbol of which every 2 further ones upgrade once more.
+    skills: dict[str, int]
+    more_for: Literal["success", "advantage"]
 
 
 class Vehicles(Value, frozen=True):
     scale: int
     # The largest that can evade, outfly, or take a second maneuver.
     nimble: int
+    # What the nearest band between two of them is called, and the most that a maneuver changes speed by.
+    closest: Literal["engaged", "close"]
+    most_change: int
+    # Those that not every table has.
+    maneuvers: tuple[str, ...]
+    # For a firing vehicle from 2 smaller to 4 larger than its target. With none, range sets the difficulty.
+    size_difficulties: tuple[int, ...]
+    # Whether all have zones, and not only those whose sheet lists some.
+    has_zones: bool
+    # The dice for the winner's attacks and for the loser's. With `outfly_rounds` it runs out, and beats evading.
+    outfly: tuple[str, str]
+    outfly_rounds: int
+    # With none, evading ends as the pilot's next turn starts.
+    evade_turns: int
+    # What a hack takes off a zone.
+    hack: int
+    spoof: Spoofing
     speeds: tuple[Speed, ...]
     words: dict[str, str]
     criticals: tuple[InjuryRow, ...]

@@ -3,9 +3,9 @@
 import dataclasses
 import tomllib
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import convert
 from msgspec.structs import replace
@@ -92,6 +92,29 @@ def _standard() -> Setting:
 STANDARD = _standard()
 
 
+class _CriticalChanges(Value, frozen=True):
+    passing: tuple[str, ...]
+    criticals: tuple[InjuryRow, ...]
+
+
+@cache
+def _star_wars_criticals() -> tuple[InjuryRow, ...]:
+    changes = _table("combat/star_wars_criticals.toml", _CriticalChanges)
+    rows = {row.low: row for row in (*STANDARD.criticals, *changes.criticals)}
+    for low, row in rows.items():
+        if row.name in changes.passing and row.effect:
+            effect = replace(row.effect, ends=("encounter",))
+            rows[low] = replace(row, effect=effect, text=f"{row.text}, for this encounter")
+    return tuple(rows.values())
+
+
+@cache
+def _star_wars_vehicles() -> Vehicles:
+    standard, changes = (_table(f"vehicles/{name}.toml", dict[str, Any]) for name in ("vehicles", "star_wars"))
+    words = {word: text for word, text in (standard["words"] | changes["words"]).items() if text}
+    return convert(standard | changes | {"words": words}, Vehicles)
+
+
 class House(Value, frozen=True, kw_only=True, gc=True, dict=True):
     """What a table plays differently. It is saved with the fight."""
 
@@ -106,6 +129,11 @@ class House(Value, frozen=True, kw_only=True, gc=True, dict=True):
     spells: tuple[SpellRow, ...] = ()
     magic_knowledge: str = ""
     world: Literal["genesys", "starwars"] = "genesys"
+    # Whose critical table it is, unless it has its own; and whose rules for vehicles.
+    injuries: Literal["genesys", "starwars"] = "genesys"
+    vehicles: Literal["genesys", "starwars"] = "genesys"
+    # Those of these two that the GM has set by name, and that a change of setting therefore leaves alone.
+    named: tuple[str, ...] = ()
 
     @property
     def story_point(self) -> str:
@@ -129,6 +157,7 @@ class House(Value, frozen=True, kw_only=True, gc=True, dict=True):
             STANDARD,
             sheet=replace(STANDARD.sheet, kinds_of_check=kinds),
             skills={**STANDARD.skills, **self.skills},
-            criticals=self.criticals or STANDARD.criticals,
+            criticals=self.criticals or (_star_wars_criticals() if self.injuries == "starwars" else STANDARD.criticals),
+            vehicles=_star_wars_vehicles() if self.vehicles == "starwars" else STANDARD.vehicles,
             magic=replace(STANDARD.magic, spells=spells, skills=casting),
         )

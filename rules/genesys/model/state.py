@@ -149,6 +149,10 @@ class Craft(Value, frozen=True, kw_only=True):
     maneuvers: tuple[int, int] = (0, 0)
     travelled: int = 0
     outflown_by: Who = ""
+    # The last round of that, where it runs out.
+    outflown_until: int = 0
+    # The zone that the latest attack on it was made against.
+    struck: str = "fore"
     # How many more shots from it get the boost of directed fire.
     directed: int = 0
 
@@ -338,6 +342,15 @@ class Casting(Value, frozen=True, kw_only=True):
         return any(addition.does == trait for addition in self.spell.additions)
 
 
+class PowerUse(Value, frozen=True, kw_only=True):
+    """A Force power as it was declared. An upgrade that is bought twice is listed twice."""
+
+    name: str
+    upgrades: tuple[str, ...] = ()
+    silhouette: int = 0
+    price: int = 0
+
+
 class Roll(Value, frozen=True, kw_only=True):
     """A check, and what is left of it while it is open: symbols to spend, and hits to answer."""
 
@@ -363,6 +376,8 @@ class Roll(Value, frozen=True, kw_only=True):
     # Whom or what the last of those was spent on.
     spent_on: str = ""
     casting: Casting | None = None
+    # A Force power whose points have not been paid yet.
+    power: PowerUse | None = None
     # The key of the feature whose check it is.
     feature: str = ""
     targets: tuple[Who, ...] = ()
@@ -428,6 +443,15 @@ class Fear(Value, frozen=True):
     outcome: str
 
 
+class Chase(Value, frozen=True):
+    quarry: Who
+    # Those who have neither caught it nor lost it.
+    pursuers: tuple[Who, ...]
+    difficulty: int = 0
+    # The last in which it was rolled.
+    round: int = 0
+
+
 class State(Fight[Combatant], frozen=True, kw_only=True):
     house: House = House()
     slots: tuple[Slot, ...] = ()
@@ -444,6 +468,7 @@ class State(Fight[Combatant], frozen=True, kw_only=True):
     saves: tuple[OwedCheck, ...] = ()
     pending: tuple[Pending, ...] = ()
     fears: tuple[Fear, ...] = ()
+    chase: Chase | None = None
     # Spells that work as the next round begins.
     delayed: tuple[Roll, ...] = ()
     # Past round 1: who had no turn in any earlier round.

@@ -182,7 +182,7 @@ def base_damage(combatant: Combatant, weapon: Weapon) -> int:
 
 def is_melee(weapon: Weapon) -> bool:
     skill = base_skill(weapon.skill)
-    if skill in ("Ranged", "Gunnery"):
+    if skill in ("Ranged", "Gunnery") or weapon.is_close:
         return False
     return skill in ("Brawl", "Melee", "Lightsaber") or weapon.range == "engaged"
 
@@ -320,3 +320,8 @@ def soak(combatant: Combatant) -> int:
 
 def band_named(text: str) -> str:
     return pick("short" if text.lower() == "s" else text, BANDS, "range")
+
+
+def band_number(text: str) -> int:
+    """Between ships the nearest band is called close."""
+    return 0 if text.lower() == "close" else BANDS.index(band_named(text))

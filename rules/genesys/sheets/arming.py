@@ -12,7 +12,6 @@ from rules.core.state import Who
 from rules.core.stock import SetStock
 from rules.genesys.model import items, stats
 from rules.genesys.model.state import Draft, Weapon
-from rules.genesys.model.stats import band_named
 from rules.genesys.sheets import notation
 
 WEAPON_OPTIONS = {
@@ -48,10 +47,11 @@ def filled(weapon: Weapon, given: Mapping[str, str]) -> Weapon:
         "skill": stats.skill_name,
         "damage": lambda text: whole(text, "damage"),
         "crit": lambda text: 0 if text == "-" else whole(text, "crit", 0, 20),
-        "range": band_named,
         "qualities": lambda text: notation.read_qualities(split_list(text, ",;")),
     }
     values = {key: read(given[key]) for key, read in readers.items() if key in given}
+    if "range" in given:
+        values["range"], values["is_close"] = notation.read_range(given["range"])
     if "damage" in given:
         values["adds_brawn"] = given["damage"].strip().startswith("+")
     if "hands" in given:
@@ -69,7 +69,7 @@ def options_of(weapon: Weapon) -> dict[str, str]:
         "skill": weapon.skill,
         "damage": notation.write_damage(weapon) if weapon.damage is not None else "",
         "crit": "" if weapon.crit is None else str(weapon.crit or "-"),
-        "range": weapon.range,
+        "range": notation.write_range(weapon),
         "qualities": notation.write_qualities(weapon.qualities),
     }
     return {key: text for key, text in options.items() if text}

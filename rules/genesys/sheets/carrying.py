@@ -134,7 +134,8 @@ def fresh(state: State) -> State:
 
 
 def refreshed(combatant: Combatant) -> Combatant:
-    return replace(combatant, used=())
+    effects = tuple(effect for effect in combatant.effects if "session" not in effect.ends)
+    return tracks.restated(replace(combatant, used=(), effects=effects))
 
 
 def enlisted(combatant: Combatant) -> Combatant:

@@ -18,7 +18,8 @@ from rules.genesys.model.stats import skill_name
 
 # A word that is cut short means one of these if it can, so that no later key makes it unclear.
 _FIRST_KEYS = ("engaged_ranged", "guarded_vs_ranged", "defense_cap", "initiative", "skill", "skills", "criticals")
-KEYS = (*_FIRST_KEYS, "magic_knowledge", "casts", "spells", "setting")
+KEYS = (*_FIRST_KEYS, "magic_knowledge", "casts", "spells", "setting", "vehicles")
+_WORLDS = ("genesys", "starwars")
 
 
 def _span(row: InjuryRow) -> str:
@@ -50,7 +51,7 @@ def critical_table(written: object) -> tuple[InjuryRow, ...]:
     if written == "standard":
         return ()
     if not isinstance(written, list) or not written:
-        raise Refusal("A critical table comes from a file, as [[criticals]] rows; criticals=standard goes back.")
+        raise Refusal("A critical table comes from a file, as [[criticals]] rows; or it is standard or starwars.")
     rows = sorted((_row(row, number) for number, row in enumerate(written, 1)), key=lambda row: row.low)
     for row in rows:
         if row.high is not None and row.high < row.low:
@@ -83,6 +84,14 @@ def _knowledge(text: str) -> str:
     return skill_name(text if text.lower().startswith("knowledge") else f"Knowledge ({valid_name(text)})")
 
 
+def _joined(value: object) -> str:
+    return key_of(str(value)).replace(" ", "")
+
+
+def _set_by_name(house: House, field: str, world: str) -> House:
+    return replace(house, named=tuple(dict.fromkeys((*house.named, field))), **{field: world})
+
+
 def with_rules(house: House, settings: Mapping[str, object]) -> House:
     for written, value in settings.items():
         match key := pick(
@@ -101,15 +110,19 @@ def with_rules(house: House, settings: Mapping[str, object]) -> House:
             case "magic_knowledge":
                 house = replace(house, magic_knowledge=_knowledge(str(value)))
             case "setting":
-                house = replace(
-                    house, world=pick(key_of(str(value)).replace(" ", ""), ("genesys", "starwars"), "setting")
-                )
+                world = pick(_joined(value), _WORLDS, "setting")
+                brought = {field: world for field in ("injuries", "vehicles") if field not in house.named}
+                house = replace(house, world=world, **brought)
+            case "vehicles":
+                house = _set_by_name(house, "vehicles", pick(_joined(value), _WORLDS, "set of rules for vehicles"))
             case "casts":
                 house = books.with_casters(house, str(value))
             case "spells":
                 house = books.with_spells(house, value)
+            case _ if isinstance(value, str) and _joined(value) == "starwars":
+                house = _set_by_name(replace(house, criticals=()), "injuries", "starwars")
             case _:
-                house = replace(house, criticals=critical_table(value))
+                house = _set_by_name(replace(house, criticals=critical_table(value)), "injuries", "genesys")
     return house
 
 
@@ -126,6 +139,8 @@ def with_house(state: State, settings: Mapping[str, object]) -> State:
 
 
 def settings(house: House) -> dict[str, str]:
+    """A critical table of the house's own is no word, and is left out."""
+    table = "starwars" if house.injuries == "starwars" else "standard"
     return {
         "engaged_ranged": house.engaged_ranged,
         "guarded_vs_ranged": str(house.guarded_vs_ranged).lower(),
@@ -133,6 +148,8 @@ def settings(house: House) -> dict[str, str]:
         "initiative": house.initiative,
         "skills": ", ".join(f"{skill}:{stat}" for skill, stat in house.skills.items()),
         "setting": house.world,
+        **({} if house.criticals else {"criticals": table}),
+        "vehicles": house.vehicles,
         "magic_knowledge": house.magic_knowledge or "best",
         "casts": books.casters(house),
     }

@@ -83,13 +83,25 @@ def write_damage(weapon: Weapon) -> str:
     return "" if weapon.damage is None else f"{'+' if weapon.adds_brawn else ''}{weapon.damage}"
 
 
+def write_range(weapon: Weapon) -> str:
+    return "close" if weapon.is_close and weapon.range == "short" else weapon.range
+
+
+def read_range(text: str) -> tuple[str, bool]:
+    """The band, and whether it is only close. By the Genesys rules that is short."""
+    return ("short", True) if text.lower() == "close" else (band_named(text), False)
+
+
 def write_weapon(weapon: Weapon) -> str:
     numbers = [
         f"Damage {write_damage(weapon) or '?'}",
         f"Critical {'?' if weapon.crit is None else weapon.crit or '-'}",
     ]
-    qualities = write_qualities(weapon.qualities | ({"One-handed": 0} if weapon.one_handed else {}))
-    parts = [weapon.skill, *numbers, f"Range {weapon.range.title()}", qualities]
+    more = ({"One-handed": 0} if weapon.one_handed else {}) | (
+        {"Battery": weapon.battery} if weapon.battery > 1 else {}
+    )
+    qualities = write_qualities(weapon.qualities | more)
+    parts = [weapon.skill, *numbers, f"Range {write_range(weapon).title()}", qualities]
     return f"{weapon.name} ({'; '.join(filter(None, parts))})"
 
 
@@ -123,7 +135,7 @@ def read_weapon(text: str) -> Weapon:
     name, parts = _name_and_parts(one_line(text).rstrip("."))
     if not parts:
         return Weapon(name=valid_name(text))
-    skill, damage, crit, band = "", "?", "?", ""
+    skill, damage, crit, band, is_close, battery = "", "?", "?", "", False, 1
     qualities: list[str] = []
     for at, part in enumerate(parts):
         if damage == "?" and (found := _DAMAGE.fullmatch(part)):
@@ -132,8 +144,10 @@ def read_weapon(text: str) -> Weapon:
             crit = found[1]
         elif part.isdecimal() and crit == "?":
             crit = part
-        elif found := re.fullmatch(rf"(?i)range\b:? ?[\[(]?(\w+)[\])]?|({'|'.join(BANDS)})(?: range)?", part):
-            band = band_named(found[1] or found[2])
+        elif found := re.fullmatch(rf"(?i)range\b:? ?[\[(]?(\w+)[\])]?|({'|'.join(BANDS)}|close)(?: range)?", part):
+            band, is_close = read_range(found[1] or found[2])
+        elif found := re.fullmatch(r"(?i)battery ([1-9][0-9]{0,2})", part):
+            battery = int(found[1])
         elif at == 0 or (not skill and standard_stat(skill_name(part))):
             skill = skill_name(part)
         else:
@@ -146,6 +160,8 @@ def read_weapon(text: str) -> Weapon:
         adds_brawn=damage.startswith("+"),
         crit=None if crit == "?" else 0 if crit in ("-", "–", "—") else whole(crit, f"the crit of {name}", 0, 20),
         range=band or usual_range(skill),
+        is_close=is_close,
+        battery=battery,
         qualities=known,
         one_handed="one-handed" in map(str.lower, qualities),
     )

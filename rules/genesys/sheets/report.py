@@ -3,7 +3,8 @@
 from rules.core.game import Json
 from rules.core.names import counted, listed
 from rules.genesys.model import distances, stats, tracks
-from rules.genesys.model.state import BANDS, CHARACTERISTICS, Combatant, State
+from rules.genesys.model.state import CHARACTERISTICS, Combatant, State
+from rules.genesys.sheets import notation
 from rules.genesys.turn import rolls
 
 
@@ -17,7 +18,7 @@ def describe(state: State, combatant: Combatant) -> Json:
             "skill": weapon.skill,
             "damage": None if weapon.damage is None else stats.base_damage(combatant, weapon),
             "crit": weapon.crit,
-            "range": weapon.range,
+            "range": notation.write_range(weapon),
             "qualities": weapon.qualities,
         }
         | ({"attachments": [attachment.name for attachment in weapon.attachments]} if weapon.attachments else {})
@@ -35,7 +36,7 @@ def describe(state: State, combatant: Combatant) -> Json:
         "characteristics": {stat: stats.characteristic(combatant, stat) for stat in CHARACTERISTICS},
         "skills": {skill: stats.rank(combatant, skill) for skill in combatant.skills},
         "ranges": {
-            name: BANDS[distances.band(combatant, other)]
+            name: distances.called(combatant, other)
             for name, other in state.combatants.items()
             if name != combatant.name
         },
@@ -43,6 +44,9 @@ def describe(state: State, combatant: Combatant) -> Json:
         "weapons": weapons,
         "crits": [{"name": injury.name, "total": injury.total} for injury in combatant.injuries],
         "xp": combatant.xp,
+        "obligation": combatant.obligation,
+        "duty": combatant.duty,
+        "morality": combatant.morality,
         "conflict": combatant.conflict,
         "crits_owed": len(combatant.owed),
     }

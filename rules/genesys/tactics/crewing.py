@@ -6,10 +6,12 @@ from rules.core.tactics import Plan, PlannedStep
 from rules.genesys.model import crews, distances, stats
 from rules.genesys.model.distances import ENGAGED, STRATEGIC
 from rules.genesys.model.state import Combatant, State
-from rules.genesys.vehicles import actions, crew, piloting
+from rules.genesys.vehicles import actions, crew, piloting, steering
 
 # Above any attack.
 _URGENT = 1000.0
+# Below this speed, a pilot who has to close in speeds up first.
+_CRUISING = 2
 
 
 def _bail(who: Combatant) -> PlannedStep:
@@ -34,19 +36,37 @@ def positions(state: State, who: Combatant, target: Combatant) -> Iterator[tuple
         return
     name = target.aboard or target.name
     starts: list[tuple[int, tuple[PlannedStep, ...]]] = [(band, ())]
-    if bands := piloting.bands_to_travel(state, vehicle):
-        away = PlannedStep(piloting.Travel(who=who.name, other=name, direction=1), f"pull away from {name}")
-        closer = PlannedStep(piloting.Travel(who=who.name, other=name, direction=-1), f"bear down on {name}")
+    if bands := steering.bands_to_travel(state, vehicle):
+        away = PlannedStep(steering.Travel(who=who.name, others=(name,), direction=1), f"pull away from {name}")
+        closer = PlannedStep(steering.Travel(who=who.name, others=(name,), direction=-1), f"bear down on {name}")
         starts = [(max(ENGAGED, band - bands), (closer,))] if band != ENGAGED else []
         starts += [(min(STRATEGIC, band + bands), (away,))] if band != STRATEGIC else []
-    can_start = vehicle.craft.max_speed and not stats.is_compromised(vehicle, "propulsion")
-    accelerate = PlannedStep(piloting.ChangeSpeed(who=who.name, by=1), "accelerate")
-    steer = PlannedStep(piloting.Steer(who=who.name, other=name, direction=-1), f"close on {name}")
+    steer = PlannedStep(steering.Steer(who=who.name, others=(name,), direction=-1), f"close on {name}")
+    speed, speeding_up = _under_way(state, who, vehicle)
     for now, steps in starts:
         yield now, steps
-        if vehicle.craft.speed or can_start:
-            steps += () if vehicle.craft.speed else (accelerate,)
-            yield from ((near, steps + (steer,) * (now - near)) for near in range(now))
+        apart = distances.distance(vehicle, state.combatants[name]) if now == band else (now, 0)
+        steps += speeding_up
+        while speed and apart[0] > ENGAGED:
+            apart, steps = steering.after_a_step(state, speed, apart, -1), (*steps, steer)
+            if apart[0] < now:
+                now = apart[0]
+                yield now, steps
+
+
+def _under_way(state: State, who: Combatant, vehicle: Combatant) -> tuple[int, tuple[PlannedStep, ...]]:
+    """The speed at which it would close in, and the step to that. It spends half of the system strain that it has."""
+    speed, table = vehicle.craft.speed, state.setting.vehicles
+    top = speed if stats.is_compromised(vehicle, "propulsion") else crews.top_speed(vehicle)
+    if speed >= min(top, _CRUISING):
+        return speed, ()
+    spare = 0 if stats.flagged(vehicle, "no strain") else stats.room(vehicle, "strain") // 2
+    if "punch" in table.maneuvers and vehicle.silhouette <= table.nimble and 1 < top - speed <= spare:
+        return top, (PlannedStep(piloting.Punch(who=who.name), "punch it"),)
+    if speed and table.most_change > 1:
+        return speed, ()
+    by = min(top - speed, table.most_change, 1 + spare, _CRUISING + 1)
+    return speed + by, (PlannedStep(piloting.ChangeSpeed(who=who.name, by=by), "accelerate"),)
 
 
 def urgent(state: State, who: Combatant) -> Iterator[Plan]:

@@ -69,10 +69,14 @@ def _payment(turn: Turn, who: Combatant, pay: str = "") -> tuple[Payment, Turn]:
     return "strain", replace(turn, strained=True)
 
 
+def most_maneuvers(who: Combatant) -> int:
+    return 1 if flagged(who, "one maneuver") else MOST_MANEUVERS
+
+
 def payments_left(state: State, who: Combatant) -> list[Payment]:
     """For each maneuver that the turn still holds without giving up the action."""
     turn, found = state.turn, list[Payment]()
-    while turn.maneuvers < MOST_MANEUVERS and not flagged(who, "no maneuver"):
+    while turn.maneuvers < most_maneuvers(who) and not flagged(who, "no maneuver"):
         payment, after = _payment(turn, who)
         if payment == "strain" and (turn.strained or tracks.why_no_strain(who)):
             break
@@ -85,7 +89,7 @@ def maneuver_price(state: State, who: Combatant) -> str:
     """What the next maneuver of the turn costs: "free", "bought", "strain", "action", or "" if none is left."""
     if left := payments_left(state, who):
         return "free" if left[0] == "hasted" else left[0]
-    has_room = state.turn.maneuvers < MOST_MANEUVERS and not flagged(who, "no maneuver")
+    has_room = state.turn.maneuvers < most_maneuvers(who) and not flagged(who, "no maneuver")
     return "action" if has_room and can_act(state, who) else ""
 
 
@@ -104,6 +108,8 @@ def use_maneuver(draft: Draft, who: str, doing: str, pay: str = "") -> None:
     draft.paid.append(_A_MANEUVER)
     if turn.maneuvers >= MOST_MANEUVERS:
         draft.forbid(f"{who} cannot {doing}: two maneuvers is the most in a turn.")
+    elif turn.maneuvers >= most_maneuvers(draft[who]):
+        draft.forbid(f"{who} cannot {doing}: {flagged(draft[who], 'one maneuver')} allows one maneuver in a turn.")
     elif pay == "action":
         use_action(draft, who, f"{doing} in place of the action")
     else:

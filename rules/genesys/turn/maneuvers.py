@@ -46,10 +46,12 @@ class Moved(Fact, frozen=True, tag="moved"):
     closer: bool
     # The band, and -1 or 1 when halfway to the next one in or out.
     apart: tuple[int, int]
+    # What the nearest band is called.
+    closest: str = "engaged"
 
     def words(self) -> str:
-        band, halfway = self.apart
-        where = f"halfway to {BANDS[band + halfway]}" if halfway else BANDS[band]
+        (band, halfway), names = self.apart, (self.closest, *BANDS[1:])
+        where = f"halfway to {names[band + halfway]}" if halfway else names[band]
         return f"{self.who} moves {'toward' if self.closer else 'away from'} {self.other}: {where}"
 
 
@@ -209,6 +211,8 @@ class Move(Maneuver, frozen=True, kw_only=True):
     direction: int
     # "fly" takes off as the move begins, and "land" comes down as it ends.
     flight: str = ""
+    # Others whom a move away leaves behind too.
+    also: tuple[str, ...] = ()
 
     def _require_legs(self, draft: Draft) -> None:
         state, who = draft.state, draft[self.who]
@@ -220,7 +224,7 @@ class Move(Maneuver, frozen=True, kw_only=True):
             draft.forbid(f"{who.name} cannot fly.")
 
     def own_words(self, write: Writer) -> Iterable[str]:
-        return "move", "closer" if self.direction < 0 else "away", write.who(self.other), self.flight
+        return "move", "closer" if self.direction < 0 else "away", write.several((self.other, *self.also)), self.flight
 
     def resolve(self, draft: Draft) -> None:
         if vehicle := draft[self.who].aboard:
@@ -232,13 +236,17 @@ class Move(Maneuver, frozen=True, kw_only=True):
         self.spend(draft, "move")
         if is_slowed(draft.state, draft[self.who]):
             replace(self, pay="").spend(draft, "cross difficult terrain")
-        ranges.move(draft, self.who, self.other, self.direction)
+        # One step parts them from all with whom they are engaged.
+        engaged = [other.name for other in distances.engaged_with(draft.state, draft[self.who])] if self.also else []
+        named = (self.other, *self.also)
+        for name in [name for name in named if name in engaged][:1] + [name for name in named if name not in engaged]:
+            ranges.move(draft, self.who, name, self.direction)
         ranges.note_the_move(draft, self.who, self.other)
         if self.flight == "land":
             effects.drop_condition(draft, self.who, "flying")
         effects.trigger(draft, self.who, "move")
-        apart = distances.distance(draft[self.who], draft[self.other])
-        draft.announce(Moved(self.who, self.other, self.direction < 0, apart))
+        for name in named:
+            draft.announce(Moved(self.who, name, self.direction < 0, distances.distance(draft[self.who], draft[name])))
         tracks.suffer_at(draft, self.who, "move")
 
 
@@ -289,12 +297,14 @@ class Reload(Maneuver, frozen=True, kw_only=True):
     def resolve(self, draft: Draft) -> None:
         owner = _owner(draft, self.who, self.weapon)
         used = [w for w in draft[owner].weapons if w.fired or w.empty]
-        weapon = _first(used, self.weapon, draft[self.who].last_weapon)
+        stock = stock_of(draft[owner])
+        loadable = [w for w in used if not (w.empty or why_none_left(owner, stock, w.name))]
+        weapon = _first(used if self.weapon else loadable or used, self.weapon, draft[self.who].last_weapon)
         if self.weapon and not weapon:
             raise Refusal(f"{self.weapon} is full.")
         if weapon and weapon.empty:
             draft.forbid(f"{weapon.name} is out of ammunition for the rest of the encounter.")
-        if weapon and (why := why_none_left(owner, stock_of(draft[owner]), weapon.name)):
+        if weapon and (why := why_none_left(owner, stock, weapon.name)):
             draft.forbid(why)
         self.spend(draft, "reload")
         if weapon:

@@ -7,12 +7,12 @@ from functools import partial
 from msgspec.structs import replace
 
 from rules.core.draft import Command
-from rules.core.options import Choice, Offer, Pick, Picks
+from rules.core.options import Choice, Offer, Pick, Picks, named
 from rules.genesys.model import distances, stats
 from rules.genesys.model.distances import ENGAGED
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.situation import Situation, checking
-from rules.genesys.model.state import BANDS, Combatant, State
+from rules.genesys.model.state import Combatant, State
 from rules.genesys.turn import economy, escaping, maneuvers, order, riding
 from rules.genesys.turn.checks import Ability, Check
 from rules.genesys.turn.rolls import Extras, Using
@@ -27,7 +27,7 @@ def target_choice(who: Combatant, others: Sequence[Combatant], label: str = "Tar
     def note(other: Combatant) -> str:
         if other.name == who.name:
             return "you"
-        return ", ".join(filter(None, [BANDS[distances.band(who, other)], other.veiled]))
+        return ", ".join(filter(None, [distances.called(who, other), other.veiled]))
 
     return Choice("target", label, [Pick(other.name, note=note(other)) for other in others])
 
@@ -149,7 +149,13 @@ def _with_their_hands(state: State, who: Combatant) -> Iterator[Offer]:
         )
     weapons = who.weapons + (state.combatants[who.aboard].weapons if who.aboard else ())
     is_fired = any(weapon.fired for weapon in weapons)
-    yield maneuver("reload", "reload", "r", maneuvers.Reload(who=name), is_rare=not is_fired)
+    if len(fired := [weapon.name for weapon in who.weapons if weapon.fired and not weapon.empty]) > 1:
+        which = named("weapon", "Which?", fired)
+        yield maneuver(
+            "reload", "reload", "r", lambda picks: maneuvers.Reload(who=name, weapon=picks.one("weapon")), which
+        )
+    else:
+        yield maneuver("reload", "reload", "r", maneuvers.Reload(who=name), is_rare=not is_fired)
     is_slow = any(stats.quality_that(state.setting, weapon, "needs preparing") for weapon in weapons)
     yield maneuver("prepare", "prepare", "e", maneuvers.Prepare(who=name), is_rare=not is_slow)
 

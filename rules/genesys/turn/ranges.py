@@ -17,6 +17,7 @@ from rules.genesys.model.distances import (
     SHORT,
     STRATEGIC,
     band,
+    called,
     distance,
     engaged_enemies,
     engaged_with,
@@ -116,8 +117,9 @@ def note_the_move(draft: Draft, who: str, other: str) -> None:
         draft.set(turn=replace(turn, moves=turn.moves + 1, charged=turn.charged or has_charged))
 
 
-def _set(draft: Draft, one: str, other: str, to: int) -> None:
-    if to == ENGAGED:
+def set_band(draft: Draft, one: str, other: str, to: int) -> None:
+    are_ships = draft[one].traits.is_vehicle and draft[other].traits.is_vehicle
+    if to == ENGAGED and not (are_ships and draft.state.setting.vehicles.closest == "close"):
         engage(draft, one, other)
         return
     if band(draft[one], draft[other]) == ENGAGED:
@@ -136,9 +138,9 @@ class SetRange(Command, frozen=True):
         one, other = (draft[name].aboard or name for name in (self.one, self.other))
         if one == other:
             raise Refusal("A range is between two different combatants, who are not in one vehicle.")
-        _set(draft, one, other, self.band)
+        set_band(draft, one, other, self.band)
         carry_along(draft)
-        draft.announce(RangeSet(one, other, BANDS[self.band]))
+        draft.announce(RangeSet(one, other, called(draft[one], draft[other])))
 
 
 class SetRanges(Command, frozen=True):
@@ -153,6 +155,6 @@ class SetRanges(Command, frozen=True):
         if not (these and those) or these.keys() & those.keys():
             raise Refusal("Ranges are set between two groups, with someone in each and nobody in both.")
         for one, other in product(these, those):
-            _set(draft, one, other, self.band)
+            set_band(draft, one, other, self.band)
         carry_along(draft)
         draft.announce(RangesSet(tuple(these), tuple(those), BANDS[self.band]))

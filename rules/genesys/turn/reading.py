@@ -9,7 +9,7 @@ from rules.core.names import key_of, pick, whole
 from rules.genesys.dice.notation import read_changes
 from rules.genesys.model.features import running
 from rules.genesys.model.state import BANDS, Words
-from rules.genesys.model.stats import band_named, skill_name
+from rules.genesys.model.stats import band_number, skill_name
 from rules.genesys.turn.rolls import Extras, Using
 
 
@@ -73,4 +73,4 @@ def read_times(words: Words) -> int:
 
 def read_band(words: Words) -> int:
     words.expect(BANDS)
-    return BANDS.index(band_named(words.text("range")))
+    return band_number(words.text("range"))

@@ -148,6 +148,7 @@ def _closed(roll: Roll) -> Roll:
         skill="",
         spent_on="",
         casting=None,
+        power=None,
         feature="",
     )
 

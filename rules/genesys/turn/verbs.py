@@ -110,12 +110,13 @@ for _word in ("prone", "stand", "dismount"):
     verb.add(_word, _HELP[_word], partial(_posture, word=_word))
 
 
-@verb("move closer|away WHO [fly|land]", _HELP["move"])
+@verb("move closer WHO [fly|land] · move away WHO [and WHO]... [fly|land]", _HELP["move"])
 def _move(words: Words) -> Command:
     direction = -1 if words.choice(["closer", "away"], "direction") == "closer" else 1
-    other, flight, paid = words.who(), words.maybe(["fly", "land"], "end of the move"), read_maneuver(words)
-    if flight:
-        return maneuvers.Move(other=other, direction=direction, flight=flight, **paid)
+    other, *also = words.several() if direction > 0 else [words.who()]
+    flight, paid = words.maybe(["fly", "land"], "end of the move"), read_maneuver(words)
+    if flight or also:
+        return maneuvers.Move(other=other, also=tuple(also), direction=direction, flight=flight, **paid)
     return riding.move_of(words.state, paid["who"], other, direction, paid["pay"])
 
 

@@ -8,7 +8,7 @@ from rules.core.refusal import Refusal
 from rules.core.writing import Writer
 from rules.genesys.combat import injuries
 from rules.genesys.dice.pools import Part
-from rules.genesys.model import crews, distances, effects, moments, stats, tracks
+from rules.genesys.model import crews, distances, effects, moments, stats, tracks, zones
 from rules.genesys.model.modifier import Effect, dice_on, on_sheet
 from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import Combatant, Draft, Injury, Roll, State
@@ -18,7 +18,7 @@ from rules.genesys.turn.checks import PoolCommand
 from rules.genesys.turn.rolls import PoolRolled
 from rules.genesys.vehicles.piloting import Piloted, SetTerrain, needs, needs_the_pilot, vehicle_of
 
-_AVERAGE, _HARD = 2, 3
+AVERAGE, HARD = 2, 3
 _OUTFLYING_SPEED = 4
 
 
@@ -38,7 +38,7 @@ class CrewAction(PoolCommand, frozen=True, kw_only=True):
         return crews.control_skill(state.combatants[self.who], self.vehicle(state))
 
     def difficulty_parts(self, state: State) -> list[Part]:
-        return [difficulty_part(state.setting, _AVERAGE)]
+        return [difficulty_part(state.setting, AVERAGE)]
 
     def problems(self, state: State) -> Iterator[str]:
         return iter(())
@@ -101,8 +101,17 @@ class Outfly(CrewAction, frozen=True, kw_only=True):
             # It has the better of one other at a time.
             if other.craft.outflown_by == vehicle.name or (other is vehicle and other.craft.outflown_by == self.target):
                 crews.change_craft(draft, name, outflown_by="")
-        crews.change_craft(draft, self.target, outflown_by=vehicle.name)
+        rounds = draft.state.setting.vehicles.outfly_rounds
+        until = rounds and draft.state.round + rounds - 1
+        crews.change_craft(draft, self.target, outflown_by=vehicle.name, outflown_until=until)
         draft.announce(Piloted(self.target, "is outflown"))
+
+
+def end_outflying(draft: Draft) -> None:
+    """As a round begins."""
+    for name, vehicle in draft.combatants.items():
+        if 0 < vehicle.craft.outflown_until < draft.state.round:
+            crews.change_craft(draft, name, outflown_by="", outflown_until=0)
 
 
 class Copilot(CrewAction, frozen=True, kw_only=True):
@@ -137,10 +146,10 @@ class BoostDefenses(CrewAction, frozen=True, kw_only=True):
         return "Mechanics"
 
     def difficulty_parts(self, state: State) -> list[Part]:
-        return [difficulty_part(state.setting, _HARD)]
+        return [difficulty_part(state.setting, HARD)]
 
     def problems(self, state: State) -> Iterator[str]:
-        if not max(stats.defense(state.setting, self.vehicle(state))):
+        if not any(zones.defenses(state.setting, self.vehicle(state)).values()):
             yield f"{self.vehicle(state).name} has no defense to boost."
 
     def succeed(self, draft: Draft, vehicle: Combatant, successes: int) -> None:
@@ -162,7 +171,7 @@ class DirectFire(CrewAction, frozen=True, kw_only=True):
         return "Leadership"
 
     def difficulty_parts(self, state: State) -> list[Part]:
-        return [difficulty_part(state.setting, _HARD)]
+        return [difficulty_part(state.setting, HARD)]
 
     def problems(self, state: State) -> Iterator[str]:
         if not self.vehicle(state).weapons:
@@ -178,9 +187,12 @@ class Repair(CrewAction, frozen=True, kw_only=True):
     name: str
     what: str
     hit: Injury | None = None
+    # For the hull: by strength, and not by skill.
+    manual: bool = False
 
     def words(self, write: Writer) -> Iterable[str]:
-        return "repair", write.who(self.name), write.text(self.what), write.by(self.who), *self.extras.words(write)
+        what = write.text(self.what), write.flag("manual", self.manual)
+        return "repair", write.who(self.name), *what, write.by(self.who), *self.extras.words(write)
 
     def vehicle(self, state: State) -> Combatant:
         return state.combatants[self.name]
@@ -189,16 +201,16 @@ class Repair(CrewAction, frozen=True, kw_only=True):
         return self.hit is not None and state.setting.injury(self.hit.total, True).does == "ignite"
 
     def skill(self, state: State) -> str:
-        return (
-            better_skill(state, state.combatants[self.who], ("Cool", "Athletics"))
-            if self._is_a_fire(state)
-            else "Mechanics"
-        )
+        if self._is_a_fire(state):
+            return better_skill(state, state.combatants[self.who], ("Cool", "Athletics"))
+        return "Athletics" if self.manual else "Mechanics"
 
     def difficulty_parts(self, state: State) -> list[Part]:
         vehicle = self.vehicle(state)
+        if self.manual:
+            return [difficulty_part(state.setting, HARD)]
         if self.hit:
-            return [difficulty_part(state.setting, _HARD if self._is_a_fire(state) else self.hit.severity)]
+            return [difficulty_part(state.setting, HARD if self._is_a_fire(state) else self.hit.severity)]
         taken, most = vehicle.strain, vehicle.strain_threshold
         if self.what == "hull":
             taken, most = vehicle.wounds, stats.wound_threshold(vehicle)
@@ -208,6 +220,8 @@ class Repair(CrewAction, frozen=True, kw_only=True):
         vehicle, who = self.vehicle(state), state.combatants[self.who]
         if vehicle.state == "dead":
             raise Refusal(f"{vehicle.name} is destroyed.")
+        if self.hit and any(each.injury == self.hit.number and "no repair" in each.flags for each in vehicle.effects):
+            yield f"{self.hit.name} cannot be repaired in this encounter."
         if self.what == "hull" and vehicle.treated:
             yield f"The hull of {vehicle.name} has been repaired in this encounter."
         if state.running and distances.band(who, vehicle) != distances.ENGAGED:
@@ -216,6 +230,10 @@ class Repair(CrewAction, frozen=True, kw_only=True):
     def succeed(self, draft: Draft, vehicle: Combatant, successes: int) -> None:
         if self.hit:
             injuries.heal(draft, vehicle.name, self.hit)
+            tracks.restate(draft, vehicle.name)
+            return
+        if self.manual:
+            tracks.recover(draft, vehicle.name, 1 + (successes - 1) // 2, "wounds")
             return
         more = moments.healing(Situation(draft.state, draft[self.who]), self.what)
         tracks.recover(draft, vehicle.name, successes + more, "wounds" if self.what == "hull" else "strain")

@@ -162,7 +162,7 @@ def _settle(draft: Draft, name: str) -> None:
             put_out(draft, who.name, name)
 
 
-def settle(draft: Draft, _: str) -> None:
+def settle(draft: Draft) -> None:
     """As a step ends: wrecks, fallen pilots, fires that are out, and a squadron's losses."""
     vehicles = [name for name, who in draft.combatants.items() if who.traits.is_vehicle]
     for name in vehicles:

@@ -1,44 +1,19 @@
-"""What a critical hit does to those aboard, collisions, and bracing against both."""
+"""Collisions, and bracing against them and against hits."""
 
 from collections.abc import Iterable
 
 from rules.core.draft import Command
-from rules.core.facts import Harmed
 from rules.core.refusal import Refusal
 from rules.core.writing import Writer
-from rules.genesys.combat import hits, injuries, saves
-from rules.genesys.model import crews, effects, stats, tracks
+from rules.genesys.combat import hits, injuries
+from rules.genesys.model import crews, effects, stats
 from rules.genesys.model.modifier import Effect, Modifier
-from rules.genesys.model.state import Combatant, Draft, Hit, OwedCheck, Roll, State
+from rules.genesys.model.state import Combatant, Draft, Hit, Roll, State
 from rules.genesys.turn import rolls
-from rules.genesys.vehicles import crew
 from rules.genesys.vehicles.piloting import Piloted, strain_it
 
 _PER_DEFENSE = {"glancing": 10, "head-on": 5}
 WAYS_TO_COLLIDE = tuple(_PER_DEFENSE)
-
-
-def shake_the_crew(draft: Draft, vehicle: str) -> None:
-    """After its latest critical hit."""
-    row = draft.state.setting.injury(draft[vehicle].injuries[-1].total, True)
-    for who in crews.crew_of(draft.state, vehicle):
-        if who.state == "dead":
-            continue
-        match row.does:
-            case "rattle":
-                tracks.suffer(draft, Harmed(who.name, row.strain, "strain", cause=row.name))
-            case "spray":
-                skills = "Resilience", "Vigilance"
-                saves.owe(
-                    draft,
-                    OwedCheck(
-                        who=who.name, cause=row.name, skills=skills, difficulty=3, wounds=1, wounds_per_failure=1
-                    ),
-                )
-            case "ignite":
-                crew.set_alight(draft, who.name)
-            case "kill":
-                tracks.kill(draft, who.name)
 
 
 def collision_modifier(state: State, vehicle: Combatant, how: str) -> int:

@@ -7,10 +7,11 @@ from rules.core.draft import Command
 from rules.core.names import counted
 from rules.core.options import Choice, Offer, Pick, Picks, named
 from rules.genesys.combat import offers as spends
-from rules.genesys.model import crews
+from rules.genesys.model import crews, zones
 from rules.genesys.model.state import Combatant, Roll, State
+from rules.genesys.turn import rolls
 from rules.genesys.turn.options import as_a_maneuver, has_a_maneuver, maneuver, target_choice
-from rules.genesys.vehicles import actions, crew, damage, piloting
+from rules.genesys.vehicles import actions, crew, damage, piloting, stations, steering
 
 _CHECKS = {
     "drive": ("d", "drive"),
@@ -18,8 +19,10 @@ _CHECKS = {
     "plot": ("p", "plot a course"),
     "boost": ("s", "boost defenses"),
     "direct": ("t", "direct fire"),
+    "spoof": ("m", "spoof missiles"),
 }
-MEASURED_FROM_A_MARK = ("steer closer", "steer away", "travel closer", "travel away", "outfly")
+MEASURED_FROM_A_MARK = ("steer closer", "steer away", "travel closer", "travel away", "outfly", "scan", "hack", "jam")
+_BY_HAND = "hull, by hand"
 _SEATS = (
     Pick("pilot", "as the pilot", key="p"),
     Pick("crew", "as crew", key="c"),
@@ -30,13 +33,19 @@ _SEATS = (
 
 def _marks(state: State, who: Combatant) -> Choice:
     """Whom a move can be measured from, their quarry first."""
-    quarry = piloting.quarry(state, who)
+    quarry = steering.quarry(state, who)
     others = [c for c in state.combatants.values() if c.present and not c.aboard and c.name != who.aboard]
     return target_choice(who, sorted(others, key=lambda other: other is not quarry))
 
 
 def _toward(kind: Callable[..., Command], who: str, direction: int, picks: Picks) -> Command:
-    return kind(who=who, other=picks.one("target"), direction=direction)
+    return kind(who=who, others=picks.all("target"), direction=direction)
+
+
+def _marks_for(state: State, who: Combatant, direction: int) -> Choice:
+    """A move away that names nobody is from every enemy vehicle."""
+    marks = _marks(state, who)
+    return marks if direction < 0 else marks._replace(label="From only these", takes="any", asked=False)
 
 
 def _speed(who: str, sign: int, picks: Picks) -> Command:
@@ -44,18 +53,37 @@ def _speed(who: str, sign: int, picks: Picks) -> Command:
 
 
 def _piloting(state: State, who: Combatant, vehicle: Combatant) -> Iterator[Offer]:
-    name, craft = who.name, vehicle.craft
+    name, craft, table = who.name, vehicle.craft, state.setting.vehicles
     for word, key, sign, most in (
         ("accelerate", "+", 1, crews.top_speed(vehicle) - craft.speed),
         ("decelerate", "-", -1, craft.speed),
     ):
-        steps = [Pick(str(by), f"to {craft.speed + sign * by}", key=str(by)) for by in range(1, min(9, most) + 1)]
+        steps = [
+            Pick(str(by), f"to {craft.speed + sign * by}", key=str(by))
+            for by in range(1, min(9, most, table.most_change) + 1)
+        ]
         yield maneuver(word, word, key, partial(_speed, name, sign), Choice("by", f"From speed {craft.speed}", steps))
     yield maneuver("evade", "evade", "v", piloting.Evade(who=name))
     yield maneuver("brace", "brace", "c", piloting.Brace(who=name))
-    marks = _marks(state, who)
-    yield maneuver("steer closer", "closer to", "m", partial(_toward, piloting.Steer, name, -1), marks)
-    yield maneuver("steer away", "away", "w", partial(_toward, piloting.Steer, name, 1), marks)
+    if "punch" in table.maneuvers and craft.speed + 1 < crews.top_speed(vehicle):
+        yield maneuver("punch", "punch it", "P", piloting.Punch(who=name))
+    if "stay" in table.maneuvers:
+        yield maneuver("stay", "stay on target", "T", piloting.StayOnTarget(who=name))
+    for way, label, key, direction in (("closer", "closer to", "m", -1), ("away", "away", "w", 1)):
+        make = partial(_toward, steering.Steer, name, direction)
+        yield maneuver(f"steer {way}", label, key, make, _marks_for(state, who, direction))
+
+
+def _angling(state: State, who: Combatant, vehicle: Combatant) -> Iterator[Offer]:
+    has = zones.defenses(state.setting, vehicle)
+    moves = [Pick(f"{one} {other}", f"{one} to {other}") for one in has for other in has if has[one] and one != other]
+
+    def make(picks: Picks) -> Command:
+        source, to = picks.one("zones").split()
+        return piloting.AngleShields(who=who.name, source=source, to=to)
+
+    if moves and "angle" in state.setting.vehicles.maneuvers:
+        yield maneuver("angle", "angle shields", "z", make, Choice("zones", "Move 1 defense", moves))
 
 
 def _maneuvers(state: State, who: Combatant, vehicle: Combatant) -> Iterator[Offer]:
@@ -63,15 +91,16 @@ def _maneuvers(state: State, who: Combatant, vehicle: Combatant) -> Iterator[Off
         yield from _piloting(state, who, vehicle)
     else:
         yield maneuver("controls", "take the controls", "p", crew.Board(who=who.name, vehicle=vehicle.name, pilot=True))
+    yield from _angling(state, who, vehicle)
 
 
 def forced_moves(state: State, who: Combatant) -> Iterator[Offer]:
     """For the pilot, once a round. A forced move does not count as a maneuver."""
     vehicle = state.combatants.get(who.aboard)
-    if vehicle and vehicle.craft.pilot == who.name and (bands := piloting.bands_to_travel(state, vehicle)):
+    if vehicle and vehicle.craft.pilot == who.name and (bands := steering.bands_to_travel(state, vehicle)):
         for way, label, key, direction in (("closer", "close on", "<", -1), ("away", "pull away", ">", 1)):
-            make = partial(_toward, piloting.Travel, who.name, direction)
-            yield Offer(f"travel {way}", label, "move", make, [_marks(state, who)], key, counted(bands, "band"))
+            make, marks = partial(_toward, steering.Travel, who.name, direction), _marks_for(state, who, direction)
+            yield Offer(f"travel {way}", label, "move", make, [marks], key, counted(bands, "band"))
 
 
 def repairs(who: Combatant, vehicle: Combatant) -> Offer:
@@ -81,8 +110,13 @@ def repairs(who: Combatant, vehicle: Combatant) -> Offer:
         map(Pick, hits)
     )
 
+    if vehicle.wounds:
+        values.append(Pick(_BY_HAND, note="Hard Athletics", key="m"))
+
     def make(picks: Picks) -> Command:
-        return actions.Repair(who=who.name, name=vehicle.name, what=picks.one("what"), hit=hits.get(picks.one("what")))
+        manual = picks.one("what") == _BY_HAND
+        what = "hull" if manual else picks.one("what")
+        return actions.Repair(who=who.name, name=vehicle.name, what=what, hit=hits.get(what), manual=manual)
 
     return Offer(
         "repair", "repair", "action", make, [Choice("what", f"Repair {vehicle.name}", values)], "r", rolls=True
@@ -92,7 +126,10 @@ def repairs(who: Combatant, vehicle: Combatant) -> Offer:
 def checks(state: State, who: Combatant) -> Iterator[Offer]:
     if not who.aboard:
         return
-    for kind in actions.PLAIN_CHECKS:
+    others = [each for each in state.combatants.values() if each.side != who.side]
+    # Players do not know the enemy's weapons, and may expect missiles.
+    has_missiles = any(each.veiled or any("Guided" in weapon.qualities for weapon in each.weapons) for each in others)
+    for kind in (*actions.PLAIN_CHECKS, *([stations.Spoof] if has_missiles else [])):
         key, label = _CHECKS[kind.WORD]
         yield Offer(kind.WORD, label, "action", kind(who=who.name), key=key, rolls=True)
     marks = _marks(state, who)
@@ -107,6 +144,48 @@ def checks(state: State, who: Combatant) -> Iterator[Offer]:
             "f",
             rolls=True,
         )
+        for word, key, station in (
+            ("scan", "n", stations.Scan),
+            ("hack", "h", stations.Hack),
+            ("jam", "j", stations.Jam),
+        ):
+            yield Offer(word, word, "action", partial(_at_vehicles, station, who.name), [rivals], key, rolls=True)
+    yield from _barrages(state, who, rivals)
+
+
+def _at_vehicles(station: Callable[..., Command], who: str, picks: Picks) -> Command:
+    return station(who=who, targets=picks.all("target"))
+
+
+def _barrages(state: State, who: Combatant, rivals: Choice) -> Iterator[Offer]:
+    vehicle = state.combatants[who.aboard]
+    if not vehicle.weapons or any(stations.why_no_barrage(state, vehicle)):
+        return
+
+    def blanket(picks: Picks) -> Command:
+        return stations.BlanketBarrage(who=who.name, weapon=picks.one("weapon"))
+
+    def concentrated(picks: Picks) -> Command:
+        return stations.ConcentratedBarrage(who=who.name, target=picks.one("target"), weapons=picks.all("weapon"))
+
+    every = named("weapon", "With", [each.name for each in vehicle.weapons])
+    yield Offer("blanket barrage", "blanket barrage", "action", blanket, [every], "B", rolls=True)
+    batteries = named("weapon", "With", [each.name for each in vehicle.weapons if each.battery > 1])
+    if batteries.values and rivals.values:
+        yield Offer("barrage", "concentrated barrage", "action", concentrated, [rivals, batteries], "C", rolls=True)
+
+
+def crew_spends(state: State, roll: Roll) -> Iterator[Offer]:
+    """On a scan, a hack or a barrage. Threat and despair are the GM's to spend."""
+    for word, key in zip(stations.spends_open_to(state, roll), "KW", strict=False):
+        _, price, label = stations.SPENDS[word]
+        armed = [each.name for each in state.combatants[roll.targets[0]].weapons] if word == "weapon" else []
+
+        def make(picks: Picks, word: str = word) -> Command:
+            return stations.CrewSpend(roll.who, word, picks.one("weapon"))
+
+        choices = [named("weapon", "Which?", armed)] if armed else []
+        yield Offer(f"crew {word}", label, "spend", make, choices, key, gm_only=price[0] in "hd")
 
 
 def seats(state: State, who: Combatant) -> Iterator[Offer]:
@@ -154,6 +233,8 @@ def offers(state: State, who: Combatant) -> Iterator[Offer]:
         yield from (as_a_maneuver(state, who, offer) for offer in found)
     if vehicle is None:
         return
+    if roll := rolls.open_roll(state, who.name):
+        yield from crew_spends(state, roll)
     if state.active == who.name:
         yield from (*forced_moves(state, who), *checks(state, who), repairs(who, vehicle))
     if vehicle.craft.pilot == who.name and (hit := damage.braced_hit(state)) and hit[1].target == vehicle.name:

@@ -1,5 +1,6 @@
-"""A pilot's maneuvers, and the move that speed forces."""
+"""A crew's maneuvers other than moving, and what becomes of a vehicle's speed."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
@@ -10,15 +11,14 @@ from rules.core.names import counted
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.core.writing import Writer
-from rules.genesys.combat import targeting
-from rules.genesys.model import crews, distances, effects, stats, tracks
-from rules.genesys.model.modifier import Effect, Flag, dice_on
+from rules.genesys.model import crews, effects, stats, tracks, zones
+from rules.genesys.model.modifier import Effect, Flag, dice_on, on_sheet
 from rules.genesys.model.state import Combatant, Draft, State
-from rules.genesys.turn import ranges
-from rules.genesys.turn.maneuvers import Maneuver, Moved
+from rules.genesys.turn.maneuvers import Maneuver
 
 _EVADING_SPEED = 3
 _SECOND_MANEUVER = 2
+_ANGLED = "angled shields"
 
 
 class Piloted(Fact, frozen=True, tag="piloted"):
@@ -35,6 +35,8 @@ def vehicle_of(state: State, who: str) -> Combatant:
 
 def strain_it(draft: Draft, vehicle: str, amount: int, cause: str) -> None:
     if amount > 0:
+        if source := stats.flagged(draft[vehicle], "no strain"):
+            draft.forbid(f"{vehicle} cannot choose to take system strain ({source}).")
         tracks.suffer(draft, Harmed(vehicle, amount, "strain", "paid", cause=cause), chosen=True)
 
 
@@ -108,6 +110,8 @@ class ChangeSpeed(PilotsManeuver, frozen=True, kw_only=True):
             raise Refusal(f"{vehicle.name} is at speed {craft.speed}.")
         if self.by > 0 and craft.speed + self.by > crews.top_speed(vehicle):
             yield f"The top speed of {vehicle.name} is {crews.top_speed(vehicle)}, and it is at {craft.speed}."
+        if abs(self.by) > (most := state.setting.vehicles.most_change):
+            yield f"A maneuver changes the speed by {most} at most."
         component: Flag = "propulsion" if self.by > 0 else "brakes"
         if stats.is_compromised(vehicle, component):
             doing = "accelerate" if self.by > 0 else "decelerate"
@@ -119,8 +123,35 @@ class ChangeSpeed(PilotsManeuver, frozen=True, kw_only=True):
         strain_it(draft, vehicle.name, abs(self.by) - 1, "a change of speed")
 
 
-def _until_the_pilots_next_turn(draft: Draft, vehicle: Combatant, pilot: str, effect: Effect) -> None:
-    effects.put(draft, vehicle.name, replace(effect, condition=effect.name, by=pilot, ends=("source's turn",)))
+def needs_the_rule(state: State, maneuver: str) -> Iterator[str]:
+    if maneuver not in state.setting.vehicles.maneuvers:
+        yield f"`{maneuver}` is a maneuver of the house rule vehicles=starwars."
+
+
+class Punch(PilotsManeuver, frozen=True, kw_only=True):
+    def own_words(self, write: Writer) -> Iterable[str]:
+        return ("punch",)
+
+    def own_problems(self, state: State, vehicle: Combatant) -> Iterator[str]:
+        if vehicle.craft.speed >= crews.top_speed(vehicle):
+            raise Refusal(f"{vehicle.name} is at its top speed.")
+        yield from needs_the_rule(state, "punch")
+        yield from needs(state, vehicle, "go to top speed at once", nimble=True)
+        if stats.is_compromised(vehicle, "propulsion"):
+            yield f"{vehicle.name} cannot accelerate, with its propulsion compromised."
+
+    def fly(self, draft: Draft, vehicle: Combatant) -> None:
+        top = crews.top_speed(vehicle)
+        crews.change_craft(draft, vehicle.name, speed=top)
+        draft.announce(Piloted(vehicle.name, f"goes to speed {top}"))
+        strain_it(draft, vehicle.name, top - vehicle.craft.speed, "a change of speed")
+
+
+def _for_a_turn(draft: Draft, vehicle: Combatant, pilot: str, effect: Effect, turns: int = 0) -> None:
+    """Until the pilot's next turn starts; or with `turns`, until it ends."""
+    effects.drop_condition(draft, vehicle.name, effect.name)
+    effect = replace(effect, condition=effect.name, by=pilot, turns=turns, by_source=bool(turns))
+    effects.put(draft, vehicle.name, effect if turns else replace(effect, ends=("source's turn",)))
 
 
 class Evade(PilotsManeuver, frozen=True, kw_only=True):
@@ -131,9 +162,48 @@ class Evade(PilotsManeuver, frozen=True, kw_only=True):
         return needs(state, vehicle, "evade", _EVADING_SPEED, nimble=True)
 
     def fly(self, draft: Draft, vehicle: Combatant) -> None:
-        both_ways = dice_on("attack", "^p"), dice_on("against", "^p")
-        _until_the_pilots_next_turn(draft, vehicle, self.who, Effect(name="evading", modifiers=both_ways))
+        both_ways = tuple(replace(dice_on(scope, "^p"), unless=("outflying",)) for scope in ("attack", "against"))
+        turns = draft.state.setting.vehicles.evade_turns
+        _for_a_turn(draft, vehicle, self.who, Effect(name="evading", modifiers=both_ways), turns)
         draft.announce(Piloted(vehicle.name, "evades"))
+
+
+class StayOnTarget(PilotsManeuver, frozen=True, kw_only=True):
+    def own_words(self, write: Writer) -> Iterable[str]:
+        return ("stay",)
+
+    def own_problems(self, state: State, vehicle: Combatant) -> Iterator[str]:
+        yield from needs_the_rule(state, "stay")
+        yield from needs(state, vehicle, "stay on target", _EVADING_SPEED, nimble=True)
+
+    def fly(self, draft: Draft, vehicle: Combatant) -> None:
+        both_ways = dice_on("attack", "^g"), dice_on("against", "^g")
+        _for_a_turn(draft, vehicle, self.who, Effect(name="on target", modifiers=both_ways), turns=1)
+        draft.announce(Piloted(vehicle.name, "stays on target"))
+
+
+class AngleShields(Maneuver, frozen=True, kw_only=True):
+    """By anyone aboard. It is none of the vehicle's own maneuvers."""
+
+    source: str
+    to: str
+
+    def own_words(self, write: Writer) -> Iterable[str]:
+        return "angle", self.source, self.to
+
+    def resolve(self, draft: Draft) -> None:
+        vehicle = vehicle_of(draft.state, self.who)
+        if self.source == self.to or not zones.defense(draft.state.setting, vehicle, self.source):
+            raise Refusal(f"{vehicle.name} has no defense to move from {self.source} to {self.to}.")
+        for problem in needs_the_rule(draft.state, "angle"):
+            draft.forbid(problem)
+        self.spend(draft, "angle the shields")
+        before = effects.drop(draft, vehicle.name, lambda effect: effect.name == _ANGLED)
+        moved = Counter({each.stat: each.amount for effect in before for each in effect.modifiers})
+        moved.update({zones.stat_of(self.source): -1, zones.stat_of(self.to): 1})
+        if modifiers := tuple(on_sheet(stat, amount) for stat, amount in moved.items() if amount):
+            effects.put(draft, vehicle.name, Effect(name=_ANGLED, modifiers=modifiers))
+        draft.log(Piloted(vehicle.name, f"angles its shields to {self.to}"), public=draft.in_party(self.who))
 
 
 class Brace(PilotsManeuver, frozen=True, kw_only=True):
@@ -141,56 +211,11 @@ class Brace(PilotsManeuver, frozen=True, kw_only=True):
         return ("brace",)
 
     def fly(self, draft: Draft, vehicle: Combatant) -> None:
-        _until_the_pilots_next_turn(draft, vehicle, self.who, Effect(name="braced", flags=("braced",)))
+        _for_a_turn(draft, vehicle, self.who, Effect(name="braced", flags=("braced",)))
         draft.announce(Piloted(vehicle.name, "braces"))
 
 
-def _shift(draft: Draft, vehicle: str, other: str, direction: int, bands: int) -> None:
-    """As far as there is room to go."""
-    other = draft[other].aboard or other
-    now = distances.band(draft[vehicle], draft[other])
-    for _ in range(max(1, min(bands, now if direction < 0 else distances.STRATEGIC - now))):
-        ranges.move(draft, vehicle, other, direction)
-    draft.announce(Moved(vehicle, other, direction < 0, distances.distance(draft[vehicle], draft[other])))
-
-
-class Steer(PilotsManeuver, frozen=True, kw_only=True):
-    other: str
-    direction: int
-
-    def own_words(self, write: Writer) -> Iterable[str]:
-        return "move", "closer" if self.direction < 0 else "away", write.who(self.other)
-
-    def own_problems(self, state: State, vehicle: Combatant) -> Iterator[str]:
-        return needs(state, vehicle, "move", 1)
-
-    def fly(self, draft: Draft, vehicle: Combatant) -> None:
-        _shift(draft, vehicle.name, self.other, self.direction, 1)
-
-
-def bands_to_travel(state: State, vehicle: Combatant) -> int:
-    """What its speed forces on it in this round, and it has not moved yet."""
-    is_held = stats.flagged(vehicle, "no maneuver") or (state.running and vehicle.craft.travelled == state.round)
-    return 0 if is_held else crews.speed_of(state.setting, vehicle).bands
-
-
-class Travel(Command, frozen=True, kw_only=True):
-    who: str
-    other: str
-    direction: int
-
-    def words(self, write: Writer) -> Iterable[str]:
-        return "travel", "closer" if self.direction < 0 else "away", write.who(self.other), write.by(self.who)
-
-    def resolve(self, draft: Draft) -> None:
-        vehicle = vehicle_of(draft.state, self.who)
-        if not bands_to_travel(draft.state, vehicle):
-            draft.forbid(f"{vehicle.name} has no move left that its speed forces in this round.")
-        _shift(draft, vehicle.name, self.other, self.direction, crews.speed_of(draft.state.setting, vehicle).bands)
-        crews.change_craft(draft, vehicle.name, travelled=draft.state.round)
-
-
-def slow_down(draft: Draft, _: str) -> None:
+def slow_down(draft: Draft) -> None:
     """As a round begins."""
     for name, vehicle in draft.combatants.items():
         if vehicle.craft.speed and stats.is_compromised(vehicle, "propulsion"):
@@ -220,12 +245,3 @@ class SetTerrain(Command, frozen=True):
         for name in self.vehicles:
             crews.change_craft(draft, name, terrain=self.setback)
             draft.announce(Piloted(name, f"is on ground of {self.setback} setback"))
-
-
-def quarry(state: State, who: Combatant) -> Combatant | None:
-    """Whom their moves are measured from: their last target or the nearest enemy, a vehicle before a person."""
-    enemies = [
-        other for other in state.combatants.values() if other.side != who.side and other.present and not other.aboard
-    ]
-    enemies = [other for other in enemies if other.traits.is_vehicle] or [other for other in enemies if other.fighting]
-    return targeting.usual_target(who, enemies) if enemies else None

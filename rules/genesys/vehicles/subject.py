@@ -3,10 +3,13 @@
 from rules.core.game import Json, Page, Subject
 from rules.core.names import counted
 from rules.genesys.combat import reference
-from rules.genesys.model import crews, stats
+from rules.genesys.model import crews, stats, zones
 from rules.genesys.model.rows import Speed
-from rules.genesys.model.state import Combatant, State
-from rules.genesys.vehicles import crew, damage, options, piloting, verbs
+from rules.genesys.model.state import BANDS, Combatant, Draft, State
+from rules.genesys.vehicles import actions, chase, crew, critical_hits, options, piloting, verbs
+
+_OF_STAR_WARS = "With vehicles=starwars, "
+_ZONES = "Up to silhouette 4, fore and aft, of which the defender picks. A larger one has four, and the GM picks."
 
 
 def _describe(state: State, who: Combatant) -> Json:
@@ -22,12 +25,15 @@ def _describe(state: State, who: Combatant) -> Json:
         "handling": crews.handling(who),
         "pilot": who.craft.pilot or None,
         "defense": [each + crews.defense_from_the_pilot(state, who) for each in stats.defense(state.setting, who)],
+        **({"zones": sides} if len(sides := zones.defenses(state.setting, who)) > 1 else {}),
         "compromised": [component for component in stats.COMPONENTS if stats.is_compromised(who, component)],
     }
 
 
 def _speed(row: Speed) -> tuple[str, str]:
     said = [f"{counted(row.bands, 'band')} a round"]
+    if row.leap is not None:
+        said = [f"{BANDS[row.leap]} to close in one maneuver" if row.leap else "two maneuvers for each band"]
     said += [
         f"{dice} on {what}" for dice, what in ((row.control, "control checks"), (row.against, "attacks on it")) if dice
     ]
@@ -48,20 +54,37 @@ def _pages(state: State) -> list[Page]:
             "Every component is compromised. With only minions aboard, past its hull it is destroyed.",
         ),
     )
+    missing = {"punch", "stay", "angle"} - set(table.maneuvers)
+    words = [(word, text.removeprefix(_OF_STAR_WARS)) for word, text in table.words.items() if word not in missing]
+    if table.size_difficulties:
+        sizes = "1 against 2 or more larger, 2 within 1; 3, 4 and 5 against one that is 2, 3 and 4 smaller."
+        words += [("difficulty", f"By silhouette, and not by range: {sizes}"), ("zones", _ZONES)]
     return [
-        Page("Vehicles", (*rules, *table.words.items())),
+        Page("Vehicles", (*rules, *((word, text[0].upper() + text[1:]) for word, text in words))),
         Page("Vehicle speed", tuple(map(_speed, table.speeds))),
         Page("Critical hits on vehicles", tuple(map(reference.critical, table.criticals))),
     ]
+
+
+def _round_begins(draft: Draft, _: str) -> None:
+    if any(who.traits.is_vehicle for who in draft.combatants.values()):
+        piloting.slow_down(draft)
+        actions.end_outflying(draft)
+        critical_hits.take_the_air(draft)
+
+
+def _step_ends(draft: Draft, _: str) -> None:
+    crew.settle(draft)
+    chase.keep_to_those_who_run(draft)
 
 
 SUBJECT = Subject(
     verbs=verbs.verb,
     offers=options.offers,
     on={
-        "critical hit": damage.shake_the_crew,
-        "round begins": piloting.slow_down,
-        "step ends": crew.settle,
+        "critical hit": critical_hits.follow,
+        "round begins": _round_begins,
+        "step ends": _step_ends,
         "leaves": crew.leave,
     },
     pages=_pages,

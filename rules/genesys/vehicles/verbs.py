@@ -2,14 +2,17 @@
 
 from functools import partial
 
+from msgspec.structs import asdict
+
 from rules.core.draft import Command
 from rules.core.verbs import Verbs
+from rules.genesys.combat import verbs as combat
+from rules.genesys.model import zones
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import Combatant, State, Words
 from rules.genesys.turn import verbs as turn
-from rules.genesys.turn.maneuvers import Maneuver, Move
-from rules.genesys.turn.reading import read_extras, read_maneuver
-from rules.genesys.vehicles import actions, crew, damage, piloting
+from rules.genesys.turn.reading import read_difficulty, read_extras, read_maneuver
+from rules.genesys.vehicles import actions, chase, crew, damage, piloting, stations, steering
 
 verb = Verbs[State, Combatant]()
 _HELP = STANDARD.vehicles.words
@@ -60,31 +63,109 @@ def _brace(words: Words) -> Command:
     return damage.Absorb(words.number("system strain", 1, 10), _vehicle(words) if words.take("crit") else "")
 
 
-@verb("travel closer|away WHO", _HELP["travel"])
+verb.add("punch", _HELP["punch"], lambda words: piloting.Punch(**read_maneuver(words)))
+verb.add("stay", _HELP["stay"], lambda words: piloting.StayOnTarget(**read_maneuver(words)))
+
+
+@verb("angle ZONE ZONE", _HELP["angle"])
+def _angle(words: Words) -> Command:
+    paid = read_maneuver(words)
+    sides = zones.names(words.state.setting, piloting.vehicle_of(words.state, paid["who"]))
+    return piloting.AngleShields(source=words.choice(sides, "zone"), to=words.choice(sides, "zone"), **paid)
+
+
+def _course(words: Words) -> tuple[int, tuple[str, ...]]:
+    """Away may name several, or nobody for every enemy vehicle."""
+    if words.choice(["closer", "away"], "direction") == "closer":
+        return -1, (words.who(),)
+    words.expect(words.state.combatants)
+    return 1, words.several() if words.plain else ()
+
+
+@verb("travel closer WHO · travel away [WHO [and WHO]...]", _HELP["travel"])
 def _travel(words: Words) -> Command:
-    direction = -1 if words.choice(["closer", "away"], "direction") == "closer" else 1
-    return piloting.Travel(other=words.who(), direction=direction, who=words.by())
+    direction, others = _course(words)
+    return steering.Travel(others=others, direction=direction, who=words.by())
 
 
-def _in_a_vehicle(words: Words, word: str) -> Command:
-    """For someone who is aboard, `move` moves the vehicle and `dismount` leaves it."""
-    command = turn.verb.by_word[word].read(words)
-    if not isinstance(command, Maneuver) or not words.state.combatants[command.who].aboard:
-        return command
-    if isinstance(command, Move):
-        return piloting.Steer(who=command.who, pay=command.pay, other=command.other, direction=command.direction)
-    return crew.BailOut(who=command.who, pay=command.pay)
+def _is_aboard(words: Words) -> bool:
+    mover = words.options.get("by")
+    who = words.state.combatants.get(words.named(mover) if mover else words.state.active or "")
+    return bool(who and who.aboard)
 
 
-for _word in ("move", "dismount"):
-    verb.add(turn.verb.by_word[_word].usage, turn.verb.by_word[_word].help, partial(_in_a_vehicle, word=_word))
+def _move(words: Words) -> Command:
+    """For someone who is aboard, it moves the vehicle."""
+    if not _is_aboard(words):
+        return turn.verb.by_word["move"].read(words)
+    direction, others = _course(words)
+    return steering.Steer(others=others, direction=direction, **read_maneuver(words))
+
+
+def _dismount(words: Words) -> Command:
+    is_aboard = _is_aboard(words)
+    return crew.BailOut(**read_maneuver(words)) if is_aboard else turn.verb.by_word["dismount"].read(words)
+
+
+for _word, _read in (("move", _move), ("dismount", _dismount)):
+    verb.add(turn.verb.by_word[_word].usage, turn.verb.by_word[_word].help, _read)
+
+
+@verb("chase QUARRY PURSUER [and PURSUER]... [DIFFICULTY] [=R/R/...]", _HELP["chase"])
+def _chase(words: Words) -> Command:
+    quarry, *pursuers = (words.state.combatants[name].aboard or name for name in (words.who(), *words.several()))
+    is_stated = bool(words.plain) and words.peek()[:1] not in "+-^~<" and words.peek() != "secret"
+    difficulty = read_difficulty(words) if is_stated else 0
+    return chase.ChaseRound(quarry=quarry, pursuers=tuple(pursuers), difficulty=difficulty, extras=read_extras(words))
+
+
+def _spend(words: Words, action: str) -> Command | None:
+    """The word after the action's own, where it spends on that action's open roll."""
+    wanted = [word for word, spend in stations.SPENDS.items() if spend[0] == action]
+    word = words.peek().lower()
+    if word not in wanted or word in map(str.lower, words.state.combatants):
+        return None
+    words.take(word)
+    return stations.CrewSpend(words.by(), word, words.rest())
+
+
+@verb("scan VEHICLE [=R] · scan damage", _HELP["scan"])
+def _scan(words: Words) -> Command:
+    return _spend(words, "scan") or stations.Scan(targets=(_vehicle(words),), who=words.by(), extras=read_extras(words))
+
+
+@verb("hack VEHICLE [zone=ZONE] [=R] · hack strain · hack weapon [NAME]", _HELP["hack"])
+def _hack(words: Words) -> Command:
+    if spend := _spend(words, "hack"):
+        return spend
+    target = _vehicle(words)
+    zone = words.setting("zone", zones.names(words.state.setting, words.state.combatants[target]))
+    return stations.Hack(targets=(target,), zone=zone, who=words.by(), extras=read_extras(words))
+
+
+verb.add(
+    "jam VEHICLE [and VEHICLE]... [=R]",
+    _HELP["jam"],
+    lambda words: stations.Jam(targets=_vehicles(words), who=words.by(), extras=read_extras(words)),
+)
+
+
+@verb("barrage [VEHICLE] with WEAPON [=R] · barrage adds|grazes|hits", _HELP["barrage"])
+def _barrage(words: Words) -> Command:
+    if spend := _spend(words, "barrage"):
+        return spend
+    if not words.take("with"):
+        return stations.ConcentratedBarrage(**asdict(combat.verb.by_word["attack"].read(words)))
+    who = words.by()
+    weapon = words.choice((each.name for each in piloting.vehicle_of(words.state, who).weapons), "weapon")
+    return stations.BlanketBarrage(who=who, weapon=weapon, extras=read_extras(words))
 
 
 def _action(words: Words, kind: type[actions.CrewAction]) -> Command:
     return kind(who=words.by(), extras=read_extras(words))
 
 
-for _kind in actions.PLAIN_CHECKS:
+for _kind in (*actions.PLAIN_CHECKS, stations.Spoof):
     verb.add(f"{_kind.WORD} [=R]", _HELP[_kind.WORD], partial(_action, kind=_kind))
 
 verb.add(
@@ -94,12 +175,13 @@ verb.add(
 )
 
 
-@verb("repair VEHICLE hull|system|HIT [by=WHO] [=R]", _HELP["repair"])
+@verb("repair VEHICLE hull [manual]|system|HIT [by=WHO] [=R]", _HELP["repair"])
 def _repair(words: Words) -> Command:
     state, name = words.state, _vehicle(words)
     hits = {hit.name: hit for hit in reversed(state.combatants[name].injuries)}
     what = words.choice(["hull", "system", *hits], "thing to repair")
-    return actions.Repair(who=words.by(), name=name, what=what, hit=hits.get(what), extras=read_extras(words))
+    manual, who = what == "hull" and words.take("manual"), words.by()
+    return actions.Repair(who=who, name=name, what=what, hit=hits.get(what), manual=manual, extras=read_extras(words))
 
 
 verb.add(

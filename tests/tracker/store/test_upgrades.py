@@ -16,7 +16,7 @@ from tracker.games import GAMES, game_named
 from tracker.store import Store, own_toml
 from tracker.store.fights import Save
 from tracker.store.storage import Newer, tables_of
-from tracker.store.upgrades import FORMAT, from_1
+from tracker.store.upgrades import FORMAT, from_1, from_2
 from tracker.ui.settings import Memory, read_config
 from tracker.views import printing
 from tracker.views.players import projection
@@ -283,3 +283,10 @@ def test_the_upgrade_from_format_1_gives_what_it_always_gave():
     """It reads talents and gear by today's rules, and the next upgrade expects format 2 of it."""
     pinned = json.loads(gzip.decompress((FIXTURES / "as-format-2.json.gz").read_bytes()))
     assert without_readings(upgraded_from_1()) == without_readings(pinned)
+
+
+def test_a_star_wars_fight_of_format_2_keeps_its_rules_when_it_is_amended(fight):
+    step = {"parent": b"0", "line": b'"house setting=starwars"', "events": b"[]"}
+    from_2.fight({"steps": {"1": step}})
+    house = fight.play(json.loads(bytes(step["line"]))).state.house
+    assert (house.world, house.injuries, house.vehicles) == ("starwars", "genesys", "genesys")

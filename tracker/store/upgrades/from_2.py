@@ -4,10 +4,14 @@ A party gets a history, which begins with its members as they are. A fight notes
 their key in the party: until now that key was their name.
 """
 
+import re
+
 from msgspec.json import decode
 
 from rules.core.game import Json
 from tracker.store.storage import Tables, document, encoded
+
+_A_SETTING = r"(?i)\s*(force\s+)?hou\w*\s.*\bse\w*=\W?s"
 
 
 def _keyed(members: list[Json]) -> list[Json]:
@@ -44,11 +48,23 @@ def _party_taken(step: Json, before: list[Json]) -> list[Json] | None:
     return [staying.get(member["party_name"], member) for member in given[question]]
 
 
+def _with_the_rules_of_then(line: str, steps: Json) -> str:
+    """Star Wars was played by the Genesys criticals and vehicles. The line says so, for an amendment."""
+    has_a_table = any(
+        b"criticals" in bytes(step.get("events", b"")) and b'"low"' in bytes(step["events"]) for step in steps.values()
+    )
+    return re.sub(
+        r"(?i)^(\s*(?:force\s+)?\S+)", rf"\1 vehicles=genesys{' criticals=standard' * (not has_a_table)}", line, count=1
+    )
+
+
 def fight(tables: Tables) -> Tables:
     taken: dict[int, list[Json]] = {0: []}
     for id_ in range(1, len(tables["steps"]) + 1):
         step = tables["steps"][str(id_)]
         taken[id_] = taken[decode(step["parent"])]
+        if re.match(_A_SETTING, line := decode(step.get("line", b'""'))):
+            step["line"] = encoded(_with_the_rules_of_then(line, tables["steps"]))
         if b'"party_taken"' in bytes(step.get("events", b"")):
             step["events"] = encoded(_without_renames(decode(step["events"])))
         if (members := _party_taken(step, taken[id_])) is not None:

@@ -1,0 +1,55 @@
+"""The table of Force powers."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from msgspec import convert
+from msgspec.structs import replace
+
+from rules.core.state import Value
+
+
+class Upgrade(Value, frozen=True, kw_only=True):
+    text: str
+    points: int = 0
+    # It counts with no word; it is bought as often as the range, the targets or the silhouette need; or it may be
+    # bought several times.
+    always: bool = False
+    as_needed: bool = False
+    repeats: bool = False
+    # It commits a Force die, and nothing is rolled.
+    commits: bool = False
+    # Whoever has that other upgrade has this one.
+    comes_with: str = ""
+    # The check that it adds to the power, the target's skill against that, and whether it is an attack.
+    skill: str = ""
+    opposed: str = ""
+    attacks: bool = False
+    # The skills on which Force points buy successes and advantage.
+    helps: tuple[str, ...] = ()
+
+
+class PowerRow(Value, frozen=True, kw_only=True):
+    name: str = ""
+    text: str
+    points: int = 1
+    # The band that it reaches; whom it is usually for; and how many of them, as a measure.
+    reach: int = 0
+    on: Literal["enemy", "ally", "anyone", "nobody"] = "enemy"
+    targets: str = "1"
+    skill: str = ""
+    difficulty: int = 0
+    attacks: bool = False
+    conflict: int = 0
+    helps: tuple[str, ...] = ()
+    # For one that is no action by itself.
+    needs_an_upgrade: bool = False
+    upgrades: dict[str, Upgrade] = {}
+
+
+@cache
+def power_table() -> dict[str, PowerRow]:
+    written = tomllib.loads((Path(__file__).parents[1] / "force" / "powers.toml").read_text(encoding="utf-8"))
+    return {name: replace(row, name=name) for name, row in convert(written, dict[str, PowerRow]).items()}

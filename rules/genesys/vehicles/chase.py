@@ -1,0 +1,110 @@
+"""A chase, in vehicles or on foot: one check each in a round, which opens or closes every gap."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from rules.core.draft import Command
+from rules.core.facts import Fact
+from rules.core.refusal import Refusal
+from rules.core.state import Who
+from rules.core.writing import Writer
+from rules.genesys.model import crews, distances
+from rules.genesys.model.state import Chase, Draft, State
+from rules.genesys.turn import ranges
+from rules.genesys.turn.checks import Check
+from rules.genesys.turn.rolls import Extras, results_for
+
+
+class GapChanged(Fact, frozen=True, tag="gap changed"):
+    quarry: Who
+    pursuer: Who
+    # Bands, of which more are the quarry's gain; and the band that it is now, or "caught" or "away".
+    by: int
+    now: str
+
+    def words(self) -> str:
+        if self.now == "caught":
+            return f"{self.pursuer} has caught {self.quarry}"
+        if self.now == "away":
+            return f"{self.quarry} has got away from {self.pursuer}"
+        how = "falls behind" if self.by > 0 else "gains on" if self.by < 0 else "keeps up with"
+        return f"{self.pursuer} {how} {self.quarry}: {self.now}"
+
+
+def roller_of(state: State, runner: str) -> str:
+    """A vehicle's pilot, which may be nobody; or someone on foot."""
+    who = state.combatants[runner]
+    return who.craft.pilot if who.traits.is_vehicle else runner
+
+
+def is_due(state: State) -> bool:
+    return state.chase is not None and state.running and state.chase.round < state.round
+
+
+class ChaseRound(Command, frozen=True, kw_only=True):
+    """Each name is that of a vehicle, or of someone on foot."""
+
+    quarry: str
+    pursuers: tuple[str, ...]
+    difficulty: int = 0
+    extras: Extras = Extras()
+
+    def words(self, write: Writer) -> Iterable[str]:
+        level = write.flag(str(self.difficulty), self.difficulty)
+        return "chase", write.who(self.quarry), write.several(self.pursuers), level, *self.extras.words(write)
+
+    def check_of(self, state: State, runner: str, result: str | None = None) -> Check:
+        who, roller = state.combatants[runner], roller_of(state, runner)
+        if not roller:
+            raise Refusal(f"{runner} has no pilot.")
+        skill = crews.control_skill(state.combatants[roller], who) if who.traits.is_vehicle else "Athletics"
+        extras = replace(self.extras, result=result)
+        return Check(who=roller, skill=skill, difficulty=self.difficulty, free=True, extras=extras)
+
+    def _settle(self, draft: Draft, pursuer: str, lead: int) -> bool:
+        """`lead` is how many more successes the quarry has. True if this pursuer goes on."""
+        quarry, other = draft[self.quarry], draft[pursuer]
+        faster = quarry.craft.speed - other.craft.speed
+        by = 1 + max(0, faster) if lead > 0 else -1 - max(0, -faster) if lead < 0 else 0
+        band = max(distances.ENGAGED, min(distances.STRATEGIC, distances.band(quarry, other) + by))
+        if by:
+            ranges.set_band(draft, self.quarry, pursuer, band)
+        ended = {distances.ENGAGED: "caught", distances.STRATEGIC: "away"}.get(band, "")
+        draft.announce(
+            GapChanged(self.quarry, pursuer, by, ended or distances.called(draft[self.quarry], draft[pursuer]))
+        )
+        return not ended
+
+    def resolve(self, draft: Draft) -> None:
+        runners = (self.quarry, *self.pursuers)
+        if len(set(runners)) < len(runners):
+            raise Refusal("Nobody chases themselves, and each is named once.")
+        last = draft.state.chase
+        if last and last.quarry == self.quarry and draft.state.running and not is_due(draft.state):
+            draft.forbid("This round of the chase has been rolled.")
+        for name in runners:
+            if not draft[name].fighting:
+                draft.forbid(f"{name} is not in the fight.")
+        typed = zip(runners, results_for(runners, self.extras.result), strict=True)
+        made = [self.check_of(draft.state, name, result).make(draft) for name, result in typed]
+        draft.set(group=tuple(replace(roll, open=False, left="") for roll in made))
+        own, *theirs = (max(0, roll.success) for roll in made)
+        going_on = [
+            name for name, rolled in zip(self.pursuers, theirs, strict=True) if self._settle(draft, name, own - rolled)
+        ]
+        ranges.carry_along(draft)
+        draft.set(chase=Chase(self.quarry, tuple(going_on), self.difficulty, draft.state.round) if going_on else None)
+
+
+def keep_to_those_who_run(draft: Draft) -> None:
+    """Whoever has left, fallen or lost their pilot is out of it."""
+    if (chase := draft.state.chase) is None:
+        return
+
+    def runs(name: str) -> bool:
+        return name in draft.combatants and draft[name].fighting and bool(roller_of(draft.state, name))
+
+    pursuers = tuple(filter(runs, chase.pursuers))
+    goes_on = pursuers and runs(chase.quarry) and not draft.state.outcome
+    draft.set(chase=replace(chase, pursuers=pursuers) if goes_on else None)
