@@ -123,6 +123,43 @@ _GENESYS += [
     *("attach {who} A Sight damage=+1 qualities={qualities}", "attach {who} A Sight remove=yes", "rest {n}"),
     *("loot {who} A by={who}", "edit {who} super=agility"),
 ]
+_GENESYS += [
+    *["power {power} {result}", "power {power} +ww =sslln", "channel {n}"] * 2,
+    *(
+        "channel 1 as=success",
+        "check Athletics 1 using='Force Power: Enhance'",
+        "commit {who} 0",
+        "conflict {who} +{n}",
+    ),
+    *(
+        "edit {who} obligation={n}0 duty={n}0 morality={n}0",
+        "obligation",
+        "duty",
+        "morality",
+        "house vehicles=starwars",
+    ),
+    *("punch", "stay", "angle fore aft", "move away", "move away {who} and {who}", "chase {who} {who} and {who}"),
+    *("scan {vehicle} {result}", "scan damage", "hack {vehicle} {result}", "hack strain", "hack weapon", "spoof"),
+    *("jam {vehicle} and {vehicle}", "barrage with C", "barrage {vehicle} with C", "barrage adds", "barrage grazes"),
+    *(
+        "repair {vehicle} hull manual",
+        "crit {vehicle} +{n}0",
+        "limb {vehicle} engines",
+        "range {vehicle} {vehicle} close",
+    ),
+]
+_POWERS = (
+    *("move {who} with hurl silhouette=1", "move {who} with pull", "bind {who} with strength and move and strain"),
+    *("heal {who}", "harm {who} and {who}", "unleash {who} with burn", "protect {who}", "enhance {who} with leap"),
+    *("enhance with brawn", "influence {who} with sway", "sense with defense", "battle {who}"),
+)
+_OF_THE_FORCE = (
+    "Force Rating 3 | Force Power: Move (hurl, pull, strength, range 2) | "
+    "Force Power: Heal/Harm (range 2, magnitude) | "
+    "Force Power: Bind (strength, move, strain, range) | Force Power: Protect/Unleash (burn, range) | "
+    "Force Power: Enhance (leap, brawn) | Force Power: Influence (sway, range 2) | Force Power: Sense (defense) | "
+    "Force Power: Battle Meditation (range 2)"
+)
 _FEATURES = (
     "Berserk, Natural (Ranged and Charm), Soft Spot, Deadeye, Hamstring Shot, Improved Parry, Improved Reflect, "
     "Grenadier, "
@@ -194,6 +231,7 @@ _OPENINGS = {
 
 
 _OPENINGS["genesys"] += [
+    *(f'edit {name} abilities="{_OF_THE_FORCE}"' for name in ("Ann", "Zed")),
     'add vehicle Cart side=pc speed=5 hull=30 defense=1 weapons="C, 1, crit 2, long, Blast 1, Guided 1"',
     'add vehicle Bikes count=3 speed=5 weapons="C, 1, crit 2, long, Ion"',
 ]
@@ -221,6 +259,7 @@ def random_line(encounter, random):
         "rare": lambda: choice(["remove {who}", "rest", "end"] if random.random() < 0.3 else ["roll d100"]),
         "result": lambda: choice(["", "", "=" + "".join(random.choices("ssaaatfhd", k=random.randrange(1, 9)))]),
         "feature": lambda: f'"{choice([*_FEATURES.split(", "), "Own", "Dodge"]).partition(" (")[0]}"',
+        "power": lambda: choice(_POWERS),
         "spell": lambda: _spell(random),
         "vehicle": lambda: choice(
             [name for name, who in encounter.state.combatants.items() if who.kind == "vehicle"] or ["x"]

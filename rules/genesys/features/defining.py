@@ -51,6 +51,8 @@ class SetFeature(Command, frozen=True, kw_only=True):
     kind: str = "talent"
     rank: int | None = None
     text: str | None = None
+    # What stands in its brackets, such as the upgrades of a Force power.
+    choices: tuple[str, ...] | None = None
     options: dict[str, str] = {}
     off: bool | None = None
     remove: bool = False
@@ -67,7 +69,7 @@ class SetFeature(Command, frozen=True, kw_only=True):
         if not any(each.key == feature.key for each in who.features):
             field = "talents" if self.kind == "talent" else "abilities"
             draft.change(self.who, **{field: (*getattr(who, field), feature)})
-        if self.rank is not None or self.text is not None:
+        if (self.rank, self.text, self.choices) != (None, None, None):
             feature = self._rewritten(feature)
             _swap(draft, self.who, self.feature.key, **asdict(feature))
         if self.off is not None:
@@ -79,6 +81,7 @@ class SetFeature(Command, frozen=True, kw_only=True):
         draft.log(FeatureSet(self.who, feature.name, how))
 
     def _rewritten(self, feature: Feature) -> Feature:
+        feature = feature if self.choices is None else replace(feature, choices=self.choices)
         rank = feature.rank if self.rank is None else self.rank
         text = feature.text if self.text is None else self.text
         written = f"{feature.name} {rank}" if rank != 1 or self.rank else feature.name

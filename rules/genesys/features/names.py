@@ -7,9 +7,12 @@ from msgspec.structs import replace
 
 from rules.core.lists import split_list
 from rules.core.names import TIERS, key_of
-from rules.genesys.features import own
+from rules.genesys.features import own, power_texts
 from rules.genesys.features.differing import says_otherwise
 from rules.genesys.features.prose.text import number_in, with_plain_levels
+from rules.genesys.model.feature_rows import FeatureRow, Use
+from rules.genesys.model.features import skill_tag
+from rules.genesys.model.modifier import Modifier
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import Feature
 
@@ -64,6 +67,17 @@ def _stated_rank(feature: Feature, text: str) -> int | None:
     return levels.index(found[1].lower()) if found[1].lower() in levels else number_in(found[1])
 
 
+def _reading_of_a_power(feature: Feature) -> FeatureRow:
+    """Any power can roll its dice. One of the table has its rules too, and may be offered on some checks."""
+    row = own.row_from(feature.name, {"as": "action", "force": "yes"})
+    if not (powers := power_texts.powers_in(feature)):
+        return replace(row, rest="What the Force points buy.")
+    if skills := [skill_tag(skill) for power in powers for skill in power_texts.skills_helped(power)]:
+        dice = Modifier(dice="+w", per="ranks in force rating")
+        row = replace(row, uses=(*row.uses, Use(at="check", when=("|".join(skills),), modifiers=(dice,))))
+    return replace(row, is_read=True, rest=power_texts.left_to_the_gm(feature))
+
+
 def with_text(feature: Feature, text: str, has_rank: bool = True, is_a_books: bool = False) -> Feature:
     """The feature with its text, and with what is read from that. Our row comes before the text of a book's list."""
     feature = replace(feature, text=text, reading=None, differs=False)
@@ -74,8 +88,7 @@ def with_text(feature: Feature, text: str, has_rank: bool = True, is_a_books: bo
         elif stated and not has_rank:
             feature = replace(feature, rank=stated)
     if feature.key.startswith("force power "):
-        power = own.row_from(feature.name, {"as": "action", "force": "yes"})
-        return replace(feature, reading=replace(power, rest="What the Force points buy."))
+        return replace(feature, reading=_reading_of_a_power(feature))
     if not text or (is_a_books and feature.key in STANDARD.features):
         return feature
     reading = own.read(feature.name, text)

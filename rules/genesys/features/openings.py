@@ -9,6 +9,7 @@ from rules.core.refusal import Refusal
 from rules.genesys.combat import injuries, rerolls
 from rules.genesys.combat.attack import Attack
 from rules.genesys.dice.pools import assemble
+from rules.genesys.features.power_texts import powers_in
 from rules.genesys.model import distances, stats
 from rules.genesys.model.situation import Situation, checking, striking
 from rules.genesys.model.state import Combatant, Hit, Roll, State
@@ -171,6 +172,9 @@ def is_open(state: State, way: FeatureUse) -> bool:
     """For one that answers no roll: whether they have the time, the price, a target and a use for it."""
     use, who = way.use, way.who
     if use.at in ON_A_ROLL + _BEFORE_A_ROLL or why_not_paid(state, way) or not _has_the_time(state, way):
+        return False
+    if use.force and not way.feature.own and powers_in(way.feature):
+        # It is offered as a power, with its rules.
         return False
     if use.does == "heals strain" and not (who.strain if who.traits.has_strain else who.wounds):
         return False

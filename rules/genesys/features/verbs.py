@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from rules.core.draft import Command
+from rules.core.lists import split_list
 from rules.core.names import key_of, listed, one_line, pick
 from rules.core.refusal import Refusal
 from rules.core.verbs import Verbs
@@ -12,6 +13,7 @@ from rules.genesys.features.acting import Forestall, UseFeature, usual_targets
 from rules.genesys.features.defining import SetFeature
 from rules.genesys.features.joining import KINDS_OF_FEATURE
 from rules.genesys.features.names import feature_key, read_feature
+from rules.genesys.features.power_texts import powers_in
 from rules.genesys.features.results import Apply
 from rules.genesys.model.features import how_it_runs, needs_a_choice, row_of, running
 from rules.genesys.model.state import Combatant, State, Words
@@ -136,7 +138,7 @@ def _answer(words: Words, way: FeatureUse, times: int) -> Command:
 
 
 @verb(
-    "feature WHO NAME [rank=N] [text=TEXT] [kind=talent|ability] [rule=TEXT] "
+    "feature WHO NAME [rank=N] [text=TEXT] [upgrades=LIST] [kind=talent|ability] [rule=TEXT] "
     "[on=attack|check|SKILL] [dice=+b] [damage=+N] [as=] "
     "[check=] [strain=] [limit=] [off|on] [remove=yes] [for all]",
     "Give a feature, or switch it off for good. With options it is a row of your own for WHO. `for all` gives that "
@@ -159,8 +161,12 @@ def _feature(words: Words) -> Command:
         name = pick(typed.name, (feature.name for feature in who.features), f"feature of {who.name} called")
         has = next(feature for feature in who.features if feature.name == name)
     rank = words.amount("rank", 0, 1, 20) or (typed.rank if has and typed.written[-1].isdecimal() else None)
-    text = words.option("text")
+    text, upgrades = words.option("text"), words.option("upgrades")
+    if upgrades is not None and set(upgrades) & set("()|"):
+        raise Refusal('Upgrades are names with their ranks, as in upgrades="hurl, strength 2".')
+    choices = None if upgrades is None else tuple(split_list(one_line(upgrades), ","))
     return SetFeature(
+        choices=typed.choices if choices is None and has and typed.choices and powers_in(typed) else choices,
         who=who.name,
         feature=has or joining.joined(typed, who, words.lookup),
         kind=words.setting("kind", KINDS_OF_FEATURE) or ("ability" if has in who.abilities else "talent"),

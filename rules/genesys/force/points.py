@@ -1,4 +1,4 @@
-"""Force points to spend, dice that are committed, and destiny."""
+"""Force points to spend, and destiny."""
 
 from collections.abc import Iterable
 
@@ -10,17 +10,22 @@ from rules.core.names import counted
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.core.writing import Writer
+from rules.genesys.combat import rerolls
 from rules.genesys.dice.faces import POINTS
 from rules.genesys.dice.pools import Part
+from rules.genesys.features.power_texts import skills_helped
+from rules.genesys.force import landing
+from rules.genesys.force.knowing import power_called, powers_of
+from rules.genesys.force.morality import DARK_BELOW, AddConflict
 from rules.genesys.model import tracks
-from rules.genesys.model.features import count_use, force_dice, is_marked_as, is_used_up
-from rules.genesys.model.state import Draft, Roll, State
+from rules.genesys.model.features import count_use, is_marked_as, is_used_up
+from rules.genesys.model.state import Combatant, Draft, Roll, State
 from rules.genesys.turn import rolls
 from rules.genesys.turn.rolls import PoolRolled
 from rules.genesys.turn.story import SetStoryPoints, spend_point
 
 _DESTINY = "destiny"
-_CROSSED = "the other side"
+_CROSSED, _OWN = "the other side", "points"
 
 
 class Channelled(Fact, frozen=True, tag="channelled"):
@@ -33,17 +38,26 @@ class Channelled(Fact, frozen=True, tag="channelled"):
         return f"{spent}: {self.note}" if self.note else spent
 
 
-class Committed(Fact, frozen=True, tag="committed"):
-    who: Who
-    dice: int
-
-    def words(self) -> str:
-        return f"{self.who} has {counted(self.dice, 'Force die', 'Force dice')} committed"
+def is_dark(state: State, who: Combatant) -> bool:
+    return is_marked_as(state, who, "dark side") or (who.morality is not None and who.morality < DARK_BELOW)
 
 
 def sides(state: State, who: str) -> tuple[str, str]:
     """The letter of the points that are their own, and of the others."""
-    return ("n", "l") if is_marked_as(state, state.combatants[who], "dark side") else ("l", "n")
+    return ("n", "l") if is_dark(state, state.combatants[who]) else ("l", "n")
+
+
+def can_land(roll: Roll) -> bool:
+    """Whether the power that it was rolled for would work, with the points of both sides."""
+    has_passed = roll.success > 0 or not roll.skill
+    return roll.power is not None and has_passed and sum(map(roll.left.count, POINTS)) >= roll.power.price
+
+
+def is_helped(state: State, roll: Roll) -> bool:
+    """Whether its points buy successes and advantage."""
+    helped = [skill for power in powers_of(state.combatants[roll.who]).values() for skill in skills_helped(power)]
+    untouched = rerolls.is_untouched(replace(roll, spent=tuple(set(roll.spent) - {_CROSSED, _OWN})))
+    return roll.skill in helped and untouched
 
 
 def price_of(state: State, roll: Roll, points: int) -> tuple[int, bool]:
@@ -53,38 +67,69 @@ def price_of(state: State, roll: Roll, points: int) -> tuple[int, bool]:
 
 
 class Channel(Command, frozen=True):
+    """For a power that waits, the points are its whole price."""
+
     points: int
     note: str = ""
     who: str = ""
+    # "success" or "advantage", where the points buy those.
+    symbol: str = ""
 
     def words(self, write: Writer) -> Iterable[str]:
-        return "channel", str(self.points), write.text(self.note), write.option("by", write.real_name(self.who))
+        options = write.option("as", self.symbol), write.option("by", write.real_name(self.who))
+        return "channel", str(self.points), write.text(self.note), *options
 
-    def resolve(self, draft: Draft) -> None:
+    def _roll(self, draft: Draft) -> Roll:
         open_rolls = [roll for roll in rolls.open_rolls(draft.state) if self.who in ("", roll.who)]
         roll = next((roll for roll in open_rolls if set(roll.left) & set(POINTS)), None)
         if roll is None or self.points > sum(map(roll.left.count, POINTS)):
             raise Refusal(f"No open roll has {counted(self.points, 'Force point')} left.")
+        if roll.power and not can_land(roll):
+            raise Refusal(f"{roll.power.name} has failed, and no points can change that.")
+        if roll.power and self.points != roll.power.price:
+            raise Refusal(f"{roll.power.name} takes {counted(roll.power.price, 'point')}, all at once.")
+        if self.symbol and not is_helped(draft.state, roll):
+            draft.forbid(f"No power of {roll.who}'s can add to this check now.")
+        return roll
+
+    def _pay(self, draft: Draft, roll: Roll) -> str:
+        """Returns the points that are taken."""
         own, other = sides(draft.state, roll.who)
         strain, takes_a_point = price_of(draft.state, roll, self.points)
-        draft.log(Channelled(roll.who, self.points, self.note), public=draft.in_party(roll.who) and not roll.secret)
-        rolls.take_symbols(draft, roll.who, own * (self.points - strain) + other * strain)
-        rolls.update(draft, roll.who, spent=(*roll.spent, _CROSSED if strain else "points"))
+        taken = own * (self.points - strain) + other * strain
+        draft.log(
+            Channelled(roll.who, self.points, self.note or self.symbol),
+            public=draft.in_party(roll.who) and not roll.secret,
+        )
+        rolls.take_symbols(draft, roll.who, taken)
+        rolls.update(draft, roll.who, spent=(*roll.spent, _CROSSED if strain else _OWN), power=None)
         if takes_a_point:
             spend_point(draft, draft[roll.who].side)
         if strain:
             tracks.pay_strain(draft, roll.who, strain, "points of the other side")
+        return taken
 
-
-class Commit(Command, frozen=True):
-    who: str
-    dice: int
+    def _add_symbols(self, draft: Draft, who: str) -> None:
+        if roll := rolls.open_roll(draft.state, who):
+            gone = "".join(
+                point * (rolled - roll.left.count(point)) for point, rolled in (("l", roll.light), ("n", roll.dark))
+            )
+            rerolls.change_symbols(draft, roll, self.symbol[0] * self.points)
+            rolls.take_symbols(draft, who, gone)
 
     def resolve(self, draft: Draft) -> None:
-        if self.dice > (most := force_dice(draft.state, replace(draft[self.who], committed=0))):
-            draft.forbid(f"{self.who} has a Force Rating of {most}.")
-        draft.change(self.who, committed=self.dice)
-        draft.log(Committed(self.who, self.dice), public=draft.in_party(self.who))
+        roll = self._roll(draft)
+        user = draft[roll.who]
+        dark = self._pay(draft, roll).count("n")
+        conflict = 0 if is_dark(draft.state, user) else dark
+        if roll.power:
+            power = power_called(user, roll.power.name)
+            conflict += power.row.conflict
+            landing.land(draft, landing.Paid(user, power, roll.power, roll, dark))
+        elif self.symbol:
+            self._add_symbols(draft, roll.who)
+        if conflict and user.is_a_player:
+            AddConflict(user.name, conflict).resolve(draft)
 
 
 def owing_destiny(state: State) -> list[str]:

@@ -1,0 +1,72 @@
+"""The powers that someone has, and what one of them takes to reach its targets."""
+
+from collections.abc import Sequence
+
+from rules.core.names import pick
+from rules.core.refusal import Refusal
+from rules.genesys.features.power_texts import Known, powers_in
+from rules.genesys.model import distances, stats
+from rules.genesys.model.state import Combatant
+
+
+def powers_of(who: Combatant) -> dict[str, Known]:
+    return {each.row.name: each for feature in who.features if not feature.off for each in powers_in(feature)}
+
+
+def power_called(who: Combatant, name: str) -> Known:
+    powers = powers_of(who)
+    if not powers:
+        raise Refusal(
+            f'{who.name} has no Force power that has a rule. `feature "{who.name}" "Force Power: Move"` gives one.'
+        )
+    return powers[pick(name, powers, f"Force power of {who.name} called")]
+
+
+def rank_of(who: Combatant, power: Known, upgrade: str) -> int:
+    """0 for one that they do not have."""
+    return stats.measure(who, power.ranks[upgrade]) if upgrade in power.ranks else 0
+
+
+def to_choose(power: Known) -> list[str]:
+    """The upgrades that they have, and that are a choice."""
+    return [
+        name for name, each in power.row.upgrades.items() if name in power.ranks and not (each.always or each.as_needed)
+    ]
+
+
+def points_for(power: Known, upgrade: str) -> int:
+    return power.prices.get(upgrade, power.row.upgrades[upgrade].points)
+
+
+def base_reach(power: Known, chosen: Sequence[str]) -> int:
+    return max(power.reach, distances.SHORT) if "leap" in chosen else power.reach
+
+
+def shortfalls(
+    who: Combatant, power: Known, chosen: Sequence[str], targets: Sequence[Combatant], silhouette: int
+) -> dict[str, int]:
+    """For each upgrade that is bought as it is needed: how many bands, targets or points of silhouette it must add."""
+    furthest = max((distances.band(who, other) for other in targets if other.name != who.name), default=0)
+    at_once = max(1, stats.measure(who, power.row.targets))
+    short = {
+        "range": furthest - base_reach(power, chosen),
+        "magnitude": -(-len(targets) // at_once) - 1,
+        "strength": silhouette,
+    }
+    return {name: amount for name, amount in short.items() if amount > 0}
+
+
+def with_what_is_needed(
+    who: Combatant, power: Known, chosen: Sequence[str], targets: Sequence[Combatant], silhouette: int
+) -> tuple[str, ...]:
+    """An upgrade that they lack is counted at rank 1, so that the GM can force it."""
+    bought = list(chosen)
+    for name, amount in shortfalls(who, power, chosen, targets, silhouette).items():
+        if name in power.row.upgrades and power.row.upgrades[name].as_needed:
+            times = -(-amount // max(1, rank_of(who, power, name)))
+            bought += [name] * (times - bought.count(name))
+    return tuple(bought)
+
+
+def is_shut_in(target: Combatant, who: Combatant) -> bool:
+    return bool(target.aboard) and not target.exposed and target.aboard != who.aboard

@@ -1,0 +1,217 @@
+"""Using a Force power: its pool, its price, and the chance that it works."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rules.core.facts import Fact
+from rules.core.names import counted
+from rules.core.refusal import Refusal
+from rules.core.state import Who
+from rules.core.writing import Writer
+from rules.genesys.combat.attack import Attack
+from rules.genesys.combat.recovery import is_a_droid
+from rules.genesys.dice.odds import force_points, odds
+from rules.genesys.dice.pools import Part, assemble
+from rules.genesys.features.power_texts import Known
+from rules.genesys.force import committing, knowing, landing, points
+from rules.genesys.model import distances, effects
+from rules.genesys.model.features import force_dice
+from rules.genesys.model.power_rows import Upgrade
+from rules.genesys.model.situation import Situation
+from rules.genesys.model.state import BANDS, Combatant, Draft, PowerUse, Roll, State
+from rules.genesys.turn import rolls
+from rules.genesys.turn.building import difficulty_part, make_check
+from rules.genesys.turn.checks import Check, PoolCommand
+from rules.genesys.turn.economy import after_action, use_action, use_maneuver
+from rules.genesys.turn.rolls import PoolRolled
+
+_LACKS = {
+    "range": "does not reach that far",
+    "magnitude": "takes no more targets",
+    "strength": "lifts nothing so large",
+}
+
+
+class PowerFellShort(Fact, frozen=True, tag="power fell short"):
+    who: Who
+    power: str
+    # The points of the other side that would make it work; or none, where nothing would.
+    missing: int = 0
+
+    def words(self) -> str:
+        if self.missing:
+            return f"{self.who}'s {self.power} needs {counted(self.missing, 'point')} of the other side"
+        return f"{self.who}'s {self.power} fails"
+
+
+class Chances(NamedTuple):
+    """That it works with their own side's points alone, and with the other side's too."""
+
+    own: float
+    both: float
+
+
+class Power(PoolCommand, frozen=True, kw_only=True):
+    who: str
+    name: str
+    targets: tuple[str, ...] = ()
+    # Those that are chosen. What the targets and the silhouette need is added.
+    upgrades: tuple[str, ...] = ()
+    # Of what is moved or hurled. With none stated, what is moved is the target.
+    silhouette: int | None = None
+
+    def words(self, write: Writer) -> Iterable[str]:
+        yield from ("power", write.text(self.name), write.several(self.targets))
+        yield write.flag("with " + " and ".join(self.upgrades), self.upgrades)
+        yield write.flag(f"silhouette={self.silhouette}", self.silhouette is not None)
+        yield from (write.by(self.who), *self.extras.words(write))
+
+    def known(self, state: State) -> Known:
+        return knowing.power_called(state.combatants[self.who], self.name)
+
+    def _chosen(self, state: State) -> list[Upgrade]:
+        return [self.known(state).row.upgrades[name] for name in self.upgrades]
+
+    def _targets(self, state: State) -> list[Combatant]:
+        return [state.combatants[name] for name in self.targets]
+
+    def commits(self, state: State) -> bool:
+        return any(each.commits for each in self._chosen(state))
+
+    def use(self, state: State) -> PowerUse:
+        power, targets, size = self.known(state), self._targets(state), self.silhouette or 0
+        if self.silhouette is None and self.name == "Move" and not {"hurl", "pull"} & set(self.upgrades):
+            size = max((other.silhouette for other in targets), default=0)
+        bought = knowing.with_what_is_needed(state.combatants[self.who], power, self.upgrades, targets, size)
+        price = power.row.points + sum(knowing.points_for(power, name) for name in bought)
+        return PowerUse(name=self.name, upgrades=bought, silhouette=size, price=0 if self.commits(state) else price)
+
+    def attack(self, state: State) -> Attack | None:
+        power = self.known(state)
+        if not (self.targets and (power.row.attacks or any(each.attacks for each in self._chosen(state)))):
+            return None
+        use = self.use(state)
+        level = difficulty_part(state.setting, power.row.difficulty or use.silhouette)
+        attack = landing.attack_of(state.combatants[self.who], power, use, self.targets[0])
+        return replace(attack, difficulty=(level,), extras=self.extras)
+
+    def _check(self, state: State) -> Check | None:
+        row, adding = self.known(state).row, [each for each in self._chosen(state) if each.skill]
+        if not (row.skill or adding):
+            return None
+        check = Check(who=self.who, skill=row.skill or adding[0].skill, difficulty=row.difficulty, extras=self.extras)
+        is_opposed = adding and adding[0].opposed and self.targets
+        return replace(check, opponent=self.targets[0], opposing=adding[0].opposed) if is_opposed else check
+
+    def situation(self, state: State) -> Situation:
+        check = self.attack(state) or self._check(state)
+        return check.situation(state) if check else Situation(state, state.combatants[self.who])
+
+    def parts(self, state: State) -> list[Part]:
+        if self.commits(state):
+            return []
+        check = self.attack(state) or self._check(state)
+        own = Part("+" + "w" * force_dice(state, state.combatants[self.who]), "Force Rating")
+        return [*check.parts(state), own] if check else [own, Part(self.extras.dice, "GM")]
+
+    def chances(self, state: State) -> Chances:
+        pool, automatic = assemble(self.parts(state))
+        passes = float(odds(pool, automatic).success) if self._check(state) else 1.0
+        side, price = int(points.is_dark(state, state.combatants[self.who])), self.use(state).price
+        rolled = force_points(pool.count("w")).items()
+        own = sum(chance for each, chance in rolled if each[side] >= price)
+        return Chances(
+            passes * float(own), passes * float(sum(chance for each, chance in rolled if sum(each) >= price))
+        )
+
+    def _wrong_targets(self, state: State) -> Iterator[str]:
+        who = state.combatants[self.who]
+        for target in self._targets(state):
+            if not target.present or target.state == "dead":
+                yield f"{target.name} is not in the fight."
+            if knowing.is_shut_in(target, who):
+                yield f"{target.name} is inside {target.aboard}, and not exposed."
+            if self.name in ("Heal", "Harm") and (target.traits.is_vehicle or is_a_droid(state, target)):
+                yield f"{self.name} is for the living, and {target.name} is not."
+            if self.name == "Heal" and target.painkillers >= len(state.setting.sheet.painkillers):
+                yield f"{target.name} has had all of today's stimpacks, and Heal counts as one."
+            if self.name == "Protect" and target.name != self.who and points.is_dark(state, who):
+                yield "On the dark side, Protect is for the user alone."
+
+    def problems(self, state: State) -> Iterator[str]:
+        who, power = state.combatants[self.who], self.known(state)
+        if power.row.needs_an_upgrade and not self.upgrades:
+            raise Refusal(f"{self.name} by itself is offered on the checks of its skills, and is no action.")
+        if self.commits(state) and len(self.upgrades) > 1:
+            raise Refusal("A die is committed to one thing at a time.")
+        if not self.targets and (power.row.on in ("enemy", "ally") or {"hurl", "pull"} & set(self.upgrades)):
+            raise Refusal(f"Name whom {self.name} is used on.")
+        if any(each.key == "force rating" for each in self.extras.using):
+            raise Refusal("A power has their Force dice in its pool already.")
+        if not force_dice(state, who):
+            yield f"{who.name} has no Force die that is not committed."
+        if self.name == "Heal" and points.is_dark(state, who):
+            yield "Heal is not for the dark side."
+        for name in dict.fromkeys(self.upgrades):
+            upgrade = power.row.upgrades[name]
+            if name not in power.ranks:
+                yield f"{who.name}'s {self.name} does not have the upgrade {name}."
+            elif self.upgrades.count(name) > 1 and not (upgrade.repeats or upgrade.as_needed):
+                yield f"{name.title()} is bought once in a use."
+        targets = self._targets(state)
+        for name in knowing.shortfalls(who, power, self.upgrades, targets, self.use(state).silhouette):
+            if name not in power.ranks:
+                furthest = max((distances.band(who, other) for other in targets), default=0)
+                where = f" ({BANDS[furthest]})" if name == "range" else ""
+                yield f"With no {name.title()} upgrade, {who.name}'s {self.name} {_LACKS[name]}{where}."
+        yield from self._wrong_targets(state)
+
+    def _roll(self, draft: Draft) -> Roll:
+        state, extras = draft.state, self.extras
+        about, attack, check = PoolRolled(who=self.who, thing="the Force"), self.attack(state), self._check(state)
+        if check is None:
+            return rolls.opened(
+                replace(rolls.throw(draft, about, self.parts(state), extras.result, extras.secret), purpose="loose")
+            )
+        about = replace(about, thing=check.skill)
+        if attack:
+            about = replace(about, purpose="attack", targets=self.targets[:1], thing="the Force")
+        roll = make_check(draft, about, check.skill, self.parts(state), extras)
+        if attack:
+            attack.wear_off(draft, attack.wielded(state))
+        return roll
+
+    def resolve(self, draft: Draft) -> None:
+        for problem in list(self.problems(draft.state)):
+            draft.forbid(problem)
+        power = self.known(draft.state)
+        is_an_action = draft.state.running and not ("leap" in self.upgrades and "quick" in power.ranks)
+        if is_an_action:
+            use_action(draft, self.who, f"use {self.name}")
+        else:
+            use_maneuver(draft, self.who, "leap")
+            effects.trigger(draft, self.who, "maneuver")
+        if self.commits(draft.state):
+            committing.commit_to(draft, self.who, power, self.upgrades[0])
+        else:
+            self.prepare(draft)
+            use = self.use(draft.state)
+            rolls.keep(draft, replace(self._roll(draft), power=use, targets=self.targets))
+            settle(draft, self.who)
+        if is_an_action:
+            after_action(draft, self.who)
+
+
+def settle(draft: Draft, who: str) -> None:
+    """After the roll, or after it has been made again. Their own points are taken only if they are enough."""
+    roll = rolls.open_roll(draft.state, who)
+    if roll is None or roll.power is None:
+        return
+    missing = points.price_of(draft.state, roll, roll.power.price)[0]
+    if points.can_land(roll) and not missing:
+        points.Channel(roll.power.price, who=who).resolve(draft)
+    else:
+        fact = PowerFellShort(who, roll.power.name, missing if points.can_land(roll) else 0)
+        draft.log(fact, public=draft.in_party(who) and not roll.secret)

@@ -1,0 +1,205 @@
+"""Each Force power and upgrade: its effect, and its end."""
+
+import pytest
+
+from rules.genesys.features.names import read_feature
+from rules.genesys.features.power_texts import powers_in
+from rules.genesys.force.powers import Power
+from rules.genesys.model import stats
+from rules.genesys.model.features import runs_in_full
+from rules.genesys.model.setting import STANDARD
+from tests.table import Table
+
+
+def adept(power, upgrades="", band="short"):
+    return Table("genesys").play(
+        "house setting=starwars",
+        "add pc Ann intellect=3 willpower=3 presence=2 skills='Discipline 2, Medicine 2' talents='Force Rating 3'",
+        f"feature Ann 'Force Power: {power}' upgrades='{upgrades}'",
+        "add pc Bo wounds=20",
+        "add nemesis Orc wounds=40 strain=20 soak=3 "
+        "weapons='Gun, Ranged, 8, crit 3, long | Bow, Ranged, 8, crit 3, long'",
+        "add rival Imp wounds=40 soak=3",
+        f"range Ann Orc {band}",
+        f"range Ann Imp {band}",
+        *("story 2 2", "init Ann =9s", "init Orc =8s", "init Bo =7s", "init Imp =6s", "start", "turn Ann"),
+    )
+
+
+def round_on(table):
+    """To Ann's next turn."""
+    table.play("next")
+    for name in ("Orc", "Bo", "Imp"):
+        table.play(f"turn {name}", "next")
+    return table.play("turn Ann")
+
+
+def test_move_hurls_and_buys_what_the_size_and_the_targets_need():
+    table = adept("Move", "hurl, strength 2, range, magnitude", "medium")
+    assert table.pool("power move Orc with hurl silhouette=2") == "yygppwww"
+    table.play("power move Orc and Imp with hurl silhouette=2 =sllll")
+    assert (table["Orc"].wounds, table["Imp"].wounds, table.state.roll.left) == (18, 18, "")
+    assert round_on(table).play("power move Orc with hurl =slll")["Orc"].wounds == 21
+
+
+def test_what_the_upgrades_do_not_reach_is_refused():
+    table = adept("Move", "pull", "medium")
+    table.refuses("power move Orc with pull", "no Range upgrade")
+    table.play("range Ann Orc short").refuses("power move Orc with hurl", "does not have the upgrade hurl")
+    table.refuses("power move Orc", "no Strength upgrade")
+    table.refuses("power move Orc and Imp with pull", "upgrade")
+    assert table.play("power move Orc with pull =lll")["Orc"].weapons[0].dropped
+
+
+def test_the_other_side_is_paid_only_on_the_players_word_and_all_at_once():
+    table = adept("Unleash").play("power unleash Orc =ssllnn".replace("ll", "l"))
+    assert (table["Orc"].wounds, table["Ann"].strain, table.state.roll.left) == (0, 0, "lnn")
+    table.refuses("channel 1", "takes 2 points")
+    table.play("channel 2")
+    assert (table["Orc"].wounds, table["Ann"].strain, table["Ann"].conflict) == (2, 1, 2)
+    assert table.state.story_points == (1, 3)
+
+
+def test_a_failed_check_spends_nothing():
+    table = adept("Unleash").play("power unleash Orc =fllll")
+    table.refuses("channel 2", "has failed")
+    assert (table["Orc"].wounds, table["Ann"].conflict) == (0, 0)
+
+
+def test_the_chances_are_exact():
+    table = adept("Harm", band="engaged").play("commit Ann 2")
+    assert Power(who="Ann", name="Harm", targets=("Orc",)).chances(table.state) == pytest.approx((5 / 12, 1))
+
+
+def test_unleash_gains_damage_and_qualities():
+    table = adept("Protect/Unleash", "strength 2, burn, ensnare")
+    table.play(
+        "power unleash Orc with strength and strength and burn and ensnare =saaaallllll", "spend Ensnare", "spend Burn"
+    )
+    assert table["Orc"].wounds == 5 and {"immobilized", "burning"} <= set(table.conditions("Orc"))
+
+
+def test_bind_holds_until_the_users_next_turn_ends():
+    table = adept("Bind", "strength 2, move, strain").play("power bind Orc with strength and move and strain =llll")
+    assert (table.conditions("Orc"), table.json("Orc")["ranges"]["Ann"]) == (["immobilized", "disoriented"], "medium")
+    table.play("next", "turn Orc", "attack Ann =f", "next", "turn Bo", "next", "turn Imp", "next", "turn Ann")
+    assert (table["Orc"].strain, table["Orc"].wounds, table.conditions("Orc")[0]) == (3, 0, "immobilized")
+    assert table.play("next").conditions("Orc") == ["disoriented"]
+    assert table.play("turn Orc", "attack Ann =f", "next").conditions("Orc") == [] and table["Orc"].strain == 3
+
+
+def test_bind_with_a_dark_point_wounds():
+    table = adept("Bind", "move").play("power bind Orc with closer =lnn", "channel 2")
+    assert (table["Orc"].wounds, table.json("Orc")["ranges"]["Ann"]) == (2, "engaged")
+
+
+def test_heal_counts_as_a_stimpack_and_is_for_the_living_and_the_light():
+    table = adept("Heal/Harm", "medicine, strength 2, range").play("wounds Bo +15", "power heal Bo with strength =lll")
+    assert (table["Bo"].wounds, table["Bo"].painkillers) == (8, 1)
+    round_on(table).play("edit Bo abilities=Droid").refuses("power heal Bo", "for the living")
+    table.play("edit Ann morality=29").refuses("power heal Ann", "not for the dark side")
+    assert table.play("power harm Orc =nnn")["Orc"].wounds == 5 and table["Ann"].conflict == 1
+
+
+def test_harm_can_heal_its_user():
+    table = adept("Harm", "drain", "engaged").play("wounds Ann +5", "power harm Orc with drain =lll")
+    assert (table["Orc"].wounds, table["Ann"].wounds) == (3, 2)
+
+
+def test_protect_weakens_one_energy_hit_before_the_users_next_turn():
+    table = adept("Protect", "strength").play("power protect Ann with strength =sslll", "next", "turn Orc")
+    assert table.play("attack Ann with Bow =s")["Ann"].wounds == 7
+    assert table.play("force attack Ann with Gun =s")["Ann"].wounds == 8 and not table["Ann"].effects
+    assert not round_on(adept("Protect").play("power protect Ann =sslll"))["Ann"].effects
+
+
+@pytest.mark.parametrize(
+    ("power", "upgrade", "skill"),
+    [
+        *(("Enhance", "", "Athletics"), ("Enhance", "coordination", "Coordination"), ("Enhance", "brawl", "Brawl")),
+        *(("Enhance", "resilience", "Resilience"), ("Enhance", "space", "Piloting (Space)")),
+        *(("Enhance", "planetary", "Piloting (Planetary)"), ("Influence", "skills", "Charm")),
+    ],
+)
+def test_points_buy_symbols_on_a_powers_skills(power, upgrade, skill):
+    table = adept(power, upgrade)
+    table.refuses(f"check Stealth 1 using='Force Power: {power}'", "Nobody can use")
+    table.play(
+        f"check '{skill}' 1 using='Force Power: {power}' =llln", "channel 2 as=success", "channel 1 as=advantage"
+    )
+    roll = table.state.roll
+    assert (roll.pool.count("w"), roll.success, roll.advantage, roll.left) == (3, 2, 1, "an")
+
+
+def test_enhance_leaps_and_commits():
+    table = adept("Enhance", "leap, brawn, agility").play("power enhance Orc with leap =lll")
+    assert table.json("Ann")["ranges"]["Orc"] == "engaged"
+    round_on(round_on(table).play("power enhance with brawn")).play("power enhance with agility")
+    assert [stats.characteristic(table["Ann"], stat) for stat in ("brawn", "agility")] == [3, 3]
+    assert round_on(table).pool("power enhance with leap") == "w"
+    table.play("commit Ann 1")
+    assert [stats.characteristic(table["Ann"], stat) for stat in ("brawn", "agility")] == [3, 2]
+    assert not adept("Enhance", "leap, quick").play("power enhance with leap =lll").state.turn.action
+
+
+def test_influence_strains_or_sways():
+    assert adept("Influence", band="engaged").play("power influence Orc =lll")["Orc"].strain == 1
+    table = adept("Influence", "strength, sway, range").play("power influence Orc =lll")
+    assert table["Orc"].strain == 2 and round_on(table).pool("power influence Orc with sway") == "yygppwww"
+    assert table.play("power influence Orc with sway =slll").conditions("Orc") == ["swayed"]
+    assert round_on(table).play("next").conditions("Orc") == []
+
+
+def test_sense_upgrades_one_attack_a_round_for_as_long_as_it_is_committed():
+    table = adept("Sense", "defense, offense").play("power sense with defense", "next", "turn Orc")
+    assert table.pool("attack Ann") == "ggr" and table.play("attack Ann =f").pool("attack Ann") == "ggp"
+    table.play("next", "turn Bo", "next", "turn Imp", "next", "turn Ann", "power sense with offense")
+    assert (table.pool("attack Ann by=Orc"), table.pool("attack Orc")) == ("ggr", "ygpp")
+    assert (table.play("commit Ann 0").pool("attack Ann by=Orc"), table.pool("attack Orc")) == ("ggp", "ggpp")
+
+
+def test_duration_and_strength_make_sense_twice_as_good():
+    table = adept("Sense", "defense, duration, strength").play("power sense with defense", "next", "turn Orc")
+    pools = [table.play("force attack Ann =f").state.roll.pool for _ in range(3)]
+    assert pools == ["ggrp", "ggrp", "ggp"]
+
+
+def test_battle_meditation_adds_successes_and_on_the_dark_side_dulls():
+    table = adept("Battle Meditation", "strength, range").play("power battle Bo with strength =lllnn", "channel 4")
+    assert table.play("check Cool 0 by=Bo =-").state.roll.success == 2
+    round_on(table).play("next", "check Cool 0 by=Bo =-")
+    assert (table.state.roll.success, stats.characteristic(table["Bo"], "willpower")) == (0, 1)
+    assert stats.characteristic(table.play("end")["Bo"], "willpower") == 2
+
+
+def test_a_stat_blocks_own_text_gives_its_upgrades_and_numbers():
+    feature = read_feature(
+        "Force Power: Bind: Spend [forcepip] to immobilize a foe within medium range. Spend [2 forcepip] to increase "
+        "the range by two. Spend [forcepip]; whenever the foe takes an action, it suffers 4 strain."
+    )
+    (power,) = powers_in(feature)
+    assert (power.reach, power.ranks, power.prices["range"]) == (2, {"range": "2", "strain": "4"}, 2)
+    assert runs_in_full(STANDARD, feature)
+    assert not runs_in_full(STANDARD, read_feature("Force Power: Bind: The foe turns blue for a day."))
+    assert not powers_in(read_feature("Force Power: Sense Danger")) and not powers_in(
+        read_feature("Force Power: Foresee")
+    )
+
+
+def test_obligation_and_duty_last_for_the_session(fight):
+    fight.play("add pc Ann obligation=10 duty=40", "add pc Bo obligation=15", "add pc Cy")
+
+    def thresholds(measure):
+        return [measure(fight[name]) - 10 for name in ("Ann", "Bo", "Cy")]
+
+    assert fight.play("obligation =25") and thresholds(stats.strain_threshold) == [-1, -2, -1]
+    assert fight.play("obligation =26") and thresholds(stats.strain_threshold) == [0, 0, 0]
+    assert fight.play("duty =22", "start", "end") and thresholds(stats.wound_threshold) == [4, 2, 2]
+    game = fight.encounter.game
+    assert stats.wound_threshold(game.carried(fight["Ann"])) == 14
+    assert stats.wound_threshold(game.refreshed(fight["Ann"])) == 10
+
+
+def test_morality_changes_by_a_d10_less_the_conflict(fight):
+    fight.play("add pc Ann morality=33", "add pc Bo", "conflict Ann +7", "morality =2")
+    assert (fight.json("Ann")["morality"], fight.json("Ann")["conflict"]) == (28, 0) and fight["Bo"].morality is None
