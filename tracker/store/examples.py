@@ -11,6 +11,7 @@ from tracker.store import layout
 FURTHER = {
     "magic": ("Play a fight with spells", "a caster on each side"),
     "chase": ("Play a chase", "two fliers against a squadron"),
+    "freighter": ("Play Star Wars", "a freighter, three fighters and the Force"),
     "raid": ("Play a raid", "Spec Ops with doors and fog"),
 }
 

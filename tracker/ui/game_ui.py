@@ -31,6 +31,9 @@ class PartyLine(NamedTuple):
     usual_answer: str = ""
     is_for_a_member: bool = False
     is_offered_as_a_session_ends: bool = False
+    is_asked_as_a_session_begins: bool = False
+    # Whether this party has a use for it.
+    is_wanted: Callable[[Any], object] = lambda state: True
 
 
 @dataclass(frozen=True)

@@ -30,8 +30,7 @@ def questions(controller: Controller) -> list[Question]:
 
 def toggle_session(controller: Controller) -> None:
     controller.screen.settle()
-    if sessions.toggle(controller.shell, controller.game, controller.state.campaign):
-        catch_up(controller)
+    sessions.toggle(controller.shell, controller.game, controller.state.campaign, lambda: catch_up(controller))
 
 
 def offer_phones(controller: Controller) -> None:

@@ -1,5 +1,8 @@
 """Genesys on screen."""
 
+from functools import partial
+
+from rules.genesys.magic.building import is_a_caster
 from rules.genesys.model.kinds import KINDS
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, State
 from rules.genesys.sheets.equipping import GEAR
@@ -10,6 +13,7 @@ from tracker.ui.genesys import between_fights, cards, maneuvers, menus, reopenin
 from tracker.ui.genesys.combat import amounts, attacking
 from tracker.ui.genesys.dice.symbols import chips
 from tracker.ui.genesys.features import feature_menus
+from tracker.ui.genesys.force import powers
 from tracker.ui.genesys.magic import casting
 from tracker.ui.genesys.panes import CritsPane, OrderPane
 from tracker.ui.genesys.scenes import fearing, grouping
@@ -19,6 +23,7 @@ from tracker.ui.genesys.table import Controller as Controller
 from tracker.ui.genesys.turn import checking, ranges, starting
 from tracker.ui.genesys.turn.starting import InitiativePrompt as InitiativePrompt
 from tracker.ui.genesys.vehicles import vehicle_menus
+from tracker.ui.kit.prompt import Menu, MenuItem
 
 
 def _pasted(text: str) -> tuple[Combatant, list[tuple[str, str]]]:
@@ -28,12 +33,23 @@ def _pasted(text: str) -> tuple[Combatant, list[tuple[str, str]]]:
     return block.finish(), block.doubts
 
 
+def _cast(controller: Controller) -> None:
+    who = controller.state.combatants[controller.state.active or controller.who]
+    found = powers.items(controller, who, taken="C")
+    if not found:
+        casting.menu(controller)
+        return
+    if is_a_caster(controller.state.setting, who):
+        found.append(MenuItem("C", "a spell", partial(casting.menu, controller)))
+    controller.ask(Menu(f"{who.name} uses the Force", found))
+
+
 ACTIONS = (
     Action("attack", "a", "Attack the selected card, or the last target", attacking.begin, (IN_A_TURN,)),
     Action("maneuver", "m", "Aim, move, take cover, guard, use an ability...", maneuvers.menu, (IN_A_TURN,)),
     Action("features", "t", "Use, read or correct the selected combatant's talents and abilities", feature_menus.menu),
-    Action("cast", "C", "Cast a spell", casting.menu),
-    Action("vehicle", "V", "Board, pilot, repair or collide a vehicle", vehicle_menus.menu),
+    Action("cast", "C", "Cast a spell, or use a Force power", _cast),
+    Action("vehicle", "V", "Board, pilot, crew, repair or collide a vehicle; a chase", vehicle_menus.menu),
     Action("talk", "T", "Sway someone; motives", talking.begin),
     Action("hazard", "F", "Fear, a fall, fire, acid, suffocation", fearing.menu),
     Action("check", "c", "A skill check by the selected combatant", checking.begin, (RUNNING,)),
@@ -75,7 +91,9 @@ GAME_UI: GameUI[State, Combatant] = GameUI(
         "engaged_ranged": "sheet: shooting while engaged is two harder. book: one harder with a light weapon.",
         "guarded_vs_ranged": "true or false: whether a guarded stance also hinders ranged attacks.",
         "defense_cap": "The most setback that defense can add.",
-        "setting": "genesys, or starwars: destiny in place of story points, and its own skills.",
+        "setting": "genesys, or starwars: destiny in place of story points, and its own skills, criticals and vehicles.",
+        "criticals": "standard, or starwars: many injuries hinder only until the encounter ends.",
+        "vehicles": "genesys, or starwars: close range, difficulty by silhouette, zones, and its own critical hits.",
         "magic_knowledge": "The kind of Knowledge that gives spells their ratings, as in Lore; or best.",
         "casts": "What each magic skill casts, as in Verse: augment, curse, heal; Runes: attack.",
         "skills": "Your own skills, as in Sailing:cunning, Psionics:willpower.",
@@ -84,6 +102,8 @@ GAME_UI: GameUI[State, Combatant] = GameUI(
         "initiative": ("slots", "fixed"),
         "engaged_ranged": ("sheet", "book"),
         "setting": ("genesys", "starwars"),
+        "criticals": ("standard", "starwars"),
+        "vehicles": ("genesys", "starwars"),
     },
     traced=None,
     how_to=(

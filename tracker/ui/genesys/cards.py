@@ -5,15 +5,16 @@ from rules.core.stock import name_in
 from rules.genesys.combat.weapons import is_damaged, shots_left
 from rules.genesys.magic import implements
 from rules.genesys.model import crews, stats
-from rules.genesys.model.distances import band, engaged_with
+from rules.genesys.model.distances import called, engaged_with
 from rules.genesys.model.effects import time_left
 from rules.genesys.model.features import running
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.setting import Setting
-from rules.genesys.model.state import BANDS, CHARACTERISTICS, WEAR, Combatant, State, Weapon
+from rules.genesys.model.state import CHARACTERISTICS, WEAR, Combatant, State, Weapon
 from rules.genesys.model.stock import stock_of, uncounted_gear
 from rules.genesys.scenes.talking import patience
 from rules.genesys.sheets import attaching, notation, remarks
+from rules.genesys.sheets.notation import write_range
 from tracker.ui.board.tags import health_tag, name_tag, standing_tags, stock_tags
 from tracker.ui.genesys.features import feature_cards
 from tracker.ui.genesys.table import View
@@ -82,9 +83,7 @@ def _where(view: View, who: Combatant) -> Line:
     """The range from whoever's turn it is, or else whom they are engaged with."""
     state = view.state
     if state.active and state.active != who.name and who.fighting:
-        return [
-            Span(f"at {BANDS[apart]}" if (apart := band(state.combatants[state.active], who)) else "engaged", "muted")
-        ]
+        return [Span(f"at {called(state.combatants[state.active], who)}".replace("at engaged", "engaged"), "muted")]
     near = [other.name for other in engaged_with(state, who) if other.fighting]
     return [Span(f"engaged: {listed(near, 'and', 2)}", "muted")] if near and who.fighting else []
 
@@ -128,7 +127,7 @@ def weapon_line(setting: Setting, who: Combatant, weapon: Weapon) -> Line:
     if weapon.damage is None:
         numbers = "no numbers yet"
     marks = ", ".join(_weapon_marks(setting, who, weapon))
-    text = ", ".join(filter(None, [f"{numbers} {weapon.range}", notation.write_qualities(weapon.qualities)]))
+    text = ", ".join(filter(None, [f"{numbers} {write_range(weapon)}", notation.write_qualities(weapon.qualities)]))
     return joined([[Span(weapon.name)], [Span(marks, "warn")] if marks else [], [Span(text, "muted")]], " ")
 
 

@@ -60,7 +60,7 @@ def critical(controller: Controller) -> None:
 def limb_menu(controller: Controller, who: Combatant) -> Menu:
     limbs = [
         line_item(controller, str(n), limb, f"limb {quote(who.name)} {quote(limb) if who.traits.is_vehicle else limb}")
-        for n, limb in enumerate(injuries.limbs_of(who)[:9], 1)
+        for n, limb in enumerate(injuries.limbs_of(controller.state.setting, who)[:9], 1)
     ]
     menu = Menu(
         f"Which of {who.name}'s {'weapons' if who.traits.is_vehicle else 'limbs'}?", limbs, [happened(controller)]

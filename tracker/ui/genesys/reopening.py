@@ -5,16 +5,19 @@ from rules.genesys.combat.attack import Attack
 from rules.genesys.combat.harm import Adjust, Damage
 from rules.genesys.combat.injuries import Critical
 from rules.genesys.combat.spending import Spend
+from rules.genesys.force.powers import Power
 from rules.genesys.magic.casting import Cast
 from rules.genesys.scenes.talking import Sway
 from rules.genesys.turn import order, rolls
 from rules.genesys.turn.checks import Check
 from rules.genesys.turn.maneuvers import Maneuver
 from rules.genesys.turn.order import TakeTurn
+from rules.genesys.vehicles.stations import ConcentratedBarrage
 from tracker.ui.board.asking import turn_picker
 from tracker.ui.genesys import maneuvers, menus, spending
 from tracker.ui.genesys.combat import amounts
 from tracker.ui.genesys.combat.attacking import AttackPrompt
+from tracker.ui.genesys.force.powers import PowerPrompt
 from tracker.ui.genesys.magic.casting import SpellPrompt
 from tracker.ui.genesys.table import Controller
 from tracker.ui.genesys.talking import SwayPrompt
@@ -24,6 +27,10 @@ from tracker.ui.kit.prompt import Prompt
 
 def _strip(controller: Controller, command: Command) -> Prompt | None:
     match command:
+        case ConcentratedBarrage():
+            return None
+        case Power():
+            return PowerPrompt.of(controller, command)
         case Attack():
             return AttackPrompt.of(controller, command)
         case Cast():

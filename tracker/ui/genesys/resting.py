@@ -8,6 +8,7 @@ from rules.genesys.combat import injuries, offers, recovery
 from rules.genesys.combat.saves import Resist
 from rules.genesys.dice.faces import Result
 from rules.genesys.features import openings
+from rules.genesys.force import options as force_options
 from rules.genesys.magic.building import is_a_caster
 from rules.genesys.magic.casting import to_keep_up
 from rules.genesys.model.crews import carrier
@@ -29,7 +30,7 @@ from tracker.ui.genesys.features import applying, feature_cards, feature_menus
 from tracker.ui.genesys.panes import PRICES, what_is_left
 from tracker.ui.genesys.sheets import belongings
 from tracker.ui.genesys.table import Controller, View
-from tracker.ui.genesys.vehicles import vehicle_menus
+from tracker.ui.genesys.vehicles import chasing, vehicle_menus
 from tracker.ui.kit.lines import Line, Span, fit, flow, joined, key_hint
 from tracker.ui.kit.prompt import Ask, Menu, MenuItem, Prompt
 
@@ -73,6 +74,8 @@ class _Turn(Menu):
         )
         if not self.done and is_a_caster(self.controller.state.setting, self.who):
             can = joined([key_hint(self.controller.key("cast"), "cast"), can])
+        if not self.done and force_options.usable(self.who):
+            can = joined([key_hint(self.controller.key("cast"), "the Force"), can])
         if not self.done and self.who.aboard:
             can = joined([key_hint(self.controller.key("vehicle"), self.who.aboard), can])
         self.head = [
@@ -141,7 +144,7 @@ def _upkeep(controller: Controller) -> list[MenuItem]:
 
 def _due(controller: Controller) -> list[MenuItem]:
     """Checks that someone owes, and the fear that someone who has come into sight or reach calls for."""
-    choices = []
+    choices = chasing.due(controller)
     for save in controller.state.saves[:1]:
         strip = PlainCheck(controller, f"{save.who} resists: {save.cause}", Resist(save=save))
         choices.append(MenuItem(_RESIST, f"{save.who} resists", partial(controller.ask, strip), save.cause))

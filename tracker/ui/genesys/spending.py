@@ -129,7 +129,7 @@ def _twist(controller: Controller, faces: dict[str, list[str]]) -> None:
 
 def _force_points(controller: Controller, roll: Roll) -> list[MenuItem]:
     """Their own side's, and as many of the other's as they could pay for."""
-    options = map(controller.option, force_options.offers(controller.state, controller.state.combatants[roll.who]))
+    options = map(controller.option, force_options.spends(controller.state, roll))
     return menu_items(controller, [option for option in options if not option.blocked])
 
 

@@ -38,10 +38,6 @@ def _can_be_equipped(row: _Row) -> bool:
     return bool(row.member and game_ui_of(row.game).gear and "gear" in row.game.sheet(row.member))
 
 
-def _lines_for(row: _Row) -> dict[str, PartyLine]:
-    return {each.key: each for each in game_ui_of(row.game).between_fights if row.member or not each.is_for_a_member}
-
-
 class PartyPage(Prompt):
     title = "Parties"
     frame = "page"
@@ -55,27 +51,34 @@ class PartyPage(Prompt):
 
     def shown_again(self) -> None:
         self.rows: list[_Row] = []
-        self._sessions, self._house = {}, {}
+        self._sessions, self._house, self._lines = {}, {}, {}
         for party in self.parties.all():
             game = game_named(party.ruleset)
             self.rows.append(_Row(game, party.campaign))
             self.rows += [_Row(game, party.campaign, question=each) for each in Replay(party).questions]
             self.rows += [_Row(game, party.campaign, each) for each in party.combatants()]
             self._house[game, party.campaign] = party.house_rules()
+            self._lines[game, party.campaign] = party_lines.wanted(self.shell, game, party.campaign)
             self._sessions[game, party.campaign] = f" · session {party.session.number}" if party.session else ""
         self.cursor.at = max(0, min(self.cursor.at, len(self.rows) - 1))
+
+    def _lines_for(self, row: _Row) -> dict[str, PartyLine]:
+        return {
+            each.key: each for each in self._lines[row.game, row.campaign] if row.member or not each.is_for_a_member
+        }
 
     def _row(self, width: int, at: int) -> Line:
         game, campaign, member, question = self.rows[at]
         if question:
             return [Span(f"  ? {question.text}", "warn")]
         if member is None:
+            title = game_field(game, self._house[game, campaign]).value
             return [
                 Span(campaign or "No campaign", "bold"),
-                Span(f" · {game.title}{self._sessions[game, campaign]}", "muted"),
+                Span(f" · {title}{self._sessions[game, campaign]}", "muted"),
             ]
-        taken, most = game.hurt(member)
-        health = [*bar(taken, most, 3), Span(f" {taken:2}/{most:<2}"), Span(f" {game.track}", "muted")]
+        (taken, most), track = game.hurt(member), game.track if member.is_a_person else "hull  "
+        health = [*bar(taken, most, 3), Span(f" {taken:2}/{most:<2}"), Span(f" {track}", "muted")]
         if member.state != "up":
             health = [Span(f" {member.state}", "bad")]
         return spread([Span(f"  {member.name}", "party")], health, width - 2)
@@ -114,7 +117,7 @@ class PartyPage(Prompt):
         own = [("enter", "edit"), ("x", "remove")] if row.member else [("e", "rename"), ("x", "delete")]
         own += [("g", "equip")] if _can_be_equipped(row) else []
         own = [("enter", "settle")] if row.question else own
-        more = [(key, each.label) for key, each in _lines_for(row).items()]
+        more = [(key, each.label) for key, each in self._lines_for(row).items()]
         return [
             *undo,
             ("+", "add"),
@@ -214,7 +217,7 @@ class PartyPage(Prompt):
         game, campaign, member, question = row
         match key:
             case "S":
-                sessions.toggle(self.shell, game, campaign)
+                sessions.toggle(self.shell, game, campaign, self.shown_again)
             case "r":
                 self._done(party_lines.do(self.shell, game, campaign, "rest"))
             case "i":
@@ -243,7 +246,7 @@ class PartyPage(Prompt):
             self._undo = None
         elif self.rows and key in ("+", "enter", "e", "r", "x", "S", "g", "i"):
             self._on_row(key, self.rows[self.cursor.at])
-        elif self.rows and (what := _lines_for(row := self.rows[self.cursor.at]).get(key)):
+        elif self.rows and (what := self._lines_for(row := self.rows[self.cursor.at]).get(key)):
             party_lines.ask(self.shell, row.game, row.campaign, what, row.member.name if row.member else "", self._done)
         elif key in ("pageup", "pagedown"):
             self._scrolled = max(0, self._scrolled + (_PAGE if key == "pagedown" else -_PAGE))

@@ -6,7 +6,7 @@ from rules.core.game import Game
 from tracker.between_fights import party_as_a_fight, play_on_the_party
 from tracker.data_folder import StoreLookup
 from tracker.fight.language import parse
-from tracker.ui.game_ui import PartyLine
+from tracker.ui.game_ui import PartyLine, game_ui_of
 from tracker.ui.kit.lines import Line, paragraph
 from tracker.ui.kit.prompt import Ask, Reader
 from tracker.ui.shell import Shell
@@ -14,6 +14,11 @@ from tracker.ui.shell import Shell
 Undo = Callable[[], None]
 # More facts than this do not fit in a message.
 _FEW = 2
+
+
+def wanted(shell: Shell, game: Game, campaign: str) -> list[PartyLine]:
+    state = party_as_a_fight(shell.store, game, campaign)
+    return [each for each in game_ui_of(game).between_fights if each.is_wanted(state)]
 
 
 def do(shell: Shell, game: Game, campaign: str, line: str) -> Undo:

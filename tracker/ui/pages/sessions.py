@@ -1,11 +1,11 @@
 """Beginning and ending a game session, with one key wherever a campaign is in view."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
 from rules.core.game import Game
-from tracker.ui.game_ui import PartyLine, game_ui_of
+from tracker.ui.game_ui import PartyLine
 from tracker.ui.kit.prompt import Keys, MenuItem, Reader
 from tracker.ui.pages import exporting, party_lines
 from tracker.ui.pages.files import write_file
@@ -21,21 +21,28 @@ class _Recap(Reader):
         title: str,
         sections: Callable[[], Any],
         choices: list[MenuItem],
-        asks: dict[str, tuple[str, Callable[[], None]]],
+        asks: Mapping[str, tuple[str, Callable[[], None]]],
     ) -> None:
         self._sections, self._shown, self._asks = sections, sections(), asks
+        # While there are any, `u` takes back the latest, and does not reopen the session.
+        self.undos: list[party_lines.Undo] = []
         super().__init__(title, lambda width: exporting.section_lines(self._shown, width), choices)
 
     def shown_again(self) -> None:
         self._shown = self._sections()
 
     def hints(self) -> Keys:
-        return [*((key, label) for key, (label, _) in self._asks.items()), *super().hints()]
+        usual = [(key, "undo" if key == "u" and self.undos else label) for key, label in super().hints()]
+        return [*((key, label) for key, (label, _) in self._asks.items()), *usual]
 
     def press(self, key: str) -> bool:
-        if key not in self._asks:
+        if key == "u" and self.undos:
+            self.undos.pop()()
+            self.shown_again()
+        elif key in self._asks:
+            self._asks[key][1]()
+        else:
             return super().press(key)
-        self._asks[key][1]()
         return True
 
 
@@ -50,7 +57,7 @@ def _recap(shell: Shell, game: Game, campaign: str, number: int) -> Reader:
         return shell.store.parties.of(game, campaign).sessions[number - 1].notes
 
     def ask(what: PartyLine) -> None:
-        party_lines.ask(shell, game, campaign, what, "", lambda undo: None)
+        party_lines.ask(shell, game, campaign, what, "", reader.undos.append)
 
     def write(form: str, for_players: bool) -> None:
         seen = [projection(fight) for fight in fights] if for_players else fights
@@ -61,7 +68,7 @@ def _recap(shell: Shell, game: Game, campaign: str, number: int) -> Reader:
         shell.store.parties.reopen_session(game, campaign)
         shell.say(f"Session {number} goes on.", "good")
 
-    offered = [each for each in game_ui_of(game).between_fights if each.is_offered_as_a_session_ends]
+    offered = [each for each in party_lines.wanted(shell, game, campaign) if each.is_offered_as_a_session_ends]
     choices = [
         MenuItem("h", "web page", partial(write, "html", True)),
         MenuItem("m", "Markdown", partial(write, "md", True)),
@@ -73,17 +80,28 @@ def _recap(shell: Shell, game: Game, campaign: str, number: int) -> Reader:
     def sections() -> list[summary.Section]:
         return summary.of_session(fights, notes()) or [summary.Section("No fight ended in this session.", [])]
 
-    return _Recap(
-        f"{title} has ended", sections, choices, {each.key: (each.label, partial(ask, each)) for each in offered}
-    )
+    asks = {each.key: (each.label, partial(ask, each)) for each in offered}
+    reader: _Recap = _Recap(f"{title} has ended", sections, choices, asks)
+    return reader
 
 
-def toggle(shell: Shell, game: Game, campaign: str) -> bool:
-    """True if a session has begun."""
+def _ask_in_turn(shell: Shell, game: Game, campaign: str, asks: list[PartyLine], changed: Callable[[], object]) -> None:
+    def answered(_: object) -> None:
+        changed()
+        _ask_in_turn(shell, game, campaign, asks[1:], changed)
+
+    if asks:
+        party_lines.ask(shell, game, campaign, asks[0], "", answered)
+
+
+def toggle(shell: Shell, game: Game, campaign: str, changed: Callable[[], object] = lambda: None) -> None:
+    """`changed` is called whenever a session's beginning has changed the party."""
     parties = shell.store.parties
     if parties.of(game, campaign).session:
         shell.show(_recap(shell, game, campaign, parties.end_session(game, campaign).number))
-        return False
+        return
     number = parties.begin_session(game, campaign).number
     shell.say(f"Session {number}{f' of {campaign}' if campaign else ''} begins. The same key ends it.", "good")
-    return True
+    changed()
+    asks = [each for each in party_lines.wanted(shell, game, campaign) if each.is_asked_as_a_session_begins]
+    _ask_in_turn(shell, game, campaign, asks, changed)

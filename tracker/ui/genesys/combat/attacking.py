@@ -14,7 +14,7 @@ from rules.genesys.combat import targeting
 from rules.genesys.combat.attack import Attack, AttackPlan
 from rules.genesys.combat.weapons import arsenal, can_stun, declared_quality, usual_weapon
 from rules.genesys.dice.pools import Part
-from rules.genesys.model import distances, stats
+from rules.genesys.model import distances, stats, zones
 from rules.genesys.model.distances import ENGAGED, EXTREME, STRATEGIC
 from rules.genesys.model.state import BANDS, Combatant, State, Weapon
 from rules.genesys.turn import maneuvers, ranges, story
@@ -143,7 +143,11 @@ class AttackPrompt(RollPrompt):
             weapons = weapons[: _LONGEST_IN_THE_TITLE - 1] + "…"
         if self.stun:
             weapons += " (stun)"
-        return f"{self.who} attacks {', '.join([self.target, *self.also])} · {weapons} · {BANDS[self.wanted_band]}"
+        is_close = (
+            not self.wanted_band and self.weapon.mount and self.controller.state.setting.vehicles.closest == "close"
+        )
+        band = "close" if is_close else BANDS[self.wanted_band]
+        return f"{self.who} attacks {', '.join([self.target, *self.also])} · {weapons} · {band}"
 
     def _remark(self, command: Attack, now: targeting.Preview) -> Line:
         if now.problems:
@@ -177,12 +181,15 @@ class AttackPrompt(RollPrompt):
                 ).plan.weapons[0]
         return self.weapon
 
+    def _zones(self) -> tuple[str, ...]:
+        return zones.names(self.controller.state.setting, self.controller.state.combatants[self.target])
+
     def hints(self) -> Keys:
         setting = self.controller.state.setting
         keys = [("↑↓", "target"), ("←→", "range"), ("w", "weapon")]
         if declared_quality(setting, self._as_used()):
             keys.append(("x", "auto-fire"))
-        if self.controller.state.combatants[self.target].craft.zones:
+        if len(self._zones()) > 1:
             keys.append(("Z", "zone"))
         if self.autofire:
             keys.append(("+", "also this target"))
@@ -244,7 +251,7 @@ class AttackPrompt(RollPrompt):
             case "+" if self.autofire:
                 self.others = self.also if self.target in self.others else [*self.others, self.target]
             case "Z":
-                self.zone = cycled([*self.controller.state.combatants[self.target].craft.zones, ""], self.zone)
+                self.zone = cycled([*self._zones()[1:], zones.FORE, ""], self.zone)
             case "z":
                 self.stun = not self.stun
             case "m" if not self.controller.amending:

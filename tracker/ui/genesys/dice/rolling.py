@@ -172,7 +172,7 @@ class RollPrompt(Prompt):
         last = flow([typed, remark], width)
         last = [line for part in last[::-1] for line in wrap(part, width)]
         foot = [*flow(chances, width)[: max(1, height - len(last) - len(sources))], *last]
-        foot = foot[-max(1, height - min(2, len(sources))) :]
+        foot = foot[-min(height, max(len(last), height - min(2, len(sources)))) :]
         sources = sources[: height - len(foot)]
         return [*sources, *[[]] * (height - len(foot) - len(sources)), *foot]
 

@@ -13,6 +13,7 @@ from rules.genesys.features.acting import UseFeature
 from rules.genesys.features.answering import UseOnRoll
 from rules.genesys.features.joining import KINDS_OF_FEATURE
 from rules.genesys.features.options import in_answer, of_their_own_accord
+from rules.genesys.features.power_texts import powers_in
 from rules.genesys.model.features import force_dice
 from rules.genesys.model.state import Combatant, Feature, Roll
 from rules.genesys.turn.checks import Check
@@ -21,6 +22,7 @@ from rules.genesys.turn.using import FeatureUse
 from tracker.ui.board.options import SPARE_KEYS, take
 from tracker.ui.genesys.dice.rolling import FixedRoll, PlainCheck
 from tracker.ui.genesys.features import feature_cards
+from tracker.ui.genesys.force import powers
 from tracker.ui.genesys.scenes import fearing
 from tracker.ui.genesys.scenes.grouping import GroupPrompt
 from tracker.ui.genesys.table import Controller
@@ -135,6 +137,8 @@ def answers(controller: Controller, roll: Roll, free_keys: Iterator[str]) -> lis
 def _correct(controller: Controller, who: str, feature: Feature | None) -> None:
     before = defining.options_of(feature) if feature else {}
     about = {"rank": str(feature.rank), "text": feature.text} if feature else {"rank": "", "text": ""}
+    known = powers_in(feature) if feature else ()
+    about["upgrades"] = ", ".join(feature.choices) if feature and known else ""
 
     def submit(values: dict[str, str]) -> None:
         name, switch = feature.name if feature else values.pop("name"), values.pop("switch", "on")
@@ -150,6 +154,11 @@ def _correct(controller: Controller, who: str, feature: Feature | None) -> None:
         first = Field("switch", "Switch", "off" if feature.off else "on", choices=("on", "off", "remove"))
     hint = "←→ For all: everyone who has the feature, in later fights too."
     fields = [first, Field("rank", "Rank", about["rank"]), Field("whose", "Whose", _WHOSE[0], hint, choices=_WHOSE)]
+    if known:
+        hint = "Each with its rank, of: " + ", ".join(
+            dict.fromkeys(name for each in known for name in each.row.upgrades)
+        )
+        fields.append(Field("upgrades", "Upgrades", about["upgrades"], hint, wide=True))
     fields += [Field(key, key.title(), before.get(key, ""), hint, key == "rule") for key, hint in own.OPTIONS.items()]
     form = Form(
         f"{who}'s {feature.name if feature else 'new feature'}",
@@ -172,6 +181,7 @@ def _pick_to_correct(controller: Controller, who: Combatant) -> None:
 def menu(controller: Controller) -> None:
     who = controller.state.combatants[controller.who]
     found = list(map(partial(_item, controller), SPARE_KEYS, openings.open_to(controller.state, who)))
+    found += powers.items(controller, who, "rcfn" + "".join(each.key for each in found))
     if who.features:
         reader = Reader(f"{who.name}'s talents and abilities", partial(feature_cards.listing, controller.state, who))
         found.append(MenuItem("r", "read them", partial(controller.show, reader)))
@@ -180,5 +190,9 @@ def menu(controller: Controller) -> None:
         hint = f"How many of {rating} are committed, and so are not rolled."
         ask = Ask(f"{who.name}'s Force dice", hint, lambda text: controller.do(f"commit {quote(who.name)} {text}"))
         found.append(MenuItem("f", "commit Force dice", partial(controller.ask, ask), f"{who.committed} now"))
+    if who.is_a_player and (who.morality is not None or who.conflict):
+        hint = f"They have {who.conflict}. As in +2, or -1."
+        give = Ask(f"{who.name}'s Conflict", hint, lambda text: controller.do(f"conflict {quote(who.name)} {text}"))
+        found.append(MenuItem("k", "give Conflict", partial(controller.ask, give), f"{who.conflict} now"))
     found.append(MenuItem("n", "new", partial(_correct, controller, who.name, None)))
     controller.ask(Menu(f"{who.name}: talents and abilities", found))

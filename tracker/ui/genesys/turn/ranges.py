@@ -6,7 +6,7 @@ from functools import partial
 from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.core.words import quote
-from rules.genesys.model.distances import band
+from rules.genesys.model.distances import called
 from rules.genesys.model.state import BANDS, Combatant, State
 from tracker.ui.board.asking import PickWho
 from tracker.ui.genesys.table import Controller
@@ -23,7 +23,7 @@ def _table(rows: list[Combatant], columns: list[Combatant], width: int) -> list[
         head = (span for who in part for span in (*cell(who.name, _COLUMN - 1, "party"), Span(" ")))
         lines.append([Span(" " * _NAME), *head])
         for row in rows:
-            bands = ("" if who is row else BANDS[band(row, who)] for who in part)
+            bands = ("" if who is row else called(row, who) for who in part)
             cells = (Span(name.ljust(_COLUMN), "bold" if name == "engaged" else "") for name in bands)
             lines.append([*cell(row.name, _NAME - 1, "party" if row.side == "pc" else "foe"), Span(" "), *cells])
         lines.append([])
@@ -42,7 +42,8 @@ def _which_band(controller: Controller, title: str, head: str) -> None:
 
     has_vehicles = any(each.traits.is_vehicle for each in controller.state.combatants.values())
     keyed = zip("esmlxt" if has_vehicles else "esmlx", BANDS, strict=False)
-    controller.ask(Menu(title, [MenuItem(key, name, partial(set_to, name)) for key, name in keyed]))
+    close = [("c", "close")] if has_vehicles and controller.state.setting.vehicles.closest == "close" else []
+    controller.ask(Menu(title, [MenuItem(key, name, partial(set_to, name)) for key, name in (*close, *keyed)]))
 
 
 def menu(controller: Controller) -> None:

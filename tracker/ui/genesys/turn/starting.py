@@ -15,6 +15,7 @@ from tracker.ui.genesys.dice.symbols import chips
 from tracker.ui.genesys.dice.using import Usings
 from tracker.ui.genesys.force.destiny import roll_destiny
 from tracker.ui.genesys.table import Controller
+from tracker.ui.genesys.turn.speeds import ask_for_speeds
 from tracker.ui.kit.lines import Line, Span, cell, fit, joined, paragraph
 from tracker.ui.kit.prompt import Cursor, Keys, Prompt
 
@@ -158,4 +159,6 @@ def begin(controller: Controller) -> None:
     if controller.state.round:
         controller.show(InitiativePrompt(controller))
     else:
-        roll_destiny(controller, lambda: controller.show(InitiativePrompt(controller)))
+        roll_destiny(
+            controller, partial(ask_for_speeds, controller, lambda: controller.show(InitiativePrompt(controller)))
+        )

@@ -1,30 +1,44 @@
 """What a vehicle's card has beyond a person's, and the track of a chase."""
 
-from rules.genesys.model import crews, distances, stats
+from rules.genesys.model import crews, distances, stats, zones
 from rules.genesys.model.crews import carrier
-from rules.genesys.model.state import BANDS, Combatant, State
-from rules.genesys.vehicles.piloting import quarry
+from rules.genesys.model.state import Combatant, State
+from rules.genesys.vehicles.steering import quarry
 from tracker.ui.kit.lines import Line, Span, spread
 
 
-def track(state: State, width: int) -> list[Line]:
-    """The gap of a chase: from the vehicle whose turn it is, or else the party's, to its quarry."""
-    actor = state.combatants.get(state.active or "")
-    moving = [who for who in state.combatants.values() if who.traits.is_vehicle and who.craft.pilot]
-    one = (
-        carrier(state, actor) if actor and actor.aboard else min(moving, key=lambda who: who.side != "pc", default=None)
-    )
-    other = quarry(state, actor if actor and actor.aboard else one) if one else None
-    if one is None or other is None or not other.traits.is_vehicle:
-        return []
+def _gap(one: Combatant, other: Combatant, width: int) -> Line:
     gap = distances.band(one, other)
     marks = [
         Span("◆", "party" if one.side == "pc" else "foe"),
         Span("─·" * gap),
         Span("◇", "party" if other.side == "pc" else "foe"),
     ]
-    names = spread([Span(f"◆{one.name}", "muted")], [Span(f" ◇{other.name[: width // 2 - 2]}", "muted")], width)
-    return [names, spread([*marks, Span(" ·" * (distances.STRATEGIC - gap), "faint")], [Span(f" {BANDS[gap]}")], width)]
+    return spread(
+        [*marks, Span(" ·" * (distances.STRATEGIC - gap), "faint")], [Span(f" {distances.called(one, other)}")], width
+    )
+
+
+def track(state: State, width: int) -> list[Line]:
+    """From a chase's quarry to each pursuer. With no chase: from the vehicle whose turn it is, or else the party's."""
+    if state.chase:
+        one = state.combatants[state.chase.quarry]
+        lines = [[Span(f"◆{one.name}"[:width], "muted")]]
+        for other in map(state.combatants.__getitem__, state.chase.pursuers):
+            gap = distances.band(one, other)
+            mark = Span(f"◆{'─' * gap}◇{other.name}"[: width - 8], "party" if other.side == "pc" else "foe")
+            lines.append(spread([mark], [Span(f" {distances.called(one, other)}")], width))
+        return lines
+    actor = state.combatants.get(state.active or "")
+    moving = [who for who in state.combatants.values() if who.traits.is_vehicle and who.craft.pilot]
+    own = (
+        carrier(state, actor) if actor and actor.aboard else min(moving, key=lambda who: who.side != "pc", default=None)
+    )
+    hunted = quarry(state, actor if actor and actor.aboard else own) if own else None
+    if own is None or hunted is None or not hunted.traits.is_vehicle:
+        return []
+    names = spread([Span(f"◆{own.name}", "muted")], [Span(f" ◇{hunted.name[: width // 2 - 2]}", "muted")], width)
+    return [names, _gap(own, hunted, width)]
 
 
 def tags(state: State, who: Combatant) -> list[Line]:
@@ -35,6 +49,8 @@ def tags(state: State, who: Combatant) -> list[Line]:
         return []
     craft = who.craft
     found = [[Span(f"speed {craft.speed}" + ("" if who.veiled else f"/{crews.top_speed(who)}"), "bold")]]
+    if not who.veiled and len(set((sides := zones.defenses(state.setting, who)).values())) > 1:
+        found.append([Span(" ".join(f"{zone[:4]} {defense}" for zone, defense in sides.items()), "muted")])
     if craft.outflown_by:
         found.append([Span("outflown", "bad")])
     if lost := [component for component in stats.COMPONENTS if stats.is_compromised(who, component)]:

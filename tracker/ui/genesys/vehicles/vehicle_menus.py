@@ -9,13 +9,14 @@ from rules.core.words import quote
 from rules.genesys.model import stats
 from rules.genesys.model.crews import carrier, speed_of
 from rules.genesys.model.state import Combatant, Roll
-from rules.genesys.vehicles import damage, piloting
+from rules.genesys.vehicles import damage, piloting, steering
 from rules.genesys.vehicles import options as vehicle_options
 from tracker.ui.board.asking import line_item, name_items, pick_who
 from tracker.ui.board.options import menu_items, take, with_keys
 from tracker.ui.genesys.dice.rolling import PlainCheck
 from tracker.ui.genesys.features import feature_menus
 from tracker.ui.genesys.table import Controller
+from tracker.ui.genesys.vehicles import chasing
 from tracker.ui.kit.prompt import Ask, Menu, MenuItem
 
 
@@ -28,7 +29,10 @@ def is_piloting(option: Option) -> bool:
 
 
 def at_the_selected(controller: Controller, option: Option) -> Option:
-    """A vehicle's move needs no question: it is measured from the selected card, or else from the quarry."""
+    """A vehicle's move needs no question: it is measured from the selected card, or else from the quarry.
+
+    Away, it is from those who are marked, or else from every enemy vehicle.
+    """
     if option.id not in vehicle_options.MEASURED_FROM_A_MARK:
         return option
     marks = [each.value for each in option.offer.choices[0].values]
@@ -36,8 +40,11 @@ def at_the_selected(controller: Controller, option: Option) -> Option:
     selected = carrier(state, state.combatants[controller.selected])
     is_meant = selected.traits.is_vehicle or selected.side != state.combatants[state.active or marks[0]].side
     mark = selected.name if selected.name in marks and is_meant else marks[0]
-    label = option.label if "away" in option.id else f"{option.label} {mark}"
-    return controller.option(option.offer._replace(label=label)).choose("target", mark)
+    marked = [name for name in controller.marked if name in marks]
+    if "away" in option.id:
+        return option.choose("target", *(marked or [mark] * (mark == selected.name and not selected.traits.is_vehicle)))
+    also = [name for name in marked if name != mark] if option.id == "jam" else []
+    return controller.option(option.offer._replace(label=f"{option.label} {mark}")).choose("target", mark, *also)
 
 
 def forced_move(controller: Controller, who: Combatant) -> list[MenuItem]:
@@ -96,8 +103,10 @@ def _collide(controller: Controller, vehicle: Combatant) -> None:
 
 def menu(controller: Controller) -> None:
     """For the selected card, which is a vehicle or a person."""
+    pursuit = MenuItem("e", "a chase", partial(chasing.begin, controller))
     if not _vehicles(controller):
-        raise Refusal(f"There is no vehicle here. {controller.key('add')} adds one.")
+        controller.ask(Menu(f"There is no vehicle here. {controller.key('add')} adds one.", [pursuit]))
+        return
     who = controller.state.combatants[controller.who]
     actor = controller.state.combatants.get(controller.state.active or "")
     if who.traits.is_vehicle and actor and actor.aboard:
@@ -123,12 +132,13 @@ def menu(controller: Controller) -> None:
             MenuItem("x", "collide", partial(_collide, controller, vehicle)),
             MenuItem("g", "terrain", partial(controller.ask, terrain)),
         ]
-    controller.ask(Menu(f"{who.name} in {vehicle.name}" if who.aboard else who.name, choices))
+    controller.ask(Menu(f"{who.name} in {vehicle.name}" if who.aboard else who.name, [*choices, pursuit]))
 
 
 def bracing(controller: Controller, roll: Roll) -> list[MenuItem]:
-    """For the menu of a roll that has hit a braced vehicle."""
-    options = map(controller.option, vehicle_options.bracing(controller.state, roll))
+    """For the menu of a roll that has hit a braced vehicle, and of a scan, a hack or a barrage."""
+    state = controller.state
+    options = map(controller.option, [*vehicle_options.bracing(state, roll), *vehicle_options.crew_spends(state, roll)])
     return [MenuItem(o.offer.key, o.label, partial(take, controller, o)) for o in options if not o.blocked]
 
 
@@ -142,6 +152,7 @@ def travel(direction: int) -> Callable[[Controller], None]:
             raise Refusal(f"{who} is piloting nothing. {controller.key('maneuver')} moves on foot.")
         if not speed_of(state.setting, vehicle).bands:
             raise Refusal(f"Speed {vehicle.craft.speed} forces no move. {controller.key('vehicle')} has the maneuvers.")
-        controller.do(piloting.Travel(who=who, other=controller.who, direction=direction).line(state))
+        others = (controller.who,) if direction < 0 else tuple(controller.marked)
+        controller.do(steering.Travel(who=who, others=others, direction=direction).line(state))
 
     return run

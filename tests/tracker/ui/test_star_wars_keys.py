@@ -1,0 +1,53 @@
+"""The Force, a chase and a session's rolls from the screen."""
+
+from tests.rules.genesys.test_force_powers import adept
+from tests.rules.genesys.test_starships import ships
+from tests.table import Table
+from tracker.store import examples
+
+
+async def test_a_power_takes_three_keys_and_one_for_each_upgrade(screen):
+    async with screen(adept("Unleash", "strength, burn"), size=(80, 24)) as app:
+        await app.type("Cu", "c")
+        assert "3 points" in app.text and "with the other side" in app.text and "✓strength (1)" in app.text
+        await app.type("sslnn", "<enter>")
+        assert app["Orc"].wounds == 0 and "make Unleash work" in app.text
+        await app.type("1")
+        assert (app["Orc"].wounds, app["Ann"].strain, app["Ann"].conflict) == (3, 2, 3)
+
+
+async def test_a_committed_die_is_on_the_card_and_can_be_taken_back(screen):
+    async with screen(adept("Enhance", "brawn"), size=(80, 24)) as app:
+        await app.type("Ce", "<enter>")
+        assert app["Ann"].committed == 1 and "Enhance (brawn)" in app.text
+        await app.type("C-")
+        assert (app["Ann"].committed, app["Ann"].effects) == (0, ())
+
+
+async def test_a_round_of_a_chase_takes_two_keys(screen):
+    table = Table("genesys")
+    table.encounter = examples.load("freighter-demo")
+    async with screen(table.play(*["next"] * 6), size=(80, 24)) as app:
+        assert "the chase's round" in app.text and "◇Goshawk" in app.text
+        await app.type("Zr")
+        assert [roll.who for roll in app.state.group] == [
+            "Oren",
+            "Lancer",
+            "Harrier",
+            "Ace",
+        ] and "chase's round" not in app.text
+
+
+async def test_a_hack_and_what_it_buys(screen):
+    async with screen(ships(), size=(80, 24)) as app:
+        await app.type("Vh", "saa", "<enter>", "K")
+        assert app["Wasp"].strain == 1
+
+
+async def test_a_ship_is_asked_for_its_speed_as_the_fight_begins(screen):
+    table = Table("genesys").play(
+        "house vehicles=starwars", "add pc Ann", "add vehicle Ark speed=4", "board Ann Ark pilot"
+    )
+    async with screen(table) as app:
+        await app.type("i", "3", "<enter>")
+        assert app["Ark"].craft.speed == 3 and "Initiative" in app.text
