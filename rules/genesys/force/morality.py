@@ -1,13 +1,12 @@
 """Obligation and Duty as a session starts, and Conflict until it ends."""
 
-from msgspec.structs import replace
-
 from rules.core.draft import Command
 from rules.core.facts import Fact
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.genesys.combat.injuries import roll_die
 from rules.genesys.model import effects, tracks
+from rules.genesys.model.features import count_use, is_used_up
 from rules.genesys.model.modifier import Effect, on_sheet
 from rules.genesys.model.state import Combatant, Draft, State
 from rules.genesys.turn.rolls import results_for
@@ -100,8 +99,11 @@ class SettleMorality(Command, frozen=True):
     def resolve(self, draft: Draft) -> None:
         if not (everyone := have(draft.state, "morality")):
             raise Refusal("No PC has Morality on their sheet.")
+        if all(is_used_up(draft.state, who, "morality") for who in everyone):
+            draft.forbid("Morality has been settled in this session.")
         for who, typed in zip(everyone, results_for([each.name for each in everyone], self.result), strict=True):
             rolled = roll_die(draft, who.name, "Morality", 10, typed)
             now = max(0, min(_HIGHEST, (who.morality or 0) + rolled - who.conflict))
-            draft.combatants[who.name] = replace(draft[who.name], morality=now, conflict=0)
+            draft.change(who.name, morality=now, conflict=0)
+            count_use(draft, who.name, "morality", "session")
             draft.announce(MoralityChanged(who.name, rolled, who.conflict, now))

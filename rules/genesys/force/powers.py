@@ -16,7 +16,7 @@ from rules.genesys.dice.odds import force_points, odds
 from rules.genesys.dice.pools import Part, assemble
 from rules.genesys.features.power_texts import Known
 from rules.genesys.force import committing, knowing, landing, points
-from rules.genesys.model import distances, effects
+from rules.genesys.model import distances, effects, tracks
 from rules.genesys.model.features import force_dice
 from rules.genesys.model.power_rows import Upgrade
 from rules.genesys.model.situation import Situation
@@ -26,6 +26,7 @@ from rules.genesys.turn.building import difficulty_part, make_check
 from rules.genesys.turn.checks import Check, PoolCommand
 from rules.genesys.turn.economy import after_action, use_action, use_maneuver
 from rules.genesys.turn.rolls import PoolRolled
+from rules.genesys.turn.story import points_of
 
 _LACKS = {
     "range": "does not reach that far",
@@ -122,9 +123,10 @@ class Power(PoolCommand, frozen=True, kw_only=True):
         side, price = int(points.is_dark(state, state.combatants[self.who])), self.use(state).price
         rolled = force_points(pool.count("w")).items()
         own = sum(chance for each, chance in rolled if each[side] >= price)
-        return Chances(
-            passes * float(own), passes * float(sum(chance for each, chance in rolled if sum(each) >= price))
-        )
+        who = state.combatants[self.who]
+        can_cross = points_of(state, who.side) and not tracks.why_no_strain(who)
+        both = sum(chance for each, chance in rolled if sum(each) >= price) if can_cross else own
+        return Chances(passes * float(own), passes * float(both))
 
     def _wrong_targets(self, state: State) -> Iterator[str]:
         who = state.combatants[self.who]

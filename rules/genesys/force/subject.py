@@ -102,6 +102,7 @@ def _pages(state: State) -> list[Page]:
 SUBJECT = Subject(
     verbs=verb,
     offers=options.offers,
+    listens=lambda state: any(who.committed or knowing.powers_of(who) for who in state.combatants.values()),
     pages=_pages,
     on={
         "rolled again": powers.settle,

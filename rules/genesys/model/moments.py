@@ -96,8 +96,10 @@ def healing(situation: Situation, means: str) -> int:
 def of_effects(situation: Situation, at: Moment, against: bool = False, lasting_only: bool = False) -> list[Applied]:
     """With `lasting_only`, one that the next check would use up is left for that check."""
     bearer = situation.target if against else situation.who
+    if bearer is None or not bearer.effects:
+        return []
     found, seen = [], set()
-    for effect in bearer.effects if bearer else ():
+    for effect in bearer.effects:
         if not effect.modifiers or effect.condition in seen or (lasting_only and "check" in effect.ends):
             continue
         if effect.injury and at == "pool" and not against and own(situation, "ignore injuries"):

@@ -445,7 +445,7 @@ class Fear(Value, frozen=True):
 
 class Chase(Value, frozen=True):
     quarry: Who
-    # Those who have neither caught it nor lost it.
+    # Those who have not lost it.
     pursuers: tuple[Who, ...]
     difficulty: int = 0
     # The last in which it was rolled.

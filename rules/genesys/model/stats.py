@@ -119,6 +119,8 @@ def on_the_sheet(effects: Iterable[Effect], stat: str, now: Circumstances) -> li
 
 
 def changed_by_effects(combatant: Combatant, stat: str, now: Circumstances | None = None) -> int:
+    if stat not in [each.stat for effect in combatant.effects for each in effect.modifiers]:
+        return 0
     changes = on_the_sheet(combatant.effects, stat, now or AtRest(combatant))
     return sum([each.amount for each in changes if each.modifier.how == "add"])
 

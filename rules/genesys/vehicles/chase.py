@@ -62,8 +62,8 @@ class ChaseRound(Command, frozen=True, kw_only=True):
         extras = replace(self.extras, result=result)
         return Check(who=roller, skill=skill, difficulty=self.difficulty, free=True, extras=extras)
 
-    def _settle(self, draft: Draft, pursuer: str, lead: int) -> bool:
-        """`lead` is how many more successes the quarry has. True if this pursuer goes on."""
+    def _settle(self, draft: Draft, pursuer: str, lead: int) -> str:
+        """`lead` is how many more successes the quarry has. Returns "caught", "away" or ""."""
         quarry, other = draft[self.quarry], draft[pursuer]
         faster = quarry.craft.speed - other.craft.speed
         by = 1 + max(0, faster) if lead > 0 else -1 - max(0, -faster) if lead < 0 else 0
@@ -74,7 +74,7 @@ class ChaseRound(Command, frozen=True, kw_only=True):
         draft.announce(
             GapChanged(self.quarry, pursuer, by, ended or distances.called(draft[self.quarry], draft[pursuer]))
         )
-        return not ended
+        return ended
 
     def resolve(self, draft: Draft) -> None:
         runners = (self.quarry, *self.pursuers)
@@ -90,11 +90,14 @@ class ChaseRound(Command, frozen=True, kw_only=True):
         made = [self.check_of(draft.state, name, result).make(draft) for name, result in typed]
         draft.set(group=tuple(replace(roll, open=False, left="") for roll in made))
         own, *theirs = (max(0, roll.success) for roll in made)
-        going_on = [
-            name for name, rolled in zip(self.pursuers, theirs, strict=True) if self._settle(draft, name, own - rolled)
-        ]
+        ended = {
+            name: self._settle(draft, name, own - rolled) for name, rolled in zip(self.pursuers, theirs, strict=True)
+        }
         ranges.carry_along(draft)
-        draft.set(chase=Chase(self.quarry, tuple(going_on), self.difficulty, draft.state.round) if going_on else None)
+        chase = Chase(
+            self.quarry, tuple(name for name in ended if ended[name] != "away"), self.difficulty, draft.state.round
+        )
+        draft.set(chase=None if all(ended.values()) else chase)
 
 
 def keep_to_those_who_run(draft: Draft) -> None:

@@ -10,6 +10,7 @@ from rules.genesys.model.rows import InjuryRow, ShieldLoss
 from rules.genesys.model.state import Combatant, Draft, OwedCheck
 from rules.genesys.scenes import hazards
 from rules.genesys.vehicles import crew
+from rules.genesys.vehicles.piloting import Piloted
 
 _LOSING_AIR, _NO_AIR = "losing air", "suffocation"
 
@@ -23,6 +24,8 @@ def _lose_shields(draft: Draft, vehicle: Combatant, loss: ShieldLoss, cause: str
     had, struck = zones.defenses(draft.state.setting, vehicle), vehicle.craft.struck
     lost = {zone: loss.zone if zone == struck else loss.others for zone in had}
     has_any = any(had[zone] for zone, amount in lost.items() if amount)
+    if has_any and loss.zone != loss.others:
+        draft.announce(Piloted(vehicle.name, f"is hit in the {struck} zone"))
     if has_any:
         _until_repaired(draft, vehicle.name, *(on_sheet(zones.stat_of(z), -n) for z, n in lost.items() if n))
     elif loss.or_armor:

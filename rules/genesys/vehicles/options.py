@@ -177,8 +177,9 @@ def _barrages(state: State, who: Combatant, rivals: Choice) -> Iterator[Offer]:
 
 def crew_spends(state: State, roll: Roll) -> Iterator[Offer]:
     """On a scan, a hack or a barrage. Threat and despair are the GM's to spend."""
-    for word, key in zip(stations.spends_open_to(state, roll), "KW", strict=False):
+    for word in stations.spends_open_to(state, roll):
         _, price, label = stations.SPENDS[word]
+        key = "W" if price in ("t", "d") else "K"
         armed = [each.name for each in state.combatants[roll.targets[0]].weapons] if word == "weapon" else []
 
         def make(picks: Picks, word: str = word) -> Command:

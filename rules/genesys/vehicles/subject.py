@@ -87,6 +87,7 @@ SUBJECT = Subject(
         "step ends": _step_ends,
         "leaves": crew.leave,
     },
+    listens=lambda state: any(who.traits.is_vehicle for who in state.combatants.values()) or bool(state.chase),
     pages=_pages,
     describe=_describe,
 )

@@ -202,4 +202,10 @@ def test_obligation_and_duty_last_for_the_session(fight):
 
 def test_morality_changes_by_a_d10_less_the_conflict(fight):
     fight.play("add pc Ann morality=33", "add pc Bo", "conflict Ann +7", "morality =2")
-    assert (fight.json("Ann")["morality"], fight.json("Ann")["conflict"]) == (28, 0) and fight["Bo"].morality is None
+    assert (fight["Ann"].morality, fight.json("Ann")["conflict"]) == (28, 0) and fight["Bo"].morality is None
+    fight.refuses("morality", "has been settled")
+
+
+def test_with_no_destiny_point_the_other_side_is_no_help():
+    table = adept("Harm", band="engaged").play("commit Ann 2", "story 0 4")
+    assert Power(who="Ann", name="Harm", targets=("Orc",)).chances(table.state) == pytest.approx((5 / 12, 5 / 12))

@@ -75,7 +75,7 @@ def _armor(view: View, who: Combatant, soak: str, defense: str) -> Line:
         Span(soak, "muted"),
         Span(f"{stats.soak(who)}", "", view.edit_link(who.name, "soak")),
         Span(defense, "muted"),
-        Span("{}/{}".format(*stats.defense(view.state.setting, who)), "", view.edit_link(who.name, "defense")),
+        Span("{}/{}".format(*vehicle_cards.defense(view.state, who)), "", view.edit_link(who.name, "defense")),
     ]
 
 
@@ -185,7 +185,7 @@ def _derived(setting: Setting, who: Combatant) -> list[tuple[str, str]]:
         derived.append(
             ("Strain", f"{who.strain}/{stats.strain_threshold(who)}" if who.strain else str(who.strain_threshold))
         )
-    derived.append(("Defense", "{}/{}".format(*stats.defense(setting, who))))
+    derived.append(("Defense", "{}/{}".format(*vehicle_cards.defense(state, who))))
     if who.traits.is_vehicle:
         return list(zip(("Armor", "Hull", "System", "Defense"), (value for _, value in derived), strict=True))
     if who.silhouette != 1:
@@ -197,7 +197,7 @@ def stat_block(state: State, who: Combatant, width: int) -> list[Line]:
     derived = _derived(state.setting, who)
     traits = [(stat.title(), str(stats.characteristic(who, stat))) for stat in CHARACTERISTICS]
     if who.traits.is_vehicle:
-        traits = vehicle_cards.numbers(who)
+        traits = vehicle_cards.numbers(state, who)
     skills = ", ".join(skill if who.traits.is_group else f"{skill} {rank}" for skill, rank in who.skills.items())
     lines = [fit([Span(who.name, "bold"), Span(f" {who.traits.label}", "muted")], width)]
     for pairs in (traits, derived):

@@ -128,9 +128,9 @@ def _twist(controller: Controller, faces: dict[str, list[str]]) -> None:
 
 
 def _force_points(controller: Controller, roll: Roll) -> list[MenuItem]:
-    """Their own side's, and as many of the other's as they could pay for."""
+    """Their own side's, and as many of the other's as they could pay for. A power that waits says why not."""
     options = map(controller.option, force_options.spends(controller.state, roll))
-    return menu_items(controller, [option for option in options if not option.blocked])
+    return menu_items(controller, [option for option in options if roll.power or not option.blocked])
 
 
 def _choices(controller: Controller, roll: Roll) -> list[MenuItem]:

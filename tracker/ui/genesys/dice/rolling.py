@@ -14,6 +14,7 @@ from rules.genesys.model.situation import Situation
 from rules.genesys.turn.checks import PoolCommand, prepared
 from rules.genesys.turn.rolls import Extras
 from rules.genesys.turn.using import FeatureUse
+from rules.genesys.vehicles.actions import CrewAction
 from tracker.ui.genesys.dice.results import TypedResult, leading_card
 from tracker.ui.genesys.dice.symbols import chips, explained
 from tracker.ui.genesys.dice.using import Usings
@@ -222,6 +223,11 @@ class PlainCheck(RollPrompt):
 
     def head(self) -> str:
         return self.check.line(self.controller.state)
+
+    def preview(self) -> tuple[list[Part], list[Line], Line]:
+        parts, chances, remark = super().preview()
+        problems = list(self.check.problems(self.controller.state)) if isinstance(self.check, CrewAction) else []
+        return parts, chances, [Span(f"{problems[0]} ! allows it.", "bad")] if problems else remark
 
 
 class Treatment(PlainCheck):

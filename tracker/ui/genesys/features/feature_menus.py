@@ -178,10 +178,14 @@ def _pick_to_correct(controller: Controller, who: Combatant) -> None:
     controller.ask(Menu(f"Correct or switch off which of {who.name}'s?", found))
 
 
+def _roll_for(controller: Controller, kind: str, typed: str) -> None:
+    controller.do(f"{kind} ={typed}" if typed else kind)
+
+
 def menu(controller: Controller) -> None:
     who = controller.state.combatants[controller.who]
     found = list(map(partial(_item, controller), SPARE_KEYS, openings.open_to(controller.state, who)))
-    found += powers.items(controller, who, "rcfn" + "".join(each.key for each in found))
+    found += powers.items(controller, who, "rcfnkod" + "".join(each.key for each in found))
     if who.features:
         reader = Reader(f"{who.name}'s talents and abilities", partial(feature_cards.listing, controller.state, who))
         found.append(MenuItem("r", "read them", partial(controller.show, reader)))
@@ -194,5 +198,9 @@ def menu(controller: Controller) -> None:
         hint = f"They have {who.conflict}. As in +2, or -1."
         give = Ask(f"{who.name}'s Conflict", hint, lambda text: controller.do(f"conflict {quote(who.name)} {text}"))
         found.append(MenuItem("k", "give Conflict", partial(controller.ask, give), f"{who.conflict} now"))
+    for key, kind in (("o", "obligation"), ("d", "duty")):
+        if who.is_a_player and getattr(who, kind):
+            roll = Ask(kind.title(), "Enter rolls the party's d100, or type it.", partial(_roll_for, controller, kind))
+            found.append(MenuItem(key, f"roll {kind.title()}", partial(controller.ask, roll)))
     found.append(MenuItem("n", "new", partial(_correct, controller, who.name, None)))
     controller.ask(Menu(f"{who.name}: talents and abilities", found))

@@ -49,7 +49,7 @@ def tags(state: State, who: Combatant) -> list[Line]:
         return []
     craft = who.craft
     found = [[Span(f"speed {craft.speed}" + ("" if who.veiled else f"/{crews.top_speed(who)}"), "bold")]]
-    if not who.veiled and len(set((sides := zones.defenses(state.setting, who)).values())) > 1:
+    if not who.veiled and len(set((sides := zones.defenses(state.setting, who)).values())) > 1 and len(sides) > 2:
         found.append([Span(" ".join(f"{zone[:4]} {defense}" for zone, defense in sides.items()), "muted")])
     if craft.outflown_by:
         found.append([Span("outflown", "bad")])
@@ -68,12 +68,18 @@ def crew_line(state: State, vehicle: Combatant) -> Line:
     return [Span(", ".join(crew) or "no crew", "muted")]
 
 
-def numbers(vehicle: Combatant) -> list[tuple[str, str]]:
-    craft = vehicle.craft
+def defense(state: State, who: Combatant) -> tuple[int, int]:
+    """Melee and ranged; or for a vehicle with zones, fore and aft."""
+    sides = zones.defenses(state.setting, who) if who.traits.is_vehicle else {}
+    return (sides[zones.FORE], sides["aft"]) if "aft" in sides else stats.defense(state.setting, who)
+
+
+def numbers(state: State, vehicle: Combatant) -> list[tuple[str, str]]:
+    craft, sides = vehicle.craft, zones.defenses(state.setting, vehicle)
     return [
         ("Silhouette", str(vehicle.silhouette)),
-        ("Top speed", str(craft.max_speed)),
+        ("Top speed", str(crews.top_speed(vehicle))),
         ("Handling", f"{crews.handling(vehicle):+d}"),
         ("Skill", craft.skill),
-        *((f"Defense {zone}", str(defense)) for zone, defense in craft.zones.items()),
+        *((f"Defense {zone}", str(value)) for zone, value in sides.items() if len(sides) > 1),
     ]

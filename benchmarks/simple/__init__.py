@@ -1,1 +1,0 @@
-"""Tactics that use weapons alone, as a yardstick for the real ones."""
