@@ -11,6 +11,7 @@ from rules.genesys.combat.attack import Attack
 from rules.genesys.dice.pools import assemble
 from rules.genesys.features.power_texts import powers_in
 from rules.genesys.model import distances, stats
+from rules.genesys.model.features import running
 from rules.genesys.model.situation import Situation, checking, striking
 from rules.genesys.model.state import Combatant, Hit, Roll, State
 from rules.genesys.scenes.fear import has_faced
@@ -187,10 +188,15 @@ def open_to(state: State, who: Combatant) -> list[FeatureUse]:
     return [way for way in ways_of(state, who) if is_open(state, way)]
 
 
+_ANSWERS = frozenset((*ON_A_ROLL, "falling"))
+
+
 def answers(state: State, roll: Roll) -> list[Opening]:
     """What anyone could do about an open roll, and can pay for."""
     found = []
     for who in state.combatants.values():
+        if not any(use.at in _ANSWERS for _, row in running(state, who) for use in row.uses):
+            continue
         for way in ways_of(state, who):
             if way.use.at == "their roll" and who.side == state.combatants[roll.who].side:
                 continue

@@ -22,8 +22,8 @@ _SAYS_THE_ROW = {
     "Harm": r"inflicts?|harm",
     "Unleash": r"attack|discipline|critical rating",
     "Protect": r"discipline|reduce (the )?damage|protect",
-    "Enhance": r"athletics|power check",
-    "Influence": r"strain|power check",
+    "Enhance": r"athletics|power check|gain \[success",
+    "Influence": r"strain|power check|gain \[success",
     "Sense": r"sense (all|the|every)|emotional state",
     "Battle Meditation": r"automatic \[success|willpower by",
 }

@@ -49,6 +49,7 @@ SUBJECT = Subject(
         "leaves": results.leave,
         "fight ends": results.lapse,
     },
+    listens=triggers.has_any,
     pages=_pages,
     describe=_describe,
     items={

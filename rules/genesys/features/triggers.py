@@ -6,10 +6,10 @@ from rules.core.events import touched
 from rules.core.facts import Rolled
 from rules.genesys.features import openings, results
 from rules.genesys.model import distances
-from rules.genesys.model.feature_rows import Timing
+from rules.genesys.model.feature_rows import TRIGGERS, Timing
 from rules.genesys.model.features import count_use, is_used_up, running
 from rules.genesys.model.situation import Situation
-from rules.genesys.model.state import Combatant, Draft, Hit, Roll
+from rules.genesys.model.state import Combatant, Draft, Hit, Roll, State
 from rules.genesys.turn.outcomes import counts_of
 from rules.genesys.turn.using import FeatureUse
 
@@ -117,3 +117,8 @@ def turn_ends(draft: Draft, _: str) -> None:
     results.lapse(draft, "")
     if draft.state.active and draft[draft.state.active].fighting:
         _fire(draft, "turn ends", Situation(draft.state, draft[draft.state.active]), {})
+
+
+def has_any(state: State) -> bool:
+    rows = (row for who in state.combatants.values() for _, row in running(replace(state, paused=()), who))
+    return any(use.at in TRIGGERS for row in rows for use in row.uses)

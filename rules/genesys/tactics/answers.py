@@ -9,7 +9,7 @@ from rules.genesys.combat.spending import Spend
 from rules.genesys.features import openings
 from rules.genesys.features.acting import UseFeature
 from rules.genesys.features.answering import UseOnRoll
-from rules.genesys.model import distances, stats
+from rules.genesys.model import distances, items, stats
 from rules.genesys.model.state import Combatant, Roll, State
 from rules.genesys.tactics.approach import spare_strain
 from rules.genesys.turn.using import FeatureUse, offered_for
@@ -66,7 +66,7 @@ def features(state: State, roll: Roll) -> Iterator[Response]:
 
 def _qualities(state: State, roll: Roll, target: Combatant) -> tuple[list[str], list[str]]:
     """Those that are bought before a critical, and those after it."""
-    before, after = [], []
+    before, after = ["second"] * (len(roll.weapons) > 1 and bool(roll.hits[0].dealt)), []
     for name in roll.weapons[0].qualities:
         quality = state.setting.qualities.get(name)
         if quality is None or not quality.cost:
@@ -92,6 +92,8 @@ def spends(state: State, roll: Roll) -> Iterator[Response]:
         has_strain_to_spare = stats.room(roller, "strain") > 2 * stats.room(roller, "wounds")
         word, track = ("drain", "strain") if has_strain_to_spare else ("sear", "wounds")
         yield Response(roll.who, Spend(word=word, times=left.count("h")), f"suffer {track} for threat")
+    if "d" in left and roll.weapons and not roll.weapons[0].mount and items.weapon_named(roller, roll.weapons[0].name):
+        yield Response(roll.who, Spend(word="break"), f"damage {roll.weapons[0].name} for the despair")
     if "a" not in left and "t" not in left:
         return
     if roll.hits and roll.weapons and (target := state.combatants[roll.hits[0].target]).fighting:
@@ -103,5 +105,5 @@ def spends(state: State, roll: Roll) -> Iterator[Response]:
     if advantage := left.count("a"):
         if roller.strain and roller.traits.has_strain:
             yield Response(roll.who, Spend(word="strain", times=min(advantage, roller.strain)), "recover strain")
-        else:
+        elif any(c.side == roller.side and c.holds_the_field and c is not roller for c in state.combatants.values()):
             yield Response(roll.who, Spend(word="boost-next", times=advantage), "pass on a boost")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rules.core.names import listed
 from rules.genesys.combat.weapons import arsenal
+from rules.genesys.features.power_texts import powers_in
 from rules.genesys.model import distances, stats
 from rules.genesys.model.feature_rows import Use
 from rules.genesys.model.features import how_it_runs, running
@@ -29,7 +30,11 @@ def _is_played(use: Use) -> bool:
 def _unused(sheets: Sheets, who: Combatant) -> list[str]:
     state = sheets.first
     names = [f.name for f in who.talents + who.abilities if not f.off and how_it_runs(state.setting, f) == "text"]
-    names += [row.name for _, row in running(state, who) if row.uses and not any(map(_is_played, row.uses))]
+    names += [
+        row.name
+        for feature, row in running(state, who)
+        if row.uses and not (any(map(_is_played, row.uses)) or powers_in(feature))
+    ]
     cast = [known.name for known in sheets.spells(who) if known.row.does in _CAST]
     names += [spell.name for spell in who.spells if not spell.off and spell.name not in cast]
     names += [known.name for known in sheets.spells(who) if known.row.does in ("conjure", "dispel")]

@@ -60,6 +60,8 @@ class Estimate:
 
         critical = target.wound_threshold if target.traits.is_group else _CRITICAL
         best = 0.0 if self.weapon.crit == 0 else affords(self.weapon.crit) * self.hurts * critical
+        if len(attack.weapons) > 1:
+            best = max(best, affords(state.setting.spends["second"].cost) * first_hit)
         for name in self.weapon.qualities:
             quality = state.setting.qualities.get(name)
             if quality is None or not quality.cost or (quality.declared and not attack.autofire):

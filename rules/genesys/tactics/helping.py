@@ -5,6 +5,7 @@ What one of those is worth is found by rehearsing it, so a row of the table's ow
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import product
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -16,12 +17,18 @@ from rules.core.tactics import PlannedStep
 from rules.genesys.combat.recovery import Medicine, Painkiller, is_mended
 from rules.genesys.features import openings
 from rules.genesys.features.acting import UseFeature, usual_targets
+from rules.genesys.force.knowing import to_choose
+from rules.genesys.force.options import candidates, usable
+from rules.genesys.force.points import sides
+from rules.genesys.force.powers import Power
 from rules.genesys.magic import building
 from rules.genesys.magic.casting import Cast
 from rules.genesys.magic.repertoire import Known, cast_of
 from rules.genesys.model import distances, stats
 from rules.genesys.model.distances import ENGAGED, SHORT
 from rules.genesys.model.feature_rows import Use
+from rules.genesys.model.features import force_dice
+from rules.genesys.model.modifier import Effect
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.model.stock import painkiller_of, painkillers_to_hand
@@ -77,6 +84,12 @@ class _Healing(NamedTuple):
     is_past_half: bool
 
 
+def _turns_of(effect: Effect) -> float:
+    if "commits a die" in effect.flags:
+        return 2 * _A_WHILE
+    return _A_WHILE if effect.spell or "fall" in effect.ends else effect.turns or 1
+
+
 class Helping:
     def __init__(self, sheets: Sheets) -> None:
         self.sheets = sheets
@@ -103,7 +116,7 @@ class Helping:
         new = [effect for effect in now.effects if effect not in before.effects]
         if not new or not foes:
             return _Swing(before.name, chance * hurt, 0, 0)
-        lasts = max(_A_WHILE if effect.spell or "fall" in effect.ends else effect.turns or 1 for effect in new)
+        lasts = max(map(_turns_of, new))
         deals = self._change_in_harm(after, before, foes[0])
         takes = sum(self._change_in_harm(after, foe, before) for foe in foes) / max(
             1, len(self.sheets.foes(foes[0].side))
@@ -124,6 +137,12 @@ class Helping:
                 ):
                     chance = sum(successes(command.parts(state)).values())
                     command = replace(command, extras=Extras(result="ss"))
+                elif isinstance(command, Power):
+                    if any(command.problems(state)):
+                        return []
+                    if not command.commits(state):
+                        own = sides(state, who.name)[0] * command.use(state).price
+                        chance, command = command.chances(state).own, replace(command, extras=Extras(result=f"ss{own}"))
                 after = self.sheets.rehearsed(state, command)
                 touched = [each for name, each in state.combatants.items() if after.combatants[name] != each]
                 self._swings[key] = [self._swing(each, after, chance) for each in touched]
@@ -241,14 +260,46 @@ class Helping:
             reason = "it tells against the enemy" if use.on == "enemies" else "it helps the side"
             yield Help(worth, step, reason, use.at, use.strain * way.most_times)
 
+    def _with_a_power(
+        self, state: State, who: Combatant, power: Power, other: Combatant, dearest: dict[str, float]
+    ) -> Help:
+        said = f"use {power.name}" + f" on {other.name}" * bool(power.targets)
+        said += f" with {listed(power.upgrades, 'and')}" * bool(power.upgrades)
+        step = PlannedStep(power, said + f", silhouette {power.silhouette}" * bool(power.silhouette))
+        if power.name != "Heal":
+            reason = "it helps the side" if other.side == who.side else "it tells against the enemy"
+            return Help(self._worth(state, who, step, other, dearest), step, reason)
+        chance = 0 if not other.wounds or any(power.problems(state)) else power.chances(state).own
+        return Help(self._healing_worth(other, {who.intellect: chance}), step, f"{other.name} is hurt")
+
+    def _powers(self, state: State, who: Combatant, dearest: dict[str, float]) -> Iterator[Help]:
+        """Each by itself, and with each upgrade. Their last die is never committed."""
+        dice = force_dice(state, who)
+        for known in usable(who) if dice else ():
+            name, rows = known.row.name, known.row.upgrades
+            others = [who] if known.row.on == "nobody" else candidates(state, who, known)[:_MOST]
+            for upgrade in ("", *to_choose(known)):
+                if upgrade and rows[upgrade].commits and (dice < 2 or stats.has_effect(who, f"{name} ({upgrade})")):
+                    continue
+                sizes = (0, 1, 2) if upgrade == "hurl" else (None,)
+                for other, size in product(others, sizes):
+                    if stats.has_effect(other, name):
+                        continue
+                    targets, upgrades = (other.name,) * (known.row.on != "nobody"), (upgrade,) * bool(upgrade)
+                    power = Power(who=who.name, name=name, targets=targets, upgrades=upgrades, silhouette=size)
+                    if power.use(state).price <= 2 * dice:
+                        yield self._with_a_power(state, who, power, other, dearest)
+
     def helps(self, state: State, who: Combatant, enemies: list[Combatant], engaged: bool) -> Iterator[Help]:
-        if who.gear and who.wounds:
+        if (who.gear or who.stock) and who.wounds:
             yield from self._painkiller(state, who)
         yield from self._healing(state, who, engaged)
         if enemies and (self.sheets.spells(who) or who.talents or who.abilities):
             dearest = {who.side: max(map(self.sheets.price, enemies)), enemies[0].side: self.sheets.price(who)}
             yield from self._lasting_spells(state, who, dearest)
             yield from self._features(state, who, dearest)
+            if self.sheets.has_powers(who):
+                yield from self._powers(state, who, dearest)
 
 
 def using(way: FeatureUse, times: int = 1, on: tuple[str, ...] = ()) -> PlannedStep:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from rules.core.line_ups import MOST_CHANGED, removing, usual_changes
+from rules.core import line_ups
+from rules.core.line_ups import MOST_CHANGED, copying, removing, usual_changes
 from rules.core.tactics import LineUpChange
 from rules.core.words import quote
+from rules.genesys.model.crews import crew_of
 from rules.genesys.model.state import Combatant, State
 
 # Tuning adds up to so many members to a group.
@@ -12,7 +14,7 @@ _MOST_MORE = 8
 
 
 def _enemies(state: State) -> list[Combatant]:
-    """A crew and its vehicle stay as they are."""
+    """Those on foot."""
     found = [who for who in state.combatants.values() if who.side != "pc" and who.holds_the_field]
     return [who for who in found if not who.aboard and not who.summoner]
 
@@ -36,3 +38,55 @@ def changes(state: State, entries: Sequence[Combatant]) -> Iterator[LineUpChange
         yield from (_resized(group, more) for more in range(1 - group.members, _MOST_MORE + 1) if more)
     people = [entry for entry in entries if entry.kind in ("minion", "rival", "nemesis") and not entry.companion]
     yield from usual_changes(enemies, people, lambda enemy, entry: enemy.traits.is_group == entry.traits.is_group)
+
+
+def _squadrons(state: State) -> list[Combatant]:
+    return [
+        who
+        for who in state.combatants.values()
+        if who.side != "pc" and who.fighting and who.traits.is_vehicle and who.traits.is_group
+    ]
+
+
+def _with_its_crew(state: State, squadron: Combatant, more: int) -> LineUpChange:
+    """Aboard, each would lose members to the other's number, so the crew gets out while both change."""
+    own, out, back = _resized(squadron, more), list[str](), list[str]()
+    for who in [who for who in crew_of(state, squadron.name) if who.traits.is_group]:
+        seat = " pilot" * (squadron.craft.pilot == who.name) + " exposed" * who.exposed
+        out += [f"bail {quote(who.name)}", *_resized(who, more).lines]
+        back.append(f"board {quote(who.name)} {quote(squadron.name)}{seat}")
+    return own._replace(lines=(*out, *own.lines, *back))
+
+
+def ladder(state: State, harder: bool) -> Iterator[LineUpChange]:
+    """Groups and squadrons change by a member each in turn. Between those rounds, someone else is copied or removed."""
+    enemies = _enemies(state)
+    groups = [who for who in (*enemies, *_squadrons(state)) if who.traits.is_group][:MOST_CHANGED]
+    others = sorted((who for who in enemies if not who.traits.is_group), key=lambda who: who.wound_threshold)
+    manned = [
+        who for who in state.combatants.values() if who.side != "pc" and who.craft.pilot and not who.traits.is_group
+    ]
+    spare = [*others, *manned][: len(others) + len(manned) - (not groups)]
+    steps: list[str] = []
+    for turn in range(max(_MOST_MORE, len(spare))):
+        steps += [who.name for who in groups if harder or turn < who.members - 1]
+        steps += [
+            who.name
+            for who in (others[turn % len(others) :] if harder and others else [] if harder else spare[turn:])[:1]
+        ]
+
+    def change(name: str, times: int) -> LineUpChange:
+        who = state.combatants[name]
+        if who.traits.is_group:
+            return _with_its_crew(state, who, times if harder else -times)
+        return copying(name, times) if harder else removing([*(each.name for each in crew_of(state, name)), name], name)
+
+    return line_ups.ladder(steps, change)
+
+
+def toughened(state: State, points: int) -> LineUpChange | None:
+    """Those who stand alone come first, since a point on a group counts for each member."""
+    targets = [who for who in state.combatants.values() if who.side != "pc" and who.in_the_open and not who.summoner]
+    targets.sort(key=lambda who: who.members)
+    sheets = [(who.name, "hull" if who.traits.is_vehicle else "wounds", who.wound_threshold) for who in targets]
+    return line_ups.spread_over(points, sheets)

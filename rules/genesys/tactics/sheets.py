@@ -17,6 +17,7 @@ from rules.genesys.combat.attack import Attack
 from rules.genesys.combat.weapons import arsenal, declared_quality
 from rules.genesys.features.acting import UseFeature
 from rules.genesys.features.results import Apply
+from rules.genesys.force.knowing import powers_of
 from rules.genesys.magic import building
 from rules.genesys.magic.casting import Cast
 from rules.genesys.magic.repertoire import Known, cast_of, spells_of, still_needed
@@ -29,6 +30,7 @@ from rules.genesys.tactics.estimates import Estimate
 
 # The harm in a round that anyone is taken to be good for.
 _LEAST_THREAT = 0.5
+_NOT_ALWAYS_READY = {"Limited Ammo", "Prepare", "Slow-Firing"}
 
 
 class Strike(NamedTuple):
@@ -39,6 +41,8 @@ class Strike(NamedTuple):
     # The weapon as it is listed, or "" for a spell.
     weapon: str
     is_melee: bool
+    # What is in the other hand.
+    second: str = ""
 
 
 class _Boosted(NamedTuple):
@@ -76,6 +80,7 @@ class Sheets:
         self._spells: dict[str, list[Known]] = {}
         # For each combatant, the weapons that the rules would not roll, and why.
         self.refused: dict[str, dict[str, str]] = {}
+        self._with_powers = {name for name, who in everyone.items() if powers_of(who)}
         self._foes: dict[str, list[Combatant]] = {}
 
     def staged(self, who: Combatant, other: str, band: int) -> State:
@@ -96,6 +101,9 @@ class Sheets:
             self._spells[who.name] = list(spells_of(self.first, self.first.combatants[who.name]))
         return self._spells[who.name]
 
+    def has_powers(self, who: Combatant) -> bool:
+        return who.name in self._with_powers
+
     def attack_of(self, state: State, command: Command) -> Attack | None:
         return None if isinstance(command, Cast) and command.problems(state) else as_an_attack(state, command)
 
@@ -111,7 +119,18 @@ class Sheets:
             step = PlannedStep(attack, f"{label} on auto-fire" if autofire else label)
             yield Strike(step, Estimate(state, attack), weapon.name, is_melee)
 
+    def _with_two(self, state: State, who: Combatant, target: str, band: int) -> Iterator[Strike]:
+        """The first two that each take one hand, and reach."""
+        light = [w for w in who.weapons if w.damage is not None and (w.one_handed or w.skill.endswith("(Light)"))]
+        pair = [w for w in light if band <= BANDS.index(w.range) and not w.qualities.keys() & _NOT_ALWAYS_READY][:2]
+        if len(pair) == 2 and stats.is_melee(pair[0]) == stats.is_melee(pair[1]) and pair[0].name != pair[1].name:
+            attack = Attack(who=who.name, target=target, weapons=(pair[0].name, pair[1].name))
+            step = PlannedStep(attack, f"attack {target} with {pair[0].name} and {pair[1].name}")
+            yield Strike(step, Estimate(state, attack), pair[0].name, stats.is_melee(pair[0]), pair[1].name)
+
     def _with_weapons(self, state: State, who: Combatant, target: str, band: int) -> Iterator[Strike]:
+        with suppress(Refusal):
+            yield from self._with_two(state, who, target, band)
         for weapon in arsenal(state, who):
             try:
                 yield from self._with_a_weapon(state, who, weapon, target, band)

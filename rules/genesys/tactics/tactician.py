@@ -12,6 +12,7 @@ from rules.genesys.dice.pools import assemble
 from rules.genesys.features import openings
 from rules.genesys.features.acting import UseFeature
 from rules.genesys.features.results import Apply
+from rules.genesys.force.powers import Power
 from rules.genesys.model import stats
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.tactics import answers, caveats
@@ -21,6 +22,7 @@ from rules.genesys.tactics.turns import Planner
 from rules.genesys.turn import initiative, order
 from rules.genesys.turn.checks import PoolCommand
 from rules.genesys.turn.using import ways_of
+from rules.genesys.vehicles import chase
 
 
 class Tactician(Tactics[State, Combatant]):
@@ -48,6 +50,8 @@ class Tactician(Tactics[State, Combatant]):
         return Planner(self._helping, state, who).plans()
 
     def chance(self, state: State, command: Command) -> float | None:
+        if isinstance(command, Power):
+            return None if command.commits(state) else command.chances(state).own
         if attack := as_an_attack(state, command):
             return chances(state, attack, attack.plan(state)).hit
         if isinstance(command, UseFeature) and (command.way.use.resisted or not command.way.use.skill):
@@ -65,6 +69,11 @@ class Tactician(Tactics[State, Combatant]):
                 yield from answers.features(state, roll)
             if roll.left:
                 yield from answers.spends(state, roll)
+        if state.chase and chase.is_due(state):
+            on = state.chase
+            yield Response(
+                "", chase.ChaseRound(quarry=on.quarry, pursuers=on.pursuers, difficulty=on.difficulty), "roll the chase"
+            )
         if state.pending:
             yield Response("", Apply(), f"apply {listed(dict.fromkeys(each.source for each in state.pending), 'and')}")
         for who in state.combatants.values():

@@ -101,6 +101,9 @@ class Planner:
                 self._ready[strike.weapon] = () if not strike.weapon and self._can_cast() else None
         return self._ready[strike.weapon]
 
+    def _has_to_hand(self, second: str) -> bool:
+        return not stats.flagged(self.who, "lost arm") and readying(self.state, self.who, self._weapons[second]) == ()
+
     def _can_cast(self) -> bool:
         """With room left for a threat or two."""
         room = stats.room(self.who, "strain")
@@ -149,7 +152,9 @@ class Planner:
             for strike in self.sheets.strikes(who, target.name, band):
                 if (is_far and strike.is_melee in best) or (cannot_shoot and not strike.is_melee):
                     continue
-                if (ready := self._readying(strike)) is None:
+                if (ready := self._readying(strike)) is None or (
+                    strike.second and not self._has_to_hand(strike.second)
+                ):
                     continue
                 first, estimate = (standing if moves or strike.is_melee else ()) + ready + moves, strike.estimate
                 share, fells = estimate.against(room if estimate.track == "wounds" else stats.room(target, "strain"))

@@ -1,7 +1,9 @@
 """The changes to a Spec Ops line-up that a forecast tries."""
 
 from collections.abc import Iterator, Sequence
+from itertools import cycle
 
+from rules.core import line_ups
 from rules.core.line_ups import copying, removing, usual_changes
 from rules.core.tactics import LineUpChange
 from rules.specops.model import Soldier, State
@@ -22,3 +24,15 @@ def what_ifs(state: State) -> list[LineUpChange]:
 
 def changes(state: State, entries: Sequence[Soldier]) -> Iterator[LineUpChange]:
     return usual_changes(_enemies(state), entries, lambda enemy, entry: entry.side == enemy.side)
+
+
+def ladder(state: State, harder: bool) -> Iterator[LineUpChange]:
+    """The last of the enemy are the first to be copied, or removed."""
+    names = [soldier.name for soldier in reversed(_enemies(state))]
+    if harder:
+        return line_ups.ladder(cycle(names[: line_ups.MOST_CHANGED]), copying)
+    return line_ups.ladder(names[:-1], lambda name, _: removing([name], name))
+
+
+def toughened(state: State, points: int) -> LineUpChange | None:
+    return line_ups.spread_over(points, [(soldier.name, "life", soldier.most_life) for soldier in _enemies(state)])

@@ -76,20 +76,11 @@ class Tactician(Tactics[State, Soldier]):
         return ["1 PP on a star, if that decides it"] if plan.target and who.pp else []
 
     def caveats(self, state: State) -> list[str]:
-        fighting = [soldier for soldier in state.combatants.values() if soldier.fighting]
         found = []
-        if unaware := [soldier.name for soldier in fighting if order.is_idle(soldier)]:
-            found.append(
-                f"Unaware, and doing nothing until they are attacked or see the fight: {listed(unaware, 'and')}."
-            )
         if not state.map:
             found.append("There is no map, so nobody moves or throws, and cover and range stay as you stated them.")
         elif unplaced := order.off_the_map(state):
             found.append(f"Not on the map, and so in sight of everyone: {listed(unplaced, 'and')}.")
-        if state.house.fog and state.map:
-            found.append("Fog is left out: both sides know where everyone is.")
-        if state.charges:
-            found.append("The C4 that is placed is never set off.")
         return found
 
     def strength(self, state: State) -> float:

@@ -1,6 +1,7 @@
 """Planning one soldier's turn: each thing that they could do, from the safest place that allows it."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -11,13 +12,13 @@ from rules.core.tactics import MOST_WEIGHED, Plan, PlannedStep
 from rules.core.tempers import PREFERRED, TEMPERS
 from rules.specops.combat.ammunition import Reload
 from rules.specops.combat.attack import Attack
-from rules.specops.combat.explosives import RADII, Use
+from rules.specops.combat.explosives import RADII, Detonate, Use, charges_of
 from rules.specops.combat.harm import BLEEDING
 from rules.specops.combat.power import Aid, QuickReload, Stabilize
 from rules.specops.field import grid
 from rules.specops.field.cover import SMOKE_SPREAD, cover_from, in_smoke, in_words, stars_stopped
 from rules.specops.field.grid import distance, name_of, tile_of
-from rules.specops.field.sight import blast_area
+from rules.specops.field.sight import blast_area, sees
 from rules.specops.model import FLANKING_DICE, UNAWARE, Dash, Soldier, State
 from rules.specops.tactics import worth
 from rules.specops.tactics.standing import Footing
@@ -29,6 +30,8 @@ from rules.specops.turn.terrain import UseDoor
 _DANGER = 0.07
 # What pinning takes of its target's threat, what smoke saves of each friend's, and what a life saved is worth of it.
 _PINNING, _SMOKE, _SAVING = 0.3, 0.13, 0.9
+# What a flashbang takes of its victim's threat; what a blow is worth beside a shot; and how far away one is weighed.
+_DAZING, _IN_MELEE, _A_RUSH = 0.1, 0.9, 8
 # Anywhere will do.
 _ANYWHERE = -1
 
@@ -51,7 +54,7 @@ class Planner:
         self.friends = [each for each in state.combatants.values() if each.side == who.side and each.present]
         enemies = [each for each in state.combatants.values() if each.side != who.side and each.fighting]
         self.all_enemies = sorted(enemies, key=self._how_far)
-        self.enemies = self.all_enemies[:MOST_WEIGHED]
+        self.enemies = list(islice(filter(self._is_known, self.all_enemies), MOST_WEIGHED))
         self.footing = Footing(state, who, self.enemies) if who.at and state.map else None
         # What being pinned, and any condition, does to all their rolls.
         self.more_dice = sum(part.dice for part in dice.trait_parts(state, who, "might")) - who.might
@@ -59,6 +62,13 @@ class Planner:
 
     def _how_far(self, other: Soldier) -> int:
         return distance(tile_of(self.who.at), tile_of(other.at)) if self.who.at and other.at else 0
+
+    def _is_known(self, enemy: Soldier) -> bool:
+        """Under fog, someone of their side must see them."""
+        if not (self.state.house.fog and self.state.map and enemy.at):
+            return True
+        lookouts = (each.at for each in self.friends if each.fighting)
+        return any(not at or sees(self.state.map, tile_of(at), tile_of(enemy.at)) for at in lookouts)
 
     def _preferred(self) -> Soldier | None:
         if not self.temper.prefers or not self.enemies:
@@ -127,7 +137,9 @@ class Planner:
     def _blasts(self, enemy: Soldier) -> Iterator[_Action]:
         """None that would catch a friend."""
         state, who, footing = self.state, self.who, self.footing
-        carried = (["frag"] if who.kit.explosives else []) + ([who.kit.launcher] if who.ammo("launcher") else [])
+        carried = (["frag", "flashbang"] if who.kit.explosives else []) + (
+            [who.kit.launcher] if who.ammo("launcher") else []
+        )
         carried = [what for what in carried if not (who.stock and why_none_left(who.name, who.stock, what))]
         if footing is None or not enemy.at or not carried:
             return
@@ -135,24 +147,52 @@ class Planner:
         sighted = footing.reach & ground.around(there).sees
         for what in carried if sighted else ():
             tiles = sighted & ~ground.within(there, RADII[what])
-            if what == "frag":
+            if what in ("frag", "flashbang"):
                 tiles &= ground.within(there, state.house.throw)
-            area = blast_area(state.map, there, RADII[what]) if tiles else []
-            if not area or any(each.at and each is not who and tile_of(each.at) in area for each in self.friends):
+            caught, value = self._harm_in(what, enemy.at) if tiles else ([], 0)
+            if not caught:
                 continue
-            caught = [each for each in self.enemies if each.at and tile_of(each.at) in area]
-            value = 0.0
-            for each in caught:
-                stopped = stars_stopped(cover_from(state, each, enemy.at), state.house)
-                value += self._prize(each) * worth.share(state.house, who.wisdom + self.more_dice, each, stopped)
             use = Use(who=who.name, what=what, tile=enemy.at)
-            if what == "frag":
-                step = PlannedStep(use, f"throw a frag at {enemy.name}")
+            if what in ("frag", "flashbang"):
+                step = PlannedStep(use, f"throw a {what} at {enemy.name}")
             else:
                 # There is one shot in it, so it has to do better than a frag.
                 step, value = PlannedStep(use, f"fire the {what} at {enemy.name}"), 0.95 * value
             reason = f"it catches {len(caught)}" if len(caught) > 1 else self._why(enemy, "cover is no help against it")
             yield _Action(value, step, tiles, reason, enemy.name)
+
+    def _harm_in(self, what: str, centre: str) -> tuple[list[Soldier], float]:
+        """The enemies whom a blast would catch, and what that is worth. Nobody, if it would catch a friend."""
+        state, who = self.state, self.who
+        area = blast_area(state.map, tile_of(centre), RADII[what])
+        if any(each.at and (each is not who or what == "C4") and tile_of(each.at) in area for each in self.friends):
+            return [], 0
+        caught, value = [each for each in self.enemies if each.at and tile_of(each.at) in area], 0.0
+        for each in caught:
+            stopped = stars_stopped(cover_from(state, each, centre), state.house)
+            if what != "flashbang":
+                value += self._prize(each) * worth.share(state.house, who.wisdom + self.more_dice, each, stopped)
+            elif not each.effects:
+                value += self._prize(each) * _DAZING * worth.a_star(state.house, who.wisdom + self.more_dice)
+        return caught, value
+
+    def _charges(self) -> Iterator[_Action]:
+        for tile in dict.fromkeys(charge.at for charge in charges_of(self.state, self.who) if charge.at):
+            caught, value = self._harm_in("C4", tile)
+            step = PlannedStep(Detonate(Use(who=self.who.name, what="C4", tile=tile)), f"set off the C4 at {tile}")
+            if caught and self.footing:
+                yield _Action(value, step, self.footing.here, f"it catches {len(caught)}", caught[0].name)
+
+    def _blow(self, enemy: Soldier) -> Iterator[_Action]:
+        """In melee."""
+        state, who, footing = self.state, self.who, self.footing
+        if footing and enemy.at and self._how_far(enemy) <= _A_RUSH:
+            there = tile_of(enemy.at)
+            tiles = footing.reach & footing.ground.within(there, 1) & footing.ground.around(there).open_to
+            share = worth.share(state.house, who.might + self.more_dice, enemy, 0)
+            step = PlannedStep(Attack(who=who.name, target=enemy.name, weapon="melee"), f"strike {enemy.name}")
+            if tiles:
+                yield _Action(self._prize(enemy) * share * _IN_MELEE, step, tiles, "it takes no ammunition", enemy.name)
 
     def _care(self, friend: Soldier) -> Iterator[_Action]:
         who, footing = self.who, self.footing
@@ -197,7 +237,11 @@ class Planner:
         for enemy in self.enemies:
             if weapon:
                 yield from self._shots(enemy, *weapon)
+            else:
+                yield from self._blow(enemy)
             yield from self._blasts(enemy)
+        if self.state.charges:
+            yield from self._charges()
         for friend in self.friends:
             if friend.life < friend.most_life or friend.effects:
                 yield from self._care(friend)

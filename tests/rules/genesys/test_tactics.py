@@ -167,4 +167,4 @@ def test_a_suggestion_names_what_it_settles_first_and_what_it_pays(duel):
     duel.play("attack Baron =saaah", "crit Kit =1", "force aim")
     tactics = duel.encounter.game.tactics(duel.state)
     plan = Plan(0, "Kit", (PlannedStep(Aim(who="Kit"), "aim"),), "")
-    assert tactics.consequences(duel.state, plan)[:2] == (["Kit: recover strain", "Kit: pass on a boost"], "2 strain")
+    assert tactics.consequences(duel.state, plan)[:2] == (["Kit: recover strain"], "2 strain")
