@@ -16,6 +16,7 @@ PARTS = {
     "data": data_sets.measure,
     "phones": phones.measure,
     "forecast": forecasts.measure,
+    "tuning": forecasts.tuned,
     "mirror": mirror.measure,
 }
 

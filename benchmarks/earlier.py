@@ -1,4 +1,4 @@
-"""The command as it is, and as it was at the last release. That needs the clone's history."""
+"""The command as it is, and as it was at a release. That needs the clone's history."""
 
 import io
 import os
@@ -8,9 +8,8 @@ import tarfile
 import time
 from pathlib import Path
 
-EARLIER = "f8ade7b"
-
-
+# The first release, and the second.
+EARLIER, LATER = "f8ade7b", "5241048"
 ROOT = Path(__file__).parent.parent
 
 
@@ -28,8 +27,8 @@ def command_seconds(code: Path, saves: Path, *arguments: object) -> float:
     return time.perf_counter() - start
 
 
-def earlier_code(folder: Path) -> Path:
-    archive = subprocess.run(["git", "archive", EARLIER], cwd=ROOT, capture_output=True, check=True).stdout
+def earlier_code(folder: Path, commit: str = EARLIER) -> Path:
+    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True, check=True).stdout
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(folder / EARLIER, filter="data")
-    return folder / EARLIER
+        files.extractall(folder / commit, filter="data")
+    return folder / commit

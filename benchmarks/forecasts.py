@@ -1,28 +1,30 @@
-"""The forecast's speed, beside that of commit f8ade7b."""
+"""The forecast's speed, beside that of the releases; and how well tuning hits its target."""
 
+import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import median
+from statistics import fmean
 from threading import Event, Timer
 
-from benchmarks.earlier import EARLIER, ROOT, command_seconds, earlier_code
+from benchmarks.earlier import EARLIER, LATER, ROOT, command_seconds, earlier_code
 from benchmarks.fights import script
-from benchmarks.line_ups import WEAPONS_ONLY
+from benchmarks.line_ups import WEAPONS_ONLY, varied
 from benchmarks.rows import Row
-from tracker.data_folder import DataFolder
+from tracker.data_folder import DataFolder, StoreLookup
 from tracker.fight.script import run_script
 from tracker.forecast import forecast
+from tracker.forecast.forecasts import changed, growing
+from tracker.forecast.tuning import NEAR, tune
+from tracker.forecast.workers import Job, Workers
+from tracker.games import game_named
 from tracker.store import Store, examples
-from tracker.store.fights import Save
 
 
 def _rate(code: Path, saves: Path, name: str, workers: int) -> float:
-    """What 1,000 more plays and their what-ifs take, so that starting up is left out."""
-    few, many = (
-        command_seconds(code, saves, "forecast", name, "--workers", workers, "--plays", n) for n in (200, 1200)
-    )
-    return 1500 / (many - few)
+    """What 400 more plays and their what-ifs take, so that starting up is left out."""
+    few, many = (command_seconds(code, saves, "forecast", name, "--workers", workers, "--plays", n) for n in (100, 500))
+    return 600 / (many - few)
 
 
 def _cancelling(folder: Path, after: float) -> float:
@@ -34,27 +36,74 @@ def _cancelling(folder: Path, after: float) -> float:
     return time.perf_counter() - start - after
 
 
+def _rates(folder: Path, lines: Path, name: str, commit: str) -> tuple[float, float]:
+    codes = {"now": ROOT, "then": earlier_code(folder, commit)}
+    for when, code in codes.items():
+        command_seconds(code, folder / commit / when, "run", lines, "--save")
+    now, then = (_rate(code, folder / commit / when, name, 1) for when, code in codes.items())
+    return now, then
+
+
 def measure(folder: Path) -> Iterator[Row]:
     (folder / "plain.txt").write_text(WEAPONS_ONLY, encoding="utf-8")
-    codes = {"now": ROOT, "then": earlier_code(folder)}
-    for when, code in codes.items():
-        command_seconds(code, folder / when, "run", folder / "plain.txt", "--save")
-    ways = ("now", 1), ("then", 1), ("now", 2)
-    runs = [[_rate(codes[when], folder / when, "Plain", workers) for when, workers in ways] for _ in range(3)]
-    now, then, two = (median(column) for column in zip(*runs, strict=True))
-    figures = f"{now:.0f}, {then:.0f} plays a second"
-    yield Row(f"forecast rate with weapons only, against {EARLIER}", now / then, 2, figures, True)
+    now, then = _rates(folder, folder / "plain.txt", "Plain", EARLIER)
+    yield Row(
+        f"forecast rate with weapons only, against {EARLIER}",
+        now / then,
+        2,
+        f"{now:.0f}, {then:.0f} plays a second",
+        True,
+    )
+    two = _rate(ROOT, folder / EARLIER / "now", "Plain", 2)
     yield Row("forecast rate on two cores, against one", two / now, 1.7, f"{two:.0f}, {now:.0f} plays a second", True)
 
-    store, seconds = Store(folder / "examples"), {}
-    for game in ("genesys", "specops"):
-        encounter = examples.load(f"{game}-demo")
-        store.keep(Save(store.fights, encounter))
-        seconds[game] = command_seconds(ROOT, store.folder, "forecast", encounter.name)
-        tuning = command_seconds(ROOT, store.folder, "forecast", encounter.name, "--target", 60)
-        figures = f"{tuning:.1f} s, {seconds[game]:.1f} s"
-        yield Row(f"time of tuning, against a plain forecast: {game}", tuning / seconds[game], 4, figures)
-    ratio = seconds["specops"] / seconds["genesys"]
-    yield Row("time of the Spec Ops example's forecast, against the Genesys one", ratio, 1.5)
-    slowest = max(_cancelling(folder, after) for after in (0.05, 0.3, 0.5, 0.7, 1, 3))
+    example = examples.load("genesys-demo")
+    now, then = _rates(folder, ROOT / "saves" / "scripts" / "genesys-demo.txt", example.name, LATER)
+    yield Row(
+        f"forecast rate of the Genesys example, against {LATER}",
+        now / then,
+        3,
+        f"{now:.0f}, {then:.0f} plays a second",
+        True,
+    )
+    whole = command_seconds(folder / LATER, folder / LATER / "then", "forecast", example.name)
+    with Workers(example.game) as workers:
+        start = time.perf_counter()
+        found = next(each for each in growing(workers, example.state, 2000, 0, 0.05) if each.wanted < 2000)
+        sure = time.perf_counter() - start
+        list(tune(workers, example.state, StoreLookup(Store(folder), example.game), found.party_wins, 0.6, 2000, 0))
+        tuning = time.perf_counter() - start - sure
+    yield Row(
+        f"time to a figure good to 5 points, against a whole forecast at {LATER}",
+        sure / whole,
+        0.1,
+        f"{sure:.1f} s, {whole:.1f} s",
+    )
+    yield Row(
+        f"time of tuning, against a whole forecast at {LATER}", tuning / whole, 0.5, f"{tuning:.1f} s, {whole:.1f} s"
+    )
+    slowest = max(_cancelling(folder, after) for after in (0.05, 0.5, 1))
     yield Row("ms to cancel a forecast of 500 combatants, at worst", 1000 * slowest, 300)
+
+
+def tuned(folder: Path) -> Iterator[Row]:
+    """Each line-up that tuning puts first is played again, with other seeds."""
+    lookup, hits = StoreLookup(Store(folder), game_named("genesys")), []
+    with Workers(game_named("genesys")) as workers:
+        for number in range(int(os.environ.get("LINE_UPS", 20))):
+            state = run_script(varied(number), DataFolder(Store(folder)))[0][0].state
+            *_, found = growing(workers, state, 2000, 0, 0.05)
+            for target in (0.5, 0.75, 0.9):
+                *_, tuning = tune(workers, state, lookup, found.party_wins, target, 2000, 0)
+                after = changed(workers.game, state, tuning.suggestions[0].change.lines, lookup)
+                again = sum(
+                    counts["result", "wins"] for _, counts in workers.play([Job("", after, "again", range(1000))])
+                )
+                hits.append(abs(again / 1000 - target) <= NEAR)
+    yield Row(
+        "tunings in 10 that are within 5 points when played again",
+        10 * fmean(hits),
+        9,
+        f"{sum(hits)} of {len(hits)}",
+        True,
+    )

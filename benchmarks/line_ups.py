@@ -1,5 +1,7 @@
 """Line-ups for the forecast's benchmarks. In a mirror, each side is the other's double."""
 
+from random import Random
+
 # It is written in the words of commit f8ade7b, which plays it too.
 WEAPONS_ONLY = """
 new genesys Plain
@@ -26,13 +28,11 @@ add pc Priest{n} side={side} brawn=3 willpower=4 wounds=13 strain=13 soak=4 skil
 weapons="Mace, +3, crit 4"
 add pc Guard{n} side={side} brawn=3 wounds=15 soak=5 skills="Melee 2" weapons="Spear, +3, crit 3"
 """
-_VEHICLES = """
-add pc Pilot{n} side={side} agility=3 skills="Piloting 2, Gunnery 2, Ranged 1" weapons="Pistol, 6, crit 3, medium"
-add pc Gunner{n} side={side} agility=3 skills="Gunnery 2, Mechanics 1, Ranged 1" weapons="Pistol, 6, crit 3, medium"
-add vehicle Car{n} side={side} silhouette=2 speed=3 armor=0 hull=8 system=8
-weapon Car{n} Cannon damage=2 crit=4 range=medium
-board Pilot{n} Car{n} pilot exposed
-board Gunner{n} Car{n} exposed
+_FORCE = """
+add pc Adept{n} side={side} willpower=4 intellect=3 wounds=12 strain=14 soak=3 skills="Discipline 3, Ranged 1" \
+weapons="Pistol, 6, crit 3, medium" talents="Force Rating 3" \
+abilities="Force Power: Move (hurl, strength, range) | Force Power: Heal (range 2) | Force Power: Bind (range)"
+add pc Guard{n} side={side} agility=3 wounds=15 soak=4 skills="Ranged 2" weapons="Rifle, 8, crit 3, long" stock="stimpack 2"
 """
 _SQUAD = """
 add heavy Heavy{n} side={side} might=3 at={column}2
@@ -53,6 +53,24 @@ MIRRORS = {
     "talents": _mirror("genesys", _TALENTS, ("pc", "npc")),
     "spells": _mirror("genesys", _SPELLS + "implement Mage{n} staff\nimplement Priest{n} icon", ("pc", "npc")),
     "spells with no implement": _mirror("genesys", _SPELLS, ("pc", "npc")),
-    "vehicles": _mirror("genesys", _VEHICLES, ("pc", "npc")),
+    "the Force": _mirror("genesys", _FORCE, ("pc", "npc"), "house setting=starwars"),
     "squads": _mirror("specops", _SQUAD, ("squad", "enemy"), f'map "{_YARD}"'),
 }
+
+
+def varied(number: int) -> str:
+    """A party of two to five, against groups, rivals and a nemesis in changing numbers."""
+    random = Random(number)
+
+    def armed() -> str:
+        if random.random() < 0.6:
+            return (
+                f'agility=3 skills="Ranged {random.randint(1, 2)}" weapons="Gun, {random.randint(6, 9)}, crit 3, long"'
+            )
+        return f'brawn=3 soak=4 skills="Melee 2" weapons="Blade, +{random.randint(2, 4)}, crit 3"'
+
+    lines = [f"add pc Hero{n} wounds={random.randint(11, 15)} {armed()}" for n in range(random.randint(2, 5))]
+    lines += [f"add minion Mob{n} count={random.randint(2, 4)} wounds=5 {armed()}" for n in range(random.randint(0, 3))]
+    lines += [f"add rival Foe{n} wounds={random.randint(9, 14)} {armed()}" for n in range(random.randint(1, 2))]
+    lines += [f"add nemesis Boss wounds=18 {armed()}"] * (number % 4 == 0)
+    return "\n".join(["new genesys Varied", *lines])

@@ -1,31 +1,37 @@
-"""The tactics against those of commit f8ade7b, with the same line-up on both sides."""
+"""The tactics against themselves held to weapons alone, with the same line-up on both sides."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from benchmarks.line_ups import MIRRORS
 from benchmarks.rows import Row
-from benchmarks.simple import genesys, specops
 from rules.core.dice import Dice
 from rules.core.draft import Command, play
 from rules.core.game import Game
 from rules.core.refusal import Refusal
 from rules.core.roster import standing_sides
 from rules.core.state import Fight
-from rules.core.tactics import Player, Response, Tactics
+from rules.core.tactics import Plan, Player, Tactics
 from tracker.data_folder import DataFolder
 from tracker.fight.script import run_script
 from tracker.forecast.plays import ROUND_LIMIT, next_plan
 from tracker.store import Store
 
 PLAYS = 400
-_SIMPLE: dict[str, Callable[[Any], Iterator[Command]]] = {"genesys": genesys.tactics, "specops": specops.tactics}
+# What is neither a weapon's use nor a way to it.
+_BEYOND_WEAPONS = (
+    *("UseFeature", "UseOnRoll", "Cast", "Concentrate", "Power", "Painkiller", "Medicine", "DirectFire", "Repair"),
+    *("Use", "Detonate", "Aid", "Stabilize", "AddStar", "Kevlar", "QuickReload"),
+)
+
+
+def _is_beyond_weapons(command: Command | None) -> bool:
+    return type(command).__name__ in _BEYOND_WEAPONS
 
 
 class _Duel:
-    """In the other's turn, each side answers a hit as its own tactics would."""
+    """Both sides have the same tactics. The other one passes over whatever is beyond its weapons."""
 
     def __init__(self, game: Game, tactics: Tactics, state: Fight, ours: str, seed: int) -> None:
         self.game, self.tactics, self.state, self.ours, self.dice = game, tactics, state, ours, Dice(seed)
@@ -37,24 +43,12 @@ class _Duel:
             return True
         return False
 
-    def simple_answers(self, choices: list[Response]) -> None:
-        """They know a parry and a kevlar save."""
-        for command in _SIMPLE[self.game.key](self.state):
-            if type(command).__name__ in ("Parry", "Kevlar") and getattr(command, "who", choices[0].who) in self.theirs:
-                self.take(command)
-                return
-
-    def our_answers(self) -> None:
-        for answer in self.tactics.answers(self.state):
-            if answer.who and answer.who not in self.theirs and answer.wanted and self.take(answer.command):
-                return
-
-    def simple_turn(self) -> None:
-        for _ in range(50):
-            command = next(each for each in _SIMPLE[self.game.key](self.state) if self.take(each))
-            if type(command).__name__ == "Next":
-                return
-            self.our_answers()
+    def _plan(self) -> Plan | None:
+        actors = self.tactics.actors(self.state)
+        if not actors or actors[0].side == self.ours:
+            return next_plan(self.tactics, self.state)
+        plan = next(each for each in self.tactics.plans(self.state, actors[0]) if not _is_beyond_weapons(each.rolled))
+        return plan._replace(steps=tuple(step for step in plan.steps if not _is_beyond_weapons(step.command)))
 
     def is_won(self) -> bool:
         player: Player = Player(self.tactics, lambda: self.state, self.take, self.theirs)
@@ -62,12 +56,10 @@ class _Duel:
         while all(standing := standing_sides(self.ours, self.state.combatants.values())):
             if self.state.round > ROUND_LIMIT:
                 return False
-            actors = self.tactics.actors(self.state)
-            if actors and actors[0].side != self.ours:
-                self.simple_turn()
-                continue
-            for choices in player.turn(next_plan(self.tactics, self.state)):
-                self.simple_answers(choices)
+            for choices in player.turn(self._plan()):
+                for choice in choices:
+                    if choice.wanted and not _is_beyond_weapons(choice.command):
+                        self.take(choice.command)
         return standing[0]
 
 
@@ -82,4 +74,4 @@ def share_won(script: str, folder: Path, plays: int) -> float:
 def measure(folder: Path) -> Iterator[Row]:
     for name, script in MIRRORS.items():
         won = 100 * share_won(script, folder, PLAYS)
-        yield Row(f"mirror fights won in 100, against f8ade7b's tactics: {name}", won, 60, f"{PLAYS} fights", True)
+        yield Row(f"mirror fights won in 100, against weapons alone: {name}", won, 60, f"{PLAYS} fights", True)

@@ -1,7 +1,7 @@
 """All that the application knows about a game's rules, and the subjects that a game is made of."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Generic
 
@@ -37,6 +37,8 @@ class Subject(Generic[S, C]):
     offers: Callable[[S, C], Iterable[Offer]] = lambda state, who: ()
     # What it does on each occasion: see `Draft.happen`.
     on: Mapping[str, Callable[[Draft[S, C], str], None]] = field(default_factory=dict)
+    # Whether the end of a command or of a step could be its concern, in a fight whose sheets stay as they are.
+    listens: Callable[[S], bool] = lambda state: True
     pages: Callable[[S], list[Page]] = lambda state: []
     # The kinds of thing that it keeps in the library.
     items: Mapping[str, ItemKind] = field(default_factory=dict)
@@ -90,9 +92,10 @@ class Game(Ruleset[S, C]):
 
     # Imports the tactics when they are first asked for, which most commands never do.
     tactician: Callable[[], type[Tactics[S, C]]]
-    # For forecasts: the fight without what only the players' view needs; with one enemy more and one fewer; and every
-    # change that tuning may try, given some entries of the library.
-    bare: Callable[[S], S] = lambda state: state
+    # For forecasts: with one enemy more and one fewer; every single change that tuning may try, given some entries of
+    # the library; ever more enemies, or ever fewer; and the same enemies with so many points more to fell them.
+    ladder: Callable[[S, bool], Iterator[LineUpChange]]
+    toughened: Callable[[S, int], LineUpChange | None]
     what_ifs: Callable[[S], list[LineUpChange]]
     changes: Callable[[S, Sequence[C]], Iterator[LineUpChange]]
 
@@ -115,6 +118,13 @@ class Game(Ruleset[S, C]):
         """All that someone could do now, blocked or not; or only what is in these groups."""
         wanted = [offer for offer in self.offers(state, who) if not groups or offer.group in groups]
         return [Option(self, state, offer) for offer in wanted if all(each.can_be_made for each in offer.choices)]
+
+    def for_plays_of(self, state: Any) -> "Game[S, C]":
+        """The same rules, which no longer tell a subject of what cannot concern it."""
+        concerned = listeners_of([each for each in self.subjects if each.listens(state)])
+        return replace(
+            self, listeners={**self.listeners, **{key: concerned.get(key, []) for key in ("command ends", "step ends")}}
+        )
 
     def tactics(self, state: Any, lasting: bool = False) -> Tactics[S, C]:
         return self.tactician()(self, state, lasting)

@@ -1,6 +1,8 @@
 """Changes to the enemy's line-up that any game can make."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from rules.core.names import listed
 from rules.core.state import F
@@ -10,6 +12,9 @@ from rules.core.words import quote
 # Tuning tries up to so many copies of one enemy, and changes only so many different enemies.
 _MOST_COPIES = 4
 MOST_CHANGED = 8
+# Nobody is made more than so many times as tough, or as weak.
+_TOUGHEST = 3
+K = TypeVar("K")
 
 
 def removing(names: Sequence[str], series: str) -> LineUpChange:
@@ -40,3 +45,28 @@ def usual_changes(
     for count in range(2, min(len(names), MOST_CHANGED) + 1):
         lines = tuple(f"twin {quote(name)}" for name in names[-count:])
         yield LineUpChange(f"one more like each of {listed(names[-count:], 'and')}", lines, 2 * count, "the last few")
+
+
+def combined(changes: Sequence[LineUpChange]) -> LineUpChange:
+    lines = tuple(line for change in changes for line in change.lines)
+    return LineUpChange(", ".join(change.label for change in changes), lines, sum(each.size for each in changes), "")
+
+
+def ladder(steps: Iterable[K], change: Callable[[K, int], LineUpChange]) -> Iterator[LineUpChange]:
+    """After each step, all that has been taken so far. `change` is that of one kind of step, taken so often."""
+    taken: Counter[K] = Counter()
+    for step in steps:
+        taken[step] += 1
+        yield combined([change(*each) for each in taken.items()])
+
+
+def spread_over(points: int, sheets: Sequence[tuple[str, str, int]]) -> LineUpChange | None:
+    """Each sheet is a name, the option that says what it takes to fell them, and its value. They get a point in turn."""
+    changes = []
+    for at, (name, option, value) in enumerate(sheets[:MOST_CHANGED]):
+        share = len(range(at, abs(points), min(len(sheets), MOST_CHANGED)))
+        now = min(_TOUGHEST * value, value + share) if points > 0 else max(1, value // _TOUGHEST, value - share)
+        if now != value:
+            line = f"edit {quote(name)} {option}={now}"
+            changes.append(LineUpChange(f"{name} with {now} {option}", (line,), abs(now - value) / 2, ""))
+    return combined(changes) if changes else None

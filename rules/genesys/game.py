@@ -74,6 +74,8 @@ GAME: Game[State, Combatant] = Game(
     fresh=carrying.fresh,
     redaction=redaction.GenesysRedaction,
     tactician=_tactician,
+    ladder=line_ups.ladder,
+    toughened=line_ups.toughened,
     what_ifs=line_ups.what_ifs,
     changes=line_ups.changes,
 )

@@ -56,7 +56,8 @@ GAME: Game[State, Soldier] = Game(
     joined=kits.joined,
     might=lambda soldier: (soldier.most_life + soldier.most_pp) * (soldier.might + soldier.agility),
     tactician=_tactician,
-    bare=lambda state: replace(state, house=replace(state.house, fog=False)),
+    ladder=line_ups.ladder,
+    toughened=line_ups.toughened,
     what_ifs=line_ups.what_ifs,
     changes=line_ups.changes,
 )

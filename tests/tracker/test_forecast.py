@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from itertools import islice
 
 import pytest
 
@@ -8,7 +9,7 @@ from rules.core.dice import Dice
 from rules.core.words import NoLookup
 from tests.table import Table
 from tracker.forecast import forecast
-from tracker.forecast.forecasts import caveats, changed
+from tracker.forecast.forecasts import caveats, changed, growing
 from tracker.forecast.plays import ROUND_LIMIT, _Play, play_out
 from tracker.forecast.tuning import tune
 from tracker.forecast.workers import Workers
@@ -73,7 +74,9 @@ def test_one_enemy_more_is_harder_and_one_fewer_easier(game):
     assert more["result", "wins"] < fewer["result", "wins"]
 
 
-@pytest.mark.parametrize("example", ["genesys-demo", "magic-demo", "chase-demo", "specops-demo", "raid-demo"])
+@pytest.mark.parametrize(
+    "example", ["genesys-demo", "magic-demo", "chase-demo", "freighter-demo", "specops-demo", "raid-demo"]
+)
 def test_a_play_ends_as_the_same_lines_do_in_a_fight_that_is_logged_and_saved(example, monkeypatch):
     encounter = examples.load(example)
     game, made, attempt = encounter.game, [], _Play.attempt
@@ -84,8 +87,8 @@ def test_a_play_ends_as_the_same_lines_do_in_a_fight_that_is_logged_and_saved(ex
         return is_taken
 
     monkeypatch.setattr(_Play, "attempt", recording)
-    bare = game.bare(encounter.state)
-    play_out(game, game.tactics(bare, lasting=True), bare, Dice(4))
+    first = encounter.state
+    play_out(game.for_plays_of(first), game.tactics(first, lasting=True), first, Dice(4))
     encounter.dice = Dice(4)
     for line, is_taken, state in made:
         assert (encounter.why_not(line) is None) == is_taken
@@ -118,15 +121,48 @@ def test_whatever_is_left_out_or_guessed_is_a_caveat_above_the_figure(fight):
         "No numbers, and so left out: Wren's Sling.",
         "Never used: Wren's conjure and dispel.",
         "No range is set between the sides, so it is taken as medium.",
-        "Waiting, and so left out: Wolf.",
+        "Waiting with no round set, and so left out: Wolf.",
     ]
     assert found.lines()[0] == "! Ann has no weapon, and fights unarmed."
 
 
-def test_a_raids_caveats_name_the_unaware_and_the_fog():
-    raid = examples.load("raid-demo")
-    said = " ".join(caveats(raid.game, raid.state))
-    assert "Unaware, and doing nothing until they are attacked" in said and "Fog is left out" in said
+def test_reinforcements_come_in_their_round_though_nobody_else_is_left(fight):
+    fight.play('add pc Ann wounds=9 skills="Ranged 1" weapons="Bow, 9, crit 3, long"', "add minion Rat wounds=1")
+    alone = plays(fight.encounter, 20)
+    fight.play(
+        'add nemesis Ogre wounds=90 agility=5 skills="Ranged 5" weapons="Rock, 20, crit 1, long"', "hide Ogre round=9"
+    )
+    reinforced = plays(fight.encounter, 20)
+    assert (alone["result", "wins"], reinforced["result", "loses"]) == (20, 20)
+    assert not any("Ogre" in caveat and "Waiting" in caveat for caveat in caveats(fight.encounter.game, fight.state))
+
+
+def test_a_figure_stops_at_the_same_play_for_any_number_of_workers_and_can_go_on(duel):
+    def grown(count):
+        with Workers(duel.encounter.game, count) as workers:
+            *_, found = growing(workers, duel.state, 120, 0, within=0.12)
+            stopped = found.plays, found.party_wins
+            *_, found = growing(workers, duel.state, 120, 0, so_far=found)
+            return stopped, found.report()
+
+    (stopped, whole), other = grown(1), grown(2)
+    *_, at_once = forecast(duel.encounter.game, duel.state, 120, workers=1)
+    assert (stopped, whole) == other and stopped[0] < 120 and whole == at_once.report()
+
+
+@pytest.mark.parametrize("example", ["genesys-demo", "chase-demo", "freighter-demo", "specops-demo"])
+def test_the_ladder_and_the_points_lead_to_stronger_and_weaker_enemies(example):
+    encounter = examples.load(example)
+    game, state = encounter.game, encounter.game.fresh(encounter.state)
+
+    def strength(change):
+        after = changed(game, state, change.lines if change else ())
+        return game.tactics(after, lasting=True).strength(after)
+
+    assert strength(game.toughened(state, -4)) < strength(None) < strength(game.toughened(state, 4))
+    for harder in (True, False):
+        strengths = [strength(None), *map(strength, islice(game.ladder(state, harder), 4))]
+        assert strengths == sorted(set(strengths), reverse=not harder)
 
 
 LINE_UP = """new genesys Ford

@@ -27,6 +27,9 @@ class Forecast:
     def plays(self) -> int:
         return _plays(self.counts[""])
 
+    def plays_of(self, variant: str) -> int:
+        return _plays(self.counts[variant])
+
     @property
     def progress(self) -> float:
         return sum(map(_plays, self.counts.values())) / self.wanted

@@ -9,13 +9,12 @@ from rules.core.draft import play
 from rules.core.game import Game
 from rules.core.names import listed
 from rules.core.refusal import Refusal
-from rules.core.roster import standing_sides
 from rules.core.state import Fight
 from rules.core.words import Lookup, NoLookup
 from tracker.fight.language import parse
 from tracker.forecast.figures import Forecast
-from tracker.forecast.plays import Cancelled, party_of
-from tracker.forecast.workers import Job, Workers
+from tracker.forecast.plays import Cancelled, party_of, sides_left
+from tracker.forecast.workers import FIRST_PLAYS, Job, Workers
 
 # The what-ifs only have to show a direction, so each gets this share of the plays.
 WHAT_IF_SHARE = 4
@@ -30,31 +29,51 @@ def changed(game: Game, state: Fight, lines: Iterable[str], lookup: Lookup | Non
 def require_a_fight(game: Game, state: Fight) -> None:
     if state.outcome:
         raise Refusal("This fight has ended. A rematch of it can be forecast.")
-    if not all(standing_sides(game.party, state.combatants.values())):
+    if not all(sides_left(game, state)):
         raise Refusal("A forecast needs someone standing on each side.")
 
 
 def caveats(game: Game, state: Fight) -> list[str]:
     found = game.tactics(state, lasting=True).caveats(state)
-    if waiting := [name for name, who in state.combatants.items() if who.waiting]:
-        found.append(f"Waiting, and so left out: {listed(waiting, 'and')}.")
+    if waiting := [name for name, who in state.combatants.items() if who.waiting and not who.due]:
+        found.append(f"Waiting with no round set, and so left out: {listed(waiting, 'and')}.")
     return found
 
 
-def growing(workers: Workers, state: Fight, plays: int, seed: int) -> Iterator[Forecast]:
+def _is_sure(found: Forecast, within: float) -> bool:
+    """Asked after each batch. How many of the first plays are made at once varies, so it is never asked of those."""
+    low, high = found.interval
+    return found.plays > 2 * FIRST_PLAYS and high - low <= 2 * within
+
+
+def growing(
+    workers: Workers, state: Fight, plays: int, seed: int, within: float = 0, so_far: Forecast | None = None
+) -> Iterator[Forecast]:
+    """With `within`, it stops once the interval is no more than that either way. It can go on from `so_far`."""
     game = workers.game
     require_a_fight(game, state)
-    bare = game.bare(state)
-    counts, rest = workers.first_plays(Job("", bare, str(seed), range(plays)))
+    counts, rest = workers.first_plays(Job("", state, str(seed), range(so_far.plays if so_far else 0, plays)))
     if workers.cancelled():
         raise Cancelled
-    found, jobs = Forecast(party_of(game, state), plays, {"": counts}, caveats(game, state)), [rest]
+    found = so_far or Forecast(party_of(game, state), plays, {"": Counter()}, caveats(game, state))
+    what_ifs = {}
     for label, lines, _, _ in game.what_ifs(state):
         with suppress(Refusal):
-            jobs.append(Job(label, changed(game, bare, lines), str(seed), range(-(-plays // WHAT_IF_SHARE))))
-            found.counts[label], found.wanted = Counter(), found.wanted + len(jobs[-1].plays)
+            what_ifs[label] = changed(game, state, lines)
+            found.counts.setdefault(label, Counter())
+    found.counts[""].update(counts)
+    found.wanted = plays + len(what_ifs) * -(-plays // WHAT_IF_SHARE)
     if counts:
         yield found
+    for _, counts in workers.play([rest]):
+        found.counts[""].update(counts)
+        if within and _is_sure(found, within):
+            break
+        yield found
+    each = -(-found.plays // WHAT_IF_SHARE)
+    found.wanted = found.plays + len(what_ifs) * each
+    yield found
+    jobs = [Job(label, other, str(seed), range(found.plays_of(label), each)) for label, other in what_ifs.items()]
     for label, counts in workers.play(jobs):
         found.counts[label].update(counts)
         yield found

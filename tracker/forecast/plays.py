@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Callable
 
+from rules.core.briefing import reinforcements_due
 from rules.core.dice import Dice
 from rules.core.draft import Command, Force, play
 from rules.core.game import Game
 from rules.core.refusal import Refusal
-from rules.core.roster import standing_sides
+from rules.core.roster import Reveal, standing_sides
 from rules.core.state import Fight
 from rules.core.tactics import Plan, Player, Tactics
 
@@ -50,6 +51,15 @@ def next_plan(tactics: Tactics, state: Fight) -> Plan | None:
     return next(tactics.plans(state, actors[0])) if actors else None
 
 
+def sides_left(game: Game, state: Fight) -> tuple[bool, bool]:
+    """Whether the party, and whether its enemies, have someone standing or still to come."""
+    party, enemies = standing_sides(game.party, state.combatants.values())
+    if party and enemies:
+        return True, True
+    coming = [who.side == game.party for who in state.combatants.values() if who.waiting and who.due]
+    return party or True in coming, enemies or False in coming
+
+
 def play_out(
     game: Game, tactics: Tactics, state: Fight, dice: Dice, cancelled: Callable[[], bool] = lambda: False
 ) -> Counts:
@@ -60,14 +70,16 @@ def play_out(
     if not state.round:
         table.take(Force(tactics.start()))
     fallen: set[str] = set()
-    standing = standing_sides(game.party, state.combatants.values())
+    standing, is_reinforced = sides_left(game, state), any(who.due for who in state.combatants.values())
     while all(standing) and table.state.round < first + ROUND_LIMIT:
+        if is_reinforced and (due := reinforcements_due(table.state)):
+            table.take(Reveal(tuple(due)))
         state = table.state
         player.play_through(next_plan(tactics, state))
         if table.state is state:
             break
         last, everyone = state.round, table.state.combatants
-        standing = standing_sides(game.party, everyone.values())
+        standing = sides_left(game, table.state)
         fallen.update([name for name in party if name in everyone and everyone[name].state != "up"])
     everyone = table.state.combatants
     fates = [("down", name) for name in fallen] + [("critical", name) for name in party if name in table.injured]
@@ -77,4 +89,4 @@ def play_out(
 
 
 def party_of(game: Game, state: Fight) -> list[str]:
-    return [name for name, who in state.combatants.items() if who.side == game.party and not who.waiting]
+    return [name for name, who in state.combatants.items() if who.side == game.party and (who.due or not who.waiting)]

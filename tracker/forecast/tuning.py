@@ -1,14 +1,16 @@
 """Looking for line-ups that the party beats as often as the GM wants.
 
-Each change gets a strength from the tactics' own sums. A few short trials show how the chance follows the strength,
-and so which changes are worth a trial next. The best are then played again, with seeds that no trial has used.
+The search halves a ladder of ever more or ever fewer enemies, and then makes those of the nearest rung a little tougher
+or weaker. A figure that is shown comes from seeds that no trial has used.
 """
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from math import exp, log
+from itertools import islice
+from math import log
+from statistics import fmean
 from typing import NamedTuple
 
 from rules.core.game import Json
@@ -20,19 +22,19 @@ from tracker.forecast.forecasts import changed
 from tracker.forecast.plays import Cancelled
 from tracker.forecast.workers import Job, Workers
 
-# A line-up is on target if its chance is no further from it than this.
-NEAR = 0.05
-MOST_SHOWN = 3
+# A line-up is on target if its chance is no further from it than this. The search aims nearer, since its figure may be off.
+NEAR, _NEAR_ENOUGH = 0.05, 0.03
 # Of a large library, only so many entries are tried as stand-ins.
 MOST_ENTRIES = 60
-# The trials and the confirmations: how many at most, and the share of a forecast's plays that each gets.
-_TRIALS, _TRIAL_SHARE, _CONFIRMATIONS, _CONFIRMING_SHARE = 20, 16, 7, 4
-_TRIALS_AT_ONCE = 4
+_RUNGS, _MOST_POINTS = 40, 60
+# The share of a forecast's plays for a trial of a rung, and for each later one. Only those with the last are shown.
+_TRIAL_SHARE, _SHARES = 50, (20, 12, 5, 5, 5)
 _FEWEST_PLAYS = 20
-# How steeply the odds fall with the enemy's strength, until the trials show better.
-_USUAL_SLOPE = -4.0
-# A change that is one larger is tried first only if it promises to be this much nearer.
-_PRICE_OF_SIZE = 0.012
+# How steeply the odds fall with the enemy's strength, and how much that counts beside the trials.
+_USUAL_SLOPE, _TRUST = -4.0, 0.15
+# Of two single changes, the larger must be this much nearer in strength.
+_PRICE_OF_SIZE = 0.01
+_NO_CHANGE = LineUpChange("no change", (), 0, "")
 
 
 class Suggestion(NamedTuple):
@@ -74,11 +76,11 @@ class Tuning:
         return [self.verdict(), *shown]
 
 
-class _Candidate(NamedTuple):
-    change: LineUpChange
-    state: Fight
-    # The logarithm of its strength, against that of the fight as it stands.
+class _Trial(NamedTuple):
+    # The logarithm of the line-up's strength.
     strength: float
+    wins: float
+    plays: int
 
 
 def _odds(chance: float) -> float:
@@ -87,62 +89,87 @@ def _odds(chance: float) -> float:
     return log(chance / (1 - chance))
 
 
+def _strength_for(target: float, trials: Sequence[_Trial]) -> float:
+    """By a line through the trials' odds, in which each counts for as much as it tells."""
+    weights = [each.plays * max(0.02, each.wins * (1 - each.wins)) for each in trials]
+    xs, ys = [each.strength for each in trials], [_odds(each.wins) for each in trials]
+    x, y = fmean(xs, weights), fmean(ys, weights)
+    spread = sum(w * (each - x) ** 2 for w, each in zip(weights, xs, strict=True))
+    together = sum(w * (one - x) * (other - y) for w, one, other in zip(weights, xs, ys, strict=True))
+    slope = min(-0.5, (together + _TRUST * _USUAL_SLOPE) / (spread + _TRUST))
+    return x + (_odds(target) - y) / slope
+
+
+def _together(first: LineUpChange, then: LineUpChange | None) -> LineUpChange:
+    if then is None or not first.lines:
+        return then or first
+    return LineUpChange(f"{first.label}; {then.label}", first.lines + then.lines, first.size + then.size, "")
+
+
 class _Search:
-    def __init__(self, workers: Workers, candidates: list[_Candidate], as_it_stands: float, target: float) -> None:
-        self.workers, self.candidates, self.target = workers, candidates, target
-        self.as_it_stands = as_it_stands
-        self.tried: dict[int, float] = {}
-        self.confirmed: dict[int, float] = {}
+    def __init__(self, workers: Workers, state: Fight, lookup: Lookup, target: float, plays: int, seed: int) -> None:
+        self.workers, self.game, self.state, self.lookup = workers, workers.game, state, lookup
+        self.target, self.plays, self.seed = target, plays, seed
+        self._strengths: dict[tuple[str, ...], float] = {}
 
-    def play(self, which: Sequence[int], seed: str, plays: int) -> dict[int, float]:
-        wins: Counter[int] = Counter()
-        jobs = [Job(str(at), self.candidates[at].state, seed, range(max(_FEWEST_PLAYS, plays))) for at in which]
-        for label, counts in self.workers.play(jobs):
-            wins[int(label)] += counts["result", "wins"]
-        return {at: wins[at] / max(_FEWEST_PLAYS, plays) for at in which}
+    def after(self, change: LineUpChange) -> Fight:
+        if self.workers.cancelled():
+            raise Cancelled
+        return changed(self.game, self.state, change.lines, self.lookup)
 
-    def expected(self, candidate: _Candidate, but: int = -1) -> float:
-        """From the nearest known line-up that is not a foregone conclusion, one of its own series if there is one."""
-        known = [(0.0, self.as_it_stands, "")]
-        known += [
-            (self.candidates[at].strength, wins, self.candidates[at].change.series)
-            for at, wins in self.tried.items()
-            if at != but
-        ]
+    def strength(self, change: LineUpChange) -> float:
+        if change.lines not in self._strengths:
+            state = self.after(change)
+            self._strengths[change.lines] = log(max(1e-6, self.game.tactics(state, lasting=True).strength(state)))
+        return self._strengths[change.lines]
 
-        def distance(each: tuple[float, float, str]) -> float:
-            strength, wins, series = each
-            is_foregone = not 0.02 < wins < 0.98
-            return abs(strength - candidate.strength) + 0.3 * (series != candidate.change.series) + 0.5 * is_foregone
+    def tried(self, change: LineUpChange, share: int, seeds: str) -> _Trial:
+        """Line-ups that are tried with the same `seeds` meet the same dice."""
+        plays = max(_FEWEST_PLAYS, self.plays // share)
+        job = Job("", self.after(change), f"{self.seed} {seeds}", range(plays))
+        wins = sum(counts["result", "wins"] for _, counts in self.workers.play([job]))
+        return _Trial(self.strength(change), wins / plays, plays)
 
-        strength, wins, _ = min(known, key=distance)
-        odds = _odds(wins) + _USUAL_SLOPE * (candidate.strength - strength)
-        return 1 / (1 + exp(-max(-20, min(20, odds))))
+    def _allowed(self, changes: Iterable[LineUpChange]) -> list[LineUpChange]:
+        found = []
+        for change in changes:
+            with suppress(Refusal):
+                self.after(change)
+                found.append(change)
+        return found
 
-    def promising(self) -> list[int]:
-        """Those to try next, each of another series."""
+    def nearest_rung(self, as_it_stands: float) -> tuple[LineUpChange, _Trial]:
+        """Of ever more enemies or ever fewer, found by halving. Until the target is passed, it doubles the step."""
+        is_too_easy = as_it_stands > self.target
+        rungs = [_NO_CHANGE, *self._allowed(islice(self.game.ladder(self.state, is_too_easy), _RUNGS))]
+        trials = {0: _Trial(self.strength(_NO_CHANGE), as_it_stands, self.plays // _TRIAL_SHARE)}
+        low, high = 0, len(rungs)
+        while high - low > 1 and abs(trials[low].wins - self.target) > NEAR:
+            at = min(2 * low + 2, (low + high) // 2)
+            trials[at] = self.tried(rungs[at], _TRIAL_SHARE, "trial")
+            low, high = (at, high) if (trials[at].wins > self.target) == is_too_easy else (low, at)
+        best = min(
+            (at for at in (low, high) if at in trials), key=lambda at: abs(_odds(trials[at].wins) - _odds(self.target))
+        )
+        return rungs[best], trials[best]
 
-        def cost(at: int) -> float:
-            candidate = self.candidates[at]
-            return abs(self.expected(candidate) - self.target) + _PRICE_OF_SIZE * candidate.change.size
+    def toughened(self, rung: LineUpChange, strength: float) -> LineUpChange:
+        """With as many points more or fewer as bring it nearest to that strength."""
+        state = self.after(rung)
 
-        by_series: dict[str, int] = {}
-        for at in sorted(set(range(len(self.candidates))) - self.tried.keys(), key=lambda at: (cost(at), at)):
-            by_series.setdefault(self.candidates[at].change.series, at)
-        return list(by_series.values())[:_TRIALS_AT_ONCE]
+        def with_(points: int) -> LineUpChange:
+            return _together(rung, self.game.toughened(state, points))
 
-    def finalist(self) -> int | None:
-        """The next to confirm, if any is worth it. A trial is short, so its neighbours have a say too."""
+        points = range(-_MOST_POINTS, _MOST_POINTS + 1)
+        at = bisect_left(points, strength, key=lambda each: self.strength(with_(each)))
+        return min(map(with_, points[max(0, at - 1) : at + 1]), key=lambda each: abs(self.strength(each) - strength))
 
-        def miss(at: int) -> float:
-            expected = self.expected(self.candidates[at], but=at)
-            return abs((expected + self.tried.get(at, expected)) / 2 - self.target)
-
-        def cost(at: int) -> float:
-            return miss(at) + _PRICE_OF_SIZE * self.candidates[at].change.size + (0 if at in self.tried else NEAR)
-
-        best = min((at for at in range(len(self.candidates)) if at not in self.confirmed), key=cost, default=None)
-        return None if best is None or (self.confirmed and miss(best) > 3 * NEAR) else best
+    def single_change(self, strength: float, entries: list[Fighter]) -> LineUpChange | None:
+        """The one that comes nearest to that strength."""
+        changes = self._allowed(self.game.changes(self.state, entries))
+        return min(
+            changes, key=lambda each: abs(self.strength(each) - strength) + _PRICE_OF_SIZE * each.size, default=None
+        )
 
 
 def _stand_ins(lookup: Lookup) -> tuple[list[Fighter], int]:
@@ -155,45 +182,33 @@ def _stand_ins(lookup: Lookup) -> tuple[list[Fighter], int]:
     return found, len(names) if len(names) > MOST_ENTRIES else 0
 
 
-def _candidates(workers: Workers, state: Fight, lookup: Lookup, entries: list[Fighter]) -> Iterator[_Candidate]:
-    game = workers.game
-
-    def strength(fight: Fight) -> float:
-        return log(max(1e-6, game.tactics(fight, lasting=True).strength(fight)))
-
-    usual = strength(state)
-    for change in game.changes(state, entries):
-        if workers.cancelled():
-            raise Cancelled
-        with suppress(Refusal):
-            other = changed(game, state, change.lines, lookup)
-            yield _Candidate(change, other, strength(other) - usual)
-
-
 def tune(
     workers: Workers, state: Fight, lookup: Lookup, as_it_stands: float, target: float, plays: int, seed: int
 ) -> Iterator[Tuning]:
     """How far the search has got; and at last, with a progress of 1, what it found."""
     entries, in_the_library = _stand_ins(lookup)
-    found = Tuning(target, entries=in_the_library)
+    found, search = Tuning(target, entries=in_the_library), _Search(workers, state, lookup, target, plays, seed)
     yield found
-    candidates = list(_candidates(workers, workers.game.bare(state), lookup, entries))
-    search = _Search(workers, candidates, as_it_stands, target)
-    while len(search.tried) < _TRIALS and (next_ones := search.promising()):
-        search.tried |= search.play(next_ones, f"{seed} trial", plays // _TRIAL_SHARE)
-        found.progress = 0.5 * min(1, len(search.tried) / _TRIALS)
+    confirmed: dict[tuple[str, ...], Suggestion] = {(): Suggestion(_NO_CHANGE, as_it_stands)}
+    rung, first = search.nearest_rung(as_it_stands)
+    trials, change = [first], rung
+    for number, share in enumerate(_SHARES if abs(as_it_stands - target) > _NEAR_ENOUGH else ()):
+        found.progress = 0.3 + 0.6 * number / len(_SHARES)
         yield found
-    while len(search.confirmed) < _CONFIRMATIONS and (at := search.finalist()) is not None:
-        search.confirmed |= search.play([at], f"{seed} confirmation", plays // _CONFIRMING_SHARE)
-        search.tried |= search.confirmed
-        if sum(abs(wins - target) <= NEAR for wins in search.confirmed.values()) == MOST_SHOWN:
+        if abs(trials[-1].wins - target) > _NEAR_ENOUGH:
+            change = search.toughened(rung, _strength_for(target, trials))
+        if change.lines in confirmed:
             break
-        found.progress = 0.5 + 0.49 * len(search.confirmed) / _CONFIRMATIONS
-        yield found
-    confirmed = [Suggestion(LineUpChange("no change", (), 0, ""), as_it_stands)]
-    confirmed += [Suggestion(candidates[at].change, wins) for at, wins in search.confirmed.items()]
-    confirmed.sort(key=lambda each: abs(each.party_wins - target))
-    on_target = [each for each in confirmed if abs(each.party_wins - target) <= NEAR]
-    found.suggestions = sorted(on_target, key=lambda each: each.change.size)[:MOST_SHOWN] or confirmed[:1]
+        trials.append(search.tried(change, share, f"check {number}"))
+        if share == _SHARES[-1]:
+            confirmed[change.lines] = Suggestion(change, trials[-1].wins)
+            if abs(trials[-1].wins - target) <= _NEAR_ENOUGH:
+                break
+    other = search.single_change(_strength_for(target, trials), entries) if len(change.lines) > 1 else None
+    if other and other.lines not in confirmed and abs(search.tried(other, _SHARES[0], "trial").wins - target) <= NEAR:
+        confirmed[other.lines] = Suggestion(other, search.tried(other, _SHARES[-1], "last").wins)
+    nearest = sorted(confirmed.values(), key=lambda each: abs(each.party_wins - target))
+    sure = [each for each in nearest if abs(each.party_wins - target) <= _NEAR_ENOUGH]
+    found.suggestions = sorted(sure, key=lambda each: each.change.size) or nearest[:1]
     found.progress = 1
     yield found

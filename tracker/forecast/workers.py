@@ -3,9 +3,9 @@
 import gc
 import os
 import sys
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures import Future, ProcessPoolExecutor, wait
 from contextlib import redirect_stderr, suppress
 from functools import lru_cache
 from itertools import islice
@@ -24,12 +24,12 @@ from rules.core.tactics import Tactics
 from tracker.forecast.plays import Cancelled, Counts, play_out
 from tracker.games import game_named
 
-BATCH = 25
+BATCH = 10
 _MOST_ON_WINDOWS = 61
 
 
 # Before any worker has started, so many plays are made at once, or as many as these seconds allow.
-_FIRST_PLAYS, _FIRST_SECONDS = 20, 0.2
+FIRST_PLAYS, _FIRST_SECONDS = 20, 0.2
 _POLL_SECONDS = 0.05
 
 
@@ -46,7 +46,7 @@ class Job(NamedTuple):
 def _decoded(key: str, data: bytes) -> tuple[Game, Tactics, Fight]:
     game = game_named(key)
     state = msgspec.json.decode(data, type=game.state)
-    return game, game.tactics(state, lasting=True), state
+    return game.for_plays_of(state), game.tactics(state, lasting=True), state
 
 
 def _batch(key: str, data: bytes, seed: str, plays: range) -> Counts:
@@ -101,33 +101,42 @@ class Workers:
         total: Counts = Counter()
         tactics, deadline, made = self.game.tactics(job.state, lasting=True), monotonic() + _FIRST_SECONDS, 0
 
+        game = self.game.for_plays_of(job.state)
+
         def must_stop() -> bool:
             return self.cancelled() or monotonic() > deadline + (0 if made else _FIRST_SECONDS)
 
         with suppress(Cancelled):
-            for number in job.plays[:_FIRST_PLAYS]:
-                total.update(play_out(self.game, tactics, job.state, Dice(f"{job.seed} {number}"), must_stop))
+            for number in job.plays[:FIRST_PLAYS]:
+                total.update(play_out(game, tactics, job.state, Dice(f"{job.seed} {number}"), must_stop))
                 made += 1
         return total, job._replace(plays=job.plays[made:])
 
     def _submitted(self, jobs: Iterable[Job]) -> Iterator[tuple[Future[Counts], str]]:
         for label, state, seed, plays in jobs:
             data, size = msgspec.json.encode(state), batch_size(state)
-            for start in range(0, len(plays), size):
+            # Wherever a job begins, its batches end at the same plays.
+            for first in range(plays.start - plays.start % size, plays.stop, size):
+                batch = range(max(first, plays.start), min(first + size, plays.stop))
                 # multiprocessing hands standard error to a helper process, and Textual has put a stand-in there.
                 if self._pool is None:
                     with redirect_stderr(sys.__stderr__):
                         self._pool = ProcessPoolExecutor(self.count, get_context("spawn"), _start_worker)
-                yield self._pool.submit(_batch, self.game.key, data, seed, plays[start : start + size]), label
+                yield self._pool.submit(_batch, self.game.key, data, seed, batch), label
 
     def play(self, jobs: Iterable[Job]) -> Iterator[tuple[str, Counts]]:
-        """The counts of each batch as it comes in, with its job's label. Only a few are handed out at a time."""
-        waiting, running = self._submitted(jobs), dict[Future[Counts], str]()
-        while True:
-            if self.cancelled():
-                raise Cancelled
-            running.update(islice(waiting, 2 * self.count + 1 - len(running)))
-            if not running:
-                return
-            for batch in wait(running, timeout=_POLL_SECONDS, return_when=FIRST_COMPLETED).done:
-                yield running.pop(batch), batch.result()
+        """The counts of each batch, in order, with its job's label. Only a few are handed out at a time."""
+        waiting, running = self._submitted(jobs), deque[tuple[Future[Counts], str]]()
+        try:
+            while True:
+                if self.cancelled():
+                    raise Cancelled
+                running.extend(islice(waiting, 2 * self.count - len(running)))
+                if not running:
+                    return
+                if wait([running[0][0]], timeout=_POLL_SECONDS).done:
+                    batch, label = running.popleft()
+                    yield label, batch.result()
+        finally:
+            for batch, _ in running:
+                batch.cancel()

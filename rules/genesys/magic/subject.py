@@ -4,7 +4,7 @@ from rules.core.game import Json, Page, Subject
 from rules.core.items import ItemKind
 from rules.core.names import listed
 from rules.genesys.combat import reference
-from rules.genesys.magic import books, conjuring, implements, mishaps, options, spell_effects, verbs
+from rules.genesys.magic import books, building, conjuring, implements, mishaps, options, spell_effects, verbs
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.spell_rows import SpellRow
 from rules.genesys.model.state import BANDS, Combatant, Draft, State
@@ -67,6 +67,9 @@ SUBJECT = Subject(
         "leaves": _leaves,
         "fight ends": _fight_ends,
     },
+    listens=lambda state: any(
+        who.summoner or building.is_a_caster(state.setting, who) for who in state.combatants.values()
+    ),
     pages=_pages,
     describe=_describe,
     items={

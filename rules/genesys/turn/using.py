@@ -107,6 +107,8 @@ def _for_each_skill(state: State, who: Combatant, use: Use) -> list[Use]:
 
 def ways_of(state: State, who: Combatant) -> list[FeatureUse]:
     """Those that someone can choose."""
+    if not (who.talents or who.abilities):
+        return []
     found = ((feature, row, use) for feature, row in running(state, who) for use in row.uses if use.at not in TRIGGERS)
     return [
         FeatureUse(who, feature, row, each) for feature, row, use in found for each in _for_each_skill(state, who, use)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 from copy import copy, deepcopy
 from functools import partial
@@ -21,8 +22,8 @@ if TYPE_CHECKING:
     from tracker.forecast.tuning import Tuning
 
 PLAYS = 2000
-
-
+# It stops once the figure is good to so much either way.
+_WITHIN = 0.05
 # Over a slow link too, a picture so often is enough.
 _SECONDS_A_PICTURE = 0.2
 _MOST_CAVEATS = 4
@@ -37,7 +38,7 @@ class Forecasting(Reader):
         self.problem = ""
         self.all_caveats = False
         # The chance that the GM has asked for, until the search for it begins.
-        self._target = 0.0
+        self._target, self._goes_on = 0.0, False
         self._asked = Event()
         self._shown = 0.0
         self.thread = Thread(target=self._work, name="forecast", daemon=True)
@@ -49,6 +50,17 @@ class Forecasting(Reader):
         self._shown = monotonic()
         return True
 
+    def _grow(self, figures: Iterator[Forecast]) -> Forecast:
+        for found in figures:
+            if self._is_time_to_show(found.progress):
+                self.found = deepcopy(found)
+                self.shell.wake()
+        return found
+
+    def _go_on(self) -> None:
+        self._goes_on = True
+        self._asked.set()
+
     def _work(self) -> None:
         from tracker.forecast.forecasts import growing
         from tracker.forecast.plays import Cancelled
@@ -58,14 +70,20 @@ class Forecasting(Reader):
         game, seed = self.controller.game, self.shell.seed or 0
         try:
             with suppress(Cancelled), Workers(game, cancelled=lambda: self.closed) as workers:
-                for found in growing(workers, self.state, PLAYS, seed):
-                    if self._is_time_to_show(found.progress):
-                        self.found = deepcopy(found)
-                        self.shell.wake()
+                found = self._grow(growing(workers, self.state, PLAYS, seed, _WITHIN))
                 while self._asked.wait() and not self.closed:
                     self._asked.clear()
-                    lookup = self.controller.encounter.lookup
-                    for tuning in tune(workers, self.state, lookup, found.party_wins, self._target, PLAYS, seed):
+                    if self._goes_on and found.plays < PLAYS:
+                        found = self._grow(growing(workers, self.state, PLAYS, seed, so_far=found))
+                    lookup, is_wanted = (
+                        self.controller.encounter.lookup,
+                        self._target and not (self.tuning and self.tuning.progress == 1),
+                    )
+                    for tuning in (
+                        tune(workers, self.state, lookup, found.party_wins, self._target, PLAYS, seed)
+                        if is_wanted
+                        else ()
+                    ):
                         if self._asked.is_set():
                             break
                         self.tuning = copy(tuning)
@@ -90,6 +108,8 @@ class Forecasting(Reader):
     def _choices(self) -> list[MenuItem]:
         ask = Ask("Tune the fight", "How often should the party win, in percent?", self._tune, "75")
         choices = [MenuItem("t", "tune to a chance", partial(self.shell.show, ask, "small"))]
+        if self.found and self.found.progress == 1 and self.found.plays < PLAYS and not self._goes_on:
+            choices.append(MenuItem("g", f"go on to {PLAYS:,} plays", self._go_on))
         if self.found and len(self.found.caveats) > _MOST_CAVEATS:
             choices.append(MenuItem("c", "all caveats", partial(setattr, self, "all_caveats", not self.all_caveats)))
         for number, (change, _) in enumerate(self.tuning.suggestions if self.tuning else (), 1):
