@@ -141,6 +141,10 @@ _PURPOSES: dict[Purpose, str] = {
 }
 
 
+# A die's letter, and those of the symbols on its face; or None, where the result was typed as a whole.
+Die = tuple[str, str | None]
+
+
 class Rolled(Fact, frozen=True, kw_only=True, tag="rolled"):
     """One roll. `result` is written as it would be typed; `score` is what the dice gave, against `expected`."""
 
@@ -169,6 +173,14 @@ class Rolled(Fact, frozen=True, kw_only=True, tag="rolled"):
         """Someone's check, other than for initiative. Spec Ops names that as its `thing`."""
         return self.kind == "check" and bool(self.who) and "initiative" not in (self.purpose, self.thing)
 
+    def dice_thrown(self, own_only: bool = False) -> tuple[Die, ...]:
+        """With `own_only`, without those that the other side adds."""
+        return ()
+
+    def symbols(self) -> str:
+        """A letter for each that is left, once they have cancelled."""
+        return ""
+
     def margin(self) -> int:
         """The successes or stars that it came to."""
         return self.score
@@ -183,7 +195,12 @@ class Rolled(Fact, frozen=True, kw_only=True, tag="rolled"):
     def as_seen(self) -> Fact:
         """A pool, and the count of its faces, would give away the enemy's skill and defense."""
         seen = RollInWords(who=self.who, targets=self.targets, kind=self.kind, head=self.what(), said=self.summary())
-        return replace(seen, purpose=self.purpose, score=self.margin(), audience="table")
+        return replace(seen, purpose=self.purpose, score=self.margin(), left=self.symbols(), audience="table")
+
+    def for_players(self, sight: Sight) -> Fact | None:
+        seen = super().for_players(sight)
+        is_the_partys = isinstance(seen, RollInWords) and self.who in sight.party
+        return replace(seen, dice=self.dice_thrown(own_only=True)) if seen and is_the_partys else seen
 
 
 class DieRolled(Rolled, frozen=True, kw_only=True, tag="die rolled"):
@@ -198,6 +215,15 @@ class RollInWords(Rolled, frozen=True, kw_only=True, tag="roll in words"):
 
     head: str
     said: str = ""
+    dice: tuple[Die, ...] = ()
+    left: str = ""
+
+    def dice_thrown(self, own_only: bool = False) -> tuple[Die, ...]:
+        return self.dice
+
+    def symbols(self) -> str:
+        return self.left
+
     sources: str = ""
 
     def what(self) -> str:

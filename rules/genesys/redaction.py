@@ -11,7 +11,7 @@ from rules.genesys.model import stats
 from rules.genesys.model.effects import plain_to_see
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.setting import House
-from rules.genesys.model.state import CHARACTERISTICS, Casting, Combatant, Craft, Hit, Roll, Slot, State
+from rules.genesys.model.state import CHARACTERISTICS, Casting, Chase, Combatant, Craft, Hit, Roll, Slot, State
 from rules.genesys.sheets import report
 
 # Whatever is not listed stays private, and so does a field that is added later.
@@ -122,6 +122,14 @@ class GenesysRedaction(Redaction[State, Combatant]):
             seen, new = self._seen_slots, map(self._slot, slots[front : len(slots) - back])
             self._slots, self._seen_slots = slots, (*seen[:front], *new, *seen[len(seen) - back :])
 
+    def _chase(self, state: State) -> Chase | None:
+        pursuers = tuple(name for name in state.chase.pursuers if name in self.shown) if state.chase else ()
+        return (
+            Chase(state.chase.quarry, pursuers)
+            if state.chase and pursuers and state.chase.quarry in self.shown
+            else None
+        )
+
     def fight(self, state: State) -> State:
         shown = self.shown
         self._follow_the_slots(state.slots)
@@ -141,4 +149,5 @@ class GenesysRedaction(Redaction[State, Combatant]):
             turn=state.turn if state.active in shown else State().turn,
             rolls=tuple(filter(None, (_seen_roll(roll, shown) for roll in state.rolls))),
             story_points=state.story_points,
+            chase=self._chase(state),
         )

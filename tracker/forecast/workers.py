@@ -127,16 +127,12 @@ class Workers:
     def play(self, jobs: Iterable[Job]) -> Iterator[tuple[str, Counts]]:
         """The counts of each batch, in order, with its job's label. Only a few are handed out at a time."""
         waiting, running = self._submitted(jobs), deque[tuple[Future[Counts], str]]()
-        try:
-            while True:
-                if self.cancelled():
-                    raise Cancelled
-                running.extend(islice(waiting, 2 * self.count - len(running)))
-                if not running:
-                    return
-                if wait([running[0][0]], timeout=_POLL_SECONDS).done:
-                    batch, label = running.popleft()
-                    yield label, batch.result()
-        finally:
-            for batch, _ in running:
-                batch.cancel()
+        while True:
+            if self.cancelled():
+                raise Cancelled
+            running.extend(islice(waiting, 2 * self.count - len(running)))
+            if not running:
+                return
+            if wait([running[0][0]], timeout=_POLL_SECONDS).done:
+                batch, label = running.popleft()
+                yield label, batch.result()

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 
 from msgspec.structs import replace
 
-from rules.core.facts import Rolled
+from rules.core.facts import Die, Rolled
 from rules.core.game import Json
 from rules.core.names import counted
 from rules.core.refusal import Refusal
@@ -51,6 +51,22 @@ class PoolRolled(Rolled, frozen=True, kw_only=True, tag="pool rolled"):
 
     def summary(self) -> str:
         return faces.result_in_words(self.result + self.automatic, self.pool)
+
+    def dice_thrown(self, own_only: bool = False) -> tuple[Die, ...]:
+        shown = [face.strip("-") for face in self.result.split()]
+        if self.typed or not self.pool:
+            dice: list[Die] = [(die, None) for die in self.pool]
+        else:
+            # Each triumph of a super-characteristic has added a proficiency die.
+            dice = list(zip(self.pool.ljust(len(shown), "y"), shown, strict=False))
+        return tuple(die for die in dice if not (own_only and die[0] in "rpk"))
+
+    def symbols(self) -> str:
+        success, advantage, triumph, despair = faces.cancel(self.result + self.automatic)
+        points = "".join(point * self.result.count(point) for point in faces.POINTS)
+        return (
+            "s" * success + "f" * -success + "a" * advantage + "h" * -advantage + "t" * triumph + "d" * despair + points
+        )
 
     def margin(self) -> int:
         return faces.cancel(self.result + self.automatic).success

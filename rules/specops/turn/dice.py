@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rules.core import limits
-from rules.core.facts import Rolled
+from rules.core.facts import Die, Rolled
 from rules.core.names import counted
 from rules.core.refusal import Refusal
 from rules.specops.field.cover import cover_from
@@ -88,6 +88,14 @@ class StarsRolled(Rolled, frozen=True, kw_only=True, tag="stars rolled"):
 
     def summary(self) -> str:
         return in_words(*read_result(self.result))
+
+    def dice_thrown(self, own_only: bool = False) -> tuple[Die, ...]:
+        shown = self.symbols()
+        return tuple(("d", face.strip()) for face in shown.ljust(int(self.pool.rstrip("d") or 0)))
+
+    def symbols(self) -> str:
+        stars, moons, skulls = read_result(self.result)
+        return "s" * stars + "m" * moons + "k" * skulls
 
     def detail(self) -> str:
         return sources(self.parts)

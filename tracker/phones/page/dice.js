@@ -1,6 +1,7 @@
 // A pool with its sources, and the pad on which real dice are tapped in.
 
 import { button, fill, make, unseen } from "./dom.js";
+import { die, symbol } from "./faces.js";
 
 const DICE = {
   y: "proficiency",
@@ -44,7 +45,7 @@ function changeInWords(changes) {
 
 export function chips(pool) {
   const name = (letter, count) => DICE[letter] ?? (count === 1 ? "die" : "dice");
-  const chip = ([letter, count]) => make("li", { class: `die-${letter}` }, `${count} ${name(letter, count)}`);
+  const chip = ([letter, count]) => make("li", {}, die(letter), ` ${count} ${name(letter, count)}`);
   const dice = pool.dice ? counted(pool.dice).map(chip) : make("li", {}, "no dice");
   return make(
     "ul",
@@ -61,7 +62,7 @@ export function sources(pool) {
 
 // `kept` holds what has been tapped, so that it outlasts a redrawing.
 export function pad(dice, kept, send) {
-  const faces = FACES.filter(([, , from]) => [...from].some((die) => dice.includes(die)));
+  const faces = FACES.filter(([, , from]) => [...from].some((each) => dice.includes(each)));
   const names = Object.fromEntries(faces.map(([letter, name]) => [letter, name.toLowerCase()]));
   const shown = make("output", {});
   const sending = make("div", { class: "choices" });
@@ -87,7 +88,7 @@ export function pad(dice, kept, send) {
     make(
       "div",
       { class: "choices three" },
-      faces.map(([letter, name]) => button(name, () => set(tapped + letter))),
+      faces.map(([letter, name]) => button([symbol(name.toLowerCase()), ` ${name}`], () => set(tapped + letter))),
     ),
     sending,
   ];

@@ -176,7 +176,7 @@ def _listing(title: str, items: tuple[str, ...], width: int) -> list[Line]:
     return lines
 
 
-def _derived(setting: Setting, who: Combatant) -> list[tuple[str, str]]:
+def _derived(state: State, who: Combatant) -> list[tuple[str, str]]:
     wounds = f"{who.wound_threshold} each" if who.traits.is_group else str(who.wound_threshold)
     if who.wounds:
         wounds = f"{who.wounds}/{stats.wound_threshold(who)}"
@@ -194,7 +194,7 @@ def _derived(setting: Setting, who: Combatant) -> list[tuple[str, str]]:
 
 
 def stat_block(state: State, who: Combatant, width: int) -> list[Line]:
-    derived = _derived(state.setting, who)
+    derived = _derived(state, who)
     traits = [(stat.title(), str(stats.characteristic(who, stat))) for stat in CHARACTERISTICS]
     if who.traits.is_vehicle:
         traits = vehicle_cards.numbers(state, who)
