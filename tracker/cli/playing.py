@@ -8,6 +8,9 @@ from tracker.cli.options import Options, command, fight_names, name_argument, op
 from tracker.games import GAMES
 from tracker.store import examples
 
+# What its address is kept under, beside those of the campaigns.
+_OF_THE_TV = "tv"
+
 
 @command("demo")
 @click.argument("game", type=click.Choice([*GAMES, *examples.FURTHER], case_sensitive=False), default=GAMES[0])
@@ -39,25 +42,27 @@ def _watch(options: Options, name: str | None) -> None:
 
 
 @command("serve")
-@name_argument
+@click.argument("name", required=False, shell_complete=fight_names)
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), help="0 takes any free one.")
-def _serve(options: Options, name: str, host: str, port: int | None) -> None:
-    """The players' view as a web page, for a TV or a stream."""
+def _serve(options: Options, name: str | None, host: str, port: int | None) -> None:
+    """The players' view as a web page, for a TV or a stream. With no name, of whichever fight is being played."""
     import asyncio
 
     from tracker.phones import networks
     from tracker.phones.room import Room
     from tracker.phones.server import Server
-    from tracker.store.addresses import new_token
     from tracker.views.following import Follower
 
-    fights = options.store.fights
-    fight = fights.find(name)
-    fights.read(fight)
-    room = Room(new_token(), Follower(fights, fight).poll, seconds=0.05)
-    with networks.listen(host, port) as listening:
-        options.say(networks.address_of(host, listening.getsockname()[1], room.token))
+    fights, address = options.store.fights, options.store.addresses.get(_OF_THE_TV)
+    fight = fights.find(name) if name else None
+    if fight:
+        fights.read(fight)
+    room = Room(address.token, Follower(fights, fight).poll, seconds=0.05)
+    with networks.listen(host, port, address.port) as listening:
+        address.port = listening.getsockname()[1]
+        options.store.addresses.keep(_OF_THE_TV, address)
+        options.say(networks.address_of(host, address.port, room.token))
         options.say(f"Listening on {networks.Network(host)}. Ctrl+C stops it.", err=True)
         with suppress(KeyboardInterrupt):
             asyncio.run(Server(room, listening, [host]).run())

@@ -43,6 +43,9 @@ class PhoneUI(Generic[S, C]):
     summary: Callable[[S, C], str]
     board: Callable[[S], Json | None]
     card: Callable[[S, C], Card]
+    # For the TV: everyone, and what else the game has to show; and the name of each symbol, by its letter.
+    for_the_room: Callable[[S], Json]
+    symbols: dict[str, str]
     # The seen state as the options need it: with what the whole table knows of the fight, such as its house rules.
     for_options: Callable[[S, S], S]
     # What must be the same for an option to be the same.

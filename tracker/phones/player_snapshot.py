@@ -39,7 +39,7 @@ class PlayerSnapshot:
         seen = latest_view(encounter)
         if not self._real.round and not self._real.outcome:
             seen = party_alone(seen)
-        self.view, self._aliases = view_of(seen), known_as(encounter)
+        self.projection, self.view, self._aliases = seen, view_of(seen), known_as(encounter)
         self.real_names = {alias: name for name, alias in self._aliases.items()}
         self._seen = self.phone_ui.for_options(seen.state, self._real)
         self._declared = declared if declared and self._known_as(declared.attacker) else None

@@ -9,6 +9,7 @@ from rules.core.refusal import Refusal
 from tracker.fight.encounter import Encounter
 from tracker.phones.messages import Message
 from tracker.phones.showing import WAITING, view_of
+from tracker.phones.tv import BLANK, Frames
 
 WRONG_ADDRESS = "This address is wrong, or the GM has made a new one. Scan the code on their screen."
 
@@ -25,12 +26,18 @@ class Phone(NamedTuple):
 
 
 class Room:
+    front_page = "tv.html"
+
     def __init__(
         self, token: str, follow: Callable[[], Encounter | None] = lambda: None, seconds: float = 0.015
     ) -> None:
         """`follow` gives the players' projection whenever it has changed. It is asked every so many seconds."""
         self.token, self._follow, self.seconds = token, follow, seconds
         self.view = WAITING
+        # The players' projection, and the last one that was drawn for a TV.
+        self.seen: Encounter | None = None
+        self._drawn: tuple[Encounter | None, Json] = None, BLANK
+        self._frames = Frames()
 
     def serves_the_page_at(self, token: str) -> bool:
         """The page's own files say nothing of any fight."""
@@ -42,7 +49,7 @@ class Room:
     def poll(self) -> bool:
         """Whether any screen may have changed since the last call."""
         if seen := self._follow():
-            self.view = view_of(seen)
+            self.seen, self.view = seen, view_of(seen)
         return seen is not None
 
     def is_up_to_date(self) -> bool:
@@ -51,6 +58,11 @@ class Room:
 
     def screen(self, phone: Phone) -> Json:
         return {"view": self.view, "me": None, "free": None}
+
+    def for_a_tv(self) -> Json:
+        if self.seen is not self._drawn[0]:
+            self._drawn = self.seen, self._frames.of(self.seen) if self.seen else BLANK
+        return self._drawn[1]
 
     def receive(self, phone: Phone, message: Message) -> Json | None:
         """An answer for this phone alone, if there is one. A Refusal is told to it."""

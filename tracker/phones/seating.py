@@ -46,6 +46,8 @@ class Host(Protocol):
 
 
 class Seating(Room):
+    front_page = "index.html"
+
     def __init__(self, host: Host, address: Address) -> None:
         super().__init__(address.token)
         self.host, self._former_tokens, self._dropped = host, address.former_tokens[:], address.dropped[:]
@@ -108,10 +110,10 @@ class Seating(Room):
             return
         before, steps, waiting = self._snapshot, self._steps, len(self.line)
         self._shown, self._polls = moment, 0
-        self._snapshot, self.view, self._has_news = None, WAITING, True
+        self._snapshot, self.seen, self.view, self._has_news = None, None, WAITING, True
         if encounter:
             self._snapshot = PlayerSnapshot(encounter, self.host.call(), self.host.declared())
-            self.view, self._steps = self._snapshot.view, len(encounter.path)
+            self.seen, self.view, self._steps = self._snapshot.projection, self._snapshot.view, len(encounter.path)
         is_undone = before and before.encounter is encounter and self._steps < steps and self.view != before.view
         for seat in self.seats:
             self._offer(seat)

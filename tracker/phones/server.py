@@ -123,14 +123,14 @@ class Server:
             return _refusal(request, 405, "Nothing is sent this way.")
         if not slash:
             return web.Response(status=307, headers={"Location": f"/{token}/"})
-        if (name := name or "index.html") in self._files:
+        if (name := name or self.room.front_page) in self._files:
             return web.Response(body=self._files[name], content_type=_TYPES[name.partition(".")[2]], charset="utf-8")
         key = request.headers.get("X-Phone", "")
         phone = Phone(token, key if _A_KEY.fullmatch(key) else "")
         if why := self.room.why_shut_out(phone):
             return _refusal(request, 404, why)
-        if name == "screen":
-            return await self._next_screen(request, phone)
+        if name in ("screen", "tv"):
+            return await self._next_screen(request, phone, name == "tv")
         if name == "send":
             return await self._take(request, phone)
         return _json(self.room.view) if name == "view.json" else _refusal(request, 404, "There is no such page.")
@@ -138,23 +138,23 @@ class Server:
     async def _add_headers(self, request: web.Request, response: web.StreamResponse) -> None:
         response.headers.update(_HEADERS)
 
-    async def _new_screen(self, phone: Phone, shown: str) -> web.Response:
+    async def _new_screen(self, phone: Phone, shown: str, is_a_tv: bool) -> web.Response:
         while not (why := self.room.why_shut_out(phone)):
             news = self._news
             if self.room.is_up_to_date():
-                body = msgspec.json.encode(self.room.screen(phone))
+                body = msgspec.json.encode(self.room.for_a_tv() if is_a_tv else self.room.screen(phone))
                 if (version := blake2s(body, digest_size=8).hexdigest()) != shown:
                     return web.Response(body=body, content_type="application/json", headers={"X-Screen": version})
             await news.wait()
         return web.Response(status=404, text=why)
 
-    async def _next_screen(self, request: web.Request, phone: Phone) -> web.Response:
+    async def _next_screen(self, request: web.Request, phone: Phone, is_a_tv: bool) -> web.Response:
         if len(self._waiting) >= MOST_PHONES:
             return _refusal(request, 503, f"The table is full: {MOST_PHONES} screens at most.")
         self._waiting.append(request)
         try:
             async with asyncio.timeout(BEAT_SECONDS):
-                return await self._new_screen(phone, request.query.get("after", ""))
+                return await self._new_screen(phone, request.query.get("after", ""), is_a_tv)
         except TimeoutError:
             return web.Response(status=204)
         finally:

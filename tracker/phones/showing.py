@@ -19,6 +19,11 @@ WAITING: Json = {"name": "", "ruleset": "", "round": 0, "banner": "Waiting for t
 }
 
 
+def banner_of(seen: Encounter) -> str:
+    state = seen.state
+    return OUTCOMES.get(state.outcome) or (phone_ui_of(seen.game).banner(state) if state.round else "Get ready")
+
+
 def view_of(seen: Encounter) -> Json:
     game, state, phone_ui = seen.game, seen.state, phone_ui_of(seen.game)
     everyone = [
@@ -28,7 +33,7 @@ def view_of(seen: Encounter) -> Json:
     # The number of a step would tell of those that the GM keeps to themselves.
     report = {key: value for key, value in seen.report().items() if key != "step"}
     return report | {
-        "banner": OUTCOMES.get(state.outcome) or (phone_ui.banner(state) if state.round else "Get ready"),
+        "banner": banner_of(seen),
         "order": phone_ui.order(state),
         "everyone": everyone,
         "log": [{"text": fact.words(), "tone": fact.tone()} for _, fact in seen.log()][-LOG_LINES:],

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from rules.genesys.model.state import Combatant, OwedCheck, State
 from rules.genesys.turn import rolls
-from tracker.phones.genesys import cards, pools
+from tracker.phones.genesys import cards, on_tv, pools
 from tracker.phones.phone_ui import PhoneUI
 
 
@@ -29,6 +29,8 @@ PHONE_UI = PhoneUI(
     summary=cards.summary,
     board=lambda state: None,
     card=cards.card,
+    for_the_room=on_tv.for_the_room,
+    symbols=on_tv.SYMBOLS,
     for_options=_for_options,
     moment=_moment,
     situation=cards.situation,

@@ -25,7 +25,8 @@ export class Link {
   #timer = 0;
   #asking = null;
 
-  constructor(show, trouble) {
+  constructor(show, trouble, path = "screen") {
+    this.path = path;
     this.show = show;
     this.trouble = trouble;
     this.#ask();
@@ -71,7 +72,7 @@ export class Link {
     this.#asking?.abort();
     const asking = new AbortController();
     this.#asking = asking;
-    const answer = await this.#fetch(`screen?after=${this.#shown}`, {}, asking);
+    const answer = await this.#fetch(`${this.path}?after=${this.#shown}`, {}, asking);
     if (asking !== this.#asking) return;
     if (answer?.ok) {
       this.#wait = FIRST_WAIT;

@@ -6,7 +6,7 @@ from rules.specops.combat import alarm
 from rules.specops.field import fog
 from rules.specops.model import State
 from tracker.phones.phone_ui import PhoneUI
-from tracker.phones.specops import cards, pools
+from tracker.phones.specops import cards, on_tv, pools
 
 
 def _for_options(seen: State, real: State) -> State:
@@ -21,6 +21,8 @@ PHONE_UI = PhoneUI(
     summary=cards.summary,
     board=cards.board,
     card=cards.card,
+    for_the_room=on_tv.for_the_room,
+    symbols=on_tv.SYMBOLS,
     for_options=_for_options,
     moment=lambda state, who: (state.round, state.active, state.active == who.name and state.turn),
     situation=cards.situation,

@@ -48,7 +48,8 @@ class Joining(Prompt):
 
     def _words(self, width: int, height: int) -> list[Line]:
         hosting = self.hosting
-        said = "Players on this network scan the code, or type the address. Anyone who has it can join."
+        said = "Players on this network scan the code, or type the address. Anyone who has it can join. "
+        said += "For a TV, add tv.html."
         lines = [*paragraph(f"Listening on {hosting.network}", width, "bold"), *paragraph(said, width, "muted"), []]
         count = len(hosting.room.seats)
         return lines + (

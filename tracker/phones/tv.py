@@ -1,0 +1,84 @@
+"""A moment of a fight as the TV's page draws it. It shows all that it is given, which is the players' projection."""
+
+from collections import Counter
+
+from rules.core.facts import Fact, Harmed, Rolled
+from rules.core.game import Json
+from tracker.fight.encounter import Encounter
+from tracker.phones.phone_ui import phone_ui_of
+from tracker.phones.showing import WAITING, banner_of
+from tracker.views.last_action import LastAction, last_action
+
+BLANK: Json = {key: WAITING[key] for key in ("name", "round", "banner", "order", "board")} | {
+    **dict.fromkeys(("active", "roll", "move", "shot")),
+    **{key: [] for key in ("people", "chase", "said", "buys")},
+    "points": "",
+}
+_WEIGHTY = ("critical", "fall", "death")
+_MOST_SAID, _MOST_STEPS_BACK = 5, 12
+
+
+def _said(seen: Encounter, action: LastAction | None) -> list[Fact]:
+    """All since the last roll, or with none since the round began; and of much, the harm and then the latest."""
+    first = max(action.step if action else 1, seen.step - _MOST_STEPS_BACK, 1)
+    told: list[Fact] = []
+    for fact in (fact for number in range(first, seen.step + 1) for fact in seen.step_at(number).facts):
+        if fact.tone() == "round" and not action:
+            told = []
+        elif fact.tone() not in ("turn", "round") and not (action and fact is action.roll):
+            told.append(fact)
+    once = list({fact.words(): fact for fact in told}.values())
+    kept = sorted(once, key=lambda fact: (fact.tone() in _WEIGHTY or isinstance(fact, Harmed), once.index(fact)))[
+        -_MOST_SAID:
+    ]
+    return [fact for fact in once if fact in kept] if seen.state.round else []
+
+
+def _thrown(roll: Rolled, names: dict[str, str]) -> Json:
+    left = Counter(roll.symbols())
+    return {
+        "title": roll.what(),
+        "summary": roll.summary(),
+        "dice": [[die, None if face is None else [names[each] for each in face]] for die, face in roll.dice_thrown()],
+        "net": [[names[letter], count] for letter, count in left.items()],
+        "is_a_success": roll.margin() > 0 or bool(left.keys() & set("ln")),
+    }
+
+
+def _places(board: Json | None) -> dict[str, str]:
+    tokens = board["tokens"] if board else {}
+    return {token["name"]: tile for tile, token in tokens.items() if not token["remembered"]}
+
+
+class Frames:
+    """It is given a fight's moments in order, and so knows who has just moved, and from where a shot came."""
+
+    def __init__(self) -> None:
+        self._fight, self._places = "", dict[str, str]()
+        self._move: list[str] | None = None
+        self._shot: list[str] | None = None
+        self._roll: object = None
+
+    def _follow(self, seen: Encounter, places: dict[str, str], action: LastAction | None) -> None:
+        if seen.name != self._fight or not seen.state.round:
+            self._fight, self._places, self._move, self._shot, self._roll = seen.name, places, None, None, None
+        moves = [[self._places[name], tile] for name, tile in places.items() if self._places.get(name, tile) != tile]
+        self._move = moves[-1] if moves else self._move
+        roll = action and action.roll
+        if roll != self._roll:
+            known = self._places | places
+            ends = [known.get(roll.who, ""), roll.place or known.get("".join(roll.targets[:1]), "")] if roll else [""]
+            self._roll, self._shot = roll, ends if all(ends) else None
+        self._places = places
+
+    def of(self, seen: Encounter) -> Json:
+        state, phone_ui, action = seen.state, phone_ui_of(seen.game), last_action(seen)
+        board, roll = phone_ui.board(state), action and _thrown(action.roll, phone_ui.symbols)
+        self._follow(seen, _places(board), action)
+        return (
+            BLANK
+            | {"name": seen.name, "round": state.round, "active": state.active, "banner": banner_of(seen)}
+            | {"order": phone_ui.order(state), "board": board, "move": self._move, "shot": self._shot, "roll": roll}
+            | {"said": [[fact.words(), fact.tone()] for fact in _said(seen, action)]}
+            | phone_ui.for_the_room(state)
+        )
