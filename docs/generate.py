@@ -64,19 +64,22 @@ none is ever taken away.
 | Where | Keys |
 |---|---|
 | any fight | `name`, `ruleset`, `campaign`, `step`, `round`, `active`, `outcome`, `combatants`, `last_roll` |
-| any combatant | `name`, `side`, `kind`, `state` (`up`, `out` or `dead`), `conditions` |
+| any combatant | `name`, `side`, `kind`, `state` (`up`, `out` or `dead`), `conditions`, `stock` |
 | Genesys fight | `slots`, `slot`, `story_points`, `last_group`; in it by name, and in `last_roll`: \
 `pool`, `success`, `advantage`, `triumph`, `despair` |
 | Genesys combatant | `wounds`, `wound_threshold`, `strain`, `strain_threshold`, `soak`, `defense`, `members`, \
-`silhouette`, `characteristics`, `skills`, `talents`, `weapons`, `crits`, `crits_owed` |
+`silhouette`, `characteristics`, `skills`, `talents`, `weapons`, `crits`, `crits_owed`, `ranges`, \
+`xp`, `obligation`, `duty`, `morality`, `conflict`, \
+`features [{name, rank, kind, how, full}]`, `spells`, `motives`; and `aboard`, in a vehicle |
+| Genesys vehicle | a combatant's keys, with hull as `wounds`, system strain as `strain` and armor as `soak`; and \
+`speed`, `max_speed`, `handling`, `pilot`, `crew`, `compromised`, `zones` |
 | Spec Ops fight | `map`, `smoke`, `reaction_owed`; in `last_roll`: `trait`, `dice`, `stars`, `moons`, `skulls` |
 | Spec Ops combatant | `life`, `pp`, `at`, `ammo`, `might`, `agility`, `wisdom` |
 | `import` | `imported`, `skipped` (each with `name` and `why`), `warnings`, `replaced`, `left_out` |
 | `odds` | `pool`, `success`, `triumph`, `despair`, `successes`, `advantages`; chances are fractions of 1 |
 | `forecast` | `caveats`, `plays`, `party_wins`, `interval`, `party_loses`, `stalemate`, `round_limit`, `rounds`, \
 `pcs`, `what_if`; with `--target`, `target`, `target_reached` and `suggestions [{lines, party_wins, change}]` |
-| `view.json` of `serve` | the fight's keys as players may see them, without `step`; and `banner`, `order`, `everyone`,
-\
+| `view.json` of `serve` | the fight's keys as players may see them, without `step`; and `banner`, `order`, `everyone`, \
 `log`, `board` |
 | `export --format json` | the fight's keys, and `summary`, `tallies`, `damage_by_round`, `rolls`, `log` |
 """

@@ -17,6 +17,8 @@ from tracker.trial import Trial
 from tracker.views import printing
 from tracker.views.players import projection
 
+_REPLAY = "replay"
+
 
 @command("run")
 @click.argument("file", type=click.Path(allow_dash=True))
@@ -63,6 +65,12 @@ def _recover(options: Options, name: str) -> None:
     options.say(fights.recover(fights.find(name))[1])
 
 
+def _replay(title: str, fights: list[Encounter]) -> str:
+    from tracker.phones.replays import replay_page
+
+    return replay_page(title, fights)
+
+
 def _session_recap(store: Store, encounter: Encounter, form: str, players: bool) -> str:
     from tracker.views.recap import SESSION_FORMATS, session_title
 
@@ -70,31 +78,33 @@ def _session_recap(store: Store, encounter: Encounter, form: str, players: bool)
     carried = party.fights.get(encounter.id)
     if not (carried and carried.session):
         raise Refusal(f"{encounter.name} did not end in any session.")
-    if form not in SESSION_FORMATS:
-        raise Refusal(f"A session's recap is {listed(SESSION_FORMATS)}.")
+    if form not in (*SESSION_FORMATS, _REPLAY):
+        raise Refusal(f"A session's recap is {listed([*SESSION_FORMATS, _REPLAY])}.")
     fights = [projection(fight) if players else fight for fight in store.fights_of(party, carried.session)]
-    return SESSION_FORMATS[form](
-        session_title(party.campaign, carried.session), fights, party.sessions[carried.session - 1].notes
-    )
+    title, notes = session_title(party.campaign, carried.session), party.sessions[carried.session - 1].notes
+    return _replay(title, fights) if form == _REPLAY else SESSION_FORMATS[form](title, fights, notes)
 
 
 @command("export")
 @name_argument
-@click.option("--format", "form", type=click.Choice(["md", "html", "csv", "json"], case_sensitive=False), default="md")
+@click.option(
+    "--format", "form", type=click.Choice(["md", "html", _REPLAY, "csv", "json"], case_sensitive=False), default="md"
+)
 @players_option
 @click.option("--gm", is_flag=True, help="With your notes and all that is hidden. CSV and JSON have them anyway.")
 @click.option("--session", is_flag=True, help="The whole session in which the fight ended.")
 def _export(options: Options, name: str, form: str, players: bool, gm: bool, session: bool) -> None:
-    """A recap of a fight, on standard output. Markdown and HTML are for handing to the players."""
+    """A recap of a fight, on standard output. Markdown, HTML and a replay are for handing to the players."""
     from tracker.views.recap import FORMATS, HANDED_OUT
 
     if players and gm:
         raise Refusal("Give --players or --gm, and not both.")
-    players = players or (form in HANDED_OUT and not gm)
+    players = players or (form in (*HANDED_OUT, _REPLAY) and not gm)
     if session:
         text = _session_recap(options.store, saved_fight(options, name), form, players)
     else:
-        text = FORMATS[form](saved_fight(options, name, players))
+        fight = saved_fight(options, name, players)
+        text = _replay(fight.name, [fight]) if form == _REPLAY else FORMATS[form](fight)
     sys.stdout.buffer.write(text.encode())
 
 

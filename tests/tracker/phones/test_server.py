@@ -163,6 +163,21 @@ def test_serve_gives_its_address_first_and_follows_the_save(store):
                 serving.terminate()
 
 
+def test_serve_needs_no_name_and_keeps_its_address(duel, store):
+    store.keep(Save(store.fights, duel.encounter))
+    addresses, fetch = [], build_opener(ProxyHandler({})).open
+    for port in (["--port", "0"], []):
+        command = [sys.executable, "-m", "tracker", "serve", *port]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as serving:
+            try:
+                addresses.append(serving.stdout.readline().strip())
+                assert json.load(fetch(addresses[-1] + "tv", timeout=30))["banner"] == "Kit's turn"
+                assert b"live.js" in fetch(addresses[-1]).read()
+            finally:
+                serving.terminate()
+    assert addresses[0] == addresses[1]
+
+
 def test_serve_says_why_it_cannot(cli, duel, store):
     store.keep(Save(store.fights, duel.encounter))
     with socket.create_server(("127.0.0.1", 0)) as taken:

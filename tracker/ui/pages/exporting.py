@@ -27,6 +27,14 @@ def _write(shell: Shell, encounter: Encounter, form: str, for_players: bool) -> 
     )
 
 
+def write_replay(shell: Shell, title: str, fights: Sequence[Encounter], for_players: bool) -> None:
+    from tracker.phones.replays import replay_page
+
+    seen = [projection(fight) for fight in fights] if for_players else fights
+    stem = f"{title} replay" + ("" if for_players else " gm")
+    write_file(shell, f"Export {title}", stem, "html", partial(replay_page, title, seen))
+
+
 def section_lines(sections: Sequence[tuple[str, list[str]]], width: int) -> list[Line]:
     lines: list[Line] = []
     for title, items in sections:
@@ -57,6 +65,9 @@ def export(shell: Shell, encounter: Encounter, do: Callable[[str], object] | Non
 
     write = partial(_write, shell, encounter)
     choices = [MenuItem(form[0], _FORMATS[form], partial(write, form, True), "for the players") for form in HANDED_OUT]
+    replay = partial(write_replay, shell, encounter.name, [encounter])
+    choices.append(MenuItem("r", "replay", partial(replay, True), "for the players"))
+    choices.append(MenuItem("R", "replay", partial(replay, False), "for you alone"))
     for form, label in _FORMATS.items():
         key = form[0].upper() if form in HANDED_OUT else form[0]
         choices.append(MenuItem(key, label, partial(write, form, False), "for you alone"))

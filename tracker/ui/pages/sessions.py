@@ -72,6 +72,7 @@ def _recap(shell: Shell, game: Game, campaign: str, number: int) -> Reader:
     choices = [
         MenuItem("h", "web page", partial(write, "html", True)),
         MenuItem("m", "Markdown", partial(write, "md", True)),
+        *([MenuItem("r", "replay", partial(exporting.write_replay, shell, title, fights, True))] if fights else []),
         MenuItem("H", "GM's page", partial(write, "html", False)),
         MenuItem("M", "GM's Markdown", partial(write, "md", False)),
         MenuItem("u", "not over yet", reopen),

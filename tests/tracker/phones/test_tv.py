@@ -1,0 +1,116 @@
+"""The TV's page, and the replay that is played on it."""
+
+import json
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.planted import PLANTED, planted_fight
+from tests.table import Table
+from tests.tracker.phones.browsers import MARKUP, Phone, chromium, hosting, needs_chromium
+from tracker.phones.replays import replay_page
+from tracker.phones.tv import Frames
+from tracker.store import examples
+from tracker.store.fights import Save
+from tracker.views.players import projection
+
+OVERFLOWING = """() => [document.documentElement, ...document.querySelectorAll("main > :not(svg)")]
+    .filter((part) => part.scrollHeight > part.clientHeight + 1 || part.scrollWidth > part.clientWidth + 1)
+    .map((part) => part.className || part.tagName)"""
+
+
+def stored_in(page):
+    return json.loads(re.search(r'id="fight">(.*?)</script>', page)[1])
+
+
+async def opened(browser, path, encounter, size=(1280, 720)):
+    path.write_text(replay_page(encounter.name, [projection(encounter)]), encoding="utf-8")
+    page = await browser.new_page(viewport={"width": size[0], "height": size[1]})
+    screen, asked = Phone(page), []
+    page.on("request", lambda request: asked.append(request.url))
+    await page.goto(path.as_uri())
+    return screen, asked
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("game", ["genesys", "specops"])
+def test_no_byte_of_a_replay_holds_a_planted_word_unless_it_is_the_gms(game, seed, cli, store):
+    encounter = planted_fight(game, seed)
+    store.keep(Save(store.fights, encounter))
+    theirs, own = (cli("export", encounter.name, "--format", "replay", *more)[1] for more in ((), ("--gm",)))
+    assert PLANTED not in theirs.lower() and PLANTED in own.lower()
+    assert len(theirs.encode()) < 10**6 and len(stored_in(theirs)["steps"]) > 3
+
+
+def test_a_replay_of_a_session_has_each_of_its_fights(cli):
+    fights = [f"new genesys {name} campaign=Rim\n{{}}add pc Ann\nstart\nend\n" for name in ("First", "Second")]
+    cli("run", "-", "--save", stdin=fights[0].format("session begin\n") + fights[1].format(""))
+    steps = json.dumps(stored_in(cli("export", "First", "--format", "replay", "--session")[1])["steps"])
+    assert steps.index("First") < steps.index("Second")
+
+
+def test_a_frame_has_each_dies_face_and_what_is_left_to_buy(duel):
+    rolled = Frames().of(projection(duel.play("attack Baron").encounter))["roll"]
+    assert "".join(die for die, _ in rolled["dice"]) == duel.state.roll.pool.rstrip("p") == "ggg"
+    assert len(Frames().of(duel.encounter)["roll"]["dice"]) == 5
+    assert sum(face.count("triumph") for _, face in rolled["dice"]) == duel.state.roll.triumph
+    frame = Frames().of(projection(duel.play("force attack Baron =ssaaah").encounter))
+    assert frame["roll"]["net"] == [["success", 2], ["advantage", 2]] and frame["buys"]
+    assert [bool(who["bars"]) for who in frame["people"]] == [True, False]
+    theirs = Frames().of(projection(duel.turn("Baron").play("force attack Kit =fd").encounter))["roll"]
+    assert (theirs["dice"], theirs["net"]) == ([], [["failure", 2], ["despair", 1]])
+
+
+def test_a_frame_has_the_last_move_and_the_last_shot():
+    raid, frames = Table("specops"), Frames()
+    raid.play("map 9x3", "add soldier Ox at=A2", "add soldier Gob side=enemy at=H2 life=9", "start", "force turn Ox")
+    *_, last = (frames.of(projection(raid.play(line).encounter)) for line in ("note x", "move C2", "attack Gob =1"))
+    assert (last["move"], last["shot"]) == (["A2", "C2"], ["C2", "H2"])
+
+
+@needs_chromium
+async def test_a_replay_plays_from_the_disk_with_keys_and_keeps_names_as_text(duel, tmp_path):
+    duel.play(
+        f"rename Baron '</script>{MARKUP}'", "attack '</script>' =ssaa".replace("'</script>'", f"'</script>{MARKUP}'")
+    )
+    duel.play("crit Kit =50", "next", "next")
+    async with chromium() as browser:
+        screen, asked = await opened(browser, tmp_path / "replay.html", duel.encounter)
+        await screen.page.keyboard.press("End")
+        await screen.shows("✚ Head Ringer")
+        await screen.shows(MARKUP)
+        await screen.page.keyboard.press("Home")
+        await expect(screen.page.get_by_text("✚ Head Ringer")).to_have_count(0)
+        await screen.tap("Play")
+        await screen.shows("2 successes, 2 advantage")
+        await screen.page.locator(".timeline .critical").click()
+        await screen.shows("✚ Head Ringer")
+    assert screen.faults == [] and len(asked) == 1
+
+
+@needs_chromium
+async def test_nothing_is_off_the_screen_with_thirty_combatants_or_a_large_map(tmp_path):
+    crowd = examples.load("genesys-demo")
+    for number in range(30 - len(crowd.state.combatants)):
+        crowd.do(f"add {'pc' if number % 3 == 0 else 'rival'} 'Someone of a long name {number}'")
+    field = Table("specops").play("map 100x100", "add soldier Ox at=CV100", "add soldier Gob side=enemy at=A1", "start")
+    async with chromium() as browser:
+        for encounter, size in ((crowd, (1280, 720)), (crowd, (360, 640)), (field.encounter, (1280, 720))):
+            screen, _ = await opened(browser, tmp_path / "replay.html", encounter, size)
+            await screen.page.keyboard.press("End")
+            assert await screen.page.evaluate(OVERFLOWING) == []
+        await screen.page.wait_for_timeout(700)
+        token = await screen.page.locator(".token.party").bounding_box()
+        assert token["width"] > 24 and 0 < token["x"] < 1280 and 0 < token["y"] < 720
+
+
+@needs_chromium
+async def test_a_tv_follows_the_fight_at_the_phones_address(store, duel):
+    async with chromium() as browser, hosting(store, duel) as gm:
+        tv = Phone(await browser.new_page())
+        await tv.page.goto(gm.app.phones.address + "tv.html")
+        await tv.shows("Kit's turn")
+        await gm.type("<escape>", ":attack Baron =sst", "<enter>")
+        await expect(tv.page.get_by_role("img", name="triumph")).to_be_visible()
+    assert tv.faults == []
