@@ -1,10 +1,9 @@
 import asyncio
 import os
-import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from screenshots import phone
+from screenshots import phone, turn, tv
 from screenshots.scenes import SCENES, Scene
 from tracker.store import Store
 
@@ -14,8 +13,7 @@ async def picture(scene: Scene) -> str:
         async with scene.app(Store(Path(folder))).run_test(size=scene.size) as pilot:
             await scene.play(pilot)
             svg = pilot.app.export_screenshot(simplify=True)
-    # The picture fetches no font: it uses one that the viewer has.
-    return re.sub(r"\s*@font-face \{[^}]*\}", "", svg)
+    return turn.without_fonts(svg)
 
 
 if __name__ == "__main__":
@@ -25,3 +23,5 @@ if __name__ == "__main__":
         Path(__file__).with_name(f"{name}.svg").write_text(asyncio.run(picture(scene)), encoding="utf-8")
         print(name)
     Path(__file__).with_name("phones.png").write_bytes(asyncio.run(phone.pictures()))
+    Path(__file__).with_name("tv.png").write_bytes(asyncio.run(tv.picture()))
+    Path(__file__).with_name("turn.svg").write_text(asyncio.run(turn.moving_picture()), encoding="utf-8")

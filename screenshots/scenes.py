@@ -58,6 +58,7 @@ SCENES = {
     "raid": Scene("open", "raid-demo", ("D", "m", "tab"), size=(120, 36)),
     "spell": Scene("open", "magic-demo", ("C", "a", "4", "v"), size=(120, 36)),
     "chase": Scene("open", "chase-demo", ("V",), size=(120, 36)),
+    "force": Scene("open", "freighter-demo", ("C", "m", "right"), size=(80, 24)),
     "suggestion": Scene("open", "genesys-demo", ("n", "A"), size=(80, 24)),
     "replay": Scene("replay", "genesys-finished", ("/", *"despair s", "enter")),
     "home": Scene("home", size=(80, 24)),
