@@ -20,6 +20,7 @@ from tracker.fight.branches import amend
 from tracker.fight.script import run_script
 from tracker.games import GAMES
 from tracker.importers import pasted
+from tracker.phones.replays import replay_page
 from tracker.store import Store
 from tracker.store.entries import Entry
 from tracker.store.fights import Save
@@ -78,13 +79,18 @@ def _long_fight(folder: Path, steps: int) -> dict[str, float]:
             encounter.seek(random.randint(1, steps))
             encounter.report()
 
-    return figures | {"time of a seek": _seconds(seek) / 2000}
+    def replay() -> bytes:
+        encounter.seek(None)
+        return replay_page("", [projection(encounter)]).encode()
+
+    figures |= {"time of a seek": _seconds(seek) / 2000, "time of a replay to share": _seconds(replay, 3)}
+    return figures | {"size of a replay to share": len(replay())}
 
 
 def long_fights(folder: Path) -> Iterator[Row]:
     short, long = _long_fight(folder, 300), _long_fight(folder, 3000)
     for what in short:
-        unit, scale = ("MB", 1e-6) if what.startswith("memory") else ("ms", 1000)
+        unit, scale = ("MB", 1e-6) if what.startswith(("memory", "size")) else ("ms", 1000)
         figures = f"{long[what] * scale:.2f} {unit}, {short[what] * scale:.2f} {unit}"
         yield Row(f"{what}, 3,000 steps against 300", long[what] / short[what], 2 if "seek" in what else 12, figures)
 

@@ -141,8 +141,8 @@ def _answer(words: Words, way: FeatureUse, times: int) -> Command:
     "feature WHO NAME [rank=N] [text=TEXT] [upgrades=LIST] [kind=talent|ability] [rule=TEXT] "
     "[on=attack|check|SKILL] [dice=+b] [damage=+N] [as=] "
     "[check=] [strain=] [limit=] [off|on] [remove=yes] [for all]",
-    "Give a feature, or switch it off for good. With options it is a row of your own for WHO. `for all` gives that "
-    "row to everyone with the feature, and keeps it in the library.",
+    "Give a feature, or switch it off for good. With options it is a rule of your own for WHO. `for all` gives that "
+    "rule to everyone with the feature, and keeps it in the library.",
 )
 def _feature(words: Words) -> Command:
     who = words.state.combatants[words.who()]
