@@ -32,7 +32,8 @@ _FORCE = """
 add pc Adept{n} side={side} willpower=4 intellect=3 wounds=12 strain=14 soak=3 skills="Discipline 3, Ranged 1" \
 weapons="Pistol, 6, crit 3, medium" talents="Force Rating 3" \
 abilities="Force Power: Move (hurl, strength, range) | Force Power: Heal (range 2) | Force Power: Bind (range)"
-add pc Guard{n} side={side} agility=3 wounds=15 soak=4 skills="Ranged 2" weapons="Rifle, 8, crit 3, long" stock="stimpack 2"
+add pc Guard{n} side={side} agility=3 wounds=15 soak=4 skills="Ranged 2" \
+weapons="Rifle, 8, crit 3, long" stock="stimpack 2"
 """
 _SQUAD = """
 add heavy Heavy{n} side={side} might=3 at={column}2

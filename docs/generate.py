@@ -79,8 +79,8 @@ none is ever taken away.
 | `odds` | `pool`, `success`, `triumph`, `despair`, `successes`, `advantages`; chances are fractions of 1 |
 | `forecast` | `caveats`, `plays`, `party_wins`, `interval`, `party_loses`, `stalemate`, `round_limit`, `rounds`, \
 `pcs`, `what_if`; with `--target`, `target`, `target_reached` and `suggestions [{lines, party_wins, change}]` |
-| `view.json` of `serve` | the fight's keys as players may see them, without `step`; and `banner`, `order`, `everyone`, \
-`log`, `board` |
+| `view.json` of `serve` | the fight's keys as players may see them, without `step`; and `banner`, `order`, \
+`everyone`, `log`, `board` |
 | `export --format json` | the fight's keys, and `summary`, `tallies`, `damage_by_round`, `rolls`, `log` |
 """
 

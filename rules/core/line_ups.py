@@ -61,7 +61,7 @@ def ladder(steps: Iterable[K], change: Callable[[K, int], LineUpChange]) -> Iter
 
 
 def spread_over(points: int, sheets: Sequence[tuple[str, str, int]]) -> LineUpChange | None:
-    """Each sheet is a name, the option that says what it takes to fell them, and its value. They get a point in turn."""
+    """Each sheet is a name, the option that says what it takes to fell them, and its value. They take turns."""
     changes = []
     for at, (name, option, value) in enumerate(sheets[:MOST_CHANGED]):
         share = len(range(at, abs(points), min(len(sheets), MOST_CHANGED)))

@@ -22,7 +22,7 @@ from tracker.forecast.forecasts import changed
 from tracker.forecast.plays import Cancelled
 from tracker.forecast.workers import Job, Workers
 
-# A line-up is on target if its chance is no further from it than this. The search aims nearer, since its figure may be off.
+# A line-up is on target if its chance is no further from it than this. The search itself aims nearer.
 NEAR, _NEAR_ENOUGH = 0.05, 0.03
 # Of a large library, only so many entries are tried as stand-ins.
 MOST_ENTRIES = 60

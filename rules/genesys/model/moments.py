@@ -47,7 +47,7 @@ def of_features(situation: Situation, at: Moment, against: bool = False) -> list
         return []
     found = []
     for each in running(situation.state, bearer):
-        if each.row.modifiers:
+        if at in [modifier.at for modifier in each.row.modifiers]:
             found += applying(situation, at, each.row.modifiers, each.label, each.feature.rank, against)
     for armor in bearer.armor:
         if armor.worn and armor.modifiers:
@@ -74,18 +74,18 @@ def of_auras(situation: Situation, at: Moment = "pool") -> list[Applied]:
     return [applied for found in best.values() for applied in found]
 
 
-def _has_nothing(who: Combatant | None) -> bool:
-    return who is None or not (who.effects or who.talents or who.abilities or who.armor or _attachments(who))
+def _of_one(situation: Situation, at: Moment, bearer: Combatant, against: bool) -> list[Applied]:
+    has_features = bearer.talents or bearer.abilities or bearer.armor or _attachments(bearer)
+    found = of_features(situation, at, against) if has_features else []
+    return found + of_effects(situation, at, against) if bearer.effects else found
 
 
 def own(situation: Situation, at: Moment) -> list[Applied]:
-    return [] if _has_nothing(situation.who) else of_features(situation, at) + of_effects(situation, at)
+    return _of_one(situation, at, situation.who, False)
 
 
 def targets(situation: Situation, at: Moment) -> list[Applied]:
-    if _has_nothing(situation.target):
-        return []
-    return of_features(situation, at, against=True) + of_effects(situation, at, against=True)
+    return _of_one(situation, at, situation.target, True) if situation.target else []
 
 
 def healing(situation: Situation, means: str) -> int:
@@ -96,7 +96,7 @@ def healing(situation: Situation, means: str) -> int:
 def of_effects(situation: Situation, at: Moment, against: bool = False, lasting_only: bool = False) -> list[Applied]:
     """With `lasting_only`, one that the next check would use up is left for that check."""
     bearer = situation.target if against else situation.who
-    if bearer is None or not bearer.effects:
+    if bearer is None or at not in [each.at for effect in bearer.effects for each in effect.modifiers]:
         return []
     found, seen = [], set()
     for effect in bearer.effects:

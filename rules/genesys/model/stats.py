@@ -252,6 +252,9 @@ def defense_terms(
 
 
 def defense_against(setting: Setting, who: Combatant, kind: str, now: Circumstances | None = None) -> int:
+    is_plain = not (who.effects or who.armor or who.talents or any(weapon.qualities for weapon in who.weapons))
+    if is_plain and who.state == "up":
+        return max(0, who.defense[kind != "melee"])
     return max(0, sum([amount for amount, _ in defense_terms(setting, who, f"{kind} defense", now)]))
 
 

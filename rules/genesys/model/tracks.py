@@ -65,13 +65,15 @@ class Recovered(Fact, frozen=True, tag="recovered"):
 
 def standing(combatant: Combatant) -> tuple[int, str]:
     """How many members are left, and whether the combatant is up. A threshold must be exceeded, not just reached."""
-    members = 1
-    if combatant.traits.is_group:
+    members, traits = 1, combatant.traits
+    if not (combatant.wounds or combatant.strain or traits.is_group) and combatant.state != "dead":
+        return members, "up"
+    if traits.is_group:
         fallen = max(0, combatant.wounds - 1) // member_threshold(combatant)
         members = max(0, combatant.count - fallen)
     if combatant.state == "dead":
         return members, "dead"
-    exhausted = combatant.traits.has_strain and combatant.strain > strain_threshold(combatant)
+    exhausted = traits.has_strain and combatant.strain > strain_threshold(combatant)
     past_a_threshold = exhausted or combatant.wounds > wound_threshold(combatant)
     return members, "out" if past_a_threshold and not flagged(combatant, "stays up") else "up"
 

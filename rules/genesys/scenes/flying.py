@@ -3,7 +3,7 @@
 from rules.core.events import touched
 from rules.core.facts import ConditionEnded
 from rules.genesys.model import effects, stats
-from rules.genesys.model.state import Draft
+from rules.genesys.model.state import Draft, State
 from rules.genesys.scenes.hazards import Falling
 from rules.genesys.turn import rolls
 
@@ -25,3 +25,8 @@ def bring_down(draft: Draft, _: str) -> None:
                 draft.announce(ConditionEnded(who.name, "flying"))
                 if who.state == "up":
                     _fall(draft, who.name)
+
+
+def could_be_in_the_air(state: State) -> bool:
+    """Only a feature, a spell or the GM puts anyone there, and the tactics never take off."""
+    return any(stats.has(who, "flying") or who.abilities or who.spells for who in state.combatants.values())

@@ -9,13 +9,15 @@ from rules.genesys.combat.spending import Spend
 from rules.genesys.features import openings
 from rules.genesys.features.acting import UseFeature
 from rules.genesys.features.answering import UseOnRoll
-from rules.genesys.model import distances, items, stats
+from rules.genesys.model import distances, stats
 from rules.genesys.model.state import Combatant, Roll, State
 from rules.genesys.tactics.approach import spare_strain
 from rules.genesys.turn.using import FeatureUse, offered_for
 
 # A hit of so many wounds is worth the strain of a parry even to someone who is tired.
 _A_HEAVY_HIT = 4
+# The first of these that fits.
+_FOR_A_DESPAIR = ("break", "lose", "fall")
 
 
 def _offered(way: FeatureUse, wanted: bool, times: int = 1, remark: str = "") -> Response:
@@ -92,8 +94,9 @@ def spends(state: State, roll: Roll) -> Iterator[Response]:
         has_strain_to_spare = stats.room(roller, "strain") > 2 * stats.room(roller, "wounds")
         word, track = ("drain", "strain") if has_strain_to_spare else ("sear", "wounds")
         yield Response(roll.who, Spend(word=word, times=left.count("h")), f"suffer {track} for threat")
-    if "d" in left and roll.weapons and not roll.weapons[0].mount and items.weapon_named(roller, roll.weapons[0].name):
-        yield Response(roll.who, Spend(word="break"), f"damage {roll.weapons[0].name} for the despair")
+    for word in _FOR_A_DESPAIR if "d" in left and not roll.casting else ():
+        if (offer := offers.offer(state, roll, word)) and not offer.blocked:
+            yield Response(roll.who, Spend(word=word, rare_first=True), f"for the despair: {offer.row.label}")
     if "a" not in left and "t" not in left:
         return
     if roll.hits and roll.weapons and (target := state.combatants[roll.hits[0].target]).fighting:

@@ -14,7 +14,7 @@ from rules.genesys.tactics.helping import is_rehearsed
 from rules.genesys.tactics.sheets import Sheets
 
 _MOST_CHECKED = 100
-_CAST = ("attack", "heal", "lasting", "barrier")
+_CAST = ("attack", "heal", "lasting", "barrier", "dispel")
 
 
 def _is_played(use: Use) -> bool:
@@ -37,7 +37,7 @@ def _unused(sheets: Sheets, who: Combatant) -> list[str]:
     ]
     cast = [known.name for known in sheets.spells(who) if known.row.does in _CAST]
     names += [spell.name for spell in who.spells if not spell.off and spell.name not in cast]
-    names += [known.name for known in sheets.spells(who) if known.row.does in ("conjure", "dispel")]
+    names += [known.name for known in sheets.spells(who) if known.row.does == "conjure"]
     qualities = [name for weapon in who.weapons for name in weapon.qualities if name not in state.setting.qualities]
     return list(dict.fromkeys(names + qualities))
 

@@ -41,6 +41,8 @@ from rules.genesys.turn.using import FeatureUse, ways_of, why_not_paid
 
 # For how many turns something is counted on that lasts as long as the fight, or as a caster concentrates.
 _A_WHILE = 1.5
+# What ending a spell on someone is taken to be worth, as a share of the harm that they do in a round.
+_A_SPELL_UNDONE = 0.4
 _LASTING = ("lasting", "barrier")
 # Help is weighed for only so many allies, and so many enemies.
 _MOST = 3
@@ -244,6 +246,20 @@ class Helping:
                     self._worth(state, who, step, other, dearest), step, reason, strain=state.setting.magic.strain
                 )
 
+    def _dispelling(self, state: State, who: Combatant) -> Iterator[Help]:
+        """Of what the other side has cast, on anyone."""
+        for spell in [known for known in self.sheets.spells(who) if known.row.does == "dispel"]:
+            for other in [each for each in state.combatants.values() if each.effects and each.in_the_open]:
+                casters = [state.combatants[e.by].side for e in other.effects if e.spell and e.by in state.combatants]
+                if not casters or who.side in casters:
+                    continue
+                with suppress(Refusal):
+                    cast = cast_of(state, who, spell, (other.name,))
+                    chance = 0 if cast.problems(state) else sum(successes(cast.parts(state)).values())
+                    step = PlannedStep(cast, f"cast {spell.name} on {other.name}")
+                    worth = chance * _A_SPELL_UNDONE * self.sheets.threat(other)
+                    yield Help(worth, step, f"{other.name} is under a spell", strain=state.setting.magic.strain)
+
     def _features(self, state: State, who: Combatant, dearest: dict[str, float]) -> Iterator[Help]:
         for way in ways_of(state, who):
             use = way.use
@@ -297,6 +313,7 @@ class Helping:
         if enemies and (self.sheets.spells(who) or who.talents or who.abilities):
             dearest = {who.side: max(map(self.sheets.price, enemies)), enemies[0].side: self.sheets.price(who)}
             yield from self._lasting_spells(state, who, dearest)
+            yield from self._dispelling(state, who)
             yield from self._features(state, who, dearest)
             if self.sheets.has_powers(who):
                 yield from self._powers(state, who, dearest)

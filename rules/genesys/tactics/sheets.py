@@ -5,7 +5,7 @@ All of it is worked out on the sheets as they were at first, and kept. So no pla
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -80,6 +80,8 @@ class Sheets:
         self._spells: dict[str, list[Known]] = {}
         # For each combatant, the weapons that the rules would not roll, and why.
         self.refused: dict[str, dict[str, str]] = {}
+        # For the planner: the attacks that it has weighed, by all that they depend on.
+        self.weighed: dict[object, list[Any]] = {}
         self._with_powers = {name for name, who in everyone.items() if powers_of(who)}
         self._foes: dict[str, list[Combatant]] = {}
 

@@ -1,6 +1,7 @@
 """Planning one combatant's turn: every attack and every help that they could give, each with its maneuvers."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from heapq import nsmallest
 from typing import NamedTuple
 
@@ -48,12 +49,13 @@ _AIMING, _COVER, _CONCENTRATING = 0.15, 0.17, 0.3
 # A feature is worth its strain, or its one use, if it adds this much to an attack; and a story point is spent on an
 # attack with this chance to fell.
 _WORTH_USING, _WORTH_A_STORY_POINT = 0.1, 0.2
+_MOST_KEPT = 50_000
 
 
 class _Attack(NamedTuple):
     worth: float
     strike: Strike
-    target: Combatant
+    target: str
     band: int
     first: tuple[PlannedStep, ...]
     fells: float
@@ -138,7 +140,39 @@ class Planner:
             if band == ENGAGED or moves_between(apart, band) % 2 == 0:
                 yield band, (move(self.who.name, target.name, True, riding=True),) * orders
 
+    @cached_property
+    def _as_they_stand(self) -> object:
+        """All of their own that the weighing of an attack depends on; or None, where that is too much to list."""
+        who = self.who
+        if who.aboard or who.riding or self.sheets.spells(who):
+            return None
+        hindered = stats.has(who, "prone"), stats.has(who, "flying"), stats.flagged(who, "no ranged attack")
+        arms = stats.flagged(who, "lost arm"), *[readying(self.state, who, each) for each in self._weapons.values()]
+        held_by = self.engaged[0].name if self.engaged else ""
+        return who.name, who.members, self.free, self.can_strain, self.is_rooted, held_by, hindered, arms
+
     def _attacks_on(self, target: Combatant) -> Iterable[_Attack]:
+        """The plays of a forecast meet the same few situations again and again, so each is weighed once."""
+        if self._as_they_stand is None:
+            return self._weighed(target)
+        room = stats.room(target, "wounds"), stats.room(target, "strain")
+        place = distances.distance(self.who, target), bool(target.engagement), stats.has(target, "flying")
+        key = (
+            self._as_they_stand,
+            target.name,
+            target.members,
+            target.aboard,
+            target.name in self.preferred,
+            room,
+            place,
+        )
+        if key not in self.sheets.weighed:
+            if len(self.sheets.weighed) > _MOST_KEPT:
+                self.sheets.weighed.clear()
+            self.sheets.weighed[key] = list(self._weighed(target))
+        return self.sheets.weighed[key]
+
+    def _weighed(self, target: Combatant) -> Iterable[_Attack]:
         """The best from a distance, and the best in melee."""
         who, temper = self.who, self.temper
         threat = self.sheets.threat(target) * (PREFERRED if target.name in self.preferred else 1)
@@ -168,7 +202,7 @@ class Planner:
                 if target.engagement and band != ENGAGED:
                     worth *= _INTO_A_MELEE
                 if strike.is_melee not in best or worth > best[strike.is_melee].worth:
-                    best[strike.is_melee] = _Attack(worth, strike, target, band, first, fells)
+                    best[strike.is_melee] = _Attack(worth, strike, target.name, band, first, fells)
                 if strike.weapon and not ready and band != ENGAGED:
                     break
         return best.values()
@@ -226,7 +260,7 @@ class Planner:
         for way in ways_of(state, who):
             if changes_their_attack(way.use) and not why_not_paid(state, way):
                 times = max(1, min(way.most_times, spare_strain(who) // max(1, way.use.strain)))
-                gain = self.sheets.gain(who, attack.target.name, attack.band, strike, UseFeature(way=way, times=times))
+                gain = self.sheets.gain(who, attack.target, attack.band, strike, UseFeature(way=way, times=times))
                 if gain >= _WORTH_USING and not stats.has_effect(who, way.row.name):
                     yield Help(gain * attack.worth, using(way, times), "", way.use.at, way.use.strain * times)
 
@@ -284,7 +318,7 @@ class Planner:
         return opening + first + tuple([each.step for each in chosen])
 
     def _reason(self, attack: _Attack) -> str:
-        target = attack.target
+        target = self.state.combatants[attack.target]
         if target.name in self.preferred:
             return f"a {self.who.temper} goes for the {self.temper.prefers}"
         if attack.fells >= _WORTH_A_STORY_POINT:
@@ -298,7 +332,7 @@ class Planner:
         return f"it is worth about {counted(max(1, round(attack.strike.estimate.harm)), 'wound')}"
 
     def _attacking(self, attack: _Attack, helps: list[Help]) -> Plan:
-        who, name = self.who, attack.target.name
+        who, name = self.who, attack.target
         if not self._fits(attack.first):
             why = "nobody is in reach yet" if len(attack.first) > len(self._readying(attack.strike) or ()) else ""
             return Plan(attack.worth, who.name, self._hurrying(attack.first), why or "the weapon is not ready")

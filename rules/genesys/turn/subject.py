@@ -56,8 +56,10 @@ def _fight_ends(draft: Draft, _: str) -> None:
 def _step_ends(draft: Draft, _: str) -> None:
     before = draft.before.combatants
     changed = touched(draft.before, draft.state)
-    someone_fell = not all(who.fighting for who in changed)
+    someone_fell = False in [who.fighting for who in changed]
     for who in list(draft.combatants.values()) if someone_fell else changed:
+        if not (who.effects or before.get(who.name, who).effects):
+            continue
         for effect in who.effects:
             if effect.by and _needs_its_source(effect) and not draft[effect.by].fighting:
                 effects.drop(draft, who.name, effect.__eq__)

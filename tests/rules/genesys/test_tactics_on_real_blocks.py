@@ -46,7 +46,8 @@ def test_someone_with_no_weapon_uses_the_force(power, upgrades):
 
 def test_two_light_weapons_are_used_together_by_someone_who_is_good_enough(duel):
     duel.play(
-        "edit Kit agility=6 skills='Ranged (Light) 5' weapons='A, Ranged (Light), 9, crit 6, medium | B, Ranged (Light), 9, crit 6, medium'"
+        "edit Kit agility=6 skills='Ranged (Light) 5' "
+        "weapons='A, Ranged (Light), 9, crit 6, medium | B, Ranged (Light), 9, crit 6, medium'"
     )
     assert first_plan(duel.play("range Kit Baron short").state).rolled.weapons == ("A", "B")
 
@@ -54,3 +55,14 @@ def test_two_light_weapons_are_used_together_by_someone_who_is_good_enough(duel)
 def test_a_fighter_that_stands_still_goes_to_top_speed_to_close_in():
     table = ships(speed=0).play("range Ark Wasp extreme")
     assert first_plan(table.state).steps[0].label == "punch it"
+
+
+def test_a_caster_weighs_dispelling_what_the_enemy_has_cast(duel):
+    duel.play("edit Kit skills='Arcana 4'", "edit Baron skills='Arcana 1'", "range Kit Baron short")
+    duel.play("force cast barrier Baron by=Baron =s")
+    plans = GAME.tactics(duel.state).plans(duel.state, duel["Kit"])
+    assert "cast dispel on Baron" in [plan.steps[-1].label for plan in plans if plan.steps]
+
+
+def test_a_despair_is_spent(duel):
+    assert duel.play("edit Kit weapons='Axe, +3, crit 3'", "force attack Baron =d", "auto")["Kit"].wear == {"Axe": 1}
