@@ -103,16 +103,14 @@ class GenesysRedaction(Redaction[State, Combatant]):
         super().__init__(state)
         self._unseen = state.combatants.keys() - self.shown.keys()
         self._house = House(**_only(state.house, ("initiative", "world", "injuries", "vehicles")))
-        # The slots as they last were; and as they are seen, with None for that of someone unseen.
+        # The slots as they last were; and as they are seen.
         self._slots: tuple[Slot, ...] = ()
-        self._seen_slots: tuple[Slot | None, ...] = ()
+        self._seen_slots: tuple[Slot, ...] = ()
 
     def combatant(self, who: Combatant) -> Combatant:
         return _seen(self.first, who, self.shown)
 
-    def _slot(self, slot: Slot) -> Slot | None:
-        if slot.roller in self._unseen and slot.taken not in self.shown:
-            return None
+    def _slot(self, slot: Slot) -> Slot:
         roller = slot.roller if self._house.initiative == "fixed" and slot.roller in self.shown else ""
         return Slot(slot.side, 0, 0, roller, slot.taken if slot.taken in self.shown else "", slot.round)
 
@@ -121,6 +119,16 @@ class GenesysRedaction(Redaction[State, Combatant]):
             front, back = shared_ends(self._slots, slots)
             seen, new = self._seen_slots, map(self._slot, slots[front : len(slots) - back])
             self._slots, self._seen_slots = slots, (*seen[:front], *new, *seen[len(seen) - back :])
+
+    def _withheld_slots(self, state: State) -> set[int]:
+        """As many as those who are unseen have rolled: those that they took, then their own, then the side's last."""
+        withheld = {at for at in range(len(state.slots)) if state.taker(at) in self._unseen}
+        for side in ("pc", "npc"):
+            theirs = [at for at, slot in enumerate(state.slots) if slot.side == side]
+            own = [at for at in theirs if state.slots[at].roller in self._unseen]
+            free = [at for at in dict.fromkeys([*own, *theirs[::-1]]) if not state.taker(at)]
+            withheld.update(free[: max(0, len(own) - len(withheld.intersection(theirs)))])
+        return withheld
 
     def _chase(self, state: State) -> Chase | None:
         pursuers = tuple(name for name in state.chase.pursuers if name in self.shown) if state.chase else ()
@@ -133,8 +141,10 @@ class GenesysRedaction(Redaction[State, Combatant]):
     def fight(self, state: State) -> State:
         shown = self.shown
         self._follow_the_slots(state.slots)
-        slots, before = tuple(filter(None, self._seen_slots)), tuple(filter(None, self._seen_slots[: state.slot]))
-        if state.running and self._seen_slots[state.slot : state.slot + 1] == (None,):
+        slots, before = self._seen_slots, self._seen_slots[: state.slot]
+        if withheld := self._withheld_slots(state) if self._unseen else set():
+            slots, before = (tuple(s for at, s in enumerate(each) if at not in withheld) for each in (slots, before))
+        if state.running and state.slot in withheld:
             # The slot of someone unseen is nobody's for as long as it lasts, and not the next one's.
             slots = (*before, Slot("npc", 0, 0, "", spare=True), *slots[len(before) :])
         return State(

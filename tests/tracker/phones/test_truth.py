@@ -95,7 +95,7 @@ def test_the_slot_of_a_hidden_foe_is_not_the_partys(fight):
     fight.play("add pc Ann", "add rival Spy hide=yes", "add rival Orc", "init Spy =sss", "init Ann =ss", "init Orc =s")
     ann = Host(fight.play("start").encounter).phone("Ann")
     view = ann.screen["view"]
-    assert (view["banner"], len(view["order"]), "turn" in ann.options) == ("The enemy's slot", 2, False)
+    assert (view["banner"], len(view["order"]), "turn" in ann.options) == ("Waiting for the GM", 2, False)
     fight.play("turn Orc")
     assert ann.screen["view"]["order"][0] == {"name": "Orc", "party": False, "mark": "now"}
 

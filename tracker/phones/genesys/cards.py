@@ -9,7 +9,7 @@ from rules.genesys.model.features import row_of, with_a_rank
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, Feature, State
 from rules.genesys.model.stock import stock_of, uncounted_gear
 from rules.genesys.sheets import attaching, remarks
-from rules.genesys.turn.order import ready, turns_left
+from rules.genesys.turn.order import turns_left
 from tracker.phones.phone_ui import Card
 
 _SIDES = {"pc": "The party", "npc": "The enemy"}
@@ -32,7 +32,7 @@ def banner(state: State) -> str:
     if not state.slots:
         return "Get ready"
     slot = state.slots[state.slot]
-    if slot.spare and not ready(state, slot.side):
+    if slot.spare:
         return "Waiting for the GM"
     return f"{_SIDES[slot.side]}'s slot"
 
