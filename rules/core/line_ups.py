@@ -14,6 +14,7 @@ _MOST_COPIES = 4
 MOST_CHANGED = 8
 # Nobody is made more than so many times as tough, or as weak.
 _TOUGHEST = 3
+_CALLED = {"wounds": "wound threshold", "hull": "hull threshold", "life": "Life"}
 K = TypeVar("K")
 
 
@@ -68,5 +69,7 @@ def spread_over(points: int, sheets: Sequence[tuple[str, str, int]]) -> LineUpCh
         now = min(_TOUGHEST * value, value + share) if points > 0 else max(1, value // _TOUGHEST, value - share)
         if now != value:
             line = f"edit {quote(name)} {option}={now}"
-            changes.append(LineUpChange(f"{name} with {now} {option}", (line,), abs(now - value) / 2, ""))
+            changes.append(
+                LineUpChange(f"{name}'s {_CALLED[option]} from {value} to {now}", (line,), abs(now - value) / 2, "")
+            )
     return combined(changes) if changes else None

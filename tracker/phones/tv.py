@@ -18,30 +18,37 @@ _WEIGHTY = ("critical", "fall", "death")
 _MOST_SAID, _MOST_STEPS_BACK = 5, 12
 
 
-def _said(seen: Encounter, action: LastAction | None) -> list[Fact]:
-    """All since the last roll, or with none since the round began; and of much, the harm and then the latest."""
-    first = max(action.step if action else 1, seen.step - _MOST_STEPS_BACK, 1)
+def _since(seen: Encounter, action: LastAction | None) -> tuple[list[Fact], int]:
+    """All since the last roll, or with none since the round began; and how many of those came in the roll's turn."""
     told: list[Fact] = []
-    for fact in (fact for number in range(first, seen.step + 1) for fact in seen.step_at(number).facts):
-        if fact.tone() == "round" and not action:
-            told = []
-        elif fact.tone() not in ("turn", "round") and not (action and fact is action.roll):
-            told.append(fact)
-    once = list({fact.words(): fact for fact in told}.values())
-    kept = sorted(once, key=lambda fact: (fact.tone() in _WEIGHTY or isinstance(fact, Harmed), once.index(fact)))[
-        -_MOST_SAID:
-    ]
-    return [fact for fact in once if fact in kept] if seen.state.round else []
+    ends = []
+    for number in range(action.step if action else max(1, seen.step - _MOST_STEPS_BACK), seen.step + 1):
+        for fact in seen.step_at(number).facts:
+            if fact.tone() == "round" and not action:
+                told = []
+            elif fact.tone() in ("turn", "round"):
+                ends += [len(told)] * bool(action and number > action.step)
+            elif not (action and fact is action.roll):
+                told.append(fact)
+    return told if seen.state.round else [], min(ends, default=len(told))
 
 
-def _thrown(roll: Rolled, names: dict[str, str]) -> Json:
+def _said(told: list[Fact]) -> list[list[str]]:
+    """Of much, the harm and then the latest. What happened several times is said once, with its count."""
+    times, once = Counter(fact.words() for fact in told), list({fact.words(): fact for fact in told}.values())
+    kept = sorted(once, key=lambda fact: fact.tone() in _WEIGHTY or isinstance(fact, Harmed))[-_MOST_SAID:]
+    counted = {text: f"{text} ×{count}" if count > 1 else text for text, count in times.items()}
+    return [[counted[fact.words()], fact.tone()] for fact in once if fact in kept]
+
+
+def _thrown(roll: Rolled, names: dict[str, str], is_the_partys: bool) -> Json:
     left = Counter(roll.symbols())
     return {
         "title": roll.what(),
         "summary": roll.summary(),
         "dice": [[die, None if face is None else [names[each] for each in face]] for die, face in roll.dice_thrown()],
         "net": [[names[letter], count] for letter, count in left.items()],
-        "is_a_success": roll.margin() > 0 or bool(left.keys() & set("ln")),
+        "is_good_news": (roll.margin() > 0 or bool(left.keys() & set("ln"))) == is_the_partys,
     }
 
 
@@ -58,6 +65,9 @@ class Frames:
         self._move: list[str] | None = None
         self._shot: list[str] | None = None
         self._roll: object = None
+        # Whose turn it was as the last roll was first seen, and how many facts had followed it while that lasted.
+        self._its_turn: str | None = None
+        self._its_facts = 0
 
     def _follow(self, seen: Encounter, places: dict[str, str], action: LastAction | None) -> None:
         if seen.name != self._fight or not seen.state.round:
@@ -69,16 +79,28 @@ class Frames:
             known = self._places | places
             ends = [known.get(roll.who, ""), roll.place or known.get("".join(roll.targets[:1]), "")] if roll else [""]
             self._roll, self._shot = roll, ends if all(ends) else None
+            self._its_turn, self._its_facts = seen.state.active, -1
         self._places = places
+
+    def _news(self, seen: Encounter, action: LastAction | None) -> Json:
+        """What happens in a later turn with no roll in sight must not seem to have come of the last roll."""
+        (told, in_its_turn), state = _since(seen, action), seen.state
+        if self._its_facts < 0 or (state.active and state.active == self._its_turn):
+            self._its_facts = in_its_turn
+        if action is None or len(told) > self._its_facts:
+            return {"said": _said(told[self._its_facts if action else 0 :])}
+        roller = state.combatants.get(action.roll.who)
+        is_the_partys = roller is not None and roller.side == seen.game.party
+        return {"roll": _thrown(action.roll, phone_ui_of(seen.game).symbols, is_the_partys), "said": _said(told)}
 
     def of(self, seen: Encounter) -> Json:
         state, phone_ui, action = seen.state, phone_ui_of(seen.game), last_action(seen)
-        board, roll = phone_ui.board(state), action and _thrown(action.roll, phone_ui.symbols)
+        board = phone_ui.board(state)
         self._follow(seen, _places(board), action)
         return (
             BLANK
             | {"name": seen.name, "round": state.round, "active": state.active, "banner": banner_of(seen)}
-            | {"order": phone_ui.order(state), "board": board, "move": self._move, "shot": self._shot, "roll": roll}
-            | {"said": [[fact.words(), fact.tone()] for fact in _said(seen, action)]}
+            | {"order": phone_ui.order(state), "board": board, "move": self._move, "shot": self._shot}
+            | self._news(seen, action)
             | phone_ui.for_the_room(state)
         )

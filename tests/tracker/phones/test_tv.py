@@ -62,6 +62,30 @@ def test_a_frame_has_each_dies_face_and_what_is_left_to_buy(duel):
     assert (theirs["dice"], theirs["net"]) == ([], [["failure", 2], ["despair", 1]])
 
 
+def test_what_a_hidden_foe_does_stands_under_no_earlier_roll_and_repeats_are_counted(duel):
+    frames = Frames()
+
+    def after(*lines):
+        return [frames.of(projection(duel.play(line).encounter)) for line in lines][-1]
+
+    frame = after("add rival Spy hide=yes", "strain Kit +5", "attack Baron =saa", "spend strain x2")
+    assert frame["roll"] and any(text.endswith("recovers 1 strain ×2") for text, _ in frame["said"])
+    frame = after("next", "force turn Spy", "force attack Kit =9s")
+    assert frame["roll"] is None and all("recovers" not in text for text, _ in frame["said"]) and frame["said"]
+
+
+@pytest.mark.parametrize("takers", [("Spy", "Orc", "Imp"), ("Orc", "Spy", "Imp"), ("Orc", "Imp", "Spy")])
+def test_players_see_as_many_slots_as_foes_whoever_takes_the_hidden_ones(fight, takers):
+    fight.play("add pc Ann", "add rival Orc", "add rival Imp", "add rival Spy hide=yes")
+    fight.play("init Orc =4s", "init Spy =3s", "init Imp =2s", "init Ann =s", "start")
+    for name in (*takers, "Ann", *takers[::-1]):
+        frame = Frames().of(projection(fight.play(f"turn {name}").encounter))
+        marks = [row["mark"] for row in frame["order"]]
+        assert len(marks) == 3 and marks == sorted(marks, key=["done", "now", ""].index)
+        assert frame["banner"] == ("Waiting for the GM" if name == "Spy" else f"{name}'s turn")
+        fight.play("next")
+
+
 def test_a_frame_has_the_last_move_and_the_last_shot():
     raid, frames = Table("specops"), Frames()
     raid.play("map 9x3", "add soldier Ox at=A2", "add soldier Gob side=enemy at=H2 life=9", "start", "force turn Ox")

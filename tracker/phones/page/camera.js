@@ -1,11 +1,13 @@
 // The map on a TV. It shows all of a map whose tiles can then be read, and otherwise follows the action.
 
-import { ground, inWords, pieces, placeOf, tileOf } from "./board.js";
+import { columnName, ground, inWords, pieces, placeOf, tileOf } from "./board.js";
 import { fill, shape } from "./dom.js";
 
 // The most tiles that are shown along the screen's shorter side, unless the action needs more.
 const MOST_TILES = 18;
 const MARGIN = 2;
+// In pixels, at the left and at the top.
+const RULER = 22;
 
 const middleOf = (name) => tileOf(name).map((each) => each + 0.5);
 
@@ -34,10 +36,11 @@ export class Camera {
   #ground = shape("g", {});
   #pieces = shape("g", {});
   #world = shape("g", { class: "world" }, this.#ground, this.#pieces);
+  #ruler = shape("g", { class: "ruler" });
   #rows = "";
   #known = null;
   #action = [];
-  element = shape("svg", { class: "board", role: "img" }, this.#world);
+  element = shape("svg", { class: "board", role: "img" }, this.#world, this.#ruler);
 
   show({ board, active, move, shot }) {
     if (this.#rows !== board.rows.join("/")) {
@@ -58,7 +61,7 @@ export class Camera {
   aim() {
     const { width, height } = this.element.getBoundingClientRect();
     if (!this.#known || !width) return;
-    const room = [width, height];
+    const room = [width - RULER, height - RULER];
     const scaleFor = (box) => Math.min(...box.map(([low, high], axis) => room[axis] / (high - low)));
     const action = this.#action.length ? boxAround(this.#action, MARGIN) : this.#known;
     const scale = Math.max(scaleFor(this.#known), Math.min(Math.min(...room) / MOST_TILES, scaleFor(action)));
@@ -66,8 +69,29 @@ export class Camera {
       const half = room[axis] / scale / 2;
       const wanted = (action[axis][0] + action[axis][1]) / 2;
       const middle = high - low <= 2 * half ? (low + high) / 2 : Math.max(low + half, Math.min(high - half, wanted));
-      return (half - middle) * scale;
+      return RULER + (half - middle) * scale;
     });
     this.#world.style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
+    this.#label([x, y], scale);
+  }
+
+  // The names of the columns and the rows, at the edge of the map or else of the screen.
+  #label(corner, scale) {
+    const size = Math.min(0.8 * RULER, 0.4 * scale);
+    const edge = corner.map((from, axis) => Math.max(0.7 * size, from + this.#known[axis][0] * scale - 0.7 * size));
+    const along = (axis, place, name) => {
+      const [low, high] = this.#known[axis];
+      const label = (at) => shape("text", { ...place(corner[axis] + (at + 0.5) * scale), "font-size": size }, name(at));
+      return Array.from({ length: high - low }, (_, index) => label(low + index));
+    };
+    fill(
+      this.#ruler,
+      along(0, (x) => ({ x, y: edge[1] }), columnName),
+      along(
+        1,
+        (y) => ({ x: edge[0], y }),
+        (row) => row + 1,
+      ),
+    );
   }
 }

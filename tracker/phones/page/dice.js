@@ -88,7 +88,7 @@ export function pad(dice, kept, send) {
     make(
       "div",
       { class: "choices three" },
-      faces.map(([letter, name]) => button([symbol(name.toLowerCase()), ` ${name}`], () => set(tapped + letter))),
+      faces.map(([letter, name]) => button([symbol(name.toLowerCase()), name], () => set(tapped + letter))),
     ),
     sending,
   ];

@@ -59,7 +59,7 @@ function lastRoll(roll) {
   return [
     make("h2", {}, roll.title),
     make("div", { class: roll.dice.some(([, face]) => face) ? "thrown" : "thrown unread" }, roll.dice.map(one)),
-    make("p", { class: `result ${roll.is_a_success ? "good" : "bad"}` }, net, make("span", {}, roll.summary)),
+    make("p", { class: `result ${roll.is_good_news ? "good" : "bad"}` }, net, make("span", {}, roll.summary)),
   ];
 }
 

@@ -79,7 +79,9 @@ def _recap(shell: Shell, game: Game, campaign: str, number: int) -> Reader:
     ]
 
     def sections() -> list[summary.Section]:
-        return summary.of_session(fights, notes()) or [summary.Section("No fight ended in this session.", [])]
+        return summary.of_session(fights, notes()) or [
+            summary.Section("No fight ended in this session, examples and copies aside.", [])
+        ]
 
     asks = {each.key: (each.label, partial(ask, each)) for each in offered}
     reader: _Recap = _Recap(f"{title} has ended", sections, choices, asks)
