@@ -1,11 +1,11 @@
-"""Importing a whole book, against its stat blocks alone at the last release."""
+"""Importing a whole book, against its stat blocks alone."""
 
 import json
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from benchmarks.earlier import EARLIER, ROOT, command_seconds, earlier_code
+from benchmarks.earlier import ROOT, command_seconds
 from benchmarks.rows import Row
 from rules.core.game import Json
 
@@ -54,14 +54,11 @@ def _book() -> Json:
 
 
 def measure(folder: Path) -> Iterator[Row]:
-    book, fresh = folder / "book.json", (folder / f"data {n}" for n in count())
-    book.write_text(json.dumps(_book()), encoding="utf-8")
-    codes = ROOT, earlier_code(folder)
-    runs = [[command_seconds(code, next(fresh), "import", book) for code in codes] for _ in range(4)]
-    now, then = (min(column) for column in zip(*runs, strict=True))
-    yield Row(
-        f"time to import a whole book, against its stat blocks at {EARLIER}",
-        now / then,
-        3,
-        f"{now:.2f} s, {then:.2f} s",
-    )
+    book, fresh = _book(), (folder / f"data {n}" for n in count())
+    files = {"book.json": book, "blocks.json": {key: book[key] for key in ("_meta", "adversary")}}
+    for name, content in files.items():
+        (folder / name).write_text(json.dumps(content), encoding="utf-8")
+    runs = [[command_seconds(ROOT, next(fresh), "import", folder / name) for name in files] for _ in range(4)]
+    whole, alone = (min(column) for column in zip(*runs, strict=True))
+    figures = f"{whole:.2f} s, {alone:.2f} s"
+    yield Row("time to import a whole book, against its stat blocks alone", whole / alone, 3, figures)

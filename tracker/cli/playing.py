@@ -61,7 +61,10 @@ def _serve(options: Options, name: str | None, host: str, port: int | None) -> N
     room = Room(address.token, Follower(fights, fight).poll, seconds=0.05)
     with networks.listen(host, port, address.port) as listening:
         address.port = listening.getsockname()[1]
-        options.store.addresses.keep(_OF_THE_TV, address)
+        try:
+            options.store.addresses.keep(_OF_THE_TV, address)
+        except (OSError, Refusal):
+            options.say("The data folder cannot be written to, so the address will be another next time.", err=True)
         options.say(networks.address_of(host, address.port, room.token))
         options.say(f"Listening on {networks.Network(host)}. Ctrl+C stops it.", err=True)
         with suppress(KeyboardInterrupt):

@@ -31,7 +31,7 @@ _RUNGS, _MOST_POINTS = 40, 60
 _TRIAL_SHARE, _SHARES = 50, (20, 12, 5, 5, 5)
 _FEWEST_PLAYS = 20
 # How steeply the odds fall with the enemy's strength, and how much that counts beside the trials.
-_USUAL_SLOPE, _TRUST = -4.0, 0.15
+_USUAL_SLOPE, _TRUST = -4.0, 1.0
 # Of two single changes, the larger must be this much nearer in strength.
 _PRICE_OF_SIZE = 0.01
 _NO_CHANGE = LineUpChange("no change", (), 0, "")
@@ -96,7 +96,7 @@ def _strength_for(target: float, trials: Sequence[_Trial]) -> float:
     x, y = fmean(xs, weights), fmean(ys, weights)
     spread = sum(w * (each - x) ** 2 for w, each in zip(weights, xs, strict=True))
     together = sum(w * (one - x) * (other - y) for w, one, other in zip(weights, xs, ys, strict=True))
-    slope = min(-0.5, (together + _TRUST * _USUAL_SLOPE) / (spread + _TRUST))
+    slope = min(_USUAL_SLOPE / 2, (together + _TRUST * _USUAL_SLOPE) / (spread + _TRUST))
     return x + (_odds(target) - y) / slope
 
 
