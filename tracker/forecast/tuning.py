@@ -27,9 +27,10 @@ NEAR, _NEAR_ENOUGH = 0.05, 0.03
 # Of a large library, only so many entries are tried as stand-ins.
 MOST_ENTRIES = 60
 _RUNGS, _MOST_POINTS = 40, 60
-# The share of a forecast's plays for a trial of a rung, and for each later one. Only those with the last are shown.
-_TRIAL_SHARE, _SHARES = 50, (20, 12, 5, 5, 5)
-_FEWEST_PLAYS = 20
+# The share of a forecast's plays for a trial of a rung, of a line-up near the target, and of one to be shown.
+_TRIAL_SHARE, _NEAR_SHARE, _CONFIRMING_SHARE = 50, 16, 5
+_NEAR_TRIALS, _MOST_CONFIRMATIONS, _USUAL_TRIALS = 2, 3, 6
+_FEWEST_PLAYS, _MOST_SHOWN = 20, 3
 # How steeply the odds fall with the enemy's strength, and how much that counts beside the trials.
 _USUAL_SLOPE, _TRUST = -4.0, 1.0
 # Of two single changes, the larger must be this much nearer in strength.
@@ -59,7 +60,7 @@ class Tuning:
         if not self.is_reached:
             said = f"No line-up that was tried comes {wanted}. The nearest:"
         else:
-            said = f"Line-ups {wanted}, smallest change first:"
+            said = f"Line-ups {wanted}, the nearest first:"
         return f"Of the library's {self.entries:,} entries, {MOST_ENTRIES} were tried. {said}" if self.entries else said
 
     def report(self) -> Json:
@@ -81,6 +82,8 @@ class _Trial(NamedTuple):
     strength: float
     wins: float
     plays: int
+    # Whether it had enough plays for its figure to be shown.
+    is_a_confirmation: bool = False
 
 
 def _odds(chance: float) -> float:
@@ -128,7 +131,7 @@ class _Search:
         plays = max(_FEWEST_PLAYS, self.plays // share)
         job = Job("", self.after(change), f"{self.seed} {seeds}", range(plays))
         wins = sum(counts["result", "wins"] for _, counts in self.workers.play([job]))
-        return _Trial(self.strength(change), wins / plays, plays)
+        return _Trial(self.strength(change), wins / plays, plays, share == _CONFIRMING_SHARE)
 
     def _allowed(self, changes: Iterable[LineUpChange]) -> list[LineUpChange]:
         found = []
@@ -171,6 +174,21 @@ class _Search:
             changes, key=lambda each: abs(self.strength(each) - strength) + _PRICE_OF_SIZE * each.size, default=None
         )
 
+    def ever_nearer(self, as_it_stands: float, entries: list[Fighter]) -> Iterator[tuple[LineUpChange, _Trial]]:
+        """Each line-up that is tried. One single change is given its chance before those that combine several."""
+        rung, first = self.nearest_rung(as_it_stands)
+        trials, change = [first], rung
+        shares = [_NEAR_SHARE] * _NEAR_TRIALS + [_CONFIRMING_SHARE] * _MOST_CONFIRMATIONS
+        for number, share in enumerate(shares):
+            strength = _strength_for(self.target, trials)
+            if abs(trials[-1].wins - self.target) > _NEAR_ENOUGH:
+                change = self.toughened(rung, strength)
+            if number == _NEAR_TRIALS and len(change.lines) > 1 and (single := self.single_change(strength, entries)):
+                if abs(self.tried(single, _NEAR_SHARE, "trial").wins - self.target) <= NEAR:
+                    yield single, self.tried(single, _CONFIRMING_SHARE, "single")
+            trials.append(self.tried(change, share, f"check {number}"))
+            yield change, trials[-1]
+
 
 def _stand_ins(lookup: Lookup) -> tuple[list[Fighter], int]:
     """Entries from all over the library, and how many it has if that is more."""
@@ -190,25 +208,16 @@ def tune(
     found, search = Tuning(target, entries=in_the_library), _Search(workers, state, lookup, target, plays, seed)
     yield found
     confirmed: dict[tuple[str, ...], Suggestion] = {(): Suggestion(_NO_CHANGE, as_it_stands)}
-    rung, first = search.nearest_rung(as_it_stands)
-    trials, change = [first], rung
-    for number, share in enumerate(_SHARES if abs(as_it_stands - target) > _NEAR_ENOUGH else ()):
-        found.progress = 0.3 + 0.6 * number / len(_SHARES)
+    tries = search.ever_nearer(as_it_stands, entries) if abs(as_it_stands - target) > _NEAR_ENOUGH else iter(())
+    for number, (change, trial) in enumerate(tries, 1):
+        found.progress = min(0.95, number / _USUAL_TRIALS)
         yield found
-        if abs(trials[-1].wins - target) > _NEAR_ENOUGH:
-            change = search.toughened(rung, _strength_for(target, trials))
-        if change.lines in confirmed:
-            break
-        trials.append(search.tried(change, share, f"check {number}"))
-        if share == _SHARES[-1]:
-            confirmed[change.lines] = Suggestion(change, trials[-1].wins)
-            if abs(trials[-1].wins - target) <= _NEAR_ENOUGH:
+        if trial.is_a_confirmation:
+            confirmed[change.lines] = Suggestion(change, trial.wins)
+            if abs(trial.wins - target) <= _NEAR_ENOUGH:
                 break
-    other = search.single_change(_strength_for(target, trials), entries) if len(change.lines) > 1 else None
-    if other and other.lines not in confirmed and abs(search.tried(other, _SHARES[0], "trial").wins - target) <= NEAR:
-        confirmed[other.lines] = Suggestion(other, search.tried(other, _SHARES[-1], "last").wins)
     nearest = sorted(confirmed.values(), key=lambda each: abs(each.party_wins - target))
-    sure = [each for each in nearest if abs(each.party_wins - target) <= _NEAR_ENOUGH]
-    found.suggestions = sorted(sure, key=lambda each: each.change.size) or nearest[:1]
+    others = [each for each in nearest[1:] if abs(each.party_wins - target) <= NEAR]
+    found.suggestions = [nearest[0], *others][:_MOST_SHOWN]
     found.progress = 1
     yield found
