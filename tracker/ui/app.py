@@ -194,6 +194,7 @@ class Roundkeeper(Stack):
         if self.phones is None:
             settings = read_config(self.store.folder / "config.toml").phones
             self.phones = Hosting(self, settings, lambda: self.fight.controller if self.fight else None)
+        self.phones.take_up_this_campaign()
         self.show(Joining(self.phones, self._stop_phones, draws_blocks=not self._ascii))
 
     def _stop_phones(self) -> None:

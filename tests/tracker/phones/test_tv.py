@@ -9,6 +9,7 @@ from playwright.async_api import expect
 from tests.planted import PLANTED, planted_fight
 from tests.table import Table
 from tests.tracker.phones.browsers import MARKUP, Phone, chromium, hosting, needs_chromium
+from tracker import Encounter
 from tracker.phones.replays import replay_page
 from tracker.phones.tv import Frames
 from tracker.store import examples
@@ -138,3 +139,19 @@ async def test_a_tv_follows_the_fight_at_the_phones_address(store, duel):
         await gm.type("<escape>", ":attack Baron =sst", "<enter>")
         await expect(tv.page.get_by_role("img", name="triumph")).to_be_visible()
     assert tv.faults == []
+
+
+async def test_a_campaigns_address_shows_no_fight_of_another(store):
+    rim, fen = Table("genesys"), Table("genesys")
+    for table, campaign in ((rim, "Rim"), (fen, "Fen")):
+        table.encounter = Encounter.new("genesys", f"In {campaign}", campaign=campaign)
+        table.play("add pc Ann", "start")
+    async with hosting(store, rim) as gm:
+        store.keep(Save(store.fights, fen.encounter))
+        await gm.press("escape")
+        phones, first = gm.app.phones, gm.app.phones.address
+        gm.app.open_fight(store.fights.find("In Fen"))
+        await gm.until("In Fen")
+        assert phones.encounter() is None
+        await gm.press("P")
+        assert phones.encounter().name == "In Fen" and phones.address != first

@@ -18,12 +18,11 @@ from tracker.ui.shell import Request, Shell
 
 
 class Hosting:
-    """It has the address of the campaign in which it was switched on."""
+    """It has the address of the campaign in which `P` was last pressed, and shows no fight of another."""
 
     def __init__(self, shell: Shell, settings: Listening, controller: Callable[[], Controller | None]) -> None:
-        self._shell, self._settings, self._controller = shell, settings, controller
-        encounter = self.encounter()
-        self._campaign = key_of_campaign(encounter.game.key, encounter.state.campaign) if encounter else ""
+        self._shell, self._settings, self._in_front = shell, settings, controller
+        self._campaign, self._is_named = self._campaign_in_front()
         kept = shell.store.addresses.get(self._campaign)
         self.room, self.port = Seating(self, kept), kept.port
         self.networks = [Network(settings.host)] if settings.host else networks()
@@ -32,11 +31,31 @@ class Hosting:
         last = [each for each in self.networks if each.address == kept.network and each != LOOPBACK]
         self._listen((last or self.networks)[0])
 
+    def _campaign_in_front(self) -> tuple[str, bool]:
+        """Its key, and whether the fight has a campaign at all."""
+        controller = self._in_front()
+        if controller is None:
+            return "", False
+        return key_of_campaign(controller.game.key, controller.state.campaign), bool(controller.state.campaign)
+
+    def _is_of_another_campaign(self) -> bool:
+        campaign, is_named = self._campaign_in_front()
+        return is_named and self._is_named and campaign != self._campaign
+
+    def _controller(self) -> Controller | None:
+        return None if self._is_of_another_campaign() else self._in_front()
+
+    def take_up_this_campaign(self) -> None:
+        if self._is_of_another_campaign():
+            self._campaign, self._is_named = self._campaign_in_front()
+            self.room = self._server.room = Seating(self, self._shell.store.addresses.get(self._campaign))
+            self.keep()
+
     def _listen(self, network: Network) -> None:
         listening = listen(network.address, self._settings.port, self.port)
         self.stop()
         self.network, self.port = network, listening.getsockname()[1]
-        server = Server(self.room, listening, [network.address, self._settings.address])
+        server = self._server = Server(self.room, listening, [network.address, self._settings.address])
         self._task = create_task(server.run())
         self._task.add_done_callback(lambda _: server.listening.close())
         self.keep()
