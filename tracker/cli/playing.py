@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import click
 
+from rules.core.refusal import Refusal
 from tracker.cli.options import Options, command, fight_names, name_argument, open_app, players_option, saved_fight
 from tracker.games import GAMES
 from tracker.store import examples

@@ -45,7 +45,7 @@ def party_alone(seen: Encounter) -> Encounter:
     """A fight that is still being prepared shows nothing but the party, so as not to spoil the surprise."""
     game, state = seen.game, seen.state
     party = {name: game.carried(who) for name, who in state.combatants.items() if who.side == game.party}
-    shared = {field: getattr(state, field) for field in game.shared}
+    shared = {field: getattr(state, field) for field in (*game.shared, "house")}
     bare = Encounter(game, "Get ready")
     bare.go(bare.record(Step(0, "", tuple(changes(bare.state, replace(game.state(), combatants=party, **shared))))))
     return bare

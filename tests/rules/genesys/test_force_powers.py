@@ -9,6 +9,7 @@ from rules.genesys.model import stats
 from rules.genesys.model.features import runs_in_full
 from rules.genesys.model.setting import STANDARD
 from tests.table import Table
+from tracker.phones.genesys import pools
 
 
 def adept(power, upgrades="", band="short"):
@@ -209,3 +210,9 @@ def test_morality_changes_by_a_d10_less_the_conflict(fight):
 def test_with_no_destiny_point_the_other_side_is_no_help():
     table = adept("Harm", band="engaged").play("commit Ann 2", "story 0 4")
     assert Power(who="Ann", name="Harm", targets=("Orc",)).chances(table.state) == pytest.approx((5 / 12, 5 / 12))
+
+
+def test_a_phone_is_told_a_powers_price_and_the_chance_that_it_works():
+    table = adept("Harm", band="engaged").play("commit Ann 2")
+    shown = pools.pool(table.encounter.game, table.state, Power(who="Ann", name="Harm", targets=("Orc",)))
+    assert shown.chance == "1 point: it works 42% of the time, or 100% with the other side's"

@@ -2,11 +2,13 @@
 
 from rules.core.draft import Command
 from rules.core.game import Game
+from rules.core.names import counted
 from rules.core.refusal import Refusal
 from rules.genesys.dice import pools
 from rules.genesys.dice.notation import read_symbols
 from rules.genesys.dice.odds import could_lie_there, odds
 from rules.genesys.dice.pools import Part
+from rules.genesys.force.powers import Power
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.scenes.group import GroupCheck
 from rules.genesys.turn.checks import PoolCommand, prepared
@@ -32,7 +34,12 @@ def pool(game: Game[State, Combatant], state: State, command: Command) -> Pool |
         return _shown(command.check_of(state, command.who[0]).parts(state))
     if not isinstance(command, PoolCommand):
         return None
-    return _shown(command.parts(prepared(game, state, command).state))
+    state = prepared(game, state, command).state
+    shown = _shown(command.parts(state))
+    if not isinstance(command, Power) or command.commits(state):
+        return shown
+    (own, both), points = command.chances(state), counted(command.use(state).price, "point")
+    return shown._replace(chance=f"{points}: it works {own:.0%} of the time, or {both:.0%} with the other side's")
 
 
 def result(dice: str, tapped: str) -> str:

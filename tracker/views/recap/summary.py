@@ -104,7 +104,8 @@ def _best_and_worst(encounters: Sequence[Encounter]) -> list[str]:
     ]
     if len(rolls) < 2:
         return []
-    return [f"Best: {max(rolls, key=_luck).words()}.", f"Worst: {min(rolls, key=_luck).words()}."]
+    best, worst = max(rolls, key=_luck), min(rolls, key=_luck)
+    return [f"Best: {best.words()}.", *([f"Worst: {worst.words()}."] if worst is not best else [])]
 
 
 def _carried_away(encounters: Sequence[Encounter]) -> list[str]:
