@@ -103,7 +103,7 @@ def measure(folder: Path) -> Iterator[Row]:
     commands: dict[str, Sequence[object]] = {name: saved(folder / name, text) for name, text in fights.items()}
     starts = [(_first_frame(_BARE, b"ready"), _first_frame(commands["usual"], b"Combatants")) for _ in range(STARTS)]
     bare, ours = (median(column) * 1000 for column in zip(*starts, strict=True))
-    yield Row("start to a resumed fight, against the bare app", ours / bare, 2, f"{ours:.0f} ms, {bare:.0f} ms")
+    yield Row("start to a resumed fight, against the bare app", ours / bare, 1.6, f"{ours:.0f} ms, {bare:.0f} ms")
     samples, idle = _keys({"bare": _BARE, **commands})
     times = {name: p95(found) for name, found in samples.items()}
     medians = {name: median(seconds for seconds, _ in found) * 1000 for name, found in samples.items()}
