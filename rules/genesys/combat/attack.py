@@ -246,8 +246,7 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
             found += [why_out_of_reach(who, weapon, state.combatants[name]) for name in (self.target, *self.others)]
         if not target.present or (target.state == "out" and not target.traits.has_strain):
             found.append(f"{target.name} is not in the fight.")
-        if target.aboard and not target.exposed and target.aboard != who.aboard:
-            found.append(f"{target.name} is inside {target.aboard}, and not exposed.")
+        found.append(crews.why_shut_in(target, who))
         if (
             who.aboard
             and not (who.exposed or first.mount)

@@ -66,7 +66,3 @@ def with_what_is_needed(
             times = -(-amount // max(1, rank_of(who, power, name)))
             bought += [name] * (times - bought.count(name))
     return tuple(bought)
-
-
-def is_shut_in(target: Combatant, who: Combatant) -> bool:
-    return bool(target.aboard) and not target.exposed and target.aboard != who.aboard

@@ -40,6 +40,11 @@ class PowerWorked(Fact, frozen=True, tag="power worked"):
         return self.text
 
 
+def _bought(who: Combatant, power: Known, use: PowerUse, upgrade: str) -> int:
+    """Its rank, times how often it was bought."""
+    return max(1, knowing.rank_of(who, power, upgrade)) * use.upgrades.count(upgrade)
+
+
 class Paid(NamedTuple):
     """A power that works."""
 
@@ -51,8 +56,7 @@ class Paid(NamedTuple):
     dark: int
 
     def bought(self, upgrade: str) -> int:
-        """Its rank, times how often it was bought."""
-        return max(1, knowing.rank_of(self.who, self.power, upgrade)) * self.use.upgrades.count(upgrade)
+        return _bought(self.who, self.power, self.use, upgrade)
 
     def stat(self, name: str) -> int:
         return stats.characteristic(self.who, name)
@@ -69,7 +73,7 @@ def weapon_of(who: Combatant, power: Known, use: PowerUse) -> Weapon:
         return replace(
             weapon, name="hurled object", crit=0, damage=max(_LEAST_HURLED, _DAMAGE_PER_SILHOUETTE * use.silhouette)
         )
-    more = max(1, knowing.rank_of(who, power, "strength")) * use.upgrades.count("strength")
+    more = _bought(who, power, use, "strength")
     qualities = {name.title(): _QUALITY_RATING for name in ("burn", "ensnare") if name in use.upgrades}
     return replace(
         weapon, damage=stats.characteristic(who, "willpower") + more, crit=_UNLEASHED_CRIT, qualities=qualities

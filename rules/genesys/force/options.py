@@ -12,7 +12,7 @@ from rules.genesys.force import knowing, points
 from rules.genesys.force.committing import Commit, commitments
 from rules.genesys.force.points import Channel
 from rules.genesys.force.powers import Power
-from rules.genesys.model import distances, stats
+from rules.genesys.model import crews, distances, stats
 from rules.genesys.model.features import force_dice, with_a_rank
 from rules.genesys.model.state import Combatant, Roll, State
 from rules.genesys.turn import rolls
@@ -23,7 +23,7 @@ _LARGEST = 5
 
 def candidates(state: State, who: Combatant, power: Known) -> list[Combatant]:
     """Whom it could be meant for, the likeliest first."""
-    present = [other for other in state.combatants.values() if other.present and not knowing.is_shut_in(other, who)]
+    present = [other for other in state.combatants.values() if other.present and not crews.why_shut_in(other, who)]
     if power.row.on != "ally":
         return likeliest_first(who, [other for other in present if other.name != who.name and other.state == "up"])
     allies = [other for other in present if other.side == who.side and other.is_a_person]

@@ -16,7 +16,7 @@ from rules.genesys.dice.odds import force_points, odds
 from rules.genesys.dice.pools import Part, assemble
 from rules.genesys.features.power_texts import Known
 from rules.genesys.force import committing, knowing, landing, points
-from rules.genesys.model import distances, effects, tracks
+from rules.genesys.model import crews, distances, effects, tracks
 from rules.genesys.model.features import force_dice
 from rules.genesys.model.power_rows import Upgrade
 from rules.genesys.model.situation import Situation
@@ -133,8 +133,8 @@ class Power(PoolCommand, frozen=True, kw_only=True):
         for target in self._targets(state):
             if not target.present or target.state == "dead":
                 yield f"{target.name} is not in the fight."
-            if knowing.is_shut_in(target, who):
-                yield f"{target.name} is inside {target.aboard}, and not exposed."
+            if why := crews.why_shut_in(target, who):
+                yield why
             if self.name in ("Heal", "Harm") and (target.traits.is_vehicle or is_a_droid(state, target)):
                 yield f"{self.name} is for the living, and {target.name} is not."
             if self.name == "Heal" and target.painkillers >= len(state.setting.sheet.painkillers):

@@ -25,6 +25,12 @@ def carrier(state: State, who: Combatant) -> Combatant:
     return state.combatants[who.aboard] if who.aboard else who
 
 
+def why_shut_in(target: Combatant, who: Combatant) -> str:
+    """Why their vehicle keeps them from being someone's target, or ""."""
+    is_shut_in = target.aboard and not target.exposed and target.aboard != who.aboard
+    return f"{target.name} is inside {target.aboard}, and not exposed." if is_shut_in else ""
+
+
 def change_craft(draft: Draft, vehicle: str, **values: object) -> None:
     draft.change(vehicle, craft=replace(draft[vehicle].craft, **values))
 

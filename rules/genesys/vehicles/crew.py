@@ -43,10 +43,15 @@ def is_on_fire(state: State, vehicle: Combatant) -> bool:
     return any(state.setting.injury(injury.total, True).does == "ignite" for injury in vehicle.injuries)
 
 
+def endanger_aboard(draft: Draft, who: str, hazard: str, rating: int) -> None:
+    """With their vehicle as its source."""
+    hazards.endanger(draft, who, hazard, rating)
+    *others, latest = draft[who].effects
+    draft.change(who, effects=(*others, replace(latest, by=draft[who].aboard)))
+
+
 def set_alight(draft: Draft, who: str) -> None:
-    hazards.endanger(draft, who, "fire", _FIRE_RATING)
-    *others, fire = draft[who].effects
-    draft.change(who, effects=(*others, replace(fire, by=draft[who].aboard)))
+    endanger_aboard(draft, who, "fire", _FIRE_RATING)
 
 
 def put_out(draft: Draft, who: str, vehicle: str) -> None:

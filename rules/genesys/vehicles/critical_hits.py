@@ -8,7 +8,6 @@ from rules.genesys.model import crews, effects, stats, tracks, zones
 from rules.genesys.model.modifier import Effect, Modifier, dice_on, on_sheet
 from rules.genesys.model.rows import InjuryRow, ShieldLoss
 from rules.genesys.model.state import Combatant, Draft, OwedCheck
-from rules.genesys.scenes import hazards
 from rules.genesys.vehicles import crew
 from rules.genesys.vehicles.piloting import Piloted
 
@@ -114,6 +113,4 @@ def take_the_air(draft: Draft) -> None:
         if not who.aboard or not _has_no_air(draft, draft[who.aboard]):
             effects.drop(draft, name, lambda effect: effect.name == _NO_AIR and bool(effect.by))
         elif who.state != "dead" and not stats.has_effect(who, _NO_AIR):
-            hazards.endanger(draft, name, _NO_AIR, 1)
-            *others, choking = draft[name].effects
-            draft.change(name, effects=(*others, replace(choking, by=who.aboard)))
+            crew.endanger_aboard(draft, name, _NO_AIR, 1)

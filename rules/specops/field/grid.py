@@ -70,7 +70,7 @@ def on_map(rows: Rows, name: str) -> Tile:
     if not rows:
         raise Refusal("This fight has no map. `map FILE` gives it one.")
     x, y = tile_of(name)
-    if x >= len(rows[0]) or y >= len(rows):
+    if not holds(rows, (x, y)):
         raise Refusal(
             f"{name.upper()} is off the map, which runs from A1 to {name_of((len(rows[0]) - 1, len(rows) - 1))}."
         )

@@ -14,7 +14,6 @@ from rules.genesys.model.state import CHARACTERISTICS, WEAR, Combatant, State, W
 from rules.genesys.model.stock import stock_of, uncounted_gear
 from rules.genesys.scenes.talking import patience
 from rules.genesys.sheets import attaching, notation, remarks
-from rules.genesys.sheets.notation import write_range
 from tracker.ui.board.tags import health_tag, name_tag, standing_tags, stock_tags
 from tracker.ui.genesys.features import feature_cards
 from tracker.ui.genesys.table import View
@@ -127,7 +126,9 @@ def weapon_line(setting: Setting, who: Combatant, weapon: Weapon) -> Line:
     if weapon.damage is None:
         numbers = "no numbers yet"
     marks = ", ".join(_weapon_marks(setting, who, weapon))
-    text = ", ".join(filter(None, [f"{numbers} {write_range(weapon)}", notation.write_qualities(weapon.qualities)]))
+    text = ", ".join(
+        filter(None, [f"{numbers} {notation.write_range(weapon)}", notation.write_qualities(weapon.qualities)])
+    )
     return joined([[Span(weapon.name)], [Span(marks, "warn")] if marks else [], [Span(text, "muted")]], " ")
 
 
