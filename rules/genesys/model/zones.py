@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from rules.genesys.model import stats
+from rules.genesys.model.applying import Circumstances
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.state import Combatant, State
 
@@ -33,10 +34,12 @@ def change_of(vehicle: Combatant, zone: str) -> int:
     return stats.changed_by_effects(vehicle, stat_of(zone)) if vehicle.effects else 0
 
 
-def defense(setting: Setting, vehicle: Combatant, zone: str) -> int:
+def defense(
+    setting: Setting, vehicle: Combatant, zone: str, kind: str = "ranged", now: Circumstances | None = None
+) -> int:
     if stats.is_compromised(vehicle, "defenses"):
         return 0
-    terms = stats.defense_terms(setting, seen_from(vehicle, zone), "ranged defense")
+    terms = stats.defense_terms(setting, seen_from(vehicle, zone), f"{kind} defense", now)
     return max(0, sum(amount for amount, _ in terms) + change_of(vehicle, zone))
 
 
@@ -46,8 +49,7 @@ def defenses(setting: Setting, vehicle: Combatant) -> dict[str, int]:
 
 def usual(state: State, attacker: Combatant, target: Combatant) -> str:
     """Whoever has outflown it picks the weakest, and else a small one picks its strongest. Otherwise the front."""
-    table = state.setting.vehicles
-    if not (table.has_zones and target.traits.is_vehicle):
+    if not (target.traits.is_vehicle and (table := state.setting.vehicles).has_zones):
         return FORE
     found = defenses(state.setting, target)
     if attacker.aboard and target.craft.outflown_by == attacker.aboard:

@@ -1,8 +1,11 @@
 """The Star Wars criticals and vehicles, the crew's stations, and the chase."""
 
 import pytest
+from msgspec.structs import replace
 
+from rules.genesys.combat.attack import Attack
 from rules.genesys.model import stats, zones
+from rules.genesys.model.modifier import Effect, on_sheet
 from tests.table import Table
 
 
@@ -240,3 +243,16 @@ def test_a_chase_on_foot_runs_until_each_has_caught_up_or_lost_the_quarry(fight)
 def test_on_foot_a_move_away_can_name_several(fight):
     fight.play("add pc Ann", "add rival Cur", "add rival Dog", "range sides short", "init Ann =9s", "start", "turn Ann")
     assert fight.play("move away Cur and Dog").json("Ann")["ranges"] == {"Cur": "medium", "Dog": "medium"}
+
+
+@pytest.mark.parametrize("zone", ["fore", "aft"])
+@pytest.mark.parametrize("change", [-2, 1])
+def test_a_shot_meets_the_defense_that_the_card_shows_for_its_zone(zone, change):
+    """Whatever takes all of its defense down is summed with what is angled into one zone, and then stops at 0."""
+    table = ships()
+    modifiers = on_sheet("ranged defense", -2), on_sheet(zones.stat_of(zone), change)
+    ark = replace(table["Ark"], effects=(Effect(name="shields", modifiers=modifiers),))
+    state = replace(table.state, combatants=table.state.combatants | {"Ark": ark})
+    parts = Attack(who="Rex", target="Ark", weapons=("Laser",), zone=zone).parts(state)
+    setback = sum(part.change.count("k") for part in parts if part.source == zones.stat_of(zone))
+    assert setback == zones.defense(state.setting, ark, zone) == (zone == "fore" and change == 1)
