@@ -37,8 +37,8 @@ class Subject(Generic[S, C]):
     offers: Callable[[S, C], Iterable[Offer]] = lambda state, who: ()
     # What it does on each occasion: see `Draft.happen`.
     on: Mapping[str, Callable[[Draft[S, C], str], None]] = field(default_factory=dict)
-    # Whether the end of a command or of a step could be its concern, in a fight whose sheets stay as they are.
-    listens: Callable[[S], bool] = lambda state: True
+    # For an occasion that comes often: whether it could be its concern in a fight that the tactics play out.
+    only_if: Mapping[str, Callable[[S], bool]] = field(default_factory=dict)
     pages: Callable[[S], list[Page]] = lambda state: []
     # The kinds of thing that it keeps in the library.
     items: Mapping[str, ItemKind] = field(default_factory=dict)
@@ -47,12 +47,17 @@ class Subject(Generic[S, C]):
     describe: Callable[[S, C], Json] = lambda state, combatant: {}
 
 
-def listeners_of(subjects: Sequence[Subject[S, C]]) -> dict[str, list[Callable[[Draft[S, C], str], None]]]:
+def listeners_of(
+    subjects: Sequence[Subject[S, C]], played_out: S | None = None
+) -> dict[str, list[Callable[[Draft[S, C], str], None]]]:
+    """With `played_out`, only those that could matter to a forecast of that fight."""
     listeners: dict[str, list[Callable[[Draft[S, C], str], None]]] = {}
     for subject in subjects:
         for occasion, listener in subject.on.items():
-            listeners.setdefault(occasion, []).append(listener)
-    listeners.setdefault("step ends", []).append(briefing.remind)
+            if played_out is None or occasion not in subject.only_if or subject.only_if[occasion](played_out):
+                listeners.setdefault(occasion, []).append(listener)
+    if played_out is None:
+        listeners.setdefault("step ends", []).append(briefing.remind)
     return listeners
 
 
@@ -121,10 +126,7 @@ class Game(Ruleset[S, C]):
 
     def for_plays_of(self, state: Any) -> "Game[S, C]":
         """The same rules, which no longer tell a subject of what cannot concern it."""
-        concerned = listeners_of([each for each in self.subjects if each.listens(state)])
-        return replace(
-            self, listeners={**self.listeners, **{key: concerned.get(key, []) for key in ("command ends", "step ends")}}
-        )
+        return replace(self, listeners=listeners_of(self.subjects, state))
 
     def tactics(self, state: Any, lasting: bool = False) -> Tactics[S, C]:
         return self.tactician()(self, state, lasting)

@@ -49,7 +49,7 @@ SUBJECT = Subject(
         "leaves": results.leave,
         "fight ends": results.lapse,
     },
-    listens=triggers.has_any,
+    only_if={"command ends": triggers.has_any, "turn starts": triggers.has_any},
     pages=_pages,
     describe=_describe,
     items={

@@ -99,10 +99,14 @@ def _pages(state: State) -> list[Page]:
     ]
 
 
+def _has_a_force_user(state: State) -> bool:
+    return any(who.committed or knowing.powers_of(who) for who in state.combatants.values())
+
+
 SUBJECT = Subject(
     verbs=verb,
     offers=options.offers,
-    listens=lambda state: any(who.committed or knowing.powers_of(who) for who in state.combatants.values()),
+    only_if={"command ends": _has_a_force_user, "round begins": _has_a_force_user},
     pages=_pages,
     on={
         "rolled again": powers.settle,

@@ -55,6 +55,10 @@ def _fight_ends(draft: Draft, _: str) -> None:
     draft.set(delayed=())
 
 
+def _has_magic(state: State) -> bool:
+    return any(who.summoner or building.is_a_caster(state.setting, who) for who in state.combatants.values())
+
+
 SUBJECT = Subject(
     verbs=verbs.verb,
     offers=options.offers,
@@ -67,9 +71,7 @@ SUBJECT = Subject(
         "leaves": _leaves,
         "fight ends": _fight_ends,
     },
-    listens=lambda state: any(
-        who.summoner or building.is_a_caster(state.setting, who) for who in state.combatants.values()
-    ),
+    only_if={"turn starts": _has_magic, "step ends": _has_magic},
     pages=_pages,
     describe=_describe,
     items={

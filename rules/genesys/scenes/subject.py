@@ -71,7 +71,7 @@ SUBJECT = Subject(
         "faces fear": fear.face,
         "command ends": flying.bring_down,
     },
-    listens=flying.could_be_in_the_air,
+    only_if={"command ends": flying.could_be_in_the_air},
     pages=_pages,
     report=_report,
     describe=_describe,

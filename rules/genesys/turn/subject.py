@@ -7,7 +7,7 @@ from rules.core.game import Page, Subject
 from rules.genesys.dice.faces import FACES, NAMES
 from rules.genesys.model import effects, tracks
 from rules.genesys.model.modifier import Effect
-from rules.genesys.model.state import CHARACTERISTICS, Draft, State
+from rules.genesys.model.state import CHARACTERISTICS, Combatant, Draft, State
 from rules.genesys.model.stats import standard_stat
 from rules.genesys.turn import initiative, options, order, riding, rolls, story, verbs
 
@@ -53,21 +53,32 @@ def _fight_ends(draft: Draft, _: str) -> None:
     draft.set(passed_boosts=())
 
 
-def _step_ends(draft: Draft, _: str) -> None:
-    before = draft.before.combatants
-    changed = touched(draft.before, draft.state)
-    someone_fell = False in [who.fighting for who in changed]
-    for who in list(draft.combatants.values()) if someone_fell else changed:
-        if not (who.effects or before.get(who.name, who).effects):
-            continue
-        for effect in who.effects:
-            if effect.by and _needs_its_source(effect) and not draft[effect.by].fighting:
-                effects.drop(draft, who.name, effect.__eq__)
-        if who.effects and who.state != "up":
-            tracks.end_with_a_fall(draft, who.name)
+def _end_what_cannot_last(draft: Draft, who: Combatant) -> None:
+    """Effects whose source has fallen, and those that end with a fall of their own."""
+    for effect in who.effects:
+        if effect.by and _needs_its_source(effect) and not draft[effect.by].fighting:
+            effects.drop(draft, who.name, effect.__eq__)
+    if who.state != "up":
+        tracks.end_with_a_fall(draft, who.name)
+
+
+def _settle_effects(draft: Draft) -> None:
+    before, concerned = draft.before.combatants, touched(draft.before, draft.state)
+    for who in concerned:
+        if not who.fighting:
+            concerned = list(draft.combatants.values())
+            break
+    for who in concerned:
+        if who.effects:
+            _end_what_cannot_last(draft, who)
         # An effect that has come or gone may have kept them up.
-        if draft[who.name].effects is not before.get(who.name, who).effects:
+        if draft.combatants[who.name].effects is not before.get(who.name, who).effects:
             tracks.restate(draft, who.name)
+
+
+def _step_ends(draft: Draft, _: str) -> None:
+    if draft.has_changed_anyone:
+        _settle_effects(draft)
     if draft.state.active is None:
         order.pass_over(draft)
         order.begin_fixed_turn(draft)
@@ -98,5 +109,6 @@ SUBJECT = Subject(
         "command ends": riding.keep_together,
         "step ends": _step_ends,
     },
+    only_if={"command ends": lambda state: any(who.riding for who in state.combatants.values())},
     pages=_pages,
 )

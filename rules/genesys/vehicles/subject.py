@@ -78,6 +78,10 @@ def _step_ends(draft: Draft, _: str) -> None:
     chase.keep_to_those_who_run(draft)
 
 
+def _has_a_vehicle_or_a_chase(state: State) -> bool:
+    return any(who.traits.is_vehicle for who in state.combatants.values()) or bool(state.chase)
+
+
 SUBJECT = Subject(
     verbs=verbs.verb,
     offers=options.offers,
@@ -87,7 +91,7 @@ SUBJECT = Subject(
         "step ends": _step_ends,
         "leaves": crew.leave,
     },
-    listens=lambda state: any(who.traits.is_vehicle for who in state.combatants.values()) or bool(state.chase),
+    only_if={"round begins": _has_a_vehicle_or_a_chase, "step ends": _has_a_vehicle_or_a_chase},
     pages=_pages,
     describe=_describe,
 )
