@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from benchmarks.line_ups import MIRRORS
 from benchmarks.rows import Row
 from rules.core.dice import Dice
@@ -48,7 +50,7 @@ class _Duel:
         if not actors or actors[0].side == self.ours:
             return next_plan(self.tactics, self.state)
         plan = next(each for each in self.tactics.plans(self.state, actors[0]) if not _is_beyond_weapons(each.rolled))
-        return plan._replace(steps=tuple(step for step in plan.steps if not _is_beyond_weapons(step.command)))
+        return replace(plan, steps=tuple(step for step in plan.steps if not _is_beyond_weapons(step.command)))
 
     def is_won(self) -> bool:
         player: Player = Player(self.tactics, lambda: self.state, self.take, self.theirs)

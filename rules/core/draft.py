@@ -69,6 +69,10 @@ class Draft(Generic[S, C]):
     def price(self) -> Price:
         return reduce(Price.plus, self.paid, Price())
 
+    @property
+    def has_changed_anyone(self) -> bool:
+        return self.combatants != self.before.combatants
+
     def change(self, who: str, /, **values: object) -> C:
         changed = self.combatants[who] = replace(self.combatants[who], **values)
         return changed
@@ -90,7 +94,7 @@ class Draft(Generic[S, C]):
         self.facts.append(replace(fact, audience="table") if public else fact)
 
     def announce(self, fact: Fact) -> None:
-        self.log(fact, public=True)
+        self.facts.append(replace(fact, audience="table"))
 
     def in_party(self, who: str) -> bool:
         return self.combatants[who].side == self.game.party

@@ -1,11 +1,12 @@
 """What a command costs whoever plays it."""
 
-from typing import NamedTuple
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from rules.core.names import counted
 
 
-class Price(NamedTuple):
+class Price(Struct, frozen=True, gc=False):
     """The rules add each payment to `Draft.paid` as they take it, so no price is worked out anywhere else."""
 
     actions: int = 0
@@ -23,7 +24,7 @@ class Price(NamedTuple):
     stock: str = ""
 
     def plus(self, other: "Price") -> "Price":
-        return Price(*(ours + theirs for ours, theirs in zip(self, other, strict=True)))  # type: ignore[operator]
+        return Price(*(ours + theirs for ours, theirs in zip(astuple(self), astuple(other), strict=True)))
 
     def words(self, story_point: str = "story point") -> str:
         symbols = "".join(f"{self.symbols.count(symbol)}{symbol}" for symbol in dict.fromkeys(self.symbols))

@@ -289,8 +289,13 @@ class Rest(Command, frozen=True):
 
 def standing_sides(game_party: str, everyone: Iterable[Fighter]) -> tuple[bool, bool]:
     """Whether the party, and whether its enemies, have someone still fighting."""
-    sides = {combatant.side == game_party for combatant in everyone if combatant.holds_the_field}
-    return True in sides, False in sides
+    party = enemies = False
+    for combatant in everyone:
+        if combatant.side == game_party:
+            party = party or combatant.holds_the_field
+        else:
+            enemies = enemies or combatant.holds_the_field
+    return party, enemies
 
 
 class End(Command, frozen=True):

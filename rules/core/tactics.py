@@ -5,6 +5,8 @@ from contextlib import suppress
 from heapq import merge
 from typing import Generic, NamedTuple, cast
 
+from msgspec import Struct
+
 from rules.core.dice import Dice
 from rules.core.draft import Command, Ruleset, play
 from rules.core.facts import Fact
@@ -18,14 +20,14 @@ MOST_WEIGHED = 6
 _MOST_ANSWERS = 60
 
 
-class PlannedStep(NamedTuple):
+class PlannedStep(Struct, frozen=True, gc=False):
     """A command, and the same in the words of the table, such as "shoot Mira"."""
 
     command: Command
     label: str
 
 
-class Plan(NamedTuple):
+class Plan(Struct, frozen=True, gc=False):
     """What someone would do with their turn."""
 
     worth: float
@@ -37,7 +39,7 @@ class Plan(NamedTuple):
     target: str = ""
 
 
-class Response(NamedTuple):
+class Response(Struct, frozen=True, gc=False):
     """What someone may do about a roll, such as spending its symbols or parrying its hit."""
 
     who: str
@@ -101,6 +103,14 @@ class Tactics(Generic[S, C]):
     def chance(self, state: S, command: Command) -> float | None:  # type: ignore[misc]
         """That a command which is rolled now does what it is for."""
         raise NotImplementedError
+
+    def has_defenses(self, who: str) -> bool:
+        """Whether `defenses` could ever have something for them."""
+        return False
+
+    def is_anything_open(self, state: S) -> bool:  # type: ignore[misc]
+        """False only where `answers` has nothing."""
+        return True
 
     def defenses(self, state: S, plan: Plan) -> Iterator[Response]:  # type: ignore[misc]
         """What the target may do before the roll."""
@@ -204,7 +214,7 @@ class Player(Generic[S, C]):
         passed: set[tuple[str, str, bool]] = set()
         for _ in range(_MOST_ANSWERS):
             for answer in offered(self.now()):
-                if answer.question in passed:
+                if passed and answer.question in passed:
                     continue
                 if answer.who in self.asked:
                     theirs = [each for each in offered(self.now()) if each.who == answer.who]
@@ -224,23 +234,25 @@ class Player(Generic[S, C]):
 
     def turn(self, plan: Plan | None) -> Iterator[list[Response]]:
         """With no plan, as when nobody can take the slot, the fight only moves on."""
-        yield from self._settle(self._already_open)
+        tactics, now = self.tactics, self.now
+        if tactics.is_anything_open(now()):
+            yield from self._settle(self._already_open)
         if plan is None:
-            self.attempt(self.tactics.end_turn())
+            self.attempt(tactics.end_turn())
             return
-        if self.now().active is None:
-            self.attempt(self.tactics.take_turn(plan.who))
-        for command, _ in plan.steps:
-            if self.now().active != plan.who:
+        if now().active is None:
+            self.attempt(tactics.take_turn(plan.who))
+        for step in plan.steps:
+            if now().active != plan.who:
                 return
-            if plan.target and command is plan.rolled:
+            if step.command is plan.rolled and tactics.has_defenses(plan.target):
                 self.attacked = plan.target
-                yield from self._settle(lambda state: self.tactics.defenses(state, plan))
+                yield from self._settle(lambda state: tactics.defenses(state, plan))
                 self.attacked = ""
-            if self.attempt(command):
-                yield from self._settle(self.tactics.answers)
-        if self.now().active == plan.who:
-            self.attempt(self.tactics.end_turn())
+            if self.attempt(step.command) and tactics.is_anything_open(now()):
+                yield from self._settle(tactics.answers)
+        if now().active == plan.who:
+            self.attempt(tactics.end_turn())
 
     def play_through(self, plan: Plan | None) -> None:
         """With nobody to ask."""

@@ -11,6 +11,7 @@ from rules.core.dice import Dice
 from rules.core.draft import decide, play
 from rules.core.facts import Harmed, Rolled
 from rules.core.options import Offer
+from rules.core.price import Price
 from rules.genesys.dice.odds import odds
 from rules.genesys.dice.pools import assemble
 from rules.genesys.game import GAME
@@ -74,7 +75,7 @@ def test_its_price_is_what_is_paid_whatever_the_dice(game, seed):
             before, price = encounter.state, option.price
             draft = play(encounter.game, before, encounter.parse(option.line), Dice(random.randrange(99)))
             assert draft.price == price, option.line
-            priced += any(price)
+            priced += price != Price()
             if draft.state.active != before.active:
                 continue
             assert price.actions == (draft.state.turn.action != before.turn.action), option.line

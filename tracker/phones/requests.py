@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from rules.core.game import Json
 from rules.core.names import listed, one_line, safe_text
 from rules.core.options import Choice, Offer, Option
@@ -97,7 +99,7 @@ def _note(option: Option) -> str:
     if symbols := option.price.symbols:
         named = dict(zip("athd", ("advantage", "triumph", "threat", "despair"), strict=True))
         spelt = ", ".join(f"{symbols.count(each)} {named[each]}" for each in dict.fromkeys(symbols))
-        return ", ".join(filter(None, [option.price._replace(symbols="").words(), spelt]))
+        return ", ".join(filter(None, [replace(option.price, symbols="").words(), spelt]))
     return ", ".join(filter(None, [option.price_in_words(), option.offer.text * (option.offer.group == "move")]))
 
 

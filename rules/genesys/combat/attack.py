@@ -1,8 +1,8 @@
 """The combat check: which weapon, what pool, and who is hit."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.core.facts import Fact, Harmed
@@ -11,10 +11,10 @@ from rules.core.state import Who
 from rules.core.writing import Writer
 from rules.genesys.combat import hits
 from rules.genesys.combat.weapons import (
-    arsenal,
     can_stun,
     declared_quality,
     fire,
+    in_the_arsenal,
     usual_weapon,
     why_out_of_reach,
     why_unusable,
@@ -40,7 +40,7 @@ class WentAstray(Fact, frozen=True, tag="went astray"):
     who: Who
 
 
-class AttackPlan(NamedTuple):
+class AttackPlan(Struct, frozen=True, gc=False):
     """An attack before it is rolled."""
 
     weapons: tuple[Weapon, ...]
@@ -60,7 +60,7 @@ def most_dodge(state: State, target: Combatant, weapon: Weapon) -> int:
 
 def _difficulty(state: State, who: Combatant, weapon: Weapon, target: Combatant, band: int) -> list[Part]:
     sheet = state.setting.sheet
-    if by_size := crews.difficulty_by_size(state, weapon.mount, target):
+    if weapon.mount and (by_size := crews.difficulty_by_size(state, weapon.mount, target)):
         return [by_size]
     if stats.is_melee(weapon):
         return [Part("+" + "p" * sheet.melee_difficulty, "melee")]
@@ -80,25 +80,28 @@ def _weapon_parts(situation: Situation, weapon: Weapon) -> list[Part]:
 
 
 def _defense(situation: Situation, target: Combatant, zone: str) -> int:
-    state, is_ranged = situation.state, "ranged" in situation.tags
-    target = zones.seen_from(target, zone)
+    state, kind = situation.state, "ranged" if "ranged" in situation.tags else "melee"
     now = situation.for_the_target() if target.effects else None
-    defense = stats.defense_against(state.setting, target, "ranged" if is_ranged else "melee", now)
     if target.traits.is_vehicle:
-        defense = max(0, defense + zones.change_of(target, zone)) + crews.defense_from_the_pilot(state, target)
-    if is_ranged and state.house.guarded_vs_ranged and stats.has(target, "guarded"):
+        defense = zones.defense(state.setting, target, zone, kind, now) + crews.defense_from_the_pilot(state, target)
+    else:
+        defense = stats.defense_against(state.setting, target, kind, now)
+    if state.house.guarded_vs_ranged and kind == "ranged" and stats.has(target, "guarded"):
         if not stats.flagged(target, "no defense"):
             defense += 1
-    kinds = ("defense", "ranged defense" if is_ranged else "melee defense")
-    defense += moments.total(each for each in moments.targets(situation, "sheet") if each.modifier.stat in kinds)
-    defense += moments.total(each for each in moments.own(situation, "sheet") if each.modifier.stat == "target defense")
+    for each in moments.targets(situation, "sheet"):
+        if each.modifier.stat in ("defense", f"{kind} defense"):
+            defense += each.amount
+    for each in moments.own(situation, "sheet"):
+        if each.modifier.stat == "target defense":
+            defense += each.amount
     return min(max(0, defense), state.house.defense_cap)
 
 
 def _target_parts(situation: Situation, target: Combatant, weapon: Weapon, zone: str) -> list[Part]:
     parts = crews.parts_against(situation, target) if target.traits.is_vehicle else []
     larger = target.silhouette - situation.state.combatants.get(weapon.mount, situation.who).silhouette
-    if crews.difficulty_by_size(situation.state, weapon.mount, target):
+    if weapon.mount and crews.difficulty_by_size(situation.state, weapon.mount, target):
         larger = 0
     if larger >= 2:
         parts.append(Part("<p", "larger target"))
@@ -112,12 +115,11 @@ def _target_parts(situation: Situation, target: Combatant, weapon: Weapon, zone:
 
 
 def _bystander(state: State, who: Combatant, target: Combatant, weapon: Weapon) -> str:
-    allies = [
-        c
-        for c in distances.engaged_with(state, target)
-        if c.side == who.side and c.fighting and c.name not in (who.name, who.aboard)
-    ]
-    return allies[0].name if allies and not stats.is_melee(weapon) else ""
+    if target.engagement and not stats.is_melee(weapon):
+        for other in distances.engaged_with(state, target):
+            if other.side == who.side and other.fighting and other.name not in (who.name, who.aboard):
+                return other.name
+    return ""
 
 
 def strike(draft: Draft, roll: Roll, damage: int | None = None) -> None:
@@ -185,8 +187,7 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
             return (as_wielded(state, who, self.weapon, target),)
         if not self.weapons:
             return (usual_weapon(state, who, target),)
-        named = {weapon.name: weapon for weapon in arsenal(state, who)[::-1]}
-        return tuple([as_wielded(state, who, named[name], target) for name in self.weapons])
+        return tuple([as_wielded(state, who, in_the_arsenal(state, who, name), target) for name in self.weapons])
 
     def situation(self, state: State) -> Situation:
         return striking(state, state.combatants[self.who], state.combatants[self.target], self.wielded(state)[0])
@@ -205,7 +206,9 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
             return AttackPlan(weapons, [*parts, Part(self.extras.dice, "GM")], [], bystander)
 
         ability, skill, stat = skill_part(state, who, *[weapon.skill or "Ranged" for weapon in weapons])
-        band = max([distances.band(who, state.combatants[name]) for name in (self.target, *self.others)])
+        band = distances.band(who, target)
+        for name in self.others:
+            band = max(band, distances.band(who, state.combatants[name]))
         difficulty = _difficulty(state, who, first, target, band) if self.difficulty is None else list(self.difficulty)
         if len(weapons) > 1:
             both = difficulty, _difficulty(state, who, weapons[1], target, band)
@@ -225,25 +228,27 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
             situation = situation.also("two weapons")
         if self.autofire:
             situation = situation.also("auto-fire")
-        parts += (
-            _weapon_parts(situation, first)
-            + _target_parts(situation, target, first, self._zone(state))
-            + own_parts(situation, self.extras)
-        )
+        parts += _weapon_parts(situation, first)
+        parts += _target_parts(situation, target, first, self._zone(state))
+        parts += own_parts(situation, self.extras)
         return AttackPlan(weapons, parts, self._problems(state, weapons), bystander)
 
     def _zone(self, state: State) -> str:
         return self.zone or zones.usual(state, state.combatants[self.who], state.combatants[self.target])
 
     def _repeats(self, who: Combatant) -> bool:
-        return any("extra attack" in effect.flags and effect.by == self.target for effect in who.effects)
+        for effect in who.effects:
+            if effect.by == self.target and "extra attack" in effect.flags:
+                return True
+        return False
 
     def _problems(self, state: State, weapons: tuple[Weapon, ...]) -> list[str]:
         who, target, first = state.combatants[self.who], state.combatants[self.target], weapons[0]
         found = []
         for weapon in weapons:
             found.append(why_unusable(state, who, weapon))
-            found += [why_out_of_reach(who, weapon, state.combatants[name]) for name in (self.target, *self.others)]
+            for name in (self.target, *self.others):
+                found.append(why_out_of_reach(who, weapon, state.combatants[name]))
         if not target.present or (target.state == "out" and not target.traits.has_strain):
             found.append(f"{target.name} is not in the fight.")
         found.append(crews.why_shut_in(target, who))
@@ -262,11 +267,11 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
             found.append(f"{first.name} has no Stun Setting.")
         if len(weapons) > 1 and stats.flagged(who, "lost arm"):
             found.append(f"{who.name} has lost an arm, and cannot use two weapons.")
-        if not all(map(stats.is_melee, weapons)) and (source := stats.flagged(who, "no ranged attack")):
+        if (source := stats.flagged(who, "no ranged attack")) and not all(map(stats.is_melee, weapons)):
             found.append(f"{who.name} cannot make a ranged attack ({source}).")
         if self.dodge and self.dodge > (most := most_dodge(state, target, first)):
             found.append(f"{target.name} can dodge this attack for at most {most}.")
-        return [problem for problem in found if problem]
+        return list(filter(None, found))
 
     def resolve(self, draft: Draft) -> None:
         who = self.who
@@ -299,16 +304,16 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
     def wear_off(self, draft: Draft, weapons: tuple[Weapon, ...]) -> None:
         """What making the attack uses up, hit or miss."""
         who = self.who
-        draft.change(
-            who, last_target=self.target, last_weapon=draft[who].last_weapon if self.weapon else weapons[0].name
-        )
+        weapon_used = draft[who].last_weapon if self.weapon else weapons[0].name
+        if draft[who].last_target != self.target or draft[who].last_weapon != weapon_used:
+            draft.change(who, last_target=self.target, last_weapon=weapon_used)
         if draft[self.target].traits.is_vehicle:
             crews.change_craft(draft, self.target, struck=self._zone(draft.state))
         effects.trigger(draft, who, "attack")
         effects.trigger(draft, self.target, "attack against")
         if stats.is_melee(weapons[0]):
             effects.trigger(draft, self.target, "melee against")
-        if not all(map(stats.is_melee, weapons)) and distances.engaged_enemies(draft.state, draft[who]):
+        if distances.engaged_enemies(draft.state, draft[who]) and not all(map(stats.is_melee, weapons)):
             effects.put(draft, who, draft.state.setting.condition("exposed"))
         for weapon in weapons:
             fire(draft, who, weapon)

@@ -1,7 +1,8 @@
 """A hit: its damage, the soak against it, and what it leaves on the target."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.core.facts import Harmed, Term
@@ -18,7 +19,7 @@ from rules.genesys.turn import rolls
 HitKind = Literal["aimed", "blast", "base"]
 
 
-class Reckoning(NamedTuple):
+class Reckoning(Struct, frozen=True, gc=False):
     """What a hit with one weapon on one target comes to, for any number of successes."""
 
     base: int
@@ -32,7 +33,9 @@ class Reckoning(NamedTuple):
 
     def _in_order(self, successes: int) -> list[Term]:
         """What the attacker adds, the scale, what the target takes off, and last what halves it."""
-        changes = [each._replace(times=successes) if each.modifier.per == "success" else each for each in self.changes]
+        if not (self.changes or self.times[1]):
+            return []
+        changes = [replace(each, times=successes) if each.modifier.per == "success" else each for each in self.changes]
         halving = [each.term for each in changes if each.modifier.how == "halve"]
         sums = [each for each in changes if each.modifier.how != "halve"]
         scale = [("×", *self.times)] if self.times[1] else []
@@ -41,7 +44,7 @@ class Reckoning(NamedTuple):
 
     def damage(self, successes: int) -> int:
         damage = self.base + successes
-        for sign, amount, _ in self._in_order(successes) if self.changes or self.times[1] else ():
+        for sign, amount, _ in self._in_order(successes):
             if sign == "×":
                 damage *= amount
             elif sign == "÷":
@@ -68,16 +71,16 @@ def _on_a_vehicle(situation: Situation, reckoning: Reckoning, vehicle: Combatant
     breach = [each for each in moments.asked(situation, "soak") if each.modifier.amount % scale == 0]
     armor = max(0, stats.soak(vehicle) + moments.total(breach) // scale)
     if reckoning.track == "strain" and not stats.quality_that(setting, weapon, "ionizes"):
-        reckoning = reckoning._replace(times=(0, "it cannot be stunned"))
+        reckoning = replace(reckoning, times=(0, "it cannot be stunned"))
     if is_vehicle_scale(setting, weapon):
-        return reckoning._replace(soak=armor)
-    return reckoning._replace(soak=armor * scale, per_point=scale)
+        return replace(reckoning, soak=armor)
+    return replace(reckoning, soak=armor * scale, per_point=scale)
 
 
 def reckon(
     state: State, who: Combatant, target: Combatant, weapon: Weapon, stun: bool = False, kind: HitKind = "aimed"
 ) -> Reckoning:
-    situation = striking(state, who, target, weapon).also(kind)
+    situation = striking(state, who, target, weapon, kind)
     soak = max(0, stats.soak(target) + moments.total(moments.asked(situation, "soak")))
     changes = moments.asked(situation, "damage")
     if kind != "aimed":
@@ -96,9 +99,9 @@ def reckon(
     if target.traits.is_vehicle:
         return _on_a_vehicle(situation, reckoning, target, weapon)
     if is_ion and not is_marked_as(state, target, "droid"):
-        return reckoning._replace(times=(0, "it is no droid"))
+        return replace(reckoning, times=(0, "it is no droid"))
     if is_vehicle_scale(state.setting, weapon):
-        return reckoning._replace(times=(state.setting.vehicles.scale, "scale"))
+        return replace(reckoning, times=(state.setting.vehicles.scale, "scale"))
     return reckoning
 
 
@@ -140,7 +143,7 @@ def land(
     critical = moments.total(critical_bonus(state, draft[by], victim, weapon)) if crosses else 0
     interrupted = tracks.hurt(draft, harm, reckoning.soak, critical, reckoning.per_point)
     _leave_conditions(draft, by, target, weapon)
-    if victim.effects:
+    if victim.effects and reckoning.changes:
         used = [each.source for each in reckoning.changes]
         effects.drop(draft, target, lambda effect: "hit" in effect.ends and effect.name in used)
     track = tracks.track_for(victim, reckoning.track)

@@ -1,6 +1,6 @@
 """What the symbols of the open roll can buy, and at what price."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from rules.core.names import counted, listed
 from rules.genesys.dice.faces import SYMBOLS
@@ -13,7 +13,7 @@ from rules.genesys.model.state import Hit, Roll, State, Weapon
 _BY_HAND = Quality(text="Not a quality that the rules list: the GM applies it.", cost=2, times="any")
 
 
-class SpendOffer(NamedTuple):
+class SpendOffer(Struct, frozen=True, gc=False):
     word: str
     row: SpendRow
     # Why it is not to be had, whatever is left to spend; or "".

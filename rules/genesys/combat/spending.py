@@ -90,21 +90,22 @@ class Spend(Command, frozen=True, kw_only=True):
             raise Refusal(f"Cannot spend on {offer.row.label}: {offer.blocked}.")
         if offer.blocked:
             draft.forbid(f"Cannot spend on {offer.row.label}: {offer.blocked}.")
-        paid = "".join([self._pay(draft, roll.who, offer) for _ in range(payments)])
-        rolls.update(draft, roll.who, spent=(*roll.spent, self.word), spent_on=self.subject)
+        paid, left = "", roll.left
+        for _ in range(payments):
+            price = self._pay(draft, left, offer)
+            paid, left = paid + price, rolls.without(left, price)
+        rolls.update(draft, roll.who, left=left, spent=(*roll.spent, self.word), spent_on=self.subject)
         self._log(draft, roll, offer, paid)
         if offer.weapon:
             activating.activate(draft, roll, offer.weapon, self.word, self.subject)
         else:
             self._buy(draft, roll, offer)
 
-    def _pay(self, draft: Draft, who: str, offer: SpendOffer) -> str:
-        left = _roll(draft, who).left
+    def _pay(self, draft: Draft, left: str, offer: SpendOffer) -> str:
         price = offer.price(left, self.rare_first)
         if price is None:
             has = symbols_in_words(left) or "nothing"
             draft.forbid(f"The price of {offer.row.label} is {offer.price_in_words()}; what is left is {has}.")
-        rolls.take_symbols(draft, who, price or "")
         draft.paid.append(Price(symbols=price or ""))
         return price or ""
 

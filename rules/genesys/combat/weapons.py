@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from rules.core.refusal import Advised
+from rules.core.refusal import Advised, Refusal
 from rules.core.stock import use_one, why_none_left
 from rules.genesys.model import distances, items, stats
 from rules.genesys.model.crews import change_craft
@@ -34,6 +34,13 @@ def arsenal(state: State, who: Combatant) -> tuple[Weapon, ...]:
     return mounted(state, who) + own
 
 
+def in_the_arsenal(state: State, who: Combatant, name: str) -> Weapon:
+    for weapon in (*mounted(state, who), *who.weapons, stats.UNARMED):
+        if weapon.name == name:
+            return weapon
+    raise Refusal(f"{who.name} has no {name}.")
+
+
 def is_damaged(vehicle: Combatant, weapon: Weapon) -> bool:
     """Until the weapon of a critical hit has been picked, it is the first."""
     picked = [vehicle.weapons[0].name if injury.limb == "ask" else injury.limb for injury in vehicle.injuries]
@@ -52,38 +59,38 @@ def preparing_left(setting: Setting, weapon: Weapon) -> int:
 
 
 def why_unusable(state: State, who: Combatant, weapon: Weapon) -> str:
-    if not (
-        weapon.qualities or weapon.mount or weapon.dropped or weapon.empty or who.wear or who.engagement or who.stock
-    ):
-        return ""
-    setting, owner = state.setting, state.combatants[weapon.mount] if weapon.mount else who
-    if weapon.mount and is_damaged(owner, weapon):
-        return f"{owner.name}'s {weapon.name} is out of action."
-    if (
-        weapon.mount
-        and weapon.ready_in_round == state.round + 1
-        and not stats.rating_that(setting, weapon, "waits between shots")
-    ):
-        return f"{weapon.name} has been fired in this round."
+    owner = who
+    if weapon.mount:
+        owner = state.combatants[weapon.mount]
+        if is_damaged(owner, weapon):
+            return f"{owner.name}'s {weapon.name} is out of action."
+        is_slow = stats.rating_that(state.setting, weapon, "waits between shots")
+        if weapon.ready_in_round == state.round + 1 and not is_slow:
+            return f"{weapon.name} has been fired in this round."
     if weapon.dropped:
         return Advised(f"{weapon.name} is on the ground.", "`interact` picks it up.")
-    if not stats.is_usable(owner, weapon):
+    if owner.wear and not stats.is_usable(owner, weapon):
         return f"{weapon.name} is unusable ({WEAR[owner.wear[weapon.name]]})."
     if weapon.empty:
         return f"{weapon.name} is out of ammunition."
-    if (owner.stock or owner.gear or weapon.qualities) and (
-        why := why_none_left(owner.name, stock_of(owner), weapon.name)
-    ):
+    if (stock := stock_of(owner)) and (why := why_none_left(owner.name, stock, weapon.name)):
         return why
+    if weapon.qualities and (why := _why_not_ready(state, weapon)):
+        return why
+    if who.engagement and weapon.skill.startswith("Gunnery") and distances.engaged_enemies(state, who):
+        return f"{who.name} cannot use Gunnery while engaged with an enemy."
+    return ""
+
+
+def _why_not_ready(state: State, weapon: Weapon) -> str:
+    setting = state.setting
     if weapon.fired and (left := shots_left(setting, weapon)) is not None and left <= 0:
         limited = stats.quality_that(setting, weapon, "limits shots")
         return Advised(f"{weapon.name} is empty ({limited}).", "`reload` first.")
-    if weapon.qualities and (short := preparing_left(setting, weapon)):
+    if short := preparing_left(setting, weapon):
         return Advised(f"{weapon.name} is not ready.", f"`prepare` {short} more.")
     if state.round < weapon.ready_in_round and (slow := stats.quality_that(setting, weapon, "waits between shots")):
         return f"{weapon.name} cannot fire again until round {weapon.ready_in_round} ({slow})."
-    if weapon.skill.startswith("Gunnery") and distances.engaged_enemies(state, who):
-        return f"{who.name} cannot use Gunnery while engaged with an enemy."
     return ""
 
 
@@ -144,11 +151,11 @@ def fire(draft: Draft, who: str, weapon: Weapon) -> None:
             change_craft(draft, who, directed=draft[who].craft.directed - 1)
     if stock_of(draft[who]).get(weapon.name) or draft[who].stock:
         use_one(draft, who, weapon.name)
-    if shots_left(setting, weapon) is not None:
+    if weapon.qualities and shots_left(setting, weapon) is not None:
         items.change_weapon(draft, who, weapon.name, fired=weapon.fired + 1)
     if weapon.boons and is_emptied(weapon):
         items.change_weapon(draft, who, weapon.name, empty=True)
     if weapon.prepared:
         items.change_weapon(draft, who, weapon.name, prepared=0)
-    if wait := stats.rating_that(setting, weapon, "waits between shots"):
+    if weapon.qualities and (wait := stats.rating_that(setting, weapon, "waits between shots")):
         items.change_weapon(draft, who, weapon.name, ready_in_round=draft.state.round + wait + 1)

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from rules.core import limits
 from rules.genesys.dice.faces import NAMES, SYMBOLS
 from rules.genesys.dice.notation import pool_of, spelled_out
 
 
-class Part(NamedTuple):
+class Part(Struct, frozen=True, array_like=True, gc=False):
     change: str
     source: str
 

@@ -24,11 +24,11 @@ from rules.genesys.turn.using import FeatureUse, announce_use, leave_on, pay_str
 
 
 def _damage_change(draft: Draft, way: FeatureUse, roll: Roll, hit: Hit, times: int) -> int:
-    situation = openings.situation_of(draft.state, roll, hit)._replace(who=way.who)
+    situation = replace(openings.situation_of(draft.state, roll, hit), who=way.who)
     changes = applying(situation, "damage", way.use.modifiers, way.row.name, way.rank(times))
     if any(each.modifier.how == "halve" for each in changes):
         return -(hit.damage // 2)
-    per_success = [each._replace(times=roll.success) if each.modifier.per == "success" else each for each in changes]
+    per_success = [replace(each, times=roll.success) if each.modifier.per == "success" else each for each in changes]
     return moments.total(per_success) * (hit.per_point if way.use.at == "vehicle struck" else 1)
 
 

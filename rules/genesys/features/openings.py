@@ -49,7 +49,7 @@ def _situation_of(state: State, roll: Roll, hit: Hit | None) -> Situation:
         return checking(state, who, roll.skill, target) if roll.skill else Situation(state, who)
     situation = striking(state, who, target, hit.weapon if hit else roll.weapons[0])
     if hit and not hit.melee:
-        situation = situation._replace(tags=situation.tags - {"melee"} | {"ranged"})
+        situation = replace(situation, tags=situation.tags - {"melee"} | {"ranged"})
     if len(roll.weapons) > 1 and "second" not in roll.spent:
         situation = situation.also("two weapons")
     return situation.also("stun") if roll.stun else situation
@@ -107,7 +107,7 @@ def opening_on_a_roll(state: State, way: FeatureUse) -> Opening | None:
                 if way.use.at in _ON_ANOTHERS_ROLL:
                     # In its circumstances "self" is the feature's owner, and "target" whoever rolled.
                     aimed = ["aimed"] if way.who.name in roll.targets else []
-                    situation = situation._replace(who=way.who, target=situation.who).also(*aimed)
+                    situation = replace(situation, who=way.who, target=situation.who).also(*aimed)
                 if roll.feature == way.feature.key:
                     situation = situation.also("its check")
                 if situation.fits(way.use.when, way.use.unless):

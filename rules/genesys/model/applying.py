@@ -1,6 +1,8 @@
 """Whether a modifier applies, and how many times over. Every source's modifiers go through here."""
 
-from typing import NamedTuple, Protocol
+from typing import Protocol
+
+from msgspec import Struct
 
 from rules.core.facts import Term
 from rules.genesys.dice.pools import Part, repeated
@@ -16,7 +18,7 @@ class Circumstances(Protocol):
     def measure(self, what: str, rank: int, of_the_target: bool) -> int: ...
 
 
-class Applied(NamedTuple):
+class Applied(Struct, frozen=True, gc=False):
     """A modifier that applies now, so many times over."""
 
     modifier: Modifier
@@ -46,7 +48,7 @@ def applying(
     for modifier in modifiers:
         if modifier.at != at or modifier.against != against:
             continue
-        if (modifier.for_allies, modifier.for_enemies) != ("for an ally" in tags, "for an enemy" in tags):
+        if modifier.for_allies != ("for an ally" in tags) or modifier.for_enemies != ("for an enemy" in tags):
             continue
         if situation.fits(modifier.when, modifier.unless):
             times = situation.measure(modifier.per, rank, against) if modifier.per else 1

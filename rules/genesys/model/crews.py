@@ -66,7 +66,7 @@ def is_a_control_check(state: State, who: Combatant, skill: str) -> bool:
 def _piloted(situation: Situation, vehicle: Combatant, at: Moment) -> list[Applied]:
     """What its pilot's talents give a vehicle that is attacked."""
     pilot = situation.state.combatants.get(vehicle.craft.pilot)
-    found = moments.of_features(situation._replace(target=pilot).also("piloted"), at, against=True)
+    found = moments.of_features(replace(situation, target=pilot).also("piloted"), at, against=True)
     return [each for each in found if "piloted" in each.modifier.when]
 
 
@@ -80,7 +80,7 @@ def parts_from_their_vehicle(situation: Situation) -> list[Part]:
     """On an attack from it, or a control check."""
     state, who = situation.state, situation.who
     vehicle = state.combatants[who.aboard]
-    for_it = situation._replace(who=vehicle)
+    for_it = replace(situation, who=vehicle)
     abilities = moments.of_features(for_it, "pool") if "vehicle" in situation.tags else []
     if "attack" in situation.tags:
         parts = moments.parts_of(moments.of_effects(for_it, "pool") + abilities)

@@ -23,7 +23,10 @@ def engaged_with(state: State, who: Combatant) -> list[Combatant]:
 
 
 def engaged_enemies(state: State, who: Combatant) -> list[Combatant]:
-    return [other for other in engaged_with(state, who) if other.side != who.side and other.fighting]
+    if not who.engagement:
+        return []
+    everyone = state.combatants.values()
+    return [c for c in everyone if c.engagement == who.engagement and c.side != who.side and c.fighting]
 
 
 def are_close(one: Combatant, other: Combatant) -> bool:

@@ -67,9 +67,13 @@ def _timed_by(bearer: str, effect: Effect) -> str:
 
 
 def _resisted_by(draft: Draft, who: str, condition: str) -> str:
-    sources = [other.name for other in draft[who].effects if condition in other.resists]
-    sources += [row.name for _, row in running(draft.state, draft[who]) if condition in row.resists]
-    return "".join(sources[:1])
+    for effect in draft[who].effects:
+        if condition in effect.resists:
+            return effect.name
+    for _, row in running(draft.state, draft[who]):
+        if condition in row.resists:
+            return row.name
+    return ""
 
 
 def put(draft: Draft, who: str, effect: Effect) -> None:
@@ -108,11 +112,15 @@ def afflict(draft: Draft, who: str, effect: Effect) -> None:
 
 
 def drop(draft: Draft, who: str, ended: Callable[[Effect], bool]) -> tuple[Effect, ...]:
-    effects = draft[who].effects
-    gone = tuple(filter(ended, effects))
+    gone, kept = [], []
+    for effect in draft.combatants[who].effects:
+        if ended(effect):
+            gone.append(effect)
+        else:
+            kept.append(effect)
     if gone:
-        draft.change(who, effects=tuple(effect for effect in effects if not ended(effect)))
-    return gone
+        draft.change(who, effects=tuple(kept))
+    return tuple(gone)
 
 
 def drop_condition(draft: Draft, who: str, condition: str) -> tuple[Effect, ...]:
@@ -154,8 +162,10 @@ def _tick(draft: Draft, bearer: str, whose_turn: str) -> None:
 def tick(draft: Draft, who: str) -> None:
     """One of their turns has ended."""
     for name, bearer in draft.combatants.items():
-        if bearer.effects and any(effect.turns and _timed_by(name, effect) == who for effect in bearer.effects):
-            _tick(draft, name, who)
+        for effect in bearer.effects:
+            if effect.turns and _timed_by(name, effect) == who:
+                _tick(draft, name, who)
+                break
 
 
 def outlasts_the_fight(effect: Effect) -> bool:

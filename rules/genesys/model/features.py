@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 
 from rules.genesys.model import stats
 from rules.genesys.model.feature_rows import FeatureRow, Limit, Use
-from rules.genesys.model.modifier import Modifier
+from rules.genesys.model.modifier import Modifier, Moment
 from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.setting import STANDARD, Setting
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, Draft, Feature, State, Used
@@ -108,7 +108,6 @@ def _improved(row: FeatureRow, changes: Use) -> FeatureRow:
     return replace(row, uses=tuple(replace(use, **changed) for use in row.uses))
 
 
-@lru_cache(maxsize=2048)
 def _running(setting: Setting, features: tuple[Feature, ...], paused: tuple[str, ...]) -> tuple[Running, ...]:
     off = {*paused, *(feature.key for feature in features if feature.off)}
     found: dict[str, Running] = {}
@@ -134,24 +133,53 @@ def _running(setting: Setting, features: tuple[Feature, ...], paused: tuple[str,
     return tuple(Running(feature, _with_choices(feature, row)) for feature, row in found.values())
 
 
+class Features:
+    """All that run on one sheet, sorted by what the rules ask of them."""
+
+    def __init__(self, running: tuple[Running, ...] = ()) -> None:
+        self.running = running
+        self.flags = {flag for _, row in running for flag in row.flags}
+        self.timings = {use.at for _, row in running for use in row.uses}
+        self.auras = [each for each in running if any(m.for_allies or m.for_enemies for m in each.row.modifiers)]
+        # Those that have a modifier for each moment.
+        self.at: dict[Moment, list[Running]] = {}
+        for each in running:
+            for moment in {modifier.at for modifier in each.row.modifiers}:
+                self.at.setdefault(moment, []).append(each)
+
+
+_NO_FEATURES = Features()
+
+
+@lru_cache(maxsize=2048)
+def _features(setting: Setting, paused: tuple[str, ...], *listed: tuple[Feature, ...]) -> Features:
+    return Features(_running(setting, sum(listed, ()), paused))
+
+
+def features_of(state: State, who: Combatant) -> Features:
+    if who.talents or who.abilities:
+        return _features(state.house.setting, state.paused, who.talents, who.abilities, who.spells)
+    return _NO_FEATURES
+
+
 def running(state: State, who: Combatant) -> tuple[Running, ...]:
-    if not (who.talents or who.abilities):
-        return ()
-    return _running(state.setting, who.features, state.paused)
+    return features_of(state, who).running
 
 
 def is_marked_as(state: State, who: Combatant, mark: str) -> bool:
     """By a condition, or by a flag of an effect, a feature or the armor that they wear."""
-    if any(mark == effect.condition or mark in effect.flags for effect in who.effects):
-        return True
-    if any(armor.worn and mark in armor.flags for armor in who.armor):
-        return True
-    return any(mark in row.flags for _, row in running(state, who))
+    for effect in who.effects:
+        if mark == effect.condition or mark in effect.flags:
+            return True
+    for armor in who.armor:
+        if armor.worn and mark in armor.flags:
+            return True
+    return mark in features_of(state, who).flags
 
 
 def free_effects(who: Combatant) -> list[str]:
     """Of spells. No house rule changes a feature's row."""
-    return [name for _, row in _running(STANDARD, who.features, ()) for name in row.free_effects]
+    return [name for _, row in _features(STANDARD, (), who.features).running for name in row.free_effects]
 
 
 def is_used_up(state: State, who: Combatant, key: str) -> bool:

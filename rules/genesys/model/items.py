@@ -28,7 +28,10 @@ class ItemDamaged(Fact, frozen=True, tag="item damaged"):
 
 
 def weapon_named(combatant: Combatant, name: str) -> Weapon | None:
-    return next((weapon for weapon in combatant.weapons if weapon.name == name), None)
+    for weapon in combatant.weapons:
+        if weapon.name == name:
+            return weapon
+    return None
 
 
 def change_weapon(draft: Draft, who: str, name: str, **values: object) -> None:

@@ -182,6 +182,22 @@ class Effect(Value, frozen=True, kw_only=True):
     escape: tuple[str, int] | None = None
 
 
+def has_one_at(modifiers: tuple[Modifier, ...], at: Moment) -> bool:
+    for modifier in modifiers:
+        if modifier.at == at:
+            return True
+    return False
+
+
+def is_changed_at(effects: tuple[Effect, ...], at: Moment) -> bool:
+    """Whether any of them has a modifier for this moment."""
+    for effect in effects:
+        for modifier in effect.modifiers:
+            if modifier.at == at:
+                return True
+    return False
+
+
 def dice_on(scope: str, dice: str) -> Modifier:
     """A change of dice on a kind of check, such as "check", "melee", "brawn", "stealth" or "ranged against"."""
     kind = scope.removesuffix("against").strip()

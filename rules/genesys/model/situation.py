@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.genesys.model import distances, stats
 from rules.genesys.model.circumstances import About, read_either
@@ -11,7 +13,7 @@ from rules.genesys.model.setting import Setting
 from rules.genesys.model.state import BANDS, Combatant, State, Weapon
 
 
-class Situation(NamedTuple):
+class Situation(Struct, frozen=True, gc=False):
     """`tags` are the plain circumstances, such as "melee", "stealth" or "brawn"."""
 
     state: State
@@ -22,20 +24,28 @@ class Situation(NamedTuple):
     skill: str = ""
 
     def holds(self, either: str) -> bool:
-        return either in self.tags or any(_QUESTIONS[about](self, what) for about, what in read_either(either))
+        if either in self.tags:
+            return True
+        for about, what in read_either(either):
+            if _QUESTIONS[about](self, what):
+                return True
+        return False
 
     def measure(self, what: str, rank: int, of_the_target: bool) -> int:
         return stats.measure(self.target if of_the_target and self.target else self.who, what, rank, self.skill)
 
     def for_the_target(self) -> "Situation":
         """The same check as its target sees it."""
-        return self._replace(who=self.target, target=self.who) if self.target else self
+        return replace(self, who=self.target, target=self.who) if self.target else self
 
     def fits(self, when: tuple[str, ...], unless: tuple[str, ...] = ()) -> bool:
-        return all(map(self.holds, when)) and not any(map(self.holds, unless))
+        for each in when:
+            if not self.holds(each):
+                return False
+        return not (unless and any(map(self.holds, unless)))
 
     def also(self, *more: str) -> "Situation":
-        return self._replace(tags=self.tags.union(more))
+        return replace(self, tags=self.tags.union(more))
 
 
 def has_had_no_turn(state: State, who: Combatant) -> bool:
@@ -107,10 +117,10 @@ _QUESTIONS: dict[About, Callable[[Situation, str], bool]] = {
 
 
 @lru_cache(maxsize=512)
-def tags(setting: Setting, skill: str, stat: str, attack: str = "") -> frozenset[str]:
+def tags(setting: Setting, skill: str, stat: str, attack: str = "", *more: str) -> frozenset[str]:
     """The plain circumstances of a check. `attack` is "melee", "ranged" or ""."""
     base = stats.base_skill(skill).lower()
-    found = {stat, skill.lower(), base, f"skill {base}"}
+    found = {stat, skill.lower(), base, f"skill {base}", *more}
     if attack:
         # Here these two are kinds of attack. The skills of the same names are "skill melee" and "skill ranged".
         found = (found - {"melee", "ranged"}) | {"attack", attack, "arm"}
@@ -129,8 +139,9 @@ def checking(state: State, who: Combatant, skill: str, target: Combatant | None 
     return situation.also("vehicle") if is_control else situation
 
 
-def striking(state: State, who: Combatant, target: Combatant | None, weapon: Weapon) -> Situation:
+def striking(state: State, who: Combatant, target: Combatant | None, weapon: Weapon, *more: str) -> Situation:
+    """`more` are further plain circumstances."""
     skill = weapon.skill or "Ranged"
     stat = stats.stat_of(state.setting, who, skill)
-    situation = Situation(state, who, tags(state.setting, skill, stat, kind_of(weapon)), target, weapon, skill)
+    situation = Situation(state, who, tags(state.setting, skill, stat, kind_of(weapon), *more), target, weapon, skill)
     return situation.also("vehicle") if weapon.mount else situation

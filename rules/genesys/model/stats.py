@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from operator import itemgetter
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.core.names import closest, one_line, pick
@@ -20,6 +19,7 @@ from rules.genesys.model.state import BANDS, CHARACTERISTICS, WEAR, Combatant, W
 
 UNARMED = Weapon(name="Unarmed", skill="Brawl", damage=0, adds_brawn=True, crit=5, qualities={"Knockdown": 0})
 _HEAVY_ARMOR = 2
+_UNUSABLE = WEAR.index("major")
 _KNOWN = {skill.lower(): skill for skill in STANDARD.skills}
 
 
@@ -92,7 +92,7 @@ def is_so(who: Combatant, what: str) -> bool:
     return any(what == effect.condition or what in effect.flags for effect in who.effects)
 
 
-class AtRest(NamedTuple):
+class AtRest(Struct, frozen=True, gc=False):
     """The circumstances of a number on a card: no check is being made, and there is no target."""
 
     who: Combatant
@@ -102,7 +102,7 @@ class AtRest(NamedTuple):
         return any(about == "self" and is_so(self.who, what) for about, what in read_either(either))
 
     def fits(self, when: tuple[str, ...], unless: tuple[str, ...] = ()) -> bool:
-        return all(map(self._holds, when)) and not any(map(self._holds, unless))
+        return not (when or unless) or (all(map(self._holds, when)) and not any(map(self._holds, unless)))
 
     def measure(self, what: str, rank: int, of_the_target: bool) -> int:
         # Without their effects, since one may change the very number that it is measured by.
@@ -113,13 +113,23 @@ def on_the_sheet(effects: Iterable[Effect], stat: str, now: Circumstances) -> li
     """Features are not asked: a stat block has them counted in already."""
     found = []
     for effect in effects:
-        if modifiers := tuple([each for each in effect.modifiers if each.stat == stat]):
-            found += applying(now, "sheet", modifiers, effect.name, effect.rank)
+        for modifier in effect.modifiers:
+            if modifier.stat == stat:
+                found += applying(now, "sheet", (modifier,), effect.name, effect.rank)
     return found
 
 
+def is_changed(combatant: Combatant, stat: str) -> bool:
+    """Whether an effect on them has a modifier for this number, whatever its circumstances."""
+    for effect in combatant.effects:
+        for modifier in effect.modifiers:
+            if modifier.stat == stat:
+                return True
+    return False
+
+
 def changed_by_effects(combatant: Combatant, stat: str, now: Circumstances | None = None) -> int:
-    if stat not in [each.stat for effect in combatant.effects for each in effect.modifiers]:
+    if not is_changed(combatant, stat):
         return 0
     changes = on_the_sheet(combatant.effects, stat, now or AtRest(combatant))
     return sum([each.amount for each in changes if each.modifier.how == "add"])
@@ -154,16 +164,22 @@ def conditions(combatant: Combatant) -> list[str]:
 
 
 def has(combatant: Combatant, condition: str) -> bool:
-    return condition in [effect.condition for effect in combatant.effects]
+    for effect in combatant.effects:
+        if effect.condition == condition:
+            return True
+    return False
 
 
 def has_effect(combatant: Combatant, name: str) -> bool:
-    return any(effect.name == name for effect in combatant.effects)
+    for effect in combatant.effects:
+        if effect.name == name:
+            return True
+    return False
 
 
 def member_threshold(combatant: Combatant) -> int:
     """The wound threshold of one member of a group, or of anyone else."""
-    if not combatant.effects:
+    if not (combatant.effects and is_changed(combatant, "wound threshold")):
         return combatant.wound_threshold
     return max(1, combatant.wound_threshold + changed_by_effects(combatant, "wound threshold"))
 
@@ -173,7 +189,7 @@ def wound_threshold(combatant: Combatant) -> int:
 
 
 def strain_threshold(combatant: Combatant) -> int:
-    if not combatant.effects:
+    if not (combatant.effects and is_changed(combatant, "strain threshold")):
         return combatant.strain_threshold
     return max(1, combatant.strain_threshold + changed_by_effects(combatant, "strain threshold"))
 
@@ -197,28 +213,31 @@ def room(target: Combatant, track: str) -> int:
 
 
 def is_usable(combatant: Combatant, weapon: Weapon) -> bool:
-    return not weapon.dropped and combatant.wear.get(weapon.name, 0) < WEAR.index("major")
+    return not weapon.dropped and combatant.wear.get(weapon.name, 0) < _UNUSABLE
 
 
 def _best_defense(who: Combatant, is_melee: bool, changes: list[Applied]) -> tuple[int, str]:
     """Their own, their armor's or their cover's: these do not add up."""
     side = 0 if is_melee else 1
-    sources = [(who.defense[side], "")]
-    sources += [(armor.defenses[side], armor.name) for armor in who.armor if armor.worn and not armor.counted]
-    sources += [(each.amount, each.source) for each in changes if each.modifier.how == "at least"]
-    return max(sources, key=itemgetter(0))
+    best = who.defense[side], ""
+    for armor in who.armor:
+        if armor.worn and not armor.counted and armor.defenses[side] > best[0]:
+            best = armor.defenses[side], armor.name
+    for each in changes:
+        if each.modifier.how == "at least" and each.amount > best[0]:
+            best = each.amount, each.source
+    return best
 
 
-def _defense_of_weapons(setting: Setting, who: Combatant, stat: str) -> Iterator[tuple[int, str]]:
-    """A published stat block has them counted in, and so loses what a weapon gave once that is gone."""
-    for weapon in who.weapons:
-        for name, rating in weapon.qualities.items():
-            quality = setting.qualities.get(name)
-            amount = rating * sum([each.amount for each in quality.modifiers if each.stat == stat]) if quality else 0
-            if amount and is_usable(who, weapon) and not who.defense_counted:
-                yield amount, weapon.name
-            elif amount and not is_usable(who, weapon) and who.defense_counted:
-                yield -amount, f"no {weapon.name}"
+def _defense_of_weapon(setting: Setting, who: Combatant, weapon: Weapon, stat: str) -> Iterator[tuple[int, str]]:
+    """A published stat block has it counted in, and so loses what the weapon gave once that is gone."""
+    for name, rating in weapon.qualities.items():
+        quality = setting.qualities.get(name)
+        for modifier in quality.modifiers if quality and rating else ():
+            if modifier.stat != stat or is_usable(who, weapon) == who.defense_counted:
+                continue
+            amount = rating * modifier.amount
+            yield (-amount, f"no {weapon.name}") if who.defense_counted else (amount, weapon.name)
 
 
 def _defense_of_talents(who: Combatant, stat: str) -> Iterator[tuple[int, str]]:
@@ -246,16 +265,23 @@ def defense_terms(
     if source := flagged(who, "no defense"):
         return [(0, source)]
     changes = on_the_sheet(who.effects, stat, now or AtRest(who)) if who.effects else []
-    added = [(each.amount, each.source) for each in changes if each.modifier.how == "add"]
-    added += [*_defense_of_weapons(setting, who, stat), *_defense_of_talents(who, stat)]
-    return [_best_defense(who, stat == "melee defense", changes), *added]
+    terms = [_best_defense(who, stat == "melee defense", changes)]
+    for each in changes:
+        if each.modifier.how == "add":
+            terms.append((each.amount, each.source))
+    for weapon in who.weapons:
+        if weapon.qualities:
+            terms += _defense_of_weapon(setting, who, weapon, stat)
+    if who.talents:
+        terms += _defense_of_talents(who, stat)
+    return terms
 
 
 def defense_against(setting: Setting, who: Combatant, kind: str, now: Circumstances | None = None) -> int:
-    is_plain = not (who.effects or who.armor or who.talents or any(weapon.qualities for weapon in who.weapons))
-    if is_plain and who.state == "up":
-        return max(0, who.defense[kind != "melee"])
-    return max(0, sum([amount for amount, _ in defense_terms(setting, who, f"{kind} defense", now)]))
+    total = 0
+    for amount, _ in defense_terms(setting, who, f"{kind} defense", now):
+        total += amount
+    return max(0, total)
 
 
 def defense(setting: Setting, combatant: Combatant) -> tuple[int, int]:

@@ -45,14 +45,12 @@ def _stated(gear: tuple[str, ...], used_up: tuple[str, ...], single: tuple[str, 
 
 
 def stated_by(who: Combatant) -> Stock:
-    shots = {
-        weapon.name: weapon.qualities["Limited Ammo"] for weapon in who.weapons if "Limited Ammo" in weapon.qualities
-    }
-    return (
-        _stated(who.gear, tuple(shots), tuple([name for name in shots if shots[name] <= 1]))
-        if shots or who.gear
-        else {}
-    )
+    used_up, single = [], []
+    for weapon in who.weapons:
+        if "Limited Ammo" in weapon.qualities:
+            used_up.append(weapon.name)
+            single += [weapon.name] * (weapon.qualities["Limited Ammo"] <= 1)
+    return _stated(who.gear, tuple(used_up), tuple(single)) if used_up or who.gear else {}
 
 
 def stock_of(who: Combatant) -> Stock:

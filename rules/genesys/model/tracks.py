@@ -9,8 +9,8 @@ from rules.core.refusal import Advised
 from rules.core.state import Who
 from rules.genesys.model import effects, moments, stats
 from rules.genesys.model.applying import Applied, applying
-from rules.genesys.model.features import running
-from rules.genesys.model.modifier import Effect, Moment
+from rules.genesys.model.features import features_of
+from rules.genesys.model.modifier import Effect, Moment, has_one_at
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Draft, State, changed_strain
 from rules.genesys.model.stats import flagged, member_threshold, strain_threshold, wound_threshold
@@ -65,17 +65,19 @@ class Recovered(Fact, frozen=True, tag="recovered"):
 
 def standing(combatant: Combatant) -> tuple[int, str]:
     """How many members are left, and whether the combatant is up. A threshold must be exceeded, not just reached."""
-    members, traits = 1, combatant.traits
-    if not (combatant.wounds or combatant.strain or traits.is_group) and combatant.state != "dead":
-        return members, "up"
-    if traits.is_group:
-        fallen = max(0, combatant.wounds - 1) // member_threshold(combatant)
-        members = max(0, combatant.count - fallen)
+    members, traits, is_past = 1, combatant.traits, False
+    if combatant.wounds:
+        threshold = member_threshold(combatant)
+        is_past = combatant.wounds > threshold * combatant.count
+        if traits.is_group:
+            members = max(0, combatant.count - (combatant.wounds - 1) // threshold)
+    elif traits.is_group:
+        members = combatant.count
     if combatant.state == "dead":
         return members, "dead"
-    exhausted = traits.has_strain and combatant.strain > strain_threshold(combatant)
-    past_a_threshold = exhausted or combatant.wounds > wound_threshold(combatant)
-    return members, "out" if past_a_threshold and not flagged(combatant, "stays up") else "up"
+    if combatant.strain and traits.has_strain and combatant.strain > strain_threshold(combatant):
+        is_past = True
+    return members, "out" if is_past and not flagged(combatant, "stays up") else "up"
 
 
 def restated(combatant: Combatant) -> Combatant:
@@ -86,7 +88,7 @@ def restated(combatant: Combatant) -> Combatant:
 def restate(draft: Draft, who: str) -> None:
     before = draft[who]
     members, state = standing(before)
-    if (members, state) == (before.members, before.state):
+    if members == before.members and state == before.state:
         return
     draft.change(who, members=members, state=state)
     if state != before.state and state == "up":
@@ -163,6 +165,8 @@ def take(draft: Draft, harm: Harmed, critical: int = 0) -> None:
 
 def _owe_for_crossing(draft: Draft, before: Combatant, critical: int) -> None:
     threshold = wound_threshold(before)
+    if draft[before.name].wounds <= threshold:
+        return
     was_over, is_over = max(0, before.wounds - threshold), max(0, draft[before.name].wounds - threshold)
     if is_over and not was_over:
         owe(draft, before.name, critical)
@@ -222,11 +226,10 @@ def suffer_from(draft: Draft, who: str, effect: Effect, at: Moment) -> None:
 
 def suffer_at(draft: Draft, who: str, at: Moment) -> None:
     """Take what burns, bleeds, wearies or mends someone at this moment."""
-    for each in running(draft.state, draft[who]):
-        if any(modifier.at == at for modifier in each.row.modifiers):
-            suffer_from(draft, who, Effect(name=each.label, rank=each.feature.rank, modifiers=each.row.modifiers), at)
-    for effect in draft[who].effects:
-        if any(modifier.at == at for modifier in effect.modifiers):
+    for each in features_of(draft.state, draft.combatants[who]).at.get(at, ()):
+        suffer_from(draft, who, Effect(name=each.label, rank=each.feature.rank, modifiers=each.row.modifiers), at)
+    for effect in draft.combatants[who].effects:
+        if has_one_at(effect.modifiers, at):
             suffer_from(draft, who, effect, at)
 
 

@@ -5,7 +5,6 @@ from msgspec.structs import replace
 from rules.genesys.model import moments
 from rules.genesys.model.applying import Applied
 from rules.genesys.model.distances import EXTREME
-from rules.genesys.model.features import running
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.situation import striking
 from rules.genesys.model.state import BANDS, Combatant, State, Weapon
@@ -31,16 +30,12 @@ def _changed(weapon: Weapon, change: Applied) -> Weapon:
     return replace(weapon, qualities=weapon.qualities | {stat: max(rating or 0, amount)})
 
 
-def _could_change_a_weapon(state: State, who: Combatant) -> bool:
-    sources = [effect.modifiers for effect in who.effects] + [armor.modifiers for armor in who.armor]
-    sources += [row.modifiers for _, row in running(state, who)]
-    return "weapon" in [modifier.at for modifiers in sources for modifier in modifiers]
-
-
 def as_wielded(state: State, who: Combatant, weapon: Weapon, target: Combatant | None = None) -> Weapon:
-    if boons := tuple(filter(moments.is_a_boon, who.effects)):
-        weapon = replace(weapon, boons=weapon.boons + boons)
-    if not (weapon.mount or _could_change_a_weapon(state, who) or (target and _could_change_a_weapon(state, target))):
+    for effect in who.effects:
+        if moments.is_a_boon(effect):
+            weapon = replace(weapon, boons=(*weapon.boons, effect))
+    is_changed = moments.could_ask(state, who, "weapon") or (target and moments.could_ask(state, target, "weapon"))
+    if not (is_changed or weapon.mount):
         return weapon
     for change in moments.asked(striking(state, who, target, weapon), "weapon"):
         weapon = _changed(weapon, change)

@@ -58,8 +58,20 @@ class Tactician(Tactics[State, Combatant]):
             return None
         return float(odds(*assemble(command.parts(state))).success) if isinstance(command, PoolCommand) else None
 
+    def has_defenses(self, who: str) -> bool:
+        return who in self._dodging
+
+    def is_anything_open(self, state: State) -> bool:
+        if state.rolls and (roll := state.rolls[-1]).open and roll.who == state.active:
+            if roll.left or self._answering:
+                return True
+        for who in state.combatants.values():
+            if who.owed:
+                return True
+        return bool(state.pending or state.chase)
+
     def defenses(self, state: State, plan: Plan) -> Iterator[Response]:
-        if plan.target in self._dodging and plan.rolled and (attack := as_an_attack(state, plan.rolled)):
+        if plan.rolled and (attack := as_an_attack(state, plan.rolled)):
             yield from answers.defenses(state, plan, attack)
 
     def answers(self, state: State) -> Iterator[Response]:

@@ -240,7 +240,7 @@ class Planner:
                 break
             if self.who.aboard and not crewing.within_its_limit(self.state, self.who, (*taken, step)):
                 break
-            taken.append(step._replace(command=replace(step.command, pay="action")) if made > self.free else step)
+            taken.append(replace(step, command=replace(step.command, pay="action")) if made > self.free else step)
         return tuple(taken)
 
     def _incidentals(self) -> Iterator[PlannedStep]:
@@ -252,7 +252,7 @@ class Planner:
                     yield using(way)
             elif way.use.does == "frightens" and not way.feature.own and way.use.at == "any time":
                 if not who.hidden and (names := openings.unshaken(state, way)):
-                    yield using(way, on=tuple(names))._replace(label=f"use {way.row.name}")
+                    yield replace(using(way, on=tuple(names)), label=f"use {way.row.name}")
 
     def _boosts(self, attack: _Attack) -> Iterator[Help]:
         """The features that make this attack better."""

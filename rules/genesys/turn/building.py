@@ -10,7 +10,7 @@ from rules.genesys.model import crews, effects, moments
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import Combatant, Draft, Roll, State
-from rules.genesys.model.stats import characteristic, rank, stat_of
+from rules.genesys.model.stats import characteristic, is_changed, rank, stat_of
 from rules.genesys.turn import rolls
 from rules.genesys.turn.rolls import Extras, PoolRolled
 from rules.genesys.turn.story import pass_point, spend_point
@@ -24,7 +24,7 @@ def _ability(skill: str, ranks: int, stat: str, value: int) -> Part:
 def _best_characteristic(state: State, who: Combatant, skill: str) -> tuple[str, str]:
     """The skill's own, or a better one that a feature allows; and that feature."""
     best, source = stat_of(state.setting, who, skill), ""
-    if who.talents or who.abilities:
+    if moments.could_ask(state, who, "characteristic"):
         for each in moments.own(checking(state, who, skill), "characteristic"):
             if characteristic(who, each.modifier.stat) > characteristic(who, best):
                 best, source = each.modifier.stat, each.source
@@ -39,9 +39,9 @@ def skill_part(state: State, who: Combatant, *skills: str) -> tuple[Part, str, s
         skill = min(skills, key=partial(rank, who))
         both = [_best_characteristic(state, who, each) for each in skills]
         stat, source = min(both, key=lambda found: characteristic(who, found[0]))
-    now = checking(state, who, skill) if who.effects else None
+    now = checking(state, who, skill) if is_changed(who, stat) else None
     part = _ability(skill, rank(who, skill), stat, characteristic(who, stat, now))
-    return part._replace(source=f"{part.source} by {source}") if source else part, skill, stat
+    return replace(part, source=f"{part.source} by {source}") if source else part, skill, stat
 
 
 def better_skill(state: State, who: Combatant, skills: Iterable[str]) -> str:
@@ -61,6 +61,8 @@ def difficulty_part(setting: Setting, level: int) -> Part:
 
 def _passed_to(state: State, who: Combatant) -> list[str]:
     """Those whose passed boost this check takes. Nobody takes their own while an ally could."""
+    if not state.passed_boosts:
+        return []
     givers = [name for name in state.passed_boosts if state.combatants[name].side == who.side]
     if who.name in givers and sum(c.fighting and c.side == who.side for c in state.combatants.values()) > 1:
         return [name for name in givers if name != who.name]
@@ -71,7 +73,8 @@ def own_parts(situation: Situation, extras: Extras) -> list[Part]:
     parts = moments.parts_of(moments.own(situation, "pool") + moments.of_auras(situation))
     if situation.who.aboard:
         parts += crews.parts_from_their_vehicle(situation)
-    parts += [Part("+b", f"from {giver}") for giver in _passed_to(situation.state, situation.who)]
+    for giver in _passed_to(situation.state, situation.who):
+        parts.append(Part("+b", f"from {giver}"))
     if extras.story in ("own", "both"):
         parts.append(Part("^g", situation.state.house.story_point))
     if extras.story in ("foe", "both"):
@@ -94,7 +97,7 @@ def make_check(draft: Draft, about: PoolRolled, skill: str, parts: list[Part], e
     if taken:
         draft.set(passed_boosts=tuple(name for name in draft.state.passed_boosts if name not in taken))
     effects.trigger(draft, who.name, "check")
-    if crews.is_a_control_check(draft.state, who, skill):
+    if who.aboard and crews.is_a_control_check(draft.state, who, skill):
         effects.trigger(draft, who.name, "control")
         effects.trigger(draft, who.aboard, "check")
     for target in about.targets:

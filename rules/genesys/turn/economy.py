@@ -133,5 +133,7 @@ def freed_by(state: State, who: Combatant, maneuver: str) -> Running | None:
     """The feature that would make this maneuver free now."""
     if state.active != who.name:
         return None
-    ready = (each for each in running(state, who) if not is_used_up(state, who, each.feature.key))
-    return next((each for each in ready if maneuver in each.row.frees), None)
+    for each in running(state, who):
+        if maneuver in each.row.frees and not is_used_up(state, who, each.feature.key):
+            return each
+    return None

@@ -223,6 +223,12 @@ class Move(Maneuver, frozen=True, kw_only=True):
         if self.flight == "fly" and not is_marked_as(state, who, "flies"):
             draft.forbid(f"{who.name} cannot fly.")
 
+    def _left_in_turn(self, state: State) -> list[str]:
+        """One step parts them from all with whom they are engaged."""
+        engaged = [other.name for other in distances.engaged_with(state, state.combatants[self.who])]
+        named = (self.other, *self.also)
+        return [name for name in named if name in engaged][:1] + [name for name in named if name not in engaged]
+
     def own_words(self, write: Writer) -> Iterable[str]:
         return "move", "closer" if self.direction < 0 else "away", write.several((self.other, *self.also)), self.flight
 
@@ -236,10 +242,8 @@ class Move(Maneuver, frozen=True, kw_only=True):
         self.spend(draft, "move")
         if is_slowed(draft.state, draft[self.who]):
             replace(self, pay="").spend(draft, "cross difficult terrain")
-        # One step parts them from all with whom they are engaged.
-        engaged = [other.name for other in distances.engaged_with(draft.state, draft[self.who])] if self.also else []
         named = (self.other, *self.also)
-        for name in [name for name in named if name in engaged][:1] + [name for name in named if name not in engaged]:
+        for name in self._left_in_turn(draft.state) if self.also else named:
             ranges.move(draft, self.who, name, self.direction)
         ranges.note_the_move(draft, self.who, self.other)
         if self.flight == "land":

@@ -1,7 +1,6 @@
 """Slots, turns and rounds: who may act now, and what passes as they do."""
 
 from collections.abc import Iterable
-from itertools import chain
 
 from msgspec.structs import replace
 
@@ -28,9 +27,8 @@ def rank_of(slot: Slot) -> tuple[int, int, bool]:
 
 
 def turns_left(state: State, who: Combatant) -> int:
-    if not who.fighting or not who.takes_a_slot:
-        return 0
-    return (len(who.initiative) or 1) - state.acted.count(who.name)
+    left = (len(who.initiative) or 1) - state.acted.count(who.name)
+    return left if left > 0 and who.fighting and who.takes_a_slot else 0
 
 
 def ready(state: State, side: str) -> list[Combatant]:
@@ -70,8 +68,9 @@ def candidates(state: State) -> list[Combatant]:
 
 def _turn_starts(draft: Draft, who: str) -> None:
     for name, bearer in draft.combatants.items():
-        if bearer.effects:
-            effects.drop(draft, name, lambda effect: effect.by == who and "source's turn" in effect.ends)
+        for effect in bearer.effects:
+            if effect.by == who and "source's turn" in effect.ends:
+                effects.drop(draft, name, effect.__eq__)
     draft.happen("turn starts", who)
     tracks.suffer_at(draft, who, "turn start")
 
@@ -81,7 +80,8 @@ def end_turn(draft: Draft) -> None:
     state = draft.state
     if state.active:
         effects.tick(draft, state.active)
-        tracks.restate(draft, state.active)
+        if draft[state.active] is not draft.before.combatants.get(state.active):
+            tracks.restate(draft, state.active)
     for name, combatant in draft.combatants.items():
         if combatant.effects:
             effects.trigger(draft, name, "this turn")
@@ -90,10 +90,10 @@ def end_turn(draft: Draft) -> None:
 
 
 def _count_down_doom(draft: Draft, who: str) -> None:
-    dooms = [effect.doom for effect in draft[who].effects]
+    dooms = [effect.doom for effect in draft[who].effects if effect.doom]
     if 1 in dooms:
         tracks.kill(draft, who)
-    if any(dooms):
+    if dooms:
         draft.change(who, effects=tuple(replace(e, doom=e.doom - 1) if e.doom else e for e in draft[who].effects))
 
 
@@ -129,14 +129,18 @@ def _is_open(state: State, at: int) -> bool:
     return _anyone_ready(state, state.slots[at].side)
 
 
-def _next_open(state: State, first: int) -> int | None:
-    later = (at for at in range(first, len(state.slots)) if _is_open(state, at))
-    if state.house.initiative == "slots":
-        return next(later, None)
-    # In a fixed order, whoever is kept to the last slot acts after everyone else.
+def _slowed(state: State) -> list[int]:
+    """In a fixed order, whoever is kept to the last slot acts after everyone else."""
     owners = {at: _owner(state, at) for at in range(len(state.slots))}
-    slowed = [at for at, owner in owners.items() if owner and stats.flagged(owner, "last slot")]
-    return next(chain((at for at in later if at not in slowed), slowed), None)
+    return [at for at, owner in owners.items() if owner and stats.flagged(owner, "last slot")]
+
+
+def _next_open(state: State, first: int) -> int | None:
+    slowed = _slowed(state) if state.house.initiative == "fixed" else []
+    for at in range(first, len(state.slots)):
+        if at not in slowed and _is_open(state, at):
+            return at
+    return slowed[0] if slowed else None
 
 
 def _advance(draft: Draft) -> None:

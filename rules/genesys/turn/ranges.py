@@ -53,8 +53,8 @@ def remember(draft: Draft, one: str, other: str, apart: tuple[int, int]) -> None
 
 def carry_along(draft: Draft) -> None:
     """Those who are aboard are as far from everyone as their vehicle is, and engaged with it and with each other."""
-    for name in [name for name, who in draft.combatants.items() if who.aboard]:
-        for other in draft.combatants:
+    for name, who in draft.combatants.items():
+        for other in draft.combatants if who.aboard else ():
             one, two = carrier(draft.state, draft[name]), carrier(draft.state, draft[other])
             apart = (ENGAGED, 0) if one is two else distance(one, two)
             if other != name and draft[name].ranges.get(other) != apart:
@@ -62,6 +62,8 @@ def carry_along(draft: Draft) -> None:
 
 
 def disengage(draft: Draft, who: str) -> None:
+    if not draft[who].engagement:
+        return
     others = engaged_with(draft.state, draft[who])
     for other in others:
         remember(draft, who, other.name, (SHORT, 0))

@@ -130,7 +130,7 @@ def _is_pending(roll: Roll) -> bool:
 
 def keep(draft: Draft, roll: Roll) -> None:
     """A new roll takes the place of its owner's last. Those of others stay for as long as something is pending."""
-    others = [other for other in draft.state.rolls if other.who != roll.who and _is_pending(other)]
+    others = [other for other in draft.state.rolls if other.open and other.who != roll.who and _is_pending(other)]
     draft.set(rolls=(*others, roll))
 
 
@@ -195,12 +195,15 @@ def reported(roll: Roll) -> Json:
     return {key: getattr(roll, key) for key in ("pool", "success", "advantage", "triumph", "despair")}
 
 
+def without(left: str, symbols: str) -> str:
+    for symbol in symbols:
+        left = left.replace(symbol, "", 1)
+    return left
+
+
 def take_symbols(draft: Draft, who: str, symbols: str) -> None:
     if roll := open_roll(draft.state, who):
-        left = roll.left
-        for symbol in symbols:
-            left = left.replace(symbol, "", 1)
-        update(draft, who, left=left)
+        update(draft, who, left=without(roll.left, symbols))
 
 
 def note_tracks(draft: Draft, who: str, *changed: str, in_full: bool = False) -> None:

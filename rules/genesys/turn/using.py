@@ -1,8 +1,8 @@
 """Paying for a feature, and using one on a check before it is rolled."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.core.facts import Fact, Harmed
@@ -42,7 +42,7 @@ class FeatureUsed(Fact, frozen=True, tag="feature used"):
         return self.text
 
 
-class FeatureUse(NamedTuple):
+class FeatureUse(Struct, frozen=True, gc=False):
     """One way in which someone can use one of their features."""
 
     who: Combatant
@@ -66,7 +66,7 @@ class FeatureUse(NamedTuple):
 
     def now(self, state: State) -> "FeatureUse":
         """With its owner as they are in a later state."""
-        return self._replace(who=state.combatants[self.who.name])
+        return replace(self, who=state.combatants[self.who.name])
 
     def words(self, write: Writer, times: int = 1, on: Iterable[str] = ()) -> list[str]:
         """The start of a `use` line."""
@@ -219,7 +219,7 @@ def make_ready(draft: Draft, situation: Situation, extras: Extras) -> None:
         ways = [way for way in _fitting(situation) if way.feature.key == using.key and using.who in ("", way.who.name)]
         if not ways:
             raise Refusal(f'Nobody can use "{using.key}" on this check.')
-        way = ways[0]._replace(who=draft[ways[0].who.name])
+        way = replace(ways[0], who=draft[ways[0].who.name])
         announce_use(draft, way, using.times)
         hold_ready(draft, way, using.times)
         pay_strain_for(draft, way, using.times)

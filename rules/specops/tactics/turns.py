@@ -283,7 +283,7 @@ class Planner:
             )
             then = next(Planner(opened, moved).plans())
             opening = PlannedStep(UseDoor(who.name, name_of(door), True), f"open the door at {name_of(door)}")
-            yield then._replace(steps=(*steps, opening, *then.steps), reason=f"it is the way to {goal.name}")
+            yield replace(then, steps=(*steps, opening, *then.steps), reason=f"it is the way to {goal.name}")
         elif steps:
             yield Plan(0, who.name, steps, "nobody is in sight yet")
 
