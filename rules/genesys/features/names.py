@@ -26,7 +26,7 @@ _HEAD = re.compile(
     rf"(?P<brackets>(?: ?{_BRACKET})*)"
 )
 # More words than this in a bracket are a description, and not a choice such as a skill.
-_LONGEST_CHOICE = 6
+_LONGEST_CHOICE, _LONGEST_UPGRADE = 6, 2
 _FAMILIES = ("force power", "spell", "spells")
 _SPELLINGS = {
     "armour": "armor",
@@ -106,6 +106,15 @@ def _after_a_colon(name: str, text: str) -> tuple[str, str]:
     return name, text
 
 
+def _without_upgrades(text: str) -> tuple[str, list[str]]:
+    """`Move (hurl, strength 2): ...` lists them in its brackets."""
+    found = re.match(rf"([^:(]+?) ?({_BRACKET})(?::? |$)", text)
+    upgrades = split_list(found[2][1:-1], ",;") if found else []
+    if not found or any(len(each.split()) > _LONGEST_UPGRADE for each in upgrades):
+        return text, []
+    return ": ".join(filter(None, [found[1], text[found.end() :]])), upgrades
+
+
 def is_of_a_family(written: str) -> bool:
     """Such as `Force Power: Move`."""
     return ": " in written and key_of(written.partition(": ")[0]) in _FAMILIES
@@ -137,6 +146,9 @@ def read_feature(written: str) -> Feature:
             text = f"{inside} {text}".strip()
         else:
             choices += split_list(re.sub(r" (and|or|&) ", ",", inside), ",/;")
+    if key_of(name) == "force power":
+        text, upgrades = _without_upgrades(text)
+        choices += upgrades
     name, text = _after_a_colon(name, text)
     if not rank and (after := re.match(rf"{_RANK}(?:: |$)", text)):
         rank, text = after[1], text[after.end() :]
