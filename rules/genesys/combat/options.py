@@ -1,12 +1,14 @@
 """What combat offers: the attack, what a roll's symbols buy, checks that are owed, and healing."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.options import Choice, Group, Offer, Pick, Picks, named
+from rules.core.refusal import Refusal
 from rules.core.stock import singular
 from rules.genesys.combat import offers as spends
 from rules.genesys.combat import recovery, saves, targeting
@@ -53,7 +55,11 @@ def _attack(state: State, who: Combatant) -> Iterator[Offer]:
 
     added = [Pick("autofire", "auto-fire")] if any(declared_quality(state.setting, w) for w in weapons.values()) else []
     added += [Pick("stun")] if any(can_stun(state, who, weapon) for weapon in weapons.values()) else []
-    situations = [striking(state, who, enemies[0], weapon) for weapon in weapons.values()]
+    situations = []
+    for weapon in weapons.values():
+        # One with an unknown skill is refused when it is picked.
+        with suppress(Refusal):
+            situations.append(striking(state, who, enemies[0], weapon))
     in_hand = [name for name, weapon in weapons.items() if not weapon.mount]
     sides = list(dict.fromkeys(zone for enemy in enemies for zone in zones.names(state.setting, enemy)[1:]))
     choices = [

@@ -11,7 +11,7 @@ from rules.genesys.combat.attack import Attack
 from rules.genesys.dice.pools import assemble
 from rules.genesys.features.power_texts import powers_in
 from rules.genesys.model import distances, stats
-from rules.genesys.model.features import running
+from rules.genesys.model.features import features_of
 from rules.genesys.model.situation import Situation, checking, striking
 from rules.genesys.model.state import Combatant, Hit, Roll, State
 from rules.genesys.scenes.fear import has_faced
@@ -93,7 +93,7 @@ def _is_open_on(state: State, way: FeatureUse, roll: Roll) -> bool:
     if use.at not in TURNING_ASIDE and mark_of(way) in roll.spent:
         return False
     if use.does == "hits another":
-        return bool(others_to_hit(state, way, roll))
+        return bool(roll.weapons and others_to_hit(state, way, roll))
     if use.does == "hits around":
         return bool(roll.weapons) and stats.quality_that(state.setting, roll.weapons[0], use.does) not in roll.spent
     return use.does not in ("rolls again", "adds symbols") or rerolls.is_untouched(roll)
@@ -188,14 +188,14 @@ def open_to(state: State, who: Combatant) -> list[FeatureUse]:
     return [way for way in ways_of(state, who) if is_open(state, way)]
 
 
-_ANSWERS = frozenset((*ON_A_ROLL, "falling"))
+ANSWERS = frozenset((*ON_A_ROLL, "falling"))
 
 
 def answers(state: State, roll: Roll) -> list[Opening]:
     """What anyone could do about an open roll, and can pay for."""
     found = []
     for who in state.combatants.values():
-        if not any(use.at in _ANSWERS for _, row in running(state, who) for use in row.uses):
+        if features_of(state, who).timings.isdisjoint(ANSWERS):
             continue
         for way in ways_of(state, who):
             if way.use.at == "their roll" and who.side == state.combatants[roll.who].side:
