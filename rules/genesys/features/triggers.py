@@ -120,5 +120,6 @@ def turn_ends(draft: Draft, _: str) -> None:
 
 
 def has_any(state: State) -> bool:
-    rows = (row for who in state.combatants.values() for _, row in running(replace(state, paused=()), who))
+    everyone = [*state.combatants.values(), *(who.conjures for who in state.combatants.values() if who.conjures)]
+    rows = (row for who in everyone for _, row in running(replace(state, paused=()), who))
     return any(use.at in TRIGGERS for row in rows for use in row.uses)

@@ -155,6 +155,8 @@ class Cast(PoolCommand, frozen=True, kw_only=True):
         draft.change(
             who, last_spell=self.called, last_target="".join(self.targets[:1]) if attack else draft[who].last_target
         )
+        if self.casting.creature:
+            draft.change(who, conjures=self.casting.creature)
         for name in self.targets:
             if draft[name].state == "dead" and self.casting.has("resurrects"):
                 count_use(draft, name, "resurrection", "encounter")

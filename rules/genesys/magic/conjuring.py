@@ -2,9 +2,38 @@
 
 from msgspec.structs import replace
 
+from rules.core.draft import Command
+from rules.core.facts import Fact
+from rules.core.refusal import Refusal
 from rules.core.roster import Add, Remove, name_for_another
+from rules.core.state import Who
 from rules.genesys.model.state import Casting, Combatant, Draft, Slot
 from rules.genesys.turn import order, ranges
+
+
+class CreatureNamed(Fact, frozen=True, tag="creature named"):
+    who: Who
+    creature: str = ""
+
+    def words(self) -> str:
+        return f"{self.who}'s usual creature: {self.creature or 'none'}"
+
+
+class NameCreature(Command, frozen=True):
+    who: str
+    creature: Combatant | None
+
+    def resolve(self, draft: Draft) -> None:
+        if self.creature and (why := why_never_conjured(self.creature)):
+            raise Refusal(why)
+        draft.change(self.who, conjures=self.creature)
+        draft.log(CreatureNamed(self.who, self.creature.name if self.creature else ""))
+
+
+def why_never_conjured(creature: Combatant) -> str:
+    if creature.traits.has_strain:
+        return f"{creature.name} is a {creature.traits.label}, and only a minion or a rival can be conjured."
+    return ""
 
 
 def why_not_conjured(casting: Casting) -> str:
@@ -12,8 +41,8 @@ def why_not_conjured(casting: Casting) -> str:
     if creature is None:
         return ""
     largest = 3 if casting.has("grand summon") else 1
-    if creature.traits.has_strain:
-        return f"{creature.name} is a {creature.traits.label}, and only a minion or a rival can be conjured."
+    if why := why_never_conjured(creature):
+        return why
     if not creature.traits.is_group and not (casting.has("medium summon") or casting.has("grand summon")):
         return f"{creature.name} is a rival, which takes Medium Summon or Grand Summon."
     if creature.silhouette > largest:

@@ -37,7 +37,9 @@ def _cast(state: State, who: Combatant, spell: Known, picks: Picks) -> Command:
     targets = list(dict.fromkeys([*picks.all("target"), *picks.all("others")]))
     cast = cast_of(state, who, spell, targets, picks.all("effects"))
     casting = replace(cast.casting, subject=picks.one("injury") or picks.one("ailment") or picks.one("what"))
-    if picks.one("kind") == "creature" and casting.subject:
+    if picks.one("kind") == "usual":
+        casting = replace(casting, subject="", creature=who.conjures)
+    elif picks.one("kind") == "creature" and casting.subject:
         # It stands for the library's, which the line names.
         casting = replace(casting, subject="", creature=Combatant(name=casting.subject, kind="minion"))
     return replace(cast, casting=casting, autofire="autofire" in picks.all("with"), extras=extras_from(picks))
@@ -59,7 +61,10 @@ def _what_to_mend(spell: Known, patients: list[Combatant]) -> Iterator[Choice]:
 def _whom_or_what(state: State, who: Combatant, spell: Known) -> Iterator[Choice]:
     row = spell.row
     if row.does == "conjure":
-        yield Choice("kind", "Conjure", [Pick("tool", "a tool"), Pick("creature", "a creature")])
+        usual = [Pick("usual", who.conjures.name)] if who.conjures else []
+        yield Choice("kind", "Conjure", [*usual, Pick("tool", "a tool"), Pick("creature", "a creature")])
+        yield Choice("what", "What?", takes="text", needs=("tool", "creature") if usual else ())
+        return
     if row.on == "nobody":
         yield Choice("what", "What?", takes="text")
         return

@@ -11,7 +11,7 @@ from rules.core.verbs import Verbs
 from rules.core.words import Lookup, quote
 from rules.genesys.dice.notation import read_symbols
 from rules.genesys.features import verbs as features
-from rules.genesys.magic import books, building, implements, mishaps
+from rules.genesys.magic import books, building, conjuring, implements, mishaps
 from rules.genesys.magic.casting import Cast, Concentrate, Counterspell
 from rules.genesys.magic.spell_lists import SetSpell, read_spell
 from rules.genesys.model.spell_rows import SpellRow
@@ -83,6 +83,24 @@ def _targets(words: Words, who: Combatant, spell: SpellRow) -> tuple[str, ...]:
     return (who.name,) if spell.on == "ally" else ()
 
 
+def _creature(words: Words, who: Combatant) -> Combatant:
+    """Their usual one needs no library."""
+    name, source = words.name(until="with"), words.option("from") or ""
+    if who.conjures and not source and folded(name) == folded(who.conjures.name):
+        return who.conjures
+    return words.lookup.entry(name, source)
+
+
+@verb(
+    "conjures WHO CREATURE|none [from=SOURCE]",
+    "Name the creature of the library that a caster conjures in a suggested turn and in the forecast.",
+)
+def _conjures(words: Words) -> Command:
+    who, name = words.who(), words.name()
+    creature = None if name.lower() == "none" else words.lookup.entry(name, words.option("from") or "")
+    return conjuring.NameCreature(who, creature)
+
+
 @verb(
     "cast SPELL [WHO [and WHO]...] [with EFFECT [and EFFECT]...] [autofire] [skill=] "
     "[penalty=hands,voice,armor,distracted] "
@@ -95,7 +113,7 @@ def _cast(words: Words) -> Command:
     name, row, built = _spell(words, who)
     creature, subject = None, words.option("tool" if row.does == "conjure" else "mend") or ""
     if row.does == "conjure" and _has_a_name(words):
-        creature = words.lookup.entry(words.name(until="with"), words.option("from") or "")
+        creature = _creature(words, who)
     elif row.on == "nobody":
         while _has_a_name(words):
             subject = f"{subject} {words.text('note')}".strip()

@@ -223,6 +223,8 @@ class Combatant(Fighter, frozen=True, kw_only=True):
     last_weapon: str = ""
     # The spell that they cast last, and what was added to it.
     last_spell: tuple[str, ...] = ()
+    # The creature that they conjure, unless another is named: the last one, or the GM's choice.
+    conjures: "Combatant | None" = None
     # Whoever conjured them. They act right after that one, and leave when the spell ends.
     summoner: Who = ""
     # The vehicle that they are in, and whether they can be hit there.

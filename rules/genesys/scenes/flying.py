@@ -29,4 +29,6 @@ def bring_down(draft: Draft, _: str) -> None:
 
 def could_be_in_the_air(state: State) -> bool:
     """Only a feature, a spell or the GM puts anyone there, and the tactics never take off."""
-    return any(stats.has(who, "flying") or who.abilities or who.spells for who in state.combatants.values())
+    return any(
+        stats.has(who, "flying") or who.abilities or who.spells or who.conjures for who in state.combatants.values()
+    )

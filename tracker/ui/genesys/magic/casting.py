@@ -251,20 +251,30 @@ def _toggled(names: list[str], name: str) -> list[str]:
     return [each for each in names if each != name] if name in names else [*names, name]
 
 
-def _what_to_conjure(controller: Controller, strip: Callable[[str], object]) -> None:
+def _pick_a_creature(controller: Controller, then: Callable[[str], object]) -> None:
     def chosen(entry: Entry) -> None:
         picker.close()
-        strip(f"{quote(entry.name)} from={quote(entry.source)}")
+        then(f"{quote(entry.name)} from={quote(entry.source)}")
 
     def refuse(*_: str) -> NoReturn:
         raise Refusal("Only what is in the library can be conjured.")
 
     picker = Picker(controller.shell, controller.game, chosen, refuse, refuse)
+    controller.show(picker)
+
+
+def _what_to_conjure(controller: Controller, who: Combatant, strip: Callable[[str], object]) -> None:
+    def keep(creature: str) -> None:
+        controller.do(f"conjures {quote(who.name)} {creature}")
+
     tool = Ask("Which tool or weapon?", "", lambda text: strip(f"tool={quote(text or 'a tool')}"))
     choices = [
-        MenuItem("c", "a creature", partial(controller.show, picker)),
+        MenuItem("c", "a creature", partial(_pick_a_creature, controller, strip)),
         MenuItem("t", "a tool", partial(controller.ask, tool)),
+        MenuItem("u", "name their usual creature", partial(_pick_a_creature, controller, keep), "casts nothing"),
     ]
+    if who.conjures:
+        choices.insert(0, MenuItem("enter", who.conjures.name, partial(strip, quote(who.conjures.name))))
     controller.ask(Menu("Conjure", choices))
 
 
@@ -274,7 +284,7 @@ def _open(controller: Controller, who: Combatant, name: str, added: Sequence[str
 
     row = spell_called(who, name, controller.state, controller.encounter.lookup)[0]
     if row.does == "conjure":
-        _what_to_conjure(controller, strip)
+        _what_to_conjure(controller, who, strip)
     elif row.on == "nobody":
         controller.ask(
             Ask(f"{who.name}'s {name}", "What it does, for the log.", lambda text: strip(quote(text) if text else ""))
