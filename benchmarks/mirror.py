@@ -24,6 +24,7 @@ PLAYS = 400
 # What is neither a weapon's use nor a way to it.
 _BEYOND_WEAPONS = (
     *("UseFeature", "UseOnRoll", "Cast", "Concentrate", "Power", "Painkiller", "Medicine", "DirectFire", "Repair"),
+    *("Counterspell", "Plant"),
     *("Use", "Detonate", "Aid", "Stabilize", "AddStar", "Kevlar", "QuickReload"),
 )
 

@@ -1,15 +1,15 @@
 """All that the application knows about a game's rules, and the subjects that a game is made of."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Generic
 
 from rules.core import briefing
-from rules.core.draft import Draft, Ruleset
+from rules.core.draft import Draft
 from rules.core.facts import Fact, Sight, kinds_of_fact
 from rules.core.items import ItemKind
-from rules.core.options import Offer, Option
+from rules.core.options import Offer, Offerer, Offering, Option
 from rules.core.redaction import Redaction
 from rules.core.refusal import Refusal
 from rules.core.state import C, S
@@ -34,7 +34,7 @@ class Subject(Generic[S, C]):
 
     verbs: Verbs[S, C]
     # What it lets someone do now.
-    offers: Callable[[S, C], Iterable[Offer]] = lambda state, who: ()
+    offers: Offerer[S, C] = lambda state, who: ()
     # What it does on each occasion: see `Draft.happen`.
     on: Mapping[str, Callable[[Draft[S, C], str], None]] = field(default_factory=dict)
     # For an occasion that comes often: whether it could be its concern in a fight that the tactics play out.
@@ -62,7 +62,7 @@ def listeners_of(
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Game(Ruleset[S, C]):
+class Game(Offering[S, C]):
     key: str
     title: str
     state: type[S]
@@ -116,8 +116,12 @@ class Game(Ruleset[S, C]):
     def item_kinds(self) -> dict[str, ItemKind]:
         return {name: kind for subject in self.subjects for name, kind in subject.items.items()}
 
+    @property
+    def offerers(self) -> list[Offerer[S, C]]:
+        return [subject.offers for subject in self.subjects]
+
     def offers(self, state: Any, who: str) -> list[Offer]:
-        return [offer for subject in self.subjects for offer in subject.offers(state, state.combatants[who])]
+        return [offer for offerer in self.offerers for offer in offerer(state, state.combatants[who])]
 
     def options(self, state: Any, who: str, *groups: str) -> list[Option]:
         """All that someone could do now, blocked or not; or only what is in these groups."""

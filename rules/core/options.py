@@ -4,7 +4,8 @@ An offer only says how to make a command. Whether the rules allow that command, 
 it on a copy of the fight: so an option cannot disagree with the rule behind it.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, product
 from typing import Any, Literal, NamedTuple
@@ -13,6 +14,7 @@ from rules.core.dice import Dice
 from rules.core.draft import Command, Draft, Force, Ruleset, play
 from rules.core.price import Price
 from rules.core.refusal import Refusal
+from rules.core.state import C, S
 
 Group = Literal["turn", "action", "maneuver", "move", "incidental", "spend", "reaction"]
 # How many sets of values are tried for an option's defaults, before it counts as blocked.
@@ -90,6 +92,19 @@ class Offer(NamedTuple):
     @property
     def is_from_the_fight_itself(self) -> bool:
         return self.is_their_own_affair or self.group == "reaction"
+
+
+Offerer = Callable[[S, C], Iterable[Offer]]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Offering(Ruleset[S, C]):
+    """What the tactics may ask of their game."""
+
+    @property
+    def offerers(self) -> Sequence[Offerer[S, C]]:
+        """For each subject, what it lets someone do now."""
+        raise NotImplementedError
 
 
 def named(name: str, label: str, names: Sequence[str]) -> Choice:

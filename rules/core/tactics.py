@@ -8,11 +8,12 @@ from typing import Generic, NamedTuple, cast
 from msgspec import Struct
 
 from rules.core.dice import Dice
-from rules.core.draft import Command, Ruleset, play
+from rules.core.draft import Command, play
 from rules.core.facts import Fact
+from rules.core.options import Offering
 from rules.core.price import Price
 from rules.core.refusal import Refusal
-from rules.core.state import C, S
+from rules.core.state import C, Fight, S
 
 # In a crowd, the tactics weigh only so many of those who could act, and so many of their nearest enemies.
 MOST_WEIGHED = 6
@@ -80,7 +81,7 @@ class Tactics(Generic[S, C]):
     With `lasting`, they are to serve for the rest of the fight, and so leave passing effects out of their sums.
     """
 
-    def __init__(self, game: Ruleset[S, C], state: S, lasting: bool) -> None:
+    def __init__(self, game: Offering[S, C], state: S, lasting: bool) -> None:
         self.game = game
 
     def start(self) -> Command:
@@ -161,6 +162,13 @@ class Tactics(Generic[S, C]):
                 state = draft.state
         return steps
 
+    def still_possible(self, state: S, plan: Plan) -> Plan | None:  # type: ignore[misc]
+        """The plan; or a new one, if what has been settled since stands in its way, as a round of a chase may."""
+        if len(self.rehearsed(state, plan)) == len(self._commands_of(state, plan)):
+            return plan
+        actors = sorted(self.actors(state), key=lambda each: each.name != plan.who)
+        return next(self.plans(state, actors[0])) if actors else None
+
     def consequences(self, state: S, plan: Plan | None) -> Consequences:  # type: ignore[misc]
         """Found by playing it on a copy of the fight."""
         states, prices = [state], list[Price]()
@@ -190,6 +198,10 @@ class Tactics(Generic[S, C]):
         """Best first."""
         actors = self.actors(state)[:MOST_WEIGHED]
         return merge(*(self.plans(state, who) for who in actors), key=lambda plan: -plan.worth)
+
+
+def _is_up(state: Fight, name: str) -> bool:
+    return name in state.combatants and state.combatants[name].fighting
 
 
 class Player(Generic[S, C]):
@@ -235,15 +247,22 @@ class Player(Generic[S, C]):
     def turn(self, plan: Plan | None) -> Iterator[list[Response]]:
         """With no plan, as when nobody can take the slot, the fight only moves on."""
         tactics, now = self.tactics, self.now
-        if tactics.is_anything_open(now()):
+        if tactics.is_anything_open(planned_in := now()):
             yield from self._settle(self._already_open)
+            if plan and now() is not planned_in:
+                plan = tactics.still_possible(now(), plan)
         if plan is None:
             self.attempt(tactics.end_turn())
             return
         if now().active is None:
             self.attempt(tactics.take_turn(plan.who))
         for step in plan.steps:
-            if now().active != plan.who:
+            state = now()
+            if state.active != plan.who or not _is_up(state, plan.who):
+                break
+            if step.command is plan.rolled and plan.target and not _is_up(state, plan.target):
+                # What came before it has felled them.
+                yield from self.turn(next(tactics.suggestions(state)))
                 return
             if step.command is plan.rolled and tactics.has_defenses(plan.target):
                 self.attacked = plan.target

@@ -119,7 +119,7 @@ def test_whatever_is_left_out_or_guessed_is_a_caveat_above_the_figure(fight):
         "Ann has no weapon, and fights unarmed.",
         "Never used: Ann's Odd Luck and Field Commander.",
         "No numbers, and so left out: Wren's Sling.",
-        "Never used: Wren's conjure.",
+        "Wren has no usual creature, and so conjures none.",
         "No range is set between the sides, so it is taken as medium.",
         "Waiting with no round set, and so left out: Wolf.",
     ]

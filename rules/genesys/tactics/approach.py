@@ -4,12 +4,15 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from rules.core.names import listed
 from rules.core.tactics import PlannedStep
 from rules.genesys.combat.weapons import preparing_left, shots_left, why_unusable
+from rules.genesys.features.acting import UseFeature
 from rules.genesys.model import distances, stats, tracks
 from rules.genesys.model.state import Combatant, State, Weapon
-from rules.genesys.turn import economy, maneuvers
+from rules.genesys.turn import maneuvers
 from rules.genesys.turn.riding import Direct
+from rules.genesys.turn.using import FeatureUse
 
 
 @lru_cache(maxsize=4096)
@@ -23,6 +26,21 @@ def move(who: str, other: str, closer: bool, riding: bool = False) -> PlannedSte
 @lru_cache(maxsize=1024)
 def stand(who: str) -> PlannedStep:
     return PlannedStep(maneuvers.Posture(who=who, word="stand"), "stand up")
+
+
+@lru_cache(maxsize=1024)
+def aim(who: str) -> PlannedStep:
+    return PlannedStep(maneuvers.Aim(who=who), "aim")
+
+
+@lru_cache(maxsize=1024)
+def take_cover(who: str) -> PlannedStep:
+    return PlannedStep(maneuvers.TakeCover(who=who), "take cover")
+
+
+def using(way: FeatureUse, times: int = 1, on: tuple[str, ...] = ()) -> PlannedStep:
+    label = f"use {way.name}" + (f" on {listed(on, 'and')}" if on else "")
+    return PlannedStep(UseFeature(way=way, times=times, targets=on), label + " for a story point" * way.use.story)
 
 
 def maneuvers_in(steps: tuple[PlannedStep, ...]) -> int:
@@ -42,13 +60,6 @@ def spare_strain(who: Combatant) -> int:
     if not who.traits.has_strain or tracks.why_no_strain(who):
         return 0
     return stats.strain_threshold(who) // 2 - who.strain
-
-
-def free_maneuvers(state: State, who: Combatant) -> tuple[int, bool]:
-    """How many they have left that cost nothing, and whether strain would buy one more."""
-    left = economy.payments_left(state, who)
-    for_strain = left.count("strain")
-    return len(left) - for_strain, bool(for_strain) and spare_strain(who) >= economy.MANEUVER_STRAIN
 
 
 def readying(state: State, who: Combatant, weapon: Weapon) -> tuple[PlannedStep, ...] | None:

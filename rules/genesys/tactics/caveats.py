@@ -10,11 +10,10 @@ from rules.genesys.model.feature_rows import Use
 from rules.genesys.model.features import how_it_runs, running
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.tactics import crewing
-from rules.genesys.tactics.helping import is_rehearsed
 from rules.genesys.tactics.sheets import Sheets
 
 _MOST_CHECKED = 100
-_CAST = ("attack", "heal", "lasting", "barrier", "dispel")
+_CAST = ("attack", "heal", "lasting", "barrier", "dispel", "conjure")
 
 
 def _is_played(use: Use) -> bool:
@@ -23,7 +22,7 @@ def _is_played(use: Use) -> bool:
         return False
     if use.at in ("action", "maneuver", "turn", "any time"):
         flags_only = use.effect is not None and "extra maneuver" in use.effect.flags
-        return use.does in ("heals strain", "frightens") or (is_rehearsed(use) and not flags_only)
+        return bool(use.effect or use.condition or use.outcomes or use.does) and not flags_only
     return True
 
 
@@ -35,9 +34,8 @@ def _unused(sheets: Sheets, who: Combatant) -> list[str]:
         for feature, row in running(state, who)
         if row.uses and not (any(map(_is_played, row.uses)) or powers_in(feature))
     ]
-    cast = [known.name for known in sheets.spells(who) if known.row.does in _CAST]
+    cast = [known.name for known in sheets.spells(who) if known.row.does in _CAST or known.row.outcomes]
     names += [spell.name for spell in who.spells if not spell.off and spell.name not in cast]
-    names += [known.name for known in sheets.spells(who) if known.row.does == "conjure"]
     qualities = [name for weapon in who.weapons for name in weapon.qualities if name not in state.setting.qualities]
     return list(dict.fromkeys(names + qualities))
 
@@ -60,6 +58,8 @@ def _of_one(sheets: Sheets, who: Combatant) -> Iterator[str]:
         yield f"Left out: {who.name}'s {weapon}. {why}"
     if blank := [weapon.name for weapon in who.weapons if weapon.damage is None]:
         yield f"No numbers, and so left out: {who.name}'s {listed(blank, 'and')}."
+    if not who.conjures and any(known.row.does == "conjure" for known in sheets.spells(who)):
+        yield f"{who.name} has no usual creature, and so conjures none."
     if unused := _unused(sheets, who):
         yield f"Never used: {who.name}'s {listed(unused, 'and')}."
 

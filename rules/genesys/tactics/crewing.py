@@ -6,7 +6,8 @@ from rules.core.tactics import Plan, PlannedStep
 from rules.genesys.model import crews, distances, stats
 from rules.genesys.model.distances import ENGAGED, STRATEGIC
 from rules.genesys.model.state import Combatant, State
-from rules.genesys.vehicles import actions, crew, piloting, steering
+from rules.genesys.turn import economy
+from rules.genesys.vehicles import crew, piloting, steering
 
 # Above any attack.
 _URGENT = 1000.0
@@ -71,6 +72,8 @@ def _under_way(state: State, who: Combatant, vehicle: Combatant) -> tuple[int, t
 
 def urgent(state: State, who: Combatant) -> Iterator[Plan]:
     vehicle = state.combatants[who.aboard]
+    if not economy.payments_left(state, who):
+        return
     if not vehicle.fighting:
         yield Plan(_URGENT, who.name, (_bail(who),), f"{vehicle.name} is disabled")
     elif not vehicle.craft.pilot:
@@ -78,14 +81,7 @@ def urgent(state: State, who: Combatant) -> Iterator[Plan]:
         yield Plan(_URGENT, who.name, (step,), f"{vehicle.name} has no pilot")
 
 
-def chores(state: State, who: Combatant) -> Iterator[Plan]:
-    """For someone with nothing to shoot with."""
+def with_nothing_to_do(state: State, who: Combatant) -> Iterator[Plan]:
     vehicle = state.combatants[who.aboard]
-    if vehicle.wounds and not vehicle.treated:
-        repair = actions.Repair(who=who.name, name=vehicle.name, what="hull")
-        yield Plan(0, who.name, (PlannedStep(repair, "repair the hull"),), "no gun is free", repair)
-    elif vehicle.weapons and vehicle.craft.pilot != who.name:
-        direct = actions.DirectFire(who=who.name)
-        yield Plan(0, who.name, (PlannedStep(direct, "direct the fire"),), "no gun is free", direct)
-    elif not vehicle.weapons and not who.weapons:
+    if not (vehicle.weapons or who.weapons) and economy.payments_left(state, who):
         yield Plan(0, who.name, (_bail(who),), f"{vehicle.name} has no weapon")

@@ -1,337 +1,216 @@
-"""Healing, and the spells and features that help an ally or hinder an enemy.
+"""What each option beside an attack is worth in the fight as it stands: to heal, help or hinder."""
 
-What one of those is worth is found by rehearsing it, so a row of the table's own counts as much as any other.
-"""
+from collections.abc import Iterator, Sequence
 
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import product
-from typing import NamedTuple
-
+from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.core.dice import Dice
+from rules.core.draft import play
 from rules.core.names import listed
+from rules.core.options import Option
 from rules.core.refusal import Refusal
-from rules.core.stock import singular
-from rules.core.tactics import PlannedStep
-from rules.genesys.combat.recovery import Medicine, Painkiller, is_mended
-from rules.genesys.features import openings
-from rules.genesys.features.acting import UseFeature, usual_targets
-from rules.genesys.force.knowing import to_choose
-from rules.genesys.force.options import candidates, usable
-from rules.genesys.force.points import sides
-from rules.genesys.force.powers import Power
-from rules.genesys.magic import building
-from rules.genesys.magic.casting import Cast
-from rules.genesys.magic.repertoire import Known, cast_of
-from rules.genesys.model import distances, stats
-from rules.genesys.model.distances import ENGAGED, SHORT
-from rules.genesys.model.feature_rows import Use
-from rules.genesys.model.features import force_dice
+from rules.core.tactics import MOST_WEIGHED, PlannedStep
+from rules.genesys.model import crews, distances, stats
+from rules.genesys.model.distances import ENGAGED, MEDIUM, SHORT
 from rules.genesys.model.modifier import Effect
-from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, State
-from rules.genesys.model.stock import painkiller_of, painkillers_to_hand
 from rules.genesys.tactics.approach import move
-from rules.genesys.tactics.estimates import successes
+from rules.genesys.tactics.reservations import is_weighed
+from rules.genesys.tactics.scenes import HURT, as_a_scene_has_it, need_of
 from rules.genesys.tactics.sheets import Sheets
-from rules.genesys.turn.checks import PoolCommand
-from rules.genesys.turn.rolls import Extras
-from rules.genesys.turn.using import FeatureUse, ways_of, why_not_paid
+from rules.genesys.tactics.swings import Swing
+from rules.genesys.tactics.trials import Trial, Trials, targets_of
 
-# For how many turns something is counted on that lasts as long as the fight, or as a caster concentrates.
-_A_WHILE = 1.5
-# What ending a spell on someone is taken to be worth, as a share of the harm that they do in a round.
-_A_SPELL_UNDONE = 0.4
-_LASTING = ("lasting", "barrier")
 # Help is weighed for only so many allies, and so many enemies.
 _MOST = 3
+# In wounds.
+_A_STRAIN, _A_STRAIN_PAID = 0.5, 0.15
+# The threat of a spell, in wounds on its caster.
+_USUAL_THREAT = 0.5
 
 
-class Help(NamedTuple):
+class Help(Struct, frozen=True):
     worth: float
-    step: PlannedStep
-    reason: str
-    # "action", "maneuver" or "turn", which costs neither; and what must come first.
+    # A trial becomes a step once the rules have allowed it in the fight itself.
+    step: PlannedStep | Trial
+    # "action", "maneuver", or what costs neither.
     takes: str = "action"
     strain: int = 0
+    reason: str = ""
     first: tuple[PlannedStep, ...] = ()
 
 
-class _Swing(NamedTuple):
-    """What a rehearsal did to one combatant, in wounds: at once, to the harm that they do, and to what they take."""
-
-    who: str
-    hurt: float
-    deals: float
-    takes: float
+def less_the_toll(worth: float, strain: int, threat: float, price: float) -> float:
+    """It costs strain, and a spell a wound or its like for each threat. `price` is that of a wound on whoever pays."""
+    return max(0.2 * worth, worth - (_A_STRAIN_PAID * strain + threat) * price)
 
 
-class _Rehearsed(NamedTuple):
-    """One help, given at one range."""
-
-    who: str
-    members: int
-    label: str
-    band: int
+def _could_be_ended(effect: Effect) -> bool:
+    is_an_ailment = effect.condition and not effect.injury and "from a maneuver" not in effect.flags
+    return bool(effect.spell or effect.escape or is_an_ailment)
 
 
-class _Healing(NamedTuple):
-    """One way to heal a patient at one range. How badly they are hurt decides how hard it is."""
-
-    who: str
-    label: str
-    band: int
-    is_down: bool
-    is_past_half: bool
+def _is_a_snare(effect: Effect) -> bool:
+    return bool(effect.escape) or "escape" in effect.ends
 
 
-def _turns_of(effect: Effect) -> float:
-    if "commits a die" in effect.flags:
-        return 2 * _A_WHILE
-    return _A_WHILE if effect.spell or "fall" in effect.ends else effect.turns or 1
+class _Weighing:
+    """For one turn."""
+
+    def __init__(self, trials: Trials, state: State, who: Combatant, enemies: list[Combatant], engaged: bool) -> None:
+        self.trials, self.sheets, self.state, self.who = trials, trials.sheets, state, who
+        self.enemies, self.engaged = enemies, engaged
+        self.speed = state.combatants[who.aboard].craft.speed if who.aboard else 0
+        self._prices: dict[bool, float] = {}
+
+    def _a_wound_dealt(self, by_our_side: bool) -> float:
+        """What it is worth: the other side's threat, spread over all that it takes to fell them."""
+        if by_our_side not in self._prices:
+            targets = self.enemies if by_our_side else self._allies_up()
+            room = sum([max(1, stats.room(each, "wounds") + 1) for each in targets])
+            self._prices[by_our_side] = sum(map(self.sheets.threat, targets)) / max(1, room)
+        return self._prices[by_our_side]
+
+    def _allies_up(self) -> list[Combatant]:
+        return [c for c in self.state.combatants.values() if c.side == self.who.side and c.in_the_open][:MOST_WEIGHED]
+
+    def _could_reach(self, name: str, target: Combatant) -> bool:
+        """Whether that one could attack them, after a move at most."""
+        attacker = self.state.combatants.get(name)
+        if attacker is None or not attacker.fighting:
+            return False
+        band = distances.band(attacker, target)
+        return band <= MEDIUM or bool(self.sheets.strikes(attacker, target.name, band - 1))
+
+    def _is_in_the_fight(self, one: Combatant) -> bool:
+        """Whether they, or the crew of a vehicle, have someone to attack."""
+        doers = crews.crew_of(self.state, one.name) if one.traits.is_vehicle else [one]
+        targets = self.enemies if one.side == self.who.side else self._allies_up()
+        return any(self._could_reach(doer.name, target) for doer in doers for target in targets)
+
+    def _healing(self, patient: Combatant, amount: int, is_certain: bool) -> float:
+        """The share of what would then keep them standing that it gave them. A dose is kept until all of it counts."""
+        room = stats.room(patient, "wounds") + 1
+        after = room + min(amount, patient.wounds)
+        if after <= 0 or patient.traits.is_group or (is_certain and amount > patient.wounds):
+            return 0
+        # Whoever is barely up again is soon down again.
+        return self.sheets.threat(patient) * (after - max(0, room)) / (after + 4)
+
+    def _gain(self, swing: Swing, is_certain: bool) -> float:
+        """For the side of whom it happens to."""
+        if swing.is_new:
+            return swing.deals * self._a_wound_dealt(swing.side == self.who.side)
+        one = self.state.combatants.get(swing.who)
+        if one is None or not one.present:
+            return 0
+        gain = self._healing(one, -swing.hurt, is_certain) if swing.hurt < 0 else 0
+        if not one.fighting:
+            return gain
+        harm = max(0, swing.hurt) + _A_STRAIN * max(swing.strain, -one.strain)
+        if not (swing.puts and stats.has_effect(one, swing.puts[0])):
+            harm += swing.burns + sum([more for name, more in swing.takes if self._could_reach(name, one)])
+            if swing.deals and self._is_in_the_fight(one):
+                gain += swing.deals * self._a_wound_dealt(swing.side == self.who.side)
+        return gain - min(harm * self.sheets.price(one), self.sheets.threat(one)) if harm else gain
+
+    def _worth(self, trial: Trial) -> float:
+        worth = 0.0
+        for swing in trial.swings:
+            gain = self._gain(swing, trial.chance == 1)
+            worth += gain if swing.side == self.who.side else -gain
+        return worth * trial.chance
+
+    def _trials_on(self, other: Combatant, band: int) -> list[Trial]:
+        who, trials = self.who, self.trials
+        need = need_of(other) if other.side == who.side and not other.traits.is_group else HURT
+        found = trials.on(who, other.name, band, self.speed) if other.fighting else []
+        if need is not HURT:
+            healing = trials.on(who, other.name, band, self.speed, need)
+            found = [each for each in found if each.swings[0].hurt >= 0 and each.swings[-1].hurt >= 0] + healing
+        for effect in other.effects if other.fighting else ():
+            if _could_be_ended(effect) and (who.features or self.sheets.spells(who) or _is_a_snare(effect)):
+                found = found + trials.on(who, other.name, band, self.speed, HURT, as_a_scene_has_it(effect))
+        return found
+
+    def _reason(self, trial: Trial, other: Combatant) -> str:
+        own = next((each for each in trial.swings if each.who == other.name), trial.swings[0])
+        if own.hurt < 0:
+            return f"{other.name} is {'hurt' if other.fighting else 'down'}"
+        if own.ends and not own.puts:
+            return f"it ends what lasts on {other.name}"
+        return "it helps the side" if own.side == self.who.side else "it tells against the enemy"
+
+    def _helps_for(self, other: Combatant) -> Iterator[Help]:
+        """From where they stand; and what takes an action and a touch, after one move."""
+        who = self.who
+        band = (ENGAGED if self.engaged else SHORT) if other is who else distances.band(who, other)
+        from_here = self._trials_on(other, band)
+        ways: list[tuple[Trial, tuple[PlannedStep, ...]]] = [(trial, ()) for trial in from_here]
+        if band == SHORT and other is not who and not (self.engaged or who.aboard or who.riding or other.aboard):
+            reaching, step = [trial.offer for trial in from_here], (move(who.name, other.name, True),)
+            touching = self._trials_on(other, ENGAGED)
+            ways += [(trial, step) for trial in touching if trial.group == "action" and trial.offer not in reaching]
+        for trial, first in ways:
+            if (worth := self._worth(trial)) > 0:
+                yield Help(worth, trial, trial.group, trial.price.strain, self._reason(trial, other), first)
+
+    def _others(self, concerned: set[str]) -> list[Combatant]:
+        """Of their allies, those who are worst off."""
+        who = self.who
+        side = [c for c in self.state.combatants.values() if c.side == who.side and c is not who and c.present]
+        allies = [each for each in side if each.name in concerned]
+        if len(allies) > _MOST:
+            allies.sort(key=lambda each: (each.name != who.aboard, stats.room(each, "wounds")))
+        return [who, *allies[:_MOST], *[each for each in self.enemies if each.name in concerned][:_MOST]]
+
+    def helps(self, concerned: set[str]) -> list[Help]:
+        found: dict[object, Help] = {}
+        for other in self._others(concerned):
+            for each in self._helps_for(other):
+                trial = each.step
+                assert isinstance(trial, Trial)
+                key = (trial.offer, trial.label) if trial.reaches_several else id(trial)
+                found[key] = replace(found[key], worth=found[key].worth + each.worth) if key in found else each
+        return [self._less_its_toll(each) for each in found.values()]
+
+    def _less_its_toll(self, each: Help) -> Help:
+        threat = _USUAL_THREAT if isinstance(each.step, Trial) and each.step.is_a_spell else 0
+        if not (threat or each.strain):
+            return each
+        return replace(each, worth=less_the_toll(each.worth, each.strain, threat, self.sheets.price(self.who)))
 
 
 class Helping:
     def __init__(self, sheets: Sheets) -> None:
-        self.sheets = sheets
-        self._swings: dict[_Rehearsed, list[_Swing]] = {}
-        self._casts: dict[tuple[object, ...], PlannedStep] = {}
-        self._heals: dict[_Healing, dict[int, float]] = {}
+        self.sheets, self._trials = sheets, Trials(sheets)
 
-    def _change_in_harm(self, after: State, who: Combatant, target: Combatant) -> float:
-        usual = self.sheets.usual_strike(who, target.name)
-        if usual is None:
-            return 0
-        strike, band = usual
-        staged = self.sheets.staged(who, target.name, band)
-        changed = {
-            name: replace(staged.combatants[name], effects=after.combatants[name].effects)
-            for name in (who.name, target.name)
+    def helps(self, state: State, who: Combatant, enemies: list[Combatant], engaged: bool) -> list[Help]:
+        concerned = self._trials.concerned(who)
+        if concerned or (who.effects and any(map(_is_a_snare, who.effects))):
+            return _Weighing(self._trials, state, who, enemies, engaged).helps(concerned)
+        return []
+
+    def allowed(self, state: State, who: Combatant, trial: Trial, before: Sequence[PlannedStep]) -> PlannedStep | None:
+        """As a step of their turn that comes after these, if the rules allow it then."""
+        game, state = self.sheets.game, replace(state, active=who.name)
+        try:
+            for step in before:
+                state = play(game, state, step.command, Dice(0)).state
+        except Refusal:
+            return None
+        who = state.combatants[who.name]
+        offer = next((each for each in trial.offerer(state, who) if each.id == trial.offer), None)
+        if offer is None or not is_weighed(offer, who):
+            return None
+        chosen = {
+            name: values for name, values in trial.chosen.items() if name != "target" or not trial.reaches_several
         }
-        state = replace(staged, combatants=staged.combatants | changed)
-        return self.sheets.harm_after(state, who.name, strike.step.command) - strike.estimate.harm
-
-    def _swing(self, before: Combatant, after: State, chance: float) -> _Swing:
-        now, foes = after.combatants[before.name], self.sheets.foes(before.side)
-        hurt = now.wounds - before.wounds + (now.strain - before.strain) / 2
-        new = [effect for effect in now.effects if effect not in before.effects]
-        if not new or not foes:
-            return _Swing(before.name, chance * hurt, 0, 0)
-        lasts = max(map(_turns_of, new))
-        deals = self._change_in_harm(after, before, foes[0])
-        takes = sum(self._change_in_harm(after, foe, before) for foe in foes) / max(
-            1, len(self.sheets.foes(foes[0].side))
-        )
-        return _Swing(before.name, chance * hurt, chance * lasts * deals, chance * lasts * takes)
-
-    def _rehearsal(self, who: Combatant, step: PlannedStep, other: Combatant, band: int) -> list[_Swing]:
-        key = _Rehearsed(who.name, who.members, step.label, band)
-        if key not in self._swings:
-            self._swings[key] = []
-            with suppress(Refusal):
-                state = self.sheets.staged(who, other.name, band)
-                command, chance = step.command, 1.0
-                if isinstance(command, Cast) and command.problems(state):
-                    return []
-                if isinstance(command, Cast) or (
-                    isinstance(command, UseFeature) and command.way.use.skill and not command.way.use.resisted
-                ):
-                    chance = sum(successes(command.parts(state)).values())
-                    command = replace(command, extras=Extras(result="ss"))
-                elif isinstance(command, Power):
-                    if any(command.problems(state)):
-                        return []
-                    if not command.commits(state):
-                        own = sides(state, who.name)[0] * command.use(state).price
-                        chance, command = command.chances(state).own, replace(command, extras=Extras(result=f"ss{own}"))
-                after = self.sheets.rehearsed(state, command)
-                touched = [each for name, each in state.combatants.items() if after.combatants[name] != each]
-                self._swings[key] = [self._swing(each, after, chance) for each in touched]
-        return self._swings[key]
-
-    def _worth(
-        self, state: State, who: Combatant, step: PlannedStep, other: Combatant, dearest: dict[str, float]
-    ) -> float:
-        """`dearest` has, for each side, the most that a wound dealt by it is worth."""
-        total = 0.0
-        for name, hurt, deals, takes in self._rehearsal(who, step, other, distances.band(who, other)):
-            one = state.combatants[name]
-            if one.fighting:
-                gain = deals * dearest.get(one.side, 0) - (hurt + takes) * self.sheets.price(one)
-                total += gain if one.side == who.side else -gain
-        return total
-
-    def _healed(self, who: Combatant, step: PlannedStep, patient: Combatant) -> dict[int, float]:
-        """The chance of each number of wounds healed."""
-        band = distances.band(who, patient)
-        threshold, command = patient.wound_threshold, step.command
-        key = _Healing(who.name, step.label, band, patient.state != "up", 2 * patient.wounds > threshold)
-        if key not in self._heals:
-            self._heals[key] = {}
-            with suppress(Refusal):
-                state = self.sheets.staged(who, patient.name, band)
-                wounds = threshold + 1 if key.is_down else threshold if key.is_past_half else 1
-                staged = replace(state.combatants[patient.name], wounds=wounds, state=patient.state)
-                state = replace(state, combatants=state.combatants | {patient.name: staged})
-                if isinstance(command, PoolCommand) and not (isinstance(command, Cast) and command.problems(state)):
-                    more = building.implement_of(who, command.casting.spell).heals if isinstance(command, Cast) else 0
-                    self._heals[key] = {net + more: p for net, p in successes(command.parts(state)).items()}
-        return self._heals[key]
-
-    def _healing_worth(self, patient: Combatant, amounts: dict[int, float]) -> float:
-        """The share of what would then keep them standing that the healing gave them."""
-        room, total = stats.room(patient, "wounds") + 1, 0.0
-        for amount, chance in amounts.items():
-            after = room + min(amount, patient.wounds)
-            if after > 0:
-                # Whoever is barely up again is soon down again.
-                total += chance * (after - max(0, room)) / (after + 4)
-        return total * self.sheets.threat(patient)
-
-    def _casting(self, state: State, who: Combatant, spell: Known, other: Combatant) -> PlannedStep:
-        key = who.name, who.members, spell.name, other.name, distances.band(who, other), other.state
-        if key not in self._casts:
-            cast = cast_of(state, who, spell, (other.name,))
-            self._casts[key] = PlannedStep(cast, f"cast {spell.name} on {other.name}")
-        return self._casts[key]
-
-    def _healing(self, state: State, who: Combatant, engaged: bool) -> Iterator[Help]:
-        spells = [known for known in self.sheets.spells(who) if known.row.does == "heal"]
-        is_a_medic = bool(who.skills.get("Medicine"))
-        if not spells and not is_a_medic:
-            return
-        side = [each for each in state.combatants.values() if each.side == who.side and each.present and each.wounds]
-        patients = [each for each in side if not each.traits.is_group and not each.traits.is_vehicle]
-        for patient in sorted(patients, key=lambda each: stats.room(each, "wounds"))[:_MOST]:
-            reason = f"{patient.name} is {'down' if patient.state == 'out' else 'hurt'}"
-            for spell in spells:
-                step = self._casting(state, who, spell, patient)
-                worth = self._healing_worth(patient, self._healed(who, step, patient))
-                yield Help(worth, step, reason, strain=state.setting.magic.strain)
-            band = ENGAGED if patient is who else distances.band(who, patient)
-            if is_a_medic and not patient.treated and (band == ENGAGED or (band == SHORT and not engaged)):
-                step = PlannedStep(Medicine(who=who.name, patient=patient.name), f"treat {patient.name}")
-                first = () if band == ENGAGED else (move(who.name, patient.name, True),)
-                if not (first and who.aboard):
-                    yield Help(
-                        self._healing_worth(patient, self._healed(who, step, patient)), step, reason, first=first
-                    )
-
-    def _painkiller(self, state: State, who: Combatant) -> Iterator[Help]:
-        doses = state.setting.sheet.painkillers
-        if (
-            who.painkillers < len(doses)
-            and who.wounds >= doses[who.painkillers]
-            and painkillers_to_hand(who)
-            and not is_mended(state, who)
-        ):
-            worth = self._healing_worth(who, {doses[who.painkillers]: 1})
-            step = PlannedStep(
-                Painkiller(who=who.name, patient=who.name), f"take a {singular(painkiller_of(state, who))}"
-            )
-            yield Help(worth, step, f"{who.name} is hurt", "maneuver")
-
-    def _lasting_spells(self, state: State, who: Combatant, dearest: dict[str, float]) -> Iterator[Help]:
-        for spell in self.sheets.spells(who):
-            row = spell.row
-            if row.does not in _LASTING or not row.effect:
-                continue
-            hinders = row.on == "enemy"
-            others = [c for c in state.combatants.values() if c.in_the_open and (c.side != who.side) == hinders]
-            for other in [each for each in others if not stats.has(each, row.effect.condition)][:_MOST]:
-                reason = f"{other.name} {'is dangerous' if hinders else 'can use it'}"
-                step = self._casting(state, who, spell, other)
-                yield Help(
-                    self._worth(state, who, step, other, dearest), step, reason, strain=state.setting.magic.strain
-                )
-
-    def _dispelling(self, state: State, who: Combatant) -> Iterator[Help]:
-        """Of what the other side has cast, on anyone."""
-        for spell in [known for known in self.sheets.spells(who) if known.row.does == "dispel"]:
-            for other in [each for each in state.combatants.values() if each.effects and each.in_the_open]:
-                casters = [state.combatants[e.by].side for e in other.effects if e.spell and e.by in state.combatants]
-                if not casters or who.side in casters:
-                    continue
-                with suppress(Refusal):
-                    cast = cast_of(state, who, spell, (other.name,))
-                    chance = 0 if cast.problems(state) else sum(successes(cast.parts(state)).values())
-                    step = PlannedStep(cast, f"cast {spell.name} on {other.name}")
-                    worth = chance * _A_SPELL_UNDONE * self.sheets.threat(other)
-                    yield Help(worth, step, f"{other.name} is under a spell", strain=state.setting.magic.strain)
-
-    def _features(self, state: State, who: Combatant, dearest: dict[str, float]) -> Iterator[Help]:
-        for way in ways_of(state, who):
-            use = way.use
-            if not is_rehearsed(use) or changes_their_attack(use) or why_not_paid(state, way):
-                continue
-            if not Situation(state, who).fits(use.when, use.unless):
-                continue
-            names = usual_targets(state, way)[:_MOST] if openings.needs_a_target(way) else ()
-            bearers = [state.combatants[name] for name in names or (who.name,)]
-            if (openings.needs_a_target(way) and not names) or stats.has_effect(bearers[0], way.row.name):
-                continue
-            step = using(way, way.most_times, names)
-            worth = self._worth(state, who, step, bearers[0], dearest)
-            reason = "it tells against the enemy" if use.on == "enemies" else "it helps the side"
-            yield Help(worth, step, reason, use.at, use.strain * way.most_times)
-
-    def _with_a_power(
-        self, state: State, who: Combatant, power: Power, other: Combatant, dearest: dict[str, float]
-    ) -> Help:
-        said = f"use {power.name}" + f" on {other.name}" * bool(power.targets)
-        said += f" with {listed(power.upgrades, 'and')}" * bool(power.upgrades)
-        step = PlannedStep(power, said + f", silhouette {power.silhouette}" * bool(power.silhouette))
-        if power.name != "Heal":
-            reason = "it helps the side" if other.side == who.side else "it tells against the enemy"
-            return Help(self._worth(state, who, step, other, dearest), step, reason)
-        chance = 0 if not other.wounds or any(power.problems(state)) else power.chances(state).own
-        return Help(self._healing_worth(other, {who.intellect: chance}), step, f"{other.name} is hurt")
-
-    def _powers(self, state: State, who: Combatant, dearest: dict[str, float]) -> Iterator[Help]:
-        """Each by itself, and with each upgrade. Their last die is never committed."""
-        dice = force_dice(state, who)
-        for known in usable(who) if dice else ():
-            name, rows = known.row.name, known.row.upgrades
-            others = [who] if known.row.on == "nobody" else candidates(state, who, known)[:_MOST]
-            for upgrade in ("", *to_choose(known)):
-                if upgrade and rows[upgrade].commits and (dice < 2 or stats.has_effect(who, f"{name} ({upgrade})")):
-                    continue
-                sizes = (0, 1, 2) if upgrade == "hurl" else (None,)
-                for other, size in product(others, sizes):
-                    if stats.has_effect(other, name):
-                        continue
-                    targets, upgrades = (other.name,) * (known.row.on != "nobody"), (upgrade,) * bool(upgrade)
-                    power = Power(who=who.name, name=name, targets=targets, upgrades=upgrades, silhouette=size)
-                    if power.use(state).price <= 2 * dice:
-                        yield self._with_a_power(state, who, power, other, dearest)
-
-    def helps(self, state: State, who: Combatant, enemies: list[Combatant], engaged: bool) -> Iterator[Help]:
-        if (who.gear or who.stock) and who.wounds:
-            yield from self._painkiller(state, who)
-        yield from self._healing(state, who, engaged)
-        if enemies and (self.sheets.spells(who) or who.talents or who.abilities):
-            dearest = {who.side: max(map(self.sheets.price, enemies)), enemies[0].side: self.sheets.price(who)}
-            yield from self._lasting_spells(state, who, dearest)
-            yield from self._dispelling(state, who)
-            yield from self._features(state, who, dearest)
-            if self.sheets.has_powers(who):
-                yield from self._powers(state, who, dearest)
-
-
-def using(way: FeatureUse, times: int = 1, on: tuple[str, ...] = ()) -> PlannedStep:
-    label = f"use {way.name}" + (f" on {listed(on, 'and')}" if on else "")
-    return PlannedStep(UseFeature(way=way, times=times, targets=on), label + " for a story point" * way.use.story)
-
-
-def changes_their_attack(use: Use) -> bool:
-    if use.at == "check":
-        return "initiative" not in use.when
-    own = use.on == "self" and use.effect is not None and not use.effect.turns
-    return own and use.at == "maneuver" and not use.skill
-
-
-def is_rehearsed(use: Use) -> bool:
-    """Whether it is used in their own turn, and does something that a rehearsal shows."""
-    does = use.effect or use.condition or use.outcomes or use.does in ("berates", "rallies")
-    return use.at in ("action", "maneuver", "turn") and bool(does) and use.does != "frightens" and not use.force
+        option = Option(game, state, offer, chosen)
+        if option.blocked or (option.price.actions and trial.group != "action"):
+            return None
+        names = targets_of(option.command) if trial.reaches_several else chosen.get("target", ())
+        said, _, rest = trial.label.partition("{}")
+        whom = f"{' on' * (' ' in said)} {listed(names, 'and')}" if names else ""
+        return PlannedStep(option.command, said + whom + rest)

@@ -7,17 +7,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.core.dice import Dice
-from rules.core.draft import Command, Force, Ruleset, play
+from rules.core.draft import Command, Force, play
+from rules.core.options import Offering
 from rules.core.refusal import Refusal
 from rules.core.tactics import PlannedStep
 from rules.genesys.combat.attack import Attack
 from rules.genesys.combat.weapons import arsenal, declared_quality
 from rules.genesys.features.acting import UseFeature
 from rules.genesys.features.results import Apply
-from rules.genesys.force.knowing import powers_of
 from rules.genesys.magic import building
 from rules.genesys.magic.casting import Cast
 from rules.genesys.magic.repertoire import Known, cast_of, spells_of, still_needed
@@ -27,13 +28,16 @@ from rules.genesys.model.effects import outlasts_the_fight
 from rules.genesys.model.state import BANDS, Combatant, State, Turn, Weapon
 from rules.genesys.model.wielding import as_wielded
 from rules.genesys.tactics.estimates import Estimate
+from rules.genesys.tactics.readiness import Readiness, readiness_of, what_it_depends_on
+from rules.genesys.tactics.reservations import changes_their_attack, opens_a_turn
+from rules.genesys.turn.using import FeatureUse, ways_of
 
 # The harm in a round that anyone is taken to be good for.
 _LEAST_THREAT = 0.5
 _NOT_ALWAYS_READY = {"Limited Ammo", "Prepare", "Slow-Firing"}
 
 
-class Strike(NamedTuple):
+class Strike(Struct, frozen=True):
     """One way to attack one target from one range."""
 
     step: PlannedStep
@@ -43,6 +47,13 @@ class Strike(NamedTuple):
     is_melee: bool
     # What is in the other hand.
     second: str = ""
+
+
+class Ways(NamedTuple):
+    """The features that the planner uses itself: as a turn opens, and to make an attack better."""
+
+    opening: list[FeatureUse]
+    boosting: list[FeatureUse]
 
 
 class _Boosted(NamedTuple):
@@ -57,8 +68,10 @@ class _Boosted(NamedTuple):
     times: int
 
 
-def _settled(who: Combatant) -> Combatant:
-    return replace(who, effects=tuple(filter(outlasts_the_fight, who.effects)))
+def _settled(who: Combatant, lasting: bool) -> Combatant:
+    """Whoever was conjured stays, whatever becomes of the spell."""
+    effects = tuple(filter(outlasts_the_fight, who.effects)) if lasting else who.effects
+    return replace(who, effects=effects, summoner="")
 
 
 def as_an_attack(state: State, command: Command) -> Attack | None:
@@ -68,9 +81,9 @@ def as_an_attack(state: State, command: Command) -> Attack | None:
 
 
 class Sheets:
-    def __init__(self, game: Ruleset[State, Combatant], state: State, lasting: bool) -> None:
-        self.game = game
-        everyone = {name: _settled(who) if lasting else who for name, who in state.combatants.items()}
+    def __init__(self, game: Offering[State, Combatant], state: State, lasting: bool) -> None:
+        self.game, self.lasting = game, lasting
+        everyone = {name: _settled(who, lasting) for name, who in state.combatants.items()}
         self.first = replace(
             state, combatants=everyone, round=max(1, state.round), turn=Turn(), rolls=(), pending=(), passed_boosts=()
         )
@@ -80,18 +93,43 @@ class Sheets:
         self._spells: dict[str, list[Known]] = {}
         # For each combatant, the weapons that the rules would not roll, and why.
         self.refused: dict[str, dict[str, str]] = {}
-        # For the planner: the attacks that it has weighed, by all that they depend on.
-        self.weighed: dict[object, list[Any]] = {}
-        self._with_powers = {name for name, who in everyone.items() if powers_of(who)}
         self._foes: dict[str, list[Combatant]] = {}
+        # Those who have been conjured since, each with their caster's name.
+        self._conjured: dict[str, tuple[str, Combatant]] = {}
+        self._ways: dict[str, Ways] = {}
+        self._readiness: dict[tuple[object, ...], Readiness] = {}
+        # For the planner: the attacks that it has weighed, by their attacker and then by their target.
+        self.weighed: dict[object, dict[object, list[Any]]] = {}
+        # All whose keys are a combatant's name, or tuples with names in them.
+        self.caches: list[dict[Any, Any]] = [self._strikes, self._threats, self._gains, self._spells, self._ways]
+        self.caches.append(self._readiness)
+
+    def admit(self, state: State, who: Combatant) -> None:
+        """Someone who has been conjured. In another play, another caster's creature may have had their name."""
+        if who.name in self.first.combatants or self._conjured.get(who.name, ("",))[0] == who.summoner:
+            return
+        creature = state.combatants[who.summoner].conjures or who
+        sheet = replace(creature, name=who.name, side=who.side, count=1, members=1, summoner="")
+        if who.name in self._conjured and self._conjured[who.name][1] != sheet:
+            self._forget(who.name)
+        self._conjured[who.name] = who.summoner, sheet
+
+    def _forget(self, name: str) -> None:
+        self.weighed.clear()
+        for cache in self.caches:
+            for key in [key for key in cache if key == name or (isinstance(key, tuple) and name in key)]:
+                del cache[key]
+
+    def sheet(self, name: str) -> Combatant:
+        return self.first.combatants.get(name) or self._conjured[name][1]
 
     def staged(self, who: Combatant, other: str, band: int) -> State:
         """The first sheets, in their turn, with the two at this range."""
         everyone = dict(self.first.combatants)
-        one = everyone[who.name] = replace(everyone[who.name], members=who.members, aboard=who.aboard, engagement=0)
+        one = everyone[who.name] = replace(self.sheet(who.name), members=who.members, aboard=who.aboard, engagement=0)
         if other != who.name:
             everyone[who.name] = replace(one, ranges={**one.ranges, other: (band, 0)})
-            everyone[other] = replace(everyone[other], ranges={**everyone[other].ranges, who.name: (band, 0)})
+            everyone[other] = replace(self.sheet(other), ranges={**self.sheet(other).ranges, who.name: (band, 0)})
         return replace(self.first, combatants=everyone, active=who.name)
 
     def rehearsed(self, state: State, command: Command) -> State:
@@ -100,11 +138,25 @@ class Sheets:
 
     def spells(self, who: Combatant) -> list[Known]:
         if who.name not in self._spells:
-            self._spells[who.name] = list(spells_of(self.first, self.first.combatants[who.name]))
+            self._spells[who.name] = list(spells_of(self.first, self.sheet(who.name)))
         return self._spells[who.name]
 
-    def has_powers(self, who: Combatant) -> bool:
-        return who.name in self._with_powers
+    def ways(self, who: Combatant) -> Ways:
+        if who.name not in self._ways:
+            ways = ways_of(self.first, self.sheet(who.name))
+            self._ways[who.name] = Ways(
+                opening=[way for way in ways if opens_a_turn(way.use)],
+                boosting=[way for way in ways if changes_their_attack(way.use)],
+            )
+        return self._ways[who.name]
+
+    def readiness(self, state: State, who: Combatant) -> Readiness:
+        if who.aboard:
+            return readiness_of(state, who)
+        key = what_it_depends_on(state, who)
+        if (found := self._readiness.get(key)) is None:
+            found = self._readiness[key] = readiness_of(state, who)
+        return found
 
     def attack_of(self, state: State, command: Command) -> Attack | None:
         return None if isinstance(command, Cast) and command.problems(state) else as_an_attack(state, command)
@@ -166,6 +218,9 @@ class Sheets:
             state = self.staged(who, target, band)
             sheet = state.combatants[who.name]
             found = [*self._with_weapons(state, sheet, target, band), *self._with_spells(state, sheet, target)]
+            if sheet.aboard and not sheet.exposed:
+                mounted = [weapon.name for weapon in state.combatants[sheet.aboard].weapons]
+                found = [strike for strike in found if strike.weapon in mounted or not strike.is_melee]
             found.sort(key=lambda strike: -strike.estimate.harm)
             self._strikes[key] = [strike for strike in found if strike.estimate.harm > 0]
         return self._strikes[key]
@@ -194,6 +249,10 @@ class Sheets:
             found = [other for other in self.first.combatants.values() if other.side != side and other.in_the_open]
             self._foes[side] = found[:3]
         return self._foes[side]
+
+    def attackers(self, side: str) -> list[Combatant]:
+        """A few who stand for all who could attack a side."""
+        return [c for c in self.first.combatants.values() if c.side != side and c.fighting and c.takes_a_slot][:3]
 
     def usual_strike(self, who: Combatant, target: str) -> tuple[Strike, int] | None:
         """Their best from a distance, or in melee if that is clearly better or all that they have; and its range."""

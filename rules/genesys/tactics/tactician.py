@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from rules.core.draft import Command, Ruleset
+from rules.core.draft import Command
 from rules.core.names import listed
+from rules.core.options import Offering
 from rules.core.tactics import Plan, Response, Tactics
 from rules.genesys.combat.chances import chances
 from rules.genesys.combat.injuries import Critical
@@ -14,7 +15,8 @@ from rules.genesys.features.acting import UseFeature
 from rules.genesys.features.results import Apply
 from rules.genesys.force.powers import Power
 from rules.genesys.model import stats
-from rules.genesys.model.state import Combatant, State
+from rules.genesys.model.features import features_of
+from rules.genesys.model.state import Combatant, Roll, State
 from rules.genesys.tactics import answers, caveats
 from rules.genesys.tactics.helping import Helping
 from rules.genesys.tactics.sheets import Sheets, as_an_attack
@@ -26,13 +28,15 @@ from rules.genesys.vehicles import chase
 
 
 class Tactician(Tactics[State, Combatant]):
-    def __init__(self, game: Ruleset[State, Combatant], state: State, lasting: bool) -> None:
+    def __init__(self, game: Offering[State, Combatant], state: State, lasting: bool) -> None:
         super().__init__(game, state, lasting)
         self.sheets = Sheets(game, state, lasting)
         self._helping = Helping(self.sheets)
-        uses = {name: {way.use.at for way in ways_of(state, who)} for name, who in state.combatants.items()}
-        self._dodging = {name for name, moments in uses.items() if "against" in moments}
-        self._answering = {name for name, moments in uses.items() if moments & {*openings.ON_A_ROLL, "falling"}}
+        self._dodging, self._answering = set[str](), set[str]()
+        for name, who in state.combatants.items():
+            timings = features_of(state, who).timings
+            self._dodging |= {name} if "against" in timings else set()
+            self._answering |= {name} if timings & openings.ANSWERS else set()
 
     def start(self) -> Command:
         return initiative.Start()
@@ -59,11 +63,18 @@ class Tactician(Tactics[State, Combatant]):
         return float(odds(*assemble(command.parts(state))).success) if isinstance(command, PoolCommand) else None
 
     def has_defenses(self, who: str) -> bool:
-        return who in self._dodging
+        return who in self._dodging or (bool(who) and who not in self.sheets.first.combatants)
+
+    def _could_be_answered(self, roll: Roll) -> bool:
+        """Nothing is known beforehand of those who are conjured."""
+        for name in (roll.who, roll.target or roll.who):
+            if name in self._answering or name not in self.sheets.first.combatants:
+                return True
+        return False
 
     def is_anything_open(self, state: State) -> bool:
         if state.rolls and (roll := state.rolls[-1]).open and roll.who == state.active:
-            if roll.left or self._answering:
+            if roll.left or self._could_be_answered(roll):
                 return True
         for who in state.combatants.values():
             if who.owed:
@@ -77,7 +88,7 @@ class Tactician(Tactics[State, Combatant]):
     def answers(self, state: State) -> Iterator[Response]:
         roll = state.roll
         if roll and roll.open and roll.who == state.active:
-            if self._answering and (roll.who in self._answering or roll.target in self._answering):
+            if self._could_be_answered(roll):
                 yield from answers.features(state, roll)
             if roll.left:
                 yield from answers.spends(state, roll)

@@ -1,323 +1,216 @@
 """Planning one combatant's turn: every attack and every help that they could give, each with its maneuvers."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
 from heapq import nsmallest
-from typing import NamedTuple
+from operator import attrgetter
 
 from msgspec.structs import replace
 
 from rules.core.names import counted
 from rules.core.tactics import MOST_WEIGHED, Plan, PlannedStep
-from rules.core.tempers import PREFERRED, TEMPERS
-from rules.genesys.combat.weapons import arsenal
+from rules.core.tempers import TEMPERS
 from rules.genesys.features import openings
 from rules.genesys.features.acting import UseFeature
-from rules.genesys.magic.casting import Cast, Concentrate, to_keep_up
+from rules.genesys.magic.casting import Concentrate, to_keep_up
 from rules.genesys.model import distances, stats
-from rules.genesys.model.distances import ENGAGED, LONG, SHORT
-from rules.genesys.model.features import is_marked_as
+from rules.genesys.model.distances import ENGAGED, LONG
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.tactics import crewing
-from rules.genesys.tactics.approach import (
-    free_maneuvers,
-    maneuvers_in,
-    move,
-    moves_between,
-    readying,
-    spare_strain,
-    stand,
-)
-from rules.genesys.tactics.helping import Help, Helping, changes_their_attack, using
-from rules.genesys.tactics.sheets import Strike
+from rules.genesys.tactics.approach import aim, move, spare_strain, stand, take_cover, using
+from rules.genesys.tactics.attacks import Attacker, Steps, WeighedAttack, Weighing
+from rules.genesys.tactics.helping import Help, Helping
+from rules.genesys.tactics.trials import Trial
 from rules.genesys.turn import economy
 from rules.genesys.turn.maneuvers import Aim, TakeCover
 from rules.genesys.turn.riding import Direct
 from rules.genesys.turn.rolls import Extras
 from rules.genesys.turn.story import points_of
-from rules.genesys.turn.using import ways_of, why_not_paid
+from rules.genesys.turn.using import why_not_paid
 
-# What is left of an attack's worth: for each maneuver that it takes, and so is not an aim; for strain; for a shot into
-# a melee; and for each turn that passes before it.
-_A_MANEUVER, _FOR_STRAIN, _INTO_A_MELEE, _A_TURN_LATER = 0.87, 0.88, 0.85, 0.4
-# And for a shooter's going so near that one move engages them.
-_WITHIN_THEIR_REACH = 0.6
-# In wounds.
-_STRAIN_OF_A_SPELL, _USUAL_THREAT = 0.3, 0.5
 # What a maneuver is worth, as a share of the action.
 _AIMING, _COVER, _CONCENTRATING = 0.15, 0.17, 0.3
 # A feature is worth its strain, or its one use, if it adds this much to an attack; and a story point is spent on an
 # attack with this chance to fell.
 _WORTH_USING, _WORTH_A_STORY_POINT = 0.1, 0.2
+# An action that costs strain must leave room for a threat or two.
+_ROOM_FOR_THREAT = 2
 _MOST_KEPT = 50_000
-
-
-class _Attack(NamedTuple):
-    worth: float
-    strike: Strike
-    target: str
-    band: int
-    first: tuple[PlannedStep, ...]
-    fells: float
+_WORTH = attrgetter("worth")
+_WITH_A_STORY_POINT = Extras(story="own")
 
 
 class Planner:
     def __init__(self, helping: Helping, state: State, who: Combatant) -> None:
         self.sheets, self.helping, self.state, self.who = helping.sheets, helping, state, who
         self.temper = TEMPERS[who.temper]
-        self.free, self.can_strain = free_maneuvers(state, who)
-        self.can_act = economy.can_act(state, who)
+        self.ready = self.sheets.readiness(state, who)
+        self.spare = spare_strain(who)
+        self.can_strain = self.ready.may_strain and self.spare >= economy.MANEUVER_STRAIN
         self.engaged = distances.engaged_enemies(state, who)
-        self.is_rooted = bool(who.abilities or who.effects) and is_marked_as(state, who, "no move")
         self.enemies = self._nearest_enemies()
-        self.preferred = self._preferred()
-        self._weapons = {weapon.name: weapon for weapon in reversed(arsenal(state, who))}
-        self._ready: dict[str, tuple[PlannedStep, ...] | None] = {}
+        self.preferred = self._preferred() if self.temper.prefers and self.enemies else []
 
     def _nearest_enemies(self) -> list[Combatant]:
-        state, who = self.state, self.who
-        found = [other for other in state.combatants.values() if other.side != who.side and other.in_the_open]
-        found = [other for other in found if not other.traits.is_vehicle or crewing.is_manned(state, other)]
+        state, who, found = self.state, self.who, []
+        for other in state.combatants.values():
+            if other.summoner:
+                self.sheets.admit(state, other)
+            if other.side != who.side and other.in_the_open:
+                if not other.traits.is_vehicle or crewing.is_manned(state, other):
+                    found.append(other)
         if len(found) > MOST_WEIGHED:
             return nsmallest(MOST_WEIGHED, found, key=lambda other: distances.band(who, other))
         return found
 
     def _preferred(self) -> list[str]:
-        if not self.temper.prefers or not self.enemies:
-            return []
         measures: dict[str, Callable[[Combatant], float]] = {
             "nearest": lambda other: distances.band(self.who, other),
             "weakest": lambda other: stats.room(other, "wounds"),
             "strongest": lambda other: -self.sheets.threat(other),
         }
-        measure = measures[self.temper.prefers]
-        best = min(map(measure, self.enemies))
-        return [other.name for other in self.enemies if measure(other) == best]
+        measured = list(map(measures[self.temper.prefers], self.enemies))
+        best = min(measured)
+        return [other.name for other, each in zip(self.enemies, measured, strict=True) if each == best]
 
-    def _readying(self, strike: Strike) -> tuple[PlannedStep, ...] | None:
-        if strike.weapon not in self._ready:
-            who, weapon = self.who, self._weapons.get(strike.weapon)
-            if weapon:
-                self._ready[strike.weapon] = readying(self.state, who, weapon)
-            else:
-                self._ready[strike.weapon] = () if not strike.weapon and self._can_cast() else None
-        return self._ready[strike.weapon]
+    def _can_pay(self, strain: int) -> bool:
+        return not strain or stats.room(self.who, "strain") >= strain + _ROOM_FOR_THREAT
 
-    def _has_to_hand(self, second: str) -> bool:
-        return not stats.flagged(self.who, "lost arm") and readying(self.state, self.who, self._weapons[second]) == ()
-
-    def _can_cast(self) -> bool:
-        """With room left for a threat or two."""
-        room = stats.room(self.who, "strain")
-        return room >= self.state.setting.magic.strain + 2 and not stats.flagged(self.who, "no spells")
-
-    def _positions(self, target: Combatant) -> Iterator[tuple[int, tuple[PlannedStep, ...]]]:
-        """Each range to attack from, with the moves that lead there."""
-        apart = distances.distance(self.who, target)
-        if self.who.aboard:
-            yield from crewing.positions(self.state, self.who, target)
-            return
-        if self.who.riding:
-            yield from self._positions_on_a_mount(target, apart)
-            return
-        away = (move(self.who.name, self.engaged[0].name, False),) if self.engaged else ()
-        if apart[0] == ENGAGED:
-            yield ENGAGED, ()
-            yield SHORT, away or (move(self.who.name, target.name, False),)
-            return
-        is_out_of_reach = target.effects and stats.has(target, "flying") and not stats.has(self.who, "flying")
-        for band in range(apart[0], 0 if is_out_of_reach else -1, -1):
-            if band == apart[0] or not self.is_rooted:
-                yield band, away + (move(self.who.name, target.name, True),) * moves_between(apart, band)
-
-    def _positions_on_a_mount(
-        self, target: Combatant, apart: tuple[int, int]
-    ) -> Iterator[tuple[int, tuple[PlannedStep, ...]]]:
-        """One order covers two moves."""
-        yield apart[0], ()
-        for band in range(apart[0]) if not self.engaged else ():
-            orders = (moves_between(apart, band) + 1) // 2
-            if band == ENGAGED or moves_between(apart, band) % 2 == 0:
-                yield band, (move(self.who.name, target.name, True, riding=True),) * orders
-
-    @cached_property
-    def _as_they_stand(self) -> object:
-        """All of their own that the weighing of an attack depends on; or None, where that is too much to list."""
-        who = self.who
-        if who.aboard or who.riding or self.sheets.spells(who):
-            return None
-        hindered = stats.has(who, "prone"), stats.has(who, "flying"), stats.flagged(who, "no ranged attack")
-        arms = stats.flagged(who, "lost arm"), *[readying(self.state, who, each) for each in self._weapons.values()]
-        held_by = self.engaged[0].name if self.engaged else ""
-        return who.name, who.members, self.free, self.can_strain, self.is_rooted, held_by, hindered, arms
-
-    def _attacks_on(self, target: Combatant) -> Iterable[_Attack]:
+    def _attacks(self) -> list[WeighedAttack]:
         """The plays of a forecast meet the same few situations again and again, so each is weighed once."""
-        if self._as_they_stand is None:
-            return self._weighed(target)
-        room = stats.room(target, "wounds"), stats.room(target, "strain")
-        place = distances.distance(self.who, target), bool(target.engagement), stats.has(target, "flying")
-        key = (
-            self._as_they_stand,
-            target.name,
-            target.members,
-            target.aboard,
-            target.name in self.preferred,
-            room,
-            place,
-        )
-        if key not in self.sheets.weighed:
-            if len(self.sheets.weighed) > _MOST_KEPT:
-                self.sheets.weighed.clear()
-            self.sheets.weighed[key] = list(self._weighed(target))
-        return self.sheets.weighed[key]
+        who, found, weighed = self.who, list[WeighedAttack](), self.sheets.weighed
+        can_cast = bool(self.sheets.spells(who)) and self._can_pay(self.state.setting.magic.strain)
+        can_cast = can_cast and not stats.flagged(who, "no spells")
+        held_by = self.engaged[0].name if self.engaged else ""
+        attacker = Attacker(who.name, who.members, self.ready, self.can_strain, can_cast, held_by)
+        if len(weighed) > _MOST_KEPT:
+            weighed.clear()
+        # Where a mount or a vehicle can take them depends on too much to list.
+        known = {} if who.aboard or who.riding else weighed.setdefault(attacker, {})
+        for target in self.enemies:
+            is_preferred = target.name in self.preferred
+            room = stats.room(target, "wounds"), stats.room(target, "strain")
+            place = distances.distance(who, target), bool(target.engagement), stats.has(target, "flying")
+            key = target.name, target.members, target.aboard, is_preferred, room, place
+            if (attacks := known.get(key)) is None:
+                attacks = known[key] = Weighing(self.sheets, self.state, who, attacker).attacks_on(target, is_preferred)
+            found += attacks
+        return found
 
-    def _weighed(self, target: Combatant) -> Iterable[_Attack]:
-        """The best from a distance, and the best in melee."""
-        who, temper = self.who, self.temper
-        threat = self.sheets.threat(target) * (PREFERRED if target.name in self.preferred else 1)
-        cannot_shoot = who.effects and stats.flagged(who, "no ranged attack")
-        standing = (stand(who.name),) if who.effects and stats.has(who, "prone") else ()
-        room, apart = stats.room(target, "wounds"), distances.band(who, target)
-        best: dict[bool, _Attack] = {}
-        for band, moves in self._positions(target):
-            # What takes more than this turn is weighed only if nothing of its kind takes less.
-            is_far = len(moves) > 2
-            for strike in self.sheets.strikes(who, target.name, band):
-                if (is_far and strike.is_melee in best) or (cannot_shoot and not strike.is_melee):
-                    continue
-                if (ready := self._readying(strike)) is None or (
-                    strike.second and not self._has_to_hand(strike.second)
-                ):
-                    continue
-                first, estimate = (standing if moves or strike.is_melee else ()) + ready + moves, strike.estimate
-                share, fells = estimate.against(room if estimate.track == "wounds" else stats.room(target, "strain"))
-                worth = threat * share * (temper.close if strike.is_melee else temper.far)
-                if first:
-                    worth *= self._cost(first)
-                if not strike.weapon:
-                    worth = self._less_the_toll(worth, estimate.threat)
-                if band <= SHORT and band < apart and not strike.is_melee and not who.aboard:
-                    worth *= _WITHIN_THEIR_REACH
-                if target.engagement and band != ENGAGED:
-                    worth *= _INTO_A_MELEE
-                if strike.is_melee not in best or worth > best[strike.is_melee].worth:
-                    best[strike.is_melee] = _Attack(worth, strike, target.name, band, first, fells)
-                if strike.weapon and not ready and band != ENGAGED:
-                    break
-        return best.values()
-
-    def _cost(self, first: tuple[PlannedStep, ...]) -> float:
-        count = maneuvers_in(first)
-        if self.who.aboard and not crewing.within_its_limit(self.state, self.who, first):
-            return _A_TURN_LATER**count
-        if count <= self.free:
-            return _A_MANEUVER**count
-        if count == self.free + 1 and self.can_strain:
-            return _A_MANEUVER**count * _FOR_STRAIN
-        return _A_TURN_LATER ** ((count + 1) // 2) * _A_MANEUVER
-
-    def _less_the_toll(self, worth: float, threat: float = _USUAL_THREAT) -> float:
-        """A spell costs its caster strain, and a wound or its like for each threat."""
-        return max(0.2 * worth, worth - (_STRAIN_OF_A_SPELL + threat) * self.sheets.price(self.who))
-
-    def _fits(self, first: tuple[PlannedStep, ...]) -> bool:
+    def _fits(self, first: Steps, maneuvers: int) -> bool:
         if self.who.riding and sum(isinstance(step.command, Direct) for step in first) > 1:
             return False
         if self.who.aboard and not crewing.within_its_limit(self.state, self.who, first):
             return False
-        return maneuvers_in(first) <= self.free + self.can_strain
+        return maneuvers <= self.ready.free + self.can_strain
 
-    def _hurrying(self, steps: tuple[PlannedStep, ...]) -> tuple[PlannedStep, ...]:
+    def _hurrying(self, steps: Steps) -> Steps:
         """As many of these as the turn holds, with the action given up for one."""
         taken: list[PlannedStep] = []
-        most = self.free + (self.can_act and self.state.turn.maneuvers + self.free < economy.MOST_MANEUVERS)
+        free = self.ready.free
+        most = free + (self.ready.can_act and self.state.turn.maneuvers + free < economy.most_maneuvers(self.who))
         for step in steps:
-            made = maneuvers_in((*taken, step))
+            made = self.ready.maneuvers_for((*taken, step))
             if isinstance(step.command, Direct) and step in taken:
                 break
-            if made > most or (self.who.effects and stats.flagged(self.who, "no maneuver")):
+            if made > most or stats.flagged(self.who, "no maneuver"):
                 break
             if self.who.aboard and not crewing.within_its_limit(self.state, self.who, (*taken, step)):
                 break
-            taken.append(replace(step, command=replace(step.command, pay="action")) if made > self.free else step)
+            taken.append(replace(step, command=replace(step.command, pay="action")) if made > free else step)
         return tuple(taken)
 
-    def _incidentals(self) -> Iterator[PlannedStep]:
+    def _opening(self) -> Iterator[PlannedStep]:
         state, who = self.state, self.who
-        for way in ways_of(state, who):
-            if way.use.does == "heals strain" and not why_not_paid(state, way):
+        for way in self.sheets.ways(who).opening:
+            way = way.now(state)
+            if way.use.does == "heals strain":
                 taken = who.strain if who.traits.has_strain else who.wounds
-                if taken >= way.measure(way.use.by) and (not way.use.story or stats.room(who, "strain") < 3):
+                is_needed = not way.use.story or stats.room(who, "strain") < 3
+                if taken and taken >= way.measure(way.use.by) and is_needed and not why_not_paid(state, way):
                     yield using(way)
-            elif way.use.does == "frightens" and not way.feature.own and way.use.at == "any time":
-                if not who.hidden and (names := openings.unshaken(state, way)):
+            elif not way.feature.own and way.use.at == "any time" and not who.hidden:
+                if names := openings.unshaken(state, way):
                     yield replace(using(way, on=tuple(names)), label=f"use {way.row.name}")
 
-    def _boosts(self, attack: _Attack) -> Iterator[Help]:
+    def _boosts(self, attack: WeighedAttack) -> Iterator[Help]:
         """The features that make this attack better."""
-        state, who, strike = self.state, self.who, attack.strike
-        for way in ways_of(state, who):
-            if changes_their_attack(way.use) and not why_not_paid(state, way):
-                times = max(1, min(way.most_times, spare_strain(who) // max(1, way.use.strain)))
-                gain = self.sheets.gain(who, attack.target, attack.band, strike, UseFeature(way=way, times=times))
-                if gain >= _WORTH_USING and not stats.has_effect(who, way.row.name):
-                    yield Help(gain * attack.worth, using(way, times), "", way.use.at, way.use.strain * times)
-
-    def _small_things(self, worth: float, helps: list[Help], attack: _Attack | None) -> list[Help]:
-        """All that a maneuver or an incidental could do beside the action, best first."""
         state, who = self.state, self.who
-        found = [each for each in helps if each.takes != "action" and each.worth > 0]
-        if who.last_spell and to_keep_up(state, who.name):
-            concentrate = PlannedStep(Concentrate(who=who.name), "concentrate")
-            found.append(Help(worth * _CONCENTRATING, concentrate, "", "maneuver"))
-        if (
-            who.effects
-            and stats.has(who, "prone")
-            and self.engaged
-            and not (attack and stand(who.name) in attack.first)
-        ):
-            found.append(Help(worth, stand(who.name), "", "maneuver"))
+        for way in self.sheets.ways(who).boosting:
+            way = way.now(state)
+            if why_not_paid(state, way) or stats.has_effect(who, way.row.name):
+                continue
+            times = max(1, min(way.most_times, self.spare // max(1, way.use.strain)))
+            gain = self.sheets.gain(who, attack.target, attack.band, attack.strike, UseFeature(way=way, times=times))
+            if gain >= _WORTH_USING:
+                yield Help(gain * attack.worth, using(way, times), way.use.at, way.use.strain * times)
+
+    def _small_things(self, worth: float, helps: list[Help], attack: WeighedAttack | None) -> list[Help]:
+        """All that a maneuver or an incidental could do beside the action, best first."""
+        who = self.who
+        found = [each for each in helps if each.takes != "action"] if helps else []
+        if who.last_spell and to_keep_up(self.state, who.name):
+            found.append(
+                Help(worth * _CONCENTRATING, PlannedStep(Concentrate(who=who.name), "concentrate"), "maneuver")
+            )
+        if self.ready.is_prone and self.engaged and not (attack and stand(who.name) in attack.first):
+            found.append(Help(worth, stand(who.name), "maneuver"))
         stays_off = attack is None or not (attack.strike.is_melee or attack.band == ENGAGED)
-        if stays_off and not self.engaged and not who.aboard and self._wants_cover():
-            cover = PlannedStep(TakeCover(who=who.name), "take cover")
-            found.append(Help(worth * _COVER * self.temper.shelter, cover, "", "maneuver"))
+        if stays_off and not (self.engaged or who.aboard or self.ready.has_a_ranged_defense) and self._is_shot_at():
+            found.append(Help(worth * _COVER * self.temper.shelter, take_cover(who.name), "maneuver"))
         if attack:
-            found.append(Help(worth * _AIMING, PlannedStep(Aim(who=who.name), "aim"), "", "maneuver"))
+            found.append(Help(worth * _AIMING, aim(who.name), "maneuver"))
             if who.talents or who.abilities:
                 found += self._boosts(attack)
-        return sorted(found, key=lambda each: -each.worth) if len(found) > 1 else found
+        found.sort(key=_WORTH, reverse=True)
+        return found
 
-    def _wants_cover(self) -> bool:
-        is_shot_at = any(not stats.is_melee(weapon) for other in self.enemies for weapon in other.weapons)
-        return is_shot_at and not stats.defense_against(self.state.setting, self.who, "ranged")
+    def _is_shot_at(self) -> bool:
+        for other in self.enemies:
+            for weapon in other.weapons:
+                if not stats.is_melee(weapon):
+                    return True
+        return False
 
-    def _affordable(self, made: int, small: list[Help], spare: int) -> Iterator[Help]:
-        """Those for which there are maneuvers and strain left, after so many maneuvers are made."""
+    def _is_worth_a_second_maneuver(self, small: Help) -> bool:
+        """For its strain, which counts as a wound."""
+        if isinstance(small.step, Trial):
+            return small.worth > self.sheets.price(self.who)
+        return not isinstance(small.step.command, (Aim, TakeCover))
+
+    def _with_small_things(self, first: Steps, made: int, small: list[Help], strain: int) -> Steps:
+        """Those for which maneuvers and strain are left, after so many are made and the action's `strain` is paid.
+
+        An aim comes after the other maneuvers, which would undo it, and what is put on the check comes last.
+        """
+        who, free = self.who, self.ready.free
+        spare = self.spare - strain - (economy.MANEUVER_STRAIN if made > free else 0)
+        steps = (*self._opening(), *first) if who.talents or who.abilities else first
+        aiming: Steps = ()
+        on_the_check: Steps = ()
+        used: tuple[str, ...] = ()
         for each in small:
-            is_a_maneuver, strain = each.takes == "maneuver", each.strain
-            if is_a_maneuver and made >= self.free:
-                is_worth_strain = not isinstance(each.step.command, Aim | TakeCover)
-                if made > self.free or not self.can_strain or not is_worth_strain:
+            step, is_a_maneuver, strain = each.step, each.takes == "maneuver", each.strain
+            if is_a_maneuver and made >= free:
+                if made > free or not (self.can_strain and self._is_worth_a_second_maneuver(each)):
                     continue
                 strain += economy.MANEUVER_STRAIN
-            if not strain or strain <= spare:
-                yield each
-                made, spare = made + is_a_maneuver, spare - strain
+            if (strain and strain > spare) or (isinstance(step, Trial) and step.offer in used):
+                continue
+            allowed = self.helping.allowed(self.state, who, step, steps) if isinstance(step, Trial) else step
+            if allowed is None:
+                continue
+            if isinstance(step, Trial):
+                used += (step.offer,)
+            if each.takes == "check":
+                on_the_check += (allowed,)
+            elif isinstance(allowed.command, Aim):
+                aiming = (allowed,)
+            else:
+                steps += (allowed,)
+            made, spare = made + is_a_maneuver, spare - strain
+        return steps + aiming + on_the_check
 
-    def _with_small_things(
-        self, first: tuple[PlannedStep, ...], small: list[Help], strain: int
-    ) -> tuple[PlannedStep, ...]:
-        """`strain` is the price of the action. An aim comes after the other maneuvers, which would undo it."""
-        made = maneuvers_in(first)
-        if made > self.free:
-            strain += economy.MANEUVER_STRAIN
-        chosen = list(self._affordable(made, small, spare_strain(self.who) - strain))
-        chosen.sort(key=lambda each: (each.takes == "check", isinstance(each.step.command, Aim)))
-        opening = tuple(self._incidentals()) if self.who.talents or self.who.abilities else ()
-        return opening + first + tuple([each.step for each in chosen])
-
-    def _reason(self, attack: _Attack) -> str:
+    def _reason(self, attack: WeighedAttack) -> str:
         target = self.state.combatants[attack.target]
         if target.name in self.preferred:
             return f"a {self.who.temper} goes for the {self.temper.prefers}"
@@ -331,58 +224,82 @@ class Planner:
             return f"{target.name} is the most dangerous"
         return f"it is worth about {counted(max(1, round(attack.strike.estimate.harm)), 'wound')}"
 
-    def _attacking(self, attack: _Attack, helps: list[Help]) -> Plan:
-        who, name = self.who, attack.target
-        if not self._fits(attack.first):
-            why = "nobody is in reach yet" if len(attack.first) > len(self._readying(attack.strike) or ()) else ""
-            return Plan(attack.worth, who.name, self._hurrying(attack.first), why or "the weapon is not ready")
-        step = attack.strike.step
-        spends = attack.fells >= _WORTH_A_STORY_POINT and not who.traits.is_group
-        if spends and points_of(self.state, who.side):
-            helped = replace(step.command, extras=Extras(story="own"))
+    def _attacking(self, attack: WeighedAttack, helps: list[Help]) -> Plan:
+        who, strike = self.who, attack.strike
+        if not self._fits(attack.first, attack.maneuvers):
+            is_too_far = len(attack.first) > len(self.ready.steps_for(strike.weapon) or ())
+            why = "nobody is in reach yet" if is_too_far else "the weapon is not ready"
+            return Plan(attack.worth, who.name, self._hurrying(attack.first), why)
+        step = strike.step
+        if attack.fells >= _WORTH_A_STORY_POINT and not who.traits.is_group and points_of(self.state, who.side):
+            helped = replace(step.command, extras=_WITH_A_STORY_POINT)
             step = PlannedStep(helped, f"{step.label} with a {self.state.house.story_point}")
-        small = self._small_things(attack.worth, helps, attack)
-        steps = self._with_small_things(
-            attack.first, small, 0 if attack.strike.weapon else self.state.setting.magic.strain
-        )
-        return Plan(attack.worth, who.name, (*steps, step), self._reason(attack), step.command, name)
+        small, strain = self._small_things(attack.worth, helps, attack), 0
+        if not strike.weapon:
+            strain = self.state.setting.magic.strain
+        steps = self._with_small_things(attack.first, attack.maneuvers, small, strain)
+        reason = "" if self.sheets.lasting else self._reason(attack)
+        return Plan(attack.worth, who.name, (*steps, step), reason, step.command, attack.target)
 
-    def _helping(self, help_: Help, helps: list[Help]) -> Plan:
-        steps = self._with_small_things(help_.first, self._small_things(help_.worth, helps, None), help_.strain)
-        return Plan(help_.worth, self.who.name, (*steps, help_.step), help_.reason, help_.step.command)
+    def _helping(self, help_: Help, helps: list[Help], approach: Steps) -> Plan | None:
+        """`approach` is what they would do with their free maneuver, if it leaves the help possible."""
+        assert isinstance(help_.step, Trial)
+        for first in dict.fromkeys([help_.first or approach, help_.first]):
+            made = self.ready.maneuvers_for(first)
+            if self._fits(first, made) and self._can_pay(help_.strain):
+                steps = self._with_small_things(first, made, self._small_things(help_.worth, helps, None), help_.strain)
+                if step := self.helping.allowed(self.state, self.who, help_.step, steps):
+                    return Plan(help_.worth, self.who.name, (*steps, step), help_.reason, step.command)
+        return None
+
+    def _approach(self, attacks: list[WeighedAttack]) -> Steps:
+        """The first step toward their best attack, where that takes more than this turn."""
+        best = max(attacks, key=_WORTH, default=None)
+        if best is None or self._fits(best.first, best.maneuvers) or not self.ready.free:
+            return ()
+        return best.first[:1]
 
     def _backing_off(self) -> Iterator[Plan]:
         who = self.who
-        if 2 * who.wounds > stats.wound_threshold(who) and self.enemies and not who.aboard:
+        if 2 * who.wounds > stats.wound_threshold(who) and self.enemies and not (who.aboard or self.ready.is_rooted):
             nearest = min(self.enemies, key=lambda other: distances.band(who, other))
-            if distances.band(who, nearest) < LONG and (
-                steps := self._hurrying((move(who.name, nearest.name, False),) * 2)
-            ):
+            steps = self._hurrying((move(who.name, nearest.name, False),) * 2)
+            if steps and distances.band(who, nearest) < LONG:
                 yield Plan(10 * self.sheets.threat(who), who.name, steps, "a coward who is badly hurt backs off")
 
-    def _usable(self, helps: Iterator[Help]) -> list[Help]:
-        found = []
-        for each in helps:
-            is_a_spell = isinstance(each.step.command, Cast)
-            if each.worth > 0 and self._fits(each.first) and (not is_a_spell or self._can_cast()):
-                worth = self._less_the_toll(each.worth) if is_a_spell else each.worth
-                found.append(each._replace(worth=worth * self.temper.helping))
-        return found
+    def _helps(self) -> list[Help]:
+        helps = self.helping.helps(self.state, self.who, self.enemies, bool(self.engaged))
+        return [replace(each, worth=each.worth * self.temper.helping) for each in helps] if helps else []
+
+    def _with_the_action(self, helps: list[Help]) -> Iterator[Plan]:
+        attacks = self._attacks()
+        options: list[WeighedAttack | Help] = [*attacks]
+        if helps:
+            options += [each for each in helps if each.takes == "action"]
+        options.sort(key=_WORTH, reverse=True)
+        for option in options:
+            if isinstance(option, Help):
+                plan = self._helping(option, helps, self._approach(attacks))
+            else:
+                plan = self._attacking(option, helps)
+            # Whoever is held fast gets no nearer.
+            if plan and plan.steps:
+                yield plan
 
     def plans(self) -> Iterator[Plan]:
         state, who = self.state, self.who
+        why = "nothing else would do any good" if who.fighting and self.ready.can_act else "they have no action left"
         if who.fighting:
             if who.aboard:
                 yield from crewing.urgent(state, who)
             if self.temper.backs_off_when_hurt:
                 yield from self._backing_off()
-        if who.fighting and self.can_act:
-            helps = self._usable(self.helping.helps(state, who, self.enemies, bool(self.engaged)))
-            options: list[_Attack | Help] = [each for target in self.enemies for each in self._attacks_on(target)]
-            options += [each for each in helps if each.takes == "action"]
-            for option in sorted(options, key=lambda each: -each.worth):
-                yield self._attacking(option, helps) if isinstance(option, _Attack) else self._helping(option, helps)
-            if who.aboard and self.enemies:
-                yield from crewing.chores(state, who)
-        why = "nothing else would do any good" if who.fighting and self.can_act else "they have no action left"
+            helps = self._helps()
+            if self.ready.can_act:
+                yield from self._with_the_action(helps)
+            small = sorted([each for each in helps if each.takes != "action"], key=_WORTH, reverse=True)
+            if small and (steps := self._with_small_things((), 0, small, 0)):
+                yield Plan(0, who.name, steps, why)
+            if who.aboard and self.enemies and self.ready.can_act:
+                yield from crewing.with_nothing_to_do(state, who)
         yield Plan(0, who.name, (), why)

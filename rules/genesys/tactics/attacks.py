@@ -1,0 +1,134 @@
+"""Weighing the attacks that someone could make on one target, each with the maneuvers that must come first."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from rules.core.tactics import PlannedStep
+from rules.core.tempers import PREFERRED, TEMPERS
+from rules.genesys.model import distances, stats
+from rules.genesys.model.distances import ENGAGED, SHORT
+from rules.genesys.model.state import Combatant, State
+from rules.genesys.tactics import crewing
+from rules.genesys.tactics.approach import move, moves_between, stand
+from rules.genesys.tactics.helping import less_the_toll
+from rules.genesys.tactics.readiness import Readiness
+from rules.genesys.tactics.sheets import Sheets, Strike
+
+# What is left of an attack's worth: for each maneuver that it takes, and so is not an aim; for strain; for a shot into
+# a melee; and for each turn that passes before it.
+_A_MANEUVER, _FOR_STRAIN, _INTO_A_MELEE, _A_TURN_LATER = 0.87, 0.88, 0.85, 0.4
+# And for a shooter's going so near that one move engages them.
+_WITHIN_THEIR_REACH = 0.6
+Steps = tuple[PlannedStep, ...]
+
+
+class WeighedAttack(Struct, frozen=True):
+    worth: float
+    strike: Strike
+    target: str
+    band: int
+    first: Steps
+    # How many of those are maneuvers.
+    maneuvers: int
+    fells: float
+
+
+class Attacker(Struct, frozen=True):
+    """All about an attacker on foot that the weighing depends on."""
+
+    name: str
+    members: int
+    ready: Readiness
+    can_strain: bool
+    can_cast: bool
+    # The first enemy with whom they are engaged.
+    held_by: str
+
+
+class Weighing:
+    def __init__(self, sheets: Sheets, state: State, who: Combatant, attacker: Attacker) -> None:
+        self.sheets, self.state, self.who, self.attacker, self.ready = sheets, state, who, attacker, attacker.ready
+
+    def _positions(self, target: Combatant) -> Iterator[tuple[int, Steps]]:
+        """Each range to attack from, with the moves that lead there."""
+        who, held_by, apart = self.who, self.attacker.held_by, distances.distance(self.who, target)
+        if who.aboard:
+            yield from crewing.positions(self.state, who, target)
+            return
+        if who.riding:
+            yield from self._positions_on_a_mount(target, apart)
+            return
+        away = (move(who.name, held_by, False),) if held_by else ()
+        if apart[0] == ENGAGED:
+            yield ENGAGED, ()
+            if not self.ready.is_rooted:
+                yield SHORT, away or (move(who.name, target.name, False),)
+            return
+        is_out_of_reach = stats.has(target, "flying") and not self.ready.is_flying
+        for band in range(apart[0], 0 if is_out_of_reach else -1, -1):
+            if not self.ready.is_rooted:
+                yield band, away + (move(who.name, target.name, True),) * moves_between(apart, band)
+            elif band == apart[0]:
+                yield band, ()
+
+    def _positions_on_a_mount(self, target: Combatant, apart: tuple[int, int]) -> Iterator[tuple[int, Steps]]:
+        """One order covers two moves."""
+        yield apart[0], ()
+        for band in range(apart[0]) if not self.attacker.held_by else ():
+            orders = (moves_between(apart, band) + 1) // 2
+            if band == ENGAGED or moves_between(apart, band) % 2 == 0:
+                yield band, (move(self.who.name, target.name, True, riding=True),) * orders
+
+    def _readying(self, strike: Strike) -> Steps | None:
+        """None if they cannot make it at all."""
+        ready = self.ready
+        if ready.cannot_shoot and not strike.is_melee:
+            return None
+        if strike.second and (ready.has_lost_an_arm or ready.steps_for(strike.second) != ()):
+            return None
+        if strike.weapon:
+            return ready.steps_for(strike.weapon)
+        return () if self.attacker.can_cast else None
+
+    def _cost(self, first: Steps) -> float:
+        count, free = self.ready.maneuvers_for(first), self.ready.free
+        if self.who.aboard and not crewing.within_its_limit(self.state, self.who, first):
+            return _A_TURN_LATER**count
+        if count <= free:
+            return _A_MANEUVER**count
+        if count == free + 1 and self.attacker.can_strain:
+            return _A_MANEUVER**count * _FOR_STRAIN
+        return _A_TURN_LATER ** ((count + 1) // 2) * _A_MANEUVER
+
+    def attacks_on(self, target: Combatant, is_preferred: bool) -> list[WeighedAttack]:
+        """The best from a distance, and the best in melee."""
+        who, temper = self.who, TEMPERS[self.who.temper]
+        threat = self.sheets.threat(target) * (PREFERRED if is_preferred else 1)
+        standing = (stand(who.name),) if self.ready.is_prone else ()
+        apart = distances.band(who, target)
+        best: dict[bool, WeighedAttack] = {}
+        for band, moves in self._positions(target):
+            # What takes more than this turn is weighed only if nothing of its kind takes less.
+            is_far = len(moves) > 2
+            for strike in self.sheets.strikes(who, target.name, band):
+                if (is_far and strike.is_melee in best) or (ready := self._readying(strike)) is None:
+                    continue
+                first, estimate = (standing if moves or strike.is_melee else ()) + ready + moves, strike.estimate
+                share, fells = estimate.against(stats.room(target, estimate.track))
+                worth = threat * share * (temper.close if strike.is_melee else temper.far)
+                if first:
+                    worth *= self._cost(first)
+                if not strike.weapon:
+                    price = self.sheets.price(self.sheets.sheet(who.name))
+                    worth = less_the_toll(worth, self.state.setting.magic.strain, estimate.threat, price)
+                if band <= SHORT and band < apart and not strike.is_melee and not who.aboard:
+                    worth *= _WITHIN_THEIR_REACH
+                if target.engagement and band != ENGAGED:
+                    worth *= _INTO_A_MELEE
+                if strike.is_melee not in best or worth > best[strike.is_melee].worth:
+                    made = self.ready.maneuvers_for(first)
+                    best[strike.is_melee] = WeighedAttack(worth, strike, target.name, band, first, made, fells)
+                if strike.weapon and not ready and band != ENGAGED:
+                    break
+        return list(best.values())
