@@ -53,8 +53,9 @@ class Draft(Generic[S, C]):
 
     def __init__(self, game: Ruleset[S, C], state: S, dice: Dice) -> None:
         self.game, self.before = game, state
-        self.combatants: dict[str, C] = dict(state.combatants)  # type: ignore[arg-type]
+        self.combatants: dict[str, C] = state.combatants.copy()  # type: ignore[assignment]
         self.state: S = replace(state, combatants=self.combatants)
+        self.changed: dict[str, C] = {}
         self.dice = dice
         self.forced = False
         self.facts: list[Fact] = []
@@ -69,13 +70,17 @@ class Draft(Generic[S, C]):
     def price(self) -> Price:
         return reduce(Price.plus, self.paid, Price())
 
-    @property
-    def has_changed_anyone(self) -> bool:
-        return self.combatants != self.before.combatants
-
     def change(self, who: str, /, **values: object) -> C:
-        changed = self.combatants[who] = replace(self.combatants[who], **values)
+        changed = self.combatants[who] = self.changed[who] = replace(self.combatants[who], **values)
         return changed
+
+    def put(self, who: str, combatant: C) -> None:  # type: ignore[misc]
+        """In the place of the one of that name, or as a newcomer."""
+        self.combatants[who] = self.changed[who] = combatant
+
+    def touched(self) -> list[C]:
+        """Those who may have changed, as they are now."""
+        return [who for name in self.changed if (who := self.combatants.get(name))]
 
     def set(self, **values: object) -> None:
         self.state = replace(self.state, **values)

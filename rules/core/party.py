@@ -75,7 +75,7 @@ class JoinParty(Command, frozen=True):
         return f"The party's {listed(names, 'and')} is left out: someone here has that name. Rename or remove them."
 
     def _bring_up_to_date(self, draft: Draft, name: str, now: Merge[Fighter]) -> None:
-        draft.combatants[name] = replace(now.sheet, name=name)
+        draft.put(name, replace(now.sheet, name=name))
         if now.sheet.state == "dead":
             Remove((name,)).resolve(draft)
             return

@@ -154,7 +154,7 @@ class Add(Command, frozen=True):
         for newcomer in self.newcomers:
             _require_free(draft, newcomer.name)
             draft.announce(Came(newcomer.name))
-            draft.combatants[newcomer.name] = newcomer
+            draft.put(newcomer.name, newcomer)
             draft.happen("joins", newcomer.name)
             if not newcomer.waiting:
                 draft.happen("arrives", newcomer.name)
@@ -283,7 +283,7 @@ class Rest(Command, frozen=True):
         for _ in range(self.nights):
             for name, combatant in draft.combatants.items():
                 if draft.game.lasts(combatant):
-                    draft.combatants[name] = draft.game.rested(combatant)
+                    draft.put(name, draft.game.rested(combatant))
             self.night_ends(draft)
 
 

@@ -24,25 +24,30 @@ class Cancelled(Exception):
 class _Play:
     """It keeps no history, and of the log only who took a critical."""
 
-    def __init__(self, game: Game, tactics: Tactics, state: Fight, dice: Dice, cancelled: Callable[[], bool]) -> None:
-        self.game, self.tactics, self.state, self.dice, self.cancelled = game, tactics, state, dice, cancelled
+    def __init__(self, game: Game, tactics: Tactics, state: Fight, dice: Dice) -> None:
+        self.game, self.tactics, self.state, self.dice = game, tactics, state, dice
         self.injured: set[str] = set()
+        # Or has left, since this was last looked at.
+        self.has_anyone_fallen = True
 
-    def take(self, command: Command) -> bool:
+    def now(self) -> Fight:
+        return self.state
+
+    def attempt(self, command: Command) -> bool:
         try:
             draft = play(self.game, self.state, command, self.dice)
         except Refusal:
             return False
+        for who in draft.changed.values():
+            if who.state != "up":
+                self.has_anyone_fallen = True
+        if len(draft.combatants) != len(self.state.combatants):
+            self.has_anyone_fallen = True
         self.state = draft.state
         for fact in draft.facts:
             if fact.TONE == "critical":
                 self.injured.update(fact.names())
         return True
-
-    def attempt(self, command: Command) -> bool:
-        if self.cancelled():
-            raise Cancelled
-        return self.take(command)
 
 
 def next_plan(tactics: Tactics, state: Fight) -> Plan | None:
@@ -65,22 +70,26 @@ def play_out(
 ) -> Counts:
     """One play, as counts: its result, its length, and what befell each member of the party."""
     first, last, party = max(1, state.round), state.round, party_of(game, state)
-    table = _Play(game, tactics, state, dice, cancelled)
-    player: Player = Player(tactics, lambda: table.state, table.attempt)
+    table = _Play(game, tactics, state, dice)
+    player: Player = Player(tactics, table.now, table.attempt)
     if not state.round:
-        table.take(Force(tactics.start()))
+        table.attempt(Force(tactics.start()))
     fallen: set[str] = set()
     standing, is_reinforced = sides_left(game, state), any(who.due for who in state.combatants.values())
     while all(standing) and table.state.round < first + ROUND_LIMIT:
+        if cancelled():
+            raise Cancelled
         if is_reinforced and (due := reinforcements_due(table.state)):
-            table.take(Reveal(tuple(due)))
+            table.attempt(Reveal(tuple(due)))
         state = table.state
         player.play_through(next_plan(tactics, state))
         if table.state is state:
             break
-        last, everyone = state.round, table.state.combatants
-        standing = sides_left(game, table.state)
-        fallen.update([name for name in party if name in everyone and everyone[name].state != "up"])
+        last = state.round
+        if table.has_anyone_fallen or is_reinforced:
+            everyone, standing = table.state.combatants, sides_left(game, table.state)
+            fallen.update([name for name in party if name in everyone and everyone[name].state != "up"])
+            table.has_anyone_fallen = False
     everyone = table.state.combatants
     fates = [("down", name) for name in fallen] + [("critical", name) for name in party if name in table.injured]
     fates += [("dies", name) for name in party if name in everyone and everyone[name].state == "dead"]

@@ -34,7 +34,7 @@ class Rest(roster.Rest, frozen=True):
         first = self._in_order(draft[who])[0]
         extras = Extras(result=self._next_result(draft))
         roll = Check(who=who, skill="Resilience", difficulty=first.severity, free=True, extras=extras).make(draft)
-        rolls.close_all(draft)
+        draft.state = rolls.all_closed(draft.state)
         if roll.success > 0:
             injuries.heal(draft, who, first)
         else:

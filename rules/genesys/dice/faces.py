@@ -53,10 +53,15 @@ def cancel(symbols: str) -> Result:
     return Result(count("s") + triumph - count("f") - despair, count("a") - count("h"), triumph, despair)
 
 
+@lru_cache(maxsize=1024)
+def _dice_of(pool: str) -> list[tuple[tuple[str, ...], int]]:
+    return [(FACES[die], len(FACES[die])) for die in pool]
+
+
 def throw(pool: str, random: Random) -> str:
     """The face of each die, with spaces between."""
     draw = random.random
-    return " ".join([(faces := FACES[die])[int(draw() * len(faces))] for die in pool]) or "-"
+    return " ".join([faces[int(draw() * sides)] for faces, sides in _dice_of(pool)]) or "-"
 
 
 def throw_super(pool: str, random: Random) -> str:

@@ -49,7 +49,7 @@ SUBJECT = Subject(
         "leaves": results.leave,
         "fight ends": results.lapse,
     },
-    only_if={"command ends": triggers.has_any, "turn starts": triggers.has_any},
+    only_if={"command ends": triggers.has_any, "turn starts": triggers.has_any, "turn ends": triggers.has_any_to_end},
     pages=_pages,
     describe=_describe,
     items={

@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from rules.core.events import touched
 from rules.core.facts import Rolled
 from rules.genesys.features import openings, results
 from rules.genesys.model import distances
@@ -101,7 +100,7 @@ def after_a_command(draft: Draft, _: str) -> None:
             old = next((each for each in before.rolls if each.who == roll.who and each.open), None)
             if roll.open and roll.targets and roll is not old:
                 _of_a_roll(draft, roll, None if roll.who in anew else old)
-    for who in touched(before, draft.state):
+    for who in draft.touched():
         was = before.combatants.get(who.name)
         if was and (was.state, was.engagement) != (who.state, who.engagement):
             _of_a_change(draft, was, who)
@@ -123,3 +122,9 @@ def has_any(state: State) -> bool:
     everyone = [*state.combatants.values(), *(who.conjures for who in state.combatants.values() if who.conjures)]
     rows = (row for who in everyone for _, row in running(replace(state, paused=()), who))
     return any(use.at in TRIGGERS for row in rows for use in row.uses)
+
+
+def has_any_to_end(state: State) -> bool:
+    """Or an outcome to let lapse, which a spell may leave too."""
+    is_a_caster = (skill in state.setting.magic.skills for who in state.combatants.values() for skill in who.skills)
+    return bool(state.pending) or any(who.features for who in state.combatants.values()) or any(is_a_caster)

@@ -56,7 +56,9 @@ def _fight_ends(draft: Draft, _: str) -> None:
 
 
 def _has_magic(state: State) -> bool:
-    return any(who.summoner or building.is_a_caster(state.setting, who) for who in state.combatants.values())
+    return bool(state.delayed) or any(
+        who.summoner or building.is_a_caster(state.setting, who) for who in state.combatants.values()
+    )
 
 
 SUBJECT = Subject(
@@ -71,7 +73,7 @@ SUBJECT = Subject(
         "leaves": _leaves,
         "fight ends": _fight_ends,
     },
-    only_if={"turn starts": _has_magic, "step ends": _has_magic},
+    only_if={"turn starts": _has_magic, "round begins": _has_magic, "step ends": _has_magic},
     pages=_pages,
     describe=_describe,
     items={

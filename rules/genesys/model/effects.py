@@ -139,10 +139,16 @@ def use_up(draft: Draft, who: str, flag: Flag) -> Effect | None:
 
 def trigger(draft: Draft, who: str, happened: Ending) -> tuple[Effect, ...]:
     """End the effects that last until this happens."""
+    gone: tuple[Effect, ...] = ()
+    kept: tuple[Effect, ...] = ()
     for effect in draft.combatants[who].effects:
         if happened in effect.ends:
-            return drop(draft, who, lambda effect: happened in effect.ends)
-    return ()
+            gone += (effect,)
+        else:
+            kept += (effect,)
+    if gone:
+        draft.change(who, effects=kept)
+    return gone
 
 
 def _tick(draft: Draft, bearer: str, whose_turn: str) -> None:

@@ -86,7 +86,7 @@ def restated(combatant: Combatant) -> Combatant:
 
 
 def restate(draft: Draft, who: str) -> None:
-    before = draft[who]
+    before = draft.combatants[who]
     members, state = standing(before)
     if members == before.members and state == before.state:
         return
@@ -151,15 +151,17 @@ def suffer(draft: Draft, harm: Harmed, critical: int = 0, chosen: bool = False) 
 
 def take(draft: Draft, harm: Harmed, critical: int = 0) -> None:
     """Exactly so much."""
-    who, before = harm.who, draft[harm.who]
-    track = track_for(before, harm.track)
+    who = harm.who
+    before = draft.combatants[who]
+    traits = before.traits
+    track = harm.track if traits.has_strain else "wounds"
     draft.announce(replace(harm, track=track_called(before, track)))
     if track == "strain":
         draft.change(who, strain=before.strain + harm.amount)
     else:
         draft.change(who, wounds=max(before.wounds, min(most_wounds(before), before.wounds + harm.amount)))
     restate(draft, who)
-    if track == "wounds" and before.traits.has_strain and not before.traits.is_group and before.state != "dead":
+    if track == "wounds" and traits.has_strain and not traits.is_group and before.state != "dead":
         _owe_for_crossing(draft, before, critical)
 
 
@@ -226,7 +228,8 @@ def suffer_from(draft: Draft, who: str, effect: Effect, at: Moment) -> None:
 
 def suffer_at(draft: Draft, who: str, at: Moment) -> None:
     """Take what burns, bleeds, wearies or mends someone at this moment."""
-    for each in features_of(draft.state, draft.combatants[who]).at.get(at, ()):
+    one = draft.combatants[who]
+    for each in features_of(draft.state, one).at.get(at, ()) if one.talents or one.abilities else ():
         suffer_from(draft, who, Effect(name=each.label, rank=each.feature.rank, modifiers=each.row.modifiers), at)
     for effect in draft.combatants[who].effects:
         if has_one_at(effect.modifiers, at):

@@ -1,6 +1,5 @@
 """A flier in the air falls when it is knocked prone, immobilized or out."""
 
-from rules.core.events import touched
 from rules.core.facts import ConditionEnded
 from rules.genesys.model import effects, stats
 from rules.genesys.model.state import Draft, State
@@ -18,7 +17,7 @@ def _fall(draft: Draft, who: str) -> None:
 
 def bring_down(draft: Draft, _: str) -> None:
     """After any command. Nobody's height is kept, so it is a short fall."""
-    for who in touched(draft.before, draft.state):
+    for who in draft.touched():
         if who.effects and stats.has(who, "flying"):
             if who.state != "up" or stats.has(who, "prone") or stats.has(who, "immobilized"):
                 effects.drop_condition(draft, who.name, "flying")

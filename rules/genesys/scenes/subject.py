@@ -5,6 +5,7 @@ from rules.genesys.combat import reference
 from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.model.rows import Fall, FearRow
 from rules.genesys.model.state import Combatant, Draft, State
+from rules.genesys.model.stats import flagged
 from rules.genesys.scenes import fear, flying, talking, verbs
 from rules.genesys.scenes.hazards import suffocate
 from rules.genesys.turn import rolls
@@ -61,6 +62,11 @@ def _pages(state: State) -> list[Page]:
     ]
 
 
+def _could_suffocate(state: State) -> bool:
+    """Only the GM, or what befalls a vehicle, takes anyone's air."""
+    return any(who.aboard or flagged(who, "suffocating") for who in state.combatants.values())
+
+
 SUBJECT = Subject(
     verbs=verbs.verb,
     on={
@@ -71,7 +77,7 @@ SUBJECT = Subject(
         "faces fear": fear.face,
         "command ends": flying.bring_down,
     },
-    only_if={"command ends": flying.could_be_in_the_air},
+    only_if={"command ends": flying.could_be_in_the_air, "turn starts": _could_suffocate},
     pages=_pages,
     report=_report,
     describe=_describe,

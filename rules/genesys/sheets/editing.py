@@ -279,7 +279,8 @@ class Edit(Command, frozen=True):
         if not self.options:
             raise Refusal("Say what to change, as in soak=4.")
         before = draft[self.who]
-        after = draft.combatants[self.who] = self.completed(edited(before, self.options))
+        after = self.completed(edited(before, self.options))
+        draft.put(self.who, after)
         if after.traits.is_vehicle != before.traits.is_vehicle:
             raise Refusal("A person cannot be made a vehicle, nor a vehicle a person.")
         if "skills" in self.options:

@@ -105,7 +105,7 @@ class Learn(Command, frozen=True):
         talents = tuple(learnt if each is known else each for each in who.talents) if known else (*who.talents, learnt)
         for what, by in adds:
             who = _raised(who, what, by)
-        draft.combatants[self.who] = tracks.restated(replace(who, talents=talents))
+        draft.put(self.who, tracks.restated(replace(who, talents=talents)))
         changes = ", ".join(f"{what} {by:+d}" for what, by in adds)
         draft.log(Learnt(self.who, learnt.written.partition(":")[0], changes), public=draft.in_party(self.who))
 

@@ -38,18 +38,21 @@ def can_act(state: State, who: Combatant) -> bool:
 
 
 def use_action(draft: Draft, who: str, doing: str) -> None:
-    require_up(draft, who, doing)
-    if why := _hindrance(draft[who], "no action"):
+    one = draft.combatants[who]
+    if one.state != "up":
+        require_up(draft, who, doing)
+    if one.effects and (why := _hindrance(one, "no action")):
         draft.forbid(f"{who} cannot {doing}: {why}.")
-    if (draft.state.active != who or draft.state.turn.action) and effects.use_up(draft, who, "extra action"):
+    state = draft.state
+    if (state.active != who or state.turn.action) and effects.use_up(draft, who, "extra action"):
         return
-    if draft.state.active != who:
+    if state.active != who:
         draft.forbid(f"{who} cannot {doing}: it is not their turn.")
         return
-    if draft.state.turn.action:
+    if state.turn.action:
         draft.forbid(Advised(f"{who} cannot {doing}: this turn's action is used.", "`next` ends the turn."))
     draft.paid.append(_THE_ACTION)
-    draft.set(turn=replace(draft.state.turn, action=True))
+    draft.state = replace(state, turn=replace(state.turn, action=True))
 
 
 def after_action(draft: Draft, who: str) -> None:
@@ -59,9 +62,9 @@ def after_action(draft: Draft, who: str) -> None:
 
 def _payment(turn: Turn, who: Combatant, pay: str = "") -> tuple[Payment, Turn]:
     """The cheapest way to pay for one more maneuver, and the turn after it."""
-    turn = replace(turn, maneuvers=turn.maneuvers + 1)
     if not turn.free_used and not flagged(who, "no free maneuver"):
-        return "free", replace(turn, free_used=True)
+        return "free", replace(turn, maneuvers=turn.maneuvers + 1, free_used=True)
+    turn = replace(turn, maneuvers=turn.maneuvers + 1)
     if not turn.strained and flagged(who, "hasted"):
         return "hasted", replace(turn, strained=True)
     if turn.bought and pay != "strain":
@@ -94,8 +97,10 @@ def maneuver_price(state: State, who: Combatant) -> str:
 
 
 def use_maneuver(draft: Draft, who: str, doing: str, pay: str = "") -> None:
-    require_up(draft, who, doing)
-    if why := _hindrance(draft[who], "no maneuver"):
+    one = draft.combatants[who]
+    if one.state != "up":
+        require_up(draft, who, doing)
+    if one.effects and (why := _hindrance(one, "no maneuver")):
         draft.forbid(f"{who} cannot {doing}: {why}.")
     turn = draft.state.turn
     if draft.state.active != who:
@@ -108,18 +113,18 @@ def use_maneuver(draft: Draft, who: str, doing: str, pay: str = "") -> None:
     draft.paid.append(_A_MANEUVER)
     if turn.maneuvers >= MOST_MANEUVERS:
         draft.forbid(f"{who} cannot {doing}: two maneuvers is the most in a turn.")
-    elif turn.maneuvers >= most_maneuvers(draft[who]):
-        draft.forbid(f"{who} cannot {doing}: {flagged(draft[who], 'one maneuver')} allows one maneuver in a turn.")
+    elif turn.maneuvers and turn.maneuvers >= most_maneuvers(one):
+        draft.forbid(f"{who} cannot {doing}: {flagged(one, 'one maneuver')} allows one maneuver in a turn.")
     elif pay == "action":
         use_action(draft, who, f"{doing} in place of the action")
     else:
-        payment, after = _payment(turn, draft[who], pay)
+        payment, after = _payment(turn, one, pay)
         if payment == "strain":
-            advice = "End the line with pay=action to give up the action." if can_act(draft.state, draft[who]) else ""
+            advice = "End the line with pay=action to give up the action." if can_act(draft.state, one) else ""
             if turn.strained:
                 draft.forbid(Advised(f"{who} cannot {doing}: strain buys one maneuver in a turn.", advice))
             tracks.pay_strain(draft, who, MANEUVER_STRAIN, "a maneuver", advice)
-        draft.set(turn=after)
+        draft.state = replace(draft.state, turn=after)
         return
     draft.set(turn=replace(draft.state.turn, maneuvers=turn.maneuvers + 1))
 
@@ -131,7 +136,7 @@ def require_other(who: str, other: str, doing: str) -> None:
 
 def freed_by(state: State, who: Combatant, maneuver: str) -> Running | None:
     """The feature that would make this maneuver free now."""
-    if state.active != who.name:
+    if state.active != who.name or not (who.talents or who.abilities):
         return None
     for each in running(state, who):
         if maneuver in each.row.frees and not is_used_up(state, who, each.feature.key):

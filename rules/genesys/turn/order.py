@@ -27,19 +27,23 @@ def rank_of(slot: Slot) -> tuple[int, int, bool]:
 
 
 def turns_left(state: State, who: Combatant) -> int:
-    left = (len(who.initiative) or 1) - state.acted.count(who.name)
-    return left if left > 0 and who.fighting and who.takes_a_slot else 0
+    left = len(who.initiative) or 1
+    if who.name in state.acted:
+        left -= state.acted.count(who.name)
+    return left if left > 0 and who.state == "up" and not who.waiting and who.takes_a_slot else 0
 
 
 def ready(state: State, side: str) -> list[Combatant]:
     """Those of a side who have not yet acted."""
-    return [c for c in state.combatants.values() if c.side == side and turns_left(state, c) > 0]
+    return [c for c in state.combatants.values() if c.side == side and turns_left(state, c)]
 
 
 def _is_reserved(state: State, at: int) -> bool:
     """Whether only whoever rolled it can take a slot: in a fixed order, and for someone conjured."""
-    roller = state.combatants.get(state.slots[at].roller)
-    return state.house.initiative == "fixed" or state.slots[at].spare or bool(roller and roller.summoner)
+    slot = state.slots[at]
+    if slot.spare or state.house.initiative == "fixed":
+        return True
+    return slot.roller in state.combatants and bool(state.combatants[slot.roller].summoner)
 
 
 def _owner(state: State, at: int) -> Combatant | None:
@@ -62,8 +66,12 @@ def candidates(state: State) -> list[Combatant]:
     if _is_reserved(state, state.slot):
         owner = _owner(state, state.slot)
         return [owner] if owner else []
-    found = ready(state, state.slots[state.slot].side)
-    return [c for c in found if not c.summoner and not (stats.flagged(c, "last slot") and _must_wait(state, c))]
+    side, found = state.slots[state.slot].side, []
+    for who in state.combatants.values():
+        if who.side == side and not who.summoner and turns_left(state, who):
+            if not (who.effects and stats.flagged(who, "last slot") and _must_wait(state, who)):
+                found.append(who)
+    return found
 
 
 def _turn_starts(draft: Draft, who: str) -> None:
@@ -80,13 +88,12 @@ def end_turn(draft: Draft) -> None:
     state = draft.state
     if state.active:
         effects.tick(draft, state.active)
-        if draft[state.active] is not draft.before.combatants.get(state.active):
+        if state.active in draft.changed:
             tracks.restate(draft, state.active)
     for name, combatant in draft.combatants.items():
         if combatant.effects:
             effects.trigger(draft, name, "this turn")
-    rolls.close_all(draft)
-    draft.set(active=None, turn=Turn())
+    draft.state = replace(rolls.all_closed(draft.state), active=None, turn=Turn())
 
 
 def _count_down_doom(draft: Draft, who: str) -> None:
@@ -102,8 +109,8 @@ def _end_round(draft: Draft) -> None:
     for name, combatant in list(draft.combatants.items()):
         if not combatant.effects or not combatant.present:
             continue
-        is_incapacitated = combatant.state == "out" and combatant.traits.has_strain
-        if name not in draft.state.acted and (is_incapacitated or combatant.traits.is_vehicle):
+        traits = combatant.traits
+        if name not in draft.state.acted and (traits.is_vehicle or (combatant.state == "out" and traits.has_strain)):
             # They take no turn, but still burn and bleed.
             _turn_starts(draft, name)
             effects.tick(draft, name)
@@ -148,7 +155,7 @@ def _advance(draft: Draft) -> None:
     if at is None:
         _end_round(draft)
         at = _next_open(draft.state, 0)
-    draft.set(slot=at or 0)
+    draft.state = replace(draft.state, slot=at or 0)
 
 
 def pass_over(draft: Draft) -> None:
@@ -193,7 +200,7 @@ class TakeTurn(Command, frozen=True):
         elif who.side != slot.side:
             others = listed(c.name for c in candidates(state))
             draft.forbid(f"This slot belongs to the {slot.side.upper()}s: {others or 'nobody'} can take it.")
-        elif who.fighting and turns_left(state, who) <= 0:
+        elif not turns_left(state, who) and who.fighting:
             draft.forbid(f"{who.name} has already acted this round.")
         elif (source := stats.flagged(who, "last slot")) and _must_wait(state, who):
             draft.forbid(f"{who.name} can only take the side's last slot ({source}).")
@@ -202,7 +209,7 @@ class TakeTurn(Command, frozen=True):
             replace(slot, taken=self.who, round=state.round),
             *state.slots[state.slot + 1 :],
         )
-        draft.set(active=self.who, acted=(*state.acted, self.who), slots=slots, turn=Turn())
+        draft.state = replace(draft.state, active=self.who, acted=(*state.acted, self.who), slots=slots, turn=Turn())
         draft.announce(TurnBegan(self.who))
         _turn_starts(draft, self.who)
 

@@ -124,18 +124,20 @@ def opened(roll: Roll) -> Roll:
     return replace(roll, open=True, left=left + "l" * roll.light + "n" * roll.dark)
 
 
-def _is_pending(roll: Roll) -> bool:
-    return roll.open and bool(roll.left or roll.hits)
-
-
 def keep(draft: Draft, roll: Roll) -> None:
     """A new roll takes the place of its owner's last. Those of others stay for as long as something is pending."""
-    others = [other for other in draft.state.rolls if other.open and other.who != roll.who and _is_pending(other)]
-    draft.set(rolls=(*others, roll))
+    kept: tuple[Roll, ...] = ()
+    for other in draft.state.rolls:
+        if other.open and other.who != roll.who and (other.left or other.hits):
+            kept += (other,)
+    draft.state = replace(draft.state, rolls=(*kept, roll))
 
 
 def update(draft: Draft, who: str, /, **values: object) -> None:
-    draft.set(rolls=tuple([replace(roll, **values) if roll.who == who else roll for roll in draft.state.rolls]))
+    rolls: tuple[Roll, ...] = ()
+    for roll in draft.state.rolls:
+        rolls += (replace(roll, **values) if roll.who == who else roll,)
+    draft.state = replace(draft.state, rolls=rolls)
 
 
 def open_rolls(state: State) -> list[Roll]:
@@ -169,9 +171,8 @@ def _closed(roll: Roll) -> Roll:
     )
 
 
-def close_all(draft: Draft) -> None:
-    if latest := draft.state.roll:
-        draft.set(rolls=(_closed(latest),), paused=())
+def all_closed(state: State) -> State:
+    return replace(state, rolls=(_closed(state.rolls[-1]),), paused=()) if state.rolls else state
 
 
 def close_around(draft: Draft, who: str) -> None:

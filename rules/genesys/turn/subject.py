@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from rules.core.events import touched
 from rules.core.game import Page, Subject
 from rules.genesys.dice.faces import FACES, NAMES
 from rules.genesys.model import effects, tracks
@@ -63,21 +62,23 @@ def _end_what_cannot_last(draft: Draft, who: Combatant) -> None:
 
 
 def _settle_effects(draft: Draft) -> None:
-    before, concerned = draft.before.combatants, touched(draft.before, draft.state)
-    for who in concerned:
-        if not who.fighting:
-            concerned = list(draft.combatants.values())
+    before, concerned = draft.before.combatants, []
+    for name, who in draft.changed.items():
+        if who.state != "up" or who.waiting:
+            concerned = list(draft.combatants)
             break
-    for who in concerned:
-        if who.effects:
-            _end_what_cannot_last(draft, who)
+        if name not in before or who.effects is not before[name].effects:
+            concerned.append(name)
+    for name in concerned:
+        if (one := draft.combatants.get(name)) and one.effects:
+            _end_what_cannot_last(draft, one)
         # An effect that has come or gone may have kept them up.
-        if draft.combatants[who.name].effects is not before.get(who.name, who).effects:
-            tracks.restate(draft, who.name)
+        if one and draft.combatants[name].effects is not before.get(name, one).effects:
+            tracks.restate(draft, name)
 
 
 def _step_ends(draft: Draft, _: str) -> None:
-    if draft.has_changed_anyone:
+    if draft.changed:
         _settle_effects(draft)
     if draft.state.active is None:
         order.pass_over(draft)

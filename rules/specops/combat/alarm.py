@@ -72,5 +72,5 @@ class Wake(Command, frozen=True):
         if not woken:
             raise Refusal(f"{listed(self.who, 'and')}: already awake." if self.who else "Nobody is unaware.")
         for name in woken:
-            draft.combatants[name] = harm.without(draft[name], UNAWARE)
+            draft.put(name, harm.without(draft[name], UNAWARE))
         draft.log(Woke(woken))

@@ -184,7 +184,7 @@ class Use(Command, frozen=True, kw_only=True):
         if self.tile:
             draft.set(smoke=(*draft.state.smoke, Smoke(self.tile, rounds)))
         for name in self.targets:
-            draft.combatants[name] = harm.with_effect(draft, draft[name], Effect(IN_SMOKE, turns=rounds))
+            draft.put(name, harm.with_effect(draft, draft[name], Effect(IN_SMOKE, turns=rounds)))
         draft.announce(SmokeSpread(self.tile, self.targets))
 
 

@@ -77,7 +77,7 @@ def dead(soldier: Soldier) -> Soldier:
 
 def wake(draft: Draft, who: str) -> Soldier:
     if draft[who].effect(UNAWARE):
-        draft.combatants[who] = without(draft[who], UNAWARE)
+        draft.put(who, without(draft[who], UNAWARE))
     return draft[who]
 
 
@@ -119,7 +119,7 @@ def healed(soldier: Soldier, amount: int) -> Soldier:
 def become(draft: Draft, after: Soldier) -> None:
     """Put a changed soldier in place, and say what is new about them."""
     name, before = after.name, draft[after.name]
-    draft.combatants[name] = after
+    draft.put(name, after)
     if after.state != before.state:
         draft.announce({"dead": Died(name), "out": WentOut(name), "up": GotUp(name)}[after.state])
     if after.effect(BLEEDING) and not before.effect(BLEEDING):
@@ -147,7 +147,7 @@ def turn_ends(draft: Draft, who: str) -> None:
             kept.append(replace(effect, begun=False))
         elif effect.turns != 1:
             kept.append(replace(effect, turns=max(0, effect.turns - 1)))
-    draft.combatants[who] = replace(soldier, effects=tuple(kept))
+    draft.put(who, replace(soldier, effects=tuple(kept)))
 
 
 class Damage(Command, frozen=True):
@@ -210,5 +210,5 @@ class Clear(Command, frozen=True):
     def resolve(self, draft: Draft) -> None:
         for by in draft[self.who].pinned_by if self.name == "suppressed" else ():
             draft.change(by, suppressing="")
-        draft.combatants[self.who] = without(draft[self.who], self.name)
+        draft.put(self.who, without(draft[self.who], self.name))
         draft.log(ConditionEnded(self.who, self.name), public=draft.in_party(self.who))

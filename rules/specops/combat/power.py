@@ -189,7 +189,7 @@ class Stabilize(Command, frozen=True):
         if not beside(draft[self.who], draft[self.patient]):
             draft.forbid(f"{self.who} must be next to {self.patient} to stabilize them.")
         order.use_action(draft, self.who, "stabilize")
-        draft.combatants[self.patient] = harm.without(draft[self.patient], harm.BLEEDING)
+        draft.put(self.patient, harm.without(draft[self.patient], harm.BLEEDING))
         draft.announce(Stabilized(self.who, self.patient))
 
 

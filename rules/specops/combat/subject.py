@@ -13,7 +13,7 @@ def _fight_ends(draft: Draft, _: str) -> None:
     dice.close_all(draft)
     order.refill(draft)
     for name, soldier in draft.combatants.items():
-        draft.combatants[name] = replace(harm.without(soldier, harm.BLEEDING), suppressing="")
+        draft.put(name, replace(harm.without(soldier, harm.BLEEDING), suppressing=""))
     draft.set(dash=None, smoke=())
 
 

@@ -114,5 +114,5 @@ class Edit(Command, frozen=True):
             require_room(draft.state, self.who, after.at)
         elif after.at:
             grid.on_map(draft.state.map, after.at)
-        draft.combatants[self.who] = after
+        draft.put(self.who, after)
         draft.log(Corrected(self.who, self.options))

@@ -76,7 +76,8 @@ def stop_at(state: State, who: Soldier, steps: list[Tile]) -> tuple[Tile, list[s
 def complete(draft: Draft, dash: Dash) -> None:
     if dash.to and draft[dash.who].at and fog.is_foggy(draft.state):
         fog.look_on_the_way(draft, draft[dash.who], way_to(draft.state, draft[dash.who], tile_of(dash.to), 2))
-    soldier = draft.combatants[dash.who] = arrived(draft.state, draft[dash.who], dash)
+    soldier = arrived(draft.state, draft[dash.who], dash)
+    draft.put(dash.who, soldier)
     draft.announce(Moved(dash.who, soldier.at if dash.to else "", dash.cover))
 
 
