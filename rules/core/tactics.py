@@ -13,7 +13,7 @@ from rules.core.facts import Fact
 from rules.core.options import Offering
 from rules.core.price import Price
 from rules.core.refusal import Refusal
-from rules.core.state import C, Fight, S
+from rules.core.state import C, S
 
 # In a crowd, the tactics weigh only so many of those who could act, and so many of their nearest enemies.
 MOST_WEIGHED = 6
@@ -200,10 +200,6 @@ class Tactics(Generic[S, C]):
         return merge(*(self.plans(state, who) for who in actors), key=lambda plan: -plan.worth)
 
 
-def _is_up(state: Fight, name: str) -> bool:
-    return name in state.combatants and state.combatants[name].fighting
-
-
 class Player(Generic[S, C]):
     """Carries plans out. `attempt` plays a command, and is false if the rules refuse it.
 
@@ -246,31 +242,36 @@ class Player(Generic[S, C]):
 
     def turn(self, plan: Plan | None) -> Iterator[list[Response]]:
         """With no plan, as when nobody can take the slot, the fight only moves on."""
-        tactics, now = self.tactics, self.now
-        if tactics.is_anything_open(planned_in := now()):
+        tactics, state = self.tactics, self.now()
+        if tactics.is_anything_open(state):
             yield from self._settle(self._already_open)
-            if plan and now() is not planned_in:
-                plan = tactics.still_possible(now(), plan)
+            if plan and self.now() is not state:
+                plan = tactics.still_possible(self.now(), plan)
+            state = self.now()
         if plan is None:
             self.attempt(tactics.end_turn())
             return
-        if now().active is None:
+        if state.active is None:
             self.attempt(tactics.take_turn(plan.who))
+            state = self.now()
         for step in plan.steps:
-            state = now()
-            if state.active != plan.who or not _is_up(state, plan.who):
+            if state.active != plan.who or state.combatants[plan.who].state != "up":
                 break
-            if step.command is plan.rolled and plan.target and not _is_up(state, plan.target):
-                # What came before it has felled them.
-                yield from self.turn(next(tactics.suggestions(state)))
-                return
-            if step.command is plan.rolled and tactics.has_defenses(plan.target):
-                self.attacked = plan.target
-                yield from self._settle(lambda state: tactics.defenses(state, plan))
-                self.attacked = ""
-            if self.attempt(step.command) and tactics.is_anything_open(now()):
+            if plan.target and step.command is plan.rolled:
+                if plan.target not in state.combatants or state.combatants[plan.target].state != "up":
+                    # What came before it has felled them.
+                    yield from self.turn(next(tactics.suggestions(state)))
+                    return
+                if tactics.has_defenses(plan.target):
+                    self.attacked = plan.target
+                    yield from self._settle(lambda state: tactics.defenses(state, plan))
+                    self.attacked = ""
+            is_played = self.attempt(step.command)
+            state = self.now()
+            if is_played and tactics.is_anything_open(state):
                 yield from self._settle(tactics.answers)
-        if now().active == plan.who:
+                state = self.now()
+        if state.active == plan.who:
             self.attempt(tactics.end_turn())
 
     def play_through(self, plan: Plan | None) -> None:

@@ -73,8 +73,8 @@ def _difficulty(state: State, who: Combatant, weapon: Weapon, target: Combatant,
 
 def _weapon_parts(situation: Situation, weapon: Weapon) -> list[Part]:
     parts = moments.parts_of(moments.of_weapon(situation, "pool"))
-    wear = WEAR[situation.state.combatants.get(weapon.mount, situation.who).wear.get(weapon.name, 0)]
-    if wear in _WORN:
+    owner = situation.state.combatants[weapon.mount] if weapon.mount else situation.who
+    if owner.wear and (wear := WEAR[owner.wear.get(weapon.name, 0)]) in _WORN:
         parts.append(Part(_WORN[wear], f"{wear} damage"))
     return parts
 
@@ -107,11 +107,13 @@ def _target_parts(situation: Situation, target: Combatant, weapon: Weapon, zone:
         parts.append(Part("<p", "larger target"))
     elif larger <= -2:
         parts.append(Part("+p", "smaller target"))
-    parts += moments.parts_of(moments.of_features(situation, "pool", against=True))
+    is_asked = moments.could_ask(situation.state, target, "pool")
+    if is_asked:
+        parts += moments.parts_of(moments.of_features(situation, "pool", against=True))
     if defense := _defense(situation, target, zone):
-        has_zones = len(zones.names(situation.state.setting, target)) > 1
+        has_zones = target.traits.is_vehicle and len(zones.names(situation.state.setting, target)) > 1
         parts.append(Part("+" + "k" * defense, zones.stat_of(zone) if has_zones else "defense"))
-    return parts + moments.parts_of(moments.of_effects(situation, "pool", against=True))
+    return parts + moments.parts_of(moments.of_effects(situation, "pool", against=True)) if is_asked else parts
 
 
 def _bystander(state: State, who: Combatant, target: Combatant, weapon: Weapon) -> str:
@@ -187,7 +189,10 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
             return (as_wielded(state, who, self.weapon, target),)
         if not self.weapons:
             return (usual_weapon(state, who, target),)
-        return tuple([as_wielded(state, who, in_the_arsenal(state, who, name), target) for name in self.weapons])
+        found: tuple[Weapon, ...] = ()
+        for name in self.weapons:
+            found += (as_wielded(state, who, in_the_arsenal(state, who, name), target),)
+        return found
 
     def situation(self, state: State) -> Situation:
         return striking(state, state.combatants[self.who], state.combatants[self.target], self.wielded(state)[0])
@@ -201,11 +206,12 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
         first = weapons[0]
         kind = kind_of(first)
         bystander = _bystander(state, who, target, first)
-        if self._repeats(who) and (last := rolls.open_roll(state, self.who)):
+        if who.effects and self._repeats(who) and (last := rolls.open_roll(state, self.who)):
             parts = [Part("+" + last.pool + last.automatic, "the same pool again")]
             return AttackPlan(weapons, [*parts, Part(self.extras.dice, "GM")], [], bystander)
 
-        ability, skill, stat = skill_part(state, who, *[weapon.skill or "Ranged" for weapon in weapons])
+        second_skill = (weapons[1].skill or "Ranged",) if len(weapons) > 1 else ()
+        ability, skill, stat = skill_part(state, who, first.skill or "Ranged", *second_skill)
         band = distances.band(who, target)
         for name in self.others:
             band = max(band, distances.band(who, state.combatants[name]))
@@ -229,7 +235,7 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
         if self.autofire:
             situation = situation.also("auto-fire")
         parts += _weapon_parts(situation, first)
-        parts += _target_parts(situation, target, first, self._zone(state))
+        parts += _target_parts(situation, target, first, self.zone or zones.usual(state, who, target))
         parts += own_parts(situation, self.extras)
         return AttackPlan(weapons, parts, self._problems(state, weapons), bystander)
 
@@ -244,14 +250,15 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
 
     def _problems(self, state: State, weapons: tuple[Weapon, ...]) -> list[str]:
         who, target, first = state.combatants[self.who], state.combatants[self.target], weapons[0]
-        found = []
+        found: list[str] = []
         for weapon in weapons:
-            found.append(why_unusable(state, who, weapon))
-            for name in (self.target, *self.others):
+            found += why_unusable(state, who, weapon), why_out_of_reach(who, weapon, target)
+            for name in self.others:
                 found.append(why_out_of_reach(who, weapon, state.combatants[name]))
-        if not target.present or (target.state == "out" and not target.traits.has_strain):
+        if target.waiting or target.state == "dead" or (target.state == "out" and not target.traits.has_strain):
             found.append(f"{target.name} is not in the fight.")
-        found.append(crews.why_shut_in(target, who))
+        if target.aboard:
+            found.append(crews.why_shut_in(target, who))
         if (
             who.aboard
             and not (who.exposed or first.mount)
@@ -282,7 +289,7 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
             if weapon.damage is None:
                 advice = f'weapon "{who}" "{weapon.name}" damage=6 crit=3 gives them.'
                 raise Refusal(Advised(f"{weapon.name} has no numbers yet.", advice))
-        if self._repeats(draft[who]):
+        if self._repeats(draft.combatants[who]):
             require_up(draft, who, "attack")
             effects.use_up(draft, who, "extra attack")
         else:
@@ -297,23 +304,28 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
         roll = make_check(draft, about, first.skill or "Ranged", plan.parts, self.extras)
         self.wear_off(draft, plan.weapons)
 
-        roll = replace(roll, targets=(self.target, *self.others), weapons=plan.weapons)
-        strike(draft, replace(roll, autofire=self.autofire, stun=self.stun, called=called), self.damage)
+        targets = self.target, *self.others
+        roll = replace(
+            roll, targets=targets, weapons=plan.weapons, autofire=self.autofire, stun=self.stun, called=called
+        )
+        strike(draft, roll, self.damage)
         after_action(draft, who)
 
     def wear_off(self, draft: Draft, weapons: tuple[Weapon, ...]) -> None:
         """What making the attack uses up, hit or miss."""
-        who = self.who
-        weapon_used = draft[who].last_weapon if self.weapon else weapons[0].name
-        if draft[who].last_target != self.target or draft[who].last_weapon != weapon_used:
-            draft.change(who, last_target=self.target, last_weapon=weapon_used)
-        if draft[self.target].traits.is_vehicle:
-            crews.change_craft(draft, self.target, struck=self._zone(draft.state))
-        effects.trigger(draft, who, "attack")
-        effects.trigger(draft, self.target, "attack against")
-        if stats.is_melee(weapons[0]):
-            effects.trigger(draft, self.target, "melee against")
-        if distances.engaged_enemies(draft.state, draft[who]) and not all(map(stats.is_melee, weapons)):
-            effects.put(draft, who, draft.state.setting.condition("exposed"))
+        who, target = draft.combatants[self.who], draft.combatants[self.target]
+        weapon_used = who.last_weapon if self.weapon else weapons[0].name
+        if who.last_target != target.name or who.last_weapon != weapon_used:
+            draft.change(who.name, last_target=target.name, last_weapon=weapon_used)
+        if target.traits.is_vehicle:
+            crews.change_craft(draft, target.name, struck=self._zone(draft.state))
+        if who.effects:
+            effects.trigger(draft, who.name, "attack")
+        if target.effects:
+            effects.trigger(draft, target.name, "attack against")
+            if stats.is_melee(weapons[0]):
+                effects.trigger(draft, target.name, "melee against")
+        if who.engagement and not all(map(stats.is_melee, weapons)) and distances.engaged_enemies(draft.state, who):
+            effects.put(draft, who.name, draft.state.setting.condition("exposed"))
         for weapon in weapons:
-            fire(draft, who, weapon)
+            fire(draft, who.name, weapon)

@@ -93,14 +93,14 @@ def reckon(
             base -= attachment.damage
             changes = [Applied(Modifier(at="damage", amount=attachment.damage), attachment.name), *changes]
     reckoning = Reckoning(base, changes, soak, "wounds")
-    is_ion = stats.quality_that(state.setting, weapon, "ionizes")
-    if stun or is_ion or stats.quality_that(state.setting, weapon, "deals strain"):
+    is_ion = weapon.qualities and stats.quality_that(state.setting, weapon, "ionizes")
+    if stun or is_ion or (weapon.qualities and stats.quality_that(state.setting, weapon, "deals strain")):
         reckoning = Reckoning(base, changes, soak, "strain", moments.total(tracks.strain_changes(state, target)))
     if target.traits.is_vehicle:
         return _on_a_vehicle(situation, reckoning, target, weapon)
     if is_ion and not is_marked_as(state, target, "droid"):
         return replace(reckoning, times=(0, "it is no droid"))
-    if is_vehicle_scale(state.setting, weapon):
+    if weapon.mount and is_vehicle_scale(state.setting, weapon):
         return replace(reckoning, times=(state.setting.vehicles.scale, "scale"))
     return reckoning
 
@@ -133,16 +133,17 @@ def land(
     draft: Draft, by: str, target: str, weapon: Weapon, successes: int, stun: bool, kind: HitKind = "aimed"
 ) -> Hit:
     """One hit. Soak counts once for each."""
-    state, victim = draft.state, draft[target]
-    reckoning = reckon(state, draft[by], victim, weapon, stun, kind)
+    state, who, victim = draft.state, draft.combatants[by], draft.combatants[target]
+    reckoning = reckon(state, who, victim, weapon, stun, kind)
     damage = reckoning.damage(successes)
     cause = stats.quality_that(state.setting, weapon, "hits around") if kind == "blast" else weapon.name
     harm = Harmed(target, damage, reckoning.track, "hit", by, cause, reckoning.terms(successes))
     # Only a hit that takes them past the threshold makes a critical owed.
-    crosses = damage > stats.room(victim, "wounds")
-    critical = moments.total(critical_bonus(state, draft[by], victim, weapon)) if crosses else 0
+    crosses = victim.traits.has_strain and damage > stats.room(victim, "wounds")
+    critical = moments.total(critical_bonus(state, who, victim, weapon)) if crosses else 0
     interrupted = tracks.hurt(draft, harm, reckoning.soak, critical, reckoning.per_point)
-    _leave_conditions(draft, by, target, weapon)
+    if weapon.qualities or weapon.boons:
+        _leave_conditions(draft, by, target, weapon)
     if victim.effects and reckoning.changes:
         used = [each.source for each in reckoning.changes]
         effects.drop(draft, target, lambda effect: "hit" in effect.ends and effect.name in used)

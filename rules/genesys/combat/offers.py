@@ -27,11 +27,11 @@ class SpendOffer(Struct, frozen=True, gc=False):
 
     def price(self, left: str, rare_first: bool = False) -> str | None:
         """The symbols that would pay for it, or None if too few are left."""
-        common, rare = self.symbols
-        cost, dear = self.row.cost, rare * self.row.rare
-        if cost is not None and not (rare_first and cost) and left.count(common) >= cost:
-            return common * cost
-        return dear if left.count(rare) >= len(dear) else None
+        row = self.row
+        common, rare = ("h", "d") if row.bad else ("a", "t")
+        if row.cost is not None and not (rare_first and row.cost) and left.count(common) >= row.cost:
+            return common * row.cost
+        return rare * row.rare if left.count(rare) >= row.rare else None
 
     def price_in_words(self) -> str:
         common, rare = ("threat", "despair") if self.row.bad else ("advantage", "triumph")
@@ -41,7 +41,10 @@ class SpendOffer(Struct, frozen=True, gc=False):
 
 def critical_hit(roll: Roll) -> Hit | None:
     """The hit that the next critical would belong to: each has one roll."""
-    return next((hit for hit in roll.hits if hit.dealt and not hit.critical), None)
+    for hit in roll.hits:
+        if not hit.critical and hit.dealt:
+            return hit
+    return None
 
 
 def _why_no_critical(state: State, roll: Roll) -> str:

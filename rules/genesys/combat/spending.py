@@ -110,16 +110,14 @@ class Spend(Command, frozen=True, kw_only=True):
         return price or ""
 
     def _log(self, draft: Draft, roll: Roll, offer: SpendOffer, paid: str) -> None:
-        spent = Spent(roll.who, paid, offer.row.label)
-        spent = (
-            replace(spent, on=self.subject) if self.subject in draft.combatants else replace(spent, thing=self.subject)
-        )
+        on, thing = (self.subject, "") if self.subject in draft.combatants else ("", self.subject)
+        spent = Spent(roll.who, paid, offer.row.label, on, thing)
         # A quality's rating is one of the enemy's numbers.
         gives_away = offer.weapon is not None and not draft.in_party(roll.who)
         draft.log(spent, public=not (roll.secret or gives_away or offer.row.asks in ("note", "motive")))
 
     def _buy(self, draft: Draft, roll: Roll, offer: SpendOffer) -> None:
-        who, target, row, setting = roll.who, roll.target, offer.row, draft.state.setting
+        who, target, row = roll.who, roll.target, offer.row
         if row.asks in ("ally", "enemy"):
             is_ally = draft[self.subject].side == draft[who].side
             if is_ally != (row.asks == "ally"):
@@ -135,7 +133,7 @@ class Spend(Command, frozen=True, kw_only=True):
             case "second" if roll.weapons:
                 activating.add_hit(draft, roll, target, roll.weapons[-1])
             case "hobble":
-                effects.put(draft, target, setting.condition("immobilized", "hobbled"))
+                effects.put(draft, target, draft.state.setting.condition("immobilized", "hobbled"))
             case "disarm" | "drop":
                 items.let_go(draft, target, self.subject)
             case "strain" if draft[who].traits.has_strain:
@@ -154,7 +152,7 @@ class Spend(Command, frozen=True, kw_only=True):
             case "lose" if lost := effects.use_up(draft, who, "from a maneuver"):
                 draft.log(BenefitLost(who, lost.name), public=effects.is_public(draft, who, lost.condition))
             case "fall":
-                effects.put(draft, who, setting.condition("prone"))
+                effects.put(draft, who, draft.state.setting.condition("prone"))
             case "jam" if roll.weapons:
                 items.change_weapon(draft, roll.weapons[0].mount or who, roll.weapons[0].name, empty=True)
             case "break" if roll.weapons:

@@ -35,9 +35,11 @@ def arsenal(state: State, who: Combatant) -> tuple[Weapon, ...]:
 
 
 def in_the_arsenal(state: State, who: Combatant, name: str) -> Weapon:
-    for weapon in (*mounted(state, who), *who.weapons, stats.UNARMED):
+    for weapon in mounted(state, who) + who.weapons if who.aboard else who.weapons:
         if weapon.name == name:
             return weapon
+    if name == stats.UNARMED.name:
+        return stats.UNARMED
     raise Refusal(f"{who.name} has no {name}.")
 
 
@@ -73,8 +75,9 @@ def why_unusable(state: State, who: Combatant, weapon: Weapon) -> str:
         return f"{weapon.name} is unusable ({WEAR[owner.wear[weapon.name]]})."
     if weapon.empty:
         return f"{weapon.name} is out of ammunition."
-    if (stock := stock_of(owner)) and (why := why_none_left(owner.name, stock, weapon.name)):
-        return why
+    if owner.stock or owner.gear or weapon.qualities:
+        if why := why_none_left(owner.name, stock_of(owner), weapon.name):
+            return why
     if weapon.qualities and (why := _why_not_ready(state, weapon)):
         return why
     if who.engagement and weapon.skill.startswith("Gunnery") and distances.engaged_enemies(state, who):
@@ -149,7 +152,8 @@ def fire(draft: Draft, who: str, weapon: Weapon) -> None:
         items.change_weapon(draft, who, weapon.name, ready_in_round=draft.state.round + 1)
         if draft[who].craft.directed:
             change_craft(draft, who, directed=draft[who].craft.directed - 1)
-    if stock_of(draft[who]).get(weapon.name) or draft[who].stock:
+    owner = draft.combatants[who]
+    if owner.stock or ((owner.gear or weapon.qualities) and stock_of(owner).get(weapon.name)):
         use_one(draft, who, weapon.name)
     if weapon.qualities and shots_left(setting, weapon) is not None:
         items.change_weapon(draft, who, weapon.name, fired=weapon.fired + 1)

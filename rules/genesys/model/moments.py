@@ -25,7 +25,7 @@ def is_a_boon(effect: Effect) -> bool:
 
 def of_weapon(situation: Situation, at: Moment) -> list[Applied]:
     found, weapon = [], situation.weapon
-    if weapon is None:
+    if weapon is None or not (weapon.qualities or weapon.attachments or weapon.boons):
         return []
     for name, rating in weapon.qualities.items():
         quality = situation.state.setting.qualities.get(name)
@@ -88,21 +88,30 @@ def of_auras(situation: Situation, at: Moment = "pool") -> list[Applied]:
 
 
 def could_ask(state: State, who: Combatant, at: Moment) -> bool:
-    """Whether a feature, an effect or an armor of theirs has a modifier for this moment."""
-    for armor in who.armor:
-        if has_one_at(armor.modifiers, at):
+    """Whether a feature, an effect, an armor or an attachment of theirs has a modifier for this moment."""
+    for effect in who.effects:
+        for modifier in effect.modifiers:
+            if modifier.at == at:
+                return True
+    for weapon in who.weapons:
+        if weapon.attachments:
             return True
-    return is_changed_at(who.effects, at) or at in features_of(state, who).at
+    for armor in who.armor:
+        if armor.attachments or has_one_at(armor.modifiers, at):
+            return True
+    return bool(who.talents or who.abilities) and at in features_of(state, who).at
 
 
 def own(situation: Situation, at: Moment) -> list[Applied]:
-    found = of_features(situation, at)
-    return found + of_effects(situation, at) if situation.who.effects else found
+    if not could_ask(situation.state, situation.who, at):
+        return []
+    return of_features(situation, at) + of_effects(situation, at)
 
 
 def targets(situation: Situation, at: Moment) -> list[Applied]:
-    found = of_features(situation, at, True)
-    return found + of_effects(situation, at, True) if situation.target and situation.target.effects else found
+    if not (situation.target and could_ask(situation.state, situation.target, at)):
+        return []
+    return of_features(situation, at, True) + of_effects(situation, at, True)
 
 
 def healing(situation: Situation, means: str) -> int:
@@ -135,7 +144,7 @@ def of_effects(situation: Situation, at: Moment, against: bool = False, lasting_
 def asked(situation: Situation, at: Moment) -> list[Applied]:
     """All that applies: the weapon's, its vehicle's, the doer's, and then the target's."""
     found, weapon = of_weapon(situation, at), situation.weapon
-    if weapon and weapon.mount in situation.state.combatants:
+    if weapon and weapon.mount and weapon.mount in situation.state.combatants:
         found += own(replace(situation, who=situation.state.combatants[weapon.mount]), at)
     if at == "damage":
         found += of_auras(situation, at)

@@ -61,7 +61,8 @@ def as_listed(combatant: Combatant, skill: str) -> str:
 
 
 def stat_of(setting: Setting, combatant: Combatant, skill: str) -> str:
-    skill = as_listed(combatant, skill)
+    if skill not in combatant.skills:
+        skill = as_listed(combatant, skill)
     stat = combatant.skill_stats.get(skill) or setting.skills.get(skill) or standard_stat(skill)
     if stat is None:
         near = closest(skill, setting.skills)
@@ -143,9 +144,9 @@ def characteristic(combatant: Combatant, stat: str, now: Circumstances | None = 
 
 def rank(combatant: Combatant, skill: str) -> int:
     """Plain Ranged, Melee or Knowledge also serves for its kinds."""
-    listed = combatant.skills.get(as_listed(combatant, skill))
+    listed = combatant.skills.get(skill)
     if listed is None:
-        listed = combatant.skills.get(base_skill(skill))
+        listed = combatant.skills.get(as_listed(combatant, skill), combatant.skills.get(base_skill(skill)))
     if listed is None:
         return 0
     return max(0, min(5, combatant.members - 1)) if combatant.traits.is_group else listed
@@ -209,7 +210,7 @@ def room(target: Combatant, track: str) -> int:
     """The most damage that leaves the target standing."""
     if track == "strain" and target.traits.has_strain:
         return strain_threshold(target) - target.strain
-    return wound_threshold(target) - target.wounds
+    return member_threshold(target) * target.count - target.wounds
 
 
 def is_usable(combatant: Combatant, weapon: Weapon) -> bool:
@@ -260,11 +261,13 @@ def defense_terms(
     setting: Setting, who: Combatant, stat: str, now: Circumstances | None = None
 ) -> list[tuple[int, str]]:
     """What "melee defense" or "ranged defense" is made of, each with its source."""
-    if is_compromised(who, "defenses"):
-        return [(0, "compromised")]
-    if source := flagged(who, "no defense"):
-        return [(0, source)]
-    changes = on_the_sheet(who.effects, stat, now or AtRest(who)) if who.effects else []
+    changes = []
+    if who.effects or who.state != "up":
+        if is_compromised(who, "defenses"):
+            return [(0, "compromised")]
+        if source := flagged(who, "no defense"):
+            return [(0, source)]
+        changes = on_the_sheet(who.effects, stat, now or AtRest(who))
     terms = [_best_defense(who, stat == "melee defense", changes)]
     for each in changes:
         if each.modifier.how == "add":
@@ -344,9 +347,9 @@ def is_compromised(vehicle: Combatant, component: Flag) -> bool:
 
 
 def soak(combatant: Combatant) -> int:
-    if is_compromised(combatant, "hull"):
-        return 0
-    return max(0, combatant.soak + changed_by_effects(combatant, "soak")) if combatant.effects else combatant.soak
+    if not combatant.effects and combatant.state == "up":
+        return combatant.soak
+    return 0 if is_compromised(combatant, "hull") else max(0, combatant.soak + changed_by_effects(combatant, "soak"))
 
 
 def band_named(text: str) -> str:

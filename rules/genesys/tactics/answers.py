@@ -84,29 +84,52 @@ def _qualities(state: State, roll: Roll, target: Combatant) -> tuple[list[str], 
     return before, after
 
 
-def spends(state: State, roll: Roll) -> Iterator[Response]:
-    roller, left = state.combatants[roll.who], roll.left
-    if "h" in left and roller.traits.has_strain and not roll.casting:
-        yield Response(
-            roll.who, Spend(word="suffer", times=left.count("h")), f"suffer {left.count('h')} strain for threat"
-        )
-    elif "h" in left and roll.casting:
+def _for_threat(state: State, roll: Roll) -> Iterator[Response]:
+    roller, threat = state.combatants[roll.who], roll.left.count("h")
+    if threat and roll.casting:
         has_strain_to_spare = stats.room(roller, "strain") > 2 * stats.room(roller, "wounds")
         word, track = ("drain", "strain") if has_strain_to_spare else ("sear", "wounds")
-        yield Response(roll.who, Spend(word=word, times=left.count("h")), f"suffer {track} for threat")
-    for word in _FOR_A_DESPAIR if "d" in left and not roll.casting else ():
+        yield Response(roll.who, Spend(word=word, times=threat), f"suffer {track} for threat")
+    elif threat and roller.traits.has_strain:
+        yield Response(roll.who, Spend(word="suffer", times=threat), f"suffer {threat} strain for threat")
+    for word in _FOR_A_DESPAIR if "d" in roll.left and not roll.casting else ():
         if (offer := offers.offer(state, roll, word)) and not offer.blocked:
             yield Response(roll.who, Spend(word=word, rare_first=True), f"for the despair: {offer.row.label}")
+
+
+def _on_the_target(state: State, roll: Roll) -> list[str]:
+    """What could be bought against whom it hit, in the order in which they would."""
+    hit = roll.hits[0]
+    target, crit = state.combatants[hit.target], hit.weapon.crit or 0
+    if not target.fighting:
+        return []
+    critical = ["crit"] if "t" in roll.left or len(roll.hits) > 1 or roll.left.count("a") >= crit else []
+    if len(roll.weapons) == 1 and not roll.weapons[0].qualities:
+        return critical
+    before, after = _qualities(state, roll, target)
+    return before + critical + after
+
+
+def _has_an_ally(state: State, who: Combatant) -> bool:
+    for other in state.combatants.values():
+        if other.side == who.side and other is not who and other.holds_the_field:
+            return True
+    return False
+
+
+def spends(state: State, roll: Roll) -> Iterator[Response]:
+    left = roll.left
+    if "h" in left or "d" in left:
+        yield from _for_threat(state, roll)
     if "a" not in left and "t" not in left:
         return
-    if roll.hits and roll.weapons and (target := state.combatants[roll.hits[0].target]).fighting:
-        before, after = _qualities(state, roll, target)
-        for word in (*before, "crit", *after):
-            offer = offers.offer(state, roll, word)
-            if offer and not offer.blocked and offer.price(left) is not None:
-                yield Response(roll.who, Spend(word=word), f"buy {'a critical' if word == 'crit' else word}")
+    for word in _on_the_target(state, roll) if roll.hits and roll.weapons else ():
+        offer = offers.offer(state, roll, word)
+        if offer and not offer.blocked and offer.price(left) is not None:
+            yield Response(roll.who, Spend(word=word), f"buy {'a critical' if word == 'crit' else word}")
     if advantage := left.count("a"):
+        roller = state.combatants[roll.who]
         if roller.strain and roller.traits.has_strain:
             yield Response(roll.who, Spend(word="strain", times=min(advantage, roller.strain)), "recover strain")
-        elif any(c.side == roller.side and c.holds_the_field and c is not roller for c in state.combatants.values()):
+        elif _has_an_ally(state, roller):
             yield Response(roll.who, Spend(word="boost-next", times=advantage), "pass on a boost")

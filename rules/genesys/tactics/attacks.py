@@ -46,6 +46,17 @@ class Attacker(Struct, frozen=True):
     held_by: str
 
 
+def as_a_target(who: Combatant) -> tuple[object, ...]:
+    """All about them that the weighing depends on, beside their range."""
+    thresholds, is_flying = (who.wound_threshold, who.strain_threshold), False
+    for effect in who.effects:
+        is_flying = is_flying or effect.condition == "flying"
+        for modifier in effect.modifiers:
+            if modifier.stat in ("wound threshold", "strain threshold"):
+                thresholds = stats.member_threshold(who), stats.strain_threshold(who)
+    return who.members, who.aboard, who.wounds, who.strain, thresholds, is_flying, bool(who.engagement)
+
+
 class Weighing:
     def __init__(self, sheets: Sheets, state: State, who: Combatant, attacker: Attacker) -> None:
         self.sheets, self.state, self.who, self.attacker, self.ready = sheets, state, who, attacker, attacker.ready

@@ -95,7 +95,7 @@ class Sheets:
         self.refused: dict[str, dict[str, str]] = {}
         self._foes: dict[str, list[Combatant]] = {}
         # Those who have been conjured since, each with their caster's name.
-        self._conjured: dict[str, tuple[str, Combatant]] = {}
+        self.conjured: dict[str, tuple[str, Combatant]] = {}
         self._ways: dict[str, Ways] = {}
         self._readiness: dict[tuple[object, ...], Readiness] = {}
         # For the planner: the attacks that it has weighed, by their attacker and then by their target.
@@ -106,13 +106,13 @@ class Sheets:
 
     def admit(self, state: State, who: Combatant) -> None:
         """Someone who has been conjured. In another play, another caster's creature may have had their name."""
-        if who.name in self.first.combatants or self._conjured.get(who.name, ("",))[0] == who.summoner:
+        if who.name in self.first.combatants or self.conjured.get(who.name, ("",))[0] == who.summoner:
             return
         creature = state.combatants[who.summoner].conjures or who
         sheet = replace(creature, name=who.name, side=who.side, count=1, members=1, summoner="")
-        if who.name in self._conjured and self._conjured[who.name][1] != sheet:
+        if who.name in self.conjured and self.conjured[who.name][1] != sheet:
             self._forget(who.name)
-        self._conjured[who.name] = who.summoner, sheet
+        self.conjured[who.name] = who.summoner, sheet
 
     def _forget(self, name: str) -> None:
         self.weighed.clear()
@@ -121,7 +121,7 @@ class Sheets:
                 del cache[key]
 
     def sheet(self, name: str) -> Combatant:
-        return self.first.combatants.get(name) or self._conjured[name][1]
+        return self.first.combatants.get(name) or self.conjured[name][1]
 
     def staged(self, who: Combatant, other: str, band: int) -> State:
         """The first sheets, in their turn, with the two at this range."""

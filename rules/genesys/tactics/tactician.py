@@ -63,14 +63,13 @@ class Tactician(Tactics[State, Combatant]):
         return float(odds(*assemble(command.parts(state))).success) if isinstance(command, PoolCommand) else None
 
     def has_defenses(self, who: str) -> bool:
-        return who in self._dodging or (bool(who) and who not in self.sheets.first.combatants)
+        return who in self._dodging or who in self.sheets.conjured
 
     def _could_be_answered(self, roll: Roll) -> bool:
         """Nothing is known beforehand of those who are conjured."""
-        for name in (roll.who, roll.target or roll.who):
-            if name in self._answering or name not in self.sheets.first.combatants:
-                return True
-        return False
+        if not (self._answering or self.sheets.conjured):
+            return False
+        return any(name in self._answering or name in self.sheets.conjured for name in (roll.who, roll.target))
 
     def is_anything_open(self, state: State) -> bool:
         if state.rolls and (roll := state.rolls[-1]).open and roll.who == state.active:
@@ -86,7 +85,7 @@ class Tactician(Tactics[State, Combatant]):
             yield from answers.defenses(state, plan, attack)
 
     def answers(self, state: State) -> Iterator[Response]:
-        roll = state.roll
+        roll = state.rolls[-1] if state.rolls else None
         if roll and roll.open and roll.who == state.active:
             if self._could_be_answered(roll):
                 yield from answers.features(state, roll)

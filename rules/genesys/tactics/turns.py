@@ -17,7 +17,7 @@ from rules.genesys.model.distances import ENGAGED, LONG
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.tactics import crewing
 from rules.genesys.tactics.approach import aim, move, spare_strain, stand, take_cover, using
-from rules.genesys.tactics.attacks import Attacker, Steps, WeighedAttack, Weighing
+from rules.genesys.tactics.attacks import Attacker, Steps, WeighedAttack, Weighing, as_a_target
 from rules.genesys.tactics.helping import Help, Helping
 from rules.genesys.tactics.trials import Trial
 from rules.genesys.turn import economy
@@ -88,9 +88,7 @@ class Planner:
         known = {} if who.aboard or who.riding else weighed.setdefault(attacker, {})
         for target in self.enemies:
             is_preferred = target.name in self.preferred
-            room = stats.room(target, "wounds"), stats.room(target, "strain")
-            place = distances.distance(who, target), bool(target.engagement), stats.has(target, "flying")
-            key = target.name, target.members, target.aboard, is_preferred, room, place
+            key = target.name, is_preferred, distances.distance(who, target), as_a_target(target)
             if (attacks := known.get(key)) is None:
                 attacks = known[key] = Weighing(self.sheets, self.state, who, attacker).attacks_on(target, is_preferred)
             found += attacks

@@ -68,7 +68,8 @@ def _place(draft: Draft, who: str, roll: Roll, second: bool) -> None:
 
 
 def _roll(draft: Draft, who: str, skill: str, extras: Extras, second: bool = False) -> Roll:
-    make_ready(draft, taking_initiative(draft.state, draft[who], skill), extras)
+    if extras.using or extras.without or draft.state.paused:
+        make_ready(draft, taking_initiative(draft.state, draft[who], skill), extras)
     parts = initiative_parts(draft.state, draft[who], skill, extras.dice)
     effects.trigger(draft, who, "initiative")
     roll = rolls.throw(

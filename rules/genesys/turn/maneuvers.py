@@ -117,8 +117,9 @@ class Aim(Maneuver, frozen=True, kw_only=True):
         return "aim", write.flag("limb", self.limb)
 
     def resolve(self, draft: Draft) -> None:
-        before = [effect for effect in self.spend(draft, "aim") if effect.condition == "aiming"]
-        twice = any(("called shot" in effect.flags) == self.limb for effect in before)
+        twice = False
+        for effect in self.spend(draft, "aim"):
+            twice = twice or (effect.condition == "aiming" and ("called shot" in effect.flags) == self.limb)
         effects.put(draft, self.who, _aim(draft.state.setting, self.limb, twice))
         draft.announce(Aimed(self.who, self.limb, twice))
 
@@ -233,14 +234,15 @@ class Move(Maneuver, frozen=True, kw_only=True):
         return "move", "closer" if self.direction < 0 else "away", write.several((self.other, *self.also)), self.flight
 
     def resolve(self, draft: Draft) -> None:
-        if vehicle := draft[self.who].aboard:
-            raise Refusal(f"{self.who} is aboard {vehicle}, and goes where it goes.")
-        if draft[self.who].effects or draft[self.who].features or self.flight:
+        who = draft[self.who]
+        if who.aboard:
+            raise Refusal(f"{self.who} is aboard {who.aboard}, and goes where it goes.")
+        if who.effects or who.talents or who.abilities or who.armor or self.flight:
             self._require_legs(draft)
         if self.flight == "fly":
             effects.put(draft, self.who, draft.state.setting.condition("flying"))
         self.spend(draft, "move")
-        if is_slowed(draft.state, draft[self.who]):
+        if who.effects and is_slowed(draft.state, draft[self.who]):
             replace(self, pay="").spend(draft, "cross difficult terrain")
         named = (self.other, *self.also)
         for name in self._left_in_turn(draft.state) if self.also else named:

@@ -54,7 +54,9 @@ def remember(draft: Draft, one: str, other: str, apart: tuple[int, int]) -> None
 def carry_along(draft: Draft) -> None:
     """Those who are aboard are as far from everyone as their vehicle is, and engaged with it and with each other."""
     for name, who in draft.combatants.items():
-        for other in draft.combatants if who.aboard else ():
+        if not who.aboard:
+            continue
+        for other in draft.combatants:
             one, two = carrier(draft.state, draft[name]), carrier(draft.state, draft[other])
             apart = (ENGAGED, 0) if one is two else distance(one, two)
             if other != name and draft[name].ranges.get(other) != apart:
@@ -73,28 +75,30 @@ def disengage(draft: Draft, who: str) -> None:
 
 def engage(draft: Draft, one: str, other: str) -> None:
     """Those engaged with the same enemy are engaged with each other, so two engagements become one."""
-    number = draft[other].engagement or 1 + max(c.engagement for c in draft.combatants.values())
-    for name in (one, other, *(c.name for c in engaged_with(draft.state, draft[one]))):
-        draft.change(name, engagement=number)
+    number = draft[other].engagement or 1 + max([c.engagement for c in draft.combatants.values()])
+    for who in (draft[one], draft[other], *engaged_with(draft.state, draft[one])):
+        if who.engagement != number:
+            draft.change(who.name, engagement=number)
 
 
 def move(draft: Draft, who: str, other: str, direction: int) -> None:
     """One maneuver's worth of movement, -1 for closer."""
     other = draft[other].aboard or other
+    mover, mark = draft[who], draft[other]
     if who == other:
         raise Refusal(f"Name someone other than {who} to move to or from.")
-    now, halfway = distance(draft[who], draft[other])
+    now, halfway = distance(mover, mark)
     if now + direction < ENGAGED:
         raise Refusal(f"{who} is already engaged with {other}.")
-    is_vehicle = draft[who].traits.is_vehicle
+    is_vehicle = mover.traits.is_vehicle
     if now + direction > max(now, STRATEGIC if is_vehicle else EXTREME) and not halfway:
         raise Refusal(f"{who} is already at {BANDS[now]} range from {other}.")
-    if now != ENGAGED and not is_vehicle and (enemies := engaged_enemies(draft.state, draft[who])):
+    if now != ENGAGED and not is_vehicle and (enemies := engaged_enemies(draft.state, mover)):
         draft.forbid(f"{who} is engaged with {enemies[0].name}, and must move away from them first.")
-    if (now, halfway, direction) == (SHORT, 0, -1) and draft[who].side != draft[other].side:
-        if source := flagged(draft[other], "sanctuary"):
+    if mark.effects and (now, halfway, direction) == (SHORT, 0, -1) and mover.side != mark.side:
+        if source := flagged(mark, "sanctuary"):
             draft.forbid(f"A foe of the faith cannot engage {other} ({source}).")
-        if has(draft[other], "flying") and not has(draft[who], "flying"):
+        if has(mark, "flying") and not has(mover, "flying"):
             draft.forbid(f"{other} is in the air, and {who} cannot reach them.")
     disengage(draft, who)
     if is_vehicle:
@@ -115,7 +119,8 @@ def move(draft: Draft, who: str, other: str, direction: int) -> None:
 def note_the_move(draft: Draft, who: str, other: str) -> None:
     turn = draft.state.turn
     if draft.state.active == who:
-        has_charged = draft[other].side != draft[who].side and band(draft[who], draft[other]) == ENGAGED
+        mover, mark = draft[who], draft[other]
+        has_charged = mark.side != mover.side and band(mover, mark) == ENGAGED
         draft.set(turn=replace(turn, moves=turn.moves + 1, charged=turn.charged or has_charged))
 
 
