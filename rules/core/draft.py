@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any, Generic
 
 from msgspec import Struct
@@ -46,6 +46,10 @@ class Ruleset(Generic[S, C]):
     stock: Callable[[C], Mapping[str, int]] = lambda who: who.stock
     # What the table calls a story point.
     story_point: Callable[[S], str] = lambda state: "story point"
+
+    @cached_property
+    def after_a_command(self) -> list[Callable[["Draft[S, C]", str], None]]:
+        return [*self.listeners.get("command ends", ()), *self.listeners.get("step ends", ())]
 
 
 class Draft(Generic[S, C]):
@@ -140,8 +144,8 @@ def play(game: Ruleset[FightT, F], state: FightT, command: Command, dice: Dice) 
     """Carry out a command. The draft holds the new state and the facts."""
     draft = Draft(game, state, dice)
     command.resolve(draft)
-    draft.happen("command ends")
-    draft.happen("step ends")
+    for listener in game.after_a_command:
+        listener(draft, "")
     return draft
 
 

@@ -47,10 +47,13 @@ class Result(NamedTuple):
         return ", ".join(parts)
 
 
+_result = lru_cache(maxsize=4096)(Result)
+
+
 def cancel(symbols: str) -> Result:
     count = symbols.count
     triumph, despair = count("t"), count("d")
-    return Result(count("s") + triumph - count("f") - despair, count("a") - count("h"), triumph, despair)
+    return _result(count("s") + triumph - count("f") - despair, count("a") - count("h"), triumph, despair)
 
 
 @lru_cache(maxsize=1024)

@@ -1,9 +1,9 @@
 """What sets the kinds of combatant apart. The rules ask for a trait, and never for a kind."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 
-class Traits(NamedTuple):
+class Traits(Struct, frozen=True):
     label: str
     # Has a strain track, is out and not defeated past a threshold, and takes a critical on crossing it.
     has_strain: bool = False

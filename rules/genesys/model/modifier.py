@@ -133,7 +133,7 @@ Ending = Literal[
 ]
 
 
-class Modifier(Value, frozen=True, kw_only=True):
+class Modifier(Value, frozen=True, kw_only=True, cache_hash=True):
     at: Moment = "pool"
     # Whether it counts for what its bearer does, or for what is done to them.
     against: bool = False
@@ -151,7 +151,7 @@ class Modifier(Value, frozen=True, kw_only=True):
     per: str = ""
 
 
-class Effect(Value, frozen=True, kw_only=True):
+class Effect(Value, frozen=True, kw_only=True, cache_hash=True):
     """Anything that lasts on a combatant: its source, what it changes, and when it ends."""
 
     name: str = ""

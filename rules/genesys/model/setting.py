@@ -35,7 +35,9 @@ class Setting:
 
     def condition(self, name: str, source: str = "", turns: int | None = None) -> Effect:
         effect = self.conditions[name]
-        return replace(effect, name=source or name, turns=effect.turns if turns is None else turns)
+        if source or turns is not None:
+            return replace(effect, name=source or name, turns=effect.turns if turns is None else turns)
+        return effect
 
     def injury(self, total: int, of_a_vehicle: bool = False) -> InjuryRow:
         table = self.vehicles.criticals if of_a_vehicle else self.criticals

@@ -258,7 +258,7 @@ class Combatant(Fighter, frozen=True, kw_only=True):
 
     @property
     def holds_the_field(self) -> bool:
-        return self.fighting and not KINDS[self.kind].is_vehicle
+        return self.state == "up" and not self.waiting and not KINDS[self.kind].is_vehicle
 
     @property
     def is_a_person(self) -> bool:
@@ -266,7 +266,7 @@ class Combatant(Fighter, frozen=True, kw_only=True):
 
     @property
     def in_the_open(self) -> bool:
-        return self.fighting and (self.exposed or not self.aboard)
+        return self.state == "up" and not self.waiting and (self.exposed or not self.aboard)
 
 
 class Slot(Value, frozen=True):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from rules.core.tactics import PlannedStep
+from rules.core.tactics import Plan, PlannedStep
 from rules.core.tempers import PREFERRED, TEMPERS
 from rules.genesys.model import distances, stats
 from rules.genesys.model.distances import ENGAGED, SHORT
@@ -32,9 +32,11 @@ class WeighedAttack(Struct, frozen=True):
     # How many of those are maneuvers.
     maneuvers: int
     fells: float
+    # For someone with nothing else to add to it: the whole turn, by whether they have a story point and are shot at.
+    plans: dict[tuple[bool, bool], Plan] = {}
 
 
-class Attacker(Struct, frozen=True):
+class Attacker(Struct, frozen=True, gc=False):
     """All about an attacker on foot that the weighing depends on."""
 
     name: str

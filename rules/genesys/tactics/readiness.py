@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from rules.core.tactics import PlannedStep
 from rules.genesys.combat.weapons import arsenal
-from rules.genesys.model import distances, stats
+from rules.genesys.model import stats
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.tactics.approach import maneuvers_in, readying
@@ -19,6 +19,8 @@ class Readiness(Struct, frozen=True, cache_hash=True):
     # How many maneuvers they have left that cost nothing, and whether the rules would sell one more for strain.
     free: int
     may_strain: bool
+    # How many they could make with no strain, if they gave up the action for one.
+    in_a_hurry: int
     # How many more times they may move in this turn, whether they never may, and whether a move takes two maneuvers.
     moves: int
     is_rooted: bool
@@ -46,9 +48,12 @@ class Readiness(Struct, frozen=True, cache_hash=True):
 
 def readiness_of(state: State, who: Combatant) -> Readiness:
     left = economy.payments_left(state, who)
+    can_act, free = economy.can_act(state, who), len(left) - left.count("strain")
+    has_room = state.turn.maneuvers + free < economy.most_maneuvers(who) and not stats.flagged(who, "no maneuver")
     return Readiness(
-        can_act=economy.can_act(state, who),
-        free=len(left) - left.count("strain"),
+        can_act=can_act,
+        free=free,
+        in_a_hurry=free + (can_act and has_room),
         may_strain="strain" in left,
         moves=max(0, 1 - state.turn.moves) if is_marked_as(state, who, "one move") else economy.MOST_MANEUVERS,
         is_rooted=is_marked_as(state, who, "no move"),
@@ -62,9 +67,8 @@ def readiness_of(state: State, who: Combatant) -> Readiness:
     )
 
 
-def what_it_depends_on(state: State, who: Combatant) -> tuple[object, ...]:
+def what_it_depends_on(state: State, who: Combatant, is_engaged: bool) -> tuple[object, ...]:
     """Of all that changes in a play, for someone on foot."""
-    is_engaged = bool(distances.engaged_enemies(state, who))
     key: tuple[object, ...] = who.name, who.effects, state.turn, is_engaged, bool(who.wounds)
     for weapon in who.weapons:
         key += weapon.dropped, weapon.empty, weapon.fired, weapon.prepared, weapon.ready_in_round > state.round

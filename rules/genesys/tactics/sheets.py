@@ -3,6 +3,7 @@
 All of it is worked out on the sheets as they were at first, and kept. So no play depends on those before it.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -93,13 +94,14 @@ class Sheets:
         self._spells: dict[str, list[Known]] = {}
         # For each combatant, the weapons that the rules would not roll, and why.
         self.refused: dict[str, dict[str, str]] = {}
+        self.vehicles = {name for name, who in everyone.items() if who.traits.is_vehicle}
         self._foes: dict[str, list[Combatant]] = {}
         # Those who have been conjured since, each with their caster's name.
         self.conjured: dict[str, tuple[str, Combatant]] = {}
         self._ways: dict[str, Ways] = {}
         self._readiness: dict[tuple[object, ...], Readiness] = {}
         # For the planner: the attacks that it has weighed, by their attacker and then by their target.
-        self.weighed: dict[object, dict[object, list[Any]]] = {}
+        self.weighed: dict[object, dict[object, list[Any]]] = defaultdict(dict)
         # All whose keys are a combatant's name, or tuples with names in them.
         self.caches: list[dict[Any, Any]] = [self._strikes, self._threats, self._gains, self._spells, self._ways]
         self.caches.append(self._readiness)
@@ -150,10 +152,10 @@ class Sheets:
             )
         return self._ways[who.name]
 
-    def readiness(self, state: State, who: Combatant) -> Readiness:
+    def readiness(self, state: State, who: Combatant, is_engaged: bool) -> Readiness:
         if who.aboard:
             return readiness_of(state, who)
-        key = what_it_depends_on(state, who)
+        key = what_it_depends_on(state, who, is_engaged)
         if (found := self._readiness.get(key)) is None:
             found = self._readiness[key] = readiness_of(state, who)
         return found

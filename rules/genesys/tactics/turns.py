@@ -34,7 +34,7 @@ _AIMING, _COVER, _CONCENTRATING = 0.15, 0.17, 0.3
 _WORTH_USING, _WORTH_A_STORY_POINT = 0.1, 0.2
 # An action that costs strain must leave room for a threat or two.
 _ROOM_FOR_THREAT = 2
-_MOST_KEPT = 50_000
+_MOST_KEPT = 2000
 _WORTH = attrgetter("worth")
 _WITH_A_STORY_POINT = Extras(story="own")
 
@@ -43,10 +43,10 @@ class Planner:
     def __init__(self, helping: Helping, state: State, who: Combatant) -> None:
         self.sheets, self.helping, self.state, self.who = helping.sheets, helping, state, who
         self.temper = TEMPERS[who.temper]
-        self.ready = self.sheets.readiness(state, who)
+        self.engaged = distances.engaged_enemies(state, who)
+        self.ready = self.sheets.readiness(state, who, bool(self.engaged))
         self.spare = spare_strain(who)
         self.can_strain = self.ready.may_strain and self.spare >= economy.MANEUVER_STRAIN
-        self.engaged = distances.engaged_enemies(state, who)
         self.enemies = self._nearest_enemies()
         self.preferred = self._preferred() if self.temper.prefers and self.enemies else []
 
@@ -56,7 +56,7 @@ class Planner:
             if other.summoner:
                 self.sheets.admit(state, other)
             if other.side != who.side and other.in_the_open:
-                if not other.traits.is_vehicle or crewing.is_manned(state, other):
+                if other.name not in self.sheets.vehicles or crewing.is_manned(state, other):
                     found.append(other)
         if len(found) > MOST_WEIGHED:
             return nsmallest(MOST_WEIGHED, found, key=lambda other: distances.band(who, other))
@@ -75,17 +75,19 @@ class Planner:
     def _can_pay(self, strain: int) -> bool:
         return not strain or stats.room(self.who, "strain") >= strain + _ROOM_FOR_THREAT
 
+    def _can_cast(self) -> bool:
+        return self._can_pay(self.state.setting.magic.strain) and not stats.flagged(self.who, "no spells")
+
     def _attacks(self) -> list[WeighedAttack]:
         """The plays of a forecast meet the same few situations again and again, so each is weighed once."""
         who, found, weighed = self.who, list[WeighedAttack](), self.sheets.weighed
-        can_cast = bool(self.sheets.spells(who)) and self._can_pay(self.state.setting.magic.strain)
-        can_cast = can_cast and not stats.flagged(who, "no spells")
+        can_cast = bool(self.sheets.spells(who)) and self._can_cast()
         held_by = self.engaged[0].name if self.engaged else ""
         attacker = Attacker(who.name, who.members, self.ready, self.can_strain, can_cast, held_by)
-        if len(weighed) > _MOST_KEPT:
-            weighed.clear()
         # Where a mount or a vehicle can take them depends on too much to list.
-        known = {} if who.aboard or who.riding else weighed.setdefault(attacker, {})
+        known = {} if who.aboard or who.riding else weighed[attacker]
+        if len(known) > _MOST_KEPT:
+            known.clear()
         for target in self.enemies:
             is_preferred = target.name in self.preferred
             key = target.name, is_preferred, distances.distance(who, target), as_a_target(target)
@@ -105,12 +107,11 @@ class Planner:
         """As many of these as the turn holds, with the action given up for one."""
         taken: list[PlannedStep] = []
         free = self.ready.free
-        most = free + (self.ready.can_act and self.state.turn.maneuvers + free < economy.most_maneuvers(self.who))
         for step in steps:
             made = self.ready.maneuvers_for((*taken, step))
             if isinstance(step.command, Direct) and step in taken:
                 break
-            if made > most or stats.flagged(self.who, "no maneuver"):
+            if made > self.ready.in_a_hurry:
                 break
             if self.who.aboard and not crewing.within_its_limit(self.state, self.who, (*taken, step)):
                 break
@@ -223,6 +224,15 @@ class Planner:
         return f"it is worth about {counted(max(1, round(attack.strike.estimate.harm)), 'wound')}"
 
     def _attacking(self, attack: WeighedAttack, helps: list[Help]) -> Plan:
+        who = self.who
+        if helps or who.talents or who.abilities or self.sheets.spells(who) or not self.sheets.lasting:
+            return self._turn_around(attack, helps)
+        key = attack.fells >= _WORTH_A_STORY_POINT and points_of(self.state, who.side) > 0, self._is_shot_at()
+        if key not in attack.plans:
+            attack.plans[key] = self._turn_around(attack, helps)
+        return attack.plans[key]
+
+    def _turn_around(self, attack: WeighedAttack, helps: list[Help]) -> Plan:
         who, strike = self.who, attack.strike
         if not self._fits(attack.first, attack.maneuvers):
             is_too_far = len(attack.first) > len(self.ready.steps_for(strike.weapon) or ())
@@ -286,8 +296,9 @@ class Planner:
 
     def plans(self) -> Iterator[Plan]:
         state, who = self.state, self.who
-        why = "nothing else would do any good" if who.fighting and self.ready.can_act else "they have no action left"
-        if who.fighting:
+        is_up = who.fighting
+        why = "nothing else would do any good" if is_up and self.ready.can_act else "they have no action left"
+        if is_up:
             if who.aboard:
                 yield from crewing.urgent(state, who)
             if self.temper.backs_off_when_hurt:

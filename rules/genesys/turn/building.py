@@ -64,7 +64,7 @@ def _passed_to(state: State, who: Combatant) -> list[str]:
     if not state.passed_boosts:
         return []
     givers = [name for name in state.passed_boosts if state.combatants[name].side == who.side]
-    if who.name in givers and sum(c.fighting and c.side == who.side for c in state.combatants.values()) > 1:
+    if who.name in givers and len([c for c in state.combatants.values() if c.side == who.side and c.fighting]) > 1:
         return [name for name in givers if name != who.name]
     return givers
 
@@ -95,11 +95,11 @@ def make_check(draft: Draft, about: PoolRolled, skill: str, parts: list[Part], e
     is_super = bool(who.super_characteristics) and skill_part(draft.state, who, skill)[2] in who.super_characteristics
     roll = rolls.throw(draft, about, parts, extras.result, extras.secret, is_super)
     if taken:
-        draft.set(passed_boosts=tuple(name for name in draft.state.passed_boosts if name not in taken))
+        draft.set(passed_boosts=tuple([name for name in draft.state.passed_boosts if name not in taken]))
     effects.trigger(draft, who.name, "check")
     if who.aboard and crews.is_a_control_check(draft.state, who, skill):
         effects.trigger(draft, who.name, "control")
         effects.trigger(draft, who.aboard, "check")
     for target in about.targets:
         effects.trigger(draft, target, "check against")
-    return rolls.opened(replace(roll, purpose=about.purpose, skill=skill))
+    return replace(roll, open=True, left=rolls.symbols_of(roll), purpose=about.purpose, skill=skill)

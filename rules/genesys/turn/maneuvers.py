@@ -1,6 +1,7 @@
 """The maneuvers of the sheet."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -124,6 +125,7 @@ class Aim(Maneuver, frozen=True, kw_only=True):
         draft.announce(Aimed(self.who, self.limb, twice))
 
 
+@lru_cache(maxsize=64)
 def _aim(setting: Setting, limb: bool, twice: bool) -> Effect:
     effect = setting.condition("aiming", "aim")
     if limb:
@@ -132,6 +134,11 @@ def _aim(setting: Setting, limb: bool, twice: bool) -> Effect:
     if twice:
         return replace(effect, modifiers=(dice_on("attack", "+bb"),), text="two boost on the next attack")
     return effect
+
+
+@lru_cache(maxsize=64)
+def _cover(setting: Setting, defense: int) -> Effect:
+    return replace(setting.condition("cover"), modifiers=(cover_of(defense),))
 
 
 class Assist(Maneuver, frozen=True, kw_only=True):
@@ -172,9 +179,7 @@ class TakeCover(Maneuver, frozen=True, kw_only=True):
 
     def resolve(self, draft: Draft) -> None:
         self.spend(draft, "take cover")
-        effects.put(
-            draft, self.who, replace(draft.state.setting.condition("cover"), modifiers=(cover_of(self.defense),))
-        )
+        effects.put(draft, self.who, _cover(draft.state.setting, self.defense))
         draft.announce(Maneuvered(self.who, "cover"))
 
 

@@ -91,17 +91,16 @@ def end_turn(draft: Draft) -> None:
         if state.active in draft.changed:
             tracks.restate(draft, state.active)
     for name, combatant in draft.combatants.items():
-        if combatant.effects:
-            effects.trigger(draft, name, "this turn")
+        for effect in combatant.effects:
+            if "this turn" in effect.ends:
+                effects.trigger(draft, name, "this turn")
     draft.state = replace(rolls.all_closed(draft.state), active=None, turn=Turn())
 
 
 def _count_down_doom(draft: Draft, who: str) -> None:
-    dooms = [effect.doom for effect in draft[who].effects if effect.doom]
-    if 1 in dooms:
+    if 1 in [effect.doom for effect in draft[who].effects]:
         tracks.kill(draft, who)
-    if dooms:
-        draft.change(who, effects=tuple(replace(e, doom=e.doom - 1) if e.doom else e for e in draft[who].effects))
+    draft.change(who, effects=tuple(replace(e, doom=e.doom - 1) if e.doom else e for e in draft[who].effects))
 
 
 def _end_round(draft: Draft) -> None:
@@ -114,7 +113,10 @@ def _end_round(draft: Draft) -> None:
             # They take no turn, but still burn and bleed.
             _turn_starts(draft, name)
             effects.tick(draft, name)
-        _count_down_doom(draft, name)
+        for effect in draft[name].effects:
+            if effect.doom:
+                _count_down_doom(draft, name)
+                break
     slots = tuple(sorted([slot for slot in draft.state.slots if not slot.spare], key=rank_of))
     if draft.state.round == 1 or draft.state.idle:
         draft.set(idle=tuple(name for name, who in draft.combatants.items() if has_had_no_turn(draft.state, who)))

@@ -118,10 +118,14 @@ def throw(
     )
 
 
-def opened(roll: Roll) -> Roll:
-    """The roll with its symbols there to spend."""
+def symbols_of(roll: Roll) -> str:
+    """Those that it has to spend."""
     left = "a" * roll.advantage + "t" * roll.triumph + "h" * -roll.advantage + "d" * roll.despair
-    return replace(roll, open=True, left=left + "l" * roll.light + "n" * roll.dark)
+    return left + "l" * roll.light + "n" * roll.dark if roll.light or roll.dark else left
+
+
+def opened(roll: Roll) -> Roll:
+    return replace(roll, open=True, left=symbols_of(roll))
 
 
 def keep(draft: Draft, roll: Roll) -> None:
