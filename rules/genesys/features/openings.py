@@ -11,6 +11,7 @@ from rules.genesys.combat.attack import Attack
 from rules.genesys.dice.pools import assemble
 from rules.genesys.features.power_texts import powers_in
 from rules.genesys.model import distances, stats
+from rules.genesys.model.feature_rows import Timing
 from rules.genesys.model.features import features_of
 from rules.genesys.model.situation import Situation, checking, striking
 from rules.genesys.model.state import Combatant, Hit, Roll, State
@@ -191,14 +192,25 @@ def open_to(state: State, who: Combatant) -> list[FeatureUse]:
 ANSWERS = frozenset((*ON_A_ROLL, "falling"))
 
 
+def _could_answer(who: Combatant, roll: Roll, side: str, timings: set[Timing]) -> bool:
+    """Whether any of their features is for such a roll. `side` is the roller's."""
+    if who.name == roll.who:
+        return not timings.isdisjoint(_ON_THEIR_OWN_ROLL) or ("falling" in timings and who.state == "out")
+    if "their roll" in timings and who.side != side:
+        return True
+    if "ally struck" in timings or "vehicle struck" in timings:
+        return bool(roll.hits)
+    return not timings.isdisjoint(ANSWERS) and who.name in [hit.target for hit in roll.hits]
+
+
 def answers(state: State, roll: Roll) -> list[Opening]:
     """What anyone could do about an open roll, and can pay for."""
-    found = []
+    found, side = [], state.combatants[roll.who].side
     for who in state.combatants.values():
-        if features_of(state, who).timings.isdisjoint(ANSWERS):
+        if not (who.talents or who.abilities) or not _could_answer(who, roll, side, features_of(state, who).timings):
             continue
         for way in ways_of(state, who):
-            if way.use.at == "their roll" and who.side == state.combatants[roll.who].side:
+            if way.use.at == "their roll" and who.side == side:
                 continue
             if way.use.at in ON_A_ROLL and not why_not_paid(state, way):
                 opening = opening_on_a_roll(replace(state, rolls=(roll,)), way)

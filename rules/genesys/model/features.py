@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import asdict, replace
 
 from rules.genesys.model import stats
-from rules.genesys.model.feature_rows import FeatureRow, Limit, Use
+from rules.genesys.model.feature_rows import TRIGGERS, FeatureRow, Limit, Use
 from rules.genesys.model.modifier import Modifier, Moment
 from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.setting import STANDARD, Setting
@@ -140,6 +140,8 @@ class Features:
         self.running = running
         self.flags = {flag for _, row in running for flag in row.flags}
         self.timings = {use.at for _, row in running for use in row.uses}
+        # The uses that their owner chooses.
+        self.chosen = [(feature, row, use) for feature, row in running for use in row.uses if use.at not in TRIGGERS]
         self.auras = [each for each in running if any(m.for_allies or m.for_enemies for m in each.row.modifiers)]
         # Those that have a modifier for each moment.
         self.at: dict[Moment, list[Running]] = {}

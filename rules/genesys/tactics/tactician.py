@@ -32,11 +32,9 @@ class Tactician(Tactics[State, Combatant]):
         super().__init__(game, state, lasting)
         self.sheets = Sheets(game, state, lasting)
         self._helping = Helping(self.sheets)
-        self._dodging, self._answering = set[str](), set[str]()
-        for name, who in state.combatants.items():
-            timings = features_of(state, who).timings
-            self._dodging |= {name} if "against" in timings else set()
-            self._answering |= {name} if timings & openings.ANSWERS else set()
+        timings = {name: features_of(state, who).timings for name, who in state.combatants.items()}
+        self._dodging = {name for name in timings if "against" in timings[name]}
+        self._answering = {name for name in timings if timings[name] & openings.ANSWERS}
 
     def start(self) -> Command:
         return initiative.Start()
@@ -69,7 +67,10 @@ class Tactician(Tactics[State, Combatant]):
         """Nothing is known beforehand of those who are conjured."""
         if not (self._answering or self.sheets.conjured):
             return False
-        return any(name in self._answering or name in self.sheets.conjured for name in (roll.who, roll.target))
+        for name in (roll.who, roll.target):
+            if name in self._answering or name in self.sheets.conjured:
+                return True
+        return False
 
     def is_anything_open(self, state: State) -> bool:
         if state.rolls and (roll := state.rolls[-1]).open and roll.who == state.active:

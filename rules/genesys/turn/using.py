@@ -15,8 +15,8 @@ from rules.core.writing import Writer
 from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.model import effects, stats, tracks
 from rules.genesys.model.crews import control_skill
-from rules.genesys.model.feature_rows import TRIGGERS, FeatureRow, Use
-from rules.genesys.model.features import Running, count_use, is_used_up, running
+from rules.genesys.model.feature_rows import FeatureRow, Use
+from rules.genesys.model.features import Running, count_use, features_of, is_used_up, running
 from rules.genesys.model.modifier import Effect, Ending
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Draft, Feature, State
@@ -98,7 +98,7 @@ def _for_each_skill(state: State, who: Combatant, use: Use) -> list[Use]:
     """A check of this skill or that is two ways, of which the better comes first."""
     if use.skill == "control":
         return [replace(use, skill=control_skill(who, state.combatants[who.aboard]) if who.aboard else "Piloting")]
-    if "|" not in use.skill or use.resisted:
+    if use.resisted:
         return [use]
     skills = use.skill.split("|")
     best = better_skill(state, who, skills)
@@ -107,12 +107,13 @@ def _for_each_skill(state: State, who: Combatant, use: Use) -> list[Use]:
 
 def ways_of(state: State, who: Combatant) -> list[FeatureUse]:
     """Those that someone can choose."""
-    if not (who.talents or who.abilities):
-        return []
-    found = ((feature, row, use) for feature, row in running(state, who) for use in row.uses if use.at not in TRIGGERS)
-    return [
-        FeatureUse(who, feature, row, each) for feature, row, use in found for each in _for_each_skill(state, who, use)
-    ]
+    found = []
+    for feature, row, use in features_of(state, who).chosen:
+        if use.skill == "control" or "|" in use.skill:
+            found += [FeatureUse(who, feature, row, each) for each in _for_each_skill(state, who, use)]
+        else:
+            found.append(FeatureUse(who, feature, row, use))
+    return found
 
 
 def why_not_paid(state: State, way: FeatureUse) -> str:
