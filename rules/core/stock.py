@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -27,6 +28,7 @@ class Stocked(Fact, frozen=True, tag="stocked"):
         return f"{self.who}: {self.item}, {'no longer counted' if self.count is None else f'{self.count} left'}"
 
 
+@lru_cache(maxsize=1024)
 def singular(name: str) -> str:
     """What two spellings of one thing have in common."""
     return re.sub(r"(?<=ch|sh|ss)es$|(?<!s)s$", "", key_of(name))

@@ -105,7 +105,7 @@ class Use(Command, frozen=True, kw_only=True):
             return False
         return grid.terrain(state.map, tile_of(self.tile)) in grid.SOLID
 
-    def _once_breached(self, state: State) -> State:
+    def once_breached(self, state: State) -> State:
         return (
             replace(state, map=grid.painted(state.map, {tile_of(self.tile): grid.OUTDOORS}))
             if self.breaches(state)
@@ -113,7 +113,7 @@ class Use(Command, frozen=True, kw_only=True):
         )
 
     def area(self, state: State) -> Area:
-        who, state = state.combatants[self.who], self._once_breached(state)
+        who, state = state.combatants[self.who], self.once_breached(state)
         problems = [why_not_issued(who, self.what)]
         if self.what in ("rocket", "grenade") and not problems[0]:
             problems.append(why_empty(who, "launcher", 1))
@@ -166,7 +166,7 @@ class Use(Command, frozen=True, kw_only=True):
         harm.give_away(draft, who)
         if not stars:
             draft.announce(Dud(who, self.what))
-        opened = self._once_breached(draft.state)
+        opened = self.once_breached(draft.state)
         hits = tuple(Hit(before=draft[c.name], cover=cover_from(opened, c, self.tile)) for c in area.caught)
         tiles = tuple(map(grid.name_of, area.tiles))
         blow = Blow(by=who, kind="flash", cause=self.what, stars=stars, hits=hits, area=tiles)

@@ -69,3 +69,9 @@ class Footing:
                 return self.here, 0
             before, near = near, further
         return near & self.reach, before & self.ground.doors
+
+    def has_a_way_to(self, goal: Tile) -> bool:
+        step, near = self.ground.stepping(through_doors=True), self.ground.one(goal)
+        while not near & self.reach and (further := step(near)) != near:
+            near = further
+        return bool(near & self.reach)

@@ -1,27 +1,23 @@
 """Planning one soldier's turn: each thing that they could do, from the safest place that allows it."""
 
 from collections.abc import Iterator
-from itertools import islice
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from rules.core.names import listed
 from rules.core.stock import why_none_left
-from rules.core.tactics import MOST_WEIGHED, Plan, PlannedStep
-from rules.core.tempers import PREFERRED, TEMPERS
+from rules.core.tactics import Plan, PlannedStep
 from rules.specops.combat.ammunition import Reload
 from rules.specops.combat.attack import Attack
-from rules.specops.combat.explosives import RADII, Detonate, Use, charges_of
+from rules.specops.combat.explosives import Plant, Use
 from rules.specops.combat.harm import BLEEDING
 from rules.specops.combat.power import Aid, QuickReload, Stabilize
 from rules.specops.field import grid
-from rules.specops.field.cover import SMOKE_SPREAD, cover_from, in_smoke, in_words, stars_stopped
-from rules.specops.field.grid import distance, name_of, tile_of
-from rules.specops.field.sight import blast_area, sees
-from rules.specops.model import FLANKING_DICE, UNAWARE, Dash, Soldier, State
-from rules.specops.tactics import worth
-from rules.specops.tactics.standing import Footing
+from rules.specops.field.cover import SMOKE_SPREAD, in_smoke, in_words, stars_stopped
+from rules.specops.field.grid import name_of, tile_of
+from rules.specops.model import FLANKING_DICE, UNAWARE, Dash, Soldier
+from rules.specops.tactics import blasts, worth
+from rules.specops.tactics.outlook import ANYWHERE, Action, Outlook
 from rules.specops.turn import dice, order
 from rules.specops.turn.movement import Move
 from rules.specops.turn.terrain import UseDoor
@@ -30,61 +26,11 @@ from rules.specops.turn.terrain import UseDoor
 _DANGER = 0.07
 # What pinning takes of its target's threat, what smoke saves of each friend's, and what a life saved is worth of it.
 _PINNING, _SMOKE, _SAVING = 0.3, 0.13, 0.9
-# What a flashbang takes of its victim's threat; what a blow is worth beside a shot; and how far away one is weighed.
-_DAZING, _IN_MELEE, _A_RUSH = 0.1, 0.9, 8
-# Anywhere will do.
-_ANYWHERE = -1
+# What a blow is worth beside a shot, since it leaves them next to the enemy.
+_IN_MELEE = 0.9
 
 
-class _Action(NamedTuple):
-    worth: float
-    step: PlannedStep
-    # The tiles from which it can be done.
-    tiles: int
-    reason: str
-    target: str = ""
-    first: tuple[PlannedStep, ...] = ()
-    # Whether a move after it would undo it.
-    holds_still: bool = False
-
-
-class Planner:
-    def __init__(self, state: State, who: Soldier) -> None:
-        self.state, self.who, self.temper = state, who, TEMPERS[who.temper]
-        self.friends = [each for each in state.combatants.values() if each.side == who.side and each.present]
-        enemies = [each for each in state.combatants.values() if each.side != who.side and each.fighting]
-        self.all_enemies = sorted(enemies, key=self._how_far)
-        self.enemies = list(islice(filter(self._is_known, self.all_enemies), MOST_WEIGHED))
-        self.footing = Footing(state, who, self.enemies) if who.at and state.map else None
-        # What being pinned, and any condition, does to all their rolls.
-        self.more_dice = sum(part.dice for part in dice.trait_parts(state, who, "might")) - who.might
-        self.preferred = self._preferred()
-
-    def _how_far(self, other: Soldier) -> int:
-        return distance(tile_of(self.who.at), tile_of(other.at)) if self.who.at and other.at else 0
-
-    def _is_known(self, enemy: Soldier) -> bool:
-        """Under fog, someone of their side must see them."""
-        if not (self.state.house.fog and self.state.map and enemy.at):
-            return True
-        lookouts = (each.at for each in self.friends if each.fighting)
-        return any(not at or sees(self.state.map, tile_of(at), tile_of(enemy.at)) for at in lookouts)
-
-    def _preferred(self) -> Soldier | None:
-        if not self.temper.prefers or not self.enemies:
-            return None
-        if self.temper.prefers == "weakest":
-            return min(self.enemies, key=lambda enemy: enemy.life)
-        return max(self.enemies, key=worth.threat) if self.temper.prefers == "strongest" else self.enemies[0]
-
-    def _prize(self, enemy: Soldier) -> float:
-        return worth.threat(enemy) * (PREFERRED if enemy is self.preferred else 1)
-
-    def _why(self, enemy: Soldier, usual: str) -> str:
-        if enemy is self.preferred:
-            return f"a {self.who.temper} goes for the {self.temper.prefers}"
-        return f"{enemy.name} is nearly down" if enemy.life == 1 < enemy.most_life else usual
-
+class Planner(Outlook):
     def _weapon(self) -> tuple[str, tuple[PlannedStep, ...]] | None:
         who = self.who
         for weapon in ("primary", "sidearm"):
@@ -92,24 +38,24 @@ class Planner:
                 return weapon, ()
         return ("primary", (PlannedStep(QuickReload(who.name), "reload for a PP"),)) if who.pp else None
 
-    def _shots(self, enemy: Soldier, weapon: str, first: tuple[PlannedStep, ...]) -> Iterator[_Action]:
+    def _shots(self, enemy: Soldier, weapon: str, first: tuple[PlannedStep, ...]) -> Iterator[Action]:
         state, who, footing = self.state, self.who, self.footing
         shot = Attack(who=who.name, target=enemy.name, weapon=weapon)
-        step, gun, prize = PlannedStep(shot, f"shoot {enemy.name}"), who.gun(weapon), self._prize(enemy)
+        step, gun, prize = PlannedStep(shot, f"shoot {enemy.name}"), who.gun(weapon), self.prize(enemy)
         if footing is None or not enemy.at:
             plan = shot.plan(state)
             stopped = stars_stopped(plan.cover, state.house)
             share = worth.share(state.house, dice.pool(plan.parts, state.house), enemy, stopped, plan.more)
-            yield _Action(prize * share, step, _ANYWHERE, self._why(enemy, in_words(plan.cover)), enemy.name, first)
+            yield Action(prize * share, step, ANYWHERE, self.why(enemy, in_words(plan.cover)), enemy.name, first)
             return
         there, ground = tile_of(enemy.at), footing.ground
         around = ground.around(there)
-        sighted = footing.reach & around.sees & (ground.within(there, gun.reach) if gun.reach else _ANYWHERE)
+        sighted = footing.reach & around.sees & (ground.within(there, gun.reach) if gun.reach else ANYWHERE)
         if not sighted:
             return
         close = around.close
         if ground.one(there) & ground.indoors:
-            close |= ground.indoors if state.house.indoors == "both" else _ANYWHERE
+            close |= ground.indoors if state.house.indoors == "both" else ANYWHERE
         elif state.house.indoors != "both":
             close |= ground.indoors
         clear = 0 if state.smoke and in_smoke(state, there) else around.open_to
@@ -126,93 +72,46 @@ class Planner:
             ):
                 if tiles:
                     share = worth.share(state.house, trait + more, enemy, 0 if is_clear else 1, gun.damage)
-                    yield _Action(prize * share * liking, step, tiles, self._why(enemy, usual), enemy.name, first)
+                    yield Action(prize * share * liking, step, tiles, self.why(enemy, usual), enemy.name, first)
         if gun.suppress and who.ammo(weapon) >= gun.suppress and not enemy.pinned_by and not surprised:
             if tiles := sighted & ~clear:
                 chance = worth.a_star(state.house, min(who.might, who.agility) + gun.dice + gun.pins + self.more_dice)
                 step = PlannedStep(replace(shot, suppress=True), f"suppress {enemy.name}")
                 value = prize * chance * _PINNING * self.temper.helping
-                yield _Action(value, step, tiles, f"{enemy.name} is behind cover", holds_still=True)
+                yield Action(value, step, tiles, f"{enemy.name} is behind cover", holds_still=True)
 
-    def _blasts(self, enemy: Soldier) -> Iterator[_Action]:
-        """None that would catch a friend."""
+    def _blow(self, enemy: Soldier) -> Iterator[Action]:
+        """In melee, where smoke is no cover."""
         state, who, footing = self.state, self.who, self.footing
-        carried = (["frag", "flashbang"] if who.kit.explosives else []) + (
-            [who.kit.launcher] if who.ammo("launcher") else []
-        )
-        carried = [what for what in carried if not (who.stock and why_none_left(who.name, who.stock, what))]
-        if footing is None or not enemy.at or not carried:
+        if not (footing and enemy.at and self.how_far(enemy) <= state.house.move + 1):
             return
-        there, ground = tile_of(enemy.at), footing.ground
-        sighted = footing.reach & ground.around(there).sees
-        for what in carried if sighted else ():
-            tiles = sighted & ~ground.within(there, RADII[what])
-            if what in ("frag", "flashbang"):
-                tiles &= ground.within(there, state.house.throw)
-            caught, value = self._harm_in(what, enemy.at) if tiles else ([], 0)
-            if not caught:
-                continue
-            use = Use(who=who.name, what=what, tile=enemy.at)
-            if what in ("frag", "flashbang"):
-                step = PlannedStep(use, f"throw a {what} at {enemy.name}")
-            else:
-                # There is one shot in it, so it has to do better than a frag.
-                step, value = PlannedStep(use, f"fire the {what} at {enemy.name}"), 0.95 * value
-            reason = f"it catches {len(caught)}" if len(caught) > 1 else self._why(enemy, "cover is no help against it")
-            yield _Action(value, step, tiles, reason, enemy.name)
-
-    def _harm_in(self, what: str, centre: str) -> tuple[list[Soldier], float]:
-        """The enemies whom a blast would catch, and what that is worth. Nobody, if it would catch a friend."""
-        state, who = self.state, self.who
-        area = blast_area(state.map, tile_of(centre), RADII[what])
-        if any(each.at and (each is not who or what == "C4") and tile_of(each.at) in area for each in self.friends):
-            return [], 0
-        caught, value = [each for each in self.enemies if each.at and tile_of(each.at) in area], 0.0
-        for each in caught:
-            stopped = stars_stopped(cover_from(state, each, centre), state.house)
-            if what != "flashbang":
-                value += self._prize(each) * worth.share(state.house, who.wisdom + self.more_dice, each, stopped)
-            elif not each.effects:
-                value += self._prize(each) * _DAZING * worth.a_star(state.house, who.wisdom + self.more_dice)
-        return caught, value
-
-    def _charges(self) -> Iterator[_Action]:
-        for tile in dict.fromkeys(charge.at for charge in charges_of(self.state, self.who) if charge.at):
-            caught, value = self._harm_in("C4", tile)
-            step = PlannedStep(Detonate(Use(who=self.who.name, what="C4", tile=tile)), f"set off the C4 at {tile}")
-            if caught and self.footing:
-                yield _Action(value, step, self.footing.here, f"it catches {len(caught)}", caught[0].name)
-
-    def _blow(self, enemy: Soldier) -> Iterator[_Action]:
-        """In melee."""
-        state, who, footing = self.state, self.who, self.footing
-        if footing and enemy.at and self._how_far(enemy) <= _A_RUSH:
-            there = tile_of(enemy.at)
-            tiles = footing.reach & footing.ground.within(there, 1) & footing.ground.around(there).open_to
-            share = worth.share(state.house, who.might + self.more_dice, enemy, 0)
+        around = footing.ground.around(there := tile_of(enemy.at))
+        if tiles := footing.reach & footing.ground.within(there, 1) & around.open_to & around.sees:
+            has_the_edge = around.has_cover or state.house.flank_open or enemy.effect(UNAWARE)
+            share = worth.share(state.house, who.might + self.more_dice + FLANKING_DICE * bool(has_the_edge), enemy, 0)
             step = PlannedStep(Attack(who=who.name, target=enemy.name, weapon="melee"), f"strike {enemy.name}")
-            if tiles:
-                yield _Action(self._prize(enemy) * share * _IN_MELEE, step, tiles, "it takes no ammunition", enemy.name)
+            why = "smoke is no cover against it" if in_smoke(state, there) else "it takes no ammunition"
+            yield Action(self.prize(enemy) * share * _IN_MELEE * self.temper.close, step, tiles, why, enemy.name)
 
-    def _care(self, friend: Soldier) -> Iterator[_Action]:
+    def _care(self, friend: Soldier) -> Iterator[Action]:
         who, footing = self.who, self.footing
-        tiles = footing.ground.within(tile_of(friend.at), 1) if footing and friend.at else _ANYWHERE
+        tiles = footing.ground.within(tile_of(friend.at), 1) if footing and friend.at else ANYWHERE
         prize = 2 * worth.threat(friend) if friend.effect(BLEEDING) else worth.threat(friend)
         saved = _SAVING if friend is not who and friend.effect(BLEEDING) else 0
         if saved:
             step = PlannedStep(Stabilize(who.name, friend.name), f"stabilize {friend.name}")
             # One who is out will not fight again, but the squad looks after its own.
             value = saved * (0.6 if friend.life else 0.3 if who.side == "squad" else 0)
-            yield _Action(prize * value * self.temper.helping, step, tiles, f"{friend.name} is bleeding")
+            yield Action(prize * value * self.temper.helping, step, tiles, f"{friend.name} is bleeding")
         if who.kit.first_aid and who.pp:
             chances = worth.stars(max(0, who.wisdom + self.more_dice), self.state.house.die)
             healed = (min(count, friend.most_life - friend.life) for count in range(len(chances)))
             value = sum(p * more / (friend.life + more + 1.5) for p, more in zip(chances, healed, strict=True))
             step = PlannedStep(Aid(who.name, friend.name), f"give {friend.name} first aid for a PP")
             reason = f"{friend.name} is {'hurt' if friend.life else 'down'}"
-            yield _Action(prize * (value + 0.6 * saved) * self.temper.helping, step, tiles, reason)
+            yield Action(prize * (value + 0.6 * saved) * self.temper.helping, step, tiles, reason)
 
-    def _smoke(self) -> Iterator[_Action]:
+    def _smoke(self) -> Iterator[Action]:
         state, who, footing = self.state, self.who, self.footing
         if footing is None or in_smoke(state, here := tile_of(who.at)):
             return
@@ -230,18 +129,18 @@ class Planner:
             value = _SMOKE * sum(map(worth.threat, saved)) * self.temper.helping
             reason = f"{listed([each.name for each in saved], 'and')} {'is' if len(saved) == 1 else 'are'} in the open"
             step = PlannedStep(Use(who=who.name, what="smoke", tile=who.at), "throw smoke")
-            yield _Action(value, step, footing.here, reason, holds_still=True)
+            yield Action(value, step, footing.here, reason, holds_still=True)
 
-    def _actions(self) -> Iterator[_Action]:
+    def _actions(self) -> Iterator[Action]:
         weapon = self._weapon()
         for enemy in self.enemies:
             if weapon:
                 yield from self._shots(enemy, *weapon)
-            else:
-                yield from self._blow(enemy)
-            yield from self._blasts(enemy)
+            yield from self._blow(enemy)
+            yield from blasts.at(self, enemy)
         if self.state.charges:
-            yield from self._charges()
+            yield from blasts.setting_off(self)
+        yield from blasts.planting(self)
         for friend in self.friends:
             if friend.life < friend.most_life or friend.effects:
                 yield from self._care(friend)
@@ -253,7 +152,7 @@ class Planner:
         tile = name_of(self.footing.nearest(tiles))
         return () if tile == self.who.at else (PlannedStep(Move(Dash(self.who.name, tile)), f"move to {tile}"),)
 
-    def _placed(self, action: _Action, refuge: tuple[int, int]) -> tuple[float, _Action, int, bool] | None:
+    def _placed(self, action: Action, refuge: tuple[int, int]) -> tuple[float, Action, int, bool] | None:
         """What it is worth from the best place, the tiles to go to, and whether the move comes after it."""
         if self.footing is None:
             return action.worth, action, 0, False
@@ -305,7 +204,12 @@ class Planner:
                     move, doing = self._going(tiles) if tiles else (), (*action.first, action.step)
                     steps = doing + move if moves_after else move + doing
                     # Even a poor shot comes before anyone else's doing nothing.
-                    yield Plan(1 + value, who.name, steps, action.reason, action.step.command, action.target)
+                    plan = Plan(1 + value, who.name, steps, action.reason, action.step.command, action.target)
+                    if isinstance(action.step.command, Plant):
+                        # A door may lead to something better at once.
+                        yield from (each for each in self._advancing() if each.worth > plan.worth and len(planned) == 1)
+                        plan = replace(plan, rolled=None)
+                    yield plan
             if not (who.ammo("primary") or who.ammo("sidearm") or state.turn.moved):
                 yield Plan(0.5, who.name, (PlannedStep(Reload(who.name), "reload"),), "both weapons are empty")
             yield from self._advancing()

@@ -32,3 +32,25 @@ def test_under_fog_nobody_attacks_whom_their_side_does_not_see():
         return any("shoot Gob" in steps for steps in labels(table))
 
     assert attacks() and not attacks("house fog=true")
+
+
+def test_a_wall_with_enemies_behind_it_is_breached_from_outside_the_blast():
+    table = raid("paint C1:C5 wall", "place Ox B3", "edit Ox stock='C4 1'")
+    assert labels(table)[0] == ["plant C4 at C2"]
+    table.play("auto", "force turn Ox")
+    assert labels(table)[0][-1] == "set off the C4 at C2"
+    assert table.play("auto")["Ox"].life == table["Ox"].most_life and not table.state.charges
+
+
+def test_no_charge_is_planted_beside_someone_who_would_walk_away_from_it():
+    def plants(*lines):
+        return any(label.startswith("plant") for steps in labels(raid(*lines)) for label in steps)
+
+    assert plants("unaware Gob") and not plants()
+
+
+def test_someone_in_smoke_is_rather_struck_than_shot():
+    table = raid("edit Ox might=2 agility=1 stock='frag 0, flashbang 0' launcher=0", "place Gob F3")
+    table.play("add support Doc at=H5", "force throw smoke F3 by=Doc")
+    actions = [label for steps in labels(table) for label in steps]
+    assert actions.index("strike Gob") < actions.index("shoot Gob")
