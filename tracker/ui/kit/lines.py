@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
 from rich.cells import cell_len, chop_cells, set_cell_size
 
 
-class Span(NamedTuple):
+class Span(Struct, frozen=True):
     text: str
     # Words of `ink.py`, such as "bold foe".
     ink: str = ""
@@ -23,7 +24,10 @@ def text_of(line: Line) -> str:
 
 
 def width_of(line: Line) -> int:
-    return sum([cell_len(span.text) for span in line])
+    width = 0
+    for span in line:
+        width += len(span.text) if span.text.isascii() else cell_len(span.text)
+    return width
 
 
 def fit(line: Line, width: int) -> Line:
@@ -86,10 +90,10 @@ def wrap(line: Line, width: int, indent: int = 0) -> list[Line]:
                     used = indent
                 piece = piece if used + cell_len(piece) <= width else piece.rstrip()
                 last = lines[-1][-1] if lines[-1] else None
-                if last and last[1:] == span[1:]:
-                    lines[-1][-1] = last._replace(text=last.text + piece)
+                if last and (last.ink, last.click) == (span.ink, span.click):
+                    lines[-1][-1] = replace(last, text=last.text + piece)
                 else:
-                    lines[-1].append(span._replace(text=piece))
+                    lines[-1].append(replace(span, text=piece))
                 used += cell_len(piece)
     return lines
 

@@ -1,13 +1,14 @@
 """A widget that shows lines, and sends only those that changed."""
 
 from collections.abc import Callable, Hashable
-from itertools import takewhile
+from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.segment import Segment
+from rich.style import Style
 from textual import events
 from textual.content import Content
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
@@ -15,6 +16,21 @@ from textual.widget import Widget
 from rules.core.refusal import Refusal
 from tracker.ui.kit import ink
 from tracker.ui.kit.lines import Line, fit, paragraph
+
+_MOST_KEPT = 400
+
+
+class _Frame(NamedTuple):
+    """A pane with nothing in it, and the lines that have been drawn in that."""
+
+    look: tuple[Size, tuple[str, str], str]
+    rows: list[Strip]
+    content: Region
+    left: list[Segment]
+    right: list[Segment]
+    palette: int
+    paper: Style
+    drawn: dict[Hashable, Strip]
 
 
 class Pane(Widget):
@@ -32,6 +48,7 @@ class Pane(Widget):
         self._shown: list[Line] = []
         self._drawn_for: Hashable = None
         self._titles = "", ""
+        self._frame: _Frame | None = None
 
     def lines(self, width: int, height: int) -> list[Line]:
         """What is in view, and no more."""
@@ -72,19 +89,57 @@ class Pane(Widget):
         self._shown, self._drawn_for = [], None
         self.sync()
 
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._frame = None
+
     def render_line(self, y: int) -> Strip:
+        """Textual draws only the frame, around nothing."""
+        return Strip.blank(self.size.width)
+
+    def _framed(self) -> _Frame:
+        """It is drawn again when the pane's size, its titles or its styles have changed."""
+        size, theme = self.outer_size, self.app.current_theme
+        look = size, self._titles, theme.name
+        if self._frame is None or self._frame.look != look:
+            gutter, rows = self.styles.gutter, super().render_lines(size.region)
+            inside = rows[gutter.top] if gutter.top < len(rows) else Strip([])
+            left, right = inside.crop(0, gutter.left), inside.crop(size.width - gutter.right, size.width)
+            palette = ink.ANSI if theme.ansi else ink.DARK if theme.dark else ink.LIGHT
+            content = Region(gutter.left, gutter.top, *self.size)
+            self._frame = _Frame(look, rows, content, list(left), list(right), palette, self.rich_style, {})
+        return self._frame
+
+    def _strip(self, line: Line, frame: _Frame) -> Strip:
+        """A line that has only moved, as in a log that scrolls, is not drawn again."""
+        key = tuple([(span.text, span.ink) for span in line])
+        if key not in frame.drawn:
+            if len(frame.drawn) > _MOST_KEPT:
+                frame.drawn.clear()
+            spans = fit(line, frame.content.width)
+            styled = [
+                Segment(span.text, ink.style(span.ink, frame.palette, frame.paper)) for span in spans if span.text
+            ]
+            segments, background = list(Segment.simplify(styled)), self.background_colors[1]
+            for each in self.get_line_filters():
+                segments = each.apply(segments, background)
+            frame.drawn[key] = Strip([*frame.left, *segments, *frame.right], frame.look[0].width)
+        return frame.drawn[key]
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Textual would work out the border and the padding anew for each line, which is most of a key's time."""
+        frame = self._framed()
         if not self._shown:
             # The first frame may be drawn before the Resize that syncs it.
             self._shown = self._lines_or_why(*self.size)
-        line = fit(self._shown[y] if y < len(self._shown) else [], self._width)
-        segments = (Segment(span.text, ink.style(span.ink, *self._paper)) for span in line if span.text)
-        return Strip(Segment.simplify(segments), self._width)
-
-    def render_lines(self, crop: Region) -> list[Strip]:
-        """These are dear to ask for, so they are asked for once in a frame and not for each line."""
-        theme, self._width = self.app.current_theme, self.size.width
-        self._paper = ink.ANSI if theme.ansi else ink.DARK if theme.dark else ink.LIGHT, self.rich_style
-        return super().render_lines(crop)
+        strips = []
+        for y in crop.line_range:
+            row = y - frame.content.y
+            if 0 <= row < frame.content.height and frame.content.width:
+                strips.append(self._strip(self._shown[row] if row < len(self._shown) else [], frame))
+            else:
+                strips.append(frame.rows[y] if y < len(frame.rows) else Strip.blank(crop.width))
+        return strips if crop.width == frame.look[0].width else [each.crop(*crop.column_span) for each in strips]
 
     def click_at(self, x: int, y: int) -> str | Callable[[], object] | None:
         for span in self._shown[y] if y < len(self._shown) else ():
@@ -109,22 +164,23 @@ class Pane(Widget):
 
 
 def _same_cells(old: Line, new: Line) -> int:
-    return sum(
-        [
-            cell_len(one.text)
-            for one, _ in takewhile(lambda pair: pair[0][:2] == pair[1][:2], zip(old, new, strict=False))
-        ]
-    )
+    cells = 0
+    for one, other in zip(old, new, strict=False):
+        if one.text != other.text or one.ink != other.ink:
+            break
+        cells += cell_len(one.text)
+    return cells
 
 
 def _changed_stretch(old: Line | None, new: Line, width: int) -> tuple[int, int]:
     """From where to where a line looks different."""
     if old is None:
         return 0, width
-    if len(old) == len(new) and all(one[:2] == other[:2] for one, other in zip(old, new, strict=True)):
+    if old == new:
         return 0, 0
     old, new = fit(old, width), fit(new, width)
-    return _same_cells(old, new), width - _same_cells(old[::-1], new[::-1])
+    start = _same_cells(old, new)
+    return (start, width - _same_cells(old[::-1], new[::-1])) if start < width else (0, 0)
 
 
 class Drawn(Pane):

@@ -8,6 +8,8 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from tracker.ui.kit.lines import (
     Line,
     Span,
@@ -237,7 +239,7 @@ def key_table(keys: Keys, width: int) -> list[Line]:
     columns = max(1, width // max(1, size))
     rows = -(-len(hints) // columns)
     cells = [fit([*fit(hint[:1], pad), *hint[1:]], size) for hint in hints]
-    return [[span._replace(click=None) for cell in cells[y::rows] for span in cell] for y in range(rows)]
+    return [[replace(span, click=None) for cell in cells[y::rows] for span in cell] for y in range(rows)]
 
 
 class KeyHelp(Reader):

@@ -1,5 +1,7 @@
 """A soldier as a card, as a stat block, and as the fields of a form."""
 
+from msgspec.structs import replace
+
 from rules.core.names import listed
 from rules.core.stock import write_stock
 from rules.core.tempers import TEMPER_HINT
@@ -47,7 +49,7 @@ def _ammo(who: Soldier, weapon: str) -> Line:
 def _brief(tags: list[Line], width: int) -> Line:
     """In a few cells, each tag keeps as many of its first letters as there is room for."""
     each = max(1, (width + 1) // max(1, len(tags)) - 1)
-    return joined(([tag[0]._replace(text=tag[0].text[:each])] for tag in tags), " ")
+    return joined(([replace(tag[0], text=tag[0].text[:each])] for tag in tags), " ")
 
 
 def _tags(who: Soldier) -> list[Line]:
