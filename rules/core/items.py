@@ -1,6 +1,6 @@
 """What the library holds beside stat blocks: talents, gear, classes and the like."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from rules.core.facts import Fact
@@ -31,7 +31,7 @@ class ItemKind(NamedTuple):
     options: Mapping[str, str]
     read: Callable[[Item], object]
     # The names of those that the rules have a row for.
-    standard: tuple[str, ...] = ()
+    standard: Callable[[], Sequence[str]] = list
 
 
 class Defined(Fact, frozen=True, tag="defined"):

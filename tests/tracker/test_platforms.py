@@ -101,3 +101,12 @@ def test_a_stick_with_no_links_gets_its_backup_and_its_lock(duel, store, monkeyp
         with pytest.raises(Refusal, match="open in another terminal"):
             store.fights.open(store.fights.find("Test"))
     assert disk.backup_of(save.path).read_bytes() == before
+
+
+async def test_garbage_is_collected_again_once_the_app_has_started(store, monkeypatch):
+    done = []
+    monkeypatch.setattr(launch.gc, "freeze", lambda: None)
+    monkeypatch.setattr(launch.gc, "enable", lambda: done.append(True))
+    async with launch._Guarded(store).run_test() as pilot:
+        await pilot.pause()
+    assert done

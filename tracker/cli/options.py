@@ -1,5 +1,6 @@
 """What all commands share: their options, and how they answer."""
 
+import gc
 import json
 import os
 import sys
@@ -96,6 +97,8 @@ def command(name: str) -> Callable[[Callable[..., None]], click.Command]:
 def open_app(options: Options, opening: str, *arguments: object) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise Refusal("The app needs a terminal. Over SSH, use `ssh -t`; for scripts, see `roundkeeper run`.")
+    # Until the first frame is drawn: all that is made before it stays.
+    gc.disable()
     from tracker.ui.launch import launch
 
     sys.exit(launch(options.store, opening, arguments, ascii=options.ascii, seed=options.seed))

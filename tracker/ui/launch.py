@@ -31,6 +31,11 @@ class _Guarded(Roundkeeper):
             with suppress(AttributeError, NotImplementedError):
                 get_running_loop().add_signal_handler(getattr(signal, name), self._signalled, name)
 
+    def on_ready(self) -> None:
+        # The modules are there for good: a full collection need not walk them in the middle of a key.
+        gc.freeze()
+        gc.enable()
+
     def save_at_once(self) -> str:
         """With nobody to ask. Says where the fight went, if not to its own place."""
         fight = self.fight
@@ -104,8 +109,6 @@ def on_console_closing(save: Callable[[], object]) -> object:
 def launch(store: Store, opening: str, arguments: Sequence[Any], ascii: bool, seed: int | None) -> int:
     _forgive_bad_bytes()
     store.remove_leftovers()
-    # The modules are there for good: a full collection need not walk them in the middle of a key.
-    gc.freeze()
     app = _Guarded(store, opening, arguments, ascii, seed)
     try:
         said = app.run()

@@ -36,7 +36,7 @@ def _describe(state: State, who: Combatant) -> Json:
 _FEATURE = ItemKind(
     own.OPTIONS,
     lambda item: own.row_from(item.name, item.options),
-    tuple(STANDARD.features.names()),
+    STANDARD.features.names,
 )
 SUBJECT = Subject(
     verbs=verbs.verb,

@@ -42,6 +42,8 @@ class Board(KeyScreen):
 
     def compose(self) -> ComposeResult:
         self.panes = [*self.above, *self.grid, *self.below]
+        # Before they are mounted, so that their styles are worked out once.
+        self.arrange_panes()
         yield from self.above
         yield Container(*self.grid, id="grid")
         yield from self.below
@@ -72,9 +74,6 @@ class Board(KeyScreen):
     @property
     def cramped(self) -> bool:
         return self.app.size.width < SMALLEST[0] or self.app.size.height < SMALLEST[1]
-
-    def on_mount(self) -> None:
-        self.arrange_panes()
 
     def on_resize(self) -> None:
         self.arrange_panes()

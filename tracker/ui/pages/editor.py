@@ -52,7 +52,7 @@ def _changed(game: Game, combatant: Fighter, values: dict[str, str]) -> dict[str
 
 def known_names(game: Game, lookup: Lookup, *kinds: str) -> list[str]:
     """Those that the rules have a row for, and then the library's."""
-    ours = [name for kind in kinds for name in game.item_kinds[kind].standard]
+    ours = [name for kind in kinds for name in game.item_kinds[kind].standard()]
     return list(dict.fromkeys([*ours, *lookup.item_names(*kinds)]))
 
 
