@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from statistics import fmean
 from threading import Event, Timer
@@ -20,11 +21,17 @@ from tracker.forecast.workers import Job, Workers
 from tracker.games import game_named
 from tracker.store import Store, examples
 
+# Each time is the best of so many runs, which the programs make in turns.
+TRIES = 3
 
-def _rate(code: Path, saves: Path, name: str, workers: int) -> float:
-    """What 400 more plays and their what-ifs take, so that starting up is left out."""
-    few, many = (command_seconds(code, saves, "forecast", name, "--workers", workers, "--plays", n) for n in (100, 500))
-    return 600 / (many - few)
+
+def _rates_of(name: str, *programs: tuple[Path, Path, int]) -> list[float]:
+    """For each code, data folder and number of workers: by what 400 more plays and their what-ifs take."""
+    best: dict[tuple[int, int], float] = {}
+    for _, plays, (number, (code, saves, workers)) in product(range(TRIES), (100, 500), enumerate(programs)):
+        seconds = command_seconds(code, saves, "forecast", name, "--workers", workers, "--plays", plays)
+        best[number, plays] = min(seconds, best.get((number, plays), seconds))
+    return [600 / (best[number, 500] - best[number, 100]) for number in range(len(programs))]
 
 
 def _cancelling(folder: Path, after: float) -> float:
@@ -36,17 +43,18 @@ def _cancelling(folder: Path, after: float) -> float:
     return time.perf_counter() - start - after
 
 
-def _rates(folder: Path, lines: Path, name: str, commit: str) -> tuple[float, float]:
-    codes = {"now": ROOT, "then": earlier_code(folder, commit)}
-    for when, code in codes.items():
-        command_seconds(code, folder / commit / when, "run", lines, "--save")
-    now, then = (_rate(code, folder / commit / when, name, 1) for when, code in codes.items())
-    return now, then
+def _saved_by_both(folder: Path, lines: Path, commit: str) -> list[tuple[Path, Path, int]]:
+    """Today's code and that of a release, each with the fight in a data folder of its own, and one worker."""
+    programs = [(ROOT, folder / commit / "now", 1), (earlier_code(folder, commit), folder / commit / "then", 1)]
+    for code, saves, _ in programs:
+        command_seconds(code, saves, "run", lines, "--save")
+    return programs
 
 
 def measure(folder: Path) -> Iterator[Row]:
     (folder / "plain.txt").write_text(WEAPONS_ONLY, encoding="utf-8")
-    now, then = _rates(folder, folder / "plain.txt", "Plain", EARLIER)
+    programs = _saved_by_both(folder, folder / "plain.txt", EARLIER)
+    now, then, two = _rates_of("Plain", *programs, (ROOT, folder / EARLIER / "now", 2))
     yield Row(
         f"forecast rate with weapons only, against {EARLIER}",
         now / then,
@@ -54,11 +62,10 @@ def measure(folder: Path) -> Iterator[Row]:
         f"{now:.0f}, {then:.0f} plays a second",
         True,
     )
-    two = _rate(ROOT, folder / EARLIER / "now", "Plain", 2)
     yield Row("forecast rate on two cores, against one", two / now, 1.7, f"{two:.0f}, {now:.0f} plays a second", True)
 
     example = examples.load("genesys-demo")
-    now, then = _rates(folder, ROOT / "saves" / "scripts" / "genesys-demo.txt", example.name, LATER)
+    now, then = _rates_of(example.name, *_saved_by_both(folder, ROOT / "saves" / "scripts" / "genesys-demo.txt", LATER))
     yield Row(
         f"forecast rate of the Genesys example, against {LATER}",
         now / then,
