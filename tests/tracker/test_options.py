@@ -213,3 +213,14 @@ def test_every_option_of_a_pc_is_on_their_phone_with_every_choice(game, seed):
                     assert wanted <= {each["name"] for each in listed[option.id]["choices"]}, option.line
                     found.add(option.id.split()[0])
     assert len(found) >= 3
+
+
+def test_neither_an_unknown_skill_nor_a_roll_with_no_target_keeps_options_from_being_listed(duel):
+    sweep = (
+        "Sweep: May spend [advantage] from a Brawl check to hit an additional engaged opponent that is no more "
+        "difficult to hit than the original target, dealing base damage +1 per [success]."
+    )
+    duel.play(f"edit Kit abilities='{sweep}' weapons='Zorker, Zorking, 5, crit 3, long'")
+    assert "aim" in [option.label for option in duel.encounter.options("Kit")]
+    duel.play("check Brawl 1 =saa")
+    assert "aim" in [option.label for option in duel.encounter.options("Kit")]

@@ -26,7 +26,7 @@ from rules.genesys.magic.repertoire import Known, cast_of, spells_of, still_need
 from rules.genesys.model import crews, stats
 from rules.genesys.model.distances import ENGAGED, MEDIUM, SHORT
 from rules.genesys.model.effects import outlasts_the_fight
-from rules.genesys.model.state import BANDS, Combatant, State, Turn, Weapon
+from rules.genesys.model.state import BANDS, Combatant, Slot, State, Turn, Weapon
 from rules.genesys.model.wielding import as_wielded
 from rules.genesys.tactics.estimates import Estimate
 from rules.genesys.tactics.readiness import Readiness, readiness_of, what_it_depends_on
@@ -88,6 +88,9 @@ class Sheets:
         self.first = replace(
             state, combatants=everyone, round=max(1, state.round), turn=Turn(), rolls=(), pending=(), passed_boosts=()
         )
+        if not state.slots:
+            # Before the start there is none for a turn to be in.
+            self.first = replace(self.first, slots=(Slot("pc", 0, 0, ""),))
         self._strikes: dict[tuple[str, int, str, str, int], list[Strike]] = {}
         self._threats: dict[tuple[str, int, str], float] = {}
         self._gains: dict[_Boosted, float] = {}

@@ -4,6 +4,7 @@ import pytest
 
 from rules.genesys.features.names import read_feature
 from rules.genesys.features.power_texts import powers_in
+from rules.genesys.force.knowing import powers_of
 from rules.genesys.force.powers import Power
 from rules.genesys.model import stats
 from rules.genesys.model.features import runs_in_full
@@ -216,3 +217,9 @@ def test_a_phone_is_told_a_powers_price_and_the_chance_that_it_works():
     table = adept("Harm", band="engaged").play("commit Ann 2")
     shown = pools.pool(table.encounter.game, table.state, Power(who="Ann", name="Harm", targets=("Orc",)))
     assert shown.chance == "1 point: it works 42% of the time, or 100% with the other side's"
+
+
+@pytest.mark.parametrize("text", ["", ": It lifts things."])
+def test_upgrades_are_read_from_the_brackets_of_a_typed_power(fight, text):
+    fight.play(f"add pc Ann talents='Force Rating 2' abilities='Force Power: Move (hurl, strength 2){text}'")
+    assert powers_of(fight["Ann"])["Move"].ranks == {"hurl": "1", "strength": "2"}

@@ -1,19 +1,40 @@
 """The tactics with the public stat blocks, where those lie beside the clone; and with the newer rules."""
 
 from pathlib import Path
+from random import Random
 
 import pytest
 from msgspec.structs import replace
 
+from rules import Refusal
 from rules.core.dice import Dice
 from rules.core.draft import play
 from rules.genesys.force.powers import Power
 from rules.genesys.game import GAME
 from tests.rules.genesys.test_force_powers import adept
 from tests.rules.genesys.test_starships import ships
+from tracker.forecast import plays
 from tracker.importers import import_files
+from tracker.store import examples
 
 SHARED = Path(__file__).parents[4] / "shared"
+
+
+def refusals_in_a_play(state, seeds=(0,)):
+    refused, tactics = [], GAME.tactics(state, lasting=True)
+
+    def noting(game, state, command, dice):
+        try:
+            return play(game, state, command, dice)
+        except Refusal as refusal:
+            refused.append(refusal.why)
+            raise
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(plays, "play", noting)
+        for seed in seeds:
+            plays.play_out(GAME.for_plays_of(state), tactics, state, Dice(seed))
+    return refused
 
 
 def first_plan(state):
@@ -35,6 +56,23 @@ def test_no_stat_block_passes_its_turn_and_no_plan_is_refused(store, fight):
         for step in plan.steps:
             state = play(GAME, state, step.command, Dice(0)).state
     assert len(blocks) > 300
+
+
+@pytest.mark.skipif(not SHARED.is_dir(), reason="there are no public files")
+def test_nothing_is_refused_in_whole_fights_among_all_the_stat_blocks(store, fight):
+    report = import_files([SHARED / "samples", SHARED / "sourcebooks"], store.library)
+    blocks = [each.combatant() for each in report.imported if each.ruleset == "genesys"]
+    Random(1).shuffle(blocks)
+    for first in range(0, len(blocks) - 1, 6):
+        six = [
+            replace(each, name=f"N{n}", side=("pc", "npc")[n % 2]) for n, each in enumerate(blocks[first : first + 6])
+        ]
+        assert refusals_in_a_play(replace(fight.state, combatants={each.name: each for each in six})) == []
+
+
+@pytest.mark.parametrize("example", ["genesys-demo", "magic-demo", "chase-demo", "freighter-demo"])
+def test_nothing_is_refused_in_plays_of_the_examples(example):
+    assert refusals_in_a_play(examples.load(example).state, seeds=range(4)) == []
 
 
 @pytest.mark.parametrize(("power", "upgrades"), [("Move", "hurl, strength"), ("Unleash", ""), ("Bind", "strength")])

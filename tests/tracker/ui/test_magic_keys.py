@@ -46,6 +46,14 @@ async def test_a_creature_is_conjured_from_the_library(screen, mage):
         assert app["Marsh hounds"].summoner == "Kit"
 
 
+async def test_their_usual_creature_is_named_without_casting_and_then_conjured_by_enter(screen, mage):
+    async with screen(mage) as app:
+        await app.type("Cjumarsh h", "<enter>")
+        assert (app["Kit"].conjures.name, app.state.turn.action) == ("Marsh hounds", False)
+        await app.type("Cj", "<enter>", "s", "<enter>")
+        assert app["Marsh hounds"].summoner == "Kit"
+
+
 async def test_a_fight_with_no_caster_shows_no_magic(screen, duel):
     async with screen(duel) as app:
         assert "cast" not in app.text

@@ -1,0 +1,130 @@
+"""The tactics try whatever the subjects offer."""
+
+import dataclasses
+from collections import Counter
+
+import pytest
+
+from rules.core.dice import Dice
+from rules.core.draft import Command
+from rules.core.facts import Harmed
+from rules.core.game import Subject
+from rules.core.options import Offer, named
+from rules.core.verbs import Verbs
+from rules.genesys.game import GAME
+from rules.genesys.model import tracks
+from rules.genesys.turn.economy import use_action
+from tests.rules.genesys.test_starships import ships
+from tests.rules.genesys.test_tactics import AXE, BOW, begun, best, lines
+from tracker.data_folder import StoreLookup
+from tracker.forecast.plays import play_out
+from tracker.store.fights import Save
+from tracker.views.players import projection
+
+
+def weighed(table):
+    plans = GAME.tactics(table.state).suggestions(table.state)
+    return [step.label for plan in plans for step in plan.steps]
+
+
+class Smite(Command, frozen=True):
+    who: str
+    target: str
+
+    def resolve(self, draft):
+        use_action(draft, self.who, "smite")
+        tracks.suffer(draft, Harmed(self.target, 9, "wounds"))
+
+
+def test_a_rule_that_the_tactics_have_never_heard_of_is_used_on_the_right_side(fight):
+    def offers(state, who):
+        whom = named("target", "Whom", [name for name in state.combatants if name != who.name])
+        yield Offer("smite", "smite", "action", lambda picks: Smite(who.name, picks.one("target")), [whom])
+
+    game = dataclasses.replace(GAME, subjects=(*GAME.subjects, Subject(verbs=Verbs(), offers=offers)))
+    state = begun(fight, f"add rival Orc {BOW}", "add rival Imp", f"add pc Ann {BOW}").state
+    plans = list(game.tactics(state).suggestions(state))
+    assert (plans[0].rolled, plans[0].steps[-1].label) == (Smite("Orc", "Ann"), "smite Ann")
+    assert Smite("Orc", "Imp") not in [plan.rolled for plan in plans]
+
+
+def test_an_ability_that_was_read_from_its_text_is_used_after_the_move_that_it_needs(fight):
+    text = "Drain: As an action, an engaged target suffers 8 wounds."
+    begun(fight, f'add rival Orc abilities="{text}"', f"add pc Ann {AXE}", "range Orc Ann short")
+    assert [step.label for step in best(fight).steps] == ["close on Ann", "use Drain on Ann"]
+    assert fight.play("auto")["Ann"].wounds == 8
+
+
+def test_a_painkiller_goes_to_a_friend_and_is_taken_by_someone_who_cannot_act(fight):
+    begun(fight, f"add nemesis Orc {BOW} stock='painkiller 1'", f"add nemesis Ogre {AXE}", f"add pc Ann {BOW}")
+    assert "painkiller Ogre" in lines(fight.play("range Orc Ogre engaged", "wounds Ogre +9"))
+    assert lines(fight.play("wounds Ogre -9", "wounds Orc +9", "condition Orc staggered")) == ["painkiller"]
+    assert lines(fight.play("stock Orc painkiller 0")) == []
+
+
+def test_whoever_is_ensnared_out_of_reach_breaks_free(fight):
+    begun(fight, "add pc Ann weapons='Net, Ranged, 1, crit 6, medium, Ensnare 3'", f"add rival Orc {AXE}", first="Ann")
+    fight.play("attack Orc =saa", "spend Ensnare", "next", "turn Orc")
+    assert lines(fight)[-1].startswith("check Athletics")
+
+
+def test_a_crew_weighs_its_stations():
+    table = ships("genesys").play("wounds Ark +9", "range Ark Wasp short", "attack Wasp with Gun =f", "next", "turn Bo")
+    assert {"repair (hull)", "hack Wasp", "direct fire"} <= set(weighed(table))
+
+
+@pytest.mark.parametrize(
+    "hindrance",
+    [
+        "edit Orc abilities='Ponderous: Cannot spend more than one maneuver moving per turn.'",
+        "condition Orc 'difficult terrain'",
+    ],
+)
+def test_whoever_moves_slowly_plans_one_move(fight, hindrance):
+    begun(fight, f"add nemesis Orc {AXE}", "add pc Ann").play(hindrance)
+    assert [line.split()[:2] for line in lines(fight)] == [["move", "closer"]]
+    assert fight.play("auto").json("Orc")["ranges"]["Ann"] == "short"
+
+
+def test_a_turn_is_planned_anew_once_its_target_has_fallen(fight):
+    spit = "Spit: As a maneuver, a target within medium range suffers 9 wounds."
+    begun(fight, f'add rival Orc {BOW} abilities="{spit}"', f"add pc Ann wounds=4 {BOW}", "add pc Bo wounds=90")
+    assert lines(fight)[-1].startswith("attack Ann")
+    assert "attack Bo with Bow" in [step.line for step in fight.play("auto").encounter.steps]
+
+
+@pytest.fixture
+def conjurers(fight, store):
+    fight.encounter.lookup = StoreLookup(store, GAME)
+    caster = "cunning=4 skills='Primal 4' strain=30"
+    return begun(fight, f"add nemesis Orc {caster}", f"add pc Ann soak=9 {caster}", "add pc Bo soak=0 wounds=40")
+
+
+def test_a_caster_conjures_their_usual_creature_with_what_it_needs(conjurers):
+    assert not any("conjure" in label for label in weighed(conjurers))
+    conjurers.refuses("conjures Orc 'Bridge captain'", "only a minion or a rival")
+    conjurers.play("conjures Orc 'Tower marksman'")
+    assert "cast conjure with Medium Summon (Tower marksman)" in weighed(conjurers)
+    assert not any("conjure" in label for label in weighed(conjurers.play("conjures Orc none")))
+
+
+def test_the_last_creature_becomes_the_usual_one_which_is_saved_and_kept_from_the_players(conjurers, store):
+    conjurers.play("cast conjure 'Marsh hounds' =f")
+    store.keep(Save(store.fights, conjurers.encounter))
+    opened = store.fights.read(store.fights.list()[0])
+    assert opened.state.combatants["Orc"].conjures.name == "Marsh hounds"
+    assert projection(opened).state.combatants["Orc"].conjures is None
+    opened.do("force cast conjure 'Marsh hounds' =s")
+    assert opened.state.combatants["Marsh hounds"].summoner == "Orc"
+
+
+def test_plays_in_which_both_sides_conjure_one_creature_do_not_depend_on_each_other(fight, store):
+    fight.encounter.lookup = StoreLookup(store, GAME)
+    caster = "cunning=5 skills='Primal 5' strain=14 soak=13"
+    fight.play(f"add nemesis Orc {caster}", f"add pc Ann {caster}", "add pc Bo wounds=6", "add rival Imp wounds=6")
+    state = fight.play("conjures Orc 'Tower marksman'", "conjures Ann 'Tower marksman'", "range Ann Imp extreme").state
+    game, shared = GAME.for_plays_of(state), GAME.tactics(state, lasting=True)
+    together = [play_out(game, shared, state, Dice(seed)) for seed in range(3)]
+    alone = [play_out(game, GAME.tactics(state, lasting=True), state, Dice(seed)) for seed in range(3)]
+    assert sum(together, Counter()) == sum(alone, Counter())
+    assert "Tower marksman" in shared.sheets.conjured
