@@ -246,7 +246,14 @@ Manner = Literal["hit", "paid", "lasting", ""]
 
 
 def sum_in_words(terms: tuple[Term, ...]) -> str:
-    return " ".join(f"{sign} {amount} {source}".strip() for sign, amount, source in terms)
+    """It is worked from left to right, so a sum that is then multiplied or divided gets brackets."""
+    said, is_a_sum = "", False
+    for sign, amount, source in terms:
+        if sign in ("×", "÷") and is_a_sum:
+            said, is_a_sum = f"({said})", False
+        is_a_sum = is_a_sum or (bool(said) and sign in ("+", "−"))
+        said = f"{said} {f'{sign} {amount} {source}'.strip()}".strip()
+    return said
 
 
 class HarmSeen(Fact, frozen=True, tag="harm seen"):

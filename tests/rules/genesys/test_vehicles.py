@@ -132,7 +132,7 @@ def test_scale(road):
         (2, 0),
         (6, 0),
     )
-    assert "4 + 1 × 10 scale − 4 soak" in road.play("attack Walker with Cannon =s").log
+    assert "(4 + 1) × 10 scale − 4 soak" in road.play("attack Walker with Cannon =s").log
 
 
 def test_ion_strains_vehicles_and_droids_and_nobody_else(road):
