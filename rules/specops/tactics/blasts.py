@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rules.core.names import listed
 from rules.core.stock import why_none_left
 from rules.core.tactics import PlannedStep
-from rules.specops.combat.explosives import RADII, Detonate, Plant, Use, charges_of
+from rules.specops.combat.explosives import RADII, Detonate, Plant, Use, charges_of, why_not_issued
 from rules.specops.field import grid
 from rules.specops.field.cover import cover_from, stars_stopped
 from rules.specops.field.grid import Tile, distance, name_of, tile_of
@@ -20,6 +20,8 @@ from rules.specops.turn import order
 _DAZING = 0.1
 # What is left of a charge's worth, which takes a second action: behind a wall, and if its victims are unaware.
 _BEHIND_A_WALL, _UNNOTICED = 0.25, 0.7
+# What it is worth to open a wall.
+_A_WAY_IN = 0.1
 # Only so many places are weighed for a charge.
 _MOST_PLACES = 4
 
@@ -69,43 +71,81 @@ def at(outlook: Outlook, enemy: Soldier) -> Iterator[Action]:
         yield Action(value, step, tiles, reason, enemy.name)
 
 
+def _opens_a_way(outlook: Outlook, tile: str) -> bool:
+    return grid.terrain(outlook.state.map, tile_of(tile)) in grid.WALL
+
+
+def in_the_way_of_a_charge(outlook: Outlook) -> int:
+    """The tiles that their side's charges would reach."""
+    state, who, footing = outlook.state, outlook.who, outlook.footing
+    uses = [Use(who=who.name, what="C4", tile=charge.at) for charge in charges_of(state, who) if charge.at]
+    return sum(map(footing.ground.one, {tile for use in uses for tile in use.area(state).tiles})) if footing else 0
+
+
 def setting_off(outlook: Outlook) -> Iterator[Action]:
     """From outside its blast."""
     state, who, footing = outlook.state, outlook.who, outlook.footing
     for tile in dict.fromkeys(charge.at for charge in charges_of(state, who) if charge.at):
         use = Use(who=who.name, what="C4", tile=tile)
-        caught, value = _harm_of(outlook, use)
-        if caught and footing:
-            outside = footing.reach & ~sum(map(footing.ground.one, use.area(state).tiles))
-            step = PlannedStep(Detonate(use), f"set off the C4 at {tile}")
+        area, (caught, value) = use.area(state), _harm_of(outlook, use)
+        if (
+            footing is None
+            or why_not_issued(who, "C4")
+            or any(c.side == who.side and c is not who for c in area.caught)
+        ):
+            continue
+        outside = footing.reach & ~sum(map(footing.ground.one, area.tiles))
+        step = PlannedStep(Detonate(use), f"set off the C4 at {tile}")
+        if caught:
             yield Action(value, step, outside, f"it catches {len(caught)}", caught[0].name)
+        elif _opens_a_way(outlook, tile):
+            yield Action(_A_WAY_IN, step, outside, "it opens the wall")
 
 
-def _is_walled_in(footing: Footing, enemy: Soldier) -> bool:
-    """Whether there is neither a way to them nor a shot at them."""
-    there = tile_of(enemy.at)
-    return not footing.reach & footing.ground.around(there).sees and not footing.has_a_way_to(there)
+def can_plant(outlook: Outlook) -> bool:
+    """One charge at a time."""
+    who = outlook.who
+    return who.kit.explosives and not why_none_left(who.name, who.stock, "C4") and not charges_of(outlook.state, who)
 
 
-def planting(outlook: Outlook) -> Iterator[Action]:
-    """One charge at a time: beside someone unaware, or on a wall that there is no way round."""
-    state, who, footing = outlook.state, outlook.who, outlook.footing
-    if footing is None or not who.kit.explosives or why_none_left(who.name, who.stock, "C4") or charges_of(state, who):
+def walls_to_breach(footing: Footing, enemy: Soldier) -> int:
+    """Those that part them from an enemy to whom there is no other way."""
+    ground = footing.ground
+    theirs = ground.joined_to(ground.one(tile_of(enemy.at)))
+    if theirs & footing.here:
+        return 0
+    return ground.walls & ground.beside(theirs) & ground.beside(ground.joined_to(footing.here))
+
+
+def _planting_at(outlook: Outlook, footing: Footing, tile: Tile, is_a_way_in: bool) -> Iterator[Action]:
+    who = outlook.who
+    caught, value = _harm_of(outlook, Use(who=who.name, what="C4", tile=name_of(tile)))
+    is_unnoticed = bool(caught) and all(map(order.is_idle, caught))
+    # Anyone else would walk away from it.
+    if is_unnoticed or is_a_way_in:
+        value = value * (_UNNOTICED if is_unnoticed else _BEHIND_A_WALL) + _A_WAY_IN * is_a_way_in
+        why = (
+            f"it would catch {listed([each.name for each in caught], 'and')}" if caught else "there is no other way in"
+        )
+        beside = footing.reach & footing.ground.within(tile, 1) & ~footing.ground.one(tile)
+        yield Action(value, PlannedStep(Plant(who.name, name_of(tile)), f"plant C4 at {name_of(tile)}"), beside, why)
+
+
+def planting(outlook: Outlook, is_in_a_firefight: bool) -> Iterator[Action]:
+    """Beside someone unaware; or, with nobody to attack, on a wall that there is no way round."""
+    footing, goal = outlook.footing, outlook.goal
+    if footing is None or goal is None or not can_plant(outlook):
         return
-    radius, ground = RADII["C4"], footing.ground
-    near = [each for each in outlook.enemies if each.at and outlook.how_far(each) <= state.house.move + radius + 1]
-    places = {tile for each in near for tile in grid.around(state.map, tile_of(each.at), radius, radius)}
-    beside = {tile: footing.reach & ground.within(tile, 1) & ~ground.one(tile) for tile in places}
-    here = tile_of(who.at)
+    ground, places = footing.ground, 0
+    for enemy in filter(order.is_idle, outlook.enemies):
+        places |= ground.within(tile_of(enemy.at), RADII["C4"]) if enemy.at else 0
+    walls = 0 if is_in_a_firefight else walls_to_breach(footing, goal)
 
     def walls_first(tile: Tile) -> tuple[bool, int, Tile]:
-        return grid.terrain(state.map, tile) not in grid.SOLID, distance(here, tile), tile
+        return not ground.one(tile) & ground.walls, distance(tile_of(goal.at), tile), tile
 
-    for tile in sorted([tile for tile in places if beside[tile]], key=walls_first)[:_MOST_PLACES]:
-        caught, value = _harm_of(outlook, Use(who=who.name, what="C4", tile=name_of(tile)))
-        is_unnoticed = all(map(order.is_idle, caught))
-        # Anyone else would walk away from it.
-        if caught and (is_unnoticed or all(_is_walled_in(footing, each) for each in caught)):
-            value *= _UNNOTICED if is_unnoticed else _BEHIND_A_WALL
-            step = PlannedStep(Plant(who.name, name_of(tile)), f"plant C4 at {name_of(tile)}")
-            yield Action(value, step, beside[tile], f"it would catch {listed([each.name for each in caught], 'and')}")
+    to_hand = [
+        tile for tile in ground.each(places | walls) if footing.reach & ground.within(tile, 1) & ~ground.one(tile)
+    ]
+    for tile in sorted(to_hand, key=walls_first)[:_MOST_PLACES]:
+        yield from _planting_at(outlook, footing, tile, is_a_way_in=bool(walls & ground.one(tile)))

@@ -3,7 +3,7 @@
 A set is an integer, laid out as in `field/view.py`: a byte for each tile, and a spare one at the end of each row.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -40,6 +40,7 @@ class Ground:
         self._text = "".join(f"{row}\n" for row in rows).encode()
         self._for_the_eye = tuple(row.translate(_SAME_TO_THE_EYE) for row in rows)
         self.floor, self.doors = self._of(grid.FLOOR), self._of(grid.DOOR)
+        self.walls = self._of(grid.WALL)
         self.indoors = self._of(grid.INDOORS + grid.DOORWAY)
         self._half = self._of(grid.HALF)
         cover = self._half | self._of(grid.FULL + (grid.SOLID if corners else ""))
@@ -71,6 +72,22 @@ class Ground:
 
     def within(self, tile: Tile, tiles: int) -> int:
         return self.box(tile[0] - tiles, tile[1] - tiles, tile[0] + tiles, tile[1] + tiles)
+
+    def beside(self, tiles: int) -> int:
+        """Those that share a side with one of them."""
+        return tiles << 8 | tiles >> 8 | tiles << self._down | tiles >> self._down
+
+    def each(self, tiles: int) -> Iterator[Tile]:
+        while tiles:
+            yield (tile := self.first(tiles))
+            tiles &= ~self.one(tile)
+
+    def joined_to(self, tiles: int) -> int:
+        """All that can be walked to from them, through doors too."""
+        step = self.stepping(through_doors=True)
+        while (further := step(tiles)) != tiles:
+            tiles = further
+        return tiles
 
     def _beyond(self, tile: Tile, way: Tile) -> int:
         """All that lies further in one direction."""

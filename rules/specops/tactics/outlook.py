@@ -35,6 +35,8 @@ class Outlook:
         enemies = [each for each in state.combatants.values() if each.side != who.side and each.fighting]
         self.all_enemies = sorted(enemies, key=self.how_far)
         self.enemies = list(islice(filter(self._is_known, self.all_enemies), MOST_WEIGHED))
+        # Whom they make for while nobody is in sight.
+        self.goal = next((enemy for enemy in self.all_enemies if enemy.at), None)
         self.footing = Footing(state, who, self.enemies) if who.at and state.map else None
         # What being pinned, and any condition, does to all their rolls.
         self.more_dice = sum(part.dice for part in dice.trait_parts(state, who, "might")) - who.might

@@ -60,18 +60,12 @@ class Footing:
         danger, tiles = self.safest(self.reach)
         return danger, tiles & self.unseen or tiles
 
-    def toward(self, goal: Tile) -> tuple[int, int]:
-        """The tiles in reach that are nearest to a goal by the shortest way, and a closed door that it then takes."""
-        step, near = self.ground.stepping(through_doors=True), self.ground.one(goal)
+    def toward(self, goal: int) -> tuple[int, int]:
+        """The tiles in reach that are nearest to these by the shortest way, and a closed door that it then takes."""
+        step, near = self.ground.stepping(through_doors=True), goal
         before = 0
         while not near & self.reach:
             if (further := step(near)) == near:
                 return self.here, 0
             before, near = near, further
         return near & self.reach, before & self.ground.doors
-
-    def has_a_way_to(self, goal: Tile) -> bool:
-        step, near = self.ground.stepping(through_doors=True), self.ground.one(goal)
-        while not near & self.reach and (further := step(near)) != near:
-            near = further
-        return bool(near & self.reach)

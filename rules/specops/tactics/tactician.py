@@ -38,7 +38,8 @@ class Tactician(Tactics[State, Soldier]):
     def ready(self, state: State) -> Sequence[Soldier]:
         ready = order.candidates(state)
         waking = alarm.due(state) if any(map(order.is_idle, ready)) else ()
-        return [soldier for soldier in ready if soldier.name in waking or not order.is_idle(soldier)]
+        acting = ready if waking else order.next_to_act(state)
+        return [soldier for soldier in acting if soldier.name in waking or not order.is_idle(soldier)]
 
     def plans(self, state: State, who: Soldier) -> Iterator[Plan]:
         return Planner(state, who).plans()

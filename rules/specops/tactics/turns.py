@@ -132,15 +132,16 @@ class Planner(Outlook):
             yield Action(value, step, footing.here, reason, holds_still=True)
 
     def _actions(self) -> Iterator[Action]:
-        weapon = self._weapon()
+        weapon, attacks = self._weapon(), list[Action]()
         for enemy in self.enemies:
             if weapon:
-                yield from self._shots(enemy, *weapon)
-            yield from self._blow(enemy)
-            yield from blasts.at(self, enemy)
+                attacks += self._shots(enemy, *weapon)
+            attacks += self._blow(enemy)
+            attacks += blasts.at(self, enemy)
+        yield from attacks
         if self.state.charges:
             yield from blasts.setting_off(self)
-        yield from blasts.planting(self)
+        yield from blasts.planting(self, is_in_a_firefight=bool(attacks))
         for friend in self.friends:
             if friend.life < friend.most_life or friend.effects:
                 yield from self._care(friend)
@@ -163,11 +164,16 @@ class Planner(Outlook):
         return (action.worth - cost * danger, action, tiles, False) if tiles else None
 
     def _advancing(self) -> Iterator[Plan]:
-        state, who, footing = self.state, self.who, self.footing
-        goal = next((enemy for enemy in self.all_enemies if enemy.at), None)
+        state, who, footing, goal = self.state, self.who, self.footing, self.goal
         if footing is None or goal is None:
             return
-        tiles, doors = footing.toward(tile_of(goal.at))
+        ground = footing.ground
+        tiles, doors = footing.toward(ground.one(tile_of(goal.at)))
+        if tiles == footing.here and not doors and blasts.can_plant(self):
+            if walls := blasts.walls_to_breach(footing, goal):
+                tiles, doors = footing.toward(ground.beside(walls) & ground.joined_to(footing.here))
+        if state.charges and tiles & (blast := blasts.in_the_way_of_a_charge(self)):
+            tiles = tiles & ~blast or footing.reach & ~blast or tiles
         _, safest = footing.safest(tiles)
         steps, there = self._going(safest), footing.nearest(safest)
         doors &= footing.ground.within(there, 1)
@@ -182,7 +188,8 @@ class Planner(Outlook):
             )
             then = next(Planner(opened, moved).plans())
             opening = PlannedStep(UseDoor(who.name, name_of(door), True), f"open the door at {name_of(door)}")
-            yield replace(then, steps=(*steps, opening, *then.steps), reason=f"it is the way to {goal.name}")
+            why = then.reason if then.rolled else f"it is the way to {goal.name}"
+            yield replace(then, steps=(*steps, opening, *then.steps), reason=why)
         elif steps:
             yield Plan(0, who.name, steps, "nobody is in sight yet")
 

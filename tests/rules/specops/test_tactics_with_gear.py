@@ -54,3 +54,16 @@ def test_someone_in_smoke_is_rather_struck_than_shot():
     table.play("add support Doc at=H5", "force throw smoke F3 by=Doc")
     actions = [label for steps in labels(table) for label in steps]
     assert actions.index("strike Gob") < actions.index("shoot Gob")
+
+
+def test_a_heavy_walks_to_the_only_wall_between_them_and_opens_it_though_nobody_is_behind_it():
+    table = raid("paint M1:M5 wall", "place Gob T3")
+    for _ in range(4):
+        table.play("auto", "force turn Ox")
+    lines = [step.line.split()[0] for step in table.encounter.steps]
+    assert lines.index("move") < lines.index("plant") < lines.index("detonate")
+
+
+def test_with_only_the_unaware_left_to_act_the_suggestion_is_for_whoever_comes_next():
+    table = raid("unaware Gob").play("next")
+    assert next(table.encounter.game.tactics(table.state).suggestions(table.state)).who == "Ox"
