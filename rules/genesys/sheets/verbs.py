@@ -79,7 +79,7 @@ def _split(words: Words) -> Command:
 
 verb.add(
     "twin WHO [N]",
-    "Add an unhurt copy of someone, or N of them, at the same ranges.",
+    "Add an unhurt copy of someone, or N of them, at the same ranges. A vehicle comes with its crew.",
     lambda words: standing_in.Twin(words.who(), words.number("count", 1, limits.GROUP) if words.plain else 1),
 )
 verb.add(
