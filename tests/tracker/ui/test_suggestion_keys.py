@@ -29,6 +29,13 @@ async def test_the_key_again_shows_the_next_best_and_any_other_leaves_the_turn_t
         assert (app.last_line, app.state.active) == ("turn Orc", "Orc")
 
 
+async def test_the_key_for_the_enemy_side_does_nothing_else_on_a_suggestion_for_a_pc(screen, duel):
+    async with screen(duel) as app:
+        before = app.last_line
+        await app.press("A", "S")
+        assert "S plays only the enemy" in app.text and "Suggested turn" in app.text and app.last_line == before
+
+
 async def test_it_pauses_where_a_player_has_a_choice(screen, fight):
     async with screen(npc_slot(fight, "Dodge 2")) as app:
         before = app.state

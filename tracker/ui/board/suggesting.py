@@ -78,6 +78,8 @@ class Suggesting(Prompt):
         return [("enter", "play it"), (self.key, "next best"), *side]
 
     def press(self, key: str) -> bool:
+        if key == _WHOLE_SIDE and self.plan and key not in dict(self.hints()):
+            raise Refusal(f"{self.plan.who} is of the party, and {key} plays only the enemy. Enter plays this turn.")
         if key not in dict(self.hints()):
             return False
         if key == self.key:
