@@ -70,6 +70,6 @@ def spread_over(points: int, sheets: Sequence[tuple[str, str, int]]) -> LineUpCh
         if now != value:
             line = f"edit {quote(name)} {option}={now}"
             changes.append(
-                LineUpChange(f"{name}'s {_CALLED[option]} from {value} to {now}", (line,), abs(now - value) / 2, "")
+                LineUpChange(f"{_CALLED[option]} of {name} from {value} to {now}", (line,), abs(now - value) / 2, "")
             )
     return combined(changes) if changes else None

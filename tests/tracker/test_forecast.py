@@ -70,7 +70,7 @@ def test_a_forecast_needs_two_sides(fight):
 def test_one_enemy_more_is_harder_and_one_fewer_easier(game):
     encounter = examples.load(f"{game}-demo")
     encounter.do("twin Marksman")
-    more, fewer = (plays(encounter, 40, change.lines) for change in encounter.game.what_ifs(encounter.state))
+    more, fewer = (plays(encounter, 100, change.lines) for change in encounter.game.what_ifs(encounter.state))
     assert more["result", "wins"] < fewer["result", "wins"]
 
 
@@ -201,3 +201,10 @@ def test_a_weapon_that_cannot_be_rolled_is_named_and_stops_nothing(fight):
         caveats(fight.encounter.game, fight.state)
     )
     assert plays(fight.encounter, 2)["result", "stalemate"] == 0
+
+
+def test_tuning_leaves_out_the_one_strong_enemy_that_the_ladder_comes_to_last(fight):
+    fight.play(*LINE_UP.splitlines()[1:], 'add nemesis Wyrm wounds=90 soak=9 brawn=6 weapons="Jaws, +30, crit 1, long"')
+    with Workers(fight.encounter.game, 2) as workers:
+        *_, found = tune(workers, fight.state, NoLookup(), 0.0, 0.6, 400, 0)
+    assert found.is_reached and "remove Wyrm" in found.suggestions[0].change.lines

@@ -1,7 +1,8 @@
 """Looking for line-ups that the party beats as often as the GM wants.
 
 The search halves a ladder of ever more or ever fewer enemies, and then makes those of the nearest rung a little tougher
-or weaker. A figure that is shown comes from seeds that no trial has used.
+or weaker. Where that does not get there, it begins again from the next nearest line-up. A figure that is shown
+comes from seeds that no trial has used.
 """
 
 from bisect import bisect_left
@@ -23,13 +24,16 @@ from tracker.forecast.plays import Cancelled
 from tracker.forecast.workers import Job, Workers
 
 # A line-up is on target if its chance is no further from it than this. The search itself aims nearer.
-NEAR, _NEAR_ENOUGH = 0.05, 0.03
+NEAR, _NEAR_ENOUGH = 0.05, 0.02
+# A rung that is further off than the first has single changes tried beside it, and a line-up that stays further off
+# than the second is given up.
+_FAR, _TOO_FAR = 0.2, 0.12
 # Of a large library, only so many entries are tried as stand-ins.
 MOST_ENTRIES = 60
 _RUNGS, _MOST_POINTS = 40, 60
 # The share of a forecast's plays for a trial of a rung, of a line-up near the target, and of one to be shown.
-_TRIAL_SHARE, _NEAR_SHARE, _CONFIRMING_SHARE = 50, 16, 5
-_NEAR_TRIALS, _MOST_CONFIRMATIONS, _USUAL_TRIALS = 2, 3, 6
+_TRIAL_SHARE, _NEAR_SHARE, _CONFIRMING_SHARE = 50, 16, 4
+_NEAR_TRIALS, _MOST_CONFIRMATIONS, _USUAL_TRIALS, _MOST_BEGINNINGS = 2, 4, 6, 3
 _FEWEST_PLAYS, _MOST_SHOWN = 20, 3
 # How steeply the odds fall with the enemy's strength, and how much that counts beside the trials.
 _USUAL_SLOPE, _TRUST = -4.0, 1.0
@@ -141,20 +145,20 @@ class _Search:
                 found.append(change)
         return found
 
-    def nearest_rung(self, as_it_stands: float) -> tuple[LineUpChange, _Trial]:
-        """Of ever more enemies or ever fewer, found by halving. Until the target is passed, it doubles the step."""
-        is_too_easy = as_it_stands > self.target
-        rungs = [_NO_CHANGE, *self._allowed(islice(self.game.ladder(self.state, is_too_easy), _RUNGS))]
-        trials = {0: _Trial(self.strength(_NO_CHANGE), as_it_stands, self.plays // _TRIAL_SHARE)}
+    def _off(self, trial: _Trial) -> float:
+        return abs(trial.wins - self.target)
+
+    def nearest_rungs(self, base: LineUpChange, first: _Trial) -> list[tuple[LineUpChange, _Trial]]:
+        """Of ever more enemies, or ever fewer. It doubles the step until the target is passed, and then halves it."""
+        is_too_easy = first.wins > self.target
+        ladder = islice(self.game.ladder(self.after(base), is_too_easy), _RUNGS)
+        rungs, trials = [base, *self._allowed(_together(base, each) for each in ladder)], {0: first}
         low, high = 0, len(rungs)
-        while high - low > 1 and abs(trials[low].wins - self.target) > NEAR:
+        while high - low > 1 and self._off(trials[low]) > NEAR:
             at = min(2 * low + 2, (low + high) // 2)
             trials[at] = self.tried(rungs[at], _TRIAL_SHARE, "trial")
             low, high = (at, high) if (trials[at].wins > self.target) == is_too_easy else (low, at)
-        best = min(
-            (at for at in (low, high) if at in trials), key=lambda at: abs(_odds(trials[at].wins) - _odds(self.target))
-        )
-        return rungs[best], trials[best]
+        return [(rungs[at], trials[at]) for at in (low, high) if at in trials]
 
     def toughened(self, rung: LineUpChange, strength: float) -> LineUpChange:
         """With as many points more or fewer as bring it nearest to that strength."""
@@ -167,26 +171,59 @@ class _Search:
         at = bisect_left(points, strength, key=lambda each: self.strength(with_(each)))
         return min(map(with_, points[max(0, at - 1) : at + 1]), key=lambda each: abs(self.strength(each) - strength))
 
-    def single_change(self, strength: float, entries: list[Fighter]) -> LineUpChange | None:
-        """The one that comes nearest to that strength."""
+    def single_changes(self, strength: float, entries: list[Fighter]) -> list[LineUpChange]:
+        """The nearest to that strength first, and one of each series."""
         changes = self._allowed(self.game.changes(self.state, entries))
-        return min(
-            changes, key=lambda each: abs(self.strength(each) - strength) + _PRICE_OF_SIZE * each.size, default=None
+        changes.sort(key=lambda each: abs(self.strength(each) - strength) + _PRICE_OF_SIZE * each.size)
+        firsts: dict[str, LineUpChange] = {}
+        for change in changes:
+            firsts.setdefault(change.series, change)
+        return list(firsts.values())
+
+    def beginnings(self, as_it_stands: float) -> list[tuple[LineUpChange, _Trial]]:
+        """The line-ups to make tougher or weaker, the nearest first. One strong enemy can leave a gap in the ladder."""
+        found = self.nearest_rungs(
+            _NO_CHANGE, _Trial(self.strength(_NO_CHANGE), as_it_stands, self.plays // _TRIAL_SHARE)
         )
+        if all(self._off(trial) > _FAR for _, trial in found):
+            strength, known = (
+                _strength_for(self.target, [trial for _, trial in found]),
+                [each.lines for each, _ in found],
+            )
+            singles = [each for each in self.single_changes(strength, []) if each.lines not in known]
+            found += [(each, self.tried(each, _TRIAL_SHARE, "trial")) for each in singles[:_MOST_BEGINNINGS]]
+        past = [each for each in found if (each[1].wins > self.target) != (as_it_stands > self.target)]
+        if past and all(self._off(trial) > _FAR for _, trial in found):
+            # It comes back from the smallest change that goes too far.
+            found = self.nearest_rungs(*min(past, key=lambda each: each[0].size)) + found
+        different = {change.lines: (change, trial) for change, trial in found}.values()
+        return sorted(different, key=lambda each: abs(_odds(each[1].wins) - _odds(self.target)))[:_MOST_BEGINNINGS]
+
+    def _adjusted(self, base: LineUpChange, change: LineUpChange, trials: list[_Trial]) -> LineUpChange:
+        if self._off(trials[-1]) <= _NEAR_ENOUGH:
+            return change
+        return self.toughened(base, _strength_for(self.target, trials))
 
     def ever_nearer(self, as_it_stands: float, entries: list[Fighter]) -> Iterator[tuple[LineUpChange, _Trial]]:
         """Each line-up that is tried. One single change is given its chance before those that combine several."""
-        rung, first = self.nearest_rung(as_it_stands)
-        trials, change = [first], rung
-        shares = [_NEAR_SHARE] * _NEAR_TRIALS + [_CONFIRMING_SHARE] * _MOST_CONFIRMATIONS
-        for number, share in enumerate(shares):
-            strength = _strength_for(self.target, trials)
-            if abs(trials[-1].wins - self.target) > _NEAR_ENOUGH:
-                change = self.toughened(rung, strength)
-            if number == _NEAR_TRIALS and len(change.lines) > 1 and (single := self.single_change(strength, entries)):
-                if abs(self.tried(single, _NEAR_SHARE, "trial").wins - self.target) <= NEAR:
-                    yield single, self.tried(single, _CONFIRMING_SHARE, "single")
-            trials.append(self.tried(change, share, f"check {number}"))
+        searches = []
+        for base, first in self.beginnings(as_it_stands):
+            trials, change = [first], base
+            for number in range(_NEAR_TRIALS):
+                change = self._adjusted(base, change, trials)
+                trials.append(self.tried(change, _NEAR_SHARE, f"near {number}"))
+                yield change, trials[-1]
+            searches.append((base, change, trials))
+            if self._off(trials[-1]) <= _TOO_FAR:
+                break
+        base, change, trials = min(searches, key=lambda each: self._off(each[2][-1]))
+        singles = self.single_changes(_strength_for(self.target, trials), entries) if len(change.lines) > 1 else []
+        for single in singles[:1]:
+            if self._off(self.tried(single, _NEAR_SHARE, "trial")) <= NEAR:
+                yield single, self.tried(single, _CONFIRMING_SHARE, "single")
+        for number in range(_MOST_CONFIRMATIONS):
+            change = self.toughened(base, _strength_for(self.target, trials))
+            trials.append(self.tried(change, _CONFIRMING_SHARE, f"check {number}"))
             yield change, trials[-1]
 
 
@@ -207,14 +244,17 @@ def tune(
     entries, in_the_library = _stand_ins(lookup)
     found, search = Tuning(target, entries=in_the_library), _Search(workers, state, lookup, target, plays, seed)
     yield found
-    confirmed: dict[tuple[str, ...], Suggestion] = {(): Suggestion(_NO_CHANGE, as_it_stands)}
+    confirmed = {_NO_CHANGE.lines: Suggestion(_NO_CHANGE, as_it_stands)}
+    figures: dict[tuple[str, ...], list[float]] = {}
     tries = search.ever_nearer(as_it_stands, entries) if abs(as_it_stands - target) > _NEAR_ENOUGH else iter(())
     for number, (change, trial) in enumerate(tries, 1):
         found.progress = min(0.95, number / _USUAL_TRIALS)
         yield found
         if trial.is_a_confirmation:
-            confirmed[change.lines] = Suggestion(change, trial.wins)
-            if abs(trial.wins - target) <= _NEAR_ENOUGH:
+            figures.setdefault(change.lines, []).append(trial.wins)
+            confirmed[change.lines] = Suggestion(change, fmean(figures[change.lines]))
+            # If the search comes back to a line-up, it has none that is nearer.
+            if abs(confirmed[change.lines].party_wins - target) <= _NEAR_ENOUGH or len(figures[change.lines]) > 2:
                 break
     nearest = sorted(confirmed.values(), key=lambda each: abs(each.party_wins - target))
     others = [each for each in nearest[1:] if abs(each.party_wins - target) <= NEAR]

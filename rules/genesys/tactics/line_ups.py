@@ -66,14 +66,16 @@ def ladder(state: State, harder: bool) -> Iterator[LineUpChange]:
     manned = [
         who for who in state.combatants.values() if who.side != "pc" and who.craft.pilot and not who.traits.is_group
     ]
-    spare = [*others, *manned][: len(others) + len(manned) - (not groups)]
+    singles = [who.name for who in (*others, *manned)]
+    # Someone must be left.
+    removable = singles if groups else singles[:-1]
     steps: list[str] = []
-    for turn in range(max(_MOST_MORE, len(spare))):
+    for turn in range(max(_MOST_MORE, len(removable))):
         steps += [who.name for who in groups if harder or turn < who.members - 1]
-        steps += [
-            who.name
-            for who in (others[turn % len(others) :] if harder and others else [] if harder else spare[turn:])[:1]
-        ]
+        if harder and singles:
+            steps.append(singles[turn % len(singles)])
+        elif not harder:
+            steps += removable[turn : turn + 1]
 
     def change(name: str, times: int) -> LineUpChange:
         who = state.combatants[name]
