@@ -56,9 +56,9 @@ def next_plan(tactics: Tactics, state: Fight) -> Plan | None:
     return next(tactics.plans(state, actors[0])) if actors else None
 
 
-def sides_left(game: Game, state: Fight) -> tuple[bool, bool]:
+def sides_left(game: Game, state: Fight, tactics: Tactics | None = None) -> tuple[bool, bool]:
     """Whether the party, and whether its enemies, have someone standing or still to come."""
-    party, enemies = standing_sides(game.party, state.combatants.values())
+    party, enemies = standing_sides(game.party, tactics.in_the_fight(state) if tactics else state.combatants.values())
     if party and enemies:
         return True, True
     coming = [who.side == game.party for who in state.combatants.values() if who.waiting and who.due]
@@ -75,7 +75,7 @@ def play_out(
     if not state.round:
         table.attempt(Force(tactics.start()))
     fallen: set[str] = set()
-    standing, is_reinforced = sides_left(game, state), any(who.due for who in state.combatants.values())
+    standing, is_reinforced = sides_left(game, state, tactics), any(who.due for who in state.combatants.values())
     while all(standing) and table.state.round < first + ROUND_LIMIT:
         if cancelled():
             raise Cancelled
@@ -87,7 +87,7 @@ def play_out(
             break
         last = state.round
         if table.has_anyone_fallen or is_reinforced:
-            everyone, standing = table.state.combatants, sides_left(game, table.state)
+            everyone, standing = table.state.combatants, sides_left(game, table.state, tactics)
             fallen.update([name for name in party if name in everyone and everyone[name].state != "up"])
             table.has_anyone_fallen = False
     everyone = table.state.combatants

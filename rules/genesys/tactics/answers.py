@@ -16,6 +16,8 @@ from rules.genesys.turn.using import FeatureUse, offered_for
 
 # A hit of so many wounds is worth the strain of a parry even to someone who is tired.
 _A_HEAVY_HIT = 4
+# More would bring more advantage, and that more boosts again.
+_MOST_BOOSTS = 2
 # The first of these that fits.
 _FOR_A_DESPAIR = ("break", "lose", "fall")
 
@@ -52,7 +54,8 @@ def _is_wanted(state: State, opening: openings.Opening) -> bool:
     if use.at == "hit" and hit:
         # Its symbols go to a critical first.
         has_symbols_to_spare = not use.symbols or (roll is not None and not offers.critical_hit(roll))
-        return state.combatants[hit.target].fighting and has_symbols_to_spare
+        target = state.combatants[hit.target]
+        return target.fighting and target.side != who.side and has_symbols_to_spare
     if use.at in ("ally struck", "vehicle struck") and hit:
         return hit.dealt >= _A_HEAVY_HIT
     # A story point is kept for what decides a fight.
@@ -101,7 +104,8 @@ def _on_the_target(state: State, roll: Roll) -> list[str]:
     """What could be bought against whom it hit, in the order in which they would."""
     hit = roll.hits[0]
     target, crit = state.combatants[hit.target], hit.weapon.crit or 0
-    if not target.fighting:
+    # A despair may have sent the shot into an ally.
+    if not target.fighting or target.side == state.combatants[roll.who].side:
         return []
     critical = ["crit"] if "t" in roll.left or len(roll.hits) > 1 or roll.left.count("a") >= crit else []
     if len(roll.weapons) == 1 and not roll.weapons[0].qualities:
@@ -131,5 +135,5 @@ def spends(state: State, roll: Roll) -> Iterator[Response]:
         roller = state.combatants[roll.who]
         if roller.strain and roller.traits.has_strain:
             yield Response(roll.who, Spend(word="strain", times=min(advantage, roller.strain)), "recover strain")
-        elif _has_an_ally(state, roller):
-            yield Response(roll.who, Spend(word="boost-next", times=advantage), "pass on a boost")
+        elif "boost-next" not in roll.spent and _has_an_ally(state, roller):
+            yield Response(roll.who, Spend(word="boost-next", times=min(advantage, _MOST_BOOSTS)), "pass on a boost")

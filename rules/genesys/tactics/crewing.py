@@ -70,9 +70,19 @@ def _under_way(state: State, who: Combatant, vehicle: Combatant) -> tuple[int, t
     return speed + by, (PlannedStep(piloting.ChangeSpeed(who=who.name, by=by), "accelerate"),)
 
 
+def _is_in_space(vehicle: Combatant) -> bool:
+    return vehicle.craft.skill == "Piloting (Space)"
+
+
+def is_stranded(state: State, who: Combatant) -> bool:
+    """Nobody steps out of a disabled starship."""
+    vehicle = state.combatants.get(who.aboard)
+    return vehicle is not None and not vehicle.fighting and _is_in_space(vehicle)
+
+
 def urgent(state: State, who: Combatant) -> Iterator[Plan]:
     vehicle = state.combatants[who.aboard]
-    if not economy.payments_left(state, who):
+    if is_stranded(state, who) or not economy.payments_left(state, who):
         return
     if not vehicle.fighting:
         yield Plan(_URGENT, who.name, (_bail(who),), f"{vehicle.name} is disabled")
@@ -83,5 +93,5 @@ def urgent(state: State, who: Combatant) -> Iterator[Plan]:
 
 def with_nothing_to_do(state: State, who: Combatant) -> Iterator[Plan]:
     vehicle = state.combatants[who.aboard]
-    if not (vehicle.weapons or who.weapons) and economy.payments_left(state, who):
+    if not (vehicle.weapons or who.weapons or _is_in_space(vehicle)) and economy.payments_left(state, who):
         yield Plan(0, who.name, (_bail(who),), f"{vehicle.name} has no weapon")

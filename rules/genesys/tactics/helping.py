@@ -26,6 +26,8 @@ from rules.genesys.tactics.trials import Trial, Trials, targets_of
 _MOST = 3
 # In wounds.
 _A_STRAIN, _A_STRAIN_PAID = 0.5, 0.15
+# The most of someone's threat that shielding them is worth.
+_SAVING = 0.6
 # The threat of a spell, in wounds on its caster.
 _USUAL_THREAT = 0.5
 
@@ -113,7 +115,11 @@ class _Weighing:
             harm += swing.burns + sum([more for name, more in swing.takes if self._could_reach(name, one)])
             if swing.deals and self._is_in_the_fight(one):
                 gain += swing.deals * self._a_wound_dealt(swing.side == self.who.side)
-        return gain - min(harm * self.sheets.price(one), self.sheets.threat(one)) if harm else gain
+        if not harm:
+            return gain
+        # Nothing does more than to fell them, or to keep them up for a turn.
+        share = harm / max(1, stats.room(one, "wounds") + 1)
+        return gain - self.sheets.threat(one) * max(-_SAVING, min(1, share))
 
     def _worth(self, trial: Trial) -> float:
         worth = 0.0

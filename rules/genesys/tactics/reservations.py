@@ -38,6 +38,11 @@ def is_weighed(offer: Offer, who: Combatant) -> bool:
     return True
 
 
+def is_a_long_shot(pool: str, chance: float) -> bool:
+    """A check that they have no training for, and would likely fail."""
+    return "y" not in pool and chance < 0.5
+
+
 def changes_their_attack(use: Use) -> bool:
     if use.at == "check":
         return "initiative" not in use.when

@@ -261,12 +261,13 @@ class Sheets:
 
     def usual_strike(self, who: Combatant, target: str) -> tuple[Strike, int] | None:
         """Their best from a distance, or in melee if that is clearly better or all that they have; and its range."""
-        far = next((band for band in (MEDIUM, SHORT) if self.strikes(who, target, band)), None)
         near = [strike for strike in self.strikes(who, target, ENGAGED) if strike.is_melee]
-        if far is not None:
-            shot = self.strikes(who, target, far)[0]
-            if not near or shot.estimate.harm >= 0.8 * near[0].estimate.harm:
-                return shot, far
+        # The guns of a ship may reach no further than close range.
+        for band in (MEDIUM, SHORT, ENGAGED):
+            if shots := [strike for strike in self.strikes(who, target, band) if not strike.is_melee]:
+                if not near or shots[0].estimate.harm >= 0.8 * near[0].estimate.harm:
+                    return shots[0], band
+                break
         return (near[0], ENGAGED) if near else None
 
     def threat(self, who: Combatant) -> float:

@@ -11,6 +11,8 @@ from rules.genesys.tactics.sheets import Sheets
 
 # For how many turns something is counted on that lasts as long as the fight, or as a caster concentrates.
 _A_WHILE = 1.5
+# And a creature, which acts at once and draws attacks too.
+_A_CREATURE = 3
 # What is left of the harm that someone does who cannot move.
 _ROOTED = 0.8
 
@@ -106,7 +108,7 @@ class Swings:
                 # In the fight itself it may get another number.
                 now = replace(now, name=f"{doer}'s {name}")
                 self.sheets.admit(after, now)
-                found.append(Swing(name, now.side, deals=_A_WHILE * self.sheets.threat(now), is_new=True))
+                found.append(Swing(name, now.side, deals=_A_CREATURE * self.sheets.threat(now), is_new=True))
             elif now is not (was := before.combatants[name]):
                 is_their_vehicle = name == before.combatants[doer].aboard
                 found.append(

@@ -18,6 +18,7 @@ from rules.core.names import listed
 from rules.core.options import Choice, Group, Offer, Offerer, Option, Pick
 from rules.core.price import Price
 from rules.core.refusal import Refusal
+from rules.genesys.dice.pools import assemble
 from rules.genesys.features.acting import UseFeature
 from rules.genesys.features.results import Apply
 from rules.genesys.force.points import sides
@@ -27,7 +28,7 @@ from rules.genesys.model.distances import ENGAGED, MEDIUM
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.tactics.estimates import successes
-from rules.genesys.tactics.reservations import TAKES_A_TOUCH, is_left_to_the_planner, is_weighed
+from rules.genesys.tactics.reservations import TAKES_A_TOUCH, is_a_long_shot, is_left_to_the_planner, is_weighed
 from rules.genesys.tactics.scenes import HURT, Need, scene_of
 from rules.genesys.tactics.sheets import Sheets
 from rules.genesys.tactics.swings import Swing, Swings
@@ -120,7 +121,7 @@ def targets_of(command: Command) -> tuple[str, ...]:
     return command.targets if isinstance(command, UseFeature | Power) else ()
 
 
-def _as_it_works(state: State, command: Command) -> tuple[float, Command]:
+def _as_it_works(state: State, command: Command, is_a_way_out: bool) -> tuple[float, Command]:
     """The chance that it does, and the command with a usual success typed in."""
     if not isinstance(command, PoolCommand):
         return 1, command
@@ -133,8 +134,10 @@ def _as_it_works(state: State, command: Command) -> tuple[float, Command]:
     elif isinstance(command, UseFeature) and not command.way.use.skill:
         return 1, command
     else:
-        found = successes(command.parts(state))
+        found = successes(parts := command.parts(state))
         chance = sum(found.values())
+        if is_a_long_shot(assemble(parts)[0], chance) and not is_a_way_out:
+            chance = 0
         result = "s" * round(sum(net * each for net, each in found.items()) / chance) if chance else "f"
     return chance, replace(command, extras=replace(command.extras, result=result))
 
@@ -185,7 +188,7 @@ class Trials:
                 command = Option(game, state, offer, chosen).command
                 if is_left_to_the_planner(command) or (not aimed and targets_of(command)):
                     return
-                chance, working = _as_it_works(state, command)
+                chance, working = _as_it_works(state, command, is_a_way_out=scene.effect is not None)
                 draft = play(game, state, working, Dice(0))
                 after = play(game, draft.state, Apply(), Dice(0)).state if draft.state.pending else draft.state
                 swings = self._swings.between(state, after, scene.who, draft.price)

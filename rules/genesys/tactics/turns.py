@@ -214,7 +214,8 @@ class Planner:
         if target.name in self.preferred:
             return f"a {self.who.temper} goes for the {self.temper.prefers}"
         if attack.fells >= _WORTH_A_STORY_POINT:
-            return f"{target.name} is nearly down" if target.wounds else "one hit may do it"
+            is_hurt = 2 * target.wounds > stats.wound_threshold(target)
+            return f"{target.name} is nearly down" if is_hurt else "one hit may do it"
         if len(self.enemies) == 1:
             return "there is nobody else"
         if attack.band == ENGAGED and not attack.first:
@@ -236,7 +237,7 @@ class Planner:
         who, strike = self.who, attack.strike
         if not self._fits(attack.first, attack.maneuvers):
             is_too_far = len(attack.first) > len(self.ready.steps_for(strike.weapon) or ())
-            why = "nobody is in reach yet" if is_too_far else "the weapon is not ready"
+            why = f"{attack.target} is not in reach yet" if is_too_far else "the weapon is not ready"
             return Plan(attack.worth, who.name, self._hurrying(attack.first), why)
         step = strike.step
         if attack.fells >= _WORTH_A_STORY_POINT and not who.traits.is_group and points_of(self.state, who.side):

@@ -69,7 +69,8 @@ def test_whoever_is_ensnared_out_of_reach_breaks_free(fight):
 
 
 def test_a_crew_weighs_its_stations():
-    table = ships("genesys").play("wounds Ark +9", "range Ark Wasp short", "attack Wasp with Gun =f", "next", "turn Bo")
+    table = ships("genesys").play("edit Bo skills='Mechanics 1, Computers 1, Leadership 1'")
+    table.play("wounds Ark +9", "range Ark Wasp short", "attack Wasp with Gun =f", "next", "turn Bo")
     assert {"repair (hull)", "hack Wasp", "direct fire"} <= set(weighed(table))
 
 
@@ -128,3 +129,35 @@ def test_plays_in_which_both_sides_conjure_one_creature_do_not_depend_on_each_ot
     alone = [play_out(game, GAME.tactics(state, lasting=True), state, Dice(seed)) for seed in range(3)]
     assert sum(together, Counter()) == sum(alone, Counter())
     assert "Tower marksman" in shared.sheets.conjured
+
+
+def test_nothing_is_bought_against_an_ally_whom_a_despair_has_hit_and_two_boosts_at_most_are_passed_on(fight):
+    begun(fight, f"add rival Orc {BOW}", "add rival Imp wounds=30", "add pc Ann", "range Imp Ann engaged")
+    fight.play("attack Ann =ssaaaaad", "auto")
+    assert fight["Imp"].wounds and not fight["Imp"].injuries and fight.state.passed_boosts == ("Orc", "Orc")
+
+
+def test_an_untrained_check_that_would_likely_fail_is_not_tried():
+    table = ships("genesys").play("range Ark Wasp short", "attack Wasp with Gun =f", "next", "turn Bo")
+    assert "direct fire" not in weighed(table)
+
+
+def test_nobody_steps_out_of_a_disabled_starship_and_its_side_has_lost():
+    table = ships().play("edit Wasp skill='Piloting (Space)'", "strain Wasp +21", "next", "turn Bo", "next", "turn Rex")
+    assert "bail out" not in weighed(table)
+    assert play_out(GAME, GAME.tactics(table.state, lasting=True), table.state, Dice(0))["result", "wins"] == 1
+
+
+def test_guns_that_reach_only_close_range_count():
+    table = ships().play("edit Wasp weapons='Laser, Gunnery, 9, crit 3, close'")
+    assert not any("Rex has no attack" in each for each in GAME.tactics(table.state).caveats(table.state))
+
+
+def test_a_vehicle_is_copied_with_its_crew_and_so_makes_a_fight_harder():
+    table = ships().play("range Ark Wasp long")
+    assert next(GAME.ladder(table.state, True)).lines == ("twin Wasp",)
+    table.refuses("twin Rex", "copied with its crew")
+    table.play("twin Wasp")
+    assert (table["Wasp 2"].craft.pilot, table["Rex 2"].aboard, table["Wasp 2"].craft.speed) == ("Rex 2", "Wasp 2", 3)
+    assert [table.json("Rex 2")["ranges"][name] for name in ("Ark", "Ann")] == ["long", "long"]
+    assert table.json("Rex 2")["ranges"].get("Wasp") != "engaged"
