@@ -23,8 +23,9 @@ from tracker.forecast.forecasts import changed
 from tracker.forecast.plays import Cancelled
 from tracker.forecast.workers import Job, Workers
 
-# A line-up is on target if its chance is no further from it than this. The search itself aims nearer.
-NEAR, _NEAR_ENOUGH = 0.05, 0.02
+# A line-up is on target if its chance is no further from it than this. The search itself aims nearer, and
+# moves on from one that is further off than the third.
+NEAR, _NEAR_ENOUGH, _MISSED = 0.05, 0.02, 0.035
 # A rung that is further off than the first has single changes tried beside it, and a line-up that stays further off
 # than the second is given up.
 _FAR, _TOO_FAR = 0.2, 0.12
@@ -117,6 +118,7 @@ class _Search:
     def __init__(self, workers: Workers, state: Fight, lookup: Lookup, target: float, plays: int, seed: int) -> None:
         self.workers, self.game, self.state, self.lookup = workers, workers.game, state, lookup
         self.target, self.plays, self.seed = target, plays, seed
+        self._bases: dict[tuple[str, ...], Fight] = {}
         self._strengths: dict[tuple[str, ...], float] = {}
 
     def after(self, change: LineUpChange) -> Fight:
@@ -160,16 +162,18 @@ class _Search:
             low, high = (at, high) if (trials[at].wins > self.target) == is_too_easy else (low, at)
         return [(rungs[at], trials[at]) for at in (low, high) if at in trials]
 
-    def toughened(self, rung: LineUpChange, strength: float) -> LineUpChange:
-        """With as many points more or fewer as bring it nearest to that strength."""
-        state = self.after(rung)
+    def toughened(self, base: LineUpChange, points: int) -> LineUpChange:
+        if base.lines not in self._bases:
+            self._bases[base.lines] = self.after(base)
+        return _together(base, self.game.toughened(self._bases[base.lines], points))
 
-        def with_(points: int) -> LineUpChange:
-            return _together(rung, self.game.toughened(state, points))
-
-        points = range(-_MOST_POINTS, _MOST_POINTS + 1)
-        at = bisect_left(points, strength, key=lambda each: self.strength(with_(each)))
-        return min(map(with_, points[max(0, at - 1) : at + 1]), key=lambda each: abs(self.strength(each) - strength))
+    def points_for(self, base: LineUpChange, trials: list[_Trial]) -> int:
+        """So many more or fewer as bring it nearest to the strength that the trials point to."""
+        wanted, points = _strength_for(self.target, trials), range(-_MOST_POINTS, _MOST_POINTS + 1)
+        at = bisect_left(points, wanted, key=lambda each: self.strength(self.toughened(base, each)))
+        return min(
+            points[max(0, at - 1) : at + 1], key=lambda each: abs(self.strength(self.toughened(base, each)) - wanted)
+        )
 
     def single_changes(self, strength: float, entries: list[Fighter]) -> list[LineUpChange]:
         """The nearest to that strength first, and one of each series."""
@@ -202,7 +206,7 @@ class _Search:
     def _adjusted(self, base: LineUpChange, change: LineUpChange, trials: list[_Trial]) -> LineUpChange:
         if self._off(trials[-1]) <= _NEAR_ENOUGH:
             return change
-        return self.toughened(base, _strength_for(self.target, trials))
+        return self.toughened(base, self.points_for(base, trials))
 
     def ever_nearer(self, as_it_stands: float, entries: list[Fighter]) -> Iterator[tuple[LineUpChange, _Trial]]:
         """Each line-up that is tried. One single change is given its chance before those that combine several."""
@@ -221,9 +225,16 @@ class _Search:
         for single in singles[:1]:
             if self._off(self.tried(single, _NEAR_SHARE, "trial")) <= NEAR:
                 yield single, self.tried(single, _CONFIRMING_SHARE, "single")
+        missed: dict[int, float] = {}
         for number in range(_MOST_CONFIRMATIONS):
-            change = self.toughened(base, _strength_for(self.target, trials))
+            points = self.points_for(base, trials)
+            if points in missed:
+                # A point can count for more or for less than the strength says.
+                points += 1 if missed[points] > self.target else -1
+            change = self.toughened(base, points)
             trials.append(self.tried(change, _CONFIRMING_SHARE, f"check {number}"))
+            if self._off(trials[-1]) > _MISSED:
+                missed[points] = trials[-1].wins
             yield change, trials[-1]
 
 

@@ -87,8 +87,8 @@ def ladder(state: State, harder: bool) -> Iterator[LineUpChange]:
 
 
 def toughened(state: State, points: int) -> LineUpChange | None:
-    """Those who stand alone come first, since a point on a group counts for each member."""
+    """Groups change only if nobody stands alone. A point on each of their members is too large a step."""
     targets = [who for who in state.combatants.values() if who.side != "pc" and who.in_the_open and not who.summoner]
-    targets.sort(key=lambda who: who.members)
+    targets = [who for who in targets if not who.traits.is_group] or targets
     sheets = [(who.name, "hull" if who.traits.is_vehicle else "wounds", who.wound_threshold) for who in targets]
     return line_ups.spread_over(points, sheets)
