@@ -16,7 +16,8 @@ from tracker.data_folder import DataFolder, StoreLookup
 from tracker.fight.script import run_script
 from tracker.forecast import forecast
 from tracker.forecast.forecasts import changed, growing
-from tracker.forecast.tuning import NEAR, tune
+from tracker.forecast.search import NEAR
+from tracker.forecast.tuning import tune
 from tracker.forecast.workers import Job, Workers
 from tracker.games import game_named
 from tracker.store import Store, examples
