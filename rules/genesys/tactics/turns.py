@@ -80,7 +80,8 @@ class Planner:
 
     def _attacks(self) -> list[WeighedAttack]:
         """The plays of a forecast meet the same few situations again and again, so each is weighed once."""
-        who, found, weighed = self.who, list[WeighedAttack](), self.sheets.weighed
+        who, weighed = self.who, self.sheets.weighed
+        found: list[WeighedAttack] = []
         can_cast = bool(self.sheets.spells(who)) and self._can_cast()
         held_by = self.engaged[0].name if self.engaged else ""
         attacker = Attacker(who.name, who.members, self.ready, self.can_strain, can_cast, held_by)

@@ -68,9 +68,10 @@ def disengage(draft: Draft, who: str) -> None:
         return
     others = engaged_with(draft.state, draft[who])
     for other in others:
-        remember(draft, who, other.name, (SHORT, 0))
-    for name in (who, others[0].name) if len(others) == 1 else (who,):
-        draft.change(name, engagement=0)
+        # Nobody is left engaged alone.
+        engagement = other.engagement if len(others) > 1 else 0
+        draft.change(other.name, engagement=engagement, ranges={**other.ranges, who: (SHORT, 0)})
+    draft.change(who, engagement=0, ranges=draft[who].ranges | {other.name: (SHORT, 0) for other in others})
 
 
 def engage(draft: Draft, one: str, other: str) -> None:
