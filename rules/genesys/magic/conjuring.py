@@ -67,6 +67,8 @@ def bring(draft: Draft, caster: str, creature: Combatant) -> str:
     name = name_for_another(draft.state, creature.name)
     one = replace(creature, name=name, side=draft[caster].side, summoner=caster, companion="", count=1, members=1)
     Add((replace(one, hidden=draft[caster].hidden),)).resolve(draft)
+    for other, apart in draft[caster].ranges.items():
+        ranges.remember(draft, name, other, apart)
     ranges.engage(draft, name, caster)
     follow(draft, caster)
     return name

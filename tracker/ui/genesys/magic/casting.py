@@ -259,7 +259,7 @@ def _pick_a_creature(controller: Controller, then: Callable[[str], object]) -> N
     def refuse(*_: str) -> NoReturn:
         raise Refusal("Only what is in the library can be conjured.")
 
-    picker = Picker(controller.shell, controller.game, chosen, refuse, refuse)
+    picker = Picker(controller.shell, controller.game, chosen, refuse, refuse, "pick the creature")
     controller.show(picker)
 
 
