@@ -117,6 +117,21 @@ def walls_to_breach(footing: Footing, enemy: Soldier) -> int:
     return ground.walls & ground.beside(theirs) & ground.beside(ground.joined_to(footing.here))
 
 
+def places_for_a_breach(outlook: Outlook, footing: Footing, enemy: Soldier) -> int:
+    """Beside the wall for whoever plants the charge, and just outside its blast for the others."""
+    ground = footing.ground
+    if not any(each.kit.explosives and each.fighting for each in outlook.friends):
+        return 0
+    walls, ours = walls_to_breach(footing, enemy), ground.joined_to(footing.here)
+    if can_plant(outlook):
+        return ours & ground.beside(walls)
+    blast = near = 0
+    for tile in ground.each(walls):
+        blast |= ground.within(tile, RADII["C4"])
+        near |= ground.within(tile, RADII["C4"] + 2)
+    return ours & near & ~blast
+
+
 def _planting_at(outlook: Outlook, footing: Footing, tile: Tile, is_a_way_in: bool) -> Iterator[Action]:
     who = outlook.who
     caught, value = _harm_of(outlook, Use(who=who.name, what="C4", tile=name_of(tile)))

@@ -169,9 +169,8 @@ class Planner(Outlook):
             return
         ground = footing.ground
         tiles, doors = footing.toward(ground.one(tile_of(goal.at)))
-        if tiles == footing.here and not doors and blasts.can_plant(self):
-            if walls := blasts.walls_to_breach(footing, goal):
-                tiles, doors = footing.toward(ground.beside(walls) & ground.joined_to(footing.here))
+        if tiles == footing.here and not doors and (places := blasts.places_for_a_breach(self, footing, goal)):
+            tiles, doors = footing.toward(places)
         if state.charges and tiles & (blast := blasts.in_the_way_of_a_charge(self)):
             tiles = tiles & ~blast or footing.reach & ~blast or tiles
         _, safest = footing.safest(tiles)

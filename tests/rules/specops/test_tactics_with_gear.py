@@ -67,3 +67,10 @@ def test_a_heavy_walks_to_the_only_wall_between_them_and_opens_it_though_nobody_
 def test_with_only_the_unaware_left_to_act_the_suggestion_is_for_whoever_comes_next():
     table = raid("unaware Gob").play("next")
     assert next(table.encounter.game.tactics(table.state).suggestions(table.state)).who == "Ox"
+
+
+def test_the_others_move_up_to_a_breach_and_stay_out_of_its_blast():
+    table = raid("paint M1:M5 wall", "place Gob T3", "add soldier Fox at=E1")
+    for _ in range(3):
+        table.play("force turn Fox", "auto")
+    assert table["Fox"].at[0] in "IJ"
