@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rules.core.draft import Command
 from rules.core.tactics import Plan, PlannedStep
 from rules.genesys.model import crews, distances, stats
 from rules.genesys.model.distances import ENGAGED, STRATEGIC
@@ -19,10 +20,28 @@ def _bail(who: Combatant) -> PlannedStep:
     return PlannedStep(crew.BailOut(who=who.name), "bail out")
 
 
+def spare_system_strain(vehicle: Combatant) -> int:
+    """What a pilot will spend of it. A quarter of its threshold is kept for what the enemy does."""
+    if stats.flagged(vehicle, "no strain"):
+        return 0
+    return max(0, stats.room(vehicle, "strain") - max(1, stats.strain_threshold(vehicle) // 4))
+
+
+def _system_strain_of(vehicle: Combatant, command: Command) -> int:
+    if isinstance(command, piloting.Punch):
+        return crews.top_speed(vehicle) - vehicle.craft.speed
+    return abs(command.by) - 1 if isinstance(command, piloting.ChangeSpeed) else 0
+
+
 def within_its_limit(state: State, who: Combatant, steps: tuple[PlannedStep, ...]) -> bool:
-    """Whether their vehicle has room in this round for the pilot's maneuvers among these."""
-    made = sum(isinstance(step.command, piloting.PilotsManeuver) for step in steps)
-    return not made or made <= piloting.maneuvers_left(state, state.combatants[who.aboard])
+    """Whether their vehicle has room in this round, and system strain, for the pilot's maneuvers among these."""
+    vehicle = state.combatants[who.aboard]
+    made = [step.command for step in steps if isinstance(step.command, piloting.PilotsManeuver)]
+    if not made:
+        return True
+    seconds = len(made) - (not piloting.maneuvers_made(state, vehicle))
+    strain = seconds * piloting.SECOND_MANEUVER + sum(_system_strain_of(vehicle, each) for each in made)
+    return len(made) <= piloting.maneuvers_left(state, vehicle) and strain <= spare_system_strain(vehicle)
 
 
 def is_manned(state: State, vehicle: Combatant) -> bool:
@@ -56,12 +75,12 @@ def positions(state: State, who: Combatant, target: Combatant) -> Iterator[tuple
 
 
 def _under_way(state: State, who: Combatant, vehicle: Combatant) -> tuple[int, tuple[PlannedStep, ...]]:
-    """The speed at which it would close in, and the step to that. It spends half of the system strain that it has."""
+    """The speed at which it would close in, and the step to that."""
     speed, table = vehicle.craft.speed, state.setting.vehicles
     top = speed if stats.is_compromised(vehicle, "propulsion") else crews.top_speed(vehicle)
     if speed >= min(top, _CRUISING):
         return speed, ()
-    spare = 0 if stats.flagged(vehicle, "no strain") else stats.room(vehicle, "strain") // 2
+    spare = spare_system_strain(vehicle)
     if "punch" in table.maneuvers and vehicle.silhouette <= table.nimble and 1 < top - speed <= spare:
         return top, (PlannedStep(piloting.Punch(who=who.name), "punch it"),)
     if speed and table.most_change > 1:

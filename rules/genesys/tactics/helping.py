@@ -16,6 +16,7 @@ from rules.genesys.model.distances import ENGAGED, MEDIUM, SHORT
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.tactics.approach import move
+from rules.genesys.tactics.crewing import spare_system_strain
 from rules.genesys.tactics.reservations import is_weighed
 from rules.genesys.tactics.scenes import HURT, as_a_scene_has_it, need_of
 from rules.genesys.tactics.sheets import Sheets
@@ -110,6 +111,8 @@ class _Weighing:
         gain = self._healing(one, -swing.hurt, is_certain) if swing.hurt < 0 else 0
         if not one.fighting:
             return gain
+        if swing.strain > 0 and swing.strain > stats.room(one, "strain"):
+            return -self.sheets.threat(one)
         harm = max(0, swing.hurt) + _A_STRAIN * max(swing.strain, -one.strain)
         if not (swing.puts and stats.has_effect(one, swing.puts[0])):
             harm += swing.burns + sum([more for name, more in swing.takes if self._could_reach(name, one)])
@@ -142,11 +145,17 @@ class _Weighing:
 
     def _reason(self, trial: Trial, other: Combatant) -> str:
         own = next((each for each in trial.swings if each.who == other.name), trial.swings[0])
+        if any(each.is_new for each in trial.swings):
+            return "the creature fights at once"
         if own.hurt < 0:
             return f"{other.name} is {'hurt' if other.fighting else 'down'}"
         if own.ends and not own.puts:
-            return f"it ends what lasts on {other.name}"
-        return "it helps the side" if own.side == self.who.side else "it tells against the enemy"
+            return f"it ends what lasts on {own.who}"
+        if own.side != self.who.side:
+            return f"it {'harms' if own.hurt or own.strain or own.burns else 'hinders'} {own.who}"
+        if own.deals > 0:
+            return f"it strengthens the attacks of {own.who}"
+        return f"{own.who} is under strain" if own.strain < 0 else f"it protects {own.who}"
 
     def _helps_for(self, other: Combatant) -> Iterator[Help]:
         """From where they stand; and what takes an action and a touch, after one move."""
@@ -215,6 +224,8 @@ class Helping:
         }
         option = Option(game, state, offer, chosen)
         if option.blocked or (option.price.actions and trial.group != "action"):
+            return None
+        if who.aboard and option.price.system_strain > spare_system_strain(state.combatants[who.aboard]):
             return None
         names = targets_of(option.command) if trial.reaches_several else chosen.get("target", ())
         said, _, rest = trial.label.partition("{}")

@@ -232,7 +232,7 @@ class Sheets:
 
     def harm_after(self, state: State, who: str, command: Command) -> float:
         """That of one of their attacks, in a fight that a rehearsal has changed."""
-        if stats.flagged(state.combatants[who], "no action"):
+        if stats.flagged(state.combatants[who], "no action") or stats.has(state.combatants[who], "fleeing"):
             return 0
         state = replace(state, active=who)
         attack = self.attack_of(state, command)

@@ -74,7 +74,9 @@ def _values_to_try(choice: Choice) -> list[Pick | None]:
     """Of amounts the least and the most; and of what may be added, nothing or one thing."""
     if choice.is_optional:
         return [None, *choice.values]
-    return list(dict.fromkeys([*choice.values[:1], *choice.values[-1:]]))
+    if all(each.value.isdigit() for each in choice.values):
+        return list(dict.fromkeys([*choice.values[:1], *choice.values[-1:]]))
+    return list(choice.values)
 
 
 def _variants(offer: Offer) -> Iterator[list[tuple[Choice, Pick]]]:

@@ -13,7 +13,7 @@ from rules.genesys.features import openings
 from rules.genesys.features.acting import UseFeature
 from rules.genesys.magic.casting import Concentrate, to_keep_up
 from rules.genesys.model import distances, stats
-from rules.genesys.model.distances import ENGAGED, LONG
+from rules.genesys.model.distances import ENGAGED, EXTREME, LONG
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.tactics import crewing
 from rules.genesys.tactics.approach import aim, move, spare_strain, stand, take_cover, using
@@ -219,7 +219,7 @@ class Planner:
             return f"{target.name} is nearly down" if is_hurt else "one hit may do it"
         if len(self.enemies) == 1:
             return "there is nobody else"
-        if attack.band == ENGAGED and not attack.first:
+        if attack.band == ENGAGED and not (attack.first or self.who.aboard):
             return "they are engaged"
         if self.sheets.threat(target) == max(map(self.sheets.threat, self.enemies)):
             return f"{target.name} is the most dangerous"
@@ -269,13 +269,27 @@ class Planner:
             return ()
         return best.first[:1]
 
+    def _away_from(self, other: Combatant) -> Steps:
+        """As far as the turn takes them. They leave whoever holds them first."""
+        who, other = self.who, self.engaged[0] if self.engaged else other
+        if who.aboard or self.ready.is_rooted or distances.band(who, other) >= EXTREME:
+            return ()
+        return self._hurrying((move(who.name, other.name, False),) * (1 if distances.distance(who, other)[1] else 2))
+
+    def _nearest_enemy(self) -> Combatant:
+        return min(self.enemies, key=lambda other: distances.band(self.who, other))
+
     def _backing_off(self) -> Iterator[Plan]:
         who = self.who
-        if 2 * who.wounds > stats.wound_threshold(who) and self.enemies and not (who.aboard or self.ready.is_rooted):
-            nearest = min(self.enemies, key=lambda other: distances.band(who, other))
-            steps = self._hurrying((move(who.name, nearest.name, False),) * 2)
-            if steps and distances.band(who, nearest) < LONG:
+        if 2 * who.wounds > stats.wound_threshold(who) and self.enemies:
+            nearest = self._nearest_enemy()
+            if distances.band(who, nearest) < LONG and (steps := self._away_from(nearest)):
                 yield Plan(10 * self.sheets.threat(who), who.name, steps, "a coward who is badly hurt backs off")
+
+    def _fleeing(self) -> Plan:
+        feared = [fear.source for fear in self.state.fears if fear.who == self.who.name]
+        source = next((other for other in self.enemies if other.name in feared), None) or self._nearest_enemy()
+        return Plan(0, self.who.name, self._away_from(source), "they are fleeing")
 
     def _helps(self) -> list[Help]:
         helps = self.helping.helps(self.state, self.who, self.enemies, bool(self.engaged))
@@ -300,6 +314,9 @@ class Planner:
         state, who = self.state, self.who
         is_up = who.fighting
         why = "nothing else would do any good" if is_up and self.ready.can_act else "they have no action left"
+        if is_up and who.effects and self.enemies and stats.has(who, "fleeing"):
+            yield self._fleeing()
+            return
         if is_up:
             if who.aboard:
                 yield from crewing.urgent(state, who)

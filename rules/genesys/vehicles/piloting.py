@@ -17,7 +17,7 @@ from rules.genesys.model.state import Combatant, Draft, State
 from rules.genesys.turn.maneuvers import Maneuver
 
 _EVADING_SPEED = 3
-_SECOND_MANEUVER = 2
+SECOND_MANEUVER = 2
 _ANGLED = "angled shields"
 
 
@@ -95,7 +95,7 @@ class PilotsManeuver(Maneuver, frozen=True, kw_only=True):
             crews.change_craft(draft, vehicle.name, maneuvers=(draft.state.round, made + 1))
         self.fly(draft, draft[vehicle.name])
         if made:
-            strain_it(draft, vehicle.name, _SECOND_MANEUVER, "a second maneuver")
+            strain_it(draft, vehicle.name, SECOND_MANEUVER, "a second maneuver")
 
 
 class ChangeSpeed(PilotsManeuver, frozen=True, kw_only=True):

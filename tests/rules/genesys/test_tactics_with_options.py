@@ -161,3 +161,25 @@ def test_a_vehicle_is_copied_with_its_crew_and_so_makes_a_fight_harder():
     assert (table["Wasp 2"].craft.pilot, table["Rex 2"].aboard, table["Wasp 2"].craft.speed) == ("Rex 2", "Wasp 2", 3)
     assert [table.json("Rex 2")["ranges"][name] for name in ("Ark", "Ann")] == ["long", "long"]
     assert table.json("Rex 2")["ranges"].get("Wasp") != "engaged"
+
+
+@pytest.mark.parametrize("taken", range(12, 21))
+def test_no_pilot_disables_their_own_vehicle(taken):
+    table = ships(speed=1).play("range Ark Wasp extreme", f"strain Ark +{taken}", "auto")
+    assert table["Ark"].strain <= max(taken, 15) and table["Ark"].state == "up"
+
+
+def test_a_mechanic_weighs_the_system_strain_as_well_as_the_hull():
+    table = ships().play("edit Bo skills='Mechanics 3'", "strain Ark +12", "next", "turn Bo")
+    assert "repair (system)" in weighed(table)
+
+
+def test_whoever_is_fleeing_only_runs(fight):
+    begun(fight, f"add pc Ann {BOW}", "add rival Imp", "add rival Orc", "range Ann Imp short", first="Ann")
+    fight.play("fear Ann 3 source=Orc =fhh")
+    assert weighed(fight) == ["back away from Orc"] * 2
+
+
+def test_a_creature_appears_as_far_from_everyone_as_its_caster_is(conjurers):
+    conjurers.play("range Orc Ann long", "cast conjure 'Marsh hounds' =s")
+    assert [conjurers.json("Marsh hounds")["ranges"][name] for name in ("Ann", "Orc")] == ["long", "engaged"]
