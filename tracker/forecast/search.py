@@ -33,7 +33,7 @@ _RUNGS, _MOST_POINTS, _MOST_BEGINNINGS = 40, 60, 3
 _TRIAL_SHARE, _NEAR_SHARE, _CONFIRMING_SHARE = 50, 16, 4
 _FEWEST_PLAYS, _NEAR_TRIALS, _MOST_CONFIRMATIONS = 20, 2, 5
 # A trial may stop after so many plays, if it is so many standard errors from near enough.
-_FEWEST_TO_STOP, _SURE = 100, 1.5
+_FEWEST_TO_STOP, _SURE = 100, 1.2
 # How steeply the odds fall with the enemy's strength, and how much that counts beside the trials.
 _USUAL_SLOPE, _TRUST = -4.0, 1.0
 # Of two single changes, the larger must be this much nearer in strength.
@@ -190,7 +190,7 @@ class Search:
             base, change, trials = min(searches, key=lambda each: self._off(each[2][-1]))
         singles = self.single_changes(_strength_for(self.target, trials), entries) if len(change.lines) > 1 else []
         for single in singles[:1]:
-            if self._off(self.tried(single, _NEAR_SHARE, "trial")) <= NEAR:
+            if self._off(self.tried(single, _TRIAL_SHARE, "trial")) <= _TOO_FAR:
                 yield single, self.tried(single, _CONFIRMING_SHARE, "single", may_stop=True)
         missed: dict[int, float] = {}
         # The last is played out, so that there is a figure to show.
