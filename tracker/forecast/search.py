@@ -8,7 +8,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from math import log, sqrt
+from math import log
 from statistics import fmean
 from typing import NamedTuple
 
@@ -31,9 +31,7 @@ _MISSED = 0.035
 _RUNGS, _MOST_POINTS, _MOST_BEGINNINGS = 40, 60, 3
 # The share of a forecast's plays for a trial of a rung, of a line-up near the target, and of one to be shown.
 _TRIAL_SHARE, _NEAR_SHARE, _CONFIRMING_SHARE = 50, 16, 4
-_FEWEST_PLAYS, _NEAR_TRIALS, _MOST_CONFIRMATIONS = 20, 2, 5
-# A trial may stop after so many plays, if it is so many standard errors from near enough.
-_FEWEST_TO_STOP, _SURE = 100, 1.2
+_FEWEST_PLAYS, _NEAR_TRIALS, _MOST_CONFIRMATIONS = 20, 2, 4
 # How steeply the odds fall with the enemy's strength, and how much that counts beside the trials.
 _USUAL_SLOPE, _TRUST = -4.0, 1.0
 # Of two single changes, the larger must be this much nearer in strength.
@@ -91,20 +89,12 @@ class Search:
             self._strengths[change.lines] = log(max(1e-6, self.game.tactics(state, lasting=True).strength(state)))
         return self._strengths[change.lines]
 
-    def tried(self, change: LineUpChange, share: int, seeds: str, may_stop: bool = False) -> Trial:
-        """Line-ups that are tried with the same `seeds` meet the same dice. One may stop once it is clearly off."""
+    def tried(self, change: LineUpChange, share: int, seeds: str) -> Trial:
+        """Line-ups that are tried with the same `seeds` meet the same dice."""
         plays = max(_FEWEST_PLAYS, self.plays // share)
         job = Job("", self.after(change), f"{self.seed} {seeds}", range(plays))
-        wins = made = 0
-        for _, counts in self.workers.play([job]):
-            wins += counts["result", "wins"]
-            made += sum(count for (kind, _), count in counts.items() if kind == "result")
-            if may_stop and made >= _FEWEST_TO_STOP and self._is_clearly_off(wins / made, made):
-                break
-        return Trial(self.strength(change), wins / made, made, share == _CONFIRMING_SHARE and made == plays)
-
-    def _is_clearly_off(self, wins: float, plays: int) -> bool:
-        return abs(wins - self.target) > NEAR_ENOUGH + _SURE * sqrt(self.target * (1 - self.target) / plays)
+        wins = sum(counts["result", "wins"] for _, counts in self.workers.play([job]))
+        return Trial(self.strength(change), wins / plays, plays, share == _CONFIRMING_SHARE)
 
     def _allowed(self, changes: Iterable[LineUpChange]) -> list[LineUpChange]:
         found = []
@@ -183,28 +173,21 @@ class Search:
                 trials.append(self.tried(change, _NEAR_SHARE, f"near {number}"))
                 yield change, trials[-1]
             searches.append((base, change, trials))
-            is_passed = len({each.wins > self.target for each in trials[1:]}) > 1
-            if is_passed or self._off(trials[-1]) <= _TOO_FAR:
+            if self._off(trials[-1]) <= _TOO_FAR:
                 break
-        else:
-            base, change, trials = min(searches, key=lambda each: self._off(each[2][-1]))
+        base, change, trials = min(searches, key=lambda each: self._off(each[2][-1]))
         singles = self.single_changes(_strength_for(self.target, trials), entries) if len(change.lines) > 1 else []
         for single in singles[:1]:
-            if self._off(self.tried(single, _TRIAL_SHARE, "trial")) <= _TOO_FAR:
-                yield single, self.tried(single, _CONFIRMING_SHARE, "single", may_stop=True)
+            if self._off(self.tried(single, _NEAR_SHARE, "trial")) <= NEAR:
+                yield single, self.tried(single, _CONFIRMING_SHARE, "single")
         missed: dict[int, float] = {}
-        # The last is played out, so that there is a figure to show.
-        last = _MOST_CONFIRMATIONS - 1
         for number in range(_MOST_CONFIRMATIONS):
             points = self.points_for(base, trials)
             if points in missed:
                 # A point can count for more or for less than the strength says.
                 points += 1 if missed[points] > self.target else -1
             change = self.toughened(base, points)
-            trials.append(self.tried(change, _CONFIRMING_SHARE, f"check {number}", may_stop=number < last))
+            trials.append(self.tried(change, _CONFIRMING_SHARE, f"check {number}"))
             if self._off(trials[-1]) > _MISSED:
                 missed[points] = trials[-1].wins
             yield change, trials[-1]
-            if trials[-1].is_a_confirmation and points not in missed and missed.keys() & {points - 1, points + 1}:
-                # The target lies between two points.
-                return
