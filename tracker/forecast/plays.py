@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable
+from operator import attrgetter
 
 from rules.core.briefing import reinforcements_due
 from rules.core.dice import Dice
 from rules.core.draft import Command, Force, play
+from rules.core.facts import Fact
 from rules.core.game import Game
 from rules.core.refusal import Refusal
 from rules.core.roster import Reveal, standing_sides
@@ -13,6 +15,7 @@ from rules.core.state import Fight
 from rules.core.tactics import Plan, Player, Tactics
 
 ROUND_LIMIT = 30
+_STATE = attrgetter("state")
 # How often each thing befell: a result, a length in rounds, or a fate with the name of whoever met it.
 Counts = Counter[tuple[str, str | int]]
 
@@ -22,13 +25,11 @@ class Cancelled(Exception):
 
 
 class _Play:
-    """It keeps no history, and of the log only who took a critical."""
+    """It keeps no history."""
 
-    def __init__(self, game: Game, tactics: Tactics, state: Fight, dice: Dice) -> None:
-        self.game, self.tactics, self.state, self.dice = game, tactics, state, dice
-        self.injured: set[str] = set()
-        # Or has left, since this was last looked at.
-        self.has_anyone_fallen = True
+    def __init__(self, game: Game, state: Fight, dice: Dice) -> None:
+        self.game, self.state, self.dice = game, state, dice
+        self.facts: list[Fact] = []
 
     def now(self) -> Fight:
         return self.state
@@ -38,16 +39,12 @@ class _Play:
             draft = play(self.game, self.state, command, self.dice)
         except Refusal:
             return False
-        for who in draft.changed.values():
-            if who.state != "up":
-                self.has_anyone_fallen = True
-        if len(draft.combatants) != len(self.state.combatants):
-            self.has_anyone_fallen = True
         self.state = draft.state
-        for fact in draft.facts:
-            if fact.TONE == "critical":
-                self.injured.update(fact.names())
+        self.facts += draft.facts
         return True
+
+    def injured(self) -> set[str]:
+        return {name for fact in self.facts if fact.TONE == "critical" for name in fact.names()}
 
 
 def next_plan(tactics: Tactics, state: Fight) -> Plan | None:
@@ -70,11 +67,12 @@ def play_out(
 ) -> Counts:
     """One play, as counts: its result, its length, and what befell each member of the party."""
     first, last, party = max(1, state.round), state.round, party_of(game, state)
-    table = _Play(game, tactics, state, dice)
+    table = _Play(game, state, dice)
     player: Player = Player(tactics, table.now, table.attempt)
     if not state.round:
         table.attempt(Force(tactics.start()))
     fallen: set[str] = set()
+    states: list[str] = []
     standing, is_reinforced = sides_left(game, state, tactics), any(who.due for who in state.combatants.values())
     while all(standing) and table.state.round < first + ROUND_LIMIT:
         if cancelled():
@@ -86,12 +84,13 @@ def play_out(
         if table.state is state:
             break
         last = state.round
-        if table.has_anyone_fallen or is_reinforced:
-            everyone, standing = table.state.combatants, sides_left(game, table.state, tactics)
+        everyone = table.state.combatants
+        before, states = states, list(map(_STATE, everyone.values()))
+        if states != before or is_reinforced:
+            standing = sides_left(game, table.state, tactics)
             fallen.update([name for name in party if name in everyone and everyone[name].state != "up"])
-            table.has_anyone_fallen = False
-    everyone = table.state.combatants
-    fates = [("down", name) for name in fallen] + [("critical", name) for name in party if name in table.injured]
+    everyone, injured = table.state.combatants, table.injured()
+    fates = [("down", name) for name in fallen] + [("critical", name) for name in party if name in injured]
     fates += [("dies", name) for name in party if name in everyone and everyone[name].state == "dead"]
     result = "stalemate" if all(standing) else "wins" if standing[0] else "loses"
     return Counter([("result", result), ("rounds", max(1, last - first + 1)), *fates])
