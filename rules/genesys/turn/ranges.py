@@ -112,7 +112,7 @@ def move(draft: Draft, who: str, other: str, direction: int) -> None:
         apart = now + direction, 0
     if apart[0] == ENGAGED:
         engage(draft, who, other)
-    else:
+    elif draft[who].ranges.get(other) != apart:
         remember(draft, who, other, apart)
     carry_along(draft)
 

@@ -62,17 +62,18 @@ def _end_what_cannot_last(draft: Draft, who: Combatant) -> None:
 
 
 def _settle_effects(draft: Draft) -> None:
+    """A fall may end effects on anyone. An effect that has come or gone may have kept its bearer up."""
     before, concerned = draft.before.combatants, []
     for name, who in draft.changed.items():
-        if who.state != "up" or who.waiting:
+        was = before.get(name)
+        if was is None or who.state != was.state or who.waiting != was.waiting:
             concerned = list(draft.combatants)
             break
-        if name not in before or who.effects is not before[name].effects:
+        if who.effects is not was.effects:
             concerned.append(name)
     for name in concerned:
         if (one := draft.combatants.get(name)) and one.effects:
             _end_what_cannot_last(draft, one)
-        # An effect that has come or gone may have kept them up.
         if one and draft.combatants[name].effects is not before.get(name, one).effects:
             tracks.restate(draft, name)
 
@@ -81,7 +82,9 @@ def _step_ends(draft: Draft, _: str) -> None:
     if draft.changed:
         _settle_effects(draft)
     if draft.state.active is None:
-        order.pass_over(draft)
+        # The end of a turn has itself found the next open slot.
+        if draft.changed or not draft.before.active:
+            order.pass_over(draft)
         order.begin_fixed_turn(draft)
 
 
