@@ -23,13 +23,25 @@ _WITHIN_THEIR_REACH = 0.6
 Steps = tuple[PlannedStep, ...]
 
 
+class Opening(Struct, frozen=True, gc=False):
+    """An attack with the maneuvers that must come first. None of it depends on how hurt its target is."""
+
+    strike: Strike
+    band: int
+    first: Steps
+    # How many of those are maneuvers.
+    maneuvers: int
+    # What is left of its worth for them and for the attacker's temper; and for where it is made from.
+    left_for_the_way: float
+    left_for_the_place: float
+
+
 class WeighedAttack(Struct, frozen=True):
     worth: float
     strike: Strike
     target: str
     band: int
     first: Steps
-    # How many of those are maneuvers.
     maneuvers: int
     fells: float
     # For someone with nothing else to add to it: the whole turn, by whether they have a story point and are shot at.
@@ -114,34 +126,46 @@ class Weighing:
             return _A_MANEUVER**count * _FOR_STRAIN
         return _A_TURN_LATER ** ((count + 1) // 2) * _A_MANEUVER
 
-    def attacks_on(self, target: Combatant, is_preferred: bool) -> list[WeighedAttack]:
-        """The best from a distance, and the best in melee."""
+    def _openings(self, target: Combatant) -> Iterator[Opening]:
         who, temper = self.who, TEMPERS[self.who.temper]
-        threat = self.sheets.threat(target) * (PREFERRED if is_preferred else 1)
         standing = (stand(who.name),) if self.ready.is_prone else ()
-        apart = distances.band(who, target)
-        best: dict[bool, WeighedAttack] = {}
+        apart, kinds = distances.band(who, target), set()
         for band, moves in self._positions(target):
             # What takes more than this turn is weighed only if nothing of its kind takes less.
             is_far = len(moves) > 2
             for strike in self.sheets.strikes(who, target.name, band):
-                if (is_far and strike.is_melee in best) or (ready := self._readying(strike)) is None:
+                if (is_far and strike.is_melee in kinds) or (ready := self._readying(strike)) is None:
                     continue
-                first, estimate = (standing if moves or strike.is_melee else ()) + ready + moves, strike.estimate
-                share, fells = estimate.against(stats.room(target, estimate.track))
-                worth = threat * share * (temper.close if strike.is_melee else temper.far)
-                if first:
-                    worth *= self._cost(first)
-                if not strike.weapon:
-                    price = self.sheets.price(self.sheets.sheet(who.name))
-                    worth = less_the_toll(worth, self.state.setting.magic.strain, estimate.threat, price)
+                kinds.add(strike.is_melee)
+                first = (standing if moves or strike.is_melee else ()) + ready + moves
+                for_the_way, for_the_place = (temper.close if strike.is_melee else temper.far) * self._cost(first), 1.0
                 if band <= SHORT and band < apart and not strike.is_melee and not who.aboard:
-                    worth *= _WITHIN_THEIR_REACH
+                    for_the_place *= _WITHIN_THEIR_REACH
                 if target.engagement and band != ENGAGED:
-                    worth *= _INTO_A_MELEE
-                if strike.is_melee not in best or worth > best[strike.is_melee].worth:
-                    made = self.ready.maneuvers_for(first)
-                    best[strike.is_melee] = WeighedAttack(worth, strike, target.name, band, first, made, fells)
+                    for_the_place *= _INTO_A_MELEE
+                yield Opening(strike, band, first, self.ready.maneuvers_for(first), for_the_way, for_the_place)
                 if strike.weapon and not ready and band != ENGAGED:
                     break
+
+    def attacks_on(
+        self, target: Combatant, is_preferred: bool, known: dict[object, list[Opening]]
+    ) -> list[WeighedAttack]:
+        """The best from a distance, and the best in melee. `known` are the openings that this attacker has had."""
+        key = target.name, distances.distance(self.who, target), stats.has(target, "flying"), bool(target.engagement)
+        if key not in known:
+            known[key] = list(self._openings(target))
+        threat = self.sheets.threat(target) * (PREFERRED if is_preferred else 1)
+        best: dict[bool, WeighedAttack] = {}
+        for each in known[key]:
+            strike, estimate = each.strike, each.strike.estimate
+            share, fells = estimate.against(stats.room(target, estimate.track))
+            worth = threat * share * each.left_for_the_way
+            if not strike.weapon:
+                price = self.sheets.price(self.sheets.sheet(self.who.name))
+                worth = less_the_toll(worth, self.state.setting.magic.strain, estimate.threat, price)
+            worth *= each.left_for_the_place
+            if strike.is_melee not in best or worth > best[strike.is_melee].worth:
+                best[strike.is_melee] = WeighedAttack(
+                    worth, strike, target.name, each.band, each.first, each.maneuvers, fells
+                )
         return list(best.values())

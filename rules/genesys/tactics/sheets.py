@@ -103,7 +103,8 @@ class Sheets:
         self.conjured: dict[str, tuple[str, Combatant]] = {}
         self._ways: dict[str, Ways] = {}
         self._readiness: dict[tuple[object, ...], Readiness] = {}
-        # For the planner: the attacks that it has weighed, by their attacker and then by their target.
+        # For the planner, by attacker and then by target: their openings, and the attacks that it has weighed.
+        self.openings: dict[object, dict[object, list[Any]]] = defaultdict(dict)
         self.weighed: dict[object, dict[object, list[Any]]] = defaultdict(dict)
         # All whose keys are a combatant's name, or tuples with names in them.
         self.caches: list[dict[Any, Any]] = [self._strikes, self._threats, self._gains, self._spells, self._ways]
@@ -120,6 +121,7 @@ class Sheets:
         self.conjured[who.name] = who.summoner, sheet
 
     def _forget(self, name: str) -> None:
+        self.openings.clear()
         self.weighed.clear()
         for cache in self.caches:
             for key in [key for key in cache if key == name or (isinstance(key, tuple) and name in key)]:

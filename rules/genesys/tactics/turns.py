@@ -1,6 +1,6 @@
 """Planning one combatant's turn: every attack and every help that they could give, each with its maneuvers."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from heapq import nsmallest
 from operator import attrgetter
 
@@ -86,14 +86,17 @@ class Planner:
         held_by = self.engaged[0].name if self.engaged else ""
         attacker = Attacker(who.name, who.members, self.ready, self.can_strain, can_cast, held_by)
         # Where a mount or a vehicle can take them depends on too much to list.
-        known = {} if who.aboard or who.riding else weighed[attacker]
+        is_on_foot = not (who.aboard or who.riding)
+        known = weighed[attacker] if is_on_foot else {}
         if len(known) > _MOST_KEPT:
             known.clear()
         for target in self.enemies:
             is_preferred = target.name in self.preferred
             key = target.name, is_preferred, distances.distance(who, target), as_a_target(target)
             if (attacks := known.get(key)) is None:
-                attacks = known[key] = Weighing(self.sheets, self.state, who, attacker).attacks_on(target, is_preferred)
+                weighing = Weighing(self.sheets, self.state, who, attacker)
+                openings = self.sheets.openings[attacker] if is_on_foot else {}
+                attacks = known[key] = weighing.attacks_on(target, is_preferred, openings)
             found += attacks
         return found
 
@@ -262,9 +265,9 @@ class Planner:
                     return Plan(help_.worth, self.who.name, (*steps, step), help_.reason, step.command)
         return None
 
-    def _approach(self, attacks: list[WeighedAttack]) -> Steps:
+    def _approach(self, actions: Sequence[WeighedAttack | Help]) -> Steps:
         """The first step toward their best attack, where that takes more than this turn."""
-        best = max(attacks, key=_WORTH, default=None)
+        best = next((each for each in actions if isinstance(each, WeighedAttack)), None)
         if best is None or self._fits(best.first, best.maneuvers) or not self.ready.free:
             return ()
         return best.first[:1]
@@ -295,20 +298,13 @@ class Planner:
         helps = self.helping.helps(self.state, self.who, self.enemies, bool(self.engaged))
         return [replace(each, worth=each.worth * self.temper.helping) for each in helps] if helps else []
 
-    def _with_the_action(self, helps: list[Help]) -> Iterator[Plan]:
-        attacks = self._attacks()
-        options: list[WeighedAttack | Help] = [*attacks]
+    def _actions(self, helps: list[Help]) -> Sequence[WeighedAttack | Help]:
+        """Best first."""
+        found: list[WeighedAttack | Help] = [*self._attacks()]
         if helps:
-            options += [each for each in helps if each.takes == "action"]
-        options.sort(key=_WORTH, reverse=True)
-        for option in options:
-            if isinstance(option, Help):
-                plan = self._helping(option, helps, self._approach(attacks))
-            else:
-                plan = self._attacking(option, helps)
-            # Whoever is held fast gets no nearer.
-            if plan and plan.steps:
-                yield plan
+            found += [each for each in helps if each.takes == "action"]
+        found.sort(key=_WORTH, reverse=True)
+        return found
 
     def plans(self) -> Iterator[Plan]:
         state, who = self.state, self.who
@@ -323,8 +319,16 @@ class Planner:
             if self.temper.backs_off_when_hurt:
                 yield from self._backing_off()
             helps = self._helps()
-            if self.ready.can_act:
-                yield from self._with_the_action(helps)
+            actions = self._actions(helps) if self.ready.can_act else ()
+            plan: Plan | None
+            for action in actions:
+                if isinstance(action, WeighedAttack):
+                    plan = self._attacking(action, helps)
+                else:
+                    plan = self._helping(action, helps, self._approach(actions))
+                # Whoever is held fast gets no nearer.
+                if plan and plan.steps:
+                    yield plan
             small = sorted([each for each in helps if each.takes != "action"], key=_WORTH, reverse=True)
             if small and (steps := self._with_small_things((), 0, small, 0)):
                 yield Plan(0, who.name, steps, why)
