@@ -9,6 +9,7 @@ from typing import Annotated, ClassVar, Literal, NamedTuple
 
 from msgspec.structs import asdict, replace
 
+from rules.core.names import possessive
 from rules.core.state import Value, Who, field_types, holds_names, is_marked, renamed
 
 Audience = Literal["gm", "table"]
@@ -366,9 +367,11 @@ class RoundBegan(Fact, frozen=True, tag="round began"):
 
 
 class TurnBegan(Fact, frozen=True, tag="turn began"):
-    SAYS = "{who}'s turn"
     TONE = "turn"
     who: Who
+
+    def words(self) -> str:
+        return f"{possessive(self.who)} turn"
 
 
 class Died(Fact, frozen=True, tag="died"):

@@ -59,6 +59,11 @@ def listed(items: Iterable[str], joint: str = "or", most: int = 8) -> str:
     return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def possessive(name: str) -> str:
+    """Most names that end in s are those of groups, as in "Bandits' turn"."""
+    return f"{name}'" if name.endswith("s") else f"{name}'s"
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
 
@@ -99,7 +104,8 @@ def no_such_field(option: str, fields: Iterable[str]) -> Refusal:
 
 def whole(text: str, what: str, low: int = 0, high: int = limits.NUMBER) -> int:
     if not re.fullmatch(r"[+-]?[0-9]{1,9}", text.strip()) or not low <= int(text) <= high:
-        raise Refusal(f'{what[:1].upper()}{what[1:]} must be a whole number from {low} to {high}, not "{text[:20]}".')
+        called = (what[:1].upper() + what[1:]).replace("_", " ")
+        raise Refusal(f'{called} must be a whole number from {low} to {high}, not "{text[:20]}".')
     return int(text)
 
 

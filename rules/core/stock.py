@@ -10,7 +10,7 @@ from rules.core import limits
 from rules.core.draft import Command, Draft
 from rules.core.facts import Fact
 from rules.core.lists import split_list
-from rules.core.names import key_of, valid_name, whole
+from rules.core.names import key_of, possessive, valid_name, whole
 from rules.core.price import Price
 from rules.core.refusal import Advised, Refusal
 from rules.core.state import F, Who
@@ -108,7 +108,7 @@ class SetStock(Command, frozen=True):
             stock[name] = min(limits.NUMBER, count)
         now = draft.game.stock(draft.change(self.who, stock=stock))
         if self.count is None and name in now:
-            raise Refusal(f"{self.who}'s gear states a count of {name}. Take it out there.")
+            raise Refusal(f"{possessive(self.who)} gear states a count of {name}. Take it out there.")
         draft.log(Stocked(self.who, name, now.get(name)), public=draft.in_party(self.who))
 
 

@@ -5,6 +5,7 @@ from time import monotonic, time
 from typing import Protocol
 
 from rules.core.game import Json
+from rules.core.names import possessive
 from rules.core.refusal import Refusal
 from tracker.fight.encounter import Encounter
 from tracker.phones.calls import Call, Declared
@@ -140,7 +141,7 @@ class Seating(Room):
         if asked and asked.dice:
             if not (snapshot and snapshot.still_holds(asked)):
                 self._withdraw(seat, "Your roll has changed, so those dice do not count. Choose again.")
-                self.host.say(f"{seat.name}'s roll has changed, so their phone's dice do not count.")
+                self.host.say(f"{possessive(seat.name)} roll has changed, so their phone's dice do not count.")
         elif asked and has_changed:
             self._withdraw(seat, _STALE)
 

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from rules.core.names import possessive
 from rules.core.refusal import Advised, Refusal
 from rules.core.stock import use_one, why_none_left
 from rules.genesys.model import distances, items, stats
@@ -65,7 +66,7 @@ def why_unusable(state: State, who: Combatant, weapon: Weapon) -> str:
     if weapon.mount:
         owner = state.combatants[weapon.mount]
         if is_damaged(owner, weapon):
-            return f"{owner.name}'s {weapon.name} is out of action."
+            return f"{possessive(owner.name)} {weapon.name} is out of action."
         is_slow = stats.rating_that(state.setting, weapon, "waits between shots")
         if weapon.ready_in_round == state.round + 1 and not is_slow:
             return f"{weapon.name} has been fired in this round."

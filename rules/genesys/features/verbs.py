@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.lists import split_list
-from rules.core.names import key_of, listed, one_line, pick
+from rules.core.names import key_of, listed, one_line, pick, possessive
 from rules.core.refusal import Refusal
 from rules.core.verbs import Verbs
 from rules.core.words import quote
@@ -80,14 +80,14 @@ def _why_no_way(state: State, who: Combatant, key: str) -> Refusal:
         return Refusal(f"{who.name} does not have that feature.")
     row = row_of(state.setting, feature)
     if row and not feature.choices and not feature.off and needs_a_choice(row):
-        return Refusal(f"{feature.name} needs its choice in brackets on {who.name}'s sheet: {row.text}")
+        return Refusal(f"{feature.name} needs its choice in brackets on {possessive(who.name)} sheet: {row.text}")
     why = {
         "auto": "applies by itself",
         "counted": "is counted in their numbers already",
         "prompted": "is offered when its moment comes",
         "offered": "is offered when its moment comes",
     }.get(how_it_runs(state.setting, feature), "is only text. `ability` spends the action on it")
-    return Refusal(f"{who.name}'s {feature.name} {'is switched off' if feature.off else why}.")
+    return Refusal(f"{possessive(who.name)} {feature.name} {'is switched off' if feature.off else why}.")
 
 
 @verb(

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import Fact
-from rules.core.names import counted
+from rules.core.names import counted, possessive
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.core.writing import Writer
@@ -54,7 +54,7 @@ def commit_to(draft: Draft, name: str, power: Known, upgrade: str) -> None:
         raise Refusal(f"{name} has a die committed to that already.")
     if effect.name not in _SENSES:
         if stats.characteristic(who, upgrade) >= _HIGHEST:
-            draft.forbid(f"{name}'s {upgrade.title()} is {_HIGHEST} already.")
+            draft.forbid(f"{possessive(name)} {upgrade.title()} is {_HIGHEST} already.")
         effect = replace(effect, text=f"+1 {upgrade.title()}", modifiers=(on_sheet(upgrade, 1),), rank=1)
     effects.put(draft, name, effect)
     Commit(name, who.committed + 1).resolve(draft)

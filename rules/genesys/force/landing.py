@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rules.core.facts import Fact, Harmed
-from rules.core.names import listed
+from rules.core.names import listed, possessive
 from rules.core.state import Who
 from rules.genesys.combat import activating
 from rules.genesys.combat.attack import Attack, strike
@@ -34,7 +34,7 @@ class PowerWorked(Fact, frozen=True, tag="power worked"):
     text: str = ""
 
     def words(self) -> str:
-        return f"{self.who}'s {self.power} works" + (f" on {listed(self.on, 'and')}" if self.on else "")
+        return f"{possessive(self.who)} {self.power} works" + (f" on {listed(self.on, 'and')}" if self.on else "")
 
     def detail(self) -> str:
         return self.text

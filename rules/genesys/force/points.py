@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import Fact, Secret
-from rules.core.names import counted
+from rules.core.names import counted, possessive
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.core.writing import Writer
@@ -89,7 +89,7 @@ class Channel(Command, frozen=True):
         if roll.power and self.points != roll.power.price:
             raise Refusal(f"{roll.power.name} takes {counted(roll.power.price, 'point')}, all at once.")
         if self.symbol and not is_helped(draft.state, roll):
-            draft.forbid(f"No power of {roll.who}'s can add to this check now.")
+            draft.forbid(f"No power of {possessive(roll.who)} can add to this check now.")
         return roll
 
     def _pay(self, draft: Draft, roll: Roll) -> str:

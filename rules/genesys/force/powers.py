@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rules.core.facts import Fact
-from rules.core.names import counted
+from rules.core.names import counted, possessive
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.core.writing import Writer
@@ -43,8 +43,8 @@ class PowerFellShort(Fact, frozen=True, tag="power fell short"):
 
     def words(self) -> str:
         if self.missing:
-            return f"{self.who}'s {self.power} needs {counted(self.missing, 'point')} of the other side"
-        return f"{self.who}'s {self.power} fails"
+            return f"{possessive(self.who)} {self.power} needs {counted(self.missing, 'point')} of the other side"
+        return f"{possessive(self.who)} {self.power} fails"
 
 
 class Chances(NamedTuple):
@@ -159,7 +159,7 @@ class Power(PoolCommand, frozen=True, kw_only=True):
         for name in dict.fromkeys(self.upgrades):
             upgrade = power.row.upgrades[name]
             if name not in power.ranks:
-                yield f"{who.name}'s {self.name} does not have the upgrade {name}."
+                yield f"{possessive(who.name)} {self.name} does not have the upgrade {name}."
             elif self.upgrades.count(name) > 1 and not (upgrade.repeats or upgrade.as_needed):
                 yield f"{name.title()} is bought once in a use."
         targets = self._targets(state)
@@ -167,7 +167,7 @@ class Power(PoolCommand, frozen=True, kw_only=True):
             if name not in power.ranks:
                 furthest = max((distances.band(who, other) for other in targets), default=0)
                 where = f" ({BANDS[furthest]})" if name == "range" else ""
-                yield f"With no {name.title()} upgrade, {who.name}'s {self.name} {_LACKS[name]}{where}."
+                yield f"With no {name.title()} upgrade, {possessive(who.name)} {self.name} {_LACKS[name]}{where}."
         yield from self._wrong_targets(state)
 
     def _roll(self, draft: Draft) -> Roll:

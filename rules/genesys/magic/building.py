@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from rules.core.names import pick
+from rules.core.names import pick, possessive
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import distances, stats
 from rules.genesys.model.features import free_effects, is_marked_as
@@ -140,7 +140,7 @@ def difficulty_parts(state: State, who: Combatant, spell: SpellRow, penalties: I
         label, dice = state.setting.magic.penalties[penalty]
         parts.append(Part(dice, label))
     if counter := _countered_by(state, who):
-        parts.append(Part("^p", f"{counter}'s counterspell"))
+        parts.append(Part("^p", f"{possessive(counter)} counterspell"))
     return parts
 
 

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import Fact
+from rules.core.names import possessive
 from rules.core.refusal import Refusal
 from rules.core.roster import Add, Remove, name_for_another
 from rules.core.state import Who
@@ -16,7 +17,7 @@ class CreatureNamed(Fact, frozen=True, tag="creature named"):
     creature: str = ""
 
     def words(self) -> str:
-        return f"{self.who}'s usual creature: {self.creature or 'none'}"
+        return f"{possessive(self.who)} usual creature: {self.creature or 'none'}"
 
 
 class NameCreature(Command, frozen=True):

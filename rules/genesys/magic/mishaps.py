@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import Fact, Harmed
+from rules.core.names import possessive
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.genesys.combat import rerolls
@@ -23,7 +24,7 @@ class DieTurned(Fact, frozen=True, tag="die turned"):
 
     def words(self) -> str:
         was, now = (symbols_in_words(face) or "a blank" for face in (self.was, self.now))
-        return f"A curse turns one of {self.who}'s dice from {was} to {now}"
+        return f"A curse turns one of {possessive(self.who)} dice from {was} to {now}"
 
 
 def _work_anew(draft: Draft, roll: Roll) -> None:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rules.core.facts import Fact, Private
-from rules.core.names import folded
+from rules.core.names import folded, possessive
 from rules.core.state import Who
 from rules.genesys.combat import activating, hits, injuries, saves
 from rules.genesys.features import results
@@ -22,7 +22,7 @@ class SpellLaid(Fact, frozen=True, tag="spell laid"):
     on: Who
 
     def words(self) -> str:
-        return f"{self.on} is under {self.who}'s {self.spell or 'spell'}"
+        return f"{self.on} is under {possessive(self.who)} {self.spell or 'spell'}"
 
 
 class SpellEnded(Fact, frozen=True, tag="spell ended"):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from rules.core.facts import ConditionEnded, Fact
-from rules.core.names import counted
+from rules.core.names import counted, possessive
 from rules.core.state import Who
 from rules.genesys.model.features import running
 from rules.genesys.model.modifier import Effect, Ending, Flag
@@ -31,7 +31,9 @@ def time_left(effect: Effect) -> str:
     if effect.doom:
         return "end of this round" if effect.doom == 1 else "end of next round"
     if effect.turns:
-        return counted(effect.turns, "turn") + (f" of {effect.by}'s" if effect.by_source and effect.by else "")
+        return counted(effect.turns, "turn") + (
+            f" of {possessive(effect.by)}" if effect.by_source and effect.by else ""
+        )
     if effect.escape:
         return f"until a check of {effect.escape[0]}"
     ending = next((_ENDINGS[end] for end in effect.ends if end in _ENDINGS), "")

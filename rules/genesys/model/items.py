@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import Fact, Private
+from rules.core.names import possessive
 from rules.core.state import Who
 from rules.genesys.model.state import WEAR, Combatant, Draft, Weapon
 from rules.genesys.model.stats import base_skill
@@ -24,7 +25,7 @@ class ItemDamaged(Fact, frozen=True, tag="item damaged"):
 
     def words(self) -> str:
         how = f"is {self.wear}" if self.wear in (WEAR[0], WEAR[-1]) else f"has {self.wear} damage"
-        return f"{self.who}'s {self.item} {how}"
+        return f"{possessive(self.who)} {self.item} {how}"
 
 
 def weapon_named(combatant: Combatant, name: str) -> Weapon | None:

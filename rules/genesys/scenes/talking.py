@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import Fact, Harmed
+from rules.core.names import possessive
 from rules.core.state import Who
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import effects, stats, tracks
@@ -20,7 +21,7 @@ class MotiveSet(Fact, frozen=True, tag="motive set"):
     motive: Motive
 
     def words(self) -> str:
-        said = f"{self.who}'s {self.motive.kind}" + (" is known" if self.motive.learnt else "")
+        said = f"{possessive(self.who)} {self.motive.kind}" + (" is known" if self.motive.learnt else "")
         return f"{said}: {self.motive.text}" if self.motive.text else said
 
 

@@ -8,7 +8,7 @@ from rules.core.draft import Command
 from rules.core.facts import Fact
 from rules.core.items import OWN, Item
 from rules.core.lists import split_list
-from rules.core.names import key_of, pick, whole
+from rules.core.names import key_of, pick, possessive, whole
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.core.words import Lookup, quote
@@ -37,7 +37,7 @@ class Attached(Fact, frozen=True, tag="attached"):
     is_on: bool = True
 
     def words(self) -> str:
-        return f"{self.who}'s {self.item} {'has' if self.is_on else 'no longer has'} {self.attachment}"
+        return f"{possessive(self.who)} {self.item} {'has' if self.is_on else 'no longer has'} {self.attachment}"
 
 
 def _change(options: Mapping[str, str], key: str, now: int | None = None) -> int:

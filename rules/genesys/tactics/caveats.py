@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules.core.names import listed
+from rules.core.names import listed, possessive
 from rules.genesys.combat.weapons import arsenal
 from rules.genesys.features.power_texts import powers_in
 from rules.genesys.model import distances, stats
@@ -55,13 +55,13 @@ def _of_one(sheets: Sheets, who: Combatant) -> Iterator[str]:
         elif foes and not any(sheets.usual_strike(who, foe.name) for foe in foes):
             yield f"{who.name} has no attack that can hurt {listed([foe.name for foe in foes])}."
     for weapon, why in sheets.refused.get(who.name, {}).items():
-        yield f"Left out: {who.name}'s {weapon}. {why}"
+        yield f"Left out: {possessive(who.name)} {weapon}. {why}"
     if blank := [weapon.name for weapon in who.weapons if weapon.damage is None]:
-        yield f"No numbers, and so left out: {who.name}'s {listed(blank, 'and')}."
+        yield f"No numbers, and so left out: {possessive(who.name)} {listed(blank, 'and')}."
     if not who.conjures and any(known.row.does == "conjure" for known in sheets.spells(who)):
         yield f"{who.name} has no usual creature, and so conjures none."
     if unused := _unused(sheets, who):
-        yield f"Never used: {who.name}'s {listed(unused, 'and')}."
+        yield f"Never used: {possessive(who.name)} {listed(unused, 'and')}."
 
 
 def _unstated_ranges(state: State) -> Iterator[str]:

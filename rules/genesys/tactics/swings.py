@@ -3,6 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
+from rules.core.names import possessive
 from rules.core.price import Price
 from rules.genesys.model import crews, stats
 from rules.genesys.model.modifier import Effect
@@ -106,7 +107,7 @@ class Swings:
         for name, now in after.combatants.items():
             if name not in before.combatants:
                 # In the fight itself it may get another number.
-                now = replace(now, name=f"{doer}'s {name}")
+                now = replace(now, name=f"{possessive(doer)} {name}")
                 self.sheets.admit(after, now)
                 found.append(Swing(name, now.side, deals=_A_CREATURE * self.sheets.threat(now), is_new=True))
             elif now is not (was := before.combatants[name]):

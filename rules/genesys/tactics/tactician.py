@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from rules.core.draft import Command
-from rules.core.names import listed
+from rules.core.names import listed, possessive
 from rules.core.options import Offering
 from rules.core.tactics import Plan, Response, Tactics
 from rules.genesys.combat.chances import chances
@@ -105,7 +105,7 @@ class Tactician(Tactics[State, Combatant]):
             yield Response("", Apply(), f"apply {listed(dict.fromkeys(each.source for each in state.pending), 'and')}")
         for who in state.combatants.values():
             if who.owed:
-                yield Response("", Critical(who.name), f"roll {who.name}'s critical")
+                yield Response("", Critical(who.name), f"roll {possessive(who.name)} critical")
 
     def may_follow(self, state: State, plan: Plan) -> list[str]:
         ways = ways_of(state, state.combatants[plan.who])

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from rules.core.dice import Dice
 from rules.core.draft import Command, Ruleset
 from rules.core.facts import Fact, Secret
+from rules.core.names import possessive
 from rules.core.state import Who
 from rules.core.writing import Writer
 from rules.genesys.dice.pools import Part, opposing
@@ -35,7 +36,7 @@ def check_parts(situation: Situation, against: list[Part], extras: Extras) -> li
 
 def opposed_by(state: State, opponent: Combatant, skill: str) -> Part:
     theirs = skill_part(state, opponent, skill)[0]
-    return Part(opposing(theirs.change), f"{opponent.name}'s {theirs.source}")
+    return Part(opposing(theirs.change), f"{possessive(opponent.name)} {theirs.source}")
 
 
 class PoolCommand(Command, frozen=True, kw_only=True):

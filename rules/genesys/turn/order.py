@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import Fact, RoundBegan, TurnBegan
-from rules.core.names import listed
+from rules.core.names import listed, possessive
 from rules.core.refusal import Refusal
 from rules.core.roster import require_running
 from rules.core.writing import Writer
@@ -182,7 +182,7 @@ class TakeTurn(Command, frozen=True):
     def resolve(self, draft: Draft) -> None:
         require_running(draft)
         if draft.state.active:
-            draft.forbid(f"It is {draft.state.active}'s turn: `next` ends it.")
+            draft.forbid(f"It is {possessive(draft.state.active)} turn: `next` ends it.")
         if draft.state.active or draft.state.taker(draft.state.slot):
             end_turn(draft)
             _advance(draft)
@@ -193,7 +193,7 @@ class TakeTurn(Command, frozen=True):
             raise Refusal(f"{who.name} is waiting out of the fight: `reveal` them first.")
         if state.house.initiative == "fixed":
             if slot.roller != self.who:
-                draft.forbid(f"In a fixed order this slot is {slot.roller or 'nobody'}'s.")
+                draft.forbid(f"In a fixed order this slot is {possessive(slot.roller or 'nobody')}.")
         elif _is_reserved(state, state.slot) or who.summoner:
             if slot.roller != self.who:
                 draft.forbid("Someone who is conjured acts right after their caster, in a slot of their own.")

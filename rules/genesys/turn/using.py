@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.core.facts import Fact, Harmed
-from rules.core.names import counted, listed
+from rules.core.names import counted, listed, possessive
 from rules.core.price import Price
 from rules.core.refusal import Refusal
 from rules.core.state import Who
@@ -125,7 +125,7 @@ def why_not_paid(state: State, way: FeatureUse) -> str:
     if use.strain and (why := tracks.why_no_strain(who)):
         return f"{who.name} cannot pay strain for {way.row.name}: {why}."
     if use.story and not points_of(state, who.side):
-        return f"{way.row.name} takes a story point, and {who.name}'s side has none."
+        return f"{way.row.name} takes a story point, and {possessive(who.name)} side has none."
     if (who.stock or who.gear) and (why := why_none_left(who.name, stock_of(who), way.feature.name)):
         return why
     # A hit that has felled them can still be answered.

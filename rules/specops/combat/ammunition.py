@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import Fact
+from rules.core.names import possessive
 from rules.core.price import Price
 from rules.core.refusal import Advised, Refusal
 from rules.core.state import Who
@@ -26,7 +27,7 @@ def why_empty(who: Soldier, weapon: str, cost: int) -> str:
     if weapon not in who.weapons:
         return f"Only a Heavy or a Support has a {weapon}."
     has = f"has {who.ammo(weapon)} left, and this takes {cost}" if who.ammo(weapon) else "is empty"
-    return Advised(f"{who.name}'s {weapon} {has}.", "`reload` takes the turn; `pp reload` takes no time.")
+    return Advised(f"{possessive(who.name)} {weapon} {has}.", "`reload` takes the turn; `pp reload` takes no time.")
 
 
 def fire(draft: Draft, who: str, weapon: str, cost: int) -> None:

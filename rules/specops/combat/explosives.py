@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import Fact
+from rules.core.names import possessive
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.core.stock import use_one, why_none_left
@@ -62,7 +63,7 @@ class Area(NamedTuple):
 def why_not_issued(who: Soldier, what: str) -> str:
     if who.own_kit:
         has = {"smoke": who.kit.smoke, "flashbang": True, "rocket": who.kit.launcher, "grenade": who.kit.launcher}
-        return "" if has.get(what, who.kit.explosives) else f"{who.name}'s class does not carry that."
+        return "" if has.get(what, who.kit.explosives) else f"{possessive(who.name)} class does not carry that."
     if what == "smoke":
         return "" if who.kit.smoke else "Only a Support carries smoke."
     return "Only a Heavy or a Support may use explosives." if not who.kit.explosives and what != "flashbang" else ""
@@ -223,7 +224,9 @@ class Detonate(Command, frozen=True):
         who, charges = draft[self.use.who], list(draft.state.charges)
         charge = next((c for c in charges_of(draft.state, who) if self.use.tile in ("", c.at)), None)
         if charge is None:
-            raise Refusal(f"{who.name}'s side has no C4 {f'at {self.use.tile}' if self.use.tile else 'placed'}.")
+            raise Refusal(
+                f"{possessive(who.name)} side has no C4 {f'at {self.use.tile}' if self.use.tile else 'placed'}."
+            )
         if not charge.at and not self.use.targets:
             raise Refusal("With no map, name those whom it catches: detonate WHO and WHO.")
         charges.remove(charge)

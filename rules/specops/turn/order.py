@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import Fact, RoundBegan, TurnBegan
-from rules.core.names import listed
+from rules.core.names import listed, possessive
 from rules.core.price import Price
 from rules.core.refusal import Advised, Refusal
 from rules.core.roster import require_running, require_startable
@@ -206,7 +206,7 @@ class TakeTurn(Command, frozen=True):
         if draft[self.who].waiting:
             raise Refusal(f"{self.who} is waiting out of the fight: `reveal` them first.")
         if draft.state.active:
-            draft.forbid(f"It is {draft.state.active}'s turn: `next` ends it.")
+            draft.forbid(f"It is {possessive(draft.state.active)} turn: `next` ends it.")
             end_turn(draft)
             advance(draft)
         ready = candidates(draft.state)

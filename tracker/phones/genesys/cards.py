@@ -1,6 +1,7 @@
 """The order of a Genesys fight, and a player's own card."""
 
 from rules.core.game import Json
+from rules.core.names import possessive
 from rules.genesys.combat import weapons
 from rules.genesys.magic.repertoire import spells_of
 from rules.genesys.model import stats
@@ -28,7 +29,7 @@ def order(state: State) -> list[Json]:
 
 def banner(state: State) -> str:
     if state.active:
-        return f"{state.active}'s turn"
+        return f"{possessive(state.active)} turn"
     if not state.slots:
         return "Get ready"
     slot = state.slots[state.slot]

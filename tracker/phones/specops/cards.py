@@ -1,7 +1,7 @@
 """The turns and the map of a Spec Ops fight, and a player's own card."""
 
 from rules.core.game import Json
-from rules.core.names import counted, listed
+from rules.core.names import counted, listed, possessive
 from rules.specops.combat import harm
 from rules.specops.field import fog, grid
 from rules.specops.field.cover import SMOKE_SPREAD
@@ -21,7 +21,7 @@ def turns(state: State) -> list[Json]:
 
 def banner(state: State) -> str:
     if state.active:
-        return f"{state.active}'s turn"
+        return f"{possessive(state.active)} turn"
     is_the_squads = any(who.side == "squad" for who in order.candidates(state))
     return "The squad acts" if is_the_squads else "The enemy acts"
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from rules.core.names import possessive
 from rules.core.refusal import Refusal
 from rules.core.roster import standing_sides
 from rules.core.tactics import Plan, Player, Response
@@ -48,7 +49,10 @@ class _PlayersChoice(Menu):
         request = waiting_reaction(self.controller)
         if request is None:
             return super().lines(width, height)
-        asked = [Span(f"{request.name}'s phone asks: {request.words}. ", "bold"), *key_hint("enter", "allows it")]
+        asked = [
+            Span(f"{possessive(request.name)} phone asks: {request.words}. ", "bold"),
+            *key_hint("enter", "allows it"),
+        ]
         return [asked, *super().lines(width, height - 1)]
 
     def press(self, key: str) -> bool:
@@ -80,7 +84,7 @@ def _go_on(controller: Controller, playing: Playing) -> None:
 
     offered = [MenuItem(str(number), each.label, partial(take, each)) for number, each in enumerate(choices[:9], 1)]
     offered.append(MenuItem("enter", "no", go_on))
-    title = f"{choices[0].who}'s choice, as {controller.state.active} attacks · Esc leaves the rest to you"
+    title = f"{possessive(choices[0].who)} choice, as {controller.state.active} attacks · Esc leaves the rest to you"
     controller.ask(_PlayersChoice(controller, title, offered, go_on, player.attacked))
 
 

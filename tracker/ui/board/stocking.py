@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from rules.core.names import possessive
 from rules.core.stock import read_stock
 from rules.core.words import quote
 from tracker.ui.board.options import with_keys
@@ -12,7 +13,12 @@ from tracker.ui.kit.prompt import Ask, Menu, MenuItem
 def _count(controller: Controller, who: str, item: str) -> None:
     hint = "How many there are, or +1 or -1. none ends the counting."
     controller.ask(
-        Ask(f"{who}'s {item}", hint, lambda text: controller.do(f"stock {quote(who)} {quote(item)} {text}"), "-1")
+        Ask(
+            f"{possessive(who)} {item}",
+            hint,
+            lambda text: controller.do(f"stock {quote(who)} {quote(item)} {text}"),
+            "-1",
+        )
     )
 
 
@@ -31,4 +37,6 @@ def menu(controller: Controller) -> None:
         return
     keyed = zip(with_keys([""] * len(stock)), stock.items(), strict=True)
     choices = [MenuItem(key, item, partial(_count, controller, who, item), f"×{count}") for key, (item, count) in keyed]
-    controller.ask(Menu(f"{who}'s stock", [*choices, MenuItem("n", "something else", partial(_new, controller, who))]))
+    controller.ask(
+        Menu(f"{possessive(who)} stock", [*choices, MenuItem("n", "something else", partial(_new, controller, who))])
+    )

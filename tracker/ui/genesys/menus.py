@@ -3,7 +3,7 @@
 from functools import partial
 
 from rules.core.items import Item
-from rules.core.names import listed
+from rules.core.names import listed, possessive
 from rules.core.stock import singular
 from rules.core.words import quote
 from rules.genesys.combat import injuries, recovery
@@ -63,7 +63,9 @@ def limb_menu(controller: Controller, who: Combatant) -> Menu:
         for n, limb in enumerate(injuries.limbs_of(controller.state.setting, who)[:9], 1)
     ]
     menu = Menu(
-        f"Which of {who.name}'s {'weapons' if who.traits.is_vehicle else 'limbs'}?", limbs, [happened(controller)]
+        f"Which of {possessive(who.name)} {'weapons' if who.traits.is_vehicle else 'limbs'}?",
+        limbs,
+        [happened(controller)],
     )
     menu.topics = (f"d100 {who.name}",)
     return menu
@@ -128,7 +130,9 @@ def _heal_injury(controller: Controller, who: Combatant, number: int) -> None:
     by_check = MenuItem(
         "m", "by a Medicine check", partial(_treat, controller, f"heal {name}", who.injuries[number - 1])
     )
-    controller.ask(Menu(f"Heal {who.name}'s {name}", [by_check, line_item(controller, "d", "by decree", line)]))
+    controller.ask(
+        Menu(f"Heal {possessive(who.name)} {name}", [by_check, line_item(controller, "d", "by decree", line)])
+    )
 
 
 def recover(controller: Controller, name: str) -> None:
@@ -209,7 +213,7 @@ def _weapon_form(controller: Controller, who: str, weapon: Weapon | None) -> Non
         *([Field("keep", "Keep it", "keep", choices=("keep", "remove"))] if weapon is not None else []),
         Field("qualities", "Qualities", notation.write_qualities(shown.qualities), "Pierce 1, Vicious 2", wide=True),
     ]
-    controller.show(Form(f"{who}'s {shown.name or 'new weapon'}", fields, submit))
+    controller.show(Form(f"{possessive(who)} {shown.name or 'new weapon'}", fields, submit))
 
 
 def _equip(controller: Controller, who: Combatant) -> None:

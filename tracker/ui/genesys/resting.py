@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from rules.core.names import listed
+from rules.core.names import listed, possessive
 from rules.genesys.combat import injuries, offers, recovery
 from rules.genesys.combat.saves import Resist
 from rules.genesys.dice.faces import Result
@@ -54,7 +54,7 @@ def _reminder(who: Combatant) -> Line:
 class _Turn(Menu):
     def __init__(self, controller: Controller, who: Combatant, choices: list[MenuItem]) -> None:
         left = what_is_left(controller.state, who)
-        super().__init__(f"{who.name}'s turn · {' and '.join(left) or 'nothing'} left", choices)
+        super().__init__(f"{possessive(who.name)} turn · {' and '.join(left) or 'nothing'} left", choices)
         self.controller, self.who, self.done = controller, who, not left or controller.state.turn.action
 
     def lines(self, width: int, height: int) -> list[Line]:
@@ -95,7 +95,7 @@ def _granted(controller: Controller) -> list[MenuItem]:
     state, items = controller.state, []
     others = [who for who in state.combatants.values() if who.effects and who.fighting and who.name != state.active]
     for who in [who for who in others if flagged(who, "extra maneuver")][:1]:
-        items.append(MenuItem("M", f"{who.name}'s maneuver", partial(begin, who.name, maneuvers.menu)))
+        items.append(MenuItem("M", f"{possessive(who.name)} maneuver", partial(begin, who.name, maneuvers.menu)))
     for who in [who for who in others if flagged(who, "extra action") and who.rider == state.active][:1]:
         items.append(MenuItem("N", f"{who.name} attacks", partial(begin, who.name, attacking.begin)))
     return items
@@ -108,7 +108,11 @@ def _owed(controller: Controller) -> list[MenuItem]:
 def _critical(controller: Controller) -> list[MenuItem]:
     owed = next((who for who in controller.state.combatants.values() if who.owed), None)
     return (
-        [MenuItem(controller.key("crit"), f"roll {owed.name}'s critical", partial(menus.critical, controller))]
+        [
+            MenuItem(
+                controller.key("crit"), f"roll {possessive(owed.name)} critical", partial(menus.critical, controller)
+            )
+        ]
         if owed
         else []
     )

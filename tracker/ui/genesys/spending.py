@@ -6,6 +6,7 @@ from string import ascii_uppercase
 
 from msgspec.structs import replace
 
+from rules.core.names import possessive
 from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.genesys.combat import hits, injuries, offers
@@ -159,7 +160,11 @@ def menu(controller: Controller, roll: Roll, first: Sequence[MenuItem] = ()) -> 
     if len(waiting) > 1:
         other = waiting[(waiting.index(roll) + 1) % len(waiting)]
         choices.append(
-            MenuItem(controller.key("spend"), f"{other.who}'s roll", lambda: controller.ask(menu(controller, other)))
+            MenuItem(
+                controller.key("spend"),
+                f"{possessive(other.who)} roll",
+                lambda: controller.ask(menu(controller, other)),
+            )
         )
     found = Menu(
         f"{roll.who} has {in_words(roll.left) or 'nothing'} to spend",

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from rules.core.names import possessive
 from rules.core.words import quote
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import stats
@@ -108,6 +109,8 @@ def begin(controller: Controller) -> None:
         MenuItem(key, skill, partial(strip, skill), str(stats.rank(who, skill))) for skill, key in _SKILL_KEYS.items()
     ]
     motives = MenuItem(
-        "m", f"{controller.who}'s motives", partial(_motives, controller, controller.state.combatants[controller.who])
+        "m",
+        f"{possessive(controller.who)} motives",
+        partial(_motives, controller, controller.state.combatants[controller.who]),
     )
     controller.ask(Menu(f"{who.name} talks, with", [*choices, motives]))

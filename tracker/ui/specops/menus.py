@@ -3,7 +3,7 @@
 from functools import partial
 
 from rules.core.items import Item
-from rules.core.names import listed
+from rules.core.names import listed, possessive
 from rules.core.options import Option
 from rules.core.refusal import Refusal
 from rules.core.words import quote
@@ -122,7 +122,9 @@ def helping(controller: Controller) -> None:
 def power_points(controller: Controller) -> None:
     who = controller.state.combatants[controller.state.active or controller.who]
     other = Ask(
-        f"{who.name}'s PP", "What is it spent on?", lambda text: controller.do(f"pp other by={quote(who.name)} {text}")
+        f"{possessive(who.name)} PP",
+        "What is it spent on?",
+        lambda text: controller.do(f"pp other by={quote(who.name)} {text}"),
     )
     choices = [
         line_item(controller, "s", "a star on the last roll", "pp star"),
@@ -188,7 +190,7 @@ def start(controller: Controller) -> None:
             "Initiative",
             [
                 line_item(controller, "enter", "roll the rest, and start", "start"),
-                MenuItem("t", f"type {controller.who}'s", partial(controller.ask, own)),
+                MenuItem("t", f"type {possessive(controller.who)}", partial(controller.ask, own)),
             ],
         )
     )

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from rules.core.names import listed
+from rules.core.names import listed, possessive
 from rules.core.options import Option
 from rules.core.words import quote
 from rules.specops.combat import alarm, blows, power
@@ -157,7 +157,7 @@ def resting(controller: Controller) -> Prompt:
         )
         hint = joined([Span(controller.key(name), "key"), Span(f" {text}", "muted")] for name, text in hints)
         head = [line for line in (happened(controller), _reminder(state, who), hint) if line]
-        return Menu(f"{who.name}'s turn · {' and '.join(left) or 'nothing'} left", answers, head)
+        return Menu(f"{possessive(who.name)} turn · {' and '.join(left) or 'nothing'} left", answers, head)
     if ready := order.candidates(state):
         picker = _who_acts(controller, ready)
         picker.choices, picker.head = [*answers, *picker.choices], list(filter(None, [last_turn(controller)]))

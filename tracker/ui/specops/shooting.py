@@ -1,5 +1,6 @@
 """Targeting: attacks, suppression and reaction shots."""
 
+from rules.core.names import possessive
 from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.specops.combat import attack, positions
@@ -156,7 +157,10 @@ class ReactionPrompt(RollPrompt):
             raise Refusal("No reaction shot is owed.")
         target = controller.state.combatants[controller.state.dash.who]
         by, self.plan = attack.reaction_plan(controller.state, controller.state.dash)
-        self.title, self.overlay = f"{by.name}'s reaction shot at {target.name}", _line_of_fire(by, target, self.plan)
+        self.title, self.overlay = (
+            f"{possessive(by.name)} reaction shot at {target.name}",
+            _line_of_fire(by, target, self.plan),
+        )
 
     def head(self) -> str:
         return "reaction"

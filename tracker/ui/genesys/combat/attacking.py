@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rules.core.dice import Dice
 from rules.core.draft import play
-from rules.core.names import counted
+from rules.core.names import counted, possessive
 from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.genesys.combat import targeting
@@ -214,7 +214,7 @@ class AttackPrompt(RollPrompt):
         hint = "Damage and crit, as in 7 3, or +2 3 to add Brawn. A range may follow."
         if not weapon:
             hint += " Enter alone: unarmed."
-        title = f"{self.who}'s {weapon or 'weapon'}: asked only once"
+        title = f"{possessive(self.who)} {weapon or 'weapon'}: asked only once"
         self.controller.ask(Ask(title, hint, partial(self._give_numbers, weapon)))
 
     def open(self) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from rules.core.names import listed, pick
+from rules.core.names import listed, pick, possessive
 from rules.core.options import Option
 from rules.core.words import quote
 from rules.genesys.features import defining, openings, own
@@ -161,7 +161,7 @@ def _correct(controller: Controller, who: str, feature: Feature | None) -> None:
         fields.append(Field("upgrades", "Upgrades", about["upgrades"], hint, wide=True))
     fields += [Field(key, key.title(), before.get(key, ""), hint, key == "rule") for key, hint in own.OPTIONS.items()]
     form = Form(
-        f"{who}'s {feature.name if feature else 'new feature'}",
+        f"{possessive(who)} {feature.name if feature else 'new feature'}",
         [*fields, Field("text", "Text", about["text"], wide=True)],
         submit,
     )
@@ -175,7 +175,7 @@ def _correct(controller: Controller, who: str, feature: Feature | None) -> None:
 def _pick_to_correct(controller: Controller, who: Combatant) -> None:
     keyed = zip(SPARE_KEYS, who.features, strict=False)
     found = [MenuItem(key, each.name, partial(_correct, controller, who.name, each)) for key, each in keyed]
-    controller.ask(Menu(f"Correct or switch off which of {who.name}'s?", found))
+    controller.ask(Menu(f"Correct or switch off which of {possessive(who.name)}?", found))
 
 
 def _roll_for(controller: Controller, kind: str, typed: str) -> None:
@@ -187,16 +187,22 @@ def menu(controller: Controller) -> None:
     found = list(map(partial(_item, controller), SPARE_KEYS, openings.open_to(controller.state, who)))
     found += powers.items(controller, who, "rcfnkod" + "".join(each.key for each in found))
     if who.features:
-        reader = Reader(f"{who.name}'s talents and abilities", partial(feature_cards.listing, controller.state, who))
+        reader = Reader(
+            f"{possessive(who.name)} talents and abilities", partial(feature_cards.listing, controller.state, who)
+        )
         found.append(MenuItem("r", "read them", partial(controller.show, reader)))
         found.append(MenuItem("c", "correct or switch off", partial(_pick_to_correct, controller, who)))
     if rating := force_dice(controller.state, replace(who, committed=0)):
         hint = f"How many of {rating} are committed, and so are not rolled."
-        ask = Ask(f"{who.name}'s Force dice", hint, lambda text: controller.do(f"commit {quote(who.name)} {text}"))
+        ask = Ask(
+            f"{possessive(who.name)} Force dice", hint, lambda text: controller.do(f"commit {quote(who.name)} {text}")
+        )
         found.append(MenuItem("f", "commit Force dice", partial(controller.ask, ask), f"{who.committed} now"))
     if who.is_a_player and (who.morality is not None or who.conflict):
         hint = f"They have {who.conflict}. As in +2, or -1."
-        give = Ask(f"{who.name}'s Conflict", hint, lambda text: controller.do(f"conflict {quote(who.name)} {text}"))
+        give = Ask(
+            f"{possessive(who.name)} Conflict", hint, lambda text: controller.do(f"conflict {quote(who.name)} {text}")
+        )
         found.append(MenuItem("k", "give Conflict", partial(controller.ask, give), f"{who.conflict} now"))
     for key, kind in (("o", "obligation"), ("d", "duty")):
         if who.is_a_player and getattr(who, kind):

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from msgspec.structs import replace
 
-from rules.core.names import listed
+from rules.core.names import listed, possessive
 from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.genesys.combat import targeting
@@ -241,7 +241,7 @@ class SpellPrompt(RollPrompt):
         elif key == "|":
             self.autofire = not self.autofire
         elif key == "&" and not (self.row.published or self.controller.amending):
-            self.controller.ask(Ask("Keep this build as", f"It stays on {self.who}'s sheet.", self._keep))
+            self.controller.ask(Ask("Keep this build as", f"It stays on {possessive(self.who)} sheet.", self._keep))
         else:
             return super().press(key)
         return True
@@ -287,7 +287,11 @@ def _open(controller: Controller, who: Combatant, name: str, added: Sequence[str
         _what_to_conjure(controller, who, strip)
     elif row.on == "nobody":
         controller.ask(
-            Ask(f"{who.name}'s {name}", "What it does, for the log.", lambda text: strip(quote(text) if text else ""))
+            Ask(
+                f"{possessive(who.name)} {name}",
+                "What it does, for the log.",
+                lambda text: strip(quote(text) if text else ""),
+            )
         )
     else:
         strip()
@@ -332,4 +336,4 @@ def _implement(controller: Controller, who: Combatant) -> None:
     kinds = listed(controller.state.setting.magic.implements)
     fields = [Field("name", "Name", held.name, f"With {kinds} in it, it has that kind's values.", wide=True)]
     fields += [Field(key, key.title(), before[key], hint, key == "free") for key, hint in implements.OPTIONS.items()]
-    controller.show(Form(f"{who.name}'s implement", fields, submit), "small")
+    controller.show(Form(f"{possessive(who.name)} implement", fields, submit), "small")

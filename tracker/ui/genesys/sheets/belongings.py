@@ -3,6 +3,7 @@
 from functools import partial
 
 from rules.core.items import Item
+from rules.core.names import possessive
 from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.genesys.model.state import Combatant
@@ -18,7 +19,9 @@ def _attach(controller: Controller, who: str, item: str) -> None:
     def attach(attachment: Item) -> None:
         controller.do(f"attach {quote(who)} {quote(item)} {quote(attachment.name)}")
 
-    controller.show(ItemPicker(controller.shell, controller.game, f"On {who}'s {item}", ["attachment"], attach))
+    controller.show(
+        ItemPicker(controller.shell, controller.game, f"On {possessive(who)} {item}", ["attachment"], attach)
+    )
 
 
 def attachments(controller: Controller, who: Combatant) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from rules.core.names import folded
+from rules.core.names import folded, possessive
 from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.genesys.dice.pools import Part
@@ -90,7 +90,7 @@ class CheckPrompt(RollPrompt):
 
     def preview(self) -> tuple[list[Part], list[Line], Line]:
         against = (
-            "against {}'s {}".format(*self.against)
+            f"against {possessive(self.against[0])} {self.against[1]}"
             if self.against[0]
             else difficulty_part(self.controller.state.setting, self.difficulty).source
         )
