@@ -38,6 +38,8 @@ class Header(Struct, frozen=True, forbid_unknown_fields=True):
     steps: int
     # The id of the data folder in which it was ended. Only there does it change the party by itself.
     ended_in: str = ""
+    # For the list too: what the game is called, if not as its ruleset is.
+    setting: str = ""
 
 
 class _Top(Struct):
@@ -52,7 +54,8 @@ def header_of(encounter: Encounter) -> Header:
     state = encounter.states[encounter.head]
     about = FORMAT, encounter.id, encounter.name, encounter.game.key, now()
     position = encounter.head, encounter.undone, encounter.carries
-    return Header(*about, *position, state.campaign, state.round, state.outcome, len(encounter.path))
+    setting = encounter.game.setting_of(state)
+    return Header(*about, *position, state.campaign, state.round, state.outcome, len(encounter.path), setting=setting)
 
 
 def step_document(step: Step) -> dict[str, Raw]:

@@ -39,7 +39,9 @@ def _standing_row(game: Game, state: Fight, combatant: Fighter) -> tuple[str, ..
 def standing(encounter: Encounter) -> str:
     game, state = encounter.game, encounter.state
     rows = [_standing_row(game, state, combatant) for combatant in state.combatants.values()]
-    title = f"{encounter.name} · {game.title} · {progress(state.round, state.outcome)} · step {encounter.step}"
+    title = (
+        f"{encounter.name} · {game.title_of(state)} · {progress(state.round, state.outcome)} · step {encounter.step}"
+    )
     return "\n".join([title, table(rows)]).rstrip()
 
 
@@ -54,8 +56,8 @@ def listing_row(fight: Listing) -> tuple[str, str, str, str, str]:
     header = fight.header
     if header is None:
         return fight.name, "", "", "", fight.problem.why if fight.problem else ""
-    when = local_time(header.updated)
-    return fight.name, header.campaign, game_named(header.ruleset).title, when, progress(header.round, header.outcome)
+    when, game = local_time(header.updated), header.setting or game_named(header.ruleset).title
+    return fight.name, header.campaign, game, when, progress(header.round, header.outcome)
 
 
 def listings(fights: list[Listing]) -> str:

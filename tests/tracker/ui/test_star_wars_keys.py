@@ -3,6 +3,7 @@
 from tests.rules.genesys.test_force_powers import adept
 from tests.rules.genesys.test_starships import ships
 from tests.table import Table
+from tracker.games import game_named
 from tracker.store import examples
 
 
@@ -51,3 +52,19 @@ async def test_a_ship_is_asked_for_its_speed_as_the_fight_begins(screen):
     async with screen(table) as app:
         await app.type("i", "3", "<enter>")
         assert app["Ark"].craft.speed == 3 and "Initiative" in app.text
+
+
+async def test_a_star_wars_fight_goes_by_that_name_in_its_header_and_in_the_lists(screen, fight, cli):
+    async with screen(fight.play("house setting=starwars", "add pc Kit"), size=(120, 36)) as app:
+        assert "Test · Star Wars" in app.text
+    assert "Star Wars" in cli("list")[1] and "Test · Star Wars" in cli("show", "Test")[1]
+
+
+async def test_a_new_fights_game_follows_the_campaign_that_is_chosen(screen, store):
+    store.parties.keep_house(game_named("genesys"), "Rim", {"setting": "starwars"})
+    store.parties.keep_house(game_named("specops"), "Zulu", {"fog": "true"})
+    async with screen() as app:
+        await app.type("nRaid", "<tab>", "<tab>", "zulu")
+        assert "Spec Ops" in app.text.split("Game")[1][:20]
+        await app.type(*["<backspace>"] * 4, "Rim", "<enter>")
+        assert (app.encounter.game.key, app.state.house.world) == ("genesys", "starwars")

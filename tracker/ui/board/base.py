@@ -61,7 +61,7 @@ class Board(KeyScreen):
     def _top(self, width: int, height: int) -> list[Line]:
         view, state = self.view, self.view.state
         stage, status = progress(state.round, state.outcome).capitalize(), game_ui_of(view.game).status(state)
-        facts = [[Span(view.game.title, "muted")]] if width >= 100 else []
+        facts = [[Span(view.game.title_of(state), "muted")]] if width >= 100 else []
         facts.append([Span(stage, "bold")])
         if status:
             facts.append([Span(status)])

@@ -44,6 +44,8 @@ class Form(Prompt):
     blame: Callable[[dict[str, str]], str] | None = None
     # The names of all things of some kinds.
     known: Callable[..., Sequence[str]] | None = None
+    # Given the key of a field that has changed, and the values: new ones for other fields.
+    follows: Callable[[str, dict[str, str]], Mapping[str, str]] | None = None
     # Given the values, if the form is left with Esc after something was typed.
     abandoned: Callable[[dict[str, str]], object] | None = None
 
@@ -128,6 +130,7 @@ class Form(Prompt):
 
     def press(self, key: str) -> bool:
         field, box = self.fields[self.at], self.boxes[self.at]
+        typed = box.text
         if key == "enter":
             self._submit()
         elif key == "escape":
@@ -152,13 +155,18 @@ class Form(Prompt):
             self._spill()
         else:
             return False
+        if self.follows and box.text != typed:
+            self._set(self.follows(field.key, self.values()))
         return True
 
-    def fill(self, values: Mapping[str, str]) -> None:
+    def _set(self, values: Mapping[str, str]) -> None:
         left = dict(values)
         for field, box in zip(self.fields, self.boxes, strict=True):
             if field.key in values:
                 box.set(left.pop(field.key, ""))
+
+    def fill(self, values: Mapping[str, str]) -> None:
+        self._set(values)
         self._focus(self.at)
 
     def _spill(self) -> None:

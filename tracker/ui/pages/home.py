@@ -5,23 +5,20 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from rules.core.names import counted, folded, valid_name
+from rules.core.names import counted, folded
 from rules.core.refusal import Refusal
-from tracker.data_folder import DataFolder
 from tracker.fight import branches
-from tracker.fight.script import house_line, new_fight
 from tracker.games import GAMES, game_named
 from tracker.store import campaigns, examples
 from tracker.store.fights import Listing
 from tracker.store.party import Party
-from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line, Span, cell, flow, key_hint, paragraph
 from tracker.ui.kit.prompt import Ask, Cursor, Keys, Prompt
 from tracker.ui.kit.textbox import TextBox
 from tracker.ui.pages import exporting, sessions
 from tracker.ui.pages.files import import_files
 from tracker.ui.pages.library import LibraryPage
-from tracker.ui.pages.new_campaign import found, game_called, game_field
+from tracker.ui.pages.new_fight import new_fight_form
 from tracker.ui.pages.party import PartyPage
 from tracker.ui.shell import Shell
 from tracker.views.printing import listing_row
@@ -132,34 +129,6 @@ class Home(Prompt):
             [("enter", "resume"), *_ON_A_FIGHT, ("/", "search")] if on_fight else [("enter", "open"), ("↑↓", "choose")]
         )
 
-    def _new(self) -> None:
-        def submit(values: dict[str, str]) -> None:
-            campaign = values["campaign"] and valid_name(values["campaign"])
-            (game, rules), store = game_called(values["game"]), self.shell.store
-            if campaign:
-                found(store, game, campaign, rules)
-            encounter = new_fight(game, values["name"] or "New fight", campaign, DataFolder(store))
-            if rules and not rules.items() <= game.house(encounter.state).items():
-                encounter.play(house_line(rules))
-            self.shell.play_new(encounter)
-
-        last = next((fight.header for fight in self.fights.list() if fight.header and fight.header.carries), None)
-        parties = []
-        with suppress(Refusal):
-            parties = self.shell.store.parties.all()
-        playing = [party.campaign for party in parties if party.session]
-        known = list(
-            dict.fromkeys([*playing, *([last.campaign] if last else []), *(party.campaign for party in parties)])
-        )
-        usual = next(filter(None, known), "")
-        rulesets = [party.ruleset for party in parties if party.session and party.campaign == usual]
-        ruleset = (rulesets or [last.ruleset if last else parties[0].ruleset if parties else GAMES[0]])[0]
-        game = game_field(game_named(ruleset), DataFolder(self.shell.store).house(game_named(ruleset), usual))
-        hint = "Its party is kept from fight to fight. Type a name, or ←→ for those that you have."
-        campaign = Field("campaign", "Campaign", usual, hint, wide=True, choices=known)
-        form = Form("New fight", [Field("name", "Name", wide=True), game, campaign], submit)
-        self.shell.show(form, "small")
-
     def _session(self, row: Listing | Party | _Example | None) -> None:
         """Of the selected fight's campaign, or else of the first party."""
         if isinstance(row, Listing) and row.header:
@@ -220,7 +189,7 @@ class Home(Prompt):
         elif key == "b":
             self.in_bin, self.cursor.at = not self.in_bin, 0
         elif key == "n":
-            self._new()
+            self.shell.show(new_fight_form(self.shell), "small")
         elif key in ("p", "l"):
             self.shell.show(PartyPage(self.shell) if key == "p" else LibraryPage(self.shell))
         elif key == "S":

@@ -33,7 +33,7 @@ LUCK = "Rolled is the net successes or stars that the dice gave; expected is the
 def subtitle(encounter: Encounter) -> str:
     state = encounter.state
     rounds = rounds_played(encounter) if state.outcome else state.round
-    return " · ".join(filter(None, [encounter.game.title, state.campaign, progress(rounds, state.outcome)]))
+    return " · ".join(filter(None, [encounter.game.title_of(state), state.campaign, progress(rounds, state.outcome)]))
 
 
 def _last_names(encounter: Encounter) -> list[dict[str, str]]:
