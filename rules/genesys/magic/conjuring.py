@@ -11,6 +11,8 @@ from rules.core.state import Who
 from rules.genesys.model.state import Casting, Combatant, Draft, Slot
 from rules.genesys.turn import order, ranges
 
+CONJURED_KINDS = ("minion", "rival")
+
 
 class CreatureNamed(Fact, frozen=True, tag="creature named"):
     who: Who
@@ -32,7 +34,7 @@ class NameCreature(Command, frozen=True):
 
 
 def why_never_conjured(creature: Combatant) -> str:
-    if creature.traits.has_strain:
+    if creature.kind not in CONJURED_KINDS:
         return f"{creature.name} is a {creature.traits.label}, and only a minion or a rival can be conjured."
     return ""
 

@@ -82,3 +82,13 @@ async def test_a_fall_and_a_fire(screen, duel):
     async with screen(duel) as app:
         await app.type("Flsss", "<enter>", "Fi2", "<enter>")
         assert (app["Kit"].wounds, app["Kit"].effects[0].rank) == (6, 2)
+
+
+async def test_only_what_can_be_conjured_is_offered_as_a_creature(screen, mage, store):
+    others = [entry.name for entry in store.library.entries() if entry.kind in ("pc", "nemesis", "vehicle")]
+    async with screen(mage, size=(120, 50)) as app:
+        await app.type("Cjc", "<end>", "<home>")
+        assert "Marsh hounds" in app.text and others
+        assert not any(word in app.text for word in (*others, "new pc"))
+        await app.type("qqqq", "<enter>", "<delete>", "<down>")
+        assert "Nothing in the library matches" in app.text

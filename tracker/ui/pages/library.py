@@ -1,7 +1,7 @@
 """The library: search as you type, with the stat block beside the list."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
@@ -55,6 +55,7 @@ class Browser(Prompt):
     title = "Library"
     frame = "page"
     shortest_part = 1
+    makes_new = True
 
     def __init__(self, shell: Shell, game: Game) -> None:
         self.shell, self.library, self.game = shell, shell.store.library, game
@@ -67,8 +68,8 @@ class Browser(Prompt):
 
     def _find(self) -> None:
         text = self.search.text
-        self.found = self.library.search(text, self.game.key, self.kind, self.source, limits.ENTRIES)
-        drafts = self.shell.memory.drafts.get(self.game.key, {})
+        self.found = self.entries()
+        drafts = self.shell.memory.drafts.get(self.game.key, {}) if self.makes_new else {}
         # The best matches come first, so the doubtful ones are at the end. They stand below the new rows: a new name
         # is never taken for one of them.
         sure = len(self.found)
@@ -83,16 +84,22 @@ class Browser(Prompt):
             *(_New(values["kind"], values) for name, values in drafts.items() if folded(text.strip()) in folded(name)),
             *self.found[:sure],
             *self.items(),
-            *map(_New, game_ui_of(self.game).kinds),
+            *map(_New, self.kinds() if self.makes_new else ()),
             *self.found[sure:],
         ]
-        self.cursor.at = min(self.cursor.at, len(self.rows) - 1)
+        self.cursor.at = max(0, min(self.cursor.at, len(self.rows) - 1))
 
     def _strongest_first(self, entries: list[Entry]) -> list[Entry]:
         for entry in entries:
             if id(entry) not in self._might:
                 self._might[id(entry)] = entry, self.game.might(entry.combatant())
         return sorted(entries, key=lambda entry: -self._might[id(entry)][1])
+
+    def kinds(self) -> Sequence[str]:
+        return game_ui_of(self.game).kinds
+
+    def entries(self) -> list[Entry]:
+        return self.library.search(self.search.text, self.game.key, self.kind, self.source, limits.ENTRIES)
 
     def items(self) -> list[Item]:
         """Talents, gear and the like, where they are wanted beside the stat blocks."""
@@ -128,6 +135,8 @@ class Browser(Prompt):
             self.make_new(row.kind, self.search.text.strip()[: limits.NAME])
 
     def _block(self, width: int) -> list[Line]:
+        if not self.rows:
+            return paragraph("Nothing in the library matches.", width, "muted")
         row = self.rows[self.cursor.at]
         if isinstance(row, Item):
             return item_lines(row, width)
@@ -178,7 +187,9 @@ class Browser(Prompt):
             self._find()
 
     def press(self, key: str) -> bool:
-        kinds = game_ui_of(self.game).kinds
+        kinds = self.kinds()
+        if key in ("enter", "delete") and not self.rows:
+            return True
         if key == "enter":
             self._open(self.rows[self.cursor.at])
             return True
@@ -186,7 +197,7 @@ class Browser(Prompt):
             self.shell.memory.keep_draft(self.game.key, row.draft["name"], None)
             self._find()
             return True
-        if key == "end":
+        if key == "end" and self.makes_new:
             self.cursor.at = self.rows.index(_New(kinds[0]))
             return True
         if key == "ctrl+o":

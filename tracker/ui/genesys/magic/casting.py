@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NoReturn
 
 from msgspec.structs import replace
 
@@ -21,16 +20,15 @@ from rules.genesys.magic.verbs import library_spells, spell_called
 from rules.genesys.model.spell_rows import Addition, Implement
 from rules.genesys.model.state import Combatant
 from rules.genesys.turn.checks import prepared
-from tracker.store.entries import Entry
 from tracker.ui.board.asking import targets_for
 from tracker.ui.genesys.dice.rolling import DICE_KEYS, RollPrompt, figures
 from tracker.ui.genesys.dice.symbols import chips, explained
+from tracker.ui.genesys.magic.creatures import CreaturePicker
 from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line, Span, fit, flow, joined, key_hint, paragraph, percent
 from tracker.ui.kit.prompt import Ask, Keys, Menu, MenuItem, Pointed, cycled
 from tracker.ui.pages.editor import options
-from tracker.ui.pages.library import Picker
 
 # Keys that the dice leave free.
 _EFFECT_KEYS = "cimquvxzCIMUVXZ"
@@ -252,15 +250,7 @@ def _toggled(names: list[str], name: str) -> list[str]:
 
 
 def _pick_a_creature(controller: Controller, then: Callable[[str], object]) -> None:
-    def chosen(entry: Entry) -> None:
-        picker.close()
-        then(f"{quote(entry.name)} from={quote(entry.source)}")
-
-    def refuse(*_: str) -> NoReturn:
-        raise Refusal("Only what is in the library can be conjured.")
-
-    picker = Picker(controller.shell, controller.game, chosen, refuse, refuse, "pick the creature")
-    controller.show(picker)
+    controller.show(CreaturePicker(controller.shell, controller.game, then))
 
 
 def _what_to_conjure(controller: Controller, who: Combatant, strip: Callable[[str], object]) -> None:
@@ -271,7 +261,7 @@ def _what_to_conjure(controller: Controller, who: Combatant, strip: Callable[[st
     choices = [
         MenuItem("c", "a creature", partial(_pick_a_creature, controller, strip)),
         MenuItem("t", "a tool", partial(controller.ask, tool)),
-        MenuItem("u", "name their usual creature", partial(_pick_a_creature, controller, keep), "casts nothing"),
+        MenuItem("u", "name their usual creature", partial(_pick_a_creature, controller, keep), "(no spell)"),
     ]
     if who.conjures:
         choices.insert(0, MenuItem("enter", who.conjures.name, partial(strip, quote(who.conjures.name))))
