@@ -23,6 +23,11 @@ class GotUp(Fact, frozen=True, tag="got up"):
     who: Who
 
 
+class Survived(Fact, frozen=True, tag="survived"):
+    SAYS = "{who} is alive after all"
+    who: Who
+
+
 class BeganToBleed(Fact, frozen=True, tag="began to bleed"):
     TONE = "critical"
     who: Who
@@ -120,7 +125,9 @@ def become(draft: Draft, after: Soldier) -> None:
     """Put a changed soldier in place, and say what is new about them."""
     name, before = after.name, draft[after.name]
     draft.put(name, after)
-    if after.state != before.state:
+    if before.state == "dead" and after.state != "dead":
+        draft.announce(Survived(name))
+    if after.state != before.state and (before.state, after.state) != ("dead", "up"):
         draft.announce({"dead": Died(name), "out": WentOut(name), "up": GotUp(name)}[after.state])
     if after.effect(BLEEDING) and not before.effect(BLEEDING):
         draft.announce(BeganToBleed(name, TURNS_TO_LIVE))

@@ -26,6 +26,11 @@ class PointSpent(Fact, frozen=True, tag="point spent"):
     note: str = ""
 
 
+class SaveFailed(Fact, frozen=True, tag="save failed"):
+    SAYS = "The kevlar stops nothing for {who}"
+    who: Who
+
+
 class PointsRestored(Fact, frozen=True, tag="points restored"):
     SAYS = "Power points come back"
     who: tuple[Who, ...]
@@ -89,6 +94,8 @@ class Kevlar(Command, frozen=True):
         _pay(draft, self.who, "a kevlar save")
         parts = dice.trait_parts(draft.state, draft[self.who], "might")
         stars = dice.roll(draft, StarsRolled(who=self.who, thing="kevlar save"), parts, self.result, "save")
+        if not stars:
+            draft.announce(SaveFailed(self.who))
         blows.land(draft, _with_save(blow, self.who, stars), instead_of=blow)
 
 
