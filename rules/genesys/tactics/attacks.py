@@ -162,7 +162,7 @@ class Weighing:
             worth = threat * share * each.left_for_the_way
             if not strike.weapon:
                 price = self.sheets.price(self.sheets.sheet(self.who.name))
-                worth = less_the_toll(worth, self.state.setting.magic.strain, estimate.threat, price)
+                worth = less_the_toll(worth, self.who, self.state.setting.magic.strain, estimate.threat, price)
             worth *= each.left_for_the_place
             if strike.is_melee not in best or worth > best[strike.is_melee].worth:
                 best[strike.is_melee] = WeighedAttack(

@@ -8,7 +8,7 @@ from rules.genesys.model import crews, distances, stats
 from rules.genesys.model.distances import ENGAGED, STRATEGIC
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.turn import economy
-from rules.genesys.vehicles import crew, piloting, steering
+from rules.genesys.vehicles import actions, crew, piloting, steering
 
 # Above any attack.
 _URGENT = 1000.0
@@ -110,7 +110,17 @@ def urgent(state: State, who: Combatant) -> Iterator[Plan]:
         yield Plan(_URGENT, who.name, (step,), f"{vehicle.name} has no pilot")
 
 
+def _repairs(vehicle: Combatant) -> list[str]:
+    """What has disabled it, of what can still be repaired."""
+    hull = ["hull"] if stats.room(vehicle, "wounds") < 0 and not vehicle.treated else []
+    return hull + (["system"] if stats.room(vehicle, "strain") < 0 else [])
+
+
 def with_nothing_to_do(state: State, who: Combatant) -> Iterator[Plan]:
     vehicle = state.combatants[who.aboard]
+    for what in _repairs(vehicle) if is_stranded(state, who) and vehicle.present else ():
+        repair = actions.Repair(who=who.name, name=vehicle.name, what=what)
+        step = PlannedStep(repair, f"repair the {what} of {vehicle.name}")
+        yield Plan(0, who.name, (step,), f"{vehicle.name} is disabled", repair)
     if not (vehicle.weapons or who.weapons or _is_in_space(vehicle)) and economy.payments_left(state, who):
         yield Plan(0, who.name, (_bail(who),), f"{vehicle.name} has no weapon")

@@ -44,9 +44,10 @@ class Help(Struct, frozen=True):
     first: tuple[PlannedStep, ...] = ()
 
 
-def less_the_toll(worth: float, strain: int, threat: float, price: float) -> float:
+def less_the_toll(worth: float, who: Combatant, strain: int, threat: float, price: float) -> float:
     """It costs strain, and a spell a wound or its like for each threat. `price` is that of a wound on whoever pays."""
-    return max(0.2 * worth, worth - (_A_STRAIN_PAID * strain + threat) * price)
+    paid = _A_STRAIN_PAID * strain if who.traits.has_strain else strain
+    return max(0.2 * worth, worth - (paid + threat) * price)
 
 
 def _could_be_ended(effect: Effect) -> bool:
@@ -194,7 +195,9 @@ class _Weighing:
         threat = _USUAL_THREAT if isinstance(each.step, Trial) and each.step.is_a_spell else 0
         if not (threat or each.strain):
             return each
-        return replace(each, worth=less_the_toll(each.worth, each.strain, threat, self.sheets.price(self.who)))
+        return replace(
+            each, worth=less_the_toll(each.worth, self.who, each.strain, threat, self.sheets.price(self.who))
+        )
 
 
 class Helping:

@@ -168,3 +168,10 @@ def test_a_suggestion_names_what_it_settles_first_and_what_it_pays(duel):
     tactics = duel.encounter.game.tactics(duel.state)
     plan = Plan(0, "Kit", (PlannedStep(Aim(who="Kit"), "aim"),), "")
     assert tactics.consequences(duel.state, plan)[:2] == (["Kit: recover strain"], "2 strain")
+
+
+@pytest.mark.parametrize(("kind", "does"), [("nemesis", "cast"), ("rival", "attack")])
+def test_the_strain_of_a_spell_counts_as_wounds_for_a_rival(fight, kind, does):
+    sheet = 'wounds=10 intellect=4 agility=3 skills="Arcana 3, Ranged 2" weapons="Bow, 5, crit 4, long"'
+    begun(fight, f"add {kind} Orc {sheet}", "implement Orc staff", f"add pc Ann wounds=30 {BOW}", "range Orc Ann short")
+    assert lines(fight)[-1].startswith(does)

@@ -183,3 +183,10 @@ def test_whoever_is_fleeing_only_runs(fight):
 def test_a_creature_appears_as_far_from_everyone_as_its_caster_is(conjurers):
     conjurers.play("range Orc Ann long", "cast conjure 'Marsh hounds' =s")
     assert [conjurers.json("Marsh hounds")["ranges"][name] for name in ("Ann", "Orc")] == ["long", "engaged"]
+
+
+@pytest.mark.parametrize(("harm", "what"), [("strain Wasp +24", "system"), ("wounds Wasp +35", "hull")])
+def test_the_crew_of_a_disabled_starship_try_to_repair_it(harm, what):
+    table = ships().play("edit Wasp skill='Piloting (Space)'", harm, "next", "turn Bo", "next", "turn Rex")
+    assert lines(table)[-1] == f"repair Wasp {what}"
+    assert table.play("auto")["Wasp"].treated == (what == "hull")

@@ -364,7 +364,9 @@ def test_moons_and_skulls_are_logged():
     assert "1 star, 1 moon, 1 skull" in mission(at="D2").play("attack Guard =1mk").log
 
 
-@pytest.mark.parametrize(("stars", "said"), [(0, "The kevlar stops nothing for Guard"), (3, "Guard is alive after all")])
+@pytest.mark.parametrize(
+    ("stars", "said"), [(0, "The kevlar stops nothing for Guard"), (3, "Guard is alive after all")]
+)
 def test_the_log_says_what_came_of_a_kevlar_save_against_a_fatal_hit(stars, said):
     log = mission().play("attack Guard =4", f"kevlar Guard ={stars}").log
     assert said in log.partition("Guard dies")[2] and "is up again" not in log
