@@ -24,6 +24,8 @@ from tracker.store import Store, examples
 
 # Each time is the best of so many runs, which the programs make in turns.
 TRIES = 3
+# How long tuning takes depends on its luck, so its time is the mean of so many seeds.
+SEEDS = 5
 
 
 def _rates_of(name: str, *programs: tuple[Path, Path, int]) -> list[float]:
@@ -52,6 +54,18 @@ def _saved_by_both(folder: Path, lines: Path, commit: str) -> list[tuple[Path, P
     return programs
 
 
+def _sure_and_tuned(folder: Path, seed: int) -> tuple[float, float]:
+    """The seconds to the Genesys example's figure, and then to tune it."""
+    example = examples.load("genesys-demo")
+    lookup = StoreLookup(Store(folder), example.game)
+    with Workers(example.game) as workers:
+        start = time.perf_counter()
+        found = next(each for each in growing(workers, example.state, 2000, seed, 0.05) if each.wanted < 2000)
+        sure = time.perf_counter()
+        list(tune(workers, example.state, lookup, found.party_wins, 0.6, 2000, seed))
+        return sure - start, time.perf_counter() - sure
+
+
 def measure(folder: Path) -> Iterator[Row]:
     (folder / "plain.txt").write_text(WEAPONS_ONLY, encoding="utf-8")
     programs = _saved_by_both(folder, folder / "plain.txt", EARLIER)
@@ -75,12 +89,8 @@ def measure(folder: Path) -> Iterator[Row]:
         True,
     )
     whole = command_seconds(folder / LATER, folder / LATER / "then", "forecast", example.name)
-    with Workers(example.game) as workers:
-        start = time.perf_counter()
-        found = next(each for each in growing(workers, example.state, 2000, 0, 0.05) if each.wanted < 2000)
-        sure = time.perf_counter() - start
-        list(tune(workers, example.state, StoreLookup(Store(folder), example.game), found.party_wins, 0.6, 2000, 0))
-        tuning = time.perf_counter() - start - sure
+    times = [_sure_and_tuned(folder, seed) for seed in range(SEEDS)]
+    sure, tuning = map(fmean, zip(*times, strict=True))
     yield Row(
         f"time to a figure good to 5 points, against a whole forecast at {LATER}",
         sure / whole,
@@ -88,7 +98,7 @@ def measure(folder: Path) -> Iterator[Row]:
         f"{sure:.1f} s, {whole:.1f} s",
     )
     yield Row(
-        f"time of tuning, against a whole forecast at {LATER}", tuning / whole, 0.5, f"{tuning:.1f} s, {whole:.1f} s"
+        f"time of tuning, against a whole forecast at {LATER}", tuning / whole, 0.5, f"{tuning:.1f} s, {whole:.1f} s; the slowest {max(each for _, each in times):.1f} s"
     )
     slowest = max(_cancelling(folder, after) for after in (0.05, 0.5, 1))
     yield Row("ms to cancel a forecast of 500 combatants, at worst", 1000 * slowest, 300)
