@@ -98,7 +98,10 @@ def measure(folder: Path) -> Iterator[Row]:
         f"{sure:.1f} s, {whole:.1f} s",
     )
     yield Row(
-        f"time of tuning, against a whole forecast at {LATER}", tuning / whole, 0.5, f"{tuning:.1f} s, {whole:.1f} s; the slowest {max(each for _, each in times):.1f} s"
+        f"time of tuning, against a whole forecast at {LATER}",
+        tuning / whole,
+        0.5,
+        f"{tuning:.1f} s, {whole:.1f} s; the slowest {max(each for _, each in times):.1f} s",
     )
     slowest = max(_cancelling(folder, after) for after in (0.05, 0.5, 1))
     yield Row("ms to cancel a forecast of 500 combatants, at worst", 1000 * slowest, 300)

@@ -1,8 +1,7 @@
 """Changes to the enemy's line-up that any game can make."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from rules.core.names import listed
 from rules.core.state import F
@@ -15,12 +14,12 @@ MOST_CHANGED = 8
 # Nobody is made more than so many times as tough, or as weak.
 _TOUGHEST = 3
 _CALLED = {"wounds": "wound threshold", "hull": "hull threshold", "life": "Life"}
-K = TypeVar("K")
+_NO = "no "
 
 
 def removing(names: Sequence[str], series: str) -> LineUpChange:
     line = f"remove {' and '.join(map(quote, names))}"
-    return LineUpChange(f"no {listed(names, 'or', 4)}", (line,), 2 * len(names), series)
+    return LineUpChange(_NO + listed(names, "or", 4), (line,), 2 * len(names), series)
 
 
 def copying(name: str, count: int) -> LineUpChange:
@@ -48,28 +47,44 @@ def usual_changes(
         yield LineUpChange(f"one more like each of {listed(names[-count:], 'and')}", lines, 2 * count, "the last few")
 
 
-def combined(changes: Sequence[LineUpChange]) -> LineUpChange:
+def _as_one(changes: Sequence[LineUpChange], label: str) -> LineUpChange:
     lines = tuple(line for change in changes for line in change.lines)
-    return LineUpChange(", ".join(change.label for change in changes), lines, sum(each.size for each in changes), "")
+    return LineUpChange(label, lines, sum(each.size for each in changes), "")
 
 
-def ladder(steps: Iterable[K], change: Callable[[K, int], LineUpChange]) -> Iterator[LineUpChange]:
-    """After each step, all that has been taken so far. `change` is that of one kind of step, taken so often."""
-    taken: Counter[K] = Counter()
+def _said_once(changes: Mapping[str, LineUpChange]) -> str:
+    """Of changes by the name of whom each is made to: "one more in each of Thugs and Guards, no Boss"."""
+    by_phrase: dict[str, list[str]] = {}
+    for name, change in changes.items():
+        phrase = change.label.removesuffix(name)
+        by_phrase.setdefault(phrase, []).append(change.label.removeprefix(phrase))
+    said = []
+    for phrase, names in by_phrase.items():
+        if phrase == _NO or len(names) == 1:
+            said.append(phrase + listed(names, "or"))
+        else:
+            said.append(f"{phrase}each of {listed(names, 'and')}")
+    return ", ".join(said)
+
+
+def ladder(steps: Iterable[str], change: Callable[[str, int], LineUpChange]) -> Iterator[LineUpChange]:
+    """After each step, all that has been taken so far. A step is a name, and `change` is that one's, taken so often."""
+    taken: Counter[str] = Counter()
     for step in steps:
         taken[step] += 1
-        yield combined([change(*each) for each in taken.items()])
+        changes = {name: change(name, times) for name, times in taken.items()}
+        yield _as_one(list(changes.values()), _said_once(changes))
 
 
 def spread_over(points: int, sheets: Sequence[tuple[str, str, int]]) -> LineUpChange | None:
     """Each sheet is a name, the option that says what it takes to fell them, and its value. They take turns."""
-    changes = []
+    changes: list[LineUpChange] = []
+    by_option: dict[str, list[str]] = {}
     for at, (name, option, value) in enumerate(sheets[:MOST_CHANGED]):
         share = len(range(at, abs(points), min(len(sheets), MOST_CHANGED)))
         now = min(_TOUGHEST * value, value + share) if points > 0 else max(1, value // _TOUGHEST, value - share)
         if now != value:
-            line = f"edit {quote(name)} {option}={now}"
-            changes.append(
-                LineUpChange(f"{_CALLED[option]} of {name} from {value} to {now}", (line,), abs(now - value) / 2, "")
-            )
-    return combined(changes) if changes else None
+            changes.append(LineUpChange("", (f"edit {quote(name)} {option}={now}",), abs(now - value) / 2, ""))
+            by_option.setdefault(option, []).append(f"of {name} from {value} to {now}")
+    label = "; ".join(f"{_CALLED[option]} {', '.join(said)}" for option, said in by_option.items())
+    return _as_one(changes, label) if changes else None

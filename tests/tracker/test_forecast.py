@@ -208,3 +208,12 @@ def test_tuning_leaves_out_the_one_strong_enemy_that_the_ladder_comes_to_last(fi
     with Workers(fight.encounter.game, 2) as workers:
         *_, found = tune(workers, fight.state, NoLookup(), 0.0, 0.6, 400, 0)
     assert found.is_reached and "remove Wyrm" in found.suggestions[0].change.lines
+
+
+def test_a_change_to_several_enemies_is_said_once(fight):
+    fight.play("add pc Ann", "add minion Thugs count=3", "add minion Guards count=2", "add rival Imp", "add rival Orc")
+    game, state = fight.encounter.game, fight.state
+    harder, easier = (list(islice(game.ladder(state, each), 6))[-1].label for each in (True, False))
+    assert harder == "2 more in each of Thugs and Guards, one more like each of Imp and Orc"
+    assert easier == "2 fewer in Thugs, one fewer in Guards, no Imp or Orc"
+    assert game.toughened(state, 3).label == "wound threshold of Imp from 10 to 12, of Orc from 10 to 11"

@@ -170,8 +170,9 @@ def test_a_suggestion_names_what_it_settles_first_and_what_it_pays(duel):
     assert tactics.consequences(duel.state, plan)[:2] == (["Kit: recover strain"], "2 strain")
 
 
-@pytest.mark.parametrize(("kind", "does"), [("nemesis", "cast"), ("rival", "attack")])
-def test_the_strain_of_a_spell_counts_as_wounds_for_a_rival(fight, kind, does):
-    sheet = 'wounds=10 intellect=4 agility=3 skills="Arcana 3, Ranged 2" weapons="Bow, 5, crit 4, long"'
-    begun(fight, f"add {kind} Orc {sheet}", "implement Orc staff", f"add pc Ann wounds=30 {BOW}", "range Orc Ann short")
-    assert lines(fight)[-1].startswith(does)
+def test_the_strain_of_a_spell_counts_as_wounds_for_a_rival(fight):
+    begun(fight, 'add nemesis Orc wounds=10 intellect=4 skills="Arcana 3"', f"add pc Ann wounds=30 {BOW}")
+    as_a_nemesis = best(fight)
+    as_a_rival = best(fight.play("edit Orc kind=rival"))
+    assert as_a_rival.steps[-1].label == as_a_nemesis.steps[-1].label and lines(fight)[-1].startswith("cast")
+    assert as_a_rival.worth < 0.9 * as_a_nemesis.worth
