@@ -59,6 +59,7 @@ class Draft(Generic[S, C]):
         self.game, self.before = game, state
         self.combatants: dict[str, C] = state.combatants.copy()  # type: ignore[assignment]
         self.state: S = replace(state, combatants=self.combatants)
+        # Whom `change` and `put` have written. Nothing else writes to `combatants`, but to remove or to rename.
         self.changed: dict[str, C] = {}
         self.dice = dice
         self.forced = False

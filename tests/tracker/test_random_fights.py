@@ -3,7 +3,9 @@
 import json
 import os
 from contextlib import suppress
+from itertools import product
 from random import Random
+from typing import get_args
 
 import pytest
 from msgspec.json import encode
@@ -15,6 +17,9 @@ from rules.core.events import apply
 from rules.core.names import safe_text
 from rules.genesys.combat import offers
 from rules.genesys.combat.spending import Spend
+from rules.genesys.model import moments
+from rules.genesys.model.modifier import Moment
+from rules.genesys.model.situation import Situation
 from rules.genesys.turn import rolls
 from tests.random_fights import opened, random_fight, random_line
 from tracker.fight import branches
@@ -125,3 +130,19 @@ def test_the_events_of_a_step_lead_to_the_state_that_was_decided(game, seed):
             encounter.do(line)
             assert encounter.state == decided, line
     assert encounter.step > 40
+
+
+def test_the_quick_looks_miss_nothing_that_the_full_ones_find(game, seed):
+    encounter = random_fight(game, seed)
+    for number in range(1, encounter.step + 1, 3):
+        state = encounter.state_at(number)
+        tactics = encounter.game.tactics(state)
+        assert tactics.is_anything_open(state) or not any(tactics.answers(state))
+        for who, at in product(state.combatants.values() if game == "genesys" else (), get_args(Moment)):
+            situation = Situation(state, who, frozenset(["attack", "melee", "ranged"]), target=who)
+            found = (
+                of(situation, at, against)
+                for of in (moments.of_features, moments.of_effects)
+                for against in (False, True)
+            )
+            assert moments.could_ask(state, who, at) or not any(found)

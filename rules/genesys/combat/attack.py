@@ -60,7 +60,7 @@ def most_dodge(state: State, target: Combatant, weapon: Weapon) -> int:
 
 def _difficulty(state: State, who: Combatant, weapon: Weapon, target: Combatant, band: int) -> list[Part]:
     sheet = state.setting.sheet
-    if weapon.mount and (by_size := crews.difficulty_by_size(state, weapon.mount, target)):
+    if by_size := crews.difficulty_by_size(state, weapon.mount, target):
         return [by_size]
     if stats.is_melee(weapon):
         return [Part("+" + "p" * sheet.melee_difficulty, "melee")]
@@ -101,7 +101,7 @@ def _defense(situation: Situation, target: Combatant, zone: str) -> int:
 def _target_parts(situation: Situation, target: Combatant, weapon: Weapon, zone: str) -> list[Part]:
     parts = crews.parts_against(situation, target) if target.traits.is_vehicle else []
     larger = target.silhouette - situation.state.combatants.get(weapon.mount, situation.who).silhouette
-    if weapon.mount and crews.difficulty_by_size(situation.state, weapon.mount, target):
+    if crews.difficulty_by_size(situation.state, weapon.mount, target):
         larger = 0
     if larger >= 2:
         parts.append(Part("<p", "larger target"))
@@ -235,7 +235,7 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
         if self.autofire:
             situation = situation.also("auto-fire")
         parts += _weapon_parts(situation, first)
-        parts += _target_parts(situation, target, first, self.zone or zones.usual(state, who, target))
+        parts += _target_parts(situation, target, first, self._zone(state))
         parts += own_parts(situation, self.extras)
         return AttackPlan(weapons, parts, self._problems(state, weapons), bystander)
 
@@ -255,7 +255,7 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
             found += why_unusable(state, who, weapon), why_out_of_reach(who, weapon, target)
             for name in self.others:
                 found.append(why_out_of_reach(who, weapon, state.combatants[name]))
-        if target.waiting or target.state == "dead" or (target.state == "out" and not target.traits.has_strain):
+        if not target.present or (target.state == "out" and not target.traits.has_strain):
             found.append(f"{target.name} is not in the fight.")
         if target.aboard:
             found.append(crews.why_shut_in(target, who))

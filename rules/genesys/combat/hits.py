@@ -100,7 +100,7 @@ def reckon(
         return _on_a_vehicle(situation, reckoning, target, weapon)
     if is_ion and not is_marked_as(state, target, "droid"):
         return replace(reckoning, times=(0, "it is no droid"))
-    if weapon.mount and is_vehicle_scale(state.setting, weapon):
+    if is_vehicle_scale(state.setting, weapon):
         return replace(reckoning, times=(state.setting.vehicles.scale, "scale"))
     return reckoning
 

@@ -21,10 +21,6 @@ class SpendOffer(Struct, frozen=True, gc=False):
     # For a quality: the weapon that has it.
     weapon: Weapon | None = None
 
-    @property
-    def symbols(self) -> tuple[str, str]:
-        return ("h", "d") if self.row.bad else ("a", "t")
-
     def price(self, left: str, rare_first: bool = False) -> str | None:
         """The symbols that would pay for it, or None if too few are left."""
         row = self.row

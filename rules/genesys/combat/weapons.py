@@ -36,11 +36,9 @@ def arsenal(state: State, who: Combatant) -> tuple[Weapon, ...]:
 
 
 def in_the_arsenal(state: State, who: Combatant, name: str) -> Weapon:
-    for weapon in mounted(state, who) + who.weapons if who.aboard else who.weapons:
+    for weapon in arsenal(state, who):
         if weapon.name == name:
             return weapon
-    if name == stats.UNARMED.name:
-        return stats.UNARMED
     raise Refusal(f"{who.name} has no {name}.")
 
 

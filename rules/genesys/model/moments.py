@@ -89,10 +89,8 @@ def of_auras(situation: Situation, at: Moment = "pool") -> list[Applied]:
 
 def could_ask(state: State, who: Combatant, at: Moment) -> bool:
     """Whether a feature, an effect, an armor or an attachment of theirs has a modifier for this moment."""
-    for effect in who.effects:
-        for modifier in effect.modifiers:
-            if modifier.at == at:
-                return True
+    if who.effects and is_changed_at(who.effects, at):
+        return True
     for weapon in who.weapons:
         if weapon.attachments:
             return True

@@ -30,7 +30,7 @@ def turns_left(state: State, who: Combatant) -> int:
     left = len(who.initiative) or 1
     if who.name in state.acted:
         left -= state.acted.count(who.name)
-    return left if left > 0 and who.state == "up" and not who.waiting and who.takes_a_slot else 0
+    return left if left > 0 and who.fighting and who.takes_a_slot else 0
 
 
 def ready(state: State, side: str) -> list[Combatant]:

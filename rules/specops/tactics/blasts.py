@@ -26,11 +26,18 @@ _A_WAY_IN = 0.1
 _MOST_PLACES = 4
 
 
-def _harm_of(outlook: Outlook, use: Use) -> tuple[list[Soldier], float]:
+def _area_of(outlook: Outlook, use: Use) -> list[Tile]:
+    return blast_area(use.once_breached(outlook.state).map, tile_of(use.tile), RADII[use.what])
+
+
+def _catches_a_friend(outlook: Outlook, area: list[Tile]) -> bool:
+    return any(each.at and each is not outlook.who and tile_of(each.at) in area for each in outlook.friends)
+
+
+def _harm_of(outlook: Outlook, use: Use, area: list[Tile]) -> tuple[list[Soldier], float]:
     """The enemies whom a blast would catch, and what that is worth. Nobody, if it would catch a friend."""
     state, who = use.once_breached(outlook.state), outlook.who
-    area = blast_area(state.map, tile_of(use.tile), RADII[use.what])
-    if any(each.at and each is not who and tile_of(each.at) in area for each in outlook.friends):
+    if _catches_a_friend(outlook, area):
         return [], 0
     caught, value = [each for each in outlook.enemies if each.at and tile_of(each.at) in area], 0.0
     wisdom = who.wisdom + outlook.more_dice
@@ -58,10 +65,10 @@ def at(outlook: Outlook, enemy: Soldier) -> Iterator[Action]:
         tiles = sighted & ~ground.within(there, RADII[what])
         if what in ("frag", "flashbang"):
             tiles &= ground.within(there, state.house.throw)
-        caught, value = _harm_of(outlook, Use(who=who.name, what=what, tile=enemy.at)) if tiles else ([], 0)
+        use = Use(who=who.name, what=what, tile=enemy.at)
+        caught, value = _harm_of(outlook, use, _area_of(outlook, use)) if tiles else ([], 0)
         if not caught:
             continue
-        use = Use(who=who.name, what=what, tile=enemy.at)
         if what in ("frag", "flashbang"):
             step = PlannedStep(use, f"throw a {what} at {enemy.name}")
         else:
@@ -79,22 +86,21 @@ def in_the_way_of_a_charge(outlook: Outlook) -> int:
     """The tiles that their side's charges would reach."""
     state, who, footing = outlook.state, outlook.who, outlook.footing
     uses = [Use(who=who.name, what="C4", tile=charge.at) for charge in charges_of(state, who) if charge.at]
-    return sum(map(footing.ground.one, {tile for use in uses for tile in use.area(state).tiles})) if footing else 0
+    return sum(map(footing.ground.one, {tile for use in uses for tile in _area_of(outlook, use)})) if footing else 0
 
 
 def setting_off(outlook: Outlook) -> Iterator[Action]:
     """From outside its blast."""
     state, who, footing = outlook.state, outlook.who, outlook.footing
+    if footing is None or why_not_issued(who, "C4"):
+        return
     for tile in dict.fromkeys(charge.at for charge in charges_of(state, who) if charge.at):
         use = Use(who=who.name, what="C4", tile=tile)
-        area, (caught, value) = use.area(state), _harm_of(outlook, use)
-        if (
-            footing is None
-            or why_not_issued(who, "C4")
-            or any(c.side == who.side and c is not who for c in area.caught)
-        ):
+        area = _area_of(outlook, use)
+        if _catches_a_friend(outlook, area):
             continue
-        outside = footing.reach & ~sum(map(footing.ground.one, area.tiles))
+        caught, value = _harm_of(outlook, use, area)
+        outside = footing.reach & ~sum(map(footing.ground.one, area))
         step = PlannedStep(Detonate(use), f"set off the C4 at {tile}")
         if caught:
             yield Action(value, step, outside, f"it catches {len(caught)}", caught[0].name)
@@ -134,7 +140,8 @@ def places_for_a_breach(outlook: Outlook, footing: Footing, enemy: Soldier) -> i
 
 def _planting_at(outlook: Outlook, footing: Footing, tile: Tile, is_a_way_in: bool) -> Iterator[Action]:
     who = outlook.who
-    caught, value = _harm_of(outlook, Use(who=who.name, what="C4", tile=name_of(tile)))
+    use = Use(who=who.name, what="C4", tile=name_of(tile))
+    caught, value = _harm_of(outlook, use, _area_of(outlook, use))
     is_unnoticed = bool(caught) and all(map(order.is_idle, caught))
     # Anyone else would walk away from it.
     if is_unnoticed or is_a_way_in:

@@ -82,12 +82,16 @@ class Ground:
             yield (tile := self.first(tiles))
             tiles &= ~self.one(tile)
 
+    def spreading(self, tiles: int) -> Iterator[int]:
+        """They, then all within one step of them, and so on for as long as that grows. Doors do not stop it."""
+        step, before = self.stepping(through_doors=True), None
+        while tiles != before:
+            yield tiles
+            before, tiles = tiles, step(tiles)
+
     def joined_to(self, tiles: int) -> int:
-        """All that can be walked to from them, through doors too."""
-        step = self.stepping(through_doors=True)
-        while (further := step(tiles)) != tiles:
-            tiles = further
-        return tiles
+        """All that can be walked to from them."""
+        return max(self.spreading(tiles))
 
     def _beyond(self, tile: Tile, way: Tile) -> int:
         """All that lies further in one direction."""

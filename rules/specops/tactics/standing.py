@@ -62,10 +62,9 @@ class Footing:
 
     def toward(self, goal: int) -> tuple[int, int]:
         """The tiles in reach that are nearest to these by the shortest way, and a closed door that it then takes."""
-        step, near = self.ground.stepping(through_doors=True), goal
         before = 0
-        while not near & self.reach:
-            if (further := step(near)) == near:
-                return self.here, 0
-            before, near = near, further
-        return near & self.reach, before & self.ground.doors
+        for near in self.ground.spreading(goal):
+            if near & self.reach:
+                return near & self.reach, before & self.ground.doors
+            before = near
+        return self.here, 0
