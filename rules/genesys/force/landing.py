@@ -194,8 +194,9 @@ _DOES: dict[str, Callable[[Draft, Paid], None]] = {
 
 
 def land(draft: Draft, paid: Paid) -> None:
-    name, is_only_said = paid.use.name, paid.use.name == "Sense" or (paid.use.name == "Move" and not paid.use.upgrades)
-    text = ". ".join(filter(None, [paid.power.row.text * is_only_said, paid.power.rest]))
+    name, row = paid.use.name, paid.power.row
+    is_only_said = row.is_told and (name not in _DOES or not paid.use.upgrades)
+    text = ". ".join(filter(None, [row.text * is_only_said, paid.power.rest]))
     draft.log(
         PowerWorked(paid.who.name, name, paid.roll.targets, text),
         public=draft.in_party(paid.who.name) and not paid.roll.secret,

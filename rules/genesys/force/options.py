@@ -27,14 +27,13 @@ def candidates(state: State, who: Combatant, power: Known) -> list[Combatant]:
     if power.row.on != "ally":
         return likeliest_first(who, [other for other in present if other.name != who.name and other.state == "up"])
     allies = [other for other in present if other.side == who.side and other.is_a_person]
-    if power.row.name == "Battle Meditation":
+    if power.row.for_others:
         return sorted((other for other in allies if other is not who), key=partial(distances.band, who))
-    is_healing = power.row.name == "Heal"
     return sorted(
         allies,
         key=lambda other: (
             other is not who and distances.band(who, other) > power.reach,
-            -other.wounds * is_healing,
+            -other.wounds * power.row.heals,
             other is not who,
         ),
     )
@@ -82,7 +81,7 @@ def _power(state: State, who: Combatant, power: Known) -> Offer:
         choices.append(whom._replace(takes="maybe"))
     if upgrades := [Pick(name, note=note(name)) for name in knowing.to_choose(power)]:
         choices.append(Choice("upgrades", "With", upgrades, "any"))
-    if power.row.name == "Move" and "strength" in power.ranks:
+    if power.row.lifts and "strength" in power.ranks:
         choices.append(Choice("silhouette", "Silhouette", [Pick(str(size)) for size in range(_LARGEST)], "maybe"))
     return Offer(f"power {power.row.name}", power.row.name, "action", make, choices, text=power.row.text, rolls=True)
 

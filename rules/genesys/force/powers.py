@@ -83,7 +83,7 @@ class Power(PoolCommand, frozen=True, kw_only=True):
 
     def use(self, state: State) -> PowerUse:
         power, targets, size = self.known(state), self._targets(state), self.silhouette or 0
-        if self.silhouette is None and self.name == "Move" and not {"hurl", "pull"} & set(self.upgrades):
+        if self.silhouette is None and power.row.lifts and not {"hurl", "pull"} & set(self.upgrades):
             size = max((other.silhouette for other in targets), default=0)
         bought = knowing.with_what_is_needed(state.combatants[self.who], power, self.upgrades, targets, size)
         price = power.row.points + sum(knowing.points_for(power, name) for name in bought)
@@ -129,18 +129,18 @@ class Power(PoolCommand, frozen=True, kw_only=True):
         return Chances(passes * float(own), passes * float(both))
 
     def _wrong_targets(self, state: State) -> Iterator[str]:
-        who = state.combatants[self.who]
+        who, row = state.combatants[self.who], self.known(state).row
         for target in self._targets(state):
-            if not target.present or target.state == "dead":
+            if not target.present:
                 yield f"{target.name} is not in the fight."
             if why := crews.why_shut_in(target, who):
                 yield why
-            if self.name in ("Heal", "Harm") and (target.traits.is_vehicle or is_a_droid(state, target)):
+            if row.for_the_living and (target.traits.is_vehicle or is_a_droid(state, target)):
                 yield f"{self.name} is for the living, and {target.name} is not."
-            if self.name == "Heal" and target.painkillers >= len(state.setting.sheet.painkillers):
-                yield f"{target.name} has had all of today's stimpacks, and Heal counts as one."
-            if self.name == "Protect" and target.name != self.who and points.is_dark(state, who):
-                yield "On the dark side, Protect is for the user alone."
+            if row.heals and target.painkillers >= len(state.setting.sheet.painkillers):
+                yield f"{target.name} has had all of today's stimpacks, and {self.name} counts as one."
+            if row.dark_side == "self" and target.name != self.who and points.is_dark(state, who):
+                yield f"On the dark side, {self.name} is for the user alone."
 
     def problems(self, state: State) -> Iterator[str]:
         who, power = state.combatants[self.who], self.known(state)
@@ -154,8 +154,8 @@ class Power(PoolCommand, frozen=True, kw_only=True):
             raise Refusal("A power has their Force dice in its pool already.")
         if not force_dice(state, who):
             yield f"{who.name} has no Force die that is not committed."
-        if self.name == "Heal" and points.is_dark(state, who):
-            yield "Heal is not for the dark side."
+        if power.row.dark_side == "nobody" and points.is_dark(state, who):
+            yield f"{self.name} is not for the dark side."
         for name in dict.fromkeys(self.upgrades):
             upgrade = power.row.upgrades[name]
             if name not in power.ranks:

@@ -44,6 +44,15 @@ class PowerRow(Value, frozen=True, kw_only=True):
     attacks: bool = False
     conflict: int = 0
     helps: tuple[str, ...] = ()
+    # It works on no droid or vehicle; it counts as one of the day's stimpacks; it is never meant for its user.
+    for_the_living: bool = False
+    heals: bool = False
+    for_others: bool = False
+    # Whom someone of the dark side may use it on.
+    dark_side: Literal["anyone", "self", "nobody"] = "anyone"
+    # It is used on something of a silhouette; the log has its text, unless an upgrade does something.
+    lifts: bool = False
+    is_told: bool = False
     # For one that is no action by itself.
     needs_an_upgrade: bool = False
     upgrades: dict[str, Upgrade] = {}

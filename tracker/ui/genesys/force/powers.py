@@ -98,7 +98,7 @@ class PowerPrompt(RollPrompt):
             hints.append(
                 [Span(key, "key", key), Span(f" ✓{label}", "bold good", key)] if times else key_hint(key, label)
             )
-        if self.power.name == "Move":
+        if self.known.row.lifts:
             hints.append(key_hint("←→", f"silhouette {self.power.use(self.controller.state).silhouette}"))
         return flow(hints, width) if hints else paragraph(self.known.row.text, width, "muted")
 
@@ -152,7 +152,7 @@ class PowerPrompt(RollPrompt):
             self._toggle(name)
         elif key in ("up", "down", "tab", "+"):
             self._aim(key)
-        elif key in ("left", "right") and self.power.name == "Move":
+        elif key in ("left", "right") and self.known.row.lifts:
             size = self.power.use(self.controller.state).silhouette + (1 if key == "right" else -1)
             self.power = replace(self.power, silhouette=max(0, min(_LARGEST, size)))
         else:
