@@ -11,14 +11,14 @@ from rules.core.items import OWN, Item
 from rules.core.names import key_of, pick
 from rules.core.refusal import Refusal
 from rules.core.state import Who
-from rules.core.stock import SetStock, name_in
+from rules.core.stock import SetStock, name_in, singular
 from rules.core.words import Lookup, quote
 from rules.genesys.features import gear, joining, own
 from rules.genesys.features.names import feature_key, with_text
 from rules.genesys.magic import implements
 from rules.genesys.model.setting import STANDARD, Setting
 from rules.genesys.model.state import FEATURE_FIELDS, Combatant, Draft, Feature, State, Weapon, Words
-from rules.genesys.model.stock import has_its_own_rule, stock_of
+from rules.genesys.model.stock import count_in, has_its_own_rule, stock_of
 from rules.genesys.sheets import arming, attaching
 
 GEAR = ("weapon", "armor", "implement", "gear")
@@ -125,7 +125,10 @@ def _giving(setting: Setting, who: Combatant, item: Item) -> Command:
 
 
 def equipped(game: Ruleset[State, Combatant], before: Combatant, who: Combatant, lookup: Lookup) -> Combatant:
-    """What has just been typed on a sheet by its bare name is given as `equip` would. A soak that was typed stands."""
+    """What has just been typed on a sheet by its bare name is given as `equip` would. A soak that was typed stands.
+
+    A weapon that is typed with a count keeps its line of gear, which is where the count is.
+    """
     bare = [weapon.name for weapon in who.weapons if weapon.damage is None and weapon not in before.weapons]
     typed_soak = who.soak if who.soak not in (before.soak, who.brawn) else None
     for name in (*(name for name in who.gear if name not in before.gear), *bare):
@@ -134,4 +137,8 @@ def equipped(game: Ruleset[State, Combatant], before: Combatant, who: Combatant,
             weapons = tuple(weapon for weapon in who.weapons if weapon.name != name or name not in bare)
             who = replace(who, gear=tuple(each for each in who.gear if each != name), weapons=weapons)
             who = play(game, State(combatants={who.name: who}), _giving(STANDARD, who, item), Dice(0))[who.name]
+    for name, _ in filter(None, (count_in(text) for text in who.gear if text not in before.gear)):
+        item = _best(each for each in (*lookup.items(name), *lookup.items(singular(name))) if each.kind == "weapon")
+        if item and not name_in((weapon.name for weapon in who.weapons), item.name):
+            who = replace(who, weapons=(*who.weapons, weapon_from(item)))
     return who if typed_soak is None else replace(who, soak=typed_soak)

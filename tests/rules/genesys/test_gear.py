@@ -2,9 +2,11 @@
 
 import pytest
 
+from rules.core.items import Item
 from rules.genesys.game import GAME
 from rules.genesys.model.stock import count_in, stock_of
 from tests.table import Table
+from tracker.data_folder import StoreLookup
 
 
 @pytest.mark.parametrize(
@@ -147,3 +149,12 @@ def test_a_number_in_a_pistols_name_is_no_count_and_reload_takes_what_can_be_loa
     duel.play("weapon Kit Bomb damage=5 range=long qualities='Limited Ammo 1'", "stock Kit Bomb 1")
     duel.play("attack Baron with '12 Guardian' =f", "force attack Baron with Bomb =f", "reload")
     assert (duel.json("Kit")["stock"], duel["Kit"].weapons[-2].fired) == ({"Bomb": 0}, 0)
+
+
+@pytest.mark.parametrize("typed", ["Ash Bomb x3", "3 ash bombs"])
+def test_a_weapon_typed_as_gear_with_a_count_is_given_and_counted(store, typed):
+    options = {"skill": "Ranged", "damage": "8", "crit": "4", "range": "short", "qualities": "Limited Ammo 1"}
+    store.library.keep_item("genesys", Item(kind="weapon", name="Ash Bomb", options=options))
+    before, lookup = GAME.created("Kit", {"kind": "pc"}), StoreLookup(store, GAME)
+    kit = GAME.equipped(GAME, before, GAME.edited(before, {"gear": typed}), lookup)
+    assert ([(each.name, each.damage) for each in kit.weapons], GAME.stock(kit)) == ([("Ash Bomb", 8)], {"Ash Bomb": 3})
