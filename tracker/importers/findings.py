@@ -141,7 +141,7 @@ class Report:
         if self.completed:
             said.append(f"Completed: {listed((after.name for _, after in self.completed), 'and', 12)}.")
         if self.replaced:
-            said.append(f"Replaced: {listed(self.replaced, 'and', 40)}. {BRING_BACK}")
+            said.append(f"Replaced in the library: {listed(self.replaced, 'and', 40)}. {BRING_BACK}")
         if self.left_out:
             names = listed(self.left_out, "and", 40)
             said.append(
