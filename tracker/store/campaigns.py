@@ -16,7 +16,7 @@ from tracker.store.fights import Listing
 from tracker.store.party import Party
 
 
-def _fights_of(store: Store, party: Party) -> list[Listing]:
+def fights_of(store: Store, party: Party) -> list[Listing]:
     found = []
     for fight in store.fights.list():
         if fight.header and Party(fight.header.campaign, fight.header.ruleset).key() == party.key():
@@ -64,7 +64,7 @@ def rename(store: Store, party: Party, name: str) -> None:
     name = valid_name(name)
     _require_free(store.parties.all(), party, name)
     with ExitStack() as stack:
-        saves = [stack.enter_context(store.fights.open(fight)) for fight in _fights_of(store, party)]
+        saves = [stack.enter_context(store.fights.open(fight)) for fight in fights_of(store, party)]
         for save in saves:
             save.rewrite(_in_campaign(save.encounter, party.campaign, name))
     store.addresses.rename(key_of_campaign(party.ruleset, party.campaign), key_of_campaign(party.ruleset, name))
@@ -77,7 +77,7 @@ def rename(store: Store, party: Party, name: str) -> None:
 
 def delete(store: Store, party: Party) -> Party:
     """Returns it as it is in the bin."""
-    fights = _fights_of(store, party)
+    fights = fights_of(store, party)
     # One that is open in another terminal is refused before anything is moved.
     for fight in fights:
         store.fights.require_closed(fight)

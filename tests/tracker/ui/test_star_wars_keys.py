@@ -68,3 +68,27 @@ async def test_a_new_fights_game_follows_the_campaign_that_is_chosen(screen, sto
         assert "Spec Ops" in app.text.split("Game")[1][:20]
         await app.type(*["<backspace>"] * 4, "Rim", "<enter>")
         assert (app.encounter.game.key, app.state.house.world) == ("genesys", "starwars")
+
+
+async def test_a_campaign_that_has_only_fights_is_known_by_them_and_keeps_its_setting(screen, store, cli):
+    for first in (
+        "genesys A campaign=Vale",
+        "specops B campaign=Zulu",
+        "genesys C campaign=Rim\nhouse setting=starwars",
+    ):
+        assert cli("run", "-", "--save", stdin=f"new {first}")[0] == 0
+    async with screen() as app:
+        await app.type("nRaid", "<tab>", "<tab>")
+        for game in ("Star Wars", "Spec Ops", "Genesys"):
+            assert game in app.text.split("Game")[1][:20]
+            await app.type("<right>")
+        await app.type("<left>", "<shift+tab>", "starwars", "<enter>")
+        assert (app.state.campaign, app.state.house.world) == ("Vale", "starwars")
+    assert not store.parties.of(game_named("genesys"), "Vale").house
+
+
+async def test_a_game_that_the_campaigns_house_rules_would_overrule_is_refused(screen, store):
+    store.parties.keep_house(game_named("genesys"), "Rim", {"setting": "starwars"})
+    async with screen() as app:
+        await app.type("nRaid", "<tab>", "Genesys", "<enter>")
+        assert "The house rules of Rim say Star Wars" in app.text

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from rules.core.game import Game
-from rules.core.names import pick
+from rules.core.names import folded, pick
 from tracker.games import GAMES, game_named
-from tracker.store import Store
+from tracker.store import Store, campaigns
 from tracker.ui.kit.form import Field
 
 
@@ -24,13 +24,13 @@ def game_field(game: Game | None = None, house: Mapping[str, str] | None = None)
 
 
 def game_called(title: str) -> tuple[Game, dict[str, str]]:
-    titles = {each.replace(" ", ""): each for each in _games()}
-    game, rules = _games()[titles[pick(title.replace(" ", ""), titles, "game")]]
+    unspaced = {folded(each.replace(" ", "")): each for each in _games()}
+    game, rules = _games()[unspaced.get(folded(title)) or pick(title, _games(), "game")]
     return game, dict(rules)
 
 
 def found(store: Store, game: Game, campaign: str, rules: dict[str, str]) -> None:
-    """A campaign that is there already keeps the setting that it has."""
+    """A campaign that is there already, if only by its fights, keeps the setting that it has."""
     party = store.parties.of(game, campaign)
-    if rules and not (party.house or party.history):
+    if rules and not (party.house or party.history or campaigns.fights_of(store, party)):
         store.parties.keep_house(game, campaign, rules)

@@ -1,23 +1,60 @@
 """The form for a new fight: its name, its game and its campaign."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
+from rules.core.game import Game
 from rules.core.names import folded, valid_name
 from rules.core.refusal import Refusal
 from tracker.data_folder import DataFolder
 from tracker.fight.script import house_line, new_fight
-from tracker.games import GAMES, game_named
+from tracker.games import game_named
 from tracker.store import Store
+from tracker.store.layout import Header
 from tracker.store.party import Party
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.pages.new_campaign import found, game_called, game_field
 from tracker.ui.shell import Shell
 
 
+class _Campaign(NamedTuple):
+    name: str
+    # The title of its game or setting.
+    game: str
+
+
+def _title_by_house(store: Store, game: Game, campaign: str) -> str:
+    return game_field(game, DataFolder(store).house(game, campaign)).value
+
+
+def _campaigns(store: Store) -> list[_Campaign]:
+    """Those whose session is on, and then by their latest fight, which tells the setting if no house rule does."""
+    headers = [fight.header for fight in store.fights.list() if fight.header and fight.header.carries]
+    parties: list[Party] = []
+    with suppress(Refusal):
+        parties = store.parties.all()
+    sources: list[Party | Header] = [*(party for party in parties if party.session), *headers, *parties]
+    settings = {(header.ruleset, folded(header.campaign)): header.setting for header in reversed(headers)}
+    found: dict[tuple[str, str], _Campaign] = {}
+    for each in sources:
+        if (key := (each.ruleset, folded(each.campaign))) not in found:
+            game = game_named(each.ruleset)
+            title = _title_by_house(store, game, each.campaign)
+            if title == game.title:
+                title = settings.get(key) or title
+            found[key] = _Campaign(each.campaign, title)
+    return list(found.values())
+
+
 def _begin(shell: Shell, values: dict[str, str]) -> None:
     campaign = values["campaign"] and valid_name(values["campaign"])
     game, rules = game_called(values["game"])
+    if not rules and (title := _title_by_house(shell.store, game, campaign)) != game.title:
+        raise Refusal(
+            f"The house rules of {campaign or 'your fights'} say {title}. Choose that game, or another campaign."
+        )
     if campaign:
         found(shell.store, game, campaign, rules)
     encounter = new_fight(game, values["name"] or "New fight", campaign, DataFolder(shell.store))
@@ -26,34 +63,22 @@ def _begin(shell: Shell, values: dict[str, str]) -> None:
     shell.play_new(encounter)
 
 
-def _game_of(store: Store, ruleset: str, campaign: str) -> Field:
-    game = game_named(ruleset)
-    return game_field(game, DataFolder(store).house(game, campaign))
-
-
-def _with_its_game(store: Store, parties: list[Party], changed: str, values: dict[str, str]) -> dict[str, str]:
+def _with_its_game(known: list[_Campaign], changed: str, values: dict[str, str]) -> dict[str, str]:
     """A name that campaigns of two games have leaves the game as it is."""
-    named = [party for party in parties if party.campaign and folded(party.campaign) == folded(values["campaign"])]
-    if changed != "campaign" or len(named) != 1:
-        return {}
-    return {"game": _game_of(store, named[0].ruleset, named[0].campaign).value}
+    games = [each.game for each in known if each.name and folded(each.name) == folded(values["campaign"])]
+    return {"game": games[0]} if changed == "campaign" and len(games) == 1 else {}
 
 
 def new_fight_form(shell: Shell) -> Form:
-    """It begins with the campaign whose session is on, or else with that of the latest fight."""
-    store = shell.store
-    last = next((fight.header for fight in store.fights.list() if fight.header and fight.header.carries), None)
-    parties: list[Party] = []
-    with suppress(Refusal):
-        parties = store.parties.all()
-    playing = [party.campaign for party in parties if party.session]
-    known = list(dict.fromkeys([*playing, *([last.campaign] if last else []), *(party.campaign for party in parties)]))
-    usual = next(filter(None, known), "")
-    rulesets = [party.ruleset for party in parties if party.session and party.campaign == usual]
-    ruleset = (rulesets or [last.ruleset if last else parties[0].ruleset if parties else GAMES[0]])[0]
+    known = _campaigns(shell.store)
+    usual = next((each for each in known if each.name), known[0] if known else _Campaign("", game_field().value))
     hint = "Its party is kept from fight to fight. Type a name, or ←→ for those that you have."
-    campaign = Field("campaign", "Campaign", usual, hint, wide=True, choices=known)
-    fields = [Field("name", "Name", wide=True), _game_of(store, ruleset, usual), campaign]
+    names = list(dict.fromkeys(each.name for each in known))
+    fields = [
+        Field("name", "Name", wide=True),
+        replace(game_field(), value=usual.game),
+        Field("campaign", "Campaign", usual.name, hint, wide=True, choices=names),
+    ]
     form = Form("New fight", fields, partial(_begin, shell))
-    form.follows = partial(_with_its_game, store, parties)
+    form.follows = partial(_with_its_game, known)
     return form
