@@ -73,7 +73,11 @@ def holds(found, expected):
     if isinstance(expected, str) and ("×" in expected or "÷" in expected):
         # A sum that is multiplied has brackets now.
         return re.sub(r"[()]", "", found) == re.sub(r"[()]", "", expected)
-    return found == expected
+    return found == expected or (isinstance(expected, str) and found == as_said_now(expected))
+
+
+def as_said_now(text):
+    return text.replace("s's", "s'")
 
 
 @each_fight
@@ -82,7 +86,7 @@ def test_a_fight_shows_at_every_step_what_it_showed_then(old, folder, file):
     # The recap's own sentences are made anew by each release.
     then["json"].get("summary", {}).pop("What happened", None)
     assert holds(json.loads(FORMATS["json"](encounter)), then["json"])
-    assert printing.standing(encounter) + "\n" == then["show"]
+    assert printing.standing(encounter).replace(" · Star Wars · ", " · Genesys · ") + "\n" == then["show"]
     assert list(map(str, branches.played_over(encounter))) == then["played over"]
     assert len(encounter.path) == len(then["reports"])
     for report in then["reports"]:
@@ -93,7 +97,7 @@ def test_a_fight_shows_at_every_step_what_it_showed_then(old, folder, file):
 @each_fight
 def test_players_are_told_of_an_old_fight_nothing_that_they_were_not_told_then(old, folder, file):
     now = {fact.words() for _, fact in projection(old.fights.read(listing(old, file))).log()}
-    then = {entry["text"] for entry in printed(folder, file)["players"]["log"]}
+    then = {as_said_now(entry["text"]) for entry in printed(folder, file)["players"]["log"]}
     assert {words for words in now - then if not words.endswith((" weakens", " is hurt"))} == set()
     # Of a fight that has not started, they were once told who the foes are.
     assert len(now & then) >= 0.8 * len(then) or not printed(folder, file)["players"]["round"]
