@@ -152,8 +152,9 @@ class Dash(Value, frozen=True):
 class Blow(Value, frozen=True, kw_only=True):
     """What the last roll is doing to others, for as long as a star or a kevlar save can change it."""
 
+    # Nobody, for a hit that the GM has stated.
     by: Who
-    kind: Literal["shot", "suppress", "blast", "flash", "aid"]
+    kind: Literal["shot", "suppress", "blast", "flash", "aid", "hit"]
     cause: str
     stars: int = 0
     # What the weapon adds to a hit that gets through.

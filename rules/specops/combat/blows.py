@@ -6,6 +6,7 @@ stood before it.
 
 from msgspec.structs import replace
 
+from rules.core.draft import Command
 from rules.core.facts import Fact, Harmed
 from rules.core.refusal import Advised, Refusal
 from rules.core.state import Who
@@ -14,8 +15,10 @@ from rules.specops.field import grid
 from rules.specops.field.cover import in_words, stars_stopped
 from rules.specops.field.paths import arrived
 from rules.specops.model import GRAVE_HIT, UNAWARE, Blow, Cover, Draft, Effect, Hit, Soldier, State
+from rules.specops.turn import dice
 
 FLASHED = Effect("flashed", dice=-1, turns=1)
+HARMING = ("shot", "blast", "hit")
 _TOUCHED = ("life", "state", "effects", "at", "suppressing", "cover", "cover_wear")
 
 
@@ -70,7 +73,7 @@ def terrain_of(state: State, tiles: list[str]) -> dict[str, tuple[str, int]]:
 
 
 def damage_of(state: State, blow: Blow, hit: Hit) -> int:
-    if blow.kind not in ("shot", "blast"):
+    if blow.kind not in HARMING:
         return 0
     through = blow.stars - stars_stopped(hit.cover, state.house)
     return max(0, through + blow.more - (hit.saved or 0)) if through > 0 else 0
@@ -134,7 +137,7 @@ def _wear_down(draft: Draft, blow: Blow) -> None:
 
 def _tell(draft: Draft, blow: Blow, hit: Hit, after: Soldier, first: bool) -> None:
     name, damage, was = after.name, damage_of(draft.state, blow, hit), draft[after.name]
-    if blow.kind in ("shot", "blast") and (damage != hit.damage or (first and blow.stars)):
+    if blow.kind in HARMING and (damage != hit.damage or (first and blow.stars)):
         less = [(stars_stopped(hit.cover, draft.state.house), in_words(hit.cover)), (hit.saved, "kevlar")]
         terms = ("", blow.stars, ""), *(("−", stars, why) for stars, why in less if stars)
         if blow.more and blow.stars > (less[0][0] or 0):
@@ -183,3 +186,19 @@ def land(draft: Draft, blow: Blow, instead_of: Blow | None = None) -> None:
         hits.append(replace(hit, damage=damage_of(draft.state, blow, hit)))
     _wear_down(draft, blow)
     draft.set(blow=replace(blow, hits=tuple(hits)))
+
+
+class Damage(Command, frozen=True):
+    """A hit from anywhere, read by its tier. If it leaves a kevlar save to make, it takes the last blow's place."""
+
+    who: tuple[str, ...]
+    amount: int
+
+    def resolve(self, draft: Draft) -> None:
+        hits = tuple(Hit(before=draft[name], damage=self.amount) for name in self.who if draft[name].state != "dead")
+        for name in self.who:
+            draft.announce(Harmed(name, self.amount, "damage", "hit", remark=harm.tier(self.amount)))
+            harm.become(draft, harm.after_hit(draft, draft[name], self.amount))
+        if any(hit.damage and hit.before.pp for hit in hits):
+            dice.close_all(draft)
+            draft.set(blow=Blow(by="", kind="hit", cause="", stars=self.amount, hits=hits))

@@ -157,18 +157,6 @@ def turn_ends(draft: Draft, who: str) -> None:
     draft.put(who, replace(soldier, effects=tuple(kept)))
 
 
-class Damage(Command, frozen=True):
-    """A hit from anywhere, read by its tier."""
-
-    who: tuple[str, ...]
-    amount: int
-
-    def resolve(self, draft: Draft) -> None:
-        for name in self.who:
-            draft.announce(Harmed(name, self.amount, "damage", "hit", remark=tier(self.amount)))
-            become(draft, after_hit(draft, draft[name], self.amount))
-
-
 class AdjustLife(Command, frozen=True):
     who: tuple[str, ...]
     amount: int

@@ -27,7 +27,7 @@ class PointSpent(Fact, frozen=True, tag="point spent"):
 
 
 class SaveFailed(Fact, frozen=True, tag="save failed"):
-    SAYS = "The kevlar stops nothing for {who}"
+    SAYS = "The kevlar does not save {who}"
     who: Who
 
 
@@ -94,9 +94,9 @@ class Kevlar(Command, frozen=True):
         _pay(draft, self.who, "a kevlar save")
         parts = dice.trait_parts(draft.state, draft[self.who], "might")
         stars = dice.roll(draft, StarsRolled(who=self.who, thing="kevlar save"), parts, self.result, "save")
-        if not stars:
-            draft.announce(SaveFailed(self.who))
         blows.land(draft, _with_save(blow, self.who, stars), instead_of=blow)
+        if not stars or draft[self.who].state == "dead":
+            draft.announce(SaveFailed(self.who))
 
 
 class QuickReload(Command, frozen=True):

@@ -8,7 +8,7 @@ from rules.core.names import valid_name, whole
 from rules.core.plain import PlainRoll
 from rules.core.refusal import Refusal
 from rules.core.verbs import Verbs
-from rules.specops.combat import alarm, ammunition, attack, explosives, harm, power
+from rules.specops.combat import alarm, ammunition, attack, blows, explosives, harm, power
 from rules.specops.field import grid
 from rules.specops.model import COVERS, SLOTS, TRAITS, TURNS_TO_LIVE, UNAWARE, Dash, Effect, Soldier, State, Words
 from rules.specops.turn.movement import Move
@@ -140,7 +140,7 @@ def _roll(words: Words) -> Command:
 verb.add(
     "damage WHO [and WHO]... N",
     "A hit on anyone at any time, read by its tier.",
-    lambda words: harm.Damage(words.several(), words.number("damage")),
+    lambda words: blows.Damage(words.several(), words.number("damage")),
 )
 verb.add(
     "life WHO +N|-N",

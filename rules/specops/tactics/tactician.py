@@ -8,7 +8,7 @@ from rules.core.draft import Command
 from rules.core.names import listed
 from rules.core.tactics import Plan, Response, Tactics
 from rules.specops.combat import alarm, attack, explosives, power
-from rules.specops.combat.blows import damage_of
+from rules.specops.combat.blows import HARMING, damage_of
 from rules.specops.model import GRAVE_HIT, Blow, Soldier, State
 from rules.specops.tactics import worth
 from rules.specops.tactics.turns import Planner
@@ -62,9 +62,9 @@ class Tactician(Tactics[State, Soldier]):
             by = attack.reaction_plan(state, state.dash)[0].name
             yield Response(by, attack.Reaction(), "take the reaction shot")
         blow = state.blow
-        if blow is None or blow.kind not in ("shot", "blast"):
+        if blow is None or blow.kind not in HARMING:
             return
-        if state.combatants[blow.by].pp and _a_star_decides(state, blow):
+        if blow.by and state.combatants[blow.by].pp and _a_star_decides(state, blow):
             yield Response(blow.by, power.AddStar(blow.by), "a star (1 PP)", paid=True)
         for hit in blow.hits:
             soldier = state.combatants[hit.before.name]

@@ -364,9 +364,16 @@ def test_moons_and_skulls_are_logged():
     assert "1 star, 1 moon, 1 skull" in mission(at="D2").play("attack Guard =1mk").log
 
 
-@pytest.mark.parametrize(
-    ("stars", "said"), [(0, "The kevlar stops nothing for Guard"), (3, "Guard is alive after all")]
-)
+@pytest.mark.parametrize(("stars", "said"), [(0, "The kevlar does not save Guard"), (3, "Guard is alive after all")])
 def test_the_log_says_what_came_of_a_kevlar_save_against_a_fatal_hit(stars, said):
     log = mission().play("attack Guard =4", f"kevlar Guard ={stars}").log
     assert said in log.partition("Guard dies")[2] and "is up again" not in log
+
+
+def test_a_hit_from_anywhere_can_be_saved_against():
+    fight = mission().play("damage Guard 4")
+    assert fight["Guard"].state == "dead"
+    fight.refuses("pp star", "no roll")
+    assert (fight.play("kevlar Guard =2")["Guard"].state, life(fight)) == ("up", 2)
+    assert life(fight.play("pp star")) == 3
+    fight.play("edit Fox pp_now=0", "damage Fox 1").refuses("kevlar Fox", "no hit")

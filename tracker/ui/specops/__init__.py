@@ -1,7 +1,7 @@
 """Spec Ops on screen."""
 
 from rules.core.draft import Command
-from rules.specops.combat import attack, explosives, harm
+from rules.specops.combat import attack, blows, explosives, harm
 from rules.specops.field.grid import tile_of
 from rules.specops.model import CLASSES, TRAITS, Soldier, State
 from rules.specops.turn import movement, order
@@ -34,7 +34,7 @@ def _reopen(controller: Controller, command: Command) -> bool:
         case movement.Move(dash) if dash.who == state.active and dash.to and state.combatants[dash.who].at:
             controller.ask(prompt := moving.MovePrompt(controller, state.combatants[dash.who]))
             prompt.go(tile_of(dash.to))
-        case harm.Damage():
+        case blows.Damage():
             controller.ask(_damage(controller).filled(command.who, str(command.amount)))
         case harm.AdjustLife():
             controller.ask(_life(controller).filled(command.who, f"{command.amount:+d}"))
