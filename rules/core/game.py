@@ -73,6 +73,8 @@ class Game(Offering[S, C]):
     kind: Callable[[C], str]
     track: str
     hurt: Callable[[C], tuple[int, int]]
+    # What a forecast calls the fate of whoever a fact with the tone "critical" is about.
+    critical: str = "critical"
     # A combatant as the text of `edit` options, and back: a new one from its name, or a changed one.
     created: Callable[[str, Mapping[str, str]], C]
     sheet: Callable[[C], dict[str, str]]

@@ -34,6 +34,7 @@ GAME: Game[State, Soldier] = Game(
     listeners=listeners_of(SUBJECTS),
     party="squad",
     track="damage",
+    critical="bleeds",
     house=lambda state: house.settings(state.house),
     with_house=lambda state, settings: replace(state, house=house.with_rules(state.house, settings)),
     kind=lambda soldier: soldier.kind,

@@ -217,3 +217,11 @@ def test_a_change_to_several_enemies_is_said_once(fight):
     assert harder == "2 more in each of Thugs and Guards, one more like each of Imp and Orc"
     assert easier == "2 fewer in Thugs, one fewer in Guards, no Imp or Orc"
     assert game.toughened(state, 3).label == "wound threshold of Imp from 10 to 12, of Orc from 10 to 11"
+
+
+def test_a_figure_that_stops_early_leaves_its_what_ifs_enough_plays(duel):
+    duel.play("add minion Imps count=2", "edit Baron wounds=1", "edit Kit agility=6 soak=20")
+    with Workers(duel.encounter.game, 1) as workers:
+        *_, found = growing(workers, duel.state, 2000, 0, 0.05)
+    assert found.plays < 100
+    assert found.verdict()[-1] == "With one fewer in Imps: 100% of 100"

@@ -22,6 +22,8 @@ class Forecast:
     counts: dict[str, Counts] = field(default_factory=dict)
     # Whatever was left out or guessed.
     caveats: list[str] = field(default_factory=list)
+    # What the game calls that fate.
+    critical: str = "critical"
 
     @property
     def plays(self) -> int:
@@ -73,8 +75,10 @@ class Forecast:
         ]
         if stuck := self.share("result", "stalemate"):
             lines.append(f"In {stuck:.1%} nobody had won after {ROUND_LIMIT} rounds.")
-        known = [label for label in self.counts if label and self.counts[label]]
-        return lines + [f"With {label}: {self.share('result', 'wins', label):.0%}" for label in known]
+        for label in self.counts:
+            if label and (plays := self.plays_of(label)):
+                lines.append(f"With {label.replace(': ', ' ')}: {self.share('result', 'wins', label):.0%} of {plays:,}")
+        return lines
 
     def histogram(self, most_rows: int = ROUND_LIMIT) -> list[str]:
         shares = self.rounds()
@@ -88,7 +92,7 @@ class Forecast:
 
     def fates(self) -> list[str]:
         rows = [(name, *(f"{self.share(fate, name):4.0%}" for fate in FATES)) for name in self.party]
-        return table([("", *FATES), *rows]).split("\n")
+        return table([("", "down", self.critical, "dies"), *rows]).split("\n")
 
     def lines(self) -> list[str]:
         caveats = [*(f"! {caveat}" for caveat in self.caveats), ""] if self.caveats else []

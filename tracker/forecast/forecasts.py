@@ -18,6 +18,8 @@ from tracker.forecast.workers import FIRST_PLAYS, Job, Workers
 
 # The what-ifs only have to show a direction, so each gets this share of the plays.
 WHAT_IF_SHARE = 4
+# But a figure that stops early would leave them so few that they could point the wrong way.
+_FEWEST_FOR_A_WHAT_IF = 100
 
 
 def changed(game: Game, state: Fight, lines: Iterable[str], lookup: Lookup | None = None) -> Fight:
@@ -55,7 +57,7 @@ def growing(
     counts, rest = workers.first_plays(Job("", state, str(seed), range(so_far.plays if so_far else 0, plays)))
     if workers.cancelled():
         raise Cancelled
-    found = so_far or Forecast(party_of(game, state), plays, {"": Counter()}, caveats(game, state))
+    found = so_far or Forecast(party_of(game, state), plays, {"": Counter()}, caveats(game, state), game.critical)
     what_ifs = {}
     for label, lines, _, _ in game.what_ifs(state):
         with suppress(Refusal):
@@ -70,7 +72,7 @@ def growing(
         if within and _is_sure(found, within):
             break
         yield found
-    each = -(-found.plays // WHAT_IF_SHARE)
+    each = -(-max(found.plays, min(plays, WHAT_IF_SHARE * _FEWEST_FOR_A_WHAT_IF)) // WHAT_IF_SHARE)
     found.wanted = found.plays + len(what_ifs) * each
     yield found
     jobs = [Job(label, other, str(seed), range(found.plays_of(label), each)) for label, other in what_ifs.items()]
