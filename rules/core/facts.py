@@ -5,7 +5,7 @@ A fact is stored under its `tag`, which is part of the save format along with it
 
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Annotated, ClassVar, Literal, NamedTuple
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 from msgspec.structs import asdict, replace
 
@@ -76,6 +76,10 @@ class Fact(Value, frozen=True, kw_only=True, tag="fact"):
         if not sight.party.issuperset(names[:1]):
             withheld += _fields_marked(type(self), "private")
         return replace(self, **dict.fromkeys(withheld, "")).as_seen()
+
+    def still_holds(self, state: Any) -> bool:
+        """False for one that a later step of its turn has overtaken."""
+        return True
 
     def is_for_the_recap(self) -> bool:
         """Whether a session's recap says it in so many words, as it does an award of XP."""

@@ -95,7 +95,7 @@ class JoinParty(Command, frozen=True):
         if joined and (dead := [member.name for member in self.members if member.state == "dead"]):
             draft.warn(f"Dead, and so not here: {listed(dead, 'and')}.")
         if out := [member.name for member in joined if member.state == "out"]:
-            draft.warn(f"Still out of action: {listed(out, 'and')}. The party has not had its `rest`.")
+            draft.warn(f"Still out of action: {listed(out, 'and')}. The party has not rested: `rest` gives it a night.")
 
     def resolve(self, draft: Draft) -> None:
         state = draft.state

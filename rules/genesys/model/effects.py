@@ -40,6 +40,11 @@ def time_left(effect: Effect) -> str:
     return ending or ("for good" if "permanent" in effect.flags else "until healed" if effect.injury else "")
 
 
+def with_its_time(text: str, left: str, between: str) -> str:
+    """A text may end by saying how long it lasts."""
+    return text if text.endswith(left) else between.join(filter(None, [text, left]))
+
+
 class Afflicted(Fact, frozen=True, tag="afflicted"):
     who: Who
     effect: Effect

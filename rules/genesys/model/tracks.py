@@ -52,6 +52,9 @@ class CriticalsOwed(Fact, frozen=True, tag="criticals owed"):
     def words(self) -> str:
         return f"{self.who} is owed {counted(self.count, 'critical roll')}"
 
+    def still_holds(self, state: State) -> bool:
+        return self.who in state.combatants and bool(state.combatants[self.who].owed)
+
 
 class Recovered(Fact, frozen=True, tag="recovered"):
     who: Who

@@ -34,7 +34,7 @@ def _party(words: Words) -> Command:
     campaign = words.name() if words.plain else words.state.campaign
     only_news = words.setting("only", ["changes"])
     if not (members := words.lookup.party(campaign)):
-        raise Refusal("This campaign has no party yet. Whoever fights on the players' side joins it at the `end`.")
+        raise Refusal("This campaign has no party yet. Whoever fights on the players' side joins it as the fight ends.")
     return JoinParty(campaign, tuple(members), words.lookup.shared(campaign), bool(only_news))
 
 

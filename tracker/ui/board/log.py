@@ -92,7 +92,7 @@ def last_turn(view: View) -> Line:
         step = view.encounter.step_at(number).facts
         facts = step + facts
         if any(fact.tone() == "turn" for fact in step):
-            return _in_order_of_weight(facts)
+            return _in_order_of_weight([fact for fact in facts if fact.still_holds(view.state)])
     return happened(view)
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from rules.core.names import counted, listed
 from rules.genesys.combat import injuries
-from rules.genesys.model.effects import time_left
+from rules.genesys.model.effects import time_left, with_its_time
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.sheets import notation
 from rules.genesys.turn import economy, order
@@ -104,10 +104,12 @@ class CritsPane(ScrollingPane[State, Combatant]):
                 if effects
                 else "until repaired"
                 if who.traits.is_vehicle
+                else "until healed"
+                if injury.limb
                 else "nothing lasts"
             )
             name = [Span(f"{'♦' * injury.severity or '†'} ", "bad"), Span(injury.name + limb)]
-            about = Span(f"{injury.text}; {left}", "effect" if effects else "muted")
+            about = Span(with_its_time(injury.text, left, "; "), "effect" if effects else "muted")
             lines += [name, *wrap([Span("  "), about], width, 2)] if roomy else [name]
         if who.traits.is_vehicle and who.injuries and roomy and (tip := self.view.tip("heal", "repair it")):
             lines += wrap([Span(f"  Select it.{tip}", "faint")], width, 2)

@@ -12,7 +12,7 @@ from rules.genesys.force import options as force_options
 from rules.genesys.magic.building import is_a_caster
 from rules.genesys.magic.casting import to_keep_up
 from rules.genesys.model.crews import carrier
-from rules.genesys.model.effects import time_left
+from rules.genesys.model.effects import time_left, with_its_time
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.model.stats import flagged
 from rules.genesys.sheets import looting
@@ -41,12 +41,8 @@ def _reminder(who: Combatant) -> Line:
     """What applies to them now."""
     parts = []
     for effect in who.effects:
-        about = ", ".join(
-            filter(
-                None,
-                [effect.text or " ".join(modifier.dice for modifier in effect.modifiers).strip(), time_left(effect)],
-            )
-        )
+        does = effect.text or " ".join(modifier.dice for modifier in effect.modifiers).strip()
+        about = with_its_time(does, time_left(effect), ", ")
         parts.append([Span(effect.condition or effect.name, "effect"), Span(f" ({about})" if about else "", "muted")])
     return joined(parts, ", ")
 
