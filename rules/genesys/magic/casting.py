@@ -183,9 +183,10 @@ def _would_end(effect: Effect, caster: str) -> bool:
     return bool(effect.spell) and effect.by == caster and effect.turns == 1 and not effect.begun
 
 
-def to_keep_up(state: State, caster: str) -> list[str]:
+def to_keep_up(state: State, caster: str, on_the_fallen: bool = False) -> list[str]:
     """The spells that end with this turn, unless they concentrate."""
-    found = (effect.spell for who in state.combatants.values() for effect in who.effects if _would_end(effect, caster))
+    bearers = (who for who in state.combatants.values() if who.effects and (on_the_fallen or who.state == "up"))
+    found = (effect.spell for who in bearers for effect in who.effects if _would_end(effect, caster))
     return list(dict.fromkeys(found))
 
 
@@ -194,7 +195,7 @@ class Concentrate(Maneuver, frozen=True, kw_only=True):
         return ("concentrate",)
 
     def resolve(self, draft: Draft) -> None:
-        if not to_keep_up(draft.state, self.who):
+        if not to_keep_up(draft.state, self.who, on_the_fallen=True):
             draft.forbid(f"{self.who} has no spell that would end with this turn.")
         self.spend(draft, "concentrate")
         for name, bearer in draft.combatants.items():
