@@ -12,7 +12,6 @@ from rules.core.dice import Dice
 from rules.core.draft import Command, play
 from rules.core.game import Game
 from rules.core.refusal import Refusal
-from rules.core.roster import standing_sides
 from rules.core.state import Fight
 from rules.core.tactics import Plan, Player, Tactics
 from tracker.data_folder import DataFolder
@@ -56,14 +55,14 @@ class _Duel:
     def is_won(self) -> bool:
         player: Player = Player(self.tactics, lambda: self.state, self.take, self.theirs)
         self.take(self.tactics.start())
-        while all(standing := standing_sides(self.ours, self.state.combatants.values())):
+        while all(standing := self.game.standing(self.state)):
             if self.state.round > ROUND_LIMIT:
                 return False
             for choices in player.turn(self._plan()):
                 for choice in choices:
                     if choice.wanted and not _is_beyond_weapons(choice.command):
                         self.take(choice.command)
-        return standing[0]
+        return standing[0] if self.ours == self.game.party else standing[1]
 
 
 def share_won(script: str, folder: Path, plays: int) -> float:

@@ -46,6 +46,13 @@ class Ruleset(Generic[S, C]):
     stock: Callable[[C], Mapping[str, int]] = lambda who: who.stock
     # What the table calls a story point.
     story_point: Callable[[S], str] = lambda state: "story point"
+    # Without those who are unhurt, but can do nothing more.
+    in_the_fight: Callable[[S], Iterable[C]] = lambda state: state.combatants.values()  # type: ignore[assignment, return-value]
+
+    def standing(self, state: Any) -> tuple[bool, bool]:
+        """Whether the party, and whether its enemies, have someone still fighting."""
+        sides = {who.side == self.party for who in self.in_the_fight(state) if who.holds_the_field}
+        return True in sides, False in sides
 
     @cached_property
     def after_a_command(self) -> list[Callable[["Draft[S, C]", str], None]]:

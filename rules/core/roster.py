@@ -1,6 +1,6 @@
 """Commands that are the same in every game: who is in the fight, notes, and the end."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
@@ -287,22 +287,11 @@ class Rest(Command, frozen=True):
             self.night_ends(draft)
 
 
-def standing_sides(game_party: str, everyone: Iterable[Fighter]) -> tuple[bool, bool]:
-    """Whether the party, and whether its enemies, have someone still fighting."""
-    party = enemies = False
-    for combatant in everyone:
-        if combatant.side == game_party:
-            party = party or combatant.holds_the_field
-        else:
-            enemies = enemies or combatant.holds_the_field
-    return party, enemies
-
-
 class End(Command, frozen=True):
     def resolve(self, draft: Draft) -> None:
         if draft.state.outcome:
             raise Refusal("This fight has already ended. `undo` takes that back.")
-        party, enemies = standing_sides(draft.game.party, draft.combatants.values())
+        party, enemies = draft.game.standing(draft.state)
         outcome = "ended" if party == enemies else "won" if party else "lost"
         draft.happen("fight ends")
         draft.set(outcome=outcome, active=None)

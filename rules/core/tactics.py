@@ -1,6 +1,6 @@
 """Playing a turn as a game's tactics would. They plan commands, so all that they do goes through the rules."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from heapq import merge
 from typing import Generic, NamedTuple, cast
@@ -13,7 +13,7 @@ from rules.core.facts import Fact
 from rules.core.options import Offering
 from rules.core.price import Price
 from rules.core.refusal import Refusal
-from rules.core.state import C, Fighter, S
+from rules.core.state import C, S
 
 # In a crowd, the tactics weigh only so many of those who could act, and so many of their nearest enemies.
 MOST_WEIGHED = 6
@@ -132,10 +132,6 @@ class Tactics(Generic[S, C]):
     def strength(self, state: S) -> float:  # type: ignore[misc]
         """The enemy's, against the party: the harm that they do in a round, times the rounds that they last."""
         raise NotImplementedError
-
-    def in_the_fight(self, state: S) -> Iterable[Fighter]:  # type: ignore[misc]
-        """Without those who are unhurt, but can do nothing more."""
-        return state.combatants.values()
 
     def actors(self, state: S) -> Sequence[C]:  # type: ignore[misc]
         """Whoever's turn it is, or else those who could take the next."""

@@ -9,7 +9,7 @@ from rules.genesys.features import results
 from rules.genesys.features import subject as features
 from rules.genesys.force import subject as force
 from rules.genesys.magic import subject as magic
-from rules.genesys.model import stock
+from rules.genesys.model import crews, stock
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.scenes import subject as scenes
 from rules.genesys.sheets import carrying, editing, equipping, house, might, report
@@ -66,6 +66,7 @@ GAME: Game[State, Combatant] = Game(
     stock=stock.stock_of,
     settings={"Star Wars": {"setting": "starwars"}},
     shared=("story_points",),
+    in_the_fight=crews.not_stranded,
     story_point=lambda state: state.house.story_point,
     refreshed=carrying.refreshed,
     enlisted=carrying.enlisted,

@@ -10,7 +10,7 @@ from rules.core.draft import Command, Force, play
 from rules.core.facts import Fact
 from rules.core.game import Game
 from rules.core.refusal import Refusal
-from rules.core.roster import Reveal, standing_sides
+from rules.core.roster import Reveal
 from rules.core.state import Fight
 from rules.core.tactics import Plan, Player, Tactics
 
@@ -53,9 +53,9 @@ def next_plan(tactics: Tactics, state: Fight) -> Plan | None:
     return next(tactics.plans(state, actors[0])) if actors else None
 
 
-def sides_left(game: Game, state: Fight, tactics: Tactics | None = None) -> tuple[bool, bool]:
+def sides_left(game: Game, state: Fight) -> tuple[bool, bool]:
     """Whether the party, and whether its enemies, have someone standing or still to come."""
-    party, enemies = standing_sides(game.party, tactics.in_the_fight(state) if tactics else state.combatants.values())
+    party, enemies = game.standing(state)
     if party and enemies:
         return True, True
     coming = [who.side == game.party for who in state.combatants.values() if who.waiting and who.due]
@@ -73,7 +73,7 @@ def play_out(
         table.attempt(Force(tactics.start()))
     fallen: set[str] = set()
     states: list[str] = []
-    standing, is_reinforced = sides_left(game, state, tactics), any(who.due for who in state.combatants.values())
+    standing, is_reinforced = sides_left(game, state), any(who.due for who in state.combatants.values())
     while all(standing) and table.state.round < first + ROUND_LIMIT:
         if cancelled():
             raise Cancelled
@@ -87,7 +87,7 @@ def play_out(
         everyone = table.state.combatants
         before, states = states, list(map(_STATE, everyone.values()))
         if states != before or is_reinforced:
-            standing = sides_left(game, table.state, tactics)
+            standing = sides_left(game, table.state)
             fallen.update([name for name in party if name in everyone and everyone[name].state != "up"])
     everyone, injured = table.state.combatants, table.injured()
     fates = [("down", name) for name in fallen] + [("critical", name) for name in party if name in injured]

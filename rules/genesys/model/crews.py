@@ -127,3 +127,17 @@ def difficulty_by_size(state: State, mount: str, target: Combatant) -> Part | No
     own = state.combatants[mount].silhouette
     at = max(0, min(len(levels) - 1, own - target.silhouette + _FIRST_SIZE_DIFFERENCE))
     return Part("+" + "p" * levels[at], f"silhouette {own} at {target.silhouette}")
+
+
+def is_in_space(vehicle: Combatant) -> bool:
+    return vehicle.craft.skill == "Piloting (Space)"
+
+
+def is_stranded(state: State, who: Combatant) -> bool:
+    """Nobody steps out of a disabled starship."""
+    vehicle = state.combatants.get(who.aboard)
+    return vehicle is not None and not vehicle.fighting and is_in_space(vehicle)
+
+
+def not_stranded(state: State) -> list[Combatant]:
+    return [who for who in state.combatants.values() if not (who.aboard and is_stranded(state, who))]

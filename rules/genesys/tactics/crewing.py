@@ -89,19 +89,9 @@ def _under_way(state: State, who: Combatant, vehicle: Combatant) -> tuple[int, t
     return speed + by, (PlannedStep(piloting.ChangeSpeed(who=who.name, by=by), "accelerate"),)
 
 
-def _is_in_space(vehicle: Combatant) -> bool:
-    return vehicle.craft.skill == "Piloting (Space)"
-
-
-def is_stranded(state: State, who: Combatant) -> bool:
-    """Nobody steps out of a disabled starship."""
-    vehicle = state.combatants.get(who.aboard)
-    return vehicle is not None and not vehicle.fighting and _is_in_space(vehicle)
-
-
 def urgent(state: State, who: Combatant) -> Iterator[Plan]:
     vehicle = state.combatants[who.aboard]
-    if is_stranded(state, who) or not economy.payments_left(state, who):
+    if crews.is_stranded(state, who) or not economy.payments_left(state, who):
         return
     if not vehicle.fighting:
         yield Plan(_URGENT, who.name, (_bail(who),), f"{vehicle.name} is disabled")
@@ -118,9 +108,11 @@ def _repairs(vehicle: Combatant) -> list[str]:
 
 def with_nothing_to_do(state: State, who: Combatant) -> Iterator[Plan]:
     vehicle = state.combatants[who.aboard]
-    for what in _repairs(vehicle) if is_stranded(state, who) and vehicle.present else ():
-        repair = actions.Repair(who=who.name, name=vehicle.name, what=what)
-        step = PlannedStep(repair, f"repair the {what} of {vehicle.name}")
-        yield Plan(0, who.name, (step,), f"{vehicle.name} is disabled", repair)
-    if not (vehicle.weapons or who.weapons or _is_in_space(vehicle)) and economy.payments_left(state, who):
+    if crews.is_stranded(state, who) and vehicle.present:
+        for what in _repairs(vehicle):
+            repair = actions.Repair(who=who.name, name=vehicle.name, what=what)
+            step = PlannedStep(repair, f"repair the {what} of {vehicle.name}")
+            yield Plan(0, who.name, (step,), f"{vehicle.name} is disabled", repair)
+        yield Plan(0, who.name, (), f"{vehicle.name} is disabled, and its hull is repaired only once in an encounter")
+    if not (vehicle.weapons or who.weapons or crews.is_in_space(vehicle)) and economy.payments_left(state, who):
         yield Plan(0, who.name, (_bail(who),), f"{vehicle.name} has no weapon")

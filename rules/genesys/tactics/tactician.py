@@ -1,6 +1,6 @@
 """The tactics of Genesys, as the application asks them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from rules.core.draft import Command
 from rules.core.names import listed, possessive
@@ -17,7 +17,7 @@ from rules.genesys.force.powers import Power
 from rules.genesys.model import stats
 from rules.genesys.model.features import features_of
 from rules.genesys.model.state import Combatant, Roll, State
-from rules.genesys.tactics import answers, caveats, crewing
+from rules.genesys.tactics import answers, caveats
 from rules.genesys.tactics.helping import Helping
 from rules.genesys.tactics.sheets import Sheets, as_an_attack
 from rules.genesys.tactics.turns import Planner
@@ -47,10 +47,6 @@ class Tactician(Tactics[State, Combatant]):
 
     def ready(self, state: State) -> Sequence[Combatant]:
         return order.candidates(state)
-
-    def in_the_fight(self, state: State) -> Iterable[Combatant]:
-        everyone = state.combatants.values()
-        return [who for who in everyone if not crewing.is_stranded(state, who)] if self.sheets.vehicles else everyone
 
     def plans(self, state: State, who: Combatant) -> Iterator[Plan]:
         return Planner(self._helping, state, who).plans()

@@ -190,3 +190,17 @@ def test_the_crew_of_a_disabled_starship_try_to_repair_it(harm, what):
     table = ships().play("edit Wasp skill='Piloting (Space)'", harm, "next", "turn Bo", "next", "turn Rex")
     assert lines(table)[-1] == f"repair Wasp {what}"
     assert table.play("auto")["Wasp"].treated == (what == "hull")
+
+
+def test_a_fight_is_won_once_the_enemys_only_starship_is_disabled():
+    table = ships().play("edit Wasp skill='Piloting (Space)'", "wounds Wasp +35", "next", "turn Bo", "next", "turn Rex")
+    table.play("repair Wasp hull =f", "next").turn("Rex")
+    assert "repaired only once" in best(table).reason
+    assert table.play("end").state.outcome == "won"
+
+
+def test_nobody_concentrates_on_a_spell_whose_bearer_has_fallen(fight):
+    begun(fight, 'add nemesis Orc intellect=4 skills="Arcana 3"', f"add pc Ann {BOW}", f"add pc Bo wounds=30 {BOW}")
+    fight.play("range Orc Ann short", "cast curse Ann =ss").turn("Orc")
+    assert "concentrate" in lines(fight)
+    assert "concentrate" not in lines(fight.play("wounds Ann +11"))

@@ -83,3 +83,24 @@ async def test_the_whole_side_goes_on_after_a_players_choice(screen, fight):
         assert "Ann's choice" in app.text and len(app.state.acted) == 2
         await app.press("enter")
         assert "The enemy's turns" in app.text and app.state.active is None
+
+
+async def test_with_no_enemy_standing_there_is_no_turn_to_suggest(screen, duel):
+    async with screen(duel.play("add pc Bo", "strain Baron +13", "next")) as app:
+        await app.type("A")
+        assert "No enemy stands" in app.text and "Suggested turn" not in app.text
+
+
+async def test_the_key_that_leaves_the_enemys_turns_answers_no_question_behind_them(screen, fight):
+    fight.play("add pc Kit wounds=90 soak=20", "add rival Imp", "add rival Orc", "crit Kit =98")
+    async with screen(fight.play("init Imp =3s", "init Orc =2s", "init Kit =s", "start")) as app:
+        await app.type("AS")
+        assert "The enemy's turns" in app.text
+        await app.type("3")
+        assert app["Kit"].injuries[0].limb == "ask" and "Which of Kit's limbs" in app.text
+
+
+async def test_a_critical_that_has_been_rolled_is_no_longer_said_to_be_owed(screen, duel):
+    async with screen(duel.play("add rival Imp", "wounds Baron +41", "crit Baron =1", "next"), size=(160, 40)) as app:
+        strip = app.text.partition("who takes it")[2]
+        assert "Minor Nick" in strip and "is owed" not in strip

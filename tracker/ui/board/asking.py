@@ -5,7 +5,6 @@ from functools import partial
 
 from rules.core.names import listed
 from rules.core.refusal import Refusal
-from rules.core.roster import standing_sides
 from rules.core.words import quote
 from tracker.ui.controller import Controller
 from tracker.ui.kit.prompt import Ask, Keys, Menu, MenuItem, Pointed, cycled
@@ -129,6 +128,6 @@ def targets_for(controller: Controller, who: str) -> list[str]:
 
 def verdict(controller: Controller) -> list[MenuItem]:
     """The offer to end the fight, once a side has nobody standing."""
-    party, enemies = standing_sides(controller.game.party, controller.state.combatants.values())
+    party, enemies = controller.game.standing(controller.state)
     note = "(no enemy stands)" if party else "(the party is down)"
     return [] if party and enemies else [line_item(controller, controller.key("end"), "end the fight", "end", note)]

@@ -5,7 +5,6 @@ from functools import partial
 
 from rules.core.names import possessive
 from rules.core.refusal import Refusal
-from rules.core.roster import standing_sides
 from rules.core.tactics import Plan, Player, Response
 from tracker.ui.board.log import happened, last_turn
 from tracker.ui.controller import Controller
@@ -106,7 +105,7 @@ def is_an_enemys(controller: Controller, plan: Plan | None) -> bool:
 
 def _next_enemy(controller: Controller, round_: int) -> tuple[Player, Plan] | None:
     state = controller.state
-    if state.round != round_ or not all(standing_sides(controller.game.party, state.combatants.values())):
+    if state.round != round_ or not all(controller.game.standing(state)):
         return None
     player = controller.encounter.player()
     plan = next(player.tactics.suggestions(state), None)
@@ -124,7 +123,7 @@ def _whole_side(controller: Controller, turn: tuple[Player, Plan] | None) -> Pla
         told.append(last_turn(controller) or [Span(f"{plan.who} does nothing")])
         turn = _next_enemy(controller, round_)
     if len(told) > 1:
-        controller.ask(_TurnsPlayed(told))
+        controller.ask(_TurnsPlayed(controller, told))
 
 
 def play_whole_side(controller: Controller, player: Player, plan: Plan) -> None:
@@ -136,8 +135,8 @@ class _TurnsPlayed(Prompt):
     title = "The enemy's turns"
     gives_way = True
 
-    def __init__(self, told: list[Line]) -> None:
-        self.told, self._top = told, 0
+    def __init__(self, controller: Controller, told: list[Line]) -> None:
+        self.controller, self.told, self._top = controller, told, 0
 
     def lines(self, width: int, height: int) -> list[Line]:
         lines = [line for told in self.told for line in wrap(told, width, 2)]
@@ -149,5 +148,9 @@ class _TurnsPlayed(Prompt):
         return [("↑↓", "scroll"), ("any other key", "goes on")]
 
     def press(self, key: str) -> bool:
-        self._top += {"up": -1, "down": 1}.get(key, 0)
-        return key in ("up", "down")
+        if key in ("up", "down"):
+            self._top += 1 if key == "down" else -1
+            return True
+        self.close()
+        # A question that has waited behind it, such as which limb, is not answered unseen.
+        return bool(self.controller.screen.prompt.topics)

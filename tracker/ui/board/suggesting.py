@@ -22,6 +22,9 @@ class Suggesting(Prompt):
     def __init__(self, controller: Controller) -> None:
         self.controller, self.key, self.state = controller, controller.key("suggest"), controller.state
         self.player = controller.encounter.player()
+        enemies = [who for who in self.state.combatants.values() if who.side != controller.game.party]
+        if not any(who.holds_the_field or (who.waiting and who.due) for who in enemies) and not self.state.active:
+            raise Refusal("No enemy stands, so there is no turn to suggest. `end` ends the fight.")
         self._more = islice(self.player.tactics.suggestions(self.state), _MOST_OFFERED)
         self._plans: list[Plan] = list(islice(self._more, 1))
         self._show(0)
