@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from math import ceil
 
 from rules.core.names import listed
 from rules.core.state import F
@@ -82,7 +83,7 @@ def spread_over(points: int, sheets: Sequence[tuple[str, str, int]]) -> LineUpCh
     by_option: dict[str, list[str]] = {}
     for at, (name, option, value) in enumerate(sheets[:MOST_CHANGED]):
         share = len(range(at, abs(points), min(len(sheets), MOST_CHANGED)))
-        now = min(_TOUGHEST * value, value + share) if points > 0 else max(1, value // _TOUGHEST, value - share)
+        now = min(_TOUGHEST * value, value + share) if points > 0 else max(ceil(value / _TOUGHEST), value - share)
         if now != value:
             changes.append(LineUpChange("", (f"edit {quote(name)} {option}={now}",), abs(now - value) / 2, ""))
             by_option.setdefault(option, []).append(f"of {name} from {value} to {now}")

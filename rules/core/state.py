@@ -53,6 +53,15 @@ class Fighter(Value, frozen=True, kw_only=True):
         return self.state == "up" and not self.waiting
 
     @property
+    def is_to_come(self) -> bool:
+        """A reinforcement who has a round."""
+        return self.state == "up" and self.waiting and self.due > 0
+
+    @property
+    def takes_part(self) -> bool:
+        return self.fighting or self.is_to_come
+
+    @property
     def holds_the_field(self) -> bool:
         """Whether their side is still in the fight for as long as they are."""
         return self.fighting

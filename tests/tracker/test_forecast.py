@@ -225,3 +225,12 @@ def test_a_figure_that_stops_early_leaves_its_what_ifs_enough_plays(duel):
         *_, found = growing(workers, duel.state, 2000, 0, 0.05)
     assert found.plays < 100
     assert found.verdict()[-1] == "With one fewer in Imps: 100% of 100"
+
+
+@pytest.mark.parametrize(("game", "late"), [("genesys", "rival Late"), ("specops", "soldier Late side=enemy")])
+def test_tuning_changes_a_reinforcement_too_and_its_copy_keeps_its_round(game, late):
+    table = Table(game).play(f"add {late}", "hide Late round=2")
+    rules, state = table.encounter.game, table.state
+    assert next(rules.ladder(state, True)).lines == ("twin Late",)
+    assert "of Late from" in rules.toughened(state, -1).label
+    assert (table.play("twin Late")["Late 2"].waiting, table["Late 2"].due) == (True, 2)

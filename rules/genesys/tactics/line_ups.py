@@ -14,8 +14,8 @@ _MOST_MORE = 8
 
 
 def _enemies(state: State) -> list[Combatant]:
-    """Those on foot."""
-    found = [who for who in state.combatants.values() if who.side != "pc" and who.holds_the_field]
+    """Those on foot, now or in their round."""
+    found = [who for who in state.combatants.values() if who.side != "pc" and who.takes_part and who.is_a_person]
     return [who for who in found if not who.aboard and not who.summoner]
 
 
@@ -44,7 +44,7 @@ def _squadrons(state: State) -> list[Combatant]:
     return [
         who
         for who in state.combatants.values()
-        if who.side != "pc" and who.fighting and who.traits.is_vehicle and who.traits.is_group
+        if who.side != "pc" and who.takes_part and who.traits.is_vehicle and who.traits.is_group
     ]
 
 
@@ -88,7 +88,8 @@ def ladder(state: State, harder: bool) -> Iterator[LineUpChange]:
 
 def toughened(state: State, points: int) -> LineUpChange | None:
     """Groups change only if nobody stands alone. A point on each of their members is too large a step."""
-    targets = [who for who in state.combatants.values() if who.side != "pc" and who.in_the_open and not who.summoner]
+    enemies = [who for who in state.combatants.values() if who.side != "pc" and who.takes_part and not who.summoner]
+    targets = [who for who in enemies if who.exposed or not who.aboard]
     targets = [who for who in targets if not who.traits.is_group] or targets
     sheets = [(who.name, "hull" if who.traits.is_vehicle else "wounds", who.wound_threshold) for who in targets]
     return line_ups.spread_over(points, sheets)

@@ -114,12 +114,12 @@ class Tactician(Tactics[State, Combatant]):
         return caveats.caveats(self.sheets, state)
 
     def strength(self, state: State) -> float:
-        enemies = [who for who in state.combatants.values() if who.side != "pc" and who.fighting]
+        enemies = [who for who in state.combatants.values() if who.side != "pc" and who.takes_part]
         party = [who for who in state.combatants.values() if who.side == "pc" and who.holds_the_field][:3]
         # A group does less as its members fall.
         harm = sum(self.sheets.threat(who) * (0.8 if who.members > 1 else 1) for who in enemies if who.takes_a_slot)
         rounds = 0.0
-        for enemy in (who for who in enemies if who.in_the_open):
+        for enemy in (who for who in enemies if who.exposed or not who.aboard):
             usual = [self.sheets.usual_strike(who, enemy.name) for who in party]
             rounds += (stats.room(enemy, "wounds") + 3) / (0.5 + sum(each[0].estimate.harm for each in usual if each))
         return harm * rounds

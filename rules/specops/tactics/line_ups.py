@@ -10,7 +10,7 @@ from rules.specops.model import Soldier, State
 
 
 def _enemies(state: State) -> list[Soldier]:
-    return [soldier for soldier in state.combatants.values() if soldier.side != "squad" and soldier.fighting]
+    return [soldier for soldier in state.combatants.values() if soldier.side != "squad" and soldier.takes_part]
 
 
 def what_ifs(state: State) -> list[LineUpChange]:

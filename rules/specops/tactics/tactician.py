@@ -85,5 +85,5 @@ class Tactician(Tactics[State, Soldier]):
         return found
 
     def strength(self, state: State) -> float:
-        enemies = [soldier for soldier in state.combatants.values() if soldier.side != "squad" and soldier.fighting]
+        enemies = [soldier for soldier in state.combatants.values() if soldier.side != "squad" and soldier.takes_part]
         return sum(map(worth.threat, enemies)) * sum(min(soldier.life, 6) + soldier.pp + 1 for soldier in enemies)
