@@ -92,3 +92,12 @@ async def test_a_game_that_the_campaigns_house_rules_would_overrule_is_refused(s
     async with screen() as app:
         await app.type("nRaid", "<tab>", "Genesys", "<enter>")
         assert "The house rules of Rim say Star Wars" in app.text
+
+
+async def test_a_campaign_keeps_its_spelling_and_a_new_name_is_said_to_be_new(screen, store):
+    store.parties.keep_house(game_named("genesys"), "Rebels", {"setting": "starwars"})
+    async with screen() as app:
+        await app.type("nRaid", "<tab>", "<tab>", "reb")
+        assert "reb would be a new campaign" in app.text
+        await app.type("els", "<enter>")
+        assert app.state.campaign == "Rebels"

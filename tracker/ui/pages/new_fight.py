@@ -15,6 +15,7 @@ from tracker.store import Store
 from tracker.store.layout import Header
 from tracker.store.party import Party
 from tracker.ui.kit.form import Field, Form
+from tracker.ui.kit.lines import Span
 from tracker.ui.pages.new_campaign import found, game_called, game_field
 from tracker.ui.shell import Shell
 
@@ -48,8 +49,13 @@ def _campaigns(store: Store) -> list[_Campaign]:
     return list(found.values())
 
 
-def _begin(shell: Shell, values: dict[str, str]) -> None:
+def _called(known: list[_Campaign], name: str) -> list[_Campaign]:
+    return [each for each in known if each.name and folded(each.name) == folded(name)]
+
+
+def _begin(shell: Shell, known: list[_Campaign], values: dict[str, str]) -> None:
     campaign = values["campaign"] and valid_name(values["campaign"])
+    campaign = next((each.name for each in _called(known, campaign)), campaign)
     game, rules = game_called(values["game"])
     if not rules and (title := _title_by_house(shell.store, game, campaign)) != game.title:
         raise Refusal(
@@ -65,8 +71,15 @@ def _begin(shell: Shell, values: dict[str, str]) -> None:
 
 def _with_its_game(known: list[_Campaign], changed: str, values: dict[str, str]) -> dict[str, str]:
     """A name that campaigns of two games have leaves the game as it is."""
-    games = [each.game for each in known if each.name and folded(each.name) == folded(values["campaign"])]
+    games = [each.game for each in _called(known, values["campaign"])]
     return {"game": games[0]} if changed == "campaign" and len(games) == 1 else {}
+
+
+def _if_new(known: list[_Campaign], values: dict[str, str], _: str) -> list[Span]:
+    """A slip would otherwise begin a campaign unnoticed."""
+    name = values["campaign"]
+    is_new = name and any(each.name for each in known) and not _called(known, name)
+    return [Span(f"{name} would be a new campaign.", "warn")] if is_new else []
 
 
 def new_fight_form(shell: Shell) -> Form:
@@ -79,6 +92,7 @@ def new_fight_form(shell: Shell) -> Form:
         replace(game_field(), value=usual.game),
         Field("campaign", "Campaign", usual.name, hint, wide=True, choices=names),
     ]
-    form = Form("New fight", fields, partial(_begin, shell))
+    form = Form("New fight", fields, partial(_begin, shell, known))
     form.follows = partial(_with_its_game, known)
+    form.remarks = partial(_if_new, known)
     return form
