@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from math import sqrt
 
+from rich.cells import set_cell_size
+
+from rules.core import limits
 from rules.core.game import Json
 from tracker.forecast.plays import ROUND_LIMIT, Counts
 from tracker.views.printing import table
@@ -90,8 +93,11 @@ class Forecast:
             f"{label:>3} {share:4.0%} {'█' * round(20 * share / max(rows.values()))}" for label, share in rows.items()
         ]
 
-    def fates(self) -> list[str]:
-        rows = [(name, *(f"{self.share(fate, name):4.0%}" for fate in FATES)) for name in self.party]
+    def fates(self, most_cells: int = 2 * limits.NAME) -> list[str]:
+        rows = [
+            (set_cell_size(name, most_cells).rstrip(), *(f"{self.share(fate, name):4.0%}" for fate in FATES))
+            for name in self.party
+        ]
         return table([("", "down", self.critical, "dies"), *rows]).split("\n")
 
     def lines(self) -> list[str]:

@@ -162,7 +162,7 @@ class Forecasting(Reader):
             [Span("Rounds", "bold")],
             *([Span(row[:9], "muted"), Span(row[9:], "effect")] for row in found.histogram(9)),
         ]
-        fates = [[Span(row, "" if at else "bold")] for at, row in enumerate(found.fates())]
+        fates = [[Span(row, "" if at else "bold")] for at, row in enumerate(found.fates(max(12, width - 56)))]
         both = beside([(rounds, 30), (fates, width - 33)]) if width >= 70 else [*rounds, [], *fates]
         return [
             *self._caveats(found.caveats, width),
