@@ -54,6 +54,14 @@ class Ruleset(Generic[S, C]):
         sides = {who.side == self.party for who in self.in_the_fight(state) if who.holds_the_field}
         return True in sides, False in sides
 
+    def sides_left(self, state: Any) -> tuple[bool, bool]:
+        """The same, with those who are still to come."""
+        party, enemies = self.standing(state)
+        if party and enemies:
+            return True, True
+        coming = [who.side == self.party for who in state.combatants.values() if who.is_to_come]
+        return party or True in coming, enemies or False in coming
+
     @cached_property
     def after_a_command(self) -> list[Callable[["Draft[S, C]", str], None]]:
         return [*self.listeners.get("command ends", ()), *self.listeners.get("step ends", ())]

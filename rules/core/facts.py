@@ -383,6 +383,9 @@ class Died(Fact, frozen=True, tag="died"):
     TONE = "death"
     who: Who
 
+    def still_holds(self, state: Any) -> bool:
+        return self.who not in state.combatants or state.combatants[self.who].state == "dead"
+
 
 class ConditionEnded(Fact, frozen=True, tag="condition ended"):
     SAYS = "{who} is no longer {condition}"

@@ -13,7 +13,7 @@ from rules.core.state import Fight
 from rules.core.words import Lookup, NoLookup
 from tracker.fight.language import parse
 from tracker.forecast.figures import Forecast
-from tracker.forecast.plays import Cancelled, party_of, sides_left
+from tracker.forecast.plays import Cancelled, party_of
 from tracker.forecast.workers import FIRST_PLAYS, Job, Workers
 
 # The what-ifs only have to show a direction, so each gets this share of the plays.
@@ -31,8 +31,8 @@ def changed(game: Game, state: Fight, lines: Iterable[str], lookup: Lookup | Non
 def require_a_fight(game: Game, state: Fight) -> None:
     if state.outcome:
         raise Refusal("This fight has ended. A rematch of it can be forecast.")
-    if not all(sides_left(game, state)):
-        raise Refusal("A forecast needs someone standing on each side.")
+    if not all(game.sides_left(state)):
+        raise Refusal("A forecast needs someone on each side who can fight.")
 
 
 def caveats(game: Game, state: Fight) -> list[str]:

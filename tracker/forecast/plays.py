@@ -53,15 +53,6 @@ def next_plan(tactics: Tactics, state: Fight) -> Plan | None:
     return next(tactics.plans(state, actors[0])) if actors else None
 
 
-def sides_left(game: Game, state: Fight) -> tuple[bool, bool]:
-    """Whether the party, and whether its enemies, have someone standing or still to come."""
-    party, enemies = game.standing(state)
-    if party and enemies:
-        return True, True
-    coming = [who.side == game.party for who in state.combatants.values() if who.waiting and who.due]
-    return party or True in coming, enemies or False in coming
-
-
 def play_out(
     game: Game, tactics: Tactics, state: Fight, dice: Dice, cancelled: Callable[[], bool] = lambda: False
 ) -> Counts:
@@ -73,7 +64,7 @@ def play_out(
         table.attempt(Force(tactics.start()))
     fallen: set[str] = set()
     states: list[str] = []
-    standing, is_reinforced = sides_left(game, state), any(who.due for who in state.combatants.values())
+    standing, is_reinforced = game.sides_left(state), any(who.due for who in state.combatants.values())
     while all(standing) and table.state.round < first + ROUND_LIMIT:
         if cancelled():
             raise Cancelled
@@ -87,7 +78,7 @@ def play_out(
         everyone = table.state.combatants
         before, states = states, list(map(_STATE, everyone.values()))
         if states != before or is_reinforced:
-            standing = sides_left(game, table.state)
+            standing = game.sides_left(table.state)
             fallen.update([name for name in party if name in everyone and everyone[name].state != "up"])
     everyone, injured = table.state.combatants, table.injured()
     fates = [("down", name) for name in fallen] + [("critical", name) for name in party if name in injured]

@@ -1,3 +1,4 @@
+from tests.rules.specops.test_sheet import mission
 from tests.table import Table
 
 BOW = 'agility=3 skills="Ranged 2" weapons="Bow, 7, crit 3, long"'
@@ -85,10 +86,25 @@ async def test_the_whole_side_goes_on_after_a_players_choice(screen, fight):
         assert "The enemy's turns" in app.text and app.state.active is None
 
 
-async def test_with_no_enemy_standing_there_is_no_turn_to_suggest(screen, duel):
-    async with screen(duel.play("add pc Bo", "strain Baron +13", "next")) as app:
-        await app.type("A")
-        assert "No enemy stands" in app.text and "Suggested turn" not in app.text
+async def test_with_no_enemy_standing_the_suggestion_is_to_end_the_fight(screen, duel, store):
+    async with screen(duel.play("strain Baron +13")) as app:
+        await app.type("AS")
+        assert "No enemy fights on" in app.text
+        await app.type("<enter>")
+        assert (app.state.outcome, app.state.round) == ("won", 1)
+
+
+async def test_a_fight_with_a_reinforcement_to_come_is_not_offered_an_end(screen, duel):
+    async with screen(duel.play("add rival Late", "hide Late round=1", "strain Baron +13")) as app:
+        assert "end the fight" not in app.text
+        await app.type("A", "<enter>")
+        assert app["Late"].fighting
+
+
+async def test_a_death_that_kevlar_has_undone_is_left_out_of_the_summary(screen):
+    async with screen(mission().play("attack Guard =4", "kevlar Guard =3", "next"), size=(160, 40)) as app:
+        strip = app.text.partition("who acts?")[2]
+        assert "kevlar" in strip and "Guard dies" not in strip
 
 
 async def test_the_key_that_leaves_the_enemys_turns_answers_no_question_behind_them(screen, fight):

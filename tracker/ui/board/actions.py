@@ -15,7 +15,7 @@ from tracker.ui.board.asking import line_item
 from tracker.ui.board.command_line import CommandLine
 from tracker.ui.board.history import History
 from tracker.ui.board.playing_turns import waiting_reaction
-from tracker.ui.board.suggesting import Suggesting
+from tracker.ui.board.suggesting import suggest
 from tracker.ui.controller import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Controller
 from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.form import Field, Form
@@ -202,7 +202,7 @@ SHARED = (
         "suggest",
         "A",
         "Suggest the turn; Enter plays it, and S the whole enemy side",
-        lambda controller: controller.ask(Suggesting(controller)),
+        suggest,
         (RUNNING,),
     ),
     Action("undo", "u", "Take back the last step", _undo),

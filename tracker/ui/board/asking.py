@@ -127,7 +127,13 @@ def targets_for(controller: Controller, who: str) -> list[str]:
 
 
 def verdict(controller: Controller) -> list[MenuItem]:
-    """The offer to end the fight, once a side has nobody standing."""
-    party, enemies = controller.game.standing(controller.state)
-    note = "(no enemy stands)" if party else "(the party is down)"
-    return [] if party and enemies else [line_item(controller, controller.key("end"), "end the fight", "end", note)]
+    """The offer to end the fight, once a side has nobody standing or to come."""
+    game, state = controller.game, controller.state
+    party, enemies = game.sides_left(state)
+    if party and enemies:
+        return []
+    if any(who.holds_the_field and (who.side == game.party) != party for who in state.combatants.values()):
+        note = "(no enemy can fight on)" if party else "(the party cannot fight on)"
+    else:
+        note = "(no enemy stands)" if party else "(the party is down)"
+    return [line_item(controller, controller.key("end"), "end the fight", "end", note)]

@@ -1,15 +1,20 @@
 """The suggested turn, as the strip and the map show it."""
 
 from collections import Counter
+from functools import partial
 from itertools import islice
 
+from rules.core.briefing import reinforcements_due
+from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.core.tactics import Plan
+from tracker.ui.board.asking import line_item
+from tracker.ui.board.briefing import bring_in
 from tracker.ui.board.playing_turns import is_an_enemys, play_turn, play_whole_side
 from tracker.ui.controller import Controller
 from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.lines import Line, Span, paragraph, percent, wrap
-from tracker.ui.kit.prompt import Keys, Prompt
+from tracker.ui.kit.prompt import Keys, Menu, MenuItem, Prompt
 
 # The key goes round so many of the best.
 _MOST_OFFERED = 9
@@ -22,9 +27,6 @@ class Suggesting(Prompt):
     def __init__(self, controller: Controller) -> None:
         self.controller, self.key, self.state = controller, controller.key("suggest"), controller.state
         self.player = controller.encounter.player()
-        enemies = [who for who in self.state.combatants.values() if who.side != controller.game.party]
-        if not any(who.holds_the_field or (who.waiting and who.due) for who in enemies) and not self.state.active:
-            raise Refusal("No enemy stands, so there is no turn to suggest. `end` ends the fight.")
         self._more = islice(self.player.tactics.suggestions(self.state), _MOST_OFFERED)
         self._plans: list[Plan] = list(islice(self._more, 1))
         self._show(0)
@@ -91,3 +93,17 @@ class Suggesting(Prompt):
             self.close()
             self._play(whole_side=key == _WHOLE_SIDE)
         return True
+
+
+def suggest(controller: Controller) -> None:
+    """With no enemy standing and nothing to do, it is to bring in who is due, or to end the fight."""
+    suggesting, state = Suggesting(controller), controller.state
+    is_idle = not (suggesting.plan and suggesting.plan.steps) and not controller.game.standing(state)[1]
+    if is_idle and (due := reinforcements_due(state)):
+        step = MenuItem("enter", f"bring in {listed(due, 'and', 3)}", partial(bring_in, controller))
+    elif is_idle and not controller.game.sides_left(state)[1]:
+        step = line_item(controller, "enter", "end the fight", "end")
+    else:
+        controller.ask(suggesting)
+        return
+    controller.ask(Menu("No enemy fights on", [step]))
