@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
 from pathlib import Path
 from statistics import fmean
@@ -22,19 +23,20 @@ from tracker.forecast.workers import Job, Workers
 from tracker.games import game_named
 from tracker.store import Store, examples
 
-# Each time is the best of so many runs, which the programs make in turns.
-TRIES = 3
+# A rate is from so many runs of each length, which the programs make in turns.
+TRIES, SHORT, LONG = 6, 100, 900
+_WITH_ITS_WHAT_IFS = 1.5
 # How long tuning takes depends on its luck, so its time is the mean of so many seeds.
 SEEDS = 5
 
 
 def _rates_of(name: str, *programs: tuple[Path, Path, int]) -> list[float]:
-    """For each code, data folder and number of workers: by what 400 more plays and their what-ifs take."""
-    best: dict[tuple[int, int], float] = {}
-    for _, plays, (number, (code, saves, workers)) in product(range(TRIES), (100, 500), enumerate(programs)):
-        seconds = command_seconds(code, saves, "forecast", name, "--workers", workers, "--plays", plays)
-        best[number, plays] = min(seconds, best.get((number, plays), seconds))
-    return [600 / (best[number, 500] - best[number, 100]) for number in range(len(programs))]
+    """For each code, data folder and number of workers: by what the longer forecast and its what-ifs take more."""
+    seconds = [0.0] * len(programs)
+    for _, plays, (number, (code, saves, workers)) in product(range(TRIES), (SHORT, LONG), enumerate(programs)):
+        taken = command_seconds(code, saves, "forecast", name, "--workers", workers, "--plays", plays)
+        seconds[number] += taken if plays == LONG else -taken
+    return [TRIES * (LONG - SHORT) * _WITH_ITS_WHAT_IFS / each for each in seconds]
 
 
 def _cancelling(folder: Path, after: float) -> float:
@@ -88,9 +90,9 @@ def measure(folder: Path) -> Iterator[Row]:
         f"{now:.0f}, {then:.0f} plays a second",
         True,
     )
-    whole = command_seconds(folder / LATER, folder / LATER / "then", "forecast", example.name)
-    times = [_sure_and_tuned(folder, seed) for seed in range(SEEDS)]
-    sure, tuning = map(fmean, zip(*times, strict=True))
+    then_whole = partial(command_seconds, folder / LATER, folder / LATER / "then", "forecast", example.name)
+    times = [(then_whole(), *_sure_and_tuned(folder, seed)) for seed in range(SEEDS)]
+    whole, sure, tuning = map(fmean, zip(*times, strict=True))
     yield Row(
         f"time to a figure good to 5 points, against a whole forecast at {LATER}",
         sure / whole,
@@ -101,7 +103,7 @@ def measure(folder: Path) -> Iterator[Row]:
         f"time of tuning, against a whole forecast at {LATER}",
         tuning / whole,
         0.5,
-        f"{tuning:.1f} s, {whole:.1f} s; the slowest {max(each for _, each in times):.1f} s",
+        f"{tuning:.1f} s, {whole:.1f} s; the slowest {max(each for *_, each in times):.1f} s",
     )
     slowest = max(_cancelling(folder, after) for after in (0.05, 0.5, 1))
     yield Row("ms to cancel a forecast of 500 combatants, at worst", 1000 * slowest, 300)
