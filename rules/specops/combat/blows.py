@@ -188,8 +188,13 @@ def land(draft: Draft, blow: Blow, instead_of: Blow | None = None) -> None:
     draft.set(blow=replace(blow, hits=tuple(hits)))
 
 
+def _could_be_saved(hit: Hit) -> bool:
+    return bool(hit.damage and hit.before.pp) and hit.saved is None
+
+
 class Damage(Command, frozen=True):
-    """A hit from anywhere, read by its tier. If it leaves a kevlar save to make, it takes the last blow's place."""
+    """A hit from anywhere, read by its tier. There is one blow at a time, so it is open to a kevlar save only if
+    nobody else has one to make."""
 
     who: tuple[str, ...]
     amount: int
@@ -199,6 +204,9 @@ class Damage(Command, frozen=True):
         for name in self.who:
             draft.announce(Harmed(name, self.amount, "damage", "hit", remark=harm.tier(self.amount)))
             harm.become(draft, harm.after_hit(draft, draft[name], self.amount))
-        if any(hit.damage and hit.before.pp for hit in hits):
+        earlier = draft.state.blow.hits if draft.state.blow else ()
+        if any(map(_could_be_saved, hits)) and not any(
+            _could_be_saved(hit) and hit.before.name not in self.who for hit in earlier
+        ):
             dice.close_all(draft)
             draft.set(blow=Blow(by="", kind="hit", cause="", stars=self.amount, hits=hits))

@@ -377,3 +377,7 @@ def test_a_hit_from_anywhere_can_be_saved_against():
     assert (fight.play("kevlar Guard =2")["Guard"].state, life(fight)) == ("up", 2)
     assert life(fight.play("pp star")) == 3
     fight.play("edit Fox pp_now=0", "damage Fox 1").refuses("kevlar Fox", "no hit")
+
+
+def test_a_hit_from_anywhere_takes_nobody_elses_save_away():
+    assert life(mission().play("attack Guard =2", "damage Fox 1", "kevlar Guard =2")) == 4
