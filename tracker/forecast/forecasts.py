@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from math import ceil
 
 from rules.core.dice import Dice
 from rules.core.draft import play
@@ -64,7 +65,8 @@ def growing(
             what_ifs[label] = changed(game, state, lines)
             found.counts.setdefault(label, Counter())
     found.counts[""].update(counts)
-    found.wanted = plays + len(what_ifs) * -(-plays // WHAT_IF_SHARE)
+    most_each = ceil(plays / WHAT_IF_SHARE)
+    found.wanted = plays + len(what_ifs) * most_each
     if counts:
         yield found
     for _, counts in workers.play([rest]):
@@ -72,7 +74,7 @@ def growing(
         if within and _is_sure(found, within):
             break
         yield found
-    each = -(-max(found.plays, min(plays, WHAT_IF_SHARE * _FEWEST_FOR_A_WHAT_IF)) // WHAT_IF_SHARE)
+    each = min(most_each, max(_FEWEST_FOR_A_WHAT_IF, ceil(found.plays / WHAT_IF_SHARE)))
     found.wanted = found.plays + len(what_ifs) * each
     yield found
     jobs = [Job(label, other, str(seed), range(found.plays_of(label), each)) for label, other in what_ifs.items()]

@@ -6,7 +6,8 @@ from functools import partial
 from rules.core.names import counted, listed
 from rules.genesys.combat import injuries
 from rules.genesys.model.effects import time_left, with_its_time
-from rules.genesys.model.state import Combatant, State
+from rules.genesys.model.modifier import Effect
+from rules.genesys.model.state import Combatant, Injury, State
 from rules.genesys.sheets import notation
 from rules.genesys.turn import economy, order
 from tracker.ui.board.panes import ScrollingPane
@@ -76,6 +77,14 @@ class OrderPane(Pane):
         return lines
 
 
+def _how_long(who: Combatant, injury: Injury, effects: list[Effect]) -> str:
+    if effects:
+        return listed(dict.fromkeys(map(time_left, effects)), "and")
+    if who.traits.is_vehicle:
+        return "until repaired"
+    return "until healed" if injury.limb else "nothing lasts"
+
+
 class CritsPane(ScrollingPane[State, Combatant]):
     title = "Critical injuries"
 
@@ -99,15 +108,7 @@ class CritsPane(ScrollingPane[State, Combatant]):
                 if injury.limb
                 else ""
             )
-            left = (
-                listed(dict.fromkeys(map(time_left, effects)), "and")
-                if effects
-                else "until repaired"
-                if who.traits.is_vehicle
-                else "until healed"
-                if injury.limb
-                else "nothing lasts"
-            )
+            left = _how_long(who, injury, effects)
             name = [Span(f"{'♦' * injury.severity or '†'} ", "bad"), Span(injury.name + limb)]
             about = Span(with_its_time(injury.text, left, "; "), "effect" if effects else "muted")
             lines += [name, *wrap([Span("  "), about], width, 2)] if roomy else [name]
