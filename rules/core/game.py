@@ -130,13 +130,12 @@ class Game(Offering[S, C]):
         wanted = [offer for offer in self.offers(state, who) if not groups or offer.group in groups]
         return [Option(self, state, offer) for offer in wanted if all(each.can_be_made for each in offer.choices)]
 
-    def setting_of(self, state: Any) -> str:
-        """The title of the other game that a fight's house rules make it, or ""."""
-        house = self.house(state).items()
-        return next((title for title, rules in self.settings.items() if rules.items() <= house), "")
+    def title_under(self, house: Mapping[str, str]) -> str:
+        """That of the other game which these house rules make it, or else its own."""
+        return next((title for title, rules in self.settings.items() if rules.items() <= house.items()), self.title)
 
     def title_of(self, state: Any) -> str:
-        return self.setting_of(state) or self.title
+        return self.title_under(self.house(state))
 
     def for_plays_of(self, state: Any) -> "Game[S, C]":
         """The same rules, which no longer tell a subject of what cannot concern it."""

@@ -48,11 +48,6 @@ def usual_changes(
         yield LineUpChange(f"one more like each of {listed(names[-count:], 'and')}", lines, 2 * count, "the last few")
 
 
-def _as_one(changes: Sequence[LineUpChange], label: str) -> LineUpChange:
-    lines = tuple(line for change in changes for line in change.lines)
-    return LineUpChange(label, lines, sum(each.size for each in changes), "")
-
-
 def _said_once(changes: Mapping[str, LineUpChange]) -> str:
     """Of changes by the name of whom each is made to: "one more in each of Thugs and Guards, no Boss"."""
     by_phrase: dict[str, list[str]] = {}
@@ -74,18 +69,20 @@ def ladder(steps: Iterable[str], change: Callable[[str, int], LineUpChange]) -> 
     for step in steps:
         taken[step] += 1
         changes = {name: change(name, times) for name, times in taken.items()}
-        yield _as_one(list(changes.values()), _said_once(changes))
+        lines = tuple(line for each in changes.values() for line in each.lines)
+        yield LineUpChange(_said_once(changes), lines, sum(each.size for each in changes.values()), "")
 
 
 def spread_over(points: int, sheets: Sequence[tuple[str, str, int]]) -> LineUpChange | None:
     """Each sheet is a name, the option that says what it takes to fell them, and its value. They take turns."""
-    changes: list[LineUpChange] = []
+    lines, size = [], 0.0
     by_option: dict[str, list[str]] = {}
     for at, (name, option, value) in enumerate(sheets[:MOST_CHANGED]):
         share = len(range(at, abs(points), min(len(sheets), MOST_CHANGED)))
         now = min(_TOUGHEST * value, value + share) if points > 0 else max(ceil(value / _TOUGHEST), value - share)
         if now != value:
-            changes.append(LineUpChange("", (f"edit {quote(name)} {option}={now}",), abs(now - value) / 2, ""))
+            lines.append(f"edit {quote(name)} {option}={now}")
+            size += abs(now - value) / 2
             by_option.setdefault(option, []).append(f"of {name} from {value} to {now}")
     label = "; ".join(f"{_CALLED[option]} {', '.join(said)}" for option, said in by_option.items())
-    return _as_one(changes, label) if changes else None
+    return LineUpChange(label, tuple(lines), size, "") if lines else None

@@ -140,6 +140,10 @@ class Hit(Value, frozen=True, kw_only=True):
     saved: int | None = None
     damage: int = 0
 
+    @property
+    def awaits_a_save(self) -> bool:
+        return bool(self.damage) and self.saved is None
+
 
 class Dash(Value, frozen=True):
     """A move that waits for a reaction shot."""

@@ -75,13 +75,15 @@ class Search:
     def __init__(self, workers: Workers, state: Fight, lookup: Lookup, target: float, plays: int, seed: int) -> None:
         self.workers, self.game, self.state, self.lookup = workers, workers.game, state, lookup
         self.target, self.plays, self.seed = target, plays, seed
-        self._bases: dict[tuple[str, ...], Fight] = {}
+        self._states: dict[tuple[str, ...], Fight] = {}
         self._strengths: dict[tuple[str, ...], float] = {}
 
     def after(self, change: LineUpChange) -> Fight:
         if self.workers.cancelled():
             raise Cancelled
-        return changed(self.game, self.state, change.lines, self.lookup)
+        if change.lines not in self._states:
+            self._states[change.lines] = changed(self.game, self.state, change.lines, self.lookup)
+        return self._states[change.lines]
 
     def strength(self, change: LineUpChange) -> float:
         if change.lines not in self._strengths:
@@ -120,9 +122,7 @@ class Search:
         return [(rungs[at], trials[at]) for at in (low, high) if at in trials]
 
     def toughened(self, base: LineUpChange, points: int) -> LineUpChange:
-        if base.lines not in self._bases:
-            self._bases[base.lines] = self.after(base)
-        return _together(base, self.game.toughened(self._bases[base.lines], points))
+        return _together(base, self.game.toughened(self.after(base), points))
 
     def points_for(self, base: LineUpChange, trials: list[Trial]) -> int:
         """So many more or fewer as bring it nearest to the strength that the trials point to."""

@@ -54,7 +54,8 @@ def header_of(encounter: Encounter) -> Header:
     state = encounter.states[encounter.head]
     about = FORMAT, encounter.id, encounter.name, encounter.game.key, now()
     position = encounter.head, encounter.undone, encounter.carries
-    setting = encounter.game.setting_of(state)
+    title = encounter.game.title_of(state)
+    setting = "" if title == encounter.game.title else title
     return Header(*about, *position, state.campaign, state.round, state.outcome, len(encounter.path), setting=setting)
 
 

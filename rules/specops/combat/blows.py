@@ -189,7 +189,7 @@ def land(draft: Draft, blow: Blow, instead_of: Blow | None = None) -> None:
 
 
 def _could_be_saved(hit: Hit) -> bool:
-    return bool(hit.damage and hit.before.pp) and hit.saved is None
+    return hit.awaits_a_save and bool(hit.before.pp)
 
 
 class Damage(Command, frozen=True):

@@ -77,7 +77,7 @@ class AddStar(Command, frozen=True):
 def can_save(state: State) -> list[Soldier]:
     """Those who have just been hit, and have not yet tried their kevlar."""
     hits = state.blow.hits if state.blow else ()
-    return [state.combatants[hit.before.name] for hit in hits if hit.damage and hit.saved is None]
+    return [state.combatants[hit.before.name] for hit in hits if hit.awaits_a_save]
 
 
 class Kevlar(Command, frozen=True):

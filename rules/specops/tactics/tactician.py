@@ -68,7 +68,7 @@ class Tactician(Tactics[State, Soldier]):
             yield Response(blow.by, power.AddStar(blow.by), "a star (1 PP)", paid=True)
         for hit in blow.hits:
             soldier = state.combatants[hit.before.name]
-            if hit.damage and hit.saved is None and soldier.pp:
+            if hit.awaits_a_save and soldier.pp:
                 wanted = hit.damage >= min(GRAVE_HIT, hit.before.life)
                 yield Response(soldier.name, power.Kevlar(soldier.name), "a kevlar save (1 PP)", wanted, paid=True)
 

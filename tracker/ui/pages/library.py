@@ -222,6 +222,7 @@ class Browser(Prompt):
 class Picker(Browser):
     """Choosing someone to add to a fight or a party."""
 
+    title = "Add"
     # Here a short word is likelier to be a new name: Ann is no Cannoneer.
     shortest_part = 5
 
@@ -232,14 +233,12 @@ class Picker(Browser):
         chosen: Callable[[Entry], object],
         new: Callable[[str, str], Form],
         pasted: Callable[[str], object],
-        does: str = "add",
     ) -> None:
         super().__init__(shell, game)
-        self.title = does.capitalize()
         self._chosen, self._new, self._pasted = chosen, new, pasted
 
     def hints(self) -> Keys:
-        return [("enter", self.title.lower()), ("End", "new"), *super().hints()]
+        return [("enter", "add"), ("End", "new"), *super().hints()]
 
     def choose(self, chosen: Entry) -> None:
         self._chosen(chosen)

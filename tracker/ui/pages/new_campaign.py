@@ -15,12 +15,9 @@ def _games() -> dict[str, tuple[Game, Mapping[str, str]]]:
     return plain | {title: (game, rules) for game in games for title, rules in game.settings.items()}
 
 
-def game_field(game: Game | None = None, house: Mapping[str, str] | None = None) -> Field:
-    """It begins with the one that these house rules belong to."""
-    fitting = [
-        title for title, (its, rules) in _games().items() if its is game and rules.items() <= (house or {}).items()
-    ]
-    return Field("game", "Game", (fitting or list(_games())[:1])[-1], choices=list(_games()))
+def game_field(title: str = "") -> Field:
+    titles = list(_games())
+    return Field("game", "Game", title or titles[0], choices=titles)
 
 
 def game_called(title: str) -> tuple[Game, dict[str, str]]:

@@ -1,7 +1,6 @@
 """The form for a new fight: its name, its game and its campaign."""
 
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -27,7 +26,7 @@ class _Campaign(NamedTuple):
 
 
 def _title_by_house(store: Store, game: Game, campaign: str) -> str:
-    return game_field(game, DataFolder(store).house(game, campaign)).value
+    return game.title_under(DataFolder(store).house(game, campaign))
 
 
 def _campaigns(store: Store) -> list[_Campaign]:
@@ -84,12 +83,12 @@ def _if_new(known: list[_Campaign], values: dict[str, str], _: str) -> list[Span
 
 def new_fight_form(shell: Shell) -> Form:
     known = _campaigns(shell.store)
-    usual = next((each for each in known if each.name), known[0] if known else _Campaign("", game_field().value))
+    usual = next((each for each in known if each.name), known[0] if known else _Campaign("", ""))
     hint = "Its party is kept from fight to fight. Type a name, or ←→ for those that you have."
     names = list(dict.fromkeys(each.name for each in known))
     fields = [
         Field("name", "Name", wide=True),
-        replace(game_field(), value=usual.game),
+        game_field(usual.game),
         Field("campaign", "Campaign", usual.name, hint, wide=True, choices=names),
     ]
     form = Form("New fight", fields, partial(_begin, shell, known))

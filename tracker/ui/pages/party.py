@@ -72,7 +72,7 @@ class PartyPage(Prompt):
         if question:
             return [Span(f"  ? {question.text}", "warn")]
         if member is None:
-            title = game_field(game, self._house[game, campaign]).value
+            title = game.title_under(self._house[game, campaign])
             return [
                 Span(campaign or "No campaign", "bold"),
                 Span(f" · {title}{self._sessions[game, campaign]}", "muted"),
