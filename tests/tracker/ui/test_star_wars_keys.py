@@ -1,10 +1,14 @@
 """The Force, a chase and a session's rolls from the screen."""
 
+import pytest
+
+from rules import Refusal
 from tests.rules.genesys.test_force_powers import adept
 from tests.rules.genesys.test_starships import ships
 from tests.table import Table
 from tracker.games import game_named
 from tracker.store import examples
+from tracker.ui.pages.new_campaign import game_called
 
 
 async def test_a_power_takes_three_keys_and_one_for_each_upgrade(screen):
@@ -101,3 +105,9 @@ async def test_a_campaign_keeps_its_spelling_and_a_new_name_is_said_to_be_new(sc
         assert "reb would be a new campaign" in app.text
         await app.type("els", "<enter>")
         assert app.state.campaign == "Rebels"
+
+
+def test_a_game_is_named_by_any_beginning_with_or_without_its_space():
+    assert [game_called(typed)[1] for typed in ("starw", "Star W", "starwars")] == [{"setting": "starwars"}] * 3
+    with pytest.raises(Refusal, match="Genesys, Spec Ops or Star Wars"):
+        game_called("qqq")

@@ -21,8 +21,9 @@ def game_field(title: str = "") -> Field:
 
 
 def game_called(title: str) -> tuple[Game, dict[str, str]]:
-    unspaced = {folded(each.replace(" ", "")): each for each in _games()}
-    game, rules = _games()[unspaced.get(folded(title)) or pick(title, _games(), "game")]
+    typed = folded(title.replace(" ", ""))
+    begun = [each for each in _games() if folded(each.replace(" ", "")).startswith(typed)]
+    game, rules = _games()[begun[0] if len(begun) == 1 else pick(title, _games(), "game")]
     return game, dict(rules)
 
 
