@@ -17,7 +17,7 @@ from tracker.store.party import Party
 from tracker.store.upgrades import FORMAT
 
 # A released format's snapshot never changes. To change a stored type after that, raise FORMAT and add an upgrade.
-RELEASED = {1, 2}
+RELEASED = {1, 2, 3}
 SNAPSHOT = Path(__file__).parent / "fixtures" / "schema" / f"format-{FORMAT}.json"
 
 
