@@ -9,6 +9,8 @@ from rules.core.words import NoLookup
 from rules.genesys.game import GAME
 from rules.genesys.model.setting import STANDARD
 from tracker import Encounter
+from tracker.fight.language import completions, usages
+from tracker.fight.language.verbs import ABOUT_THE_FIGHT
 
 _SHARED = [
     *("hide {who} round=2", "remind 2 {junk}", "page aloud={junk}"),
@@ -197,6 +199,16 @@ _SPECOPS += [
     *("weapon {who} Rifle slot=primary magazine={n} dice=+1 damage=+1 reach={n}", "room {tile}:{tile}"),
     *("line {tile}:{tile} {terrain}", "copy {tile}:{tile} {tile}", "paint {tile} door", "fill {tile} indoors"),
 ]
+_OF_THE_OTHER_VERBS = [
+    *("remove {who}", "swap {who} Imp", "learn {who} Enduring", "learn {who} Toughened", "learn {who} Parry"),
+    *(
+        "xp {who} -{n}0",
+        "attach {who} A {new} damage=+1",
+        "attach {who} Mail {new} soak=+1",
+        "equip {who} {new} soak=1",
+    ),
+    *("loot Mob B by={who}", "conjures {who} Imp", "health hidden", "health shown", "alias {who}", "recap Told"),
+]
 _OPENINGS = {
     "genesys": [
         f'add {kind} {name} wounds={wounds} {more} weapons="A (Ranged; Damage 5; Crit 2; Range Long; {qualities}) | '
@@ -249,7 +261,7 @@ class _Shelf(NoLookup):
         return GAME.created(name, {"kind": "minion", "weapons": "A, Ranged, 5, crit 3, long"})
 
 
-def random_line(encounter, random):
+def _filled(template, encounter, random):
     choice = random.choice
     fillers = {
         "who": lambda: choice([*encounter.state.combatants, *encounter.state.combatants, "Nobody"]),
@@ -281,12 +293,42 @@ def random_line(encounter, random):
         "class": lambda: choice(["soldier", "heavy", "support"]),
         "team": lambda: choice(["squad", "enemy"]),
     }
-    line = "force " * (random.random() < 0.15) + choice(
-        _SHARED + (_GENESYS if encounter.game.key == "genesys" else _SPECOPS)
-    )
     for _ in range(2):
-        line = re.sub(r"\{(\w+)\}", lambda found: fillers[found[1]](), line)
+        template = re.sub(r"\{(\w+)\}", lambda found: fillers[found[1]](), template)
+    return template
+
+
+def _templates(encounter):
+    return _SHARED + (_GENESYS if encounter.game.key == "genesys" else _SPECOPS)
+
+
+def random_line(encounter, random):
+    return _filled("force " * (random.random() < 0.15) + random.choice(_templates(encounter)), encounter, random)
+
+
+def verbs_of(game):
+    """Return every script word that is a step of a fight."""
+    return [verb for verb in usages(None) | usages(game) if verb not in ABOUT_THE_FIGHT]
+
+
+def _by_completion(verb, encounter, random):
+    """Build a line from the words that Tab would offer, until the rules take it."""
+    line = verb
+    for _ in range(5):
+        offered = completions(f"{line} ", encounter.game, encounter.state, encounter.lookup)[1]
+        word = random.choice([*offered, *offered, "1", "+2", "Extra"])
+        line += f" {word}{random.randrange(1, 4) if word.endswith('=') else ''}"
+        if not encounter.why_not(line):
+            break
     return line
+
+
+def line_with(verb, encounter, random):
+    """Return a line that begins with this verb. A verb that has no template here is covered too."""
+    templates = [each for each in _templates(encounter) + _OF_THE_OTHER_VERBS if each.split()[0] == verb]
+    if templates and random.random() < 0.8:
+        return _filled(random.choice(templates), encounter, random)
+    return _by_completion(verb, encounter, random)
 
 
 def opened(game, seed):

@@ -28,7 +28,7 @@ def play_on_the_party(store: Store, game: Game, state: Fight, command: Command, 
     """`state` is that of `party_as_a_fight`. What a recap tells of is noted in the session."""
     draft, campaign = play(game, state, command, Dice(seed)), state.campaign
     edits = [
-        (member, replace(game.carried(draft[name]), party_name=member.party_name))
+        (member, replace(game.carried(draft[name]), member_id=member.member_id))
         for name, member in state.combatants.items()
         if draft[name] != member
     ]

@@ -9,6 +9,7 @@ from rules.core import briefing
 from rules.core.draft import Draft
 from rules.core.facts import Fact, Sight, kinds_of_fact
 from rules.core.items import ItemKind
+from rules.core.merging import Merge
 from rules.core.options import Offer, Offerer, Offering, Option
 from rules.core.redaction import Redaction
 from rules.core.refusal import Refusal
@@ -83,6 +84,8 @@ class Game(Offering[S, C]):
     joined: Callable[[Any, Lookup], C] = lambda combatant, lookup: combatant
     # A party member's sheet, before and after an edit, with the gear that was newly named put to use.
     equipped: Callable[[Any, Any, Any, Lookup], C] = lambda game, before, after, lookup: after
+    # A member with what their file has gained, from the file as it was, the member, and the file as it is now.
+    reimported: Callable[[Any, Any, Any], Merge[Any]]
     # The other games that are played by these rules, each with its house rules.
     settings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     # A rough measure of a stat block by itself, to sort the library by.

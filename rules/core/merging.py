@@ -61,6 +61,16 @@ def _added_and_removed(base: tuple[Any, ...], ours: tuple[Any, ...], theirs: tup
     return (*result, *added)
 
 
+def _with_both_differences(base: Any, ours: Any, theirs: Any) -> Any:
+    """A count is a number, a table of numbers, or a list in which equal items are counted."""
+    if isinstance(base, tuple):
+        return _added_and_removed(base, ours, theirs)
+    if isinstance(base, dict):
+        sums = {key: theirs.get(key, 0) + ours.get(key, 0) - base.get(key, 0) for key in theirs | ours}
+        return {key: count for key, count in sums.items() if count > 0}
+    return theirs + ours - base
+
+
 def _is_rewritten(base: object, ours: object, theirs: object) -> bool:
     """A feature's other fields follow from what is written, so two new wordings are one conflict."""
     written = [getattr(side, "written", "") for side in (base, ours, theirs)]
@@ -72,16 +82,14 @@ class _Merger:
         self.counts, self.keep_theirs = counts, keep_theirs
         self.conflicts: list[Conflict] = []
 
-    def value(self, what: str, base: Any, ours: Any, theirs: Any, is_list: bool = False) -> Any:
+    def value(self, what: str, base: Any, ours: Any, theirs: Any, is_list: bool = False, is_count: bool = False) -> Any:
         """None stands for a key or an item that is not there."""
         if ours == base:
             return theirs
         if theirs == base:
             return ours
-        if what in self.counts:
-            return _added_and_removed(base, ours, theirs) if is_list else max(0, theirs + ours - base)
-        if ours == theirs:
-            return ours
+        if is_count and None not in (base, ours, theirs):
+            return _with_both_differences(base, ours, theirs)
         if what == "notes":
             parts = _added_and_removed(*(tuple(filter(None, notes.split("; "))) for notes in (base, ours, theirs)))
             return "; ".join(dict.fromkeys(parts))
@@ -91,6 +99,8 @@ class _Merger:
             return self._table(what, base, ours, theirs)
         if all(isinstance(side, Value) for side in (base, ours, theirs)) and not _is_rewritten(base, ours, theirs):
             return self.fields(what, base, ours, theirs)
+        if ours == theirs:
+            return ours
         self.conflicts.append(Conflict(what, ours, theirs))
         return theirs if what in self.keep_theirs else ours
 
@@ -110,14 +120,16 @@ class _Merger:
             if getattr(ours, field) != getattr(base, field):
                 sides = getattr(base, field), getattr(ours, field), getattr(theirs, field)
                 place = f"{what} {field.replace('_', ' ')}".strip()
-                changes[field] = self.value(place, *sides, is_list=Ellipsis in get_args(hints[field]))
+                is_list = Ellipsis in get_args(hints[field])
+                changes[field] = self.value(place, *sides, is_list=is_list, is_count=field in self.counts)
         return replace(theirs, **changes)
 
 
 def merged(base: F, ours: F, theirs: F, keep_theirs: Collection[str] = (), counts: Collection[str] = ()) -> Merge[F]:
     """Our changes since `base`, made to their sheet. In a conflict ours is taken, unless `keep_theirs` names it.
 
-    The changes to a field in `counts` add up. Lists and tables are merged item by item.
+    The changes to a field in `counts` add up, and the caller keeps the sum within its bounds. Lists and tables
+    are merged item by item.
     """
     merger = _Merger(counts, keep_theirs)
     return Merge(merger.fields("", base, ours, theirs), merger.conflicts)

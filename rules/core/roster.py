@@ -167,7 +167,10 @@ class Remove(Command, frozen=True):
         for name in self.who:
             draft.announce(Went(name))
             draft.happen("leaves", name)
-            del draft.combatants[name]
+            gone = draft.combatants.pop(name)
+            # A newcomer is a member from the fight's end on.
+            if gone.member_id or (draft.state.outcome and draft.game.lasts(gone)):
+                draft.set(departed=(*draft.state.departed, gone))
             _note_former_name(draft, name)
             state = draft.state
             draft.set(
@@ -183,7 +186,8 @@ class Rename(Command, frozen=True):
     def resolve(self, draft: Draft) -> None:
         _require_free(draft, self.name, but=self.who)
         # The party is still as it was taken, so that the new name counts as one of the fight's changes.
-        draft.state = replace(renamed(draft.state, self.who, self.name), party_taken=draft.state.party_taken)
+        kept = {"party_taken": draft.state.party_taken, "departed": draft.state.departed}
+        draft.state = replace(renamed(draft.state, self.who, self.name), **kept)
         draft.combatants = draft.state.combatants
         _note_former_name(draft, self.who)
         draft.log(Renamed(self.name, self.who))

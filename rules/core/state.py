@@ -33,8 +33,8 @@ class Fighter(Value, frozen=True, kw_only=True):
     waiting: bool = False
     # The round from which a reinforcement is offered; 0 for none.
     due: int = 0
-    # Their key in the campaign's party, if they came from it: the name under which they first joined it.
-    party_name: str = ""
+    # Which member of the campaign's party they are, if they came from it. No rename changes it.
+    member_id: str = ""
     # What the players know them as, if not by their name.
     alias: str = ""
     temper: Annotated[str, one_of("", "brute", "marksman", "leader", "coward")] = ""
@@ -119,6 +119,8 @@ class Fight(Value, Generic[C], frozen=True, kw_only=True):
     # The campaign's party, and what its session carries over, as they were when this fight last took them.
     party_taken: tuple[C, ...] = ()
     shared_taken: dict[str, tuple[int, ...]] = {}
+    # The members who have been taken out of this fight, as they were then. The party gets what it did to them.
+    departed: tuple[C, ...] = ()
 
     @property
     def running(self) -> bool:

@@ -12,7 +12,7 @@ from rules.genesys.magic import subject as magic
 from rules.genesys.model import crews, stock
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.scenes import subject as scenes
-from rules.genesys.sheets import carrying, editing, equipping, house, might, report
+from rules.genesys.sheets import carrying, editing, equipping, house, merging, might, report
 from rules.genesys.sheets import subject as sheets
 from rules.genesys.tactics import line_ups
 from rules.genesys.turn import subject as turn
@@ -62,7 +62,8 @@ GAME: Game[State, Combatant] = Game(
     carried=carrying.carried,
     rested=carrying.rested,
     rejoined=carrying.rejoined,
-    merged=carrying.merged,
+    merged=merging.merged,
+    reimported=merging.reimported,
     stock=stock.stock_of,
     settings={"Star Wars": {"setting": "starwars"}},
     shared=("story_points",),

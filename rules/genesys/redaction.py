@@ -16,7 +16,7 @@ from rules.genesys.sheets import report
 
 # Whatever is not listed stays private, and so does a field that is added later.
 _OF_THE_PARTY = (
-    *("name", "side", "state", "waiting", "party_name", "alias", "temper", "kind", "companion", *CHARACTERISTICS),
+    *("name", "side", "state", "waiting", "member_id", "alias", "temper", "kind", "companion", *CHARACTERISTICS),
     *("skills", "skill_stats", "talents", "abilities", "spells", "implement", "gear", "weapons", "armor"),
     *("wound_threshold", "strain_threshold", "soak", "defense", "defense_counted", "silhouette", "count", "craft"),
     *("members", "wounds", "strain", "injuries", "owed", "wear", "painkillers", "treated", "recovered", "used"),

@@ -47,6 +47,7 @@ GAME: Game[State, Soldier] = Game(
     rested=carrying.rested,
     rejoined=carrying.rejoined,
     merged=carrying.merged,
+    reimported=lambda base, member, file: carrying.merged(base, member, file, ()),
     refreshed=lambda soldier: replace(soldier, pp=soldier.most_pp),
     enlisted=lambda soldier: replace(soldier, side="squad"),
     aftermath=report.aftermath,

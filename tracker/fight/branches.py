@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from rules.core.dice import Dice, Throw
-from rules.core.events import applied, changes
+from rules.core.events import Event, Set, applied, changes
 from rules.core.facts import Amended, Fact, GotBack, Rematched, Rolled
-from rules.core.names import counted
+from rules.core.names import counted, folded
 from rules.core.refusal import Refusal
 from rules.core.state import Fight
+from rules.core.words import quote, tokens
 from tracker.fight.encounter import Encounter
 from tracker.fight.history import Step
 from tracker.fight.language import first_word
@@ -222,3 +223,33 @@ def rematch(encounter: Encounter, name: str = "") -> Encounter:
     fresh = replace(encounter.game.fresh(before), briefing=before.briefing)
     events = (Rematched(audience="table"), *changes(encounter.states[0], fresh))
     return _offshoot(encounter, name or f"{encounter.name[:60]} rematch", [Step(0, encounter.step_at(1).line, events)])
+
+
+def _renamed_event(event: Event, old: str, new: str) -> Event:
+    if isinstance(event, Set) and "campaign" in event.values and folded(event.values["campaign"]) == folded(old):
+        return Set(event.values | {"campaign": new})
+    return event
+
+
+def _renamed_step(step: Step, old: str, new: str) -> Step:
+    """The line and what it was given follow too, so that the step can still be amended."""
+    given, line = {}, step.line
+    for question, answer in step.given.items():
+        kind, _, campaign = question.partition(":")
+        is_ours = kind in ("party", "shared") and folded(campaign) == folded(old)
+        given[f"{kind}:{new}" if is_ours else question] = answer
+    if given.keys() != step.given.keys():
+        options = [line[token.start : token.end] for token in tokens(line) if token.key]
+        line = " ".join(["party", quote(new), *options])
+    events = tuple(_renamed_event(event, old, new) for event in step.events)
+    return replace(step, line=line, events=events, given=given)
+
+
+def in_campaign(encounter: Encounter, new: str) -> Encounter:
+    """Return the same fight, with the new name of its campaign in every step."""
+    moved, old = encounter.blank(), encounter.states[encounter.head].campaign
+    for step in encounter.steps:
+        moved.record(_renamed_step(step, old, new))
+    moved.undone = encounter.undone
+    moved.go(encounter.head)
+    return moved

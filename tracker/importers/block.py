@@ -16,7 +16,7 @@ from rules.genesys.features.gear import armor_in
 from rules.genesys.features.names import read_feature
 from rules.genesys.magic.implements import implement_in
 from rules.genesys.magic.spell_lists import read_spell
-from rules.genesys.model import stats
+from rules.genesys.model import stats, totals
 from rules.genesys.model.kinds import KINDS
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import BANDS, CHARACTERISTICS, Combatant, Weapon
@@ -308,7 +308,7 @@ class Block:
             gear=tuple(self.lists["gear"]),
             **{"defense_counted": True, "armor": armor_in(self.lists["gear"]), **self.values},
         )
-        return editing.edited(combatant, {})
+        return editing.edited(totals.as_printed(combatant), {})
 
 
 def read_each(findings: Findings, items: Iterable[Any], read: Callable[[Any], Block]) -> None:

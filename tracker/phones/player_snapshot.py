@@ -54,13 +54,18 @@ class PlayerSnapshot:
         party = [who for who in self._seen.combatants.values() if who.side == self.game.party and who.state != "dead"]
         return {who.name: self.real_names.get(who.name, who.name) for who in party if who.is_a_person}
 
-    def name_now(self, names: list[str]) -> str:
-        """That of a character who has had these, after a rename or in another fight; or ""."""
+    def member_id(self, name: str) -> str:
+        return self._real.combatants[name].member_id if self.has(name) else ""
+
+    def name_now(self, seat: Seat) -> str:
+        """Return what a seat's character is called after a rename or in another fight, or "" if they are not here."""
+        names = seat.names
         steps = [self.encounter.steps[id_ - 1] for id_ in self.encounter.path[-LOG_STEPS:]]
         renames = [fact for step in steps for fact in step.facts if isinstance(fact, Renamed)]
         known = [*names, *(fact.who for fact in renames if fact.was in names)]
         party = [who for who in self._real.combatants.values() if who.side == self.game.party]
-        return next((who.name for who in party if who.name in known or who.party_name in known), "")
+        same_member = [who.name for who in party if seat.member_id and who.member_id == seat.member_id]
+        return next(iter(same_member or [who.name for who in party if who.name in known]), "")
 
     def has(self, name: str) -> bool:
         return name in self._real.combatants

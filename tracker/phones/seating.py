@@ -55,7 +55,8 @@ class Seating(Room):
         # No screen from an earlier run of the app has a stamp or a notice with a number as high.
         now = int(time())
         self.seats = [
-            Seat(kept.names[:], kept.key, kept.trusted, stamp=now, notice=(now, _BACK)) for kept in address.seats
+            Seat(kept.names[:], kept.key, kept.trusted, kept.member_id, stamp=now, notice=(now, _BACK))
+            for kept in address.seats
         ]
         self.connected: list[Seat] = []
         # Those who wait for the GM, in the order in which they asked.
@@ -68,7 +69,7 @@ class Seating(Room):
         self._has_news = True
 
     def address(self) -> Address:
-        seats = [KeptSeat(seat.names, seat.key, seat.trusted) for seat in self.seats]
+        seats = [KeptSeat(seat.names, seat.key, seat.trusted, seat.member_id) for seat in self.seats]
         return Address(self.token, self._former_tokens[-_MOST_KEPT:], seats=seats, dropped=self._dropped[-_MOST_KEPT:])
 
     def _moment(self) -> object:
@@ -126,10 +127,13 @@ class Seating(Room):
     def _offer(self, seat: Seat) -> None:
         snapshot = self._snapshot
         if snapshot and not snapshot.has(seat.name):
-            name = snapshot.name_now(seat.names)
+            name = snapshot.name_now(seat)
             if name and name not in [other.name for other in self.seats]:
                 seat.names.append(name)
                 self.host.keep()
+        if snapshot and (member_id := snapshot.member_id(seat.name)) not in ("", seat.member_id):
+            seat.member_id = member_id
+            self.host.keep()
         seat.options, seat.barred, seat.situation, seat.card = {}, [], "", None
         offered = (snapshot and snapshot.lay(seat)) or None
         has_changed = offered != seat.offered
@@ -203,7 +207,7 @@ class Seating(Room):
             seat = Seat([free[name]], key)
             self.seats.append(seat)
         self._withdraw(seat, "")
-        seat.names, seat.trusted, seat.stamp = [free[name]], False, seat.stamp + 1
+        seat.names, seat.member_id, seat.trusted, seat.stamp = [free[name]], "", False, seat.stamp + 1
         self._offer(seat)
         self.host.keep()
 

@@ -39,6 +39,8 @@ class Seat:
     key: str
     # Whether what they ask for goes straight through.
     trusted: bool = False
+    # Which member of the party the character is, once that is known.
+    member_id: str = ""
     # It goes up whenever what they are offered changes, so an intent from an earlier screen is known as stale.
     stamp: int = 0
     offered: object = None

@@ -14,7 +14,7 @@ from tracker.store.folder_id import FolderId
 from tracker.store.library import Library
 from tracker.store.own_toml import starter, starter_items
 from tracker.store.parties import Parties
-from tracker.store.party import Party
+from tracker.store.party import Party, party_of
 
 
 class Store:
@@ -24,9 +24,9 @@ class Store:
         self.folder = (folder or user_data_path("roundkeeper", appauthor=False)).absolute()
         # What the GM should be told about a file that was not as it should be.
         self.notices = [] if notices is None else notices
-        self.fights = Fights(self.folder / "fights", FolderId(self.folder, in_memory))
+        self.fights = Fights(self.folder / "fights", FolderId(self.folder, in_memory), lambda: self.parties.as_stored())
         self.library = Library(self.folder / "library.json", starter, starter_items, self.notices, in_memory)
-        self.parties = Parties(self.folder / "parties.json", self.fights, self.notices, in_memory)
+        self.parties: Parties = Parties(self.folder / "parties.json", self.fights, self.notices, in_memory)
         self.addresses = Addresses(self.folder / "phones.json", self.notices)
 
     def take_notices(self) -> list[str]:
@@ -39,8 +39,21 @@ class Store:
         with save:
             self.parties.carry(save.write(), save.encounter.state)
 
+    def _wake_its_campaign(self, fight: Listing) -> None:
+        """A fight cannot be played without its party, so that comes out of the bin with it."""
+        party = fight.header and party_of(self.parties.as_stored(), fight.header)
+        if party and party.binned:
+            name = self.parties.take_out_of_the_bin(party)
+            self.notices.append(f"The party of {name or fight.name} is back from the bin too.")
+
+    def restore(self, fight: Listing) -> str:
+        """Take a fight out of the bin, and return its name."""
+        self._wake_its_campaign(fight)
+        return self.fights.restore(fight)
+
     def open(self, fight: Listing, take_over: bool = False) -> Save:
         """For playing. One that was ended somewhere else leaves the party alone."""
+        self._wake_its_campaign(fight)
         save = self.fights.open(fight, take_over)
         if (header := save.header) and header.outcome and header.carries:
             # A party that cannot be read says so when it is next wanted.

@@ -24,6 +24,7 @@ class KeptSeat(Struct):
     names: list[str]
     key: str
     trusted: bool = False
+    member_id: str = ""
 
 
 class Address(Struct):
@@ -70,7 +71,13 @@ class Addresses:
         with self._changing() as kept:
             kept[key] = address
 
-    def rename(self, old: str, new: str) -> None:
-        if old in self._all():
+    @contextmanager
+    def moving(self, old: str, new: str) -> Iterator[None]:
+        """While a campaign is renamed its address stands under both keys, so that a kill cannot lose it."""
+        is_moved = old != new and old in self._all()
+        if is_moved:
+            self.keep(new, self.get(old))
+        yield
+        if is_moved:
             with self._changing() as kept:
-                kept[new] = kept.pop(old)
+                kept.pop(old, None)

@@ -1,6 +1,7 @@
 """What an ended fight gives its party: what it changed on each sheet since it took it."""
 
 from collections.abc import Collection
+from itertools import count
 from zlib import crc32
 
 from msgspec import to_builtins
@@ -8,7 +9,7 @@ from msgspec.json import encode
 from msgspec.structs import replace
 
 from rules.core.game import Game, Json
-from rules.core.names import folded, unused
+from rules.core.names import folded
 from rules.core.state import Fight, Fighter
 from tracker.games import game_named
 from tracker.store.layout import Header
@@ -17,16 +18,20 @@ from tracker.store.party_history import difference
 
 
 def _lasting(game: Game, state: Fight) -> list[Fighter]:
-    """A member's wounds count even if they changed sides in the fight."""
-    return [who for who in state.combatants.values() if game.lasts(who) or who.party_name]
+    """A member's wounds count even if they changed sides in the fight, or were taken out of it."""
+    return [who for who in (*state.combatants.values(), *state.departed) if game.lasts(who) or who.member_id]
 
 
 def _left(game: Game, who: Fighter) -> Fighter:
     return game.carried(who if game.lasts(who) else game.enlisted(who))
 
 
+def _unhurt(game: Game, who: Fighter) -> Fighter:
+    return game.fresh(game.state(combatants={who.name: who})).combatants.get(who.name, who)
+
+
 def _earlier_self(sheet: Fighter, joined: dict[str, Json], here: Collection[str]) -> str:
-    """The key that a newcomer got when this fight was last carried, even if they have been renamed since."""
+    """Return the id that a newcomer got when this fight was last carried, even if they have been renamed since."""
     for key, block in joined.items():
         if block["name"] == sheet.name:
             return key
@@ -36,32 +41,38 @@ def _earlier_self(sheet: Fighter, joined: dict[str, Json], here: Collection[str]
     return ""
 
 
-def _changes(game: Game, state: Fight, party: Party, joined: dict[str, Json]) -> list[SheetChange]:
-    used, joined = party.member_keys(), dict(joined)
-    taken = {member.party_name: member for member in state.party_taken if member.party_name in used}
-    unhurt, found = game.fresh(state).combatants, []
+def _changes(game: Game, state: Fight, party: Party, fight: str) -> list[SheetChange]:
+    ours = [sheet for change in party.history if change.fight == fight for sheet in change.sheets]
+    taken = {member.member_id: member for member in state.party_taken}
+    joined = {sheet.member: sheet.joins for sheet in ours if sheet.joins}
+    known = party.member_ids()
+    newcomers = {id_: block for id_, block in joined.items() if id_ not in taken}
+    free_ids = (id_ for number in count(1) if (id_ := f"{fight[:12]}-{number}") not in known)
+    found = []
     for who in _lasting(game, state):
-        if member := taken.pop(who.party_name, None):
-            found.append(difference(who.party_name, game.carried(member), _left(game, who)))
+        if member := taken.pop(who.member_id, None):
+            change = difference(who.member_id, game.carried(member), _left(game, who))
+            if who.member_id in joined or who.member_id not in known:
+                change = replace(change, joins=to_builtins(game.carried(member)), is_from_elsewhere=True)
+            found.append(change)
         elif game.lasts(who):
-            sheet = game.carried(unhurt.get(who.name, who))
-            key = _earlier_self(sheet, joined, state.combatants) or unused(who.name, used)
-            joined.pop(key, None)
-            used.add(key)
-            found.append(replace(difference(key, sheet, game.carried(who)), joins=to_builtins(sheet)))
+            sheet = game.carried(_unhurt(game, who))
+            id_ = _earlier_self(sheet, newcomers, state.combatants) or next(free_ids)
+            newcomers.pop(id_, None)
+            found.append(replace(difference(id_, sheet, game.carried(who)), joins=to_builtins(sheet)))
     return found
 
 
 def _changes_since_counted(game: Game, counted: Fight, state: Fight | None, party: Party) -> list[SheetChange]:
     """For a fight whose outcome is part of the first members: from that outcome to the new one, or back to none."""
     keys = {folded(key): key for key in party.first_members}
-    taken = {member.party_name: member for member in counted.party_taken}
-    now = {who.party_name or who.name: who for who in _lasting(game, state)} if state else {}
+    taken = {member.member_id: member for member in counted.party_taken}
+    now = {who.member_id or who.name: who for who in _lasting(game, state)} if state else {}
     found = []
     for who in filter(game.lasts, counted.combatants.values()):
         if key := keys.get(folded(who.name)):
-            untouched = taken.get(who.party_name) or game.fresh(counted).combatants.get(who.name, who)
-            left = now.get(who.party_name or who.name, untouched)
+            untouched = taken.get(who.member_id) or _unhurt(game, who)
+            left = now.get(who.member_id or who.name, untouched)
             found.append(difference(key, game.carried(who), _left(game, left)))
     return found
 
@@ -101,12 +112,12 @@ def carry(party: Party, header: Header, state: Fight, counted: Fight | None) -> 
     shared = {field: getattr(state, field) for field in game.shared}
     if counted:
         sheets = _changes_since_counted(game, counted, state, party)
-        known = {who.party_name or who.name for who in counted.combatants.values()}
-        later = {name: who for name, who in state.combatants.items() if (who.party_name or name) not in known}
-        state = replace(state, combatants=later)
-    ours = [sheet for change in party.history if change.fight == header.id for sheet in change.sheets]
-    sheets += _changes(game, state, party, {sheet.member: sheet.joins for sheet in ours if sheet.joins})
-    taken = {} if counted else {member.party_name: crc32(encode(member)) for member in state.party_taken}
+        known = {who.member_id or who.name for who in counted.combatants.values()}
+        later = {name: who for name, who in state.combatants.items() if (who.member_id or name) not in known}
+        departed = tuple(who for who in state.departed if (who.member_id or who.name) not in known)
+        state = replace(state, combatants=later, departed=departed)
+    sheets += _changes(game, state, party, header.id)
+    taken = {} if counted else {member.member_id: crc32(encode(member)) for member in state.party_taken}
     _put(party, header, sheets, taken)
     if header.id not in party.fights:
         place = 1 + max((other.place for other in party.fights.values()), default=0)

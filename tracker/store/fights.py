@@ -1,11 +1,12 @@
 """The folder of saved fights: one TinyDB file each."""
 
+import dataclasses
 import glob
 import re
 import shutil
 import unicodedata
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from uuid import uuid4
@@ -16,6 +17,7 @@ from tinydb.table import Document
 
 from rules.core.names import folded, pick, safe_text, unused, valid_name
 from rules.core.refusal import Refusal
+from tracker.fight.branches import in_campaign
 from tracker.fight.encounter import Encounter
 from tracker.store import layout
 from tracker.store.claim import Busy, Claim
@@ -32,11 +34,12 @@ from tracker.store.disk import (
 )
 from tracker.store.folder_id import FolderId
 from tracker.store.layout import Header
+from tracker.store.party import Party, party_of
 from tracker.store.storage import AtomicStorage, Damaged, Tables, commit, document
 from tracker.store.upgrades import FORMAT
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Listing:
     path: Path
     name: str
@@ -65,9 +68,20 @@ def _free_path(folder: Path, name: str) -> Path:
     return next(path for path in paths if not path.exists() and not backup_of(path).exists())
 
 
+def _in_its_campaign(header: Header, parties: Sequence[Party]) -> Header:
+    party = party_of(parties, header)
+    if party is None or folded(party.campaign) == folded(header.campaign):
+        return header
+    return replace(header, campaign=party.campaign)
+
+
 class Fights:
-    def __init__(self, folder: Path, folder_id: FolderId | None = None) -> None:
-        self.folder, self._folder_id = folder, folder_id
+    """`parties` gives the campaigns as they are now, so that a fight is always read with its campaign's name."""
+
+    def __init__(
+        self, folder: Path, folder_id: FolderId | None = None, parties: Callable[[], Sequence[Party]] = tuple
+    ) -> None:
+        self.folder, self._folder_id, self.parties = folder, folder_id, parties
         self.bin = folder / "bin"
         self._known: dict[Path, tuple[object, Listing]] = {}
 
@@ -79,7 +93,7 @@ class Fights:
 
     def list(self, binned: bool = False) -> list[Listing]:
         """Last played first."""
-        found = []
+        found, parties = [], self.parties()
         folder = self.bin if binned else self.folder
         # A save whose backup alone is left is listed too. macOS leaves a `._` file beside each on a stick.
         paths = {*folder.glob("*.json"), *(backup.with_suffix("") for backup in folder.glob("*.json.bak"))}
@@ -87,7 +101,8 @@ class Fights:
             now = stamp(path)
             if path not in self._known or self._known[path][0] != now:
                 self._known[path] = now, _listing(path)
-            found.append(self._known[path][1])
+            fight = self._known[path][1]
+            found.append(dataclasses.replace(fight, header=fight.header and _in_its_campaign(fight.header, parties)))
         return sorted(found, key=lambda fight: (fight.header.updated if fight.header else "", fight.name), reverse=True)
 
     def find(self, name: str) -> Listing:
@@ -105,17 +120,30 @@ class Fights:
 
     def _load(self, fight: Listing) -> layout.Loaded:
         try:
-            return layout.load(fight.path)
+            loaded = layout.load(fight.path)
         except Damaged as damage:
             if backup_of(fight.path).exists():
                 hint = f'`roundkeeper recover "{fight.name}"` sets it aside and brings back the last good copy.'
                 raise Damaged(f"{damage.why} {hint}") from None
             raise
+        header = _in_its_campaign(loaded.header, self.parties())
+        if header == loaded.header:
+            return loaded
+        # With no steps in its tables, the next write stores them all under the new name.
+        return layout.Loaded(in_campaign(loaded.encounter, header.campaign), loaded.tables | {"steps": {}}, header)
 
     def open(self, fight: Listing, take_over: bool = False) -> "Save":
         """For playing. A save from outside the folder, such as a mailed one, is played as a copy."""
         if fight.path.parent.resolve() != self.folder.resolve():
             return self.copy_of(fight)
+        return self._claimed(fight, take_over)
+
+    def tie_to_its_campaign(self, fight: Listing) -> None:
+        """Write its campaign's id into a fight that knows it only by name. The fight may be in the bin."""
+        with suppress(Damaged), self._claimed(fight) as save:
+            save.write(fight.header.updated if fight.header else None)
+
+    def _claimed(self, fight: Listing, take_over: bool = False) -> "Save":
         claim = Claim(fight.path)
         # In a read-only folder play goes on, and the claim is made when saving can resume.
         with suppress(OSError):
@@ -229,12 +257,6 @@ class Save:
         header = layout.header_of(self.encounter)
         return self.write_as(replace(header, updated=updated) if updated else header)
 
-    def rewrite(self, encounter: Encounter) -> None:
-        """Put the same fight, with other steps, in the place of the one that was read."""
-        self._database.table("steps").truncate()
-        self.encounter, self._stored = encounter, 0
-        self.write(self.header.updated if self.header else None)
-
     def leave_the_party_alone(self) -> None:
         """Until the GM asks for it to be carried, which then counts as an end in this data folder."""
         self.encounter.carries = False
@@ -246,12 +268,19 @@ class Save:
         was_ended = self.header and self.header.outcome and self.header.carries
         return self.header.ended_in if self.header and was_ended else self.fights.data_folder_id()
 
+    def _campaign_id(self, header: Header) -> str:
+        """A fight stays with its campaign, unless a step has taken it to another."""
+        if self.header and folded(self.header.campaign) == folded(header.campaign):
+            party = party_of(self.fights.parties(), self.header)
+            return party.id if party else self.header.campaign_id
+        return next((each.id for each in self.fights.parties() if each.is_called(header.ruleset, header.campaign)), "")
+
     def write_as(self, header: Header) -> Header:
         """Safe on any thread, given a header that was made on the fight's own: steps are only ever added.
 
         Returns the header as it was written.
         """
-        header = replace(header, ended_in=self._ended_in(header))
+        header = replace(header, ended_in=self._ended_in(header), campaign_id=self._campaign_id(header))
         new = self.encounter.steps[self._stored :]
         self._database.table("steps").insert_multiple(
             Document(layout.step_document(step), id_) for id_, step in enumerate(new, self._stored + 1)

@@ -40,6 +40,8 @@ class Header(Struct, frozen=True, forbid_unknown_fields=True):
     ended_in: str = ""
     # For the list too: what the game is called, if not as its ruleset is.
     setting: str = ""
+    # The id of its campaign, if that had a party when the fight was saved. The campaign may have a new name since.
+    campaign_id: str = ""
 
 
 class _Top(Struct):
@@ -96,7 +98,7 @@ def _value(game: Game, who: str, field: str, stored: object) -> Any:
     types = field_types(owner)
     if field not in types:
         raise Unknown(f"unknown field `{field}`")
-    if field == "party_taken":
+    if field in ("party_taken", "departed"):
         return convert(stored, tuple[game.combatant, ...])  # type: ignore[name-defined]
     return convert(stored, types[field])
 

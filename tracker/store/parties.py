@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from uuid import uuid4
 
 import msgspec
 from msgspec import convert, to_builtins
@@ -18,7 +19,7 @@ from tracker.games import GAMES, game_named
 from tracker.store import carrying, layout
 from tracker.store.fights import Fights
 from tracker.store.layout import Header
-from tracker.store.party import Party, PartyChange, Session, SheetChange
+from tracker.store.party import Party, PartyChange, Session, SheetChange, party_of
 from tracker.store.party_history import Question, Replay, bring_up_to_date, difference
 from tracker.store.shared_file import SharedFile
 from tracker.store.storage import Unknown, document
@@ -40,29 +41,28 @@ def _parties(database: TinyDB) -> list[Party]:
 
 
 def _found_or_founded(parties: list[Party], ruleset: str, campaign: str) -> Party:
-    new = Party(campaign, ruleset)
     for party in parties:
-        if party.key() == new.key():
+        if party.is_called(ruleset, campaign):
             return party
-    parties.append(new)
-    return new
+    parties.append(Party(campaign, ruleset, uuid4().hex))
+    return parties[-1]
 
 
 def _record(party: Party, title: str, members: list[Fighter]) -> None:
     """Add to the history whatever makes these the members."""
-    replay, used, sheets = Replay(party), party.member_keys(), []
+    replay, sheets = Replay(party), list[SheetChange]()
     now = replay.members()
     for member in members:
-        key, sheet = member.party_name, replace(member, party_name="")
-        if key not in replay.sheets:
-            sheets.append(SheetChange(key := unused(member.name, used), joins=to_builtins(sheet)))
-            used.add(key)
-        elif key not in now:
-            sheets.append(SheetChange(key, removed=False))
-        elif sheet != now[key]:
-            sheets.append(difference(key, now[key], sheet))
-    staying = {member.party_name for member in members}
-    if sheets := [SheetChange(key, removed=True) for key in now if key not in staying] + sheets:
+        id_, sheet = member.member_id, replace(member, member_id="")
+        if id_ not in replay.sheets:
+            # A script's trial run and its real one must give a newcomer the same id.
+            sheets.append(SheetChange(f"{party.id[:12]}-{len(party.history)}-{len(sheets)}", joins=to_builtins(sheet)))
+        elif id_ not in now:
+            sheets.append(SheetChange(id_, removed=False))
+        elif sheet != now[id_]:
+            sheets.append(difference(id_, now[id_], sheet))
+    staying = {member.member_id for member in members}
+    if sheets := [SheetChange(id_, removed=True) for id_ in now if id_ not in staying] + sheets:
         party.history.append(PartyChange(title, sheets))
         bring_up_to_date(party)
 
@@ -70,7 +70,23 @@ def _record(party: Party, title: str, members: list[Fighter]) -> None:
 class Parties:
     def __init__(self, path: Path, fights: Fights, notices: list[str], in_memory: bool = False) -> None:
         self._file, self._fights = SharedFile(path, _parties, notices, "parties", in_memory), fights
-        self._carried: tuple[object, dict[str, int]] = (), {}
+        # The file's stamp when it was last read, its parties, and the step that was carried of each fight.
+        self._last_read: tuple[object, list[Party], dict[str, int]] = (), [], {}
+
+    def _read(self) -> tuple[list[Party], dict[str, int]]:
+        if self._last_read[0] != (now := self._file.stamp()):
+            parties, steps = self._file.read(), dict[str, int]()
+            for party in parties:
+                steps |= {id_: done.step or steps.get(id_, 0) for id_, done in party.fights.items()}
+            self._last_read = now, parties, steps
+        return self._last_read[1:]
+
+    def as_stored(self) -> list[Party]:
+        """Return all parties, to look a fight's campaign up in. A file that cannot be read says so elsewhere."""
+        try:
+            return self._read()[0]
+        except (Refusal, OSError):
+            return []
 
     def all(self, binned: bool = False) -> list[Party]:
         self.catch_up()
@@ -140,8 +156,8 @@ class Parties:
         with self._changing(game, campaign) as party:
             for member in party.combatants():
                 if member.name == name:
-                    party.imported.pop(member.party_name, None)
-                    party.imported |= {member.party_name: to_builtins(sheet)} if sheet else {}
+                    party.imported.pop(member.member_id, None)
+                    party.imported |= {member.member_id: to_builtins(sheet)} if sheet else {}
 
     def update(self, game: Game, campaign: str, change: Callable[[list[Fighter]], list[Fighter]]) -> None:
         with self._changing(game, campaign) as party:
@@ -152,17 +168,39 @@ class Parties:
             _record(party, "the party's page", members)
 
     def add(self, game: Game, campaign: str, member: Fighter) -> None:
-        self.update(game, campaign, lambda members: [*members, replace(member, party_name="")])
+        self.update(game, campaign, lambda members: [*members, replace(member, member_id="")])
+
+    def remove(self, game: Game, campaign: str, member: Fighter) -> None:
+        """Put a member in the bin."""
+        self.update(game, campaign, lambda members: [each for each in members if each.member_id != member.member_id])
+
+    def bring_back(self, game: Game, campaign: str, member: Fighter) -> None:
+        """Take a member out of the bin. If their name has been taken since, they get a number."""
+
+        def with_them(members: list[Fighter]) -> list[Fighter]:
+            others = [each for each in members if each.member_id != member.member_id]
+            return [*others, replace(member, name=unused(member.name, (each.name for each in others)))]
+
+        self.update(game, campaign, with_them)
+
+    def take_out_of_the_bin(self, party: Party) -> str:
+        """Returns the campaign's name, which has a number if another has taken the old one since."""
+        with self.changing_all() as parties:
+            binned = next(each for each in parties if each.id == party.id)
+            taken = (each.campaign for each in parties if each.ruleset == party.ruleset and not each.binned)
+            name = unused(binned.campaign, taken).strip() if binned.binned else binned.campaign
+            binned.campaign, binned.binned, binned.binned_fights = name, "", []
+        return name
 
     def edit(self, game: Game, campaign: str, edits: Sequence[tuple[Fighter, Fighter]]) -> None:
         """Each edit is a member as they were read, and as they are to be. What changed elsewhere since is kept."""
 
         def change(members: list[Fighter]) -> list[Fighter]:
-            keys = [member.party_name for member in members]
+            keys = [member.member_id for member in members]
             for before, after in edits:
-                if before.party_name not in keys:
+                if before.member_id not in keys:
                     raise Refusal(f"{before.name} has left the party in the meantime, so nothing is changed.")
-                at = keys.index(before.party_name)
+                at = keys.index(before.member_id)
                 members[at] = game.merged_or_refused(before, after, members[at])
             return members
 
@@ -180,21 +218,13 @@ class Parties:
                         sheet.answers |= {question.what: answer} if answer else {}
             bring_up_to_date(party)
 
-    def _carried_steps(self) -> dict[str, int]:
-        if self._carried[0] != (now := self._file.stamp()):
-            steps: dict[str, int] = {}
-            for party in self._file.read():
-                steps |= {id_: done.step or steps.get(id_, 0) for id_, done in party.fights.items()}
-            self._carried = now, steps
-        return self._carried[1]
-
     def is_ours(self, header: Header) -> bool:
         """Whether an ended fight was ended in this data folder, and not copied into it."""
-        return header.id in self._carried_steps() or self._fights.has_ended_here(header)
+        return header.id in self._read()[1] or self._fights.has_ended_here(header)
 
     def _is_behind(self, header: Header) -> bool:
         wanted = header.head if header.outcome and header.carries and self.is_ours(header) else 0
-        return self._carried_steps().get(header.id, 0) != wanted
+        return self._read()[1].get(header.id, 0) != wanted
 
     def _counted(self, party: Party, header: Header) -> Fight | None:
         carried = party.fights.get(header.id)
@@ -215,8 +245,10 @@ class Parties:
             knowing = [party for party in parties if header.id in party.fights]
             target = None
             if header.outcome and header.carries:
-                target = next((party for party in knowing if folded(party.campaign) == folded(header.campaign)), None)
-                target = target or _found_or_founded(parties, header.ruleset, header.campaign)
+                target = party_of(parties, header)
+                if target is None:
+                    target = Party(header.campaign, header.ruleset, header.campaign_id or uuid4().hex)
+                    parties.append(target)
                 carrying.carry(target, header, state, self._counted(target, header))
                 bring_up_to_date(target)
             for party in knowing:

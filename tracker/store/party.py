@@ -1,5 +1,7 @@
 """A campaign's party as it is stored: its members, and the history that they follow from."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct, convert
 from msgspec.structs import replace
 
@@ -7,16 +9,19 @@ from rules.core.game import Json
 from rules.core.names import folded
 from rules.core.state import Fighter
 from tracker.games import game_named
+from tracker.store.layout import Header
 
 
 class SheetChange(Struct, forbid_unknown_fields=True, omit_defaults=True):
-    """The fields of one member that changed, before and after. `member` is the key, which a rename leaves alone."""
+    """The fields of one member that changed, before and after. `member` is their id."""
 
     member: str
     before: Json = {}
     after: Json = {}
     # The whole sheet of a newcomer, to which the change is then made.
     joins: Json | None = None
+    # Whether that newcomer came from a party that is not here, as in a fight that was copied from another computer.
+    is_from_elsewhere: bool = False
     # True where the GM removes the member, and false where they put them back.
     removed: bool | None = None
     # What the GM has chosen, for each conflict that this change met.
@@ -58,7 +63,9 @@ class Session(Struct, forbid_unknown_fields=True):
 class Party(Struct, forbid_unknown_fields=True):
     campaign: str
     ruleset: str
-    # By key. `members` is what the history makes of `first_members`.
+    # What its fights know it by, whatever it is called.
+    id: str
+    # By id. `members` is what the history makes of `first_members`.
     members: Json = {}
     first_members: Json = {}
     history: list[PartyChange] = []
@@ -69,7 +76,7 @@ class Party(Struct, forbid_unknown_fields=True):
     binned_fights: list[str] = []
     # Each setting of house rules, oldest first, so that one can be taken back.
     house: list[dict[str, str]] = []
-    # For each member who came from a character's file: the sheet that it gave, by their key.
+    # For each member who came from a character's file: the sheet that it gave, by their id.
     imported: Json = {}
 
     def house_rules(self) -> dict[str, str]:
@@ -89,14 +96,27 @@ class Party(Struct, forbid_unknown_fields=True):
         fights = self.fights_of(self.session.number) if self.session else []
         return self.fights[fights[-1]].shared if fights else {}
 
-    def key(self) -> tuple[str, str, str]:
-        return folded(self.campaign), self.ruleset, self.binned
+    def is_called(self, ruleset: str, campaign: str) -> bool:
+        """A campaign in the bin leaves its name free for another."""
+        return not self.binned and (self.ruleset, folded(self.campaign)) == (ruleset, folded(campaign))
 
-    def member_keys(self) -> set[str]:
-        """Of everyone who has ever been a member."""
+    def member_ids(self) -> set[str]:
+        """Return those of everyone who has ever been a member."""
         return {*self.first_members, *(sheet.member for change in self.history for sheet in change.sheets)}
 
     def combatants(self) -> list[Fighter]:
-        """Each has their key as `party_name`."""
         kind = game_named(self.ruleset).combatant
-        return [replace(convert(block, kind), party_name=key) for key, block in self.members.items()]
+        return [replace(convert(block, kind), member_id=key) for key, block in self.members.items()]
+
+
+def party_of(parties: Sequence[Party], header: Header) -> Party | None:
+    """Return the party that a saved fight belongs to, if it has one yet."""
+    for party in parties:
+        if party.id == header.campaign_id:
+            return party
+    # It was saved before its campaign had a party, in an older format, or in another data folder.
+    for party in parties:
+        carried = party.fights.get(header.id)
+        if (carried and carried.step == header.head) or (party.binned and header.id in party.binned_fights):
+            return party
+    return next((party for party in parties if party.is_called(header.ruleset, header.campaign)), None)

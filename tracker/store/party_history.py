@@ -22,7 +22,7 @@ NAMESAKE = "namesake"
 class Question(NamedTuple):
     """Something that the GM has to settle. Until they do, the first of its `answers` holds."""
 
-    # Its place in the history: the change, the member's key, and what on the sheet it is about.
+    # Its place in the history: the change, the member's id, and what on the sheet it is about.
     change: int
     member: str
     what: str
@@ -52,6 +52,9 @@ class Replay:
         self.sheets = {key: convert(block, self._game.combatant) for key, block in party.first_members.items()}
         # Those who are not members now. Changes still reach their sheets, in case they come back.
         self._absent: set[str] = set()
+        self._removed: set[str] = set()
+        # For a newcomer whom the GM has made one with a member: that member's id.
+        self._same_as: dict[str, str] = {}
         self.questions: list[Question] = []
         self._in_use = {sheet.member for change in party.history if not change.undone for sheet in change.sheets}
         for at, change in enumerate(party.history):
@@ -61,20 +64,25 @@ class Replay:
     def members(self) -> dict[str, Fighter]:
         return {key: sheet for key, sheet in self.sheets.items() if key not in self._absent}
 
+    def in_the_bin(self) -> list[Fighter]:
+        return [replace(sheet, member_id=id_) for id_, sheet in self.sheets.items() if id_ in self._removed]
+
     def _others(self, key: str) -> dict[str, str]:
-        """The key of each other member, by their name in one letter case."""
+        """Return the id of each other member, by their name in one letter case."""
         return {folded(sheet.name): other for other, sheet in self.members().items() if other != key}
 
     def _apply(self, at: int, change: PartyChange, sheet: SheetChange) -> None:
-        key = sheet.member
+        key = self._same_as.get(sheet.member, sheet.member)
         if sheet.joins is not None and key not in self.sheets:
             self._join(at, change, sheet)
         elif key in self.sheets and not change.undone:
             self._merge(at, change, sheet)
         if sheet.removed:
             self._absent.add(key)
+            self._removed.add(key)
         elif sheet.removed is not None:
             self._absent.discard(key)
+            self._removed.discard(key)
         if key in self.sheets and key not in self._absent:
             member = self.sheets[key]
             self.sheets[key] = replace(member, name=unused(member.name, self._others(key)))
@@ -90,21 +98,28 @@ class Replay:
         if namesake is None or answer == "both":
             return
         self._absent.add(key)
-        if change.undone:
-            return
+        if answer is None and not change.undone and newcomer != self.sheets[namesake]:
+            self._ask_about_a_namesake(at, change, sheet, self.sheets[namesake].name)
         if answer == "newcomer":
-            self.sheets[namesake] = newcomer
-        elif answer is None and newcomer != self.sheets[namesake]:
-            text = f"{change.title} had its own {newcomer.name}, who did not come from the party."
-            answers = {
-                "member": f"keep the party's {self.sheets[namesake].name}",
-                "newcomer": "take the newcomer in their place",
-                "both": "keep both",
-            }
-            self.questions.append(Question(at, key, NAMESAKE, text, answers))
+            self._same_as[key] = namesake
+            if not change.undone:
+                self.sheets[namesake] = newcomer
+        elif sheet.is_from_elsewhere and answer in (None, "same"):
+            self._same_as[key] = namesake
+            if not change.undone:
+                self._merge(at, change, sheet)
+
+    def _ask_about_a_namesake(self, at: int, change: PartyChange, sheet: SheetChange, name: str) -> None:
+        text = f"{change.title} had its own {name}, who did not come from the party."
+        answers = {"member": f"keep the party's {name}", "newcomer": "take the newcomer in their place"}
+        if sheet.is_from_elsewhere:
+            text = f"{change.title} had a {name} from another party."
+            answers = {"same": f"they are the same: the party's {name} gets what that fight changed"} | answers
+        self.questions.append(Question(at, sheet.member, NAMESAKE, text, answers | {"both": "keep both"}))
 
     def _merge(self, at: int, change: PartyChange, sheet: SheetChange) -> None:
-        key, now = sheet.member, self.sheets[sheet.member]
+        key = self._same_as.get(sheet.member, sheet.member)
+        now = self.sheets[key]
         kept = [what for what, answer in sheet.answers.items() if answer == "earlier"]
         merge = self._game.merged(with_fields(now, sheet.before), with_fields(now, sheet.after), now, kept)
         self.sheets[key] = merge.sheet
@@ -113,7 +128,7 @@ class Replay:
                 values = {"later": in_words(later), "earlier": in_words(earlier)}
                 text = f"{now.name}, {what}: {change.title} made it {values['later']}, "
                 text += f"while the party had made it {values['earlier']}."
-                self.questions.append(Question(at, key, what, text, values))
+                self.questions.append(Question(at, sheet.member, what, text, values))
 
 
 def bring_up_to_date(party: Party) -> None:

@@ -48,15 +48,10 @@ def _changes(game: Game, before: Fighter, after: Fighter) -> list[str]:
 
 
 def _updated(game: Game, base: Fighter, member: Fighter, imported: Fighter) -> Update:
-    """What the GM and the fights have changed since `base` stays. Only the XP is the file's, if that has changed."""
+    """What the GM and the fights have changed since `base` stays."""
     base, imported = (game.enlisted(each) for each in (base, imported))
-    if game.sheet(base).get("xp") != game.sheet(imported).get("xp"):
-        member_now = game.edited(member, {"xp": game.sheet(base).get("xp", "")})
-    else:
-        member_now = member
-    sheet, conflicts = game.merged(base, replace(member_now, party_name=""), imported, ())
-    kept = {name: count for name, count in member.stock.items() if name in sheet.stock or name not in base.stock}
-    sheet = replace(sheet, party_name=member.party_name, stock=sheet.stock | kept)
+    sheet, conflicts = game.reimported(base, replace(member, member_id=""), imported)
+    sheet = replace(sheet, member_id=member.member_id)
     stay = [
         f"{what}: your {in_words(ours)} stays, and the file says {in_words(theirs)}" for what, ours, theirs in conflicts
     ]
@@ -64,7 +59,7 @@ def _updated(game: Game, base: Fighter, member: Fighter, imported: Fighter) -> U
 
 
 def _as_imported(game: Game, party: Party, member: Fighter) -> Fighter | None:
-    block = party.imported.get(member.party_name)
+    block = party.imported.get(member.member_id)
     return convert(block, game.combatant) if block else None
 
 

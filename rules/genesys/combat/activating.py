@@ -6,7 +6,7 @@ from rules.core.facts import Harmed
 from rules.genesys.combat import hits, offers
 from rules.genesys.combat.hits import HitKind
 from rules.genesys.dice.pools import Part
-from rules.genesys.model import distances, effects, items, moments, stats, tracks
+from rules.genesys.model import distances, effects, items, moments, stats, totals, tracks
 from rules.genesys.model.modifier import Modifier
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Draft, Guided, Roll, State, Weapon
@@ -22,7 +22,7 @@ def add_hit(draft: Draft, roll: Roll, target: str, weapon: Weapon, kind: HitKind
 
 def _damage_item(draft: Draft, owner: str, item: str) -> None:
     weapon = items.weapon_named(draft[owner], item)
-    if weapon and (sturdy := stats.quality_that(draft.state.setting, weapon, "cannot be damaged")):
+    if weapon and (sturdy := stats.quality_that(draft.state.setting, totals.fitted(weapon), "cannot be damaged")):
         draft.forbid(f"{item} is {sturdy}, and cannot be sundered.")
     items.Wear(owner, item).resolve(draft)
 

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from rules.core.names import possessive
 from rules.core.refusal import Advised, Refusal
 from rules.core.stock import use_one, why_none_left
-from rules.genesys.model import distances, items, stats
+from rules.genesys.model import distances, items, stats, totals
 from rules.genesys.model.crews import change_craft
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.setting import Setting
@@ -21,7 +21,7 @@ def mounted(state: State, who: Combatant) -> tuple[Weapon, ...]:
     has_close = state.setting.vehicles.closest == "close"
     return tuple(
         replace(weapon, mount=who.aboard, range=BANDS[0] if has_close and weapon.is_close else weapon.range)
-        for weapon in state.combatants[who.aboard].weapons
+        for weapon in totals.weapons_of(state.combatants[who.aboard])
     )
 
 
@@ -31,8 +31,8 @@ def out_for_a_while(component: str) -> str:
 
 
 def arsenal(state: State, who: Combatant) -> tuple[Weapon, ...]:
-    own = who.weapons if items.weapon_named(who, stats.UNARMED.name) else (*who.weapons, stats.UNARMED)
-    return mounted(state, who) + own
+    unarmed = () if items.weapon_named(who, stats.UNARMED.name) else (stats.UNARMED,)
+    return mounted(state, who) + totals.weapons_of(who) + unarmed
 
 
 def in_the_arsenal(state: State, who: Combatant, name: str) -> Weapon:
@@ -112,7 +112,7 @@ def usual_weapon(state: State, who: Combatant, target: Combatant) -> Weapon:
     If none will do, it is the last used or the first listed.
     """
     engaged = distances.band(who, target) == distances.ENGAGED
-    weapons = mounted(state, who) + who.weapons
+    weapons = mounted(state, who) + totals.weapons_of(who)
     ranked = sorted(
         weapons, key=lambda w: (w.name != who.last_weapon, w.damage is None, not w.mount, engaged != stats.is_melee(w))
     )

@@ -14,7 +14,7 @@ from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.dice.pools import assemble
 from rules.genesys.features import openings, results
 from rules.genesys.features.openings import Opening
-from rules.genesys.model import distances, moments, stats
+from rules.genesys.model import distances, moments, stats, totals
 from rules.genesys.model.applying import applying
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Draft, Hit, Roll, State
@@ -37,7 +37,9 @@ def _hit_back(draft: Draft, way: FeatureUse, roll: Roll, hit: Hit, target: str) 
     who, weapon = draft[way.who.name], hit.weapon
     if hit.melee:
         in_hand = [
-            each for each in (*who.weapons, stats.UNARMED) if stats.is_melee(each) and stats.is_usable(who, each)
+            each
+            for each in (*totals.weapons_of(who), stats.UNARMED)
+            if stats.is_melee(each) and stats.is_usable(who, each)
         ]
         weapon = max(in_hand, key=lambda each: stats.base_damage(who, each), default=stats.UNARMED)
     else:

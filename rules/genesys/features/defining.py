@@ -89,7 +89,9 @@ class SetFeature(Command, frozen=True, kw_only=True):
             written += f" ({', '.join(feature.choices)})"
         if self.text or read_feature(feature.written).text:
             written += f": {text}" if text else ""
-        return with_text(replace(feature, rank=rank, written=written.replace("|", "/")), text)
+        return with_text(
+            replace(feature, rank=rank, bonuses=feature.bonuses[:rank], written=written.replace("|", "/")), text
+        )
 
     def _define(self, draft: Draft, feature: Feature) -> None:
         """What the line leaves out stays as it was, and an empty option is taken away."""

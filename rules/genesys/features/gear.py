@@ -11,6 +11,7 @@ from rules.core.names import whole
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.genesys.features import own
+from rules.genesys.model import totals
 from rules.genesys.model.modifier import Flag, Modifier
 from rules.genesys.model.state import Armor, Draft
 
@@ -76,23 +77,18 @@ def _listed(text: str) -> Armor | None:
 
 
 def armor_in(gear: Iterable[str]) -> tuple[Armor, ...]:
-    """What a stat block lists as `Plate (+2 soak, +1 defense)` is worn, and counted in its numbers already."""
+    """What a stat block lists as `Plate (+2 soak, +1 defense)` is worn, and its printed numbers count that in."""
     return tuple(filter(None, map(_listed, gear)))
 
 
-def _put(draft: Draft, who: str, armor: Armor, soak: int) -> None:
-    if any(talent.key == "armor master" and not talent.off for talent in draft[who].talents):
-        soak += 1 if armor.worn else -1
-    others = tuple(other for other in draft[who].armor if other.name != armor.name)
-    wearer = draft.change(who, armor=(*others, armor), soak=max(0, draft[who].soak + soak))
-    draft.log(Dressed(who, armor.name, armor.worn, wearer.soak), public=draft.in_party(who))
+def _put(draft: Draft, who: str, armor: Armor) -> None:
+    suits = {each.name: each for each in draft[who].armor} | {armor.name: armor}
+    wearer = draft.change(who, armor=tuple(suits.values()))
+    draft.log(Dressed(who, armor.name, armor.worn, totals.total(wearer, "soak")), public=draft.in_party(who))
 
 
-def _take_off(draft: Draft, who: str, armor: Armor) -> None:
-    if armor.counted:
-        both = zip(draft[who].defense, armor.defenses, strict=True)
-        draft.change(who, defense=tuple(max(0, own - given) for own, given in both))
-    _put(draft, who, replace(armor, worn=False, counted=False), -armor.soak)
+def taken_off(armor: Armor) -> Armor:
+    return replace(armor, worn=False, counted=False)
 
 
 class PutOn(Command, frozen=True):
@@ -106,8 +102,8 @@ class PutOn(Command, frozen=True):
             if worn.worn and worn.name == self.armor.name:
                 raise Refusal(f"{self.who} is wearing {worn.name} already.")
             if worn.worn:
-                _take_off(draft, self.who, worn)
-        _put(draft, self.who, replace(self.armor, worn=True), self.armor.soak)
+                _put(draft, self.who, taken_off(worn))
+        _put(draft, self.who, replace(self.armor, worn=True))
 
 
 class TakeOff(Command, frozen=True):
@@ -117,4 +113,4 @@ class TakeOff(Command, frozen=True):
     def resolve(self, draft: Draft) -> None:
         if not self.armor.worn:
             raise Refusal(f"{self.who} is not wearing {self.armor.name}.")
-        _take_off(draft, self.who, self.armor)
+        _put(draft, self.who, taken_off(self.armor))

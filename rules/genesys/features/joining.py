@@ -10,7 +10,7 @@ from rules.core.names import key_of
 from rules.core.words import Lookup
 from rules.genesys.features import own
 from rules.genesys.features.names import read_feature, with_text
-from rules.genesys.model import stats
+from rules.genesys.model import stats, totals
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, Feature
 
 KINDS_OF_FEATURE = ("talent", "ability")
@@ -36,7 +36,7 @@ def filled_in(text: str, rank: int, who: Combatant) -> str:
         if what in ("rank", "ranks"):
             return _by_rank(how, rank)
         if what.lower() in CHARACTERISTICS:
-            return _by_rank(how, getattr(who, what.lower()))
+            return _by_rank(how, totals.total(who, what.lower()))
         return _by_rank(how, stats.rank(who, what)) if stats.standard_stat(what) else what
 
     return re.sub(r"\{([^{}]{1,40})\}", filled, text)

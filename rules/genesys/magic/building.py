@@ -114,7 +114,7 @@ def _countered_by(state: State, who: Combatant) -> str:
 
 def is_encumbered(who: Combatant) -> bool:
     """By heavy armor, or by a shield that they hold."""
-    if any(armor.worn and armor.soak >= _HEAVY_ARMOR for armor in who.armor):
+    if any(armor.worn and armor.total_soak >= _HEAVY_ARMOR for armor in who.armor):
         return True
     return any("shield" in weapon.name.lower().split() and stats.is_usable(who, weapon) for weapon in who.weapons)
 

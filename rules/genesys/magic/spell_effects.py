@@ -107,7 +107,7 @@ def _heal(draft: Draft, roll: Roll, casting: Casting, target: str, strain: int) 
                 target,
                 state="up",
                 wounds=stats.wound_threshold(patient),
-                strain=min(patient.strain, patient.strain_threshold),
+                strain=min(patient.strain, stats.strain_threshold(patient)),
             )
             draft.announce(Resurrected(target))
         return

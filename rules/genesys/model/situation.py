@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.genesys.model import distances, stats
+from rules.genesys.model import distances, stats, totals
 from rules.genesys.model.circumstances import About, read_either
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.setting import Setting
@@ -94,7 +94,7 @@ def _range(situation: Situation, band: str) -> bool:
 
 
 def _wields(situation: Situation, word: str) -> bool:
-    to_hand = [weapon for weapon in situation.who.weapons if stats.is_usable(situation.who, weapon)]
+    to_hand = [weapon for weapon in totals.weapons_of(situation.who) if stats.is_usable(situation.who, weapon)]
     return any(word in weapon.qualities or word in f"{weapon.name} {weapon.skill}".lower() for weapon in to_hand)
 
 

@@ -22,15 +22,24 @@ FEATURE_FIELDS = ("talents", "abilities", "spells")
 LIMBS = ("left arm", "right arm", "left leg", "right leg")
 
 
+# What something adds to the numbers of a sheet, as in (("brawn", 1), ("soak", 1)). `totals.py` names the numbers.
+Bonus = tuple[tuple[str, int], ...]
+
+
 class Attachment(Value, frozen=True, kw_only=True):
-    """What it has changed of its weapon or its armor, whose own numbers have that in them."""
+    """What it changes of its weapon or its armor, whose own numbers stay as they are."""
 
     name: str
     damage: int = 0
     crit: int = 0
     bands: int = 0
-    # A quality with no rating has 0. Those that the weapon had already are left out.
+    # A quality with no rating has 0, and a negative rating lowers the weapon's own.
     qualities: dict[str, int] = {}
+    # These take the place of the weapon's own, as a lightsaber's crystal does, before anything is added.
+    base_damage: int | None = None
+    base_crit: int | None = None
+    base_qualities: dict[str, int] = {}
+    removed_qualities: tuple[str, ...] = ()
     soak: int = 0
     defense: int = 0
     # With no `when`, they count for attacks with its weapon.
@@ -39,6 +48,8 @@ class Attachment(Value, frozen=True, kw_only=True):
 
 
 class Weapon(Value, frozen=True, kw_only=True):
+    """A sheet holds it with its own numbers. In a roll it has those that `totals.fitted` works out."""
+
     name: str
     skill: str = ""
     # None while unknown. A crit of 0 cannot inflict criticals.
@@ -97,6 +108,8 @@ class Feature(Value, frozen=True, kw_only=True, cache_hash=True):
     off: bool = False
     # For one that depends on armor or a weapon: True where the sheet's defense does not have it in it.
     is_added: bool = False
+    # One for each rank that was learnt in play, or one for an implant. A stat block's own numbers count the rest in.
+    bonuses: tuple[Bonus, ...] = ()
 
 
 class Used(Value, frozen=True):
@@ -108,7 +121,7 @@ class Used(Value, frozen=True):
 
 
 class Armor(Value, frozen=True, kw_only=True):
-    """While it is worn, its soak is part of the wearer's."""
+    """While it is worn, its soak is added to the wearer's."""
 
     name: str
     soak: int = 0
@@ -119,12 +132,22 @@ class Armor(Value, frozen=True, kw_only=True):
     flags: tuple[Flag, ...] = ()
     attachments: tuple[Attachment, ...] = ()
     worn: bool = False
-    # Whether its defense is part of the wearer's too, as on a stat block.
+    # Whether its defense adds to the wearer's own, as on a stat block. Otherwise the better of the two counts.
     counted: bool = False
 
     @property
+    def total_soak(self) -> int:
+        soak = self.soak
+        for attachment in self.attachments:
+            soak += attachment.soak
+        return max(0, soak)
+
+    @property
     def defenses(self) -> tuple[int, int]:
-        return self.defense, self.defense if self.ranged_defense is None else self.ranged_defense
+        """Against melee and against ranged attacks, with what its attachments add."""
+        added = sum([attachment.defense for attachment in self.attachments])
+        ranged = self.defense if self.ranged_defense is None else self.ranged_defense
+        return max(0, self.defense + added), max(0, ranged + added)
 
 
 class Motive(Value, frozen=True):
@@ -158,6 +181,8 @@ class Craft(Value, frozen=True, kw_only=True):
 
 
 class Combatant(Fighter, frozen=True, kw_only=True):
+    """The characteristics, thresholds, soak and defense here are their own, without what gear and talents add."""
+
     kind: Annotated[str, one_of(*KINDS)] = "rival"
     # An NPC who stays with the party from fight to fight. A mount has no turn of its own.
     companion: Annotated[str, one_of("", *COMPANIONS)] = ""
@@ -179,8 +204,10 @@ class Combatant(Fighter, frozen=True, kw_only=True):
     gear: tuple[str, ...] = ()
     weapons: tuple[Weapon, ...] = ()
     armor: tuple[Armor, ...] = ()
+    # The names of the weapons, armor and gear that they have looted. If two fights each give an axe, that makes two.
+    looted: tuple[str, ...] = ()
     # For a minion group, one member's.
-    wound_threshold: Annotated[int, Meta(ge=1)] = 10
+    wound_threshold: int = 10
     strain_threshold: int = 10
     soak: int = 2
     defense: tuple[int, int] = (0, 0)
@@ -193,6 +220,8 @@ class Combatant(Fighter, frozen=True, kw_only=True):
     super_characteristics: tuple[Annotated[str, one_of(*CHARACTERISTICS)], ...] = ()
     # What they have not spent.
     xp: int = 0
+    # All that they have ever earned, if their character's file says so.
+    xp_earned: int | None = None
     obligation: int = 0
     duty: int = 0
     morality: int | None = None

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from rules.core.names import closest, one_line, pick
 from rules.core.refusal import Refusal
+from rules.genesys.model import totals
 from rules.genesys.model.applying import Applied, Circumstances, applying
 from rules.genesys.model.circumstances import read_either
 from rules.genesys.model.measures import Term, read_measure
@@ -137,7 +138,7 @@ def changed_by_effects(combatant: Combatant, stat: str, now: Circumstances | Non
 
 
 def characteristic(combatant: Combatant, stat: str, now: Circumstances | None = None) -> int:
-    value: int = getattr(combatant, stat)
+    value = totals.total(combatant, stat)
     change = changed_by_effects(combatant, stat, now) if combatant.effects else 0
     return max(1, value + change) if change else value
 
@@ -147,9 +148,9 @@ def rank(combatant: Combatant, skill: str) -> int:
     listed = combatant.skills.get(skill)
     if listed is None:
         listed = combatant.skills.get(as_listed(combatant, skill), combatant.skills.get(base_skill(skill)))
-    if listed is None:
-        return 0
-    return max(0, min(5, combatant.members - 1)) if combatant.traits.is_group else listed
+    if combatant.traits.is_group:
+        return 0 if listed is None else max(0, min(5, combatant.members - 1))
+    return (listed or 0) + totals.added(combatant, skill)
 
 
 def flagged(combatant: Combatant, flag: Flag) -> str:
@@ -180,9 +181,7 @@ def has_effect(combatant: Combatant, name: str) -> bool:
 
 def member_threshold(combatant: Combatant) -> int:
     """The wound threshold of one member of a group, or of anyone else."""
-    if not (combatant.effects and is_changed(combatant, "wound threshold")):
-        return combatant.wound_threshold
-    return max(1, combatant.wound_threshold + changed_by_effects(combatant, "wound threshold"))
+    return max(1, totals.total(combatant, "wounds") + changed_by_effects(combatant, "wound threshold"))
 
 
 def wound_threshold(combatant: Combatant) -> int:
@@ -190,9 +189,7 @@ def wound_threshold(combatant: Combatant) -> int:
 
 
 def strain_threshold(combatant: Combatant) -> int:
-    if not (combatant.effects and is_changed(combatant, "strain threshold")):
-        return combatant.strain_threshold
-    return max(1, combatant.strain_threshold + changed_by_effects(combatant, "strain threshold"))
+    return max(1, totals.total(combatant, "strain") + changed_by_effects(combatant, "strain threshold"))
 
 
 def base_damage(combatant: Combatant, weapon: Weapon) -> int:
@@ -220,7 +217,7 @@ def is_usable(combatant: Combatant, weapon: Weapon) -> bool:
 def _best_defense(who: Combatant, is_melee: bool, changes: list[Applied]) -> tuple[int, str]:
     """Their own, their armor's or their cover's: these do not add up."""
     side = 0 if is_melee else 1
-    best = who.defense[side], ""
+    best = totals.total(who, totals.DEFENSES[side]), ""
     for armor in who.armor:
         if armor.worn and not armor.counted and armor.defenses[side] > best[0]:
             best = armor.defenses[side], armor.name
@@ -245,10 +242,10 @@ def _defense_of_talents(who: Combatant, stat: str) -> Iterator[tuple[int, str]]:
     """Those that need armor or a weapon. One that is counted in is lost once that is gone."""
     for talent in who.talents:
         if talent.key == "improved armor master":
-            heavy = [armor for armor in who.armor if armor.soak >= _HEAVY_ARMOR]
+            heavy = [armor for armor in who.armor if armor.total_soak >= _HEAVY_ARMOR]
             amount, has_any, is_in_use = 1, bool(heavy), any(armor.worn for armor in heavy)
         elif talent.key == "defensive training" and stat == "melee defense":
-            weapons = list(filter(is_melee, who.weapons))
+            weapons = list(filter(is_melee, totals.weapons_of(who)))
             amount = max(0, talent.rank - max((weapon.qualities.get("Defensive", 0) for weapon in weapons), default=0))
             has_any, is_in_use = bool(weapons), any(is_usable(who, weapon) for weapon in weapons)
         else:
@@ -272,7 +269,7 @@ def defense_terms(
     for each in changes:
         if each.modifier.how == "add":
             terms.append((each.amount, each.source))
-    for weapon in who.weapons:
+    for weapon in totals.weapons_of(who):
         if weapon.qualities:
             terms += _defense_of_weapon(setting, who, weapon, stat)
     if who.talents:
@@ -347,9 +344,9 @@ def is_compromised(vehicle: Combatant, component: Flag) -> bool:
 
 
 def soak(combatant: Combatant) -> int:
-    if not combatant.effects and combatant.state == "up":
-        return combatant.soak
-    return 0 if is_compromised(combatant, "hull") else max(0, combatant.soak + changed_by_effects(combatant, "soak"))
+    if is_compromised(combatant, "hull"):
+        return 0
+    return max(0, totals.total(combatant, "soak") + changed_by_effects(combatant, "soak"))
 
 
 def band_named(text: str) -> str:

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from rules.core.stock import Stock, name_in, singular
+from rules.genesys.model import totals
 from rules.genesys.model.state import Combatant, State
 
 _IN_WORDS = ("one", "two", "three", "four", "five", "six")
@@ -46,7 +47,7 @@ def _stated(gear: tuple[str, ...], used_up: tuple[str, ...], single: tuple[str, 
 
 def stated_by(who: Combatant) -> Stock:
     used_up, single = [], []
-    for weapon in who.weapons:
+    for weapon in totals.weapons_of(who):
         if "Limited Ammo" in weapon.qualities:
             used_up.append(weapon.name)
             single += [weapon.name] * (weapon.qualities["Limited Ammo"] <= 1)

@@ -10,7 +10,7 @@ from rules.core.lists import split_list
 from rules.core.names import pick, whole
 from rules.core.state import Who
 from rules.core.stock import SetStock
-from rules.genesys.model import items, stats
+from rules.genesys.model import items, stats, totals
 from rules.genesys.model.state import Draft, Weapon
 from rules.genesys.sheets import notation
 
@@ -99,7 +99,7 @@ class Arm(Command, frozen=True):
             old = items.weapon_named(owner, written.name)
             weapon = filled(written, self.options)
         else:
-            weapon = filled(old or Weapon(name=self.name), options)
+            weapon = totals.unfitted(filled(totals.fitted(old or Weapon(name=self.name)), options), old)
         weapon = self.completed(weapon)
         if hint := notation.skill_hint(weapon, owner):
             draft.warn(hint)
@@ -110,6 +110,6 @@ class Arm(Command, frozen=True):
             self.who,
             weapons=tuple(weapon if w is old else w for w in owner.weapons) if old else (*owner.weapons, weapon),
         )
-        draft.log(Armed(self.who, weapon))
+        draft.log(Armed(self.who, totals.fitted(weapon)))
         if self.options.get("count"):
             SetStock(self.who, weapon.name, whole(self.options["count"], "count")).resolve(draft)

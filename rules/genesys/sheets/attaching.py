@@ -1,6 +1,7 @@
 """Attachments, on a weapon or on armor."""
 
 from collections.abc import Mapping
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -13,16 +14,19 @@ from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.core.words import Lookup, quote
 from rules.genesys.features import gear
-from rules.genesys.model.distances import EXTREME, SHORT
 from rules.genesys.model.setting import STANDARD
-from rules.genesys.model.state import BANDS, Armor, Attachment, Combatant, Draft, Weapon, Words
+from rules.genesys.model.state import Armor, Attachment, Combatant, Draft, Weapon, Words
 from rules.genesys.sheets import notation
+
+Fittable = TypeVar("Fittable", bound=Weapon | Armor)
 
 OPTIONS = {
     "damage": "+1 adds to a weapon's damage, and 6 takes its place.",
     "crit": "-1 lowers its crit rating, to 1 at least, and 2 takes its place.",
     "range": "+1 for a band further.",
     "qualities": "Accurate 1, Pierce 1. Ratings add to the weapon's own.",
+    "sets": "Breach 1. These qualities take the place of the weapon's own ratings.",
+    "removes": "Sunder takes a quality away, and Inaccurate 1 lowers its rating.",
     "soak": "Added to armor's.",
     "defense": "Added to armor's.",
     "dice": "What it does to checks, as in +b.",
@@ -40,73 +44,75 @@ class Attached(Fact, frozen=True, tag="attached"):
         return f"{possessive(self.who)} {self.item} {'has' if self.is_on else 'no longer has'} {self.attachment}"
 
 
-def _change(options: Mapping[str, str], key: str, now: int | None = None) -> int:
-    """A number with no sign takes the place of what is `now`, where that is given."""
+def _number(options: Mapping[str, str], key: str) -> tuple[int, int | None]:
+    """Return what an option adds, and the value that it sets if it has no sign."""
     text = options.get(key, "").strip() or "+0"
     number = whole(text, key, -99, 99)
-    return number if text[0] in "+-−" or now is None else number - now
+    return (number, None) if text[0] in "+-−" else (0, number)
 
 
-def attachment_from(name: str, options: Mapping[str, str], text: str = "", weapon: Weapon | None = None) -> Attachment:
-    """With what it comes to on this weapon."""
-    qualities = notation.read_qualities(split_list(options.get("qualities", ""), ",;"))
-    dice = gear.dice_modifiers(name, options.get("dice", ""), options.get("on", ""))
-    made = Attachment(name=name, qualities=qualities, modifiers=tuple(dice), text=text)
-    made = replace(made, soak=_change(options, "soak"), defense=_change(options, "defense"))
-    weapon = weapon or Weapon(name="")
-    damage, crit, band = weapon.damage or 0, weapon.crit or 0, BANDS.index(weapon.range)
-    more = _change(options, "crit", crit)
-    further = max(SHORT, min(EXTREME, band + _change(options, "range"))) - band if SHORT <= band <= EXTREME else 0
-    return replace(
-        made,
-        damage=max(-damage, _change(options, "damage", damage)),
-        crit=max(1 - crit, more) if crit else max(0, more),
-        bands=further,
-        qualities={name: rating for name, rating in qualities.items() if rating or name not in weapon.qualities},
-    )
+def _added(options: Mapping[str, str], key: str) -> int:
+    return whole(options.get(key, "").strip() or "0", key, -99, 99)
 
 
-def _with_numbers_of(weapon: Weapon, attachment: Attachment, sign: int) -> Weapon:
-    qualities = dict(weapon.qualities)
-    for name, rating in attachment.qualities.items():
-        qualities[name] = qualities.get(name, 0) + sign * rating
-        if sign < 0 and qualities[name] <= 0:
-            del qualities[name]
-    return replace(
-        weapon,
-        damage=None if weapon.damage is None else max(0, weapon.damage + sign * attachment.damage),
-        crit=max(0, (weapon.crit or 0) + sign * attachment.crit) if attachment.crit else weapon.crit,
-        range=BANDS[max(0, min(len(BANDS) - 1, BANDS.index(weapon.range) + sign * attachment.bands))],
+def _qualities(options: Mapping[str, str], key: str) -> dict[str, int]:
+    return notation.read_qualities(split_list(options.get(key, ""), ",;"))
+
+
+def attachment_from(name: str, options: Mapping[str, str], text: str = "") -> Attachment:
+    (damage, base_damage), (crit, base_crit) = _number(options, "damage"), _number(options, "crit")
+    qualities, removed = _qualities(options, "qualities"), []
+    for item in split_list(options.get("removes", ""), ",;"):
+        for quality, rating in notation.read_qualities([item]).items():
+            if rating and notation.rated(item)[1]:
+                qualities[quality] = qualities.get(quality, 0) - rating
+            else:
+                removed.append(quality)
+    return Attachment(
+        name=name,
+        damage=damage,
+        crit=crit,
+        bands=_added(options, "range"),
         qualities=qualities,
+        base_damage=base_damage,
+        base_crit=base_crit,
+        base_qualities=_qualities(options, "sets"),
+        removed_qualities=tuple(removed),
+        soak=_added(options, "soak"),
+        defense=_added(options, "defense"),
+        modifiers=tuple(gear.dice_modifiers(name, options.get("dice", ""), options.get("on", ""))),
+        text=text,
     )
 
 
-def on_weapon(weapon: Weapon, name: str, options: Mapping[str, str], text: str = "") -> Weapon:
-    attachment = attachment_from(name, options, text, weapon)
-    return replace(_with_numbers_of(weapon, attachment, 1), attachments=(*weapon.attachments, attachment))
+def _with_its_workmanship(attachment: Attachment, item: Weapon | Armor) -> Attachment:
+    """In Star Wars, Superior and Inferior change the numbers of an item that did not have that quality before."""
+    had = {name for each in item.attachments for name in each.qualities}
+    if isinstance(item, Weapon):
+        had.update(item.qualities)
+    is_superior, is_inferior = (name in attachment.qualities and name not in had for name in ("Superior", "Inferior"))
+    better, worse = int(is_superior), int(is_inferior)
+    if isinstance(item, Weapon):
+        return replace(attachment, damage=attachment.damage + better - worse)
+    if any(item.defenses):
+        return replace(attachment, soak=attachment.soak + better, defense=attachment.defense - worse)
+    return replace(attachment, soak=attachment.soak + better - worse)
 
 
-def _armor_with(armor: Armor, attachment: Attachment, sign: int) -> Armor:
-    melee, ranged = (max(0, each + sign * attachment.defense) for each in armor.defenses)
-    others = tuple(each for each in armor.attachments if each is not attachment)
-    return replace(
-        armor,
-        soak=max(0, armor.soak + sign * attachment.soak),
-        defense=melee,
-        ranged_defense=None if ranged == melee else ranged,
-        attachments=(*others, attachment) if sign > 0 else others,
-    )
-
-
-def on_armor(armor: Armor, name: str, options: Mapping[str, str], text: str = "") -> Armor:
-    return _armor_with(armor, attachment_from(name, options, text), 1)
+def attached(item: Fittable, attachment: Attachment, is_star_wars: bool = False) -> Fittable:
+    if is_star_wars:
+        attachment = _with_its_workmanship(attachment, item)
+    return replace(item, attachments=(*item.attachments, attachment))
 
 
 def in_words(attachment: Attachment) -> str:
+    bases = {"damage": attachment.base_damage, "crit": attachment.base_crit}
+    said = [f"{what} {base}" for what, base in bases.items() if base is not None]
     numbers = {"damage": attachment.damage, "crit": attachment.crit, "range": attachment.bands}
     numbers |= {"soak": attachment.soak, "defense": attachment.defense}
-    said = [f"{what} {change:+d}" for what, change in numbers.items() if change]
-    said += filter(None, [notation.write_qualities(attachment.qualities)])
+    said += [f"{what} {change:+d}" for what, change in numbers.items() if change]
+    said += filter(None, map(notation.write_qualities, (attachment.base_qualities, attachment.qualities)))
+    said += [f"no {quality}" for quality in attachment.removed_qualities]
     return f"{attachment.name} ({', '.join(said)})" if said else attachment.name
 
 
@@ -121,20 +127,8 @@ def with_those_typed_in(weapon: Weapon, lookup: Lookup) -> Weapon:
         if item := _in_the_library(lookup, name):
             weapon = replace(weapon, qualities={key: n for key, n in weapon.qualities.items() if key != name})
             if item.name not in [each.name for each in weapon.attachments]:
-                weapon = on_weapon(weapon, item.name, item.options, item.text)
+                weapon = attached(weapon, attachment_from(item.name, item.options, item.text))
     return weapon
-
-
-def _swap(draft: Draft, who: Combatant, old: Weapon | Armor, new: Weapon | Armor) -> None:
-    if isinstance(old, Weapon):
-        draft.change(who.name, weapons=tuple(new if each is old else each for each in who.weapons))
-    elif isinstance(new, Armor):
-        soak = who.soak + (new.soak - old.soak) * old.worn
-        more = (new.defense - old.defense) * old.counted
-        defense = tuple(max(0, each + more) for each in who.defense)
-        draft.change(
-            who.name, armor=tuple(new if each is old else each for each in who.armor), soak=soak, defense=defense
-        )
 
 
 class Attach(Command, frozen=True):
@@ -148,22 +142,16 @@ class Attach(Command, frozen=True):
 
     def resolve(self, draft: Draft) -> None:
         who = draft[self.who]
-        old = new = items_of(who)[self.item]
-        for attachment in [each for each in old.attachments if key_of(each.name) == key_of(self.name)]:
-            if isinstance(new, Weapon):
-                others = tuple(each for each in new.attachments if each is not attachment)
-                new = replace(_with_numbers_of(new, attachment, -1), attachments=others)
-            else:
-                new = _armor_with(new, attachment, -1)
+        old = items_of(who)[self.item]
+        new = replace(old, attachments=tuple(a for a in old.attachments if key_of(a.name) != key_of(self.name)))
         if self.options is not None:
             foreign = {"soak", "defense"} if isinstance(new, Weapon) else {"damage", "crit", "range"}
             if wrong := sorted(foreign & self.options.keys()):
                 raise Refusal(f"{self.name} changes {wrong[0]}, which {self.item} does not have.")
-            if isinstance(new, Weapon):
-                new = on_weapon(new, self.name, self.options, self.text)
-            else:
-                new = on_armor(new, self.name, self.options, self.text)
-        _swap(draft, who, old, new)
+            attachment = attachment_from(self.name, self.options, self.text)
+            new = attached(new, attachment, is_star_wars=draft.state.house.world == "starwars")
+        field = "weapons" if isinstance(old, Weapon) else "armor"
+        draft.change(self.who, **{field: tuple(new if each is old else each for each in getattr(who, field))})
         draft.log(Attached(self.who, self.item, self.name, self.options is not None), public=draft.in_party(self.who))
 
 

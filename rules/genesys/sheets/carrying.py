@@ -1,16 +1,11 @@
 """What a combatant keeps from one fight to the next."""
 
-from collections.abc import Collection
-from itertools import count
-
 from msgspec.structs import replace
 
-from rules.core import merging
-from rules.core.stock import merged_stock, restocked
+from rules.core.stock import restocked
 from rules.genesys.model import tracks
 from rules.genesys.model.effects import outlasts_the_fight
 from rules.genesys.model.state import Combatant, Craft, State, Weapon
-from rules.genesys.model.stock import stock_of
 from rules.genesys.sheets.house import first_story_points
 
 
@@ -49,7 +44,7 @@ def carried(combatant: Combatant) -> Combatant:
     )
     craft = Craft(**{field: getattr(combatant.craft, field) for field in ("max_speed", "handling", "skill", "zones")})
     kept = replace(kept, craft=craft, aboard="", riding="", rider="", exposed=False, committed=0, stock_used={})
-    return replace(kept, engagement=0, ranges={}, last_target="", hidden=False, waiting=False, party_name="")
+    return replace(kept, engagement=0, ranges={}, last_target="", hidden=False, waiting=False, member_id="")
 
 
 def _under_way(craft: Craft, placed: Craft) -> Craft:
@@ -62,43 +57,6 @@ def rejoined(member: Combatant, placed: Combatant) -> Combatant:
     kept = ("initiative", "engagement", "ranges", "last_weapon", "aboard", "riding", "rider", "exposed")
     member = replace(member, craft=_under_way(member.craft, placed.craft))
     return replace(member, effects=effects, **{field: getattr(placed, field) for field in kept})
-
-
-def _renumbered(who: Combatant, numbers: dict[int, int]) -> Combatant:
-    injuries = tuple(replace(injury, number=numbers[injury.number]) for injury in who.injuries)
-    effects = tuple(replace(effect, injury=numbers.get(effect.injury, effect.injury)) for effect in who.effects)
-    return replace(who, injuries=injuries, effects=effects)
-
-
-def _numbered_like(base: Combatant, ours: Combatant, theirs: Combatant) -> tuple[Combatant, Combatant]:
-    """Each side numbers its injuries by itself. Our new ones get free numbers, and the old ones get theirs."""
-    free = count(1 + max((injury.number for injury in theirs.injuries), default=0))
-    unmatched, old = list(theirs.injuries), {}
-    for injury in base.injuries:
-        same = next((other for other in unmatched if (other.name, other.total) == (injury.name, injury.total)), None)
-        old[injury.number] = unmatched.pop(unmatched.index(same)).number if same else next(free)
-    kept = {(injury.number, injury.name, injury.total) for injury in base.injuries}
-    new = {i.number: old[i.number] if (i.number, i.name, i.total) in kept else next(free) for i in ours.injuries}
-    return _renumbered(base, old), _renumbered(ours, new)
-
-
-def merged(
-    base: Combatant, ours: Combatant, theirs: Combatant, keep_theirs: Collection[str]
-) -> merging.Merge[Combatant]:
-    """Wounds and strain add up, and injuries join. Whether they are up follows from that, and the dead stay dead."""
-    if theirs == base:
-        return merging.Merge(ours, [])
-    if ours.injuries != base.injuries != theirs.injuries:
-        base, ours = _numbered_like(base, ours, theirs)
-    counts = ("wounds", "strain", "painkillers", "owed", "effects", "xp", "conflict", "nights")
-    who, conflicts = merging.merged(base, replace(ours, stock=base.stock), theirs, keep_theirs, counts)
-    if ours.stock != base.stock:
-        who = replace(who, stock=merged_stock(*map(stock_of, (base, ours, theirs))))
-    if ours.state == "dead" != base.state or theirs.state == "dead" != base.state:
-        who = replace(who, state="dead")
-    unhealed = {0, *(injury.number for injury in who.injuries)}
-    who = replace(who, effects=tuple(e for e in who.effects if e.injury in unhealed or "permanent" in e.flags))
-    return merging.Merge(tracks.restated(who), [each for each in conflicts if each.what not in ("state", "members")])
 
 
 def fresh(state: State) -> State:

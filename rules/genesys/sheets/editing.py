@@ -16,7 +16,7 @@ from rules.genesys.features.gear import armor_in, read_defense
 from rules.genesys.features.names import is_described, is_of_a_family, read_feature
 from rules.genesys.magic.implements import implement_in
 from rules.genesys.magic.spell_lists import read_spell
-from rules.genesys.model import stats, tracks
+from rules.genesys.model import stats, totals, tracks
 from rules.genesys.model.items import weapon_named
 from rules.genesys.model.kinds import KINDS
 from rules.genesys.model.setting import STANDARD, Setting
@@ -85,16 +85,17 @@ def sheet(combatant: Combatant) -> dict[str, str]:
 
 
 def _as_a_person(combatant: Combatant) -> dict[str, str]:
+    numbers = totals.totals(combatant)
     return {
         "kind": combatant.kind,
         "side": combatant.side,
         "companion": combatant.companion,
         "temper": combatant.temper,
-        **{option: str(getattr(combatant, field)) for option, (field, _, _) in NUMBERS.items()},
-        "defense": "{}/{}".format(*combatant.defense),
+        **{option: str(numbers.get(option, getattr(combatant, field))) for option, (field, _, _) in NUMBERS.items()},
+        "defense": "{}/{}".format(*(numbers[kind] for kind in totals.DEFENSES)),
         "defense_counted": "yes" if combatant.defense_counted else "",
         "skills": notation.write_skills(combatant),
-        "weapons": "\n".join(map(notation.write_weapon, combatant.weapons)),
+        "weapons": "\n".join(map(notation.write_weapon, totals.weapons_of(combatant))),
         "talents": _written(tuple(talent.written for talent in combatant.talents)),
         "abilities": _written(tuple(ability.written for ability in combatant.abilities)),
         "spells": _written(tuple(spell.written for spell in combatant.spells)),
@@ -158,7 +159,7 @@ def _armor(combatant: Combatant, gear: tuple[str, ...]) -> tuple[Armor, ...]:
 
 def _weapons(combatant: Combatant, text: str) -> tuple[Weapon, ...]:
     """A weapon that is written as before keeps its ammunition and notes."""
-    before = {notation.write_weapon(weapon): weapon for weapon in combatant.weapons}
+    before = {notation.write_weapon(totals.fitted(weapon)): weapon for weapon in combatant.weapons}
     written = notation.split_weapons(text)
     if len(written) > limits.WEAPONS:
         raise Refusal(f"A sheet holds at most {limits.WEAPONS} weapons; this one has {len(written):,}.")
@@ -166,7 +167,7 @@ def _weapons(combatant: Combatant, text: str) -> tuple[Weapon, ...]:
     for item in written:
         weapon = before.get(item) or notation.read_weapon(item)
         if item not in before and (old := weapon_named(combatant, weapon.name)):
-            weapon = replace(weapon, attachments=old.attachments)
+            weapon = totals.unfitted(replace(weapon, attachments=old.attachments), old)
         weapons.append(replace(weapon, name=unused(weapon.name, (other.name for other in weapons))))
     return tuple(weapons)
 
@@ -181,8 +182,12 @@ def _with_new_counts(before: Combatant, after: Combatant) -> Combatant:
 
 
 def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
-    """An empty soak is Brawn and the armor's, an empty defense the armor's, and an empty side follows from the kind."""
+    """A number that is typed is the total, with gear and talents counted in, and the other totals stay as they are.
+
+    An empty soak is Brawn and the armor's, an empty defense the armor's, and an empty side follows from the kind.
+    """
     values: dict[str, object] = {}
+    numbers = totals.totals(combatant)
     is_vehicle = KINDS[pick(options.get("kind") or combatant.kind, KINDS, "kind")].is_vehicle
     if not is_vehicle and (foreign := [option for option in options if option in _OF_A_VEHICLE]):
         raise Refusal(f"Only a vehicle has {foreign[0]}.")
@@ -201,7 +206,10 @@ def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
             values[option] = temper_named(text)
         elif option in NUMBERS:
             field, low, high = NUMBERS[option]
-            values[field] = whole(text, option, low, high)
+            if option in numbers:
+                numbers[option] = whole(text, option, low, high)
+            else:
+                values[field] = whole(text, option, low, high)
         elif option in FEATURE_FIELDS:
             values[option] = _features(
                 getattr(combatant, option), text, read_spell if option == "spells" else read_feature
@@ -223,7 +231,7 @@ def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
         elif option in CHOICES:
             values[option] = pick(text, CHOICES[option], option)
         elif option == "defense":
-            values[option] = read_defense(text)
+            numbers.update(zip(totals.DEFENSES, read_defense(text), strict=True))
         elif option == "defense_counted":
             values[option] = yes_or_no(text or "no", option)
         elif option == "skills":
@@ -238,15 +246,13 @@ def edited(combatant: Combatant, options: Mapping[str, str]) -> Combatant:
             values[option] = safe_text(text)
         else:
             raise no_such_field(option, OPTIONS)
-    combatant = _with_new_counts(combatant, replace(combatant, **values))
+    combatant = totals.with_totals(_with_new_counts(combatant, replace(combatant, **values)), numbers)
     if "weapons" in options:
         combatant = replace(combatant, weapons=tuple(notation.with_a_skill(w, combatant) for w in combatant.weapons))
-    worn = [armor for armor in combatant.armor if armor.worn]
     if options.get("soak") == "":
-        combatant = replace(combatant, soak=0 if is_vehicle else combatant.brawn + sum(armor.soak for armor in worn))
+        combatant = replace(combatant, soak=0 if is_vehicle else combatant.brawn)
     if options.get("defense") == "":
-        counted = [armor.defenses for armor in worn if armor.counted]
-        combatant = replace(combatant, defense=max(counted, key=sum, default=(0, 0)))
+        combatant = replace(combatant, defense=(0, 0))
     if not combatant.traits.is_group and not is_vehicle and combatant.count != 1:
         if "count" in options:
             raise Refusal("Only minions come in groups. Set count to 1, or make it a minion.")
@@ -309,9 +315,8 @@ class Split(Command, frozen=True):
             raise Refusal(f"Only a minion group splits, and some must stay: {group.name} has {group.members} standing.")
         name = self.name or name_for_another(draft.state, group.name)
         draft.change(self.who, count=group.count - self.members, members=group.members - self.members)
-        new = replace(
-            group, name=name, count=self.members, members=self.members, wounds=0, initiative=group.initiative[:1]
-        )
+        new = replace(group, name=name, member_id="", wounds=0, initiative=group.initiative[:1])
+        new = replace(new, count=self.members, members=self.members)
         Add((new,)).resolve(draft)
         for other, apart in group.ranges.items():
             draft.change(other, ranges={**draft[other].ranges, name: apart})

@@ -8,6 +8,7 @@ from rules.core.dice import Dice
 from rules.core.draft import Command, Ruleset, play
 from rules.core.facts import Fact
 from rules.core.items import OWN, Item
+from rules.core.lists import split_list
 from rules.core.names import key_of, pick
 from rules.core.refusal import Refusal
 from rules.core.state import Who
@@ -16,12 +17,15 @@ from rules.core.words import Lookup, quote
 from rules.genesys.features import gear, joining, own
 from rules.genesys.features.names import feature_key, with_text
 from rules.genesys.magic import implements
+from rules.genesys.model import stats, totals, tracks
+from rules.genesys.model.feature_rows import FeatureRow
 from rules.genesys.model.setting import STANDARD, Setting
-from rules.genesys.model.state import FEATURE_FIELDS, Combatant, Draft, Feature, State, Weapon, Words
+from rules.genesys.model.state import FEATURE_FIELDS, Bonus, Combatant, Draft, Feature, State, Weapon, Words
 from rules.genesys.model.stock import count_in, has_its_own_rule, stock_of
-from rules.genesys.sheets import arming, attaching
+from rules.genesys.sheets import arming, attaching, notation
 
 GEAR = ("weapon", "armor", "implement", "gear")
+GEAR_OPTIONS = own.OPTIONS | {"adds": "What it adds to its bearer's numbers, as in Brawn 1, soak 1, Athletics 1."}
 
 
 class Given(Fact, frozen=True, tag="given"):
@@ -30,13 +34,26 @@ class Given(Fact, frozen=True, tag="given"):
     item: str
 
 
+def _bonus(text: str) -> Bonus:
+    """Read `Brawn 1, soak 1, Athletics 1`."""
+    found = []
+    for name, amount in map(notation.rated, split_list(text)):
+        number = name.lower() if name.lower() in (*totals.FIELDS, *totals.DEFENSES) else stats.skill_name(name)
+        if not (number.islower() or stats.standard_stat(number)):
+            raise Refusal(f'"{name[:30]}" is no characteristic, skill, threshold, soak or defense.')
+        found.append((number, 1 if amount is None else amount))
+    return totals.with_soak(tuple(found))
+
+
 def ability_of(item: Item) -> Feature | None:
-    """An item that has a row, or whose text reads as something that is used, is offered like a talent."""
+    """An item that raises a number, has a row, or whose text reads as something that is used, runs like a talent."""
     if has_its_own_rule(item.name):
         return None
     bare = Feature(name=item.name, key=feature_key(item.name), written=item.name)
     if item.options:
-        return replace(bare, text=item.text, own=own.row_from(item.name, item.options))
+        rule, bonus = {key: text for key, text in item.options.items() if key != "adds"}, item.options.get("adds")
+        row = own.row_from(item.name, rule) if rule else FeatureRow(name=item.name, counted=True)
+        return replace(bare, text=item.text, own=row, bonuses=(_bonus(bonus),) if bonus else ())
     read = with_text(bare, item.text)
     return read if read.reading and any(use.outcomes for use in read.reading.uses) else None
 
@@ -56,6 +73,21 @@ class Give(Command, frozen=True):
             draft.log(Given(self.who, name), public=draft.in_party(self.who))
         if (ability := ability_of(self.item)) and ability.key not in [each.key for each in who.features]:
             draft.change(self.who, abilities=(*who.abilities, ability))
+            tracks.restate(draft, self.who)
+
+
+class TakeAway(Command, frozen=True):
+    """Take a line of gear off a sheet, along with the ability that it gave."""
+
+    who: str
+    item: str
+
+    def resolve(self, draft: Draft) -> None:
+        who = draft[self.who]
+        abilities = tuple(each for each in who.abilities if each.name != self.item)
+        draft.change(self.who, gear=tuple(text for text in who.gear if text != self.item), abilities=abilities)
+        draft.log(arming.Disarmed(self.who, self.item))
+        tracks.restate(draft, self.who)
 
 
 def weapon_from(item: Item) -> Weapon:
@@ -70,7 +102,7 @@ def _best(items: Iterable[Item], source: str = "") -> Item | None:
 
 def _with_numbers(weapon: Weapon, lookup: Lookup) -> Weapon:
     if weapon.damage is None and (item := _best(each for each in lookup.items(weapon.name) if each.kind == "weapon")):
-        return replace(weapon_from(item), name=weapon.name)
+        return replace(weapon_from(item), name=weapon.name, attachments=weapon.attachments)
     return attaching.with_those_typed_in(weapon, lookup)
 
 
@@ -110,7 +142,10 @@ def read_equip(words: Words) -> Command:
 def read_unequip(words: Words) -> Command:
     who = words.state.combatants[words.who()]
     armor = {each.name: each for each in who.armor}
-    name = words.choice([*armor, *(weapon.name for weapon in who.weapons)], f"weapon or armor of {who.name}")
+    implants = [each.name for each in who.abilities if each.name in who.gear]
+    name = words.choice([*armor, *(weapon.name for weapon in who.weapons), *implants], f"gear of {who.name} called")
+    if name in implants:
+        return TakeAway(who.name, name)
     return gear.TakeOff(who.name, armor[name]) if name in armor else arming.Arm(who.name, name, {}, remove=True)
 
 
@@ -130,7 +165,8 @@ def equipped(game: Ruleset[State, Combatant], before: Combatant, who: Combatant,
     A weapon that is typed with a count keeps its line of gear, which is where the count is.
     """
     bare = [weapon.name for weapon in who.weapons if weapon.damage is None and weapon not in before.weapons]
-    typed_soak = who.soak if who.soak not in (before.soak, who.brawn) else None
+    soak = totals.total(who, "soak")
+    is_soak_typed = soak not in (totals.total(before, "soak"), who.brawn)
     for name in (*(name for name in who.gear if name not in before.gear), *bare):
         item = _best(each for each in lookup.items(name) if each.kind in GEAR)
         if item and not any(armor.worn and armor.name == item.name for armor in who.armor):
@@ -141,4 +177,4 @@ def equipped(game: Ruleset[State, Combatant], before: Combatant, who: Combatant,
         item = _best(each for each in (*lookup.items(name), *lookup.items(singular(name))) if each.kind == "weapon")
         if item and not name_in((weapon.name for weapon in who.weapons), item.name):
             who = replace(who, weapons=(*who.weapons, weapon_from(item)))
-    return who if typed_soak is None else replace(who, soak=typed_soak)
+    return totals.with_totals(who, {"soak": soak}) if is_soak_typed else who

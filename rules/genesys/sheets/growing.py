@@ -11,12 +11,11 @@ from rules.core.state import Who
 from rules.core.words import quote
 from rules.genesys.features import joining
 from rules.genesys.features.names import read_feature
-from rules.genesys.model import tracks
+from rules.genesys.model import totals, tracks
+from rules.genesys.model.feature_rows import FeatureRow
 from rules.genesys.model.features import row_of
-from rules.genesys.model.state import CHARACTERISTICS, Combatant, Draft, Feature, Words
-
-_FIELDS = {"wounds": "wound_threshold", "strain": "strain_threshold", "soak": "soak"}
-_DEFENSES = ("melee defense", "ranged defense")
+from rules.genesys.model.state import CHARACTERISTICS, Bonus, Combatant, Draft, Feature, Words
+from rules.genesys.model.totals import with_soak
 
 
 class XpAwarded(Fact, frozen=True, tag="xp awarded"):
@@ -60,53 +59,59 @@ def read_xp(words: Words) -> Command:
     return AwardXp(who, words.number("XP", -limits.NUMBER))
 
 
-def _raised(who: Combatant, what: str, by: int) -> Combatant:
-    """Brawn is a part of soak."""
-    if what in _DEFENSES:
-        return replace(
-            who, defense=tuple(now + by * (kind == what) for now, kind in zip(who.defense, _DEFENSES, strict=True))
-        )
-    field = _FIELDS.get(what, what)
-    who = replace(who, **{field: getattr(who, field) + by})
-    return replace(who, soak=who.soak + by) if what == "brawn" else who
+def has_ranks(row: FeatureRow | None) -> bool:
+    """Whether a talent can be learnt more than once. One with no row can."""
+    return row is None or row.ranked or bool(row.adds) or row.name == "Defensive Training"
 
 
-def _one_rank_more(known: Feature, new: Feature) -> Feature:
-    choices = tuple(dict.fromkeys([*known.choices, *new.choices]))
-    written = f"{known.name} {known.rank + 1}" + (f" ({', '.join(choices)})" if choices else "")
-    if own_text := read_feature(known.written).text:
+def with_rank(talent: Feature, rank: int) -> Feature:
+    written = talent.name if rank == 1 else f"{talent.name} {rank}"
+    if talent.choices:
+        written += f" ({', '.join(talent.choices)})"
+    if own_text := read_feature(talent.written).text:
         written += f": {own_text}"
-    return replace(known, rank=known.rank + 1, choices=choices, written=written)
+    return replace(talent, rank=rank, written=written)
+
+
+def with_one_rank_more(who: Combatant, talent: Feature, bonus: Bonus) -> Combatant:
+    known = next((each for each in who.talents if each.key == talent.key), None)
+    if known is None:
+        return replace(who, talents=(*who.talents, replace(talent, is_added=True, bonuses=(bonus,))))
+    choices = tuple(dict.fromkeys([*known.choices, *talent.choices]))
+    higher = with_rank(replace(known, choices=choices, bonuses=(*known.bonuses, bonus)), known.rank + 1)
+    return replace(who, talents=tuple(higher if each is known else each for each in who.talents))
+
+
+def with_fewer_ranks(who: Combatant, talent: Feature, count: int, earlier: Feature | None) -> Combatant:
+    """Take back the last ranks that were learnt of a talent. `earlier` is that talent from before they were."""
+    lower = with_rank(replace(talent, bonuses=talent.bonuses[:-count]), talent.rank - count)
+    if earlier and earlier.rank == lower.rank:
+        lower = replace(lower, written=earlier.written, choices=earlier.choices)
+    talents = (lower if each is talent else each for each in who.talents)
+    return replace(who, talents=tuple(each for each in talents if each is not lower or lower.rank > 0))
 
 
 class Learn(Command, frozen=True):
     who: str
     talent: Feature
 
-    def _adds(self, draft: Draft, is_new: bool) -> list[tuple[str, int]]:
-        row, who = row_of(draft.state.setting, self.talent), draft[self.who]
-        adds = list(row.adds) if row else []
-        if row and not is_new and not (row.ranked or adds or row.name == "Defensive Training"):
-            draft.forbid(f"{self.who} has {row.name} already, and it has no ranks.")
-        if self.talent.key == "armor master" and is_new and any(armor.worn for armor in who.armor):
-            adds.append(("soak", 1))
-        if "chosen" in dict(adds):
-            chosen = [choice.lower() for choice in self.talent.choices if choice.lower() in CHARACTERISTICS]
-            if not chosen:
-                raise Refusal(f"Name the characteristic in brackets, as in {self.talent.name} (Agility).")
-            return [(chosen[0], by) for _, by in adds]
-        return adds
+    def _bonus(self, row: FeatureRow | None) -> Bonus:
+        if row is None or "chosen" not in dict(row.adds):
+            return row.adds if row else ()
+        chosen = [choice.lower() for choice in self.talent.choices if choice.lower() in CHARACTERISTICS]
+        if not chosen:
+            raise Refusal(f"Name the characteristic in brackets, as in {self.talent.name} (Agility).")
+        return with_soak(tuple((chosen[0], amount) for _, amount in row.adds))
 
     def resolve(self, draft: Draft) -> None:
-        who = draft[self.who]
-        known = next((talent for talent in who.talents if talent.key == self.talent.key), None)
-        adds = self._adds(draft, is_new=known is None)
-        learnt = _one_rank_more(known, self.talent) if known else replace(self.talent, is_added=True)
-        talents = tuple(learnt if each is known else each for each in who.talents) if known else (*who.talents, learnt)
-        for what, by in adds:
-            who = _raised(who, what, by)
-        draft.put(self.who, tracks.restated(replace(who, talents=talents)))
-        changes = ", ".join(f"{what} {by:+d}" for what, by in adds)
+        before, row = draft[self.who], row_of(draft.state.setting, self.talent)
+        if not has_ranks(row) and any(talent.key == self.talent.key for talent in before.talents):
+            draft.forbid(f"{self.who} has {self.talent.name} already, and it has no ranks.")
+        after = with_one_rank_more(before, self.talent, self._bonus(row))
+        draft.put(self.who, tracks.restated(after))
+        gains = {number: amount - totals.total(before, number) for number, amount in totals.totals(after).items()}
+        changes = ", ".join(f"{number} {amount:+d}" for number, amount in gains.items() if amount)
+        learnt = next(talent for talent in after.talents if talent.key == self.talent.key)
         draft.log(Learnt(self.who, learnt.written.partition(":")[0], changes), public=draft.in_party(self.who))
 
 

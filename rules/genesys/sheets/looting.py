@@ -11,8 +11,9 @@ from rules.core.refusal import Advised
 from rules.core.state import Who
 from rules.core.stock import name_in
 from rules.core.writing import Writer
+from rules.genesys.features.gear import taken_off
 from rules.genesys.model import items
-from rules.genesys.model.state import Combatant, Draft, State, Words
+from rules.genesys.model.state import Armor, Combatant, Draft, State, Weapon, Words
 from rules.genesys.model.stats import base_skill
 from rules.genesys.model.stock import count_in, stock_of, uncounted_gear
 
@@ -44,6 +45,16 @@ def the_fallen(state: State) -> list[Combatant]:
     return [who for who in everyone if who.side != "pc" and who.state != "up" and who.is_a_person and carried_by(who)]
 
 
+def with_loot(who: Combatant, thing: Weapon | Armor | str) -> Combatant:
+    """Return them with one thing more. A weapon or a suit of armor gets a number if they have one of its name."""
+    if isinstance(thing, str):
+        return replace(who, gear=(*who.gear, thing), looted=(*who.looted, thing))
+    field = "weapons" if isinstance(thing, Weapon) else "armor"
+    owned = getattr(who, field)
+    name = unused(thing.name, (each.name for each in owned))
+    return replace(who, looted=(*who.looted, name), **{field: (*owned, replace(thing, name=name))})
+
+
 class Loot(Command, frozen=True):
     """Of a minion group's stock, every member's."""
 
@@ -73,18 +84,18 @@ class Loot(Command, frozen=True):
         name = found[0] if is_counted and (found := count_in(self.item)) else self.item
         count = self._hand_over_the_stock(draft, name)
         if weapon := items.weapon_named(fallen, self.item):
-            own = [each.name for each in who.weapons]
-            if not (is_counted and name_in(own, name)):
-                taken = replace(weapon, name=unused(name, own), fired=0, empty=False, dropped=False)
-                draft.change(self.who, weapons=(*who.weapons, taken))
+            unloaded = replace(weapon, name=name, fired=0, empty=False, dropped=False)
+            if not is_counted:
+                draft.put(self.who, with_loot(who, unloaded))
+            elif not name_in((each.name for each in who.weapons), name):
+                draft.change(self.who, weapons=(*who.weapons, unloaded))
             draft.change(self.fallen, weapons=tuple(each for each in fallen.weapons if each is not weapon))
         elif armor := next((each for each in fallen.armor if each.name == self.item), None):
-            spare = replace(armor, name=unused(name, (each.name for each in who.armor)), worn=False, counted=False)
-            draft.change(self.who, armor=(*who.armor, spare))
+            draft.put(self.who, with_loot(draft[self.who], taken_off(armor)))
             gear = tuple(text for text in fallen.gear if armor.name not in text)
             draft.change(self.fallen, armor=tuple(each for each in fallen.armor if each is not armor), gear=gear)
         elif not is_counted:
-            draft.change(self.who, gear=(*who.gear, self.item))
+            draft.put(self.who, with_loot(who, self.item))
             draft.change(self.fallen, gear=tuple(text for text in fallen.gear if text != self.item))
         draft.announce(Looted(self.who, self.fallen, name.partition(": ")[0], count))
 

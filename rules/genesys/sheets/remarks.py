@@ -1,7 +1,7 @@
 """What is worth saying beside the values of a sheet: their sums, and how they were read."""
 
 from rules.core.facts import sum_in_words
-from rules.genesys.model import stats
+from rules.genesys.model import stats, totals
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.state import Combatant, Weapon
 from rules.genesys.sheets import notation
@@ -18,15 +18,17 @@ def sums(setting: Setting, who: Combatant) -> dict[str, str]:
     defenses = {kind: stats.defense_terms(setting, who, f"{kind} defense") for kind in ("melee", "ranged")}
     changed = [f"{kind} {_sum(terms)}" for kind, terms in defenses.items() if len(terms) > 1 or terms[0][1]]
     found = {"defense": "; ".join(changed)} if changed else {}
-    if worn := [(armor.soak, armor.name) for armor in who.armor if armor.worn and armor.soak]:
-        found["soak"] = _sum([(who.soak - sum(soak for soak, _ in worn), ""), *worn])
+    for number in totals.FIELDS:
+        if additions := [(amount, source) for amount, source in totals.additions(who, number) if amount]:
+            found[number] = _sum([(totals.own(who, number), ""), *additions])
     return found
 
 
 def _weapon_as_read(who: Combatant, weapon: Weapon) -> str:
     written = notation.write_weapon(weapon)
     if weapon.adds_brawn:
-        return f"{written}: {weapon.damage} + Brawn {who.brawn} = {stats.base_damage(who, weapon)}"
+        brawn = stats.characteristic(who, "brawn")
+        return f"{written}: {weapon.damage} + Brawn {brawn} = {stats.base_damage(who, weapon)}"
     return written
 
 
@@ -34,7 +36,7 @@ def remarks(setting: Setting, who: Combatant) -> dict[str, str]:
     """By the option that each is about."""
     found = sums(setting, who)
     if who.weapons:
-        found["weapons"] = _weapon_as_read(who, who.weapons[-1])
+        found["weapons"] = _weapon_as_read(who, totals.fitted(who.weapons[-1]))
     return found
 
 

@@ -2,7 +2,7 @@
 
 from rules.core.game import Json
 from rules.core.names import counted, listed
-from rules.genesys.model import distances, stats, tracks
+from rules.genesys.model import distances, stats, totals, tracks
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, State
 from rules.genesys.sheets import notation
 from rules.genesys.turn import rolls
@@ -22,7 +22,7 @@ def describe(state: State, combatant: Combatant) -> Json:
             "qualities": weapon.qualities,
         }
         | ({"attachments": [attachment.name for attachment in weapon.attachments]} if weapon.attachments else {})
-        for weapon in combatant.weapons
+        for weapon in totals.weapons_of(combatant)
     ]
     return known | {
         "kind": combatant.kind,

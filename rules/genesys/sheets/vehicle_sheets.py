@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rules.core.lists import split_list
 from rules.core.names import closest, pick, valid_name, whole
 from rules.core.refusal import Refusal
-from rules.genesys.model import stats
+from rules.genesys.model import stats, totals
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import Combatant, Craft
 from rules.genesys.sheets import notation
@@ -25,7 +25,7 @@ def sheet(vehicle: Combatant, as_a_person: Mapping[str, str]) -> dict[str, str]:
         "speed": str(craft.max_speed),
         "handling": str(craft.handling),
         **{own: as_a_person[theirs] for own, theirs in AS_A_PERSONS.items()},
-        "defense": str(vehicle.defense[1]),
+        "defense": str(totals.total(vehicle, "ranged defense")),
         "zones": ", ".join(f"{zone} {defense}" for zone, defense in craft.zones.items()),
         "skill": craft.skill,
         **{key: as_a_person[key] for key in ("count", "weapons", "abilities", "notes", "description", "tags")},

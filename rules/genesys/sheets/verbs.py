@@ -53,15 +53,15 @@ verb.add(
     equipping.read_equip,
 )
 verb.add(
-    "attach WHO WEAPON|ARMOR NAME [damage=+N] [crit=-N] [range=+N] [qualities=] [soak=+N] [defense=+N] [dice= on=] "
-    "[remove=yes]",
+    "attach WHO WEAPON|ARMOR NAME [damage=+N] [crit=-N] [range=+N] [qualities= sets= removes=] [soak=+N] "
+    "[defense=+N] [dice= on=] [remove=yes]",
     "Put an attachment on, from the library or with what it does; or take it off again.",
     attaching.read_attach,
 )
 verb.add("loot WHO ITEM by=WHO", "After the fight, take something that one of the fallen carried.", looting.read_loot)
 verb.add("learn WHO TALENT", "Give a talent, or one more rank of it, and change the numbers.", growing.read_learn)
 verb.add("xp WHO|party +N", "Award XP, or with a minus take off what has been spent.", growing.read_xp)
-verb.add("unequip WHO ITEM", "Take armor off, or a weapon away.", equipping.read_unequip)
+verb.add("unequip WHO ITEM", "Take armor off, or a weapon or an implant away.", equipping.read_unequip)
 
 
 @verb("edit WHO KEY=VALUE...", "Correct any value: those of `add`, and wounds_now, strain_now and state.")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rules.core.names import listed, possessive
 from rules.genesys.combat.weapons import arsenal
 from rules.genesys.features.power_texts import powers_in
-from rules.genesys.model import distances, stats
+from rules.genesys.model import distances, stats, totals
 from rules.genesys.model.feature_rows import Use
 from rules.genesys.model.features import how_it_runs, running
 from rules.genesys.model.state import Combatant, State
@@ -36,7 +36,9 @@ def _unused(sheets: Sheets, who: Combatant) -> list[str]:
     ]
     cast = [known.name for known in sheets.spells(who) if known.row.does in _CAST or known.row.outcomes]
     names += [spell.name for spell in who.spells if not spell.off and spell.name not in cast]
-    qualities = [name for weapon in who.weapons for name in weapon.qualities if name not in state.setting.qualities]
+    qualities = [
+        name for weapon in totals.weapons_of(who) for name in weapon.qualities if name not in state.setting.qualities
+    ]
     return list(dict.fromkeys(names + qualities))
 
 

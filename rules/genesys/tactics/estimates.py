@@ -7,6 +7,7 @@ from rules.genesys.combat import hits
 from rules.genesys.combat.attack import Attack
 from rules.genesys.dice.faces import FACES, cancel
 from rules.genesys.dice.pools import Part, assemble
+from rules.genesys.model import stats
 from rules.genesys.model.state import Combatant, State
 
 # What a critical injury, and a quality that leaves a condition, are taken to be worth in wounds.
@@ -58,7 +59,7 @@ class Estimate:
             enough = sum(chance for net, chance in _net(pool, automatic, True).items() if cost and net >= cost)
             return min(1, _ADVANTAGE_ON_A_HIT * enough + triumph)
 
-        critical = target.wound_threshold if target.traits.is_group else _CRITICAL
+        critical = stats.member_threshold(target) if target.traits.is_group else _CRITICAL
         best = 0.0 if self.weapon.crit == 0 else affords(self.weapon.crit) * self.hurts * critical
         if len(attack.weapons) > 1:
             best = max(best, affords(state.setting.spends["second"].cost) * first_hit)

@@ -6,6 +6,7 @@ from rules.core import line_ups
 from rules.core.line_ups import MOST_CHANGED, copying, removing, usual_changes
 from rules.core.tactics import LineUpChange
 from rules.core.words import quote
+from rules.genesys.model import totals
 from rules.genesys.model.crews import crew_of
 from rules.genesys.model.state import Combatant, State
 
@@ -62,7 +63,7 @@ def ladder(state: State, harder: bool) -> Iterator[LineUpChange]:
     """Groups and squadrons change by a member each in turn. Between those rounds, someone else is copied or removed."""
     enemies = _enemies(state)
     groups = [who for who in (*enemies, *_squadrons(state)) if who.traits.is_group][:MOST_CHANGED]
-    others = sorted((who for who in enemies if not who.traits.is_group), key=lambda who: who.wound_threshold)
+    others = sorted((who for who in enemies if not who.traits.is_group), key=lambda who: totals.total(who, "wounds"))
     manned = [
         who for who in state.combatants.values() if who.side != "pc" and who.craft.pilot and not who.traits.is_group
     ]
@@ -91,5 +92,5 @@ def toughened(state: State, points: int) -> LineUpChange | None:
     enemies = [who for who in state.combatants.values() if who.side != "pc" and who.takes_part and not who.summoner]
     targets = [who for who in enemies if who.exposed or not who.aboard]
     targets = [who for who in targets if not who.traits.is_group] or targets
-    sheets = [(who.name, "hull" if who.traits.is_vehicle else "wounds", who.wound_threshold) for who in targets]
+    sheets = [(who.name, "hull" if who.traits.is_vehicle else "wounds", totals.total(who, "wounds")) for who in targets]
     return line_ups.spread_over(points, sheets)

@@ -28,7 +28,7 @@ HURT = Need()
 
 
 def need_of(who: Combatant) -> Need:
-    is_past_half = 2 * who.wounds > who.wound_threshold
+    is_past_half = 2 * who.wounds > stats.member_threshold(who)
     if is_past_half or who.painkillers or who.treated or who.state != "up":
         return Need(who.state, is_past_half, who.painkillers, who.treated)
     return HURT

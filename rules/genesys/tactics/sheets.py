@@ -23,7 +23,7 @@ from rules.genesys.features.results import Apply
 from rules.genesys.magic import building
 from rules.genesys.magic.casting import Cast
 from rules.genesys.magic.repertoire import Known, cast_of, spells_of, still_needed
-from rules.genesys.model import crews, stats
+from rules.genesys.model import crews, stats, totals
 from rules.genesys.model.distances import ENGAGED, MEDIUM, SHORT
 from rules.genesys.model.effects import outlasts_the_fight
 from rules.genesys.model.state import BANDS, Combatant, Slot, State, Turn, Weapon
@@ -182,7 +182,9 @@ class Sheets:
 
     def _with_two(self, state: State, who: Combatant, target: str, band: int) -> Iterator[Strike]:
         """The first two that each take one hand, and reach."""
-        light = [w for w in who.weapons if w.damage is not None and (w.one_handed or w.skill.endswith("(Light)"))]
+        light = [
+            w for w in totals.weapons_of(who) if w.damage is not None and (w.one_handed or w.skill.endswith("(Light)"))
+        ]
         pair = [w for w in light if band <= BANDS.index(w.range) and not w.qualities.keys() & _NOT_ALWAYS_READY][:2]
         if len(pair) == 2 and stats.is_melee(pair[0]) == stats.is_melee(pair[1]) and pair[0].name != pair[1].name:
             attack = Attack(who=who.name, target=target, weapons=(pair[0].name, pair[1].name))

@@ -11,7 +11,7 @@ from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.core.stock import why_none_left
 from rules.core.writing import Writer
-from rules.genesys.model import distances, effects, items, tracks
+from rules.genesys.model import distances, effects, items, totals, tracks
 from rules.genesys.model.distances import ENGAGED
 from rules.genesys.model.features import count_use, is_marked_as
 from rules.genesys.model.modifier import Effect, Modifier, cover_of, dice_on
@@ -291,7 +291,7 @@ class Prepare(Maneuver, frozen=True, kw_only=True):
     def resolve(self, draft: Draft) -> None:
         self.spend(draft, "prepare")
         owner = _owner(draft, self.who, self.weapon)
-        weapons = [as_wielded(draft.state, draft[self.who], weapon) for weapon in draft[owner].weapons]
+        weapons = [as_wielded(draft.state, draft[self.who], weapon) for weapon in totals.weapons_of(draft[owner])]
         slow = [w for w in weapons if w.prepared < rating_that(draft.state.setting, w, "needs preparing")]
         weapon = _first(slow, self.weapon, draft[self.who].last_weapon)
         if weapon:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.options import Choice, Offer, Pick, Picks, named
-from rules.genesys.model import distances, stats
+from rules.genesys.model import distances, stats, totals
 from rules.genesys.model.distances import ENGAGED
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.situation import Situation, checking
@@ -147,7 +147,7 @@ def _with_their_hands(state: State, who: Combatant) -> Iterator[Offer]:
         yield maneuver(
             "interact", "interact", "i", maneuvers.Interact(who=name, text="with something" * bool(who.features))
         )
-    weapons = who.weapons + (state.combatants[who.aboard].weapons if who.aboard else ())
+    weapons = totals.weapons_of(who) + (totals.weapons_of(state.combatants[who.aboard]) if who.aboard else ())
     is_fired = any(weapon.fired for weapon in weapons)
     if len(fired := [weapon.name for weapon in who.weapons if weapon.fired and not weapon.empty]) > 1:
         which = named("weapon", "Which?", fired)

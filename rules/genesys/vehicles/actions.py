@@ -211,7 +211,7 @@ class Repair(CrewAction, frozen=True, kw_only=True):
             return [difficulty_part(state.setting, HARD)]
         if self.hit:
             return [difficulty_part(state.setting, HARD if self._is_a_fire(state) else self.hit.severity)]
-        taken, most = vehicle.strain, vehicle.strain_threshold
+        taken, most = vehicle.strain, stats.strain_threshold(vehicle)
         if self.what == "hull":
             taken, most = vehicle.wounds, stats.wound_threshold(vehicle)
         return [difficulty_part(state.setting, 1 if 2 * taken < most else 2 if taken <= most else 3)]

@@ -7,7 +7,7 @@ from rules.core.draft import Command
 from rules.core.names import counted
 from rules.core.options import Choice, Offer, Pick, Picks, named
 from rules.genesys.combat import offers as spends
-from rules.genesys.model import crews, zones
+from rules.genesys.model import crews, totals, zones
 from rules.genesys.model.state import Combatant, Roll, State
 from rules.genesys.turn import rolls
 from rules.genesys.turn.options import as_a_maneuver, has_a_maneuver, maneuver, target_choice
@@ -128,7 +128,9 @@ def checks(state: State, who: Combatant) -> Iterator[Offer]:
         return
     others = [each for each in state.combatants.values() if each.side != who.side]
     # Players do not know the enemy's weapons, and may expect missiles.
-    has_missiles = any(each.veiled or any("Guided" in weapon.qualities for weapon in each.weapons) for each in others)
+    has_missiles = any(
+        each.veiled or any("Guided" in weapon.qualities for weapon in totals.weapons_of(each)) for each in others
+    )
     for kind in (*actions.PLAIN_CHECKS, *([stations.Spoof] if has_missiles else [])):
         key, label = _CHECKS[kind.WORD]
         yield Offer(kind.WORD, label, "action", kind(who=who.name), key=key, rolls=True)

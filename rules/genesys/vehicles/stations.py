@@ -16,7 +16,7 @@ from rules.genesys.combat.attack import Attack
 from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.dice.odds import odds
 from rules.genesys.dice.pools import Part, assemble
-from rules.genesys.model import effects, stats, tracks, zones
+from rules.genesys.model import effects, stats, totals, tracks, zones
 from rules.genesys.model.modifier import Effect, Modifier, on_sheet
 from rules.genesys.model.state import Combatant, Draft, Roll, State, Weapon
 from rules.genesys.turn import rolls
@@ -70,7 +70,9 @@ class Scan(_AtVehicles, frozen=True, kw_only=True):
 
     def succeed(self, draft: Draft, vehicle: Combatant, successes: int) -> None:
         target = draft[self.targets[0]]
-        armed = listed([f"{each.name} ({weapons.in_words(target, each)})" for each in target.weapons], "and", 12)
+        armed = listed(
+            [f"{each.name} ({weapons.in_words(target, each)})" for each in totals.weapons_of(target)], "and", 12
+        )
         found = (
             f"hull {stats.member_threshold(target)}, system {stats.strain_threshold(target)}; {armed or 'no weapons'}"
         )

@@ -26,19 +26,27 @@ def rejoined(member: Soldier, placed: Soldier) -> Soldier:
     return replace(member, **{field: getattr(placed, field) for field in kept})
 
 
+def _left(field: str, soldier: Soldier, *sides: Soldier) -> int:
+    """Return what is left of Life or PP, once the losses of both sides are added up. The sides begin with the base."""
+    base, ours, theirs = (getattr(side, f"most_{field}") - getattr(side, field) for side in sides)
+    lost = ours + theirs - base
+    if ours != base != theirs:
+        lost = max(0, lost)
+    return max(0, int(getattr(soldier, f"most_{field}") - lost))
+
+
 def merged(base: Soldier, ours: Soldier, theirs: Soldier, keep_theirs: Collection[str]) -> merging.Merge[Soldier]:
     """What is lost of Life and PP adds up, and whether they are up follows from that. The dead stay dead."""
     if theirs == base:
         return merging.Merge(ours, [])
-    soldier, conflicts = merging.merged(base, replace(ours, stock=base.stock), theirs, keep_theirs, ("life", "pp"))
-    soldier = replace(soldier, stock=merged_stock(base.stock, ours.stock, theirs.stock))
+    uncounted = replace(ours, stock=base.stock, life=base.life, pp=base.pp)
+    soldier, conflicts = merging.merged(base, uncounted, theirs, keep_theirs)
+    life, pp = (_left(field, soldier, base, ours, theirs) for field in ("life", "pp"))
+    soldier = replace(soldier, life=life, pp=pp, stock=merged_stock(base.stock, ours.stock, theirs.stock))
     if soldier.state == "dead" or ours.state == "dead" != base.state or theirs.state == "dead" != base.state:
         soldier = replace(soldier, state="dead", life=0)
     elif ours.life != base.life != theirs.life:
-        life = min(soldier.life, soldier.most_life)
-        soldier = replace(soldier, life=life, state="up" if life else "out")
-    if ours.pp != base.pp != theirs.pp:
-        soldier = replace(soldier, pp=min(soldier.pp, soldier.most_pp))
+        soldier = replace(soldier, state="up" if life else "out")
     return merging.Merge(soldier, [conflict for conflict in conflicts if conflict.what != "state"])
 
 

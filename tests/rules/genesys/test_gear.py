@@ -84,16 +84,16 @@ def test_the_fallen_are_searched_after_the_fight(duel):
     duel.play("add minion Thugs count=3 wounds=1 gear='2 stimpacks | Key | Mail (+2 soak)'", "wounds Thugs +9")
     duel.refuses("loot Thugs Key by=Kit", "after the fight")
     duel.play("end", *(f"loot Thugs {item} by=Kit" for item in ("Key", "stimpacks", "Mail")))
-    assert (duel["Kit"].gear, duel["Kit"].stock, duel["Kit"].soak) == (("Key",), {"stimpacks": 6}, 2)
-    assert duel.play("equip Kit Mail")["Kit"].soak == 4
+    assert (duel["Kit"].gear, duel["Kit"].stock, duel.json("Kit")["soak"]) == (("Key",), {"stimpacks": 6}, 2)
+    assert duel.play("equip Kit Mail").json("Kit")["soak"] == 4
     duel.refuses("loot Thugs Key by=Kit", "Key")
 
 
 def test_an_attachment_is_named_in_the_pool_and_the_sum_and_comes_off_whole(duel):
     bare = duel["Kit"].weapons
     duel.play("attach Kit Bow Sight damage=+2 crit=-5 range=+1 qualities='Accurate 1' dice=+a")
-    (bow,) = duel["Kit"].weapons
-    assert (bow.damage, bow.crit, bow.range) == (9, 1, "extreme")
+    (bow,) = duel.json("Kit")["weapons"]
+    assert (bow["damage"], bow["crit"], bow["range"]) == (9, 1, "extreme")
     said = " ".join(fact.sentence() for fact in duel.encounter.play("attack Baron =s"))
     assert "Accurate (Sight)" in said and "2 Sight" in said.replace("(", "") and duel["Baron"].wounds == 8
     assert duel.play("attach Kit Bow Sight remove=yes")["Kit"].weapons == bare
@@ -101,24 +101,25 @@ def test_an_attachment_is_named_in_the_pool_and_the_sum_and_comes_off_whole(duel
 
 def test_an_attachment_on_armor_counts_while_that_is_worn(duel):
     duel.play("equip Kit Coat soak=1", "attach Kit Coat Plates soak=+1 defense=+1 dice=+k on=Stealth")
-    assert (duel["Kit"].soak, duel.json("Kit")["defense"], duel.pool("check Stealth 0")) == (4, [1, 1], "gggk")
-    assert duel.play("unequip Kit Coat")["Kit"].soak == 2
+    assert (duel.json("Kit")["soak"], duel.json("Kit")["defense"], duel.pool("check Stealth 0")) == (4, [1, 1], "gggk")
+    assert duel.play("unequip Kit Coat").json("Kit")["soak"] == 2
 
 
 def test_learning_changes_the_numbers(fight):
     fight.play(
         "add pc Ann", "learn Ann enduring", "learn Ann 'Dedication (Brawn)'", "learn Ann Parry", "learn Ann Parry"
     )
-    assert (fight["Ann"].brawn, fight["Ann"].soak, fight["Ann"].talents[-1].written) == (3, 4, "Parry 2")
+    ann = fight.json("Ann")
+    assert (ann["characteristics"]["brawn"], ann["soak"], ann["talents"][-1]) == (3, 4, "Parry 2")
     fight.refuses("learn Ann Gritt", "Did you mean Grit")
     fight.play("learn Ann 'Quick Draw'").refuses("learn Ann 'Quick Draw'", "no ranks")
 
 
 def test_what_armor_master_and_defensive_training_give_comes_and_goes(fight):
     fight.play("add pc Ann", "learn Ann 'Armor Master'", "learn Ann 'Improved Armor Master'", "equip Ann Mail soak=2")
-    assert (fight["Ann"].soak, fight.json("Ann")["defense"]) == (5, [1, 1])
+    assert (fight.json("Ann")["soak"], fight.json("Ann")["defense"]) == (5, [1, 1])
     fight.play("unequip Ann Mail", "learn Ann 'Defensive Training'")
-    assert (fight["Ann"].soak, fight.json("Ann")["defense"]) == (2, [0, 0])
+    assert (fight.json("Ann")["soak"], fight.json("Ann")["defense"]) == (2, [0, 0])
     assert fight.play("weapon Ann Axe damage=+3").json("Ann")["defense"] == [1, 0]
 
 
@@ -158,3 +159,30 @@ def test_a_weapon_typed_as_gear_with_a_count_is_given_and_counted(store, typed):
     before, lookup = GAME.created("Kit", {"kind": "pc"}), StoreLookup(store, GAME)
     kit = GAME.equipped(GAME, before, GAME.edited(before, {"gear": typed}), lookup)
     assert ([(each.name, each.damage) for each in kit.weapons], GAME.stock(kit)) == ([("Ash Bomb", 8)], {"Ash Bomb": 3})
+
+
+def test_a_typed_number_is_the_total_and_the_gear_still_comes_off(duel):
+    duel.play("equip Kit Mail soak=2", "learn Kit Enduring", "attach Kit Bow Sight damage=+1")
+    duel.play("edit Kit soak=7", "weapon Kit Bow damage=10")
+    assert (duel.json("Kit")["soak"], duel.json("Kit")["weapons"][0]["damage"]) == (7, 10)
+    duel.play("unequip Kit Mail", "attach Kit Bow Sight remove=yes")
+    assert (duel.json("Kit")["soak"], duel.json("Kit")["weapons"][0]["damage"]) == (5, 9)
+
+
+def test_a_crystal_takes_the_place_of_the_weapons_own_numbers_whenever_it_was_fitted(duel):
+    duel.play("weapon Kit Saber damage=6 crit=2 qualities='Breach 1, Sunder, Inaccurate 2'")
+    duel.play("attach Kit Saber Grip damage=+1 removes='Inaccurate 1'")
+    duel.play("attach Kit Saber Pearl damage=9 crit=1 sets='Breach 1' removes=Sunder")
+    saber = duel.json("Kit")["weapons"][1]
+    assert (saber["damage"], saber["crit"], saber["qualities"]) == (10, 1, {"Breach": 1, "Inaccurate": 1})
+    assert duel.play("weapon Kit Saber damage=12").json("Kit")["weapons"][1]["damage"] == 12
+
+
+@pytest.mark.parametrize(
+    ("setting", "quality", "damage", "soak", "defense"),
+    [("starwars", "Superior", 8, 4, 1), ("starwars", "Inferior", 6, 3, 0), ("genesys", "Superior", 7, 3, 1)],
+)
+def test_in_star_wars_workmanship_changes_the_numbers(duel, setting, quality, damage, soak, defense):
+    duel.play(f"house setting={setting}", "equip Kit Coat soak=1 defense=1")
+    kit = duel.play(*(f"attach Kit {item} Work qualities={quality}" for item in ("Bow", "Coat"))).json("Kit")
+    assert (kit["weapons"][0]["damage"], kit["soak"], kit["defense"][0]) == (damage, soak, defense)

@@ -5,8 +5,8 @@ import pytest
 
 def test_a_blank_soak_and_defense_count_the_armor_that_is_listed(fight):
     fight.play("add pc Ann gear='Heavy clothing (+1 soak, 1 defense)'", "add pc Bo soak=2 gear='Coat (+1 soak)'")
-    assert (fight["Ann"].soak, fight.json("Ann")["defense"], fight["Bo"].soak) == (3, [1, 1], 2)
-    assert (fight.play("unequip Ann Heavy")["Ann"].soak, fight.json("Ann")["defense"]) == (2, [0, 0])
+    assert (fight.json("Ann")["soak"], fight.json("Ann")["defense"], fight.json("Bo")["soak"]) == (3, [1, 1], 2)
+    assert (fight.play("unequip Ann Heavy").json("Ann")["soak"], fight.json("Ann")["defense"]) == (2, [0, 0])
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ def xml(tag, value):
     return f"<{tag}>{inner}</{tag}>\n"
 
 
-def character(name="Vex", grits=1, xp=30, stimpacks=3):
+def character(name="Vex", grits=1, xp=30, stimpacks=3, spent=0):
     ranks = {"BR": {"SpeciesRanks": 2, "PurchasedRanks": 2, "InjuryRanks": 1}}
     ranks |= {key: {"SpeciesRanks": 2} for key in ("AG", "INT", "CUN", "WIL", "PR")}
     talents = [{"Key": key, "Purchased": "true"} for key in ["GRIT"] * grits + ["PARRY", "OWNSLY"]] + [{"Key": "TOUGH"}]
@@ -32,7 +32,10 @@ def character(name="Vex", grits=1, xp=30, stimpacks=3):
                 "CharSkill": {"Key": "RANGHVY", "Rank": {"CareerRanks": 1, "PurchasedRanks": 2, "NonCareerRanks": 1}}
             },
             "Obligations": {"CharObligation": [{"Size": 10}, {"Size": 5}]},
-            "Experience": {"ExperienceRanks": {"SpeciesRanks": 100, "PurchasedRanks": xp}, "UsedExperience": 100},
+            "Experience": {
+                "ExperienceRanks": {"SpeciesRanks": 100, "PurchasedRanks": xp},
+                "UsedExperience": 100 + spent,
+            },
             "Attributes": {
                 "SoakValue": {"StartingRanks": 3, "PurchasedRanks": 2},
                 "WoundThreshold": {"SpeciesRanks": 13},

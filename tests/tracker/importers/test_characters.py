@@ -6,8 +6,11 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 
 from rules.core import limits
+from rules.core.words import NoLookup
 from rules.genesys.game import GAME
 from tests.tracker.importers.generators import character, data_set, hyperdrive, written
+from tracker.between_fights import party_as_a_fight, play_on_the_party
+from tracker.fight.language import parse
 from tracker.importers import import_files
 from tracker.store import Store, updating
 
@@ -74,13 +77,43 @@ def test_importing_again_keeps_wounds_stock_and_the_gms_edits(store, files):
     updating.make(store.parties, GAME, "Rim", update())
     played = {"wounds_now": "4", "stock": "Bomb 2, Stimpack 1", "soak": "6", "xp": "45"}
     store.parties.update(GAME, "Rim", lambda members: [GAME.edited(each, played) for each in members])
-    written(files, {"vex.xml": character(grits=2, xp=35, stimpacks=2)})
+    written(files, {"vex.xml": character(grits=2, xp=45, spent=10, stimpacks=2)})
     assert update().changes == ["strain: 13 → 14", "talents: now Grit 2; no longer Grit", "xp: 45 → 35"]
     undo = updating.make(store.parties, GAME, "Rim", update())
     (vex,) = store.parties.members(GAME, "Rim")
-    assert (vex.wounds, vex.stock["Stimpack"], vex.soak, vex.strain_threshold, update().changes) == (4, 1, 6, 14, [])
+    assert (vex.wounds, vex.stock["Stimpack"], vex.strain_threshold, update().changes) == (4, 1, 14, [])
+    assert GAME.sheet(vex)["soak"] == "6"
     undo()
     assert len(update().changes) == 3
+
+
+@pytest.mark.parametrize(
+    ("played", "file", "expected"),
+    [
+        ([], {"stimpacks": 5}, {"stock": "Bomb 2, Stimpack 5"}),
+        (["stock Vex Stimpack -2"], {"stimpacks": 5}, {"stock": "Bomb 2, Stimpack 3"}),
+        (["stock Vex Stimpack +2"], {"stimpacks": 5}, {"stock": "Bomb 2, Stimpack 5"}),
+        (["xp Vex +15"], {"spent": 10}, {"xp": "35"}),
+        (["xp Vex +15"], {"xp": 45, "spent": 20}, {"xp": "25"}),
+        (["xp Vex +15", "xp Vex -20"], {"spent": 5}, {"xp": "25"}),
+        (["learn Vex Grit"], {"grits": 2}, {"strain": "14", "talents": "Force Rating | Grit 2 | Parry | Sly"}),
+        (["learn Vex Grit"], {"stimpacks": 4}, {"strain": "14", "talents": "Force Rating | Grit 2 | Parry | Sly"}),
+    ],
+)
+def test_what_the_table_and_the_file_have_each_changed_counts_once(store, files, played, file, expected):
+    def update():
+        import_files([files], store.library)
+        found = updating.update_from(GAME, store.parties.of(GAME, "Rim"), sheet(store, "Vex"))
+        updating.make(store.parties, GAME, "Rim", found)
+
+    update()
+    for line in played:
+        state = party_as_a_fight(store, GAME, "Rim")
+        play_on_the_party(store, GAME, state, parse(line, GAME, state, NoLookup()))
+    written(files, {"vex.xml": character(**file)})
+    for _ in range(2):
+        update()
+        assert GAME.sheet(store.parties.members(GAME, "Rim")[0]).items() >= expected.items()
 
 
 def test_a_zip_is_read_without_its_pictures_which_count_for_no_limit(store, tmp_path, monkeypatch):

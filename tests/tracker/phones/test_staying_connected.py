@@ -8,10 +8,10 @@ from playwright.async_api import expect
 
 from tests.tracker.phones.browsers import chromium, evening, hosting, needs_chromium, new_phone
 from tests.tracker.ui.driving import Driver, app_for
+from tracker.games import game_named
 from tracker.phones.server import Server
 from tracker.store import campaigns
 from tracker.store.addresses import Address, key_of_campaign
-from tracker.store.party import Party
 
 
 @needs_chromium
@@ -60,7 +60,8 @@ async def test_a_page_that_hears_nothing_does_not_go_on_saying_your_turn(store, 
 
 def test_each_campaign_has_its_own_address_which_follows_a_rename(store):
     store.addresses.keep(key_of_campaign("genesys", "Old"), Address("abc"))
-    campaigns.rename(store, Party("old", "genesys"), "New")
+    store.parties.keep_house(game_named("genesys"), "old", {})
+    campaigns.rename(store, store.parties.all()[0], "New")
     assert [store.addresses.get(key_of_campaign("genesys", name)).token == "abc" for name in ("New", "Old")] == [
         True,
         False,

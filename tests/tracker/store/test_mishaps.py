@@ -80,7 +80,7 @@ def test_falling_back_on_a_backup_is_said(store, cli, file, mishap):
 @pytest.mark.parametrize("file", ["library.json", "parties.json"])
 @pytest.mark.parametrize(
     "wrong",
-    ['"brawn":"three"', '"brawn":[3]', '"skills":7', '"wound_threshold":0', '"weapons":[{"name":"x","range":"far"}]'],
+    ['"brawn":"three"', '"brawn":[3]', '"skills":7', '"kind":"wizard"', '"weapons":[{"name":"x","range":"far"}]'],
 )
 def test_valid_json_of_the_wrong_types_is_damaged(store, cli, file, wrong):
     store.library.add("genesys", pc("Ann", brawn="3"))

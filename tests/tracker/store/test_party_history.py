@@ -2,21 +2,18 @@
 
 import json
 import shutil
-import tempfile
-from collections import Counter
-from pathlib import Path
+from contextlib import suppress
 
 import pytest
-from hypothesis import settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from rules import Refusal
 from tests.table import Table
+from tracker.between_fights import party_as_a_fight, play_on_the_party
 from tracker.data_folder import StoreLookup
 from tracker.fight import branches
+from tracker.fight.language import parse
 from tracker.games import game_named
-from tracker.store import Store, campaigns
+from tracker.store import Store, campaigns, storage
 from tracker.store.fights import Save
 
 GAME = game_named("genesys")
@@ -155,6 +152,7 @@ def test_a_save_that_was_ended_elsewhere_changes_nothing_until_the_gm_asks(river
         save.encounter.carries = True
         river.keep(save)
     assert {name: who.wounds for name, who in members(river).items()} == {"Mira": 5, "Zed": 0}
+    assert [each.text for each in river.parties.questions(GAME, "River")] == ["Theirs had a Mira from another party."]
 
 
 def test_the_fights_of_one_script_follow_on_from_each_other(river, cli):
@@ -194,91 +192,6 @@ def test_a_campaign_goes_to_the_bin_with_its_fights_and_comes_back(river):
     assert (len(river.fights.list()), members(river)["Mira"].wounds) == (1, 1)
 
 
-DONE = Counter()
-
-
-class Campaign(RuleBasedStateMachine):
-    """The party is checked against plain sums: over the fights that stand ended, and the edits."""
-
-    def __init__(self):
-        super().__init__()
-        self.store = Store(Path(tempfile.mkdtemp()))
-        self.store.parties.add(GAME, "River", GAME.created("Mira", {"kind": "pc", "wounds": "900"}))
-        self.fights, self.edited_wounds, self.skills = [], 0, set()
-
-    def teardown(self):
-        for fight in self.fights:
-            fight.save.close()
-        shutil.rmtree(self.store.folder)
-
-    with_a_fight = precondition(lambda self: self.fights)
-    pick = st.integers(0, 3)
-
-    def fight(self, at):
-        return self.fights[at % len(self.fights)]
-
-    @precondition(lambda self: len(self.fights) < 4)
-    @rule()
-    def begin(self):
-        self.fights.append(Played(self.store, "party", "start"))
-
-    @rule(wounds=st.integers(1, 5))
-    def edit_on_the_partys_page(self, wounds):
-        mira = members(self.store)["Mira"]
-        self.skills.add(skill := f"Craft{len(self.skills)}x")
-        self.edited_wounds += wounds
-        skills = GAME.sheet(mira)["skills"] + f", {skill}/cunning 1"
-        edit(self.store, "Mira", wounds_now=str(mira.wounds + wounds), skills=skills)
-
-    @with_a_fight
-    @rule(at=pick, line=st.sampled_from(["wounds Mira +1", "wounds Mira +3", "crit Mira =1", "end", "end"]))
-    def play(self, at, line):
-        if not self.fight(at).encounter.why_not(line):
-            self.fight(at).play(line)
-            DONE[line] += 1
-
-    @with_a_fight
-    @rule(at=pick)
-    def undo_or_redo(self, at):
-        fight = self.fight(at)
-        if fight.encounter.undone or fight.encounter.step > 3:
-            DONE["undo or redo"] += 1
-            fight.play("redo" if fight.encounter.undone else "undo")
-
-    @with_a_fight
-    @rule(at=pick, line=st.sampled_from([None, "wounds Mira +2"]))
-    def amend(self, at, line):
-        fight = self.fight(at)
-        if fight.encounter.step > 3 and fight.encounter.step_at(4).line:
-            branches.amend(fight.encounter, 4, line).make()
-            fight.keep()
-            DONE["amend"] += 1
-
-    @with_a_fight
-    @rule(at=pick)
-    def be_killed_before_the_party_is_written(self, at):
-        fight = self.fight(at)
-        fight.encounter.do("wounds Mira +1" if fight.state.outcome else "end")
-        fight.save.write()
-        DONE["kill"] += 1
-
-    @invariant()
-    def the_party_has_the_sum_of_it_all(self):
-        wounds, injuries = self.edited_wounds, 0
-        for fight in (fight for fight in self.fights if fight.state.outcome):
-            wounds += fight["Mira"].wounds - fight.state.party_taken[0].wounds
-            injuries += len(fight["Mira"].injuries) - len(fight.state.party_taken[0].injuries)
-        mira = members(self.store)["Mira"]
-        assert (mira.wounds, len(mira.injuries), set(mira.skills)) == (wounds, injuries, self.skills)
-        assert len({injury.number for injury in mira.injuries}) == injuries
-
-
-def test_no_order_of_edits_fights_undos_amendments_and_kills_loses_anything(monkeypatch):
-    monkeypatch.setattr("tracker.store.disk._sync", lambda descriptor: None)
-    run_state_machine_as_test(Campaign, settings=settings(max_examples=40, stateful_step_count=30))
-    assert min(DONE[what] for what in ("end", "crit Mira =1", "undo or redo", "amend", "kill")) >= 3
-
-
 def test_an_amendment_that_changes_a_settled_value_asks_again(store):
     Played(store, "add pc Mira", "add rival Orc", "start", "end", name="First")
     fight = Played(store, "party", "add rival Orc", "edit Mira soak=4", "start")
@@ -295,3 +208,120 @@ def test_a_member_who_is_left_out_for_a_namesake_is_named(store):
     Played(store, "add pc Mira", "add rival Orc", "start", "end", name="First")
     with pytest.raises(Refusal, match="The party's Mira is left out"):
         Played(store, "add pc Mira", "party")
+
+
+def mira(store, campaign="River"):
+    return GAME.describe(GAME.state(), members(store, campaign)["Mira"])
+
+
+def on_the_page(store, line):
+    state = party_as_a_fight(store, GAME, "River")
+    play_on_the_party(store, GAME, state, parse(line, GAME, state, StoreLookup(store, GAME)))
+
+
+@pytest.mark.parametrize(("line", "wounds", "state"), [("wounds Mira +9", 9, "up"), ("crit Mira +100 =99", 0, "dead")])
+def test_what_happened_to_a_member_counts_though_they_were_removed(river, line, wounds, state):
+    Played(river, "party", "start", line, "remove Mira", "end")
+    assert (mira(river)["wounds"], mira(river)["state"]) == (wounds, state)
+
+
+def test_a_member_who_was_removed_comes_back_as_they_left(river):
+    fight = Played(river, "party", "add rival Orc", "start", "wounds Mira +4", "remove Mira", "party")
+    assert fight["Mira"].wounds == 4
+    assert mira(fight.play("wounds Mira +1", "end").store)["wounds"] == 5
+
+
+def test_a_newcomer_who_is_removed_after_the_end_stays_in_the_party(river):
+    Played(river, "add pc Bo", "add pc Slip", "remove Slip", "wounds Bo +2", "end", "remove Bo")
+    assert {name: who.wounds for name, who in members(river).items()} == {"Mira": 0, "Bo": 2}
+
+
+def test_a_paused_fight_that_is_copied_to_a_new_folder_brings_its_party(river, tmp_path):
+    new, paused = Store(tmp_path / "new"), Played(river, "party", "start", "wounds Mira +3")
+    new.fights.folder.mkdir(parents=True)
+    shutil.copy(paused.save.path, new.fights.folder)
+    with new.open(new.fights.list()[0]) as save:
+        for line in ("end", "rest", "xp party +5"):
+            save.encounter.do(line)
+            new.parties.carry(save.write(), save.encounter.state)
+    assert (mira(new)["wounds"], mira(new)["xp"]) == (2, 5)
+
+
+def test_a_fight_in_the_bin_follows_its_renamed_campaign(river):
+    Played(river, "party", "wounds Mira +4", "xp party +10", "end").save.close()
+    river.fights.delete(river.fights.list()[0])
+    campaigns.rename(river, river.parties.of(GAME, "River"), "Delta")
+    river.restore(river.fights.list(binned=True)[0])
+    with river.open(river.fights.list()[0]) as save:
+        for change in (save.encounter.undo, save.encounter.redo):
+            change()
+            river.parties.carry(save.write(), save.encounter.state)
+    assert [party.campaign for party in river.parties.all()] == ["Delta"]
+    assert (mira(river, "Delta")["wounds"], mira(river, "Delta")["xp"]) == (4, 10)
+
+
+@pytest.mark.parametrize("writes", range(4))
+def test_a_kill_at_any_write_of_a_rename_leaves_one_campaign(store, monkeypatch, writes):
+    for lines in (["add rival Orc"], ["add pc Mira", "end"], ["party", "start"]):
+        Played(store, *lines).save.close()
+    written, write_whole = [], storage.write_whole
+
+    def write_or_die(*given):
+        if len(written) == writes:
+            raise KeyboardInterrupt
+        written.append(write_whole(*given))
+
+    monkeypatch.setattr(storage, "write_whole", write_or_die)
+    with suppress(KeyboardInterrupt):
+        campaigns.rename(store, store.parties.of(GAME, "River"), "Delta")
+    monkeypatch.undo()
+    again = Store(store.folder)
+    names = {again.fights.read(fight).state.campaign for fight in again.fights.list()}
+    assert names == {party.campaign for party in again.parties.all()} == {"Delta" if writes == 3 else "River"}
+
+
+def test_a_new_campaign_gets_nothing_from_the_fights_of_one_that_had_its_name(river):
+    Played(river, "party", "start", "wounds Mira +5").save.close()
+    campaigns.delete(river, river.parties.of(GAME, "River"))
+    river.parties.add(GAME, "River", GAME.created("Mira", {"kind": "pc"}))
+    river.restore(river.fights.list(binned=True)[0])
+    with river.open(river.fights.list()[0]) as save:
+        save.encounter.do("end")
+        river.keep(save)
+    assert (mira(river)["wounds"], mira(river, "River 2")["wounds"]) == (0, 5)
+
+
+def both(store, first, second):
+    fights = [Played(store, "party", "add minion Orcs weapons='Axe, +2, crit 3' gear=Rope") for _ in range(2)]
+    for fight, lines in zip(fights, (first, second), strict=True):
+        fight.play("wounds Orcs +99", "end", *lines)
+    assert store.parties.questions(GAME, "River") == []
+    return mira(store)
+
+
+def test_equal_attachments_from_two_fights_add_up(river):
+    edit(river, "Mira", weapons="Bow, Ranged, 7, crit 3, long")
+    (bow,) = both(river, ["attach Mira Bow Sight damage=+1"], ["attach Mira Bow String damage=+1"])["weapons"]
+    assert (bow["damage"], bow["attachments"]) == (9, ["Sight", "String"])
+
+
+def test_armor_from_a_fight_and_a_talent_from_the_page_each_add_their_soak(river):
+    paused = Played(river, "party", "start", "equip Mira Coat soak=1")
+    on_the_page(river, "learn Mira Enduring")
+    assert mira(paused.play("end").store)["soak"] == 4
+
+
+def test_of_two_suits_the_later_is_worn(river):
+    assert both(river, ["equip Mira Coat soak=1"], ["equip Mira Mail soak=2"])["soak"] == 4
+
+
+def test_two_fights_that_each_loot_an_axe_give_two(river):
+    lines = ["loot Orcs Axe by=Mira", "loot Orcs Rope by=Mira", "weapon Mira Sling damage=4"]
+    assert [weapon["name"] for weapon in both(river, lines, lines)["weapons"]] == ["Axe", "Sling", "Axe 2"]
+    assert members(river)["Mira"].gear == ("Rope", "Rope")
+
+
+def test_ranks_and_xp_add_up_below_zero_too(river):
+    lines = ["learn Mira Toughened", "xp Mira -10"]
+    sheet = both(river, lines, lines)
+    assert (sheet["talents"], sheet["wound_threshold"], sheet["xp"]) == (["Toughened 2"], 16, -20)

@@ -256,7 +256,7 @@ def test_a_fight_that_format_2_paused_adds_to_what_the_party_has_had_since(old):
         branches.amend(save.encounter, 3, "add rival 'Fen hag'").make()
         save.encounter.do("end")
         old.keep(save)
-    assert (members(old)["Wren"].wounds, members(old)["Wren"].soak) == (wren.wounds + 3, 7)
+    assert (members(old)["Wren"].wounds, game.sheet(members(old)["Wren"])["soak"]) == (wren.wounds + 3, "7")
     assert list(members(old)) == ["Wren", "Ines", "Punt", "Sir Osric"]
 
 

@@ -11,8 +11,9 @@ from rules.core.refusal import Refusal
 from rules.genesys.features import own
 from rules.genesys.features.gear import armor_from
 from rules.genesys.features.names import read_feature, with_text
+from rules.genesys.model import totals
 from rules.genesys.model.setting import STANDARD
-from rules.genesys.model.state import Armor, Combatant, Feature, Weapon
+from rules.genesys.model.state import Armor, Attachment, Combatant, Feature, Weapon
 from rules.genesys.sheets import attaching
 from tracker.importers.block import Block
 from tracker.importers.markup import plain
@@ -24,8 +25,9 @@ Attached = tuple[str, list[Json]]
 _FOR_A_WEAPON, _FOR_ARMOR = ("damage", "crit", "range", "qualities", "dice", "on"), ("soak", "defense", "dice", "on")
 
 
-def _only(options: Mapping[str, str], wanted: Sequence[str]) -> dict[str, str]:
-    return {key: text for key, text in options.items() if key in wanted}
+def _attachment(name: str, mods: list[Json], wanted: Sequence[str]) -> Attachment:
+    options = {key: text for key, text in gear.attachment_options(mods).items() if key in wanted}
+    return attaching.attachment_from(name, options, gear.left_to_the_gm(mods))
 
 
 def one_change(options: Mapping[str, str]) -> dict[str, str]:
@@ -73,11 +75,10 @@ class CharacterBlock(Block):
         weapon, self.doubts = block.weapons[0], self.doubts + block.doubts
         stated = weapon
         for name, mods in attached:
-            weapon = attaching.on_weapon(
-                weapon, name, _only(gear.attachment_options(mods), _FOR_A_WEAPON), gear.left_to_the_gm(mods)
-            )
+            weapon = attaching.attached(weapon, _attachment(name, mods, _FOR_A_WEAPON), is_star_wars=True)
         if are_counted_in:
-            weapon = replace(weapon, damage=stated.damage, crit=stated.crit, range=stated.range)
+            numbers = {field: getattr(stated, field) for field in ("damage", "crit", "range")}
+            weapon = totals.unfitted(replace(totals.fitted(weapon), **numbers), weapon)
         self.add_weapon(weapon)
         if weapon.qualities.get("Limited Ammo") == 1 and key_of(record, "skillkey") in ("RANGLT", "MECH"):
             self.stock[weapon.name] += count
@@ -91,11 +92,10 @@ class CharacterBlock(Block):
             gear.armor_options(record),
         )
         for name, mods in attached:
-            armor = attaching.on_armor(
-                armor, name, _only(gear.attachment_options(mods), _FOR_ARMOR), gear.left_to_the_gm(mods)
-            )
+            armor = attaching.attached(armor, _attachment(name, mods, _FOR_ARMOR), is_star_wars=True)
         if are_counted_in:
-            armor = replace(armor, soak=stated.soak, defense=stated.defense or armor.defense)
+            added = armor.defenses[0] - stated.defense if stated.defense else 0
+            armor = replace(armor, soak=2 * stated.soak - armor.total_soak, defense=stated.defense - added)
         is_worn = is_worn and not any(each.worn for each in self.armor)
         self.armor.append(replace(armor, worn=is_worn, counted=is_worn))
 
@@ -128,5 +128,6 @@ class CharacterBlock(Block):
         talents = tuple(
             replace(each, is_added=each.key == "improved armor master" and not is_armored) for each in self._talents
         )
-        made = replace(super().finish(), armor=tuple(self.armor), stock=dict(self.stock))
-        return replace(made, talents=talents, abilities=tuple(self._abilities))
+        made = super().finish()
+        equipped = replace(made, armor=tuple(self.armor), talents=talents, abilities=tuple(self._abilities))
+        return totals.with_totals(replace(equipped, stock=dict(self.stock)), totals.totals(made))

@@ -4,7 +4,7 @@ from rules.core.game import Json
 from rules.core.names import possessive
 from rules.genesys.combat import weapons
 from rules.genesys.magic.repertoire import spells_of
-from rules.genesys.model import stats
+from rules.genesys.model import stats, totals
 from rules.genesys.model.effects import time_left
 from rules.genesys.model.features import row_of, with_a_rank
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, Feature, State
@@ -74,7 +74,7 @@ def card(state: State, who: Combatant) -> Card:
     lists = {
         "Critical injuries": [(injury.name, injury.text) for injury in who.injuries],
         "Conditions": conditions if who.state == "up" else [(who.state, ""), *conditions],
-        "Weapons": [(weapon.name, weapons.in_words(who, weapon)) for weapon in who.weapons],
+        "Weapons": [(weapon.name, weapons.in_words(who, weapon)) for weapon in totals.weapons_of(who)],
         "Talents and abilities": [_feature(state, feature) for feature in who.talents + who.abilities],
         "Spells": [(spell.name, ", ".join(spell.built) or spell.row.text) for spell in spells_of(state, who)],
         "Skills": [(f"{skill} {stats.rank(who, skill)}", "") for skill in who.skills],

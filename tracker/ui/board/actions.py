@@ -146,7 +146,7 @@ class _Notice(Prompt):
 
 
 def _out_of_date(controller: Controller) -> list[str]:
-    if controller.encounter.carries and any(combatant.party_name for combatant in controller.state.combatants.values()):
+    if controller.encounter.carries and any(combatant.member_id for combatant in controller.state.combatants.values()):
         with suppress(Refusal, OSError):
             return list(
                 out_of_date(

@@ -4,7 +4,7 @@ from rules.core.names import listed
 from rules.core.stock import name_in
 from rules.genesys.combat.weapons import is_damaged, shots_left
 from rules.genesys.magic import implements
-from rules.genesys.model import crews, stats
+from rules.genesys.model import crews, stats, totals
 from rules.genesys.model.distances import called, engaged_with
 from rules.genesys.model.effects import time_left
 from rules.genesys.model.features import running
@@ -157,7 +157,7 @@ def card(view: View, who: Combatant, width: int, height: int) -> list[Line]:
     more = [[Span(who.notes.replace("\n", " "), "italic effect")]] if who.notes else []
     if who.traits.is_vehicle:
         more.append(vehicle_cards.crew_line(view.state, who))
-    more += [weapon_line(view.state.setting, who, weapon) for weapon in who.weapons]
+    more += [weapon_line(view.state.setting, who, weapon) for weapon in totals.weapons_of(who)]
     weapons = [weapon.name for weapon in who.weapons]
     tags += stock_tags({name: count for name, count in stock_of(who).items() if not name_in(weapons, name)})
     if uses := feature_cards.uses_left(view.state, who):
@@ -178,13 +178,16 @@ def _listing(title: str, items: tuple[str, ...], width: int) -> list[Line]:
 
 
 def _derived(state: State, who: Combatant) -> list[tuple[str, str]]:
-    wounds = f"{who.wound_threshold} each" if who.traits.is_group else str(who.wound_threshold)
+    wounds = f"{stats.member_threshold(who)} each" if who.traits.is_group else str(stats.member_threshold(who))
     if who.wounds:
         wounds = f"{who.wounds}/{stats.wound_threshold(who)}"
     derived = [("Soak", str(stats.soak(who))), ("Wounds", wounds)]
     if who.traits.has_strain:
         derived.append(
-            ("Strain", f"{who.strain}/{stats.strain_threshold(who)}" if who.strain else str(who.strain_threshold))
+            (
+                "Strain",
+                f"{who.strain}/{stats.strain_threshold(who)}" if who.strain else str(stats.strain_threshold(who)),
+            )
         )
     derived.append(("Defense", "{}/{}".format(*vehicle_cards.defense(state, who))))
     if who.traits.is_vehicle:
@@ -208,7 +211,7 @@ def stat_block(state: State, who: Combatant, width: int) -> list[Line]:
     if crews.crew_of(state, who.name):
         lines += wrap(vehicle_cards.crew_line(state, who), width, 2)
     lines += _listing("Skills", (skills,), width)
-    for weapon in who.weapons:
+    for weapon in totals.weapons_of(who):
         lines += wrap(
             [*weapon_line(state.setting, who, weapon), Span(f" ({weapon.skill}) {weapon.notes}", "muted")], width, 2
         )

@@ -8,7 +8,7 @@ from rules.core.stock import singular
 from rules.core.words import quote
 from rules.genesys.combat import injuries, recovery
 from rules.genesys.force.points import owing_destiny
-from rules.genesys.model import items
+from rules.genesys.model import items, totals
 from rules.genesys.model.state import BANDS, Armor, Combatant, Injury, Weapon
 from rules.genesys.model.stock import stock_of
 from rules.genesys.sheets import notation
@@ -239,7 +239,7 @@ def weapons(controller: Controller) -> None:
     choices = [
         *(
             MenuItem(str(n), weapon.name, partial(_weapon_form, controller, who.name, weapon))
-            for n, weapon in enumerate(who.weapons[:9], 1)
+            for n, weapon in enumerate(totals.weapons_of(who)[:9], 1)
         ),
         MenuItem("e", "equip from the library", partial(_equip, controller, who)),
         *(_armor_choice(controller, who, key, armor) for key, armor in zip("aAB", who.armor, strict=False)),

@@ -11,6 +11,7 @@ from rules.genesys.features import openings
 from rules.genesys.force import options as force_options
 from rules.genesys.magic.building import is_a_caster
 from rules.genesys.magic.casting import to_keep_up
+from rules.genesys.model import totals
 from rules.genesys.model.crews import carrier
 from rules.genesys.model.effects import time_left, with_its_time
 from rules.genesys.model.state import Combatant, State
@@ -61,7 +62,7 @@ class _Turn(Menu):
         rest = (
             [hint]
             if self.done
-            else [weapon_line(state.setting, owner, weapon) for owner in owners for weapon in owner.weapons]
+            else [weapon_line(state.setting, owner, weapon) for owner in owners for weapon in totals.weapons_of(owner)]
         )
         can = (
             []

@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from rules.core.names import counted, folded
 from rules.core.refusal import Refusal
+from rules.core.state import Fighter
 from tracker.fight import branches
 from tracker.games import GAMES, game_named
 from tracker.store import campaigns, examples
 from tracker.store.fights import Listing
 from tracker.store.party import Party
+from tracker.store.party_history import Replay
 from tracker.ui.kit.lines import Line, Span, cell, flow, key_hint, paragraph
 from tracker.ui.kit.prompt import Ask, Cursor, Keys, Prompt
 from tracker.ui.kit.textbox import TextBox
@@ -41,6 +43,14 @@ class _Example(NamedTuple):
     run: Callable[[], object]
 
 
+class _BinnedMember(NamedTuple):
+    party: Party
+    member: Fighter
+
+
+_Row = Listing | Party | _BinnedMember | _Example
+
+
 class Home(Prompt):
     title = "Roundkeeper"
     frame = "page"
@@ -49,7 +59,7 @@ class Home(Prompt):
         self.shell, self.fights = shell, shell.store.fights
         self.cursor, self.search = Cursor(), TextBox()
         self.searching = self.in_bin = False
-        self.rows: list[Listing | Party | _Example] = []
+        self.rows: list[_Row] = []
         self.shown_again()
 
     def _examples(self) -> list[_Example]:
@@ -70,18 +80,21 @@ class Home(Prompt):
     def _watch_example(self, key: str) -> None:
         self.shell.replay(examples.load(f"{key}-finished"))
 
-    def _binned_campaigns(self, words: list[str]) -> list[Party]:
+    def _binned_campaigns_and_members(self, words: list[str]) -> list[_Row]:
+        named: list[tuple[str, _Row]] = []
         with suppress(Refusal):
-            parties = self.shell.store.parties.all(binned=True)
-            return [party for party in parties if all(word in folded(party.campaign) for word in words)]
-        return []
+            named += [(party.campaign, party) for party in self.shell.store.parties.all(binned=True)]
+            for party in self.shell.store.parties.all():
+                members = Replay(party).in_the_bin()
+                named += [(f"{each.name} {party.campaign}", _BinnedMember(party, each)) for each in members]
+        return [row for name, row in named if all(word in folded(name) for word in words)]
 
     def shown_again(self) -> None:
         words = folded(self.search.text).split()
         found = [
             f for f in self.fights.list(self.in_bin) if all(word in folded(" ".join(listing_row(f))) for word in words)
         ]
-        binned = self._binned_campaigns(words) if self.in_bin else []
+        binned = self._binned_campaigns_and_members(words) if self.in_bin else []
         self.rows = [*binned, *found, *(() if words or self.in_bin else self._examples())]
         self.cursor.at = max(0, min(self.cursor.at, len(self.rows) - 1))
         self.title = "Roundkeeper · the bin" if self.in_bin else "Roundkeeper"
@@ -91,6 +104,9 @@ class Home(Prompt):
         name = max(16, min(40, width - 62))
         if isinstance(row, _Example):
             return [*cell(row.label, max(28, name + 1), "good"), Span(row.about, "muted")]
+        if isinstance(row, _BinnedMember):
+            about = f" a member of {row.party.campaign or 'the party'}"
+            return [*cell(row.member.name, name, "party"), Span(about, "muted")]
         if isinstance(row, Party):
             held = f" the campaign: {counted(len(row.members), 'member')}, {counted(len(row.binned_fights), 'fight')}"
             return [*cell(row.campaign or "No campaign", name, "party"), Span(held, "muted")]
@@ -129,7 +145,7 @@ class Home(Prompt):
             [("enter", "resume"), *_ON_A_FIGHT, ("/", "search")] if on_fight else [("enter", "open"), ("↑↓", "choose")]
         )
 
-    def _session(self, row: Listing | Party | _Example | None) -> None:
+    def _session(self, row: _Row | None) -> None:
         """Of the selected fight's campaign, or else of the first party."""
         if isinstance(row, Listing) and row.header:
             ruleset, campaign = row.header.ruleset, row.header.campaign
@@ -143,7 +159,7 @@ class Home(Prompt):
         shell, fights = self.shell, self.fights
         match key:
             case "enter" if self.in_bin:
-                shell.say(f"{fights.restore(fight)} is back among the fights.", "good")
+                shell.say(f"{shell.store.restore(fight)} is back among the fights.", "good")
             case _ if self.in_bin:
                 raise Refusal("Restore it first, with Enter.")
             case "enter":
@@ -179,6 +195,9 @@ class Home(Prompt):
             self.search.press(key)
         elif isinstance(row, _Example) and key == "enter":
             row.run()
+        elif isinstance(row, _BinnedMember) and key == "enter":
+            self.shell.store.parties.bring_back(game_named(row.party.ruleset), row.party.campaign, row.member)
+            self.shell.say(f"{row.member.name} is back in the party.", "good")
         elif isinstance(row, Party) and key == "enter":
             campaigns.restore(self.shell.store, row)
             self.shell.say(f"{row.campaign or 'The party'} is back, with its fights.", "good")

@@ -161,19 +161,10 @@ class PartyPage(Prompt):
         self._undo = undo
         self.shown_again()
 
-    def _remove(self, game: Game, campaign: str, name: str) -> None:
-        def put_back(member: Fighter) -> None:
-            self.parties.update(game, campaign, lambda now: [*now, member])
-
-        def remove(members: list[Fighter]) -> list[Fighter]:
-            for at, member in enumerate(members):
-                if member.name == name:
-                    self._undo = partial(put_back, member)
-                    return members[:at] + members[at + 1 :]
-            return members
-
-        self.parties.update(game, campaign, remove)
-        self.shell.say(f"{name} has left the party.", "good")
+    def _remove(self, game: Game, campaign: str, member: Fighter) -> None:
+        self.parties.remove(game, campaign, member)
+        self._undo = partial(self.parties.bring_back, game, campaign, member)
+        self.shell.say(f"{member.name} is in the bin, which b opens on the home screen. u brings them back.", "good")
 
     def _equipped(self, game: Game, before: Fighter, after: Fighter) -> Fighter:
         return game.equipped(game, before, after, StoreLookup(self.shell.store, game))
@@ -229,7 +220,7 @@ class PartyPage(Prompt):
             case "g" if member and _can_be_equipped(row):
                 self._equip(game, campaign, member)
             case "x" if member:
-                self._remove(game, campaign, member.name)
+                self._remove(game, campaign, member)
             case "+" | "enter":
                 self._add(game, campaign)
             case "e":

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from rules.core.tempers import TEMPER_HINT
 from rules.genesys.magic.building import is_a_caster
+from rules.genesys.model import totals
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, State
 from rules.genesys.sheets import editing, notation, remarks
@@ -75,7 +76,7 @@ def _of_a_vehicle(vehicle: Combatant, values: dict[str, str], current: bool) -> 
     short = [_field(key, values[key]) for key in (*(editing.CURRENT if current else ()), *numbers, "zones")]
     return [
         *(replace(field, label=labels.get(field.key, field.label), hint=hints.get(field.key, "")) for field in short),
-        *(_field("weapons", text, wide=True) for text in (*map(notation.write_weapon, vehicle.weapons), "")),
+        *(_field("weapons", text, wide=True) for text in (*map(notation.write_weapon, totals.weapons_of(vehicle)), "")),
         *(_field(key, values[key], wide=True) for key in ("abilities", "notes", "description")),
     ]
 
@@ -110,7 +111,7 @@ def fields(who: Combatant, current: bool) -> list[Field]:
         *(_field(key, values[key]) for key in (("wounds_now", "strain_now", "state") if current else ())),
         *(_field(key, values[key]) for key in CHARACTERISTICS),
         _field("skills", values["skills"], wide=True),
-        *(_field("weapons", text, wide=True) for text in (*map(notation.write_weapon, who.weapons), "")),
+        *(_field("weapons", text, wide=True) for text in (*map(notation.write_weapon, totals.weapons_of(who)), "")),
         *(_field(key, values[key]) for key in (*_NUMBERS, *tallies)),
         *(
             _field(key, values[key], wide=True)
