@@ -80,8 +80,8 @@ class Game(Offering[S, C]):
     created: Callable[[str, Mapping[str, str]], C]
     sheet: Callable[[C], dict[str, str]]
     edited: Callable[[C, Mapping[str, str]], C]
-    # A stat block with what the library knows of the things that it only names.
-    joined: Callable[[Any, Lookup], C] = lambda combatant, lookup: combatant
+    # A stat block with what the library knows of the things that it only names, in a setting or in "" for any.
+    joined: Callable[[Any, Lookup, str], C]
     # A party member's sheet, before and after an edit, with the gear that was newly named put to use.
     equipped: Callable[[Any, Any, Any, Lookup], C] = lambda game, before, after, lookup: after
     # A member with what their file has gained, from the file as it was, the member, and the file as it is now.

@@ -8,7 +8,7 @@ from rules.core.events import shared_ends
 from rules.core.redaction import Redaction
 from rules.core.roster import health_word
 from rules.genesys.model import stats
-from rules.genesys.model.effects import plain_to_see
+from rules.genesys.model.effects import is_an_enemys, plain_to_see
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.setting import House
 from rules.genesys.model.state import CHARACTERISTICS, Casting, Chase, Combatant, Craft, Hit, Roll, Slot, State
@@ -16,7 +16,7 @@ from rules.genesys.sheets import report
 
 # Whatever is not listed stays private, and so does a field that is added later.
 _OF_THE_PARTY = (
-    *("name", "side", "state", "waiting", "member_id", "alias", "temper", "kind", "companion", *CHARACTERISTICS),
+    *("name", "side", "state", "waiting", "temper", "kind", "companion", *CHARACTERISTICS),
     *("skills", "skill_stats", "talents", "abilities", "spells", "implement", "gear", "weapons", "armor"),
     *("wound_threshold", "strain_threshold", "soak", "defense", "defense_counted", "silhouette", "count", "craft"),
     *("members", "wounds", "strain", "injuries", "owed", "wear", "painkillers", "treated", "recovered", "used"),
@@ -37,8 +37,7 @@ def _only(value: object, fields: tuple[str, ...]) -> dict[str, Any]:
 
 def _seen_effect(state: State, effect: Effect) -> Effect:
     """On one of the party. What an enemy's feature left there is told by what it does."""
-    source = state.combatants.get(effect.by)
-    if "from a feature" in effect.flags and source and source.side != "pc":
+    if is_an_enemys(state, effect):
         return replace(effect, by="", name=effect.condition or "an enemy's doing", text="", spell="")
     return replace(effect, by="")
 
@@ -144,18 +143,18 @@ class GenesysRedaction(Redaction[State, Combatant]):
         slots, before = self._seen_slots, self._seen_slots[: state.slot]
         if withheld := self._withheld_slots(state) if self._unseen else set():
             slots, before = (tuple(s for at, s in enumerate(each) if at not in withheld) for each in (slots, before))
-        if state.running and state.slot in withheld:
-            # The slot of someone unseen is nobody's for as long as it lasts, and not the next one's.
-            slots = (*before, Slot("npc", 0, 0, "", spare=True), *slots[len(before) :])
+        # The slot of someone unseen shows as the next that players know of, which may be the next round's first.
+        is_over = state.running and state.slot in withheld and len(before) == len(slots)
         return State(
-            round=state.round,
+            round=state.round + is_over,
             outcome=state.outcome,
             recap=state.recap,
             active=state.active if state.active in shown else None,
-            acted=tuple(filter(shown.__contains__, state.acted)),
+            acted=() if is_over else tuple(filter(shown.__contains__, state.acted)),
+            idle=() if is_over else tuple(filter(shown.__contains__, state.idle)),
             house=self._house,
             slots=slots,
-            slot=max(0, min(len(slots) - 1, len(before))),
+            slot=0 if is_over else max(0, min(len(slots) - 1, len(before))),
             turn=state.turn if state.active in shown else State().turn,
             rolls=tuple(filter(None, (_seen_roll(roll, shown) for roll in state.rolls))),
             story_points=state.story_points,

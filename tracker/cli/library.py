@@ -11,6 +11,7 @@ from tracker.cli.options import Options, command, json_option
 from tracker.files import located
 from tracker.games import GAMES, game_named
 from tracker.store import own_toml
+from tracker.store.entries import STARTER
 from tracker.views import printing
 
 
@@ -53,17 +54,18 @@ def _import(options: Options, files: tuple[str, ...], encoding: str, as_json: bo
 
 @command("library")
 @click.argument("search", nargs=-1)
-@click.option("--toml", is_flag=True, help="Print the stat blocks, in a form that `import` reads.")
+@click.option("--toml", is_flag=True, help="Print all that it holds, in a form that `import` reads.")
 def _library(options: Options, search: tuple[str, ...], toml: bool) -> None:
     """List or export the library."""
     found = options.store.library.search(" ".join(search), most=limits.ENTRIES)
-    # Unasked, a list of stat blocks is not lengthened by all that the books hold.
     items = {key: options.store.library.items(key, text=" ".join(search)) for key in GAMES}
-    items = {key: [item for item in held if search or item.source == OWN] for key, held in items.items()}
     if toml:
+        items = {key: [item for item in held if search or item.source != STARTER] for key, held in items.items()}
         texts = [own_toml.written(found), *(own_toml.items_written(key, held) for key, held in items.items())]
         sys.stdout.buffer.write("\n".join(filter(None, texts)).encode())
         return
+    # Unasked, a list of stat blocks is not lengthened by all that the books hold.
+    items = {key: [item for item in held if search or item.source == OWN] for key, held in items.items()}
     rows = [(entry.name, entry.kind, game_named(entry.ruleset).title, entry.source) for entry in found]
     rows += [(item.name, item.kind, game_named(key).title, item.source) for key, held in items.items() for item in held]
     options.say(printing.table(rows))

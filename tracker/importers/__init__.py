@@ -15,7 +15,7 @@ from rules.core.refusal import Refusal
 from rules.genesys.model.state import Combatant
 from tracker.files import decoded, read_bytes
 from tracker.games import game_named
-from tracker.importers import armory, books, formats, oggdude, sw_adversaries
+from tracker.importers import armory, books, formats, garbled, oggdude, sw_adversaries
 from tracker.importers.archives import File, files_at
 from tracker.importers.findings import Findings, Report, Skipped
 from tracker.importers.sources import Sources
@@ -35,13 +35,14 @@ def read_file(file: File, sources: Sources, encoding: str = "") -> Findings:
     text, read_as = decoded(file.read(), path.name, encoding)
     source = sources.name_for(path, text)
     findings = Findings(source, file_name=one_line(path.stem)[: limits.NAME] or "Character")
+    findings.may_be_garbled_in_the_library = bool(encoding) or sources.was_not_unicode(source)
     try:
         formats.read_text(text, findings)
     except Refusal as refusal:
         raise Refusal(f"Cannot import {path.name}: {refusal.why}") from None
     sources_in_it = {find.source for find in findings.finds} | {item.source for _, item in findings.items}
     if source in sources_in_it or (findings.keyed and findings.source == source):
-        findings.warnings += sources.note(source, path, text)
+        findings.warnings += sources.note(source, path, text, read_as)
     if read_as and not encoding:
         findings.warnings.append(
             f"{path.name} is not Unicode, and is read as {read_as}. If the names look wrong, save it as UTF-8 or "
@@ -93,6 +94,9 @@ def _complete(shelves: Shelves, entry: Entry, report: Report) -> None:
 
 
 def _shelve(shelves: Shelves, files: list[Findings], companions: list[Findings], report: Report) -> None:
+    for file in files:
+        if file.may_be_garbled_in_the_library:
+            garbled.make_way_for(shelves, file)
     has_news = _put_lists(shelves, [*companions, *files])
     texts, keyed = shelves.items_by_name("genesys"), dict[str, Json]()
     for kind, named in (each for file in files for each in file.keyed.items()):

@@ -11,6 +11,7 @@ from rules.core.items import Item
 from rules.core.names import valid_name
 from rules.core.refusal import Refusal
 from rules.genesys.dice.faces import NAMES
+from rules.genesys.features.joining import STAR_WARS_ADVERSARIES
 from rules.genesys.features.prose.text import number_in
 from rules.genesys.features.prose.text import plain as plain_form
 from rules.genesys.magic.books import spell_from
@@ -21,7 +22,7 @@ from tracker.importers.block import Block, as_dict, as_list, blank, integer, nam
 from tracker.importers.findings import Findings
 from tracker.importers.markup import plain
 
-STAR_WARS = "Star Wars Adversaries"
+STAR_WARS = STAR_WARS_ADVERSARIES
 
 
 def read_items(findings: Findings, entries: Iterable[object], read: Callable[[Json], Item | None]) -> None:

@@ -60,6 +60,8 @@ class Findings:
     characters: list[Find] = field(default_factory=list)
     # For a known file that holds nothing of use in a fight.
     is_not_needed: bool = False
+    # Whether an earlier import may have read this file in the wrong encoding.
+    may_be_garbled_in_the_library: bool = False
 
     def name_unread(self, items: Iterable[object], read: Collection[str], of: str = "each entry") -> None:
         """One warning for all the keys that hold something and that no importer looked at."""

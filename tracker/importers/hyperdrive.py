@@ -7,7 +7,7 @@ from rules.core.game import Json
 from tracker.importers.block import Block, as_dict, as_list, integer, read_each
 from tracker.importers.findings import Findings
 from tracker.importers.markup import plain
-from tracker.importers.oggdude import gear, keys, ships
+from tracker.importers.oggdude import gear, keys, ships, species
 from tracker.importers.oggdude.character_block import Attached, CharacterBlock
 from tracker.importers.oggdude.keys import children, is_true, key_of, number
 
@@ -54,21 +54,24 @@ def _skills(block: CharacterBlock, data: Json) -> None:
     """A skill's own value is only what was bought. The free ranks of the species and the career are listed apart."""
     lists = (as_dict(data.get("species")).get("selectedskills"), data.get("careerranks"), data.get("specranks"))
     free = Counter(plain(name).lower() for names in lists for name in as_list(names))
+    selected = [plain(name).lower() for name in as_list(lists[0])]
+    of_the_species = species.free_ranks([as_dict(data.get("species"))])
     for skill in _each(data, "skills"):
-        if rank := number(skill, "value") + free[plain(skill.get("skill")).lower()]:
+        name = plain(skill.get("skill")).lower()
+        unlisted = 0 if name in selected else of_the_species.get(key_of(skill), 0)
+        if rank := number(skill, "value") + free[name] + unlisted:
             block.skill(keys.SKILLS.get(key_of(skill)) or skill.get("skill"), rank, skill.get("characteristic"))
 
 
 def _cybernetics(block: CharacterBlock, data: Json) -> None:
     """The file's characteristics are without them, though its soak is not."""
     for item in [each for each in _each(data, "gear") if plain(each.get("type")) == "Cybernetics"]:
-        for mod in gear.base_mods(item):
-            more, key = number(mod, "count") or 1, key_of(mod)
-            if (stat := keys.CHARACTERISTICS.get(key, "")) in block.values:
-                block.set(stat, block.values[stat] + more)
-                block.doubt(stat, f"{plain(item.get('name'))} adds {more} to the file's {stat.title()}")
-            elif skill := keys.SKILLS.get(key):
-                block.skill(skill, block.skills.get(skill, 0) + more)
+        for what, more in gear.raised_by(item):
+            if what in keys.CHARACTERISTICS.values() and what in block.values:
+                block.set(what, block.values[what] + more)
+                block.doubt(what, f"{plain(item.get('name'))} adds {more} to the file's {what.title()}")
+            elif what in keys.SKILLS.values():
+                block.skill(what, block.skills.get(what, 0) + more)
 
 
 def _features(block: CharacterBlock, data: Json) -> None:
@@ -87,8 +90,6 @@ def _features(block: CharacterBlock, data: Json) -> None:
         block.force_power("", name, upgrades)
     for signature in _each(data, "signatureabilities"):
         block.ability(plain(signature.get("name")) or key_of(signature))
-    if key_of(data.get("species")) == "DROID":
-        block.ability("Droid")
 
 
 def _character(name: str, data: Json) -> Block:
@@ -104,7 +105,7 @@ def _character(name: str, data: Json) -> Block:
         block.suit(armor, is_true(armor.get("equipped")), _attached(armor), are_counted_in=True)
     for item in _each(data, "gear"):
         block.item(key_of(item), item, number(item, "quantity") or 1)
-    block.values["description"] = plain(as_dict(data.get("species")).get("name"))
+    species.give(block, [as_dict(data.get("species"))], {})
     block.values["tags"] = tuple(
         filter(None, (plain(each.get("name"))[:80] for each in _each(data, "specializations")))
     )

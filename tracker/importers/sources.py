@@ -42,10 +42,13 @@ class Sources:
             return plain
         return unused(one_line(f"{path.resolve().parent.name[:30]}/{plain}")[: limits.NAME], self.files)
 
-    def note(self, source: str, path: Path, text: str) -> list[str]:
-        """Returns what the report says of it."""
+    def was_not_unicode(self, source: str) -> bool:
+        return bool(self.files.get(source, {}).get("encoding"))
+
+    def note(self, source: str, path: Path, text: str, encoding: str) -> list[str]:
+        """Remember the file, with its encoding unless that is Unicode. Return what the report says of it."""
         is_new = source not in self.files
-        self.files[source] = _about(path, text)
+        self.files[source] = _about(path, text) | {"encoding": encoding}
         if is_new and source != _plain(path):
             return [f"Another file is called {one_line(path.name)} too, so the source of this one is {source}."]
         return []

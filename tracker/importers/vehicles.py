@@ -59,8 +59,8 @@ class VehicleBlock(Block):
             ("speed", 0, 0, 20),
             ("handling", 0, -10, 10),
             ("armor", 0, 0, limits.NUMBER),
-            ("hull", 10, 1, limits.NUMBER),
-            ("system", 10, 1, limits.NUMBER),
+            ("hull", 10, 1, limits.THRESHOLD),
+            ("system", 10, 1, limits.THRESHOLD),
         ):
             number = self.number(key, numbers[key], high, low)
             if number is None:

@@ -51,7 +51,12 @@ def combatant_from(game: Game, table: object) -> Fighter:
         raise Refusal("Its `now` must be a table.")
     options = {key: _as_text(value) for key, value in fields.items()}
     combatant = game.created(valid_name(options.pop("name")), options)
-    return _with_now(game, combatant, cleaned(now)) if now else combatant
+    if not now:
+        return combatant
+    # The options state totals, which armor and attachments under `now` are a part of.
+    whole = _with_now(game, combatant, cleaned(now))
+    stated, found = game.sheet(combatant), game.sheet(whole)
+    return game.edited(whole, {key: stated[key] for key in options if stated.get(key) != found.get(key)})
 
 
 def as_imported(game: Game, table: Json) -> Fighter | None:

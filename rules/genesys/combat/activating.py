@@ -35,6 +35,18 @@ def _around(state: State, who: Combatant, target: Combatant, weapon: Weapon) -> 
     return [other.name for other in near if other.in_the_open]
 
 
+def caught_in_the_blast(state: State, roll: Roll, target: str, weapon: Weapon) -> list[str]:
+    """Return a name for each hit. Every member of a group is hit, but not the one whom the attack itself has hit."""
+    centre, struck = state.combatants[target], [hit for hit in roll.hits if hit.target == target]
+    members = centre.members if centre.traits.is_group else 1
+    if struck and (
+        not centre.traits.is_group or members == tracks.standing(replace(centre, wounds=struck[0].before))[0]
+    ):
+        members -= 1
+    near = [state.combatants[name] for name in _around(state, state.combatants[roll.who], centre, weapon)]
+    return [target] * members + [each.name for each in near for _ in range(each.members if each.traits.is_group else 1)]
+
+
 def _more_base(weapon: Weapon) -> int:
     """What is named in a hit's sum, and yet is a part of the base damage: that of an implement."""
     return sum(modifier.amount for boon in weapon.boons for modifier in boon.modifiers if modifier.stat == "base")
@@ -54,8 +66,7 @@ def activate(draft: Draft, roll: Roll, weapon: Weapon, name: str, subject: str) 
         case "hits again":
             add_hit(draft, roll, target, weapon)
         case "hits around":
-            near = _around(draft.state, draft[who], draft[target], weapon)
-            for victim in near if roll.hits else [target, *near]:
+            for victim in caught_in_the_blast(draft.state, roll, target, weapon):
                 add_hit(draft, roll, victim, weapon, "blast")
         case "burns":
             base = stats.base_damage(draft[who], weapon) + _more_base(weapon)

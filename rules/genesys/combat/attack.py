@@ -31,6 +31,7 @@ from rules.genesys.turn.checks import PoolCommand
 from rules.genesys.turn.closing import close_in
 from rules.genesys.turn.economy import after_action, require_other, require_up, use_action
 from rules.genesys.turn.rolls import PoolRolled
+from rules.genesys.turn.using import is_held_ready
 
 _WORN = {"minor": "+k", "moderate": "+p"}
 
@@ -55,7 +56,8 @@ def most_dodge(state: State, target: Combatant, weapon: Weapon) -> int:
     """For `dodge=`, which also takes the ranks of the talents that are otherwise a maneuver."""
     if target.state != "up" or tracks.why_no_strain(target):
         return 0
-    return sum(feature.rank for feature, row in running(state, target) if f"dodges {kind_of(weapon)}" in row.flags)
+    dodges = [(feature, row) for feature, row in running(state, target) if f"dodges {kind_of(weapon)}" in row.flags]
+    return sum(feature.rank for feature, row in dodges if not is_held_ready(target, row.name))
 
 
 def _difficulty(state: State, who: Combatant, weapon: Weapon, target: Combatant, band: int) -> list[Part]:
@@ -66,8 +68,8 @@ def _difficulty(state: State, who: Combatant, weapon: Weapon, target: Combatant,
         return [Part("+" + "p" * sheet.melee_difficulty, "melee")]
     parts = [Part("+" + "p" * sheet.range_difficulty[BANDS[band]], BANDS[max(band, distances.SHORT)])]
     if not weapon.mount and (band == distances.ENGAGED or distances.engaged_enemies(state, who)):
-        light = weapon.one_handed or weapon.skill == "Ranged (Light)"
-        parts.append(Part("+p" if light and state.house.engaged_ranged == "book" else "+pp", "while engaged"))
+        is_light = weapon.one_handed or stats.as_listed(who, weapon.skill) == "Ranged (Light)"
+        parts.append(Part("+p" if is_light and state.house.eases_light_weapons else "+pp", "while engaged"))
     return parts
 
 
@@ -207,7 +209,7 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
         kind = kind_of(first)
         bystander = _bystander(state, who, target, first)
         if who.effects and self._repeats(who) and (last := rolls.open_roll(state, self.who)):
-            parts = [Part("+" + last.pool + last.automatic, "the same pool again")]
+            parts = [rolls.the_same_pool(last, "the same pool again")]
             return AttackPlan(weapons, [*parts, Part(self.extras.dice, "GM")], [], bystander)
 
         second_skill = (weapons[1].skill or "Ranged",) if len(weapons) > 1 else ()
@@ -258,14 +260,7 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
         if not target.present or (target.state == "out" and not target.traits.has_strain):
             found.append(f"{target.name} is not in the fight.")
         if target.aboard:
-            found.append(crews.why_shut_in(target, who))
-        if (
-            who.aboard
-            and not (who.exposed or first.mount)
-            and stats.is_melee(first)
-            and who.aboard not in (target.aboard, target.name)
-        ):
-            found.append(f"{who.name} is inside {who.aboard}, and cannot reach out.")
+            found.insert(0, crews.why_shut_in(target, who))
         if target.name == who.aboard and first.mount:
             found.append(f"{first.name} cannot be turned on {target.name} itself.")
         if self.autofire and not declared_quality(state.setting, first):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rules.genesys.combat import hits
 from rules.genesys.combat.attack import Attack, AttackPlan
 from rules.genesys.dice.odds import distribution, ways
-from rules.genesys.dice.pools import assemble
+from rules.genesys.dice.pools import for_the_odds
 from rules.genesys.model import stats
 from rules.genesys.model.state import State
 
@@ -22,7 +22,7 @@ class Chances(NamedTuple):
 
 def chances(state: State, attack: Attack, plan: AttackPlan) -> Chances:
     """For the first hit, before anything is spent. A shot that a despair sends into an ally is not a hit."""
-    dice, automatic = assemble(plan.parts)
+    dice, automatic = for_the_odds(plan.parts)
     weapon, target = plan.weapons[0], state.combatants[attack.target]
     reckoning = hits.reckon(state, state.combatants[attack.who], target, weapon, attack.stun)
     dealt_by, room = cache(reckoning.dealt), stats.room(target, reckoning.track)

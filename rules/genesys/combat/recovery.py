@@ -10,8 +10,8 @@ from rules.core.state import Who
 from rules.core.stock import singular, use_one
 from rules.core.writing import Writer
 from rules.genesys.combat import injuries
-from rules.genesys.dice.odds import odds
-from rules.genesys.dice.pools import Part, assemble
+from rules.genesys.dice.odds import odds_of
+from rules.genesys.dice.pools import Part
 from rules.genesys.model import distances, moments, stats, stock, tracks
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.situation import Situation, checking
@@ -206,7 +206,7 @@ def medics(state: State, patient: Combatant) -> list[str]:
 
     def fitness(medic: Combatant) -> tuple[bool, Fraction]:
         parts = Medicine(who=medic.name, patient=patient.name).parts(state)
-        return medic.name == state.active and medic is not patient, odds(*assemble(parts)).success
+        return medic.name == state.active and medic is not patient, odds_of(parts).success
 
     side = [other for other in state.combatants.values() if other.holds_the_field and other.side == patient.side]
     return [medic.name for medic in sorted(side, key=fitness, reverse=True)]

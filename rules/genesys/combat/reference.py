@@ -22,7 +22,7 @@ def _quality(quality: Quality) -> str:
 
 def _difficulties(state: State) -> tuple[tuple[str, str], ...]:
     house, sheet = state.house, state.setting.sheet
-    close = "+2, or +1 with a one-handed or light weapon" if house.engaged_ranged == "book" else "+2"
+    close = "+2, or +1 with a one-handed or light weapon" if house.eases_light_weapons else "+2"
     return (
         ("melee", str(sheet.melee_difficulty)),
         *((band, str(sheet.range_difficulty[band])) for band in BANDS[1:]),

@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from rules.genesys.combat import hits
 from rules.genesys.dice.faces import Result, cancel
-from rules.genesys.dice.pools import Part
 from rules.genesys.model import tracks
 from rules.genesys.model.state import Draft, Roll
 from rules.genesys.turn import rolls
@@ -36,7 +35,7 @@ def _put_in_its_place(draft: Draft, roll: Roll, result: Result) -> None:
 def roll_again(draft: Draft, roll: Roll, typed: str | None) -> None:
     take_back(draft, roll)
     about = PoolRolled(who=roll.who, thing=f"{roll.skill} again")
-    new = rolls.throw(draft, about, [Part("+" + roll.pool + roll.automatic, "the same pool")], typed, roll.secret)
+    new = rolls.throw(draft, about, [rolls.the_same_pool(roll, "the same pool")], typed, roll.secret)
     roll = replace(roll, light=new.light, dark=new.dark)
     _put_in_its_place(draft, roll, Result(new.success, new.advantage, new.triumph, new.despair))
 

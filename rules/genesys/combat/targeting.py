@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from rules.core.draft import Ruleset
 from rules.core.facts import Forced
 from rules.core.price import Price
@@ -13,6 +15,7 @@ from rules.genesys.model.distances import ENGAGED
 from rules.genesys.model.state import Combatant, State, Weapon
 from rules.genesys.turn import economy
 from rules.genesys.turn.checks import prepared
+from rules.genesys.turn.rolls import Extras
 
 
 def usual_target(who: Combatant, targets: Iterable[Combatant]) -> Combatant:
@@ -45,7 +48,7 @@ class Preview(NamedTuple):
     plan: AttackPlan
     chances: Chances
     problems: list[str]
-    # Of closing in, and of the features that are used on it.
+    # Of closing in.
     price: Price
 
 
@@ -55,4 +58,5 @@ def preview(game: Ruleset[State, Combatant], state: State, attack: Attack) -> Pr
     problems = [fact.why for fact in draft.facts if isinstance(fact, Forced)] + plan.problems
     if not has_an_attack_left(draft.state, draft[attack.who]):
         problems.append("No action is left.")
-    return Preview(draft.state, plan, chances(draft.state, attack, plan), problems, draft.price)
+    price = prepared(game, state, replace(attack, extras=Extras())).price if attack.engage else Price()
+    return Preview(draft.state, plan, chances(draft.state, attack, plan), problems, price)

@@ -97,6 +97,9 @@ def _why_not_ready(state: State, weapon: Weapon) -> str:
 
 
 def why_out_of_reach(who: Combatant, weapon: Weapon, target: Combatant) -> str:
+    if who.aboard and not (who.exposed or weapon.mount) and who.aboard not in (target.aboard, target.name):
+        why = f"{who.name} is inside {who.aboard}, and can attack those outside only with its weapons."
+        return Advised(why, f'`board "{who.name}" "{who.aboard}" exposed` leans out.')
     band = distances.band(who, target)
     if band <= BANDS.index(weapon.range):
         return ""
@@ -120,7 +123,9 @@ def usual_weapon(state: State, who: Combatant, target: Combatant) -> Weapon:
         weapon = as_wielded(state, who, listed, target)
         if not why_unusable(state, who, weapon) and not why_out_of_reach(who, weapon, target):
             return weapon
-    first = min(weapons, key=lambda w: (w.name != who.last_weapon, w.damage is None), default=stats.UNARMED)
+    first = min(
+        weapons, key=lambda w: (w.name != who.last_weapon, w.damage is None, not w.mount), default=stats.UNARMED
+    )
     return as_wielded(state, who, first)
 
 

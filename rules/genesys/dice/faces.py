@@ -75,6 +75,17 @@ def throw_super(pool: str, random: Random) -> str:
     return " ".join(shown)
 
 
+def _with_the_dice_it_adds(depth: int) -> tuple[str, ...]:
+    """Return equally likely results of a proficiency die whose triumph adds another, up to so many times over."""
+    if not depth:
+        return FACES["y"]
+    added = _with_the_dice_it_adds(depth - 1)
+    return tuple(face + more if face == "t" else face for face in FACES["y"] for more in added)
+
+
+# The odds follow a chain of triumphs for two added dice. A longer one comes once in 1,728 throws of a die.
+SUPER_DIE = "Y"
+FACES_FOR_THE_ODDS = FACES | {SUPER_DIE: _with_the_dice_it_adds(2)}
 _MEAN = {die: sum(cancel(face).success for face in faces) / len(faces) for die, faces in FACES.items()}
 
 

@@ -1,18 +1,20 @@
 """Exact odds of a pool, by multiplying polynomials that are packed into one integer."""
 
 from collections import Counter
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import prod
 from typing import NamedTuple
 
-from rules.genesys.dice.faces import FACES, Result, cancel
+from rules.genesys.dice.faces import FACES, FACES_FOR_THE_ODDS, SUPER_DIE, Result, cancel
+from rules.genesys.dice.pools import Part, for_the_odds
 
 Counts = dict[tuple[int, int], int]
 
 
 def ways(pool: str) -> int:
-    return prod(len(FACES[die]) for die in pool)
+    return prod(len(FACES_FOR_THE_ODDS[die]) for die in pool)
 
 
 def count_outcomes(pool: str, without: str = "") -> Counts:
@@ -23,11 +25,11 @@ def count_outcomes(pool: str, without: str = "") -> Counts:
     size = (ways(pool).bit_length() + 7) // 8
     # Bad dice are counted up from their worst face, so that no shift is negative.
     lowest = -2 * sum(die in "rpk" for die in pool)
-    side = 2 * len(pool) + 1
+    side = 2 * (len(pool) + pool.count(SUPER_DIE)) + 1
     packed = 1
     for die in pool:
         lift = 2 if die in "rpk" else 0
-        faces = Counter(cancel(face)[:2] for face in FACES[die] if face not in tuple(without))
+        faces = Counter(cancel(face)[:2] for face in FACES_FOR_THE_ODDS[die] if not set(face) & set(without))
         packed = sum(n * packed << 8 * size * ((s + lift) * side + a + lift) for (s, a), n in faces.items())
     cells = packed.to_bytes(side * side * size, "little")
     found = ((cell, int.from_bytes(cells[cell * size : (cell + 1) * size], "little")) for cell in range(side * side))
@@ -41,9 +43,9 @@ _outcomes = lru_cache(maxsize=128)(count_outcomes)
 def distribution(pool: str, automatic: str = "") -> dict[Result, int]:
     """The ways to each result. Triumph and despair are 1 for "at least one"."""
     bonus, force_ways, pool = cancel(automatic), ways("w" * pool.count("w")), pool.replace("w", "")
-    anything, no_triumph = _outcomes(pool), _outcomes(pool, "t" if "y" in pool else "")
+    anything, no_triumph = _outcomes(pool), _outcomes(pool, "t" if "y" in pool.lower() else "")
     no_despair = _outcomes(pool, "d" if "r" in pool else "")
-    neither = _outcomes(pool, ("t" if "y" in pool else "") + ("d" if "r" in pool else ""))
+    neither = _outcomes(pool, ("t" if "y" in pool.lower() else "") + ("d" if "r" in pool else ""))
     found: Counter[Result] = Counter()
     for key, total in anything.items():
         plain = neither.get(key, 0)
@@ -83,6 +85,10 @@ def odds(pool: str, automatic: str = "") -> Odds:
         {net: Fraction(successes[net], total) for net in sorted(successes)},
         {net: Fraction(advantages[net], total) for net in sorted(advantages)},
     )
+
+
+def odds_of(parts: Sequence[Part]) -> Odds:
+    return odds(*for_the_odds(parts))
 
 
 @lru_cache(maxsize=32)

@@ -1,19 +1,21 @@
 """Putting a pool together out of parts, each of which names its source."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from msgspec import Struct
 
 from rules.core import limits
-from rules.genesys.dice.faces import NAMES, SYMBOLS
+from rules.genesys.dice.faces import NAMES, SUPER_DIE, SYMBOLS
 from rules.genesys.dice.notation import pool_of, spelled_out
 
 
-class Part(Struct, frozen=True, array_like=True, gc=False):
+class Part(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     change: str
     source: str
+    # Whether these are the dice of a super-characteristic, with which each triumph adds a proficiency die.
+    is_super: bool = False
 
 
 def skill_dice(rank: int, characteristic: int) -> str:
@@ -24,6 +26,15 @@ def skill_dice(rank: int, characteristic: int) -> str:
 def assemble(parts: Iterable[Part]) -> tuple[str, str]:
     """The pool and its automatic symbols: add dice, upgrade, downgrade, remove."""
     return _assembled(" ".join([part.change for part in parts]))
+
+
+def for_the_odds(parts: Sequence[Part]) -> tuple[str, str]:
+    """Assemble a pool in which the proficiency dice of a super-characteristic stand for all that they can add."""
+    pool, automatic = assemble(parts)
+    for part in parts:
+        if part.is_super:
+            return pool.replace("y", SUPER_DIE), automatic
+    return pool, automatic
 
 
 def repeated(changes: str, times: int) -> str:

@@ -14,6 +14,7 @@ from rules.genesys.model import stats, totals
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, Feature
 
 KINDS_OF_FEATURE = ("talent", "ability")
+STAR_WARS_ADVERSARIES, OGGDUDE = "Star Wars Adversaries", "OggDude"
 _IN_WORDS = ("zero", "one", "two", "three", "four", "five")
 
 
@@ -67,9 +68,21 @@ def with_book_text(feature: Feature, item: Item, who: Combatant) -> Feature:
     return replace(joined, own=feature.own, off=feature.off)
 
 
-def joined(feature: Feature, who: Combatant, lookup: Lookup) -> Feature:
-    items = [item for name in names_of(feature) for item in lookup.items(name)]
+def _of_the_setting(items: Sequence[Item], world: str) -> list[Item]:
+    """Where the library has a version for each setting, leave the other setting's out."""
+    books = [item for item in items if item.source != OWN and item.kind in KINDS_OF_FEATURE]
+    foreign = [item for item in books if (item.source in (STAR_WARS_ADVERSARIES, OGGDUDE)) != (world == "starwars")]
+    has_both = any(item not in foreign and not item.owner for item in books)
+    return [item for item in items if not (has_both and item in foreign and not item.owner)]
+
+
+def joined(feature: Feature, who: Combatant, lookup: Lookup, world: str) -> Feature:
+    """`world` is the fight's setting, or "" where there is no fight."""
+    everything = [item for name in names_of(feature) for item in lookup.items(name)]
+    items = _of_the_setting(everything, world) if world else everything
     item = best_text(items, who)
+    if item and feature.text in [filled_in(each.text, feature.rank, who) for each in everything if each not in items]:
+        feature = with_book_text(feature, item, who)
     if item and item.source == OWN and any(feature.text == book.text for book in items):
         # The stat block only repeats a book's text, which the GM has corrected.
         feature = replace(with_text(feature, filled_in(item.text, feature.rank, who)), key=feature.key)

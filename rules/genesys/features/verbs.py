@@ -168,7 +168,7 @@ def _feature(words: Words) -> Command:
     return SetFeature(
         choices=typed.choices if choices is None and has and typed.choices and powers_in(typed) else choices,
         who=who.name,
-        feature=has or joining.joined(typed, who, words.lookup),
+        feature=has or joining.joined(typed, who, words.lookup, words.state.house.world),
         kind=words.setting("kind", KINDS_OF_FEATURE) or ("ability" if has in who.abilities else "talent"),
         rank=rank,
         text=None if text is None else one_line(text),

@@ -65,7 +65,8 @@ def _power(state: State, who: Combatant, power: Known) -> Offer:
     def make(picks: Picks) -> Command:
         upgrades = picks.all("upgrades") or (usual_upgrades(power) if power.row.needs_an_upgrade else ())
         size = int(picks.one("silhouette")) if picks.one("silhouette") else None
-        targets = picks.all("target") or usual_targets(state, who, power)
+        # Move may be used on a thing, and then nobody is picked.
+        targets = picks.all("target") or (() if power.row.on == "anyone" else usual_targets(state, who, power))
         return Power(who=who.name, name=power.row.name, targets=targets, upgrades=upgrades, silhouette=size)
 
     def note(name: str) -> str:

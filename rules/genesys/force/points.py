@@ -20,7 +20,7 @@ from rules.genesys.force.morality import DARK_BELOW, AddConflict
 from rules.genesys.model import tracks
 from rules.genesys.model.features import count_use, is_marked_as, is_used_up
 from rules.genesys.model.state import Combatant, Draft, Roll, State
-from rules.genesys.turn import rolls
+from rules.genesys.turn import initiative, rolls
 from rules.genesys.turn.rolls import PoolRolled
 from rules.genesys.turn.story import SetStoryPoints, spend_point
 
@@ -55,6 +55,8 @@ def can_land(roll: Roll) -> bool:
 
 def is_helped(state: State, roll: Roll) -> bool:
     """Whether its points buy successes and advantage."""
+    if roll.purpose == "initiative":
+        return True
     helped = [skill for power in powers_of(state.combatants[roll.who]).values() for skill in skills_helped(power)]
     untouched = rerolls.is_untouched(replace(roll, spent=tuple(set(roll.spent) - {_CROSSED, _OWN})))
     return roll.skill in helped and untouched
@@ -126,6 +128,9 @@ class Channel(Command, frozen=True):
             power = power_called(user, roll.power.name)
             conflict += power.row.conflict
             landing.land(draft, landing.Paid(user, power, roll.power, roll, dark))
+        elif self.symbol and roll.purpose == "initiative":
+            is_success = self.symbol == "success"
+            initiative.quicken(draft, roll.who, self.points * is_success, self.points * (not is_success))
         elif self.symbol:
             self._add_symbols(draft, roll.who)
         if conflict and user.is_a_player:

@@ -13,7 +13,7 @@ from rules.core.writing import Writer
 from rules.genesys.combat.attack import Attack
 from rules.genesys.combat.recovery import is_a_droid
 from rules.genesys.dice.odds import force_points, odds
-from rules.genesys.dice.pools import Part, assemble
+from rules.genesys.dice.pools import Part, for_the_odds
 from rules.genesys.features.power_texts import Known
 from rules.genesys.force import committing, knowing, landing, points
 from rules.genesys.model import crews, distances, effects, tracks
@@ -118,7 +118,7 @@ class Power(PoolCommand, frozen=True, kw_only=True):
         return [*check.parts(state), own] if check else [own, Part(self.extras.dice, "GM")]
 
     def chances(self, state: State) -> Chances:
-        pool, automatic = assemble(self.parts(state))
+        pool, automatic = for_the_odds(self.parts(state))
         passes = float(odds(pool, automatic).success) if self._check(state) else 1.0
         side, price = int(points.is_dark(state, state.combatants[self.who])), self.use(state).price
         rolled = force_points(pool.count("w")).items()

@@ -9,8 +9,8 @@ from rules.core.names import listed
 from rules.core.state import Who
 from rules.core.writing import Writer
 from rules.genesys.combat.attack import Attack
-from rules.genesys.dice.odds import odds
-from rules.genesys.dice.pools import Part, assemble
+from rules.genesys.dice.odds import odds_of
+from rules.genesys.dice.pools import Part
 from rules.genesys.magic import building, conjuring, spell_effects
 from rules.genesys.model import distances, effects, stats, tracks
 from rules.genesys.model.features import count_use, is_used_up
@@ -89,7 +89,7 @@ class Cast(PoolCommand, frozen=True, kw_only=True):
         """In wounds, on the first target."""
         patient = state.combatants[self.targets[0]]
         more = building.implement_of(state.combatants[self.who], self.casting.spell).heals
-        by_successes = odds(*assemble(self.parts(state))).successes.items()
+        by_successes = odds_of(self.parts(state)).successes.items()
         return float(sum(chance * min(patient.wounds, net + more) for net, chance in by_successes if net > 0))
 
     def _problems_of_the_build(self, state: State) -> Iterator[str]:

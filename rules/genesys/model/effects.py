@@ -10,7 +10,7 @@ from rules.core.state import Who
 from rules.genesys.model.features import running
 from rules.genesys.model.modifier import Effect, Ending, Flag
 from rules.genesys.model.setting import Setting
-from rules.genesys.model.state import Draft
+from rules.genesys.model.state import Draft, State
 
 _ENDINGS: dict[Ending, str] = {
     "check": "next check",
@@ -59,6 +59,12 @@ class Afflicted(Fact, frozen=True, tag="afflicted"):
 def plain_to_see(setting: Setting, condition: str) -> bool:
     """Players see an enemy's standard conditions, and not those in the GM's own words."""
     return condition in setting.conditions
+
+
+def is_an_enemys(state: State, effect: Effect) -> bool:
+    """Whether it has the name of an enemy's feature, which the players are not told."""
+    source = state.combatants.get(effect.by)
+    return "from a feature" in effect.flags and (source is None or source.side != "pc")
 
 
 def is_public(draft: Draft, who: str, condition: str) -> bool:

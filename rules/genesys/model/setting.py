@@ -138,6 +138,11 @@ class House(Value, frozen=True, kw_only=True, gc=True, dict=True):
     named: tuple[str, ...] = ()
 
     @property
+    def eases_light_weapons(self) -> bool:
+        """Whether a light weapon is only one harder to shoot while engaged."""
+        return self.engaged_ranged == "book" or self.world == "starwars"
+
+    @property
     def story_point(self) -> str:
         return "destiny point" if self.world == "starwars" else "story point"
 

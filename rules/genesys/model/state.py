@@ -398,6 +398,7 @@ class Roll(Value, frozen=True, kw_only=True):
 
     open: bool = False
     purpose: Purpose = "check"
+    is_super: bool = False
     skill: str = ""
     # The wounds and strain that it has changed other than by a hit, as they were before, for a roll that is made again.
     before: tuple[Tracks, ...] = ()

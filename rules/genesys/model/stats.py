@@ -20,6 +20,7 @@ from rules.genesys.model.state import BANDS, CHARACTERISTICS, WEAR, Combatant, W
 
 UNARMED = Weapon(name="Unarmed", skill="Brawl", damage=0, adds_brawn=True, crit=5, qualities={"Knockdown": 0})
 _HEAVY_ARMOR = 2
+_KINDS_OF = {skill: (f"{skill} (Light)", f"{skill} (Heavy)") for skill in ("Melee", "Ranged")}
 _UNUSABLE = WEAR.index("major")
 _KNOWN = {skill.lower(): skill for skill in STANDARD.skills}
 
@@ -53,11 +54,13 @@ def _with_each_characteristic(skill: str) -> tuple[str, ...]:
 
 
 def as_listed(combatant: Combatant, skill: str) -> str:
-    """Someone who has `Lightsaber (Agility)` rolls that for Lightsaber."""
+    """Someone who has `Lightsaber (Agility)` rolls that for Lightsaber, and their best kind of Melee for Melee."""
     if skill not in combatant.skills:
         for listed in _with_each_characteristic(skill):
             if listed in combatant.skills:
                 return listed
+        if kinds := [kind for kind in _KINDS_OF.get(skill, ()) if kind in combatant.skills]:
+            return max(kinds, key=combatant.skills.__getitem__)
     return skill
 
 

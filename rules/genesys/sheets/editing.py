@@ -35,8 +35,8 @@ from rules.genesys.model.stock import stated_by
 from rules.genesys.sheets import notation, vehicle_sheets
 
 NUMBERS = {stat: (stat, 0, 10) for stat in CHARACTERISTICS} | {
-    "wounds": ("wound_threshold", 1, limits.NUMBER),
-    "strain": ("strain_threshold", 1, limits.NUMBER),
+    "wounds": ("wound_threshold", 1, limits.THRESHOLD),
+    "strain": ("strain_threshold", 1, limits.THRESHOLD),
     "soak": ("soak", 0, limits.NUMBER),
     "count": ("count", 1, limits.GROUP),
     "silhouette": ("silhouette", 0, 10),

@@ -106,9 +106,9 @@ def _with_numbers(weapon: Weapon, lookup: Lookup) -> Weapon:
     return attaching.with_those_typed_in(weapon, lookup)
 
 
-def joined(who: Combatant, lookup: Lookup) -> Combatant:
+def joined(who: Combatant, lookup: Lookup, world: str = "") -> Combatant:
     features = {
-        field: tuple(joining.joined(f, who, lookup) for f in getattr(who, field))
+        field: tuple(joining.joined(f, who, lookup, world) for f in getattr(who, field))
         for field in FEATURE_FIELDS
         if field != "spells"
     }

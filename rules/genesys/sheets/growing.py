@@ -124,7 +124,7 @@ def read_learn(words: Words) -> Command:
         raise Refusal("`learn` gives one rank at a time. Leave the number out.")
     if typed.key in table and not typed.text:
         typed = read_feature(table[typed.key].name + (f" ({', '.join(typed.choices)})" if typed.choices else ""))
-    talent = joining.joined(typed, who, words.lookup)
+    talent = joining.joined(typed, who, words.lookup, words.state.house.world)
     is_theirs = any(each.key == talent.key for each in who.talents)
     if not (is_theirs or talent.key in table or talent.text or talent.own):
         hint = did_you_mean(typed.name, table.names())

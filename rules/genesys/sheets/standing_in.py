@@ -15,7 +15,7 @@ from rules.genesys.turn import ranges
 def _put_beside(draft: Draft, newcomer: Combatant, model: Combatant) -> str:
     """Returns the name that they get."""
     name = name_for_another(draft.state, newcomer.name)
-    place = {field: getattr(model, field) for field in ("side", "hidden", "waiting", "due", "engagement")}
+    place = {field: getattr(model, field) for field in ("side", "alias", "hidden", "waiting", "due", "engagement")}
     Add((tracks.restated(replace(newcomer, name=name, **place)),)).resolve(draft)
     # A vehicle is engaged with its own crew alone.
     own_crew = [who.name for who in crew_of(draft.state, model.aboard or model.name)] + [model.aboard]
@@ -27,7 +27,7 @@ def _put_beside(draft: Draft, newcomer: Combatant, model: Combatant) -> str:
 
 def _unhurt(model: Combatant) -> Combatant:
     unhurt = replace(carried(model), state="up", wounds=0, strain=0, injuries=(), owed=(), effects=(), used=())
-    return replace(unhurt, alias="", summoner="", wear={}, painkillers=0)
+    return replace(unhurt, summoner="", wear={}, painkillers=0)
 
 
 class Twin(Command, frozen=True):

@@ -28,7 +28,7 @@ def _add(words: Words) -> Command:
     count = words.option("count")
     options = words.given(option for option in editing.OPTIONS if option != "count")
     combatant = editing.edited(stock, options) if stock else editing.created(name, {"kind": kind} | options)
-    combatant = equipping.joined(combatant, words.lookup)
+    combatant = equipping.joined(combatant, words.lookup, words.state.house.world)
     if kind:
         editing.require_known_skills(combatant, words.state.setting)
     if combatant.traits.is_group or combatant.traits.is_vehicle:
@@ -85,5 +85,7 @@ verb.add(
 verb.add(
     'swap WHO "IN THE LIBRARY" [as NAME]',
     "Put someone from the library in their place. A minion group keeps its size.",
-    lambda words: standing_in.Swap(words.who(), equipping.joined(from_library(words), words.lookup)),
+    lambda words: standing_in.Swap(
+        words.who(), equipping.joined(from_library(words), words.lookup, words.state.house.world)
+    ),
 )

@@ -80,7 +80,7 @@ def _qualities(state: State, roll: Roll, target: Combatant) -> tuple[list[str], 
             before.append(name)
         elif quality.does == "hits around":
             near = distances.engaged_with(state, target)
-            if near and all(other.side == target.side for other in near):
+            if (near or target.members > 1) and all(other.side == target.side for other in near):
                 before.append(name)
         elif quality.condition or quality.does == "strains":
             after.append(name)

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from rules.genesys.combat import hits
 from rules.genesys.combat.attack import Attack
-from rules.genesys.dice.faces import FACES, cancel
-from rules.genesys.dice.pools import Part, assemble
+from rules.genesys.dice.faces import FACES_FOR_THE_ODDS, cancel
+from rules.genesys.dice.pools import Part, for_the_odds
 from rules.genesys.model import stats
 from rules.genesys.model.state import Combatant, State
 
@@ -22,17 +22,17 @@ def _net(pool: str, automatic: str, advantage: bool) -> dict[int, float]:
     """The chance of each net number of successes, or of advantage."""
     if not pool:
         return {cancel(automatic)[advantage]: 1.0}
-    faces = Counter(cancel(face)[advantage] for face in FACES[pool[-1]])
+    faces = Counter(cancel(face)[advantage] for face in FACES_FOR_THE_ODDS[pool[-1]])
     found: dict[int, float] = {}
     for net, chance in _net(pool[:-1], automatic, advantage).items():
         for more, count in faces.items():
-            found[net + more] = found.get(net + more, 0) + chance * count / len(FACES[pool[-1]])
+            found[net + more] = found.get(net + more, 0) + chance * count / len(FACES_FOR_THE_ODDS[pool[-1]])
     return found
 
 
 def successes(parts: list[Part]) -> dict[int, float]:
     """The chance of each number of successes above 0."""
-    return {net: chance for net, chance in _net(*assemble(parts), False).items() if net > 0}
+    return {net: chance for net, chance in _net(*for_the_odds(parts), False).items() if net > 0}
 
 
 class Estimate:
@@ -46,14 +46,14 @@ class Estimate:
         self.hurts = sum(chance for dealt, chance in self._dealt if dealt)
         self._more = self._bought(state, attack, target, plan.parts, first_hit)
         self.harm = first_hit + self._more
-        advantage = _net(*assemble(plan.parts), True)
+        advantage = _net(*for_the_odds(plan.parts), True)
         self.threat = sum(-net * chance for net, chance in advantage.items() if net < 0)
         self._shares: dict[int, tuple[float, float]] = {}
 
     def _bought(self, state: State, attack: Attack, target: Combatant, parts: list[Part], first_hit: float) -> float:
         """What advantage and triumph add, spent on the one best thing."""
-        pool, automatic = assemble(parts)
-        triumph = 1 - (11 / 12) ** pool.count("y")
+        pool, automatic = for_the_odds(parts)
+        triumph = 1 - (11 / 12) ** pool.lower().count("y")
 
         def affords(cost: int | None) -> float:
             enough = sum(chance for net, chance in _net(pool, automatic, True).items() if cost and net >= cost)

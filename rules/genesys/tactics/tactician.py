@@ -8,8 +8,7 @@ from rules.core.options import Offering
 from rules.core.tactics import Plan, Response, Tactics
 from rules.genesys.combat.chances import chances
 from rules.genesys.combat.injuries import Critical
-from rules.genesys.dice.odds import odds
-from rules.genesys.dice.pools import assemble
+from rules.genesys.dice.odds import odds_of
 from rules.genesys.features import openings
 from rules.genesys.features.acting import UseFeature
 from rules.genesys.features.results import Apply
@@ -58,7 +57,7 @@ class Tactician(Tactics[State, Combatant]):
             return chances(state, attack, attack.plan(state)).hit
         if isinstance(command, UseFeature) and (command.way.use.resisted or not command.way.use.skill):
             return None
-        return float(odds(*assemble(command.parts(state))).success) if isinstance(command, PoolCommand) else None
+        return float(odds_of(command.parts(state)).success) if isinstance(command, PoolCommand) else None
 
     def has_defenses(self, who: str) -> bool:
         return who in self._dodging or who in self.sheets.conjured

@@ -41,6 +41,8 @@ def skill_part(state: State, who: Combatant, *skills: str) -> tuple[Part, str, s
         stat, source = min(both, key=lambda found: characteristic(who, found[0]))
     now = checking(state, who, skill) if is_changed(who, stat) else None
     part = _ability(skill, rank(who, skill), stat, characteristic(who, stat, now))
+    if stat in who.super_characteristics:
+        part = replace(part, is_super=True)
     return replace(part, source=f"{part.source} by {source}") if source else part, skill, stat
 
 
@@ -92,8 +94,7 @@ def make_check(draft: Draft, about: PoolRolled, skill: str, parts: list[Part], e
         spend_point(draft, who.side)
     if extras.story in ("foe", "both"):
         pass_point(draft, "npc" if who.side == "pc" else "pc")
-    is_super = bool(who.super_characteristics) and skill_part(draft.state, who, skill)[2] in who.super_characteristics
-    roll = rolls.throw(draft, about, parts, extras.result, extras.secret, is_super)
+    roll = rolls.throw(draft, about, parts, extras.result, extras.secret)
     if taken:
         draft.set(passed_boosts=tuple([name for name in draft.state.passed_boosts if name not in taken]))
     effects.trigger(draft, who.name, "check")

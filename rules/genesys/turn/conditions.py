@@ -24,6 +24,9 @@ class Clear(Command, frozen=True):
     name: str
 
     def resolve(self, draft: Draft) -> None:
-        if not effects.drop(draft, self.who, lambda effect: self.name in (effect.condition, effect.name)):
+        ended = effects.drop(draft, self.who, lambda effect: self.name in (effect.condition, effect.name))
+        if not ended:
             raise Refusal(f"{self.who} is not {self.name}.")
-        draft.log(ConditionEnded(self.who, self.name), public=effects.is_public(draft, self.who, self.name))
+        is_a_secret = any(self.name != each.condition and effects.is_an_enemys(draft.state, each) for each in ended)
+        public = not is_a_secret and effects.is_public(draft, self.who, self.name)
+        draft.log(ConditionEnded(self.who, self.name), public=public)

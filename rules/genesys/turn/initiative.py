@@ -79,15 +79,18 @@ def _roll(draft: Draft, who: str, skill: str, extras: Extras, second: bool = Fal
     if draft.state.round:
         _place(draft, who, roll, second)
     draft.change(who, initiative=(*kept, (roll.success, roll.advantage)))
+    if points := "l" * roll.light + "n" * roll.dark:
+        return replace(roll, purpose="initiative", open=True, left=points)
     return roll
 
 
-def quicken(draft: Draft, who: str, successes: int) -> None:
+def quicken(draft: Draft, who: str, successes: int, advantages: int = 0) -> None:
     """Add to the result that they have rolled."""
     *earlier, (success, advantage) = draft[who].initiative
+    success, advantage = success + successes, advantage + advantages
     if draft.state.round:
-        _place(draft, who, Roll(who=who, success=success + successes, advantage=advantage), second=False)
-    draft.change(who, initiative=(*earlier, (success + successes, advantage)))
+        _place(draft, who, Roll(who=who, success=success, advantage=advantage), second=False)
+    draft.change(who, initiative=(*earlier, (success, advantage)))
 
 
 def arrive(draft: Draft, who: str) -> None:

@@ -210,7 +210,7 @@ def _any_check(state: State, who: Combatant) -> Offer:
 def offers(state: State, who: Combatant) -> Iterator[Offer]:
     name = who.name
     if any(each.name == name for each in order.candidates(state)):
-        yield Offer("turn", "take the slot", "turn", order.TakeTurn(name), is_their_own_affair=True)
+        yield Offer("turn", "take the slot", "turn", order.TakeTurn(name))
     if who.is_a_player and who.fighting:
         yield _any_check(state, who)
     if has_a_maneuver(state, who):

@@ -76,17 +76,16 @@ class PoolRolled(Rolled, frozen=True, kw_only=True, tag="pool rolled"):
 
 
 @lru_cache(maxsize=4096)
-def _made_of(parts: tuple[Part, ...]) -> tuple[str, str, tuple[Part, ...], float]:
-    """The pool, its automatic symbols, the parts that change anything, and its mean successes."""
+def _made_of(parts: tuple[Part, ...]) -> tuple[str, str, tuple[Part, ...], float, bool]:
+    """The pool, its automatic symbols, the parts that change anything, its mean successes, and whether it is super."""
     pool, automatic = assemble(parts)
-    return pool, automatic, tuple(part for part in parts if len(part.change) > 1), faces.mean_successes(pool)
+    named = tuple(part for part in parts if len(part.change) > 1)
+    return pool, automatic, named, faces.mean_successes(pool), any(part.is_super for part in parts)
 
 
-def throw(
-    draft: Draft, about: PoolRolled, parts: list[Part], typed: str | None, secret: bool = False, is_super: bool = False
-) -> Roll:
+def throw(draft: Draft, about: PoolRolled, parts: list[Part], typed: str | None, secret: bool = False) -> Roll:
     """Roll a pool, or take the table's result for it, and log it. `about` says whose it is, and what for."""
-    pool, automatic, named, mean = _made_of(tuple(parts))
+    pool, automatic, named, mean, is_super = _made_of(tuple(parts))
     throwing = partial(faces.throw_super if is_super else faces.throw, pool)
     rolled = draft.dice.roll("check", throwing) if typed is None else read_symbols(typed) or "-"
     shown = faces.cancel(rolled)
@@ -108,6 +107,7 @@ def throw(
         who=about.who,
         pool=pool,
         automatic=automatic,
+        is_super=is_super,
         secret=secret,
         success=success,
         advantage=advantage,
@@ -116,6 +116,10 @@ def throw(
         light=rolled.count("l"),
         dark=rolled.count("n"),
     )
+
+
+def the_same_pool(roll: Roll, source: str) -> Part:
+    return Part("+" + roll.pool + roll.automatic, source, roll.is_super)
 
 
 def symbols_of(roll: Roll) -> str:

@@ -116,12 +116,22 @@ def ways_of(state: State, who: Combatant) -> list[FeatureUse]:
     return found
 
 
+def is_held_ready(who: Combatant, feature: str) -> bool:
+    """Whether they have paid for a feature that still waits for its roll: see `hold_ready`."""
+    for effect in who.effects:
+        if effect.name == feature and effect.by == who.name and {"this turn", "initiative"} & set(effect.ends):
+            return True
+    return False
+
+
 def why_not_paid(state: State, way: FeatureUse) -> str:
     """What keeps them from paying for it, apart from the action or the maneuver; or ""."""
     who, use = way.who, way.use
     if use.limit and is_used_up(state, who, way.feature.key):
         advice = " It comes back when the next one begins." if use.limit == "session" else ""
         return f"{who.name} has used {way.row.name} in this {use.limit}.{advice}"
+    if use.at in ("check", "against") and is_held_ready(who, way.row.name):
+        return f"{who.name} has used {way.row.name} for this roll already."
     if use.strain and (why := tracks.why_no_strain(who)):
         return f"{who.name} cannot pay strain for {way.row.name}: {why}."
     if use.story and not points_of(state, who.side):
@@ -185,6 +195,7 @@ def hold_ready(draft: Draft, way: FeatureUse, times: int) -> None:
     if any(each.at != "pool" for each in modifiers) or {"attack", "melee", "ranged"} & set(use.when):
         ending = "check against" if use.at == "against" else "attack"
     ends: tuple[Ending, ...] = ("initiative",) if "initiative" in use.when else (ending, "this turn")
+    # The GM may have forced a second use, which takes the place of the first.
     effects.drop(draft, way.who.name, lambda effect: effect.name == way.row.name and effect.ends == ends)
     if modifiers:
         effects.put(draft, way.who.name, effect_of(way, Effect(modifiers=modifiers, ends=ends), times))

@@ -14,8 +14,8 @@ from rules.core.writing import Writer
 from rules.genesys.combat import hits, weapons
 from rules.genesys.combat.attack import Attack
 from rules.genesys.dice.faces import symbols_in_words
-from rules.genesys.dice.odds import odds
-from rules.genesys.dice.pools import Part, assemble
+from rules.genesys.dice.odds import odds_of
+from rules.genesys.dice.pools import Part
 from rules.genesys.model import effects, stats, totals, tracks, zones
 from rules.genesys.model.modifier import Effect, Modifier, on_sheet
 from rules.genesys.model.state import Combatant, Draft, Roll, State, Weapon
@@ -127,7 +127,7 @@ class Spoof(CrewAction, frozen=True, kw_only=True):
 
         def chance(skill: str) -> float:
             parts = [skill_part(state, who, skill)[0], difficulty_part(state.setting, levels[skill])]
-            return float(odds(*assemble(parts)).success)
+            return float(odds_of(parts).success)
 
         return max(levels, key=chance)
 

@@ -1,5 +1,7 @@
 import pytest
 
+from rules.genesys.dice.odds import odds, odds_of
+
 
 @pytest.mark.parametrize(
     ("band", "difficulty"), [("short", 1), ("medium", 2), ("long", 3), ("extreme", 4), ("engaged", 3)]
@@ -142,3 +144,32 @@ def test_engaging_to_attack_costs_its_maneuvers_and_is_one_step(duel, band, mane
 )
 def test_a_melee_attack_that_is_refused_engages_nobody(duel, lines, why):
     duel.play(*lines).refuses("attack Baron with Unarmed engage", why)
+
+
+def test_a_weapon_of_the_plain_skill_takes_its_owners_best_kind_of_it(duel):
+    duel.play("edit Kit skills='Ranged (Light) 1, Ranged (Heavy) 2'")
+    assert duel.pool("attack Baron") == "yygpp"
+
+
+@pytest.mark.parametrize(
+    ("setting", "skill", "harder"), [("genesys", "Light", 2), ("starwars", "Light", 1), ("starwars", "Heavy", 2)]
+)
+def test_shooting_while_engaged_follows_the_setting(duel, setting, skill, harder):
+    duel.play(f"house setting={setting}", f"weapon Kit Bow skill='Ranged ({skill})'", "range Kit Baron engaged")
+    assert duel.pool("attack Baron with Bow") == "gggp" + "p" * harder
+
+
+def test_nobody_shoots_through_a_hull_and_its_guns_are_the_default(duel):
+    duel.play("add vehicle Tub side=pc weapons='Gun (Gunnery; Damage 1; Critical 3; Range Short)'", "board Kit Tub")
+    duel.refuses("attack Baron with Bow", "only with its weapons")
+    duel.refuses("attack Baron", "Gun reaches short range")
+    assert duel.play("board Kit Tub exposed", "attack Baron with Bow =s")["Baron"].wounds == 6
+
+
+def test_the_odds_count_the_dice_that_a_super_characteristic_adds(duel):
+    duel.play("edit Kit agility=1 skills='Ranged 1' super=agility", "range Kit Baron short")
+    parts = duel.encounter.parse("attack Baron").parts(duel.state)
+    assert max(odds_of(parts).successes) == 4 and odds_of(parts).success > odds("yp").success
+    assert sum(odds_of(parts).successes.values()) == 1 and odds_of(parts).triumph == odds("yp").triumph
+    duel.play("edit Kit willpower=1 skills='Vigilance 1' super=willpower")
+    assert "cannot show" not in duel.play("init Kit =tss").log

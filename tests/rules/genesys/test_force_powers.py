@@ -223,3 +223,9 @@ def test_a_phone_is_told_a_powers_price_and_the_chance_that_it_works():
 def test_upgrades_are_read_from_the_brackets_of_a_typed_power(fight, text):
     fight.play(f"add pc Ann talents='Force Rating 2' abilities='Force Power: Move (hurl, strength 2){text}'")
     assert powers_of(fight["Ann"])["Move"].ranks == {"hurl": "1", "strength": "2"}
+
+
+def test_move_on_nobody_moves_a_thing(duel):
+    duel.play("edit Kit talents='Force Rating 2' abilities='Force Power: Move'")
+    (move,) = [option for option in duel.encounter.options("Kit") if option.id == "power Move"]
+    assert move.choose("target").command.targets == ()

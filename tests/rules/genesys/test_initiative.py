@@ -85,3 +85,9 @@ def test_initiative_typed_again_takes_no_turn_from_anyone(fight, turns_before, w
 def test_a_better_result_for_the_first_slot_leaves_it_first(fight):
     fight.play("add pc Ann", "add rival Orc", "init Ann =ss", "init Orc =s", "start", "init Ann =sss", "turn Ann")
     assert fight.state.active == "Ann"
+
+
+@pytest.mark.parametrize("lines", [("channel 2 as=success by=Ann", "start"), ("start", "channel 2 as=success by=Ann")])
+def test_force_points_buy_successes_at_initiative(fight, lines):
+    fight.play("add pc Ann talents='Force Rating 2'", "add rival Thug", "init Thug =ss", "init Ann +ww =sll", *lines)
+    assert [(slot.side, slot.success) for slot in fight.state.slots] == [("pc", 3), ("npc", 2)]

@@ -137,3 +137,12 @@ def test_an_active_quality_needs_a_hit(duel):
 def test_an_unknown_quality_stays_as_text_and_is_paid_for_by_hand(duel):
     assert armed(duel, "Howling 2").play("attack Baron =saa", "spend Howling").state.roll.left == ""
     assert "Howling 2" in duel.log
+
+
+@pytest.mark.parametrize(
+    ("result", "wounds"), [("s", 4 + 2 * 1), ("sss", 6 + 2 * 3), ("-", 0), ("4s", 7 + 2 * 4)], ids=str
+)
+def test_a_blast_hits_each_other_member_of_a_group(duel, result, wounds):
+    duel.play("add minion Mob count=3 wounds=5 soak=5", "weapon Kit Bomb skill=Ranged damage=8 crit=4 range=long")
+    duel.play("weapon Kit Bomb qualities='Blast 5'", f"attack Mob with Bomb +aaa ={result}", "spend Blast")
+    assert duel["Mob"].wounds == wounds

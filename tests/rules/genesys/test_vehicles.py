@@ -146,6 +146,7 @@ def test_ion_strains_vehicles_and_droids_and_nobody_else(road):
 
 def test_those_inside_are_hit_only_if_exposed_and_a_zone_has_its_own_defense(road):
     road.refuses("attack Raider with Rifle", "not exposed")
+    road.play("force board Ann Truck exposed")
     assert road.play("board Raider Buggy pilot exposed", "attack Raider with Rifle =s")["Raider"].wounds == 18
     assert road.play("edit Buggy defense=2 zones='aft 0'").pool("attack Buggy with Gun zone=aft") == "ggpp"
 

@@ -1,17 +1,24 @@
 """The players' own files."""
 
 import json
-from zipfile import ZIP_DEFLATED, ZipFile
+import re
+from zipfile import ZIP_DEFLATED, ZIP_LZMA, ZipFile
 
 import pytest
 
 from rules.core import limits
+from rules.core.items import Item
 from rules.core.words import NoLookup
+from rules.genesys.features.names import read_feature
 from rules.genesys.game import GAME
-from tests.tracker.importers.generators import character, data_set, hyperdrive, written
+from tests.table import Table
+from tests.tracker.importers.generators import character, data_set, hyperdrive, written, xml
 from tracker.between_fights import party_as_a_fight, play_on_the_party
+from tracker.data_folder import StoreLookup
 from tracker.fight.language import parse
 from tracker.importers import import_files
+from tracker.importers.oggdude import gear, keys, ships, species
+from tracker.importers.oggdude.character_block import CharacterBlock
 from tracker.store import Store, updating
 
 
@@ -171,3 +178,101 @@ def test_an_attachment_that_is_typed_into_a_weapon_is_put_on_it(cli, files):
     )
     (gun,) = json.loads(cli("run", files / "fight.txt", "--json")[1])["combatants"]["Ann"]["weapons"]
     assert (gun["damage"], gun["qualities"], gun["attachments"]) == (7, {}, ["Barrel"])
+
+
+def with_species(folder, species, **more):
+    files = data_set() | {"Kin.xml": xml("Species", {"Key": "KIN", "Name": "Kin"} | species)}
+    extra = "".join(xml(tag, value) for tag, value in ({"Species": {"SpeciesKey": "KIN"}} | more).items())
+    vex = re.sub("<(Species|Morality)>.*</\\1>", "", character()).replace("</Character>", extra + "</Character>")
+    return written(folder, files | {"vex.xml": vex})
+
+
+def test_a_species_gives_its_talents_ranks_dice_and_silhouette(store, tmp_path):
+    def choice(name, **option):
+        return {"Key": name, "Name": name, "Options": {"Option": {"Key": "ONLY"} | option}}
+
+    species = {
+        "TalentModifiers": {"TalentModifier": {"Key": "GRIT", "RankAdd": 1}},
+        "SkillModifiers": {"SkillModifier": {"Key": "COOL", "RankStart": 1}},
+        "OptionChoices": {
+            "OptionChoice": [
+                choice("Size", Description="Kin have a silhouette of 0."),
+                choice("Nose", DieModifiers={"DieModifier": {"SkillKey": "PERC", "BoostCount": 1}}),
+            ]
+        },
+    }
+    import_files([with_species(tmp_path / "files", species)], store.library)
+    vex = sheet(store, "Vex")
+    assert (vex.silhouette, vex.skills["Cool"], vex.talents[-1].written) == (0, 1, "Grit 2")
+    assert [each.own.modifiers[0].dice for each in vex.abilities if each.name == "Nose"] == ["+b"]
+
+
+def test_morality_is_its_value_and_npcs_are_named(store, tmp_path):
+    morality = {"ModifiedMorality": 25, "MoralityValue": 96}
+    folder = with_species(tmp_path / "files", {}, Morality=morality, NPCs={"Adversary": {"Name": "Pet"}})
+    report = import_files([folder], store.library)
+    assert sheet(store, "Vex").morality == 96 and any("NPCs are not imported: Pet" in each for each in report.warnings)
+
+
+@pytest.mark.parametrize(
+    ("mods", "options", "text"),
+    [
+        ([{"key": "BREACH", "count": 1, "qualset": "true"}], {"sets": "Breach 1"}, ""),
+        ([{"key": "REMQUALSUNDER"}, {"key": "SUBQUALVICIOUS", "count": 2}], {"removes": "Sunder, Vicious 2"}, ""),
+        (
+            [{"key": "ENCSUB"}, {"key": "SOAKSET"}, {"key": "QUICKDR"}],
+            {},
+            "Not applied: encumbrance, SOAKSET, Quick Draw.",
+        ),
+    ],
+)
+def test_a_mod_is_applied_or_named(mods, options, text):
+    assert (gear.attachment_options(mods), gear.left_to_the_gm(mods)) == (options, text)
+
+
+def test_every_upgrade_and_species_of_the_public_data_set_is_read(samples, store):
+    import_files([samples.parent / "books" / "oggdude-data.zip"], store.library)
+    for key, record in store.library.parts("oggdude abilities").items():
+        if upgrade := keys.upgrade(key, record.get("name", "")):
+            assert read_feature(f"Force Power: Enhance ({upgrade})").choices == (upgrade,)
+    small = 0
+    for record in store.library.parts("oggdude species").values():
+        block = CharacterBlock("Kin")
+        species.give(block, [record], {})
+        small += block.values.get("silhouette") == 0
+        assert len(block._talents) >= len(keys.children(record, "talentmodifiers", "talentmodifier"))
+    assert small == 11
+    assert sheet(store, "DS-1 Death Star").wound_threshold == 1000
+
+
+def test_a_person_s_weapon_on_a_vehicle_is_of_personal_scale():
+    gun = {"name": "Gun", "type": "Energy Weapon", "skillkey": "RANGHVY", "damage": 11, "crit": 3}
+    bike = {"name": "Bike", "silhouette": 2, "hulltrauma": 3, "vehicleweapons": [{"key": "GUN"}]}
+    assert "Personal Scale" in ships.vehicle_block(bike, {"GUN": gun}).weapons[0].qualities
+
+
+def test_a_talents_text_is_that_of_the_fights_setting(store):
+    for source in ("A fantasy book", "OggDude"):
+        store.library.keep_item("genesys", Item(kind="talent", name="Sly", source=source, text=f"From {source}."))
+    for setting, source in (("genesys", "A fantasy book"), ("starwars", "OggDude")):
+        fight = Table("genesys", lookup=StoreLookup(store, GAME)).play(
+            f"house setting={setting}", "add pc Ann talents=Sly"
+        )
+        assert fight["Ann"].talents[0].text == f"From {source}."
+
+
+def test_what_is_in_a_zip_is_read_or_named(store, tmp_path):
+    (tmp_path / "folder").mkdir()
+    path = tmp_path / "folder" / "party.zip"
+    with ZipFile(path, "w") as archive:
+        archive.writestr("Zo??.xml", character("Zoe"))
+        archive.writestr("more.zip", "")
+        archive.writestr("bad.xml", character("Bad"), ZIP_LZMA)
+        damaged = archive.getinfo("bad.xml").header_offset + 60
+    # As macOS writes a name: in UTF-8, with no flag that says so.
+    data = bytearray(path.read_bytes().replace(b"Zo??", "Zoë".encode()))
+    data[damaged : damaged + 20] = b"\xff" * 20
+    path.write_bytes(data)
+    report = import_files([path.parent], store.library)
+    assert [(entry.name, entry.source) for entry in report.characters] == [("Zoe", "Zoë")]
+    assert [each.name for each in report.skipped] == ["bad.xml", "more.zip"]

@@ -5,9 +5,11 @@ import subprocess
 import sys
 
 import pytest
+from msgspec.structs import replace
 
 from rules import Refusal
 from tracker.files import decoded
+from tracker.importers import import_files
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 WESTERN = ["Søren the Réeve", "Señor Niño", "Größe Bär", "Åsa", "Père Noël à côté", "Œuf €5 ½", "Ann’s guard"]
@@ -95,3 +97,15 @@ def test_the_report_names_a_guessed_encoding_and_the_option_overrides_it(cli, st
     assert "a.csv is not Unicode, and is read as Windows-1252" in cli("import", tmp_path / "a.csv")[1]
     assert "not Unicode" not in cli("import", tmp_path / "a.csv", "--encoding", "cp1250")[1]
     assert store.library.find("genesys", "Żołnierz")
+
+
+@pytest.mark.parametrize("second", ["cp1251", "utf-8"])
+def test_the_right_encoding_replaces_what_a_wrong_one_garbled_and_keeps_the_edits(store, tmp_path, second):
+    text, path = "Name,Type,Brawn,Wounds\nВолк,rival,2,8\nЛиса,rival,2,8\n", tmp_path / "foes.csv"
+    path.write_bytes(text.encode("cp1251"))
+    garbled = import_files([path], store.library, encoding="cp1252").imported[1]
+    store.library.edit(garbled, replace(garbled.combatant(), wound_threshold=9))
+    path.write_bytes(text.encode(second))
+    import_files([path], store.library, encoding=second.replace("utf-8", ""))
+    found = store.library.search("", source="foes")
+    assert [(each.name, each.combatant().wound_threshold) for each in found] == [("Волк", 8), ("Лиса", 9)]

@@ -1,4 +1,5 @@
 import json
+import tomllib
 
 import msgspec
 import pytest
@@ -6,6 +7,7 @@ from msgspec.structs import replace
 
 from rules import Refusal
 from rules.core.dice import Dice
+from rules.genesys.game import GAME
 from tests.table import Table
 from tests.tracker.importers import shapes
 from tracker.data_folder import StoreLookup
@@ -13,6 +15,7 @@ from tracker.forecast.plays import play_out
 from tracker.games import game_named
 from tracker.importers import import_files
 from tracker.store import Store, own_toml
+from tracker.store.entries import Entry
 
 
 @pytest.fixture
@@ -146,3 +149,27 @@ def test_a_toml_export_keeps_wounds_injuries_and_notes(duel, store, cli, tmp_pat
     (tmp_path / "out.toml").write_text(cli("library", "--toml", "Kit")[1], encoding="utf-8")
     assert cli("import", tmp_path / "out.toml", "--saves", tmp_path / "other")[0] == 0
     assert Store(tmp_path / "other").library.find("genesys", "Kit").combatant() == kit
+
+
+def test_the_export_has_the_things_of_every_source(cli, store, tmp_path):
+    (tmp_path / "mine.toml").write_text('source = "Fens"\n[[genesys-armor]]\nname = "Eel mail"\nsoak = 2\n')
+    cli("import", tmp_path / "mine.toml")
+    assert 'name = "Eel mail"\nsource = "Fens"' in cli("library", "--toml")[1]
+
+
+@pytest.mark.parametrize("own", ["", "soak = 3\n"], ids=["as format 3 wrote it", "as it is written now"])
+def test_an_export_keeps_its_totals(own):
+    table = tomllib.loads(
+        f"""
+        name = "Ann"
+        soak = 5
+        weapons = "Bow (Ranged; Damage 8; Critical 3; Range Long)"
+        [now]
+        {own}armor = [{{name = "Coat", soak = 2, worn = true}}]
+        weapons = [{{name = "Bow", attachments = [{{name = "Sight", damage = 1}}]}}]
+        """
+    )
+    ann = own_toml.combatant_from(GAME, table)
+    assert (ann.soak, GAME.sheet(ann)["soak"], ann.weapons[0].damage) == (3, "5", 7)
+    written = tomllib.loads(own_toml.written([Entry.of("genesys", "Fens", ann)]))["genesys"][0]
+    assert own_toml.combatant_from(GAME, written) == ann

@@ -11,15 +11,15 @@ from typing import Any
 from rules.core.game import Json
 from rules.core.items import Item
 from rules.core.refusal import Refusal
+from rules.genesys.features.joining import OGGDUDE
 from tracker.importers import books
 from tracker.importers.block import Block, as_dict, as_list, read_each
 from tracker.importers.findings import Findings
 from tracker.importers.markup import plain
 from tracker.importers.oggdude import characters, gear, keys, ships
-from tracker.importers.oggdude.character_block import one_change
 from tracker.importers.oggdude.keys import key_of
 
-SOURCE = "OggDude"
+SOURCE = OGGDUDE
 # What the kinds of record are called among the library's parts.
 _PREFIX = "oggdude "
 # For each root that is read: the kind of its records, and their tag, which a file of one record does not have.
@@ -65,7 +65,7 @@ def _weapon(findings: Findings, record: Json) -> Item:
 
 def _talent(findings: Findings, record: Json) -> Item:
     has_a_row = key_of(record) in keys.talents()
-    return _item("talent", record, {} if has_a_row else one_change(gear.dice_options([record])))
+    return _item("talent", record, {} if has_a_row else gear.one_change(gear.dice_options([record])))
 
 
 def _attachment(findings: Findings, record: Json) -> Item:
@@ -74,13 +74,16 @@ def _attachment(findings: Findings, record: Json) -> Item:
 
 
 def _gear(findings: Findings, record: Json) -> Item:
-    mods = [each for each in gear.base_mods(record) if not key_of(each)]
-    return _item("gear", record, one_change(gear.dice_options(mods)), gear.left_to_the_gm(mods))
+    return _item("gear", record, *gear.gear_item(record))
+
+
+def _armor(findings: Findings, record: Json) -> Item:
+    return _item("armor", record, gear.armor_options(record), gear.left_to_the_gm(gear.base_mods(record), ["CORTOSIS"]))
 
 
 _ITEMS: dict[str, Callable[[Findings, Json], Item]] = {
     "weapons": _weapon,
-    "armor": lambda findings, record: _item("armor", record, gear.armor_options(record)),
+    "armor": _armor,
     "gear": _gear,
     "attachments": _attachment,
     "talents": _talent,

@@ -1,7 +1,7 @@
 """A player's Star Wars character, put together from the records of either generator."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -18,21 +18,17 @@ from rules.genesys.sheets import attaching
 from tracker.importers.block import Block
 from tracker.importers.markup import plain
 from tracker.importers.oggdude import gear, keys
-from tracker.importers.oggdude.keys import key_of
+from tracker.importers.oggdude.keys import is_true, key_of
 
 # An attachment's name, and the mods of it that count.
 Attached = tuple[str, list[Json]]
-_FOR_A_WEAPON, _FOR_ARMOR = ("damage", "crit", "range", "qualities", "dice", "on"), ("soak", "defense", "dice", "on")
+_FOR_A_WEAPON = ("damage", "crit", "range", "qualities", "sets", "removes", "dice", "on")
+_FOR_ARMOR = ("soak", "defense", "qualities", "dice", "on")
 
 
 def _attachment(name: str, mods: list[Json], wanted: Sequence[str]) -> Attachment:
     options = {key: text for key, text in gear.attachment_options(mods).items() if key in wanted}
     return attaching.attachment_from(name, options, gear.left_to_the_gm(mods))
-
-
-def one_change(options: Mapping[str, str]) -> dict[str, str]:
-    """A feature's row holds one change of dice."""
-    return {} if ";" in options.get("dice", "") else dict(options)
 
 
 class CharacterBlock(Block):
@@ -49,9 +45,15 @@ class CharacterBlock(Block):
         name = keys.talents().get(key) or plain(record.get("name")) or key
         chosen = ", ".join(dict.fromkeys(choices))
         feature = read_feature(name + f" {rank}" * (rank > 1) + (f" ({chosen})" if chosen else ""))
+        if earlier := next((each for each in self._talents if each.key == feature.key), None):
+            # A species or an implant gives a rank beside those that were bought.
+            self._talents.remove(earlier)
+            is_ranked = is_true(record["ranked"]) if "ranked" in record else keys.is_ranked(key)
+            self.talent(key, record, rank + earlier.rank if is_ranked else 1, [*earlier.choices, *feature.choices])
+            return
         if feature.key not in STANDARD.features:
             feature = with_text(feature, keys.text_of(record.get("description")))
-            if options := one_change(gear.dice_options([record])):
+            if options := gear.one_change(gear.dice_options([record])):
                 feature = replace(feature, own=own.row_from(name, options))
         self._talents.append(feature)
 
@@ -71,11 +73,14 @@ class CharacterBlock(Block):
     ) -> None:
         """One that is used up is stock. With `are_counted_in`, the record's damage and crit have the attachments'."""
         block = Block(self.name)
-        block.weapon(gear.weapon_fields(record))
+        block.weapon(gear.weapon_fields(record, are_counted_in))
         weapon, self.doubts = block.weapons[0], self.doubts + block.doubts
         stated = weapon
         for name, mods in attached:
-            weapon = attaching.attached(weapon, _attachment(name, mods, _FOR_A_WEAPON), is_star_wars=True)
+            attachment = _attachment(name, mods, _FOR_A_WEAPON)
+            if attachment.base_damage is not None:
+                attachment = replace(attachment, damage=attachment.damage + gear.added_to_a_crystal(record))
+            weapon = attaching.attached(weapon, attachment, is_star_wars=True)
         if are_counted_in:
             numbers = {field: getattr(stated, field) for field in ("damage", "crit", "range")}
             weapon = totals.unfitted(replace(totals.fitted(weapon), **numbers), weapon)
@@ -96,17 +101,30 @@ class CharacterBlock(Block):
         if are_counted_in:
             added = armor.defenses[0] - stated.defense if stated.defense else 0
             armor = replace(armor, soak=2 * stated.soak - armor.total_soak, defense=stated.defense - added)
+        self._name_what_is_not_applied(armor.name, gear.base_mods(record), ["CORTOSIS", *keys.CHARACTERISTICS])
         is_worn = is_worn and not any(each.worn for each in self.armor)
         self.armor.append(replace(armor, worn=is_worn, counted=is_worn))
 
+    def _name_what_is_not_applied(self, item: str, mods: list[Json], applied: Collection[str]) -> None:
+        if names := gear.not_applied(mods, applied):
+            self.doubt("gear", f"not applied of {item}: {', '.join(names)}")
+
     def item(self, key: str, record: Json, count: int) -> None:
+        """The numbers that gear raises are in the file's own. The talents that an implant gives are not."""
         name = keys.GEAR.get(key) or plain(record.get("name")) or key
         if key in keys.GEAR or count > 1:
             self.stock[valid_name(name)] += count
         elif name not in self.lists["gear"]:
             self.listed("gear", name)
-        if options := one_change(gear.dice_options(each for each in gear.base_mods(record) if not key_of(each))):
+        if options := gear.one_change(gear.dice_options(each for each in gear.base_mods(record) if not key_of(each))):
             self.ability(name.partition(" (")[0], options=options)
+        mods = gear.base_mods(record)
+        given = [mod for mod in mods if key_of(mod) in keys.talents() and plain(record.get("type")) == "Cybernetics"]
+        for mod in given:
+            self.talent(key_of(mod), {}, keys.number(mod, "count") or 1)
+        self._name_what_is_not_applied(
+            name, mods, [*map(key_of, given), *keys.CHARACTERISTICS, *keys.SKILLS, "SOAKADD"]
+        )
         for weapon in keys.children(record, "weaponmodifiers", "weaponmodifier"):
             self.built_in_weapon(weapon)
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 
 from rules.core.game import Json
 from rules.core.names import listed
-from tracker.importers.block import Block, as_dict, integer
+from tracker.importers.block import Block, as_dict, integer, name_of
 from tracker.importers.markup import plain
-from tracker.importers.oggdude import gear, keys, ships
+from tracker.importers.oggdude import gear, keys, ships, species
 from tracker.importers.oggdude.character_block import Attached, CharacterBlock
 from tracker.importers.oggdude.keys import children, is_true, key_of, number
 
@@ -19,7 +19,7 @@ WHERE_IT_IS = (
 )
 _KEPT = (
     *("description", "characteristics", "specializations", "forcepowers", "sigabilities", "skills", "obligations"),
-    *("duties", "experience", "attributes", "species", "weapons", "armor", "gear", "vehicles", "morality"),
+    *("duties", "experience", "attributes", "species", "weapons", "armor", "gear", "vehicles", "morality", "npcs"),
 )
 _USUAL_MORALITY = 50
 
@@ -79,7 +79,7 @@ class _Reader:
         block.tally("obligation", sum(number(each, "size") for each in self._each("obligations", "charobligation")))
         block.tally("duty", sum(number(each, "size") for each in self._each("duties", "charduty")))
         morality, rating = as_dict(self.record.get("morality")), _total(numbers.get("forcerating"))
-        value = integer(morality.get("modifiedmorality")) or integer(morality.get("moralityvalue"))
+        value = integer(morality.get("moralityvalue"))
         # The generator writes the usual number for everyone, whether their game has Morality or not.
         if value is not None and (morality.get("moralitypairs") or value != _USUAL_MORALITY):
             block.tally("morality", value)
@@ -87,8 +87,12 @@ class _Reader:
             block.talent("", {"name": "Force Rating"}, rating)
 
     def _skills(self) -> None:
-        for each in self._each("skills", "charskill"):
-            key, rank = key_of(each), _total(each.get("rank"))
+        in_the_file = {key_of(each): each for each in self._each("skills", "charskill")}
+        free = species.free_ranks(*self._kind())
+        for key in dict.fromkeys([*in_the_file, *free]):
+            each = in_the_file.get(key, {})
+            ranks = as_dict(each.get("rank"))
+            rank = _total(ranks) + (0 if number(ranks, "speciesranks") else free.get(key, 0))
             known = self._known("skills", key, is_needed=bool(rank) and key not in keys.SKILLS)
             name = keys.SKILLS.get(key) or plain(known.get("name")) or key
             if rank and (stat := keys.CHARACTERISTICS.get(key_of(each, "charkeyoverride"))) and "(" not in name:
@@ -132,34 +136,18 @@ class _Reader:
             if any(_bought(signature, "sigabilitynodes", "charsigabilitynode")):
                 self.block.ability(plain(signature.get("name")) or key_of(signature))
 
-    def _species(self) -> None:
+    def _kind(self) -> tuple[list[Json], set[str]]:
+        """Return the records of their species and subspecies, and the keys of the options that they picked."""
         chosen = as_dict(self.record.get("species"))
         key = key_of(chosen, "specieskey")
-        species, picked = (
-            self._known("species", key),
-            {key_of(o, "optionkey") for o in children(chosen, "selectedoptions", "charoption")},
-        )
-        if key == "DROID":
-            self.block.ability("Droid")
-        kinds = [
-            each
-            for each in children(species, "subspecieslist", "subspecies")
-            if key_of(each) == key_of(chosen, "subspecieskey")
-        ]
-        for record in (species, *map(as_dict, kinds)):
-            for weapon in map(as_dict, children(record, "weaponmodifiers", "weaponmodifier")):
-                claws = (
-                    {"unarmedname": "Claws", "skillkey": "BRAWL"} if key_of(weapon, "allskillkey") == "BRAWL" else {}
-                )
-                self.block.built_in_weapon(claws | weapon)
-            for choice in map(as_dict, children(record, "optionchoices", "optionchoice")):
-                options = list(map(as_dict, children(choice, "options", "option")))
-                for option in [each for each in options if key_of(each) in picked or len(options) == 1]:
-                    if not option.keys() & {"startingskilltraining", "skillmodifiers"}:
-                        self.block.ability(
-                            plain(choice.get("name")) or key_of(choice), keys.text_of(option.get("description"))
-                        )
-        self.block.values["description"] = plain(species.get("name"))
+        known = self._known("species", key) or {"key": key}
+        kinds = map(as_dict, children(known, "subspecieslist", "subspecies"))
+        records = [known, *(each for each in kinds if key_of(each) == key_of(chosen, "subspecieskey"))]
+        return records, {key_of(each, "optionkey") for each in children(chosen, "selectedoptions", "charoption")}
+
+    def _species(self) -> None:
+        records, picked = self._kind()
+        species.give(self.block, records, self.data.get("talents", {}), picked)
 
     def _attached(self, item: Json) -> list[Attached]:
         """Later versions list all of an attachment's mods, and earlier ones only those that were bought."""
@@ -200,7 +188,7 @@ class _Reader:
                 block.item(key, known, number(item, "count") or 1)
 
     def blocks(self) -> list[Block]:
-        for part in (self._numbers, self._skills, self._talents, self._powers, self._species, self._belongings):
+        for part in (self._numbers, self._skills, self._talents, self._powers, self._belongings, self._species):
             part()
         vehicles: list[Block] = []
         for item in self._each("vehicles", "charvehicle"):
@@ -208,6 +196,8 @@ class _Reader:
                 vehicles.append(ships.vehicle_block(known, self.data.get("weapons", {}), plain(item.get("name"))))
                 if self._attached(item):
                     vehicles[-1].doubt("notes", "its attachments are not applied")
+        if npcs := [name_of(each) for each in self._each("npcs", "adversary") + self._each("npcs", "npc")]:
+            self.block.doubt("notes", f"their NPCs are not imported: {listed(npcs, 'and', 12)}. Add them by hand")
         if self.missing:
             lacks = f"OggDude's data set is needed for {listed(dict.fromkeys(self.missing), 'and', 12)}"
             self.block.doubt("gear", f"{lacks}. {WHERE_IT_IS}")

@@ -1,6 +1,7 @@
 """Weapons, armor, attachments and their mods, as OggDude's files and Hyperdrive's have them."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable, Mapping
 
 from rules.core.game import Json
 from rules.genesys.model.state import BANDS
@@ -8,7 +9,7 @@ from rules.genesys.sheets import notation
 from tracker.importers.block import as_dict, as_list
 from tracker.importers.markup import plain
 from tracker.importers.oggdude import keys
-from tracker.importers.oggdude.keys import children, key_of, number
+from tracker.importers.oggdude.keys import children, is_true, key_of, number
 
 _DICE = {
     **{"boostcount": "+b", "setbackcount": "-k", "addsetbackcount": "+k", "advantagecount": "+a", "threatcount": "+h"},
@@ -33,8 +34,28 @@ _NUMBERS = {
     **{"RANGEADD": ("range", 1), "RANGESUB": ("range", -1), "SOAKADD": ("soak", 1), "DEFADD": ("defense", 1)},
 }
 _SETS = {"DAMSET": "damage", "CRITSET": "crit"}
-# These change nothing in a fight.
-_OF_NO_CONCERN = ("ENC", "HP", "PRICE", "CARRY", "HOLSTER", "MOUNT", "SEAL", "SMUG", "SOAKSET")
+_REMOVES = {"REMQUAL": False, "SUBQUAL": True}
+_ON_AN_ATTACHMENT = {
+    *(*keys.QUALITIES, *_NUMBERS, *_SETS, *_DICE_ON_ITS_ATTACKS),
+    *(prefix + quality for prefix in _REMOVES for quality in keys.QUALITIES),
+}
+# A weapon's own mods that come to the same as a quality, and those that change the damage of its crystal.
+_LIKE_A_QUALITY = {"BOOSTADD": "ACCURATE", "SETBACKADD": "INACCURATE"}
+_TO_A_CRYSTAL = {"DAMADDCRYS": 1, "DAMSUBCRYS": -1, "DAMSUB": -1}
+_RAISED_BY_GEAR = keys.CHARACTERISTICS | keys.SKILLS | {"SOAKADD": "soak", "STRAINADD": "strain"}
+# What a mod that is not applied is about, by the beginning of its key.
+_ABOUT = {
+    "ENC": "encumbrance",
+    "HP": "hard points",
+    "PRICE": "its price",
+    "CARRY|HOLSTER|SMUG|MOUNT(?!BURDEN|DOMEST|FLY|STUB|TRAIN)": "what it carries",
+    "CYBER(?!NETICS)": "the limit on cybernetics",
+    "DAM(ADD|SUB)CRYS": "what it does to a crystal's damage",
+    "MELEEDEFADD": "melee defense",
+    "RANGEDEFADD": "ranged defense",
+    "FORCEADD": "Force Rating",
+    "NOSTUN": "that it cannot deal strain",
+}
 
 
 def _times(changes: str, count: int) -> str:
@@ -75,17 +96,47 @@ def qualities_of(records: Iterable[object]) -> dict[str, int]:
     )
 
 
-def left_to_the_gm(mods: Iterable[object]) -> str:
-    """What the mods say in words, and the keys of those that are not applied."""
-    said = []
-    for mod in map(as_dict, mods):
-        key = key_of(mod)
-        is_applied = key in keys.QUALITIES | _NUMBERS | _SETS | _DICE_ON_ITS_ATTACKS or key.startswith(_OF_NO_CONCERN)
-        if mod.get("miscdesc") and not dice_options([mod]):
-            said.append(keys.text_of(mod["miscdesc"]))
-        elif key and not is_applied:
-            said.append(f"Not applied: {keys.talents().get(key) or keys.SKILLS.get(key) or key}.")
+def _called(mod: Json) -> str:
+    key = key_of(mod)
+    if is_true(mod.get("skilliscareer")):
+        return "career skills"
+    about = next((words for start, words in _ABOUT.items() if re.match(start, key)), "")
+    return keys.talents().get(key) or about or _RAISED_BY_GEAR.get(key, "").title() or key
+
+
+def not_applied(mods: Iterable[object], applied: Collection[str]) -> list[str]:
+    """Name the mods that have a key, other than those whose keys are applied where they stand."""
+    keyed = [mod for mod in map(as_dict, mods) if key_of(mod)]
+    left = [mod for mod in keyed if key_of(mod) not in applied or is_true(mod.get("skilliscareer"))]
+    return list(dict.fromkeys(map(_called, left)))
+
+
+def left_to_the_gm(mods: Iterable[object], applied: Collection[str] = _ON_AN_ATTACHMENT) -> str:
+    """Return what the mods say in words, and the names of those that are not applied."""
+    mods = list(mods)
+    said = [
+        keys.text_of(mod["miscdesc"]) for mod in map(as_dict, mods) if mod.get("miscdesc") and not dice_options([mod])
+    ]
+    if names := not_applied(mods, applied):
+        said.append(f"Not applied: {', '.join(names)}.")
     return " ".join(dict.fromkeys(said))
+
+
+def _quality_options(mods: list[Json]) -> dict[str, str]:
+    """A crystal sets the ratings that it names, and other mods add to a rating, lower it or take the quality away."""
+    setting = [mod for mod in mods if is_true(mod.get("qualset")) or is_true(mod.get("qualreplace"))]
+    removed = []
+    for mod in mods:
+        prefix, quality = key_of(mod)[: len("REMQUAL")], key_of(mod)[len("REMQUAL") :]
+        if prefix in _REMOVES and quality in keys.QUALITIES:
+            rating = f" {number(mod, 'count') or 1}" if _REMOVES[prefix] else ""
+            removed.append(keys.QUALITIES[quality] + rating)
+    options = {
+        "qualities": notation.write_qualities(qualities_of(mod for mod in mods if mod not in setting)),
+        "sets": notation.write_qualities(qualities_of(setting)),
+        "removes": ", ".join(removed),
+    }
+    return {option: text for option, text in options.items() if text}
 
 
 def attachment_options(mods: Iterable[object]) -> dict[str, str]:
@@ -100,32 +151,64 @@ def attachment_options(mods: Iterable[object]) -> dict[str, str]:
             sets[_SETS[key]] = count
     options = {option: f"{change:+d}" for option, change in changes.items()}
     options |= {option: str(max(1, value + changes.get(option, 0))) for option, value in sets.items()}
-    if qualities := notation.write_qualities(qualities_of(mods)):
-        options["qualities"] = qualities
-    return options | dice_options(mods)
+    return options | _quality_options(list(map(as_dict, mods))) | dice_options(mods)
+
+
+def raised_by(record: Json) -> list[tuple[str, int]]:
+    """Return the characteristics, skills and other numbers that a piece of gear adds to, each with the amount."""
+    mods = [mod for mod in base_mods(record) if key_of(mod) in _RAISED_BY_GEAR]
+    ranked = [mod for mod in mods if not is_true(mod.get("skilliscareer"))]
+    return [(_RAISED_BY_GEAR[key_of(mod)], number(mod, "count") or 1) for mod in ranked]
+
+
+def gear_item(record: Json) -> tuple[dict[str, str], str]:
+    """Return the options of a piece of gear for the library, and what is left to the GM."""
+    options = one_change(dice_options(each for each in base_mods(record) if not key_of(each)))
+    if raised := raised_by(record):
+        options["adds"] = ", ".join(f"{what} {amount}" for what, amount in raised)
+    return options, left_to_the_gm(base_mods(record), _RAISED_BY_GEAR)
+
+
+def one_change(options: Mapping[str, str]) -> dict[str, str]:
+    """A feature's row holds one change of dice."""
+    return {} if ";" in options.get("dice", "") else dict(options)
+
+
+def added_to_a_crystal(record: Json) -> int:
+    """Return what a lightsaber's hilt adds to the damage that its crystal sets."""
+    return sum(_TO_A_CRYSTAL.get(key_of(mod), 0) * (number(mod, "count") or 1) for mod in base_mods(record))
 
 
 def base_mods(record: object) -> list[Json]:
     return list(map(as_dict, children(record, "basemods", "mod")))
 
 
-def weapon_fields(record: Json) -> Json:
-    """For `Block.weapon`."""
+def weapon_fields(record: Json, is_as_printed: bool = False) -> Json:
+    """For `Block.weapon`. The data set's damage is without what Superior adds and Inferior takes off."""
     skill = keys.SKILLS.get(key_of(record, "skillkey"), "")
     reach = plain(record.get("rangevalue") or record.get("range")).removeprefix("wr").lower()
     adds_brawn = not number(record, "damage") and (bool(number(record, "damageadd")) or skill in ("Brawl", "Melee"))
     own = [each for each in map(as_dict, children(record, "qualities", "quality")) if not each.get("fromattachment")]
-    unknown = [each for each in own if key_of(each) not in keys.QUALITIES]
-    weaker = [{"miscdesc": f"Its damage is Brawn {number(record, 'damageadd')}."}] * (number(record, "damageadd") < 0)
+    own += [
+        {"key": _LIKE_A_QUALITY[key_of(mod)], "count": number(mod, "count") or 1}
+        for mod in base_mods(record)
+        if key_of(mod) in _LIKE_A_QUALITY
+    ]
+    qualities = qualities_of(own)
+    damage = number(record, "damageadd" if adds_brawn else "damage")
+    if not is_as_printed:
+        damage += ("Superior" in qualities) - ("Inferior" in qualities)
+    weaker = [{"miscdesc": f"Its damage is Brawn {damage}."}] * (adds_brawn and damage < 0)
     is_personal = "personal" in plain(record.get("scale")).lower() and plain(record.get("type")) == "Vehicle"
+    unknown = [each for each in own if key_of(each) not in keys.QUALITIES]
     return {
         "name": record.get("name") or record.get("unarmedname"),
         "skill": skill,
-        "damage": f"+{max(0, number(record, 'damageadd'))}" if adds_brawn else number(record, "damage"),
+        "damage": f"+{max(0, damage)}" if adds_brawn else max(0, damage),
         "critical": number(record, "crit") or "-",
         "range": reach if reach in (*BANDS, "close") else notation.usual_range(skill),
-        "qualities": as_list(notation.write_qualities(qualities_of(own))) + ["Personal Scale"] * is_personal,
-        "notes": left_to_the_gm([*unknown, *base_mods(record), *weaker]),
+        "qualities": as_list(notation.write_qualities(qualities)) + ["Personal Scale"] * is_personal,
+        "notes": left_to_the_gm([*unknown, *base_mods(record), *weaker], (*_LIKE_A_QUALITY, "DAMSUB")),
     }
 
 

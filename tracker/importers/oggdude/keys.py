@@ -57,9 +57,11 @@ _UPGRADES = {
         "SENSECONTROL1": "defense",
         "SENSECONTROL3": "offense",
     },
+    **{"ENHANCECONT0": "quick", "HEALHARMCONTROL3": "drain"},
     **{"ENHANCECONT1": "coordination", "ENHANCECONT2": "resilience", "ENHANCECONT3": "leap", "ENHANCECONT5": "brawl"},
     **{"ENHANCECONT4": "planetary", "ENHANCECONT7": "space", "ENHANCECONT8": "brawn", "ENHANCECONT9": "agility"},
 }
+_LONGEST_UPGRADE = 2
 _SYMBOLS = {
     **{"BO": "boost", "SE": "setback", "DI": "difficulty", "CH": "challenge", "AB": "ability", "PR": "proficiency"},
     **{"SU": "success", "AD": "advantage", "TR": "triumph", "FA": "failure", "TH": "threat", "DE": "despair"},
@@ -79,7 +81,9 @@ def upgrade(key: str, name: str) -> str:
     ranked = re.search("STRENGTH|RANGE|MAGNITUDE|DURATION|MASTERY", key)
     if key in _UPGRADES or ranked:
         return _UPGRADES.get(key) or (ranked[0].lower() if ranked else "")
-    return "" if "BASIC" in key else re.sub(r"[^\w ]+", " ", (name or key).rpartition(": ")[2]).strip().lower()
+    words = re.findall(r"[^\W\d]+", (name or key).rpartition(": ")[2].lower())
+    # In a power's brackets, more than two words would be taken for its description.
+    return "" if "BASIC" in key else " ".join(words if len(words) <= _LONGEST_UPGRADE else words[-1:])
 
 
 def key_of(record: object, field: str = "key") -> str:

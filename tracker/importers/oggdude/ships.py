@@ -25,6 +25,8 @@ def _mount(block: VehicleBlock, mounted: Json, known: Json) -> None:
         return
     qualities = {key_of(each): each for source in (known, mounted) for each in children(source, "qualities", "quality")}
     fields = gear.weapon_fields(known | {"qualities": list(qualities.values())})
+    if plain(known.get("type")) not in ("Vehicle", ""):
+        fields["qualities"].append("Personal Scale")
     arcs = [arc for arc, is_in in as_dict(mounted.get("firingarcs")).items() if is_true(is_in)]
     where = [plain(mounted.get("location")).replace("Unspecified", ""), "turret" * is_true(mounted.get("turret"))]
     before = len(block.weapons)
