@@ -7,9 +7,12 @@ from random import Random
 
 from rules.core.refusal import Refusal
 from rules.genesys.turn.rolls import open_roll
-from tests.random_fights import opened, random_line
+from tests.random_fights import line_with, opened, random_line, verbs_of
+from tracker.fight.branches import amend
 
 PLANTED = "xyzzy"
+# The steps in which the secrets are planted are left alone.
+_SET_UP = 40
 _SHARED = [
     "note xyzzy",
     "page aloud=xyzzy treasure=xyzzy",
@@ -22,6 +25,11 @@ _SHARED = [
     "clear Zed xyzzycurse",
     "attack Xyzzy",
     "attack {who} by=Xyzzy",
+    "twin Xyzzyvader",
+    "remove Xyzzyvader",
+    "damage Xyzzyvader 1",
+    "rename Xyzzyvader Xyzzylord",
+    "attack {who} by=Xyzzyvader",
 ]
 _SECRETS = {
     "genesys": [
@@ -78,8 +86,11 @@ _HIDDEN = {
     "genesys": "add nemesis Xyzzy hide=yes wounds=90 weapons='Xyzzy (Ranged; Damage 6; Crit 2; Range Long; Burn 2)'",
     "specops": "add heavy Xyzzy side=enemy hide=yes life=90 at=J6",
 }
+_DISGUISED = {"genesys": "rival Xyzzyvader", "specops": "soldier Xyzzyvader side=enemy"}
 # These would make a secret known by the GM's own word.
-_GIVES_AWAY = re.compile(r"(reveal|rename|split) Xyzzy|edit Zed side|rename Zed")
+_GIVES_AWAY = re.compile(
+    r"(reveal|rename|split|alias) Xyzzy(?!vader)|reveal all|alias .?Xyzzy|edit Zed side|rename Zed"
+)
 
 
 def _names_an_item_of_the_partys(encounter, line):
@@ -92,8 +103,13 @@ def _names_an_item_of_the_partys(encounter, line):
 def planted_lines(encounter, random):
     game = encounter.game.key
     yield _HIDDEN[game]
+    yield f"add {_DISGUISED[game]} hide=yes"
+    yield "alias Xyzzyvader Monk"
+    yield "reveal Xyzzyvader"
     while True:
         line = random_line(encounter, random)
+        if random.random() < 0.25:
+            line = line_with(random.choice(verbs_of(encounter.game)), encounter, random)
         if random.random() < 0.4:
             who = random.choice(list(encounter.state.combatants))
             line = "force " + random.choice(_SHARED + _SECRETS[game]).format(who=who)
@@ -101,9 +117,20 @@ def planted_lines(encounter, random):
             yield line
 
 
-def planted_fight(game, seed, lines=300):
-    encounter = opened(game, seed)
-    for line in islice(planted_lines(encounter, Random(seed)), lines):
-        with suppress(Refusal):
+def play_or_look_back(encounter, line, random):
+    """Play the line. Now and then it is undone, or takes the place of one of the last few steps."""
+    chance = random.random() if encounter.step > _SET_UP else 1
+    with suppress(Refusal):
+        if chance < 0.04:
+            amend(encounter, encounter.step - random.randrange(3), line).make()
+        else:
             encounter.do(line)
+            if chance < 0.1:
+                encounter.undo()
+
+
+def planted_fight(game, seed, lines=300):
+    encounter, random = opened(game, seed), Random(seed)
+    for line in islice(planted_lines(encounter, random), lines):
+        play_or_look_back(encounter, line, random)
     return encounter

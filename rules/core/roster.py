@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rules.core import limits
 from rules.core.draft import Command, Draft
 from rules.core.facts import Fact, Sight
-from rules.core.names import folded, listed, one_line
+from rules.core.names import folded, listed, one_line, unused
 from rules.core.refusal import Refusal
 from rules.core.state import Fight, Fighter, Who, renamed
 
@@ -153,6 +153,10 @@ class Add(Command, frozen=True):
             raise Refusal(f"A fight holds at most {limits.COMBATANTS} combatants.")
         for newcomer in self.newcomers:
             _require_free(draft, newcomer.name)
+            if newcomer.alias:
+                # A copy of someone whom the players know by another name is numbered under that name.
+                taken = (name for other in draft.combatants.values() for name in (other.name, other.alias))
+                newcomer = replace(newcomer, alias=unused(newcomer.alias, taken))
             draft.announce(Came(newcomer.name))
             draft.put(newcomer.name, newcomer)
             draft.happen("joins", newcomer.name)

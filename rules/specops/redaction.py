@@ -16,7 +16,7 @@ from rules.specops.sheets import report
 _PLAIN_TO_SEE = ("bleeding", "flashed", "in smoke")
 # Whatever is not listed stays private, and so does a field that is added later.
 _OF_THE_SQUAD = (
-    *("name", "side", "state", "waiting", "member_id", "alias", "temper", "kind", "title", "own_kit", "guns", *TRAITS),
+    *("name", "side", "state", "waiting", "temper", "kind", "title", "own_kit", "guns", *TRAITS),
     *("most_life", "most_pp", "life", "pp", "fired", "effects", "at", "suppressing", "pinned_by", "initiative"),
     *("given_away", "cover", "cover_wear", "stock"),
 )

@@ -256,3 +256,18 @@ def test_the_view_that_is_kept_from_step_to_step_is_the_one_made_anew(game, seed
 def test_a_plain_recap_is_the_players_version(duel, store, cli, options, has_secrets):
     store.keep(Save(store.fights, duel.play("note MARKER", "add rival MARKER2 hide=yes", "end").encounter))
     assert ("MARKER" in cli("export", "Test", *options)[1]) == has_secrets
+
+
+@pytest.mark.parametrize("last", ["clear Kit Xyzzyglare", "remove Baron"])
+def test_what_an_enemys_feature_left_is_never_told_by_its_name(duel, last):
+    duel.play("feature Baron Xyzzyglare for=enemies dice=+k as='any time'", "use Xyzzyglare Kit by=Baron", last)
+    assert b"Xyzzy" not in all_of(projection(duel.encounter))
+
+
+@pytest.mark.parametrize(("game", "kind"), [("genesys", "rival"), ("specops", "soldier")])
+def test_a_copy_of_someone_with_an_alias_is_numbered_under_that_alias(game, kind):
+    fight = Table(game).play(f"add {kind} Vader side={'npc' if game == 'genesys' else 'enemy'}", "alias Vader Monk")
+    fight.play("start", "twin Vader", "remove Vader")
+    assert b"Vader" not in all_of(projection(fight.encounter)) and {"Monk 2 joins", "Monk leaves the fight"} <= set(
+        told(fight)
+    )

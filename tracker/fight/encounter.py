@@ -46,6 +46,8 @@ class Encounter(Generic[S, C]):
         self.undone: list[int] = []
         self._seen: int | None = None
         self._refused_to_the_tactics = ""
+        # It is given each line before that is played, and may refuse it. The phones keep a player's choice this way.
+        self.guard: Callable[[str], None] = lambda line: None
         self._subscribers: list[Callable[[], None]] = []
 
     @staticmethod
@@ -136,6 +138,7 @@ class Encounter(Generic[S, C]):
         if word == "auto":
             return self._play_a_turn(rest)
         self.require_room(1)
+        self.guard(line)
         step = self.decided(line, self.states[self.head], self.dice, {})
         self.undone = []
         self.go(self.record(replace(step, undo_to=undo_to) if undo_to != step.parent else step))

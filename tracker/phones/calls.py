@@ -18,6 +18,10 @@ class Call(NamedTuple):
     # The one that the GM's screen has for someone, which their phone begins with.
     chosen: Callable[[str], str] = lambda name: ""
 
+    def as_put_to(self, name: str) -> tuple[str, str]:
+        """Return the title and someone's dice. Their answer counts for as long as these stay the same."""
+        return self.title, self.dice(name, self.chosen(name)) if name in self.names else ""
+
 
 class Declared(NamedTuple):
     """An attack that is about to be rolled."""

@@ -52,8 +52,6 @@ class PhoneUI(Generic[S, C]):
     moment: Callable[[S, C], object]
     # Why someone has nothing to do, or what they are waiting for; or "".
     situation: Callable[[S, C], str]
-    # Of the fight itself: whether ending or taking a turn now would pass over something that is the GM's to decide.
-    waits_for_the_gm: Callable[[S], bool]
     pool: Callable[[Game[S, C], S, Command], Pool | None]
     # A result as the line takes it, from the pool and what was tapped in. It refuses one that the dice cannot show.
     result: Callable[[str, str], str]

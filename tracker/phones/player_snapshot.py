@@ -12,6 +12,7 @@ from rules.core.roster import Renamed
 from rules.core.words import NoLookup
 from tracker.fight.encounter import Encounter
 from tracker.fight.language import parse
+from tracker.phones import owed
 from tracker.phones.calls import Call, Declared
 from tracker.phones.phone_ui import Pool, phone_ui_of
 from tracker.phones.requests import Listing, barred, listings, rolls_their_dice
@@ -42,6 +43,7 @@ class PlayerSnapshot:
         self.projection, self.view, self._aliases = seen, view_of(seen), known_as(encounter)
         self.real_names = {alias: name for name, alias in self._aliases.items()}
         self._seen = self.phone_ui.for_options(seen.state, self._real)
+        self._passed_over: dict[str, list[str]] = {}
         self._declared = declared if declared and self._known_as(declared.attacker) else None
 
     def _known_as(self, name: str) -> str:
@@ -151,8 +153,14 @@ class PlayerSnapshot:
         pool = self.phone_ui.pool(self.game, self._real, self.encounter.parse(asked.line))
         return pool is not None and pool.dice == asked.dice
 
-    def would_cost_the_gm(self, asked: Asked) -> bool:
-        return asked.listing.option.offer.group == "turn" and self.phone_ui.waits_for_the_gm(self._real)
+    def passed_over(self, asked: Asked, who: str) -> list[str]:
+        if asked.line not in self._passed_over:
+            self._passed_over[asked.line] = owed.passed_over(self.encounter, asked.line, who)
+        return self._passed_over[asked.line]
+
+    def why_not_yet(self, asked: Asked) -> Refusal | None:
+        """While someone unseen has the slot, the players take it for theirs. A request for it waits its turn."""
+        return self.encounter.why_not(asked.line) if asked.listing.option.id == "turn" else None
 
     def whole_pool(self, seat: Seat, asked: Asked) -> Pool:
         """The dice as the GM would call them out. A Refusal is for the GM."""

@@ -8,6 +8,7 @@ from rules.core.game import Json
 from rules.core.names import possessive
 from rules.core.refusal import Refusal
 from tracker.fight.encounter import Encounter
+from tracker.phones import owed
 from tracker.phones.calls import Call, Declared
 from tracker.phones.messages import Intent, Join, Look, Message, Withdraw
 from tracker.phones.player_snapshot import CALL, PlayerSnapshot
@@ -25,12 +26,6 @@ _AWAY_SECONDS = 8
 _MOST_KEPT = 32
 _BACK = "The GM is back. If you had asked for something, ask again."
 _STALE = "The fight has moved on, so nothing was done. Choose again."
-
-
-def _taken_back(before: list[Json], after: list[Json]) -> str:
-    """It names the first entry of the players' log that has gone."""
-    kept = next(count for count in range(len(before), -1, -1) if not count or after[-count:] == before[:count])
-    return f"The GM has taken back: {before[kept]['text']}" if kept < len(before) else "The GM has taken that back."
 
 
 class Host(Protocol):
@@ -100,11 +95,31 @@ class Seating(Room):
         has_news, self._has_news = self._has_news, False
         return has_news
 
+    def _keep_reactions(self, line: str) -> None:
+        """Refuse a step that would pass over a reaction which a phone has asked for, or is rolling."""
+        encounter = self.host.encounter()
+        for seat in self.seats:
+            asked = seat.asked
+            if encounter and asked and asked.is_a_reaction:
+                if owed.would_pass_over(encounter, line, seat.name, asked.listing.option):
+                    if seat.rolling:
+                        raise Refusal(
+                            f"{seat.name} is rolling their {asked.listing.option.label}. `refuse` stops that."
+                        )
+                    raise Refusal(
+                        f"{seat.name} has asked for {asked.in_words()}. `allow` allows it, and `refuse` turns it down."
+                    )
+
+    def passed_over(self, seat: Seat) -> list[str]:
+        """Name the choices of others that would be lost if what this seat waits for were allowed."""
+        return self._snapshot.passed_over(seat.waiting, seat.name) if self._snapshot and seat.waiting else []
+
     def _needs_no_key(self, seat: Seat) -> bool:
-        """A turn's end waits while it would take the GM's threat away, and its start while an alarm is due."""
         if not (seat.goes_straight_through and seat.waiting and self._snapshot):
             return False
-        return not self._snapshot.would_cost_the_gm(seat.waiting)
+        if seat.waiting.dice:
+            return True
+        return not (self.passed_over(seat) or self._snapshot.why_not_yet(seat.waiting))
 
     def refresh(self) -> None:
         moment, encounter = self._moment(), self.host.encounter()
@@ -114,13 +129,15 @@ class Seating(Room):
         self._shown, self._polls = moment, 0
         self._snapshot, self.seen, self.view, self._has_news = None, None, WAITING, True
         if encounter:
+            encounter.guard = self._keep_reactions
             self._snapshot = PlayerSnapshot(encounter, self.host.call(), self.host.declared())
             self.seen, self.view, self._steps = self._snapshot.projection, self._snapshot.view, len(encounter.path)
         is_undone = before and before.encounter is encounter and self._steps < steps and self.view != before.view
         for seat in self.seats:
             self._offer(seat)
-            if before and is_undone:
-                seat.tell(_taken_back(before.view["log"], self.view["log"]))
+            if is_undone:
+                # It quotes nothing: what was taken back may be a secret that was shown by a slip.
+                seat.tell("The GM has taken a step back.")
         if len(self.line) != waiting:
             self.host.repaint()
 
@@ -139,9 +156,11 @@ class Seating(Room):
         has_changed = offered != seat.offered
         if has_changed:
             seat.offered, seat.stamp = offered, seat.stamp + 1
-        if seat.answered and not (snapshot and snapshot.call and snapshot.call.title == seat.answered[0]):
+        if seat.answered and not (
+            snapshot and snapshot.call and snapshot.call.as_put_to(seat.name) == seat.answered[0]
+        ):
             seat.answered = None
-        asked = seat.rolling[0] if seat.rolling else seat.waiting
+        asked = seat.asked
         if asked and asked.dice:
             if not (snapshot and snapshot.still_holds(asked)):
                 self._withdraw(seat, "Your roll has changed, so those dice do not count. Choose again.")
@@ -247,7 +266,7 @@ class Seating(Room):
             if not typed and seat.answered and seat.answered[1]:
                 raise Refusal('The GM has your dice already. "My dice" changes them.')
             snapshot.call.enter(seat.name, option.picks.one("choice"), typed)
-            seat.answered = snapshot.call.title, typed
+            seat.answered = snapshot.call.as_put_to(seat.name), typed
             seat.tell("The GM has your result." if typed else "It is rolled when the GM is ready.")
         elif intent.dice == "result" or (intent.dice == "table" and not pool):
             raise Refusal("No roll of yours is waiting for its dice.")
@@ -270,6 +289,10 @@ class Seating(Room):
         asked, snapshot = seat.waiting, self._snapshot
         if asked is None or snapshot is None:
             raise Refusal(f"What {seat.name} asked for no longer fits the fight.")
+        if refusal := snapshot.why_not_yet(asked):
+            raise refusal
+        if not asked.is_a_reaction:
+            self._keep_reactions(asked.line)
         self._withdraw(seat, "")
         try:
             if asked.intent.dice == "table":

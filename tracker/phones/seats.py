@@ -24,6 +24,10 @@ class Asked(NamedTuple):
     # Whom a blast would catch.
     catches: str = ""
 
+    @property
+    def is_a_reaction(self) -> bool:
+        return self.listing.option.offer.group == "reaction"
+
     def price(self) -> str:
         return "" if self.dice else self.listing.chosen(self.picks).price_in_words()
 
@@ -54,7 +58,7 @@ class Seat:
     # A roll that the GM has allowed, which waits for the result of the player's own dice.
     rolling: tuple[Asked, Pool] | None = None
     # The GM's call that they have answered, and the dice that they sent, if any.
-    answered: tuple[str, str] | None = None
+    answered: tuple[object, str] | None = None
     # When their phone last asked for its screen, by the monotonic clock.
     heard_at: float | None = None
     notice: tuple[int, str] = (0, "")
@@ -63,6 +67,11 @@ class Seat:
     @property
     def name(self) -> str:
         return self.names[-1]
+
+    @property
+    def asked(self) -> Asked | None:
+        """What they wait for, or are rolling."""
+        return self.rolling[0] if self.rolling else self.waiting
 
     @property
     def goes_straight_through(self) -> bool:

@@ -77,7 +77,8 @@ def _aliases(encounter: Encounter, first: int) -> dict[int, dict[str, str]]:
         if number + 1 in found and not any(_changes_any(encounter.step_at(at), _ALIAS) for at in (number, number + 1)):
             found[number] = known
             continue
-        everyone = encounter.state_at(number).combatants
+        # Someone who leaves in this step is named in it.
+        everyone = encounter.state_at(number - 1).combatants | encounter.state_at(number).combatants
         new = {name: who.alias for name, who in everyone.items() if who.alias and known.get(name) != who.alias}
         for fact in encounter.step_at(number).facts:
             if isinstance(fact, Renamed) and (alias := (known | new).get(fact.who)):

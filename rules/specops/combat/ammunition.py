@@ -37,11 +37,11 @@ def fire(draft: Draft, who: str, weapon: str, cost: int) -> None:
 
 
 def to_reload(who: Soldier, weapon: str = "") -> str:
-    """The weapon that is named, or else the first that is not full."""
+    """The weapon that is named, or else the first that is empty, or else the first that is not full."""
     used = [each for each in who.weapons if who.fired.get(each) and weapon in ("", each)]
     if not used:
         raise Refusal(f"{who.name} has no {weapon or 'weapon'} that needs reloading.")
-    return used[0]
+    return min(used, key=lambda each: who.ammo(each) > 0)
 
 
 def load(draft: Draft, who: str, weapon: str) -> None:

@@ -239,7 +239,8 @@ def settle_suppression(draft: Draft) -> None:
         return
     for name, by in draft.combatants.items():
         if target := draft.combatants.get(by.suppressing):
-            if by.fighting and target.fighting and cover_from(draft.state, target, by.at).kind != "none":
+            can_go_on = by.fighting and target.fighting and in_sight(draft.state, by, target)
+            if can_go_on and cover_from(draft.state, target, by.at).kind != "none":
                 pinned[target.name] = (*pinned.get(target.name, ()), name)
                 continue
         if by.suppressing:

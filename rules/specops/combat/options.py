@@ -6,7 +6,7 @@ from functools import partial
 from rules.core.draft import Command
 from rules.core.names import listed
 from rules.core.options import Choice, Offer, Pick, Picks, named
-from rules.specops.combat import ammunition, attack, explosives, harm, power
+from rules.specops.combat import alarm, ammunition, attack, explosives, harm, power
 from rules.specops.field import fog, grid, paths
 from rules.specops.field.cover import in_words
 from rules.specops.model import TRAITS, Soldier, State
@@ -40,7 +40,7 @@ def _shots(state: State, who: Soldier, enemies: list[Soldier]) -> Iterator[Offer
     yield Offer("suppress", "suppress", "action", suppress, [target(covered)], rolls=True)
 
 
-def _use(who: Soldier, what: str, picks: Picks) -> Command:
+def _use(who: Soldier, what: str, picks: Picks) -> explosives.Use:
     targets = tuple(dict.fromkeys([*picks.all("target"), *picks.all("others")]))
     return explosives.Use(who=who.name, what=what, tile=picks.one("tile"), targets=targets)
 
@@ -69,12 +69,23 @@ def _explosives(state: State, who: Soldier, enemies: list[Soldier]) -> Iterator[
         near = [grid.name_of(tile) for tile in grid.around(state.map, grid.tile_of(who.at), 1, 1)]
         tiles = named("tile", "Tile", [tile for tile in near if tile != who.at])._replace(takes="tile")
         yield Offer("plant", "plant C4", "action", lambda picks: explosives.Plant(who.name, picks.one("tile")), [tiles])
+    elif not state.map:
+        yield Offer("plant", "plant C4", "action", explosives.Plant(who.name))
+    if any(not charge.at for charge in explosives.charges_of(state, who)):
+        whom = named("target", "At", [each.name for each in enemies])
+        caught = [whom, whom._replace(name="others", label="It also catches", takes="any")]
+        yield Offer(
+            "detonate",
+            "detonate C4",
+            "action",
+            lambda picks: explosives.Detonate(_use(who, "C4", picks)),
+            caught,
+            rolls=True,
+        )
     for tile in dict.fromkeys(charge.at for charge in explosives.charges_of(state, who) if charge.at):
         detonate = explosives.Detonate(explosives.Use(who=who.name, what="C4", tile=tile))
-        caught = listed([each.name for each in detonate.use.area(state).caught], "and") or "nobody"
-        yield Offer(
-            f"detonate {tile}", f"detonate {tile}", "action", detonate, text=f"It catches {caught}.", rolls=True
-        )
+        names = listed([each.name for each in detonate.use.area(state).caught], "and") or "nobody"
+        yield Offer(f"detonate {tile}", f"detonate {tile}", "action", detonate, text=f"It catches {names}.", rolls=True)
 
 
 def care(state: State, who: Soldier) -> Iterator[Offer]:
@@ -106,7 +117,7 @@ def reloads(who: Soldier) -> Iterator[Offer]:
 def reactions(state: State, who: Soldier) -> Iterator[Offer]:
     if any(each.name == who.name for each in power.can_save(state)):
         yield Offer("kevlar", "kevlar save", "reaction", power.Kevlar(who.name), key="k", rolls=True)
-    if any(roll.who == who.name for roll in dice.open_rolls(state)):
+    if who.state != "dead" and any(roll.who == who.name for roll in dice.open_rolls(state)):
         yield Offer("star", "add a star", "reaction", power.AddStar(who.name), key="*")
     if state.dash and attack.reaction_plan(state, state.dash)[0].name == who.name:
         yield Offer("reaction", "reaction shot", "reaction", attack.Reaction(), rolls=True)
@@ -143,6 +154,8 @@ def _other_use_of_a_point(who: Soldier) -> Offer:
 
 def offers(state: State, who: Soldier) -> Iterator[Offer]:
     yield from reactions(state, who)
+    if who.effects and not state.active and who.name in (waking := alarm.due(state))[:1]:
+        yield Offer("wake", f"wake {listed(waking, 'and')}", "reaction", alarm.Wake(waking), gm_only=True)
     if who.side == "squad" and who.fighting:
         yield from (_any_check(state, who), _other_use_of_a_point(who))
     if state.active != who.name:

@@ -107,6 +107,8 @@ class QuickReload(Command, frozen=True):
         return "pp reload", self.weapon, write.by(self.who)
 
     def resolve(self, draft: Draft) -> None:
+        if not draft[self.who].fighting:
+            draft.forbid(f"{self.who} cannot reload: they are {draft[self.who].state}.")
         weapon = ammunition.to_reload(draft[self.who], self.weapon)
         _pay(draft, self.who, "a quick reload")
         ammunition.load(draft, self.who, weapon)

@@ -14,7 +14,7 @@ _APART = 3
 
 
 def _put(draft: Draft, newcomer: Soldier, model: Soldier, at: str) -> None:
-    place = {field: getattr(model, field) for field in ("side", "hidden", "waiting", "due", "cover")}
+    place = {field: getattr(model, field) for field in ("side", "alias", "hidden", "waiting", "due", "cover")}
     unaware = tuple(effect for effect in model.effects if effect.name == UNAWARE)
     name = name_for_another(draft.state, newcomer.name)
     Add((replace(newcomer, name=name, at=at, effects=unaware, **place),)).resolve(draft)

@@ -86,3 +86,18 @@ def test_the_chances_of_stars_are_exact():
 def test_an_empty_line_is_a_row_unless_the_map_is_double_spaced(text, rows, is_doubted):
     fight = Table("specops").play(f'map "{text}"')
     assert (fight.state.map, "a row of open ground: line 2" in fight.log) == (rows, is_doubted)
+
+
+def test_a_closed_door_ends_a_pin():
+    raid = Table("specops").play('map "......../...#..../...-.h../...#..../........"', "add soldier Hawk at=A3")
+    raid.play("add soldier Guard side=enemy at=G3", "add soldier Porter side=enemy at=E3", "start", "turn Hawk")
+    raid.play("suppress Guard =1", "next", "turn Porter", "close D3", "next", "turn Guard", "move H4")
+    assert (raid["Guard"].at, raid["Hawk"].suppressing, raid.state.dash) == ("H4", "", None)
+
+
+def test_with_no_map_c4_is_among_the_options():
+    raid = Table("specops").play("add heavy Ox", "add soldier Guard side=enemy", "start", "turn Ox")
+    for wanted in ("plant", "detonate"):
+        (option,) = [each for each in raid.turn("Ox").encounter.options("Ox") if each.id == wanted]
+        raid.play(option.line + " =2" * (wanted == "detonate"))
+    assert raid["Guard"].life == 2

@@ -45,7 +45,7 @@ async def test_a_round_of_genesys(store, fight):
         await bo.tap("Roll")
         await bo.shows("Bo → ")
         await gm.press("u")
-        await bo.shows("The GM has taken back: Bo →")
+        await bo.shows("The GM has taken a step back.")
         await bo.tap("End my turn", "End it anyway")
         await gm.until("NPC slot")
         await gm.press("A", "enter")
@@ -79,6 +79,8 @@ async def test_a_round_of_spec_ops(store):
         await fox.tap("Move", "Attack", "My dice", "Star", "Send the result", "Add a star")
         await fox.shows("Fox spends a PP")
         await fox.tap("End my turn")
+        await gm.until("passes over Guard: kevlar save")
+        await gm.press(",")
         assert (gm["Fox"].at, gm["Guard"].life) == ("E2", 7)
 
         await ox.page.context.set_offline(True)

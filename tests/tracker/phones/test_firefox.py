@@ -119,6 +119,8 @@ async def test_a_round_of_spec_ops(store, tmp_path):
         await fox.tap("Take my turn", "Move")
         await fox.click(TILE % tile_of("C2"))
         await fox.tap("Move", "Attack", "My dice", "Star", "Send the result", "End my turn")
+        await gm.until("passes over Guard: kevlar save")
+        await gm.press(",")
         await gm.until("Enemy: who acts?")
         await gm.press("N")
         await fox.shows("round 2")

@@ -112,7 +112,7 @@ def test_a_player_stays_joined_through_a_rename_the_home_screen_and_the_next_fig
     host.do("rename Kit Kat")
     assert kit.me["name"] == "Kat"
     host.current.undo()
-    assert kit.me["name"] == "Kit" and kit.me["notice"][1] == "The GM has taken that back."
+    assert kit.me["name"] == "Kit" and kit.me["notice"][1] == "The GM has taken a step back."
     host.current = None
     assert kit.me["card"] is None
     host.current = Table("genesys").play("add pc Kit wounds=17", "start").encounter

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from rules import Refusal
-from tests.planted import PLANTED, planted_lines
+from tests.planted import PLANTED, planted_lines, play_or_look_back
 from tests.random_fights import opened
 from tests.table import Table
 from tests.tracker.phones.hosts import Host
@@ -52,12 +52,13 @@ def try_something(host, phone, random):
 def test_the_planted_word_reaches_no_phone(game, seed):
     encounter, random = opened(game, seed), Random(seed)
     lines = planted_lines(encounter, random)
-    encounter.do(next(lines))
+    for line in islice(lines, 4):
+        encounter.do(line)
     host, taken = Host(encounter), 0
     phones = [host.phone(name) for name in ("Ann", "Bo")]
     for line in islice(lines, 130):
-        with suppress(Refusal):
-            encounter.do(line if random.random() < 0.9 else f"force turn {random.choice(['Ann', 'Bo'])}")
+        turn = f"force turn {random.choice(['Ann', 'Bo'])}"
+        play_or_look_back(encounter, line if random.random() < 0.9 else turn, random)
         taken += sum(try_something(host, phone, random) for phone in phones)
         received = b"".join(phone.received for phone in phones).lower()
         assert PLANTED.encode() not in received, line

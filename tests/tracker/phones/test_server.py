@@ -155,7 +155,7 @@ def test_serve_gives_its_address_first_and_follows_the_save(store):
                 address = serving.stdout.readline().strip()
                 assert address.startswith("http://127.0.0.1:") and address.endswith("/")
                 first = fetch(address + "view.json", timeout=30).read().decode()
-                assert "Ann" in json.loads(first)["combatants"] and PLANTED not in first.lower()
+                assert "Bo" in json.loads(first)["combatants"] and PLANTED not in first.lower()
                 encounter.do("add pc Newcomer")
                 save.write()
                 assert any(b"Newcomer" in fetch(address + "view.json").read() or time.sleep(0.05) for _ in range(300))

@@ -1,5 +1,9 @@
 """What a phone shows is true."""
 
+from itertools import groupby
+
+import pytest
+
 from tests.table import Table
 from tests.tracker.phones.hosts import Host
 
@@ -91,22 +95,41 @@ def test_a_card_says_out_and_lists_a_casters_spells_and_has_the_story_points_bef
     assert ["out", ""] in ann.me["card"]["lists"]["Conditions"] and ann.me["situation"] == "You are out of action."
 
 
-def test_the_slot_of_a_hidden_foe_is_not_the_partys(fight):
-    fight.play("add pc Ann", "add rival Spy hide=yes", "add rival Orc", "init Spy =sss", "init Ann =ss", "init Orc =s")
-    ann = Host(fight.play("start").encounter).phone("Ann")
-    view = ann.screen["view"]
-    assert (view["banner"], len(view["order"]), "turn" in ann.options) == ("Waiting for the GM", 2, False)
-    fight.play("turn Orc")
-    assert ann.screen["view"]["order"][0] == {"name": "Orc", "party": False, "mark": "now"}
+@pytest.mark.parametrize("spy", ["ssss", "ss", "-"])
+def test_the_slot_of_a_hidden_foe_looks_like_the_next_that_players_know_of(spy):
+    def shown(*lines):
+        fight = Table("genesys").play("add pc Ann", "add rival Orc", "init Ann =s", "init Orc =sss", *lines, "start")
+        ann, screens = Host(fight.encounter).phone("Ann"), []
+        while fight.state.round < 3:
+            view = ann.screen["view"]
+            screens.append((view["round"], view["banner"], view["order"], ann.options))
+            slot = fight.state.slots[fight.state.slot]
+            fight.play("next" if fight.state.active else f"turn {slot.roller}")
+        return [each for each, _ in groupby(screens) if each[0] < 3]
+
+    assert shown("add rival Spy hide=yes", f"init Spy ={spy}") == shown()
 
 
-def test_an_undo_says_what_it_undid(duel):
-    host = Host(duel.encounter)
+def test_a_request_for_the_slot_of_a_hidden_foe_waits_its_turn(fight):
+    host = Host(fight.play("add pc Ann", "add rival Spy hide=yes", "init Spy =ss", "init Ann =s", "start").encounter)
+    ann = host.phone("Ann")
+    host.room.trust(host.room.seats[0])
+    ann.ask("turn")
+    for line in ("turn Spy", "next"):
+        host.room.poll()
+        assert ann.me["waiting"] and not ann.me["notice"][1]
+        fight.play(line)
+    host.room.poll()
+    assert fight.state.active == "Ann"
+
+
+def test_an_undo_does_not_repeat_what_was_shown_by_a_slip(duel):
+    host = Host(duel.play("add rival Hounds hide=yes").encounter)
     kit = host.phone("Kit")
-    host.do("attack Baron =ss")
-    assert kit.me
+    host.do("reveal Hounds")
+    host.room.refresh()
     host.current.undo()
-    assert kit.me["notice"][1] == "The GM has taken back: Kit → Baron, Bow: 2 successes"
+    assert kit.me["notice"][1] == "The GM has taken a step back." and b"Hounds" not in kit.received
 
 
 def test_what_cannot_be_done_says_why(duel):

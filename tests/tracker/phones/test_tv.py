@@ -83,7 +83,7 @@ def test_players_see_as_many_slots_as_foes_whoever_takes_the_hidden_ones(fight, 
         frame = Frames().of(projection(fight.play(f"turn {name}").encounter))
         marks = [row["mark"] for row in frame["order"]]
         assert len(marks) == 3 and marks == sorted(marks, key=["done", "now", ""].index)
-        assert frame["banner"] == ("Waiting for the GM" if name == "Spy" else f"{name}'s turn")
+        assert frame["banner"].endswith("'s slot") if name == "Spy" else frame["banner"] == f"{name}'s turn"
         fight.play("next")
 
 

@@ -34,7 +34,6 @@ PHONE_UI = PhoneUI(
     for_options=_for_options,
     moment=_moment,
     situation=cards.situation,
-    waits_for_the_gm=lambda state: any(set("hd") & set(roll.left) for roll in rolls.open_rolls(state)),
     pool=pools.pool,
     result=pools.result,
 )

@@ -19,8 +19,6 @@ _SIDES = {"pc": "The party", "npc": "The enemy"}
 def order(state: State) -> list[Json]:
     rows = []
     for at, slot in enumerate(state.slots):
-        if slot.spare:
-            continue
         taker = state.taker(at)
         mark = "now" if at == state.slot and state.running else "done" if taker else ""
         rows.append({"name": taker or slot.roller or _SIDES[slot.side], "party": slot.side == "pc", "mark": mark})
@@ -32,10 +30,7 @@ def banner(state: State) -> str:
         return f"{possessive(state.active)} turn"
     if not state.slots:
         return "Get ready"
-    slot = state.slots[state.slot]
-    if slot.spare:
-        return "Waiting for the GM"
-    return f"{_SIDES[slot.side]}'s slot"
+    return f"{_SIDES[state.slots[state.slot].side]}'s slot"
 
 
 def situation(state: State, who: Combatant) -> str:

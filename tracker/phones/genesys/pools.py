@@ -6,7 +6,7 @@ from rules.core.names import counted
 from rules.core.refusal import Refusal
 from rules.genesys.dice import pools
 from rules.genesys.dice.notation import read_symbols
-from rules.genesys.dice.odds import could_lie_there, odds
+from rules.genesys.dice.odds import could_lie_there, odds_of
 from rules.genesys.dice.pools import Part
 from rules.genesys.force.powers import Power
 from rules.genesys.model.state import Combatant, State
@@ -18,12 +18,12 @@ from tracker.phones.phone_ui import Pool
 
 def _shown(parts: list[Part], has_a_chance: bool = True) -> Pool:
     """Its chance is that of a success, which no soak has a part in."""
-    dice, automatic = pools.assemble(parts)
+    dice = pools.assemble(parts)[0]
     sources = [(pools.shown(part.change), part.source) for part in parts if len(part.change) > 1]
     return Pool(
         dice,
         sources,
-        f"{float(odds(dice, automatic).success):.0%} to succeed" if has_a_chance and dice.strip("w") else "",
+        f"{float(odds_of(parts).success):.0%} to succeed" if has_a_chance and dice.strip("w") else "",
     )
 
 

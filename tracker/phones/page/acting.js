@@ -204,7 +204,8 @@ export class Acting {
 
   // The form goes once the request is taken, so that a second tap cannot send it again.
   async #intend(option, picks, dice = "app", result = "") {
-    if (Object.keys(picks).length) this.#usual[option] = picks;
+    // What the GM calls for begins with the GM's own choice each time.
+    if (Object.keys(picks).length && option !== CALL) this.#usual[option] = picks;
     const form = this.#form;
     const intent = { type: "intent", id: newId(), stamp: this.screen.me.stamp, option, picks, dice, result };
     if ((await this.send(intent)) !== undefined && form && form === this.#form) this.#close();

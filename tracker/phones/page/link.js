@@ -47,7 +47,9 @@ export class Link {
   async #fetch(path, options, controller) {
     const timer = setTimeout(() => controller.abort(), NO_HEARTBEAT);
     try {
-      const answer = await fetch(path, { ...options, headers: { "X-Phone": this.#key }, signal: controller.signal });
+      // A browser makes a request wait for another tab's to the same address, unless it is told to keep neither.
+      const headers = { "X-Phone": this.#key };
+      const answer = await fetch(path, { ...options, headers, cache: "no-store", signal: controller.signal });
       return {
         ok: answer.ok,
         status: answer.status,

@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from rules.specops.combat import alarm
 from rules.specops.field import fog
 from rules.specops.model import State
 from tracker.phones.phone_ui import PhoneUI
@@ -26,7 +25,6 @@ PHONE_UI = PhoneUI(
     for_options=_for_options,
     moment=lambda state, who: (state.round, state.active, state.active == who.name and state.turn),
     situation=cards.situation,
-    waits_for_the_gm=lambda state: bool(alarm.due(state)),
     pool=pools.pool,
     result=pools.result,
 )

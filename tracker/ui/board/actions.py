@@ -30,6 +30,10 @@ _THE_CAMPAIGN = "the campaign"
 
 
 def _undo(controller: Controller) -> None:
+    if controller.undo_first and controller.undo_first[0] == controller.encounter.head:
+        take_back, controller.undo_first = controller.undo_first[1], None
+        take_back()
+        return
     before = controller.encounter.step
     last = controller.encounter.step_at(before)
     controller.do("undo")

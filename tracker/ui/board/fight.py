@@ -17,7 +17,7 @@ from tracker.store.fights import Fights, Save
 from tracker.ui.board import actions, briefing, roster
 from tracker.ui.board.base import Board
 from tracker.ui.board.command_line import CommandLine
-from tracker.ui.board.playing_turns import answer_before_the_roll, waiting_reaction
+from tracker.ui.board.playing_turns import waiting_reaction
 from tracker.ui.controller import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Controller
 from tracker.ui.game_ui import GameUI, game_ui_of
 from tracker.ui.kit.lines import Line, Span, key_hint, spread, wrap
@@ -36,6 +36,8 @@ _KEYS_FOR = {
     "reveal": ("more", "r"),
     "stock": ("more", "k"),
     "turn WHO": ("", "their number"),
+    "allow": ("allow", ""),
+    "refuse": ("refuse", ""),
 }
 
 
@@ -185,14 +187,16 @@ class FightScreen(Board):
         self.strip.title = f"Correcting: {self.prompt.title}" if self.controller.amending else self.prompt.title
         return lines
 
-    def _is_asked_to_defend(self) -> bool:
-        """Whether a phone has asked for a Dodge or the like against the attack on the strip."""
+    def _is_asked_for_a_reaction(self) -> bool:
+        """Whether a phone's Dodge, Parry or the like needs the GM's word, though a strip is up."""
         prompt = self.controller.prompt
-        return bool(prompt and prompt.declared and not isinstance(prompt, Menu) and waiting_reaction(self.controller))
+        if prompt and (prompt.takes_question_mark or prompt.answers_phones):
+            return False
+        return bool(waiting_reaction(self.controller))
 
     def key_line(self, width: int) -> Line:
         prompt, state = self.prompt, self.controller.state
-        if self.controller.prompt and not self._is_asked_to_defend():
+        if self.controller.prompt and not self._is_asked_for_a_reaction():
             keys = () if isinstance(prompt, Menu) else prompt.hints()
             return key_bar(keys, [*([("?", "keys")] if len(keys) > 5 else []), ("escape", "back")], width)
         if waiting := self.shell.phones and self.shell.phones.waiting():
@@ -223,12 +227,12 @@ class FightScreen(Board):
         super().attempt(act)
 
     def press(self, key: str) -> None:
-        controller, prompt = self.controller, self.prompt
+        controller, prompt, phones = self.controller, self.prompt, self.shell.phones
         if key == "!" and self._forcible:
             controller.do(f"force {self._forcible}")
             prompt.close()
-        elif self._is_asked_to_defend() and key in ("enter", controller.key("allow"), controller.key("refuse")):
-            answer_before_the_roll(controller, key)
+        elif phones and self._is_asked_for_a_reaction() and key in (controller.key("allow"), controller.key("refuse")):
+            phones.answer(key == controller.key("allow"))
         elif prompt.press(key):
             return
         elif prompt.gives_way:

@@ -5,11 +5,13 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from rules.core.names import listed
 from rules.core.refusal import Refusal
 from tracker.fight.encounter import Encounter
 from tracker.phones.calls import Call, Declared
 from tracker.phones.networks import LOOPBACK, Network, address_of, listen, networks
 from tracker.phones.seating import Seating
+from tracker.phones.seats import Seat
 from tracker.phones.server import Server
 from tracker.store.addresses import key_of_campaign
 from tracker.ui.controller import Controller
@@ -78,12 +80,22 @@ class Hosting:
     def address(self) -> str:
         return address_of(self._settings.address or self.network.address, self.port, self.room.token)
 
+    def _asking(self) -> list[Seat]:
+        """Reactions come first, since other steps wait for them. One that is being rolled can still be turned down."""
+        rolling = [seat for seat in self.room.seats if seat.rolling and seat.rolling[0].is_a_reaction]
+        return sorted([*self.room.line, *rolling], key=lambda seat: not (seat.asked and seat.asked.is_a_reaction))
+
     def waiting(self) -> list[Request]:
-        asking = ((seat.name, seat.waiting) for seat in self.room.line if seat.waiting)
-        return [
-            Request(name, asked.in_words(), asked.price(), asked.listing.option.offer.group == "reaction")
-            for name, asked in asking
-        ]
+        found = []
+        for seat in self._asking():
+            assert seat.asked
+            lost = self.room.passed_over(seat)
+            price = ", ".join(
+                filter(None, [seat.asked.price(), f"passes over {listed(lost, 'and', 2)}" if lost else ""])
+            )
+            words = f"rolling {seat.asked.listing.option.label}" if seat.rolling else seat.asked.in_words()
+            found.append(Request(seat.name, words, price, seat.asked.is_a_reaction))
+        return found
 
     def rolling(self) -> list[str]:
         return [seat.name for seat in self.room.seats if seat.rolling]
@@ -92,9 +104,11 @@ class Hosting:
         return len(self.room.seats)
 
     def answer(self, allowed: bool) -> None:
-        if not self.room.line:
+        if not (asking := self._asking()):
             raise Refusal("No phone is waiting.")
-        (self.room.allow if allowed else self.room.turn_down)(self.room.line[0])
+        if allowed and asking[0].rolling:
+            raise Refusal(f"{asking[0].name} is still rolling their own dice.")
+        (self.room.allow if allowed else self.room.turn_down)(asking[0])
 
     # What the room asks
 

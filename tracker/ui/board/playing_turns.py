@@ -3,11 +3,15 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from rules.core.dice import Dice
+from rules.core.draft import play
+from rules.core.facts import Rolled
 from rules.core.names import possessive
 from rules.core.refusal import Refusal
 from rules.core.tactics import Plan, Player, Response
 from tracker.ui.board.log import happened, last_turn
 from tracker.ui.controller import Controller
+from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.lines import Line, Span, key_hint, wrap
 from tracker.ui.kit.prompt import Keys, Menu, MenuItem, Prompt
 from tracker.ui.shell import Request
@@ -22,17 +26,10 @@ def waiting_reaction(controller: Controller) -> Request | None:
     return waiting[0] if waiting and waiting[0].is_a_reaction else None
 
 
-def answer_before_the_roll(controller: Controller, key: str) -> None:
-    """Enter would roll the attack without the defense that is asked for."""
-    request, phones = waiting_reaction(controller), controller.shell.phones
-    if request and key == "enter":
-        raise Refusal(f"{request.name} has asked for {request.words}. Allow it or turn it down first.")
-    if phones:
-        phones.answer(key == controller.key("allow"))
-
-
 class _PlayersChoice(Menu):
     """What their phone asks for is their answer."""
+
+    answers_phones = True
 
     def __init__(
         self, controller: Controller, title: str, choices: list[MenuItem], go_on: Callable[[], object], attacked: str
@@ -69,6 +66,14 @@ class _PlayersChoice(Menu):
         return super().press(key)
 
 
+def _rolls_dice(controller: Controller, answer: Response) -> bool:
+    try:
+        facts = play(controller.game, controller.state, answer.command, Dice(0)).facts
+    except Refusal:
+        return False
+    return any(isinstance(fact, Rolled) for fact in facts)
+
+
 def _go_on(controller: Controller, playing: Playing) -> None:
     """Up to a player's next choice, or to the end."""
     pause = next(playing, None)
@@ -78,8 +83,13 @@ def _go_on(controller: Controller, playing: Playing) -> None:
     go_on = partial(_go_on, controller, playing)
 
     def take(answer: Response) -> None:
-        player.attempt(answer.command)
-        go_on()
+        title, game_ui = f"{answer.who}: {answer.label}", game_ui_of(controller.game)
+        if _rolls_dice(controller, answer) and (strip := game_ui.dice_strip(controller, title, answer.command)):
+            strip.then = go_on
+            controller.ask(strip)
+        else:
+            player.attempt(answer.command)
+            go_on()
 
     offered = [MenuItem(str(number), each.label, partial(take, each)) for number, each in enumerate(choices[:9], 1)]
     offered.append(MenuItem("enter", "no", go_on))

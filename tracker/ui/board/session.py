@@ -1,5 +1,6 @@
 """A fight's place in the evening: its session, and the party as it is now."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from rules.core.refusal import Refusal
@@ -30,7 +31,18 @@ def questions(controller: Controller) -> list[Question]:
 
 def toggle_session(controller: Controller) -> None:
     controller.screen.settle()
-    sessions.toggle(controller.shell, controller.game, controller.state.campaign, lambda: catch_up(controller))
+    before, controller.undo_first = controller.encounter.head, None
+
+    def changed(take_back: Callable[[], None]) -> None:
+        def undo() -> None:
+            while controller.encounter.head != before:
+                controller.do("undo")
+            take_back()
+
+        catch_up(controller)
+        controller.undo_first = controller.encounter.head, undo
+
+    sessions.toggle(controller.shell, controller.game, controller.state.campaign, changed)
 
 
 def offer_phones(controller: Controller) -> None:
