@@ -81,7 +81,10 @@ class StoreLookup:
         return self._store.library.find(self._game.key, name, source).combatant()
 
     def party(self, campaign: str) -> Sequence[Fighter]:
-        return [self._game.joined(member, self) for member in self._store.parties.members(self._game, campaign)]
+        setting = self._store.parties.of(self._game, campaign).setting
+        return [
+            self._game.joined(member, self, setting) for member in self._store.parties.members(self._game, campaign)
+        ]
 
     def shared(self, campaign: str) -> dict[str, tuple[int, ...]]:
         return self._store.parties.of(self._game, campaign).shared()

@@ -125,6 +125,13 @@ class Parties:
             _record(party, "a new session", list(map(game.refreshed, party.combatants())))
         return party.sessions[-1]
 
+    def take_back_session(self, game: Game, campaign: str, before: Sequence[Fighter]) -> None:
+        """Undo the beginning of the session that is under way. `before` are the members as they were."""
+        self.edit(game, campaign, [(game.refreshed(member), member) for member in before])
+        with self._changing(game, campaign) as party:
+            if party.session:
+                party.sessions.pop()
+
     def end_session(self, game: Game, campaign: str) -> Session:
         with self._changing(game, campaign) as party:
             if party.session is None:

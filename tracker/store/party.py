@@ -79,6 +79,10 @@ class Party(Struct, forbid_unknown_fields=True):
     # For each member who came from a character's file: the sheet that it gave, by their id.
     imported: Json = {}
 
+    @property
+    def setting(self) -> str:
+        return self.house_rules().get("setting", "genesys")
+
     def house_rules(self) -> dict[str, str]:
         return {key: value for rules in self.house for key, value in rules.items()}
 

@@ -154,6 +154,8 @@ class Controller(View[S, C]):
         self.amending: Callable[[str], object] | None = None
         # The screen that last collected a roll from several players. While it is open, their phones can fill it in.
         self.calling: Calling | None = None
+        # Something that was done outside the fight's steps: the step that it followed, and what takes it back.
+        self.undo_first: tuple[int, Callable[[], None]] | None = None
 
     @property
     def overlay(self) -> object:
@@ -277,7 +279,7 @@ class Controller(View[S, C]):
         self.prompt = self.screen.with_own_keys(prompt)
 
     def drop_closed_prompt(self) -> None:
-        if self.prompt and self.prompt.closed:
+        if self.prompt and (self.prompt.closed or self.prompt.is_outdated()):
             self.prompt = None
         if self.amending and not self.prompt:
             self.amending = None

@@ -64,6 +64,8 @@ class GameUI(Generic[S, C]):
     house_values: dict[str, tuple[str, ...]]
     # Opens the strip that a command came from, filled in. False if it has none.
     reopen: Callable[[Controller[S, C], Command], bool]
+    # The strip on which the dice of a command are rolled or typed, under a title; or None if it rolls none.
+    dice_strip: Callable[[Controller[S, C], str, Command], Prompt | None]
     # What a game's own panes draw for some steps, each given as the state before it and its facts.
     traced: Callable[[list[tuple[S, list[Fact]]]], object] | None
     # For the help: what GMs ask, and the keys for it, each as its action's name in braces.

@@ -1,7 +1,10 @@
 """From the players' files to a fight, and through two sessions."""
 
+import pytest
+
 from rules.genesys.game import GAME
 from tests.tracker.importers.generators import character, data_set, written
+from tracker.games import game_named
 
 
 async def test_a_star_wars_party_from_its_files_through_two_sessions(screen, store, tmp_path):
@@ -25,7 +28,7 @@ async def test_a_star_wars_party_from_its_files_through_two_sessions(screen, sto
         await app.press("S", "X", "9", "enter", "u", "X", "1", "5", "enter", "R", "enter")
         assert "+15 XP" in app.text and (ada().xp, ada().wounds, ada().stock["Stimpack"]) == (45, 0, 2)
 
-    written(folder, {"Ada.xml": character("Ada", grits=2, xp=35)})
+    written(folder, {"Ada.xml": character("Ada", grits=2, xp=45, spent=10)})
     async with screen() as app:
         await app.type("pi", str(folder / "Ada.xml"), "<enter>")
         await app.until("strain: 13 → 14")
@@ -47,3 +50,19 @@ async def test_the_fallen_are_searched_with_a_key_for_each_item(screen, duel):
     async with screen(duel.play("edit Baron gear='2 potions'", "wounds Baron +50", "crit Baron =1", "end")) as app:
         await app.press("L", "2", "1")
         assert app["Kit"].stock == {"potions": 2} and app["Kit"].weapons[-1].name == "Sword"
+
+
+@pytest.mark.parametrize(
+    ("copy", "members"),
+    [(character("Kal"), ["Kal", "Zed"]), (character("Kal", grits=2), ["Zed"])],
+    ids=["same", "other"],
+)
+async def test_two_files_of_one_character_stop_nobody_else(screen, store, tmp_path, copy, members):
+    folder = written(
+        tmp_path / "files", {"kal.xml": character("Kal"), "kal (1).xml": copy, "zed.xml": character("Zed")}
+    )
+    async with screen() as app:
+        await app.type("pnRim", "<enter>", "i", f"{folder}/", "<enter>")
+        await app.until("the party.")
+        assert ("2 files hold Kal" in app.text) == ("Kal" not in members)
+    assert [each.name for each in store.parties.members(game_named("genesys"), "Rim")] == members

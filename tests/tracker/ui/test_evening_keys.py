@@ -79,7 +79,7 @@ async def test_the_party_page_equips_from_the_library(screen, store):
         await app.type("p", "<down>", "gRing coat", "<enter>", "gOak rod", "<enter>", "?")
         assert "scroll the sheet" in app.text
     [ann] = store.parties.of(game, "Fens").combatants()
-    assert (ann.soak, ann.armor[0].worn, ann.implement.name, ann.gear) == (4, True, "Oak rod", ())
+    assert (game.sheet(ann)["soak"], ann.armor[0].worn, ann.implement.name, ann.gear) == ("4", True, "Oak rod", ())
 
 
 async def test_a_replay_lists_its_steps_and_knows_the_cards_words(screen, duel):

@@ -1,6 +1,7 @@
 """Talents, abilities and gear from the screen."""
 
 from rules.core.items import Item
+from rules.genesys.model.totals import total
 
 
 async def test_a_turn_opens_with_what_they_can_do_and_a_talent_takes_two_keys(screen, duel):
@@ -71,9 +72,9 @@ async def test_gear_and_talents_are_found_equipped_and_completed(screen, duel, s
     store.library.keep_item("genesys", Item(kind="talent", name="Reed Walker", text="Quiet in the fen."))
     async with screen(duel) as app:
         await app.type("geeel", "<enter>")
-        assert app["Kit"].soak == 4
+        assert total(app["Kit"], "soak") == 4
         await app.type("ga/reed")
-        assert (app["Kit"].soak, "Quiet in the fen." in app.text) == (2, True)
+        assert (total(app["Kit"], "soak"), "Quiet in the fen." in app.text) == (2, True)
         await app.type("<escape>", "tnreed", "<right>", "<enter>")
         assert app["Kit"].talents[0].text == "Quiet in the fen."
 

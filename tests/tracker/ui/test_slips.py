@@ -1,11 +1,14 @@
 """Typed input is checked before it lands, and a slip is cheap to mend."""
 
 import pytest
+from textual._xterm_parser import XTermParser
 
 from rules import Refusal
 from tests.table import Table
 from tracker.games import game_named
 from tracker.store.fights import Save
+from tracker.ui.kit.escape import keep_escapes
+from tracker.ui.kit.form import Field, Form
 
 
 @pytest.fixture
@@ -18,7 +21,7 @@ def crowd(duel):
     ("keys", "line"),
     [
         ("7pssah", 'attack "Thug 5" with Bow +p =ssah'),
-        ("7s", 'attack "Thug 5" with Bow =s'),
+        ("7=s", 'attack "Thug 5" with Bow =s'),
         ("3ssa", 'attack "Thug 1" with Bow =ssa'),
         ("3 sa", 'attack "Thug 1" with Bow =sa'),
         ("7", 'attack "Thug 5" with Bow'),
@@ -253,3 +256,72 @@ async def test_an_earlier_version_is_brought_back_from_the_screen(screen, store)
         assert "Removed" in app.text
         await app.type("<enter>")
     assert store.library.find("genesys", "Eel").source == "My own"
+
+
+async def test_more_stars_than_dice_are_doubted_and_pick_no_target(screen):
+    raid = Table("specops").play("add soldier Fox", "add soldier Guard side=enemy count=2", "start", "turn Fox")
+    async with screen(raid) as app:
+        await app.type("a3", "<enter>")
+        assert "Not possible" in app.text and app.last_line == "turn Fox"
+
+
+@pytest.mark.parametrize(("keys", "line"), [(("=", "<enter>"), "throw frag G1 =2"), (("<enter>",), "throw frag G12")])
+async def test_stars_after_a_tile_are_not_taken_for_another_tile_unasked(screen, keys, line):
+    raid = Table("specops").play("map 12x12", "add heavy Ox at=G6", "add soldier Guard side=enemy at=A1")
+    async with screen(raid.play("start", "turn Ox")) as app:
+        await app.type("tfg12", "<enter>")
+        assert "G1 with 2 stars" in app.text
+        await app.type(*keys)
+        assert app.last_line == line
+
+
+async def test_a_quick_reload_asks_which_weapon(screen):
+    raid = Table("specops").play("add heavy Ox", "add soldier Guard side=enemy life=9", "start", "turn Ox")
+    async with screen(raid.play("attack Guard =0", "force launch Guard =0")) as app:
+        await app.type("xrl")
+        assert app["Ox"].fired == {"primary": 1}
+
+
+async def test_a_kevlar_save_in_a_suggested_turn_can_be_typed(screen):
+    raid = Table("specops").play("add soldier Fox life=9", "add soldier Guard side=enemy might=9 agility=9 pp=0")
+    async with screen(raid.play("start", "turn Fox", "next")) as app:
+        await app.type("A", "<enter>", "1")
+        assert "kevlar" in app.text and "type stars" in app.text
+        await app.type("1", "<enter>")
+        assert [step.line for step in app.encounter.steps[-2:]] == ["kevlar Fox =1", "next"]
+
+
+async def test_undo_takes_back_a_session_that_was_begun_by_a_slip(screen, store, fight):
+    async with screen(fight.play("add pc Ann")) as app:
+        await app.type("S")
+        assert store.parties.of(fight.encounter.game, "").session
+        await app.type("u")
+        assert not store.parties.of(fight.encounter.game, "").sessions and "Ann" in app.state.combatants
+
+
+async def test_closing_in_is_priced_without_the_defenders_dodge(screen, duel):
+    duel.play("edit Kit talents='Dodge 2'", "range Kit Baron short", "next", "turn Baron")
+    async with screen(duel) as app:
+        await app.type("avv")
+        assert "engages: 1 maneuver" in app.text and "maneuver, 2 strain" not in app.text
+
+
+@pytest.mark.parametrize("width", [40, 60, 76])
+def test_a_form_draws_its_fields_however_long_their_labels_are(width):
+    form = Form("Speeds", [Field(name, name * 70, value) for name, value in ("a7", "b8")], print)
+    drawn = ["".join(span.text for span in line) for line in form.lines(width, 10)]
+    assert "7" in drawn[0] and "8" in drawn[1] and max(map(len, drawn)) <= width
+
+
+@pytest.mark.parametrize(
+    ("packets", "keys"),
+    [
+        (["a\x1bm"], ["a", "escape", "m"]),
+        (["\x1b", "+\x1b\r"], ["escape", "plus", "escape", "enter"]),
+        (["\x1bb\x1b[A\x1b\x1bOB"], ["escape", "b", "up", "escape", "down"]),
+    ],
+)
+def test_esc_is_kept_when_it_comes_with_the_next_key(packets, keys):
+    keep_escapes()
+    parser = XTermParser()
+    assert [event.key for packet in packets for event in parser.feed(packet)] == keys

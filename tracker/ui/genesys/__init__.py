@@ -6,11 +6,13 @@ from rules.genesys.magic.building import is_a_caster
 from rules.genesys.model.kinds import KINDS
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, State
 from rules.genesys.sheets.equipping import GEAR
+from rules.genesys.turn.checks import PoolCommand
 from tracker.ui.board.asking import AskAboutChosen as AskAboutChosen
 from tracker.ui.controller import ENDED, IN_A_TURN, PREPARING, RUNNING
 from tracker.ui.game_ui import GameUI
 from tracker.ui.genesys import between_fights, cards, maneuvers, menus, reopening, resting, spending, talking
 from tracker.ui.genesys.combat import amounts, attacking
+from tracker.ui.genesys.dice.rolling import PlainCheck
 from tracker.ui.genesys.dice.symbols import chips
 from tracker.ui.genesys.features import feature_menus
 from tracker.ui.genesys.force import powers
@@ -85,6 +87,9 @@ GAME_UI: GameUI[State, Combatant] = GameUI(
     fields=sheet.fields,
     row_of_numbers=CHARACTERISTICS,
     remarks=sheet.remarks_on,
+    dice_strip=lambda controller, title, command: (
+        PlainCheck(controller, title, command) if isinstance(command, PoolCommand) else None
+    ),
     reopen=reopening.reopen,
     house_hints={
         "initiative": "slots: a side fills its slots as it likes. fixed: each slot is its roller's.",

@@ -78,7 +78,10 @@ def _own_condition(controller: Controller) -> None:
 
     fields = [
         Field(
-            "name", "Name", hint=f"Your own, or one of: {', '.join(controller.state.setting.conditions)}.", wide=True
+            "name",
+            "Name",
+            hint=f"Your own, which a PC's player can read, or one of: {', '.join(controller.state.setting.conditions)}.",
+            wide=True,
         ),
         Field("dice", "Dice", hint="+k adds a setback, -b removes a boost, ^p upgrades the difficulty."),
         Field("on", "On", "check", choices=SCOPES),

@@ -11,6 +11,8 @@ from tracker.ui.kit.prompt import Keys, Prompt, cycled
 from tracker.ui.kit.textbox import TextBox
 
 _SHORT = 25
+# However long its label is, a field keeps this many cells for its value.
+_LEAST_ROOM = 6
 
 
 @dataclass
@@ -75,15 +77,16 @@ class Form(Prompt):
         return {key: " | ".join(parts) for key, parts in texts.items()}
 
     def _field(self, at: int, width: int) -> Line:
-        field, box, room = self.fields[at], self.boxes[at], width - self._label - 1
+        label_width = min(self._label, width - _LEAST_ROOM)
+        field, box, room = self.fields[at], self.boxes[at], width - label_width - 1
         doubted = field.doubt and box.text == field.value
         ink = "bold warn" if doubted else "key" if at == self.at else "muted"
         value = box.line(room) if at == self.at else cell(box.text.replace("\n", " "), room)
-        label = cell(f"{'? ' if doubted else ''}{field.label}", self._label, ink)
+        label = [*cell(f"{'? ' if doubted else ''}{field.label}", label_width - 1, ink), Span(" ")]
         return clickable([*label, *inked(value, "field"), Span(" ")], partial(self._focus, at))
 
     def lines(self, width: int, height: int) -> list[Line]:
-        columns = max(1, min(3, width // (_SHORT - 1)))
+        columns = max(1, min(3, width // max(_SHORT - 1, self._label + _LEAST_ROOM)))
         self._rows = []
         for at, field in enumerate(self.fields):
             row = self._rows[-1] if self._rows else []

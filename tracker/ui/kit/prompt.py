@@ -43,9 +43,13 @@ class Prompt:
     gives_way = False
     # Whether ? is a key of its own, such as a letter of a text. Otherwise it lists the keys.
     takes_question_mark = False
+    # Whether it shows a phone's request itself, and takes the keys that answer one.
+    answers_phones = False
     # Keys that the list has, beside its hints.
     other_keys: Keys = ()
     closed = False
+    # For a strip of dice: what goes on once they are rolled.
+    then: Callable[[], object] = staticmethod(lambda: None)
 
     @property
     def declared(self) -> tuple[str, str] | None:
@@ -71,6 +75,10 @@ class Prompt:
 
     def close(self) -> None:
         self.closed = True
+
+    def is_outdated(self) -> bool:
+        """Whether what it asks about has been settled in another way."""
+        return False
 
     def shown_again(self) -> None:
         """A screen that covered this one has gone."""

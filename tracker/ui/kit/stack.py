@@ -13,6 +13,7 @@ from textual.filter import LineFilter
 from textual.message import Message
 
 from tracker.glyphs import in_ascii
+from tracker.ui.kit.escape import keep_escapes
 from tracker.ui.kit.prompt import Prompt
 from tracker.ui.kit.screens import KeyScreen, PromptScreen
 
@@ -35,6 +36,7 @@ class Stack(App[str]):
         """Work on another thread has something new to show."""
 
     def __init__(self, ascii: bool, theme: str) -> None:
+        keep_escapes()
         self._ascii = [_Ascii()] if ascii else []
         # Textual turns colours to greys under NO_COLOR, unless it is told to use the terminal's own.
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)

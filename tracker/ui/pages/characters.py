@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rules.core.game import Game
-from rules.core.names import listed
+from rules.core.names import folded, listed
+from rules.core.state import Fighter
 from tracker.store import updating
 from tracker.store.updating import Update
 from tracker.ui.kit.prompt import MenuItem
@@ -36,6 +37,24 @@ class _Joining(Importing):
         while self._undo:
             self._undo.pop()()
 
+    def _one_of_each_name(self, sheets: list[Fighter]) -> tuple[list[Fighter], list[tuple[str, str]]]:
+        """Copies of one sheet count once. Where two sheets of one name differ, the GM has to choose the file."""
+        by_name: dict[str, list[Fighter]] = {}
+        for sheet in sheets:
+            namesakes = by_name.setdefault(folded(sheet.name), [])
+            if sheet not in namesakes:
+                namesakes.append(sheet)
+        said = [
+            (
+                f"{len(namesakes)} files hold {namesakes[0].name}, and they differ, so none of them is taken. "
+                "Import the one that you want by itself.",
+                "bold warn",
+            )
+            for namesakes in by_name.values()
+            if len(namesakes) > 1
+        ]
+        return [namesakes[0] for namesakes in by_name.values() if len(namesakes) == 1], said
+
     def _of_the_party(self, report: "Report") -> list[tuple[str, str]]:
         party = self.shell.store.parties.of(self.game, self.campaign)
         sheets = [entry.combatant() for entry in report.characters if entry.ruleset == self.game.key]
@@ -44,10 +63,10 @@ class _Joining(Importing):
             for entry in report.imported
             if self.game.lasts(each := entry.combatant()) and entry.ruleset == self.game.key
         ]
+        sheets, said = self._one_of_each_name(sheets)
         updates = [updating.update_from(self.game, party, sheet) for sheet in sheets]
         changing = [update for update in updates if update.member and update.changes]
         self._make([update for update in updates if update not in changing])
-        said = []
         if joined := [update.updated.name for update in updates if not update.member]:
             said.append(
                 (f"{listed(joined, 'and', 12)} {'joins' if len(joined) == 1 else 'join'} the party.", "bold good")
@@ -61,7 +80,7 @@ class _Joining(Importing):
             ]
         if changing:
             self.offer([MenuItem("enter", "take the new sheet", partial(self._make, changing))])
-        if not (updates or report.refused or report.completed or report.items):
+        if not (said or report.refused or report.completed or report.items):
             said.append(("It holds no player's character, so the party is as it was.", "bold warn"))
         return said
 

@@ -62,7 +62,7 @@ def explain(form: Form, game: Game, state: Fight, combatant: Fighter, lookup: Lo
     def remarks(values: dict[str, str], key: str) -> list[Span]:
         try:
             now = replace(game.edited(combatant, _changed(game, combatant, values)), name=values["name"])
-            now = game.joined(now, lookup) if key == "weapons" else now
+            now = game.joined(now, lookup, "") if key == "weapons" else now
         except Refusal:
             return []
         return game_ui_of(game).remarks(state, now, key)
@@ -115,7 +115,7 @@ def editor(
     def submit(values: dict[str, str]) -> None:
         name = valid_name(values.pop("name"))
         changed = {key: text for key, text in values.items() if text != before[key] or not text}
-        keep(replace(game.joined(game.edited(combatant, changed), lookup), name=name))
+        keep(replace(game.joined(game.edited(combatant, changed), lookup, ""), name=name))
 
     lookup = StoreLookup(shell.store, game)
     form = Form(title, editor_fields(game, combatant, current, doubts), submit, skip_name=current)

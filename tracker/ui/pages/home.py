@@ -153,7 +153,7 @@ class Home(Prompt):
             ruleset, campaign = parties[0].ruleset, parties[0].campaign
         else:
             raise Refusal("A session belongs to a campaign. Begin one under p, or make a fight with n.")
-        sessions.toggle(self.shell, game_named(ruleset), campaign)
+        sessions.toggle(self.shell, game_named(ruleset), campaign, lambda undo: None)
 
     def _on_fight(self, key: str, fight: Listing) -> None:
         shell, fights = self.shell, self.fights

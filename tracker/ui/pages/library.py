@@ -149,7 +149,7 @@ class Browser(Prompt):
         edited = " · with your edits" if self.current.is_edited else ""
         lookup = StoreLookup(self.shell.store, self.game)
         return [
-            *game_ui_of(self.game).stat_block(self.game.state(), self.game.joined(combatant, lookup), width),
+            *game_ui_of(self.game).stat_block(self.game.state(), self.game.joined(combatant, lookup, ""), width),
             [],
             [Span(self.current.source + edited, "muted")],
         ]

@@ -88,7 +88,8 @@ class PartyPage(Prompt):
             for_now = f"Enter settles it. Until then: {row.question.for_now}."
             return [*paragraph(row.question.text, width), [], *paragraph(for_now, width, "muted")]
         if row.member:
-            member = row.game.joined(row.member, StoreLookup(self.shell.store, row.game))
+            setting = self.shell.store.parties.of(row.game, row.campaign).setting
+            member = row.game.joined(row.member, StoreLookup(self.shell.store, row.game), setting)
             return game_ui_of(row.game).stat_block(row.game.state(), member, width)
         said = "i takes a player's file, from OggDude's generator or Hyperdrive, and + adds a member by hand."
         lines = paragraph(f"{said} In a fight of this campaign, p brings them all in.", width, "muted")
@@ -208,7 +209,8 @@ class PartyPage(Prompt):
         game, campaign, member, question = row
         match key:
             case "S":
-                sessions.toggle(self.shell, game, campaign, self.shown_again)
+                self._undo = None
+                sessions.toggle(self.shell, game, campaign, self._done)
             case "r":
                 self._done(party_lines.do(self.shell, game, campaign, "rest"))
             case "i":

@@ -88,23 +88,31 @@ def _recap(shell: Shell, game: Game, campaign: str, number: int) -> Reader:
     return reader
 
 
-def _ask_in_turn(shell: Shell, game: Game, campaign: str, asks: list[PartyLine], changed: Callable[[], object]) -> None:
-    def answered(_: object) -> None:
-        changed()
-        _ask_in_turn(shell, game, campaign, asks[1:], changed)
-
-    if asks:
-        party_lines.ask(shell, game, campaign, asks[0], "", answered)
-
-
-def toggle(shell: Shell, game: Game, campaign: str, changed: Callable[[], object] = lambda: None) -> None:
-    """`changed` is called whenever a session's beginning has changed the party."""
+def toggle(shell: Shell, game: Game, campaign: str, changed: Callable[[party_lines.Undo], object]) -> None:
+    """Whenever a session's beginning has changed the party, `changed` is given what takes all of it back."""
     parties = shell.store.parties
     if parties.of(game, campaign).session:
         shell.show(_recap(shell, game, campaign, parties.end_session(game, campaign).number))
         return
+    undos: list[party_lines.Undo] = [
+        partial(parties.take_back_session, game, campaign, parties.of(game, campaign).combatants())
+    ]
     number = parties.begin_session(game, campaign).number
     shell.say(f"Session {number}{f' of {campaign}' if campaign else ''} begins. The same key ends it.", "good")
-    changed()
     asks = [each for each in party_lines.wanted(shell, game, campaign) if each.is_asked_as_a_session_begins]
-    _ask_in_turn(shell, game, campaign, asks, changed)
+
+    def take_back() -> None:
+        while undos:
+            undos.pop()()
+        shell.say(f"Session {number} has not begun after all.", "muted")
+
+    def answered(undo: party_lines.Undo) -> None:
+        undos.append(undo)
+        go_on()
+
+    def go_on() -> None:
+        changed(take_back)
+        if asks:
+            party_lines.ask(shell, game, campaign, asks.pop(0), "", answered)
+
+    go_on()

@@ -2,17 +2,19 @@
 
 from rules.core.draft import Command
 from rules.specops.combat import attack, blows, explosives, harm
+from rules.specops.combat.power import Kevlar
 from rules.specops.field.grid import tile_of
 from rules.specops.model import CLASSES, TRAITS, Soldier, State
 from rules.specops.turn import movement, order
 from tracker.ui.board.asking import AskAboutChosen, turn_picker
 from tracker.ui.controller import ENDED, IN_A_TURN, PREPARING, RUNNING
 from tracker.ui.game_ui import GameUI
+from tracker.ui.kit.prompt import Prompt
 from tracker.ui.specops import cards, editor, menus, moving, pointing, resting, traces
 from tracker.ui.specops.map import MapPane, Overlay
 from tracker.ui.specops.panes import CasualtiesPane, TurnsPane
-from tracker.ui.specops.rolling import chips
-from tracker.ui.specops.shooting import ShotPrompt
+from tracker.ui.specops.rolling import TraitRoll, chips
+from tracker.ui.specops.shooting import ReactionPrompt, ShotPrompt
 from tracker.ui.specops.table import Action, Controller
 
 
@@ -41,6 +43,12 @@ def _reopen(controller: Controller, command: Command) -> bool:
         case order.TakeTurn() if ready := order.candidates(state):
             controller.ask(turn_picker(controller, "Who acts?", (who.name for who in ready)))
     return controller.prompt is not None
+
+
+def _dice_strip(controller: Controller, title: str, command: Command) -> Prompt | None:
+    if isinstance(command, attack.Reaction):
+        return ReactionPrompt(controller)
+    return TraitRoll(controller, title, command) if isinstance(command, Kevlar) else None
 
 
 ACTIONS = (
@@ -82,6 +90,7 @@ GAME_UI: GameUI[State, Soldier] = GameUI(
     fields=cards.fields,
     row_of_numbers=TRAITS,
     remarks=lambda state, soldier, key: [],
+    dice_strip=_dice_strip,
     reopen=_reopen,
     house_hints={
         "die": "The faces of an action die; or d6, on which 4 to 6 is a star.",

@@ -119,6 +119,17 @@ def helping(controller: Controller) -> None:
     controller.ask(Menu(f"{who.name} helps", menu_items(controller, options, finish)))
 
 
+def _quick_reload(controller: Controller, who: Soldier) -> None:
+    """With more than one weapon to reload, the GM says which."""
+    ammunition.to_reload(who)
+    options = [controller.option(offer) for offer in combat_options.reloads(who) if offer.group != "action"]
+    if len(options) == 1:
+        controller.do(options[0].line)
+    else:
+        items = [line_item(controller, each.offer.key.lower(), each.label, each.line) for each in options]
+        controller.ask(Menu(f"{who.name} reloads in no time", items))
+
+
 def power_points(controller: Controller) -> None:
     who = controller.state.combatants[controller.state.active or controller.who]
     other = Ask(
@@ -129,7 +140,7 @@ def power_points(controller: Controller) -> None:
     choices = [
         line_item(controller, "s", "a star on the last roll", "pp star"),
         line_item(controller, "m", "a second move", "pp run"),
-        line_item(controller, "r", "reload in no time", "pp reload"),
+        MenuItem("r", "reload in no time", partial(_quick_reload, controller, who)),
         MenuItem("o", "something else", partial(controller.ask, other)),
         line_item(controller, "b", "the squad's PP come back", "pp restore"),
     ]
@@ -152,7 +163,7 @@ def check(controller: Controller) -> None:
 
 
 def ask_status(controller: Controller, verb: str, names: str) -> None:
-    hint = "Your own words. dice=-1 and turns=2 may follow."
+    hint = "Your own words, which the squad can read on its own members. dice=-1 and turns=2 may follow."
     controller.ask(Ask(f"A {verb} for {names}", hint, lambda text: controller.do(f"{verb} {names} {text}")))
 
 

@@ -117,9 +117,6 @@ class ThrowPrompt(RollPrompt):
     def takes_tile(self, key: str) -> bool:
         return bool(self.tile) and not self.fixed
 
-    def takes_card(self, name: str) -> bool:
-        return not self.fixed and name in targets_for(self.controller, self.who.name)
-
     def _area(self) -> explosives.Area:
         tile, targets = (name_of(self.tile), ()) if self.tile else ("", self.controller.chosen)
         return explosives.Use(who=self.who.name, what=self.what, tile=tile, targets=targets).area(self.controller.state)

@@ -38,8 +38,6 @@ class RollPrompt(Prompt):
         self.typed, self.extra = "", 0
         # A tile's name as far as it is typed; the result at which Enter was pressed in vain.
         self.spelled = self._doubted = ""
-        # After = or a card, digits are stars whatever else they could be.
-        self._is_result = False
         # While a step is corrected: the result that it was typed with, which stands until another is.
         self.before = ""
 
@@ -91,6 +89,9 @@ class RollPrompt(Prompt):
 
     def _typed_line(self) -> Line:
         cursor = Span(" ", "reverse")
+        if self.spelled and self._doubted == self.spelled:
+            tile, stars = self.spelled[:-1], counted(int(self.spelled[-1]), "star")
+            return [Span(f"Enter again rolls at {self.spelled}, and = makes it {tile} with {stars}.", "alarm")]
         if self.spelled:
             return [Span(f"tile {self.spelled}", "bold"), cursor]
         if not self.typed:
@@ -108,9 +109,6 @@ class RollPrompt(Prompt):
 
     def takes_tile(self, key: str) -> bool:
         """Whether this letter begins the name of a tile here."""
-        return False
-
-    def takes_card(self, name: str) -> bool:
         return False
 
     def _spell(self, key: str) -> bool:
@@ -133,23 +131,26 @@ class RollPrompt(Prompt):
             return True
         return False
 
-    def _type(self, key: str) -> None:
-        """A number that is more than the dice can show, and is a card's, picks that card."""
-        self.typed += key
-        name = self.controller.card(self.typed)
-        if name and self._is_impossible() and self.takes_card(name) and not self._is_result:
-            self.typed, self._is_result = "", True
-            self.point(name)
+    def _could_end_in_stars(self) -> bool:
+        """Whether what was taken for a tile, such as G12, could be another tile and then stars: G1 and 2."""
+        tile, stars = self.spelled[:-1], self.spelled[-1:]
+        return tile[-1:].isdecimal() and stars.isdecimal() and int(stars) <= self._dice()
 
     def press(self, key: str) -> bool:
         if self._spell(key):
             return True
+        if key == "enter" and self._could_end_in_stars() and self._doubted != self.spelled:
+            self._doubted = self.spelled
+            return True
+        if key == "=" and self.spelled and self._doubted == self.spelled:
+            self.point(grid.tile_of(self.spelled[:-1]))
+            self.typed = self.spelled[-1]
         # A lone m or k was a moon or a skull after all.
         if self.spelled in ("M", "K") and key == "enter":
             self.typed = self.spelled.lower()
         self.spelled = ""
         if key in tuple("0123456789mk"):
-            self._type(key)
+            self.typed += key
         elif key == "backspace":
             self.typed = self.typed[:-1]
         elif key in ("+", "-") and self.takes_dice:
@@ -159,10 +160,9 @@ class RollPrompt(Prompt):
         elif key == "enter":
             self.submit()
             self.close()
-        elif key == "=":
-            self._is_result = True
+            self.then()
         else:
-            return key == " "
+            return key in (" ", "=")
         return True
 
     def submit(self) -> None:

@@ -71,9 +71,6 @@ class ShotPrompt(RollPrompt):
     def takes_tile(self, key: str) -> bool:
         return key.isupper()
 
-    def takes_card(self, name: str) -> bool:
-        return name in targets_for(self.controller, self.who.name)
-
     def aim_at(self, name: str) -> None:
         self.target = name
         self.controller.select(name)
@@ -157,10 +154,16 @@ class ReactionPrompt(RollPrompt):
             raise Refusal("No reaction shot is owed.")
         target = controller.state.combatants[controller.state.dash.who]
         by, self.plan = attack.reaction_plan(controller.state, controller.state.dash)
+        self._dash, self._by = controller.state.dash, by.name
         self.title, self.overlay = (
             f"{possessive(by.name)} reaction shot at {target.name}",
             _line_of_fire(by, target, self.plan),
         )
+
+    def is_outdated(self) -> bool:
+        """A phone may have answered in the GM's place."""
+        state = self.controller.state
+        return state.dash != self._dash or attack.reaction_plan(state, self._dash)[0].name != self._by
 
     def head(self) -> str:
         return "reaction"
@@ -177,4 +180,5 @@ class ReactionPrompt(RollPrompt):
             return super().press(key)
         self.controller.do("reaction hold")
         self.close()
+        self.then()
         return True

@@ -56,13 +56,13 @@ def is_impossible(text: str, pool: str) -> bool:
         return False
 
 
-def leading_card(text: str, pool: str) -> str:
-    """The number that a typed result begins with, if it cannot be meant as a count: `7`, `7ssa`, or `7s` of 3 dice."""
+def leading_card(text: str) -> str:
+    """The number that a typed result begins with, if it cannot be meant as a count: `7` or `7ssa`, and never `7s`."""
     rest = text.lstrip("0123456789")
     number = text.removesuffix(rest)
     is_counted_throughout = any(letter.isdecimal() for letter in rest)
     is_spelled_out = rest[:1] in ("", "-") or (rest[:1] == rest[1:2] and not is_counted_throughout)
-    return number if is_spelled_out or is_impossible(text, pool) else ""
+    return number if is_spelled_out else ""
 
 
 def topic(roll: Roll) -> str:

@@ -8,7 +8,7 @@ from rules.core.draft import Command
 from rules.core.refusal import Refusal
 from rules.genesys.combat.recovery import Medicine
 from rules.genesys.dice import faces
-from rules.genesys.dice.odds import force_points, odds
+from rules.genesys.dice.odds import force_points, odds_of
 from rules.genesys.dice.pools import Part, assemble
 from rules.genesys.model.situation import Situation
 from rules.genesys.turn.checks import PoolCommand, prepared
@@ -91,11 +91,7 @@ class RollPrompt(Prompt):
 
     def _card_typed(self) -> tuple[str, str]:
         """The number at the front of what is typed, if it is a card's, and that card's name."""
-        number = (
-            leading_card(self.typed.text, self.pool())
-            if self.typed.text[:1].isdecimal() and not self._is_result
-            else ""
-        )
+        number = leading_card(self.typed.text) if self.typed.text[:1].isdecimal() and not self._is_result else ""
         name = self.controller.card(number)
         return (number, name) if name and self.takes_card(name) else ("", "")
 
@@ -147,7 +143,7 @@ class RollPrompt(Prompt):
         """The pool's parts, the odds, and what else to say beside the result."""
         command = self.controller.command(self.line(result=False), PoolCommand)
         parts = command.parts(prepared(self.controller.game, self.controller.state, command).state)
-        found = odds(*assemble(parts))
+        found = odds_of(parts)
         shown = (("success", found.success), ("triumph", found.triumph), ("despair", found.despair))
         if set(assemble(parts)[0]) == {"w"}:
             return parts, [], []
@@ -209,6 +205,7 @@ class RollPrompt(Prompt):
             if not self.typed.text or self.typed.confirmed(self.pool()):
                 self.submit()
                 self.close()
+                self.then()
         elif key == "=":
             self._is_result = True
         else:

@@ -10,7 +10,7 @@ from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.genesys.combat import targeting
 from rules.genesys.combat.chances import chances
-from rules.genesys.dice.odds import odds
+from rules.genesys.dice.odds import odds_of
 from rules.genesys.dice.pools import Part, assemble
 from rules.genesys.magic import building, implements
 from rules.genesys.magic.casting import Cast
@@ -164,7 +164,7 @@ class SpellPrompt(RollPrompt):
         on = f" on {listed(self.targets, 'and', 3)}" if self.targets else f" {self.subject}".rstrip()
         self.title = f"{self.who}: {self.name}{on} · {cast.skill} · difficulty {building.level(self.caster, spell)}"
         parts, problems = cast.parts(state), cast.problems(state)
-        shown = [("success", percent(float(odds(*assemble(parts)).success)))]
+        shown = [("success", percent(float(odds_of(parts).success)))]
         if attack := cast.attack(state):
             shown.append(("dmg", f"{chances(state, attack, attack.plan(state)).damage:.1f}"))
         elif spell.does == "heal":

@@ -6,7 +6,7 @@ from functools import partial
 from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.core.words import quote
-from rules.genesys.dice.odds import odds
+from rules.genesys.dice.odds import odds_of
 from rules.genesys.dice.pools import assemble
 from rules.genesys.scenes.group import GroupCheck
 from rules.genesys.turn.building import difficulty_part
@@ -87,7 +87,11 @@ class GroupPrompt(Prompt):
         if name not in self.taking_part:
             return [*row, Span(" left out", "faint")]
         pool, typed = self._pool(name), self.typed[name]
-        row += [Span(" "), *fit(chips(pool), 10), *cell(percent(float(odds(pool).success)), 5, "muted")]
+        row += [
+            Span(" "),
+            *fit(chips(pool), 10),
+            *cell(percent(float(odds_of(self.check_of(name).parts(self.controller.state)).success)), 5, "muted"),
+        ]
         sent = [Span(" · from their phone", "muted")] if self._sent.get(name) == typed.text else []
         if not typed.text:
             return [*row, Span(" ", "reverse" if at == self.cursor.at else ""), Span(" to be rolled", "faint"), *sent]
@@ -140,6 +144,16 @@ class GroupPrompt(Prompt):
             self._submit()
 
     def press(self, key: str) -> bool:
+        pools = {name: self._pool(name) for name in self._sent}
+        is_taken = self._press(key)
+        if changed := [name for name, pool in pools.items() if pool != self._pool(name)]:
+            for name in changed:
+                if self._sent.pop(name) == self.typed[name].text:
+                    self.typed[name].text = ""
+            self.controller.say(f"The dice have changed, so the phones of {listed(changed, 'and')} are asked again.")
+        return is_taken
+
+    def _press(self, key: str) -> bool:
         name = self.names[self.cursor.at]
         if self.typed[name].press(key):
             self.taking_part.add(name)

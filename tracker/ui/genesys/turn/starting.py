@@ -5,6 +5,7 @@ from functools import partial
 from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.genesys.dice.pools import assemble
+from rules.genesys.model.features import force_dice
 from rules.genesys.model.state import Combatant
 from rules.genesys.turn import initiative
 from rules.genesys.turn.using import FeatureUse
@@ -32,6 +33,7 @@ class InitiativePrompt(Prompt):
         if not self.names:
             raise Refusal(f"There is nobody here to fight. {controller.key('add')} adds someone.")
         self.cool: set[str] = set()
+        self.force_dice = dict.fromkeys(self.names, "")
         self.usings = {name: Usings() for name in self.names}
         self.cursor = Cursor(
             self.names.index(controller.selected) if controller.state.round and controller.selected in self.names else 0
@@ -43,7 +45,8 @@ class InitiativePrompt(Prompt):
     def call(self) -> Call:
         def dice(name: str, skill: str) -> str:
             state = self.controller.state
-            return assemble(initiative.initiative_parts(state, state.combatants[name], skill or "Vigilance"))[0]
+            who, added = state.combatants[name], self.force_dice[name]
+            return assemble(initiative.initiative_parts(state, who, skill or "Vigilance", added))[0]
 
         def enter(name: str, skill: str, result: str) -> None:
             self._sent[name] = result
@@ -61,7 +64,8 @@ class InitiativePrompt(Prompt):
         return "Cool" if name in self.cool else "Vigilance"
 
     def _pool(self, who: Combatant) -> str:
-        return assemble(initiative.initiative_parts(self.controller.state, who, self._skill(who.name)))[0]
+        skill, added = self._skill(who.name), self.force_dice[who.name]
+        return assemble(initiative.initiative_parts(self.controller.state, who, skill, added))[0]
 
     def _features(self, who: Combatant) -> dict[str, FeatureUse]:
         situation = initiative.taking_initiative(self.controller.state, who, self._skill(who.name))
@@ -93,12 +97,17 @@ class InitiativePrompt(Prompt):
         return head + self.cursor.rows(len(self.names) + 1, partial(self._row, width), width, height - len(head))
 
     def hints(self) -> Keys:
-        return [("enter", "next"), ("r", "roll the NPCs"), ("c", "Cool"), ("C", "Cool for the side"), ("g", "go")]
+        keys = [("enter", "next"), ("r", "roll the NPCs"), ("c", "Cool"), ("C", "Cool for the side"), ("g", "go")]
+        return [*keys, ("*", "their Force dice")] if self.cursor.at < len(self.names) and self._force_rating() else keys
+
+    def _force_rating(self) -> int:
+        return force_dice(self.controller.state, self._who(self.cursor.at))
 
     def _roll(self, name: str, typed: str = "") -> None:
         sent = self._sent.pop(name, "")
         typed = typed or sent
-        words = [f"init {quote(name)} {self._skill(name).lower()}", *self.usings[name].words()]
+        words = [f"init {quote(name)} {self._skill(name).lower()}", self.force_dice[name], *self.usings[name].words()]
+        words = list(filter(None, words))
         self.controller.do(" ".join([*words, f"={typed}"] if typed else words))
         self.usings[name] = Usings()
 
@@ -143,6 +152,8 @@ class InitiativePrompt(Prompt):
                 if name == who.name or (key == "C" and self.controller.state.combatants[name].side == who.side)
             }
             self.cool = self.cool - names if who.name in self.cool else self.cool | names
+        elif who and key == "*" and self._force_rating():
+            self.force_dice[who.name] = "" if self.force_dice[who.name] else "+" + "w" * self._force_rating()
         elif who and (way := self._features(who).get(key)):
             self.usings[who.name].cycle(way)
         elif who and self.typed.press(key):
