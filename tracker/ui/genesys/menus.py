@@ -80,7 +80,7 @@ def _own_condition(controller: Controller) -> None:
         Field(
             "name",
             "Name",
-            hint=f"Your own, which a PC's player can read, or one of: {', '.join(controller.state.setting.conditions)}.",
+            hint=f"Your own, which the player sees, or one of: {', '.join(controller.state.setting.conditions)}.",
             wide=True,
         ),
         Field("dice", "Dice", hint="+k adds a setback, -b removes a boost, ^p upgrades the difficulty."),
