@@ -117,10 +117,12 @@ def _shelve(shelves: Shelves, files: list[Findings], companions: list[Findings],
     earlier = {
         kind: {k: v for k, v in named.items() if k not in keyed.get(kind, ())} for kind, named in shelves.parts.items()
     }
+    names = Report()
     for find in (find for made in (oggdude.made_from(earlier, shelves.parts) if keyed else ()) for find in made.finds):
         assert isinstance(find.combatant, Combatant)
-        entry = Entry.of(find.ruleset, find.source, completed(find.combatant, find.source))
-        _complete(shelves, entry, report)
+        if name := names.distinct_name(find):
+            sheet = completed(replace(find.combatant, name=name), find.source)
+            _complete(shelves, Entry.of(find.ruleset, find.source, sheet), report)
     characters = [find for file in files for find in file.characters]
     for find in (find for file in files for find in file.finds):
         if name := report.distinct_name(find):

@@ -132,10 +132,7 @@ class Report:
         said = []
         for what, ways in self.runs.items():
             if total := ways.total() - ways["full"]:
-                shares = (
-                    f"{ways['full'] / total:.0%} run in full, and {1 - ways['text'] / total:.0%} are more than text"
-                )
-                said.append(f"Of {total} {what} on these stat blocks, {shares}.")
+                said.append(f"Of {total} {what} on these stat blocks, {ways['full'] / total:.0%} run in full.")
         return said
 
     def changes(self) -> list[str]:

@@ -31,7 +31,7 @@ def _attached(item: Json) -> list[Attached]:
             name = f"{item.get('inventoryid')}-{key_of(attachment)}-{key_of(mod) or 'undefined'}".lower()
             installed = as_list(as_dict(as_dict(item.get("modstates")).get(name)).get("installed"))
             mods += [mod | {"count": count}] if (count := sum(map(is_true, installed))) else []
-        found.append((plain(attachment.get("name")) or key_of(attachment), mods))
+        found.append((plain(attachment.get("name")) or key_of(attachment), gear.on_its_host(attachment, mods)))
     return found
 
 

@@ -217,6 +217,7 @@ def test_morality_is_its_value_and_npcs_are_named(store, tmp_path):
 @pytest.mark.parametrize(
     ("mods", "options", "text"),
     [
+        ([{"key": "CUMBERSOME", "count": -2}], {"removes": "Cumbersome 2"}, ""),
         ([{"key": "BREACH", "count": 1, "qualset": "true"}], {"sets": "Breach 1"}, ""),
         ([{"key": "REMQUALSUNDER"}, {"key": "SUBQUALVICIOUS", "count": 2}], {"removes": "Sunder, Vicious 2"}, ""),
         (

@@ -69,7 +69,7 @@ def _talent(findings: Findings, record: Json) -> Item:
 
 
 def _attachment(findings: Findings, record: Json) -> Item:
-    mods = gear.base_mods(record)
+    mods = gear.on_its_host(record, gear.base_mods(record))
     return _item("attachment", record, gear.attachment_options(mods), gear.left_to_the_gm(mods))
 
 

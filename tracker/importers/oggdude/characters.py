@@ -160,7 +160,7 @@ class _Reader:
                 *gear.base_mods(known),
                 *children(each, "purchasedmods", "itemdescinfo" if "itemdescinfo" in bought else "mod"),
             ]
-            found.append((plain(known.get("name")) or key, list(map(as_dict, mods))))
+            found.append((plain(known.get("name")) or key, gear.on_its_host(known, list(map(as_dict, mods)))))
         return found
 
     def _item(self, kind: str, item: Json) -> Json:
@@ -196,7 +196,7 @@ class _Reader:
                 vehicles.append(ships.vehicle_block(known, self.data.get("weapons", {}), plain(item.get("name"))))
                 if self._attached(item):
                     vehicles[-1].doubt("notes", "its attachments are not applied")
-        if npcs := [name_of(each) for each in self._each("npcs", "adversary") + self._each("npcs", "npc")]:
+        if npcs := [name_of(each) or "one with no name" for each in self._each("npcs", "adversary")]:
             self.block.doubt("notes", f"their NPCs are not imported: {listed(npcs, 'and', 12)}. Add them by hand")
         if self.missing:
             lacks = f"OggDude's data set is needed for {listed(dict.fromkeys(self.missing), 'and', 12)}"

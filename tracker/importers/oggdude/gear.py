@@ -125,14 +125,15 @@ def left_to_the_gm(mods: Iterable[object], applied: Collection[str] = _ON_AN_ATT
 def _quality_options(mods: list[Json]) -> dict[str, str]:
     """A crystal sets the ratings that it names, and other mods add to a rating, lower it or take the quality away."""
     setting = [mod for mod in mods if is_true(mod.get("qualset")) or is_true(mod.get("qualreplace"))]
-    removed = []
+    lowering = [mod for mod in mods if key_of(mod) in keys.QUALITIES and number(mod, "count") < 0]
+    removed = [f"{keys.QUALITIES[key_of(mod)]} {-number(mod, 'count')}" for mod in lowering]
     for mod in mods:
         prefix, quality = key_of(mod)[: len("REMQUAL")], key_of(mod)[len("REMQUAL") :]
         if prefix in _REMOVES and quality in keys.QUALITIES:
             rating = f" {number(mod, 'count') or 1}" if _REMOVES[prefix] else ""
             removed.append(keys.QUALITIES[quality] + rating)
     options = {
-        "qualities": notation.write_qualities(qualities_of(mod for mod in mods if mod not in setting)),
+        "qualities": notation.write_qualities(qualities_of(mod for mod in mods if mod not in setting + lowering)),
         "sets": notation.write_qualities(qualities_of(setting)),
         "removes": ", ".join(removed),
     }
@@ -181,6 +182,14 @@ def added_to_a_crystal(record: Json) -> int:
 
 def base_mods(record: object) -> list[Json]:
     return list(map(as_dict, children(record, "basemods", "mod")))
+
+
+def on_its_host(attachment: Json, mods: list[Json]) -> list[Json]:
+    """Leave out the mods of the weapon that an attachment adds, such as a launcher under a barrel, and name that."""
+    if not children(attachment, "weaponmodifiers", "weaponmodifier"):
+        return mods
+    own = [mod for mod in mods if "weaponmodifierindex" not in mod and key_of(mod) != "LIMITEDAMMO"]
+    return [*own, {"miscdesc": "Not applied: the weapon that it adds."}]
 
 
 def weapon_fields(record: Json, is_as_printed: bool = False) -> Json:

@@ -62,7 +62,7 @@ def _arm(block: CharacterBlock, modifier: Json) -> None:
 
 
 def _add_ability(block: CharacterBlock, choice: Json, option: Json) -> None:
-    name = plain(choice.get("name")) or key_of(choice)
+    name = plain(option.get("name") or choice.get("name")) or key_of(choice)
     text = keys.text_of(option.get("description"))
     if size := _SILHOUETTE.search(text):
         block.set("silhouette", size[1])

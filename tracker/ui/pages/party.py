@@ -133,6 +133,7 @@ class PartyPage(Prompt):
     def _add(self, game: Game, campaign: str) -> None:
         def keep(before: Fighter, member: Fighter) -> None:
             self.parties.add(game, campaign, game.enlisted(self._equipped(game, before, member)))
+            self._undo = lambda: self.parties.remove(game, campaign, self.parties.members(game, campaign)[-1])
             picker.close()
 
         def edit(member: Fighter, doubts: Doubts | None = None) -> Form:
@@ -153,6 +154,7 @@ class PartyPage(Prompt):
         (game, rules), campaign = game_called(values["game"]), valid_name(values["name"])
         found(self.shell.store, game, campaign, rules)
         self.parties.update(game, campaign, list)
+        self._undo = None
         self.shown_again()
         self.cursor.at = next(
             at for at, row in enumerate(self.rows) if row.game is game and folded(row.campaign) == folded(campaign)

@@ -93,7 +93,8 @@ class RollPrompt(Prompt):
             tile, stars = self.spelled[:-1], counted(int(self.spelled[-1]), "star")
             return [Span(f"Enter again rolls at {self.spelled}, and = makes it {tile} with {stars}.", "alarm")]
         if self.spelled:
-            return [Span(f"tile {self.spelled}", "bold"), cursor]
+            otherwise = {"M": ", or a moon", "K": ", or a skull"}.get(self.spelled, "")
+            return [Span(f"tile {self.spelled}", "bold"), cursor, Span(otherwise, "muted")]
         if not self.typed:
             rolls = f"keeps {self.before or 'the dice'}," if self.controller.amending else "rolls,"
             return [*key_hint("enter", rolls), Span(" or type stars: ", "muted"), cursor]
@@ -115,6 +116,8 @@ class RollPrompt(Prompt):
         """A tile's name goes on for as long as it is on the map. Digits after that are stars."""
         rows = self.controller.state.map
         if len(key) != 1 or not key.isascii() or not rows:
+            return False
+        if key in ("m", "k") and self.spelled[-1:].isdecimal():
             return False
         if key.isalpha() and (self.spelled.isalpha() or (self.takes_tile(key) and not self.typed)):
             self.spelled = (self.spelled if self.spelled.isalpha() else "")[-1:] + key.upper()
