@@ -80,6 +80,8 @@ class Draft(Generic[S, C]):
         self.forced = False
         self.facts: list[Fact] = []
         self.paid: list[Price] = []
+        # How many turns' worth of harm it has cost each combatant in ways that no number shows, for the tactics.
+        self.hindered: dict[str, float] = {}
         # What lay on the table for a roll that the command may lead to. Whoever makes that roll takes it.
         self.typed: str | None = None
 

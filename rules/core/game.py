@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from types import ModuleType
 from typing import Any, Generic
 
 from rules.core import briefing
@@ -34,6 +35,8 @@ class Subject(Generic[S, C]):
     """What one folder of a game's rules brings to it."""
 
     verbs: Verbs[S, C]
+    # The modules that declare its kinds of outcome. Naming them here is what gets them imported.
+    declares: Sequence[ModuleType] = ()
     # What it lets someone do now.
     offers: Offerer[S, C] = lambda state, who: ()
     # What it does on each occasion: see `Draft.happen`.

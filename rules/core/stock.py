@@ -36,7 +36,10 @@ def singular(name: str) -> str:
 
 def name_in(names: Iterable[str], item: str) -> str:
     """As it is spelt there, or ""."""
-    return next((name for name in names if singular(name) == singular(item)), "")
+    for name in names:
+        if singular(name) == singular(item):
+            return name
+    return ""
 
 
 def why_none_left(who: str, stock: Stock, item: str) -> str:

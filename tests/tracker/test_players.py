@@ -271,3 +271,9 @@ def test_a_copy_of_someone_with_an_alias_is_numbered_under_that_alias(game, kind
     assert b"Vader" not in all_of(projection(fight.encounter)) and {"Monk 2 joins", "Monk leaves the fight"} <= set(
         told(fight)
     )
+
+
+def test_a_weapon_that_is_named_after_its_owner_does_not_give_an_alias_away(duel):
+    duel.play('weapon Baron "Baron\'s Bow" skill=Ranged damage=9 crit=3 range=long', "alias Baron Monk").turn("Baron")
+    duel.play('attack Kit with "Baron\'s Bow" =s')
+    assert b"Baron" not in all_of(projection(duel.encounter)) and "Kit takes 8 wounds (Bow)" in told(duel)

@@ -1,11 +1,13 @@
 """The fight as the players may see it. Their view, replay and recap are made from this and from nothing else."""
 
+import re
+
 from msgspec.structs import replace
 
 from rules.core.events import Changed, Event, Joined, Left, Set, changes, touched
 from rules.core.facts import Fact, Harmed, Rolled, Sight
 from rules.core.game import Game
-from rules.core.names import unused
+from rules.core.names import folded, unused
 from rules.core.redaction import Redaction
 from rules.core.roster import Renamed
 from rules.core.state import Fight, renamed
@@ -109,10 +111,21 @@ def _sight(game: Game, before: Fight, after: Fight) -> Sight:
     return Sight(seen & in_view.seen, party, not after.health_hidden, in_view.sees_tile)
 
 
+def _without_the_name(fact: Fact, name: str, alias: str) -> Fact:
+    """Take the words of a real name out of a weapon's name, so that "Vader's Lightsaber" is told as "Lightsaber"."""
+    telling = {word for word in folded(name).split() if word.isalpha()} - set(folded(alias).split())
+    for field in ("thing", "cause", "item"):
+        words = getattr(fact, field, "").split()
+        kept = [word for word in words if re.sub("['’]s?$", "", folded(word)) not in telling]
+        if kept != words:
+            fact = replace(fact, **{field: " ".join(kept) or "a weapon"})
+    return fact
+
+
 def _told(fact: Fact, sight: Sight, aliases: dict[str, str]) -> Fact | None:
     names = [name for name in fact.names() if name in aliases]
     for name in names:
-        fact = fact.with_name(name, aliases[name])
+        fact = _without_the_name(fact.with_name(name, aliases[name]), name, aliases[name])
     if names:
         seen, party = (frozenset(aliases.get(name, name) for name in group) for group in (sight.seen, sight.party))
         sight = sight._replace(seen=seen, party=party)

@@ -109,13 +109,11 @@ def _target_parts(situation: Situation, target: Combatant, weapon: Weapon, zone:
         parts.append(Part("<p", "larger target"))
     elif larger <= -2:
         parts.append(Part("+p", "smaller target"))
-    is_asked = moments.could_ask(situation.state, target, "pool")
-    if is_asked:
-        parts += moments.parts_of(moments.of_features(situation, "pool", against=True))
+    parts += moments.parts_of(moments.of_features(situation, "pool", against=True))
     if defense := _defense(situation, target, zone):
         has_zones = target.traits.is_vehicle and len(zones.names(situation.state.setting, target)) > 1
         parts.append(Part("+" + "k" * defense, zones.stat_of(zone) if has_zones else "defense"))
-    return parts + moments.parts_of(moments.of_effects(situation, "pool", against=True)) if is_asked else parts
+    return parts + moments.parts_of(moments.of_effects(situation, "pool", against=True))
 
 
 def _bystander(state: State, who: Combatant, target: Combatant, weapon: Weapon) -> str:
@@ -138,8 +136,9 @@ def strike(draft: Draft, roll: Roll, damage: int | None = None) -> None:
             own = moments.total(each for each in added if not each.modifier.against)
             own -= sum(attachment.damage for attachment in weapon.attachments)
             weapon = replace(weapon, damage=damage - roll.success - own, adds_brawn=False)
-        roll = replace(roll, hits=(hits.land(draft, roll.who, victim, weapon, roll.success, roll.stun),))
     rolls.keep(draft, roll)
+    if roll.success > 0:
+        hits.add_to(draft, roll, victim, weapon)
 
 
 def strike_again(draft: Draft, who: str) -> None:
@@ -208,7 +207,7 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
         first = weapons[0]
         kind = kind_of(first)
         bystander = _bystander(state, who, target, first)
-        if who.effects and self._repeats(who) and (last := rolls.open_roll(state, self.who)):
+        if self._repeats(who) and (last := rolls.open_roll(state, self.who)):
             parts = [rolls.the_same_pool(last, "the same pool again")]
             return AttackPlan(weapons, [*parts, Part(self.extras.dice, "GM")], [], bystander)
 
@@ -254,9 +253,9 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
         who, target, first = state.combatants[self.who], state.combatants[self.target], weapons[0]
         found: list[str] = []
         for weapon in weapons:
-            found += why_unusable(state, who, weapon), why_out_of_reach(who, weapon, target)
+            found += why_unusable(state, who, weapon), why_out_of_reach(state, who, weapon, target)
             for name in self.others:
-                found.append(why_out_of_reach(who, weapon, state.combatants[name]))
+                found.append(why_out_of_reach(state, who, weapon, state.combatants[name]))
         if not target.present or (target.state == "out" and not target.traits.has_strain):
             found.append(f"{target.name} is not in the fight.")
         if target.aboard:
@@ -324,3 +323,20 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
             effects.put(draft, who.name, draft.state.setting.condition("exposed"))
         for weapon in weapons:
             fire(draft, who.name, weapon)
+
+
+def strike_guided(draft: Draft, _: str) -> None:
+    """Roll the guided shots as the round ends. The first takes what was typed."""
+    for shot in draft.state.guided:
+        name = stats.quality_that(draft.state.setting, shot.weapon, "hits later")
+        parts = [Part("+" + "g" * shot.weapon.qualities[name], name), Part("+pp", "average")]
+        guided = Situation(draft.state, draft[shot.who], target=draft[shot.target], weapon=shot.weapon)
+        spoofed = moments.of_effects(guided, "pool", against=True)
+        parts += moments.parts_of(each for each in spoofed if f"quality {name}" in each.modifier.when)
+        about = PoolRolled(who=shot.who, purpose="attack", targets=(shot.target,), thing=f"guided {shot.weapon.name}")
+        roll = rolls.throw(draft, about, parts, draft.typed)
+        draft.typed = None
+        rolls.keep(draft, roll)
+        if roll.success > 0:
+            hits.land(draft, shot.who, shot.target, shot.weapon, roll.success)
+    draft.set(guided=())

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from rules.core.facts import Harmed, Term
 from rules.genesys.model import effects, moments, stats, tracks
-from rules.genesys.model.applying import Applied
+from rules.genesys.model.applying import Applied, applying
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.modifier import Modifier
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.situation import Situation, striking
-from rules.genesys.model.state import Combatant, Draft, Hit, Roll, State, Weapon, changed_strain
-from rules.genesys.turn import rolls
+from rules.genesys.model.state import Combatant, Draft, Hit, Pending, Roll, State, Weapon, changed_strain
+from rules.genesys.turn import outcomes, rolls, traces
 
 # What the attacker's talents add to an aimed hit, they add to neither a blast nor one for the base damage.
 HitKind = Literal["aimed", "blast", "base"]
@@ -93,8 +93,8 @@ def reckon(
             base -= attachment.damage
             changes = [Applied(Modifier(at="damage", amount=attachment.damage), attachment.name), *changes]
     reckoning = Reckoning(base, changes, soak, "wounds")
-    is_ion = weapon.qualities and stats.quality_that(state.setting, weapon, "ionizes")
-    if stun or is_ion or (weapon.qualities and stats.quality_that(state.setting, weapon, "deals strain")):
+    is_ion = stats.quality_that(state.setting, weapon, "ionizes")
+    if stun or is_ion or (stats.quality_that(state.setting, weapon, "deals strain")):
         reckoning = Reckoning(base, changes, soak, "strain", moments.total(tracks.strain_changes(state, target)))
     if target.traits.is_vehicle:
         return _on_a_vehicle(situation, reckoning, target, weapon)
@@ -121,79 +121,90 @@ def critical_bonus(state: State, who: Combatant, target: Combatant, weapon: Weap
 
 def _leave_conditions(draft: Draft, by: str, target: str, weapon: Weapon) -> None:
     setting = draft.state.setting
-    if holds := stats.quality_that(setting, weapon, "holds"):
-        held = setting.condition(setting.qualities[holds].condition, holds, turns=0)
-        effects.put(draft, target, replace(held, by=by, rank=weapon.qualities[holds], ends=("source down",)))
-    if weapon.boons:
-        for each in moments.of_weapon(striking(draft.state, draft[by], draft[target], weapon), "hit"):
+    for name, rating in weapon.qualities.items():
+        quality = setting.qualities.get(name)
+        if quality and quality.outcomes and quality.cost is None and quality.miss_cost is None:
+            held = Pending(
+                who=by, source=name, rank=rating, origin="rule", outcomes=quality.outcomes, targets=(target,)
+            )
+            outcomes.apply(draft, held)
+    for boon in weapon.boons:
+        situation = striking(draft.state, draft[by], draft[target], weapon)
+        for each in applying(situation, "hit", boon.modifiers, boon.name, boon.rank):
             effects.afflict(draft, target, setting.condition(each.modifier.stat, turns=each.amount))
 
 
-def land(
-    draft: Draft, by: str, target: str, weapon: Weapon, successes: int, stun: bool, kind: HitKind = "aimed"
-) -> Hit:
-    """One hit. Soak counts once for each."""
-    state, who, victim = draft.state, draft.combatants[by], draft.combatants[target]
-    reckoning = reckon(state, who, victim, weapon, stun, kind)
-    damage = reckoning.damage(successes)
-    cause = stats.quality_that(state.setting, weapon, "hits around") if kind == "blast" else weapon.name
-    harm = Harmed(target, damage, reckoning.track, "hit", by, cause, reckoning.terms(successes))
+def _wound(draft: Draft, by: str, hit: Hit, cause: str = "", terms: tuple[Term, ...] = ()) -> Hit:
+    """Deal a hit's damage, and return the hit with whether it has felled a member of a group."""
+    victim = draft.combatants[hit.target]
     # Only a hit that takes them past the threshold makes a critical owed.
-    crosses = victim.traits.has_strain and damage > stats.room(victim, "wounds")
-    critical = moments.total(critical_bonus(state, who, victim, weapon)) if crosses else 0
-    interrupted = tracks.hurt(draft, harm, reckoning.soak, critical, reckoning.per_point)
-    if weapon.qualities or weapon.boons:
-        _leave_conditions(draft, by, target, weapon)
-    if victim.effects and reckoning.changes:
-        used = [each.source for each in reckoning.changes]
-        effects.drop(draft, target, lambda effect: "hit" in effect.ends and effect.name in used)
-    track = tracks.track_for(victim, reckoning.track)
-    return Hit(
+    crosses = victim.traits.has_strain and hit.damage > stats.room(victim, "wounds")
+    critical = moments.total(critical_bonus(draft.state, draft[by], victim, hit.weapon)) if crosses else 0
+    harm = Harmed(hit.target, hit.damage, "strain" if hit.strain_change else hit.track, "hit", by, cause, terms)
+    tracks.hurt(draft, harm, hit.soak, critical, hit.per_point)
+    return replace(hit, felled=True) if draft[hit.target].members < victim.members else hit
+
+
+def _wound_in_a_roll(draft: Draft, by: str, hit: Hit, cause: str = "", terms: tuple[Term, ...] = ()) -> None:
+    """Add a hit to the attacker's open roll. Its damage, and all that follows from that, is one part of the result."""
+    roll = rolls.open_roll(draft.state, by)
+    assert roll
+    with traces.Tracing(draft, by, f"hit {len(roll.hits)}"):
+        rolls.update(draft, by, hits=(*roll.hits, _wound(draft, by, hit, cause, terms)))
+        draft.happen("hit wounds", by)
+
+
+def land(
+    draft: Draft,
+    by: str,
+    target: str,
+    weapon: Weapon,
+    successes: int,
+    kind: HitKind = "aimed",
+    roll: Roll | None = None,
+) -> None:
+    """Land one hit. Soak counts once for each. One that belongs to a `roll` can be parried, and taken back with it."""
+    state, victim = draft.state, draft.combatants[target]
+    reckoning = reckon(state, draft.combatants[by], victim, weapon, bool(roll and roll.stun), kind)
+    hit = Hit(
         target=target,
         weapon=weapon,
-        damage=damage,
+        damage=reckoning.damage(successes),
         soak=reckoning.soak,
         strain_change=reckoning.strain_change,
         per_point=reckoning.per_point,
-        track=track,
-        before=getattr(victim, track),
-        owed_before=len(victim.owed),
-        interrupted=interrupted,
+        track=tracks.track_for(victim, reckoning.track),
         melee=kind != "blast" and stats.is_melee(weapon),
     )
+    cause = stats.quality_that(state.setting, weapon, "hits around") if kind == "blast" else weapon.name
+    (_wound_in_a_roll if roll else _wound)(draft, by, hit, cause, reckoning.terms(successes))
+    with traces.Tracing(draft, by if roll else ""):
+        _leave_conditions(draft, by, target, weapon)
+        used = [each.source for each in reckoning.changes]
+        effects.drop(draft, target, lambda effect: "hit" in effect.ends and effect.name in used)
+        if roll:
+            draft.happen("hit lands", by)
 
 
-def _swap(draft: Draft, roll: Roll, hit: Hit, changed: Hit) -> None:
-    now = rolls.open_roll(draft.state, roll.who) or roll
-    at = now.hits.index(hit)
-    rolls.update(draft, roll.who, hits=(*now.hits[:at], changed, *now.hits[at + 1 :]))
+def add_to(draft: Draft, roll: Roll, target: str, weapon: Weapon, kind: HitKind = "aimed") -> None:
+    """Land one more hit of an open roll."""
+    land(draft, roll.who, target, weapon, 0 if kind == "base" else max(0, roll.success), kind, roll)
 
 
-def weaken(draft: Draft, roll: Roll, hit: Hit, blocked: int, cause: str) -> None:
-    """Take part of a hit back, as if it had been that much less before soak."""
-    who = hit.target
-    weaker = replace(hit, damage=max(0, hit.damage - blocked), parried=True)
-    most = tracks.most_wounds(draft[who]) if hit.track == "wounds" else hit.before + hit.dealt
-    spared = min(most, hit.before + hit.dealt) - min(most, hit.before + weaker.dealt)
-    victim = draft.change(who, **{hit.track: max(0, getattr(draft[who], hit.track) - spared)})
-    if victim.wounds <= stats.wound_threshold(victim):
-        draft.change(who, owed=victim.owed[: hit.owed_before])
-    if not weaker.dealt:
-        draft.change(who, effects=draft[who].effects + hit.interrupted)
-    terms = ("", hit.damage, ""), ("−", blocked, cause.lower()), ("−", hit.soak, "soak")
-    draft.announce(
-        Harmed(who, weaker.dealt - hit.dealt, tracks.track_called(victim, hit.track), "hit", roll.who, cause, terms)
+def change_damage(draft: Draft, roll: Roll, hit: Hit, change: int, cause: str) -> None:
+    """Resolve a hit again with so much more or less damage before soak. The hits after it land again too."""
+    at, before, told = roll.hits.index(hit), traces.snapshot(draft), len(draft.facts)
+    changed = replace(hit, damage=max(0, hit.damage + change), parried=hit.parried or change < 0)
+    traces.take_back(draft, roll.who, *(f"hit {number}" for number in range(at, len(roll.hits))))
+    rolls.update(draft, roll.who, hits=roll.hits[:at])
+    for each in (changed, *roll.hits[at + 1 :]):
+        _wound_in_a_roll(draft, roll.who, each)
+    del draft.facts[told:]
+    term = ("+", change, cause) if change > 0 else ("−", -change, cause.lower())
+    track, terms = (
+        tracks.track_called(draft[hit.target], hit.track),
+        (("", hit.damage, ""), term, ("−", hit.soak, "soak")),
     )
-    _swap(draft, roll, hit, weaker)
-
-
-def strengthen(draft: Draft, roll: Roll, hit: Hit, more: int, cause: str) -> None:
-    """Add to a hit, as if it had been that much more before soak."""
-    stronger = replace(hit, damage=hit.damage + more)
-    terms = ("", hit.damage, ""), ("+", more, cause), ("−", hit.soak, "soak")
-    harm = Harmed(hit.target, stronger.dealt - hit.dealt, hit.track, "hit", roll.who, hit.weapon.name, terms)
-    bonus = critical_bonus(draft.state, draft[roll.who], draft[hit.target], hit.weapon)
-    tracks.take(draft, harm, moments.total(bonus))
-    if stronger.dealt and not hit.dealt:
-        stronger = replace(stronger, interrupted=effects.trigger(draft, hit.target, "damage"))
-    _swap(draft, roll, hit, stronger)
+    cause = hit.weapon.name if change > 0 else cause
+    draft.announce(Harmed(hit.target, changed.dealt - hit.dealt, track, "hit", roll.who, cause, terms))
+    traces.tell_the_difference(draft, before, [hit.target])

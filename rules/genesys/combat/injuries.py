@@ -19,6 +19,7 @@ from rules.genesys.model.setting import Setting
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import LIMBS, Combatant, Draft, Injury, State
 from rules.genesys.model.stats import flagged, member_threshold
+from rules.genesys.turn import rolls, traces
 from rules.genesys.turn.story import pass_point, points_of
 
 _STAT_BY_D10 = ("brawn",) * 3 + ("agility",) * 3 + ("intellect", "cunning", "presence", "willpower")
@@ -138,7 +139,8 @@ def inflict(draft: Draft, who: str, modifier: int, typed: str | None, by: str = 
         draft.announce(Glanced(who, bare + modifier))
         return
     total = max(1, bare + modifier)
-    _injure(draft, who, total, bare, by, d10 or None, modifier)
+    with traces.Tracing(draft, by, critical_part(draft.state, by)):
+        _injure(draft, who, total, bare, by, d10 or None, modifier)
 
 
 def _injure(draft: Draft, who: str, total: int, bare: int, by: str, d10: str | None, modifier: int = 0) -> None:
@@ -190,29 +192,6 @@ def _apply(draft: Draft, who: str, row: InjuryRow, injury: Injury, by: str, d10:
             tracks.kill(draft, who)
 
 
-def _take_back(draft: Draft, who: str, by: str) -> None:
-    """Their latest injury, with all that it did."""
-    *earlier, injury = draft[who].injuries
-    row = draft.state.setting.injury(injury.total)
-    draft.change(who, injuries=tuple(earlier), strain=max(0, draft[who].strain - row.strain))
-    effects.drop(draft, who, lambda effect: effect.injury == injury.number)
-    if row.strain and not draft[who].traits.has_strain:
-        draft.change(who, wounds=max(0, draft[who].wounds - row.strain))
-    if row.condition and row.effect is None:
-        effects.drop_condition(draft, who, row.condition)
-    if injury.stat:
-        draft.change(who, **{injury.stat: getattr(draft[who], injury.stat) + 1})
-    other_side = "npc" if draft[who].side == "pc" else "pc"
-    match row.does:
-        case "drop" if dropped := [weapon for weapon in draft[who].weapons if weapon.dropped]:
-            items.change_weapon(draft, who, dropped[-1].name, dropped=False)
-        case "story point" if points_of(draft.state, other_side):
-            pass_point(draft, other_side)
-        case "again":
-            effects.use_up(draft, by, "extra attack")
-    tracks.restate(draft, who)
-
-
 def others_as_severe(setting: Setting, victim: Combatant) -> list[InjuryRow]:
     """The rows that their latest injury could be exchanged for."""
     if not victim.injuries or victim.state == "dead" or victim.traits.is_vehicle:
@@ -221,8 +200,15 @@ def others_as_severe(setting: Setting, victim: Combatant) -> list[InjuryRow]:
     return [row for row in setting.criticals if row.severity == latest.severity and row.name != latest.name]
 
 
+def critical_part(state: State, roller: str) -> str:
+    """Return the name of the part of a roll's result that its latest critical is."""
+    roll = rolls.open_roll(state, roller)
+    return f"critical {roll.spent.count('crit') if roll else 0}"
+
+
 def exchange(draft: Draft, who: str, row: InjuryRow, by: str) -> None:
-    _take_back(draft, who, by)
+    """Put another injury in the place of the one that the open roll of `by` has just inflicted."""
+    traces.take_back(draft, by, critical_part(draft.state, by))
     _injure(draft, who, row.low, row.low, by, None)
 
 

@@ -1,6 +1,7 @@
 """What the symbols of the open roll can buy, and at what price."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.core.names import counted, listed
 from rules.genesys.dice.faces import SYMBOLS
@@ -145,7 +146,7 @@ def offer(state: State, roll: Roll, word: str) -> SpendOffer | None:
     """The offer of that name: a row of the table, or an active quality of a weapon that counts."""
     if row := state.setting.spends.get(word):
         if word == "crit" and (hit := critical_hit(roll)):
-            row = SpendRow(row.key, row.label, row.text, cost=hit.weapon.crit or None, on=row.on)
+            row = replace(row, cost=hit.weapon.crit or None)
         return SpendOffer(word, row, _blocked(state, roll, word, row))
     weapon = next((weapon for weapon in _in_play(roll) if word in weapon.qualities), None)
     return _quality_offer(state, roll, weapon, word) if weapon else None

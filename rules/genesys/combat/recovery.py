@@ -16,7 +16,7 @@ from rules.genesys.model import distances, moments, stats, stock, tracks
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import BANDS, Combatant, Draft, Injury, Roll, State
-from rules.genesys.turn import rolls
+from rules.genesys.turn import rolls, traces
 from rules.genesys.turn.building import better_skill, difficulty_part
 from rules.genesys.turn.checks import PoolCommand
 from rules.genesys.turn.maneuvers import Maneuver
@@ -102,25 +102,26 @@ class Painkiller(Maneuver, frozen=True, kw_only=True):
 
 
 def _treat(draft: Draft, roll: Roll, patient: str) -> None:
-    rolls.note_tracks(draft, roll.who, patient)
-    if roll.success > 0:
-        more = moments.healing(Situation(draft.state, draft[roll.who]), "medicine")
-        tracks.recover(draft, patient, roll.success + more, "wounds")
-    if roll.advantage > 0 and draft[patient].traits.has_strain:
-        tracks.recover(draft, patient, roll.advantage, "strain")
-        rolls.take_symbols(draft, roll.who, "a" * roll.advantage)
+    rolls.update(draft, roll.who, patient=patient)
+    with traces.Tracing(draft, roll.who):
+        if roll.success > 0:
+            more = moments.healing(Situation(draft.state, draft[roll.who]), "medicine")
+            tracks.recover(draft, patient, roll.success + more, "wounds")
+        if roll.advantage > 0 and draft[patient].traits.has_strain:
+            tracks.recover(draft, patient, roll.advantage, "strain")
+            rolls.take_symbols(draft, roll.who, "a" * roll.advantage)
 
 
 def _recover(draft: Draft, roll: Roll) -> None:
-    rolls.note_tracks(draft, roll.who, roll.who)
     more = moments.healing(Situation(draft.state, draft[roll.who]), "recovery")
-    tracks.recover(draft, roll.who, max(0, roll.success) + more, "strain")
+    with traces.Tracing(draft, roll.who):
+        tracks.recover(draft, roll.who, max(0, roll.success) + more, "strain")
 
 
 def treat_again(draft: Draft, who: str) -> None:
     roll = rolls.open_roll(draft.state, who)
-    if roll and roll.purpose == "treatment" and roll.before:
-        _treat(draft, roll, roll.before[0].who)
+    if roll and roll.patient:
+        _treat(draft, roll, roll.patient)
     elif roll and roll.purpose == "recovery":
         _recover(draft, roll)
 

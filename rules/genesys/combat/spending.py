@@ -2,21 +2,19 @@
 
 from collections.abc import Iterable
 
-from msgspec.structs import replace
-
 from rules.core.draft import Command
-from rules.core.facts import Fact, Harmed, Secret
+from rules.core.facts import Fact, Secret
 from rules.core.price import Price
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.core.writing import Writer
-from rules.genesys.combat import activating, hits, injuries, offers
+from rules.genesys.combat import hits, offers
 from rules.genesys.combat.offers import SpendOffer
 from rules.genesys.dice.faces import symbols_in_words
-from rules.genesys.model import effects, items, moments, stats, tracks
-from rules.genesys.model.modifier import Effect, on_sheet
-from rules.genesys.model.state import WEAR, Draft, Roll
-from rules.genesys.turn import rolls
+from rules.genesys.model import stats
+from rules.genesys.model.rows import SpendRow
+from rules.genesys.model.state import Draft, Pending, Roll, Weapon
+from rules.genesys.turn import outcomes, rolls
 
 
 class Spent(Fact, frozen=True, tag="spent"):
@@ -35,12 +33,6 @@ class Spent(Fact, frozen=True, tag="spent"):
 
     def detail(self) -> str:
         return self.note
-
-
-class BenefitLost(Fact, frozen=True, tag="benefit lost"):
-    SAYS = "{who} loses the benefit of {effect}"
-    who: Who
-    effect: str
 
 
 def _roll(draft: Draft, who: str) -> Roll:
@@ -74,8 +66,8 @@ class Spend(Command, frozen=True, kw_only=True):
         yield write.result(self.result)
 
     def resolve(self, draft: Draft) -> None:
-        # A critical is paid for several times to make one roll worse; anything else is simply bought again.
-        if self.word == "crit":
+        row = draft.state.setting.spends.get(self.word)
+        if row and row.adds_up:
             self._buy_once(draft, payments=self.times)
             return
         for _ in range(self.times):
@@ -94,12 +86,12 @@ class Spend(Command, frozen=True, kw_only=True):
         for _ in range(payments):
             price = self._pay(draft, left, offer)
             paid, left = paid + price, rolls.without(left, price)
-        rolls.update(draft, roll.who, left=left, spent=(*roll.spent, self.word), spent_on=self.subject)
+        rolls.update(draft, roll.who, left=left, spent=(*roll.spent, self.word))
         self._log(draft, roll, offer, paid)
-        if offer.weapon:
-            activating.activate(draft, roll, offer.weapon, self.word, self.subject)
-        else:
-            self._buy(draft, roll, offer)
+        outcomes.apply(
+            draft,
+            self._of_a_quality(draft, roll, offer.weapon) if offer.weapon else self._of_a_row(draft, roll, offer.row),
+        )
 
     def _pay(self, draft: Draft, left: str, offer: SpendOffer) -> str:
         price = offer.price(left, self.rare_first)
@@ -116,56 +108,41 @@ class Spend(Command, frozen=True, kw_only=True):
         gives_away = offer.weapon is not None and not draft.in_party(roll.who)
         draft.log(spent, public=not (roll.secret or gives_away or offer.row.asks in ("note", "motive")))
 
-    def _buy(self, draft: Draft, roll: Roll, offer: SpendOffer) -> None:
-        who, target, row = roll.who, roll.target, offer.row
-        if row.asks in ("ally", "enemy"):
-            is_ally = draft[self.subject].side == draft[who].side
-            if is_ally != (row.asks == "ally"):
-                draft.forbid(f"{self.subject} is not an {row.asks} of {who}.")
-        if row.effect:
-            bearer = target if row.on == "target" else who
-            effects.put(draft, self.subject if row.asks else bearer, row.effect)
-        if row.scene:
-            draft.happen("spent", who)
-        match self.word:
-            case "crit":
-                self._critical(draft, roll)
-            case "second" if roll.weapons:
-                activating.add_hit(draft, roll, target, roll.weapons[-1])
-            case "hobble":
-                effects.put(draft, target, draft.state.setting.condition("immobilized", "hobbled"))
-            case "disarm" | "drop":
-                items.let_go(draft, target, self.subject)
-            case "strain" if draft[who].traits.has_strain:
-                tracks.recover(draft, who, 1, "strain")
-            case "boost-next":
-                draft.set(passed_boosts=(*draft.state.passed_boosts, who))
-            case "maneuver":
-                draft.set(turn=replace(draft.state.turn, bought=draft.state.turn.bought + 1))
-            case "defense":
-                stat = f"{self.subject} defense"
-                effects.put(draft, who, Effect(name=f"+1 {stat}", modifiers=(on_sheet(stat, 1),), turns=1))
-            case "destroy":
-                items.Wear(target, self.subject, WEAR.index("destroyed")).resolve(draft)
-            case "suffer":
-                tracks.suffer(draft, Harmed(who, 1, "strain", "paid", cause="threat"))
-            case "lose" if lost := effects.use_up(draft, who, "from a maneuver"):
-                draft.log(BenefitLost(who, lost.name), public=effects.is_public(draft, who, lost.condition))
-            case "fall":
-                effects.put(draft, who, draft.state.setting.condition("prone"))
-            case "jam" if roll.weapons:
-                items.change_weapon(draft, roll.weapons[0].mount or who, roll.weapons[0].name, empty=True)
-            case "break" if roll.weapons:
-                items.Wear(who, roll.weapons[0].name).resolve(draft)
+    def _of_a_row(self, draft: Draft, roll: Roll, row: SpendRow) -> Pending:
+        if row.asks in ("ally", "enemy") and (draft[self.subject].side == draft[roll.who].side) != (row.asks == "ally"):
+            draft.forbid(f"{self.subject} is not an {row.asks} of {roll.who}.")
+        return outcomes.of_a_roll(
+            roll,
+            "threat" if row.bad else row.label,
+            row.outcomes,
+            targets=(self.subject if row.asks in ("ally", "enemy", "anyone") else roll.target,),
+            counts={f"with {self.subject}": 1},
+            rank=self.times if row.adds_up else 1,
+            subject=self.subject,
+            typed=self.result,
+        )
 
-    def _critical(self, draft: Draft, roll: Roll) -> None:
-        hit = offers.critical_hit(roll)
-        weapon = hit.weapon if hit else next(iter(roll.weapons), stats.UNARMED)
-        victim = hit.target if hit else roll.target
-        marked = tuple(replace(other, critical=True) if other is hit else other for other in roll.hits)
-        rolls.update(draft, roll.who, hits=marked)
-        bonus = moments.total(hits.critical_bonus(draft.state, draft[roll.who], draft[victim], weapon))
-        injuries.inflict(draft, victim, 10 * (self.times - 1) + bonus, self.result, roll.who)
+    def _of_a_quality(self, draft: Draft, roll: Roll, weapon: Weapon) -> Pending:
+        """The subject is the item that it damages, or a declared target other than the first."""
+        setting, rating = draft.state.setting, weapon.qualities[self.word]
+        quality = offers.quality_of(setting, self.word)
+        target = roll.target if quality.asks else self.subject or roll.target
+        if self.subject == target and target not in roll.targets:
+            draft.forbid(f"{target} was not declared as a target before the roll.")
+        # What an implement adds is named in a hit's sum, and yet is a part of the base damage.
+        more = sum(each.amount for boon in weapon.boons for each in boon.modifiers if each.stat == "base")
+        numbers = {"its rating": rating, "its base damage": stats.base_damage(draft[roll.who], weapon) + more}
+        counts = {name: hits.in_the_targets_scale(setting, n, weapon, draft[target]) for name, n in numbers.items()}
+        return outcomes.of_a_roll(
+            roll,
+            self.word,
+            quality.outcomes,
+            targets=(target,),
+            counts=counts,
+            rank=rating,
+            subject=self.subject,
+            weapon=weapon,
+        )
 
 
 class SpendOther(Command, frozen=True):

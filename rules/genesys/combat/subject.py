@@ -1,7 +1,7 @@
 """What combat brings to the game."""
 
 from rules.core.game import Subject
-from rules.genesys.combat import activating, attack, injuries, options, recovery, reference, saves, verbs
+from rules.genesys.combat import attack, options, outcome_kinds, recovery, reference, saves, verbs
 from rules.genesys.model.state import Draft
 
 
@@ -23,11 +23,11 @@ def _fight_ends(draft: Draft, _: str) -> None:
 
 SUBJECT = Subject(
     verbs=verbs.verb,
+    declares=(outcome_kinds,),
     offers=options.offers,
     on={
         "leaves": _leaves,
-        "latest injury heals": lambda draft, who: injuries.heal(draft, who, draft[who].injuries[-1]),
-        "round ends": activating.strike_guided,
+        "round ends": attack.strike_guided,
         "rolled again": _rolled_again,
         "turn ends": saves.roll_what_is_owed,
         "fight ends": _fight_ends,

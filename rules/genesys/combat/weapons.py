@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from rules.core.names import possessive
 from rules.core.refusal import Advised, Refusal
 from rules.core.stock import use_one, why_none_left
-from rules.genesys.model import distances, items, stats, totals
+from rules.genesys.model import crews, distances, items, stats, totals
 from rules.genesys.model.crews import change_craft
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.setting import Setting
@@ -74,10 +74,9 @@ def why_unusable(state: State, who: Combatant, weapon: Weapon) -> str:
         return f"{weapon.name} is unusable ({WEAR[owner.wear[weapon.name]]})."
     if weapon.empty:
         return f"{weapon.name} is out of ammunition."
-    if owner.stock or owner.gear or weapon.qualities:
-        if why := why_none_left(owner.name, stock_of(owner), weapon.name):
-            return why
-    if weapon.qualities and (why := _why_not_ready(state, weapon)):
+    if why := why_none_left(owner.name, stock_of(owner), weapon.name):
+        return why
+    if why := _why_not_ready(state, weapon):
         return why
     if who.engagement and weapon.skill.startswith("Gunnery") and distances.engaged_enemies(state, who):
         return f"{who.name} cannot use Gunnery while engaged with an enemy."
@@ -96,8 +95,9 @@ def _why_not_ready(state: State, weapon: Weapon) -> str:
     return ""
 
 
-def why_out_of_reach(who: Combatant, weapon: Weapon, target: Combatant) -> str:
-    if who.aboard and not (who.exposed or weapon.mount) and who.aboard not in (target.aboard, target.name):
+def why_out_of_reach(state: State, who: Combatant, weapon: Weapon, target: Combatant) -> str:
+    is_inside = who.aboard and not (who.exposed or weapon.mount) and who.aboard not in (target.aboard, target.name)
+    if is_inside and (stats.is_melee(weapon) or crews.is_enclosed(state.combatants[who.aboard])):
         why = f"{who.name} is inside {who.aboard}, and can attack those outside only with its weapons."
         return Advised(why, f'`board "{who.name}" "{who.aboard}" exposed` leans out.')
     band = distances.band(who, target)
@@ -121,7 +121,7 @@ def usual_weapon(state: State, who: Combatant, target: Combatant) -> Weapon:
     )
     for listed in [stats.UNARMED, *ranked] if who.last_weapon == stats.UNARMED.name else [*ranked, stats.UNARMED]:
         weapon = as_wielded(state, who, listed, target)
-        if not why_unusable(state, who, weapon) and not why_out_of_reach(who, weapon, target):
+        if not why_unusable(state, who, weapon) and not why_out_of_reach(state, who, weapon, target):
             return weapon
     first = min(
         weapons, key=lambda w: (w.name != who.last_weapon, w.damage is None, not w.mount), default=stats.UNARMED
@@ -157,13 +157,13 @@ def fire(draft: Draft, who: str, weapon: Weapon) -> None:
         if draft[who].craft.directed:
             change_craft(draft, who, directed=draft[who].craft.directed - 1)
     owner = draft.combatants[who]
-    if owner.stock or ((owner.gear or weapon.qualities) and stock_of(owner).get(weapon.name)):
+    if stock_of(owner):
         use_one(draft, who, weapon.name)
-    if weapon.qualities and shots_left(setting, weapon) is not None:
+    if shots_left(setting, weapon) is not None:
         items.change_weapon(draft, who, weapon.name, fired=weapon.fired + 1)
-    if weapon.boons and is_emptied(weapon):
+    if is_emptied(weapon):
         items.change_weapon(draft, who, weapon.name, empty=True)
     if weapon.prepared:
         items.change_weapon(draft, who, weapon.name, prepared=0)
-    if weapon.qualities and (wait := stats.rating_that(setting, weapon, "waits between shots")):
+    if wait := stats.rating_that(setting, weapon, "waits between shots"):
         items.change_weapon(draft, who, weapon.name, ready_in_round=draft.state.round + wait + 1)

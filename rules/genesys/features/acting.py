@@ -6,34 +6,37 @@ from msgspec.structs import replace
 
 from rules.core import limits
 from rules.core.draft import Command
-from rules.core.facts import Harmed
 from rules.core.refusal import Refusal
 from rules.core.writing import Writer
 from rules.genesys.dice.pools import Part, assemble
 from rules.genesys.features import openings, results
-from rules.genesys.model import effects, stats, tracks
+from rules.genesys.model import effects, stats
 from rules.genesys.model.features import force_dice
 from rules.genesys.model.modifier import Effect
+from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Draft, Roll, State
 from rules.genesys.scenes.fear import FearCheck
 from rules.genesys.scenes.group import GroupCheck
-from rules.genesys.turn import initiative, ranges, rolls
+from rules.genesys.turn import initiative, outcomes, rolls, traces
 from rules.genesys.turn.checks import Check, PoolCommand
 from rules.genesys.turn.economy import after_action, use_action, use_maneuver
-from rules.genesys.turn.outcomes import counts_of
+from rules.genesys.turn.outcomes import Landing, kind
 from rules.genesys.turn.rolls import Extras, PoolRolled
-from rules.genesys.turn.using import FeatureUse, announce_use, effect_of, hold_ready, leave_on, pay_strain_for, ways_of
+from rules.genesys.turn.using import FeatureUse, announce_use, effect_of, hold_ready, pay_strain_for, ways_of
 
 
 def _strain_of(who: Combatant) -> int:
     return who.strain if who.traits.has_strain else 0
 
 
-def _share_out(draft: Draft, way: FeatureUse, names: tuple[str, ...], roll: Roll) -> None:
-    """A point of strain for each of them, and one more for each advantage, where it counts most."""
-    amounts, heals = dict.fromkeys(names, 1), way.use.does == "rallies"
-    for _ in range(roll.advantage if names else 0):
+@kind("rallies", "each target heals 1 strain, and each advantage heals 1 more")
+@kind("berates", "each target suffers 1 strain, and each advantage deals 1 more")
+def _share_out(draft: Draft, landing: Landing) -> None:
+    """The advantage goes where it counts most."""
+    names, heals = landing.pending.targets, landing.outcome.does == "rallies"
+    amounts = dict.fromkeys(names, 1)
+    for _ in range(landing.pending.counts.get("advantage", 0) if names else 0):
         if heals:
             name = max(names, key=lambda name: _strain_of(draft[name]) - amounts[name])
             if _strain_of(draft[name]) <= amounts[name]:
@@ -42,12 +45,10 @@ def _share_out(draft: Draft, way: FeatureUse, names: tuple[str, ...], roll: Roll
             room = {name: stats.room(draft[name], "strain") - amounts[name] for name in names}
             name = min(names, key=lambda name: (room[name] < 0, room[name]))
         amounts[name] += 1
-        rolls.take_symbols(draft, roll.who, "a")
+        rolls.take_symbols(draft, landing.owner, "a")
     for name, amount in amounts.items():
-        if not heals:
-            tracks.suffer(draft, Harmed(name, amount, "strain", "hit", roll.who, remark=way.row.name))
-        elif draft[name].traits.has_strain:
-            tracks.recover(draft, name, amount, "strain")
+        share = Outcome(does="heal strain" if heals else "strain", amount=str(amount))
+        outcomes.apply(draft, replace(landing.pending, outcomes=(share,), targets=(name,)))
 
 
 def most_targets(way: FeatureUse) -> int:
@@ -58,11 +59,11 @@ def most_targets(way: FeatureUse) -> int:
 def usual_targets(state: State, way: FeatureUse) -> tuple[str, ...]:
     """Those whom it does most for, or else the nearest."""
     found = openings.within_reach(state, way)
-    if way.use.does == "rallies":
+    if way.use.does("rallies"):
         found.sort(key=_strain_of, reverse=True)
     elif way.use.on == "anyone":
         found.sort(key=lambda other: other.side == way.who.side)
-    elif way.use.does == "berates":
+    elif way.use.does("berates"):
         found.sort(key=lambda other: stats.room(other, "strain"))
     return tuple(other.name for other in found[: most_targets(way)])
 
@@ -100,7 +101,7 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
     def resistance(self) -> GroupCheck:
         way, use = self.way, self.way.use
         difficulty, extras = way.measure(use.difficulty), self._with_its_dice()
-        if use.does == "frightens":
+        if use.is_a_fear_check:
             return FearCheck(who=self.targets, difficulty=difficulty, source=way.who.name, extras=extras)
         return GroupCheck(who=self.targets, skill=use.skill, difficulty=difficulty, extras=extras)
 
@@ -161,7 +162,6 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
         elif use.force:
             self._by_the_force(draft)
         else:
-            self._apply(draft, self.targets or (who,))
             self._follow(draft, self.targets, {})
         pay_strain_for(draft, way, self.times)
         if use.at == "action" and draft.state.running:
@@ -178,7 +178,7 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
         theirs = tuple(each for each in pending.outcomes if each.on == "target")
         for roll in draft.state.group if theirs else ():
             results.follow(
-                draft, self.way, replace(pending, outcomes=theirs, targets=(roll.who,), counts=counts_of(roll))
+                draft, self.way, replace(pending, outcomes=theirs, targets=(roll.who,), counts=rolls.counts_of(roll))
             )
         results.follow(
             draft, self.way, replace(pending, outcomes=tuple(o for o in pending.outcomes if o.on != "target"))
@@ -200,38 +200,24 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
         self._follow(draft, self.targets, {})
 
     def _by_a_check(self, draft: Draft) -> None:
-        way = self.way
         roll = self.check(draft.state).make(draft)
-        reached = self.targets[: max(0, roll.success)] if way.use.most == "successes" else self.targets
-        rolls.update(draft, roll.who, feature=way.feature.key, targets=self.targets)
-        self._follow(draft, reached, counts_of(roll))
-        if roll.success <= 0:
-            return
-        if way.use.does or way.use.effect or (way.use.outcomes and not way.row.is_read):
-            rolls.update(draft, roll.who, spent=(way.feature.key,))
-        if way.use.does in ("rallies", "berates"):
-            _share_out(draft, way, reached, roll)
-        self._apply(draft, reached or (roll.who,))
+        rolls.update(draft, roll.who, feature=self.way.feature.key, targets=self.targets)
+        _follow_a_check(draft, self.way, replace(roll, targets=self.targets), self.times)
 
-    def _apply(self, draft: Draft, bearers: tuple[str, ...]) -> None:
-        way = self.way
-        for name in bearers:
-            leave_on(draft, way, name, self.times)
-            tracks.restate(draft, name)
-            if way.use.does == "heals strain":
-                tracks.recover(draft, name, way.measure(way.use.by), "strain")
-            elif way.use.does == "disengages":
-                ranges.disengage(draft, name)
+
+def _follow_a_check(draft: Draft, way: FeatureUse, roll: Roll, times: int = 1) -> None:
+    reached = roll.targets[: max(0, roll.success)] if way.use.most == "successes" else roll.targets
+    pending = replace(results.pending_of(way, reached, rolls.counts_of(roll), times), roller=roll.who)
+    with traces.Tracing(draft, roll.who):
+        results.follow(draft, way, pending)
 
 
 def follow_again(draft: Draft, who: str) -> None:
-    """A feature's check has been made again, or has had symbols added."""
+    """Apply what comes of a feature's check that has been made again, or has had symbols added."""
     roll = rolls.open_roll(draft.state, who)
     for way in ways_of(draft.state, draft[who]) if roll and roll.feature else ():
-        if roll and way.feature.key == roll.feature and way.use.skill == roll.skill and way.use.outcomes:
-            results.withdraw(draft, who, way.row.name)
-            reached = roll.targets[: max(0, roll.success)] if way.use.most == "successes" else roll.targets
-            results.follow(draft, way, results.pending_of(way, reached, counts_of(roll)))
+        if roll and way.feature.key == roll.feature and way.use.skill == roll.skill:
+            _follow_a_check(draft, way, roll)
 
 
 class Forestall(Command, frozen=True):

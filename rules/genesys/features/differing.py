@@ -17,7 +17,7 @@ def _checks(row: FeatureRow, rank: int) -> set[tuple[str, str, str]]:
 
 def _modifiers(row: FeatureRow) -> list[Modifier]:
     def of_a_use(use: Use) -> list[Modifier]:
-        effects = filter(None, [use.effect, *(outcome.effect for outcome in use.outcomes)])
+        effects = filter(None, (outcome.effect for outcome in use.outcomes))
         return [*use.modifiers, *(each for effect in effects for each in effect.modifiers)]
 
     return [*row.modifiers, *(each for use in row.uses for each in of_a_use(use))]
@@ -46,11 +46,8 @@ def says_otherwise(reading: FeatureRow, ours: FeatureRow, rank: int) -> bool:
         return False
     if theirs and not is_ours_open and {each[1:] for each in theirs} != {each[1:] for each in _checks(ours, rank)}:
         return True
-    is_a_fear = any(use.does == "frightens" for use in reading.uses)
+    is_a_fear = any(use.is_a_fear_check for use in reading.uses)
     if reading.rest and not is_a_fear:
         return False
-    says_more = any(use.outcomes for use in reading.uses) and not (
-        ours.modifiers
-        or any(u.outcomes or u.effect or u.condition or u.does not in ("", "frightens") for u in ours.uses)
-    )
+    says_more = any(use.outcomes for use in reading.uses) and not (ours.modifiers or any(u.outcomes for u in ours.uses))
     return says_more or bool(_numbers(reading, rank).keys() - _numbers(ours, rank).keys())

@@ -11,7 +11,7 @@ from rules.genesys.combat.attack import Attack
 from rules.genesys.dice.pools import assemble
 from rules.genesys.features.power_texts import powers_in
 from rules.genesys.model import distances, stats
-from rules.genesys.model.feature_rows import Timing
+from rules.genesys.model.feature_rows import Timing, Use
 from rules.genesys.model.features import features_of
 from rules.genesys.model.situation import Situation, checking, striking
 from rules.genesys.model.state import Combatant, Hit, Roll, State
@@ -76,7 +76,7 @@ def _hits_for(state: State, way: FeatureUse, roll: Roll) -> list[Hit | None]:
             return list(roll.hits)
         case "critical":
             hurt = [hit for hit in hits if hit.critical and roll.spent[-1:] == ("crit",)]
-            if way.use.does != "picks the injury":
+            if not way.use.does("picks the injury"):
                 return list(hurt[:1])
             return [hit for hit in hurt[:1] if injuries.others_as_severe(state.setting, state.combatants[hit.target])]
         case "struck" | "ally struck" | "vehicle struck":
@@ -93,11 +93,13 @@ def _is_open_on(state: State, way: FeatureUse, roll: Roll) -> bool:
         return False
     if use.at not in TURNING_ASIDE and mark_of(way) in roll.spent:
         return False
-    if use.does == "hits another":
+    if use.does("hits another"):
         return bool(roll.weapons and others_to_hit(state, way, roll))
-    if use.does == "hits around":
-        return bool(roll.weapons) and stats.quality_that(state.setting, roll.weapons[0], use.does) not in roll.spent
-    return use.does not in ("rolls again", "adds symbols") or rerolls.is_untouched(roll)
+    if use.does("hits around"):
+        return (
+            bool(roll.weapons) and stats.quality_that(state.setting, roll.weapons[0], "hits around") not in roll.spent
+        )
+    return not use.does("rolls again", "adds symbols") or rerolls.is_untouched(roll)
 
 
 def opening_on_a_roll(state: State, way: FeatureUse) -> Opening | None:
@@ -170,6 +172,10 @@ def _has_the_time(state: State, way: FeatureUse) -> bool:
     return at == "turn" or economy.can_act(state, who)
 
 
+def heals_only_their_strain(use: Use) -> bool:
+    return [(each.on, each.does) for each in use.outcomes] == [("self", "heal strain")] and not use.skill
+
+
 def is_open(state: State, way: FeatureUse) -> bool:
     """For one that answers no roll: whether they have the time, the price, a target and a use for it."""
     use, who = way.use, way.who
@@ -178,7 +184,7 @@ def is_open(state: State, way: FeatureUse) -> bool:
     if use.force and not way.feature.own and powers_in(way.feature):
         # It is offered as a power, with its rules.
         return False
-    if use.does == "heals strain" and not (who.strain if who.traits.has_strain else who.wounds):
+    if heals_only_their_strain(use) and not (who.strain if who.traits.has_strain else who.wounds):
         return False
     if needs_a_target(way) and not within_reach(state, way):
         return False
@@ -207,7 +213,7 @@ def answers(state: State, roll: Roll) -> list[Opening]:
     """What anyone could do about an open roll, and can pay for."""
     found, side = [], state.combatants[roll.who].side
     for who in state.combatants.values():
-        if not (who.talents or who.abilities) or not _could_answer(who, roll, side, features_of(state, who).timings):
+        if not _could_answer(who, roll, side, features_of(state, who).timings):
             continue
         for way in ways_of(state, who):
             if way.use.at == "their roll" and who.side == side:
@@ -223,8 +229,8 @@ def answers(state: State, roll: Roll) -> list[Opening]:
 
 def fears_due(state: State) -> list[FeatureUse]:
     """Those that frighten on sight or on engaging, where someone in reach has not faced them yet."""
-    seen = [who for who in state.combatants.values() if who.abilities + who.talents and not who.hidden]
-    ways = [way for who in seen for way in open_to(state, who) if way.use.does == "frightens" and not way.feature.own]
+    seen = [who for who in state.combatants.values() if not who.hidden]
+    ways = [way for who in seen for way in open_to(state, who) if way.use.is_a_fear_check and not way.feature.own]
     return [way for way in ways if unshaken(state, way)]
 
 

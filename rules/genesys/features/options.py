@@ -66,10 +66,10 @@ def in_answer(state: State, opening: Opening) -> Offer:
     if roll is None:
         return of_their_own_accord(state, way)
     choices = _how_much(way)
-    if way.use.does == "picks the injury" and hit:
+    if way.use.does("picks the injury") and hit:
         rows = injuries.others_as_severe(state.setting, state.combatants[hit.target])
         choices = [named("injury", "Which injury?", [row.name for row in rows])]
-    if way.use.does in ("hits back", "hits another") and openings.needs_a_target(way):
+    if way.use.does("hits back", "hits another") and openings.needs_a_target(way):
         reached = [other for other in openings.within_reach(state, way) if other.name != roll.target]
         reached.sort(key=lambda other: other.name != roll.who)
         choices = [target_choice(way.who, reached, "At whom?")._replace(asked=len(reached) > 1)]

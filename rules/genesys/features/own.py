@@ -16,6 +16,7 @@ from rules.genesys.model import stats
 from rules.genesys.model.feature_rows import FeatureRow, Limit, Use
 from rules.genesys.model.features import skill_tag
 from rules.genesys.model.modifier import Effect, Ending, Modifier, Moment
+from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.spell_rows import SpellRow
 from rules.genesys.model.state import BANDS, CHARACTERISTICS
@@ -101,7 +102,7 @@ def _with_check(use: Use, text: str) -> Use:
         raise Refusal(f'"{text[:30]}" is not a check. Type Hard Leadership, or Charm vs Discipline.')
     difficulty = whole(level, "the difficulty", 0, 10) if level.isdecimal() else _EASIEST_FIRST.index(level.lower())
     if skill.lower() == "fear":
-        return replace(use, skill="Discipline", difficulty=str(difficulty), does="frightens")
+        return replace(use, skill="Discipline", difficulty=str(difficulty), is_a_fear_check=True)
     return replace(use, skill=_skill(skill), difficulty=str(difficulty))
 
 
@@ -157,16 +158,19 @@ def _use(options: Mapping[str, str], use: Use, when: tuple[str, ...], modifiers:
             return replace(use, resisted=True, on="anyone", most="all")
         return use
     if yes_or_no(options.get("reroll", "no"), "reroll"):
-        return replace(use, at="rolled", when=when, does="rolls again")
+        return replace(use, at="rolled", when=when, outcomes=(Outcome(on="self", does="rolls again"),))
     if use.at in ("check", "against", "hit", "rolled", "their roll"):
-        adds_symbols = use.at in ("rolled", "their roll") and "dice" in options
-        return replace(use, when=when, modifiers=modifiers, does="adds symbols" if adds_symbols else "")
+        if use.at in ("rolled", "their roll") and "dice" in options:
+            use = replace(use, outcomes=(Outcome(on="self", does="adds symbols"),))
+        return replace(use, when=when, modifiers=modifiers)
     if "for" in options:
         is_for_allies = pick(options["for"], ("allies", "enemies"), "side") == "allies"
         use = replace(use, on="allies" if is_for_allies else "enemies", most="all")
     ends: tuple[Ending, ...] = ("attack",) if any(each.at != "pool" for each in modifiers) else ("check",)
     lasting = Effect(modifiers=tuple(replace(each, when=when) for each in modifiers), ends=ends)
-    return replace(use, effect=lasting if modifiers else None)
+    return replace(
+        use, outcomes=(Outcome(on="target" if "for" in options else "self", effect=lasting),) if modifiers else ()
+    )
 
 
 def _quality(written: str) -> str:

@@ -12,7 +12,7 @@ from rules.core.state import Who
 from rules.core.writing import Writer
 from rules.genesys.model.state import Draft, Pending, State
 from rules.genesys.scenes.group import GroupCheck
-from rules.genesys.turn import outcomes, rolls
+from rules.genesys.turn import outcomes, rolls, traces
 from rules.genesys.turn.rolls import Extras
 from rules.genesys.turn.using import FeatureUse
 
@@ -54,16 +54,18 @@ def offer(draft: Draft, pending: Pending) -> None:
 
 
 def _is_only_dice(pending: Pending) -> bool:
-    """On the next check, with no roll or trigger before it: the GM has chosen exactly that."""
+    """Return whether all of it goes on the next check, with no roll before it. The GM has chosen just that."""
     return not (pending.counts or pending.trigger) and all(each.until.startswith("next") for each in pending.outcomes)
 
 
 def follow(draft: Draft, way: FeatureUse, pending: Pending) -> None:
     """A check that someone has to make always waits, so that the table's dice can be typed in."""
-    if pending.skill or (way.row.is_read and not _is_only_dice(pending)):
-        offer(draft, pending)
-    else:
+    if not (pending.skill or (way.row.is_read and not _is_only_dice(pending))):
         outcomes.apply(draft, pending)
+        return
+    at_once = tuple(each for each in pending.outcomes if outcomes.KINDS[each.does].is_at_once)
+    outcomes.apply(draft, replace(pending, outcomes=at_once))
+    offer(draft, replace(pending, outcomes=tuple(each for each in pending.outcomes if each not in at_once)))
 
 
 def withdraw(draft: Draft, who: str, source: str = "") -> None:
@@ -103,19 +105,18 @@ class Apply(Command, frozen=True):
         taken = [each for each in taken if not (self.extras.result and each in checks[1:])]
         draft.set(pending=tuple(each for each in draft.state.pending if each not in taken))
         for pending in taken:
-            if pending.skill:
-                self._after_a_check(draft, pending)
-                continue
-            if (roll := rolls.open_roll(draft.state, pending.who)) and roll.feature:
-                rolls.update(draft, roll.who, spent=(*roll.spent, "applied"))
-            outcomes.apply(draft, pending, self.only)
+            with traces.Tracing(draft, pending.roller, pending.part):
+                if pending.skill:
+                    self._after_a_check(draft, pending)
+                else:
+                    outcomes.apply(draft, pending, self.only)
 
     def _after_a_check(self, draft: Draft, pending: Pending) -> None:
         names = [name for name in pending.targets if not self.only or name in self.only]
         resistance(pending, names, self.extras).resolve(draft)
         for roll in draft.state.group:
             rolls.update(draft, roll.who, spent=("applied",))
-            outcomes.apply(draft, replace(pending, targets=(roll.who,), counts=outcomes.counts_of(roll)))
+            outcomes.apply(draft, replace(pending, targets=(roll.who,), counts=rolls.counts_of(roll)))
 
 
 def lapse(draft: Draft, _: str) -> None:

@@ -7,6 +7,7 @@ from rules.genesys.model.modifier import Effect
 from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import BANDS
+from rules.genesys.turn import outcomes
 
 _TIMES = {
     "check": "on a check",
@@ -22,17 +23,14 @@ def _within(reach: int) -> str:
 
 
 def _outcome(outcome: Outcome) -> str:
-    what = (
-        effect_in_words(outcome.effect) if outcome.effect else outcome.condition or f"{outcome.does} {outcome.amount}"
-    )
-    how_long = f"for {outcome.rounds} rounds" if outcome.rounds else outcome.until and f"until {outcome.until}"
-    escape = outcome.escape and f"until a check of {outcome.escape[0]}"
+    what = outcomes.describe(outcome, outcome.amount, outcome.rounds)
     result = outcome.result and f"on a {outcome.result}{f' with {outcome.shows}' if outcome.shows else ''}"
-    return " ".join(filter(None, [result, f"{outcome.on}{_within(outcome.reach)}:", what.strip(), how_long, escape]))
+    whom = "" if outcomes.KINDS[outcome.does].is_at_once else f"{outcome.on}{_within(outcome.reach)}:"
+    return " ".join(filter(None, [result, whom, what]))
 
 
 def _use(use: Use) -> str:
-    skill = "fear" if use.does == "frightens" else use.skill.replace("|", " or ")
+    skill = "fear" if use.is_a_fear_check else use.skill.replace("|", " or ")
     level = STANDARD.sheet.difficulties[min(5, int(use.difficulty))].title() if use.difficulty.isdecimal() else ""
     said = [
         _TIMES.get(use.at, use.at) + (f" ({', '.join(use.when)})" if use.when else ""),
@@ -43,7 +41,6 @@ def _use(use: Use) -> str:
         "a story point" if use.story else "",
         " or ".join(map(symbols_in_words, use.symbols)),
         use.limit and f"1/{use.limit}",
-        "roll again" if use.does == "rolls again" else "",
         effect_in_words(Effect(modifiers=use.modifiers)),
         *map(_outcome, use.outcomes),
     ]

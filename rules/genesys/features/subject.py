@@ -43,13 +43,16 @@ SUBJECT = Subject(
     offers=options.offers,
     on={
         "command ends": triggers.after_a_command,
+        "hit lands": triggers.hit_lands,
+        "hit wounds": triggers.hit_wounds,
         "turn starts": triggers.turn_starts,
         "turn ends": triggers.turn_ends,
         "rolled again": acting.follow_again,
         "leaves": results.leave,
         "fight ends": results.lapse,
     },
-    only_if={"command ends": triggers.has_any, "turn starts": triggers.has_any, "turn ends": triggers.has_any_to_end},
+    only_if=dict.fromkeys(("command ends", "hit lands", "turn starts"), triggers.has_any)
+    | {"turn ends": triggers.has_any_to_end, "hit wounds": triggers.could_change_a_result},
     pages=_pages,
     describe=_describe,
     items={

@@ -6,10 +6,10 @@ from rules.core.facts import Rolled
 from rules.genesys.features import openings, results
 from rules.genesys.model import distances
 from rules.genesys.model.feature_rows import TRIGGERS, Timing
-from rules.genesys.model.features import count_use, is_used_up, running
+from rules.genesys.model.features import count_use, features_of, is_used_up, running
 from rules.genesys.model.situation import Situation
-from rules.genesys.model.state import Combatant, Draft, Hit, Roll, State
-from rules.genesys.turn.outcomes import counts_of
+from rules.genesys.model.state import Combatant, Draft, Roll, State
+from rules.genesys.turn import rolls
 from rules.genesys.turn.using import FeatureUse
 
 
@@ -18,10 +18,10 @@ def _ways(draft: Draft, who: Combatant, at: Timing) -> list[FeatureUse]:
     return [FeatureUse(who, feature, row, use) for feature, row in found for use in row.uses if use.at == at]
 
 
-def _fire(draft: Draft, at: Timing, situation: Situation, counts: dict[str, int]) -> None:
-    """For the features of the situation's doer. Its target is the other party."""
+def _fire(draft: Draft, at: Timing, situation: Situation, roll: Roll | None = None, part: str = "") -> None:
+    """Set off the features of the situation's doer. Its target is the other party."""
     who, other = situation.who, situation.target
-    for way in _ways(draft, who, at) if who.talents or who.abilities else ():
+    for way in _ways(draft, who, at):
         use = way.use
         if (use.limit and is_used_up(draft.state, draft[who.name], way.feature.key)) or not situation.fits(
             use.when, use.unless
@@ -30,7 +30,9 @@ def _fire(draft: Draft, at: Timing, situation: Situation, counts: dict[str, int]
         if use.limit:
             count_use(draft, who.name, way.feature.key, use.limit)
         reached = [other] if other else openings.within_reach(draft.state, way)
-        pending = replace(results.pending_of(way, [each.name for each in reached], counts), trigger=at)
+        counts = rolls.counts_of(roll) | {"dealt": roll.hits[-1].dealt if roll.hits else 0} if roll else {}
+        pending = results.pending_of(way, [each.name for each in reached], counts)
+        pending = replace(pending, trigger=at, roller=roll.who if roll else "", part=part)
         if use.resisted:
             dice = " ".join(each.dice for each in use.modifiers)
             pending = replace(pending, skill=use.skill, difficulty=way.measure(use.difficulty), dice=dice, counts={})
@@ -38,56 +40,45 @@ def _fire(draft: Draft, at: Timing, situation: Situation, counts: dict[str, int]
             results.follow(draft, way, pending)
 
 
-def _of_a_hit(draft: Draft, roll: Roll, hit: Hit, is_new: bool) -> None:
-    situation, counts = openings.situation_of(draft.state, roll, hit), counts_of(roll) | {"dealt": hit.dealt}
-    if is_new:
-        _fire(draft, "hits", situation, counts)
-        _fire(draft, "is hit", situation.for_the_target(), counts)
-    if hit.dealt and hit.track == "wounds":
-        _fire(draft, "wounds", situation, counts)
-        _fire(draft, "is wounded", situation.for_the_target(), counts)
+def hit_lands(draft: Draft, by: str) -> None:
+    """The latest hit of someone's open roll has landed."""
+    if roll := rolls.open_roll(draft.state, by):
+        situation = openings.situation_of(draft.state, roll, roll.hits[-1])
+        _fire(draft, "hits", situation, roll)
+        _fire(draft, "is hit", situation.for_the_target(), roll)
 
 
-def _forget(draft: Draft, roll: Roll, triggers: tuple[str, ...]) -> None:
-    """What was offered for a roll or a hit that has changed since."""
-    parties = {roll.who, *roll.targets, *(hit.target for hit in roll.hits)}
-    kept = [p for p in draft.state.pending if not (p.trigger in triggers and {p.who, *p.targets} <= parties)]
-    if len(kept) < len(draft.state.pending):
-        draft.set(pending=tuple(kept))
+def hit_wounds(draft: Draft, by: str) -> None:
+    """The latest hit of someone's open roll has dealt its damage, perhaps for a second time."""
+    roll = rolls.open_roll(draft.state, by)
+    if roll is None or not roll.hits[-1].dealt or roll.hits[-1].track != "wounds":
+        return
+    if _ways(draft, draft[by], "wounds") or _ways(draft, draft[roll.hits[-1].target], "is wounded"):
+        situation, part = openings.situation_of(draft.state, roll, roll.hits[-1]), f"hit {len(roll.hits) - 1}"
+        _fire(draft, "wounds", situation, roll, part)
+        _fire(draft, "is wounded", situation.for_the_target(), roll, part)
 
 
 def _of_a_roll(draft: Draft, roll: Roll, old: Roll | None) -> None:
     """`old` is the same roll before this step."""
     if old is None and roll.target in draft.combatants:
-        _fire(draft, "is targeted", openings.situation_of(draft.state, roll).for_the_target(), counts_of(roll))
-    earlier = old.hits if old else ()
-    if any(was.dealt != now.dealt for was, now in zip(earlier, roll.hits, strict=False)) or len(roll.hits) < len(
-        earlier
-    ):
-        waited = any(each.trigger in ("wounds", "is wounded") for each in draft.state.pending)
-        _forget(
-            draft, old or roll, ("wounds", "is wounded") if roll.hits else ("wounds", "is wounded", "hits", "is hit")
-        )
-        for hit in roll.hits[: len(earlier)] if waited else ():
-            _of_a_hit(draft, roll, hit, is_new=False)
-    for at, hit in enumerate(roll.hits):
-        if at >= len(earlier):
-            _of_a_hit(draft, roll, hit, is_new=True)
-        elif hit.critical and not earlier[at].critical:
-            _fire(draft, "inflicts a critical", openings.situation_of(draft.state, roll, hit), counts_of(roll))
+        _fire(draft, "is targeted", openings.situation_of(draft.state, roll).for_the_target(), replace(roll, who=""))
+    for was, hit in zip(old.hits if old else (), roll.hits, strict=False):
+        if hit.critical and not was.critical:
+            _fire(draft, "inflicts a critical", openings.situation_of(draft.state, roll, hit), roll)
 
 
 def _of_a_change(draft: Draft, was: Combatant, who: Combatant) -> None:
     state = draft.state
     if was.state == "up" and who.state != "up":
-        _fire(draft, "falls", Situation(state, who), {})
+        _fire(draft, "falls", Situation(state, who))
     if who.engagement and who.engagement != was.engagement:
         for enemy in distances.engaged_enemies(state, who):
             before = draft.before.combatants.get(enemy.name)
             if before and distances.band(was, before) != distances.ENGAGED:
-                _fire(draft, "is engaged", Situation(state, who, target=enemy), {})
+                _fire(draft, "is engaged", Situation(state, who, target=enemy))
                 if before.engagement == enemy.engagement:
-                    _fire(draft, "is engaged", Situation(state, enemy, target=who), {})
+                    _fire(draft, "is engaged", Situation(state, enemy, target=who))
 
 
 def after_a_command(draft: Draft, _: str) -> None:
@@ -108,14 +99,21 @@ def after_a_command(draft: Draft, _: str) -> None:
 
 def turn_starts(draft: Draft, who: str) -> None:
     if draft[who].fighting:
-        _fire(draft, "turn starts", Situation(draft.state, draft[who]), {})
+        _fire(draft, "turn starts", Situation(draft.state, draft[who]))
 
 
 def turn_ends(draft: Draft, _: str) -> None:
     """What has waited for a whole turn lapses."""
     results.lapse(draft, "")
     if draft.state.active and draft[draft.state.active].fighting:
-        _fire(draft, "turn ends", Situation(draft.state, draft[draft.state.active]), {})
+        _fire(draft, "turn ends", Situation(draft.state, draft[draft.state.active]))
+
+
+def could_change_a_result(state: State) -> bool:
+    """Return whether anyone has a feature to use, or a vehicle to brace."""
+    return has_any(state) or any(
+        features_of(state, who).chosen or who.aboard or who.conjures for who in state.combatants.values()
+    )
 
 
 def has_any(state: State) -> bool:

@@ -123,18 +123,18 @@ def _names_someone(words: Words) -> bool:
 
 def _answer(words: Words, way: FeatureUse, times: int) -> Command:
     use = way.use
-    if use.does == "picks the injury":
+    if use.does("picks the injury"):
         return answering.UseOnRoll(way=way, injury=words.rest())
     # Whom it is used on follows from the roll, so a name is needed only ahead of one.
     named = words.maybe(words.state.combatants, "combatant")
     opening = openings.opening_on_a_roll(words.state, way)
-    if use.does == "adds symbols" and use.at == "their roll" and not use.symbols:
+    if use.does("adds symbols") and use.at == "their roll" and not use.symbols:
         roller = named or words.state.active
         if roller and roller != way.who.name and not (opening and opening.roll and named in ("", opening.roll.who)):
             return Forestall(way, roller)
-    if use.does in ("hits back", "hits another"):
+    if use.does("hits back", "hits another"):
         return answering.UseOnRoll(way=way, target=named if openings.needs_a_target(way) else "")
-    return answering.UseOnRoll(way=way, times=times, result=words.result() if use.does == "rolls again" else None)
+    return answering.UseOnRoll(way=way, times=times, result=words.result() if use.does("rolls again") else None)
 
 
 @verb(

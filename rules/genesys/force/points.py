@@ -127,7 +127,7 @@ class Channel(Command, frozen=True):
         if roll.power:
             power = power_called(user, roll.power.name)
             conflict += power.row.conflict
-            landing.land(draft, landing.Paid(user, power, roll.power, roll, dark))
+            landing.land(draft, roll, power, roll.power, dark)
         elif self.symbol and roll.purpose == "initiative":
             is_success = self.symbol == "success"
             initiative.quicken(draft, roll.who, self.points * is_success, self.points * (not is_success))

@@ -6,15 +6,19 @@ from collections.abc import Mapping
 from msgspec import ValidationError, convert, to_builtins
 from msgspec.structs import replace
 
+from rules.core.game import Json
 from rules.core.items import Item
 from rules.core.lists import split_list
 from rules.core.names import pick, valid_name, whole, yes_or_no
 from rules.core.refusal import Refusal
 from rules.genesys.model import stats
-from rules.genesys.model.checking import checked
-from rules.genesys.model.setting import House, with_effects_in_full
+from rules.genesys.model.checking import checked, require_circumstances
+from rules.genesys.model.measures import read_measure
+from rules.genesys.model.outcome_rows import Outcome
+from rules.genesys.model.setting import STANDARD, House, with_effects_in_full
 from rules.genesys.model.spell_rows import Addition, SpellRow
 from rules.genesys.model.state import BANDS
+from rules.genesys.turn.outcomes import KINDS
 
 OPTIONS = {
     "skills": "Those that cast it, as in Arcana, Verse.",
@@ -47,6 +51,36 @@ def spell_from(item: Item) -> SpellRow:
     )
 
 
+def with_outcomes(spell: Json, is_all_said: bool = True) -> Json:
+    """Turn a spell's `effect` and `does`, and those of its additions, into outcomes. House files may be written so."""
+    spell, standard = dict(spell), STANDARD.magic.spells
+    effect, does = spell.pop("effect", None), spell.get("does", "note")
+    if is_all_said:
+        usual = to_builtins(standard[does].outcomes) if does in ("barrier", "conjure", "dispel", "heal") else ()
+        is_needed = effect and (not usual or effect != {"condition": "warded"})
+        spell["outcomes"] = [*usual, *([{"effect": effect}] if is_needed else [])]
+    by_trait: Json = {each.does: each.outcomes for row in standard.values() for each in row.additions if each.does}
+    additions = []
+    for addition in map(dict, spell.get("additions", ())):
+        if does != "attack" and (lasting := addition.pop("effect", None)):
+            addition["outcomes"] = [{"effect": lasting | {"name": addition["name"]}}]
+        addition.setdefault("outcomes", to_builtins(by_trait.get(addition.get("does", ""), ())))
+        additions.append(addition)
+    return spell | {"additions": additions}
+
+
+def checked_all(written: tuple[Outcome, ...], of: str) -> tuple[Outcome, ...]:
+    """Refuse outcomes of a house file that name what the rules do not know."""
+    for outcome in written:
+        require_circumstances(*outcome.when, *outcome.unless)
+        for measure in filter(None, (outcome.amount, outcome.rounds, outcome.most)):
+            read_measure(measure)
+    return tuple(
+        replace(each, does=pick(each.does, KINDS, "kind of outcome"), effect=each.effect and checked(each.effect, of))
+        for each in written
+    )
+
+
 def _changed(row: SpellRow, written: Mapping[str, object]) -> SpellRow:
     """`effects` is a table by name. Each says only what it changes, and `false` takes one away."""
     fields = convert(with_effects_in_full(dict(written)), dict[str, object])
@@ -58,12 +92,18 @@ def _changed(row: SpellRow, written: Mapping[str, object]) -> SpellRow:
             additions.pop(pick(name, additions, "effect"))
     if isinstance(reach := fields.get("reach"), str):
         fields["reach"] = BANDS.index(pick(reach, BANDS, "range"))
-    changed = convert(to_builtins(row) | fields | {"name": row.name, "additions": list(additions.values())}, SpellRow)
+    whole_row = to_builtins(row) | fields | {"name": row.name, "additions": list(additions.values())}
+    changed = convert(with_outcomes(whole_row, is_all_said=bool(fields.keys() & {"effect", "does"})), SpellRow)
     for number in (changed.base, changed.reach, *(addition.cost for addition in changed.additions)):
         whole(str(number), f"a base, a reach or a cost of {row.name}", 0, 5)
-    added = tuple(replace(each, effect=each.effect and checked(each.effect, each.name)) for each in changed.additions)
-    effect, skills = changed.effect and checked(changed.effect, row.name), tuple(map(stats.skill_name, changed.skills))
-    return replace(changed, effect=effect, additions=added, skills=skills)
+    added = tuple(
+        replace(
+            each, effect=each.effect and checked(each.effect, each.name), outcomes=checked_all(each.outcomes, each.name)
+        )
+        for each in changed.additions
+    )
+    skills = tuple(map(stats.skill_name, changed.skills))
+    return replace(changed, outcomes=checked_all(changed.outcomes, row.name), additions=added, skills=skills)
 
 
 def with_spells(house: House, written: object) -> House:

@@ -57,7 +57,7 @@ def implement_of(who: Combatant, spell: SpellRow) -> Implement:
 def costs(who: Combatant, spell: SpellRow) -> list[int]:
     """Of each of the spell's additions, after what the implement takes off."""
     implement, found = implement_of(who, spell), []
-    free = [*implement.free, *(free_effects(who) if who.talents or who.abilities else ())]
+    free = [*implement.free, *free_effects(who)]
     for addition in spell.additions:
         if addition.name in free:
             free.remove(addition.name)

@@ -161,22 +161,8 @@ class Cast(PoolCommand, frozen=True, kw_only=True):
             if draft[name].state == "dead" and self.casting.has("resurrects"):
                 count_use(draft, name, "resurrection", "encounter")
         spell_effects.work(draft, who)
-        suffer_beside(
-            draft, who, Harmed(who, draft.state.setting.magic.strain, "strain", "paid", cause="a spell"), True
-        )
-
-
-def suffer_beside(draft: Draft, who: str, harm: Harmed, chosen: bool = False) -> None:
-    """What a spell costs its caster, who keeps it even if the spell's result is taken back."""
-    was = draft[who]
-    tracks.suffer(draft, harm, chosen=chosen)
-    wounds, strain = draft[who].wounds - was.wounds, draft[who].strain - was.strain
-    if roll := rolls.open_roll(draft.state, who):
-        noted = [
-            replace(each, wounds=each.wounds + wounds, strain=each.strain + strain) if each.who == who else each
-            for each in roll.before
-        ]
-        rolls.update(draft, who, before=tuple(noted))
+        price = Harmed(who, draft.state.setting.magic.strain, "strain", "paid", cause="a spell")
+        tracks.suffer(draft, price, chosen=True)
 
 
 def _would_end(effect: Effect, caster: str) -> bool:
@@ -185,7 +171,7 @@ def _would_end(effect: Effect, caster: str) -> bool:
 
 def to_keep_up(state: State, caster: str, on_the_fallen: bool = False) -> list[str]:
     """The spells that end with this turn, unless they concentrate."""
-    bearers = (who for who in state.combatants.values() if who.effects and (on_the_fallen or who.state == "up"))
+    bearers = (who for who in state.combatants.values() if (on_the_fallen or who.state == "up"))
     found = (effect.spell for who in bearers for effect in who.effects if _would_end(effect, caster))
     return list(dict.fromkeys(found))
 

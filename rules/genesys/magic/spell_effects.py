@@ -5,15 +5,17 @@ from msgspec.structs import replace
 from rules.core.facts import Fact, Private
 from rules.core.names import folded, possessive
 from rules.core.state import Who
-from rules.genesys.combat import activating, hits, injuries, saves
+from rules.genesys.combat import hits, rerolls
 from rules.genesys.features import results
 from rules.genesys.magic import building, conjuring
-from rules.genesys.model import effects, stats, tracks
-from rules.genesys.model.features import is_marked_as
-from rules.genesys.model.modifier import Effect, Modifier
-from rules.genesys.model.state import Casting, Combatant, Draft, OwedCheck, Pending, Roll
-from rules.genesys.turn import conditions, rolls
-from rules.genesys.turn.outcomes import counts_of
+from rules.genesys.model import effects, stats
+from rules.genesys.model.modifier import Effect
+from rules.genesys.model.outcome_rows import Outcome
+from rules.genesys.model.state import Casting, Combatant, Draft, Roll
+from rules.genesys.turn import conditions, outcomes, rolls, traces
+from rules.genesys.turn.outcomes import Landing, kind
+
+_THREAT_TO_REFLECT = 3
 
 
 class SpellLaid(Fact, frozen=True, tag="spell laid"):
@@ -51,40 +53,11 @@ def spells_on(who: Combatant) -> list[str]:
     return list(dict.fromkeys(effect.spell for effect in who.effects if effect.spell))
 
 
-def lasting(roll: Roll, casting: Casting, effect: Effect) -> Effect:
-    """To the end of the caster's next turn, or until they fall."""
-    name = casting.spell.name
-    flags = (*effect.flags, "from a feature") if casting.spell.published else effect.flags
-    return replace(effect, name=effect.name or name, spell=name, by=roll.who, turns=1, by_source=True, flags=flags)
-
-
-def _with_knowledge(effect: Effect, knowledge: int) -> Effect:
-    modifiers = [replace(m, amount=m.amount * knowledge, per="") if m.per == "rank" else m for m in effect.modifiers]
-    return replace(effect, modifiers=tuple(modifiers))
-
-
-def _lay(draft: Draft, roll: Roll, casting: Casting, target: str) -> None:
-    spell = casting.spell
-    main = replace(
-        spell.effect or Effect(), text=", ".join(addition.name for addition in spell.additions if addition.effect)
-    )
-    if spell.does == "barrier":
-        less = roll.success if casting.has("stronger") else 1 + (roll.success - 1) // 2
-        shield = Modifier(at="damage", against=True, amount=-less)
-        main = replace(main, modifiers=(*main.modifiers, shield), text=f"hits do {less} less, {main.text}".strip(", "))
-    added = [replace(each.effect, name=each.name) for each in spell.additions if each.effect]
-    effects.drop(draft, target, lambda effect: effect.spell == spell.name and effect.by == roll.who)
-    for effect in (main, *added):
-        for condition in effect.resists:
-            effects.drop_condition(draft, target, condition)
-        effects.put(draft, target, lasting(roll, casting, _with_knowledge(effect, casting.knowledge)))
-    draft.log(SpellLaid(roll.who, spell.name, target), public=not roll.secret)
-
-
-def _dispel(draft: Draft, target: str) -> None:
-    for spell in spells_on(draft[target]):
-        draft.announce(SpellEnded(target, "" if spell not in draft.state.setting.magic.spells else spell))
-    effects.drop(draft, target, lambda effect: bool(effect.spell))
+@kind("dispels", "the spells on them end")
+def _dispel(draft: Draft, landing: Landing) -> None:
+    for spell in spells_on(draft[landing.on]):
+        draft.announce(SpellEnded(landing.on, spell if spell in draft.state.setting.magic.spells else ""))
+    effects.drop(draft, landing.on, lambda effect: bool(effect.spell))
 
 
 def ailments(who: Combatant) -> list[str]:
@@ -94,62 +67,101 @@ def ailments(who: Combatant) -> list[str]:
     return list(dict.fromkeys(e.condition for e in found if e.condition not in ("mounted", "augmented", "warded")))
 
 
-def _named(subject: str, names: list[str]) -> str:
-    return next((name for name in names if subject and folded(name).startswith(folded(subject))), "".join(names[:1]))
+@kind("restores", "one condition ends")
+def _restore(draft: Draft, landing: Landing) -> None:
+    named = folded(landing.pending.subject)
+    for condition in sorted(ailments(draft[landing.on]), key=lambda name: not folded(name).startswith(named))[:1]:
+        conditions.Clear(landing.on, condition).resolve(draft)
 
 
-def _heal(draft: Draft, roll: Roll, casting: Casting, target: str, strain: int) -> None:
-    patient = draft[target]
-    if patient.state == "dead":
-        if casting.has("resurrects"):
-            effects.drop(draft, target, lambda effect: bool(effect.doom))
-            draft.change(
-                target,
-                state="up",
-                wounds=stats.wound_threshold(patient),
-                strain=min(patient.strain, stats.strain_threshold(patient)),
-            )
-            draft.announce(Resurrected(target))
-        return
-    tracks.recover(draft, target, roll.success + building.implement_of(draft[roll.who], casting.spell).heals, "wounds")
-    if strain and patient.traits.has_strain:
-        tracks.recover(draft, target, strain, "strain")
-    if casting.has("restores") and (condition := _named(casting.subject, ailments(patient))):
-        conditions.Clear(target, condition).resolve(draft)
-    worst_first = sorted(patient.injuries, key=lambda injury: -injury.severity)
-    if casting.has("heals a critical") and (name := _named(casting.subject, [injury.name for injury in worst_first])):
-        injuries.heal(draft, target, next(injury for injury in worst_first if injury.name == name))
+@kind("resurrects", "lives again", is_for_the_dead=True)
+def _resurrect(draft: Draft, landing: Landing) -> None:
+    patient = draft[landing.on]
+    effects.drop(draft, patient.name, lambda effect: bool(effect.doom))
+    strain = min(patient.strain, stats.strain_threshold(patient))
+    draft.change(patient.name, state="up", wounds=stats.wound_threshold(patient), strain=strain)
+    draft.announce(Resurrected(patient.name))
 
 
-def work_on(draft: Draft, roll: Roll, target: str, strain: int = 0) -> None:
-    """On one target. An attack's first hit has landed already."""
-    casting = roll.casting
+@kind("conjures", "what is conjured appears")
+def _conjure(draft: Draft, landing: Landing) -> None:
+    caster, casting = landing.owner, landing.roll(draft).casting
     assert casting
-    if casting.spell.does == "attack":
-        activating.add_hit(draft, roll, target, roll.weapons[0])
+    effect = Effect(name=casting.spell.name, spell=casting.spell.name, by=caster, turns=1, by_source=True)
+    if casting.creature is None:
+        effects.put(draft, caster, replace(effect, text=casting.subject or "a tool"))
         return
-    rolls.note_tracks(draft, roll.who, target, in_full=True)
-    if casting.spell.does == "heal":
-        _heal(draft, roll, casting, target, strain)
-    elif casting.spell.does == "dispel":
-        _dispel(draft, target)
-    elif casting.spell.lasts:
-        _lay(draft, roll, casting, target)
+    stays = building.implement_of(draft[caster], casting.spell).keeps_summoned
+    text = "obeys, for a maneuver" if casting.has("obeys") else "follows its own nature"
+    name = conjuring.bring(draft, caster, casting.creature)
+    effects.put(draft, name, replace(effect, text=text, turns=0 if stays else 1))
 
 
-def _after_an_attack(draft: Draft, roll: Roll, casting: Casting) -> None:
-    for hit in roll.hits:
-        if casting.has("poisons") and hit.dealt and not is_marked_as(draft.state, draft[hit.target], "no poison"):
-            dose = casting.knowledge
-            saves.owe(
-                draft,
-                OwedCheck(
-                    who=hit.target, cause="poison", skills=("Resilience",), difficulty=3, wounds=dose, strain=dose
-                ),
-            )
-    if stats.flagged(draft[roll.targets[0]], "reflects spells") and (roll.despair or roll.advantage <= -3):
-        rolls.note_tracks(draft, roll.who, roll.who)
-        hits.land(draft, roll.who, roll.who, roll.weapons[0], max(0, roll.success), stun=False)
+@kind("spreads the spell", "the spell works on them too", is_for_the_dead=None)
+def _spread(draft: Draft, landing: Landing) -> None:
+    roll = landing.roll(draft)
+    assert roll.casting
+    rolls.update(draft, roll.who, targets=(*roll.targets, landing.on))
+    if roll.casting.spell.does == "attack":
+        hits.add_to(draft, roll, landing.on, roll.weapons[0])
+    else:
+        _work_on(draft, roll, roll.casting, (landing.on,), advantage=0)
+
+
+@kind("delays the spell", "the spell works as the next round begins")
+def _delay(draft: Draft, landing: Landing) -> None:
+    roll = rerolls.take_back(draft, landing.roll(draft))
+    draft.set(delayed=(*draft.state.delayed, replace(roll, left="", spent=())))
+
+
+@kind("turns the spell", "the spell works on them instead")
+def _turn(draft: Draft, landing: Landing) -> None:
+    roll = rerolls.take_back(draft, landing.roll(draft))
+    _work_anew(draft, replace(roll, targets=(landing.on, *roll.targets[1:])))
+
+
+def _work_anew(draft: Draft, roll: Roll) -> None:
+    rolls.keep(draft, roll)
+    draft.happen("rolled again", roll.who)
+
+
+def work_what_waited(draft: Draft, _: str) -> None:
+    """Work the delayed spells as a round begins. That of a caster who has fallen is lost."""
+    for roll in draft.state.delayed:
+        if draft[roll.who].fighting:
+            _work_anew(draft, roll)
+    if draft.state.delayed:
+        draft.set(delayed=())
+
+
+def _as_a_secret(outcome: Outcome) -> Outcome:
+    """The players do not learn the name of an enemy's own spell from what it leaves on them."""
+    effect = outcome.effect or Effect()
+    return replace(outcome, effect=replace(effect, flags=(*effect.flags, "from a feature")))
+
+
+def _work_on(draft: Draft, roll: Roll, casting: Casting, targets: tuple[str, ...], advantage: int) -> None:
+    spell = casting.spell
+    # A spell that lasts and has no outcome still stands on its target's card.
+    own = spell.outcomes or ((Outcome(),) if spell.lasts and spell.does != "attack" else ())
+    found = (*own, *(outcome for addition in spell.additions for outcome in addition.outcomes))
+    counts = rolls.counts_of(roll) | {f"with {addition.name}": 1 for addition in spell.additions}
+    counts |= {"advantage": advantage, "its healing": building.implement_of(draft[roll.who], spell).heals}
+    if spell.lasts and spell.does not in ("attack", "conjure"):
+        for target in targets:
+            effects.drop(draft, target, lambda effect: effect.spell == spell.name and effect.by == roll.who)
+            draft.log(SpellLaid(roll.who, spell.name, target), public=not roll.secret)
+    pending = outcomes.of_a_roll(
+        roll,
+        spell.name,
+        tuple(map(_as_a_secret, found)) if spell.published else found,
+        origin="spell",
+        rank=casting.knowledge,
+        targets=targets,
+        counts=counts,
+        subject=casting.subject,
+    )
+    outcomes.apply(draft, pending)
 
 
 def _paid_for(draft: Draft, roll: Roll, casting: Casting) -> tuple[tuple[str, ...], int]:
@@ -163,49 +175,39 @@ def _paid_for(draft: Draft, roll: Roll, casting: Casting) -> tuple[tuple[str, ..
     return reached, max(0, roll.advantage) - spent
 
 
+def _note(draft: Draft, casting: Casting) -> None:
+    """Log what of the spell is left to the GM."""
+    spell = casting.spell
+    notes = [casting.subject] if spell.does == "note" else []
+    if spell.published or (spell.does == "note" and spell.name != "utility"):
+        notes.append(spell.text)
+    for each in spell.additions:
+        if not (each.does or each.effect or each.outcomes or each.qualities):
+            notes.append(f"{each.name}: {each.text}")
+    if text := " ".join(filter(None, notes)):
+        draft.log(SpellNoted(spell.name, text))
+
+
 def work(draft: Draft, who: str) -> None:
-    """What comes of someone's open roll, if it is a spell."""
+    """Apply what comes of someone's open roll, if it is a spell. An attack's hit has landed already."""
     roll = rolls.open_roll(draft.state, who)
     if roll is None or roll.casting is None:
         return
     casting, spell = roll.casting, roll.casting.spell
-    if spell.does == "attack":
-        _after_an_attack(draft, roll, casting)
-    if spell.outcomes:
-        results.withdraw(draft, who, spell.name)
-        results.offer(
-            draft,
-            Pending(who=who, source=spell.name, outcomes=spell.outcomes, targets=roll.targets, counts=counts_of(roll)),
-        )
-    if roll.success <= 0:
-        return
-    notes = [spell.text if spell.published or (spell.does == "note" and spell.name != "utility") else ""]
-    notes += [
-        f"{each.name}: {each.text}" for each in spell.additions if not (each.does or each.effect or each.qualities)
-    ]
-    if text := " ".join(filter(None, [casting.subject if spell.does == "note" else "", *notes])):
-        draft.log(SpellNoted(spell.name, text))
-    if spell.does == "conjure":
-        for _ in range(2 if casting.has("more summoned") else 1):
-            conjure(draft, roll)
-    elif spell.does != "attack":
+    with traces.Tracing(draft, who):
+        is_reflected = roll.despair or roll.advantage <= -_THREAT_TO_REFLECT
+        if spell.does == "attack" and is_reflected and stats.flagged(draft[roll.targets[0]], "reflects spells"):
+            hits.land(draft, who, who, roll.weapons[0], max(0, roll.success))
+        if spell.offered:
+            results.withdraw(draft, who, spell.name)
+            results.offer(draft, outcomes.of_a_roll(roll, spell.name, spell.offered, origin="feature"))
+        if roll.success <= 0:
+            return
+        _note(draft, casting)
+        if spell.does == "attack":
+            _work_on(draft, roll, casting, tuple(hit.target for hit in roll.hits if hit.dealt), advantage=0)
+            return
         reached, advantage = _paid_for(draft, roll, casting)
-        for target in reached or ((who,) if spell.lasts else ()):
-            work_on(draft, roll, target, advantage)
+        _work_on(draft, roll, casting, reached or ((who,) if spell.lasts else ()), advantage)
         if spell.does == "heal":
             rolls.take_symbols(draft, who, "a" * advantage)
-
-
-def conjure(draft: Draft, roll: Roll) -> None:
-    casting = roll.casting
-    assert casting
-    stays = building.implement_of(draft[roll.who], casting.spell).keeps_summoned and casting.creature is not None
-    effect = lasting(roll, casting, Effect())
-    if casting.creature is None:
-        rolls.note_tracks(draft, roll.who, roll.who, in_full=True)
-        effects.put(draft, roll.who, replace(effect, text=casting.subject or "a tool"))
-        return
-    text = "obeys, for a maneuver" if casting.has("obeys") else "follows its own nature"
-    name = conjuring.bring(draft, roll.who, casting.creature)
-    rolls.note_tracks(draft, roll.who, name, in_full=True)
-    effects.put(draft, name, replace(effect, text=text, turns=0 if stays else 1))

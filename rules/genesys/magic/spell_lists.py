@@ -41,7 +41,7 @@ def read_spell(written: str) -> Feature:
     if row is None or row.spell is None:
         return spell
     outcomes, rest = spells.what_else(name, text, options)
-    return replace(spell, reading=replace(row, spell=replace(row.spell, outcomes=outcomes), rest=rest, is_read=True))
+    return replace(spell, reading=replace(row, spell=replace(row.spell, offered=outcomes), rest=rest, is_read=True))
 
 
 class SetSpell(Command, frozen=True):

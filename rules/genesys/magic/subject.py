@@ -4,7 +4,7 @@ from rules.core.game import Json, Page, Subject
 from rules.core.items import ItemKind
 from rules.core.names import listed
 from rules.genesys.combat import reference
-from rules.genesys.magic import books, building, conjuring, implements, mishaps, options, spell_effects, verbs
+from rules.genesys.magic import books, building, conjuring, implements, options, spell_effects, verbs
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.spell_rows import SpellRow
 from rules.genesys.model.state import BANDS, Combatant, Draft, State
@@ -66,9 +66,8 @@ SUBJECT = Subject(
     offers=options.offers,
     on={
         "rolled again": spell_effects.work,
-        "spent": mishaps.spent,
         "turn starts": conjuring.follow,
-        "round begins": mishaps.work_what_waited,
+        "round begins": spell_effects.work_what_waited,
         "step ends": conjuring.send_back,
         "leaves": _leaves,
         "fight ends": _fight_ends,

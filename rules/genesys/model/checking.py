@@ -1,13 +1,15 @@
 """Refusing a row that names a measure, a stat or a circumstance which the rules do not know."""
 
+from typing import get_args
+
 from msgspec.structs import replace
 
 from rules.core.names import closest, pick
 from rules.core.refusal import Refusal
 from rules.genesys.dice.notation import read_changes
-from rules.genesys.model.circumstances import KINDS, read_either
+from rules.genesys.model.circumstances import KINDS, STATES, read_either
 from rules.genesys.model.measures import read_measure
-from rules.genesys.model.modifier import Effect, Modifier
+from rules.genesys.model.modifier import Effect, Flag, Modifier
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import CHARACTERISTICS
 
@@ -46,18 +48,22 @@ def known_kinds() -> set[str]:
     return {*KINDS, *CHARACTERISTICS, *STANDARD.sheet.kinds_of_check, *skills, *(f"skill {each}" for each in skills)}
 
 
-def _require_circumstances(either: str) -> None:
-    """A table may have skills of its own, so only what is nearly a known kind of check counts as a mistake."""
-    for about, what in read_either(either):
+def require_circumstances(*written: str) -> None:
+    """A table may have skills and conditions of its own, so only what is nearly a known word counts as a mistake."""
+    states = {*STATES, *get_args(Flag), *STANDARD.conditions}
+    for about, what in (each for either in written for each in read_either(either)):
         if about == "kind" and "(" not in what and (near := closest(what, known_kinds(), 0.85)) not in (None, what):
             raise Refusal(f'There is no kind of check "{what[:30]}". Did you mean {near}?')
+        if about in ("self", "target") and (near := closest(what, states, 0.87)) not in (None, what):
+            raise Refusal(f'There is no circumstance "{about} {what[:30]}". Did you mean {about} {near}?')
+        if about == "quality" and (near := closest(what, STANDARD.qualities, 0.8)) not in (None, what):
+            raise Refusal(f'There is no quality "{what[:30]}". Did you mean {near}?')
 
 
 def _checked_modifier(modifier: Modifier) -> Modifier:
     if modifier.per:
         read_measure(modifier.per)
-    for either in (*modifier.when, *modifier.unless):
-        _require_circumstances(either)
+    require_circumstances(*modifier.when, *modifier.unless)
     stats = _STATS.get(modifier.at, ("",))
     if modifier.stat and stats == ("",):
         raise Refusal(f'A modifier at "{modifier.at}" has no stat.')

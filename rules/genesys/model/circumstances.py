@@ -48,7 +48,7 @@ KINDS = (
 )
 STATES: tuple[str, ...] = ("wounded", "injured", "spent", "fresh", "group", "chooses strain", "nemesis", "vehicle")
 # In this turn they have moved, or moved to engage; they are engaged with an enemy, or with an ally; and where they sit.
-STATES += ("moved", "charged", "engaged", "beside an ally", "aboard", "piloting", "armored")
+STATES += ("moved", "charged", "engaged", "beside an ally", "aboard", "piloting", "armored", "caster")
 
 
 class Circumstance(NamedTuple):

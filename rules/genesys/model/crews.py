@@ -12,6 +12,7 @@ from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Draft, State
 
 _WORST_HANDLING = -3
+_LARGEST_OPEN = 2
 # The first of the difficulties by size is for a firing vehicle that is so much smaller.
 _FIRST_SIZE_DIFFERENCE = 2
 
@@ -131,6 +132,11 @@ def difficulty_by_size(state: State, mount: str, target: Combatant) -> Part | No
 
 def is_in_space(vehicle: Combatant) -> bool:
     return vehicle.craft.skill == "Piloting (Space)"
+
+
+def is_enclosed(vehicle: Combatant) -> bool:
+    """No stat block says so. A bike or a buggy is taken to be open, and anything larger or for space to be closed."""
+    return vehicle.silhouette > _LARGEST_OPEN or is_in_space(vehicle)
 
 
 def is_stranded(state: State, who: Combatant) -> bool:

@@ -6,7 +6,7 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from rules.core.state import Value
-from rules.genesys.model.modifier import Effect, Flag, Modifier, dice_on
+from rules.genesys.model.modifier import Flag, Modifier, dice_on
 from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.spell_rows import SpellRow
 
@@ -45,30 +45,10 @@ Timing = Literal[
 ]
 TRIGGERS = get_args(Timing)[get_args(Timing).index("turn starts") :]
 Limit = Literal["", "round", "encounter", "session"]
-# What a use does that no modifier or effect can say.
-SpecialUse = Literal[
-    "",
-    "heals strain",
-    "rallies",
-    "berates",
-    "rolls again",
-    "adds symbols",
-    "hits back",
-    "hits around",
-    "sweeps",
-    "picks the injury",
-    "disengages",
-    "frightens",
-    # One more hit on the target, with the second weapon if there is one; and one on every other enemy who is engaged.
-    "hits again",
-    "hits all engaged",
-    # One on another enemy within its reach.
-    "hits another",
-]
 
 
 class Use(Value, frozen=True, kw_only=True):
-    """One way to use a feature. `up_to`, `difficulty`, `most`, `lasts` and `by` are measures: see `stats.measure`."""
+    """One way to use a feature. `up_to`, `difficulty` and `most` are measures: see `stats.measure`."""
 
     at: Timing = "turn"
     # What tells it from the feature's other ways.
@@ -89,6 +69,7 @@ class Use(Value, frozen=True, kw_only=True):
     difficulty: str = ""
     opposed: str = ""
     resisted: bool = False
+    is_a_fear_check: bool = False
     # Whether their Force dice are rolled, with the check or alone.
     force: bool = False
 
@@ -99,14 +80,13 @@ class Use(Value, frozen=True, kw_only=True):
     further: bool = False
     only: tuple[str, ...] = ()
 
-    # The modifiers count for the check or the hit at hand. The effect, or the condition, lasts on whom it is used on.
+    # These count for the check or the hit at hand. Whatever else comes of the use is an outcome.
     modifiers: tuple[Modifier, ...] = ()
-    effect: Effect | None = None
-    condition: str = ""
-    lasts: str = ""
-    does: SpecialUse = ""
-    by: str = "rank"
     outcomes: tuple[Outcome, ...] = ()
+
+    def does(self, *kinds: str) -> bool:
+        """Return whether it has an outcome of one of these kinds."""
+        return any(outcome.does in kinds for outcome in self.outcomes)
 
 
 class FeatureRow(Value, frozen=True, kw_only=True):

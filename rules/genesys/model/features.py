@@ -105,7 +105,14 @@ def _with_choices(feature: Feature, row: FeatureRow) -> FeatureRow:
 def _improved(row: FeatureRow, changes: Use) -> FeatureRow:
     plain = Use()
     changed = {field: value for field, value in asdict(changes).items() if value != getattr(plain, field)}
-    return replace(row, uses=tuple(replace(use, **changed) for use in row.uses))
+    added = changed.pop("outcomes", ())
+
+    def improved(use: Use) -> Use:
+        """Its outcomes take the place of those of the same kinds."""
+        kept = tuple(outcome for outcome in use.outcomes if not changes.does(outcome.does))
+        return replace(use, **changed, outcomes=kept + added)
+
+    return replace(row, uses=tuple(map(improved, row.uses)))
 
 
 def _running(setting: Setting, features: tuple[Feature, ...], paused: tuple[str, ...]) -> tuple[Running, ...]:
@@ -133,35 +140,53 @@ def _running(setting: Setting, features: tuple[Feature, ...], paused: tuple[str,
     return tuple(Running(feature, _with_choices(feature, row)) for feature, row in found.values())
 
 
-class Features:
-    """All that run on one sheet, sorted by what the rules ask of them."""
+class Source(NamedTuple):
+    """The modifiers of one feature, armor or attachment, with the name and the rank that they count under."""
 
-    def __init__(self, running: tuple[Running, ...] = ()) -> None:
-        self.running = running
-        self.flags = {flag for _, row in running for flag in row.flags}
+    modifiers: tuple[Modifier, ...]
+    name: str
+    rank: int = 1
+
+
+class Features:
+    """An index of one sheet: all that its features and its gear bring, sorted by what the rules ask of them."""
+
+    def __init__(self, who: Combatant, running: tuple[Running, ...]) -> None:
+        self.running, worn = running, [armor for armor in who.armor if armor.worn]
+        self.flags = {flag for _, row in running for flag in row.flags} | {
+            flag for armor in worn for flag in armor.flags
+        }
         self.timings = {use.at for _, row in running for use in row.uses}
         # The uses that their owner chooses.
         self.chosen = [(feature, row, use) for feature, row in running for use in row.uses if use.at not in TRIGGERS]
         self.auras = [each for each in running if any(m.for_allies or m.for_enemies for m in each.row.modifiers)]
-        # Those that have a modifier for each moment.
-        self.at: dict[Moment, list[Running]] = {}
-        for each in running:
-            for moment in {modifier.at for modifier in each.row.modifiers}:
-                self.at.setdefault(moment, []).append(each)
+        sources = [Source(each.row.modifiers, each.label, each.feature.rank) for each in running]
+        sources += [Source(armor.modifiers, armor.name) for armor in worn]
+        # Those of an attachment that name no circumstance count only for attacks with its weapon.
+        attachments = [each for weapon in who.weapons for each in weapon.attachments]
+        attachments += [each for armor in worn for each in armor.attachments]
+        sources += [Source(tuple(m for m in each.modifiers if m.when), each.name) for each in attachments]
+        self.at: dict[Moment, list[Source]] = {}
+        for source in sources:
+            for moment in {modifier.at for modifier in source.modifiers}:
+                self.at.setdefault(moment, []).append(source)
 
 
-_NO_FEATURES = Features()
-
-
-@lru_cache(maxsize=2048)
-def _features(setting: Setting, paused: tuple[str, ...], *listed: tuple[Feature, ...]) -> Features:
-    return Features(_running(setting, sum(listed, ()), paused))
+_cached_running = lru_cache(maxsize=2048)(_running)
+# For each name: the latest index, with the sheet and the paused features that it was made from.
+_INDEXES: dict[str, tuple[Features, Combatant, tuple[str, ...]]] = {}
 
 
 def features_of(state: State, who: Combatant) -> Features:
-    if who.talents or who.abilities:
-        return _features(state.house.setting, state.paused, who.talents, who.abilities, who.spells)
-    return _NO_FEATURES
+    """Return the index of someone's sheet. It is made anew only when a part that it is made from is replaced."""
+    index, was, paused = _INDEXES.get(who.name) or (None, who, ())
+    is_the_same = was.talents is who.talents and was.abilities is who.abilities and was.spells is who.spells
+    if index and is_the_same and was.armor is who.armor and was.weapons is who.weapons and paused is state.paused:
+        return index
+    # No house rule changes a feature's row.
+    index = Features(who, _cached_running(STANDARD, who.features, state.paused))
+    _INDEXES[who.name] = index, who, state.paused
+    return index
 
 
 def running(state: State, who: Combatant) -> tuple[Running, ...]:
@@ -173,15 +198,12 @@ def is_marked_as(state: State, who: Combatant, mark: str) -> bool:
     for effect in who.effects:
         if mark == effect.condition or mark in effect.flags:
             return True
-    for armor in who.armor:
-        if armor.worn and mark in armor.flags:
-            return True
     return mark in features_of(state, who).flags
 
 
 def free_effects(who: Combatant) -> list[str]:
-    """Of spells. No house rule changes a feature's row."""
-    return [name for _, row in _features(STANDARD, (), who.features).running for name in row.free_effects]
+    """Return the effects that they add to a spell at no cost."""
+    return [name for _, row in _cached_running(STANDARD, who.features, ()) for name in row.free_effects]
 
 
 def is_used_up(state: State, who: Combatant, key: str) -> bool:

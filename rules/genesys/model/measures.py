@@ -15,7 +15,7 @@ Kind = Literal[
     # Of the feature or the quality; and that less the Force dice which are committed.
     "rank",
     "force",
-    # One of the `COUNTS`.
+    # One of the `COUNTS`; a number of the weapon or the spell, as in "its rating"; or an upgrade, as in "with range".
     "count",
     # One that is named, or with "best" the highest.
     "characteristic",
@@ -45,21 +45,23 @@ class Term(NamedTuple):
     kind: Kind
     of: str = ""
     times: int = 1
-    # It is rounded down.
     divided_by: int = 1
+    rounds_up: bool = False
 
 
 def _term(text: str) -> Term:
     first, _, rest = text.partition(" ")
     if text in _PLAIN:
         return Term(_PLAIN[text])
-    if text in COUNTS:
+    if text in COUNTS or first in ("its", "with"):
         return Term("count", text)
     if re.fullmatch("-?[0-9]{1,3}", text):
         return Term("figure", times=int(text))
     if first == "twice" or (first.isdecimal() and rest.startswith("x ")):
         once = _term(rest.removeprefix("x "))
         return once._replace(times=once.times * (2 if first == "twice" else int(first[:3])))
+    if text.startswith("half up "):
+        return _term(rest.removeprefix("up "))._replace(divided_by=2, rounds_up=True)
     if first == "half":
         return _term(rest)._replace(divided_by=2)
     if first == "skill":

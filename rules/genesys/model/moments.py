@@ -10,7 +10,7 @@ from rules.genesys.model.applying import Applied, applying
 from rules.genesys.model.features import features_of
 from rules.genesys.model.modifier import Effect, Moment, has_one_at, is_changed_at
 from rules.genesys.model.situation import Situation
-from rules.genesys.model.state import Armor, Combatant, State, Weapon
+from rules.genesys.model.state import Combatant, State
 
 _OF_A_HIT = ("damage", "soak", "critical", "hit")
 
@@ -25,7 +25,7 @@ def is_a_boon(effect: Effect) -> bool:
 
 def of_weapon(situation: Situation, at: Moment) -> list[Applied]:
     found, weapon = [], situation.weapon
-    if weapon is None or not (weapon.qualities or weapon.attachments or weapon.boons):
+    if weapon is None:
         return []
     for name, rating in weapon.qualities.items():
         quality = situation.state.setting.qualities.get(name)
@@ -42,31 +42,11 @@ def of_weapon(situation: Situation, at: Moment) -> list[Applied]:
     return found
 
 
-def _of_attachments(situation: Situation, at: Moment, item: Weapon | Armor, against: bool) -> list[Applied]:
-    found = []
-    for attachment in item.attachments:
-        found += applying(situation, at, tuple(m for m in attachment.modifiers if m.when), attachment.name, 1, against)
-    return found
-
-
 def of_features(situation: Situation, at: Moment, against: bool = False) -> list[Applied]:
-    """Those of talents and abilities, of the armor that is worn, and of attachments that help with some skill."""
-    bearer = situation.target if against else situation.who
-    if bearer is None:
-        return []
-    found = []
-    if bearer.talents or bearer.abilities:
-        for each in features_of(situation.state, bearer).at.get(at, ()):
-            found += applying(situation, at, each.row.modifiers, each.label, each.feature.rank, against)
-    for armor in bearer.armor:
-        if armor.worn and armor.modifiers:
-            found += applying(situation, at, armor.modifiers, armor.name, 1, against)
-    for weapon in bearer.weapons:
-        if weapon.attachments:
-            found += _of_attachments(situation, at, weapon, against)
-    for armor in bearer.armor:
-        if armor.worn and armor.attachments:
-            found += _of_attachments(situation, at, armor, against)
+    """Return those of talents and abilities, of worn armor, and of attachments that help with some skill."""
+    bearer, found = situation.target if against else situation.who, []
+    for modifiers, name, rank in features_of(situation.state, bearer).at.get(at, ()) if bearer else ():
+        found += applying(situation, at, modifiers, name, rank, against)
     return found
 
 
@@ -75,10 +55,8 @@ def of_auras(situation: Situation, at: Moment = "pool") -> list[Applied]:
     state, who = situation.state, situation.who
     best: dict[str, list[Applied]] = {}
     for other in state.combatants.values():
-        if not (other.talents or other.abilities) or other.name == who.name:
-            continue
         for each in features_of(state, other).auras:
-            if other.fighting:
+            if other.fighting and other.name != who.name:
                 near = replace(situation, target=other).also(
                     "for an ally" if other.side == who.side else "for an enemy"
                 )
@@ -89,26 +67,14 @@ def of_auras(situation: Situation, at: Moment = "pool") -> list[Applied]:
 
 def could_ask(state: State, who: Combatant, at: Moment) -> bool:
     """Whether a feature, an effect, an armor or an attachment of theirs has a modifier for this moment."""
-    if who.effects and is_changed_at(who.effects, at):
-        return True
-    for weapon in who.weapons:
-        if weapon.attachments:
-            return True
-    for armor in who.armor:
-        if armor.attachments or has_one_at(armor.modifiers, at):
-            return True
-    return bool(who.talents or who.abilities) and at in features_of(state, who).at
+    return at in features_of(state, who).at or is_changed_at(who.effects, at)
 
 
 def own(situation: Situation, at: Moment) -> list[Applied]:
-    if not could_ask(situation.state, situation.who, at):
-        return []
     return of_features(situation, at) + of_effects(situation, at)
 
 
 def targets(situation: Situation, at: Moment) -> list[Applied]:
-    if not (situation.target and could_ask(situation.state, situation.target, at)):
-        return []
     return of_features(situation, at, True) + of_effects(situation, at, True)
 
 
@@ -120,11 +86,13 @@ def healing(situation: Situation, means: str) -> int:
 def of_effects(situation: Situation, at: Moment, against: bool = False, lasting_only: bool = False) -> list[Applied]:
     """With `lasting_only`, one that the next check would use up is left for that check."""
     bearer = situation.target if against else situation.who
-    if bearer is None or not is_changed_at(bearer.effects, at):
-        return []
     found, seen = [], set()
-    for effect in bearer.effects:
-        if not effect.modifiers or effect.condition in seen or (lasting_only and "check" in effect.ends):
+    for effect in bearer.effects if bearer else ():
+        if (
+            not has_one_at(effect.modifiers, at)
+            or effect.condition in seen
+            or (lasting_only and "check" in effect.ends)
+        ):
             continue
         if effect.injury and at == "pool" and not against and own(situation, "ignore injuries"):
             continue

@@ -1,4 +1,4 @@
-"""What comes of using a feature: if, who, what, how much and how long. `turn/outcomes.py` applies it."""
+"""What comes of a feature, a spell, a power, a quality or a spend: if, who, what, how much and how long."""
 
 from typing import Literal
 
@@ -14,33 +14,10 @@ Whom = Literal[
     "side",
     "enemies",
     "anyone",
-    # The one that they crew, and the one that they ride.
+    # The vehicle that they crew, its pilot, and the one that they ride.
     "vehicle",
+    "pilot",
     "mount",
-]
-Does = Literal[
-    # So much: through soak, of wounds or of strain; or with no soak.
-    "damage",
-    "stun damage",
-    "wounds",
-    "strain",
-    "heal wounds",
-    "heal strain",
-    # Its `condition` is put on, or taken off. Its `effect` is put on, with the amount as its rank.
-    "condition",
-    "clear",
-    "effect",
-    # So many bands toward the feature's owner or away from them; for the owner, toward the target or away.
-    "move closer",
-    "move away",
-    "disengage",
-    # A fear check of that difficulty.
-    "fear",
-    # A critical roll is owed, with the amount added to it; or their latest injury is healed.
-    "critical",
-    "heal critical",
-    # So many join their minion group.
-    "join",
 ]
 Until = Literal[
     "",
@@ -70,9 +47,13 @@ class Outcome(Value, frozen=True, kw_only=True):
     reach: int = 5
     most: str = ""
 
-    does: Does = "effect"
+    # One of `outcomes.KINDS`.
+    does: str = "effect"
     amount: str = ""
     condition: str = ""
+    # Which of several things it is about, for a kind that asks, such as the "implement" among their items.
+    thing: str = ""
+    # What it leaves on them, with the amount as its rank. For a condition, this is added to the usual one.
     effect: Effect | None = None
 
     # With neither, a condition lasts as it usually does, and an effect as it says itself.

@@ -9,6 +9,8 @@ from msgspec import convert
 from msgspec.structs import replace
 
 from rules.core.state import Value
+from rules.genesys.model.outcome_rows import Outcome
+from rules.genesys.model.setting import with_effects_in_full
 
 
 class Upgrade(Value, frozen=True, kw_only=True):
@@ -56,9 +58,14 @@ class PowerRow(Value, frozen=True, kw_only=True):
     # For one that is no action by itself.
     needs_an_upgrade: bool = False
     upgrades: dict[str, Upgrade] = {}
+    # They can ask for "with X", an upgrade that was bought, and for "its X", one that the user has: see `counts_of`.
+    outcomes: tuple[Outcome, ...] = ()
 
 
 @cache
 def power_table() -> dict[str, PowerRow]:
     written = tomllib.loads((Path(__file__).parents[1] / "force" / "powers.toml").read_text(encoding="utf-8"))
-    return {name: replace(row, name=name) for name, row in convert(written, dict[str, PowerRow]).items()}
+    return {
+        name: replace(row, name=name)
+        for name, row in convert(with_effects_in_full(written), dict[str, PowerRow]).items()
+    }

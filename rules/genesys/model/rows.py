@@ -3,7 +3,8 @@
 from typing import Literal
 
 from rules.core.state import Value
-from rules.genesys.model.modifier import Effect, Ending, Modifier
+from rules.genesys.model.modifier import Effect, Modifier
+from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.spell_rows import Trait
 
 
@@ -19,27 +20,6 @@ class Sheet(Value, frozen=True):
     maneuvers: dict[str, str]
     # For each setting: the skills that only it offers.
     only_in: dict[str, tuple[str, ...]]
-
-
-# What a quality does besides changing numbers. The engine asks for these, and never for a quality's name.
-QualityKind = Literal[
-    "",
-    "deals strain",
-    "may deal strain",
-    "limits shots",
-    "needs preparing",
-    "waits between shots",
-    "cannot be damaged",
-    "holds",
-    "hits again",
-    "hits around",
-    "hits later",
-    "burns",
-    "strains",
-    "damages an item",
-    "ionizes",
-    "is personal",
-]
 
 
 # Whom or what a spend is on, where it asks.
@@ -62,10 +42,10 @@ class Quality(Value, frozen=True):
     text: str
     rated: bool = False
     modifiers: tuple[Modifier, ...] = ()
-    does: QualityKind = ""
-    # What it puts on the target, for as many rounds as its rating, and what else ends that.
-    condition: str = ""
-    ends: tuple[Ending, ...] = ()
+    # The engine asks for this, and never for a quality's name. For one with outcomes, it is the kind of the first.
+    does: str = ""
+    # These land when it is paid for or, if it has no price, with every hit. Its rating is their rank.
+    outcomes: tuple[Outcome, ...] = ()
     escapes: tuple[Escape, ...] = ()
 
     # For an active one: its price in advantage after a hit and after a miss, and the dice for declaring it first.
@@ -86,7 +66,10 @@ class SpendRow(Value, frozen=True):
     rare: int = 1
     on: Literal["roller", "target", "ally", "anyone"] = "roller"
     asks: Asks = ""
-    effect: Effect | None = None
+    # Whether paying for it several times makes it land once, with that number as its rank.
+    adds_up: bool = False
+    # Their "target" is the combatant whom it asks for, or else the roll's.
+    outcomes: tuple[Outcome, ...] = ()
     # A row of another scene's table, "spell" or "talk", and what the spell must do or the kinds of motive that it
     # tells.
     scene: Scene = ""
@@ -181,12 +164,6 @@ class InjuryRow(Value, frozen=True, kw_only=True):
     ] = ""
 
 
-class Spoofing(Value, frozen=True):
-    # The difficulty with each skill, and the symbol of which every 2 further ones upgrade once more.
-    skills: dict[str, int]
-    more_for: Literal["success", "advantage"]
-
-
 class Vehicles(Value, frozen=True):
     scale: int
     # The largest that can evade, outfly, or take a second maneuver.
@@ -205,9 +182,10 @@ class Vehicles(Value, frozen=True):
     outfly_rounds: int
     # With none, evading ends as the pilot's next turn starts.
     evade_turns: int
-    # What a hack takes off a zone.
-    hack: int
-    spoof: Spoofing
+    # The difficulty of spoofing with each skill.
+    spoof: dict[str, int]
+    # What comes of each of a crew's checks when it succeeds, and of what its symbols buy.
+    actions: dict[str, tuple[Outcome, ...]]
     speeds: tuple[Speed, ...]
     words: dict[str, str]
     criticals: tuple[InjuryRow, ...]

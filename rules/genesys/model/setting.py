@@ -78,7 +78,10 @@ def _standard() -> Setting:
             name: replace(convert(in_full(row), Effect), name=name, condition=name) for name, row in conditions.items()
         },
         criticals=_table("combat/criticals.toml", dict[str, tuple[InjuryRow, ...]])["criticals"],
-        qualities=_table("combat/qualities.toml", dict[str, Quality]),
+        qualities={
+            name: replace(row, does=row.outcomes[0].does) if row.outcomes else row
+            for name, row in _table("combat/qualities.toml", dict[str, Quality]).items()
+        },
         spends={
             word: replace(row, scene=scene)
             for folder, scene in (("combat", ""), ("magic", "spell"), ("scenes", "talk"))
@@ -114,7 +117,7 @@ def _star_wars_criticals() -> tuple[InjuryRow, ...]:
 def _star_wars_vehicles() -> Vehicles:
     standard, changes = (_table(f"vehicles/{name}.toml", dict[str, Any]) for name in ("vehicles", "star_wars"))
     words = {word: text for word, text in (standard["words"] | changes["words"]).items() if text}
-    return convert(standard | changes | {"words": words}, Vehicles)
+    return convert(standard | changes | {"words": words, "actions": standard["actions"] | changes["actions"]}, Vehicles)
 
 
 class House(Value, frozen=True, kw_only=True, gc=True, dict=True):

@@ -68,6 +68,8 @@ def _is(state: State, who: Combatant | None, what: str) -> bool:
             return bool(distances.engaged_enemies(state, who))
         case "beside an ally":
             return any(other.side == who.side and other.fighting for other in distances.engaged_with(state, who))
+        case "caster":
+            return any(skill in who.skills for skill in state.setting.magic.skills)
         case "piloting":
             return bool(who.aboard) and state.combatants[who.aboard].craft.pilot == who.name
     return stats.is_so(who, what) or is_marked_as(state, who, what)

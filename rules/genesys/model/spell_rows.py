@@ -7,7 +7,7 @@ from rules.core.state import Value
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.outcome_rows import Outcome
 
-# What a spell does on a success, beyond leaving its `effect`.
+# What sort of spell it is, which says how it is aimed and whom it can be cast on.
 Working = Literal["note", "attack", "lasting", "barrier", "conjure", "dispel", "heal"]
 # What an added effect does that no quality or modifier can say.
 Trait = Literal[
@@ -43,8 +43,10 @@ class Addition(Value, frozen=True, kw_only=True):
     # For an attack: such as "Burn K" or "Sunder", and its crit rating.
     qualities: tuple[str, ...] = ()
     crit: int = 0
-    # On an attack, for its hits; on any other spell, for as long as that lasts. Its rank is K.
+    # What it gives the hits of an attack.
     effect: Effect | None = None
+    # What it adds to the spell's outcomes.
+    outcomes: tuple[Outcome, ...] = ()
 
 
 class SpellRow(Value, frozen=True, kw_only=True):
@@ -58,14 +60,16 @@ class SpellRow(Value, frozen=True, kw_only=True):
     # To the end of the caster's next turn, and for as long as they concentrate.
     lasts: bool = False
     does: Working = "note"
-    effect: Effect | None = None
+    # What comes of a success. Their rank is K, and the target of an attack's is whoever it has hurt.
+    outcomes: tuple[Outcome, ...] = ()
     additions: tuple[Addition, ...] = ()
     # A stat block's own spell has its numbers in it, the implement's among them, and takes no additions.
     published: bool = False
     damage: int = 0
     crit: int = 0
     qualities: tuple[str, ...] = ()
-    outcomes: tuple[Outcome, ...] = ()
+    # Those that were read from its text, which wait for `apply`.
+    offered: tuple[Outcome, ...] = ()
 
 
 class Implement(Value, frozen=True, kw_only=True):

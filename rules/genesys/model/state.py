@@ -1,6 +1,6 @@
 """The state of a Genesys fight."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -327,8 +327,6 @@ def changed_strain(amount: int, change: int) -> int:
 
 
 class Hit(Value, frozen=True, kw_only=True):
-    """One hit, with enough of what went before it for a parry to take part of it back."""
-
     target: Who
     weapon: Weapon
     damage: int
@@ -338,9 +336,8 @@ class Hit(Value, frozen=True, kw_only=True):
     # How much of what gets through makes one point: 10 for a person's hit on a vehicle.
     per_point: int = 1
     track: str = "wounds"
-    before: int = 0
-    owed_before: int = 0
-    interrupted: tuple[Effect, ...] = ()
+    # Whether it has felled a member of a group.
+    felled: bool = False
     melee: bool = False
     critical: bool = False
     parried: bool = False
@@ -350,14 +347,14 @@ class Hit(Value, frozen=True, kw_only=True):
         return changed_strain(max(0, self.damage - self.soak) // self.per_point, self.strain_change)
 
 
-class Tracks(Value, frozen=True):
-    who: Who
-    wounds: int
-    strain: int
-    # After a spell, which may change these too.
-    effects: tuple[Effect, ...] | None = None
-    injuries: tuple[Injury, ...] = ()
-    dead: bool = False
+class Trace(Value, frozen=True, kw_only=True):
+    """What a part of a roll's result has changed, so that it can be taken back: see `turn/traces.py`."""
+
+    part: str = ""
+    # Each pair is a value before and after, in which the fields that did not change are left at their defaults.
+    sheets: tuple[tuple[Combatant, Combatant], ...] = ()
+    fight: "tuple[State, State] | None" = None
+    joined: tuple[Who, ...] = ()
 
 
 class Casting(Value, frozen=True, kw_only=True):
@@ -400,13 +397,12 @@ class Roll(Value, frozen=True, kw_only=True):
     purpose: Purpose = "check"
     is_super: bool = False
     skill: str = ""
-    # The wounds and strain that it has changed other than by a hit, as they were before, for a roll that is made again.
-    before: tuple[Tracks, ...] = ()
+    traces: tuple[Trace, ...] = ()
     # One letter for each symbol not yet spent.
     left: str = ""
     spent: tuple[str, ...] = ()
-    # Whom or what the last of those was spent on.
-    spent_on: str = ""
+    # Whose wounds a Medicine check has treated.
+    patient: Who = ""
     casting: Casting | None = None
     # A Force power whose points have not been paid yet.
     power: PowerUse | None = None
@@ -451,9 +447,10 @@ class Pending(Value, frozen=True, kw_only=True):
     """Outcomes, with all that their numbers come from. It is stored while it waits for `apply`."""
 
     who: Who
-    # The feature's name, and its rank.
+    # The name of the feature, the spell or the other rule that they come from, and its rank.
     source: str
     rank: int = 1
+    origin: Literal["feature", "spell", "rule"] = "feature"
     outcomes: tuple[Outcome, ...] = ()
     targets: tuple[Who, ...] = ()
     # Of the roll that it follows from: see `measures.COUNTS`.
@@ -461,6 +458,13 @@ class Pending(Value, frozen=True, kw_only=True):
     # What of the feature's text was not understood.
     rest: str = ""
     trigger: str = ""
+    # The item, the motive or the injury that was picked for them, and what lay on the table for a roll that they make.
+    subject: str = ""
+    typed: str | None = None
+    # Whose open roll they follow from, the part of its result that they belong to, and the weapon or the hit at hand.
+    roller: Who = ""
+    part: str = ""
+    weapon: Weapon | None = None
     # The check that its targets make first.
     skill: str = ""
     difficulty: int = 0

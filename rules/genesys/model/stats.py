@@ -14,7 +14,6 @@ from rules.genesys.model.applying import Applied, Circumstances, applying
 from rules.genesys.model.circumstances import read_either
 from rules.genesys.model.measures import Term, read_measure
 from rules.genesys.model.modifier import Effect, Flag
-from rules.genesys.model.rows import QualityKind
 from rules.genesys.model.setting import STANDARD, Setting
 from rules.genesys.model.state import BANDS, CHARACTERISTICS, WEAR, Combatant, Weapon
 
@@ -142,7 +141,7 @@ def changed_by_effects(combatant: Combatant, stat: str, now: Circumstances | Non
 
 def characteristic(combatant: Combatant, stat: str, now: Circumstances | None = None) -> int:
     value = totals.total(combatant, stat)
-    change = changed_by_effects(combatant, stat, now) if combatant.effects else 0
+    change = changed_by_effects(combatant, stat, now)
     return max(1, value + change) if change else value
 
 
@@ -261,23 +260,18 @@ def defense_terms(
     setting: Setting, who: Combatant, stat: str, now: Circumstances | None = None
 ) -> list[tuple[int, str]]:
     """What "melee defense" or "ranged defense" is made of, each with its source."""
-    changes = []
-    if who.effects or who.state != "up":
-        if is_compromised(who, "defenses"):
-            return [(0, "compromised")]
-        if source := flagged(who, "no defense"):
-            return [(0, source)]
-        changes = on_the_sheet(who.effects, stat, now or AtRest(who))
+    if is_compromised(who, "defenses"):
+        return [(0, "compromised")]
+    if source := flagged(who, "no defense"):
+        return [(0, source)]
+    changes = on_the_sheet(who.effects, stat, now or AtRest(who))
     terms = [_best_defense(who, stat == "melee defense", changes)]
     for each in changes:
         if each.modifier.how == "add":
             terms.append((each.amount, each.source))
     for weapon in totals.weapons_of(who):
-        if weapon.qualities:
-            terms += _defense_of_weapon(setting, who, weapon, stat)
-    if who.talents:
-        terms += _defense_of_talents(who, stat)
-    return terms
+        terms += _defense_of_weapon(setting, who, weapon, stat)
+    return [*terms, *_defense_of_talents(who, stat)]
 
 
 def defense_against(setting: Setting, who: Combatant, kind: str, now: Circumstances | None = None) -> int:
@@ -291,7 +285,7 @@ def defense(setting: Setting, combatant: Combatant) -> tuple[int, int]:
     return defense_against(setting, combatant, "melee"), defense_against(setting, combatant, "ranged")
 
 
-def quality_that(setting: Setting, weapon: Weapon, does: QualityKind) -> str:
+def quality_that(setting: Setting, weapon: Weapon, does: str) -> str:
     """The name of the weapon's quality that does this, or ""."""
     for name in weapon.qualities:
         if (quality := setting.qualities.get(name)) and quality.does == does:
@@ -299,7 +293,7 @@ def quality_that(setting: Setting, weapon: Weapon, does: QualityKind) -> str:
     return ""
 
 
-def rating_that(setting: Setting, weapon: Weapon, does: QualityKind) -> int:
+def rating_that(setting: Setting, weapon: Weapon, does: str) -> int:
     return weapon.qualities.get(quality_that(setting, weapon, does), 0)
 
 
@@ -334,7 +328,7 @@ def measure(who: Combatant, what: str, rank_: int = 1, skill: str = "", counts: 
     for term in read_measure(what):
         is_counted = term.kind == "count" and counts is not None
         each = (counts or {}).get(term.of, 0) if is_counted else _one(who, term, rank_, skill)
-        total += term.times * each // term.divided_by
+        total += (term.times * each + (term.divided_by - 1 if term.rounds_up else 0)) // term.divided_by
     return total
 
 

@@ -1,6 +1,7 @@
 """The numbers of a sheet: each is its own value, plus what gear and talents add. Effects come on top, in `stats.py`."""
 
 from collections.abc import Mapping
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -8,6 +9,8 @@ from rules.genesys.model.circumstances import BANDS
 from rules.genesys.model.measures import CHARACTERISTICS
 from rules.genesys.model.state import Bonus, Combatant, Weapon
 
+T = TypeVar("T")
+_MOST_CACHED = 4096
 DEFENSES = ("melee defense", "ranged defense")
 # The field that holds the own value of each number, other than the two defenses.
 FIELDS = {stat: stat for stat in CHARACTERISTICS} | {
@@ -25,6 +28,20 @@ _CHANGED_BY: dict[str, dict[str, object]] = {
 }
 
 
+class SheetCache(dict[tuple[object, ...], tuple[T, Combatant]]):
+    """What has been worked out from some parts of a sheet, by the ids of those parts.
+
+    The parts are frozen and seldom replaced, and their ids are far quicker to look up than their contents. Each entry
+    holds its sheet, so that no id in a key can be given to another object.
+    """
+
+    def keep(self, key: tuple[object, ...], who: Combatant, value: T) -> T:
+        if len(self) >= _MOST_CACHED:
+            self.clear()
+        self[key] = value, who
+        return value
+
+
 def _from_armor(who: Combatant, number: str) -> list[tuple[int, str]]:
     worn = [armor for armor in who.armor if armor.worn]
     if number in DEFENSES:
@@ -37,7 +54,7 @@ def _from_armor(who: Combatant, number: str) -> list[tuple[int, str]]:
 
 def additions(who: Combatant, number: str) -> list[tuple[int, str]]:
     """Return each amount that gear or a talent adds to a number, with its source. A skill is a number too."""
-    found = _from_armor(who, number) if who.armor else []
+    found = _from_armor(who, number)
     for feature in who.talents + who.abilities:
         for bonus in feature.bonuses:
             found += [(amount, feature.name) for raised, amount in bonus if raised == number]
@@ -49,11 +66,17 @@ def with_soak(bonus: Bonus) -> Bonus:
     return (*bonus, *(("soak", amount) for number, amount in bonus if number == "brawn"))
 
 
+_ADDED = SheetCache[dict[str, int]]()
+
+
 def added(who: Combatant, number: str) -> int:
-    amount = 0
-    for each, _ in additions(who, number):
-        amount += each
-    return amount
+    key = id(who.talents), id(who.abilities), id(who.armor)
+    try:
+        return _ADDED[key][0].get(number, 0)
+    except KeyError:
+        raised = [name for each in who.talents + who.abilities for bonus in each.bonuses for name, _ in bonus]
+        amounts = {name: sum(amount for amount, _ in additions(who, name)) for name in ("soak", *DEFENSES, *raised)}
+        return _ADDED.keep(key, who, amounts).get(number, 0)
 
 
 def own(who: Combatant, number: str) -> int:

@@ -62,8 +62,11 @@ class Recovered(Fact, frozen=True, tag="recovered"):
     track: str
 
     def words(self) -> str:
-        what = counted(self.amount, "wound") if self.track == "wounds" else f"{self.amount} {self.track}"
-        return f"{self.who} recovers {what}"
+        return f"{self.who} recovers {amount_in_words(self.amount, self.track)}"
+
+
+def amount_in_words(amount: int, track: str) -> str:
+    return counted(amount, "wound") if track == "wounds" else f"{amount} {track}"
 
 
 def standing(combatant: Combatant) -> tuple[int, str]:
@@ -91,9 +94,12 @@ def restated(combatant: Combatant) -> Combatant:
 def restate(draft: Draft, who: str) -> None:
     before = draft.combatants[who]
     members, state = standing(before)
-    if members == before.members and state == before.state:
-        return
-    draft.change(who, members=members, state=state)
+    if members != before.members or state != before.state:
+        tell_the_standing(draft, before, draft.change(who, members=members, state=state))
+
+
+def tell_the_standing(draft: Draft, before: Combatant, after: Combatant) -> None:
+    who, members, state = after.name, after.members, after.state
     if state != before.state and state == "up":
         draft.announce(CameBack(who))
     elif state != before.state and before.traits.is_vehicle:
@@ -180,8 +186,8 @@ def _owe_for_crossing(draft: Draft, before: Combatant, critical: int) -> None:
         owe(draft, before.name, count=more)
 
 
-def hurt(draft: Draft, harm: Harmed, soak: int, critical: int = 0, per_point: int = 1) -> tuple[Effect, ...]:
-    """Damage through soak. Returns the effects, such as an aim, that it interrupted."""
+def hurt(draft: Draft, harm: Harmed, soak: int, critical: int = 0, per_point: int = 1) -> None:
+    """Deal damage through soak. Any that gets through ends an aim."""
     dealt = max(0, harm.amount - soak) // per_point
     terms = (
         *(harm.terms or [("", harm.amount, "")]),
@@ -190,7 +196,8 @@ def hurt(draft: Draft, harm: Harmed, soak: int, critical: int = 0, per_point: in
     if per_point > 1:
         terms = (*terms, ("÷", per_point, "scale"))
     suffer(draft, replace(harm, amount=dealt, terms=terms), critical)
-    return effects.trigger(draft, harm.who, "damage") if dealt else ()
+    if dealt:
+        effects.trigger(draft, harm.who, "damage")
 
 
 def recover(draft: Draft, who: str, amount: int, track: str) -> None:
@@ -231,9 +238,8 @@ def suffer_from(draft: Draft, who: str, effect: Effect, at: Moment) -> None:
 
 def suffer_at(draft: Draft, who: str, at: Moment) -> None:
     """Take what burns, bleeds, wearies or mends someone at this moment."""
-    one = draft.combatants[who]
-    for each in features_of(draft.state, one).at.get(at, ()) if one.talents or one.abilities else ():
-        suffer_from(draft, who, Effect(name=each.label, rank=each.feature.rank, modifiers=each.row.modifiers), at)
+    for modifiers, name, rank in features_of(draft.state, draft[who]).at.get(at, ()):
+        suffer_from(draft, who, Effect(name=name, rank=rank, modifiers=modifiers), at)
     for effect in draft.combatants[who].effects:
         if has_one_at(effect.modifiers, at):
             suffer_from(draft, who, effect, at)

@@ -18,7 +18,7 @@ def _fall(draft: Draft, who: str) -> None:
 def bring_down(draft: Draft, _: str) -> None:
     """After any command. Nobody's height is kept, so it is a short fall."""
     for who in draft.touched():
-        if who.effects and stats.has(who, "flying"):
+        if stats.has(who, "flying"):
             if who.state != "up" or stats.has(who, "prone") or stats.has(who, "immobilized"):
                 effects.drop_condition(draft, who.name, "flying")
                 draft.announce(ConditionEnded(who.name, "flying"))

@@ -72,7 +72,6 @@ SUBJECT = Subject(
     on={
         "leaves": _leaves,
         "rolled again": talking.settle,
-        "spent": talking.spent,
         "turn starts": suffocate,
         "faces fear": fear.face,
         "command ends": flying.bring_down,

@@ -10,9 +10,10 @@ from rules.genesys.dice.pools import Part
 from rules.genesys.model import effects, stats, tracks
 from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import Combatant, Draft, Motive, State
-from rules.genesys.turn import rolls
+from rules.genesys.turn import rolls, traces
 from rules.genesys.turn.checks import PoolCommand, opposed_by
 from rules.genesys.turn.economy import require_other, require_up
+from rules.genesys.turn.outcomes import Landing, kind
 from rules.genesys.turn.rolls import PoolRolled
 
 
@@ -30,7 +31,7 @@ def patience(who: Combatant) -> int:
     return stats.strain_threshold(who) if who.traits.has_strain else stats.wound_threshold(who)
 
 
-def _weary(draft: Draft, who: str, amount: int, cause: str, by: str = "") -> None:
+def weary(draft: Draft, who: str, amount: int, cause: str, by: str = "") -> None:
     """Those who have no strain track keep count all the same, and take no wound."""
     harm = Harmed(who, amount, "strain", by=by, cause=cause)
     if draft[who].traits.has_strain:
@@ -53,13 +54,12 @@ def settle(draft: Draft, who: str) -> None:
     roll = rolls.open_roll(draft.state, who)
     if roll is None or roll.purpose != "talk":
         return
-    rolls.note_tracks(draft, who, who, *roll.targets, in_full=True)
-    if roll.success <= 0:
-        _weary(draft, who, 2, "a rebuff")
-        return
-    for listener in roll.targets:
-        _weary(draft, listener, 1 + roll.success, roll.skill, who)
-        _give_way(draft, listener)
+    with traces.Tracing(draft, who):
+        if roll.success <= 0:
+            weary(draft, who, 2, "a rebuff")
+        for listener in roll.targets if roll.success > 0 else ():
+            weary(draft, listener, 1 + roll.success, roll.skill, who)
+            _give_way(draft, listener)
 
 
 class Sway(PoolCommand, frozen=True, kw_only=True):
@@ -104,21 +104,26 @@ class SetMotive(Command, frozen=True, kw_only=True):
         draft.log(MotiveSet(self.who, new), public=new.learnt)
 
 
-def spent(draft: Draft, who: str) -> None:
-    roll = rolls.open_roll(draft.state, who)
-    if roll is None or roll.purpose != "talk":
-        return
-    word = roll.spent[-1]
-    if draft.state.setting.spends[word].asks == "motive":
-        owner, _, kind = roll.spent_on.rpartition(" ")
-        SetMotive(who=owner, kind=kind, learnt=True).resolve(draft)
-    elif word == "breathe" and draft[who].traits.has_strain:
-        tracks.recover(draft, who, 1, "strain")
-    elif word == "breathe":
-        draft.change(who, strain=max(0, draft[who].strain - 1))
-    elif word == "falter":
-        _weary(draft, who, 1, "threat")
-    elif word == "cue":
-        draft.set(passed_boosts=(*draft.state.passed_boosts, who))
-    elif word == "mask" and (known := [motive for motive in draft[who].motives if motive.learnt]):
-        SetMotive(who=who, kind=known[-1].kind, learnt=False).resolve(draft)
+@kind("wearies", "{amount} strain in the talk")
+def _weary(draft: Draft, landing: Landing) -> None:
+    weary(draft, landing.on, landing.amount, landing.pending.source)
+
+
+@kind("calms", "{amount} strain less in the talk")
+def _calm(draft: Draft, landing: Landing) -> None:
+    if draft[landing.on].traits.has_strain:
+        tracks.recover(draft, landing.on, landing.amount, "strain")
+    else:
+        draft.change(landing.on, strain=max(0, draft[landing.on].strain - landing.amount))
+
+
+@kind("tells a motive", "a motive becomes known")
+def _tell_a_motive(draft: Draft, landing: Landing) -> None:
+    owner, _, motive = landing.pending.subject.rpartition(" ")
+    SetMotive(who=owner, kind=motive, learnt=True).resolve(draft)
+
+
+@kind("masks a motive", "a motive of theirs is no longer known")
+def _mask_a_motive(draft: Draft, landing: Landing) -> None:
+    for motive in [motive for motive in draft[landing.on].motives if motive.learnt][-1:]:
+        SetMotive(who=landing.on, kind=motive.kind, learnt=False).resolve(draft)

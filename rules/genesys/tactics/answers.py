@@ -12,6 +12,7 @@ from rules.genesys.features.answering import UseOnRoll
 from rules.genesys.model import distances, stats
 from rules.genesys.model.state import Combatant, Roll, State
 from rules.genesys.tactics.approach import spare_strain
+from rules.genesys.tactics.estimates import adds_harm
 from rules.genesys.turn.using import FeatureUse, offered_for
 
 # A hit of so many wounds is worth the strain of a parry even to someone who is tired.
@@ -47,9 +48,9 @@ def _is_wanted(state: State, opening: openings.Opening) -> bool:
         if use.strain >= stats.room(who, "strain") - (0 if is_felled else 2):
             return False
         return is_felled or hit.dealt >= _A_HEAVY_HIT or use.strain <= spare_strain(who)
-    if use.strain > max(0, spare_strain(who)) or use.does in ("adds symbols", "hits around"):
+    if use.strain > max(0, spare_strain(who)) or use.does("adds symbols", "hits around"):
         return False
-    if use.does == "rolls again":
+    if use.does("rolls again"):
         return roll is not None and roll.success <= 0 and bool(roll.weapons)
     if use.at == "hit" and hit:
         # Its symbols go to a critical first.
@@ -65,7 +66,7 @@ def _is_wanted(state: State, opening: openings.Opening) -> bool:
 def features(state: State, roll: Roll) -> Iterator[Response]:
     for opening in openings.answers(state, roll):
         nth = roll.hits.index(opening.hit) + 1 if opening.hit else 1
-        if opening.way.use.does != "picks the injury":
+        if not opening.way.use.does("picks the injury"):
             yield _offered(opening.way, _is_wanted(state, opening), remark=f" on hit {nth}" if nth > 1 else "")
 
 
@@ -76,13 +77,13 @@ def _qualities(state: State, roll: Roll, target: Combatant) -> tuple[list[str], 
         quality = state.setting.qualities.get(name)
         if quality is None or not quality.cost:
             continue
-        if quality.does in ("hits again", "burns") and roll.hits[0].dealt:
+        if adds_harm(quality) and roll.hits[0].dealt:
             before.append(name)
         elif quality.does == "hits around":
             near = distances.engaged_with(state, target)
             if (near or target.members > 1) and all(other.side == target.side for other in near):
                 before.append(name)
-        elif quality.condition or quality.does == "strains":
+        elif quality.does in ("condition", "strain"):
             after.append(name)
     return before, after
 

@@ -18,11 +18,11 @@ _CAST = ("attack", "heal", "lasting", "barrier", "dispel", "conjure")
 
 def _is_played(use: Use) -> bool:
     """Or is one for a kind of check that no play makes."""
-    if use.does in ("picks the injury", "disengages", "hits around") or "initiative" in use.when or use.force:
+    if use.does("picks the injury", "disengage", "hits around") or "initiative" in use.when or use.force:
         return False
     if use.at in ("action", "maneuver", "turn", "any time"):
-        flags_only = use.effect is not None and "extra maneuver" in use.effect.flags
-        return bool(use.effect or use.condition or use.outcomes or use.does) and not flags_only
+        gives_a_maneuver = any(each.effect and "extra maneuver" in each.effect.flags for each in use.outcomes)
+        return bool(use.outcomes or use.is_a_fear_check) and not gives_a_maneuver
     return True
 
 
@@ -34,7 +34,7 @@ def _unused(sheets: Sheets, who: Combatant) -> list[str]:
         for feature, row in running(state, who)
         if row.uses and not (any(map(_is_played, row.uses)) or powers_in(feature))
     ]
-    cast = [known.name for known in sheets.spells(who) if known.row.does in _CAST or known.row.outcomes]
+    cast = [known.name for known in sheets.spells(who) if known.row.does in _CAST or known.row.offered]
     names += [spell.name for spell in who.spells if not spell.off and spell.name not in cast]
     qualities = [
         name for weapon in totals.weapons_of(who) for name in weapon.qualities if name not in state.setting.qualities

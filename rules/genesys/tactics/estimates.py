@@ -8,6 +8,7 @@ from rules.genesys.combat.attack import Attack
 from rules.genesys.dice.faces import FACES_FOR_THE_ODDS, cancel
 from rules.genesys.dice.pools import Part, for_the_odds
 from rules.genesys.model import stats
+from rules.genesys.model.rows import Quality
 from rules.genesys.model.state import Combatant, State
 
 # What a critical injury, and a quality that leaves a condition, are taken to be worth in wounds.
@@ -33,6 +34,11 @@ def _net(pool: str, automatic: str, advantage: bool) -> dict[int, float]:
 def successes(parts: list[Part]) -> dict[int, float]:
     """The chance of each number of successes above 0."""
     return {net: chance for net, chance in _net(*for_the_odds(parts), False).items() if net > 0}
+
+
+def adds_harm(quality: Quality) -> bool:
+    """Return whether paying for it does about as much as the hit itself did."""
+    return any(each.does == "hits again" or each.condition == "burning" for each in quality.outcomes)
 
 
 class Estimate:
@@ -67,10 +73,10 @@ class Estimate:
             quality = state.setting.qualities.get(name)
             if quality is None or not quality.cost or (quality.declared and not attack.autofire):
                 continue
-            if quality.does in ("hits again", "burns"):
+            if adds_harm(quality):
                 again = affords(2 * quality.cost) if quality.times == "any" else 0
                 best = max(best, (affords(quality.cost) + again) * first_hit)
-            elif quality.condition or quality.does == "strains":
+            elif quality.does in ("condition", "strain"):
                 best = max(best, affords(quality.cost) * self.hurts * _CONDITION)
         return best
 

@@ -206,7 +206,7 @@ class Helping:
 
     def helps(self, state: State, who: Combatant, enemies: list[Combatant], engaged: bool) -> list[Help]:
         concerned = self._trials.concerned(who)
-        if concerned or (who.effects and any(map(_is_a_snare, who.effects))):
+        if concerned or (any(map(_is_a_snare, who.effects))):
             return _Weighing(self._trials, state, who, enemies, engaged).helps(concerned)
         return []
 

@@ -2,6 +2,7 @@
 
 from rules.core.draft import Command
 from rules.core.options import Offer
+from rules.genesys.features import openings
 from rules.genesys.features.acting import UseFeature
 from rules.genesys.magic.casting import Cast
 from rules.genesys.model.feature_rows import Use
@@ -46,13 +47,18 @@ def is_a_long_shot(pool: str, chance: float) -> bool:
 def changes_their_attack(use: Use) -> bool:
     if use.at == "check":
         return "initiative" not in use.when
-    own = use.on == "self" and use.effect is not None and not use.effect.turns
-    return own and use.at == "maneuver" and not use.skill
+    is_for_this_turn = any(
+        each.on == "self" and each.effect and not (each.effect.turns or each.rounds or each.until)
+        for each in use.outcomes
+    )
+    return is_for_this_turn and use.on == "self" and use.at == "maneuver" and not use.skill
 
 
 def opens_a_turn(use: Use) -> bool:
     """Catching their breath, or frightening those who see them."""
-    return use.does in ("heals strain", "frightens")
+    return use.is_a_fear_check or (
+        openings.heals_only_their_strain(use) and use.at not in openings.ON_A_ROLL and not use.when
+    )
 
 
 def is_left_to_the_planner(command: Command) -> bool:

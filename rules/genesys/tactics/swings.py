@@ -101,7 +101,7 @@ class Swings:
         lasting = turns * (_harm_each_turn(now) - _harm_each_turn(was))
         return replace(swing, deals=turns * (deals - dealt), takes=tuple(more), burns=lasting)
 
-    def between(self, before: State, after: State, doer: str, price: Price) -> list[Swing]:
+    def between(self, before: State, after: State, doer: str, price: Price, hindered: dict[str, float]) -> list[Swing]:
         """Only those that come to anything."""
         found = []
         for name, now in after.combatants.items():
@@ -110,9 +110,10 @@ class Swings:
                 now = replace(now, name=f"{possessive(doer)} {name}")
                 self.sheets.admit(after, now)
                 found.append(Swing(name, now.side, deals=_A_CREATURE * self.sheets.threat(now), is_new=True))
-            elif now is not (was := before.combatants[name]):
+            elif now is not (was := before.combatants[name]) or name in hindered:
                 is_their_vehicle = name == before.combatants[doer].aboard
-                found.append(
-                    self._swing(was, now, price.strain * (name == doer) + price.system_strain * is_their_vehicle)
-                )
+                paid = price.strain if name == doer else price.system_strain if is_their_vehicle else 0
+                swing = self._swing(was, now, paid)
+                lost = hindered[name] * self._in_a_round(was)[0] if name in hindered else 0
+                found.append(replace(swing, deals=swing.deals - lost))
         return [each for each in found if each.hurt or each.strain or each.deals or each.takes or each.burns]

@@ -192,8 +192,8 @@ class Trials:
                     return
                 chance, working = _as_it_works(state, command, is_a_way_out=scene.effect is not None)
                 draft = play(game, state, working, Dice(0))
-                after = play(game, draft.state, Apply(), Dice(0)).state if draft.state.pending else draft.state
-                swings = self._swings.between(state, after, scene.who, draft.price)
+                last = play(game, draft.state, Apply(), Dice(0)) if draft.state.pending else draft
+                swings = self._swings.between(state, last.state, scene.who, draft.price, draft.hindered | last.hindered)
                 # What adds nothing to a simpler variant is left out.
                 if chance and swings and swings not in seen:
                     seen.append(swings)

@@ -126,10 +126,15 @@ class Planner:
         state, who = self.state, self.who
         for way in self.sheets.ways(who).opening:
             way = way.now(state)
-            if way.use.does == "heals strain":
+            if not way.use.is_a_fear_check:
                 taken = who.strain if who.traits.has_strain else who.wounds
                 is_needed = not way.use.story or stats.room(who, "strain") < 3
-                if taken and taken >= way.measure(way.use.by) and is_needed and not why_not_paid(state, way):
+                if (
+                    taken
+                    and taken >= way.measure(way.use.outcomes[0].amount or "1")
+                    and is_needed
+                    and not why_not_paid(state, way)
+                ):
                     yield using(way)
             elif not way.feature.own and way.use.at == "any time" and not who.hidden:
                 if names := openings.unshaken(state, way):
@@ -162,8 +167,7 @@ class Planner:
             found.append(Help(worth * _COVER * self.temper.shelter, take_cover(who.name), "maneuver"))
         if attack:
             found.append(Help(worth * _AIMING, aim(who.name), "maneuver"))
-            if who.talents or who.abilities:
-                found += self._boosts(attack)
+            found += self._boosts(attack)
         found.sort(key=_WORTH, reverse=True)
         return found
 
@@ -187,7 +191,7 @@ class Planner:
         """
         who, free = self.who, self.ready.free
         spare = self.spare - strain - (economy.MANEUVER_STRAIN if made > free else 0)
-        steps = (*self._opening(), *first) if who.talents or who.abilities else first
+        steps = (*self._opening(), *first)
         aiming: Steps = ()
         on_the_check: Steps = ()
         used: tuple[str, ...] = ()
@@ -230,7 +234,7 @@ class Planner:
 
     def _attacking(self, attack: WeighedAttack, helps: list[Help]) -> Plan:
         who = self.who
-        if helps or who.talents or who.abilities or self.sheets.spells(who) or not self.sheets.lasting:
+        if helps or who.features or self.sheets.spells(who) or not self.sheets.lasting:
             return self._turn_around(attack, helps)
         key = attack.fells >= _WORTH_A_STORY_POINT and points_of(self.state, who.side) > 0, self._is_shot_at()
         if key not in attack.plans:
@@ -310,7 +314,7 @@ class Planner:
         state, who = self.state, self.who
         is_up = who.fighting
         why = "nothing else would do any good" if is_up and self.ready.can_act else "they have no action left"
-        if is_up and who.effects and self.enemies and stats.has(who, "fleeing"):
+        if is_up and self.enemies and stats.has(who, "fleeing"):
             yield self._fleeing()
             return
         if is_up:

@@ -41,7 +41,7 @@ def use_action(draft: Draft, who: str, doing: str) -> None:
     one = draft.combatants[who]
     if one.state != "up":
         require_up(draft, who, doing)
-    if one.effects and (why := _hindrance(one, "no action")):
+    if why := _hindrance(one, "no action"):
         draft.forbid(f"{who} cannot {doing}: {why}.")
     state = draft.state
     if (state.active != who or state.turn.action) and effects.use_up(draft, who, "extra action"):
@@ -100,7 +100,7 @@ def use_maneuver(draft: Draft, who: str, doing: str, pay: str = "") -> None:
     one = draft.combatants[who]
     if one.state != "up":
         require_up(draft, who, doing)
-    if one.effects and (why := _hindrance(one, "no maneuver")):
+    if why := _hindrance(one, "no maneuver"):
         draft.forbid(f"{who} cannot {doing}: {why}.")
     turn = draft.state.turn
     if draft.state.active != who:
@@ -136,7 +136,7 @@ def require_other(who: str, other: str, doing: str) -> None:
 
 def freed_by(state: State, who: Combatant, maneuver: str) -> Running | None:
     """The feature that would make this maneuver free now."""
-    if state.active != who.name or not (who.talents or who.abilities):
+    if state.active != who.name:
         return None
     for each in running(state, who):
         if maneuver in each.row.frees and not is_used_up(state, who, each.feature.key):

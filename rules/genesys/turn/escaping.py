@@ -32,7 +32,8 @@ def _escapes_from(state: State, effect: Effect) -> Iterator[Escape]:
     if effect.escape:
         yield Escape(f"shake off {effect.condition or 'the effect'}", *effect.escape)
     for name, quality in state.setting.qualities.items():
-        if name == effect.name or ("escape" in quality.ends and "escape" in effect.ends):
+        ensnares = any(outcome.effect and "escape" in outcome.effect.ends for outcome in quality.outcomes)
+        if name == effect.name or (ensnares and "escape" in effect.ends):
             yield from quality.escapes
 
 

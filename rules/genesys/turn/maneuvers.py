@@ -242,12 +242,11 @@ class Move(Maneuver, frozen=True, kw_only=True):
         who = draft[self.who]
         if who.aboard:
             raise Refusal(f"{self.who} is aboard {who.aboard}, and goes where it goes.")
-        if who.effects or who.talents or who.abilities or who.armor or self.flight:
-            self._require_legs(draft)
+        self._require_legs(draft)
         if self.flight == "fly":
             effects.put(draft, self.who, draft.state.setting.condition("flying"))
         self.spend(draft, "move")
-        if who.effects and is_slowed(draft.state, draft[self.who]):
+        if is_slowed(draft.state, draft[self.who]):
             replace(self, pay="").spend(draft, "cross difficult terrain")
         named = (self.other, *self.also)
         for name in self._left_in_turn(draft.state) if self.also else named:

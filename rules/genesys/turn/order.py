@@ -69,7 +69,7 @@ def candidates(state: State) -> list[Combatant]:
     side, found = state.slots[state.slot].side, []
     for who in state.combatants.values():
         if who.side == side and not who.summoner and turns_left(state, who):
-            if not (who.effects and stats.flagged(who, "last slot") and _must_wait(state, who)):
+            if not (stats.flagged(who, "last slot") and _must_wait(state, who)):
                 found.append(who)
     return found
 

@@ -1,39 +1,26 @@
-"""Applying outcomes: whom each lands on, with what numbers, and what it then does to them."""
+"""The one way in which something happens to someone: whom each outcome lands on, with what numbers, and applying it.
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+Each kind of outcome is declared with `@kind`, in the subject that it belongs to.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from rules.core import limits
-from rules.core.facts import ConditionEnded, Fact, Harmed, Private
+from rules.core.facts import Fact, Private
 from rules.core.names import counted, listed
+from rules.core.refusal import Refusal
 from rules.core.state import Who
-from rules.genesys.model import distances, effects, stats, tracks
-from rules.genesys.model.distances import ENGAGED, EXTREME
+from rules.genesys.model import crews, distances, stats
 from rules.genesys.model.effect_words import in_words
-from rules.genesys.model.features import is_marked_as
-from rules.genesys.model.modifier import Effect, Ending
-from rules.genesys.model.outcome_rows import Outcome, Until
+from rules.genesys.model.features import with_a_rank
+from rules.genesys.model.modifier import Effect
+from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.situation import Situation
-from rules.genesys.model.state import Combatant, Draft, OwedCheck, Pending, Roll, State
-from rules.genesys.turn import ranges
-
-_ENDINGS: dict[Until, tuple[Ending, ...]] = {
-    "next check": ("check",),
-    "next attack": ("attack",),
-    "this turn ends": ("this turn",),
-    "owner's next turn starts": ("source's turn",),
-    "owner falls": ("source down",),
-}
-_AMOUNTS = {
-    "damage": "{} damage",
-    "stun damage": "{} stun damage",
-    "strain": "{} strain",
-    "heal strain": "heals {} strain",
-    "fear": "a fear check of difficulty {}",
-    "join": "{} more in the group",
-}
+from rules.genesys.model.state import Combatant, Draft, Pending, Roll, State
+from rules.genesys.turn import rolls
 
 
 class OutcomeApplied(Fact, frozen=True, tag="outcome applied"):
@@ -51,79 +38,132 @@ class Landing(NamedTuple):
     outcome: Outcome
     amount: int
     rounds: int
+    pending: Pending
+
+    @property
+    def owner(self) -> str:
+        return self.pending.who
+
+    def roll(self, draft: Draft) -> Roll:
+        """Return the open roll that it follows from."""
+        roll = rolls.open_roll(draft.state, self.pending.roller or self.owner)
+        if roll is None:
+            raise Refusal(f"{self.pending.source} follows from a roll, and none is open.")
+        return roll
 
 
-def counts_of(roll: Roll) -> dict[str, int]:
-    counts = {"success": roll.success, "failure": -roll.success, "advantage": roll.advantage, "threat": -roll.advantage}
-    return {name: n for name, n in (counts | {"triumph": roll.triumph, "despair": roll.despair}).items() if n > 0}
+Applier = Callable[[Draft, Landing], None]
 
 
-def _measure(state: State, pending: Pending, what: str) -> int:
-    return stats.measure(state.combatants[pending.who], what, pending.rank, counts=pending.counts)
+class OutcomeKind(NamedTuple):
+    apply: Applier
+    # Its words, for descriptions and for the log. `describe` lists the gaps that they can have.
+    says: str
+    # For the tactics, which see wounds and effects by themselves: how much of a turn it costs whoever it lands on.
+    worth: float = 0
+    # The amount that it has if none is given. Unless that is 0, an outcome whose amount comes to 0 does not land.
+    usual_amount: int = 1
+    # Whether it changes an open roll, and so cannot wait for `apply`.
+    is_at_once: bool = False
+    # True if it lands on the dead alone, and None if on anyone.
+    is_for_the_dead: bool | None = False
+
+
+KINDS: dict[str, OutcomeKind] = {}
+
+
+def kind(name: str, says: str, **traits: Any) -> Callable[[Applier], Applier]:
+    """Declare a kind of outcome by the function that applies it. `traits` are the other fields of `OutcomeKind`."""
+
+    def declare(apply: Applier) -> Applier:
+        KINDS[name] = OutcomeKind(apply, says, **traits)
+        return apply
+
+    return declare
 
 
 def _whom(state: State, pending: Pending, outcome: Outcome) -> list[Combatant]:
     owner = state.combatants[pending.who]
-    named = {"self": [owner.name], "target": pending.targets, "vehicle": [owner.aboard], "mount": [owner.riding]}
-    if outcome.on in named:
-        return [state.combatants[name] for name in named[outcome.on] if name in state.combatants]
-    sides = {"enemies": (False,), "anyone": (True, False)}.get(outcome.on, (True,))
-    others = [c for c in state.combatants.values() if c is not owner and c.fighting and not c.traits.is_vehicle]
-    near = [c for c in others if (c.side == owner.side) in sides and distances.band(owner, c) <= outcome.reach]
-    near.sort(key=lambda other: (other.name not in pending.targets, distances.band(owner, other)))
-    return [owner, *near] if outcome.on == "side" else near
+    match outcome.on:
+        case "self":
+            return [owner]
+        case "target":
+            names: Sequence[str] = pending.targets
+        case "vehicle":
+            names = [owner.aboard]
+        case "pilot":
+            names = [crews.carrier(state, owner).craft.pilot]
+        case "mount":
+            names = [owner.riding]
+        case _:
+            sides = {"enemies": (False,), "anyone": (True, False)}.get(outcome.on, (True,))
+            others = [c for c in state.combatants.values() if c is not owner and c.fighting and c.is_a_person]
+            near = [c for c in others if (c.side == owner.side) in sides and distances.band(owner, c) <= outcome.reach]
+            near.sort(key=lambda other: (other.name not in pending.targets, distances.band(owner, other)))
+            return [owner, *near] if outcome.on == "side" else near
+    return [state.combatants[name] for name in names if name in state.combatants]
 
 
 def _is_met(pending: Pending, outcome: Outcome) -> bool:
-    has_succeeded = "success" in pending.counts
-    if outcome.result and has_succeeded != (outcome.result == "success"):
+    if outcome.result and ("success" in pending.counts) != (outcome.result == "success"):
         return False
     return not outcome.shows or outcome.shows in pending.counts
 
 
 def landings(state: State, pending: Pending) -> Iterator[Landing]:
+    def measure(what: str, otherwise: int) -> int:
+        return stats.measure(owner, what, pending.rank, counts=pending.counts) if what else otherwise
+
     owner = state.combatants[pending.who]
     for outcome in pending.outcomes:
-        amount = _measure(state, pending, outcome.amount or ("0" if outcome.does == "critical" else "1"))
-        rounds = _measure(state, pending, outcome.rounds) if outcome.rounds else 0
-        if (
-            not _is_met(pending, outcome)
-            or (amount <= 0 and outcome.does != "critical")
-            or (outcome.rounds and not rounds)
-        ):
+        its_kind = KINDS[outcome.does]
+        amount, rounds = measure(outcome.amount, its_kind.usual_amount), measure(outcome.rounds, 0)
+        comes_to_nothing = (amount <= 0 and its_kind.usual_amount) or (outcome.rounds and not rounds)
+        if comes_to_nothing or not _is_met(pending, outcome):
             continue
         reached = _whom(state, pending, outcome)
-        fitting = [c for c in reached if Situation(state, owner, target=c).fits(outcome.when, outcome.unless)]
-        most = _measure(state, pending, outcome.most) if outcome.most else limits.COMBATANTS
-        yield from (Landing(each.name, outcome, amount, rounds) for each in fitting[:most] if each.state != "dead")
+        if outcome.when or outcome.unless:
+            tags = frozenset(pending.counts)
+            reached = [c for c in reached if Situation(state, owner, tags, c).fits(outcome.when, outcome.unless)]
+        for each in reached[: measure(outcome.most, limits.COMBATANTS)]:
+            if outcome.on == "self" or its_kind.is_for_the_dead in (None, each.state == "dead"):
+                yield Landing(each.name, outcome, amount, rounds, pending)
 
 
-def _how_long(landing: Landing) -> str:
-    outcome = landing.outcome
+def _so_many(amount: int | str, thing: str) -> str:
+    return counted(int(amount), thing) if str(amount).isdecimal() else f"{thing}s equal to {amount}"
+
+
+def _how_long(outcome: Outcome, rounds: int | str) -> str:
     if outcome.escape:
         return f" until they pass a check of {outcome.escape[0]}"
-    if landing.rounds:
-        return f" for {counted(landing.rounds, 'round')}"
+    if rounds:
+        return f" for {_so_many(rounds, 'round')}"
     until = outcome.until.replace("owner's", "its source's").replace("owner", "its source")
     return f" until {until}".replace(" until next", ", for the next") if until else ""
 
 
-def _what(landing: Landing) -> str:
-    outcome, amount = landing.outcome, landing.amount
-    if outcome.does in _AMOUNTS:
-        return _AMOUNTS[outcome.does].format(amount)
-    said = {
-        "wounds": counted(amount, "wound"),
-        "heal wounds": f"heals {counted(amount, 'wound')}",
-        "condition": outcome.condition + _how_long(landing),
-        "clear": f"no longer {outcome.condition}",
-        "move closer": f"{counted(amount, 'band')} closer",
-        "move away": f"{counted(amount, 'band')} away",
-        "disengage": "disengages",
-        "critical": f"a critical at {amount:+d}" if amount else "a critical",
-        "heal critical": "heals their latest injury",
-    }
-    return said.get(outcome.does) or in_words(outcome.effect or Effect(), amount) + _how_long(landing)
+def describe(outcome: Outcome, amount: int | str, rounds: int | str) -> str:
+    """Say what an outcome does. Its numbers may be worked out, or still be measures."""
+    its_kind = KINDS[outcome.does]
+    amount = amount or its_kind.usual_amount
+    rank = int(amount) if str(amount).isdecimal() else 1
+    said = its_kind.says.format(
+        amount=amount,
+        wounds=_so_many(amount, "wound"),
+        bands=_so_many(amount, "band"),
+        modified=f" at {amount:+}" if isinstance(amount, int) and amount else f" at {amount}" if amount else "",
+        condition=outcome.condition,
+        effect=with_a_rank(in_words(outcome.effect or Effect(), rank), "N", rank),
+    )
+    return said + _how_long(outcome, rounds)
+
+
+def _in_words(found: Iterable[Landing]) -> str:
+    def rank(each: Landing) -> int:
+        return each.pending.rank if each.outcome.effect and not each.outcome.amount else each.amount
+
+    return ", ".join(describe(each.outcome, rank(each), each.rounds) for each in found)
 
 
 def _by_name(found: Iterable[Landing]) -> dict[str, list[Landing]]:
@@ -134,112 +174,33 @@ def _by_name(found: Iterable[Landing]) -> dict[str, list[Landing]]:
 
 
 def words(state: State, pending: Pending) -> str:
-    """Such as "Mira: 3 strain, disoriented for 2 rounds"; or "" if nothing would land."""
+    """Say what would land, as in "Mira: 3 strain, disoriented for 2 rounds", or return "" if nothing would."""
     names_by_what: dict[str, list[str]] = {}
     for name, found in _by_name(landings(state, pending)).items():
-        names_by_what.setdefault(", ".join(map(_what, found)), []).append(name)
+        names_by_what.setdefault(_in_words(found), []).append(name)
     return "; ".join(f"{listed(names, 'and', 4)}: {what}" for what, names in names_by_what.items())
 
 
-def _lasting(effect: Effect, landing: Landing, owner: str) -> Effect:
-    outcome = landing.outcome
-    if not (landing.rounds or outcome.until or outcome.escape):
-        return effect
-    by_the_owner = outcome.until.startswith("owner")
-    return replace(
-        effect,
-        turns=landing.rounds or int(outcome.until.endswith("next turn ends")),
-        ends=(*(end for end in effect.ends if end != "this turn"), *_ENDINGS.get(outcome.until, ())),
-        by=owner if by_the_owner else effect.by,
-        by_source=outcome.until == "owner's next turn ends",
-        escape=outcome.escape,
-    )
-
-
-def _put_effect(draft: Draft, pending: Pending, landing: Landing) -> None:
-    """A second use takes the place of the first. A maneuver more in their own turn is one that is paid for."""
-    effect, bearer = landing.outcome.effect or Effect(), landing.on
-    if "extra maneuver" in effect.flags and draft.state.active == bearer:
-        draft.set(turn=replace(draft.state.turn, bought=draft.state.turn.bought + 1))
-        return
-    rank = landing.amount if landing.outcome.amount else pending.rank
-    effect = replace(effect, name=pending.source, by=pending.who, rank=rank, flags=(*effect.flags, "from a feature"))
-    effect = _lasting(replace(effect, text=effect.text or in_words(effect, rank)), landing, pending.who)
-    effects.drop(
-        draft, bearer, lambda old: (old.name, old.by, old.modifiers) == (effect.name, effect.by, effect.modifiers)
-    )
-    for condition in effect.resists:
-        effects.drop_condition(draft, bearer, condition)
-    effects.put(draft, bearer, effect)
-    tracks.restate(draft, bearer)
-
-
-def _harm(draft: Draft, pending: Pending, landing: Landing) -> None:
-    does, name = landing.outcome.does, landing.on
-    harm = Harmed(
-        name, landing.amount, "strain" if does in ("strain", "stun damage") else "wounds", cause=pending.source
-    )
-    if not draft.in_party(pending.who):
-        # Players do not learn the name of an enemy's feature.
-        harm = replace(harm, cause="", remark=pending.source)
-    if does in ("damage", "stun damage"):
-        per_point = draft.state.setting.vehicles.scale if draft[name].traits.is_vehicle else 1
-        soak = stats.soak(draft[name]) * per_point
-        tracks.hurt(draft, replace(harm, how="hit", by=pending.who), soak, per_point=per_point)
-        return
-    tracks.suffer(draft, harm)
-    if harm.track == "wounds":
-        effects.trigger(draft, name, "damage")
-
-
-def _move(draft: Draft, pending: Pending, landing: Landing) -> None:
-    mover = landing.on
-    mark = "".join(pending.targets[:1]) if mover == pending.who else pending.who
-    if mark in draft.combatants and (draft[mark].aboard or mark) != (draft[mover].aboard or mover):
-        by = landing.amount if landing.outcome.does == "move away" else -landing.amount
-        band = max(ENGAGED, min(EXTREME, distances.band(draft[mover], draft[mark]) + by))
-        ranges.disengage(draft, mover)
-        ranges.SetRange(mover, mark, band).resolve(draft)
-        effects.trigger(draft, mover, "move")
-
-
-def _land(draft: Draft, pending: Pending, landing: Landing) -> None:
-    outcome, name, amount = landing.outcome, landing.on, landing.amount
-    match outcome.does:
-        case "damage" | "stun damage" | "wounds" | "strain":
-            _harm(draft, pending, landing)
-        case "heal wounds":
-            tracks.recover(draft, name, amount, "wounds")
-        case "heal strain" if draft[name].traits.has_strain:
-            tracks.recover(draft, name, amount, "strain")
-        case "condition":
-            known = draft.state.setting.conditions.get(outcome.condition)
-            condition = known or Effect(name=outcome.condition, condition=outcome.condition)
-            effects.afflict(draft, name, _lasting(condition, landing, pending.who))
-        case "clear" if effects.drop_condition(draft, name, outcome.condition):
-            draft.log(ConditionEnded(name, outcome.condition), public=effects.is_public(draft, name, outcome.condition))
-        case "effect":
-            _put_effect(draft, pending, landing)
-        case "move closer" | "move away":
-            _move(draft, pending, landing)
-        case "disengage":
-            ranges.disengage(draft, name)
-        case "critical":
-            tracks.owe(draft, name, amount)
-        case "heal critical" if draft[name].injuries:
-            draft.happen("latest injury heals", name)
-        case "fear" if not is_marked_as(draft.state, draft[name], "no fear"):
-            owed = OwedCheck(who=name, cause="fear", skills=("Discipline",), difficulty=amount, source=pending.who)
-            draft.set(saves=(*draft.state.saves, owed))
-        case "join" if draft[name].traits.is_group:
-            draft.change(name, count=draft[name].count + amount)
-            tracks.restate(draft, name)
-
-
 def apply(draft: Draft, pending: Pending, only: Sequence[str] = ()) -> None:
+    """Land every outcome. One of a feature that logs nothing by itself is logged in the words of its kind."""
     for name, found in _by_name(landings(draft.state, pending)).items():
-        if not only or name in only:
-            said = OutcomeApplied(pending.who, pending.source, name, ", ".join(map(_what, found)))
-            draft.log(said, public=draft.in_party(pending.who) and draft.in_party(name))
-            for landing in found:
-                _land(draft, pending, landing)
+        if only and name not in only:
+            continue
+        first, untold = len(draft.facts), []
+        for landing in found:
+            its_kind, told = KINDS[landing.outcome.does], len(draft.facts)
+            its_kind.apply(draft, landing)
+            if its_kind.worth:
+                draft.hindered[name] = draft.hindered.get(name, 0) + its_kind.worth
+            if pending.trigger or (len(draft.facts) == told and not its_kind.is_at_once):
+                untold.append(landing)
+        if untold and pending.origin == "feature":
+            is_public = draft.in_party(pending.who) and draft.in_party(name)
+            said = OutcomeApplied(pending.who, pending.source, name, _in_words(untold))
+            draft.facts.insert(first, replace(said, audience="table") if is_public else said)
+
+
+def of_a_roll(roll: Roll, source: str, outcomes: tuple[Outcome, ...], **fields: Any) -> Pending:
+    """Return the outcomes of a rule, such as a spend, for whoever made this roll. `fields` are those of `Pending`."""
+    pending = Pending(who=roll.who, source=source, origin="rule", outcomes=outcomes, roller=roll.who)
+    return replace(pending, **{"targets": roll.targets, "counts": rolls.counts_of(roll)} | fields)

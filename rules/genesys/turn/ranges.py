@@ -96,7 +96,7 @@ def move(draft: Draft, who: str, other: str, direction: int) -> None:
         raise Refusal(f"{who} is already at {BANDS[now]} range from {other}.")
     if now != ENGAGED and not is_vehicle and (enemies := engaged_enemies(draft.state, mover)):
         draft.forbid(f"{who} is engaged with {enemies[0].name}, and must move away from them first.")
-    if mark.effects and (now, halfway, direction) == (SHORT, 0, -1) and mover.side != mark.side:
+    if (now, halfway, direction) == (SHORT, 0, -1) and mover.side != mark.side:
         if source := flagged(mark, "sanctuary"):
             draft.forbid(f"A foe of the faith cannot engage {other} ({source}).")
         if has(mark, "flying") and not has(mover, "flying"):

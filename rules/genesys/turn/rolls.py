@@ -15,7 +15,7 @@ from rules.genesys.dice import faces, pools
 from rules.genesys.dice.notation import read_symbols
 from rules.genesys.dice.odds import could_lie_there
 from rules.genesys.dice.pools import Part, assemble
-from rules.genesys.model.state import Draft, Roll, State, Tracks
+from rules.genesys.model.state import Draft, Roll, State
 
 
 class Using(Value, frozen=True):
@@ -170,9 +170,9 @@ def _closed(roll: Roll) -> Roll:
         weapons=(),
         spent=(),
         targets=(),
-        before=(),
+        traces=(),
         skill="",
-        spent_on="",
+        patient="",
         casting=None,
         power=None,
         feature="",
@@ -191,7 +191,7 @@ def close_around(draft: Draft, who: str) -> None:
             roll.who,
             *roll.targets,
             *(hit.target for hit in roll.hits),
-            *(each.who for each in roll.before),
+            *(was.name for trace in roll.traces for was, _ in trace.sheets),
             *(weapon.mount for weapon in roll.weapons),
         ):
             rolls.append(roll)
@@ -215,16 +215,15 @@ def take_symbols(draft: Draft, who: str, symbols: str) -> None:
         update(draft, who, left=without(roll.left, symbols))
 
 
-def note_tracks(draft: Draft, who: str, *changed: str, in_full: bool = False) -> None:
-    """Before their open roll changes anyone other than by a hit. What was noted of someone earlier stays."""
-    roll = open_roll(draft.state, who)
-    noted = {before.who: before for before in roll.before} if roll else {}
-    for one in map(draft.__getitem__, changed):
-        before = Tracks(one.name, one.wounds, one.strain)
-        if in_full:
-            before = replace(before, effects=one.effects, injuries=one.injuries, dead=one.state == "dead")
-        noted.setdefault(one.name, before)
-    update(draft, who, before=tuple(noted.values()))
+def note_as_spent(draft: Draft, who: str, *words: str) -> None:
+    if roll := open_roll(draft.state, who):
+        update(draft, who, spent=(*roll.spent, *words))
+
+
+def counts_of(roll: Roll) -> dict[str, int]:
+    """Return its symbols after cancelling, by the names that a measure has for them."""
+    counts = {"success": roll.success, "failure": -roll.success, "advantage": roll.advantage, "threat": -roll.advantage}
+    return {name: n for name, n in (counts | {"triumph": roll.triumph, "despair": roll.despair}).items() if n > 0}
 
 
 def results_for(names: Sequence[str], typed: str | None) -> list[str | None]:

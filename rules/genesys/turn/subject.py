@@ -8,7 +8,7 @@ from rules.genesys.model import effects, tracks
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, Draft, State
 from rules.genesys.model.stats import standard_stat
-from rules.genesys.turn import initiative, options, order, riding, rolls, story, verbs
+from rules.genesys.turn import initiative, options, order, outcome_kinds, riding, rolls, story, verbs
 
 
 def _joins(draft: Draft, who: str) -> None:
@@ -103,6 +103,7 @@ def _pages(state: State) -> list[Page]:
 
 
 SUBJECT = Subject(
+    declares=(outcome_kinds,),
     verbs=verbs.verb,
     offers=options.offers,
     on={

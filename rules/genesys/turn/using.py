@@ -136,7 +136,7 @@ def why_not_paid(state: State, way: FeatureUse) -> str:
         return f"{who.name} cannot pay strain for {way.row.name}: {why}."
     if use.story and not points_of(state, who.side):
         return f"{way.row.name} takes a story point, and {possessive(who.name)} side has none."
-    if (who.stock or who.gear) and (why := why_none_left(who.name, stock_of(who), way.feature.name)):
+    if why := why_none_left(who.name, stock_of(who), way.feature.name):
         return why
     # A hit that has felled them can still be answered.
     if who.state != "up" and use.at not in ("struck", "falling"):
@@ -171,17 +171,6 @@ def effect_of(way: FeatureUse, effect: Effect, times: int = 1) -> Effect:
     flags = (*effect.flags, "from a feature")
     text = effect.text or way.row.text
     return replace(effect, name=way.row.name, text=text, by=way.who.name, rank=way.rank(times), flags=flags)
-
-
-def leave_on(draft: Draft, way: FeatureUse, bearer: str, times: int = 1) -> None:
-    """Its condition or its effect. A second use takes the place of the first."""
-    use = way.use
-    turns = way.measure(use.lasts) if use.lasts else None
-    if use.condition:
-        effects.afflict(draft, bearer, draft.state.setting.condition(use.condition, turns=turns))
-    if use.effect and turns != 0:
-        effects.drop(draft, bearer, lambda effect: effect.name == way.row.name and effect.by == way.who.name)
-        effects.put(draft, bearer, effect_of(way, replace(use.effect, turns=turns or use.effect.turns), times))
 
 
 def hold_ready(draft: Draft, way: FeatureUse, times: int) -> None:

@@ -3,23 +3,23 @@
 from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
-from rules.core.facts import Harmed
+from msgspec.structs import replace
+
 from rules.core.refusal import Refusal
 from rules.core.writing import Writer
-from rules.genesys.combat import injuries
 from rules.genesys.dice.pools import Part
-from rules.genesys.model import crews, distances, effects, moments, stats, tracks, zones
-from rules.genesys.model.modifier import Effect, dice_on, on_sheet
+from rules.genesys.model import crews, distances, moments, stats, zones
 from rules.genesys.model.situation import Situation, checking
-from rules.genesys.model.state import Combatant, Draft, Injury, Roll, State
-from rules.genesys.turn import rolls
+from rules.genesys.model.state import Combatant, Draft, Injury, Pending, Roll, State
+from rules.genesys.turn import outcomes, rolls
 from rules.genesys.turn.building import better_skill, difficulty_part
 from rules.genesys.turn.checks import PoolCommand
 from rules.genesys.turn.rolls import PoolRolled
-from rules.genesys.vehicles.piloting import Piloted, SetTerrain, needs, needs_the_pilot, vehicle_of
+from rules.genesys.vehicles.piloting import needs, needs_the_pilot, vehicle_of
 
 AVERAGE, HARD = 2, 3
 _OUTFLYING_SPEED = 4
+_CALLED = {"boost": "boosted defenses", "barrage": "blanket barrage"}
 
 
 class CrewAction(PoolCommand, frozen=True, kw_only=True):
@@ -43,9 +43,6 @@ class CrewAction(PoolCommand, frozen=True, kw_only=True):
     def problems(self, state: State) -> Iterator[str]:
         return iter(())
 
-    def succeed(self, draft: Draft, vehicle: Combatant, successes: int) -> None:
-        """What a success brings."""
-
     def situation(self, state: State) -> Situation:
         return checking(state, state.combatants[self.who], self.skill(state))
 
@@ -60,7 +57,18 @@ class CrewAction(PoolCommand, frozen=True, kw_only=True):
         # Its result is not one that could be taken back, so it is not rolled again.
         rolls.update(draft, self.who, spent=("applied",))
         if roll.success > 0:
-            self.succeed(draft, draft[vehicle], roll.success)
+            pending = self.pending(draft, roll)
+            counts = dict(pending.counts)
+            if any("its pairs of advantage" in outcome.amount for outcome in pending.outcomes):
+                counts["its pairs of advantage"] = counts.get("advantage", 0) // 2
+                rolls.take_symbols(draft, self.who, "aa" * counts["its pairs of advantage"])
+            outcomes.apply(draft, replace(pending, counts=counts))
+
+    def pending(self, draft: Draft, roll: Roll) -> Pending:
+        """Return what comes of a success, which is the row of its word."""
+        return outcomes.of_a_roll(
+            roll, _CALLED.get(self.WORD, self.WORD), draft.state.setting.vehicles.actions[self.WORD]
+        )
 
 
 class Drive(CrewAction, frozen=True, kw_only=True):
@@ -79,6 +87,7 @@ class Drive(CrewAction, frozen=True, kw_only=True):
 
 
 class Outfly(CrewAction, frozen=True, kw_only=True):
+    WORD = "outfly"
     target: str
 
     def words(self, write: Writer) -> Iterable[str]:
@@ -96,15 +105,8 @@ class Outfly(CrewAction, frozen=True, kw_only=True):
         yield from needs_the_pilot(state, self.who)
         yield from needs(state, self.vehicle(state), "outfly another", _OUTFLYING_SPEED, nimble=True)
 
-    def succeed(self, draft: Draft, vehicle: Combatant, successes: int) -> None:
-        for name, other in draft.combatants.items():
-            # It has the better of one other at a time.
-            if other.craft.outflown_by == vehicle.name or (other is vehicle and other.craft.outflown_by == self.target):
-                crews.change_craft(draft, name, outflown_by="")
-        rounds = draft.state.setting.vehicles.outfly_rounds
-        until = rounds and draft.state.round + rounds - 1
-        crews.change_craft(draft, self.target, outflown_by=vehicle.name, outflown_until=until)
-        draft.announce(Piloted(self.target, "is outflown"))
+    def pending(self, draft: Draft, roll: Roll) -> Pending:
+        return replace(super().pending(draft, roll), targets=(self.target,))
 
 
 def end_outflying(draft: Draft) -> None:
@@ -121,12 +123,6 @@ class Copilot(CrewAction, frozen=True, kw_only=True):
         if self.vehicle(state).craft.pilot in ("", self.who):
             yield "A copilot helps a pilot who is someone else."
 
-    def succeed(self, draft: Draft, vehicle: Combatant, successes: int) -> None:
-        eased = dice_on(f"skill {stats.base_skill(vehicle.craft.skill).lower()}", "~" + "p" * successes)
-        effects.put(
-            draft, vehicle.craft.pilot or self.who, Effect(name="copilot", modifiers=(eased,), ends=("control",))
-        )
-
 
 class Plot(CrewAction, frozen=True, kw_only=True):
     WORD = "plot"
@@ -134,9 +130,6 @@ class Plot(CrewAction, frozen=True, kw_only=True):
     def problems(self, state: State) -> Iterator[str]:
         if not self.vehicle(state).craft.terrain:
             yield "There is no bad terrain to plot a course through."
-
-    def succeed(self, draft: Draft, vehicle: Combatant, successes: int) -> None:
-        SetTerrain((vehicle.name,), max(0, vehicle.craft.terrain - successes)).resolve(draft)
 
 
 class BoostDefenses(CrewAction, frozen=True, kw_only=True):
@@ -152,17 +145,6 @@ class BoostDefenses(CrewAction, frozen=True, kw_only=True):
         if not any(zones.defenses(state.setting, self.vehicle(state)).values()):
             yield f"{self.vehicle(state).name} has no defense to boost."
 
-    def succeed(self, draft: Draft, vehicle: Combatant, successes: int) -> None:
-        more = on_sheet("melee defense", 1), on_sheet("ranged defense", 1)
-        effects.drop(draft, vehicle.name, lambda effect: effect.name == "boosted defenses")
-        effects.put(
-            draft,
-            vehicle.name,
-            Effect(name="boosted defenses", modifiers=more, by=self.who, turns=successes, by_source=True),
-        )
-        # Only a success costs it, so it is no part of the price.
-        tracks.suffer(draft, Harmed(vehicle.name, 1, "strain", cause="boosted defenses"))
-
 
 class DirectFire(CrewAction, frozen=True, kw_only=True):
     WORD = "direct"
@@ -176,9 +158,6 @@ class DirectFire(CrewAction, frozen=True, kw_only=True):
     def problems(self, state: State) -> Iterator[str]:
         if not self.vehicle(state).weapons:
             yield f"{self.vehicle(state).name} has no weapons."
-
-    def succeed(self, draft: Draft, vehicle: Combatant, successes: int) -> None:
-        crews.change_craft(draft, vehicle.name, directed=1 + (successes - 1) // 2)
 
 
 class Repair(CrewAction, frozen=True, kw_only=True):
@@ -227,16 +206,17 @@ class Repair(CrewAction, frozen=True, kw_only=True):
         if state.running and distances.band(who, vehicle) != distances.ENGAGED:
             yield f"{who.name} is neither aboard {vehicle.name} nor engaged with it."
 
-    def succeed(self, draft: Draft, vehicle: Combatant, successes: int) -> None:
-        if self.hit:
-            injuries.heal(draft, vehicle.name, self.hit)
-            tracks.restate(draft, vehicle.name)
-            return
-        if self.manual:
-            tracks.recover(draft, vehicle.name, 1 + (successes - 1) // 2, "wounds")
-            return
+    def pending(self, draft: Draft, roll: Roll) -> Pending:
+        row = "repair a hit" if self.hit else "repair by hand" if self.manual else f"repair {self.what}"
         more = moments.healing(Situation(draft.state, draft[self.who]), self.what)
-        tracks.recover(draft, vehicle.name, successes + more, "wounds" if self.what == "hull" else "strain")
+        return outcomes.of_a_roll(
+            roll,
+            "repair",
+            draft.state.setting.vehicles.actions[row],
+            targets=(self.name,),
+            counts=rolls.counts_of(roll) | {"its healing": more},
+            subject=self.hit.name if self.hit else "",
+        )
 
     def settle(self, draft: Draft, vehicle: str, roll: Roll) -> None:
         super().settle(draft, vehicle, roll)

@@ -67,5 +67,5 @@ class Absorb(Command, frozen=True):
             less = Modifier(at="critical", against=True, amount=-10 * self.strain)
             effects.put(draft, name, Effect(name="bracing", modifiers=(less,), ends=("critical", "this turn")))
         elif found:
-            hits.weaken(draft, *found, self.strain * found[1].per_point, "bracing")
+            hits.change_damage(draft, *found, -self.strain * found[1].per_point, "bracing")
         strain_it(draft, name, self.strain, "bracing")

@@ -5,24 +5,20 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from rules.core.draft import Command
-from rules.core.facts import Fact, Harmed
-from rules.core.names import listed
 from rules.core.price import Price
 from rules.core.refusal import Refusal
-from rules.core.state import Who
 from rules.core.writing import Writer
-from rules.genesys.combat import hits, weapons
+from rules.genesys.combat import weapons
 from rules.genesys.combat.attack import Attack
 from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.dice.odds import odds_of
 from rules.genesys.dice.pools import Part
-from rules.genesys.model import effects, stats, totals, tracks, zones
-from rules.genesys.model.modifier import Effect, Modifier, on_sheet
-from rules.genesys.model.state import Combatant, Draft, Roll, State, Weapon
-from rules.genesys.turn import rolls
+from rules.genesys.model.state import Combatant, Draft, Pending, Roll, State, Weapon
+from rules.genesys.turn import outcomes, rolls
 from rules.genesys.turn.building import difficulty_part, skill_part
-from rules.genesys.vehicles.actions import AVERAGE, HARD, CrewAction
-from rules.genesys.vehicles.piloting import Piloted, vehicle_of
+from rules.genesys.vehicles.actions import HARD, CrewAction
+from rules.genesys.vehicles.outcome_kinds import flown_into
+from rules.genesys.vehicles.piloting import vehicle_of
 
 _FASTEST_FOR_A_BARRAGE = 3
 # For each word that spends on a crew's open roll: the action that it follows, its price, and what it buys.
@@ -34,14 +30,6 @@ SPENDS = {
     "grazes": ("barrage", "hh", "the barrage hits for half"),
     "hits": ("barrage", "d", "the barrage hits in full"),
 }
-
-
-class Scanned(Fact, frozen=True, tag="scanned"):
-    vehicle: Who
-    found: str
-
-    def words(self) -> str:
-        return f"The scan of {self.vehicle}: {self.found}"
 
 
 class _AtVehicles(CrewAction, frozen=True, kw_only=True):
@@ -56,7 +44,7 @@ class _AtVehicles(CrewAction, frozen=True, kw_only=True):
 
     def settle(self, draft: Draft, vehicle: str, roll: Roll) -> None:
         rolls.update(draft, self.who, targets=self.targets, feature=self.WORD if roll.success > 0 else "")
-        super().settle(draft, vehicle, roll)
+        super().settle(draft, vehicle, replace(roll, targets=self.targets))
 
 
 class Scan(_AtVehicles, frozen=True, kw_only=True):
@@ -68,16 +56,6 @@ class Scan(_AtVehicles, frozen=True, kw_only=True):
     def difficulty_parts(self, state: State) -> list[Part]:
         return [difficulty_part(state.setting, HARD)]
 
-    def succeed(self, draft: Draft, vehicle: Combatant, successes: int) -> None:
-        target = draft[self.targets[0]]
-        armed = listed(
-            [f"{each.name} ({weapons.in_words(target, each)})" for each in totals.weapons_of(target)], "and", 12
-        )
-        found = (
-            f"hull {stats.member_threshold(target)}, system {stats.strain_threshold(target)}; {armed or 'no weapons'}"
-        )
-        draft.log(Scanned(target.name, found), public=draft.in_party(self.who) and not self.extras.secret)
-
 
 class Hack(_AtVehicles, frozen=True, kw_only=True):
     WORD = "hack"
@@ -86,19 +64,14 @@ class Hack(_AtVehicles, frozen=True, kw_only=True):
     def words(self, write: Writer) -> Iterable[str]:
         return *super().words(write), write.option("zone", self.zone)
 
+    def pending(self, draft: Draft, roll: Roll) -> Pending:
+        return replace(super().pending(draft, roll), targets=self.targets[:1], subject=self.zone)
+
     def skill(self, state: State) -> str:
         return "Computers"
 
     def difficulty_parts(self, state: State) -> list[Part]:
         return [difficulty_part(state.setting, HARD)]
-
-    def succeed(self, draft: Draft, vehicle: Combatant, successes: int) -> None:
-        target = draft[self.targets[0]]
-        zone = self.zone or zones.usual(draft.state, draft[self.who], target)
-        less = on_sheet(zones.stat_of(zone), -draft.state.setting.vehicles.hack)
-        effect = Effect(name=f"{zone} shield hacked", modifiers=(less,), by=self.who, turns=successes, by_source=True)
-        effects.put(draft, target.name, effect)
-        draft.announce(Piloted(target.name, f"has its {zone} shield hacked"))
 
 
 class Jam(_AtVehicles, frozen=True, kw_only=True):
@@ -107,15 +80,11 @@ class Jam(_AtVehicles, frozen=True, kw_only=True):
     def skill(self, state: State) -> str:
         return "Computers"
 
-    def succeed(self, draft: Draft, vehicle: Combatant, successes: int) -> None:
-        roll = rolls.open_roll(draft.state, self.who)
-        reached = self.targets[: 1 + (roll.left.count("a") if roll else 0)]
+    def pending(self, draft: Draft, roll: Roll) -> Pending:
+        """Each vehicle past the first takes an advantage."""
+        reached = self.targets[: 1 + max(0, roll.advantage)]
         rolls.take_symbols(draft, self.who, "a" * (len(reached) - 1))
-        level = difficulty_part(draft.state.setting, min(5, AVERAGE + (successes - 1) // 2)).source
-        for name in reached:
-            text = f"its comms need a check of Computers, {level}"
-            effects.put(draft, name, Effect(name="jammed", condition="jammed", text=text))
-            draft.announce(Piloted(name, f"is jammed: {text}"))
+        return replace(super().pending(draft, roll), targets=reached)
 
 
 class Spoof(CrewAction, frozen=True, kw_only=True):
@@ -123,7 +92,7 @@ class Spoof(CrewAction, frozen=True, kw_only=True):
 
     def skill(self, state: State) -> str:
         """Whichever is likeliest to succeed."""
-        who, levels = state.combatants[self.who], state.setting.vehicles.spoof.skills
+        who, levels = state.combatants[self.who], state.setting.vehicles.spoof
 
         def chance(skill: str) -> float:
             parts = [skill_part(state, who, skill)[0], difficulty_part(state.setting, levels[skill])]
@@ -132,25 +101,7 @@ class Spoof(CrewAction, frozen=True, kw_only=True):
         return max(levels, key=chance)
 
     def difficulty_parts(self, state: State) -> list[Part]:
-        return [difficulty_part(state.setting, state.setting.vehicles.spoof.skills[self.skill(state)])]
-
-    def succeed(self, draft: Draft, vehicle: Combatant, successes: int) -> None:
-        by_advantage = draft.state.setting.vehicles.spoof.more_for == "advantage"
-        more = _pairs_of_advantage(draft, self.who) if by_advantage else (successes - 1) // 2
-        harder = Modifier(against=True, when=("quality Guided",), dice="^" + "p" * (1 + more))
-        effect = Effect(
-            name="spoofing", condition="spoofing", modifiers=(harder,), by=self.who, ends=("source's turn",)
-        )
-        effects.put(draft, vehicle.name, effect)
-        draft.announce(Piloted(vehicle.name, "spoofs missiles"))
-
-
-def _pairs_of_advantage(draft: Draft, who: str) -> int:
-    """They are taken off the roll."""
-    roll = rolls.open_roll(draft.state, who)
-    pairs = roll.left.count("a") // 2 if roll else 0
-    rolls.take_symbols(draft, who, "aa" * pairs)
-    return pairs
+        return [difficulty_part(state.setting, state.setting.vehicles.spoof[self.skill(state)])]
 
 
 def why_no_barrage(state: State, vehicle: Combatant) -> Iterator[str]:
@@ -181,19 +132,8 @@ class BlanketBarrage(CrewAction, frozen=True, kw_only=True):
         weapons.fire(draft, self.who, self._fired(draft.state))
         super().settle(draft, vehicle, roll)
 
-    def succeed(self, draft: Draft, vehicle: Combatant, successes: int) -> None:
-        dice = "^" + "p" * (1 + _pairs_of_advantage(draft, self.who))
-        effect = Effect(
-            name="blanket barrage",
-            modifiers=(Modifier(against=True, when=("small craft",), dice=dice),),
-            flags=("barrage",),
-            rank=self._fired(draft.state).damage or 0,
-            by=self.who,
-            turns=1,
-            by_source=True,
-        )
-        effects.put(draft, vehicle.name, effect)
-        draft.announce(Piloted(vehicle.name, "lays a blanket barrage"))
+    def pending(self, draft: Draft, roll: Roll) -> Pending:
+        return replace(super().pending(draft, roll), weapon=self._fired(draft.state))
 
 
 class ConcentratedBarrage(Attack, frozen=True, kw_only=True):
@@ -215,18 +155,9 @@ class ConcentratedBarrage(Attack, frozen=True, kw_only=True):
         rolls.update(draft, self.who, feature="barrage")
 
 
-def _flown_into(state: State, roll: Roll) -> Effect | None:
-    """The blanket barrage that a small vehicle's attack has gone through."""
-    if not (roll.weapons and roll.weapons[0].mount and roll.targets):
-        return None
-    is_small = state.combatants[roll.weapons[0].mount].silhouette <= state.setting.vehicles.nimble
-    barrages = (effect for effect in state.combatants[roll.targets[0]].effects if "barrage" in effect.flags)
-    return next(barrages, None) if is_small else None
-
-
 def spends_open_to(state: State, roll: Roll) -> list[str]:
     """Those that it has the symbols for."""
-    if _flown_into(state, roll):
+    if flown_into(state, roll):
         fitting = ["grazes", "hits"]
     elif roll.feature == "barrage":
         fitting = ["adds"] if roll.hits else []
@@ -252,26 +183,7 @@ class CrewSpend(Command, frozen=True):
         rolls.take_symbols(draft, self.who, price)
         rolls.update(draft, self.who, spent=(*roll.spent, self.word))
         draft.paid.append(Price(symbols=price))
-        self._buy(draft, roll, draft[roll.targets[0]])
-
-    def _buy(self, draft: Draft, roll: Roll, target: Combatant) -> None:
-        match self.word:
-            case "damage":
-                found = f"{target.wounds} hull and {target.strain} system strain taken"
-                draft.log(Scanned(target.name, found), public=draft.in_party(self.who) and not roll.secret)
-            case "strain":
-                tracks.suffer(draft, Harmed(target.name, 1, "strain", cause="a hack"))
-            case "weapon":
-                names = [each.name for each in target.weapons if self.weapon in ("", each.name)]
-                if not names:
-                    raise Refusal(f"{target.name} has no such weapon.")
-                out = Effect(name=weapons.out_for_a_while(names[0]), by=self.who, turns=1, by_source=True)
-                effects.put(draft, target.name, out)
-                draft.announce(Piloted(target.name, "has a weapon out for a round"))
-            case "adds":
-                hits.strengthen(draft, roll, roll.hits[0], roll.weapons[0].battery, "barrage")
-            case _ if barrage := _flown_into(draft.state, roll):
-                damage = barrage.rank if self.word == "hits" else -(-barrage.rank // 2)
-                attacker = draft[roll.weapons[0].mount]
-                harm = Harmed(attacker.name, damage, "wounds", "hit", cause="barrage")
-                tracks.hurt(draft, replace(harm, by=barrage.by), stats.soak(attacker))
+        row = draft.state.setting.vehicles.actions[f"{action} {self.word}"]
+        outcomes.apply(
+            draft, outcomes.of_a_roll(roll, f"a {action}", row, targets=roll.targets[:1], subject=self.weapon)
+        )

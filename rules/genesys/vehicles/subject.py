@@ -6,7 +6,7 @@ from rules.genesys.combat import reference
 from rules.genesys.model import crews, stats, zones
 from rules.genesys.model.rows import Speed
 from rules.genesys.model.state import BANDS, Combatant, Draft, State
-from rules.genesys.vehicles import actions, chase, crew, critical_hits, options, piloting, verbs
+from rules.genesys.vehicles import actions, chase, crew, critical_hits, options, outcome_kinds, piloting, verbs
 
 _OF_STAR_WARS = "With vehicles=starwars, "
 _ZONES = "Up to silhouette 4, fore and aft, of which the defender picks. A larger one has four, and the GM picks."
@@ -83,6 +83,7 @@ def _has_a_vehicle_or_a_chase(state: State) -> bool:
 
 
 SUBJECT = Subject(
+    declares=(outcome_kinds,),
     verbs=verbs.verb,
     offers=options.offers,
     on={

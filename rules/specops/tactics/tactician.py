@@ -64,7 +64,9 @@ class Tactician(Tactics[State, Soldier]):
         blow = state.blow
         if blow is None or blow.kind not in HARMING:
             return
-        if blow.by and state.combatants[blow.by].pp and _a_star_decides(state, blow):
+        # A suggestion announces one star, so a kevlar save is not answered with another.
+        is_saved = any(hit.saved is not None for hit in blow.hits)
+        if blow.by and state.combatants[blow.by].pp and not is_saved and _a_star_decides(state, blow):
             yield Response(blow.by, power.AddStar(blow.by), "a star (1 PP)", paid=True)
         for hit in blow.hits:
             soldier = state.combatants[hit.before.name]

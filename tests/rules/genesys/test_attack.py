@@ -160,7 +160,10 @@ def test_shooting_while_engaged_follows_the_setting(duel, setting, skill, harder
 
 
 def test_nobody_shoots_through_a_hull_and_its_guns_are_the_default(duel):
-    duel.play("add vehicle Tub side=pc weapons='Gun (Gunnery; Damage 1; Critical 3; Range Short)'", "board Kit Tub")
+    duel.play(
+        "add vehicle Tub side=pc silhouette=3 weapons='Gun (Gunnery; Damage 1; Critical 3; Range Short)'",
+        "board Kit Tub",
+    )
     duel.refuses("attack Baron with Bow", "only with its weapons")
     duel.refuses("attack Baron", "Gun reaches short range")
     assert duel.play("board Kit Tub exposed", "attack Baron with Bow =s")["Baron"].wounds == 6

@@ -44,9 +44,11 @@ def test_the_standard_rows_name_only_known_circumstances_and_measures():
     kinds = known_kinds() | {*others, *(f"skill {each}" for each in others)}
     marks = {*STATES, *get_args(Flag), *(row.condition for row in ROWS if isinstance(row, Effect | Outcome))}
     for about, what in (each for text in asked for each in read_either(text)):
-        assert about != "kind" or what in kinds or what.partition(" (")[0] in kinds, what
+        assert (
+            about != "kind" or what in kinds or what.startswith(("with ", "its ")) or what.partition(" (")[0] in kinds
+        ), what
         assert about not in ("self", "target") or what in marks, what
-    fields_ = {Modifier: ("per",), Outcome: ("most", "amount", "rounds"), Use: ("up_to", "difficulty", "lasts", "by")}
+    fields_ = {Modifier: ("per",), Outcome: ("most", "amount", "rounds"), Use: ("up_to", "difficulty")}
     measured = {getattr(row, field) for row in ROWS for field in fields_.get(type(row), ())} - {"", "chosen"}
     assert len(asked) > 30 and all(map(read_measure, measured))
 

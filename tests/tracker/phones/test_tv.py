@@ -69,7 +69,7 @@ def test_what_a_hidden_foe_does_stands_under_no_earlier_roll_and_repeats_are_cou
     def after(*lines):
         return [frames.of(projection(duel.play(line).encounter)) for line in lines][-1]
 
-    frame = after("add rival Spy hide=yes", "strain Kit +5", "attack Baron =saa", "spend strain x2")
+    frame = after("add rival Spy hide=yes", "strain Kit +5", "attack Baron =saa", "spend strain", "spend strain")
     assert frame["roll"] and any(text.endswith("recovers 1 strain ×2") for text, _ in frame["said"])
     frame = after("next", "force turn Spy", "force attack Kit =9s")
     assert frame["roll"] is None and all("recovers" not in text for text, _ in frame["said"]) and frame["said"]

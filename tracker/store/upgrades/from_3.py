@@ -1,9 +1,12 @@
-"""Format 3 to 4. This works on plain JSON, and asks no rule.
+"""Format 3 to 4. This works on plain JSON.
 
 A sheet used to hold totals: its soak had the armor in it, and a weapon's damage had its attachments. Now it holds
-its own values. A campaign gets an id, and the key under which a member first joined becomes theirs.
+its own values. A campaign gets an id, and the key under which a member first joined becomes theirs. What a feature
+or a spell does is now a list of outcomes, and an open roll keeps traces of its hits.
 """
 
+import re
+from collections.abc import Callable
 from hashlib import sha256
 from typing import Any
 
@@ -11,6 +14,7 @@ from msgspec import Raw
 from msgspec.json import decode
 
 from rules.core.game import Json
+from rules.genesys.magic import books
 from tracker.store.storage import Tables, document, encoded
 
 _BANDS = ("engaged", "short", "medium", "long", "extreme", "strategic")
@@ -162,11 +166,84 @@ def _with_member_ids(tables: Tables) -> Tables:
     return tables
 
 
+def with_outcomes(use: Json) -> Json:
+    """Turn the `effect`, `condition` and `does` of a feature's use into outcomes."""
+    use = dict(use)
+    effect, condition, lasts, does = (use.pop(field, None) for field in ("effect", "condition", "lasts", "does"))
+    by, common = use.pop("by", "rank"), {"result": "success"} if use.get("skill") and not use.get("resisted") else {}
+    whom = common | ({"on": "self"} if use.get("on", "self") == "self" else {})
+    length = {"rounds": lasts} if lasts else {}
+    found = []
+    if does == "frightens":
+        use["is_a_fear_check"] = True
+    elif does in ("heals strain", "disengages"):
+        found.append(
+            whom | ({"does": "heal strain", "amount": by} if does == "heals strain" else {"does": "disengage"})
+        )
+    elif does in ("rolls again", "adds symbols", "rallies", "berates"):
+        found.append(common | {"on": "self", "does": does})
+    elif does:
+        found.append({"does": "second hit" if does == "hits again" else does})
+    if condition:
+        found.append(whom | {"does": "condition", "condition": condition} | length)
+    if effect is not None:
+        found.append(whom | {"effect": effect} | length)
+    return use | {"outcomes": [*found, *use.get("outcomes", [])]} if found else use
+
+
+def _with_traces(roll: Json) -> Json:
+    """Other results than hits cannot be taken back, so such a roll is not made again."""
+    roll, traces = {key: value for key, value in roll.items() if key != "spent_on"}, []
+    if roll.pop("before", None):
+        roll["spent"] = [*roll.get("spent", []), "applied"]
+    for number, hit in enumerate(roll.get("hits", [])):
+        before, owed, interrupted = hit.pop("before", 0), hit.pop("owed_before", 0), hit.pop("interrupted", [])
+        dealt = max(0, hit["damage"] - hit["soak"]) // hit.get("per_point", 1)
+        dealt = max(1, dealt + hit.get("strain_change", 0)) if dealt else 0
+        track, name = hit.get("track", "wounds"), {"name": hit["target"]}
+        was, then = name | {track: before, "effects": interrupted}, name | {track: before + dealt}
+        traces.append({"part": f"hit {number}", "sheets": [[was, then if owed else then | {"owed": [0]}]]})
+    return roll | {"traces": traces} if traces else roll
+
+
+def _spell(spell: Json) -> Json:
+    offered = {"offered": spell["outcomes"]} if "outcomes" in spell else {}
+    return books.with_outcomes(spell) | offered
+
+
+# What converts the value of a field, or each item of it.
+_CONVERTED: dict[str, Callable[[Json], Json]] = {"uses": with_outcomes, "changes": with_outcomes}
+_CONVERTED |= {"rolls": _with_traces, "delayed": _with_traces, "group": _with_traces, "spell": _spell}
+
+
+def _converted(value: Any, field: str = "") -> Any:
+    if isinstance(value, list):
+        return [_converted(item, field) for item in value]
+    if not isinstance(value, dict):
+        return value
+    inner = {key: value.get("field", "") if key == "items" else key for key in value}
+    if field in ("skills", "stock", "stock_used", "ranges", "wear", "qualities", "fired"):
+        # The keys of these are the user's own words.
+        return value
+    if field == "house" and "spells" in inner:
+        inner["spells"] = "spell"
+    value = {key: _converted(item, inner[key]) for key, item in value.items()}
+    return _CONVERTED[field](value) if field in _CONVERTED else value
+
+
+def _with_outcomes_and_traces(tables: Tables) -> Tables:
+    for row in (row for table in tables.values() for row in table.values()):
+        for key, value in row.items():
+            if re.search(rb'"(uses|spells?|hits|before|spent_on)"', bytes(value)):
+                row[key] = encoded(_converted(decode(value)))
+    return tables
+
+
 def fight(tables: Tables) -> Tables:
     stored = b"".join(bytes(value) for step in tables["steps"].values() for value in step.values())
     if b'"armor"' in stored or b'"attachments"' in stored:
         _with_own_values(tables["steps"])
-    return _with_member_ids(tables)
+    return _with_member_ids(_with_outcomes_and_traces(tables))
 
 
 def _history(history: list[Json], sheets: Json) -> list[Json]:
@@ -189,7 +266,7 @@ def parties(tables: Tables) -> Tables:
         row |= document(id=id_, history=_history(decode(row.get("history", b"[]")), decode(row["first_members"])))
         for key in row.keys() & {"members", "first_members", "imported"}:
             row[key] = encoded({member: _sheet(sheet) for member, sheet in decode(row[key]).items()})
-    return _with_member_ids(tables)
+    return _with_member_ids(_with_outcomes_and_traces(tables))
 
 
 def _entry(entry: Json) -> Json:
@@ -203,4 +280,4 @@ def library(tables: Tables) -> Tables:
     for row in tables.get("versions", {}).values():
         if entry := decode(row.get("entry", b"null")):
             row["entry"] = encoded(_entry(entry))
-    return _with_member_ids(tables)
+    return _with_member_ids(_with_outcomes_and_traces(tables))

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from rules.genesys.features.prose.sentence import NotUnderstood, Sentence, kinds_in, phrase
 from rules.genesys.features.prose.text import LEVELS, number_in
 from rules.genesys.model.modifier import Modifier
+from rules.genesys.model.outcome_rows import Outcome
 
 _TIMES = {"action": "action", "maneuver": "maneuver", "incidental": "turn"}
 
@@ -84,7 +85,7 @@ def check(sentence: Sentence, found: Match[str]) -> None:
     if found["skills"] == "fear":
         if not is_theirs:
             raise NotUnderstood
-        sentence.opens(does="frightens")
+        sentence.opens(is_a_fear_check=True)
     if is_theirs:
         if context.on != "target":
             sentence.opens(
@@ -114,14 +115,14 @@ def _hits_another(sentence: Sentence, found: Match[str]) -> None:
     if not sentence.use.symbols:
         raise NotUnderstood
     sentence.at = "hit"
-    sentence.opens(does="hits another", on="enemies", reach=0)
+    sentence.opens(outcomes=(Outcome(does="hits another"),), on="enemies", reach=0)
 
 
 @phrase(r"re-?roll (?:any 1|any|an?|1) (?:of THEIR )?CHECKS", "Once per session, may reroll one Cool check.")
 def _again(sentence: Sentence, found: Match[str]) -> None:
     sentence.require_their_own()
     sentence.at = "rolled"
-    sentence.opens(does="rolls again", when=kinds_in(found))
+    sentence.opens(outcomes=(Outcome(on="self", does="rolls again"),), when=kinds_in(found))
 
 
 @phrase(

@@ -79,7 +79,7 @@ def _with_use(row: FeatureRow, use: Use) -> FeatureRow:
     """Each past the first is told apart by what it does."""
     if row.uses:
         first = use.outcomes[0] if use.outcomes else None
-        name = (first.condition or first.does) if first else use.does or "dice"
+        name = (first.condition or first.does) if first else "frightens" if use.is_a_fear_check else "dice"
         use = replace(use, way=name if all(each.way != name for each in row.uses) else f"{name} {len(row.uses) + 1}")
     return replace(row, uses=(*row.uses, use))
 
@@ -107,7 +107,7 @@ def _on_whom(use: Use) -> Use:
         return replace(use, on="anyone")
     if use.at in ("turn starts", "turn ends", "falls") and needs_one and use.on == "self":
         raise NotUnderstood
-    return use if is_aimed or use.resisted or use.does else replace(use, on="self")
+    return use if is_aimed or use.resisted or use.does("hits another") else replace(use, on="self")
 
 
 def _with_parts(use: Use, parts: list[Outcome], is_unseen: bool) -> Use:

@@ -90,7 +90,7 @@ def _whole(sentence: Sentence, form: str, understood: list[Sentence]) -> Feature
     if (
         not sentence.parts
         and not sentence.use.skill
-        and not sentence.use.does
+        and not (sentence.use.outcomes or sentence.use.is_a_fear_check)
         and (sentence.is_unseen or sentence.use.symbols)
     ):
         raise NotUnderstood
@@ -125,7 +125,7 @@ def _its_opening(row: FeatureRow, form: str) -> FeatureRow:
             with suppress(NotUnderstood):
                 if not is_conditional:
                     each.read(sentence, found)
-    if sentence.use.resisted and sentence.use.does == "frightens" and sentence.use.on == "anyone":
+    if sentence.use.resisted and sentence.use.is_a_fear_check and sentence.use.on == "anyone":
         sentence.opens(on="enemies")
     if (sentence.use.opposed or sentence.use.resisted) and (near := re.search(_A_RANGE, form)):
         sentence.opens(reach=band_in(near[1] or near[2]))

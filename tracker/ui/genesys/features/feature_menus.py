@@ -66,7 +66,7 @@ class ResistedPrompt(GroupPrompt):
         struck = [hit.target for roll in open_rolls(controller.state) if roll.who == way.who.name for hit in roll.hits]
         enemies = [other.name for other in reached if other.side != way.who.side]
         usual = struck or [way.who.last_target or "".join(enemies[:1])]
-        if way.use.does == "frightens":
+        if way.use.is_a_fear_check:
             usual = [name for name in openings.unshaken(controller.state, way) if name in enemies] or enemies
         self.choose([other.name for other in reached], controller.marked or usual)
 
@@ -82,7 +82,7 @@ class ResistedPrompt(GroupPrompt):
 
     def done(self) -> None:
         super().done()
-        if self.way.use.does == "frightens":
+        if self.way.use.is_a_fear_check:
             fearing.show_outcomes(self.controller)
         else:
             _show_its_text(self.controller, self.way)
@@ -95,7 +95,7 @@ def finish(controller: Controller, option: Option) -> None:
         controller.show(ResistedPrompt(controller, command))
     elif isinstance(command, UseFeature) and option.offer.rolls:
         controller.ask(FeatureCheck(controller, command))
-    elif isinstance(command, UseOnRoll) and command.way.use.does == "rolls again":
+    elif isinstance(command, UseOnRoll) and command.way.use.does("rolls again"):
         roll = open_roll(controller.state, command.way.who.name)
         controller.ask(FixedRoll(controller, option.label, option.line, roll.pool if roll else ""))
     elif isinstance(command, UseFeature | UseOnRoll):

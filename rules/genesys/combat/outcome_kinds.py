@@ -1,0 +1,140 @@
+"""The kinds of outcome that follow from an attack: more hits, a changed roll, criticals and poison."""
+
+from msgspec.structs import replace
+
+from rules.core.names import folded, listed, pick
+from rules.core.refusal import Refusal
+from rules.genesys.combat import hits, injuries, offers, rerolls, saves
+from rules.genesys.model import distances, moments, stats, totals, tracks
+from rules.genesys.model.features import is_marked_as
+from rules.genesys.model.state import Draft, Guided, OwedCheck, Roll, State, Weapon
+from rules.genesys.turn import rolls
+from rules.genesys.turn.outcomes import Landing, kind
+
+
+def _weapon_of(landing: Landing, roll: Roll) -> Weapon:
+    return landing.pending.weapon or next(iter(roll.weapons), stats.UNARMED)
+
+
+@kind("rolls again", "roll again", is_at_once=True)
+def _roll_again(draft: Draft, landing: Landing) -> None:
+    rerolls.roll_again(draft, landing.roll(draft), landing.pending.typed)
+
+
+@kind("adds symbols", "adds symbols", is_at_once=True)
+def _add_symbols(draft: Draft, landing: Landing) -> None:
+    rerolls.change_symbols(draft, landing.roll(draft), landing.pending.dice)
+
+
+@kind("hits again", "one more hit", is_at_once=True)
+@kind("hits another", "a hit on another enemy", is_at_once=True)
+def _hit_again(draft: Draft, landing: Landing) -> None:
+    roll = landing.roll(draft)
+    hits.add_to(draft, roll, landing.on, _weapon_of(landing, roll))
+
+
+@kind("second hit", "a hit with the second weapon", is_at_once=True)
+def _hit_with_the_second_weapon(draft: Draft, landing: Landing) -> None:
+    roll = landing.roll(draft)
+    for weapon in roll.weapons[-1:]:
+        hits.add_to(draft, roll, landing.on, weapon)
+    if "second" not in roll.spent:
+        rolls.note_as_spent(draft, roll.who, "second")
+
+
+@kind("hits all engaged", "a hit on each other engaged enemy", is_at_once=True)
+def _hit_all_engaged(draft: Draft, landing: Landing) -> None:
+    roll = landing.roll(draft)
+    for other in distances.engaged_enemies(draft.state, draft[roll.who]):
+        if other.name != landing.on:
+            hits.add_to(draft, roll, other.name, _weapon_of(landing, roll))
+
+
+@kind("sweeps", "the base damage to all who are engaged with them", is_at_once=True)
+def _sweep(draft: Draft, landing: Landing) -> None:
+    roll = landing.roll(draft)
+    for other in distances.engaged_with(draft.state, draft[landing.on]):
+        if other.fighting and other.name != roll.who:
+            hits.add_to(draft, roll, other.name, _weapon_of(landing, roll), "base")
+
+
+@kind("hits back", "a hit back", is_at_once=True)
+def _hit_back(draft: Draft, landing: Landing) -> None:
+    """In melee it is with their own best weapon. A shot is sent on as it came, with its successes."""
+    who, roll = draft[landing.owner], landing.roll(draft)
+    weapon = _weapon_of(landing, roll)
+    if stats.is_melee(weapon):
+        in_hand = [w for w in (*totals.weapons_of(who), stats.UNARMED) if stats.is_melee(w) and stats.is_usable(who, w)]
+        best = max(in_hand, key=lambda each: stats.base_damage(who, each), default=stats.UNARMED)
+        hits.land(draft, who.name, landing.on, best, 0, "base")
+    else:
+        shot = replace(weapon, damage=stats.base_damage(draft[roll.who], weapon), adds_brawn=False, boons=())
+        hits.land(draft, who.name, landing.on, shot, roll.success, "base")
+
+
+def caught_in_the_blast(state: State, roll: Roll, target: str, weapon: Weapon) -> list[str]:
+    """Return a name for each hit. Every member of a group is hit, but not the one whom the attack itself has hit."""
+    centre, struck = state.combatants[target], [hit for hit in roll.hits if hit.target == target]
+    near = distances.engaged_with(state, centre)
+    if any("wide blast" in boon.flags for boon in weapon.boons):
+        others = (other for other in state.combatants.values() if other.name not in (roll.who, target))
+        near = [other for other in others if distances.band(centre, other) <= distances.SHORT]
+    names = [each.name for each in (centre, *near) if each is centre or each.in_the_open for _ in range(each.members)]
+    return names[1:] if struck and not struck[0].felled else names
+
+
+@kind("hits around", "its Blast goes off", is_at_once=True, is_for_the_dead=None)
+def _blast(draft: Draft, landing: Landing) -> None:
+    roll = landing.roll(draft)
+    weapon = _weapon_of(landing, roll)
+    if (blast := stats.quality_that(draft.state.setting, weapon, "hits around")) not in roll.spent:
+        rolls.note_as_spent(draft, roll.who, blast)
+    for victim in caught_in_the_blast(draft.state, roll, landing.on, weapon):
+        hits.add_to(draft, roll, victim, weapon, "blast")
+
+
+@kind("hits later", "the shot is rolled again as the round ends", is_at_once=True)
+def _guide(draft: Draft, landing: Landing) -> None:
+    shot = Guided(landing.owner, landing.on, _weapon_of(landing, landing.roll(draft)))
+    draft.set(guided=(*draft.state.guided, shot))
+
+
+@kind("inflicts a critical", "a critical injury", is_at_once=True, is_for_the_dead=None)
+def _inflict_a_critical(draft: Draft, landing: Landing) -> None:
+    """Each time that it is paid for past the first adds 10."""
+    roll = landing.roll(draft)
+    hit = offers.critical_hit(roll)
+    weapon, victim = (hit.weapon, hit.target) if hit else (_weapon_of(landing, roll), landing.on)
+    rolls.update(
+        draft, roll.who, hits=tuple(replace(each, critical=True) if each is hit else each for each in roll.hits)
+    )
+    bonus = moments.total(hits.critical_bonus(draft.state, draft[roll.who], draft[victim], weapon))
+    injuries.inflict(draft, victim, 10 * (landing.amount - 1) + bonus, landing.pending.typed, roll.who)
+
+
+@kind("picks the injury", "another injury as severe", is_at_once=True)
+def _pick_the_injury(draft: Draft, landing: Landing) -> None:
+    rows = {row.name: row for row in injuries.others_as_severe(draft.state.setting, draft[landing.on])}
+    if not landing.pending.subject:
+        raise Refusal(f"Name the injury: {listed(rows, most=20)}.")
+    row = rows[pick(landing.pending.subject, rows, "injury as severe called")]
+    injuries.exchange(draft, landing.on, row, landing.owner)
+
+
+@kind("heal critical", "heals a critical injury", worth=-0.3)
+def _heal_a_critical(draft: Draft, landing: Landing) -> None:
+    """It is the one that was named, or else the "worst" where the outcome says so, or else the latest."""
+    found, named = draft[landing.on].injuries[::-1], folded(landing.pending.subject)
+    if landing.outcome.thing == "worst":
+        found = tuple(sorted(draft[landing.on].injuries, key=lambda injury: -injury.severity))
+    for injury in sorted(found, key=lambda each: not folded(each.name).startswith(named))[:1]:
+        injuries.heal(draft, landing.on, injury)
+        tracks.restate(draft, landing.on)
+
+
+@kind("poison", "a Hard Resilience check, or {amount} each of wounds and strain", usual_amount=0)
+def _poison(draft: Draft, landing: Landing) -> None:
+    if not is_marked_as(draft.state, draft[landing.on], "no poison"):
+        dose = landing.amount
+        owed = OwedCheck(who=landing.on, cause="poison", skills=("Resilience",), difficulty=3, wounds=dose, strain=dose)
+        saves.owe(draft, owed)

@@ -1,0 +1,244 @@
+"""The kinds of outcome that need nothing but the sheets: harm, healing, effects, moves and items."""
+
+from msgspec.structs import replace
+
+from rules.core.facts import ConditionEnded, Fact, Harmed
+from rules.core.state import Who
+from rules.genesys.model import distances, effects, items, stats, totals, tracks
+from rules.genesys.model.distances import ENGAGED, EXTREME
+from rules.genesys.model.effect_words import in_words
+from rules.genesys.model.features import is_marked_as, with_a_rank
+from rules.genesys.model.modifier import Effect, Ending
+from rules.genesys.model.outcome_rows import Until
+from rules.genesys.model.state import WEAR, Draft, OwedCheck, Pending
+from rules.genesys.turn import ranges
+from rules.genesys.turn.outcomes import Landing, kind
+
+_ENDINGS: dict[Until, tuple[Ending, ...]] = {
+    "next check": ("check",),
+    "next attack": ("attack",),
+    "this turn ends": ("this turn",),
+    "owner's next turn starts": ("source's turn",),
+    "owner falls": ("source down",),
+}
+
+
+class BenefitLost(Fact, frozen=True, tag="benefit lost"):
+    SAYS = "{who} loses the benefit of {effect}"
+    who: Who
+    effect: str
+
+
+def _is_a_secret(draft: Draft, pending: Pending) -> bool:
+    """Return whether the source is an enemy's feature, whose name the players do not learn."""
+    return pending.origin == "feature" and not draft.in_party(pending.who)
+
+
+def harm_of(draft: Draft, landing: Landing, track: str) -> Harmed:
+    name, pending = landing.on, landing.pending
+    harm = Harmed(name, landing.amount, track, cause=pending.source)
+    if draft[name].side != draft[landing.owner].side:
+        harm = replace(harm, how="hit", by=landing.owner)
+    elif name == landing.owner and pending.origin == "rule":
+        harm = replace(harm, how="paid")
+    return replace(harm, cause="", remark=pending.source) if _is_a_secret(draft, pending) else harm
+
+
+@kind("damage", "{amount} damage")
+@kind("stun damage", "{amount} stun damage")
+def _damage(draft: Draft, landing: Landing) -> None:
+    victim = draft[landing.on]
+    harm = harm_of(draft, landing, "wounds" if landing.outcome.does == "damage" else "strain")
+    per_point = draft.state.setting.vehicles.scale if victim.traits.is_vehicle else 1
+    tracks.hurt(draft, replace(harm, how="hit", by=landing.owner), stats.soak(victim) * per_point, per_point=per_point)
+
+
+@kind("wounds", "{wounds}")
+def _wounds(draft: Draft, landing: Landing) -> None:
+    tracks.suffer(draft, harm_of(draft, landing, "wounds"))
+    effects.trigger(draft, landing.on, "damage")
+
+
+@kind("strain", "{amount} strain")
+def _strain(draft: Draft, landing: Landing) -> None:
+    tracks.suffer(draft, harm_of(draft, landing, "strain"))
+
+
+@kind("heal wounds", "heals {wounds}")
+def _heal_wounds(draft: Draft, landing: Landing) -> None:
+    tracks.recover(draft, landing.on, landing.amount, "wounds")
+
+
+@kind("heal strain", "heals {amount} strain")
+def _heal_strain(draft: Draft, landing: Landing) -> None:
+    """Someone who takes strain as wounds heals those only by a feature of their own, such as Second Wind."""
+    is_their_own = landing.on == landing.owner and landing.pending.origin == "feature"
+    if draft[landing.on].traits.has_strain or is_their_own:
+        tracks.recover(draft, landing.on, landing.amount, "strain")
+
+
+@kind("dose", "counts as one of the day's painkillers")
+def _dose(draft: Draft, landing: Landing) -> None:
+    draft.change(landing.on, painkillers=draft[landing.on].painkillers + landing.amount)
+
+
+@kind("critical", "a critical{modified}", usual_amount=0, worth=0.5)
+def _critical(draft: Draft, landing: Landing) -> None:
+    tracks.owe(draft, landing.on, landing.amount)
+
+
+@kind("fear", "a fear check of difficulty {amount}", worth=0.2)
+def _fear(draft: Draft, landing: Landing) -> None:
+    if not is_marked_as(draft.state, draft[landing.on], "no fear"):
+        owed = OwedCheck(
+            who=landing.on, cause="fear", skills=("Discipline",), difficulty=landing.amount, source=landing.owner
+        )
+        draft.set(saves=(*draft.state.saves, owed))
+
+
+@kind("join", "{amount} more in the group", worth=-0.5)
+def _join(draft: Draft, landing: Landing) -> None:
+    if draft[landing.on].traits.is_group:
+        draft.change(landing.on, count=draft[landing.on].count + landing.amount)
+        tracks.restate(draft, landing.on)
+
+
+def as_it_lands(effect: Effect, landing: Landing) -> Effect:
+    """Give an effect its rank and its length. That of a spell lasts to the end of its caster's next turn."""
+    outcome, pending = landing.outcome, landing.pending
+    if outcome.amount or outcome.does == "effect":
+        effect = replace(effect, rank=landing.amount if outcome.amount else pending.rank)
+    if pending.origin != "feature":
+        modifiers = [
+            replace(each, amount=each.amount * effect.rank, per="") if each.per == "rank" and each.amount else each
+            for each in effect.modifiers
+        ]
+        effect = replace(effect, modifiers=tuple(modifiers))
+    if landing.rounds or outcome.until or outcome.escape:
+        return replace(
+            effect,
+            turns=landing.rounds or int(outcome.until.endswith("next turn ends")),
+            ends=(*(end for end in effect.ends if end != "this turn"), *_ENDINGS.get(outcome.until, ())),
+            by=landing.owner if outcome.until.startswith("owner") else effect.by,
+            by_source=outcome.until == "owner's next turn ends",
+            escape=outcome.escape,
+        )
+    if pending.origin == "spell":
+        return replace(effect, spell=pending.source, by=landing.owner, turns=1, by_source=True)
+    return effect
+
+
+@kind("condition", "{condition}")
+def _condition(draft: Draft, landing: Landing) -> None:
+    name, more = landing.outcome.condition, landing.outcome.effect
+    condition = draft.state.setting.conditions.get(name) or Effect(name=name, condition=name)
+    if landing.pending.origin == "rule":
+        condition = replace(condition, name=landing.pending.source)
+    if more:
+        condition = replace(condition, ends=more.ends or condition.ends)
+    if more and (more.modifiers or more.text):
+        condition = replace(
+            condition, text=more.text, modifiers=more.modifiers or condition.modifiers, by=landing.owner
+        )
+    effects.afflict(draft, landing.on, as_it_lands(condition, landing))
+
+
+@kind("clear", "no longer {condition}")
+def _clear(draft: Draft, landing: Landing) -> None:
+    name, condition = landing.on, landing.outcome.condition
+    if effects.drop_condition(draft, name, condition):
+        draft.log(ConditionEnded(name, condition), public=effects.is_public(draft, name, condition))
+
+
+@kind("effect", "{effect}")
+def _effect(draft: Draft, landing: Landing) -> None:
+    """An effect with no name takes that of its source, and a second use then takes the place of the first."""
+    effect, bearer, pending = landing.outcome.effect or Effect(), landing.on, landing.pending
+    if "extra maneuver" in effect.flags and draft.state.active == bearer:
+        draft.set(turn=replace(draft.state.turn, bought=draft.state.turn.bought + 1))
+        return
+    is_unnamed = not effect.name
+    if pending.origin == "feature":
+        effect = replace(effect, by=landing.owner, flags=(*effect.flags, "from a feature"))
+    effect = as_it_lands(replace(effect, name=effect.name or pending.source), landing)
+    if is_unnamed:
+        effect = replace(effect, text=with_a_rank(in_words(effect, effect.rank), "N", effect.rank))
+        if pending.origin == "feature":
+            effects.drop(
+                draft,
+                bearer,
+                lambda old: (old.name, old.by, old.modifiers) == (effect.name, effect.by, effect.modifiers),
+            )
+        elif pending.origin == "rule":
+            effects.drop(draft, bearer, lambda old: old.name == effect.name and not old.condition)
+    for condition in effect.resists:
+        effects.drop_condition(draft, bearer, condition)
+    effects.put(draft, bearer, effect)
+    tracks.restate(draft, bearer)
+
+
+@kind("lose a benefit", "loses the benefit of a maneuver")
+def _lose_a_benefit(draft: Draft, landing: Landing) -> None:
+    if lost := effects.use_up(draft, landing.on, "from a maneuver"):
+        draft.log(BenefitLost(landing.on, lost.name), public=effects.is_public(draft, landing.on, lost.condition))
+
+
+@kind("pass a boost", "passes a boost to the next ally")
+def _pass_a_boost(draft: Draft, landing: Landing) -> None:
+    draft.set(passed_boosts=(*draft.state.passed_boosts, *[landing.on] * landing.amount))
+
+
+@kind("move closer", "{bands} closer")
+@kind("move away", "{bands} away")
+def _move(draft: Draft, landing: Landing) -> None:
+    """Someone else is moved toward the owner or away from them, and the owner toward the target or away."""
+    mover = landing.on
+    mark = "".join(landing.pending.targets[:1]) if mover == landing.owner else landing.owner
+    if mark in draft.combatants and (draft[mark].aboard or mark) != (draft[mover].aboard or mover):
+        by = landing.amount if landing.outcome.does == "move away" else -landing.amount
+        band = max(ENGAGED, min(EXTREME, distances.band(draft[mover], draft[mark]) + by))
+        ranges.disengage(draft, mover)
+        ranges.SetRange(mover, mark, band).resolve(draft)
+        effects.trigger(draft, mover, "move")
+
+
+@kind("disengage", "disengages")
+def _disengage(draft: Draft, landing: Landing) -> None:
+    ranges.disengage(draft, landing.on)
+
+
+def _item_of(draft: Draft, landing: Landing) -> str:
+    """Return the name of their implement, of the weapon that they have rolled with, or of the item that was picked."""
+    if landing.outcome.thing == "implement":
+        implement = draft[landing.on].implement
+        return implement.name if implement else ""
+    if landing.outcome.thing == "weapon":
+        return "".join(weapon.name for weapon in landing.roll(draft).weapons[:1])
+    return landing.pending.subject
+
+
+@kind("damages an item", "an item is damaged")
+def _damage_an_item(draft: Draft, landing: Landing) -> None:
+    item = _item_of(draft, landing)
+    weapon = None if landing.outcome.thing else items.weapon_named(draft[landing.on], item)
+    if weapon and (sturdy := stats.quality_that(draft.state.setting, totals.fitted(weapon), "cannot be damaged")):
+        draft.forbid(f"{item} is {sturdy}, and cannot be sundered.")
+    if item:
+        items.Wear(landing.on, item).resolve(draft)
+
+
+@kind("destroys an item", "an item is destroyed")
+def _destroy_an_item(draft: Draft, landing: Landing) -> None:
+    if item := _item_of(draft, landing):
+        items.Wear(landing.on, item, WEAR.index("destroyed")).resolve(draft)
+
+
+@kind("empties the weapon", "runs out of ammunition")
+def _empty_the_weapon(draft: Draft, landing: Landing) -> None:
+    for weapon in landing.roll(draft).weapons[:1]:
+        items.change_weapon(draft, weapon.mount or landing.on, weapon.name, empty=True)
+
+
+@kind("disarm", "drops their weapon", worth=0.4)
+def _disarm(draft: Draft, landing: Landing) -> None:
+    items.let_go(draft, landing.on, landing.pending.subject)
