@@ -1,7 +1,6 @@
 """The numbers of a sheet: each is its own value, plus what gear and talents add. Effects come on top, in `stats.py`."""
 
 from collections.abc import Mapping
-from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -9,8 +8,6 @@ from rules.genesys.model.circumstances import BANDS
 from rules.genesys.model.measures import CHARACTERISTICS
 from rules.genesys.model.state import Bonus, Combatant, Weapon
 
-T = TypeVar("T")
-_MOST_CACHED = 4096
 DEFENSES = ("melee defense", "ranged defense")
 # The field that holds the own value of each number, other than the two defenses.
 FIELDS = {stat: stat for stat in CHARACTERISTICS} | {
@@ -26,20 +23,6 @@ _CHANGED_BY: dict[str, dict[str, object]] = {
     "range": {"bands": 0},
     "qualities": {"qualities": {}, "base_qualities": {}, "removed_qualities": ()},
 }
-
-
-class SheetCache(dict[tuple[object, ...], tuple[T, Combatant]]):
-    """What has been worked out from some parts of a sheet, by the ids of those parts.
-
-    The parts are frozen and seldom replaced, and their ids are far quicker to look up than their contents. Each entry
-    holds its sheet, so that no id in a key can be given to another object.
-    """
-
-    def keep(self, key: tuple[object, ...], who: Combatant, value: T) -> T:
-        if len(self) >= _MOST_CACHED:
-            self.clear()
-        self[key] = value, who
-        return value
 
 
 def _from_armor(who: Combatant, number: str) -> list[tuple[int, str]]:
@@ -66,17 +49,20 @@ def with_soak(bonus: Bonus) -> Bonus:
     return (*bonus, *(("soak", amount) for number, amount in bonus if number == "brawn"))
 
 
-_ADDED = SheetCache[dict[str, int]]()
+# For each name: what is added to each of their numbers, with the sheet that it was worked out from.
+_ADDED: dict[str, tuple[dict[str, int], Combatant]] = {}
 
 
 def added(who: Combatant, number: str) -> int:
-    key = id(who.talents), id(who.abilities), id(who.armor)
-    try:
-        return _ADDED[key][0].get(number, 0)
-    except KeyError:
+    """Return what gear and talents add to a number. It is worked out anew only when one of those is replaced."""
+    amounts, was = _ADDED.get(who.name) or (None, who)
+    if amounts is None or not (
+        was.talents is who.talents and was.abilities is who.abilities and was.armor is who.armor
+    ):
         raised = [name for each in who.talents + who.abilities for bonus in each.bonuses for name, _ in bonus]
         amounts = {name: sum(amount for amount, _ in additions(who, name)) for name in ("soak", *DEFENSES, *raised)}
-        return _ADDED.keep(key, who, amounts).get(number, 0)
+        _ADDED[who.name] = amounts, who
+    return amounts.get(number, 0)
 
 
 def own(who: Combatant, number: str) -> int:
