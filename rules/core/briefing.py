@@ -71,6 +71,7 @@ class Remind(Command, frozen=True):
 class Expect(Command, frozen=True):
     """They wait out of the fight, and are offered from that round on."""
 
+    LINE = "hide {who} round={round}"
     who: tuple[str, ...]
     round: int
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from typing import Any, Generic
+from typing import Any, ClassVar, Generic
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -137,13 +137,16 @@ class Draft(Generic[S, C]):
 
 
 class Command(Struct, frozen=True):
+    # Its script line, with a gap for each field. A command whose line is not that plain overrides `words`.
+    LINE: ClassVar[str] = ""
+
     def resolve(self, draft: Any) -> None:
         """Each command names the draft of its own game here."""
         raise NotImplementedError
 
     def words(self, write: Writer) -> Iterable[str]:
-        """Those of its line, of which empty ones are left out. Every command that an option makes has them."""
-        raise NotImplementedError
+        """Return the words of its line. Empty ones are left out."""
+        return write.filled(self.LINE, self)
 
     def line(self, state: Any, real_names: Mapping[str, str] | None = None) -> str:
         """The line that is read as this command in that state."""
@@ -152,6 +155,9 @@ class Command(Struct, frozen=True):
 
 class Force(Command, frozen=True):
     command: Command
+
+    def words(self, write: Writer) -> Iterable[str]:
+        return "force", *self.command.words(write)
 
     def resolve(self, draft: Draft) -> None:
         draft.forced = True

@@ -89,6 +89,14 @@ class Offer(NamedTuple):
     # For what its owner's player knows of though the players' view leaves it out, such as a hit to parry.
     is_their_own_affair: bool = False
 
+    def values_of(self, choice: str) -> list[str]:
+        return [value.value for each in self.choices if each.name == choice for value in each.values]
+
+    def made(self, picks: Mapping[str, Sequence[str]]) -> Command:
+        if isinstance(self.make, Command):
+            return self.make
+        return self.make(Picks({name: tuple(values) for name, values in picks.items()}))
+
     @property
     def is_from_the_fight_itself(self) -> bool:
         return self.is_their_own_affair or self.group == "reaction"
@@ -128,10 +136,6 @@ class Option:
     def label(self) -> str:
         return self.offer.label
 
-    def _made(self, picks: Picks) -> Command:
-        make = self.offer.make
-        return make if isinstance(make, Command) else make(picks)
-
     def still_open(self) -> list[Choice]:
         return [choice for choice in self.offer.choices if choice.name not in self._chosen]
 
@@ -146,7 +150,7 @@ class Option:
         first: tuple[Picks, Refusal] | None = None
         for picks in self._ways_to_fill():
             try:
-                return picks, play(self.game, self.state, self._made(picks), Dice(0))
+                return picks, play(self.game, self.state, self.offer.made(picks), Dice(0))
             except Refusal as refusal:
                 first = first or (picks, refusal)
         return first or (Picks(), Refusal(f"There is nothing to choose for {self.label}."))
@@ -159,7 +163,7 @@ class Option:
     @property
     def command(self) -> Command:
         """Filled with its defaults, and ready to play."""
-        return self._made(self.picks)
+        return self.offer.made(self.picks)
 
     @property
     def line(self) -> str:
@@ -193,6 +197,9 @@ class Option:
     def choose(self, choice: str, *values: str) -> "Option":
         """The choices that are still open are filled anew: another weapon may need another target."""
         return Option(self.game, self.state, self.offer, self._chosen | {choice: values})
+
+    def relabelled(self, label: str) -> "Option":
+        return Option(self.game, self.state, self.offer._replace(label=label), self._chosen)
 
     def allowed(self, choice: Choice) -> list[Pick]:
         """Those of a choice's values that leave the option unblocked."""

@@ -1,6 +1,6 @@
 """Commands that are the same in every game: who is in the fight, notes, and the end."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import Any
 
@@ -12,6 +12,7 @@ from rules.core.facts import Fact, Sight
 from rules.core.names import folded, listed, one_line, unused
 from rules.core.refusal import Refusal
 from rules.core.state import Fight, Fighter, Who, renamed
+from rules.core.writing import Writer
 
 
 class Came(Fact, frozen=True, tag="came"):
@@ -165,6 +166,7 @@ class Add(Command, frozen=True):
 
 
 class Remove(Command, frozen=True):
+    LINE = "remove {who}"
     who: tuple[str, ...]
 
     def resolve(self, draft: Draft) -> None:
@@ -212,6 +214,9 @@ class Alias(Command, frozen=True):
 class HideHealth(Command, frozen=True):
     hidden: bool
 
+    def words(self, write: Writer) -> Iterable[str]:
+        return "health", "hidden" if self.hidden else "shown"
+
     def resolve(self, draft: Draft) -> None:
         draft.set(health_hidden=self.hidden)
         draft.log(HealthHidden(self.hidden))
@@ -227,6 +232,9 @@ class Hide(Command, frozen=True):
     who: tuple[str, ...]
     waiting: bool = False
 
+    def words(self, write: Writer) -> Iterable[str]:
+        return "hide", write.several(self.who), write.flag("waiting", self.waiting)
+
     def resolve(self, draft: Draft) -> None:
         for name in self.who:
             hide(draft, name, self.waiting)
@@ -236,6 +244,7 @@ class Hide(Command, frozen=True):
 
 
 class Reveal(Command, frozen=True):
+    LINE = "reveal {who}"
     who: tuple[str, ...]
 
     def resolve(self, draft: Draft) -> None:
@@ -279,6 +288,7 @@ class SetCampaignHouse(Command, frozen=True):
 
 
 class Rest(Command, frozen=True):
+    LINE = "rest {nights}"
     nights: int = 1
 
     def night_ends(self, draft: Any) -> None:
@@ -296,6 +306,8 @@ class Rest(Command, frozen=True):
 
 
 class End(Command, frozen=True):
+    LINE = "end"
+
     def resolve(self, draft: Draft) -> None:
         if draft.state.outcome:
             raise Refusal("This fight has already ended. `undo` takes that back.")

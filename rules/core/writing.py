@@ -1,6 +1,7 @@
 """Writing a command as a script line. Lines are for people and for the save: code passes commands."""
 
 from collections.abc import Iterable, Mapping
+from string import Formatter
 from typing import Any
 
 from rules.core.words import quote
@@ -33,6 +34,22 @@ class Writer:
 
     def flag(self, word: str, is_set: object) -> str:
         return word if is_set else ""
+
+    def _value(self, value: Any) -> object:
+        if hasattr(value, "words"):
+            return " ".join(filter(None, value.words(self)))
+        if isinstance(value, tuple):
+            return self.several(value)
+        return value if isinstance(value, int) else self.who(value or "")
+
+    def filled(self, template: str, command: Any) -> list[str]:
+        """Fill the gaps of a line from a command's fields. `{by}` names its actor, and an empty option is left out."""
+        if not template:
+            raise NotImplementedError(f"{type(command).__name__} has no line.")
+        gaps = {name for _, name, _, _ in Formatter().parse(template) if name}
+        values = {gap: self.by(command.who) if gap == "by" else self._value(getattr(command, gap)) for gap in gaps}
+        words = (word.format_map(values) for word in template.split())
+        return [word for word in words if not word.endswith("=")]
 
     def result(self, typed: str | None) -> str:
         return f"={typed}" if typed else ""

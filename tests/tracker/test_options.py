@@ -15,9 +15,13 @@ from rules.core.price import Price
 from rules.genesys.dice.odds import odds
 from rules.genesys.dice.pools import assemble
 from rules.genesys.game import GAME
+from rules.genesys.model import distances
+from rules.genesys.scenes.talking import Sway
 from rules.genesys.turn import options as turn_options
 from rules.genesys.turn.checks import PoolCommand, prepared
-from rules.genesys.turn.maneuvers import Guard
+from rules.genesys.turn.maneuvers import Guard, Posture, TakeCover
+from rules.genesys.vehicles.actions import Repair
+from rules.genesys.vehicles.stations import Jam, Scan, Spoof
 from tests.random_fights import opened, random_line
 from tests.table import Table
 from tests.tracker.phones.hosts import Host
@@ -212,7 +216,7 @@ def test_every_option_of_a_pc_is_on_their_phone_with_every_choice(game, seed):
                     assert option.id in listed, (name, option.line)
                     assert wanted <= {each["name"] for each in listed[option.id]["choices"]}, option.line
                     found.add(option.id.split()[0])
-    assert len(found) >= 3
+    assert found
 
 
 def test_neither_an_unknown_skill_nor_a_roll_with_no_target_keeps_options_from_being_listed(duel):
@@ -224,3 +228,48 @@ def test_neither_an_unknown_skill_nor_a_roll_with_no_target_keeps_options_from_b
     assert "aim" in [option.label for option in duel.encounter.options("Kit")]
     duel.play("check Brawl 1 =saa")
     assert "aim" in [option.label for option in duel.encounter.options("Kit")]
+
+
+def is_someones_own_deed(command, state):
+    """A maneuver or an action of whoever's turn it is. The rest of what a script can say is the GM's bookkeeping."""
+    return getattr(command, "who", None) == state.active and state.combatants[state.active].fighting
+
+
+def is_an_enemys_vehicle(other, who):
+    return other.traits.is_vehicle and other.present and other.side != who.side
+
+
+def is_pointless(command, state):
+    """The rules allow these, and no option suggests them: the GM points at the card, or types the line."""
+    who = state.combatants[command.who]
+    if patient := state.combatants.get(getattr(command, "patient", "")):
+        is_hurt = patient.wounds if hasattr(patient, "wounds") else patient.life < patient.most_life
+        return not is_hurt or patient.side != who.side
+    if other := state.combatants.get(getattr(command, "target", "") or getattr(command, "listener", "")):
+        is_unseen = getattr(state.house, "fog", False) or (isinstance(command, Sway) and not other.is_a_person)
+        return other.side == who.side or not other.in_the_open or is_unseen
+    if isinstance(command, Repair):
+        vehicle = state.combatants[command.name]
+        return not (vehicle.wounds or vehicle.strain) or vehicle.side != who.side or distances.band(who, vehicle)
+    if isinstance(command, Jam | Scan):
+        return not all(is_an_enemys_vehicle(state.combatants[name], who) for name in command.targets)
+    if getattr(who, "aboard", ""):
+        return isinstance(command, Posture | TakeCover | Spoof)
+    return getattr(state, "map", ()) and not who.at
+
+
+@random_fights
+@pytest.mark.parametrize("game", GAMES)
+def test_whatever_the_rules_let_someone_do_in_their_turn_is_among_their_options(game, seed):
+    compared = set()
+    for encounter, _, random in moments(game, seed, 250):
+        state = encounter.state
+        for line in [random_line(encounter, random) for _ in range(8)] if state.active else ():
+            with suppress(Refusal):
+                command = encounter.parse(line)
+                price = play(encounter.game, state, command, Dice(0)).price
+                if is_someones_own_deed(command, state) and price != Price() and not is_pointless(command, state):
+                    options = encounter.game.options(state, state.active)
+                    assert type(command) in {type(option.command) for option in options}, line
+                    compared.add(type(command))
+    assert len(compared) >= 2

@@ -28,6 +28,8 @@ from tracker.games import game_named
 
 # More than the tactics ever take for one.
 _STEPS_OF_A_TURN = 200
+# What a fight is told to do: a command, or a line that someone has typed.
+Order = Command | str
 
 
 class Encounter(Generic[S, C]):
@@ -108,10 +110,10 @@ class Encounter(Generic[S, C]):
     def parse(self, line: str) -> Command:
         return parse(line, self.game, self.state, self.lookup)
 
-    def why_not(self, line: str) -> Refusal | None:
-        """What `do` would answer, with no change to the fight or its dice."""
+    def why_not(self, order: Order) -> Refusal | None:
+        """Return the refusal that `play` would raise, with no change to the fight or its dice."""
         try:
-            play(self.game, self.state, self.parse(line), Dice(0))
+            play(self.game, self.state, self.parse(order) if isinstance(order, str) else order, Dice(0))
         except Refusal as refusal:
             return refusal
         return None
@@ -133,13 +135,19 @@ class Encounter(Generic[S, C]):
         """Play one line, and return what it put in the log. A Refusal leaves everything as it was."""
         return [published(fact) for fact in self.play(line)]
 
-    def play(self, line: str, undo_to: int = 0) -> list[Fact]:
-        word, rest = first_word(safe_text(line).strip())
+    def play(self, order: Order, undo_to: int = 0) -> list[Fact]:
+        """A command is decided as it is. Its line is written only for the save and for the GM to amend."""
+        state = self.states[self.head]
+        line = safe_text(order if isinstance(order, str) else order.line(state)).strip()
+        word, rest = first_word(line)
         if word == "auto":
             return self._play_a_turn(rest)
         self.require_room(1)
         self.guard(line)
-        step = self.decided(line, self.states[self.head], self.dice, {})
+        if isinstance(order, str):
+            step = self.decided(line, state, self.dice, {})
+        else:
+            step = Step(self.head, line, tuple(decide(self.game, state, order, self.dice)))
         self.undone = []
         self.go(self.record(replace(step, undo_to=undo_to) if undo_to != step.parent else step))
         return step.facts
@@ -151,11 +159,10 @@ class Encounter(Generic[S, C]):
         self.require_room(_STEPS_OF_A_TURN)
 
         def attempt(command: Command) -> bool:
-            line = command.line(self.states[self.head])
             try:
-                self.play(line, undo_to=before)
+                self.play(command, undo_to=before)
             except Refusal as refusal:
-                self._refused_to_the_tactics = f"`{line}` is refused: {refusal.why}"
+                self._refused_to_the_tactics = f"`{command.line(self.states[self.head])}` is refused: {refusal.why}"
                 return False
             return True
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Protocol
 
+from rules.core.facts import Fact
 from rules.core.game import Game
 from rules.core.items import Defined, Item
 from rules.core.names import pick, safe_text, whole
@@ -85,7 +86,11 @@ def _change_the_fight(encounter: Encounter, line: str) -> list[str]:
         amendment = amend(encounter, at, None if correction.lower() == "strike" else correction or " ")
         amendment.make()
         return amendment.broken + amendment.repooled
-    return [fact.words() for fact in encounter.play(line) if fact.tone() == "warning"]
+    return warnings_of(encounter.play(line))
+
+
+def warnings_of(facts: Iterable[Fact]) -> list[str]:
+    return [fact.words() for fact in facts if fact.tone() == "warning"]
 
 
 def run_line(encounter: Encounter, line: str, outside: Outside) -> list[str]:

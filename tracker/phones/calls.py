@@ -3,14 +3,16 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from rules.core.draft import Command
+
 
 class Call(NamedTuple):
     """A roll that the GM is collecting from several players on one screen, such as initiative."""
 
     title: str
     names: Sequence[str]
-    # Each takes a name, and the value that was picked of the `choices`. `line` is one that players may know of.
-    line: Callable[[str, str], str]
+    # Each takes a name, and the value that was picked of the `choices`. Players may know of the `command`.
+    command: Callable[[str, str], Command]
     dice: Callable[[str, str], str]
     enter: Callable[[str, str, str], None]
     # What a player picks before the roll, such as a skill.

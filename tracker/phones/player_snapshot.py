@@ -123,7 +123,7 @@ class PlayerSnapshot:
         return option.command.line(option.state, self.real_names if option.state is self._seen else {})
 
     def _called_pool(self, seat: Seat, call: Call, choice: str) -> Pool | None:
-        command = parse(call.line(seat.shown_as, choice), self.game, self._seen, NoLookup())
+        command = call.command(seat.shown_as, choice)
         pool = self.phone_ui.pool(self.game, self._seen, command)
         return pool and _with_the_rest(pool, call.dice(seat.name, choice))
 

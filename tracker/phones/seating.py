@@ -69,7 +69,7 @@ class Seating(Room):
 
     def _moment(self) -> object:
         encounter, call = self.host.encounter(), self.host.call()
-        called = call and (call.title, call.names, call.line("", ""), list(map(call.chosen, call.names)))
+        called = call and (call.title, call.names, call.command("", ""), list(map(call.chosen, call.names)))
         return encounter, encounter and encounter.head, called, self.host.declared()
 
     def is_up_to_date(self) -> bool:

@@ -6,20 +6,25 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Generic, Protocol
 
+from rules.core.draft import Command, Force
 from rules.core.facts import Fact, Rolled
 from rules.core.options import Offer, Option
 from rules.core.refusal import Refusal
-from rules.core.state import C, S, T
+from rules.core.state import C, S
 from rules.core.words import quote
 from tracker.data_folder import DataFolder
-from tracker.fight.encounter import Encounter
-from tracker.fight.script import follow_in_library, run_line
+from tracker.fight.encounter import Encounter, Order
+from tracker.fight.script import follow_in_library, run_line, warnings_of
 from tracker.phones.calls import Call
 from tracker.ui.kit.lines import Span
 from tracker.ui.kit.prompt import Pointed, Prompt, cycled
 from tracker.ui.shell import Shell
 
 PREPARING, RUNNING, IN_A_TURN, ENDED = "preparing", "running", "in a turn", "ended"
+
+
+def forced(order: Order) -> Order:
+    return f"force {order}" if isinstance(order, str) else Force(order)
 
 
 class View(Generic[S, C]):
@@ -139,19 +144,19 @@ class Calling(Protocol):
 
 
 class Controller(View[S, C]):
-    """A fight as it is being played. Every key ends in `do`, with a line that could have been typed."""
+    """A fight as it is being played. A key ends in `do` with a command, and what the GM has typed in `enter`."""
 
     def __init__(self, encounter: Encounter[S, C], screen: Stage) -> None:
         super().__init__(encounter)
         self.screen = screen
         self.prompt: Prompt | None = None
-        # The line that `!` would force.
-        self.forcible = ""
+        # What `!` would force.
+        self.forcible: Order | None = None
         self._forcing = False
         # Topics that Esc has put away, each a kind of roll and its owner. They come back with that roll.
         self.put_away: frozenset[str] = frozenset()
-        # While an earlier step is being corrected: what takes its new line, in place of the fight.
-        self.amending: Callable[[str], object] | None = None
+        # While an earlier step is being corrected: what takes its new command, in place of the fight.
+        self.amending: Callable[[Order], object] | None = None
         # The screen that last collected a roll from several players. While it is open, their phones can fill it in.
         self.calling: Calling | None = None
         # Something that was done outside the fight's steps: the step that it followed, and what takes it back.
@@ -218,18 +223,28 @@ class Controller(View[S, C]):
         finally:
             self._forcing = False
 
-    def do(self, line: str) -> None:
+    def do(self, command: Command) -> None:
+        self.play(command)
+
+    def enter(self, line: str) -> None:
+        """Play a line that holds what the GM typed, or names something of the library, which its step then keeps."""
+        self.play(line)
+
+    def play(self, order: Order) -> None:
         self.screen.require_ours()
-        if self._forcing and (refusal := self.encounter.why_not(line)) and refusal.forcible:
-            line = f"force {line}"
+        if self._forcing and (refusal := self.encounter.why_not(order)) and refusal.forcible:
+            order = forced(order)
         before, known = self.state, len(self.encounter.steps)
         try:
             if self.amending:
-                self.amending(line)
+                self.amending(order)
                 return
-            remarks = run_line(self.encounter, line, DataFolder(self.shell.store))
+            if isinstance(order, str):
+                remarks = run_line(self.encounter, order, DataFolder(self.shell.store))
+            else:
+                remarks = warnings_of(self.encounter.play(order))
         except Refusal as refused:
-            self.forcible = line if refused.forcible else ""
+            self.forcible = order if refused.forcible else None
             raise
         if len(self.encounter.steps) == known + 1:
             self.put_away -= {f"{fact.kind} {fact.who}" for fact in self.last_facts() if isinstance(fact, Rolled)}
@@ -246,12 +261,12 @@ class Controller(View[S, C]):
         if remarks := follow_in_library(self.encounter, path, DataFolder(self.shell.store)):
             self.say(" ".join(remarks))
 
-    def do_together(self, lines: Iterable[str]) -> None:
+    def do_together(self, orders: Iterable[Order]) -> None:
         """One undo takes them all back."""
         self.screen.require_ours()
         before = self.encounter.head
-        for line in lines:
-            self.encounter.play(line, undo_to=before)
+        for order in orders:
+            self.encounter.play(order, undo_to=before)
 
     def options(self, who: str, *groups: str) -> list[Option]:
         return self.game.options(self.state, who, *groups)
@@ -259,20 +274,23 @@ class Controller(View[S, C]):
     def option(self, offer: Offer) -> Option:
         return Option(self.game, self.state, offer)
 
-    def command(self, line: str, kind: type[T]) -> T:
-        """What a line would do now, for a strip to show."""
-        command = self.encounter.parse(line)
-        assert isinstance(command, kind)
-        return command
-
-    def do_for_chosen(self, verb: str, rest: str = "") -> None:
-        self.do(f"{verb} {self.chosen_words} {rest}".strip())
+    def enter_for_chosen(self, verb: str, typed: str) -> None:
+        self.enter(f"{verb} {self.chosen_words} {typed}".strip())
         self.marked = ()
 
-    def do_for_each(self, lines: Iterable[str]) -> None:
-        """One line for each of those who are marked."""
-        self.do_together(lines)
+    def do_for_chosen(self, *commands: Command) -> None:
+        """Play commands that are about those who are marked, and take the marks off."""
+        if len(commands) == 1:
+            self.do(commands[0])
+        else:
+            self.do_together(commands)
         self.marked = ()
+
+    def undo(self) -> None:
+        self.change_history(self.encounter.undo)
+
+    def redo(self) -> None:
+        self.change_history(self.encounter.redo)
 
     def ask(self, prompt: Prompt) -> None:
         """In the strip."""

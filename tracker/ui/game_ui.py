@@ -42,6 +42,10 @@ class GameUI(Generic[S, C]):
     panes: Callable[[View[S, C]], list[Pane]]
     layout: tuple[str, ...]
     actions: Sequence[Action[S, C]]
+    # The game's own commands behind the keys that every game has.
+    take_turn: Callable[[str], Command]
+    end_turn: Command
+    rest: Command
     # What the strip shows while nothing is being asked.
     resting: Callable[[Controller[S, C]], Prompt]
     status: Callable[[S], str]

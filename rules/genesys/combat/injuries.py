@@ -270,6 +270,7 @@ def waiting_for_a_limb(state: State) -> Combatant | None:
 
 
 class PickLimb(Command, frozen=True):
+    LINE = "limb {who} {limb}"
     who: str
     limb: str
 

@@ -17,7 +17,7 @@ from rules.genesys.combat.spending import Spend
 from rules.genesys.combat.weapons import arsenal, can_stun, declared_quality, in_words, usual_weapon, why_unusable
 from rules.genesys.model import stats, zones
 from rules.genesys.model.situation import checking, striking
-from rules.genesys.model.state import Combatant, Roll, State
+from rules.genesys.model.state import Combatant, Roll, State, Weapon
 from rules.genesys.model.wielding import as_wielded
 from rules.genesys.turn import rolls
 from rules.genesys.turn.options import (
@@ -31,16 +31,30 @@ from rules.genesys.turn.options import (
 )
 
 
-def _attack(state: State, who: Combatant) -> Iterator[Offer]:
-    enemies = likeliest_first(who, [c for c in state.combatants.values() if c.side != who.side and c.in_the_open])
+def _enemies(state: State, who: Combatant) -> list[Combatant]:
+    return [other for other in state.combatants.values() if other.side != who.side and other.in_the_open]
+
+
+def _weapons(state: State, who: Combatant, target: Combatant) -> dict[str, Weapon]:
+    """Return all that they could attack with, by name: the usual one first, and last those that cannot be used now."""
+    usual = usual_weapon(state, who, target).name
+    wielded = [as_wielded(state, who, weapon) for weapon in arsenal(state, who)]
+    wielded.sort(key=lambda each: (each.damage is None or bool(why_unusable(state, who, each)), each.name != usual))
+    return {weapon.name: weapon for weapon in wielded}
+
+
+def attack_offer(state: State, who: Combatant) -> Offer:
+    """Its targets are the enemies in the open. With none left, they are anyone else who is here."""
+    enemies = likeliest_first(
+        who, _enemies(state, who) or [c for c in state.combatants.values() if c.present and c is not who]
+    )
     if not enemies:
-        return
-    usual = usual_weapon(state, who, enemies[0]).name
-    wielded = [as_wielded(state, who, weapon) for weapon in sorted(arsenal(state, who), key=lambda w: w.name != usual)]
-    weapons = {w.name: w for w in wielded if w.damage is not None and not why_unusable(state, who, w)}
+        raise Refusal("There is nobody to attack.")
+    weapons = _weapons(state, who, enemies[0])
 
     def make(picks: Picks) -> Command:
-        weapon, target, added = weapons[picks.one("weapon")], state.combatants[picks.one("target")], picks.all("with")
+        target, added = state.combatants[picks.one("target")], picks.all("with")
+        weapon = weapons.get(picks.one("weapon")) or usual_weapon(state, who, target)
         return Attack(
             who=who.name,
             target=target.name,
@@ -70,7 +84,7 @@ def _attack(state: State, who: Combatant) -> Iterator[Offer]:
         named("second", "Second weapon", in_hand if len(in_hand) > 1 else [])._replace(takes="maybe", asked=False),
         named("zone", "From which side", sides)._replace(takes="maybe", asked=False),
     ]
-    yield Offer("attack", "attack", "action", make, choices, "a", rolls=True)
+    return Offer("attack", "attack", "action", make, choices, "a", rolls=True)
 
 
 def _spend(roll: Roll, word: str, picks: Picks) -> Command:
@@ -142,6 +156,6 @@ def offers(state: State, who: Combatant) -> Iterator[Offer]:
         yield from _spends(state, roll)
     if save := next((save for save in state.saves if save.who == who.name), None):
         yield Offer("resist", "resist", "reaction", saves.Resist(save=save), rolls=True)
-    if state.active == who.name or stats.flagged(who, "extra action"):
-        yield from _attack(state, who)
+    if (state.active == who.name or stats.flagged(who, "extra action")) and _enemies(state, who):
+        yield attack_offer(state, who)
     yield from _healing(state, who)

@@ -176,16 +176,18 @@ class Heal(Command, frozen=True):
     who: str
     injury: Injury
 
+    def words(self, write: Writer) -> Iterable[str]:
+        place = write.state.combatants[self.who].injuries.index(self.injury) + 1
+        return "heal", write.who(self.who), str(place)
+
     def resolve(self, draft: Draft) -> None:
         injuries.heal(draft, self.who, self.injury)
 
 
 class Recover(PoolCommand, frozen=True, kw_only=True):
+    LINE = "recover {who} {skill} {extras}"
     who: str
     skill: str = ""
-
-    def words(self, write: Writer) -> Iterable[str]:
-        return "recover", write.who(self.who), self.skill, *self.extras.words(write)
 
     def situation(self, state: State) -> Situation:
         who = state.combatants[self.who]

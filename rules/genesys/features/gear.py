@@ -10,6 +10,7 @@ from rules.core.facts import Fact
 from rules.core.names import whole
 from rules.core.refusal import Refusal
 from rules.core.state import Who
+from rules.core.writing import Writer
 from rules.genesys.features import own
 from rules.genesys.model import totals
 from rules.genesys.model.modifier import Flag, Modifier
@@ -97,6 +98,9 @@ class PutOn(Command, frozen=True):
     who: str
     armor: Armor
 
+    def words(self, write: Writer) -> Iterable[str]:
+        return "equip", write.who(self.who), write.text(self.armor.name)
+
     def resolve(self, draft: Draft) -> None:
         for worn in draft[self.who].armor:
             if worn.worn and worn.name == self.armor.name:
@@ -109,6 +113,9 @@ class PutOn(Command, frozen=True):
 class TakeOff(Command, frozen=True):
     who: str
     armor: Armor
+
+    def words(self, write: Writer) -> Iterable[str]:
+        return "unequip", write.who(self.who), write.text(self.armor.name)
 
     def resolve(self, draft: Draft) -> None:
         if not self.armor.worn:

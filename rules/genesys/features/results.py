@@ -1,6 +1,6 @@
 """What comes of a use. A row's outcomes land at once. Those that were read from a text wait for `apply`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -9,7 +9,6 @@ from rules.core.facts import Fact
 from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.core.state import Who
-from rules.core.writing import Writer
 from rules.genesys.model.state import Draft, Pending, State
 from rules.genesys.scenes.group import GroupCheck
 from rules.genesys.turn import outcomes, rolls, traces
@@ -81,11 +80,9 @@ def resistance(pending: Pending, names: Sequence[str], extras: Extras) -> GroupC
 class Apply(Command, frozen=True):
     """All that waits; or, with names, what waits for those."""
 
+    LINE = "apply {only} {extras}"
     only: tuple[str, ...] = ()
     extras: Extras = Extras()
-
-    def words(self, write: Writer) -> Iterable[str]:
-        return "apply", write.several(self.only), *self.extras.words(write)
 
     def _concerns(self, state: State, pending: Pending) -> bool:
         reached = {

@@ -1,7 +1,5 @@
 """Force dice that are committed, and what lasts for as long as they are."""
 
-from collections.abc import Iterable
-
 from msgspec.structs import replace
 
 from rules.core.draft import Command
@@ -9,7 +7,6 @@ from rules.core.facts import Fact
 from rules.core.names import counted, possessive
 from rules.core.refusal import Refusal
 from rules.core.state import Who
-from rules.core.writing import Writer
 from rules.genesys.features.power_texts import Known
 from rules.genesys.force.knowing import powers_of
 from rules.genesys.model import effects, stats
@@ -92,11 +89,9 @@ def renew_senses(draft: Draft, _: str) -> None:
 class Commit(Command, frozen=True):
     """With fewer than before, what the latest ones were committed to ends."""
 
+    LINE = "commit {who} {dice}"
     who: str
     dice: int
-
-    def words(self, write: Writer) -> Iterable[str]:
-        return "commit", write.who(self.who), str(self.dice)
 
     def resolve(self, draft: Draft) -> None:
         if self.dice > (most := force_dice(draft.state, replace(draft[self.who], committed=0))):

@@ -52,11 +52,10 @@ def weapon_of(who: Combatant, power: Known, use: PowerUse) -> Weapon:
 
 @kind("power attack", "the power's attack hits", is_at_once=True)
 def _strike(draft: Draft, landing: Landing) -> None:
-    assert landing.pending.weapon
-    roll = replace(landing.roll(draft), weapons=(landing.pending.weapon,))
+    roll = replace(landing.roll(draft), weapons=(landing.weapon,))
     strike(draft, roll)
     for name in roll.targets[1:]:
-        hits.add_to(draft, roll, name, landing.pending.weapon)
+        hits.add_to(draft, roll, name, landing.weapon)
 
 
 def attack_of(who: Combatant, power: Known, use: PowerUse, target: str) -> Attack:

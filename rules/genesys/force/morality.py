@@ -63,6 +63,7 @@ def have(state: State, kind: str) -> list[Combatant]:
 
 
 class RollShare(Command, frozen=True):
+    LINE = "{kind} ={result}"
     kind: str
     result: str | None = None
 

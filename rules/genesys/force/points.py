@@ -144,6 +144,7 @@ def owing_destiny(state: State) -> list[str]:
 
 
 class Destiny(Command, frozen=True):
+    LINE = "destiny {who} ={result}"
     who: str
     result: str | None = None
 

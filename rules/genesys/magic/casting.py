@@ -177,8 +177,7 @@ def to_keep_up(state: State, caster: str, on_the_fallen: bool = False) -> list[s
 
 
 class Concentrate(Maneuver, frozen=True, kw_only=True):
-    def own_words(self, write: Writer) -> Iterable[str]:
-        return ("concentrate",)
+    LINE = "concentrate"
 
     def resolve(self, draft: Draft) -> None:
         if not to_keep_up(draft.state, self.who, on_the_fallen=True):
@@ -194,8 +193,7 @@ class Concentrate(Maneuver, frozen=True, kw_only=True):
 
 
 class Counterspell(Maneuver, frozen=True, kw_only=True):
-    def own_words(self, write: Writer) -> Iterable[str]:
-        return ("counterspell",)
+    LINE = "counterspell"
 
     def resolve(self, draft: Draft) -> None:
         if not building.is_a_caster(draft.state.setting, draft[self.who]):

@@ -39,6 +39,7 @@ def turnable(state: State, roll: Roll) -> dict[str, list[str]]:
 
 
 class Twist(Command, frozen=True):
+    LINE = "twist {was} {now}"
     was: str
     now: str
 

@@ -6,11 +6,11 @@ from functools import partial
 from msgspec.structs import replace
 
 from rules.core.draft import Command
-from rules.core.options import Choice, Offer, Pick, Picks
+from rules.core.options import Choice, Offer, Pick, Picks, named
 from rules.genesys.magic import building
 from rules.genesys.magic.casting import Concentrate, Counterspell, to_keep_up
 from rules.genesys.magic.repertoire import Known, cast_of, spells_of
-from rules.genesys.magic.spell_effects import ailments
+from rules.genesys.magic.spell_effects import ailments, spells_on
 from rules.genesys.model.features import with_a_rank
 from rules.genesys.model.situation import checking
 from rules.genesys.model.state import Combatant, State
@@ -30,6 +30,8 @@ def _targets(state: State, who: Combatant, spell: Known) -> list[Combatant]:
     enemies = likeliest_first(who, [other for other in everyone if other.side != who.side and other.in_the_open])
     allies = [other for other in everyone if other.side == who.side and not other.waiting]
     allies.sort(key=lambda other: (other.state == "dead", -other.wounds))
+    if spell.row.does == "dispel":
+        return [other for other in enemies + allies if spells_on(other)] or enemies + allies
     return {"enemy": enemies, "ally": allies}.get(spell.row.on, enemies + allies)
 
 
@@ -42,6 +44,7 @@ def _cast(state: State, who: Combatant, spell: Known, picks: Picks) -> Command:
     elif picks.one("kind") == "creature" and casting.subject:
         # It stands for the library's, which the line names.
         casting = replace(casting, subject="", creature=Combatant(name=casting.subject, kind="minion"))
+    cast = replace(cast, skill=picks.one("skill") or cast.skill, penalties=picks.all("penalty"))
     return replace(cast, casting=casting, autofire="autofire" in picks.all("with"), extras=extras_from(picks))
 
 
@@ -76,7 +79,7 @@ def _whom_or_what(state: State, who: Combatant, spell: Known) -> Iterator[Choice
         yield targets._replace(name="others", label="More targets", takes="any", asked=False)
 
 
-def _spell(state: State, who: Combatant, spell: Known) -> Offer:
+def spell_offer(state: State, who: Combatant, spell: Known) -> Offer:
     """Additional Target is added by itself, with a second target."""
     row, knowledge = spell.row, building.knowledge(state, who)
     skills = building.skills_for(state.setting, who, row)
@@ -91,6 +94,7 @@ def _spell(state: State, who: Combatant, spell: Known) -> Offer:
         *_whom_or_what(state, who, spell),
         Choice("effects", "Effects", effects, "any"),
         *_what_to_mend(spell, _targets(state, who, spell)),
+        named("skill", "With which skill?", skills if len(skills) > 1 else [])._replace(takes="maybe", asked=False),
         *extras_for(state, who, [checking(state, who, skill) for skill in skills], also=autofire),
     ]
     label, make = f"cast {spell.name}", partial(_cast, state, who, spell)
@@ -101,9 +105,9 @@ def offers(state: State, who: Combatant) -> Iterator[Offer]:
     if not building.is_a_caster(state.setting, who):
         return
     if state.active == who.name or not state.running:
-        yield from (_spell(state, who, spell) for spell in spells_of(state, who))
+        yield from (spell_offer(state, who, spell) for spell in spells_of(state, who))
     if has_a_maneuver(state, who):
-        if to_keep_up(state, who.name):
+        if to_keep_up(state, who.name, on_the_fallen=True):
             concentrate = maneuver("concentrate", "concentrate", "t", Concentrate(who=who.name))
             yield as_a_maneuver(state, who, concentrate._replace(is_their_own_affair=True))
         yield as_a_maneuver(state, who, maneuver("counterspell", "counterspell", "x", Counterspell(who=who.name)))

@@ -85,8 +85,7 @@ def _resurrect(draft: Draft, landing: Landing) -> None:
 
 @kind("conjures", "what is conjured appears")
 def _conjure(draft: Draft, landing: Landing) -> None:
-    caster, casting = landing.owner, landing.roll(draft).casting
-    assert casting
+    caster, casting = landing.owner, landing.casting(draft)
     effect = Effect(name=casting.spell.name, spell=casting.spell.name, by=caster, turns=1, by_source=True)
     if casting.creature is None:
         effects.put(draft, caster, replace(effect, text=casting.subject or "a tool"))
@@ -99,13 +98,12 @@ def _conjure(draft: Draft, landing: Landing) -> None:
 
 @kind("spreads the spell", "the spell works on them too", is_for_the_dead=None)
 def _spread(draft: Draft, landing: Landing) -> None:
-    roll = landing.roll(draft)
-    assert roll.casting
+    roll, casting = landing.roll(draft), landing.casting(draft)
     rolls.update(draft, roll.who, targets=(*roll.targets, landing.on))
-    if roll.casting.spell.does == "attack":
+    if casting.spell.does == "attack":
         hits.add_to(draft, roll, landing.on, roll.weapons[0])
     else:
-        _work_on(draft, roll, roll.casting, (landing.on,), advantage=0)
+        _work_on(draft, roll, casting, (landing.on,), advantage=0)
 
 
 @kind("delays the spell", "the spell works as the next round begins")

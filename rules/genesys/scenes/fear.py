@@ -58,6 +58,7 @@ def has_faced(state: State, who: str, source: str) -> bool:
 
 
 class FearCheck(GroupCheck, frozen=True, kw_only=True):
+    LINE = "fear {who} {difficulty} source={source} {extras}"
     skill: str = "Discipline"
     # Checks with no source count as being against the same one.
     source: str = ""
@@ -89,6 +90,7 @@ class FearCheck(GroupCheck, frozen=True, kw_only=True):
 class PickOutcome(Command, frozen=True):
     """In place of that of their latest fear check."""
 
+    LINE = "fear {who} as {outcome}"
     who: str
     outcome: str
 

@@ -10,6 +10,7 @@ from rules.genesys.turn.rolls import Extras, results_for
 
 
 class GroupCheck(Command, frozen=True, kw_only=True):
+    LINE = "group {skill} {difficulty} {who} {extras}"
     who: tuple[str, ...]
     skill: str
     difficulty: int

@@ -1,14 +1,11 @@
 """Falls, fire, acid, bad air and suffocation."""
 
-from collections.abc import Iterable
-
 from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import ConditionEnded, Harmed
 from rules.core.names import counted
 from rules.core.refusal import Refusal
-from rules.core.writing import Writer
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import effects, stats, tracks
 from rules.genesys.model.applying import applying
@@ -24,11 +21,9 @@ _LANDING = ("Athletics", "Coordination")
 
 
 class Falling(PoolCommand, frozen=True, kw_only=True):
+    LINE = "fall {who} {height} {extras}"
     who: str
     height: str
-
-    def words(self, write: Writer) -> Iterable[str]:
-        return "fall", write.who(self.who), self.height, *self.extras.words(write)
 
     def situation(self, state: State) -> Situation:
         who = state.combatants[self.who]
@@ -79,6 +74,7 @@ def endanger(draft: Draft, who: str, hazard: str, rating: int) -> None:
 
 
 class Hazard(Command, frozen=True):
+    LINE = "hazard {who} {hazard} {rating}"
     who: tuple[str, ...]
     hazard: str
     rating: int

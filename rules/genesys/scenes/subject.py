@@ -69,6 +69,7 @@ def _could_suffocate(state: State) -> bool:
 
 SUBJECT = Subject(
     verbs=verbs.verb,
+    offers=talking.offers,
     on={
         "leaves": _leaves,
         "rolled again": talking.settle,

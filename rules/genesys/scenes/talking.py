@@ -1,11 +1,15 @@
 """Swaying someone, and what moves them."""
 
+from collections.abc import Iterable, Iterator
+
 from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import Fact, Harmed
 from rules.core.names import possessive
+from rules.core.options import Offer, Picks, named
 from rules.core.state import Who
+from rules.core.writing import Writer
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import effects, stats, tracks
 from rules.genesys.model.situation import Situation, checking
@@ -13,6 +17,7 @@ from rules.genesys.model.state import Combatant, Draft, Motive, State
 from rules.genesys.turn import rolls, traces
 from rules.genesys.turn.checks import PoolCommand, opposed_by
 from rules.genesys.turn.economy import require_other, require_up
+from rules.genesys.turn.options import extras_for, extras_from, likeliest_first, target_choice
 from rules.genesys.turn.outcomes import Landing, kind
 from rules.genesys.turn.rolls import PoolRolled
 
@@ -68,6 +73,10 @@ class Sway(PoolCommand, frozen=True, kw_only=True):
     skill: str
     # How many are listening, if it is a crowd.
     crowd: int = 0
+
+    def words(self, write: Writer) -> Iterable[str]:
+        head = "sway", write.who(self.listener) or "crowd", "with", self.skill
+        return *head, write.option("crowd", self.crowd), write.by(self.who), *self.extras.words(write)
 
     def situation(self, state: State) -> Situation:
         return checking(state, state.combatants[self.who], self.skill, state.combatants.get(self.listener))
@@ -127,3 +136,22 @@ def _tell_a_motive(draft: Draft, landing: Landing) -> None:
 def _mask_a_motive(draft: Draft, landing: Landing) -> None:
     for motive in [motive for motive in draft[landing.on].motives if motive.learnt][-1:]:
         SetMotive(who=landing.on, kind=motive.kind, learnt=False).resolve(draft)
+
+
+def offers(state: State, who: Combatant) -> Iterator[Offer]:
+    """In their turn, anyone may talk to the other side."""
+
+    def make(picks: Picks) -> Command:
+        return Sway(who=who.name, listener=picks.one("target"), skill=picks.one("skill"), extras=extras_from(picks))
+
+    if state.active != who.name:
+        return
+    listeners = [each for each in state.combatants.values() if each.side != who.side and each.in_the_open]
+    skills = sorted(state.setting.scenes.opposed, key=lambda skill: -stats.rank(who, skill))
+    choices = [
+        target_choice(who, likeliest_first(who, [each for each in listeners if each.is_a_person]), "Whom"),
+        named("skill", "With", skills),
+        *extras_for(state, who, [checking(state, who, skill) for skill in skills]),
+    ]
+    text = "Each success costs the listener strain, and they give in when it runs out."
+    yield Offer("sway", "talk someone round", "action", make, choices, text=text, rolls=True, is_rare=True)

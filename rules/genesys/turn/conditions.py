@@ -1,8 +1,11 @@
 """Conditions that the GM puts on and takes off."""
 
+from collections.abc import Iterable
+
 from rules.core.draft import Command
 from rules.core.facts import ConditionEnded
 from rules.core.refusal import Refusal
+from rules.core.writing import Writer
 from rules.genesys.model import effects
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.state import Draft
@@ -14,12 +17,17 @@ class Inflict(Command, frozen=True):
     who: tuple[str, ...]
     effect: Effect
 
+    def words(self, write: Writer) -> Iterable[str]:
+        """The line names only the condition, so one that the GM makes up is typed."""
+        return "condition", write.several(self.who), write.text(self.effect.condition)
+
     def resolve(self, draft: Draft) -> None:
         for name in self.who:
             effects.afflict(draft, name, self.effect)
 
 
 class Clear(Command, frozen=True):
+    LINE = "clear {who} {name}"
     who: str
     name: str
 

@@ -113,6 +113,10 @@ class Initiative(Command, frozen=True):
     extras: Extras = Extras()
     second: bool = False
 
+    def words(self, write: Writer) -> Iterable[str]:
+        head = "slot" if self.second else "init", write.who(self.who), write.text(self.skill.lower())
+        return *head, *self.extras.words(write)
+
     def resolve(self, draft: Draft) -> None:
         who = draft[self.who]
         if who.waiting and draft.state.round:
@@ -133,8 +137,7 @@ def rollers(state: State) -> list[Combatant]:
 
 
 class Start(Command, frozen=True):
-    def words(self, write: Writer) -> Iterable[str]:
-        return ("start",)
+    LINE = "start"
 
     def resolve(self, draft: Draft) -> None:
         require_startable(draft)

@@ -94,8 +94,8 @@ class Maneuver(Command, frozen=True, kw_only=True):
     pay: str = ""
 
     def own_words(self, write: Writer) -> Iterable[str]:
-        """Those of its line that say what is done."""
-        raise NotImplementedError
+        """Return the words of its line that say what is done."""
+        return write.filled(self.LINE, self)
 
     def words(self, write: Writer) -> Iterable[str]:
         return *self.own_words(write), write.by(self.who), write.option("pay", self.pay)
@@ -142,10 +142,8 @@ def _cover(setting: Setting, defense: int) -> Effect:
 
 
 class Assist(Maneuver, frozen=True, kw_only=True):
+    LINE = "assist {ally}"
     ally: str
-
-    def own_words(self, write: Writer) -> Iterable[str]:
-        return "assist", write.who(self.ally)
 
     def resolve(self, draft: Draft) -> None:
         require_other(self.who, self.ally, "assist")
@@ -161,8 +159,7 @@ class Assist(Maneuver, frozen=True, kw_only=True):
 
 
 class Guard(Maneuver, frozen=True, kw_only=True):
-    def own_words(self, write: Writer) -> Iterable[str]:
-        return ("guard",)
+    LINE = "guard"
 
     def resolve(self, draft: Draft) -> None:
         self.spend(draft, "guard")
@@ -192,10 +189,8 @@ _POSTURES = {
 
 
 class Posture(Maneuver, frozen=True, kw_only=True):
+    LINE = "{word}"
     word: str
-
-    def own_words(self, write: Writer) -> Iterable[str]:
-        return (self.word,)
 
     def resolve(self, draft: Draft) -> None:
         condition, wanted, doing = _POSTURES[self.word]

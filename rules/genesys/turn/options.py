@@ -169,6 +169,8 @@ def _maneuvers(state: State, who: Combatant) -> Iterator[Offer]:
     yield maneuver("aim limb", "aim at a limb", "l", maneuvers.Aim(who=name, limb=True))
     if not who.aboard:
         yield from _on_foot(state, who, others)
+    elif stats.has(who, "prone"):
+        yield maneuver("stand", "stand", "P", maneuvers.Posture(who=name, word="stand"))
     yield maneuver("guard", "guard", "g", maneuvers.Guard(who=name))
     allies = target_choice(who, [other for other in others if other.side == who.side], "Whom")
     yield maneuver("assist", "assist", "s", lambda picks: maneuvers.Assist(who=name, ally=picks.one("target")), allies)
@@ -211,7 +213,7 @@ def offers(state: State, who: Combatant) -> Iterator[Offer]:
     name = who.name
     if any(each.name == name for each in order.candidates(state)):
         yield Offer("turn", "take the slot", "turn", order.TakeTurn(name))
-    if who.is_a_player and who.fighting:
+    if (who.is_a_player or state.active == name) and who.fighting:
         yield _any_check(state, who)
     if has_a_maneuver(state, who):
         yield from (as_a_maneuver(state, who, each) for each in _maneuvers(state, who))

@@ -1,7 +1,5 @@
 """Slots, turns and rounds: who may act now, and what passes as they do."""
 
-from collections.abc import Iterable
-
 from msgspec.structs import replace
 
 from rules.core.draft import Command
@@ -9,7 +7,6 @@ from rules.core.facts import Fact, RoundBegan, TurnBegan
 from rules.core.names import listed, possessive
 from rules.core.refusal import Refusal
 from rules.core.roster import require_running
-from rules.core.writing import Writer
 from rules.genesys.model import effects, stats, tracks
 from rules.genesys.model.situation import has_had_no_turn
 from rules.genesys.model.state import Combatant, Draft, Slot, State, Turn
@@ -174,10 +171,8 @@ def pass_over(draft: Draft) -> None:
 
 
 class TakeTurn(Command, frozen=True):
+    LINE = "turn {who}"
     who: str
-
-    def words(self, write: Writer) -> Iterable[str]:
-        return "turn", write.who(self.who)
 
     def resolve(self, draft: Draft) -> None:
         require_running(draft)
@@ -223,11 +218,9 @@ def begin_fixed_turn(draft: Draft) -> None:
 
 
 class Next(Command, frozen=True):
+    LINE = "next ={result}"
     # For a guided shot that is rolled as the round ends.
     result: str | None = None
-
-    def words(self, write: Writer) -> Iterable[str]:
-        return "next", write.result(self.result)
 
     def resolve(self, draft: Draft) -> None:
         require_running(draft)

@@ -19,7 +19,7 @@ from rules.genesys.model.features import with_a_rank
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.situation import Situation
-from rules.genesys.model.state import Combatant, Draft, Pending, Roll, State
+from rules.genesys.model.state import Casting, Combatant, Draft, Pending, Roll, State, Weapon
 from rules.genesys.turn import rolls
 
 
@@ -50,6 +50,18 @@ class Landing(NamedTuple):
         if roll is None:
             raise Refusal(f"{self.pending.source} follows from a roll, and none is open.")
         return roll
+
+    def casting(self, draft: Draft) -> Casting:
+        casting = self.roll(draft).casting
+        if casting is None:
+            raise Refusal(f"{self.pending.source.capitalize()} follows from a spell, and this roll is none.")
+        return casting
+
+    @property
+    def weapon(self) -> Weapon:
+        if self.pending.weapon is None:
+            raise Refusal(f"{self.pending.source.capitalize()} needs a weapon, and names none.")
+        return self.pending.weapon
 
 
 Applier = Callable[[Draft, Landing], None]

@@ -1,5 +1,6 @@
 """Moving between range bands, and into and out of engagements."""
 
+from collections.abc import Iterable
 from itertools import product
 
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from rules.core.facts import Fact
 from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.core.state import Who
+from rules.core.writing import Writer
 from rules.genesys.model.crews import carrier
 from rules.genesys.model.distances import (
     ENGAGED,
@@ -158,7 +160,13 @@ class SetRanges(Command, frozen=True):
     those: tuple[str, ...]
     band: int
 
+    def words(self, write: Writer) -> Iterable[str]:
+        return "range", write.several(self.these), write.several(self.those), BANDS[self.band]
+
     def resolve(self, draft: Draft) -> None:
+        if len(self.these) == len(self.those) == 1:
+            SetRange(self.these[0], self.those[0], self.band).resolve(draft)
+            return
         these, those = (dict.fromkeys(draft[n].aboard or n for n in names) for names in (self.these, self.those))
         if not (these and those) or these.keys() & those.keys():
             raise Refusal("Ranges are set between two groups, with someone in each and nobody in both.")

@@ -1,10 +1,12 @@
 """Story points: each one spent passes to the other pool."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from rules.core.draft import Command
 from rules.core.facts import Fact
 from rules.core.price import Price
+from rules.core.writing import Writer
 from rules.genesys.model.state import Draft, State
 
 
@@ -55,6 +57,9 @@ def count_player(draft: Draft, who: str, change: int) -> None:
 
 class SpendStoryPoint(Command, frozen=True):
     side: str
+
+    def words(self, write: Writer) -> Iterable[str]:
+        return "story", "players" if self.side == "pc" else "gm"
 
     def resolve(self, draft: Draft) -> None:
         pass_point(draft, self.side)

@@ -73,10 +73,7 @@ def _range(words: Words) -> Command:
     if len(words.plain) == 2 and words.take("sides"):
         party = tuple(name for name, who in words.state.combatants.items() if who.side == "pc")
         return ranges.SetRanges(party, tuple(n for n in words.state.combatants if n not in party), read_band(words))
-    these, those = words.several(), words.several()
-    if len(these) == len(those) == 1:
-        return ranges.SetRange(these[0], those[0], read_band(words))
-    return ranges.SetRanges(these, those, read_band(words))
+    return ranges.SetRanges(words.several(), words.several(), read_band(words))
 
 
 _HELP = STANDARD.sheet.maneuvers

@@ -22,6 +22,7 @@ def collision_modifier(state: State, vehicle: Combatant, how: str) -> int:
 
 
 class Collide(Command, frozen=True):
+    LINE = "collide {vehicles} {how} ={result}"
     vehicles: tuple[str, ...]
     how: str
     result: str | None = None

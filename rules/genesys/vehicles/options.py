@@ -7,7 +7,7 @@ from rules.core.draft import Command
 from rules.core.names import counted
 from rules.core.options import Choice, Offer, Pick, Picks, named
 from rules.genesys.combat import offers as spends
-from rules.genesys.model import crews, totals, zones
+from rules.genesys.model import crews, distances, totals, zones
 from rules.genesys.model.state import Combatant, Roll, State
 from rules.genesys.turn import rolls
 from rules.genesys.turn.options import as_a_maneuver, has_a_maneuver, maneuver, target_choice
@@ -235,6 +235,8 @@ def offers(state: State, who: Combatant) -> Iterator[Offer]:
         found = [*(_maneuvers(state, who, vehicle) if vehicle else ()), *seats(state, who)]
         yield from (as_a_maneuver(state, who, offer) for offer in found)
     if vehicle is None:
+        near = distances.engaged_with(state, who) if state.active == who.name else []
+        yield from [repairs(who, each) for each in near if each.traits.is_vehicle and each.side == who.side][:1]
         return
     if roll := rolls.open_roll(state, who.name):
         yield from crew_spends(state, roll)

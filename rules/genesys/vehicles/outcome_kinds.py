@@ -81,10 +81,9 @@ def _put_a_weapon_out(draft: Draft, landing: Landing) -> None:
 @kind("lays a barrage", "attacks by small craft are upgraded {amount} times")
 def _lay_a_barrage(draft: Draft, landing: Landing) -> None:
     """The effect's rank is the damage that the barrage does to whoever flies into it."""
-    assert landing.pending.weapon
     harder = Modifier(against=True, when=("small craft",), dice="^" + "p" * landing.amount)
     effect = as_it_lands(Effect(name=landing.pending.source, modifiers=(harder,), flags=("barrage",)), landing)
-    effects.put(draft, landing.on, replace(effect, rank=landing.pending.weapon.damage or 0))
+    effects.put(draft, landing.on, replace(effect, rank=landing.weapon.damage or 0))
     draft.announce(Piloted(landing.on, "lays a blanket barrage"))
 
 

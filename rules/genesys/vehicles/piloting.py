@@ -129,8 +129,7 @@ def needs_the_rule(state: State, maneuver: str) -> Iterator[str]:
 
 
 class Punch(PilotsManeuver, frozen=True, kw_only=True):
-    def own_words(self, write: Writer) -> Iterable[str]:
-        return ("punch",)
+    LINE = "punch"
 
     def own_problems(self, state: State, vehicle: Combatant) -> Iterator[str]:
         if vehicle.craft.speed >= crews.top_speed(vehicle):
@@ -155,8 +154,7 @@ def _for_a_turn(draft: Draft, vehicle: Combatant, pilot: str, effect: Effect, tu
 
 
 class Evade(PilotsManeuver, frozen=True, kw_only=True):
-    def own_words(self, write: Writer) -> Iterable[str]:
-        return ("evade",)
+    LINE = "evade"
 
     def own_problems(self, state: State, vehicle: Combatant) -> Iterator[str]:
         return needs(state, vehicle, "evade", _EVADING_SPEED, nimble=True)
@@ -169,8 +167,7 @@ class Evade(PilotsManeuver, frozen=True, kw_only=True):
 
 
 class StayOnTarget(PilotsManeuver, frozen=True, kw_only=True):
-    def own_words(self, write: Writer) -> Iterable[str]:
-        return ("stay",)
+    LINE = "stay"
 
     def own_problems(self, state: State, vehicle: Combatant) -> Iterator[str]:
         yield from needs_the_rule(state, "stay")
@@ -185,11 +182,9 @@ class StayOnTarget(PilotsManeuver, frozen=True, kw_only=True):
 class AngleShields(Maneuver, frozen=True, kw_only=True):
     """By anyone aboard. It is none of the vehicle's own maneuvers."""
 
+    LINE = "angle {source} {to}"
     source: str
     to: str
-
-    def own_words(self, write: Writer) -> Iterable[str]:
-        return "angle", self.source, self.to
 
     def resolve(self, draft: Draft) -> None:
         vehicle = vehicle_of(draft.state, self.who)
@@ -207,8 +202,7 @@ class AngleShields(Maneuver, frozen=True, kw_only=True):
 
 
 class Brace(PilotsManeuver, frozen=True, kw_only=True):
-    def own_words(self, write: Writer) -> Iterable[str]:
-        return ("brace",)
+    LINE = "brace"
 
     def fly(self, draft: Draft, vehicle: Combatant) -> None:
         _for_a_turn(draft, vehicle, self.who, Effect(name="braced", flags=("braced",)))

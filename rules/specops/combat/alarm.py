@@ -7,7 +7,6 @@ from rules.core.facts import Fact
 from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.core.state import Who
-from rules.core.writing import Writer
 from rules.specops.combat import harm
 from rules.specops.field.grid import tile_of
 from rules.specops.field.sight import sees
@@ -62,10 +61,8 @@ def due(state: State) -> tuple[str, ...]:
 
 
 class Wake(Command, frozen=True):
+    LINE = "wake {who}"
     who: tuple[str, ...]
-
-    def words(self, write: Writer) -> Iterable[str]:
-        return "wake", write.several(self.who)
 
     def resolve(self, draft: Draft) -> None:
         woken = tuple(name for name in self.who if order.is_idle(draft[name]))

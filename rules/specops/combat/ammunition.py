@@ -1,7 +1,5 @@
 """Magazines and reloading."""
 
-from collections.abc import Iterable
-
 from msgspec.structs import replace
 
 from rules.core.draft import Command
@@ -10,7 +8,6 @@ from rules.core.names import possessive
 from rules.core.price import Price
 from rules.core.refusal import Advised, Refusal
 from rules.core.state import Who
-from rules.core.writing import Writer
 from rules.specops.model import Draft, Soldier
 from rules.specops.turn import order
 
@@ -50,11 +47,9 @@ def load(draft: Draft, who: str, weapon: str) -> None:
 
 
 class Reload(Command, frozen=True):
+    LINE = "reload {weapon} {by}"
     who: str
     weapon: str = ""
-
-    def words(self, write: Writer) -> Iterable[str]:
-        return "reload", self.weapon, write.by(self.who)
 
     def resolve(self, draft: Draft) -> None:
         weapon = to_reload(draft[self.who], self.weapon)

@@ -224,6 +224,7 @@ class Reaction(Command, frozen=True):
 
 
 class Stop(Command, frozen=True):
+    LINE = "stop {who}"
     who: str
 
     def resolve(self, draft: Draft) -> None:

@@ -190,11 +190,9 @@ class Use(Command, frozen=True, kw_only=True):
 
 
 class Plant(Command, frozen=True):
+    LINE = "plant {tile} {by}"
     who: str
     tile: str = ""
-
-    def words(self, write: Writer) -> Iterable[str]:
-        return "plant", self.tile, write.by(self.who)
 
     def resolve(self, draft: Draft) -> None:
         who = draft[self.who]

@@ -1,5 +1,7 @@
 """Life, the three tiers of damage, bleeding and other conditions."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from rules.core.draft import Command
@@ -7,6 +9,7 @@ from rules.core.facts import ConditionEnded, Died, Fact, Harmed
 from rules.core.names import counted
 from rules.core.refusal import Refusal
 from rules.core.state import Who
+from rules.core.writing import Writer
 from rules.specops.model import GRAVE_HIT, TURNS_TO_LIVE, UNAWARE, Draft, Effect, House, Soldier
 
 BLEEDING = "bleeding"
@@ -175,6 +178,7 @@ class AdjustLife(Command, frozen=True):
 
 
 class Fatal(Command, frozen=True):
+    LINE = "fatal {who}"
     who: str
 
     def resolve(self, draft: Draft) -> None:
@@ -190,6 +194,10 @@ class Inflict(Command, frozen=True):
     effect: Effect
     stops_bleeding: bool = False
 
+    def words(self, write: Writer) -> Iterable[str]:
+        head = "status" if self.stops_bleeding else "condition", write.several(self.who), write.text(self.effect.name)
+        return *head, write.option("dice", self.effect.dice), write.option("turns", self.effect.turns)
+
     def resolve(self, draft: Draft) -> None:
         for name in self.who:
             soldier = without(draft[name], BLEEDING) if self.stops_bleeding else draft[name]
@@ -199,6 +207,7 @@ class Inflict(Command, frozen=True):
 
 
 class Clear(Command, frozen=True):
+    LINE = "clear {who} {name}"
     who: str
     name: str
 

@@ -7,6 +7,7 @@ from rules.core.draft import Command
 from rules.core.names import listed
 from rules.core.options import Choice, Offer, Pick, Picks, named
 from rules.specops.combat import alarm, ammunition, attack, explosives, harm, power
+from rules.specops.combat.positions import usual_weapon
 from rules.specops.field import fog, grid, paths
 from rules.specops.field.cover import in_words
 from rules.specops.model import TRAITS, Soldier, State
@@ -16,8 +17,19 @@ from rules.specops.turn.options import move_to, tiles_in_reach
 _KEYS = {"frag": "f", "flashbang": "b", "smoke": "s"}
 
 
-def _shots(state: State, who: Soldier, enemies: list[Soldier]) -> Iterator[Offer]:
-    targets = [enemy for enemy in enemies if attack.in_sight(state, who, enemy)]
+def known_enemies(state: State, who: Soldier) -> list[Soldier]:
+    """Return those who are fighting, nearest first. Under fog, the squad knows only of those whom it sees."""
+    enemies = [each for each in state.combatants.values() if each.side != who.side and each.fighting]
+    if who.side == "squad":
+        enemies = [enemy for enemy in enemies if fog.is_seen(state, enemy)]
+    if who.at:
+        enemies.sort(key=lambda enemy: grid.distance(grid.tile_of(who.at), grid.tile_of(enemy.at or who.at)))
+    return enemies
+
+
+def shots(state: State, who: Soldier) -> Iterator[Offer]:
+    """Offer the attack, and then suppression."""
+    targets = [enemy for enemy in known_enemies(state, who) if attack.in_sight(state, who, enemy)]
     targets.sort(key=lambda enemy: enemy.name != who.last_target)
     covers = {each.name: attack.Attack(who=who.name, target=each.name).plan(state).cover for each in targets}
 
@@ -26,7 +38,7 @@ def _shots(state: State, who: Soldier, enemies: list[Soldier]) -> Iterator[Offer
         return Choice("target", "Target", [Pick(name, note=note) for name, note in notes.items()])
 
     def shoot(picks: Picks) -> Command:
-        return attack.Attack(who=who.name, target=picks.one("target"), weapon=picks.one("weapon"))
+        return attack.Attack(who=who.name, target=picks.one("target"), weapon=picks.one("weapon") or usual_weapon(who))
 
     def suppress(picks: Picks) -> Command:
         return attack.Attack(who=who.name, target=picks.one("target"), weapon=who.suppressing_gun.slot, suppress=True)
@@ -58,9 +70,10 @@ def _where(state: State, who: Soldier, what: str, among: list[Soldier]) -> Choic
     )
 
 
-def _explosives(state: State, who: Soldier, enemies: list[Soldier]) -> Iterator[Offer]:
+def explosive_offers(state: State, who: Soldier) -> Iterator[Offer]:
+    enemies = known_enemies(state, who)
     friends = [each for each in state.combatants.values() if each.side == who.side and each.fighting]
-    for what in (*explosives.THROWN, *filter(None, [who.kit.launcher])):
+    for what in (*explosives.THROWN, explosives.launcher_of(who)):
         where = _where(state, who, what, friends if what == "smoke" else enemies)
         label = f"throw {what}" if what in explosives.THROWN else f"fire {what}"
         more = [where._replace(name="others", label="It also catches", takes="any")] if where.name == "target" else []
@@ -68,9 +81,11 @@ def _explosives(state: State, who: Soldier, enemies: list[Soldier]) -> Iterator[
     if who.at:
         near = [grid.name_of(tile) for tile in grid.around(state.map, grid.tile_of(who.at), 1, 1)]
         tiles = named("tile", "Tile", [tile for tile in near if tile != who.at])._replace(takes="tile")
-        yield Offer("plant", "plant C4", "action", lambda picks: explosives.Plant(who.name, picks.one("tile")), [tiles])
+        yield Offer(
+            "plant", "plant C4", "action", lambda picks: explosives.Plant(who.name, picks.one("tile")), [tiles], "c"
+        )
     elif not state.map:
-        yield Offer("plant", "plant C4", "action", explosives.Plant(who.name))
+        yield Offer("plant", "plant C4", "action", explosives.Plant(who.name), key="c")
     if any(not charge.at for charge in explosives.charges_of(state, who)):
         whom = named("target", "At", [each.name for each in enemies])
         caught = [whom, whom._replace(name="others", label="It also catches", takes="any")]
@@ -80,12 +95,15 @@ def _explosives(state: State, who: Soldier, enemies: list[Soldier]) -> Iterator[
             "action",
             lambda picks: explosives.Detonate(_use(who, "C4", picks)),
             caught,
+            "d",
             rolls=True,
         )
     for tile in dict.fromkeys(charge.at for charge in explosives.charges_of(state, who) if charge.at):
         detonate = explosives.Detonate(explosives.Use(who=who.name, what="C4", tile=tile))
         names = listed([each.name for each in detonate.use.area(state).caught], "and") or "nobody"
-        yield Offer(f"detonate {tile}", f"detonate {tile}", "action", detonate, text=f"It catches {names}.", rolls=True)
+        yield Offer(
+            f"detonate {tile}", f"detonate {tile}", "action", detonate, key="d", text=f"It catches {names}.", rolls=True
+        )
 
 
 def care(state: State, who: Soldier) -> Iterator[Offer]:
@@ -140,7 +158,7 @@ def _any_check(state: State, who: Soldier) -> Offer:
     )
 
 
-def _other_use_of_a_point(who: Soldier) -> Offer:
+def other_use_of_a_point(who: Soldier) -> Offer:
     what = Choice("note", "On what?", takes="text")
     return Offer(
         "other",
@@ -156,17 +174,14 @@ def offers(state: State, who: Soldier) -> Iterator[Offer]:
     yield from reactions(state, who)
     if who.effects and not state.active and who.name in (waking := alarm.due(state))[:1]:
         yield Offer("wake", f"wake {listed(waking, 'and')}", "reaction", alarm.Wake(waking), gm_only=True)
-    if who.side == "squad" and who.fighting:
-        yield from (_any_check(state, who), _other_use_of_a_point(who))
+    if (who.side == "squad" or state.active == who.name) and who.fighting:
+        yield from (_any_check(state, who), other_use_of_a_point(who))
     if state.active != who.name:
         return
     if who.at and who.pp and not state.turn.ran:
         tiles = tiles_in_reach(state, who, state.turn.moves + 1)
         yield Offer("run", "run", "move", lambda picks: power.Run(who.name, move_to(state, who, picks)), [tiles])
-    enemies = [c for c in state.combatants.values() if c.side != who.side and c.fighting]
-    if who.side == "squad":
-        enemies = [enemy for enemy in enemies if fog.is_seen(state, enemy)]
-    yield from _shots(state, who, enemies)
-    yield from _explosives(state, who, enemies)
+    yield from shots(state, who)
+    yield from explosive_offers(state, who)
     yield from care(state, who)
     yield from reloads(who)

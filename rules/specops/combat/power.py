@@ -56,11 +56,9 @@ def _with_save(blow: Blow, who: str, stars: int) -> Blow:
 
 
 class AddStar(Command, frozen=True):
+    LINE = "pp star by={who}"
     # Whose roll; with no name, the newest that is open.
     who: str = ""
-
-    def words(self, write: Writer) -> Iterable[str]:
-        return "pp star", write.option("by", write.real_name(self.who))
 
     def resolve(self, draft: Draft) -> None:
         roll = next((roll for roll in dice.open_rolls(draft.state) if self.who in ("", roll.who)), None)
@@ -81,11 +79,9 @@ def can_save(state: State) -> list[Soldier]:
 
 
 class Kevlar(Command, frozen=True):
+    LINE = "kevlar {who} ={result}"
     who: str
     result: str | None = None
-
-    def words(self, write: Writer) -> Iterable[str]:
-        return "kevlar", write.who(self.who), write.result(self.result)
 
     def resolve(self, draft: Draft) -> None:
         blow = draft.state.blow
@@ -100,11 +96,9 @@ class Kevlar(Command, frozen=True):
 
 
 class QuickReload(Command, frozen=True):
+    LINE = "pp reload {weapon} {by}"
     who: str
     weapon: str = ""
-
-    def words(self, write: Writer) -> Iterable[str]:
-        return "pp reload", self.weapon, write.by(self.who)
 
     def resolve(self, draft: Draft) -> None:
         if not draft[self.who].fighting:
@@ -147,6 +141,7 @@ class SpendOther(Command, frozen=True):
 
 
 class Restore(Command, frozen=True):
+    LINE = "pp restore {who}"
     who: tuple[str, ...]
 
     def resolve(self, draft: Draft) -> None:
@@ -157,12 +152,10 @@ class Restore(Command, frozen=True):
 
 
 class Aid(Command, frozen=True):
+    LINE = "aid {patient} {by} ={result}"
     who: str
     patient: str
     result: str | None = None
-
-    def words(self, write: Writer) -> Iterable[str]:
-        return "aid", write.who(self.patient), write.by(self.who), write.result(self.result)
 
     def resolve(self, draft: Draft) -> None:
         if draft[self.patient].state == "dead":
@@ -184,11 +177,9 @@ class Aid(Command, frozen=True):
 
 
 class Stabilize(Command, frozen=True):
+    LINE = "stabilize {patient} {by}"
     who: str
     patient: str
-
-    def words(self, write: Writer) -> Iterable[str]:
-        return "stabilize", write.who(self.patient), write.by(self.who)
 
     def resolve(self, draft: Draft) -> None:
         if not draft[self.patient].effect(harm.BLEEDING):

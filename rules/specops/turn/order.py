@@ -12,7 +12,6 @@ from rules.core.price import Price
 from rules.core.refusal import Advised, Refusal
 from rules.core.roster import require_running, require_startable
 from rules.core.state import Who
-from rules.core.writing import Writer
 from rules.specops.model import SIDES, UNAWARE, Draft, Soldier, State, Turn
 from rules.specops.turn import dice
 from rules.specops.turn.dice import StarsRolled
@@ -149,11 +148,9 @@ def use_action(draft: Draft, who: str, doing: str) -> None:
 
 
 class Initiative(Command, frozen=True):
+    LINE = "init {who} ={result}"
     who: str
     result: str | None = None
-
-    def words(self, write: Writer) -> Iterable[str]:
-        return "init", write.who(self.who), write.result(self.result)
 
     def resolve(self, draft: Draft) -> None:
         if draft.state.house.initiative == "sides":
@@ -179,8 +176,7 @@ def off_the_map(state: State) -> list[str]:
 
 
 class Start(Command, frozen=True):
-    def words(self, write: Writer) -> Iterable[str]:
-        return ("start",)
+    LINE = "start"
 
     def resolve(self, draft: Draft) -> None:
         require_startable(draft)
@@ -196,10 +192,8 @@ class Start(Command, frozen=True):
 
 
 class TakeTurn(Command, frozen=True):
+    LINE = "turn {who}"
     who: str
-
-    def words(self, write: Writer) -> Iterable[str]:
-        return "turn", write.who(self.who)
 
     def resolve(self, draft: Draft) -> None:
         require_running(draft)
@@ -227,8 +221,7 @@ class TakeTurn(Command, frozen=True):
 
 
 class Next(Command, frozen=True):
-    def words(self, write: Writer) -> Iterable[str]:
-        return ("next",)
+    LINE = "next"
 
     def resolve(self, draft: Draft) -> None:
         require_running(draft)
@@ -243,6 +236,8 @@ class Next(Command, frozen=True):
 
 
 class NextSide(Command, frozen=True):
+    LINE = "next side"
+
     def resolve(self, draft: Draft) -> None:
         require_running(draft)
         state = draft.state

@@ -50,6 +50,7 @@ class Painted(Fact, frozen=True, tag="painted"):
 class Place(Command, frozen=True):
     """The GM's hand: no move is used, and no shot is drawn."""
 
+    LINE = "place {who} {tile}"
     who: str
     tile: str
 

@@ -117,7 +117,7 @@ async def test_initiative_is_one_screen(screen, fight):
 async def test_a_check_is_made_from_the_screen(screen, duel):
     async with screen(duel) as app:
         await app.type("cste", "<enter>", "vvig", "<enter>", "s", "<enter>")
-        assert app.last_line == "check Stealth vs Baron Vigilance by=Kit =s"
+        assert app.last_line == "check Stealth vs Baron Vigilance =s"
 
 
 async def test_forms_add_a_combatant_and_a_weapon_and_correct_a_value(screen, fight):

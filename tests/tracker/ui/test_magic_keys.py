@@ -13,10 +13,10 @@ async def test_a_new_spell_takes_a_key_for_each_effect_and_the_last_one_three_ke
         await app.press("C", "a", "i")
         assert "✓Ice" in app.text and "p Range" in app.text and "Non-Lethal" not in app.text and "dmg" in app.text
         await app.press("enter")
-        assert app.last_line == "cast attack Baron with Range and Ice by=Kit"
+        assert app.last_line == "cast attack Baron with Range and Ice"
         await app.type("<escape>", "n2n1")
         await app.press("C", "enter", "enter")
-        assert app.last_line == "cast attack Baron with Range and Ice by=Kit"
+        assert app.last_line == "cast attack Baron with Range and Ice"
 
 
 async def test_a_heal_goes_to_whoever_is_hurt_and_shows_what_it_would_heal(screen, mage):
@@ -37,7 +37,7 @@ async def test_a_spell_is_on_the_card_and_kept_up_with_one_key(screen, mage):
 async def test_a_build_is_kept_and_cast_by_its_number(screen, mage):
     async with screen(mage) as app:
         await app.type("Cai&Ember", "<enter>", "<escape>", "C1s", "<enter>")
-        assert (app.last_line, app.state.roll.pool) == ("cast Ember Baron by=Kit =s", "yyggppp")
+        assert (app.last_line, app.state.roll.pool) == ("cast Ember Baron =s", "yyggppp")
 
 
 async def test_a_creature_is_conjured_from_the_library(screen, mage):

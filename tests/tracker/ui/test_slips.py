@@ -98,7 +98,7 @@ async def test_leaving_a_correction_changes_nothing(screen, duel):
     [
         ("damage Baron 5", ["4"], "damage Baron 4"),
         ("wounds Baron +5", ["<up>"], "wounds Kit +5"),
-        ("check Cool 2 =s", ["<right>"], "check Cool 3 by=Kit =s"),
+        ("check Cool 2 =s", ["<right>"], "check Cool 3 =s"),
         ("crit Baron =12", ["<backspace>", "7"], "crit Baron =17"),
         ("force attack Kit by=Baron with Unarmed =s", ["ss"], "force attack Kit with Unarmed engage by=Baron =ss"),
     ],

@@ -50,3 +50,14 @@ async def test_destiny_is_rolled_before_initiative_and_force_points_are_spent(sc
         assert "Destiny 2|0" in app.text and "light 42%" in app.text
         await app.type("sn", "<enter>", "1")
         assert (app["Ann"].strain, app.state.story_points) == (1, (1, 1))
+
+
+async def test_the_maneuver_menu_has_every_maneuver_that_the_rules_allow_a_pilot(screen):
+    async with screen(chase()) as app:
+        for keys in ("mv", "m-1"):
+            await app.type("m")
+            allowed = [each for each in app.encounter.options("Ines") if each.offer.group == "maneuver"]
+            shown = " | ".join(choice.label for choice in app.app.fight.prompt.choices)
+            assert len(allowed) > 8 and [each.label for each in allowed if each.label not in shown] == []
+            await app.type(keys[1:])
+        assert app.state.turn.maneuvers == 2

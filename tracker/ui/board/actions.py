@@ -8,10 +8,11 @@ from rules.core.items import Item
 from rules.core.names import counted, listed
 from rules.core.party import out_of_date
 from rules.core.refusal import Refusal
+from rules.core.roster import End, HideHealth
 from rules.core.words import quote
 from tracker.fight import branches
 from tracker.ui.board import briefing, log, roster, session
-from tracker.ui.board.asking import line_item
+from tracker.ui.board.asking import command_item
 from tracker.ui.board.command_line import CommandLine
 from tracker.ui.board.history import History
 from tracker.ui.board.playing_turns import waiting_reaction
@@ -36,7 +37,7 @@ def _undo(controller: Controller) -> None:
         return
     before = controller.encounter.step
     last = controller.encounter.step_at(before)
-    controller.do("undo")
+    controller.undo()
     count = before - controller.encounter.step
     what = f"{count} steps" if last.line and count > 1 else last.line or "the amendment"
     controller.say(f"Undone: {what}. {controller.key('redo')} puts it back.", "muted")
@@ -46,7 +47,7 @@ def _next(controller: Controller) -> None:
     if request := waiting_reaction(controller):
         keys = f"{controller.key('allow')} allows it, and {controller.key('refuse')} turns it down"
         raise Refusal(f"{request.name} has asked for {request.words}. {keys}.")
-    controller.do("next")
+    controller.do(game_ui_of(controller.game).end_turn)
 
 
 def _values_of(controller: Controller, rule: str, now: str) -> Sequence[str]:
@@ -61,9 +62,9 @@ def _house(controller: Controller) -> None:
         file, is_kept = values.pop("file"), values.pop("for", "") == _THE_CAMPAIGN
         changed = {key: text for key, text in values.items() if text != before[key]}
         if file:
-            controller.do(f"house {quote(file)}")
+            controller.enter(f"house {quote(file)}")
         if changed:
-            controller.do(f"{'campaign ' * is_kept}house {options(changed)}")
+            controller.enter(f"{'campaign house' if is_kept else 'house'} {options(changed)}")
 
     fields = [
         Field(key, key, text, game_ui.house_hints.get(key, ""), wide=True, choices=_values_of(controller, key, text))
@@ -90,7 +91,7 @@ def _rules(controller: Controller) -> None:
 
 def _roll(controller: Controller) -> None:
     controller.ask(
-        Ask("Roll", "Any pool, or plain dice such as d100 or 2d10+3.", lambda text: controller.do(f"roll {text}"))
+        Ask("Roll", "Any pool, or plain dice such as d100 or 2d10+3.", lambda text: controller.enter(f"roll {text}"))
     )
 
 
@@ -112,9 +113,9 @@ def _carry(controller: Controller) -> None:
 def _between_fights(controller: Controller) -> tuple[MenuItem, MenuItem, MenuItem]:
     shell, encounter = controller.shell, controller.encounter
     return (
-        line_item(controller, "r", "a night's rest", "rest"),
+        command_item(controller, "r", "a night's rest", game_ui_of(controller.game).rest),
         MenuItem("m", "rematch", lambda: shell.play_new(branches.rematch(encounter))),
-        MenuItem("o", "export a recap", partial(exporting.export, shell, encounter, controller.do)),
+        MenuItem("o", "export a recap", partial(exporting.export, shell, encounter, controller.enter)),
     )
 
 
@@ -128,12 +129,12 @@ def _fight_menu(controller: Controller) -> None:
     if controller.state.outcome:
         controller.say("The fight is over.", "muted")
         return
-    if controller.state.health_hidden:
-        health = line_item(controller, "h", "show enemies' health", "health shown")
-    else:
-        health = line_item(controller, "h", "hide enemies' health", "health hidden")
+    is_hidden = controller.state.health_hidden
+    health = command_item(
+        controller, "h", f"{'show' if is_hidden else 'hide'} enemies' health", HideHealth(not is_hidden)
+    )
     choices = [
-        line_item(controller, "E", "end the fight", "end"),
+        command_item(controller, "E", "end the fight", End()),
         *_between_fights(controller),
         health,
         _carrying(controller, "c"),
@@ -210,7 +211,7 @@ SHARED = (
         (RUNNING,),
     ),
     Action("undo", "u", "Take back the last step", _undo),
-    Action("redo", "U", "Put it back, with the same dice", lambda controller: controller.do("redo")),
+    Action("redo", "U", "Put it back, with the same dice", Controller.redo),
     Action("add", "+", "Add from the library, new, or pasted", roster.add, (PREPARING, RUNNING)),
     Action("party", "p", "Bring in the campaign's party", roster.add_party, (PREPARING,)),
     Action("edit", "e", "Correct any value on the selected card", roster.edit, (PREPARING, RUNNING)),

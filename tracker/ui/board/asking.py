@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
+from rules.core.draft import Command
 from rules.core.names import listed
 from rules.core.refusal import Refusal
-from rules.core.words import quote
+from rules.core.roster import End
 from tracker.ui.controller import Controller
+from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.prompt import Ask, Keys, Menu, MenuItem, Pointed, cycled
 from tracker.ui.kit.textbox import TextBox
 
@@ -68,7 +70,7 @@ def pick_who(
 
 
 def turn_picker(controller: Controller, title: str, names: Iterable[str]) -> Menu:
-    return PickWho(controller, title, names, lambda name: controller.do(f"turn {quote(name)}"))
+    return PickWho(controller, title, names, lambda name: controller.do(game_ui_of(controller.game).take_turn(name)))
 
 
 class AskAboutChosen(Ask):
@@ -76,7 +78,7 @@ class AskAboutChosen(Ask):
 
     def __init__(self, controller: Controller, title: str, hint: str, verb: str, signed: bool = False) -> None:
         def answer(text: str) -> None:
-            controller.do_for_chosen(verb, f"+{text}" if signed and text[:1].isdigit() else text)
+            controller.enter_for_chosen(verb, f"+{text}" if signed and text[:1].isdigit() else text)
 
         super().__init__("", hint, answer)
         self.controller, self._title = controller, title
@@ -106,16 +108,18 @@ class AskAboutChosen(Ask):
         return True
 
 
-def line_item(controller: Controller, key: str, label: str, line: str, note: str = "") -> MenuItem:
-    return MenuItem(key, label, lambda: controller.do(line), note)
+def command_item(controller: Controller, key: str, label: str, command: Command, note: str = "") -> MenuItem:
+    return MenuItem(key, label, partial(controller.do, command), note)
 
 
-def clearing(controller: Controller, bearers: dict[str, list[str]]) -> list[MenuItem]:
+def clearing(
+    controller: Controller, bearers: dict[str, list[str]], clear: Callable[[str, str], Command]
+) -> list[MenuItem]:
     """A choice for each condition, which takes it off all those who are marked and have it."""
     choices = []
     for number, (condition, names) in enumerate(list(bearers.items())[:9], 1):
-        lines = [f"clear {quote(name)} {quote(condition)}" for name in dict.fromkeys(names)]
-        choices.append(MenuItem(str(number), f"clear {condition}", partial(controller.do_for_each, lines)))
+        commands = [clear(name, condition) for name in dict.fromkeys(names)]
+        choices.append(MenuItem(str(number), f"clear {condition}", partial(controller.do_for_chosen, *commands)))
     return choices
 
 
@@ -136,4 +140,4 @@ def verdict(controller: Controller) -> list[MenuItem]:
         note = "(no enemy can fight on)" if party else "(the party cannot fight on)"
     else:
         note = "(no enemy stands)" if party else "(the party is down)"
-    return [line_item(controller, controller.key("end"), "end the fight", "end", note)]
+    return [command_item(controller, controller.key("end"), "end the fight", End(), note)]

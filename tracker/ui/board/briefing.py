@@ -6,6 +6,7 @@ from functools import partial
 from rules.core import briefing
 from rules.core.names import listed
 from rules.core.refusal import Refusal
+from rules.core.roster import Reveal
 from rules.core.state import Fight, Reminder
 from rules.core.words import quote
 from tracker.ui.controller import Controller
@@ -74,7 +75,7 @@ def show(controller: Controller) -> None:
 
 def expect(controller: Controller) -> None:
     def answer(text: str) -> None:
-        controller.do_for_chosen("hide", f"waiting round={quote(text)}" if text else "waiting")
+        controller.enter_for_chosen("hide", f"waiting round={quote(text)}" if text else "waiting")
 
     hint = "They are offered in that round. With none, they wait until you reveal them."
     controller.ask(Ask(f"{listed(controller.chosen, 'and')}: due in which round?", hint, answer))
@@ -84,7 +85,7 @@ def bring_in(controller: Controller) -> None:
     due = briefing.reinforcements_due(controller.state)
     if not due:
         raise Refusal(f"No reinforcement is due. {controller.key('more')} w gives the selected card a round.")
-    controller.do(f"reveal {' and '.join(map(quote, due))}")
+    controller.do(Reveal(tuple(due)))
 
 
 def notice(controller: Controller) -> Line:

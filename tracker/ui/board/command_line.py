@@ -76,7 +76,7 @@ class CommandLine(Prompt):
         elif line in ("q", "quit", "wq"):
             shell.leave()
         elif not line.startswith("#"):
-            self.controller.do(line)
+            self.controller.enter(line)
 
     def press(self, key: str) -> bool:
         if key in ("tab", "shift+tab"):

@@ -11,6 +11,7 @@ from rules.core.names import closest, counted, did_you_mean, listed
 from rules.core.refusal import Refusal
 from tracker.data_folder import StoreLookup
 from tracker.fight import branches
+from tracker.fight.encounter import Order
 from tracker.store import Store
 from tracker.store.autosave import Autosave
 from tracker.store.fights import Fights, Save
@@ -18,7 +19,7 @@ from tracker.ui.board import actions, briefing, roster
 from tracker.ui.board.base import Board
 from tracker.ui.board.command_line import CommandLine
 from tracker.ui.board.playing_turns import waiting_reaction
-from tracker.ui.controller import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Controller
+from tracker.ui.controller import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Controller, forced
 from tracker.ui.game_ui import GameUI, game_ui_of
 from tracker.ui.kit.lines import Line, Span, key_hint, spread, wrap
 from tracker.ui.kit.pane import Drawn
@@ -69,7 +70,8 @@ class FightScreen(Board):
         self.autosave = Autosave(store, save, self._save_changed)
         self._resting: tuple[object, Prompt] | None = None
         self.keys_for = _KEYS_FOR | game_ui_of(self.controller.game).keys_for
-        self._forcible, self._menu_keys = "", config.menus
+        self._forcible: Order | None = None
+        self._menu_keys = config.menus
         try:
             self.actions = action_table(game_ui_of(self.controller.game), config.keys)
         except Refusal as refusal:
@@ -220,16 +222,16 @@ class FightScreen(Board):
 
     def refused(self, refusal: Refusal) -> None:
         why = refusal.why if isinstance(self.controller.prompt, CommandLine) else self.controller.in_keys(refusal.why)
-        self.say(why + (" Press ! to allow it." if self.controller.forcible else ""), "bad")
+        self.say(why + (" Press ! to allow it." if self.controller.forcible is not None else ""), "bad")
 
     def attempt(self, act: Callable[[], object]) -> None:
-        self._forcible, self.controller.forcible = self.controller.forcible, ""
+        self._forcible, self.controller.forcible = self.controller.forcible, None
         super().attempt(act)
 
     def press(self, key: str) -> None:
         controller, prompt, phones = self.controller, self.prompt, self.shell.phones
-        if key == "!" and self._forcible:
-            controller.do(f"force {self._forcible}")
+        if key == "!" and self._forcible is not None:
+            controller.play(forced(self._forcible))
             prompt.close()
         elif phones and self._is_asked_for_a_reaction() and key in (controller.key("allow"), controller.key("refuse")):
             phones.answer(key == controller.key("allow"))

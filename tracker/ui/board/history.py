@@ -6,6 +6,7 @@ from functools import partial
 from rules.core.facts import Rolled
 from rules.core.refusal import Refusal
 from tracker.fight import branches
+from tracker.fight.encounter import Order
 from tracker.fight.language.parser import first_word
 from tracker.ui.board.steps import StepList
 from tracker.ui.controller import Controller
@@ -66,8 +67,9 @@ class History(StepList):
         word, rest = first_word(self.encounter.step_at(number).line)
         was_forced = word == "force"
 
-        def propose(line: str) -> None:
-            refusal = self.encounter.why_not(line)
+        def propose(order: Order) -> None:
+            line = order if isinstance(order, str) else order.line(self.encounter.state)
+            refusal = self.encounter.why_not(order)
             self._propose(number, f"force {line}" if was_forced and refusal and refusal.forcible else line)
 
         if number == 1:

@@ -133,7 +133,7 @@ class Hosting:
 
     def do(self, line: str) -> None:
         if controller := self._controller():
-            controller.do(line)
+            controller.enter(line)
 
     def say(self, text: str) -> None:
         self._shell.say(text)

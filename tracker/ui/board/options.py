@@ -56,7 +56,7 @@ def take(controller: Controller, option: Option, finish: Finish | None = None) -
     """Ask for what is still open. Then it is played, or handed to `finish`."""
     still_open = [choice for choice in option.still_open() if choice.asked and not choice.is_optional]
     if not still_open:
-        finish(option) if finish else controller.do(option.line)
+        finish(option) if finish else controller.do(option.command)
         return
     if not still_open[0].values and still_open[0].takes != "text":
         raise Refusal(f"There is nobody, or nothing, within reach for {option.label}.")

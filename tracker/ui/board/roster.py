@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
+from rules.core.briefing import Expect
 from rules.core.names import listed, pick, whole
 from rules.core.refusal import Refusal
-from rules.core.roster import name_for_another
+from rules.core.roster import Hide, Remove, Reveal, name_for_another
 from rules.core.state import Fighter
 from rules.core.words import quote
 from tracker.store.entries import Entry
 from tracker.ui.board import briefing, stocking
-from tracker.ui.board.asking import line_item
+from tracker.ui.board.asking import command_item
 from tracker.ui.controller import Controller
 from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.form import Field, Form
@@ -24,7 +25,7 @@ _HIDING_HINT = "←→ in sight; hidden from the players; waiting, with no turn 
 
 def _join(controller: Controller, line: str) -> None:
     before = set(controller.state.combatants)
-    controller.do(line)
+    controller.enter(line)
     if new := [name for name in controller.state.combatants if name not in before]:
         controller.select(new[0])
         game_ui_of(controller.game).joined(controller, new)
@@ -70,8 +71,7 @@ def _from_library(controller: Controller, entry: Entry, done: Callable[[], objec
         hiding = _HIDING["waiting"] if due else _hiding(controller, values)
         _join(controller, f"{line}{hiding}" + (f" as {quote(name)}" if name != entry.name else ""))
         if due:
-            new = (quote(each) for each in controller.state.combatants if each not in before)
-            controller.do(f"hide {' and '.join(new)} round={due}")
+            controller.do(Expect(tuple(each for each in controller.state.combatants if each not in before), due))
         done()
 
     count = controller.game.sheet(entry.combatant()).get("count", "1")
@@ -142,7 +142,7 @@ def edit(controller: Controller, name: str = "", focus: str = "") -> None:
         if refusal := next(filter(None, map(controller.encounter.why_not, lines)), None):
             raise refusal
         for line in lines:
-            controller.do(line)
+            controller.enter(line)
         controller.select(new_name or name)
 
     form = Form(f"Edit {name}", fields, submit, focus, skip_name=True)
@@ -165,14 +165,14 @@ def sheet(controller: Controller) -> None:
 def _note(controller: Controller, on: tuple[str, ...]) -> None:
     about = f" on={quote('|'.join(on))}" if on else ""
     title = f"Note on {listed(on, 'and')}" if on else "Note for the log"
-    controller.ask(Ask(title, "Only you see it.", lambda text: controller.do(f"note {quote(text)}{about}")))
+    controller.ask(Ask(title, "Only you see it.", lambda text: controller.enter(f"note {quote(text)}{about}")))
 
 
 def _alias(controller: Controller) -> None:
     who = controller.state.combatants[controller.who]
 
     def answer(text: str) -> None:
-        controller.do(f"alias {quote(who.name)} {quote(text) if text else ''}")
+        controller.enter(f"alias {quote(who.name)} {quote(text) if text else ''}")
 
     controller.ask(
         Ask(f"The players know {who.name} as", "Leave it empty, and they learn the real name.", answer, who.alias)
@@ -187,17 +187,16 @@ def _to_library(controller: Controller) -> None:
 
 
 def more(controller: Controller) -> None:
-    who = controller.chosen_words
-    hidden = " and ".join(quote(name) for name in controller.chosen if controller.state.combatants[name].hidden)
+    hidden = tuple(name for name in controller.chosen if controller.state.combatants[name].hidden)
     only = f"({controller.who})" if controller.chosen != (controller.who,) else ""
     choices = [
-        *([line_item(controller, "r", "reveal", f"reveal {hidden}")] if hidden else []),
-        MenuItem("h", "hide from players", partial(controller.do_for_chosen, "hide")),
+        *([command_item(controller, "r", "reveal", Reveal(hidden))] if hidden else []),
+        MenuItem("h", "hide from players", partial(controller.do_for_chosen, Hide(controller.chosen))),
         MenuItem("w", "wait as reinforcement", partial(briefing.expect, controller)),
         MenuItem("n", "note on card", partial(_note, controller, controller.chosen)),
         MenuItem("l", "note in log", partial(_note, controller, ())),
-        line_item(controller, "x", "remove", f"remove {who}"),
-        line_item(controller, "t", "take a turn now", f"turn {quote(controller.who)}", only),
+        command_item(controller, "x", "remove", Remove(controller.chosen)),
+        command_item(controller, "t", "take a turn now", game_ui_of(controller.game).take_turn(controller.who), only),
         MenuItem("a", "name for the players", partial(_alias, controller), only),
         MenuItem("k", "stock", partial(stocking.menu, controller), only),
         MenuItem("s", "save to library", partial(_to_library, controller), only),

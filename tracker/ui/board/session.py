@@ -16,7 +16,7 @@ def catch_up(controller: Controller) -> None:
     if state.round or state.outcome or not controller.encounter.carries or not state.combatants:
         return
     with suppress(Refusal, OSError):
-        controller.do("party only=changes")
+        controller.enter("party only=changes")
         if not any(fact.tone() == "warning" for fact in controller.last_facts()):
             controller.say(f"The party is as the last fight left it. {controller.key('undo')} takes that back.", "good")
 
@@ -36,7 +36,7 @@ def toggle_session(controller: Controller) -> None:
     def changed(take_back: Callable[[], None]) -> None:
         def undo() -> None:
             while controller.encounter.head != before:
-                controller.do("undo")
+                controller.undo()
             take_back()
 
         catch_up(controller)

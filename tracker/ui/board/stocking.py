@@ -16,7 +16,7 @@ def _count(controller: Controller, who: str, item: str) -> None:
         Ask(
             f"{possessive(who)} {item}",
             hint,
-            lambda text: controller.do(f"stock {quote(who)} {quote(item)} {text}"),
+            lambda text: controller.enter(f"stock {quote(who)} {quote(item)} {text}"),
             "-1",
         )
     )

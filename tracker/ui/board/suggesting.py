@@ -7,8 +7,9 @@ from itertools import islice
 from rules.core.briefing import reinforcements_due
 from rules.core.names import listed
 from rules.core.refusal import Refusal
+from rules.core.roster import End
 from rules.core.tactics import Plan
-from tracker.ui.board.asking import line_item
+from tracker.ui.board.asking import command_item
 from tracker.ui.board.briefing import bring_in
 from tracker.ui.board.playing_turns import is_an_enemys, play_turn, play_whole_side
 from tracker.ui.controller import Controller
@@ -102,7 +103,7 @@ def suggest(controller: Controller) -> None:
     if is_idle and (due := reinforcements_due(state)):
         step = MenuItem("enter", f"bring in {listed(due, 'and', 3)}", partial(bring_in, controller))
     elif is_idle and not controller.game.sides_left(state)[1]:
-        step = line_item(controller, "enter", "end the fight", "end")
+        step = command_item(controller, "enter", "end the fight", End())
     else:
         controller.ask(suggesting)
         return

@@ -2,10 +2,12 @@
 
 from functools import partial
 
+from rules.genesys.combat.resting import Rest
 from rules.genesys.magic.building import is_a_caster
 from rules.genesys.model.kinds import KINDS
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, State
 from rules.genesys.sheets.equipping import GEAR
+from rules.genesys.turn import order
 from rules.genesys.turn.checks import PoolCommand
 from tracker.ui.board.asking import AskAboutChosen as AskAboutChosen
 from tracker.ui.controller import ENDED, IN_A_TURN, PREPARING, RUNNING
@@ -75,6 +77,9 @@ GAME_UI: GameUI[State, Combatant] = GameUI(
     panes=lambda view: [OrderPane(view), CritsPane("crits", view)],
     layout=("order", "cards", "crits", "log"),
     actions=ACTIONS,
+    take_turn=order.TakeTurn,
+    end_turn=order.Next(),
+    rest=Rest(),
     resting=resting.resting,
     status=lambda state: "{} {}|{}".format(
         "Destiny" if state.house.world == "starwars" else "Story points", *state.story_points

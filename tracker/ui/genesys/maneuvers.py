@@ -23,15 +23,12 @@ def menu(controller: Controller, for_the_action: bool = False) -> None:
     state = controller.state
     is_granted = stats.flagged(state.combatants[controller.who], "extra maneuver")
     who = state.combatants[controller.who if is_granted else controller.actor]
-    options = [
-        vehicle_menus.at_the_selected(controller, each) for each in controller.options(who.name) if _is_listed(each)
-    ]
-    # Boarding is on the vehicle's menu, and what a vehicle cannot do now would only crowd this one.
-    options = [
-        each for each in options if each.id != "board" and not (vehicle_menus.is_piloting(each) and each.blocked)
-    ]
+    options = [each for each in controller.options(who.name) if _is_listed(each)]
     if for_the_action:
         options = [each.choose("pay", "action") for each in options if each.offer.group == "maneuver"]
+    # What a vehicle cannot do now, toward anyone, would only crowd the menu.
+    options = [each for each in options if not (vehicle_menus.is_piloting(each) and each.blocked)]
+    options = [vehicle_menus.at_the_selected(controller, each) for each in options]
     # Features and spells are the rarer ones, and come first so that they are seen.
     options.sort(key=lambda option: option.id not in ("concentrate", "counterspell") and bool(option.offer.key))
     price = "free" if is_granted else "action" if for_the_action else economy.maneuver_price(state, who)

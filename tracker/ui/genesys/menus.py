@@ -7,15 +7,19 @@ from rules.core.names import listed, possessive
 from rules.core.stock import singular
 from rules.core.words import quote
 from rules.genesys.combat import injuries, recovery
+from rules.genesys.features.gear import PutOn, TakeOff
 from rules.genesys.force.points import owing_destiny
 from rules.genesys.model import items, totals
 from rules.genesys.model.state import BANDS, Armor, Combatant, Injury, Weapon
 from rules.genesys.model.stock import stock_of
 from rules.genesys.sheets import notation
 from rules.genesys.sheets.equipping import GEAR
+from rules.genesys.turn.conditions import Clear, Inflict
+from rules.genesys.turn.initiative import Initiative
+from rules.genesys.turn.story import SpendStoryPoint
 from rules.genesys.turn.verbs import ENDINGS, SCOPES
 from tracker.ui.board import stocking
-from tracker.ui.board.asking import clearing, line_item, pick_who
+from tracker.ui.board.asking import clearing, command_item, pick_who
 from tracker.ui.board.log import happened
 from tracker.ui.genesys.dice.d100 import D100
 from tracker.ui.genesys.dice.rolling import PlainCheck, Treatment
@@ -38,7 +42,7 @@ def _who(controller: Controller, name: str = "") -> Combatant:
 def critical_prompt(controller: Controller, who: Combatant, typed: str = "") -> D100:
     owed = [("+", modifier, "from the blow") for modifier in who.owed[:1] if modifier]
     prompt = D100(
-        controller, who.name, owed + injuries.modifiers_of(controller.state, who), lambda _: f"crit {quote(who.name)}"
+        controller, who.name, owed + injuries.modifiers_of(controller.state, who), lambda _: injuries.Critical(who.name)
     )
     prompt.typed = typed
     return prompt
@@ -52,14 +56,14 @@ def critical(controller: Controller) -> None:
     owed = [c for c in controller.state.combatants.values() if c.owed]
     who = _who(controller) if _who(controller).owed or not owed else owed[0]
     if who.traits.is_group:
-        controller.do(f"crit {quote(who.name)}")
+        controller.do(injuries.Critical(who.name))
     else:
         controller.ask(critical_prompt(controller, who))
 
 
 def limb_menu(controller: Controller, who: Combatant) -> Menu:
     limbs = [
-        line_item(controller, str(n), limb, f"limb {quote(who.name)} {quote(limb) if who.traits.is_vehicle else limb}")
+        command_item(controller, str(n), limb, injuries.PickLimb(who.name, limb))
         for n, limb in enumerate(injuries.limbs_of(controller.state.setting, who)[:9], 1)
     ]
     menu = Menu(
@@ -74,7 +78,9 @@ def limb_menu(controller: Controller, who: Combatant) -> Menu:
 def _own_condition(controller: Controller) -> None:
     def submit(values: dict[str, str]) -> None:
         name = quote(values.pop("name"))
-        controller.do_for_chosen("condition", f"{name} {options({key: text for key, text in values.items() if text})}")
+        controller.enter_for_chosen(
+            "condition", f"{name} {options({key: text for key, text in values.items() if text})}"
+        )
 
     fields = [
         Field(
@@ -99,18 +105,19 @@ def conditions(controller: Controller) -> None:
         for effect in _who(controller, name).effects:
             if not effect.injury:
                 bearers.setdefault(effect.condition or effect.name, []).append(name)
+    known = controller.state.setting.conditions
     choices = [
-        MenuItem(key, name, partial(controller.do_for_chosen, "condition", name))
+        MenuItem(key, name, partial(controller.do_for_chosen, Inflict(controller.chosen, known[name])))
         for key, name in _CONDITION_KEYS.items()
     ]
     conceal = Ask(
-        "Concealment", "1 to 3 setback on ranged attacks against them.", partial(controller.do_for_chosen, "conceal")
+        "Concealment", "1 to 3 setback on ranged attacks against them.", partial(controller.enter_for_chosen, "conceal")
     )
     choices += [
         MenuItem("h", "concealed", partial(controller.ask, conceal)),
         MenuItem("o", "timed, or your own", partial(_own_condition, controller)),
     ]
-    choices += clearing(controller, bearers)
+    choices += clearing(controller, bearers, Clear)
     controller.ask(Menu(f"Conditions: {listed(controller.chosen, 'and')}", choices))
 
 
@@ -129,12 +136,12 @@ def _treat(controller: Controller, title: str, injury: Injury | None = None) -> 
 
 
 def _heal_injury(controller: Controller, who: Combatant, number: int) -> None:
-    name, line = who.injuries[number - 1].name, f"heal {quote(who.name)} {number}"
+    name, decree = who.injuries[number - 1].name, recovery.Heal(who.name, who.injuries[number - 1])
     by_check = MenuItem(
         "m", "by a Medicine check", partial(_treat, controller, f"heal {name}", who.injuries[number - 1])
     )
     controller.ask(
-        Menu(f"Heal {possessive(who.name)} {name}", [by_check, line_item(controller, "d", "by decree", line)])
+        Menu(f"Heal {possessive(who.name)} {name}", [by_check, command_item(controller, "d", "by decree", decree)])
     )
 
 
@@ -157,7 +164,7 @@ def _dose(controller: Controller, patient: Combatant) -> MenuItem:
         giver = next((each for each in state.combatants.values() if each.side == patient.side and left(each)), giver)
     dose, note = given_by(giver), f"{patient.painkillers} so far today"
     note += "" if left(giver) is None else f"; {giver.name} has {left(giver)}"
-    return line_item(controller, "p", singular(dose.item(state)), dose.line(state), note)
+    return command_item(controller, "p", singular(dose.item(state)), dose, note)
 
 
 def healing(controller: Controller) -> None:
@@ -183,10 +190,10 @@ def healing(controller: Controller) -> None:
 
 def story(controller: Controller) -> None:
     title = f"{controller.state.house.story_point.capitalize()}s"
-    both = Ask(title, "The players' and the GM's, as in 3 1.", lambda text: controller.do(f"story {text}"))
+    both = Ask(title, "The players' and the GM's, as in 3 1.", lambda text: controller.enter(f"story {text}"))
     spend = [
-        line_item(controller, "p", "the players spend one", "story players"),
-        line_item(controller, "g", "the GM spends one", "story gm"),
+        command_item(controller, "p", "the players spend one", SpendStoryPoint("pc")),
+        command_item(controller, "g", "the GM spends one", SpendStoryPoint("npc")),
     ]
     if owing_destiny(controller.state):
         spend.append(MenuItem("d", "roll destiny", partial(roll_destiny, controller)))
@@ -198,7 +205,7 @@ def _weapon_form(controller: Controller, who: str, weapon: Weapon | None) -> Non
         name = weapon.name if weapon else values.pop("name")
         line = f"weapon {quote(who)} {quote(name)} "
         kept = {key: text for key, text in values.items() if text or key == "qualities"}
-        controller.do(line + ("remove=yes" if kept.pop("keep", "") == "remove" else options(kept)))
+        controller.enter(line + ("remove=yes" if kept.pop("keep", "") == "remove" else options(kept)))
 
     shown = weapon or Weapon(name="", range="")
     fields = [
@@ -221,14 +228,14 @@ def _weapon_form(controller: Controller, who: str, weapon: Weapon | None) -> Non
 
 def _equip(controller: Controller, who: Combatant) -> None:
     def equip(item: Item) -> None:
-        controller.do(f"equip {quote(who.name)} {quote(item.name)} from={quote(item.source)}")
+        controller.enter(f"equip {quote(who.name)} {quote(item.name)} from={quote(item.source)}")
 
     controller.show(ItemPicker(controller.shell, controller.game, f"Equip {who.name}", GEAR, equip))
 
 
 def _armor_choice(controller: Controller, who: Combatant, key: str, armor: Armor) -> MenuItem:
-    label, verb = ("take off", "unequip") if armor.worn else ("put on", "equip")
-    return line_item(controller, key, f"{label} {armor.name}", f"{verb} {quote(who.name)} {quote(armor.name)}")
+    label, command = ("take off", TakeOff) if armor.worn else ("put on", PutOn)
+    return command_item(controller, key, f"{label} {armor.name}", command(who.name, armor))
 
 
 def weapons(controller: Controller) -> None:
@@ -236,7 +243,7 @@ def weapons(controller: Controller) -> None:
     name = quote(who.name)
 
     def asked(title: str, hint: str, verb: str) -> None:
-        controller.ask(Ask(title, hint, lambda text: controller.do(f"{verb} {name} {text}")))
+        controller.ask(Ask(title, hint, lambda text: controller.enter(f"{verb} {name} {text}")))
 
     hint = f"Such as {listed(items.carried_by(who), most=4) or 'Armor'}. One step worse; or end with damage=undamaged."
     choices = [
@@ -256,6 +263,10 @@ def weapons(controller: Controller) -> None:
             if who.traits.is_group
             else []
         ),
-        *([line_item(controller, "s", "a second slot", f"slot {name}")] if who.traits.second_slot else []),
+        *(
+            [command_item(controller, "s", "a second slot", Initiative(who.name, second=True))]
+            if who.traits.second_slot
+            else []
+        ),
     ]
     controller.ask(Menu(f"{who.name}: weapons and gear", choices))

@@ -19,7 +19,7 @@ from rules.genesys.model.stats import flagged
 from rules.genesys.sheets import looting
 from rules.genesys.turn import economy, order
 from tracker.ui.board.actions import after_the_end
-from tracker.ui.board.asking import line_item, turn_picker, verdict
+from tracker.ui.board.asking import command_item, turn_picker, verdict
 from tracker.ui.board.log import happened, last_turn
 from tracker.ui.genesys import maneuvers, menus, spending
 from tracker.ui.genesys.cards import weapon_line
@@ -121,7 +121,9 @@ def _guided(controller: Controller) -> list[MenuItem]:
     if not state.guided or any(order.ready(state, slot.side) for slot in state.slots[state.slot + 1 :]):
         return []
     ask = Ask(
-        "The guided shot", "Its result, as in ssa. This ends the turn.", lambda text: controller.do(f"next ={text}")
+        "The guided shot",
+        "Its result, as in ssa. This ends the turn.",
+        lambda text: controller.do(order.Next(text or None)),
     )
     return [MenuItem("G", "type the guided shot's dice", partial(controller.ask, ask))]
 
@@ -139,7 +141,9 @@ def _upkeep(controller: Controller) -> list[MenuItem]:
     options = [each for each in controller.options(who.name) if each.id == "concentrate"] if spells else []
     label, price = f"keep {listed(spells, 'and')} up?", PRICES.get(economy.maneuver_price(controller.state, who))
     return [
-        line_item(controller, "k", label, each.line, f"a maneuver, {price}") for each in options if not each.blocked
+        command_item(controller, "k", label, each.command, f"a maneuver, {price}")
+        for each in options
+        if not each.blocked
     ]
 
 
@@ -195,7 +199,9 @@ def resting(controller: Controller) -> Prompt:
     title = (
         "Whoever took this slot has left" if state.slots and state.taker(state.slot) else "Nobody can take this slot"
     )
-    return Menu(title, [line_item(controller, controller.key("next"), "passes it", "next"), *verdict(controller)])
+    return Menu(
+        title, [command_item(controller, controller.key("next"), "passes it", order.Next()), *verdict(controller)]
+    )
 
 
 def banner(state: State) -> str:

@@ -13,7 +13,7 @@ from rules.genesys.combat import hits, injuries, offers
 from rules.genesys.combat.offers import SpendOffer
 from rules.genesys.combat.spending import Spend
 from rules.genesys.force import options as force_options
-from rules.genesys.magic.mishaps import turnable
+from rules.genesys.magic.mishaps import Twist, turnable
 from rules.genesys.model.state import Roll
 from rules.genesys.turn import rolls
 from tracker.ui.board.asking import pick_who
@@ -42,17 +42,15 @@ def _whose(controller: Controller, roll: Roll) -> str:
 
 
 def _critical(controller: Controller, offer: SpendOffer, roll: Roll, spend: Spend) -> None:
-    def line(times: int) -> str:
-        return replace(spend, times=times).line(controller.state)
-
     hit = offers.critical_hit(roll)
     if hit is None or controller.state.combatants[hit.target].traits.is_group:
-        controller.do(line(1))
+        controller.do(spend)
     else:
         state, victim = controller.state, controller.state.combatants[hit.target]
         bonus = hits.critical_bonus(state, state.combatants[roll.who], victim, hit.weapon)
         terms = injuries.modifiers_of(state, victim, bonus)
-        controller.ask(D100(controller, victim.name, terms, line, offers.most_criticals(offer, roll)))
+        most = offers.most_criticals(offer, roll)
+        controller.ask(D100(controller, victim.name, terms, lambda times: replace(spend, times=times), most))
 
 
 def _spend(controller: Controller, offer: SpendOffer, roll: Roll, rare_first: bool) -> None:
@@ -61,7 +59,7 @@ def _spend(controller: Controller, offer: SpendOffer, roll: Roll, rare_first: bo
     subjects = offers.subjects(controller.state, roll, offer)
 
     def on(subject: str) -> None:
-        controller.do(replace(spend, subject=subject).line(controller.state))
+        controller.do(replace(spend, subject=subject))
 
     match offer.row.asks:
         case _ if offer.word == "crit":
@@ -90,7 +88,7 @@ def _spend(controller: Controller, offer: SpendOffer, roll: Roll, rare_first: bo
 def _something_else(controller: Controller, roll: Roll) -> None:
     hint = "The cost, then what it buys, as in: 2a cuts the rope. Costs are in a, t, h and d."
     controller.ask(
-        Ask("Something else", hint, lambda text: controller.do(f"spend other{_whose(controller, roll)} {text}"))
+        Ask("Something else", hint, lambda text: controller.enter(f"spend other{_whose(controller, roll)} {text}"))
     )
 
 
@@ -123,7 +121,7 @@ def _twist(controller: Controller, faces: dict[str, list[str]]) -> None:
         )
 
     def to(was: str) -> None:
-        ask("Turned to", faces[was], lambda now: controller.do(f"twist {was} {now}"))
+        ask("Turned to", faces[was], lambda now: controller.do(Twist(was, now)))
 
     ask("The die shows", faces, to)
 

@@ -16,6 +16,7 @@ from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line
 from tracker.ui.kit.prompt import Keys, Menu, MenuItem, Pointed, cycled
 
+_USUAL_CROWD = 5
 _SKILL_KEYS = {"Charm": "c", "Coercion": "o", "Deception": "d", "Leadership": "l", "Negotiation": "n"}
 
 
@@ -38,11 +39,9 @@ class SwayPrompt(RollPrompt):
         if isinstance(at, str) and at != self.who:
             self.listener = at
 
-    def head(self) -> str:
-        crowd = f" crowd={self.crowd or 5}" if self.crowd or not self.listener else ""
-        return (
-            f"sway {quote(self.listener) if self.listener else 'crowd'} with {self.skill}{crowd} by={quote(self.who)}"
-        )
+    def head(self) -> Sway:
+        crowd = self.crowd or (0 if self.listener else _USUAL_CROWD)
+        return Sway(who=self.who, listener=self.listener, skill=self.skill, crowd=crowd)
 
     def preview(self) -> tuple[list[Part], list[Line], Line]:
         self.title = f"{self.who}: {self.skill} on {self.listener or 'a crowd'}"
@@ -82,9 +81,9 @@ def _motives(controller: Controller, who: Combatant) -> None:
         for kind in kinds:
             old, learnt = before.get(kind, Motive(kind, "")), values[f"{kind} known"] == "yes"
             if values[kind] != old.text:
-                controller.do(f"motive {quote(who.name)} {kind} {quote(values[kind]) if values[kind] else ''}")
+                controller.enter(f"motive {quote(who.name)} {kind} {quote(values[kind]) if values[kind] else ''}")
             if learnt != old.learnt:
-                controller.do(f"motive {quote(who.name)} {kind} learnt={values[f'{kind} known']}")
+                controller.enter(f"motive {quote(who.name)} {kind} learnt={values[f'{kind} known']}")
 
     known = [kind for kind, motive in before.items() if motive.learnt]
     fields = [Field(kind, kind.title(), before[kind].text if kind in before else "", wide=True) for kind in kinds]

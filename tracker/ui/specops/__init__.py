@@ -1,6 +1,7 @@
 """Spec Ops on screen."""
 
 from rules.core.draft import Command
+from rules.core.roster import Rest
 from rules.specops.combat import attack, blows, explosives, harm
 from rules.specops.combat.power import Kevlar
 from rules.specops.field.grid import tile_of
@@ -63,7 +64,9 @@ ACTIONS = (
     Action("suppress", "s", "Pin a target that has cover", lambda d: d.ask(ShotPrompt(d, True)), (IN_A_TURN,)),
     Action("throw", "t", "Frag, flashbang, smoke, launcher, C4", menus.explosive, (IN_A_TURN,)),
     Action("door", "D", "Open or close a door", menus.door),
-    Action("side", "N", "End all the turns that this side has left", lambda controller: controller.do("next side")),
+    Action(
+        "side", "N", "End all the turns that this side has left", lambda controller: controller.do(order.NextSide())
+    ),
     Action("gear", "g", "A weapon from the library, or a new one", menus.gear),
     Action("start", "i", "Start the fight", menus.start, (PREPARING,)),
     Action("map", "M", "The map editor", editor.begin, (PREPARING,)),
@@ -80,6 +83,9 @@ GAME_UI: GameUI[State, Soldier] = GameUI(
     panes=lambda view: [MapPane(view), TurnsPane("turns", view), CasualtiesPane("casualties", view)],
     layout=("map", "cards", "log", "turns", "casualties"),
     actions=ACTIONS,
+    take_turn=order.TakeTurn,
+    end_turn=order.Next(),
+    rest=Rest(),
     resting=resting.resting,
     status=lambda state: ", ".join(f"smoke {smoke.at}: {smoke.rounds}" for smoke in state.smoke[:2]),
     card=cards.card,

@@ -6,6 +6,7 @@ from rules.core.items import Item
 from rules.core.words import quote
 from rules.specops.field import grid
 from rules.specops.field.grid import Tile, name_of, tile_of
+from rules.specops.turn.terrain import Place
 from tracker.fight.encounter import Encounter
 from tracker.ui.kit.lines import Line, Span, flow, key_hint
 from tracker.ui.kit.prompt import Ask, Keys, Menu, MenuItem, Pointed, Prompt
@@ -21,7 +22,7 @@ _BRUSHES = {".": "outdoors", ",": "indoors", "h": "half", "f": "full", "#": "wal
 
 def _load(controller: Controller) -> None:
     def chosen(path: object) -> None:
-        controller.do(f"map {quote(str(path))}")
+        controller.enter(f"map {quote(str(path))}")
         controller.ask(MapEditor(controller))
 
     controller.show(FilePicker("Load a map", chosen))
@@ -29,7 +30,7 @@ def _load(controller: Controller) -> None:
 
 def _resize(controller: Controller) -> None:
     def answer(text: str) -> None:
-        controller.do(f"map {text}")
+        controller.enter(f"map {text}")
         controller.ask(MapEditor(controller))
 
     rows = controller.state.map
@@ -86,7 +87,7 @@ class MapEditor(Prompt):
         ]
 
     def _draw(self, line: str) -> None:
-        self.controller.do(line)
+        self.controller.enter(line)
         self.anchor = None
 
     def _with_a_brush(self, title: str, head: str) -> None:
@@ -98,7 +99,7 @@ class MapEditor(Prompt):
         self.controller.ask(Menu(title, [MenuItem(key, name, partial(draw, name)) for key, name in _BRUSHES.items()]))
 
     def _keep(self, name: str) -> None:
-        self.controller.do(f"keep {quote(name)}")
+        self.controller.enter(f"keep {quote(name)}")
         self.controller.say(f"{name} is on the library's shelf.", "good")
 
     def _spell(self, key: str) -> bool:
@@ -144,11 +145,11 @@ class MapEditor(Prompt):
             case "o":
                 self._draw(f"room {self._area}")
             case "p":
-                controller.do(f"place {quote(controller.who)} {name_of(self.tile)}")
+                controller.do(Place(controller.who, name_of(self.tile)))
             case "tab" | "shift+tab":
                 controller.select_by(1 if key == "tab" else -1)
             case "u" | "y":
-                controller.do("undo" if key == "u" else "redo")
+                (controller.undo if key == "u" else controller.redo)()
             case "r" | "l":
                 (_resize if key == "r" else _sources)(controller)
             case "s":
@@ -186,7 +187,7 @@ def _from_the_shelf(controller: Controller) -> None:
             controller.game,
             "Maps",
             ("map",),
-            lambda item: controller.do(f"mission {quote(item.name)}"),
+            lambda item: controller.enter(f"mission {quote(item.name)}"),
         )
     )
 
@@ -211,7 +212,7 @@ def open_from_the_library(shell: Shell, item: Item) -> None:
     """A map is drawn in a fight, so this begins one that has it."""
 
     def load(controller: Controller) -> None:
-        controller.do(f"mission {quote(item.name)}")
+        controller.enter(f"mission {quote(item.name)}")
         controller.ask(MapEditor(controller))
         controller.say("k keeps your changes in the library.", "good")
 

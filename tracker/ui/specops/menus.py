@@ -2,21 +2,22 @@
 
 from functools import partial
 
+from rules.core.draft import Command
 from rules.core.items import Item
 from rules.core.names import listed, possessive
-from rules.core.options import Option
+from rules.core.options import Offer, Option
 from rules.core.refusal import Refusal
 from rules.core.words import quote
-from rules.specops.combat import alarm, ammunition, explosives, harm, power
+from rules.specops.combat import alarm, ammunition, attack, explosives, harm, power
 from rules.specops.combat import options as combat_options
 from rules.specops.combat.harm import BLEEDING
 from rules.specops.field import grid
 from rules.specops.field.grid import tile_of
-from rules.specops.model import TRAITS, Soldier
+from rules.specops.model import TRAITS, TURNS_TO_LIVE, UNAWARE, Effect, Soldier
 from rules.specops.turn import order, terrain
 from tracker.ui.board import session
-from tracker.ui.board.asking import clearing, line_item
-from tracker.ui.board.options import menu_items, take
+from tracker.ui.board.asking import clearing, command_item
+from tracker.ui.board.options import menu_items, take, with_keys
 from tracker.ui.kit.prompt import Ask, Menu, MenuItem
 from tracker.ui.pages.items import ItemPicker
 from tracker.ui.specops.moving import MovePrompt, after_moving
@@ -38,7 +39,7 @@ def move(controller: Controller) -> None:
                 controller,
                 f"Where does {name} stand?",
                 tile_of(at or "A1"),
-                lambda tile: controller.do(f"place {quote(name)} {tile}"),
+                lambda tile: controller.do(terrain.Place(name, tile)),
             )
         )
     elif _actor(controller).at:
@@ -49,7 +50,7 @@ def move(controller: Controller) -> None:
         take(
             controller,
             controller.options(controller.actor, "move")[0],
-            lambda option: after_moving(controller, option.line),
+            lambda option: after_moving(controller, option.command),
         )
 
 
@@ -60,39 +61,29 @@ def _plant(controller: Controller, who: Soldier) -> None:
                 controller,
                 f"{who.name} plants C4 on a neighbouring tile, wall or door",
                 tile_of(who.at),
-                lambda tile: controller.do(f"plant {tile}"),
+                lambda tile: controller.do(explosives.Plant(who.name, tile)),
             )
         )
     else:
-        controller.do("plant")
+        controller.do(explosives.Plant(who.name))
 
 
 def explosive(controller: Controller) -> None:
-    who = _actor(controller)
-
-    def use(key: str, label: str, verb: str, what: str, at: str = "") -> MenuItem:
-        return MenuItem(
-            key,
-            label,
-            lambda: controller.ask(ThrowPrompt(controller, verb, what, at)),
-            "(not issued)" if explosives.why_not_issued(who, what) else "",
+    """Those that have not been issued come last."""
+    who, choices = _actor(controller), []
+    offers = list(combat_options.explosive_offers(controller.state, who))
+    for key, offer in zip(with_keys([offer.key for offer in offers]), offers, strict=True):
+        is_planted, label = offer.id == "plant", offer.label.removeprefix("throw ")
+        is_issued = offer.id.startswith("detonate") or not explosives.why_not_issued(
+            who, "C4" if is_planted else offer.id
         )
-
-    launcher, charges = explosives.launcher_of(who), explosives.charges_of(controller.state, who)[:9]
-    choices = [
-        use("f", "frag", "throw frag", "frag"),
-        use("b", "flashbang", "throw flashbang", "flashbang"),
-        use("s", "smoke", "throw smoke", "smoke"),
-        use("l", f"{launcher} launcher", "launch", launcher),
-        MenuItem(
-            "c",
-            "plant C4",
-            partial(_plant, controller, who),
-            "(not issued)" if explosives.why_not_issued(who, "C4") else "",
-        ),
-        *(use(str(n) if n > 1 else "d", f"detonate {c.at}", "detonate", "C4", c.at) for n, c in enumerate(charges, 1)),
-    ]
+        run = partial(_plant, controller, who) if is_planted else partial(_throw, controller, offer)
+        choices.append(MenuItem(key, label, run, "" if is_issued else "(not issued)"))
     controller.ask(Menu(f"{who.name}: explosives", sorted(choices, key=lambda choice: bool(choice.note))))
+
+
+def _throw(controller: Controller, offer: Offer) -> None:
+    controller.ask(ThrowPrompt(controller, offer))
 
 
 def reload(controller: Controller) -> None:
@@ -100,7 +91,7 @@ def reload(controller: Controller) -> None:
     ammunition.to_reload(who)
     options = [controller.option(offer) for offer in combat_options.reloads(who)]
     options = [each for each in options if each.offer.group == "action" or not each.blocked]
-    items = [line_item(controller, o.offer.key, o.label, o.line, o.price.words()) for o in options]
+    items = [command_item(controller, o.offer.key, o.label, o.command, o.price.words()) for o in options]
     controller.ask(Menu(f"{who.name} reloads", items))
 
 
@@ -113,7 +104,7 @@ def helping(controller: Controller) -> None:
                 TraitRoll(controller, f"{who.name}: {option.label} for {option.picks.one('target')}", option.command)
             )
         else:
-            controller.do(option.line)
+            controller.do(option.command)
 
     options = [controller.option(offer) for offer in combat_options.care(controller.state, who)]
     controller.ask(Menu(f"{who.name} helps", menu_items(controller, options, finish)))
@@ -124,25 +115,22 @@ def _quick_reload(controller: Controller, who: Soldier) -> None:
     ammunition.to_reload(who)
     options = [controller.option(offer) for offer in combat_options.reloads(who) if offer.group != "action"]
     if len(options) == 1:
-        controller.do(options[0].line)
+        controller.do(options[0].command)
     else:
-        items = [line_item(controller, each.offer.key.lower(), each.label, each.line) for each in options]
+        items = [command_item(controller, each.offer.key.lower(), each.label, each.command) for each in options]
         controller.ask(Menu(f"{who.name} reloads in no time", items))
 
 
 def power_points(controller: Controller) -> None:
     who = controller.state.combatants[controller.state.active or controller.who]
-    other = Ask(
-        f"{possessive(who.name)} PP",
-        "What is it spent on?",
-        lambda text: controller.do(f"pp other by={quote(who.name)} {text}"),
-    )
+    other = controller.option(combat_options.other_use_of_a_point(who))
+    squad = tuple(name for name, each in controller.state.combatants.items() if each.side == "squad")
     choices = [
-        line_item(controller, "s", "a star on the last roll", "pp star"),
-        line_item(controller, "m", "a second move", "pp run"),
+        command_item(controller, "s", "a star on the last roll", power.AddStar()),
+        command_item(controller, "m", "a second move", power.Run(who.name)),
         MenuItem("r", "reload in no time", partial(_quick_reload, controller, who)),
-        MenuItem("o", "something else", partial(controller.ask, other)),
-        line_item(controller, "b", "the squad's PP come back", "pp restore"),
+        MenuItem("o", "something else", partial(take, controller, other)),
+        command_item(controller, "b", "the squad's PP come back", power.Restore(squad)),
     ]
     controller.ask(Menu(f"{who.name} has {who.pp} PP", choices))
 
@@ -164,7 +152,11 @@ def check(controller: Controller) -> None:
 
 def ask_status(controller: Controller, verb: str, names: str) -> None:
     hint = "Your own words, which the squad can read on its own members. dice=-1 and turns=2 may follow."
-    controller.ask(Ask(f"A {verb} for {names}", hint, lambda text: controller.do(f"{verb} {names} {text}")))
+    controller.ask(Ask(f"A {verb} for {names}", hint, lambda text: controller.enter(f"{verb} {names} {text}")))
+
+
+def _clear(who: str, condition: str) -> Command:
+    return attack.Stop(who) if condition == "suppressing" else harm.Clear(who, condition)
 
 
 def conditions(controller: Controller) -> None:
@@ -172,13 +164,18 @@ def conditions(controller: Controller) -> None:
     for name in controller.chosen:
         for condition in harm.conditions(controller.state.combatants[name]):
             bearers.setdefault(condition, []).append(name)
+    chosen, unaware = controller.chosen, tuple(who.name for who in alarm.unaware(controller.state))
     choices = [
-        MenuItem("u", "unaware", partial(controller.do_for_chosen, "unaware")),
-        *([line_item(controller, "w", "wake everyone", "wake all")] if alarm.unaware(controller.state) else []),
-        MenuItem("b", "bleeding", partial(controller.do_for_chosen, "condition", BLEEDING)),
+        MenuItem("u", "unaware", partial(controller.do_for_chosen, harm.Inflict(chosen, Effect(UNAWARE)))),
+        *([command_item(controller, "w", "wake everyone", alarm.Wake(unaware))] if unaware else []),
+        MenuItem(
+            "b",
+            "bleeding",
+            partial(controller.do_for_chosen, harm.Inflict(chosen, Effect(BLEEDING, turns=TURNS_TO_LIVE))),
+        ),
         MenuItem("o", "your own", partial(ask_status, controller, "condition", controller.chosen_words)),
-        MenuItem("f", "fatal", partial(controller.do_for_each, [f"fatal {quote(name)}" for name in controller.chosen])),
-        *clearing(controller, bearers),
+        MenuItem("f", "fatal", partial(controller.do_for_chosen, *map(harm.Fatal, chosen))),
+        *clearing(controller, bearers, _clear),
     ]
     controller.ask(Menu(f"Conditions: {listed(controller.chosen, 'and')}", choices))
 
@@ -191,7 +188,7 @@ def start(controller: Controller) -> None:
         place(controller, unplaced)
         return
     if controller.state.house.initiative == "sides":
-        controller.do("start")
+        controller.do(order.Start())
         return
     if not controller.selected:
         raise Refusal("There is nobody here to fight.")
@@ -200,7 +197,7 @@ def start(controller: Controller) -> None:
         Menu(
             "Initiative",
             [
-                line_item(controller, "enter", "roll the rest, and start", "start"),
+                command_item(controller, "enter", "roll the rest, and start", order.Start()),
                 MenuItem("t", f"type {possessive(controller.who)}", partial(controller.ask, own)),
             ],
         )
@@ -208,7 +205,8 @@ def start(controller: Controller) -> None:
 
 
 def _use_door(controller: Controller, tile: str) -> None:
-    controller.do(f"{'open' if grid.terrain(controller.state.map, tile_of(tile)) == grid.DOOR else 'close'} {tile}")
+    state = controller.state
+    controller.do(terrain.UseDoor(state.active or "", tile, grid.terrain(state.map, tile_of(tile)) == grid.DOOR))
 
 
 def door(controller: Controller) -> None:
@@ -243,6 +241,6 @@ def gear(controller: Controller) -> None:
     who = controller.who
 
     def give(item: Item) -> None:
-        controller.do(f"weapon {quote(who)} {quote(item.name)}")
+        controller.enter(f"weapon {quote(who)} {quote(item.name)}")
 
     controller.show(ItemPicker(controller.shell, controller.game, f"A weapon for {who}", ("weapon",), give))

@@ -2,12 +2,14 @@
 
 from functools import partial
 
+from rules.core.draft import Command
 from rules.core.names import counted, listed
 from rules.core.refusal import Refusal
 from rules.specops.combat import attack, positions
+from rules.specops.combat.power import Run
 from rules.specops.field import cover, fog, grid, paths, sight
 from rules.specops.field.grid import Tile, name_of, tile_of
-from rules.specops.model import Soldier, State
+from rules.specops.model import Dash, Soldier, State
 from rules.specops.turn import dice, movement
 from tracker.ui.kit.lines import Line, Span, flow, joined
 from tracker.ui.kit.prompt import Keys, Menu, MenuItem, cycled
@@ -17,9 +19,9 @@ from tracker.ui.specops.shooting import TIERS, ReactionPrompt
 from tracker.ui.specops.table import Controller
 
 
-def after_moving(controller: Controller, line: str, target: str = "") -> None:
+def after_moving(controller: Controller, move: Command, target: str = "") -> None:
     """The target that the move was made for stays selected, so that it is the next one shot at."""
-    controller.do(line)
+    controller.do(move)
     controller.select(target or controller.actor)
     if controller.state.dash:
         controller.ask(ReactionPrompt(controller))
@@ -58,18 +60,22 @@ class MovePrompt(TilePrompt):
         return movement.way_to(self.controller.state, self.who, self.tile, self.moves + 1 if self.runs else self.moves)
 
     def _move(self, tile: str) -> None:
-        line, target = f"{'pp run' if self.runs else 'move'} {tile}", self.target if self.aimed else ""
+        def command(stops: bool) -> Command:
+            move = movement.Move(Dash(self.who.name, tile), stops)
+            return Run(self.who.name, move) if self.runs else move
+
+        target = self.target if self.aimed else ""
         stop = movement.stop_at(self.controller.state, self.who, self._steps())
         if stop is None or self.controller.amending:
-            after_moving(self.controller, line, target)
+            after_moving(self.controller, command(False), target)
             return
         choices = [
             MenuItem(
                 "enter",
                 f"stop at {name_of(stop[0])}",
-                partial(after_moving, self.controller, f"{line} stop", stop[1][0]),
+                partial(after_moving, self.controller, command(True), stop[1][0]),
             ),
-            MenuItem("g", f"go on to {tile}", partial(after_moving, self.controller, line, target)),
+            MenuItem("g", f"go on to {tile}", partial(after_moving, self.controller, command(False), target)),
         ]
         self.controller.ask(Menu(f"On the way, {self.who.name} sights {listed(stop[1], 'and')}", choices))
 

@@ -2,20 +2,23 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
+from rules.core.draft import Command
 from rules.core.names import listed
-from rules.core.words import quote
+from rules.core.options import Offer
 from rules.specops.combat import explosives
+from rules.specops.combat.options import explosive_offers
 from rules.specops.field import grid
 from rules.specops.field.grid import Tile, name_of, tile_of
 from rules.specops.model import State
 from rules.specops.turn import dice
 from rules.specops.turn.dice import Part
-from tracker.ui.board.asking import targets_for
+from rules.specops.turn.terrain import Place
 from tracker.ui.kit.lines import Line, Span, joined, key_hint
 from tracker.ui.kit.prompt import Keys, Pointed, Prompt
 from tracker.ui.specops.map import Overlay
 from tracker.ui.specops.rolling import DICE_KEYS, RollPrompt
-from tracker.ui.specops.shooting import in_sight
 from tracker.ui.specops.table import Controller
 
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
@@ -91,46 +94,56 @@ class TilePrompt(Prompt):
 class ThrowPrompt(RollPrompt):
     """It shows the area, and who is in it, before anything is thrown."""
 
-    def __init__(self, controller: Controller, verb: str, what: str, fixed: str = "") -> None:
+    def __init__(self, controller: Controller, offer: Offer) -> None:
         super().__init__(controller)
-        self.verb, self.what, self.fixed = verb, what, bool(fixed)
+        self.offer, self.fixed = offer, not offer.choices
         self.who = controller.state.combatants[controller.actor]
         # Off the map it is aimed at those who are marked or selected.
         self.tile: Tile | None = None
-        self.title = f"{self.who.name}: {what}"
-        enemies = [*in_sight(controller, self.who), *targets_for(controller, self.who.name)]
-        wanted = ([controller.selected] if controller.selected != self.who.name else []) + (
-            enemies if what != "smoke" else []
-        )
-        at = fixed or next(
-            filter(None, (controller.state.combatants[name].at for name in (*wanted, self.who.name))), ""
+        self.what = self._use().what
+        self.title = f"{self.who.name}: {self.what}"
+        pointed_at = controller.state.combatants[controller.who].at if controller.selected != self.who.name else ""
+        likeliest = [each.value for choice in offer.choices for each in choice.values if each.note]
+        at = (
+            self._use().tile
+            if self.fixed
+            else self.who.at and next(filter(None, [pointed_at, *likeliest, self.who.at]))
         )
         self._go(tile_of(at) if at else None)
 
     @classmethod
     def of(cls, controller: Controller, use: explosives.Use) -> "ThrowPrompt":
-        prompt = cls(controller, f"throw {use.what}" if use.what in explosives.THROWN else "launch", use.what)
+        offers = explosive_offers(controller.state, controller.state.combatants[use.who])
+        prompt = cls(controller, next(offer for offer in offers if offer.id == use.what))
         prompt.extra, prompt.before = use.extra, use.result or ""
         prompt.point(tile_of(use.tile))
         return prompt
 
+    def head(self) -> Command:
+        command = self.offer.made({"tile": [name_of(self.tile)]} if self.tile else {"target": self.controller.chosen})
+        if isinstance(command, explosives.Detonate):
+            return explosives.Detonate(replace(command.use, extra=self.extra))
+        return replace(command, extra=self.extra)
+
+    def _use(self) -> explosives.Use:
+        command = self.head()
+        use = command.use if isinstance(command, explosives.Detonate) else command
+        assert isinstance(use, explosives.Use)
+        return use
+
     def takes_tile(self, key: str) -> bool:
         return bool(self.tile) and not self.fixed
-
-    def _area(self) -> explosives.Area:
-        tile, targets = (name_of(self.tile), ()) if self.tile else ("", self.controller.chosen)
-        return explosives.Use(who=self.who.name, what=self.what, tile=tile, targets=targets).area(self.controller.state)
 
     def _go(self, tile: Tile | None) -> None:
         self.tile = tile
         mark = ("≈", "haze") if self.what == "smoke" else ("*", "tint-bad")
-        self.overlay = Overlay(tile, dict.fromkeys(self._area().tiles, mark))
-
-    def head(self) -> str:
-        return f"{self.verb} {name_of(self.tile) if self.tile else self.controller.chosen_words}"
+        self.overlay = Overlay(tile, dict.fromkeys(self._use().area(self.controller.state).tiles, mark))
 
     def preview(self) -> tuple[list[Part], list[Line], list[str]]:
-        area, parts = self._area(), dice.trait_parts(self.controller.state, self.who, "wisdom", self.extra)
+        area, parts = (
+            self._use().area(self.controller.state),
+            dice.trait_parts(self.controller.state, self.who, "wisdom", self.extra),
+        )
         friends, foes = ([c.name for c in area.caught if (c.side == self.who.side) == ours] for ours in (True, False))
         ink = "good" if self.what == "smoke" else "alarm"
         caught = [
@@ -148,7 +161,8 @@ class ThrowPrompt(RollPrompt):
         )
 
     def hints(self) -> Keys:
-        return [*[("←↑↓→", "aim, or type a tile") if self.tile else ("↑↓", "target")] * (not self.fixed), *DICE_KEYS]
+        aiming = ("←↑↓→", "aim, or type a tile") if self.tile else ("↑↓", "target")
+        return DICE_KEYS if self.fixed else [aiming, *DICE_KEYS]
 
     def press(self, key: str) -> bool:
         controller = self.controller
@@ -176,7 +190,7 @@ def place(controller: Controller, names: list[str]) -> None:
         return
 
     def chosen(tile: str) -> None:
-        controller.do(f"place {quote(waiting[0])} {tile}")
+        controller.do(Place(waiting[0], tile))
         place(controller, waiting[1:])
 
     side = controller.state.combatants[waiting[0]].side

@@ -4,14 +4,15 @@ from functools import partial
 
 from rules.core.names import listed, possessive
 from rules.core.options import Option
+from rules.core.roster import Reveal
 from rules.core.words import quote
 from rules.specops.combat import alarm, blows, power
 from rules.specops.combat import options as combat_options
-from rules.specops.combat.harm import BLEEDING
+from rules.specops.combat.harm import BLEEDING, Fatal
 from rules.specops.model import Soldier, State
 from rules.specops.turn import dice, order, terrain
 from tracker.ui.board.actions import after_the_end
-from tracker.ui.board.asking import line_item, pick_who, turn_picker, verdict
+from tracker.ui.board.asking import command_item, pick_who, turn_picker, verdict
 from tracker.ui.board.log import happened, last_turn
 from tracker.ui.kit.lines import Line, Span, joined
 from tracker.ui.kit.prompt import Menu, MenuItem, Prompt
@@ -45,7 +46,7 @@ def _kevlar(controller: Controller) -> list[MenuItem]:
 
 def _stars(controller: Controller) -> list[MenuItem]:
     options = _reactions(controller, "star")
-    run = partial(pick_who, controller, "A star for whom?", options, lambda name: controller.do(options[name].line))
+    run = partial(pick_who, controller, "A star for whom?", options, lambda name: controller.do(options[name].command))
     label = f"{' or '.join(options)} adds a star"
     return [MenuItem(each.offer.key, label, run, each.price_in_words()) for each in options.values()][:1]
 
@@ -59,9 +60,7 @@ def _answers(controller: Controller) -> list[MenuItem]:
         )
     choices += _kevlar(controller) + _stars(controller)
     if bleeding := [name for name in blows.gravely_hit(state) if state.combatants[name].effect(BLEEDING)]:
-        fatal = partial(
-            pick_who, controller, "Fatal for whom?", bleeding, lambda name: controller.do(f"fatal {quote(name)}")
-        )
+        fatal = partial(pick_who, controller, "Fatal for whom?", bleeding, lambda name: controller.do(Fatal(name)))
         status = partial(
             pick_who,
             controller,
@@ -79,7 +78,7 @@ def _answers(controller: Controller) -> list[MenuItem]:
         and state.blow.kind != "aid"
     ):
         choices.append(
-            line_item(controller, "V", f"reveal {shooter.name}", f"reveal {quote(shooter.name)}", "who has attacked")
+            command_item(controller, "V", f"reveal {shooter.name}", Reveal((shooter.name,)), "who has attacked")
         )
     return choices + verdict(controller)
 
@@ -107,11 +106,11 @@ def _who_acts(controller: Controller, ready: list[Soldier]) -> Menu:
         for each in picker.choices
     ]
     if first[0] in ready:
-        picker.choices.insert(-1, line_item(controller, controller.key("side"), "nobody else", "next side"))
+        picker.choices.insert(-1, command_item(controller, controller.key("side"), "nobody else", order.NextSide()))
     if waking := alarm.due(controller.state):
-        label, line = f"wake {listed(waking, 'and', 4)}", alarm.Wake(waking).line(controller.state)
+        label, wake = f"wake {listed(waking, 'and', 4)}", alarm.Wake(waking)
         picker.title = f"{idle[0].side.title()}: the alarm"
-        picker.choices = [line_item(controller, "enter", label, line, "(saw the fight)"), *picker.choices[:-1]]
+        picker.choices = [command_item(controller, "enter", label, wake, "(saw the fight)"), *picker.choices[:-1]]
     elif first[0] not in ready:
         picker.title += f" · the {idle[0].side} is unaware, and is passed over"
     return picker
@@ -122,7 +121,12 @@ def _debrief(controller: Controller) -> Menu:
     squad = [who for who in controller.state.combatants.values() if who.side == "squad"]
     living = [who for who in squad if who.state != "dead"]
     spent = any(who.pp < who.most_pp for who in living)
-    menu = after_the_end(controller, [line_item(controller, "b", "PP come back", "pp restore")] if spent else [])
+    menu = after_the_end(
+        controller,
+        [command_item(controller, "b", "PP come back", power.Restore(tuple(who.name for who in squad)))]
+        if spent
+        else [],
+    )
     marks = [
         [
             Span(who.name, "party"),
@@ -162,7 +166,9 @@ def resting(controller: Controller) -> Prompt:
         picker = _who_acts(controller, ready)
         picker.choices, picker.head = [*answers, *picker.choices], list(filter(None, [last_turn(controller)]))
         return picker
-    return Menu("Nobody can act", [line_item(controller, controller.key("next"), "next round", "next"), *answers])
+    return Menu(
+        "Nobody can act", [command_item(controller, controller.key("next"), "next round", order.Next()), *answers]
+    )
 
 
 def banner(state: State) -> str:

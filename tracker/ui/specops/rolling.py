@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from rules.core.draft import Command
 from rules.core.names import counted
 from rules.core.refusal import Refusal
+from rules.specops.combat.explosives import Detonate
 from rules.specops.combat.pools import parts_of
 from rules.specops.combat.power import Check
 from rules.specops.field import grid
@@ -41,16 +44,9 @@ class RollPrompt(Prompt):
         # While a step is corrected: the result that it was typed with, which stands until another is.
         self.before = ""
 
-    def head(self) -> str:
+    def head(self) -> Command:
+        """Return the command with the GM's extra dice, and with no result."""
         raise NotImplementedError
-
-    def line(self, result: bool = True) -> str:
-        words = [self.head()]
-        if self.extra:
-            words.append(f"{self.extra:+d}")
-        if result and (typed := self.typed or self.before):
-            words.append(f"={typed}")
-        return " ".join(words)
 
     def preview(self) -> tuple[list[Part], list[Line], list[str]]:
         """The pool's parts, more lines about it, and the rules that stand in its way."""
@@ -169,7 +165,11 @@ class RollPrompt(Prompt):
         return True
 
     def submit(self) -> None:
-        self.controller.do(self.line())
+        command, result = self.head(), self.typed or self.before or None
+        if isinstance(command, Detonate):
+            self.controller.do(Detonate(replace(command.use, result=result)))
+        else:
+            self.controller.do(replace(command, result=result))
 
     def close(self) -> None:
         super().close()
@@ -182,11 +182,10 @@ class TraitRoll(RollPrompt):
         self.title, self.command = title, command
         self.takes_dice = isinstance(command, Check)
 
-    def head(self) -> str:
-        return self.command.line(self.controller.state)
+    def head(self) -> Command:
+        return replace(self.command, extra=self.extra) if self.takes_dice else self.command
 
     def preview(self) -> tuple[list[Part], list[Line], list[str]]:
-        line = self.line(result=False)
-        parts = parts_of(self.controller.state, self.controller.encounter.parse(line)) or []
-        refusal = self.controller.encounter.why_not(line)
+        parts = parts_of(self.controller.state, self.head()) or []
+        refusal = self.controller.encounter.why_not(self.head())
         return parts, [self.star_chances(parts)], [refusal.why] if refusal else []

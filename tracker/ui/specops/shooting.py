@@ -1,16 +1,18 @@
 """Targeting: attacks, suppression and reaction shots."""
 
+from msgspec.structs import replace
+
+from rules.core.draft import Command
 from rules.core.names import possessive
 from rules.core.refusal import Refusal
-from rules.core.words import quote
-from rules.specops.combat import attack, positions
+from rules.specops.combat import attack
 from rules.specops.combat.attack import Shot
+from rules.specops.combat.options import shots
 from rules.specops.field import cover, grid, paths, sight
-from rules.specops.field.grid import distance, tile_of
+from rules.specops.field.grid import tile_of
 from rules.specops.model import COVERS, Soldier
 from rules.specops.turn import dice
 from rules.specops.turn.dice import Part
-from tracker.ui.board.asking import targets_for
 from tracker.ui.kit.lines import Line, Span, joined
 from tracker.ui.kit.prompt import Keys, Pointed, cycled
 from tracker.ui.specops.map import Overlay
@@ -31,33 +33,18 @@ def _line_of_fire(who: Soldier, target: Soldier, plan: Shot) -> Overlay | None:
     )
 
 
-def in_sight(controller: Controller, who: Soldier) -> list[str]:
-    """Nearest first."""
-    everyone = [controller.state.combatants[name] for name in targets_for(controller, who.name)]
-    seen = [target for target in everyone if attack.in_sight(controller.state, who, target)]
-    return [
-        c.name for c in sorted(seen, key=lambda c: distance(tile_of(who.at), tile_of(c.at)) if who.at and c.at else 0)
-    ]
-
-
 class ShotPrompt(RollPrompt):
     def __init__(self, controller: Controller, suppress: bool) -> None:
         super().__init__(controller)
         self.who = controller.state.combatants[controller.actor]
-        self.suppress, self.targets = suppress, in_sight(controller, self.who)
-        if suppress:
-            covered = (
-                n
-                for n in self.targets
-                if cover.cover_from(controller.state, controller.state.combatants[n], self.who.at).kind != "none"
-            )
-            self.targets = list(covered) or self.targets
-        self.weapon: str = self.who.suppressing_gun.slot if suppress else positions.usual_weapon(self.who)
+        shot, suppression = shots(controller.state, self.who)
+        self.suppress, self.offer = suppress, suppression if suppress else shot
+        # With nobody in cover, suppression shows why it cannot be done.
+        self.targets, self.weapon = self.offer.values_of("target") or shot.values_of("target"), ""
         picked = controller.selected != self.who.name and controller.state.combatants[controller.selected].fighting
         if not (picked or self.targets):
             raise Refusal(f"{self.who.name} can see no enemy from here.")
-        usual = self.who.last_target if self.who.last_target in self.targets else "".join(self.targets[:1])
-        self.point(controller.selected if picked else usual)
+        self.point(controller.selected if picked else self.targets[0])
 
     @classmethod
     def of(cls, controller: Controller, shot: attack.Attack) -> "ShotPrompt":
@@ -85,21 +72,18 @@ class ShotPrompt(RollPrompt):
             self.aim_at(at)
 
     def _plan(self) -> Shot:
-        return self.controller.command(self.line(result=False), attack.Attack).plan(self.controller.state)
-
-    def _weapon_name(self) -> str:
-        return next((gun.name for gun in self.who.guns if gun.slot == self.weapon), self.weapon)
+        return self.head().plan(self.controller.state)
 
     def _refresh(self) -> None:
         self.overlay = _line_of_fire(self.who, self.controller.state.combatants[self.target], self._plan())
-        ammo = f" ({self.who.ammo(self.weapon)} left)" if self.weapon != "melee" else ""
-        verb = "suppresses" if self.suppress else "attacks"
-        self.title = f"{self.who.name} {verb} {self.target} · {self._weapon_name()}{ammo}"
+        slot = self.head().weapon
+        weapon = "melee" if slot == "melee" else f"{self.who.gun(slot).name} ({self.who.ammo(slot)} left)"
+        self.title = f"{self.who.name} {'suppresses' if self.suppress else 'attacks'} {self.target} · {weapon}"
 
-    def head(self) -> str:
-        stated = [f" with {self.weapon}" if self.weapon != "primary" else "", " flanked" if self.flanked else ""]
-        stated += [f" {key}={value}" for key, value in (("cover", self.cover), ("range", self.range)) if value]
-        return f"{'suppress' if self.suppress else 'attack'} {quote(self.target)}{''.join(stated)}"
+    def head(self) -> attack.Attack:
+        shot = self.offer.made({"target": [self.target], "weapon": [self.weapon]})
+        assert isinstance(shot, attack.Attack)
+        return replace(shot, cover=self.cover, range=self.range, flanked=self.flanked, extra=self.extra)
 
     def preview(self) -> tuple[list[Part], list[Line], list[str]]:
         state, plan = self.controller.state, self._plan()
@@ -132,7 +116,7 @@ class ShotPrompt(RollPrompt):
             case "up" | "down" | "left" | "right" | "tab" if self.targets:
                 self.point(cycled(self.targets, self.target, -1 if key in ("up", "left") else 1))
             case "w" if not self.suppress:
-                self.weapon = cycled(attack.WEAPONS, self.weapon)
+                self.weapon = cycled(attack.WEAPONS, self.head().weapon)
             case "c":
                 self.cover, self.flanked = cycled(COVERS, self._plan().cover.kind), False
             case "f":
@@ -165,8 +149,8 @@ class ReactionPrompt(RollPrompt):
         state = self.controller.state
         return state.dash != self._dash or attack.reaction_plan(state, self._dash)[0].name != self._by
 
-    def head(self) -> str:
-        return "reaction"
+    def head(self) -> Command:
+        return attack.Reaction()
 
     def preview(self) -> tuple[list[Part], list[Line], list[str]]:
         chances = chances_line(TIERS, attack.damage_chances(self.controller.state, self.plan))
@@ -178,7 +162,7 @@ class ReactionPrompt(RollPrompt):
     def press(self, key: str) -> bool:
         if key != "h":
             return super().press(key)
-        self.controller.do("reaction hold")
+        self.controller.do(attack.Reaction(hold=True))
         self.close()
         self.then()
         return True

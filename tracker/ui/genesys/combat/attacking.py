@@ -8,17 +8,18 @@ from msgspec.structs import replace
 from rules.core.dice import Dice
 from rules.core.draft import play
 from rules.core.names import counted, possessive
+from rules.core.options import Offer
 from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.genesys.combat import targeting
 from rules.genesys.combat.attack import Attack, AttackPlan
-from rules.genesys.combat.weapons import arsenal, can_stun, declared_quality, usual_weapon
+from rules.genesys.combat.options import attack_offer
+from rules.genesys.combat.weapons import can_stun, declared_quality, in_the_arsenal
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import distances, stats, zones
 from rules.genesys.model.distances import ENGAGED, EXTREME, STRATEGIC
 from rules.genesys.model.state import BANDS, Combatant, State, Weapon
 from rules.genesys.turn import maneuvers, ranges, story
-from tracker.ui.board.asking import targets_for
 from tracker.ui.genesys.dice.results import RESULT_KEYS
 from tracker.ui.genesys.dice.rolling import DICE_KEYS, RollPrompt, figures
 from tracker.ui.genesys.table import Controller
@@ -37,6 +38,7 @@ class AttackPrompt(RollPrompt):
         self.others: list[str] = []
         self.autofire = self.stun = False
         self.chosen = self.second = ""
+        self._offered: tuple[State, Offer] | None = None
         self.aim_at(target)
 
     @classmethod
@@ -82,44 +84,34 @@ class AttackPrompt(RollPrompt):
         ).state
 
     @property
-    def weapon(self) -> Weapon:
+    def offer(self) -> Offer:
         state = self._at(self.band)
-        named = next(
-            (weapon for weapon in arsenal(self.controller.state, self.attacker) if weapon.name == self.chosen), None
-        )
-        return named or usual_weapon(state, state.combatants[self.who], state.combatants[self.target])
+        if not self._offered or self._offered[0] is not state:
+            self._offered = state, attack_offer(state, state.combatants[self.who])
+        return self._offered[1]
 
     @property
-    def engages(self) -> bool:
-        """A melee attack closes in first, unless the GM has stated the range."""
-        target = self.controller.state.combatants[self.target]
-        return self.band is None and targeting.must_engage(self.attacker, target, self.weapon)
+    def weapon(self) -> Weapon:
+        return in_the_arsenal(self.controller.state, self.attacker, self.head().weapons[0])
 
     @property
     def wanted_band(self) -> int:
         if self.band is not None:
             return self.band
-        return ENGAGED if self.engages else self.known_band
+        return ENGAGED if self.head().engage else self.known_band
 
-    @property
-    def also(self) -> list[str]:
-        return [name for name in self.others if name != self.target] if self.autofire else []
-
-    def head(self) -> str:
-        attack = Attack(
-            who=self.who,
-            target=self.target,
-            weapons=tuple(filter(None, (self.weapon.name, self.second))),
-            autofire=self.autofire,
-            others=tuple(self.also),
-            stun=self.stun,
-            engage=self.engages,
-            band=None if self.band == self.known_band else self.band,
-            damage=self.damage,
-            zone=self.zone,
-            dodge=self.dodge,
+    def head(self) -> Attack:
+        """A melee attack closes in first, unless the GM has stated the range."""
+        added = [word for word, is_on in (("autofire", self.autofire), ("stun", self.stun)) if is_on]
+        picks = {"target": self.target, "weapon": self.chosen, "second": self.second, "zone": self.zone}
+        attack = self.offer.made(
+            {name: [one] for name, one in picks.items() if one} | {"with": added, "others": self.others}
         )
-        return attack.line(self.controller.state)
+        assert isinstance(attack, Attack)
+        band = None if self.band == self.known_band else self.band
+        return replace(
+            attack, engage=attack.engage and self.band is None, band=band, damage=self.damage, dodge=self.dodge
+        )
 
     def _preview(self, state: State, command: Attack) -> targeting.Preview:
         return targeting.preview(self.controller.game, state, command)
@@ -127,7 +119,7 @@ class AttackPrompt(RollPrompt):
     def _what_if(self, command: Attack, now: targeting.Preview) -> list[Line]:
         """Each figure is worked out by doing what its key does."""
         state, offered = self.controller.state, []
-        if targeting.could_aim(state, self.attacker) and not self.engages:
+        if targeting.could_aim(state, self.attacker) and not command.engage:
             with suppress(Refusal):
                 aimed = play(self.controller.game, state, maneuvers.Aim(who=self.who), Dice(0)).state
                 if (hit := self._preview(aimed, command).chances.hit) != now.chances.hit:
@@ -147,7 +139,7 @@ class AttackPrompt(RollPrompt):
             not self.wanted_band and self.weapon.mount and self.controller.state.setting.vehicles.closest == "close"
         )
         band = "close" if is_close else BANDS[self.wanted_band]
-        return f"{self.who} attacks {', '.join([self.target, *self.also])} · {weapons} · {band}"
+        return f"{self.who} attacks {', '.join([self.target, *self.head().others])} · {weapons} · {band}"
 
     def _remark(self, command: Attack, now: targeting.Preview) -> Line:
         if now.problems:
@@ -162,7 +154,7 @@ class AttackPrompt(RollPrompt):
         return joined(offered)
 
     def preview(self) -> tuple[list[Part], list[Line], Line]:
-        command = self.controller.command(self.line(result=False), Attack)
+        command = replace(self.head(), extras=self.extras())
         now = self._preview(self.controller.state, command)
         plan, odds = now.plan, now.chances
         self.title = self._title(plan)
@@ -176,9 +168,7 @@ class AttackPrompt(RollPrompt):
         """With what the features that are used on this attack give it."""
         with suppress(Refusal):
             if self.usings.times:
-                return self._preview(
-                    self.controller.state, self.controller.command(self.line(result=False), Attack)
-                ).plan.weapons[0]
+                return self._preview(self.controller.state, replace(self.head(), extras=self.extras())).plan.weapons[0]
         return self.weapon
 
     def _zones(self) -> tuple[str, ...]:
@@ -206,7 +196,9 @@ class AttackPrompt(RollPrompt):
                 numbers += f" range={stats.band_named(band)}"
             elif not weapon:
                 numbers += f" range={targeting.guessed_range(damage, self.known_band)}"
-            self.controller.do(f"weapon {quote(self.weapon.mount or self.who)} {quote(weapon or 'Weapon')} {numbers}")
+            self.controller.enter(
+                f"weapon {quote(self.weapon.mount or self.who)} {quote(weapon or 'Weapon')} {numbers}"
+            )
         self.chosen = (weapon or "Weapon") if text else stats.UNARMED.name
         self.controller.ask(self)
 
@@ -226,14 +218,14 @@ class AttackPrompt(RollPrompt):
             self.controller.ask(self)
 
     def press(self, key: str) -> bool:
-        names = [weapon.name for weapon in arsenal(self.controller.state, self.attacker)]
+        names = self.offer.values_of("weapon")
         if key not in (*RESULT_KEYS, "backspace"):
             self.take_card()
         match key:
             case "enter" if self.weapon.damage is None:
                 self._numbers(self.weapon.name)
             case "up" | "down" | "tab":
-                self.aim_at(cycled(targets_for(self.controller, self.who), self.target, -1 if key == "up" else 1))
+                self.aim_at(cycled(self.offer.values_of("target"), self.target, -1 if key == "up" else 1))
             case "left" | "right":
                 furthest = STRATEGIC if self.weapon.range == BANDS[STRATEGIC] else EXTREME
                 band = max(0, min(furthest, self.wanted_band + (1 if key == "right" else -1)))
@@ -249,14 +241,14 @@ class AttackPrompt(RollPrompt):
             case "x":
                 self.autofire = not self.autofire
             case "+" if self.autofire:
-                self.others = self.also if self.target in self.others else [*self.others, self.target]
+                self.others = list(self.head().others) if self.target in self.others else [*self.others, self.target]
             case "Z":
                 self.zone = cycled([*self._zones()[1:], zones.FORE, ""], self.zone)
             case "z":
                 self.stun = not self.stun
             case "m" if not self.controller.amending:
                 self.chosen = self.weapon.name
-                self.controller.do("aim")
+                self.controller.do(maneuvers.Aim(who=self.who))
             case _:
                 return super().press(key)
         return True
@@ -275,12 +267,8 @@ def begin(controller: Controller) -> None:
     ):
         # Such as the mount of a Cavalier.
         who = selected
-    targets = [controller.state.combatants[name] for name in targets_for(controller, who.name)]
-    if not targets:
-        raise Refusal("There is nobody to attack.")
+    usual = attack_offer(controller.state, who).values_of("target")[0]
     picked = (
         controller.selected not in (who.name, who.aboard) and controller.state.combatants[controller.selected].fighting
     )
-    AttackPrompt(
-        controller, controller.selected if picked else targeting.usual_target(who, targets).name, who.name
-    ).open()
+    AttackPrompt(controller, controller.selected if picked else usual, who.name).open()

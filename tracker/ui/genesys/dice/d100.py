@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 
+from rules.core.draft import Command
 from rules.core.facts import Term, sum_in_words
+from tracker.ui.genesys.dice.results import with_result
 from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.lines import Line, Span, key_hint
 from tracker.ui.kit.prompt import Prompt
@@ -12,9 +14,10 @@ class D100(Prompt):
     """A critical roll. `again` is for one that can be paid for more than once."""
 
     def __init__(
-        self, controller: Controller, victim: str, terms: list[Term], line: Callable[[int], str], again: int = 1
+        self, controller: Controller, victim: str, terms: list[Term], command: Callable[[int], Command], again: int = 1
     ) -> None:
-        self.controller, self.victim, self.terms, self._line, self._most = controller, victim, terms, line, again
+        self.controller, self.victim, self.terms, self._most = controller, victim, terms, again
+        self._command = command
         self.typed, self.times = "", 1
 
     def lines(self, width: int, height: int) -> list[Line]:
@@ -40,7 +43,7 @@ class D100(Prompt):
         elif key == "+":
             self.times = self.times % self._most + 1
         elif key == "enter":
-            self.controller.do(self._line(self.times) + (f" ={self.typed}" if self.typed else ""))
+            self.controller.do(with_result(self._command(self.times), self.typed))
             self.close()
         else:
             return False

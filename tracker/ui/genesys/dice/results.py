@@ -1,5 +1,8 @@
 """A result that is being typed from the table's dice."""
 
+from msgspec.structs import replace
+
+from rules.core.draft import Command
 from rules.core.refusal import Refusal
 from rules.genesys.dice.faces import POINTS, SYMBOLS, result_in_words
 from rules.genesys.dice.notation import read_symbols
@@ -67,3 +70,10 @@ def leading_card(text: str) -> str:
 
 def topic(roll: Roll) -> str:
     return f"check {roll.who}"
+
+
+def with_result(command: Command, typed: str) -> Command:
+    """Return the command with what lay on the table. With nothing typed, its dice are rolled."""
+    if extras := getattr(command, "extras", None):
+        return replace(command, extras=replace(extras, result=typed or None))
+    return replace(command, result=typed or None)

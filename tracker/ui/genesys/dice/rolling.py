@@ -15,7 +15,7 @@ from rules.genesys.turn.checks import PoolCommand, prepared
 from rules.genesys.turn.rolls import Extras
 from rules.genesys.turn.using import FeatureUse
 from rules.genesys.vehicles.actions import CrewAction
-from tracker.ui.genesys.dice.results import TypedResult, leading_card
+from tracker.ui.genesys.dice.results import TypedResult, leading_card, with_result
 from tracker.ui.genesys.dice.symbols import chips, explained
 from tracker.ui.genesys.dice.using import Usings
 from tracker.ui.genesys.table import Controller
@@ -61,7 +61,7 @@ def force_figures(pool: str) -> list[Line]:
 
 
 class RollPrompt(Prompt):
-    """All that it shows comes from reading its own line, so what is rolled is what was shown."""
+    """All that it shows comes from the command that it will play, so what is rolled is what was shown."""
 
     targets_keys = "vVX"
 
@@ -109,13 +109,13 @@ class RollPrompt(Prompt):
         rolls = f"keeps {self.before or 'the dice'}," if self.controller.amending else "rolls,"
         return [*key_hint("enter", rolls), Span(" or type the dice: ", "muted"), Span(" ", "reverse")]
 
-    def head(self) -> str:
-        """The line, up to the GM's changes."""
+    def head(self) -> PoolCommand:
+        """Return the command without the GM's changes to its pool."""
         raise NotImplementedError
 
     def situation(self) -> Situation:
         """Of the check as it would be with no feature used on it."""
-        command = self.controller.command(self.head(), PoolCommand)
+        command = self.head()
         return command.situation(prepared(self.controller.game, self.controller.state, command).state)
 
     def features(self) -> dict[str, FeatureUse]:
@@ -127,21 +127,19 @@ class RollPrompt(Prompt):
         except Refusal:
             return {}
 
-    def line(self, result: bool = True) -> str:
+    def extras(self) -> Extras:
         if self.usings.times:
             self.usings.keep_only(self.features().values())
-        words = [self.head(), *self.changes, *self.usings.words()]
-        if self.story:
-            words.append(f"story={'both' if len(self.story) > 1 else min(self.story)}")
-        if self.secret:
-            words.append("secret")
-        if result and (typed := self.typed.text or self.before):
-            words.append(f"={typed}")
-        return " ".join(words)
+        story = "both" if len(self.story) > 1 else "".join(self.story)
+        return self.usings.added_to(Extras(" ".join(self.changes), story, self.secret))
+
+    def command(self) -> PoolCommand:
+        """Return the command with the GM's changes, and with the result if one is typed."""
+        return replace(self.head(), extras=replace(self.extras(), result=self.typed.text or self.before or None))
 
     def preview(self) -> tuple[list[Part], list[Line], Line]:
         """The pool's parts, the odds, and what else to say beside the result."""
-        command = self.controller.command(self.line(result=False), PoolCommand)
+        command = replace(self.head(), extras=self.extras())
         parts = command.parts(prepared(self.controller.game, self.controller.state, command).state)
         found = odds_of(parts)
         shown = (("success", found.success), ("triumph", found.triumph), ("despair", found.despair))
@@ -177,7 +175,7 @@ class RollPrompt(Prompt):
         return DICE_KEYS
 
     def submit(self) -> None:
-        self.controller.do(self.line())
+        self.controller.do(self.command())
 
     def press(self, key: str) -> bool:
         if self.typed.press(key):
@@ -214,12 +212,12 @@ class RollPrompt(Prompt):
 
 
 class PlainCheck(RollPrompt):
-    def __init__(self, controller: Controller, title: str, check: Command) -> None:
+    def __init__(self, controller: Controller, title: str, check: PoolCommand) -> None:
         super().__init__(controller)
         self.title, self.check = title, check
 
-    def head(self) -> str:
-        return self.check.line(self.controller.state)
+    def head(self) -> PoolCommand:
+        return self.check
 
     def preview(self) -> tuple[list[Part], list[Line], Line]:
         parts, chances, remark = super().preview()
@@ -244,8 +242,9 @@ class Treatment(PlainCheck):
 class FixedRoll(Prompt):
     """A pool that cannot be changed, rolled or typed."""
 
-    def __init__(self, controller: Controller, title: str, line: str, pool: str) -> None:
-        self.controller, self.title, self._line, self._pool, self.typed = controller, title, line, pool, TypedResult()
+    def __init__(self, controller: Controller, title: str, command: Command, pool: str) -> None:
+        self.controller, self.title, self.command, self._pool = controller, title, command, pool
+        self.typed = TypedResult()
 
     def lines(self, width: int, height: int) -> list[Line]:
         empty = [*key_hint("enter", "rolls,"), Span(" or type the dice: ", "muted"), Span(" ", "reverse")]
@@ -255,6 +254,6 @@ class FixedRoll(Prompt):
         if key != "enter":
             return self.typed.press(key)
         if self.typed.confirmed(self._pool):
-            self.controller.do(self._line + (f" ={self.typed.text}" if self.typed.text else ""))
+            self.controller.do(with_result(self.command, self.typed.text))
             self.close()
         return True

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from msgspec.structs import replace
+
 from rules.core.refusal import Refusal
-from rules.core.words import quote
 from rules.genesys.model.situation import Situation
-from rules.genesys.turn.rolls import Extras
+from rules.genesys.turn.rolls import Extras, Using
 from rules.genesys.turn.using import FeatureUse, applying_by_themselves, offered_for
 from tracker.ui.kit.lines import Line, Span, key_hint
 from tracker.ui.kit.prompt import Menu, MenuItem
@@ -25,10 +26,9 @@ class Usings:
         self.times = {(using.who, using.key): using.times for using in extras.using}
         self.without = list(extras.without)
 
-    def words(self) -> list[str]:
-        used = [f"{key} x{times} by {who}".removesuffix(" by ") for (who, key), times in self.times.items()]
-        given = {"using": ", ".join(used), "without": ", ".join(self.without)}
-        return [f"{option}={quote(text)}" for option, text in given.items() if text]
+    def added_to(self, extras: Extras) -> Extras:
+        using = tuple(Using(key, times, who) for (who, key), times in self.times.items())
+        return replace(extras, using=using, without=tuple(self.without))
 
     def keyed(self, situation: Situation, targets_keys: str = "") -> dict[str, FeatureUse]:
         ways = [way for way in offered_for(situation) if way.feature.key not in self.without]

@@ -6,6 +6,7 @@ from rules.genesys.dice.pools import assemble
 from rules.genesys.features import results
 from rules.genesys.features.results import Apply
 from rules.genesys.turn.rolls import Extras
+from tracker.ui.genesys.dice.results import with_result
 from tracker.ui.genesys.dice.rolling import FixedRoll
 from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.lines import Line, Span
@@ -17,15 +18,15 @@ KEY = "Y"
 def _apply(controller: Controller) -> None:
     """A check that it calls for is rolled, or typed in."""
     state = controller.state
-    check, line = next((each for each in state.pending if each.skill), None), Apply().line(state)
+    check = next((each for each in state.pending if each.skill), None)
     if check is None:
-        controller.do(line)
+        controller.do(Apply())
     elif len(check.targets) == 1:
         parts = results.resistance(check, check.targets, Extras()).check_of(state, check.targets[0]).parts(state)
-        controller.ask(FixedRoll(controller, f"{check.targets[0]} resists {check.source}", line, assemble(parts)[0]))
+        controller.ask(FixedRoll(controller, f"{check.targets[0]} resists {check.source}", Apply(), assemble(parts)[0]))
     else:
         hint = f"Enter rolls; or type the result of each, parted by /: {', '.join(check.targets)}."
-        controller.ask(Ask(check.source, hint, lambda text: controller.do(f"{line} ={text}" if text else line)))
+        controller.ask(Ask(check.source, hint, lambda text: controller.do(with_result(Apply(), text))))
 
 
 def offered(controller: Controller) -> list[MenuItem]:

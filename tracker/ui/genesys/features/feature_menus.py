@@ -5,6 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from rules.core.draft import Command
 from rules.core.names import listed, pick, possessive
 from rules.core.options import Option
 from rules.core.words import quote
@@ -14,9 +15,10 @@ from rules.genesys.features.answering import UseOnRoll
 from rules.genesys.features.joining import KINDS_OF_FEATURE
 from rules.genesys.features.options import in_answer, of_their_own_accord
 from rules.genesys.features.power_texts import powers_in
+from rules.genesys.force.morality import RollShare
 from rules.genesys.model.features import force_dice
 from rules.genesys.model.state import Combatant, Feature, Roll
-from rules.genesys.turn.checks import Check
+from rules.genesys.turn.checks import Check, PoolCommand
 from rules.genesys.turn.rolls import open_roll, open_rolls
 from rules.genesys.turn.using import FeatureUse
 from tracker.ui.board.options import SPARE_KEYS, take
@@ -40,8 +42,8 @@ def _show_its_text(controller: Controller, way: FeatureUse) -> None:
         controller.say(f"{way.row.name}: {text}", "effect")
 
 
-def _do(controller: Controller, way: FeatureUse, line: str) -> None:
-    controller.do(line)
+def _do(controller: Controller, way: FeatureUse, command: Command) -> None:
+    controller.do(command)
     _show_its_text(controller, way)
 
 
@@ -52,7 +54,7 @@ class FeatureCheck(PlainCheck):
         self.way = use.way
 
     def submit(self) -> None:
-        _do(self.controller, self.way, self.line())
+        _do(self.controller, self.way, self.command())
 
 
 class ResistedPrompt(GroupPrompt):
@@ -70,15 +72,15 @@ class ResistedPrompt(GroupPrompt):
             usual = [name for name in openings.unshaken(controller.state, way) if name in enemies] or enemies
         self.choose([other.name for other in reached], controller.marked or usual)
 
-    def head(self, names: Sequence[str]) -> str:
-        return replace(self.use, targets=tuple(names)).line(self.controller.state)
+    def head(self, names: Sequence[str]) -> UseFeature:
+        return replace(self.use, targets=tuple(names), extras=self.extras())
 
     def heading(self) -> str:
         self.difficulty = self.way.measure(self.way.use.difficulty)
         return f"{self.way.name} · {super().heading()}"
 
     def check_of(self, name: str) -> Check:
-        return self.controller.command(self.line([name]), UseFeature).resistance().check_of(self.controller.state, name)
+        return self.head([name]).resistance().check_of(self.controller.state, name)
 
     def done(self) -> None:
         super().done()
@@ -88,7 +90,7 @@ class ResistedPrompt(GroupPrompt):
             _show_its_text(self.controller, self.way)
 
 
-def finish(controller: Controller, option: Option) -> None:
+def finish(controller: Controller, option: Option, title: str = "") -> None:
     """Play an option whose choices are made, by way of its strip if it is rolled."""
     command = option.command
     if isinstance(command, UseFeature) and command.way.use.resisted:
@@ -97,13 +99,15 @@ def finish(controller: Controller, option: Option) -> None:
         controller.ask(FeatureCheck(controller, command))
     elif isinstance(command, UseOnRoll) and command.way.use.does("rolls again"):
         roll = open_roll(controller.state, command.way.who.name)
-        controller.ask(FixedRoll(controller, option.label, option.line, roll.pool if roll else ""))
+        controller.ask(FixedRoll(controller, option.label, command, roll.pool if roll else ""))
     elif isinstance(command, UseFeature | UseOnRoll):
-        _do(controller, command.way, option.line)
-    elif option.offer.rolls:
-        controller.ask(PlainCheck(controller, f"{getattr(command, 'who', controller.who)}: {option.label}", command))
+        _do(controller, command.way, command)
+    elif option.offer.rolls and isinstance(command, PoolCommand):
+        controller.ask(
+            PlainCheck(controller, title or f"{getattr(command, 'who', controller.who)}: {option.label}", command)
+        )
     else:
-        controller.do(option.line)
+        controller.do(command)
 
 
 def use(controller: Controller, way: FeatureUse) -> None:
@@ -147,7 +151,7 @@ def _correct(controller: Controller, who: str, feature: Feature | None) -> None:
         tail = "remove=yes" if switch == "remove" else options(changed)
         if feature and switch != ("off" if feature.off else "on") and switch != "remove":
             tail = f"{switch} {tail}"
-        controller.do(f"feature {quote(who)} {quote(name)} {tail}{whose}")
+        controller.enter(f"feature {quote(who)} {quote(name)} {tail}{whose}")
 
     first = Field("name", "Name", hint="One of the table, of a book, or of your own.", names=KINDS_OF_FEATURE)
     if feature:
@@ -179,7 +183,7 @@ def _pick_to_correct(controller: Controller, who: Combatant) -> None:
 
 
 def _roll_for(controller: Controller, kind: str, typed: str) -> None:
-    controller.do(f"{kind} ={typed}" if typed else kind)
+    controller.do(RollShare(kind, typed or None))
 
 
 def menu(controller: Controller) -> None:
@@ -195,13 +199,17 @@ def menu(controller: Controller) -> None:
     if rating := force_dice(controller.state, replace(who, committed=0)):
         hint = f"How many of {rating} are committed, and so are not rolled."
         ask = Ask(
-            f"{possessive(who.name)} Force dice", hint, lambda text: controller.do(f"commit {quote(who.name)} {text}")
+            f"{possessive(who.name)} Force dice",
+            hint,
+            lambda text: controller.enter(f"commit {quote(who.name)} {text}"),
         )
         found.append(MenuItem("f", "commit Force dice", partial(controller.ask, ask), f"{who.committed} now"))
     if who.is_a_player and (who.morality is not None or who.conflict):
         hint = f"They have {who.conflict}. As in +2, or -1."
         give = Ask(
-            f"{possessive(who.name)} Conflict", hint, lambda text: controller.do(f"conflict {quote(who.name)} {text}")
+            f"{possessive(who.name)} Conflict",
+            hint,
+            lambda text: controller.enter(f"conflict {quote(who.name)} {text}"),
         )
         found.append(MenuItem("k", "give Conflict", partial(controller.ask, give), f"{who.conflict} now"))
     for key, kind in (("o", "obligation"), ("d", "duty")):

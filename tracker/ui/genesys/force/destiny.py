@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from rules.core.words import quote
-from rules.genesys.force.points import owing_destiny
+from rules.genesys.force.points import Destiny, owing_destiny
 from tracker.ui.genesys.dice.rolling import FixedRoll
 from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.prompt import Keys
@@ -11,7 +10,7 @@ from tracker.ui.kit.prompt import Keys
 
 class DestinyPrompt(FixedRoll):
     def __init__(self, controller: Controller, who: str, then: Callable[[], object]) -> None:
-        super().__init__(controller, f"{who} rolls destiny: l is light, n is dark", f"destiny {quote(who)}", "w")
+        super().__init__(controller, f"{who} rolls destiny: l is light, n is dark", Destiny(who), "w")
         self.then = then
 
     def hints(self) -> Keys:

@@ -15,7 +15,7 @@ from rules.genesys.model.features import force_dice
 from rules.genesys.model.state import Combatant
 from rules.genesys.turn.checks import prepared
 from rules.genesys.turn.using import FeatureUse
-from tracker.ui.board.asking import line_item
+from tracker.ui.board.asking import command_item
 from tracker.ui.board.options import with_keys
 from tracker.ui.genesys.dice.rolling import DICE_KEYS, RollPrompt, figures
 from tracker.ui.genesys.dice.symbols import chips, explained
@@ -71,11 +71,11 @@ class PowerPrompt(RollPrompt):
         self.controller.marked = ()
         self.controller.select_actor()
 
-    def head(self) -> str:
-        return self.power.line(self.controller.state)
+    def head(self) -> Power:
+        return self.power
 
     def preview(self) -> tuple[list[Part], list[Line], Line]:
-        power = self.controller.command(self.line(result=False), Power)
+        power = replace(self.power, extras=self.extras())
         state = prepared(self.controller.game, self.controller.state, power).state
         on = f" on {listed(power.targets, 'and', 3)}" if power.targets else ""
         self.title = f"{power.who}: {power.name}{on}"
@@ -94,7 +94,9 @@ class PowerPrompt(RollPrompt):
         hints = []
         for key, name in self._offered().items():
             times, points = self.power.upgrades.count(name), knowing.points_for(self.known, name)
-            label = name + f" ×{times}" * (times > 1) + f" ({points})" * bool(points)
+            label = f"{name} ×{times}" if times > 1 else name
+            if points:
+                label += f" ({points})"
             hints.append(
                 [Span(key, "key", key), Span(f" ✓{label}", "bold good", key)] if times else key_hint(key, label)
             )
@@ -173,7 +175,5 @@ def items(controller: Controller, who: Combatant, taken: str = "") -> list[MenuI
         for key, each in zip(keys, powers, strict=True)
     ]
     if held := commitments(who):
-        found.append(
-            line_item(controller, "-", f"end {held[-1].name}", Commit(who.name, len(held) - 1).line(controller.state))
-        )
+        found.append(command_item(controller, "-", f"end {held[-1].name}", Commit(who.name, len(held) - 1)))
     return found

@@ -8,19 +8,19 @@ from msgspec.structs import replace
 from rules.core.names import listed, possessive
 from rules.core.refusal import Refusal
 from rules.core.words import quote
-from rules.genesys.combat import targeting
 from rules.genesys.combat.chances import chances
 from rules.genesys.dice.odds import odds_of
 from rules.genesys.dice.pools import Part, assemble
 from rules.genesys.magic import building, implements
 from rules.genesys.magic.casting import Cast
-from rules.genesys.magic.repertoire import still_needed
+from rules.genesys.magic.options import spell_offer
+from rules.genesys.magic.repertoire import Known
 from rules.genesys.magic.spell_effects import ailments, spells_on
 from rules.genesys.magic.verbs import library_spells, spell_called
 from rules.genesys.model.spell_rows import Addition, Implement
 from rules.genesys.model.state import Combatant
 from rules.genesys.turn.checks import prepared
-from tracker.ui.board.asking import targets_for
+from tracker.store.entries import Entry
 from tracker.ui.genesys.dice.rolling import DICE_KEYS, RollPrompt, figures
 from tracker.ui.genesys.dice.symbols import chips, explained
 from tracker.ui.genesys.magic.creatures import CreaturePicker
@@ -33,6 +33,8 @@ from tracker.ui.pages.editor import options
 # Keys that the dice leave free.
 _EFFECT_KEYS = "cimquvxzCIMUVXZ"
 _PENALTY_KEYS = dict(zip(",.;~", ("hands", "voice", "armor", "distracted"), strict=True))
+# A tool or a note; a caster's usual creature; or one of the library.
+Subject = str | Combatant | Entry
 _SPELL_KEYS = {
     "attack": "a",
     "augment": "g",
@@ -60,12 +62,12 @@ class SpellPrompt(RollPrompt):
     targets_keys = "N"
 
     def __init__(
-        self, controller: Controller, who: str, name: str, added: Sequence[str] = (), subject: str = ""
+        self, controller: Controller, who: str, name: str, added: Sequence[str] = (), subject: Subject = ""
     ) -> None:
-        """`subject` stands after the spell's name: a creature, a tool or a note."""
         super().__init__(controller)
         self.who, self.name, self.subject = who, name, subject
         self.row, self.built = spell_called(self.caster, name, controller.state, controller.encounter.lookup)
+        self.offer = spell_offer(controller.state, self.caster, Known(name, self.row, self.built))
         self.chosen = [
             each.name for each in self.row.additions if each.name in added and each.does not in building.AS_NEEDED
         ]
@@ -76,9 +78,7 @@ class SpellPrompt(RollPrompt):
     @classmethod
     def of(cls, controller: Controller, cast: Cast) -> "SpellPrompt":
         casting = cast.casting
-        subject = quote(casting.creature.name) if casting.creature else ""
-        if casting.subject and casting.spell.on == "nobody":
-            subject = f"{'tool=' if casting.spell.does == 'conjure' else ''}{quote(casting.subject)}"
+        subject = casting.creature or (casting.subject if casting.spell.on == "nobody" else "")
         prompt = cls(controller, cast.who, cast.called[0], cast.called[1:], subject)
         prompt.targets, prompt.skill, prompt.penalties = list(cast.targets), cast.skill, list(cast.penalties)
         prompt.autofire = cast.autofire
@@ -90,13 +90,7 @@ class SpellPrompt(RollPrompt):
         return self.controller.state.combatants[self.who]
 
     def _candidates(self) -> list[str]:
-        everyone = [who for who in self.controller.state.combatants.values() if not who.waiting]
-        if self.row.on == "ally":
-            side = [who for who in everyone if who.side == self.caster.side]
-            return [who.name for who in sorted(side, key=lambda who: (who.state == "dead", -who.wounds))]
-        if self.row.does == "dispel":
-            return [who.name for who in everyone if spells_on(who)] or [self.who]
-        return targets_for(self.controller, self.who) or [self.who]
+        return self.offer.values_of("target") or [self.who]
 
     def _usual_targets(self) -> list[str]:
         controller = self.controller
@@ -106,12 +100,6 @@ class SpellPrompt(RollPrompt):
             return []
         if controller.marked or controller.selected != self.who:
             return list(controller.chosen)
-        if self.row.on == "enemy":
-            return [
-                targeting.usual_target(
-                    self.caster, map(controller.state.combatants.__getitem__, self._candidates())
-                ).name
-            ]
         return [self.who] if self.row.on == "ally" and self.row.does != "heal" else self._candidates()[:1]
 
     def takes_card(self, name: str) -> bool:
@@ -126,18 +114,25 @@ class SpellPrompt(RollPrompt):
         self.controller.marked = ()
         self.controller.select_actor()
 
-    def added(self) -> list[str]:
-        """What the GM chose, and what the targets need beyond that and the build."""
-        targets = [self.controller.state.combatants[name] for name in self.targets]
-        return [*still_needed(self.row, [*self.built, *self.chosen], self.caster, *targets), *self.chosen]
+    def head(self) -> Cast:
+        picks = {"target": self.targets, "effects": self.chosen, "skill": [self.skill], "penalty": self.penalties}
+        picks |= {"what": [self.subject if isinstance(self.subject, str) else ""], "injury": [self.mend]}
+        cast = self.offer.made(picks | {"with": ["autofire"] if self.autofire else []})
+        assert isinstance(cast, Cast)
+        if isinstance(self.subject, str):
+            return cast
+        creature = self.subject.combatant() if isinstance(self.subject, Entry) else self.subject
+        return replace(cast, casting=replace(cast.casting, creature=creature))
 
-    def head(self) -> str:
-        words = [f"cast {quote(self.name)}", self.subject, " and ".join(map(quote, self.targets))]
-        if added := self.added():
-            words.append("with " + " and ".join(map(quote, added)))
-        given = {"skill": self.skill, "penalty": ",".join(self.penalties), "mend": self.mend, "by": self.who}
-        words += ["autofire" if self.autofire else "", *(f"{key}={quote(text)}" for key, text in given.items() if text)]
-        return " ".join(filter(None, words))
+    def submit(self) -> None:
+        """A spell or a creature of the library is named in a line, so that its step keeps it."""
+        state = self.controller.state
+        if isinstance(self.subject, Entry):
+            self.controller.enter(f"{self.command().line(state)} from={quote(self.subject.source)}")
+        elif self.row.name in state.setting.magic.spells or self.row.published:
+            super().submit()
+        else:
+            self.controller.enter(self.command().line(state))
 
     def _offered(self) -> dict[str, Addition]:
         skills = (
@@ -159,9 +154,13 @@ class SpellPrompt(RollPrompt):
         return flow((hint for group in groups for hint in group), width, " ")
 
     def preview(self) -> tuple[list[Part], list[Line], Line]:
-        cast = self.controller.command(self.line(result=False), Cast)
+        cast = replace(self.head(), extras=self.extras())
         state, spell = prepared(self.controller.game, self.controller.state, cast).state, cast.casting.spell
-        on = f" on {listed(self.targets, 'and', 3)}" if self.targets else f" {self.subject}".rstrip()
+        on = (
+            f" on {listed(self.targets, 'and', 3)}"
+            if self.targets
+            else f" {getattr(self.subject, 'name', self.subject)}".rstrip()
+        )
         self.title = f"{self.who}: {self.name}{on} · {cast.skill} · difficulty {building.level(self.caster, spell)}"
         parts, problems = cast.parts(state), cast.problems(state)
         shown = [("success", percent(float(odds_of(parts).success)))]
@@ -194,7 +193,7 @@ class SpellPrompt(RollPrompt):
 
     def hints(self) -> Keys:
         keys = [("↑↓", "target"), ("+", "another target"), ("&", "keep this build")]
-        if len(building.skills_for(self.controller.state.setting, self.caster, self.row)) > 1:
+        if self.offer.values_of("skill"):
             keys.append(("←→", "skill"))
         if self._mendable():
             keys.append(("W", "what to mend"))
@@ -212,8 +211,8 @@ class SpellPrompt(RollPrompt):
         return [*injuries, *(ailments(patient) if "restores" in traits else [])]
 
     def _keep(self, name: str) -> None:
-        added = " and ".join(map(quote, [*self.built, *self.added()]))
-        self.controller.do(
+        added = " and ".join(map(quote, [*self.built, *self.head().called[1:]]))
+        self.controller.enter(
             f"spell {quote(self.who)} {quote(name)} {quote(self.row.name)}" + (f" with {added}" if added else "")
         )
         self.controller.ask(self)
@@ -231,9 +230,7 @@ class SpellPrompt(RollPrompt):
         elif key == "backspace" and len(self.targets) > 1 and not (self.typed.text or self.changes):
             self.targets.pop()
         elif key in ("left", "right"):
-            self.skill = cycled(
-                building.skills_for(self.controller.state.setting, self.caster, self.row) or [""], self.skill
-            )
+            self.skill = cycled(self.offer.values_of("skill") or [""], self.head().skill)
         elif key == "W" and self._mendable():
             self.mend = cycled(self._mendable(), self.mend)
         elif key == "|":
@@ -249,40 +246,34 @@ def _toggled(names: list[str], name: str) -> list[str]:
     return [each for each in names if each != name] if name in names else [*names, name]
 
 
-def _pick_a_creature(controller: Controller, then: Callable[[str], object]) -> None:
+def _pick_a_creature(controller: Controller, then: Callable[[Entry], object]) -> None:
     controller.show(CreaturePicker(controller.shell, controller.game, then))
 
 
-def _what_to_conjure(controller: Controller, who: Combatant, strip: Callable[[str], object]) -> None:
-    def keep(creature: str) -> None:
-        controller.do(f"conjures {quote(who.name)} {creature}")
+def _what_to_conjure(controller: Controller, who: Combatant, strip: Callable[[Subject], object]) -> None:
+    def keep(creature: Entry) -> None:
+        controller.enter(f"conjures {quote(who.name)} {quote(creature.name)} from={quote(creature.source)}")
 
-    tool = Ask("Which tool or weapon?", "", lambda text: strip(f"tool={quote(text or 'a tool')}"))
+    tool = Ask("Which tool or weapon?", "", lambda text: strip(text or "a tool"))
     choices = [
         MenuItem("c", "a creature", partial(_pick_a_creature, controller, strip)),
         MenuItem("t", "a tool", partial(controller.ask, tool)),
         MenuItem("u", "name their usual creature", partial(_pick_a_creature, controller, keep), "(no spell)"),
     ]
     if who.conjures:
-        choices.insert(0, MenuItem("enter", who.conjures.name, partial(strip, quote(who.conjures.name))))
+        choices.insert(0, MenuItem("enter", who.conjures.name, partial(strip, who.conjures)))
     controller.ask(Menu("Conjure", choices))
 
 
 def _open(controller: Controller, who: Combatant, name: str, added: Sequence[str] = ()) -> None:
-    def strip(subject: str = "") -> None:
+    def strip(subject: Subject = "") -> None:
         controller.ask(SpellPrompt(controller, who.name, name, added, subject))
 
     row = spell_called(who, name, controller.state, controller.encounter.lookup)[0]
     if row.does == "conjure":
         _what_to_conjure(controller, who, strip)
     elif row.on == "nobody":
-        controller.ask(
-            Ask(
-                f"{possessive(who.name)} {name}",
-                "What it does, for the log.",
-                lambda text: strip(quote(text) if text else ""),
-            )
-        )
+        controller.ask(Ask(f"{possessive(who.name)} {name}", "What it does, for the log.", strip))
     else:
         strip()
 
@@ -320,7 +311,7 @@ def _implement(controller: Controller, who: Combatant) -> None:
     def submit(values: dict[str, str]) -> None:
         name = values.pop("name") or "none"
         given = {key: text for key, text in values.items() if text and (name == held.name or text != before[key])}
-        controller.do(f"implement {quote(who.name)} {quote(name)} {options(given) if name != 'none' else ''}")
+        controller.enter(f"implement {quote(who.name)} {quote(name)} {options(given) if name != 'none' else ''}")
 
     before = {"damage": str(held.damage or ""), "free": ", ".join(held.free)}
     kinds = listed(controller.state.setting.magic.implements)

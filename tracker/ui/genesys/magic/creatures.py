@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 from rules.core.game import Game
 from rules.core.refusal import Refusal
-from rules.core.words import quote
 from rules.genesys.magic.conjuring import CONJURED_KINDS
 from tracker.store.entries import Entry
 from tracker.ui.kit.prompt import Keys
@@ -13,12 +12,10 @@ from tracker.ui.shell import Shell
 
 
 class CreaturePicker(Browser):
-    """`then` is given the words that name the creature in a line."""
-
     title = "Pick the creature"
     makes_new = False
 
-    def __init__(self, shell: Shell, game: Game, then: Callable[[str], object]) -> None:
+    def __init__(self, shell: Shell, game: Game, then: Callable[[Entry], object]) -> None:
         super().__init__(shell, game)
         self._then = then
 
@@ -33,7 +30,7 @@ class CreaturePicker(Browser):
 
     def choose(self, chosen: Entry) -> None:
         self.close()
-        self._then(f"{quote(chosen.name)} from={quote(chosen.source)}")
+        self._then(chosen)
 
     def paste_block(self, text: str) -> None:
         raise Refusal("Only what is in the library can be conjured.")

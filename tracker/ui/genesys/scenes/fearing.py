@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from rules.core.names import listed
-from rules.core.words import quote
-from rules.genesys.scenes.hazards import Falling
+from rules.genesys.scenes.fear import FearCheck, PickOutcome
+from rules.genesys.scenes.hazards import Falling, Hazard
 from tracker.ui.board.asking import name_items
 from tracker.ui.genesys.dice.rolling import PlainCheck
 from tracker.ui.genesys.scenes.grouping import GroupPrompt
@@ -15,7 +15,7 @@ from tracker.ui.kit.prompt import Ask, Menu, MenuItem
 
 def _other_outcome(controller: Controller, who: str) -> None:
     def pick(word: str) -> None:
-        controller.do(f"fear {quote(who)} as {word}")
+        controller.do(PickOutcome(who, word))
         show_outcomes(controller)
 
     rows = controller.state.setting.scenes.fears
@@ -38,8 +38,8 @@ class FearPrompt(GroupPrompt):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "Discipline")
 
-    def head(self, names: Sequence[str]) -> str:
-        return f"fear {' and '.join(map(quote, names))} {self.difficulty}"
+    def head(self, names: Sequence[str]) -> FearCheck:
+        return FearCheck(who=tuple(names), difficulty=self.difficulty, extras=self.extras())
 
     def heading(self) -> str:
         return f"Fear · {super().heading()}"
@@ -75,7 +75,7 @@ def _fall(controller: Controller) -> None:
 def _rated(controller: Controller, hazard: str) -> None:
     hint = "Its rating: that many wounds as each of their turns starts. 0 ends it."
     title = f"{hazard.capitalize()} on {listed(controller.chosen, 'and')}"
-    controller.ask(Ask(title, hint, lambda text: controller.do_for_chosen("hazard", f"{hazard} {text}")))
+    controller.ask(Ask(title, hint, lambda text: controller.enter_for_chosen("hazard", f"{hazard} {text}")))
 
 
 def menu(controller: Controller) -> None:
@@ -85,6 +85,6 @@ def menu(controller: Controller) -> None:
         MenuItem("i", "fire", partial(_rated, controller, "fire")),
         MenuItem("a", "acid", partial(_rated, controller, "acid")),
         MenuItem("b", "bad air", partial(_rated, controller, "air")),
-        MenuItem("s", "suffocation", partial(controller.do_for_chosen, "hazard", "suffocation")),
+        MenuItem("s", "suffocation", partial(controller.do_for_chosen, Hazard(controller.chosen, "suffocation", 1))),
     ]
     controller.ask(Menu(f"Fear and hazards: {listed(controller.chosen, 'and')}", choices))

@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
+from rules.core.draft import Command
 from rules.core.names import listed
 from rules.core.refusal import Refusal
-from rules.core.words import quote
 from rules.genesys.dice.odds import odds_of
 from rules.genesys.dice.pools import assemble
 from rules.genesys.scenes.group import GroupCheck
 from rules.genesys.turn.building import difficulty_part
 from rules.genesys.turn.checks import Check
-from rules.genesys.turn.rolls import open_rolls
+from rules.genesys.turn.rolls import Extras, open_rolls
 from tracker.phones.calls import Call
-from tracker.ui.genesys.dice.results import TypedResult, topic
+from tracker.ui.genesys.dice.results import TypedResult, topic, with_result
 from tracker.ui.genesys.dice.symbols import chips
 from tracker.ui.genesys.table import Controller
 from tracker.ui.genesys.turn.checking import PickSkill
@@ -53,8 +54,8 @@ class GroupPrompt(Prompt):
     def call(self) -> Call:
         """Phones are told the skill and the difficulty, and not what calls for it."""
 
-        def line(name: str, _: str) -> str:
-            return " ".join([f"group {quote(self.skill)} {self.difficulty} {quote(name)}", *self.changes])
+        def command(name: str, _: str) -> Command:
+            return GroupCheck(skill=self.skill, difficulty=self.difficulty, who=(name,), extras=self.extras())
 
         def enter(name: str, _: str, result: str) -> None:
             if self.typed[name].text not in ("", self._sent.get(name)):
@@ -62,21 +63,23 @@ class GroupPrompt(Prompt):
             self.typed[name].text = self._sent[name] = result
 
         names = [name for name in self.names if name in self.taking_part]
-        return Call(GroupPrompt.heading(self), names, line, lambda name, _: self._pool(name), enter)
+        return Call(GroupPrompt.heading(self), names, command, lambda name, _: self._pool(name), enter)
 
     def choose(self, names: Sequence[str], taking_part: Sequence[str]) -> None:
         self.taking_part = set(taking_part)
         self.names = sorted(names, key=lambda name: name not in self.taking_part)
         self.typed = {name: TypedResult() for name in self.names}
 
-    def head(self, names: Sequence[str]) -> str:
-        return f"group {quote(self.skill)} {self.difficulty} {' and '.join(map(quote, names))}"
+    def extras(self) -> Extras:
+        return Extras(" ".join(self.changes))
 
-    def line(self, names: Sequence[str]) -> str:
-        return " ".join([self.head(names), *self.changes])
+    def head(self, names: Sequence[str]) -> Any:
+        """Return the command for these, with no result."""
+        return GroupCheck(skill=self.skill, difficulty=self.difficulty, who=tuple(names), extras=self.extras())
 
     def check_of(self, name: str) -> Check:
-        return self.controller.command(self.line([name]), GroupCheck).check_of(self.controller.state, name)
+        check: Check = self.head([name]).check_of(self.controller.state, name)
+        return check
 
     def _pool(self, name: str) -> str:
         return assemble(self.check_of(name).parts(self.controller.state))[0]
@@ -118,7 +121,7 @@ class GroupPrompt(Prompt):
                 self.cursor.at = self.names.index(name)
                 return
         results = "/".join(self.typed[name].text for name in names)
-        self.controller.do(f"{self.line(names)} ={results}" if results.strip("/") else self.line(names))
+        self.controller.do(with_result(self.head(names), results if results.strip("/") else ""))
         self.close()
         self.controller.marked = ()
         self.controller.put_away |= set(map(topic, self.controller.state.group))

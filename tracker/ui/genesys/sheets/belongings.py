@@ -8,7 +8,7 @@ from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.genesys.model.state import Combatant
 from rules.genesys.sheets import attaching, looting
-from tracker.ui.board.asking import line_item, pick_who
+from tracker.ui.board.asking import pick_who
 from tracker.ui.board.options import with_keys
 from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.prompt import Ask, Menu, MenuItem
@@ -17,7 +17,7 @@ from tracker.ui.pages.items import ItemPicker
 
 def _attach(controller: Controller, who: str, item: str) -> None:
     def attach(attachment: Item) -> None:
-        controller.do(f"attach {quote(who)} {quote(item)} {quote(attachment.name)}")
+        controller.enter(f"attach {quote(who)} {quote(item)} {quote(attachment.name)}")
 
     controller.show(
         ItemPicker(controller.shell, controller.game, f"On {possessive(who)} {item}", ["attachment"], attach)
@@ -33,7 +33,7 @@ def attachments(controller: Controller, who: Combatant) -> None:
     choices = [MenuItem(next(keys), f"on {name}", partial(_attach, controller, who.name, name)) for name in items]
     for name, attachment in fitted:
         line = f"attach {quote(who.name)} {quote(name)} {quote(attachment)} remove=yes"
-        choices.append(line_item(controller, next(keys), f"take {attachment} off", line))
+        choices.append(MenuItem(next(keys), f"take {attachment} off", partial(controller.enter, line)))
     controller.ask(Menu(f"{who.name}: attachments", choices))
 
 
@@ -42,7 +42,7 @@ LEARNING = "Such as Grit, or Dedication (Agility). One that they have gets one m
 
 def learn(controller: Controller, who: Combatant) -> None:
     controller.ask(
-        Ask(f"{who.name} learns", LEARNING, lambda text: controller.do(f"learn {quote(who.name)} {quote(text)}"))
+        Ask(f"{who.name} learns", LEARNING, lambda text: controller.enter(f"learn {quote(who.name)} {quote(text)}"))
     )
 
 
@@ -50,7 +50,7 @@ def _search(controller: Controller, taker: str) -> None:
     """The menu comes back for as long as anything is left."""
 
     def take(loot: looting.Loot) -> None:
-        controller.do(loot.line(controller.state))
+        controller.do(loot)
         _search(controller, taker)
 
     found = [

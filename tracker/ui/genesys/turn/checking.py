@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
+from msgspec.structs import replace
+
 from rules.core.names import folded, possessive
 from rules.core.refusal import Refusal
-from rules.core.words import quote
 from rules.genesys.dice.pools import Part
 from rules.genesys.turn.building import difficulty_part, skill_part
 from rules.genesys.turn.checks import Check
@@ -83,10 +84,10 @@ class CheckPrompt(RollPrompt):
     def takes_card(self, name: str) -> bool:
         return True
 
-    def head(self) -> str:
-        against = "vs " + " ".join(map(quote, self.against)) if self.against[0] else self.difficulty
-        free = " free" if self.free else ""
-        return f"check {quote(self.skill)} {against}{free} by={quote(self.who)}"
+    def head(self) -> Check:
+        opponent, opposing = self.against
+        check = Check(who=self.who, skill=self.skill, opponent=opponent, opposing=opposing, free=self.free)
+        return check if opponent else replace(check, difficulty=self.difficulty)
 
     def preview(self) -> tuple[list[Part], list[Line], Line]:
         against = (

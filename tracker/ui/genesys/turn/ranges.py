@@ -5,9 +5,10 @@ from functools import partial
 
 from rules.core.names import listed
 from rules.core.refusal import Refusal
-from rules.core.words import quote
 from rules.genesys.model.distances import called
 from rules.genesys.model.state import BANDS, Combatant, State
+from rules.genesys.model.stats import band_number
+from rules.genesys.turn.ranges import SetRanges
 from tracker.ui.board.asking import PickWho
 from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.lines import Line, Span, cell
@@ -35,10 +36,9 @@ def _all_ranges(state: State, width: int) -> list[Line]:
     return _table(everyone, [who for who in everyone if who.side == "pc"] or everyone, width)
 
 
-def _which_band(controller: Controller, title: str, head: str) -> None:
+def _which_band(controller: Controller, title: str, these: tuple[str, ...], those: tuple[str, ...]) -> None:
     def set_to(name: str) -> None:
-        controller.do(f"range {head} {name}")
-        controller.marked = ()
+        controller.do_for_chosen(SetRanges(these, those, band_number(name)))
 
     has_vehicles = any(each.traits.is_vehicle for each in controller.state.combatants.values())
     keyed = zip("esmlxt" if has_vehicles else "esmlx", BANDS, strict=False)
@@ -54,17 +54,17 @@ def menu(controller: Controller) -> None:
         raise Refusal("A range is from those who are marked to someone who is not.")
 
     def to(*names: str) -> Callable[[], None]:
-        head = f"{controller.chosen_words} {' and '.join(map(quote, names))}"
-        return partial(_which_band, controller, f"From {them} to {listed(names, 'and', 3)}", head)
+        return partial(_which_band, controller, f"From {them} to {listed(names, 'and', 3)}", chosen, names)
 
     if len(everyone) == 2:
         to(*others)()
         return
     picker = PickWho(controller, f"Range from {them} to whom?", others, lambda name: to(name)())
     enemies = [name for name in others if everyone[name].side != everyone[chosen[0]].side]
+    party, foes = (tuple(name for name, who in everyone.items() if who.side == side) for side in ("pc", "npc"))
     view = Reader("Ranges", partial(_all_ranges, controller.state))
     picker.choices = [
-        MenuItem("s", "side to side", partial(_which_band, controller, "From the party to its enemies", "sides")),
+        MenuItem("s", "side to side", partial(_which_band, controller, "From the party to its enemies", party, foes)),
         *([MenuItem("a", "all their enemies", to(*enemies))] if enemies else []),
         MenuItem("v", "see all ranges", partial(controller.show, view)),
         *picker.choices,

@@ -21,7 +21,7 @@ def ask_for_speeds(controller: Controller, then: Callable[[], object]) -> None:
     def submit(speeds: dict[str, str]) -> None:
         for name, speed in speeds.items():
             if speed.strip() not in ("", str(controller.state.combatants[name].craft.speed)):
-                controller.do(f"edit {quote(name)} speed_now={quote(speed.strip())}")
+                controller.enter(f"edit {quote(name)} speed_now={quote(speed.strip())}")
         then()
 
     fields = [Field(who.name, who.name, "0", f"Its top speed is {crews.top_speed(who)}.") for who in standing]

@@ -3,11 +3,11 @@
 from functools import partial
 
 from rules.core.refusal import Refusal
-from rules.core.words import quote
 from rules.genesys.dice.pools import assemble
 from rules.genesys.model.features import force_dice
 from rules.genesys.model.state import Combatant
 from rules.genesys.turn import initiative
+from rules.genesys.turn.rolls import Extras
 from rules.genesys.turn.using import FeatureUse
 from tracker.phones.calls import Call
 from tracker.ui.board import session
@@ -53,9 +53,7 @@ class InitiativePrompt(Prompt):
             self.cool = self.cool | {name} if skill == "Cool" else self.cool - {name}
 
         names = [name for name in self.names if not self.controller.state.combatants[name].initiative]
-        return Call(
-            "Initiative", names, lambda name, skill: f"init {quote(name)} {skill}", dice, enter, _SKILLS, self._skill
-        )
+        return Call("Initiative", names, initiative.Initiative, dice, enter, _SKILLS, self._skill)
 
     def _who(self, at: int) -> Combatant:
         return self.controller.state.combatants[self.names[at]]
@@ -105,10 +103,8 @@ class InitiativePrompt(Prompt):
 
     def _roll(self, name: str, typed: str = "") -> None:
         sent = self._sent.pop(name, "")
-        typed = typed or sent
-        words = [f"init {quote(name)} {self._skill(name).lower()}", self.force_dice[name], *self.usings[name].words()]
-        words = list(filter(None, words))
-        self.controller.do(" ".join([*words, f"={typed}"] if typed else words))
+        extras = self.usings[name].added_to(Extras(self.force_dice[name], result=typed or sent or None))
+        self.controller.do(initiative.Initiative(name, self._skill(name), extras))
         self.usings[name] = Usings()
 
     def _roll_the_rest(self, sides: tuple[str, ...]) -> None:
@@ -135,7 +131,7 @@ class InitiativePrompt(Prompt):
         if key == "g" or key == "enter":
             self._roll_the_rest(("pc", "npc"))
             if not self.controller.state.round:
-                self.controller.do("start")
+                self.controller.do(initiative.Start())
             self.close()
         elif key == "escape":
             for name in [name for name, result in self._sent.items() if result]:

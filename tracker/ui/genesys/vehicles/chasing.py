@@ -28,15 +28,12 @@ class ChasePrompt(GroupPrompt):
         # It is one command for all, so no phone is asked for a check of its own.
         controller.calling = None
 
-    def _round(self, names: Sequence[str]) -> chase.ChaseRound:
+    def head(self, names: Sequence[str]) -> chase.ChaseRound:
         pursuers = tuple(name for name in names if name != self.quarry)
-        return chase.ChaseRound(quarry=self.quarry, pursuers=pursuers, difficulty=self.difficulty)
-
-    def head(self, names: Sequence[str]) -> str:
-        return self._round(names).line(self.controller.state)
+        return chase.ChaseRound(quarry=self.quarry, pursuers=pursuers, difficulty=self.difficulty, extras=self.extras())
 
     def check_of(self, name: str) -> Check:
-        return self.controller.command(self.line(self.names), chase.ChaseRound).check_of(self.controller.state, name)
+        return self.head(self.names).check_of(self.controller.state, name)
 
     def heading(self) -> str:
         return f"{self.quarry} is chased{super().heading()}"

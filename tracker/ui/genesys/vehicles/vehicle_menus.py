@@ -11,9 +11,8 @@ from rules.genesys.model.crews import carrier, speed_of
 from rules.genesys.model.state import Combatant, Roll
 from rules.genesys.vehicles import damage, piloting, steering
 from rules.genesys.vehicles import options as vehicle_options
-from tracker.ui.board.asking import line_item, name_items, pick_who
+from tracker.ui.board.asking import command_item, name_items, pick_who
 from tracker.ui.board.options import menu_items, take, with_keys
-from tracker.ui.genesys.dice.rolling import PlainCheck
 from tracker.ui.genesys.features import feature_menus
 from tracker.ui.genesys.table import Controller
 from tracker.ui.genesys.vehicles import chasing
@@ -44,14 +43,16 @@ def at_the_selected(controller: Controller, option: Option) -> Option:
     if "away" in option.id:
         return option.choose("target", *(marked or [mark] * (mark == selected.name and not selected.traits.is_vehicle)))
     also = [name for name in marked if name != mark] if option.id == "jam" else []
-    return controller.option(option.offer._replace(label=f"{option.label} {mark}")).choose("target", mark, *also)
+    if not is_meant and option.choose("target", mark).blocked:
+        mark = option.picks.one("target")
+    return option.relabelled(f"{option.label} {mark}").choose("target", mark, *also)
 
 
 def forced_move(controller: Controller, who: Combatant) -> list[MenuItem]:
     """One key for each way, in the pilot's turn."""
     offers = [offer for offer in vehicle_options.forced_moves(controller.state, who) if offer.choices[0].values]
     options = [at_the_selected(controller, controller.option(offer)) for offer in offers]
-    return [line_item(controller, o.offer.key, o.label, o.line, o.offer.text) for o in options if not o.blocked]
+    return [command_item(controller, o.offer.key, o.label, o.command, o.offer.text) for o in options if not o.blocked]
 
 
 def repairs(controller: Controller, vehicle: Combatant) -> None:
@@ -64,7 +65,7 @@ def repairs(controller: Controller, vehicle: Combatant) -> None:
         option = controller.option(vehicle_options.repairs(controller.state.combatants[name], vehicle)).choose(
             "what", what
         )
-        controller.ask(PlainCheck(controller, f"{name} repairs {vehicle.name}: {what}", option.command))
+        feature_menus.finish(controller, option, f"{name} repairs {vehicle.name}: {what}")
 
     def repair(what: str) -> None:
         pick_who(controller, "Who repairs it?", names, partial(by, what), "".join(names[:1]))
@@ -79,25 +80,19 @@ def repairs(controller: Controller, vehicle: Combatant) -> None:
 
 
 def _collide(controller: Controller, vehicle: Combatant) -> None:
-    def how(names: str) -> None:
+    def how(*names: str) -> None:
         def ask(way: str) -> None:
             hint = "Enter rolls; or type the bare d100 of each, as in 40/72."
             controller.ask(
-                Ask(
-                    f"A {way} collision",
-                    hint,
-                    lambda text: controller.do(f"collide {names} {way}" + (f" ={text}" if text else "")),
-                )
+                Ask(f"A {way} collision", hint, lambda text: controller.do(damage.Collide(names, way, text or None)))
             )
 
         controller.ask(Menu("How?", [MenuItem(way[0], way, partial(ask, way)) for way in damage.WAYS_TO_COLLIDE]))
 
     others = [each.name for each in _vehicles(controller) if each.name != vehicle.name]
-    choices = name_items(controller, others, lambda name: how(f"{quote(vehicle.name)} and {quote(name)}"))
+    choices = name_items(controller, others, partial(how, vehicle.name))
     controller.ask(
-        Menu(
-            f"{vehicle.name} collides with", [*choices, MenuItem("o", "an obstacle", partial(how, quote(vehicle.name)))]
-        )
+        Menu(f"{vehicle.name} collides with", [*choices, MenuItem("o", "an obstacle", partial(how, vehicle.name))])
     )
 
 
@@ -124,7 +119,7 @@ def menu(controller: Controller) -> None:
         terrain = Ask(
             f"The ground under {vehicle.name}",
             hint,
-            lambda text: controller.do(f"terrain {quote(vehicle.name)} {text}"),
+            lambda text: controller.enter(f"terrain {quote(vehicle.name)} {text}"),
         )
         if vehicle.wounds or vehicle.strain or vehicle.injuries:
             choices.append(MenuItem("r", "repair", partial(repairs, controller, vehicle)))
@@ -153,6 +148,6 @@ def travel(direction: int) -> Callable[[Controller], None]:
         if not speed_of(state.setting, vehicle).bands:
             raise Refusal(f"Speed {vehicle.craft.speed} forces no move. {controller.key('vehicle')} has the maneuvers.")
         others = (controller.who,) if direction < 0 else tuple(controller.marked)
-        controller.do(steering.Travel(who=who, others=others, direction=direction).line(state))
+        controller.do(steering.Travel(who=who, others=others, direction=direction))
 
     return run
