@@ -21,7 +21,7 @@ from rules.genesys.turn import options as turn_options
 from rules.genesys.turn.checks import PoolCommand, prepared
 from rules.genesys.turn.maneuvers import Guard, Posture, TakeCover
 from rules.genesys.vehicles.actions import Repair
-from rules.genesys.vehicles.stations import Jam, Scan, Spoof
+from rules.genesys.vehicles.stations import Hack, Jam, Scan, Spoof
 from tests.random_fights import opened, random_line
 from tests.table import Table
 from tests.tracker.phones.hosts import Host
@@ -251,7 +251,7 @@ def is_pointless(command, state):
     if isinstance(command, Repair):
         vehicle = state.combatants[command.name]
         return not (vehicle.wounds or vehicle.strain) or vehicle.side != who.side or distances.band(who, vehicle)
-    if isinstance(command, Jam | Scan):
+    if isinstance(command, Hack | Jam | Scan):
         return not all(is_an_enemys_vehicle(state.combatants[name], who) for name in command.targets)
     if getattr(who, "aboard", ""):
         return isinstance(command, Posture | TakeCover | Spoof)

@@ -1,5 +1,6 @@
 """A row that was read from a text, said back in a few words, so that the GM can see what was understood."""
 
+from rules.genesys.combat import outcome_kinds  # noqa: F401 (it declares kinds that a text can name)
 from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.model.effect_words import in_words as effect_in_words
 from rules.genesys.model.feature_rows import FeatureRow, Use

@@ -1,11 +1,15 @@
 """Reading texts, and the GM's own rows. The texts here are written for these tests."""
 
+from pathlib import Path
+
 import pytest
+from msgspec import Struct
 
 from rules.genesys.features import own
 from rules.genesys.features.names import read_feature
 from rules.genesys.features.prose import reader
 from rules.genesys.features.prose.text import sentences
+from rules.genesys.model.outcome_rows import Outcome
 
 READINGS = [
     ("As an action, make a [hard] Leadership check to steady the line.", "action, Hard Leadership"),
@@ -52,11 +56,24 @@ def test_what_is_not_plain_is_not_read(text):
     assert read_feature(f"Trick: {text}").reading is None
 
 
+_, *_LINES = Path(__file__).with_name("phrase_rules.txt").read_text("utf-8").splitlines()
+PHRASE_RULES = {example: rule.strip() for example, rule in zip(_LINES[::2], _LINES[1::2], strict=True)}
+
+
+def stated(value):
+    if isinstance(value, Struct):
+        plain = Outcome(does="") if isinstance(value, Outcome) else type(value)()
+        fields = [each for each in value.__struct_fields__ if each not in ("name", "text", "is_read", "written")]
+        changed = [each for each in fields if getattr(value, each) != getattr(plain, each)]
+        return "(" + " ".join(f"{each}={stated(getattr(value, each))}" for each in changed) + ")"
+    return ",".join(map(stated, value)) if isinstance(value, tuple) else str(value)
+
+
 @pytest.mark.parametrize("phrase", reader.PHRASES, ids=lambda phrase: phrase.read.__name__)
-def test_each_phrase_is_found_in_its_example_which_is_read_in_full(phrase):
+def test_each_phrase_is_found_in_its_example_which_gives_the_rule_that_is_stated_for_it(phrase):
     row = own.read("Trick", phrase.example)
     assert any(phrase.pattern.search(form) for _, form in sentences(phrase.example))
-    assert not row.rest
+    assert (stated(row)[1:-1] or "nothing") == PHRASE_RULES[phrase.example]
 
 
 def test_a_reading_is_rolled_paid_for_and_counted(duel):

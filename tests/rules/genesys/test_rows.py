@@ -1,7 +1,6 @@
 """Every row of the standard tables names only what the rules know, and one evaluator reads all modifiers."""
 
 import re
-from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import get_args
@@ -20,12 +19,12 @@ from rules.genesys.model import stats
 from rules.genesys.model.checking import checked, known_kinds
 from rules.genesys.model.circumstances import STATES, read_either
 from rules.genesys.model.effects import put
-from rules.genesys.model.feature_rows import Use
+from rules.genesys.model.feature_rows import FeatureRow, Use
 from rules.genesys.model.measures import read_measure
 from rules.genesys.model.modifier import Effect, Flag, Modifier
 from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.setting import STANDARD
-from tests.table import Table
+from tests.rules.genesys.row_scenes import makes_a_difference, parts_of
 
 
 def all_in(value):
@@ -86,29 +85,19 @@ def test_each_feature_has_one_row_with_a_text_and_modifiers_that_the_rules_can_r
         checked(Effect(modifiers=tuple(modifiers)), row.name)
 
 
-def test_every_row_can_be_played():
-    """Eight at a time, on foot and aboard, with whatever the options then offer."""
-    names, used = STANDARD.features.names(), set()
-    for first in range(0, len(names), 8):
-        talents = " | ".join(f"{name} 2 (Melee, Brawn)" for name in ["Parry", *names[first : first + 8]])
-        sheet = 'wounds=90 strain=90 weapons="Saber shield, +3, crit 2, Defensive 1 | Rifle, 8, crit 3, long"'
-        sheet += f' talents="{talents}"'
-        fight = Table("genesys").play(f"add pc Kit {sheet}", "add pc Bo", f"add nemesis Orc {sheet}", "story 9 9")
-        fight.play("add vehicle Car side=pc speed=3", "range Kit Orc engaged", "init Kit =9s", "start", "turn Kit")
-        for line in (
-            "wounds Kit +2",
-            "force attack Orc =sssaaat",
-            "force attack Kit by=Orc =sssshhhd",
-            "force board Kit Car pilot",
-        ):
-            fight.play(line)
-            for option in fight.encounter.options("Kit"):
-                if option.id.startswith(("use", "answer")):
-                    fight.encounter.do(option.line)
-                    with suppress(Refusal):
-                        fight.encounter.play(
-                            "force attack Orc =ss", undo_to=fight.encounter.steps[fight.encounter.head - 1].parent
-                        )
-                    fight.encounter.undo()
-                    used.add(option.id)
-    assert len(used) > 20
+def test_each_part_of_each_row_makes_a_difference_in_a_scene_that_is_made_for_it():
+    parts = [(row, *each) for row in STANDARD.features.values() for each in parts_of(row)]
+    assert len(parts) > 500
+    assert [
+        (row.name, part) for row, part, use, without in parts if not makes_a_difference(row, part, use, without)
+    ] == []
+
+
+def test_a_part_whose_circumstance_never_holds_makes_no_difference():
+    row = FeatureRow(name="Dud", modifiers=(Modifier(when=("stealth",), unless=("stealth",), dice="+b"),))
+    assert not makes_a_difference(row, *next(parts_of(row)))
+
+
+def test_a_circumstance_that_is_misspelt_is_refused():
+    with pytest.raises(Refusal, match="Did you mean self wounded"):
+        checked(Effect(modifiers=(Modifier(when=("self wonded",), dice="+k"),)), "Rage")
