@@ -11,7 +11,7 @@ from tracker.games import GAMES, game_named
 from tracker.ui.board import actions, replay
 from tracker.ui.controller import Action
 from tracker.ui.game_ui import game_ui_of
-from tracker.ui.genesys.dice.rolling import DICE_KEYS
+from tracker.ui.genesys.dice.roll_strip import DICE_KEYS
 from tracker.ui.kit.lines import KEY_NAMES
 from tracker.ui.pages.reference import EVERYWHERE
 

@@ -9,7 +9,7 @@ from tracker.store import Store, examples
 from tracker.store.fights import Save
 from tracker.ui.app import Roundkeeper
 from tracker.ui.kit.screens import PromptScreen
-from tracker.ui.pages.forecasting import Forecasting
+from tracker.ui.pages.forecast_page import Forecasting
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from rules.core.dice import Dice
 from rules.core.events import Event, changes
 from rules.core.facts import Doubted, Fact, Forced
-from rules.core.merging import Merge
+from rules.core.merge import Merge
 from rules.core.price import Price
 from rules.core.refusal import Refusal
 from rules.core.state import C, F, FightT, S
-from rules.core.writing import Writer
+from rules.core.words import Writer
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

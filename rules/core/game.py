@@ -10,8 +10,8 @@ from rules.core import briefing
 from rules.core.draft import Draft
 from rules.core.facts import Fact, Sight, kinds_of_fact
 from rules.core.items import ItemKind
-from rules.core.merging import Merge
-from rules.core.options import Offer, Offerer, Offering, Option
+from rules.core.merge import Merge
+from rules.core.options import ListOffers, Offer, Option, RulesWithOptions
 from rules.core.redaction import Redaction
 from rules.core.refusal import Refusal
 from rules.core.state import C, S
@@ -38,7 +38,7 @@ class Subject(Generic[S, C]):
     # The modules that declare its kinds of outcome. Naming them here is what gets them imported.
     declares: Sequence[ModuleType] = ()
     # What it lets someone do now.
-    offers: Offerer[S, C] = lambda state, who: ()
+    offers: ListOffers[S, C] = lambda state, who: ()
     # What it does on each occasion: see `Draft.happen`.
     on: Mapping[str, Callable[[Draft[S, C], str], None]] = field(default_factory=dict)
     # For an occasion that comes often: whether it could be its concern in a fight that the tactics play out.
@@ -66,7 +66,7 @@ def listeners_of(
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Game(Offering[S, C]):
+class Game(RulesWithOptions[S, C]):
     key: str
     title: str
     state: type[S]
@@ -125,11 +125,11 @@ class Game(Offering[S, C]):
         return {name: kind for subject in self.subjects for name, kind in subject.items.items()}
 
     @property
-    def offerers(self) -> list[Offerer[S, C]]:
+    def offer_lists(self) -> list[ListOffers[S, C]]:
         return [subject.offers for subject in self.subjects]
 
     def offers(self, state: Any, who: str) -> list[Offer]:
-        return [offer for offerer in self.offerers for offer in offerer(state, state.combatants[who])]
+        return [offer for list_offers in self.offer_lists for offer in list_offers(state, state.combatants[who])]
 
     def options(self, state: Any, who: str, *groups: str) -> list[Option]:
         """All that someone could do now, blocked or not; or only what is in these groups."""

@@ -120,3 +120,17 @@ def key_of(name: str) -> str:
     """The same for `Parry (Improved)` and `improved parry`, and whatever the apostrophe."""
     words = re.sub(r"\W+", " ", re.sub("['’`\u00ad]", "", name.casefold())).split()
     return " ".join([word for word in words if word in TIERS] + [word for word in words if word not in TIERS])
+
+
+_DEPTH = {"(": 1, "[": 1, ")": -1, "]": -1}
+
+
+def split_list(text: str, separators: str = ",\n") -> list[str]:
+    """Split at the separators that stand outside brackets."""
+    items, depth, start = [], 0, 0
+    for at, letter in enumerate(text):
+        depth = max(0, depth + _DEPTH.get(letter, 0))
+        if letter in separators and not depth:
+            items.append(text[start:at])
+            start = at + 1
+    return [item for item in map(one_line, [*items, text[start:]]) if item]

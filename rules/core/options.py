@@ -86,7 +86,7 @@ class Offer(NamedTuple):
     is_rare: bool = False
     # For a defense, such as Dodge. It is put to a player once an attack on them is declared.
     is_before_the_roll: bool = False
-    # For what its owner's player knows of though the players' view leaves it out, such as a hit to parry.
+    # True if the player may know this although the players' view hides it, such as a hit to parry.
     is_their_own_affair: bool = False
 
     def values_of(self, choice: str) -> list[str]:
@@ -102,15 +102,15 @@ class Offer(NamedTuple):
         return self.is_their_own_affair or self.group == "reaction"
 
 
-Offerer = Callable[[S, C], Iterable[Offer]]
+ListOffers = Callable[[S, C], Iterable[Offer]]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Offering(Ruleset[S, C]):
+class RulesWithOptions(Ruleset[S, C]):
     """What the tactics may ask of their game."""
 
     @property
-    def offerers(self) -> Sequence[Offerer[S, C]]:
+    def offer_lists(self) -> Sequence[ListOffers[S, C]]:
         """For each subject, what it lets someone do now."""
         raise NotImplementedError
 
@@ -176,7 +176,7 @@ class Option:
 
     @cached_property
     def price(self) -> Price:
-        """Of one that is blocked: what it would cost if the GM allowed it."""
+        """What it costs. For one that is blocked, this is what it would cost if the GM allowed it."""
         outcome = self._rehearsal[1]
         if not isinstance(outcome, Refusal):
             return outcome.price

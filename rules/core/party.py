@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command, Draft, Ruleset
 from rules.core.facts import Fact
-from rules.core.merging import Merge, in_words
+from rules.core.merge import Merge, in_words
 from rules.core.names import folded, listed
 from rules.core.refusal import Refusal
 from rules.core.roster import Add, Remove, Rename

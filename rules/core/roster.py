@@ -1,7 +1,7 @@
 """Commands that are the same in every game: who is in the fight, notes, and the end."""
 
 from collections.abc import Iterable, Iterator
-from itertools import count
+from itertools import count, islice
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from rules.core import limits
 from rules.core.draft import Command, Draft
 from rules.core.facts import Fact, Sight
-from rules.core.names import folded, listed, one_line, unused
+from rules.core.names import folded, listed, one_line, unused, whole
 from rules.core.refusal import Refusal
-from rules.core.state import Fight, Fighter, Who, renamed
-from rules.core.writing import Writer
+from rules.core.state import C, F, Fight, Fighter, S, Who, renamed
+from rules.core.words import Words, Writer, quote
 
 
 class Came(Fact, frozen=True, tag="came"):
@@ -341,3 +341,23 @@ def health_word(fight: Fight, who: Fighter, taken: int, most: int) -> str:
     if taken <= 0:
         return "unhurt"
     return "hurt" if 2 * taken <= most else "badly hurt"
+
+
+def from_library(words: Words[S, C]) -> C:
+    """The entry that the line names, under its `as` name, or numbered if its own is in the fight."""
+    if not words.plain:
+        words.expect(map(quote, words.lookup.names()))
+    entry = words.lookup.entry(words.name(until="as"), words.option("from") or "")
+    if words.take("as"):
+        return replace(entry, name=words.name())
+    return replace(entry, name=name_for_another(words.state, entry.name))
+
+
+def copies(words: Words, combatant: F, count: str | None) -> tuple[F, ...]:
+    """The combatant, or that many numbered copies; hidden or waiting if the line says so."""
+    if hide := words.setting("hide", ("yes", "waiting")):
+        combatant = replace(combatant, hidden=True, waiting=hide == "waiting")
+    wanted = whole(count or "1", "count", 1, limits.GROUP)
+    if wanted == 1:
+        return (combatant,)
+    return tuple(replace(combatant, name=name) for name in islice(numbered_names(words.state, combatant.name), wanted))

@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from rules.core import limits
 from rules.core.draft import Command, Draft
 from rules.core.facts import Fact
-from rules.core.lists import split_list
-from rules.core.names import key_of, possessive, valid_name, whole
+from rules.core.names import key_of, possessive, split_list, valid_name, whole
 from rules.core.price import Price
 from rules.core.refusal import Advised, Refusal
 from rules.core.state import F, Who

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from heapq import merge
-from typing import Generic, NamedTuple, cast
+from typing import Generic, Literal, NamedTuple, cast
 
 from msgspec import Struct
 
 from rules.core.dice import Dice
 from rules.core.draft import Command, play
 from rules.core.facts import Fact
-from rules.core.options import Offering
+from rules.core.names import pick
+from rules.core.options import RulesWithOptions
 from rules.core.price import Price
 from rules.core.refusal import Refusal
 from rules.core.state import C, S
@@ -81,7 +82,7 @@ class Tactics(Generic[S, C]):
     With `lasting`, they are to serve for the rest of the fight, and so leave passing effects out of their sums.
     """
 
-    def __init__(self, game: Offering[S, C], state: S, lasting: bool) -> None:
+    def __init__(self, game: RulesWithOptions[S, C], state: S, lasting: bool) -> None:
         self.game = game
 
     def start(self) -> Command:
@@ -282,3 +283,32 @@ class Player(Generic[S, C]):
     def settle_what_is_open(self) -> None:
         for _ in self._settle(self._already_open):
             pass
+
+
+class Temper(NamedTuple):
+    # Whom they go for, where the choice is close.
+    prefers: Literal["", "nearest", "weakest", "strongest"] = ""
+    # What each of these is worth to them, against 1 for anyone else.
+    close: float = 1
+    far: float = 1
+    helping: float = 1
+    shelter: float = 1
+    backs_off_when_hurt: bool = False
+
+
+TEMPERS = {
+    "": Temper(),
+    "brute": Temper(prefers="nearest", close=2, far=0.3, helping=0.3, shelter=0),
+    "marksman": Temper(prefers="weakest", far=3),
+    "leader": Temper(prefers="strongest", helping=3),
+    "coward": Temper(far=2, shelter=4, backs_off_when_hurt=True),
+}
+# For a form, and for a line.
+TEMPER_CHOICES = ("none", *filter(None, TEMPERS))
+TEMPER_HINT = "←→ It steers the suggested turn and the forecast."
+# What the target whom a temper prefers is worth, against 1 for any other.
+PREFERRED = 2.5
+
+
+def temper_named(text: str) -> str:
+    return pick(text or "none", TEMPER_CHOICES, "temper").removeprefix("none")

@@ -3,16 +3,16 @@
 from rules.core.game import Game, listeners_of
 from rules.core.tactics import Tactics
 from rules.genesys import redaction
-from rules.genesys.combat import offers
+from rules.genesys.combat import spend_menu
 from rules.genesys.combat import subject as combat
-from rules.genesys.features import results
 from rules.genesys.features import subject as features
+from rules.genesys.features import use
 from rules.genesys.force import subject as force
 from rules.genesys.magic import subject as magic
 from rules.genesys.model import crews, stock
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.scenes import subject as scenes
-from rules.genesys.sheets import carrying, editing, equipping, house, merging, might, report
+from rules.genesys.sheets import between_fights, edit, equipment, house, merge, report, stand_ins
 from rules.genesys.sheets import subject as sheets
 from rules.genesys.tactics import line_ups
 from rules.genesys.turn import subject as turn
@@ -30,7 +30,7 @@ SUBJECTS = (
 )
 
 
-_LAPSES = (offers.left_unspent, results.left_unapplied)
+_LAPSES = (spend_menu.left_unspent, use.left_unapplied)
 
 
 def _tactician() -> type[Tactics[State, Combatant]]:
@@ -52,28 +52,28 @@ GAME: Game[State, Combatant] = Game(
     with_house=house.with_house,
     kind=lambda combatant: combatant.kind,
     hurt=report.hurt,
-    created=editing.created,
-    sheet=editing.sheet,
-    edited=editing.edited,
-    joined=equipping.joined,
-    equipped=equipping.equipped,
-    might=might.of,
+    created=edit.created,
+    sheet=edit.sheet,
+    edited=edit.edited,
+    joined=equipment.joined,
+    equipped=equipment.equipped,
+    might=stand_ins.danger_of,
     lasts=lambda combatant: combatant.in_the_party,
-    carried=carrying.carried,
-    rested=carrying.rested,
-    rejoined=carrying.rejoined,
-    merged=merging.merged,
-    reimported=merging.reimported,
+    carried=between_fights.carried,
+    rested=between_fights.rested,
+    rejoined=between_fights.rejoined,
+    merged=merge.merged,
+    reimported=merge.reimported,
     stock=stock.stock_of,
     settings={"Star Wars": {"setting": "starwars"}},
     shared=("story_points",),
     in_the_fight=crews.not_stranded,
     story_point=lambda state: state.house.story_point,
-    refreshed=carrying.refreshed,
-    enlisted=carrying.enlisted,
+    refreshed=between_fights.refreshed,
+    enlisted=between_fights.enlisted,
     aftermath=report.aftermath,
     unspent=lambda before, after: " ".join(filter(None, (each(before, after) for each in _LAPSES))),
-    fresh=carrying.fresh,
+    fresh=between_fights.fresh,
     redaction=redaction.GenesysRedaction,
     tactician=_tactician,
     ladder=line_ups.ladder,

@@ -9,7 +9,7 @@ from rules.specops import redaction
 from rules.specops.combat import subject as combat
 from rules.specops.field import fog
 from rules.specops.model import Soldier, State
-from rules.specops.sheets import carrying, editing, house, kits, report
+from rules.specops.sheets import between_fights, edit, house, kits, subject
 from rules.specops.sheets import subject as sheets
 from rules.specops.tactics import line_ups
 from rules.specops.turn import subject as turn
@@ -38,20 +38,20 @@ GAME: Game[State, Soldier] = Game(
     house=lambda state: house.settings(state.house),
     with_house=lambda state, settings: replace(state, house=house.with_rules(state.house, settings)),
     kind=lambda soldier: soldier.kind,
-    hurt=report.hurt,
-    created=editing.created,
-    sheet=editing.sheet,
-    edited=editing.edited,
+    hurt=subject.hurt,
+    created=edit.created,
+    sheet=edit.sheet,
+    edited=edit.edited,
     lasts=lambda soldier: soldier.side == "squad",
-    carried=carrying.carried,
-    rested=carrying.rested,
-    rejoined=carrying.rejoined,
-    merged=carrying.merged,
-    reimported=lambda base, member, file: carrying.merged(base, member, file, ()),
+    carried=between_fights.carried,
+    rested=between_fights.rested,
+    rejoined=between_fights.rejoined,
+    merged=between_fights.merged,
+    reimported=lambda base, member, file: between_fights.merged(base, member, file, ()),
     refreshed=lambda soldier: replace(soldier, pp=soldier.most_pp),
     enlisted=lambda soldier: replace(soldier, side="squad"),
-    aftermath=report.aftermath,
-    fresh=carrying.fresh,
+    aftermath=subject.aftermath,
+    fresh=between_fights.fresh,
     redaction=redaction.SpecOpsRedaction,
     as_secret_as=redaction.as_secret_as,
     in_view=redaction.in_view,

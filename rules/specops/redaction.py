@@ -11,7 +11,7 @@ from rules.specops.field import fog
 from rules.specops.field.cover import SMOKE_SPREAD
 from rules.specops.field.grid import Rows, Tile, around, tile_of
 from rules.specops.model import TRAITS, Dash, Roll, Smoke, Soldier, State
-from rules.specops.sheets import report
+from rules.specops.sheets import subject
 
 _PLAIN_TO_SEE = ("bleeding", "flashed", "in smoke")
 # Whatever is not listed stays private, and so does a field that is added later.
@@ -41,7 +41,7 @@ def _seen(state: State, soldier: Soldier, shown: dict[str, Soldier], place: int)
         title=soldier.title,
         at=soldier.at,
         cover=soldier.cover,
-        veiled=health_word(state, soldier, *report.hurt(soldier)),
+        veiled=health_word(state, soldier, *subject.hurt(soldier)),
         effects=tuple(effect for effect in soldier.effects if effect.name in _PLAIN_TO_SEE),
         suppressing=soldier.suppressing,
         pinned_by=soldier.pinned_by,

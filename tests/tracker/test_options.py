@@ -16,7 +16,7 @@ from rules.genesys.dice.odds import odds
 from rules.genesys.dice.pools import assemble
 from rules.genesys.game import GAME
 from rules.genesys.model import distances
-from rules.genesys.scenes.talking import Sway
+from rules.genesys.scenes.social import Sway
 from rules.genesys.turn import options as turn_options
 from rules.genesys.turn.checks import PoolCommand, prepared
 from rules.genesys.turn.maneuvers import Guard, Posture, TakeCover

@@ -11,8 +11,8 @@ from tests.planted import PLANTED, planted_fight
 from tests.random_fights import random_fight
 from tests.table import Table
 from tracker.store.fights import Save
-from tracker.views import printing
-from tracker.views.following import Follower
+from tracker.views import plain_text
+from tracker.views.live_fight import Follower
 from tracker.views.players import projection
 from tracker.views.recap import FORMATS
 
@@ -205,7 +205,7 @@ def test_a_word_planted_in_every_secret_place_of_a_random_fight_reaches_no_playe
     encounter = planted_fight(game, seed)
     assert PLANTED in FORMATS["md"](encounter).lower()
     for seen in (projection(encounter), projection(encounter, last=40)):
-        outputs = [all_of(seen).decode(), printing.log(seen), *(recap(seen) for recap in FORMATS.values())]
+        outputs = [all_of(seen).decode(), plain_text.log(seen), *(recap(seen) for recap in FORMATS.values())]
         assert re.findall(f".{{0,80}}{PLANTED}.{{0,40}}", "".join(outputs).lower()) == []
 
 

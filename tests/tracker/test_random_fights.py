@@ -15,8 +15,8 @@ from rules.core.dice import Dice
 from rules.core.draft import play
 from rules.core.events import apply
 from rules.core.names import safe_text
-from rules.genesys.combat import offers
-from rules.genesys.combat.spending import Spend
+from rules.genesys.combat import spend_menu
+from rules.genesys.combat.spend import Spend
 from rules.genesys.model import moments
 from rules.genesys.model.modifier import Moment
 from rules.genesys.model.situation import Situation
@@ -37,8 +37,8 @@ pytestmark = [
 def assert_that_what_is_offered_can_be_bought(encounter):
     state = encounter.state
     for roll in rolls.open_rolls(state):
-        for offer in offers.affordable(state, roll):
-            subjects = offers.subjects(state, roll, offer)
+        for offer in spend_menu.affordable(state, roll):
+            subjects = spend_menu.subjects(state, roll, offer)
             if offer.row.asks in ("", "defense") or (subjects and offer.row.asks != "item"):
                 subject = "melee" if offer.row.asks == "defense" else "".join(subjects[:1])
                 bought = play(encounter.game, state, Spend(word=offer.word, who=roll.who, subject=subject), Dice(0))

@@ -10,14 +10,14 @@ import click
 
 from rules.core.names import one_line
 from rules.core.refusal import Refusal
-from tracker.cli import dice, fights, library, playing
+from tracker.cli import app, dice, fights, library
 from tracker.cli.options import Options, cli, command
 from tracker.glyphs import locale_is_utf8, stand_in_for
 
 __all__ = ["cli", "main"]
 
 # Each of these adds its commands as it is imported.
-SUBJECTS = (playing, fights, library, dice)
+SUBJECTS = (app, fights, library, dice)
 
 
 @command("completion")

@@ -14,7 +14,7 @@ from tracker.fight.script import run_script
 from tracker.files import decoded, located, read_text
 from tracker.store import Store
 from tracker.trial import Trial
-from tracker.views import printing
+from tracker.views import plain_text
 from tracker.views.players import projection
 
 _REPLAY = "replay"
@@ -35,7 +35,7 @@ def _run(options: Options, file: str, save: bool, as_json: bool) -> None:
     for remark in remarks:
         options.say(remark, err=True)
     last = encounters[-1]
-    options.answer(as_json, last.report(), "" if as_json else f"{printing.log(last)}\n\n{printing.standing(last)}")
+    options.answer(as_json, last.report(), "" if as_json else f"{plain_text.log(last)}\n\n{plain_text.standing(last)}")
 
 
 @command("show")
@@ -46,7 +46,7 @@ def _show(options: Options, name: str, at: int | None, as_json: bool) -> None:
     """A saved fight's state."""
     encounter = saved_fight(options, name)
     encounter.seek(at)
-    options.answer(as_json, encounter.report(), printing.standing(encounter))
+    options.answer(as_json, encounter.report(), plain_text.standing(encounter))
 
 
 @command("list")
@@ -54,7 +54,7 @@ def _show(options: Options, name: str, at: int | None, as_json: bool) -> None:
 def _list(options: Options, as_json: bool) -> None:
     """All saved fights, last played first."""
     fights = options.store.fights.list()
-    options.answer(as_json, list(map(printing.listing_json, fights)), printing.listings(fights))
+    options.answer(as_json, list(map(plain_text.listing_json, fights)), plain_text.listings(fights))
 
 
 @command("recover")

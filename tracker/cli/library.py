@@ -12,7 +12,7 @@ from tracker.files import located
 from tracker.games import GAMES, game_named
 from tracker.store import own_toml
 from tracker.store.entries import STARTER
-from tracker.views import printing
+from tracker.views import plain_text
 
 
 @command("import")
@@ -68,4 +68,4 @@ def _library(options: Options, search: tuple[str, ...], toml: bool) -> None:
     items = {key: [item for item in held if search or item.source == OWN] for key, held in items.items()}
     rows = [(entry.name, entry.kind, game_named(entry.ruleset).title, entry.source) for entry in found]
     rows += [(item.name, item.kind, game_named(key).title, item.source) for key, held in items.items() for item in held]
-    options.say(printing.table(rows))
+    options.say(plain_text.table(rows))

@@ -12,11 +12,11 @@ from rules.core.names import counted, folded
 from rules.core.refusal import Refusal
 from rules.core.state import Fight
 from rules.core.words import quote, tokens
+from tracker.fight.amended_names import Meanings
 from tracker.fight.encounter import Encounter
 from tracker.fight.history import Step
 from tracker.fight.language import first_word
 from tracker.fight.lookups import RecordingLookup
-from tracker.fight.meaning import Meanings
 
 
 class _RecordedDice(Dice):

@@ -8,7 +8,7 @@ from rich.cells import set_cell_size
 from rules.core import limits
 from rules.core.game import Json
 from tracker.forecast.plays import ROUND_LIMIT, Counts
-from tracker.views.printing import table
+from tracker.views.plain_text import table
 
 FATES = ("down", "critical", "dies")
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from rules.core import limits
 from rules.core.game import Json
-from rules.core.merging import in_words
+from rules.core.merge import in_words
 from rules.core.names import counted, one_line
 from rules.core.refusal import Refusal
 from rules.genesys.model.state import Combatant
@@ -19,11 +19,11 @@ from tracker.importers import armory, books, formats, garbled, oggdude, sw_adver
 from tracker.importers.archives import File, files_at
 from tracker.importers.findings import Findings, Report, Skipped
 from tracker.importers.sources import Sources
+from tracker.store.character_updates import complete_members
 from tracker.store.entries import Entry, Shelved
 from tracker.store.library import Library
 from tracker.store.parties import Parties
 from tracker.store.shelves import Shelves
-from tracker.store.updating import complete_members
 
 __all__ = ["Report", "import_files"]
 

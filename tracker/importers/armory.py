@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rules.core.game import Json
 from rules.core.items import Item
 from rules.core.names import key_of
-from rules.genesys.features import joining
+from rules.genesys.features import book_texts
 from rules.genesys.model.features import how_it_runs, runs_in_full
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, Feature, Weapon
@@ -47,9 +47,9 @@ def gaps(combatant: Combatant) -> list[str]:
 
 
 def _with_text(feature: Feature, who: Combatant, texts: Mapping[str, list[Item]], book: str) -> Feature:
-    items = next(filter(None, (texts.get(key_of(name)) for name in joining.names_of(feature))), [])
-    item = joining.best_text(items, who, book)
-    return joining.with_book_text(feature, item, who) if item else feature
+    items = next(filter(None, (texts.get(key_of(name)) for name in book_texts.names_of(feature))), [])
+    item = book_texts.best_text(items, who, book)
+    return book_texts.with_book_text(feature, item, who) if item else feature
 
 
 def with_texts(who: Combatant, texts: Mapping[str, list[Item]], book: str) -> Combatant:

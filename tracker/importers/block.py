@@ -9,18 +9,17 @@ from msgspec.structs import replace
 
 from rules.core import limits
 from rules.core.game import Json
-from rules.core.lists import split_list
-from rules.core.names import closest, one_line, unused, valid_name
+from rules.core.names import closest, one_line, split_list, unused, valid_name
 from rules.core.refusal import Refusal
 from rules.genesys.features.gear import armor_in
 from rules.genesys.features.names import read_feature
 from rules.genesys.magic.implements import implement_in
-from rules.genesys.magic.spell_lists import read_spell
+from rules.genesys.magic.repertoire import read_spell
 from rules.genesys.model import stats, totals
 from rules.genesys.model.kinds import KINDS
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import BANDS, CHARACTERISTICS, Combatant, Weapon
-from rules.genesys.sheets import editing, notation
+from rules.genesys.sheets import edit, notation
 from tracker.importers.findings import Find, Findings, require_few
 from tracker.importers.markup import plain
 
@@ -100,7 +99,7 @@ class Block:
 
     def set(self, field: str, value: object) -> None:
         """A number by its name on the sheet: a characteristic, soak, wounds, strain, count or silhouette."""
-        attribute, low, high = editing.NUMBERS[field]
+        attribute, low, high = edit.NUMBERS[field]
         # A strain threshold of 0 stands for none.
         if (
             not (field == "strain" and integer(value) == 0)
@@ -285,7 +284,7 @@ class Block:
             self.doubt("kind", f"no type is given; taken as {values['kind']}")
         wanted = dict.fromkeys(CHARACTERISTICS, 2) | {"soak": values.get("brawn", 2), "wounds": 10}
         for field, default in (wanted | ({"strain": 10} if KINDS[values["kind"]].has_strain else {})).items():
-            if (attribute := editing.NUMBERS[field][0]) not in values:
+            if (attribute := edit.NUMBERS[field][0]) not in values:
                 values[attribute] = default
                 self.doubt(field, f"{field} is missing; {default} is used")
         for weapon in self.weapons:
@@ -308,7 +307,7 @@ class Block:
             gear=tuple(self.lists["gear"]),
             **{"defense_counted": True, "armor": armor_in(self.lists["gear"]), **self.values},
         )
-        return editing.edited(totals.as_printed(combatant), {})
+        return edit.edited(totals.as_printed(combatant), {})
 
 
 def read_each(findings: Findings, items: Iterable[Any], read: Callable[[Any], Block]) -> None:

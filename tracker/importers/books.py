@@ -11,13 +11,13 @@ from rules.core.items import Item
 from rules.core.names import valid_name
 from rules.core.refusal import Refusal
 from rules.genesys.dice.faces import NAMES
-from rules.genesys.features.joining import STAR_WARS_ADVERSARIES
+from rules.genesys.features.book_texts import STAR_WARS_ADVERSARIES
 from rules.genesys.features.prose.text import number_in
 from rules.genesys.features.prose.text import plain as plain_form
 from rules.genesys.magic.books import spell_from
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import BANDS
-from rules.genesys.sheets.arming import options_of
+from rules.genesys.sheets.weapon_lines import options_of
 from tracker.importers.block import Block, as_dict, as_list, blank, integer, name_of
 from tracker.importers.findings import Findings
 from tracker.importers.markup import plain

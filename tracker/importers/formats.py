@@ -11,7 +11,7 @@ from rules.core.items import OWN
 from rules.core.names import listed, one_line
 from rules.core.refusal import Refusal
 from tracker.games import GAMES, game_named
-from tracker.importers import foundry, genesysref, hyperdrive, oggdude, pasted, spreadsheet, sw_adversaries, unsupported
+from tracker.importers import foundry, genesysref, hyperdrive, oggdude, pasted, spreadsheet, sw_adversaries
 from tracker.importers.block import as_dict, as_list, read_each
 from tracker.importers.findings import TOO_DEEP, Find, Findings, require_few
 from tracker.importers.xml_text import read_xml
@@ -94,7 +94,7 @@ def read_text(text: str, findings: Findings) -> None:
             _read_toml(text, findings)
         elif re.match(r"\{|\[\s*([\[\]{\"0-9]|null|$)", start):
             data = _lowered(_json(text))
-            if why := unsupported.why_not_read(data):
+            if why := why_not_read(data):
                 raise Refusal(why)
             known = next((form for form in JSON_FORMATS if form.recognizes(data)), None)
             if known is None:
@@ -121,3 +121,37 @@ def read_text(text: str, findings: Findings) -> None:
         or findings.is_not_needed
     ):
         raise Refusal("it holds no adversaries.")
+
+
+_INSTEAD = "Paste its stat block into the library, or fill in a new sheet."
+
+
+def _is_of_rpg_sessions(entry: Json) -> bool:
+    return any(str(as_dict(each).get("type")).startswith("[nds ") for each in as_list(entry.get("attributes")))
+
+
+def _is_of_the_emporium(entry: Json) -> bool:
+    characters = [entry, *map(as_dict, as_list(entry.get("character")) + as_list(entry.get("characters")))]
+    return any(each.keys() & {"masterskills", "mastertalents", "creationcharacteristics"} for each in characters)
+
+
+def _is_of_foundrys_star_wars(entry: Json) -> bool:
+    system = as_dict(entry.get("system") or entry.get("data"))
+    names_it = as_dict(entry.get("_stats")).get("systemid") == "starwarsffg" or "starwarsffg" in as_dict(
+        entry.get("flags")
+    )
+    return names_it or bool(as_dict(system.get("stats")).keys() & {"wounds", "hulltrauma"})
+
+
+_TOOLS = {
+    "an export of RPG Sessions": _is_of_rpg_sessions,
+    "an export of Genesys Emporium": _is_of_the_emporium,
+    "from Foundry's Star Wars system": _is_of_foundrys_star_wars,
+}
+
+
+def why_not_read(data: object) -> str:
+    for tool, is_its in _TOOLS.items():
+        if any(is_its(as_dict(entry)) for entry in as_list(data)[:20]):
+            return f"it is {tool}, which Roundkeeper does not read. {_INSTEAD}"
+    return ""

@@ -3,8 +3,7 @@
 import re
 import unicodedata
 
-from rules.core.lists import split_list
-from rules.core.names import one_line, safe_text
+from rules.core.names import one_line, safe_text, split_list
 from rules.core.refusal import Refusal
 from rules.genesys.model.state import CHARACTERISTICS
 from rules.genesys.sheets import notation

@@ -11,7 +11,7 @@ from rules.core.game import Json
 from rules.core.names import listed, one_line
 from rules.core.refusal import Refusal
 from rules.genesys.model import stats
-from rules.genesys.sheets import editing
+from rules.genesys.sheets import edit
 from tracker.importers.block import Block, as_list, blank, read_each
 from tracker.importers.findings import Findings
 from tracker.importers.labels import field_named
@@ -86,7 +86,7 @@ def _adversary(labels: list[str], unread: dict[str, None], entry: Json) -> Block
             continue
         if field in _LISTS or (not label and section in _LISTS):
             _list_cell(block, section, value, one_item=not label and "\n" not in value)
-        elif field in editing.NUMBERS:
+        elif field in edit.NUMBERS:
             block.set(field, value)
         elif field:
             others[field] = value
@@ -120,7 +120,7 @@ def read(text: str, findings: Findings) -> None:
         grid = [list(column) for column in zip_longest(*rows, fillvalue="")]
     labels = grid[y][: limits.NUMBER]
     fields = [field_named(label) for label in labels]
-    if twice := next((f for f in fields if f in (*editing.NUMBERS, "kind") and fields.count(f) > 1), None):
+    if twice := next((f for f in fields if f in (*edit.NUMBERS, "kind") and fields.count(f) > 1), None):
         raise Refusal(f"it has two {'columns' if across else 'rows'} for {twice}. Remove or rename one.")
     entries = [
         {"name": "".join(row[x : x + 1]), "cells": row}

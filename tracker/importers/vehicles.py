@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rules.core import limits
 from rules.core.game import Json
-from rules.core.lists import split_list
+from rules.core.names import split_list
 from rules.core.refusal import Refusal
 from rules.genesys.model import stats
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, Craft

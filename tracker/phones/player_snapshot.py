@@ -14,11 +14,11 @@ from tracker.fight.encounter import Encounter
 from tracker.fight.language import parse
 from tracker.phones import owed
 from tracker.phones.calls import Call, Declared
+from tracker.phones.page_json import party_alone, view_of
 from tracker.phones.phone_ui import Pool, phone_ui_of
 from tracker.phones.requests import Listing, barred, listings, rolls_their_dice
 from tracker.phones.seats import Asked, Seat
-from tracker.phones.showing import party_alone, view_of
-from tracker.views.following import LOG_STEPS, latest_view
+from tracker.views.live_fight import LOG_STEPS, latest_view
 from tracker.views.players import known_as
 
 # The key of the option that answers the GM's call.

@@ -8,7 +8,7 @@ from rules.core.game import Json
 from rules.core.refusal import Refusal
 from tracker.fight.encounter import Encounter
 from tracker.phones.messages import Message
-from tracker.phones.showing import WAITING, view_of
+from tracker.phones.page_json import WAITING, view_of
 from tracker.phones.tv import BLANK, Frames
 
 WRONG_ADDRESS = "This address is wrong, or the GM has made a new one. Scan the code on their screen."

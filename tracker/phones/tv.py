@@ -5,8 +5,8 @@ from collections import Counter
 from rules.core.facts import Fact, Harmed, Rolled
 from rules.core.game import Json
 from tracker.fight.encounter import Encounter
+from tracker.phones.page_json import WAITING, banner_of
 from tracker.phones.phone_ui import phone_ui_of
-from tracker.phones.showing import WAITING, banner_of
 from tracker.views.last_action import LastAction, last_action
 
 BLANK: Json = {key: WAITING[key] for key in ("name", "round", "banner", "order", "board")} | {

@@ -9,8 +9,8 @@ from rules.core.state import Fight
 from tracker.store import Store
 from tracker.store.claim import Busy
 from tracker.store.fights import Save
+from tracker.store.folder_id import Whereabouts
 from tracker.store.layout import Header, header_of
-from tracker.store.whereabouts import Whereabouts
 
 RETRY_SECONDS = 1.0
 # The frame that shows a step is drawn first, and does not share the interpreter with the write.

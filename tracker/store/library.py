@@ -12,7 +12,7 @@ from rules.core.refusal import Refusal
 from rules.core.state import Fighter
 from tracker.games import GAMES, game_named
 from tracker.store.entries import LEFT_OUT, MADE, STARTER, Entry, Shelved, Version
-from tracker.store.searching import Index
+from tracker.store.search import Index
 from tracker.store.shared_file import SharedFile
 from tracker.store.shelves import Shelves, by_name, contents_of
 

@@ -16,7 +16,7 @@ from rules.core.names import folded, unused
 from rules.core.refusal import Refusal
 from rules.core.state import Fight, Fighter
 from tracker.games import GAMES, game_named
-from tracker.store import carrying, layout
+from tracker.store import fight_results, layout
 from tracker.store.fights import Fights
 from tracker.store.layout import Header
 from tracker.store.party import Party, PartyChange, Session, SheetChange, party_of
@@ -256,11 +256,11 @@ class Parties:
                 if target is None:
                     target = Party(header.campaign, header.ruleset, header.campaign_id or uuid4().hex)
                     parties.append(target)
-                carrying.carry(target, header, state, self._counted(target, header))
+                fight_results.carry(target, header, state, self._counted(target, header))
                 bring_up_to_date(target)
             for party in knowing:
                 if party is not target:
-                    carrying.take_back(party, header, self._counted(party, header))
+                    fight_results.take_back(party, header, self._counted(party, header))
                     bring_up_to_date(party)
 
     def catch_up(self) -> None:

@@ -10,7 +10,7 @@ from msgspec import convert, to_builtins
 from msgspec.structs import replace
 
 from rules.core.game import Json
-from rules.core.merging import in_words
+from rules.core.merge import in_words
 from rules.core.names import folded, unused
 from rules.core.state import Fighter
 from tracker.games import game_named

@@ -11,7 +11,7 @@ from tinydb import TinyDB
 
 from rules.core.game import Json
 from rules.core.items import OWN, Item
-from rules.core.merging import Conflict
+from rules.core.merge import Conflict
 from rules.core.names import key_of
 from tracker.games import GAMES, game_named
 from tracker.store.entries import LEFT_OUT, MADE, Entry, Shelved, Version

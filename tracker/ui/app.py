@@ -29,10 +29,10 @@ from tracker.ui.kit.prompt import Ask, Menu, MenuItem
 from tracker.ui.kit.stack import Stack
 from tracker.ui.pages.home import Home
 from tracker.ui.settings import Config, Memory, read_config
-from tracker.views.following import Follower
+from tracker.views.live_fight import Follower
 
 if TYPE_CHECKING:
-    from tracker.ui.board.hosting import Hosting
+    from tracker.ui.board.phone_host import Hosting
 
 WATCH_SECONDS = 0.05
 
@@ -188,8 +188,8 @@ class Roundkeeper(Stack):
         self.show(menu, "small")
 
     def show_phones(self) -> None:
-        from tracker.ui.board.hosting import Hosting
-        from tracker.ui.board.joining import Joining
+        from tracker.ui.board.join_page import Joining
+        from tracker.ui.board.phone_host import Hosting
 
         if self.phones is None:
             settings = read_config(self.store.folder / "config.toml").phones

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rules.core.facts import Fact, Harmed
 from rules.core.refusal import Advised, Refusal
 from rules.core.state import Who
-from rules.core.writing import Writer
+from rules.core.words import Writer
 from rules.genesys.combat import hits
 from rules.genesys.combat.weapons import (
     can_stun,
@@ -22,16 +22,16 @@ from rules.genesys.combat.weapons import (
 from rules.genesys.dice.pools import Part, assemble
 from rules.genesys.model import crews, distances, effects, moments, stats, tracks, zones
 from rules.genesys.model.features import running
+from rules.genesys.model.moments import as_wielded
 from rules.genesys.model.situation import Situation, kind_of, striking, tags
 from rules.genesys.model.state import BANDS, WEAR, Combatant, Draft, Roll, State, Weapon
-from rules.genesys.model.wielding import as_wielded
 from rules.genesys.turn import ranges, rolls
-from rules.genesys.turn.building import make_check, own_parts, skill_part
 from rules.genesys.turn.checks import PoolCommand
-from rules.genesys.turn.closing import close_in
 from rules.genesys.turn.economy import after_action, require_other, require_up, use_action
+from rules.genesys.turn.feature_use import is_held_ready
+from rules.genesys.turn.mounts import close_in
+from rules.genesys.turn.pool_parts import make_check, own_parts, skill_part
 from rules.genesys.turn.rolls import PoolRolled
-from rules.genesys.turn.using import is_held_ready
 
 _WORN = {"minor": "+k", "moderate": "+p"}
 

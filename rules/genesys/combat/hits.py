@@ -1,13 +1,14 @@
-"""A hit: its damage, the soak against it, and what it leaves on the target."""
+"""A hit: its damage, the soak against it, and what it leaves on the target. And harm that the GM deals out directly."""
 
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.core.draft import Command
 from rules.core.facts import Harmed, Term
 from rules.genesys.model import effects, moments, stats, tracks
-from rules.genesys.model.applying import Applied, applying
+from rules.genesys.model.applied_modifiers import Applied, applying
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.modifier import Modifier
 from rules.genesys.model.setting import Setting
@@ -208,3 +209,30 @@ def change_damage(draft: Draft, roll: Roll, hit: Hit, change: int, cause: str) -
     cause = hit.weapon.name if change > 0 else cause
     draft.announce(Harmed(hit.target, changed.dealt - hit.dealt, track, "hit", roll.who, cause, terms))
     traces.tell_the_difference(draft, before, [hit.target])
+
+
+class Damage(Command, frozen=True):
+    who: tuple[str, ...]
+    amount: int
+    track: str = "wounds"
+
+    def resolve(self, draft: Draft) -> None:
+        for name in self.who:
+            tracks.hurt(draft, Harmed(name, self.amount, self.track, "hit"), stats.soak(draft[name]))
+
+
+class Adjust(Command, frozen=True):
+    """Wounds or strain, up or down, with no soak."""
+
+    who: tuple[str, ...]
+    track: str
+    amount: int
+
+    def resolve(self, draft: Draft) -> None:
+        for name in self.who:
+            if self.amount <= 0:
+                tracks.recover(draft, name, -self.amount, self.track)
+                continue
+            tracks.take(draft, Harmed(name, self.amount, self.track))
+            if self.track == "wounds":
+                effects.trigger(draft, name, "damage")

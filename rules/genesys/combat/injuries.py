@@ -9,10 +9,10 @@ from rules.core.facts import DieRolled, Fact, Harmed, Term
 from rules.core.names import counted, whole
 from rules.core.refusal import Refusal
 from rules.core.state import Who
-from rules.core.writing import Writer
+from rules.core.words import Writer
 from rules.genesys.combat.weapons import out_for_a_while
 from rules.genesys.model import effects, items, moments, tracks
-from rules.genesys.model.applying import Applied
+from rules.genesys.model.applied_modifiers import Applied
 from rules.genesys.model.modifier import Effect, dice_on, on_sheet
 from rules.genesys.model.rows import InjuryRow
 from rules.genesys.model.setting import Setting

@@ -10,15 +10,16 @@ from rules.core.draft import Command
 from rules.core.options import Choice, Group, Offer, Pick, Picks, named
 from rules.core.refusal import Refusal
 from rules.core.stock import singular
-from rules.genesys.combat import offers as spends
-from rules.genesys.combat import recovery, saves, targeting
+from rules.genesys.combat import attack_preview, recovery, resistance
+from rules.genesys.combat import spend_menu as spends
 from rules.genesys.combat.attack import Attack
-from rules.genesys.combat.spending import Spend
+from rules.genesys.combat.spend import Spend
+from rules.genesys.combat.spend_menu import SpendOffer
 from rules.genesys.combat.weapons import arsenal, can_stun, declared_quality, in_words, usual_weapon, why_unusable
 from rules.genesys.model import stats, zones
+from rules.genesys.model.moments import as_wielded
 from rules.genesys.model.situation import checking, striking
 from rules.genesys.model.state import Combatant, Roll, State, Weapon
-from rules.genesys.model.wielding import as_wielded
 from rules.genesys.turn import rolls
 from rules.genesys.turn.options import (
     as_a_maneuver,
@@ -63,7 +64,7 @@ def attack_offer(state: State, who: Combatant) -> Offer:
             others=tuple(name for name in picks.all("others") if "autofire" in added and name != target.name),
             zone=picks.one("zone") if picks.one("zone") in zones.names(state.setting, target) else "",
             stun="stun" in added,
-            engage=targeting.must_engage(who, target, weapon),
+            engage=attack_preview.must_engage(who, target, weapon),
             extras=extras_from(picks),
         )
 
@@ -87,20 +88,22 @@ def attack_offer(state: State, who: Combatant) -> Offer:
     return Offer("attack", "attack", "action", make, choices, "a", rolls=True)
 
 
-def _spend(roll: Roll, word: str, picks: Picks) -> Command:
-    return Spend(word=word, who=roll.who, subject=picks.one("on"))
-
-
-def _spends(state: State, roll: Roll) -> Iterator[Offer]:
+def spend_offer(state: State, roll: Roll, offer: SpendOffer) -> Offer:
     """Threat and despair are the GM's to spend. Players do not know what an enemy carries, and so name the item."""
-    for offer in spends.affordable(state, roll):
-        row = offer.row
-        choices = [named("on", "On", spends.subjects(state, roll, offer))] if row.asks else []
-        if row.asks == "note" or (row.asks == "item" and roll.target and state.combatants[roll.target].veiled):
-            choices = [Choice("on", "What?", takes="text")]
-        is_rare = row.asks in ("note", "item")
-        make = partial(_spend, roll, offer.word)
-        yield Offer(f"spend {offer.word}", row.label, "spend", make, choices, row.key, gm_only=row.bad, is_rare=is_rare)
+
+    def make(picks: Picks) -> Command:
+        is_newest = roll is rolls.open_roll(state)
+        return Spend(word=offer.word, who="" if is_newest and not veiled else roll.who, subject=picks.one("on"))
+
+    row, veiled = offer.row, any(each.veiled for each in state.combatants.values())
+    values = [Pick(each, key=each[0] if row.asks == "defense" else "") for each in spends.subjects(state, roll, offer)]
+    choices = [Choice("on", "On", values)] if row.asks or values else []
+    if row.asks == "note" or (row.asks == "item" and (veiled or not values)):
+        choices = [Choice("on", "What?", takes="text")]
+    is_rare = row.asks in ("note", "item")
+    return Offer(
+        f"spend {offer.word}", row.label, "spend", make, choices, row.key, row.text, gm_only=row.bad, is_rare=is_rare
+    )
 
 
 def _painkillers(state: State, who: Combatant) -> Iterator[Offer]:
@@ -153,9 +156,9 @@ def _healing(state: State, who: Combatant) -> Iterator[Offer]:
 
 def offers(state: State, who: Combatant) -> Iterator[Offer]:
     if (roll := rolls.open_roll(state, who.name)) and roll.purpose != "initiative":
-        yield from _spends(state, roll)
+        yield from (spend_offer(state, roll, each) for each in spends.affordable(state, roll))
     if save := next((save for save in state.saves if save.who == who.name), None):
-        yield Offer("resist", "resist", "reaction", saves.Resist(save=save), rolls=True)
+        yield Offer("resist", "resist", "reaction", resistance.Resist(save=save), rolls=True)
     if (state.active == who.name or stats.flagged(who, "extra action")) and _enemies(state, who):
         yield attack_offer(state, who)
     yield from _healing(state, who)

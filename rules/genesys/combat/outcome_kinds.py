@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from rules.core.names import folded, listed, pick
 from rules.core.refusal import Refusal
-from rules.genesys.combat import hits, injuries, offers, rerolls, saves
+from rules.genesys.combat import hits, injuries, rerolls, resistance, spend_menu
 from rules.genesys.model import distances, moments, stats, totals, tracks
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.state import Draft, Guided, OwedCheck, Roll, State, Weapon
@@ -103,7 +103,7 @@ def _guide(draft: Draft, landing: Landing) -> None:
 def _inflict_a_critical(draft: Draft, landing: Landing) -> None:
     """Each time that it is paid for past the first adds 10."""
     roll = landing.roll(draft)
-    hit = offers.critical_hit(roll)
+    hit = spend_menu.critical_hit(roll)
     weapon, victim = (hit.weapon, hit.target) if hit else (_weapon_of(landing, roll), landing.on)
     rolls.update(
         draft, roll.who, hits=tuple(replace(each, critical=True) if each is hit else each for each in roll.hits)
@@ -137,4 +137,4 @@ def _poison(draft: Draft, landing: Landing) -> None:
     if not is_marked_as(draft.state, draft[landing.on], "no poison"):
         dose = landing.amount
         owed = OwedCheck(who=landing.on, cause="poison", skills=("Resilience",), difficulty=3, wounds=dose, strain=dose)
-        saves.owe(draft, owed)
+        resistance.owe(draft, owed)

@@ -1,26 +1,29 @@
-"""Getting better: painkillers, Medicine, catching one's breath, and rest."""
+"""Healing: painkillers, Medicine, recovering strain, and rest."""
 
 from collections.abc import Iterable
 from fractions import Fraction
 
-from rules.core.draft import Command
+from rules.core import limits, roster
+from rules.core.dice import Dice
+from rules.core.draft import Command, Ruleset, play
 from rules.core.facts import Fact
-from rules.core.refusal import Advised
+from rules.core.names import counted, folded, pick
+from rules.core.refusal import Advised, Refusal
 from rules.core.state import Who
 from rules.core.stock import singular, use_one
-from rules.core.writing import Writer
+from rules.core.words import Writer
 from rules.genesys.combat import injuries
 from rules.genesys.dice.odds import odds_of
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import distances, moments, stats, stock, tracks
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.situation import Situation, checking
-from rules.genesys.model.state import BANDS, Combatant, Draft, Injury, Roll, State
+from rules.genesys.model.state import BANDS, Combatant, Draft, Injury, Roll, State, Words
 from rules.genesys.turn import rolls, traces
-from rules.genesys.turn.building import better_skill, difficulty_part
-from rules.genesys.turn.checks import PoolCommand
+from rules.genesys.turn.checks import Check, PoolCommand
 from rules.genesys.turn.maneuvers import Maneuver
-from rules.genesys.turn.rolls import PoolRolled
+from rules.genesys.turn.pool_parts import better_skill, difficulty_part
+from rules.genesys.turn.rolls import Extras, PoolRolled
 
 _CALM = ("Cool", "Discipline")
 
@@ -213,3 +216,62 @@ def medics(state: State, patient: Combatant) -> list[str]:
 
     side = [other for other in state.combatants.values() if other.holds_the_field and other.side == patient.side]
     return [medic.name for medic in sorted(side, key=fitness, reverse=True)]
+
+
+_A_WEEK = 7
+
+
+class Rest(roster.Rest, frozen=True):
+    # The injury that is tried first, if not the mildest.
+    injury: str = ""
+    results: str | None = None
+
+    def _in_order(self, who: Combatant) -> list[Injury]:
+        healable = [injury for injury in who.injuries if injury.severity]
+        return sorted(healable, key=lambda injury: (folded(injury.name) != folded(self.injury), injury.severity))
+
+    def _next_result(self, draft: Draft) -> str | None:
+        """An empty one is rolled, and so are those past the last that was typed."""
+        result, slash, rest = (draft.typed or "").partition("/")
+        draft.typed = rest if slash else None
+        return result or None
+
+    def _week_ends(self, draft: Draft, who: str) -> None:
+        first = self._in_order(draft[who])[0]
+        extras = Extras(result=self._next_result(draft))
+        roll = Check(who=who, skill="Resilience", difficulty=first.severity, free=True, extras=extras).make(draft)
+        draft.state = rolls.all_closed(draft.state)
+        if roll.success > 0:
+            injuries.heal(draft, who, first)
+        else:
+            tracks.recover(draft, who, 1, "wounds")
+        for injury in self._in_order(draft[who])[: min(1, roll.triumph)]:
+            injuries.heal(draft, who, injury)
+
+    def night_ends(self, draft: Draft) -> None:
+        for name, who in list(draft.combatants.items()):
+            if not (who.in_the_party and who.is_a_person and who.state != "dead"):
+                continue
+            nights = who.nights + 1 if self._in_order(who) else 0
+            draft.change(name, nights=nights % _A_WEEK)
+            if nights == _A_WEEK:
+                self._week_ends(draft, name)
+
+    def resolve(self, draft: Draft) -> None:
+        draft.typed = self.results
+        super().resolve(draft)
+        if draft.typed is not None:
+            made = sum(isinstance(fact, PoolRolled) for fact in draft.facts)
+            raise Refusal(f"This rest has {counted(made, 'check')}, and more results are given.")
+
+
+def first_checks(game: Ruleset[State, Combatant], state: State) -> list[PoolRolled]:
+    """Those that a week's rest would bring, for the table to roll."""
+    return [fact for fact in play(game, state, Rest(_A_WEEK), Dice(0)).facts if isinstance(fact, PoolRolled)]
+
+
+def read_rest(words: Words) -> Command:
+    nights = words.number("number of nights", 1, limits.NIGHTS) if words.plain else 1
+    named = words.option("injury")
+    suffered = [injury.name for who in words.state.combatants.values() for injury in who.injuries]
+    return Rest(nights, pick(named, suffered, "injury here called") if named else "", words.result())

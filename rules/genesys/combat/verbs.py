@@ -6,7 +6,7 @@ from rules.core.draft import Command
 from rules.core.names import whole
 from rules.core.refusal import Refusal
 from rules.core.verbs import Verbs
-from rules.genesys.combat import harm, injuries, offers, recovery, resting, saves, spending
+from rules.genesys.combat import hits, injuries, recovery, resistance, spend, spend_menu
 from rules.genesys.combat.attack import Attack
 from rules.genesys.combat.weapons import arsenal
 from rules.genesys.dice.notation import read_symbols
@@ -15,7 +15,7 @@ from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import WEAR, Combatant, Injury, State, Words
 from rules.genesys.model.stats import band_number
 from rules.genesys.turn import rolls
-from rules.genesys.turn.reading import read_extras, read_times
+from rules.genesys.turn.line_parts import read_extras, read_times
 
 verb = Verbs[State, Combatant]()
 
@@ -39,7 +39,7 @@ verb.add(
     "rest [NIGHTS] [injury=NAME] [=R/R/...]",
     "A rest for the party, before or after a fight. After each full week, whoever has an injury makes a Resilience "
     "check against their mildest, or against the one that is named.",
-    resting.read_rest,
+    recovery.read_rest,
 )
 
 
@@ -87,7 +87,7 @@ def _item(words: Words, owner: str) -> str:
 def _subject(words: Words, word: str, target: str) -> str:
     """Whom or what a choice is spent on."""
     row = words.state.setting.spends.get(word)
-    asks = row.asks if row else offers.quality_of(words.state.setting, word).asks
+    asks = row.asks if row else spend_menu.quality_of(words.state.setting, word).asks
     if asks in ("ally", "enemy", "anyone"):
         return words.who()
     if asks == "motive" and row:
@@ -112,32 +112,32 @@ def _spend(words: Words) -> Command:
     roll = rolls.open_roll(words.state, who)
     qualities = [name for weapon in roll.weapons for name in weapon.qualities] if roll else setting.qualities
     # The words of another scene's table do not get in the way of a word that is cut short.
-    scene, typed = offers.scene_of(roll) if roll else "", words.peek().lower()
+    scene, typed = spend_menu.scene_of(roll) if roll else "", words.peek().lower()
     choices = [word for word, row in setting.spends.items() if row.scene in ("", scene) or word == typed]
     word = words.choice([*choices, *qualities, "other"], "choice")
     if word == "other":
-        return spending.SpendOther(read_symbols(words.text("cost")), words.rest(), who)
+        return spend.SpendOther(read_symbols(words.text("cost")), words.rest(), who)
     times = read_times(words)
     rare_first = words.setting("pay", ("advantage", "threat", "triumph", "despair")) in ("triumph", "despair")
     subject = _subject(words, word, roll.target if roll else "")
     result = words.result() if word == "crit" else None
-    return spending.Spend(word=word, who=who, subject=subject, times=times, rare_first=rare_first, result=result)
+    return spend.Spend(word=word, who=who, subject=subject, times=times, rare_first=rare_first, result=result)
 
 
 verb.add(
     "damage WHO [and WHO]... N [strain]",
     "Damage through soak, to anyone at any time.",
-    lambda words: harm.Damage(words.several(), words.number("damage"), "strain" if words.take("strain") else "wounds"),
+    lambda words: hits.Damage(words.several(), words.number("damage"), "strain" if words.take("strain") else "wounds"),
 )
 verb.add(
     "wounds WHO +N|-N",
     "Add or heal wounds, with no soak.",
-    lambda words: harm.Adjust(words.several(), "wounds", words.signed("wounds")),
+    lambda words: hits.Adjust(words.several(), "wounds", words.signed("wounds")),
 )
 verb.add(
     "strain WHO +N|-N",
     "Add or heal strain.",
-    lambda words: harm.Adjust(words.several(), "strain", words.signed("strain")),
+    lambda words: hits.Adjust(words.several(), "strain", words.signed("strain")),
 )
 
 
@@ -208,5 +208,5 @@ def _wear(words: Words) -> Command:
 verb.add(
     "resist [WHO] [=R]",
     "Make a check that is owed, as against a poison. `next` rolls those that are left.",
-    saves.read_resist,
+    resistance.read_resist,
 )

@@ -8,10 +8,10 @@ from rules.core.stock import use_one, why_none_left
 from rules.genesys.model import crews, distances, items, stats, totals
 from rules.genesys.model.crews import change_craft
 from rules.genesys.model.features import is_marked_as
+from rules.genesys.model.moments import as_wielded, is_emptied
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.state import BANDS, WEAR, Combatant, Draft, State, Weapon
 from rules.genesys.model.stock import stock_of
-from rules.genesys.model.wielding import as_wielded, is_emptied
 
 
 def mounted(state: State, who: Combatant) -> tuple[Weapon, ...]:

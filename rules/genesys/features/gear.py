@@ -10,7 +10,7 @@ from rules.core.facts import Fact
 from rules.core.names import whole
 from rules.core.refusal import Refusal
 from rules.core.state import Who
-from rules.core.writing import Writer
+from rules.core.words import Writer
 from rules.genesys.features import own
 from rules.genesys.model import totals
 from rules.genesys.model.modifier import Flag, Modifier

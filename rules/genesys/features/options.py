@@ -6,15 +6,14 @@ from functools import partial
 from rules.core.draft import Command
 from rules.core.options import Choice, Group, Offer, Pick, Picks, named
 from rules.genesys.combat import injuries
-from rules.genesys.features import openings
-from rules.genesys.features.acting import UseFeature, most_targets, usual_targets
-from rules.genesys.features.answering import UseOnRoll
-from rules.genesys.features.openings import Opening
-from rules.genesys.features.results import Apply
+from rules.genesys.features import timing
+from rules.genesys.features.reactions import UseOnRoll
+from rules.genesys.features.timing import Opening
+from rules.genesys.features.use import Apply, UseFeature, most_targets, usual_targets
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.turn import rolls
+from rules.genesys.turn.feature_use import FeatureUse, ways_of, why_not_paid
 from rules.genesys.turn.options import as_a_maneuver, target_choice
-from rules.genesys.turn.using import FeatureUse, ways_of, why_not_paid
 
 _GROUPS: dict[str, Group] = {"action": "action", "maneuver": "maneuver", "falling": "reaction", "against": "reaction"}
 
@@ -25,9 +24,9 @@ def _how_much(way: FeatureUse) -> list[Choice]:
 
 
 def _on_whom(state: State, way: FeatureUse) -> list[Choice]:
-    if not openings.needs_a_target(way):
+    if not timing.needs_a_target(way):
         return []
-    reached = openings.within_reach(state, way)
+    reached = timing.within_reach(state, way)
     if way.use.opposed:
         reached = [other for other in reached if other.side != way.who.side] or reached
     choice = target_choice(way.who, reached, "On whom?")
@@ -69,13 +68,13 @@ def in_answer(state: State, opening: Opening) -> Offer:
     if way.use.does("picks the injury") and hit:
         rows = injuries.others_as_severe(state.setting, state.combatants[hit.target])
         choices = [named("injury", "Which injury?", [row.name for row in rows])]
-    if way.use.does("hits back", "hits another") and openings.needs_a_target(way):
-        reached = [other for other in openings.within_reach(state, way) if other.name != roll.target]
+    if way.use.does("hits back", "hits another") and timing.needs_a_target(way):
+        reached = [other for other in timing.within_reach(state, way) if other.name != roll.target]
         reached.sort(key=lambda other: other.name != roll.who)
         choices = [target_choice(way.who, reached, "At whom?")._replace(asked=len(reached) > 1)]
-    is_theirs = roll.who == way.who.name or way.use.at in (*openings.TURNING_ASIDE, "parried")
+    is_theirs = roll.who == way.who.name or way.use.at in (*timing.TURNING_ASIDE, "parried")
     gm_only = not is_theirs and (roll.secret or state.combatants[roll.who].hidden)
-    key = "P" if way.use.at in openings.TURNING_ASIDE else ""
+    key = "P" if way.use.at in timing.TURNING_ASIDE else ""
     return Offer(f"answer {way.name}", way.name, "reaction", partial(_answer, way), choices, key, gm_only=gm_only)
 
 
@@ -87,8 +86,8 @@ def offers(state: State, who: Combatant) -> Iterator[Offer]:
     is_the_enemys_turn = state.active is not None and state.combatants[state.active].side != who.side
     for way in ways:
         is_a_defense = way.use.at == "against" and is_the_enemys_turn and not why_not_paid(state, way)
-        if is_a_defense or openings.is_open(state, way):
+        if is_a_defense or timing.is_open(state, way):
             yield of_their_own_accord(state, way)
-    found = [each for roll in rolls.open_rolls(state) if ways for each in openings.answers(state, roll)]
+    found = [each for roll in rolls.open_rolls(state) if ways for each in timing.answers(state, roll)]
     answers = {each.way.name: each for each in reversed(found) if each.way.who.name == who.name and each.roll}
     yield from (in_answer(state, opening) for opening in answers.values())

@@ -6,12 +6,10 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from rules.core.lists import split_list
-from rules.core.names import closest, pick, valid_name, whole, yes_or_no
+from rules.core.names import closest, pick, split_list, valid_name, whole, yes_or_no
 from rules.core.refusal import Refusal
 from rules.core.words import quote, tokens
 from rules.genesys.dice.notation import read_changes, read_symbols
-from rules.genesys.features import row_words
 from rules.genesys.model import stats
 from rules.genesys.model.feature_rows import FeatureRow, Limit, Use
 from rules.genesys.model.features import skill_tag
@@ -273,32 +271,3 @@ def row_from(name: str, given: Mapping[str, str]) -> FeatureRow:
         return replace(row, modifiers=tuple(replace(each, when=when, against=is_against) for each in modifiers))
     use = replace(price, at="against" if is_against and timing == "check" else timing)
     return replace(row, uses=(_use(options, use, when, modifiers),))
-
-
-def in_words(row: FeatureRow) -> str:
-    """Such as "action, Hard Leadership, 1 strain, once an encounter"."""
-    options = options_in(row.written)
-    if not options or ("rule" in options and options.keys().isdisjoint({"dice", "damage", "critical", "for", "on"})):
-        return row_words.in_words(row)
-    options.pop("rule", "")
-    if row.spell and "critical" in options:
-        options["crit"] = f"crit {options.pop('critical')}"
-    said = {
-        "as": {"check": "on a check", "against": "against a check", "hit": "after a hit", "turn": "incidental"}.get(
-            options.get("as", ""), "{}"
-        ),
-        "on": "on {}",
-        "damage": "{} damage",
-        "critical": "{} on criticals",
-        "roller": "rolled by the {}",
-        "for": "for {}",
-        "strain": "{} strain",
-        "story": "a story point",
-        "reroll": "roll again",
-        "force": "Force dice",
-        "spend": "spend {}",
-        "limit": "1/{}",
-        "reach": "{} range",
-        "lasts": "can be kept up",
-    }
-    return ", ".join(said.get(key, "{}").format(text) for key, text in options.items() if key != "ranked")

@@ -3,26 +3,24 @@
 from msgspec.structs import replace
 
 from rules.core.draft import Command
-from rules.core.lists import split_list
-from rules.core.names import key_of, listed, one_line, pick, possessive
+from rules.core.names import key_of, listed, one_line, pick, possessive, split_list
 from rules.core.refusal import Refusal
 from rules.core.verbs import Verbs
 from rules.core.words import quote
-from rules.genesys.features import answering, joining, openings, own, own_conditions
-from rules.genesys.features.acting import Forestall, UseFeature, usual_targets
-from rules.genesys.features.defining import SetFeature
-from rules.genesys.features.joining import KINDS_OF_FEATURE
+from rules.genesys.features import book_texts, own, reactions, set_feature, timing
+from rules.genesys.features.book_texts import KINDS_OF_FEATURE
 from rules.genesys.features.names import feature_key, read_feature
 from rules.genesys.features.power_texts import powers_in
-from rules.genesys.features.results import Apply
+from rules.genesys.features.set_feature import SetFeature
+from rules.genesys.features.use import Apply, Forestall, UseFeature, usual_targets
 from rules.genesys.model.features import how_it_runs, needs_a_choice, row_of, running
 from rules.genesys.model.state import Combatant, State, Words
-from rules.genesys.turn.reading import read_extras, read_times
+from rules.genesys.turn.feature_use import FeatureUse, ways_of
+from rules.genesys.turn.line_parts import read_extras, read_times
 from rules.genesys.turn.rolls import Extras
-from rules.genesys.turn.using import FeatureUse, ways_of
 
 verb = Verbs[State, Combatant]()
-verb.add("parry", "The target of a hit parries or reflects it, for 3 strain.", lambda words: answering.Parry())
+verb.add("parry", "The target of a hit parries or reflects it, for 3 strain.", lambda words: reactions.Parry())
 
 
 @verb(
@@ -35,9 +33,9 @@ def _apply(words: Words) -> Command:
 
 
 verb.add(
-    own_conditions.PLAIN.usage + ' [does="+2 defense, +1 Brawn"]',
-    own_conditions.PLAIN.help,
-    own_conditions.read_condition,
+    set_feature.PLAIN.usage + ' [does="+2 defense, +1 Brawn"]',
+    set_feature.PLAIN.help,
+    set_feature.read_condition,
 )
 
 
@@ -65,7 +63,7 @@ def _user(words: Words, key: str) -> Combatant:
     if named := words.option("by"):
         return state.combatants[words.named(named)]
     having = [who for who in state.combatants.values() if _ways(state, who, key)]
-    answering_now = [who for who in having if any(openings.opening_on_a_roll(state, w) for w in _ways(state, who, key))]
+    answering_now = [who for who in having if any(timing.opening_on_a_roll(state, w) for w in _ways(state, who, key))]
     likely = answering_now or having
     if len(likely) == 1:
         return likely[0]
@@ -106,11 +104,11 @@ def _use(words: Words) -> Command:
         ways.reverse()
     if not named and len(ways) > 1:
         # Of a check and what its symbols buy, whichever is open now.
-        ways.sort(key=lambda way: not (way.use.at in openings.ON_A_ROLL and openings.opening_on_a_roll(state, way)))
+        ways.sort(key=lambda way: not (way.use.at in timing.ON_A_ROLL and timing.opening_on_a_roll(state, way)))
     way, times = next(way for way in ways if named in ("", way.use.way)), read_times(words)
-    if way.use.at in openings.ON_A_ROLL:
+    if way.use.at in timing.ON_A_ROLL:
         return _answer(words, way, times)
-    targets = words.several() if openings.needs_a_target(way) and _names_someone(words) else usual_targets(state, way)
+    targets = words.several() if timing.needs_a_target(way) and _names_someone(words) else usual_targets(state, way)
     extras = read_extras(words) if way.use.skill or way.use.force else Extras()
     pay = words.setting("pay", ("action", "strain"))
     return UseFeature(way=way, times=times, targets=targets, extras=extras, pay=pay)
@@ -124,17 +122,17 @@ def _names_someone(words: Words) -> bool:
 def _answer(words: Words, way: FeatureUse, times: int) -> Command:
     use = way.use
     if use.does("picks the injury"):
-        return answering.UseOnRoll(way=way, injury=words.rest())
+        return reactions.UseOnRoll(way=way, injury=words.rest())
     # Whom it is used on follows from the roll, so a name is needed only ahead of one.
     named = words.maybe(words.state.combatants, "combatant")
-    opening = openings.opening_on_a_roll(words.state, way)
+    opening = timing.opening_on_a_roll(words.state, way)
     if use.does("adds symbols") and use.at == "their roll" and not use.symbols:
         roller = named or words.state.active
         if roller and roller != way.who.name and not (opening and opening.roll and named in ("", opening.roll.who)):
             return Forestall(way, roller)
     if use.does("hits back", "hits another"):
-        return answering.UseOnRoll(way=way, target=named if openings.needs_a_target(way) else "")
-    return answering.UseOnRoll(way=way, times=times, result=words.result() if use.does("rolls again") else None)
+        return reactions.UseOnRoll(way=way, target=named if timing.needs_a_target(way) else "")
+    return reactions.UseOnRoll(way=way, times=times, result=words.result() if use.does("rolls again") else None)
 
 
 @verb(
@@ -168,7 +166,7 @@ def _feature(words: Words) -> Command:
     return SetFeature(
         choices=typed.choices if choices is None and has and typed.choices and powers_in(typed) else choices,
         who=who.name,
-        feature=has or joining.joined(typed, who, words.lookup, words.state.house.world),
+        feature=has or book_texts.joined(typed, who, words.lookup, words.state.house.world),
         kind=words.setting("kind", KINDS_OF_FEATURE) or ("ability" if has in who.abilities else "talent"),
         rank=rank,
         text=None if text is None else one_line(text),

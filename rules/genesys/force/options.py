@@ -8,8 +8,8 @@ from rules.core.names import counted
 from rules.core.options import Choice, Offer, Pick, Picks
 from rules.genesys.dice.faces import POINTS
 from rules.genesys.features.power_texts import Known
-from rules.genesys.force import knowing, points
-from rules.genesys.force.committing import Commit, commitments
+from rules.genesys.force import known_powers, points
+from rules.genesys.force.commitments import Commit, commitments
 from rules.genesys.force.points import Channel
 from rules.genesys.force.powers import Power
 from rules.genesys.model import crews, distances, stats
@@ -49,16 +49,18 @@ def usual_targets(state: State, who: Combatant, power: Known) -> tuple[str, ...]
 
 def usual_upgrades(power: Known) -> tuple[str, ...]:
     """Move hurls if it can, and a power that needs an upgrade has its first."""
-    open_to_them = knowing.to_choose(power)
+    open_to_them = known_powers.to_choose(power)
     return ("hurl",) if "hurl" in open_to_them else tuple(open_to_them[: power.row.needs_an_upgrade])
 
 
 def upgrade_in_words(who: Combatant, power: Known, name: str) -> str:
-    return with_a_rank(power.row.upgrades[name].text, "N", knowing.rank_of(who, power, name))
+    return with_a_rank(power.row.upgrades[name].text, "N", known_powers.rank_of(who, power, name))
 
 
 def usable(who: Combatant) -> list[Known]:
-    return [each for each in knowing.powers_of(who).values() if usual_upgrades(each) or not each.row.needs_an_upgrade]
+    return [
+        each for each in known_powers.powers_of(who).values() if usual_upgrades(each) or not each.row.needs_an_upgrade
+    ]
 
 
 def _power(state: State, who: Combatant, power: Known) -> Offer:
@@ -70,8 +72,9 @@ def _power(state: State, who: Combatant, power: Known) -> Offer:
         return Power(who=who.name, name=power.row.name, targets=targets, upgrades=upgrades, silhouette=size)
 
     def note(name: str) -> str:
-        price = knowing.points_for(power, name)
-        return upgrade_in_words(who, power, name) + f", {counted(price, 'point')}" * bool(price)
+        price = known_powers.points_for(power, name)
+        does = upgrade_in_words(who, power, name)
+        return f"{does}, {counted(price, 'point')}" if price else does
 
     whom, choices = target_choice(who, candidates(state, who, power), "On whom?"), []
     if "magnitude" in power.ranks or power.row.targets != "1":
@@ -80,7 +83,7 @@ def _power(state: State, who: Combatant, power: Known) -> Offer:
         choices.append(whom)
     elif power.row.on == "anyone" or "leap" in power.ranks:
         choices.append(whom._replace(takes="maybe"))
-    if upgrades := [Pick(name, note=note(name)) for name in knowing.to_choose(power)]:
+    if upgrades := [Pick(name, note=note(name)) for name in known_powers.to_choose(power)]:
         choices.append(Choice("upgrades", "With", upgrades, "any"))
     if power.row.lifts and "strength" in power.ranks:
         choices.append(Choice("silhouette", "Silhouette", [Pick(str(size)) for size in range(_LARGEST)], "maybe"))

@@ -9,13 +9,13 @@ from rules.core.facts import Fact, Secret
 from rules.core.names import counted, possessive
 from rules.core.refusal import Refusal
 from rules.core.state import Who
-from rules.core.writing import Writer
+from rules.core.words import Writer
 from rules.genesys.combat import rerolls
 from rules.genesys.dice.faces import POINTS
 from rules.genesys.dice.pools import Part
 from rules.genesys.features.power_texts import skills_helped
-from rules.genesys.force import landing
-from rules.genesys.force.knowing import power_called, powers_of
+from rules.genesys.force import outcome_kinds
+from rules.genesys.force.known_powers import power_called, powers_of
 from rules.genesys.force.morality import DARK_BELOW, AddConflict
 from rules.genesys.model import tracks
 from rules.genesys.model.features import count_use, is_marked_as, is_used_up
@@ -127,7 +127,7 @@ class Channel(Command, frozen=True):
         if roll.power:
             power = power_called(user, roll.power.name)
             conflict += power.row.conflict
-            landing.land(draft, roll, power, roll.power, dark)
+            outcome_kinds.land(draft, roll, power, roll.power, dark)
         elif self.symbol and roll.purpose == "initiative":
             is_success = self.symbol == "success"
             initiative.quicken(draft, roll.who, self.points * is_success, self.points * (not is_success))

@@ -9,22 +9,22 @@ from rules.core.facts import Fact
 from rules.core.names import counted, possessive
 from rules.core.refusal import Refusal
 from rules.core.state import Who
-from rules.core.writing import Writer
+from rules.core.words import Writer
 from rules.genesys.combat.attack import Attack
 from rules.genesys.combat.recovery import is_a_droid
 from rules.genesys.dice.odds import force_points, odds
 from rules.genesys.dice.pools import Part, for_the_odds
 from rules.genesys.features.power_texts import Known
-from rules.genesys.force import committing, knowing, landing, points
+from rules.genesys.force import commitments, known_powers, outcome_kinds, points
 from rules.genesys.model import crews, distances, effects, tracks
 from rules.genesys.model.features import force_dice
 from rules.genesys.model.power_rows import Upgrade
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import BANDS, Combatant, Draft, PowerUse, Roll, State
 from rules.genesys.turn import rolls
-from rules.genesys.turn.building import difficulty_part, make_check
 from rules.genesys.turn.checks import Check, PoolCommand
 from rules.genesys.turn.economy import after_action, use_action, use_maneuver
+from rules.genesys.turn.pool_parts import difficulty_part, make_check
 from rules.genesys.turn.rolls import PoolRolled
 from rules.genesys.turn.story import points_of
 
@@ -70,7 +70,7 @@ class Power(PoolCommand, frozen=True, kw_only=True):
         yield from (write.by(self.who), *self.extras.words(write))
 
     def known(self, state: State) -> Known:
-        return knowing.power_called(state.combatants[self.who], self.name)
+        return known_powers.power_called(state.combatants[self.who], self.name)
 
     def _chosen(self, state: State) -> list[Upgrade]:
         return [self.known(state).row.upgrades[name] for name in self.upgrades]
@@ -85,8 +85,8 @@ class Power(PoolCommand, frozen=True, kw_only=True):
         power, targets, size = self.known(state), self._targets(state), self.silhouette or 0
         if self.silhouette is None and power.row.lifts and not {"hurl", "pull"} & set(self.upgrades):
             size = max((other.silhouette for other in targets), default=0)
-        bought = knowing.with_what_is_needed(state.combatants[self.who], power, self.upgrades, targets, size)
-        price = power.row.points + sum(knowing.points_for(power, name) for name in bought)
+        bought = known_powers.with_what_is_needed(state.combatants[self.who], power, self.upgrades, targets, size)
+        price = power.row.points + sum(known_powers.points_for(power, name) for name in bought)
         return PowerUse(name=self.name, upgrades=bought, silhouette=size, price=0 if self.commits(state) else price)
 
     def attack(self, state: State) -> Attack | None:
@@ -95,7 +95,7 @@ class Power(PoolCommand, frozen=True, kw_only=True):
             return None
         use = self.use(state)
         level = difficulty_part(state.setting, power.row.difficulty or use.silhouette)
-        attack = landing.attack_of(state.combatants[self.who], power, use, self.targets[0])
+        attack = outcome_kinds.attack_of(state.combatants[self.who], power, use, self.targets[0])
         return replace(attack, difficulty=(level,), extras=self.extras)
 
     def _check(self, state: State) -> Check | None:
@@ -163,7 +163,7 @@ class Power(PoolCommand, frozen=True, kw_only=True):
             elif self.upgrades.count(name) > 1 and not (upgrade.repeats or upgrade.as_needed):
                 yield f"{name.title()} is bought once in a use."
         targets = self._targets(state)
-        for name in knowing.shortfalls(who, power, self.upgrades, targets, self.use(state).silhouette):
+        for name in known_powers.shortfalls(who, power, self.upgrades, targets, self.use(state).silhouette):
             if name not in power.ranks:
                 furthest = max((distances.band(who, other) for other in targets), default=0)
                 where = f" ({BANDS[furthest]})" if name == "range" else ""
@@ -196,7 +196,7 @@ class Power(PoolCommand, frozen=True, kw_only=True):
             use_maneuver(draft, self.who, "leap")
             effects.trigger(draft, self.who, "maneuver")
         if self.commits(draft.state):
-            committing.commit_to(draft, self.who, power, self.upgrades[0])
+            commitments.commit_to(draft, self.who, power, self.upgrades[0])
         else:
             self.prepare(draft)
             use = self.use(draft.state)

@@ -4,12 +4,12 @@ from rules.core.draft import Command
 from rules.core.game import Page, Subject
 from rules.core.names import counted, one_line
 from rules.core.verbs import Verbs
-from rules.genesys.force import committing, knowing, morality, options, powers
+from rules.genesys.force import commitments, known_powers, morality, options, powers
 from rules.genesys.force.points import Channel, Destiny
 from rules.genesys.model.features import force_dice
 from rules.genesys.model.power_rows import PowerRow, power_table
 from rules.genesys.model.state import Combatant, State, Words
-from rules.genesys.turn.reading import read_extras
+from rules.genesys.turn.line_parts import read_extras
 
 verb = Verbs[State, Combatant]()
 
@@ -31,8 +31,8 @@ def _channel(words: Words) -> Command:
 )
 def _power(words: Words) -> Command:
     who = words.state.combatants[words.by()]
-    known = knowing.powers_of(who)
-    power = knowing.power_called(who, words.choice(known, "Force power") if known else "")
+    known = known_powers.powers_of(who)
+    power = known_powers.power_called(who, words.choice(known, "Force power") if known else "")
     names_someone = words.plain and words.peek().lower() not in ("with", "secret") and words.peek()[:1] not in "+-^~<"
     words.expect(words.state.combatants)
     targets, upgrades = words.several() if names_someone else (), list[str]()
@@ -52,7 +52,7 @@ def _power(words: Words) -> Command:
 verb.add(
     "commit WHO N",
     "Say how many of their Force dice are committed, and not rolled. With fewer, what the last were for ends.",
-    lambda words: committing.Commit(words.who(), words.number("number of dice", 0, 20)),
+    lambda words: commitments.Commit(words.who(), words.number("number of dice", 0, 20)),
 )
 verb.add(
     "destiny WHO [=R]",
@@ -84,7 +84,8 @@ verb.add(
 
 def _power_in_words(row: PowerRow) -> str:
     upgrades = (
-        f"{name.title()}{f' ({each.points})' * bool(each.points)}: {each.text}." for name, each in row.upgrades.items()
+        f"{name.title()}{f' ({each.points})' if each.points else ''}: {each.text}."
+        for name, each in row.upgrades.items()
     )
     return " ".join([f"{counted(row.points, 'point')}.", row.text, *upgrades])
 
@@ -100,7 +101,7 @@ def _pages(state: State) -> list[Page]:
 
 
 def _has_a_force_user(state: State) -> bool:
-    return any(who.committed or knowing.powers_of(who) for who in state.combatants.values())
+    return any(who.committed or known_powers.powers_of(who) for who in state.combatants.values())
 
 
 SUBJECT = Subject(
@@ -110,7 +111,7 @@ SUBJECT = Subject(
     pages=_pages,
     on={
         "rolled again": powers.settle,
-        "round begins": committing.renew_senses,
-        "command ends": committing.keep_senses_ready,
+        "round begins": commitments.renew_senses,
+        "command ends": commitments.keep_senses_ready,
     },
 )

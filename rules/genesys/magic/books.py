@@ -8,13 +8,12 @@ from msgspec.structs import replace
 
 from rules.core.game import Json
 from rules.core.items import Item
-from rules.core.lists import split_list
-from rules.core.names import pick, valid_name, whole, yes_or_no
+from rules.core.names import pick, split_list, valid_name, whole, yes_or_no
 from rules.core.refusal import Refusal
 from rules.genesys.model import stats
-from rules.genesys.model.checking import checked, require_circumstances
 from rules.genesys.model.measures import read_measure
 from rules.genesys.model.outcome_rows import Outcome
+from rules.genesys.model.row_checks import checked, require_circumstances
 from rules.genesys.model.setting import STANDARD, House, with_effects_in_full
 from rules.genesys.model.spell_rows import Addition, SpellRow
 from rules.genesys.model.state import BANDS

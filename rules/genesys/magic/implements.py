@@ -8,8 +8,7 @@ from msgspec.structs import replace
 from rules.core import limits
 from rules.core.draft import Command
 from rules.core.facts import Fact
-from rules.core.lists import split_list
-from rules.core.names import counted, pick, whole
+from rules.core.names import counted, pick, split_list, whole
 from rules.core.state import Who
 from rules.genesys.model.setting import STANDARD, Setting
 from rules.genesys.model.spell_rows import Implement

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.options import Choice, Offer, Pick, Picks, named
-from rules.genesys.magic import building
-from rules.genesys.magic.casting import Concentrate, Counterspell, to_keep_up
+from rules.genesys.magic import spell_builds
+from rules.genesys.magic.cast import Concentrate, Counterspell, to_keep_up
 from rules.genesys.magic.repertoire import Known, cast_of, spells_of
 from rules.genesys.magic.spell_effects import ailments, spells_on
 from rules.genesys.model.features import with_a_rank
@@ -81,11 +81,11 @@ def _whom_or_what(state: State, who: Combatant, spell: Known) -> Iterator[Choice
 
 def spell_offer(state: State, who: Combatant, spell: Known) -> Offer:
     """Additional Target is added by itself, with a second target."""
-    row, knowledge = spell.row, building.knowledge(state, who)
-    skills = building.skills_for(state.setting, who, row)
+    row, knowledge = spell.row, spell_builds.knowledge(state, who)
+    skills = spell_builds.skills_for(state.setting, who, row)
     effects = [
         Pick(each.name, note=f"+{each.cost} difficulty. {with_a_rank(each.text, 'K', knowledge)}")
-        for each in building.left_to_add(row, spell.built, skills)
+        for each in spell_builds.left_to_add(row, spell.built, skills)
         if each.does != "more targets"
     ]
     qualities = [*row.qualities, *(quality for each in row.additions for quality in each.qualities)]
@@ -102,7 +102,7 @@ def spell_offer(state: State, who: Combatant, spell: Known) -> Offer:
 
 
 def offers(state: State, who: Combatant) -> Iterator[Offer]:
-    if not building.is_a_caster(state.setting, who):
+    if not spell_builds.is_a_caster(state.setting, who):
         return
     if state.active == who.name or not state.running:
         yield from (spell_offer(state, who, spell) for spell in spells_of(state, who))

@@ -6,8 +6,8 @@ from rules.core.facts import Fact, Private
 from rules.core.names import folded, possessive
 from rules.core.state import Who
 from rules.genesys.combat import hits, rerolls
-from rules.genesys.features import results
-from rules.genesys.magic import building, conjuring
+from rules.genesys.features import use
+from rules.genesys.magic import spell_builds, summons
 from rules.genesys.model import effects, stats
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.outcome_rows import Outcome
@@ -90,9 +90,9 @@ def _conjure(draft: Draft, landing: Landing) -> None:
     if casting.creature is None:
         effects.put(draft, caster, replace(effect, text=casting.subject or "a tool"))
         return
-    stays = building.implement_of(draft[caster], casting.spell).keeps_summoned
+    stays = spell_builds.implement_of(draft[caster], casting.spell).keeps_summoned
     text = "obeys, for a maneuver" if casting.has("obeys") else "follows its own nature"
-    name = conjuring.bring(draft, caster, casting.creature)
+    name = summons.bring(draft, caster, casting.creature)
     effects.put(draft, name, replace(effect, text=text, turns=0 if stays else 1))
 
 
@@ -144,7 +144,7 @@ def _work_on(draft: Draft, roll: Roll, casting: Casting, targets: tuple[str, ...
     own = spell.outcomes or ((Outcome(),) if spell.lasts and spell.does != "attack" else ())
     found = (*own, *(outcome for addition in spell.additions for outcome in addition.outcomes))
     counts = rolls.counts_of(roll) | {f"with {addition.name}": 1 for addition in spell.additions}
-    counts |= {"advantage": advantage, "its healing": building.implement_of(draft[roll.who], spell).heals}
+    counts |= {"advantage": advantage, "its healing": spell_builds.implement_of(draft[roll.who], spell).heals}
     if spell.lasts and spell.does not in ("attack", "conjure"):
         for target in targets:
             effects.drop(draft, target, lambda effect: effect.spell == spell.name and effect.by == roll.who)
@@ -197,8 +197,8 @@ def work(draft: Draft, who: str) -> None:
         if spell.does == "attack" and is_reflected and stats.flagged(draft[roll.targets[0]], "reflects spells"):
             hits.land(draft, who, who, roll.weapons[0], max(0, roll.success))
         if spell.offered:
-            results.withdraw(draft, who, spell.name)
-            results.offer(draft, outcomes.of_a_roll(roll, spell.name, spell.offered, origin="feature"))
+            use.withdraw(draft, who, spell.name)
+            use.offer(draft, outcomes.of_a_roll(roll, spell.name, spell.offered, origin="feature"))
         if roll.success <= 0:
             return
         _note(draft, casting)

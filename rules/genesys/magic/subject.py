@@ -3,8 +3,8 @@
 from rules.core.game import Json, Page, Subject
 from rules.core.items import ItemKind
 from rules.core.names import listed
-from rules.genesys.combat import reference
-from rules.genesys.magic import books, building, conjuring, implements, options, spell_effects, verbs
+from rules.genesys.combat import subject
+from rules.genesys.magic import books, implements, options, spell_builds, spell_effects, summons, verbs
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.spell_rows import SpellRow
 from rules.genesys.model.state import BANDS, Combatant, Draft, State
@@ -35,8 +35,8 @@ def _pages(state: State) -> list[Page]:
     return [
         Page("Magic", casting),
         *map(_spell_page, magic.spells.values()),
-        Page("Advantage on a spell", reference.spends(setting, False, "spell")),
-        Page("Threat on a spell", reference.spends(setting, True, "spell")),
+        Page("Advantage on a spell", subject.spends(setting, False, "spell")),
+        Page("Threat on a spell", subject.spends(setting, True, "spell")),
         Page(
             "Implements", tuple((name, f"+{row.damage} damage. {row.text}") for name, row in magic.implements.items())
         ),
@@ -57,7 +57,7 @@ def _fight_ends(draft: Draft, _: str) -> None:
 
 def _has_magic(state: State) -> bool:
     return bool(state.delayed) or any(
-        who.summoner or building.is_a_caster(state.setting, who) for who in state.combatants.values()
+        who.summoner or spell_builds.is_a_caster(state.setting, who) for who in state.combatants.values()
     )
 
 
@@ -66,9 +66,9 @@ SUBJECT = Subject(
     offers=options.offers,
     on={
         "rolled again": spell_effects.work,
-        "turn starts": conjuring.follow,
+        "turn starts": summons.follow,
         "round begins": spell_effects.work_what_waited,
-        "step ends": conjuring.send_back,
+        "step ends": summons.send_back,
         "leaves": _leaves,
         "fight ends": _fight_ends,
     },

@@ -3,51 +3,20 @@
 from msgspec.structs import replace
 
 from rules.core.draft import Command
-from rules.core.items import OWN
-from rules.core.lists import split_list
-from rules.core.names import folded, key_of, one_line, pick, valid_name
+from rules.core.names import folded, key_of, one_line, pick, split_list, valid_name
 from rules.core.refusal import Refusal
 from rules.core.verbs import Verbs
-from rules.core.words import Lookup, quote
+from rules.core.words import quote
 from rules.genesys.dice.notation import read_symbols
 from rules.genesys.features import verbs as features
-from rules.genesys.magic import books, building, conjuring, implements, mishaps
-from rules.genesys.magic.casting import Cast, Concentrate, Counterspell
-from rules.genesys.magic.spell_lists import SetSpell, read_spell
+from rules.genesys.magic import cursed_dice, implements, spell_builds, summons
+from rules.genesys.magic.cast import Cast, Concentrate, Counterspell
+from rules.genesys.magic.repertoire import SetSpell, read_spell, spell_called
 from rules.genesys.model.spell_rows import SpellRow
 from rules.genesys.model.state import Casting, Combatant, State, Words
-from rules.genesys.turn.reading import read_extras, read_maneuver, read_times
+from rules.genesys.turn.line_parts import read_extras, read_maneuver, read_times
 
 verb = Verbs[State, Combatant]()
-
-
-def library_spells(lookup: Lookup) -> list[SpellRow]:
-    items = [item for name in lookup.item_names("spell") for item in lookup.items(name)[:1] if item.kind == "spell"]
-    return list(map(books.spell_from, items))
-
-
-def _row(state: State, lookup: Lookup, name: str) -> SpellRow:
-    """Of the setting, or else of the library."""
-    if row := state.setting.magic.spells.get(name.lower()):
-        return row
-    items = [item for item in lookup.items(name) if item.kind == "spell"]
-    if not items:
-        raise Refusal(f'There is no spell "{name}".')
-    return books.spell_from(min(items, key=lambda item: item.source != OWN))
-
-
-def spell_called(who: Combatant, name: str, state: State, lookup: Lookup) -> tuple[SpellRow, list[str]]:
-    """Its row, and the additions that it has if it is a build."""
-    own = next((spell for spell in who.spells if spell.name == name), None)
-    if own is None:
-        return _row(state, lookup, name), []
-    row = own.own or own.reading
-    if row and row.build:
-        spell = _row(state, lookup, row.build[0])
-        return spell, [addition.name for addition in building.with_additions(spell, row.build[1:]).additions]
-    if row is None or row.spell is None:
-        raise Refusal(f"No check could be read from {name}. Correct it as you would a talent.")
-    return replace(row.spell, name=name, text=own.text), []
 
 
 def _spell(words: Words, who: Combatant) -> tuple[str, SpellRow, list[str]]:
@@ -98,7 +67,7 @@ def _creature(words: Words, who: Combatant) -> Combatant:
 def _conjures(words: Words) -> Command:
     who, name = words.who(), words.name()
     creature = None if name.lower() == "none" else words.lookup.entry(name, words.option("from") or "")
-    return conjuring.NameCreature(who, creature)
+    return summons.NameCreature(who, creature)
 
 
 @verb(
@@ -118,7 +87,7 @@ def _cast(words: Words) -> Command:
         while _has_a_name(words):
             subject = f"{subject} {words.text('note')}".strip()
     targets, added = _targets(words, who, row), _additions(words, row)
-    spell = building.with_additions(row, built + added)
+    spell = spell_builds.with_additions(row, built + added)
     named = words.option("skill")
     skill = pick(named, words.state.setting.magic.skills, "magic skill") if named else ""
     penalties = [
@@ -127,9 +96,12 @@ def _cast(words: Words) -> Command:
     return Cast(
         who=who.name,
         casting=Casting(
-            spell=spell, knowledge=building.knowledge(words.state, who), creature=creature, subject=one_line(subject)
+            spell=spell,
+            knowledge=spell_builds.knowledge(words.state, who),
+            creature=creature,
+            subject=one_line(subject),
         ),
-        skill=skill or building.usual_skill(words.state, who, row, spell.additions),
+        skill=skill or spell_builds.usual_skill(words.state, who, row, spell.additions),
         targets=targets,
         penalties=tuple(dict.fromkeys(penalties)),
         autofire=words.take("autofire"),
@@ -191,4 +163,4 @@ def _implement(words: Words) -> Command:
     "Under Misfortune or Doom: turn a die of the open roll from one face to another, as in `twist ss -`.",
 )
 def _twist(words: Words) -> Command:
-    return mishaps.Twist(*(read_symbols(words.text("face")) or "-" for _ in range(2)))
+    return cursed_dice.Twist(*(read_symbols(words.text("face")) or "-" for _ in range(2)))

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import moments, stats
-from rules.genesys.model.applying import Applied
+from rules.genesys.model.applied_modifiers import Applied
 from rules.genesys.model.modifier import Moment
 from rules.genesys.model.rows import Speed
 from rules.genesys.model.setting import Setting

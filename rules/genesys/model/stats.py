@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from rules.core.names import closest, one_line, pick
 from rules.core.refusal import Refusal
 from rules.genesys.model import totals
-from rules.genesys.model.applying import Applied, Circumstances, applying
+from rules.genesys.model.applied_modifiers import Applied, Circumstances, applying
 from rules.genesys.model.circumstances import read_either
 from rules.genesys.model.measures import Term, read_measure
 from rules.genesys.model.modifier import Effect, Flag

@@ -8,7 +8,7 @@ from rules.core.price import Price
 from rules.core.refusal import Advised
 from rules.core.state import Who
 from rules.genesys.model import effects, moments, stats
-from rules.genesys.model.applying import Applied, applying
+from rules.genesys.model.applied_modifiers import Applied, applying
 from rules.genesys.model.features import features_of
 from rules.genesys.model.modifier import Effect, Moment, has_one_at
 from rules.genesys.model.situation import Situation

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rules.genesys.model import stats
-from rules.genesys.model.applying import Circumstances
+from rules.genesys.model.applied_modifiers import Circumstances
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.state import Combatant, State
 

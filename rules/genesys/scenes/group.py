@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.genesys.model.state import Draft, Roll, State
-from rules.genesys.turn.building import better_skill
 from rules.genesys.turn.checks import Check
+from rules.genesys.turn.pool_parts import better_skill
 from rules.genesys.turn.rolls import Extras, results_for
 
 

@@ -1,4 +1,4 @@
-"""Falls, fire, acid, bad air and suffocation."""
+"""Falls, fire, acid, bad air and suffocation; and fliers who are brought down."""
 
 from msgspec.structs import replace
 
@@ -8,13 +8,13 @@ from rules.core.names import counted
 from rules.core.refusal import Refusal
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import effects, stats, tracks
-from rules.genesys.model.applying import applying
+from rules.genesys.model.applied_modifiers import applying
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import Draft, State
 from rules.genesys.turn import rolls
-from rules.genesys.turn.building import better_skill, difficulty_part
 from rules.genesys.turn.checks import PoolCommand
+from rules.genesys.turn.pool_parts import better_skill, difficulty_part
 from rules.genesys.turn.rolls import PoolRolled
 
 _LANDING = ("Athletics", "Coordination")
@@ -93,3 +93,29 @@ def suffocate(draft: Draft, who: str) -> None:
         and not is_marked_as(draft.state, victim, "no breath")
     ):
         tracks.owe(draft, who)
+
+
+def _fall(draft: Draft, who: str) -> None:
+    """A roll of theirs that is open keeps its symbols."""
+    earlier = rolls.open_roll(draft.state, who)
+    Falling(who=who, height="short").resolve(draft)
+    if earlier:
+        rolls.keep(draft, earlier)
+
+
+def bring_down(draft: Draft, _: str) -> None:
+    """After any command. Nobody's height is kept, so it is a short fall."""
+    for who in draft.touched():
+        if stats.has(who, "flying"):
+            if who.state != "up" or stats.has(who, "prone") or stats.has(who, "immobilized"):
+                effects.drop_condition(draft, who.name, "flying")
+                draft.announce(ConditionEnded(who.name, "flying"))
+                if who.state == "up":
+                    _fall(draft, who.name)
+
+
+def could_be_in_the_air(state: State) -> bool:
+    """Only a feature, a spell or the GM puts anyone there, and the tactics never take off."""
+    return any(
+        stats.has(who, "flying") or who.abilities or who.spells or who.conjures for who in state.combatants.values()
+    )

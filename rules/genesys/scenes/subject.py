@@ -1,13 +1,13 @@
 """What scenes bring to the game."""
 
 from rules.core.game import Json, Page, Subject
-from rules.genesys.combat import reference
+from rules.genesys.combat import subject
 from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.model.rows import Fall, FearRow
 from rules.genesys.model.state import Combatant, Draft, State
 from rules.genesys.model.stats import flagged
-from rules.genesys.scenes import fear, flying, talking, verbs
-from rules.genesys.scenes.hazards import suffocate
+from rules.genesys.scenes import fear, social, verbs
+from rules.genesys.scenes.hazards import bring_down, could_be_in_the_air, suffocate
 from rules.genesys.turn import rolls
 
 
@@ -55,8 +55,8 @@ def _pages(state: State) -> list[Page]:
     )
     return [
         Page("Talking", talk),
-        Page("Advantage in a talk", reference.spends(setting, False, "talk")),
-        Page("Threat in a talk", reference.spends(setting, True, "talk")),
+        Page("Advantage in a talk", subject.spends(setting, False, "talk")),
+        Page("Threat in a talk", subject.spends(setting, True, "talk")),
         Page("Fear", tuple((word, _fear(row)) for word, row in scenes.fears.items())),
         Page("Hazards", hazards),
     ]
@@ -69,15 +69,15 @@ def _could_suffocate(state: State) -> bool:
 
 SUBJECT = Subject(
     verbs=verbs.verb,
-    offers=talking.offers,
+    offers=social.offers,
     on={
         "leaves": _leaves,
-        "rolled again": talking.settle,
+        "rolled again": social.settle,
         "turn starts": suffocate,
         "faces fear": fear.face,
-        "command ends": flying.bring_down,
+        "command ends": bring_down,
     },
-    only_if={"command ends": flying.could_be_in_the_air, "turn starts": _could_suffocate},
+    only_if={"command ends": could_be_in_the_air, "turn starts": _could_suffocate},
     pages=_pages,
     report=_report,
     describe=_describe,

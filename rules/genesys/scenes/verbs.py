@@ -5,9 +5,9 @@ from rules.core.names import folded, one_line
 from rules.core.refusal import Refusal
 from rules.core.verbs import Verbs
 from rules.genesys.model.state import Combatant, State, Words
-from rules.genesys.scenes import fear, hazards, talking
+from rules.genesys.scenes import fear, hazards, social
 from rules.genesys.scenes.group import GroupCheck
-from rules.genesys.turn.reading import read_difficulty, read_extras, read_skill
+from rules.genesys.turn.line_parts import read_difficulty, read_extras, read_skill
 
 verb = Verbs[State, Combatant]()
 
@@ -34,7 +34,7 @@ def _sway(words: Words) -> Command:
         raise Refusal("Say how many are listening, as in crowd=20.")
     words.take("with")
     skill = words.choice(words.state.setting.scenes.opposed, "skill to sway with")
-    return talking.Sway(who=who, listener=listener, skill=skill, crowd=crowd, extras=read_extras(words))
+    return social.Sway(who=who, listener=listener, skill=skill, crowd=crowd, extras=read_extras(words))
 
 
 @verb(
@@ -45,7 +45,7 @@ def _motive(words: Words) -> Command:
     who, kind = words.who(), words.choice(words.state.setting.scenes.motives, "motive")
     learnt = words.setting("learnt", ("yes", "no"))
     text = one_line(words.rest())
-    return talking.SetMotive(
+    return social.SetMotive(
         who=who, kind=kind, text=text if text or not learnt else None, learnt=learnt == "yes" if learnt else None
     )
 

@@ -6,11 +6,10 @@ from itertools import pairwise
 from msgspec import ValidationError, convert
 from msgspec.structs import replace
 
-from rules.core.lists import split_list
-from rules.core.names import key_of, pick, valid_name, whole, yes_or_no
+from rules.core.names import key_of, pick, split_list, valid_name, whole, yes_or_no
 from rules.core.refusal import Refusal
 from rules.genesys.magic import books
-from rules.genesys.model.checking import checked
+from rules.genesys.model.row_checks import checked
 from rules.genesys.model.rows import InjuryRow
 from rules.genesys.model.setting import STANDARD, House, with_effects_in_full
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, State

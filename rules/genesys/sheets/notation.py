@@ -5,8 +5,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from rules.core.lists import split_list
-from rules.core.names import closest, listed, one_line, pick, valid_name, whole
+from rules.core.names import closest, listed, one_line, pick, split_list, valid_name, whole
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import BANDS, CHARACTERISTICS, Combatant, Weapon
 from rules.genesys.model.stats import band_named, base_skill, skill_name, standard_stat

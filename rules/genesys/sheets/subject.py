@@ -2,13 +2,13 @@
 
 from rules.core.game import Subject
 from rules.core.items import ItemKind
-from rules.genesys.sheets import arming, attaching, equipping, report, verbs
+from rules.genesys.sheets import attachments, equipment, report, verbs, weapon_lines
 
 SUBJECT = Subject(
     items={
-        "weapon": ItemKind(arming.WEAPON_OPTIONS, equipping.weapon_from),
-        "attachment": ItemKind(attaching.OPTIONS, lambda item: attaching.attachment_from(item.name, item.options)),
-        "gear": ItemKind(equipping.GEAR_OPTIONS, equipping.ability_of),
+        "weapon": ItemKind(weapon_lines.WEAPON_OPTIONS, equipment.weapon_from),
+        "attachment": ItemKind(attachments.OPTIONS, lambda item: attachments.attachment_from(item.name, item.options)),
+        "gear": ItemKind(equipment.GEAR_OPTIONS, equipment.ability_of),
         "quality": ItemKind({}, lambda item: None),
     },
     verbs=verbs.verb,

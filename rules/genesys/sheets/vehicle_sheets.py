@@ -4,8 +4,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from rules.core.lists import split_list
-from rules.core.names import closest, pick, valid_name, whole
+from rules.core.names import closest, pick, split_list, valid_name, whole
 from rules.core.refusal import Refusal
 from rules.genesys.model import stats, totals
 from rules.genesys.model.setting import STANDARD

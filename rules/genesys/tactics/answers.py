@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from rules.core.tactics import Plan, Response
-from rules.genesys.combat import offers
+from rules.genesys.combat import spend_menu
 from rules.genesys.combat.attack import Attack
-from rules.genesys.combat.spending import Spend
-from rules.genesys.features import openings
-from rules.genesys.features.acting import UseFeature
-from rules.genesys.features.answering import UseOnRoll
+from rules.genesys.combat.spend import Spend
+from rules.genesys.features import timing
+from rules.genesys.features.reactions import UseOnRoll
+from rules.genesys.features.use import UseFeature
 from rules.genesys.model import distances, stats
 from rules.genesys.model.state import Combatant, Roll, State
 from rules.genesys.tactics.approach import spare_strain
 from rules.genesys.tactics.estimates import adds_harm
-from rules.genesys.turn.using import FeatureUse, offered_for
+from rules.genesys.turn.feature_use import FeatureUse, offered_for
 
 # A hit of so many wounds is worth the strain of a parry even to someone who is tired.
 _A_HEAVY_HIT = 4
@@ -26,7 +26,7 @@ _FOR_A_DESPAIR = ("break", "lose", "fall")
 def _offered(way: FeatureUse, wanted: bool, times: int = 1, remark: str = "") -> Response:
     price = way.price(times)
     label = f"{way.row.name}{f' ×{times}' if times > 1 else ''}{remark}{f' ({price})' if price else ''}"
-    command = UseOnRoll(way=way, times=times) if way.use.at in openings.ON_A_ROLL else UseFeature(way=way, times=times)
+    command = UseOnRoll(way=way, times=times) if way.use.at in timing.ON_A_ROLL else UseFeature(way=way, times=times)
     return Response(way.who.name, command, label, wanted, paid=bool(price))
 
 
@@ -38,7 +38,7 @@ def defenses(state: State, plan: Plan, attack: Attack) -> Iterator[Response]:
             yield from (_offered(way, times == worth_it, times) for times in range(1, way.most_times + 1))
 
 
-def _is_wanted(state: State, opening: openings.Opening) -> bool:
+def _is_wanted(state: State, opening: timing.Opening) -> bool:
     way, roll, hit = opening
     use, who = way.use, way.who
     if use.at == "struck" and hit:
@@ -54,7 +54,7 @@ def _is_wanted(state: State, opening: openings.Opening) -> bool:
         return roll is not None and roll.success <= 0 and bool(roll.weapons)
     if use.at == "hit" and hit:
         # Its symbols go to a critical first.
-        has_symbols_to_spare = not use.symbols or (roll is not None and not offers.critical_hit(roll))
+        has_symbols_to_spare = not use.symbols or (roll is not None and not spend_menu.critical_hit(roll))
         target = state.combatants[hit.target]
         return target.fighting and target.side != who.side and has_symbols_to_spare
     if use.at in ("ally struck", "vehicle struck") and hit:
@@ -64,7 +64,7 @@ def _is_wanted(state: State, opening: openings.Opening) -> bool:
 
 
 def features(state: State, roll: Roll) -> Iterator[Response]:
-    for opening in openings.answers(state, roll):
+    for opening in timing.answers(state, roll):
         nth = roll.hits.index(opening.hit) + 1 if opening.hit else 1
         if not opening.way.use.does("picks the injury"):
             yield _offered(opening.way, _is_wanted(state, opening), remark=f" on hit {nth}" if nth > 1 else "")
@@ -97,7 +97,7 @@ def _for_threat(state: State, roll: Roll) -> Iterator[Response]:
     elif threat and roller.traits.has_strain:
         yield Response(roll.who, Spend(word="suffer", times=threat), f"suffer {threat} strain for threat")
     for word in _FOR_A_DESPAIR if "d" in roll.left and not roll.casting else ():
-        if (offer := offers.offer(state, roll, word)) and not offer.blocked:
+        if (offer := spend_menu.offer(state, roll, word)) and not offer.blocked:
             yield Response(roll.who, Spend(word=word, rare_first=True), f"for the despair: {offer.row.label}")
 
 
@@ -129,7 +129,7 @@ def spends(state: State, roll: Roll) -> Iterator[Response]:
     if "a" not in left and "t" not in left:
         return
     for word in _on_the_target(state, roll) if roll.hits and roll.weapons else ():
-        offer = offers.offer(state, roll, word)
+        offer = spend_menu.offer(state, roll, word)
         if offer and not offer.blocked and offer.price(left) is not None:
             yield Response(roll.who, Spend(word=word), f"buy {'a critical' if word == 'crit' else word}")
     if advantage := left.count("a"):

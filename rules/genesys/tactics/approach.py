@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from rules.core.names import listed
 from rules.core.tactics import PlannedStep
 from rules.genesys.combat.weapons import preparing_left, shots_left, why_unusable
-from rules.genesys.features.acting import UseFeature
+from rules.genesys.features.use import UseFeature
 from rules.genesys.model import distances, stats, tracks
 from rules.genesys.model.state import Combatant, State, Weapon
 from rules.genesys.turn import maneuvers
-from rules.genesys.turn.riding import Direct
-from rules.genesys.turn.using import FeatureUse
+from rules.genesys.turn.feature_use import FeatureUse
+from rules.genesys.turn.mounts import Direct
 
 
 @lru_cache(maxsize=4096)

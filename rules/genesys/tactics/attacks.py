@@ -4,16 +4,15 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from rules.core.tactics import Plan, PlannedStep
-from rules.core.tempers import PREFERRED, TEMPERS
+from rules.core.tactics import PREFERRED, TEMPERS, Plan, PlannedStep
 from rules.genesys.model import distances, stats
 from rules.genesys.model.distances import ENGAGED, SHORT
 from rules.genesys.model.state import Combatant, State
-from rules.genesys.tactics import crewing
+from rules.genesys.tactics import crew
 from rules.genesys.tactics.approach import move, moves_between, stand
-from rules.genesys.tactics.helping import less_the_toll
+from rules.genesys.tactics.matchups import Sheets, Strike
 from rules.genesys.tactics.readiness import Readiness
-from rules.genesys.tactics.sheets import Sheets, Strike
+from rules.genesys.tactics.support import less_the_toll
 
 # What is left of an attack's worth: for each maneuver that it takes, and so is not an aim; for strain; for a shot into
 # a melee; and for each turn that passes before it.
@@ -79,7 +78,7 @@ class Weighing:
         """Each range to attack from, with the moves that lead there."""
         who, held_by, apart = self.who, self.attacker.held_by, distances.distance(self.who, target)
         if who.aboard:
-            yield from crewing.positions(self.state, who, target)
+            yield from crew.positions(self.state, who, target)
             return
         if who.riding:
             yield from self._positions_on_a_mount(target, apart)
@@ -118,7 +117,7 @@ class Weighing:
 
     def _cost(self, first: Steps) -> float:
         count, free = self.ready.maneuvers_for(first), self.ready.free
-        if self.who.aboard and not crewing.within_its_limit(self.state, self.who, first):
+        if self.who.aboard and not crew.within_its_limit(self.state, self.who, first):
             return _A_TURN_LATER**count
         if count <= free:
             return _A_MANEUVER**count

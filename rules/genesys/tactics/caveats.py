@@ -9,8 +9,8 @@ from rules.genesys.model import distances, stats, totals
 from rules.genesys.model.feature_rows import Use
 from rules.genesys.model.features import how_it_runs, running
 from rules.genesys.model.state import Combatant, State
-from rules.genesys.tactics import crewing
-from rules.genesys.tactics.sheets import Sheets
+from rules.genesys.tactics import crew
+from rules.genesys.tactics.matchups import Sheets
 
 _MOST_CHECKED = 100
 _CAST = ("attack", "heal", "lasting", "barrier", "dispel", "conjure")
@@ -45,7 +45,7 @@ def _unused(sheets: Sheets, who: Combatant) -> list[str]:
 def _of_one(sheets: Sheets, who: Combatant) -> Iterator[str]:
     state = sheets.first
     if who.traits.is_vehicle:
-        if not crewing.is_manned(state, who):
+        if not crew.is_manned(state, who):
             yield f"{who.name} has no crew, and takes no part."
     elif not who.takes_a_slot:
         yield f"{who.name} is a mount, and never acts."

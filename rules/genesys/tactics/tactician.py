@@ -4,36 +4,35 @@ from collections.abc import Iterator, Sequence
 
 from rules.core.draft import Command
 from rules.core.names import listed, possessive
-from rules.core.options import Offering
+from rules.core.options import RulesWithOptions
 from rules.core.tactics import Plan, Response, Tactics
-from rules.genesys.combat.chances import chances
+from rules.genesys.combat.attack_preview import chances
 from rules.genesys.combat.injuries import Critical
 from rules.genesys.dice.odds import odds_of
-from rules.genesys.features import openings
-from rules.genesys.features.acting import UseFeature
-from rules.genesys.features.results import Apply
+from rules.genesys.features import timing
+from rules.genesys.features.use import Apply, UseFeature
 from rules.genesys.force.powers import Power
 from rules.genesys.model import stats
 from rules.genesys.model.features import features_of
 from rules.genesys.model.state import Combatant, Roll, State
 from rules.genesys.tactics import answers, caveats
-from rules.genesys.tactics.helping import Helping
-from rules.genesys.tactics.sheets import Sheets, as_an_attack
+from rules.genesys.tactics.matchups import Sheets, as_an_attack
+from rules.genesys.tactics.support import Helping
 from rules.genesys.tactics.turns import Planner
 from rules.genesys.turn import initiative, order
 from rules.genesys.turn.checks import PoolCommand
-from rules.genesys.turn.using import ways_of
+from rules.genesys.turn.feature_use import ways_of
 from rules.genesys.vehicles import chase
 
 
 class Tactician(Tactics[State, Combatant]):
-    def __init__(self, game: Offering[State, Combatant], state: State, lasting: bool) -> None:
+    def __init__(self, game: RulesWithOptions[State, Combatant], state: State, lasting: bool) -> None:
         super().__init__(game, state, lasting)
         self.sheets = Sheets(game, state, lasting)
         self._helping = Helping(self.sheets)
         timings = {name: features_of(state, who).timings for name, who in state.combatants.items()}
         self._dodging = {name for name in timings if "against" in timings[name]}
-        self._answering = {name for name in timings if timings[name] & openings.ANSWERS}
+        self._answering = {name for name in timings if timings[name] & timing.ANSWERS}
 
     def start(self) -> Command:
         return initiative.Start()

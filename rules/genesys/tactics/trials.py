@@ -15,23 +15,22 @@ from msgspec.structs import replace
 from rules.core.dice import Dice
 from rules.core.draft import Command, play
 from rules.core.names import listed
-from rules.core.options import Choice, Group, Offer, Offerer, Option, Pick
+from rules.core.options import Choice, Group, ListOffers, Offer, Option, Pick
 from rules.core.price import Price
 from rules.core.refusal import Refusal
 from rules.genesys.dice.pools import assemble
-from rules.genesys.features.acting import UseFeature
-from rules.genesys.features.results import Apply
+from rules.genesys.features.use import Apply, UseFeature
 from rules.genesys.force.points import sides
 from rules.genesys.force.powers import Power
-from rules.genesys.magic.casting import Cast
+from rules.genesys.magic.cast import Cast
 from rules.genesys.model.distances import ENGAGED, MEDIUM
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.tactics.estimates import successes
-from rules.genesys.tactics.reservations import TAKES_A_TOUCH, is_a_long_shot, is_left_to_the_planner, is_weighed
-from rules.genesys.tactics.scenes import HURT, Need, scene_of
-from rules.genesys.tactics.sheets import Sheets
-from rules.genesys.tactics.swings import Swing, Swings
+from rules.genesys.tactics.exceptions import TAKES_A_TOUCH, is_a_long_shot, is_left_to_the_planner, is_weighed
+from rules.genesys.tactics.matchups import Sheets
+from rules.genesys.tactics.trial_results import Swing, Swings
+from rules.genesys.tactics.trial_scenes import HURT, Need, scene_of
 from rules.genesys.turn.checks import PoolCommand
 
 # Of one option, only so many sets of choices are tried.
@@ -44,7 +43,7 @@ Chosen = dict[str, tuple[str, ...]]
 class Trial(Struct, frozen=True):
     """One option with its choices, and what came of it when it worked."""
 
-    offerer: Offerer[State, Combatant]
+    list_offers: ListOffers[State, Combatant]
     offer: str
     chosen: Chosen
     label: str
@@ -114,12 +113,13 @@ def _label(offer: Offer, variant: list[tuple[Choice, Pick]], price: Price) -> st
         for choice, pick in variant
         if choice.takes != "any"
     ]
-    said += "{}" + f" with {listed(added, 'and')}" * bool(added) + f" ({', '.join(stated)})" * bool(stated)
-    return said + " for a story point" * price.story_points
+    said += f"{{}} with {listed(added, 'and')}" if added else "{}"
+    said += f" ({', '.join(stated)})" if stated else ""
+    return f"{said} for a story point" if price.story_points else said
 
 
 def targets_of(command: Command) -> tuple[str, ...]:
-    """Of one that picks its own, where none is chosen."""
+    """Return the targets that a command picks for itself when none was chosen."""
     return command.targets if isinstance(command, UseFeature | Power) else ()
 
 
@@ -151,11 +151,11 @@ class Trials:
         self._concerned: dict[tuple[str, str], set[str]] = {}
         sheets.caches += [self._made, self._concerned]
 
-    def _offers(self, state: State, who: str) -> Iterator[tuple[Offerer[State, Combatant], Offer]]:
-        for offerer in self.sheets.game.offerers:
+    def _offers(self, state: State, who: str) -> Iterator[tuple[ListOffers[State, Combatant], Offer]]:
+        for list_offers in self.sheets.game.offer_lists:
             with suppress(Refusal):
-                offers = list(offerer(state, state.combatants[who]))
-                yield from ((offerer, offer) for offer in offers if is_weighed(offer, state.combatants[who]))
+                offers = list(list_offers(state, state.combatants[who]))
+                yield from ((list_offers, offer) for offer in offers if is_weighed(offer, state.combatants[who]))
 
     def _has_a_use(self, state: State, offer: Offer) -> bool:
         with suppress(Refusal):
@@ -179,7 +179,9 @@ class Trials:
                         found.update([who.name, who.aboard], [each.value for each in whom.values] if whom else [])
         return self._concerned[key]
 
-    def _tried(self, state: State, offerer: Offerer[State, Combatant], offer: Offer, scene: _Scene) -> Iterator[Trial]:
+    def _tried(
+        self, state: State, list_offers: ListOffers[State, Combatant], offer: Offer, scene: _Scene
+    ) -> Iterator[Trial]:
         game, who, whom = self.sheets.game, state.combatants[scene.who], _target_choice(offer)
         aimed, seen = _aimed(offer, who, scene.other), []
         if aimed is None or (offer.id in TAKES_A_TOUCH and scene.other != who.name and scene.band != ENGAGED):
@@ -198,7 +200,7 @@ class Trials:
                 if chance and swings and swings not in seen:
                     seen.append(swings)
                     yield Trial(
-                        offerer,
+                        list_offers,
                         offer.id,
                         chosen,
                         _label(offer, variant, draft.price),
@@ -227,8 +229,8 @@ class Trials:
             # Only what heals depends on that.
             usual = self.on(who, scene.other, scene.band, scene.speed)
             only = {trial.offer for trial in usual if any(each.hurt < 0 for each in trial.swings)}
-        for offerer, offer in self._offers(state, who.name) if only is None or only else ():
-            for trial in self._tried(state, offerer, offer, scene) if only is None or offer.id in only else ():
+        for list_offers, offer in self._offers(state, who.name) if only is None or only else ():
+            for trial in self._tried(state, list_offers, offer, scene) if only is None or offer.id in only else ():
                 own = [each for each in trial.swings if each.who == scene.other]
                 if scene.effect and not any(each.ends for each in own):
                     continue

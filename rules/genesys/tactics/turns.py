@@ -7,25 +7,24 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from rules.core.names import counted
-from rules.core.tactics import MOST_WEIGHED, Plan, PlannedStep
-from rules.core.tempers import TEMPERS
-from rules.genesys.features import openings
-from rules.genesys.features.acting import UseFeature
-from rules.genesys.magic.casting import Concentrate, to_keep_up
+from rules.core.tactics import MOST_WEIGHED, TEMPERS, Plan, PlannedStep
+from rules.genesys.features import timing
+from rules.genesys.features.use import UseFeature
+from rules.genesys.magic.cast import Concentrate, to_keep_up
 from rules.genesys.model import distances, stats
 from rules.genesys.model.distances import ENGAGED, EXTREME, LONG
 from rules.genesys.model.state import Combatant, State
-from rules.genesys.tactics import crewing
+from rules.genesys.tactics import crew
 from rules.genesys.tactics.approach import aim, move, spare_strain, stand, take_cover, using
 from rules.genesys.tactics.attacks import Attacker, Steps, WeighedAttack, Weighing, as_a_target
-from rules.genesys.tactics.helping import Help, Helping
+from rules.genesys.tactics.support import Help, Helping
 from rules.genesys.tactics.trials import Trial
 from rules.genesys.turn import economy
+from rules.genesys.turn.feature_use import why_not_paid
 from rules.genesys.turn.maneuvers import Aim, TakeCover
-from rules.genesys.turn.riding import Direct
+from rules.genesys.turn.mounts import Direct
 from rules.genesys.turn.rolls import Extras
 from rules.genesys.turn.story import points_of
-from rules.genesys.turn.using import why_not_paid
 
 # What a maneuver is worth, as a share of the action.
 _AIMING, _COVER, _CONCENTRATING = 0.15, 0.17, 0.3
@@ -56,7 +55,7 @@ class Planner:
             if other.summoner:
                 self.sheets.admit(state, other)
             if other.side != who.side and other.in_the_open:
-                if other.name not in self.sheets.vehicles or crewing.is_manned(state, other):
+                if other.name not in self.sheets.vehicles or crew.is_manned(state, other):
                     found.append(other)
         if len(found) > MOST_WEIGHED:
             return nsmallest(MOST_WEIGHED, found, key=lambda other: distances.band(who, other))
@@ -103,7 +102,7 @@ class Planner:
     def _fits(self, first: Steps, maneuvers: int) -> bool:
         if self.who.riding and sum(isinstance(step.command, Direct) for step in first) > 1:
             return False
-        if self.who.aboard and not crewing.within_its_limit(self.state, self.who, first):
+        if self.who.aboard and not crew.within_its_limit(self.state, self.who, first):
             return False
         return maneuvers <= self.ready.free + self.can_strain
 
@@ -117,7 +116,7 @@ class Planner:
                 break
             if made > self.ready.in_a_hurry:
                 break
-            if self.who.aboard and not crewing.within_its_limit(self.state, self.who, (*taken, step)):
+            if self.who.aboard and not crew.within_its_limit(self.state, self.who, (*taken, step)):
                 break
             taken.append(replace(step, command=replace(step.command, pay="action")) if made > free else step)
         return tuple(taken)
@@ -137,7 +136,7 @@ class Planner:
                 ):
                     yield using(way)
             elif not way.feature.own and way.use.at == "any time" and not who.hidden:
-                if names := openings.unshaken(state, way):
+                if names := timing.unshaken(state, way):
                     yield replace(using(way, on=tuple(names)), label=f"use {way.row.name}")
 
     def _boosts(self, attack: WeighedAttack) -> Iterator[Help]:
@@ -319,7 +318,7 @@ class Planner:
             return
         if is_up:
             if who.aboard:
-                yield from crewing.urgent(state, who)
+                yield from crew.urgent(state, who)
             if self.temper.backs_off_when_hurt:
                 yield from self._backing_off()
             helps = self._helps()
@@ -337,5 +336,5 @@ class Planner:
             if small and (steps := self._with_small_things((), 0, small, 0)):
                 yield Plan(0, who.name, steps, why)
             if who.aboard and self.enemies and self.ready.can_act:
-                yield from crewing.with_nothing_to_do(state, who)
+                yield from crew.with_nothing_to_do(state, who)
         yield Plan(0, who.name, (), why)

@@ -9,16 +9,16 @@ from rules.core.draft import Command, Ruleset
 from rules.core.facts import Fact, Secret
 from rules.core.names import possessive
 from rules.core.state import Who
-from rules.core.writing import Writer
+from rules.core.words import Writer
 from rules.genesys.dice.pools import Part, opposing
 from rules.genesys.model import moments
 from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import Combatant, Draft, Roll, State
-from rules.genesys.turn import escaping, rolls
-from rules.genesys.turn.building import difficulty_part, make_check, own_parts, skill_part
+from rules.genesys.turn import conditions, rolls
 from rules.genesys.turn.economy import after_action, use_action
+from rules.genesys.turn.feature_use import make_ready
+from rules.genesys.turn.pool_parts import difficulty_part, make_check, own_parts, skill_part
 from rules.genesys.turn.rolls import Extras, PoolRolled
-from rules.genesys.turn.using import make_ready
 
 
 class AbilityUsed(Fact, frozen=True, tag="ability used"):
@@ -116,7 +116,7 @@ class Check(PoolCommand, frozen=True, kw_only=True):
 
     def resolve(self, draft: Draft) -> None:
         if self.make(draft).success > 0:
-            escaping.escape(draft, self.who, self.skill, self.difficulty)
+            conditions.escape(draft, self.who, self.skill, self.difficulty)
 
 
 class Ability(Command, frozen=True):

@@ -1,14 +1,18 @@
-"""Conditions that the GM puts on and takes off."""
+"""Putting a condition on and taking it off: by the GM's word, or by a check that escapes a fire or a net."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from rules.core.draft import Command
-from rules.core.facts import ConditionEnded
+from rules.core.facts import ConditionEnded, Fact
 from rules.core.refusal import Refusal
-from rules.core.writing import Writer
-from rules.genesys.model import effects
+from rules.core.state import Who
+from rules.core.words import Writer
+from rules.genesys.model import effects, stats
+from rules.genesys.model.crews import carrier, control_skill, is_a_control_check
 from rules.genesys.model.modifier import Effect
-from rules.genesys.model.state import Draft
+from rules.genesys.model.rows import Escape
+from rules.genesys.model.state import Combatant, Draft, State
 
 
 class Inflict(Command, frozen=True):
@@ -38,3 +42,53 @@ class Clear(Command, frozen=True):
         is_a_secret = any(self.name != each.condition and effects.is_an_enemys(draft.state, each) for each in ended)
         public = not is_a_secret and effects.is_public(draft, self.who, self.name)
         draft.log(ConditionEnded(self.who, self.name), public=public)
+
+
+class BrokeFree(Fact, frozen=True, tag="broke free"):
+    SAYS = "{who} breaks free"
+    who: Who
+
+
+class WayOut(NamedTuple):
+    """A check that would end an effect on `bearer`: whoever makes it, or the vehicle that they pilot."""
+
+    label: str
+    skill: str
+    difficulty: int
+    bearer: str
+    effect: Effect
+
+
+def _escapes_from(state: State, effect: Effect) -> Iterator[Escape]:
+    """Ensnare can be a part of another effect, to whose time it has added."""
+    if effect.escape:
+        yield Escape(f"shake off {effect.condition or 'the effect'}", *effect.escape)
+    for name, quality in state.setting.qualities.items():
+        ensnares = any(outcome.effect and "escape" in outcome.effect.ends for outcome in quality.outcomes)
+        if name == effect.name or (ensnares and "escape" in effect.ends):
+            yield from quality.escapes
+
+
+def ways_out(state: State, who: Combatant) -> list[WayOut]:
+    found, vehicle = [], carrier(state, who)
+    for bearer in (who, vehicle) if vehicle.craft.pilot == who.name else (who,):
+        for effect in bearer.effects:
+            for escape in _escapes_from(state, effect):
+                skill = escape.skill if bearer is who else control_skill(who, vehicle)
+                if bearer is who or escape.skill == "Piloting":
+                    difficulty = effect.rank if escape.difficulty is None else escape.difficulty
+                    found.append(WayOut(escape.label, skill, difficulty, bearer.name, effect))
+    return found
+
+
+def escape(draft: Draft, who: str, skill: str, difficulty: int) -> None:
+    """After a check that has succeeded."""
+    for way in ways_out(draft.state, draft[who]):
+        is_its_skill = stats.base_skill(skill) == stats.base_skill(way.skill)
+        if way.bearer != who:
+            is_its_skill = is_a_control_check(draft.state, draft[who], skill)
+        if is_its_skill and difficulty >= way.difficulty and effects.drop(draft, way.bearer, way.effect.__eq__):
+            is_held = way.effect.condition == "immobilized"
+            draft.announce(
+                BrokeFree(way.bearer) if is_held else ConditionEnded(way.bearer, way.effect.condition or "held")
+            )

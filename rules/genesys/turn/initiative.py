@@ -8,15 +8,15 @@ from rules.core.draft import Command
 from rules.core.facts import RoundBegan
 from rules.core.refusal import Refusal
 from rules.core.roster import require_startable
-from rules.core.writing import Writer
+from rules.core.words import Writer
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import effects, moments
 from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import Combatant, Draft, Roll, Slot, State
 from rules.genesys.turn import order, rolls
-from rules.genesys.turn.building import skill_part
+from rules.genesys.turn.feature_use import make_ready
+from rules.genesys.turn.pool_parts import skill_part
 from rules.genesys.turn.rolls import Extras, PoolRolled
-from rules.genesys.turn.using import make_ready
 
 
 def taking_initiative(state: State, who: Combatant, skill: str) -> Situation:

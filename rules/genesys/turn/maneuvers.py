@@ -10,19 +10,19 @@ from rules.core.facts import Fact, Private, Secret
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.core.stock import why_none_left
-from rules.core.writing import Writer
+from rules.core.words import Writer
 from rules.genesys.model import distances, effects, items, totals, tracks
 from rules.genesys.model.distances import ENGAGED
 from rules.genesys.model.features import count_use, is_marked_as
 from rules.genesys.model.modifier import Effect, Modifier, cover_of, dice_on
+from rules.genesys.model.moments import as_wielded
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.state import BANDS, Combatant, Draft, State, Weapon
 from rules.genesys.model.stats import flagged, has, rating_that
 from rules.genesys.model.stock import stock_of
-from rules.genesys.model.wielding import as_wielded
 from rules.genesys.turn import ranges
 from rules.genesys.turn.economy import freed_by, require_other, require_up, use_maneuver
-from rules.genesys.turn.using import FeatureUsed
+from rules.genesys.turn.feature_use import FeatureUsed
 
 
 class Aimed(Fact, frozen=True, tag="aimed"):

@@ -13,11 +13,12 @@ from rules.genesys.model.distances import ENGAGED
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import Combatant, State
-from rules.genesys.turn import economy, escaping, maneuvers, order, riding
+from rules.genesys.turn import conditions, economy, maneuvers, order
 from rules.genesys.turn.checks import Ability, Check
+from rules.genesys.turn.feature_use import ways_of, why_not_paid
+from rules.genesys.turn.mounts import Mount, can_be_ridden, move_of
 from rules.genesys.turn.rolls import Extras, Using
 from rules.genesys.turn.story import points_of
-from rules.genesys.turn.using import ways_of, why_not_paid
 
 _PAY = Choice("pay", "Pay with", [Pick("action", "the action")], "any", asked=False)
 _STORY = "story point"
@@ -87,7 +88,7 @@ def maneuver(
 
 
 def _move(state: State, who: str, direction: int, picks: Picks) -> Command:
-    return riding.move_of(state, who, picks.one("target"), direction)
+    return move_of(state, who, picks.one("target"), direction)
 
 
 def _flying(who: Combatant, others: list[Combatant]) -> Offer:
@@ -105,13 +106,13 @@ def _flying(who: Combatant, others: list[Combatant]) -> Offer:
 
 def _mounting(who: Combatant, others: list[Combatant]) -> Offer:
     """With no mount in the fight, it only marks them as mounted."""
-    mounts = [each for each in others if riding.can_be_ridden(who, each)]
+    mounts = [each for each in others if can_be_ridden(who, each)]
     mounts = [each for each in mounts if distances.band(who, each) == ENGAGED] or mounts
     word = "dismount" if stats.has(who, "mounted") else "mount"
     if word == "dismount" or not mounts:
         return maneuver(word, word, "o", maneuvers.Posture(who=who.name, word=word), is_rare=word == "mount")
     which = target_choice(who, mounts, "Which?")
-    return maneuver(word, word, "o", lambda picks: riding.Mount(who=who.name, mount=picks.one("target")), which)
+    return maneuver(word, word, "o", lambda picks: Mount(who=who.name, mount=picks.one("target")), which)
 
 
 def _on_foot(state: State, who: Combatant, others: list[Combatant]) -> Iterator[Offer]:
@@ -145,7 +146,7 @@ def _with_their_hands(state: State, who: Combatant) -> Iterator[Offer]:
     else:
         # With no text it would be taken as drawing a weapon, which a feature may make free.
         yield maneuver(
-            "interact", "interact", "i", maneuvers.Interact(who=name, text="with something" * bool(who.features))
+            "interact", "interact", "i", maneuvers.Interact(who=name, text="with something" if who.features else "")
         )
     weapons = totals.weapons_of(who) + (totals.weapons_of(state.combatants[who.aboard]) if who.aboard else ())
     is_fired = any(weapon.fired for weapon in weapons)
@@ -219,7 +220,7 @@ def offers(state: State, who: Combatant) -> Iterator[Offer]:
         yield from (as_a_maneuver(state, who, each) for each in _maneuvers(state, who))
     if state.active != name:
         return
-    for key, way in zip("fuy", escaping.ways_out(state, who), strict=False):
+    for key, way in zip("fuy", conditions.ways_out(state, who), strict=False):
         check = Check(who=name, skill=way.skill, difficulty=way.difficulty)
         yield Offer(f"escape {way.label} {key}", way.label, "action", check, key=key, rolls=True)
     which = Choice("text", "Which ability?", takes="text")

@@ -10,7 +10,7 @@ from rules.core.facts import Fact
 from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.core.state import Who
-from rules.core.writing import Writer
+from rules.core.words import Writer
 from rules.genesys.model.crews import carrier
 from rules.genesys.model.distances import (
     ENGAGED,

@@ -10,7 +10,7 @@ from rules.core.game import Json
 from rules.core.names import counted
 from rules.core.refusal import Refusal
 from rules.core.state import Value
-from rules.core.writing import Writer
+from rules.core.words import Writer
 from rules.genesys.dice import faces, pools
 from rules.genesys.dice.notation import read_symbols
 from rules.genesys.dice.odds import could_lie_there

@@ -6,7 +6,7 @@ from typing import Literal
 from rules.core.draft import Command
 from rules.core.facts import Fact
 from rules.core.price import Price
-from rules.core.writing import Writer
+from rules.core.words import Writer
 from rules.genesys.model.state import Draft, State
 
 

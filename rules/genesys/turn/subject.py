@@ -8,7 +8,7 @@ from rules.genesys.model import effects, tracks
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, Draft, State
 from rules.genesys.model.stats import standard_stat
-from rules.genesys.turn import initiative, options, order, outcome_kinds, riding, rolls, story, verbs
+from rules.genesys.turn import initiative, mounts, options, order, outcome_kinds, rolls, story, verbs
 
 
 def _joins(draft: Draft, who: str) -> None:
@@ -29,7 +29,7 @@ def _without_source(effect: Effect, who: str) -> Effect:
 def _leaves(draft: Draft, who: str) -> None:
     if draft.state.active == who:
         order.end_turn(draft)
-    riding.part(draft, who)
+    mounts.part(draft, who)
     if not draft.state.round:
         story.count_player(draft, who, -1)
     for name, other in draft.combatants.items():
@@ -45,7 +45,7 @@ def _leaves(draft: Draft, who: str) -> None:
 def _fight_ends(draft: Draft, _: str) -> None:
     order.end_turn(draft)
     for name in draft.combatants:
-        riding.part(draft, name)
+        mounts.part(draft, name)
         tracks.end_with_a_fall(draft, name)
         effects.drop(draft, name, lambda effect: not effects.outlasts_the_fight(effect))
         tracks.restate(draft, name)
@@ -111,7 +111,7 @@ SUBJECT = Subject(
         "arrives": initiative.arrive,
         "leaves": _leaves,
         "fight ends": _fight_ends,
-        "command ends": riding.keep_together,
+        "command ends": mounts.keep_together,
         "step ends": _step_ends,
     },
     only_if={"command ends": lambda state: any(who.riding for who in state.combatants.values())},

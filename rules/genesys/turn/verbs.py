@@ -13,8 +13,8 @@ from rules.genesys.model.crews import carrier
 from rules.genesys.model.modifier import Effect, Ending, dice_on
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import Combatant, State, Words
-from rules.genesys.turn import checks, conditions, initiative, maneuvers, order, ranges, riding, story
-from rules.genesys.turn.reading import read_band, read_difficulty, read_extras, read_maneuver, read_skill
+from rules.genesys.turn import checks, conditions, initiative, maneuvers, mounts, order, ranges, story
+from rules.genesys.turn.line_parts import read_band, read_difficulty, read_extras, read_maneuver, read_skill
 
 verb = Verbs[State, Combatant]()
 
@@ -100,7 +100,7 @@ def _posture(words: Words, word: str) -> Command:
 @verb("mount [WHO]", _HELP["mount"])
 def _mount(words: Words) -> Command:
     mount = words.maybe(words.state.combatants, "combatant")
-    return riding.Mount(mount=mount, **read_maneuver(words)) if mount else _posture(words, "mount")
+    return mounts.Mount(mount=mount, **read_maneuver(words)) if mount else _posture(words, "mount")
 
 
 for _word in ("prone", "stand", "dismount"):
@@ -114,7 +114,7 @@ def _move(words: Words) -> Command:
     flight, paid = words.maybe(["fly", "land"], "end of the move"), read_maneuver(words)
     if flight or also:
         return maneuvers.Move(other=other, also=tuple(also), direction=direction, flight=flight, **paid)
-    return riding.move_of(words.state, paid["who"], other, direction, paid["pay"])
+    return mounts.move_of(words.state, paid["who"], other, direction, paid["pay"])
 
 
 verb.add(

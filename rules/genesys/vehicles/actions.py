@@ -6,16 +6,16 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from rules.core.refusal import Refusal
-from rules.core.writing import Writer
+from rules.core.words import Writer
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import crews, distances, moments, stats, zones
 from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import Combatant, Draft, Injury, Pending, Roll, State
 from rules.genesys.turn import outcomes, rolls
-from rules.genesys.turn.building import better_skill, difficulty_part
 from rules.genesys.turn.checks import PoolCommand
+from rules.genesys.turn.pool_parts import better_skill, difficulty_part
 from rules.genesys.turn.rolls import PoolRolled
-from rules.genesys.vehicles.piloting import needs, needs_the_pilot, vehicle_of
+from rules.genesys.vehicles.maneuvers import needs, needs_the_pilot, vehicle_of
 
 AVERAGE, HARD = 2, 3
 _OUTFLYING_SPEED = 4

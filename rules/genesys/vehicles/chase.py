@@ -8,7 +8,7 @@ from rules.core.draft import Command
 from rules.core.facts import Fact
 from rules.core.refusal import Refusal
 from rules.core.state import Who
-from rules.core.writing import Writer
+from rules.core.words import Writer
 from rules.genesys.model import crews, distances
 from rules.genesys.model.state import Chase, Draft, State
 from rules.genesys.turn import ranges

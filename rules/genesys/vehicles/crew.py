@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from rules.core.facts import Fact, Harmed
 from rules.core.refusal import Refusal
 from rules.core.state import Who
-from rules.core.writing import Writer
+from rules.core.words import Writer
 from rules.genesys.model import crews, distances, effects, stats, tracks
 from rules.genesys.model.state import BANDS, Combatant, Draft, State
 from rules.genesys.scenes import hazards
 from rules.genesys.turn import ranges
 from rules.genesys.turn.maneuvers import Maneuver
-from rules.genesys.vehicles import piloting
+from rules.genesys.vehicles import maneuvers
 
 _FIRE_RATING = 3
 
@@ -173,7 +173,7 @@ def settle(draft: Draft) -> None:
     for name in vehicles:
         _settle(draft, name)
     if vehicles:
-        piloting.keep_to_top_speed(draft)
+        maneuvers.keep_to_top_speed(draft)
         ranges.carry_along(draft)
 
 

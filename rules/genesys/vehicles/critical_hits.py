@@ -3,13 +3,13 @@
 from msgspec.structs import replace
 
 from rules.core.facts import Harmed
-from rules.genesys.combat import saves
+from rules.genesys.combat import resistance
 from rules.genesys.model import crews, effects, stats, tracks, zones
 from rules.genesys.model.modifier import Effect, Modifier, dice_on, on_sheet
 from rules.genesys.model.rows import InjuryRow, ShieldLoss
 from rules.genesys.model.state import Combatant, Draft, OwedCheck
 from rules.genesys.vehicles import crew
-from rules.genesys.vehicles.piloting import Piloted
+from rules.genesys.vehicles.maneuvers import Piloted
 
 _LOSING_AIR, _NO_AIR = "losing air", "suffocation"
 
@@ -72,11 +72,11 @@ def _harm_one_aboard(draft: Draft, vehicle: Combatant, who: Combatant, row: Inju
         case "spray":
             skills = "Resilience", "Vigilance"
             owed = OwedCheck(who=name, cause=row.name, skills=skills, difficulty=3, wounds=1, wounds_per_failure=1)
-            saves.owe(draft, owed)
+            resistance.owe(draft, owed)
         case "swerve" if name == vehicle.craft.pilot:
             effects.afflict(draft, name, setting.condition("immobilized", row.name, turns=1))
             skill = crews.control_skill(who, vehicle)
-            saves.owe(draft, OwedCheck(who=name, cause=row.name, skills=(skill,), difficulty=vehicle.craft.speed))
+            resistance.owe(draft, OwedCheck(who=name, cause=row.name, skills=(skill,), difficulty=vehicle.craft.speed))
         case "spin":
             effects.afflict(
                 draft, name, _until_the_pilots_turn_ends(vehicle, setting.condition("immobilized", row.name))

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 from rules.core.draft import Command
 from rules.core.refusal import Refusal
-from rules.core.writing import Writer
+from rules.core.words import Writer
 from rules.genesys.combat import hits, injuries
 from rules.genesys.model import crews, effects, stats
 from rules.genesys.model.modifier import Effect, Modifier
 from rules.genesys.model.state import Combatant, Draft, Hit, Roll, State
 from rules.genesys.turn import rolls
-from rules.genesys.vehicles.piloting import Piloted, strain_it
+from rules.genesys.vehicles.maneuvers import Piloted, strain_it
 
 _PER_DEFENSE = {"glancing": 10, "head-on": 5}
 WAYS_TO_COLLIDE = tuple(_PER_DEFENSE)

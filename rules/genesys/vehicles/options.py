@@ -6,12 +6,13 @@ from functools import partial
 from rules.core.draft import Command
 from rules.core.names import counted
 from rules.core.options import Choice, Offer, Pick, Picks, named
-from rules.genesys.combat import offers as spends
+from rules.genesys.combat import spend_menu as spends
 from rules.genesys.model import crews, distances, totals, zones
 from rules.genesys.model.state import Combatant, Roll, State
 from rules.genesys.turn import rolls
 from rules.genesys.turn.options import as_a_maneuver, has_a_maneuver, maneuver, target_choice
-from rules.genesys.vehicles import actions, crew, damage, piloting, stations, steering
+from rules.genesys.vehicles import actions, crew, damage, maneuvers, stations
+from rules.genesys.vehicles.moves import Steer, Travel, bands_to_travel, quarry
 
 _CHECKS = {
     "drive": ("d", "drive"),
@@ -33,9 +34,9 @@ _SEATS = (
 
 def _marks(state: State, who: Combatant) -> Choice:
     """Whom a move can be measured from, their quarry first."""
-    quarry = steering.quarry(state, who)
+    hunted = quarry(state, who)
     others = [c for c in state.combatants.values() if c.present and not c.aboard and c.name != who.aboard]
-    return target_choice(who, sorted(others, key=lambda other: other is not quarry))
+    return target_choice(who, sorted(others, key=lambda other: other is not hunted))
 
 
 def _toward(kind: Callable[..., Command], who: str, direction: int, picks: Picks) -> Command:
@@ -49,7 +50,7 @@ def _marks_for(state: State, who: Combatant, direction: int) -> Choice:
 
 
 def _speed(who: str, sign: int, picks: Picks) -> Command:
-    return piloting.ChangeSpeed(who=who, by=sign * int(picks.one("by")))
+    return maneuvers.ChangeSpeed(who=who, by=sign * int(picks.one("by")))
 
 
 def _piloting(state: State, who: Combatant, vehicle: Combatant) -> Iterator[Offer]:
@@ -63,14 +64,14 @@ def _piloting(state: State, who: Combatant, vehicle: Combatant) -> Iterator[Offe
             for by in range(1, min(9, most, table.most_change) + 1)
         ]
         yield maneuver(word, word, key, partial(_speed, name, sign), Choice("by", f"From speed {craft.speed}", steps))
-    yield maneuver("evade", "evade", "v", piloting.Evade(who=name))
-    yield maneuver("brace", "brace", "c", piloting.Brace(who=name))
+    yield maneuver("evade", "evade", "v", maneuvers.Evade(who=name))
+    yield maneuver("brace", "brace", "c", maneuvers.Brace(who=name))
     if "punch" in table.maneuvers and craft.speed + 1 < crews.top_speed(vehicle):
-        yield maneuver("punch", "punch it", "P", piloting.Punch(who=name))
+        yield maneuver("punch", "punch it", "P", maneuvers.Punch(who=name))
     if "stay" in table.maneuvers:
-        yield maneuver("stay", "stay on target", "T", piloting.StayOnTarget(who=name))
+        yield maneuver("stay", "stay on target", "T", maneuvers.StayOnTarget(who=name))
     for way, label, key, direction in (("closer", "closer to", "m", -1), ("away", "away", "w", 1)):
-        make = partial(_toward, steering.Steer, name, direction)
+        make = partial(_toward, Steer, name, direction)
         yield maneuver(f"steer {way}", label, key, make, _marks_for(state, who, direction))
 
 
@@ -80,7 +81,7 @@ def _angling(state: State, who: Combatant, vehicle: Combatant) -> Iterator[Offer
 
     def make(picks: Picks) -> Command:
         source, to = picks.one("zones").split()
-        return piloting.AngleShields(who=who.name, source=source, to=to)
+        return maneuvers.AngleShields(who=who.name, source=source, to=to)
 
     if moves and "angle" in state.setting.vehicles.maneuvers:
         yield maneuver("angle", "angle shields", "z", make, Choice("zones", "Move 1 defense", moves))
@@ -97,9 +98,9 @@ def _maneuvers(state: State, who: Combatant, vehicle: Combatant) -> Iterator[Off
 def forced_moves(state: State, who: Combatant) -> Iterator[Offer]:
     """For the pilot, once a round. A forced move does not count as a maneuver."""
     vehicle = state.combatants.get(who.aboard)
-    if vehicle and vehicle.craft.pilot == who.name and (bands := steering.bands_to_travel(state, vehicle)):
+    if vehicle and vehicle.craft.pilot == who.name and (bands := bands_to_travel(state, vehicle)):
         for way, label, key, direction in (("closer", "close on", "<", -1), ("away", "pull away", ">", 1)):
-            make, marks = partial(_toward, steering.Travel, who.name, direction), _marks_for(state, who, direction)
+            make, marks = partial(_toward, Travel, who.name, direction), _marks_for(state, who, direction)
             yield Offer(f"travel {way}", label, "move", make, [marks], key, counted(bands, "band"))
 
 

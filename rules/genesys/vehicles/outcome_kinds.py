@@ -10,10 +10,10 @@ from rules.genesys.combat import hits, weapons
 from rules.genesys.model import crews, effects, stats, totals, tracks, zones
 from rules.genesys.model.modifier import Effect, Modifier, on_sheet
 from rules.genesys.model.state import Draft, Roll, State
-from rules.genesys.turn.building import difficulty_part
 from rules.genesys.turn.outcome_kinds import as_it_lands
 from rules.genesys.turn.outcomes import Landing, kind
-from rules.genesys.vehicles.piloting import Piloted, SetTerrain
+from rules.genesys.turn.pool_parts import difficulty_part
+from rules.genesys.vehicles.maneuvers import Piloted, SetTerrain
 
 
 class Scanned(Fact, frozen=True, tag="scanned"):

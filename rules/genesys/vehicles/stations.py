@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rules.core.draft import Command
 from rules.core.price import Price
 from rules.core.refusal import Refusal
-from rules.core.writing import Writer
+from rules.core.words import Writer
 from rules.genesys.combat import weapons
 from rules.genesys.combat.attack import Attack
 from rules.genesys.dice.faces import symbols_in_words
@@ -15,10 +15,10 @@ from rules.genesys.dice.odds import odds_of
 from rules.genesys.dice.pools import Part
 from rules.genesys.model.state import Combatant, Draft, Pending, Roll, State, Weapon
 from rules.genesys.turn import outcomes, rolls
-from rules.genesys.turn.building import difficulty_part, skill_part
+from rules.genesys.turn.pool_parts import difficulty_part, skill_part
 from rules.genesys.vehicles.actions import HARD, CrewAction
+from rules.genesys.vehicles.maneuvers import vehicle_of
 from rules.genesys.vehicles.outcome_kinds import flown_into
-from rules.genesys.vehicles.piloting import vehicle_of
 
 _FASTEST_FOR_A_BARRAGE = 3
 # For each word that spends on a crew's open roll: the action that it follows, its price, and what it buys.

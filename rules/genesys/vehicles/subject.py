@@ -2,11 +2,11 @@
 
 from rules.core.game import Json, Page, Subject
 from rules.core.names import counted
-from rules.genesys.combat import reference
+from rules.genesys.combat import subject
 from rules.genesys.model import crews, stats, zones
 from rules.genesys.model.rows import Speed
 from rules.genesys.model.state import BANDS, Combatant, Draft, State
-from rules.genesys.vehicles import actions, chase, crew, critical_hits, options, outcome_kinds, piloting, verbs
+from rules.genesys.vehicles import actions, chase, crew, critical_hits, maneuvers, options, outcome_kinds, verbs
 
 _OF_STAR_WARS = "With vehicles=starwars, "
 _ZONES = "Up to silhouette 4, fore and aft, of which the defender picks. A larger one has four, and the GM picks."
@@ -62,13 +62,13 @@ def _pages(state: State) -> list[Page]:
     return [
         Page("Vehicles", (*rules, *((word, text[0].upper() + text[1:]) for word, text in words))),
         Page("Vehicle speed", tuple(map(_speed, table.speeds))),
-        Page("Critical hits on vehicles", tuple(map(reference.critical, table.criticals))),
+        Page("Critical hits on vehicles", tuple(map(subject.critical, table.criticals))),
     ]
 
 
 def _round_begins(draft: Draft, _: str) -> None:
     if any(who.traits.is_vehicle for who in draft.combatants.values()):
-        piloting.slow_down(draft)
+        maneuvers.slow_down(draft)
         actions.end_outflying(draft)
         critical_hits.take_the_air(draft)
 

@@ -11,8 +11,8 @@ from rules.genesys.model import zones
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import Combatant, State, Words
 from rules.genesys.turn import verbs as turn
-from rules.genesys.turn.reading import read_difficulty, read_extras, read_maneuver
-from rules.genesys.vehicles import actions, chase, crew, damage, piloting, stations, steering
+from rules.genesys.turn.line_parts import read_difficulty, read_extras, read_maneuver
+from rules.genesys.vehicles import actions, chase, crew, damage, maneuvers, moves, stations
 
 verb = Verbs[State, Combatant]()
 _HELP = STANDARD.vehicles.words
@@ -46,32 +46,32 @@ def _bail(words: Words) -> Command:
 
 
 def _speed(words: Words, sign: int) -> Command:
-    return piloting.ChangeSpeed(
+    return maneuvers.ChangeSpeed(
         by=sign * (words.number("change of speed", 1, 20) if words.plain else 1), **read_maneuver(words)
     )
 
 
 verb.add("accelerate [N]", _HELP["accelerate"], partial(_speed, sign=1))
 verb.add("decelerate [N]", _HELP["decelerate"], partial(_speed, sign=-1))
-verb.add("evade", _HELP["evade"], lambda words: piloting.Evade(**read_maneuver(words)))
+verb.add("evade", _HELP["evade"], lambda words: maneuvers.Evade(**read_maneuver(words)))
 
 
 @verb("brace · brace N [crit VEHICLE]", _HELP["brace"])
 def _brace(words: Words) -> Command:
     if not words.plain:
-        return piloting.Brace(**read_maneuver(words))
+        return maneuvers.Brace(**read_maneuver(words))
     return damage.Absorb(words.number("system strain", 1, 10), _vehicle(words) if words.take("crit") else "")
 
 
-verb.add("punch", _HELP["punch"], lambda words: piloting.Punch(**read_maneuver(words)))
-verb.add("stay", _HELP["stay"], lambda words: piloting.StayOnTarget(**read_maneuver(words)))
+verb.add("punch", _HELP["punch"], lambda words: maneuvers.Punch(**read_maneuver(words)))
+verb.add("stay", _HELP["stay"], lambda words: maneuvers.StayOnTarget(**read_maneuver(words)))
 
 
 @verb("angle ZONE ZONE", _HELP["angle"])
 def _angle(words: Words) -> Command:
     paid = read_maneuver(words)
-    sides = zones.names(words.state.setting, piloting.vehicle_of(words.state, paid["who"]))
-    return piloting.AngleShields(source=words.choice(sides, "zone"), to=words.choice(sides, "zone"), **paid)
+    sides = zones.names(words.state.setting, maneuvers.vehicle_of(words.state, paid["who"]))
+    return maneuvers.AngleShields(source=words.choice(sides, "zone"), to=words.choice(sides, "zone"), **paid)
 
 
 def _course(words: Words) -> tuple[int, tuple[str, ...]]:
@@ -85,7 +85,7 @@ def _course(words: Words) -> tuple[int, tuple[str, ...]]:
 @verb("travel closer WHO · travel away [WHO [and WHO]...]", _HELP["travel"])
 def _travel(words: Words) -> Command:
     direction, others = _course(words)
-    return steering.Travel(others=others, direction=direction, who=words.by())
+    return moves.Travel(others=others, direction=direction, who=words.by())
 
 
 def _is_aboard(words: Words) -> bool:
@@ -99,7 +99,7 @@ def _move(words: Words) -> Command:
     if not _is_aboard(words):
         return turn.verb.by_word["move"].read(words)
     direction, others = _course(words)
-    return steering.Steer(others=others, direction=direction, **read_maneuver(words))
+    return moves.Steer(others=others, direction=direction, **read_maneuver(words))
 
 
 def _dismount(words: Words) -> Command:
@@ -157,7 +157,7 @@ def _barrage(words: Words) -> Command:
     if not words.take("with"):
         return stations.ConcentratedBarrage(**asdict(combat.verb.by_word["attack"].read(words)))
     who = words.by()
-    weapon = words.choice((each.name for each in piloting.vehicle_of(words.state, who).weapons), "weapon")
+    weapon = words.choice((each.name for each in maneuvers.vehicle_of(words.state, who).weapons), "weapon")
     return stations.BlanketBarrage(who=who, weapon=weapon, extras=read_extras(words))
 
 
@@ -194,5 +194,5 @@ verb.add(
 verb.add(
     "terrain VEHICLE [and VEHICLE]... 0|1|2|3",
     _HELP["terrain"],
-    lambda words: piloting.SetTerrain(_vehicles(words), words.number("setback", 0, 3)),
+    lambda words: maneuvers.SetTerrain(_vehicles(words), words.number("setback", 0, 3)),
 )

@@ -11,7 +11,7 @@ from rules.core.facts import ConditionEnded, Fact
 from rules.core.names import counted
 from rules.core.refusal import Refusal
 from rules.core.state import Who
-from rules.core.writing import Writer
+from rules.core.words import Writer
 from rules.specops.combat import blows, harm
 from rules.specops.combat.ammunition import fire, why_empty
 from rules.specops.field.cover import cover_from, stars_stopped

@@ -11,7 +11,7 @@ from rules.core.names import possessive
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.core.stock import use_one, why_none_left
-from rules.core.writing import Writer
+from rules.core.words import Writer
 from rules.specops.combat import blows, harm
 from rules.specops.combat.ammunition import fire, why_empty
 from rules.specops.field import grid

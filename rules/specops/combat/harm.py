@@ -9,7 +9,7 @@ from rules.core.facts import ConditionEnded, Died, Fact, Harmed
 from rules.core.names import counted
 from rules.core.refusal import Refusal
 from rules.core.state import Who
-from rules.core.writing import Writer
+from rules.core.words import Writer
 from rules.specops.model import GRAVE_HIT, TURNS_TO_LIVE, UNAWARE, Draft, Effect, House, Soldier
 
 BLEEDING = "bleeding"

@@ -11,7 +11,7 @@ from rules.specops.combat.positions import usual_weapon
 from rules.specops.field import fog, grid, paths
 from rules.specops.field.cover import in_words
 from rules.specops.model import TRAITS, Soldier, State
-from rules.specops.turn import dice
+from rules.specops.turn import dice, order
 from rules.specops.turn.options import move_to, tiles_in_reach
 
 _KEYS = {"frag": "f", "flashbang": "b", "smoke": "s"}
@@ -185,3 +185,25 @@ def offers(state: State, who: Soldier) -> Iterator[Offer]:
     yield from explosive_offers(state, who)
     yield from care(state, who)
     yield from reloads(who)
+
+
+def parts_of(state: State, command: Command) -> list[dice.Part] | None:
+    """None for a command that rolls nothing."""
+    match command:
+        case attack.Attack():
+            return command.plan(state).parts
+        case attack.Reaction() if state.dash:
+            return attack.reaction_plan(state, state.dash)[1].parts
+        case explosives.Detonate():
+            return parts_of(state, command.use)
+        case explosives.Use():
+            return dice.trait_parts(state, state.combatants[command.who], "wisdom", command.extra)
+        case power.Check():
+            return dice.trait_parts(state, state.combatants[command.who], command.trait, command.extra)
+        case power.Aid():
+            return dice.trait_parts(state, state.combatants[command.who], "wisdom")
+        case power.Kevlar():
+            return dice.trait_parts(state, state.combatants[command.who], "might")
+        case order.Initiative():
+            return dice.trait_parts(state, state.combatants[command.who], "agility")
+    return None

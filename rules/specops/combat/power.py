@@ -9,7 +9,7 @@ from rules.core.facts import Fact
 from rules.core.price import Price
 from rules.core.refusal import Advised, Refusal
 from rules.core.state import Who
-from rules.core.writing import Writer
+from rules.core.words import Writer
 from rules.specops.combat import ammunition, blows, harm
 from rules.specops.field.paths import beside
 from rules.specops.model import Blow, Draft, Hit, Soldier, State

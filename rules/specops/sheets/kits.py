@@ -7,8 +7,7 @@ from msgspec.structs import replace
 from rules.core.draft import Command
 from rules.core.facts import Fact
 from rules.core.items import OWN, Defined, Item
-from rules.core.lists import split_list
-from rules.core.names import no_such_field, pick, valid_name, whole
+from rules.core.names import no_such_field, pick, split_list, valid_name, whole
 from rules.core.state import Who
 from rules.core.words import Lookup
 from rules.specops.model import GUNS, TRAITS, Draft, Gun, Kit, Soldier

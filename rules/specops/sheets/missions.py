@@ -6,8 +6,7 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.items import Item
-from rules.core.lists import split_list
-from rules.core.names import one_line, valid_name, yes_or_no
+from rules.core.names import one_line, split_list, valid_name, yes_or_no
 from rules.core.refusal import Refusal
 from rules.core.roster import Add, name_for_another
 from rules.core.words import Token, quote, tokens
@@ -15,7 +14,7 @@ from rules.specops.field import grid
 from rules.specops.field.grid import Rows
 from rules.specops.field.paths import require_room
 from rules.specops.model import UNAWARE, Draft, Effect, Soldier, State
-from rules.specops.sheets import editing
+from rules.specops.sheets import edit
 from rules.specops.turn.terrain import SetMap
 
 OPTIONS = {
@@ -27,8 +26,8 @@ OPTIONS = {
 
 
 def _written(who: Soldier) -> str:
-    plain = editing.sheet(Soldier(name=who.name, side="enemy", kind=who.kind))
-    options = {key: one_line(text) for key, text in editing.sheet(who).items() if text != plain[key]}
+    plain = edit.sheet(Soldier(name=who.name, side="enemy", kind=who.kind))
+    options = {key: one_line(text) for key, text in edit.sheet(who).items() if text != plain[key]}
     if who.effect(UNAWARE):
         options["unaware"] = "yes"
     if who.hidden:
@@ -55,7 +54,7 @@ def _enemy(written: list[Token]) -> Soldier:
     if len(names) < 2:
         raise Refusal("Each enemy begins with a class and a name, as in heavy Gunner at=F2.")
     hide, is_unaware = options.pop("hide", ""), yes_or_no(options.pop("unaware", "no"), "unaware")
-    enemy = editing.created(valid_name(" ".join(names[1:])), {"kind": names[0], "side": "enemy"} | options)
+    enemy = edit.created(valid_name(" ".join(names[1:])), {"kind": names[0], "side": "enemy"} | options)
     return replace(
         enemy, hidden=bool(hide), waiting=hide == "waiting", effects=(Effect(UNAWARE),) if is_unaware else ()
     )

@@ -5,17 +5,16 @@ from functools import partial
 from msgspec.structs import replace
 
 from rules.core import limits
-from rules.core.adding import copies, from_library
 from rules.core.draft import Command
 from rules.core.items import Item
 from rules.core.names import folded, pick
 from rules.core.refusal import Refusal
-from rules.core.roster import Add
+from rules.core.roster import Add, copies, from_library
 from rules.core.verbs import Verbs
 from rules.core.words import quote
 from rules.specops.field import grid, paths
 from rules.specops.model import CLASSES, UNAWARE, Effect, Soldier, State, Words
-from rules.specops.sheets import editing, kits, missions, standing_in
+from rules.specops.sheets import edit, kits, missions, stand_ins
 
 verb = Verbs[State, Soldier]()
 
@@ -41,12 +40,12 @@ def _add(words: Words) -> Command:
     words.expect(CLASSES)
     if words.peek().lower() in CLASSES and not words.plain[0].quoted:
         kind = words.text("class")
-        soldier = editing.created(words.name(), {"kind": kind} | words.given(editing.OPTIONS))
+        soldier = edit.created(words.name(), {"kind": kind} | words.given(edit.OPTIONS))
     elif own_class := _own_class(words):
         options = {"class": own_class.name, "kit": "none"} | own_class.options
-        soldier = editing.created(words.name(), options | words.given(editing.OPTIONS))
+        soldier = edit.created(words.name(), options | words.given(edit.OPTIONS))
     else:
-        soldier = editing.edited(from_library(words), words.given(editing.OPTIONS))
+        soldier = edit.edited(from_library(words), words.given(edit.OPTIONS))
     soldier = kits.joined(soldier, words.lookup)
     if words.setting("unaware", ("yes", "no")) == "yes":
         soldier = replace(soldier, effects=(*soldier.effects, Effect(UNAWARE)))
@@ -60,8 +59,8 @@ def _add(words: Words) -> Command:
 verb.add(
     "edit WHO KEY=VALUE...",
     "Correct any value: those of `add`, and life_now, pp_now, primary, sidearm, launcher, cover and state.",
-    lambda words: editing.Edit(
-        words.who(), words.given(editing.OPTIONS + editing.CURRENT), partial(kits.joined, lookup=words.lookup)
+    lambda words: edit.Edit(
+        words.who(), words.given(edit.OPTIONS + edit.CURRENT), partial(kits.joined, lookup=words.lookup)
     ),
 )
 
@@ -86,7 +85,7 @@ def _weapon(words: Words) -> Command:
 def class_from(item: Item) -> Soldier:
     if folded(item.name) in CLASSES:
         raise Refusal(f"{item.name} is one of the sheet's own classes. Give yours another name.")
-    return editing.created(item.name, item.options)
+    return edit.created(item.name, item.options)
 
 
 @verb(
@@ -120,10 +119,10 @@ def _mission(words: Words) -> Command:
 verb.add(
     "twin WHO [N]",
     "Add an unhurt copy of someone, or N of them, a few tiles away.",
-    lambda words: standing_in.Twin(words.who(), words.number("count", 1, limits.GROUP) if words.plain else 1),
+    lambda words: stand_ins.Twin(words.who(), words.number("count", 1, limits.GROUP) if words.plain else 1),
 )
 verb.add(
     'swap WHO "IN THE LIBRARY" [as NAME]',
     "Put someone from the library in their place.",
-    lambda words: standing_in.Swap(words.who(), kits.joined(from_library(words), words.lookup)),
+    lambda words: stand_ins.Swap(words.who(), kits.joined(from_library(words), words.lookup)),
 )

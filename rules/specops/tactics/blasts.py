@@ -11,9 +11,8 @@ from rules.specops.field.cover import cover_from, stars_stopped
 from rules.specops.field.grid import Tile, distance, name_of, tile_of
 from rules.specops.field.sight import blast_area
 from rules.specops.model import Soldier
-from rules.specops.tactics import worth
-from rules.specops.tactics.outlook import Action, Outlook
-from rules.specops.tactics.standing import Footing
+from rules.specops.tactics.outlook import Action, Outlook, a_star, share
+from rules.specops.tactics.places import Footing
 from rules.specops.turn import order
 
 # What a flashbang takes of its victim's threat.
@@ -44,9 +43,9 @@ def _harm_of(outlook: Outlook, use: Use, area: list[Tile]) -> tuple[list[Soldier
     for each in caught:
         stopped = stars_stopped(cover_from(state, each, use.tile), state.house)
         if use.what != "flashbang":
-            value += outlook.prize(each) * worth.share(state.house, wisdom, each, stopped)
+            value += outlook.prize(each) * share(state.house, wisdom, each, stopped)
         elif not each.effects:
-            value += outlook.prize(each) * _DAZING * worth.a_star(state.house, wisdom)
+            value += outlook.prize(each) * _DAZING * a_star(state.house, wisdom)
     return caught, value
 
 

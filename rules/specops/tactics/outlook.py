@@ -1,15 +1,17 @@
-"""The fight as one soldier finds it at the start of their turn, and an action that they could take in it."""
+"""The fight as one soldier finds it as their turn starts, an action that they could take, and what it is worth."""
 
+from functools import lru_cache
 from itertools import islice
+from math import comb
 from typing import NamedTuple
 
-from rules.core.tactics import MOST_WEIGHED, PlannedStep
-from rules.core.tempers import PREFERRED, TEMPERS
+from rules.core import limits
+from rules.core.tactics import MOST_WEIGHED, PREFERRED, TEMPERS, PlannedStep
+from rules.specops.combat.harm import BLEEDING
 from rules.specops.field.grid import distance, tile_of
 from rules.specops.field.sight import sees
-from rules.specops.model import Soldier, State
-from rules.specops.tactics import worth
-from rules.specops.tactics.standing import Footing
+from rules.specops.model import GRAVE_HIT, House, Soldier, State
+from rules.specops.tactics.places import Footing
 from rules.specops.turn import dice
 
 # Anywhere will do.
@@ -57,12 +59,48 @@ class Outlook:
             return None
         if self.temper.prefers == "weakest":
             return min(self.enemies, key=lambda enemy: enemy.life)
-        return max(self.enemies, key=worth.threat) if self.temper.prefers == "strongest" else self.enemies[0]
+        return max(self.enemies, key=threat) if self.temper.prefers == "strongest" else self.enemies[0]
 
     def prize(self, enemy: Soldier) -> float:
-        return worth.threat(enemy) * (PREFERRED if enemy is self.preferred else 1)
+        return threat(enemy) * (PREFERRED if enemy is self.preferred else 1)
 
     def why(self, enemy: Soldier, usual: str) -> str:
         if enemy is self.preferred:
             return f"a {self.who.temper} goes for the {self.temper.prefers}"
         return f"{enemy.name} is nearly down" if enemy.life == 1 < enemy.most_life else usual
+
+
+# Someone who bleeds is dead in two turns, unless a friend gives up an action.
+_BLEEDING = 0.8
+
+
+@lru_cache(maxsize=1024)
+def stars(dice: int, die: tuple[int, int, int, int]) -> tuple[float, ...]:
+    """The chance of each number."""
+    star = die[0] / sum(die)
+    return tuple(comb(dice, count) * star**count * (1 - star) ** (dice - count) for count in range(dice + 1))
+
+
+@lru_cache(maxsize=4096)
+def _share(dice: int, die: tuple[int, int, int, int], stopped: int, more: int, life: int) -> float:
+    total = 0.0
+    for count, chance in enumerate(stars(dice, die)):
+        if count > stopped:
+            damage = count - stopped + more
+            total += chance * max(min(1, damage / life), _BLEEDING if damage >= GRAVE_HIT else 0)
+    return total
+
+
+def share(house: House, dice: int, target: Soldier, stopped: int = 0, more: int = 0) -> float:
+    """Of what keeps the target in the fight, how much a roll is likely to take."""
+    return _share(max(house.min_dice, min(dice, limits.DICE)), house.die, stopped, more, max(1, target.life))
+
+
+def a_star(house: House, dice: int) -> float:
+    return 1 - stars(max(house.min_dice, dice), house.die)[0]
+
+
+def threat(who: Soldier) -> float:
+    best = max(who.might, who.agility, who.wisdom + 1 if who.kit.explosives else 0)
+    # One who is bleeding will soon be gone anyway.
+    return (0.5 + best / 4) * (0.5 if who.effects and who.effect(BLEEDING) else 1)

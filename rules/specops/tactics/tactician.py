@@ -10,7 +10,7 @@ from rules.core.tactics import Plan, Response, Tactics
 from rules.specops.combat import alarm, attack, explosives, power
 from rules.specops.combat.blows import HARMING, damage_of
 from rules.specops.model import GRAVE_HIT, Blow, Soldier, State
-from rules.specops.tactics import worth
+from rules.specops.tactics import outlook
 from rules.specops.tactics.turns import Planner
 from rules.specops.turn import dice, order
 
@@ -48,11 +48,11 @@ class Tactician(Tactics[State, Soldier]):
         if isinstance(command, attack.Attack):
             plan = command.plan(state)
             if command.suppress:
-                return worth.a_star(state.house, dice.pool(plan.parts, state.house))
+                return outlook.a_star(state.house, dice.pool(plan.parts, state.house))
             return float(1 - attack.damage_chances(state, plan)[0])
         if isinstance(command, power.Aid) or (isinstance(command, explosives.Use) and command.what != "smoke"):
             parts = dice.trait_parts(state, state.combatants[command.who], "wisdom")
-            return worth.a_star(state.house, dice.pool(parts, state.house))
+            return outlook.a_star(state.house, dice.pool(parts, state.house))
         return None
 
     def answers(self, state: State) -> Iterator[Response]:
@@ -88,4 +88,4 @@ class Tactician(Tactics[State, Soldier]):
 
     def strength(self, state: State) -> float:
         enemies = [soldier for soldier in state.combatants.values() if soldier.side != "squad" and soldier.takes_part]
-        return sum(map(worth.threat, enemies)) * sum(min(soldier.life, 6) + soldier.pp + 1 for soldier in enemies)
+        return sum(map(outlook.threat, enemies)) * sum(min(soldier.life, 6) + soldier.pp + 1 for soldier in enemies)

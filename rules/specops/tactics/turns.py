@@ -16,7 +16,7 @@ from rules.specops.field import grid
 from rules.specops.field.cover import SMOKE_SPREAD, in_smoke, in_words, stars_stopped
 from rules.specops.field.grid import name_of, tile_of
 from rules.specops.model import FLANKING_DICE, UNAWARE, Dash, Soldier
-from rules.specops.tactics import blasts, worth
+from rules.specops.tactics import blasts, outlook
 from rules.specops.tactics.outlook import ANYWHERE, Action, Outlook
 from rules.specops.turn import dice, order
 from rules.specops.turn.movement import Move
@@ -45,7 +45,7 @@ class Planner(Outlook):
         if footing is None or not enemy.at:
             plan = shot.plan(state)
             stopped = stars_stopped(plan.cover, state.house)
-            share = worth.share(state.house, dice.pool(plan.parts, state.house), enemy, stopped, plan.more)
+            share = outlook.share(state.house, dice.pool(plan.parts, state.house), enemy, stopped, plan.more)
             yield Action(prize * share, step, ANYWHERE, self.why(enemy, in_words(plan.cover)), enemy.name, first)
             return
         there, ground = tile_of(enemy.at), footing.ground
@@ -71,11 +71,11 @@ class Planner(Outlook):
                 (exposed & ~close, who.agility, self.temper.far),
             ):
                 if tiles:
-                    share = worth.share(state.house, trait + more, enemy, 0 if is_clear else 1, gun.damage)
+                    share = outlook.share(state.house, trait + more, enemy, 0 if is_clear else 1, gun.damage)
                     yield Action(prize * share * liking, step, tiles, self.why(enemy, usual), enemy.name, first)
         if gun.suppress and who.ammo(weapon) >= gun.suppress and not enemy.pinned_by and not surprised:
             if tiles := sighted & ~clear:
-                chance = worth.a_star(state.house, min(who.might, who.agility) + gun.dice + gun.pins + self.more_dice)
+                chance = outlook.a_star(state.house, min(who.might, who.agility) + gun.dice + gun.pins + self.more_dice)
                 step = PlannedStep(replace(shot, suppress=True), f"suppress {enemy.name}")
                 value = prize * chance * _PINNING * self.temper.helping
                 yield Action(value, step, tiles, f"{enemy.name} is behind cover", holds_still=True)
@@ -88,7 +88,9 @@ class Planner(Outlook):
         around = footing.ground.around(there := tile_of(enemy.at))
         if tiles := footing.reach & footing.ground.within(there, 1) & around.open_to & around.sees:
             has_the_edge = around.has_cover or state.house.flank_open or enemy.effect(UNAWARE)
-            share = worth.share(state.house, who.might + self.more_dice + FLANKING_DICE * bool(has_the_edge), enemy, 0)
+            share = outlook.share(
+                state.house, who.might + self.more_dice + FLANKING_DICE * bool(has_the_edge), enemy, 0
+            )
             step = PlannedStep(Attack(who=who.name, target=enemy.name, weapon="melee"), f"strike {enemy.name}")
             why = "smoke is no cover against it" if in_smoke(state, there) else "it takes no ammunition"
             yield Action(self.prize(enemy) * share * _IN_MELEE * self.temper.close, step, tiles, why, enemy.name)
@@ -96,7 +98,7 @@ class Planner(Outlook):
     def _care(self, friend: Soldier) -> Iterator[Action]:
         who, footing = self.who, self.footing
         tiles = footing.ground.within(tile_of(friend.at), 1) if footing and friend.at else ANYWHERE
-        prize = 2 * worth.threat(friend) if friend.effect(BLEEDING) else worth.threat(friend)
+        prize = 2 * outlook.threat(friend) if friend.effect(BLEEDING) else outlook.threat(friend)
         saved = _SAVING if friend is not who and friend.effect(BLEEDING) else 0
         if saved:
             step = PlannedStep(Stabilize(who.name, friend.name), f"stabilize {friend.name}")
@@ -104,7 +106,7 @@ class Planner(Outlook):
             value = saved * (0.6 if friend.life else 0.3 if who.side == "squad" else 0)
             yield Action(prize * value * self.temper.helping, step, tiles, f"{friend.name} is bleeding")
         if who.kit.first_aid and who.pp:
-            chances = worth.stars(max(0, who.wisdom + self.more_dice), self.state.house.die)
+            chances = outlook.stars(max(0, who.wisdom + self.more_dice), self.state.house.die)
             healed = (min(count, friend.most_life - friend.life) for count in range(len(chances)))
             value = sum(p * more / (friend.life + more + 1.5) for p, more in zip(chances, healed, strict=True))
             step = PlannedStep(Aid(who.name, friend.name), f"give {friend.name} first aid for a PP")
@@ -126,7 +128,7 @@ class Planner(Outlook):
                 exposed |= around.sees & ~around.sheltered
         saved = [f for f in self.friends if f.fighting and f.at and ground.one(tile_of(f.at)) & cloud & exposed]
         if saved:
-            value = _SMOKE * sum(map(worth.threat, saved)) * self.temper.helping
+            value = _SMOKE * sum(map(outlook.threat, saved)) * self.temper.helping
             reason = f"{listed([each.name for each in saved], 'and')} {'is' if len(saved) == 1 else 'are'} in the open"
             step = PlannedStep(Use(who=who.name, what="smoke", tile=who.at), "throw smoke")
             yield Action(value, step, footing.here, reason, holds_still=True)

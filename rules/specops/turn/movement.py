@@ -9,7 +9,7 @@ from rules.core.facts import Fact
 from rules.core.price import Price
 from rules.core.refusal import Advised, Refusal
 from rules.core.state import Who
-from rules.core.writing import Writer
+from rules.core.words import Writer
 from rules.specops.field import fog
 from rules.specops.field.grid import FLOOR, Tile, name_of, terrain, tile_of
 from rules.specops.field.paths import arrived, flood_for, occupant, path, require_room, sheltered_path

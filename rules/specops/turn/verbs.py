@@ -7,7 +7,7 @@ from rules.core import limits
 from rules.core.draft import Command
 from rules.core.refusal import Refusal
 from rules.core.verbs import Verbs
-from rules.specops.field import grid, shapes
+from rules.specops.field import grid
 from rules.specops.field.grid import Tile
 from rules.specops.model import COVERS, Dash, Soldier, State, Words
 from rules.specops.turn import movement, order, terrain
@@ -55,24 +55,24 @@ def _paint(words: Words) -> Command:
 @verb("room TILE:TILE", "Walls around a rectangle, and a floor inside.")
 def _room(words: Words) -> Command:
     corners = _corners(words)
-    return terrain.Paint(shapes.room(*corners), corners, "a room")
+    return terrain.Paint(terrain.room(*corners), corners, "a room")
 
 
 @verb("line TILE:TILE TERRAIN", "Paint a straight line.")
 def _line(words: Words) -> Command:
     corners, ground = _corners(words), _ground(words)
-    return terrain.Paint(shapes.straight(*corners, ground), corners, ground)
+    return terrain.Paint(terrain.straight(*corners, ground), corners, ground)
 
 
 @verb("fill TILE TERRAIN", "Paint a tile, and all of its terrain that hangs together with it.")
 def _fill(words: Words) -> Command:
     tile, ground = grid.tile_of(read_tile(words)), _ground(words)
-    return terrain.Paint(shapes.fill(words.state.map, tile, ground), (tile,), ground)
+    return terrain.Paint(terrain.fill(words.state.map, tile, ground), (tile,), ground)
 
 
 @verb("copy TILE:TILE TILE", "Copy a rectangle, with its top left at the second tile.")
 def _copy(words: Words) -> Command:
-    tiles = shapes.copy(words.state.map, *_corners(words), grid.tile_of(read_tile(words)))
+    tiles = terrain.copy(words.state.map, *_corners(words), grid.tile_of(read_tile(words)))
     return terrain.Paint(tiles, (min(tiles), max(tiles)), "a copy")
 
 

@@ -137,8 +137,8 @@ def test_engaging_to_attack_costs_its_maneuvers_and_is_one_step(duel, band, mane
 @pytest.mark.parametrize(
     ("lines", "why"),
     [
-        (["range Kit Baron long"], "has not the maneuvers"),
-        (["range Kit Baron short", "guard", "aim"], "has not the maneuvers"),
+        (["range Kit Baron long"], "does not have enough maneuvers"),
+        (["range Kit Baron short", "guard", "aim"], "does not have enough maneuvers"),
         (["range Kit Baron short", "ability x"], "action is used"),
     ],
 )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.genesys.combat import targeting
+from rules.genesys.combat import attack_preview
 from rules.genesys.model.setting import STANDARD
 
 # The feature on Kit, a line, and the pool with it; then a line on which it changes nothing.
@@ -147,7 +147,9 @@ def test_a_blast_takes_powerful_blast_and_no_other_talent(duel):
 
 def test_a_swarm_takes_half_unless_it_burns_and_the_odds_know_it(duel):
     def expected():
-        return targeting.preview(duel.encounter.game, duel.state, duel.encounter.parse("attack Baron")).chances.damage
+        return attack_preview.preview(
+            duel.encounter.game, duel.state, duel.encounter.parse("attack Baron")
+        ).chances.damage
 
     whole = expected()
     duel.play("edit Baron abilities=Swarm")

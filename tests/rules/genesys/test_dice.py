@@ -8,7 +8,7 @@ from benchmarks.oracle import icepool_outcomes
 from rules import Refusal
 from rules.core.plain import roll_plain
 from rules.genesys.combat.attack import Attack
-from rules.genesys.combat.chances import chances
+from rules.genesys.combat.attack_preview import chances
 from rules.genesys.dice.faces import FACES, cancel, throw
 from rules.genesys.dice.notation import read_pool
 from rules.genesys.dice.odds import distribution, odds, ways

@@ -4,7 +4,7 @@ import pytest
 
 from rules.genesys.features.names import read_feature
 from rules.genesys.features.power_texts import powers_in
-from rules.genesys.force.knowing import powers_of
+from rules.genesys.force.known_powers import powers_of
 from rules.genesys.force.powers import Power
 from rules.genesys.model import stats
 from rules.genesys.model.features import runs_in_full

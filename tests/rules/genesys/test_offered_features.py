@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.genesys.features import openings
+from rules.genesys.features import timing
 from rules.genesys.model.setting import STANDARD
 
 
@@ -17,7 +17,7 @@ def having(fight, features, who="Kit"):
 
 
 def answers(fight):
-    return [each.way.row.name for each in openings.answers(fight.state, fight.state.roll)]
+    return [each.way.row.name for each in timing.answers(fight.state, fight.state.roll)]
 
 
 def test_parry_is_for_melee_and_reflect_for_shots(duel):

@@ -5,7 +5,7 @@ import pytest
 from rules import Refusal
 from rules.core.dice import Dice
 from rules.core.draft import Draft
-from rules.genesys.combat.saves import Resist
+from rules.genesys.combat.resistance import Resist
 from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.state import Pending
 from rules.genesys.turn import outcomes
@@ -328,3 +328,30 @@ def test_a_sweep_takes_nobody_who_is_harder_to_hit():
     with pytest.raises(Refusal):
         fight.play("use Trick Bo")
     assert fight.play("edit Bo defense=0", "use Trick Bo").state.roll.hits[-1].target == "Bo"
+
+
+def landed(fight, outcome, on):
+    draft = Draft(fight.encounter.game, fight.state, Dice(0))
+    outcomes.apply(draft, Pending(who="Hag", source="Trick", outcomes=(outcome,), targets=(on,)))
+    return draft
+
+
+def test_a_kind_of_outcome_brings_its_words_and_its_worth_with_it():
+    draft = landed(scene("Can fly."), Outcome(does="disarm"), "Kit")
+    assert [weapon.name for weapon in draft["Kit"].weapons if weapon.dropped] == ["Claws"]
+    assert "Claws" in draft.facts[-1].words() and draft.hindered == {"Kit": 0.4}
+    assert outcomes.describe(Outcome(does="disarm"), 1, 0) == "drops their weapon"
+
+
+@pytest.mark.parametrize(("maneuver", "does", "ended"), [("aim", "wounds", "aiming"), ("cover", "move away", "cover")])
+def test_a_wound_ends_an_aim_and_a_push_ends_cover_whatever_deals_them(maneuver, does, ended):
+    fight = scene("Can fly.").play(f"force {maneuver} by=Kit")
+    assert ended in fight.conditions("Kit")
+    assert ended not in [effect.condition for effect in landed(fight, Outcome(does=does), "Kit")["Kit"].effects]
+
+
+def test_a_hit_that_is_parried_to_nothing_gives_back_the_aim_that_it_ended():
+    fight = scene("Can fly.", 'edit Kit soak=4 talents="Parry 2"').play("force aim by=Kit", "attack Kit with Claws =s")
+    assert (fight["Kit"].wounds, fight.conditions("Kit")) == (3, [])
+    fight.play("parry")
+    assert (fight["Kit"].wounds, fight["Kit"].strain, fight.conditions("Kit")) == (0, 3, ["aiming"])

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from msgspec import Struct
 
-from rules.genesys.features import own
+from rules.genesys.features import own, row_words
 from rules.genesys.features.names import read_feature
 from rules.genesys.features.prose import reader
 from rules.genesys.features.prose.text import sentences
@@ -48,7 +48,7 @@ NOT_READ = [
 
 @pytest.mark.parametrize(("text", "reading"), READINGS)
 def test_what_is_read_from_a_text(text, reading):
-    assert own.in_words(read_feature(f"Trick: {text}").reading) == reading
+    assert row_words.in_words(read_feature(f"Trick: {text}").reading) == reading
 
 
 @pytest.mark.parametrize("text", NOT_READ)

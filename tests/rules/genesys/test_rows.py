@@ -16,13 +16,13 @@ from rules.core.draft import Draft
 from rules.core.names import key_of
 from rules.genesys.features.names import feature_key
 from rules.genesys.model import stats
-from rules.genesys.model.checking import checked, known_kinds
 from rules.genesys.model.circumstances import STATES, read_either
 from rules.genesys.model.effects import put
 from rules.genesys.model.feature_rows import FeatureRow, Use
 from rules.genesys.model.measures import read_measure
 from rules.genesys.model.modifier import Effect, Flag, Modifier
 from rules.genesys.model.outcome_rows import Outcome
+from rules.genesys.model.row_checks import checked, known_kinds
 from rules.genesys.model.setting import STANDARD
 from tests.rules.genesys.row_scenes import makes_a_difference, parts_of
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.genesys.combat import offers
+from rules.genesys.combat import spend_menu
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ def test_spends_that_change_one_later_check_of_one_combatant(trio, result, spend
 
 def test_only_what_the_symbols_can_pay_for_is_offered(duel):
     duel.play("attack Baron =sa")
-    assert [offer.word for offer in offers.affordable(duel.state, duel.state.roll)] == ["strain", "boost-next"]
+    assert [offer.word for offer in spend_menu.affordable(duel.state, duel.state.roll)] == ["strain", "boost-next"]
     duel.refuses("spend setback", "what is left is 1 advantage")
 
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from rules.specops.field import grid, paths
 from rules.specops.field.cover import cover_at
 from rules.specops.field.sight import sees
-from rules.specops.tactics.standing import Footing
+from rules.specops.tactics.places import Footing
 from tests.table import Table
 
 

@@ -5,7 +5,7 @@ from itertools import permutations
 
 import pytest
 
-from rules.genesys.features import own
+from rules.genesys.features import row_words
 from tracker.store import Store
 
 BOOK = {
@@ -65,7 +65,7 @@ def test_bare_names_get_their_text_in_any_order_of_files(cli, store, files, orde
         cli("import", files[name])
     hopper, croak = store.library.find("genesys", "Toad").combatant().features
     assert (hopper.text, hopper.written) == ("Add [2 boost] to Athletics checks, up to 3 paces.", "Hopper 2")
-    assert own.in_words(croak.reading).startswith("action, Hard Coercion")
+    assert row_words.in_words(croak.reading).startswith("action, Hard Coercion")
 
 
 def test_the_report_counts_what_came_and_how_it_runs(cli, files):

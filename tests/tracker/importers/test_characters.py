@@ -19,7 +19,7 @@ from tracker.fight.language import parse
 from tracker.importers import import_files
 from tracker.importers.oggdude import gear, keys, ships, species
 from tracker.importers.oggdude.character_block import CharacterBlock
-from tracker.store import Store, updating
+from tracker.store import Store, character_updates
 
 
 @pytest.fixture
@@ -59,8 +59,11 @@ def test_any_order_gives_the_same_sheets(store, files, tmp_path, order):
 def test_without_the_data_set_it_says_what_is_missing_and_the_member_is_completed_later(store, files):
     report = import_files([files / "vex.xml"], store.library)
     assert any("LONGGUN" in each and "DataCustom" in each for each in report.warnings)
-    updating.make(
-        store.parties, GAME, "Rim", updating.update_from(GAME, store.parties.of(GAME, "Rim"), sheet(store, "Vex"))
+    character_updates.make(
+        store.parties,
+        GAME,
+        "Rim",
+        character_updates.update_from(GAME, store.parties.of(GAME, "Rim"), sheet(store, "Vex")),
     )
     store.parties.update(GAME, "Rim", lambda members: [GAME.edited(each, {"wounds_now": "4"}) for each in members])
     import_files([files / "data"], store.library, parties=store.parties)
@@ -79,14 +82,14 @@ def test_a_data_set_in_another_language_matches_by_key(store, tmp_path):
 def test_importing_again_keeps_wounds_stock_and_the_gms_edits(store, files):
     def update():
         import_files([files], store.library)
-        return updating.update_from(GAME, store.parties.of(GAME, "Rim"), sheet(store, "Vex"))
+        return character_updates.update_from(GAME, store.parties.of(GAME, "Rim"), sheet(store, "Vex"))
 
-    updating.make(store.parties, GAME, "Rim", update())
+    character_updates.make(store.parties, GAME, "Rim", update())
     played = {"wounds_now": "4", "stock": "Bomb 2, Stimpack 1", "soak": "6", "xp": "45"}
     store.parties.update(GAME, "Rim", lambda members: [GAME.edited(each, played) for each in members])
     written(files, {"vex.xml": character(grits=2, xp=45, spent=10, stimpacks=2)})
     assert update().changes == ["strain: 13 → 14", "talents: now Grit 2; no longer Grit", "xp: 45 → 35"]
-    undo = updating.make(store.parties, GAME, "Rim", update())
+    undo = character_updates.make(store.parties, GAME, "Rim", update())
     (vex,) = store.parties.members(GAME, "Rim")
     assert (vex.wounds, vex.stock["Stimpack"], vex.strain_threshold, update().changes) == (4, 1, 14, [])
     assert GAME.sheet(vex)["soak"] == "6"
@@ -110,8 +113,8 @@ def test_importing_again_keeps_wounds_stock_and_the_gms_edits(store, files):
 def test_what_the_table_and_the_file_have_each_changed_counts_once(store, files, played, file, expected):
     def update():
         import_files([files], store.library)
-        found = updating.update_from(GAME, store.parties.of(GAME, "Rim"), sheet(store, "Vex"))
-        updating.make(store.parties, GAME, "Rim", found)
+        found = character_updates.update_from(GAME, store.parties.of(GAME, "Rim"), sheet(store, "Vex"))
+        character_updates.make(store.parties, GAME, "Rim", found)
 
     update()
     for line in played:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as some
 
-from rules.genesys.features import own
+from rules.genesys.features import own, row_words
 from tracker.importers.markup import plain
 
 
@@ -54,7 +54,7 @@ def test_foundry_tags_become_words(marked, text):
     ],
 )
 def test_the_rules_read_those_words(marked, reading):
-    assert own.in_words(own.read("Trick", plain(marked))) == reading
+    assert row_words.in_words(own.read("Trick", plain(marked))) == reading
 
 
 PIECES = [*"<>/![]-&#;=\"' a1,|^", "<p>", "<script>", "</script>", "<!--", "@dice[", "@check[", "@pool[", "@sym["]

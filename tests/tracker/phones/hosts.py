@@ -8,7 +8,7 @@ import msgspec
 from rules import Refusal
 from tracker.phones.messages import DECODER
 from tracker.phones.room import Phone
-from tracker.phones.seating import Seating
+from tracker.phones.table import Seating
 from tracker.store.addresses import Address
 
 

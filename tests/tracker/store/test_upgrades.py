@@ -19,7 +19,7 @@ from tracker.store.fights import Save
 from tracker.store.storage import Newer, tables_of
 from tracker.store.upgrades import FORMAT, from_1, from_2
 from tracker.ui.settings import Memory, read_config
-from tracker.views import printing
+from tracker.views import plain_text
 from tracker.views.players import projection
 from tracker.views.recap import FORMATS
 
@@ -86,7 +86,7 @@ def test_a_fight_shows_at_every_step_what_it_showed_then(old, folder, file):
     # The recap's own sentences are made anew by each release.
     then["json"].get("summary", {}).pop("What happened", None)
     assert holds(json.loads(FORMATS["json"](encounter)), then["json"])
-    shown = printing.standing(encounter) + "\n"
+    shown = plain_text.standing(encounter) + "\n"
     assert then["show"] in (shown, shown.replace(" · Star Wars · ", " · Genesys · "))
     assert list(map(str, branches.played_over(encounter))) == then["played over"]
     assert len(encounter.path) == len(then["reports"])
@@ -114,7 +114,7 @@ def test_an_old_fight_is_amended_forked_and_played_on(old, name):
     last = encounter.step_at(len(encounter.path)).line
     amendment = branches.amend(encounter, next(n for n, _ in encounter.log() if n > step), "note instead")
     amendment.make()
-    assert "instead" in printing.log(encounter) and last in [each.line for each in amendment.steps]
+    assert "instead" in plain_text.log(encounter) and last in [each.line for each in amendment.steps]
 
 
 def test_an_old_slot_that_was_taken_stays_taken(old):

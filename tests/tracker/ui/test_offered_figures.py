@@ -10,7 +10,7 @@ import pytest
 from rules.core.refusal import Refusal
 from tests.random_fights import opened, random_line
 from tracker.ui.controller import Controller
-from tracker.ui.genesys.combat import attacking
+from tracker.ui.genesys import attack_strip
 from tracker.ui.kit.lines import text_of
 
 
@@ -30,7 +30,7 @@ def offers_and_outcomes(encounter, store):
     )
     for key in "mo":
         head = encounter.head
-        attacking.begin(controller)
+        attack_strip.begin(controller)
         if offer := re.search(rf"\b{key} (?:aim|story) (\S+%)", shown(controller.prompt)):
             controller.prompt.press(key)
             yield offer[1], re.search(r"hit (\S+%)", shown(controller.prompt))[1]

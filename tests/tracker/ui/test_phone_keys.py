@@ -2,7 +2,7 @@ import segno
 
 from tracker.games import game_named
 from tracker.ui.board.fight import action_table
-from tracker.ui.board.joining import code_of
+from tracker.ui.board.join_page import code_of
 from tracker.ui.game_ui import game_ui_of
 
 

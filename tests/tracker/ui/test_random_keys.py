@@ -29,7 +29,7 @@ async def test_random_keys(screen, game, seed, tmp_path, monkeypatch):
         "tracker.ui.pages.files.located", lambda path: tmp_path / "here" / path.replace("/", "").replace("..", "")
     )
     monkeypatch.setattr("tracker.ui.app.Roundkeeper.leave", lambda app: app.go_home())
-    monkeypatch.setattr("tracker.ui.pages.forecasting.Forecasting._work", lambda *_: None)
+    monkeypatch.setattr("tracker.ui.pages.forecast_page.Forecasting._work", lambda *_: None)
     random = Random(seed)
     size = random.choice([(80, 24), (160, 48), (40, 12), (120, 36)])
     async with screen(game, size=size) as app:

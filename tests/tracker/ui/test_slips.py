@@ -199,7 +199,7 @@ async def test_a_refusal_while_drawing_is_shown_and_ends_nothing(screen, duel, m
     def refuse(prompt):
         raise Refusal("Not today.")
 
-    monkeypatch.setattr("tracker.ui.genesys.combat.attacking.AttackPrompt.hints", refuse)
+    monkeypatch.setattr("tracker.ui.genesys.attack_strip.AttackPrompt.hints", refuse)
     async with screen(duel) as app:
         await app.type("a")
         assert "Not today." in app.text
@@ -278,7 +278,7 @@ async def test_stars_after_a_tile_are_not_taken_for_another_tile_unasked(screen,
 async def test_a_quick_reload_asks_which_weapon(screen):
     raid = Table("specops").play("add heavy Ox", "add soldier Guard side=enemy life=9", "start", "turn Ox")
     async with screen(raid.play("attack Guard =0", "force launch Guard =0")) as app:
-        await app.type("xrl")
+        await app.type("xrL")
         assert app["Ox"].fired == {"primary": 1}
 
 

@@ -8,7 +8,7 @@ from tests.rules.genesys.test_starships import ships
 from tests.table import Table
 from tracker.games import game_named
 from tracker.store import examples
-from tracker.ui.pages.new_campaign import game_called
+from tracker.ui.pages.new_fight import game_called
 
 
 async def test_a_power_takes_three_keys_and_one_for_each_upgrade(screen):

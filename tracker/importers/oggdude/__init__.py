@@ -11,7 +11,7 @@ from typing import Any
 from rules.core.game import Json
 from rules.core.items import Item
 from rules.core.refusal import Refusal
-from rules.genesys.features.joining import OGGDUDE
+from rules.genesys.features.book_texts import OGGDUDE
 from tracker.importers import books
 from tracker.importers.block import Block, as_dict, as_list, read_each
 from tracker.importers.findings import Findings

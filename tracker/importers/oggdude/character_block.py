@@ -14,7 +14,7 @@ from rules.genesys.features.names import read_feature, with_text
 from rules.genesys.model import totals
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import Armor, Attachment, Combatant, Feature, Weapon
-from rules.genesys.sheets import attaching
+from rules.genesys.sheets import attachments
 from tracker.importers.block import Block
 from tracker.importers.markup import plain
 from tracker.importers.oggdude import gear, keys
@@ -28,7 +28,7 @@ _FOR_ARMOR = ("soak", "defense", "qualities", "dice", "on")
 
 def _attachment(name: str, mods: list[Json], wanted: Sequence[str]) -> Attachment:
     options = {key: text for key, text in gear.attachment_options(mods).items() if key in wanted}
-    return attaching.attachment_from(name, options, gear.left_to_the_gm(mods))
+    return attachments.attachment_from(name, options, gear.left_to_the_gm(mods))
 
 
 class CharacterBlock(Block):
@@ -80,7 +80,7 @@ class CharacterBlock(Block):
             attachment = _attachment(name, mods, _FOR_A_WEAPON)
             if attachment.base_damage is not None:
                 attachment = replace(attachment, damage=attachment.damage + gear.added_to_a_crystal(record))
-            weapon = attaching.attached(weapon, attachment, is_star_wars=True)
+            weapon = attachments.attached(weapon, attachment, is_star_wars=True)
         if are_counted_in:
             numbers = {field: getattr(stated, field) for field in ("damage", "crit", "range")}
             weapon = totals.unfitted(replace(totals.fitted(weapon), **numbers), weapon)
@@ -97,7 +97,7 @@ class CharacterBlock(Block):
             gear.armor_options(record),
         )
         for name, mods in attached:
-            armor = attaching.attached(armor, _attachment(name, mods, _FOR_ARMOR), is_star_wars=True)
+            armor = attachments.attached(armor, _attachment(name, mods, _FOR_ARMOR), is_star_wars=True)
         if are_counted_in:
             added = armor.defenses[0] - stated.defense if stated.defense else 0
             armor = replace(armor, soak=2 * stated.soak - armor.total_soak, defense=stated.defense - added)

@@ -9,7 +9,7 @@ from rules.genesys.model.effects import time_left
 from rules.genesys.model.features import row_of, with_a_rank
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, Feature, State
 from rules.genesys.model.stock import stock_of, uncounted_gear
-from rules.genesys.sheets import attaching, remarks
+from rules.genesys.sheets import attachments, remarks
 from rules.genesys.turn.order import turns_left
 from tracker.phones.phone_ui import Card
 
@@ -75,8 +75,8 @@ def card(state: State, who: Combatant) -> Card:
         "Skills": [(f"{skill} {stats.rank(who, skill)}", "") for skill in who.skills],
         "Stock": [(name, f"{count} left") for name, count in stock_of(who).items()],
         "Attachments": [
-            (attaching.in_words(each), f"on {item.name}")
-            for item in attaching.items_of(who).values()
+            (attachments.in_words(each), f"on {item.name}")
+            for item in attachments.items_of(who).values()
             for each in item.attachments
         ],
         "Gear": [(item, "") for item in uncounted_gear(who)],

@@ -1,7 +1,7 @@
 """What the TV shows of a Genesys fight."""
 
 from rules.core.game import Json
-from rules.genesys.combat import offers
+from rules.genesys.combat import spend_menu
 from rules.genesys.dice import faces
 from rules.genesys.model import distances, stats
 from rules.genesys.model.state import Combatant, State
@@ -50,7 +50,9 @@ def _buys(state: State) -> list[str]:
     roll = state.roll
     if not (roll and roll.open and set(roll.left) & set("at")) or state.combatants[roll.who].side != "pc":
         return []
-    good = [each for each in offers.affordable(state, roll) if not each.row.bad and (each.word != "crit" or roll.hits)]
+    good = [
+        each for each in spend_menu.affordable(state, roll) if not each.row.bad and (each.word != "crit" or roll.hits)
+    ]
     good.sort(key=lambda each: (each.word != "crit", not each.weapon))
     return [each.row.label for each in good[:_MOST_BUYS]]
 

@@ -6,7 +6,7 @@ from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.specops.combat import attack
 from rules.specops.combat.explosives import Detonate, Use
-from rules.specops.combat.pools import parts_of
+from rules.specops.combat.options import parts_of
 from rules.specops.field.grid import name_of
 from rules.specops.model import Soldier, State
 from rules.specops.turn import dice

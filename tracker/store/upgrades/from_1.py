@@ -195,7 +195,7 @@ def parties(tables: Tables) -> Tables:
 def _weapon_items(weapons: Json) -> list[Item]:
     """The list that stat blocks were completed from, as things to search and to equip."""
     from rules.genesys.model.state import Weapon
-    from rules.genesys.sheets.arming import options_of
+    from rules.genesys.sheets.weapon_lines import options_of
 
     named = {weapon.name: weapon for weapon in convert(weapons, dict[str, Weapon]).values()}
     source = "Star Wars Adversaries"

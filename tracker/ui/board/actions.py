@@ -12,19 +12,18 @@ from rules.core.roster import End, HideHealth
 from rules.core.words import quote
 from tracker.fight import branches
 from tracker.ui.board import briefing, log, roster, session
-from tracker.ui.board.asking import command_item
 from tracker.ui.board.command_line import CommandLine
 from tracker.ui.board.history import History
-from tracker.ui.board.playing_turns import waiting_reaction
-from tracker.ui.board.suggesting import suggest
+from tracker.ui.board.questions import command_item
+from tracker.ui.board.suggested_turns import suggest, waiting_reaction
 from tracker.ui.controller import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Controller
 from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line, Span, inked, joined
 from tracker.ui.kit.prompt import Ask, Menu, MenuItem, Prompt
-from tracker.ui.pages import exporting, questions
+from tracker.ui.pages import party_questions, recap_export
 from tracker.ui.pages.editor import options
-from tracker.ui.pages.forecasting import Forecasting
+from tracker.ui.pages.forecast_page import Forecasting
 from tracker.ui.pages.reference import Reference, help_pages
 
 _THE_CAMPAIGN = "the campaign"
@@ -115,7 +114,7 @@ def _between_fights(controller: Controller) -> tuple[MenuItem, MenuItem, MenuIte
     return (
         command_item(controller, "r", "a night's rest", game_ui_of(controller.game).rest),
         MenuItem("m", "rematch", lambda: shell.play_new(branches.rematch(encounter))),
-        MenuItem("o", "export a recap", partial(exporting.export, shell, encounter, controller.enter)),
+        MenuItem("o", "export a recap", partial(recap_export.export, shell, encounter, controller.enter)),
     )
 
 
@@ -194,7 +193,7 @@ def after_the_end(controller: Controller, more: list[MenuItem]) -> Menu:
         said = Span("This fight leaves the party as it was.", "muted")
     elif unsettled := session.questions(controller):
         said = Span(unsettled[0].text, "warn")
-        settle = partial(questions.ask_all, controller.shell, controller.game, controller.state.campaign)
+        settle = partial(party_questions.ask_all, controller.shell, controller.game, controller.state.campaign)
         choices.insert(0, MenuItem("Q", f"settle {counted(len(unsettled), 'question')} of the party", settle))
     else:
         said = Span("The party keeps its wounds for the next fight.", "muted")

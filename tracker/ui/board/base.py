@@ -15,7 +15,7 @@ from tracker.ui.kit.lines import Line, Span, joined, spread
 from tracker.ui.kit.pane import Drawn, Pane
 from tracker.ui.kit.screens import KeyScreen
 from tracker.ui.shell import Shell
-from tracker.views.printing import progress
+from tracker.views.plain_text import progress
 
 SMALLEST = 80, 24
 ROOMY = 110, 32

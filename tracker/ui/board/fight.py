@@ -18,7 +18,7 @@ from tracker.store.fights import Fights, Save
 from tracker.ui.board import actions, briefing, roster
 from tracker.ui.board.base import Board
 from tracker.ui.board.command_line import CommandLine
-from tracker.ui.board.playing_turns import waiting_reaction
+from tracker.ui.board.suggested_turns import waiting_reaction
 from tracker.ui.controller import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Controller, forced
 from tracker.ui.game_ui import GameUI, game_ui_of
 from tracker.ui.kit.lines import Line, Span, key_hint, spread, wrap

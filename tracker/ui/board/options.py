@@ -6,7 +6,7 @@ from itertools import chain
 
 from rules.core.options import Choice, Option, Pick
 from rules.core.refusal import Refusal
-from tracker.ui.board.asking import pick_who
+from tracker.ui.board.questions import pick_who
 from tracker.ui.controller import Controller
 from tracker.ui.kit.prompt import Ask, Menu, MenuItem
 

@@ -4,14 +4,16 @@ from collections.abc import Callable
 from functools import partial
 
 from rules.core.briefing import Expect
-from rules.core.names import listed, pick, whole
+from rules.core.names import listed, pick, possessive, whole
 from rules.core.refusal import Refusal
 from rules.core.roster import Hide, Remove, Reveal, name_for_another
 from rules.core.state import Fighter
+from rules.core.stock import read_stock
 from rules.core.words import quote
 from tracker.store.entries import Entry
-from tracker.ui.board import briefing, stocking
-from tracker.ui.board.asking import command_item
+from tracker.ui.board import briefing
+from tracker.ui.board.options import with_keys
+from tracker.ui.board.questions import command_item
 from tracker.ui.controller import Controller
 from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.form import Field, Form
@@ -198,7 +200,42 @@ def more(controller: Controller) -> None:
         command_item(controller, "x", "remove", Remove(controller.chosen)),
         command_item(controller, "t", "take a turn now", game_ui_of(controller.game).take_turn(controller.who), only),
         MenuItem("a", "name for the players", partial(_alias, controller), only),
-        MenuItem("k", "stock", partial(stocking.menu, controller), only),
+        MenuItem("k", "stock", partial(stock_menu, controller), only),
         MenuItem("s", "save to library", partial(_to_library, controller), only),
     ]
     controller.ask(Menu(listed(controller.chosen, "and"), choices))
+
+
+def _count(controller: Controller, who: str, item: str) -> None:
+    hint = "How many there are, or +1 or -1. none ends the counting."
+    controller.ask(
+        Ask(
+            f"{possessive(who)} {item}",
+            hint,
+            lambda text: controller.enter(f"stock {quote(who)} {quote(item)} {text}"),
+            "-1",
+        )
+    )
+
+
+def _new_stock(controller: Controller, who: str) -> None:
+    def count(text: str) -> None:
+        controller.do_together(f"stock {quote(who)} {quote(item)} {n}" for item, n in read_stock(text).items())
+
+    controller.ask(Ask(f"{who} carries", "Each thing and its count, as in: grenade 2, potion 1.", count))
+
+
+def stock_menu(controller: Controller) -> None:
+    who = controller.who
+    stock = controller.game.stock(controller.state.combatants[who])
+    if not stock:
+        _new_stock(controller, who)
+        return
+    keyed = zip(with_keys([""] * len(stock)), stock.items(), strict=True)
+    choices = [MenuItem(key, item, partial(_count, controller, who, item), f"×{count}") for key, (item, count) in keyed]
+    controller.ask(
+        Menu(
+            f"{possessive(who)} stock",
+            [*choices, MenuItem("n", "something else", partial(_new_stock, controller, who))],
+        )
+    )

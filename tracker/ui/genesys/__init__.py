@@ -2,30 +2,39 @@
 
 from functools import partial
 
-from rules.genesys.combat.resting import Rest
-from rules.genesys.magic.building import is_a_caster
+from rules.genesys.combat.recovery import Rest
+from rules.genesys.magic.spell_builds import is_a_caster
 from rules.genesys.model.kinds import KINDS
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, State
-from rules.genesys.sheets.equipping import GEAR
+from rules.genesys.sheets.equipment import GEAR
 from rules.genesys.turn import order
 from rules.genesys.turn.checks import PoolCommand
-from tracker.ui.board.asking import AskAboutChosen as AskAboutChosen
+from tracker.ui.board.questions import AskAboutChosen as AskAboutChosen
 from tracker.ui.controller import ENDED, IN_A_TURN, PREPARING, RUNNING
 from tracker.ui.game_ui import GameUI
-from tracker.ui.genesys import between_fights, cards, maneuvers, menus, reopening, resting, spending, talking
-from tracker.ui.genesys.combat import amounts, attacking
-from tracker.ui.genesys.dice.rolling import PlainCheck
+from tracker.ui.genesys import (
+    attack_strip,
+    between_fights,
+    cards,
+    corrections,
+    force,
+    idle_strip,
+    maneuver_menu,
+    menus,
+    social_strip,
+    spell_strip,
+    spend_menu,
+)
+from tracker.ui.genesys.dice.roll_strip import PlainCheck
 from tracker.ui.genesys.dice.symbols import chips
 from tracker.ui.genesys.features import feature_menus
-from tracker.ui.genesys.force import powers
-from tracker.ui.genesys.magic import casting
 from tracker.ui.genesys.panes import CritsPane, OrderPane
-from tracker.ui.genesys.scenes import fearing, grouping
+from tracker.ui.genesys.scenes import group_check, hazards
 from tracker.ui.genesys.sheets import sheet
 from tracker.ui.genesys.table import Action
 from tracker.ui.genesys.table import Controller as Controller
-from tracker.ui.genesys.turn import checking, ranges, starting
-from tracker.ui.genesys.turn.starting import InitiativePrompt as InitiativePrompt
+from tracker.ui.genesys.turn import check_strip, initiative_page, ranges
+from tracker.ui.genesys.turn.initiative_page import InitiativePrompt as InitiativePrompt
 from tracker.ui.genesys.vehicles import vehicle_menus
 from tracker.ui.kit.prompt import Menu, MenuItem
 
@@ -39,38 +48,38 @@ def _pasted(text: str) -> tuple[Combatant, list[tuple[str, str]]]:
 
 def _cast(controller: Controller) -> None:
     who = controller.state.combatants[controller.state.active or controller.who]
-    found = powers.items(controller, who, taken="C")
+    found = force.items(controller, who, taken="C")
     if not found:
-        casting.menu(controller)
+        spell_strip.menu(controller)
         return
     if is_a_caster(controller.state.setting, who):
-        found.append(MenuItem("C", "a spell", partial(casting.menu, controller)))
+        found.append(MenuItem("C", "a spell", partial(spell_strip.menu, controller)))
     controller.ask(Menu(f"{who.name} uses the Force", found))
 
 
 ACTIONS = (
-    Action("attack", "a", "Attack the selected card, or the last target", attacking.begin, (IN_A_TURN,)),
-    Action("maneuver", "m", "Aim, move, take cover, guard, use an ability...", maneuvers.menu, (IN_A_TURN,)),
+    Action("attack", "a", "Attack the selected card, or the last target", attack_strip.begin, (IN_A_TURN,)),
+    Action("maneuver", "m", "Aim, move, take cover, guard, use an ability...", maneuver_menu.menu, (IN_A_TURN,)),
     Action("features", "t", "Use, read or correct the selected combatant's talents and abilities", feature_menus.menu),
     Action("cast", "C", "Cast a spell, or use a Force power", _cast),
     Action("vehicle", "V", "Board, pilot, crew, repair or collide a vehicle; a chase", vehicle_menus.menu),
-    Action("talk", "T", "Sway someone; motives", talking.begin),
-    Action("hazard", "F", "Fear, a fall, fire, acid, suffocation", fearing.menu),
-    Action("check", "c", "A skill check by the selected combatant", checking.begin, (RUNNING,)),
-    Action("damage", "d", "Damage through soak", lambda d: d.ask(amounts.damage(d)), (RUNNING,)),
-    Action("start", "i", "Initiative, and the start of the fight", starting.begin, (PREPARING,)),
-    Action("group", "G", "A check for the whole party, or for those who are marked", grouping.begin),
+    Action("talk", "T", "Sway someone; motives", social_strip.begin),
+    Action("hazard", "F", "Fear, a fall, fire, acid, suffocation", hazards.menu),
+    Action("check", "c", "A skill check by the selected combatant", check_strip.begin, (RUNNING,)),
+    Action("damage", "d", "Damage through soak", lambda d: d.ask(menus.damage(d)), (RUNNING,)),
+    Action("start", "i", "Initiative, and the start of the fight", initiative_page.begin, (PREPARING,)),
+    Action("group", "G", "A check for the whole party, or for those who are marked", group_check.begin),
     Action("crit", "x", "Roll a critical that is owed, or a new one", menus.critical),
     Action("condition", "o", "Put a condition on, or take one off", menus.conditions),
     Action("heal", "h", "Painkillers, Medicine, injuries, recovery", menus.healing, (ENDED,)),
-    Action("wounds", "w", "Add or heal wounds", lambda d: d.ask(amounts.adjust(d, "wounds"))),
-    Action("strain", "s", "Add or heal strain", lambda d: d.ask(amounts.adjust(d, "strain"))),
+    Action("wounds", "w", "Add or heal wounds", lambda d: d.ask(menus.adjust(d, "wounds"))),
+    Action("strain", "s", "Add or heal strain", lambda d: d.ask(menus.adjust(d, "strain"))),
     Action("range", "r", "Set ranges, or see them all", ranges.menu),
     Action("gear", "g", "Weapons, armor, attachments, stock, learning, item damage, split a group", menus.weapons),
     Action("closer", "<", "A vehicle's move at its speed, toward the selected card", vehicle_menus.travel(-1)),
     Action("away", ">", "The same, away from them", vehicle_menus.travel(1)),
     Action("story", "*", "Story points", menus.story),
-    Action("spend", "$", "Bring the spend menu back", spending.reopen),
+    Action("spend", "$", "Bring the spend menu back", spend_menu.reopen),
 )
 
 GAME_UI: GameUI[State, Combatant] = GameUI(
@@ -80,7 +89,7 @@ GAME_UI: GameUI[State, Combatant] = GameUI(
     take_turn=order.TakeTurn,
     end_turn=order.Next(),
     rest=Rest(),
-    resting=resting.resting,
+    resting=idle_strip.resting,
     status=lambda state: "{} {}|{}".format(
         "Destiny" if state.house.world == "starwars" else "Story points", *state.story_points
     ),
@@ -95,7 +104,7 @@ GAME_UI: GameUI[State, Combatant] = GameUI(
     dice_strip=lambda controller, title, command: (
         PlainCheck(controller, title, command) if isinstance(command, PoolCommand) else None
     ),
-    reopen=reopening.reopen,
+    reopen=corrections.reopen,
     house_hints={
         "initiative": "slots: a side fills its slots as it likes. fixed: each slot is its roller's.",
         "engaged_ranged": "sheet: shooting while engaged is two harder. book: one harder with a light weapon.",
@@ -144,6 +153,6 @@ GAME_UI: GameUI[State, Combatant] = GameUI(
         "init": ("start", ""),
         "ability": ("maneuver", "b"),
     },
-    banner=resting.banner,
-    for_players=resting.for_players,
+    banner=idle_strip.banner,
+    for_players=idle_strip.for_players,
 )

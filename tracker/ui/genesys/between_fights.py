@@ -4,7 +4,7 @@ from functools import partial
 
 from rules.core.names import listed
 from rules.core.words import quote
-from rules.genesys.combat.resting import first_checks
+from rules.genesys.combat.recovery import first_checks
 from rules.genesys.force import morality
 from rules.genesys.game import GAME
 from rules.genesys.model.state import State

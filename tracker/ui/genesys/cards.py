@@ -12,9 +12,9 @@ from rules.genesys.model.modifier import Effect
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.state import CHARACTERISTICS, WEAR, Combatant, State, Weapon
 from rules.genesys.model.stock import stock_of, uncounted_gear
-from rules.genesys.scenes.talking import patience
-from rules.genesys.sheets import attaching, notation, remarks
-from tracker.ui.board.tags import health_tag, name_tag, standing_tags, stock_tags
+from rules.genesys.scenes.social import patience
+from rules.genesys.sheets import attachments, notation, remarks
+from tracker.ui.board.cards import health_tag, name_tag, standing_tags, stock_tags
 from tracker.ui.genesys.features import feature_cards
 from tracker.ui.genesys.table import View
 from tracker.ui.genesys.vehicles import vehicle_cards
@@ -229,10 +229,10 @@ def stat_block(state: State, who: Combatant, width: int) -> list[Line]:
     motives = (f"{motive.kind.title()}{' (known)' if motive.learnt else ''}: {motive.text}" for motive in who.motives)
     lines += _listing("Motives", tuple(motives), width)
     lines += _listing("Armor", tuple(f"{each.name} ({'worn' if each.worn else 'off'})" for each in who.armor), width)
-    for item in attaching.items_of(who).values():
+    for item in attachments.items_of(who).values():
         for each in item.attachments:
             lines += wrap(
-                [Span(f"On {item.name} ", "muted"), Span(f"{attaching.in_words(each)} {each.text}")], width, 2
+                [Span(f"On {item.name} ", "muted"), Span(f"{attachments.in_words(each)} {each.text}")], width, 2
             )
     lines += _listing("Stock", tuple(f"{name} ×{count}" for name, count in stock_of(who).items()), width)
     lines += _listing("Gear", uncounted_gear(who), width)

@@ -13,17 +13,17 @@ from rules.genesys.model import items, totals
 from rules.genesys.model.state import BANDS, Armor, Combatant, Injury, Weapon
 from rules.genesys.model.stock import stock_of
 from rules.genesys.sheets import notation
-from rules.genesys.sheets.equipping import GEAR
+from rules.genesys.sheets.equipment import GEAR
 from rules.genesys.turn.conditions import Clear, Inflict
 from rules.genesys.turn.initiative import Initiative
 from rules.genesys.turn.story import SpendStoryPoint
 from rules.genesys.turn.verbs import ENDINGS, SCOPES
-from tracker.ui.board import stocking
-from tracker.ui.board.asking import clearing, command_item, pick_who
+from tracker.ui.board import roster
 from tracker.ui.board.log import happened
-from tracker.ui.genesys.dice.d100 import D100
-from tracker.ui.genesys.dice.rolling import PlainCheck, Treatment
-from tracker.ui.genesys.force.destiny import roll_destiny
+from tracker.ui.board.questions import AskAboutChosen, clearing, command_item, pick_who
+from tracker.ui.genesys.dice.results import D100
+from tracker.ui.genesys.dice.roll_strip import PlainCheck, Treatment
+from tracker.ui.genesys.force import roll_destiny
 from tracker.ui.genesys.sheets import belongings
 from tracker.ui.genesys.table import Controller
 from tracker.ui.genesys.vehicles import vehicle_menus
@@ -255,7 +255,7 @@ def weapons(controller: Controller) -> None:
         *(_armor_choice(controller, who, key, armor) for key, armor in zip("aAB", who.armor, strict=False)),
         MenuItem("n", "new weapon", partial(_weapon_form, controller, who.name, None)),
         MenuItem("t", "attachments", partial(belongings.attachments, controller, who)),
-        MenuItem("k", "stock", partial(stocking.menu, controller)),
+        MenuItem("k", "stock", partial(roster.stock_menu, controller)),
         *([MenuItem("l", "learn a talent", partial(belongings.learn, controller, who))] if who.in_the_party else []),
         MenuItem("d", "damage an item", partial(asked, f"Which item of {who.name}?", hint, "item")),
         *(
@@ -270,3 +270,16 @@ def weapons(controller: Controller) -> None:
         ),
     ]
     controller.ask(Menu(f"{who.name}: weapons and gear", choices))
+
+
+_HINTS = {"wounds": "3 adds three, with no soak; -3 heals three.", "strain": "2 adds two; -2 heals two."}
+
+
+def damage(controller: Controller) -> AskAboutChosen:
+    return AskAboutChosen(
+        controller, "Damage to", "Soak is taken off. Add the word strain for strain damage.", "damage"
+    )
+
+
+def adjust(controller: Controller, track: str) -> AskAboutChosen:
+    return AskAboutChosen(controller, f"{track.title()} of", _HINTS[track], track, signed=True)

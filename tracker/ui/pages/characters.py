@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from rules.core.game import Game
 from rules.core.names import folded, listed
 from rules.core.state import Fighter
-from tracker.store import updating
-from tracker.store.updating import Update
+from tracker.store import character_updates
+from tracker.store.character_updates import Update
 from tracker.ui.kit.prompt import MenuItem
 from tracker.ui.pages.files import FilePicker, Importing
 from tracker.ui.shell import Shell
@@ -30,7 +30,7 @@ class _Joining(Importing):
 
     def _make(self, updates: list[Update]) -> None:
         for update in updates:
-            self._undo.append(updating.make(self.shell.store.parties, self.game, self.campaign, update))
+            self._undo.append(character_updates.make(self.shell.store.parties, self.game, self.campaign, update))
         self.done(self._take_back)
 
     def _take_back(self) -> None:
@@ -64,7 +64,7 @@ class _Joining(Importing):
             if self.game.lasts(each := entry.combatant()) and entry.ruleset == self.game.key
         ]
         sheets, said = self._one_of_each_name(sheets)
-        updates = [updating.update_from(self.game, party, sheet) for sheet in sheets]
+        updates = [character_updates.update_from(self.game, party, sheet) for sheet in sheets]
         changing = [update for update in updates if update.member and update.changes]
         self._make([update for update in updates if update not in changing])
         if joined := [update.updated.name for update in updates if not update.member]:

@@ -17,13 +17,13 @@ from tracker.store.party_history import Replay
 from tracker.ui.kit.lines import Line, Span, cell, flow, key_hint, paragraph
 from tracker.ui.kit.prompt import Ask, Cursor, Keys, Prompt
 from tracker.ui.kit.textbox import TextBox
-from tracker.ui.pages import exporting, sessions
+from tracker.ui.pages import recap_export, sessions
 from tracker.ui.pages.files import import_files
 from tracker.ui.pages.library import LibraryPage
 from tracker.ui.pages.new_fight import new_fight_form
 from tracker.ui.pages.party import PartyPage
 from tracker.ui.shell import Shell
-from tracker.views.printing import listing_row
+from tracker.views.plain_text import listing_row
 
 _PLACES = (
     ("n", "new fight"),
@@ -178,7 +178,7 @@ class Home(Prompt):
             case "m":
                 shell.play_new(branches.rematch(fights.read(fight)))
             case "o":
-                exporting.export(shell, fights.read(fight))
+                recap_export.export(shell, fights.read(fight))
             case "x":
                 fights.delete(fight)
                 shell.say(f"{fight.name} is in the bin. b opens the bin.")

@@ -18,7 +18,7 @@ from tracker.data_folder import StoreLookup
 from tracker.games import GAMES, game_named
 from tracker.store import own_toml
 from tracker.store.entries import Entry
-from tracker.store.searching import mentions
+from tracker.store.search import mentions
 from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.form import Form
 from tracker.ui.kit.lines import Line, Span, beside, paragraph, spread

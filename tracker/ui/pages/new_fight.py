@@ -1,21 +1,21 @@
 """The form for a new fight: its name, its game and its campaign."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 from rules.core.game import Game
-from rules.core.names import folded, valid_name
+from rules.core.names import folded, pick, valid_name
 from rules.core.refusal import Refusal
 from tracker.data_folder import DataFolder
 from tracker.fight.script import house_line, new_fight
-from tracker.games import game_named
-from tracker.store import Store
+from tracker.games import GAMES, game_named
+from tracker.store import Store, campaigns
 from tracker.store.layout import Header
 from tracker.store.party import Party
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Span
-from tracker.ui.pages.new_campaign import found, game_called, game_field
 from tracker.ui.shell import Shell
 
 
@@ -95,3 +95,28 @@ def new_fight_form(shell: Shell) -> Form:
     form.follows = partial(_with_its_game, known)
     form.remarks = partial(_if_new, known)
     return form
+
+
+def _games() -> dict[str, tuple[Game, Mapping[str, str]]]:
+    games = [game_named(key) for key in GAMES]
+    plain: dict[str, tuple[Game, Mapping[str, str]]] = {game.title: (game, {}) for game in games}
+    return plain | {title: (game, rules) for game in games for title, rules in game.settings.items()}
+
+
+def game_field(title: str = "") -> Field:
+    titles = list(_games())
+    return Field("game", "Game", title or titles[0], choices=titles)
+
+
+def game_called(title: str) -> tuple[Game, dict[str, str]]:
+    typed = folded(title.replace(" ", ""))
+    begun = [each for each in _games() if folded(each.replace(" ", "")).startswith(typed)]
+    game, rules = _games()[begun[0] if len(begun) == 1 else pick(title, _games(), "game")]
+    return game, dict(rules)
+
+
+def found(store: Store, game: Game, campaign: str, rules: dict[str, str]) -> None:
+    """A campaign that is there already, if only by its fights, keeps the setting that it has."""
+    party = store.parties.of(game, campaign)
+    if rules and not (party.house or party.history or campaigns.fights_of(store, party)):
+        store.parties.keep_house(game, campaign, rules)

@@ -16,11 +16,11 @@ from tracker.ui.game_ui import PartyLine, game_ui_of
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line, Span, bar, beside, key_hint, paragraph, spread
 from tracker.ui.kit.prompt import Ask, Cursor, Keys, Prompt
-from tracker.ui.pages import characters, party_lines, questions, sessions
+from tracker.ui.pages import characters, party_questions, sessions
 from tracker.ui.pages.editor import Doubts, editor, new_sheet, read_pasted
 from tracker.ui.pages.items import ItemPicker
 from tracker.ui.pages.library import Picker
-from tracker.ui.pages.new_campaign import found, game_called, game_field
+from tracker.ui.pages.new_fight import found, game_called, game_field
 from tracker.ui.shell import Shell
 
 _PAGE = 10
@@ -58,7 +58,7 @@ class PartyPage(Prompt):
             self.rows += [_Row(game, party.campaign, question=each) for each in Replay(party).questions]
             self.rows += [_Row(game, party.campaign, each) for each in party.combatants()]
             self._house[game, party.campaign] = party.house_rules()
-            self._lines[game, party.campaign] = party_lines.wanted(self.shell, game, party.campaign)
+            self._lines[game, party.campaign] = party_questions.wanted(self.shell, game, party.campaign)
             self._sessions[game, party.campaign] = f" · session {party.session.number}" if party.session else ""
         self.cursor.at = max(0, min(self.cursor.at, len(self.rows) - 1))
 
@@ -192,7 +192,7 @@ class PartyPage(Prompt):
         def settled() -> None:
             self._undo = partial(self.parties.answer, game, campaign, question, None)
 
-        questions.ask(self.shell, game, campaign, question, settled)
+        party_questions.ask(self.shell, game, campaign, question, settled)
 
     def _rename(self, game: Game, campaign: str) -> None:
         def rename(name: str) -> None:
@@ -214,7 +214,7 @@ class PartyPage(Prompt):
                 self._undo = None
                 sessions.toggle(self.shell, game, campaign, self._done)
             case "r":
-                self._done(party_lines.do(self.shell, game, campaign, "rest"))
+                self._done(party_questions.do(self.shell, game, campaign, "rest"))
             case "i":
                 characters.import_into(self.shell, game, campaign, self._done)
             case "enter" | "e" | "x" if question:
@@ -242,7 +242,9 @@ class PartyPage(Prompt):
         elif self.rows and key in ("+", "enter", "e", "r", "x", "S", "g", "i"):
             self._on_row(key, self.rows[self.cursor.at])
         elif self.rows and (what := self._lines_for(row := self.rows[self.cursor.at]).get(key)):
-            party_lines.ask(self.shell, row.game, row.campaign, what, row.member.name if row.member else "", self._done)
+            party_questions.ask_for(
+                self.shell, row.game, row.campaign, what, row.member.name if row.member else "", self._done
+            )
         elif key in ("pageup", "pagedown"):
             self._scrolled = max(0, self._scrolled + (_PAGE if key == "pagedown" else -_PAGE))
         else:

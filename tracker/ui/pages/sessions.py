@@ -7,7 +7,7 @@ from typing import Any
 from rules.core.game import Game
 from tracker.ui.game_ui import PartyLine
 from tracker.ui.kit.prompt import Keys, MenuItem, Reader
-from tracker.ui.pages import exporting, party_lines
+from tracker.ui.pages import party_questions, recap_export
 from tracker.ui.pages.files import write_file
 from tracker.ui.shell import Shell
 from tracker.views.players import projection
@@ -25,8 +25,8 @@ class _Recap(Reader):
     ) -> None:
         self._sections, self._shown, self._asks = sections, sections(), asks
         # While there are any, `u` takes back the latest, and does not reopen the session.
-        self.undos: list[party_lines.Undo] = []
-        super().__init__(title, lambda width: exporting.section_lines(self._shown, width), choices)
+        self.undos: list[party_questions.Undo] = []
+        super().__init__(title, lambda width: recap_export.section_lines(self._shown, width), choices)
 
     def shown_again(self) -> None:
         self._shown = self._sections()
@@ -57,7 +57,7 @@ def _recap(shell: Shell, game: Game, campaign: str, number: int) -> Reader:
         return shell.store.parties.of(game, campaign).sessions[number - 1].notes
 
     def ask(what: PartyLine) -> None:
-        party_lines.ask(shell, game, campaign, what, "", reader.undos.append)
+        party_questions.ask_for(shell, game, campaign, what, "", reader.undos.append)
 
     def write(form: str, for_players: bool) -> None:
         seen = [projection(fight) for fight in fights] if for_players else fights
@@ -68,11 +68,11 @@ def _recap(shell: Shell, game: Game, campaign: str, number: int) -> Reader:
         shell.store.parties.reopen_session(game, campaign)
         shell.say(f"Session {number} goes on.", "good")
 
-    offered = [each for each in party_lines.wanted(shell, game, campaign) if each.is_offered_as_a_session_ends]
+    offered = [each for each in party_questions.wanted(shell, game, campaign) if each.is_offered_as_a_session_ends]
     choices = [
         MenuItem("h", "web page", partial(write, "html", True)),
         MenuItem("m", "Markdown", partial(write, "md", True)),
-        *([MenuItem("r", "replay", partial(exporting.write_replay, shell, title, fights, True))] if fights else []),
+        *([MenuItem("r", "replay", partial(recap_export.write_replay, shell, title, fights, True))] if fights else []),
         MenuItem("H", "GM's page", partial(write, "html", False)),
         MenuItem("M", "GM's Markdown", partial(write, "md", False)),
         MenuItem("u", "not over yet", reopen),
@@ -88,31 +88,31 @@ def _recap(shell: Shell, game: Game, campaign: str, number: int) -> Reader:
     return reader
 
 
-def toggle(shell: Shell, game: Game, campaign: str, changed: Callable[[party_lines.Undo], object]) -> None:
+def toggle(shell: Shell, game: Game, campaign: str, changed: Callable[[party_questions.Undo], object]) -> None:
     """Whenever a session's beginning has changed the party, `changed` is given what takes all of it back."""
     parties = shell.store.parties
     if parties.of(game, campaign).session:
         shell.show(_recap(shell, game, campaign, parties.end_session(game, campaign).number))
         return
-    undos: list[party_lines.Undo] = [
+    undos: list[party_questions.Undo] = [
         partial(parties.take_back_session, game, campaign, parties.of(game, campaign).combatants())
     ]
     number = parties.begin_session(game, campaign).number
     shell.say(f"Session {number}{f' of {campaign}' if campaign else ''} begins. The same key ends it.", "good")
-    asks = [each for each in party_lines.wanted(shell, game, campaign) if each.is_asked_as_a_session_begins]
+    asks = [each for each in party_questions.wanted(shell, game, campaign) if each.is_asked_as_a_session_begins]
 
     def take_back() -> None:
         while undos:
             undos.pop()()
         shell.say(f"Session {number} has not begun after all.", "muted")
 
-    def answered(undo: party_lines.Undo) -> None:
+    def answered(undo: party_questions.Undo) -> None:
         undos.append(undo)
         go_on()
 
     def go_on() -> None:
         changed(take_back)
         if asks:
-            party_lines.ask(shell, game, campaign, asks.pop(0), "", answered)
+            party_questions.ask_for(shell, game, campaign, asks.pop(0), "", answered)
 
     go_on()

@@ -11,7 +11,7 @@ from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.lines import Line, Span, beside, paragraph, spread
 from tracker.ui.kit.prompt import Cursor, Keys, Prompt
 from tracker.ui.shell import Shell
-from tracker.views.printing import local_time
+from tracker.views.plain_text import local_time
 
 
 def _name(version: Version) -> str:

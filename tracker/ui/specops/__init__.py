@@ -7,15 +7,15 @@ from rules.specops.combat.power import Kevlar
 from rules.specops.field.grid import tile_of
 from rules.specops.model import CLASSES, TRAITS, Soldier, State
 from rules.specops.turn import movement, order
-from tracker.ui.board.asking import AskAboutChosen, turn_picker
+from tracker.ui.board.questions import AskAboutChosen, turn_picker
 from tracker.ui.controller import ENDED, IN_A_TURN, PREPARING, RUNNING
 from tracker.ui.game_ui import GameUI
 from tracker.ui.kit.prompt import Prompt
-from tracker.ui.specops import cards, editor, menus, moving, pointing, resting, traces
+from tracker.ui.specops import cards, editor, idle_strip, menus, move_strip, tile_strips, traces
 from tracker.ui.specops.map import MapPane, Overlay
 from tracker.ui.specops.panes import CasualtiesPane, TurnsPane
-from tracker.ui.specops.rolling import TraitRoll, chips
-from tracker.ui.specops.shooting import ReactionPrompt, ShotPrompt
+from tracker.ui.specops.roll_strip import TraitRoll, chips
+from tracker.ui.specops.shot_strip import ReactionPrompt, ShotPrompt
 from tracker.ui.specops.table import Action, Controller
 
 
@@ -33,9 +33,9 @@ def _reopen(controller: Controller, command: Command) -> bool:
         case attack.Attack() if command.who == state.active:
             controller.ask(ShotPrompt.of(controller, command))
         case explosives.Use() if command.who == state.active and command.tile:
-            controller.ask(pointing.ThrowPrompt.of(controller, command))
+            controller.ask(tile_strips.ThrowPrompt.of(controller, command))
         case movement.Move(dash) if dash.who == state.active and dash.to and state.combatants[dash.who].at:
-            controller.ask(prompt := moving.MovePrompt(controller, state.combatants[dash.who]))
+            controller.ask(prompt := move_strip.MovePrompt(controller, state.combatants[dash.who]))
             prompt.go(tile_of(dash.to))
         case blows.Damage():
             controller.ask(_damage(controller).filled(command.who, str(command.amount)))
@@ -86,7 +86,7 @@ GAME_UI: GameUI[State, Soldier] = GameUI(
     take_turn=order.TakeTurn,
     end_turn=order.Next(),
     rest=Rest(),
-    resting=resting.resting,
+    resting=idle_strip.resting,
     status=lambda state: ", ".join(f"smoke {smoke.at}: {smoke.rounds}" for smoke in state.smoke[:2]),
     card=cards.card,
     legend="♥ Life  ★ PP  • ammo",
@@ -132,7 +132,7 @@ GAME_UI: GameUI[State, Soldier] = GameUI(
     gear=(),
     editors={"map": editor.open_from_the_library},
     amend_hint="On an attack, cover=none or flanked states what the map had wrong.",
-    joined=pointing.place,
+    joined=tile_strips.place,
     pasted=None,
     arrivals={"unaware": " unaware=yes"},
     keys_for={
@@ -144,6 +144,6 @@ GAME_UI: GameUI[State, Soldier] = GameUI(
         "map FILE": ("map", ""),
         "house initiative=agility": ("house", ""),
     },
-    banner=resting.banner,
-    for_players=resting.for_players,
+    banner=idle_strip.banner,
+    for_players=idle_strip.for_players,
 )

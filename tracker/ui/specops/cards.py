@@ -4,14 +4,14 @@ from msgspec.structs import replace
 
 from rules.core.names import listed
 from rules.core.stock import write_stock
-from rules.core.tempers import TEMPER_HINT
+from rules.core.tactics import TEMPER_HINT
 from rules.specops.combat import harm
 from rules.specops.field import fog
 from rules.specops.field.cover import in_smoke
 from rules.specops.field.grid import tile_of
 from rules.specops.model import GUNS, TRAITS, Soldier, State
-from rules.specops.sheets import editing, kits
-from tracker.ui.board.tags import health_tag, name_tag, standing_tags, stock_tags
+from rules.specops.sheets import edit, kits
+from tracker.ui.board.cards import health_tag, name_tag, standing_tags, stock_tags
 from tracker.ui.kit.form import Field
 from tracker.ui.kit.lines import Line, Span, fit, flow, joined, paragraph, spread, width_of
 from tracker.ui.specops.table import View
@@ -163,7 +163,7 @@ _HINTS = {
 
 def fields(who: Soldier, current: bool) -> list[Field]:
     now = {"life_now": who.life, "pp_now": who.pp, "state": who.state} | {each: who.ammo(each) for each in who.weapons}
-    sheet = editing.sheet(who)
+    sheet = edit.sheet(who)
     values = (now if current else {}) | {trait: sheet[trait] for trait in TRAITS} | sheet
     return [
         Field(
@@ -173,7 +173,7 @@ def fields(who: Soldier, current: bool) -> list[Field]:
             _HINTS.get(key, ""),
             names=("weapon",) if key == "weapons" else (),
             wide=key in ("kit", "weapons", "notes", "description"),
-            choices=editing.CHOICES.get(key, ()),
+            choices=edit.CHOICES.get(key, ()),
         )
         for key, value in values.items()
     ]

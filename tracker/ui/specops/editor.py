@@ -14,8 +14,8 @@ from tracker.ui.pages.files import FilePicker, write_file
 from tracker.ui.pages.items import ItemPicker
 from tracker.ui.shell import Shell
 from tracker.ui.specops.map import Overlay
-from tracker.ui.specops.pointing import pointed, stepped
 from tracker.ui.specops.table import Controller
+from tracker.ui.specops.tile_strips import pointed, stepped
 
 _BRUSHES = {".": "outdoors", ",": "indoors", "h": "half", "f": "full", "#": "wall", "+": "door", "-": "doorway"}
 

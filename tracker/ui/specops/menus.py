@@ -16,14 +16,14 @@ from rules.specops.field.grid import tile_of
 from rules.specops.model import TRAITS, TURNS_TO_LIVE, UNAWARE, Effect, Soldier
 from rules.specops.turn import order, terrain
 from tracker.ui.board import session
-from tracker.ui.board.asking import clearing, command_item
 from tracker.ui.board.options import menu_items, take, with_keys
+from tracker.ui.board.questions import clearing, command_item
 from tracker.ui.kit.prompt import Ask, Menu, MenuItem
 from tracker.ui.pages.items import ItemPicker
-from tracker.ui.specops.moving import MovePrompt, after_moving
-from tracker.ui.specops.pointing import ThrowPrompt, TilePrompt, place
-from tracker.ui.specops.rolling import TraitRoll
+from tracker.ui.specops.move_strip import MovePrompt, after_moving
+from tracker.ui.specops.roll_strip import TraitRoll
 from tracker.ui.specops.table import Controller
+from tracker.ui.specops.tile_strips import ThrowPrompt, TilePrompt, place
 
 
 def _actor(controller: Controller) -> Soldier:
@@ -86,13 +86,16 @@ def _throw(controller: Controller, offer: Offer) -> None:
     controller.ask(ThrowPrompt(controller, offer))
 
 
-def reload(controller: Controller) -> None:
+def reload(controller: Controller, *groups: str) -> None:
+    """A reload in no time is listed only if they can pay for it. Asked for by itself, it is made at once."""
     who = _actor(controller)
     ammunition.to_reload(who)
-    options = [controller.option(offer) for offer in combat_options.reloads(who)]
-    options = [each for each in options if each.offer.group == "action" or not each.blocked]
-    items = [command_item(controller, o.offer.key, o.label, o.command, o.price.words()) for o in options]
-    controller.ask(Menu(f"{who.name} reloads", items))
+    options = [controller.option(offer) for offer in combat_options.reloads(who) if offer.group in groups or not groups]
+    if groups and len(options) == 1:
+        controller.do(options[0].command)
+        return
+    options = [each for each in options if groups or each.offer.group == "action" or not each.blocked]
+    controller.ask(Menu(f"{who.name} reloads", menu_items(controller, options)))
 
 
 def helping(controller: Controller) -> None:
@@ -110,17 +113,6 @@ def helping(controller: Controller) -> None:
     controller.ask(Menu(f"{who.name} helps", menu_items(controller, options, finish)))
 
 
-def _quick_reload(controller: Controller, who: Soldier) -> None:
-    """With more than one weapon to reload, the GM says which."""
-    ammunition.to_reload(who)
-    options = [controller.option(offer) for offer in combat_options.reloads(who) if offer.group != "action"]
-    if len(options) == 1:
-        controller.do(options[0].command)
-    else:
-        items = [command_item(controller, each.offer.key.lower(), each.label, each.command) for each in options]
-        controller.ask(Menu(f"{who.name} reloads in no time", items))
-
-
 def power_points(controller: Controller) -> None:
     who = controller.state.combatants[controller.state.active or controller.who]
     other = controller.option(combat_options.other_use_of_a_point(who))
@@ -128,7 +120,7 @@ def power_points(controller: Controller) -> None:
     choices = [
         command_item(controller, "s", "a star on the last roll", power.AddStar()),
         command_item(controller, "m", "a second move", power.Run(who.name)),
-        MenuItem("r", "reload in no time", partial(_quick_reload, controller, who)),
+        MenuItem("r", "reload in no time", partial(reload, controller, "incidental")),
         MenuItem("o", "something else", partial(take, controller, other)),
         command_item(controller, "b", "the squad's PP come back", power.Restore(squad)),
     ]
@@ -223,18 +215,12 @@ def door(controller: Controller) -> None:
             )
         )
         return
-    doors = terrain.doors_beside(state, _actor(controller))
+    doors = [each for each in controller.options(state.active) if isinstance(each.offer.make, terrain.UseDoor)]
     if not doors:
         raise Refusal(f"{controller.actor} is next to no door that can be opened or closed.")
-    if len(doors) == 1:
-        _use_door(controller, doors[0])
-    else:
-        controller.ask(
-            Menu(
-                "Which door?",
-                [MenuItem(str(n), tile, partial(_use_door, controller, tile)) for n, tile in enumerate(doors, 1)],
-            )
-        )
+    take(controller, doors[0]) if len(doors) == 1 else controller.ask(
+        Menu("Which door?", menu_items(controller, doors))
+    )
 
 
 def gear(controller: Controller) -> None:

@@ -6,7 +6,7 @@ from rules.core.facts import Fact, Harmed, Rolled
 from rules.core.game import Json
 from tracker.fight.encounter import Encounter
 from tracker.fight.published import published
-from tracker.views.printing import progress
+from tracker.views.plain_text import progress
 
 
 @dataclass

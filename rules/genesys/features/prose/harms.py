@@ -5,9 +5,9 @@ from re import Match, findall
 from msgspec.structs import replace
 
 from rules.core.names import key_of
-from rules.genesys.features.prose.openings import skills_in
 from rules.genesys.features.prose.sentence import NotUnderstood, Sentence, phrase
 from rules.genesys.features.prose.text import LEVELS, number_in
+from rules.genesys.features.prose.timings import skills_in
 
 _COUNTED = {"s": "success", "f": "failure", "a": "advantage", "h": "threat", "t": "triumph", "d": "despair"}
 _CONDITIONS = {"immobilize": "immobilized", "stagger": "staggered", "disorient": "disoriented"}

@@ -7,15 +7,15 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from rules.genesys.features.prose import changes, harms, openings, subjects
-from rules.genesys.features.prose.placing import placed
+from rules.genesys.features.prose import changes, harms, subjects, timings
+from rules.genesys.features.prose.row_builder import placed
 from rules.genesys.features.prose.sentence import PHRASES, NotUnderstood, Sentence, band_in
 from rules.genesys.features.prose.text import holds_a_rule, sentences
 from rules.genesys.model.feature_rows import FeatureRow, Use
 from rules.genesys.model.state import BANDS
 
 # Importing these fills the table of phrases.
-TABLES = (openings, subjects, changes, harms)
+TABLES = (timings, subjects, changes, harms)
 # Words that only say when a modifier counts, such as "in deep snow". The GM then switches it on for a roll.
 _A_CIRCUMSTANCE = re.compile(
     r"(?:when|whenever|while|if|unless|in|within|during|due to|from|against|to|for|on|of|with|using|related to"
@@ -37,12 +37,12 @@ _WHOSE_CHECK_IS_NOT_PLAIN = (
 # What follows such words is one of several things, of which a creature has only one.
 _A_MENU = re.compile(r"\b(?:of the following|select 1|choose between|the following (?:change|abilities|effects))\b")
 _OF_THE_OPENING = (
-    openings.limit,
-    openings.time,
-    openings.story_point,
-    openings.strain,
-    openings.opposed_check,
-    openings.check,
+    timings.limit,
+    timings.time,
+    timings.story_point,
+    timings.strain,
+    timings.opposed_check,
+    timings.check,
 )
 _A_RANGE = rf"(?:within|in|at) (?:\w+ or )?({'|'.join(BANDS)}) range|\b(engaged) (?:target|opponent|character|enemy)"
 _TARGETING_A_NAME = re.compile(r"\btargeting the (?:[a-z]+ ){0,2}?[a-z]+(?= once| twice| add| by|,|$)")
@@ -60,7 +60,7 @@ def _next_phrase(sentence: Sentence, form: str, at: int) -> tuple[Sentence, int]
     unseen = _A_CIRCUMSTANCE.match(form, at)
     for found, each in sorted(fitting, key=lambda pair: -pair[0].end()):
         after = _copied(sentence)
-        if each.read is openings.symbols and (after.parts or after.use.skill):
+        if each.read is timings.symbols and (after.parts or after.use.skill):
             after = Sentence(placed(after), after.names_its_owner, context=replace(after.context, rounds="", until=""))
         with suppress(NotUnderstood):
             each.read(after, found)
@@ -119,7 +119,7 @@ def _its_opening(row: FeatureRow, form: str) -> FeatureRow:
                 and "fear" not in found[0]
             )
             sentence.now_about(on="self" if not is_anothers else "target" if is_single else subjects.side_in(doer))
-            is_conditional = each.read is openings.time and re.search(
+            is_conditional = each.read is timings.time and re.search(
                 r"\b(?:when|whenever|if|after|while)\b[^,]*$", form[: found.start()]
             )
             with suppress(NotUnderstood):

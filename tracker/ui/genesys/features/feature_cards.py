@@ -1,10 +1,10 @@
 """Talents and abilities as a card, a stat block and a turn's reminder show them."""
 
-from rules.genesys.features import openings, own
+from rules.genesys.features import row_words, timing
 from rules.genesys.model.feature_rows import FeatureRow
 from rules.genesys.model.features import how_it_runs, is_used_up, row_of, with_a_rank
 from rules.genesys.model.state import Combatant, Feature, State
-from rules.genesys.turn.using import ways_of
+from rules.genesys.turn.feature_use import ways_of
 from tracker.ui.kit.lines import Line, Span, joined, wrap
 
 _NO_TEXT = "No file that you have imported has its text."
@@ -30,7 +30,9 @@ def how(state: State, feature: Feature) -> str:
     if feature.off:
         return "off"
     row, label = row_of(state.setting, feature), how_it_runs(state.setting, feature)
-    reading = own.in_words(row) if row and (row.written or row.is_read) and label not in ("text", "counted") else ""
+    reading = (
+        row_words.in_words(row) if row and (row.written or row.is_read) and label not in ("text", "counted") else ""
+    )
     return ": ".join(filter(None, [f"{label} in part" if row and row.rest and label != "text" else label, reading]))
 
 
@@ -58,7 +60,7 @@ def listing(state: State, who: Combatant, width: int) -> list[Line]:
 
 def reminder(state: State, who: Combatant, key: str) -> Line:
     """What they can do now beyond attacking, and then what is only text."""
-    usable = list(dict.fromkeys(way.row.name for way in openings.open_to(state, who)))
+    usable = list(dict.fromkeys(way.row.name for way in timing.open_to(state, who)))
     texts = [each.name for each in who.features if how_it_runs(state.setting, each) == "text" and not each.off]
     texts = [name for name in texts if name not in usable]
     if not usable and not texts:

@@ -9,24 +9,24 @@ from rules.core.draft import Command
 from rules.core.names import listed, pick, possessive
 from rules.core.options import Option
 from rules.core.words import quote
-from rules.genesys.features import defining, openings, own
-from rules.genesys.features.acting import UseFeature
-from rules.genesys.features.answering import UseOnRoll
-from rules.genesys.features.joining import KINDS_OF_FEATURE
+from rules.genesys.features import own, set_feature, timing
+from rules.genesys.features.book_texts import KINDS_OF_FEATURE
 from rules.genesys.features.options import in_answer, of_their_own_accord
 from rules.genesys.features.power_texts import powers_in
+from rules.genesys.features.reactions import UseOnRoll
+from rules.genesys.features.use import UseFeature
 from rules.genesys.force.morality import RollShare
 from rules.genesys.model.features import force_dice
 from rules.genesys.model.state import Combatant, Feature, Roll
 from rules.genesys.turn.checks import Check, PoolCommand
+from rules.genesys.turn.feature_use import FeatureUse
 from rules.genesys.turn.rolls import open_roll, open_rolls
-from rules.genesys.turn.using import FeatureUse
 from tracker.ui.board.options import SPARE_KEYS, take
-from tracker.ui.genesys.dice.rolling import FixedRoll, PlainCheck
+from tracker.ui.genesys import force
+from tracker.ui.genesys.dice.roll_strip import FixedRoll, PlainCheck
 from tracker.ui.genesys.features import feature_cards
-from tracker.ui.genesys.force import powers
-from tracker.ui.genesys.scenes import fearing
-from tracker.ui.genesys.scenes.grouping import GroupPrompt
+from tracker.ui.genesys.scenes import hazards
+from tracker.ui.genesys.scenes.group_check import GroupPrompt
 from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Span
@@ -64,12 +64,12 @@ class ResistedPrompt(GroupPrompt):
         way = use.way
         super().__init__(controller, way.use.skill, way.measure(way.use.difficulty))
         self.way, self.use = way, use
-        reached = openings.within_reach(controller.state, way)
+        reached = timing.within_reach(controller.state, way)
         struck = [hit.target for roll in open_rolls(controller.state) if roll.who == way.who.name for hit in roll.hits]
         enemies = [other.name for other in reached if other.side != way.who.side]
         usual = struck or [way.who.last_target or "".join(enemies[:1])]
         if way.use.is_a_fear_check:
-            usual = [name for name in openings.unshaken(controller.state, way) if name in enemies] or enemies
+            usual = [name for name in timing.unshaken(controller.state, way) if name in enemies] or enemies
         self.choose([other.name for other in reached], controller.marked or usual)
 
     def head(self, names: Sequence[str]) -> UseFeature:
@@ -85,7 +85,7 @@ class ResistedPrompt(GroupPrompt):
     def done(self) -> None:
         super().done()
         if self.way.use.is_a_fear_check:
-            fearing.show_outcomes(self.controller)
+            hazards.show_outcomes(self.controller)
         else:
             _show_its_text(self.controller, self.way)
 
@@ -129,7 +129,7 @@ def _item(controller: Controller, key: str, way: FeatureUse) -> MenuItem:
 def answers(controller: Controller, roll: Roll, free_keys: Iterator[str]) -> list[MenuItem]:
     """For the menu of an open roll. Turning a hit aside is always on P."""
     found: list[MenuItem] = []
-    for opening in openings.answers(controller.state, roll):
+    for opening in timing.answers(controller.state, roll):
         way, option = opening.way, controller.option(in_answer(controller.state, opening))
         label = way.name if way.who.name == roll.who else f"{way.who.name}: {way.name}"
         key = "" if any(item.key == option.offer.key for item in found) else option.offer.key
@@ -139,7 +139,7 @@ def answers(controller: Controller, roll: Roll, free_keys: Iterator[str]) -> lis
 
 
 def _correct(controller: Controller, who: str, feature: Feature | None) -> None:
-    before = defining.options_of(feature) if feature else {}
+    before = set_feature.options_of(feature) if feature else {}
     about = {"rank": str(feature.rank), "text": feature.text} if feature else {"rank": "", "text": ""}
     known = powers_in(feature) if feature else ()
     about["upgrades"] = ", ".join(feature.choices) if feature and known else ""
@@ -188,8 +188,8 @@ def _roll_for(controller: Controller, kind: str, typed: str) -> None:
 
 def menu(controller: Controller) -> None:
     who = controller.state.combatants[controller.who]
-    found = list(map(partial(_item, controller), SPARE_KEYS, openings.open_to(controller.state, who)))
-    found += powers.items(controller, who, "rcfnkod" + "".join(each.key for each in found))
+    found = list(map(partial(_item, controller), SPARE_KEYS, timing.open_to(controller.state, who)))
+    found += force.items(controller, who, "rcfnkod" + "".join(each.key for each in found))
     if who.features:
         reader = Reader(
             f"{possessive(who.name)} talents and abilities", partial(feature_cards.listing, controller.state, who)

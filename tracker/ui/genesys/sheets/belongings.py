@@ -7,9 +7,10 @@ from rules.core.names import possessive
 from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.genesys.model.state import Combatant
-from rules.genesys.sheets import attaching, looting
-from tracker.ui.board.asking import pick_who
+from rules.genesys.sheets.attachments import items_of
+from rules.genesys.sheets.loot import Loot, carried_by, the_fallen
 from tracker.ui.board.options import with_keys
+from tracker.ui.board.questions import pick_who
 from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.prompt import Ask, Menu, MenuItem
 from tracker.ui.pages.items import ItemPicker
@@ -25,7 +26,7 @@ def _attach(controller: Controller, who: str, item: str) -> None:
 
 
 def attachments(controller: Controller, who: Combatant) -> None:
-    items = attaching.items_of(who)
+    items = items_of(who)
     if not items:
         raise Refusal(f"{who.name} has no weapon or armor to put one on.")
     fitted = [(name, each.name) for name, item in items.items() for each in item.attachments]
@@ -49,15 +50,11 @@ def learn(controller: Controller, who: Combatant) -> None:
 def _search(controller: Controller, taker: str) -> None:
     """The menu comes back for as long as anything is left."""
 
-    def take(loot: looting.Loot) -> None:
+    def take(loot: Loot) -> None:
         controller.do(loot)
         _search(controller, taker)
 
-    found = [
-        looting.Loot(taker, who.name, item)
-        for who in looting.the_fallen(controller.state)
-        for item in looting.carried_by(who)
-    ]
+    found = [Loot(taker, who.name, item) for who in the_fallen(controller.state) for item in carried_by(who)]
     keyed = zip(with_keys([""] * len(found)), found, strict=True)
     choices = [
         MenuItem(key, each.item.partition(": ")[0][:30], partial(take, each), each.fallen) for key, each in keyed if key

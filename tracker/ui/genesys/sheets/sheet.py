@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from rules.core.tempers import TEMPER_HINT
-from rules.genesys.magic.building import is_a_caster
+from rules.core.tactics import TEMPER_HINT
+from rules.genesys.magic.spell_builds import is_a_caster
 from rules.genesys.model import totals
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, State
-from rules.genesys.sheets import editing, notation, remarks
+from rules.genesys.sheets import edit, notation, remarks
 from tracker.ui.kit.form import Field
 from tracker.ui.kit.lines import Span
 
@@ -46,7 +46,7 @@ def _field(key: str, text: str, wide: bool = False) -> Field:
         text,
         _HINTS.get(key, ""),
         wide,
-        editing.CHOICES.get(key, ()),
+        edit.CHOICES.get(key, ()),
         names=_ITEMS.get(key, ()),
     )
 
@@ -73,7 +73,7 @@ def _of_a_vehicle(vehicle: Combatant, values: dict[str, str], current: bool) -> 
         "side",
     )
     hints = {"defense": "That of its front.", "count": "How many of them are one card.", "zones": "port 1, aft 0"}
-    short = [_field(key, values[key]) for key in (*(editing.CURRENT if current else ()), *numbers, "zones")]
+    short = [_field(key, values[key]) for key in (*(edit.CURRENT if current else ()), *numbers, "zones")]
     return [
         *(replace(field, label=labels.get(field.key, field.label), hint=hints.get(field.key, "")) for field in short),
         *(_field("weapons", text, wide=True) for text in (*map(notation.write_weapon, totals.weapons_of(vehicle)), "")),
@@ -83,7 +83,7 @@ def _of_a_vehicle(vehicle: Combatant, values: dict[str, str], current: bool) -> 
 
 def fields(who: Combatant, current: bool) -> list[Field]:
     """What every new sheet needs comes first, so that no Tab is spent on a field that is left as it is."""
-    values = editing.sheet(who) | {"wounds_now": str(who.wounds), "strain_now": str(who.strain), "state": who.state}
+    values = edit.sheet(who) | {"wounds_now": str(who.wounds), "strain_now": str(who.strain), "state": who.state}
     if who.traits.is_vehicle:
         return _of_a_vehicle(who, values | {"speed_now": str(who.craft.speed)}, current)
     if not current and not (who.skills or who.weapons):
@@ -106,7 +106,7 @@ def fields(who: Combatant, current: bool) -> list[Field]:
         )
         if wanted
     ]
-    tallies = [key for key in editing.TALLIES if values[key]]
+    tallies = [key for key in edit.TALLIES if values[key]]
     return [
         *(_field(key, values[key]) for key in (("wounds_now", "strain_now", "state") if current else ())),
         *(_field(key, values[key]) for key in CHARACTERISTICS),

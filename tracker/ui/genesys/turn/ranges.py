@@ -9,7 +9,7 @@ from rules.genesys.model.distances import called
 from rules.genesys.model.state import BANDS, Combatant, State
 from rules.genesys.model.stats import band_number
 from rules.genesys.turn.ranges import SetRanges
-from tracker.ui.board.asking import PickWho
+from tracker.ui.board.questions import PickWho
 from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.lines import Line, Span, cell
 from tracker.ui.kit.prompt import Menu, MenuItem, Reader

@@ -3,7 +3,7 @@
 from rules.genesys.model import crews, distances, stats, zones
 from rules.genesys.model.crews import carrier
 from rules.genesys.model.state import Combatant, State
-from rules.genesys.vehicles.steering import quarry
+from rules.genesys.vehicles.moves import quarry
 from tracker.ui.kit.lines import Line, Span, spread
 
 

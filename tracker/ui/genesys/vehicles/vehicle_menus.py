@@ -9,13 +9,13 @@ from rules.core.words import quote
 from rules.genesys.model import stats
 from rules.genesys.model.crews import carrier, speed_of
 from rules.genesys.model.state import Combatant, Roll
-from rules.genesys.vehicles import damage, piloting, steering
+from rules.genesys.vehicles import damage, maneuvers, moves
 from rules.genesys.vehicles import options as vehicle_options
-from tracker.ui.board.asking import command_item, name_items, pick_who
 from tracker.ui.board.options import menu_items, take, with_keys
+from tracker.ui.board.questions import command_item, name_items, pick_who
 from tracker.ui.genesys.features import feature_menus
 from tracker.ui.genesys.table import Controller
-from tracker.ui.genesys.vehicles import chasing
+from tracker.ui.genesys.vehicles import chase_page
 from tracker.ui.kit.prompt import Ask, Menu, MenuItem
 
 
@@ -24,7 +24,7 @@ def _vehicles(controller: Controller) -> list[Combatant]:
 
 
 def is_piloting(option: Option) -> bool:
-    return isinstance(option.command, piloting.PilotsManeuver)
+    return isinstance(option.command, maneuvers.PilotsManeuver)
 
 
 def at_the_selected(controller: Controller, option: Option) -> Option:
@@ -98,7 +98,7 @@ def _collide(controller: Controller, vehicle: Combatant) -> None:
 
 def menu(controller: Controller) -> None:
     """For the selected card, which is a vehicle or a person."""
-    pursuit = MenuItem("e", "a chase", partial(chasing.begin, controller))
+    pursuit = MenuItem("e", "a chase", partial(chase_page.begin, controller))
     if not _vehicles(controller):
         controller.ask(Menu(f"There is no vehicle here. {controller.key('add')} adds one.", [pursuit]))
         return
@@ -148,6 +148,6 @@ def travel(direction: int) -> Callable[[Controller], None]:
         if not speed_of(state.setting, vehicle).bands:
             raise Refusal(f"Speed {vehicle.craft.speed} forces no move. {controller.key('vehicle')} has the maneuvers.")
         others = (controller.who,) if direction < 0 else tuple(controller.marked)
-        controller.do(steering.Travel(who=who, others=others, direction=direction))
+        controller.do(moves.Travel(who=who, others=others, direction=direction))
 
     return run

@@ -1,0 +1,238 @@
+"""When each way of using a feature is open, and on whom."""
+
+from operator import le
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rules.core.refusal import Refusal
+from rules.genesys.combat import injuries, rerolls
+from rules.genesys.combat.attack import Attack
+from rules.genesys.dice.pools import assemble
+from rules.genesys.features.power_texts import powers_in
+from rules.genesys.model import distances, stats
+from rules.genesys.model.feature_rows import Timing, Use
+from rules.genesys.model.features import features_of
+from rules.genesys.model.situation import Situation, checking, striking
+from rules.genesys.model.state import Combatant, Hit, Roll, State
+from rules.genesys.scenes.fear import has_faced
+from rules.genesys.turn import economy, rolls
+from rules.genesys.turn.feature_use import FeatureUse, ways_of, why_not_paid
+
+_BEFORE_A_ROLL = ("check", "against")
+_ON_THEIR_OWN_ROLL = ("rolled", "hit", "critical")
+_ON_ANOTHERS_ROLL = ("their roll", "struck", "parried", "ally struck", "vehicle struck")
+TURNING_ASIDE = ("struck", "ally struck", "vehicle struck")
+ON_A_ROLL = _ON_THEIR_OWN_ROLL + _ON_ANOTHERS_ROLL
+
+
+class Opening(NamedTuple):
+    """A way that could be taken now, with the open roll and the hit that it would answer."""
+
+    way: FeatureUse
+    roll: Roll | None = None
+    hit: Hit | None = None
+
+    def symbols(self) -> str | None:
+        """Those of the roll that would pay for it; None if too few are left."""
+        left = self.roll.left if self.roll else ""
+        paying = (price for price in self.way.use.symbols if all(left.count(s) >= price.count(s) for s in price))
+        return next(paying, None) if self.way.use.symbols else ""
+
+
+def situation_of(state: State, roll: Roll, hit: Hit | None = None) -> Situation:
+    return _situation_of(state, roll, hit).also("succeeded" if roll.success > 0 else "failed")
+
+
+def _situation_of(state: State, roll: Roll, hit: Hit | None) -> Situation:
+    who, target = state.combatants[roll.who], state.combatants.get(hit.target if hit else roll.target)
+    if not roll.weapons:
+        return checking(state, who, roll.skill, target) if roll.skill else Situation(state, who)
+    situation = striking(state, who, target, hit.weapon if hit else roll.weapons[0])
+    if hit and not hit.melee:
+        situation = replace(situation, tags=situation.tags - {"melee"} | {"ranged"})
+    if len(roll.weapons) > 1 and "second" not in roll.spent:
+        situation = situation.also("two weapons")
+    return situation.also("stun") if roll.stun else situation
+
+
+def _is_theirs_to_answer(state: State, way: FeatureUse, victim: Combatant) -> bool:
+    who = way.who
+    if way.use.at == "ally struck":
+        return victim.side == who.side and victim.name != who.name and distances.band(who, victim) <= reach_of(way)
+    return victim.name == (who.aboard if way.use.at == "vehicle struck" else who.name)
+
+
+def mark_of(way: FeatureUse) -> str:
+    """What a roll notes of a way that has been used on it."""
+    return f"{way.feature.key} {way.use.way}".strip()
+
+
+def _hits_for(state: State, way: FeatureUse, roll: Roll) -> list[Hit | None]:
+    """The hits of a roll that a way could answer, latest first; or [None] for one that answers the roll itself."""
+    name, at, hits = way.who.name, way.use.at, roll.hits[::-1]
+    match at:
+        case "hit":
+            return list(roll.hits)
+        case "critical":
+            hurt = [hit for hit in hits if hit.critical and roll.spent[-1:] == ("crit",)]
+            if not way.use.does("picks the injury"):
+                return list(hurt[:1])
+            return [hit for hit in hurt[:1] if injuries.others_as_severe(state.setting, state.combatants[hit.target])]
+        case "struck" | "ally struck" | "vehicle struck":
+            fresh = [hit for hit in hits if hit.dealt and not hit.parried and not hit.critical]
+            return [hit for hit in fresh if _is_theirs_to_answer(state, way, state.combatants[hit.target])]
+        case "parried":
+            return [hit for hit in hits if hit.target == name and hit.parried]
+    return [None]
+
+
+def _is_open_on(state: State, way: FeatureUse, roll: Roll) -> bool:
+    use = way.use
+    if (roll.who == way.who.name) != (use.at in _ON_THEIR_OWN_ROLL):
+        return False
+    if use.at not in TURNING_ASIDE and mark_of(way) in roll.spent:
+        return False
+    if use.does("hits another"):
+        return bool(roll.weapons and others_to_hit(state, way, roll))
+    if use.does("hits around"):
+        return (
+            bool(roll.weapons) and stats.quality_that(state.setting, roll.weapons[0], "hits around") not in roll.spent
+        )
+    return not use.does("rolls again", "adds symbols") or rerolls.is_untouched(roll)
+
+
+def opening_on_a_roll(state: State, way: FeatureUse) -> Opening | None:
+    for roll in rolls.open_rolls(state):
+        if _is_open_on(state, way, roll):
+            for hit in _hits_for(state, way, roll):
+                situation = situation_of(state, roll, hit)
+                if way.use.at in _ON_ANOTHERS_ROLL:
+                    # In its circumstances "self" is the feature's owner, and "target" whoever rolled.
+                    aimed = ["aimed"] if way.who.name in roll.targets else []
+                    situation = replace(situation, who=way.who, target=situation.who).also(*aimed)
+                if roll.feature == way.feature.key:
+                    situation = situation.also("its check")
+                if situation.fits(way.use.when, way.use.unless):
+                    return Opening(way, roll, hit)
+    return None
+
+
+def reach_of(way: FeatureUse) -> int:
+    return way.use.reach + (way.feature.rank - 1 if way.use.further else 0)
+
+
+def within_reach(state: State, way: FeatureUse) -> list[Combatant]:
+    """Those whom it could be used on, nearest first."""
+    who, use = way.who, way.use
+    sides = {"allies": (True,), "enemies": (False,), "anyone": (True, False)}.get(use.on, ())
+    found = [
+        other
+        for other in state.combatants.values()
+        if other.name != who.name
+        and other.fighting
+        and (other.takes_a_slot or other.rider)
+        and (other.side == who.side) in sides
+    ]
+    found = [other for other in found if Situation(state, who, target=other).fits(use.only)]
+    near = [other for other in found if distances.band(who, other) <= reach_of(way)]
+    return sorted(near, key=lambda other: distances.band(who, other))
+
+
+def others_to_hit(state: State, way: FeatureUse, roll: Roll) -> list[str]:
+    """Those in reach who are no more difficult to hit than the roll's own target."""
+
+    def hindering(target: str) -> tuple[int, int, int]:
+        attack = Attack(who=roll.who, target=target, weapons=tuple(weapon.name for weapon in roll.weapons))
+        pool = assemble(attack.parts(state))[0]
+        return pool.count("r"), pool.count("r") + pool.count("p"), pool.count("k")
+
+    others = [each.name for each in within_reach(state, way) if each.name != roll.target]
+    try:
+        first = hindering(roll.target)
+        return [name for name in others if all(map(le, hindering(name), first))]
+    except Refusal:
+        return others
+
+
+def needs_a_target(way: FeatureUse) -> bool:
+    return way.use.on in ("allies", "enemies", "anyone")
+
+
+def _has_the_time(state: State, way: FeatureUse) -> bool:
+    who, at = way.who, way.use.at
+    if at == "falling":
+        return who.state == "out"
+    if at == "any time" or not state.running:
+        return True
+    if state.active != who.name:
+        return False
+    if at == "maneuver":
+        return bool(economy.maneuver_price(state, who))
+    return at == "turn" or economy.can_act(state, who)
+
+
+def heals_only_their_strain(use: Use) -> bool:
+    return [(each.on, each.does) for each in use.outcomes] == [("self", "heal strain")] and not use.skill
+
+
+def is_open(state: State, way: FeatureUse) -> bool:
+    """For one that answers no roll: whether they have the time, the price, a target and a use for it."""
+    use, who = way.use, way.who
+    if use.at in ON_A_ROLL + _BEFORE_A_ROLL or why_not_paid(state, way) or not _has_the_time(state, way):
+        return False
+    if use.force and not way.feature.own and powers_in(way.feature):
+        # It is offered as a power, with its rules.
+        return False
+    if heals_only_their_strain(use) and not (who.strain if who.traits.has_strain else who.wounds):
+        return False
+    if needs_a_target(way) and not within_reach(state, way):
+        return False
+    return Situation(state, who).fits(use.when, use.unless)
+
+
+def open_to(state: State, who: Combatant) -> list[FeatureUse]:
+    return [way for way in ways_of(state, who) if is_open(state, way)]
+
+
+ANSWERS = frozenset((*ON_A_ROLL, "falling"))
+
+
+def _could_answer(who: Combatant, roll: Roll, side: str, timings: set[Timing]) -> bool:
+    """Whether any of their features is for such a roll. `side` is the roller's."""
+    if who.name == roll.who:
+        return not timings.isdisjoint(_ON_THEIR_OWN_ROLL) or ("falling" in timings and who.state == "out")
+    if "their roll" in timings and who.side != side:
+        return True
+    if "ally struck" in timings or "vehicle struck" in timings:
+        return bool(roll.hits)
+    return not timings.isdisjoint(ANSWERS) and who.name in [hit.target for hit in roll.hits]
+
+
+def answers(state: State, roll: Roll) -> list[Opening]:
+    """What anyone could do about an open roll, and can pay for."""
+    found, side = [], state.combatants[roll.who].side
+    for who in state.combatants.values():
+        if not _could_answer(who, roll, side, features_of(state, who).timings):
+            continue
+        for way in ways_of(state, who):
+            if way.use.at == "their roll" and who.side == side:
+                continue
+            if way.use.at in ON_A_ROLL and not why_not_paid(state, way):
+                opening = opening_on_a_roll(replace(state, rolls=(roll,)), way)
+                if opening and opening.symbols() is not None:
+                    found.append(opening)
+            elif way.use.at == "falling" and is_open(state, way) and any(hit.target == who.name for hit in roll.hits):
+                found.append(Opening(way))
+    return found
+
+
+def fears_due(state: State) -> list[FeatureUse]:
+    """Those that frighten on sight or on engaging, where someone in reach has not faced them yet."""
+    seen = [who for who in state.combatants.values() if not who.hidden]
+    ways = [way for who in seen for way in open_to(state, who) if way.use.is_a_fear_check and not way.feature.own]
+    return [way for way in ways if unshaken(state, way)]
+
+
+def unshaken(state: State, way: FeatureUse) -> list[str]:
+    return [other.name for other in within_reach(state, way) if not has_faced(state, other.name, way.who.name)]

@@ -1,0 +1,354 @@
+"""Using a feature of one's own accord, and what comes of any use.
+
+A row's outcomes land at once. Those that were read from a text wait for `apply`.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from rules.core import limits
+from rules.core.draft import Command
+from rules.core.facts import Fact
+from rules.core.names import listed
+from rules.core.refusal import Refusal
+from rules.core.state import Who
+from rules.core.words import Writer
+from rules.genesys.dice.pools import Part, assemble
+from rules.genesys.features import timing
+from rules.genesys.model import effects, stats
+from rules.genesys.model.features import force_dice
+from rules.genesys.model.modifier import Effect
+from rules.genesys.model.outcome_rows import Outcome
+from rules.genesys.model.situation import Situation
+from rules.genesys.model.state import Combatant, Draft, Pending, Roll, State
+from rules.genesys.scenes.fear import FearCheck
+from rules.genesys.scenes.group import GroupCheck
+from rules.genesys.turn import initiative, outcomes, rolls, traces
+from rules.genesys.turn.checks import Check, PoolCommand
+from rules.genesys.turn.economy import after_action, use_action, use_maneuver
+from rules.genesys.turn.feature_use import FeatureUse, announce_use, effect_of, hold_ready, pay_strain_for, ways_of
+from rules.genesys.turn.outcomes import Landing, kind
+from rules.genesys.turn.rolls import Extras, PoolRolled
+
+
+class OutcomeOffered(Fact, frozen=True, tag="outcome offered"):
+    SAYS = "{source} would do this: {what}"
+    DETAIL = "{rest}"
+    TONE = "note"
+    who: Who
+    source: str
+    what: str
+    rest: str = ""
+
+
+def pending_of(way: FeatureUse, targets: Sequence[str], counts: dict[str, int], times: int = 1) -> Pending:
+    return Pending(
+        who=way.who.name,
+        source=way.row.name,
+        rank=way.rank(times),
+        outcomes=way.use.outcomes,
+        targets=tuple(targets),
+        counts=counts,
+        rest=way.row.rest,
+    )
+
+
+def words(state: State, pending: Pending) -> str:
+    if not pending.skill:
+        return outcomes.words(state, pending)
+    check = f"{state.setting.sheet.difficulties[min(5, pending.difficulty)]} {pending.skill.replace('|', ' or ')} check"
+    failing = outcomes.words(state, pending)
+    return f"{listed(pending.targets, 'and')}: {check}" + (f", or else {failing}" if failing else "")
+
+
+def offer(draft: Draft, pending: Pending) -> None:
+    if what := words(draft.state, pending):
+        draft.set(pending=(*draft.state.pending, pending))
+        draft.log(OutcomeOffered(pending.who, pending.source, what, pending.rest))
+
+
+def _is_only_dice(pending: Pending) -> bool:
+    """Return whether all of it goes on the next check, with no roll before it. The GM has chosen just that."""
+    return not (pending.counts or pending.trigger) and all(each.until.startswith("next") for each in pending.outcomes)
+
+
+def follow(draft: Draft, way: FeatureUse, pending: Pending) -> None:
+    """A check that someone has to make always waits, so that the table's dice can be typed in."""
+    if not (pending.skill or (way.row.is_read and not _is_only_dice(pending))):
+        outcomes.apply(draft, pending)
+        return
+    at_once = tuple(each for each in pending.outcomes if outcomes.KINDS[each.does].is_at_once)
+    outcomes.apply(draft, replace(pending, outcomes=at_once))
+    offer(draft, replace(pending, outcomes=tuple(each for each in pending.outcomes if each not in at_once)))
+
+
+def withdraw(draft: Draft, who: str, source: str = "") -> None:
+    if kept_back := [each for each in draft.state.pending if each.who == who and source in ("", each.source)]:
+        draft.set(pending=tuple(each for each in draft.state.pending if each not in kept_back))
+
+
+def resistance(pending: Pending, names: Sequence[str], extras: Extras) -> GroupCheck:
+    extras = replace(extras, dice=f"{pending.dice} {extras.dice}".strip())
+    return GroupCheck(who=tuple(names), skill=pending.skill, difficulty=pending.difficulty, extras=extras)
+
+
+class Apply(Command, frozen=True):
+    """All that waits; or, with names, what waits for those."""
+
+    LINE = "apply {only} {extras}"
+    only: tuple[str, ...] = ()
+    extras: Extras = Extras()
+
+    def _concerns(self, state: State, pending: Pending) -> bool:
+        reached = {
+            *(pending.targets if pending.skill else ()),
+            *(each.on for each in outcomes.landings(state, pending)),
+        }
+        return not self.only or bool(reached & set(self.only))
+
+    def resolve(self, draft: Draft) -> None:
+        taken = [each for each in draft.state.pending if self._concerns(draft.state, each)]
+        if not taken:
+            raise Refusal("No outcome is waiting" + (f" for {listed(self.only)}." if self.only else " to be applied."))
+        checks = [each for each in taken if each.skill]
+        if self.extras.result and not checks:
+            raise Refusal(f"Nothing is rolled here, so ={self.extras.result[:20]} has no place.")
+        # A typed result is for one check, so any other goes on waiting.
+        taken = [each for each in taken if not (self.extras.result and each in checks[1:])]
+        draft.set(pending=tuple(each for each in draft.state.pending if each not in taken))
+        for pending in taken:
+            with traces.Tracing(draft, pending.roller, pending.part):
+                if pending.skill:
+                    self._after_a_check(draft, pending)
+                else:
+                    outcomes.apply(draft, pending, self.only)
+
+    def _after_a_check(self, draft: Draft, pending: Pending) -> None:
+        names = [name for name in pending.targets if not self.only or name in self.only]
+        resistance(pending, names, self.extras).resolve(draft)
+        for roll in draft.state.group:
+            rolls.update(draft, roll.who, spent=("applied",))
+            outcomes.apply(draft, replace(pending, targets=(roll.who,), counts=rolls.counts_of(roll)))
+
+
+def lapse(draft: Draft, _: str) -> None:
+    if draft.state.pending:
+        draft.set(pending=())
+
+
+def leave(draft: Draft, who: str) -> None:
+    kept = [each for each in draft.state.pending if each.who != who]
+    draft.set(pending=tuple(replace(p, targets=tuple(name for name in p.targets if name != who)) for p in kept))
+
+
+def left_unapplied(before: State, after: State) -> str:
+    """In a sentence, for a step that has ended a turn."""
+    lapsed = [each.source for each in before.pending if each not in after.pending and before.active != after.active]
+    return f"{listed(dict.fromkeys(lapsed), 'and')} was not applied." if lapsed else ""
+
+
+def _strain_of(who: Combatant) -> int:
+    return who.strain if who.traits.has_strain else 0
+
+
+@kind("rallies", "each target heals 1 strain, and each advantage heals 1 more")
+@kind("berates", "each target suffers 1 strain, and each advantage deals 1 more")
+def _share_out(draft: Draft, landing: Landing) -> None:
+    """The advantage goes where it counts most."""
+    names, heals = landing.pending.targets, landing.outcome.does == "rallies"
+    amounts = dict.fromkeys(names, 1)
+    for _ in range(landing.pending.counts.get("advantage", 0) if names else 0):
+        if heals:
+            name = max(names, key=lambda name: _strain_of(draft[name]) - amounts[name])
+            if _strain_of(draft[name]) <= amounts[name]:
+                break
+        else:
+            room = {name: stats.room(draft[name], "strain") - amounts[name] for name in names}
+            name = min(names, key=lambda name: (room[name] < 0, room[name]))
+        amounts[name] += 1
+        rolls.take_symbols(draft, landing.owner, "a")
+    for name, amount in amounts.items():
+        share = Outcome(does="heal strain" if heals else "strain", amount=str(amount))
+        outcomes.apply(draft, replace(landing.pending, outcomes=(share,), targets=(name,)))
+
+
+def most_targets(way: FeatureUse) -> int:
+    """Before the roll, for one that reaches as many as its successes."""
+    return limits.COMBATANTS if way.use.most in ("successes", "all") else way.measure(way.use.most)
+
+
+def usual_targets(state: State, way: FeatureUse) -> tuple[str, ...]:
+    """Those whom it does most for, or else the nearest."""
+    found = timing.within_reach(state, way)
+    if way.use.does("rallies"):
+        found.sort(key=_strain_of, reverse=True)
+    elif way.use.on == "anyone":
+        found.sort(key=lambda other: other.side == way.who.side)
+    elif way.use.does("berates"):
+        found.sort(key=lambda other: stats.room(other, "strain"))
+    return tuple(other.name for other in found[: most_targets(way)])
+
+
+class UseFeature(PoolCommand, frozen=True, kw_only=True):
+    way: FeatureUse
+    times: int = 1
+    targets: tuple[str, ...] = ()
+    pay: str = ""
+
+    def words(self, write: Writer) -> Iterable[str]:
+        pay = write.option("pay", self.pay)
+        return *self.way.words(write, self.times, self.targets), pay, *self.extras.words(write)
+
+    def _with_its_dice(self) -> Extras:
+        dice = " ".join([*(each.dice for each in self.way.use.modifiers), self.extras.dice]).strip()
+        return replace(self.extras, dice=dice)
+
+    def _force(self, state: State) -> tuple[Part, ...]:
+        return (Part("+" + "w" * force_dice(state, self.way.who), "Force Rating"),) if self.way.use.force else ()
+
+    def check(self, state: State) -> Check:
+        way, use = self.way, self.way.use
+        return Check(
+            who=way.who.name,
+            skill=use.skill,
+            difficulty=way.measure(use.difficulty or "0"),
+            opponent=self.targets[0] if use.opposed and self.targets else "",
+            opposing=use.opposed,
+            free=True,
+            more=self._force(state),
+            extras=self._with_its_dice(),
+        )
+
+    def resistance(self) -> GroupCheck:
+        way, use = self.way, self.way.use
+        difficulty, extras = way.measure(use.difficulty), self._with_its_dice()
+        if use.is_a_fear_check:
+            return FearCheck(who=self.targets, difficulty=difficulty, source=way.who.name, extras=extras)
+        return GroupCheck(who=self.targets, skill=use.skill, difficulty=difficulty, extras=extras)
+
+    def situation(self, state: State) -> Situation:
+        return self.check(state).situation(state) if self.way.use.skill else Situation(state, self.way.who)
+
+    def parts(self, state: State) -> list[Part]:
+        return (
+            self.check(state).parts(state)
+            if self.way.use.skill
+            else [*self._force(state), Part(self.extras.dice, "GM")]
+        )
+
+    def _require_targets(self, draft: Draft) -> None:
+        way = self.way
+        if not timing.needs_a_target(way):
+            return
+        if not self.targets:
+            raise Refusal(f"There is nobody whom {way.who.name} could use {way.row.name} on. {way.row.text}".strip())
+        reached = [other.name for other in timing.within_reach(draft.state, way)]
+        for name in self.targets:
+            if name not in reached:
+                draft.forbid(f"{way.row.name} does not reach {name}. {way.row.text}".strip())
+        if len(self.targets) > most_targets(way):
+            draft.forbid(f"{way.row.name} reaches at most {most_targets(way)}.")
+
+    def _take_the_time(self, draft: Draft) -> None:
+        who, at, doing = self.way.who.name, self.way.use.at, f"use {self.way.row.name}"
+        if not draft.state.running:
+            return
+        if at == "action":
+            use_action(draft, who, doing)
+        elif at == "maneuver":
+            use_maneuver(draft, who, doing, self.pay)
+            effects.trigger(draft, who, "maneuver")
+        elif at == "turn" and draft.state.active != who:
+            draft.forbid(f"{who} cannot {doing}: it is not their turn.")
+
+    def resolve(self, draft: Draft) -> None:
+        if self.way.who is not draft[self.way.who.name]:
+            replace(self, way=self.way.now(draft.state)).resolve(draft)
+            return
+        way, use, who = self.way, self.way.use, self.way.who.name
+        self._require_targets(draft)
+        if use.at not in ("check", "against") and not Situation(draft.state, way.who).fits(use.when, use.unless):
+            draft.forbid(f"This is no time for {way.row.name}. {way.row.text}".strip())
+        self._take_the_time(draft)
+        withdraw(draft, who, way.row.name)
+        announce_use(draft, way, self.times, self.targets)
+        if "initiative" in use.when and way.who.initiative:
+            self._quicken(draft)
+        elif use.at in ("check", "against"):
+            hold_ready(draft, way, self.times)
+        elif use.resisted:
+            self._resisted(draft)
+        elif use.skill:
+            self._by_a_check(draft)
+        elif use.force:
+            self._by_the_force(draft)
+        else:
+            self._follow(draft, self.targets, {})
+        pay_strain_for(draft, way, self.times)
+        if use.at == "action" and draft.state.running:
+            after_action(draft, who)
+
+    def _follow(self, draft: Draft, targets: tuple[str, ...], counts: dict[str, int]) -> None:
+        if self.way.use.outcomes:
+            follow(draft, self.way, pending_of(self.way, targets, counts, self.times))
+
+    def _resisted(self, draft: Draft) -> None:
+        """What it does to anyone but those who roll, it does once."""
+        self.resistance().resolve(draft)
+        pending = pending_of(self.way, (), {}, self.times)
+        theirs = tuple(each for each in pending.outcomes if each.on == "target")
+        for roll in draft.state.group if theirs else ():
+            follow(
+                draft, self.way, replace(pending, outcomes=theirs, targets=(roll.who,), counts=rolls.counts_of(roll))
+            )
+        follow(draft, self.way, replace(pending, outcomes=tuple(o for o in pending.outcomes if o.on != "target")))
+
+    def _quicken(self, draft: Draft) -> None:
+        if draft.state.acted or draft.state.round > 1:
+            draft.forbid(f"{self.way.row.name} is used as initiative is rolled.")
+        initiative.quicken(draft, self.way.who.name, self.times)
+
+    def _by_the_force(self, draft: Draft) -> None:
+        who, parts = self.way.who.name, self.parts(draft.state)
+        if not assemble(parts)[0]:
+            draft.forbid(f"{who} has no Force die to roll.")
+        roll = rolls.throw(draft, PoolRolled(who=who, thing="the Force"), parts, self.extras.result, self.extras.secret)
+        rolls.keep(
+            draft, rolls.opened(replace(roll, purpose="loose", feature=self.way.feature.key, targets=self.targets))
+        )
+        self._follow(draft, self.targets, {})
+
+    def _by_a_check(self, draft: Draft) -> None:
+        roll = self.check(draft.state).make(draft)
+        rolls.update(draft, roll.who, feature=self.way.feature.key, targets=self.targets)
+        _follow_a_check(draft, self.way, replace(roll, targets=self.targets), self.times)
+
+
+def _follow_a_check(draft: Draft, way: FeatureUse, roll: Roll, times: int = 1) -> None:
+    reached = roll.targets[: max(0, roll.success)] if way.use.most == "successes" else roll.targets
+    pending = replace(pending_of(way, reached, rolls.counts_of(roll), times), roller=roll.who)
+    with traces.Tracing(draft, roll.who):
+        follow(draft, way, pending)
+
+
+def follow_again(draft: Draft, who: str) -> None:
+    """Apply what comes of a feature's check that has been made again, or has had symbols added."""
+    roll = rolls.open_roll(draft.state, who)
+    for way in ways_of(draft.state, draft[who]) if roll and roll.feature else ():
+        if roll and way.feature.key == roll.feature and way.use.skill == roll.skill:
+            _follow_a_check(draft, way, roll)
+
+
+class Forestall(Command, frozen=True):
+    """What would be added to someone else's roll, said before they make it."""
+
+    way: FeatureUse
+    roller: str
+
+    def resolve(self, draft: Draft) -> None:
+        way = self.way
+        announce_use(draft, way, on=(self.roller,))
+        modifiers = tuple(replace(each, when=way.use.when) for each in way.use.modifiers)
+        effects.put(draft, self.roller, effect_of(way, Effect(modifiers=modifiers, ends=("check",))))
+        pay_strain_for(draft, way)

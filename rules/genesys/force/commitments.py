@@ -1,0 +1,101 @@
+"""Force dice that are committed, and what lasts for as long as they are."""
+
+from msgspec.structs import replace
+
+from rules.core.draft import Command
+from rules.core.facts import Fact
+from rules.core.names import counted, possessive
+from rules.core.refusal import Refusal
+from rules.core.state import Who
+from rules.genesys.features.power_texts import Known
+from rules.genesys.force.known_powers import powers_of
+from rules.genesys.model import effects, stats
+from rules.genesys.model.features import force_dice
+from rules.genesys.model.modifier import Effect, Ending, dice_on, on_sheet
+from rules.genesys.model.state import Combatant, Draft
+
+_HIGHEST = 6
+# For each of Sense's: the kind of check and the die that it upgrades, and what uses it up.
+_SENSES: dict[str, tuple[str, str, Ending]] = {
+    "Sense (defense)": ("against", "p", "attack against"),
+    "Sense (offense)": ("attack", "g", "attack"),
+}
+_READY = "Sense"
+
+
+class Committed(Fact, frozen=True, tag="committed"):
+    who: Who
+    dice: int
+
+    def words(self) -> str:
+        return f"{self.who} has {counted(self.dice, 'Force die', 'Force dice')} committed"
+
+
+def commitments(who: Combatant) -> list[Effect]:
+    return [effect for effect in who.effects if "commits a die" in effect.flags]
+
+
+def _senses_with(who: Combatant, upgrade: str) -> bool:
+    sense = powers_of(who).get("Sense")
+    return sense is not None and upgrade in sense.ranks
+
+
+def _times_a_round(who: Combatant) -> int:
+    return 2 if _senses_with(who, "duration") else 1
+
+
+def commit_to(draft: Draft, name: str, power: Known, upgrade: str) -> None:
+    who = draft[name]
+    effect = Effect(name=f"{power.row.name} ({upgrade})", flags=("commits a die",), rank=_times_a_round(who))
+    if stats.has_effect(who, effect.name):
+        raise Refusal(f"{name} has a die committed to that already.")
+    if effect.name not in _SENSES:
+        if stats.characteristic(who, upgrade) >= _HIGHEST:
+            draft.forbid(f"{possessive(name)} {upgrade.title()} is {_HIGHEST} already.")
+        effect = replace(effect, text=f"+1 {upgrade.title()}", modifiers=(on_sheet(upgrade, 1),), rank=1)
+    effects.put(draft, name, effect)
+    Commit(name, who.committed + 1).resolve(draft)
+
+
+def _keep_ready(draft: Draft, name: str) -> None:
+    """A commitment of Sense has as its rank the uses that are left in this round. The next one is an effect too."""
+    held = {effect.name: effect for effect in commitments(draft[name])}
+    for sense, (scope, die, ending) in _SENSES.items():
+        is_ready = [effect for effect in draft[name].effects if effect.name == _READY and ending in effect.ends]
+        if sense not in held:
+            effects.drop(draft, name, is_ready.__contains__)
+        elif held[sense].rank and not is_ready:
+            times = 2 if _senses_with(draft[name], "strength") else 1
+            ready = Effect(name=_READY, modifiers=(dice_on(scope, "^" + die * times),), ends=(ending,))
+            used = [replace(each, rank=each.rank - 1) if each.name == sense else each for each in draft[name].effects]
+            draft.change(name, effects=(*used, ready))
+
+
+def keep_senses_ready(draft: Draft, _: str) -> None:
+    for name, who in draft.combatants.items():
+        if who.committed or draft.before.combatants.get(name, who).committed:
+            _keep_ready(draft, name)
+
+
+def renew_senses(draft: Draft, _: str) -> None:
+    """As a round begins."""
+    for name, who in draft.combatants.items():
+        if who.committed:
+            kept = [effect for effect in who.effects if effect.name != _READY]
+            times = _times_a_round(who)
+            draft.change(name, effects=tuple(replace(e, rank=times) if e.name in _SENSES else e for e in kept))
+
+
+class Commit(Command, frozen=True):
+    """With fewer than before, what the latest ones were committed to ends."""
+
+    LINE = "commit {who} {dice}"
+    who: str
+    dice: int
+
+    def resolve(self, draft: Draft) -> None:
+        if self.dice > (most := force_dice(draft.state, replace(draft[self.who], committed=0))):
+            draft.forbid(f"{self.who} has a Force Rating of {most}.")
+        effects.drop(draft, self.who, commitments(draft[self.who])[self.dice :].__contains__)
+        draft.change(self.who, committed=self.dice)
+        draft.log(Committed(self.who, self.dice), public=draft.in_party(self.who))

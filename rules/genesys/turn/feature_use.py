@@ -1,0 +1,226 @@
+"""Paying for a feature, and using one on a check before it is rolled."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.core.facts import Fact, Harmed
+from rules.core.names import counted, listed, possessive
+from rules.core.price import Price
+from rules.core.refusal import Refusal
+from rules.core.state import Who
+from rules.core.stock import name_in, use_one, why_none_left
+from rules.core.words import Writer
+from rules.genesys.dice.faces import symbols_in_words
+from rules.genesys.model import effects, stats, tracks
+from rules.genesys.model.crews import control_skill
+from rules.genesys.model.feature_rows import FeatureRow, Use
+from rules.genesys.model.features import Running, count_use, features_of, is_used_up, running
+from rules.genesys.model.modifier import Effect, Ending
+from rules.genesys.model.situation import Situation
+from rules.genesys.model.state import Combatant, Draft, Feature, State
+from rules.genesys.model.stock import stock_of
+from rules.genesys.turn.pool_parts import better_skill
+from rules.genesys.turn.rolls import Extras
+from rules.genesys.turn.story import points_of, spend_point
+
+
+class FeatureUsed(Fact, frozen=True, tag="feature used"):
+    who: Who
+    feature: str
+    times: int = 1
+    on: tuple[Who, ...] = ()
+    # For one that the GM applies by its text.
+    text: str = ""
+
+    def words(self) -> str:
+        used = f"{self.who} uses {self.feature}" + (f" ×{self.times}" if self.times > 1 else "")
+        return f"{used} on {listed(self.on, 'and')}" if self.on else used
+
+    def detail(self) -> str:
+        return self.text
+
+
+class FeatureUse(Struct, frozen=True, gc=False):
+    """One way in which someone can use one of their features."""
+
+    who: Combatant
+    feature: Feature
+    row: FeatureRow
+    use: Use
+
+    @property
+    def name(self) -> str:
+        return f"{self.row.name} ({self.use.way})" if self.use.way else self.row.name
+
+    @property
+    def most_times(self) -> int:
+        return self.measure(self.use.up_to or "1")
+
+    @property
+    def left_to_the_gm(self) -> str:
+        """What the rules do not apply of it: of a reading with no outcome, all of its text."""
+        is_bare = (self.row.is_read or self.row.written) and not self.use.outcomes
+        return self.row.rest or (self.feature.text if is_bare else "")
+
+    def now(self, state: State) -> "FeatureUse":
+        """With its owner as they are in a later state."""
+        return replace(self, who=state.combatants[self.who.name])
+
+    def words(self, write: Writer, times: int = 1, on: Iterable[str] = ()) -> list[str]:
+        """The start of a `use` line."""
+        named = [write.text(self.row.name), write.flag(f"x{times}", times > 1), write.several(on)]
+        return ["use", *named, f"by={write.who(self.who.name)}", write.option("way", self.use.way)]
+
+    def measure(self, what: str) -> int:
+        return stats.measure(self.who, what, self.feature.rank)
+
+    def rank(self, times: int) -> int:
+        return times if self.use.up_to else self.feature.rank
+
+    def price(self, times: int = 0) -> str:
+        """With no `times`, the most that it can cost."""
+        use, parts = self.use, []
+        if use.strain:
+            up_to = "up to " if self.most_times > 1 and not times else ""
+            parts.append(f"{up_to}{use.strain * (times or self.most_times)} strain")
+        if use.story:
+            parts.append("story point")
+        if use.symbols:
+            parts.append(" or ".join(map(symbols_in_words, use.symbols)))
+        if use.limit:
+            parts.append(f"1/{use.limit}")
+        return ", ".join(parts)
+
+
+def _for_each_skill(state: State, who: Combatant, use: Use) -> list[Use]:
+    """A check of this skill or that is two ways, of which the better comes first."""
+    if use.skill == "control":
+        return [replace(use, skill=control_skill(who, state.combatants[who.aboard]) if who.aboard else "Piloting")]
+    if use.resisted:
+        return [use]
+    skills = use.skill.split("|")
+    best = better_skill(state, who, skills)
+    return [replace(use, skill=skill, way=skill) for skill in sorted(skills, key=best.__ne__)]
+
+
+def ways_of(state: State, who: Combatant) -> list[FeatureUse]:
+    """Those that someone can choose."""
+    found = []
+    for feature, row, use in features_of(state, who).chosen:
+        if use.skill == "control" or "|" in use.skill:
+            found += [FeatureUse(who, feature, row, each) for each in _for_each_skill(state, who, use)]
+        else:
+            found.append(FeatureUse(who, feature, row, use))
+    return found
+
+
+def is_held_ready(who: Combatant, feature: str) -> bool:
+    """Whether they have paid for a feature that still waits for its roll: see `hold_ready`."""
+    for effect in who.effects:
+        if effect.name == feature and effect.by == who.name and {"this turn", "initiative"} & set(effect.ends):
+            return True
+    return False
+
+
+def why_not_paid(state: State, way: FeatureUse) -> str:
+    """What keeps them from paying for it, apart from the action or the maneuver; or ""."""
+    who, use = way.who, way.use
+    if use.limit and is_used_up(state, who, way.feature.key):
+        advice = " It comes back when the next one begins." if use.limit == "session" else ""
+        return f"{who.name} has used {way.row.name} in this {use.limit}.{advice}"
+    if use.at in ("check", "against") and is_held_ready(who, way.row.name):
+        return f"{who.name} has used {way.row.name} for this roll already."
+    if use.strain and (why := tracks.why_no_strain(who)):
+        return f"{who.name} cannot pay strain for {way.row.name}: {why}."
+    if use.story and not points_of(state, who.side):
+        return f"{way.row.name} takes a story point, and {possessive(who.name)} side has none."
+    if why := why_none_left(who.name, stock_of(who), way.feature.name):
+        return why
+    # A hit that has felled them can still be answered.
+    if who.state != "up" and use.at not in ("struck", "falling"):
+        return f"{who.name} cannot use {way.row.name}: they are {who.state}."
+    return ""
+
+
+def announce_use(draft: Draft, way: FeatureUse, times: int = 1, on: tuple[str, ...] = ()) -> None:
+    """The players are told of their own features, and of no enemy's."""
+    who, use = way.who.name, way.use
+    if why := why_not_paid(draft.state, way):
+        draft.forbid(why)
+    if times > way.most_times:
+        draft.forbid(f"{who} can use {way.row.name} at most {counted(way.most_times, 'time')} at once.")
+    draft.log(FeatureUsed(who, way.name, times, on, way.left_to_the_gm), public=draft.in_party(who))
+    if name_in(stock := stock_of(draft[who]), way.feature.name) and not why_none_left(who, stock, way.feature.name):
+        use_one(draft, who, way.feature.name)
+    if use.limit:
+        count_use(draft, who, way.feature.key, use.limit)
+        draft.paid.append(Price(limit=use.limit))
+    if use.story and points_of(draft.state, way.who.side):
+        spend_point(draft, way.who.side)
+
+
+def pay_strain_for(draft: Draft, way: FeatureUse, times: int = 1) -> None:
+    if way.use.strain:
+        price = Harmed(way.who.name, way.use.strain * times, "strain", "paid", cause=way.row.name)
+        tracks.suffer(draft, price, chosen=True)
+
+
+def effect_of(way: FeatureUse, effect: Effect, times: int = 1) -> Effect:
+    flags = (*effect.flags, "from a feature")
+    text = effect.text or way.row.text
+    return replace(effect, name=way.row.name, text=text, by=way.who.name, rank=way.rank(times), flags=flags)
+
+
+def hold_ready(draft: Draft, way: FeatureUse, times: int) -> None:
+    """Its modifiers wait, as an effect, for the check that it was used for."""
+    use = way.use
+    modifiers = tuple(
+        replace(each, against=use.at == "against", when=use.when + each.when, unless=use.unless + each.unless)
+        for each in use.modifiers
+    )
+    ending: Ending = "check against" if use.at == "against" else "check"
+    if any(each.at != "pool" for each in modifiers) or {"attack", "melee", "ranged"} & set(use.when):
+        ending = "check against" if use.at == "against" else "attack"
+    ends: tuple[Ending, ...] = ("initiative",) if "initiative" in use.when else (ending, "this turn")
+    # The GM may have forced a second use, which takes the place of the first.
+    effects.drop(draft, way.who.name, lambda effect: effect.name == way.row.name and effect.ends == ends)
+    if modifiers:
+        effects.put(draft, way.who.name, effect_of(way, Effect(modifiers=modifiers, ends=ends), times))
+
+
+def _fitting(situation: Situation) -> list[FeatureUse]:
+    state, target = situation.state, situation.target
+    ways = [way for way in ways_of(state, situation.who) if way.use.at == "check" and situation.skill]
+    if "vehicle" in situation.tags:
+        ways += [way for way in ways_of(state, state.combatants[situation.who.aboard]) if way.use.at == "check"]
+    if target and target is not situation.who:
+        ways += [way for way in ways_of(state, target) if way.use.at == "against"]
+    return [way for way in ways if situation.fits(way.use.when, way.use.unless)]
+
+
+def offered_for(situation: Situation) -> list[FeatureUse]:
+    """What the roller, and then their target, could use on this check and can pay for."""
+    return [way for way in _fitting(situation) if not why_not_paid(situation.state, way)]
+
+
+def applying_by_themselves(situation: Situation) -> list[Running]:
+    """The features that could be switched off for this check: those of the roller's and the target's with modifiers."""
+    state = replace(situation.state, paused=())
+    both = [*running(state, situation.who), *(running(state, situation.target) if situation.target else ())]
+    return [each for each in both if each.row.modifiers]
+
+
+def make_ready(draft: Draft, situation: Situation, extras: Extras) -> None:
+    """Switch off and use what the line says."""
+    if draft.state.paused != extras.without:
+        draft.set(paused=extras.without)
+    for using in extras.using:
+        ways = [way for way in _fitting(situation) if way.feature.key == using.key and using.who in ("", way.who.name)]
+        if not ways:
+            raise Refusal(f'Nobody can use "{using.key}" on this check.')
+        way = replace(ways[0], who=draft[ways[0].who.name])
+        announce_use(draft, way, using.times)
+        hold_ready(draft, way, using.times)
+        pay_strain_for(draft, way, using.times)

@@ -1,0 +1,173 @@
+"""A rider and their mount: the two are at the same range from everyone, and the rider's move directs the mount."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from rules.core.dice import Dice
+from rules.core.facts import Fact
+from rules.core.refusal import Refusal
+from rules.core.state import Who
+from rules.core.words import Writer
+from rules.genesys.model import distances, effects, stats
+from rules.genesys.model.distances import ENGAGED, EXTREME
+from rules.genesys.model.features import count_use, is_marked_as, is_used_up
+from rules.genesys.model.modifier import Effect
+from rules.genesys.model.state import BANDS, Combatant, Draft, State
+from rules.genesys.turn import ranges
+from rules.genesys.turn.economy import require_other
+from rules.genesys.turn.maneuvers import Maneuver, Move, Moved
+
+_DIRECTED = "directing the mount"
+
+
+class Mounted(Fact, frozen=True, tag="mounted"):
+    SAYS = "{who} mounts {mount}"
+    who: Who
+    mount: Who
+
+
+class Thrown(Fact, frozen=True, tag="thrown"):
+    SAYS = "{who} is thrown as {mount} falls"
+    who: Who
+    mount: Who
+
+
+def can_be_ridden(who: Combatant, mount: Combatant) -> bool:
+    is_free = not (mount.rider or mount.riding or mount.aboard or mount.traits.is_vehicle or mount.is_a_player)
+    return is_free and mount.fighting and mount.side == who.side and mount.name != who.name
+
+
+def _follow(draft: Draft, follower: str, leader: str) -> None:
+    if draft[follower].engagement != draft[leader].engagement:
+        ranges.disengage(draft, follower)
+    for name, other in list(draft.combatants.items()):
+        apart = distances.distance(draft[leader], other)
+        if (
+            name not in (follower, leader)
+            and apart[0] != ENGAGED
+            and distances.distance(draft[follower], other) != apart
+        ):
+            ranges.remember(draft, follower, name, apart)
+    if distances.band(draft[follower], draft[leader]) != ENGAGED:
+        ranges.engage(draft, follower, leader)
+
+
+class Mount(Maneuver, frozen=True, kw_only=True):
+    mount: str
+
+    def own_words(self, write: Writer) -> Iterable[str]:
+        return "mount", write.who(self.mount)
+
+    def resolve(self, draft: Draft) -> None:
+        who, mount = draft[self.who], draft[self.mount]
+        require_other(who.name, mount.name, "ride")
+        if (
+            who.riding
+            or who.rider
+            or who.aboard
+            or mount.rider
+            or mount.riding
+            or mount.aboard
+            or mount.traits.is_vehicle
+        ):
+            raise Refusal(f"{who.name} cannot mount {mount.name}: both must be on foot, and nobody on either.")
+        if not can_be_ridden(who, mount):
+            draft.forbid(f"{mount.name} will not carry {who.name}.")
+        if draft.state.running:
+            if distances.band(who, mount) != ENGAGED:
+                draft.forbid(f"{who.name} cannot mount {mount.name}: they are not engaged.")
+            self.spend(draft, "mount")
+        draft.change(who.name, riding=mount.name)
+        draft.change(mount.name, rider=who.name)
+        effects.drop_condition(draft, who.name, "prone")
+        effects.put(draft, who.name, replace(draft.state.setting.condition("riding"), condition="mounted"))
+        _follow(draft, who.name, mount.name)
+        draft.announce(Mounted(who.name, mount.name))
+
+
+class Direct(Maneuver, frozen=True, kw_only=True):
+    """For one maneuver of the rider's, the mount makes two of movement."""
+
+    other: str
+    direction: int
+
+    def own_words(self, write: Writer) -> Iterable[str]:
+        return "move", "closer" if self.direction < 0 else "away", write.who(self.other)
+
+    def resolve(self, draft: Draft) -> None:
+        who, mount = self.who, draft[self.who].riding
+        if self.other == mount:
+            raise Refusal(f"{who} is riding {mount}.")
+        if is_used_up(draft.state, draft[who], _DIRECTED) and draft.state.running:
+            draft.forbid(f"{who} has directed {mount} in this round.")
+        if source := stats.flagged(draft[mount], "no maneuver"):
+            draft.forbid(f"{mount} cannot move ({source}).")
+        self.spend(draft, "move")
+        count_use(draft, who, _DIRECTED, "round")
+        ranges.move(draft, who, self.other, self.direction)
+        if distances.band(draft[who], draft[self.other]) not in (ENGAGED, EXTREME if self.direction > 0 else ENGAGED):
+            ranges.move(draft, who, self.other, self.direction)
+        _follow(draft, mount, who)
+        ranges.note_the_move(draft, who, self.other)
+        draft.announce(Moved(who, self.other, self.direction < 0, distances.distance(draft[who], draft[self.other])))
+        if is_marked_as(draft.state, draft[who], "mount acts"):
+            effects.put(draft, mount, Effect(name="directed", flags=("extra action",), ends=("this turn",)))
+
+
+def part(draft: Draft, name: str) -> None:
+    """Of a rider or a mount."""
+    rider, mount = (name, draft[name].riding) if draft[name].riding else (draft[name].rider, name)
+    if rider:
+        draft.change(rider, riding="")
+        draft.change(mount, rider="")
+        effects.drop_condition(draft, rider, "mounted")
+
+
+def keep_together(draft: Draft, _: str) -> None:
+    """After any command. Whichever of the two has been moved takes the other along."""
+    for rider in [who for who in draft.combatants.values() if who.riding]:
+        mount, was = draft[rider.riding], draft.before.combatants.get(rider.name, rider)
+        if not mount.fighting:
+            part(draft, rider.name)
+            draft.announce(Thrown(rider.name, mount.name))
+            effects.afflict(draft, rider.name, draft.state.setting.condition("prone"))
+        elif not (rider.fighting and stats.has(rider, "mounted")) or stats.has(rider, "prone") or rider.aboard:
+            part(draft, rider.name)
+        elif (was.ranges, was.engagement) != (rider.ranges, rider.engagement) and _has_left(draft, rider):
+            _follow(draft, mount.name, rider.name)
+        else:
+            _follow(draft, rider.name, mount.name)
+
+
+def _has_left(draft: Draft, rider: Combatant) -> bool:
+    """Whether it is the rider's range to someone other than the mount that has changed, or their engagement."""
+    was = draft.before.combatants.get(rider.name, rider)
+    changed = {name for name, apart in rider.ranges.items() if was.ranges.get(name) != apart}
+    return bool(changed - {rider.riding}) or (bool(rider.engagement) and rider.engagement != was.engagement)
+
+
+def move_of(state: State, who: str, other: str, direction: int, pay: str = "") -> Maneuver:
+    kind = Direct if state.combatants[who].riding else Move
+    return kind(who=who, other=other, direction=direction, pay=pay)
+
+
+def _moves_to_engage(draft: Draft, who: str, target: str) -> None:
+    """Out of any other melee first, and then band by band."""
+    enemies = distances.engaged_enemies(draft.state, draft[who])
+    if enemies and distances.band(draft[who], draft[target]) != ENGAGED:
+        move_of(draft.state, who, enemies[0].name, 1).resolve(draft)
+    while distances.band(draft[who], draft[target]) != ENGAGED:
+        move_of(draft.state, who, target, -1).resolve(draft)
+
+
+def close_in(draft: Draft, who: str, target: str) -> None:
+    """If the maneuvers are not to be had and the GM forces it, the two are simply engaged, at no price."""
+    try:
+        _moves_to_engage(Draft(draft.game, draft.state, Dice(0)), who, target)
+    except Refusal:
+        band = BANDS[distances.band(draft[who], draft[target])]
+        draft.forbid(f"{who} does not have enough maneuvers left to engage {target} from {band} range.")
+        ranges.SetRange(who, target, ENGAGED).resolve(draft)
+    else:
+        _moves_to_engage(draft, who, target)

@@ -1,0 +1,72 @@
+"""The features that are used on a check, or switched off for it, while its strip is up."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from msgspec.structs import replace
+
+from rules.core.refusal import Refusal
+from rules.genesys.model.situation import Situation
+from rules.genesys.turn.feature_use import FeatureUse, applying_by_themselves, offered_for
+from rules.genesys.turn.rolls import Extras, Using
+from tracker.ui.kit.lines import Line, Span, key_hint
+from tracker.ui.kit.prompt import Menu, MenuItem
+
+# Keys that no strip has for anything else.
+_OWN_KEYS = "ejEJLQ"
+
+
+class Usings:
+    def __init__(self) -> None:
+        # How many times each is used, by its owner and its key.
+        self.times: dict[tuple[str, str], int] = {}
+        self.without: list[str] = []
+
+    def fill(self, extras: Extras) -> None:
+        self.times = {(using.who, using.key): using.times for using in extras.using}
+        self.without = list(extras.without)
+
+    def added_to(self, extras: Extras) -> Extras:
+        using = tuple(Using(key, times, who) for (who, key), times in self.times.items())
+        return replace(extras, using=using, without=tuple(self.without))
+
+    def keyed(self, situation: Situation, targets_keys: str = "") -> dict[str, FeatureUse]:
+        ways = [way for way in offered_for(situation) if way.feature.key not in self.without]
+        own = [way for way in ways if way.use.at == "check"]
+        theirs = [way for way in ways if way.use.at == "against"]
+        return dict(zip(_OWN_KEYS, own, strict=False)) | dict(zip(targets_keys, theirs, strict=False))
+
+    def keep_only(self, ways: Iterable[FeatureUse]) -> None:
+        """After a change of weapon or target, what no longer fits is not used."""
+        fitting = {(who, way.feature.key) for way in ways for who in (way.who.name, "")}
+        self.times = {used: times for used, times in self.times.items() if used in fitting}
+
+    def cycle(self, way: FeatureUse) -> None:
+        used = way.who.name, way.feature.key
+        times = self.times.pop(used, 0) + self.times.pop(("", way.feature.key), 0) + 1
+        if times <= way.most_times:
+            self.times[used] = times
+
+    def hint(self, key: str, way: FeatureUse) -> Line:
+        times = self.times.get((way.who.name, way.feature.key), 0)
+        name = way.row.name if way.use.at == "check" else f"{way.who.name}: {way.row.name}"
+        price = way.price(times)
+        if times:
+            return [Span(key, "key", key), Span(f" ✓ {name}" + (f" ({price})" if price else ""), "good", key)]
+        return key_hint(key, name)
+
+    def switching(self, situation: Situation, then: Callable[[], object]) -> Menu:
+        def switch(key: str) -> None:
+            self.without = (
+                [each for each in self.without if each != key] if key in self.without else [*self.without, key]
+            )
+            then()
+
+        named = {each.feature.key: each.label for each in applying_by_themselves(situation)}
+        if not named:
+            raise Refusal("No talent or ability applies by itself here.")
+        choices = [
+            MenuItem(str(number), label, partial(switch, key), "off" if key in self.without else "")
+            for number, (key, label) in enumerate(list(named.items())[:9], 1)
+        ]
+        return Menu("Switch off, or on again, for this roll", [*choices, MenuItem("enter", "back", then)])

@@ -1,0 +1,39 @@
+"""An outcome that was read from a text, as the strip offers it."""
+
+from functools import partial
+
+from rules.genesys.dice.pools import assemble
+from rules.genesys.features import use
+from rules.genesys.features.use import Apply
+from rules.genesys.turn.rolls import Extras
+from tracker.ui.genesys.dice.results import with_result
+from tracker.ui.genesys.dice.roll_strip import FixedRoll
+from tracker.ui.genesys.table import Controller
+from tracker.ui.kit.lines import Line, Span
+from tracker.ui.kit.prompt import Ask, MenuItem
+
+KEY = "Y"
+
+
+def _apply(controller: Controller) -> None:
+    """A check that it calls for is rolled, or typed in."""
+    state = controller.state
+    check = next((each for each in state.pending if each.skill), None)
+    if check is None:
+        controller.do(Apply())
+    elif len(check.targets) == 1:
+        parts = use.resistance(check, check.targets, Extras()).check_of(state, check.targets[0]).parts(state)
+        controller.ask(FixedRoll(controller, f"{check.targets[0]} resists {check.source}", Apply(), assemble(parts)[0]))
+    else:
+        hint = f"Enter rolls; or type the result of each, parted by /: {', '.join(check.targets)}."
+        controller.ask(Ask(check.source, hint, lambda text: controller.do(with_result(Apply(), text))))
+
+
+def offered(controller: Controller) -> list[MenuItem]:
+    said = [use.words(controller.state, each) for each in controller.state.pending]
+    return [MenuItem(KEY, f"apply {'; '.join(filter(None, said))}", partial(_apply, controller))] if any(said) else []
+
+
+def left_to_the_gm(controller: Controller) -> list[Line]:
+    rests = dict.fromkeys(each.rest for each in controller.state.pending if each.rest)
+    return [[Span("Not read: ", "warn"), Span(rest, "muted")] for rest in rests]

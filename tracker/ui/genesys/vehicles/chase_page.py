@@ -1,0 +1,69 @@
+"""A chase's round on one screen."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from rules.core.refusal import Refusal
+from rules.genesys.model import crews
+from rules.genesys.turn.checks import Check
+from rules.genesys.vehicles import chase
+from rules.genesys.vehicles.moves import enemies_in_the_open
+from tracker.ui.board.questions import pick_who
+from tracker.ui.genesys.scenes.group_check import GroupPrompt
+from tracker.ui.genesys.table import Controller
+from tracker.ui.kit.prompt import MenuItem
+
+
+class ChasePrompt(GroupPrompt):
+    """The quarry comes first. Space leaves a pursuer out."""
+
+    def __init__(self, controller: Controller, quarry: str, pursuers: Sequence[str], difficulty: int = 0) -> None:
+        super().__init__(controller, "", difficulty)
+        state, self.quarry = controller.state, quarry
+        others = [each.name for each in enemies_in_the_open(state, state.combatants[quarry]) if each.fighting]
+        runners = [name for name in dict.fromkeys([*pursuers, *others]) if chase.roller_of(state, name)]
+        if not runners:
+            raise Refusal(f"There is nobody who could chase {quarry}.")
+        self.choose([quarry, *runners], [quarry, *(pursuers or runners)])
+        # It is one command for all, so no phone is asked for a check of its own.
+        controller.calling = None
+
+    def head(self, names: Sequence[str]) -> chase.ChaseRound:
+        pursuers = tuple(name for name in names if name != self.quarry)
+        return chase.ChaseRound(quarry=self.quarry, pursuers=pursuers, difficulty=self.difficulty, extras=self.extras())
+
+    def check_of(self, name: str) -> Check:
+        return self.head(self.names).check_of(self.controller.state, name)
+
+    def heading(self) -> str:
+        return f"{self.quarry} is chased{super().heading()}"
+
+    def done(self) -> None:
+        """The log says what came of it."""
+
+    def press(self, key: str) -> bool:
+        taken = super().press(key)
+        self.taking_part.add(self.quarry)
+        return taken
+
+
+def begin(controller: Controller) -> None:
+    state = controller.state
+    if state.chase:
+        controller.show(ChasePrompt(controller, state.chase.quarry, state.chase.pursuers, state.chase.difficulty))
+        return
+    runners = [
+        name
+        for name, who in state.combatants.items()
+        if who.fighting and not who.aboard and chase.roller_of(state, name)
+    ]
+    marked = [state.combatants[name].aboard or name for name in controller.marked]
+
+    def flees(name: str) -> None:
+        controller.show(ChasePrompt(controller, name, [each for each in marked if each != name]))
+
+    pick_who(controller, "Who flees?", runners, flees, crews.carrier(state, state.combatants[controller.who]).name)
+
+
+def due(controller: Controller) -> list[MenuItem]:
+    return [MenuItem("Z", "the chase's round", partial(begin, controller))] if chase.is_due(controller.state) else []
