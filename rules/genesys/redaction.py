@@ -20,7 +20,18 @@ _OF_THE_PARTY = (
     *("skills", "skill_stats", "talents", "abilities", "spells", "implement", "gear", "weapons", "armor"),
     *("wound_threshold", "strain_threshold", "soak", "defense", "defense_counted", "silhouette", "count", "craft"),
     *("members", "wounds", "strain", "injuries", "owed", "wear", "painkillers", "treated", "recovered", "used"),
-    *("initiative", "engagement", "last_weapon", "last_spell", "aboard", "exposed", "committed", "riding", "rider"),
+    *(
+        "initiative",
+        "engagement",
+        "place",
+        "last_weapon",
+        "last_spell",
+        "aboard",
+        "exposed",
+        "committed",
+        "riding",
+        "rider",
+    ),
     *("stock", "xp", "obligation", "duty", "morality", "conflict", "super_characteristics"),
 )
 _OF_ANY_ROLL = (
@@ -77,6 +88,7 @@ def _seen(state: State, combatant: Combatant, shown: dict[str, Combatant]) -> Co
         ),
         initiative=((0, 0),) * len(combatant.initiative),
         engagement=combatant.engagement,
+        place=combatant.place,
         motives=learnt,
         ranges=ranges,
     )

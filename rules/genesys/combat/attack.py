@@ -179,7 +179,7 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
 
     def prepare(self, draft: Draft) -> None:
         if self.band is not None and self.band != distances.band(draft[self.who], draft[self.target]):
-            ranges.SetRange(self.who, self.target, self.band).resolve(draft)
+            ranges.SetRanges((self.who,), (self.target,), self.band).resolve(draft)
         if self.engage:
             close_in(draft, self.who, self.target)
         super().prepare(draft)

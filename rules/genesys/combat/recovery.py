@@ -60,7 +60,8 @@ def is_tired(who: Combatant) -> bool:
 def out_of_reach(giver: Combatant, patient: Combatant) -> str:
     """Why they cannot hand over a painkiller. Where their range was never stated, they can."""
     band = distances.band(giver, patient)
-    if patient.name not in giver.ranges or band == distances.ENGAGED:
+    is_said = distances.is_stated(giver, patient) or patient.name in giver.ranges
+    if band == distances.ENGAGED or (band == distances.SHORT and not is_said):
         return ""
     return f"{patient.name} is at {BANDS[band]} range, and a painkiller is given to someone engaged."
 

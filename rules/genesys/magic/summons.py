@@ -8,8 +8,9 @@ from rules.core.names import possessive
 from rules.core.refusal import Refusal
 from rules.core.roster import Add, Remove, name_for_another
 from rules.core.state import Who
+from rules.genesys.model.distances import ENGAGED
 from rules.genesys.model.state import Casting, Combatant, Draft, Slot
-from rules.genesys.turn import order, ranges
+from rules.genesys.turn import order, places
 
 CONJURED_KINDS = ("minion", "rival")
 
@@ -70,9 +71,7 @@ def bring(draft: Draft, caster: str, creature: Combatant) -> str:
     name = name_for_another(draft.state, creature.name)
     one = replace(creature, name=name, side=draft[caster].side, summoner=caster, companion="", count=1, members=1)
     Add((replace(one, hidden=draft[caster].hidden),)).resolve(draft)
-    for other, apart in draft[caster].ranges.items():
-        ranges.remember(draft, name, other, apart)
-    ranges.engage(draft, name, caster)
+    places.move(draft, name, caster, (ENGAGED, 0))
     follow(draft, caster)
     return name
 

@@ -62,6 +62,7 @@ Flag = Literal[
     "slow going",
     "sure-footed",
     "flies",
+    "hovers",
     "mount acts",
     "no fear",
     "casts in armor",

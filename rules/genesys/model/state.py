@@ -180,6 +180,17 @@ class Craft(Value, frozen=True, kw_only=True):
     directed: int = 0
 
 
+class Place(Value, frozen=True):
+    """Where a group stands: all who are there are at short range from each other.
+
+    A place never changes. It holds its range to each place that is older, so a move writes only the mover's own.
+    """
+
+    name: str
+    # The band, and -1 or 1 when halfway to the next.
+    ranges: dict[str, tuple[int, int]] = {}
+
+
 class Combatant(Fighter, frozen=True, kw_only=True):
     """The characteristics, thresholds, soak and defense here are their own, without what gear and talents add."""
 
@@ -246,7 +257,11 @@ class Combatant(Fighter, frozen=True, kw_only=True):
     initiative: tuple[tuple[int, int], ...] = ()
     # Everyone with the same number, other than 0, is engaged.
     engagement: int = 0
-    # The band to each other combatant, and -1 or 1 when halfway to the next.
+    # With no place, they stand where their side began.
+    place: Place | None = None
+    # The numbers of the ranges that the GM has stated since they last moved. The other party has the same, negated.
+    stated: tuple[int, ...] = ()
+    # The ranges to single combatants that their places do not give, as with two ships that are close.
     ranges: dict[Who, tuple[int, int]] = {}
     last_target: Who = ""
     last_weapon: str = ""

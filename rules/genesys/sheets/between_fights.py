@@ -44,7 +44,9 @@ def carried(combatant: Combatant) -> Combatant:
     )
     craft = Craft(**{field: getattr(combatant.craft, field) for field in ("max_speed", "handling", "skill", "zones")})
     kept = replace(kept, craft=craft, aboard="", riding="", rider="", exposed=False, committed=0, stock_used={})
-    return replace(kept, engagement=0, ranges={}, last_target="", hidden=False, waiting=False, member_id="")
+    return replace(
+        kept, engagement=0, place=None, stated=(), ranges={}, last_target="", hidden=False, waiting=False, member_id=""
+    )
 
 
 def _under_way(craft: Craft, placed: Craft) -> Craft:
@@ -54,7 +56,18 @@ def _under_way(craft: Craft, placed: Craft) -> Craft:
 def rejoined(member: Combatant, placed: Combatant) -> Combatant:
     own = carried(placed).effects
     effects = (*member.effects, *(effect for effect in placed.effects if effect not in own))
-    kept = ("initiative", "engagement", "ranges", "last_weapon", "aboard", "riding", "rider", "exposed")
+    kept = (
+        "initiative",
+        "engagement",
+        "place",
+        "stated",
+        "ranges",
+        "last_weapon",
+        "aboard",
+        "riding",
+        "rider",
+        "exposed",
+    )
     member = replace(member, craft=_under_way(member.craft, placed.craft))
     return replace(member, effects=effects, **{field: getattr(placed, field) for field in kept})
 
@@ -84,9 +97,8 @@ def fresh(state: State) -> State:
             for other, apart in old.ranges.items()
             if other in state.combatants and not state.combatants[other].summoner
         }
-        everyone[name] = tracks.restated(
-            replace(new, engagement=old.engagement, ranges=ranges, hidden=old.hidden, waiting=old.waiting, due=old.due)
-        )
+        kept = {field: getattr(old, field) for field in ("engagement", "place", "stated", "hidden", "waiting", "due")}
+        everyone[name] = tracks.restated(replace(new, ranges=ranges, **kept))
     points = first_story_points(state.house, everyone.values())
     return State(campaign=state.campaign, house=state.house, combatants=everyone, story_points=points)
 

@@ -32,6 +32,7 @@ from rules.genesys.model.state import (
 )
 from rules.genesys.model.stock import stated_by
 from rules.genesys.sheets import notation, vehicle_sheets
+from rules.genesys.turn import places
 
 NUMBERS = {stat: (stat, 0, 10) for stat in CHARACTERISTICS} | {
     "wounds": ("wound_threshold", 1, limits.THRESHOLD),
@@ -317,7 +318,6 @@ class Split(Command, frozen=True):
         new = replace(group, name=name, member_id="", wounds=0, initiative=group.initiative[:1])
         new = replace(new, count=self.members, members=self.members)
         Add((new,)).resolve(draft)
-        for other, apart in group.ranges.items():
-            draft.change(other, ranges={**draft[other].ranges, name: apart})
+        places.stand_with(draft, name, group)
         if self.who in draft.state.acted:
             draft.set(acted=(*draft.state.acted, name))

@@ -9,7 +9,7 @@ from rules.genesys.model import stats, totals, tracks
 from rules.genesys.model.crews import change_craft, crew_of
 from rules.genesys.model.state import Combatant, Draft
 from rules.genesys.sheets.between_fights import carried
-from rules.genesys.turn import ranges
+from rules.genesys.turn import places
 
 
 def _put_beside(draft: Draft, newcomer: Combatant, model: Combatant) -> str:
@@ -17,11 +17,7 @@ def _put_beside(draft: Draft, newcomer: Combatant, model: Combatant) -> str:
     name = name_for_another(draft.state, newcomer.name)
     place = {field: getattr(model, field) for field in ("side", "alias", "hidden", "waiting", "due", "engagement")}
     Add((tracks.restated(replace(newcomer, name=name, **place)),)).resolve(draft)
-    # A vehicle is engaged with its own crew alone.
-    own_crew = [who.name for who in crew_of(draft.state, model.aboard or model.name)] + [model.aboard]
-    for other, apart in model.ranges.items():
-        if other not in own_crew:
-            ranges.remember(draft, name, other, apart)
+    places.stand_with(draft, name, model)
     return name
 
 
@@ -43,7 +39,7 @@ class Twin(Command, frozen=True):
             draft.change(name, aboard=vehicle, exposed=member.exposed)
             if member.name == model.craft.pilot:
                 change_craft(draft, vehicle, pilot=name)
-        ranges.carry_along(draft)
+        places.carry_crews(draft)
 
     def resolve(self, draft: Draft) -> None:
         model = draft[self.who]

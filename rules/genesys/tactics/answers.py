@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from rules.core.tactics import Plan, Response
 from rules.genesys.combat import spend_menu
 from rules.genesys.combat.attack import Attack
+from rules.genesys.combat.outcome_kinds import caught_in_the_blast
 from rules.genesys.combat.spend import Spend
 from rules.genesys.features import timing
 from rules.genesys.features.reactions import UseOnRoll
 from rules.genesys.features.use import UseFeature
-from rules.genesys.model import distances, stats
+from rules.genesys.model import stats
 from rules.genesys.model.state import Combatant, Roll, State
 from rules.genesys.tactics.approach import spare_strain
 from rules.genesys.tactics.estimates import adds_harm
@@ -80,8 +81,9 @@ def _qualities(state: State, roll: Roll, target: Combatant) -> tuple[list[str], 
         if adds_harm(quality) and roll.hits[0].dealt:
             before.append(name)
         elif quality.does == "hits around":
-            near = distances.engaged_with(state, target)
-            if (near or target.members > 1) and all(other.side == target.side for other in near):
+            caught = caught_in_the_blast(state, roll, target.name, roll.weapons[0])
+            standing = [state.combatants[name] for name in caught if state.combatants[name].state != "dead"]
+            if any(each.fighting for each in standing) and all(each.side == target.side for each in standing):
                 before.append(name)
         elif quality.does in ("condition", "strain"):
             after.append(name)

@@ -6,19 +6,22 @@ from msgspec import Struct
 
 from rules.core.tactics import PREFERRED, TEMPERS, Plan, PlannedStep
 from rules.genesys.model import distances, stats
-from rules.genesys.model.distances import ENGAGED, SHORT
+from rules.genesys.model.distances import ENGAGED, MEDIUM, SHORT
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.tactics import crew
 from rules.genesys.tactics.approach import move, moves_between, stand
 from rules.genesys.tactics.matchups import Sheets, Strike
 from rules.genesys.tactics.readiness import Readiness
 from rules.genesys.tactics.support import less_the_toll
+from rules.genesys.turn.ranges import after_a_maneuver
 
 # What is left of an attack's worth: for each maneuver that it takes, and so is not an aim; for strain; for a shot into
 # a melee; and for each turn that passes before it.
 _A_MANEUVER, _FOR_STRAIN, _INTO_A_MELEE, _A_TURN_LATER = 0.87, 0.88, 0.85, 0.4
 # And for a shooter's going so near that one move engages them.
 _WITHIN_THEIR_REACH = 0.6
+# For an attack on someone who is engaged with a friend: by joining that melee, and with a weapon that has Blast.
+_TO_A_FRIENDS_AID, _A_BLAST_AMONG_FRIENDS = 1.25, 0.1
 Steps = tuple[PlannedStep, ...]
 
 
@@ -67,11 +70,12 @@ def as_a_target(who: Combatant) -> tuple[object, ...]:
         for modifier in effect.modifiers:
             if modifier.stat in ("wound threshold", "strain threshold"):
                 thresholds = stats.member_threshold(who), stats.strain_threshold(who)
-    return who.members, who.aboard, who.wounds, who.strain, thresholds, is_flying, bool(who.engagement)
+    return who.members, who.aboard, who.wounds, who.strain, thresholds, is_flying
 
 
 class Weighing:
-    def __init__(self, sheets: Sheets, state: State, who: Combatant, attacker: Attacker) -> None:
+    def __init__(self, sheets: Sheets, state: State, who: Combatant, attacker: Attacker, is_on_a_friend: bool) -> None:
+        self.is_on_a_friend = is_on_a_friend
         self.sheets, self.state, self.who, self.attacker, self.ready = sheets, state, who, attacker, attacker.ready
 
     def _positions(self, target: Combatant) -> Iterator[tuple[int, Steps]]:
@@ -90,11 +94,22 @@ class Weighing:
                 yield SHORT, away or (move(who.name, target.name, False),)
             return
         is_out_of_reach = stats.has(target, "flying") and not self.ready.is_flying
-        for band in range(apart[0], 0 if is_out_of_reach else -1, -1):
-            if not self.ready.is_rooted:
-                yield band, away + (move(who.name, target.name, True),) * moves_between(apart, band)
-            elif band == apart[0]:
-                yield band, ()
+        yield apart[0], () if self.ready.is_rooted else away
+        if self.ready.is_rooted:
+            return
+        if apart[0] == SHORT and not held_by and self._would_be_charged(target):
+            yield MEDIUM, (move(who.name, target.name, False),)
+        moves = away
+        while apart[0] > (SHORT if is_out_of_reach else ENGAGED):
+            was, apart = apart, after_a_maneuver(who, apart, -1, self.ready.pace)
+            moves += (move(who.name, target.name, True),)
+            if apart[0] != was[0]:
+                yield apart[0], moves
+
+    def _would_be_charged(self, target: Combatant) -> bool:
+        """Return whether they are a marksman, and the target is someone who fights hand to hand."""
+        is_armed_for_it = any(map(stats.is_melee, self.who.weapons)) and self.who.temper != "marksman"
+        return not is_armed_for_it and any(map(stats.is_melee, target.weapons))
 
     def _positions_on_a_mount(self, target: Combatant, apart: tuple[int, int]) -> Iterator[tuple[int, Steps]]:
         """One order covers two moves."""
@@ -138,10 +153,14 @@ class Weighing:
                 kinds.add(strike.is_melee)
                 first = (standing if moves or strike.is_melee else ()) + ready + moves
                 for_the_way, for_the_place = (temper.close if strike.is_melee else temper.far) * self._cost(first), 1.0
-                if band <= SHORT and band < apart and not strike.is_melee and not who.aboard:
+                is_too_near = band <= SHORT and (band < apart or self._would_be_charged(target))
+                if is_too_near and not strike.is_melee and not who.aboard:
                     for_the_place *= _WITHIN_THEIR_REACH
-                if target.engagement and band != ENGAGED:
-                    for_the_place *= _INTO_A_MELEE
+                if self.is_on_a_friend and strike.is_melee and apart != ENGAGED:
+                    for_the_place *= _TO_A_FRIENDS_AID
+                elif self.is_on_a_friend and not strike.is_melee:
+                    has_a_blast = stats.quality_that(self.state.setting, strike.estimate.weapon, "hits around")
+                    for_the_place *= _A_BLAST_AMONG_FRIENDS if has_a_blast else _INTO_A_MELEE
                 yield Opening(strike, band, first, self.ready.maneuvers_for(first), for_the_way, for_the_place)
                 if strike.weapon and not ready and band != ENGAGED:
                     break
@@ -150,7 +169,7 @@ class Weighing:
         self, target: Combatant, is_preferred: bool, known: dict[object, list[Opening]]
     ) -> list[WeighedAttack]:
         """The best from a distance, and the best in melee. `known` are the openings that this attacker has had."""
-        key = target.name, distances.distance(self.who, target), stats.has(target, "flying"), bool(target.engagement)
+        key = target.name, distances.distance(self.who, target), stats.has(target, "flying"), self.is_on_a_friend
         if key not in known:
             known[key] = list(self._openings(target))
         threat = self.sheets.threat(target) * (PREFERRED if is_preferred else 1)

@@ -69,7 +69,10 @@ def _of_one(sheets: Sheets, who: Combatant) -> Iterator[str]:
 def _unstated_ranges(state: State) -> Iterator[str]:
     everyone = [who for who in state.combatants.values() if who.in_the_open]
     pairs = [(one, other) for one in everyone if one.side == "pc" for other in everyone if other.side != "pc"]
-    guessed = sum(other.name not in one.ranges and distances.band(one, other) != 0 for one, other in pairs)
+    guessed = sum(
+        not (one.place or other.place or one.stated or one.ranges) and distances.band(one, other) != 0
+        for one, other in pairs
+    )
     if guessed:
         which = "between the sides" if guessed == len(pairs) else f"for {guessed} of {len(pairs)} pairs"
         yield f"No range is set {which}, so it is taken as medium."

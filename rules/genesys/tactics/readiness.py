@@ -9,7 +9,7 @@ from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.tactics.approach import maneuvers_in, readying
 from rules.genesys.turn import economy
-from rules.genesys.turn.maneuvers import Move, is_slowed
+from rules.genesys.turn.maneuvers import Move, is_slowed, pace_of
 
 
 class Readiness(Struct, frozen=True, cache_hash=True):
@@ -27,6 +27,7 @@ class Readiness(Struct, frozen=True, cache_hash=True):
     is_slowed: bool
     is_prone: bool
     is_flying: bool
+    pace: int
     cannot_shoot: bool
     has_lost_an_arm: bool
     has_a_ranged_defense: bool
@@ -60,6 +61,7 @@ def readiness_of(state: State, who: Combatant) -> Readiness:
         is_slowed=is_slowed(state, who),
         is_prone=stats.has(who, "prone"),
         is_flying=stats.has(who, "flying"),
+        pace=pace_of(state, who),
         cannot_shoot=bool(stats.flagged(who, "no ranged attack")),
         has_lost_an_arm=bool(stats.flagged(who, "lost arm")),
         has_a_ranged_defense=bool(stats.defense_against(state.setting, who, "ranged")),

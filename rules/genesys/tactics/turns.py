@@ -89,11 +89,14 @@ class Planner:
         known = weighed[attacker] if is_on_foot else {}
         if len(known) > _MOST_KEPT:
             known.clear()
+        everyone = self.state.combatants.values()
+        melees = [each.engagement for each in everyone if each.engagement and each.side == who.side and each is not who]
         for target in self.enemies:
             is_preferred = target.name in self.preferred
-            key = target.name, is_preferred, distances.distance(who, target), as_a_target(target)
+            is_on_a_friend = bool(target.engagement) and target.engagement in melees
+            key = target.name, is_preferred, is_on_a_friend, distances.distance(who, target), as_a_target(target)
             if (attacks := known.get(key)) is None:
-                weighing = Weighing(self.sheets, self.state, who, attacker)
+                weighing = Weighing(self.sheets, self.state, who, attacker, is_on_a_friend)
                 openings = self.sheets.openings[attacker] if is_on_foot else {}
                 attacks = known[key] = weighing.attacks_on(target, is_preferred, openings)
             found += attacks
@@ -227,6 +230,8 @@ class Planner:
             return "there is nobody else"
         if attack.band == ENGAGED and not (attack.first or self.who.aboard):
             return "they are engaged"
+        if attack.strike.is_melee and (friends := distances.engaged_enemies(self.state, target)):
+            return f"it comes to the aid of {friends[0].name}"
         if self.sheets.threat(target) == max(map(self.sheets.threat, self.enemies)):
             return f"{target.name} is the most dangerous"
         return f"it is worth about {counted(max(1, round(attack.strike.estimate.harm)), 'wound')}"

@@ -24,6 +24,8 @@ from rules.genesys.turn import ranges
 from rules.genesys.turn.economy import freed_by, require_other, require_up, use_maneuver
 from rules.genesys.turn.feature_use import FeatureUsed
 
+_FLYING_PACE = 3
+
 
 class Aimed(Fact, frozen=True, tag="aimed"):
     who: Who
@@ -207,6 +209,11 @@ def is_slowed(state: State, who: Combatant) -> bool:
     return bool(flagged(who, "slow going")) and not (has(who, "flying") or is_marked_as(state, who, "sure-footed"))
 
 
+def pace_of(state: State, who: Combatant) -> int:
+    """Return how many steps one move covers. Someone in flight, who does not merely hover, comes from long to short."""
+    return _FLYING_PACE if has(who, "flying") and not is_marked_as(state, who, "hovers") else 1
+
+
 class Move(Maneuver, frozen=True, kw_only=True):
     other: str
     direction: int
@@ -224,12 +231,6 @@ class Move(Maneuver, frozen=True, kw_only=True):
         if self.flight == "fly" and not is_marked_as(state, who, "flies"):
             draft.forbid(f"{who.name} cannot fly.")
 
-    def _left_in_turn(self, state: State) -> list[str]:
-        """One step parts them from all with whom they are engaged."""
-        engaged = [other.name for other in distances.engaged_with(state, state.combatants[self.who])]
-        named = (self.other, *self.also)
-        return [name for name in named if name in engaged][:1] + [name for name in named if name not in engaged]
-
     def own_words(self, write: Writer) -> Iterable[str]:
         return "move", "closer" if self.direction < 0 else "away", write.several((self.other, *self.also)), self.flight
 
@@ -244,8 +245,7 @@ class Move(Maneuver, frozen=True, kw_only=True):
         if is_slowed(draft.state, draft[self.who]):
             replace(self, pay="").spend(draft, "cross difficult terrain")
         named = (self.other, *self.also)
-        for name in self._left_in_turn(draft.state) if self.also else named:
-            ranges.move(draft, self.who, name, self.direction)
+        ranges.step(draft, self.who, named, self.direction, pace_of(draft.state, draft[self.who]))
         ranges.note_the_move(draft, self.who, self.other)
         if self.flight == "land":
             effects.drop_condition(draft, self.who, "flying")

@@ -14,7 +14,7 @@ from rules.genesys.model.distances import ENGAGED, EXTREME
 from rules.genesys.model.features import count_use, is_marked_as, is_used_up
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.state import BANDS, Combatant, Draft, State
-from rules.genesys.turn import ranges
+from rules.genesys.turn import places, ranges
 from rules.genesys.turn.economy import require_other
 from rules.genesys.turn.maneuvers import Maneuver, Move, Moved
 
@@ -36,21 +36,6 @@ class Thrown(Fact, frozen=True, tag="thrown"):
 def can_be_ridden(who: Combatant, mount: Combatant) -> bool:
     is_free = not (mount.rider or mount.riding or mount.aboard or mount.traits.is_vehicle or mount.is_a_player)
     return is_free and mount.fighting and mount.side == who.side and mount.name != who.name
-
-
-def _follow(draft: Draft, follower: str, leader: str) -> None:
-    if draft[follower].engagement != draft[leader].engagement:
-        ranges.disengage(draft, follower)
-    for name, other in list(draft.combatants.items()):
-        apart = distances.distance(draft[leader], other)
-        if (
-            name not in (follower, leader)
-            and apart[0] != ENGAGED
-            and distances.distance(draft[follower], other) != apart
-        ):
-            ranges.remember(draft, follower, name, apart)
-    if distances.band(draft[follower], draft[leader]) != ENGAGED:
-        ranges.engage(draft, follower, leader)
 
 
 class Mount(Maneuver, frozen=True, kw_only=True):
@@ -78,11 +63,11 @@ class Mount(Maneuver, frozen=True, kw_only=True):
             if distances.band(who, mount) != ENGAGED:
                 draft.forbid(f"{who.name} cannot mount {mount.name}: they are not engaged.")
             self.spend(draft, "mount")
+        places.move(draft, who.name, mount.name, (ENGAGED, 0))
         draft.change(who.name, riding=mount.name)
         draft.change(mount.name, rider=who.name)
         effects.drop_condition(draft, who.name, "prone")
         effects.put(draft, who.name, replace(draft.state.setting.condition("riding"), condition="mounted"))
-        _follow(draft, who.name, mount.name)
         draft.announce(Mounted(who.name, mount.name))
 
 
@@ -105,10 +90,9 @@ class Direct(Maneuver, frozen=True, kw_only=True):
             draft.forbid(f"{mount} cannot move ({source}).")
         self.spend(draft, "move")
         count_use(draft, who, _DIRECTED, "round")
-        ranges.move(draft, who, self.other, self.direction)
+        ranges.step(draft, who, [self.other], self.direction)
         if distances.band(draft[who], draft[self.other]) not in (ENGAGED, EXTREME if self.direction > 0 else ENGAGED):
-            ranges.move(draft, who, self.other, self.direction)
-        _follow(draft, mount, who)
+            ranges.step(draft, who, [self.other], self.direction)
         ranges.note_the_move(draft, who, self.other)
         draft.announce(Moved(who, self.other, self.direction < 0, distances.distance(draft[who], draft[self.other])))
         if is_marked_as(draft.state, draft[who], "mount acts"):
@@ -124,27 +108,16 @@ def part(draft: Draft, name: str) -> None:
         effects.drop_condition(draft, rider, "mounted")
 
 
-def keep_together(draft: Draft, _: str) -> None:
-    """After any command. Whichever of the two has been moved takes the other along."""
+def unseat(draft: Draft, _: str) -> None:
+    """After any command, part each rider and mount who can no longer stay together."""
     for rider in [who for who in draft.combatants.values() if who.riding]:
-        mount, was = draft[rider.riding], draft.before.combatants.get(rider.name, rider)
+        mount = draft[rider.riding]
         if not mount.fighting:
             part(draft, rider.name)
             draft.announce(Thrown(rider.name, mount.name))
             effects.afflict(draft, rider.name, draft.state.setting.condition("prone"))
         elif not (rider.fighting and stats.has(rider, "mounted")) or stats.has(rider, "prone") or rider.aboard:
             part(draft, rider.name)
-        elif (was.ranges, was.engagement) != (rider.ranges, rider.engagement) and _has_left(draft, rider):
-            _follow(draft, mount.name, rider.name)
-        else:
-            _follow(draft, rider.name, mount.name)
-
-
-def _has_left(draft: Draft, rider: Combatant) -> bool:
-    """Whether it is the rider's range to someone other than the mount that has changed, or their engagement."""
-    was = draft.before.combatants.get(rider.name, rider)
-    changed = {name for name, apart in rider.ranges.items() if was.ranges.get(name) != apart}
-    return bool(changed - {rider.riding}) or (bool(rider.engagement) and rider.engagement != was.engagement)
 
 
 def move_of(state: State, who: str, other: str, direction: int, pay: str = "") -> Maneuver:
@@ -168,6 +141,6 @@ def close_in(draft: Draft, who: str, target: str) -> None:
     except Refusal:
         band = BANDS[distances.band(draft[who], draft[target])]
         draft.forbid(f"{who} does not have enough maneuvers left to engage {target} from {band} range.")
-        ranges.SetRange(who, target, ENGAGED).resolve(draft)
+        ranges.SetRanges((who,), (target,), ENGAGED).resolve(draft)
     else:
         _moves_to_engage(draft, who, target)

@@ -11,7 +11,8 @@ from rules.genesys.model.features import is_marked_as, with_a_rank
 from rules.genesys.model.modifier import Effect, Ending
 from rules.genesys.model.outcome_rows import Until
 from rules.genesys.model.state import WEAR, Draft, OwedCheck, Pending
-from rules.genesys.turn import ranges
+from rules.genesys.turn import places
+from rules.genesys.turn.maneuvers import Moved
 from rules.genesys.turn.outcomes import Landing, kind
 
 _ENDINGS: dict[Until, tuple[Ending, ...]] = {
@@ -197,14 +198,15 @@ def _move(draft: Draft, landing: Landing) -> None:
     if mark in draft.combatants and (draft[mark].aboard or mark) != (draft[mover].aboard or mover):
         by = landing.amount if landing.outcome.does == "move away" else -landing.amount
         band = max(ENGAGED, min(EXTREME, distances.band(draft[mover], draft[mark]) + by))
-        ranges.disengage(draft, mover)
-        ranges.SetRange(mover, mark, band).resolve(draft)
+        places.move(draft, mover, mark, (band, 0))
+        draft.announce(Moved(mover, mark, by < 0, (band, 0)))
         effects.trigger(draft, mover, "move")
 
 
 @kind("disengage", "disengages")
 def _disengage(draft: Draft, landing: Landing) -> None:
-    ranges.disengage(draft, landing.on)
+    for other in distances.engaged_enemies(draft.state, draft[landing.on])[:1]:
+        places.move(draft, landing.on, other.name, (distances.SHORT, 0))
 
 
 def _item_of(draft: Draft, landing: Landing) -> str:

@@ -8,11 +8,12 @@ from rules.genesys.model import effects, tracks
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, Draft, State
 from rules.genesys.model.stats import standard_stat
-from rules.genesys.turn import initiative, mounts, options, order, outcome_kinds, rolls, story, verbs
+from rules.genesys.turn import initiative, mounts, options, order, outcome_kinds, places, rolls, story, verbs
 
 
 def _joins(draft: Draft, who: str) -> None:
     story.count_player(draft, who, 1)
+    places.find_a_place(draft, who)
 
 
 def _needs_its_source(effect: Effect) -> bool:
@@ -35,8 +36,9 @@ def _leaves(draft: Draft, who: str) -> None:
     for name, other in draft.combatants.items():
         effects.drop(draft, name, lambda effect: effect.by == who and _needs_its_source(effect))
         draft.change(name, effects=tuple(_without_source(effect, who) for effect in draft[name].effects))
-        ranges = {far: apart for far, apart in other.ranges.items() if far != who}
-        draft.change(name, ranges=ranges, last_target="" if other.last_target == who else other.last_target)
+        draft.change(name, last_target="" if other.last_target == who else other.last_target)
+    places.disengage(draft, who)
+    places.unpin(draft, [who])
     rolls.close_around(draft, who)
     initiative.leave(draft, who)
     draft.set(passed_boosts=tuple(name for name in draft.state.passed_boosts if name != who))
@@ -111,7 +113,7 @@ SUBJECT = Subject(
         "arrives": initiative.arrive,
         "leaves": _leaves,
         "fight ends": _fight_ends,
-        "command ends": mounts.keep_together,
+        "command ends": mounts.unseat,
         "step ends": _step_ends,
     },
     only_if={"command ends": lambda state: any(who.riding for who in state.combatants.values())},

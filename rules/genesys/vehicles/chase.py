@@ -11,7 +11,7 @@ from rules.core.state import Who
 from rules.core.words import Writer
 from rules.genesys.model import crews, distances
 from rules.genesys.model.state import Chase, Draft, State
-from rules.genesys.turn import ranges
+from rules.genesys.turn import places
 from rules.genesys.turn.checks import Check
 from rules.genesys.turn.rolls import Extras, results_for
 
@@ -69,7 +69,7 @@ class ChaseRound(Command, frozen=True, kw_only=True):
         by = 1 + max(0, faster) if lead > 0 else -1 - max(0, -faster) if lead < 0 else 0
         band = max(distances.ENGAGED, min(distances.STRATEGIC, distances.band(quarry, other) + by))
         if by:
-            ranges.set_band(draft, self.quarry, pursuer, band)
+            places.move(draft, pursuer, self.quarry, (band, 0))
         ended = {distances.ENGAGED: "caught", distances.STRATEGIC: "away"}.get(band, "")
         draft.announce(
             GapChanged(self.quarry, pursuer, by, ended or distances.called(draft[self.quarry], draft[pursuer]))
@@ -93,7 +93,6 @@ class ChaseRound(Command, frozen=True, kw_only=True):
         ended = {
             name: self._settle(draft, name, own - rolled) for name, rolled in zip(self.pursuers, theirs, strict=True)
         }
-        ranges.carry_along(draft)
         chase = Chase(
             self.quarry, tuple(name for name in ended if ended[name] != "away"), self.difficulty, draft.state.round
         )

@@ -11,7 +11,7 @@ from rules.core.words import Writer
 from rules.genesys.model import crews, distances, effects, stats, tracks
 from rules.genesys.model.state import BANDS, Combatant, Draft, State
 from rules.genesys.scenes import hazards
-from rules.genesys.turn import ranges
+from rules.genesys.turn import mounts, places
 from rules.genesys.turn.maneuvers import Maneuver
 from rules.genesys.vehicles import maneuvers
 
@@ -64,10 +64,8 @@ def step_out(draft: Draft, who: str) -> None:
     if draft[vehicle].craft.pilot == who:
         crews.change_craft(draft, vehicle, pilot="")
     draft.change(who, aboard="", exposed=False)
+    places.stand_with(draft, who, draft[vehicle])
     put_out(draft, who, vehicle)
-    for other, apart in draft[who].ranges.items():
-        if apart[0] == distances.ENGAGED:
-            ranges.remember(draft, who, other, (distances.SHORT, 0))
     draft.announce(BailedOut(who, vehicle))
 
 
@@ -103,16 +101,18 @@ class Board(Maneuver, frozen=True, kw_only=True):
             self.spend(draft, "board")
         if is_new and who.aboard:
             step_out(draft, who.name)
-        ranges.disengage(draft, who.name)
+        mounts.part(draft, who.name)
+        places.disengage(draft, who.name)
+        places.unpin(draft, [who.name])
         if not any(other.fighting for other in crews.crew_of(draft.state, vehicle.name)) and self.pilot:
             # Whoever drives off in an empty vehicle has taken it.
-            draft.change(vehicle.name, side=who.side)
-        draft.change(who.name, aboard=vehicle.name, exposed=self.exposed)
+            draft.change(vehicle.name, side=who.side, place=distances.place_of(vehicle))
+        draft.change(who.name, aboard=vehicle.name, exposed=self.exposed, stated=())
         if self.pilot or vehicle.craft.pilot == who.name:
             crews.change_craft(draft, vehicle.name, pilot=who.name if self.pilot else "")
         if is_new and is_on_fire(draft.state, vehicle):
             set_alight(draft, who.name)
-        ranges.carry_along(draft)
+        places.carry_crews(draft)
         draft.announce(Boarded(who.name, vehicle.name, self.pilot))
 
 
@@ -174,14 +174,13 @@ def settle(draft: Draft) -> None:
         _settle(draft, name)
     if vehicles:
         maneuvers.keep_to_top_speed(draft)
-        ranges.carry_along(draft)
+        places.carry_crews(draft)
 
 
 def leave(draft: Draft, name: str) -> None:
     for who in crews.crew_of(draft.state, name):
         step_out(draft, who.name)
     for other, who in draft.combatants.items():
-        draft.change(other, ranges={far: apart for far, apart in who.ranges.items() if far != name})
         if name in (who.craft.pilot, who.craft.outflown_by):
             gone = {field: "" for field in ("pilot", "outflown_by") if getattr(who.craft, field) == name}
             crews.change_craft(draft, other, **gone)

@@ -8,7 +8,7 @@ from rules.core.words import Writer
 from rules.genesys.combat import attack_preview
 from rules.genesys.model import crews, distances, stats
 from rules.genesys.model.state import Combatant, Draft, State
-from rules.genesys.turn import ranges
+from rules.genesys.turn import places
 from rules.genesys.turn.maneuvers import Moved
 from rules.genesys.vehicles.maneuvers import PilotsManeuver, needs, vehicle_of
 
@@ -39,26 +39,23 @@ def _after_a_half_band(apart: tuple[int, int], direction: int, leap: int) -> tup
 
 def after_a_step(state: State, speed: int, apart: tuple[int, int], direction: int) -> tuple[int, int]:
     leap = crews.row_for_speed(state.setting, speed).leap
-    return (apart[0] + direction, 0) if leap is None else _after_a_half_band(apart, direction, leap)
+    whole_band = max(distances.ENGAGED, min(distances.STRATEGIC, apart[0] + direction)), 0
+    return whole_band if leap is None else _after_a_half_band(apart, direction, leap)
 
 
-def _has_room(draft: Draft, vehicle: str, other: str, direction: int) -> bool:
-    band, halfway = distances.distance(draft[vehicle], draft[other])
-    by_halves = crews.speed_of(draft.state.setting, draft[vehicle]).leap is not None
+def _has_room(state: State, speed: int, apart: distances.Apart, direction: int) -> bool:
+    (band, halfway), by_halves = apart, crews.row_for_speed(state.setting, speed).leap is not None
     furthest = distances.EXTREME if by_halves else distances.STRATEGIC
     return bool(halfway) or (band > distances.ENGAGED if direction < 0 else band < furthest)
 
 
-def _step(draft: Draft, vehicle: str, other: str, direction: int) -> None:
-    leap = crews.speed_of(draft.state.setting, draft[vehicle]).leap
-    if leap is None:
-        ranges.move(draft, vehicle, other, direction)
-        return
-    band, halfway = _after_a_half_band(distances.distance(draft[vehicle], draft[other]), direction, leap)
-    ranges.set_band(draft, vehicle, other, band)
-    if halfway:
-        ranges.remember(draft, vehicle, other, (band, halfway))
-    ranges.carry_along(draft)
+def _after_the_move(draft: Draft, vehicle: str, other: str, direction: int, bands: int) -> distances.Apart:
+    """Return their range after a move of so many bands, or of as many as there is room for."""
+    speed, apart = draft[vehicle].craft.speed, distances.distance(draft[vehicle], draft[other])
+    for _ in range(max(1, bands)):
+        if _has_room(draft.state, speed, apart, direction):
+            apart = after_a_step(draft.state, speed, apart, direction)
+    return apart
 
 
 def _shift(draft: Draft, vehicle: str, others: tuple[str, ...], direction: int, bands: int) -> None:
@@ -67,21 +64,17 @@ def _shift(draft: Draft, vehicle: str, others: tuple[str, ...], direction: int, 
     marks = list(dict.fromkeys(draft[name].aboard or name for name in named))
     if vehicle in marks or not marks:
         raise Refusal(f"Name someone other than {vehicle} to move to or from.")
-    within = [name for name in marks if _has_room(draft, vehicle, name, direction)]
+    wanted = {name: _after_the_move(draft, vehicle, name, direction, bands) for name in marks}
+    within = [name for name in marks if wanted[name] != distances.distance(draft[vehicle], draft[name])]
     if not within:
         band = distances.called(draft[vehicle], draft[marks[0]])
         where = "engaged with" if band == "engaged" else f"at {band} range from"
         raise Refusal(f"{vehicle} is already {where} {marks[0]}.")
-    # One step parts it from all with whom it was engaged, so those take one step less.
-    engaged = [
-        name for name in within if direction > 0 and draft[name] in distances.engaged_with(draft.state, draft[vehicle])
-    ]
-    for name in engaged[:1]:
-        _step(draft, vehicle, name, direction)
     for name in within:
-        for _ in range(max(1, bands) - (name in engaged)):
-            if _has_room(draft, vehicle, name, direction):
-                _step(draft, vehicle, name, direction)
+        now = distances.distance(draft[vehicle], draft[name])
+        if direction < 0 or distances.steps(now) <= distances.steps(wanted[name]):
+            places.move(draft, vehicle, name, wanted[name])
+    for name in within:
         apart = distances.distance(draft[vehicle], draft[name])
         draft.announce(Moved(vehicle, name, direction < 0, apart, draft.state.setting.vehicles.closest))
 

@@ -58,7 +58,7 @@ def test_two_weapons_use_the_lower_rank_and_characteristic_and_the_second_hit_is
 
 def test_a_shot_into_a_melee_is_upgraded_and_a_despair_hits_the_ally(duel):
     duel.play("add pc Ally", "range Ally Baron engaged", "attack Baron =ssd")
-    assert (duel.state.roll.pool, duel["Baron"].wounds, duel["Ally"].wounds) == ("gggrp", 0, 6)
+    assert (duel.state.roll.pool, duel["Baron"].wounds, duel["Ally"].wounds) == ("gggr", 0, 6)
 
 
 def test_shooting_while_engaged_gives_the_next_melee_attack_a_boost(duel):

@@ -98,13 +98,14 @@ def test_holy_empowered_close_combat_and_range(magic):
 
 
 def test_an_empowered_blast_reaches_short_range(magic):
-    magic.play("add rival Orc soak=0", "cast attack Witch with blast and empowered =saa", "spend Blast")
-    assert [magic[name].wounds for name in ("Orc", "Ann", "Mage")] == [3, 0, 0]
+    magic.play("add rival Orc soak=0", "add rival Imp soak=0", "range Orc Witch short", "range Imp Witch medium")
+    magic.play("cast attack Witch with blast and empowered =saa", "spend Blast")
+    assert [magic[name].wounds for name in ("Orc", "Imp", "Ann", "Mage")] == [3, 0, 1, 1]
 
 
 def test_manipulative_moves_the_target(magic):
     magic.play("cast attack Witch with manipulative =saa", "spend push", "spend push")
-    assert magic["Mage"].ranges["Witch"] == (3, 0)
+    assert magic.json("Mage")["ranges"]["Witch"] == "long"
     magic.turn("Mage").play("cast attack Witch with range x2 =sa").refuses("spend pull", "this spell cannot")
 
 
@@ -174,9 +175,14 @@ def test_the_effects_of_barrier(magic):
 
 
 def test_further_targets_are_paid_for_in_advantage(magic):
-    magic.play("add pc Bo", "add pc Cy", "cast barrier Mage and Ann and Bo and Cy with additional target and range =sa")
+    magic.play(
+        "add pc Bo",
+        "add pc Cy",
+        "range Bo and Cy Ann short",
+        "cast barrier Mage and Ann and Bo and Cy with additional target and range =sa",
+    )
     assert [bool(magic[name].effects) for name in ("Mage", "Ann", "Bo", "Cy")] == [True, True, True, False]
-    magic.turn("Mage").play("cast barrier Ann with additional target =sa", "spend extend Cy")
+    magic.turn("Mage").play("cast barrier Ann with additional target and range =sa", "spend extend Cy")
     assert magic.conditions("Cy") == ["warded"]
 
 

@@ -152,7 +152,7 @@ def test_tumble_leaves_a_melee_for_strain(melee):
 
 
 def test_inspiring_rhetoric_heals_one_ally_for_each_success_and_more_for_advantage(duel):
-    duel.play(*(f"add pc {name}" for name in "ABC"), "strain A and B and C +4", "strain B +1", "range Kit C medium")
+    duel.play(*(f"add pc {name}" for name in "ABC"), "strain A and B and C +4", "strain B +1", "range C A medium")
     having(duel, "Inspiring Rhetoric").play("use Inspiring Rhetoric =sssaa")
     assert ([duel[name].strain for name in "ABC"], duel.state.roll.pool) == ([3, 2, 4], "ggpp")
     assert (duel.state.turn.action, duel["A"].effects) == (True, ())

@@ -78,6 +78,7 @@ def test_a_temper_steers_the_turn(fight, temper, does):
         f"add pc Near wounds=20 {BOW}",
         f"add pc Frail wounds=15 {BOW}",
         'add pc Deadly wounds=20 agility=3 skills="Ranged 2" weapons="Bow, 9, crit 3, long"',
+        "range Orc Frail and Deadly medium",
         "range Orc Near short",
     )
     assert lines(fight) == does and temper in best(fight).reason
@@ -139,7 +140,9 @@ def test_a_pilot_makes_the_move_that_speed_forces_and_a_disabled_vehicle_is_left
 
 def test_a_twin_is_unhurt_and_at_the_same_ranges(duel):
     duel.play("range Kit Baron long", "wounds Baron +5", "twin Baron 2")
-    assert [(duel[name].wounds, duel[name].ranges["Kit"]) for name in ("Baron 2", "Baron 3")] == [(0, (3, 0))] * 2
+    assert [(duel[name].wounds, duel.json(name)["ranges"]["Kit"]) for name in ("Baron 2", "Baron 3")] == [
+        (0, "long")
+    ] * 2
 
 
 def test_a_stand_in_from_the_library_keeps_a_groups_size(cli):
@@ -176,3 +179,40 @@ def test_the_strain_of_a_spell_counts_as_wounds_for_a_rival(fight):
     as_a_rival = best(fight.play("edit Orc kind=rival"))
     assert as_a_rival.steps[-1].label == as_a_nemesis.steps[-1].label and lines(fight)[-1].startswith("cast")
     assert as_a_rival.worth < 0.9 * as_a_nemesis.worth
+
+
+def test_a_fighter_goes_to_the_aid_of_a_friend(fight):
+    axe = 'skills="Melee 2" weapons="Axe, +3, crit 3"'
+    begun(
+        fight,
+        f"add rival Orc {axe}",
+        f"add rival Imp {axe}",
+        f"add pc Ann {axe}",
+        f"add pc Bo {axe}",
+        "range sides short",
+        "range Imp Bo engaged",
+    )
+    assert lines(fight) == ["move closer Bo", "attack Bo with Axe"] and "aid of Imp" in best(fight).reason
+
+
+def test_a_marksman_backs_away_from_someone_who_could_reach_them(fight):
+    begun(fight, f"add rival Orc {BOW}", 'add pc Ann weapons="Axe, +3, crit 3"', "range sides short")
+    assert lines(fight) == ["move away Ann", "attack Ann with Bow"]
+
+
+def test_nobody_throws_a_blast_among_their_own(fight):
+    arms = 'weapons="Grenade, 9, crit 3, medium, Blast 7 | Pistol, 5, crit 4, medium"'
+    begun(fight, f"add rival Orc {arms}", "add rival Imp", "add pc Ann", "range Orc Ann medium")
+    assert lines(fight)[-1] == "attack Ann with Grenade"
+    assert lines(fight.play("range Imp Ann engaged"))[-1] == "attack Ann with Pistol"
+
+
+def test_a_flier_plans_one_move_from_long_range(fight):
+    begun(
+        fight,
+        'add nemesis Orc abilities=Flyer weapons="Beak, +3, crit 3"',
+        "add pc Ann",
+        "range sides long",
+        "condition Orc flying",
+    )
+    assert lines(fight) == ["move closer Ann", "move closer Ann", "attack Ann with Beak"]

@@ -49,7 +49,7 @@ def test_no_stat_block_passes_its_turn_and_no_plan_is_refused(store, fight):
     report = import_files([SHARED / "samples", SHARED / "sourcebooks"], store.library)
     blocks, placed = [each.combatant() for each in report.imported if each.ruleset == "genesys"], fight["Foe"]
     for block in blocks:
-        foe = replace(block, name="Foe", side="npc", ranges=placed.ranges, initiative=placed.initiative, state="up")
+        foe = replace(block, name="Foe", side="npc", place=placed.place, initiative=placed.initiative, state="up")
         state = replace(fight.state, combatants=fight.state.combatants | {"Foe": foe})
         plan = first_plan(state)
         assert plan.steps, block.name

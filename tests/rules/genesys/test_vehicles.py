@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.genesys.model import distances
 from tracker.views.players import projection
 
 
@@ -48,7 +49,7 @@ def test_what_speed_does(road, speed, control, against, bands):
         road.refuses("travel closer Buggy", "no move left")
         return
     road.play("travel closer Buggy").refuses("travel closer Buggy", "no move left")
-    assert (road["Bo"].ranges["Raider"], road.state.turn.maneuvers) == ((5 - bands, 0), 0)
+    assert (distances.distance(road["Bo"], road["Raider"]), road.state.turn.maneuvers) == ((5 - bands, 0), 0)
 
 
 def test_a_second_maneuver_costs_system_strain_and_a_large_vehicle_has_none(road):
@@ -58,7 +59,7 @@ def test_a_second_maneuver_costs_system_strain_and_a_large_vehicle_has_none(road
     road.turn("Bo").refuses("accelerate", "not the pilot")
     road.play("edit Truck silhouette=5").turn("Ann").refuses("accelerate 5", "top speed")
     road.play("move away Raider").refuses("brace", "its most")
-    assert road["Truck"].ranges["Buggy"] == (3, 0)
+    assert distances.distance(road["Truck"], road["Buggy"]) == (3, 0)
 
 
 def test_evading_upgrades_attacks_both_ways_until_the_pilots_next_turn(road):

@@ -1,5 +1,6 @@
 """Vehicles and the Force from the screen."""
 
+from rules.genesys.model import distances
 from tests.table import Table
 from tracker.store import examples
 
@@ -14,7 +15,11 @@ async def test_a_round_of_a_dogfight(screen):
     async with screen(chase()) as app:
         assert "◆Petrel" in app.text and "pull away" in app.text
         await app.type(">mv", "Vfs", "<enter>")
-        assert (app["Kites"].craft.outflown_by, app["Petrel"].ranges["Kites"][0], app.state.turn.maneuvers) == (
+        assert (
+            app["Kites"].craft.outflown_by,
+            distances.band(app["Petrel"], app["Kites"]),
+            app.state.turn.maneuvers,
+        ) == (
             "Petrel",
             4,
             1,

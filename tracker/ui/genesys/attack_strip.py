@@ -80,7 +80,7 @@ class AttackPrompt(RollPrompt):
         if band is None or band == self.known_band:
             return self.controller.state
         return play(
-            self.controller.game, self.controller.state, ranges.SetRange(self.who, self.target, band), Dice(0)
+            self.controller.game, self.controller.state, ranges.SetRanges((self.who,), (self.target,), band), Dice(0)
         ).state
 
     @property

@@ -209,6 +209,8 @@ def _slow(sentence: Sentence, found: Match[str]) -> None:
 @phrase(r"(?:fly|hover)s?(?: and hover)?|flies", "Can fly.")
 def _flies(sentence: Sentence, found: Match[str]) -> None:
     _flag(sentence, "flies")
+    if found[0].startswith("hover"):
+        _flag(sentence, "hovers")
 
 
 @phrase(
