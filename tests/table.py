@@ -59,3 +59,7 @@ class Table:
     @property
     def log(self):
         return "\n".join(fact.sentence() for _, fact in self.encounter.log())
+
+
+# A parry takes a melee weapon, and the Kit of the `duel` fixture has only a bow.
+KNIFE = "weapon Kit Knife skill=Melee damage=+1 crit=3"

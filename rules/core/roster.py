@@ -105,7 +105,9 @@ class FightEnded(Fact, frozen=True, tag="fight ended"):
     outcome: str
 
     def words(self) -> str:
-        return {"won": "The party wins", "lost": "The party is beaten"}.get(self.outcome, "The fight ends")
+        return {"won": "The party wins", "lost": "The party is beaten", "escaped": "The party escapes"}.get(
+            self.outcome, "The fight ends"
+        )
 
     def for_players(self, sight: Sight) -> Fact | None:
         """Under fog, they do not learn whether anyone is left out there."""
@@ -306,13 +308,16 @@ class Rest(Command, frozen=True):
 
 
 class End(Command, frozen=True):
-    LINE = "end"
+    """With no outcome named, it is won or lost if only one side is standing."""
+
+    LINE = "end {outcome}"
+    outcome: str = ""
 
     def resolve(self, draft: Draft) -> None:
         if draft.state.outcome:
             raise Refusal("This fight has already ended. `undo` takes that back.")
         party, enemies = draft.game.standing(draft.state)
-        outcome = "ended" if party == enemies else "won" if party else "lost"
+        outcome = self.outcome or ("ended" if party == enemies else "won" if party else "lost")
         draft.happen("fight ends")
         draft.set(outcome=outcome, active=None)
         draft.announce(FightEnded(outcome))

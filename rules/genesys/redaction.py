@@ -38,7 +38,7 @@ _OF_ANY_ROLL = (
     *("who", "success", "advantage", "triumph", "despair", "light", "dark"),
     *("open", "purpose", "left", "autofire", "stun", "called"),
 )
-_OF_THE_PARTYS_ROLL = (*_OF_ANY_ROLL, "skill", "spent", "weapons", "feature", "power")
+_OF_THE_PARTYS_ROLL = (*_OF_ANY_ROLL, "skill", "spent", "activated", "weapons", "feature", "power")
 _OF_THEIR_HIT = ("target", "weapon", "track", "melee", "critical", "parried")
 
 

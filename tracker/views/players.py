@@ -16,7 +16,7 @@ from tracker.fight.encounter import Encounter
 from tracker.fight.history import Step
 
 # What the players' banner says of a fight that is over.
-OUTCOMES = {"won": "Victory", "lost": "Defeat", "ended": "The end"}
+OUTCOMES = {"won": "Victory", "lost": "Defeat", "escaped": "Escape", "ended": "The end"}
 _ALIAS, _HIDDEN = frozenset({"alias"}), frozenset({"hidden"})
 
 

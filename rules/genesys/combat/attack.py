@@ -20,12 +20,13 @@ from rules.genesys.combat.weapons import (
     why_unusable,
 )
 from rules.genesys.dice.pools import Part, assemble
-from rules.genesys.model import crews, distances, effects, moments, stats, tracks, zones
+from rules.genesys.model import crews, distances, effects, items, moments, stats, tracks, zones
+from rules.genesys.model.applied_modifiers import applying
 from rules.genesys.model.features import running
 from rules.genesys.model.moments import as_wielded
 from rules.genesys.model.situation import Situation, kind_of, striking, tags
 from rules.genesys.model.state import BANDS, WEAR, Combatant, Draft, Roll, State, Weapon
-from rules.genesys.turn import ranges, rolls
+from rules.genesys.turn import ranges, rolls, traces
 from rules.genesys.turn.checks import PoolCommand
 from rules.genesys.turn.economy import after_action, require_other, require_up, use_action
 from rules.genesys.turn.feature_use import is_held_ready
@@ -33,6 +34,7 @@ from rules.genesys.turn.mounts import close_in
 from rules.genesys.turn.pool_parts import make_check, own_parts, skill_part
 from rules.genesys.turn.rolls import PoolRolled
 
+_THREAT_TO_BREAK = 2
 _WORN = {"minor": "+k", "moderate": "+p"}
 
 
@@ -50,6 +52,8 @@ class AttackPlan(Struct, frozen=True, gc=False):
     problems: list[str]
     # The ally who is hit on a despair, or "".
     bystander: str
+    # Those who are declared, with the one whom it is rolled against first.
+    targets: tuple[str, ...]
 
 
 def most_dodge(state: State, target: Combatant, weapon: Weapon) -> int:
@@ -69,7 +73,10 @@ def _difficulty(state: State, who: Combatant, weapon: Weapon, target: Combatant,
     parts = [Part("+" + "p" * sheet.range_difficulty[BANDS[band]], BANDS[max(band, distances.SHORT)])]
     if not weapon.mount and (band == distances.ENGAGED or distances.engaged_enemies(state, who)):
         is_light = weapon.one_handed or stats.as_listed(who, weapon.skill) == "Ranged (Light)"
-        parts.append(Part("+p" if is_light and state.house.eases_light_weapons else "+pp", "while engaged"))
+        if is_light and not state.house.eases_light_weapons:
+            parts.append(Part("+pp", "while engaged, by the sheet (the book has one)"))
+        else:
+            parts.append(Part("+p" if is_light else "+pp", "while engaged"))
     return parts
 
 
@@ -113,7 +120,32 @@ def _target_parts(situation: Situation, target: Combatant, weapon: Weapon, zone:
     if defense := _defense(situation, target, zone):
         has_zones = target.traits.is_vehicle and len(zones.names(situation.state.setting, target)) > 1
         parts.append(Part("+" + "k" * defense, zones.stat_of(zone) if has_zones else "defense"))
+    if target.state == "out" and target.is_a_person and not stats.has(target, "prone"):
+        lying = situation.state.setting.conditions["prone"].modifiers
+        parts += moments.parts_of(applying(situation, "pool", lying, "target unconscious", 1, against=True))
     return parts + moments.parts_of(moments.of_effects(situation, "pool", against=True))
+
+
+def _hardness(parts: list[Part]) -> tuple[int, int, int]:
+    pool = assemble(parts)[0]
+    return pool.count("p") + pool.count("r"), pool.count("r"), pool.count("k")
+
+
+def _of_two_weapons(
+    state: State, who: Combatant, weapons: tuple[Weapon, ...], target: Combatant, band: int
+) -> list[Part]:
+    """Return the difficulty of the harder weapon, and one more. The first weapon's own parts are added elsewhere."""
+
+    def own(weapon: Weapon) -> list[Part]:
+        return _weapon_parts(striking(state, who, target, weapon), weapon)
+
+    first, second = (_difficulty(state, who, weapon, target, band) for weapon in weapons)
+    harder = _hardness(second + own(weapons[1]))[0] - _hardness(first + own(weapons[0]))[0]
+    return [
+        *first,
+        Part("+" + "p" * harder if harder > 0 else "", f"{weapons[1].name} is harder"),
+        Part("+p", "two weapons"),
+    ]
 
 
 def _bystander(state: State, who: Combatant, target: Combatant, weapon: Weapon) -> str:
@@ -139,6 +171,11 @@ def strike(draft: Draft, roll: Roll, damage: int | None = None) -> None:
     rolls.keep(draft, roll)
     if roll.success > 0:
         hits.add_to(draft, roll, victim, weapon)
+    if (roll.despair or roll.advantage <= -_THREAT_TO_BREAK) and stats.quality_that(
+        draft.state.setting, weapon, "breaks"
+    ):
+        with traces.Tracing(draft, roll.who):
+            items.Wear(roll.who, weapon.name, WEAR.index("destroyed")).resolve(draft)
 
 
 def strike_again(draft: Draft, who: str) -> None:
@@ -202,6 +239,16 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
         return self.plan(state).parts
 
     def plan(self, state: State) -> AttackPlan:
+        """Auto-fire is rolled against the hardest of its targets, who takes the first hit."""
+        if not self.others:
+            return self._plan(state)
+        names = tuple(dict.fromkeys((self.target, *self.others)))
+        weapons = self.weapons or tuple(weapon.name for weapon in self.wielded(state))
+        first = replace(self, weapons=() if self.weapon else weapons)
+        ways = [replace(first, target=name, others=tuple(each for each in names if each != name)) for name in names]
+        return max((way._plan(state) for way in ways), key=lambda plan: _hardness(plan.parts))
+
+    def _plan(self, state: State) -> AttackPlan:
         who, target = state.combatants[self.who], state.combatants[self.target]
         weapons = self.wielded(state)
         first = weapons[0]
@@ -209,7 +256,7 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
         bystander = _bystander(state, who, target, first)
         if self._repeats(who) and (last := rolls.open_roll(state, self.who)):
             parts = [rolls.the_same_pool(last, "the same pool again")]
-            return AttackPlan(weapons, [*parts, Part(self.extras.dice, "GM")], [], bystander)
+            return AttackPlan(weapons, [*parts, Part(self.extras.dice, "GM")], [], bystander, (self.target,))
 
         second_skill = (weapons[1].skill or "Ranged",) if len(weapons) > 1 else ()
         ability, skill, stat = skill_part(state, who, first.skill or "Ranged", *second_skill)
@@ -218,8 +265,7 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
             band = max(band, distances.band(who, state.combatants[name]))
         difficulty = _difficulty(state, who, first, target, band) if self.difficulty is None else list(self.difficulty)
         if len(weapons) > 1:
-            both = difficulty, _difficulty(state, who, weapons[1], target, band)
-            difficulty = [*max(both, key=lambda found: len(assemble(found)[0])), Part("+p", "two weapons")]
+            difficulty = _of_two_weapons(state, who, weapons, target, band)
         parts = [ability, *difficulty]
         if self.autofire:
             declared = state.setting.qualities.get(declared_quality(state.setting, first))
@@ -238,7 +284,7 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
         parts += _weapon_parts(situation, first)
         parts += _target_parts(situation, target, first, self._zone(state))
         parts += own_parts(situation, self.extras)
-        return AttackPlan(weapons, parts, self._problems(state, weapons), bystander)
+        return AttackPlan(weapons, parts, self._problems(state, weapons), bystander, (self.target, *self.others))
 
     def _zone(self, state: State) -> str:
         return self.zone or zones.usual(state, state.combatants[self.who], state.combatants[self.target])
@@ -268,6 +314,8 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
             found.append(f"{first.name} has no Stun Setting.")
         if len(weapons) > 1 and stats.flagged(who, "lost arm"):
             found.append(f"{who.name} has lost an arm, and cannot use two weapons.")
+        for weapon in filter(stats.needs_both_hands, weapons) if len(weapons) > 1 else ():
+            found.append(f"{weapon.name} needs both hands, and cannot be one of two weapons.")
         if (source := stats.flagged(who, "no ranged attack")) and not all(map(stats.is_melee, weapons)):
             found.append(f"{who.name} cannot make a ranged attack ({source}).")
         if self.dodge and self.dodge > (most := most_dodge(state, target, first)):
@@ -294,11 +342,11 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
             tracks.suffer(draft, Harmed(self.target, self.dodge, "strain", "paid", cause="dodging"), chosen=True)
         called = bool(stats.flagged(draft[who], "called shot"))
         first = plan.weapons[0]
-        about = PoolRolled(who=who, purpose="attack", targets=(self.target,), thing=first.name)
+        about = PoolRolled(who=who, purpose="attack", targets=plan.targets[:1], thing=first.name)
         roll = make_check(draft, about, first.skill or "Ranged", plan.parts, self.extras)
         self.wear_off(draft, plan.weapons)
 
-        targets = self.target, *self.others
+        targets = plan.targets
         roll = replace(
             roll, targets=targets, weapons=plan.weapons, autofire=self.autofire, stun=self.stun, called=called
         )
@@ -315,6 +363,8 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
             crews.change_craft(draft, target.name, struck=self._zone(draft.state))
         if who.effects:
             effects.trigger(draft, who.name, "attack")
+        if weapons[0].mount:
+            effects.trigger(draft, weapons[0].mount, "check")
         if target.effects:
             effects.trigger(draft, target.name, "attack against")
             if stats.is_melee(weapons[0]):
@@ -327,7 +377,9 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
 
 def strike_guided(draft: Draft, _: str) -> None:
     """Roll the guided shots as the round ends. The first takes what was typed."""
-    for shot in draft.state.guided:
+    shots = draft.state.guided
+    draft.set(guided=())
+    for shot in shots:
         name = stats.quality_that(draft.state.setting, shot.weapon, "hits later")
         parts = [Part("+" + "g" * shot.weapon.qualities[name], name), Part("+pp", "average")]
         guided = Situation(draft.state, draft[shot.who], target=draft[shot.target], weapon=shot.weapon)
@@ -336,7 +388,4 @@ def strike_guided(draft: Draft, _: str) -> None:
         about = PoolRolled(who=shot.who, purpose="attack", targets=(shot.target,), thing=f"guided {shot.weapon.name}")
         roll = rolls.throw(draft, about, parts, draft.typed)
         draft.typed = None
-        rolls.keep(draft, roll)
-        if roll.success > 0:
-            hits.land(draft, shot.who, shot.target, shot.weapon, roll.success)
-    draft.set(guided=())
+        strike(draft, replace(rolls.opened(roll), purpose="attack", targets=(shot.target,), weapons=(shot.weapon,)))

@@ -155,7 +155,7 @@ def _healing(state: State, who: Combatant) -> Iterator[Offer]:
 
 
 def offers(state: State, who: Combatant) -> Iterator[Offer]:
-    if (roll := rolls.open_roll(state, who.name)) and roll.purpose != "initiative":
+    if roll := rolls.open_roll(state, who.name):
         yield from (spend_offer(state, roll, each) for each in spends.affordable(state, roll))
     if save := next((save for save in state.saves if save.who == who.name), None):
         yield Offer("resist", "resist", "reaction", resistance.Resist(save=save), rolls=True)

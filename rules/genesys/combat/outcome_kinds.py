@@ -7,7 +7,7 @@ from rules.core.refusal import Refusal
 from rules.genesys.combat import hits, injuries, rerolls, resistance, spend_menu
 from rules.genesys.model import distances, moments, stats, totals, tracks
 from rules.genesys.model.features import is_marked_as
-from rules.genesys.model.state import Draft, Guided, OwedCheck, Roll, State, Weapon
+from rules.genesys.model.state import Combatant, Draft, Guided, OwedCheck, Roll, State, Weapon
 from rules.genesys.turn import rolls
 from rules.genesys.turn.outcomes import Landing, kind
 
@@ -60,16 +60,22 @@ def _sweep(draft: Draft, landing: Landing) -> None:
 
 @kind("hits back", "a hit back", is_at_once=True)
 def _hit_back(draft: Draft, landing: Landing) -> None:
-    """In melee it is with their own best weapon. A shot is sent on as it came, with its successes."""
+    """In melee it is with their own best weapon and their talents. A shot is sent on as it came, with its successes."""
     who, roll = draft[landing.owner], landing.roll(draft)
     weapon = _weapon_of(landing, roll)
     if stats.is_melee(weapon):
         in_hand = [w for w in (*totals.weapons_of(who), stats.UNARMED) if stats.is_melee(w) and stats.is_usable(who, w)]
         best = max(in_hand, key=lambda each: stats.base_damage(who, each), default=stats.UNARMED)
-        hits.land(draft, who.name, landing.on, best, 0, "base")
+        hits.land(draft, who.name, landing.on, best, 0)
     else:
         shot = replace(weapon, damage=stats.base_damage(draft[roll.who], weapon), adds_brawn=False, boons=())
         hits.land(draft, who.name, landing.on, shot, roll.success, "base")
+
+
+def _can_be_caught(who: Combatant) -> bool:
+    """Someone who is incapacitated is still there. A rival or a minion who is defeated is gone from the fight."""
+    is_there = who.state == "up" or (who.state == "out" and who.traits.has_strain)
+    return is_there and not who.waiting and (who.exposed or not who.aboard)
 
 
 def caught_in_the_blast(state: State, roll: Roll, target: str, weapon: Weapon) -> list[str]:
@@ -77,9 +83,10 @@ def caught_in_the_blast(state: State, roll: Roll, target: str, weapon: Weapon) -
     centre, struck = state.combatants[target], [hit for hit in roll.hits if hit.target == target]
     near = distances.engaged_with(state, centre)
     if any("wide blast" in boon.flags for boon in weapon.boons):
-        others = (other for other in state.combatants.values() if other.name not in (roll.who, target))
+        others = (other for other in state.combatants.values() if other is not centre)
         near = [other for other in others if distances.band(centre, other) <= distances.SHORT]
-    names = [each.name for each in (centre, *near) if each is centre or each.in_the_open for _ in range(each.members)]
+    caught = [centre, *(each for each in near if _can_be_caught(each))]
+    names = [each.name for each in caught for _ in range(each.members)]
     return names[1:] if struck and not struck[0].felled else names
 
 
@@ -103,7 +110,7 @@ def _guide(draft: Draft, landing: Landing) -> None:
 def _inflict_a_critical(draft: Draft, landing: Landing) -> None:
     """Each time that it is paid for past the first adds 10."""
     roll = landing.roll(draft)
-    hit = spend_menu.critical_hit(roll)
+    hit = spend_menu.critical_hit(roll, landing.pending.subject)
     weapon, victim = (hit.weapon, hit.target) if hit else (_weapon_of(landing, roll), landing.on)
     rolls.update(
         draft, roll.who, hits=tuple(replace(each, critical=True) if each is hit else each for each in roll.hits)

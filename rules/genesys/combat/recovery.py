@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from rules.core import limits, roster
 from rules.core.dice import Dice
 from rules.core.draft import Command, Ruleset, play
@@ -25,6 +27,7 @@ from rules.genesys.turn.maneuvers import Maneuver
 from rules.genesys.turn.pool_parts import better_skill, difficulty_part
 from rules.genesys.turn.rolls import Extras, PoolRolled
 
+_A_WEEK = 7
 _CALM = ("Cool", "Discipline")
 
 
@@ -111,7 +114,7 @@ def _treat(draft: Draft, roll: Roll, patient: str) -> None:
         if roll.success > 0:
             more = moments.healing(Situation(draft.state, draft[roll.who]), "medicine")
             tracks.recover(draft, patient, roll.success + more, "wounds")
-        if roll.advantage > 0 and draft[patient].traits.has_strain:
+        if roll.success > 0 and roll.advantage > 0 and draft[patient].traits.has_strain:
             tracks.recover(draft, patient, roll.advantage, "strain")
             rolls.take_symbols(draft, roll.who, "a" * roll.advantage)
 
@@ -166,12 +169,22 @@ class Medicine(PoolCommand, frozen=True, kw_only=True):
         require_a_person(draft, patient)
         if draft[patient].treated and not self.injury:
             draft.forbid(f"{patient} has already been treated in this encounter.")
+        if self.injury and (nights := self.injury.nights_to_wait):
+            draft.forbid(
+                f"An injury is treated once a week: {self.injury.name} must wait {counted(nights, 'more night')}."
+            )
         roll = self.roll(draft, PoolRolled(who=self.who, purpose="treatment", targets=(patient,)))
         if self.injury is None:
             draft.change(patient, treated=True)
             _treat(draft, roll, patient)
         elif roll.success > 0:
             injuries.heal(draft, patient, self.injury)
+        else:
+            tried = (
+                replace(each, nights_to_wait=_A_WEEK) if each == self.injury else each
+                for each in draft[patient].injuries
+            )
+            draft.change(patient, injuries=tuple(tried))
 
 
 class Heal(Command, frozen=True):
@@ -219,9 +232,6 @@ def medics(state: State, patient: Combatant) -> list[str]:
     return [medic.name for medic in sorted(side, key=fitness, reverse=True)]
 
 
-_A_WEEK = 7
-
-
 class Rest(roster.Rest, frozen=True):
     # The injury that is tried first, if not the mildest.
     injury: str = ""
@@ -254,7 +264,8 @@ class Rest(roster.Rest, frozen=True):
             if not (who.in_the_party and who.is_a_person and who.state != "dead"):
                 continue
             nights = who.nights + 1 if self._in_order(who) else 0
-            draft.change(name, nights=nights % _A_WEEK)
+            waited = (replace(each, nights_to_wait=max(0, each.nights_to_wait - 1)) for each in who.injuries)
+            draft.change(name, nights=nights % _A_WEEK, injuries=tuple(waited))
             if nights == _A_WEEK:
                 self._week_ends(draft, name)
 

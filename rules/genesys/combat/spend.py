@@ -55,7 +55,7 @@ class Spend(Command, frozen=True, kw_only=True):
 
     def words(self, write: Writer) -> Iterable[str]:
         state = write.state
-        row, subject = state.setting.spends.get(self.word), write.text(self.subject)
+        row, subject = spend_menu.row_of(state, None, self.word), write.text(self.subject)
         if row and row.asks == "motive":
             owner, _, kind = self.subject.rpartition(" ")
             subject = f"{write.who(owner)} {kind}"
@@ -66,7 +66,7 @@ class Spend(Command, frozen=True, kw_only=True):
         yield write.result(self.result)
 
     def resolve(self, draft: Draft) -> None:
-        row = draft.state.setting.spends.get(self.word)
+        row = spend_menu.row_of(draft.state, rolls.open_roll(draft.state, self.who), self.word)
         if row and row.adds_up:
             self._buy_once(draft, payments=self.times)
             return
@@ -75,7 +75,7 @@ class Spend(Command, frozen=True, kw_only=True):
 
     def _buy_once(self, draft: Draft, payments: int) -> None:
         roll = _roll(draft, self.who)
-        offer = spend_menu.offer(draft.state, roll, self.word)
+        offer = spend_menu.offer(draft.state, roll, self.word, self.subject)
         if offer is None:
             raise Refusal(f"{self.word} is not a quality that can be activated on this roll.")
         if offer.row.on == "target" and not roll.targets:
@@ -86,11 +86,16 @@ class Spend(Command, frozen=True, kw_only=True):
         for _ in range(payments):
             price = self._pay(draft, left, offer)
             paid, left = paid + price, rolls.without(left, price)
-        rolls.update(draft, roll.who, left=left, spent=(*roll.spent, self.word))
+        activated = [(self.word, self.subject if offer.row.asks else offer.victim)] if offer.weapon else []
+        rolls.update(
+            draft, roll.who, left=left, spent=(*roll.spent, self.word), activated=(*roll.activated, *activated)
+        )
         self._log(draft, roll, offer, paid)
         outcomes.apply(
             draft,
-            self._of_a_quality(draft, roll, offer.weapon) if offer.weapon else self._of_a_row(draft, roll, offer.row),
+            self._of_a_quality(draft, roll, offer.weapon, offer.victim)
+            if offer.weapon
+            else self._of_a_row(draft, roll, offer.row),
         )
 
     def _pay(self, draft: Draft, left: str, offer: SpendOffer) -> str:
@@ -111,6 +116,9 @@ class Spend(Command, frozen=True, kw_only=True):
     def _of_a_row(self, draft: Draft, roll: Roll, row: SpendRow) -> Pending:
         if row.asks in ("ally", "enemy") and (draft[self.subject].side == draft[roll.who].side) != (row.asks == "ally"):
             draft.forbid(f"{self.subject} is not an {row.asks} of {roll.who}.")
+        if row.asks == "anyone" and not row.bad:
+            if not spend_menu.is_in_the_spells_reach(draft.state, roll, draft[self.subject]):
+                draft.forbid(f"The spell does not reach {self.subject}.")
         return outcomes.of_a_roll(
             roll,
             "threat" if row.bad else row.label,
@@ -122,13 +130,9 @@ class Spend(Command, frozen=True, kw_only=True):
             typed=self.result,
         )
 
-    def _of_a_quality(self, draft: Draft, roll: Roll, weapon: Weapon) -> Pending:
-        """The subject is the item that it damages, or a declared target other than the first."""
+    def _of_a_quality(self, draft: Draft, roll: Roll, weapon: Weapon, target: str) -> Pending:
         setting, rating = draft.state.setting, weapon.qualities[self.word]
         quality = spend_menu.quality_of(setting, self.word)
-        target = roll.target if quality.asks else self.subject or roll.target
-        if self.subject == target and target not in roll.targets:
-            draft.forbid(f"{target} was not declared as a target before the roll.")
         # What an implement adds is named in a hit's sum, and yet is a part of the base damage.
         more = sum(each.amount for boon in weapon.boons for each in boon.modifiers if each.stat == "base")
         numbers = {"its rating": rating, "its base damage": stats.base_damage(draft[roll.who], weapon) + more}

@@ -3,15 +3,25 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.core import limits
 from rules.core.names import counted, listed
 from rules.genesys.dice.faces import SYMBOLS
-from rules.genesys.model import items, stats
-from rules.genesys.model.features import is_marked_as
+from rules.genesys.model import crews, distances, items, stats
+from rules.genesys.model.features import is_marked_as, with_a_rank
+from rules.genesys.model.modifier import Flag
 from rules.genesys.model.rows import Quality, SpendRow
 from rules.genesys.model.setting import Setting
-from rules.genesys.model.state import Hit, Roll, State, Weapon
+from rules.genesys.model.state import Combatant, Hit, Roll, State, Weapon
 
 _BY_HAND = Quality(text="Not a quality that the rules list: the GM applies it.", cost=2, times="any")
+
+# What a shot can put out of action on a starship, and the flag that says so.
+COMPONENTS: dict[str, Flag] = {
+    "weapons": "weapons",
+    "shields": "defenses",
+    "engines": "propulsion",
+    "navigation": "navigation",
+}
 
 
 class SpendOffer(Struct, frozen=True, gc=False):
@@ -21,6 +31,8 @@ class SpendOffer(Struct, frozen=True, gc=False):
     blocked: str = ""
     # For a quality: the weapon that has it.
     weapon: Weapon | None = None
+    # For a critical or a quality: whom it would land on.
+    victim: str = ""
 
     def price(self, left: str, rare_first: bool = False) -> str | None:
         """The symbols that would pay for it, or None if too few are left."""
@@ -36,20 +48,27 @@ class SpendOffer(Struct, frozen=True, gc=False):
         return dear if self.row.cost is None else f"{self.row.cost} {common} or {dear}" if self.row.cost else "nothing"
 
 
-def critical_hit(roll: Roll) -> Hit | None:
-    """The hit that the next critical would belong to: each has one roll."""
-    for hit in roll.hits:
-        if not hit.critical and hit.dealt:
-            return hit
-    return None
+def _open_to_a_critical(roll: Roll) -> list[Hit]:
+    return [hit for hit in roll.hits if not hit.critical and hit.dealt]
 
 
-def _why_no_critical(state: State, roll: Roll) -> str:
-    hit = critical_hit(roll)
-    if hit is None and any(other.critical for other in roll.hits):
+def critical_hit(roll: Roll, on: str = "") -> Hit | None:
+    """Return the hit that a critical goes with. Each has one roll, and `on` names its victim or its weapon.
+
+    Of several on one victim, it is the one whose weapon has the lowest crit rating.
+    """
+    found = [hit for hit in _open_to_a_critical(roll) if on in ("", hit.target, hit.weapon.name)]
+    if len(found) > 1:
+        return min(found, key=lambda hit: (hit.target != found[0].target, hit.weapon.crit or limits.NUMBER))
+    return found[0] if found else None
+
+
+def _why_no_critical(state: State, roll: Roll, on: str) -> str:
+    hit = critical_hit(roll, on)
+    if hit is None and any(other.critical and on in ("", other.target) for other in roll.hits):
         return "a hit has one critical roll. To pay twice for +10, undo it and `spend crit x2`"
     if hit is None:
-        return "it needs a hit with damage past soak"
+        return f"it needs a hit{f' on {on}' if on in state.combatants else ''} with damage past soak"
     victim = state.combatants[hit.target]
     if victim.state == "dead" or not victim.members:
         return f"{victim.name} is past harming"
@@ -58,6 +77,32 @@ def _why_no_critical(state: State, roll: Roll) -> str:
 
 def scene_of(roll: Roll) -> str:
     return "spell" if roll.casting else "talk" if roll.purpose == "talk" else ""
+
+
+def is_between_ships(state: State, roll: Roll) -> bool:
+    """Return whether it is a shot from a vehicle or a check to control one, where those have a table of their own."""
+    roller = state.combatants[roll.who]
+    if not (roller.aboard and state.setting.vehicles.spends):
+        return False
+    return bool(roll.weapons[0].mount) if roll.weapons else crews.is_a_control_check(state, roller, roll.skill)
+
+
+def row_of(state: State, roll: Roll | None, word: str) -> SpendRow | None:
+    ships = state.setting.vehicles.spends
+    if roll and is_between_ships(state, roll) and word in ships:
+        return ships[word]
+    return state.setting.spends.get(word) or ships.get(word)
+
+
+def words_on_the_menu(state: State, roll: Roll) -> list[str]:
+    """A talk has a table of its own. A spell has one for threat, and adds to the usual one for advantage."""
+    scene = scene_of(roll)
+    if roll.purpose == "initiative":
+        return ["maneuver"]
+    if is_between_ships(state, roll):
+        return ["crit", *state.setting.vehicles.spends]
+    rows = state.setting.spends.items()
+    return [word for word, row in rows if row.scene == scene or (scene == "spell" and not row.scene and not row.bad)]
 
 
 def _blocked_in_its_scene(state: State, roll: Roll, word: str, row: SpendRow) -> str:
@@ -80,28 +125,37 @@ def _blocked_in_its_scene(state: State, roll: Roll, word: str, row: SpendRow) ->
     return ""
 
 
-def is_on_the_menu(roll: Roll, row: SpendRow) -> bool:
-    """A talk has a table of its own. A spell has one for threat, and adds to the usual one for advantage."""
-    scene = scene_of(roll)
-    return row.scene == scene or (scene == "spell" and not row.scene and not row.bad)
-
-
-def _blocked(state: State, roll: Roll, word: str, row: SpendRow) -> str:
+def _blocked(state: State, roll: Roll, word: str, row: SpendRow, on: str) -> str:
     roller = state.combatants[roll.who]
+    if roll.purpose == "initiative":
+        return "" if word == "maneuver" else "a triumph at initiative buys only a maneuver"
+    if word != "crit" and (word in state.setting.vehicles.spends) != (is_ships := is_between_ships(state, roll)):
+        if is_ships or word not in state.setting.spends:
+            return f"it is {'not ' if is_ships else ''}on the table for starships"
     if row.on == "target" and not roll.targets:
         return "the check had no target"
     if row.scene:
         return _blocked_in_its_scene(state, roll, word, row)
     match word:
         case "crit":
-            return _why_no_critical(state, roll)
+            return _why_no_critical(state, roll, on)
+        case "component" | "wreck" if not (roll.hits and roll.hits[0].dealt) or {"crit", "component", "wreck"} & set(
+            roll.spent
+        ):
+            return "it takes the place of a hit's damage"
+        case "pilot" if state.combatants[roller.aboard].craft.pilot != roll.who:
+            return f"{roll.who} is not the pilot"
+        case "slow" if not state.combatants[roller.aboard].craft.speed:
+            return f"{roller.aboard} is standing still"
         case "second" if len(roll.weapons) < 2 or not roll.hits or word in roll.spent:
             return "it needs a hit in an attack with two weapons, and counts once"
         case "hobble" | "disarm" if not (roll.called and roll.hits) or {"hobble", "disarm"} & set(roll.spent):
             return "it needs a called shot that hit, and counts once"
-        case "maneuver" if state.active != roll.who or state.turn.maneuvers + state.turn.bought >= 2:
+        case "maneuver" | "pilot" if state.active != roll.who or state.turn.maneuvers + state.turn.bought >= 2:
             return "two maneuvers is the most in one's turn"
-        case "lose" if not stats.flagged(roller, "from a maneuver"):
+        case "lose" if not any(
+            stats.flagged(each, "from a maneuver") for each in (roller, crews.carrier(state, roller))
+        ):
             return f"{roll.who} has no cover, stance or aim to lose"
         case "fall" if stats.has(roller, "prone"):
             return f"{roll.who} is already prone"
@@ -120,50 +174,96 @@ def quality_of(setting: Setting, name: str) -> Quality:
     return setting.qualities.get(name, _BY_HAND)
 
 
-def _quality_offer(state: State, roll: Roll, weapon: Weapon, name: str) -> SpendOffer | None:
+def _still_to_affect(roll: Roll, weapon: Weapon, name: str) -> list[str]:
+    """Return those whom this weapon has hit, and on whom the quality has not been activated."""
+    hit = dict.fromkeys(hit.target for hit in roll.hits if hit.weapon.name == weapon.name)
+    return [victim for victim in hit if (name, victim) not in roll.activated]
+
+
+def _why_not_on(roll: Roll, weapon: Weapon, name: str, quality: Quality, on: str) -> str:
+    """Say what keeps a quality from being activated on a victim or an item."""
+    earlier = [subject for each, subject in roll.activated if each == name]
+    if quality.declared and not roll.autofire:
+        return "it must be declared before the roll"
+    if quality.asks == "item":
+        return f"it stays on one item, which is {earlier[0]}" if earlier and on not in ("", earlier[0]) else ""
+    if quality.times == "rating" and roll.spent.count(name) >= weapon.qualities[name]:
+        return f"{name} {weapon.qualities[name]} gives at most {counted(weapon.qualities[name], 'more hit')}"
+    if quality.times == "each hit" and roll.hits:
+        left = _still_to_affect(roll, weapon, name)
+        if on and on not in (*left, *earlier):
+            return f"{weapon.name} has not hit {on}"
+        return "" if left and on in ("", *left) else "it counts once for each who is hit"
+    if quality.times in ("once", "each hit") and name in roll.spent:
+        return "it counts once"
+    if on and on not in (roll.targets if quality.declared else (roll.target,)):
+        return f"{on} was not declared as a target before the roll"
+    return ""
+
+
+def _quality_offer(state: State, roll: Roll, weapon: Weapon, name: str, on: str) -> SpendOffer | None:
     quality, rating = quality_of(state.setting, name), weapon.qualities[name]
     if quality.cost is None and quality.miss_cost is None:
         return None
-    cost, blocked = quality.cost if roll.hits else quality.miss_cost, ""
-    uses, own_hits = roll.spent.count(name), sum(hit.weapon.name == weapon.name for hit in roll.hits)
+    usual = _still_to_affect(roll, weapon, name) if quality.times == "each hit" else []
+    victim = on if on in state.combatants and not quality.asks else next(iter(usual), roll.target)
+    cost = quality.cost if roll.hits else quality.miss_cost
     if cost is None:
         cost, blocked = quality.cost or quality.miss_cost, "it needs a miss" if roll.hits else "it needs a hit"
-    elif quality.declared and not roll.autofire:
-        blocked = "it must be declared before the roll"
-    elif quality.times == "rating" and uses >= rating:
-        blocked = f"{name} {rating} gives at most {counted(rating, 'more hit')}"
-    elif (quality.times == "once" and uses) or (quality.times == "each hit" and uses >= max(1, own_hits)):
-        blocked = "it counts once for each hit"
-    elif quality.dearer_by_silhouette:
-        cost += max(0, state.combatants[roll.hits[0].target].silhouette - 1)
-    label = f"{name} {rating}" if rating else name
-    return SpendOffer(
-        name, SpendRow("", label, quality.text, cost=cost, on="target", asks=quality.asks), blocked, weapon
-    )
+    else:
+        blocked = _why_not_on(roll, weapon, name, quality, on)
+        cost += max(0, state.combatants[victim].silhouette - 1) if quality.dearer_by_silhouette else 0
+    text = with_a_rank(quality.text, "N", rating)
+    row = SpendRow("", f"{name} {rating}" if rating else name, text, cost=cost, on="target", asks=quality.asks)
+    return SpendOffer(name, row, blocked, weapon, victim)
 
 
-def offer(state: State, roll: Roll, word: str) -> SpendOffer | None:
-    """The offer of that name: a row of the table, or an active quality of a weapon that counts."""
-    if row := state.setting.spends.get(word):
-        if word == "crit" and (hit := critical_hit(roll)):
+def offer(state: State, roll: Roll, word: str, on: str = "") -> SpendOffer | None:
+    """Return a row of the table, or an active quality of a weapon that counts. `on` is whom or what it is for."""
+    if row := row_of(state, roll, word):
+        hit = critical_hit(roll, on) if word == "crit" else None
+        if hit:
             row = replace(row, cost=hit.weapon.crit or None)
-        return SpendOffer(word, row, _blocked(state, roll, word, row))
-    weapon = next((weapon for weapon in _in_play(roll) if word in weapon.qualities), None)
-    return _quality_offer(state, roll, weapon, word) if weapon else None
+        elif roll.purpose == "initiative":
+            row = replace(row, cost=None)
+        return SpendOffer(word, row, _blocked(state, roll, word, row, on), victim=hit.target if hit else "")
+    found = [_quality_offer(state, roll, weapon, word, on) for weapon in _in_play(roll) if word in weapon.qualities]
+    return min(filter(None, found), key=lambda each: bool(each.blocked), default=None)
 
 
 def _in_play(roll: Roll) -> tuple[Weapon, ...]:
     return roll.weapons if "second" in roll.spent else roll.weapons[:1]
 
 
+def _can_be_had(found: SpendOffer | None, roll: Roll) -> bool:
+    return found is not None and not found.blocked and found.price(roll.left) is not None
+
+
+def _victims(state: State, roll: Roll, word: str) -> list[str]:
+    """Return those on whom a critical or a quality can be had. For two weapons on one victim, it names the weapons."""
+    names = list(dict.fromkeys([*(hit.target for hit in roll.hits), *roll.targets]))
+    names = [name for name in names if _can_be_had(offer(state, roll, word, name), roll)]
+    weapons = list(dict.fromkeys(hit.weapon.name for hit in _open_to_a_critical(roll)))
+    if word == "crit" and len(names) == 1 and len(weapons) > 1:
+        return [name for name in weapons if _can_be_had(offer(state, roll, word, name), roll)]
+    return names
+
+
 def offers(state: State, roll: Roll) -> list[SpendOffer]:
-    first, *rest = [word for word, row in state.setting.spends.items() if is_on_the_menu(roll, row)]
-    words = dict.fromkeys([first, *(name for weapon in _in_play(roll) for name in weapon.qualities), *rest])
-    return [found for word in words if (found := offer(state, roll, word))]
+    """Where one cannot be had on the first who was hit, it is for the first on whom it can."""
+    first, *rest = words_on_the_menu(state, roll)
+    of_a_hit = [first, *(name for weapon in _in_play(roll) for name in weapon.qualities)]
+    found = []
+    for word in dict.fromkeys([*of_a_hit, *rest]):
+        usual = offer(state, roll, word)
+        if usual and usual.victim and len(roll.hits) > 1 and not _can_be_had(usual, roll):
+            usual = offer(state, roll, word, "".join(_victims(state, roll, word)[:1]))
+        found += [usual] if usual else []
+    return found
 
 
 def affordable(state: State, roll: Roll) -> list[SpendOffer]:
-    return [found for found in offers(state, roll) if not found.blocked and found.price(roll.left) is not None]
+    return [found for found in offers(state, roll) if _can_be_had(found, roll)]
 
 
 def most_criticals(offer: SpendOffer, roll: Roll) -> int:
@@ -196,18 +296,24 @@ def subjects(state: State, roll: Roll, offer: SpendOffer) -> list[str]:
         case "enemy":
             return [combatant.name for combatant in everyone if combatant.side != side]
         case "anyone":
-            return [
-                combatant.name for combatant in everyone if combatant.in_the_open and combatant.name not in roll.targets
-            ]
+            others = [each for each in everyone if each.in_the_open and each.name not in roll.targets]
+            return [each.name for each in others if offer.row.bad or is_in_the_spells_reach(state, roll, each)]
+        case "component":
+            return list(COMPONENTS)
         case "defense":
             return ["melee", "ranged"]
         case "motive":
             return _motives(state, roll, offer.row)
         case "item":
-            return items.carried_by(state.combatants[roll.target]) if roll.target else []
-    if offer.weapon and quality_of(state.setting, offer.word).declared:
-        return list(dict.fromkeys(roll.targets))
-    return []
+            sundered = [item for word, item in roll.activated if word == offer.word]
+            return sundered[:1] or (items.carried_by(state.combatants[roll.target]) if roll.target else [])
+    victims = _victims(state, roll, offer.word) if offer.victim else []
+    return victims if len(victims) > 1 or (victims and victims[0] != roll.target) else []
+
+
+def is_in_the_spells_reach(state: State, roll: Roll, other: Combatant) -> bool:
+    caster = state.combatants[roll.who]
+    return roll.casting is None or other is caster or distances.band(caster, other) <= roll.casting.spell.farthest
 
 
 def _worth_a_word(state: State, roll: Roll) -> list[str]:
@@ -221,7 +327,7 @@ def left_unspent(before: State, after: State) -> str:
     """The triumphs, despairs and criticals that a step has let lapse, in a sentence; or ""."""
     sentences = []
     for roll in before.rolls:
-        if roll.open and roll.left and roll.who in after.combatants:
+        if roll.open and roll.left and roll.who in after.combatants and roll.purpose != "initiative":
             now = next((other for other in after.rolls if other.who == roll.who and other.open), None)
             goes_on = now and (now.pool, now.success, now.advantage) == (roll.pool, roll.success, roll.advantage)
             if not goes_on and (left := _worth_a_word(before, roll)):

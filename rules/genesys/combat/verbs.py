@@ -12,7 +12,7 @@ from rules.genesys.combat.weapons import arsenal
 from rules.genesys.dice.notation import read_symbols
 from rules.genesys.model import items, zones
 from rules.genesys.model.setting import STANDARD
-from rules.genesys.model.state import WEAR, Combatant, Injury, State, Words
+from rules.genesys.model.state import WEAR, Combatant, Injury, Roll, State, Words
 from rules.genesys.model.stats import band_number
 from rules.genesys.turn import rolls
 from rules.genesys.turn.line_parts import read_extras, read_times
@@ -84,14 +84,19 @@ def _item(words: Words, owner: str) -> str:
     return next((item for item in sorted(carried, key=len) if item.lower().startswith(typed.lower())), typed)
 
 
-def _subject(words: Words, word: str, target: str) -> str:
+def _subject(words: Words, word: str, roll: Roll | None) -> str:
     """Whom or what a choice is spent on."""
-    row = words.state.setting.spends.get(word)
+    row, target = spend_menu.row_of(words.state, roll, word), roll.target if roll else ""
+    if word == "crit":
+        weapons = [weapon.name for weapon in roll.weapons] if roll else []
+        return words.maybe([*words.state.combatants, *weapons], "combatant or weapon")
     asks = row.asks if row else spend_menu.quality_of(words.state.setting, word).asks
     if asks in ("ally", "enemy", "anyone"):
         return words.who()
     if asks == "motive" and row:
         return f"{words.who()} {words.choice(row.needs, 'motive')}"
+    if asks == "component":
+        return words.choice(spend_menu.COMPONENTS, "component")
     if asks == "defense":
         return words.choice(["melee", "ranged"], "kind of defense")
     if asks == "item" or (word in ("drop", "disarm") and words.plain):
@@ -114,12 +119,12 @@ def _spend(words: Words) -> Command:
     # The words of another scene's table do not get in the way of a word that is cut short.
     scene, typed = spend_menu.scene_of(roll) if roll else "", words.peek().lower()
     choices = [word for word, row in setting.spends.items() if row.scene in ("", scene) or word == typed]
-    word = words.choice([*choices, *qualities, "other"], "choice")
+    word = words.choice([*choices, *setting.vehicles.spends, *qualities, "other"], "choice")
     if word == "other":
         return spend.SpendOther(read_symbols(words.text("cost")), words.rest(), who)
     times = read_times(words)
     rare_first = words.setting("pay", ("advantage", "threat", "triumph", "despair")) in ("triumph", "despair")
-    subject = _subject(words, word, roll.target if roll else "")
+    subject = _subject(words, word, roll)
     result = words.result() if word == "crit" else None
     return spend.Spend(word=word, who=who, subject=subject, times=times, rare_first=rare_first, result=result)
 

@@ -68,6 +68,8 @@ def why_unusable(state: State, who: Combatant, weapon: Weapon) -> str:
         is_slow = stats.rating_that(state.setting, weapon, "waits between shots")
         if weapon.ready_in_round == state.round + 1 and not is_slow:
             return f"{weapon.name} has been fired in this round."
+    if stats.flagged(who, "lost arm") and stats.needs_both_hands(weapon):
+        return f"{weapon.name} needs both hands, and {who.name} has lost an arm."
     if weapon.dropped:
         return Advised(f"{weapon.name} is on the ground.", "`interact` picks it up.")
     if owner.wear and not stats.is_usable(owner, weapon):
@@ -130,7 +132,7 @@ def usual_weapon(state: State, who: Combatant, target: Combatant) -> Weapon:
 
 
 def can_stun(state: State, who: Combatant, weapon: Weapon) -> bool:
-    if weapon.name == stats.UNARMED.name or stats.quality_that(state.setting, weapon, "may deal strain"):
+    if weapon.skill == "Brawl" or stats.quality_that(state.setting, weapon, "may deal strain"):
         return True
     return stats.is_melee(weapon) and is_marked_as(state, who, "stunning blow")
 

@@ -113,7 +113,8 @@ class Parry(Command, frozen=True):
         found = parries(draft.state)
         if not found:
             raise Refusal(
-                "There is no hit to parry. It takes Parry, 3 strain, and a melee hit with damage and no critical yet."
+                "There is no hit to parry. It takes Parry, a melee weapon, 3 strain, "
+                "and a melee hit with damage and no critical yet."
             )
         UseOnRoll(way=found[0].way).resolve(draft)
 

@@ -60,7 +60,11 @@ class Cast(PoolCommand, frozen=True, kw_only=True):
         yield from (write.option("penalty", ",".join(self.penalties)), write.by(self.who), *self.extras.words(write))
 
     def difficulty_parts(self, state: State) -> list[Part]:
-        return spell_builds.difficulty_parts(state, state.combatants[self.who], self.casting.spell, self.penalties)
+        """A caster in a melee is distracted, unless the spell is at someone whom they are fighting."""
+        who = state.combatants[self.who]
+        fought = [other.name for other in distances.engaged_enemies(state, who)]
+        distracted = ["distracted"] if fought and set(fought).isdisjoint(self.targets) else []
+        return spell_builds.difficulty_parts(state, who, self.casting.spell, [*self.penalties, *distracted])
 
     def attack(self, state: State) -> Attack | None:
         if self.casting.spell.does != "attack":
@@ -112,8 +116,8 @@ class Cast(PoolCommand, frozen=True, kw_only=True):
     def _problems_with(self, state: State, target: Combatant) -> Iterator[str]:
         who, casting, spell = state.combatants[self.who], self.casting, self.casting.spell
         band = distances.ENGAGED if target is who else distances.band(who, target)
-        if band > spell_builds.reach(spell):
-            reach = BANDS[spell_builds.reach(spell)]
+        if band > spell.farthest:
+            reach = BANDS[spell.farthest]
             advice = "" if spell.published else " Each Range adds a band."
             yield f"The spell reaches {reach} range, and {target.name} is at {BANDS[band]}.{advice}"
         if spell.does == "attack" and band == distances.ENGAGED and not (casting.has("close") or spell.published):

@@ -5,13 +5,12 @@ from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
-from rules.core import limits
 from rules.core.draft import Command
 from rules.core.facts import Fact
 from rules.core.names import counted, pick, split_list, whole
 from rules.core.state import Who
 from rules.genesys.model.setting import STANDARD, Setting
-from rules.genesys.model.spell_rows import Implement
+from rules.genesys.model.spell_rows import Addition, Implement, SpellRow
 from rules.genesys.model.state import Draft
 
 OPTIONS = {"damage": "Added to an attack's damage.", "free": "The effects that it makes free, as in Range, Fire."}
@@ -53,6 +52,10 @@ def implement_in(gear: Iterable[str]) -> Implement | None:
     return None
 
 
+def _is_for(skill: str, spell: SpellRow, addition: Addition, dearest: int) -> bool:
+    return skill in (spell.skills or [skill]) and addition.skill in ("", skill) and addition.cost <= dearest
+
+
 class Hold(Command, frozen=True):
     who: str
     implement: Implement | None
@@ -63,9 +66,12 @@ class Hold(Command, frozen=True):
             spells = draft.state.setting.magic.spells.values()
             if len(implement.free) > implement.most_free:
                 draft.forbid(f"{implement.name} makes at most {counted(implement.most_free, 'effect')} free.")
-            dearest = 1 if implement.most_free == 1 else limits.NUMBER
-            within = [{each.name for each in spell.additions if each.cost <= dearest} for spell in spells]
-            if not any(names.issuperset(implement.free) for names in within):
-                draft.forbid("A wand's free effect is one that costs 1, and those of a ring are all of one spell.")
+            dearest = 1 if implement.most_free == 1 else 2
+            by_skill = [
+                {each.name for spell in spells for each in spell.additions if _is_for(skill, spell, each, dearest)}
+                for skill in draft.state.setting.magic.skills
+            ]
+            if not any(names.issuperset(implement.free) for names in by_skill):
+                draft.forbid("A wand's free effect costs 1. Those of a ring cost 1 or 2, and are all for one skill.")
         draft.change(self.who, implement=implement)
         draft.log(ImplementHeld(self.who, implement))

@@ -73,10 +73,6 @@ def level(who: Combatant, spell: SpellRow) -> int:
     return spell.base + sum(costs(who, spell))
 
 
-def reach(spell: SpellRow) -> int:
-    return spell.reach + sum(addition.does == "range" for addition in spell.additions)
-
-
 def with_additions(spell: SpellRow, names: Iterable[str]) -> SpellRow:
     offered = {addition.name: addition for addition in spell.additions}
     return replace(
@@ -166,7 +162,7 @@ def weapon_of(state: State, who: Combatant, casting: Casting, skill: str) -> Wea
         skill=skill,
         damage=spell.damage if spell.published else own,
         crit=max([spell.crit, *(addition.crit for addition in spell.additions)]) or None,
-        range=BANDS[max(distances.SHORT, min(distances.STRATEGIC, reach(spell)))],
+        range=BANDS[max(distances.SHORT, min(distances.STRATEGIC, spell.farthest))],
         qualities=qualities,
         boons=tuple(boons),
     )

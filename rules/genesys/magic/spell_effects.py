@@ -147,7 +147,10 @@ def _work_on(draft: Draft, roll: Roll, casting: Casting, targets: tuple[str, ...
     counts |= {"advantage": advantage, "its healing": spell_builds.implement_of(draft[roll.who], spell).heals}
     if spell.lasts and spell.does not in ("attack", "conjure"):
         for target in targets:
-            effects.drop(draft, target, lambda effect: effect.spell == spell.name and effect.by == roll.who)
+            # It takes the place of the caster's last, and nobody is under two augments.
+            effects.drop(
+                draft, target, lambda old: old.spell == spell.name and (old.by == roll.who or spell.name == "augment")
+            )
             draft.log(SpellLaid(roll.who, spell.name, target), public=not roll.secret)
     pending = outcomes.of_a_roll(
         roll,

@@ -49,6 +49,8 @@ KINDS = (
 STATES: tuple[str, ...] = ("wounded", "injured", "spent", "fresh", "group", "chooses strain", "nemesis", "vehicle")
 # In this turn they have moved, or moved to engage; they are engaged with an enemy, or with an ally; and where they sit.
 STATES += ("moved", "charged", "engaged", "beside an ally", "aboard", "piloting", "armored", "caster")
+# They have a melee weapon in hand, or their sheet lists no weapon at all.
+STATES += ("armed for melee",)
 
 
 class Circumstance(NamedTuple):

@@ -100,7 +100,7 @@ def parts_from_their_vehicle(situation: Situation) -> list[Part]:
     return [
         Part("+" + ("b" * agile or "k" * -agile), f"handling {agile:+d}"),
         Part(speed_of(state.setting, vehicle).control, f"speed {vehicle.craft.speed}"),
-        Part("+" + "k" * vehicle.craft.terrain, "terrain"),
+        Part("" if stats.flagged(who, "no environment") else "+" + "k" * vehicle.craft.terrain, "terrain"),
         *moments.parts_of(moments.of_effects(for_it, "pool") + abilities),
     ]
 

@@ -14,6 +14,7 @@ from rules.genesys.model.state import Draft, State
 
 _ENDINGS: dict[Ending, str] = {
     "check": "next check",
+    "crew check": "next check at a station",
     "attack": "next attack",
     "move": "until moving",
     "this turn": "this turn",
@@ -171,6 +172,9 @@ def _tick(draft: Draft, bearer: str, whose_turn: str) -> None:
             kept.append(effect)
         elif effect.begun:
             kept.append(replace(effect, begun=False))
+        elif draft.state.acted.count(whose_turn) > 1:
+            # For someone with two slots, only the first turn of a round counts.
+            kept.append(effect)
         elif effect.turns > 1:
             kept.append(replace(effect, turns=effect.turns - 1))
         elif effect.condition:

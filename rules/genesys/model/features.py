@@ -156,6 +156,8 @@ class Features:
         self.flags = {flag for _, row in running for flag in row.flags} | {
             flag for armor in worn for flag in armor.flags
         }
+        if any({"Reinforced", "Cortosis"} & each.qualities.keys() for armor in worn for each in armor.attachments):
+            self.flags.add("reinforced")
         self.timings = {use.at for _, row in running for use in row.uses}
         # The uses that their owner chooses.
         self.chosen = [(feature, row, use) for feature, row in running for use in row.uses if use.at not in TRIGGERS]

@@ -63,6 +63,7 @@ Flag = Literal[
     "sure-footed",
     "flies",
     "hovers",
+    "holding their breath",
     "mount acts",
     "no fear",
     "casts in armor",
@@ -87,6 +88,9 @@ Flag = Literal[
     "doom",
     "wide blast",
     "suffocating",
+    "vacuum",
+    # On a vehicle: it lasts until a repair names it.
+    "needs repair",
     "dark insight",
     "dark side",
     "braced",
@@ -122,6 +126,8 @@ Ending = Literal[
     "this turn",
     "escape",
     "control",
+    # One of Piloting, Gunnery, Computers or Mechanics.
+    "crew check",
     "critical",
     "fall",
     "source down",

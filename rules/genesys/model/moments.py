@@ -13,6 +13,7 @@ from rules.genesys.model.modifier import Effect, Moment, has_one_at, is_changed_
 from rules.genesys.model.situation import Situation, striking
 from rules.genesys.model.state import BANDS, Combatant, State, Weapon
 
+_UNARMED_CRIT = 5
 _OF_A_HIT = ("damage", "soak", "critical", "hit")
 
 
@@ -150,6 +151,10 @@ def _changed(weapon: Weapon, change: Applied) -> Weapon:
 
 
 def as_wielded(state: State, who: Combatant, weapon: Weapon, target: Combatant | None = None) -> Weapon:
+    if weapon.skill == "Brawl" and weapon is not stats.UNARMED:
+        # A Brawl weapon adds to an unarmed blow, and takes nothing from it.
+        crit = weapon.crit if weapon.crit is None else min(weapon.crit or _UNARMED_CRIT, _UNARMED_CRIT)
+        weapon = replace(weapon, crit=crit, qualities=weapon.qualities | stats.UNARMED.qualities)
     for effect in who.effects:
         if is_a_boon(effect):
             weapon = replace(weapon, boons=(*weapon.boons, effect))

@@ -8,6 +8,15 @@ from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.spell_rows import Trait
 
 
+class Improvised(Value, frozen=True):
+    """A size of improvised weapon. Its damage is added to Brawn."""
+
+    damage: int
+    text: str
+    cumbersome: int = 0
+    two_handed: bool = False
+
+
 class Sheet(Value, frozen=True):
     melee_difficulty: int
     difficulties: tuple[str, ...]
@@ -18,12 +27,13 @@ class Sheet(Value, frozen=True):
     range_difficulty: dict[str, int]
     skills: dict[str, tuple[str, ...]]
     maneuvers: dict[str, str]
+    improvised: dict[str, Improvised]
     # For each setting: the skills that only it offers.
     only_in: dict[str, tuple[str, ...]]
 
 
 # Whom or what a spend is on, where it asks.
-Asks = Literal["", "ally", "enemy", "anyone", "motive", "defense", "item", "note"]
+Asks = Literal["", "ally", "enemy", "anyone", "motive", "defense", "item", "component", "note"]
 Scene = Literal["", "spell", "talk"]
 Need = Literal["success", "nothing spent", "once", "implement", "breakable", "fight"]
 MotiveKind = Literal["strength", "flaw", "desire", "fear", "goal"]
@@ -186,6 +196,10 @@ class Vehicles(Value, frozen=True):
     spoof: dict[str, int]
     # What comes of each of a crew's checks when it succeeds, and of what its symbols buy.
     actions: dict[str, tuple[Outcome, ...]]
+    # What the setting calls each maneuver and action, by its script word.
+    names: dict[str, str]
+    # What symbols buy on a shot or a control check, if not the usual things.
+    spends: dict[str, SpendRow]
     speeds: tuple[Speed, ...]
     words: dict[str, str]
     criticals: tuple[InjuryRow, ...]

@@ -117,7 +117,9 @@ def _star_wars_criticals() -> tuple[InjuryRow, ...]:
 def _star_wars_vehicles() -> Vehicles:
     standard, changes = (_table(f"vehicles/{name}.toml", dict[str, Any]) for name in ("vehicles", "star_wars"))
     words = {word: text for word, text in (standard["words"] | changes["words"]).items() if text}
-    return convert(standard | changes | {"words": words, "actions": standard["actions"] | changes["actions"]}, Vehicles)
+    merged = {part: standard[part] | changes[part] for part in ("actions", "names")}
+    spends = _table("vehicles/star_wars_spends.toml", dict[str, Any])
+    return convert(standard | changes | merged | {"words": words, "spends": spends}, Vehicles)
 
 
 class House(Value, frozen=True, kw_only=True, gc=True, dict=True):

@@ -71,6 +71,11 @@ class SpellRow(Value, frozen=True, kw_only=True):
     # Those that were read from its text, which wait for `apply`.
     offered: tuple[Outcome, ...] = ()
 
+    @property
+    def farthest(self) -> int:
+        """The band that it reaches with its additions."""
+        return self.reach + sum(addition.does == "range" for addition in self.additions)
+
 
 class Implement(Value, frozen=True, kw_only=True):
     name: str = ""

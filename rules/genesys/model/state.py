@@ -58,7 +58,9 @@ class Weapon(Value, frozen=True, kw_only=True):
     adds_brawn: bool = False
     range: Annotated[str, one_of(*BANDS)] = "engaged"
     qualities: dict[str, int] = {}
+    # With neither, the sheet does not say, and its skill tells.
     one_handed: bool = False
+    two_handed: bool = False
     # On a Star Wars vehicle: whether its short range is only close, and how many of it fire in one arc.
     is_close: bool = False
     battery: int = 1
@@ -86,6 +88,8 @@ class Injury(Value, frozen=True, kw_only=True):
     limb: str = ""
     # The characteristic that it took a point of for good.
     stat: str = ""
+    # After a Medicine check has failed: the nights of rest until another can be tried.
+    nights_to_wait: int = 0
 
 
 class Feature(Value, frozen=True, kw_only=True, cache_hash=True):
@@ -171,6 +175,8 @@ class Craft(Value, frozen=True, kw_only=True):
     # The round of its last pilot's maneuver and how many it has had in it; and the round of its last forced move.
     maneuvers: tuple[int, int] = (0, 0)
     travelled: int = 0
+    # The round of its last action that only a pilot can take.
+    acted: int = 0
     outflown_by: Who = ""
     # The last round of that, where it runs out.
     outflown_until: int = 0
@@ -416,6 +422,8 @@ class Roll(Value, frozen=True, kw_only=True):
     # One letter for each symbol not yet spent.
     left: str = ""
     spent: tuple[str, ...] = ()
+    # Each quality that has been activated, with the combatant or the item that it was activated on.
+    activated: tuple[tuple[str, Who], ...] = ()
     # Whose wounds a Medicine check has treated.
     patient: Who = ""
     casting: Casting | None = None

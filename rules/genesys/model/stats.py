@@ -91,6 +91,8 @@ def is_so(who: Combatant, what: str) -> bool:
             return who.traits.is_vehicle
         case "aboard":
             return bool(who.aboard)
+        case "armed for melee":
+            return has_a_melee_weapon(who)
         case "armored":
             return any(armor.worn for armor in who.armor)
     return any(what == effect.condition or what in effect.flags for effect in who.effects)
@@ -203,6 +205,17 @@ def is_melee(weapon: Weapon) -> bool:
     if skill in ("Ranged", "Gunnery") or weapon.is_close:
         return False
     return skill in ("Brawl", "Melee", "Lightsaber") or weapon.range == "engaged"
+
+
+def needs_both_hands(weapon: Weapon) -> bool:
+    is_heavy = weapon.skill.endswith("(Heavy)") or weapon.skill == "Gunnery"
+    return not (weapon.mount or weapon.one_handed) and (weapon.two_handed or is_heavy)
+
+
+def has_a_melee_weapon(who: Combatant) -> bool:
+    """Someone whose sheet lists no weapon at all is taken to have one."""
+    in_hand = [each for each in who.weapons if is_melee(each) and is_usable(who, each)]
+    return not who.weapons or any(base_skill(each.skill) != "Brawl" for each in in_hand)
 
 
 def room(target: Combatant, track: str) -> int:

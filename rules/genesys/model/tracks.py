@@ -186,6 +186,14 @@ def _owe_for_crossing(draft: Draft, before: Combatant, critical: int) -> None:
         owe(draft, before.name, count=more)
 
 
+def owe_for_a_sunk_threshold(draft: Draft, before: Combatant) -> None:
+    """Wounds also pass the threshold when it is the threshold that sinks."""
+    now = draft[before.name]
+    if now.state == "out" and now.traits.has_strain and wound_threshold(now) < now.wounds <= wound_threshold(before):
+        if len(now.owed) + len(now.injuries) <= len(before.owed) + len(before.injuries) and not now.traits.is_group:
+            owe(draft, now.name)
+
+
 def hurt(draft: Draft, harm: Harmed, soak: int, critical: int = 0, per_point: int = 1) -> None:
     """Deal damage through soak. Any that gets through ends an aim."""
     dealt = max(0, harm.amount - soak) // per_point

@@ -10,6 +10,7 @@ from rules.genesys.dice.pools import Part
 from rules.genesys.model import effects, stats, tracks
 from rules.genesys.model.applied_modifiers import applying
 from rules.genesys.model.features import is_marked_as
+from rules.genesys.model.modifier import Effect, Flag
 from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import Draft, State
 from rules.genesys.turn import rolls
@@ -17,6 +18,7 @@ from rules.genesys.turn.checks import PoolCommand
 from rules.genesys.turn.pool_parts import better_skill, difficulty_part
 from rules.genesys.turn.rolls import PoolRolled
 
+_HOLDING_BREATH: Flag = "holding their breath"
 _LANDING = ("Athletics", "Coordination")
 
 
@@ -59,13 +61,18 @@ class Falling(PoolCommand, frozen=True, kw_only=True):
 def endanger(draft: Draft, who: str, hazard: str, rating: int) -> None:
     """A rating of 0 ends it."""
     effect = draft.state.setting.scenes.hazards[hazard]
-    had = effects.drop(draft, who, lambda other: other.name == hazard)
+    had = effects.drop(
+        draft, who, lambda other: other.name == hazard or (hazard, other.name) == ("vacuum", _HOLDING_BREATH)
+    )
     if not rating and not had:
         raise Refusal(f"{who} is not {effect.condition}.")
     if not rating:
         draft.announce(ConditionEnded(who, effect.condition))
         return
-    text = "3 strain as each turn starts" if effect.flags else f"{counted(rating, 'wound')} as each turn starts"
+    text = effect.text or f"{counted(rating, 'wound')} as each turn starts"
+    if "vacuum" in effect.flags:
+        breath = stats.characteristic(draft[who], "brawn")
+        effects.put(draft, who, Effect(name=_HOLDING_BREATH, flags=(_HOLDING_BREATH,), turns=breath))
     effect = replace(effect, name=hazard, rank=rating, text=text)
     draft.change(who, effects=(*draft[who].effects, effect))
     draft.announce(effects.Afflicted(who, effect))
@@ -85,13 +92,15 @@ class Hazard(Command, frozen=True):
 
 
 def suffocate(draft: Draft, who: str) -> None:
-    """As their turn starts, or would have."""
+    """As their turn starts, or would have: someone who is out takes a critical for each hazard that has felled them."""
     victim = draft[who]
-    if (
-        victim.state == "out"
-        and stats.flagged(victim, "suffocating")
-        and not is_marked_as(draft.state, victim, "no breath")
-    ):
+    if victim.state != "out":
+        return
+    is_in_vacuum = bool(stats.flagged(victim, "vacuum"))
+    has_no_air = stats.flagged(victim, "suffocating") or (is_in_vacuum and not stats.flagged(victim, _HOLDING_BREATH))
+    if has_no_air and not is_marked_as(draft.state, victim, "no breath"):
+        tracks.owe(draft, who)
+    if is_in_vacuum and stats.room(victim, "wounds") < 0:
         tracks.owe(draft, who)
 
 

@@ -64,7 +64,7 @@ def _pages(state: State) -> list[Page]:
 
 def _could_suffocate(state: State) -> bool:
     """Only the GM, or what befalls a vehicle, takes anyone's air."""
-    return any(who.aboard or flagged(who, "suffocating") for who in state.combatants.values())
+    return any(who.aboard or flagged(who, "suffocating") or flagged(who, "vacuum") for who in state.combatants.values())
 
 
 SUBJECT = Subject(

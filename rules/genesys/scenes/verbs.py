@@ -72,10 +72,10 @@ def _fall(words: Words) -> Command:
 
 
 @verb(
-    "hazard WHO [and WHO]... fire|acid|air N · hazard WHO suffocation",
+    "hazard WHO [and WHO]... fire|acid|air N · hazard WHO suffocation|vacuum",
     "N wounds as each of their turns starts, with no soak. It lasts until `clear`, or until N is set to 0.",
 )
 def _hazard(words: Words) -> Command:
     who, hazard = words.several(), words.choice(words.state.setting.scenes.hazards, "hazard")
-    is_rated = hazard != "suffocation" or bool(words.plain)
+    is_rated = hazard not in ("suffocation", "vacuum") or bool(words.plain)
     return hazards.Hazard(who, hazard, words.number("rating", 0, 99) if is_rated else 1)

@@ -34,6 +34,7 @@ def carried(combatant: Combatant) -> Combatant:
             empty=False,
         )
         for w in combatant.weapons
+        if not w.name.startswith("Improvised ") or "Improvised" not in w.qualities
     )
     if not combatant.traits.has_strain:
         # It only counted how far a talk had got.

@@ -96,9 +96,8 @@ def write_weapon(weapon: Weapon) -> str:
         f"Damage {write_damage(weapon) or '?'}",
         f"Critical {'?' if weapon.crit is None else weapon.crit or '-'}",
     ]
-    more = ({"One-handed": 0} if weapon.one_handed else {}) | (
-        {"Battery": weapon.battery} if weapon.battery > 1 else {}
-    )
+    hands = {"One-handed": 0} if weapon.one_handed else {"Two-handed": 0} if weapon.two_handed else {}
+    more = hands | ({"Battery": weapon.battery} if weapon.battery > 1 else {})
     qualities = write_qualities(weapon.qualities | more)
     parts = [weapon.skill, *numbers, f"Range {write_range(weapon).title()}", qualities]
     return f"{weapon.name} ({'; '.join(filter(None, parts))})"
@@ -151,7 +150,7 @@ def read_weapon(text: str) -> Weapon:
             skill = skill_name(part)
         else:
             qualities.append(part)
-    known = read_qualities(quality for quality in qualities if quality.lower() != "one-handed")
+    known = read_qualities(quality for quality in qualities if quality.lower() not in ("one-handed", "two-handed"))
     return Weapon(
         name=valid_name(name),
         skill=skill,
@@ -163,6 +162,7 @@ def read_weapon(text: str) -> Weapon:
         battery=battery,
         qualities=known,
         one_handed="one-handed" in map(str.lower, qualities),
+        two_handed="two-handed" in map(str.lower, qualities),
     )
 
 

@@ -19,7 +19,7 @@ WEAPON_OPTIONS = {
     "crit": "Its crit rating, or - for none.",
     "range": "engaged, short, medium, long or extreme.",
     "qualities": "Pierce 1, Vicious 2",
-    "hands": "1 or 2. It matters only under engaged_ranged=book.",
+    "hands": "1 or 2. One that takes both cannot be one of two weapons. Left out, its skill tells.",
     "count": "How many they carry, of one that is used up. Each attack takes one.",
 }
 
@@ -54,7 +54,8 @@ def filled(weapon: Weapon, given: Mapping[str, str]) -> Weapon:
     if "damage" in given:
         values["adds_brawn"] = given["damage"].strip().startswith("+")
     if "hands" in given:
-        values["one_handed"] = whole(given["hands"], "hands", 1, 2) == 1
+        hands = whole(given["hands"], "hands", 1, 2)
+        values["one_handed"], values["two_handed"] = hands == 1, hands == 2
     if not weapon.skill:
         melee = values["range"] == "engaged" if "range" in values else values.get("adds_brawn")
         skill = values.setdefault("skill", "Melee" if melee else "Ranged")

@@ -136,7 +136,7 @@ def spends(state: State, roll: Roll) -> Iterator[Response]:
             yield Response(roll.who, Spend(word=word), f"buy {'a critical' if word == 'crit' else word}")
     if advantage := left.count("a"):
         roller = state.combatants[roll.who]
-        if roller.strain and roller.traits.has_strain:
+        if roller.strain and roller.traits.has_strain and not spend_menu.is_between_ships(state, roll):
             yield Response(roll.who, Spend(word="strain", times=min(advantage, roller.strain)), "recover strain")
         elif "boost-next" not in roll.spent and _has_an_ally(state, roller):
             yield Response(roll.who, Spend(word="boost-next", times=min(advantage, _MOST_BOOSTS)), "pass on a boost")

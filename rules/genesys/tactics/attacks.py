@@ -21,7 +21,7 @@ _A_MANEUVER, _FOR_STRAIN, _INTO_A_MELEE, _A_TURN_LATER = 0.87, 0.88, 0.85, 0.4
 # And for a shooter's going so near that one move engages them.
 _WITHIN_THEIR_REACH = 0.6
 # For an attack on someone who is engaged with a friend: by joining that melee, and with a weapon that has Blast.
-_TO_A_FRIENDS_AID, _A_BLAST_AMONG_FRIENDS = 1.25, 0.1
+_TO_A_FRIENDS_AID, _A_BLAST_AMONG_FRIENDS = 1.25, 0.02
 Steps = tuple[PlannedStep, ...]
 
 
@@ -99,7 +99,7 @@ class Weighing:
             return
         if apart[0] == SHORT and not held_by and self._would_be_charged(target):
             yield MEDIUM, (move(who.name, target.name, False),)
-        moves = away
+        moves: Steps = away
         while apart[0] > (SHORT if is_out_of_reach else ENGAGED):
             was, apart = apart, after_a_maneuver(who, apart, -1, self.ready.pace)
             moves += (move(who.name, target.name, True),)
@@ -156,14 +156,17 @@ class Weighing:
                 is_too_near = band <= SHORT and (band < apart or self._would_be_charged(target))
                 if is_too_near and not strike.is_melee and not who.aboard:
                     for_the_place *= _WITHIN_THEIR_REACH
+                catches_a_friend = self.is_on_a_friend and not strike.is_melee and self._has_a_blast(strike)
                 if self.is_on_a_friend and strike.is_melee and apart != ENGAGED:
                     for_the_place *= _TO_A_FRIENDS_AID
                 elif self.is_on_a_friend and not strike.is_melee:
-                    has_a_blast = stats.quality_that(self.state.setting, strike.estimate.weapon, "hits around")
-                    for_the_place *= _A_BLAST_AMONG_FRIENDS if has_a_blast else _INTO_A_MELEE
+                    for_the_place *= _A_BLAST_AMONG_FRIENDS if catches_a_friend else _INTO_A_MELEE
                 yield Opening(strike, band, first, self.ready.maneuvers_for(first), for_the_way, for_the_place)
-                if strike.weapon and not ready and band != ENGAGED:
+                if strike.weapon and not ready and band != ENGAGED and not catches_a_friend:
                     break
+
+    def _has_a_blast(self, strike: Strike) -> bool:
+        return bool(stats.quality_that(self.state.setting, strike.estimate.weapon, "hits around"))
 
     def attacks_on(
         self, target: Combatant, is_preferred: bool, known: dict[object, list[Opening]]

@@ -17,7 +17,7 @@ _WITH_AN_ATTACK = {
 # What these are good for depends on the scene, as the GM has told it.
 _FOR_THE_TABLE = {
     *("check", "ability", "aim limb", "better cover", "guard", "prone", "assist", "mount", "dismount", "fly", "land"),
-    *("board", "decelerate", "drive", "release", "treat", "sway"),
+    *("board", "decelerate", "drive", "release", "treat", "sway", "improvise"),
 }
 # The rules leave the range of these to the GM.
 TAKES_A_TOUCH = {"medicine"}

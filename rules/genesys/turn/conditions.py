@@ -3,16 +3,32 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from rules.core.draft import Command
 from rules.core.facts import ConditionEnded, Fact
+from rules.core.names import whole
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.core.words import Writer
 from rules.genesys.model import effects, stats
 from rules.genesys.model.crews import carrier, control_skill, is_a_control_check
+from rules.genesys.model.features import with_a_rank
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.rows import Escape
+from rules.genesys.model.setting import Setting
 from rules.genesys.model.state import Combatant, Draft, State
+
+
+def called(setting: Setting, name: str) -> Effect:
+    """Return a condition of the rules, which may have a rating as "encumbered 2" has; or else one with just a name."""
+    plain, _, rating = name.rpartition(" ")
+    known = setting.conditions.get(plain)
+    if known and rating.isdecimal() and any(modifier.per == "rank" for modifier in known.modifiers):
+        rank = whole(rating, f"the rating of {plain}", 1, 20)
+        return replace(known, rank=rank, text=with_a_rank(known.text, "N", rank))
+    known = setting.conditions.get(name) or Effect(name=name, condition=name)
+    return replace(known, text=with_a_rank(known.text, "N", 1))
 
 
 class Inflict(Command, frozen=True):
@@ -23,7 +39,12 @@ class Inflict(Command, frozen=True):
 
     def words(self, write: Writer) -> Iterable[str]:
         """The line names only the condition, so one that the GM makes up is typed."""
-        return "condition", write.several(self.who), write.text(self.effect.condition)
+        effect = self.effect
+        return (
+            "condition",
+            write.several(self.who),
+            write.text(f"{effect.condition} {effect.rank}" if effect.rank > 1 else effect.condition),
+        )
 
     def resolve(self, draft: Draft) -> None:
         for name in self.who:
@@ -60,12 +81,13 @@ class WayOut(NamedTuple):
 
 
 def _escapes_from(state: State, effect: Effect) -> Iterator[Escape]:
-    """Ensnare can be a part of another effect, to whose time it has added."""
+    """Ensnare can be a part of another effect. A fire is put out as Burn is, unless it is their vehicle that burns."""
     if effect.escape:
         yield Escape(f"shake off {effect.condition or 'the effect'}", *effect.escape)
     for name, quality in state.setting.qualities.items():
         ensnares = any(outcome.effect and "escape" in outcome.effect.ends for outcome in quality.outcomes)
-        if name == effect.name or (ensnares and "escape" in effect.ends):
+        burns = effect.name == "fire" and not effect.by and name == "Burn"
+        if name == effect.name or burns or (ensnares and "escape" in effect.ends):
             yield from quality.escapes
 
 

@@ -10,9 +10,10 @@ from rules.genesys.model import effects, tracks
 from rules.genesys.model.features import Running, is_used_up, running
 from rules.genesys.model.modifier import Flag
 from rules.genesys.model.state import Combatant, Draft, State, Turn
-from rules.genesys.model.stats import flagged
+from rules.genesys.model.stats import characteristic, flagged, has
 
 MOST_MANEUVERS, MANEUVER_STRAIN = 2, 2
+_FOR_THE_ACTION = "in place of the action"
 _THE_ACTION, _A_MANEUVER = Price(actions=1), Price(maneuvers=1)
 # What pays for a maneuver: it is the free one, the one that haste gives, one bought with advantage, or one for strain.
 Payment = Literal["free", "hasted", "bought", "strain"]
@@ -43,6 +44,8 @@ def use_action(draft: Draft, who: str, doing: str) -> None:
         require_up(draft, who, doing)
     if why := _hindrance(one, "no action"):
         draft.forbid(f"{who} cannot {doing}: {why}.")
+    if has(one, "fleeing") and not doing.endswith(_FOR_THE_ACTION):
+        draft.forbid(f"{who} cannot {doing}: they are fleeing, and can do nothing but get away.")
     state = draft.state
     if (state.active != who or state.turn.action) and effects.use_up(draft, who, "extra action"):
         return
@@ -60,16 +63,25 @@ def after_action(draft: Draft, who: str) -> None:
     tracks.suffer_at(draft, who, "action")
 
 
+def _is_overloaded(who: Combatant) -> bool:
+    """Someone who is encumbered by as much as their Brawn pays strain for each of their two maneuvers."""
+    for effect in who.effects:
+        if effect.condition == "encumbered":
+            return effect.rank >= characteristic(who, "brawn")
+    return False
+
+
 def _payment(turn: Turn, who: Combatant, pay: str = "") -> tuple[Payment, Turn]:
     """The cheapest way to pay for one more maneuver, and the turn after it."""
-    if not turn.free_used and not flagged(who, "no free maneuver"):
+    is_overloaded = _is_overloaded(who)
+    if not (turn.free_used or is_overloaded or flagged(who, "no free maneuver")):
         return "free", replace(turn, maneuvers=turn.maneuvers + 1, free_used=True)
     turn = replace(turn, maneuvers=turn.maneuvers + 1)
     if not turn.strained and flagged(who, "hasted"):
         return "hasted", replace(turn, strained=True)
     if turn.bought and pay != "strain":
         return "bought", replace(turn, bought=turn.bought - 1)
-    return "strain", replace(turn, strained=True)
+    return "strain", replace(turn, strained=not is_overloaded)
 
 
 def most_maneuvers(who: Combatant) -> int:
@@ -116,7 +128,7 @@ def use_maneuver(draft: Draft, who: str, doing: str, pay: str = "") -> None:
     elif turn.maneuvers and turn.maneuvers >= most_maneuvers(one):
         draft.forbid(f"{who} cannot {doing}: {flagged(one, 'one maneuver')} allows one maneuver in a turn.")
     elif pay == "action":
-        use_action(draft, who, f"{doing} in place of the action")
+        use_action(draft, who, f"{doing} {_FOR_THE_ACTION}")
     else:
         payment, after = _payment(turn, one, pay)
         if payment == "strain":

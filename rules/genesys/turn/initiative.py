@@ -79,8 +79,8 @@ def _roll(draft: Draft, who: str, skill: str, extras: Extras, second: bool = Fal
     if draft.state.round:
         _place(draft, who, roll, second)
     draft.change(who, initiative=(*kept, (roll.success, roll.advantage)))
-    if points := "l" * roll.light + "n" * roll.dark:
-        return replace(roll, purpose="initiative", open=True, left=points)
+    if left := "t" * min(1, roll.triumph) + "l" * roll.light + "n" * roll.dark:
+        return replace(roll, purpose="initiative", open=True, left=left)
     return roll
 
 

@@ -140,7 +140,8 @@ def _aim(setting: Setting, limb: bool, twice: bool) -> Effect:
 
 @lru_cache(maxsize=64)
 def _cover(setting: Setting, defense: int) -> Effect:
-    return replace(setting.condition("cover"), modifiers=(cover_of(defense),))
+    cover = setting.condition("cover")
+    return replace(cover, modifiers=(*(each for each in cover.modifiers if each.at != "sheet"), cover_of(defense)))
 
 
 class Assist(Maneuver, frozen=True, kw_only=True):
@@ -274,6 +275,26 @@ class Interact(Maneuver, frozen=True, kw_only=True):
             draft.announce(Maneuvered(self.who, "pick up", dropped[0]))
         else:
             draft.announce(Interacted(self.who, self.text))
+
+
+class Improvise(Maneuver, frozen=True, kw_only=True):
+    """They snatch up something to hit with. It replaces the last such thing, and is left behind afterwards."""
+
+    LINE = "improvise {size}"
+    size: str
+
+    def resolve(self, draft: Draft) -> None:
+        who, row = draft[self.who], draft.state.setting.sheet.improvised[self.size]
+        qualities = {"Improvised": 0} | ({"Cumbersome": row.cumbersome} if row.cumbersome else {})
+        weapon = Weapon(
+            name=f"Improvised {self.size} weapon", skill="Melee", damage=row.damage, adds_brawn=True, crit=5
+        )
+        weapon = replace(weapon, qualities=qualities, two_handed=row.two_handed and who.silhouette <= 1)
+        self.spend(draft, "interact")
+        kept = tuple(each for each in who.weapons if "Improvised" not in each.qualities)
+        wear = {item: level for item, level in who.wear.items() if item != weapon.name}
+        draft.change(who.name, weapons=(*kept, weapon), wear=wear, last_weapon=weapon.name)
+        draft.announce(Maneuvered(who.name, "pick up", f"an improvised {self.size} weapon"))
 
 
 class Prepare(Maneuver, frozen=True, kw_only=True):

@@ -148,6 +148,19 @@ def _with_their_hands(state: State, who: Combatant) -> Iterator[Offer]:
         yield maneuver(
             "interact", "interact", "i", maneuvers.Interact(who=name, text="with something" if who.features else "")
         )
+    sizes = [
+        Pick(size, note=f"+{row.damage}, {row.text}", key=size[0])
+        for size, row in state.setting.sheet.improvised.items()
+    ]
+    if not who.aboard:
+        yield maneuver(
+            "improvise",
+            "improvise a weapon",
+            "v",
+            lambda picks: maneuvers.Improvise(who=name, size=picks.one("size")),
+            Choice("size", "How large?", sizes),
+            is_rare=True,
+        )
     weapons = totals.weapons_of(who) + (totals.weapons_of(state.combatants[who.aboard]) if who.aboard else ())
     is_fired = any(weapon.fired for weapon in weapons)
     if len(fired := [weapon.name for weapon in who.weapons if weapon.fired and not weapon.empty]) > 1:

@@ -180,8 +180,11 @@ def _effect(draft: Draft, landing: Landing) -> None:
 
 @kind("lose a benefit", "loses the benefit of a maneuver")
 def _lose_a_benefit(draft: Draft, landing: Landing) -> None:
-    if lost := effects.use_up(draft, landing.on, "from a maneuver"):
-        draft.log(BenefitLost(landing.on, lost.name), public=effects.is_public(draft, landing.on, lost.condition))
+    """It is their own, or else their vehicle's."""
+    for name in filter(None, (landing.on, draft[landing.on].aboard)):
+        if lost := effects.use_up(draft, name, "from a maneuver"):
+            draft.log(BenefitLost(name, lost.name), public=effects.is_public(draft, name, lost.condition))
+            return
 
 
 @kind("pass a boost", "passes a boost to the next ally")
@@ -207,6 +210,13 @@ def _move(draft: Draft, landing: Landing) -> None:
 def _disengage(draft: Draft, landing: Landing) -> None:
     for other in distances.engaged_enemies(draft.state, draft[landing.on])[:1]:
         places.move(draft, landing.on, other.name, (distances.SHORT, 0))
+
+
+@kind("repels", "their enemies are no longer engaged with them")
+def _repel(draft: Draft, landing: Landing) -> None:
+    for other in distances.engaged_enemies(draft.state, draft[landing.on]):
+        places.move(draft, other.name, landing.on, (distances.SHORT, 0))
+        draft.announce(Moved(other.name, landing.on, False, (distances.SHORT, 0)))
 
 
 def _item_of(draft: Draft, landing: Landing) -> str:

@@ -10,10 +10,12 @@ from rules.genesys.model import crews, effects, moments
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import Combatant, Draft, Roll, State
-from rules.genesys.model.stats import characteristic, is_changed, rank, stat_of
+from rules.genesys.model.stats import base_skill, characteristic, is_changed, rank, stat_of
 from rules.genesys.turn import rolls
 from rules.genesys.turn.rolls import Extras, PoolRolled
 from rules.genesys.turn.story import pass_point, spend_point
+
+_CREW_SKILLS = ("Piloting", "Gunnery", "Computers", "Mechanics")
 
 
 @lru_cache(maxsize=1024)
@@ -61,11 +63,13 @@ def difficulty_part(setting: Setting, level: int) -> Part:
     return Part("+" + "p" * level, names[level] if level < len(names) else "difficulty")
 
 
-def _passed_to(state: State, who: Combatant) -> list[str]:
+def _passed_to(state: State, who: Combatant, skill: str) -> list[str]:
     """Those whose passed boost this check takes. Nobody takes their own while an ally could."""
     if not state.passed_boosts:
         return []
     givers = [name for name in state.passed_boosts if state.combatants[name].side == who.side]
+    if state.setting.vehicles.spends and base_skill(skill) not in _CREW_SKILLS:
+        givers = [name for name in givers if not state.combatants[name].aboard]
     if who.name in givers and len([c for c in state.combatants.values() if c.side == who.side and c.fighting]) > 1:
         return [name for name in givers if name != who.name]
     return givers
@@ -75,7 +79,7 @@ def own_parts(situation: Situation, extras: Extras) -> list[Part]:
     parts = moments.parts_of(moments.own(situation, "pool") + moments.of_auras(situation))
     if situation.who.aboard:
         parts += crews.parts_from_their_vehicle(situation)
-    for giver in _passed_to(situation.state, situation.who):
+    for giver in _passed_to(situation.state, situation.who, situation.skill):
         parts.append(Part("+b", f"from {giver}"))
     if extras.story in ("own", "both"):
         parts.append(Part("^g", situation.state.house.story_point))
@@ -89,7 +93,7 @@ def own_parts(situation: Situation, extras: Extras) -> list[Part]:
 def make_check(draft: Draft, about: PoolRolled, skill: str, parts: list[Part], extras: Extras) -> Roll:
     """Throw a pool that was built with `own_parts`, and use up what went into it."""
     who = draft[about.who]
-    taken = _passed_to(draft.state, who)
+    taken = _passed_to(draft.state, who, skill)
     if extras.story in ("own", "both"):
         spend_point(draft, who.side)
     if extras.story in ("foe", "both"):
@@ -98,6 +102,8 @@ def make_check(draft: Draft, about: PoolRolled, skill: str, parts: list[Part], e
     if taken:
         draft.set(passed_boosts=tuple([name for name in draft.state.passed_boosts if name not in taken]))
     effects.trigger(draft, who.name, "check")
+    if who.effects and base_skill(skill) in _CREW_SKILLS:
+        effects.trigger(draft, who.name, "crew check")
     if who.aboard and crews.is_a_control_check(draft.state, who, skill):
         effects.trigger(draft, who.name, "control")
         effects.trigger(draft, who.aboard, "check")

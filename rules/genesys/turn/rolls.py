@@ -169,6 +169,7 @@ def _closed(roll: Roll) -> Roll:
         hits=(),
         weapons=(),
         spent=(),
+        activated=(),
         targets=(),
         traces=(),
         skill="",

@@ -78,6 +78,7 @@ def _settle_effects(draft: Draft) -> None:
             _end_what_cannot_last(draft, one)
         if one and draft.combatants[name].effects is not before.get(name, one).effects:
             tracks.restate(draft, name)
+            tracks.owe_for_a_sunk_threshold(draft, before.get(name, one))
 
 
 def _step_ends(draft: Draft, _: str) -> None:

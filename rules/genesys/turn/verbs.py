@@ -10,7 +10,7 @@ from rules.core.plain import PlainRoll, is_plain
 from rules.core.verbs import Verbs
 from rules.genesys.dice.notation import read_changes, read_pool
 from rules.genesys.model.crews import carrier
-from rules.genesys.model.modifier import Effect, Ending, dice_on
+from rules.genesys.model.modifier import Ending, dice_on
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import Combatant, State, Words
 from rules.genesys.turn import checks, conditions, initiative, maneuvers, mounts, order, ranges, story
@@ -38,17 +38,21 @@ def _own_weapon(words: Words, who: str) -> str:
 def _initiative(words: Words, second: bool) -> Command:
     who = words.who()
     words.expect(["cool", "vigilance"])
+    is_named = words.peek().lower() != "secret" and words.peek()[:1].isalpha()
+    is_usual = is_named and ("cool".startswith(words.peek().lower()) or "vigilance".startswith(words.peek().lower()))
     skill = (
         words.choice(["Cool", "Vigilance"], "skill")
-        if words.peek().lower() != "secret" and words.peek().isalpha()
+        if is_usual
+        else read_skill(words, who)
+        if is_named
         else "Vigilance"
     )
     return initiative.Initiative(who, skill, read_extras(words), second)
 
 
 verb.add(
-    "init WHO [cool|vigilance] [=R]",
-    "Roll or type initiative: Cool if ready, else Vigilance.",
+    "init WHO [cool|vigilance|SKILL] [=R]",
+    "Roll or type initiative: Cool if ready, else Vigilance, or any skill that you name.",
     partial(_initiative, second=False),
 )
 verb.add(
@@ -122,6 +126,15 @@ verb.add(
 )
 
 
+verb.add(
+    "improvise small|medium|large",
+    "A maneuver: snatch up something to hit with. It adds a threat, and breaks on a despair or on 2 threat.",
+    lambda words: maneuvers.Improvise(
+        size=words.choice(words.state.setting.sheet.improvised, "size"), **read_maneuver(words)
+    ),
+)
+
+
 @verb("prepare [WEAPON]", _HELP["prepare"])
 def _prepare(words: Words) -> Command:
     paid = read_maneuver(words)
@@ -173,8 +186,7 @@ verb.add("ability TEXT", "Spend the action on an ability.", lambda words: checks
 def _condition(words: Words) -> Command:
     who = words.several()
     words.expect(words.state.setting.conditions)
-    name = valid_name(words.name().lower())
-    effect = words.state.setting.conditions.get(name) or Effect(name=name, condition=name)
+    effect = conditions.called(words.state.setting, valid_name(words.name().lower()))
     if until := words.setting("until", ENDINGS):
         effect = replace(effect, ends=ENDINGS[until], turns=0)
     scope = pick(words.option("on") or "check", SCOPES, "kind of check")
@@ -187,13 +199,13 @@ def _condition(words: Words) -> Command:
     return conditions.Inflict(who, replace(effect, turns=words.amount("turns", effect.turns, 0, 99)))
 
 
-@verb("conceal WHO [and WHO]... 1|2|3", "Concealment: that many setback on ranged attacks against them.")
+@verb(
+    "conceal WHO [and WHO]... 1|2|3",
+    "Concealment: that many setback on ranged attacks and Perception against them, and boost on their Stealth.",
+)
 def _conceal(words: Words) -> Command:
     who, level = words.several(), words.number("concealment", 1, 3)
-    return conditions.Inflict(
-        who,
-        replace(words.state.setting.conditions["concealed"], modifiers=(dice_on("ranged against", "+" + "k" * level),)),
-    )
+    return conditions.Inflict(who, conditions.called(words.state.setting, f"concealed {level}"))
 
 
 @verb("clear WHO NAME", "Take a condition or any other effect off.")

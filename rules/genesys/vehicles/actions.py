@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from rules.core.refusal import Refusal
 from rules.core.words import Writer
+from rules.genesys.dice.odds import odds_of
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import crews, distances, moments, stats, zones
 from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import Combatant, Draft, Injury, Pending, Roll, State
 from rules.genesys.turn import outcomes, rolls
 from rules.genesys.turn.checks import PoolCommand
-from rules.genesys.turn.pool_parts import better_skill, difficulty_part
+from rules.genesys.turn.pool_parts import better_skill, difficulty_part, skill_part
 from rules.genesys.turn.rolls import PoolRolled
 from rules.genesys.vehicles.maneuvers import needs, needs_the_pilot, vehicle_of
 
@@ -71,7 +72,40 @@ class CrewAction(PoolCommand, frozen=True, kw_only=True):
         )
 
 
-class Drive(CrewAction, frozen=True, kw_only=True):
+class PilotsAction(CrewAction, frozen=True, kw_only=True):
+    """A vehicle has one of these in a round, whoever is at its controls."""
+
+    def problems(self, state: State) -> Iterator[str]:
+        yield from needs_the_pilot(state, self.who)
+        if state.running and (vehicle := self.vehicle(state)).craft.acted == state.round:
+            yield f"{vehicle.name} has had a pilot's action in this round."
+
+    def resolve(self, draft: Draft) -> None:
+        super().resolve(draft)
+        crews.change_craft(draft, self.vehicle(draft.state).name, acted=draft.state.round)
+
+
+class OfSeveralSkills(CrewAction, frozen=True, kw_only=True):
+    """It is rolled with whichever of its skills is likeliest to succeed."""
+
+    def levels(self, state: State) -> dict[str, int]:
+        """Return the difficulty with each skill."""
+        raise NotImplementedError
+
+    def skill(self, state: State) -> str:
+        who, levels = state.combatants[self.who], self.levels(state)
+
+        def chance(skill: str) -> float:
+            parts = [skill_part(state, who, skill)[0], difficulty_part(state.setting, levels[skill])]
+            return float(odds_of(parts).success)
+
+        return max(levels, key=chance)
+
+    def difficulty_parts(self, state: State) -> list[Part]:
+        return [difficulty_part(state.setting, self.levels(state)[self.skill(state)])]
+
+
+class Drive(PilotsAction, frozen=True, kw_only=True):
     WORD = "drive"
 
     def difficulty_parts(self, state: State) -> list[Part]:
@@ -79,14 +113,14 @@ class Drive(CrewAction, frozen=True, kw_only=True):
         return [Part("+" + "p" * silhouette, f"silhouette {silhouette}")]
 
     def problems(self, state: State) -> Iterator[str]:
-        yield from needs_the_pilot(state, self.who)
+        yield from super().problems(state)
         yield from needs(state, self.vehicle(state), "be driven", 1)
 
     def settle(self, draft: Draft, vehicle: str, roll: Roll) -> None:
         """What it achieves is the GM's to say."""
 
 
-class Outfly(CrewAction, frozen=True, kw_only=True):
+class Outfly(PilotsAction, frozen=True, kw_only=True):
     WORD = "outfly"
     target: str
 
@@ -102,7 +136,7 @@ class Outfly(CrewAction, frozen=True, kw_only=True):
     def problems(self, state: State) -> Iterator[str]:
         if self.target == self.vehicle(state).name:
             raise Refusal(f"{self.target} cannot outfly itself.")
-        yield from needs_the_pilot(state, self.who)
+        yield from super().problems(state)
         yield from needs(state, self.vehicle(state), "outfly another", _OUTFLYING_SPEED, nimble=True)
 
     def pending(self, draft: Draft, roll: Roll) -> Pending:
@@ -124,8 +158,11 @@ class Copilot(CrewAction, frozen=True, kw_only=True):
             yield "A copilot helps a pilot who is someone else."
 
 
-class Plot(CrewAction, frozen=True, kw_only=True):
+class Plot(OfSeveralSkills, frozen=True, kw_only=True):
     WORD = "plot"
+
+    def levels(self, state: State) -> dict[str, int]:
+        return {crews.control_skill(state.combatants[self.who], self.vehicle(state)): AVERAGE, "Perception": HARD}
 
     def problems(self, state: State) -> Iterator[str]:
         if not self.vehicle(state).craft.terrain:
@@ -146,22 +183,23 @@ class BoostDefenses(CrewAction, frozen=True, kw_only=True):
             yield f"{self.vehicle(state).name} has no defense to boost."
 
 
-class DirectFire(CrewAction, frozen=True, kw_only=True):
+class DirectFire(OfSeveralSkills, frozen=True, kw_only=True):
     WORD = "direct"
 
-    def skill(self, state: State) -> str:
-        return "Leadership"
-
-    def difficulty_parts(self, state: State) -> list[Part]:
-        return [difficulty_part(state.setting, HARD)]
+    def levels(self, state: State) -> dict[str, int]:
+        return {"Leadership": HARD, "Discipline": HARD}
 
     def problems(self, state: State) -> Iterator[str]:
         if not self.vehicle(state).weapons:
             yield f"{self.vehicle(state).name} has no weapons."
 
 
+def broken_parts(vehicle: Combatant) -> list[str]:
+    return [effect.name for effect in vehicle.effects if "needs repair" in effect.flags]
+
+
 class Repair(CrewAction, frozen=True, kw_only=True):
-    """Of "hull", of "system", or of one critical hit."""
+    """`what` is "hull", "system", "emergency", a critical hit, or a part that is out until it is repaired."""
 
     name: str
     what: str
@@ -186,8 +224,10 @@ class Repair(CrewAction, frozen=True, kw_only=True):
 
     def difficulty_parts(self, state: State) -> list[Part]:
         vehicle = self.vehicle(state)
-        if self.manual:
+        if self.manual or self.what == "emergency":
             return [difficulty_part(state.setting, HARD)]
+        if self.what in broken_parts(vehicle):
+            return [difficulty_part(state.setting, AVERAGE)]
         if self.hit:
             return [difficulty_part(state.setting, HARD if self._is_a_fire(state) else self.hit.severity)]
         taken, most = vehicle.strain, stats.strain_threshold(vehicle)
@@ -201,6 +241,10 @@ class Repair(CrewAction, frozen=True, kw_only=True):
             raise Refusal(f"{vehicle.name} is destroyed.")
         if self.hit and any(each.injury == self.hit.number and "no repair" in each.flags for each in vehicle.effects):
             yield f"{self.hit.name} cannot be repaired in this encounter."
+        if self.what == "emergency" and stats.room(vehicle, "wounds") >= 0:
+            yield f"Emergency repairs are for a hull that is past its threshold, and that of {vehicle.name} is not."
+        if self.what == "emergency repairs" and state.running:
+            yield "What emergency repairs have left compromised takes more time than a fight has."
         if self.what == "hull" and vehicle.treated:
             yield f"The hull of {vehicle.name} has been repaired in this encounter."
         if state.running and distances.band(who, vehicle) != distances.ENGAGED:
@@ -208,14 +252,16 @@ class Repair(CrewAction, frozen=True, kw_only=True):
 
     def pending(self, draft: Draft, roll: Roll) -> Pending:
         row = "repair a hit" if self.hit else "repair by hand" if self.manual else f"repair {self.what}"
+        row = "repair a part" if self.what in broken_parts(draft[self.name]) else row
         more = moments.healing(Situation(draft.state, draft[self.who]), self.what)
         return outcomes.of_a_roll(
             roll,
             "repair",
             draft.state.setting.vehicles.actions[row],
             targets=(self.name,),
-            counts=rolls.counts_of(roll) | {"its healing": more},
-            subject=self.hit.name if self.hit else "",
+            counts=rolls.counts_of(roll)
+            | {"its healing": more, "its wounds to mend": 1 - stats.room(draft[self.name], "wounds")},
+            subject=self.what,
         )
 
     def settle(self, draft: Draft, vehicle: str, roll: Roll) -> None:

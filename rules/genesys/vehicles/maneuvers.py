@@ -94,7 +94,7 @@ class PilotsManeuver(Maneuver, frozen=True, kw_only=True):
             self.spend(draft, f"pilot {vehicle.name}")
             crews.change_craft(draft, vehicle.name, maneuvers=(draft.state.round, made + 1))
         self.fly(draft, draft[vehicle.name])
-        if made:
+        if made and not effects.use_up(draft, vehicle.name, "extra maneuver"):
             strain_it(draft, vehicle.name, SECOND_MANEUVER, "a second maneuver")
 
 
@@ -149,7 +149,14 @@ class Punch(PilotsManeuver, frozen=True, kw_only=True):
 def _for_a_turn(draft: Draft, vehicle: Combatant, pilot: str, effect: Effect, turns: int = 0) -> None:
     """Until the pilot's next turn starts; or with `turns`, until it ends."""
     effects.drop_condition(draft, vehicle.name, effect.name)
-    effect = replace(effect, condition=effect.name, by=pilot, turns=turns, by_source=bool(turns))
+    effect = replace(
+        effect,
+        condition=effect.name,
+        flags=(*effect.flags, "from a maneuver"),
+        by=pilot,
+        turns=turns,
+        by_source=bool(turns),
+    )
     effects.put(draft, vehicle.name, effect if turns else replace(effect, ends=("source's turn",)))
 
 

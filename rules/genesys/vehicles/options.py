@@ -7,21 +7,14 @@ from rules.core.draft import Command
 from rules.core.names import counted
 from rules.core.options import Choice, Offer, Pick, Picks, named
 from rules.genesys.combat import spend_menu as spends
-from rules.genesys.model import crews, distances, totals, zones
+from rules.genesys.model import crews, distances, stats, totals, zones
 from rules.genesys.model.state import Combatant, Roll, State
 from rules.genesys.turn import rolls
 from rules.genesys.turn.options import as_a_maneuver, has_a_maneuver, maneuver, target_choice
 from rules.genesys.vehicles import actions, crew, damage, maneuvers, stations
 from rules.genesys.vehicles.moves import Steer, Travel, bands_to_travel, quarry
 
-_CHECKS = {
-    "drive": ("d", "drive"),
-    "copilot": ("c", "copilot"),
-    "plot": ("p", "plot a course"),
-    "boost": ("s", "boost defenses"),
-    "direct": ("t", "direct fire"),
-    "spoof": ("m", "spoof missiles"),
-}
+_KEYS = {"drive": "d", "copilot": "c", "plot": "p", "boost": "s", "direct": "t", "spoof": "m"}
 MEASURED_FROM_A_MARK = ("steer closer", "steer away", "travel closer", "travel away", "outfly", "scan", "hack", "jam")
 _BY_HAND = "hull, by hand"
 _SEATS = (
@@ -111,6 +104,9 @@ def repairs(who: Combatant, vehicle: Combatant) -> Offer:
         map(Pick, hits)
     )
 
+    values += map(Pick, actions.broken_parts(vehicle))
+    if stats.room(vehicle, "wounds") < 0:
+        values.append(Pick("emergency", "emergency repairs", "Hard Mechanics", "e"))
     if vehicle.wounds:
         values.append(Pick(_BY_HAND, note="Hard Athletics", key="m"))
 
@@ -124,7 +120,18 @@ def repairs(who: Combatant, vehicle: Combatant) -> Offer:
     )
 
 
+def as_the_setting_has_it(state: State, offer: Offer) -> Offer:
+    """Give it the name and the description that the setting has for it."""
+    table = state.setting.vehicles
+    text = offer.text or table.words.get(offer.id, "").removeprefix("With vehicles=starwars, ")
+    return offer._replace(label=table.names.get(offer.id, offer.label), text=text[:1].upper() + text[1:])
+
+
 def checks(state: State, who: Combatant) -> Iterator[Offer]:
+    return (as_the_setting_has_it(state, offer) for offer in _checks(state, who))
+
+
+def _checks(state: State, who: Combatant) -> Iterator[Offer]:
     if not who.aboard:
         return
     others = [each for each in state.combatants.values() if each.side != who.side]
@@ -133,8 +140,7 @@ def checks(state: State, who: Combatant) -> Iterator[Offer]:
         each.veiled or any("Guided" in weapon.qualities for weapon in totals.weapons_of(each)) for each in others
     )
     for kind in (*actions.PLAIN_CHECKS, *([stations.Spoof] if has_missiles else [])):
-        key, label = _CHECKS[kind.WORD]
-        yield Offer(kind.WORD, label, "action", kind(who=who.name), key=key, rolls=True)
+        yield Offer(kind.WORD, kind.WORD, "action", kind(who=who.name), key=_KEYS[kind.WORD], rolls=True)
     marks = _marks(state, who)
     rivals = marks._replace(values=[each for each in marks.values if state.combatants[each.value].traits.is_vehicle])
     if rivals.values:
@@ -234,7 +240,7 @@ def offers(state: State, who: Combatant) -> Iterator[Offer]:
     vehicle = state.combatants.get(who.aboard)
     if has_a_maneuver(state, who):
         found = [*(_maneuvers(state, who, vehicle) if vehicle else ()), *seats(state, who)]
-        yield from (as_a_maneuver(state, who, offer) for offer in found)
+        yield from (as_a_maneuver(state, who, as_the_setting_has_it(state, offer)) for offer in found)
     if vehicle is None:
         near = distances.engaged_with(state, who) if state.active == who.name else []
         yield from [repairs(who, each) for each in near if each.traits.is_vehicle and each.side == who.side][:1]
@@ -242,6 +248,6 @@ def offers(state: State, who: Combatant) -> Iterator[Offer]:
     if roll := rolls.open_roll(state, who.name):
         yield from crew_spends(state, roll)
     if state.active == who.name:
-        yield from (*forced_moves(state, who), *checks(state, who), repairs(who, vehicle))
+        yield from (*forced_moves(state, who), *checks(state, who), as_the_setting_has_it(state, repairs(who, vehicle)))
     if vehicle.craft.pilot == who.name and (hit := damage.braced_hit(state)) and hit[1].target == vehicle.name:
         yield from bracing(state, hit[0])

@@ -6,14 +6,17 @@ from rules.core.facts import Fact, Harmed
 from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.core.state import Who
-from rules.genesys.combat import hits, weapons
+from rules.genesys.combat import hits, spend_menu, weapons
 from rules.genesys.model import crews, effects, stats, totals, tracks, zones
-from rules.genesys.model.modifier import Effect, Modifier, on_sheet
+from rules.genesys.model.modifier import Effect, Flag, Modifier, on_sheet
 from rules.genesys.model.state import Draft, Roll, State
 from rules.genesys.turn.outcome_kinds import as_it_lands
 from rules.genesys.turn.outcomes import Landing, kind
 from rules.genesys.turn.pool_parts import difficulty_part
+from rules.genesys.vehicles.damage import Collide
 from rules.genesys.vehicles.maneuvers import Piloted, SetTerrain
+
+_UNTIL_REPAIRED: tuple[Flag, ...] = ("permanent", "needs repair")
 
 
 class Scanned(Fact, frozen=True, tag="scanned"):
@@ -71,6 +74,12 @@ def _jam(draft: Draft, landing: Landing) -> None:
 
 @kind("puts a weapon out", "a weapon is out", worth=0.5)
 def _put_a_weapon_out(draft: Draft, landing: Landing) -> None:
+    """It is the one that was picked, for a while; or the one that was fired, until it is repaired."""
+    if landing.outcome.thing == "weapon":
+        name = weapons.out_for_a_while(landing.roll(draft).weapons[0].name)
+        effects.put(draft, landing.on, Effect(name=name, flags=_UNTIL_REPAIRED))
+        draft.announce(Piloted(landing.on, "has a weapon out until it is repaired"))
+        return
     names = [each.name for each in draft[landing.on].weapons if landing.pending.subject in ("", each.name)]
     if not names:
         raise Refusal(f"{landing.on} has no such weapon.")
@@ -109,3 +118,48 @@ def _meet_the_barrage(draft: Draft, landing: Landing) -> None:
         damage = -(-barrage.rank // 2) if landing.outcome.thing == "half" else barrage.rank
         attacker = draft[roll.weapons[0].mount]
         tracks.hurt(draft, Harmed(attacker.name, damage, "wounds", "hit", barrage.by, "barrage"), stats.soak(attacker))
+
+
+@kind("knocks out a component", "a component is out, in place of the damage", is_at_once=True, is_for_the_dead=None)
+def _knock_out_a_component(draft: Draft, landing: Landing) -> None:
+    roll, component = landing.roll(draft), landing.pending.subject
+    for hit in roll.hits[:1]:
+        hits.change_damage(draft, roll, hit, -hit.damage, f"{component} hit instead")
+    lasting = () if landing.outcome.until else _UNTIL_REPAIRED
+    effect = Effect(name=f"{component} out", flags=(spend_menu.COMPONENTS[component], *lasting))
+    effects.put(draft, landing.on, as_it_lands(effect, landing))
+    draft.announce(Piloted(landing.on, f"has its {component} out {'until repaired' if lasting else 'for a round'}"))
+
+
+@kind("mends", "a part is repaired")
+def _mend(draft: Draft, landing: Landing) -> None:
+    effects.drop(draft, landing.on, lambda effect: effect.name == landing.pending.subject)
+    draft.announce(Piloted(landing.on, "has a part repaired"))
+
+
+@kind("veers off", "loses its aim and Stay on Target")
+def _veer_off(draft: Draft, landing: Landing) -> None:
+    effects.drop_condition(draft, landing.on, "on target")
+    for who in crews.crew_of(draft.state, landing.on):
+        effects.drop_condition(draft, who.name, "aiming")
+    draft.announce(Piloted(landing.on, "veers off"))
+
+
+@kind("slows", "its speed falls by {amount}")
+def _slow(draft: Draft, landing: Landing) -> None:
+    speed = max(0, draft[landing.on].craft.speed - landing.amount)
+    crews.change_craft(draft, landing.on, speed=speed)
+    draft.announce(Piloted(landing.on, f"slows to speed {speed}"))
+
+
+@kind("drops the slot", "this slot goes to the end of the order")
+def _drop_the_slot(draft: Draft, landing: Landing) -> None:
+    """The slots are sorted as the round ends."""
+    slots, at = draft.state.slots, draft.state.slot
+    last = replace(slots[at], success=min(slot.success for slot in slots) - 1) if slots else None
+    draft.set(slots=(*slots[:at], last, *slots[at + 1 :]) if last else slots)
+
+
+@kind("collides", "a collision")
+def _collide(draft: Draft, landing: Landing) -> None:
+    Collide((landing.on,), "glancing" if landing.roll(draft).success > 0 else "head-on").resolve(draft)

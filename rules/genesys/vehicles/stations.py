@@ -11,12 +11,11 @@ from rules.core.words import Writer
 from rules.genesys.combat import weapons
 from rules.genesys.combat.attack import Attack
 from rules.genesys.dice.faces import symbols_in_words
-from rules.genesys.dice.odds import odds_of
 from rules.genesys.dice.pools import Part
 from rules.genesys.model.state import Combatant, Draft, Pending, Roll, State, Weapon
 from rules.genesys.turn import outcomes, rolls
-from rules.genesys.turn.pool_parts import difficulty_part, skill_part
-from rules.genesys.vehicles.actions import HARD, CrewAction
+from rules.genesys.turn.pool_parts import difficulty_part
+from rules.genesys.vehicles.actions import HARD, CrewAction, OfSeveralSkills
 from rules.genesys.vehicles.maneuvers import vehicle_of
 from rules.genesys.vehicles.outcome_kinds import flown_into
 
@@ -87,21 +86,11 @@ class Jam(_AtVehicles, frozen=True, kw_only=True):
         return replace(super().pending(draft, roll), targets=reached)
 
 
-class Spoof(CrewAction, frozen=True, kw_only=True):
+class Spoof(OfSeveralSkills, frozen=True, kw_only=True):
     WORD = "spoof"
 
-    def skill(self, state: State) -> str:
-        """Whichever is likeliest to succeed."""
-        who, levels = state.combatants[self.who], state.setting.vehicles.spoof
-
-        def chance(skill: str) -> float:
-            parts = [skill_part(state, who, skill)[0], difficulty_part(state.setting, levels[skill])]
-            return float(odds_of(parts).success)
-
-        return max(levels, key=chance)
-
-    def difficulty_parts(self, state: State) -> list[Part]:
-        return [difficulty_part(state.setting, state.setting.vehicles.spoof[self.skill(state)])]
+    def levels(self, state: State) -> dict[str, int]:
+        return state.setting.vehicles.spoof
 
 
 def why_no_barrage(state: State, vehicle: Combatant) -> Iterator[str]:

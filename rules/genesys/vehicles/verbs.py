@@ -175,11 +175,13 @@ verb.add(
 )
 
 
-@verb("repair VEHICLE hull [manual]|system|HIT [by=WHO] [=R]", _HELP["repair"])
+@verb("repair VEHICLE hull [manual]|system|emergency|HIT|PART [by=WHO] [=R]", _HELP["repair"])
 def _repair(words: Words) -> Command:
     state, name = words.state, _vehicle(words)
     hits = {hit.name: hit for hit in reversed(state.combatants[name].injuries)}
-    what = words.choice(["hull", "system", *hits], "thing to repair")
+    what = words.choice(
+        ["hull", "system", "emergency", *hits, *actions.broken_parts(state.combatants[name])], "thing to repair"
+    )
     manual, who = what == "hull" and words.take("manual"), words.by()
     return actions.Repair(who=who, name=name, what=what, hit=hits.get(what), manual=manual, extras=read_extras(words))
 

@@ -1,6 +1,7 @@
 import pytest
 
 from rules.genesys.dice.odds import odds, odds_of
+from tests.table import KNIFE
 
 
 @pytest.mark.parametrize(
@@ -85,7 +86,9 @@ def test_defensive_stance_is_no_help_against_a_shot(duel):
 
 
 def test_a_parry_takes_back_part_of_a_melee_hit_and_the_critical_that_it_owed(duel):
-    duel.play("edit Kit talents='Parry 1' wounds=4", "range Kit Baron engaged").turn("Baron").play("attack Kit =sss")
+    duel.play(KNIFE, "edit Kit talents='Parry 1' wounds=4", "range Kit Baron engaged").turn("Baron").play(
+        "attack Kit =sss"
+    )
     assert (duel["Kit"].state, len(duel["Kit"].owed)) == ("out", 1)
     duel.play("parry")
     assert (duel["Kit"].wounds, duel["Kit"].strain, duel["Kit"].state, duel["Kit"].owed) == (3, 3, "up", ())

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.table import KNIFE
+
 
 @pytest.fixture
 def both(duel):
@@ -30,7 +32,7 @@ def test_the_end_of_the_turn_closes_them_all(both):
 
 
 def test_a_hit_can_be_parried_after_someone_else_has_rolled(duel):
-    duel.play("edit Kit talents='Parry 1'", "range Kit Baron engaged").turn("Baron")
+    duel.play(KNIFE, "edit Kit talents='Parry 1'", "range Kit Baron engaged").turn("Baron")
     duel.play("attack Kit =ss", "check Cool 1 by=Kit =-", "parry")
     assert (duel["Kit"].wounds, duel["Kit"].strain) == (2, 3)
 

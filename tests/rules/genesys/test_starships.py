@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from rules.genesys.combat.attack import Attack
 from rules.genesys.model import stats, zones
 from rules.genesys.model.modifier import Effect, on_sheet
+from rules.genesys.vehicles import actions
 from tests.table import Table
 
 
@@ -256,3 +257,43 @@ def test_a_shot_meets_the_defense_that_the_card_shows_for_its_zone(zone, change)
     parts = Attack(who="Rex", target="Ark", weapons=("Laser",), zone=zone).parts(state)
     setback = sum(part.change.count("k") for part in parts if part.source == zones.stat_of(zone))
     assert setback == zones.defense(state.setting, ark, zone) == (zone == "fore" and change == 1)
+
+
+def test_a_shot_from_a_ship_spends_from_the_table_for_starships():
+    table = ships().play("range Ark Wasp short", "strain Ann +2", "attack Wasp with Gun +aaaa =ss")
+    table.refuses("spend strain", "not on the table for starships")
+    table.refuses("spend drop", "not on the table for starships")
+    table.play("spend component engines")
+    assert table["Wasp"].wounds == 0
+    table.play("next", "turn Bo", "next", "turn Rex").refuses("accelerate", "Wasp")
+
+
+def test_threat_on_a_shot_costs_the_ship_and_not_the_gunner():
+    table = ships().play("range Ark Wasp short", "attack Wasp with Gun =hhh", "spend suffer x2", "spend slow")
+    assert (table["Ark"].strain, table["Ark"].craft.speed, table["Ann"].strain) == (2, 2, 0)
+
+
+def test_a_weapon_that_a_despair_puts_out_stays_out_until_it_is_repaired():
+    table = ships().play("range Ark Wasp short", "attack Wasp with Gun +d =f", "spend jam")
+    round_on(table).refuses("attack Wasp with Gun", "Gun")
+    (part,) = actions.broken_parts(table["Ark"])
+    table.play("next", "turn Bo", f"repair Ark '{part}' =s", "next", "turn Rex", "next", "turn Ann")
+    table.play("attack Wasp with Gun")
+
+
+def test_emergency_repairs_bring_a_disabled_hull_back_with_its_weapons_out():
+    table = ships("genesys").play("wounds Ark +25 ", "next", "turn Bo", "repair Ark emergency =s")
+    assert (table.state.roll.pool, table["Ark"].state, table["Ark"].wounds) == ("ggppp", "up", 20)
+    assert stats.flagged(table["Ark"], "weapons")
+
+
+def test_crew_actions_go_by_the_settings_names():
+    def labels(rules):
+        table = ships(rules)
+        return {option.id: option.label for option in table.encounter.game.options(table.state, "Ann")}
+
+    assert (labels("genesys")["boost"], labels("starwars")["boost"]) == ("boost defenses", "boost shields")
+
+
+def test_a_fight_can_end_as_an_escape():
+    assert "The party escapes" in ships().play("end escaped").log

@@ -71,7 +71,7 @@ def test_whoever_is_ensnared_out_of_reach_breaks_free(fight):
 def test_a_crew_weighs_its_stations():
     table = ships("genesys").play("edit Bo skills='Mechanics 1, Computers 1, Leadership 1'")
     table.play("wounds Ark +9", "range Ark Wasp short", "attack Wasp with Gun =f", "next", "turn Bo")
-    assert {"repair (hull)", "hack Wasp", "direct fire"} <= set(weighed(table))
+    assert {"damage control (hull)", "hack enemy's systems on Wasp", "fire discipline"} <= set(weighed(table))
 
 
 @pytest.mark.parametrize(
@@ -171,7 +171,7 @@ def test_no_pilot_disables_their_own_vehicle(taken):
 
 def test_a_mechanic_weighs_the_system_strain_as_well_as_the_hull():
     table = ships().play("edit Bo skills='Mechanics 3'", "strain Ark +12", "next", "turn Bo")
-    assert "repair (system)" in weighed(table)
+    assert "damage control (system)" in weighed(table)
 
 
 def test_whoever_is_fleeing_only_runs(fight):

@@ -1,7 +1,7 @@
 import pytest
 
 from rules import Refusal
-from tests.table import Table
+from tests.table import KNIFE, Table
 from tests.tracker.phones.hosts import Host
 from tracker.store import examples
 
@@ -134,7 +134,7 @@ def test_an_alias_is_all_that_the_phone_knows_and_the_line_has_the_real_name(hos
 
 
 def test_a_player_parries_from_their_phone(duel):
-    duel.play("edit Kit talents='Parry 1'", "range Kit Baron engaged").turn("Baron").play("attack Kit =ss")
+    duel.play(KNIFE, "edit Kit talents='Parry 1'", "range Kit Baron engaged").turn("Baron").play("attack Kit =ss")
     host = Host(duel.encounter)
     host.phone("Kit").ask("answer Parry")
     host.allow()

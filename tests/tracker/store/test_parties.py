@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from rules.genesys.model import distances
 from tests.table import Table
 from tracker.data_folder import StoreLookup
 from tracker.fight import branches
@@ -143,7 +144,7 @@ def test_a_prepared_fight_catches_up_with_the_party_and_keeps_where_they_stand(e
     ended.keep()
     ann = prepared.play("rename Ann Anna", "party")["Anna"]
     assert (list(prepared.state.combatants), ann.wounds, len(ann.injuries)) == (["Anna", "Thug"], 7, 2)
-    assert (ann.ranges, ann.initiative) == ({"Thug": (3, 0)}, ((2, 0),))
+    assert (distances.band(ann, prepared["Thug"]), ann.initiative) == (3, ((2, 0),))
     assert prepared.conditions("Anna") == ["disoriented", "concealed"]
     assert "already here" in prepared.encounter.why_not("party").why
 

@@ -1,5 +1,6 @@
 """The first tests hold the design's key counts."""
 
+from tests.table import KNIFE
 from tests.tracker.importers import shapes
 
 
@@ -81,7 +82,7 @@ async def test_a_refusal_gives_its_reason_and_one_key_allows_it(screen, duel):
 
 
 async def test_dodge_and_parry_are_offered_only_to_those_who_have_them(screen, duel):
-    async with screen(duel.play("range Kit Baron engaged").turn("Baron")) as app:
+    async with screen(duel.play(KNIFE, "range Kit Baron engaged").turn("Baron")) as app:
         await app.type("a")
         assert "Dodge" not in app.text
         await app.type("s", "<enter>")

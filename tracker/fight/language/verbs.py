@@ -116,4 +116,8 @@ verb.add(
     "How many someone has of something. A use takes one, and is refused at 0. With no count there is no limit.",
     stock.read_stock_line,
 )
-verb.add("end", "End the fight. The party keeps its wounds for the next.", lambda words: roster.End())
+verb.add(
+    "end [won|lost|escaped]",
+    "End the fight. The party keeps its wounds for the next.",
+    lambda words: roster.End(words.maybe(["won", "lost", "escaped"], "outcome")),
+)

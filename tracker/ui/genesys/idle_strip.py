@@ -170,7 +170,7 @@ def resting(controller: Controller) -> Prompt:
         calm = [
             MenuItem("c", f"{name} recovers strain", partial(menus.recover, controller, name)) for name in tired[:1]
         ]
-        can_loot = state.outcome != "lost" and the_fallen(state)
+        can_loot = state.outcome not in ("lost", "escaped") and the_fallen(state)
         loot = [MenuItem("L", "search the fallen", partial(belongings.loot, controller))] if can_loot else []
         return after_the_end(controller, _owed(controller) + calm + loot)
     if unspent := [roll for roll in pending(controller) if topic(roll) not in controller.put_away]:

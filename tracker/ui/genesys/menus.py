@@ -14,6 +14,7 @@ from rules.genesys.model.state import BANDS, Armor, Combatant, Injury, Weapon
 from rules.genesys.model.stock import stock_of
 from rules.genesys.sheets import notation
 from rules.genesys.sheets.equipment import GEAR
+from rules.genesys.sheets.weapon_lines import WEAPON_OPTIONS
 from rules.genesys.turn.conditions import Clear, Inflict
 from rules.genesys.turn.initiative import Initiative
 from rules.genesys.turn.story import SpendStoryPoint
@@ -219,7 +220,7 @@ def _weapon_form(controller: Controller, who: str, weapon: Weapon | None) -> Non
         Field("damage", "Damage", notation.write_damage(shown), "7, or +2 to add Brawn."),
         Field("crit", "Crit", "" if shown.crit is None else str(shown.crit or "-")),
         Field("range", "Range", shown.range, choices=BANDS),
-        Field("hands", "Hands", "1" if shown.one_handed else "2", "It matters only under engaged_ranged=book."),
+        Field("hands", "Hands", "1" if shown.one_handed else "2" if shown.two_handed else "", WEAPON_OPTIONS["hands"]),
         *([Field("keep", "Keep it", "keep", choices=("keep", "remove"))] if weapon is not None else []),
         Field("qualities", "Qualities", notation.write_qualities(shown.qualities), "Pierce 1, Vicious 2", wide=True),
     ]

@@ -43,7 +43,7 @@ def _whose(controller: Controller, roll: Roll) -> str:
 
 
 def _critical(controller: Controller, offer: SpendOffer, roll: Roll, spend: Spend) -> None:
-    hit = spend_menu.critical_hit(roll)
+    hit = spend_menu.critical_hit(roll, spend.subject)
     if hit is None or controller.state.combatants[hit.target].traits.is_group:
         controller.do(spend)
     else:
@@ -74,7 +74,11 @@ def _rare_first(controller: Controller, roll: Roll) -> None:
 
 
 def _keys_of_the_table(controller: Controller, roll: Roll) -> set[str]:
-    return {row.key for row in controller.state.setting.spends.values() if spend_menu.is_on_the_menu(roll, row)}
+    return {
+        row.key
+        for word in spend_menu.words_on_the_menu(controller.state, roll)
+        if (row := spend_menu.row_of(controller.state, roll, word))
+    }
 
 
 def _offered(controller: Controller, roll: Roll, rare_first: bool = False) -> list[MenuItem]:

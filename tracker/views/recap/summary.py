@@ -129,6 +129,8 @@ def _outcome(encounter: Encounter) -> str:
     them, rounds = listed(foes, "and", 4) or "nobody", counted(figures.rounds_played(encounter), "round")
     if state.outcome in ("won", "lost"):
         return f"The party {'beat' if state.outcome == 'won' else 'was beaten by'} {them} in {rounds}."
+    if state.outcome == "escaped":
+        return f"The party escaped from {them} after {rounds}."
     standing = [name for name in foes if state.combatants[name].fighting]
     if not state.outcome:
         return f"The party has fought {them} for {rounds}, and the fight is not over."
