@@ -261,8 +261,6 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
         second_skill = (weapons[1].skill or "Ranged",) if len(weapons) > 1 else ()
         ability, skill, stat = skill_part(state, who, first.skill or "Ranged", *second_skill)
         band = distances.band(who, target)
-        for name in self.others:
-            band = max(band, distances.band(who, state.combatants[name]))
         difficulty = _difficulty(state, who, first, target, band) if self.difficulty is None else list(self.difficulty)
         if len(weapons) > 1:
             difficulty = _of_two_weapons(state, who, weapons, target, band)
@@ -344,11 +342,9 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
         first = plan.weapons[0]
         about = PoolRolled(who=who, purpose="attack", targets=plan.targets[:1], thing=first.name)
         roll = make_check(draft, about, first.skill or "Ranged", plan.parts, self.extras)
-        self.wear_off(draft, plan.weapons)
-
-        targets = plan.targets
+        replace(self, target=plan.targets[0]).wear_off(draft, plan.weapons)
         roll = replace(
-            roll, targets=targets, weapons=plan.weapons, autofire=self.autofire, stun=self.stun, called=called
+            roll, targets=plan.targets, weapons=plan.weapons, autofire=self.autofire, stun=self.stun, called=called
         )
         strike(draft, roll, self.damage)
         after_action(draft, who)
