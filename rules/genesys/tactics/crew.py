@@ -114,5 +114,5 @@ def with_nothing_to_do(state: State, who: Combatant) -> Iterator[Plan]:
             step = PlannedStep(repair, f"repair the {what} of {vehicle.name}")
             yield Plan(0, who.name, (step,), f"{vehicle.name} is disabled", repair)
         yield Plan(0, who.name, (), f"{vehicle.name} is disabled, and its hull is repaired only once in an encounter")
-    if not (vehicle.weapons or who.weapons or crews.is_in_space(vehicle)) and economy.payments_left(state, who):
+    if not (vehicle.weapons or crews.is_in_space(vehicle)) and economy.payments_left(state, who):
         yield Plan(0, who.name, (_bail(who),), f"{vehicle.name} has no weapon")

@@ -227,8 +227,13 @@ class Sheets:
             sheet = state.combatants[who.name]
             found = [*self._with_weapons(state, sheet, target, band), *self._with_spells(state, sheet, target)]
             if sheet.aboard and not sheet.exposed:
-                mounted = [weapon.name for weapon in state.combatants[sheet.aboard].weapons]
-                found = [strike for strike in found if strike.weapon in mounted or not strike.is_melee]
+                vehicle = state.combatants[sheet.aboard]
+                mounted, is_open = [weapon.name for weapon in vehicle.weapons], not crews.is_enclosed(vehicle)
+                found = [
+                    strike
+                    for strike in found
+                    if strike.weapon in mounted or not (strike.is_melee or (strike.weapon and not is_open))
+                ]
             found.sort(key=lambda strike: -strike.estimate.harm)
             self._strikes[key] = [strike for strike in found if strike.estimate.harm > 0]
         return self._strikes[key]

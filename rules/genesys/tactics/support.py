@@ -43,6 +43,10 @@ class Help(Struct, frozen=True):
     reason: str = ""
     first: tuple[PlannedStep, ...] = ()
 
+    @property
+    def changes_wounds(self) -> bool:
+        return isinstance(self.step, Trial) and any(swing.hurt for swing in self.step.swings)
+
 
 def less_the_toll(worth: float, who: Combatant, strain: int, threat: float, price: float) -> float:
     """It costs strain, and a spell a wound or its like for each threat. `price` is that of a wound on whoever pays."""

@@ -11,7 +11,7 @@ from rules.core.tactics import MOST_WEIGHED, TEMPERS, Plan, PlannedStep
 from rules.genesys.features import timing
 from rules.genesys.features.use import UseFeature
 from rules.genesys.magic.cast import Concentrate, to_keep_up
-from rules.genesys.model import distances, stats
+from rules.genesys.model import crews, distances, stats
 from rules.genesys.model.distances import ENGAGED, EXTREME, LONG
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.tactics import crew
@@ -121,7 +121,8 @@ class Planner:
                 break
             if self.who.aboard and not crew.within_its_limit(self.state, self.who, (*taken, step)):
                 break
-            taken.append(replace(step, command=replace(step.command, pay="action")) if made > free else step)
+            is_for_the_action = made > max(free, self.ready.maneuvers_for(tuple(taken)))
+            taken.append(replace(step, command=replace(step.command, pay="action")) if is_for_the_action else step)
         return tuple(taken)
 
     def _opening(self) -> Iterator[PlannedStep]:
@@ -309,10 +310,25 @@ class Planner:
     def _actions(self, helps: list[Help]) -> Sequence[WeighedAttack | Help]:
         """Best first."""
         found: list[WeighedAttack | Help] = [*self._attacks()]
+        if found and helps and self.who.aboard and not self._has_a_gunner_to_come():
+            # A crew that only ever prepared, or only ever defended, would never end the fight.
+            most = max(map(_WORTH, found))
+            helps = [each if each.changes_wounds else replace(each, worth=min(most, each.worth)) for each in helps]
         if helps:
             found += [each for each in helps if each.takes == "action"]
         found.sort(key=_WORTH, reverse=True)
         return found
+
+    def _has_a_gunner_to_come(self) -> bool:
+        """Return whether someone else aboard has yet to act in this round, and has an enemy in range."""
+        state, who = self.state, self.who
+        others = [each for each in crews.crew_of(state, who.aboard) if each is not who and each.fighting]
+        return any(
+            self.sheets.strikes(gunner, enemy.name, distances.band(gunner, enemy))
+            for gunner in others
+            if gunner.name not in state.acted
+            for enemy in self.enemies
+        )
 
     def plans(self) -> Iterator[Plan]:
         state, who = self.state, self.who

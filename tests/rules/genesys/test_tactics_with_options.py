@@ -204,3 +204,26 @@ def test_nobody_concentrates_on_a_spell_whose_bearer_has_fallen(fight):
     fight.play("range Orc Ann short", "cast curse Ann =ss").turn("Orc")
     assert "concentrate" in lines(fight)
     assert "concentrate" not in lines(fight.play("wounds Ann +11"))
+
+
+def test_the_last_gunner_of_a_round_shoots_rather_than_directs_fire():
+    table = ships().play("edit Rex presence=5 skills='Leadership 5'", "range Ark Wasp short", "next", "turn Bo")
+    table.play("next", "turn Rex")
+    assert next(GAME.tactics(table.state).plans(table.state, table["Rex"])).steps[-1].label.startswith("shoot Ark")
+
+
+def test_nobody_plans_to_fire_a_pistol_from_inside_a_starship():
+    table = ships().play("weapon Bo Pistol damage=60 crit=3 range=extreme", "range Ark Wasp extreme", "next", "turn Bo")
+    assert not any("Pistol" in label for label in weighed(table))
+
+
+def test_the_armed_crew_of_a_closed_truck_with_no_gun_gets_out(fight):
+    truck = "add vehicle Truck silhouette=3 speed=2 hull=9 system=9 skill=Driving"
+    begun(fight, f"add rival Orc {BOW}", "add pc Ann", truck, "board Orc Truck pilot")
+    assert weighed(fight)[0] == "bail out"
+
+
+def test_a_pilot_who_must_ready_the_gun_and_close_in_gives_up_the_action_for_a_maneuver():
+    table = ships("genesys").play("weapon Ark Gun range=short qualities='Prepare 2'", "weapon Ark Dart remove=yes")
+    table.play("range Ark Wasp strategic", "auto")
+    assert table.state.active != "Ann" and table.json("Ark")["ranges"]["Wasp"] != "strategic"
