@@ -89,7 +89,7 @@ _HIDDEN = {
 _DISGUISED = {"genesys": "rival Xyzzyvader", "specops": "soldier Xyzzyvader side=enemy"}
 # These would make a secret known by the GM's own word.
 _GIVES_AWAY = re.compile(
-    r"(reveal|rename|split|alias) Xyzzy(?!vader)|reveal all|alias .?Xyzzy|edit Zed side|rename Zed"
+    r"(reveal|rename|split|alias) .?Xyzzy(?!vader)|reveal all|alias .?Xyzzy|edit Zed side|rename Zed"
 )
 
 

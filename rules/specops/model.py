@@ -201,6 +201,8 @@ class Turn(Value, frozen=True):
     moved: bool = False
     ran: bool = False
     door: bool = False
+    # The tile that they were moving to when a sighting stopped them. They may still go on to it.
+    halted_for: str = ""
 
 
 class House(Value, frozen=True, kw_only=True):

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import Fact, Harmed
+from rules.core.names import counted
 from rules.core.refusal import Advised, Refusal
 from rules.core.state import Who
 from rules.specops.combat import alarm, harm
@@ -28,6 +29,17 @@ class CoverBroken(Fact, frozen=True, tag="cover broken"):
 
     def words(self) -> str:
         return f"The cover at {self.tile} is {'broken to half cover' if self.to_half else 'destroyed'}"
+
+    def tiles(self) -> tuple[str, ...]:
+        return (self.tile,)
+
+
+class CoverWorn(Fact, frozen=True, tag="cover worn"):
+    tile: str
+    left: int
+
+    def words(self) -> str:
+        return f"The cover at {self.tile} is worn, and stops {counted(self.left, 'more star')}"
 
     def tiles(self) -> tuple[str, ...]:
         return (self.tile,)
@@ -126,12 +138,15 @@ def _wear_down(draft: Draft, blow: Blow) -> None:
             _blow_open(draft, name, breaches=name == blow.breach)
             continue
         if ground == grid.HALF:
-            wear += 1
+            # Cover stops one star of a shot at someone, and every star of a shot at the cover itself.
+            wear += 1 if blow.hits else blow.stars
         if blow.kind == "blast" or wear >= state.house.cover_hits:
             wear, ground = 0, grid.HALF if ground == grid.FULL else grid.floor_under(state.map, tile)
         if ground != (now := grid.terrain(state.map, tile)) and now not in grid.FLOOR:
             draft.set(map=grid.painted(state.map, {tile: ground}))
             draft.announce(CoverBroken(name, to_half=ground == grid.HALF))
+        elif not blow.hits and ground == grid.HALF:
+            draft.announce(CoverWorn(name, state.house.cover_hits - wear))
         draft.set(wear={other: stars for other, stars in {**state.wear, name: wear}.items() if stars})
 
 

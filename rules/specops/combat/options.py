@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from rules.core.draft import Command
-from rules.core.names import listed
+from rules.core.names import counted, listed
 from rules.core.options import Choice, Offer, Pick, Picks, named
-from rules.specops.combat import alarm, ammunition, attack, explosives, harm, power
+from rules.specops.combat import alarm, ammunition, attack, cover_fire, explosives, harm, power
 from rules.specops.combat.positions import usual_weapon
 from rules.specops.field import fog, grid, paths
 from rules.specops.field.cover import in_words
@@ -50,6 +50,19 @@ def shots(state: State, who: Soldier) -> Iterator[Offer]:
     yield Offer("attack", "attack", "action", shoot, [target(targets), Choice("weapon", "Weapon", guns)], rolls=True)
     covered = [each for each in targets if covers[each.name].kind != "none"]
     yield Offer("suppress", "suppress", "action", suppress, [target(covered)], rolls=True)
+
+
+def fire_at_cover(state: State, who: Soldier) -> Offer:
+    def make(picks: Picks) -> Command:
+        return cover_fire.FireAtCover(who=who.name, tile=picks.one("tile"), weapon=usual_weapon(who))
+
+    tiles = [
+        Pick(tile, note=f"{counted(cover_fire.stars_to_destroy(state, tile), 'star')} to destroy")
+        for tile in cover_fire.half_cover_in_sight(state, who)
+    ]
+    text = "Every star goes into the half cover, and nobody behind it is hit."
+    where = Choice("tile", "At", tiles, "tile")
+    return Offer("fire at cover", "fire at half cover", "action", make, [where], "h", text, rolls=True, is_rare=True)
 
 
 def _use(who: Soldier, what: str, picks: Picks) -> explosives.Use:
@@ -182,6 +195,8 @@ def offers(state: State, who: Soldier) -> Iterator[Offer]:
         tiles = tiles_in_reach(state, who, state.turn.moves + 1)
         yield Offer("run", "run", "move", lambda picks: power.Run(who.name, move_to(state, who, picks)), [tiles])
     yield from shots(state, who)
+    if who.at:
+        yield fire_at_cover(state, who)
     yield from explosive_offers(state, who)
     yield from care(state, who)
     yield from reloads(who)
@@ -190,7 +205,7 @@ def offers(state: State, who: Soldier) -> Iterator[Offer]:
 def parts_of(state: State, command: Command) -> list[dice.Part] | None:
     """None for a command that rolls nothing."""
     match command:
-        case attack.Attack():
+        case attack.Attack() | cover_fire.FireAtCover():
             return command.plan(state).parts
         case attack.Reaction() if state.dash:
             return attack.reaction_plan(state, state.dash)[1].parts

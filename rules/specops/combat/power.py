@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import Fact
+from rules.core.names import listed
 from rules.core.price import Price
 from rules.core.refusal import Advised, Refusal
 from rules.core.state import Who
@@ -149,6 +150,37 @@ class Restore(Command, frozen=True):
             if draft[name].pp != draft[name].most_pp:
                 draft.change(name, pp=draft[name].most_pp)
         draft.announce(PointsRestored(self.who))
+
+
+class SquadRestored(Fact, frozen=True, tag="squad restored"):
+    who: tuple[Who, ...]
+
+    def words(self) -> str:
+        return f"{listed(self.who, 'and')} {'is' if len(self.who) == 1 else 'are'} back at full Life and PP"
+
+
+def in_need_of_restoring(state: State) -> tuple[str, ...]:
+    living = [each for each in state.combatants.values() if each.side == "squad" and each.state != "dead"]
+    return tuple(each.name for each in living if each.life < each.most_life or each.pp < each.most_pp)
+
+
+class RestoreSquad(Command, frozen=True):
+    """With nobody named, it is for all of the squad who need it."""
+
+    LINE = "restore {who}"
+    who: tuple[str, ...] = ()
+
+    def resolve(self, draft: Draft) -> None:
+        if draft.state.running:
+            draft.forbid(Advised("The squad is restored between missions.", "`end` this one first."))
+        names = self.who or in_need_of_restoring(draft.state)
+        if not names:
+            raise Refusal("The squad has all its Life and PP.")
+        for soldier in [draft[name] for name in names]:
+            if soldier.state == "dead":
+                raise Refusal(f"{soldier.name} is dead.")
+            draft.put(soldier.name, replace(harm.healed(soldier, soldier.most_life), pp=soldier.most_pp))
+        draft.announce(SquadRestored(names))
 
 
 class Aid(Command, frozen=True):

@@ -9,7 +9,8 @@ from rules.core.plain import PlainRoll
 from rules.core.refusal import Refusal
 from rules.core.verbs import Verbs
 from rules.specops.combat import alarm, ammunition, attack, blows, explosives, harm, power
-from rules.specops.field import grid
+from rules.specops.combat.cover_fire import FireAtCover
+from rules.specops.field import grid, paths
 from rules.specops.model import COVERS, SLOTS, TRAITS, TURNS_TO_LIVE, UNAWARE, Dash, Effect, Soldier, State, Words
 from rules.specops.turn.movement import Move
 from rules.specops.turn.verbs import read_extra, read_tile
@@ -17,11 +18,29 @@ from rules.specops.turn.verbs import read_extra, read_tile
 verb = Verbs[State, Soldier]()
 
 
+def _weapon(words: Words) -> str:
+    return words.choice(attack.WEAPONS, "weapon") if words.take("with") else "primary"
+
+
+def _names_a_tile(words: Words) -> bool:
+    """A soldier who is called K9 comes before the tile."""
+    names = map(str.lower, words.state.combatants)
+    return bool(words.state.map) and grid.is_tile(words.peek()) and words.peek().lower() not in names
+
+
 def _shoot(words: Words, suppress: bool) -> Command:
+    who = words.by()
+    tile = read_tile(words) if _names_a_tile(words) else ""
+    there = paths.occupant(words.state, tile) if tile else None
+    if tile and there is None and not suppress:
+        weapon = _weapon(words)
+        return FireAtCover(who=who, tile=tile, weapon=weapon, extra=read_extra(words), result=words.result())
+    if tile and there is None:
+        raise Refusal(f"There is nobody to suppress at {tile}.")
     return attack.Attack(
-        who=words.by(),
-        target=words.who(),
-        weapon=words.choice(attack.WEAPONS, "weapon") if words.take("with") else "primary",
+        who=who,
+        target=there.name if there else words.who(),
+        weapon=_weapon(words),
         suppress=suppress,
         flanked=words.take("flanked"),
         cover=words.setting("cover", COVERS),
@@ -32,8 +51,9 @@ def _shoot(words: Words, suppress: bool) -> Command:
 
 
 verb.add(
-    "attack WHO [with sidearm|melee] [flanked] [cover=none|half|full|smoke] [range=close|long] [+DICE] [=N]",
-    "Shoot. The map gives trait, cover and flanking, unless they are stated. =2mk is two stars, a moon and a skull.",
+    "attack WHO|TILE [with sidearm|melee] [flanked] [cover=none|half|full|smoke] [range=close|long] [+DICE] [=N]",
+    "Shoot someone, or wear half cover away. The map gives trait, cover and flanking, unless they are stated. "
+    "=2mk is two stars, a moon and a skull.",
     partial(_shoot, suppress=False),
 )
 verb.add("suppress WHO [cover=] [range=] [+DICE] [=N]", "Pin a target that has cover.", partial(_shoot, suppress=True))
@@ -123,6 +143,11 @@ def _power(words: Words) -> Command:
             return power.SpendOther(words.by(), words.rest())
     squad = tuple(name for name, soldier in words.state.combatants.items() if soldier.side == "squad")
     return power.Restore(words.several() if words.plain else squad)
+
+
+@verb("restore [WHO [and WHO]...]", "Between missions: all Life and PP come back to the living of the squad.")
+def _restore(words: Words) -> Command:
+    return power.RestoreSquad(words.several() if words.plain else ())
 
 
 @verb("check might|agility|wisdom [free] [by=WHO] [+DICE] [=N]", "Roll a trait for anything else.")

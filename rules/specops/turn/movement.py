@@ -95,23 +95,28 @@ class Move(Command, frozen=True):
         order.require_able(draft, who, "move")
         if state.dash:
             raise Refusal(Advised(f"A reaction shot at {state.dash.who} is owed first.", "`reaction` rolls it."))
-        if state.active == who and not state.turn.moves:
+        goes_on = state.active == who and bool(to) and to == state.turn.halted_for
+        if state.active == who and not (state.turn.moves or goes_on):
             advice = "" if state.turn.ran else "`pp run` buys a second."
             draft.forbid(Advised(f"{who} has no move left this turn.", advice))
         if to:
             require_room(state, who, to)
             if to == draft[who].at:
                 raise Refusal(f"{who} is already at {to}.")
-            steps = way_to(state, draft[who], tile_of(to), max(1, state.turn.moves)) if draft[who].at else []
+            steps = way_to(state, draft[who], tile_of(to), max(1, state.turn.moves) + goes_on) if draft[who].at else []
+            whole_way = steps
             if stop := self.stops and stop_at(state, draft[who], steps):
                 to, steps = name_of(stop[0]), steps[: steps.index(stop[0]) + 1]
-            moves = max(1, -(-len(steps) // state.house.move))
+            moves = 0 if goes_on else max(1, -(-len(whole_way) // state.house.move))
             if draft[who].at and not steps:
                 far = flood_for(state, draft[who], 10_000).get(tile_of(to))
                 how = f"is {far[0]} steps away, and a move is {state.house.move}" if far else "cannot be reached"
                 draft.forbid(f"{to} {how}.")
         if state.active == who:
-            draft.set(turn=replace(state.turn, moves=max(0, state.turn.moves - moves), moved=True))
+            halted_for = self.dash.to if to != self.dash.to else ""
+            draft.set(
+                turn=replace(state.turn, moves=max(0, state.turn.moves - moves), moved=True, halted_for=halted_for)
+            )
             draft.paid.append(Price(moves=moves))
         dice.close_all(draft)
         draft.change(who, suppressing="")

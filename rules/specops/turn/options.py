@@ -25,7 +25,14 @@ def move_to(state: State, who: Soldier, picks: Picks) -> Move:
     return Move(Dash(who.name, picks.one("tile")), fog.is_foggy(state))
 
 
+def going_on(state: State, who: Soldier) -> Iterator[Offer]:
+    if goal := state.turn.halted_for:
+        text = "A sighting stopped the move. Go on, or stay here and act."
+        yield Offer("go on", f"go on to {goal}", "reaction", Move(Dash(who.name, goal), True), key="G", text=text)
+
+
 def _moves(state: State, who: Soldier) -> Iterator[Offer]:
+    yield from going_on(state, who)
     if not state.map:
         kinds = [Pick(kind, f"{kind} cover".replace("none", "no"), key=kind[0]) for kind in COVERS[:3]]
         into = Choice("cover", "Into", kinds)

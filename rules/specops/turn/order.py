@@ -142,7 +142,7 @@ def use_action(draft: Draft, who: str, doing: str) -> None:
         if not draft.state.turn.action:
             draft.forbid(Advised(f"{who} cannot {doing}: this turn's action is used.", "`next` ends the turn."))
         draft.paid.append(Price(actions=1))
-        draft.set(turn=replace(draft.state.turn, action=False))
+        draft.set(turn=replace(draft.state.turn, action=False, halted_for=""))
     draft.change(who, suppressing="")
     dice.close_all(draft)
 

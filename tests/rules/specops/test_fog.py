@@ -112,3 +112,13 @@ def test_two_fights_that_differ_only_in_the_unseen_look_the_same_to_players(seed
     one, other = _with_a_vault(seed, seed + 100), _with_a_vault(seed, seed + 200)
     assert one.log != other.log
     assert everything_for_players(one) == everything_for_players(other)
+
+
+def test_a_move_that_a_sighting_has_stopped_can_go_on_until_the_soldier_acts():
+    table = Table("specops").play("house fog=true", 'map "......./.#####./.#,,,,./.#####."', "add soldier Fox at=E1")
+    table.play("add soldier Guard side=enemy at=C3", "start", "turn Fox", "move G4 stop")
+    assert "go on" in [option.id for option in table.encounter.game.options(table.state, "Fox") if not option.blocked]
+    table.refuses("move G2", "no move left")
+    assert table.play("move G4")["Fox"].at == "G4"
+    table.encounter.undo()
+    table.play("attack Guard =0").refuses("move G4", "no move left")

@@ -13,9 +13,33 @@ def corridor():
 async def test_a_sighting_offers_to_stop_the_move(screen):
     async with screen(corridor()) as app:
         await app.type("mG4", "<enter>")
-        assert "On the way, Fox sights Guard" in app.text
-        await app.press("enter")
-        assert app["Fox"].at == "G3"
+        assert app["Fox"].at == "G3" and "G go on to G4" in app.text
+        await app.type("G")
+        assert app["Fox"].at == "G4"
+
+
+async def test_a_tile_of_half_cover_on_the_attack_strip_is_fired_at(screen):
+    table = Table("specops").play('map "...h..."', "add soldier Fox at=A1", "add soldier Guard side=enemy at=E1")
+    async with screen(table.play("start", "turn Fox")) as app:
+        await app.type("aD1")
+        assert "3 stars will destroy it" in app.text
+        await app.type(" 2", "<enter>")
+        assert (app.state.wear, app["Guard"].life) == ({"D1": 2}, 4)
+
+
+async def test_smoke_shows_no_odds(screen):
+    table = Table("specops").play("map 8x8", "add support Fox at=A1", "add soldier Guard side=enemy at=E1")
+    async with screen(table.play("start", "turn Fox")) as app:
+        await app.type("ts")
+        assert "It lands whatever is rolled" in app.text and "%" not in app.text
+
+
+async def test_one_key_restores_the_squad_after_a_mission(screen):
+    table = Table("specops").play("add soldier Fox", "add soldier Ox", "add soldier Kay", "start", "damage Fox 2")
+    async with screen(table.play("edit Fox pp_now=0", "life Ox -4", "fatal Kay", "end")) as app:
+        await app.type("b")
+        assert [(each.life, each.pp, each.state) for each in app.state.combatants.values()][:2] == [(4, 2, "up")] * 2
+        assert app["Kay"].state == "dead"
 
 
 async def test_a_tile_out_of_reach_offers_the_run(screen):
@@ -52,7 +76,7 @@ async def test_a_weapon_is_taken_from_the_library(screen):
 async def test_the_debrief_names_the_dead_and_offers_rest_and_pp(screen):
     table = Table("specops").play("add soldier Fox", "add soldier Wren", "add soldier Guard side=enemy", "start")
     async with screen(table.play("turn Fox", "pp other x", "life Fox -4", "fatal Wren", "end")) as app:
-        assert all(words in app.text for words in ("Dead: Wren.", "Fox ♥0/4 ★1", "PP come back", "rest"))
+        assert all(words in app.text for words in ("Dead: Wren.", "Fox ♥0/4 ★1", "restore all Life and PP", "rest"))
         await app.press("b")
         assert app["Fox"].pp == 2
 

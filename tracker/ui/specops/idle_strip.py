@@ -11,6 +11,7 @@ from rules.specops.combat import options as combat_options
 from rules.specops.combat.harm import BLEEDING, Fatal
 from rules.specops.model import Soldier, State
 from rules.specops.turn import dice, order, terrain
+from rules.specops.turn.options import going_on
 from tracker.ui.board.actions import after_the_end
 from tracker.ui.board.log import happened, last_turn
 from tracker.ui.board.questions import command_item, pick_who, turn_picker, verdict
@@ -58,6 +59,8 @@ def _answers(controller: Controller) -> list[MenuItem]:
         choices.append(
             MenuItem("enter", "the reaction shot that is owed", lambda: controller.ask(ReactionPrompt(controller)))
         )
+    for offer in going_on(state, state.combatants[state.active]) if state.active else ():
+        choices.append(command_item(controller, offer.key, offer.label, offer.made({})))
     choices += _kevlar(controller) + _stars(controller)
     if bleeding := [name for name in blows.gravely_hit(state) if state.combatants[name].effect(BLEEDING)]:
         fatal = partial(pick_who, controller, "Fatal for whom?", bleeding, lambda name: controller.do(Fatal(name)))
@@ -120,13 +123,8 @@ def _debrief(controller: Controller) -> Menu:
     """The squad as the mission has left it."""
     squad = [who for who in controller.state.combatants.values() if who.side == "squad"]
     living = [who for who in squad if who.state != "dead"]
-    spent = any(who.pp < who.most_pp for who in living)
-    menu = after_the_end(
-        controller,
-        [command_item(controller, "b", "PP come back", power.Restore(tuple(who.name for who in squad)))]
-        if spent
-        else [],
-    )
+    restore = command_item(controller, "b", "restore all Life and PP", power.RestoreSquad())
+    menu = after_the_end(controller, [restore] if power.in_need_of_restoring(controller.state) else [])
     marks = [
         [
             Span(who.name, "party"),

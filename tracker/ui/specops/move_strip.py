@@ -1,7 +1,5 @@
 """A turn's move: the tiles that matter, the shot from each, and a run."""
 
-from functools import partial
-
 from rules.core.draft import Command
 from rules.core.names import counted, listed
 from rules.core.refusal import Refusal
@@ -12,7 +10,7 @@ from rules.specops.field.grid import Tile, name_of, tile_of
 from rules.specops.model import Dash, Soldier, State
 from rules.specops.turn import dice, movement
 from tracker.ui.kit.lines import Line, Span, flow, joined
-from tracker.ui.kit.prompt import Keys, Menu, MenuItem, cycled
+from tracker.ui.kit.prompt import Keys, cycled
 from tracker.ui.specops.roll_strip import chances_line
 from tracker.ui.specops.shot_strip import TIERS, ReactionPrompt
 from tracker.ui.specops.table import Controller
@@ -60,24 +58,11 @@ class MovePrompt(TilePrompt):
         return movement.way_to(self.controller.state, self.who, self.tile, self.moves + 1 if self.runs else self.moves)
 
     def _move(self, tile: str) -> None:
-        def command(stops: bool) -> Command:
-            move = movement.Move(Dash(self.who.name, tile), stops)
-            return Run(self.who.name, move) if self.runs else move
-
-        target = self.target if self.aimed else ""
-        stop = movement.stop_at(self.controller.state, self.who, self._steps())
-        if stop is None or self.controller.amending:
-            after_moving(self.controller, command(False), target)
-            return
-        choices = [
-            MenuItem(
-                "enter",
-                f"stop at {name_of(stop[0])}",
-                partial(after_moving, self.controller, command(True), stop[1][0]),
-            ),
-            MenuItem("g", f"go on to {tile}", partial(after_moving, self.controller, command(False), target)),
-        ]
-        self.controller.ask(Menu(f"On the way, {self.who.name} sights {listed(stop[1], 'and')}", choices))
+        state = self.controller.state
+        stop = None if self.controller.amending else movement.stop_at(state, self.who, self._steps())
+        move = movement.Move(Dash(self.who.name, tile), stops=stop is not None)
+        target = stop[1][0] if stop else self.target if self.aimed else ""
+        after_moving(self.controller, Run(self.who.name, move) if self.runs else move, target)
 
     def marks(self) -> dict[Tile, tuple[str, str]]:
         return dict.fromkeys(self.reach, ("∙", "tint-good")) | dict.fromkeys(self._steps(), ("•", "tint-warn"))

@@ -1,13 +1,16 @@
 """Targeting: attacks, suppression and reaction shots."""
 
+from fractions import Fraction
+
 from msgspec.structs import replace
 
 from rules.core.draft import Command
-from rules.core.names import possessive
+from rules.core.names import counted, possessive
 from rules.core.refusal import Refusal
 from rules.specops.combat import attack
 from rules.specops.combat.attack import Shot
-from rules.specops.combat.options import shots
+from rules.specops.combat.cover_fire import FireAtCover, stars_to_destroy
+from rules.specops.combat.options import fire_at_cover, shots
 from rules.specops.field import cover, grid, paths, sight
 from rules.specops.field.grid import tile_of
 from rules.specops.model import COVERS, Soldier
@@ -65,6 +68,10 @@ class ShotPrompt(RollPrompt):
 
     def point(self, at: Pointed) -> None:
         if not isinstance(at, str):
+            if not self.suppress and grid.terrain(self.controller.state.map, at) == grid.HALF:
+                self.close()
+                self.controller.ask(CoverShotPrompt(self.controller, grid.name_of(at)))
+                return
             there = paths.occupant(self.controller.state, grid.name_of(at))
             at = there.name if there else self.who.name
         if at != self.who.name:
@@ -126,6 +133,48 @@ class ShotPrompt(RollPrompt):
             case _:
                 return super().press(key)
         self._refresh()
+        return True
+
+
+class CoverShotPrompt(RollPrompt):
+    """A shot at half cover itself."""
+
+    def __init__(self, controller: Controller, tile: str = "") -> None:
+        super().__init__(controller)
+        self.who = controller.state.combatants[controller.actor]
+        self.offer = fire_at_cover(controller.state, self.who)
+        self.tiles = self.offer.values_of("tile")
+        if not (tile or self.tiles):
+            raise Refusal(f"{self.who.name} can see no half cover from here.")
+        self.point(tile_of(tile or self.tiles[0]))
+
+    def takes_tile(self, key: str) -> bool:
+        return key.isupper()
+
+    def point(self, at: Pointed) -> None:
+        if not isinstance(at, str):
+            self.tile, self.title = grid.name_of(at), f"{self.who.name} fires at the cover at {grid.name_of(at)}"
+            self.overlay = Overlay(at, dict.fromkeys(sight.line(tile_of(self.who.at), at), ("•", "tint-warn")))
+
+    def head(self) -> FireAtCover:
+        shot = self.offer.made({"tile": [self.tile]})
+        assert isinstance(shot, FireAtCover)
+        return replace(shot, extra=self.extra)
+
+    def preview(self) -> tuple[list[Part], list[Line], list[str]]:
+        state = self.controller.state
+        plan, needed = self.head().plan(state), stars_to_destroy(state, self.tile)
+        chances = dice.star_chances(dice.pool(plan.parts, state.house), state.house)
+        about = [Span(f"{plan.why} · {counted(needed, 'star')} will destroy it")]
+        return plan.parts, [about, chances_line(["destroys it"], [sum(chances[needed:], Fraction(0))])], plan.problems
+
+    def hints(self) -> Keys:
+        return [("↑↓", "other cover"), *DICE_KEYS]
+
+    def press(self, key: str) -> bool:
+        if key not in ("up", "down") or not self.tiles:
+            return super().press(key)
+        self.point(tile_of(cycled(self.tiles, self.tile, 1 if key == "down" else -1)))
         return True
 
 

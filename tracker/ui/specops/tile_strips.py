@@ -155,7 +155,7 @@ class ThrowPrompt(RollPrompt):
             parts,
             [
                 joined([where, *caught] if area.caught else [where, [Span("nobody in it", "muted")]], " · "),
-                self.star_chances(parts),
+                [Span("It lands whatever is rolled.", "muted")] if self.what == "smoke" else self.star_chances(parts),
             ],
             area.problems,
         )
