@@ -8,7 +8,7 @@ from screenshots.scenes import Scene
 from tracker.store import Store
 
 # The keys that lead to each frame, and for how many seconds it stays.
-_FRAMES = (((), 2), (("4", "a"), 3), (tuple("ssaaa"), 2), (("enter",), 3), (("c",), 2), (("enter",), 3), (("n",), 2))
+_FRAMES = (((), 2), (("4", "a"), 3), (tuple("ssaaa"), 2), (("enter",), 3), (("x",), 2), (("enter",), 3), (("n",), 2))
 _SCENE = Scene("open", "genesys-demo", size=(96, 26))
 
 

@@ -9,7 +9,7 @@ _GROUPS = {
     "-": "─━═–—−÷╌▔▁",
     "|": "│┃║▏▕▎▊▌▐▍▋▉",
     "+": "╭╮╰╯┌┐└┘├┤┬┴┼┏┓┗┛╔╗╚╝•╬",
-    "#": "█▇▆▅▄▀■♥",
+    "#": "█▇▆▅▄▀♥▬",
     "%": "▓",
     ":": "▒▃▂",
     ".": "░·…",
@@ -18,12 +18,15 @@ _GROUPS = {
     "^": "▲↑△",
     "v": "▼↓▽✓",
     "=": "≡",
-    "*": "★✦●♦◆",
-    "o": "○◇☆∙",
+    "*": "★✦●♦",
+    "o": "○☆∙",
     "x": "✗×✕†",
     "'": "‘’",
     '"': "“”",
     "~": "≈",
+    # A die becomes the letter that adds it, and a symbol the letter that types it.
+    **dict(zip("ygbrpkw", "⬢◆■⬡◇□◯", strict=True)),
+    **dict(zip("satfhd", "✶⋀⊛⨯⋁⊗", strict=True)),
 }
 _PLAIN = {glyph: plain for plain, glyphs in _GROUPS.items() for glyph in glyphs}
 

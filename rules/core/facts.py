@@ -5,7 +5,7 @@ A fact is stored under its `tag`, which is part of the save format along with it
 
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Annotated, Any, ClassVar, Literal, NamedTuple
+from typing import Annotated, ClassVar, Literal, NamedTuple
 
 from msgspec.structs import asdict, replace
 
@@ -77,9 +77,17 @@ class Fact(Value, frozen=True, kw_only=True, tag="fact"):
             withheld += _fields_marked(type(self), "private")
         return replace(self, **dict.fromkeys(withheld, "")).as_seen()
 
-    def still_holds(self, state: Any) -> bool:
-        """False for one that a later step of its turn has overtaken."""
-        return True
+    def words_under(self, roll: "Rolled") -> str:
+        """Return its words for the block of a roll, whose first line has named the roller and the weapon."""
+        return self.words()
+
+    def is_a_receipt(self) -> bool:
+        """Whether it only records what was chosen, and the facts after it say what came of that."""
+        return False
+
+    def merged_with(self, later: "Fact") -> "list[Fact] | None":
+        """Return what the log shows in place of the two, if they are told as one. It is empty if they cancel."""
+        return None
 
     def is_for_the_recap(self) -> bool:
         """Whether a session's recap says it in so many words, as it does an award of XP."""
@@ -173,6 +181,11 @@ class Rolled(Fact, frozen=True, kw_only=True, tag="rolled"):
 
     def summary(self) -> str:
         return self.result
+
+    def verdict(self) -> str:
+        if self.purpose != "attack" or not self.targets:
+            return ""
+        return "hit" if self.margin() > 0 else "miss"
 
     def is_a_check_in_play(self) -> bool:
         """Someone's check, other than for initiative. Spec Ops names that as its `thing`."""
@@ -290,6 +303,21 @@ class Harmed(Fact, frozen=True, tag="harmed"):
     def detail(self) -> str:
         return ": ".join(filter(None, [sum_in_words(self.terms), self.remark]))
 
+    def words_under(self, roll: Rolled) -> str:
+        is_its_hit = self.how == "hit" and self.by == roll.who and self.amount >= 0 and self.cause in roll.what()
+        return replace(self, cause="").words() if is_its_hit else self.words()
+
+    def merged_with(self, later: Fact) -> list[Fact] | None:
+        """Two hits stay apart, since each has its own sum. One that is read by its tier and has grown is still one."""
+        if (
+            not isinstance(later, Harmed)
+            or replace(later, amount=self.amount, terms=self.terms, remark=self.remark) != self
+        ):
+            return None
+        has_grown = bool(self.remark and self.terms) and later.amount > 0
+        is_one_price = not self.terms and self.how != "hit"
+        return [replace(later, amount=self.amount + later.amount)] if has_grown or is_one_price else None
+
     def for_players(self, sight: Sight) -> Fact | None:
         if self.audience != "table" or self.who not in sight.seen:
             return None
@@ -321,7 +349,7 @@ class ForTheRecap(Sentence, frozen=True, tag="for the recap"):
 
 
 class Began(Fact, frozen=True, tag="began"):
-    SAYS = "A new fight of {game}"
+    SAYS = "A new fight"
     game: str
 
 
@@ -383,11 +411,23 @@ class Died(Fact, frozen=True, tag="died"):
     TONE = "death"
     who: Who
 
-    def still_holds(self, state: Any) -> bool:
-        return self.who not in state.combatants or state.combatants[self.who].state == "dead"
+    def merged_with(self, later: Fact) -> list[Fact] | None:
+        return [] if isinstance(later, Survived) and later.who == self.who else None
+
+
+class Survived(Fact, frozen=True, tag="survived"):
+    SAYS = "{who} is alive after all"
+    who: Who
+
+
+def as_a_state(condition: str) -> str:
+    """Return a condition as it reads after "is"."""
+    return f"in {condition}" if condition in ("cover", "difficult terrain") else condition
 
 
 class ConditionEnded(Fact, frozen=True, tag="condition ended"):
-    SAYS = "{who} is no longer {condition}"
     who: Who
     condition: str
+
+    def words(self) -> str:
+        return f"{self.who} is no longer {as_a_state(self.condition)}"

@@ -96,6 +96,8 @@ class Game(RulesWithOptions[S, C]):
     aftermath: Callable[[C], str]
     # What a step has let lapse that the GM may have wanted, from the states before and after it.
     unspent: Callable[[S, S], str] = lambda before, after: ""
+    # How someone's death is told while it can still be prevented. It is empty once the death is certain.
+    undecided_death: Callable[[S, str], str] = lambda state, name: ""
     # The same line-up, unhurt, before the fight starts.
     fresh: Callable[[S], S]
     redaction: Callable[[S], Redaction[S, C]]

@@ -18,6 +18,9 @@ TIERS = ("improved", "supreme")
 # Letters and symbols that are drawn as nothing.
 _BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
 
+_IRREGULAR_VERBS = {"is": "are", "was": "were", "has": "have", "does": "do", "goes": "go"}
+_IRREGULAR_VERBS |= {"carries": "carry", "flies": "fly", "parries": "parry", "readies": "ready", "tries": "try"}
+
 
 def safe_text(text: str) -> str:
     return _UNSAFE.sub("", text).replace("\t", " ")
@@ -62,6 +65,20 @@ def listed(items: Iterable[str], joint: str = "or", most: int = 8) -> str:
 def possessive(name: str) -> str:
     """Most names that end in s are those of groups, as in "Bandits' turn"."""
     return f"{name}'" if name.endswith("s") else f"{name}'s"
+
+
+def _in_the_plural(verb: str) -> str:
+    if verb in _IRREGULAR_VERBS:
+        return _IRREGULAR_VERBS[verb]
+    return verb[:-2] if verb.endswith(("ches", "shes", "sses", "xes")) else verb[:-1]
+
+
+def agreeing(text: str, plural_names: Iterable[str]) -> str:
+    """Put the verb in the plural wherever a sentence or a clause begins with one of these names."""
+    for name in plural_names:
+        clause = rf"(^|[.:;] |, and )({re.escape(name)} )([a-z]+s)\b"
+        text = re.sub(clause, lambda found: found[1] + found[2] + _in_the_plural(found[3]), text)
+    return text
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

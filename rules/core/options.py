@@ -174,6 +174,12 @@ class Option:
         outcome = self._rehearsal[1]
         return outcome if isinstance(outcome, Refusal) else None
 
+    @property
+    def state_after(self) -> Any:
+        """The fight as it would be afterwards. It is None if the option is blocked, or if dice decide that."""
+        outcome = self._rehearsal[1]
+        return None if isinstance(outcome, Refusal) or self.offer.rolls else outcome.state
+
     @cached_property
     def price(self) -> Price:
         """What it costs. For one that is blocked, this is what it would cost if the GM allowed it."""

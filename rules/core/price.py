@@ -5,6 +5,8 @@ from msgspec.structs import astuple
 
 from rules.core.names import counted
 
+_SYMBOLS = {"a": "advantage", "t": "triumph", "h": "threat", "d": "despair", "l": "light", "n": "dark"}
+
 
 class Price(Struct, frozen=True, gc=False):
     """The rules add each payment to `Draft.paid` as they take it, so no price is worked out anywhere else."""
@@ -27,7 +29,7 @@ class Price(Struct, frozen=True, gc=False):
         return Price(*(ours + theirs for ours, theirs in zip(astuple(self), astuple(other), strict=True)))
 
     def words(self, story_point: str = "story point") -> str:
-        symbols = "".join(f"{self.symbols.count(symbol)}{symbol}" for symbol in dict.fromkeys(self.symbols))
+        symbols = ", ".join(f"{self.symbols.count(each)} {_SYMBOLS[each]}" for each in dict.fromkeys(self.symbols))
         parts = [
             "action" if self.actions else "",
             counted(self.maneuvers, "maneuver") if self.maneuvers > 1 else "maneuver" * self.maneuvers,
@@ -38,6 +40,6 @@ class Price(Struct, frozen=True, gc=False):
             f"{self.pp} PP" if self.pp else "",
             symbols,
             f"1 {self.stock}" if self.stock else "",
-            f"1/{self.limit}" if self.limit else "",
+            f"once per {self.limit}" if self.limit else "",
         ]
         return ", ".join(filter(None, parts))

@@ -67,6 +67,11 @@ class Fighter(Value, frozen=True, kw_only=True):
         return self.fighting
 
     @property
+    def is_plural(self) -> bool:
+        """Whether their name takes a plural verb, as "Bandits" does."""
+        return False
+
+    @property
     def is_a_person(self) -> bool:
         """Whether a player could be them."""
         return True

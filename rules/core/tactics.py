@@ -94,6 +94,10 @@ class Tactics(Generic[S, C]):
     def end_turn(self) -> Command:
         raise NotImplementedError
 
+    def with_no_story_points(self, state: S) -> S:  # type: ignore[misc]
+        """Return the fight to plan from where nobody is asked, so that no plan spends what is the GM's to spend."""
+        return state
+
     def ready(self, state: S) -> Sequence[C]:  # type: ignore[misc]
         """Those who could take the next turn."""
         raise NotImplementedError

@@ -6,6 +6,7 @@ from rules.core.game import Game, Subject, listeners_of
 from rules.core.tactics import Tactics
 from rules.core.verbs import Verbs
 from rules.specops import redaction
+from rules.specops.combat import power
 from rules.specops.combat import subject as combat
 from rules.specops.field import fog
 from rules.specops.model import Soldier, State
@@ -51,6 +52,7 @@ GAME: Game[State, Soldier] = Game(
     refreshed=lambda soldier: replace(soldier, pp=soldier.most_pp),
     enlisted=lambda soldier: replace(soldier, side="squad"),
     aftermath=subject.aftermath,
+    undecided_death=power.undecided_death,
     fresh=between_fights.fresh,
     redaction=redaction.SpecOpsRedaction,
     as_secret_as=redaction.as_secret_as,

@@ -16,6 +16,8 @@ from rules.core.refusal import Refusal
 from rules.core.state import Fighter
 from tracker.store.entries import BRING_BACK, Entry
 
+# A warning with these words in it is about something that the GM will have to fill in.
+_SOMETHING_IS_LACKING = (" has no ", "no number is read")
 _PLURALS = {
     "ability": "abilities",
     "armor": "suits of armor",
@@ -148,6 +150,19 @@ class Report:
             )
         return said
 
+    def sections(self) -> dict[str, list[str]]:
+        """Return the report under its headings, with what needs the GM first."""
+        skipped = {name: f"Skipped {name}: {why}" for name, why in self.skipped}
+        lacking = [each for each in self.warnings if any(words in each for words in _SOMETHING_IS_LACKING)]
+        refused = [line for name, line in skipped.items() if name in self.refused]
+        sections = {
+            "For you to look at": [*refused, *self.changes(), *lacking],
+            "How much of it runs": self.shares(),
+            "Read in another way than it was written": [each for each in self.warnings if each not in lacking],
+            "Skipped": [f"Skipped {name}: {why}" for name, why in self.skipped if name not in self.refused],
+        }
+        return {heading: lines for heading, lines in sections.items() if lines}
+
     def lines(self) -> list[str]:
-        skipped = [f"Skipped {name}: {why}" for name, why in self.skipped]
-        return [*skipped, *self.changes(), *self.warnings, *self.shares()]
+        """Return the report for a terminal that scrolls, where what comes last stays in view."""
+        return [line for lines in reversed(self.sections().values()) for line in lines]

@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from rules.core.game import Json
 from rules.core.names import listed, one_line, safe_text
 from rules.core.options import Choice, Offer, Option
@@ -95,11 +93,6 @@ def _checked(choice: Choice, picked: Sequence[str]) -> Sequence[str]:
 
 
 def _note(option: Option) -> str:
-    """Symbols are spelt out: 1t would be a triumph or a threat."""
-    if symbols := option.price.symbols:
-        named = dict(zip("athd", ("advantage", "triumph", "threat", "despair"), strict=True))
-        spelt = ", ".join(f"{symbols.count(each)} {named[each]}" for each in dict.fromkeys(symbols))
-        return ", ".join(filter(None, [replace(option.price, symbols="").words(), spelt]))
     return ", ".join(filter(None, [option.price_in_words(), option.offer.text * (option.offer.group == "move")]))
 
 

@@ -7,7 +7,7 @@ from rules.core.game import Json
 from tracker.fight.encounter import Encounter
 from tracker.phones.page_json import WAITING, banner_of
 from tracker.phones.phone_ui import phone_ui_of
-from tracker.views.last_action import LastAction, last_action
+from tracker.views.log_blocks import Block, last_action
 
 BLANK: Json = {key: WAITING[key] for key in ("name", "round", "banner", "order", "board")} | {
     **dict.fromkeys(("active", "roll", "move", "shot")),
@@ -18,16 +18,16 @@ _WEIGHTY = ("critical", "fall", "death")
 _MOST_SAID, _MOST_STEPS_BACK = 5, 12
 
 
-def _since(seen: Encounter, action: LastAction | None) -> tuple[list[Fact], int]:
+def _since(seen: Encounter, action: Block | None) -> tuple[list[Fact], int]:
     """All since the last roll, or with none since the round began; and how many of those came in the roll's turn."""
     told: list[Fact] = []
     ends = []
-    for number in range(action.step if action else max(1, seen.step - _MOST_STEPS_BACK), seen.step + 1):
+    for number in range(action.first_step if action else max(1, seen.step - _MOST_STEPS_BACK), seen.step + 1):
         for fact in seen.step_at(number).facts:
             if fact.tone() == "round" and not action:
                 told = []
             elif fact.tone() in ("turn", "round"):
-                ends += [len(told)] * bool(action and number > action.step)
+                ends += [len(told)] * bool(action and number > action.first_step)
             elif not (action and fact is action.roll):
                 told.append(fact)
     return told if seen.state.round else [], min(ends, default=len(told))
@@ -69,7 +69,7 @@ class Frames:
         self._its_turn: str | None = None
         self._its_facts = 0
 
-    def _follow(self, seen: Encounter, places: dict[str, str], action: LastAction | None) -> None:
+    def _follow(self, seen: Encounter, places: dict[str, str], action: Block | None) -> None:
         if seen.name != self._fight or not seen.state.round:
             self._fight, self._places, self._move, self._shot, self._roll = seen.name, places, None, None, None
         moves = [[self._places[name], tile] for name, tile in places.items() if self._places.get(name, tile) != tile]
@@ -82,12 +82,12 @@ class Frames:
             self._its_turn, self._its_facts = seen.state.active, -1
         self._places = places
 
-    def _news(self, seen: Encounter, action: LastAction | None) -> Json:
+    def _news(self, seen: Encounter, action: Block | None) -> Json:
         """What happens in a later turn with no roll in sight must not seem to have come of the last roll."""
         (told, in_its_turn), state = _since(seen, action), seen.state
         if self._its_facts < 0 or (state.active and state.active == self._its_turn):
             self._its_facts = in_its_turn
-        if action is None or len(told) > self._its_facts:
+        if action is None or action.roll is None or len(told) > self._its_facts:
             return {"said": _said(told[self._its_facts if action else 0 :])}
         roller = state.combatants.get(action.roll.who)
         is_the_partys = roller is not None and roller.side == seen.game.party

@@ -1,12 +1,9 @@
 """The app: opening and closing fights, and how one screen leads to the next."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-
-from textual.app import SystemCommand
-from textual.screen import Screen
 
 from rules.core.dice import Dice
 from rules.core.refusal import Refusal
@@ -25,7 +22,8 @@ from tracker.ui.board.watch import Waiting, WatchScreen
 from tracker.ui.controller import Controller
 from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.lines import Span
-from tracker.ui.kit.prompt import Ask, Menu, MenuItem
+from tracker.ui.kit.menu import Menu, MenuItem
+from tracker.ui.kit.prompt import Ask
 from tracker.ui.kit.stack import Stack
 from tracker.ui.pages.home import Home
 from tracker.ui.settings import Config, Memory, read_config
@@ -39,7 +37,7 @@ WATCH_SECONDS = 0.05
 
 class Roundkeeper(Stack):
     TITLE = "Roundkeeper"
-    CSS_PATH = ["app.tcss", *(f"{key}/layout.tcss" for key in GAMES)]
+    CSS_PATH = "app.tcss"
 
     def __init__(
         self,
@@ -58,10 +56,8 @@ class Roundkeeper(Stack):
         self._follower: Follower | None = None
         # Where a fight went that could not be saved in its place.
         self._rescued = ""
-        self._theme_kept = self.theme
 
     def on_mount(self) -> None:
-        self.theme_changed_signal.subscribe(self, self._keep_theme)
         openers: dict[str, Callable[..., None]] = {
             "home": self.go_home,
             "demo": self.demo,
@@ -78,19 +74,12 @@ class Roundkeeper(Stack):
     def notices(self) -> list[str]:
         return self.store.take_notices()
 
-    def _keep_theme(self, _: object) -> None:
-        if self.theme != self._theme_kept and not self._follower:
-            self._theme_kept = self.theme
-            self.memory.keep(theme=self.theme)
+    def themes(self) -> list[str]:
+        return sorted(self.available_themes, key=lambda name: (not name.startswith("roundkeeper"), name))
 
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        if isinstance(screen, FightScreen):
-            for action in screen.actions.values():
-                run = partial(screen.attempt, partial(action.run, screen.controller))
-                yield SystemCommand(
-                    action.name.capitalize(), f"{action.help} ({action.key.replace(' ', 'Space')})", run
-                )
-        yield from (command for command in super().get_system_commands(screen) if command.title in ("Theme", "Quit"))
+    def use_theme(self, name: str) -> None:
+        self.theme = name
+        self.memory.keep(theme=name)
 
     def _put_away(self, then: Callable[[], object]) -> None:
         """Close the fight that is open. If it cannot be saved, offer another place first."""
@@ -195,7 +184,7 @@ class Roundkeeper(Stack):
             settings = read_config(self.store.folder / "config.toml").phones
             self.phones = Hosting(self, settings, lambda: self.fight.controller if self.fight else None)
         self.phones.take_up_this_campaign()
-        self.show(Joining(self.phones, self._stop_phones, draws_blocks=not self._ascii))
+        self.show(Joining(self.phones, self._stop_phones, draws_blocks=not self.is_ascii))
 
     def _stop_phones(self) -> None:
         if self.phones:

@@ -8,6 +8,7 @@ from typing import Generic, Protocol
 
 from rules.core.draft import Command, Force
 from rules.core.facts import Fact, Rolled
+from rules.core.names import agreeing
 from rules.core.options import Offer, Option
 from rules.core.refusal import Refusal
 from rules.core.state import C, S
@@ -17,6 +18,7 @@ from tracker.fight.encounter import Encounter, Order
 from tracker.fight.script import follow_in_library, run_line, warnings_of
 from tracker.phones.calls import Call
 from tracker.ui.kit.lines import Span
+from tracker.ui.kit.menu import Menu
 from tracker.ui.kit.prompt import Pointed, Prompt, cycled
 from tracker.ui.shell import Shell
 
@@ -93,6 +95,17 @@ class View(Generic[S, C]):
         """For an empty pane: what a key would do about it. There are no keys outside play."""
         return ""
 
+    def key_for(self, action: str) -> str:
+        return ""
+
+    def explain(self, text: str) -> None:
+        """Say what the GM has pointed at, where there is a strip to say it in."""
+
+    @property
+    def foreseen(self) -> S | None:
+        """The fight as the highlighted entry of a menu would leave it."""
+        return None
+
     def changed(self, name: str) -> bool:
         before = self.encounter.state_at(self.encounter.step - 1).combatants
         return self.highlights and before.get(name) != self.state.combatants[name]
@@ -116,6 +129,27 @@ class Action(Generic[S, C]):
     run: Callable[["Controller[S, C]"], object]
     # The stages of a fight in which the footer offers it.
     footer: tuple[str, ...] = ()
+    # The options of the rules that it leads to. The footer then offers it only while one of those is allowed.
+    leads_to: Callable[[Option], bool] | None = None
+    # Opens its menu, and does nothing else. The palette lists that menu's entries.
+    menu: Callable[["Controller[S, C]"], object] | None = None
+
+
+def options_named(*words: str) -> Callable[[Option], bool]:
+    """Match the options whose id begins with one of these words."""
+    return lambda option: option.id.partition(" ")[0] in words
+
+
+def menu_action(
+    name: str,
+    key: str,
+    help_: str,
+    menu: Callable[["Controller[S, C]"], object],
+    footer: tuple[str, ...] = (),
+    leads_to: Callable[[Option], bool] | None = None,
+) -> Action[S, C]:
+    """Make an action that does nothing but open a menu."""
+    return Action(name, key, help_, menu, footer, leads_to, menu)
 
 
 class Stage(Protocol):
@@ -132,6 +166,8 @@ class Stage(Protocol):
     def require_ours(self) -> None: ...
     def edit(self, name: str, field: str) -> None: ...
     def zoom(self) -> None: ...
+    def copy(self, text: str) -> None: ...
+    def attempt(self, act: Callable[[], object]) -> None: ...
     def settle(self) -> None: ...
     def is_at_rest(self) -> bool: ...
     def with_own_keys(self, prompt: Prompt) -> Prompt: ...
@@ -153,6 +189,7 @@ class Controller(View[S, C]):
         # What `!` would force.
         self.forcible: Order | None = None
         self._forcing = False
+        self._options: tuple[S | None, list[Option]] = None, []
         # Topics that Esc has put away, each a kind of roll and its owner. They come back with that roll.
         self.put_away: frozenset[str] = frozenset()
         # While an earlier step is being corrected: what takes its new command, in place of the fight.
@@ -201,8 +238,20 @@ class Controller(View[S, C]):
     def key(self, action: str) -> str:
         return self.screen.actions[action].key
 
+    def key_for(self, action: str) -> str:
+        return self.key(action)
+
+    def explain(self, text: str) -> None:
+        if self.prompt is None:
+            self.say(text, "italic")
+
+    @property
+    def foreseen(self) -> S | None:
+        entry = self.prompt.highlighted if isinstance(self.prompt, Menu) else None
+        return entry.option.state_after if entry and entry.option else None
+
     def in_keys(self, text: str) -> str:
-        """A refusal, with each script word that it names given as the keys that do the same."""
+        """Return a refusal, with each script word that it names given as the keys that do the same."""
 
         def keys(found: re.Match[str]) -> str:
             action, then = self.screen.keys_for.get(found[1], (None, ""))
@@ -210,7 +259,8 @@ class Controller(View[S, C]):
                 return found[0]
             return f"[{' '.join(filter(None, [action and self.key(action), then]))}]"
 
-        return re.sub("`([^`]+)`", keys, text)
+        plurals = [who.name for who in self.state.combatants.values() if who.is_plural]
+        return agreeing(re.sub("`([^`]+)`", keys, text), plurals)
 
     def tip(self, action: str, text: str) -> str:
         return f" Press {self.key(action)} to {text}."
@@ -270,6 +320,12 @@ class Controller(View[S, C]):
 
     def options(self, who: str, *groups: str) -> list[Option]:
         return self.game.options(self.state, who, *groups)
+
+    def options_of_the_actor(self) -> list[Option]:
+        """They are kept until the fight changes, since the strip and the footer both ask."""
+        if self._options[0] is not self.state:
+            self._options = self.state, self.options(self.state.active) if self.state.active else []
+        return self._options[1]
 
     def option(self, offer: Offer) -> Option:
         return Option(self.game, self.state, offer)

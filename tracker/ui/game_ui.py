@@ -10,11 +10,11 @@ from rules.core.draft import Command
 from rules.core.facts import Fact
 from rules.core.game import Game
 from rules.core.items import Item
+from rules.core.options import Option
 from rules.core.state import C, S
 from tracker.ui.controller import Action, Controller, View
 from tracker.ui.kit.form import Field
 from tracker.ui.kit.lines import Line, Span
-from tracker.ui.kit.pane import Pane
 from tracker.ui.kit.prompt import Prompt
 from tracker.ui.shell import Shell
 
@@ -29,6 +29,8 @@ class PartyLine(NamedTuple):
     # From the selected member's name, and the answer.
     line: Callable[[str, str], str]
     usual_answer: str = ""
+    # A second question, whose answer is added to the line as an option: its name, and the question.
+    then: tuple[str, str] | None = None
     is_for_a_member: bool = False
     is_offered_as_a_session_ends: bool = False
     is_asked_as_a_session_begins: bool = False
@@ -36,11 +38,23 @@ class PartyLine(NamedTuple):
     is_wanted: Callable[[Any], object] = lambda state: True
 
 
+class Card(NamedTuple):
+    """What the list of combatants shows of someone, beside their number and their name."""
+
+    # One for each heading; and the same on as little room as they can take.
+    figures: list[Line]
+    brief: Line
+    states: list[Line]
+    # What is shown where there is room, such as each weapon.
+    details: Callable[[], list[Line]]
+    # What stands for them on a map.
+    token: Line = []
+
+
 @dataclass(frozen=True)
 class GameUI(Generic[S, C]):
-    # The game's own panes, and the ids of all panes in the order that its stylesheet lays them out.
-    panes: Callable[[View[S, C]], list[Pane]]
-    layout: tuple[str, ...]
+    # Its panes and where they go: a `Layout` of `board/panes.py`.
+    layout: Callable[[View[S, C]], Any]
     actions: Sequence[Action[S, C]]
     # The game's own commands behind the keys that every game has.
     take_turn: Callable[[str], Command]
@@ -50,10 +64,17 @@ class GameUI(Generic[S, C]):
     resting: Callable[[Controller[S, C]], Prompt]
     status: Callable[[S], str]
 
-    # A card in so many lines (1, 3 or more): the shell puts its number in front. And the whole stat block.
-    card: Callable[[View[S, C], C, int, int], list[Line]]
-    # What the columns of a one-line card are.
-    legend: str
+    # A combatant's card for a pane of this width, and the headings of its figures.
+    card: Callable[[View[S, C], C, int], Card]
+    headings: Callable[[View[S, C], int], list[str]]
+    # Opens the strip on which an option is played, or plays it at once.
+    begin: Callable[[Controller[S, C], Option], object]
+    # What a command would do that its facts do not say, from the states before and after it and whose it is.
+    consequences: Callable[[S, S, str], list[str]]
+    # What the GM should know before a command ends one or more turns, such as that someone will bleed to death.
+    warning_before: Callable[[Controller[S, C], Command], str]
+    # The key with which a player's answer to an attack is given, such as a parry.
+    key_of_an_answer: Callable[[Command], str]
     stat_block: Callable[[S, C, int], list[Line]]
     dice: Callable[[str], Line]
 
@@ -77,6 +98,10 @@ class GameUI(Generic[S, C]):
     # The kinds of thing in the library that someone can be given; and those that open in an editor of the game's own.
     gear: Sequence[str]
     editors: dict[str, Callable[[Shell, Item], object]]
+    # How those of some kinds are drawn in the library, at a width.
+    pictures: dict[str, Callable[[Item, int], list[Line]]]
+    # A member's health on the party's page.
+    health: Callable[[C], Line]
     between_fights: Sequence[PartyLine]
     # How the damage of a hit is corrected in its line.
     amend_hint: str

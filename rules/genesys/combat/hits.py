@@ -142,7 +142,8 @@ def _wound(draft: Draft, by: str, hit: Hit, cause: str = "", terms: tuple[Term, 
     crosses = victim.traits.has_strain and hit.damage > stats.room(victim, "wounds")
     critical = moments.total(critical_bonus(draft.state, draft[by], victim, hit.weapon)) if crosses else 0
     harm = Harmed(hit.target, hit.damage, "strain" if hit.strain_change else hit.track, "hit", by, cause, terms)
-    tracks.hurt(draft, harm, hit.soak, critical, hit.per_point)
+    piercing = next((name for name in ("Breach", "Pierce") if name in hit.weapon.qualities), "")
+    tracks.hurt(draft, harm, hit.soak, critical, hit.per_point, piercing)
     return replace(hit, felled=True) if draft[hit.target].members < victim.members else hit
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from rules.core.draft import Command
-from rules.core.facts import DieRolled, Fact, Harmed, Term
+from rules.core.facts import DieRolled, Fact, Harmed, Rolled, Term
 from rules.core.names import counted, whole
 from rules.core.refusal import Refusal
 from rules.core.state import Who
@@ -42,6 +42,10 @@ class Injured(Fact, frozen=True, tag="injured"):
 
     def words(self) -> str:
         return f"{self.who}: {self.injury.name}, {self.injury.text}".rstrip(", ")
+
+    def words_under(self, roll: Rolled) -> str:
+        """The crit tracker says what it does."""
+        return f"{self.who}: {self.injury.name}"
 
     def detail(self) -> str:
         if not self.modifier:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from rules.core.draft import Command
-from rules.core.facts import Fact, Secret
+from rules.core.facts import Fact, Rolled, Secret
 from rules.core.price import Price
 from rules.core.refusal import Refusal
 from rules.core.state import Who
@@ -26,10 +28,26 @@ class Spent(Fact, frozen=True, tag="spent"):
     thing: Secret = ""
     note: str = ""
 
-    def words(self) -> str:
-        text = f"{self.who}, for {symbols_in_words(self.symbols) or 'the hit'}: {self.label}"
+    def _bought(self) -> str:
         subject = self.on or self.thing
-        return f"{text} ({subject})" if subject else text
+        return f"{self.label} ({subject})" if subject else self.label
+
+    def words(self) -> str:
+        return f"{self.who}, for {symbols_in_words(self.symbols) or 'the hit'}: {self._bought()}"
+
+    def is_a_receipt(self) -> bool:
+        return True
+
+    def words_under(self, roll: Rolled) -> str:
+        if roll.who != self.who or not self.symbols:
+            return self.words()
+        return f"{symbols_in_words(self.symbols)}: {self._bought()}"
+
+    def merged_with(self, later: Fact) -> list[Fact] | None:
+        """A critical and a quality each have a result of their own to stand above."""
+        if isinstance(later, Spent) and replace(later, symbols=self.symbols) == self and not self.label[:1].isupper():
+            return [replace(self, symbols=self.symbols + later.symbols)] if self.label != "critical" else None
+        return None
 
     def detail(self) -> str:
         return self.note

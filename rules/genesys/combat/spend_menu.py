@@ -214,7 +214,7 @@ def _quality_offer(state: State, roll: Roll, weapon: Weapon, name: str, on: str)
         blocked = _why_not_on(roll, weapon, name, quality, on)
         cost += max(0, state.combatants[victim].silhouette - 1) if quality.dearer_by_silhouette else 0
     text = with_a_rank(quality.text, "N", rating)
-    row = SpendRow("", f"{name} {rating}" if rating else name, text, cost=cost, on="target", asks=quality.asks)
+    row = SpendRow(f"{name} {rating}" if rating else name, text, cost=cost, on="target", asks=quality.asks)
     return SpendOffer(name, row, blocked, weapon, victim)
 
 

@@ -74,7 +74,7 @@ def in_answer(state: State, opening: Opening) -> Offer:
         choices = [target_choice(way.who, reached, "At whom?")._replace(asked=len(reached) > 1)]
     is_theirs = roll.who == way.who.name or way.use.at in (*timing.TURNING_ASIDE, "parried")
     gm_only = not is_theirs and (roll.secret or state.combatants[roll.who].hidden)
-    key = "P" if way.use.at in timing.TURNING_ASIDE else ""
+    key = "y" if way.use.at in timing.TURNING_ASIDE else ""
     return Offer(f"answer {way.name}", way.name, "reaction", partial(_answer, way), choices, key, gm_only=gm_only)
 
 
@@ -82,7 +82,7 @@ def offers(state: State, who: Combatant) -> Iterator[Offer]:
     ways = ways_of(state, who)
     if any(each.who == who.name for each in state.pending):
         is_all_theirs = all(each.who == who.name for each in state.pending)
-        yield Offer("apply", "apply the outcome", "reaction", Apply(), key="y", gm_only=not is_all_theirs)
+        yield Offer("apply", "apply the outcome", "reaction", Apply(), key="Y", gm_only=not is_all_theirs)
     is_the_enemys_turn = state.active is not None and state.combatants[state.active].side != who.side
     for way in ways:
         is_a_defense = way.use.at == "against" and is_the_enemys_turn and not why_not_paid(state, way)

@@ -41,7 +41,7 @@ def _use(use: Use) -> str:
         f"{'up to ' + use.up_to if use.up_to else use.strain} strain" if use.strain else "",
         "a story point" if use.story else "",
         " or ".join(map(symbols_in_words, use.symbols)),
-        use.limit and f"1/{use.limit}",
+        use.limit and f"once per {use.limit}",
         effect_in_words(Effect(modifiers=use.modifiers)),
         *map(_outcome, use.outcomes),
     ]

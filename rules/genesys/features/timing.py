@@ -235,4 +235,6 @@ def fears_due(state: State) -> list[FeatureUse]:
 
 
 def unshaken(state: State, way: FeatureUse) -> list[str]:
-    return [other.name for other in within_reach(state, way) if not has_faced(state, other.name, way.who.name)]
+    """Return those in reach who have not yet made a fear check against it. One that named no source counts."""
+    reached = [other.name for other in within_reach(state, way)]
+    return [name for name in reached if not (has_faced(state, name, way.who.name) or has_faced(state, name, ""))]

@@ -94,19 +94,17 @@ def spends(state: State, roll: Roll) -> Iterator[Offer]:
     who, left = roll.who, sum(map(roll.left.count, POINTS))
     if roll.power:
         if points.can_land(roll):
-            yield Offer("channel", f"make {roll.power.name} work", "spend", Channel(roll.power.price, who=who), key="1")
+            yield Offer("channel", f"make {roll.power.name} work", "spend", Channel(roll.power.price, who=who))
         return
     if left and points.is_helped(state, roll):
         own = roll.left.count(points.sides(state, who)[0])
         ways = [(count, symbol) for count in dict.fromkeys((own or 1, 1)) for symbol in ("success", "advantage")]
-        for key, (count, symbol) in enumerate(ways, 1):
+        for count, symbol in ways:
             label = f"{counted(count, 'point')} as {symbol}"
-            yield Offer(
-                f"channel {count} {symbol}", label, "spend", Channel(count, who=who, symbol=symbol), key=str(key)
-            )
+            yield Offer(f"channel {count} {symbol}", label, "spend", Channel(count, who=who, symbol=symbol))
         return
     for count in range(1, min(9, left) + 1):
-        yield Offer(f"channel {count}", counted(count, "Force point"), "spend", Channel(count, who=who), key=str(count))
+        yield Offer(f"channel {count}", counted(count, "Force point"), "spend", Channel(count, who=who))
 
 
 def offers(state: State, who: Combatant) -> Iterator[Offer]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from rules.core.facts import ConditionEnded, Fact
+from rules.core.facts import ConditionEnded, Fact, as_a_state
 from rules.core.names import counted, possessive
 from rules.core.state import Who
 from rules.genesys.model.features import running
@@ -51,7 +51,7 @@ class Afflicted(Fact, frozen=True, tag="afflicted"):
     effect: Effect
 
     def words(self) -> str:
-        return f"{self.who} is {self.effect.condition}"
+        return f"{self.who} is {as_a_state(self.effect.condition)}"
 
     def detail(self) -> str:
         return time_left(self.effect)

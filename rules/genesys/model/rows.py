@@ -68,9 +68,10 @@ class Quality(Value, frozen=True):
 
 
 class SpendRow(Value, frozen=True):
-    key: str
     label: str
     text: str
+    # A key for which the fight's screen has no other use. The rarer rows have none.
+    key: str = ""
     bad: bool = False
     cost: int | None = None
     rare: int = 1

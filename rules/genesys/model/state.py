@@ -311,6 +311,12 @@ class Combatant(Fighter, frozen=True, kw_only=True):
         return self.state == "up" and not self.waiting and not KINDS[self.kind].is_vehicle
 
     @property
+    def is_plural(self) -> bool:
+        noun = self.name.rstrip(" 0123456789").lower()
+        is_a_plural_noun = noun.endswith(("s", "men")) and not noun.endswith(("ss", "us", "is"))
+        return is_a_plural_noun and (self.traits.is_group or self.count > 1)
+
+    @property
     def is_a_person(self) -> bool:
         return not self.traits.is_vehicle
 

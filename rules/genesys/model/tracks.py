@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from rules.core.facts import Died, Fact, Harmed
+from rules.core.facts import Died, Fact, Harmed, Rolled
 from rules.core.names import counted
 from rules.core.price import Price
 from rules.core.refusal import Advised
@@ -52,8 +52,10 @@ class CriticalsOwed(Fact, frozen=True, tag="criticals owed"):
     def words(self) -> str:
         return f"{self.who} is owed {counted(self.count, 'critical roll')}"
 
-    def still_holds(self, state: State) -> bool:
-        return self.who in state.combatants and bool(state.combatants[self.who].owed)
+    def merged_with(self, later: Fact) -> list[Fact] | None:
+        """Once it is rolled, it is no longer owed."""
+        is_its_roll = isinstance(later, Rolled) and (later.who, later.kind) == (self.who, "d100")
+        return [later] if is_its_roll and self.count == 1 else None
 
 
 class Recovered(Fact, frozen=True, tag="recovered"):
@@ -63,6 +65,11 @@ class Recovered(Fact, frozen=True, tag="recovered"):
 
     def words(self) -> str:
         return f"{self.who} recovers {amount_in_words(self.amount, self.track)}"
+
+    def merged_with(self, later: Fact) -> list[Fact] | None:
+        if isinstance(later, Recovered) and (later.who, later.track) == (self.who, self.track):
+            return [replace(self, amount=self.amount + later.amount)]
+        return None
 
 
 def amount_in_words(amount: int, track: str) -> str:
@@ -194,13 +201,16 @@ def owe_for_a_sunk_threshold(draft: Draft, before: Combatant) -> None:
             owe(draft, now.name)
 
 
-def hurt(draft: Draft, harm: Harmed, soak: int, critical: int = 0, per_point: int = 1) -> None:
-    """Deal damage through soak. Any that gets through ends an aim."""
-    dealt = max(0, harm.amount - soak) // per_point
+def hurt(draft: Draft, harm: Harmed, soak: int, critical: int = 0, per_point: int = 1, piercing: str = "") -> None:
+    """Deal damage through soak. Any that gets through ends an aim. `piercing` names what has lowered the soak."""
+    dealt, victim = max(0, harm.amount - soak) // per_point, draft[harm.who]
+    ignored = max(0, stats.soak(victim) * per_point - soak) if piercing else 0
     terms = (
         *(harm.terms or [("", harm.amount, "")]),
-        ("−", soak, "armor" if draft[harm.who].traits.is_vehicle else "soak"),
+        ("−", soak + ignored, "armor" if victim.traits.is_vehicle else "soak"),
     )
+    if ignored:
+        terms = (*terms, ("+", ignored, piercing))
     if per_point > 1:
         terms = (*terms, ("÷", per_point, "scale"))
     suffer(draft, replace(harm, amount=dealt, terms=terms), critical)

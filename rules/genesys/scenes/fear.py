@@ -23,6 +23,11 @@ class Feared(Fact, frozen=True, tag="feared"):
     who: Who
     outcome: str
 
+    def merged_with(self, later: Fact) -> list[Fact] | None:
+        if isinstance(later, Feared) and replace(later, who=self.who) == self and later.who != self.who:
+            return [replace(self, who=f"{self.who}, {later.who}")]
+        return None
+
 
 def outcome_of(setting: Setting, roll: Roll) -> str:
     shown = rolls.opened(roll).left

@@ -1,5 +1,6 @@
 """Completing a sheet from the library: the text of its features, and the numbers of its weapons and armor."""
 
+import re
 from collections.abc import Iterable
 
 from msgspec.structs import replace
@@ -117,6 +118,8 @@ def joined(who: Combatant, lookup: Lookup, world: str = "") -> Combatant:
 
 def _from_the_library(words: Words, typed: str) -> Item:
     found = [item for item in words.lookup.items(typed) if item.kind in GEAR]
+    if not found and (meant := _meant_by(typed, words.lookup)):
+        found = [meant]
     if not found:
         if not (names := words.lookup.item_names(*GEAR)):
             raise Refusal("The library has no weapons or armor yet. Import a book, or give the numbers with `weapon`.")
@@ -158,6 +161,15 @@ def _giving(setting: Setting, who: Combatant, item: Item) -> Command:
     return weapon_lines.Arm(who.name, item.name, item.options)
 
 
+def _meant_by(name: str, lookup: Lookup) -> Item | None:
+    """Armor is typed with and without that word, as "Leather" and "Leather Armor" are."""
+    bare = re.sub(r"(?i) armou?r$", "", name)
+    armor = (each for other in (bare, f"{bare} armor", f"{bare} armour") for each in lookup.items(other))
+    return _best(each for each in lookup.items(name) if each.kind in GEAR) or _best(
+        each for each in armor if each.kind == "armor"
+    )
+
+
 def equipped(game: Ruleset[State, Combatant], before: Combatant, who: Combatant, lookup: Lookup) -> Combatant:
     """What has just been typed on a sheet by its bare name is given as `equip` would. A soak that was typed stands.
 
@@ -167,7 +179,7 @@ def equipped(game: Ruleset[State, Combatant], before: Combatant, who: Combatant,
     soak = totals.total(who, "soak")
     is_soak_typed = soak not in (totals.total(before, "soak"), who.brawn)
     for name in (*(name for name in who.gear if name not in before.gear), *bare):
-        item = _best(each for each in lookup.items(name) if each.kind in GEAR)
+        item = _meant_by(name, lookup)
         if item and not any(armor.worn and armor.name == item.name for armor in who.armor):
             weapons = tuple(weapon for weapon in who.weapons if weapon.name != name or name not in bare)
             who = replace(who, gear=tuple(each for each in who.gear if each != name), weapons=weapons)

@@ -94,6 +94,8 @@ def with_fewer_ranks(who: Combatant, talent: Feature, count: int, earlier: Featu
 class Learn(Command, frozen=True):
     who: str
     talent: Feature
+    # What it has cost, which is taken off their XP.
+    xp: int = 0
 
     def _bonus(self, row: FeatureRow | None) -> Bonus:
         if row is None or "chosen" not in dict(row.adds):
@@ -108,9 +110,11 @@ class Learn(Command, frozen=True):
         if not has_ranks(row) and any(talent.key == self.talent.key for talent in before.talents):
             draft.forbid(f"{self.who} has {self.talent.name} already, and it has no ranks.")
         after = with_one_rank_more(before, self.talent, self._bonus(row))
-        draft.put(self.who, tracks.restated(after))
+        draft.put(self.who, tracks.restated(replace(after, xp=after.xp - self.xp)))
+        if self.xp > before.xp:
+            draft.warn(f"{self.who} had only {before.xp} XP, and has spent {self.xp}.")
         gains = {number: amount - totals.total(before, number) for number, amount in totals.totals(after).items()}
-        changes = ", ".join(f"{number} {amount:+d}" for number, amount in gains.items() if amount)
+        changes = ", ".join(f"{number} {amount:+d}" for number, amount in (gains | {"XP": -self.xp}).items() if amount)
         learnt = next(talent for talent in after.talents if talent.key == self.talent.key)
         draft.log(Learnt(self.who, learnt.written.partition(":")[0], changes), public=draft.in_party(self.who))
 
@@ -129,4 +133,4 @@ def read_learn(words: Words) -> Command:
     if not (is_theirs or talent.key in table or talent.text or talent.own):
         hint = did_you_mean(typed.name, table.names())
         raise Refusal(f'There is no talent "{typed.name}".{hint} For your own, add a colon and what it does.')
-    return Learn(who.name, talent)
+    return Learn(who.name, talent, words.amount("xp", 0, 0, limits.NUMBER))

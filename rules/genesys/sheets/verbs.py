@@ -62,7 +62,11 @@ verb.add(
     attachments.read_attach,
 )
 verb.add("loot WHO ITEM by=WHO", "After the fight, take something that one of the fallen carried.", loot.read_loot)
-verb.add("learn WHO TALENT", "Give a talent, or one more rank of it, and change the numbers.", experience.read_learn)
+verb.add(
+    "learn WHO TALENT [xp=N]",
+    "Give a talent, or one more rank of it, and change the numbers. xp= is what it cost.",
+    experience.read_learn,
+)
 verb.add("xp WHO|party +N", "Award XP, or with a minus take off what has been spent.", experience.read_xp)
 verb.add("unequip WHO ITEM", "Take armor off, or a weapon or an implant away.", equipment.read_unequip)
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from rules.core.draft import Command
 from rules.core.names import listed, possessive
 from rules.core.options import RulesWithOptions
@@ -42,6 +44,9 @@ class Tactician(Tactics[State, Combatant]):
 
     def end_turn(self) -> Command:
         return order.Next()
+
+    def with_no_story_points(self, state: State) -> State:
+        return replace(state, story_points=(0, 0))
 
     def ready(self, state: State) -> Sequence[Combatant]:
         return order.candidates(state)

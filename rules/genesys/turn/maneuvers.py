@@ -52,6 +52,9 @@ class Moved(Fact, frozen=True, tag="moved"):
     # What the nearest band is called.
     closest: str = "engaged"
 
+    def merged_with(self, later: Fact) -> list[Fact] | None:
+        return [later] if isinstance(later, Moved) and replace(later, apart=self.apart) == self else None
+
     def words(self) -> str:
         (band, halfway), names = self.apart, (self.closest, *BANDS[1:])
         where = f"halfway to {names[band + halfway]}" if halfway else names[band]

@@ -30,6 +30,11 @@ class OutcomeApplied(Fact, frozen=True, tag="outcome applied"):
     on: Who
     what: Private
 
+    def merged_with(self, later: Fact) -> list[Fact] | None:
+        if isinstance(later, OutcomeApplied) and replace(later, on=self.on) == self and later.on != self.on:
+            return [replace(self, on=f"{self.on}, {later.on}")]
+        return None
+
 
 class Landing(NamedTuple):
     """An outcome on one combatant, with its numbers."""

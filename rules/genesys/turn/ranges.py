@@ -119,6 +119,12 @@ def _by_group(draft: Draft, names: Iterable[str]) -> list[Names]:
     return list(found.values())
 
 
+def _are_the_two_sides(draft: Draft, these: Names, those: Names) -> bool:
+    sides = [{draft[name].side for name in names} for names in (these, those)]
+    everyone = {who.aboard or who.name for who in draft.combatants.values()}
+    return len(sides[0]) == len(sides[1]) == 1 and everyone == {*these, *those}
+
+
 class SetRanges(Command, frozen=True):
     """The GM states the range from each of these to each of those. They are never refused for geometry."""
 
@@ -211,6 +217,10 @@ class SetRanges(Command, frozen=True):
         pairs = list(product(_by_group(draft, these), _by_group(draft, those)))
         placed = tuple(dict.fromkeys(name for pair in pairs for name in self._state(draft, *pair, since)))
         places.carry_crews(draft)
+        if len(these + those) > 2 and _are_the_two_sides(draft, these, those):
+            # That is where the sides begin. Anyone may then be placed somewhere else.
+            for name in these + those:
+                draft.change(name, stated=())
         named = tuple(name for name in placed if name in these + those)
         if len(these + those) == 2:
             band = distances.called(draft[these[0]], draft[those[0]])

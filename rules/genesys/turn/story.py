@@ -66,6 +66,7 @@ class SpendStoryPoint(Command, frozen=True):
 
 
 class SetStoryPoints(Command, frozen=True):
+    LINE = "story {players} {gm}"
     players: int
     gm: int
 

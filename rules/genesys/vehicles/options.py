@@ -188,14 +188,13 @@ def crew_spends(state: State, roll: Roll) -> Iterator[Offer]:
     """On a scan, a hack or a barrage. Threat and despair are the GM's to spend."""
     for word in stations.spends_open_to(state, roll):
         _, price, label = stations.SPENDS[word]
-        key = "W" if price in ("t", "d") else "K"
         armed = [each.name for each in state.combatants[roll.targets[0]].weapons] if word == "weapon" else []
 
         def make(picks: Picks, word: str = word) -> Command:
             return stations.CrewSpend(roll.who, word, picks.one("weapon"))
 
         choices = [named("weapon", "Which?", armed)] if armed else []
-        yield Offer(f"crew {word}", label, "spend", make, choices, key, gm_only=price[0] in "hd")
+        yield Offer(f"crew {word}", label, "spend", make, choices, gm_only=price[0] in "hd")
 
 
 def seats(state: State, who: Combatant) -> Iterator[Offer]:
@@ -228,10 +227,10 @@ def bracing(state: State, roll: Roll) -> Iterator[Offer]:
     def absorb(critical_on: str, picks: Picks) -> Command:
         return damage.Absorb(int(picks.one("strain")), critical_on)
 
-    yield Offer("absorb", f"{vehicle.name} braces", "reaction", partial(absorb, ""), how_much("Off the hit", 1), "P")
+    yield Offer("absorb", f"{vehicle.name} braces", "reaction", partial(absorb, ""), how_much("Off the hit", 1), "y")
     if any(offer.word == "crit" for offer in spends.affordable(state, roll)):
         make, choices = partial(absorb, vehicle.name), how_much("Off the critical", 10)
-        yield Offer("absorb critical", "braces for a critical", "reaction", make, choices, "#")
+        yield Offer("absorb critical", "braces for a critical", "reaction", make, choices)
 
 
 def offers(state: State, who: Combatant) -> Iterator[Offer]:

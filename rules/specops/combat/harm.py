@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from rules.core.draft import Command
-from rules.core.facts import ConditionEnded, Died, Fact, Harmed
+from rules.core.facts import ConditionEnded, Died, Fact, Harmed, Sentence, Survived
 from rules.core.names import counted
 from rules.core.refusal import Refusal
 from rules.core.state import Who
@@ -20,14 +20,14 @@ class WentOut(Fact, frozen=True, tag="went out"):
     TONE = "fall"
     who: Who
 
+    def merged_with(self, later: Fact) -> list[Fact] | None:
+        if not isinstance(later, GotUp | Died) or later.who != self.who:
+            return None
+        return [later] if isinstance(later, Died) else []
+
 
 class GotUp(Fact, frozen=True, tag="got up"):
     SAYS = "{who} is up again"
-    who: Who
-
-
-class Survived(Fact, frozen=True, tag="survived"):
-    SAYS = "{who} is alive after all"
     who: Who
 
 
@@ -41,8 +41,15 @@ class BeganToBleed(Fact, frozen=True, tag="began to bleed"):
 
 
 class BledOut(Fact, frozen=True, tag="bled out"):
-    SAYS = "{who} bleeds out"
+    SAYS = "{who} bleeds to death"
     who: Who
+
+    def merged_with(self, later: Fact) -> list[Fact] | None:
+        return (
+            [Sentence(self.words(), (self.who,), "death")]
+            if isinstance(later, Died) and later.who == self.who
+            else None
+        )
 
 
 class LifeRegained(Fact, frozen=True, tag="life regained"):

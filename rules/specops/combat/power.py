@@ -79,6 +79,12 @@ def can_save(state: State) -> list[Soldier]:
     return [state.combatants[hit.before.name] for hit in hits if hit.awaits_a_save]
 
 
+def undecided_death(state: State, name: str) -> str:
+    """Return how a death is told while a kevlar save could still prevent it, or else nothing."""
+    could_save = any(each.name == name and each.pp for each in can_save(state))
+    return f"{name} will die unless a kevlar save holds" if could_save else ""
+
+
 class Kevlar(Command, frozen=True):
     LINE = "kevlar {who} ={result}"
     who: str

@@ -89,6 +89,9 @@ class StarsRolled(Rolled, frozen=True, kw_only=True, tag="stars rolled"):
     def summary(self) -> str:
         return in_words(*read_result(self.result))
 
+    def verdict(self) -> str:
+        return "" if self.thing in ("suppression", "smoke") else super().verdict()
+
     def dice_thrown(self, own_only: bool = False) -> tuple[Die, ...]:
         shown = self.symbols()
         return tuple(("d", face.strip()) for face in shown.ljust(int(self.pool.rstrip("d") or 0)))

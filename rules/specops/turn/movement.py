@@ -26,6 +26,9 @@ class Moved(Fact, frozen=True, tag="moved"):
     def tiles(self) -> tuple[str, ...]:
         return (self.to,) if self.to else ()
 
+    def merged_with(self, later: Fact) -> list[Fact] | None:
+        return [later] if isinstance(later, Moved) and later.who == self.who else None
+
     def words(self) -> str:
         if self.to:
             return f"{self.who} moves to {self.to}"

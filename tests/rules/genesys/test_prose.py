@@ -15,7 +15,10 @@ READINGS = [
     ("As an action, make a [hard] Leadership check to steady the line.", "action, Hard Leadership"),
     ("May roll a Hard (♦♦♦) Knowledge (Lore) check as a maneuver.", "maneuver, Hard Knowledge (Lore)"),
     ("May make a Hard Piloting (Space or Planetary) check.", "action, Hard Piloting"),
-    ("Once per encounter, may make an opposed Charm vs. Cool check.", "action, Charm vs Cool, on anyone, 1/encounter"),
+    (
+        "Once per encounter, may make an opposed Charm vs. Cool check.",
+        "action, Charm vs Cool, on anyone, once per encounter",
+    ),
     (
         "Whoever is stung, the target must make an Average Resilience check.",
         "any time, Average Resilience, rolled by the target, on anyone",
@@ -25,12 +28,12 @@ READINGS = [
         "any time, Daunting fear, rolled by the target, on all enemies, ^p on checks",
     ),
     ("May suffer up to 3 strain to leap a wall.", "any time, up to 3 strain"),
-    ("Once per session, spend a Destiny Point to be elsewhere.", "any time, a story point, 1/session"),
+    ("Once per session, spend a Destiny Point to be elsewhere.", "any time, a story point, once per session"),
     ("Adds two Boost dice to Stealth checks in reeds.", "on a check (skill stealth), +bb on checks"),
     ("Enemies add [setback] to combat checks targeting this creature.", "+k on attack against them"),
     ("Inflicts 1 additional damage with melee attacks on prone targets.", "+1 damage (attack, melee, target prone)"),
     ("Deals +2 damage from horseback.", "on a check (attack), +2 damage"),
-    ("Once per session, may reroll one Cool check.", "after a roll (skill cool), 1/session, roll again"),
+    ("Once per session, may reroll one Cool check.", "after a roll (skill cool), once per session, roll again"),
     ("Make an Easy Cool check. If successful, the target must make a Hard Cool check.", "action, Easy Cool"),
     ("Breathes water.", ""),
 ]

@@ -21,7 +21,8 @@ from tracker.data_folder import StoreLookup
 from tracker.fight import branches
 from tracker.games import game_named
 from tracker.store.fights import Save
-from tracker.ui.kit.prompt import Ask, Menu
+from tracker.ui.kit.menu import Menu
+from tracker.ui.kit.prompt import Ask
 from tracker.ui.pages.home import Home
 from tracker.ui.pages.party import PartyPage
 from tracker.ui.settings import Memory

@@ -77,7 +77,8 @@ def holds(found, expected):
 
 
 def as_said_now(text):
-    return text.replace("s's", "s'")
+    text = re.sub("(is|no longer) (cover|difficult terrain)", r"\1 in \2", text.replace("s's", "s'"))
+    return re.sub("A new fight of .*", "A new fight", text.replace("bleeds out", "bleeds to death"))
 
 
 @each_fight
@@ -97,7 +98,7 @@ def test_a_fight_shows_at_every_step_what_it_showed_then(old, folder, file):
 
 @each_fight
 def test_players_are_told_of_an_old_fight_nothing_that_they_were_not_told_then(old, folder, file):
-    now = {fact.words() for _, fact in projection(old.fights.read(listing(old, file))).log()}
+    now = {as_said_now(fact.words()) for _, fact in projection(old.fights.read(listing(old, file))).log()}
     then = {as_said_now(entry["text"]) for entry in printed(folder, file)["players"]["log"]}
     assert {words for words in now - then if not words.endswith((" weakens", " is hurt"))} == set()
     # Of a fight that has not started, they were once told who the foes are.

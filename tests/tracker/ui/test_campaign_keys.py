@@ -18,14 +18,14 @@ async def test_a_star_wars_party_from_its_files_through_two_sessions(screen, sto
     async with screen() as app:
         await app.type("pnRim", "<tab>", "<left>", "<enter>", "i", f"{folder}/", "<enter>")
         await app.until("join the party")
-        await app.type("<enter>", "S")
+        await app.type("<enter>", "@")
         await app.until("Obligation")
         await app.type("99", "<enter>")
         await app.type("<escape>", "nFirst", "<enter>", "p")
         assert app.state.house.world == "starwars" and "Cor" in app.state.combatants
         await app.type(":wounds Ada +9", "<enter>", "1hp", ":end", "<enter>")
         assert app["Ada"].stock["Stimpack"] == 2
-        await app.press("S", "X", "9", "enter", "u", "X", "1", "5", "enter", "R", "enter")
+        await app.press("@", "X", "9", "enter", "u", "X", "1", "5", "enter", "R", "enter")
         assert "+15 XP" in app.text and (ada().xp, ada().wounds, ada().stock["Stimpack"]) == (45, 0, 2)
 
     written(folder, {"Ada.xml": character("Ada", grits=2, xp=45, spent=10)})
@@ -33,7 +33,7 @@ async def test_a_star_wars_party_from_its_files_through_two_sessions(screen, sto
         await app.type("pi", str(folder / "Ada.xml"), "<enter>")
         await app.until("strain: 13 → 14")
         assert ada().strain_threshold == 13
-        await app.type("<enter>", "S", "99", "<enter>", "<escape>", "nSecond", "<enter>", "p")
+        await app.type("<enter>", "@", "99", "<enter>", "<escape>", "nSecond", "<enter>", "p")
         assert (app["Ada"].strain_threshold, app["Ada"].xp, app["Ada"].stock["Stimpack"]) == (14, 35, 2)
         assert app.state.house.world == "starwars"
 

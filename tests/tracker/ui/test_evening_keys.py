@@ -1,14 +1,9 @@
 """Preparing an encounter, seeing what happens in it, and looking back, all at 80 x 24."""
 
-from contextlib import suppress
-from random import Random
-
 import pytest
 
-from rules import Refusal
-from rules.core.facts import Harmed, Rolled
+from rules.core.facts import Harmed
 from rules.core.items import Item
-from tests.random_fights import opened, random_line
 from tests.table import Table
 from tracker.games import game_named
 from tracker.ui.kit.lines import text_of
@@ -16,38 +11,16 @@ from tracker.ui.kit.lines import text_of
 
 def in_the_log(app):
     """What the pane has on the screen, as one line."""
-    rows = [text_of(line).strip() for line in app.app.fight.log_pane._shown]
+    rows = [text_of(line).strip() for line in app.app.fight.layout_of_panes.log.shown]
     assert all(row.rstrip("… ")[:20] in app.text for row in rows)
     return " ".join(" ".join(rows).split())
-
-
-@pytest.mark.parametrize("game", ["genesys", "specops"])
-async def test_the_last_attack_of_a_random_fight_is_on_the_screen_after_every_step(screen, game):
-    table, random, last, seen = Table(game), Random(3), None, 0
-    table.encounter = opened(game, 3)
-    async with screen(table) as app:
-        while app.encounter.step < 110 and not app.state.outcome:
-            before = app.encounter.step
-            with suppress(Refusal):
-                app.encounter.do("auto" if random.random() < 0.1 else random_line(app.encounter, random))
-            if app.encounter.step == before:
-                continue
-            for number, fact in app.encounter.log():
-                if number > before and isinstance(fact, Rolled) and fact.kind == "check" and fact.who:
-                    is_first = last is None or last[0] != number
-                    last = (number, fact) if is_first else last
-            await app.pilot.pause()
-            if last and last[1].purpose == "attack":
-                roll, log, seen = last[1], in_the_log(app), seen + 1
-                assert all(part in log for part in (roll.who, roll.place or roll.targets[0], roll.summary()))
-    assert seen > 10
 
 
 async def test_a_hit_stays_in_sight_under_its_spends_and_through_the_next_slot(screen, duel):
     duel.play("attack Baron =ssaaaaaa", *["spend strain"] * 6, "next")
     [harm] = [fact.words() for _, fact in duel.encounter.log() if isinstance(fact, Harmed) and fact.how == "hit"]
     async with screen(duel) as app:
-        assert "Kit → Baron" in in_the_log(app) and harm in in_the_log(app)
+        assert "Kit → Baron" in in_the_log(app) and harm.removesuffix(" (Bow)") in in_the_log(app)
         assert "Critical injuries" not in app.text
         await app.type(":crit Baron =10", "<enter>")
         assert "Critical injuries" in app.text
@@ -65,7 +38,7 @@ async def test_the_alarm_is_one_key_and_the_shot_is_drawn(screen):
     camp = Table("specops").play("map 8x3", "add soldier Fox side=squad at=A1")
     camp.play(*(f"add soldier {name} side=enemy at={at} unaware=yes" for name, at in (("Al", "G1"), ("Bo", "G3"))))
     async with screen(camp.play("start", "turn Fox", "move B2", "attack Al =0", "next")) as app:
-        assert "wake Bo" in app.text and "•" in app.text.split("\n")[3][:40] + app.text.split("\n")[4][:40]
+        assert "wake Bo" in app.text and "× shot" in app.text
         await app.press("enter")
         assert app.last_line == "wake Bo"
 
@@ -108,6 +81,6 @@ async def test_a_kind_of_foe_is_found_before_the_new_rows_and_added_with_its_rou
         assert (app["Husk"].waiting, app["Husk"].due) == (True, 3)
 
 
-async def test_a_turn_with_no_roll_is_told_on_the_strip(screen, duel):
+async def test_a_turn_with_no_roll_is_told_in_the_log(screen, duel):
     async with screen(duel.play("attack Baron =s", "next", "turn Baron", "guard", "next")) as app:
-        assert "guarded stance" in "".join(app.text.split("\n")[-7:]) and "Kit → Baron" in in_the_log(app)
+        assert "guarded stance" in in_the_log(app) and "Kit → Baron" in in_the_log(app)

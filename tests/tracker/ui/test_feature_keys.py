@@ -9,7 +9,7 @@ async def test_a_turn_opens_with_what_they_can_do_and_a_talent_takes_two_keys(sc
         assert "t Berserk, Whistler" in app.text
         await app.type("t1")
         assert (app.last_line, app.state.turn.maneuvers) == ("use Berserk by=Kit", 1)
-        assert "○ Berserk" in app.text
+        assert "Berserk used" in app.text
 
 
 async def test_a_check_that_was_read_from_a_text_takes_three_keys_and_shows_the_text(screen, duel):
@@ -38,9 +38,9 @@ async def test_a_maneuver_that_costs_strain_asks_how_much(screen, duel):
 async def test_the_criticals_prompt_shows_its_modifiers_and_deadeye_follows(screen, duel):
     duel.play("edit Kit talents='Lethal Blows 2, Deadeye'", "edit Baron talents=Durable", "attack Baron =saaa")
     async with screen(duel) as app:
-        await app.type("c")
+        await app.type("x")
         assert "Baron · +10" in app.text and "+ 20 Lethal Blows 2 − 10 Durable 1" in app.text
-        await app.type("1", "<enter>", "I1")
+        await app.type("1", "<enter>", "Q1")
         assert [injury.name for injury in app["Baron"].injuries] == ["Minor Nick"]
 
 
@@ -52,14 +52,14 @@ async def test_rapid_reaction_is_offered_at_initiative(screen, fight):
 
 async def test_a_natural_rolls_again_from_the_spend_menu(screen, duel):
     async with screen(duel.play("edit Kit talents='Natural (Ranged)'", "attack Baron =f")) as app:
-        await app.type("Iss", "<enter>")
+        await app.type("Qss", "<enter>")
         assert app["Baron"].wounds == 7
 
 
 async def test_a_reading_is_corrected_for_good(screen, duel, store):
     async with screen(duel.play("edit Kit abilities='Hymn: As an action, make a Hard Verse check.'")) as app:
         await app.type("tc1")
-        assert "[prompted: action, Hard Verse] As an action" in app.text
+        assert "(offered as it was read: action, Hard Verse) As an action" in app.text
         await app.type("<tab>", "<tab>", "<right>", "<tab>", "maneuver", "<enter>")
     assert store.library.items("genesys")[0].options == {
         "as": "maneuver",

@@ -77,3 +77,10 @@ async def test_the_whole_enemy_side_plays_as_suggested(screen):
         await press_at_most(app, 2, "A", "S")
         assert (app.state.round, app.state.active) == (2, None)
         assert all(f"{name} → Fox" in app.text for name in "ABC")
+
+
+async def test_an_ambush_of_three_groups(screen, fight):
+    fight.play("add pc Ann", "add pc Bo", "add minion Archers count=4", "add rival Wolf", "add rival Cub")
+    async with screen(fight) as app:
+        await press_at_most(app, 10, "r", "s", "l", "4", "space", "5", "space", "r", "a", "s")
+        assert "[" not in app.text and "Ann, Bo, Wolf, Cub ── long ── Archers" in app.text

@@ -11,7 +11,7 @@ def mage(duel):
 async def test_a_new_spell_takes_a_key_for_each_effect_and_the_last_one_three_keys(screen, mage):
     async with screen(mage) as app:
         await app.press("C", "a", "i")
-        assert "✓Ice" in app.text and "p Range" in app.text and "Non-Lethal" not in app.text and "dmg" in app.text
+        assert "✓Ice" in app.text and "◇ Range" in app.text and "Non-Lethal" not in app.text and "damage" in app.text
         await app.press("enter")
         assert app.last_line == "cast attack Baron with Range and Ice"
         await app.type("<escape>", "n2n1")
@@ -22,15 +22,15 @@ async def test_a_new_spell_takes_a_key_for_each_effect_and_the_last_one_three_ke
 async def test_a_heal_goes_to_whoever_is_hurt_and_shows_what_it_would_heal(screen, mage):
     async with screen(mage.play("add pc Ann", "wounds Ann +6")) as app:
         await app.type("Ch,")
-        assert "heal on Ann" in app.text and "heals" in app.text and "k no free hand" in app.text
+        assert "heal on Ann" in app.text and "heals" in app.text and "□ no free hand" in app.text
         await app.type("ss", "<enter>")
         assert (app["Ann"].wounds, app["Kit"].strain) == (4, 2)
 
 
 async def test_a_spell_is_on_the_card_and_kept_up_with_one_key(screen, mage):
     async with screen(mage.play("cast barrier =s").turn("Kit")) as app:
-        assert "barrier (Kit" in app.text and "keep barrier up?" in app.text
-        await app.type("knCd")
+        assert "barrier" in app.text and "keep barrier up?" in app.text
+        await app.type("KnCd")
         assert app["Kit"].effects
 
 
@@ -65,7 +65,7 @@ async def test_a_talk_before_the_start_has_its_own_spend_menu(screen, fight):
     async with screen(fight.play("add pc Ann", "add nemesis Baron motives='flaw: vanity'")) as app:
         await app.type("Tc")
         assert "Baron's Cool" in app.text
-        await app.type("saa", "<enter>", "r2")
+        await app.type("saa", "<enter>", "<ctrl+p>", "learn", "<enter>", "2")
         assert (app["Baron"].strain, app["Baron"].motives[0].learnt, "flaw: vanity" in app.text) == (2, True, True)
 
 
@@ -73,8 +73,8 @@ async def test_revealing_someone_terrifying_offers_the_check_and_a_key_picks_ano
     async with screen(duel.play("add rival Ghast abilities='Terrifying 3' hide=yes")) as app:
         assert "fear of" not in app.text
         await app.type("3.r")
-        assert "F fear of Ghast" in app.text
-        await app.type("Ff", "<enter>", "12", "<enter>")
+        assert "D fear of Ghast" in app.text
+        await app.type("Df", "<enter>", "12", "<enter>")
         assert ([effect.condition for effect in app["Kit"].effects], "fear of" in app.text) == (["fleeing"], False)
 
 

@@ -1,6 +1,7 @@
 """A mission from the screen: fog, runs, the shelf, the table's own kit, and the debrief."""
 
 from tests.table import Table
+from tracker.games import game_named
 from tracker.ui.kit.lines import text_of
 from tracker.ui.pages.items import item_lines
 
@@ -37,7 +38,7 @@ async def test_smoke_shows_no_odds(screen):
 async def test_one_key_restores_the_squad_after_a_mission(screen):
     table = Table("specops").play("add soldier Fox", "add soldier Ox", "add soldier Kay", "start", "damage Fox 2")
     async with screen(table.play("edit Fox pp_now=0", "life Ox -4", "fatal Kay", "end")) as app:
-        await app.type("b")
+        await app.type("B")
         assert [(each.life, each.pp, each.state) for each in app.state.combatants.values()][:2] == [(4, 2, "up")] * 2
         assert app["Kay"].state == "dead"
 
@@ -76,8 +77,10 @@ async def test_a_weapon_is_taken_from_the_library(screen):
 async def test_the_debrief_names_the_dead_and_offers_rest_and_pp(screen):
     table = Table("specops").play("add soldier Fox", "add soldier Wren", "add soldier Guard side=enemy", "start")
     async with screen(table.play("turn Fox", "pp other x", "life Fox -4", "fatal Wren", "end")) as app:
-        assert all(words in app.text for words in ("Dead: Wren.", "Fox ♥0/4 ★1", "restore all Life and PP", "rest"))
-        await app.press("b")
+        assert all(
+            words in app.text for words in ("Dead: Wren.", "Fox Life 0/4, PP 1", "restore all Life and PP", "rest")
+        )
+        await app.press("B")
         assert app["Fox"].pp == 2
 
 
@@ -86,8 +89,8 @@ async def test_twelve_cards_keep_life_pp_and_ammunition_at_80_by_24(screen):
     table.play(*(f"add soldier 'Border guard {n}' side=enemy unaware=yes at=R{n % 9 + 1}" for n in range(9)))
     table.play("add heavy Gunner side=enemy at=Q1", "add heavy Ox at=A2", "status Fox 'badly shaken' dice=-1")
     async with screen(table.play("start"), size=(80, 24)) as app:
-        cards = [row[41:] for row in app.text.split("\n")[2:10]]
-        assert all("♥♥♥♥ ★★ •" in card for card in cards)
+        cards = [row[43:] for row in app.text.split("\n")[3:] if "4/4" in row]
+        assert len(cards) == 12 and all("4+2" in card for card in cards)
 
 
 async def test_the_add_form_opens_on_the_name_and_has_unaware(screen):
@@ -107,6 +110,8 @@ async def test_a_refusal_names_keys(screen):
         assert "[x r]" in app.text
 
 
-def test_a_map_on_the_lookup_is_shown_row_by_row(store):
+def test_a_map_on_the_shelf_is_drawn_with_its_enemies_and_its_entry(store):
     (bunker,) = store.library.items_named("specops", "Bunker")
-    assert [text_of(line) for line in item_lines(bunker, 60)[2:11]] == bunker.options["rows"].split()
+    drawn = [text_of(line) for line in item_lines(game_named("specops"), bunker, 60)[1:10]]
+    assert [row.count("█") for row in drawn] == [2 * row.count("#") for row in bunker.options["rows"].split("/")]
+    assert "e" in "".join(drawn) and "▸" in "".join(drawn)

@@ -31,7 +31,7 @@ def offers_and_outcomes(encounter, store):
     for key in "mo":
         head = encounter.head
         attack_strip.begin(controller)
-        if offer := re.search(rf"\b{key} (?:aim|story) (\S+%)", shown(controller.prompt)):
+        if offer := re.search(rf"\b{key} (?:aim|story point) (\S+%)", shown(controller.prompt)):
             controller.prompt.press(key)
             yield offer[1], re.search(r"hit (\S+%)", shown(controller.prompt))[1]
         encounter.go(head)

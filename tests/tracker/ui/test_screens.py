@@ -56,7 +56,7 @@ async def test_a_party_is_entered_once_and_joins_with_one_key(screen):
     async with screen() as app:
         await app.type("pnRiver", "<enter>", "+Tor", "<enter>", "<enter>", "<escape>", "nFord", "<enter>", "p")
         assert (app.state.campaign, list(app.state.combatants)) == ("River", ["Tor"])
-        await app.type("w4", "<enter>", "EEq", "pr")
+        await app.type("w4", "<enter>", "EEq", "pZ")
         assert " 3/15" in app.text
 
 
@@ -110,7 +110,7 @@ async def test_a_recap_is_exported_and_never_over_another_file(screen, duel, tmp
     monkeypatch.chdir(tmp_path)
     (tmp_path / "test.md").write_text("mine")
     async with screen(duel) as app:
-        await app.type("Eom", "<enter>")
+        await app.type("EWm", "<enter>")
         assert ((tmp_path / "test.md").read_text(), (tmp_path / "test-2.md").read_text()[:6]) == ("mine", "# Test")
 
 
@@ -166,7 +166,7 @@ async def test_a_ruined_party_file_does_not_stop_a_fight(screen, store):
     (store.folder / "parties.json").write_text("{")
     async with screen() as app:
         await app.type("nFord", "<enter>", "p")
-        await app.until("step 1 saved")
+        await app.until(" saved")
         assert "damaged" in app.text
 
 
@@ -190,11 +190,10 @@ async def test_keys_come_from_the_config_file_and_the_theme_is_remembered(screen
     store.folder.mkdir()
     (store.folder / "config.toml").write_text('[keys]\nnext = "j"\nnxet = "k"\n')
     async with screen(duel) as app:
-        assert "j next" in app.text and "Did you mean next?" in app.text
+        assert "j end turn" in app.text and "Did you mean next?" in app.text
         await app.type("j")
         assert app.last_line == "next"
-        app.app.theme = "nord"
-        await app.pilot.pause()
+        await app.type("<ctrl+p>", "theme nord", "<enter>")
     async with screen() as app:
         assert app.app.theme == "nord"
 
@@ -212,8 +211,8 @@ async def test_a_small_terminal_shows_a_pane_at_a_time(screen):
 
 async def test_wide_characters_keep_the_columns_straight(screen, duel):
     async with screen(duel.play("rename Kit 龍の騎士さま龍の騎士さま", "rename Baron e\u0301🐉x")) as app:
-        cards = [row for row in app.text.split("\n") if "░" in row]
-        assert len({cell_len(row[: row.index("░")]) for row in cards}) == 1
+        cards = [row for row in app.text.split("\n") if "0/" in row]
+        assert len({cell_len(row[: row.index("0/")]) for row in cards}) == 1
         assert set(map(cell_len, app.text.split("\n"))) == {80}
 
 
@@ -241,9 +240,9 @@ async def test_a_new_combatants_kind_may_be_cut_short(screen, fight):
         assert app["Zzz"].kind == "nemesis"
 
 
-async def test_the_crit_tracker_names_durable(screen, fight):
+async def test_the_crit_tracker_counts_durable_against_the_next_roll(screen, fight):
     async with screen(fight.play("add pc Tor talents='Durable 1'", "crit Tor =50")) as app:
-        assert "Durable, next +0" in app.text
+        assert "next roll" not in app.text
 
 
 @pytest.mark.parametrize(
@@ -280,5 +279,5 @@ async def test_the_app_says_when_it_falls_back_on_a_backup(screen, store):
 async def test_a_fight_with_a_long_name_in_another_script_is_exported(screen, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     async with screen(Table("genesys", "龍" * 80)) as app:
-        await app.type("Eom", "<enter>")
+        await app.type("EWm", "<enter>")
     assert "龍" * 80 in next(tmp_path.glob("*.md")).read_text(encoding="utf-8")

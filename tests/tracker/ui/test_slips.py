@@ -162,13 +162,13 @@ async def test_a_sheet_shows_sums_and_hints_as_it_is_typed(screen, fight):
 
 async def test_the_spend_menu_keeps_its_prices_at_80_columns(screen, duel):
     async with screen(duel.play("attack Baron =saaat")) as app:
-        assert all(price in app.text for price in ("1a", "2a", "3a"))
+        assert all(price in app.text for price in ("1 advantage", "2 advantage", "3 advantage"))
 
 
 async def test_a_second_weapon_is_never_the_first_and_all_boosts_read_as_none(screen, duel):
     async with screen(duel.play("crit Kit =68")) as app:
         await app.type("aW")
-        assert "Bow and Unarmed" in app.text and "no b Scattered Senses" in app.text
+        assert "Bow and Unarmed" in app.text and "no ■ Scattered Senses" in app.text
 
 
 async def test_a_menu_key_can_be_rebound_and_a_slip_in_it_is_named(screen, duel, store):
@@ -183,7 +183,7 @@ async def test_a_menu_key_can_be_rebound_and_a_slip_in_it_is_named(screen, duel,
 
 async def test_a_session_begins_and_ends_with_one_key(screen, duel, store):
     async with screen(duel) as app:
-        await app.type("S", "a", "s", "<enter>", "EE", "S")
+        await app.type("@", "a", "s", "<enter>", "EE", "@")
         assert "Session 1 has ended" in app.text and "Kit: not a scratch" in app.text
         await app.type("u")
     assert store.parties.all()[0].session.number == 1
@@ -218,7 +218,7 @@ async def test_marked_soldiers_are_all_cleared_and_all_fatally_hit(screen):
     async with screen(squad) as app:
         await app.type("1 2 o1")
         assert app["Fox"].effects == app["Ox"].effects == ()
-        await app.type("1 2 of")
+        await app.type("1 2 oF")
         assert app["Fox"].state == app["Ox"].state == "dead"
 
 
@@ -285,7 +285,7 @@ async def test_a_quick_reload_asks_which_weapon(screen):
 async def test_a_kevlar_save_in_a_suggested_turn_can_be_typed(screen):
     raid = Table("specops").play("add soldier Fox life=9", "add soldier Guard side=enemy might=9 agility=9 pp=0")
     async with screen(raid.play("start", "turn Fox", "next")) as app:
-        await app.type("A", "<enter>", "1")
+        await app.type("A", "<enter>", "k")
         assert "kevlar" in app.text and "type stars" in app.text
         await app.type("1", "<enter>")
         assert [step.line for step in app.encounter.steps[-2:]] == ["kevlar Fox =1", "next"]
@@ -293,7 +293,7 @@ async def test_a_kevlar_save_in_a_suggested_turn_can_be_typed(screen):
 
 async def test_undo_takes_back_a_session_that_was_begun_by_a_slip(screen, store, fight):
     async with screen(fight.play("add pc Ann")) as app:
-        await app.type("S")
+        await app.type("@")
         assert store.parties.of(fight.encounter.game, "").session
         await app.type("u")
         assert not store.parties.of(fight.encounter.game, "").sessions and "Ann" in app.state.combatants

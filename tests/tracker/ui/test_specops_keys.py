@@ -44,7 +44,7 @@ async def test_a_click_points_and_a_second_click_moves(screen):
     async with screen("specops") as app:
         await app.type("m")
         for _ in range(2):
-            await app.click("│ 4 ", dx=4)
+            await app.click(" 4 ", dx=3)
         assert app["Ox"].at == "A4"
 
 
@@ -58,7 +58,7 @@ async def test_the_editor_paints_places_undoes_and_saves(screen, tmp_path, monke
 async def test_a_large_map_scrolls_to_the_cursor(screen):
     async with screen(Table("specops").play("map 100x100", "add soldier Fox at=A1")) as app:
         await app.type("mcv100")
-        assert "CV" in app.text and "│100" in app.text and "│ 1 " not in app.text
+        assert "CV" in app.text and "\n100" in app.text and "\n 1 " not in app.text
 
 
 async def test_with_no_map_cover_and_range_are_one_key_each(screen):

@@ -17,7 +17,7 @@ async def test_a_power_takes_three_keys_and_one_for_each_upgrade(screen):
         assert "3 points" in app.text and "with the other side" in app.text and "✓strength (1)" in app.text
         await app.type("sslnn", "<enter>")
         assert app["Orc"].wounds == 0 and "make Unleash work" in app.text
-        await app.type("1")
+        await app.type("<enter>")
         assert (app["Orc"].wounds, app["Ann"].strain, app["Ann"].conflict) == (3, 2, 3)
 
 
@@ -33,7 +33,7 @@ async def test_a_round_of_a_chase_takes_two_keys(screen):
     table = Table("genesys")
     table.encounter = examples.load("freighter-demo")
     async with screen(table.play(*["next"] * 6), size=(80, 24)) as app:
-        assert "the chase's round" in app.text and "◇Goshawk" in app.text
+        assert "the chase's round" in app.text and "── medium ──" in app.text
         await app.type("Zr")
         assert [roll.who for roll in app.state.group] == [
             "Oren",
@@ -45,7 +45,7 @@ async def test_a_round_of_a_chase_takes_two_keys(screen):
 
 async def test_a_hack_and_what_it_buys(screen):
     async with screen(ships(), size=(80, 24)) as app:
-        await app.type("Vh", "saa", "<enter>", "K")
+        await app.type("Vh", "saa", "<enter>", "Q")
         assert app["Wasp"].strain == 1
 
 

@@ -34,7 +34,7 @@ async def test_the_key_for_the_enemy_side_does_nothing_else_on_a_suggestion_for_
     async with screen(duel) as app:
         before = app.last_line
         await app.press("A", "S")
-        assert "S plays only the enemy" in app.text and "Suggested turn" in app.text and app.last_line == before
+        assert "No enemy is next to act" in app.text and app.last_line == before
 
 
 async def test_it_pauses_where_a_player_has_a_choice(screen, fight):
@@ -103,8 +103,7 @@ async def test_a_fight_with_a_reinforcement_to_come_is_not_offered_an_end(screen
 
 async def test_a_death_that_kevlar_has_undone_is_left_out_of_the_summary(screen):
     async with screen(mission().play("attack Guard =4", "kevlar Guard =3", "next"), size=(160, 40)) as app:
-        strip = app.text.partition("who acts?")[2]
-        assert "kevlar" in strip and "Guard dies" not in strip
+        assert "kevlar" in app.text and "Guard dies" not in app.text
 
 
 async def test_the_key_that_leaves_the_enemys_turns_answers_no_question_behind_them(screen, fight):
@@ -118,5 +117,4 @@ async def test_the_key_that_leaves_the_enemys_turns_answers_no_question_behind_t
 
 async def test_a_critical_that_has_been_rolled_is_no_longer_said_to_be_owed(screen, duel):
     async with screen(duel.play("add rival Imp", "wounds Baron +41", "crit Baron =1", "next"), size=(160, 40)) as app:
-        strip = app.text.partition("who takes it")[2]
-        assert "Minor Nick" in strip and "is owed" not in strip
+        assert "Minor Nick" in app.text and "is owed" not in app.text

@@ -13,7 +13,7 @@ def chase():
 
 async def test_a_round_of_a_dogfight(screen):
     async with screen(chase()) as app:
-        assert "◆Petrel" in app.text and "pull away" in app.text
+        assert "Petrel" in app.text and "pull away" in app.text
         await app.type(">mv", "Vfs", "<enter>")
         assert (
             app["Kites"].craft.outflown_by,
@@ -52,8 +52,8 @@ async def test_destiny_is_rolled_before_initiative_and_force_points_are_spent(sc
     fight.play("house setting=starwars", "add pc Ann talents='Force Rating 1'", "add rival Orc", "init Ann =sssss")
     async with screen(fight) as app:
         await app.type("ill", "<enter>", "g", "1cdisc", "<enter>", "e")
-        assert "Destiny 2|0" in app.text and "light 42%" in app.text
-        await app.type("sn", "<enter>", "1")
+        assert "Destiny: players 2, GM 0" in app.text and "light 42%" in app.text
+        await app.type("sn", "<enter>", "<enter>")
         assert (app["Ann"].strain, app.state.story_points) == (1, (1, 1))
 
 

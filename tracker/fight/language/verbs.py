@@ -118,6 +118,6 @@ verb.add(
 )
 verb.add(
     "end [won|lost|escaped]",
-    "End the fight. The party keeps its wounds for the next.",
+    "End the fight. The party takes its hurts into the next.",
     lambda words: roster.End(words.maybe(["won", "lost", "escaped"], "outcome")),
 )

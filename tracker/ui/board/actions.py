@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
+from rules.core.draft import Command
 from rules.core.items import Item
 from rules.core.names import counted, listed
 from rules.core.party import out_of_date
@@ -14,13 +15,15 @@ from tracker.fight import branches
 from tracker.ui.board import briefing, log, roster, session
 from tracker.ui.board.command_line import CommandLine
 from tracker.ui.board.history import History
-from tracker.ui.board.questions import command_item
-from tracker.ui.board.suggested_turns import suggest, waiting_reaction
-from tracker.ui.controller import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Controller
+from tracker.ui.board.palette import Palette
+from tracker.ui.board.questions import command_item, verdict
+from tracker.ui.board.suggested_turns import play_whole_side, suggest, waiting_reaction
+from tracker.ui.controller import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Controller, menu_action
 from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line, Span, inked, joined
-from tracker.ui.kit.prompt import Ask, Menu, MenuItem, Prompt
+from tracker.ui.kit.menu import Menu, MenuItem, Offers
+from tracker.ui.kit.prompt import Ask, Prompt
 from tracker.ui.pages import party_questions, recap_export
 from tracker.ui.pages.editor import options
 from tracker.ui.pages.forecast_page import Forecasting
@@ -42,11 +45,19 @@ def _undo(controller: Controller) -> None:
     controller.say(f"Undone: {what}. {controller.key('redo')} puts it back.", "muted")
 
 
+def end_turns(controller: Controller, command: Command) -> None:
+    """If someone who could still be saved would die of it, the GM is told so first."""
+    if warning := game_ui_of(controller.game).warning_before(controller, command):
+        controller.forcible = command
+        raise Refusal(warning)
+    controller.do(command)
+
+
 def _next(controller: Controller) -> None:
     if request := waiting_reaction(controller):
         keys = f"{controller.key('allow')} allows it, and {controller.key('refuse')} turns it down"
         raise Refusal(f"{request.name} has asked for {request.words}. {keys}.")
-    controller.do(game_ui_of(controller.game).end_turn)
+    end_turns(controller, game_ui_of(controller.game).end_turn)
 
 
 def _values_of(controller: Controller, rule: str, now: str) -> Sequence[str]:
@@ -109,36 +120,41 @@ def _carry(controller: Controller) -> None:
     )
 
 
-def _between_fights(controller: Controller) -> tuple[MenuItem, MenuItem, MenuItem]:
+def _between_fights(controller: Controller) -> list[MenuItem]:
     shell, encounter = controller.shell, controller.encounter
-    return (
-        command_item(controller, "r", "a night's rest", game_ui_of(controller.game).rest),
-        MenuItem("m", "rematch", lambda: shell.play_new(branches.rematch(encounter))),
-        MenuItem("o", "export a recap", partial(recap_export.export, shell, encounter, controller.enter)),
-    )
-
-
-def _carrying(controller: Controller, key: str) -> MenuItem:
-    label = "leave the party unchanged" if controller.encounter.carries else "carry into the party"
-    return MenuItem(key, label, partial(_carry, controller))
+    export = partial(recap_export.export, shell, encounter, controller.enter)
+    rematch = "A new fight with the same line-up, unhurt. It leaves the party as it is."
+    carrying = "leave the party unchanged" if encounter.carries else "carry into the party"
+    return [
+        command_item(controller, "Z", "a night's rest", game_ui_of(controller.game).rest),
+        MenuItem("W", "write a recap", export, text="The story of this fight, as a file for the players."),
+        MenuItem("O", "rematch", lambda: shell.play_new(branches.rematch(encounter)), text=rematch),
+        MenuItem("K", carrying, partial(_carry, controller), text="Whether the party keeps what this fight did to it."),
+    ]
 
 
 def _fight_menu(controller: Controller) -> None:
-    # Where the strip offers the end, one key does it. A second, from habit, must open nothing.
-    if controller.state.outcome:
-        controller.say("The fight is over.", "muted")
-        return
-    is_hidden = controller.state.health_hidden
+    is_hidden, end = controller.state.health_hidden, partial(command_item, controller)
+    endings = [
+        end(controller.key("end"), "end the fight", End()),
+        end("e", "the party escapes", End("escaped")),
+        end("w", "the party wins", End("won")),
+        end("l", "the party loses", End("lost")),
+    ]
     health = command_item(
         controller, "h", f"{'show' if is_hidden else 'hide'} enemies' health", HideHealth(not is_hidden)
     )
-    choices = [
-        command_item(controller, "E", "end the fight", End()),
-        *_between_fights(controller),
-        health,
-        _carrying(controller, "c"),
-    ]
-    controller.ask(Menu(controller.encounter.name, choices))
+    controller.ask(Menu(controller.encounter.name, [*endings, *_between_fights(controller), health]))
+
+
+def _end(controller: Controller) -> None:
+    """Once a side is beaten, one key ends the fight. A second, from habit, must open nothing."""
+    if controller.state.outcome:
+        controller.say("The fight is over.", "muted")
+    elif controller.state.running and verdict(controller):
+        controller.do(End())
+    else:
+        _fight_menu(controller)
 
 
 class _Notice(Prompt):
@@ -187,28 +203,25 @@ def before_the_start(controller: Controller) -> Prompt | None:
 def after_the_end(controller: Controller, more: list[MenuItem]) -> Menu:
     """The strip after the end, with the game's own choices first."""
     encounter = controller.encounter
-    rest, rematch, export = _between_fights(controller)
-    choices = [*more, rest, export, rematch, _carrying(controller, "C")]
+    choices = [*more, *_between_fights(controller)]
     if not encounter.carries:
         said = Span("This fight leaves the party as it was.", "muted")
     elif unsettled := session.questions(controller):
         said = Span(unsettled[0].text, "warn")
         settle = partial(party_questions.ask_all, controller.shell, controller.game, controller.state.campaign)
-        choices.insert(0, MenuItem("Q", f"settle {counted(len(unsettled), 'question')} of the party", settle))
+        choices.insert(
+            0,
+            MenuItem("Q", f"settle {counted(len(unsettled), 'question')} of the party", settle, text=unsettled[0].text),
+        )
     else:
-        said = Span("The party keeps its wounds for the next fight.", "muted")
-    return Menu("The fight is over", choices, [[said]])
+        said = Span("The party takes its hurts into the next fight.", "muted")
+    return Offers("The fight is over", choices, [[said]])
 
 
 SHARED = (
     Action("next", "n", "End the turn", _next, (IN_A_TURN,)),
-    Action(
-        "suggest",
-        "A",
-        "Suggest the turn; Enter plays it, and S the whole enemy side",
-        suggest,
-        (RUNNING,),
-    ),
+    Action("suggest", "A", "Suggest the turn; Enter plays it", suggest, (RUNNING,)),
+    Action("enemy", "S", "Play the whole enemy side as suggested", play_whole_side),
     Action("undo", "u", "Take back the last step", _undo),
     Action("redo", "U", "Put it back, with the same dice", Controller.redo),
     Action("add", "+", "Add from the library, new, or pasted", roster.add, (PREPARING, RUNNING)),
@@ -221,7 +234,7 @@ SHARED = (
     Action("reinforce", "&", "Bring in the reinforcements that are due", briefing.bring_in),
     Action("read", "'", "Read the last two turns in full, with the text of what was used", log.read_in_full),
     Action("mark", " ", "Mark several for damage, a condition or a note", Controller.mark),
-    Action("more", ".", "Hide, reveal, note, stock, remove; reinforcements", roster.more, (PREPARING, RUNNING)),
+    menu_action("more", ".", "Hide, reveal, note, stock, remove; reinforcements", roster.more, (PREPARING, RUNNING)),
     Action("roll", "#", "Roll any dice into the log", _roll),
     Action(
         "steps",
@@ -246,8 +259,8 @@ SHARED = (
     ),
     Action("rules", "/", "Search the rules", _rules, (RUNNING,)),
     Action("house", "H", "House rules", _house, (PREPARING,)),
-    Action("end", "E", "End the fight; rest, rematch, export a recap", _fight_menu),
-    Action("session", "S", "Begin or end the campaign's game session", session.toggle_session, (PREPARING, ENDED)),
+    Action("end", "E", "End the fight; rest, rematch, write a recap", _end, menu=_fight_menu),
+    Action("session", "@", "Begin or end the campaign's game session", session.toggle_session, (PREPARING, ENDED)),
     Action(
         "phones",
         "P",
@@ -261,6 +274,10 @@ SHARED = (
     Action(
         "command", ":", "Type a line of the script language", lambda controller: controller.ask(CommandLine(controller))
     ),
+    Action(
+        "palette", "ctrl+p", "Anything, by its name; themes", lambda controller: controller.show(Palette(controller))
+    ),
+    Action("copy", "", "Copy the last turns of the log to the clipboard", log.copy_recent_turns),
     Action("help", "?", "Keys and commands", _help),
     Action(
         "leave", "q", "Back to the home screen; all is saved", lambda controller: controller.shell.go_home(), (ENDED,)

@@ -12,7 +12,9 @@ from rules.core.words import quote
 from tracker.ui.controller import Controller
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line, Span, joined, key_hint, paragraph
-from tracker.ui.kit.prompt import Ask, MenuItem, Reader
+from tracker.ui.kit.menu import MenuItem
+from tracker.ui.kit.prompt import Ask
+from tracker.ui.kit.reader import Reader
 from tracker.ui.pages.editor import options
 
 _REMINDERS_HINT = "Each with its round, and | between them: 2 the bridge burns | 4 the guards arrive"

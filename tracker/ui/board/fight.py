@@ -18,12 +18,15 @@ from tracker.store.fights import Fights, Save
 from tracker.ui.board import actions, briefing, roster
 from tracker.ui.board.base import Board
 from tracker.ui.board.command_line import CommandLine
+from tracker.ui.board.footer import footer_keys
 from tracker.ui.board.suggested_turns import waiting_reaction
-from tracker.ui.controller import ENDED, IN_A_TURN, PREPARING, RUNNING, Action, Controller, forced
+from tracker.ui.controller import Action, Controller
 from tracker.ui.game_ui import GameUI, game_ui_of
 from tracker.ui.kit.lines import Line, Span, key_hint, spread, wrap
-from tracker.ui.kit.pane import Drawn
-from tracker.ui.kit.prompt import KeyHelp, Menu, Prompt, rebound
+from tracker.ui.kit.menu import Menu, rebound
+from tracker.ui.kit.pane import Drawn, Pane
+from tracker.ui.kit.prompt import Keys, Prompt
+from tracker.ui.kit.reader import KeyHelp
 from tracker.ui.kit.screens import key_bar
 from tracker.ui.settings import Config
 
@@ -33,7 +36,7 @@ Guide = Callable[[Controller], Line]
 _KEYS_FOR = {
     **{word: (word, "") for word in ("next", "undo", "start", "add")},
     "end": ("end", "E"),
-    "rest": ("end", "r"),
+    "rest": ("end", "Z"),
     "reveal": ("more", "r"),
     "stock": ("more", "k"),
     "turn WHO": ("", "their number"),
@@ -77,8 +80,8 @@ class FightScreen(Board):
         except Refusal as refusal:
             self.actions = action_table(game_ui_of(self.controller.game), {})
             self.refused(refusal)
-        if guide:
-            self.above.append(Drawn("guide", lambda width, height: wrap(guide(self.controller), width)))
+        self._guide = Drawn(lambda width, height: wrap(guide(self.controller), width)) if guide else None
+        self._footer: tuple[Prompt | None, Keys] = None, ()
         save.encounter.subscribe(self.repaint_soon)
 
     def _save_changed(self) -> None:
@@ -86,13 +89,19 @@ class FightScreen(Board):
             self.post_message(self.SaveChanged())
 
     def on_fight_screen_save_changed(self) -> None:
-        self.above[0].sync()
+        self.repaint()
         if self.shell.store.notices:
             self.shell.wake()
 
     def repaint_soon(self) -> None:
         """For a change that did not come from a key."""
         self.call_later(self.repaint)
+
+    def above_the_panes(self, is_roomy: bool) -> list[tuple[Pane, int]]:
+        return [(self._guide, 2)] if self._guide else []
+
+    def strip_wants(self, width: int) -> tuple[int, bool]:
+        return self.prompt.rows_wanted(width), self.controller.prompt is None
 
     def corner(self) -> Line:
         if self.controller.amending:
@@ -103,8 +112,7 @@ class FightScreen(Board):
             return [Span(" SAVED IN A NEW FOLDER ", "alarm")]
         return [
             *self._phones(),
-            Span(f"step {self.controller.encounter.step} ", "muted"),
-            Span("saved", "good") if self.autosave.saved else Span("…    "),
+            Span(" saved", "good") if self.autosave.saved else Span("saving", "muted"),
         ]
 
     def _phones(self) -> Line:
@@ -158,8 +166,18 @@ class FightScreen(Board):
         moment = controller.moment, controller.put_away, controller.selected
         if not self._resting or self._resting[0] != moment or self._resting[1].closed:
             resting = actions.before_the_start(controller) or game_ui_of(controller.game).resting(controller)
-            self._resting = moment, self.with_own_keys(resting)
+            self._resting = moment, self._with_free_keys(self.with_own_keys(resting))
         return self._resting[1]
+
+    def _with_free_keys(self, resting: Prompt) -> Prompt:
+        """A menu that comes up by itself takes no key that works without it, whatever config.toml says."""
+        if isinstance(resting, Menu):
+            taken, choices = {action.key for action in self.actions.values()}, []
+            for each in resting.choices:
+                choices.append(each if each.action or each.key not in taken else each._replace(key=""))
+                taken.add(each.key)
+            resting.choices, resting.was_asked_for = choices, False
+        return resting
 
     def with_own_keys(self, prompt: Prompt) -> Prompt:
         if isinstance(prompt, Menu) and self._menu_keys:
@@ -197,9 +215,9 @@ class FightScreen(Board):
         return bool(waiting_reaction(self.controller))
 
     def key_line(self, width: int) -> Line:
-        prompt, state = self.prompt, self.controller.state
+        prompt = self.prompt
         if self.controller.prompt and not self._is_asked_for_a_reaction():
-            keys = () if isinstance(prompt, Menu) else prompt.hints()
+            keys = prompt.footer() if isinstance(prompt, Menu) else prompt.hints()
             return key_bar(keys, [*([("?", "keys")] if len(keys) > 5 else []), ("escape", "back")], width)
         if waiting := self.shell.phones and self.shell.phones.waiting():
             (name, asks, price, _), *others = waiting
@@ -214,11 +232,13 @@ class FightScreen(Board):
                 Span("  "),
             ]
             return spread(said, [*allow, *key_hint(self.controller.key("refuse"), "no"), Span(" ")], width)
-        stages = {ENDED if state.outcome else RUNNING if state.round else PREPARING, IN_A_TURN if state.active else ""}
-        shadowed = {key for key, _ in prompt.hints()}
-        offered = [a for a in self.actions.values() if stages & set(a.footer) or (a.name == "zoom" and self.cramped)]
-        keys = [(a.key, a.name) for a in sorted(offered, key=lambda a: a.name != "zoom") if a.key not in shadowed]
-        return key_bar(keys, [(self.actions[name].key, name) for name in ("undo", "command", "help")], width)
+        if self._footer[0] is not prompt:
+            self._footer = prompt, footer_keys(self.controller, prompt)
+        zoom = [(self.actions["zoom"].key, "next pane")] if self.cramped else []
+        own = prompt.footer() if isinstance(prompt, Menu) else ()
+        usual = [(key, label) for key, label in self._footer[1] if label not in dict(own).values()]
+        last = [("undo", "undo"), ("palette", "anything"), ("help", "help")]
+        return key_bar([*zoom, *own, *usual], [(self.actions[name].key, label) for name, label in last], width)
 
     def refused(self, refusal: Refusal) -> None:
         why = refusal.why if isinstance(self.controller.prompt, CommandLine) else self.controller.in_keys(refusal.why)
@@ -231,7 +251,8 @@ class FightScreen(Board):
     def press(self, key: str) -> None:
         controller, prompt, phones = self.controller, self.prompt, self.shell.phones
         if key == "!" and self._forcible is not None:
-            controller.play(forced(self._forcible))
+            with controller.forcing():
+                controller.play(self._forcible)
             prompt.close()
         elif phones and self._is_asked_for_a_reaction() and key in (controller.key("allow"), controller.key("refuse")):
             phones.answer(key == controller.key("allow"))
@@ -250,8 +271,11 @@ class FightScreen(Board):
             elif key in ("pageup", "pagedown"):
                 self.look_around(key)
             elif key == "?":
-                controller.show(KeyHelp(prompt.title, prompt.hints()))
-        elif action := next((action for action in self.actions.values() if action.key == key), None):
+                controller.show(KeyHelp(prompt.title, list(dict([*prompt.hints(), *prompt.other_keys]).items())))
+            elif key == controller.key("palette") and not controller.amending:
+                prompt.close()
+                self.press(key)
+        elif action := next((action for action in self.actions.values() if key and action.key == key), None):
             action.run(controller)
         elif key == "escape":
             controller.marked, controller.put_away = (), controller.put_away | set(prompt.topics)

@@ -2,7 +2,7 @@
 
 from tracker.fight.language import first_word
 from tracker.ui.controller import Controller
-from tracker.ui.kit.lines import Line, Span
+from tracker.ui.kit.lines import Line, Span, key_name
 
 # The first word of the step that each lesson waits for, its action, and what it says.
 _LESSONS = (
@@ -11,7 +11,7 @@ _LESSONS = (
         "attack",
         "attacks. The strip shows each die and the odds. Enter rolls; or type what the real dice show.",
     ),
-    ("next", "next", "ends the turn. Any symbols that are left can be spent first, from the menu in the strip."),
+    ("next", "next", "ends the turn. Symbols that are left can be spent first: pick with the arrows, and press Enter."),
     ("turn", "", "The strip lists who can take the next slot. Press the number of one of them."),
     ("damage", "damage", "deals damage at any time. Press a card's number, then this key, then an amount and Enter."),
     (
@@ -19,7 +19,7 @@ _LESSONS = (
         "undo",
         "undoes anything, even after a restart. Try it now. There is no save key: all is saved as you go.",
     ),
-    ("help", "help", "lists every other key. That is all you need: finish this fight, or press q for the home screen."),
+    ("palette", "palette", "does anything else by its name. That is all: finish this fight, or press q to leave."),
 )
 
 
@@ -35,5 +35,5 @@ class Guide:
                 self._done += 1
         self._head = encounter.head
         _, action, text = _LESSONS[self._done]
-        key = [Span(f" {controller.key(action)} ", "key reverse"), Span(" ")] if action else []
+        key = [Span(f" {key_name(controller.key(action))} ", "key reverse"), Span(" ")] if action else []
         return [Span(f"{self._done + 1}/{len(_LESSONS)} ", "bold good"), *key, Span(text, "bold")]

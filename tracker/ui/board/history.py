@@ -12,7 +12,9 @@ from tracker.ui.board.steps import StepList
 from tracker.ui.controller import Controller
 from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.lines import Line, Span, paragraph
-from tracker.ui.kit.prompt import Ask, Cursor, Keys, MenuItem, Prompt, Reader
+from tracker.ui.kit.menu import MenuItem
+from tracker.ui.kit.prompt import Ask, Cursor, Keys, Prompt
+from tracker.ui.kit.reader import Reader
 
 
 def _preview(amendment: branches.Amendment, width: int) -> list[Line]:

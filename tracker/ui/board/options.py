@@ -6,9 +6,11 @@ from itertools import chain
 
 from rules.core.options import Choice, Option, Pick
 from rules.core.refusal import Refusal
-from tracker.ui.board.questions import pick_who
+from tracker.ui.board.explanations import explanation
+from tracker.ui.board.questions import PickWho
 from tracker.ui.controller import Controller
-from tracker.ui.kit.prompt import Ask, Menu, MenuItem
+from tracker.ui.kit.menu import Menu, MenuItem
+from tracker.ui.kit.prompt import Ask
 
 # For what has no key of its own. None of these must work while a menu is up.
 SPARE_KEYS = "123456789ABDFGHIJKLMNOQRSTVWXYZ"
@@ -26,30 +28,37 @@ def with_keys(wanted: Sequence[str], taken: Iterable[str] = ()) -> list[str]:
     return keys
 
 
+def option_item(
+    controller: Controller, key: str, option: Option, run: Callable[[], object], note: str = ""
+) -> MenuItem:
+    return MenuItem(key, option.label, run, note, partial(explanation, controller, option), option)
+
+
 def _ask(controller: Controller, option: Option, choice: Choice, then: Finish) -> None:
     """Blocked values are offered too, so that the GM can overrule the rules."""
 
     def chosen(value: str) -> None:
         then(option.choose(choice.name, value))
 
-    def note(each: Pick) -> str:
-        price = option.choose(choice.name, each.value).price_in_words()
-        return each.note or (price if price not in each.label else "")
+    def item(key: str, each: Pick) -> MenuItem:
+        picked = option.choose(choice.name, each.value).relabelled(each.label or each.value)
+        price = picked.price_in_words()
+        note = each.note or (price if price not in each.label else "")
+        return option_item(controller, key, picked, partial(then, picked.relabelled(option.label)), note)
 
     names, title = [each.value for each in choice.values], f"{option.label}: {choice.label}"
     if choice.takes == "text":
         controller.ask(Ask(option.label, choice.label, chosen))
-    elif all(name in controller.state.combatants for name in names):
-        pick_who(
-            controller, title, names, chosen, "" if controller.selected in names else option.picks.one(choice.name)
-        )
     elif len(names) == 1:
         chosen(names[0])
+    elif all(name in controller.state.combatants for name in names):
+        usual = "" if controller.selected in names else option.picks.one(choice.name)
+        picker = PickWho(controller, title, names, chosen, usual)
+        picker.choices = [item(each.key, Pick(each.label))._replace(note="") for each in picker.choices]
+        controller.ask(picker)
     else:
         keyed = zip(with_keys([each.key for each in choice.values]), choice.values, strict=True)
-        controller.ask(
-            Menu(title, [MenuItem(k, v.label or v.value, partial(chosen, v.value), note(v)) for k, v in keyed])
-        )
+        controller.ask(Menu(title, [item(key, each) for key, each in keyed]))
 
 
 def take(controller: Controller, option: Option, finish: Finish | None = None) -> None:
@@ -75,7 +84,6 @@ def menu_items(
     items = []
     for key, option in zip(with_keys([each.offer.key for each in options], taken), options, strict=True):
         price = option.price_in_words()
-        items.append(
-            MenuItem(key, option.label, partial(take, controller, option, finish), "" if price == usual else price)
-        )
+        run = partial(take, controller, option, finish)
+        items.append(option_item(controller, key, option, run, "" if price == usual else price))
     return items

@@ -7,20 +7,24 @@ from rules.core.draft import Command
 from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.core.roster import End
+from tracker.ui.board.explanations import what_it_does
 from tracker.ui.controller import Controller
 from tracker.ui.game_ui import game_ui_of
-from tracker.ui.kit.prompt import Ask, Keys, Menu, MenuItem, Pointed, cycled
+from tracker.ui.kit.menu import Menu, MenuItem
+from tracker.ui.kit.prompt import Ask, Keys, Pointed
 from tracker.ui.kit.textbox import TextBox
 
-# For those past the ninth card. None of these is an action's key.
-_SPARE_KEYS = "BJKLOQWXYZ"
+# For those past the ninth card. None of these is an action's key, or that of an offer between turns.
+_SPARE_KEYS = "BJKLOW"
 
 
 def name_items(controller: Controller, names: Iterable[str], run: Callable[[str], object]) -> list[MenuItem]:
-    """One key each: the number on the card, where that is one digit."""
+    """Each has the number on their card as its key, where that is one digit."""
     numbers, spare = {name: n for n, name in enumerate(controller.state.combatants, 1)}, iter(_SPARE_KEYS)
-    keyed = ((str(numbers[name]) if numbers[name] < 10 else next(spare, ""), name) for name in names)
-    return [MenuItem(key, name, partial(run, name)) for key, name in keyed if key]
+    return [
+        MenuItem(str(numbers[name]) if numbers[name] < 10 else next(spare, ""), name, partial(run, name))
+        for name in names
+    ]
 
 
 class PickWho(Menu):
@@ -32,25 +36,21 @@ class PickWho(Menu):
         self.controller, self.names, self.run, self.default = controller, list(names), run, default
         if not self.names:
             raise Refusal(f"{title}: there is nobody to choose.")
-        super().__init__(
-            title, [*name_items(controller, self.names, run), MenuItem("enter", self._default(), self._enter)]
-        )
+        super().__init__(title, name_items(controller, self.names, run))
 
-    def _default(self) -> str:
-        if self.default:
-            return self.default
-        return self.controller.selected if self.controller.selected in self.names else self.names[0]
+    def usual(self) -> int | None:
+        if any(each.key == "enter" for each in self.choices):
+            return super().usual()
+        name = self.default or (self.controller.selected if self.controller.selected in self.names else self.names[0])
+        return next((at for at, each in enumerate(self.choices) if each.label == name), 0)
 
-    def _enter(self) -> None:
-        self.run(self._default())
+    def move_to(self, at: int) -> None:
+        super().move_to(at)
+        if self.was_asked_for and self.choices[at].label in self.names:
+            self.controller.select(self.choices[at].label)
 
     def press(self, key: str) -> bool:
-        if key in ("up", "down") and self.controller.prompt is self:
-            self.controller.select(cycled(self.names, self._default(), 1 if key == "down" else -1))
-            self.default = ""
-            self.choices = [*self.choices[:-1], self.choices[-1]._replace(label=self._default())]
-            return True
-        return super().press(key)
+        return super().press({"up": "left", "down": "right"}.get(key, key) if self.was_asked_for else key)
 
     def point(self, at: Pointed) -> None:
         if at in self.names:
@@ -70,7 +70,12 @@ def pick_who(
 
 
 def turn_picker(controller: Controller, title: str, names: Iterable[str]) -> Menu:
-    return PickWho(controller, title, names, lambda name: controller.do(game_ui_of(controller.game).take_turn(name)))
+    def take_the_turn(name: str) -> None:
+        controller.do(game_ui_of(controller.game).take_turn(name))
+
+    picker = PickWho(controller, title, names, take_the_turn)
+    picker.choices = [each._replace(text=f"The turn goes to {each.label}.") for each in picker.choices]
+    return picker
 
 
 class AskAboutChosen(Ask):
@@ -109,7 +114,19 @@ class AskAboutChosen(Ask):
 
 
 def command_item(controller: Controller, key: str, label: str, command: Command, note: str = "") -> MenuItem:
-    return MenuItem(key, label, partial(controller.do, command), note)
+    return MenuItem(key, label, partial(controller.do, command), note, partial(what_it_does, controller, command))
+
+
+def item_for_chosen(controller: Controller, key: str, label: str, *commands: Command) -> MenuItem:
+    """Its commands are about those who are marked, or else the one who is selected."""
+    run = partial(controller.do_for_chosen, *commands)
+    return MenuItem(key, label, run, text=partial(what_it_does, controller, commands[0]))
+
+
+def action_item(controller: Controller, name: str, label: str, note: str = "", text: str = "") -> MenuItem:
+    """An entry that draws attention to one of the screen's own keys. The footer shows that key first."""
+    action = controller.screen.actions[name]
+    return MenuItem(action.key, label, partial(action.run, controller), note, text or f"{action.help}.", action=name)
 
 
 def clearing(
@@ -119,7 +136,7 @@ def clearing(
     choices = []
     for number, (condition, names) in enumerate(list(bearers.items())[:9], 1):
         commands = [clear(name, condition) for name in dict.fromkeys(names)]
-        choices.append(MenuItem(str(number), f"clear {condition}", partial(controller.do_for_chosen, *commands)))
+        choices.append(item_for_chosen(controller, str(number), f"clear {condition}", *commands))
     return choices
 
 
@@ -140,4 +157,4 @@ def verdict(controller: Controller) -> list[MenuItem]:
         note = "(no enemy can fight on)" if party else "(the party cannot fight on)"
     else:
         note = "(no enemy stands)" if party else "(the party is down)"
-    return [command_item(controller, controller.key("end"), "end the fight", End(), note)]
+    return [action_item(controller, "end", "end the fight", note, what_it_does(controller, End()))]

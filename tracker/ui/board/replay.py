@@ -16,7 +16,8 @@ from tracker.ui.board.steps import StepPicker
 from tracker.ui.controller import View
 from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.lines import Line, Span, spread
-from tracker.ui.kit.prompt import Ask, KeyHelp, Prompt, Reader
+from tracker.ui.kit.prompt import Ask, Prompt
+from tracker.ui.kit.reader import KeyHelp, Reader
 from tracker.ui.kit.screens import key_bar
 
 SPEEDS = (0.5, 1, 2, 4, 8)
@@ -38,17 +39,18 @@ KEYS = (
     ("+ -", "speed"),
     ("Home End", "first and last step"),
     ("1-9 ↑↓", "select"),
-    ("m", "rematch"),
+    ("O", "rematch"),
     ("z", "one pane at a time"),
 )
 
 
 class ReplayScreen(Board):
+    strip_rows = 4
+
     def __init__(self, encounter: Encounter, for_players: bool = False) -> None:
         view = View(encounter)
         view.highlights, view.for_players = True, for_players
         super().__init__(view)
-        self.add_class("replay")
         self.encounter, self.last = encounter, len(encounter.path)
         self.facts = list(encounter.log())
         self.marks: dict[str, list[int]] = {}
@@ -202,7 +204,7 @@ class ReplayScreen(Board):
                 self._search(self.wanted, 1 if key == "n" else -1)
             case "w":
                 self.view.only = "" if self.view.only else self.view.selected
-            case "f" | "m":
+            case "f" | "O":
                 self._play_on(key)
             case "l":
                 self.shell.show(StepPicker(self.view, self.amended, self.go))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from rules.core.briefing import Expect
-from rules.core.names import listed, pick, possessive, whole
+from rules.core.names import listed, pick, possessive, split_list, whole
 from rules.core.refusal import Refusal
 from rules.core.roster import Hide, Remove, Reveal, name_for_another
 from rules.core.state import Fighter
@@ -13,14 +13,17 @@ from rules.core.words import quote
 from tracker.store.entries import Entry
 from tracker.ui.board import briefing
 from tracker.ui.board.options import with_keys
-from tracker.ui.board.questions import command_item
+from tracker.ui.board.questions import command_item, item_for_chosen
 from tracker.ui.controller import Controller
 from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.form import Field, Form
-from tracker.ui.kit.prompt import Ask, Menu, MenuItem, Reader
+from tracker.ui.kit.menu import Menu, MenuItem
+from tracker.ui.kit.prompt import Ask
+from tracker.ui.kit.reader import Reader
 from tracker.ui.pages.editor import Doubts, editor_fields, explain, keep_drafts, options, read_pasted
 from tracker.ui.pages.library import Picker
 
+STOCK_HELP = "Count what is used up, such as grenades."
 _HIDING = {"in sight": "", "hidden": " hide=yes", "waiting": " hide=waiting"}
 _HIDING_HINT = "←→ in sight; hidden from the players; waiting, with no turn until revealed"
 
@@ -47,19 +50,36 @@ def _hint(controller: Controller) -> str:
     return "; or ".join([_HIDING_HINT, *game_ui_of(controller.game).arrivals])
 
 
+def _taken_from_the_gear(controller: Controller, blank: Fighter, values: dict[str, str]) -> list[str]:
+    """Take out of a new sheet's gear what the library has numbers for, unless the GM has typed the soak."""
+    game = controller.game
+    if not values.get("gear") or values.get("soak") not in ("", game.sheet(blank).get("soak")):
+        return []
+    typed = game.edited(blank, {"gear": values["gear"]})
+    before, after = (
+        split_list(game.sheet(each)["gear"], "|")
+        for each in (typed, game.equipped(game, blank, typed, controller.encounter.lookup))
+    )
+    values["gear"] = " | ".join(each for each in before if each in after)
+    return [each for each in before if each not in after]
+
+
 def _new(controller: Controller, combatant: Fighter, done: Callable[[], object], doubts: Doubts | None = None) -> Form:
     def submit(values: dict[str, str]) -> None:
         values = controller.game.sheet(combatant) | values
         kind = pick(values.pop("kind"), game_ui_of(controller.game).kinds, "kind")
         head = f"add {kind} {quote(values.pop('name'))}{_hiding(controller, values)}"
+        to_equip = _taken_from_the_gear(controller, combatant, values) if doubts is None else []
         _join(controller, f"{head} {options({key: text for key, text in values.items() if text})}")
+        for name in to_equip:
+            controller.enter(f"equip {quote(controller.who)} {quote(name)}")
         done()
 
     fields = editor_fields(controller.game, combatant, doubts=doubts)
     hiding = Field("hide", "Arrives", "in sight", _hint(controller), choices=list(_arrivals(controller)))
     fields.insert(1 + max(at for at, field in enumerate(fields) if not field.wide), hiding)
     form = Form("New combatant", fields, submit)
-    explain(form, controller.game, controller.state, combatant, controller.encounter.lookup)
+    explain(form, controller.game, controller.state, combatant, controller.encounter.lookup, equips=doubts is None)
     keep_drafts(form, controller.shell, controller.game)
     controller.show(form)
     return form
@@ -78,7 +98,7 @@ def _from_library(controller: Controller, entry: Entry, done: Callable[[], objec
 
     count = controller.game.sheet(entry.combatant()).get("count", "1")
     fields = [
-        Field("count", "How many", count, "Minions come as one group, and others as numbered copies."),
+        Field("count", "How many", count, "They come as numbered copies, or as one group if that is what they are."),
         Field("hide", "Arrives", "in sight", _hint(controller), choices=list(_arrivals(controller))),
         Field("name", "Name", entry.name, wide=True),
         Field("due", "In round", hint="For reinforcements: they wait, and are offered in this round."),
@@ -193,15 +213,22 @@ def more(controller: Controller) -> None:
     only = f"({controller.who})" if controller.chosen != (controller.who,) else ""
     choices = [
         *([command_item(controller, "r", "reveal", Reveal(hidden))] if hidden else []),
-        MenuItem("h", "hide from players", partial(controller.do_for_chosen, Hide(controller.chosen))),
-        MenuItem("w", "wait as reinforcement", partial(briefing.expect, controller)),
-        MenuItem("n", "note on card", partial(_note, controller, controller.chosen)),
-        MenuItem("l", "note in log", partial(_note, controller, ())),
+        item_for_chosen(controller, "h", "hide from players", Hide(controller.chosen)),
+        MenuItem(
+            "w",
+            "wait as reinforcement",
+            partial(briefing.expect, controller),
+            text="They have no turn until their round.",
+        ),
+        MenuItem("n", "note on card", partial(_note, controller, controller.chosen), text="Only you see it."),
+        MenuItem("l", "note in log", partial(_note, controller, ()), text="Only you see it."),
         command_item(controller, "x", "remove", Remove(controller.chosen)),
         command_item(controller, "t", "take a turn now", game_ui_of(controller.game).take_turn(controller.who), only),
-        MenuItem("a", "name for the players", partial(_alias, controller), only),
-        MenuItem("k", "stock", partial(stock_menu, controller), only),
-        MenuItem("s", "save to library", partial(_to_library, controller), only),
+        MenuItem("a", "name for the players", partial(_alias, controller), only, "Their real name stays secret."),
+        MenuItem("k", "stock", partial(stock_menu, controller), only, STOCK_HELP),
+        MenuItem(
+            "s", "save to library", partial(_to_library, controller), only, "Keep this stat block for other fights."
+        ),
     ]
     controller.ask(Menu(listed(controller.chosen, "and"), choices))
 

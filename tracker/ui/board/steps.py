@@ -5,10 +5,11 @@ from functools import partial
 
 from rules.core.facts import Rolled
 from tracker.fight import branches
-from tracker.ui.board.log import fact_lines
+from tracker.ui.board.log import Detail, block_lines
 from tracker.ui.controller import View
 from tracker.ui.kit.lines import Line, Span, cell
 from tracker.ui.kit.prompt import Cursor, Keys, Prompt
+from tracker.views.log_blocks import blocks_of
 
 
 class StepList(Prompt):
@@ -28,8 +29,8 @@ class StepList(Prompt):
     def lines(self, width: int, height: int) -> list[Line]:
         room = max(1, height - 7)
         rows = self.cursor.rows(len(self.encounter.path), partial(self._row, width), width, room)
-        facts = self.encounter.step_at(self.cursor.at + 1).facts
-        detail = [line for fact in facts for line in fact_lines(self.view, fact, width)]
+        blocks = blocks_of(self.encounter, self.cursor.at + 1, self.cursor.at + 1)
+        detail = [line for block in blocks for line in block_lines(self.view, block, width, Detail.SOURCES)]
         return [*rows, *[[]] * (room - len(rows)), [Span("─" * width, "faint")], *detail]
 
     def _to_a_roll(self, by: int) -> None:

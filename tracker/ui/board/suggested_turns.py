@@ -14,13 +14,17 @@ from rules.core.refusal import Refusal
 from rules.core.roster import End
 from rules.core.tactics import Plan, Player, Response
 from tracker.ui.board.briefing import bring_in
-from tracker.ui.board.log import happened, last_turn
+from tracker.ui.board.explanations import what_it_does
+from tracker.ui.board.log import Detail, lines_of
+from tracker.ui.board.options import with_keys
 from tracker.ui.board.questions import command_item
 from tracker.ui.controller import Controller
 from tracker.ui.game_ui import game_ui_of
-from tracker.ui.kit.lines import Line, Span, key_hint, paragraph, percent, wrap
-from tracker.ui.kit.prompt import Keys, Menu, MenuItem, Prompt
+from tracker.ui.kit.lines import Line, Span, beside, key_hint, paragraph, percent, text_of, with_scrollbar, wrap
+from tracker.ui.kit.menu import Menu, MenuItem
+from tracker.ui.kit.prompt import Keys, Prompt
 from tracker.ui.shell import Request
+from tracker.views.log_blocks import Block, blocks_of
 
 # Play that pauses at each choice of a player's. It yields the choices, and the `Player` that carries one out.
 Playing = Iterator[tuple[Player, list[Response]]]
@@ -40,7 +44,7 @@ class _PlayersChoice(Menu):
     def __init__(
         self, controller: Controller, title: str, choices: list[MenuItem], go_on: Callable[[], object], attacked: str
     ) -> None:
-        super().__init__(title, choices, [happened(controller)])
+        super().__init__(title, choices)
         self.controller, self.go_on, self._attacked = controller, go_on, attacked
 
     @property
@@ -97,8 +101,12 @@ def _go_on(controller: Controller, playing: Playing) -> None:
             player.attempt(answer.command)
             go_on()
 
-    offered = [MenuItem(str(number), each.label, partial(take, each)) for number, each in enumerate(choices[:9], 1)]
-    offered.append(MenuItem("enter", "no", go_on))
+    keys = with_keys([game_ui_of(controller.game).key_of_an_answer(each.command) for each in choices])
+    offered = [
+        MenuItem(key, each.label, partial(take, each), text=partial(what_it_does, controller, each.command))
+        for key, each in zip(keys, choices, strict=True)
+    ]
+    offered.append(MenuItem("enter", "no", go_on, text="They let it pass, and the turn goes on."))
     title = f"{possessive(choices[0].who)} choice, as {controller.state.active} attacks · Esc leaves the rest to you"
     controller.ask(_PlayersChoice(controller, title, offered, go_on, player.attacked))
 
@@ -124,41 +132,58 @@ def _next_enemy(controller: Controller, round_: int) -> tuple[Player, Plan] | No
     if state.round != round_ or not all(controller.game.standing(state)):
         return None
     player = controller.encounter.player()
-    plan = next(player.tactics.suggestions(state), None)
+    plan = next(player.tactics.suggestions(player.tactics.with_no_story_points(state)), None)
     return (player, plan) if plan and is_an_enemys(controller, plan) else None
 
 
 def _whole_side(controller: Controller, turn: tuple[Player, Plan] | None) -> Playing:
-    round_, told = controller.state.round, list[Line]()
+    round_, first, turns = controller.state.round, controller.encounter.step + 1, 0
     while turn:
-        player, plan = turn
         step_before = controller.encounter.step
-        yield from _turn(controller, player, plan)
+        yield from _turn(controller, *turn)
         if controller.encounter.step == step_before:
             return
-        told.append(last_turn(controller) or [Span(f"{plan.who} does nothing")])
-        turn = _next_enemy(controller, round_)
-    if len(told) > 1:
-        controller.ask(_TurnsPlayed(controller, told))
+        turn, turns = _next_enemy(controller, round_), turns + 1
+    if turns > 1:
+        controller.ask(_TurnsPlayed(controller, blocks_of(controller.encounter, first, controller.encounter.step)))
 
 
-def play_whole_side(controller: Controller, player: Player, plan: Plan) -> None:
-    """Turn after turn, until one of the party is next, the round ends, or a side is down. Undo takes one back."""
-    _go_on(controller, _whole_side(controller, (player, plan)))
+def play_whole_side(controller: Controller) -> None:
+    """Play turn after turn, until one of the party is next, the round ends, or a side is down. Undo takes one back."""
+    controller.screen.require_ours()
+    turn, before = _next_enemy(controller, controller.state.round), controller.encounter.head
+    if turn is None or not controller.state.running:
+        raise Refusal(f"No enemy is next to act. {controller.key('suggest')} suggests anyone's turn.")
+    _go_on(controller, _whole_side(controller, turn))
+    if controller.prompt is None:
+        controller.encounter.require_played_since(before)
 
 
 class _TurnsPlayed(Prompt):
+    """All that the enemy has done, which is more than the log has room for."""
+
     title = "The enemy's turns"
     gives_way = True
 
-    def __init__(self, controller: Controller, told: list[Line]) -> None:
-        self.controller, self.told, self._top = controller, told, 0
+    def __init__(self, controller: Controller, blocks: list[Block]) -> None:
+        self.controller, self.blocks, self._top = controller, blocks, 0
+
+    def _in_two_columns(self, width: int) -> list[Line]:
+        each = (width - 4) // 2
+        lines = lines_of(self.controller, self.blocks, each, Detail.CHANGES)
+        starts = [y for y, line in enumerate(lines) if not text_of(line).startswith(" ")]
+        middle = min(starts, key=lambda y: max(y, len(lines) - y), default=0)
+        return beside([(lines[:middle], each), (lines[middle:], each)])
+
+    def rows_wanted(self, width: int) -> int:
+        return len(self._in_two_columns(width))
 
     def lines(self, width: int, height: int) -> list[Line]:
-        lines = [line for told in self.told for line in wrap(told, width, 2)]
+        lines = self._in_two_columns(width)
+        if len(lines) > height:
+            lines = lines_of(self.controller, self.blocks, width - 1, Detail.CHANGES)
         self._top = max(0, min(self._top, len(lines) - height))
-        self.title = "The enemy's turns" + (" · ↓ more" if self._top + height < len(lines) else "")
-        return lines[self._top :]
+        return with_scrollbar(lines[self._top :][:height], width, self._top, len(lines))
 
     def hints(self) -> Keys:
         return [("↑↓", "scroll"), ("any other key", "goes on")]
@@ -174,7 +199,6 @@ class _TurnsPlayed(Prompt):
 
 # The key goes round so many of the best.
 _MOST_OFFERED = 9
-_WHOLE_SIDE = "S"
 
 
 class Suggesting(Prompt):
@@ -206,16 +230,13 @@ class Suggesting(Prompt):
         self._plans += islice((plan for plan in self._more if plan.steps), 1)
         self._show((self._at + 1) % max(1, len(self._plans)))
 
-    def _play(self, whole_side: bool) -> None:
+    def _play(self) -> None:
         self.controller.screen.require_ours()
         if self.controller.state is not self.state and self.controller.state != self.state:
             self.controller.ask(Suggesting(self.controller))
             raise Refusal("The fight has changed, and so has the suggestion.")
         before = self.controller.encounter.head
-        if whole_side and self.plan:
-            play_whole_side(self.controller, self.player, self.plan)
-        else:
-            play_turn(self.controller, self.player, self.plan)
+        play_turn(self.controller, self.player, self.plan)
         if self.controller.prompt in (None, self):
             self.controller.encounter.require_played_since(before)
 
@@ -235,20 +256,17 @@ class Suggesting(Prompt):
         return [*before, *wrap([*said, Span(f": {plan.reason}", "muted")], width, 2), *then]
 
     def hints(self) -> Keys:
-        side = [(_WHOLE_SIDE, "play the whole enemy side")] if is_an_enemys(self.controller, self.plan) else []
+        is_the_enemy = is_an_enemys(self.controller, self.plan)
+        side = [(self.controller.key("enemy"), "play the whole enemy side")] if is_the_enemy else []
         return [("enter", "play it"), (self.key, "next best"), *side]
 
     def press(self, key: str) -> bool:
-        if key == _WHOLE_SIDE and self.plan and key not in dict(self.hints()):
-            raise Refusal(f"{self.plan.who} is of the party, and {key} plays only the enemy. Enter plays this turn.")
-        if key not in dict(self.hints()):
-            return False
         if key == self.key:
             self._next_best()
-        else:
+        elif key == "enter":
             self.close()
-            self._play(whole_side=key == _WHOLE_SIDE)
-        return True
+            self._play()
+        return key in (self.key, "enter")
 
 
 def suggest(controller: Controller) -> None:
@@ -256,7 +274,9 @@ def suggest(controller: Controller) -> None:
     suggesting, state = Suggesting(controller), controller.state
     is_idle = not (suggesting.plan and suggesting.plan.steps) and not controller.game.standing(state)[1]
     if is_idle and (due := reinforcements_due(state)):
-        step = MenuItem("enter", f"bring in {listed(due, 'and', 3)}", partial(bring_in, controller))
+        step = MenuItem(
+            "enter", f"bring in {listed(due, 'and', 3)}", partial(bring_in, controller), text="They are due."
+        )
     elif is_idle and not controller.game.sides_left(state)[1]:
         step = command_item(controller, "enter", "end the fight", End())
     else:

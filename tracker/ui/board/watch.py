@@ -9,7 +9,7 @@ from tracker.ui.board.base import Board
 from tracker.ui.controller import View
 from tracker.ui.game_ui import game_ui_of
 from tracker.ui.kit.lines import Line, Span, paragraph
-from tracker.ui.kit.pane import Drawn
+from tracker.ui.kit.pane import Drawn, Pane
 from tracker.ui.kit.prompt import Keys, Prompt
 from tracker.views.players import OUTCOMES
 
@@ -24,13 +24,16 @@ def _in_big_letters(text: str) -> list[str]:
 
 
 class WatchScreen(Board):
+    strip_rows, has_a_footer = 3, False
+
     def __init__(self, projection: Encounter) -> None:
         view = View(projection)
         view.for_players = True
         super().__init__(view)
-        self.add_class("watch")
-        self.above.append(Drawn("banner", self._banner))
-        self.below.remove(self.below[-1])
+        self._banner_pane = Drawn(self._banner)
+
+    def above_the_panes(self, is_roomy: bool) -> list[tuple[Pane, int]]:
+        return [(self._banner_pane, _BIG_ROWS + 2 if is_roomy else 1)]
 
     def follow(self, projection: Encounter) -> None:
         self.view.encounter = projection

@@ -25,6 +25,7 @@ from tracker.ui.genesys.dice.roll_strip import DICE_KEYS, RollPrompt, figures
 from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.lines import Line, Span, joined, key_hint, percent
 from tracker.ui.kit.prompt import Ask, Keys, Pointed, cycled
+from tracker.views.short_names import short_names
 
 # So that the range, which comes after the weapon, stays in sight.
 _LONGEST_IN_THE_TITLE = 24
@@ -126,20 +127,23 @@ class AttackPrompt(RollPrompt):
                     offered.append(key_hint("m", f"aim {percent(hit)}"))
         if story.points_of(state, self.attacker.side) and "own" not in self.story:
             helped = replace(command, extras=replace(command.extras, story="both" if self.story else "own"))
-            offered.append(key_hint("o", f"story {percent(self._preview(state, helped).chances.hit)}"))
+            offered.append(
+                key_hint("o", f"{state.house.story_point} {percent(self._preview(state, helped).chances.hit)}")
+            )
         return offered
 
     def _title(self, plan: AttackPlan) -> str:
         weapons = " and ".join(weapon.name for weapon in plan.weapons)
-        if len(weapons) > _LONGEST_IN_THE_TITLE:
-            weapons = weapons[: _LONGEST_IN_THE_TITLE - 1] + "…"
+        weapons = short_names((weapons,), _LONGEST_IN_THE_TITLE)[weapons]
         if self.stun:
             weapons += " (stun)"
         is_close = (
             not self.wanted_band and self.weapon.mount and self.controller.state.setting.vehicles.closest == "close"
         )
         band = "close" if is_close else BANDS[self.wanted_band]
-        return f"{self.who} attacks {', '.join([self.target, *self.head().others])} · {weapons} · {band}"
+        names = short_names(tuple(self.controller.state.combatants), 18)
+        targets = ", ".join(names[each] for each in (self.target, *self.head().others))
+        return self.controller.in_keys(f"{names[self.who]} attacks {targets} · {weapons} · {band}")
 
     def _remark(self, command: Attack, now: attack_preview.Preview) -> Line:
         if now.problems:
@@ -160,8 +164,14 @@ class AttackPrompt(RollPrompt):
         self.title = self._title(plan)
         shown = [("hit", percent(odds.hit))]
         if self.weapon.damage is not None:
-            shown += [("crit", percent(odds.critical)), ("out", percent(odds.takes_out)), ("dmg", f"{odds.damage:.1f}")]
-        shown += [("triumph", percent(odds.triumph)), ("despair", percent(odds.despair))]
+            shown += [
+                ("crit", percent(odds.critical)),
+                ("takes them out", percent(odds.takes_out)),
+                ("damage", f"{odds.damage:.1f}"),
+            ]
+        shown += [
+            (name, percent(chance)) for name, chance in (("triumph", odds.triumph), ("despair", odds.despair)) if chance
+        ]
         return plan.parts, figures(*shown), self._remark(command, now)
 
     def _as_used(self) -> Weapon:
@@ -183,10 +193,10 @@ class AttackPrompt(RollPrompt):
             keys.append(("Z", "zone"))
         if self.autofire:
             keys.append(("+", "also this target"))
-        keys += [*DICE_KEYS[:2], ("W", "second weapon"), ("m", "aim first")]
+        keys += [("m", "aim first"), ("W", "second weapon")]
         if can_stun(self.controller.state, self.attacker, self.weapon):
             keys.append(("z", "stun"))
-        return [*keys, *DICE_KEYS[2:]]
+        return [*keys, *DICE_KEYS]
 
     def _give_numbers(self, weapon: str, text: str) -> None:
         if text or weapon:

@@ -9,7 +9,7 @@ from rules.genesys.force import morality
 from rules.genesys.game import GAME
 from rules.genesys.model.state import State
 from tracker.ui.game_ui import PartyLine
-from tracker.ui.genesys.sheets.belongings import LEARNING
+from tracker.ui.genesys.sheets.belongings import ITS_COST, LEARNING
 
 
 def _xp(member: str, text: str) -> str:
@@ -71,6 +71,7 @@ LINES = (
         "learn",
         lambda state: LEARNING,
         lambda member, text: f"learn {quote(member)} {quote(text)}",
+        then=("xp", ITS_COST),
         is_for_a_member=True,
     ),
 )

@@ -1,11 +1,14 @@
 """A Force power's strip and the menu that leads to it, and rolling destiny."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from typing import cast
 
 from msgspec.structs import replace
 
 from rules.core.names import counted, listed
+from rules.core.refusal import Refusal
 from rules.genesys.combat.attack_preview import chances
 from rules.genesys.dice.pools import Part
 from rules.genesys.force import known_powers, options
@@ -13,15 +16,18 @@ from rules.genesys.force.commitments import Commit, commitments
 from rules.genesys.force.points import Destiny, owing_destiny
 from rules.genesys.force.powers import Power
 from rules.genesys.model.features import force_dice
-from rules.genesys.model.state import Combatant
+from rules.genesys.model.state import Combatant, State
 from rules.genesys.turn.checks import prepared
 from rules.genesys.turn.feature_use import FeatureUse
+from rules.genesys.turn.story import SetStoryPoints
+from tracker.ui.board import session
 from tracker.ui.board.options import with_keys
 from tracker.ui.board.questions import command_item
 from tracker.ui.genesys.dice.roll_strip import DICE_KEYS, FixedRoll, RollPrompt, figures
 from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.lines import Line, Span, flow, key_hint, paragraph, percent
-from tracker.ui.kit.prompt import Keys, MenuItem, Pointed, cycled
+from tracker.ui.kit.menu import Menu, MenuItem
+from tracker.ui.kit.prompt import Keys, Pointed, cycled
 
 # Keys that the dice leave free.
 _UPGRADE_KEYS = "cimquvxz"
@@ -34,7 +40,7 @@ class PowerPrompt(RollPrompt):
 
     def __init__(self, controller: Controller, who: str, name: str) -> None:
         super().__init__(controller)
-        user = controller.state.combatants[who]
+        user, self._explained = controller.state.combatants[who], ""
         self.known = known_powers.power_called(user, name)
         is_pointed = controller.marked or controller.selected != who
         targets = controller.chosen if is_pointed else options.usual_targets(controller.state, user, self.known)
@@ -87,7 +93,7 @@ class PowerPrompt(RollPrompt):
         self.title += f" · {counted(use.price, 'point')}" + (f", with {listed(needed, 'and')}" if needed else "")
         shown = [("works", percent(works.own)), ("with the other side", percent(works.both))]
         if attack := power.attack(state):
-            shown.append(("dmg", f"{chances(state, attack, attack.plan(state)).damage:.1f}"))
+            shown.append(("damage", f"{chances(state, attack, attack.plan(state)).damage:.1f}"))
         return power.parts(state), figures(*shown), problem
 
     def choice_lines(self, width: int) -> list[Line]:
@@ -102,7 +108,9 @@ class PowerPrompt(RollPrompt):
             )
         if self.known.row.lifts:
             hints.append(key_hint("←→", f"silhouette {self.power.use(self.controller.state).silhouette}"))
-        return flow(hints, width) if hints else paragraph(self.known.row.text, width, "muted")
+        name = self._explained or "".join(self.power.upgrades[-1:])
+        text = f"{name}: {options.upgrade_in_words(self.user, self.known, name)}." if name else self.known.row.text
+        return [*flow(hints, width), *paragraph(text, width, "italic")]
 
     def hints(self) -> Keys:
         upgrades = [
@@ -135,6 +143,7 @@ class PowerPrompt(RollPrompt):
         if name := self._offered().get(key):
             self.take_card()
             self._toggle(name)
+            self._explained = name
         elif key in ("up", "down", "tab", "+"):
             self._aim(key)
         elif key in ("left", "right") and self.known.row.lifts:
@@ -154,7 +163,7 @@ def items(controller: Controller, who: Combatant, taken: str = "") -> list[MenuI
         controller.ask(PowerPrompt(controller, who.name, name))
 
     found = [
-        MenuItem(key, each.row.name, partial(begin, each.row.name), counted(each.row.points, "point"))
+        MenuItem(key, each.row.name, partial(begin, each.row.name), counted(each.row.points, "point"), each.row.text)
         for key, each in zip(keys, powers, strict=True)
     ]
     if held := commitments(who):
@@ -187,3 +196,40 @@ def roll_destiny(controller: Controller, then: Callable[[], object] = lambda: No
         controller.ask(DestinyPrompt(controller, owing[0], then))
     else:
         then()
+
+
+def _last_pool(controller: Controller) -> tuple[str, tuple[int, int]] | None:
+    """Return the name and the destiny pool of the campaign's last fight that had one."""
+    fights, state = controller.shell.store.fights, controller.state
+    for fight in fights.list():
+        header = fight.header
+        if header and header.round and header.campaign == state.campaign and header.ruleset == controller.game.key:
+            with suppress(Refusal, OSError):
+                if any(pool := cast(State, fights.read(fight).state).story_points):
+                    return fight.name, pool
+    return None
+
+
+def settle_destiny(controller: Controller, then: Callable[[], object]) -> None:
+    """Before a fight: it is rolled once in a session, so a later fight takes over the pool of the one before it."""
+    state = controller.state
+    is_missing = state.house.world == "starwars" and not any(state.story_points) and not owing_destiny(state)
+    last = _last_pool(controller) if is_missing and any(who.is_a_player for who in state.combatants.values()) else None
+    if last is None:
+        roll_destiny(controller, then)
+        return
+
+    def keep() -> None:
+        controller.do(SetStoryPoints(*last[1]))
+        then()
+
+    def begin_anew() -> None:
+        session.toggle_session(controller)
+        roll_destiny(controller, then)
+
+    pool = "players {}, GM {}".format(*last[1])
+    choices = [MenuItem("enter", f"keep the pool of {last[0]}", keep, pool, "Destiny lasts for the whole session.")]
+    if not controller.shell.store.parties.of(controller.game, state.campaign).session:
+        text = "If that fight was on another evening. Each player then rolls for a new pool."
+        choices.append(MenuItem(controller.key("session"), "begin a new session", begin_anew, text=text))
+    controller.ask(Menu("Destiny has been rolled already", choices))

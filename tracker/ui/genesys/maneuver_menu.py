@@ -10,10 +10,10 @@ from tracker.ui.genesys.features import feature_menus
 from tracker.ui.genesys.panes import PRICES
 from tracker.ui.genesys.table import Controller
 from tracker.ui.genesys.vehicles import vehicle_menus
-from tracker.ui.kit.prompt import Menu, MenuItem
+from tracker.ui.kit.menu import Menu, MenuItem
 
 
-def _is_listed(option: Option) -> bool:
+def is_listed(option: Option) -> bool:
     """Beside the maneuvers, the actions that have no key on the board."""
     return option.offer.group == "maneuver" or option.id.startswith(("escape", "ability"))
 
@@ -23,7 +23,7 @@ def menu(controller: Controller, for_the_action: bool = False) -> None:
     state = controller.state
     is_granted = stats.flagged(state.combatants[controller.who], "extra maneuver")
     who = state.combatants[controller.who if is_granted else controller.actor]
-    options = [each for each in controller.options(who.name) if _is_listed(each)]
+    options = [each for each in controller.options(who.name) if is_listed(each)]
     if for_the_action:
         options = [each.choose("pay", "action") for each in options if each.offer.group == "maneuver"]
     # What a vehicle cannot do now, toward anyone, would only crowd the menu.
@@ -35,6 +35,13 @@ def menu(controller: Controller, for_the_action: bool = False) -> None:
     usual = next(each.price_in_words() for each in options if each.id == "aim")
     items = menu_items(controller, options, partial(feature_menus.finish, controller), usual=usual)
     if price != "action" and economy.can_act(state, who):
-        items.append(MenuItem("$", "pay with the action", partial(menu, controller, True)))
+        items.append(
+            MenuItem(
+                "$",
+                "pay with the action",
+                partial(menu, controller, True),
+                text="Give up the action for a maneuver, which then costs no strain.",
+            )
+        )
     said = f"granted, {usual or 'free'}" if is_granted else PRICES.get(price, "none left")
     controller.ask(Menu(f"{who.name}: maneuver · {said}", items))

@@ -3,7 +3,7 @@
 from functools import partial
 
 from rules.core.items import Item
-from rules.core.names import listed, possessive
+from rules.core.names import listed, possessive, whole
 from rules.core.stock import singular
 from rules.core.words import quote
 from rules.genesys.combat import injuries, recovery
@@ -20,8 +20,8 @@ from rules.genesys.turn.initiative import Initiative
 from rules.genesys.turn.story import SpendStoryPoint
 from rules.genesys.turn.verbs import ENDINGS, SCOPES
 from tracker.ui.board import roster
-from tracker.ui.board.log import happened
-from tracker.ui.board.questions import AskAboutChosen, clearing, command_item, pick_who
+from tracker.ui.board.questions import AskAboutChosen, clearing, command_item, item_for_chosen, pick_who
+from tracker.ui.genesys import spend_menu
 from tracker.ui.genesys.dice.results import D100
 from tracker.ui.genesys.dice.roll_strip import PlainCheck, Treatment
 from tracker.ui.genesys.force import roll_destiny
@@ -29,11 +29,14 @@ from tracker.ui.genesys.sheets import belongings
 from tracker.ui.genesys.table import Controller
 from tracker.ui.genesys.vehicles import vehicle_menus
 from tracker.ui.kit.form import Field, Form
-from tracker.ui.kit.prompt import Ask, Menu, MenuItem
+from tracker.ui.kit.menu import Menu, MenuItem, Offers
+from tracker.ui.kit.prompt import Ask
 from tracker.ui.pages.editor import options
 from tracker.ui.pages.items import ItemPicker
 
+RECOVERY = "A simple check of Cool or Discipline. Each success recovers 1 strain."
 _CONDITION_KEYS = {"p": "prone", "s": "staggered", "i": "immobilized", "d": "disoriented", "g": "guarded", "c": "cover"}
+_CONDITION_KEYS |= {"t": "difficult terrain", "f": "flying"}
 
 
 def _who(controller: Controller, name: str = "") -> Combatant:
@@ -50,11 +53,13 @@ def critical_prompt(controller: Controller, who: Combatant, typed: str = "") -> 
 
 
 def critical(controller: Controller) -> None:
-    """A roll that is owed comes first, and before that a limb that was put off."""
+    """A limb that was put off comes first, then a roll that is owed, then one that can be bought, then a new one."""
     if maimed := injuries.waiting_for_a_limb(controller.state):
         controller.ask(limb_menu(controller, maimed))
         return
     owed = [c for c in controller.state.combatants.values() if c.owed]
+    if not owed and spend_menu.buy_a_critical(controller):
+        return
     who = _who(controller) if _who(controller).owed or not owed else owed[0]
     if who.traits.is_group:
         controller.do(injuries.Critical(who.name))
@@ -63,15 +68,9 @@ def critical(controller: Controller) -> None:
 
 
 def limb_menu(controller: Controller, who: Combatant) -> Menu:
-    limbs = [
-        command_item(controller, str(n), limb, injuries.PickLimb(who.name, limb))
-        for n, limb in enumerate(injuries.limbs_of(controller.state.setting, who)[:9], 1)
-    ]
-    menu = Menu(
-        f"Which of {possessive(who.name)} {'weapons' if who.traits.is_vehicle else 'limbs'}?",
-        limbs,
-        [happened(controller)],
-    )
+    keyed = zip("JKLMNOQWX", injuries.limbs_of(controller.state.setting, who), strict=False)
+    limbs = [command_item(controller, key, limb, injuries.PickLimb(who.name, limb)) for key, limb in keyed]
+    menu = Offers(f"Which of {possessive(who.name)} {'weapons' if who.traits.is_vehicle else 'limbs'}?", limbs)
     menu.topics = (f"d100 {who.name}",)
     return menu
 
@@ -100,6 +99,13 @@ def _own_condition(controller: Controller) -> None:
     controller.show(form)
 
 
+def _rated_condition(controller: Controller, name: str, rating: str) -> None:
+    if name == "concealed":
+        controller.enter_for_chosen("conceal", rating)
+    else:
+        controller.enter_for_chosen("condition", quote(f"{name} {whole(rating, 'the rating', 1, 20)}"))
+
+
 def conditions(controller: Controller) -> None:
     bearers: dict[str, list[str]] = {}
     for name in controller.chosen:
@@ -108,16 +114,15 @@ def conditions(controller: Controller) -> None:
                 bearers.setdefault(effect.condition or effect.name, []).append(name)
     known = controller.state.setting.conditions
     choices = [
-        MenuItem(key, name, partial(controller.do_for_chosen, Inflict(controller.chosen, known[name])))
+        item_for_chosen(controller, key, name, Inflict(controller.chosen, known[name]))
         for key, name in _CONDITION_KEYS.items()
     ]
-    conceal = Ask(
-        "Concealment", "1 to 3 setback on ranged attacks against them.", partial(controller.enter_for_chosen, "conceal")
-    )
-    choices += [
-        MenuItem("h", "concealed", partial(controller.ask, conceal)),
-        MenuItem("o", "timed, or your own", partial(_own_condition, controller)),
-    ]
+    for key, name, question in (("h", "concealed", "From 1 to 3."), ("e", "encumbered", "By how much?")):
+        text = f"{known[name].text}."
+        ask = Ask(name.capitalize(), f"{question} {text}", partial(_rated_condition, controller, name))
+        choices.append(MenuItem(key, name, partial(controller.ask, ask), text=text))
+    text = "Any other condition, with its dice and how long it lasts."
+    choices.append(MenuItem("o", "timed, or your own", partial(_own_condition, controller), text=text))
     choices += clearing(controller, bearers, Clear)
     controller.ask(Menu(f"Conditions: {listed(controller.chosen, 'and')}", choices))
 
@@ -139,7 +144,10 @@ def _treat(controller: Controller, title: str, injury: Injury | None = None) -> 
 def _heal_injury(controller: Controller, who: Combatant, number: int) -> None:
     name, decree = who.injuries[number - 1].name, recovery.Heal(who.name, who.injuries[number - 1])
     by_check = MenuItem(
-        "m", "by a Medicine check", partial(_treat, controller, f"heal {name}", who.injuries[number - 1])
+        "m",
+        "by a Medicine check",
+        partial(_treat, controller, f"heal {name}", who.injuries[number - 1]),
+        text="As hard as the injury is severe. It is tried once a week.",
     )
     controller.ask(
         Menu(f"Heal {possessive(who.name)} {name}", [by_check, command_item(controller, "d", "by decree", decree)])
@@ -179,10 +187,16 @@ def healing(controller: Controller) -> None:
             "m",
             "Mechanics" if recovery.is_mended(controller.state, who) else "Medicine",
             partial(_treat, controller, f"treat {who.name}"),
+            text="Once in an encounter: each success heals a wound, and each advantage a strain.",
         ),
-        MenuItem("r", "recover strain", partial(recover, controller, who.name), "after the fight"),
+        MenuItem("r", "recover strain", partial(recover, controller, who.name), "after the fight", RECOVERY),
         *(
-            MenuItem(str(n), f"heal {injury.name}", partial(_heal_injury, controller, who, n))
+            MenuItem(
+                str(n),
+                f"heal {injury.name}",
+                partial(_heal_injury, controller, who, n),
+                text=f"{injury.name}: {injury.text}.",
+            )
             for n, injury in enumerate(who.injuries[:9], 1)
         ),
     ]
@@ -197,8 +211,17 @@ def story(controller: Controller) -> None:
         command_item(controller, "g", "the GM spends one", SpendStoryPoint("npc")),
     ]
     if owing_destiny(controller.state):
-        spend.append(MenuItem("d", "roll destiny", partial(roll_destiny, controller)))
-    controller.ask(Menu(title, [*spend, MenuItem("s", "set both", partial(controller.ask, both))]))
+        spend.append(
+            MenuItem(
+                "d",
+                "roll destiny",
+                partial(roll_destiny, controller),
+                text="Each player rolls a Force die for the pool.",
+            )
+        )
+    controller.ask(
+        Menu(title, [*spend, MenuItem("s", "set both", partial(controller.ask, both), text="Type what each side has.")])
+    )
 
 
 def _weapon_form(controller: Controller, who: str, weapon: Weapon | None) -> None:
@@ -249,18 +272,49 @@ def weapons(controller: Controller) -> None:
     hint = f"Such as {listed(items.carried_by(who), most=4) or 'Armor'}. One step worse; or end with damage=undamaged."
     choices = [
         *(
-            MenuItem(str(n), weapon.name, partial(_weapon_form, controller, who.name, weapon))
+            MenuItem(
+                str(n),
+                weapon.name,
+                partial(_weapon_form, controller, who.name, weapon),
+                text="Correct this weapon, or remove it.",
+            )
             for n, weapon in enumerate(totals.weapons_of(who)[:9], 1)
         ),
-        MenuItem("e", "equip from the library", partial(_equip, controller, who)),
+        MenuItem(
+            "e",
+            "equip from the library",
+            partial(_equip, controller, who),
+            text="A weapon, armor or gear from your books.",
+        ),
         *(_armor_choice(controller, who, key, armor) for key, armor in zip("aAB", who.armor, strict=False)),
-        MenuItem("n", "new weapon", partial(_weapon_form, controller, who.name, None)),
-        MenuItem("t", "attachments", partial(belongings.attachments, controller, who)),
-        MenuItem("k", "stock", partial(roster.stock_menu, controller)),
-        *([MenuItem("l", "learn a talent", partial(belongings.learn, controller, who))] if who.in_the_party else []),
-        MenuItem("d", "damage an item", partial(asked, f"Which item of {who.name}?", hint, "item")),
+        MenuItem("n", "new weapon", partial(_weapon_form, controller, who.name, None), text="Type its numbers."),
+        MenuItem(
+            "t",
+            "attachments",
+            partial(belongings.attachments, controller, who),
+            text="Fit one to a weapon or to armor, or take one off.",
+        ),
+        MenuItem("k", "stock", partial(roster.stock_menu, controller), text=roster.STOCK_HELP),
         *(
-            [MenuItem("s", "split the group", partial(asked, f"Split {who.name}", "How many leave?", "split"))]
+            [MenuItem("l", "learn a talent", partial(belongings.learn, controller, who), text=belongings.LEARNING)]
+            if who.in_the_party
+            else []
+        ),
+        MenuItem(
+            "d",
+            "damage an item",
+            partial(asked, f"Which item of {who.name}?", hint, "item"),
+            text="It becomes one step worse.",
+        ),
+        *(
+            [
+                MenuItem(
+                    "s",
+                    "split the group",
+                    partial(asked, f"Split {who.name}", "How many leave?", "split"),
+                    text="Some of them become a group of their own.",
+                )
+            ]
             if who.traits.is_group
             else []
         ),

@@ -14,7 +14,8 @@ from tracker.ui.genesys.dice.roll_strip import DICE_KEYS, RollPrompt
 from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line
-from tracker.ui.kit.prompt import Keys, Menu, MenuItem, Pointed, cycled
+from tracker.ui.kit.menu import Menu, MenuItem
+from tracker.ui.kit.prompt import Keys, Pointed, cycled
 
 _USUAL_CROWD = 5
 _SKILL_KEYS = {"Charm": "c", "Coercion": "o", "Deception": "d", "Leadership": "l", "Negotiation": "n"}
@@ -105,11 +106,19 @@ def begin(controller: Controller) -> None:
         controller.ask(SwayPrompt(controller, who.name, skill, listener))
 
     choices = [
-        MenuItem(key, skill, partial(strip, skill), str(stats.rank(who, skill))) for skill, key in _SKILL_KEYS.items()
+        MenuItem(
+            key,
+            skill,
+            partial(strip, skill),
+            f"rank {stats.rank(who, skill)}",
+            f"An opposed check. Its successes are strain on {listener or 'the crowd'}.",
+        )
+        for skill, key in _SKILL_KEYS.items()
     ]
     motives = MenuItem(
         "m",
         f"{possessive(controller.who)} motives",
         partial(_motives, controller, controller.state.combatants[controller.who]),
+        text="What moves them, and which of it the party knows.",
     )
     controller.ask(Menu(f"{who.name} talks, with", [*choices, motives]))

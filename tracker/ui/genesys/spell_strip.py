@@ -12,7 +12,7 @@ from rules.core.words import quote
 from rules.genesys.combat.attack_preview import chances
 from rules.genesys.dice.odds import odds_of
 from rules.genesys.dice.pools import Part
-from rules.genesys.magic import implements, spell_builds
+from rules.genesys.magic import implements, spell_builds, spell_words
 from rules.genesys.magic.cast import Cast
 from rules.genesys.magic.options import spell_offer
 from rules.genesys.magic.repertoire import Known, library_spells, spell_called
@@ -25,8 +25,9 @@ from tracker.store.entries import Entry
 from tracker.ui.genesys.dice.roll_strip import DICE_KEYS, RollPrompt, figures
 from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.form import Field, Form
-from tracker.ui.kit.lines import Line, Span, flow, key_hint, paragraph, percent
-from tracker.ui.kit.prompt import Ask, Keys, Menu, MenuItem, Pointed, cycled
+from tracker.ui.kit.lines import Line, Span, flow, inked, key_hint, paragraph, percent
+from tracker.ui.kit.menu import Menu, MenuItem
+from tracker.ui.kit.prompt import Ask, Keys, Pointed, cycled
 from tracker.ui.pages.editor import options
 from tracker.ui.pages.library import Browser
 from tracker.ui.shell import Shell
@@ -98,7 +99,7 @@ class SpellPrompt(RollPrompt):
         self.chosen = [
             each.name for each in self.row.additions if each.name in added and each.does not in spell_builds.AS_NEEDED
         ]
-        self.skill, self.mend, self.autofire = "", "", False
+        self.skill, self.mend, self.autofire, self._highlighted = "", "", False, ""
         self.penalties = list[str]()
         self.targets = self._usual_targets()
 
@@ -169,20 +170,27 @@ class SpellPrompt(RollPrompt):
         )
         return _keys_for(spell_builds.left_to_add(self.row, self.built, skills))
 
+    def _explanation(self) -> str:
+        addition = next((each for each in self._offered().values() if each.name == self._highlighted), None)
+        if addition is None:
+            return f"{self.row.text} Tab explains each effect." if self._offered() else self.row.text
+        return f"{addition.name}: {spell_words.addition_in_words(self.controller.state, self.caster, addition)}"
+
     def choice_lines(self, width: int) -> list[Line]:
         if self.row.published:
-            return paragraph(self.row.text, width, "muted")
+            return paragraph(self.row.text, width, "italic")
         by_cost: dict[int, list[Line]] = {}
         for key, addition in self._offered().items():
             cost = spell_builds.costs(self.caster, replace(self.row, additions=(addition,)))[0]
             chosen = [Span(key, "key", key), Span(f" ✓{addition.name}", "bold good", key)]
-            by_cost.setdefault(cost, []).append(
-                chosen if addition.name in self.chosen else key_hint(key, addition.name)
-            )
+            hint = chosen if addition.name in self.chosen else key_hint(key, addition.name)
+            by_cost.setdefault(cost, []).append(inked(hint, "selected") if addition.name == self._highlighted else hint)
         groups = [
-            [[Span(f"+{cost} ", "bold muted"), *first], *rest] for cost, (first, *rest) in sorted(by_cost.items())
+            [[Span(f"{cost} harder: " if cost else "free: ", "muted"), *first], *rest]
+            for cost, (first, *rest) in sorted(by_cost.items())
         ]
-        return flow((hint for group in groups for hint in group), width, " ")
+        effects = flow((hint for group in groups for hint in group), width, " ")
+        return [*effects, *paragraph(self._explanation(), width, "italic")]
 
     def preview(self) -> tuple[list[Part], list[Line], Line]:
         cast = replace(self.head(), extras=self.extras())
@@ -196,7 +204,7 @@ class SpellPrompt(RollPrompt):
         parts, problems = cast.parts(state), cast.problems(state)
         shown = [("success", percent(float(odds_of(parts).success)))]
         if attack := cast.attack(state):
-            shown.append(("dmg", f"{chances(state, attack, attack.plan(state)).damage:.1f}"))
+            shown.append(("damage", f"{chances(state, attack, attack.plan(state)).damage:.1f}"))
         elif spell.does == "heal":
             shown.append(("heals", f"{cast.expected_healing(state):.1f}"))
         elif spell.does == "dispel":
@@ -207,14 +215,15 @@ class SpellPrompt(RollPrompt):
         return parts, figures(*shown), [Span(f"{problems[0]} ! allows it.", "bad")] if problems else []
 
     def hints(self) -> Keys:
-        keys = [("↑↓", "target"), ("+", "another target"), ("&", "keep this build")]
+        keys = [("↑↓", "target"), ("tab", "explain"), ("+", "another target"), ("&", "keep this build")]
         if self.offer.values_of("skill"):
             keys.append(("←→", "skill"))
         if self._mendable():
             keys.append(("W", "what to mend"))
         penalties = self.controller.state.setting.magic.penalties
         keys += [(key, penalties[word][0]) for key, word in _PENALTY_KEYS.items()]
-        effects = [(key, f"{each.name}: {each.text}") for key, each in self._offered().items()]
+        in_words = partial(spell_words.addition_in_words, self.controller.state, self.caster)
+        effects = [(key, f"{each.name}: {in_words(each)}") for key, each in self._offered().items()]
         return [*keys, ("|", "auto-fire"), *DICE_KEYS, *effects]
 
     def _mendable(self) -> list[str]:
@@ -233,10 +242,13 @@ class SpellPrompt(RollPrompt):
     def press(self, key: str) -> bool:
         if addition := self._offered().get(key):
             self.take_card()
-            self.chosen = _toggled(self.chosen, addition.name)
+            self.chosen, self._highlighted = _toggled(self.chosen, addition.name), addition.name
+        elif key in ("tab", "shift+tab") and self._offered():
+            names = [each.name for each in sorted(self._offered().values(), key=lambda each: each.cost)]
+            self._highlighted = cycled(names, self._highlighted, 1 if key == "tab" else -1)
         elif key in _PENALTY_KEYS:
             self.penalties = _toggled(self.penalties, _PENALTY_KEYS[key])
-        elif key in ("up", "down", "tab", "+") and self.row.on != "nobody":
+        elif key in ("up", "down", "+") and self.row.on != "nobody":
             kept = self.targets if key == "+" else self.targets[:-1]
             if others := [name for name in self._candidates() if name not in kept]:
                 self.targets = [*kept, cycled(others, "".join(self.targets[-1:]), -1 if key == "up" else 1)]
@@ -278,7 +290,7 @@ def _what_to_conjure(controller: Controller, who: Combatant, strip: Callable[[Su
     controller.ask(Menu("Conjure", choices))
 
 
-def _open(controller: Controller, who: Combatant, name: str, added: Sequence[str] = ()) -> None:
+def open_strip(controller: Controller, who: Combatant, name: str, added: Sequence[str] = ()) -> None:
     def strip(subject: Subject = "") -> None:
         controller.ask(SpellPrompt(controller, who.name, name, added, subject))
 
@@ -307,14 +319,39 @@ def menu(controller: Controller) -> None:
         "123456789ABCDEFGH", (name for name in dict.fromkeys(others) if name not in _SPELL_KEYS), strict=False
     )
     keyed = [*numbered, *((_SPELL_KEYS[name], name) for name in dict.fromkeys(others) if name in _SPELL_KEYS)]
-    choices = [MenuItem(key, name, partial(_open, controller, who, name)) for key, name in keyed]
+
+    def text_of(name: str) -> str:
+        return spell_called(who, name, controller.state, controller.encounter.lookup)[0].text or "Its strip comes next."
+
+    choices = [
+        MenuItem(key, name, partial(open_strip, controller, who, name), text=partial(text_of, name))
+        for key, name in keyed
+    ]
     if who.last_spell and who.last_spell[0] in others:
         name, *added = who.last_spell
         choices.insert(
-            0, MenuItem("enter", f"{name} again", partial(_open, controller, who, name, added), ", ".join(added))
+            0,
+            MenuItem(
+                "enter",
+                f"{name} again",
+                partial(open_strip, controller, who, name, added),
+                ", ".join(added),
+                partial(text_of, name),
+            ),
         )
     controller.ask(
-        Menu(f"{who.name} casts", [*choices, MenuItem("i", "implement", partial(_implement, controller, who))])
+        Menu(
+            f"{who.name} casts",
+            [
+                *choices,
+                MenuItem(
+                    "i",
+                    "implement",
+                    partial(_implement, controller, who),
+                    text="The staff, wand or ring that they cast with.",
+                ),
+            ],
+        )
     )
 
 

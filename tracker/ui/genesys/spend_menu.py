@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from string import ascii_uppercase
+from operator import itemgetter
 from typing import cast
 
 from msgspec.structs import replace
 
-from rules.core.names import possessive
+from rules.core.facts import Term
+from rules.core.names import listed, possessive
 from rules.core.options import Option
 from rules.core.refusal import Refusal
 from rules.core.words import quote
@@ -17,24 +18,20 @@ from rules.genesys.combat.spend import Spend
 from rules.genesys.combat.spend_menu import SpendOffer
 from rules.genesys.force import options as force_options
 from rules.genesys.magic.cursed_dice import Twist, turnable
-from rules.genesys.model.state import Roll
+from rules.genesys.model.state import Combatant, Roll, State
 from rules.genesys.turn import rolls
-from tracker.ui.board.log import happened
+from tracker.ui.board.explanations import explanation
 from tracker.ui.board.options import menu_items, take
 from tracker.ui.genesys.dice.results import D100, topic
 from tracker.ui.genesys.dice.symbols import in_words
 from tracker.ui.genesys.features import feature_menus, pending_outcomes
 from tracker.ui.genesys.table import Controller
 from tracker.ui.genesys.vehicles import vehicle_menus
-from tracker.ui.kit.prompt import Ask, Menu, MenuItem
+from tracker.ui.kit.menu import Menu, MenuItem
+from tracker.ui.kit.prompt import Ask
 
-# Undo, end, parry and apply keep their keys while the menu is up.
-_RESERVED = "UEP" + pending_outcomes.KEY
-
-
-def price_tag(offer: SpendOffer, left: str) -> str:
-    price = offer.price(left) or ""
-    return f"{len(price)}{price[0]}" if price else ""
+# For a quality or a talent, which has no key of its own. The screen has no other use for these.
+_SPARE_KEYS = "QZ[]{}()"
 
 
 def _whose(controller: Controller, roll: Roll) -> str:
@@ -42,16 +39,30 @@ def _whose(controller: Controller, roll: Roll) -> str:
     return "" if roll is rolls.open_roll(controller.state) else f" by={quote(roll.who)}"
 
 
+def _terms_of_a_critical(controller: Controller, roll: Roll, on: str) -> tuple[Combatant, list[Term]] | None:
+    """Return who would roll it, and what is added. It is None if nobody rolls, as when a minion falls."""
+    state, hit = controller.state, spend_menu.critical_hit(roll, on)
+    if hit is None or state.combatants[hit.target].traits.is_group:
+        return None
+    victim = state.combatants[hit.target]
+    bonus = hits.critical_bonus(state, state.combatants[roll.who], victim, hit.weapon)
+    return victim, injuries.modifiers_of(state, victim, bonus)
+
+
 def _critical(controller: Controller, offer: SpendOffer, roll: Roll, spend: Spend) -> None:
-    hit = spend_menu.critical_hit(roll, spend.subject)
-    if hit is None or controller.state.combatants[hit.target].traits.is_group:
-        controller.do(spend)
-    else:
-        state, victim = controller.state, controller.state.combatants[hit.target]
-        bonus = hits.critical_bonus(state, state.combatants[roll.who], victim, hit.weapon)
-        terms = injuries.modifiers_of(state, victim, bonus)
+    if found := _terms_of_a_critical(controller, roll, spend.subject):
         most = spend_menu.most_criticals(offer, roll)
-        controller.ask(D100(controller, victim.name, terms, lambda times: replace(spend, times=times), most))
+        controller.ask(D100(controller, found[0].name, found[1], lambda times: replace(spend, times=times), most))
+    else:
+        controller.do(spend)
+
+
+def _explained(controller: Controller, offer: SpendOffer, roll: Roll, option: Option) -> str:
+    found = _terms_of_a_critical(controller, roll, offer.victim) if offer.word == "crit" else None
+    if found is None:
+        return explanation(controller, option)
+    added = [f"{sign}{amount} for {source}" for sign, amount, source in found[1]]
+    return f"{found[0].name} rolls d100 on the critical table{', with ' if added else ''}{listed(added, 'and')}."
 
 
 def _spend(controller: Controller, offer: SpendOffer, roll: Roll, rare_first: bool) -> None:
@@ -73,25 +84,36 @@ def _rare_first(controller: Controller, roll: Roll) -> None:
     controller.ask(Menu("Pay with the triumph or despair", _offered(controller, roll, rare_first=True)))
 
 
-def _keys_of_the_table(controller: Controller, roll: Roll) -> set[str]:
-    return {
-        row.key
-        for word in spend_menu.words_on_the_menu(controller.state, roll)
-        if (row := spend_menu.row_of(controller.state, roll, word))
-    }
-
-
 def _offered(controller: Controller, roll: Roll, rare_first: bool = False) -> list[MenuItem]:
-    """A quality takes the first letter of its name that is free."""
-    taken = _keys_of_the_table(controller, roll) | set(_RESERVED)
+    """They come by their price, and at one price the critical and the weapon's qualities come first."""
     choices = []
     for offer in spend_menu.affordable(controller.state, roll):
-        letters = [letter for letter in offer.word.upper() + ascii_uppercase if letter in ascii_uppercase]
-        key = offer.row.key or next((letter for letter in letters if letter not in taken), "")
-        taken.add(key)
-        price = "" if rare_first else price_tag(offer, roll.left)
-        choices.append(MenuItem(key, offer.row.label, partial(_spend, controller, offer, roll, rare_first), price))
-    return choices
+        option = controller.option(spend_offer(controller.state, roll, offer))
+        price = "" if rare_first else in_words(offer.price(roll.left) or "") or "free"
+        run, text = (
+            partial(_spend, controller, offer, roll, rare_first),
+            partial(_explained, controller, offer, roll, option),
+        )
+        symbols = offer.price(roll.left) or ""
+        place = "athd".find(symbols[:1]), len(symbols), not _is_of_the_hit(option, controller.state)
+        choices.append((place, MenuItem(offer.row.key, offer.row.label, run, price, text, option)))
+    return [item for _, item in sorted(choices, key=itemgetter(0))]
+
+
+def _is_of_the_hit(option: Option, state: State) -> bool:
+    """Return whether it is a critical, or anything else that is no row of the table, such as a quality or a parry."""
+    word = option.id.removeprefix("spend ")
+    return word == "crit" or not spend_menu.row_of(state, None, word)
+
+
+def buy_a_critical(controller: Controller) -> bool:
+    """Buy one with the newest roll that can pay for it. Return False if there is none."""
+    for roll in rolls.open_rolls(controller.state):
+        for offer in spend_menu.affordable(controller.state, roll):
+            if offer.word == "crit":
+                _spend(controller, offer, roll, rare_first=False)
+                return True
+    return False
 
 
 def _twist(controller: Controller, faces: dict[str, list[str]]) -> None:
@@ -110,22 +132,37 @@ def _twist(controller: Controller, faces: dict[str, list[str]]) -> None:
 def _force_points(controller: Controller, roll: Roll) -> list[MenuItem]:
     """Their own side's, and as many of the other's as they could pay for. A power that waits says why not."""
     options = map(controller.option, force_options.spends(controller.state, roll))
-    return menu_items(controller, [option for option in options if roll.power or not option.blocked])
+    items = menu_items(controller, [option for option in options if roll.power or not option.blocked])
+    return [each._replace(key="") for each in items]
+
+
+def _with_keys(controller: Controller, choices: list[MenuItem]) -> list[MenuItem]:
+    """A row of the table has its own key or none. What comes from a weapon or a talent gets a spare one."""
+    spare, found = iter(_SPARE_KEYS), []
+    is_one_owed = any(who.owed for who in controller.state.combatants.values())
+    for each in choices:
+        word = each.option.id.removeprefix("spend ") if each.option else ""
+        if word == "crit":
+            each = each._replace(key="") if is_one_owed else each._replace(key=controller.key("crit"), action="crit")
+        elif not each.key and not spend_menu.row_of(controller.state, None, word):
+            each = each._replace(key=next(spare, ""))
+        found.append(each)
+    return found
 
 
 def _choices(controller: Controller, roll: Roll) -> list[MenuItem]:
-    offered = _offered(controller, roll)
-    taken = {choice.key for choice in offered} | _keys_of_the_table(controller, roll)
-    free_keys = (key for key in "IJLMNOQZ" + ascii_uppercase if key not in taken and key not in _RESERVED)
-    choices = feature_menus.answers(controller, roll, iter(dict.fromkeys(free_keys))) + offered
-    choices = [*vehicle_menus.bracing(controller, roll), *_force_points(controller, roll), *choices]
+    choices = [*vehicle_menus.bracing(controller, roll), *_force_points(controller, roll)]
+    choices += feature_menus.answers(controller, roll) + _offered(controller, roll)
     if faces := turnable(controller.state, roll):
-        choices.insert(0, MenuItem("~", "the curse turns a die", partial(_twist, controller, faces)))
+        text = "The curse lets its caster turn one of these dice to another face."
+        choices.insert(0, MenuItem("~", "the curse turns a die", partial(_twist, controller, faces), text=text))
     if roll.left:
-        choices.append(MenuItem("=", "something else", partial(_something_else, controller, roll)))
+        text = "Type a price and what it buys. The log keeps it."
+        choices.append(MenuItem("=", "something else", partial(_something_else, controller, roll), text=text))
     if {"a", "t"} <= set(roll.left) or {"h", "d"} <= set(roll.left):
-        choices.append(MenuItem("^", "rare symbol first", partial(_rare_first, controller, roll)))
-    return choices
+        text = "Pay for the next thing with the triumph or the despair, and keep the other symbols."
+        choices.append(MenuItem("^", "rare symbol first", partial(_rare_first, controller, roll), text=text))
+    return _with_keys(controller, choices)
 
 
 def pending(controller: Controller) -> list[Roll]:
@@ -133,23 +170,22 @@ def pending(controller: Controller) -> list[Roll]:
     return [roll for roll in rolls.open_rolls(controller.state) if roll.left or _choices(controller, roll)]
 
 
+def _show(controller: Controller, roll: Roll) -> None:
+    controller.ask(menu(controller, roll))
+
+
 def menu(controller: Controller, roll: Roll, first: Sequence[MenuItem] = ()) -> Menu:
     choices = [*first, *_choices(controller, roll)]
     waiting = pending(controller)
     if len(waiting) > 1:
         other = waiting[(waiting.index(roll) + 1) % len(waiting)]
-        choices.append(
-            MenuItem(
-                controller.key("spend"),
-                f"{possessive(other.who)} roll",
-                lambda: controller.ask(menu(controller, other)),
-            )
-        )
-    found = Menu(
-        f"{roll.who} has {in_words(roll.left) or 'nothing'} to spend",
-        choices,
-        [happened(controller), *pending_outcomes.left_to_the_gm(controller)],
-    )
+        turn_to_it = partial(_show, controller, other)
+        label, text = f"{possessive(other.who)} roll", f"{other.who} has a roll open too."
+        choices.append(MenuItem(controller.key("spend"), label, turn_to_it, text=text, action="spend"))
+    title = f"{roll.who} has {in_words(roll.left)} to spend" if roll.left else f"After {possessive(roll.who)} roll"
+    found = Menu(controller.in_keys(title), choices, pending_outcomes.left_to_the_gm(controller))
+    likeliest = (at for at, each in enumerate(choices) if each.option and _is_of_the_hit(each.option, controller.state))
+    found.begins_at = 0 if first else next(likeliest, 0)
     found.topics = tuple(map(topic, waiting))
     return found
 

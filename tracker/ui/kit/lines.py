@@ -129,21 +129,44 @@ def bar(taken: int, most: int, width: int, ink: str = "") -> Line:
     """It fills as harm is taken, and is full only at the limit."""
     filled = width if taken >= most else min(width - 1, -(-taken * width // max(1, most)))
     ink = ink or ("bad" if 4 * taken > 3 * most else "warn" if 2 * taken > most else "good")
-    return [Span("█" * filled, ink), Span("░" * (width - filled), "faint")]
+    return [Span("▬" * filled, ink), Span("·" * (width - filled), "faint")]
 
 
 KEY_NAMES = {" ": "Space", "enter": "Enter", "escape": "Esc", "tab": "Tab", "pageup": "PgUp", "pagedown": "PgDn"}
 
 
+def key_name(key: str) -> str:
+    return f"Ctrl+{key[5:].upper()}" if key.startswith("ctrl+") else KEY_NAMES.get(key, key)
+
+
 def key_hint(key: str, label: str) -> Line:
     """A click on it presses the key."""
     click = key if len(key) == 1 or key in KEY_NAMES or key.startswith("ctrl+") else None
-    return [Span(KEY_NAMES.get(key, key.replace("ctrl+", "^")), "key", click), Span(f" {label}", "", click)]
+    return [Span(key_name(key), "key", click), Span(f" {label}", "", click)]
 
 
 def window(count: int, room: int, focus: int, top: int) -> int:
     """The first row to show, moved as little as will keep the focus in view."""
     return max(0, min(max(top, focus - room + 1), focus, count - room))
+
+
+def with_scrollbar(rows: list[Line], width: int, top: int, total: int) -> list[Line]:
+    """Mark, in the last column, which part of a longer list these rows are."""
+    if total <= len(rows) or not rows:
+        return rows
+    size = max(1, len(rows) * len(rows) // total)
+    start = -(-top * (len(rows) - size) // (total - len(rows))) if top + len(rows) < total else len(rows) - size
+    marks = (Span("┃", "muted") if start <= y < start + size else Span("│", "faint") for y in range(len(rows)))
+    return [[*fit(row, width - 1), mark] for row, mark in zip(rows, marks, strict=True)]
+
+
+def first_that_fits(ways: Iterable[Line], width: int) -> Line:
+    """Return the first of these lines that is narrow enough, or else the last."""
+    line: Line = []
+    for line in ways:
+        if width_of(line) <= width:
+            break
+    return line
 
 
 def percent(chance: float) -> str:

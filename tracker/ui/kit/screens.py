@@ -6,18 +6,21 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.screen import Screen
 
-from rules.core.names import one_line
+from rules.core.names import counted, one_line
 from rules.core.refusal import Refusal
-from tracker.ui.kit.lines import Line, Span, flow, key_hint, paragraph, width_of
-from tracker.ui.kit.pane import Drawn, Pane
-from tracker.ui.kit.prompt import KeyHelp, Keys, Menu, Prompt
+from tracker.ui.kit.canvas import Canvas
+from tracker.ui.kit.lines import Line, Span, fit, flow, inked, key_hint, paragraph, width_of
+from tracker.ui.kit.menu import Menu
+from tracker.ui.kit.pane import BOX, Click, Drawn, Placed
+from tracker.ui.kit.prompt import Keys, Prompt
+from tracker.ui.kit.reader import KeyHelp
 
 
 def key_bar(keys: Keys, last: Keys, width: int) -> Line:
     """As many of the keys as fit, and always the last ones."""
     tail = [span for key, label in last for span in (Span("  "), *key_hint(key, label))]
     head = flow((key_hint(key, label) for key, label in keys), width - 1 - width_of(tail))[:1]
-    return [Span(" "), *head[0], *tail] if head else [Span(" "), *tail[1:]]
+    return inked(fit([Span(" "), *head[0], *tail] if head else [Span(" "), *tail[1:]], width), "panel")
 
 
 class KeyScreen(Screen[None]):
@@ -26,10 +29,10 @@ class KeyScreen(Screen[None]):
     def __init__(self, classes: str = "") -> None:
         super().__init__(classes=classes)
         self.message: tuple[str, str] | None = None
-        self.panes: list[Pane] = []
+        self.canvases: list[Canvas] = []
 
     def compose(self) -> ComposeResult:
-        yield from self.panes
+        yield from self.canvases
 
     def press(self, key: str) -> None:
         raise NotImplementedError
@@ -59,16 +62,24 @@ class KeyScreen(Screen[None]):
     def after_attempt(self) -> None:
         self.repaint()
 
-    def on_pane_clicked(self, message: Pane.Clicked) -> None:
+    def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
         self.attempt(partial(self.press, message.click) if isinstance(message.click, str) else message.click)
+
+    def on_canvas_selected(self, message: Canvas.Selected) -> None:
+        self.attempt(partial(self.copy, message.text))
+
+    def copy(self, text: str) -> None:
+        """The terminal is asked to put it on its own clipboard, so this works over SSH too."""
+        self.app.copy_to_clipboard(text)
+        self.say(f"Copied {counted(len(text.splitlines()), 'line')}.", "good")
 
     def on_screen_resume(self) -> None:
         self.repaint()
 
     def repaint(self) -> None:
-        for pane in self.panes:
-            if pane.is_mounted and pane.display:
-                pane.sync()
+        for canvas in self.canvases:
+            if canvas.is_mounted:
+                canvas.sync()
 
     def with_message(self, draw: Callable[[int, int], list[Line]], width: int, height: int) -> list[Line]:
         said = paragraph(self.message[0], width, self.message[1])[: max(1, height - 1)] if self.message else []
@@ -76,19 +87,20 @@ class KeyScreen(Screen[None]):
         return lines + [[]] * (height - len(said) - len(lines)) + said
 
 
-class _Frame(Drawn):
-    """The pane around a prompt: its title is the prompt's, and the wheel is its arrow keys."""
-
-    def scroll_by(self, rows: int) -> None:
-        self.post_message(self.Clicked("down" if rows > 0 else "up"))
+class _PromptPane(Drawn):
+    def wheel(self, rows: int) -> Click:
+        return "down" if rows > 0 else "up"
 
 
 class PromptScreen(KeyScreen):
     def __init__(self, prompt: Prompt, frame: str, tidy: Callable[[], None], show: Callable[[Prompt], None]) -> None:
         super().__init__(classes=frame)
         self.prompt, self._tidy, self._show = prompt, tidy, show
-        self._frame = _Frame("frame", self._draw, "framed")
-        self.panes = [self._frame, Drawn("keys", self._keys)]
+        self._frame, keys = _PromptPane(self._draw), Drawn(self._keys)
+        self.canvases = [
+            Canvas("frame", lambda area: [Placed(self._frame, area, BOX._replace(ink="edge"))]),
+            Canvas("keys", lambda area: [Placed(keys, area)]),
+        ]
 
     def _draw(self, width: int, height: int) -> list[Line]:
         lines = self.with_message(self.prompt.lines, width, height)
@@ -96,7 +108,7 @@ class PromptScreen(KeyScreen):
         return lines
 
     def _keys(self, width: int, height: int) -> list[Line]:
-        keys = () if isinstance(self.prompt, Menu) else self.prompt.hints()
+        keys = self.prompt.footer() if isinstance(self.prompt, Menu) else self.prompt.hints()
         more = [("?", "keys")] if len(keys) > 4 and not self.prompt.takes_question_mark else []
         return [key_bar(keys, [*more, ("escape", "back")] if len(self.app.screen_stack) > 2 else more, width)]
 

@@ -14,11 +14,11 @@ from textual.message import Message
 
 from tracker.glyphs import in_ascii
 from tracker.ui.kit.escape import keep_escapes
+from tracker.ui.kit.ink import THEMES
 from tracker.ui.kit.prompt import Prompt
 from tracker.ui.kit.screens import KeyScreen, PromptScreen
 
-# The palette, and quitting.
-_TEXTUALS_KEYS = ("ctrl+p", "ctrl+q", "ctrl+c")
+_KEYS_THAT_QUIT = ("ctrl+q", "ctrl+c")
 
 
 class _Ascii(LineFilter):
@@ -29,7 +29,8 @@ class _Ascii(LineFilter):
 class Stack(App[str]):
     """Its result is a line to print once the terminal is restored."""
 
-    ALLOW_SELECT = False
+    # A canvas selects its own text, and the palette is one of our prompts, which takes keys that are typed ahead.
+    ALLOW_SELECT = ENABLE_COMMAND_PALETTE = False
     BINDINGS = [Binding("ctrl+q,ctrl+c", "quit", "Quit", priority=True, show=False)]
 
     class Woken(Message):
@@ -37,17 +38,20 @@ class Stack(App[str]):
 
     def __init__(self, ascii: bool, theme: str) -> None:
         keep_escapes()
+        self.is_ascii = ascii
         self._ascii = [_Ascii()] if ascii else []
         # Textual turns colours to greys under NO_COLOR, unless it is told to use the terminal's own.
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.animation_level = "none"
+        for own in THEMES:
+            self.register_theme(own)
         self.theme = theme if theme in self.available_themes and not self.no_color else self._usual_theme()
 
     def _usual_theme(self) -> str:
         shade = "light" if os.environ.get("COLORFGBG", "").endswith((";7", ";15")) else "dark"
         term = os.environ.get("TERM", "256")
         many_colours = os.environ.get("COLORTERM") or any(sign in term for sign in ("256", "kitty", "direct"))
-        return f"textual-{shade}" if many_colours and not self.no_color else f"ansi-{shade}"
+        return f"roundkeeper-{shade}" if many_colours and not self.no_color else f"ansi-{shade}"
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._ascii]
@@ -57,7 +61,7 @@ class Stack(App[str]):
         screen = self.screen if isinstance(event, events.Key | events.Paste) and self.screen_stack else None
         if isinstance(screen, KeyScreen) and isinstance(event, events.Paste):
             screen.attempt(partial(screen.paste, event.text))
-        elif isinstance(screen, KeyScreen) and isinstance(event, events.Key) and event.key not in _TEXTUALS_KEYS:
+        elif isinstance(screen, KeyScreen) and isinstance(event, events.Key) and event.key not in _KEYS_THAT_QUIT:
             screen.attempt(partial(screen.press, (event.is_printable and event.character) or event.key))
         else:
             await super().on_event(event)

@@ -25,6 +25,13 @@ class TextBox:
     def _cut(self, start: int, end: int) -> None:
         self.text, self.at = self.text[:start] + self.text[end:], start
 
+    def _word_start(self) -> int:
+        return self.text[: self.at].rstrip().rfind(" ") + 1
+
+    def _word_end(self) -> int:
+        rest = self.text[self.at :].lstrip()
+        return len(self.text) - len(rest) + len(rest.partition(" ")[0])
+
     def press(self, key: str) -> bool:
         match key:
             case _ if len(key) == 1:
@@ -37,8 +44,14 @@ class TextBox:
                 self._cut(0, self.at)
             case "ctrl+k":
                 self._cut(self.at, len(self.text))
-            case "ctrl+w":
-                self._cut(self.text[: self.at].rstrip().rfind(" ") + 1, self.at)
+            case "ctrl+w" | "ctrl+backspace":
+                self._cut(self._word_start(), self.at)
+            case "ctrl+delete" | "alt+delete":
+                self._cut(self.at, self._word_end())
+            case "ctrl+left" | "alt+left":
+                self.at = self._word_start()
+            case "ctrl+right" | "alt+right":
+                self.at = self._word_end()
             case "left" | "right":
                 self.at = max(0, min(len(self.text), self.at + (1 if key == "right" else -1)))
             case "home" | "ctrl+a" | "end" | "ctrl+e":

@@ -10,7 +10,7 @@ from rules.core.names import folded, listed
 from rules.core.state import Fighter
 from tracker.store import character_updates
 from tracker.store.character_updates import Update
-from tracker.ui.kit.prompt import MenuItem
+from tracker.ui.kit.menu import MenuItem
 from tracker.ui.pages.files import FilePicker, Importing
 from tracker.ui.shell import Shell
 

@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from rules.core.game import Game
-from rules.core.names import valid_name
+from rules.core.names import listed, split_list, valid_name
 from rules.core.refusal import Refusal
 from rules.core.state import Fight, Fighter
 from rules.core.words import Lookup, quote
@@ -56,16 +56,27 @@ def known_names(game: Game, lookup: Lookup, *kinds: str) -> list[str]:
     return list(dict.fromkeys([*ours, *lookup.item_names(*kinds)]))
 
 
-def explain(form: Form, game: Game, state: Fight, combatant: Fighter, lookup: Lookup) -> None:
-    """Have a sheet's form show its sums and doubts as it is typed, and name the field that is wrong."""
+def explain(form: Form, game: Game, state: Fight, combatant: Fighter, lookup: Lookup, equips: bool = False) -> None:
+    """Have a sheet's form show its sums and doubts as it is typed, and name the field that is wrong.
+
+    With `equips`, gear that is typed by its name will be put to use, so the sums count it.
+    """
+    carried = split_list(game.sheet(combatant).get("gear", ""), "|")
 
     def remarks(values: dict[str, str], key: str) -> list[Span]:
         try:
             now = replace(game.edited(combatant, _changed(game, combatant, values)), name=values["name"])
             now = game.joined(now, lookup, "") if key == "weapons" else now
+            now = game.equipped(game, combatant, now, lookup) if equips else now
         except Refusal:
             return []
-        return game_ui_of(game).remarks(state, now, key)
+        new_gear = (
+            [each for each in split_list(game.sheet(now).get("gear", ""), "|") if each not in carried]
+            if equips and key == "gear"
+            else []
+        )
+        unknown = [Span(f"Only a name, with no numbers: {listed(new_gear, 'and')}.", "warn")] if new_gear else []
+        return [*game_ui_of(game).remarks(state, now, key), *unknown]
 
     def blame(values: dict[str, str]) -> str:
         try:
@@ -109,24 +120,32 @@ def editor(
     keep: Callable[[Fighter], object],
     current: bool = False,
     doubts: Doubts | None = None,
+    equips: bool = False,
 ) -> Form:
     """For a stat block outside a fight."""
 
     def submit(values: dict[str, str]) -> None:
         name = valid_name(values.pop("name"))
         changed = {key: text for key, text in values.items() if text != before[key] or not text}
-        keep(replace(game.joined(game.edited(combatant, changed), lookup, ""), name=name))
+        edited = replace(game.joined(game.edited(combatant, changed), lookup, ""), name=name)
+        keep(game.equipped(game, combatant, edited, lookup) if equips else edited)
 
     lookup = StoreLookup(shell.store, game)
     form = Form(title, editor_fields(game, combatant, current, doubts), submit, skip_name=current)
     before = form.values()
-    explain(form, game, game.state(), combatant, lookup)
+    explain(form, game, game.state(), combatant, lookup, equips)
     return form
 
 
 def new_sheet(
-    shell: Shell, game: Game, title: str, combatant: Fighter, keep: Callable[[Fighter], object], doubts: Doubts | None
+    shell: Shell,
+    game: Game,
+    title: str,
+    combatant: Fighter,
+    keep: Callable[[Fighter], object],
+    doubts: Doubts | None,
+    equips: bool = False,
 ) -> Form:
-    form = editor(shell, game, title, combatant, keep, doubts=doubts)
+    form = editor(shell, game, title, combatant, keep, doubts=doubts, equips=equips)
     keep_drafts(form, shell, game)
     return form

@@ -12,7 +12,8 @@ from rules.core.refusal import Refusal
 from tracker.files import located
 from tracker.store.disk import write_whole
 from tracker.ui.kit.lines import Line, Span, bar, paragraph
-from tracker.ui.kit.prompt import Ask, Cursor, Keys, Prompt, Reader
+from tracker.ui.kit.prompt import Ask, Cursor, Keys, Prompt
+from tracker.ui.kit.reader import Reader
 from tracker.ui.kit.textbox import TextBox
 from tracker.ui.shell import Shell
 
@@ -113,7 +114,11 @@ class Importing(Reader):
         """Each line with its ink."""
         return [
             (report.summary(), "bold bad" if report.refused else "bold good"),
-            *((x, "") for x in report.lines()[:500]),
+            *(
+                each
+                for heading, lines in report.sections().items()
+                for each in (("", ""), (heading, "bold"), *((line, "") for line in lines[:500]))
+            ),
         ]
 
     def _work(self, path: Path) -> None:

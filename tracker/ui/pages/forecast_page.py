@@ -15,7 +15,9 @@ from rules.core.refusal import Refusal
 from rules.core.tactics import LineUpChange
 from tracker.ui.controller import Controller
 from tracker.ui.kit.lines import Line, Span, bar, beside, key_hint, paragraph, wrap
-from tracker.ui.kit.prompt import Ask, Keys, MenuItem, Reader
+from tracker.ui.kit.menu import MenuItem
+from tracker.ui.kit.prompt import Ask, Keys
+from tracker.ui.kit.reader import Reader
 
 if TYPE_CHECKING:
     from tracker.forecast import Forecast

@@ -28,13 +28,30 @@ from tracker.views.plain_text import listing_row
 _PLACES = (
     ("n", "new fight"),
     ("p", "party"),
-    ("S", "session"),
+    ("@", "session"),
     ("l", "library"),
     ("i", "import"),
     ("b", "bin"),
     ("q", "quit"),
 )
-_ON_A_FIGHT = (("r", "replay"), ("e", "rename"), ("c", "copy"), ("m", "rematch"), ("o", "export"), ("x", "delete"))
+_ON_A_FIGHT = (("r", "replay"), ("e", "rename"), ("c", "copy"), ("O", "rematch"), ("W", "recap"), ("x", "delete"))
+
+
+_ROWS_FOR_THE_FACE = 18
+_NAME = (
+    "┏━┓┏━┓╻ ╻┏┓╻╺┳┓╻┏ ┏━╸┏━╸┏━┓┏━╸┏━┓",
+    "┣┳┛┃ ┃┃ ┃┃┗┫ ┃┃┣┻┓┣╸ ┣╸ ┣━┛┣╸ ┣┳┛",
+    "╹┗╸┗━┛┗━┛╹ ╹╺┻┛╹ ╹┗━╸┗━╸╹  ┗━╸╹┗╸",
+)
+_DICE = (("⬢", "yellow"), ("◆", "green"), ("■", "blue"), ("⬡", "red"), ("◇", "purple"), ("□", "black"))
+
+
+def _face(width: int, is_ascii: bool) -> list[Line]:
+    said = [Span("The whole fight at a glance.", "bold")], [Span("Genesys, Star Wars and Spec Ops", "muted")]
+    if is_ascii or width < 2 * len(_NAME[0]):
+        return [[Span("Roundkeeper  ", "key"), *said[0]], []]
+    dice = [Span(f"{die} ", ink) for die, ink in _DICE]
+    return [*([Span(f"{row}   ", "key"), *beside] for row, beside in zip(_NAME, (dice, *said), strict=True)), []]
 
 
 class _Example(NamedTuple):
@@ -97,7 +114,7 @@ class Home(Prompt):
         binned = self._binned_campaigns_and_members(words) if self.in_bin else []
         self.rows = [*binned, *found, *(() if words or self.in_bin else self._examples())]
         self.cursor.at = max(0, min(self.cursor.at, len(self.rows) - 1))
-        self.title = "Roundkeeper · the bin" if self.in_bin else "Roundkeeper"
+        self.title = "The bin" if self.in_bin else ""
 
     def _row(self, width: int, at: int) -> Line:
         row = self.rows[at]
@@ -124,7 +141,11 @@ class Home(Prompt):
         top = flow((key_hint(key, label) for key, label in _PLACES), width, "   ")
         if self.searching or self.search.text:
             top = [[Span("Search ", "muted"), *self.search.line(width - 7, "name, campaign, game or outcome")]]
-        head = [*top, [Span("─" * width, "faint")]]
+        head = [
+            *(_face(width, self.shell.is_ascii) if height > _ROWS_FOR_THE_FACE and not self.in_bin else []),
+            *top,
+            [Span("─" * width, "faint")],
+        ]
         if not self.search.text and not self.in_bin and not isinstance(self.rows[0], Listing):
             head += [
                 *paragraph("Welcome. Press Enter for a short guided fight, or n to prepare your own.", width, "bold"),
@@ -175,9 +196,9 @@ class Home(Prompt):
                 copy.encounter.carries = not copy.encounter.state.round
                 shell.store.keep(copy)
                 shell.say(f"Copied as {copy.encounter.name}.", "good")
-            case "m":
+            case "O":
                 shell.play_new(branches.rematch(fights.read(fight)))
-            case "o":
+            case "W":
                 recap_export.export(shell, fights.read(fight))
             case "x":
                 fights.delete(fight)
@@ -211,7 +232,7 @@ class Home(Prompt):
             self.shell.show(new_fight_form(self.shell), "small")
         elif key in ("p", "l"):
             self.shell.show(PartyPage(self.shell) if key == "p" else LibraryPage(self.shell))
-        elif key == "S":
+        elif key == "@":
             self._session(row)
         elif key == "i":
             import_files(self.shell)

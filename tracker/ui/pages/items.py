@@ -22,12 +22,12 @@ from tracker.ui.pages.files import import_files, write_file
 from tracker.ui.shell import Shell
 
 
-def item_lines(item: Item, width: int) -> list[Line]:
+def item_lines(game: Game, item: Item, width: int) -> list[Line]:
     lines = [fit([Span(item.name, "bold"), Span(f" {item.kind}", "muted")], width)]
+    picture = game_ui_of(game).pictures.get(item.kind)
+    lines += picture(item, width) if picture else []
     for key, text in item.options.items():
-        for at, part in enumerate(
-            ["", *text.replace("/", " ").split()] if key == "rows" else text.replace(" ; ", "\n").split("\n")
-        ):
+        for at, part in enumerate([] if key == "rows" else text.split(" ; ")):
             lines += wrap([Span("" if at else f"{key} ", "muted"), Span(part, "effect")], width, 2)
     lines += paragraph(item.text, width) if item.text else []
     return [*lines, [], [Span(" · ".join(filter(None, [item.source, item.owner])), "muted")]]
@@ -93,7 +93,9 @@ class ItemPicker(Prompt):
         left = min(44, width * 2 // 5)
         rows = self.cursor.rows(len(self.rows), partial(self._row, left), left, height - 2)
         item, right = self.rows[self.cursor.at], width - left - 3
-        about = item_lines(item, right) if item.name else paragraph("Enter opens a blank form.", right, "muted")
+        about = (
+            item_lines(self.game, item, right) if item.name else paragraph("Enter opens a blank form.", right, "muted")
+        )
         return [
             top,
             [Span("─" * width, "faint")],
@@ -163,7 +165,7 @@ class ItemsPage(ItemPicker):
         elif key == "ctrl+z":
             versions.undo(self.shell)
         elif key == "ctrl+r":
-            self.shell.show(versions.VersionsPage(self.shell, item_lines))
+            self.shell.show(versions.VersionsPage(self.shell, partial(item_lines, self.game)))
         elif key == "ctrl+t":
             written = partial(own_toml.items_written, self.game.key, self.found)
             write_file(self.shell, f"Export {len(self.found)} things", "library", "toml", written)

@@ -50,7 +50,7 @@ def _is_meant(text: str, name: str, shortest_part: int) -> bool:
 
 
 class Browser(Prompt):
-    """The list ends in a row for each kind of combatant that can be made new."""
+    """There is a row for each kind of combatant that can be made new: first, or after the matches of a search."""
 
     title = "Library"
     frame = "page"
@@ -80,11 +80,13 @@ class Browser(Prompt):
         sure += len(of_a_kind) if len(of_a_kind) >= _FEWEST_OF_A_KIND else 0
         if self.by_strength:
             self.found = [*self._strongest_first(self.found[:sure]), *self._strongest_first(self.found[sure:])]
+        new = list(map(_New, self.kinds() if self.makes_new else ()))
         self.rows: list[Entry | Item | _New] = [
             *(_New(values["kind"], values) for name, values in drafts.items() if folded(text.strip()) in folded(name)),
+            *(() if text.strip() else new),
             *self.found[:sure],
             *self.items(),
-            *map(_New, self.kinds() if self.makes_new else ()),
+            *(new if text.strip() else ()),
             *self.found[sure:],
         ]
         self.cursor.at = max(0, min(self.cursor.at, len(self.rows) - 1))
@@ -121,7 +123,7 @@ class Browser(Prompt):
             return spread([Span(row.name)], [Span(f" {row.kind}", "muted")], width - 2)
         if row.draft:
             return [Span("draft ", "warn"), Span(row.draft["name"])]
-        return [Span(f"new {row.kind} ", "good"), Span(self.search.text.strip())]
+        return [Span(f"new {row.kind.replace('pc', 'PC')} ", "good"), Span(self.search.text.strip())]
 
     def _open(self, row: Entry | Item | _New) -> None:
         if isinstance(row, Entry):
@@ -139,7 +141,7 @@ class Browser(Prompt):
             return paragraph("Nothing in the library matches.", width, "muted")
         row = self.rows[self.cursor.at]
         if isinstance(row, Item):
-            return item_lines(row, width)
+            return item_lines(self.game, row, width)
         if isinstance(row, _New) and row.draft:
             return paragraph("Enter carries on with this sheet, and Delete drops it.", width, "muted")
         if isinstance(row, _New):
@@ -238,7 +240,7 @@ class Picker(Browser):
         self._chosen, self._new, self._pasted = chosen, new, pasted
 
     def hints(self) -> Keys:
-        return [("enter", "add"), ("End", "new"), *super().hints()]
+        return [("enter", "add"), *([("End", "new")] if self.search.text else []), *super().hints()]
 
     def choose(self, chosen: Entry) -> None:
         self._chosen(chosen)
@@ -319,7 +321,7 @@ class LibraryPage(Browser):
             case "ctrl+z":
                 versions.undo(self.shell)
             case "ctrl+r":
-                self.shell.show(versions.VersionsPage(self.shell, item_lines))
+                self.shell.show(versions.VersionsPage(self.shell, partial(item_lines, self.game)))
             case "ctrl+t":
                 write_file(
                     self.shell,

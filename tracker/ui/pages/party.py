@@ -14,7 +14,7 @@ from tracker.store import campaigns
 from tracker.store.party_history import Question, Replay
 from tracker.ui.game_ui import PartyLine, game_ui_of
 from tracker.ui.kit.form import Field, Form
-from tracker.ui.kit.lines import Line, Span, bar, beside, key_hint, paragraph, spread
+from tracker.ui.kit.lines import Line, Span, beside, key_hint, paragraph, spread
 from tracker.ui.kit.prompt import Ask, Cursor, Keys, Prompt
 from tracker.ui.pages import characters, party_questions, sessions
 from tracker.ui.pages.editor import Doubts, editor, new_sheet, read_pasted
@@ -77,8 +77,7 @@ class PartyPage(Prompt):
                 Span(campaign or "No campaign", "bold"),
                 Span(f" · {title}{self._sessions[game, campaign]}", "muted"),
             ]
-        (taken, most), track = game.hurt(member), game.track if member.is_a_person else "hull  "
-        health = [*bar(taken, most, 3), Span(f" {taken:2}/{most:<2}"), Span(f" {track}", "muted")]
+        health = game_ui_of(game).health(member)
         if member.state != "up":
             health = [Span(f" {member.state}", "bad")]
         return spread([Span(f"  {member.name}", "party")], health, width - 2)
@@ -124,20 +123,20 @@ class PartyPage(Prompt):
             ("+", "add"),
             ("i", "import"),
             *own,
-            ("r", "rest"),
-            ("S", "session"),
+            ("Z", "rest"),
+            ("@", "session"),
             *more,
             ("n", "new campaign"),
         ]
 
     def _add(self, game: Game, campaign: str) -> None:
-        def keep(before: Fighter, member: Fighter) -> None:
-            self.parties.add(game, campaign, game.enlisted(self._equipped(game, before, member)))
+        def keep(member: Fighter) -> None:
+            self.parties.add(game, campaign, game.enlisted(member))
             self._undo = lambda: self.parties.remove(game, campaign, self.parties.members(game, campaign)[-1])
             picker.close()
 
         def edit(member: Fighter, doubts: Doubts | None = None) -> Form:
-            form = new_sheet(self.shell, game, "New member", game.enlisted(member), partial(keep, member), doubts)
+            form = new_sheet(self.shell, game, "New member", game.enlisted(member), keep, doubts, equips=True)
             self.shell.show(form)
             return form
 
@@ -169,24 +168,21 @@ class PartyPage(Prompt):
         self._undo = partial(self.parties.bring_back, game, campaign, member)
         self.shell.say(f"{member.name} is in the bin, which b opens on the home screen. u brings them back.", "good")
 
-    def _equipped(self, game: Game, before: Fighter, after: Fighter) -> Fighter:
-        return game.equipped(game, before, after, StoreLookup(self.shell.store, game))
-
     def _keep(self, game: Game, campaign: str, member: Fighter, edited: Fighter) -> None:
-        edited = self._equipped(game, member, edited)
         self.parties.edit(game, campaign, [(member, edited)])
         self._undo = partial(self.parties.edit, game, campaign, [(edited, member)])
 
     def _equip(self, game: Game, campaign: str, member: Fighter) -> None:
         def give(item: Item) -> None:
             gear = f"{game.sheet(member)['gear']} | {item.name}"
-            self._keep(game, campaign, member, game.edited(member, {"gear": gear}))
+            lookup = StoreLookup(self.shell.store, game)
+            self._keep(game, campaign, member, game.equipped(game, member, game.edited(member, {"gear": gear}), lookup))
 
         self.shell.show(ItemPicker(self.shell, game, f"Equip {member.name}", game_ui_of(game).gear, give))
 
     def _edit(self, game: Game, campaign: str, member: Fighter) -> None:
         keep = partial(self._keep, game, campaign, member)
-        self.shell.show(editor(self.shell, game, f"Edit {member.name}", member, keep, current=True))
+        self.shell.show(editor(self.shell, game, f"Edit {member.name}", member, keep, current=True, equips=True))
 
     def _settle(self, game: Game, campaign: str, question: Question) -> None:
         def settled() -> None:
@@ -210,10 +206,10 @@ class PartyPage(Prompt):
     def _on_row(self, key: str, row: _Row) -> None:
         game, campaign, member, question = row
         match key:
-            case "S":
+            case "@":
                 self._undo = None
                 sessions.toggle(self.shell, game, campaign, self._done)
-            case "r":
+            case "Z":
                 self._done(party_questions.do(self.shell, game, campaign, "rest"))
             case "i":
                 characters.import_into(self.shell, game, campaign, self._done)
@@ -239,7 +235,7 @@ class PartyPage(Prompt):
         elif key == "u" and (undo := self._undo):
             undo()
             self._undo = None
-        elif self.rows and key in ("+", "enter", "e", "r", "x", "S", "g", "i"):
+        elif self.rows and key in ("+", "enter", "e", "Z", "x", "@", "g", "i"):
             self._on_row(key, self.rows[self.cursor.at])
         elif self.rows and (what := self._lines_for(row := self.rows[self.cursor.at]).get(key)):
             party_questions.ask_for(

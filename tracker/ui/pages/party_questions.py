@@ -4,13 +4,16 @@ from collections.abc import Callable
 from functools import partial
 
 from rules.core.game import Game
+from rules.core.words import quote
 from tracker.between_fights import party_as_a_fight, play_on_the_party
 from tracker.data_folder import StoreLookup
 from tracker.fight.language import parse
 from tracker.store.party_history import Question
 from tracker.ui.game_ui import PartyLine, game_ui_of
 from tracker.ui.kit.lines import Line, Span, paragraph
-from tracker.ui.kit.prompt import Ask, Menu, MenuItem, Reader
+from tracker.ui.kit.menu import Menu, MenuItem
+from tracker.ui.kit.prompt import Ask
+from tracker.ui.kit.reader import Reader
 from tracker.ui.shell import Shell
 
 
@@ -61,8 +64,16 @@ def do(shell: Shell, game: Game, campaign: str, line: str) -> Undo:
 def ask_for(
     shell: Shell, game: Game, campaign: str, what: PartyLine, member: str, done: Callable[[Undo], object]
 ) -> None:
+    def finish(line: str, option: str = "", text: str = "") -> None:
+        done(do(shell, game, campaign, f"{line} {option}={quote(text)}" if text else line))
+
     def answer(text: str) -> None:
-        done(do(shell, game, campaign, what.line(member, text)))
+        if what.then:
+            shell.show(
+                Ask(f"{title}: {text}", what.then[1], partial(finish, what.line(member, text), what.then[0])), "small"
+            )
+        else:
+            finish(what.line(member, text))
 
     title = f"{member}: {what.label}" if what.is_for_a_member else f"The party: {what.label}"
     shell.show(Ask(title, what.hint(party_as_a_fight(shell.store, game, campaign)), answer, what.usual_answer), "small")

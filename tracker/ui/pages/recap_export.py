@@ -6,7 +6,9 @@ from functools import partial
 from rules.core.words import quote
 from tracker.fight.encounter import Encounter
 from tracker.ui.kit.lines import Line, Span, paragraph
-from tracker.ui.kit.prompt import Ask, Menu, MenuItem, Reader
+from tracker.ui.kit.menu import Menu, MenuItem
+from tracker.ui.kit.prompt import Ask
+from tracker.ui.kit.reader import Reader
 from tracker.ui.pages.files import write_file
 from tracker.ui.shell import Shell
 from tracker.views.players import projection

@@ -8,8 +8,9 @@ from rules.core.names import folded
 from tracker.fight.language import usages
 from tracker.ui.controller import Action
 from tracker.ui.game_ui import game_ui_of
-from tracker.ui.kit.lines import KEY_NAMES, Line, Span, cell, paragraph, wrap
-from tracker.ui.kit.prompt import Keys, Prompt, Reader
+from tracker.ui.kit.lines import Line, Span, cell, key_name, paragraph, wrap
+from tracker.ui.kit.prompt import Keys, Prompt
+from tracker.ui.kit.reader import Reader
 from tracker.ui.kit.textbox import TextBox
 
 _MOST_ITEMS = 40
@@ -18,7 +19,8 @@ EVERYWHERE = (
     ("!", "Allow what a rule has just refused"),
     ("Esc", "Cancel; put the strip's menu away"),
     ("PgUp PgDn", "Scroll the log, or the one pane that is shown"),
-    ("Ctrl+P", "The command palette, and themes"),
+    ("←→ Enter", "Choose in the strip's menu, and do it"),
+    ("Mouse", "Click anything; drag over text to copy it"),
     ("Ctrl+Q", "Quit; all is saved"),
 )
 
@@ -26,7 +28,7 @@ EVERYWHERE = (
 # What GMs ask, in their own words. A name in braces stands for that action's key.
 _HOW_TO = (
     ("reinforcements", "Add them, then {more} w and their round. {reinforce} brings them in. Also: waves, backup."),
-    ("recap", "{end} o exports one, or shows it; p there adds your own paragraph. Also: summary, report."),
+    ("recap", "{end} W writes one, or shows it; p there adds your own paragraph. Also: summary, report."),
     ("read aloud", "{page} is your own page: boxed text, objectives, treasure and loot, reminders and timers."),
     ("a mistake", "{undo} takes the last step back. {steps} corrects an earlier one. Also: fix, wrong, oops."),
     ("what happened", "{read} shows the last turns in full, and PgUp scrolls the log."),
@@ -34,11 +36,11 @@ _HOW_TO = (
 
 
 def help_pages(game: Game, actions: Collection[Action], strip: Prompt) -> list[Page]:
-    key_of = {action.name: KEY_NAMES.get(action.key, action.key) for action in actions}
+    key_of = {action.name: key_name(action.key) for action in actions}
     how_to = tuple((topic, text.format_map(key_of)) for topic, text in (*game_ui_of(game).how_to, *_HOW_TO))
-    keys = tuple((KEY_NAMES.get(action.key, action.key), action.help) for action in actions)
+    keys = tuple((key_name(action.key), action.help) for action in actions if action.key)
     commands = tuple((word, f"{usage}\n{help_}") for word, (usage, help_) in (usages(None) | usages(game)).items())
-    now = tuple((KEY_NAMES.get(key, key), label) for key, label in strip.hints())
+    now = tuple((key_name(key), label) for key, label in strip.hints())
     return [
         Page(f"Now: {strip.title}", now),
         Page("Keys", keys + EVERYWHERE),

@@ -6,7 +6,9 @@ from typing import Any
 
 from rules.core.game import Game
 from tracker.ui.game_ui import PartyLine
-from tracker.ui.kit.prompt import Keys, MenuItem, Reader
+from tracker.ui.kit.menu import MenuItem
+from tracker.ui.kit.prompt import Keys
+from tracker.ui.kit.reader import Reader
 from tracker.ui.pages import party_questions, recap_export
 from tracker.ui.pages.files import write_file
 from tracker.ui.shell import Shell

@@ -1,19 +1,21 @@
 """Spec Ops on screen."""
 
 from rules.core.draft import Command
+from rules.core.names import counted
 from rules.core.roster import Rest
 from rules.specops.combat import attack, blows, explosives, harm
-from rules.specops.combat.power import Kevlar
+from rules.specops.combat.power import AddStar, Kevlar
 from rules.specops.field.grid import tile_of
 from rules.specops.model import CLASSES, TRAITS, Soldier, State
 from rules.specops.turn import movement, order
+from tracker.ui.board.actions import end_turns
 from tracker.ui.board.questions import AskAboutChosen, turn_picker
-from tracker.ui.controller import ENDED, IN_A_TURN, PREPARING, RUNNING
+from tracker.ui.controller import IN_A_TURN, PREPARING, RUNNING, menu_action, options_named
 from tracker.ui.game_ui import GameUI
 from tracker.ui.kit.prompt import Prompt
 from tracker.ui.specops import cards, editor, idle_strip, menus, move_strip, tile_strips, traces
-from tracker.ui.specops.map import MapPane, Overlay
-from tracker.ui.specops.panes import CasualtiesPane, TurnsPane
+from tracker.ui.specops.map import Overlay, picture_of
+from tracker.ui.specops.panes import SpecOpsLayout
 from tracker.ui.specops.roll_strip import TraitRoll, chips
 from tracker.ui.specops.shot_strip import ReactionPrompt, ShotPrompt
 from tracker.ui.specops.table import Action, Controller
@@ -52,44 +54,68 @@ def _dice_strip(controller: Controller, title: str, command: Command) -> Prompt 
     return TraitRoll(controller, title, command) if isinstance(command, Kevlar) else None
 
 
+_THROWS = options_named("frag", "flashbang", "smoke", "rocket", "grenade", "plant", "detonate")
 ACTIONS = (
-    Action("move", "m", "Move; before the start, place the selected soldier", menus.move, (IN_A_TURN,)),
+    Action(
+        "move",
+        "m",
+        "Move; before the start, place the selected soldier",
+        menus.move,
+        (IN_A_TURN,),
+        options_named("move", "run"),
+    ),
     Action(
         "attack",
         "a",
         "Shoot the selected soldier, or the last target",
         lambda d: d.ask(ShotPrompt(d, False)),
         (IN_A_TURN,),
+        options_named("attack"),
     ),
-    Action("suppress", "s", "Pin a target that has cover", lambda d: d.ask(ShotPrompt(d, True)), (IN_A_TURN,)),
-    Action("throw", "t", "Frag, flashbang, smoke, launcher, C4", menus.explosive, (IN_A_TURN,)),
-    Action("door", "D", "Open or close a door", menus.door),
+    Action("door", "D", "Open or close a door", menus.door, (IN_A_TURN,), options_named("open", "close")),
     Action(
-        "side", "N", "End all the turns that this side has left", lambda controller: controller.do(order.NextSide())
+        "suppress",
+        "s",
+        "Pin a target that has cover",
+        lambda d: d.ask(ShotPrompt(d, True)),
+        (IN_A_TURN,),
+        options_named("suppress"),
     ),
+    menu_action("throw", "t", "Frag, flashbang, smoke, launcher, C4", menus.explosive, (IN_A_TURN,), _THROWS),
+    Action("side", "N", "End all the turns that this side has left", lambda d: end_turns(d, order.NextSide())),
     Action("gear", "g", "A weapon from the library, or a new one", menus.gear),
     Action("start", "i", "Start the fight", menus.start, (PREPARING,)),
     Action("map", "M", "The map editor", editor.begin, (PREPARING,)),
-    Action("reload", "r", "Reload", menus.reload),
-    Action("aid", "h", "Stabilize, or first aid", menus.helping, (ENDED,)),
-    Action("power", "x", "Spend a power point", menus.power_points),
-    Action("check", "c", "Roll a trait of the selected soldier", menus.check),
+    menu_action("aid", "h", "Stabilize, or first aid", menus.helping, (IN_A_TURN,), options_named("stabilize", "aid")),
+    menu_action("reload", "r", "Reload", menus.reload, (IN_A_TURN,), options_named("reload", "quick")),
+    menu_action("power", "x", "Spend a power point", menus.power_points),
+    menu_action("check", "c", "Roll a trait of the selected soldier", menus.check),
     Action("damage", "d", "A hit from anywhere", lambda d: d.ask(_damage(d)), (RUNNING,)),
     Action("life", "w", "Give or take Life", lambda d: d.ask(_life(d))),
-    Action("condition", "o", "Unaware, a status, fatal; take one off", menus.conditions),
+    menu_action("condition", "o", "Unaware, a status, fatal; take one off", menus.conditions),
 )
 
+
+def _status(state: State) -> str:
+    return ", ".join(f"smoke at {each.at} for {counted(each.rounds, 'round')}" for each in state.smoke[:1])
+
+
 GAME_UI: GameUI[State, Soldier] = GameUI(
-    panes=lambda view: [MapPane(view), TurnsPane("turns", view), CasualtiesPane("casualties", view)],
-    layout=("map", "cards", "log", "turns", "casualties"),
+    layout=SpecOpsLayout,
     actions=ACTIONS,
     take_turn=order.TakeTurn,
     end_turn=order.Next(),
     rest=Rest(),
     resting=idle_strip.resting,
-    status=lambda state: ", ".join(f"smoke {smoke.at}: {smoke.rounds}" for smoke in state.smoke[:2]),
+    status=_status,
     card=cards.card,
-    legend="♥ Life  ★ PP  • ammo",
+    headings=cards.headings,
+    begin=menus.begin,
+    consequences=lambda before, after, who: [],
+    warning_before=idle_strip.warning_before,
+    key_of_an_answer=lambda command: (
+        "k" if isinstance(command, Kevlar) else "*" if isinstance(command, AddStar) else ""
+    ),
     stat_block=cards.stat_block,
     dice=chips,
     kinds=tuple(CLASSES),
@@ -131,6 +157,8 @@ GAME_UI: GameUI[State, Soldier] = GameUI(
     between_fights=(),
     gear=(),
     editors={"map": editor.open_from_the_library},
+    pictures={"map": picture_of},
+    health=cards.health,
     amend_hint="On an attack, cover=none or flanked states what the map had wrong.",
     joined=tile_strips.place,
     pasted=None,

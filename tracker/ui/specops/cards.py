@@ -1,112 +1,140 @@
 """A soldier as a card, as a stat block, and as the fields of a form."""
 
-from msgspec.structs import replace
+from functools import partial
 
-from rules.core.names import listed
+from rules.core.names import counted, listed
 from rules.core.stock import write_stock
 from rules.core.tactics import TEMPER_HINT
 from rules.specops.combat import harm
+from rules.specops.combat.harm import BLEEDING
 from rules.specops.field import fog
 from rules.specops.field.cover import in_smoke
 from rules.specops.field.grid import tile_of
-from rules.specops.model import GUNS, TRAITS, Soldier, State
+from rules.specops.model import GUNS, TRAITS, UNAWARE, Soldier, State
 from rules.specops.sheets import edit, kits
-from tracker.ui.board.cards import health_tag, name_tag, standing_tags, stock_tags
+from rules.specops.turn import dice
+from tracker.ui.board.cards import health_tag, standing_tags, stock_tags
+from tracker.ui.game_ui import Card
 from tracker.ui.kit.form import Field
-from tracker.ui.kit.lines import Line, Span, fit, flow, joined, paragraph, spread, width_of
+from tracker.ui.kit.lines import Line, Span, flow, joined, paragraph
 from tracker.ui.specops.table import View
 from tracker.views.initials import initials
 
+# From this width of the pane on, Life, PP and ammunition are drawn as marks and not as numbers.
+_WIDE = 52
+_MOST_MARKS = 6
+
 
 def token(view: View, who: Soldier) -> Span:
-    """As on the map: capitals for the squad, and small letters for the enemy."""
+    """As on the map: capitals for the squad, and small letters for the enemy. The fallen are struck through."""
     letters = initials(tuple(view.state.combatants))[who.name]
     letters = letters.upper() if who.side == "squad" else letters
     if who.state != "up":
-        return Span(("†" if who.state == "dead" else "+") + letters[0], "bold bad" if who.state == "out" else "muted")
-    return Span(
-        letters,
-        "italic warn" if not fog.is_seen(view.state, who) else "chip-party" if who.side == "squad" else "chip-red",
-    )
+        return Span(letters, "bad strike" if who.state == "out" else "muted strike")
+    if not fog.is_seen(view.state, who):
+        return Span(letters, "italic warn")
+    return Span(letters, "chip-party" if who.side == "squad" else "chip-foe")
 
 
-def _pips(have: int, most: int, glyph: str, ink: str) -> Line:
-    if most > 6:
+def _marks(have: int, most: int, glyph: str, ink: str) -> Line:
+    if most > _MOST_MARKS:
         return [Span(f"{have}/{most}", ink)]
-    return [Span(glyph * have, ink), Span("·" * (most - have), "muted")]
+    return [Span(glyph * have, ink), Span("·" * (most - have), "faint")]
 
 
-def _life(who: Soldier) -> Line:
-    return _pips(
-        who.life, who.most_life, "♥", "bad" if who.life <= 1 else "good" if who.life >= who.most_life else "warn"
+def _life_ink(who: Soldier) -> str:
+    return "bad" if who.life <= 1 else "good" if who.life >= who.most_life else "warn"
+
+
+def states_of(state: State, who: Soldier) -> dict[str, str]:
+    """Return each state that their card names, and what it means."""
+    found = {}
+    for name in harm.conditions(who):
+        effect = who.effect(name)
+        if name == BLEEDING and effect:
+            found[BLEEDING] = f"dies in {counted(effect.turns, 'turn')}, unless a neighbor stabilizes them"
+        elif name == "suppressed" and (by := dice.worst_suppressor(state, who)):
+            lost = counted(dice.pinned_dice(state, who, by), "die", "dice")
+            found["pinned"] = f"{by.name} costs them {lost}, and shoots if they break cover"
+        elif name == "suppressing":
+            found["suppressing"] = f"pins {who.suppressing}, until moving or acting"
+        elif name == UNAWARE:
+            found[name] = "takes no turn, and an attack on them has 2 more dice"
+        else:
+            parts = (
+                [f"{effect.dice:+d} dice" if effect.dice else "", counted(effect.turns, "turn") if effect.turns else ""]
+                if effect
+                else []
+            )
+            found[name] = ", ".join(filter(None, parts))
+    if who.at and in_smoke(state, tile_of(who.at)):
+        found["in smoke"] = "it counts as half cover"
+    if who.cover != "none" and not who.at:
+        found[f"{who.cover} cover"] = "it stops a star"
+    return found
+
+
+def _states(view: View, who: Soldier) -> list[Line]:
+    if view.game.undecided_death(view.state, who.name) and who.state == "dead":
+        return [[Span("dying", "bold bad")]]
+    tags = standing_tags(who)
+    if who.state != "dead":
+        tags += [[Span(name, "bad" if name == BLEEDING else "effect")] for name in states_of(view.state, who)]
+    if who.fighting and not who.hidden and not fog.is_seen(view.state, who) and view.state.round:
+        tags.append([Span("last seen" if view.for_players else "unseen", "muted")])
+    return tags
+
+
+def headings(view: View, width: int) -> list[str]:
+    return ["Life", "PP", "primary", "sidearm", "tile"] if width >= _WIDE else ["Life", "PP", "ammo"]
+
+
+def _figures(view: View, who: Soldier, width: int) -> list[Line]:
+    if who.veiled:
+        return [health_tag(who), *[[]] * (len(headings(view, width)) - 1)]
+    link = partial(view.edit_link, who.name)
+    if who.state == "dead":
+        return [[Span(f"0/{who.most_life}", "muted", link("life_now"))], *[[]] * (len(headings(view, width)) - 1)]
+    life, power = (
+        Span(f"{who.life}/{who.most_life}", _life_ink(who), link("life_now")),
+        Span(str(who.pp), "" if who.pp else "muted", link("pp_now")),
     )
+    if width < _WIDE:
+        return [
+            [life],
+            [power],
+            [
+                Span(
+                    "+".join(str(who.ammo(slot)) for slot in ("primary", "sidearm")),
+                    "" if who.ammo("primary") else "warn",
+                )
+            ],
+        ]
+    ammunition = [_marks(who.ammo(slot), who.gun(slot).magazine, "•", "bold") for slot in ("primary", "sidearm")]
+    hearts = _marks(who.life, who.most_life, "♥", life.ink) if who.most_life <= _MOST_MARKS else []
+    return [joined([hearts, [life]], " "), [power], *ammunition, [Span(who.at, "muted")]]
 
 
-def _ammo(who: Soldier, weapon: str) -> Line:
-    return _pips(who.ammo(weapon), who.gun(weapon).magazine, "•", "bold")
-
-
-def _brief(tags: list[Line], width: int) -> Line:
-    """In a few cells, each tag keeps as many of its first letters as there is room for."""
-    each = max(1, (width + 1) // max(1, len(tags)) - 1)
-    return joined(([replace(tag[0], text=tag[0].text[:each])] for tag in tags), " ")
-
-
-def _tags(who: Soldier) -> list[Line]:
-    words = {"suppressed": "pinned", "suppressing": f"pins {who.suppressing}"}
-    tags = [[Span(words.get(name, name), "bad" if name == "bleeding" else "effect")] for name in harm.conditions(who)]
-    return (
-        standing_tags(who)
-        + tags
-        + ([[Span(f"{who.cover} cover", "muted")]] if who.cover != "none" and not who.at else [])
-    )
-
-
-def _supplies(who: Soldier, width: int) -> list[tuple[Line, int]]:
-    """Life, PP and the primary's ammunition, each with its cells. Too many for those are given as a number."""
-    sizes = (5, 3, 5) if width >= 44 else (4, 2, 4)
-    counts = (who.life, who.most_life), (who.pp, who.most_pp), (who.ammo("primary"), who.gun("primary").magazine)
-    pips = _life(who), _pips(who.pp, who.most_pp, "★", "key"), _ammo(who, "primary")
-    return [
-        (line if width_of(line) <= size else [Span(f"{glyph}{have}"[-size:], line[0].ink)], size)
-        for line, size, (have, _), glyph in zip(pips, sizes, counts, "♥★•", strict=True)
-    ]
+def _details(who: Soldier) -> list[Line]:
+    if who.veiled or who.state == "dead":
+        return []
+    ranks = ", ".join(f"{trait.title()} {getattr(who, trait)}" for trait in TRAITS)
+    guns = [[Span(f"{who.gun(slot).name} {who.ammo(slot)}/{who.gun(slot).magazine}", "muted")] for slot in who.weapons]
+    notes = [[Span(who.notes, "italic effect")]] if who.notes else []
+    return [*notes, [Span(who.title or who.kind)], [Span(ranks, "muted")], *guns, *stock_tags(who.stock)]
 
 
 def _traits(who: Soldier) -> list[Line]:
     return [[Span(f"{trait.title()} ", "muted"), Span(str(getattr(who, trait)), "bold")] for trait in TRAITS]
 
 
-def card(view: View, who: Soldier, width: int, height: int) -> list[Line]:
-    name, tags = [token(view, who), Span(" "), name_tag(view, who, "bold" if height > 1 else "")], _tags(who)
-    if who.at and in_smoke(view.state, tile_of(who.at)):
-        tags.append([Span("in smoke", "muted")])
-    if not who.hidden and not fog.is_seen(view.state, who) and view.state.round:
-        tags.append([Span("last seen" if view.for_players else "unseen", "muted")])
-    power = _pips(who.pp, who.most_pp, "★", "key")
-    if height == 1:
-        name = fit(name, max(11, min(22, width // 3)))
-        if who.veiled:
-            return [joined([name, [health_tag(who)], *tags], " ")]
-        line = joined([name, *(fit(pips, size) for pips, size in _supplies(who, width))], " ")
-        room = width - width_of(line) - 1
-        return [joined([line, joined(tags, " ") if width_of(joined(tags, " ")) <= room else _brief(tags, room)], " ")]
-    head = spread(
-        joined([name, [Span(who.title or who.kind, "muted")], *tags], " "), [Span(f" {who.at}", "muted")], width
-    )
-    if who.veiled:
-        return [head, [health_tag(who)]]
-    life = [Span("Life ", "muted"), *_life(who), Span(f" {who.life}", "", view.edit_link(who.name, "life_now"))]
-    points = [Span("PP ", "muted"), *power, Span(f" {who.pp}", "", view.edit_link(who.name, "pp_now"))]
-    ranks = [Span(" ".join(f"{trait[0].upper()}{getattr(who, trait)}" for trait in TRAITS), "muted")]
-    ammo = joined([Span(f"{weapon} ", "muted"), *_ammo(who, weapon)] for weapon in who.weapons)
-    return [
-        head,
-        spread(joined([life, points]), ranks, width),
-        ammo,
-        *flow([*tags[2:], *stock_tags(who.stock)], width),
-        [Span(who.notes, "italic effect")],
-    ]
+def health(who: Soldier) -> Line:
+    return [Span("Life ", "muted"), Span(f"{who.life}/{who.most_life}", _life_ink(who))]
+
+
+def card(view: View, who: Soldier, width: int) -> Card:
+    figures = _figures(view, who, width)
+    return Card(figures, figures[0], _states(view, who), partial(_details, who), [token(view, who), Span(" ")])
 
 
 def _kit(who: Soldier) -> str:

@@ -9,10 +9,12 @@ from rules.specops.field.grid import Tile, name_of, tile_of
 from rules.specops.turn.terrain import Place
 from tracker.fight.encounter import Encounter
 from tracker.ui.kit.lines import Line, Span, flow, key_hint
-from tracker.ui.kit.prompt import Ask, Keys, Menu, MenuItem, Pointed, Prompt
+from tracker.ui.kit.menu import Menu, MenuItem
+from tracker.ui.kit.prompt import Ask, Keys, Pointed, Prompt
 from tracker.ui.pages.files import FilePicker, write_file
 from tracker.ui.pages.items import ItemPicker
 from tracker.ui.shell import Shell
+from tracker.ui.specops import traces
 from tracker.ui.specops.map import Overlay
 from tracker.ui.specops.table import Controller
 from tracker.ui.specops.tile_strips import pointed, stepped
@@ -46,6 +48,21 @@ def _resize(controller: Controller) -> None:
 
 class MapEditor(Prompt):
     title = "Map editor"
+    other_keys = (
+        *((key, f"paint {name} on the tile, or on the whole rectangle") for key, name in _BRUSHES.items()),
+        (" ", "set one corner of a rectangle; the cursor is the other"),
+        ("o", "make the rectangle a room, with walls and a floor"),
+        ("i", "draw a line from the corner to the cursor"),
+        ("a", "fill all the like tiles that touch this one"),
+        ("c", "copy the rectangle"),
+        ("v", "paste it, with its top left at the cursor"),
+        ("p", "place the selected soldier here, and go on to the next"),
+        ("tab", "select the next soldier"),
+        ("k", "keep the map on the library's shelf"),
+        ("l", "take another map from the shelf or from a file"),
+        ("s", "save the map as a file"),
+        ("enter", "close the editor"),
+    )
 
     def __init__(self, controller: Controller) -> None:
         self.controller = controller
@@ -57,7 +74,7 @@ class MapEditor(Prompt):
     def _go(self, tile: Tile) -> None:
         self.tile = tile
         area = grid.rectangle(self.anchor, tile) if self.anchor else ()
-        self.overlay = Overlay(tile, dict.fromkeys(area, ("•", "tint-warn")))
+        self.overlay = Overlay(tile, dict.fromkeys(area, traces.CHOSEN))
 
     @property
     def _area(self) -> str:
@@ -146,6 +163,7 @@ class MapEditor(Prompt):
                 self._draw(f"room {self._area}")
             case "p":
                 controller.do(Place(controller.who, name_of(self.tile)))
+                controller.select_by(1)
             case "tab" | "shift+tab":
                 controller.select_by(1 if key == "tab" else -1)
             case "u" | "y":

@@ -10,18 +10,21 @@ from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.specops.combat import alarm, ammunition, attack, explosives, harm, power
 from rules.specops.combat import options as combat_options
+from rules.specops.combat.cover_fire import FireAtCover
 from rules.specops.combat.harm import BLEEDING
 from rules.specops.field import grid
 from rules.specops.field.grid import tile_of
 from rules.specops.model import TRAITS, TURNS_TO_LIVE, UNAWARE, Effect, Soldier
 from rules.specops.turn import order, terrain
 from tracker.ui.board import session
-from tracker.ui.board.options import menu_items, take, with_keys
-from tracker.ui.board.questions import clearing, command_item
-from tracker.ui.kit.prompt import Ask, Menu, MenuItem
+from tracker.ui.board.options import menu_items, option_item, take, with_keys
+from tracker.ui.board.questions import clearing, command_item, item_for_chosen
+from tracker.ui.kit.menu import Menu, MenuItem
+from tracker.ui.kit.prompt import Ask
 from tracker.ui.pages.items import ItemPicker
 from tracker.ui.specops.move_strip import MovePrompt, after_moving
 from tracker.ui.specops.roll_strip import TraitRoll
+from tracker.ui.specops.shot_strip import CoverShotPrompt, ReactionPrompt, ShotPrompt
 from tracker.ui.specops.table import Controller
 from tracker.ui.specops.tile_strips import ThrowPrompt, TilePrompt, place
 
@@ -78,7 +81,11 @@ def explosive(controller: Controller) -> None:
             who, "C4" if is_planted else offer.id
         )
         run = partial(_plant, controller, who) if is_planted else partial(_throw, controller, offer)
-        choices.append(MenuItem(key, label, run, "" if is_issued else "(not issued)"))
+        choices.append(
+            option_item(
+                controller, key, controller.option(offer).relabelled(label), run, "" if is_issued else "(not issued)"
+            )
+        )
     controller.ask(Menu(f"{who.name}: explosives", sorted(choices, key=lambda choice: bool(choice.note))))
 
 
@@ -118,11 +125,17 @@ def power_points(controller: Controller) -> None:
     other = controller.option(combat_options.other_use_of_a_point(who))
     squad = tuple(name for name, each in controller.state.combatants.items() if each.side == "squad")
     choices = [
-        command_item(controller, "s", "a star on the last roll", power.AddStar()),
+        command_item(controller, "*", "a star on the last roll", power.AddStar()),
         command_item(controller, "m", "a second move", power.Run(who.name)),
-        MenuItem("r", "reload in no time", partial(reload, controller, "incidental")),
-        MenuItem("o", "something else", partial(take, controller, other)),
+        MenuItem(
+            "r",
+            "reload in no time",
+            partial(reload, controller, "incidental"),
+            text="For 1 PP, a reload takes neither the move nor the action.",
+        ),
+        option_item(controller, "o", other.relabelled("something else"), partial(take, controller, other)),
         command_item(controller, "b", "the squad's PP come back", power.Restore(squad)),
+        command_item(controller, "B", "restore all Life and PP", power.RestoreSquad()),
     ]
     controller.ask(Menu(f"{who.name} has {who.pp} PP", choices))
 
@@ -133,9 +146,23 @@ def check(controller: Controller) -> None:
     def roll(trait: str, free: bool) -> None:
         controller.ask(TraitRoll(controller, f"{who}: {trait.title()}", power.Check(who=who, trait=trait, free=free)))
 
-    choices = [MenuItem(trait[0], trait.title(), partial(roll, trait, False)) for trait in TRAITS]
+    choices = [
+        MenuItem(
+            trait[0],
+            trait.title(),
+            partial(roll, trait, False),
+            text=f"{who} rolls {trait.title()}, for anything that the sheet has no rule for.",
+        )
+        for trait in TRAITS
+    ]
     choices += [
-        MenuItem(t[0].upper(), t.title(), partial(roll, t, True), "(no action)")
+        MenuItem(
+            t[0].upper(),
+            t.title(),
+            partial(roll, t, True),
+            "(no action)",
+            "The same, and it does not take their action.",
+        )
         for t in TRAITS
         if who == controller.state.active
     ]
@@ -158,15 +185,16 @@ def conditions(controller: Controller) -> None:
             bearers.setdefault(condition, []).append(name)
     chosen, unaware = controller.chosen, tuple(who.name for who in alarm.unaware(controller.state))
     choices = [
-        MenuItem("u", "unaware", partial(controller.do_for_chosen, harm.Inflict(chosen, Effect(UNAWARE)))),
+        item_for_chosen(controller, "u", "unaware", harm.Inflict(chosen, Effect(UNAWARE))),
         *([command_item(controller, "w", "wake everyone", alarm.Wake(unaware))] if unaware else []),
+        item_for_chosen(controller, "b", "bleeding", harm.Inflict(chosen, Effect(BLEEDING, turns=TURNS_TO_LIVE))),
         MenuItem(
-            "b",
-            "bleeding",
-            partial(controller.do_for_chosen, harm.Inflict(chosen, Effect(BLEEDING, turns=TURNS_TO_LIVE))),
+            "o",
+            "your own",
+            partial(ask_status, controller, "condition", controller.chosen_words),
+            text="In your own words, with its dice and its length.",
         ),
-        MenuItem("o", "your own", partial(ask_status, controller, "condition", controller.chosen_words)),
-        MenuItem("f", "fatal", partial(controller.do_for_chosen, *map(harm.Fatal, chosen))),
+        item_for_chosen(controller, "F", "fatal", *map(harm.Fatal, chosen)),
         *clearing(controller, bearers, _clear),
     ]
     controller.ask(Menu(f"Conditions: {listed(controller.chosen, 'and')}", choices))
@@ -230,3 +258,24 @@ def gear(controller: Controller) -> None:
         controller.enter(f"weapon {quote(who)} {quote(item.name)}")
 
     controller.show(ItemPicker(controller.shell, controller.game, f"A weapon for {who}", ("weapon",), give))
+
+
+def begin(controller: Controller, option: Option) -> None:
+    """Open the strip on which an option is played."""
+    match option.command:
+        case attack.Attack(suppress=suppress):
+            controller.ask(ShotPrompt(controller, suppress))
+        case FireAtCover():
+            controller.ask(CoverShotPrompt(controller))
+        case attack.Reaction(hold=False):
+            controller.ask(ReactionPrompt(controller))
+        case explosives.Use() | explosives.Detonate():
+            _throw(controller, option.offer)
+        case explosives.Plant():
+            _plant(controller, _actor(controller))
+        case _ if option.id in ("move", "run"):
+            move(controller)
+        case _ if option.offer.rolls:
+            take(controller, option, lambda chosen: controller.ask(TraitRoll(controller, chosen.label, chosen.command)))
+        case _:
+            take(controller, option)

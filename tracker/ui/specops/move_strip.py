@@ -11,6 +11,7 @@ from rules.specops.model import Dash, Soldier, State
 from rules.specops.turn import dice, movement
 from tracker.ui.kit.lines import Line, Span, flow, joined
 from tracker.ui.kit.prompt import Keys, cycled
+from tracker.ui.specops import traces
 from tracker.ui.specops.roll_strip import chances_line
 from tracker.ui.specops.shot_strip import TIERS, ReactionPrompt
 from tracker.ui.specops.table import Controller
@@ -64,8 +65,8 @@ class MovePrompt(TilePrompt):
         target = stop[1][0] if stop else self.target if self.aimed else ""
         after_moving(self.controller, Run(self.who.name, move) if self.runs else move, target)
 
-    def marks(self) -> dict[Tile, tuple[str, str]]:
-        return dict.fromkeys(self.reach, ("∙", "tint-good")) | dict.fromkeys(self._steps(), ("•", "tint-warn"))
+    def marks(self) -> traces.Marks:
+        return dict.fromkeys(self.reach, traces.REACH) | dict.fromkeys(self._steps(), traces.PATH)
 
     def _how_far(self) -> Span:
         steps = counted(len(self._steps()), "step")

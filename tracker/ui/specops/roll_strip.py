@@ -23,7 +23,7 @@ DICE_KEYS = (("+ -", "dice"), ("0-9", "type stars"), ("m k", "moon, skull"))
 
 
 def chips(pool: str) -> Line:
-    return [Span(counted(int(pool[:-1]), "die", "dice") if pool[:-1].isdecimal() else pool, "chip-black")]
+    return [Span(counted(int(pool[:-1]), "die", "dice") if pool[:-1].isdecimal() else pool, "bold")]
 
 
 def chances_line(labels: Sequence[str], chances: Sequence[Fraction]) -> Line:

@@ -18,6 +18,7 @@ from rules.specops.turn import dice
 from rules.specops.turn.dice import Part
 from tracker.ui.kit.lines import Line, Span, joined
 from tracker.ui.kit.prompt import Keys, Pointed, cycled
+from tracker.ui.specops import traces
 from tracker.ui.specops.map import Overlay
 from tracker.ui.specops.roll_strip import DICE_KEYS, RollPrompt, chances_line
 from tracker.ui.specops.table import Controller
@@ -29,11 +30,9 @@ def _line_of_fire(who: Soldier, target: Soldier, plan: Shot) -> Overlay | None:
     if not (who.at and target.at):
         return None
     marks = dict.fromkeys(
-        sight.line(tile_of(who.at), tile_of(target.at)), ("•", "tint-bad" if plan.problems else "tint-warn")
+        sight.line(tile_of(who.at), tile_of(target.at)), traces.BLOCKED if plan.problems else traces.FIRE
     )
-    return Overlay(
-        tile_of(target.at), marks | ({tile_of(plan.cover.tile): ("", "tint-good")} if plan.cover.tile else {})
-    )
+    return Overlay(tile_of(target.at), marks | ({tile_of(plan.cover.tile): traces.FIRE} if plan.cover.tile else {}))
 
 
 class ShotPrompt(RollPrompt):
@@ -154,7 +153,7 @@ class CoverShotPrompt(RollPrompt):
     def point(self, at: Pointed) -> None:
         if not isinstance(at, str):
             self.tile, self.title = grid.name_of(at), f"{self.who.name} fires at the cover at {grid.name_of(at)}"
-            self.overlay = Overlay(at, dict.fromkeys(sight.line(tile_of(self.who.at), at), ("•", "tint-warn")))
+            self.overlay = Overlay(at, dict.fromkeys(sight.line(tile_of(self.who.at), at), traces.FIRE))
 
     def head(self) -> FireAtCover:
         shot = self.offer.made({"tile": [self.tile]})

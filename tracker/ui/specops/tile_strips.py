@@ -15,9 +15,10 @@ from rules.specops.model import State
 from rules.specops.turn import dice
 from rules.specops.turn.dice import Part
 from rules.specops.turn.terrain import Place
-from tracker.ui.kit.lines import Line, Span, joined, key_hint
+from tracker.ui.kit.lines import Line, Span, joined, key_hint, wrap
 from tracker.ui.kit.prompt import Keys, Pointed, Prompt
-from tracker.ui.specops.map import Overlay
+from tracker.ui.specops import traces
+from tracker.ui.specops.map import Overlay, tile_in_words
 from tracker.ui.specops.roll_strip import DICE_KEYS, RollPrompt
 from tracker.ui.specops.table import Controller
 
@@ -46,7 +47,7 @@ class TilePrompt(Prompt):
         self.controller, self.title, self.chosen, self.typed = controller, title, chosen, ""
         self.go(start)
 
-    def marks(self) -> dict[Tile, tuple[str, str]]:
+    def marks(self) -> traces.Marks:
         return {}
 
     def go(self, tile: Tile) -> None:
@@ -62,6 +63,9 @@ class TilePrompt(Prompt):
             Span(f" {grid.NOUNS[grid.terrain(self.controller.state.map, self.tile)]}", "muted"),
         ]
         about = self.about(width)
+        if not about or grid.terrain(self.controller.state.map, self.tile) not in grid.FLOOR:
+            where[1] = Span(f" {tile_in_words(self.controller.state, self.tile)}", "muted")
+            return wrap(where, width)
         return [joined([where, *about[:1]], " · "), *about[1:]]
 
     def hints(self) -> Keys:
@@ -136,7 +140,7 @@ class ThrowPrompt(RollPrompt):
 
     def _go(self, tile: Tile | None) -> None:
         self.tile = tile
-        mark = ("≈", "haze") if self.what == "smoke" else ("*", "tint-bad")
+        mark = traces.SMOKE_TO_COME if self.what == "smoke" else traces.BLAST
         self.overlay = Overlay(tile, dict.fromkeys(self._use().area(self.controller.state).tiles, mark))
 
     def preview(self) -> tuple[list[Part], list[Line], list[str]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import NamedTuple
 
 from rules.core.facts import Fact, Rolled
 from rules.core.refusal import Refusal
@@ -12,10 +13,29 @@ from rules.specops.field.grid import Tile, tile_of
 from rules.specops.model import State
 from rules.specops.turn.movement import Moved, way_to
 from tracker.ui.specops.table import View
-from tracker.views.last_action import begins_a_turn
+from tracker.views.log_blocks import begins_a_turn
 
-Marks = dict[Tile, tuple[str, str]]
-PATH, FIRE, BLAST = ("∙", "tint-good"), ("•", "tint-warn"), ("*", "tint-bad")
+
+class Mark(NamedTuple):
+    """Each has a glyph of its own, so that it can be told from the others without colour."""
+
+    glyph: str
+    name: str
+    ink: str
+
+    @property
+    def tint(self) -> str:
+        return f"tint-{self.ink}"
+
+
+Marks = dict[Tile, Mark]
+REACH, PATH = Mark("+", "in reach", "good"), Mark("o", "path", "warn")
+FIRE, BLOCKED, BLAST = Mark("×", "shot", "warn"), Mark("×", "no shot", "bad"), Mark("*", "blast", "bad")
+SMOKE_TO_COME, CHOSEN, CHANGED = (
+    Mark("~", "its smoke", "good"),
+    Mark("+", "chosen", "warn"),
+    Mark("!", "changed", "warn"),
+)
 _MOST_STEPS = 40
 
 
@@ -50,12 +70,19 @@ def of_steps(steps: Iterable[tuple[State, list[Fact]]]) -> Marks:
     return marks
 
 
+def _ends_a_turn(before: State, after: State) -> bool:
+    return after.active is None and (
+        before.active is not None or (before.round, before.acted) != (after.round, after.acted)
+    )
+
+
 def of_the_last_turn(view: View) -> Marks:
-    """They stay until someone else moves or attacks. A replay draws its own step alone."""
-    encounter, marks = view.encounter, Marks()
+    """Return those of this turn, or else those of the one before it. A replay draws its own step alone."""
+    encounter, marks, turns = view.encounter, Marks(), 0
     for number in range(encounter.step, max(1, encounter.step - (1 if view.highlights else _MOST_STEPS)), -1):
         facts = encounter.step_at(number).facts
         marks = of_steps([(encounter.state_at(number - 1), facts)]) | marks
-        if marks and begins_a_turn(facts):
+        turns += _ends_a_turn(encounter.state_at(number - 1), encounter.state_at(number))
+        if (marks and begins_a_turn(facts)) or turns > 1:
             break
     return marks

@@ -11,11 +11,14 @@ from rules.genesys.dice.faces import POINTS, SYMBOLS, result_in_words
 from rules.genesys.dice.notation import read_symbols
 from rules.genesys.dice.odds import could_lie_there
 from rules.genesys.model.state import Roll
+from tracker.ui.genesys.dice.symbols import chips
 from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.lines import Line, Span, key_hint
 from tracker.ui.kit.prompt import Prompt
 
 RESULT_KEYS = (*SYMBOLS, *POINTS, *"0123456789-")
+
+_MOST_DRAWN = 14
 
 
 class TypedResult:
@@ -49,9 +52,9 @@ class TypedResult:
         try:
             meaning = result_in_words(read_symbols(self.text), pool)
         except Refusal:
-            return [*line, Span(" …", "muted")]
+            return line
         if not self.is_impossible(pool):
-            return [*line, Span(f" {meaning}", "good")]
+            return [*line, Span(" "), *chips(read_symbols(self.text)[:_MOST_DRAWN]), Span(f" {meaning}", "good")]
         if self._doubted == self.text:
             return [*line, Span(" Not possible. Enter again takes it.", "alarm")]
         return [*line, Span(f" These dice cannot show {meaning}.", "bold bad")]

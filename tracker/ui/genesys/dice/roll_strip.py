@@ -16,7 +16,7 @@ from rules.genesys.turn.feature_use import FeatureUse
 from rules.genesys.turn.rolls import Extras
 from rules.genesys.vehicles.actions import CrewAction
 from tracker.ui.genesys.dice.results import TypedResult, leading_card, with_result
-from tracker.ui.genesys.dice.symbols import chips, explained
+from tracker.ui.genesys.dice.symbols import chips, dice_keys, explained
 from tracker.ui.genesys.dice.used_features import Usings
 from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.lines import Line, Span, flow, key_hint, paragraph, percent, wrap
@@ -107,7 +107,7 @@ class RollPrompt(Prompt):
         if self.typed.text:
             return self.typed.line(pool)
         rolls = f"keeps {self.before or 'the dice'}," if self.controller.amending else "rolls,"
-        return [*key_hint("enter", rolls), Span(" or type the dice: ", "muted"), Span(" ", "reverse")]
+        return [*key_hint("enter", rolls), Span(" or type the dice, as in ssa: ", "muted"), Span(" ", "reverse")]
 
     def head(self) -> PoolCommand:
         """Return the command without the GM's changes to its pool."""
@@ -155,6 +155,9 @@ class RollPrompt(Prompt):
         """Return what can be added here, such as a spell's effects. It stands between the pool and the odds."""
         return []
 
+    def rows_wanted(self, width: int) -> int:
+        return len(self.choice_lines(width)) + 3
+
     def lines(self, width: int, height: int) -> list[Line]:
         middle = self.choice_lines(width)[: max(1, height - 3)]
         try:
@@ -170,7 +173,10 @@ class RollPrompt(Prompt):
         foot = [*flow(chances, width)[: max(1, height - len(last) - len(sources))], *last]
         foot = foot[-min(height, max(len(last), height - min(1 if middle else 2, len(sources)))) :]
         sources = sources[: height - len(foot)]
-        return [*sources, *middle, *[[]] * (height - len(foot) - len(sources)), *foot]
+        gap: list[Line] = [[]] * (height - len(foot) - len(sources))
+        if len(gap) > 1:
+            gap[-1] = [*dice_keys(), Span("add a die, and capitals remove one", "muted")]
+        return [*sources, *middle, *foot[: -len(last)], *gap, *foot[-len(last) :]]
 
     def hints(self) -> Keys:
         return DICE_KEYS

@@ -10,7 +10,7 @@ from rules.genesys.model.situation import Situation
 from rules.genesys.turn.feature_use import FeatureUse, applying_by_themselves, offered_for
 from rules.genesys.turn.rolls import Extras, Using
 from tracker.ui.kit.lines import Line, Span, key_hint
-from tracker.ui.kit.prompt import Menu, MenuItem
+from tracker.ui.kit.menu import Menu, MenuItem
 
 # Keys that no strip has for anything else.
 _OWN_KEYS = "ejEJLQ"

@@ -7,6 +7,13 @@ from rules.genesys.model.state import Combatant, Feature, State
 from rules.genesys.turn.feature_use import ways_of
 from tracker.ui.kit.lines import Line, Span, joined, wrap
 
+_HOW_IT_RUNS = {
+    "automatic": "applies by itself",
+    "offered": "offered when it can be used",
+    "prompted": "offered as it was read",
+    "counted": "already in the numbers",
+    "text": "left to you",
+}
 _NO_TEXT = "No file that you have imported has its text."
 
 
@@ -15,25 +22,23 @@ def title(feature: Feature) -> str:
     return f"{ranked} ({', '.join(feature.choices)})" if feature.choices else ranked
 
 
-def uses_left(state: State, who: Combatant) -> Line:
-    """A full or an empty dot for each feature that has a limit."""
+def uses_left(state: State, who: Combatant) -> list[Line]:
+    """Say of each feature that has a limit whether it is still there to use."""
     limited = {way.feature.key: way.row.name for way in ways_of(state, who) if way.use.limit}
-    dots = [
-        [Span(f"○ {name}", "faint")] if is_used_up(state, who, key) else [Span("● ", "good"), Span(name, "muted")]
-        for key, name in sorted(limited.items(), key=lambda each: not is_used_up(state, who, each[0]))
+    return [
+        [Span(f"{name} used", "muted")] if is_used_up(state, who, key) else [Span(f"{name} ready", "good")]
+        for key, name in limited.items()
     ]
-    return joined(dots, " ")
 
 
 def how(state: State, feature: Feature) -> str:
-    """Its label, with the reading of one that is not from the table."""
+    """Say how it is played, with the reading of one that is not from the table."""
     if feature.off:
-        return "off"
+        return "switched off"
     row, label = row_of(state.setting, feature), how_it_runs(state.setting, feature)
-    reading = (
-        row_words.in_words(row) if row and (row.written or row.is_read) and label not in ("text", "counted") else ""
-    )
-    return ": ".join(filter(None, [f"{label} in part" if row and row.rest and label != "text" else label, reading]))
+    is_read = row and (row.written or row.is_read) and label not in ("text", "counted")
+    said = _HOW_IT_RUNS.get(label, label) + (", but for a part" if row and row.rest and label != "text" else "")
+    return f"{said}: {row_words.in_words(row)}" if row and is_read and row_words.in_words(row) else said
 
 
 def text_of(state: State, feature: Feature) -> str:
@@ -49,7 +54,7 @@ def _whose(row: FeatureRow) -> str:
 def listing(state: State, who: Combatant, width: int) -> list[Line]:
     lines = []
     for feature in who.features:
-        said = [Span(title(feature), "effect"), Span(f" [{how(state, feature)}] ", "muted")]
+        said = [Span(title(feature), "effect"), Span(f" ({how(state, feature)}) ", "muted")]
         lines += wrap([*said, Span(text_of(state, feature))], width, 2)
         if (row := row_of(state.setting, feature)) and row.rest and row.rest != feature.text and not feature.off:
             lines += wrap(

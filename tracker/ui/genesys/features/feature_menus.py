@@ -1,6 +1,6 @@
 """Using, reading and correcting talents and abilities from the screen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -21,7 +21,7 @@ from rules.genesys.model.state import Combatant, Feature, Roll
 from rules.genesys.turn.checks import Check, PoolCommand
 from rules.genesys.turn.feature_use import FeatureUse
 from rules.genesys.turn.rolls import open_roll, open_rolls
-from tracker.ui.board.options import SPARE_KEYS, take
+from tracker.ui.board.options import SPARE_KEYS, option_item, take
 from tracker.ui.genesys import force
 from tracker.ui.genesys.dice.roll_strip import FixedRoll, PlainCheck
 from tracker.ui.genesys.features import feature_cards
@@ -30,7 +30,9 @@ from tracker.ui.genesys.scenes.group_check import GroupPrompt
 from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Span
-from tracker.ui.kit.prompt import Ask, Menu, MenuItem, Reader
+from tracker.ui.kit.menu import Menu, MenuItem
+from tracker.ui.kit.prompt import Ask
+from tracker.ui.kit.reader import Reader
 from tracker.ui.pages.editor import known_names, options
 
 _WHOSE = ("only theirs", "for all")
@@ -123,18 +125,18 @@ def _item(controller: Controller, key: str, way: FeatureUse) -> MenuItem:
     option = controller.option(of_their_own_accord(controller.state, way))
     most = option.choose("times", str(way.most_times))
     price = ("up to " if way.most_times > 1 else "") + most.price.words(controller.state.house.story_point)
-    return MenuItem(key, way.name, partial(use, controller, way), price)
+    return option_item(controller, key, option, partial(use, controller, way), price)
 
 
-def answers(controller: Controller, roll: Roll, free_keys: Iterator[str]) -> list[MenuItem]:
-    """For the menu of an open roll. Turning a hit aside is always on P."""
+def answers(controller: Controller, roll: Roll) -> list[MenuItem]:
+    """Return what can answer an open roll. Turning a hit aside always has the same key."""
     found: list[MenuItem] = []
     for opening in timing.answers(controller.state, roll):
         way, option = opening.way, controller.option(in_answer(controller.state, opening))
         label = way.name if way.who.name == roll.who else f"{way.who.name}: {way.name}"
         key = "" if any(item.key == option.offer.key for item in found) else option.offer.key
         run = partial(take, controller, option, partial(finish, controller))
-        found.append(MenuItem(key or next(free_keys, ""), label, run, way.price()))
+        found.append(option_item(controller, key, option.relabelled(label), run, way.price()))
     return found
 
 
@@ -171,14 +173,22 @@ def _correct(controller: Controller, who: str, feature: Feature | None) -> None:
     )
     form.known = partial(known_names, controller.game, controller.encounter.lookup)
     if feature:
-        said = f"[{feature_cards.how(controller.state, feature)}] {feature_cards.text_of(controller.state, feature)}"
+        said = f"({feature_cards.how(controller.state, feature)}) {feature_cards.text_of(controller.state, feature)}"
         form.remarks = lambda values, key: [Span(said, "effect")]
     controller.show(form)
 
 
 def _pick_to_correct(controller: Controller, who: Combatant) -> None:
     keyed = zip(SPARE_KEYS, who.features, strict=False)
-    found = [MenuItem(key, each.name, partial(_correct, controller, who.name, each)) for key, each in keyed]
+    found = [
+        MenuItem(
+            key,
+            each.name,
+            partial(_correct, controller, who.name, each),
+            text=feature_cards.text_of(controller.state, each),
+        )
+        for key, each in keyed
+    ]
     controller.ask(Menu(f"Correct or switch off which of {possessive(who.name)}?", found))
 
 
@@ -194,8 +204,17 @@ def menu(controller: Controller) -> None:
         reader = Reader(
             f"{possessive(who.name)} talents and abilities", partial(feature_cards.listing, controller.state, who)
         )
-        found.append(MenuItem("r", "read them", partial(controller.show, reader)))
-        found.append(MenuItem("c", "correct or switch off", partial(_pick_to_correct, controller, who)))
+        found.append(
+            MenuItem("r", "read them", partial(controller.show, reader), text="The text of each, and how it is played.")
+        )
+        found.append(
+            MenuItem(
+                "c",
+                "correct or switch off",
+                partial(_pick_to_correct, controller, who),
+                text="Change how one is played, for them or for all who have it.",
+            )
+        )
     if rating := force_dice(controller.state, replace(who, committed=0)):
         hint = f"How many of {rating} are committed, and so are not rolled."
         ask = Ask(
@@ -203,7 +222,7 @@ def menu(controller: Controller) -> None:
             hint,
             lambda text: controller.enter(f"commit {quote(who.name)} {text}"),
         )
-        found.append(MenuItem("f", "commit Force dice", partial(controller.ask, ask), f"{who.committed} now"))
+        found.append(MenuItem("f", "commit Force dice", partial(controller.ask, ask), f"{who.committed} now", hint))
     if who.is_a_player and (who.morality is not None or who.conflict):
         hint = f"They have {who.conflict}. As in +2, or -1."
         give = Ask(
@@ -211,10 +230,32 @@ def menu(controller: Controller) -> None:
             hint,
             lambda text: controller.enter(f"conflict {quote(who.name)} {text}"),
         )
-        found.append(MenuItem("k", "give Conflict", partial(controller.ask, give), f"{who.conflict} now"))
+        found.append(
+            MenuItem(
+                "k",
+                "give Conflict",
+                partial(controller.ask, give),
+                f"{who.conflict} now",
+                "It counts against their Morality as the session ends.",
+            )
+        )
     for key, kind in (("o", "obligation"), ("d", "duty")):
         if who.is_a_player and getattr(who, kind):
             roll = Ask(kind.title(), "Enter rolls the party's d100, or type it.", partial(_roll_for, controller, kind))
-            found.append(MenuItem(key, f"roll {kind.title()}", partial(controller.ask, roll)))
-    found.append(MenuItem("n", "new", partial(_correct, controller, who.name, None)))
+            found.append(
+                MenuItem(
+                    key,
+                    f"roll {kind.title()}",
+                    partial(controller.ask, roll),
+                    text=f"A d100 says whose {kind.title()} counts in this session.",
+                )
+            )
+    found.append(
+        MenuItem(
+            "n",
+            "new talent or ability",
+            partial(_correct, controller, who.name, None),
+            text="One from a book, or one of your own.",
+        )
+    )
     controller.ask(Menu(f"{who.name}: talents and abilities", found))

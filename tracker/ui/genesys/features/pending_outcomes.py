@@ -6,11 +6,13 @@ from rules.genesys.dice.pools import assemble
 from rules.genesys.features import use
 from rules.genesys.features.use import Apply
 from rules.genesys.turn.rolls import Extras
+from tracker.ui.board.explanations import what_it_does
 from tracker.ui.genesys.dice.results import with_result
 from tracker.ui.genesys.dice.roll_strip import FixedRoll
 from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.lines import Line, Span
-from tracker.ui.kit.prompt import Ask, MenuItem
+from tracker.ui.kit.menu import MenuItem
+from tracker.ui.kit.prompt import Ask
 
 KEY = "Y"
 
@@ -31,7 +33,18 @@ def _apply(controller: Controller) -> None:
 
 def offered(controller: Controller) -> list[MenuItem]:
     said = [use.words(controller.state, each) for each in controller.state.pending]
-    return [MenuItem(KEY, f"apply {'; '.join(filter(None, said))}", partial(_apply, controller))] if any(said) else []
+    return (
+        [
+            MenuItem(
+                KEY,
+                f"apply {'; '.join(filter(None, said))}",
+                partial(_apply, controller),
+                text=partial(what_it_does, controller, Apply()),
+            )
+        ]
+        if any(said)
+        else []
+    )
 
 
 def left_to_the_gm(controller: Controller) -> list[Line]:

@@ -19,7 +19,8 @@ from tracker.ui.genesys.dice.symbols import chips
 from tracker.ui.genesys.table import Controller
 from tracker.ui.genesys.turn.check_strip import PickSkill
 from tracker.ui.kit.lines import Line, Span, cell, fit, paragraph, percent
-from tracker.ui.kit.prompt import Cursor, Keys, Menu, MenuItem, Prompt
+from tracker.ui.kit.menu import Menu, MenuItem
+from tracker.ui.kit.prompt import Cursor, Keys, Prompt
 
 _USUAL = {
     "v": "Vigilance",
@@ -183,6 +184,14 @@ def begin(controller: Controller) -> None:
     def open_for(skill: str) -> None:
         controller.show(GroupPrompt(controller, skill))
 
-    choices = [MenuItem(key, skill, partial(open_for, skill)) for key, skill in _USUAL.items()]
-    other = MenuItem("/", "another skill", lambda: controller.ask(PickSkill(controller, controller.who, open_for)))
+    choices = [
+        MenuItem(key, skill, partial(open_for, skill), text=f"Each of them rolls {skill}, on one page.")
+        for key, skill in _USUAL.items()
+    ]
+    other = MenuItem(
+        "/",
+        "another skill",
+        lambda: controller.ask(PickSkill(controller, controller.who, open_for)),
+        text="Type its first letters.",
+    )
     controller.ask(Menu("A group check of", [*choices, other]))

@@ -6,11 +6,13 @@ from functools import partial
 from rules.core.names import listed
 from rules.genesys.scenes.fear import FearCheck, PickOutcome
 from rules.genesys.scenes.hazards import Falling, Hazard
-from tracker.ui.board.questions import name_items
+from tracker.ui.board.explanations import what_it_does
+from tracker.ui.board.questions import item_for_chosen, name_items
 from tracker.ui.genesys.dice.roll_strip import PlainCheck
 from tracker.ui.genesys.scenes.group_check import GroupPrompt
 from tracker.ui.genesys.table import Controller
-from tracker.ui.kit.prompt import Ask, Menu, MenuItem
+from tracker.ui.kit.menu import Menu, MenuItem
+from tracker.ui.kit.prompt import Ask
 
 
 def _other_outcome(controller: Controller, who: str) -> None:
@@ -20,7 +22,15 @@ def _other_outcome(controller: Controller, who: str) -> None:
 
     rows = controller.state.setting.scenes.fears
     controller.ask(
-        Menu(f"{who} instead", [MenuItem(str(n), word, partial(pick, word)) for n, word in enumerate(rows, 1)])
+        Menu(
+            f"{who} instead",
+            [
+                MenuItem(
+                    str(n), word, partial(pick, word), text=partial(what_it_does, controller, PickOutcome(who, word))
+                )
+                for n, word in enumerate(rows, 1)
+            ],
+        )
     )
 
 
@@ -79,12 +89,16 @@ def _rated(controller: Controller, hazard: str) -> None:
 
 
 def menu(controller: Controller) -> None:
+    chosen, rated = controller.chosen, "You give its rating: that many wounds as each of their turns starts."
     choices = [
-        MenuItem("f", "fear check", lambda: controller.show(FearPrompt(controller))),
-        MenuItem("l", "fall", partial(_fall, controller)),
-        MenuItem("i", "fire", partial(_rated, controller, "fire")),
-        MenuItem("a", "acid", partial(_rated, controller, "acid")),
-        MenuItem("b", "bad air", partial(_rated, controller, "air")),
-        MenuItem("s", "suffocation", partial(controller.do_for_chosen, Hazard(controller.chosen, "suffocation", 1))),
+        MenuItem("f", "fear check", lambda: controller.show(FearPrompt(controller)), text="Each rolls Discipline."),
+        MenuItem(
+            "l", "fall", partial(_fall, controller), text="Wounds and strain by its height, less a check of Athletics."
+        ),
+        MenuItem("i", "fire", partial(_rated, controller, "fire"), text=rated),
+        MenuItem("a", "acid", partial(_rated, controller, "acid"), text=rated),
+        MenuItem("b", "bad air", partial(_rated, controller, "air"), text=rated),
+        item_for_chosen(controller, "s", "suffocation", Hazard(chosen, "suffocation", 1)),
+        item_for_chosen(controller, "v", "vacuum", Hazard(chosen, "vacuum", 1)),
     ]
-    controller.ask(Menu(f"Fear and hazards: {listed(controller.chosen, 'and')}", choices))
+    controller.ask(Menu(f"Fear and hazards: {listed(chosen, 'and')}", choices))

@@ -12,7 +12,8 @@ from rules.genesys.sheets.loot import Loot, carried_by, the_fallen
 from tracker.ui.board.options import with_keys
 from tracker.ui.board.questions import pick_who
 from tracker.ui.genesys.table import Controller
-from tracker.ui.kit.prompt import Ask, Menu, MenuItem
+from tracker.ui.kit.menu import Menu, MenuItem
+from tracker.ui.kit.prompt import Ask
 from tracker.ui.pages.items import ItemPicker
 
 
@@ -38,13 +39,19 @@ def attachments(controller: Controller, who: Combatant) -> None:
     controller.ask(Menu(f"{who.name}: attachments", choices))
 
 
+ITS_COST = "How much XP did it cost? Enter alone takes none off."
 LEARNING = "Such as Grit, or Dedication (Agility). One that they have gets one more rank."
 
 
 def learn(controller: Controller, who: Combatant) -> None:
-    controller.ask(
-        Ask(f"{who.name} learns", LEARNING, lambda text: controller.enter(f"learn {quote(who.name)} {quote(text)}"))
-    )
+    def ask_for_its_cost(talent: str) -> None:
+        line = f"learn {quote(who.name)} {quote(talent)}"
+        if (refusal := controller.encounter.why_not(line)) and not refusal.forcible:
+            raise refusal
+        title = f"{who.name} learns {talent}, and has {who.xp} XP"
+        controller.ask(Ask(title, ITS_COST, lambda xp: controller.enter(f"{line} xp={quote(xp)}" if xp else line)))
+
+    controller.ask(Ask(f"{who.name} learns", LEARNING, ask_for_its_cost))
 
 
 def _search(controller: Controller, taker: str) -> None:

@@ -17,8 +17,9 @@ from tracker.ui.board import session
 from tracker.ui.genesys.dice.results import TypedResult
 from tracker.ui.genesys.dice.symbols import chips
 from tracker.ui.genesys.dice.used_features import Usings
-from tracker.ui.genesys.force import roll_destiny
+from tracker.ui.genesys.force import settle_destiny
 from tracker.ui.genesys.table import Controller
+from tracker.ui.genesys.turn.check_strip import PickSkill
 from tracker.ui.kit.form import Field, Form
 from tracker.ui.kit.lines import Line, Span, cell, fit, joined, paragraph
 from tracker.ui.kit.prompt import Cursor, Keys, Prompt
@@ -56,7 +57,7 @@ class InitiativePrompt(Prompt):
         self.names = [c.name for c in sorted(present, key=lambda c: c.side != "pc")]
         if not self.names:
             raise Refusal(f"There is nobody here to fight. {controller.key('add')} adds someone.")
-        self.cool: set[str] = set()
+        self.skills = dict.fromkeys(self.names, "Vigilance")
         self.force_dice = dict.fromkeys(self.names, "")
         self.usings = {name: Usings() for name in self.names}
         self.cursor = Cursor(
@@ -74,7 +75,7 @@ class InitiativePrompt(Prompt):
 
         def enter(name: str, skill: str, result: str) -> None:
             self._sent[name] = result
-            self.cool = self.cool | {name} if skill == "Cool" else self.cool - {name}
+            self.skills[name] = skill or "Vigilance"
 
         names = [name for name in self.names if not self.controller.state.combatants[name].initiative]
         return Call("Initiative", names, initiative.Initiative, dice, enter, _SKILLS, self._skill)
@@ -83,7 +84,7 @@ class InitiativePrompt(Prompt):
         return self.controller.state.combatants[self.names[at]]
 
     def _skill(self, name: str) -> str:
-        return "Cool" if name in self.cool else "Vigilance"
+        return self.skills[name]
 
     def _pool(self, who: Combatant) -> str:
         skill, added = self._skill(who.name), self.force_dice[who.name]
@@ -106,7 +107,7 @@ class InitiativePrompt(Prompt):
             typed, rolled = self.typed.line(dice), []
         return [
             *fit([self.controller.name(who.name)], min(28, width // 5)),
-            *cell(f" {self._skill(who.name)}", 11),
+            *cell(f" {self._skill(who.name)}", 14),
             *fit(chips(dice), 8),
             *typed,
             *rolled,
@@ -120,6 +121,7 @@ class InitiativePrompt(Prompt):
 
     def hints(self) -> Keys:
         keys = [("enter", "next"), ("r", "roll the NPCs"), ("c", "Cool"), ("C", "Cool for the side"), ("g", "go")]
+        keys.append(("/", "another skill"))
         return [*keys, ("*", "their Force dice")] if self.cursor.at < len(self.names) and self._force_rating() else keys
 
     def _force_rating(self) -> int:
@@ -171,7 +173,11 @@ class InitiativePrompt(Prompt):
                 for name in self.names
                 if name == who.name or (key == "C" and self.controller.state.combatants[name].side == who.side)
             }
-            self.cool = self.cool - names if who.name in self.cool else self.cool | names
+            self.skills |= dict.fromkeys(names, "Vigilance" if self._skill(who.name) == "Cool" else "Cool")
+        elif who and key == "/":
+            self.controller.show(
+                PickSkill(self.controller, who.name, partial(self.skills.__setitem__, who.name)), "small"
+            )
         elif who and key == "*" and self._force_rating():
             self.force_dice[who.name] = "" if self.force_dice[who.name] else "+" + "w" * self._force_rating()
         elif who and (way := self._features(who).get(key)):
@@ -190,6 +196,6 @@ def begin(controller: Controller) -> None:
     if controller.state.round:
         controller.show(InitiativePrompt(controller))
     else:
-        roll_destiny(
+        settle_destiny(
             controller, partial(ask_for_speeds, controller, lambda: controller.show(InitiativePrompt(controller)))
         )

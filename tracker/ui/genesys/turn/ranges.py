@@ -4,15 +4,18 @@ from collections.abc import Callable
 from functools import partial
 
 from rules.core.names import listed
+from rules.core.options import Offer
 from rules.core.refusal import Refusal
 from rules.genesys.model.distances import called
 from rules.genesys.model.state import BANDS, Combatant, State
 from rules.genesys.model.stats import band_number
 from rules.genesys.turn.ranges import SetRanges
+from tracker.ui.board.options import option_item
 from tracker.ui.board.questions import PickWho
 from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.lines import Line, Span, cell
-from tracker.ui.kit.prompt import Menu, MenuItem, Reader
+from tracker.ui.kit.menu import Menu, MenuItem
+from tracker.ui.kit.reader import Reader
 
 _NAME, _COLUMN = 16, 10
 
@@ -37,13 +40,14 @@ def _all_ranges(state: State, width: int) -> list[Line]:
 
 
 def _which_band(controller: Controller, title: str, these: tuple[str, ...], those: tuple[str, ...]) -> None:
-    def set_to(name: str) -> None:
-        controller.do_for_chosen(SetRanges(these, those, band_number(name)))
+    def item(key: str, name: str) -> MenuItem:
+        option = controller.option(Offer("range", name, "incidental", SetRanges(these, those, band_number(name))))
+        return option_item(controller, key, option, partial(controller.do_for_chosen, option.command))
 
     has_vehicles = any(each.traits.is_vehicle for each in controller.state.combatants.values())
     keyed = zip("esmlxt" if has_vehicles else "esmlx", BANDS, strict=False)
     close = [("c", "close")] if has_vehicles and controller.state.setting.vehicles.closest == "close" else []
-    controller.ask(Menu(title, [MenuItem(key, name, partial(set_to, name)) for key, name in (*close, *keyed)]))
+    controller.ask(Menu(title, [item(key, name) for key, name in (*close, *keyed)]))
 
 
 def menu(controller: Controller) -> None:
@@ -64,9 +68,18 @@ def menu(controller: Controller) -> None:
     party, foes = (tuple(name for name, who in everyone.items() if who.side == side) for side in ("pc", "npc"))
     view = Reader("Ranges", partial(_all_ranges, controller.state))
     picker.choices = [
-        MenuItem("s", "side to side", partial(_which_band, controller, "From the party to its enemies", party, foes)),
-        *([MenuItem("a", "all their enemies", to(*enemies))] if enemies else []),
-        MenuItem("v", "see all ranges", partial(controller.show, view)),
-        *picker.choices,
+        MenuItem(
+            "s",
+            "side to side",
+            partial(_which_band, controller, "From the party to its enemies", party, foes),
+            text="Put the whole party at one range from all its enemies.",
+        ),
+        *(
+            [MenuItem("a", "all their enemies", to(*enemies), text=f"Put {them} at one range from the other side.")]
+            if enemies
+            else []
+        ),
+        MenuItem("v", "see all ranges", partial(controller.show, view), text="A table of everyone against everyone."),
+        *(each._replace(text=f"Set the range from {them} to {each.label}.") for each in picker.choices),
     ]
     controller.ask(picker)

@@ -11,7 +11,7 @@ from rules.genesys.vehicles.moves import enemies_in_the_open
 from tracker.ui.board.questions import pick_who
 from tracker.ui.genesys.scenes.group_check import GroupPrompt
 from tracker.ui.genesys.table import Controller
-from tracker.ui.kit.prompt import MenuItem
+from tracker.ui.kit.menu import MenuItem
 
 
 class ChasePrompt(GroupPrompt):
@@ -66,4 +66,15 @@ def begin(controller: Controller) -> None:
 
 
 def due(controller: Controller) -> list[MenuItem]:
-    return [MenuItem("Z", "the chase's round", partial(begin, controller))] if chase.is_due(controller.state) else []
+    return (
+        [
+            MenuItem(
+                "Z",
+                "the chase's round",
+                partial(begin, controller),
+                text="Each pilot makes a check, and the gaps change.",
+            )
+        ]
+        if chase.is_due(controller.state)
+        else []
+    )

@@ -11,12 +11,14 @@ from rules.genesys.model.crews import carrier, speed_of
 from rules.genesys.model.state import Combatant, Roll
 from rules.genesys.vehicles import damage, maneuvers, moves
 from rules.genesys.vehicles import options as vehicle_options
-from tracker.ui.board.options import menu_items, take, with_keys
-from tracker.ui.board.questions import command_item, name_items, pick_who
+from tracker.ui.board.explanations import explanation
+from tracker.ui.board.options import menu_items, option_item, take, with_keys
+from tracker.ui.board.questions import action_item, name_items, pick_who
 from tracker.ui.genesys.features import feature_menus
 from tracker.ui.genesys.table import Controller
 from tracker.ui.genesys.vehicles import chase_page
-from tracker.ui.kit.prompt import Ask, Menu, MenuItem
+from tracker.ui.kit.menu import Menu, MenuItem
+from tracker.ui.kit.prompt import Ask
 
 
 def _vehicles(controller: Controller) -> list[Combatant]:
@@ -48,11 +50,18 @@ def at_the_selected(controller: Controller, option: Option) -> Option:
     return option.relabelled(f"{option.label} {mark}").choose("target", mark, *also)
 
 
-def forced_move(controller: Controller, who: Combatant) -> list[MenuItem]:
-    """One key for each way, in the pilot's turn."""
+def _forced_moves(controller: Controller, who: Combatant) -> dict[str, Option]:
+    """Return those that are allowed, under the name of the action that makes each."""
     offers = [offer for offer in vehicle_options.forced_moves(controller.state, who) if offer.choices[0].values]
     options = [at_the_selected(controller, controller.option(offer)) for offer in offers]
-    return [command_item(controller, o.offer.key, o.label, o.command, o.offer.text) for o in options if not o.blocked]
+    return {each.id.removeprefix("travel "): each for each in options if not each.blocked}
+
+
+def forced_move(controller: Controller, who: Combatant) -> list[MenuItem]:
+    return [
+        action_item(controller, name, each.label, each.offer.text, explanation(controller, each))
+        for name, each in _forced_moves(controller, who).items()
+    ]
 
 
 def repairs(controller: Controller, vehicle: Combatant) -> None:
@@ -75,7 +84,13 @@ def repairs(controller: Controller, vehicle: Combatant) -> None:
         raise Refusal(f"{vehicle.name} has nothing to repair.")
     keyed = zip(with_keys([each.key for each in damaged]), damaged, strict=True)
     controller.ask(
-        Menu(f"Repair {vehicle.name}", [MenuItem(k, v.value, partial(repair, v.value), v.note) for k, v in keyed])
+        Menu(
+            f"Repair {vehicle.name}",
+            [
+                MenuItem(k, v.label or v.value, partial(repair, v.value), v.note, "Then pick who makes the check.")
+                for k, v in keyed
+            ],
+        )
     )
 
 
@@ -98,7 +113,7 @@ def _collide(controller: Controller, vehicle: Combatant) -> None:
 
 def menu(controller: Controller) -> None:
     """For the selected card, which is a vehicle or a person."""
-    pursuit = MenuItem("e", "a chase", partial(chase_page.begin, controller))
+    pursuit = MenuItem("e", "a chase", partial(chase_page.begin, controller), text="Begin one, or play its round.")
     if not _vehicles(controller):
         controller.ask(Menu(f"There is no vehicle here. {controller.key('add')} adds one.", [pursuit]))
         return
@@ -122,10 +137,19 @@ def menu(controller: Controller) -> None:
             lambda text: controller.enter(f"terrain {quote(vehicle.name)} {text}"),
         )
         if vehicle.wounds or vehicle.strain or vehicle.injuries:
-            choices.append(MenuItem("r", "repair", partial(repairs, controller, vehicle)))
+            choices.append(
+                MenuItem(
+                    "r",
+                    "repair",
+                    partial(repairs, controller, vehicle),
+                    text="An action: its hull, its systems or a critical hit.",
+                )
+            )
         choices += [
-            MenuItem("x", "collide", partial(_collide, controller, vehicle)),
-            MenuItem("g", "terrain", partial(controller.ask, terrain)),
+            MenuItem(
+                "x", "collide", partial(_collide, controller, vehicle), text="Each vehicle in it takes a critical hit."
+            ),
+            MenuItem("g", "terrain", partial(controller.ask, terrain), text=hint),
         ]
     controller.ask(Menu(f"{who.name} in {vehicle.name}" if who.aboard else who.name, [*choices, pursuit]))
 
@@ -134,12 +158,10 @@ def bracing(controller: Controller, roll: Roll) -> list[MenuItem]:
     """For the menu of a roll that has hit a braced vehicle, and of a scan, a hack or a barrage."""
     state = controller.state
     options = map(controller.option, [*vehicle_options.bracing(state, roll), *vehicle_options.crew_spends(state, roll)])
-    return [MenuItem(o.offer.key, o.label, partial(take, controller, o)) for o in options if not o.blocked]
+    return [option_item(controller, o.offer.key, o, partial(take, controller, o)) for o in options if not o.blocked]
 
 
 def travel(direction: int) -> Callable[[Controller], None]:
-    """The strip takes these keys while it offers the move, so this is where it does not, and says why."""
-
     def run(controller: Controller) -> None:
         state, who = controller.state, controller.actor
         vehicle = state.combatants.get(state.combatants[who].aboard)
@@ -147,6 +169,9 @@ def travel(direction: int) -> Callable[[Controller], None]:
             raise Refusal(f"{who} is piloting nothing. {controller.key('maneuver')} moves on foot.")
         if not speed_of(state.setting, vehicle).bands:
             raise Refusal(f"Speed {vehicle.craft.speed} forces no move. {controller.key('vehicle')} has the maneuvers.")
+        if allowed := _forced_moves(controller, state.combatants[who]).get("closer" if direction < 0 else "away"):
+            controller.do(allowed.command)
+            return
         others = (controller.who,) if direction < 0 else tuple(controller.marked)
         controller.do(moves.Travel(who=who, others=others, direction=direction))
 
