@@ -44,7 +44,7 @@ class Terminal:
         return "\n".join(self.screen.display)
 
     def until(self, text: str) -> Self:
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + 30
         while text not in self.text:
             assert self.read(0.05) and time.monotonic() < deadline, f"{text!r} never came:\n{self.text}"
         return self

@@ -46,7 +46,7 @@ def test_a_fault_saves_restores_the_terminal_and_names_a_log(store):
 def test_quitting_does_not_wait_for_a_forecast(escape):
     """One batch is so long here that the test would never end if it did."""
     endless = (
-        "from tracker.ui.pages import forecasting as f; from tracker.forecast import workers as w; "
+        "from tracker.ui.pages import forecast_page as f; from tracker.forecast import workers as w; "
         "f.PLAYS = 10**7; w.batch_size = lambda _: 10**6; from tracker.cli import main; main()"
     )
     with Terminal([sys.executable, "-c", endless, "demo", "specops"]) as terminal:

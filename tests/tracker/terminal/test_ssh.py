@@ -55,7 +55,7 @@ def ssh(tmp_path, store):
 def test_play_resize_drop_the_connection_log_in_again_and_resume(ssh, store):
     with ssh("demo") as first:
         first.until("Mira's turn").send("assaa\r").until("Mira has 2 advantage")
-        first.resize(140, 40).until("Still to act").send("b").until("Mira has 1 advantage")
+        first.resize(140, 40).until("╭─ Mira has").send("B").until("Mira has 1 advantage")
         first.child.kill(signal.SIGKILL)
     locks = store.fights.folder / ".locks"
     for _ in range(600):

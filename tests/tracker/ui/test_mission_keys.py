@@ -112,6 +112,7 @@ async def test_a_refusal_names_keys(screen):
 
 def test_a_map_on_the_shelf_is_drawn_with_its_enemies_and_its_entry(store):
     (bunker,) = store.library.items_named("specops", "Bunker")
-    drawn = [text_of(line) for line in item_lines(game_named("specops"), bunker, 60)[1:10]]
-    assert [row.count("█") for row in drawn] == [2 * row.count("#") for row in bunker.options["rows"].split("/")]
+    rows = bunker.options["rows"].split()
+    drawn = [text_of(line) for line in item_lines(game_named("specops"), bunker, 60)[1 : 1 + len(rows)]]
+    assert [row.count("█") for row in drawn] == [2 * row.count("#") for row in rows]
     assert "e" in "".join(drawn) and "▸" in "".join(drawn)

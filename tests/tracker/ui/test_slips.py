@@ -236,7 +236,7 @@ async def test_what_a_fight_and_the_party_do_not_agree_on_is_settled_at_its_end(
         await app.type("EE")
         assert "Test had its own Ann, who did not come from the party." in app.text
         await app.type("Q2")
-        assert "The party keeps its wounds" in app.text
+        assert "The party takes its hurts" in app.text
     assert [who.brawn for who in store.parties.members(game, "")] == [4]
 
 

@@ -44,7 +44,7 @@ async def test_a_click_points_and_a_second_click_moves(screen):
     async with screen("specops") as app:
         await app.type("m")
         for _ in range(2):
-            await app.click(" 4 ", dx=3)
+            await app.click("▓▓· · · ██, , , , ▒▒", dx=-12)
         assert app["Ox"].at == "A4"
 
 

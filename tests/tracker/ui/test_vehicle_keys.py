@@ -25,7 +25,7 @@ async def test_a_round_of_a_dogfight(screen):
             1,
         )
         await app.type("n", "<enter>", "<", "a")
-        assert "attacks Petrel · Swivel gun" in app.text and "outflown by Petrel" in app.text
+        assert "attack Petrel · Swivel gun" in app.text and "outflown by Petrel" in app.text
 
 
 async def test_a_seat_has_only_what_it_allows(screen):

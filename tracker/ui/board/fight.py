@@ -112,7 +112,8 @@ class FightScreen(Board):
             return [Span(" SAVED IN A NEW FOLDER ", "alarm")]
         return [
             *self._phones(),
-            Span(" saved", "good") if self.autosave.saved else Span("saving", "muted"),
+            Span(f"step {self.controller.encounter.step}", "muted"),
+            Span(" saved", "good") if self.autosave.saved else Span(" saving", "muted"),
         ]
 
     def _phones(self) -> Line:

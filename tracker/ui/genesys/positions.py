@@ -62,6 +62,8 @@ class PositionsPane(Pane):
             elif band:
                 line += [Span(f" {dash}", "faint"), Span(band, "muted"), Span(f"{dash[::-1]} ", "faint")]
             line += self._group(parts, labels, says_engaged)
+        if len(shown.groups) == 1 and len(shown.groups[0].parts) > 1:
+            line.append(Span(" · all within short range", "muted"))
         return line
 
     def _ways(self, shown: Picture, state: State, is_foreseen: bool) -> Iterator[Line]:

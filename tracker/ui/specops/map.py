@@ -70,7 +70,7 @@ def _scrolled(first: int, focus: int, room: int, count: int) -> int:
 
 def picture_of(item: Item, width: int) -> list[Line]:
     """Draw a map of the shelf, with its enemies and its entry."""
-    rows = item.options.get("rows", "").split("/")
+    rows = item.options.get("rows", "").replace("/", "\n").split() or [""]
     wide = 2 if 2 * max(map(len, rows)) <= width else 1
     pieces = {name: Span("▸".ljust(wide), "party") for name in split_list(item.options.get("entry", ""))}
     pieces |= {

@@ -26,7 +26,7 @@ def tags(state: State, who: Combatant, names: Mapping[str, str]) -> list[Line]:
         return []
     found = [[Span(f"speed {who.craft.speed}")], _shields(state, who)]
     if who.craft.outflown_by:
-        found.append([Span("outflown", "bad")])
+        found.append([Span(f"outflown by {names.get(who.craft.outflown_by, who.craft.outflown_by)}", "bad")])
     if lost := [component for component in stats.COMPONENTS if stats.is_compromised(who, component)]:
         found += (
             [[Span("all compromised", "bad")]]
