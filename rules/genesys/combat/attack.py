@@ -302,6 +302,8 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
                 found.append(why_out_of_reach(state, who, weapon, state.combatants[name]))
         if not target.present or (target.state == "out" and not target.traits.has_strain):
             found.append(f"{target.name} is not in the fight.")
+        if source := stats.flagged(target, "cannot be attacked"):
+            found.append(f"{target.name} cannot be attacked ({source}).")
         if target.aboard:
             found.insert(0, crews.why_shut_in(target, who))
         if target.name == who.aboard and first.mount:

@@ -116,8 +116,17 @@ def critical_bonus(state: State, who: Combatant, target: Combatant, weapon: Weap
     """What the attacker and their weapon add to a critical roll. To a vehicle's they add nothing."""
     if target.traits.is_vehicle:
         return []
-    situation = striking(state, who, target, weapon)
-    return [each for each in moments.asked(situation, "critical") if not each.modifier.against]
+    asked = moments.asked(striking(state, who, target, weapon), "critical")
+    return [each for each in asked if not each.modifier.against and each.modifier.how == "add"]
+
+
+def least_critical(state: State, who: Combatant, target: Combatant, weapon: Weapon) -> int:
+    """Return the total below which a critical with this weapon does not fall."""
+    return (
+        0
+        if target.traits.is_vehicle
+        else moments.at_least(moments.asked(striking(state, who, target, weapon), "critical"))
+    )
 
 
 def _leave_conditions(draft: Draft, by: str, target: str, weapon: Weapon) -> None:
@@ -210,6 +219,22 @@ def change_damage(draft: Draft, roll: Roll, hit: Hit, change: int, cause: str) -
     cause = hit.weapon.name if change > 0 else cause
     draft.announce(Harmed(hit.target, changed.dealt - hit.dealt, track, "hit", roll.who, cause, terms))
     traces.tell_the_difference(draft, before, [hit.target])
+
+
+def move_to(draft: Draft, roll: Roll, hit: Hit, victim: str) -> None:
+    """Take a hit back, and land it on someone else, against their soak. The hits after it land again too."""
+    at, before, told = roll.hits.index(hit), traces.snapshot(draft), len(draft.facts)
+    traces.take_back(draft, roll.who, *(f"hit {number}" for number in range(at, len(roll.hits))))
+    rolls.update(draft, roll.who, hits=roll.hits[:at])
+    del draft.facts[told:]
+    track = tracks.track_called(draft[hit.target], hit.track)
+    draft.announce(Harmed(hit.target, -hit.dealt, track, "hit", roll.who, "taken back"))
+    traces.tell_the_difference(draft, before, [hit.target])
+    reckoning = reckon(draft.state, draft[roll.who], draft[victim], hit.weapon, roll.stun)
+    moved = replace(hit, target=victim, soak=reckoning.soak, strain_change=reckoning.strain_change, felled=False)
+    moved = replace(moved, track=tracks.track_for(draft[victim], reckoning.track), per_point=reckoning.per_point)
+    for each in (replace(moved, parried=True), *roll.hits[at + 1 :]):
+        _wound_in_a_roll(draft, roll.who, each, each.weapon.name)
 
 
 class Damage(Command, frozen=True):

@@ -13,6 +13,7 @@ from rules.core.words import Writer
 from rules.genesys.combat.weapons import out_for_a_while
 from rules.genesys.model import effects, items, moments, tracks
 from rules.genesys.model.applied_modifiers import Applied
+from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.modifier import Effect, dice_on, on_sheet
 from rules.genesys.model.rows import InjuryRow
 from rules.genesys.model.setting import Setting
@@ -50,7 +51,9 @@ class Injured(Fact, frozen=True, tag="injured"):
     def detail(self) -> str:
         if not self.modifier:
             return str(self.injury.total)
-        return f"{self.bare} {'−' if self.modifier < 0 else '+'} {abs(self.modifier)} = {self.injury.total}"
+        sign, total = "−" if self.modifier < 0 else "+", max(1, self.bare + self.modifier)
+        raised = f", raised to {self.injury.total}" if total < self.injury.total else ""
+        return f"{self.bare} {sign} {abs(self.modifier)} = {total}{raised}"
 
 
 class Glanced(Fact, frozen=True, tag="glanced"):
@@ -126,11 +129,14 @@ def _roll_bare(draft: Draft, victim: Combatant, modifier: int, typed: str | None
             return bare
 
 
-def inflict(draft: Draft, who: str, modifier: int, typed: str | None, by: str = "") -> None:
+def inflict(draft: Draft, who: str, modifier: int, typed: str | None, by: str = "", least: int = 1) -> None:
     """Roll a critical injury and apply it. `typed` is the bare d100, and after a slash the d10 that two rows need."""
     victim = draft[who]
     if victim.state == "dead":
         raise Refusal(f"{who} is dead.")
+    if is_marked_as(draft.state, victim, "no criticals"):
+        draft.warn(f"{who} suffers no critical injuries.")
+        return
     if victim.traits.is_group:
         draft.announce(MemberFelled(who))
         tracks.suffer(draft, Harmed(who, member_threshold(victim) + 1, "wounds", "hit", by, "critical"))
@@ -142,7 +148,7 @@ def inflict(draft: Draft, who: str, modifier: int, typed: str | None, by: str = 
     if victim.traits.is_vehicle and bare + modifier <= 0:
         draft.announce(Glanced(who, bare + modifier))
         return
-    total = max(1, bare + modifier)
+    total = max(1, least, bare + modifier)
     with traces.Tracing(draft, by, critical_part(draft.state, by)):
         _injure(draft, who, total, bare, by, d10 or None, modifier)
 
@@ -210,10 +216,21 @@ def critical_part(state: State, roller: str) -> str:
     return f"critical {roll.spent.count('crit') if roll else 0}"
 
 
-def exchange(draft: Draft, who: str, row: InjuryRow, by: str) -> None:
-    """Put another injury in the place of the one that the open roll of `by` has just inflicted."""
-    traces.take_back(draft, by, critical_part(draft.state, by))
-    _injure(draft, who, row.low, row.low, by, None)
+def take_back_the_latest(draft: Draft, who: str) -> None:
+    """Undo their latest injury. If an open roll has inflicted it, so is all that it did at once."""
+    for roll in rolls.open_rolls(draft.state):
+        part = critical_part(draft.state, roll.who)
+        if any(trace.part == part and who in [was.name for was, _ in trace.sheets] for trace in roll.traces):
+            traces.take_back(draft, roll.who, part)
+            return
+    for injury in draft[who].injuries[-1:]:
+        heal(draft, who, injury)
+
+
+def suffer(draft: Draft, who: str, total: int, by: str) -> None:
+    """Inflict the injury that has this total, with no roll."""
+    with traces.Tracing(draft, by, critical_part(draft.state, by)):
+        _injure(draft, who, total, total, by, None)
 
 
 def modifiers_of(state: State, victim: Combatant, more: Iterable[Applied] = ()) -> list[Term]:

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from rules.core.names import folded, listed, pick
 from rules.core.refusal import Refusal
 from rules.genesys.combat import hits, injuries, rerolls, resistance, spend_menu
+from rules.genesys.dice.faces import SYMBOLS
 from rules.genesys.model import distances, moments, stats, totals, tracks
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.state import Combatant, Draft, Guided, OwedCheck, Roll, State, Weapon
@@ -24,6 +25,41 @@ def _roll_again(draft: Draft, landing: Landing) -> None:
 @kind("adds symbols", "adds symbols", is_at_once=True)
 def _add_symbols(draft: Draft, landing: Landing) -> None:
     rerolls.change_symbols(draft, landing.roll(draft), landing.pending.dice)
+
+
+@kind("cancels symbols", "cancels up to {amount} {symbol}", is_at_once=True)
+def _cancel_symbols(draft: Draft, landing: Landing) -> None:
+    """A triumph or a despair that is cancelled takes its success or its failure with it."""
+    roll, symbol = landing.roll(draft), landing.outcome.thing
+    shown = rolls.counts_of(roll).get(SYMBOLS[symbol], 0)
+    rerolls.change_symbols(draft, roll, "", symbol * min(shown, landing.amount))
+
+
+@kind("succeeds", "the check succeeds", is_at_once=True)
+@kind("fails", "the check fails", is_at_once=True)
+def _turn_the_result(draft: Draft, landing: Landing) -> None:
+    roll = landing.roll(draft)
+    if landing.outcome.does == "succeeds":
+        rerolls.change_symbols(draft, roll, "s" * (1 - roll.success))
+    else:
+        rerolls.change_symbols(draft, roll, "", "s" * roll.success)
+
+
+@kind("takes the hit", "takes the hit in their place", is_at_once=True)
+@kind("passes the hit", "takes the hit instead", is_at_once=True)
+def _move_the_hit(draft: Draft, landing: Landing) -> None:
+    """It lands on whoever is to take it. The pending outcome's subject is whoever was hit."""
+    roll = landing.roll(draft)
+    for hit in [each for each in roll.hits if each.target == landing.pending.subject and not each.parried][-1:]:
+        hits.move_to(draft, roll, hit, landing.on)
+
+
+@kind("weapon hit", "a hit for the base damage of their weapon {thing}")
+def _hit_with_a_weapon(draft: Draft, landing: Landing) -> None:
+    """It is the first weapon with that word in its name, or else their first."""
+    weapons = [*totals.weapons_of(draft[landing.owner]), stats.UNARMED]
+    weapon = next((each for each in weapons if folded(landing.outcome.thing) in folded(each.name)), weapons[0])
+    hits.land(draft, landing.owner, landing.on, weapon, 0, "base")
 
 
 @kind("hits again", "one more hit", is_at_once=True)
@@ -116,7 +152,8 @@ def _inflict_a_critical(draft: Draft, landing: Landing) -> None:
         draft, roll.who, hits=tuple(replace(each, critical=True) if each is hit else each for each in roll.hits)
     )
     bonus = moments.total(hits.critical_bonus(draft.state, draft[roll.who], draft[victim], weapon))
-    injuries.inflict(draft, victim, 10 * (landing.amount - 1) + bonus, landing.pending.typed, roll.who)
+    least = hits.least_critical(draft.state, draft[roll.who], draft[victim], weapon)
+    injuries.inflict(draft, victim, 10 * (landing.amount - 1) + bonus, landing.pending.typed, roll.who, least)
 
 
 @kind("picks the injury", "another injury as severe", is_at_once=True)
@@ -125,7 +162,41 @@ def _pick_the_injury(draft: Draft, landing: Landing) -> None:
     if not landing.pending.subject:
         raise Refusal(f"Name the injury: {listed(rows, most=20)}.")
     row = rows[pick(landing.pending.subject, rows, "injury as severe called")]
-    injuries.exchange(draft, landing.on, row, landing.owner)
+    injuries.take_back_the_latest(draft, landing.on)
+    injuries.suffer(draft, landing.on, row.low, landing.owner)
+
+
+@kind("injures", "the critical injury {thing}", worth=0.5)
+@kind("changes the injury", "{thing} in place of the critical injury that was rolled")
+def _injure(draft: Draft, landing: Landing) -> None:
+    """On a group it is a critical like any other, and a table of the GM's own may lack the injury."""
+    victim, rows = draft[landing.on], {row.name: row for row in draft.state.setting.criticals}
+    is_instead = landing.outcome.does == "changes the injury"
+    if victim.traits.is_group or victim.traits.is_vehicle or landing.outcome.thing not in rows:
+        if not is_instead:
+            tracks.owe(draft, victim.name)
+        return
+    if is_instead:
+        injuries.take_back_the_latest(draft, victim.name)
+    injuries.suffer(draft, victim.name, rows[landing.outcome.thing].low, landing.owner)
+
+
+@kind("lighter critical", "their latest critical is rolled a second time, and the lighter one counts")
+@kind("worse critical", "their latest critical is rolled a second time, and the worse one counts")
+def _roll_a_second_critical(draft: Draft, landing: Landing) -> None:
+    """The second roll has the modifiers that their own sheet gave to the first."""
+    for first in draft[landing.on].injuries[-1:]:
+        modifier = injuries.next_modifier(draft.state, draft[landing.on]) - 10
+        total = max(1, injuries.roll_die(draft, landing.on, "critical", 100, landing.pending.typed) + modifier)
+        if total < first.total if landing.outcome.does == "lighter critical" else total > first.total:
+            injuries.take_back_the_latest(draft, landing.on)
+            injuries.suffer(draft, landing.on, total, landing.owner)
+
+
+@kind("shrugs off the critical", "their latest critical injury is undone")
+def _shrug_off(draft: Draft, landing: Landing) -> None:
+    injuries.take_back_the_latest(draft, landing.on)
+    tracks.restate(draft, landing.on)
 
 
 @kind("heal critical", "heals a critical injury", worth=-0.3)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from rules.core import limits
 from rules.core.names import counted, listed
 from rules.genesys.dice.faces import SYMBOLS
-from rules.genesys.model import crews, distances, items, stats
+from rules.genesys.model import crews, distances, items, moments, stats
 from rules.genesys.model.features import is_marked_as, with_a_rank
 from rules.genesys.model.modifier import Flag
 from rules.genesys.model.rows import Quality, SpendRow
@@ -72,6 +72,8 @@ def _why_no_critical(state: State, roll: Roll, on: str) -> str:
     victim = state.combatants[hit.target]
     if victim.state == "dead" or not victim.members:
         return f"{victim.name} is past harming"
+    if is_marked_as(state, victim, "no criticals"):
+        return f"{victim.name} suffers no critical injuries"
     return "" if hit.weapon.crit != 0 else f"{hit.weapon.name} has no crit rating"
 
 
@@ -213,6 +215,7 @@ def _quality_offer(state: State, roll: Roll, weapon: Weapon, name: str, on: str)
     else:
         blocked = _why_not_on(roll, weapon, name, quality, on)
         cost += max(0, state.combatants[victim].silhouette - 1) if quality.dearer_by_silhouette else 0
+        cost = max(1, cost + moments.change_of_price(weapon, name))
     text = with_a_rank(quality.text, "N", rating)
     row = SpendRow(f"{name} {rating}" if rating else name, text, cost=cost, on="target", asks=quality.asks)
     return SpendOffer(name, row, blocked, weapon, victim)

@@ -9,7 +9,7 @@ from rules.core.items import OWN, Item
 from rules.core.names import key_of
 from rules.core.words import Lookup
 from rules.genesys.features import own
-from rules.genesys.features.names import read_feature, with_text
+from rules.genesys.features.names import read_feature, with_its_row, with_text
 from rules.genesys.model import stats, totals
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, Feature
 
@@ -65,7 +65,7 @@ def with_book_text(feature: Feature, item: Item, who: Combatant) -> Feature:
         return feature
     has_rank = any(map(str.isdecimal, feature.written))
     joined = with_text(bare, filled_in(item.text, bare.rank, who), has_rank, is_a_books=item.source != OWN)
-    return replace(joined, own=feature.own, off=feature.off)
+    return replace(with_its_row(joined, who.name), own=feature.own, off=feature.off)
 
 
 def _of_the_setting(items: Sequence[Item], world: str) -> list[Item]:
@@ -88,7 +88,7 @@ def joined(feature: Feature, who: Combatant, lookup: Lookup, world: str) -> Feat
         feature = replace(with_text(feature, filled_in(item.text, feature.rank, who)), key=feature.key)
     elif item and (not feature.text or item.source == OWN):
         feature = with_book_text(feature, item, who)
-    return with_own_row(feature, items)
+    return with_own_row(with_its_row(feature, who.name), items)
 
 
 def with_own_row(feature: Feature, items: Sequence[Item]) -> Feature:

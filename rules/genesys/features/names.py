@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rules.core.names import TIERS, key_of, split_list
 from rules.genesys.dice.pools import repeated
-from rules.genesys.features import own, power_texts
+from rules.genesys.features import own, power_texts, published
 from rules.genesys.features.prose.text import number_in, with_plain_levels
 from rules.genesys.model.feature_rows import FeatureRow, Use
 from rules.genesys.model.features import skill_tag
@@ -67,33 +67,65 @@ def _stated_rank(feature: Feature, text: str) -> int | None:
     return levels.index(found[1].lower()) if found[1].lower() in levels else number_in(found[1])
 
 
+def _helping(feature: Feature) -> tuple[Use, ...]:
+    skills = [skill for power in power_texts.powers_in(feature) for skill in power_texts.skills_helped(power)]
+    kinds = "|".join(skill if skill == "initiative" else skill_tag(skill) for skill in skills)
+    dice = Modifier(dice="+w", per="ranks in force rating")
+    return (Use(at="check", when=(kinds,), modifiers=(dice,)),) if skills else ()
+
+
 def _reading_of_a_power(feature: Feature) -> FeatureRow:
     """Any power can roll its dice. One of the table has its rules too, and may be offered on some checks."""
     row = own.row_from(feature.name, {"as": "action", "force": "yes"})
-    if not (powers := power_texts.powers_in(feature)):
+    if not power_texts.powers_in(feature):
         return replace(row, rest="What the Force points buy.")
-    if skills := [skill_tag(skill) for power in powers for skill in power_texts.skills_helped(power)]:
-        dice = Modifier(dice="+w", per="ranks in force rating")
-        row = replace(row, uses=(*row.uses, Use(at="check", when=("|".join(skills),), modifiers=(dice,))))
-    return replace(row, is_read=True, rest=power_texts.left_to_the_gm(feature))
+    return replace(row, uses=(*row.uses, *_helping(feature)), is_read=True, rest=power_texts.left_to_the_gm(feature))
+
+
+def _with_its_checks(feature: Feature) -> Feature:
+    """A Force power is offered on the checks that it helps with."""
+    assert feature.published
+    return replace(feature, published=replace(feature.published, uses=(*feature.published.uses, *_helping(feature))))
+
+
+def _as_a_poison(row: FeatureRow, name: str, text: str) -> FeatureRow:
+    """Whatever a poison does to others, it does not do to those who are immune."""
+    if not re.search(r"(?i)poison|venom|toxi", f"{name} {text}"):
+        return row
+    return replace(row, uses=tuple(replace(use, harm="poison") for use in row.uses))
+
+
+def with_its_row(feature: Feature, owner: str) -> Feature:
+    """Look its text up anew, since it may have been imported before this release, or by its owner's name."""
+    row = published.row_for(feature.name, feature.text, owner)
+    if row:
+        return _with_its_checks(
+            replace(feature, published=replace(row, name=feature.name), reading=None, differs=False)
+        )
+    return feature
 
 
 def with_text(feature: Feature, text: str, has_rank: bool = True, is_a_books: bool = False) -> Feature:
-    """The feature with its text, and with what is read from that. Our row comes before the text of a book's list."""
-    feature = replace(feature, text=text, reading=None, differs=False)
+    """Return the feature with its text, and with the row for that text, or else with what is read from it.
+
+    Our row for its name comes before what is read from the text of a book's list.
+    """
+    feature = replace(feature, text=text, published=None, reading=None, differs=False)
     if text and feature.key in _STATED_RANKS:
         stated = _stated_rank(feature, text)
         if stated is None and re.search(_OTHER_MEANINGS.get(feature.key, "$^"), text):
             feature = replace(feature, key=f"other {feature.key}")
         elif stated and not has_rank:
             feature = replace(feature, rank=stated)
+    if (feature := with_its_row(feature, "")).published:
+        return feature
     if feature.key.startswith("force power "):
         return replace(feature, reading=_reading_of_a_power(feature))
     if not text or (is_a_books and feature.key in STANDARD.features):
         return feature
-    reading = own.read(feature.name, text)
+    reading = _as_a_poison(own.read(feature.name, text), feature.name, text)
     if feature.key not in STANDARD.features:
-        return feature if reading.rest and reading.how == "text" else replace(feature, reading=reading)
+        return feature if reading.how == "text" else replace(feature, reading=reading)
     differs = says_otherwise(reading, STANDARD.features[feature.key], feature.rank)
     return replace(feature, reading=reading, differs=True) if differs else feature
 

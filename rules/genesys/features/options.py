@@ -6,7 +6,7 @@ from functools import partial
 from rules.core.draft import Command
 from rules.core.options import Choice, Group, Offer, Pick, Picks, named
 from rules.genesys.combat import injuries
-from rules.genesys.features import timing
+from rules.genesys.features import by_hand, timing
 from rules.genesys.features.reactions import UseOnRoll
 from rules.genesys.features.timing import Opening
 from rules.genesys.features.use import Apply, UseFeature, most_targets, usual_targets
@@ -41,7 +41,7 @@ def of_their_own_accord(state: State, way: FeatureUse) -> Offer:
     use = way.use
     offer = Offer(
         f"use {way.name}",
-        way.name,
+        way.label,
         _GROUPS.get(use.at, "incidental"),
         make,
         [*_how_much(way), *_on_whom(state, way)],
@@ -68,19 +68,21 @@ def in_answer(state: State, opening: Opening) -> Offer:
     if way.use.does("picks the injury") and hit:
         rows = injuries.others_as_severe(state.setting, state.combatants[hit.target])
         choices = [named("injury", "Which injury?", [row.name for row in rows])]
-    if way.use.does("hits back", "hits another") and timing.needs_a_target(way):
-        reached = [other for other in timing.within_reach(state, way) if other.name != roll.target]
-        reached.sort(key=lambda other: other.name != roll.who)
-        choices = [target_choice(way.who, reached, "At whom?")._replace(asked=len(reached) > 1)]
+    if timing.needs_a_target(way) and way.use.at != "ally struck":
+        reached = timing.to_pick_from(state, way, roll)
+        reached = [other for other in reached if other.name != roll.target or not way.use.does("hits another")]
+        choices = [target_choice(way.who, reached, "On whom?")._replace(asked=len(reached) > 1)]
     is_theirs = roll.who == way.who.name or way.use.at in (*timing.TURNING_ASIDE, "parried")
     gm_only = not is_theirs and (roll.secret or state.combatants[roll.who].hidden)
     key = "y" if way.use.at in timing.TURNING_ASIDE else ""
-    return Offer(f"answer {way.name}", way.name, "reaction", partial(_answer, way), choices, key, gm_only=gm_only)
+    make, text = partial(_answer, way), way.row.text
+    return Offer(f"answer {way.name}", way.label, "reaction", make, choices, key, text=text, gm_only=gm_only)
 
 
 def offers(state: State, who: Combatant) -> Iterator[Offer]:
     ways = ways_of(state, who)
-    if any(each.who == who.name for each in state.pending):
+    yield from by_hand.offers(state, who)
+    if any(each.who == who.name and not each.named for each in state.pending):
         is_all_theirs = all(each.who == who.name for each in state.pending)
         yield Offer("apply", "apply the outcome", "reaction", Apply(), key="Y", gm_only=not is_all_theirs)
     is_the_enemys_turn = state.active is not None and state.combatants[state.active].side != who.side

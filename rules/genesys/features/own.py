@@ -4,12 +4,14 @@ import re
 from collections.abc import Mapping
 from typing import get_args
 
+from msgspec import DecodeError, json
 from msgspec.structs import replace
 
 from rules.core.names import closest, pick, split_list, valid_name, whole, yes_or_no
 from rules.core.refusal import Refusal
 from rules.core.words import quote, tokens
 from rules.genesys.dice.notation import read_changes, read_symbols
+from rules.genesys.features import row_checks, row_words
 from rules.genesys.model import stats
 from rules.genesys.model.feature_rows import FeatureRow, Limit, Use
 from rules.genesys.model.features import skill_tag
@@ -42,6 +44,7 @@ OPTIONS = {
     "ranked": "no, if its dice and numbers do not grow with its rank.",
     "rule": "What it does, in a book's words: When this character hits, the target suffers 2 strain. The other fields "
     "correct what is read from that.",
+    "row": "The rule as data, which keeping the picks from a text fills in. The other fields correct it.",
 }
 _TIMINGS = (
     "always",
@@ -251,11 +254,22 @@ def _from_a_rule(row: FeatureRow, options: Mapping[str, str]) -> FeatureRow:
     return replace(_corrected(understood, options), written=row.written, is_read=False)
 
 
+def _from_data(written: str) -> FeatureRow:
+    try:
+        row = json.decode(written, type=FeatureRow)
+    except DecodeError as error:
+        raise Refusal(f"That is no row: {error}.") from None
+    row_checks.require_a_sound_row(row)
+    return replace(row, text=row_words.in_words(row))
+
+
 def row_from(name: str, given: Mapping[str, str]) -> FeatureRow:
     options = {key: given[key].strip() for key in OPTIONS if given.get(key, "").strip()}
     row = FeatureRow(name=name, written=" ".join(f"{key}={quote(text)}" for key, text in options.items()))
     if "spell" in options:
         return replace(row, spell=_spell(options))
+    if "row" in options and options.get("as") != "text":
+        return replace(_corrected(_from_data(options["row"]), options), name=name, written=row.written)
     says_what_it_does = options.keys() & {"dice", "damage", "critical", "for", "on", "reroll"}
     if "rule" in options and options.get("as") != "text" and not says_what_it_does:
         return _from_a_rule(row, options)

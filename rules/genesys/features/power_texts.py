@@ -4,8 +4,11 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from rules.core.names import key_of
 from rules.genesys.model.circumstances import BANDS
+from rules.genesys.model.feature_rows import PowerAsPublished
 from rules.genesys.model.power_rows import PowerRow, power_table
 from rules.genesys.model.state import CHARACTERISTICS, Feature
 
@@ -25,6 +28,9 @@ _SAYS_THE_ROW = {
     "Enhance": r"athletics|power check|gain \[success",
     "Influence": r"strain|power check|gain \[success",
     "Sense": r"sense (all|the|every)|emotional state",
+    "Foresee": r"hints",
+    "Seek": r"insight|location",
+    "Misdirect": r"unable to perceive",
     "Battle Meditation": r"automatic \[success|willpower by",
 }
 # The words that show an upgrade, where the power has it. A number among them is its rank.
@@ -69,6 +75,17 @@ class Known(NamedTuple):
     prices: dict[str, int]
     # What of that text was not understood.
     rest: str = ""
+    is_dark: bool = False
+
+
+def _as_published(name: str, power: PowerAsPublished, feature: Feature) -> Known:
+    row = power_table()[name]
+    row = replace(row, numbers=row.numbers | power.numbers, targets=power.targets or row.targets)
+    row = row if power.points is None else replace(row, points=power.points)
+    ranks = power.upgrades | {each: rank for each, rank in _listed(feature).items() if each in row.upgrades}
+    ranks |= {each: "1" for each, upgrade in row.upgrades.items() if upgrade.comes_with in ranks}
+    rest = feature.published.rest if feature.published else ""
+    return Known(row, ranks, row.reach if power.reach is None else power.reach, power.prices, rest, power.is_dark)
 
 
 def _rows_of(feature: Feature) -> list[PowerRow]:
@@ -126,6 +143,8 @@ def _read(row: PowerRow, feature: Feature, others: str) -> Known:
 
 @lru_cache(maxsize=512)
 def powers_in(feature: Feature) -> tuple[Known, ...]:
+    if feature.published:
+        return tuple(_as_published(name, power, feature) for name, power in feature.published.powers.items())
     rows = _rows_of(feature)
     shared = "".join(f"|{_SAYS_THE_ROW[row.name]}" for row in rows)
     return tuple(_read(row, feature, shared) for row in rows)

@@ -1,53 +1,183 @@
-"""A row that was read from a text, said back in a few words, so that the GM can see what was understood."""
+"""A row in whole sentences. They are made from the row, so what the GM reads is what will be done."""
 
-from rules.genesys.combat import outcome_kinds  # noqa: F401 (it declares kinds that a text can name)
+import re
+
+from msgspec.structs import replace
+
+from rules.core.names import counted, listed
+from rules.genesys.combat import outcome_kinds  # noqa: F401 (it declares kinds that a row can name)
 from rules.genesys.dice.faces import symbols_in_words
-from rules.genesys.model.effect_words import in_words as effect_in_words
-from rules.genesys.model.feature_rows import FeatureRow, Use
+from rules.genesys.model import effect_words, effects
+from rules.genesys.model.effect_words import check_in_words, circumstances_in_words, dice_in_words, measure_in_words
+from rules.genesys.model.feature_rows import FeatureRow, PowerAsPublished, Timing, Use
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.outcome_rows import Outcome
-from rules.genesys.model.setting import STANDARD
+from rules.genesys.model.power_rows import power_table
+from rules.genesys.model.spell_rows import SpellRow
 from rules.genesys.model.state import BANDS
 from rules.genesys.turn import outcomes
 
-_TIMES = {
-    "check": "on a check",
-    "against": "against a check",
-    "hit": "after a hit",
-    "turn": "incidental",
-    "rolled": "after a roll",
+_TIMES: dict[Timing, str] = {
+    "any time": "at any time",
+    "turn": "as an incidental in their turn",
+    "maneuver": "as a maneuver",
+    "action": "as an action",
+    "check": "by choice before a check",
+    "against": "by choice before a check against them",
+    "rolled": "by choice after their roll",
+    "their roll": "by choice after an enemy's roll",
+    "ally's roll": "by choice after an ally's roll",
+    "hit": "by choice after their hit",
+    "critical": "by choice after they inflict a critical",
+    "struck": "by choice when they are hit",
+    "parried": "by choice after they turn a hit aside",
+    "falling": "by choice when they are incapacitated",
+    "ally struck": "by choice when an ally is hit",
+    "vehicle struck": "by choice when their vehicle is hit",
+    "turn starts": "as their turn starts",
+    "turn ends": "as their turn ends",
+    "hits": "when they hit",
+    "wounds": "when their hit deals wounds",
+    "inflicts a critical": "when they inflict a critical",
+    "is targeted": "when a check targets them",
+    "is hit": "when they are hit",
+    "is wounded": "when a hit wounds them",
+    "is engaged": "when they and an enemy become engaged",
+    "falls": "when they are defeated",
+    "is critically injured": "when they suffer a critical",
+    "rolls": "after each of their rolls",
+    "fells": "when their hit takes someone out",
+    "aims": "when they aim",
+    "assists": "when they assist",
+    "moves": "when they move",
+    "guards": "when they take a guarded stance",
+    "another's turn starts": "as another's turn starts",
+    "another's turn ends": "as another's turn ends",
+    "another falls": "when another is defeated",
+}
+_WHOM = {
+    "self": "they",
+    "target": "the target",
+    "side": "they and their allies",
+    "anyone": "all others",
+    **{name: f"their {name}" for name in ("allies", "enemies", "vehicle", "pilot", "mount")},
 }
 
 
 def _within(reach: int) -> str:
-    return f" within {BANDS[reach]}" if reach < len(BANDS) - 1 else ""
+    return "" if reach >= len(BANDS) - 1 else f" within {BANDS[reach]} range" if reach else " engaged with them"
 
 
-def _outcome(outcome: Outcome) -> str:
-    what = outcomes.describe(outcome, outcome.amount, outcome.rounds)
-    result = outcome.result and f"on a {outcome.result}{f' with {outcome.shows}' if outcome.shows else ''}"
-    whom = "" if outcomes.KINDS[outcome.does].is_at_once else f"{outcome.on}{_within(outcome.reach)}:"
-    return " ".join(filter(None, [result, whom, what]))
+def _in_full(effect: Effect, rank: int) -> Effect:
+    """Its own words must not hide what it does."""
+    said = [effect_words.all_in_words(effect, rank) or effect.text, effects.time_left(effect)]
+    return replace(effect, text=", ".join(filter(None, said)))
 
 
-def _use(use: Use) -> str:
-    skill = "fear" if use.is_a_fear_check else use.skill.replace("|", " or ")
-    level = STANDARD.sheet.difficulties[min(5, int(use.difficulty))].title() if use.difficulty.isdecimal() else ""
-    said = [
-        _TIMES.get(use.at, use.at) + (f" ({', '.join(use.when)})" if use.when else ""),
-        f"{skill} vs {use.opposed}" if use.opposed else f"{level} {skill}".strip(),
-        "rolled by the target" if use.resisted else "",
-        f"on {'all ' if use.most == 'all' else ''}{use.on}{_within(use.reach)}" if use.on != "self" else "",
-        f"{'up to ' + use.up_to if use.up_to else use.strain} strain" if use.strain else "",
+def _outcome(outcome: Outcome, rank: int = 1) -> str:
+    amount, rounds = (re.sub(r"\brank\b", str(rank), each) for each in (outcome.amount, outcome.rounds))
+    if outcome.effect:
+        its_rank = int(amount) if amount.isdecimal() else 1 if amount else rank
+        outcome = replace(outcome, effect=_in_full(outcome.effect, its_rank))
+    what = outcomes.describe(outcome, amount, rounds)
+    result = " with ".join(filter(None, [outcome.result and f"a {outcome.result}", outcome.shows]))
+    most = f" (at most {measure_in_words(outcome.most)})" if outcome.most else ""
+    whom = f"{_WHOM[outcome.on]}{_within(outcome.reach)}{most} → "
+    is_about_the_roll = outcomes.KINDS[outcome.does].is_at_once or outcome.does == "story"
+    said = f"{'' if is_about_the_roll else whom}{what}{circumstances_in_words(outcome.when, outcome.unless)}"
+    return f"on {result}, {said}" if result else said
+
+
+def check_of(use: Use) -> str:
+    skill = "fear" if use.is_a_fear_check else use.skill
+    check = (
+        f"{skill} against {use.opposed}".replace("|", " or ")
+        if use.opposed
+        else check_in_words(skill, use.difficulty or "0")
+    )
+    dice = dice_in_words(" ".join(each.dice for each in use.modifiers))
+    return f"{check} ({dice})" if dice else check
+
+
+def _price(use: Use) -> str:
+    parts = [
+        f"{use.strain} strain" if use.strain else "",
         "a story point" if use.story else "",
         " or ".join(map(symbols_in_words, use.symbols)),
-        use.limit and f"once per {use.limit}",
-        effect_in_words(Effect(modifiers=use.modifiers)),
-        *map(_outcome, use.outcomes),
+        counted(use.points, "Force point") if use.points else "",
     ]
-    return ", ".join(filter(None, said))
+    return f"for {listed(filter(None, parts), 'and')}" if any(parts) else ""
 
 
-def in_words(row: FeatureRow) -> str:
-    always = effect_in_words(Effect(modifiers=row.modifiers, flags=row.flags, resists=row.resists))
-    return "; ".join(filter(None, [always, *map(_use, row.uses)]))
+def _whom(use: Use) -> str:
+    if use.at == "ally struck":
+        return f"if that ally is{_within(use.reach) or ' anywhere'}"
+    if use.on in ("self", "target"):
+        return circumstances_in_words(use.only).strip()
+    most = "" if use.at.startswith("another") else f"{measure_in_words(use.most)} of "
+    whom = "anyone else" if use.on == "anyone" else f"their {use.on}"
+    further = ", a band further for each rank past 1" if use.further else ""
+    return f"on {most}{whom}{_within(use.reach)}{further}{circumstances_in_words(use.only)}"
+
+
+def _use(use: Use, rank: int) -> str:
+    # Before a check against them, the circumstances are the attacker's.
+    names = ("the other", "they") if use.at == "against" else ("they", "the target")
+    how = [
+        f"“{use.way}”" if use.way else "",
+        _TIMES[use.at] + circumstances_in_words(use.when, use.unless, *names),
+        use.provided,
+        use.limit and f"{'once' if use.times == 1 else f'{use.times} times'} per {use.limit}",
+        _price(use),
+        f"up to {measure_in_words(use.up_to)} times at once" if use.up_to else "",
+        "as often as it is paid for" if use.repeats else "",
+        _whom(use),
+        use.harm and f"unless the target is immune to {use.harm}",
+        use.skill and f"{'each target makes' if use.resisted else 'with'} {check_of(use)}",
+        "rolling their Force dice" if use.force else "",
+    ]
+    rank = 1 if use.up_to else rank
+    changes = [effect_words.modifier_in_words(each, rank, True) for each in use.modifiers if not use.skill]
+    what = "; ".join([*changes, *(_outcome(each, rank) for each in use.outcomes)])
+    return ": ".join(filter(None, [", ".join(filter(None, how)), what]))
+
+
+def _spell(spell: SpellRow) -> str:
+    numbers = [f"{spell.damage} damage", spell.crit and f"crit {spell.crit}", *spell.qualities]
+    parts = [
+        f"a spell with {check_in_words('|'.join(spell.skills), str(spell.base))}, at {BANDS[spell.reach]} range",
+        *(filter(None, numbers) if spell.does == "attack" else ()),
+        *["kept up by concentrating"] * spell.lasts,
+    ]
+    return ": ".join(filter(None, [", ".join(parts), "; ".join(map(_outcome, spell.outcomes))]))
+
+
+def _power(name: str, power: PowerAsPublished) -> str:
+    row = power_table()[name]
+    points, reach = (
+        (row.points if power.points is None else power.points),
+        (row.reach if power.reach is None else power.reach),
+    )
+    parts = [f"{name} for {counted(points, 'dark point' if power.is_dark else 'Force point')} at {BANDS[reach]} range"]
+    parts += [f"{measure_in_words(power.targets)} targets"] if power.targets else []
+    parts += [f"{what} {measure_in_words(number)}" for what, number in (row.numbers | power.numbers).items()]
+    for upgrade, rank in power.upgrades.items():
+        price = power.prices.get(upgrade, row.upgrades[upgrade].points)
+        does = row.upgrades[upgrade].text.replace("N", measure_in_words(rank))
+        parts.append(f"{upgrade} ({does}{f', for {price} more' if price else ''})")
+    return ", ".join(parts)
+
+
+def in_words(row: FeatureRow, rank: int = 1) -> str:
+    sentences = [
+        f"it includes {row.base.title()}" if row.base else "",
+        "it is counted in their numbers" if row.counted else "",
+        effect_words.in_words(Effect(modifiers=row.modifiers, flags=row.flags, resists=row.resists), rank),
+        f"once a round, this takes no maneuver: {listed(row.frees)}" if row.frees else "",
+        f"their spells have {listed(row.free_effects, 'and')} at no cost" if row.free_effects else "",
+        _spell(row.spell) if row.spell and row.spell.published else "",
+        *(_power(name, power) for name, power in row.powers.items()),
+        *(_use(use, rank) for use in row.uses),
+        "each Force point on those checks adds a success or an advantage" if row.helps else "",
+    ]
+    return " ".join(f"{each[0].upper()}{each[1:]}." for each in sentences if each)

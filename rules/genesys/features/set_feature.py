@@ -37,7 +37,7 @@ def _swap(draft: Draft, who: str, key: str, /, **values: object) -> None:
 
 def options_of(feature: Feature) -> dict[str, str]:
     """Those that make it as it runs now; none for a row of the setting's table."""
-    row = feature.own or feature.reading
+    row = feature.own or feature.published or feature.reading
     if row and row.is_read and not row.written:
         return {"rule": feature.text} if row.how != "text" else {}
     return own.options_in(row.written) if row else {}
@@ -102,7 +102,7 @@ class SetFeature(Command, frozen=True, kw_only=True):
     def _define(self, draft: Draft, feature: Feature) -> None:
         """What the line leaves out stays as it was, and an empty option is taken away."""
         before = options_of(feature) if self.options or feature.own else {}
-        if self.options and before == {"as": "text"}:
+        if "row" in self.options or (self.options and before == {"as": "text"}):
             before = {}
         options = {key: text for key, text in (before | self.options).items() if text}
         if options and feature in draft[self.who].spells:

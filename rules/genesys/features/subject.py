@@ -2,12 +2,12 @@
 
 from rules.core.game import Json, Page, Subject
 from rules.core.items import ItemKind
-from rules.genesys.features import gear, options, own, reactions, verbs
+from rules.genesys.features import gear, options, own, triggers, verbs
 from rules.genesys.features.use import follow_again, lapse, leave
 from rules.genesys.model.feature_rows import FeatureRow
 from rules.genesys.model.features import how_it_runs, runs_in_full
 from rules.genesys.model.setting import STANDARD
-from rules.genesys.model.state import Combatant, State
+from rules.genesys.model.state import Combatant, Draft, State
 
 
 def _described(row: FeatureRow) -> tuple[str, str]:
@@ -34,6 +34,11 @@ def _describe(state: State, who: Combatant) -> Json:
     return {} if who.veiled else {"features": features}
 
 
+def _rolled_again(draft: Draft, who: str) -> None:
+    follow_again(draft, who)
+    triggers.has_rolled(draft, who)
+
+
 _FEATURE = ItemKind(
     own.OPTIONS,
     lambda item: own.row_from(item.name, item.options),
@@ -43,17 +48,17 @@ SUBJECT = Subject(
     verbs=verbs.verb,
     offers=options.offers,
     on={
-        "command ends": reactions.after_a_command,
-        "hit lands": reactions.hit_lands,
-        "hit wounds": reactions.hit_wounds,
-        "turn starts": reactions.turn_starts,
-        "turn ends": reactions.turn_ends,
-        "rolled again": follow_again,
+        "command ends": triggers.after_a_command,
+        "hit lands": triggers.hit_lands,
+        "hit wounds": triggers.hit_wounds,
+        "turn starts": triggers.turn_starts,
+        "turn ends": triggers.turn_ends,
+        "rolled again": _rolled_again,
         "leaves": leave,
         "fight ends": lapse,
     },
-    only_if=dict.fromkeys(("command ends", "hit lands", "turn starts"), reactions.has_any)
-    | {"turn ends": reactions.has_any_to_end, "hit wounds": reactions.could_change_a_result},
+    only_if=dict.fromkeys(("command ends", "hit lands", "turn starts"), triggers.has_any)
+    | {"turn ends": triggers.has_any_to_end, "hit wounds": triggers.could_change_a_result},
     pages=_pages,
     describe=_describe,
     items={

@@ -8,11 +8,12 @@ from msgspec.structs import replace
 from rules.core.refusal import Refusal
 from rules.genesys.combat import injuries, rerolls
 from rules.genesys.combat.attack import Attack
+from rules.genesys.dice.faces import POINTS, SYMBOLS
 from rules.genesys.dice.pools import assemble
 from rules.genesys.features.power_texts import powers_in
 from rules.genesys.model import distances, stats
 from rules.genesys.model.feature_rows import Timing, Use
-from rules.genesys.model.features import features_of
+from rules.genesys.model.features import features_of, is_immune
 from rules.genesys.model.situation import Situation, checking, striking
 from rules.genesys.model.state import Combatant, Hit, Roll, State
 from rules.genesys.scenes.fear import has_faced
@@ -21,8 +22,10 @@ from rules.genesys.turn.feature_use import FeatureUse, ways_of, why_not_paid
 
 _BEFORE_A_ROLL = ("check", "against")
 _ON_THEIR_OWN_ROLL = ("rolled", "hit", "critical")
-_ON_ANOTHERS_ROLL = ("their roll", "struck", "parried", "ally struck", "vehicle struck")
+_ON_ANOTHERS_ROLL = ("their roll", "ally's roll", "struck", "parried", "ally struck", "vehicle struck")
 TURNING_ASIDE = ("struck", "ally struck", "vehicle struck")
+# The kinds of outcome by which a roll is resolved anew.
+CHANGE_A_RESULT = ("rolls again", "adds symbols", "cancels symbols", "succeeds", "fails")
 ON_A_ROLL = _ON_THEIR_OWN_ROLL + _ON_ANOTHERS_ROLL
 
 
@@ -36,6 +39,8 @@ class Opening(NamedTuple):
     def symbols(self) -> str | None:
         """Those of the roll that would pay for it; None if too few are left."""
         left = self.roll.left if self.roll else ""
+        if sum(map(left.count, POINTS)) < self.way.use.points:
+            return None
         paying = (price for price in self.way.use.symbols if all(left.count(s) >= price.count(s) for s in price))
         return next(paying, None) if self.way.use.symbols else ""
 
@@ -91,7 +96,11 @@ def _is_open_on(state: State, way: FeatureUse, roll: Roll) -> bool:
     use = way.use
     if (roll.who == way.who.name) != (use.at in _ON_THEIR_OWN_ROLL):
         return False
-    if use.at not in TURNING_ASIDE and mark_of(way) in roll.spent:
+    if use.at not in TURNING_ASIDE and not use.repeats and mark_of(way) in roll.spent:
+        return False
+    if picks_a_target(way) and not to_pick_from(state, way, roll):
+        return False
+    if not all(SYMBOLS[each.thing] in rolls.counts_of(roll) for each in use.outcomes if each.does == "cancels symbols"):
         return False
     if use.does("hits another"):
         return bool(roll.weapons and others_to_hit(state, way, roll))
@@ -99,7 +108,7 @@ def _is_open_on(state: State, way: FeatureUse, roll: Roll) -> bool:
         return (
             bool(roll.weapons) and stats.quality_that(state.setting, roll.weapons[0], "hits around") not in roll.spent
         )
-    return not use.does("rolls again", "adds symbols") or rerolls.is_untouched(roll)
+    return not use.does(*CHANGE_A_RESULT) or rerolls.is_untouched(roll)
 
 
 def opening_on_a_roll(state: State, way: FeatureUse) -> Opening | None:
@@ -122,21 +131,42 @@ def reach_of(way: FeatureUse) -> int:
     return way.use.reach + (way.feature.rank - 1 if way.use.further else 0)
 
 
+def is_near_and_of_its_side(way: FeatureUse, other: Combatant) -> bool:
+    sides = {"allies": (True,), "enemies": (False,), "anyone": (True, False)}.get(way.use.on, ())
+    return (other.side == way.who.side) in sides and distances.band(way.who, other) <= reach_of(way)
+
+
+def _can_be_meant(use: Use, other: Combatant) -> bool:
+    """A vehicle is meant only by a use that asks for one, and someone who is down only by one that raises them."""
+    if "target vehicle" in use.only:
+        return other.fighting
+    is_there = other.fighting or (use.does("raises") and other.traits.is_group and not other.waiting)
+    return is_there and bool(other.takes_a_slot or other.rider)
+
+
 def within_reach(state: State, way: FeatureUse) -> list[Combatant]:
-    """Those whom it could be used on, nearest first."""
+    """Return those whom it could be used on, nearest first."""
     who, use = way.who, way.use
-    sides = {"allies": (True,), "enemies": (False,), "anyone": (True, False)}.get(use.on, ())
-    found = [
+    near = [
         other
         for other in state.combatants.values()
-        if other.name != who.name
-        and other.fighting
-        and (other.takes_a_slot or other.rider)
-        and (other.side == who.side) in sides
+        if other.name != who.name and _can_be_meant(use, other) and is_near_and_of_its_side(way, other)
     ]
-    found = [other for other in found if Situation(state, who, target=other).fits(use.only)]
-    near = [other for other in found if distances.band(who, other) <= reach_of(way)]
-    return sorted(near, key=lambda other: distances.band(who, other))
+    found = [c for c in near if Situation(state, who, target=c).fits(use.only) and not is_immune(state, c, use.harm)]
+    return sorted(found, key=lambda other: distances.band(who, other))
+
+
+def picks_a_target(way: FeatureUse) -> bool:
+    """Return whether a use that answers a roll is for someone whom its owner picks."""
+    return needs_a_target(way) and way.use.at != "ally struck" and not way.use.does("hits another")
+
+
+def to_pick_from(state: State, way: FeatureUse, roll: Roll) -> list[Combatant]:
+    """The other party to the roll comes first."""
+    reached = within_reach(state, way)
+    if way.use.does("hits back", "passes the hit"):
+        reached = [other for other in reached if other.name != roll.target]
+    return sorted(reached, key=lambda other: other.name not in (roll.who, *roll.targets))
 
 
 def others_to_hit(state: State, way: FeatureUse, roll: Roll) -> list[str]:
@@ -181,7 +211,7 @@ def is_open(state: State, way: FeatureUse) -> bool:
     use, who = way.use, way.who
     if use.at in ON_A_ROLL + _BEFORE_A_ROLL or why_not_paid(state, way) or not _has_the_time(state, way):
         return False
-    if use.force and not way.feature.own and powers_in(way.feature):
+    if use.force and not (way.feature.own or way.feature.published) and powers_in(way.feature):
         # It is offered as a power, with its rules.
         return False
     if heals_only_their_strain(use) and not (who.strain if who.traits.has_strain else who.wounds):
@@ -202,7 +232,7 @@ def _could_answer(who: Combatant, roll: Roll, side: str, timings: set[Timing]) -
     """Whether any of their features is for such a roll. `side` is the roller's."""
     if who.name == roll.who:
         return not timings.isdisjoint(_ON_THEIR_OWN_ROLL) or ("falling" in timings and who.state == "out")
-    if "their roll" in timings and who.side != side:
+    if ("their roll" if who.side != side else "ally's roll") in timings:
         return True
     if "ally struck" in timings or "vehicle struck" in timings:
         return bool(roll.hits)
@@ -216,7 +246,7 @@ def answers(state: State, roll: Roll) -> list[Opening]:
         if not _could_answer(who, roll, side, features_of(state, who).timings):
             continue
         for way in ways_of(state, who):
-            if way.use.at == "their roll" and who.side == side:
+            if way.use.at in ("their roll", "ally's roll") and (who.side == side) != (way.use.at == "ally's roll"):
                 continue
             if way.use.at in ON_A_ROLL and not why_not_paid(state, way):
                 opening = opening_on_a_roll(replace(state, rolls=(roll,)), way)

@@ -17,7 +17,10 @@ from rules.core.words import Writer
 from rules.genesys.dice.pools import Part, assemble
 from rules.genesys.features import timing
 from rules.genesys.model import effects, stats
-from rules.genesys.model.features import force_dice
+from rules.genesys.model.effect_words import check_in_words
+from rules.genesys.model.feature_rows import TRIGGERS
+from rules.genesys.model.features import force_dice, is_marked_as
+from rules.genesys.model.measures import read_measure
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.situation import Situation
@@ -51,15 +54,17 @@ def pending_of(way: FeatureUse, targets: Sequence[str], counts: dict[str, int], 
         targets=tuple(targets),
         counts=counts,
         rest=way.row.rest,
+        harm=way.use.harm,
+        provided=way.use.provided if way.use.at in TRIGGERS else "",
     )
 
 
 def words(state: State, pending: Pending) -> str:
-    if not pending.skill:
-        return outcomes.words(state, pending)
-    check = f"{state.setting.sheet.difficulties[min(5, pending.difficulty)]} {pending.skill.replace('|', ' or ')} check"
-    failing = outcomes.words(state, pending)
-    return f"{listed(pending.targets, 'and')}: {check}" + (f", or else {failing}" if failing else "")
+    said = outcomes.words(state, pending)
+    if pending.skill:
+        check = check_in_words("fear" if pending.is_a_fear_check else pending.skill, str(pending.difficulty))
+        said = f"{listed(pending.targets, 'and')}: {check}" + (f", or else {said}" if said else "")
+    return f"{said} ({pending.provided})" if said and pending.provided else said
 
 
 def offer(draft: Draft, pending: Pending) -> None:
@@ -75,7 +80,7 @@ def _is_only_dice(pending: Pending) -> bool:
 
 def follow(draft: Draft, way: FeatureUse, pending: Pending) -> None:
     """A check that someone has to make always waits, so that the table's dice can be typed in."""
-    if not (pending.skill or (way.row.is_read and not _is_only_dice(pending))):
+    if not (pending.skill or pending.provided or (way.row.is_read and not _is_only_dice(pending))):
         outcomes.apply(draft, pending)
         return
     at_once = tuple(each for each in pending.outcomes if outcomes.KINDS[each.does].is_at_once)
@@ -90,6 +95,8 @@ def withdraw(draft: Draft, who: str, source: str = "") -> None:
 
 def resistance(pending: Pending, names: Sequence[str], extras: Extras) -> GroupCheck:
     extras = replace(extras, dice=f"{pending.dice} {extras.dice}".strip())
+    if pending.is_a_fear_check:
+        return FearCheck(who=tuple(names), difficulty=pending.difficulty, source=pending.who, extras=extras)
     return GroupCheck(who=tuple(names), skill=pending.skill, difficulty=pending.difficulty, extras=extras)
 
 
@@ -105,7 +112,7 @@ class Apply(Command, frozen=True):
             *(pending.targets if pending.skill else ()),
             *(each.on for each in outcomes.landings(state, pending)),
         }
-        return not self.only or bool(reached & set(self.only))
+        return not pending.named and (not self.only or bool(reached & set(self.only)))
 
     def resolve(self, draft: Draft) -> None:
         taken = [each for each in draft.state.pending if self._concerns(draft.state, each)]
@@ -145,6 +152,7 @@ def leave(draft: Draft, who: str) -> None:
 def left_unapplied(before: State, after: State) -> str:
     """In a sentence, for a step that has ended a turn."""
     lapsed = [each.source for each in before.pending if each not in after.pending and before.active != after.active]
+    lapsed = [source for source in lapsed if not any(each.source == source and each.picked for each in before.pending)]
     return f"{listed(dict.fromkeys(lapsed), 'and')} was not applied." if lapsed else ""
 
 
@@ -175,7 +183,9 @@ def _share_out(draft: Draft, landing: Landing) -> None:
 
 def most_targets(way: FeatureUse) -> int:
     """Before the roll, for one that reaches as many as its successes."""
-    return limits.COMBATANTS if way.use.most in ("successes", "all") else way.measure(way.use.most)
+    most = way.use.most
+    is_by_the_roll = most in ("successes", "all") or any(term.kind == "count" for term in read_measure(most))
+    return limits.COMBATANTS if is_by_the_roll else way.measure(most)
 
 
 def usual_targets(state: State, way: FeatureUse) -> tuple[str, ...]:
@@ -317,7 +327,7 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
         rolls.keep(
             draft, rolls.opened(replace(roll, purpose="loose", feature=self.way.feature.key, targets=self.targets))
         )
-        self._follow(draft, self.targets, {})
+        self._follow(draft, self.targets, _counts_of(draft, roll))
 
     def _by_a_check(self, draft: Draft) -> None:
         roll = self.check(draft.state).make(draft)
@@ -325,9 +335,16 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
         _follow_a_check(draft, self.way, replace(roll, targets=self.targets), self.times)
 
 
+def _counts_of(draft: Draft, roll: Roll) -> dict[str, int]:
+    points = roll.dark if is_marked_as(draft.state, draft[roll.who], "dark side") else roll.light
+    return rolls.counts_of(roll) | ({"points": points} if points else {})
+
+
 def _follow_a_check(draft: Draft, way: FeatureUse, roll: Roll, times: int = 1) -> None:
-    reached = roll.targets[: max(0, roll.success)] if way.use.most == "successes" else roll.targets
-    pending = replace(pending_of(way, reached, rolls.counts_of(roll), times), roller=roll.who)
+    most, counts, reached = way.use.most.replace("successes", "success"), _counts_of(draft, roll), roll.targets
+    if most != "all" and any(term.kind == "count" for term in read_measure(most)):
+        reached = reached[: max(0, stats.measure(way.who, most, way.feature.rank, counts=counts))]
+    pending = replace(pending_of(way, reached, counts, times), roller=roll.who)
     with traces.Tracing(draft, roll.who):
         follow(draft, way, pending)
 

@@ -7,7 +7,7 @@ from rules.core.names import key_of, listed, one_line, pick, possessive, split_l
 from rules.core.refusal import Refusal
 from rules.core.verbs import Verbs
 from rules.core.words import quote
-from rules.genesys.features import book_texts, own, reactions, set_feature, timing
+from rules.genesys.features import book_texts, by_hand, own, reactions, set_feature, timing
 from rules.genesys.features.book_texts import KINDS_OF_FEATURE
 from rules.genesys.features.names import feature_key, read_feature
 from rules.genesys.features.power_texts import powers_in
@@ -24,12 +24,16 @@ verb.add("parry", "The target of a hit parries or reflects it, for 3 strain.", l
 
 
 @verb(
-    "apply [WHO [and WHO]...] [=R]",
-    "Apply the outcome that a feature read from its text has offered, to all or to those named. =R is for a check that "
-    "it calls for.",
+    "apply [WHO [and WHO]...] [=R] · apply part=N [WHO [and WHO]...] [=R] · apply keep",
+    "Apply the outcome that a feature has offered, to all or to those named. =R is for a check that it calls for. Of a "
+    "text with no rule, part=N applies the Nth thing that it names, and keep makes those picks its rule.",
 )
 def _apply(words: Words) -> Command:
-    return Apply(words.several() if _names_someone(words) else (), read_extras(words))
+    if words.peek() == "keep" and "keep" not in words.state.combatants:
+        words.text("keep")
+        return by_hand.KeepPicks()
+    part, names = words.amount("part", 0, 1, 99), words.several() if _names_someone(words) else ()
+    return by_hand.ApplyPart(part, names, read_extras(words)) if part else Apply(names, read_extras(words))
 
 
 verb.add(
@@ -63,6 +67,7 @@ def _user(words: Words, key: str) -> Combatant:
     if named := words.option("by"):
         return state.combatants[words.named(named)]
     having = [who for who in state.combatants.values() if _ways(state, who, key)]
+    having = having or [who for who in state.combatants.values() if key in [each.key for each in who.features]]
     answering_now = [who for who in having if any(timing.opening_on_a_roll(state, w) for w in _ways(state, who, key))]
     likely = answering_now or having
     if len(likely) == 1:
@@ -97,9 +102,12 @@ def _use(words: Words) -> Command:
     key = _key(words)
     state, who = replace(words.state, paused=()), _user(words, key)
     ways = _ways(state, who, key)
+    is_playable = key in [feature.key for feature in by_hand.playable(state, who)]
+    named = words.setting("way", [way.use.way for way in ways] + [by_hand.WAY] * is_playable)
+    if is_playable and (named == by_hand.WAY or not ways):
+        return by_hand.PlayText(who.name, key, words.several() if _names_someone(words) else ())
     if not ways:
         raise _why_no_way(state, who, key)
-    named = words.setting("way", [way.use.way for way in ways])
     if not named and len(ways) > 1 and ways[0].use.at == "check" and state.active not in (None, who.name):
         ways.reverse()
     if not named and len(ways) > 1:
@@ -130,9 +138,8 @@ def _answer(words: Words, way: FeatureUse, times: int) -> Command:
         roller = named or words.state.active
         if roller and roller != way.who.name and not (opening and opening.roll and named in ("", opening.roll.who)):
             return Forestall(way, roller)
-    if use.does("hits back", "hits another"):
-        return reactions.UseOnRoll(way=way, target=named if timing.needs_a_target(way) else "")
-    return reactions.UseOnRoll(way=way, times=times, result=words.result() if use.does("rolls again") else None)
+    target, result = named if timing.needs_a_target(way) else "", words.result() if use.does("rolls again") else None
+    return reactions.UseOnRoll(way=way, times=times, target=target, result=result)
 
 
 @verb(

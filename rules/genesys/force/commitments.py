@@ -10,9 +10,10 @@ from rules.core.state import Who
 from rules.genesys.features.power_texts import Known
 from rules.genesys.force.known_powers import powers_of
 from rules.genesys.model import effects, stats
-from rules.genesys.model.features import force_dice
-from rules.genesys.model.modifier import Effect, Ending, dice_on, on_sheet
-from rules.genesys.model.state import Combatant, Draft
+from rules.genesys.model.effect_words import in_words
+from rules.genesys.model.features import force_dice, with_a_rank
+from rules.genesys.model.modifier import Effect, Ending, dice_on
+from rules.genesys.model.state import CHARACTERISTICS, Combatant, Draft
 
 _HIGHEST = 6
 # For each of Sense's: the kind of check and the die that it upgrades, and what uses it up.
@@ -44,17 +45,23 @@ def _times_a_round(who: Combatant) -> int:
     return 2 if _senses_with(who, "duration") else 1
 
 
-def commit_to(draft: Draft, name: str, power: Known, upgrade: str) -> None:
-    who = draft[name]
-    effect = Effect(name=f"{power.row.name} ({upgrade})", flags=("commits a die",), rank=_times_a_round(who))
-    if stats.has_effect(who, effect.name):
+def commit(draft: Draft, name: str, effect: Effect, dice: int) -> None:
+    """Each die has an effect on them, and the last of these is the one that does something."""
+    if stats.has_effect(draft[name], effect.name):
         raise Refusal(f"{name} has a die committed to that already.")
-    if effect.name not in _SENSES:
-        if stats.characteristic(who, upgrade) >= _HIGHEST:
-            draft.forbid(f"{possessive(name)} {upgrade.title()} is {_HIGHEST} already.")
-        effect = replace(effect, text=f"+1 {upgrade.title()}", modifiers=(on_sheet(upgrade, 1),), rank=1)
-    effects.put(draft, name, effect)
-    Commit(name, who.committed + 1).resolve(draft)
+    bare = Effect(name=effect.name, flags=("commits a die",))
+    text = with_a_rank(in_words(effect, effect.rank), "N", effect.rank)
+    for each in (*[bare] * (dice - 1), replace(effect, text=text, flags=(*effect.flags, *bare.flags))):
+        effects.put(draft, name, each)
+    Commit(name, draft[name].committed + dice).resolve(draft)
+
+
+def commit_to(draft: Draft, name: str, power: Known, upgrade: str) -> None:
+    who, row = draft[name], power.row.upgrades[upgrade]
+    effect = replace(row.effect or Effect(), name=f"{power.row.name} ({upgrade})")
+    if upgrade in CHARACTERISTICS and stats.characteristic(who, upgrade) >= _HIGHEST:
+        draft.forbid(f"{possessive(name)} {upgrade.title()} is {_HIGHEST} already.")
+    commit(draft, name, replace(effect, rank=_times_a_round(who)) if effect.name in _SENSES else effect, row.commits)
 
 
 def _keep_ready(draft: Draft, name: str) -> None:

@@ -6,6 +6,7 @@ from rules.core.names import pick
 from rules.core.refusal import Refusal
 from rules.genesys.features.power_texts import Known, powers_in
 from rules.genesys.model import distances, stats
+from rules.genesys.model.features import with_a_rank
 from rules.genesys.model.state import Combatant
 
 
@@ -25,6 +26,10 @@ def power_called(who: Combatant, name: str) -> Known:
 def rank_of(who: Combatant, power: Known, upgrade: str) -> int:
     """0 for one that they do not have."""
     return stats.measure(who, power.ranks[upgrade]) if upgrade in power.ranks else 0
+
+
+def upgrade_in_words(who: Combatant, power: Known, name: str) -> str:
+    return with_a_rank(power.row.upgrades[name].text, "N", rank_of(who, power, name))
 
 
 def to_choose(power: Known) -> list[str]:

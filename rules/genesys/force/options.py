@@ -13,7 +13,7 @@ from rules.genesys.force.commitments import Commit, commitments
 from rules.genesys.force.points import Channel
 from rules.genesys.force.powers import Power
 from rules.genesys.model import crews, distances, stats
-from rules.genesys.model.features import force_dice, with_a_rank
+from rules.genesys.model.features import force_dice
 from rules.genesys.model.state import Combatant, Roll, State
 from rules.genesys.turn import rolls
 from rules.genesys.turn.options import likeliest_first, target_choice
@@ -53,10 +53,6 @@ def usual_upgrades(power: Known) -> tuple[str, ...]:
     return ("hurl",) if "hurl" in open_to_them else tuple(open_to_them[: power.row.needs_an_upgrade])
 
 
-def upgrade_in_words(who: Combatant, power: Known, name: str) -> str:
-    return with_a_rank(power.row.upgrades[name].text, "N", known_powers.rank_of(who, power, name))
-
-
 def usable(who: Combatant) -> list[Known]:
     return [
         each for each in known_powers.powers_of(who).values() if usual_upgrades(each) or not each.row.needs_an_upgrade
@@ -73,7 +69,7 @@ def _power(state: State, who: Combatant, power: Known) -> Offer:
 
     def note(name: str) -> str:
         price = known_powers.points_for(power, name)
-        does = upgrade_in_words(who, power, name)
+        does = known_powers.upgrade_in_words(who, power, name)
         return f"{does}, {counted(price, 'point')}" if price else does
 
     whom, choices = target_choice(who, candidates(state, who, power), "On whom?"), []
@@ -113,4 +109,10 @@ def offers(state: State, who: Combatant) -> Iterator[Offer]:
     if state.active == who.name and who.features and force_dice(state, who):
         yield from (_power(state, who, power) for power in usable(who))
     if held := commitments(who):
-        yield Offer("release", f"end {held[-1].name}", "incidental", Commit(who.name, len(held) - 1), is_rare=True)
+        yield Offer(
+            "release",
+            f"end {held[-1].name}",
+            "incidental",
+            Commit(who.name, len([each for each in held if each.name != held[-1].name])),
+            is_rare=True,
+        )

@@ -8,13 +8,14 @@ from rules.core.state import Who
 from rules.genesys.combat import hits
 from rules.genesys.combat.attack import Attack, strike
 from rules.genesys.features.power_texts import Known
-from rules.genesys.force import known_powers
+from rules.genesys.force import commitments, known_powers
 from rules.genesys.model import distances, stats
+from rules.genesys.model.modifier import Effect
 from rules.genesys.model.state import BANDS, Combatant, Draft, PowerUse, Roll, Weapon
 from rules.genesys.turn import outcomes, rolls
 from rules.genesys.turn.outcomes import Landing, kind
 
-_UNLEASHED_CRIT, _QUALITY_RATING = 4, 2
+_QUALITY_RATING = 2
 _DAMAGE_PER_SILHOUETTE, _LEAST_HURLED = 10, 5
 
 
@@ -45,9 +46,9 @@ def weapon_of(who: Combatant, power: Known, use: PowerUse) -> Weapon:
         )
     more = _bought(who, power, use, "strength")
     qualities = {name.title(): _QUALITY_RATING for name in ("burn", "ensnare") if name in use.upgrades}
-    return replace(
-        weapon, damage=stats.characteristic(who, "willpower") + more, crit=_UNLEASHED_CRIT, qualities=qualities
-    )
+    damage, crit = (stats.measure(who, power.row.numbers.get(each, "0")) for each in ("damage", "crit"))
+    qualities |= {"Searing": 0} if "strain" in power.ranks else {}
+    return replace(weapon, damage=damage + more, crit=1 if "mastery" in use.upgrades else crit, qualities=qualities)
 
 
 @kind("power attack", "the power's attack hits", is_at_once=True)
@@ -58,6 +59,13 @@ def _strike(draft: Draft, landing: Landing) -> None:
         hits.add_to(draft, roll, name, landing.weapon)
 
 
+@kind("commits a die", "commits {amount} of their Force dice for this: {effect}")
+def _commit(draft: Draft, landing: Landing) -> None:
+    """The amount is the number of dice. The effect is on whoever commits them."""
+    effect = replace(landing.outcome.effect or Effect(), name=landing.pending.source)
+    commitments.commit(draft, landing.owner, effect, landing.amount)
+
+
 def attack_of(who: Combatant, power: Known, use: PowerUse, target: str) -> Attack:
     return Attack(who=who.name, target=target, weapon=weapon_of(who, power, use))
 
@@ -66,18 +74,22 @@ def counts_of(who: Combatant, power: Known, use: PowerUse, dark: int) -> dict[st
     """Return the numbers that a power's outcomes can ask for, beside those of its roll."""
     counts = {f"its {name}": max(1, known_powers.rank_of(who, power, name)) for name in power.ranks}
     counts |= {f"with {name}": _bought(who, power, use, name) for name in use.upgrades}
-    if counts.get("its strain", 0) <= 1:
-        # Unless a stat block gives its own number, Bind's strain is the user's Willpower.
-        counts["its strain"] = stats.characteristic(who, "willpower")
+    for name, number in power.row.numbers.items():
+        # An upgrade of the same name may have the number as its rank.
+        counts[f"its {name}"] = max(counts.get(f"its {name}", 0), 1)
+        if counts[f"its {name}"] == 1:
+            counts[f"its {name}"] = stats.measure(who, number)
     return counts | {"its price": use.price} | ({"with dark points": dark} if dark else {})
 
 
 def land(draft: Draft, roll: Roll, power: Known, use: PowerUse, dark: int) -> None:
     """Apply a power whose points are paid. `dark` is how many of them were dark."""
     who, row = draft[roll.who], power.row
-    notes = [row.text] if row.is_told and not (row.outcomes and use.upgrades) else []
+    notes = [row.text.rstrip(".")] if row.is_told and not (row.lifts and use.upgrades) else []
+    notes += [known_powers.upgrade_in_words(who, power, name) for name in use.upgrades] if notes else []
     worked = PowerWorked(who.name, use.name, roll.targets, ". ".join(filter(None, [*notes, power.rest])))
     draft.log(worked, public=draft.in_party(who.name) and not roll.secret)
     counts = rolls.counts_of(roll) | counts_of(who, power, use, dark)
     weapon = weapon_of(who, power, use)
-    outcomes.apply(draft, outcomes.of_a_roll(roll, use.name, row.outcomes, counts=counts, weapon=weapon))
+    harm = "" if row.lifts or row.attacks else "Force"
+    outcomes.apply(draft, outcomes.of_a_roll(roll, use.name, row.outcomes, counts=counts, weapon=weapon, harm=harm))

@@ -17,10 +17,11 @@ from rules.genesys.features.power_texts import skills_helped
 from rules.genesys.force import outcome_kinds
 from rules.genesys.force.known_powers import power_called, powers_of
 from rules.genesys.force.morality import DARK_BELOW, AddConflict
-from rules.genesys.model import tracks
-from rules.genesys.model.features import count_use, is_marked_as, is_used_up
+from rules.genesys.model import stats, tracks
+from rules.genesys.model.features import count_use, is_marked_as, is_used_up, running
 from rules.genesys.model.state import Combatant, Draft, Roll, State
 from rules.genesys.turn import initiative, rolls
+from rules.genesys.turn.outcomes import Landing, kind
 from rules.genesys.turn.rolls import PoolRolled
 from rules.genesys.turn.story import SetStoryPoints, spend_point
 
@@ -44,7 +45,9 @@ def is_dark(state: State, who: Combatant) -> bool:
 
 def sides(state: State, who: str) -> tuple[str, str]:
     """The letter of the points that are their own, and of the others."""
-    return ("n", "l") if is_dark(state, state.combatants[who]) else ("l", "n")
+    roll = rolls.open_roll(state, who)
+    is_a_dark_power = roll is not None and roll.power is not None and roll.power.is_dark
+    return ("n", "l") if is_a_dark_power or is_dark(state, state.combatants[who]) else ("l", "n")
 
 
 def can_land(roll: Roll) -> bool:
@@ -58,8 +61,9 @@ def is_helped(state: State, roll: Roll) -> bool:
     if roll.purpose == "initiative":
         return True
     helped = [skill for power in powers_of(state.combatants[roll.who]).values() for skill in skills_helped(power)]
+    helped += [skill for _, row in running(state, state.combatants[roll.who]) for skill in row.helps]
     untouched = rerolls.is_untouched(replace(roll, spent=tuple(set(roll.spent) - {_CROSSED, _OWN})))
-    return roll.skill in helped and untouched
+    return untouched and (roll.skill in helped or stats.base_skill(roll.skill) in helped)
 
 
 def price_of(state: State, roll: Roll, points: int) -> tuple[int, bool]:
@@ -135,6 +139,11 @@ class Channel(Command, frozen=True):
             self._add_symbols(draft, roll.who)
         if conflict and user.is_a_player:
             AddConflict(user.name, conflict).resolve(draft)
+
+
+@kind("pays points", "spends {amount} of their Force points", is_at_once=True)
+def _pay_points(draft: Draft, landing: Landing) -> None:
+    Channel(landing.amount, landing.pending.source, landing.owner).resolve(draft)
 
 
 def owing_destiny(state: State) -> list[str]:

@@ -17,7 +17,7 @@ from rules.genesys.dice.pools import Part, for_the_odds
 from rules.genesys.features.power_texts import Known
 from rules.genesys.force import commitments, known_powers, outcome_kinds, points
 from rules.genesys.model import crews, distances, effects, tracks
-from rules.genesys.model.features import force_dice
+from rules.genesys.model.features import force_dice, is_immune
 from rules.genesys.model.power_rows import Upgrade
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import BANDS, Combatant, Draft, PowerUse, Roll, State
@@ -87,7 +87,8 @@ class Power(PoolCommand, frozen=True, kw_only=True):
             size = max((other.silhouette for other in targets), default=0)
         bought = known_powers.with_what_is_needed(state.combatants[self.who], power, self.upgrades, targets, size)
         price = power.row.points + sum(known_powers.points_for(power, name) for name in bought)
-        return PowerUse(name=self.name, upgrades=bought, silhouette=size, price=0 if self.commits(state) else price)
+        price = 0 if self.commits(state) else price
+        return PowerUse(name=self.name, upgrades=bought, silhouette=size, price=price, is_dark=power.is_dark)
 
     def attack(self, state: State) -> Attack | None:
         power = self.known(state)
@@ -102,7 +103,8 @@ class Power(PoolCommand, frozen=True, kw_only=True):
         row, adding = self.known(state).row, [each for each in self._chosen(state) if each.skill]
         if not (row.skill or adding):
             return None
-        check = Check(who=self.who, skill=row.skill or adding[0].skill, difficulty=row.difficulty, extras=self.extras)
+        check = Check(who=self.who, skill=row.skill or adding[0].skill, kinds=("force power",), extras=self.extras)
+        check = replace(check, difficulty=row.difficulty if row.skill else adding[0].difficulty)
         is_opposed = adding and adding[0].opposed and self.targets
         return replace(check, opponent=self.targets[0], opposing=adding[0].opposed) if is_opposed else check
 
@@ -120,7 +122,8 @@ class Power(PoolCommand, frozen=True, kw_only=True):
     def chances(self, state: State) -> Chances:
         pool, automatic = for_the_odds(self.parts(state))
         passes = float(odds(pool, automatic).success) if self._check(state) else 1.0
-        side, price = int(points.is_dark(state, state.combatants[self.who])), self.use(state).price
+        price = self.use(state).price
+        side = int(points.is_dark(state, state.combatants[self.who]) or self.known(state).is_dark)
         rolled = force_points(pool.count("w")).items()
         own = sum(chance for each, chance in rolled if each[side] >= price)
         who = state.combatants[self.who]
@@ -137,6 +140,8 @@ class Power(PoolCommand, frozen=True, kw_only=True):
                 yield why
             if row.for_the_living and (target.traits.is_vehicle or is_a_droid(state, target)):
                 yield f"{self.name} is for the living, and {target.name} is not."
+            if not (row.lifts or row.attacks) and is_immune(state, target, "Force"):
+                yield f"{target.name} is immune to Force powers."
             if row.heals and target.painkillers >= len(state.setting.sheet.painkillers):
                 yield f"{target.name} has had all of today's stimpacks, and {self.name} counts as one."
             if row.dark_side == "self" and target.name != self.who and points.is_dark(state, who):

@@ -16,6 +16,7 @@ from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.core.words import Lookup, NoLookup
 from rules.genesys.features import own
+from rules.genesys.features.names import with_its_row
 from rules.genesys.magic import books, spell_builds
 from rules.genesys.magic.cast import Cast
 from rules.genesys.model.feature_rows import FeatureRow
@@ -51,7 +52,7 @@ def spell_called(who: Combatant, name: str, state: State, lookup: Lookup) -> tup
     own = next((spell for spell in who.spells if spell.name == name), None)
     if own is None:
         return _row(state, lookup, name), []
-    row = own.own or own.reading
+    row = own.own or own.published or own.reading
     if row and row.build:
         spell = _row(state, lookup, row.build[0])
         return spell, [addition.name for addition in spell_builds.with_additions(spell, row.build[1:]).additions]
@@ -110,6 +111,8 @@ def read_spell(written: str) -> Feature:
     if build := _BUILD.fullmatch(text):
         added = build[2].split(" and ") if build[2] else []
         return replace(spell, reading=FeatureRow(name=name, text=text, build=(build[1], *added)))
+    if (spell := with_its_row(spell, "")).published:
+        return spell
     from rules.genesys.features.prose import spells
 
     options = spells.options_of(text)

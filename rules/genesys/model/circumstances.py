@@ -25,12 +25,29 @@ About = Literal[
     "wields",
     # The target's silhouette, as in "silhouette 2+".
     "silhouette",
+    # The target is "smaller" or "larger" than the doer.
+    "size",
+    # How many stand in the doer's group, as in "members 3+".
+    "members",
+    # An ally of the doer's is within a band, as in "near short".
+    "near",
+    # What the weapon deals: one of the `HARMS`.
+    "harm",
+    # The target has a condition or an effect of this name that the doer put on them.
+    "under",
 ]
+# For each kind of damage: the qualities that show it, and the words in a weapon's name that do.
+HARMS = {
+    "fire": (("Burn",), ("flame", "fire", "incendiary")),
+    "ion": (("Ion",), ()),
+    "energy": (("Ion",), ("blaster", "laser", "lightsaber", "plasma", "disruptor", "energy", "beam", "bowcaster")),
+}
 KINDS = (
     *("attack", "melee", "ranged", "two weapons", "auto-fire", "stun", "aimed", "blast", "base", "arm", "leg"),
     *(
         "social",
         "magic",
+        "force power",
         "fear",
         "initiative",
         "piloted",
@@ -51,6 +68,9 @@ STATES: tuple[str, ...] = ("wounded", "injured", "spent", "fresh", "group", "cho
 STATES += ("moved", "charged", "engaged", "beside an ally", "aboard", "piloting", "armored", "caster")
 # They have a melee weapon in hand, or their sheet lists no weapon at all.
 STATES += ("armed for melee",)
+# More enemies are engaged with them than they and their allies number; or at least two are. "has" and the name of a
+# feature, as in "target has demon", can stand wherever one of these can.
+STATES += ("rival", "outnumbered", "flanked")
 
 
 class Circumstance(NamedTuple):
@@ -62,10 +82,12 @@ def _one(text: str) -> Circumstance:
     about, _, what = text.partition(" ")
     if about not in get_args(About)[1:]:
         return Circumstance("kind", text)
-    if about in ("foes", "allies", "silhouette") and not re.fullmatch(r"[0-9]{1,3}\+?", what):
+    if about in ("foes", "allies", "silhouette", "members") and not re.fullmatch(r"[0-9]{1,3}\+?", what):
         raise Refusal(f'"{text[:30]}" needs a number, as in {about} 2 or {about} 2+.')
-    if about == "range" and what not in BANDS:
-        raise Refusal(f'"{text[:30]}" needs a band, as in range short.')
+    if about in ("range", "near") and what not in BANDS:
+        raise Refusal(f'"{text[:30]}" needs a band, as in {about} short.')
+    if what not in (words := {"size": ("smaller", "larger"), "harm": tuple(HARMS)}.get(about, (what,))):
+        raise Refusal(f'"{text[:30]}" needs one of these: {", ".join(words)}.')
     return Circumstance(cast(About, about), what)
 
 

@@ -1,49 +1,233 @@
-"""What an effect does, in a few words."""
+"""What an effect does, in words. Whatever a modifier says is said here, so that a GM can check it."""
 
-from rules.genesys.dice.pools import repeated
+import re
+
+from rules.core import limits
+from rules.core.names import counted, listed
+from rules.genesys.dice.faces import NAMES, SYMBOLS
+from rules.genesys.dice.notation import spelled_out
+from rules.genesys.model.circumstances import Circumstance, read_either
+from rules.genesys.model.measures import CHARACTERISTICS
 from rules.genesys.model.modifier import Effect, Modifier
+from rules.genesys.model.setting import STANDARD
 
 _FLAGS = {
     "hasted": "a second maneuver for no strain",
     "extra maneuver": "a maneuver now",
     "extra action": "an action now",
+    "extra attack": "another attack now",
     "no free maneuver": "no free maneuver",
     "no maneuver": "no maneuver",
+    "one maneuver": "one maneuver in a turn",
     "no action": "no action",
     "no move": "cannot move",
+    "no strain": "cannot choose to suffer strain",
+    "no defense": "no defense",
+    "no ranged attack": "no ranged attack",
+    "no spells": "cannot cast spells",
     "no fear": "immune to fear",
     "no poison": "immune to poison",
+    "no fire": "immune to fire",
+    "no cold": "immune to cold",
+    "no Force": "immune to Force powers",
+    "no criticals": "suffers no critical injuries",
+    "no short falls": "unharmed by a short fall",
+    "no falls": "unharmed by a fall",
+    "cannot be attacked": "cannot be attacked",
+    "holds its foes": "leaving them takes an enemy two maneuvers",
     "stays up": "stays up",
     "one move": "one move in a turn",
+    "slow going": "a move takes two maneuvers",
     "sure-footed": "ignores difficult terrain",
+    "last slot": "acts last",
     "flies": "flies",
+    "hovers": "hovers",
+    "soaked": "soak counts against it",
     "no breath": "does not breathe",
+    "suffocating": "suffocates",
+    "droid": "is a droid",
+    "dark side": "uses the dark side",
+    "reinforced": "Pierce and Breach do not lower their soak",
+    "spare clip": "does not run out of ammunition on a despair",
+    "casts in armor": "casts unhindered by armor",
     "mount acts": "their mount may act",
 }
+_KINDS_OF_CHECK = {
+    **{"attack": "attacks", "melee": "melee attacks", "ranged": "ranged attacks", "magic": "spells"},
+    **{"succeeded": "a success", "failed": "a failure", "its check": "its own check", "aimed": "an aimed hit"},
+}
+_ABOUT = {
+    "self": "the doer is {}",
+    "target": "the target is {}",
+    "foes": "{} enemies are engaged with the doer",
+    "allies": "{} allies are up",
+    "range": "the range is {}",
+    "quality": "the weapon has {}",
+    "named": "the weapon's name has “{}” in it",
+    "wields": "the doer wields “{}”",
+    "silhouette": "the target's silhouette is {}",
+    "size": "the target is {}",
+    "members": "the doer's group has {} members",
+    "near": "an ally of the doer's is within {} range",
+    "harm": "it deals {} damage",
+    "under": "the doer has made the target {}",
+}
+_STATES = {
+    **{"spent": "past half their strain", "fresh": "yet to act", "moved": "on the move", "charged": "charging"},
+    **{"group": "a minion group", "rival": "a rival", "nemesis": "a nemesis or a PC", "injured": "critically injured"},
+    **{"chooses strain": "able to choose strain", "flanked": "engaged with two enemies or more"},
+}
+_MOMENTS = {
+    "turn start": "as their turn starts",
+    "action": "after each action",
+    "move": "after each move",
+    "used": "when it is used",
+    "end": "when they fall or the fight ends",
+}
+# An amount beyond this stands for all that there is.
+_ALL = 99
 
 
-def _circumstances(modifier: Modifier) -> str:
-    return ", ".join(each.replace("skill ", "").replace("|", " or ") for each in modifier.when)
+def _times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count} times")
 
 
-def modifier_in_words(modifier: Modifier, rank: int = 1) -> str:
-    times, when = rank if modifier.per == "rank" else 1, _circumstances(modifier)
-    per = f" for each {modifier.per}" if modifier.per not in ("", "rank") else ""
-    against = " against them" if modifier.against else ""
-    against += " for allies" if modifier.for_allies else " for enemies" if modifier.for_enemies else ""
-    if modifier.at == "pool":
-        return f"{repeated(modifier.dice, times)}{per} on {when or 'checks'}{against}"
-    amount = "half" if modifier.how == "halve" else f"{modifier.amount * times:+d}"
-    what = (
-        modifier.stat
-        if modifier.at in ("sheet", "weapon")
-        else f"{modifier.stat} at {modifier.at}".removeprefix(" at ")
+def _change_in_words(sign: str, letter: str, count: int) -> str:
+    name = (NAMES | SYMBOLS)[letter]
+    if sign in "^~":
+        return f"{name} {'upgraded' if sign == '^' else 'downgraded'} {'fully' if count >= 9 else _times(count)}"
+    if sign in "<_":
+        return f"{count} easier" + (", down to Easy" if sign == "_" else "")
+    if sign == "-":
+        return f"no {name}" if count >= min(9, limits.DICE) else f"{count} {name} less"
+    if letter == "p":
+        return f"{count} harder"
+    if letter in "ygrw":
+        return counted(count, f"{name} die", f"{name} dice")
+    return counted(count, name, "successes" if letter == "s" else name)
+
+
+def dice_in_words(changes: str, times: int = 1) -> str:
+    """Say `+bb ^p` as "2 boost and difficulty upgraded once"."""
+    said = []
+    for change in changes.split():
+        letters = spelled_out(change[1:])
+        said += [_change_in_words(change[0], each, letters.count(each) * times) for each in dict.fromkeys(letters)]
+    return listed(said, "and")
+
+
+def check_in_words(skill: str, difficulty: str) -> str:
+    skills = skill.replace("|", " or ")
+    if not difficulty.isdecimal():
+        return f"a check of {skills}, as difficult as {measure_in_words(difficulty)}"
+    level = STANDARD.sheet.difficulties[min(5, int(difficulty))].title()
+    return f"{'an' if level[0] in 'AE' else 'a'} {level} {skills} check"
+
+
+def measure_in_words(measure: str) -> str:
+    said = re.sub(r"\bskill (?=[A-Z])", "ranks in ", measure).replace("+ -", "− ")
+    said = re.sub(rf"\b({'|'.join(CHARACTERISTICS)})\b", lambda found: found[0].title(), said)
+    said = re.sub(r"\b(success)\b", "successes", re.sub(r"\b(failure)\b", "failures", said))
+    said = re.sub(r"^force$|ranks in force rating", "Force Rating", said)
+    for word, words in (("target", "the target's"), ("dealt", "the wounds dealt"), ("third", "a third of")):
+        said = re.sub(rf"\b{word}\b", words, said)
+    return said
+
+
+def _one_circumstance(each: Circumstance, doer: str, target: str) -> str:
+    if each.about == "kind":
+        skill = each.what.removeprefix("skill ")
+        is_named = skill.partition(" (")[0].title() in STANDARD.skills or skill in CHARACTERISTICS
+        return _KINDS_OF_CHECK.get(each.what) or f"{skill.title() if is_named else skill} checks"
+    said = _ABOUT[each.about].format(
+        _STATES.get(each.what, each.what) if each.about in ("self", "target") else each.what
     )
-    return f"{amount} {what}{per}{against}" + (f" ({when})" if when else "")
+    said = said.replace(" is has ", " has ").replace("the doer", "\0").replace("the target", target)
+    return (
+        said.replace("\0", doer)
+        .replace("they is", "they are")
+        .replace("they has", "they have")
+        .replace("they's", "their")
+    )
 
 
-def in_words(effect: Effect, rank: int = 1) -> str:
+def circumstances_in_words(
+    when: tuple[str, ...], unless: tuple[str, ...] = (), doer: str = "they", target: str = "the target"
+) -> str:
+    """Say what must hold, as in " on melee attacks if the target is prone". It begins with a space, or is empty."""
+
+    def either(text: str) -> str:
+        said = " or ".join(_one_circumstance(each, doer, target) for each in read_either(text))
+        return re.sub(r" checks(?= or .* checks$)", "", said)
+
+    kinds = [each for each in when if read_either(each)[0].about == "kind"]
+    if "melee" in kinds or "ranged" in kinds:
+        kinds = [each for each in kinds if each != "attack"]
+    others = [each for each in when if read_either(each)[0].about != "kind"]
+    said = [
+        (" on ", " that are ".join(map(either, kinds))),
+        (" if ", " and ".join(map(either, others))),
+        (" unless ", " or ".join(map(either, unless))),
+    ]
+    return "".join(word + text for word, text in said if text)
+
+
+def _on_a_weapon(stat: str, amount: int) -> str:
+    first, _, rest = stat.partition(" ")
+    said = {
+        "range": f"{amount:+d} band of range",
+        "crit": f"{amount:+d} crit rating" if rest else f"a crit rating of at most {amount}",
+        "empty": "the weapon runs out of ammunition",
+        "skill": f"the weapon rolls {rest}",
+        "more": f"{amount:+d} {rest}",
+        "price": f"{rest} costs {amount:+d} advantage",
+    }
+    return said.get(first, f"{stat} {amount:+d}" if amount < 0 else f"the weapon has {stat} {amount or ''}".strip())
+
+
+def _what_it_changes(modifier: Modifier, times: int) -> str:
+    at, stat, amount = modifier.at, modifier.stat, modifier.amount * times
+    if at == "pool":
+        return dice_in_words(modifier.dice, times)
+    if at in ("characteristic", "skill"):
+        return f"may use {stat.title()}"
+    if at == "weapon":
+        return _on_a_weapon(stat, amount)
+    if at == "hit":
+        return f"a hit leaves its target {stat} for {counted(amount, 'round')}"
+    if at == "ignore injuries":
+        return "ignores injuries"
+    if at in _MOMENTS:
+        harm = counted(abs(amount), "wound") if stat == "wounds" else f"{abs(amount)} strain"
+        return f"{'heals' if amount < 0 else 'suffers'} {harm} {_MOMENTS[at]}"
+    what = {"sheet": stat.title() if stat in CHARACTERISTICS else stat, "critical": "to criticals"}.get(at, at)
+    what = {"strain": "strain suffered", "healing": f"healed by {stat}"}.get(at, what)
+    if modifier.how != "add":
+        return f"half {what}" if modifier.how == "halve" else f"{modifier.how} {amount} {what.replace('to ', 'on ')}"
+    return f"no {what}" if amount <= -_ALL else f"{amount:+d} {what}"
+
+
+def modifier_in_words(modifier: Modifier, rank: int = 1, is_for_one_check: bool = False) -> str:
+    said = _what_it_changes(modifier, rank if modifier.per == "rank" else 1)
+    if modifier.per not in ("", "rank"):
+        said += f" times {measure_in_words(modifier.per)}"
+    if modifier.for_allies or modifier.for_enemies:
+        whom = "allies" if modifier.for_allies else "enemies"
+        when = circumstances_in_words(modifier.when, modifier.unless, "that one", "the owner")
+        return f"{said} {'against' if modifier.against else 'for'} their {whom}{when}"
+    if modifier.against:
+        return f"{said} against them{circumstances_in_words(modifier.when, modifier.unless, 'the other', 'they')}"
+    when = circumstances_in_words(modifier.when, modifier.unless)
+    return said + (when if modifier.at != "pool" or when.startswith(" on") or is_for_one_check else f" on checks{when}")
+
+
+def all_in_words(effect: Effect, rank: int = 1) -> str:
     said = [modifier_in_words(each, rank) for each in effect.modifiers]
     said += [_FLAGS[flag] for flag in effect.flags if flag in _FLAGS]
     said += [f"cannot be {condition}" for condition in effect.resists]
-    return effect.text or ", ".join(said)
+    return ", ".join(said)
+
+
+def in_words(effect: Effect, rank: int = 1) -> str:
+    """Return its own words if it has any."""
+    return effect.text or all_in_words(effect, rank)

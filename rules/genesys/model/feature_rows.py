@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rules.core.state import Value
 from rules.genesys.model.modifier import Flag, Modifier, dice_on
-from rules.genesys.model.outcome_rows import Outcome
+from rules.genesys.model.outcome_rows import Harm, Outcome
 from rules.genesys.model.spell_rows import SpellRow
 
 Timing = Literal[
@@ -19,9 +19,10 @@ Timing = Literal[
     # Before a check of their own, and before one against them.
     "check",
     "against",
-    # While a roll is open: their own, another's, or their own that has hit or inflicted a critical.
+    # While a roll is open: their own, an enemy's, an ally's, or their own that has hit or inflicted a critical.
     "rolled",
     "their roll",
+    "ally's roll",
     "hit",
     "critical",
     # When they are hit, when they have turned part of that aside, and when they fall.
@@ -42,6 +43,19 @@ Timing = Literal[
     "is wounded",
     "is engaged",
     "falls",
+    "is critically injured",
+    # They have made a check, or their hit has taken someone out of the fight.
+    "rolls",
+    "fells",
+    # They have performed that maneuver. The target of an assist is the ally.
+    "aims",
+    "assists",
+    "moves",
+    "guards",
+    # It happens to another, who is among those that `on`, `reach` and `only` describe.
+    "another's turn starts",
+    "another's turn ends",
+    "another falls",
 ]
 TRIGGERS = get_args(Timing)[get_args(Timing).index("turn starts") :]
 Limit = Literal["", "round", "encounter", "session"]
@@ -55,13 +69,20 @@ class Use(Value, frozen=True, kw_only=True):
     way: str = ""
     when: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()
+    # A circumstance that only the GM can see, such as "in darkness". Such a use never happens by itself.
+    provided: str = ""
 
     # With `up_to`, it is bought up to so many times, each for the strain. Any one of the `symbols` pays.
     strain: int = 0
     up_to: str = ""
     story: bool = False
     symbols: tuple[str, ...] = ()
+    # The Force points that it takes from their open roll, and whether one roll can pay for it several times.
+    points: int = 0
+    repeats: bool = False
+    # It can be used so many `times` within its limit, which all the uses of one feature share.
     limit: Limit = ""
+    times: int = 1
 
     # Its check: against a difficulty, or else the target's `opposed` skill. `Charm|Verse` is either, and "control" that
     # of their vehicle. With `resisted`, the target makes it.
@@ -79,6 +100,8 @@ class Use(Value, frozen=True, kw_only=True):
     reach: int = 5
     further: bool = False
     only: tuple[str, ...] = ()
+    # Those who are immune to this are not reached, and make no check against it.
+    harm: Harm = ""
 
     # These count for the check or the hit at hand. Whatever else comes of the use is an outcome.
     modifiers: tuple[Modifier, ...] = ()
@@ -87,6 +110,21 @@ class Use(Value, frozen=True, kw_only=True):
     def does(self, *kinds: str) -> bool:
         """Return whether it has an outcome of one of these kinds."""
         return any(outcome.does in kinds for outcome in self.outcomes)
+
+
+class PowerAsPublished(Value, frozen=True, kw_only=True):
+    """A Force power as one stat block has it. Whatever is left out is as the table of powers says."""
+
+    # The rank of each upgrade that they have, as a measure; and the price of one, where that differs.
+    upgrades: dict[str, str] = {}
+    prices: dict[str, int] = {}
+    points: int | None = None
+    reach: int | None = None
+    targets: str = ""
+    # In place of those that the power's row has under `numbers`.
+    numbers: dict[str, str] = {}
+    # Whether it takes points of the dark side.
+    is_dark: bool = False
 
 
 class FeatureRow(Value, frozen=True, kw_only=True):
@@ -106,6 +144,9 @@ class FeatureRow(Value, frozen=True, kw_only=True):
     # The conditions that cannot be put on them, and the effects that they add to a spell at no cost.
     resists: tuple[str, ...] = ()
     free_effects: tuple[str, ...] = ()
+    # The skills on which they may roll their Force dice too, and take each point as a success or an advantage.
+    helps: tuple[str, ...] = ()
+    powers: dict[str, PowerAsPublished] = {}
     uses: tuple[Use, ...] = ()
     # What of it is left to the GM. With none, it runs in full.
     rest: str = ""
@@ -120,19 +161,35 @@ class FeatureRow(Value, frozen=True, kw_only=True):
     spell: SpellRow | None = None
     build: tuple[str, ...] = ()
 
+    def __hash__(self) -> int:
+        return hash((self.name, self.text, self.modifiers, self.uses))
+
     @property
     def how(self) -> str:
         if self.counted:
             return "counted"
-        if any(use.at not in TRIGGERS for use in self.uses) or self.changes or self.spell or self.build:
+        if any(use.at not in TRIGGERS for use in self.uses) or self.changes or self.spell or self.build or self.powers:
             return "offered"
         does = self.modifiers or self.flags or self.frees or self.resists or self.free_effects or self.uses
         return "auto" if does else "text"
 
 
+def _with_the_force(skills: list[str]) -> Use:
+    kinds = "|".join(skill.lower() if "(" in skill else f"skill {skill.lower()}" for skill in skills)
+    return Use(at="check", when=(kinds,), modifiers=(Modifier(dice="+w", per="ranks in force rating"),))
+
+
 def row_in_full(row: dict[str, Any]) -> dict[str, Any]:
-    """A row as the table writes it, with `dice = { stealth = "+b" }` turned into modifiers, one for each rank."""
+    """Write out the short forms of a row in a table.
+
+    `dice = { stealth = "+b" }` becomes modifiers that count for each rank, and `helps` brings the use that adds the
+    Force dice.
+    """
     per = "rank" if row.get("ranked") else ""
     short = [replace(dice_on(scope, dice), per=per) for scope, dice in row.get("dice", {}).items()]
+    helping = [_with_the_force(row["helps"])] if row.get("helps") else []
     full = {key: value for key, value in row.items() if key != "dice"}
-    return full | {"modifiers": [*to_builtins(short), *row.get("modifiers", [])]}
+    return full | {
+        "modifiers": [*to_builtins(short), *row.get("modifiers", [])],
+        "uses": [*row.get("uses", []), *to_builtins(helping)],
+    }

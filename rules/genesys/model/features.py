@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
+from rules.core.names import key_of
 from rules.genesys.model import stats
 from rules.genesys.model.feature_rows import TRIGGERS, FeatureRow, Limit, Use
 from rules.genesys.model.modifier import Modifier, Moment
@@ -26,9 +27,9 @@ class Running(NamedTuple):
 
 
 def row_of(setting: Setting, feature: Feature) -> FeatureRow | None:
-    """The GM's own comes first; then the stat block's own words, where they say something else than our row."""
-    if feature.own or feature.differs:
-        return feature.own or feature.reading
+    """The GM's own comes first; then the stat block's own words, where they have a row or differ from ours."""
+    if feature.own or feature.published or feature.differs:
+        return feature.own or feature.published or feature.reading
     return setting.features.get(feature.key, feature.reading)
 
 
@@ -51,13 +52,16 @@ def how_it_runs(setting: Setting, feature: Feature) -> str:
 
 
 def runs_in_full(setting: Setting, feature: Feature) -> bool:
-    """Whether the GM does no arithmetic for it, and has nothing to remember. A text with no rule in it counts."""
+    """Return whether the GM does no arithmetic for it, and has nothing to remember.
+
+    A text with nothing to run counts only if its row says so, and never because nothing could be read from it.
+    """
     row = row_of(setting, feature)
     if row is None or row.rest or feature.off:
         return False
-    if row is feature.reading and not (row.is_read or row.build):
-        # An earlier release read only its opening.
-        return False
+    if row is feature.reading:
+        # An earlier release may have read only its opening.
+        return bool(row.is_read or row.build) and row.how != "text"
     return how_it_runs(setting, feature) != "text" or (row.how == "text" and not row.written)
 
 
@@ -179,6 +183,15 @@ _cached_running = lru_cache(maxsize=2048)(_running)
 _INDEXES: dict[str, tuple[Features, Combatant, tuple[str, ...]]] = {}
 
 
+def _of_weapons(who: Combatant) -> tuple[Feature, ...]:
+    """The rule in a weapon's notes runs as a feature of whoever has the weapon."""
+    return tuple(
+        Feature(name=weapon.name, key=key_of(weapon.name), written=weapon.name, published=weapon.row)
+        for weapon in who.weapons
+        if weapon.row
+    )
+
+
 def features_of(state: State, who: Combatant) -> Features:
     """Return the index of someone's sheet. It is made anew only when a part that it is made from is replaced."""
     index, was, paused = _INDEXES.get(who.name) or (None, who, ())
@@ -186,7 +199,7 @@ def features_of(state: State, who: Combatant) -> Features:
     if index and is_the_same and was.armor is who.armor and was.weapons is who.weapons and paused is state.paused:
         return index
     # No house rule changes a feature's row.
-    index = Features(who, _cached_running(STANDARD, who.features, state.paused))
+    index = Features(who, _cached_running(STANDARD, who.features + _of_weapons(who), state.paused))
     _INDEXES[who.name] = index, who, state.paused
     return index
 
@@ -208,13 +221,27 @@ def free_effects(who: Combatant) -> list[str]:
     return [name for _, row in _cached_running(STANDARD, who.features, ()) for name in row.free_effects]
 
 
-def is_used_up(state: State, who: Combatant, key: str) -> bool:
-    return any(used.key == key and (used.limit != "round" or used.round == state.round) for used in who.used)
+def times_used(state: State, who: Combatant, key: str) -> int:
+    for used in who.used:
+        if used.key == key and (used.limit != "round" or used.round == state.round):
+            return used.times
+    return 0
+
+
+def is_used_up(state: State, who: Combatant, key: str, times: int = 1) -> bool:
+    return times_used(state, who, key) >= times
 
 
 def count_use(draft: Draft, who: str, key: str, limit: Limit) -> None:
-    others = tuple(used for used in draft[who].used if used.key != key)
-    draft.change(who, used=(*others, Used(key, limit, draft.state.round if limit == "round" else 0)))
+    others, times = tuple(used for used in draft[who].used if used.key != key), times_used(draft.state, draft[who], key)
+    draft.change(who, used=(*others, Used(key, limit, draft.state.round if limit == "round" else 0, times + 1)))
+
+
+def is_immune(state: State, who: Combatant, harm: str) -> bool:
+    """Nothing that poisons or frightens works on a vehicle."""
+    if not harm:
+        return False
+    return is_marked_as(state, who, f"no {harm}") or (who.traits.is_vehicle and harm in ("poison", "fear"))
 
 
 def force_dice(state: State, who: Combatant) -> int:

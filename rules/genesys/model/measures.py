@@ -8,8 +8,9 @@ from rules.core.names import did_you_mean
 from rules.core.refusal import Refusal
 
 CHARACTERISTICS = ("brawn", "agility", "intellect", "cunning", "willpower", "presence")
-# Of the roll that an outcome follows from: its symbols after cancelling, and the wounds that its hit has dealt.
-COUNTS = ("success", "failure", "advantage", "threat", "triumph", "despair", "dealt")
+# Of the roll that an outcome follows from: its symbols after cancelling, the wounds that its hit has dealt, and
+# the Force points of their own side.
+COUNTS = ("success", "failure", "advantage", "threat", "triumph", "despair", "dealt", "points")
 Kind = Literal[
     "figure",
     # Of the feature or the quality; and that less the Force dice which are committed.
@@ -29,6 +30,8 @@ Kind = Literal[
     "injuries",
     "members",
     "silhouette",
+    # The "wounds" or the "strain" that they have suffered.
+    "track",
 ]
 _PLAIN: dict[str, Kind] = {
     "rank": "rank",
@@ -47,6 +50,8 @@ class Term(NamedTuple):
     times: int = 1
     divided_by: int = 1
     rounds_up: bool = False
+    # With "target" before it, as in "target brawn", it is the other party's number.
+    is_the_targets: bool = False
 
 
 def _term(text: str) -> Term:
@@ -64,6 +69,12 @@ def _term(text: str) -> Term:
         return _term(rest.removeprefix("up "))._replace(divided_by=2, rounds_up=True)
     if first == "half":
         return _term(rest)._replace(divided_by=2)
+    if first == "third":
+        return _term(rest)._replace(divided_by=3)
+    if first == "target":
+        return _term(rest)._replace(is_the_targets=True)
+    if text in ("wounds", "strain"):
+        return Term("track", text)
     if first == "skill":
         return Term("skill", rest)
     if text.startswith("ranks in "):

@@ -34,8 +34,10 @@ Moment = Literal[
     "healing",
     # The characteristic, which `stat` names, that a check may use in place of its own.
     "characteristic",
+    # The skill, which `stat` names, that a check may use in place of its own.
+    "skill",
     # A weapon in the bearer's hands: `stat` is "range", "crit" (at most so much), "crit change", "empty", a quality,
-    # or "skill" and the one that it is rolled with.
+    # "more" or "price" and a quality, or "skill" and the one that it is rolled with.
     "weapon",
     # The condition, which `stat` names, that a hit leaves for `amount` turns.
     "hit",
@@ -76,6 +78,14 @@ Flag = Literal[
     "stays up",
     "no breath",
     "no poison",
+    "no fire",
+    "no cold",
+    "no Force",
+    "no criticals",
+    "no short falls",
+    "no falls",
+    "cannot be attacked",
+    "holds its foes",
     "droid",
     "spare clip",
     "stunning blow",

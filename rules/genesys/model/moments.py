@@ -8,7 +8,7 @@ from rules.genesys.dice.pools import Part
 from rules.genesys.model import stats
 from rules.genesys.model.applied_modifiers import Applied, applying
 from rules.genesys.model.distances import EXTREME
-from rules.genesys.model.features import features_of
+from rules.genesys.model.features import Running, features_of
 from rules.genesys.model.modifier import Effect, Moment, has_one_at, is_changed_at
 from rules.genesys.model.situation import Situation, striking
 from rules.genesys.model.state import BANDS, Combatant, State, Weapon
@@ -52,18 +52,25 @@ def of_features(situation: Situation, at: Moment, against: bool = False) -> list
     return found
 
 
+def _of_an_aura(situation: Situation, at: Moment, owner: Combatant, aura: Running, against: bool) -> list[Applied]:
+    """In an aura's circumstances, "self" is whom it counts for, and "target" its owner."""
+    bearer = situation.target if against else situation.who
+    if bearer is None or bearer.name == owner.name:
+        return []
+    near = replace(situation, who=bearer, target=owner)
+    near = near.also("for an ally" if owner.side == bearer.side else "for an enemy")
+    return applying(near, at, aura.row.modifiers, aura.label, aura.feature.rank, against)
+
+
 def of_auras(situation: Situation, at: Moment = "pool") -> list[Applied]:
-    """What the features of others do for them, or to them. Each counts once, from the nearest who has it."""
-    state, who = situation.state, situation.who
-    best: dict[str, list[Applied]] = {}
+    """Return what the features of others do for the doer, and for their target. Each feature counts once."""
+    state = situation.state
+    best: dict[tuple[str, bool], list[Applied]] = {}
     for other in state.combatants.values():
-        for each in features_of(state, other).auras:
-            if other.fighting and other.name != who.name:
-                near = replace(situation, target=other).also(
-                    "for an ally" if other.side == who.side else "for an enemy"
-                )
-                found = applying(near, at, each.row.modifiers, each.label, each.feature.rank)
-                best[each.feature.key] = max(best.get(each.feature.key, []), found, key=len)
+        for aura in features_of(state, other).auras:
+            for against in (False, True) if other.fighting else ():
+                key, found = (aura.feature.key, against), _of_an_aura(situation, at, other, aura, against)
+                best[key] = max(best.get(key, []), found, key=len)
     return [applied for found in best.values() for applied in found] if best else []
 
 
@@ -126,6 +133,11 @@ def total(applied: Iterable[Applied]) -> int:
     return amount
 
 
+def at_least(applied: Iterable[Applied]) -> int:
+    """Return the highest floor that any of them sets."""
+    return max((each.amount for each in applied if each.modifier.how == "at least"), default=0)
+
+
 def parts_of(applied: Iterable[Applied]) -> list[Part]:
     return [each.part for each in applied] if applied else []
 
@@ -142,7 +154,10 @@ def _changed(weapon: Weapon, change: Applied) -> Weapon:
         return replace(weapon, crit=max(1, weapon.crit + amount)) if weapon.crit else weapon
     if stat.startswith("skill "):
         return replace(weapon, skill=stat.removeprefix("skill "))
-    if stat == "empty":
+    if stat.startswith("more "):
+        quality = stat.removeprefix("more ")
+        return replace(weapon, qualities=weapon.qualities | {quality: weapon.qualities.get(quality, 0) + amount})
+    if stat == "empty" or stat.startswith("price "):
         return replace(weapon, boons=(*weapon.boons, Effect(name=change.source, modifiers=(change.modifier,))))
     rating = weapon.qualities.get(stat)
     if amount < 0:
@@ -164,6 +179,11 @@ def as_wielded(state: State, who: Combatant, weapon: Weapon, target: Combatant |
     for change in asked(striking(state, who, target, weapon), "weapon"):
         weapon = _changed(weapon, change)
     return weapon
+
+
+def change_of_price(weapon: Weapon, quality: str) -> int:
+    """Return how much more advantage a quality of a weapon takes in this attack."""
+    return sum(each.amount for boon in weapon.boons for each in boon.modifiers if each.stat == f"price {quality}")
 
 
 def is_emptied(weapon: Weapon) -> bool:

@@ -19,6 +19,8 @@ Whom = Literal[
     "pilot",
     "mount",
 ]
+# Someone is immune to each of these by the flag that has "no" before it, such as "no poison".
+Harm = Literal["", "poison", "fire", "cold", "fear", "Force"]
 Until = Literal[
     "",
     "next check",
@@ -28,7 +30,11 @@ Until = Literal[
     "owner's next turn starts",
     "owner's next turn ends",
     "owner falls",
+    "they attack",
+    "they move",
+    "they are hurt",
     "encounter ends",
+    "session ends",
 ]
 
 

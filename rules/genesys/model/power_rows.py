@@ -9,6 +9,7 @@ from msgspec import convert
 from msgspec.structs import replace
 
 from rules.core.state import Value
+from rules.genesys.model.modifier import Effect
 from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.setting import with_effects_in_full
 
@@ -21,12 +22,14 @@ class Upgrade(Value, frozen=True, kw_only=True):
     always: bool = False
     as_needed: bool = False
     repeats: bool = False
-    # It commits a Force die, and nothing is rolled.
-    commits: bool = False
+    # It commits so many Force dice, and nothing is rolled. The effect lasts for as long as they stay committed.
+    commits: int = 0
+    effect: Effect | None = None
     # Whoever has that other upgrade has this one.
     comes_with: str = ""
     # The check that it adds to the power, the target's skill against that, and whether it is an attack.
     skill: str = ""
+    difficulty: int = 0
     opposed: str = ""
     attacks: bool = False
     # The skills on which Force points buy successes and advantage.
@@ -58,7 +61,9 @@ class PowerRow(Value, frozen=True, kw_only=True):
     # For one that is no action by itself.
     needs_an_upgrade: bool = False
     upgrades: dict[str, Upgrade] = {}
-    # They can ask for "with X", an upgrade that was bought, and for "its X", one that the user has: see `counts_of`.
+    # The measures that a stat block may give its own figures for.
+    numbers: dict[str, str] = {}
+    # They can ask for "with X", an upgrade that was bought, and for "its X", an upgrade or a number of theirs.
     outcomes: tuple[Outcome, ...] = ()
 
 

@@ -30,6 +30,7 @@ _STATS = {
     **dict.fromkeys(("turn start", "action", "move", "used", "end"), _TRACKS),
     "healing": ("painkiller", "medicine", "hull", "system", "recovery"),
     "characteristic": CHARACTERISTICS,
+    "skill": tuple(STANDARD.skills),
     "weapon": (
         "range",
         "crit",
@@ -37,6 +38,7 @@ _STATS = {
         "empty",
         *(f"skill {skill}" for skill in STANDARD.skills),
         *STANDARD.qualities,
+        *(f"{change} {quality}" for change in ("more", "price") for quality in STANDARD.qualities),
     ),
     "hit": tuple(STANDARD.conditions),
     "damage": ("", "base"),
@@ -60,7 +62,7 @@ def require_circumstances(*written: str) -> None:
             raise Refusal(f'There is no quality "{what[:30]}". Did you mean {near}?')
 
 
-def _checked_modifier(modifier: Modifier) -> Modifier:
+def checked_modifier(modifier: Modifier) -> Modifier:
     if modifier.per:
         read_measure(modifier.per)
     require_circumstances(*modifier.when, *modifier.unless)
@@ -76,6 +78,6 @@ def checked(effect: Effect, of: str) -> Effect:
         for field in ("by", "injury", "by_source", "begun"):
             if getattr(effect, field):
                 raise Refusal(f"`{field}` is filled in during play, and has no place in a file.")
-        return replace(effect, modifiers=tuple(map(_checked_modifier, effect.modifiers)))
+        return replace(effect, modifiers=tuple(map(checked_modifier, effect.modifiers)))
     except Refusal as refusal:
         raise Refusal(f"The effect of {of}: {refusal.why}") from None

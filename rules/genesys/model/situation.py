@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.genesys.model import distances, stats, totals
-from rules.genesys.model.circumstances import About, read_either
+from rules.genesys.model.circumstances import HARMS, About, read_either
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.state import BANDS, Combatant, State, Weapon
@@ -32,7 +32,8 @@ class Situation(Struct, frozen=True, gc=False):
         return False
 
     def measure(self, what: str, rank: int, of_the_target: bool) -> int:
-        return stats.measure(self.target if of_the_target and self.target else self.who, what, rank, self.skill)
+        owner, other = (self.target, self.who) if of_the_target and self.target else (self.who, self.target)
+        return stats.measure(owner, what, rank, self.skill, other=other)
 
     def for_the_target(self) -> "Situation":
         """The same check as its target sees it."""
@@ -68,6 +69,10 @@ def _is(state: State, who: Combatant | None, what: str) -> bool:
             return bool(distances.engaged_enemies(state, who))
         case "beside an ally":
             return any(other.side == who.side and other.fighting for other in distances.engaged_with(state, who))
+        case "outnumbered" | "flanked":
+            enemies = sum(other.members for other in distances.engaged_enemies(state, who))
+            allies = [other for other in distances.engaged_with(state, who) if other.side == who.side]
+            return enemies > (1 if what == "flanked" else sum(each.members for each in (who, *allies) if each.fighting))
         case "caster":
             return any(skill in who.skills for skill in state.setting.magic.skills)
         case "piloting":
@@ -104,6 +109,29 @@ def _silhouette(situation: Situation, wanted: str) -> bool:
     return situation.target is not None and _is_so_many(situation.target.silhouette, wanted)
 
 
+def _size(situation: Situation, wanted: str) -> bool:
+    difference = situation.target.silhouette - situation.who.silhouette if situation.target else 0
+    return difference < 0 if wanted == "smaller" else difference > 0
+
+
+def _near(situation: Situation, band: str) -> bool:
+    who, reach = situation.who, BANDS.index(band)
+    allies = (c for c in situation.state.combatants.values() if c.side == who.side and c.name != who.name)
+    return any(ally.fighting and ally.is_a_person and distances.band(who, ally) <= reach for ally in allies)
+
+
+def _harm(situation: Situation, kind: str) -> bool:
+    weapon, (qualities, words) = situation.weapon, HARMS[kind]
+    if weapon is None:
+        return False
+    return any(each in weapon.qualities for each in qualities) or any(each in weapon.name.lower() for each in words)
+
+
+def _under(situation: Situation, name: str) -> bool:
+    effects = situation.target.effects if situation.target else ()
+    return any(effect.by == situation.who.name and name in (effect.condition, effect.name) for effect in effects)
+
+
 _QUESTIONS: dict[About, Callable[[Situation, str], bool]] = {
     "kind": lambda situation, kind: kind in situation.tags,
     "self": lambda situation, what: _is(situation.state, situation.who, what),
@@ -113,6 +141,11 @@ _QUESTIONS: dict[About, Callable[[Situation, str], bool]] = {
     "range": _range,
     "wields": _wields,
     "silhouette": _silhouette,
+    "size": _size,
+    "members": lambda situation, wanted: _is_so_many(situation.who.members, wanted),
+    "near": _near,
+    "harm": _harm,
+    "under": _under,
     "quality": lambda situation, name: situation.weapon is not None and name in situation.weapon.qualities,
     "named": lambda situation, word: situation.weapon is not None and word in situation.weapon.name.lower(),
 }

@@ -8,11 +8,11 @@ from rules.core import draft, words
 from rules.core.facts import Purpose
 from rules.core.state import Fight, Fighter, Value, Who, one_of
 from rules.genesys.model.circumstances import BANDS as BANDS
-from rules.genesys.model.feature_rows import FeatureRow, Limit
+from rules.genesys.model.feature_rows import FeatureRow, Limit, Use
 from rules.genesys.model.kinds import KINDS, SQUADRON, Traits
 from rules.genesys.model.measures import CHARACTERISTICS as CHARACTERISTICS
 from rules.genesys.model.modifier import Effect, Flag, Modifier
-from rules.genesys.model.outcome_rows import Outcome
+from rules.genesys.model.outcome_rows import Harm, Outcome
 from rules.genesys.model.setting import House, Setting
 from rules.genesys.model.spell_rows import Implement, SpellRow, Trait
 
@@ -65,6 +65,8 @@ class Weapon(Value, frozen=True, kw_only=True):
     is_close: bool = False
     battery: int = 1
     notes: str = ""
+    # The rule that its notes stand for.
+    row: FeatureRow | None = None
     attachments: tuple[Attachment, ...] = ()
     # Only in a roll: what it has for this one attack.
     boons: tuple[Effect, ...] = ()
@@ -104,8 +106,9 @@ class Feature(Value, frozen=True, kw_only=True, cache_hash=True):
     text: str = ""
     # All that the stat block says, which is shown and exported unchanged.
     written: str
-    # The GM's own row, which comes before the setting's; and what was read from its text, which comes after.
+    # The GM's own row comes first, then the row for this very text, then the setting's, and last what was read.
     own: FeatureRow | None = None
+    published: FeatureRow | None = None
     reading: FeatureRow | None = None
     # Whether the stat block's own text says something else than the setting's row, and so comes before it.
     differs: bool = False
@@ -122,6 +125,7 @@ class Used(Value, frozen=True):
     key: str
     limit: Limit
     round: int = 0
+    times: int = 1
 
 
 class Armor(Value, frozen=True, kw_only=True):
@@ -404,6 +408,8 @@ class PowerUse(Value, frozen=True, kw_only=True):
     upgrades: tuple[str, ...] = ()
     silhouette: int = 0
     price: int = 0
+    # Whether it takes points of the dark side, whoever uses it.
+    is_dark: bool = False
 
 
 class Roll(Value, frozen=True, kw_only=True):
@@ -487,6 +493,12 @@ class Pending(Value, frozen=True, kw_only=True):
     # What of the feature's text was not understood.
     rest: str = ""
     trigger: str = ""
+    harm: Harm = ""
+    # The circumstance that the GM has to confirm.
+    provided: str = ""
+    # For a text that is played by hand: each thing that it names, and those of them that have been applied.
+    named: tuple[Use, ...] = ()
+    picked: tuple[Use, ...] = ()
     # The item, the motive or the injury that was picked for them, and what lay on the table for a roll that they make.
     subject: str = ""
     typed: str | None = None
@@ -498,6 +510,7 @@ class Pending(Value, frozen=True, kw_only=True):
     skill: str = ""
     difficulty: int = 0
     dice: str = ""
+    is_a_fear_check: bool = False
 
 
 class Fear(Value, frozen=True):

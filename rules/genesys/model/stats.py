@@ -87,6 +87,8 @@ def is_so(who: Combatant, what: str) -> bool:
             return who.traits.chooses_strain
         case "nemesis":
             return who.traits.has_strain and not who.traits.is_vehicle
+        case "rival":
+            return not (who.traits.has_strain or who.traits.is_group)
         case "vehicle":
             return who.traits.is_vehicle
         case "aboard":
@@ -95,6 +97,8 @@ def is_so(who: Combatant, what: str) -> bool:
             return has_a_melee_weapon(who)
         case "armored":
             return any(armor.worn for armor in who.armor)
+    if what.startswith("has "):
+        return any(feature.key == what.removeprefix("has ") and not feature.off for feature in who.features)
     return any(what == effect.condition or what in effect.flags for effect in who.effects)
 
 
@@ -331,16 +335,32 @@ def _one(who: Combatant, term: Term, rank_: int, skill: str) -> int:
             return who.members
         case "silhouette":
             return who.silhouette
+        case "track":
+            return who.wounds if term.of == "wounds" else who.strain
     # A figure; or in a modifier "success", by which the hit then multiplies it.
     return 1
 
 
-def measure(who: Combatant, what: str, rank_: int = 1, skill: str = "", counts: Mapping[str, int] | None = None) -> int:
-    """A number that a row names: see `measures.py`. `counts` are those of the roll that it follows from."""
+def measure(
+    who: Combatant,
+    what: str,
+    rank_: int = 1,
+    skill: str = "",
+    counts: Mapping[str, int] | None = None,
+    other: Combatant | None = None,
+) -> int:
+    """Return a number that a row names: see `measures.py`.
+
+    `counts` are those of the roll that it follows from, and `other` is whom the row calls the target.
+    """
     total = 0
     for term in read_measure(what):
-        is_counted = term.kind == "count" and counts is not None
-        each = (counts or {}).get(term.of, 0) if is_counted else _one(who, term, rank_, skill)
+        if term.kind == "count" and counts is not None:
+            each = counts.get(term.of, 0)
+        elif term.is_the_targets:
+            each = _one(other, term, rank_, skill) if other else 0
+        else:
+            each = _one(who, term, rank_, skill)
         total += (term.times * each + (term.divided_by - 1 if term.rounds_up else 0)) // term.divided_by
     return total
 

@@ -36,6 +36,10 @@ class Falling(PoolCommand, frozen=True, kw_only=True):
 
     def resolve(self, draft: Draft) -> None:
         who, fall = self.who, draft.state.setting.scenes.falls[self.height]
+        spared = ("no falls", "no short falls") if self.height == "short" else ("no falls",)
+        if any(is_marked_as(draft.state, draft[who], flag) for flag in spared):
+            draft.warn(f"{who} comes to no harm from a {self.height} fall.")
+            return
         about = PoolRolled(who=who, thing=f"{self.situation(draft.state).skill} in a {self.height} fall")
         roll = self.roll(draft, about, free=True)
         eased, calmed = max(0, roll.success), max(0, roll.advantage)

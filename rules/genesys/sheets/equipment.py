@@ -14,8 +14,8 @@ from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.core.stock import SetStock, name_in, singular
 from rules.core.words import Lookup, quote
-from rules.genesys.features import book_texts, gear, own
-from rules.genesys.features.names import feature_key, with_text
+from rules.genesys.features import book_texts, gear, own, published
+from rules.genesys.features.names import feature_key, with_its_row, with_text
 from rules.genesys.magic import implements
 from rules.genesys.model import stats, totals, tracks
 from rules.genesys.model.feature_rows import FeatureRow
@@ -55,7 +55,8 @@ def ability_of(item: Item) -> Feature | None:
         row = own.row_from(item.name, rule) if rule else FeatureRow(name=item.name, counted=True)
         return replace(bare, text=item.text, own=row, bonuses=(_bonus(bonus),) if bonus else ())
     read = with_text(bare, item.text)
-    return read if read.reading and any(use.outcomes for use in read.reading.uses) else None
+    found = read.published or read.reading
+    return read if found and any(use.outcomes for use in found.uses) else None
 
 
 class Give(Command, frozen=True):
@@ -106,14 +107,21 @@ def _with_numbers(weapon: Weapon, lookup: Lookup) -> Weapon:
     return attachments.with_those_typed_in(weapon, lookup)
 
 
+def _with_its_notes(weapon: Weapon) -> Weapon:
+    row = published.row_for_a_weapon(weapon.name, weapon.notes)
+    return replace(weapon, row=row) if row else weapon
+
+
 def joined(who: Combatant, lookup: Lookup, world: str = "") -> Combatant:
     features = {
         field: tuple(book_texts.joined(f, who, lookup, world) for f in getattr(who, field))
         for field in FEATURE_FIELDS
         if field != "spells"
     }
-    features["spells"] = tuple(book_texts.with_own_row(spell, lookup.items(spell.name)) for spell in who.spells)
-    return replace(who, weapons=tuple(_with_numbers(weapon, lookup) for weapon in who.weapons), **features)
+    spells = (with_its_row(spell, who.name) for spell in who.spells)
+    features["spells"] = tuple(book_texts.with_own_row(spell, lookup.items(spell.name)) for spell in spells)
+    weapons = tuple(_with_its_notes(_with_numbers(weapon, lookup)) for weapon in who.weapons)
+    return replace(who, weapons=weapons, **features)
 
 
 def _from_the_library(words: Words, typed: str) -> Item:

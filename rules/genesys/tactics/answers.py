@@ -34,7 +34,7 @@ def _offered(way: FeatureUse, wanted: bool, times: int = 1, remark: str = "") ->
 def defenses(state: State, plan: Plan, attack: Attack) -> Iterator[Response]:
     target = state.combatants[plan.target]
     for way in offered_for(attack.situation(state)):
-        if way.who is target and not stats.has_effect(target, way.row.name):
+        if way.who is target and not way.use.provided and not stats.has_effect(target, way.row.name):
             worth_it = min(way.most_times, spare_strain(target) // way.use.strain) if way.use.strain else 1
             yield from (_offered(way, times == worth_it, times) for times in range(1, way.most_times + 1))
 
@@ -42,6 +42,8 @@ def defenses(state: State, plan: Plan, attack: Attack) -> Iterator[Response]:
 def _is_wanted(state: State, opening: timing.Opening) -> bool:
     way, roll, hit = opening
     use, who = way.use, way.who
+    if use.provided or use.points:
+        return False
     if use.at == "struck" and hit:
         if not who.traits.has_strain:
             return False
@@ -49,7 +51,7 @@ def _is_wanted(state: State, opening: timing.Opening) -> bool:
         if use.strain >= stats.room(who, "strain") - (0 if is_felled else 2):
             return False
         return is_felled or hit.dealt >= _A_HEAVY_HIT or use.strain <= spare_strain(who)
-    if use.strain > max(0, spare_strain(who)) or use.does("adds symbols", "hits around"):
+    if use.strain > max(0, spare_strain(who)) or use.does("hits around", *timing.CHANGE_A_RESULT[1:]):
         return False
     if use.does("rolls again"):
         return roll is not None and roll.success <= 0 and bool(roll.weapons)

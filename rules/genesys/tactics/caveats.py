@@ -7,7 +7,7 @@ from rules.genesys.combat.weapons import arsenal
 from rules.genesys.features.power_texts import powers_in
 from rules.genesys.model import distances, stats, totals
 from rules.genesys.model.feature_rows import Use
-from rules.genesys.model.features import how_it_runs, running
+from rules.genesys.model.features import how_it_runs, running, runs_in_full
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.tactics import crew
 from rules.genesys.tactics.matchups import Sheets
@@ -17,7 +17,9 @@ _CAST = ("attack", "heal", "lasting", "barrier", "dispel", "conjure")
 
 
 def _is_played(use: Use) -> bool:
-    """Or is one for a kind of check that no play makes."""
+    """Or is one for a kind of check that no play makes, or for the story alone."""
+    if use.outcomes and all(each.does == "story" for each in use.outcomes):
+        return True
     if use.does("picks the injury", "disengage", "hits around") or "initiative" in use.when or use.force:
         return False
     if use.at in ("action", "maneuver", "turn", "any time"):
@@ -28,7 +30,8 @@ def _is_played(use: Use) -> bool:
 
 def _unused(sheets: Sheets, who: Combatant) -> list[str]:
     state = sheets.first
-    names = [f.name for f in who.talents + who.abilities if not f.off and how_it_runs(state.setting, f) == "text"]
+    texts = [each for each in who.talents + who.abilities if how_it_runs(state.setting, each) == "text"]
+    names = [each.name for each in texts if not (each.off or runs_in_full(state.setting, each))]
     names += [
         row.name
         for feature, row in running(state, who)

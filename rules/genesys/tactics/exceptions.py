@@ -45,6 +45,8 @@ def is_a_long_shot(pool: str, chance: float) -> bool:
 
 
 def changes_their_attack(use: Use) -> bool:
+    if use.provided:
+        return False
     if use.at == "check":
         return "initiative" not in use.when
     is_for_this_turn = any(
@@ -56,16 +58,15 @@ def changes_their_attack(use: Use) -> bool:
 
 def opens_a_turn(use: Use) -> bool:
     """Catching their breath, or frightening those who see them."""
-    return use.is_a_fear_check or (
-        timing.heals_only_their_strain(use) and use.at not in timing.ON_A_ROLL and not use.when
-    )
+    is_a_breather = timing.heals_only_their_strain(use) and use.at not in timing.ON_A_ROLL and not use.when
+    return (use.is_a_fear_check or is_a_breather) and not use.provided
 
 
 def is_left_to_the_planner(command: Command) -> bool:
-    """Or to the GM, as is a feature with Force dice whose points nothing says how to spend."""
+    """Or to the GM, as is a feature with Force dice, or one for a circumstance that only the GM can see."""
     if isinstance(command, Cast):
         return command.casting.spell.does == "attack"
     if isinstance(command, UseFeature):
         use = command.way.use
-        return changes_their_attack(use) or opens_a_turn(use) or use.force
+        return changes_their_attack(use) or opens_a_turn(use) or use.force or bool(use.provided)
     return False

@@ -17,7 +17,7 @@ from rules.genesys.model.state import Combatant, Draft, Roll, State
 from rules.genesys.turn import conditions, rolls
 from rules.genesys.turn.economy import after_action, use_action
 from rules.genesys.turn.feature_use import make_ready
-from rules.genesys.turn.pool_parts import difficulty_part, make_check, own_parts, skill_part
+from rules.genesys.turn.pool_parts import better_skill, difficulty_part, make_check, own_parts, skill_part
 from rules.genesys.turn.rolls import Extras, PoolRolled
 
 
@@ -35,7 +35,8 @@ def check_parts(situation: Situation, against: list[Part], extras: Extras) -> li
 
 
 def opposed_by(state: State, opponent: Combatant, skill: str) -> Part:
-    theirs = skill_part(state, opponent, skill)[0]
+    """Of `Cool|Discipline`, they resist with the better."""
+    theirs = skill_part(state, opponent, better_skill(state, opponent, skill.split("|")))[0]
     return Part(opposing(theirs.change), f"{possessive(opponent.name)} {theirs.source}")
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rules.core.price import Price
 from rules.core.refusal import Advised, Refusal
 from rules.genesys.model import effects, tracks
-from rules.genesys.model.features import Running, is_used_up, running
+from rules.genesys.model.features import Running, is_marked_as, is_used_up, running
 from rules.genesys.model.modifier import Flag
 from rules.genesys.model.state import Combatant, Draft, State, Turn
 from rules.genesys.model.stats import characteristic, flagged, has
@@ -71,13 +71,13 @@ def _is_overloaded(who: Combatant) -> bool:
     return False
 
 
-def _payment(turn: Turn, who: Combatant, pay: str = "") -> tuple[Payment, Turn]:
+def _payment(state: State, turn: Turn, who: Combatant, pay: str = "") -> tuple[Payment, Turn]:
     """The cheapest way to pay for one more maneuver, and the turn after it."""
     is_overloaded = _is_overloaded(who)
-    if not (turn.free_used or is_overloaded or flagged(who, "no free maneuver")):
+    if not (turn.free_used or is_overloaded or is_marked_as(state, who, "no free maneuver")):
         return "free", replace(turn, maneuvers=turn.maneuvers + 1, free_used=True)
     turn = replace(turn, maneuvers=turn.maneuvers + 1)
-    if not turn.strained and flagged(who, "hasted"):
+    if not turn.strained and is_marked_as(state, who, "hasted"):
         return "hasted", replace(turn, strained=True)
     if turn.bought and pay != "strain":
         return "bought", replace(turn, bought=turn.bought - 1)
@@ -92,7 +92,7 @@ def payments_left(state: State, who: Combatant) -> list[Payment]:
     """For each maneuver that the turn still holds without giving up the action."""
     turn, found = state.turn, list[Payment]()
     while turn.maneuvers < most_maneuvers(who) and not flagged(who, "no maneuver"):
-        payment, after = _payment(turn, who)
+        payment, after = _payment(state, turn, who)
         if payment == "strain" and (turn.strained or tracks.why_no_strain(who)):
             break
         found.append(payment)
@@ -130,7 +130,7 @@ def use_maneuver(draft: Draft, who: str, doing: str, pay: str = "") -> None:
     elif pay == "action":
         use_action(draft, who, f"{doing} {_FOR_THE_ACTION}")
     else:
-        payment, after = _payment(turn, one, pay)
+        payment, after = _payment(draft.state, turn, one, pay)
         if payment == "strain":
             advice = "End the line with pay=action to give up the action." if can_act(draft.state, one) else ""
             if turn.strained:

@@ -55,6 +55,11 @@ class FeatureUse(Struct, frozen=True, gc=False):
         return f"{self.row.name} ({self.use.way})" if self.use.way else self.row.name
 
     @property
+    def label(self) -> str:
+        """Its name, with the circumstance that the GM has to see for themselves."""
+        return f"{self.name}, {self.use.provided}" if self.use.provided else self.name
+
+    @property
     def most_times(self) -> int:
         return self.measure(self.use.up_to or "1")
 
@@ -89,8 +94,10 @@ class FeatureUse(Struct, frozen=True, gc=False):
             parts.append("story point")
         if use.symbols:
             parts.append(" or ".join(map(symbols_in_words, use.symbols)))
+        if use.points:
+            parts.append(counted(use.points, "Force point"))
         if use.limit:
-            parts.append(f"1/{use.limit}")
+            parts.append(f"{use.times}/{use.limit}")
         return ", ".join(parts)
 
 
@@ -102,7 +109,7 @@ def _for_each_skill(state: State, who: Combatant, use: Use) -> list[Use]:
         return [use]
     skills = use.skill.split("|")
     best = better_skill(state, who, skills)
-    return [replace(use, skill=skill, way=skill) for skill in sorted(skills, key=best.__ne__)]
+    return [replace(use, skill=skill, way=f"{use.way} {skill}".strip()) for skill in sorted(skills, key=best.__ne__)]
 
 
 def ways_of(state: State, who: Combatant) -> list[FeatureUse]:
@@ -127,7 +134,7 @@ def is_held_ready(who: Combatant, feature: str) -> bool:
 def why_not_paid(state: State, way: FeatureUse) -> str:
     """What keeps them from paying for it, apart from the action or the maneuver; or ""."""
     who, use = way.who, way.use
-    if use.limit and is_used_up(state, who, way.feature.key):
+    if use.limit and is_used_up(state, who, way.feature.key, use.times):
         advice = " It comes back when the next one begins." if use.limit == "session" else ""
         return f"{who.name} has used {way.row.name} in this {use.limit}.{advice}"
     if use.at in ("check", "against") and is_held_ready(who, way.row.name):
@@ -181,7 +188,11 @@ def hold_ready(draft: Draft, way: FeatureUse, times: int) -> None:
         for each in use.modifiers
     )
     ending: Ending = "check against" if use.at == "against" else "check"
-    if any(each.at != "pool" for each in modifiers) or {"attack", "melee", "ranged"} & set(use.when):
+    if any(each.at not in ("pool", "characteristic", "skill") for each in modifiers) or {
+        "attack",
+        "melee",
+        "ranged",
+    } & set(use.when):
         ending = "check against" if use.at == "against" else "attack"
     ends: tuple[Ending, ...] = ("initiative",) if "initiative" in use.when else (ending, "this turn")
     # The GM may have forced a second use, which takes the place of the first.

@@ -248,6 +248,10 @@ class Move(Maneuver, frozen=True, kw_only=True):
         self.spend(draft, "move")
         if is_slowed(draft.state, draft[self.who]):
             replace(self, pay="").spend(draft, "cross difficult terrain")
+        elif any(
+            is_marked_as(draft.state, foe, "holds its foes") for foe in distances.engaged_enemies(draft.state, who)
+        ):
+            replace(self, pay="").spend(draft, "break away")
         named = (self.other, *self.also)
         ranges.step(draft, self.who, named, self.direction, pace_of(draft.state, draft[self.who]))
         ranges.note_the_move(draft, self.who, self.other)

@@ -11,7 +11,7 @@ from rules.genesys.model.features import is_marked_as, with_a_rank
 from rules.genesys.model.modifier import Effect, Ending
 from rules.genesys.model.outcome_rows import Until
 from rules.genesys.model.state import WEAR, Draft, OwedCheck, Pending
-from rules.genesys.turn import places
+from rules.genesys.turn import places, story
 from rules.genesys.turn.maneuvers import Moved
 from rules.genesys.turn.outcomes import Landing, kind
 
@@ -21,6 +21,10 @@ _ENDINGS: dict[Until, tuple[Ending, ...]] = {
     "this turn ends": ("this turn",),
     "owner's next turn starts": ("source's turn",),
     "owner falls": ("source down",),
+    "they attack": ("attack",),
+    "they move": ("move",),
+    "they are hurt": ("damage",),
+    "session ends": ("session",),
 }
 
 
@@ -60,7 +64,7 @@ def _wounds(draft: Draft, landing: Landing) -> None:
     effects.trigger(draft, landing.on, "damage")
 
 
-@kind("strain", "{amount} strain")
+@kind("strain", "{strain}")
 def _strain(draft: Draft, landing: Landing) -> None:
     tracks.suffer(draft, harm_of(draft, landing, "strain"))
 
@@ -70,7 +74,7 @@ def _heal_wounds(draft: Draft, landing: Landing) -> None:
     tracks.recover(draft, landing.on, landing.amount, "wounds")
 
 
-@kind("heal strain", "heals {amount} strain")
+@kind("heal strain", "heals {strain}")
 def _heal_strain(draft: Draft, landing: Landing) -> None:
     """Someone who takes strain as wounds heals those only by a feature of their own, such as Second Wind."""
     is_their_own = landing.on == landing.owner and landing.pending.origin == "feature"
@@ -102,6 +106,49 @@ def _join(draft: Draft, landing: Landing) -> None:
     if draft[landing.on].traits.is_group:
         draft.change(landing.on, count=draft[landing.on].count + landing.amount)
         tracks.restate(draft, landing.on)
+
+
+@kind("raises", "{amount} of their fallen members return", worth=-0.5)
+def _raise(draft: Draft, landing: Landing) -> None:
+    who = draft[landing.on]
+    if fallen := min(landing.amount, who.count - who.members) * who.traits.is_group:
+        tracks.recover(draft, who.name, fallen * stats.member_threshold(who), "wounds")
+
+
+@kind("fells members", "{amount} of their members fall")
+@kind("defeats", "is defeated")
+def _defeat(draft: Draft, landing: Landing) -> None:
+    """Someone who has a strain threshold is put past that, and so is out with no critical."""
+    who = draft[landing.on]
+    amount = stats.room(who, "strain") + 1
+    if landing.outcome.does == "fells members" and landing.amount < who.members:
+        amount = landing.amount * stats.member_threshold(who) + (not who.wounds)
+    if who.state == "up":
+        tracks.take(draft, replace(harm_of(draft, landing, "strain"), amount=amount))
+
+
+@kind("grows", "their silhouette grows by {amount}")
+@kind("shrinks", "their silhouette shrinks by {amount}")
+def _resize(draft: Draft, landing: Landing) -> None:
+    change = landing.amount if landing.outcome.does == "grows" else -landing.amount
+    draft.change(landing.on, silhouette=max(0, draft[landing.on].silhouette + change))
+
+
+@kind("spends a story point", "spends a story point")
+def _spend_a_story_point(draft: Draft, landing: Landing) -> None:
+    story.spend_point(draft, draft[landing.on].side)
+
+
+@kind("takes a story point", "takes a story point from the other side")
+def _take_a_story_point(draft: Draft, landing: Landing) -> None:
+    other_side = "npc" if draft[landing.on].side == "pc" else "pc"
+    if story.points_of(draft.state, other_side):
+        story.pass_point(draft, other_side)
+
+
+@kind("story", "{thing}")
+def _tell(draft: Draft, landing: Landing) -> None:
+    """It happens in the story alone, so the line that is logged for it is all there is."""
 
 
 def as_it_lands(effect: Effect, landing: Landing) -> Effect:
@@ -137,10 +184,12 @@ def _condition(draft: Draft, landing: Landing) -> None:
         condition = replace(condition, name=landing.pending.source)
     if more:
         condition = replace(condition, ends=more.ends or condition.ends)
-    if more and (more.modifiers or more.text):
-        condition = replace(
-            condition, text=more.text, modifiers=more.modifiers or condition.modifiers, by=landing.owner
-        )
+    if more and (more.modifiers or more.text or more.flags or more.resists):
+        text = more.text or with_a_rank(in_words(more, landing.amount), "N", landing.amount)
+        condition = replace(condition, text=text, modifiers=more.modifiers or condition.modifiers, by=landing.owner)
+        condition = replace(condition, flags=(*condition.flags, *more.flags), resists=more.resists)
+    if landing.pending.origin == "feature":
+        condition = replace(condition, by=landing.owner)
     effects.afflict(draft, landing.on, as_it_lands(condition, landing))
 
 

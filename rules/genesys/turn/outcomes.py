@@ -13,9 +13,10 @@ from rules.core.facts import Fact, Private
 from rules.core.names import counted, listed
 from rules.core.refusal import Refusal
 from rules.core.state import Who
+from rules.genesys.dice.faces import SYMBOLS
 from rules.genesys.model import crews, distances, stats
-from rules.genesys.model.effect_words import in_words
-from rules.genesys.model.features import with_a_rank
+from rules.genesys.model.effect_words import check_in_words, in_words, measure_in_words
+from rules.genesys.model.features import is_immune, with_a_rank
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.situation import Situation
@@ -127,53 +128,72 @@ def _is_met(pending: Pending, outcome: Outcome) -> bool:
     return not outcome.shows or outcome.shows in pending.counts
 
 
+def _reached(state: State, pending: Pending, outcome: Outcome) -> list[Combatant]:
+    reached, owner = _whom(state, pending, outcome), state.combatants[pending.who]
+    if pending.harm and outcome.on != "self":
+        reached = [each for each in reached if not is_immune(state, each, pending.harm)]
+    if outcome.when or outcome.unless:
+        tags = frozenset(pending.counts)
+        reached = [c for c in reached if Situation(state, owner, tags, c).fits(outcome.when, outcome.unless)]
+    return reached
+
+
 def landings(state: State, pending: Pending) -> Iterator[Landing]:
-    def measure(what: str, otherwise: int) -> int:
-        return stats.measure(owner, what, pending.rank, counts=pending.counts) if what else otherwise
+    def measure(what: str, otherwise: int, other: Combatant | None = None) -> int:
+        return stats.measure(owner, what, pending.rank, counts=pending.counts, other=other) if what else otherwise
 
     owner = state.combatants[pending.who]
     for outcome in pending.outcomes:
         its_kind = KINDS[outcome.does]
-        amount, rounds = measure(outcome.amount, its_kind.usual_amount), measure(outcome.rounds, 0)
-        comes_to_nothing = (amount <= 0 and its_kind.usual_amount) or (outcome.rounds and not rounds)
-        if comes_to_nothing or not _is_met(pending, outcome):
+        if not _is_met(pending, outcome):
             continue
-        reached = _whom(state, pending, outcome)
-        if outcome.when or outcome.unless:
-            tags = frozenset(pending.counts)
-            reached = [c for c in reached if Situation(state, owner, tags, c).fits(outcome.when, outcome.unless)]
-        for each in reached[: measure(outcome.most, limits.COMBATANTS)]:
+        for each in _reached(state, pending, outcome)[: max(0, measure(outcome.most, limits.COMBATANTS))]:
+            other = state.combatants.get("".join(pending.targets[:1])) if each is owner else each
+            amount, rounds = measure(outcome.amount, its_kind.usual_amount, other), measure(outcome.rounds, 0, other)
+            if (amount <= 0 and its_kind.usual_amount) or (outcome.rounds and rounds <= 0):
+                continue
             if outcome.on == "self" or its_kind.is_for_the_dead in (None, each.state == "dead"):
                 yield Landing(each.name, outcome, amount, rounds, pending)
 
 
-def _so_many(amount: int | str, thing: str) -> str:
-    return counted(int(amount), thing) if str(amount).isdecimal() else f"{thing}s equal to {amount}"
+def _so_many(amount: int | str, thing: str, things: str = "") -> str:
+    if str(amount).isdecimal():
+        return counted(int(amount), thing, things)
+    return f"{things or thing + 's'} equal to {measure_in_words(str(amount))}"
 
 
 def _how_long(outcome: Outcome, rounds: int | str) -> str:
+    lengths = [f"for {_so_many(rounds, 'round')}"] if rounds else []
     if outcome.escape:
-        return f" until they pass a check of {outcome.escape[0]}"
-    if rounds:
-        return f" for {_so_many(rounds, 'round')}"
-    until = outcome.until.replace("owner's", "its source's").replace("owner", "its source")
-    return f" until {until}".replace(" until next", ", for the next") if until else ""
+        skill, difficulty = outcome.escape
+        lengths.append(f"until they pass {check_in_words(skill, str(difficulty))}")
+    if outcome.until:
+        until = outcome.until.replace("owner's", "its source's").replace("owner", "its source")
+        until = until.replace("encounter", "the encounter").replace("session", "the session")
+        lengths.append(f"for the {until}" if until.startswith("next") else f"until {until}")
+    return f" {' or '.join(lengths)}" if lengths else ""
 
 
 def describe(outcome: Outcome, amount: int | str, rounds: int | str) -> str:
     """Say what an outcome does. Its numbers may be worked out, or still be measures."""
     its_kind = KINDS[outcome.does]
     amount = amount or its_kind.usual_amount
-    rank = int(amount) if str(amount).isdecimal() else 1
+    is_a_figure = str(amount).lstrip("-").isdecimal()
+    rank, figure = (int(amount), str(amount)) if is_a_figure else (1, f"({measure_in_words(str(amount))})")
+    effect = with_a_rank(in_words(outcome.effect or Effect(), rank), "N", rank)
     said = its_kind.says.format(
-        amount=amount,
+        amount=figure,
         wounds=_so_many(amount, "wound"),
+        strain=_so_many(amount, "strain", "strain"),
         bands=_so_many(amount, "band"),
-        modified=f" at {amount:+}" if isinstance(amount, int) and amount else f" at {amount}" if amount else "",
-        condition=outcome.condition,
-        effect=with_a_rank(in_words(outcome.effect or Effect(), rank), "N", rank),
+        modified=(f" at {rank:+}" if rank else "") if is_a_figure else f" at +{figure}",
+        condition=f"{outcome.condition} ({effect})" if effect and outcome.does == "condition" else outcome.condition,
+        effect=effect,
+        thing=outcome.thing,
+        symbol=SYMBOLS.get(outcome.thing, ""),
     )
-    return said + _how_long(outcome, rounds)
+    has_a_rank = outcome.effect and not is_a_figure and amount != "rank"
+    return said + (f", with a rank of {figure}" if has_a_rank else "") + _how_long(outcome, rounds)
 
 
 def _in_words(found: Iterable[Landing]) -> str:

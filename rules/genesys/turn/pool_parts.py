@@ -35,6 +35,26 @@ def _best_characteristic(state: State, who: Combatant, skill: str) -> tuple[str,
 
 def skill_part(state: State, who: Combatant, *skills: str) -> tuple[Part, str, str]:
     """The ability dice, with the skill and characteristic used: for two skills, the lower of each."""
+    if len(skills) == 1 and moments.could_ask(state, who, "skill"):
+        return _with_the_best_skill(state, who, skills[0])
+    return _with_these_skills(state, who, skills)
+
+
+def _strength(part: Part) -> tuple[int, int]:
+    return len(part.change), part.change.count("y")
+
+
+def _with_the_best_skill(state: State, who: Combatant, skill: str) -> tuple[Part, str, str]:
+    """A feature may let them take the dice of another skill. It is still a check of the first."""
+    best, _, stat = _with_these_skills(state, who, (skill,))
+    for each in moments.own(checking(state, who, skill), "skill"):
+        other, _, its_stat = _with_these_skills(state, who, (each.modifier.stat,))
+        if _strength(other) > _strength(best):
+            best, stat = replace(other, source=f"{other.source} by {each.source}"), its_stat
+    return best, skill, stat
+
+
+def _with_these_skills(state: State, who: Combatant, skills: tuple[str, ...]) -> tuple[Part, str, str]:
     skill = skills[0]
     stat, source = _best_characteristic(state, who, skill)
     if len(skills) > 1:
@@ -50,12 +70,7 @@ def skill_part(state: State, who: Combatant, *skills: str) -> tuple[Part, str, s
 
 def better_skill(state: State, who: Combatant, skills: Iterable[str]) -> str:
     """The one with more dice, or else with more of them upgraded."""
-
-    def strength(skill: str) -> tuple[int, int]:
-        dice = skill_part(state, who, skill)[0].change
-        return len(dice), dice.count("y")
-
-    return max(skills, key=strength)
+    return max(skills, key=lambda skill: _strength(skill_part(state, who, skill)[0]))
 
 
 def difficulty_part(setting: Setting, level: int) -> Part:

@@ -47,6 +47,7 @@ GEAR = {"STIMPACK": "Stimpack", "ERP": "Repair patch"}
 POWERS = {
     **{"BATMED": "Battle Meditation", "BIND": "Bind", "ENHANCE": "Enhance", "HEALHARM": "Heal/Harm"},
     **{"INFLUENCE": "Influence", "MOVE": "Move", "PROTUNL": "Protect/Unleash", "SENSE": "Sense"},
+    **{"FORSEE": "Foresee", "FORESEE": "Foresee", "SEEK": "Seek", "MISDIR": "Misdirect"},
 }
 _UPGRADES = {
     **{"MOVECONTROL1": "hurl", "MOVECONTROL2": "pull", "BINDCONTROL1": "strain", "BINDCONTROL2": "move"},
@@ -60,6 +61,11 @@ _UPGRADES = {
     **{"ENHANCECONT0": "quick", "HEALHARMCONTROL3": "drain"},
     **{"ENHANCECONT1": "coordination", "ENHANCECONT2": "resilience", "ENHANCECONT3": "leap", "ENHANCECONT5": "brawl"},
     **{"ENHANCECONT4": "planetary", "ENHANCECONT7": "space", "ENHANCECONT8": "brawn", "ENHANCECONT9": "agility"},
+    **{"ENHANCECONT6": "high", "MOVECONTROL3": "fine", "BINDMASTERY": "mastery", "SENSECONTROL2": "thoughts"},
+    **{"PROTUNLCONTROL1": "strain", "HEALHARMCONTROL2": "vigor", "HEALHARMCONTROL4": "critical"},
+    **{"BATMEDCONTROL1": "orders", "FORSEECONTROL1": "initiative", "PROTUNLMASTERY": "mastery"},
+    **{"SEEKCONTROL1": "alert", "SEEKCONTROL2": "more", "SEEKCONTROL3": "pierce", "SEEKMASTERY": "mastery"},
+    **{"MISDIRCONTROL1": "disguise", "MISDIRCONTROL2": "illusion", "MISDIRCONTROL3": "blur"},
 }
 _LONGEST_UPGRADE = 2
 _SYMBOLS = {

@@ -109,12 +109,12 @@ class PowerPrompt(RollPrompt):
         if self.known.row.lifts:
             hints.append(key_hint("←→", f"silhouette {self.power.use(self.controller.state).silhouette}"))
         name = self._explained or "".join(self.power.upgrades[-1:])
-        text = f"{name}: {options.upgrade_in_words(self.user, self.known, name)}." if name else self.known.row.text
+        text = f"{name}: {known_powers.upgrade_in_words(self.user, self.known, name)}." if name else self.known.row.text
         return [*flow(hints, width), *paragraph(text, width, "italic")]
 
     def hints(self) -> Keys:
         upgrades = [
-            (key, f"{name}: {options.upgrade_in_words(self.user, self.known, name)}")
+            (key, f"{name}: {known_powers.upgrade_in_words(self.user, self.known, name)}")
             for key, name in self._offered().items()
         ]
         return [("↑↓", "target"), ("+", "another target"), ("l n", "type light and dark points"), *upgrades, *DICE_KEYS]

@@ -50,7 +50,7 @@ class Usings:
     def hint(self, key: str, way: FeatureUse) -> Line:
         times = self.times.get((way.who.name, way.feature.key), 0)
         name = way.row.name if way.use.at == "check" else f"{way.who.name}: {way.row.name}"
-        price = way.price(times)
+        name, price = f"{name}, {way.use.provided}" if way.use.provided else name, way.price(times)
         if times:
             return [Span(key, "key", key), Span(f" ✓ {name}" + (f" ({price})" if price else ""), "good", key)]
         return key_hint(key, name)

@@ -2,13 +2,13 @@
 
 from rules.genesys.features import row_words, timing
 from rules.genesys.model.feature_rows import FeatureRow
-from rules.genesys.model.features import how_it_runs, is_used_up, row_of, with_a_rank
+from rules.genesys.model.features import how_it_runs, is_used_up, row_of, runs_in_full, with_a_rank
 from rules.genesys.model.state import Combatant, Feature, State
 from rules.genesys.turn.feature_use import ways_of
 from tracker.ui.kit.lines import Line, Span, joined, wrap
 
 _HOW_IT_RUNS = {
-    "automatic": "applies by itself",
+    "auto": "applies by itself",
     "offered": "offered when it can be used",
     "prompted": "offered as it was read",
     "counted": "already in the numbers",
@@ -24,10 +24,12 @@ def title(feature: Feature) -> str:
 
 def uses_left(state: State, who: Combatant) -> list[Line]:
     """Say of each feature that has a limit whether it is still there to use."""
-    limited = {way.feature.key: way.row.name for way in ways_of(state, who) if way.use.limit}
+    limited = {way.feature.key: way for way in ways_of(state, who) if way.use.limit}
     return [
-        [Span(f"{name} used", "muted")] if is_used_up(state, who, key) else [Span(f"{name} ready", "good")]
-        for key, name in limited.items()
+        [Span(f"{way.row.name} used", "muted")]
+        if is_used_up(state, who, key, way.use.times)
+        else [Span(f"{way.row.name} ready", "good")]
+        for key, way in limited.items()
     ]
 
 
@@ -37,8 +39,15 @@ def how(state: State, feature: Feature) -> str:
         return "switched off"
     row, label = row_of(state.setting, feature), how_it_runs(state.setting, feature)
     is_read = row and (row.written or row.is_read) and label not in ("text", "counted")
+    if label == "text" and runs_in_full(state.setting, feature):
+        return "it needs no rule"
     said = _HOW_IT_RUNS.get(label, label) + (", but for a part" if row and row.rest and label != "text" else "")
-    return f"{said}: {row_words.in_words(row)}" if row and is_read and row_words.in_words(row) else said
+    does = (
+        row_words.in_words(row, feature.rank)
+        if row and (is_read or row is feature.published) and label != "counted"
+        else ""
+    )
+    return f"{said}. {does}" if does else said
 
 
 def text_of(state: State, feature: Feature) -> str:
@@ -66,8 +75,8 @@ def listing(state: State, who: Combatant, width: int) -> list[Line]:
 def reminder(state: State, who: Combatant, key: str) -> Line:
     """What they can do now beyond attacking, and then what is only text."""
     usable = list(dict.fromkeys(way.row.name for way in timing.open_to(state, who)))
-    texts = [each.name for each in who.features if how_it_runs(state.setting, each) == "text" and not each.off]
-    texts = [name for name in texts if name not in usable]
+    bare = [each for each in who.features if how_it_runs(state.setting, each) == "text" and not each.off]
+    texts = [each.name for each in bare if each.name not in usable]
     if not usable and not texts:
         return []
     names = [[Span(name, "effect")] for name in usable] + [[Span(name, "muted")] for name in texts]

@@ -11,6 +11,7 @@ from rules.core.options import Option
 from rules.core.words import quote
 from rules.genesys.features import own, set_feature, timing
 from rules.genesys.features.book_texts import KINDS_OF_FEATURE
+from rules.genesys.features.by_hand import ApplyPart, PlayText
 from rules.genesys.features.options import in_answer, of_their_own_accord
 from rules.genesys.features.power_texts import powers_in
 from rules.genesys.features.reactions import UseOnRoll
@@ -24,7 +25,7 @@ from rules.genesys.turn.rolls import open_roll, open_rolls
 from tracker.ui.board.options import SPARE_KEYS, option_item, take
 from tracker.ui.genesys import force
 from tracker.ui.genesys.dice.roll_strip import FixedRoll, PlainCheck
-from tracker.ui.genesys.features import feature_cards
+from tracker.ui.genesys.features import feature_cards, text_menu
 from tracker.ui.genesys.scenes import hazards
 from tracker.ui.genesys.scenes.group_check import GroupPrompt
 from tracker.ui.genesys.table import Controller
@@ -95,7 +96,9 @@ class ResistedPrompt(GroupPrompt):
 def finish(controller: Controller, option: Option, title: str = "") -> None:
     """Play an option whose choices are made, by way of its strip if it is rolled."""
     command = option.command
-    if isinstance(command, UseFeature) and command.way.use.resisted:
+    if isinstance(command, PlayText | ApplyPart):
+        text_menu.finish(controller, option)
+    elif isinstance(command, UseFeature) and command.way.use.resisted:
         controller.show(ResistedPrompt(controller, command))
     elif isinstance(command, UseFeature) and option.offer.rolls:
         controller.ask(FeatureCheck(controller, command))
@@ -133,7 +136,7 @@ def answers(controller: Controller, roll: Roll) -> list[MenuItem]:
     found: list[MenuItem] = []
     for opening in timing.answers(controller.state, roll):
         way, option = opening.way, controller.option(in_answer(controller.state, opening))
-        label = way.name if way.who.name == roll.who else f"{way.who.name}: {way.name}"
+        label = way.label if way.who.name == roll.who else f"{way.who.name}: {way.label}"
         key = "" if any(item.key == option.offer.key for item in found) else option.offer.key
         run = partial(take, controller, option, partial(finish, controller))
         found.append(option_item(controller, key, option.relabelled(label), run, way.price()))
@@ -165,7 +168,10 @@ def _correct(controller: Controller, who: str, feature: Feature | None) -> None:
             dict.fromkeys(name for each in known for name in each.row.upgrades)
         )
         fields.append(Field("upgrades", "Upgrades", about["upgrades"], hint, wide=True))
-    fields += [Field(key, key.title(), before.get(key, ""), hint, key == "rule") for key, hint in own.OPTIONS.items()]
+    asked = {key: hint for key, hint in own.OPTIONS.items() if key != "row" or key in before}
+    fields += [
+        Field(key, key.title(), before.get(key, ""), hint, key in ("rule", "row")) for key, hint in asked.items()
+    ]
     form = Form(
         f"{possessive(who)} {feature.name if feature else 'new feature'}",
         [*fields, Field("text", "Text", about["text"], wide=True)],
@@ -199,6 +205,7 @@ def _roll_for(controller: Controller, kind: str, typed: str) -> None:
 def menu(controller: Controller) -> None:
     who = controller.state.combatants[controller.who]
     found = list(map(partial(_item, controller), SPARE_KEYS, timing.open_to(controller.state, who)))
+    found += text_menu.entries(controller, who, SPARE_KEYS[len(found) :])
     found += force.items(controller, who, "rcfnkod" + "".join(each.key for each in found))
     if who.features:
         reader = Reader(

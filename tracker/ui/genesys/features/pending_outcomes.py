@@ -3,12 +3,13 @@
 from functools import partial
 
 from rules.genesys.dice.pools import assemble
-from rules.genesys.features import use
+from rules.genesys.features import by_hand, use
 from rules.genesys.features.use import Apply
 from rules.genesys.turn.rolls import Extras
 from tracker.ui.board.explanations import what_it_does
 from tracker.ui.genesys.dice.results import with_result
 from tracker.ui.genesys.dice.roll_strip import FixedRoll
+from tracker.ui.genesys.features import text_menu
 from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.lines import Line, Span
 from tracker.ui.kit.menu import MenuItem
@@ -33,6 +34,9 @@ def _apply(controller: Controller) -> None:
 
 def offered(controller: Controller) -> list[MenuItem]:
     said = [use.words(controller.state, each) for each in controller.state.pending]
+    if not any(said) and (played := by_hand.in_play(controller.state)):
+        text = "Pick more of the things that its text names."
+        return [MenuItem(KEY, f"go on with {played.source}", partial(text_menu.show, controller), text=text)]
     return (
         [
             MenuItem(

@@ -1,0 +1,236 @@
+"""Playing a text that has no rule: each thing that it names is offered, and the GM picks what applies and to whom."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from msgspec import json
+from msgspec.structs import replace
+
+from rules.core.draft import Command
+from rules.core.names import counted, listed
+from rules.core.options import Offer, Picks
+from rules.core.refusal import Refusal
+from rules.core.words import Writer
+from rules.genesys.dice.faces import symbols_in_words
+from rules.genesys.features import row_words
+from rules.genesys.features.set_feature import SetFeature
+from rules.genesys.features.use import withdraw
+from rules.genesys.model.feature_rows import FeatureRow, Use
+from rules.genesys.model.features import runs_in_full
+from rules.genesys.model.state import Combatant, Draft, Feature, Pending, State
+from rules.genesys.scenes.fear import FearCheck
+from rules.genesys.scenes.group import GroupCheck
+from rules.genesys.turn import outcomes, rolls
+from rules.genesys.turn.checks import Check
+from rules.genesys.turn.economy import after_action, use_action, use_maneuver
+from rules.genesys.turn.feature_use import FeatureUsed
+from rules.genesys.turn.options import likeliest_first, target_choice
+from rules.genesys.turn.pool_parts import better_skill
+from rules.genesys.turn.rolls import Extras
+
+# For a feature that has other ways to be used too.
+WAY = "text"
+
+
+def named_in(feature: Feature) -> tuple[Use, ...]:
+    # Most starts play no text, and the patterns take a moment to compile.
+    from rules.genesys.features import named_things
+
+    return named_things.named_in(feature.text)
+
+
+def playable(state: State, who: Combatant) -> list[Feature]:
+    """Return those of their features that leave something to the GM, and whose text names something."""
+    wanting = [each for each in who.features if each.text and not (each.off or runs_in_full(state.setting, each))]
+    return [each for each in wanting if named_in(each)]
+
+
+def in_play(state: State) -> Pending | None:
+    return next((each for each in reversed(state.pending) if each.named), None)
+
+
+def _in_play(draft: Draft) -> Pending:
+    if (pending := in_play(draft.state)) is None:
+        raise Refusal("No text is being played. Use a feature that has no rule first.")
+    return pending
+
+
+def in_words(part: Use) -> str:
+    if part.outcomes:
+        return outcomes.describe(part.outcomes[0], part.outcomes[0].amount, part.outcomes[0].rounds)
+    if part.skill:
+        return row_words.check_of(part)
+    return f"spend {symbols_in_words(part.symbols[0])}" if part.symbols else f"spend the {part.at}"
+
+
+def usually_for(state: State, pending: Pending, part: Use) -> tuple[str, ...]:
+    """A time, a price and an opposed check are the owner's. All else is for those on whom the text was used."""
+    is_a_price = any(each.does == "spends a story point" for each in part.outcomes)
+    is_the_owners = is_a_price or not (part.outcomes or part.skill)
+    return (pending.who,) if is_the_owners or not pending.targets else pending.targets
+
+
+class PlayText(Command, frozen=True):
+    who: str
+    key: str
+    targets: tuple[str, ...] = ()
+
+    def _feature(self, state: State) -> Feature:
+        return next(each for each in state.combatants[self.who].features if each.key == self.key)
+
+    def words(self, write: Writer) -> Iterable[str]:
+        name = write.text(self._feature(write.state).name)
+        return "use", name, write.several(self.targets), f"by={write.who(self.who)}", write.option("way", WAY)
+
+    def resolve(self, draft: Draft) -> None:
+        feature, roll = self._feature(draft.state), rolls.open_roll(draft.state, self.who)
+        withdraw(draft, self.who, feature.name)
+        draft.log(FeatureUsed(self.who, feature.name, 1, self.targets, feature.text), public=draft.in_party(self.who))
+        pending = Pending(who=self.who, source=feature.name, rank=feature.rank, targets=self.targets)
+        pending = replace(
+            pending, named=named_in(feature), subject=feature.key, counts=rolls.counts_of(roll) if roll else {}
+        )
+        draft.set(pending=(*(each for each in draft.state.pending if not each.named), pending))
+
+
+class ApplyPart(Command, frozen=True):
+    """For an opposed check, `on` is who resists it."""
+
+    LINE = "apply part={part} {on} {extras}"
+    part: int
+    on: tuple[str, ...] = ()
+    extras: Extras = Extras()
+
+    def check(self, state: State, pending: Pending, names: tuple[str, ...]) -> Check | GroupCheck:
+        part = pending.named[self.part - 1]
+        extras = replace(
+            self.extras, dice=" ".join([*(each.dice for each in part.modifiers), self.extras.dice]).strip()
+        )
+        if part.opposed:
+            skill = better_skill(state, state.combatants[pending.who], part.skill.split("|"))
+            return Check(
+                who=pending.who, skill=skill, opponent=names[0], opposing=part.opposed, free=True, extras=extras
+            )
+        if part.is_a_fear_check:
+            return FearCheck(who=names, difficulty=int(part.difficulty), source=pending.who, extras=extras)
+        return GroupCheck(who=names, skill=part.skill, difficulty=int(part.difficulty), extras=extras)
+
+    def _roll(self, draft: Draft, pending: Pending, names: tuple[str, ...]) -> tuple[Use, dict[str, int]]:
+        part = pending.named[self.part - 1]
+        if part.opposed and names == (pending.who,):
+            raise Refusal("Name who resists this check.")
+        self.check(draft.state, pending, names).resolve(draft)
+        is_resisted, roll = not part.opposed and pending.who not in names, draft.state.roll
+        return replace(part, resisted=is_resisted), rolls.counts_of(roll) if roll else {}
+
+    def _pay(self, draft: Draft, part: Use, who: str) -> None:
+        if part.symbols:
+            price = part.symbols[0]
+            roll = next((r for r in rolls.open_rolls(draft.state) if r.left.count(price[0]) >= len(price)), None)
+            if roll is None:
+                raise Refusal(f"No open roll has {symbols_in_words(price)} left.")
+            rolls.take_symbols(draft, roll.who, price)
+        elif part.at == "maneuver":
+            use_maneuver(draft, who, "use it")
+        else:
+            use_action(draft, who, "use it")
+            after_action(draft, who)
+
+    def resolve(self, draft: Draft) -> None:
+        pending = _in_play(draft)
+        if self.part > len(pending.named):
+            raise Refusal(f"{pending.source} names only {counted(len(pending.named), 'thing')}.")
+        part, counts = pending.named[self.part - 1], pending.counts
+        names = self.on or usually_for(draft.state, pending, part)
+        if self.extras.result and not part.skill:
+            raise Refusal(f"Nothing is rolled here, so ={self.extras.result[:20]} has no place.")
+        if part.skill:
+            part, counts = self._roll(draft, pending, names)
+        elif part.outcomes:
+            is_their_own = names == (pending.who,)
+            outcome = replace(part.outcomes[0], on="self" if is_their_own else "target")
+            landing = replace(pending, outcomes=(outcome,), targets=pending.targets if is_their_own else names)
+            if not outcomes.words(draft.state, landing):
+                raise Refusal(f"That comes to nothing: {in_words(part)}. Make the check first.")
+            outcomes.apply(draft, landing)
+            part = replace(part, outcomes=(replace(outcome, result=_result_so_far(pending)),))
+        else:
+            self._pay(draft, part, names[0])
+        now = replace(pending, counts=counts, picked=(*pending.picked, part))
+        draft.set(pending=tuple(now if each.named else each for each in draft.state.pending))
+
+
+def _result_so_far(pending: Pending) -> str:
+    """What is picked after a check belongs to the result that the check had."""
+    if not any(each.skill for each in pending.picked):
+        return ""
+    return "success" if "success" in pending.counts else "failure"
+
+
+def _as_one_use(picked: tuple[Use, ...]) -> Use:
+    check = next((each for each in picked if each.skill), Use())
+    times = [each.at for each in picked if each.at != Use().at]
+    symbols = next((each.symbols for each in picked if each.symbols), ())
+    happens = tuple(dict.fromkeys(outcome for each in picked for outcome in each.outcomes))
+    if symbols and not (check.skill or times):
+        return Use(at="their roll" if symbols[0][0] in "hd" else "rolled", symbols=symbols, outcomes=happens)
+    is_aimed = check.opposed or check.resisted or any(each.on == "target" for each in happens)
+    return replace(check, at=times[0] if times else "any time", on="anyone" if is_aimed else "self", outcomes=happens)
+
+
+class KeepPicks(Command, frozen=True):
+    """Make what has been picked the rule of the feature, for all who have it, and in the library."""
+
+    LINE = "apply keep"
+
+    def resolve(self, draft: Draft) -> None:
+        pending = _in_play(draft)
+        if not any(each.skill or each.outcomes for each in pending.picked):
+            raise Refusal(f"Nothing of {pending.source} has been applied yet, so there is no rule to keep.")
+        owner = draft[pending.who]
+        feature = next(each for each in owner.features if each.key == pending.subject)
+        row = json.encode(FeatureRow(uses=(_as_one_use(pending.picked),))).decode()
+        kind = "talent" if feature in owner.talents else "ability"
+        withdraw(draft, owner.name, pending.source)
+        SetFeature(who=owner.name, feature=feature, kind=kind, options={"row": row}, for_all=True).resolve(draft)
+
+
+def _others(state: State, who: Combatant) -> list[Combatant]:
+    return likeliest_first(who, [other for other in state.combatants.values() if other.present and other is not who])
+
+
+def _play(who: str, key: str, picks: Picks) -> Command:
+    return PlayText(who, key, picks.all("target"))
+
+
+def _apply_part(number: int, picks: Picks) -> Command:
+    return ApplyPart(number, picks.all("target"))
+
+
+def part_offers(state: State, pending: Pending) -> Iterator[Offer]:
+    owner = state.combatants[pending.who]
+    for number, part in enumerate(pending.named, 1):
+        usual = usually_for(state, pending, part)
+        everyone = sorted([*_others(state, owner), *[owner] * (not part.opposed)], key=lambda c: c.name not in usual)
+        is_for_anyone = (part.outcomes or part.skill) and everyone
+        choices = (
+            [target_choice(owner, everyone, "Who resists?" if part.opposed else "For whom?")] if is_for_anyone else []
+        )
+        make, text = partial(_apply_part, number), f"It is named by {pending.source}."
+        yield Offer(
+            f"part {number}", in_words(part), "reaction", make, choices, text=text, rolls=bool(part.skill), gm_only=True
+        )
+    if any(each.skill or each.outcomes for each in pending.picked):
+        text = f"From now on, {pending.source} does this by itself: {listed(map(in_words, pending.picked), 'and')}."
+        yield Offer("keep the picks", "keep these picks as its rule", "reaction", KeepPicks(), text=text, gm_only=True)
+
+
+def play_offer(who: Combatant, feature: Feature) -> Offer:
+    make, label = partial(_play, who.name, feature.key), f"{feature.name}, by its text"
+    return Offer(f"play {feature.name}", label, "incidental", make, text=feature.text, gm_only=True)
+
+
+def offers(state: State, who: Combatant) -> Iterator[Offer]:
+    yield from (play_offer(who, feature) for feature in playable(state, who))
+    if (pending := in_play(state)) and pending.who == who.name:
+        yield from part_offers(state, pending)
