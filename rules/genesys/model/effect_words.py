@@ -54,7 +54,13 @@ _FLAGS = {
 }
 _KINDS_OF_CHECK = {
     **{"attack": "attacks", "melee": "melee attacks", "ranged": "ranged attacks", "magic": "spells"},
-    **{"succeeded": "a success", "failed": "a failure", "its check": "its own check", "aimed": "an aimed hit"},
+    **{
+        "its weapon": "attacks with it",
+        "succeeded": "a success",
+        "failed": "a failure",
+        "its check": "its own check",
+        "aimed": "an aimed hit",
+    },
 }
 _ABOUT = {
     "self": "the doer is {}",

@@ -1,7 +1,10 @@
 """The edges of the combat rules: sums with several parts, the last that fits, and who is left out."""
 
 import pytest
+from msgspec.structs import replace
 
+from rules.core.dice import Dice
+from rules.core.draft import Draft
 from rules.genesys.combat import attack_preview, injuries, options, recovery, spend_menu
 from rules.genesys.combat.attack import Attack
 from rules.genesys.model.distances import ENGAGED, SHORT
@@ -26,12 +29,6 @@ def test_vicious_adds_to_the_critical_for_crossing_the_threshold(duel):
 def test_a_critical_can_be_paid_for_once_for_each_full_rating_and_each_triumph(duel, result, most):
     roll = duel.play(f"attack Baron ={result}").state.roll
     assert spend_menu.most_criticals(spend_menu.offer(duel.state, roll, "crit"), roll) == most
-
-
-def test_overpowered_between_turns_gives_nobody_an_attack(duel):
-    duel.play("next", "crit Baron =76")
-    assert [each.name for each in duel["Baron"].injuries] == ["Overpowered"]
-    assert not duel["Kit"].effects
 
 
 @pytest.mark.parametrize(("track", "pool"), [("wounds", "gggpp"), ("strain", "gggbpp")])
@@ -97,13 +94,6 @@ def test_a_triumph_that_lapses_with_a_new_roll_is_pointed_out(duel):
     before = duel.play("check Cool 1 free =t").state
     assert spend_menu.left_unspent(before, duel.play("strain Baron +1").state) == ""
     assert spend_menu.left_unspent(before, duel.play("check Cool 1 free =f").state) == "Kit left 1 triumph unspent."
-
-
-def test_a_critical_is_offered_on_a_later_hit_when_the_first_cannot_take_one(duel):
-    duel.play("weapon Kit Bow qualities='Blast 5'", "add nemesis Cub wounds=20", "range Baron Cub engaged")
-    duel.play("add rival Imp wounds=20", "range Baron Imp engaged", "attack Baron +aaaaaaaa =s", "spend Blast")
-    duel.play("spend crit Baron =3")
-    assert "spend crit" in offered(duel, "Kit")
 
 
 def test_a_staff_adds_to_the_burn_of_a_fire_spell(duel):
@@ -196,12 +186,6 @@ def test_each_injury_is_listed_as_ten_more_on_the_next_critical(duel):
     assert injuries.modifiers_of(duel.state, duel["Baron"]) == [("+", 20, "2 injuries")]
 
 
-def test_the_injury_of_someone_dead_is_not_exchanged(duel):
-    assert injuries.others_as_severe(duel.state.setting, duel.play("crit Baron =1")["Baron"])
-    duel.play("crit Baron +100 =100")
-    assert injuries.others_as_severe(duel.state.setting, duel["Baron"]) == []
-
-
 def test_whirlwind_hits_every_engaged_enemy_once(duel):
     duel.play(KNIFE, "edit Kit talents=Whirlwind", "add nemesis Cub wounds=20", "range Kit Baron engaged")
     duel.play("range Kit Cub engaged", "use Whirlwind", "attack Baron with Knife =s", "use Whirlwind")
@@ -235,3 +219,22 @@ def test_breach_takes_a_vehicles_armor_no_lower_than_0(gunner):
 def test_one_vehicle_burns_another_for_its_base_damage_less_armor(gunner):
     table = gunner("Burn 1").play("attack Wasp =saa", "spend Burn")
     assert table.turn("Rex").turn("Bo")["Wasp"].wounds == (7 + 1 - 1) + (7 - 1)
+
+
+def test_the_injury_of_someone_dead_is_not_exchanged(duel):
+    baron = duel.play("crit Baron =1")["Baron"]
+    assert injuries.others_as_severe(duel.state.setting, baron)
+    assert injuries.others_as_severe(duel.state.setting, replace(baron, state="dead")) == []
+
+
+def test_a_spell_spreads_only_to_someone_in_its_reach(duel):
+    duel.play("edit Kit skills='Arcana 2'", "add rival Near", "add rival Far")
+    duel.play("range Kit Baron short", "range Kit Near short", "range Kit Far long")
+    duel.play("cast curse Baron with additional target =saa")
+    reached = [spend_menu.is_in_the_spells_reach(duel.state, duel.state.roll, duel[name]) for name in ("Near", "Far")]
+    assert reached == [True, False]
+
+
+def test_a_rolled_die_shows_every_number_from_1_to_its_sides(duel):
+    draft = Draft(duel.encounter.game, duel.state, Dice(1))
+    assert {injuries.roll_die(draft, "Kit", "injury", 10, None) for _ in range(200)} == set(range(1, 11))

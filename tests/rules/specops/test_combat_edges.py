@@ -149,6 +149,11 @@ def test_suppression_is_offered_only_against_someone_in_cover():
     assert offered(fight, "Fox")["suppress"].values_of("target") == ["Guard"]
 
 
+def test_suppression_is_offered_against_someone_in_smoke():
+    fight = mission(kind="support").play("throw smoke H2 =1")
+    assert offered(fight, "Fox")["suppress"].values_of("target") == ["Guard"]
+
+
 def test_only_half_cover_is_offered_to_be_fired_at():
     fight = mission("...F....../........../....h.....")
     assert offered(fight, "Fox")["fire at cover"].values_of("tile") == ["E3"]
@@ -160,8 +165,9 @@ def test_cover_takes_a_star_off_the_chances_of_a_shot():
     assert attack.damage_chances(fight.state, plan) == [Fraction(3, 4), Fraction(1, 4), 0, 0]
 
 
-def test_a_tile_to_shoot_from_may_be_as_far_as_the_gun_reaches():
-    fight = mission("........../...h....../..........", "weapon Fox Shotgun slot=primary reach=5")
+@pytest.mark.parametrize("reach", [5, 6])
+def test_a_tile_to_shoot_from_may_be_as_far_as_the_gun_reaches(reach):
+    fight = mission("........../...h....../..........", f"weapon Fox Shotgun slot=primary reach={reach}")
     assert positions.vantages(fight.state, fight["Fox"], fight["Guard"])[0].tile == tile_of("C2")
 
 
