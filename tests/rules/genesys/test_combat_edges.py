@@ -238,3 +238,13 @@ def test_a_spell_spreads_only_to_someone_in_its_reach(duel):
 def test_a_rolled_die_shows_every_number_from_1_to_its_sides(duel):
     draft = Draft(duel.encounter.game, duel.state, Dice(1))
     assert {injuries.roll_die(draft, "Kit", "injury", 10, None) for _ in range(200)} == set(range(1, 11))
+
+
+def test_a_vehicles_only_weapon_is_the_one_that_a_critical_hit_damages(gunner):
+    assert gunner("Accurate 1").play("crit Ark =90")["Ark"].injuries[0].limb == "Gun"
+
+
+def test_a_vehicles_first_weapon_is_out_until_the_damaged_one_is_picked(gunner):
+    table = gunner("Accurate 1 | Dart, Gunnery, 6, crit 3, long").play("crit Ark =90")
+    table.refuses("attack Wasp with Gun", "out of action")
+    table.play("limb Ark Dart").refuses("attack Wasp with Dart", "out of action")
