@@ -115,7 +115,7 @@ def _whom(use: Use) -> str:
     if use.on in ("self", "target"):
         return circumstances_in_words(use.only).strip()
     most = "" if use.at.startswith("another") else f"{measure_in_words(use.most)} of "
-    whom = "anyone else" if use.on == "anyone" else f"their {use.on}"
+    whom = f"{'the others' if most else 'anyone else'}" if use.on == "anyone" else f"their {use.on}"
     further = ", a band further for each rank past 1" if use.further else ""
     return f"on {most}{whom}{_within(use.reach)}{further}{circumstances_in_words(use.only)}"
 

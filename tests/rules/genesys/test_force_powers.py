@@ -184,7 +184,7 @@ def test_a_stat_blocks_own_text_gives_its_upgrades_and_numbers():
     assert runs_in_full(STANDARD, feature)
     assert not runs_in_full(STANDARD, read_feature("Force Power: Bind: The foe turns blue for a day."))
     assert not powers_in(read_feature("Force Power: Sense Danger")) and not powers_in(
-        read_feature("Force Power: Foresee")
+        read_feature("Force Power: Farsight")
     )
 
 

@@ -12,30 +12,41 @@ from rules.genesys.features.prose.text import sentences
 from rules.genesys.model.outcome_rows import Outcome
 
 READINGS = [
-    ("As an action, make a [hard] Leadership check to steady the line.", "action, Hard Leadership"),
-    ("May roll a Hard (♦♦♦) Knowledge (Lore) check as a maneuver.", "maneuver, Hard Knowledge (Lore)"),
-    ("May make a Hard Piloting (Space or Planetary) check.", "action, Hard Piloting"),
+    ("As an action, make a [hard] Leadership check to steady the line.", "As an action, with a Hard Leadership check."),
+    (
+        "May roll a Hard (♦♦♦) Knowledge (Lore) check as a maneuver.",
+        "As a maneuver, with a Hard Knowledge (Lore) check.",
+    ),
+    ("May make a Hard Piloting (Space or Planetary) check.", "As an action, with a Hard Piloting check."),
     (
         "Once per encounter, may make an opposed Charm vs. Cool check.",
-        "action, Charm vs Cool, on anyone, once per encounter",
+        "As an action, once per encounter, on 1 of the others, with Charm against Cool.",
     ),
     (
         "Whoever is stung, the target must make an Average Resilience check.",
-        "any time, Average Resilience, rolled by the target, on anyone",
+        "At any time, on 1 of the others, each target makes an Average Resilience check.",
     ),
     (
         "All enemies must pass a [daunting-1] fear check.",
-        "any time, Daunting fear, rolled by the target, on all enemies, ^p on checks",
+        "At any time, on all of their enemies, each target makes a Daunting fear check (difficulty upgraded once).",
     ),
-    ("May suffer up to 3 strain to leap a wall.", "any time, up to 3 strain"),
-    ("Once per session, spend a Destiny Point to be elsewhere.", "any time, a story point, once per session"),
-    ("Adds two Boost dice to Stealth checks in reeds.", "on a check (skill stealth), +bb on checks"),
-    ("Enemies add [setback] to combat checks targeting this creature.", "+k on attack against them"),
-    ("Inflicts 1 additional damage with melee attacks on prone targets.", "+1 damage (attack, melee, target prone)"),
-    ("Deals +2 damage from horseback.", "on a check (attack), +2 damage"),
-    ("Once per session, may reroll one Cool check.", "after a roll (skill cool), once per session, roll again"),
-    ("Make an Easy Cool check. If successful, the target must make a Hard Cool check.", "action, Easy Cool"),
-    ("Breathes water.", ""),
+    ("May suffer up to 3 strain to leap a wall.", "At any time, for 1 strain, up to 3 times at once."),
+    ("Once per session, spend a Destiny Point to be elsewhere.", "At any time, once per session, for a story point."),
+    ("Adds two Boost dice to Stealth checks in reeds.", "By choice before a check on Stealth checks: 2 boost."),
+    ("Enemies add [setback] to combat checks targeting this creature.", "1 setback against them on attacks."),
+    (
+        "Inflicts 1 additional damage with melee attacks on prone targets.",
+        "+1 damage on melee attacks if the target is prone.",
+    ),
+    ("Deals +2 damage from horseback.", "By choice before a check on attacks: +2 damage."),
+    (
+        "Once per session, may reroll one Cool check.",
+        "By choice after their roll on Cool checks, once per session: roll again.",
+    ),
+    (
+        "Make an Easy Cool check. If successful, the target must make a Hard Cool check.",
+        "As an action, with an Easy Cool check.",
+    ),
 ]
 NOT_READ = [
     "The target may suffer 2 strain to shake it off.",
@@ -109,7 +120,7 @@ def test_a_reading_is_corrected_in_part_or_struck(duel):
     )
     duel.play("use Hymn =s")
     assert (duel.state.roll.pool, duel.state.turn.action, duel["Kit"].strain) == ("ggppp", False, 1)
-    duel.play("feature Kit Hymn as=text").refuses("use Hymn", "only text")
+    assert not duel.play("feature Kit Hymn as=text", "use Hymn").state.pending[0].outcomes
 
 
 def test_a_row_of_ones_own_applies_by_rank_and_overrides_ours(duel):

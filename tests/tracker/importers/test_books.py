@@ -65,7 +65,7 @@ def test_bare_names_get_their_text_in_any_order_of_files(cli, store, files, orde
         cli("import", files[name])
     hopper, croak = store.library.find("genesys", "Toad").combatant().features
     assert (hopper.text, hopper.written) == ("Add [2 boost] to Athletics checks, up to 3 paces.", "Hopper 2")
-    assert row_words.in_words(croak.reading).startswith("action, Hard Coercion")
+    assert row_words.in_words(croak.reading).startswith("As an action, with a Hard Coercion check")
 
 
 def test_the_report_counts_what_came_and_how_it_runs(cli, files):

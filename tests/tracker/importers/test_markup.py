@@ -48,9 +48,9 @@ def test_foundry_tags_become_words(marked, text):
 @pytest.mark.parametrize(
     ("marked", "reading"),
     [
-        ("<p>Add @dice[BB] to Stealth checks.</p>", "+bb on stealth"),
-        ("As an action, make a @check[Cool,3^1].", "action, Hard Cool, ^p on checks"),
-        ("As an action, make an @check[Charm|Cool].", "action, Charm vs Cool, on anyone"),
+        ("<p>Add @dice[BB] to Stealth checks.</p>", "2 boost on Stealth checks."),
+        ("As an action, make a @check[Cool,3^1].", "As an action, with a Hard Cool check (difficulty upgraded once)."),
+        ("As an action, make an @check[Charm|Cool].", "As an action, on 1 of the others, with Charm against Cool."),
     ],
 )
 def test_the_rules_read_those_words(marked, reading):
