@@ -48,6 +48,8 @@ class Ruleset(Generic[S, C]):
     story_point: Callable[[S], str] = lambda state: "story point"
     # Without those who are unhurt, but can do nothing more.
     in_the_fight: Callable[[S], Iterable[C]] = lambda state: state.combatants.values()  # type: ignore[assignment, return-value]
+    # Whether the party has shaken off its enemies, so that the fight would end as an escape.
+    has_got_away: Callable[[S], bool] = lambda state: False
 
     def standing(self, state: Any) -> tuple[bool, bool]:
         """Whether the party, and whether its enemies, have someone still fighting."""
@@ -144,6 +146,10 @@ class Command(Struct, frozen=True):
         """Each command names the draft of its own game here."""
         raise NotImplementedError
 
+    def settles_a_debt(self, state: Any) -> bool:
+        """Return whether it rolls something that is owed in this state, for a command that can also stand alone."""
+        return False
+
     def words(self, write: Writer) -> Iterable[str]:
         """Return the words of its line. Empty ones are left out."""
         return write.filled(self.LINE, self)
@@ -158,6 +164,9 @@ class Force(Command, frozen=True):
 
     def words(self, write: Writer) -> Iterable[str]:
         return "force", *self.command.words(write)
+
+    def settles_a_debt(self, state: Any) -> bool:
+        return self.command.settles_a_debt(state)
 
     def resolve(self, draft: Draft) -> None:
         draft.forced = True

@@ -153,7 +153,7 @@ class Option:
                 return picks, play(self.game, self.state, self.offer.made(picks), Dice(0))
             except Refusal as refusal:
                 first = first or (picks, refusal)
-        return first or (Picks(), Refusal(f"There is nothing to choose for {self.label}."))
+        return first or (Picks(), Refusal(f"Nobody and nothing is in reach for “{self.label}”."))
 
     @cached_property
     def picks(self) -> Picks:

@@ -317,7 +317,8 @@ class End(Command, frozen=True):
         if draft.state.outcome:
             raise Refusal("This fight has already ended. `undo` takes that back.")
         party, enemies = draft.game.standing(draft.state)
-        outcome = self.outcome or ("ended" if party == enemies else "won" if party else "lost")
+        undecided = "escaped" if draft.game.has_got_away(draft.state) else "ended"
+        outcome = self.outcome or (undecided if party == enemies else "won" if party else "lost")
         draft.happen("fight ends")
         draft.set(outcome=outcome, active=None)
         draft.announce(FightEnded(outcome))

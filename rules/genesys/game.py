@@ -16,6 +16,7 @@ from rules.genesys.sheets import between_fights, edit, equipment, house, merge, 
 from rules.genesys.sheets import subject as sheets
 from rules.genesys.tactics import line_ups
 from rules.genesys.turn import subject as turn
+from rules.genesys.vehicles import chase
 from rules.genesys.vehicles import subject as vehicles
 
 SUBJECTS = (
@@ -68,6 +69,7 @@ GAME: Game[State, Combatant] = Game(
     settings={"Star Wars": {"setting": "starwars"}},
     shared=("story_points",),
     in_the_fight=crews.not_stranded,
+    has_got_away=chase.has_the_party_got_away,
     story_point=lambda state: state.house.story_point,
     refreshed=between_fights.refreshed,
     enlisted=between_fights.enlisted,

@@ -19,7 +19,7 @@ from rules.genesys.model import distances
 from rules.genesys.scenes.social import Sway
 from rules.genesys.turn import options as turn_options
 from rules.genesys.turn.checks import PoolCommand, prepared
-from rules.genesys.turn.maneuvers import Guard, Posture, TakeCover
+from rules.genesys.turn.maneuvers import Guard, Move, Posture, TakeCover
 from rules.genesys.vehicles.actions import Repair
 from rules.genesys.vehicles.stations import Hack, Jam, Scan, Spoof
 from tests.random_fights import opened, random_line
@@ -248,6 +248,8 @@ def is_pointless(command, state):
     if other := state.combatants.get(getattr(command, "target", "") or getattr(command, "listener", "")):
         is_unseen = getattr(state.house, "fog", False) or (isinstance(command, Sway) and not other.is_a_person)
         return other.side == who.side or not other.in_the_open or is_unseen
+    if isinstance(command, Move):
+        return not state.combatants[command.other].in_the_open
     if isinstance(command, Repair):
         vehicle = state.combatants[command.name]
         return not (vehicle.wounds or vehicle.strain) or vehicle.side != who.side or distances.band(who, vehicle)

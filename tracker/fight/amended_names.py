@@ -10,7 +10,7 @@ from rules.core.refusal import Refusal
 from rules.core.state import Fight
 from rules.core.words import Chosen, Lookup, quote
 from tracker.fight.history import Step
-from tracker.fight.language.parser import first_word, read
+from tracker.fight.language.parser import Reading, first_word, read
 
 
 def _comings_and_goings(step: Step | None) -> tuple[list[str], list[str]]:
@@ -63,11 +63,17 @@ class Meanings:
             raise Refusal(f"{chosen.value} is not in the fight.")
         return self._now_called[chosen.value]
 
-    def _chosen(self, line: str, state: Fight, lookup: Lookup) -> list[Chosen] | None:
+    def _reading(self, line: str, state: Fight, lookup: Lookup) -> Reading | None:
         try:
-            return read(line, self._game, state, lookup).chosen
+            return read(line, self._game, state, lookup)
         except Refusal:
             return None
+
+    def _require_its_cause(self, line: str, now: Fight, lookup: Lookup) -> None:
+        """A critical that was rolled because it was owed goes when the hit that it was owed for does."""
+        reading = self._reading(line, now, lookup)
+        if reading and not reading.command.settles_a_debt(now):
+            raise Refusal("That roll is no longer owed.")
 
     def _without_one_who_is_gone(self, line: str, chosen: list[Chosen]) -> str:
         """A step for `A and B` still holds for B. One with a typed result for each of them is left as it is."""
@@ -82,14 +88,17 @@ class Meanings:
 
     def line(self, old: Step, then: Fight, now: Fight, lookup: Lookup) -> str:
         """The step's line, with names written out where they would now be taken for someone or something else."""
-        chosen = self._chosen(old.line, then, lookup)
-        if not chosen:
+        reading = self._reading(old.line, then, lookup)
+        if reading is None or not (chosen := reading.chosen):
             return old.line
+        if reading.command.settles_a_debt(then):
+            self._require_its_cause(old.line, now, lookup)
         if shorter := self._without_one_who_is_gone(old.line, chosen):
             return self.line(replace(old, line=shorter), then, now, lookup)
         named = [(each, meant) for each, meant in zip(chosen, map(self._meant, chosen), strict=True) if each.end]
         wanted = [meant for _, meant in named]
-        if not named or [each.value for each in self._chosen(old.line, now, lookup) or () if each.end] == wanted:
+        reading = self._reading(old.line, now, lookup) if named else None
+        if not named or (reading and [each.value for each in reading.chosen if each.end] == wanted):
             return old.line
         line = old.line
         for each, meant in sorted(set(named), key=lambda pair: -pair[0].start):

@@ -64,7 +64,7 @@ class Glanced(Fact, frozen=True, tag="glanced"):
 
 
 class MemberFelled(Fact, frozen=True, tag="member felled"):
-    SAYS = "A critical fells one of {who}"
+    SAYS = "{who}: a critical fells one of them"
     TONE = "critical"
     who: Who
 
@@ -255,6 +255,9 @@ class Critical(Command, frozen=True):
     def words(self, write: Writer) -> Iterable[str]:
         modifier = write.flag(f"{self.modifier:+d}", self.modifier)
         return "crit", write.who(self.who), modifier, write.result(self.result)
+
+    def settles_a_debt(self, state: State) -> bool:
+        return bool(state.combatants[self.who].owed)
 
     def resolve(self, draft: Draft) -> None:
         owed = draft[self.who].owed

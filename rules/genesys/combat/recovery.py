@@ -36,9 +36,10 @@ class PainkillerTaken(Fact, frozen=True, tag="painkiller taken"):
     who: Who
     dose: int
     what: str = "painkiller"
+    by: Who = ""
 
     def words(self) -> str:
-        return f"{self.who} takes a {self.what}"
+        return f"{self.by} gives {self.who} a {self.what}" if self.by else f"{self.who} takes a {self.what}"
 
 
 def is_a_droid(state: State, who: Combatant) -> bool:
@@ -104,7 +105,8 @@ class Painkiller(Maneuver, frozen=True, kw_only=True):
         use_one(draft, self.who, item)
         heals = self.heals(draft.state)
         draft.change(self.patient, painkillers=patient.painkillers + 1)
-        draft.announce(PainkillerTaken(self.patient, patient.painkillers + 1, singular(item)))
+        giver = "" if self.who == self.patient else self.who
+        draft.announce(PainkillerTaken(self.patient, patient.painkillers + 1, singular(item), giver))
         tracks.recover(draft, self.patient, heals, "wounds")
 
 

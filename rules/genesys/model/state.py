@@ -547,6 +547,8 @@ class State(Fight[Combatant], frozen=True, kw_only=True):
     pending: tuple[Pending, ...] = ()
     fears: tuple[Fear, ...] = ()
     chase: Chase | None = None
+    # Whoever has shaken off the last of their pursuers.
+    got_away: Who = ""
     # Spells that work as the next round begins.
     delayed: tuple[Roll, ...] = ()
     # Past round 1: who had no turn in any earlier round.

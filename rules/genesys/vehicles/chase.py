@@ -96,7 +96,18 @@ class ChaseRound(Command, frozen=True, kw_only=True):
         chase = Chase(
             self.quarry, tuple(name for name in ended if ended[name] != "away"), self.difficulty, draft.state.round
         )
-        draft.set(chase=None if all(ended.values()) else chase)
+        draft.set(chase=None if all(ended.values()) else chase, got_away="" if chase.pursuers else self.quarry)
+
+
+def has_the_party_got_away(state: State) -> bool:
+    """It has until an enemy comes nearer again, and only if none of its members has been left behind."""
+    quarry = state.combatants.get(state.got_away)
+    if quarry is None or quarry.side != "pc":
+        return False
+    sides = [[who for who in state.combatants.values() if who.fighting and who.side == side] for side in ("pc", "npc")]
+    carriers = ({crews.carrier(state, who).name: crews.carrier(state, who) for who in side} for side in sides)
+    ours, theirs = (list(each.values()) for each in carriers)
+    return all(distances.band(one, other) == distances.STRATEGIC for one in ours for other in theirs)
 
 
 def keep_to_those_who_run(draft: Draft) -> None:

@@ -22,9 +22,11 @@ class Boarded(Fact, frozen=True, tag="boarded"):
     who: Who
     vehicle: Who
     pilot: bool = False
+    instead_of: Who = ""
 
     def words(self) -> str:
-        return f"{self.who} {'takes the controls of' if self.pilot else 'is aboard'} {self.vehicle}"
+        said = f"{self.who} {'takes the controls of' if self.pilot else 'is aboard'} {self.vehicle}"
+        return f"{said} from {self.instead_of}" if self.instead_of else said
 
 
 class BailedOut(Fact, frozen=True, tag="bailed out"):
@@ -94,7 +96,7 @@ class Board(Maneuver, frozen=True, kw_only=True):
     def resolve(self, draft: Draft) -> None:
         self._require_room(draft)
         who, vehicle = draft[self.who], draft[self.vehicle]
-        is_new = who.aboard != vehicle.name
+        is_new, ousted = who.aboard != vehicle.name, vehicle.craft.pilot
         if draft.state.active == who.name and (is_new or self.pilot != (vehicle.craft.pilot == who.name)):
             if is_new and distances.band(who, vehicle) > distances.SHORT:
                 draft.forbid(f"{vehicle.name} is at {BANDS[distances.band(who, vehicle)]} range from {who.name}.")
@@ -106,14 +108,16 @@ class Board(Maneuver, frozen=True, kw_only=True):
         places.unpin(draft, [who.name])
         if not any(other.fighting for other in crews.crew_of(draft.state, vehicle.name)) and self.pilot:
             # Whoever drives off in an empty vehicle has taken it.
-            draft.change(vehicle.name, side=who.side, place=distances.place_of(vehicle))
+            # Before the fight, one that has not been placed yet stands where they do.
+            is_placed = draft.state.round or vehicle.place or vehicle.ranges
+            draft.change(vehicle.name, side=who.side, place=distances.place_of(vehicle) if is_placed else who.place)
         draft.change(who.name, aboard=vehicle.name, exposed=self.exposed, stated=())
         if self.pilot or vehicle.craft.pilot == who.name:
             crews.change_craft(draft, vehicle.name, pilot=who.name if self.pilot else "")
         if is_new and is_on_fire(draft.state, vehicle):
             set_alight(draft, who.name)
         places.carry_crews(draft)
-        draft.announce(Boarded(who.name, vehicle.name, self.pilot))
+        draft.announce(Boarded(who.name, vehicle.name, self.pilot, ousted if self.pilot and ousted != who.name else ""))
 
 
 class BailOut(Maneuver, frozen=True, kw_only=True):

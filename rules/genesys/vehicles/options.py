@@ -206,8 +206,11 @@ def seats(state: State, who: Combatant) -> Iterator[Offer]:
         seat = picks.one("seat").split()
         return crew.Board(who=who.name, vehicle=picks.one("vehicle"), pilot="pilot" in seat, exposed="exposed" in seat)
 
-    vehicles = [each.name for each in state.combatants.values() if each.traits.is_vehicle and each.present]
-    choices = named("vehicle", "Which?", vehicles), Choice("seat", "Seat", _SEATS)
+    vehicles = [each for each in state.combatants.values() if each.traits.is_vehicle and each.present]
+    vehicles.sort(key=lambda each: each.side != who.side)
+    has_a_pilot = bool(vehicles and vehicles[0].side == who.side and vehicles[0].craft.pilot)
+    likeliest_seats = sorted(_SEATS, key=lambda seat: has_a_pilot and "pilot" in seat.value)
+    choices = named("vehicle", "Which?", [each.name for each in vehicles]), Choice("seat", "Seat", likeliest_seats)
     yield maneuver("board", "change seats" if who.aboard else "board", "b", make, *choices, is_rare=bool(who.aboard))
     if who.aboard:
         yield maneuver("bail", "bail out", "o", crew.BailOut(who=who.name))

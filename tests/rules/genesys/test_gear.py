@@ -40,7 +40,7 @@ def test_gear_gives_the_count_of_a_weapon_and_a_group_shows_one_members(fight):
 
 def test_a_dose_comes_from_the_givers_stock_under_its_own_name(duel):
     duel.play('edit Kit gear="1 stimpack"', "add pc Bo", "wounds Bo +9", "painkiller Bo")
-    assert (duel["Bo"].wounds, stock_of(duel["Kit"])) == (4, {"stimpack": 0}) and "Bo takes a stimpack" in duel.log
+    assert (duel["Bo"].wounds, stock_of(duel["Kit"])) == (4, {"stimpack": 0}) and "Kit gives Bo a stimpack" in duel.log
     duel.refuses("painkiller Bo", "no stimpack left")
 
 

@@ -78,6 +78,7 @@ def holds(found, expected):
 
 def as_said_now(text):
     text = re.sub("(is|no longer) (cover|difficult terrain)", r"\1 in \2", text.replace("s's", "s'"))
+    text = re.sub("A critical fells one of (.*)", r"\1: a critical fells one of them", text)
     return re.sub("A new fight of .*", "A new fight", text.replace("bleeds out", "bleeds to death"))
 
 

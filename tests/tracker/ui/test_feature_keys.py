@@ -59,7 +59,7 @@ async def test_a_natural_rolls_again_from_the_spend_menu(screen, duel):
 async def test_a_reading_is_corrected_for_good(screen, duel, store):
     async with screen(duel.play("edit Kit abilities='Hymn: As an action, make a Hard Verse check.'")) as app:
         await app.type("tc1")
-        assert "(offered as it was read: action, Hard Verse) As an action" in app.text
+        assert "(offered as it was read. As an action, with a Hard Verse check.)" in app.text
         await app.type("<tab>", "<tab>", "<right>", "<tab>", "maneuver", "<enter>")
     assert store.library.items("genesys")[0].options == {
         "as": "maneuver",

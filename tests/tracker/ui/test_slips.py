@@ -191,7 +191,7 @@ async def test_a_session_begins_and_ends_with_one_key(screen, duel, store):
 
 async def test_a_range_within_one_vehicle_is_refused_and_the_strip_stays(screen):
     async with screen("chase") as app:
-        await app.type("2a", "<right>")
+        await app.type("a2", "<right>")
         assert "not in one vehicle" in app.text and "Ines attacks Bram" in app.text
 
 

@@ -239,7 +239,7 @@ SHARED = (
     Action(
         "steps",
         "l",
-        "All steps: correct, strike, fork, get back",
+        "All steps: amend, strike, fork, get back",
         lambda controller: controller.show(History(controller)),
         (RUNNING,),
     ),

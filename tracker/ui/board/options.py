@@ -68,7 +68,7 @@ def take(controller: Controller, option: Option, finish: Finish | None = None) -
         finish(option) if finish else controller.do(option.command)
         return
     if not still_open[0].values and still_open[0].takes != "text":
-        raise Refusal(f"There is nobody, or nothing, within reach for {option.label}.")
+        raise Refusal(f"Nobody and nothing is in reach for “{option.label}”.")
     _ask(controller, option, still_open[0], lambda chosen: take(controller, chosen, finish))
 
 

@@ -14,17 +14,11 @@ from tracker.ui.kit.menu import Menu, MenuItem
 from tracker.ui.kit.prompt import Ask, Keys, Pointed
 from tracker.ui.kit.textbox import TextBox
 
-# For those past the ninth card. None of these is an action's key, or that of an offer between turns.
-_SPARE_KEYS = "BJKLOW"
-
 
 def name_items(controller: Controller, names: Iterable[str], run: Callable[[str], object]) -> list[MenuItem]:
-    """Each has the number on their card as its key, where that is one digit."""
-    numbers, spare = {name: n for n, name in enumerate(controller.state.combatants, 1)}, iter(_SPARE_KEYS)
-    return [
-        MenuItem(str(numbers[name]) if numbers[name] < 10 else next(spare, ""), name, partial(run, name))
-        for name in names
-    ]
+    """Each has the number on their card as its key."""
+    numbers = {name: n for n, name in enumerate(controller.state.combatants, 1)}
+    return [MenuItem(str(numbers[name]), name, partial(run, name)) for name in names]
 
 
 class PickWho(Menu):
@@ -37,6 +31,7 @@ class PickWho(Menu):
         if not self.names:
             raise Refusal(f"{title}: there is nobody to choose.")
         super().__init__(title, name_items(controller, self.names, run))
+        self._digits = ""
 
     def usual(self) -> int | None:
         if any(each.key == "enter" for each in self.choices):
@@ -50,6 +45,15 @@ class PickWho(Menu):
             self.controller.select(self.choices[at].label)
 
     def press(self, key: str) -> bool:
+        """A digit that begins a longer number too only highlights its card, and waits for Enter or the next digit."""
+        typed, self._digits = self._digits + key, ""
+        beginning = [at for at, each in enumerate(self.choices) if typed.isdecimal() and each.key.startswith(typed)]
+        if [self.choices[at].key for at in beginning] == [typed]:
+            return super().press(typed)
+        if beginning:
+            self._digits = typed
+            self.move_to(beginning[0])
+            return True
         return super().press({"up": "left", "down": "right"}.get(key, key) if self.was_asked_for else key)
 
     def point(self, at: Pointed) -> None:
@@ -152,7 +156,8 @@ def verdict(controller: Controller) -> list[MenuItem]:
     game, state = controller.game, controller.state
     party, enemies = game.sides_left(state)
     if party and enemies:
-        return []
+        escaped = [action_item(controller, "end", "end the fight", "(the party has got away)", "It ends as an escape.")]
+        return escaped if game.has_got_away(state) else []
     if any(who.holds_the_field and (who.side == game.party) != party for who in state.combatants.values()):
         note = "(no enemy can fight on)" if party else "(the party cannot fight on)"
     else:

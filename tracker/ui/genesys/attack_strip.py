@@ -148,7 +148,8 @@ class AttackPrompt(RollPrompt):
     def _remark(self, command: Attack, now: attack_preview.Preview) -> Line:
         if now.problems:
             return [Span(f"{self.controller.in_keys(now.problems[0])} ! allows it.", "bad")]
-        offered = []
+        is_an_ally = self.controller.state.combatants[self.target].side == self.attacker.side
+        offered = [[Span("an ally", "alarm")]] if is_an_ally else []
         if now.price.maneuvers:
             strain = f", {now.price.strain} strain" if now.price.strain else ""
             price = counted(now.price.maneuvers, "maneuver") + strain
@@ -248,7 +249,7 @@ class AttackPrompt(RollPrompt):
                 self.second = "" if self.second == self.chosen else self.second
             case "W":
                 self.second = cycled([*(name for name in names if name != self.weapon.name), ""], self.second)
-            case "x":
+            case "x" if self.autofire or declared_quality(self.controller.state.setting, self._as_used()):
                 self.autofire = not self.autofire
             case "+" if self.autofire:
                 self.others = list(self.head().others) if self.target in self.others else [*self.others, self.target]
@@ -269,7 +270,7 @@ class AttackPrompt(RollPrompt):
 
 
 def begin(controller: Controller) -> None:
-    """At the selected card, or else the last target, or else the nearest enemy."""
+    """At the selected card if that is an enemy's, or else the last target, or else the nearest enemy."""
     who = controller.state.combatants[controller.actor]
     if (
         stats.flagged(selected := controller.state.combatants[controller.who], "extra action")
@@ -278,7 +279,6 @@ def begin(controller: Controller) -> None:
         # Such as the mount of a Cavalier.
         who = selected
     usual = attack_offer(controller.state, who).values_of("target")[0]
-    picked = (
-        controller.selected not in (who.name, who.aboard) and controller.state.combatants[controller.selected].fighting
-    )
-    AttackPrompt(controller, controller.selected if picked else usual, who.name).open()
+    selected = controller.state.combatants[controller.selected]
+    is_picked = selected.fighting and selected.side != who.side
+    AttackPrompt(controller, selected.name if is_picked else usual, who.name).open()

@@ -31,6 +31,7 @@ def menu(controller: Controller, for_the_action: bool = False) -> None:
     options = [vehicle_menus.at_the_selected(controller, each) for each in options]
     # Features and spells are the rarer ones, and come first so that they are seen.
     options.sort(key=lambda option: option.id not in ("concentrate", "counterspell") and bool(option.offer.key))
+    options.sort(key=lambda option: not vehicle_menus.is_piloting(option))
     price = "free" if is_granted else "action" if for_the_action else economy.maneuver_price(state, who)
     usual = next(each.price_in_words() for each in options if each.id == "aim")
     items = menu_items(controller, options, partial(feature_menus.finish, controller), usual=usual)

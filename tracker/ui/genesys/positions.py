@@ -20,7 +20,7 @@ def consequences_of_a_move(before: State, after: State, who: str) -> list[str]:
     if who not in before.combatants or who not in after.combatants:
         return []
     changes = [words.format(listed(names, "and", 5)) for words, names in changes_of_range(before, after, who).items()]
-    return [f"That {'; '.join(changes)}"] if changes else []
+    return [f"{who} {', and '.join(changes)}"] if changes else []
 
 
 class PositionsPane(Pane):

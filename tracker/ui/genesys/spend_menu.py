@@ -185,7 +185,9 @@ def menu(controller: Controller, roll: Roll, first: Sequence[MenuItem] = ()) -> 
     title = f"{roll.who} has {in_words(roll.left)} to spend" if roll.left else f"After {possessive(roll.who)} roll"
     found = Menu(controller.in_keys(title), choices, pending_outcomes.left_to_the_gm(controller))
     likeliest = (at for at, each in enumerate(choices) if each.option and _is_of_the_hit(each.option, controller.state))
-    found.begins_at = 0 if first else next(likeliest, 0)
+    is_rested = not controller.state.combatants[roll.who].strain
+    useful = (at for at, each in enumerate(choices) if not (is_rested and each.label == "recover strain"))
+    found.begins_at = 0 if first else next(likeliest, next(useful, 0))
     found.topics = tuple(map(topic, waiting))
     return found
 

@@ -70,17 +70,20 @@ def _in_columns(cells: list[Line], notes: list[Line], count: int, width: int) ->
     return rows
 
 
+def _headings(choices: Sequence[MenuItem]) -> Iterator[str]:
+    """An entry with no note joins the last, but not an option of the rules, which would seem to have that price."""
+    last = ""
+    for each in choices:
+        last = each.note if each.note or each.option else last
+        yield last
+
+
 def _under_their_notes(runs: list[tuple[str, list[Line]]], width: int) -> list[Line]:
-    """Return a row for each note, such as a price, with the entries that have it. Those with none join the last."""
-    indent, rows = max(len(note) for note, _ in runs) + 1, list[tuple[str, list[Line]]]()
-    for note, cells in runs:
-        if rows and not note:
-            rows[-1][1].extend(cells)
-        else:
-            rows.append((note, list(cells)))
+    """Return a row for each note, such as a price, with the entries that have it."""
+    indent = max(len(note) for note, _ in runs) + 1
     return [
         [Span(("" if y else note).ljust(indent), "muted"), *line]
-        for note, cells in rows
+        for note, cells in runs
         for y, line in enumerate(flow(cells, width - indent, " "))
     ]
 
@@ -121,7 +124,7 @@ class Menu(Prompt):
         cells = [self._cell(each, key_width) for each in self.choices]
         notes = [[Span(f" {each.note}", "muted")] if each.note else [] for each in self.choices]
         plain = [self._cell(each, 0) for each in self.choices]
-        pairs = groupby(zip(self.choices, plain, strict=True), lambda each: each[0].note)
+        pairs = groupby(zip(_headings(self.choices), plain, strict=True), lambda each: each[0])
         runs = [(note, [cell for _, cell in run]) for note, run in pairs]
         if sum(map(width_of, cells + notes)) + len(cells) > width:
             if 1 < len([note for note, _ in runs if note]) <= len(cells) // 2:
@@ -204,4 +207,6 @@ class Offers(Menu):
 
     def _explanation(self) -> str:
         first = self.highlighted or (self.choices[0] if len(self.choices) == 1 else None)
-        return first.explanation() if first else ""
+        if first is None:
+            return ""
+        return first.explanation() if self.highlighted else f"With {key_name(first.key)}: {first.explanation()}"

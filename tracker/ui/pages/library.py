@@ -31,6 +31,7 @@ from tracker.ui.pages.items import ItemsPage, item_lines, open_item
 from tracker.ui.shell import Shell
 
 _FEWEST_OF_A_KIND, _MOST_OF_A_KIND = 3, 200
+_SEEN_AT_ONCE = 8
 
 
 class _New(NamedTuple):
@@ -81,12 +82,16 @@ class Browser(Prompt):
         if self.by_strength:
             self.found = [*self._strongest_first(self.found[:sure]), *self._strongest_first(self.found[sure:])]
         new = list(map(_New, self.kinds() if self.makes_new else ()))
+        # Under a long list of matches, the row for a new PC would be out of sight.
+        early = _SEEN_AT_ONCE if text.strip() and sure > 2 * _SEEN_AT_ONCE else sure
         self.rows: list[Entry | Item | _New] = [
             *(_New(values["kind"], values) for name, values in drafts.items() if folded(text.strip()) in folded(name)),
             *(() if text.strip() else new),
-            *self.found[:sure],
+            *self.found[:early],
+            *new[: early < sure],
+            *self.found[early:sure],
             *self.items(),
-            *(new if text.strip() else ()),
+            *(new[early < sure :] if text.strip() else ()),
             *self.found[sure:],
         ]
         self.cursor.at = max(0, min(self.cursor.at, len(self.rows) - 1))
@@ -120,7 +125,7 @@ class Browser(Prompt):
     def _row(self, width: int, at: int) -> Line:
         row = self.rows[at]
         if isinstance(row, Entry | Item):
-            return spread([Span(row.name)], [Span(f" {row.kind}", "muted")], width - 2)
+            return spread([Span(row.name)], [Span(f" {row.kind}", "muted")], width - 3)
         if row.draft:
             return [Span("draft ", "warn"), Span(row.draft["name"])]
         return [Span(f"new {row.kind.replace('pc', 'PC')} ", "good"), Span(self.search.text.strip())]

@@ -43,7 +43,8 @@ class ShotPrompt(RollPrompt):
         self.suppress, self.offer = suppress, suppression if suppress else shot
         # With nobody in cover, suppression shows why it cannot be done.
         self.targets, self.weapon = self.offer.values_of("target") or shot.values_of("target"), ""
-        picked = controller.selected != self.who.name and controller.state.combatants[controller.selected].fighting
+        selected = controller.state.combatants[controller.selected]
+        picked = selected.side != self.who.side and selected.fighting
         if not (picked or self.targets):
             raise Refusal(f"{self.who.name} can see no enemy from here.")
         self.point(controller.selected if picked else self.targets[0])
@@ -202,7 +203,7 @@ class ReactionPrompt(RollPrompt):
 
     def preview(self) -> tuple[list[Part], list[Line], list[str]]:
         chances = chances_line(TIERS, attack.damage_chances(self.controller.state, self.plan))
-        return self.plan.parts, [[Span(f"{self.plan.why} · no cover, no ammunition")], chances], []
+        return self.plan.parts, [[Span(f"{self.plan.why} · it ignores cover and uses no ammunition")], chances], []
 
     def hints(self) -> Keys:
         return [("h", "hold fire"), *super().hints()]

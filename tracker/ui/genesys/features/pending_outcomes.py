@@ -2,11 +2,11 @@
 
 from functools import partial
 
+from rules.core.names import listed
 from rules.genesys.dice.pools import assemble
 from rules.genesys.features import by_hand, use
 from rules.genesys.features.use import Apply
 from rules.genesys.turn.rolls import Extras
-from tracker.ui.board.explanations import what_it_does
 from tracker.ui.genesys.dice.results import with_result
 from tracker.ui.genesys.dice.roll_strip import FixedRoll
 from tracker.ui.genesys.features import text_menu
@@ -16,6 +16,7 @@ from tracker.ui.kit.menu import MenuItem
 from tracker.ui.kit.prompt import Ask
 
 KEY = "Y"
+_LONGEST_LABEL = 64
 
 
 def _apply(controller: Controller) -> None:
@@ -37,18 +38,9 @@ def offered(controller: Controller) -> list[MenuItem]:
     if not any(said) and (played := by_hand.in_play(controller.state)):
         text = "Pick more of the things that its text names."
         return [MenuItem(KEY, f"go on with {played.source}", partial(text_menu.show, controller), text=text)]
-    return (
-        [
-            MenuItem(
-                KEY,
-                f"apply {'; '.join(filter(None, said))}",
-                partial(_apply, controller),
-                text=partial(what_it_does, controller, Apply()),
-            )
-        ]
-        if any(said)
-        else []
-    )
+    what, sources = "; ".join(filter(None, said)), listed([each.source for each in controller.state.pending], "and", 2)
+    label = f"apply {what if len(what) <= _LONGEST_LABEL else sources}"
+    return [MenuItem(KEY, label, partial(_apply, controller), text=f"{sources}: {what}.")] if what else []
 
 
 def left_to_the_gm(controller: Controller) -> list[Line]:
