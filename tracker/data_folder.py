@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from rules.core import limits
 from rules.core.game import Game
-from rules.core.items import Item
+from rules.core.items import OWN, Item
 from rules.core.refusal import Refusal
 from rules.core.state import Fighter
 from rules.core.words import Lookup, tokens
@@ -76,6 +77,11 @@ class StoreLookup:
 
     def names(self) -> Sequence[str]:
         return [entry.name for entry in self._store.library.entries() if entry.ruleset == self._game.key]
+
+    def names_in_the_books(self, kind: str) -> Sequence[str]:
+        """The GM's own are left out, since these are shown to players."""
+        found = self._store.library.search("", self._game.key, kind, most=limits.ENTRIES)
+        return list(dict.fromkeys(entry.name for entry in found if entry.source != OWN))
 
     def entry(self, name: str, source: str) -> Fighter:
         return self._store.library.find(self._game.key, name, source).combatant()

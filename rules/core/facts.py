@@ -213,6 +213,8 @@ class Rolled(Fact, frozen=True, kw_only=True, tag="rolled"):
     def as_seen(self) -> Fact:
         """A pool, and the count of its faces, would give away the enemy's skill and defense."""
         seen = RollInWords(who=self.who, targets=self.targets, kind=self.kind, head=self.what(), said=self.summary())
+        # The tile that it is aimed at, and with what, are in those words already.
+        seen = replace(seen, place=self.place, thing=self.thing) if self.place else seen
         return replace(seen, purpose=self.purpose, score=self.margin(), left=self.symbols(), audience="table")
 
     def for_players(self, sight: Sight) -> Fact | None:

@@ -88,6 +88,9 @@ class Offer(NamedTuple):
     is_before_the_roll: bool = False
     # True if the player may know this although the players' view hides it, such as a hit to parry.
     is_their_own_affair: bool = False
+    # What a phone lists it under, if not its group; and what a player is asked to confirm before it is done.
+    heading: str = ""
+    warning: str = ""
 
     def values_of(self, choice: str) -> list[str]:
         return [value.value for each in self.choices if each.name == choice for value in each.values]

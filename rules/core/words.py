@@ -57,6 +57,7 @@ class Lookup(Protocol[C]):
     """What a line may ask for from outside the fight. The rules themselves open no file."""
 
     def names(self) -> Sequence[str]: ...
+    def names_in_the_books(self, kind: str) -> Sequence[str]: ...
     def entry(self, name: str, source: str) -> C: ...
     def party(self, campaign: str) -> Sequence[C]: ...
     def shared(self, campaign: str) -> dict[str, tuple[int, ...]]: ...
@@ -238,6 +239,9 @@ class NoLookup:
     """For a fight with no data folder."""
 
     def names(self) -> Sequence[str]:
+        return ()
+
+    def names_in_the_books(self, kind: str) -> Sequence[str]:
         return ()
 
     def entry(self, name: str, source: str) -> NoReturn:

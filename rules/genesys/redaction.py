@@ -50,7 +50,8 @@ def _seen_effect(state: State, effect: Effect) -> Effect:
     """On one of the party. What an enemy's feature left there is told by what it does."""
     if is_an_enemys(state, effect):
         return replace(effect, by="", name=effect.condition or "an enemy's doing", text="", spell="")
-    return replace(effect, by="")
+    caster = state.combatants.get(effect.by) if effect.spell else None
+    return effect if caster and caster.side == "pc" and not caster.hidden else replace(effect, by="")
 
 
 def _seen(state: State, combatant: Combatant, shown: dict[str, Combatant]) -> Combatant:

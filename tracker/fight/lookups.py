@@ -25,6 +25,9 @@ class RecordingLookup:
     def names(self) -> Sequence[str]:
         return self._lookup.names()
 
+    def names_in_the_books(self, kind: str) -> Sequence[str]:
+        return self._lookup.names_in_the_books(kind)
+
     def entry(self, name: str, source: str) -> Fighter:
         return self._answer(f"entry:{source}:{name}", self._combatant, lambda: self._lookup.entry(name, source))
 

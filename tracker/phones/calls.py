@@ -30,3 +30,4 @@ class Declared(NamedTuple):
 
     attacker: str
     target: str
+    weapon: str = ""

@@ -34,7 +34,7 @@ class Intent(_Message, frozen=True):
     picks: dict[_Word, list[_Word]] = {}
     # "table" asks for the whole pool, to roll it with real dice; "result" then says what they show.
     dice: Literal["app", "table", "result"] = "app"
-    result: Annotated[str, Meta(pattern="^[a-z]{0,80}$")] = ""
+    result: Annotated[str, Meta(pattern="^[a-z0-9]{0,80}$")] = ""
 
 
 class Withdraw(_Message, frozen=True):

@@ -7,7 +7,8 @@ from rules.core.game import Json
 from tracker.fight.encounter import Encounter
 from tracker.fight.history import Step
 from tracker.phones.phone_ui import phone_ui_of
-from tracker.views.live_fight import LOG_LINES
+from tracker.views.live_fight import LOG_LINES, LOG_STEPS
+from tracker.views.log_blocks import blocks_of, lines_of, result_of
 from tracker.views.players import OUTCOMES
 
 WAITING: Json = {"name": "", "ruleset": "", "round": 0, "banner": "Waiting for the GM"} | {
@@ -16,12 +17,21 @@ WAITING: Json = {"name": "", "ruleset": "", "round": 0, "banner": "Waiting for t
     "everyone": [],
     "log": [],
     "board": None,
+    "ranges": None,
 }
 
 
 def banner_of(seen: Encounter) -> str:
     state = seen.state
     return OUTCOMES.get(state.outcome) or (phone_ui_of(seen.game).banner(state) if state.round else "Get ready")
+
+
+def _log_of(seen: Encounter) -> list[Json]:
+    lines = []
+    for block in blocks_of(seen, max(1, seen.step - 8 * LOG_STEPS), seen.step):
+        lines += [(f"{block.roll.what()}: {result_of(block.roll)}", "roll")] if block.roll else []
+        lines += lines_of(seen, block)
+    return [{"text": text, "tone": tone} for text, tone in lines[-LOG_LINES:]]
 
 
 def view_of(seen: Encounter) -> Json:
@@ -36,7 +46,8 @@ def view_of(seen: Encounter) -> Json:
         "banner": banner_of(seen),
         "order": phone_ui.order(state),
         "everyone": everyone,
-        "log": [{"text": fact.words(), "tone": fact.tone()} for _, fact in seen.log()][-LOG_LINES:],
+        "log": _log_of(seen),
+        "ranges": phone_ui.ranges(state, ""),
         "board": phone_ui.board(state),
     }
 

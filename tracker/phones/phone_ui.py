@@ -7,8 +7,11 @@ from importlib import import_module
 from typing import Generic, NamedTuple
 
 from rules.core.draft import Command
+from rules.core.facts import Rolled
 from rules.core.game import Game, Json
+from rules.core.options import Offer
 from rules.core.state import C, S
+from rules.core.words import Lookup
 
 
 class Pool(NamedTuple):
@@ -30,6 +33,8 @@ class Card(NamedTuple):
     numbers: list[tuple[str, str]]
     # Under each title, names with what they mean.
     lists: dict[str, list[tuple[str, str]]]
+    # The vehicle that they are in: its `name`, its `tracks`, and what else it `says`.
+    ship: Json | None = None
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,15 @@ class PhoneUI(Generic[S, C]):
     pool: Callable[[Game[S, C], S, Command], Pool | None]
     # A result as the line takes it, from the pool and what was tapped in. It refuses one that the dice cannot show.
     result: Callable[[str, str], str]
+    # An offer as a phone lists it: under which heading, with what explanation, and whether among the first.
+    as_listed: Callable[[S, C, Offer, Lookup[C]], Offer] = lambda state, who, offer, lookup: offer
+    # The symbols that must be added to the second argument to give the first.
+    difference: Callable[[str, str], str] = lambda total, part: ""
+    # For a game with ranges: where everyone stands, as the one who is named sees it, or else as a whole.
+    ranges: Callable[[S, str], Json | None] = lambda state, viewer: None
+    # For a game with a map: the tile of everyone in sight, and the tiles that a roll's blast covers.
+    places: Callable[[S], dict[str, str]] = lambda state: {}
+    area: Callable[[S, Rolled], list[str]] = lambda state, roll: []
 
 
 @cache

@@ -9,6 +9,7 @@ from rules.core.draft import Command
 from rules.core.options import Choice, Offer, Option, Picks, named
 from rules.core.refusal import Refusal
 from rules.core.roster import Renamed
+from rules.core.state import Fight
 from rules.core.words import NoLookup
 from tracker.fight.encounter import Encounter
 from tracker.fight.language import parse
@@ -19,7 +20,8 @@ from tracker.phones.phone_ui import Pool, phone_ui_of
 from tracker.phones.requests import Listing, barred, listings, rolls_their_dice
 from tracker.phones.seats import Asked, Seat
 from tracker.views.live_fight import LOG_STEPS, latest_view
-from tracker.views.players import known_as
+from tracker.views.log_blocks import last_action, result_of
+from tracker.views.players import known_as, without_the_name
 
 # The key of the option that answers the GM's call.
 CALL = "call"
@@ -31,6 +33,11 @@ def _with_the_rest(seen: Pool, dice: str) -> Pool:
         if dice == seen.dice
         else seen._replace(dice=dice, sources=[*seen.sources, ("", "and what only the GM knew of")], chance="")
     )
+
+
+def _is_against_an_enemy(seen: Fight, option: Option) -> bool:
+    """An enemy's sheet is not known to the players, and may change the pool."""
+    return any(seen.combatants[name].veiled for name in option.picks.all("target") if name in seen.combatants)
 
 
 class PlayerSnapshot:
@@ -93,10 +100,39 @@ class PlayerSnapshot:
         real = [each for each in self.game.offers(self._real, seat.name) if each.is_from_the_fight_itself]
         seen = [each for each in self.game.offers(self._seen, seat.shown_as) if not each.is_from_the_fight_itself]
         theirs = [self._as_they_know_it(each) for each in real if is_attacked or not each.is_before_the_roll]
+        who, lookup = self._seen.combatants[seat.shown_as], self.encounter.lookup
         return [
-            *(Option(self.game, self._real, each) for each in theirs),
-            *(Option(self.game, self._seen, each) for each in seen),
+            Option(self.game, state, self.phone_ui.as_listed(self._seen, who, offer, lookup))
+            for state, offers in ((self._real, theirs), (self._seen, seen))
+            for offer in offers
         ]
+
+    def _with_what_it_changes(self, seat: Seat, listing: Listing) -> Listing:
+        """An answer that rolls nothing, such as a Parry, says where it would leave their own wounds and strain."""
+        option = listing.option
+        if option.offer.group != "reaction" or listing.choices or option.state_after is None:
+            return listing
+        cards = [self.phone_ui.card(state, state.combatants[seat.name]) for state in (self._real, option.state_after)]
+        tracks = zip(cards[0].tracks, cards[1].tracks, strict=False)
+        changes = [f"{label} {was} → {now}" for (label, was, _), (_, now, _) in tracks if was != now]
+        return listing._replace(note=", ".join(changes) or listing.note)
+
+    def _alert(self, seat: Seat) -> str:
+        declared = self._declared
+        if declared and declared.target == seat.name:
+            attacker = self._known_as(declared.attacker)
+            weapon = without_the_name(declared.weapon, declared.attacker, attacker)
+            return f"{attacker} attacks you with {weapon}" if weapon else f"{attacker} attacks you"
+        answers = [each for each in seat.options.values() if each.option.offer.group == "reaction"]
+        action = last_action(self.projection) if answers else None
+        if action and action.roll and action.roll.purpose == "attack" and seat.shown_as in action.names():
+            is_their_own = action.roll.who == seat.shown_as
+            return (
+                ""
+                if is_their_own
+                else f"{action.roll.what().replace(seat.shown_as, 'you', 1)}: {result_of(action.roll)}"
+            )
+        return ""
 
     def lay(self, seat: Seat) -> object:
         """Give a seat its card and its options. Its result stays the same for as long as those options do."""
@@ -104,6 +140,7 @@ class PlayerSnapshot:
         if who is None or who.side != self.game.party or not self.has(seat.name):
             return None
         seat.shown_as, seat.card = who.name, self.phone_ui.card(self._seen, who)._asdict()
+        seat.ranges = self.phone_ui.ranges(self._seen, who.name)
         if call and seat.name in call.names:
             usual_first = sorted(call.choices, key=lambda each: each != call.chosen(seat.name))
             choices = [named("choice", "With", usual_first)] if call.choices else []
@@ -111,11 +148,9 @@ class PlayerSnapshot:
             seat.options = {CALL: Listing(Option(self.game, self._seen, offer), choices)}
             return self.encounter.id, call.title, call.dice(seat.name, ""), usual_first
         options = self._options(seat)
-        seat.options = listings(options)
+        seat.options = {key: self._with_what_it_changes(seat, each) for key, each in listings(options).items()}
         seat.barred = barred([each for each in options if each.state is self._seen])
-        seat.situation = self.phone_ui.situation(self._seen, who)
-        if self._declared and self._declared.target == seat.name and any(o.offer.is_before_the_roll for o in options):
-            seat.situation = f"{self._known_as(self._declared.attacker)} attacks you."
+        seat.situation, seat.alert = self.phone_ui.situation(self._seen, who), self._alert(seat)
         described = [listing.described() for listing in seat.options.values()]
         return described and (self.encounter.id, self.phone_ui.moment(self._seen, who), described)
 
@@ -144,6 +179,8 @@ class PlayerSnapshot:
             pool, price = self.phone_ui.pool(self.game, self._seen, command), option.price_in_words()
         except Refusal as refusal:
             raise Refusal(refusal.for_players) from None
+        if pool and pool.chance and _is_against_an_enemy(self._seen, option):
+            pool = pool._replace(chance=f"{pool.chance}, without the dice that only the GM knows of")
         return pool and pool._replace(price=price and f"Its price: {price}.")
 
     def still_holds(self, asked: Asked) -> bool:

@@ -11,10 +11,10 @@ import msgspec
 
 from rules.core.game import Json
 from tracker.fight.encounter import Encounter
-from tracker.phones.tv import Frames
+from tracker.phones.tv import frame_of
 
 # Each comes after those that it imports.
-_SCRIPTS = ("taps", "dom", "faces", "board", "camera", "stage", "replay")
+_SCRIPTS = ("taps", "dom", "faces", "board", "ranges", "camera", "stage", "replay")
 _STYLES = ("tv", "board", "faces")
 # The tones of the facts that the timeline marks, and as what.
 _MARKED = {"round": "round", "critical": "critical", "fall": "fall", "death": "fall"}
@@ -31,12 +31,12 @@ def _change(old: object, new: object) -> object:
 
 def _moments_of(fight: Encounter) -> Iterator[tuple[Json, list[tuple[str, str]]]]:
     """From the end of its preparation: each frame, with what the timeline marks there."""
-    frames, was_at, last = Frames(), fight.step, len(fight.path)
+    was_at, last = fight.step, len(fight.path)
     for number in range(1, last + 1):
         if number == last or fight.state_at(number + 1).round:
             fight.seek(number)
             facts = [fact for fact in fight.step_at(number).facts if fact.tone() in _MARKED]
-            yield frames.of(fight), [(_MARKED[fact.tone()], fact.words()) for fact in facts]
+            yield frame_of(fight), [(_MARKED[fact.tone()], fact.words()) for fact in facts]
     fight.seek(None if was_at == last else was_at)
 
 

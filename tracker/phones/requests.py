@@ -17,7 +17,7 @@ _GROUPS = {
     "move": "Move",
     "action": "Action",
     "maneuver": "Maneuver",
-    "incidental": "At no cost in time",
+    "incidental": "Incidental",
     "turn": "",
 }
 _LONGEST_TEXT = 80
@@ -58,10 +58,11 @@ class Listing(NamedTuple):
             "key": offer.id,
             "label": offer.label[:1].upper() + offer.label[1:],
             "note": self.note,
-            "group": _GROUPS[offer.group],
+            "group": offer.heading or _GROUPS[offer.group],
             "rolls": rolls_their_dice(offer),
             "text": offer.text,
-            "warning": self.warning,
+            "warning": self.warning or offer.warning,
+            "is_explained": bool(offer.heading) or offer.group == "reaction",
             "is_owed": offer.group == "reaction",
             "is_rare": offer.is_rare,
             "choices": list(map(_described, self.choices)),

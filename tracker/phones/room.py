@@ -9,7 +9,7 @@ from rules.core.refusal import Refusal
 from tracker.fight.encounter import Encounter
 from tracker.phones.messages import Message
 from tracker.phones.page_json import WAITING, view_of
-from tracker.phones.tv import BLANK, Frames
+from tracker.phones.tv import BLANK, frame_of
 
 WRONG_ADDRESS = "This address is wrong, or the GM has made a new one. Scan the code on their screen."
 
@@ -37,7 +37,6 @@ class Room:
         # The players' projection, and the last one that was drawn for a TV.
         self.seen: Encounter | None = None
         self._drawn: tuple[Encounter | None, Json] = None, BLANK
-        self._frames = Frames()
 
     def serves_the_page_at(self, token: str) -> bool:
         """The page's own files say nothing of any fight."""
@@ -61,7 +60,7 @@ class Room:
 
     def for_a_tv(self) -> Json:
         if self.seen is not self._drawn[0]:
-            self._drawn = self.seen, self._frames.of(self.seen) if self.seen else BLANK
+            self._drawn = self.seen, frame_of(self.seen) if self.seen else BLANK
         return self._drawn[1]
 
     def receive(self, phone: Phone, message: Message) -> Json | None:

@@ -52,6 +52,9 @@ class Seat:
     # What they cannot do now, each with its reason; and why there is nothing to do, if so.
     barred: list[tuple[str, str]] = field(default_factory=list)
     situation: str = ""
+    # Who is attacking them, or has just hit them, for as long as they can do something about it.
+    alert: str = ""
+    ranges: Json | None = None
     card: Json | None = None
     shown_as: str = ""
     waiting: Asked | None = None
@@ -100,6 +103,8 @@ class Seat:
             "options": [listing.described() for listing in self.options.values()],
             "barred": self.barred,
             "situation": self.situation,
+            "alert": self.alert,
+            "ranges": self.ranges,
             "waiting": self.waiting and self.waiting.in_words(),
             "rolling": rolling,
             "answered": self.answered and ("The GM has your dice." if self.answered[1] else "It will be rolled."),

@@ -151,7 +151,7 @@ class Seating(Room):
         if snapshot and (member_id := snapshot.member_id(seat.name)) not in ("", seat.member_id):
             seat.member_id = member_id
             self.host.keep()
-        seat.options, seat.barred, seat.situation, seat.card = {}, [], "", None
+        seat.options, seat.barred, seat.situation, seat.alert, seat.card, seat.ranges = {}, [], "", "", None, None
         offered = (snapshot and snapshot.lay(seat)) or None
         has_changed = offered != seat.offered
         if has_changed:
@@ -267,7 +267,8 @@ class Seating(Room):
                 raise Refusal('The GM has your dice already. "My dice" changes them.')
             snapshot.call.enter(seat.name, option.picks.one("choice"), typed)
             seat.answered = snapshot.call.as_put_to(seat.name), typed
-            seat.tell("The GM has your result." if typed else "It is rolled when the GM is ready.")
+            if self.is_up_to_date():
+                seat.tell("The GM has your result." if typed else "It is rolled when the GM is ready.")
         elif intent.dice == "result" or (intent.dice == "table" and not pool):
             raise Refusal("No roll of yours is waiting for its dice.")
         else:

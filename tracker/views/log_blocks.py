@@ -1,5 +1,6 @@
 """The log as the terminal, the TV and the phones show it: one block for each action, in the order of events."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -105,3 +106,9 @@ def words_of(encounter: Encounter, block: Block, fact: Fact) -> str:
     return agreeing(
         words, [name for name in fact.names() if name in state.combatants and state.combatants[name].is_plural]
     )
+
+
+def lines_of(encounter: Encounter, block: Block) -> list[tuple[str, str]]:
+    """Return the lines under a block's roll, each with its tone. What happened several times is said once."""
+    lines = Counter((words_of(encounter, block, fact), fact.tone()) for fact in block.facts)
+    return [(f"{text} ×{count}" if count > 1 else text, tone) for (text, tone), count in lines.items()]

@@ -111,14 +111,18 @@ def _sight(game: Game, before: Fight, after: Fight) -> Sight:
     return Sight(seen & in_view.seen, party, not after.health_hidden, in_view.sees_tile)
 
 
-def _without_the_name(fact: Fact, name: str, alias: str) -> Fact:
+def without_the_name(thing: str, name: str, alias: str) -> str:
     """Take the words of a real name out of a weapon's name, so that "Vader's Lightsaber" is told as "Lightsaber"."""
     telling = {word for word in folded(name).split() if word.isalpha()} - set(folded(alias).split())
+    kept = [word for word in thing.split() if re.sub("['’]s?$", "", folded(word)) not in telling]
+    return thing if kept == thing.split() else " ".join(kept) or "a weapon"
+
+
+def _without_the_name(fact: Fact, name: str, alias: str) -> Fact:
     for field in ("thing", "cause", "item"):
-        words = getattr(fact, field, "").split()
-        kept = [word for word in words if re.sub("['’]s?$", "", folded(word)) not in telling]
-        if kept != words:
-            fact = replace(fact, **{field: " ".join(kept) or "a weapon"})
+        thing = getattr(fact, field, "")
+        if (told := without_the_name(thing, name, alias)) != thing:
+            fact = replace(fact, **{field: told})
     return fact
 
 

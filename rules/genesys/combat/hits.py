@@ -81,7 +81,8 @@ def _on_a_vehicle(situation: Situation, reckoning: Reckoning, vehicle: Combatant
 def reckon(
     state: State, who: Combatant, target: Combatant, weapon: Weapon, stun: bool = False, kind: HitKind = "aimed"
 ) -> Reckoning:
-    situation = striking(state, who, target, weapon, kind)
+    is_a_stun = stun or stats.quality_that(state.setting, weapon, "deals strain")
+    situation = striking(state, who, target, weapon, kind, *["stun"] * bool(is_a_stun))
     soak = max(0, stats.soak(target) + moments.total(moments.asked(situation, "soak")))
     changes = moments.asked(situation, "damage")
     if kind != "aimed":
@@ -95,7 +96,7 @@ def reckon(
             changes = [Applied(Modifier(at="damage", amount=attachment.damage), attachment.name), *changes]
     reckoning = Reckoning(base, changes, soak, "wounds")
     is_ion = stats.quality_that(state.setting, weapon, "ionizes")
-    if stun or is_ion or (stats.quality_that(state.setting, weapon, "deals strain")):
+    if is_a_stun or is_ion:
         reckoning = Reckoning(base, changes, soak, "strain", moments.total(tracks.strain_changes(state, target)))
     if target.traits.is_vehicle:
         return _on_a_vehicle(situation, reckoning, target, weapon)

@@ -45,12 +45,12 @@ def of_their_own_accord(state: State, way: FeatureUse) -> Offer:
         _GROUPS.get(use.at, "incidental"),
         make,
         [*_how_much(way), *_on_whom(state, way)],
-        text=way.row.text,
+        text=way.text,
         rolls=bool(use.skill or use.force),
         is_resisted=use.resisted,
         is_before_the_roll=use.at == "against",
     )
-    return as_a_maneuver(state, way.who, offer) if use.at == "maneuver" else offer
+    return as_a_maneuver(state, state.combatants[way.doer(state)], offer) if use.at == "maneuver" else offer
 
 
 def _answer(way: FeatureUse, picks: Picks) -> Command:
@@ -75,7 +75,7 @@ def in_answer(state: State, opening: Opening) -> Offer:
     is_theirs = roll.who == way.who.name or way.use.at in (*timing.TURNING_ASIDE, "parried")
     gm_only = not is_theirs and (roll.secret or state.combatants[roll.who].hidden)
     key = "y" if way.use.at in timing.TURNING_ASIDE else ""
-    make, text = partial(_answer, way), way.row.text
+    make, text = partial(_answer, way), way.text
     return Offer(f"answer {way.name}", way.label, "reaction", make, choices, key, text=text, gm_only=gm_only)
 
 
@@ -89,6 +89,9 @@ def offers(state: State, who: Combatant) -> Iterator[Offer]:
     for way in ways:
         is_a_defense = way.use.at == "against" and is_the_enemys_turn and not why_not_paid(state, way)
         if is_a_defense or timing.is_open(state, way):
+            yield of_their_own_accord(state, way)
+    for way in ways_of(state, state.combatants[who.aboard]) if who.aboard and state.active == who.name else ():
+        if way.use.at in ("action", "maneuver", "turn") and timing.is_open(state, way):
             yield of_their_own_accord(state, way)
     found = [each for roll in rolls.open_rolls(state) if ways for each in timing.answers(state, roll)]
     answers = {each.way.name: each for each in reversed(found) if each.way.who.name == who.name and each.roll}

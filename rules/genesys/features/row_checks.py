@@ -98,6 +98,8 @@ def _faults_of_a_use(use: Use) -> Iterator[str]:
         yield "A use that belongs to another roll has no check of its own."
     if use.outcomes and use.at in ("check", "against"):
         yield "A use before a check has only modifiers."
+    if use.at == "against" and any(each.at != "pool" for each in use.modifiers):
+        yield 'A use before a check against them changes only the pool. To change the hit, use it when "struck".'
     if use.resisted and not use.difficulty:
         yield "A check that the target makes needs a difficulty."
     is_aimed = use.opposed or use.at.startswith("another") or (use.resisted and use.at not in TRIGGERS)

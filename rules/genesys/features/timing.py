@@ -190,9 +190,9 @@ def needs_a_target(way: FeatureUse) -> bool:
 
 
 def _has_the_time(state: State, way: FeatureUse) -> bool:
-    who, at = way.who, way.use.at
+    who, at = state.combatants[way.doer(state)], way.use.at
     if at == "falling":
-        return who.state == "out"
+        return way.who.state == "out"
     if at == "any time" or not state.running:
         return True
     if state.active != who.name:

@@ -220,7 +220,7 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
     def check(self, state: State) -> Check:
         way, use = self.way, self.way.use
         return Check(
-            who=way.who.name,
+            who=way.doer(state),
             skill=use.skill,
             difficulty=way.measure(use.difficulty or "0"),
             opponent=self.targets[0] if use.opposed and self.targets else "",
@@ -261,7 +261,7 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
             draft.forbid(f"{way.row.name} reaches at most {most_targets(way)}.")
 
     def _take_the_time(self, draft: Draft) -> None:
-        who, at, doing = self.way.who.name, self.way.use.at, f"use {self.way.row.name}"
+        who, at, doing = self.way.doer(draft.state), self.way.use.at, f"use {self.way.row.name}"
         if not draft.state.running:
             return
         if at == "action":
@@ -297,7 +297,7 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
             self._follow(draft, self.targets, {})
         pay_strain_for(draft, way, self.times)
         if use.at == "action" and draft.state.running:
-            after_action(draft, who)
+            after_action(draft, way.doer(draft.state))
 
     def _follow(self, draft: Draft, targets: tuple[str, ...], counts: dict[str, int]) -> None:
         if self.way.use.outcomes:

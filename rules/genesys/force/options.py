@@ -103,16 +103,16 @@ def spends(state: State, roll: Roll) -> Iterator[Offer]:
         yield Offer(f"channel {count}", counted(count, "Force point"), "spend", Channel(count, who=who))
 
 
+def release(who: Combatant) -> Commit:
+    """Take back all the dice of their latest commitment."""
+    held = commitments(who)
+    return Commit(who.name, len([each for each in held if each.name != held[-1].name]))
+
+
 def offers(state: State, who: Combatant) -> Iterator[Offer]:
     if roll := rolls.open_roll(state, who.name):
         yield from spends(state, roll)
     if state.active == who.name and who.features and force_dice(state, who):
         yield from (_power(state, who, power) for power in usable(who))
     if held := commitments(who):
-        yield Offer(
-            "release",
-            f"end {held[-1].name}",
-            "incidental",
-            Commit(who.name, len([each for each in held if each.name != held[-1].name])),
-            is_rare=True,
-        )
+        yield Offer("release", f"end {held[-1].name}", "incidental", release(who), is_rare=True)

@@ -6,6 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from rules.core.draft import Command
+from rules.core.names import listed
 from rules.core.options import Choice, Offer, Pick, Picks, named
 from rules.genesys.magic import spell_builds
 from rules.genesys.magic.cast import Concentrate, Counterspell, to_keep_up
@@ -107,7 +108,8 @@ def offers(state: State, who: Combatant) -> Iterator[Offer]:
     if state.active == who.name or not state.running:
         yield from (spell_offer(state, who, spell) for spell in spells_of(state, who))
     if has_a_maneuver(state, who):
-        if to_keep_up(state, who.name, on_the_fallen=True):
-            concentrate = maneuver("concentrate", "concentrate", "t", Concentrate(who=who.name))
+        if spells := to_keep_up(state, who.name, on_the_fallen=True):
+            label = f"concentrate on {listed(spells, 'and')}"
+            concentrate = maneuver("concentrate", label, "t", Concentrate(who=who.name))
             yield as_a_maneuver(state, who, concentrate._replace(is_their_own_affair=True))
         yield as_a_maneuver(state, who, maneuver("counterspell", "counterspell", "x", Counterspell(who=who.name)))

@@ -59,7 +59,7 @@ _KINDS_OF_CHECK = {
         "succeeded": "a success",
         "failed": "a failure",
         "its check": "its own check",
-        "aimed": "an aimed hit",
+        "aimed": "what is aimed at them",
     },
 }
 _ABOUT = {

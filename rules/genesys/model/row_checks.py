@@ -67,6 +67,8 @@ def checked_modifier(modifier: Modifier) -> Modifier:
         read_measure(modifier.per)
     require_circumstances(*modifier.when, *modifier.unless)
     stats = _STATS.get(modifier.at, ("",))
+    if modifier.at == "skill" and modifier.stat.partition(" (")[0] in stats:
+        return modifier
     if modifier.stat and stats == ("",):
         raise Refusal(f'A modifier at "{modifier.at}" has no stat.')
     return replace(modifier, dice=read_changes(modifier.dice), stat=pick(modifier.stat, stats, "stat"))

@@ -16,7 +16,7 @@ from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.model import effects, stats, tracks
 from rules.genesys.model.crews import control_skill
 from rules.genesys.model.feature_rows import FeatureRow, Use
-from rules.genesys.model.features import Running, count_use, features_of, is_used_up, running
+from rules.genesys.model.features import Running, count_use, features_of, is_used_up, running, with_a_rank
 from rules.genesys.model.modifier import Effect, Ending
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Draft, Feature, State
@@ -60,6 +60,10 @@ class FeatureUse(Struct, frozen=True, gc=False):
         return f"{self.name}, {self.use.provided}" if self.use.provided else self.name
 
     @property
+    def text(self) -> str:
+        return with_a_rank(self.row.text, "N", self.feature.rank)
+
+    @property
     def most_times(self) -> int:
         return self.measure(self.use.up_to or "1")
 
@@ -68,6 +72,13 @@ class FeatureUse(Struct, frozen=True, gc=False):
         """What the rules do not apply of it: of a reading with no outcome, all of its text."""
         is_bare = (self.row.is_read or self.row.written) and not self.use.outcomes
         return self.row.rest or (self.feature.text if is_bare else "")
+
+    def doer(self, state: State) -> str:
+        """A vehicle's ability takes the time and the skill of whoever acts aboard it, or else of its pilot."""
+        if not self.who.traits.is_vehicle:
+            return self.who.name
+        is_aboard = state.active and state.combatants[state.active].aboard == self.who.name
+        return (state.active if is_aboard else self.who.craft.pilot) or self.who.name
 
     def now(self, state: State) -> "FeatureUse":
         """With its owner as they are in a later state."""
@@ -176,7 +187,7 @@ def pay_strain_for(draft: Draft, way: FeatureUse, times: int = 1) -> None:
 
 def effect_of(way: FeatureUse, effect: Effect, times: int = 1) -> Effect:
     flags = (*effect.flags, "from a feature")
-    text = effect.text or way.row.text
+    text = effect.text or way.text
     return replace(effect, name=way.row.name, text=text, by=way.who.name, rank=way.rank(times), flags=flags)
 
 

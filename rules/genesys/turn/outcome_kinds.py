@@ -188,7 +188,7 @@ def _condition(draft: Draft, landing: Landing) -> None:
         text = more.text or with_a_rank(in_words(more, landing.amount), "N", landing.amount)
         condition = replace(condition, text=text, modifiers=more.modifiers or condition.modifiers, by=landing.owner)
         condition = replace(condition, flags=(*condition.flags, *more.flags), resists=more.resists)
-    if landing.pending.origin == "feature":
+    if landing.pending.origin == "feature" or name == "immobilized":
         condition = replace(condition, by=landing.owner)
     effects.afflict(draft, landing.on, as_it_lands(condition, landing))
 

@@ -34,7 +34,8 @@ def shots(state: State, who: Soldier) -> Iterator[Offer]:
     covers = {each.name: attack.Attack(who=who.name, target=each.name).plan(state).cover for each in targets}
 
     def target(among: list[Soldier]) -> Choice:
-        notes = {each.name: ", ".join(filter(None, [in_words(covers[each.name]), each.veiled])) for each in among}
+        places = {each.name: each.at and f"at {each.at}" for each in among}
+        notes = {c.name: ", ".join(filter(None, [places[c.name], in_words(covers[c.name]), c.veiled])) for c in among}
         return Choice("target", "Target", [Pick(name, note=note) for name, note in notes.items()])
 
     def shoot(picks: Picks) -> Command:
@@ -147,7 +148,8 @@ def reloads(who: Soldier) -> Iterator[Offer]:
 
 def reactions(state: State, who: Soldier) -> Iterator[Offer]:
     if any(each.name == who.name for each in power.can_save(state)):
-        yield Offer("kevlar", "kevlar save", "reaction", power.Kevlar(who.name), key="k", rolls=True)
+        text = "For a PP, roll Might. Each star takes 1 off the damage."
+        yield Offer("kevlar", "kevlar save", "reaction", power.Kevlar(who.name), key="k", text=text, rolls=True)
     if who.state != "dead" and any(roll.who == who.name for roll in dice.open_rolls(state)):
         yield Offer("star", "add a star", "reaction", power.AddStar(who.name), key="*")
     if state.dash and attack.reaction_plan(state, state.dash)[0].name == who.name:

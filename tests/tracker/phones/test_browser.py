@@ -147,7 +147,7 @@ async def test_a_dodge_is_asked_for_on_the_strip_and_in_a_suggested_turn(store, 
     duel.play("edit Kit talents='Dodge 2' wounds=40", "range Kit Baron engaged").turn("Baron")
     async with evening(store, duel, "Kit") as (gm, kit):
         await gm.press("escape", "a")
-        await kit.shows("Baron attacks you.")
+        await kit.shows("Baron attacks you with Sword")
         await kit.tap("Dodge", "Dodge")
         await gm.until("Kit: Dodge")
         await gm.press("enter")

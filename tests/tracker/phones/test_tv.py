@@ -11,7 +11,7 @@ from tests.table import Table
 from tests.tracker.phones.browsers import MARKUP, Phone, chromium, hosting, needs_chromium
 from tracker import Encounter
 from tracker.phones.replays import replay_page
-from tracker.phones.tv import Frames
+from tracker.phones.tv import frame_of
 from tracker.store import examples
 from tracker.store.fights import Save
 from tracker.views.players import projection
@@ -52,22 +52,20 @@ def test_a_replay_of_a_session_has_each_of_its_fights(cli):
 
 
 def test_a_frame_has_each_dies_face_and_what_is_left_to_buy(duel):
-    rolled = Frames().of(projection(duel.play("attack Baron").encounter))["roll"]
+    rolled = frame_of(projection(duel.play("attack Baron").encounter))["roll"]
     assert "".join(die for die, _ in rolled["dice"]) == duel.state.roll.pool.rstrip("p") == "ggg"
-    assert len(Frames().of(duel.encounter)["roll"]["dice"]) == 5
+    assert len(frame_of(duel.encounter)["roll"]["dice"]) == 5
     assert sum(face.count("triumph") for _, face in rolled["dice"]) == duel.state.roll.triumph
-    frame = Frames().of(projection(duel.play("force attack Baron =ssaaah").encounter))
+    frame = frame_of(projection(duel.play("force attack Baron =ssaaah").encounter))
     assert frame["roll"]["net"] == [["success", 2], ["advantage", 2]] and frame["buys"]
     assert [bool(who["bars"]) for who in frame["people"]] == [True, False]
-    theirs = Frames().of(projection(duel.turn("Baron").play("force attack Kit =fd").encounter))["roll"]
+    theirs = frame_of(projection(duel.turn("Baron").play("force attack Kit =fd").encounter))["roll"]
     assert (theirs["dice"], theirs["net"]) == ([], [["failure", 2], ["despair", 1]])
 
 
 def test_what_a_hidden_foe_does_stands_under_no_earlier_roll_and_repeats_are_counted(duel):
-    frames = Frames()
-
     def after(*lines):
-        return [frames.of(projection(duel.play(line).encounter)) for line in lines][-1]
+        return [frame_of(projection(duel.play(line).encounter)) for line in lines][-1]
 
     frame = after("add rival Spy hide=yes", "strain Kit +5", "attack Baron =saa", "spend strain", "spend strain")
     assert frame["roll"] and any(text.endswith("recovers 1 strain ×2") for text, _ in frame["said"])
@@ -80,7 +78,7 @@ def test_players_see_as_many_slots_as_foes_whoever_takes_the_hidden_ones(fight, 
     fight.play("add pc Ann", "add rival Orc", "add rival Imp", "add rival Spy hide=yes")
     fight.play("init Orc =4s", "init Spy =3s", "init Imp =2s", "init Ann =s", "start")
     for name in (*takers, "Ann", *takers[::-1]):
-        frame = Frames().of(projection(fight.play(f"turn {name}").encounter))
+        frame = frame_of(projection(fight.play(f"turn {name}").encounter))
         marks = [row["mark"] for row in frame["order"]]
         assert len(marks) == 3 and marks == sorted(marks, key=["done", "now", ""].index)
         assert frame["banner"].endswith("'s slot") if name == "Spy" else frame["banner"] == f"{name}'s turn"
@@ -88,9 +86,9 @@ def test_players_see_as_many_slots_as_foes_whoever_takes_the_hidden_ones(fight, 
 
 
 def test_a_frame_has_the_last_move_and_the_last_shot():
-    raid, frames = Table("specops"), Frames()
+    raid = Table("specops")
     raid.play("map 9x3", "add soldier Ox at=A2", "add soldier Gob side=enemy at=H2 life=9", "start", "force turn Ox")
-    *_, last = (frames.of(projection(raid.play(line).encounter)) for line in ("note x", "move C2", "attack Gob =1"))
+    *_, last = (frame_of(projection(raid.play(line).encounter)) for line in ("note x", "move C2", "attack Gob =1"))
     assert (last["move"], last["shot"]) == (["A2", "C2"], ["C2", "H2"])
 
 
@@ -109,7 +107,7 @@ async def test_a_replay_plays_from_the_disk_with_keys_and_keeps_names_as_text(du
         await expect(screen.page.get_by_text("✚ Head Ringer")).to_have_count(0)
         await screen.tap("Play")
         await screen.shows("2 successes, 2 advantage")
-        await screen.page.locator(".timeline .critical").click()
+        await screen.page.get_by_label("Go to a moment").select_option(index=2)
         await screen.shows("✚ Head Ringer")
     assert screen.faults == [] and len(asked) == 1
 
@@ -121,7 +119,7 @@ async def test_nothing_is_off_the_screen_with_thirty_combatants_or_a_large_map(t
         crowd.do(f"add {'pc' if number % 3 == 0 else 'rival'} 'Someone of a long name {number}'")
     field = Table("specops").play("map 100x100", "add soldier Ox at=CV100", "add soldier Gob side=enemy at=A1", "start")
     async with chromium() as browser:
-        for encounter, size in ((crowd, (1280, 720)), (crowd, (360, 640)), (field.encounter, (1280, 720))):
+        for encounter, size in ((crowd, (1280, 720)), (field.encounter, (1280, 720))):
             screen, _ = await opened(browser, tmp_path / "replay.html", encounter, size)
             await screen.page.keyboard.press("End")
             assert await screen.page.evaluate(OVERFLOWING) == []

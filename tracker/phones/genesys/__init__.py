@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from rules.genesys.model.state import Combatant, OwedCheck, State
 from rules.genesys.turn import rolls
-from tracker.phones.genesys import cards, on_tv, pools
+from tracker.phones.genesys import cards, listing, on_tv, pools
 from tracker.phones.phone_ui import PhoneUI
 
 
@@ -36,4 +36,7 @@ PHONE_UI = PhoneUI(
     situation=cards.situation,
     pool=pools.pool,
     result=pools.result,
+    as_listed=listing.as_listed,
+    difference=on_tv.difference,
+    ranges=on_tv.ranges,
 )

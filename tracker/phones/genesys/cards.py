@@ -1,10 +1,13 @@
 """The order of a Genesys fight, and a player's own card."""
 
 from rules.core.game import Json
-from rules.core.names import possessive
+from rules.core.names import listed, possessive
 from rules.genesys.combat import weapons
+from rules.genesys.features.power_texts import Known, powers_in
+from rules.genesys.force import known_powers
+from rules.genesys.force.commitments import commitments
 from rules.genesys.magic.repertoire import spells_of
-from rules.genesys.model import stats, totals
+from rules.genesys.model import crews, distances, stats, totals, zones
 from rules.genesys.model.effects import time_left
 from rules.genesys.model.features import row_of, with_a_rank
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, Feature, State
@@ -57,6 +60,42 @@ def _feature(state: State, feature: Feature) -> tuple[str, str]:
     return feature.name, (row and row.text) or feature.text
 
 
+def _powers(who: Combatant) -> list[tuple[str, str]]:
+    def upgrades(power: Known) -> list[str]:
+        return [f"{name.title()}: {known_powers.upgrade_in_words(who, power, name)}." for name in power.ranks]
+
+    return [(name, " ".join([each.row.text, *upgrades(each)])) for name, each in known_powers.powers_of(who).items()]
+
+
+def _kept_up(state: State, who: Combatant) -> list[tuple[str, str]]:
+    bearers: dict[str, list[str]] = {}
+    for other in state.combatants.values():
+        for spell in {effect.spell for effect in other.effects if effect.spell and effect.by == who.name}:
+            bearers.setdefault(spell, []).append(other.name)
+    return [(spell, f"on {listed(names, 'and')}") for spell, names in sorted(bearers.items())]
+
+
+def _chase(state: State, ship: Combatant) -> list[str]:
+    chase = state.chase
+    if chase is None or ship.name not in (chase.quarry, *chase.pursuers):
+        return []
+    others = chase.pursuers if ship.name == chase.quarry else (chase.quarry,)
+    doing = "chased by" if ship.name == chase.quarry else "chasing"
+    return [f"{doing} {name} at {distances.called(ship, state.combatants[name])} range" for name in others]
+
+
+def _ship(state: State, ship: Combatant) -> Json:
+    if ship.veiled:
+        return {"name": ship.name, "tracks": [], "says": f"speed {ship.craft.speed}"}
+    word = "shields" if state.house.vehicles == "starwars" else "defense"
+    zones_ = ", ".join(f"{zone} {defense}".strip() for zone, defense in zones.defenses(state.setting, ship).items())
+    says = [f"speed {ship.craft.speed} of {crews.top_speed(ship)}", f"{word} {zones_}", *stats.conditions(ship)]
+    says += [f"✚ {injury.name}" for injury in ship.injuries] + _chase(state, ship)
+    tracks = [("Hull", ship.wounds, stats.wound_threshold(ship))]
+    tracks.append(("System strain", ship.strain, stats.strain_threshold(ship)))
+    return {"name": ship.name, "tracks": tracks, "says": " · ".join(says)}
+
+
 def card(state: State, who: Combatant) -> Card:
     tracks = [("Wounds", who.wounds, stats.wound_threshold(who))]
     if who.traits.has_strain:
@@ -66,11 +105,15 @@ def card(state: State, who: Combatant) -> Card:
     numbers += [(stat.title(), str(stats.characteristic(who, stat))) for stat in CHARACTERISTICS]
     numbers += remarks.tallies(who)
     conditions = [(e.condition or e.name, "; ".join(filter(None, [e.text, time_left(e)]))) for e in who.effects]
+    conditions = [each for each in conditions if each[0] not in [held.name for held in commitments(who)]]
     lists = {
         "Critical injuries": [(injury.name, injury.text) for injury in who.injuries],
         "Conditions": conditions if who.state == "up" else [(who.state, ""), *conditions],
         "Weapons": [(weapon.name, weapons.in_words(who, weapon)) for weapon in totals.weapons_of(who)],
-        "Talents and abilities": [_feature(state, feature) for feature in who.talents + who.abilities],
+        "Committed Force dice": [(each.name, each.text) for each in commitments(who)],
+        "Spells kept up": _kept_up(state, who),
+        "Force powers": _powers(who),
+        "Talents and abilities": [_feature(state, each) for each in who.talents + who.abilities if not powers_in(each)],
         "Spells": [(spell.name, ", ".join(spell.built) or spell.row.text) for spell in spells_of(state, who)],
         "Skills": [(f"{skill} {stats.rank(who, skill)}", "") for skill in who.skills],
         "Stock": [(name, f"{count} left") for name, count in stock_of(who).items()],
@@ -81,4 +124,4 @@ def card(state: State, who: Combatant) -> Card:
         ],
         "Gear": [(item, "") for item in uncounted_gear(who)],
     }
-    return Card(tracks, numbers, lists)
+    return Card(tracks, numbers, lists, _ship(state, state.combatants[who.aboard]) if who.aboard else None)

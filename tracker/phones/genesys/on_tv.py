@@ -4,6 +4,7 @@ from rules.core.game import Json
 from rules.genesys.combat import spend_menu
 from rules.genesys.dice import faces
 from rules.genesys.model import distances, stats
+from rules.genesys.model.picture import picture
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.turn.order import turns_left
 
@@ -55,6 +56,32 @@ def _buys(state: State) -> list[str]:
     ]
     good.sort(key=lambda each: (each.word != "crit", not each.weapon))
     return [each.row.label for each in good[:_MOST_BUYS]]
+
+
+def difference(total: str, part: str) -> str:
+    """A triumph is a success too, and a despair a failure."""
+    success, advantage, triumph, despair = (
+        one - other for one, other in zip(_counts(total), faces.cancel(part), strict=True)
+    )
+    success += despair - triumph
+    return "s" * success + "f" * -success + "a" * advantage + "h" * -advantage + "t" * triumph + "d" * despair
+
+
+def _counts(left: str) -> tuple[int, int, int, int]:
+    """Return the result whose symbols, after cancelling, are these."""
+    count = left.count
+    return count("s") - count("f"), count("a") - count("h"), count("t"), count("d")
+
+
+def ranges(state: State, viewer: str) -> Json | None:
+    shown = picture(state, viewer, along_a_line=not viewer)
+    if not (shown.groups and state.round):
+        return None
+    groups = [
+        {"band": band, "parts": [[[name, state.combatants[name].side == "pc"] for name in part] for part in parts]}
+        for band, parts in shown.groups
+    ]
+    return {"from": shown.seen_from, "groups": groups}
 
 
 def for_the_room(state: State) -> Json:

@@ -1,9 +1,9 @@
 // What a player can do now: the list of options, the form of one, and the wait for the GM.
 
-import { chips, pad, sources } from "./dice.js";
+import { chips, keptFor, pad, sources } from "./dice.js";
 import { button, fill, make } from "./dom.js";
 import { Form } from "./form.js";
-import { tracks } from "./lists.js";
+import { ship, tracks, whereEveryoneStands } from "./lists.js";
 
 // A roll that the GM is collecting from everyone. Its whole pool is known at once.
 const CALL = "call";
@@ -20,7 +20,7 @@ export class Acting {
   #changing = false;
   #isMoreOpen = false;
   // The symbols that have been tapped in for the roll that the GM has allowed.
-  #kept = { tapped: "" };
+  #kept = null;
 
   constructor(section, send) {
     this.section = section;
@@ -40,10 +40,10 @@ export class Acting {
     const form = this.#form;
     if (me?.stamp !== before?.stamp && !this.#stillHolds(form)) this.#form = null;
     if (me?.name !== before?.name) this.#changing = false;
-    if (!me?.rolling) this.#kept = { tapped: "" };
+    if (before?.rolling && !me?.rolling) this.#forgetTheDice();
     this.#form?.show(screen);
     const call = !me?.rolling && me?.options.find((option) => option.key === CALL);
-    const listed = [me?.stamp, me?.answered, me?.situation, me?.barred, me?.card?.tracks, view.log.slice(-3)];
+    const listed = [me?.stamp, me?.answered, me?.situation, me?.barred, me?.card, me?.ranges, view.log.slice(-3)];
     const drawn = JSON.stringify(
       me?.waiting || me?.rolling || (!this.#form && [listed, free, taken, screen.is_dropped]),
     );
@@ -93,41 +93,49 @@ export class Acting {
       taken.length > 0 && make("p", { class: "muted" }, held),
       make(
         "div",
-        { class: "choices one" },
+        { class: "choices one characters" },
         free.map((name) => button(name, () => this.send({ type: "join", name }))),
       ),
       me?.card && button(`Stay ${me.name}`, stay, "main"),
     ];
   }
 
-  #withdraw() {
-    return button("Take it back", () => this.send({ type: "withdraw" }));
+  // It stands at the top, far from where Roll and the dice are tapped.
+  #withCancel(title) {
+    const cancel = button("Cancel", () => this.send({ type: "withdraw" }));
+    return make("div", { class: "heading" }, make("h2", {}, title), cancel);
+  }
+
+  #tappedFor(roll) {
+    const key = JSON.stringify([this.screen.me.name, this.screen.view.round, roll]);
+    if (this.#kept?.roll !== key) this.#kept = keptFor(key);
+    return this.#kept;
+  }
+
+  #forgetTheDice() {
+    if (this.#kept) this.#kept.tapped = "";
   }
 
   #waiting() {
-    return [
-      make("h2", {}, "Waiting for the GM"),
-      make("p", {}, `You asked: ${this.screen.me.waiting}.`),
-      this.#withdraw(),
-    ];
+    return [this.#withCancel("Waiting for the GM"), make("p", {}, `You asked: ${this.screen.me.waiting}.`)];
   }
 
   #rolling() {
     const { option, doing, pool: whole } = this.screen.me.rolling;
     return [
-      make("h2", {}, "Roll these dice"),
+      this.#withCancel("Roll these dice"),
       make("p", { class: "muted" }, doing),
       chips(whole),
       sources(whole),
-      pad(whole.dice, this.#kept, (result) => this.#intend(option, {}, "result", result)),
-      this.#withdraw(),
+      pad(whole.dice, this.#tappedFor([doing, whole.dice]), (result) => this.#intend(option, {}, "result", result)),
     ];
   }
 
   #optionButton(option) {
     const hasAForm = option.choices.length || option.rolls || option.warning;
     const choose = () => (hasAForm ? this.#open(option, true) : this.#intend(option.key, {}));
-    return button(option.label, choose, option.group ? "" : "main", option.note);
+    const note = [option.note, option.is_explained && option.text !== option.note && option.text].filter(Boolean);
+    return button(option.label, choose, option.group && !option.is_owed ? "" : "main", note.join(" · "));
   }
 
   #more(rare, barred) {
@@ -141,7 +149,7 @@ export class Acting {
       make("summary", {}, barred.length ? "More, and why not" : "More"),
       make(
         "div",
-        { class: "choices" },
+        { class: rare.some((option) => option.is_explained) ? "choices explained" : "choices" },
         rare.map((option) => this.#optionButton(option)),
       ),
       barred.length > 0 && [make("h3", {}, "Not now"), make("ul", { class: "rows" }, barred.map(reason))],
@@ -153,19 +161,27 @@ export class Acting {
     const usual = me.options.filter((option) => !option.is_rare);
     const rare = me.options.filter((option) => option.is_rare);
     const buttons = (title) => usual.filter((option) => option.group === title).map((each) => this.#optionButton(each));
-    const group = (title) => [make("h3", {}, title), make("div", { class: "choices" }, buttons(title))];
+    const isExplained = (title) => usual.some((option) => option.group === title && option.is_explained);
+    const group = (title) => [
+      make("h3", {}, title),
+      make("div", { class: isExplained(title) ? "choices explained" : "choices" }, buttons(title)),
+    ];
     const titles = [...new Set(usual.map((option) => option.group))].filter(Boolean);
+    const owed = titles.filter((title) => me.alert && usual.some((each) => each.group === title && each.is_owed));
     return [
       make("h2", {}, me.name),
       tracks(me.card.tracks.slice(0, 2)),
+      owed.map(group),
+      ship(me.card.ship),
+      whereEveryoneStands(me.ranges),
       me.answered && make("p", {}, `✓ ${me.answered}`),
       make(
         "ul",
         { class: "latest" },
         view.log.slice(-3).map((entry) => make("li", {}, entry.text)),
       ),
-      me.situation && make("p", { class: "situation" }, me.situation),
-      titles.map(group),
+      me.situation && !me.alert && make("p", { class: "situation" }, me.situation),
+      titles.filter((title) => !owed.includes(title)).map(group),
       rare.length + me.barred.length > 0 && this.#more(rare, me.barred),
       buttons("").length > 0 && make("div", { class: "choices one thumb" }, buttons("")),
     ];
@@ -186,15 +202,19 @@ export class Acting {
     const { option, picks, pool } = this.#form;
     if (option.key !== CALL) return this.#intend(option.key, picks, "table");
     if (!pool) return undefined;
-    const send = (result) => this.#intend(CALL, picks, "result", result);
+    const send = async (result) => {
+      await this.#intend(CALL, picks, "result", result);
+      if (!this.#form) this.#forgetTheDice();
+    };
     const back = button("Back", () => this.#draw(true));
-    return this.#draw(true, [make("h2", {}, option.label), chips(pool), pad(pool.dice, { tapped: "" }, send), back]);
+    const heading = make("div", { class: "heading" }, make("h2", {}, option.label), back);
+    return this.#draw(true, [heading, chips(pool), pad(pool.dice, this.#tappedFor([option.label, pool.dice]), send)]);
   }
 
   #buttons() {
     const { option } = this.#form;
-    const label = option.rolls ? "Roll" : option.warning ? "End it anyway" : option.label;
-    const own = option.rolls ? [button("My dice", () => this.#ownDice())] : [];
+    const label = option.rolls ? "Roll" : option.warning && option.key === "next" ? "End it anyway" : option.label;
+    const own = option.rolls ? [button("My dice", () => this.#ownDice(), "own-dice")] : [];
     return [
       button("Back", () => this.#close()),
       ...own,

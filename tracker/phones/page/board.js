@@ -3,11 +3,13 @@
 import { shape } from "./dom.js";
 
 export const LEGEND =
-  "Squad: circles. Enemy: diamonds, dashed where last seen. A low block is half cover, and a tall one full. A cross is a closed door, and a star C4. Fog is blank.";
+  "Squad: circles. Enemy: diamonds, dashed where last seen. A low block is half cover, and a tall one full. A cross is a closed door, and a star C4. Fog is dark and striped.";
 
 const square = (x, y, inset = 0) => `M${x + inset} ${y + inset}h${1 - 2 * inset}v${1 - 2 * inset}h${2 * inset - 1}z`;
 // Each layer: its class, the letters of the ground that it is drawn on, and its outline on one tile.
 const GROUND = [
+  ["fog", " ", square],
+  ["stripes", " ", (x, y) => `M${x} ${y + 1}l1 -1`],
   ["open", ".hF", (x, y) => square(x, y, 0.02)],
   ["floor", ",+-", (x, y) => square(x, y, 0.02)],
   ["wall", "#", square],

@@ -1,6 +1,6 @@
 // The map on a TV. It shows all of a map whose tiles can then be read, and otherwise follows the action.
 
-import { columnName, ground, inWords, pieces, placeOf, tileOf } from "./board.js";
+import { columnName, ground, inWords, pieces, placeOf, tileOf, tiles } from "./board.js";
 import { fill, shape } from "./dom.js";
 
 // The most tiles that are shown along the screen's shorter side, unless the action needs more.
@@ -8,6 +8,9 @@ const MOST_TILES = 18;
 const MARGIN = 2;
 // In pixels, at the left and at the top.
 const RULER = 22;
+const SMALLEST_LABEL = 14;
+// In pixels. The letters on a token of this size can still be read.
+const SMALLEST_TILE = 34;
 
 const middleOf = (name) => tileOf(name).map((each) => each + 0.5);
 
@@ -42,17 +45,17 @@ export class Camera {
   #action = [];
   element = shape("svg", { class: "board", role: "img" }, this.#world, this.#ruler);
 
-  show({ board, active, move, shot }) {
+  show({ board, active, move, shot, area, focus }) {
     if (this.#rows !== board.rows.join("/")) {
       this.#rows = board.rows.join("/");
       this.#known = knownGround(board);
       fill(this.#ground, ground(board));
     }
-    fill(this.#pieces, trail("move", move), trail("shot", shot), pieces(board, active));
+    fill(this.#pieces, tiles("blast", area), trail("move", move), trail("shot", shot), pieces(board, active));
     this.element.setAttribute("aria-label", inWords(board));
     const squad = Object.keys(board.tokens).filter((tile) => board.tokens[tile].party);
     const actor = placeOf(board, active);
-    const latest = (shot ?? move ?? []).filter((_, __, ends) => !actor || ends.includes(actor));
+    const latest = !actor || focus.includes(actor) || move?.includes(actor) ? focus : [];
     const action = [actor, ...latest].filter(Boolean);
     this.#action = (action.length ? action : squad).map(middleOf);
     this.aim();
@@ -64,7 +67,8 @@ export class Camera {
     const room = [width - RULER, height - RULER];
     const scaleFor = (box) => Math.min(...box.map(([low, high], axis) => room[axis] / (high - low)));
     const action = this.#action.length ? boxAround(this.#action, MARGIN) : this.#known;
-    const scale = Math.max(scaleFor(this.#known), Math.min(Math.min(...room) / MOST_TILES, scaleFor(action)));
+    const readable = Math.max(SMALLEST_TILE, Math.min(...room) / MOST_TILES);
+    const scale = Math.max(scaleFor(this.#known), Math.min(readable, scaleFor(action)));
     const [x, y] = this.#known.map(([low, high], axis) => {
       const half = room[axis] / scale / 2;
       const wanted = (action[axis][0] + action[axis][1]) / 2;
@@ -77,12 +81,13 @@ export class Camera {
 
   // The names of the columns and the rows, at the edge of the map or else of the screen.
   #label(corner, scale) {
-    const size = Math.min(0.8 * RULER, 0.4 * scale);
+    const size = Math.max(SMALLEST_LABEL, Math.min(0.8 * RULER, 0.4 * scale));
+    const every = Math.ceil((1.3 * size) / scale);
     const edge = corner.map((from, axis) => Math.max(0.7 * size, from + this.#known[axis][0] * scale - 0.7 * size));
     const along = (axis, place, name) => {
       const [low, high] = this.#known[axis];
       const label = (at) => shape("text", { ...place(corner[axis] + (at + 0.5) * scale), "font-size": size }, name(at));
-      return Array.from({ length: high - low }, (_, index) => label(low + index));
+      return Array.from({ length: high - low }, (_, index) => index % every === 0 && label(low + index));
     };
     fill(
       this.#ruler,

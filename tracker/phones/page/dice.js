@@ -12,6 +12,7 @@ const DICE = {
   k: "setback",
   w: "Force",
 };
+const D100 = "%";
 const SYMBOLS = { s: "success", a: "advantage", t: "triumph", f: "failure", h: "threat", d: "despair" };
 const CHANGES = { "+": "", "-": "remove ", "^": "upgrade ", "~": "downgrade ", "<": "remove ", _: "remove " };
 // Each face that can be tapped in, and the dice that can show it.
@@ -44,6 +45,7 @@ function changeInWords(changes) {
 }
 
 export function chips(pool) {
+  if (pool.dice === D100) return make("ul", { class: "dice", "aria-label": "Dice" }, make("li", {}, "a d100"));
   const name = (letter, count) => DICE[letter] ?? (count === 1 ? "die" : "dice");
   const chip = ([letter, count]) => make("li", {}, die(letter), ` ${count} ${name(letter, count)}`);
   const dice = pool.dice ? counted(pool.dice).map(chip) : make("li", {}, "no dice");
@@ -60,12 +62,54 @@ export function sources(pool) {
   return make("ul", { class: "sources", "aria-label": "Where the dice come from" }, pool.sources.map(source));
 }
 
-// `kept` holds what has been tapped, so that it outlasts a redrawing.
+// What has been tapped in for one roll. It outlasts a redrawing, and a reload of the page.
+export function keptFor(roll) {
+  const read = () => {
+    try {
+      return JSON.parse(sessionStorage.tapped ?? "[]");
+    } catch {
+      return [];
+    }
+  };
+  const [itsRoll, letters] = read();
+  let tapped = itsRoll === roll ? letters : "";
+  return {
+    roll,
+    get tapped() {
+      return tapped;
+    },
+    set tapped(now) {
+      tapped = now;
+      try {
+        sessionStorage.tapped = JSON.stringify([roll, now]);
+      } catch {
+        // A browser that stores nothing keeps it until the page is loaded again.
+      }
+    },
+  };
+}
+
+function padForAD100(kept, send) {
+  const input = make("input", { type: "text", inputmode: "numeric", maxlength: 3, value: kept.tapped });
+  input.addEventListener("input", () => {
+    kept.tapped = input.value.replace(/[^0-9]/g, "");
+  });
+  return [
+    make("label", { class: "list" }, "What the dice show, with nothing added", input),
+    make(
+      "div",
+      { class: "choices one thumb" },
+      button("Send the result", () => send(kept.tapped), "main"),
+    ),
+  ];
+}
+
 export function pad(dice, kept, send) {
+  if (dice === D100) return padForAD100(kept, send);
   const faces = FACES.filter(([, , from]) => [...from].some((each) => dice.includes(each)));
   const names = Object.fromEntries(faces.map(([letter, name]) => [letter, name.toLowerCase()]));
   const shown = make("output", {});
-  const sending = make("div", { class: "choices" });
+  const sending = make("div", { class: "choices thumb" });
   let tapped = "";
   const offer = (label, click) =>
     fill(

@@ -1,5 +1,6 @@
 // The form of one option: its choices, and the pool that they come to.
 
+import { placeOf } from "./board.js";
 import { chips, sources } from "./dice.js";
 import { fill, make } from "./dom.js";
 import { MapWindow } from "./map.js";
@@ -16,11 +17,13 @@ export class Form {
   #summary = make("div", { class: "summary", "aria-live": "polite" });
   #fields = new Map();
   #map = null;
+  #buttons = [];
 
   // `usual` has the picks of the last time. `ask` sends a message, and gives the answer.
   constructor(option, usual, screen, ask) {
     this.option = option;
     this.ask = ask;
+    this.board = screen.view.board;
     for (const choice of option.choices) {
       const last = choice.values.find((entry) => entry.value === (usual?.[choice.name]?.[0] ?? choice.usual));
       this.picks[choice.name] = choice.takes === "one" ? [(last ?? choice.values[0]).value] : [];
@@ -31,11 +34,14 @@ export class Form {
   }
 
   show({ view, me }) {
+    this.board = view.board;
     if (view.board) this.#map?.show(view.board, me.name);
   }
 
   content(buttons) {
     const { option } = this;
+    this.#buttons = buttons;
+    this.#askForDiceIfAny();
     const fields = (isAsked) =>
       [...this.#fields].filter(([choice]) => choice.asked === isAsked).map(([, field]) => field);
     const [usual, rare] = [fields(true), fields(false)];
@@ -51,6 +57,14 @@ export class Form {
       this.#preview,
       make("div", { class: `choices thumb ${buttons.length > 2 ? "three" : ""}` }, this.#summary, buttons),
     ];
+  }
+
+  // With these picks it may roll nothing, as when a Force die is committed.
+  #askForDiceIfAny() {
+    if (!this.option.rolls || this.#buttons.length < 3) return;
+    const hasNoDice = this.pool?.dice === "";
+    this.#buttons[1].style.visibility = hasNoDice ? "hidden" : "";
+    this.#buttons[2].firstChild.textContent = hasNoDice ? "Do it" : "Roll";
   }
 
   #rareLabel() {
@@ -77,6 +91,7 @@ export class Form {
     const answer = await this.ask({ type: "look", option: option.key, picks });
     if (!answer || picks !== this.picks) return;
     this.pool = answer.pool;
+    this.#askForDiceIfAny();
     fill(this.#preview, answer.pool && sources(answer.pool));
     fill(this.#summary, answer.pool ? chips(answer.pool) : make("p", { class: "problem" }, answer.problem));
     this.#markTiles(answer.pool?.area ?? []);
@@ -84,7 +99,10 @@ export class Form {
 
   #markTiles(area) {
     const choice = this.option.choices.find((each) => each.takes === "tile");
-    if (!choice) return;
+    if (!choice) {
+      this.#markTargets();
+      return;
+    }
     const picked = this.picks[choice.name];
     const those = (warns) => choice.values.filter((each) => Boolean(each.warns) === warns).map((each) => each.value);
     this.#map.mark({ offered: those(false), dangerous: those(true), area, picked });
@@ -93,9 +111,32 @@ export class Form {
     fill(this.#summary, entry && make("p", { class: entry.warns && "problem" }, inWords(entry)));
   }
 
+  #placesOf(names) {
+    return names.map((name) => placeOf(this.board, name)).filter(Boolean);
+  }
+
+  #markTargets() {
+    if (!this.#map) return;
+    const { values } = this.option.choices.find((each) => each.name === "target");
+    const [offered, picked] = [values.map((each) => each.value), this.picks.target].map((all) => this.#placesOf(all));
+    this.#map.mark({ offered, dangerous: [], area: [], picked });
+    if (picked.length) this.#map.bringIntoView(picked[0]);
+  }
+
+  // A tap on someone's token does what a tap on their name does.
+  #targets(choice) {
+    const column = this.#column(choice);
+    this.#map = new MapWindow((tile) => {
+      const name = this.board.tokens[tile]?.name;
+      [...column.elements].find((input) => input.value === name)?.click();
+    });
+    return make("div", { class: "targets" }, this.#map.element, column);
+  }
+
   #field(choice) {
     if (choice.takes === "text") return this.#text(choice);
     if (choice.takes === "tile") return this.#tiles(choice);
+    if (choice.name === "target" && this.board && choice.values.length > 1) return this.#targets(choice);
     if (choice.takes === "one" && choice.values.length > MOST_IN_A_COLUMN) {
       return make("label", { class: "list" }, choice.label, this.#list(choice, []));
     }

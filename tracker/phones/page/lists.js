@@ -1,6 +1,7 @@
 // The order of turns, a player's card, and the log.
 
 import { button, make, sign, unseen } from "./dom.js";
+import { ranges } from "./ranges.js";
 
 const MARKS = { now: ["▶", "Now: "], done: ["✓", "Done: "], "": ["", ""] };
 
@@ -13,7 +14,11 @@ function everyone(title, rows) {
   return rows.length > 0 && [make("h2", {}, title), make("ul", { class: "rows" }, rows.map(entry))];
 }
 
-export function order(view) {
+export function whereEveryoneStands(picture) {
+  return picture && make("ol", { class: "ranges", "aria-label": "Where everyone stands" }, ranges(picture));
+}
+
+export function order(view, picture) {
   const slot = (row) => {
     const [shown, said] = MARKS[row.mark];
     const attributes = { class: `${side(row)} ${row.mark}`, "aria-current": row.mark === "now" && "step" };
@@ -21,6 +26,7 @@ export function order(view) {
   };
   return [
     view.order.length > 0 && [make("h2", {}, "Order"), make("ol", { class: "slots" }, view.order.map(slot))],
+    picture && [make("h2", {}, "Ranges"), whereEveryoneStands(picture)],
     everyone(
       "The party",
       view.everyone.filter((row) => row.party),
@@ -43,6 +49,11 @@ export function tracks(shown) {
   return make("div", { class: "tracks" }, shown.map(track));
 }
 
+export function ship(shown) {
+  const heading = () => make("p", {}, make("b", {}, shown.name), ` · ${shown.says}`);
+  return shown && make("div", { class: "ship" }, heading(), tracks(shown.tracks));
+}
+
 export function card(me, changeCharacter) {
   const number = ([label, value]) => make("div", {}, make("dt", {}, label), make("dd", {}, value));
   const entry = ([name, text]) => make("li", {}, make("b", {}, name), " ", make("span", {}, text));
@@ -52,6 +63,7 @@ export function card(me, changeCharacter) {
     make("h2", {}, me.name),
     me.card && [
       tracks(me.card.tracks),
+      ship(me.card.ship),
       make("dl", {}, me.card.numbers.map(number)),
       Object.entries(me.card.lists).map(list),
     ],

@@ -54,7 +54,10 @@ function isTheirTurn() {
 }
 
 function drawBanner() {
-  draw("banner", [screen.view.banner, isTheirTurn()], () => (isTheirTurn() ? "▶ Your turn" : screen.view.banner));
+  const alert = screen.me?.alert;
+  const banner = alert ? `⚠ ${alert}` : isTheirTurn() ? "▶ Your turn" : screen.view.banner;
+  draw("banner", banner, () => banner);
+  document.body.classList.toggle("attacked", Boolean(alert));
 }
 
 function draw(id, from, content) {
@@ -92,7 +95,7 @@ function show(next) {
   drawBanner();
   draw("place", [view.name, view.round], () => view.round > 0 && `${view.name} · round ${view.round}`);
   draw("news", view.log.at(-1) ?? "", () => view.log.at(-1)?.text);
-  draw("order", [view.order, view.everyone], () => order(view));
+  draw("order", [view.order, view.everyone, me?.ranges ?? view.ranges], () => order(view, me?.ranges ?? view.ranges));
   if (view.board) map.show(view.board, me?.name);
   draw("card", [me?.name, me?.card], () => me && card(me, changeCharacter));
   draw("log", view.log, () => log(view.log));

@@ -11,6 +11,10 @@ const LARGEST = 96;
 const A_TAP = 8;
 const PANS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
+function isInSight(board, name) {
+  return Object.values(board.tokens).some((who) => who.name === name && !who.remembered);
+}
+
 export class MapWindow {
   #board = null;
   #centre = [0, 0];
@@ -51,7 +55,10 @@ export class MapWindow {
       ...[this.#layers.ground, this.#layers.pieces].map((g) => g.cloneNode(true)),
       this.#frame,
     );
-    if (own && (!before || placeOf(before, ownName) !== own)) this.bringIntoView(own);
+    const isNew = ([, who]) => !(who.party || who.remembered || isInSight(before, who.name));
+    const [sighting] = (before && Object.entries(board.tokens).find(isNew)) ?? [];
+    if (sighting) this.bringIntoView(sighting);
+    else if (own && (!before || placeOf(before, ownName) !== own)) this.bringIntoView(own);
     else this.#look(this.#centre, this.#tile);
   }
 
@@ -63,6 +70,8 @@ export class MapWindow {
 
   bringIntoView(name) {
     const middle = tileOf(name).map((at) => at + 0.5);
+    // It is done again once the window has a size, if it has none yet.
+    if (!this.#pixels()[0]) this.#centre = middle;
     const half = this.#pixels().map((side) => side / this.#tile / 2 - 1);
     const isInView = middle.every((at, axis) => Math.abs(at - this.#centre[axis]) < half[axis]);
     this.#look(isInView ? this.#centre : middle, this.#tile);

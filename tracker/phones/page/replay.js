@@ -1,11 +1,12 @@
 // A replay in one file: the TV's page, with a timeline. Each step is stored as what differs from the one before.
 
-import { make } from "./dom.js";
+import { fill, make } from "./dom.js";
 import { Stage } from "./stage.js";
 
 const SIGNS = { round: "|", critical: "✚", fall: "✕" };
 const MILLISECONDS = { roll: 2600, other: 1100 };
 const SWIPE_PIXELS = 40;
+const PIXELS_FOR_A_MARK = 14;
 
 // A change is a new value in a list of one, or an object with the changes of some parts.
 function changed(value, change) {
@@ -58,11 +59,39 @@ function stopAt(to) {
   go(to);
 }
 
-function moment([at, kind, text]) {
-  const sign = make("span", { class: kind, title: text, click: () => stopAt(at) }, SIGNS[kind]);
-  sign.style.left = `${(100 * at) / Math.max(1, lastStep)}%`;
-  return sign;
+const marks = make("div", { "aria-hidden": "true" });
+
+// Of marks that would overlap, only the weightiest is drawn. The list of moments has them all.
+function drawMarks() {
+  const { width } = marks.getBoundingClientRect();
+  const drawn = [];
+  for (const kind of ["fall", "critical", "round"]) {
+    for (const [at] of stored.moments.filter((each) => each[1] === kind)) {
+      const x = (width * at) / Math.max(1, lastStep);
+      if (drawn.every(([other]) => Math.abs(other - x) >= PIXELS_FOR_A_MARK)) drawn.push([x, kind]);
+    }
+  }
+  const mark = ([x, kind]) => {
+    const sign = make("span", { class: kind }, SIGNS[kind]);
+    sign.style.left = `${x}px`;
+    return sign;
+  };
+  fill(marks, drawn.map(mark));
 }
+new ResizeObserver(drawMarks).observe(marks);
+
+const moments = make(
+  "select",
+  {
+    "aria-label": "Go to a moment",
+    change: () => {
+      stopAt(Number(moments.value));
+      moments.selectedIndex = 0;
+    },
+  },
+  make("option", { disabled: true, selected: true }, "Go to…"),
+  stored.moments.map(([at, kind, text]) => make("option", { value: at }, `${SIGNS[kind]} ${text}`)),
+);
 
 const rounds = stored.moments.filter(([, kind]) => kind === "round").map(([at]) => at);
 const KEYS = {
@@ -98,8 +127,10 @@ document.body.append(
     control("Back a step", "‹", KEYS.ArrowLeft),
     playing,
     control("On a step", "›", KEYS.ArrowRight),
-    make("div", { class: "timeline" }, make("div", { "aria-hidden": "true" }, stored.moments.map(moment)), slider),
+    make("div", { class: "timeline" }, marks, slider),
+    moments,
     place,
+    make("p", { class: "legend" }, `${SIGNS.round} a round  ${SIGNS.critical} a critical  ${SIGNS.fall} someone falls`),
   ),
 );
 go(0);

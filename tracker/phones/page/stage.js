@@ -3,10 +3,17 @@
 import { Camera } from "./camera.js";
 import { fill, make } from "./dom.js";
 import { die, symbol } from "./faces.js";
+import { ranges } from "./ranges.js";
 
 const SMALLEST = 0.2;
+// On a phone the letters keep their size, and the page scrolls.
+const A_PHONE = matchMedia("(max-width: 700px), (max-height: 450px)");
 
 function shrinkToFit(part) {
+  if (A_PHONE.matches) {
+    part.style.fontSize = "";
+    return;
+  }
   const fits = () => part.scrollHeight <= part.clientHeight + 1 && part.scrollWidth <= part.clientWidth + 1;
   let size = 1;
   part.style.fontSize = "1rem";
@@ -53,13 +60,22 @@ function gap({ quarry, pursuer, band, called, party }) {
   );
 }
 
+function symbols(counts) {
+  return counts.map(([name, count]) => make("span", { class: name }, count > 1 && count, symbol(name, name)));
+}
+
 function lastRoll(roll) {
   const one = ([letter, face]) => die(letter, face ?? [], face ? face.join(" and ") || "blank" : "");
-  const net = roll.net.map(([name, count]) => make("span", {}, count > 1 && count, symbol(name, name)));
+  const others = roll.others.length > 0 && make("span", { class: "others" }, "and ", symbols(roll.others));
   return [
     make("h2", {}, roll.title),
-    make("div", { class: roll.dice.some(([, face]) => face) ? "thrown" : "thrown unread" }, roll.dice.map(one)),
-    make("p", { class: `result ${roll.is_good_news ? "good" : "bad"}` }, net, make("span", {}, roll.summary)),
+    make("div", { class: roll.dice.some(([, face]) => face) ? "thrown" : "thrown unread" }, roll.dice.map(one), others),
+    make(
+      "p",
+      { class: "result" },
+      symbols(roll.net),
+      make("span", { class: roll.is_good_news ? "good" : "bad" }, roll.summary),
+    ),
   ];
 }
 
@@ -70,6 +86,7 @@ export class Stage {
   #parts = {
     head: make("header", {}),
     slots: make("ol", { class: "slots", "aria-label": "Order" }),
+    ranges: make("ol", { class: "ranges", "aria-label": "Where everyone stands" }),
     party: make("ul", { class: "people ours", "aria-label": "The party" }),
     foes: make("ul", { class: "people theirs", "aria-label": "Enemies" }),
   };
@@ -112,6 +129,7 @@ export class Stage {
       make("p", {}, [name, round > 0 && `round ${round}`, points].filter(Boolean).join(" · ")),
     ]);
     this.#draw("slots", order, () => order.map(slot));
+    this.#draw("ranges", frame.ranges, () => frame.ranges && ranges(frame.ranges));
     for (const [part, isOurs] of Object.entries({ party: true, foes: false })) {
       const side = people.filter((who) => who.party === isOurs);
       this.#draw(part, [side, active], () => side.map((who) => person(who, active)));

@@ -27,4 +27,6 @@ PHONE_UI = PhoneUI(
     situation=cards.situation,
     pool=pools.pool,
     result=pools.result,
+    places=on_tv.places,
+    area=on_tv.area,
 )

@@ -57,8 +57,8 @@ class AttackPrompt(RollPrompt):
         self.controller.select_actor()
 
     @property
-    def declared(self) -> tuple[str, str]:
-        return self.who, self.target
+    def declared(self) -> tuple[str, ...]:
+        return self.who, self.target, self.weapon.name
 
     def takes_card(self, name: str) -> bool:
         return name != self.who and self.controller.state.combatants[name].present

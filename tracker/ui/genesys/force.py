@@ -12,7 +12,7 @@ from rules.core.refusal import Refusal
 from rules.genesys.combat.attack_preview import chances
 from rules.genesys.dice.pools import Part
 from rules.genesys.force import known_powers, options
-from rules.genesys.force.commitments import Commit, commitments
+from rules.genesys.force.commitments import commitments
 from rules.genesys.force.points import Destiny, owing_destiny
 from rules.genesys.force.powers import Power
 from rules.genesys.model.features import force_dice
@@ -20,6 +20,7 @@ from rules.genesys.model.state import Combatant, State
 from rules.genesys.turn.checks import prepared
 from rules.genesys.turn.feature_use import FeatureUse
 from rules.genesys.turn.story import SetStoryPoints
+from tracker.phones.calls import Call
 from tracker.ui.board import session
 from tracker.ui.board.options import with_keys
 from tracker.ui.board.questions import command_item
@@ -167,14 +168,27 @@ def items(controller: Controller, who: Combatant, taken: str = "") -> list[MenuI
         for key, each in zip(keys, powers, strict=True)
     ]
     if held := commitments(who):
-        found.append(command_item(controller, "-", f"end {held[-1].name}", Commit(who.name, len(held) - 1)))
+        found.append(command_item(controller, "-", f"end {held[-1].name}", options.release(who)))
     return found
 
 
 class DestinyPrompt(FixedRoll):
     def __init__(self, controller: Controller, who: str, then: Callable[[], object]) -> None:
         super().__init__(controller, f"{who} rolls destiny: l is light, n is dark", Destiny(who), "w")
-        self.then = then
+        self.who, self.then = who, then
+        controller.calling = self
+
+    def call(self) -> Call:
+        """Each player's die counts as soon as their phone sends it."""
+
+        def enter(name: str, _: str, result: str) -> None:
+            self.controller.do(Destiny(name, result or None))
+            if name == self.who:
+                self.close()
+                roll_destiny(self.controller, self.then)
+
+        owing = owing_destiny(self.controller.state)
+        return Call("Destiny", owing, lambda name, _: Destiny(name), lambda name, _: "w", enter)
 
     def hints(self) -> Keys:
         return [*super().hints(), ("tab", "go on without")]

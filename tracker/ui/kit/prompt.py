@@ -44,8 +44,8 @@ class Prompt:
     then: Callable[[], object] = staticmethod(lambda: None)
 
     @property
-    def declared(self) -> tuple[str, str] | None:
-        """Who attacks whom, if it is about to roll an attack. The target's phone can then ask for a defense."""
+    def declared(self) -> tuple[str, ...] | None:
+        """Who attacks whom, and perhaps with what, if it is about to roll an attack. The target's phone is told."""
         return None
 
     def lines(self, width: int, height: int) -> list[Line]:

@@ -7,10 +7,13 @@ from msgspec.structs import replace
 from rules.core.draft import Command
 from rules.core.facts import Term, sum_in_words
 from rules.core.refusal import Refusal
+from rules.genesys.combat.spend import Spend
 from rules.genesys.dice.faces import POINTS, SYMBOLS, result_in_words
 from rules.genesys.dice.notation import read_symbols
 from rules.genesys.dice.odds import could_lie_there
 from rules.genesys.model.state import Roll
+from rules.genesys.turn.rolls import open_roll
+from tracker.phones.calls import Call
 from tracker.ui.genesys.dice.symbols import chips
 from tracker.ui.genesys.table import Controller
 from tracker.ui.kit.lines import Line, Span, key_hint
@@ -96,6 +99,18 @@ class D100(Prompt):
         self.controller, self.victim, self.terms, self._most = controller, victim, terms, again
         self._command = command
         self.typed, self.times = "", 1
+        controller.calling = self
+
+    def call(self) -> Call:
+        """It is put to whoever has bought the critical, or else to whoever suffers it."""
+        command = self._command(1)
+        roll = open_roll(self.controller.state, command.who) if isinstance(command, Spend) else None
+
+        def enter(_: str, __: str, result: str) -> None:
+            self.controller.do(with_result(self._command(self.times), result))
+            self.close()
+
+        return Call("A critical roll", [roll.who if roll else self.victim], lambda *_: command, lambda *_: "%", enter)
 
     def lines(self, width: int, height: int) -> list[Line]:
         terms = [*self.terms, *([("+", 10 * (self.times - 1), "paid again")] if self.times > 1 else [])]

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from functools import partial
 
+from rules.core.draft import Command
 from rules.core.refusal import Refusal
 from rules.genesys.model import crews
 from rules.genesys.turn.checks import Check
 from rules.genesys.vehicles import chase
 from rules.genesys.vehicles.moves import enemies_in_the_open
+from tracker.phones.calls import Call
 from tracker.ui.board.questions import pick_who
 from tracker.ui.genesys.scenes.group_check import GroupPrompt
 from tracker.ui.genesys.table import Controller
@@ -25,8 +27,22 @@ class ChasePrompt(GroupPrompt):
         if not runners:
             raise Refusal(f"There is nobody who could chase {quarry}.")
         self.choose([quarry, *runners], [quarry, *(pursuers or runners)])
-        # It is one command for all, so no phone is asked for a check of its own.
-        controller.calling = None
+
+    def call(self) -> Call:
+        """A vehicle's check is put to its pilot."""
+        state, for_the_runners = self.controller.state, super().call()
+        runners = {chase.roller_of(state, name): name for name in for_the_runners.names}
+
+        def command(name: str, _: str) -> Command:
+            return self.check_of(runners.get(name, self.quarry))
+
+        return Call(
+            "The chase",
+            list(runners),
+            command,
+            lambda name, choice: for_the_runners.dice(runners[name], choice),
+            lambda name, choice, result: for_the_runners.enter(runners[name], choice, result),
+        )
 
     def head(self, names: Sequence[str]) -> chase.ChaseRound:
         pursuers = tuple(name for name in names if name != self.quarry)
