@@ -29,7 +29,7 @@ def banner_of(seen: Encounter) -> str:
 def _log_of(seen: Encounter) -> list[Json]:
     lines = []
     for block in blocks_of(seen, max(1, seen.step - 8 * LOG_STEPS), seen.step):
-        lines += [(f"{block.roll.what()}: {result_of(block.roll)}", "roll")] if block.roll else []
+        lines += [(f"{block.roll.what()} · {result_of(block.roll)}", "roll")] if block.roll else []
         lines += lines_of(seen, block)
     return [{"text": text, "tone": tone} for text, tone in lines[-LOG_LINES:]]
 

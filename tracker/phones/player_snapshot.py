@@ -130,7 +130,7 @@ class PlayerSnapshot:
             return (
                 ""
                 if is_their_own
-                else f"{action.roll.what().replace(seat.shown_as, 'you', 1)}: {result_of(action.roll)}"
+                else f"{action.roll.what().replace(seat.shown_as, 'you', 1)} · {result_of(action.roll)}"
             )
         return ""
 

@@ -150,10 +150,16 @@ def _left_of_a_turn(options: Sequence[Option]) -> str:
     return f"You still have {listed(named, 'and')}." if named else ""
 
 
+def _place_in_the_list(option: Option) -> tuple[int, bool]:
+    """Under a heading of its own, an attack comes before the moves."""
+    group = "spend" if option.id == "attack" and option.offer.heading else option.offer.group
+    return list(_GROUPS).index(group), option.id == "check"
+
+
 def listings(options: Sequence[Option]) -> dict[str, Listing]:
     """Those that a player may ask for, and that are not blocked."""
     found = [_with_any_words(option) for option in options if not option.offer.gm_only and not why_not(option)]
-    found.sort(key=lambda option: (list(_GROUPS).index(option.offer.group), option.id == "check"))
+    found.sort(key=_place_in_the_list)
     by_id = {option.id: _listing(option) for option in found}
     if END_OF_TURN in by_id:
         by_id[END_OF_TURN] = by_id[END_OF_TURN]._replace(warning=_left_of_a_turn(found))

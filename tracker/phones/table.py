@@ -265,9 +265,10 @@ class Seating(Room):
             typed = snapshot.phone_ui.result(pool.dice, intent.result) if intent.dice == "result" else ""
             if not typed and seat.answered and seat.answered[1]:
                 raise Refusal('The GM has your dice already. "My dice" changes them.')
+            head = snapshot.encounter.head
             snapshot.call.enter(seat.name, option.picks.one("choice"), typed)
             seat.answered = snapshot.call.as_put_to(seat.name), typed
-            if self.is_up_to_date():
+            if snapshot.encounter.head == head:
                 seat.tell("The GM has your result." if typed else "It is rolled when the GM is ready.")
         elif intent.dice == "result" or (intent.dice == "table" and not pool):
             raise Refusal("No roll of yours is waiting for its dice.")

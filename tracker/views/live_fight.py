@@ -10,13 +10,15 @@ from tracker.store.fights import Fights, Listing
 from tracker.views.players import projection
 
 LOG_STEPS, LOG_LINES = 40, 25
+# The TV draws the last turn, and needs the state before each of its steps.
+_STATES = 16
 
 
 def latest_view(encounter: Encounter) -> Encounter:
     """The projection with the end of its log. Many steps that players do not see must not empty that."""
     steps = LOG_STEPS
     while True:
-        seen = projection(encounter, steps)
+        seen = projection(encounter, steps, _STATES)
         if steps >= len(encounter.path) or len(list(seen.log())) >= LOG_LINES:
             return seen
         steps *= 4

@@ -176,8 +176,8 @@ class _View:
         return self._last[1]
 
 
-def projection(encounter: Encounter, last: int | None = None) -> Encounter:
-    """A fight of its own, made of redacted events. With `last`: only the state now, and so many steps of log.
+def projection(encounter: Encounter, last: int | None = None, states: int = 1) -> Encounter:
+    """A fight of its own, made of redacted events. With `last`, it has so many steps of log, and the last `states`.
 
     The preparation is one step.
     """
@@ -195,8 +195,9 @@ def projection(encounter: Encounter, last: int | None = None) -> Encounter:
             facts = told.pop()[0] + facts
         told.append((facts, view, number))
     shown_before = encounter.game.state()
-    for facts, view, number in told:
-        shown = view.shown(encounter.state_at(number)) if last is None or number == steps else encounter.game.state()
+    for at, (facts, view, number) in enumerate(told):
+        is_wanted = last is None or at >= len(told) - states
+        shown = view.shown(encounter.state_at(number)) if is_wanted else encounter.game.state()
         if (events := facts + list(changes(shown_before, shown))) or not seen.path:
             seen.go(seen.record(Step(seen.head, "", tuple(events))))
         shown_before = shown

@@ -12,7 +12,7 @@ from tests.tracker.ui.driving import Driver, app_for
 
 CHROMIUM = shutil.which("chromium")
 needs_chromium = pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=15_000)
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -63,6 +63,7 @@ def listen_on_loopback(store):
 
 async def new_phone(browser, address, scheme="light"):
     page = await browser.new_page(viewport={"width": 360, "height": 640}, color_scheme=scheme, has_touch=True)
+    page.set_default_timeout(15_000)
     phone = Phone(page)
     await page.goto(address)
     return phone

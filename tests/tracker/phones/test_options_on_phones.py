@@ -22,7 +22,7 @@ def test_dodge_is_offered_once_an_attack_is_declared_and_for_as_much_as_they_lik
     kit = host.phone("Kit")
     assert "use Dodge" not in kit.options
     host.attack = Declared("Baron", "Kit")
-    assert kit.me["situation"] == "Baron attacks you."
+    assert kit.me["alert"] == "Baron attacks you"
     kit.ask("use Dodge", times="2")
     host.allow()
     assert (host.last_line, duel["Kit"].strain) == ("use Dodge x2 by=Kit", 2)

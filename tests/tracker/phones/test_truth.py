@@ -33,7 +33,9 @@ def test_smoke_counts_though_its_centre_is_unseen():
     raid = in_fog(".......#../.......#..", "add soldier Fox at=A1", "add support Guard side=enemy at=G1")
     raid.play("turn Fox", "next", "turn Guard", "force throw smoke I1 =1", "next", "turn Fox")
     fox = Host(raid.encounter).phone("Fox")
-    assert fox.look("attack", target="Guard", weapon="primary")["pool"]["chance"] == "25% to hurt"
+    assert fox.look("attack", target="Guard", weapon="primary")["pool"]["chance"].startswith(
+        "25% to hurt, without the dice"
+    )
     assert fox.screen["view"]["board"]["smoke"] == ["G1", "G2", "H1", "H2"]
 
 
@@ -41,7 +43,7 @@ def test_a_reaction_shot_is_seen_though_its_target_gets_out_of_sight():
     raid = in_fog("...h../####.#/......", "add heavy Ox at=A1", "add soldier Guard side=enemy at=E1 life=9")
     raid.play("turn Ox", "suppress Guard =3", "next", "turn Guard", "move F3", "reaction =1")
     told = log(Host(raid.encounter).phone("Ox"))
-    assert any("reaction shot: 1 star" in each for each in told) and not any("F3" in each for each in told)
+    assert any("reaction shot · hit: 1 star" in each for each in told) and not any("F3" in each for each in told)
 
 
 def test_a_move_that_stops_short_says_why():

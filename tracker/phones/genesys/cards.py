@@ -88,11 +88,12 @@ def _ship(state: State, ship: Combatant) -> Json:
     if ship.veiled:
         return {"name": ship.name, "tracks": [], "says": f"speed {ship.craft.speed}"}
     word = "shields" if state.house.vehicles == "starwars" else "defense"
-    zones_ = ", ".join(f"{zone} {defense}".strip() for zone, defense in zones.defenses(state.setting, ship).items())
-    says = [f"speed {ship.craft.speed} of {crews.top_speed(ship)}", f"{word} {zones_}", *stats.conditions(ship)]
+    sides = zones.defenses(state.setting, ship)
+    shields = ", ".join(f"{zone} {defense}" if len(sides) > 1 else str(defense) for zone, defense in sides.items())
+    says = [f"speed {ship.craft.speed} of {crews.top_speed(ship)}", f"{word} {shields}", *stats.conditions(ship)]
     says += [f"✚ {injury.name}" for injury in ship.injuries] + _chase(state, ship)
     tracks = [("Hull", ship.wounds, stats.wound_threshold(ship))]
-    tracks.append(("System strain", ship.strain, stats.strain_threshold(ship)))
+    tracks.append(("System", ship.strain, stats.strain_threshold(ship)))
     return {"name": ship.name, "tracks": tracks, "says": " · ".join(says)}
 
 

@@ -14,9 +14,18 @@ _FLYING = (
 )
 _OF_THE_CREW = ("copilot", "plot", "boost", "direct", "scan", "hack", "jam", "spoof", "repair", "angle")
 _OF_A_GUNNER = ("attack", "aim", "reload", "prepare", "barrage", "blanket barrage")
+# For those whose line in the reference is written for the GM.
 _TEXTS = {
-    "steer closer": "Change the range to another vehicle, as far as your speed allows.",
+    "accelerate": "Go faster. A leap in speed costs system strain.",
+    "decelerate": "Go slower. A sudden drop costs system strain.",
+    "evade": "Attacks on the vehicle are harder until your next turn, and so are its own.",
+    "brace": "Until your next turn, system strain can soften a hit or a critical.",
+    "punch": "Go to top speed at once, for system strain.",
+    "stay": "Your attacks are better until your next turn, and so are those on you.",
+    "steer closer": "Close the range, as far as your speed allows.",
     "steer away": "Open the range, as far as your speed allows.",
+    "drive": "A check to get through something dangerous.",
+    "outfly": "A check to get on an enemy's tail, which helps your attacks on them.",
     "attack": "Fire one of the vehicle's weapons.",
 }
 _FROM_THE_BOOKS = "books"
@@ -27,8 +36,7 @@ def _aboard(state: State, who: Combatant, offer: Offer) -> Offer:
     if offer.group not in ("action", "maneuver", "move") or offer.id.startswith(("use ", "power ", "cast ")):
         return offer
     is_the_pilot = state.combatants[who.aboard].craft.pilot == who.name
-    text = offer.text or _TEXTS.get(offer.id) or state.setting.sheet.maneuvers.get(offer.id, "")
-    offer = offer._replace(text=text.removeprefix("A pilot's maneuver: ").removeprefix("A pilot's maneuver. "))
+    offer = offer._replace(text=_TEXTS.get(offer.id) or offer.text or state.setting.sheet.maneuvers.get(offer.id, ""))
     if offer.id in _FLYING:
         return offer._replace(heading="Flying")
     if offer.id in _OF_A_GUNNER:

@@ -71,7 +71,9 @@ function showTab(wanted) {
   const { view, me, free } = screen;
   const has = { act: free !== null, order: true, map: view.board !== null, card: me !== null, log: true };
   const tabs = Object.keys(TABS).filter((id) => has[id]);
+  const before = tab;
   tab = has[wanted] ? wanted : tabs[0];
+  if (tab !== before) document.querySelector("main").scrollTop = 0;
   const tabButton = (id) => make("button", { type: "button", "data-tab": id, click: () => showTab(id) }, TABS[id]);
   draw("tabs", tabs, () => tabs.map(tabButton));
   for (const id of Object.keys(TABS)) {

@@ -10,7 +10,7 @@ function part(members) {
 
 export function ranges({ from, groups }) {
   const group = ({ band, parts }) => [
-    band && make("li", { class: "band" }, from ? `${band} from ${from}:` : `— ${band} —`),
+    band && make("li", { class: "band" }, from ? `· at ${band} range:` : `— ${band} —`),
     make("li", {}, parts.map(part)),
   ];
   return groups.map(group);

@@ -130,7 +130,11 @@ document.body.append(
     make("div", { class: "timeline" }, marks, slider),
     moments,
     place,
-    make("p", { class: "legend" }, `${SIGNS.round} a round  ${SIGNS.critical} a critical  ${SIGNS.fall} someone falls`),
+    make(
+      "p",
+      { class: "legend" },
+      `${SIGNS.round} a round · ${SIGNS.critical} a critical · ${SIGNS.fall} someone falls`,
+    ),
   ),
 );
 go(0);

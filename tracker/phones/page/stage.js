@@ -66,7 +66,7 @@ function symbols(counts) {
 
 function lastRoll(roll) {
   const one = ([letter, face]) => die(letter, face ?? [], face ? face.join(" and ") || "blank" : "");
-  const others = roll.others.length > 0 && make("span", { class: "others" }, "and ", symbols(roll.others));
+  const others = roll.others.length > 0 && make("span", { class: "others" }, "other dice ", symbols(roll.others));
   return [
     make("h2", {}, roll.title),
     make("div", { class: roll.dice.some(([, face]) => face) ? "thrown" : "thrown unread" }, roll.dice.map(one), others),
