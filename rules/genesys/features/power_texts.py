@@ -76,6 +76,7 @@ class Known(NamedTuple):
     # What of that text was not understood.
     rest: str = ""
     is_dark: bool = False
+    once: tuple[str, ...] = ()
 
 
 def _as_published(name: str, power: PowerAsPublished, feature: Feature) -> Known:
@@ -85,7 +86,8 @@ def _as_published(name: str, power: PowerAsPublished, feature: Feature) -> Known
     ranks = power.upgrades | {each: rank for each, rank in _listed(feature).items() if each in row.upgrades}
     ranks |= {each: "1" for each, upgrade in row.upgrades.items() if upgrade.comes_with in ranks}
     rest = feature.published.rest if feature.published else ""
-    return Known(row, ranks, row.reach if power.reach is None else power.reach, power.prices, rest, power.is_dark)
+    reach = row.reach if power.reach is None else power.reach
+    return Known(row, ranks, reach, power.prices, rest, power.is_dark, power.once)
 
 
 def _rows_of(feature: Feature) -> list[PowerRow]:

@@ -147,6 +147,8 @@ def _spell(spell: SpellRow) -> str:
     parts = [
         f"a spell with {check_in_words('|'.join(spell.skills), str(spell.base))}, at {BANDS[spell.reach]} range",
         *(filter(None, numbers) if spell.does == "attack" else ()),
+        *[f"on {counted(spell.targets, 'target')}"] * bool(spell.targets),
+        *["and one more for each advantage"] * spell.buys_targets,
         *["kept up by concentrating"] * spell.lasts,
     ]
     return ": ".join(filter(None, [", ".join(parts), "; ".join(map(_outcome, spell.outcomes))]))
@@ -164,7 +166,7 @@ def _power(name: str, power: PowerAsPublished) -> str:
     for upgrade, rank in power.upgrades.items():
         price = power.prices.get(upgrade, row.upgrades[upgrade].points)
         does = row.upgrades[upgrade].text.replace("N", measure_in_words(rank))
-        parts.append(f"{upgrade} ({does}{f', for {price} more' if price else ''})")
+        parts.append(f"{upgrade} ({does}{f', for {price:+}' if price else ''}{', once' * (upgrade in power.once)})")
     return ", ".join(parts)
 
 

@@ -120,7 +120,7 @@ def opening_on_a_roll(state: State, way: FeatureUse) -> Opening | None:
                     # In its circumstances "self" is the feature's owner, and "target" whoever rolled.
                     aimed = ["aimed"] if way.who.name in roll.targets else []
                     situation = replace(situation, who=way.who, target=situation.who).also(*aimed)
-                if roll.feature == way.feature.key:
+                if roll.feature == way.feature.key or (roll.casting and roll.casting.spell.name == way.feature.name):
                     situation = situation.also("its check")
                 if situation.fits(way.use.when, way.use.unless):
                     return Opening(way, roll, hit)

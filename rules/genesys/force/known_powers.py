@@ -56,7 +56,7 @@ def shortfalls(
     short = {
         "range": furthest - base_reach(power, chosen),
         "magnitude": -(-len(targets) // at_once) - 1,
-        "strength": silhouette,
+        "strength": silhouette - stats.measure(who, power.row.numbers.get("silhouette", "0")),
     }
     return {name: amount for name, amount in short.items() if amount > 0}
 

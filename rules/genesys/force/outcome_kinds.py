@@ -53,7 +53,11 @@ def weapon_of(who: Combatant, power: Known, use: PowerUse) -> Weapon:
 
 @kind("power attack", "the power's attack hits", is_at_once=True)
 def _strike(draft: Draft, landing: Landing) -> None:
+    """Several objects that are hurled hit as auto-fire does."""
     roll = replace(landing.roll(draft), weapons=(landing.weapon,))
+    if "with hurl" in landing.pending.counts and len(roll.targets) > 1:
+        strike(draft, replace(roll, autofire=True, weapons=(replace(landing.weapon, qualities={"Auto-fire": 0}),)))
+        return
     strike(draft, roll)
     for name in roll.targets[1:]:
         hits.add_to(draft, roll, name, landing.weapon)
@@ -86,6 +90,10 @@ def land(draft: Draft, roll: Roll, power: Known, use: PowerUse, dark: int) -> No
     """Apply a power whose points are paid. `dark` is how many of them were dark."""
     who, row = draft[roll.who], power.row
     notes = [row.text.rstrip(".")] if row.is_told and not (row.lifts and use.upgrades) else []
+    if notes and row.on == "nobody" and power.reach:
+        notes.append(
+            f"It reaches {BANDS[min(distances.EXTREME, power.reach + _bought(who, power, use, 'range'))]} range"
+        )
     notes += [known_powers.upgrade_in_words(who, power, name) for name in use.upgrades] if notes else []
     worked = PowerWorked(who.name, use.name, roll.targets, ". ".join(filter(None, [*notes, power.rest])))
     draft.log(worked, public=draft.in_party(who.name) and not roll.secret)

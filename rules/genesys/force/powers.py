@@ -97,7 +97,8 @@ class Power(PoolCommand, frozen=True, kw_only=True):
         use = self.use(state)
         level = difficulty_part(state.setting, power.row.difficulty or use.silhouette)
         attack = outcome_kinds.attack_of(state.combatants[self.who], power, use, self.targets[0])
-        return replace(attack, difficulty=(level,), extras=self.extras)
+        several = [Part("+p", "auto-fire")] if "hurl" in use.upgrades and len(self.targets) > 1 else []
+        return replace(attack, difficulty=(level, *several), extras=self.extras)
 
     def _check(self, state: State) -> Check | None:
         row, adding = self.known(state).row, [each for each in self._chosen(state) if each.skill]
@@ -167,6 +168,9 @@ class Power(PoolCommand, frozen=True, kw_only=True):
                 yield f"{possessive(who.name)} {self.name} does not have the upgrade {name}."
             elif self.upgrades.count(name) > 1 and not (upgrade.repeats or upgrade.as_needed):
                 yield f"{name.title()} is bought once in a use."
+        for name in power.once:
+            if self.use(state).upgrades.count(name) > 1:
+                yield f"{possessive(who.name)} {self.name} {_LACKS.get(name, f'buys {name} only once')}."
         targets = self._targets(state)
         for name in known_powers.shortfalls(who, power, self.upgrades, targets, self.use(state).silhouette):
             if name not in power.ranks:

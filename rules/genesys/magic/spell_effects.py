@@ -166,11 +166,12 @@ def _work_on(draft: Draft, roll: Roll, casting: Casting, targets: tuple[str, ...
 
 
 def _paid_for(draft: Draft, roll: Roll, casting: Casting) -> tuple[tuple[str, ...], int]:
-    """The targets that it reaches, and the advantage that is left. Each past the second takes one."""
-    if not casting.has("more targets"):
+    """Return the targets that it reaches, and the advantage that is left after each extra one has taken one."""
+    free, buys_more = (2, True) if casting.has("more targets") else (casting.spell.targets, casting.spell.buys_targets)
+    if not free:
         return roll.targets, max(0, roll.advantage)
-    reached = roll.targets[: 2 + max(0, roll.advantage)]
-    spent = max(0, len(reached) - 2)
+    reached = roll.targets[: free + max(0, roll.advantage) * buys_more]
+    spent = max(0, len(reached) - free)
     rolls.take_symbols(draft, roll.who, "a" * spent)
     rolls.update(draft, roll.who, targets=reached)
     return reached, max(0, roll.advantage) - spent

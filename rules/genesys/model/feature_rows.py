@@ -118,6 +118,8 @@ class PowerAsPublished(Value, frozen=True, kw_only=True):
     # The rank of each upgrade that they have, as a measure; and the price of one, where that differs.
     upgrades: dict[str, str] = {}
     prices: dict[str, int] = {}
+    # The upgrades that they can buy only once in a use, though the table allows more.
+    once: tuple[str, ...] = ()
     points: int | None = None
     reach: int | None = None
     targets: str = ""

@@ -68,6 +68,9 @@ class SpellRow(Value, frozen=True, kw_only=True):
     damage: int = 0
     crit: int = 0
     qualities: tuple[str, ...] = ()
+    # How many it works on, if its row says so; and whether each advantage buys one more.
+    targets: int = 0
+    buys_targets: bool = False
     # Those that were read from its text, which wait for `apply`.
     offered: tuple[Outcome, ...] = ()
 
