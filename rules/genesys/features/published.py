@@ -8,6 +8,7 @@ import re
 import tomllib
 from functools import cache
 from hashlib import blake2b
+from importlib import import_module
 from pathlib import Path
 
 from msgspec import convert
@@ -57,6 +58,8 @@ def parsed(written: str) -> FeatureRow:
     """Its `text` says in a few words what has no rule, and the description of all else is added to that."""
     from rules.genesys.features import row_words
 
+    # The words for each kind of outcome are declared by its own subject, and an import may not have needed those yet.
+    import_module("rules.genesys.game")
     (fields,) = convert(with_effects_in_full(tomllib.loads(written)["row"]), list[dict[str, object]])
     row = convert(row_in_full({key: value for key, value in fields.items() if key != "texts"}), FeatureRow)
     row = replace(row, spell=replace(row.spell, published=True)) if row.spell else row

@@ -23,6 +23,7 @@ _FLAGS_OF_A_ROW = {
     *("flies", "hovers", "no move", "one move", "sure-footed", "hasted", "no free maneuver", "no breath", "droid"),
     *("no fear", "no poison", "no fire", "no cold", "no Force", "no criticals", "no falls", "no short falls"),
     *("spare clip", "dark side", "reinforced", "mount acts", "casts in armor", "holds its foes"),
+    *("stunning blow", "dark insight", "dodges melee", "dodges ranged"),
 }
 _ASKED_OF_A_HIT = ("hit", "struck", "ally struck", "vehicle struck", "critical", "parried")
 
@@ -98,7 +99,7 @@ def _faults_of_a_use(use: Use) -> Iterator[str]:
         yield "A use that belongs to another roll has no check of its own."
     if use.outcomes and use.at in ("check", "against"):
         yield "A use before a check has only modifiers."
-    if use.at == "against" and any(each.at != "pool" for each in use.modifiers):
+    if use.at == "against" and any(each.at not in ("pool", "sheet") for each in use.modifiers):
         yield 'A use before a check against them changes only the pool. To change the hit, use it when "struck".'
     if use.resisted and not use.difficulty:
         yield "A check that the target makes needs a difficulty."

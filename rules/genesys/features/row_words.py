@@ -75,9 +75,11 @@ def _in_full(effect: Effect, rank: int) -> Effect:
 
 
 def _outcome(outcome: Outcome, rank: int = 1) -> str:
-    amount, rounds = (re.sub(r"\brank\b", str(rank), each) for each in (outcome.amount, outcome.rounds))
+    """With a rank of 0, it is the number of times that the use is bought."""
+    its_own = str(rank or "the times that it is bought")
+    amount, rounds = (re.sub(r"\brank\b", its_own, each) for each in (outcome.amount, outcome.rounds))
     if outcome.effect:
-        its_rank = int(amount) if amount.isdecimal() else 1 if amount else rank
+        its_rank = int(amount) if amount.isdecimal() else 1 if amount else rank or 1
         outcome = replace(outcome, effect=_in_full(outcome.effect, its_rank))
     what = outcomes.describe(outcome, amount, rounds)
     result = " with ".join(filter(None, [outcome.result and f"a {outcome.result}", outcome.shows]))
@@ -136,8 +138,9 @@ def _use(use: Use, rank: int) -> str:
         use.skill and f"{'each target makes' if use.resisted else 'with'} {check_of(use)}",
         "rolling their Force dice" if use.force else "",
     ]
-    rank = 1 if use.up_to else rank
-    changes = [effect_words.modifier_in_words(each, rank, True) for each in use.modifiers if not use.skill]
+    rank = 0 if use.up_to else rank
+    changes = [effect_words.modifier_in_words(each, rank or 1, True) for each in use.modifiers if not use.skill]
+    changes += ["that much for each time that it is bought"] * bool(changes and use.up_to)
     what = "; ".join([*changes, *(_outcome(each, rank) for each in use.outcomes)])
     return ": ".join(filter(None, [", ".join(filter(None, how)), what]))
 

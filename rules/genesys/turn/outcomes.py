@@ -181,13 +181,16 @@ def describe(outcome: Outcome, amount: int | str, rounds: int | str) -> str:
     is_a_figure = str(amount).lstrip("-").isdecimal()
     rank, figure = (int(amount), str(amount)) if is_a_figure else (1, f"({measure_in_words(str(amount))})")
     effect = with_a_rank(in_words(outcome.effect or Effect(), rank), "N", rank)
+    rating = f" {rank}" if outcome.amount and not outcome.effect and outcome.condition == "concealed" else ""
     said = its_kind.says.format(
         amount=figure,
         wounds=_so_many(amount, "wound"),
         strain=_so_many(amount, "strain", "strain"),
         bands=_so_many(amount, "band"),
         modified=(f" at {rank:+}" if rank else "") if is_a_figure else f" at +{figure}",
-        condition=f"{outcome.condition} ({effect})" if effect and outcome.does == "condition" else outcome.condition,
+        condition=f"{outcome.condition} ({effect})"
+        if effect and outcome.does == "condition"
+        else outcome.condition + rating,
         effect=effect,
         thing=outcome.thing,
         symbol=SYMBOLS.get(outcome.thing, ""),

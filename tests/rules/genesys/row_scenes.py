@@ -13,7 +13,7 @@ from rules.core.dice import Dice
 from rules.core.draft import Force, play
 from rules.core.facts import Rolled
 from rules.core.words import NoLookup
-from rules.genesys.features.names import feature_key
+from rules.genesys.features.names import feature_key, read_feature
 from rules.genesys.game import GAME
 from rules.genesys.model.circumstances import BANDS, read_either
 from rules.genesys.model.feature_rows import TRIGGERS, Use
@@ -21,6 +21,7 @@ from rules.genesys.model.modifier import Effect, Modifier
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import Feature, State, Weapon
 from rules.genesys.turn.checks import PoolCommand
+from rules.genesys.turn.outcomes import OutcomeApplied
 from rules.genesys.turn.rolls import Using
 from tracker.fight.language import parse
 
@@ -29,10 +30,26 @@ SKILLS |= {"lightsaber": "Lightsaber", "astrogation": "Astrogation", "cybernetic
 OF_A_KIND = {kind: SKILLS.get(skills[0], skills[0].title()) for kind, skills in STANDARD.sheet.kinds_of_check.items()}
 OF_A_KIND |= {stat: skill for skill, stat in reversed(STANDARD.skills.items())} | {"chosen": "Stealth"}
 FIGHTING = ("Brawl", "Melee", "Lightsaber", "Ranged", "Gunnery")
+STORY = "In the story:"
 PEOPLE = ("Kit", "Bo", "Orc", "Imp")
 RESULTS = "ssssaaaaatt", "ffhhhhdd", "ss", "ffffaaaatt", "ssssshhhdd"
 AT_OTHERS_ROLLS = ("against", "their roll", "struck", "parried", "ally struck", "vehicle struck")
 AT_OTHERS_ROLLS += ("is hit", "is wounded", "is targeted")
+# What sets off each trigger that follows no roll.
+DEEDS = {
+    "turn starts": ["next", "turn Kit"],
+    "turn ends": ["next"],
+    "falls": ["wounds Kit +99"],
+    "is engaged": ["range Kit Orc long", "range Kit Orc engaged"],
+    "is critically injured": ["crit Kit =5"],
+    "aims": ["aim"],
+    "assists": ["assist Bo"],
+    "moves": ["move away Orc"],
+    "guards": ["guard"],
+    "another's turn starts": ["next", "turn {}"],
+    "another's turn ends": ["next", "turn {}", "next"],
+    "another falls": ["wounds {} +99"],
+}
 
 
 def after(state, *lines):
@@ -86,12 +103,14 @@ class Scene(NamedTuple):
     @property
     def is_an_attack(self):
         kinds = {"attack", "melee", "ranged", "two weapons", "auto-fire", "stun", "blast"}
-        return bool(kinds & set(self.words("kind")) or self.words("quality", "named"))
+        return bool(kinds & set(self.words("kind")) or self.words("quality", "named", "harm"))
 
     def weapon(self):
         asked = [{"blast": "Blast", "auto-fire": "Auto-fire"}.get(kind, "Defensive") for kind in self.words("kind")]
+        asked += [{"ion": "Ion", "fire": "Burn"}.get(harm, "Defensive") for harm in self.words("harm")]
+        asked += [word for word in self.words("wields") if word in STANDARD.qualities]
         qualities = dict.fromkeys([*self.words("quality"), *asked, "Stun Setting"], 3)
-        name = " ".join(["arm", *self.words("named", "wields")])
+        name = " ".join(["arm", *self.words("named", "wields", "harm")])
         return Weapon(name=name, skill=self.skill, damage=9, crit=4, range=BANDS[self.band], qualities=qualities)
 
     def roll(self, by, at, result):
@@ -100,6 +119,8 @@ class Scene(NamedTuple):
             return f"init {by} +kk ={result}"
         if "fear" in kinds:
             return f"fear {by} 2 ={result}"
+        if "force power" in kinds:
+            return f"power Influence {at} with sway by={by} +kk ={result}ll"
         if "magic" in kinds:
             return f"cast attack {at} with Blast by={by} +kk ={result}"
         if not self.is_an_attack:
@@ -118,17 +139,23 @@ def _made_so(state, what):
         )
     if what in ("wounded", "injured", "fresh", "engaged", "beside an ally", "nemesis", "chooses strain", "caster"):
         return state
+    if what in ("outnumbered", "flanked"):
+        return after(
+            state, "add minion Mob count=9", "add minion Pals count=2 side=pc", "range Kit Mob and Pals engaged"
+        )
     if what in ("moved", "charged"):
         return replace(state, turn=replace(state.turn, moves=1, charged=True))
     changes = {
         "spent": {"strain": 59},
         "rival": {"kind": "rival"},
         "uninjured": {"injuries": ()},
-        "group": {"kind": "minion", "count": 3, "members": 3},
+        "group": {"kind": "minion", "count": 9, "members": 8, "wound_threshold": 8},
     }
     everyone = dict(state.combatants)
     for name in PEOPLE[1:] if what in ("group", "rival") else everyone:
         marked = {"effects": (*everyone[name].effects, Effect(name=what, condition=what, by="Kit"))}
+        if what.startswith("has "):
+            marked = {"abilities": (*everyone[name].abilities, Feature(name=what, key=what[4:], written=what))}
         everyone[name] = replace(everyone[name], **changes.get(what, marked))
     state = replace(state, combatants=everyone)
     return after(state, *(f"equip {name} Mail soak=1" for name in PEOPLE)) if what == "armored" else state
@@ -143,7 +170,9 @@ def scene_for(row, circumstances, is_an_attack):
     state = after(state, *(f"range Kit {name} engaged" for name in engaged), f"range Kit Orc {BANDS[scene.band]}")
     for number in range(1, int(next(iter(scene.words("allies")), "1").strip("+"))):
         state = after(state, f"add pc Pal{number}", f"range Kit Pal{number} engaged")
-    for what in scene.words("self", "target") + ["vehicle"] * bool({"vehicle", "piloted"} & set(scene.words("kind"))):
+    for what in scene.words("self", "target", "under") + ["vehicle"] * bool(
+        {"vehicle", "piloted"} & set(scene.words("kind"))
+    ):
         state = _made_so(state, what)
     if scene.band and "engaged" in scene.words("target"):
         state = after(state, "range Kit Bo short", "range Bo Orc engaged")
@@ -157,7 +186,11 @@ def scene_for(row, circumstances, is_an_attack):
     for name, who in everyone.items():
         size = int(next(iter(scene.words("silhouette")), str(who.silhouette)).strip("+"))
         own = weapons if who.is_a_person else (replace(weapons[0], name="Turret", skill="Gunnery"),)
+        size += 2 * (("smaller" if name == "Kit" else "larger") in scene.words("size"))
         everyone[name] = replace(who, weapons=own, silhouette=size)
+    for members in scene.words("members"):
+        count = int(members.strip("+"))
+        everyone["Kit"] = replace(everyone["Kit"], kind="minion", count=count, members=count)
     return scene._replace(state=replace(state, combatants=everyone))
 
 
@@ -165,11 +198,14 @@ def given(state, row):
     helpers = [
         Feature(written=name, name=name, key=feature_key(name), rank=2) for name in ("Force Rating", "Parry", "Reflect")
     ]
+    row = with_its_story_marked(row)
     feature = Feature(
         written=row.name, name=row.name, key=feature_key(row.name), rank=2, choices=("Stealth", "Brawn"), own=row
     )
+    helpers.append(read_feature("Force Power: Influence (sway)"))
+    everyone = {name: replace(state.combatants[name], talents=tuple(helpers[::3])) for name in ("Orc",)}
     owner = replace(state.combatants["Kit"], talents=(feature, *(each for each in helpers if each.key != feature.key)))
-    return replace(state, combatants=state.combatants | {"Kit": owner})
+    return replace(state, combatants=state.combatants | everyone | {"Kit": owner})
 
 
 def what_came_of(state, facts):
@@ -177,7 +213,8 @@ def what_came_of(state, facts):
     everyone = {name: replace(who, talents=()) for name, who in state.combatants.items()}
     rolls = tuple(replace(roll, traces=()) for roll in state.rolls)
     pools = [(fact.pool, fact.result, getattr(fact, "automatic", "")) for fact in facts if isinstance(fact, Rolled)]
-    return replace(state, combatants=everyone, rolls=rolls), pools
+    told = [fact.what for fact in facts if isinstance(fact, OutcomeApplied) and STORY in fact.what]
+    return replace(state, combatants=everyone, rolls=rolls), pools, told
 
 
 def played(state, steps):
@@ -210,7 +247,8 @@ def option_of(row, use, result):
                 if not option.blocked:
                     found = option.command
                     is_rolled = isinstance(found, PoolCommand) and option.offer.rolls
-                    typed = "/".join([result] * len(found.targets)) if use.resisted else result if use.skill else "ll"
+                    own = result + "ll" * use.force if use.skill else "ll"
+                    typed = "/".join([result] * len(found.targets)) if use.resisted else own
                     return replace(found, extras=replace(found.extras, result=typed)) if is_rolled else found
         raise Refusal("It is not offered.")
 
@@ -225,19 +263,20 @@ def using(row, line):
     return command
 
 
-def apply_if_any(state):
-    return parse(
-        "apply =ff" if any(each.skill for each in state.pending) else "apply" if state.pending else "note -",
-        GAME,
-        state,
-        NoLookup(),
-    )
+def applying(result):
+    def command(state):
+        checks = [each for each in state.pending if each.skill]
+        typed = "/".join([result] * len(checks[0].targets)) if checks else ""
+        return parse(f"apply ={typed}" if checks else "apply" if state.pending else "note -", GAME, state, NoLookup())
+
+    return command
 
 
 AFTERWARDS = {
     "critical": ["spend crit =50"],
     "healing": ["painkiller Kit", "medicine Bo =sa", "recover Kit =s", "repair Car hull =s", "repair Car system =s"],
     "turn start": ["next", "turn Kit"],
+    "move": ["move away Orc"],
     "strain": ["attack Kit with Unarmed stun by=Orc =9s"],
 }
 
@@ -246,11 +285,14 @@ def scripts_for(scene, row, part, use):
     """Yield the ways of playing the scene in which a modifier or an outcome could show."""
     at = use.at if use else ""
     is_theirs = at in AT_OTHERS_ROLLS or (not use and (part.against or part.for_enemies))
-    by = "Orc" if is_theirs else "Bo" if not use and part.for_allies else "Kit"
+    by = "Orc" if is_theirs else "Bo" if at == "ally's roll" or (not use and part.for_allies) else "Kit"
     targets = ["Bo" if at == "ally struck" else "Kit", "Car"] if is_theirs else ["Orc", "Van"]
+    if not use and part.against and (part.for_allies or part.for_enemies):
+        by, targets = ("Orc", ["Bo"]) if part.for_allies else ("Bo", ["Orc"])
     for roller, target in [(by, each) for each in targets] + [("Bo", "Orc")] * (at in ("their roll", "against")):
         for result in RESULTS:
-            roll = scene.roll(roller, target, result)
+            roll = scene.roll(roller, target, result + "ll" * bool(use and use.points))
+            apply_if_any = applying(result)
             later = [*AFTERWARDS.get(getattr(part, "at", ""), ()), *["spend Blast"] * ("blast" in scene.words("kind"))]
             if not use:
                 yield [roll, *later]
@@ -258,19 +300,31 @@ def scripts_for(scene, row, part, use):
                 yield [using(row, roll), *later]
                 yield [f'use "{row.name}" by=Kit way="{use.way}"', roll, *later]
             elif at in TRIGGERS:
-                deeds = {"turn starts": ["next", "turn Kit"], "turn ends": ["next"], "falls": ["wounds Kit +99"]}
-                deeds |= {"is engaged": ["range Kit Orc long", "range Kit Orc engaged"]}
-                yield [*deeds.get(at, [roll]), *["spend crit =50"] * (at == "inflicts a critical"), apply_if_any]
+                before = {"fells": [f"wounds {target} +48"]}.get(at, [])
+                for other in ("Orc", "Bo") if at.startswith("another") else ("",):
+                    deeds = [line.format(other) for line in DEEDS[at]] if at in DEEDS else [*before, roll]
+                    for resisted in RESULTS[:2] if use.resisted else RESULTS[:1]:
+                        yield [*deeds, *["spend crit =50"] * (at == "inflicts a critical"), applying(resisted)]
             elif at in ("turn", "any time", "action", "maneuver", "falling"):
                 fall = ["strain Kit +55"] if at == "falling" else []
                 yield [*fall, option_of(row, use, result), apply_if_any]
                 yield [roll, option_of(row, use, result), apply_if_any]
             elif "its check" in scene.words("kind"):
-                yield [option_of(row, row.uses[0], result), option_of(row, use, result), apply_if_any]
+                for check in [each for each in row.uses if each.skill or each.force]:
+                    yield [option_of(row, check, result), option_of(row, use, result), apply_if_any]
             else:
                 before = {"critical": ["spend crit =50"], "parried": ["use Parry by=Kit", "use Reflect by=Kit"]}
                 for line in before.get(at, ["note -"]):
                     yield [roll, line, option_of(row, use, result), apply_if_any]
+
+
+def with_its_story_marked(row):
+    """What happens in the story alone shows only in the log."""
+
+    def marked(outcome):
+        return replace(outcome, thing=f"{STORY} {outcome.thing}") if outcome.does == "story" else outcome
+
+    return replace(row, uses=tuple(replace(use, outcomes=tuple(map(marked, use.outcomes))) for use in row.uses))
 
 
 def parts_of(row):
@@ -291,16 +345,28 @@ def parts_of(row):
                 yield part, use, replace(row, uses=tuple(lesser if each is use else each for each in row.uses))
 
 
+def at_their_best(scene, part):
+    """Kit excels in a characteristic or a skill that could stand in for another."""
+    at, kit = getattr(part, "at", ""), scene.state.combatants["Kit"]
+    if at not in ("characteristic", "skill"):
+        return scene
+    kit = replace(kit, skills=kit.skills | {part.stat: 5}) if at == "skill" else replace(kit, **{part.stat: 5})
+    return scene._replace(state=replace(scene.state, combatants=scene.state.combatants | {"Kit": kit}))
+
+
 def makes_a_difference(row, part, use, without):
     owns = use or Use()
     circumstances = [*owns.when, *owns.only, *part.when]
+    circumstances += ["target group"] * (getattr(part, "does", "") in ("join", "raises", "fells members"))
     circumstances += [f"self {part.condition}"] if getattr(part, "does", "") == "clear" else []
     circumstances += ["vehicle"] * (getattr(part, "on", "") in ("vehicle", "pilot") or owns.skill == "control")
-    if getattr(part, "at", "") == "weapon" and part.amount < 0 and part.stat in STANDARD.qualities:
-        circumstances.append(f"quality {part.stat}")
+    circumstances += ["members 5"] * ("members" in getattr(part, "per", ""))
+    quality = getattr(part, "stat", "").removeprefix("price ")
+    if getattr(part, "at", "") == "weapon" and part.amount < 0 and quality in STANDARD.qualities:
+        circumstances.append(f"quality {quality}")
     is_about_a_hit = getattr(part, "at", "pool") in ("damage", "soak", "critical", "weapon", "sheet", "hit")
     is_about_a_hit |= owns.at in ("hit", "critical", "parried") or owns.at.endswith(
-        ("struck", "hits", "hit", "wounds", "wounded", "critical")
+        ("struck", "hits", "hit", "wounds", "wounded", "critical", "fells")
     )
     for more in (
         [],
@@ -313,7 +379,7 @@ def makes_a_difference(row, part, use, without):
         ["range short"],
         ["allies 9"],
     ):
-        scene = scene_for(row, circumstances + more, is_about_a_hit)
+        scene = at_their_best(scene_for(row, circumstances + more, is_about_a_hit), part)
         for script in scripts_for(scene, row, part, use):
             whole = played(given(scene.state, row), script)
             if whole and whole != played(given(scene.state, without), script):
