@@ -25,6 +25,7 @@ from tracker.views.players import known_as, without_the_name
 
 # The key of the option that answers the GM's call.
 CALL = "call"
+_NOT_THE_WHOLE_POOL = ", without the dice that only the GM knows of"
 
 
 def _with_the_rest(seen: Pool, dice: str) -> Pool:
@@ -180,7 +181,7 @@ class PlayerSnapshot:
         except Refusal as refusal:
             raise Refusal(refusal.for_players) from None
         if pool and pool.chance and _is_against_an_enemy(self._seen, option):
-            pool = pool._replace(chance=f"{pool.chance}, without the dice that only the GM knows of")
+            pool = pool._replace(chance=pool.chance + _NOT_THE_WHOLE_POOL)
         return pool and pool._replace(price=price and f"Its price: {price}.")
 
     def still_holds(self, asked: Asked) -> bool:
@@ -207,4 +208,4 @@ class PlayerSnapshot:
         seen = self.pool(seat, asked.listing.chosen(asked.picks))
         if real is None or seen is None:
             raise Refusal("Nothing is rolled for that.")
-        return _with_the_rest(seen, real.dice)
+        return _with_the_rest(seen._replace(chance=seen.chance.removesuffix(_NOT_THE_WHOLE_POOL)), real.dice)

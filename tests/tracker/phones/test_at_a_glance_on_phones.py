@@ -181,7 +181,7 @@ async def test_a_target_is_picked_on_the_map_and_a_sighting_comes_into_view(stor
         await gm.press("t", "escape")
         await ox.tap("Attack")
         await ox.tap_tile("D6")
-        await expect(ox.page.get_by_label("Hob")).to_be_checked()
+        await expect(ox.page.get_by_role("radio", name="Hob")).to_be_checked()
         await ox.shows("without the dice that only the GM knows of")
         await ox.tap("Back", "Map")
         fog, ground = [await ox.page.locator(f"#map .window .{name}").evaluate(LUMINANCE) for name in ("fog", "open")]
