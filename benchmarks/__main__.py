@@ -2,7 +2,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import books, data_sets, engine, forecasts, mirror, phones, screen
+from benchmarks import books, data_sets, engine, forecasts, mirror, phones, screen, tuning
 
 PARTS = {
     "screen": screen.measure,
@@ -16,7 +16,7 @@ PARTS = {
     "data": data_sets.measure,
     "phones": phones.measure,
     "forecast": forecasts.measure,
-    "tuning": forecasts.tuned,
+    "tuning": tuning.measure,
     "mirror": mirror.measure,
 }
 

@@ -8,8 +8,8 @@ import tarfile
 import time
 from pathlib import Path
 
-# The first release, and the second.
-EARLIER, LATER = "f8ade7b", "5241048"
+# The last release.
+EARLIER = "e1f1a50"
 ROOT = Path(__file__).parent.parent
 
 
@@ -27,8 +27,8 @@ def command_seconds(code: Path, saves: Path, *arguments: object) -> float:
     return time.perf_counter() - start
 
 
-def earlier_code(folder: Path, commit: str = EARLIER) -> Path:
-    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True, check=True).stdout
+def earlier_code(folder: Path) -> Path:
+    archive = subprocess.run(["git", "archive", EARLIER], cwd=ROOT, capture_output=True, check=True).stdout
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(folder / commit, filter="data")
-    return folder / commit
+        files.extractall(folder / EARLIER, filter="data")
+    return folder / EARLIER

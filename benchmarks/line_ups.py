@@ -1,8 +1,5 @@
 """Line-ups for the forecast's benchmarks. In a mirror, each side is the other's double."""
 
-from random import Random
-
-# It is written in the words of commit f8ade7b, which plays it too.
 WEAPONS_ONLY = """
 new genesys Plain
 add pc Ann agility=3 wounds=12 soak=3 skills="Ranged 2" weapons="Bow (Ranged; Damage 7; Crit 3; Range Long)"
@@ -57,21 +54,3 @@ MIRRORS = {
     "the Force": _mirror("genesys", _FORCE, ("pc", "npc"), "house setting=starwars"),
     "squads": _mirror("specops", _SQUAD, ("squad", "enemy"), f'map "{_YARD}"'),
 }
-
-
-def varied(number: int) -> str:
-    """A party of two to five, against groups, rivals and a nemesis in changing numbers."""
-    random = Random(number)
-
-    def armed() -> str:
-        if random.random() < 0.6:
-            return (
-                f'agility=3 skills="Ranged {random.randint(1, 2)}" weapons="Gun, {random.randint(6, 9)}, crit 3, long"'
-            )
-        return f'brawn=3 soak=4 skills="Melee 2" weapons="Blade, +{random.randint(2, 4)}, crit 3"'
-
-    lines = [f"add pc Hero{n} wounds={random.randint(11, 15)} {armed()}" for n in range(random.randint(2, 5))]
-    lines += [f"add minion Mob{n} count={random.randint(2, 4)} wounds=5 {armed()}" for n in range(random.randint(0, 3))]
-    lines += [f"add rival Foe{n} wounds={random.randint(9, 14)} {armed()}" for n in range(random.randint(1, 2))]
-    lines += [f"add nemesis Boss wounds=18 {armed()}"] * (number % 4 == 0)
-    return "\n".join(["new genesys Varied", *lines])

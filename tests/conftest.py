@@ -22,6 +22,8 @@ def surroundings(tmp_path, monkeypatch):
         if name != "TEXTUAL_SNAPSHOT_TEMPDIR":
             monkeypatch.delenv(name, raising=False)
     chosen = {"ROUNDKEEPER_SAVES": str(tmp_path / "data"), "LANG": "C.UTF-8", "TERM": "xterm-256color"}
+    # The header's chance would come at no fixed moment. Its own tests shorten the wait again.
+    monkeypatch.setattr("tracker.ui.board.chance.QUIET_SECONDS", 3600)
     # No test listens on a real network, whatever keys it presses.
     monkeypatch.setattr("ifaddr.get_adapters", list)
     for name, value in (chosen | {"COLORTERM": "truecolor"}).items():

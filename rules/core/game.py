@@ -107,12 +107,13 @@ class Game(RulesWithOptions[S, C]):
 
     # Imports the tactics when they are first asked for, which most commands never do.
     tactician: Callable[[], type[Tactics[S, C]]]
-    # For forecasts: with one enemy more and one fewer; every single change that tuning may try, given some entries of
-    # the library; ever more enemies, or ever fewer; and the same enemies with so many points more to fell them.
-    ladder: Callable[[S, bool], Iterator[LineUpChange]]
-    toughened: Callable[[S, int], LineUpChange | None]
+    # For forecasts: with one enemy more and one fewer; every single change that tuning may try; and the changes to
+    # published numbers, which it tries only when it is asked to.
     what_ifs: Callable[[S], list[LineUpChange]]
-    changes: Callable[[S, Sequence[C]], Iterator[LineUpChange]]
+    changes: Callable[[S], Iterator[LineUpChange]]
+    thresholds: Callable[[S], Iterator[LineUpChange]]
+    # Someone may stand in for another only if this is the same for both.
+    stand_in_kind: Callable[[C], str]
 
     @cached_property
     def verbs(self) -> dict[str, Verb[S, C]]:

@@ -116,15 +116,15 @@ class FightEnded(Fact, frozen=True, tag="fight ended"):
         )
 
 
-def _stem_and_number(name: str) -> tuple[str, int]:
+def stem_and_number(name: str) -> tuple[str, int]:
     stem, _, number = name.rpartition(" ")
     return (stem, int(number)) if stem and number.isascii() and number.isdecimal() else (name, 0)
 
 
 def numbered_names(state: Fight, name: str, first: int = 1) -> Iterator[str]:
     """Wolf 3, Wolf 4 and so on: those that follow the highest number which any Wolf has had in this fight."""
-    known = [_stem_and_number(folded(other)) for other in (*state.combatants, *state.former_names)]
-    stem = _stem_and_number(name)[0]
+    known = [stem_and_number(folded(other)) for other in (*state.combatants, *state.former_names)]
+    stem = stem_and_number(name)[0]
     # Copies of a lone "Unit 731" keep that number in their names.
     stem = (stem if folded(stem) in dict(known) else name)[: limits.NAME - 6]
     highest = max((number for other, number in known if other == folded(stem)), default=0)
@@ -139,7 +139,7 @@ def name_for_another(state: Fight, name: str) -> str:
 
 
 def _note_former_name(draft: Draft, name: str) -> None:
-    if _stem_and_number(name)[1] and name not in draft.state.former_names:
+    if stem_and_number(name)[1] and name not in draft.state.former_names:
         draft.set(former_names=(*draft.state.former_names, name))
 
 

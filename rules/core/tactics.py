@@ -67,13 +67,22 @@ class Consequences(NamedTuple):
 
 
 class LineUpChange(NamedTuple):
-    """A change to the enemy's line-up. Those of one `series` differ only in degree."""
+    """A change to the enemy's line-up."""
 
     label: str
     lines: tuple[str, ...]
     # How much of the line-up it changes: 1 for one member of a group.
     size: float
-    series: str
+    # Two changes can be made together only if these have nothing in common. They are mostly the names of enemies.
+    concerns: frozenset[str]
+
+
+class Strength(NamedTuple):
+    """The enemy's strength against the party. Each of the two is a sum over the enemies."""
+
+    # The harm that they do in a round, and the rounds that they last.
+    harm: float
+    rounds: float
 
 
 class Tactics(Generic[S, C]):
@@ -134,8 +143,7 @@ class Tactics(Generic[S, C]):
         """Whatever a forecast of this fight leaves out or guesses."""
         raise NotImplementedError
 
-    def strength(self, state: S) -> float:  # type: ignore[misc]
-        """The enemy's, against the party: the harm that they do in a round, times the rounds that they last."""
+    def strength(self, state: S) -> Strength:  # type: ignore[misc]
         raise NotImplementedError
 
     def actors(self, state: S) -> Sequence[C]:  # type: ignore[misc]

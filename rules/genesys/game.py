@@ -78,8 +78,8 @@ GAME: Game[State, Combatant] = Game(
     fresh=between_fights.fresh,
     redaction=redaction.GenesysRedaction,
     tactician=_tactician,
-    ladder=line_ups.ladder,
-    toughened=line_ups.toughened,
+    thresholds=line_ups.thresholds,
+    stand_in_kind=lambda combatant: combatant.kind,
     what_ifs=line_ups.what_ifs,
     changes=line_ups.changes,
 )

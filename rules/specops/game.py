@@ -60,8 +60,8 @@ GAME: Game[State, Soldier] = Game(
     joined=lambda who, lookup, setting: kits.joined(who, lookup),
     might=lambda soldier: (soldier.most_life + soldier.most_pp) * (soldier.might + soldier.agility),
     tactician=_tactician,
-    ladder=line_ups.ladder,
-    toughened=line_ups.toughened,
+    thresholds=line_ups.thresholds,
+    stand_in_kind=lambda soldier: soldier.side,
     what_ifs=line_ups.what_ifs,
     changes=line_ups.changes,
 )

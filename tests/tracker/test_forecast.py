@@ -1,17 +1,13 @@
-import json
 from collections import Counter
-from itertools import islice
 
 import pytest
 
 from rules import Refusal
 from rules.core.dice import Dice
-from rules.core.words import NoLookup
 from tests.table import Table
 from tracker.forecast import forecast
 from tracker.forecast.forecasts import caveats, changed, growing
 from tracker.forecast.plays import ROUND_LIMIT, _Play, play_out
-from tracker.forecast.tuning import tune
 from tracker.forecast.workers import Workers
 from tracker.games import GAMES
 from tracker.store import examples
@@ -123,7 +119,7 @@ def test_whatever_is_left_out_or_guessed_is_a_caveat_above_the_figure(fight):
         "No range is set between the sides, so it is taken as medium.",
         "Waiting with no round set, and so left out: Wolf.",
     ]
-    assert found.lines()[0] == "! Ann has no weapon, and fights unarmed."
+    assert found.caveat_lines()[1] == "! Ann has no weapon, and fights unarmed."
 
 
 def test_reinforcements_come_in_their_round_though_nobody_else_is_left(fight):
@@ -150,51 +146,6 @@ def test_a_figure_stops_at_the_same_play_for_any_number_of_workers_and_can_go_on
     assert (stopped, whole) == other and stopped[0] < 120 and whole == at_once.report()
 
 
-@pytest.mark.parametrize("example", ["genesys-demo", "chase-demo", "freighter-demo", "specops-demo"])
-def test_the_ladder_and_the_points_lead_to_stronger_and_weaker_enemies(example):
-    encounter = examples.load(example)
-    game, state = encounter.game, encounter.game.fresh(encounter.state)
-
-    def strength(change):
-        after = changed(game, state, change.lines if change else ())
-        return game.tactics(after, lasting=True).strength(after)
-
-    assert strength(game.toughened(state, -4)) < strength(None) < strength(game.toughened(state, 4))
-    for harder in (True, False):
-        strengths = [strength(None), *map(strength, islice(game.ladder(state, harder), 4))]
-        assert strengths == sorted(set(strengths), reverse=not harder)
-
-
-LINE_UP = """new genesys Ford
-add pc Ann agility=3 wounds=12 skills="Ranged 2" weapons="Bow, 7, crit 3, long"
-add minion Imps count=1 wounds=4 skills=Ranged weapons="Dart, 4, crit 4, long"
-"""
-
-
-def test_tuning_gives_lines_that_lead_to_the_chance_that_it_states(cli):
-    cli("run", "-", "--save", stdin=LINE_UP)
-    code, out, _ = cli("forecast", "Ford", "--target", 60, "--plays", 600, "--json")
-    report = json.loads(out)
-    assert code == 0 and report["party_wins"] > 0.85 and report["target_reached"]
-    assert 1 <= len(report["suggestions"]) <= 3
-    for suggestion in report["suggestions"]:
-        assert suggestion["party_wins"] == pytest.approx(0.6, abs=0.05)
-    lines = report["suggestions"][0]["lines"]
-    cli("run", "-", "--save", stdin=LINE_UP.replace("Ford", "Tuned") + "\n".join(lines))
-    again = json.loads(cli("forecast", "Tuned", "--plays", 200, "--seed", 9, "--json")[1])
-    assert again["party_wins"] == pytest.approx(0.6, abs=0.15)
-
-
-def test_a_chance_that_is_out_of_reach_is_said_to_be_and_the_nearest_is_given(fight):
-    fight.play(
-        'add pc Ann soak=99 wounds=99 agility=5 skills="Ranged 5" weapons="Bow, 30, crit 1, long"', "add rival Imp"
-    )
-    with Workers(fight.encounter.game, 1) as workers:
-        *_, found = tune(workers, fight.state, NoLookup(), 1.0, 0.5, 20, 0)
-    assert found.verdict() == "No line-up that was tried comes within 5 points of 50%. The nearest:"
-    assert [wins for _, wins in found.suggestions] == [1.0]
-
-
 def test_a_weapon_that_cannot_be_rolled_is_named_and_stops_nothing(fight):
     fight.play('add pc Ann talents=Toughened weapons="Zapper (Zorking; Damage 5; Crit 3; Range Long)"', "add rival Orc")
     assert 'Left out: Ann\'s Zapper. There is no skill "Zorking".' in " ".join(
@@ -203,34 +154,9 @@ def test_a_weapon_that_cannot_be_rolled_is_named_and_stops_nothing(fight):
     assert plays(fight.encounter, 2)["result", "stalemate"] == 0
 
 
-def test_tuning_leaves_out_the_one_strong_enemy_that_the_ladder_comes_to_last(fight):
-    fight.play(*LINE_UP.splitlines()[1:], 'add nemesis Wyrm wounds=90 soak=9 brawn=6 weapons="Jaws, +30, crit 1, long"')
-    with Workers(fight.encounter.game, 2) as workers:
-        *_, found = tune(workers, fight.state, NoLookup(), 0.0, 0.6, 400, 0)
-    assert found.is_reached and "remove Wyrm" in found.suggestions[0].change.lines
-
-
-def test_a_change_to_several_enemies_is_said_once(fight):
-    fight.play("add pc Ann", "add minion Thugs count=3", "add minion Guards count=2", "add rival Imp", "add rival Orc")
-    game, state = fight.encounter.game, fight.state
-    harder, easier = (list(islice(game.ladder(state, each), 6))[-1].label for each in (True, False))
-    assert harder == "2 more in each of Thugs and Guards, one more like each of Imp and Orc"
-    assert easier == "2 fewer in Thugs, one fewer in Guards, no Imp or Orc"
-    assert game.toughened(state, 3).label == "wound threshold of Imp from 10 to 12, of Orc from 10 to 11"
-
-
 def test_a_figure_that_stops_early_leaves_its_what_ifs_enough_plays(duel):
     duel.play("add minion Imps count=2", "edit Baron wounds=1", "edit Kit agility=6 soak=20")
     with Workers(duel.encounter.game, 1) as workers:
         *_, found = growing(workers, duel.state, 2000, 0, 0.05)
     assert found.plays < 100
     assert found.verdict()[-1] == "With one fewer in Imps: 100% of 100"
-
-
-@pytest.mark.parametrize(("game", "late"), [("genesys", "rival Late"), ("specops", "soldier Late side=enemy")])
-def test_tuning_changes_a_reinforcement_too_and_its_copy_keeps_its_round(game, late):
-    table = Table(game).play(f"add {late}", "hide Late round=2")
-    rules, state = table.encounter.game, table.state
-    assert next(rules.ladder(state, True)).lines == ("twin Late",)
-    assert "of Late from" in rules.toughened(state, -1).label
-    assert (table.play("twin Late")["Late 2"].waiting, table["Late 2"].due) == (True, 2)

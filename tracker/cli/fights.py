@@ -120,13 +120,14 @@ def _progress(text: str) -> None:
 @click.option(
     "--target", type=click.FloatRange(1, 99), metavar="PERCENT", help="Find line-ups with this chance to win."
 )
+@click.option("--thresholds", is_flag=True, help="With --target, let it change wound thresholds, hull and Life too.")
 @json_option
 def _forecast(
-    options: Options, name: str, plays: int, workers: int | None, target: float | None, as_json: bool
+    options: Options, name: str, plays: int, workers: int | None, target: float | None, thresholds: bool, as_json: bool
 ) -> None:
     """How a fight is likely to go."""
     from tracker.forecast.forecasts import growing
-    from tracker.forecast.tuning import tune
+    from tracker.forecast.tuning import Goal, Tuner
     from tracker.forecast.workers import Workers
 
     encounter, seed = saved_fight(options, name), options.seed or 0
@@ -135,9 +136,9 @@ def _forecast(
             _progress(f"{found.progress:.0%} played; the party wins {found.party_wins:.0%}")
         report, lines = found.report(), found.lines()
         if target:
-            lookup = StoreLookup(options.store, encounter.game)
-            for tuning in tune(started, encounter.state, lookup, found.party_wins, target / 100, plays, seed):
+            tuner = Tuner(started, options.store.library, StoreLookup(options.store, encounter.game), plays, seed)
+            for tuning in tuner.tune(encounter.state, found, Goal(target / 100, thresholds)):
                 _progress(f"{tuning.progress:.0%} of the search for {target:g}%")
             report, lines = report | tuning.report(), [*lines, "", *tuning.lines()]
     _progress("")
-    options.answer(as_json, report, "\n".join(lines))
+    options.answer(as_json, report, "\n".join([*lines, *found.caveat_lines()]))

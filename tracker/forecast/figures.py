@@ -101,5 +101,7 @@ class Forecast:
         return table([("", "down", self.critical, "dies"), *rows]).split("\n")
 
     def lines(self) -> list[str]:
-        caveats = [*(f"! {caveat}" for caveat in self.caveats), ""] if self.caveats else []
-        return [*caveats, *self.verdict(), "", "Rounds", *self.histogram(), "", *self.fates()]
+        return [*self.verdict(), "", "Rounds", *self.histogram(), "", *self.fates()]
+
+    def caveat_lines(self) -> list[str]:
+        return ["", *(f"! {caveat}" for caveat in self.caveats)] if self.caveats else []

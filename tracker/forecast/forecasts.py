@@ -17,6 +17,9 @@ from tracker.forecast.figures import Forecast
 from tracker.forecast.plays import Cancelled, party_of
 from tracker.forecast.workers import FIRST_PLAYS, Job, Workers
 
+PLAYS = 2000
+# On the screen, a forecast stops once its figure is good to so much either way.
+SURE_WITHIN = 0.05
 # The what-ifs only have to show a direction, so each gets this share of the plays.
 WHAT_IF_SHARE = 4
 # But a figure that stops early would leave them so few that they could point the wrong way.
@@ -43,7 +46,7 @@ def caveats(game: Game, state: Fight) -> list[str]:
     return found
 
 
-def _is_sure(found: Forecast, within: float) -> bool:
+def is_sure(found: Forecast, within: float) -> bool:
     """Asked after each batch. How many of the first plays are made at once varies, so it is never asked of those."""
     low, high = found.interval
     return found.plays > 2 * FIRST_PLAYS and high - low <= 2 * within
@@ -71,7 +74,7 @@ def growing(
         yield found
     for _, counts in workers.play([rest]):
         found.counts[""].update(counts)
-        if within and _is_sure(found, within):
+        if within and is_sure(found, within):
             break
         yield found
     each = min(most_each, max(_FEWEST_FOR_A_WHAT_IF, ceil(found.plays / WHAT_IF_SHARE)))
@@ -86,7 +89,7 @@ def growing(
 def forecast(
     game: Game,
     state: Fight,
-    plays: int = 2000,
+    plays: int = PLAYS,
     seed: int = 0,
     workers: int | None = None,
     cancelled: Callable[[], bool] = lambda: False,

@@ -1,193 +1,173 @@
-"""The search for a line-up that the party beats with a given chance.
+"""The search for the fewest changes after which the party wins with a given chance.
 
-It halves a ladder of ever more or ever fewer enemies, and then makes those of the nearest rung a little tougher or
-weaker. Where that does not get there, it begins again from the next nearest line-up.
+Each change is first weighed by a rough sum of the enemy's strength. The search then plays whichever line-up is most
+likely to be on target for its number of changes, corrects its estimates by the result, and picks again.
 """
 
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
-from math import log
-from statistics import fmean
-from typing import NamedTuple
+from math import log, sqrt
 
 from rules.core.refusal import Refusal
-from rules.core.state import Fight, Fighter
-from rules.core.tactics import LineUpChange
+from rules.core.state import Fight
+from rules.core.tactics import LineUpChange, Strength
 from rules.core.words import Lookup
+from tracker.forecast.estimates import LEVEL, STRENGTH, Estimates, Features, Trial, log_odds
 from tracker.forecast.forecasts import changed
 from tracker.forecast.plays import Cancelled
 from tracker.forecast.workers import Job, Workers
 
+# A line-up is some of the search's changes, by their numbers.
+LineUp = frozenset[int]
+AS_IT_STANDS: LineUp = frozenset()
+
 # A line-up is on target if its chance is no further from it than this. The search itself aims nearer.
-NEAR, NEAR_ENOUGH = 0.05, 0.02
-# If all rungs are so far off, single changes are tried beside them.
-_FAR = 0.2
-# What stays so far off when it is made tougher or weaker is given up for the next beginning.
-_TOO_FAR = 0.12
-# A line-up whose figure is so far off is not played again.
-_MISSED = 0.035
-_RUNGS, _MOST_POINTS, _MOST_BEGINNINGS = 40, 60, 3
-# The share of a forecast's plays for a trial of a rung, of a line-up near the target, and of one to be shown.
-_TRIAL_SHARE, _NEAR_SHARE, _CONFIRMING_SHARE = 50, 16, 4
-_FEWEST_PLAYS, _NEAR_TRIALS, _MOST_CONFIRMATIONS = 20, 2, 4
-# How steeply the odds fall with the enemy's strength, and how much that counts beside the trials.
-_USUAL_SLOPE, _TRUST = -4.0, 1.0
-# Of two single changes, the larger must be this much nearer in strength.
-_PRICE_OF_SIZE = 0.01
-NO_CHANGE = LineUpChange("no change", (), 0, "")
-
-
-class Trial(NamedTuple):
-    # The logarithm of the line-up's strength.
-    strength: float
-    wins: float
-    plays: int
-    # Whether it had enough plays for its figure to be shown.
-    is_a_confirmation: bool = False
-
-
-def _odds(chance: float) -> float:
-    """Their logarithm."""
-    chance = min(0.99, max(0.01, chance))
-    return log(chance / (1 - chance))
-
-
-def _strength_for(target: float, trials: Sequence[Trial]) -> float:
-    """By a line through the trials' odds, in which each counts for as much as it tells."""
-    weights = [each.plays * max(0.02, each.wins * (1 - each.wins)) for each in trials]
-    xs, ys = [each.strength for each in trials], [_odds(each.wins) for each in trials]
-    x, y = fmean(xs, weights), fmean(ys, weights)
-    spread = sum(w * (each - x) ** 2 for w, each in zip(weights, xs, strict=True))
-    together = sum(w * (one - x) * (other - y) for w, one, other in zip(weights, xs, ys, strict=True))
-    slope = min(_USUAL_SLOPE / 2, (together + _TRUST * _USUAL_SLOPE) / (spread + _TRUST))
-    return x + (_odds(target) - y) / slope
-
-
-def _together(first: LineUpChange, then: LineUpChange | None) -> LineUpChange:
-    if then is None or not first.lines:
-        return then or first
-    return LineUpChange(f"{first.label}; {then.label}", first.lines + then.lines, first.size + then.size, "")
+NEAR, NEAR_ENOUGH = 0.05, 0.025
+MOST_LINES = 5
+# A line-up is played in stages, up to these shares of a forecast's plays, for as long as it may be on target.
+_STAGES = (0.015, 0.04, 0.1, 0.25, 0.4, 0.6)
+# Its figure may be shown once it has had this share.
+_SHARE_TO_BE_SHOWN = 0.25
+_FEWEST_PLAYS = 20
+# The whole search takes at most so many times a forecast's plays, and tries so many line-ups.
+_MOST_FORECASTS, _MOST_LINE_UPS = 3, 40
+# A line-up with one line more is tried first only if it is about twice as likely to be on target.
+_PRICE_OF_A_LINE, _PRICE_OF_SIZE = 0.6, 0.06
+# How wrong the sum of strength may be about a change: for the enemy whom it concerns, and for that change alone.
+_ERROR_FOR_AN_ENEMY, _ERROR_FOR_A_CHANGE, _LEAST_ERROR = 1.5, 1.0, 0.15
 
 
 class Search:
     def __init__(self, workers: Workers, state: Fight, lookup: Lookup, target: float, plays: int, seed: int) -> None:
         self.workers, self.game, self.state, self.lookup = workers, workers.game, state, lookup
         self.target, self.plays, self.seed = target, plays, seed
-        self._states: dict[tuple[str, ...], Fight] = {}
-        self._strengths: dict[tuple[str, ...], float] = {}
+        self.trials: dict[LineUp, Trial] = {}
+        self._changes: list[LineUpChange] = []
+        self._strength = self._strength_of(state)
+        # What each change adds to that strength.
+        self._gains: list[Strength] = []
+        self._refused: set[LineUp] = set()
 
-    def after(self, change: LineUpChange) -> Fight:
+    def _strength_of(self, state: Fight) -> Strength:
+        return self.game.tactics(state, lasting=True).strength(state)
+
+    def _after(self, change: LineUpChange) -> Fight:
         if self.workers.cancelled():
             raise Cancelled
-        if change.lines not in self._states:
-            self._states[change.lines] = changed(self.game, self.state, change.lines, self.lookup)
-        return self._states[change.lines]
+        state = changed(self.game, self.state, change.lines, self.lookup)
+        if not any(who.fighting for who in state.combatants.values() if who.side != self.game.party):
+            raise Refusal("No enemy would be there at the start.")
+        return state
 
-    def strength(self, change: LineUpChange) -> float:
-        if change.lines not in self._strengths:
-            state = self.after(change)
-            self._strengths[change.lines] = log(max(1e-6, self.game.tactics(state, lasting=True).strength(state)))
-        return self._strengths[change.lines]
-
-    def tried(self, change: LineUpChange, share: int, seeds: str) -> Trial:
-        """Line-ups that are tried with the same `seeds` meet the same dice."""
-        plays = max(_FEWEST_PLAYS, self.plays // share)
-        job = Job("", self.after(change), f"{self.seed} {seeds}", range(plays))
-        wins = sum(counts["result", "wins"] for _, counts in self.workers.play([job]))
-        return Trial(self.strength(change), wins / plays, plays, share == _CONFIRMING_SHARE)
-
-    def _allowed(self, changes: Iterable[LineUpChange]) -> list[LineUpChange]:
-        found = []
+    def consider(self, changes: Iterable[LineUpChange]) -> None:
+        """Weigh each change that the rules allow. Those of a line-up are played in this order."""
         for change in changes:
             with suppress(Refusal):
-                self.after(change)
-                found.append(change)
-        return found
+                harm, rounds = self._strength_of(self._after(change))
+                self._changes.append(change)
+                self._gains.append(Strength(harm - self._strength.harm, rounds - self._strength.rounds))
 
-    def _off(self, trial: Trial) -> float:
-        return abs(trial.wins - self.target)
-
-    def nearest_rungs(self, base: LineUpChange, first: Trial) -> list[tuple[LineUpChange, Trial]]:
-        """Of ever more enemies, or ever fewer. It doubles the step until the target is passed, and then halves it."""
-        is_too_easy = first.wins > self.target
-        ladder = islice(self.game.ladder(self.after(base), is_too_easy), _RUNGS)
-        rungs, trials = [base, *self._allowed(_together(base, each) for each in ladder)], {0: first}
-        low, high = 0, len(rungs)
-        while high - low > 1 and self._off(trials[low]) > NEAR:
-            at = min(2 * low + 2, (low + high) // 2)
-            trials[at] = self.tried(rungs[at], _TRIAL_SHARE, "trial")
-            low, high = (at, high) if (trials[at].wins > self.target) == is_too_easy else (low, at)
-        return [(rungs[at], trials[at]) for at in (low, high) if at in trials]
-
-    def toughened(self, base: LineUpChange, points: int) -> LineUpChange:
-        return _together(base, self.game.toughened(self.after(base), points))
-
-    def points_for(self, base: LineUpChange, trials: list[Trial]) -> int:
-        """So many more or fewer as bring it nearest to the strength that the trials point to."""
-        wanted, points = _strength_for(self.target, trials), range(-_MOST_POINTS, _MOST_POINTS + 1)
-        at = bisect_left(points, wanted, key=lambda each: self.strength(self.toughened(base, each)))
-        return min(
-            points[max(0, at - 1) : at + 1], key=lambda each: abs(self.strength(self.toughened(base, each)) - wanted)
+    def as_one_change(self, line_up: LineUp) -> LineUpChange:
+        changes = [self._changes[number] for number in sorted(line_up)]
+        return LineUpChange(
+            "; ".join(change.label for change in changes) or "no change",
+            tuple(line for change in changes for line in change.lines),
+            sum(change.size for change in changes),
+            frozenset().union(*(change.concerns for change in changes)),
         )
 
-    def single_changes(self, strength: float, entries: list[Fighter]) -> list[LineUpChange]:
-        """The nearest to that strength first, and one of each series."""
-        changes = self._allowed(self.game.changes(self.state, entries))
-        changes.sort(key=lambda each: abs(self.strength(each) - strength) + _PRICE_OF_SIZE * each.size)
-        firsts: dict[str, LineUpChange] = {}
-        for change in changes:
-            firsts.setdefault(change.series, change)
-        return list(firsts.values())
+    def _growth(self, line_up: Iterable[int]) -> float:
+        """Return the logarithm of how many times as strong the changes make the enemy."""
+        gains = [self._gains[number] for number in line_up]
+        harm = 1 + sum(gain.harm for gain in gains) / (self._strength.harm or 1)
+        rounds = 1 + sum(gain.rounds for gain in gains) / (self._strength.rounds or 1)
+        return log(max(0.01, harm) * max(0.01, rounds))
 
-    def beginnings(self, as_it_stands: float) -> list[tuple[LineUpChange, Trial]]:
-        """The line-ups to make tougher or weaker, the nearest first. One strong enemy can leave a gap in the ladder."""
-        found = self.nearest_rungs(NO_CHANGE, Trial(self.strength(NO_CHANGE), as_it_stands, self.plays // _TRIAL_SHARE))
-        if all(self._off(trial) > _FAR for _, trial in found):
-            strength, known = (
-                _strength_for(self.target, [trial for _, trial in found]),
-                [each.lines for each, _ in found],
-            )
-            singles = [each for each in self.single_changes(strength, []) if each.lines not in known]
-            found += [(each, self.tried(each, _TRIAL_SHARE, "trial")) for each in singles[:_MOST_BEGINNINGS]]
-        past = [each for each in found if (each[1].wins > self.target) != (as_it_stands > self.target)]
-        if past and all(self._off(trial) > _FAR for _, trial in found):
-            # It comes back from the smallest change that goes too far.
-            found = self.nearest_rungs(*min(past, key=lambda each: each[0].size)) + found
-        different = {change.lines: (change, trial) for change, trial in found}.values()
-        return sorted(different, key=lambda each: abs(_odds(each[1].wins) - _odds(self.target)))[:_MOST_BEGINNINGS]
+    def _features(self, line_up: LineUp) -> Features:
+        features: dict[Hashable, float] = {LEVEL: 1, STRENGTH: self._growth(line_up)}
+        for number in line_up:
+            growth = self._growth([number])
+            features[self._changes[number].concerns] = _ERROR_FOR_AN_ENEMY * growth
+            features[number] = _LEAST_ERROR + _ERROR_FOR_A_CHANGE * abs(growth)
+        return features
 
-    def _adjusted(self, base: LineUpChange, change: LineUpChange, trials: list[Trial]) -> LineUpChange:
-        if self._off(trials[-1]) <= NEAR_ENOUGH:
-            return change
-        return self.toughened(base, self.points_for(base, trials))
+    def _neighbours(self, line_up: LineUp) -> Iterator[LineUp]:
+        """Yield those with one change fewer, and with one more. That one replaces any other to the same enemy."""
+        yield from (line_up - {number} for number in line_up)
+        for number, change in enumerate(self._changes):
+            kept = [each for each in line_up if self._changes[each].concerns.isdisjoint(change.concerns)]
+            if not kept or sum(len(self._changes[each].lines) for each in (*kept, number)) <= MOST_LINES:
+                yield frozenset((*kept, number))
 
-    def ever_nearer(self, as_it_stands: float, entries: list[Fighter]) -> Iterator[tuple[LineUpChange, Trial]]:
-        """Each line-up that is tried. One single change is given its chance before those that combine several."""
-        searches = []
-        for base, first in self.beginnings(as_it_stands):
-            trials, change = [first], base
-            for number in range(_NEAR_TRIALS):
-                change = self._adjusted(base, change, trials)
-                trials.append(self.tried(change, _NEAR_SHARE, f"near {number}"))
-                yield change, trials[-1]
-            searches.append((base, change, trials))
-            if self._off(trials[-1]) <= _TOO_FAR:
-                break
-        base, change, trials = min(searches, key=lambda each: self._off(each[2][-1]))
-        singles = self.single_changes(_strength_for(self.target, trials), entries) if len(change.lines) > 1 else []
-        for single in singles[:1]:
-            if self._off(self.tried(single, _NEAR_SHARE, "trial")) <= NEAR:
-                yield single, self.tried(single, _CONFIRMING_SHARE, "single")
-        missed: dict[int, float] = {}
-        for number in range(_MOST_CONFIRMATIONS):
-            points = self.points_for(base, trials)
-            if points in missed:
-                # A point can count for more or for less than the strength says.
-                points += 1 if missed[points] > self.target else -1
-            change = self.toughened(base, points)
-            trials.append(self.tried(change, _CONFIRMING_SHARE, f"check {number}"))
-            if self._off(trials[-1]) > _MISSED:
-                missed[points] = trials[-1].wins
-            yield change, trials[-1]
+    def _price(self, line_up: LineUp, estimates: Estimates) -> float:
+        """It is lowest for a line-up that is likely to be on target, and that changes little."""
+        mean, variance = estimates.of(self._features(line_up))
+        variance += (NEAR_ENOUGH / (self.target * (1 - self.target))) ** 2
+        changes = [self._changes[number] for number in line_up]
+        effort = sum(_PRICE_OF_A_LINE * min(2, len(each.lines)) + _PRICE_OF_SIZE * each.size for each in changes)
+        return (mean - log_odds(self.target)) ** 2 / (2 * variance) + log(variance) / 2 + effort
+
+    def _most_promising(self) -> LineUp | None:
+        """Go downhill in price, from the fight as it stands and from the nearest line-up so far."""
+        estimates = Estimates((self._features(line_up), trial) for line_up, trial in self.trials.items())
+        prices: dict[LineUp, float] = {}
+        for line_up in {AS_IT_STANDS, self.nearest_first()[0]}:
+            prices[line_up] = self._price(line_up, estimates)
+            for _ in range(2 * MOST_LINES):
+                neighbours = [line_up, *self._neighbours(line_up)]
+                prices |= {each: self._price(each, estimates) for each in neighbours if each not in prices}
+                best = min(neighbours, key=prices.__getitem__)
+                if best == line_up:
+                    break
+                line_up = best
+        untried = [each for each in prices if each not in self.trials and each not in self._refused]
+        return min(untried, key=prices.__getitem__, default=None)
+
+    def off(self, line_up: LineUp) -> float:
+        return abs(self.trials[line_up].share - self.target)
+
+    def _error(self, line_up: LineUp) -> float:
+        trial = self.trials[line_up]
+        return sqrt(trial.chance * (1 - trial.chance) / trial.plays)
+
+    def nearest_first(self) -> list[LineUp]:
+        return sorted(self.trials, key=lambda each: self.off(each) + self._error(each))
+
+    def can_be_shown(self, line_up: LineUp) -> bool:
+        return self.trials[line_up].plays >= int(self.plays * _SHARE_TO_BE_SHOWN)
+
+    def is_on_target(self, line_up: LineUp) -> bool:
+        """Whether it is near, with room for the error of its figure."""
+        return self.can_be_shown(line_up) and self.off(line_up) + 1.8 * self._error(line_up) <= NEAR
+
+    def play(self, line_up: LineUp, share: float = _SHARE_TO_BE_SHOWN) -> None:
+        """Play it until it has had that share of a forecast's plays."""
+        change, (wins, plays) = self.as_one_change(line_up), self.trials.get(line_up, Trial())
+        wanted = max(_FEWEST_PLAYS, plays, int(self.plays * share))
+        job = Job("", self._after(change), f"{self.seed} {change.label}", range(plays, wanted))
+        wins += sum(counts["result", "wins"] for _, counts in self.workers.play([job]))
+        self.trials[line_up] = Trial(wins, wanted)
+
+    def _try(self, line_up: LineUp) -> None:
+        for share in _STAGES:
+            self.play(line_up, share)
+            if self.is_on_target(line_up) or self.off(line_up) > NEAR_ENOUGH + self._error(line_up):
+                return
+
+    def run(self, as_it_stands: Trial) -> Iterator[float]:
+        """Try line-ups until one is on target, and yield after each how much of the most effort has been spent."""
+        self.trials[AS_IT_STANDS], spent = as_it_stands, 0.0
+        line_up: LineUp | None = AS_IT_STANDS
+        while line_up is not None and spent < 1:
+            try:
+                self._try(line_up)
+            except Refusal:
+                self._refused.add(line_up)
+            else:
+                if self.is_on_target(line_up):
+                    return
+            plays = sum(trial.plays for trial in self.trials.values()) - as_it_stands.plays
+            tried = len(self.trials) + len(self._refused)
+            spent = max(plays / (_MOST_FORECASTS * self.plays), tried / _MOST_LINE_UPS)
+            yield spent
+            line_up = self._most_promising()

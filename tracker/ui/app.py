@@ -127,7 +127,7 @@ class Roundkeeper(Stack):
         except Refusal as refusal:
             problem = refusal.why
         save.encounter.dice = Dice(self.seed)
-        self.fight = FightScreen(self.store, save, config, guide)
+        self.fight = FightScreen(self.store, save, config, self.seed or 0, guide)
         if problem:
             self.fight.say(problem)
         self.clear()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rules.core.names import listed, possessive
+from rules.core.roster import stem_and_number
 from rules.genesys.combat.weapons import arsenal
 from rules.genesys.features.power_texts import powers_in
 from rules.genesys.model import distances, stats, totals
@@ -81,11 +82,23 @@ def _unstated_ranges(state: State) -> Iterator[str]:
         yield f"No range is set {which}, so it is taken as medium."
 
 
+def _without_copies(everyone: list[Combatant]) -> list[Combatant]:
+    """What holds for Guard holds for Guard 2, and is said once."""
+    firsts: dict[str, Combatant] = {}
+    kept = []
+    for who in everyone:
+        first = firsts.setdefault(stem_and_number(who.name)[0], who)
+        same = ("talents", "abilities", "weapons", "spells", "skills")
+        if first is who or who.traits.is_vehicle or any(getattr(who, part) != getattr(first, part) for part in same):
+            kept.append(who)
+    return kept
+
+
 def caveats(sheets: Sheets, state: State) -> list[str]:
     fighting = [who for who in state.combatants.values() if who.fighting]
-    found = [caveat for who in fighting[:_MOST_CHECKED] for caveat in _of_one(sheets, who)]
+    found = [caveat for who in _without_copies(fighting)[:_MOST_CHECKED] for caveat in _of_one(sheets, who)]
     if unskilled := [who.name for who in fighting if who.takes_a_slot and not who.skills]:
         found.append(f"No skills on the sheet: {listed(unskilled, 'and')}.")
-    if len(fighting) > _MOST_CHECKED:
+    if len(_without_copies(fighting)) > _MOST_CHECKED:
         found.append(f"Only the first {_MOST_CHECKED} sheets were looked over for such things.")
     return found if state.round else found + list(_unstated_ranges(state))

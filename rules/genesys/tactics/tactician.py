@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from rules.core.draft import Command
+from rules.core.line_ups import share_of_the_fight
 from rules.core.names import listed, possessive
 from rules.core.options import RulesWithOptions
-from rules.core.tactics import Plan, Response, Tactics
+from rules.core.tactics import Plan, Response, Strength, Tactics
 from rules.genesys.combat.attack_preview import chances
 from rules.genesys.combat.injuries import Critical
 from rules.genesys.dice.odds import odds_of
@@ -116,13 +117,17 @@ class Tactician(Tactics[State, Combatant]):
     def caveats(self, state: State) -> list[str]:
         return caveats.caveats(self.sheets, state)
 
-    def strength(self, state: State) -> float:
+    def strength(self, state: State) -> Strength:
         enemies = [who for who in state.combatants.values() if who.side != "pc" and who.takes_part]
         party = [who for who in state.combatants.values() if who.side == "pc" and who.holds_the_field][:3]
         # A group does less as its members fall.
-        harm = sum(self.sheets.threat(who) * (0.8 if who.members > 1 else 1) for who in enemies if who.takes_a_slot)
+        harm = sum(
+            self.sheets.threat(who) * (0.8 if who.members > 1 else 1) * share_of_the_fight(state, who)
+            for who in enemies
+            if who.takes_a_slot
+        )
         rounds = 0.0
         for enemy in (who for who in enemies if who.exposed or not who.aboard):
             usual = [self.sheets.usual_strike(who, enemy.name) for who in party]
             rounds += (stats.room(enemy, "wounds") + 3) / (0.5 + sum(each[0].estimate.harm for each in usual if each))
-        return harm * rounds
+        return Strength(harm, rounds)

@@ -5,8 +5,10 @@ from msgspec.structs import replace
 from rules.core.draft import Command
 from rules.core.roster import Add, Remove, name_for_another
 from rules.specops.field import paths
-from rules.specops.field.grid import distance, name_of, tile_of
-from rules.specops.model import UNAWARE, Draft, Soldier
+from rules.specops.field.cover import cover_at
+from rules.specops.field.grid import Tile, distance, name_of, tile_of
+from rules.specops.field.sight import sees
+from rules.specops.model import UNAWARE, Draft, Soldier, State
 from rules.specops.sheets import edit
 
 # Not so near that one blast catches both.
@@ -20,6 +22,25 @@ def _put(draft: Draft, newcomer: Soldier, model: Soldier, at: str) -> None:
     Add((replace(newcomer, name=name, at=at, effects=unaware, **place),)).resolve(draft)
 
 
+def _tile_near(state: State, model: Soldier) -> str:
+    """Return a free tile within a move of them: sheltered from the other side, and no nearer to it if that can be."""
+    home = tile_of(model.at)
+    threats = [
+        tile_of(who.at) for who in state.combatants.values() if who.at and who.fighting and who.side != model.side
+    ]
+
+    def to_the_nearest(tile: Tile) -> int:
+        return min((distance(tile, threat) for threat in threats), default=0)
+
+    def drawbacks(tile: Tile) -> tuple[int, bool, int]:
+        in_the_open = [threat for threat in threats if sees(state.map, tile, threat)]
+        in_the_open = [threat for threat in in_the_open if cover_at(state, tile, threat).kind == "none"]
+        return len(in_the_open), to_the_nearest(tile) < to_the_nearest(home), abs(distance(tile, home) - _APART)
+
+    free = [tile for tile in paths.reach(state, model) if tile != home]
+    return name_of(min(free, key=drawbacks)) if free else ""
+
+
 class Twin(Command, frozen=True):
     who: str
     count: int = 1
@@ -27,9 +48,8 @@ class Twin(Command, frozen=True):
     def resolve(self, draft: Draft) -> None:
         model = draft[self.who]
         for _ in range(self.count):
-            free = paths.reach(draft.state, model) if model.at else []
-            free.sort(key=lambda tile: distance(tile, tile_of(model.at)) != _APART)
-            _put(draft, edit.created(model.name, edit.sheet(model)), model, next(map(name_of, free), ""))
+            at = _tile_near(draft.state, model) if model.at else ""
+            _put(draft, edit.created(model.name, edit.sheet(model)), model, at)
 
 
 class Swap(Command, frozen=True):

@@ -118,7 +118,7 @@ def _mission(words: Words) -> Command:
 
 verb.add(
     "twin WHO [N]",
-    "Add an unhurt copy of someone, or N of them, a few tiles away.",
+    "Add an unhurt copy of someone, or N of them, in cover a few tiles away.",
     lambda words: stand_ins.Twin(words.who(), words.number("count", 1, limits.GROUP) if words.plain else 1),
 )
 verb.add(

@@ -1,38 +1,29 @@
 """The changes to a Spec Ops line-up that a forecast tries."""
 
-from collections.abc import Iterator, Sequence
-from itertools import cycle
+from collections.abc import Iterator
 
-from rules.core import line_ups
-from rules.core.line_ups import copying, removing, usual_changes
+from rules.core.line_ups import MOST_CHANGED, copying, other_thresholds, removing, usual_changes
 from rules.core.tactics import LineUpChange
 from rules.specops.model import Soldier, State
 
 
-def _enemies(state: State) -> list[Soldier]:
+def enemies(state: State) -> list[Soldier]:
     return [soldier for soldier in state.combatants.values() if soldier.side != "squad" and soldier.takes_part]
 
 
 def what_ifs(state: State) -> list[LineUpChange]:
     """The enemy's last plain soldier twice over, and not at all."""
-    enemies = [soldier for soldier in _enemies(state) if soldier.name != state.active]
-    if not enemies:
+    others = [soldier for soldier in enemies(state) if soldier.name != state.active]
+    if not others:
         return []
-    name = max(reversed(enemies), key=lambda soldier: not soldier.kit.explosives).name
-    return [copying(name, 1), removing([name], name)._replace(label=f"one fewer: {name}")]
+    name = max(reversed(others), key=lambda soldier: not soldier.kit.explosives).name
+    return [copying(name, 1), removing([name])._replace(label=f"one fewer: {name}")]
 
 
-def changes(state: State, entries: Sequence[Soldier]) -> Iterator[LineUpChange]:
-    return usual_changes(_enemies(state), entries, lambda enemy, entry: entry.side == enemy.side)
+def changes(state: State) -> Iterator[LineUpChange]:
+    return usual_changes(state, enemies(state))
 
 
-def ladder(state: State, harder: bool) -> Iterator[LineUpChange]:
-    """The last of the enemy are the first to be copied, or removed."""
-    names = [soldier.name for soldier in reversed(_enemies(state))]
-    if harder:
-        return line_ups.ladder(cycle(names[: line_ups.MOST_CHANGED]), copying)
-    return line_ups.ladder(names[:-1], lambda name, _: removing([name], name))
-
-
-def toughened(state: State, points: int) -> LineUpChange | None:
-    return line_ups.spread_over(points, [(soldier.name, "life", soldier.most_life) for soldier in _enemies(state)])
+def thresholds(state: State) -> Iterator[LineUpChange]:
+    for soldier in enemies(state)[:MOST_CHANGED]:
+        yield from other_thresholds(soldier.name, "life", soldier.most_life)

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from rules.core.draft import Command
+from rules.core.line_ups import share_of_the_fight
 from rules.core.names import listed
-from rules.core.tactics import Plan, Response, Tactics
+from rules.core.tactics import Plan, Response, Strength, Tactics
 from rules.specops.combat import alarm, attack, explosives, power
 from rules.specops.combat.blows import HARMING, damage_of
 from rules.specops.model import GRAVE_HIT, Blow, Soldier, State
@@ -86,6 +87,7 @@ class Tactician(Tactics[State, Soldier]):
             found.append(f"Not on the map, and so in sight of everyone: {listed(unplaced, 'and')}.")
         return found
 
-    def strength(self, state: State) -> float:
+    def strength(self, state: State) -> Strength:
         enemies = [soldier for soldier in state.combatants.values() if soldier.side != "squad" and soldier.takes_part]
-        return sum(map(outlook.threat, enemies)) * sum(min(soldier.life, 6) + soldier.pp + 1 for soldier in enemies)
+        harm = sum(outlook.threat(soldier) * share_of_the_fight(state, soldier) for soldier in enemies)
+        return Strength(harm, sum(min(soldier.life, 6) + soldier.pp + 1 for soldier in enemies))

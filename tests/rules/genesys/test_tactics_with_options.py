@@ -155,7 +155,7 @@ def test_guns_that_reach_only_close_range_count():
 
 def test_a_vehicle_is_copied_with_its_crew_and_so_makes_a_fight_harder():
     table = ships().play("range Ark Wasp long")
-    assert next(GAME.ladder(table.state, True)).lines == ("twin Wasp",)
+    assert ("twin Wasp",) in [change.lines for change in GAME.changes(table.state)]
     table.refuses("twin Rex", "copied with its crew")
     table.play("twin Wasp")
     assert (table["Wasp 2"].craft.pilot, table["Rex 2"].aboard, table["Wasp 2"].craft.speed) == ("Rex 2", "Wasp 2", 3)

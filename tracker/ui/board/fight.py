@@ -17,6 +17,7 @@ from tracker.store.autosave import Autosave
 from tracker.store.fights import Fights, Save
 from tracker.ui.board import actions, briefing, roster
 from tracker.ui.board.base import Board
+from tracker.ui.board.chance import Chance
 from tracker.ui.board.command_line import CommandLine
 from tracker.ui.board.footer import footer_keys
 from tracker.ui.board.suggested_turns import waiting_reaction
@@ -63,14 +64,15 @@ def action_table(game_ui: GameUI, keys: dict[str, str]) -> dict[str, Action]:
 
 
 class FightScreen(Board):
-    class SaveChanged(Message):
+    class ChangedElsewhere(Message):
         pass
 
-    def __init__(self, store: Store, save: Save, config: Config, guide: Guide | None = None) -> None:
+    def __init__(self, store: Store, save: Save, config: Config, seed: int, guide: Guide | None = None) -> None:
         save.encounter.lookup = StoreLookup(store, save.encounter.game)
         self.controller: Controller = Controller(save.encounter, self)
         super().__init__(self.controller)
-        self.autosave = Autosave(store, save, self._save_changed)
+        self.autosave = Autosave(store, save, self._changed_elsewhere)
+        self.chance = Chance(save.encounter.game, seed, self._changed_elsewhere)
         self._resting: tuple[object, Prompt] | None = None
         self.keys_for = _KEYS_FOR | game_ui_of(self.controller.game).keys_for
         self._forcible: Order | None = None
@@ -84,11 +86,11 @@ class FightScreen(Board):
         self._footer: tuple[Prompt | None, Keys] = None, ()
         save.encounter.subscribe(self.repaint_soon)
 
-    def _save_changed(self) -> None:
+    def _changed_elsewhere(self) -> None:
         if self.is_attached:
-            self.post_message(self.SaveChanged())
+            self.post_message(self.ChangedElsewhere())
 
-    def on_fight_screen_save_changed(self) -> None:
+    def on_fight_screen_changed_elsewhere(self) -> None:
         self.repaint()
         if self.shell.store.notices:
             self.shell.wake()
@@ -111,6 +113,7 @@ class FightScreen(Board):
         if self.autosave.is_apart:
             return [Span(" SAVED IN A NEW FOLDER ", "alarm")]
         return [
+            *self.chance.words_for(self.controller.state),
             *self._phones(),
             Span(f"step {self.controller.encounter.step}", "muted"),
             Span(" saved", "good") if self.autosave.saved else Span(" saving", "muted"),
@@ -293,6 +296,7 @@ class FightScreen(Board):
         roster.edit(self.controller, name, field)
 
     def on_unmount(self) -> None:
+        self.chance.stop()
         self.autosave.close()
 
 

@@ -23,9 +23,6 @@ if TYPE_CHECKING:
     from tracker.forecast import Forecast
     from tracker.forecast.tuning import Tuning
 
-PLAYS = 2000
-# It stops once the figure is good to so much either way.
-_WITHIN = 0.05
 # Over a slow link too, a picture so often is enough.
 _SECONDS_A_PICTURE = 0.2
 _MOST_CAVEATS = 4
@@ -41,6 +38,7 @@ class Forecasting(Reader):
         self.all_caveats = False
         # The chance that the GM has asked for, until the search for it begins.
         self._target, self._goes_on = 0.0, False
+        self._changes_thresholds = False
         self._asked = Event()
         self._shown = 0.0
         self.thread = Thread(target=self._work, name="forecast", daemon=True)
@@ -64,28 +62,23 @@ class Forecasting(Reader):
         self._asked.set()
 
     def _work(self) -> None:
-        from tracker.forecast.forecasts import growing
+        from tracker.forecast.forecasts import PLAYS, SURE_WITHIN, growing
         from tracker.forecast.plays import Cancelled
-        from tracker.forecast.tuning import tune
+        from tracker.forecast.tuning import Goal, Tuner
         from tracker.forecast.workers import Workers
 
         game, seed = self.controller.game, self.shell.seed or 0
         try:
             with suppress(Cancelled), Workers(game, cancelled=lambda: self.closed) as workers:
-                found = self._grow(growing(workers, self.state, PLAYS, seed, _WITHIN))
+                found = self._grow(growing(workers, self.state, PLAYS, seed, SURE_WITHIN))
                 while self._asked.wait() and not self.closed:
                     self._asked.clear()
                     if self._goes_on and found.plays < PLAYS:
                         found = self._grow(growing(workers, self.state, PLAYS, seed, so_far=found))
-                    lookup, is_wanted = (
-                        self.controller.encounter.lookup,
-                        self._target and not (self.tuning and self.tuning.progress == 1),
-                    )
-                    for tuning in (
-                        tune(workers, self.state, lookup, found.party_wins, self._target, PLAYS, seed)
-                        if is_wanted
-                        else ()
-                    ):
+                    if not self._target or (self.tuning and self.tuning.progress == 1):
+                        continue
+                    tuner = Tuner(workers, self.shell.store.library, self.controller.encounter.lookup, PLAYS, seed)
+                    for tuning in tuner.tune(self.state, found, Goal(self._target, self._changes_thresholds)):
                         if self._asked.is_set():
                             break
                         self.tuning = copy(tuning)
@@ -102,16 +95,24 @@ class Forecasting(Reader):
         self._target, self.tuning = whole(typed.rstrip("% "), "the chance", 1, 99) / 100, None
         self._asked.set()
 
+    def _allow_thresholds(self) -> None:
+        self._changes_thresholds, self.tuning = True, None
+        self._asked.set()
+
     def _apply(self, change: LineUpChange) -> None:
         self.close()
         self.controller.do_together(change.lines)
         self.controller.say(f"Now {change.label}. {self.controller.key('undo')} takes it back.", "muted")
 
     def _choices(self) -> list[MenuItem]:
+        from tracker.forecast.forecasts import PLAYS
+
         ask = Ask("Tune the fight", "How often should the party win, in percent?", self._tune, "75")
         choices = [MenuItem("t", "tune to a chance", partial(self.shell.show, ask, "small"))]
         if self.found and self.found.progress == 1 and self.found.plays < PLAYS and not self._goes_on:
             choices.append(MenuItem("g", f"go on to {PLAYS:,} plays", self._go_on))
+        if self.tuning and self.tuning.progress == 1 and not self._changes_thresholds:
+            choices.append(MenuItem("w", "change thresholds too", self._allow_thresholds))
         if self.found and len(self.found.caveats) > _MOST_CAVEATS:
             choices.append(MenuItem("c", "all caveats", partial(setattr, self, "all_caveats", not self.all_caveats)))
         for number, (change, _) in enumerate(self.tuning.suggestions if self.tuning else (), 1):
@@ -167,11 +168,11 @@ class Forecasting(Reader):
         fates = [[Span(row, "" if at else "bold")] for at, row in enumerate(found.fates(max(12, width - 56)))]
         both = beside([(rounds, 30), (fates, width - 33)]) if width >= 70 else [*rounds, [], *fates]
         return [
-            *self._caveats(found.caveats, width),
             wins + firming,
             *paragraph(first, width, "bold"),
             *(paragraph("\n".join(others), width) if others else ()),
             *self._line_ups(width),
             [],
             *both,
+            *([[], *self._caveats(found.caveats, width)] if found.caveats else ()),
         ]
