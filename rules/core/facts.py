@@ -13,7 +13,9 @@ from rules.core.names import possessive
 from rules.core.state import Value, Who, field_types, holds_names, is_marked, renamed
 
 Audience = Literal["gm", "table"]
-Tone = Literal["", "round", "turn", "critical", "fall", "death", "note", "warning", "forced", "amendment"]
+Tone = Literal[
+    "", "round", "turn", "critical", "fall", "death", "rescue", "breakthrough", "note", "warning", "forced", "amendment"
+]
 
 # Parts of a fact that is announced. Players never get a Secret, and get a Private only about one of their own.
 Secret = Annotated[str, "secret"]

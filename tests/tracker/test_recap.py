@@ -59,3 +59,23 @@ def test_a_death_that_a_kevlar_save_took_back_is_no_turning_point():
     fight = Table("specops").play("add soldier Fox", "add soldier Guard side=enemy life=3", "start", "turn Fox")
     assert "Guard dies" in FORMATS["md"](fight.play("force attack Guard =3").encounter)
     assert "Guard dies" not in FORMATS["md"](fight.play("kevlar Guard =2").encounter).partition("Turning points")[2]
+
+
+def turning_points(table):
+    section = FORMATS["md"](table.encounter).partition("## Turning points")[2].partition("##")[0]
+    return [line.removeprefix("- ") for line in section.strip().splitlines()]
+
+
+def test_a_recap_tells_the_bleeding_and_the_rescue_and_no_best_or_worst_roll():
+    fight = Table("specops").play("add soldier Fox", "add support Wren", "add soldier Guard side=enemy", "start")
+    fight.play("force turn Guard", "force attack Fox =3", "force next", "force turn Wren", "force stabilize Fox")
+    told = turning_points(fight)
+    assert (
+        len(told) == 2 and "Guard's primary hits Fox. Fox is bleeding" in told[0] and "Wren stabilizes Fox" in told[1]
+    )
+    assert "Worst" not in FORMATS["md"](fight.encounter)
+
+
+def test_a_recap_tells_the_check_that_got_the_party_away(duel):
+    duel.play("check Athletics 2 =shh", "end escaped")
+    assert turning_points(duel) == ["Round 1: Kit's Athletics succeeds."]

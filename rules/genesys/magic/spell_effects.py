@@ -45,6 +45,7 @@ class SpellNoted(Fact, frozen=True, tag="spell noted"):
 
 
 class Resurrected(Fact, frozen=True, tag="resurrected"):
+    TONE = "rescue"
     SAYS = "{who} lives again"
     who: Who
 

@@ -41,6 +41,7 @@ class MembersFell(Fact, frozen=True, tag="members fell"):
 
 
 class CameBack(Fact, frozen=True, tag="came back"):
+    TONE = "rescue"
     SAYS = "{who} is back in the fight"
     who: Who
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from rules.core.draft import Command
-from rules.core.facts import Fact
+from rules.core.facts import Fact, Tone
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.core.words import Writer
@@ -30,6 +30,9 @@ class GapChanged(Fact, frozen=True, tag="gap changed"):
             return f"{self.quarry} has got away from {self.pursuer}"
         how = "falls behind" if self.by > 0 else "gains on" if self.by < 0 else "keeps up with"
         return f"{self.pursuer} {how} {self.quarry}: {self.now}"
+
+    def tone(self) -> Tone:
+        return "breakthrough" if self.now in ("caught", "away") else ""
 
 
 def roller_of(state: State, runner: str) -> str:

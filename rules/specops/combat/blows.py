@@ -46,6 +46,7 @@ class CoverWorn(Fact, frozen=True, tag="cover worn"):
 
 
 class BlownOpen(Fact, frozen=True, tag="blown open"):
+    TONE = "breakthrough"
     tile: str
     breached: bool
 

@@ -27,6 +27,7 @@ class WentOut(Fact, frozen=True, tag="went out"):
 
 
 class GotUp(Fact, frozen=True, tag="got up"):
+    TONE = "rescue"
     SAYS = "{who} is up again"
     who: Who
 

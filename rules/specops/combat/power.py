@@ -38,6 +38,7 @@ class PointsRestored(Fact, frozen=True, tag="points restored"):
 
 
 class Stabilized(Fact, frozen=True, tag="stabilized"):
+    TONE = "rescue"
     SAYS = "{who} stabilizes {patient}"
     who: Who
     patient: Who

@@ -8,10 +8,9 @@ from rules.core.facts import Fact, Harmed, HarmSeen, Rolled
 from rules.core.names import counted, listed
 from tracker.fight.encounter import Encounter
 from tracker.views.recap import figures
+from tracker.views.recap.moments import turning_points
 
 _MOST_TARGETS = 3
-_MOST_TURNING_POINTS = 6
-_WEIGHTS = {"death": 3, "fall": 2, "critical": 1}
 
 
 class Section(NamedTuple):
@@ -61,53 +60,6 @@ def _rounds(encounter: Encounter, party: set[str]) -> list[str]:
     return lines
 
 
-def _is_taken_back(encounter: Encounter, number: int, name: str) -> bool:
-    """Whether someone who fell in a step was up again within that turn, as after a parry or a kevlar save."""
-    then = encounter.state_at(number)
-    if name not in then.combatants or then.combatants[name].state == "up":
-        return False
-    for later in map(encounter.state_at, range(number + 1, len(encounter.path) + 1)):
-        if (later.round, later.active) != (then.round, then.active) or name not in later.combatants:
-            break
-        if later.combatants[name].state == "up":
-            return True
-    return False
-
-
-def _turning_points(encounter: Encounter, party: set[str]) -> list[str]:
-    """Deaths, then falls, then criticals; the party's before the enemy's; and then told in their order."""
-    points: list[tuple[tuple[int, bool], int, str]] = []
-    for round_, told in figures.story(encounter).items():
-        for number, fact in told:
-            if round_ and fact.tone() in _WEIGHTS and fact.names():
-                who = encounter.state_at(number).combatants.get(fact.names()[0])
-                if _is_taken_back(encounter, number, fact.names()[0]):
-                    continue
-                is_minor = fact.tone() == "fall" and who is not None and who.state == "up"
-                weight = 0 if is_minor else _WEIGHTS[fact.tone()], fact.names()[0] in party
-                points.append((weight, len(points), f"{fact.words()} (round {round_})."))
-    heaviest = sorted(points, key=lambda point: point[0], reverse=True)[:_MOST_TURNING_POINTS]
-    return [words for _, _, words in sorted(heaviest, key=lambda point: point[1])]
-
-
-def _luck(roll: Rolled) -> float:
-    """Players do not know the pools, so for them it is the result alone."""
-    return roll.margin() if roll.expected is None else roll.score - roll.expected
-
-
-def _best_and_worst(encounters: Sequence[Encounter]) -> list[str]:
-    rolls = [
-        fact
-        for encounter in encounters
-        for number, fact in encounter.log()
-        if isinstance(fact, Rolled) and fact.is_a_check_in_play() and encounter.state_at(number - 1).round
-    ]
-    if len(rolls) < 2:
-        return []
-    best, worst = max(rolls, key=_luck), min(rolls, key=_luck)
-    return [f"Best: {best.words()}.", *([f"Worst: {worst.words()}."] if worst is not best else [])]
-
-
 def _carried_away(encounters: Sequence[Encounter]) -> list[str]:
     members = {}
     for encounter in encounters:
@@ -147,8 +99,7 @@ def of_fight(encounter: Encounter) -> list[Section]:
     sections = [
         Section("From the GM", _own_words(encounter)),
         Section("What happened", [_outcome(encounter), *_rounds(encounter, party)] if encounter.state.round else []),
-        Section("Turning points", _turning_points(encounter, party)),
-        Section("The dice", _best_and_worst([encounter])),
+        Section("Turning points", turning_points(encounter, party)),
         Section("Carried away", [*_carried_away([encounter]), *_gains([encounter])]),
     ]
     return [section for section in sections if section.lines]
@@ -161,9 +112,9 @@ def _gains(encounters: Sequence[Encounter]) -> list[str]:
 def of_session(encounters: Sequence[Encounter], notes: Sequence[str] = ()) -> list[Section]:
     """`notes` are of what happened outside its fights."""
     sections = [
-        Section(each.name, [*_own_words(each), _outcome(each), *_turning_points(each, _party(each))])
+        Section(each.name, [*_own_words(each), _outcome(each), *turning_points(each, _party(each))])
         for each in encounters
     ]
-    sections += [Section("The dice", _best_and_worst(encounters)), Section("Carried away", _carried_away(encounters))]
+    sections.append(Section("Carried away", _carried_away(encounters)))
     sections.append(Section("Between the fights", [*_gains(encounters), *notes]))
     return [section for section in sections if section.lines]
