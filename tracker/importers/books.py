@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rules.core.game import Json
 from rules.core.items import Item
-from rules.core.names import valid_name
+from rules.core.names import key_of, valid_name
 from rules.core.refusal import Refusal
 from rules.genesys.dice.faces import NAMES
 from rules.genesys.features.book_texts import STAR_WARS_ADVERSARIES
@@ -39,7 +39,11 @@ def read_items(findings: Findings, entries: Iterable[object], read: Callable[[Js
 
 def feature(kind: str, source: str, entry: Json) -> Item:
     text, owner = plain(entry.get("description")), plain(entry.get("character"))
-    return Item(kind=kind, name=name_of(entry), source=source, text=text, owner=owner)
+    name, called = name_of(entry), key_of(plain(entry.get("id")))
+    if called.startswith(f"{key_of(name)} "):
+        # A second text under one name has a longer id, and that is what stat blocks call it.
+        name += called.removeprefix(key_of(name)).upper()
+    return Item(kind=kind, name=name, source=source, text=text, owner=owner)
 
 
 def read_features(findings: Findings, kind: str, source: str, entries: Iterable[object]) -> None:

@@ -40,10 +40,13 @@ def roll_again(draft: Draft, roll: Roll, typed: str | None) -> None:
 
 
 def change_symbols(draft: Draft, roll: Roll, added: str, removed: str = "") -> None:
+    """Force points that have been spent stay spent."""
+    spent = "l" * (roll.light - roll.left.count("l")) + "n" * (roll.dark - roll.left.count("n"))
     roll = take_back(draft, roll)
     had = roll.success, roll.advantage, roll.triumph, roll.despair
     changed = zip(had, cancel(added), cancel(removed), strict=True)
     _put_in_its_place(draft, roll, Result(*(was + more - less for was, more, less in changed)))
+    rolls.take_symbols(draft, roll.who, spent)
 
 
 def is_untouched(roll: Roll) -> bool:

@@ -14,6 +14,7 @@ from rules.genesys.model.feature_rows import Use
 from rules.genesys.model.measures import CHARACTERISTICS
 from rules.genesys.model.modifier import Effect, Flag, Modifier, Moment, on_sheet
 from rules.genesys.model.outcome_rows import Outcome, Until
+from rules.genesys.model.setting import STANDARD
 
 Found = re.Match[str]
 Reader = Callable[[Found], list[Use]]
@@ -22,12 +23,17 @@ _READERS: list[tuple[re.Pattern[str], Reader]] = []
 _COUNTED = {"s": "success", "a": "advantage", "t": "triumph", "f": "failure", "h": "threat", "d": "despair"}
 _LEVEL = rf"({'|'.join(LEVELS)})(\^*)"
 _SKILLS = r"\{[^}]+\}(?:,? (?:or )?\{[^}]+\})*"
+_KNOWLEDGE = r"xenology|lore|education|warfare|underworld|core worlds|outer rim"
 _NUMBER = r"\+?([0-9]{1,2}|an?)(?: additional| extra| more)?"
 _PER = r"(?: \w+){0,2}? (?:per|for (?:each|every)) (?:net )?<([satfhd])\1*>"
 _EQUAL_TO = rf"equal to (?:[\w']+ ){{0,4}}?(?:<([satfhd])>|({'|'.join(CHARACTERISTICS)})|ranks? in \{{([^}}]+)\}})"
 _TIMES = r"(once|twice|[0-9](?= times)|(?<=by )[0-9])"
 _DEFENSES = r"(?:melee and ranged |ranged and melee |melee |ranged )?defense"
-_STATS = rf"{_DEFENSES}|soak|(?:wound|strain) threshold|speed|handling|{'|'.join(CHARACTERISTICS)}"
+_THRESHOLDS = r"(?:wound|strain)(?= threshold| and (?:wound|strain) threshold)"
+_STATS = rf"{_DEFENSES}|soak|{_THRESHOLDS}|speed|handling|{'|'.join(CHARACTERISTICS)}"
+_SUFFERS_LESS = r"\bsuffers? (?:[\w']+ )?(?:strain|wounds)\b[^.]*?\bsuffers? ([0-9]) (?:less|fewer)"
+_QUALITY_NAMES = {name.lower(): name for name in STANDARD.qualities}
+_QUALITIES = "|".join(sorted(_QUALITY_NAMES, key=len, reverse=True))
 _MOVING = r"\b(?:move|leap|jump|teleport|throw|fling|pull|push|knock)\w*\b"
 _ONE_MORE = r"(?:an?|1) (?:(?:free|immediate|additional|extra|out-of-turn|second) )+"
 _HEALING = r"\b(?:heal|recover|regain|repair|restore|remove)\w*\b[^,.]{0,40}$"
@@ -115,10 +121,11 @@ def _skills(text: str) -> str:
     return "|".join(re.findall(r"\{([^}]+)\}", text))
 
 
-@_names(rf"{_LEVEL} (?:\w+ )?({_SKILLS}|fear)")
+@_names(rf"{_LEVEL} (?:\w+ )?({_SKILLS}|fear|{_KNOWLEDGE})")
 def _check(found: Found) -> list[Use]:
     upgrades = (Modifier(dice="^" + "p" * len(found[2])),) if found[2] else ()
-    skill, level = _skills(found[3]), str(LEVELS.index(found[1]))
+    named = f"Knowledge ({found[3].title()})" if re.fullmatch(_KNOWLEDGE, found[3]) else ""
+    skill, level = named or _skills(found[3]), str(LEVELS.index(found[1]))
     return [Use(skill=skill or "Discipline", difficulty=level, is_a_fear_check=not skill, modifiers=upgrades)]
 
 
@@ -224,7 +231,36 @@ def _change_of_difficulty(found: Found) -> list[Use]:
     return _dice(found, ("+" if found[1] == "increase" else "<") + "p" * number_in(times[1] if times else "1"))
 
 
+@_names(r"\b(increase|reduce|decrease)s? (?:the |its |their )?ability")
+def _change_of_ability(found: Found) -> list[Use]:
+    times = re.search(_TIMES, _after(found))
+    return _dice(found, ("+" if found[1] == "increase" else "-") + "g" * number_in(times[1] if times else "1"))
+
+
+@_names(rf"\b({_QUALITIES})\b(?: ([0-9]))?")
+def _quality(found: Found) -> list[Use]:
+    if not re.search(r"\b(?:add|gain|giv|grant|has|have)\w* ", _before(found)) or "qualit" not in found.string:
+        return []
+    modifier = Modifier(at="weapon", stat=_QUALITY_NAMES[found[1]], amount=int(found[2] or 0))
+    return [_lasting(found, "next attack", effect=Effect(modifiers=(modifier,)))]
+
+
+@_names(r"\bcrit(?:ical)? rating (?:[\w']+ ){0,5}?(of|to|as|by) ([0-9])")
+def _critical_rating(found: Found) -> list[Use]:
+    sign = 1 if found[1] != "by" or re.search(r"\bincreas", _before(found)) else -1
+    modifier = Modifier(at="weapon", stat="crit change" if found[1] == "by" else "crit", amount=sign * int(found[2]))
+    return [_lasting(found, "next attack", effect=Effect(modifiers=(modifier,)))]
+
+
+@_names(rf"{_SUFFERS_LESS}|\b([0-9]) (?:less|fewer) (?:strain|wounds?)")
+def _less_harm(found: Found) -> list[Use]:
+    track = "strain" if "strain" in found[0] else "wounds"
+    recovers_less = re.search(_HEALING, _before(found))
+    return [_doing(does=track if recovers_less else f"heal {track}", amount=found[1] or found[2])]
+
+
 def _on_the_sheet(found: Found, stat: str, amount: int) -> list[Use]:
+    stat += " threshold" * (stat in ("wound", "strain"))
     both = stat == "defense" or " and " in stat
     changes = tuple(on_sheet(each, amount) for each in (("melee defense", "ranged defense") if both else (stat,)))
     return [_lasting(found, "encounter ends", effect=Effect(modifiers=changes))]

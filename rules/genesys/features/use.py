@@ -325,13 +325,16 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
             draft.forbid(f"{who} has no Force die to roll.")
         roll = rolls.throw(draft, PoolRolled(who=who, thing="the Force"), parts, self.extras.result, self.extras.secret)
         rolls.keep(
-            draft, rolls.opened(replace(roll, purpose="loose", feature=self.way.feature.key, targets=self.targets))
+            draft,
+            rolls.opened(
+                replace(roll, purpose="loose", feature=self.way.feature.key, way=self.way.use.way, targets=self.targets)
+            ),
         )
         self._follow(draft, self.targets, _counts_of(draft, roll))
 
     def _by_a_check(self, draft: Draft) -> None:
         roll = self.check(draft.state).make(draft)
-        rolls.update(draft, roll.who, feature=self.way.feature.key, targets=self.targets)
+        rolls.update(draft, roll.who, feature=self.way.feature.key, way=self.way.use.way, targets=self.targets)
         _follow_a_check(draft, self.way, replace(roll, targets=self.targets), self.times)
 
 
@@ -353,7 +356,7 @@ def follow_again(draft: Draft, who: str) -> None:
     """Apply what comes of a feature's check that has been made again, or has had symbols added."""
     roll = rolls.open_roll(draft.state, who)
     for way in ways_of(draft.state, draft[who]) if roll and roll.feature else ():
-        if roll and way.feature.key == roll.feature and way.use.skill == roll.skill:
+        if roll and (way.feature.key, way.use.way, way.use.skill) == (roll.feature, roll.way, roll.skill):
             _follow_a_check(draft, way, roll)
 
 

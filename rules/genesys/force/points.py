@@ -117,11 +117,7 @@ class Channel(Command, frozen=True):
 
     def _add_symbols(self, draft: Draft, who: str) -> None:
         if roll := rolls.open_roll(draft.state, who):
-            gone = "".join(
-                point * (rolled - roll.left.count(point)) for point, rolled in (("l", roll.light), ("n", roll.dark))
-            )
             rerolls.change_symbols(draft, roll, self.symbol[0] * self.points)
-            rolls.take_symbols(draft, who, gone)
 
     def resolve(self, draft: Draft) -> None:
         roll = self._roll(draft)

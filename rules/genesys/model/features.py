@@ -137,7 +137,7 @@ def _running(setting: Setting, features: tuple[Feature, ...], paused: tuple[str,
         take(feature)
     for feature, row in list(found.values()):
         if row.base:
-            take(replace(feature, key=row.base, own=None))
+            take(replace(feature, key=row.base, own=None, published=None))
     for _, row in list(found.values()):
         if row.changes and (base := found.get(row.base)):
             found[row.base] = base._replace(row=_improved(base.row, row.changes))

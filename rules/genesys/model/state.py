@@ -441,8 +441,9 @@ class Roll(Value, frozen=True, kw_only=True):
     casting: Casting | None = None
     # A Force power whose points have not been paid yet.
     power: PowerUse | None = None
-    # The key of the feature whose check it is.
+    # The key of the feature whose check it is, and which of its uses.
     feature: str = ""
+    way: str = ""
     targets: tuple[Who, ...] = ()
     weapons: tuple[Weapon, ...] = ()
     hits: tuple[Hit, ...] = ()

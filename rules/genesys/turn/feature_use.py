@@ -14,10 +14,11 @@ from rules.core.stock import name_in, use_one, why_none_left
 from rules.core.words import Writer
 from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.model import effects, stats, tracks
+from rules.genesys.model.circumstances import read_either
 from rules.genesys.model.crews import control_skill
 from rules.genesys.model.feature_rows import FeatureRow, Use
 from rules.genesys.model.features import Running, count_use, features_of, is_used_up, running, with_a_rank
-from rules.genesys.model.modifier import Effect, Ending
+from rules.genesys.model.modifier import Effect, Ending, Modifier
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Draft, Feature, State
 from rules.genesys.model.stock import stock_of
@@ -191,13 +192,25 @@ def effect_of(way: FeatureUse, effect: Effect, times: int = 1) -> Effect:
     return replace(effect, name=way.row.name, text=text, by=way.who.name, rank=way.rank(times), flags=flags)
 
 
+def _under_the_use(use: Use, modifier: Modifier) -> Modifier:
+    """The ability dice are made before a weapon or a target is known, so what changes them asks only for the skill."""
+    when = use.when
+    if modifier.at in ("characteristic", "skill"):
+        when = tuple(each for each in when if all(map(_is_known_from_the_skill, read_either(each))))
+    return replace(
+        modifier, against=use.at == "against", when=when + modifier.when, unless=use.unless + modifier.unless
+    )
+
+
+def _is_known_from_the_skill(circumstance: tuple[str, str]) -> bool:
+    about, what = circumstance
+    return about == "self" or (about == "kind" and what not in ("attack", "melee", "ranged"))
+
+
 def hold_ready(draft: Draft, way: FeatureUse, times: int) -> None:
     """Its modifiers wait, as an effect, for the check that it was used for."""
     use = way.use
-    modifiers = tuple(
-        replace(each, against=use.at == "against", when=use.when + each.when, unless=use.unless + each.unless)
-        for each in use.modifiers
-    )
+    modifiers = tuple(_under_the_use(use, each) for each in use.modifiers)
     ending: Ending = "check against" if use.at == "against" else "check"
     if any(each.at not in ("pool", "characteristic", "skill") for each in modifiers) or {
         "attack",

@@ -2,6 +2,9 @@
 
 import pytest
 
+from rules.core.dice import Dice
+from rules.core.draft import Draft
+from rules.genesys.combat import rerolls
 from rules.genesys.features.names import read_feature
 from rules.genesys.features.power_texts import powers_in
 from rules.genesys.force.known_powers import powers_of
@@ -39,8 +42,9 @@ def round_on(table):
 def test_move_hurls_and_buys_what_the_size_and_the_targets_need():
     table = adept("Move", "hurl, strength 2, range, magnitude", "medium")
     assert table.pool("power move Orc with hurl silhouette=2") == "yygppwww"
-    table.play("power move Orc and Imp with hurl silhouette=2 =sllll")
-    assert (table["Orc"].wounds, table["Imp"].wounds, table.state.roll.left) == (18, 18, "")
+    table.play("power move Orc and Imp with hurl silhouette=2 =saallll")
+    assert (table["Orc"].wounds, table["Imp"].wounds, table.state.roll.left) == (18, 0, "aa")
+    assert table.play("spend auto-fire Imp")["Imp"].wounds == 18
     assert round_on(table).play("power move Orc with hurl =slll")["Orc"].wounds == 21
 
 
@@ -229,3 +233,11 @@ def test_move_on_nobody_moves_a_thing(duel):
     duel.play("edit Kit talents='Force Rating 2' abilities='Force Power: Move'")
     (move,) = [option for option in duel.encounter.options("Kit") if option.id == "power Move"]
     assert move.choose("target").command.targets == ()
+
+
+def test_force_points_that_were_spent_stay_spent_when_symbols_are_added():
+    table = adept("Move", "hurl", "short").play("power move Orc with hurl =slll")
+    draft = Draft(table.encounter.game, table.state, Dice(0))
+    left = draft.state.roll.left
+    rerolls.change_symbols(draft, draft.state.roll, "a")
+    assert (left, draft.state.roll.left) == ("ll", "all")

@@ -27,10 +27,13 @@ POLLEN = (
         ("It gains +2 soak until the end of the encounter.", ["+2 soak until the encounter ends"]),
         ("The gust pushes them 2 range bands.", ["2 bands closer", "2 bands away"]),
         ("They suffer wounds equal to its Brawn.", ["wounds equal to Brawn"]),
+        ("Its bite gains the Pierce 2 quality.", ["the weapon has Pierce 2 for the next attack"]),
+        ("Those it stares at decrease the ability of checks by 1.", ["1 ability less on checks for the next check"]),
+        ("Make a [hard] Lore check.", ["a Hard Knowledge (Lore) check"]),
         ("It speaks every tongue.", []),
     ],
 )
-def test_what_a_text_names(text, things):
+def test_what_a_text_names(fight, text, things):
     assert list(map(by_hand.in_words, named_in(text))) == things
 
 

@@ -1,0 +1,87 @@
+"""The rows for published texts are sound, and are found by a fingerprint of the text."""
+
+from collections import Counter
+
+import pytest
+from msgspec.structs import replace
+
+from rules.genesys.features import published, row_checks
+from rules.genesys.model.features import _running, runs_in_full
+from rules.genesys.model.setting import STANDARD
+from rules.genesys.model.state import Feature
+
+ROWS = [row for path in sorted(published.FOLDER.glob("*.toml")) for row in published.rows_in(path)]
+MARSH_BREATH = "The Bog Hag breathes out, and all who are near suffer [2 setback]."
+ITS_ROW = """[[row]]
+name = "Marsh Breath"
+[[row.uses]]
+at = "action"
+on = "enemies"
+reach = 2
+outcomes = [{ does = "strain", amount = "3" }]
+"""
+
+
+@pytest.fixture
+def rows_of_our_own(monkeypatch):
+    written = {}
+    monkeypatch.setattr(published, "_written", lambda: written)
+    return written
+
+
+def test_every_row_is_sound_and_no_text_has_two():
+    assert len(ROWS) > 1000
+    assert [text for text, rows in Counter(text for texts, _ in ROWS for text in texts).items() if rows > 1] == []
+    rows = [published.parsed(written.replace(published.ITS_WEAPON, "attack")) for _, written in ROWS]
+    assert [(row.name, fault) for row in rows for fault in row_checks.faults_of(row)] == []
+    assert [row.name for row in rows if not row.text and not row.rest] == []
+    assert [row.name for row in rows if row.base and row.base not in STANDARD.features] == []
+
+
+def test_case_spacing_and_the_owners_name_make_no_difference_to_a_fingerprint_but_a_number_does():
+    plain = published.fingerprint("Marsh Breath", MARSH_BREATH, "Bog Hag")
+    assert published.fingerprint("marsh  breath", MARSH_BREATH.upper().replace(",", ""), "Bog Hag") == plain
+    assert published.fingerprint("Marsh Breath", MARSH_BREATH.replace("Bog Hag", "Fen Witch"), "Fen Witch") == plain
+    assert published.fingerprint("Marsh Breath", MARSH_BREATH.replace("2", "3"), "Bog Hag") != plain
+
+
+def test_a_text_that_has_a_row_runs_by_it(duel, rows_of_our_own):
+    rows_of_our_own[published.fingerprint("Marsh Breath", MARSH_BREATH)] = ITS_ROW
+    duel.play(f'edit Kit abilities="Marsh Breath: {MARSH_BREATH}"', "use Marsh Baron")
+    assert duel["Baron"].strain == 3 and runs_in_full(STANDARD, duel["Kit"].abilities[0])
+
+
+def test_a_published_row_includes_its_base(fight):
+    row = published.parsed('[[row]]\nname = "Better Parry"\nbase = "parry"\n')
+    feature = replace(Feature(name="Better Parry", key="better parry", written="", text=""), published=row)
+    assert [each.row.name for each in _running(STANDARD, (feature,), ())] == ["Better Parry", "Parry"]
+
+
+def test_the_notes_of_a_weapon_count_only_for_that_weapon(duel, rows_of_our_own):
+    row = '[[row]]\nname = "weapon"\nmodifiers = [{ when = ["its weapon"], dice = "+bb" }]\n'
+    rows_of_our_own[published.fingerprint("weapon", "It sings.")] = row
+    found = published.row_for_a_weapon("Harp Bow", "It sings.")
+    assert (found.name, found.modifiers[0].when) == ("Harp Bow", ("named harp bow",))
+    assert published.row_for_a_weapon("Harp Bow", "It hums.") is None
+
+
+def test_another_characteristic_counts_in_a_use_that_asks_for_an_attack(fight):
+    fight.play(
+        "house setting=starwars",
+        'add pc Kit brawn=1 agility=4 talents="Hawk Bat Swoop" weapons="Saber, Lightsaber, 6, crit 2, engaged"',
+        "add rival Orc",
+        "range Kit Orc engaged",
+        "start",
+        "force turn Kit",
+    )
+    assert fight.pool("attack Orc").count("g") == 1
+    assert fight.play("use Hawk").pool("attack Orc").count("g") == 4
+
+
+@pytest.mark.parametrize(
+    ("quality", "band", "dice"), [("Telescopic Optical Sight", "long", 2), ("Forearm Grip", "engaged", 2)]
+)
+def test_a_sight_and_a_grip_each_take_one_difficulty_off(fight, quality, band, dice):
+    rifle = f"Rifle (Ranged (Heavy); Damage 8; Crit 3; Range Long; {quality})"
+    fight.play(f'add pc Kit weapons="{rifle}"', "add rival Orc", f"range Kit Orc {band}", "start", "force turn Kit")
+    assert fight.pool("attack Orc").count("p") == dice
