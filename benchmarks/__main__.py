@@ -2,10 +2,11 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import books, data_sets, engine, forecasts, mirror, phones, screen, tuning
+from benchmarks import books, data_sets, engine, forecasts, link, mirror, phones, screen, tuning
 
 PARTS = {
     "screen": screen.measure,
+    "link": link.measure,
     "odds": engine.exact_odds,
     "long": engine.long_fights,
     "sizes": engine.sizes,

@@ -1,6 +1,7 @@
 """An app that is a stack of key screens, drawn to suit the terminal."""
 
 import os
+import sys
 from collections.abc import Sequence
 from functools import partial
 
@@ -9,6 +10,7 @@ from textual import events
 from textual.app import App
 from textual.binding import Binding
 from textual.color import Color
+from textual.driver import Driver
 from textual.filter import LineFilter
 from textual.message import Message
 
@@ -17,6 +19,7 @@ from tracker.ui.kit.escape import keep_escapes
 from tracker.ui.kit.ink import THEMES
 from tracker.ui.kit.prompt import Prompt
 from tracker.ui.kit.screens import KeyScreen, PromptScreen
+from tracker.ui.kit.short_frames import ShortFrames
 
 _KEYS_THAT_QUIT = ("ctrl+q", "ctrl+c")
 
@@ -39,6 +42,7 @@ class Stack(App[str]):
     def __init__(self, ascii: bool, theme: str) -> None:
         keep_escapes()
         self.is_ascii = ascii
+        self._frames = ShortFrames()
         self._ascii = [_Ascii()] if ascii else []
         # Textual turns colours to greys under NO_COLOR, unless it is told to use the terminal's own.
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
@@ -53,11 +57,23 @@ class Stack(App[str]):
         many_colours = os.environ.get("COLORTERM") or any(sign in term for sign in ("256", "kitty", "direct"))
         return f"roundkeeper-{shade}" if many_colours and not self.no_color else f"ansi-{shade}"
 
+    def get_driver_class(self) -> type[Driver]:
+        """On Windows, Textual writes a frame in pieces that may end in the middle of a sequence."""
+        frames, usual = self._frames, super().get_driver_class()
+
+        class WithShortFrames(usual):  # type: ignore[misc, valid-type]
+            def write(self, data: str) -> None:
+                super().write(frames.shortened(data))
+
+        return usual if sys.platform == "win32" else WithShortFrames
+
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._ascii]
 
     async def on_event(self, event: events.Event) -> None:
         """Keys go straight to the screen that is up now, and not through a queue that a new screen would miss."""
+        if isinstance(event, events.Resize):
+            self._frames.forget()
         screen = self.screen if isinstance(event, events.Key | events.Paste) and self.screen_stack else None
         if isinstance(screen, KeyScreen) and isinstance(event, events.Paste):
             screen.attempt(partial(screen.paste, event.text))
