@@ -1,8 +1,9 @@
 """The library of stat blocks. Its file is read at the first search, and never at the start."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import RLock, Thread
 
 from rules.core import limits
 from rules.core.game import Json
@@ -28,12 +29,26 @@ class Library:
     ) -> None:
         self._file, self._starter = SharedFile(path, contents_of, notices, "library", in_memory), starter
         self._starter_items = starter_items
+        self._reading = RLock()
         self._stamp: object = ()
         self._all: list[Entry] = []
         self._items: dict[str, dict[str, list[Item]]] = {}
         self._lists: dict[tuple[str, str, str], Index] = {}
 
+    def read_ahead(self) -> None:
+        """Read it on another thread, so that it is there when it is first wanted. Any fault is met again then."""
+
+        def read() -> None:
+            with suppress(Refusal, OSError):
+                self.entries()
+
+        Thread(target=read, name="library", daemon=True).start()
+
     def entries(self) -> list[Entry]:
+        with self._reading:
+            return self._read_if_changed()
+
+    def _read_if_changed(self) -> list[Entry]:
         if self._stamp != (now := self._file.stamp()):
             stored, items, _, _ = self._file.read()
             items = [*items, *self._starter_items()]

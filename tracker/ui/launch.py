@@ -19,6 +19,7 @@ from tracker.store import Store
 from tracker.ui.app import Roundkeeper
 
 CRASHED = 70
+_SECONDS_BEFORE_READING_AHEAD = 0.3
 # The events of a Windows console that end the process: its closing, logging off, and shutting down.
 _CONSOLE_ENDS = (2, 5, 6)
 
@@ -35,6 +36,8 @@ class _Guarded(Roundkeeper):
         # The modules are there for good: a full collection need not walk them in the middle of a key.
         gc.freeze()
         gc.enable()
+        if self._opening not in ("replay", "watch"):
+            self.set_timer(_SECONDS_BEFORE_READING_AHEAD, self.store.library.read_ahead)
 
     def save_at_once(self) -> str:
         """With nobody to ask. Says where the fight went, if not to its own place."""
