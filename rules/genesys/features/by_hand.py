@@ -156,7 +156,9 @@ class ApplyPart(Command, frozen=True):
             part = replace(part, outcomes=(replace(outcome, result=_result_so_far(pending)),))
         else:
             self._pay(draft, part, names[0])
-        now = replace(pending, counts=counts, picked=(*pending.picked, part))
+        # What follows a check is most likely for those who made it, or who resisted it.
+        targets = names if part.skill and names != (pending.who,) else pending.targets
+        now = replace(pending, counts=counts, targets=targets, picked=(*pending.picked, part))
         draft.set(pending=tuple(now if each.named else each for each in draft.state.pending))
 
 
@@ -207,6 +209,16 @@ def _apply_part(number: int, picks: Picks) -> Command:
     return ApplyPart(number, picks.all("target"))
 
 
+def _is_harm(part: Use) -> bool:
+    return any(each.does in ("wounds", "strain", "damage", "stun damage") for each in part.outcomes)
+
+
+def _is_the_same(part: Use, picked: Use) -> bool:
+    """A pick also notes whom it was for, and after which result."""
+    outcomes = tuple(replace(each, on="target", result="") for each in picked.outcomes)
+    return replace(picked, outcomes=outcomes, resisted=False) == part
+
+
 def part_offers(state: State, pending: Pending) -> Iterator[Offer]:
     owner = state.combatants[pending.who]
     for number, part in enumerate(pending.named, 1):
@@ -217,9 +229,10 @@ def part_offers(state: State, pending: Pending) -> Iterator[Offer]:
             [target_choice(owner, everyone, "Who resists?" if part.opposed else "For whom?")] if is_for_anyone else []
         )
         make, text = partial(_apply_part, number), f"It is named by {pending.source}."
-        yield Offer(
-            f"part {number}", in_words(part), "reaction", make, choices, text=text, rolls=bool(part.skill), gm_only=True
-        )
+        label = f"suffer {in_words(part)}" if _is_harm(part) else in_words(part)
+        label = f"give {label}" if label[0].isdecimal() else label
+        label += " ✓" * any(_is_the_same(part, each) for each in pending.picked)
+        yield Offer(f"part {number}", label, "reaction", make, choices, text=text, rolls=bool(part.skill), gm_only=True)
     if any(each.skill or each.outcomes for each in pending.picked):
         text = f"From now on, {pending.source} does this by itself: {listed(map(in_words, pending.picked), 'and')}."
         yield Offer("keep the picks", "keep these picks as its rule", "reaction", KeepPicks(), text=text, gm_only=True)

@@ -10,6 +10,7 @@ from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.model import effect_words, effects
 from rules.genesys.model.effect_words import check_in_words, circumstances_in_words, dice_in_words, measure_in_words
 from rules.genesys.model.feature_rows import FeatureRow, PowerAsPublished, Timing, Use
+from rules.genesys.model.features import with_a_rank
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.power_rows import power_table
@@ -119,7 +120,11 @@ def _whom(use: Use) -> str:
     most = "" if use.at.startswith("another") else f"{measure_in_words(use.most)} of "
     whom = f"{'the others' if most else 'anyone else'}" if use.on == "anyone" else f"their {use.on}"
     further = ", a band further for each rank past 1" if use.further else ""
-    return f"on {most}{whom}{_within(use.reach)}{further}{circumstances_in_words(use.only)}"
+    if most and not (use.most.isdecimal() or use.most == "all"):
+        most, whom = "as many of ", f"{whom}{_within(use.reach)} as {measure_in_words(use.most)}"
+    else:
+        whom += _within(use.reach)
+    return f"on {most}{whom}{further}{circumstances_in_words(use.only)}"
 
 
 def _use(use: Use, rank: int) -> str:
@@ -168,7 +173,8 @@ def _power(name: str, power: PowerAsPublished) -> str:
     parts += [f"{what} {measure_in_words(number)}" for what, number in (row.numbers | power.numbers).items()]
     for upgrade, rank in power.upgrades.items():
         price = power.prices.get(upgrade, row.upgrades[upgrade].points)
-        does = row.upgrades[upgrade].text.replace("N", measure_in_words(rank))
+        does = row.upgrades[upgrade].text
+        does = with_a_rank(does, "N", int(rank)) if rank.isdecimal() else does.replace("N", measure_in_words(rank))
         parts.append(f"{upgrade} ({does}{f', for {price:+}' if price else ''}{', once' * (upgrade in power.once)})")
     return ", ".join(parts)
 

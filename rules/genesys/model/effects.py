@@ -25,6 +25,7 @@ _ENDINGS: dict[Ending, str] = {
     "source down": "while it is on",
     "encounter": "this encounter",
     "session": "this session",
+    "rest": "until they rest",
 }
 
 

@@ -68,6 +68,8 @@ def runs_in_full(setting: Setting, feature: Feature) -> bool:
 def with_a_rank(text: str, letter: str, rank: int) -> str:
     """The tables write a rank as N or K."""
     times = {1: "once", 2: "twice"}.get(rank, f"{rank} times")
+    if rank == 1:
+        text = re.sub(rf"\b({letter} (?:more )?(?:band|target|round|day))s\b", r"\1", text)
     return re.sub(rf"\b{letter}\b", str(rank), text.replace(f"{letter} times", times))
 
 

@@ -147,6 +147,7 @@ Ending = Literal[
     "hit",
     "encounter",
     "session",
+    "rest",
 ]
 
 

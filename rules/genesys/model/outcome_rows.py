@@ -35,6 +35,7 @@ Until = Literal[
     "they are hurt",
     "encounter ends",
     "session ends",
+    "they rest",
 ]
 
 

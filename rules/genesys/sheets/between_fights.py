@@ -13,7 +13,8 @@ def rested(combatant: Combatant) -> Combatant:
     if combatant.state == "dead":
         return combatant
     healed = 0 if combatant.traits.is_vehicle else 1
-    return tracks.restated(replace(combatant, wounds=max(0, combatant.wounds - healed), strain=0, painkillers=0))
+    wounds, effects = max(0, combatant.wounds - healed), tuple(e for e in combatant.effects if "rest" not in e.ends)
+    return tracks.restated(replace(combatant, wounds=wounds, strain=0, painkillers=0, effects=effects))
 
 
 def _stays_fired(who: Combatant, weapon: Weapon) -> bool:

@@ -13,7 +13,7 @@ from rules.core.state import Who
 from rules.core.stock import name_in, use_one, why_none_left
 from rules.core.words import Writer
 from rules.genesys.dice.faces import symbols_in_words
-from rules.genesys.model import effects, stats, tracks
+from rules.genesys.model import distances, effects, stats, tracks
 from rules.genesys.model.circumstances import read_either
 from rules.genesys.model.crews import control_skill
 from rules.genesys.model.feature_rows import FeatureRow, Use
@@ -235,6 +235,43 @@ def _fitting(situation: Situation) -> list[FeatureUse]:
     return [way for way in ways if situation.fits(way.use.when, way.use.unless)]
 
 
+def _is_for_a_check(way: FeatureUse) -> bool:
+    """Return whether all that it does is to change the next check of someone else."""
+    use = way.use
+    if use.at != "any time" or use.on not in ("allies", "enemies", "anyone") or use.skill or len(use.outcomes) != 1:
+        return False
+    (outcome,) = use.outcomes
+    is_plain = outcome.on == "target" and outcome.amount in ("", "rank") and not (outcome.when or outcome.unless)
+    return is_plain and outcome.until in ("next check", "next attack") and bool(outcome.effect)
+
+
+def _reaches(way: FeatureUse, situation: Situation) -> bool:
+    use, owner, roller = way.use, way.who, situation.who
+    is_of_the_side = use.on == "anyone" or (use.on == "allies") == (owner.side == roller.side)
+    reach = use.reach + (way.feature.rank - 1) * use.further
+    for_the_owner = Situation(situation.state, owner, target=roller)
+    modifiers = (use.outcomes[0].effect or Effect()).modifiers
+    return (
+        is_of_the_side
+        and distances.band(owner, roller) <= reach
+        and for_the_owner.fits(use.when + use.only, use.unless)
+        and (use.outcomes[0].until == "next check" or "attack" in situation.tags)
+        and any(not each.against and situation.fits(each.when, each.unless) for each in modifiers)
+    )
+
+
+def _of_bystanders(situation: Situation) -> list[FeatureUse]:
+    state = situation.state
+    others = [who for who in state.combatants.values() if who.fighting and who.name != situation.who.name]
+    ways = [way for who in others if "any time" in features_of(state, who).timings for way in ways_of(state, who)]
+    return [way for way in ways if _is_for_a_check(way) and _reaches(way, situation)]
+
+
+def offered_by_others(situation: Situation) -> list[FeatureUse]:
+    """Return what the roller's allies and enemies could do to this check, and can pay for."""
+    return [way for way in _of_bystanders(situation) if not why_not_paid(situation.state, way)]
+
+
 def offered_for(situation: Situation) -> list[FeatureUse]:
     """What the roller, and then their target, could use on this check and can pay for."""
     return [way for way in _fitting(situation) if not why_not_paid(situation.state, way)]
@@ -252,10 +289,17 @@ def make_ready(draft: Draft, situation: Situation, extras: Extras) -> None:
     if draft.state.paused != extras.without:
         draft.set(paused=extras.without)
     for using in extras.using:
-        ways = [way for way in _fitting(situation) if way.feature.key == using.key and using.who in ("", way.who.name)]
+        ways = [*_fitting(situation), *_of_bystanders(situation)]
+        ways = [way for way in ways if way.feature.key == using.key and using.who in ("", way.who.name)]
         if not ways:
             raise Refusal(f'Nobody can use "{using.key}" on this check.')
         way = replace(ways[0], who=draft[ways[0].who.name])
-        announce_use(draft, way, using.times)
-        hold_ready(draft, way, using.times)
+        if _is_for_a_check(way):
+            announce_use(draft, way, using.times, on=(situation.who.name,))
+            (outcome,) = way.use.outcomes
+            effect = replace(outcome.effect or Effect(), ends=("check" if outcome.until == "next check" else "attack",))
+            effects.put(draft, situation.who.name, effect_of(way, effect, using.times))
+        else:
+            announce_use(draft, way, using.times)
+            hold_ready(draft, way, using.times)
         pay_strain_for(draft, way, using.times)

@@ -25,6 +25,7 @@ _ENDINGS: dict[Until, tuple[Ending, ...]] = {
     "they move": ("move",),
     "they are hurt": ("damage",),
     "session ends": ("session",),
+    "they rest": ("rest", "session"),
 }
 
 

@@ -196,7 +196,8 @@ def describe(outcome: Outcome, amount: int | str, rounds: int | str) -> str:
         symbol=SYMBOLS.get(outcome.thing, ""),
     )
     has_a_rank = outcome.effect and not is_a_figure and amount != "rank"
-    return said + (f", with a rank of {figure}" if has_a_rank else "") + _how_long(outcome, rounds)
+    said += (f", with a rank of {figure}" if has_a_rank else "") + _how_long(outcome, rounds)
+    return said.replace(" on checks for the next ", " on the next ")
 
 
 def _in_words(found: Iterable[Landing]) -> str:

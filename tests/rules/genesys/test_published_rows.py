@@ -85,3 +85,32 @@ def test_a_sight_and_a_grip_each_take_one_difficulty_off(fight, quality, band, d
     rifle = f"Rifle (Ranged (Heavy); Damage 8; Crit 3; Range Long; {quality})"
     fight.play(f'add pc Kit weapons="{rifle}"', "add rival Orc", f"range Kit Orc {band}", "start", "force turn Kit")
     assert fight.pool("attack Orc").count("p") == dice
+
+
+def test_what_a_bystander_can_add_to_a_check_is_offered_on_that_check(duel, rows_of_our_own):
+    rows_of_our_own[published.fingerprint("Nudge", "It helps.")] = """[[row]]
+name = "Nudge"
+[[row.uses]]
+at = "any time"
+on = "allies"
+reach = 1
+limit = "round"
+outcomes = [{ until = "next check", effect = { dice = { mechanics = "+bb" } } }]
+"""
+    duel.play('add pc Bo abilities="Nudge: It helps."', "range Kit Bo medium")
+    duel.refuses("check Mechanics 2 free using=Nudge", "Nobody can use")
+    duel.play("range Kit Bo short").refuses("check Cool 2 free using=Nudge", "Nobody can use")
+    duel.play("check Mechanics 2 free using=Nudge")
+    assert "bb" in duel.state.roll.pool and "b" not in duel.pool("check Mechanics 2 free")
+    duel.refuses("check Mechanics 2 free using=Nudge", "in this round")
+
+
+def test_what_lasts_for_a_day_ends_with_a_rest(duel):
+    duel.play("edit Kit talents=Command", "add pc Bo", "range Kit Bo short", "check Leadership 2 =s", "apply Bo", "end")
+    assert [effect.name for effect in duel["Bo"].effects] == ["Command"]
+    assert duel.play("rest")["Bo"].effects == ()
+
+
+def test_whoever_does_not_breathe_survives_a_vacuum(duel):
+    duel.play("edit Baron abilities=Droid", "hazard Baron vacuum", "next", "turn Baron")
+    assert (duel["Baron"].wounds, duel["Baron"].strain) == (0, 0)

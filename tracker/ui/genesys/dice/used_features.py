@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rules.core.refusal import Refusal
 from rules.genesys.model.situation import Situation
-from rules.genesys.turn.feature_use import FeatureUse, applying_by_themselves, offered_for
+from rules.genesys.turn.feature_use import FeatureUse, applying_by_themselves, offered_by_others, offered_for
 from rules.genesys.turn.rolls import Extras, Using
 from tracker.ui.kit.lines import Line, Span, key_hint
 from tracker.ui.kit.menu import Menu, MenuItem
@@ -31,8 +31,9 @@ class Usings:
         return replace(extras, using=using, without=tuple(self.without))
 
     def keyed(self, situation: Situation, targets_keys: str = "") -> dict[str, FeatureUse]:
-        ways = [way for way in offered_for(situation) if way.feature.key not in self.without]
-        own = [way for way in ways if way.use.at == "check"]
+        offered = [*offered_for(situation), *offered_by_others(situation)]
+        ways = [way for way in offered if way.feature.key not in self.without]
+        own = [way for way in ways if way.use.at != "against"]
         theirs = [way for way in ways if way.use.at == "against"]
         return dict(zip(_OWN_KEYS, own, strict=False)) | dict(zip(targets_keys, theirs, strict=False))
 

@@ -9,7 +9,7 @@ from rules.core.draft import Command
 from rules.core.names import listed, pick, possessive
 from rules.core.options import Option
 from rules.core.words import quote
-from rules.genesys.features import own, set_feature, timing
+from rules.genesys.features import by_hand, own, set_feature, timing
 from rules.genesys.features.book_texts import KINDS_OF_FEATURE
 from rules.genesys.features.by_hand import ApplyPart, PlayText
 from rules.genesys.features.options import in_answer, of_their_own_accord
@@ -202,9 +202,16 @@ def _roll_for(controller: Controller, kind: str, typed: str) -> None:
     controller.do(RollShare(kind, typed or None))
 
 
+def _is_bare(way: FeatureUse) -> bool:
+    """Return whether only its time or its check could be read. Playing it by its text offers those and all the rest."""
+    return way.row.is_read and way.use.at in ("action", "maneuver") and not (way.use.outcomes or way.use.limit)
+
+
 def menu(controller: Controller) -> None:
     who = controller.state.combatants[controller.who]
-    found = list(map(partial(_item, controller), SPARE_KEYS, timing.open_to(controller.state, who)))
+    by_text = by_hand.playable(controller.state, who)
+    ways = [way for way in timing.open_to(controller.state, who) if not (way.feature in by_text and _is_bare(way))]
+    found = list(map(partial(_item, controller), SPARE_KEYS, ways))
     found += text_menu.entries(controller, who, SPARE_KEYS[len(found) :])
     found += force.items(controller, who, "rcfnkod" + "".join(each.key for each in found))
     if who.features:

@@ -19,8 +19,19 @@ from tracker.ui.kit.menu import Menu, MenuItem
 from tracker.ui.kit.prompt import Ask
 
 
+class _NamedCheck(FixedRoll):
+    def close(self) -> None:
+        super().close()
+        show(self.controller)
+
+
+def _roll_for_several(controller: Controller, command: ApplyPart, typed: str) -> None:
+    controller.do(with_result(command, typed))
+    show(controller)
+
+
 def finish(controller: Controller, option: Option) -> None:
-    """A check is rolled or typed in first. After anything else, the menu comes back for the next pick."""
+    """A check is rolled or typed in first. The menu then comes back for the next pick."""
     command, pending = option.command, by_hand.in_play(controller.state)
     if not (isinstance(command, ApplyPart) and pending and option.offer.rolls):
         controller.do(command)
@@ -29,10 +40,10 @@ def finish(controller: Controller, option: Option) -> None:
         check = command.check(controller.state, pending, command.on)
         one = check if isinstance(check, Check) else check.check_of(controller.state, command.on[0])
         pool = assemble(one.parts(controller.state))[0]
-        controller.ask(FixedRoll(controller, f"{one.who}: {option.label}", command, pool))
+        controller.ask(_NamedCheck(controller, f"{one.who}: {option.label}", command, pool))
     else:
         hint = f"Enter rolls; or type the result of each, parted by /: {', '.join(command.on)}."
-        controller.ask(Ask(option.label, hint, lambda text: controller.do(with_result(command, text))))
+        controller.ask(Ask(option.label, hint, partial(_roll_for_several, controller, command)))
 
 
 def _pick(controller: Controller, option: Option) -> None:

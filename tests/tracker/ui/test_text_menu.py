@@ -1,0 +1,14 @@
+from rules.core.words import quote
+from tests.rules.genesys.test_texts_by_hand import POLLEN
+
+
+async def test_a_text_with_no_rule_is_played_by_keys_and_its_menu_comes_back(screen, duel):
+    duel.play(f"edit Kit abilities={quote(POLLEN)}")
+    async with screen(duel) as app:
+        await app.press("t")
+        assert "1 Pollen, by its text" in app.text
+        await app.press("1", "2", "2", "f", "f", "enter")
+        assert "a Hard Resilience check ✓" in app.text
+        await app.press("3", "enter")
+        state = app.app.fight.controller.state
+        assert (state.combatants["Baron"].strain, state.combatants["Kit"].strain) == (2, 0)
