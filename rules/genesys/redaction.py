@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rules.core.events import shared_ends
 from rules.core.redaction import Redaction
 from rules.core.roster import health_word
-from rules.genesys.model import stats
+from rules.genesys.model import distances, stats
 from rules.genesys.model.effects import is_an_enemys, plain_to_see
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.setting import House
@@ -65,6 +65,9 @@ def _seen(state: State, combatant: Combatant, shown: dict[str, Combatant]) -> Co
     combatant = replace(combatant, craft=craft, **places)
     if combatant.side == "pc":
         effects = tuple(_seen_effect(state, effect) for effect in combatant.effects)
+        if not any(enemy.name in shown for enemy in distances.engaged_enemies(state, combatant)):
+            # Only an enemy who is engaged with them makes a shooter exposed, so it would give a hidden one away.
+            effects = tuple(effect for effect in effects if effect.condition != "exposed")
         return Combatant(**_only(combatant, _OF_THE_PARTY), motives=learnt, ranges=ranges, effects=effects)
     # Built up from nothing, so that a field that is added later stays private.
     return Combatant(

@@ -277,3 +277,10 @@ def test_a_weapon_that_is_named_after_its_owner_does_not_give_an_alias_away(duel
     duel.play('weapon Baron "Baron\'s Bow" skill=Ranged damage=9 crit=3 range=long', "alias Baron Monk").turn("Baron")
     duel.play('attack Kit with "Baron\'s Bow" =s')
     assert b"Baron" not in all_of(projection(duel.encounter)) and "Kit takes 8 wounds (Bow)" in told(duel)
+
+
+def test_a_shot_while_engaged_does_not_give_a_hidden_enemy_away(fight):
+    fight.play('add pc Ann weapons="Bow, 7, crit 3, long"', "add rival Orc", "add rival Lurker", "hide Lurker")
+    fight.play("range Ann Lurker engaged", "start", "force turn Ann", "attack Orc =f")
+    assert fight.conditions("Ann") == ["exposed"]
+    assert projection(fight.encounter).state.combatants["Ann"].effects == ()

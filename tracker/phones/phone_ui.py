@@ -25,6 +25,7 @@ class Pool(NamedTuple):
     # The tiles that it would cover, and a word on whom it would catch.
     area: tuple[str, ...] = ()
     catches: str = ""
+    catches_a_friend: bool = False
 
 
 class Card(NamedTuple):
@@ -35,6 +36,8 @@ class Card(NamedTuple):
     lists: dict[str, list[tuple[str, str]]]
     # The vehicle that they are in: its `name`, its `tracks`, and what else it `says`.
     ship: Json | None = None
+    # What is left to spend of their open roll, in words.
+    unspent: str = ""
 
 
 @dataclass(frozen=True)

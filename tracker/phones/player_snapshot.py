@@ -6,6 +6,7 @@ has allowed or called for, with no name for them.
 """
 
 from rules.core.draft import Command
+from rules.core.facts import Harmed
 from rules.core.options import Choice, Offer, Option, Picks, named
 from rules.core.refusal import Refusal
 from rules.core.roster import Renamed
@@ -127,12 +128,12 @@ class PlayerSnapshot:
         answers = [each for each in seat.options.values() if each.option.offer.group == "reaction"]
         action = last_action(self.projection) if answers else None
         if action and action.roll and action.roll.purpose == "attack" and seat.shown_as in action.names():
-            is_their_own = action.roll.who == seat.shown_as
-            return (
-                ""
-                if is_their_own
-                else f"{action.roll.what().replace(seat.shown_as, 'you', 1)} · {result_of(action.roll)}"
-            )
+            if action.roll.who == seat.shown_as:
+                return ""
+            # What was bought after the roll may have turned a miss into a hit, so the harm says more than the dice.
+            harm = sum(each.amount for each in action.facts if isinstance(each, Harmed) and each.who == seat.shown_as)
+            result = f"you take {harm}" if harm > 0 else result_of(action.roll)
+            return f"{action.roll.what().replace(seat.shown_as, 'you', 1)} · {result}"
         return ""
 
     def lay(self, seat: Seat) -> object:

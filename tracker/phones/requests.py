@@ -1,5 +1,6 @@
 """A request from a phone: one of the rules' options, and the values chosen for it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -60,7 +61,8 @@ class Listing(NamedTuple):
             "note": self.note,
             "group": offer.heading or _GROUPS[offer.group],
             "rolls": rolls_their_dice(offer),
-            "text": offer.text,
+            # A sentence about a word of the script language is of no use on a phone.
+            "text": " ".join(each for each in re.split(r"(?<=\.) ", offer.text) if "`" not in each),
             "warning": self.warning or offer.warning,
             "is_explained": bool(offer.heading) or offer.group == "reaction",
             "is_owed": offer.group == "reaction",

@@ -223,3 +223,23 @@ async def test_the_code_on_the_gms_screen_can_be_scanned(store, duel, tmp_path):
         assert [code.text for code in zxingcpp.read_barcodes(Image.open(tmp_path / "screen.png"))] == [
             gm.app.phones.address
         ]
+
+
+@needs_chromium
+async def test_a_player_sees_what_ails_them_and_what_is_left_to_spend_in_readable_text(store, duel):
+    duel.play("condition Kit disoriented 2", "attack Baron =saa")
+    async with evening(store, duel, "Kit") as (_, kit):
+        await expect(kit.page.locator("#act .states")).to_have_text("disoriented 2")
+        await expect(kit.page.get_by_role("heading", name="Spend 2 advantage")).to_be_in_viewport()
+        assert await kit.page.evaluate(SMALLEST_TEXT) >= 14
+
+
+@needs_chromium
+async def test_a_throw_opens_on_the_nearest_enemy_and_warns_of_a_friend(store):
+    async with evening(store, raid(("Gob", "G5")).play("place Fox G4"), "Ox") as (gm, ox):
+        await gm.press("t", "escape")
+        await ox.tap("Throw frag")
+        await ox.shows("Tap a marked tile.")
+        assert 40 < (await ox.tile("G5"))[0] < 320
+        await ox.tap_tile("G5")
+        await expect(ox.page.locator(".dice .problem")).to_contain_text("Fox")

@@ -92,6 +92,7 @@ def test_a_hidden_talent_soak_and_defense_change_no_byte_until_the_gm_allows_the
         "price": "",
         "area": [],
         "catches": "",
+        "catches_a_friend": False,
     }
 
 

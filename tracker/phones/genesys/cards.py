@@ -3,17 +3,19 @@
 from rules.core.game import Json
 from rules.core.names import listed, possessive
 from rules.genesys.combat import weapons
+from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.features.power_texts import Known, powers_in
 from rules.genesys.force import known_powers
 from rules.genesys.force.commitments import commitments
 from rules.genesys.magic.repertoire import spells_of
-from rules.genesys.model import crews, distances, stats, totals, zones
+from rules.genesys.model import crews, stats, totals, zones
 from rules.genesys.model.effects import time_left
 from rules.genesys.model.features import row_of, with_a_rank
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, Feature, State
 from rules.genesys.model.stock import stock_of, uncounted_gear
 from rules.genesys.sheets import attachments, remarks
 from rules.genesys.turn.order import turns_left
+from rules.genesys.turn.rolls import open_roll
 from tracker.phones.phone_ui import Card
 
 _SIDES = {"pc": "The party", "npc": "The enemy"}
@@ -81,7 +83,7 @@ def _chase(state: State, ship: Combatant) -> list[str]:
         return []
     others = chase.pursuers if ship.name == chase.quarry else (chase.quarry,)
     doing = "chased by" if ship.name == chase.quarry else "chasing"
-    return [f"{doing} {name} at {distances.called(ship, state.combatants[name])} range" for name in others]
+    return [f"{doing} {listed(others, 'and')}"]
 
 
 def _ship(state: State, ship: Combatant) -> Json:
@@ -91,6 +93,7 @@ def _ship(state: State, ship: Combatant) -> Json:
     sides = zones.defenses(state.setting, ship)
     shields = ", ".join(f"{zone} {defense}" if len(sides) > 1 else str(defense) for zone, defense in sides.items())
     says = [f"speed {ship.craft.speed} of {crews.top_speed(ship)}", f"{word} {shields}", *stats.conditions(ship)]
+    says = says if ship.state == "up" else ["disabled" if ship.state == "out" else "destroyed", *says]
     says += [f"✚ {injury.name}" for injury in ship.injuries] + _chase(state, ship)
     tracks = [("Hull", ship.wounds, stats.wound_threshold(ship))]
     tracks.append(("System", ship.strain, stats.strain_threshold(ship)))
@@ -125,4 +128,6 @@ def card(state: State, who: Combatant) -> Card:
         ],
         "Gear": [(item, "") for item in uncounted_gear(who)],
     }
-    return Card(tracks, numbers, lists, _ship(state, state.combatants[who.aboard]) if who.aboard else None)
+    roll = open_roll(state, who.name)
+    ship = _ship(state, state.combatants[who.aboard]) if who.aboard else None
+    return Card(tracks, numbers, lists, ship, symbols_in_words(roll.left) if roll else "")

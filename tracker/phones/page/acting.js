@@ -3,10 +3,11 @@
 import { chips, keptFor, pad, sources } from "./dice.js";
 import { button, fill, make } from "./dom.js";
 import { Form } from "./form.js";
-import { ship, tracks, whereEveryoneStands } from "./lists.js";
+import { ship, states, tracks, whereEveryoneStands } from "./lists.js";
 
 // A roll that the GM is collecting from everyone. Its whole pool is known at once.
 const CALL = "call";
+const SPEND = "Spend";
 
 function newId() {
   return crypto.getRandomValues(new Uint32Array(2)).join("-");
@@ -122,12 +123,12 @@ export class Acting {
 
   #rolling() {
     const { option, doing, pool: whole } = this.screen.me.rolling;
+    const send = (result) => this.#intend(option, {}, "result", result);
     return [
       this.#withCancel("Roll these dice"),
       make("p", { class: "muted" }, doing),
       chips(whole),
-      sources(whole),
-      pad(whole.dice, this.#tappedFor([doing, whole.dice]), (result) => this.#intend(option, {}, "result", result)),
+      pad(whole.dice, this.#tappedFor([doing, whole.dice]), send, sources(whole)),
     ];
   }
 
@@ -163,25 +164,32 @@ export class Acting {
     const buttons = (title) => usual.filter((option) => option.group === title).map((each) => this.#optionButton(each));
     const isExplained = (title) => usual.some((option) => option.group === title && option.is_explained);
     const group = (title) => [
-      make("h3", {}, title),
+      make("h3", {}, title === SPEND && me.card.unspent ? `${title} ${me.card.unspent}` : title),
       make("div", { class: isExplained(title) ? "choices explained" : "choices" }, buttons(title)),
     ];
     const titles = [...new Set(usual.map((option) => option.group))].filter(Boolean);
-    const owed = titles.filter((title) => me.alert && usual.some((each) => each.group === title && each.is_owed));
+    const isOwed = (title) => me.alert && usual.some((each) => each.group === title && each.is_owed);
+    const first = titles.filter((title) => title === SPEND || isOwed(title));
+    const others = titles.filter((title) => !first.includes(title));
+    const latest = make(
+      "ul",
+      { class: "latest" },
+      view.log.slice(-3).map((entry) => make("li", {}, entry.text)),
+    );
+    // What has just happened gives way to the actions of a turn, but not to the symbols that came of it.
+    const isNewsFirst = first.length > 0 || others.length === 0;
     return [
       make("h2", {}, me.name),
       tracks(me.card.tracks.slice(0, 2)),
-      owed.map(group),
+      states(me.card),
+      first.map(group),
+      isNewsFirst && latest,
       ship(me.card.ship),
       whereEveryoneStands(me.ranges),
       me.answered && make("p", {}, `✓ ${me.answered}`),
-      make(
-        "ul",
-        { class: "latest" },
-        view.log.slice(-3).map((entry) => make("li", {}, entry.text)),
-      ),
       me.situation && !me.alert && make("p", { class: "situation" }, me.situation),
-      titles.filter((title) => !owed.includes(title)).map(group),
+      others.map(group),
+      !isNewsFirst && latest,
       rare.length + me.barred.length > 0 && this.#more(rare, me.barred),
       buttons("").length > 0 && make("div", { class: "choices one thumb" }, buttons("")),
     ];
@@ -191,6 +199,14 @@ export class Acting {
     this.#form = new Form(option, this.#usual[option.key], this.screen, this.send);
     this.#isMoreOpen = false;
     this.#draw(isTheirOwnDoing);
+    if (option.key === CALL && !isTheirOwnDoing) this.#backToTheDice(this.#form);
+  }
+
+  // After a reload, symbols that had been tapped in are shown again.
+  async #backToTheDice(form) {
+    await form.ready;
+    const hasTapped = form.pool && this.#tappedFor([form.option.label, form.pool.dice]).tapped;
+    if (hasTapped && form === this.#form) this.#ownDice();
   }
 
   #close() {

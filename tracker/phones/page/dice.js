@@ -53,7 +53,8 @@ export function chips(pool) {
     "ul",
     { class: "dice", "aria-label": "Dice" },
     dice,
-    [pool.chance, pool.price, pool.catches].map((text) => text && make("li", { class: "chance" }, text)),
+    [pool.chance, pool.price].map((text) => text && make("li", { class: "chance" }, text)),
+    pool.catches && make("li", { class: pool.catches_a_friend ? "chance problem" : "chance" }, pool.catches),
   );
 }
 
@@ -104,7 +105,8 @@ function padForAD100(kept, send) {
   ];
 }
 
-export function pad(dice, kept, send) {
+// `below` is whatever else there is to say, which must not push the symbols out of sight.
+export function pad(dice, kept, send, below = null) {
   if (dice === D100) return padForAD100(kept, send);
   const faces = FACES.filter(([, , from]) => [...from].some((each) => dice.includes(each)));
   const names = Object.fromEntries(faces.map(([letter, name]) => [letter, name.toLowerCase()]));
@@ -134,6 +136,7 @@ export function pad(dice, kept, send) {
       { class: "choices three" },
       faces.map(([letter, name]) => button([symbol(name.toLowerCase()), name], () => set(tapped + letter))),
     ),
+    below,
     sending,
   ];
 }

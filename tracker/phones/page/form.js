@@ -1,6 +1,6 @@
 // The form of one option: its choices, and the pool that they come to.
 
-import { placeOf } from "./board.js";
+import { placeOf, tileOf } from "./board.js";
 import { chips, sources } from "./dice.js";
 import { fill, make } from "./dom.js";
 import { MapWindow } from "./map.js";
@@ -30,7 +30,19 @@ export class Form {
       this.#fields.set(choice, this.#field(choice));
     }
     this.show(screen);
-    this.#changed();
+    if (option.rolls) this.#lookAtTheNearestEnemy(screen.me.name);
+    this.ready = this.#changed();
+  }
+
+  // A throw is most likely at them.
+  #lookAtTheNearestEnemy(ownName) {
+    const offered = this.option.choices.find((each) => each.takes === "tile")?.values.map((each) => each.value);
+    const own = offered && placeOf(this.board, ownName);
+    if (!own) return;
+    const away = (tile) => Math.hypot(...tileOf(tile).map((at, axis) => at - tileOf(own)[axis]));
+    const enemies = offered.filter((tile) => tile in this.board.tokens && !this.board.tokens[tile].party);
+    const [nearest] = enemies.sort((one, other) => away(one) - away(other));
+    if (nearest) this.#map.bringIntoView(nearest);
   }
 
   show({ view, me }) {
@@ -106,6 +118,7 @@ export class Form {
     const picked = this.picks[choice.name];
     const those = (warns) => choice.values.filter((each) => Boolean(each.warns) === warns).map((each) => each.value);
     this.#map.mark({ offered: those(false), dangerous: those(true), area, picked });
+    if (area.length && picked.length) this.#map.bringIntoView(picked[0], 2);
     if (this.option.rolls) return;
     const entry = choice.values.find((each) => each.value === picked[0]);
     fill(this.#summary, entry && make("p", { class: entry.warns && "problem" }, inWords(entry)));

@@ -49,6 +49,13 @@ export function tracks(shown) {
   return make("div", { class: "tracks" }, shown.map(track));
 }
 
+// What ails them, by name. The card says what each means.
+export function states({ lists }) {
+  const injuries = (lists["Critical injuries"] ?? []).map(([name]) => `✚ ${name}`);
+  const all = [...lists.Conditions.map(([name]) => name), ...injuries];
+  return all.length > 0 && make("p", { class: "states" }, all.join(" · "));
+}
+
 export function ship(shown) {
   const heading = () => make("p", {}, make("b", {}, shown.name), ` · ${shown.says}`);
   return shown && make("div", { class: "ship" }, heading(), tracks(shown.tracks));

@@ -68,11 +68,12 @@ export class MapWindow {
     this.#layers.marks.replaceChildren(...marks, tiles("picked", picked, 0.06));
   }
 
-  bringIntoView(name) {
+  // With so many tiles to spare on each side.
+  bringIntoView(name, margin = 1) {
     const middle = tileOf(name).map((at) => at + 0.5);
     // It is done again once the window has a size, if it has none yet.
     if (!this.#pixels()[0]) this.#centre = middle;
-    const half = this.#pixels().map((side) => side / this.#tile / 2 - 1);
+    const half = this.#pixels().map((side) => side / this.#tile / 2 - margin);
     const isInView = middle.every((at, axis) => Math.abs(at - this.#centre[axis]) < half[axis]);
     this.#look(isInView ? this.#centre : middle, this.#tile);
   }

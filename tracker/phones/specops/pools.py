@@ -29,7 +29,9 @@ def pool(game: Game[State, Soldier], state: State, command: Command) -> Pool | N
     caught = listed([each.name for each in area.caught], "and") or "nobody whom you can see"
     catches = f"At {command.tile} it catches {caught}." if command.tile else f"It catches {caught}."
     shown = shown._replace(area=tuple(map(name_of, area.tiles)), catches=catches)
-    return shown._replace(chance="") if command.what == "smoke" else shown
+    is_harmless = command.what == "smoke"
+    shown = shown._replace(catches_a_friend=not is_harmless and any(each.side == "squad" for each in area.caught))
+    return shown._replace(chance="") if is_harmless else shown
 
 
 def result(pool_: str, tapped: str) -> str:

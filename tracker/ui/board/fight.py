@@ -23,7 +23,7 @@ from tracker.ui.board.footer import footer_keys
 from tracker.ui.board.suggested_turns import waiting_reaction
 from tracker.ui.controller import Action, Controller
 from tracker.ui.game_ui import GameUI, game_ui_of
-from tracker.ui.kit.lines import Line, Span, key_hint, spread, wrap
+from tracker.ui.kit.lines import Line, Span, key_hint, spread, width_of, wrap
 from tracker.ui.kit.menu import Menu, rebound
 from tracker.ui.kit.pane import Drawn, Pane
 from tracker.ui.kit.prompt import Keys, Prompt
@@ -230,12 +230,13 @@ class FightScreen(Board):
                 self.controller.name(name, "bold"),
                 Span(f": {asks}" + (f" (+{len(others)})" if others else "")),
             ]
-            allow = [
-                Span(f" ({price}) " if price else " ", "warn"),
-                *key_hint(self.controller.key("allow"), "allow"),
-                Span("  "),
-            ]
-            return spread(said, [*allow, *key_hint(self.controller.key("refuse"), "no"), Span(" ")], width)
+            answers = [*key_hint(self.controller.key("allow"), "allow"), Span("  ")]
+            answers += [*key_hint(self.controller.key("refuse"), "no"), Span(" ")]
+            # A long price gives way first, so that the request and its two keys are always there.
+            room = width - width_of(answers) - min(width_of(said), width // 3) - 4
+            if len(price) > room and "passes over" in price:
+                price = price.partition("passes over")[0] + "passes over a choice"
+            return spread(said, [Span(f" ({price}) " if price else " ", "warn"), *answers], width)
         if self._footer[0] is not prompt:
             self._footer = prompt, footer_keys(self.controller, prompt)
         zoom = [(self.actions["zoom"].key, "next pane")] if self.cramped else []
