@@ -176,12 +176,33 @@ def _change_of_damage(found: Found) -> list[Use]:
     return _on_a_hit(found, "damage", int(found[2]) * (1 if is_more else -1), against=not is_more)
 
 
+@_names(r"\badds? \+?([0-9]{1,2}) to (?:[\w']+ ){0,2}?damage")
+def _more_damage(found: Found) -> list[Use]:
+    return _on_a_hit(found, "damage", int(found[1]))
+
+
+@_names(r"\b(?:defeat|wipe out|kill|incapacitate)s? (?:the|an?|1|all|that|this) ")
+def _defeat(found: Found) -> list[Use]:
+    return [_doing(does="defeats")]
+
+
+@_names(r"\bhit with (?:[\w']+ )((?:[a-z]+ ){0,2}?[a-z]+) (?:on|against) ")
+def _hit_with_a_weapon(found: Found) -> list[Use]:
+    return [_doing(does="weapon hit", thing=found[1])]
+
+
+@_names(r"\bmove (?:closer|toward|away)|\bmove maneuver")
+def _some_move(found: Found) -> list[Use]:
+    ways = ["away"] if "away" in found[0] else ["closer", "away"] if "maneuver" in found[0] else ["closer"]
+    return [_doing(does=f"move {way}", amount="1") for way in ways]
+
+
 @_names(r"\+([0-9]{1,3}) to (?:[\w']+ ){0,4}?critical")
 def _change_of_a_critical(found: Found) -> list[Use]:
     return _on_a_hit(found, "critical", int(found[1]))
 
 
-@_names(r"\b(suffer|inflict|heal|remove)s? (?:an?|1) (?:\w+ )?critical (?:injury|hit)")
+@_names(r"\b(suffer|inflict|heal|remove)s? (?:an?|1) (?:\w+ ){0,2}?critical (?:injury|hit)")
 def _critical(found: Found) -> list[Use]:
     return [_doing(does="heal critical" if found[1] in ("heal", "remove") else "critical")]
 
@@ -207,7 +228,7 @@ def _dice_or_symbols(found: Found) -> list[Use]:
     verb, is_a_symbol = "".join(verbs[-1:]), not set(found[1]) - set(_COUNTED)
     if is_a_symbol and (verb in ("spend", "spent") or re.match(r"(?: or <\w+>)? (?:may|can) be spent", _after(found))):
         return [Use(symbols=(found[1],))] if set(found[1]) <= set("athd") else []
-    if verb in ("remov", "ignor", "cancel"):
+    if verb in ("remov", "ignor", "cancel") or re.search(r"instead of (?:adding )?$", _before(found)):
         all_of_them = 9 if _before(found).endswith("all ") else 1
         return [] if is_a_symbol else _dice(found, "-" + found[1] * all_of_them)
     return (
@@ -228,7 +249,8 @@ def _upgrade(found: Found) -> list[Use]:
 @_names(r"\b(increase|reduce|decrease)s? (?:the |its )?difficulty")
 def _change_of_difficulty(found: Found) -> list[Use]:
     times = re.search(_TIMES, _after(found))
-    return _dice(found, ("+" if found[1] == "increase" else "<") + "p" * number_in(times[1] if times else "1"))
+    is_harder = (found[1] == "increase") != bool(re.search(r"\b(?:not|never) $", _before(found)))
+    return _dice(found, ("+" if is_harder else "<") + "p" * number_in(times[1] if times else "1"))
 
 
 @_names(r"\b(increase|reduce|decrease)s? (?:the |its |their )?ability")
@@ -239,7 +261,7 @@ def _change_of_ability(found: Found) -> list[Use]:
 
 @_names(rf"\b({_QUALITIES})\b(?: ([0-9]))?")
 def _quality(found: Found) -> list[Use]:
-    if not re.search(r"\b(?:add|gain|giv|grant|has|have)\w* ", _before(found)) or "qualit" not in found.string:
+    if not re.search(r"\b(?:add|gain|giv|grant|has|have|inflict)\w* ", _before(found)) or "qualit" not in found.string:
         return []
     modifier = Modifier(at="weapon", stat=_QUALITY_NAMES[found[1]], amount=int(found[2] or 0))
     return [_lasting(found, "next attack", effect=Effect(modifiers=(modifier,)))]

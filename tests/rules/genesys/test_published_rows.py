@@ -114,3 +114,14 @@ def test_what_lasts_for_a_day_ends_with_a_rest(duel):
 def test_whoever_does_not_breathe_survives_a_vacuum(duel):
     duel.play("edit Baron abilities=Droid", "hazard Baron vacuum", "next", "turn Baron")
     assert (duel["Baron"].wounds, duel["Baron"].strain) == (0, 0)
+
+
+def test_good_cop_helps_an_ally_against_the_same_target_once(duel):
+    duel.play('edit Kit talents="Good Cop 1"', "add pc Bo", "add rival Imp", "check Charm vs Baron Cool free =saa")
+    duel.play('use "Good Cop"')
+    upgraded = [
+        "y" in duel.pool(f"check Charm vs {target} Cool free by={who}")
+        for who, target in (("Bo", "Baron"), ("Bo", "Imp"), ("Kit", "Baron"))
+    ]
+    assert upgraded == [True, False, False]
+    assert "y" not in duel.play("check Charm vs Baron Cool free by=Bo").pool("check Charm vs Baron Cool free by=Bo")

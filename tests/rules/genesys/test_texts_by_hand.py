@@ -30,6 +30,9 @@ POLLEN = (
         ("Its bite gains the Pierce 2 quality.", ["the weapon has Pierce 2 for the next attack"]),
         ("Those it stares at decrease the ability of checks by 1.", ["1 ability less on the next check"]),
         ("Make a [hard] Lore check.", ["a Hard Knowledge (Lore) check"]),
+        ("It may add 3 to damage.", ["+3 damage for the next attack"]),
+        ("Auto-fire does not increase the difficulty.", ["1 easier on the next check"]),
+        ("It may wipe out the group.", ["is defeated"]),
         ("It speaks every tongue.", []),
     ],
 )

@@ -29,6 +29,10 @@ class Chance:
         self._changed = Event()
         self.thread: Thread | None = None
 
+    @property
+    def is_sure(self) -> bool:
+        return self._figure is not None and self._figure.state is self._state and self._figure.is_sure
+
     def words_for(self, state: Fight) -> Line:
         """Return what the header says of this fight, and have it played if it is new."""
         is_wanted = not state.round and not state.outcome and all(self._game.sides_left(state))

@@ -87,7 +87,9 @@ class OrderPane(Pane):
             return [title + first_that_fits(self._ways(), width - width_of(title))]
         names, first = {name: name for name in state.combatants}, max(0, min(state.slot - 1, len(state.slots) - height))
         rolled = [
-            "" if self.view.for_players else f"{each.success} success, {each.advantage} advantage"
+            ""
+            if self.view.for_players
+            else f"{counted(each.success, 'success', 'successes')}, {each.advantage} advantage"
             for each in state.slots
         ]
         shown = range(first, min(len(state.slots), first + height))

@@ -22,6 +22,9 @@ from tracker.ui.kit.prompt import Ask
 class _NamedCheck(FixedRoll):
     def close(self) -> None:
         super().close()
+        # What follows from a check is most likely for whoever made it, or resisted it.
+        if (pending := by_hand.in_play(self.controller.state)) and pending.targets:
+            self.controller.select(pending.targets[0])
         show(self.controller)
 
 

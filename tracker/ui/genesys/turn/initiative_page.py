@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from rules.core.names import counted
 from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.genesys.dice.pools import assemble
@@ -99,7 +100,9 @@ class InitiativePrompt(Prompt):
             return [Span("Done" if self.controller.state.round else "Start the fight", "bold good")]
         who = self._who(at)
         dice = self._pool(who)
-        rolled = [Span("; ".join(f"{s} success, {a} advantage" for s, a in who.initiative), "good")]
+        rolled = [
+            Span("; ".join(f"{counted(s, 'success', 'successes')}, {a} advantage" for s, a in who.initiative), "good")
+        ]
         if (sent := self._sent.get(who.name)) is not None:
             rolled = [Span(f"={sent}" if sent else "to be rolled", "bold"), Span(" · from their phone ", "muted")]
         typed = [Span(" ", "reverse"), Span(" ")] if at == self.cursor.at else []
