@@ -2,12 +2,14 @@
 
 import doctest
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 
 from docs import generate
 from saves import rebuild
+from screenshots import first_evening
 from tracker.data_folder import DataFolder
 from tracker.fight.script import run_script
 from tracker.store import examples
@@ -70,3 +72,15 @@ def test_each_example_save_is_what_its_script_plays(name, store):
     (played,), warnings = run_script(rebuild.scripts()[name], DataFolder(store, ROOT / "saves" / "scripts"), seed=1)
     assert (examples.load(name).report(), warnings) == (played.report(), [])
     assert bool(played.state.outcome) == name.endswith("finished")
+
+
+async def test_the_guide_to_a_first_evening_can_be_followed_word_for_word(store, tmp_path, monkeypatch):
+    (tmp_path / "docs").mkdir()
+    shutil.copy(ROOT / "docs" / "marsh.csv", tmp_path / "docs")
+    monkeypatch.chdir(tmp_path)
+    missing = []
+    async for step, app in first_evening.followed(store):
+        shown = "\n".join(strip.text for strip in app.screen._compositor.render_strips())
+        missing += [f"{step.shows}\n{shown}"] * (step.shows not in shown)
+    assert missing == [] and len(first_evening.steps()) > 20
+    assert "<title>Causeway" in next(tmp_path.glob("*replay.html")).read_text(encoding="utf-8")
