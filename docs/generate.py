@@ -95,7 +95,8 @@ def _keys(rows: Iterable[tuple[str, str]]) -> str:
 
 
 def _actions(found: Iterable[Action]) -> str:
-    return _table("Key | Action | Does", ((f"`{KEY_NAMES.get(a.key, a.key)}`", a.name, a.help) for a in found))
+    rows = ((f"`{KEY_NAMES.get(a.key, a.key)}`" if a.key else "none", a.name, a.help) for a in found)
+    return _table("Key | Action | Does", rows)
 
 
 def _words(found: dict[str, tuple[str, str]]) -> str:

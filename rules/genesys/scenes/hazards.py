@@ -98,11 +98,11 @@ class Hazard(Command, frozen=True):
 def suffocate(draft: Draft, who: str) -> None:
     """As their turn starts, or would have: someone who is out takes a critical for each hazard that has felled them."""
     victim = draft[who]
-    if victim.state != "out":
+    if victim.state != "out" or is_marked_as(draft.state, victim, "no breath"):
         return
     is_in_vacuum = bool(stats.flagged(victim, "vacuum"))
     has_no_air = stats.flagged(victim, "suffocating") or (is_in_vacuum and not stats.flagged(victim, _HOLDING_BREATH))
-    if has_no_air and not is_marked_as(draft.state, victim, "no breath"):
+    if has_no_air:
         tracks.owe(draft, who)
     if is_in_vacuum and stats.room(victim, "wounds") < 0:
         tracks.owe(draft, who)

@@ -114,6 +114,8 @@ def test_what_lasts_for_a_day_ends_with_a_rest(duel):
 def test_whoever_does_not_breathe_survives_a_vacuum(duel):
     duel.play("edit Baron abilities=Droid", "hazard Baron vacuum", "next", "turn Baron")
     assert (duel["Baron"].wounds, duel["Baron"].strain) == (0, 0)
+    owed = duel.play("wounds Baron +99")["Baron"].owed
+    assert duel.play("next", "force turn Kit", "next")["Baron"].owed == owed
 
 
 def test_good_cop_helps_an_ally_against_the_same_target_once(duel):

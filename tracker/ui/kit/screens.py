@@ -115,7 +115,7 @@ class PromptScreen(KeyScreen):
     def press(self, key: str) -> None:
         if key == "?" and not self.prompt.takes_question_mark:
             keys = dict([*self.prompt.hints(), *self.prompt.other_keys, ("escape", "back"), ("ctrl+q", "quit")])
-            self._show(KeyHelp(f"Keys: {self.prompt.title}", list(keys.items())))
+            self._show(KeyHelp(f"Keys: {self.prompt.title}".removesuffix(": "), list(keys.items())))
         elif not self.prompt.press(key) and key == "escape":
             self.prompt.close()
 

@@ -156,6 +156,8 @@ class Home(Prompt):
             rows or paragraph("No fight matches." if self.search.text else "The bin is empty.", width, "muted")
         )
 
+    other_keys = _PLACES
+
     def hints(self) -> Keys:
         if self.in_bin:
             return [("enter", "restore"), ("/", "search"), ("b", "back to the fights")]

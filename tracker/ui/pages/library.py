@@ -267,6 +267,7 @@ class LibraryPage(Browser):
             ("ctrl+d", "duplicate"),
             ("ctrl+g", "game"),
             ("ctrl+x", "remove"),
+            ("ctrl+z", "undo"),
             ("ctrl+r", "earlier versions"),
             ("ctrl+t", "export TOML"),
         ]
