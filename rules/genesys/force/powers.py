@@ -31,7 +31,7 @@ from rules.genesys.turn.story import points_of
 _LACKS = {
     "range": "does not reach that far",
     "magnitude": "takes no more targets",
-    "strength": "lifts nothing so large",
+    "strength": "is not that strong",
 }
 
 

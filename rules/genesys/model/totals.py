@@ -70,7 +70,9 @@ def own(who: Combatant, number: str) -> int:
 
 
 def total(who: Combatant, number: str) -> int:
-    amount = own(who, number) + added(who, number)
+    amount = own(who, number)
+    if who.talents or who.abilities or who.armor:
+        amount += added(who, number)
     return amount if amount > 0 else 0
 
 

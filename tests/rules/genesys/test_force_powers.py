@@ -241,3 +241,7 @@ def test_force_points_that_were_spent_stay_spent_when_symbols_are_added():
     left = draft.state.roll.left
     rerolls.change_symbols(draft, draft.state.roll, "a")
     assert (left, draft.state.roll.left) == ("ll", "all")
+
+
+def test_influence_does_nothing_to_a_droid():
+    adept("Influence", "range", "engaged").play("edit Orc abilities=Droid").refuses("power influence Orc", "Orc")
