@@ -41,7 +41,7 @@ def copying(name: str, count: int) -> LineUpChange:
 def standing_in(enemy: Fighter, entry: Fighter, source: str) -> LineUpChange:
     """A stand-in counts as a smaller change if the book files the two under the same tags."""
     line = f"swap {quote(enemy.name)} {quote(entry.name)} from={quote(source)}"
-    size = 6 if set(enemy.tags) <= set(entry.tags) else 12
+    size = 10 if set(enemy.tags) <= set(entry.tags) else 20
     return LineUpChange(f"{entry.name} in place of {enemy.name}", (line,), size, frozenset([enemy.name]))
 
 

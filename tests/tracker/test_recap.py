@@ -79,3 +79,9 @@ def test_a_recap_tells_the_bleeding_and_the_rescue_and_no_best_or_worst_roll():
 def test_a_recap_tells_the_check_that_got_the_party_away(duel):
     duel.play("check Athletics 2 =shh", "end escaped")
     assert turning_points(duel) == ["Round 1: Kit's Athletics succeeds."]
+
+
+def test_a_recap_tells_what_a_hit_came_to_after_its_kevlar_save():
+    fight = Table("specops").play("add soldier Fox", "add soldier G side=enemy", "add soldier H side=enemy life=2")
+    fight.play("start", "force turn Fox", "force attack G =3", "kevlar G =1", "force attack H =3", "kevlar H =1")
+    assert turning_points(fight) == ["Round 1: Fox's primary hits H. H is out."]

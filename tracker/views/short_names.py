@@ -39,6 +39,11 @@ def short_names(names: tuple[str, ...], width: int) -> dict[str, str]:
             for form in forms
             if (text := _capitalized(" ".join(form))) not in found.values() and text not in words_of
         ]
+        stem, _, number = name.rpartition(" ")
+        if number.isdecimal() and stem in found and (copy := f"{found[stem]} {number}") in free:
+            # A copy is called as its original is, even if its number then sticks out.
+            found[name] = copy
+            continue
         found[name] = next((text for text in free if cell_len(text) <= width), min([name, *free], key=cell_len))
     return found
 

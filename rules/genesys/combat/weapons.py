@@ -114,7 +114,7 @@ def why_out_of_reach(state: State, who: Combatant, weapon: Weapon, target: Comba
 def usual_weapon(state: State, who: Combatant, target: Combatant) -> Weapon:
     """The last weapon used if it will do; else the first that will, a melee one first when engaged.
 
-    If none will do, it is the last used or the first listed.
+    If none will do, it is the last used or the first listed of those that lack only the reach.
     """
     engaged = distances.band(who, target) == distances.ENGAGED
     weapons = mounted(state, who) + totals.weapons_of(who)
@@ -126,7 +126,9 @@ def usual_weapon(state: State, who: Combatant, target: Combatant) -> Weapon:
         if not why_unusable(state, who, weapon) and not why_out_of_reach(state, who, weapon, target):
             return weapon
     first = min(
-        weapons, key=lambda w: (w.name != who.last_weapon, w.damage is None, not w.mount), default=stats.UNARMED
+        weapons,
+        key=lambda w: (bool(why_unusable(state, who, w)), w.name != who.last_weapon, w.damage is None, not w.mount),
+        default=stats.UNARMED,
     )
     return as_wielded(state, who, first)
 

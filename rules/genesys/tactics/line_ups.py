@@ -12,6 +12,8 @@ from rules.genesys.model.state import Combatant, State
 
 # Tuning adds up to so many members to a group, and leaves no fewer in it than this.
 _MOST_MORE, _SMALLEST_GROUP = 5, 2
+# A fight is often about its nemesis, so leaving one out counts as a large change.
+_FOR_A_NEMESIS = 30
 
 
 def _opponents(state: State) -> list[Combatant]:
@@ -60,7 +62,10 @@ def _longer_ranges(state: State) -> Iterator[LineUpChange]:
 def changes(state: State) -> Iterator[LineUpChange]:
     on_foot = enemies_on_foot(state)
     vehicles = [who for who in _opponents(state) if who.craft.pilot][:MOST_CHANGED]
-    yield from usual_changes(state, on_foot)
+    nemeses = {who.name for who in on_foot if who.kind == "nemesis"}
+    for change in usual_changes(state, on_foot):
+        is_without_a_nemesis = change.lines[0].startswith("remove") and not nemeses.isdisjoint(change.concerns)
+        yield change._replace(size=change.size + _FOR_A_NEMESIS * is_without_a_nemesis)
     for group in [who for who in (*on_foot, *vehicles) if who.traits.is_group][:MOST_CHANGED]:
         sizes = range(_SMALLEST_GROUP, group.members + _MOST_MORE + 1)
         yield from (_with_its_crew(state, group, size - group.members) for size in sizes if size != group.members)

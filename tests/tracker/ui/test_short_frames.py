@@ -55,3 +55,10 @@ def test_what_is_shown_already_is_not_sent_again_until_the_terminal_may_have_los
     assert frames.shortened(frame.replace("7", "8")) == "\x1b[2;5H\x1b[31m 8\x1b[1;1H\x1b[0m"
     frames.shortened("\x1b[?1049h")
     assert "Mira" in frames.shortened(frame)
+
+
+def test_a_frame_that_is_too_wide_for_the_terminal_is_not_relied_on():
+    frames = ShortFrames()
+    frames.resize(4, 1)
+    frames.shortened("\x1b[1;1H\x1b[31mMira\x1b[0m\x1b[32m│\x1b[0m")
+    assert "Mira" in frames.shortened("\x1b[1;1H\x1b[31mMira\x1b[0m")

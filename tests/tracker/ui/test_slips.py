@@ -325,3 +325,15 @@ def test_esc_is_kept_when_it_comes_with_the_next_key(packets, keys):
     keep_escapes()
     parser = XTermParser()
     assert [event.key for packet in packets for event in parser.feed(packet)] == keys
+
+
+async def test_enter_after_a_hit_does_not_roll_it_again(screen, duel):
+    duel.play('edit Kit talents="Natural (Ranged)"', "attack Baron =ssa")
+    async with screen(duel) as app:
+        assert "Natural" in app.text and "Enter Natural" not in app.text
+
+
+async def test_a_copy_has_its_originals_short_name(screen, fight):
+    fight.play("add pc Ann", 'add minion "Imperial Stormtrooper" count=2', 'twin "Imperial Stormtrooper"', "start")
+    async with screen(fight) as app:
+        assert "Stormtrooper 2" in app.text and "Imperial 2" not in app.text

@@ -16,6 +16,7 @@ from rules.genesys.combat import hits, injuries, spend_menu
 from rules.genesys.combat.options import spend_offer
 from rules.genesys.combat.spend import Spend
 from rules.genesys.combat.spend_menu import SpendOffer
+from rules.genesys.features.reactions import UseOnRoll
 from rules.genesys.force import options as force_options
 from rules.genesys.magic.cursed_dice import Twist, turnable
 from rules.genesys.model.state import Combatant, Roll, State
@@ -174,6 +175,11 @@ def _show(controller: Controller, roll: Roll) -> None:
     controller.ask(menu(controller, roll))
 
 
+def _is_a_reroll(item: MenuItem) -> bool:
+    command = item.option and item.option.command
+    return isinstance(command, UseOnRoll) and command.way.use.does("rolls again")
+
+
 def menu(controller: Controller, roll: Roll, first: Sequence[MenuItem] = ()) -> Menu:
     choices = [*first, *_choices(controller, roll)]
     waiting = pending(controller)
@@ -186,7 +192,9 @@ def menu(controller: Controller, roll: Roll, first: Sequence[MenuItem] = ()) -> 
     found = Menu(controller.in_keys(title), choices, pending_outcomes.left_to_the_gm(controller))
     likeliest = (at for at, each in enumerate(choices) if each.option and _is_of_the_hit(each.option, controller.state))
     is_rested = not controller.state.combatants[roll.who].strain
-    useful = (at for at, each in enumerate(choices) if not (is_rested and each.label == "recover strain"))
+    wasted = [each for each in choices if is_rested and each.label == "recover strain"]
+    wasted += [each for each in choices if roll.success > 0 and _is_a_reroll(each)]
+    useful = (at for at, each in enumerate(choices) if each not in wasted)
     found.begins_at = 0 if first else next(likeliest, next(useful, 0))
     found.topics = tuple(map(topic, waiting))
     return found

@@ -5,6 +5,7 @@ terminal shows already is left out, and only the colors that change are stated.
 """
 
 import re
+import sys
 from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
@@ -78,12 +79,18 @@ class ShortFrames:
         self._shown: dict[int, list[str]] = defaultdict(list)
         self._said: list[str] = []
         self._pen = _PLAIN
+        self._size = (sys.maxsize, sys.maxsize)
+        self._has_overflowed = False
         # Where the frame would have the cursor, and where it is. A column of 0 is one that is not known.
         self._wanted = self._cursor = 0, 0
 
     def forget(self) -> None:
         """For when the terminal may have lost or moved what it showed."""
         self._shown.clear()
+
+    def resize(self, width: int, height: int) -> None:
+        self._size = width, height
+        self.forget()
 
     def _catch_up(self) -> None:
         row, column = self._wanted
@@ -95,6 +102,8 @@ class ShortFrames:
         """Return whether these cells are at the cursor already, and note that they will be."""
         row, column = self._wanted
         shown = self._shown[row]
+        # A frame that was laid out before the terminal shrank piles up at its edges.
+        self._has_overflowed |= column + len(cells or ()) - 1 > self._size[0] or row > self._size[1]
         if cells is None or not column:
             del shown[max(0, column - 1) :]
             return False
@@ -139,4 +148,7 @@ class ShortFrames:
                 if not part["harmless"]:
                     self.forget()
         self._settle()
+        if self._has_overflowed:
+            self._has_overflowed = False
+            self.forget()
         return "".join(self._said)

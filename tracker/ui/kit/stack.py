@@ -73,7 +73,7 @@ class Stack(App[str]):
     async def on_event(self, event: events.Event) -> None:
         """Keys go straight to the screen that is up now, and not through a queue that a new screen would miss."""
         if isinstance(event, events.Resize):
-            self._frames.forget()
+            self._frames.resize(*event.size)
         screen = self.screen if isinstance(event, events.Key | events.Paste) and self.screen_stack else None
         if isinstance(screen, KeyScreen) and isinstance(event, events.Paste):
             screen.attempt(partial(screen.paste, event.text))

@@ -124,7 +124,8 @@ class SpecOpsLayout(Layout[State, Soldier]):
             right, below = right.cut_rows(-edges - under_cards)
             placed.append(Placed(self.log, below, on_the_right))
         else:
-            needed = self.log.rows_needed(on_the_left.inside(left.width, 0)[0])
+            # While a move, a shot or a suggestion is drawn on the map, the map matters more than the last action.
+            needed = 0 if self.view.overlay else self.log.rows_needed(on_the_left.inside(left.width, 0)[0])
             rows = max(under_the_map, _LEAST_LOG_ROWS - 1, min(needed, high - _LEAST_MAP_ROWS - edges))
             left, below = left.cut_rows(-edges - rows)
             placed.append(Placed(self.log, below, on_the_left if is_roomy else DIVIDED._replace(top="─┤")))

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 
-from rules.core.facts import Fact, Harmed, HarmSeen, Rolled
+from rules.core.facts import ConditionEnded, Fact, Harmed, HarmSeen, Rolled
 from rules.core.names import listed, possessive
 from tracker.fight.encounter import Encounter
 from tracker.views.recap import figures
@@ -31,6 +32,12 @@ class _Moment:
         if weight >= self.results.get(about, (0, ""))[0]:
             self.results[about] = weight, fact.words()
 
+    def take_back(self, who: str, condition: str) -> None:
+        weight, words = self.results.get(who, (0, ""))
+        if condition in words:
+            self.weight -= weight
+            del self.results[who]
+
     def words(self) -> str:
         results = [words for _, words in self.results.values()]
         if len(results) > _MOST_SAID:
@@ -55,13 +62,11 @@ def _is_up(encounter: Encounter, number: int, name: str) -> bool:
     return who is not None and who.state == "up"
 
 
-def _is_up_within_the_turn(encounter: Encounter, name: str, numbers: range) -> bool:
-    for number in numbers:
-        if _turn_of(encounter, number) != _turn_of(encounter, numbers.start):
-            break
-        if _is_up(encounter, number, name):
-            return True
-    return False
+def _states_in_the_turn(encounter: Encounter, name: str, numbers: range) -> set[str]:
+    """Return the states that someone has in these steps, for as long as they are of the first one's turn."""
+    turn = _turn_of(encounter, numbers.start)
+    steps = takewhile(lambda number: _turn_of(encounter, number) == turn, numbers)
+    return {who.state for number in steps if (who := encounter.state_at(number).combatants.get(name))}
 
 
 def _weight(encounter: Encounter, number: int, fact: Fact, party: set[str]) -> float:
@@ -69,12 +74,15 @@ def _weight(encounter: Encounter, number: int, fact: Fact, party: set[str]) -> f
     weight, names = _WEIGHTS.get(fact.tone(), 0), fact.names()
     if not (weight and names):
         return weight
+    rest_of_the_fight = range(number, len(encounter.path) + 1)
+    if fact.tone() == "death" and _states_in_the_turn(encounter, names[0], rest_of_the_fight) & {"up", "out"}:
+        return 0
     if fact.tone() == "rescue":
         was_down = not _is_up(encounter, number - 1, names[0])
-        if was_down and _is_up_within_the_turn(encounter, names[0], range(number - 1, -1, -1)):
+        if was_down and "up" in _states_in_the_turn(encounter, names[0], range(number - 1, -1, -1)):
             return 0
     elif not _is_up(encounter, number, names[0]):
-        if _is_up_within_the_turn(encounter, names[0], range(number, len(encounter.path) + 1)):
+        if "up" in _states_in_the_turn(encounter, names[0], rest_of_the_fight):
             return 0
     elif fact.tone() == "fall":
         weight *= _FOR_A_MEMBER
@@ -92,13 +100,16 @@ def _moments(encounter: Encounter, party: set[str]) -> Iterator[_Moment]:
     for round_, told in figures.story(encounter).items():
         moment = _Moment(round_)
         for number, fact in told if round_ else ():
-            is_a_deed = isinstance(fact, Rolled) and fact.is_a_check_in_play()
+            # A roll by someone who has just been hit, such as a kevlar save, belongs to that hit.
+            is_a_deed = isinstance(fact, Rolled) and fact.is_a_check_in_play() and fact.who not in moment.hit
             if is_a_deed or fact.tone() == "turn":
                 yield moment
                 moment = _Moment(round_, fact if isinstance(fact, Rolled) else None)
             elif _is_a_hit(fact) and fact.names()[0] not in moment.hit:
                 moment.weight += _FOR_EACH_ONE_MORE_HIT * bool(moment.hit and moment.deed)
                 moment.hit.append(fact.names()[0])
+            elif isinstance(fact, ConditionEnded) and fact.who in moment.hit:
+                moment.take_back(fact.who, fact.condition)
             elif weight := _weight(encounter, number, fact, party):
                 moment.add(fact, weight)
         yield moment
