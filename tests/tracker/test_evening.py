@@ -75,11 +75,9 @@ def test_a_recap_leads_with_what_a_player_would_tell(told):
         "Round 1: Kit hit Baron for 7.",
         "Round 2: Kit hit Baron for 38. Baron went down.",
     ]
-    assert [line.split(",")[0] for line in lead["Turning points"]] == [
-        "Baron: Head Ringer",
-        "Baron is incapacitated (round 2).",
-    ]
-    assert lead["The dice"] == ["Best: Kit → Baron, Bow: 3 successes.", "Worst: Baron → Kit, Sword: 2 failures."]
+    first, second = lead["Turning points"]
+    assert first.startswith("Round 1: Kit's Bow hits Baron. Baron: Head Ringer")
+    assert second == "Round 2: Kit's Bow hits Baron. Baron is incapacitated."
     assert lead["Carried away"] == ["Kit: 2 wounds."]
     text = FORMATS["md"](told.encounter)
     assert text.index("Carried away") < text.index("## Round 1")

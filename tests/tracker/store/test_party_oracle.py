@@ -70,6 +70,12 @@ class Shell:
         return lambda *_: None
 
 
+@pytest.fixture(autouse=True)
+def in_a_folder_of_its_own(tmp_path, monkeypatch):
+    """An answer may be taken as the name of a file to export to."""
+    monkeypatch.chdir(tmp_path)
+
+
 def flattened(value, path=""):
     if isinstance(value, dict):
         return {key: each for name, item in value.items() for key, each in flattened(item, f"{path} {name}").items()}

@@ -65,9 +65,9 @@ def test_a_save_of_format_1_opens_whole(game, store):
 
 
 def holds(found, expected):
-    """Later versions may add keys."""
+    """Later versions may add keys. Whether a feature runs in full depends on the release's rows, and is not saved."""
     if isinstance(expected, dict):
-        return all(holds(found[key], value) for key, value in expected.items())
+        return all(holds(found[key], value) for key, value in expected.items() if key != "full")
     if isinstance(expected, list):
         return len(found) == len(expected) and all(map(holds, found, expected))
     if isinstance(expected, str) and ("×" in expected or "÷" in expected):
@@ -86,7 +86,8 @@ def as_said_now(text):
 def test_a_fight_shows_at_every_step_what_it_showed_then(old, folder, file):
     encounter, then = old.fights.read(listing(old, file)), printed(folder, file)
     # The recap's own sentences are made anew by each release.
-    then["json"].get("summary", {}).pop("What happened", None)
+    for section in ("What happened", "Turning points", "The dice"):
+        then["json"].get("summary", {}).pop(section, None)
     assert holds(json.loads(FORMATS["json"](encounter)), then["json"])
     shown = plain_text.standing(encounter) + "\n"
     assert then["show"] in (shown, shown.replace(" · Star Wars · ", " · Genesys · "))

@@ -115,7 +115,7 @@ async def test_a_recap_is_exported_and_never_over_another_file(screen, duel, tmp
 
 
 async def test_a_forecast_firms_up_and_leaves_the_fight_alone(screen, duel, monkeypatch):
-    monkeypatch.setattr("tracker.ui.pages.forecast_page.PLAYS", 40)
+    monkeypatch.setattr("tracker.forecast.forecasts.PLAYS", 40)
     async with screen(duel) as app:
         await app.type("f")
         await app.until("of 40 plays")

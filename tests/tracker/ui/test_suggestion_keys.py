@@ -60,13 +60,13 @@ async def test_the_squad_is_asked_about_kevlar(screen):
 
 
 async def test_the_forecast_page_tunes_the_fight_and_one_key_applies_a_line_up(screen, fight, monkeypatch):
-    monkeypatch.setattr("tracker.ui.pages.forecast_page.PLAYS", 80)
+    monkeypatch.setattr("tracker.forecast.forecasts.PLAYS", 80)
     fight.play(f"add pc Ann {BOW}", 'add minion Imps wounds=4 skills=Ranged weapons="Dart, 4, crit 4, long"')
     async with screen(fight) as app:
         before = app.state
         await app.type("ft", "50", "<enter>")
         await app.until("1 apply")
-        assert app.text.index("! No range is set") < app.text.index("The party wins")
+        assert app.text.index("! No range is set") > app.text.index("The party wins")
         await app.press("1")
         assert app.state != before and "takes it back" in app.text
         await app.press("u")

@@ -1,5 +1,6 @@
 """The rules' options as menus: a key and a price for each, and a question for each of its choices."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import chain
@@ -15,6 +16,7 @@ from tracker.ui.kit.prompt import Ask
 # For what has no key of its own. None of these must work while a menu is up.
 SPARE_KEYS = "123456789ABDFGHIJKLMNOQRSTVWXYZ"
 Finish = Callable[[Option], object]
+_LONGEST_LABEL = 46
 
 
 def with_keys(wanted: Sequence[str], taken: Iterable[str] = ()) -> list[str]:
@@ -31,7 +33,11 @@ def with_keys(wanted: Sequence[str], taken: Iterable[str] = ()) -> list[str]:
 def option_item(
     controller: Controller, key: str, option: Option, run: Callable[[], object], note: str = ""
 ) -> MenuItem:
-    return MenuItem(key, option.label, run, note, partial(explanation, controller, option), option)
+    """Of a label that is too long for a menu, the circumstance after its comma moves into the explanation."""
+    name, circumstance, *_ = *re.split(r", (?=[a-z])", option.label, maxsplit=1), ""
+    if len(option.label) <= _LONGEST_LABEL or not circumstance:
+        return MenuItem(key, option.label, run, note, partial(explanation, controller, option), option)
+    return MenuItem(key, name, run, note, lambda: f"Only {circumstance}. {explanation(controller, option)}", option)
 
 
 def _ask(controller: Controller, option: Option, choice: Choice, then: Finish) -> None:

@@ -190,12 +190,12 @@ def menu(controller: Controller, roll: Roll, first: Sequence[MenuItem] = ()) -> 
         choices.append(MenuItem(controller.key("spend"), label, turn_to_it, text=text, action="spend"))
     title = f"{roll.who} has {in_words(roll.left)} to spend" if roll.left else f"After {possessive(roll.who)} roll"
     found = Menu(controller.in_keys(title), choices, pending_outcomes.left_to_the_gm(controller))
-    likeliest = (at for at, each in enumerate(choices) if each.option and _is_of_the_hit(each.option, controller.state))
     is_rested = not controller.state.combatants[roll.who].strain
     wasted = [each for each in choices if is_rested and each.label == "recover strain"]
     wasted += [each for each in choices if roll.success > 0 and _is_a_reroll(each)]
-    useful = (at for at, each in enumerate(choices) if each not in wasted)
-    found.begins_at = 0 if first else next(likeliest, next(useful, 0))
+    useful = [at for at, each in enumerate(choices) if each not in wasted]
+    likeliest = [at for at in useful if (option := choices[at].option) and _is_of_the_hit(option, controller.state)]
+    found.begins_at = 0 if first else [*likeliest, *useful, 0][0]
     found.topics = tuple(map(topic, waiting))
     return found
 

@@ -108,16 +108,17 @@ class Forecasting(Reader):
         from tracker.forecast.forecasts import PLAYS
 
         ask = Ask("Tune the fight", "How often should the party win, in percent?", self._tune, "75")
-        choices = [MenuItem("t", "tune to a chance", partial(self.shell.show, ask, "small"))]
-        if self.found and self.found.progress == 1 and self.found.plays < PLAYS and not self._goes_on:
-            choices.append(MenuItem("g", f"go on to {PLAYS:,} plays", self._go_on))
-        if self.tuning and self.tuning.progress == 1 and not self._changes_thresholds:
-            choices.append(MenuItem("w", "change thresholds too", self._allow_thresholds))
-        if self.found and len(self.found.caveats) > _MOST_CAVEATS:
-            choices.append(MenuItem("c", "all caveats", partial(setattr, self, "all_caveats", not self.all_caveats)))
+        choices = []
         for number, (change, _) in enumerate(self.tuning.suggestions if self.tuning else (), 1):
             if change.lines:
                 choices.append(MenuItem(str(number), "apply", partial(self._apply, change)))
+        choices.append(MenuItem("t", "tune to a chance", partial(self.shell.show, ask, "small")))
+        if self.found and self.found.progress == 1 and self.found.plays < PLAYS and not self._goes_on:
+            choices.append(MenuItem("g", f"go on to {PLAYS:,} plays", self._go_on))
+        if self.tuning and self.tuning.progress == 1 and not self._changes_thresholds:
+            choices.append(MenuItem("w", "thresholds too", self._allow_thresholds))
+        if self.found and len(self.found.caveats) > _MOST_CAVEATS:
+            choices.append(MenuItem("c", "all caveats", partial(setattr, self, "all_caveats", not self.all_caveats)))
         return [] if self.problem else choices
 
     def hints(self) -> Keys:
