@@ -297,7 +297,10 @@ def make_ready(draft: Draft, situation: Situation, extras: Extras) -> None:
         if _is_for_a_check(way):
             announce_use(draft, way, using.times, on=(situation.who.name,))
             (outcome,) = way.use.outcomes
-            effect = replace(outcome.effect or Effect(), ends=("check" if outcome.until == "next check" else "attack",))
+            ending: Ending = "check" if outcome.until == "next check" else "attack"
+            effect = replace(
+                outcome.effect or Effect(), ends=("initiative" if "initiative" in situation.tags else ending,)
+            )
             effects.put(draft, situation.who.name, effect_of(way, effect, using.times))
         else:
             announce_use(draft, way, using.times)

@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
+from rules.core.facts import Rolled
 from rules.genesys.features import published, row_checks
 from rules.genesys.model.features import _running, runs_in_full
 from rules.genesys.model.setting import STANDARD
@@ -127,3 +128,12 @@ def test_good_cop_helps_an_ally_against_the_same_target_once(duel):
     ]
     assert upgraded == [True, False, False]
     assert "y" not in duel.play("check Charm vs Baron Cool free by=Bo").pool("check Charm vs Baron Cool free by=Bo")
+
+
+def test_a_bystander_can_add_to_an_initiative_check(fight, rows_of_our_own):
+    row = '[[row]]\nname = "Nudge"\n[[row.uses]]\nat = "any time"\non = "allies"\n'
+    row += 'outcomes = [{ until = "next check", effect = { dice = { check = "+bb" } } }]\n'
+    rows_of_our_own[published.fingerprint("Nudge", "It helps.")] = row
+    fight.play("add pc Kit", 'add pc Bo abilities="Nudge: It helps."', "init Kit using=Nudge")
+    rolled = [fact for _, fact in fight.encounter.log() if isinstance(fact, Rolled)]
+    assert rolled[-1].pool == "ggbb" and fight["Kit"].effects == ()
