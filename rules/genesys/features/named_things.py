@@ -24,6 +24,7 @@ _COUNTED = {"s": "success", "a": "advantage", "t": "triumph", "f": "failure", "h
 _LEVEL = rf"({'|'.join(LEVELS)})(\^*)"
 _SKILLS = r"\{[^}]+\}(?:,? (?:or )?\{[^}]+\})*"
 _KNOWLEDGE = r"xenology|lore|education|warfare|underworld|core worlds|outer rim"
+_OF_A_SETTING = r"(?!skill|combat|knowledge)[^\W\d]{4,}(?= check)"
 _NUMBER = r"\+?([0-9]{1,2}|an?)(?: additional| extra| more)?"
 _PER = r"(?: \w+){0,2}? (?:per|for (?:each|every)) (?:net )?<([satfhd])\1*>"
 _EQUAL_TO = rf"equal to (?:[\w']+ ){{0,4}}?(?:<([satfhd])>|({'|'.join(CHARACTERISTICS)})|ranks? in \{{([^}}]+)\}})"
@@ -106,7 +107,7 @@ def _doing(**fields: Any) -> Use:
 
 def _dice(found: Found, dice: str) -> list[Use]:
     is_against = re.search(
-        r"checks? (?:made )?(?:targeting|against) self|attacks? (?:targeting|against) self", found.string
+        r"(?:check|attack)s? (?:made )?(?:targeting|against) (?:self|it\b|them\b)|attacks targeting", found.string
     )
     effect = Effect(modifiers=(Modifier(dice=dice, against=bool(is_against)),))
     if is_against:
@@ -121,20 +122,19 @@ def _skills(text: str) -> str:
     return "|".join(re.findall(r"\{([^}]+)\}", text))
 
 
-@_names(rf"{_LEVEL} (?:\w+ )?({_SKILLS}|fear|{_KNOWLEDGE})")
+@_names(rf"{_LEVEL} (?:\w+ )?({_SKILLS}|fear|{_KNOWLEDGE}|{_OF_A_SETTING})")
 def _check(found: Found) -> list[Use]:
     upgrades = (Modifier(dice="^" + "p" * len(found[2])),) if found[2] else ()
     named = f"Knowledge ({found[3].title()})" if re.fullmatch(_KNOWLEDGE, found[3]) else ""
-    skill, level = named or _skills(found[3]), str(LEVELS.index(found[1]))
+    named = named or _skills(found[3]) or found[3].title()
+    skill, level = "" if found[3] == "fear" else named, str(LEVELS.index(found[1]))
     return [Use(skill=skill or "Discipline", difficulty=level, is_a_fear_check=not skill, modifiers=upgrades)]
 
 
 @_names(
-    rf"({_SKILLS})(?: check)? (?:vs|versus|against|opposed by) (?:[\w']+ ){{0,3}}?({_SKILLS})|opposed ({_SKILLS}) check"
+    rf"({_SKILLS})(?: check)? (?:vs|versus|against|opposed by) (?:[\w']+ ){{0,3}}?({_SKILLS})|opposed ({_SKILLS})(?= check(?! vs| versus))"
 )
 def _opposed_check(found: Found) -> list[Use]:
-    if found[3] and re.match(r" (?:vs|versus)", _after(found)):
-        return []
     return [Use(skill=_skills(found[1] or found[3]), opposed=_skills(found[2] or found[3]))]
 
 
@@ -291,6 +291,16 @@ def _on_the_sheet(found: Found, stat: str, amount: int) -> list[Use]:
 @_names(rf"(?:\+|(?<=gain )|(?<=gains )|(-))([0-9]) (?:to )?(?:their |its |self )?({_STATS})")
 def _plus_a_stat(found: Found) -> list[Use]:
     return _on_the_sheet(found, found[3], int(found[2]) * (-1 if found[1] else 1))
+
+
+@_names(rf"\bgains? ({_DEFENSES}) ([0-9])")
+def _defense_rating(found: Found) -> list[Use]:
+    return _on_the_sheet(found, found[1], int(found[2]))
+
+
+@_names(r"\bdamaged? (?:[\w']+ ){0,4}?(?:1|a) step")
+def _damaged_item(found: Found) -> list[Use]:
+    return [_doing(does="damages an item", thing="weapon")]
 
 
 @_names(rf"\b({_STATS})s?\b(?=(?: [\w']+){{0,7}}? by ([0-9]))")

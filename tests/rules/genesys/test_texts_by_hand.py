@@ -33,6 +33,9 @@ POLLEN = (
         ("It may add 3 to damage.", ["+3 damage for the next attack"]),
         ("Auto-fire does not increase the difficulty.", ["1 easier on the next check"]),
         ("It may wipe out the group.", ["is defeated"]),
+        ("Make a Hard Runecraft check.", ["a Hard Runecraft check"]),
+        ("Make an opposed Charm check vs. Cool.", ["Charm against Cool"]),
+        ("It gains Defense 2.", ["+2 melee defense, +2 ranged defense until the encounter ends"]),
         ("It speaks every tongue.", []),
     ],
 )
