@@ -132,7 +132,8 @@ def _check(found: Found) -> list[Use]:
 
 
 @_names(
-    rf"({_SKILLS})(?: check)? (?:vs|versus|against|opposed by) (?:[\w']+ ){{0,3}}?({_SKILLS})|opposed ({_SKILLS})(?= check(?! vs| versus))"
+    rf"({_SKILLS})(?: check)? (?:vs|versus|against|opposed by) (?:[\w']+ ){{0,3}}?({_SKILLS})"
+    rf"|opposed ({_SKILLS})(?= check(?! vs| versus))"
 )
 def _opposed_check(found: Found) -> list[Use]:
     return [Use(skill=_skills(found[1] or found[3]), opposed=_skills(found[2] or found[3]))]

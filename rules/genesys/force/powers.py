@@ -172,7 +172,11 @@ class Power(PoolCommand, frozen=True, kw_only=True):
             if self.use(state).upgrades.count(name) > 1:
                 yield f"{possessive(who.name)} {self.name} {_LACKS.get(name, f'buys {name} only once')}."
         targets = self._targets(state)
-        for name in known_powers.shortfalls(who, power, self.upgrades, targets, self.use(state).silhouette):
+        use = self.use(state)
+        for name, amount in known_powers.shortfalls(who, power, self.upgrades, targets, use.silhouette).items():
+            bought = use.upgrades.count(name) * max(1, known_powers.rank_of(who, power, name))
+            if name == "range" and name in power.ranks and bought < amount:
+                yield f"{possessive(who.name)} {self.name} {_LACKS[name]} without more of its Range upgrade."
             if name not in power.ranks:
                 furthest = max((distances.band(who, other) for other in targets), default=0)
                 where = f" ({BANDS[furthest]})" if name == "range" else ""

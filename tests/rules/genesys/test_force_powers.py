@@ -245,3 +245,8 @@ def test_force_points_that_were_spent_stay_spent_when_symbols_are_added():
 
 def test_influence_does_nothing_to_a_droid():
     adept("Influence", "range", "engaged").play("edit Orc abilities=Droid").refuses("power influence Orc", "Orc")
+
+
+def test_sense_needs_its_range_bought_to_reach_someone_far_off():
+    table = adept("Sense", "range", "medium").refuses("power sense Orc", "does not reach that far")
+    assert table.play("power sense Orc with range =ll").state.roll.left == ""
