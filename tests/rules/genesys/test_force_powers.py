@@ -248,5 +248,6 @@ def test_influence_does_nothing_to_a_droid():
 
 
 def test_sense_needs_its_range_bought_to_reach_someone_far_off():
-    table = adept("Sense", "range", "medium").refuses("power sense Orc", "does not reach that far")
+    table = adept("Sense", "range", "medium")
+    table.refuses("power sense Orc", "does not reach that far")
     assert table.play("power sense Orc with range =ll").state.roll.left == ""
