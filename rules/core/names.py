@@ -85,6 +85,10 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
 
 
+def times_in_words(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count} times")
+
+
 def closest(word: str, options: Iterable[str], cutoff: float = 0.6) -> str | None:
     from difflib import get_close_matches
 

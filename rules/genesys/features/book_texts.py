@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rules.core.items import OWN, Item
-from rules.core.names import key_of
+from rules.core.names import key_of, times_in_words
 from rules.core.words import Lookup
 from rules.genesys.features import own
 from rules.genesys.features.names import read_feature, with_its_row, with_text
@@ -23,7 +23,7 @@ def _by_rank(how: str, rank: int) -> str:
     if number.isdecimal():
         return str(rank * int(number) if verb == "multiply" else rank + int(number))
     if how == "times":
-        return {1: "once", 2: "twice"}.get(rank, f"{rank} times")
+        return times_in_words(rank)
     if how == "words" and rank < len(_IN_WORDS):
         return _IN_WORDS[rank]
     return str(rank) if how in ("", "words") else f"[{rank} {how}]"

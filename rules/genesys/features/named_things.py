@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
+from rules.genesys.dice.faces import SYMBOLS
 from rules.genesys.features.prose.text import LEVELS, number_in, sentences
 from rules.genesys.model.circumstances import BANDS
 from rules.genesys.model.feature_rows import Use
@@ -20,7 +21,6 @@ Found = re.Match[str]
 Reader = Callable[[Found], list[Use]]
 _READERS: list[tuple[re.Pattern[str], Reader]] = []
 
-_COUNTED = {"s": "success", "a": "advantage", "t": "triumph", "f": "failure", "h": "threat", "d": "despair"}
 _LEVEL = rf"({'|'.join(LEVELS)})(\^*)"
 _SKILLS = r"\{[^}]+\}(?:,? (?:or )?\{[^}]+\})*"
 _KNOWLEDGE = r"xenology|lore|education|warfare|underworld|core worlds|outer rim"
@@ -78,15 +78,15 @@ def _amount(found: Found, written: str) -> str:
     if more := re.match(
         r",? (?:plus|\+) ?([0-9])(?: \w+){0,2}? (?:per|for (?:each|every)) (?:net )?<([satfhd])>", after
     ):
-        return f"{number} + {more[1]} x {_COUNTED[more[2]]}"
+        return f"{number} + {more[1]} x {SYMBOLS[more[2]]}"
     if per := re.match(_PER, after):
         is_halved = per[0].count(per[1], per[0].index("<")) > 1
-        return f"half {_COUNTED[per[1]]}" if is_halved else f"{number} x {_COUNTED[per[1]]}".removeprefix("1 x ")
+        return f"half {SYMBOLS[per[1]]}" if is_halved else f"{number} x {SYMBOLS[per[1]]}".removeprefix("1 x ")
     return str(number)
 
 
 def _measure(symbol: str | None, stat: str | None, skill: str | None) -> str:
-    return _COUNTED[symbol] if symbol else stat or f"skill {skill}"
+    return SYMBOLS[symbol] if symbol else stat or f"skill {skill}"
 
 
 def _lasting(found: Found, usually: Until = "", **fields: Any) -> Use:
@@ -226,7 +226,7 @@ def _dice_or_symbols(found: Found) -> list[Use]:
         r"\b(spend|spent|per|each|every|equal|with|generat|roll|remov|ignor|cancel|add|gain|suffer|grant|receiv|giv)",
         _before(found),
     )
-    verb, is_a_symbol = "".join(verbs[-1:]), not set(found[1]) - set(_COUNTED)
+    verb, is_a_symbol = "".join(verbs[-1:]), not set(found[1]) - set(SYMBOLS)
     if is_a_symbol and (verb in ("spend", "spent") or re.match(r"(?: or <\w+>)? (?:may|can) be spent", _after(found))):
         return [Use(symbols=(found[1],))] if set(found[1]) <= set("athd") else []
     if verb in ("remov", "ignor", "cancel") or re.search(r"instead of (?:adding )?$", _before(found)):

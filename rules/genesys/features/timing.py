@@ -18,7 +18,7 @@ from rules.genesys.model.situation import Situation, checking, striking
 from rules.genesys.model.state import Combatant, Hit, Roll, State
 from rules.genesys.scenes.fear import has_faced
 from rules.genesys.turn import economy, rolls
-from rules.genesys.turn.feature_use import FeatureUse, ways_of, why_not_paid
+from rules.genesys.turn.feature_use import FeatureUse, is_near_and_of_its_side, reach_of, ways_of, why_not_paid
 
 _BEFORE_A_ROLL = ("check", "against")
 _ON_THEIR_OWN_ROLL = ("rolled", "hit", "critical")
@@ -125,15 +125,6 @@ def opening_on_a_roll(state: State, way: FeatureUse) -> Opening | None:
                 if situation.fits(way.use.when, way.use.unless):
                     return Opening(way, roll, hit)
     return None
-
-
-def reach_of(way: FeatureUse) -> int:
-    return way.use.reach + (way.feature.rank - 1 if way.use.further else 0)
-
-
-def is_near_and_of_its_side(way: FeatureUse, other: Combatant) -> bool:
-    sides = {"allies": (True,), "enemies": (False,), "anyone": (True, False)}.get(way.use.on, ())
-    return (other.side == way.who.side) in sides and distances.band(way.who, other) <= reach_of(way)
 
 
 def _can_be_meant(use: Use, other: Combatant) -> bool:

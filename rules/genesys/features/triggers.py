@@ -12,7 +12,7 @@ from rules.genesys.model.features import count_use, features_of, is_immune, is_u
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Draft, Roll, State
 from rules.genesys.turn import rolls, traces
-from rules.genesys.turn.feature_use import FeatureUse
+from rules.genesys.turn.feature_use import FeatureUse, is_near_and_of_its_side
 from rules.genesys.turn.maneuvers import Aimed, Assisted, Maneuvered, Moved
 from rules.genesys.turn.rolls import PoolRolled
 
@@ -30,7 +30,7 @@ def _reached(state: State, way: FeatureUse, other: Combatant | None) -> list[Com
     use = way.use
     if other is None or (timing.needs_a_target(way) and use.at not in _OF_ANOTHER and use.most != "1"):
         return timing.within_reach(state, way)
-    if use.at in _OF_ANOTHER and not timing.is_near_and_of_its_side(way, other):
+    if use.at in _OF_ANOTHER and not is_near_and_of_its_side(way, other):
         return []
     is_open = Situation(state, way.who, target=other).fits(use.only) and not is_immune(state, other, use.harm)
     return [other] if is_open else []

@@ -168,11 +168,11 @@ class Power(PoolCommand, frozen=True, kw_only=True):
                 yield f"{possessive(who.name)} {self.name} does not have the upgrade {name}."
             elif self.upgrades.count(name) > 1 and not (upgrade.repeats or upgrade.as_needed):
                 yield f"{name.title()} is bought once in a use."
+        use = self.use(state)
         for name in power.once:
-            if self.use(state).upgrades.count(name) > 1:
+            if use.upgrades.count(name) > 1:
                 yield f"{possessive(who.name)} {self.name} {_LACKS.get(name, f'buys {name} only once')}."
         targets = self._targets(state)
-        use = self.use(state)
         for name, amount in known_powers.shortfalls(who, power, self.upgrades, targets, use.silhouette).items():
             bought = use.upgrades.count(name) * max(1, known_powers.rank_of(who, power, name))
             if name == "range" and name in power.ranks and bought < amount:

@@ -3,7 +3,7 @@
 import re
 
 from rules.core import limits
-from rules.core.names import counted, listed
+from rules.core.names import counted, listed, times_in_words
 from rules.genesys.dice.faces import NAMES, SYMBOLS
 from rules.genesys.dice.notation import spelled_out
 from rules.genesys.model.circumstances import Circumstance, read_either
@@ -94,14 +94,12 @@ _MOMENTS = {
 _ALL = 99
 
 
-def _times(count: int) -> str:
-    return {1: "once", 2: "twice"}.get(count, f"{count} times")
-
-
 def _change_in_words(sign: str, letter: str, count: int) -> str:
     name = (NAMES | SYMBOLS)[letter]
     if sign in "^~":
-        return f"{name} {'upgraded' if sign == '^' else 'downgraded'} {'fully' if count >= 9 else _times(count)}"
+        return (
+            f"{name} {'upgraded' if sign == '^' else 'downgraded'} {'fully' if count >= 9 else times_in_words(count)}"
+        )
     if sign in "<_":
         return f"{count} easier" + (", down to Easy" if sign == "_" else "")
     if sign == "-":

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
-from rules.core.names import key_of
+from rules.core.names import key_of, times_in_words
 from rules.genesys.model import stats
 from rules.genesys.model.feature_rows import TRIGGERS, FeatureRow, Limit, Use
 from rules.genesys.model.modifier import Modifier, Moment
@@ -67,10 +67,9 @@ def runs_in_full(setting: Setting, feature: Feature) -> bool:
 
 def with_a_rank(text: str, letter: str, rank: int) -> str:
     """The tables write a rank as N or K."""
-    times = {1: "once", 2: "twice"}.get(rank, f"{rank} times")
     if rank == 1:
         text = re.sub(rf"\b({letter} (?:more )?(?:band|target|round|day))s\b", r"\1", text)
-    return re.sub(rf"\b{letter}\b", str(rank), text.replace(f"{letter} times", times))
+    return re.sub(rf"\b{letter}\b", str(rank), text.replace(f"{letter} times", times_in_words(rank)))
 
 
 def skill_tag(skill: str) -> str:

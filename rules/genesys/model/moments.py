@@ -13,7 +13,7 @@ from rules.genesys.model.modifier import Effect, Moment, has_one_at, is_changed_
 from rules.genesys.model.situation import Situation, striking
 from rules.genesys.model.state import BANDS, Combatant, State, Weapon
 
-_UNARMED_CRIT = 5
+_UNARMED_CRIT = stats.UNARMED.crit or 0
 _OF_A_HIT = ("damage", "soak", "critical", "hit")
 
 

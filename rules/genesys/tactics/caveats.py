@@ -96,9 +96,10 @@ def _without_copies(everyone: list[Combatant]) -> list[Combatant]:
 
 def caveats(sheets: Sheets, state: State) -> list[str]:
     fighting = [who for who in state.combatants.values() if who.fighting]
-    found = [caveat for who in _without_copies(fighting)[:_MOST_CHECKED] for caveat in _of_one(sheets, who)]
+    distinct = _without_copies(fighting)
+    found = [caveat for who in distinct[:_MOST_CHECKED] for caveat in _of_one(sheets, who)]
     if unskilled := [who.name for who in fighting if who.takes_a_slot and not who.skills]:
         found.append(f"No skills on the sheet: {listed(unskilled, 'and')}.")
-    if len(_without_copies(fighting)) > _MOST_CHECKED:
+    if len(distinct) > _MOST_CHECKED:
         found.append(f"Only the first {_MOST_CHECKED} sheets were looked over for such things.")
     return found if state.round else found + list(_unstated_ranges(state))

@@ -235,6 +235,15 @@ def _fitting(situation: Situation) -> list[FeatureUse]:
     return [way for way in ways if situation.fits(way.use.when, way.use.unless)]
 
 
+def reach_of(way: FeatureUse) -> int:
+    return way.use.reach + (way.feature.rank - 1 if way.use.further else 0)
+
+
+def is_near_and_of_its_side(way: FeatureUse, other: Combatant) -> bool:
+    sides = {"allies": (True,), "enemies": (False,), "anyone": (True, False)}.get(way.use.on, ())
+    return (other.side == way.who.side) in sides and distances.band(way.who, other) <= reach_of(way)
+
+
 def _is_for_a_check(way: FeatureUse) -> bool:
     """Return whether all that it does is to change the next check of someone else."""
     use = way.use
@@ -247,13 +256,10 @@ def _is_for_a_check(way: FeatureUse) -> bool:
 
 def _reaches(way: FeatureUse, situation: Situation) -> bool:
     use, owner, roller = way.use, way.who, situation.who
-    is_of_the_side = use.on == "anyone" or (use.on == "allies") == (owner.side == roller.side)
-    reach = use.reach + (way.feature.rank - 1) * use.further
     for_the_owner = Situation(situation.state, owner, target=roller)
     modifiers = (use.outcomes[0].effect or Effect()).modifiers
     return (
-        is_of_the_side
-        and distances.band(owner, roller) <= reach
+        is_near_and_of_its_side(way, roller)
         and for_the_owner.fits(use.when + use.only, use.unless)
         and (use.outcomes[0].until == "next check" or "attack" in situation.tags)
         and any(not each.against and situation.fits(each.when, each.unless) for each in modifiers)

@@ -170,10 +170,10 @@ class SetRanges(Command, frozen=True):
         """Place one of two groups, the first if that leaves all stated ranges standing. Return who was placed."""
         ways = [(first, first, second), (second, second, first)]
         ways += [(self._tied_to(draft, named, since), named, marks) for _, named, marks in ways]
-        for some, named, marks in ways:
+        for some, named, marks in dict.fromkeys(ways):
             movers = tuple(dict.fromkeys(name for each in some for name in places.with_their_mount(draft[each])))
-            kept, trial = self._still_stated(draft, movers, since), Draft(draft.game, draft.state, draft.dice)
             if set(movers).isdisjoint(marks):
+                kept, trial = self._still_stated(draft, movers, since), Draft(draft.game, draft.state, draft.dice)
                 self._put(trial, movers, named, marks)
                 if all(distance(trial[one], trial[other]) == apart for (one, other), apart in kept.items()):
                     self._put(draft, movers, named, marks)

@@ -32,10 +32,12 @@ def _tile_near(state: State, model: Soldier) -> str:
     def to_the_nearest(tile: Tile) -> int:
         return min((distance(tile, threat) for threat in threats), default=0)
 
+    from_home = to_the_nearest(home)
+
     def drawbacks(tile: Tile) -> tuple[int, bool, int]:
         in_the_open = [threat for threat in threats if sees(state.map, tile, threat)]
         in_the_open = [threat for threat in in_the_open if cover_at(state, tile, threat).kind == "none"]
-        return len(in_the_open), to_the_nearest(tile) < to_the_nearest(home), abs(distance(tile, home) - _APART)
+        return len(in_the_open), to_the_nearest(tile) < from_home, abs(distance(tile, home) - _APART)
 
     free = [tile for tile in paths.reach(state, model) if tile != home]
     return name_of(min(free, key=drawbacks)) if free else ""

@@ -109,12 +109,13 @@ def card(state: State, who: Combatant) -> Card:
     numbers += [(stat.title(), str(stats.characteristic(who, stat))) for stat in CHARACTERISTICS]
     numbers += remarks.tallies(who)
     conditions = [(e.condition or e.name, "; ".join(filter(None, [e.text, time_left(e)]))) for e in who.effects]
-    conditions = [each for each in conditions if each[0] not in [held.name for held in commitments(who)]]
+    committed = [(each.name, each.text) for each in commitments(who)]
+    conditions = [each for each in conditions if each[0] not in dict(committed)]
     lists = {
         "Critical injuries": [(injury.name, injury.text) for injury in who.injuries],
         "Conditions": conditions if who.state == "up" else [(who.state, ""), *conditions],
         "Weapons": [(weapon.name, weapons.in_words(who, weapon)) for weapon in totals.weapons_of(who)],
-        "Committed Force dice": [(each.name, each.text) for each in commitments(who)],
+        "Committed Force dice": committed,
         "Spells kept up": _kept_up(state, who),
         "Force powers": _powers(who),
         "Talents and abilities": [_feature(state, each) for each in who.talents + who.abilities if not powers_in(each)],

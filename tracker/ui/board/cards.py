@@ -180,7 +180,8 @@ class CardsPane(Pane):
         super().__init__()
         self.view = view
         self._headings: tuple[int, Line] = 0, []
-        self._made: tuple[Hashable, _Table] | None = None
+        # The tables of one moment, by their width. A layout asks for more than one width.
+        self._made: tuple[Hashable, dict[int, _Table]] = None, {}
 
     def stamp(self) -> Hashable:
         view = self.view
@@ -194,9 +195,12 @@ class CardsPane(Pane):
         self.view.select_by(1 if rows > 0 else -1)
 
     def _everyone(self, width: int) -> _Table:
-        if not self._made or self._made[0] != (self.stamp(), width):
-            self._made = (self.stamp(), width), _Table(self.view, list(self.view.state.combatants.values()), width)
-        return self._made[1]
+        if self._made[0] != (stamp := self.stamp()):
+            self._made = stamp, {}
+        tables = self._made[1]
+        if width not in tables:
+            tables[width] = _Table(self.view, list(self.view.state.combatants.values()), width)
+        return tables[width]
 
     def rows_needed(self, width: int, most: int) -> int:
         """Return the lines of the clearest table that has no more than `most`. If there is none, it is more."""

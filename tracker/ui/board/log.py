@@ -151,9 +151,9 @@ class LogPane(Pane):
             self._sizes[width, detail] = len(lines_of(self.view, self._latest, width, detail))
         return self._sizes[width, detail]
 
-    def rows_needed(self, width: int, detail: Detail = Detail.CHANGES) -> int:
+    def rows_needed(self, width: int) -> int:
         """Return the lines that the last action takes, with all that has followed it."""
-        return self._size_of_the_latest(width, detail)
+        return self._size_of_the_latest(width, Detail.CHANGES)
 
     def lines(self, width: int, height: int) -> list[Line]:
         usual = Detail.SOURCES if height > 15 and width > 38 else Detail.DICE if height > 12 else Detail.SUMS

@@ -5,7 +5,7 @@ from functools import partial
 from rules.core.names import counted
 from rules.core.stock import name_in
 from rules.genesys.combat.weapons import is_damaged, shots_left
-from rules.genesys.model import stats, totals, zones
+from rules.genesys.model import effect_words, stats, totals, zones
 from rules.genesys.model.features import running
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.setting import Setting
@@ -34,6 +34,10 @@ def _members(who: Combatant) -> Line:
 
 def name_of_a_state(effect: Effect) -> str:
     return effect.condition or effect.spell or effect.name
+
+
+def what_it_does(effect: Effect) -> str:
+    return effect.text or effect_words.in_words(effect, effect.rank or 1)
 
 
 def states_of(who: Combatant) -> list[Effect]:

@@ -9,7 +9,7 @@ from rules.genesys.combat.resistance import Resist
 from rules.genesys.dice.faces import Result
 from rules.genesys.features import timing
 from rules.genesys.magic.cast import to_keep_up
-from rules.genesys.model import effect_words, totals
+from rules.genesys.model import totals
 from rules.genesys.model.crews import carrier
 from rules.genesys.model.effects import time_left, with_its_time
 from rules.genesys.model.state import Combatant, State
@@ -19,7 +19,7 @@ from rules.genesys.turn import economy, order
 from tracker.ui.board.actions import after_the_end
 from tracker.ui.board.questions import action_item, command_item, turn_picker, verdict
 from tracker.ui.genesys import attack_strip, maneuver_menu, menus
-from tracker.ui.genesys.cards import name_of_a_state, states_of, weapon_line
+from tracker.ui.genesys.cards import name_of_a_state, states_of, weapon_line, what_it_does
 from tracker.ui.genesys.dice.results import topic
 from tracker.ui.genesys.dice.roll_strip import PlainCheck
 from tracker.ui.genesys.dice.symbols import chips, in_words
@@ -40,7 +40,7 @@ def _states_explained(who: Combatant, is_named: bool) -> list[Line]:
     """Return a line for each state on their card, with what it does and how long it lasts."""
     lines = []
     for effect in states_of(who):
-        does = effect.text or effect_words.in_words(effect, effect.rank or 1)
+        does = what_it_does(effect)
         about = with_its_time(does, time_left(effect), "; ")
         name = [Span(f"{who.name}, " if is_named else "", "bold"), Span(name_of_a_state(effect), "effect")]
         lines.append([*name, Span(f": {about}", "muted")] if about else name)

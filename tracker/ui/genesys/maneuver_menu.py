@@ -13,7 +13,7 @@ from tracker.ui.genesys.vehicles import vehicle_menus
 from tracker.ui.kit.menu import Menu, MenuItem
 
 
-def is_listed(option: Option) -> bool:
+def _is_listed(option: Option) -> bool:
     """Beside the maneuvers, the actions that have no key on the board."""
     return option.offer.group == "maneuver" or option.id.startswith(("escape", "ability"))
 
@@ -23,7 +23,7 @@ def menu(controller: Controller, for_the_action: bool = False) -> None:
     state = controller.state
     is_granted = stats.flagged(state.combatants[controller.who], "extra maneuver")
     who = state.combatants[controller.who if is_granted else controller.actor]
-    options = [each for each in controller.options(who.name) if is_listed(each)]
+    options = [each for each in controller.options(who.name) if _is_listed(each)]
     if for_the_action:
         options = [each.choose("pay", "action") for each in options if each.offer.group == "maneuver"]
     # What a vehicle cannot do now, toward anyone, would only crowd the menu.

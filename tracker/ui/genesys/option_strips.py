@@ -10,13 +10,13 @@ from rules.genesys.features.reactions import UseOnRoll
 from rules.genesys.features.use import UseFeature
 from rules.genesys.force.powers import Power
 from rules.genesys.magic.cast import Cast
-from rules.genesys.model import effect_words
 from rules.genesys.model.effects import time_left, with_its_time
 from rules.genesys.model.state import State
 from rules.genesys.scenes.social import Sway
 from rules.genesys.turn.checks import Check
 from tracker.ui.board.options import take
 from tracker.ui.genesys import attack_strip, social_strip, spell_strip
+from tracker.ui.genesys.cards import what_it_does
 from tracker.ui.genesys.features import feature_menus
 from tracker.ui.genesys.force import PowerPrompt
 from tracker.ui.genesys.positions import consequences_of_a_move
@@ -56,7 +56,7 @@ def consequences(before: State, after: State, who: str) -> list[str]:
     for name, now in after.combatants.items():
         was = before.combatants.get(name)
         for effect in now.effects if was and was.effects is not now.effects else ():
-            does = effect.text or effect_words.in_words(effect, effect.rank or 1)
+            does = what_it_does(effect)
             if (
                 was
                 and does

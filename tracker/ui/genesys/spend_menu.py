@@ -90,12 +90,12 @@ def _offered(controller: Controller, roll: Roll, rare_first: bool = False) -> li
     choices = []
     for offer in spend_menu.affordable(controller.state, roll):
         option = controller.option(spend_offer(controller.state, roll, offer))
-        price = "" if rare_first else in_words(offer.price(roll.left) or "") or "free"
+        symbols = offer.price(roll.left) or ""
+        price = "" if rare_first else in_words(symbols) or "free"
         run, text = (
             partial(_spend, controller, offer, roll, rare_first),
             partial(_explained, controller, offer, roll, option),
         )
-        symbols = offer.price(roll.left) or ""
         place = "athd".find(symbols[:1]), len(symbols), not _is_of_the_hit(option, controller.state)
         choices.append((place, MenuItem(offer.row.key, offer.row.label, run, price, text, option)))
     return [item for _, item in sorted(choices, key=itemgetter(0))]

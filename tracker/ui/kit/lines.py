@@ -102,13 +102,6 @@ def paragraph(text: str, width: int, ink: str = "", indent: int = 0) -> list[Lin
     return [line for part in text.split("\n") for line in wrap([Span(part, ink)], width, indent)]
 
 
-def cut_to(lines: list[Line], most: int, width: int) -> list[Line]:
-    """The last that is kept ends in an ellipsis, if any are left out."""
-    if len(lines) <= most or most < 1:
-        return lines[: max(0, most)]
-    return [*lines[: most - 1], fit([*lines[most - 1], Span(" " * width)], width)]
-
-
 def inked(line: Line, ink: str) -> Line:
     """With this ink under each span's own."""
     return [Span(span.text, f"{ink} {span.ink}", span.click) for span in line]

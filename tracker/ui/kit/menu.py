@@ -111,19 +111,20 @@ class Menu(Prompt):
         at = self.usual() if self._moved_to is None else self._moved_to
         return None if at is None else self.choices[at]
 
-    def _cell(self, choice: MenuItem, key_width: int) -> Line:
+    def _cell(self, choice: MenuItem, key_width: int, is_highlighted: bool) -> Line:
         is_blocked = choice.option is not None and choice.option.blocked is not None
         key = key_name(choice.key).ljust(key_width)
         line = [*([Span(f"{key} ", "key")] if key else []), Span(choice.label, "muted" if is_blocked else "")]
-        line = [_CURSOR, *inked(line, "selected bold")] if choice is self.highlighted else [Span(" "), *line]
+        line = [_CURSOR, *inked(line, "selected bold")] if is_highlighted else [Span(" "), *line]
         return clickable(line, partial(self.take, choice))
 
     def _layouts(self, width: int, height: int) -> Iterator[tuple[list[Line], int]]:
         """Yield the lines, and the number of entries in a row, from the clearest layout to the densest."""
         key_width = min(1, max(len(each.key) for each in self.choices))
-        cells = [self._cell(each, key_width) for each in self.choices]
+        highlighted = self.highlighted
+        cells = [self._cell(each, key_width, each is highlighted) for each in self.choices]
         notes = [[Span(f" {each.note}", "muted")] if each.note else [] for each in self.choices]
-        plain = [self._cell(each, 0) for each in self.choices]
+        plain = [self._cell(each, 0, each is highlighted) for each in self.choices]
         pairs = groupby(zip(_headings(self.choices), plain, strict=True), lambda each: each[0])
         runs = [(note, [cell for _, cell in run]) for note, run in pairs]
         if sum(map(width_of, cells + notes)) + len(cells) > width:

@@ -5,20 +5,20 @@ from re import Match, findall
 from msgspec.structs import replace
 
 from rules.core.names import key_of
+from rules.genesys.dice.faces import SYMBOLS
 from rules.genesys.features.prose.sentence import NotUnderstood, Sentence, phrase
 from rules.genesys.features.prose.text import LEVELS, number_in
 from rules.genesys.features.prose.timings import skills_in
 
-_COUNTED = {"s": "success", "f": "failure", "a": "advantage", "h": "threat", "t": "triumph", "d": "despair"}
 _CONDITIONS = {"immobilize": "immobilized", "stagger": "staggered", "disorient": "disoriented"}
 _THE_TARGET = r"(?:(?:the|that|THEIR) )?(?:SOMEONE|them)"
 
 
 def _for_each(times: int, symbols: str) -> str:
     """Such as "2 x success", or for two symbols "half advantage"."""
-    if len(set(symbols)) > 1 or len(symbols) > 2 or symbols[0] not in _COUNTED or (times > 1 and len(symbols) > 1):
+    if len(set(symbols)) > 1 or len(symbols) > 2 or symbols[0] not in SYMBOLS or (times > 1 and len(symbols) > 1):
         raise NotUnderstood
-    count = _COUNTED[symbols[0]]
+    count = SYMBOLS[symbols[0]]
     return f"half {count}" if len(symbols) == 2 else count if times == 1 else f"{times} x {count}"
 
 
