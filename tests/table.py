@@ -24,6 +24,7 @@ class Table:
             self.encounter.do(line)
         assert why in refused.value.why
         assert (msgspec.json.encode(self.state), len(self.encounter.steps)) == before
+        return self
 
     @property
     def state(self):

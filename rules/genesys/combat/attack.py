@@ -22,19 +22,20 @@ from rules.genesys.combat.weapons import (
 from rules.genesys.dice.pools import Part, assemble
 from rules.genesys.model import crews, distances, effects, items, moments, stats, tracks, zones
 from rules.genesys.model.applied_modifiers import applying
-from rules.genesys.model.features import running
+from rules.genesys.model.features import Running, count_use, is_marked_as, running
 from rules.genesys.model.moments import as_wielded
 from rules.genesys.model.situation import Situation, kind_of, striking, tags
 from rules.genesys.model.state import BANDS, WEAR, Combatant, Draft, Roll, State, Weapon
 from rules.genesys.turn import ranges, rolls, traces
 from rules.genesys.turn.checks import PoolCommand
 from rules.genesys.turn.economy import after_action, require_other, require_up, use_action
-from rules.genesys.turn.feature_use import is_held_ready
+from rules.genesys.turn.feature_use import is_held_ready, ways_of
 from rules.genesys.turn.mounts import close_in
-from rules.genesys.turn.pool_parts import make_check, own_parts, skill_part
+from rules.genesys.turn.pool_parts import Occasion, make_check, own_parts, skill_part
 from rules.genesys.turn.rolls import PoolRolled
 
 _THREAT_TO_BREAK = 2
+_AN_ATTACK = {kind: frozenset(["attack", kind]) for kind in ("melee", "ranged")}
 _WORN = {"minor": "+k", "moderate": "+p"}
 
 
@@ -54,14 +55,20 @@ class AttackPlan(Struct, frozen=True, gc=False):
     bystander: str
     # Those who are declared, with the one whom it is rolled against first.
     targets: tuple[str, ...]
+    situation: Situation
+
+
+def _dodges(state: State, target: Combatant, weapon: Weapon) -> list[Running]:
+    """Return the talents that `dodge=` stands for. It also takes the ranks of those that are otherwise a maneuver."""
+    used_up = [way.feature.key for way in ways_of(state, target) if way.use.at == "against" and way.is_used_up(state)]
+    dodges = [each for each in running(state, target) if f"dodges {kind_of(weapon)}" in each.row.flags]
+    return [each for each in dodges if not is_held_ready(target, each.row.name) and each.feature.key not in used_up]
 
 
 def most_dodge(state: State, target: Combatant, weapon: Weapon) -> int:
-    """For `dodge=`, which also takes the ranks of the talents that are otherwise a maneuver."""
     if target.state != "up" or tracks.why_no_strain(target):
         return 0
-    dodges = [(feature, row) for feature, row in running(state, target) if f"dodges {kind_of(weapon)}" in row.flags]
-    return sum(feature.rank for feature, row in dodges if not is_held_ready(target, row.name))
+    return sum(feature.rank for feature, _ in _dodges(state, target, weapon))
 
 
 def _difficulty(state: State, who: Combatant, weapon: Weapon, target: Combatant, band: int) -> list[Part]:
@@ -90,6 +97,8 @@ def _weapon_parts(situation: Situation, weapon: Weapon) -> list[Part]:
 
 def _defense(situation: Situation, target: Combatant, zone: str) -> int:
     state, kind = situation.state, "ranged" if "ranged" in situation.tags else "melee"
+    if target.effects and is_marked_as(state, situation.who, "ignores cover"):
+        target = replace(target, effects=tuple(each for each in target.effects if each.condition != "cover"))
     now = situation.for_the_target() if target.effects else None
     if target.traits.is_vehicle:
         defense = zones.defense(state.setting, target, zone, kind, now) + crews.defense_from_the_pilot(state, target)
@@ -98,9 +107,10 @@ def _defense(situation: Situation, target: Combatant, zone: str) -> int:
     if state.house.guarded_vs_ranged and kind == "ranged" and stats.has(target, "guarded"):
         if not stats.flagged(target, "no defense"):
             defense += 1
-    for each in moments.targets(situation, "sheet"):
-        if each.modifier.stat in ("defense", f"{kind} defense"):
-            defense += each.amount
+    changes = moments.targets(situation, "sheet") + moments.of_auras(situation, "sheet")
+    if changes := [each for each in changes if each.modifier.stat in ("defense", f"{kind} defense")]:
+        added = moments.total(each for each in changes if each.modifier.how == "add")
+        defense = max(defense, moments.at_least(changes)) + added
     for each in moments.own(situation, "sheet"):
         if each.modifier.stat == "target defense":
             defense += each.amount
@@ -241,12 +251,17 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
     def plan(self, state: State) -> AttackPlan:
         """Auto-fire is rolled against the hardest of its targets, who takes the first hit."""
         if not self.others:
-            return self._plan(state)
+            plan = self._plan(state)
+            other = moments.stand_in(plan.situation)
+            return self._at(other.name, plan.weapons)._plan(state) if other else plan
         names = tuple(dict.fromkeys((self.target, *self.others)))
         weapons = self.weapons or tuple(weapon.name for weapon in self.wielded(state))
         first = replace(self, weapons=() if self.weapon else weapons)
         ways = [replace(first, target=name, others=tuple(each for each in names if each != name)) for name in names]
         return max((way._plan(state) for way in ways), key=lambda plan: _hardness(plan.parts))
+
+    def _at(self, other: str, weapons: tuple[Weapon, ...]) -> "Attack":
+        return replace(self, target=other, weapons=() if self.weapon else tuple(each.name for each in weapons))
 
     def _plan(self, state: State) -> AttackPlan:
         who, target = state.combatants[self.who], state.combatants[self.target]
@@ -256,10 +271,19 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
         bystander = _bystander(state, who, target, first)
         if self._repeats(who) and (last := rolls.open_roll(state, self.who)):
             parts = [rolls.the_same_pool(last, "the same pool again")]
-            return AttackPlan(weapons, [*parts, Part(self.extras.dice, "GM")], [], bystander, (self.target,))
+            return AttackPlan(
+                weapons,
+                [*parts, Part(self.extras.dice, "GM")],
+                [],
+                bystander,
+                (self.target,),
+                striking(state, who, target, first),
+            )
 
         second_skill = (weapons[1].skill or "Ranged",) if len(weapons) > 1 else ()
-        ability, skill, stat = skill_part(state, who, first.skill or "Ranged", *second_skill)
+        ability, skill, stat = skill_part(
+            state, who, first.skill or "Ranged", *second_skill, occasion=Occasion(target, _AN_ATTACK[kind])
+        )
         band = distances.band(who, target)
         difficulty = _difficulty(state, who, first, target, band) if self.difficulty is None else list(self.difficulty)
         if len(weapons) > 1:
@@ -282,7 +306,8 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
         parts += _weapon_parts(situation, first)
         parts += _target_parts(situation, target, first, self._zone(state))
         parts += own_parts(situation, self.extras)
-        return AttackPlan(weapons, parts, self._problems(state, weapons), bystander, (self.target, *self.others))
+        problems = self._problems(state, weapons, situation)
+        return AttackPlan(weapons, parts, problems, bystander, (self.target, *self.others), situation)
 
     def _zone(self, state: State) -> str:
         return self.zone or zones.usual(state, state.combatants[self.who], state.combatants[self.target])
@@ -293,9 +318,11 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
                 return True
         return False
 
-    def _problems(self, state: State, weapons: tuple[Weapon, ...]) -> list[str]:
+    def _problems(self, state: State, weapons: tuple[Weapon, ...], situation: Situation) -> list[str]:
         who, target, first = state.combatants[self.who], state.combatants[self.target], weapons[0]
-        found: list[str] = []
+        found = [moments.why_banned(situation)]
+        for weapon in weapons[1:]:
+            found.append(moments.why_banned(striking(state, who, target, weapon, "two weapons")))
         for weapon in weapons:
             found += why_unusable(state, who, weapon), why_out_of_reach(state, who, weapon, target)
             for name in self.others:
@@ -339,17 +366,23 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
         for problem in plan.problems:
             draft.forbid(problem)
         if self.dodge:
-            tracks.suffer(draft, Harmed(self.target, self.dodge, "strain", "paid", cause="dodging"), chosen=True)
+            self._pay_for_the_dodge(draft, plan.weapons[0])
         called = bool(stats.flagged(draft[who], "called shot"))
         first = plan.weapons[0]
         about = PoolRolled(who=who, purpose="attack", targets=plan.targets[:1], thing=first.name)
-        roll = make_check(draft, about, first.skill or "Ranged", plan.parts, self.extras)
+        roll = make_check(draft, about, replace(plan.situation, skill=first.skill or "Ranged"), plan.parts, self.extras)
         replace(self, target=plan.targets[0]).wear_off(draft, plan.weapons)
         roll = replace(
             roll, targets=plan.targets, weapons=plan.weapons, autofire=self.autofire, stun=self.stun, called=called
         )
         strike(draft, roll, self.damage)
         after_action(draft, who)
+
+    def _pay_for_the_dodge(self, draft: Draft, weapon: Weapon) -> None:
+        for feature, row in _dodges(draft.state, draft[self.target], weapon):
+            for use in [use for use in row.uses if use.at == "against" and use.limit][:1]:
+                count_use(draft, self.target, feature.key, use.limit)
+        tracks.suffer(draft, Harmed(self.target, self.dodge, "strain", "paid", cause="dodging"), chosen=True)
 
     def wear_off(self, draft: Draft, weapons: tuple[Weapon, ...]) -> None:
         """What making the attack uses up, hit or miss."""

@@ -10,7 +10,7 @@ from rules.core.facts import Harmed, Term
 from rules.genesys.model import effects, moments, stats, tracks
 from rules.genesys.model.applied_modifiers import Applied, applying
 from rules.genesys.model.features import is_marked_as
-from rules.genesys.model.modifier import Modifier
+from rules.genesys.model.modifier import Effect, Modifier
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.situation import Situation, striking
 from rules.genesys.model.state import Combatant, Draft, Hit, Pending, Roll, State, Weapon, changed_strain
@@ -33,12 +33,12 @@ class Reckoning(Struct, frozen=True, gc=False):
     per_point: int = 1
 
     def _in_order(self, successes: int) -> list[Term]:
-        """What the attacker adds, the scale, what the target takes off, and last what halves it."""
+        """What the attacker adds, the scale, what the target takes off, and last what halves or doubles it."""
         if not (self.changes or self.times[1]):
             return []
         changes = [replace(each, times=successes) if each.modifier.per == "success" else each for each in self.changes]
-        halving = [each.term for each in changes if each.modifier.how == "halve"]
-        sums = [each for each in changes if each.modifier.how != "halve"]
+        halving = [each.term for each in changes if each.modifier.how in ("halve", "double")]
+        sums = [each for each in changes if each.modifier.how not in ("halve", "double")]
         scale = [("×", *self.times)] if self.times[1] else []
         own, theirs = ([each.term for each in sums if each.modifier.against == against] for against in (False, True))
         return [*own, *scale, *theirs, *halving]
@@ -114,10 +114,10 @@ def in_the_targets_scale(setting: Setting, amount: int, weapon: Weapon, target: 
 
 
 def critical_bonus(state: State, who: Combatant, target: Combatant, weapon: Weapon) -> list[Applied]:
-    """What the attacker and their weapon add to a critical roll. To a vehicle's they add nothing."""
-    if target.traits.is_vehicle:
-        return []
+    """What the attacker and their weapon add to a critical roll. To a vehicle's they add only what names vehicles."""
     asked = moments.asked(striking(state, who, target, weapon), "critical")
+    if target.traits.is_vehicle:
+        asked = [each for each in asked if any("target vehicle" in either for either in each.modifier.when)]
     return [each for each in asked if not each.modifier.against and each.modifier.how == "add"]
 
 
@@ -145,6 +145,13 @@ def _leave_conditions(draft: Draft, by: str, target: str, weapon: Weapon) -> Non
             effects.afflict(draft, target, setting.condition(each.modifier.stat, turns=each.amount))
 
 
+def _keep_the_least_critical(draft: Draft, who: Combatant, victim: Combatant, weapon: Weapon) -> None:
+    """The critical that is owed for passing the threshold is rolled later, and the weapon's floor holds for it."""
+    if least := least_critical(draft.state, who, victim, weapon):
+        floor = Modifier(at="critical", against=True, amount=least, how="at least")
+        effects.put(draft, victim.name, Effect(name="a grievous hit", modifiers=(floor,), ends=("critical",)))
+
+
 def _wound(draft: Draft, by: str, hit: Hit, cause: str = "", terms: tuple[Term, ...] = ()) -> Hit:
     """Deal a hit's damage, and return the hit with whether it has felled a member of a group."""
     victim = draft.combatants[hit.target]
@@ -154,6 +161,8 @@ def _wound(draft: Draft, by: str, hit: Hit, cause: str = "", terms: tuple[Term, 
     harm = Harmed(hit.target, hit.damage, "strain" if hit.strain_change else hit.track, "hit", by, cause, terms)
     piercing = next((name for name in ("Breach", "Pierce") if name in hit.weapon.qualities), "")
     tracks.hurt(draft, harm, hit.soak, critical, hit.per_point, piercing)
+    if crosses and len(draft[hit.target].owed) > len(victim.owed):
+        _keep_the_least_critical(draft, draft[by], victim, hit.weapon)
     return replace(hit, felled=True) if draft[hit.target].members < victim.members else hit
 
 
@@ -245,7 +254,8 @@ class Damage(Command, frozen=True):
 
     def resolve(self, draft: Draft) -> None:
         for name in self.who:
-            tracks.hurt(draft, Harmed(name, self.amount, self.track, "hit"), stats.soak(draft[name]))
+            harm = tracks.lessened(draft.state, Harmed(name, self.amount, self.track, "hit"), is_damage=True)
+            tracks.hurt(draft, harm, stats.soak(draft[name]))
 
 
 class Adjust(Command, frozen=True):

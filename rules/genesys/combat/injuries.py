@@ -90,9 +90,13 @@ class InjuryHealed(Fact, frozen=True, tag="injury healed"):
     injury: str
 
 
+def _on_their_criticals(state: State, victim: Combatant) -> list[Applied]:
+    return moments.targets(Situation(state, victim, target=victim), "critical")
+
+
 def own_modifiers(state: State, victim: Combatant) -> list[Applied]:
     """What the victim's own features and effects do to a critical roll against them."""
-    return moments.targets(Situation(state, victim, target=victim), "critical")
+    return [each for each in _on_their_criticals(state, victim) if each.modifier.how == "add"]
 
 
 def next_modifier(state: State, victim: Combatant) -> int:
@@ -143,6 +147,7 @@ def inflict(draft: Draft, who: str, modifier: int, typed: str | None, by: str = 
         return
     d100, _, d10 = (typed or "").partition("/")
     modifier += next_modifier(draft.state, victim)
+    least = max(least, moments.at_least(_on_their_criticals(draft.state, victim)))
     effects.trigger(draft, who, "critical")
     bare = _roll_bare(draft, victim, modifier, None if typed is None else d100)
     if victim.traits.is_vehicle and bare + modifier <= 0:

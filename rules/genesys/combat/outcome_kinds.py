@@ -2,14 +2,14 @@
 
 from msgspec.structs import replace
 
-from rules.core.names import folded, listed, pick
+from rules.core.names import folded, listed, pick, possessive
 from rules.core.refusal import Refusal
 from rules.genesys.combat import hits, injuries, rerolls, resistance, spend_menu
 from rules.genesys.dice.faces import SYMBOLS
-from rules.genesys.model import distances, moments, stats, totals, tracks
+from rules.genesys.model import distances, items, moments, stats, totals, tracks
 from rules.genesys.model.features import is_marked_as
-from rules.genesys.model.state import Combatant, Draft, Guided, OwedCheck, Roll, State, Weapon
-from rules.genesys.turn import rolls
+from rules.genesys.model.state import Combatant, Draft, Guided, OwedCheck, Pending, Roll, State, Weapon
+from rules.genesys.turn import outcomes, rolls
 from rules.genesys.turn.outcomes import Landing, kind
 
 
@@ -25,6 +25,11 @@ def _roll_again(draft: Draft, landing: Landing) -> None:
 @kind("adds symbols", "adds symbols", is_at_once=True)
 def _add_symbols(draft: Draft, landing: Landing) -> None:
     rerolls.change_symbols(draft, landing.roll(draft), landing.pending.dice)
+
+
+@kind("adds dice", "rolls {dice} and adds what that shows", is_at_once=True)
+def _add_dice(draft: Draft, landing: Landing) -> None:
+    rerolls.add_dice(draft, landing.roll(draft), landing.outcome.thing * landing.amount, landing.pending.typed)
 
 
 @kind("cancels symbols", "cancels up to {amount} {symbol}", is_at_once=True)
@@ -94,18 +99,42 @@ def _sweep(draft: Draft, landing: Landing) -> None:
             hits.add_to(draft, roll, other.name, _weapon_of(landing, roll), "base")
 
 
+def _best_melee_weapon(who: Combatant) -> Weapon:
+    in_hand = [w for w in (*totals.weapons_of(who), stats.UNARMED) if stats.is_melee(w) and stats.is_usable(who, w)]
+    return max(in_hand, key=lambda each: stats.base_damage(who, each), default=stats.UNARMED)
+
+
 @kind("hits back", "a hit back", is_at_once=True)
 def _hit_back(draft: Draft, landing: Landing) -> None:
     """In melee it is with their own best weapon and their talents. A shot is sent on as it came, with its successes."""
     who, roll = draft[landing.owner], landing.roll(draft)
     weapon = _weapon_of(landing, roll)
     if stats.is_melee(weapon):
-        in_hand = [w for w in (*totals.weapons_of(who), stats.UNARMED) if stats.is_melee(w) and stats.is_usable(who, w)]
-        best = max(in_hand, key=lambda each: stats.base_damage(who, each), default=stats.UNARMED)
-        hits.land(draft, who.name, landing.on, best, 0)
+        hits.land(draft, who.name, landing.on, _best_melee_weapon(who), 0)
     else:
         shot = replace(weapon, damage=stats.base_damage(draft[roll.who], weapon), adds_brawn=False, boons=())
         hits.land(draft, who.name, landing.on, shot, roll.success, "base")
+
+
+def qualities_to_activate(state: State, who: Combatant) -> list[str]:
+    """Return the active qualities of their best melee weapon that need no roll of theirs to work."""
+    rows = {name: spend_menu.quality_of(state.setting, name) for name in _best_melee_weapon(who).qualities}
+    active = {name: row.outcomes for name, row in rows.items() if row.cost and row.outcomes}
+    return [name for name in active if not any(outcomes.KINDS[each.does].is_at_once for each in active[name])]
+
+
+@kind("activates a quality", "one quality of their melee weapon is activated", is_at_once=True)
+def _activate_a_quality(draft: Draft, landing: Landing) -> None:
+    """It is the one that was named, or else the first. One that damages an item goes for the weapon in hand."""
+    who = draft[landing.owner]
+    if not (names := qualities_to_activate(draft.state, who)):
+        raise Refusal(f"{possessive(who.name)} weapon has no quality to activate.")
+    name = pick(landing.pending.subject or names[0], names, "quality to activate called")
+    weapon, held = _best_melee_weapon(who), items.held(draft[landing.on])
+    counts = {"its rating": weapon.qualities[name], "its base damage": stats.base_damage(who, weapon)}
+    pending = Pending(who=who.name, source=name, rank=weapon.qualities[name], origin="rule", targets=(landing.on,))
+    pending = replace(pending, counts=counts, weapon=weapon, subject=held.name if held else "")
+    outcomes.apply(draft, replace(pending, outcomes=draft.state.setting.qualities[name].outcomes))
 
 
 def _can_be_caught(who: Combatant) -> bool:
@@ -170,9 +199,10 @@ def _pick_the_injury(draft: Draft, landing: Landing) -> None:
 @kind("changes the injury", "{thing} in place of the critical injury that was rolled")
 def _injure(draft: Draft, landing: Landing) -> None:
     """On a group it is a critical like any other, and a table of the GM's own may lack the injury."""
-    victim, rows = draft[landing.on], {row.name: row for row in draft.state.setting.criticals}
+    victim, setting = draft[landing.on], draft.state.setting
+    rows = {row.name: row for row in (setting.vehicles.criticals if victim.traits.is_vehicle else setting.criticals)}
     is_instead = landing.outcome.does == "changes the injury"
-    if victim.traits.is_group or victim.traits.is_vehicle or landing.outcome.thing not in rows:
+    if victim.traits.is_group or landing.outcome.thing not in rows:
         if not is_instead:
             tracks.owe(draft, victim.name)
         return
@@ -191,6 +221,15 @@ def _roll_a_second_critical(draft: Draft, landing: Landing) -> None:
         if total < first.total if landing.outcome.does == "lighter critical" else total > first.total:
             injuries.take_back_the_latest(draft, landing.on)
             injuries.suffer(draft, landing.on, total, landing.owner)
+
+
+@kind("shifts the critical", "their latest critical counts{modified}, and below 1 not at all", usual_amount=0)
+def _shift_the_critical(draft: Draft, landing: Landing) -> None:
+    for latest in draft[landing.on].injuries[-1:]:
+        injuries.take_back_the_latest(draft, landing.on)
+        if latest.total + landing.amount > 0:
+            injuries.suffer(draft, landing.on, latest.total + landing.amount, landing.owner)
+        tracks.restate(draft, landing.on)
 
 
 @kind("shrugs off the critical", "their latest critical injury is undone")

@@ -114,7 +114,8 @@ def _treat(draft: Draft, roll: Roll, patient: str) -> None:
     rolls.update(draft, roll.who, patient=patient)
     with traces.Tracing(draft, roll.who):
         if roll.success > 0:
-            more = moments.healing(Situation(draft.state, draft[roll.who]), "medicine")
+            medic = Situation(draft.state, draft[roll.who], target=draft[patient])
+            more = moments.healing(medic, "medicine" if roll.skill == "Medicine" else "droids")
             tracks.recover(draft, patient, roll.success + more, "wounds")
         if roll.success > 0 and roll.advantage > 0 and draft[patient].traits.has_strain:
             tracks.recover(draft, patient, roll.advantage, "strain")
@@ -175,7 +176,7 @@ class Medicine(PoolCommand, frozen=True, kw_only=True):
             draft.forbid(
                 f"An injury is treated once a week: {self.injury.name} must wait {counted(nights, 'more night')}."
             )
-        roll = self.roll(draft, PoolRolled(who=self.who, purpose="treatment", targets=(patient,)))
+        roll = self.roll(draft, PoolRolled(who=self.who, purpose="treatment", targets=(patient,)), target=patient)
         if self.injury is None:
             draft.change(patient, treated=True)
             _treat(draft, roll, patient)
@@ -210,7 +211,7 @@ class Recover(PoolCommand, frozen=True, kw_only=True):
 
     def situation(self, state: State) -> Situation:
         who = state.combatants[self.who]
-        return checking(state, who, self.skill or better_skill(state, who, _CALM))
+        return checking(state, who, self.skill or better_skill(state, who, _CALM)).also("recovery")
 
     def resolve(self, draft: Draft) -> None:
         if draft.state.running:

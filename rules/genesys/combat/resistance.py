@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 
 from rules.core.draft import Command
-from rules.core.facts import Fact, Harmed
+from rules.core.facts import Fact
 from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.core.words import Writer
 from rules.genesys.dice.pools import Part
-from rules.genesys.model import tracks
+from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.situation import Situation, checking
-from rules.genesys.model.state import Draft, Fear, OwedCheck, State, Words
-from rules.genesys.turn import rolls
+from rules.genesys.model.state import Draft, Fear, OwedCheck, Pending, State, Words
+from rules.genesys.turn import outcomes
 from rules.genesys.turn.checks import PoolCommand
 from rules.genesys.turn.line_parts import read_extras
 from rules.genesys.turn.pool_parts import better_skill, difficulty_part
@@ -50,19 +50,15 @@ class Resist(PoolCommand, frozen=True, kw_only=True):
         save, saves = self.save, list(draft.state.saves)
         saves.remove(save)
         draft.set(saves=tuple(saves))
-        roll = self.roll(draft, PoolRolled(who=save.who, thing=self.situation(draft.state).skill), free=True)
-        rolls.update(draft, save.who, spent=("resisted",))
+        self.roll(draft, PoolRolled(who=save.who, thing=self.situation(draft.state).skill), free=True)
         if save.source:
             draft.set(fears=(*draft.state.fears, Fear(save.who, save.source, "")))
             draft.happen("faces fear", save.who)
-        if roll.success > 0:
-            return
-        for amount, track in (
-            (save.wounds - roll.success * save.wounds_per_failure, "wounds"),
-            (save.strain, "strain"),
-        ):
-            if amount:
-                tracks.suffer(draft, Harmed(save.who, amount, track, cause=save.cause))
+        harm = {"wounds": f"{save.wounds} + {save.wounds_per_failure} x failure", "strain": str(save.strain)}
+        failing = tuple(Outcome(result="failure", on="self", does=track, amount=harm[track]) for track in harm)
+        outcomes.follow_a_roll(
+            draft, save.who, Pending(who=save.who, source=save.cause, origin="hazard", outcomes=failing)
+        )
 
 
 def roll_what_is_owed(draft: Draft, _: str) -> None:

@@ -8,8 +8,9 @@ from rules.core.stock import use_one, why_none_left
 from rules.genesys.model import crews, distances, items, stats, totals
 from rules.genesys.model.crews import change_craft
 from rules.genesys.model.features import is_marked_as
-from rules.genesys.model.moments import as_wielded, is_emptied
+from rules.genesys.model.moments import as_wielded, is_emptied, why_banned
 from rules.genesys.model.setting import Setting
+from rules.genesys.model.situation import striking
 from rules.genesys.model.state import BANDS, WEAR, Combatant, Draft, State, Weapon
 from rules.genesys.model.stock import stock_of
 
@@ -123,7 +124,9 @@ def usual_weapon(state: State, who: Combatant, target: Combatant) -> Weapon:
     )
     for listed in [stats.UNARMED, *ranked] if who.last_weapon == stats.UNARMED.name else [*ranked, stats.UNARMED]:
         weapon = as_wielded(state, who, listed, target)
-        if not why_unusable(state, who, weapon) and not why_out_of_reach(state, who, weapon, target):
+        if why_unusable(state, who, weapon) or why_out_of_reach(state, who, weapon, target):
+            continue
+        if not why_banned(striking(state, who, target, weapon, "auto-fire")):
             return weapon
     first = min(
         weapons,

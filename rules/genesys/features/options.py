@@ -6,6 +6,7 @@ from functools import partial
 from rules.core.draft import Command
 from rules.core.options import Choice, Group, Offer, Pick, Picks, named
 from rules.genesys.combat import injuries
+from rules.genesys.combat.outcome_kinds import qualities_to_activate
 from rules.genesys.features import by_hand, timing
 from rules.genesys.features.reactions import UseOnRoll
 from rules.genesys.features.timing import Opening
@@ -55,7 +56,10 @@ def of_their_own_accord(state: State, way: FeatureUse) -> Offer:
 
 def _answer(way: FeatureUse, picks: Picks) -> Command:
     return UseOnRoll(
-        way=way, times=int(picks.one("times") or 1), injury=picks.one("injury"), target=picks.one("target")
+        way=way,
+        times=int(picks.one("times") or 1),
+        subject=picks.one("injury") or picks.one("quality"),
+        target=picks.one("target"),
     )
 
 
@@ -68,6 +72,8 @@ def in_answer(state: State, opening: Opening) -> Offer:
     if way.use.does("picks the injury") and hit:
         rows = injuries.others_as_severe(state.setting, state.combatants[hit.target])
         choices = [named("injury", "Which injury?", [row.name for row in rows])]
+    if way.use.does("activates a quality"):
+        choices = [named("quality", "Which quality?", qualities_to_activate(state, way.who))]
     if timing.needs_a_target(way) and way.use.at != "ally struck":
         reached = timing.to_pick_from(state, way, roll)
         reached = [other for other in reached if other.name != roll.target or not way.use.does("hits another")]
@@ -93,6 +99,10 @@ def offers(state: State, who: Combatant) -> Iterator[Offer]:
     for way in ways_of(state, state.combatants[who.aboard]) if who.aboard and state.active == who.name else ():
         if way.use.at in ("action", "maneuver", "turn") and timing.is_open(state, way):
             yield of_their_own_accord(state, way)
-    found = [each for roll in rolls.open_rolls(state) if ways for each in timing.answers(state, roll)]
-    answers = {each.way.name: each for each in reversed(found) if each.way.who.name == who.name and each.roll}
+    found = [each for roll in rolls.open_rolls(state) if ways or who.aboard for each in timing.answers(state, roll)]
+    # Whoever rolls for a vehicle is offered what its abilities can do with that roll.
+    theirs = [(who.name, each.who) for each in state.rolls] + [(who.aboard, who.name)]
+    answers = {
+        each.way.name: each for each in reversed(found) if each.roll and (each.way.who.name, each.roll.who) in theirs
+    }
     yield from (in_answer(state, opening) for opening in answers.values())

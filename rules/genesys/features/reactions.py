@@ -28,6 +28,8 @@ def _damage_change(draft: Draft, way: FeatureUse, roll: Roll, hit: Hit, times: i
     changes = applying(situation, "damage", way.use.modifiers, way.row.name, way.rank(times))
     if any(each.modifier.how == "halve" for each in changes):
         return -(hit.damage // 2)
+    if any(each.modifier.how == "double" for each in changes):
+        return hit.damage
     per_success = [replace(each, times=roll.success) if each.modifier.per == "success" else each for each in changes]
     return moments.total(per_success) * (hit.per_point if way.use.at == "vehicle struck" else 1)
 
@@ -35,8 +37,8 @@ def _damage_change(draft: Draft, way: FeatureUse, roll: Roll, hit: Hit, times: i
 class UseOnRoll(Command, frozen=True, kw_only=True):
     way: FeatureUse
     times: int = 1
-    # For one that picks an injury: its name.
-    injury: str = ""
+    # For one that picks an injury or a quality: its name.
+    subject: str = ""
     # For one that makes another hit: on whom, if not on the usual one.
     target: str = ""
     result: str | None = None
@@ -44,7 +46,7 @@ class UseOnRoll(Command, frozen=True, kw_only=True):
     def words(self, write: Writer) -> Iterable[str]:
         return (
             *self.way.words(write, self.times, filter(None, [self.target])),
-            write.text(self.injury),
+            write.text(self.subject),
             write.result(self.result),
         )
 
@@ -59,6 +61,7 @@ class UseOnRoll(Command, frozen=True, kw_only=True):
                 f"{way.row.name} takes {way.price()}; what is left is {symbols_in_words(roll.left) or 'nothing'}."
             )
         announce_use(draft, way, self.times)
+        use.withdraw_what_is_paid_off(draft, way)
         hit = opening.hit
         if hit and (change := _damage_change(draft, way, roll, hit, self.times)):
             hits.change_damage(draft, roll, hit, change, way.row.name)
@@ -93,16 +96,17 @@ class UseOnRoll(Command, frozen=True, kw_only=True):
             return self.target or reached[0]
         if way.use.at == "ally struck" and hit and not way.use.does("hits back"):
             return hit.target
-        return roll.who if roll.who != way.who.name else hit.target if hit else roll.target
+        return roll.who if way.use.at not in timing.ON_THEIR_OWN_ROLL else hit.target if hit else roll.target
 
     def _pending(self, draft: Draft, roll: Roll, hit: Hit | None) -> Pending:
         way, counts = self.way, rolls.counts_of(roll) | {"dealt": hit.dealt if hit else 0}
-        added = applying(Situation(draft.state, way.who), "pool", way.use.modifiers, way.row.name, way.rank(self.times))
+        situation = Situation(draft.state, way.who, counts=counts)
+        added = applying(situation, "pool", way.use.modifiers, way.row.name, way.rank(self.times))
         return replace(
             use.pending_of(way, [self._target(draft, roll, hit)], counts, self.times),
             roller=roll.who,
             weapon=hit.weapon if hit and any(KINDS[each.does].is_at_once for each in way.use.outcomes) else None,
-            subject=hit.target if hit and way.use.does("takes the hit", "passes the hit") else self.injury,
+            subject=hit.target if hit and way.use.does("takes the hit", "passes the hit") else self.subject,
             typed=self.result,
             dice=assemble(moments.parts_of(added))[1],
         )

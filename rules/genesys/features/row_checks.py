@@ -23,13 +23,22 @@ _FLAGS_OF_A_ROW = {
     *("flies", "hovers", "no move", "one move", "sure-footed", "hasted", "no free maneuver", "no breath", "droid"),
     *("no fear", "no poison", "no fire", "no cold", "no Force", "no criticals", "no falls", "no short falls"),
     *("spare clip", "dark side", "reinforced", "mount acts", "casts in armor", "holds its foes"),
+    *("no gas", "no mind trick", "ignores cover", "never thrown", "wins ties", "second turn", "free of destiny"),
     *("stunning blow", "dark insight", "dodges melee", "dodges ranged"),
 }
+_WITH_NO_OTHER_PARTY = (
+    *("action", "maneuver", "turn", "any time", "turn starts", "turn ends", "falls", "falling", "aims", "guards"),
+    *("suffers wounds", "suffers strain", "recovers strain", "encounter starts", "round ends", "encounter ends"),
+    "story point is spent",
+)
 _ASKED_OF_A_HIT = ("hit", "struck", "ally struck", "vehicle struck", "critical", "parried")
 
 
 def outcomes_of(row: FeatureRow) -> list[Outcome]:
-    return [*(each for use in row.uses for each in use.outcomes), *(row.spell.outcomes if row.spell else ())]
+    return [
+        *(each for use in row.uses for each in use.outcomes + use.otherwise),
+        *(row.spell.outcomes if row.spell else ()),
+    ]
 
 
 def modifiers_of(row: FeatureRow) -> list[Modifier]:
@@ -43,9 +52,14 @@ def _unknown_circumstances(row: FeatureRow) -> Iterator[str]:
     states = {*STATES, *get_args(Flag), *STANDARD.conditions, "mounted", *(each.condition for each in outcomes_of(row))}
     kinds = {*known_kinds(), "success", "failure", "advantage", "threat", "triumph", "despair", "its weapon"}
     for about, what in (each for text in asked for each in read_either(text)):
-        if about == "kind" and what.partition(" (")[0] not in kinds:
+        is_named = what.startswith(("with ", "power "))
+        if about == "kind" and not is_named and what.removeprefix("opposing ").partition(" (")[0] not in kinds:
             yield f'There is no kind of check "{what}".{did_you_mean(what, kinds)}'
-        if about in ("self", "target", "under") and what not in states and not what.startswith("has "):
+        if (
+            about in ("self", "target", "under", "from")
+            and what not in states
+            and not what.startswith(("has ", "called "))
+        ):
             yield f'Nobody can be "{what}".{did_you_mean(what, states)}'
 
 
@@ -53,7 +67,7 @@ def _faults_of_an_outcome(outcome: Outcome, use: Use) -> Iterator[str]:
     if outcome.does not in KINDS:
         yield f'There is no kind of outcome "{outcome.does}".{did_you_mean(outcome.does, KINDS)}'
         return
-    for measure in filter(None, (outcome.amount, outcome.most, outcome.rounds)):
+    for measure in filter(None, (outcome.amount, outcome.most, outcome.rounds, outcome.times)):
         read_measure(measure)
     if KINDS[outcome.does].is_at_once and use.at not in timing.ON_A_ROLL:
         yield f'"{outcome.does}" changes an open roll, so it needs a use that answers one.'
@@ -63,22 +77,12 @@ def _faults_of_an_outcome(outcome: Outcome, use: Use) -> Iterator[str]:
         yield "An outcome needs a kind or an effect."
     if outcome.does == "cancels symbols" and outcome.thing not in SYMBOLS:
         yield '"cancels symbols" needs the letter of a symbol as its thing.'
-    if outcome.does.endswith(("injures", "changes the injury")) and outcome.thing not in [
-        each.name for each in STANDARD.criticals
-    ]:
+    if outcome.times and outcome.until != "it is used":
+        yield '`times` counts the checks of something that lasts until "it is used".'
+    injuries = [each.name for each in (*STANDARD.criticals, *STANDARD.vehicles.criticals)]
+    if outcome.does in ("injures", "changes the injury") and outcome.thing not in injuries:
         yield f'There is no critical injury "{outcome.thing}".'
-    is_on_nobody = use.on == "self" and use.at in (
-        "action",
-        "maneuver",
-        "turn",
-        "any time",
-        "turn starts",
-        "turn ends",
-        "falls",
-        "falling",
-        "aims",
-        "guards",
-    )
+    is_on_nobody = use.on == "self" and use.at in _WITH_NO_OTHER_PARTY
     if outcome.on == "target" and is_on_nobody:
         yield "An outcome is for the target, and the use has none. Give the use an `on`, or the outcome another."
 
@@ -87,12 +91,12 @@ def _faults_of_a_use(use: Use) -> Iterator[str]:
     for skill in filter(None, f"{use.skill}|{use.opposed}".split("|")):
         if skill != "control" and not stats.standard_stat(skill):
             yield f'There is no skill "{skill}".'
-    for measure in {use.up_to, use.difficulty, use.most} - {"", "all", "successes"}:
+    for measure in {use.up_to, use.difficulty, use.most, str(use.times)} - {"", "all", "successes"}:
         read_measure(measure)
-    if use.at in TRIGGERS and (
-        use.strain or use.story or use.symbols or use.points or (use.skill and not use.resisted)
-    ):
-        yield "What happens by itself has no price, and no check of its owner's."
+    if use.at in TRIGGERS and (use.strain or use.story or use.symbols or use.points or use.draws_on or use.opposed):
+        yield "What happens by itself has no price, and no opposed check."
+    if use.otherwise and not (use.at == "rolled" and (use.symbols or use.points)):
+        yield "`otherwise` is for a use that is paid from their own roll."
     if (use.symbols or use.points) and use.at not in timing.ON_A_ROLL:
         yield "Symbols and Force points are spent from an open roll, so the use must answer one."
     if use.skill and use.at in (*timing.ON_A_ROLL, "check", "against"):
@@ -101,7 +105,7 @@ def _faults_of_a_use(use: Use) -> Iterator[str]:
         yield "A use before a check has only modifiers."
     if use.at == "against" and any(each.at not in ("pool", "sheet") for each in use.modifiers):
         yield 'A use before a check against them changes only the pool. To change the hit, use it when "struck".'
-    if use.resisted and not use.difficulty:
+    if use.resisted and not (use.difficulty or use.opposed):
         yield "A check that the target makes needs a difficulty."
     is_aimed = use.opposed or use.at.startswith("another") or (use.resisted and use.at not in TRIGGERS)
     if is_aimed and use.on not in ("allies", "enemies", "anyone"):
@@ -111,7 +115,7 @@ def _faults_of_a_use(use: Use) -> Iterator[str]:
         "pool" if use.skill or use.does("adds symbols") else "damage" if use.at in _ASKED_OF_A_HIT else ""
     }:
         yield "These modifiers count for nothing at that time. Put them in an outcome's effect."
-    for outcome in use.outcomes:
+    for outcome in use.outcomes + use.otherwise:
         yield from _faults_of_an_outcome(outcome, use)
 
 
@@ -136,8 +140,12 @@ def faults_of(row: FeatureRow) -> Iterator[str]:
     yield from _unknown_circumstances(row)
     yield from _faults_of_the_powers(row)
     yield from (f'"{flag}" counts only on an effect.' for flag in row.flags if flag not in _FLAGS_OF_A_ROW)
-    if any(each.at == "sheet" for each in row.modifiers):
+    if any(each.at == "sheet" and not (each.against and "defense" in each.stat) for each in row.modifiers):
         yield "A change to the sheet counts only on an effect. For one that always holds, say `counted`."
+    for each in row.modifiers:
+        is_an_aura = each.for_allies or each.for_enemies
+        if is_an_aura and each.at not in ("pool", "damage", "sheet") and "force power" not in each.when:
+            yield "An aura changes pools, damage and defense, and anything of a force power."
     for use in row.uses:
         yield from _faults_of_a_use(use)
     for outcome in row.spell.outcomes if row.spell else ():

@@ -8,7 +8,7 @@ from rules.core.names import counted, listed
 from rules.genesys.combat import outcome_kinds  # noqa: F401 (it declares kinds that a row can name)
 from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.model import effect_words, effects
-from rules.genesys.model.effect_words import check_in_words, circumstances_in_words, dice_in_words, measure_in_words
+from rules.genesys.model.effect_words import check_in_words, circumstances_in_words, measure_in_words
 from rules.genesys.model.feature_rows import FeatureRow, PowerAsPublished, Timing, Use
 from rules.genesys.model.features import with_a_rank
 from rules.genesys.model.modifier import Effect
@@ -52,6 +52,18 @@ _TIMES: dict[Timing, str] = {
     "assists": "when they assist",
     "moves": "when they move",
     "guards": "when they take a guarded stance",
+    "uses a power": "after they use a Force power",
+    "suffers wounds": "whenever they suffer wounds",
+    "suffers strain": "whenever they suffer strain",
+    "recovers strain": "whenever they recover strain",
+    "encounter starts": "as the encounter starts",
+    "round ends": "as each round ends",
+    "encounter ends": "as the encounter ends",
+    "story point is spent": "whenever a story point is spent",
+    "another rolls": "after another's roll",
+    "another suffers strain": "whenever another suffers strain",
+    "another recovers strain": "whenever another recovers strain",
+    "another rests": "when a member of the party rests",
     "another's turn starts": "as another's turn starts",
     "another's turn ends": "as another's turn ends",
     "another falls": "when another is defeated",
@@ -61,6 +73,9 @@ _WHOM = {
     "target": "the target",
     "side": "they and their allies",
     "anyone": "all others",
+    "other enemies": "their other enemies",
+    "around the target": "all who are engaged with the target",
+    "roll's target": "the roll's target",
     **{name: f"their {name}" for name in ("allies", "enemies", "vehicle", "pilot", "mount")},
 }
 
@@ -98,7 +113,8 @@ def check_of(use: Use) -> str:
         if use.opposed
         else check_in_words(skill, use.difficulty or "0")
     )
-    dice = dice_in_words(" ".join(each.dice for each in use.modifiers))
+    dice = ", ".join(effect_words.modifier_in_words(each, 1, True) for each in use.modifiers)
+    dice += " for each rank" * any(each.per == "rank" for each in use.modifiers)
     return f"{check} ({dice})" if dice else check
 
 
@@ -108,6 +124,7 @@ def _price(use: Use) -> str:
         "a story point" if use.story else "",
         " or ".join(map(symbols_in_words, use.symbols)),
         counted(use.points, "Force point") if use.points else "",
+        f"1 of the rating of {use.draws_on}" if use.draws_on else "",
     ]
     return f"for {listed(filter(None, parts), 'and')}" if any(parts) else ""
 
@@ -134,7 +151,7 @@ def _use(use: Use, rank: int) -> str:
         f"“{use.way}”" if use.way else "",
         _TIMES[use.at] + circumstances_in_words(use.when, use.unless, *names),
         use.provided,
-        use.limit and f"{'once' if use.times == 1 else f'{use.times} times'} per {use.limit}",
+        use.limit and f"{'once' if use.times == 1 else f'{measure_in_words(str(use.times))} times'} per {use.limit}",
         _price(use),
         f"up to {measure_in_words(use.up_to)} times at once" if use.up_to else "",
         "as often as it is paid for" if use.repeats else "",
@@ -146,7 +163,8 @@ def _use(use: Use, rank: int) -> str:
     rank = 0 if use.up_to else rank
     changes = [effect_words.modifier_in_words(each, rank or 1, True) for each in use.modifiers if not use.skill]
     changes += ["that much for each time that it is bought"] * bool(changes and use.up_to)
-    what = "; ".join([*changes, *(_outcome(each, rank) for each in use.outcomes)])
+    unpaid = [f"if it is not paid for, {_outcome(each, rank)}" for each in use.otherwise]
+    what = "; ".join([*changes, *(_outcome(each, rank) for each in use.outcomes), *unpaid])
     return ": ".join(filter(None, [", ".join(filter(None, how)), what]))
 
 

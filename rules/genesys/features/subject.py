@@ -3,7 +3,7 @@
 from rules.core.game import Json, Page, Subject
 from rules.core.items import ItemKind
 from rules.genesys.features import gear, options, own, triggers, verbs
-from rules.genesys.features.use import follow_again, lapse, leave
+from rules.genesys.features.use import follow_again, leave
 from rules.genesys.model.feature_rows import FeatureRow
 from rules.genesys.model.features import how_it_runs, runs_in_full
 from rules.genesys.model.setting import STANDARD
@@ -55,9 +55,11 @@ SUBJECT = Subject(
         "turn ends": triggers.turn_ends,
         "rolled again": _rolled_again,
         "leaves": leave,
-        "fight ends": lapse,
+        "round ends": triggers.round_ends,
+        "last turn has ended": triggers.encounter_ends,
+        "uses a power": triggers.uses_a_power,
     },
-    only_if=dict.fromkeys(("command ends", "hit lands", "turn starts"), triggers.has_any)
+    only_if=dict.fromkeys(("command ends", "hit lands", "turn starts", "round ends"), triggers.has_any)
     | {"turn ends": triggers.has_any_to_end, "hit wounds": triggers.could_change_a_result},
     pages=_pages,
     describe=_describe,

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rules.core.refusal import Refusal
 from rules.genesys.combat import injuries, rerolls
 from rules.genesys.combat.attack import Attack
+from rules.genesys.combat.outcome_kinds import qualities_to_activate
 from rules.genesys.dice.faces import POINTS, SYMBOLS
 from rules.genesys.dice.pools import assemble
 from rules.genesys.features.power_texts import powers_in
@@ -21,12 +22,12 @@ from rules.genesys.turn import economy, rolls
 from rules.genesys.turn.feature_use import FeatureUse, is_near_and_of_its_side, reach_of, ways_of, why_not_paid
 
 _BEFORE_A_ROLL = ("check", "against")
-_ON_THEIR_OWN_ROLL = ("rolled", "hit", "critical")
+ON_THEIR_OWN_ROLL = ("rolled", "hit", "critical")
 _ON_ANOTHERS_ROLL = ("their roll", "ally's roll", "struck", "parried", "ally struck", "vehicle struck")
 TURNING_ASIDE = ("struck", "ally struck", "vehicle struck")
 # The kinds of outcome by which a roll is resolved anew.
-CHANGE_A_RESULT = ("rolls again", "adds symbols", "cancels symbols", "succeeds", "fails")
-ON_A_ROLL = _ON_THEIR_OWN_ROLL + _ON_ANOTHERS_ROLL
+CHANGE_A_RESULT = ("rolls again", "adds symbols", "adds dice", "cancels symbols", "succeeds", "fails")
+ON_A_ROLL = ON_THEIR_OWN_ROLL + _ON_ANOTHERS_ROLL
 
 
 class Opening(NamedTuple):
@@ -46,7 +47,14 @@ class Opening(NamedTuple):
 
 
 def situation_of(state: State, roll: Roll, hit: Hit | None = None) -> Situation:
-    return _situation_of(state, roll, hit).also("succeeded" if roll.success > 0 else "failed")
+    situation = replace(_situation_of(state, roll, hit), counts=rolls.counts_of(roll))
+    answered = (f"answered with {mark}" for mark in roll.spent)
+    return situation.also("succeeded" if roll.success > 0 else "failed", *roll.kinds, *answered)
+
+
+def as_seen_by(way: FeatureUse, situation: Situation) -> Situation:
+    """Add the circumstance that the roll was made with this very feature."""
+    return situation.also("using") if f"using {way.row.name.lower()}" in situation.tags else situation
 
 
 def _situation_of(state: State, roll: Roll, hit: Hit | None) -> Situation:
@@ -92,9 +100,16 @@ def _hits_for(state: State, way: FeatureUse, roll: Roll) -> list[Hit | None]:
     return [None]
 
 
+def _is_their_own(state: State, who: Combatant, roll: Roll) -> bool:
+    """A vehicle's rolls are its control checks and the shots of its weapons."""
+    if who.name != state.combatants[roll.who].aboard:
+        return who.name == roll.who
+    return "vehicle" in _situation_of(state, roll, None).tags
+
+
 def _is_open_on(state: State, way: FeatureUse, roll: Roll) -> bool:
     use = way.use
-    if (roll.who == way.who.name) != (use.at in _ON_THEIR_OWN_ROLL):
+    if _is_their_own(state, way.who, roll) != (use.at in ON_THEIR_OWN_ROLL):
         return False
     if use.at not in TURNING_ASIDE and not use.repeats and mark_of(way) in roll.spent:
         return False
@@ -108,7 +123,11 @@ def _is_open_on(state: State, way: FeatureUse, roll: Roll) -> bool:
         return (
             bool(roll.weapons) and stats.quality_that(state.setting, roll.weapons[0], "hits around") not in roll.spent
         )
-    return not use.does(*CHANGE_A_RESULT) or rerolls.is_untouched(roll)
+    if use.does("activates a quality"):
+        return bool(qualities_to_activate(state, way.who))
+    # What the same feature has bought does not keep it from adding more.
+    its_own = [mark for mark in roll.spent if mark.startswith(way.feature.key) or mark in rolls.POINTS_PAID]
+    return not use.does(*CHANGE_A_RESULT) or rerolls.is_untouched(roll, its_own if use.does("adds symbols") else ())
 
 
 def opening_on_a_roll(state: State, way: FeatureUse) -> Opening | None:
@@ -122,7 +141,7 @@ def opening_on_a_roll(state: State, way: FeatureUse) -> Opening | None:
                     situation = replace(situation, who=way.who, target=situation.who).also(*aimed)
                 if roll.feature == way.feature.key or (roll.casting and roll.casting.spell.name == way.feature.name):
                     situation = situation.also("its check")
-                if situation.fits(way.use.when, way.use.unless):
+                if as_seen_by(way, situation).fits(way.use.when, way.use.unless):
                     return Opening(way, roll, hit)
     return None
 
@@ -144,6 +163,9 @@ def within_reach(state: State, way: FeatureUse) -> list[Combatant]:
         if other.name != who.name and _can_be_meant(use, other) and is_near_and_of_its_side(way, other)
     ]
     found = [c for c in near if Situation(state, who, target=c).fits(use.only) and not is_immune(state, c, use.harm)]
+    if use.is_a_fear_check and use.at == "any time" and use.reach and not (way.feature.own or use.limit):
+        # It frightens at first sight.
+        found = [other for other in found if not has_faced(state, other.name, who.name)]
     return sorted(found, key=lambda other: distances.band(who, other))
 
 
@@ -161,7 +183,7 @@ def to_pick_from(state: State, way: FeatureUse, roll: Roll) -> list[Combatant]:
 
 
 def others_to_hit(state: State, way: FeatureUse, roll: Roll) -> list[str]:
-    """Those in reach who are no more difficult to hit than the roll's own target."""
+    """Those in reach who are no more difficult to hit than the roll's own target, unless "anyone" will do."""
 
     def hindering(target: str) -> tuple[int, int, int]:
         attack = Attack(who=roll.who, target=target, weapons=tuple(weapon.name for weapon in roll.weapons))
@@ -169,6 +191,8 @@ def others_to_hit(state: State, way: FeatureUse, roll: Roll) -> list[str]:
         return pool.count("r"), pool.count("r") + pool.count("p"), pool.count("k")
 
     others = [each.name for each in within_reach(state, way) if each.name != roll.target]
+    if any(each.thing == "anyone" for each in way.use.outcomes):
+        return others
     try:
         first = hindering(roll.target)
         return [name for name in others if all(map(le, hindering(name), first))]
@@ -221,8 +245,10 @@ ANSWERS = frozenset((*ON_A_ROLL, "falling"))
 
 def _could_answer(who: Combatant, roll: Roll, side: str, timings: set[Timing]) -> bool:
     """Whether any of their features is for such a roll. `side` is the roller's."""
+    if who.traits.is_vehicle and not timings.isdisjoint(ON_THEIR_OWN_ROLL):
+        return True
     if who.name == roll.who:
-        return not timings.isdisjoint(_ON_THEIR_OWN_ROLL) or ("falling" in timings and who.state == "out")
+        return not timings.isdisjoint(ON_THEIR_OWN_ROLL) or ("falling" in timings and who.state == "out")
     if ("their roll" if who.side != side else "ally's roll") in timings:
         return True
     if "ally struck" in timings or "vehicle struck" in timings:

@@ -34,6 +34,9 @@ from rules.genesys.turn.feature_use import FeatureUse, announce_use, effect_of, 
 from rules.genesys.turn.outcomes import Landing, kind
 from rules.genesys.turn.rolls import Extras, PoolRolled
 
+# The kinds of outcome that roll dice of their own, for which a result can be typed.
+ROLL_DICE = ("rolls again", "adds dice", "lighter critical", "worse critical", "falls")
+
 
 class OutcomeOffered(Fact, frozen=True, tag="outcome offered"):
     SAYS = "{source} would do this: {what}"
@@ -64,6 +67,8 @@ def words(state: State, pending: Pending) -> str:
     if pending.skill:
         check = check_in_words("fear" if pending.is_a_fear_check else pending.skill, str(pending.difficulty))
         said = f"{listed(pending.targets, 'and')}: {check}" + (f", or else {said}" if said else "")
+    if said and pending.unless_paid is not None:
+        return f"{said}, unless it is paid for"
     return f"{said} ({pending.provided})" if said and pending.provided else said
 
 
@@ -91,6 +96,24 @@ def follow(draft: Draft, way: FeatureUse, pending: Pending) -> None:
 def withdraw(draft: Draft, who: str, source: str = "") -> None:
     if kept_back := [each for each in draft.state.pending if each.who == who and source in ("", each.source)]:
         draft.set(pending=tuple(each for each in draft.state.pending if each not in kept_back))
+
+
+def withdraw_what_is_paid_off(draft: Draft, way: FeatureUse) -> None:
+    mark = way.who.name, way.row.name, way.use.way
+    if way.use.otherwise:
+        draft.set(pending=tuple(p for p in draft.state.pending if (p.who, p.source, p.unless_paid) != mark))
+
+
+def _follow_the_resistance(draft: Draft, pending: Pending, is_read: bool = False) -> None:
+    """Land outcomes on each who has just made the check, by their own result. What was only read waits for the GM."""
+    for roll in draft.state.group:
+        theirs = replace(pending, targets=(roll.who,), counts=rolls.counts_of(roll), skill="")
+        if is_read:
+            offer(draft, theirs)
+        elif rolls.open_roll(draft.state, roll.who):
+            outcomes.follow_a_roll(draft, roll.who, theirs)
+        else:
+            outcomes.apply(draft, theirs)
 
 
 def resistance(pending: Pending, names: Sequence[str], extras: Extras) -> GroupCheck:
@@ -134,14 +157,16 @@ class Apply(Command, frozen=True):
     def _after_a_check(self, draft: Draft, pending: Pending) -> None:
         names = [name for name in pending.targets if not self.only or name in self.only]
         resistance(pending, names, self.extras).resolve(draft)
-        for roll in draft.state.group:
-            rolls.update(draft, roll.who, spent=("applied",))
-            outcomes.apply(draft, replace(pending, targets=(roll.who,), counts=rolls.counts_of(roll)))
+        _follow_the_resistance(draft, pending)
 
 
 def lapse(draft: Draft, _: str) -> None:
-    if draft.state.pending:
+    """What would have had to be paid off lands, and all else that waits is dropped."""
+    if waiting := draft.state.pending:
         draft.set(pending=())
+        for pending in waiting:
+            if pending.unless_paid is not None and rolls.open_roll(draft.state, pending.roller):
+                outcomes.apply(draft, pending)
 
 
 def leave(draft: Draft, who: str) -> None:
@@ -151,7 +176,8 @@ def leave(draft: Draft, who: str) -> None:
 
 def left_unapplied(before: State, after: State) -> str:
     """In a sentence, for a step that has ended a turn."""
-    lapsed = [each.source for each in before.pending if each not in after.pending and before.active != after.active]
+    waiting = [each for each in before.pending if each.unless_paid is None]
+    lapsed = [each.source for each in waiting if each not in after.pending and before.active != after.active]
     lapsed = [source for source in lapsed if not any(each.source == source and each.picked for each in before.pending)]
     return f"{listed(dict.fromkeys(lapsed), 'and')} was not applied." if lapsed else ""
 
@@ -210,9 +236,9 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
         pay = write.option("pay", self.pay)
         return *self.way.words(write, self.times, self.targets), pay, *self.extras.words(write)
 
-    def _with_its_dice(self) -> Extras:
-        dice = " ".join([*(each.dice for each in self.way.use.modifiers), self.extras.dice]).strip()
-        return replace(self.extras, dice=dice)
+    def _with_its_dice(self, state: State) -> Extras:
+        other = state.combatants.get("".join(self.targets[:1]))
+        return replace(self.extras, dice=f"{self.way.dice(other)} {self.extras.dice}".strip())
 
     def _force(self, state: State) -> tuple[Part, ...]:
         return (Part("+" + "w" * force_dice(state, self.way.who), "Force Rating"),) if self.way.use.force else ()
@@ -222,20 +248,21 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
         return Check(
             who=way.doer(state),
             skill=use.skill,
-            difficulty=way.measure(use.difficulty or "0"),
+            difficulty=max(0, way.measure(use.difficulty or "0", state.combatants.get("".join(self.targets[:1])))),
             opponent=self.targets[0] if use.opposed and self.targets else "",
             opposing=use.opposed,
             free=True,
             more=self._force(state),
-            extras=self._with_its_dice(),
+            extras=self._with_its_dice(state),
         )
 
-    def resistance(self) -> GroupCheck:
+    def resistance(self, state: State) -> GroupCheck:
         way, use = self.way, self.way.use
-        difficulty, extras = way.measure(use.difficulty), self._with_its_dice()
+        difficulty, extras = way.measure(use.difficulty or "0"), self._with_its_dice(state)
         if use.is_a_fear_check:
             return FearCheck(who=self.targets, difficulty=difficulty, source=way.who.name, extras=extras)
-        return GroupCheck(who=self.targets, skill=use.skill, difficulty=difficulty, extras=extras)
+        check = GroupCheck(who=self.targets, skill=use.skill, difficulty=difficulty, extras=extras)
+        return replace(check, opponent=way.who.name, opposing=use.opposed) if use.opposed else check
 
     def situation(self, state: State) -> Situation:
         return self.check(state).situation(state) if self.way.use.skill else Situation(state, self.way.who)
@@ -301,17 +328,15 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
 
     def _follow(self, draft: Draft, targets: tuple[str, ...], counts: dict[str, int]) -> None:
         if self.way.use.outcomes:
-            follow(draft, self.way, pending_of(self.way, targets, counts, self.times))
+            typed = None if self.way.use.force else self.extras.result
+            follow(draft, self.way, replace(pending_of(self.way, targets, counts, self.times), typed=typed))
 
     def _resisted(self, draft: Draft) -> None:
         """What it does to anyone but those who roll, it does once."""
-        self.resistance().resolve(draft)
+        self.resistance(draft.state).resolve(draft)
         pending = pending_of(self.way, (), {}, self.times)
-        theirs = tuple(each for each in pending.outcomes if each.on == "target")
-        for roll in draft.state.group if theirs else ():
-            follow(
-                draft, self.way, replace(pending, outcomes=theirs, targets=(roll.who,), counts=rolls.counts_of(roll))
-            )
+        if theirs := tuple(each for each in pending.outcomes if each.on == "target"):
+            _follow_the_resistance(draft, replace(pending, outcomes=theirs), self.way.row.is_read)
         follow(draft, self.way, replace(pending, outcomes=tuple(o for o in pending.outcomes if o.on != "target")))
 
     def _quicken(self, draft: Draft) -> None:

@@ -12,7 +12,7 @@ from rules.genesys.features.book_texts import KINDS_OF_FEATURE
 from rules.genesys.features.names import feature_key, read_feature
 from rules.genesys.features.power_texts import powers_in
 from rules.genesys.features.set_feature import SetFeature
-from rules.genesys.features.use import Apply, Forestall, UseFeature, usual_targets
+from rules.genesys.features.use import ROLL_DICE, Apply, Forestall, UseFeature, usual_targets
 from rules.genesys.model.features import how_it_runs, needs_a_choice, row_of, running
 from rules.genesys.model.state import Combatant, State, Words
 from rules.genesys.turn.feature_use import FeatureUse, ways_of
@@ -117,7 +117,7 @@ def _use(words: Words) -> Command:
     if way.use.at in timing.ON_A_ROLL:
         return _answer(words, way, times)
     targets = words.several() if timing.needs_a_target(way) and _names_someone(words) else usual_targets(state, way)
-    extras = read_extras(words) if way.use.skill or way.use.force else Extras()
+    extras = read_extras(words) if way.use.skill or way.use.force or way.use.does(*ROLL_DICE) else Extras()
     pay = words.setting("pay", ("action", "strain"))
     return UseFeature(way=way, times=times, targets=targets, extras=extras, pay=pay)
 
@@ -129,8 +129,8 @@ def _names_someone(words: Words) -> bool:
 
 def _answer(words: Words, way: FeatureUse, times: int) -> Command:
     use = way.use
-    if use.does("picks the injury"):
-        return reactions.UseOnRoll(way=way, injury=words.rest())
+    if use.does("picks the injury", "activates a quality"):
+        return reactions.UseOnRoll(way=way, subject=words.rest())
     # Whom it is used on follows from the roll, so a name is needed only ahead of one.
     named = words.maybe(words.state.combatants, "combatant")
     opening = timing.opening_on_a_roll(words.state, way)
@@ -138,7 +138,7 @@ def _answer(words: Words, way: FeatureUse, times: int) -> Command:
         roller = named or words.state.active
         if roller and roller != way.who.name and not (opening and opening.roll and named in ("", opening.roll.who)):
             return Forestall(way, roller)
-    target, result = named if timing.needs_a_target(way) else "", words.result() if use.does("rolls again") else None
+    target, result = named if timing.needs_a_target(way) else "", words.result() if use.does(*ROLL_DICE) else None
     return reactions.UseOnRoll(way=way, times=times, target=target, result=result)
 
 

@@ -47,7 +47,7 @@ def _times_a_round(who: Combatant) -> int:
 
 def commit(draft: Draft, name: str, effect: Effect, dice: int) -> None:
     """Each die has an effect on them, and the last of these is the one that does something."""
-    if stats.has_effect(draft[name], effect.name):
+    if stats.has_effect(draft[name], effect.name) and (effect.modifiers or effect.text):
         raise Refusal(f"{name} has a die committed to that already.")
     bare = Effect(name=effect.name, flags=("commits a die",))
     text = with_a_rank(in_words(effect, effect.rank), "N", effect.rank)
@@ -62,6 +62,21 @@ def commit_to(draft: Draft, name: str, power: Known, upgrade: str) -> None:
     if upgrade in CHARACTERISTICS and stats.characteristic(who, upgrade) >= _HIGHEST:
         draft.forbid(f"{possessive(name)} {upgrade.title()} is {_HIGHEST} already.")
     commit(draft, name, replace(effect, rank=_times_a_round(who)) if effect.name in _SENSES else effect, row.commits)
+    if row.sustains:
+        _sustain(draft, name, power.row.name, effect.name)
+
+
+def _sustain(draft: Draft, name: str, power: str, commitment: str) -> None:
+    """What a power has left on anyone now lasts until the dice of this commitment are released."""
+    for bearer in draft.combatants:
+        for effect in effects.drop(draft, bearer, lambda each: (each.name, each.by) == (power, name)):
+            effects.put(draft, bearer, replace(effect, name=commitment, turns=0, by_source=False, ends=("release",)))
+
+
+def _end_what_was_released(draft: Draft, name: str) -> None:
+    held = {effect.name for effect in commitments(draft[name])}
+    for bearer in draft.combatants:
+        effects.drop(draft, bearer, lambda each: "release" in each.ends and each.by == name and each.name not in held)
 
 
 def _keep_ready(draft: Draft, name: str) -> None:
@@ -103,6 +118,8 @@ class Commit(Command, frozen=True):
     def resolve(self, draft: Draft) -> None:
         if self.dice > (most := force_dice(draft.state, replace(draft[self.who], committed=0))):
             draft.forbid(f"{self.who} has a Force Rating of {most}.")
-        effects.drop(draft, self.who, commitments(draft[self.who])[self.dice :].__contains__)
+        released = commitments(draft[self.who])[self.dice :]
+        effects.drop(draft, self.who, lambda effect: any(effect is each for each in released))
         draft.change(self.who, committed=self.dice)
+        _end_what_was_released(draft, self.who)
         draft.log(Committed(self.who, self.dice), public=draft.in_party(self.who))

@@ -66,7 +66,7 @@ def _strike(draft: Draft, landing: Landing) -> None:
 @kind("commits a die", "commits {amount} of their Force dice for this: {effect}")
 def _commit(draft: Draft, landing: Landing) -> None:
     """The amount is the number of dice. The effect is on whoever commits them."""
-    effect = replace(landing.outcome.effect or Effect(), name=landing.pending.source)
+    effect = replace(landing.outcome.effect or Effect(), name=landing.pending.source, rank=landing.pending.rank)
     commitments.commit(draft, landing.owner, effect, landing.amount)
 
 
@@ -99,5 +99,4 @@ def land(draft: Draft, roll: Roll, power: Known, use: PowerUse, dark: int) -> No
     draft.log(worked, public=draft.in_party(who.name) and not roll.secret)
     counts = rolls.counts_of(roll) | counts_of(who, power, use, dark)
     weapon = weapon_of(who, power, use)
-    harm = "" if row.lifts or row.attacks else "Force"
-    outcomes.apply(draft, outcomes.of_a_roll(roll, use.name, row.outcomes, counts=counts, weapon=weapon, harm=harm))
+    outcomes.apply(draft, outcomes.of_a_roll(roll, use.name, row.outcomes, counts=counts, weapon=weapon, harm=row.harm))

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-from msgspec.structs import replace
-
 from rules.core.draft import Command
 from rules.core.facts import Fact, Secret
 from rules.core.names import counted, possessive
@@ -26,7 +24,7 @@ from rules.genesys.turn.rolls import PoolRolled
 from rules.genesys.turn.story import SetStoryPoints, spend_point
 
 _DESTINY = "destiny"
-_CROSSED, _OWN = "the other side", "points"
+_OWN, _CROSSED = rolls.POINTS_PAID
 
 
 class Channelled(Fact, frozen=True, tag="channelled"):
@@ -62,14 +60,15 @@ def is_helped(state: State, roll: Roll) -> bool:
         return True
     helped = [skill for power in powers_of(state.combatants[roll.who]).values() for skill in skills_helped(power)]
     helped += [skill for _, row in running(state, state.combatants[roll.who]) for skill in row.helps]
-    untouched = rerolls.is_untouched(replace(roll, spent=tuple(set(roll.spent) - {_CROSSED, _OWN})))
+    untouched = rerolls.is_untouched(roll, rolls.POINTS_PAID)
     return untouched and (roll.skill in helped or stats.base_skill(roll.skill) in helped)
 
 
 def price_of(state: State, roll: Roll, points: int) -> tuple[int, bool]:
     """The strain for so many points, and whether they take a story point."""
     crossed = max(0, points - roll.left.count(sides(state, roll.who)[0]))
-    return crossed, bool(crossed) and _CROSSED not in roll.spent
+    is_free = _CROSSED in roll.spent or is_marked_as(state, state.combatants[roll.who], "free of destiny")
+    return crossed, bool(crossed) and not is_free
 
 
 class Channel(Command, frozen=True):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rules.core.facts import Fact
+from rules.core.facts import Fact, Secret
 from rules.core.names import counted, possessive
 from rules.core.refusal import Refusal
 from rules.core.state import Who
@@ -16,7 +16,8 @@ from rules.genesys.dice.odds import force_points, odds
 from rules.genesys.dice.pools import Part, for_the_odds
 from rules.genesys.features.power_texts import Known
 from rules.genesys.force import commitments, known_powers, outcome_kinds, points
-from rules.genesys.model import crews, distances, effects, tracks
+from rules.genesys.model import crews, distances, effects, moments, tracks
+from rules.genesys.model.applied_modifiers import Applied
 from rules.genesys.model.features import force_dice, is_immune
 from rules.genesys.model.power_rows import Upgrade
 from rules.genesys.model.situation import Situation
@@ -45,6 +46,17 @@ class PowerFellShort(Fact, frozen=True, tag="power fell short"):
         if self.missing:
             return f"{possessive(self.who)} {self.power} needs {counted(self.missing, 'point')} of the other side"
         return f"{possessive(self.who)} {self.power} fails"
+
+
+class PointsChanged(Fact, frozen=True, tag="points changed"):
+    who: Who
+    side: str
+    amount: int
+    source: Secret = ""
+
+    def words(self) -> str:
+        change = f"{counted(abs(self.amount), f'{self.side} point')} {'more' if self.amount > 0 else 'less'}"
+        return f"{self.who} has {change}" + (f" ({self.source})" if self.source else "")
 
 
 class Chances(NamedTuple):
@@ -97,8 +109,9 @@ class Power(PoolCommand, frozen=True, kw_only=True):
         use = self.use(state)
         level = difficulty_part(state.setting, power.row.difficulty or use.silhouette)
         attack = outcome_kinds.attack_of(state.combatants[self.who], power, use, self.targets[0])
-        several = [Part("+p", "auto-fire")] if "hurl" in use.upgrades and len(self.targets) > 1 else []
-        return replace(attack, difficulty=(level, *several), extras=self.extras)
+        others = self.targets[1:] if "hurl" in use.upgrades else ()
+        several = [Part("+p", "auto-fire")] if others else []
+        return replace(attack, difficulty=(level, *several), others=others, extras=self.extras)
 
     def _check(self, state: State) -> Check | None:
         row, adding = self.known(state).row, [each for each in self._chosen(state) if each.skill]
@@ -110,8 +123,10 @@ class Power(PoolCommand, frozen=True, kw_only=True):
         return replace(check, opponent=self.targets[0], opposing=adding[0].opposed) if is_opposed else check
 
     def situation(self, state: State) -> Situation:
-        check = self.attack(state) or self._check(state)
-        return check.situation(state) if check else Situation(state, state.combatants[self.who])
+        check, others = self.attack(state) or self._check(state), [name for name in self.targets if name != self.who]
+        situation = check.situation(state) if check else Situation(state, state.combatants[self.who])
+        situation = situation.also("force power", f"power {self.name.lower()}", *["on another"] * bool(others))
+        return replace(situation, target=state.combatants[others[0]]) if others and not situation.target else situation
 
     def parts(self, state: State) -> list[Part]:
         if self.commits(state):
@@ -141,8 +156,8 @@ class Power(PoolCommand, frozen=True, kw_only=True):
                 yield why
             if row.for_the_living and (target.traits.is_vehicle or is_a_droid(state, target)):
                 yield f"{self.name} is for the living, and {target.name} is not."
-            if not (row.lifts or row.attacks) and is_immune(state, target, "Force"):
-                yield f"{target.name} is immune to Force powers."
+            if is_immune(state, target, row.harm):
+                yield f"{target.name} is immune to {self.name if row.harm == 'mind trick' else 'Force powers'}."
             if row.heals and target.painkillers >= len(state.setting.sheet.painkillers):
                 yield f"{target.name} has had all of today's stimpacks, and {self.name} counts as one."
             if row.dark_side == "self" and target.name != self.who and points.is_dark(state, who):
@@ -182,39 +197,55 @@ class Power(PoolCommand, frozen=True, kw_only=True):
                 where = f" ({BANDS[furthest]})" if name == "range" else ""
                 yield f"With no {name.title()} upgrade, {possessive(who.name)} {self.name} {_LACKS[name]}{where}."
         yield from self._wrong_targets(state)
+        yield from filter(None, [moments.why_banned(self.situation(state))])
 
     def _roll(self, draft: Draft) -> Roll:
         state, extras = draft.state, self.extras
         about, attack, check = PoolRolled(who=self.who, thing="the Force"), self.attack(state), self._check(state)
         if check is None:
-            return rolls.opened(
-                replace(rolls.throw(draft, about, self.parts(state), extras.result, extras.secret), purpose="loose")
-            )
-        about = replace(about, thing=check.skill)
-        if attack:
-            about = replace(about, purpose="attack", targets=self.targets[:1], thing="the Force")
-        roll = make_check(draft, about, check.skill, self.parts(state), extras)
+            roll = rolls.throw(draft, about, self.parts(state), extras.result, extras.secret)
+            return replace(roll, purpose="loose", kinds=("force power",), targets=self.targets)
+        # Several objects are hurled against whoever is hardest to hit.
+        targets = attack.plan(state).targets if attack and attack.others else self.targets
+        about = replace(about, purpose="attack", targets=targets[:1]) if attack else replace(about, thing=check.skill)
+        roll = make_check(draft, about, self.situation(state), self.parts(state), extras)
         if attack:
             attack.wear_off(draft, attack.wielded(state))
+        return replace(roll, targets=targets)
+
+    def _with_points_changed(self, draft: Draft, roll: Roll, changes: list[Applied]) -> Roll:
+        is_dark = points.is_dark(draft.state, draft[self.who]) or self.known(draft.state).is_dark
+        for each in changes:
+            side = ("dark" if is_dark else "light") if each.modifier.stat == "own" else each.modifier.stat
+            roll = replace(roll, **{side: max(0, getattr(roll, side) + each.amount)})
+            draft.log(PointsChanged(self.who, side, each.amount, each.source), public=not roll.secret)
         return roll
+
+    def _take_the_time(self, draft: Draft) -> bool:
+        """Return whether it is their action."""
+        is_quick = "leap" in self.upgrades and "quick" in self.known(draft.state).ranks
+        if draft.state.running and not (is_quick or effects.use_up(draft, self.who, "power as a maneuver")):
+            use_action(draft, self.who, f"use {self.name}")
+            return True
+        use_maneuver(draft, self.who, "leap" if is_quick else f"use {self.name}")
+        effects.trigger(draft, self.who, "maneuver")
+        return False
 
     def resolve(self, draft: Draft) -> None:
         for problem in list(self.problems(draft.state)):
             draft.forbid(problem)
         power = self.known(draft.state)
-        is_an_action = draft.state.running and not ("leap" in self.upgrades and "quick" in power.ranks)
-        if is_an_action:
-            use_action(draft, self.who, f"use {self.name}")
-        else:
-            use_maneuver(draft, self.who, "leap")
-            effects.trigger(draft, self.who, "maneuver")
+        is_an_action = self._take_the_time(draft)
         if self.commits(draft.state):
             commitments.commit_to(draft, self.who, power, self.upgrades[0])
         else:
             self.prepare(draft)
-            use = self.use(draft.state)
-            rolls.keep(draft, replace(self._roll(draft), power=use, targets=self.targets))
+            use, changes = self.use(draft.state), moments.asked(self.situation(draft.state), "points")
+            roll = self._with_points_changed(draft, self._roll(draft), changes)
+            rolls.keep(draft, replace(rolls.opened(roll), power=use))
             settle(draft, self.who)
+            draft.happen("uses a power", self.who)
+        effects.trigger(draft, self.who, "power")
         if is_an_action:
             after_action(draft, self.who)
 

@@ -12,7 +12,7 @@ from rules.genesys.combat.attack import Attack
 from rules.genesys.dice.odds import odds_of
 from rules.genesys.dice.pools import Part
 from rules.genesys.magic import spell_builds, spell_effects, summons
-from rules.genesys.model import distances, effects, stats, tracks
+from rules.genesys.model import distances, effects, moments, stats, tracks
 from rules.genesys.model.features import count_use, is_used_up
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.situation import Situation, checking
@@ -136,6 +136,8 @@ class Cast(PoolCommand, frozen=True, kw_only=True):
     def problems(self, state: State) -> list[str]:
         spell = self.casting.spell
         found = [*self._problems_of_the_build(state), summons.why_not_conjured(self.casting)]
+        added = frozenset(f"with {addition.name.lower()}" for addition in spell.additions)
+        found.append(moments.why_banned(Situation(state, state.combatants[self.who], added)))
         found += [problem for name in self.targets for problem in self._problems_with(state, state.combatants[name])]
         if len(self.targets) > 1 and not (self.casting.has("more targets") or self.autofire or spell.published):
             found.append(

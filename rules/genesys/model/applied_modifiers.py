@@ -33,6 +33,8 @@ class Applied(Struct, frozen=True, gc=False):
     def term(self) -> Term:
         if self.modifier.how == "halve":
             return "÷", 2, self.source
+        if self.modifier.how == "double":
+            return "×", 2, self.source
         return "+" if self.amount > 0 else "−", abs(self.amount), self.source
 
     @property

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple, cast, get_args
 
 from rules.core.refusal import Refusal
+from rules.genesys.model.measures import COUNTS
 
 BANDS = ("engaged", "short", "medium", "long", "extreme", "strategic")
 About = Literal[
@@ -35,11 +36,20 @@ About = Literal[
     "harm",
     # The target has a condition or an effect of this name that the doer put on them.
     "under",
+    # The reverse: the doer has one that the target put on them. A vehicle and its crew stand for each other.
+    "from",
+    # The roll shows at least so many of a symbol, as in "shows 3 threat".
+    "shows",
+    # The check is made with the feature that is named, as in "using saber throw"; or with none named, with this one.
+    "using",
+    # A feature has been used in answer to the roll, as in "answered with improved parry".
+    "answered",
 ]
 # For each kind of damage: the qualities that show it, and the words in a weapon's name that do.
 HARMS = {
     "fire": (("Burn",), ("flame", "fire", "incendiary")),
     "ion": (("Ion",), ()),
+    **dict.fromkeys(("cold", "poison", "fall"), ((), ())),
     "energy": (("Ion",), ("blaster", "laser", "lightsaber", "plasma", "disruptor", "energy", "beam", "bowcaster")),
 }
 KINDS = (
@@ -62,6 +72,14 @@ KINDS = (
     # Of an attack from a vehicle: it is a small one; it has outflown its target, and so evading does not count.
     *("small craft", "outflying"),
     *("vehicle", "succeeded", "failed", "its check"),
+    # They resist an opposed check. "opposing" and a kind, as in "opposing social", says what check it is.
+    "opposing",
+    # A Force power is used on someone else. "power" and its name say which it is, and "with" what is added to a spell.
+    "on another",
+    # An attack on the vehicle that they crew, from any seat.
+    "crewed",
+    # The check to recover strain after a fight, the one to land well, and the critical hit of a collision.
+    *("recovery", "fall", "collision"),
 )
 STATES: tuple[str, ...] = ("wounded", "injured", "spent", "fresh", "group", "chooses strain", "nemesis", "vehicle")
 # In this turn they have moved, or moved to engage; they are engaged with an enemy, or with an ally; and where they sit.
@@ -69,7 +87,7 @@ STATES += ("moved", "charged", "engaged", "beside an ally", "aboard", "piloting"
 # They have a melee weapon in hand, or their sheet lists no weapon at all.
 STATES += ("armed for melee",)
 # More enemies are engaged with them than they and their allies number; or at least two are. "has" and the name of a
-# feature, as in "target has demon", can stand wherever one of these can.
+# feature, as in "target has demon", can stand wherever one of these can. So can "called" and a word of their name.
 STATES += ("rival", "outnumbered", "flanked")
 
 
@@ -84,6 +102,8 @@ def _one(text: str) -> Circumstance:
         return Circumstance("kind", text)
     if about in ("foes", "allies", "silhouette", "members") and not re.fullmatch(r"[0-9]{1,3}\+?", what):
         raise Refusal(f'"{text[:30]}" needs a number, as in {about} 2 or {about} 2+.')
+    if about == "shows" and not re.fullmatch(rf"[0-9]{{1,2}} ({'|'.join(COUNTS)})", what):
+        raise Refusal(f'"{text[:30]}" needs a number and a symbol, as in shows 3 threat.')
     if about in ("range", "near") and what not in BANDS:
         raise Refusal(f'"{text[:30]}" needs a band, as in {about} short.')
     if what not in (words := {"size": ("smaller", "larger"), "harm": tuple(HARMS)}.get(about, (what,))):

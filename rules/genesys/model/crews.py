@@ -65,10 +65,13 @@ def is_a_control_check(state: State, who: Combatant, skill: str) -> bool:
 
 
 def _piloted(situation: Situation, vehicle: Combatant, at: Moment) -> list[Applied]:
-    """What its pilot's talents give a vehicle that is attacked."""
-    pilot = situation.state.combatants.get(vehicle.craft.pilot)
-    found = moments.of_features(replace(situation, target=pilot).also("piloted"), at, against=True)
-    return [each for each in found if "piloted" in each.modifier.when]
+    """What the talents of its pilot, and those that count from any seat, give a vehicle that is attacked."""
+    found = []
+    for who in crew_of(situation.state, vehicle.name):
+        seats = {"crewed", "piloted"} if who.name == vehicle.craft.pilot else {"crewed"}
+        theirs = moments.of_features(replace(situation, target=who).also(*seats), at, against=True)
+        found += [each for each in theirs if seats.intersection(each.modifier.when)]
+    return found
 
 
 def defense_from_the_pilot(state: State, vehicle: Combatant) -> int:

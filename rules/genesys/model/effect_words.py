@@ -8,7 +8,7 @@ from rules.genesys.dice.faces import NAMES, SYMBOLS
 from rules.genesys.dice.notation import spelled_out
 from rules.genesys.model.circumstances import Circumstance, read_either
 from rules.genesys.model.measures import CHARACTERISTICS
-from rules.genesys.model.modifier import Effect, Modifier
+from rules.genesys.model.modifier import ALL, Effect, Modifier
 from rules.genesys.model.setting import STANDARD
 
 _FLAGS = {
@@ -30,6 +30,15 @@ _FLAGS = {
     "no fire": "immune to fire",
     "no cold": "immune to cold",
     "no Force": "immune to Force powers",
+    "no gas": "immune to poisons that are breathed in",
+    "no mind trick": "immune to the Force's tricks on the mind",
+    "ignores cover": "their targets get nothing from cover",
+    "never thrown": "lands unhurt and on their feet from a mount or a vehicle",
+    "first slot": "has the first slot",
+    "wins ties": "wins ties in initiative",
+    "second turn": "has a second turn, in the last slot",
+    "power as a maneuver": "one Force power takes only a maneuver",
+    "free of destiny": "the other side's Force points cost no story point",
     "no criticals": "suffers no critical injuries",
     "no short falls": "unharmed by a short fall",
     "no falls": "unharmed by a fall",
@@ -60,7 +69,19 @@ _KINDS_OF_CHECK = {
         "failed": "a failure",
         "its check": "its own check",
         "aimed": "what is aimed at them",
+        "crewed": "attacks on a vehicle that they crew",
+        "on another": "used on someone else",
+        "opposing": "the checks that they oppose",
+        "fall": "falls",
+        "collision": "collisions",
+        "force power": "Force powers",
     },
+}
+_BY_FIRST_WORD = {
+    "opposing": "the {} checks that they oppose",
+    "power": "uses of {}",
+    "with": "spells with {}",
+    "using": "checks made with {}",
 }
 _ABOUT = {
     "self": "the doer is {}",
@@ -77,6 +98,9 @@ _ABOUT = {
     "near": "an ally of the doer's is within {} range",
     "harm": "it deals {} damage",
     "under": "the doer has made the target {}",
+    "from": "the target has made the doer {}",
+    "answered": "the roll has been answered {}",
+    "shows": "the roll shows {}",
 }
 _STATES = {
     **{"spent": "past half their strain", "fresh": "yet to act", "moved": "on the move", "charged": "charging"},
@@ -90,8 +114,6 @@ _MOMENTS = {
     "used": "when it is used",
     "end": "when they fall or the fight ends",
 }
-# An amount beyond this stands for all that there is.
-_ALL = 99
 
 
 def _change_in_words(sign: str, letter: str, count: int) -> str:
@@ -133,16 +155,27 @@ def measure_in_words(measure: str) -> str:
     said = re.sub(rf"\b({'|'.join(CHARACTERISTICS)})\b", lambda found: found[0].title(), said)
     said = re.sub(r"\b(success)\b", "successes", re.sub(r"\b(failure)\b", "failures", said))
     said = re.sub(r"^force$|ranks in force rating", "Force Rating", said)
-    for word, words in (("target", "the target's"), ("dealt", "the wounds dealt"), ("third", "a third of")):
+    for word, words in (
+        ("target", "the target's"),
+        ("dealt", "the wounds dealt"),
+        ("third", "a third of"),
+        ("light", "light points"),
+        ("dark", "dark points"),
+    ):
         said = re.sub(rf"\b{word}\b", words, said)
     return said
 
 
 def _one_circumstance(each: Circumstance, doer: str, target: str) -> str:
     if each.about == "kind":
+        first, _, rest = each.what.partition(" ")
+        if rest and first in _BY_FIRST_WORD:
+            return _BY_FIRST_WORD[first].format(rest if first == "opposing" else rest.title())
         skill = each.what.removeprefix("skill ")
         is_named = skill.partition(" (")[0].title() in STANDARD.skills or skill in CHARACTERISTICS
         return _KINDS_OF_CHECK.get(each.what) or f"{skill.title() if is_named else skill} checks"
+    if each.about == "using":
+        return f"{each.what.title() or 'it'} is used on the check"
     said = _ABOUT[each.about].format(
         _STATES.get(each.what, each.what) if each.about in ("self", "target") else each.what
     )
@@ -182,6 +215,9 @@ def _on_a_weapon(stat: str, amount: int) -> str:
         "range": f"{amount:+d} band of range",
         "crit": f"{amount:+d} crit rating" if rest else f"a crit rating of at most {amount}",
         "empty": "the weapon runs out of ammunition",
+        "thrown": "it is a ranged attack",
+        "one-handed": "the weapon takes one hand",
+        "no": f"the weapon does not have {rest}",
         "skill": f"the weapon rolls {rest}",
         "more": f"{amount:+d} {rest}",
         "price": f"{rest} costs {amount:+d} advantage",
@@ -193,8 +229,16 @@ def _what_it_changes(modifier: Modifier, times: int) -> str:
     at, stat, amount = modifier.at, modifier.stat, modifier.amount * times
     if at == "pool":
         return dice_in_words(modifier.dice, times)
+    if at == "stand-in":
+        return "is attacked in the place of its source"
+    if at == "result":
+        return f"{dice_in_words(modifier.dice, times)} added as the dice fall"
+    if at == "points":
+        return f"{amount:+d} Force point" + ("" if stat == "own" else f" of the {stat} side")
+    if at == "length":
+        return f"{amount:+d} to its rounds, down to 1,"
     if at in ("characteristic", "skill"):
-        return f"may use {stat.title()}"
+        return f"{'must' if modifier.against else 'may'} use {stat.title()}"
     if at == "weapon":
         return _on_a_weapon(stat, amount)
     if at == "hit":
@@ -206,12 +250,28 @@ def _what_it_changes(modifier: Modifier, times: int) -> str:
         return f"{'heals' if amount < 0 else 'suffers'} {harm} {_MOMENTS[at]}"
     what = {"sheet": stat.title() if stat in CHARACTERISTICS else stat, "critical": "to criticals"}.get(at, at)
     what = {"strain": "strain suffered", "healing": f"healed by {stat}"}.get(at, what)
+    if modifier.how in ("halve", "double"):
+        return f"{'half' if modifier.how == 'halve' else 'double'} {what}"
     if modifier.how != "add":
-        return f"half {what}" if modifier.how == "halve" else f"{modifier.how} {amount} {what.replace('to ', 'on ')}"
-    return f"no {what}" if amount <= -_ALL else f"{amount:+d} {what}"
+        return f"{modifier.how} {amount} {what.replace('to ', 'on ')}"
+    return f"no {what}" if amount <= -ALL else f"{amount:+d} {what}"
+
+
+def _ban_in_words(ban: Modifier) -> str:
+    whose, names = "", ("they", "the target")
+    if ban.for_allies or ban.for_enemies:
+        whose = f" {'against' if ban.against else 'by'} their {'allies' if ban.for_allies else 'enemies'}"
+        names = "that one", "the owner"
+    elif ban.against:
+        whose, names = " against them", ("the other", "they")
+    when = circumstances_in_words(ban.when, ban.unless, *names)
+    kinds, joint, rest = re.split(r"( if | unless |$)", when, maxsplit=1)
+    return f"no {kinds.removeprefix(' on ') or 'checks'}{whose}{joint}{rest}"
 
 
 def modifier_in_words(modifier: Modifier, rank: int = 1, is_for_one_check: bool = False) -> str:
+    if modifier.at == "ban":
+        return _ban_in_words(modifier)
     said = _what_it_changes(modifier, rank if modifier.per == "rank" else 1)
     if modifier.per not in ("", "rank"):
         said += f" times {measure_in_words(modifier.per)}"

@@ -1,12 +1,13 @@
 """Putting lasting effects on, and taking them off when their time comes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
 from rules.core.facts import ConditionEnded, Fact, as_a_state
 from rules.core.names import counted, possessive
 from rules.core.state import Who
+from rules.genesys.dice.pools import Part
 from rules.genesys.model.features import running
 from rules.genesys.model.modifier import Effect, Ending, Flag
 from rules.genesys.model.setting import Setting
@@ -26,6 +27,12 @@ _ENDINGS: dict[Ending, str] = {
     "encounter": "this encounter",
     "session": "this session",
     "rest": "until they rest",
+    "round": "this round",
+    "next round": "to the end of the next round",
+    "used": "next check that it fits",
+    "release": "while the die is committed",
+    "power": "next Force power",
+    "attack against": "next attack on them",
 }
 
 
@@ -37,7 +44,9 @@ def time_left(effect: Effect) -> str:
             f" of {possessive(effect.by)}" if effect.by_source and effect.by else ""
         )
     if effect.escape:
-        return f"until a check of {effect.escape[0]}"
+        return f"until a check of {effect.escape[0].replace('|', ' or ')}"
+    if effect.spare_uses:
+        return f"next {effect.spare_uses + 1} checks that it fits"
     ending = next((_ENDINGS[end] for end in effect.ends if end in _ENDINGS), "")
     return ending or ("for good" if "permanent" in effect.flags else "until healed" if effect.injury else "")
 
@@ -166,6 +175,33 @@ def trigger(draft: Draft, who: str, happened: Ending) -> tuple[Effect, ...]:
     return gone
 
 
+def count_a_use(draft: Draft, who: str, pool: Sequence[Part]) -> None:
+    """A pool has been rolled. Each effect on them that lasts until it is used, and is a part of it, is used once."""
+    for effect in draft[who].effects:
+        if "used" in effect.ends and any(part.source.endswith(effect.name) for part in pool):
+            left = [replace(effect, spare_uses=effect.spare_uses - 1)] if effect.spare_uses else []
+            draft.change(who, effects=(*(each for each in draft[who].effects if each is not effect), *left))
+
+
+def draw_on(draft: Draft, who: str, condition: str, amount: int) -> None:
+    """Lower the rating of a condition, which ends when none is left."""
+    lowered = (replace(e, rank=e.rank - amount) if e.condition == condition else e for e in draft[who].effects)
+    draft.change(who, effects=tuple(each for each in lowered if each.condition != condition or each.rank > 0))
+
+
+def _tell_the_end(draft: Draft, bearer: str, effect: Effect) -> None:
+    if effect.condition:
+        draft.log(ConditionEnded(bearer, effect.condition), public=is_public(draft, bearer, effect.condition))
+
+
+def end_the_round(draft: Draft, who: str) -> None:
+    for effect in trigger(draft, who, "round"):
+        _tell_the_end(draft, who, effect)
+    for effect in trigger(draft, who, "next round"):
+        ends = tuple("round" if end == "next round" else end for end in effect.ends)
+        draft.change(who, effects=(*draft[who].effects, replace(effect, ends=ends)))
+
+
 def _tick(draft: Draft, bearer: str, whose_turn: str) -> None:
     kept = []
     for effect in draft[bearer].effects:
@@ -178,8 +214,8 @@ def _tick(draft: Draft, bearer: str, whose_turn: str) -> None:
             kept.append(effect)
         elif effect.turns > 1:
             kept.append(replace(effect, turns=effect.turns - 1))
-        elif effect.condition:
-            draft.log(ConditionEnded(bearer, effect.condition), public=is_public(draft, bearer, effect.condition))
+        else:
+            _tell_the_end(draft, bearer, effect)
     draft.change(bearer, effects=tuple(kept))
 
 

@@ -52,17 +52,31 @@ Timing = Literal[
     "assists",
     "moves",
     "guards",
+    "uses a power",
+    # From a hit or from anything else. How much it was is then "dealt".
+    "suffers wounds",
+    "suffers strain",
+    "recovers strain",
+    # An encounter also starts for someone who comes into it late.
+    "encounter starts",
+    "round ends",
+    "encounter ends",
+    "story point is spent",
     # It happens to another, who is among those that `on`, `reach` and `only` describe.
     "another's turn starts",
     "another's turn ends",
     "another falls",
+    "another rolls",
+    "another suffers strain",
+    "another recovers strain",
+    "another rests",
 ]
 TRIGGERS = get_args(Timing)[get_args(Timing).index("turn starts") :]
 Limit = Literal["", "round", "encounter", "session"]
 
 
 class Use(Value, frozen=True, kw_only=True):
-    """One way to use a feature. `up_to`, `difficulty` and `most` are measures: see `stats.measure`."""
+    """One way to use a feature. `up_to`, `times`, `difficulty` and `most` are measures: see `stats.measure`."""
 
     at: Timing = "turn"
     # What tells it from the feature's other ways.
@@ -82,10 +96,12 @@ class Use(Value, frozen=True, kw_only=True):
     repeats: bool = False
     # It can be used so many `times` within its limit, which all the uses of one feature share.
     limit: Limit = ""
-    times: int = 1
+    times: int | str = 1
+    # A condition of theirs whose rating is lowered by 1 each time that it is bought.
+    draws_on: str = ""
 
     # Its check: against a difficulty, or else the target's `opposed` skill. `Charm|Verse` is either, and "control" that
-    # of their vehicle. With `resisted`, the target makes it.
+    # of their vehicle. With `resisted`, the target makes it, and an `opposed` skill is the owner's.
     skill: str = ""
     difficulty: str = ""
     opposed: str = ""
@@ -106,6 +122,8 @@ class Use(Value, frozen=True, kw_only=True):
     # These count for the check or the hit at hand. Whatever else comes of the use is an outcome.
     modifiers: tuple[Modifier, ...] = ()
     outcomes: tuple[Outcome, ...] = ()
+    # For one that is paid from their own roll: what happens if it is not.
+    otherwise: tuple[Outcome, ...] = ()
 
     def does(self, *kinds: str) -> bool:
         """Return whether it has an outcome of one of these kinds."""

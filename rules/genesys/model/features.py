@@ -14,6 +14,8 @@ from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.setting import STANDARD, Setting
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, Draft, Feature, State, Used
 
+_ALSO_SPARED = {"gas": ("no poison", "no breath"), "mind trick": ("no Force",)}
+
 
 class Running(NamedTuple):
     """A feature, and its row with its choices and improvements written into it."""
@@ -33,12 +35,13 @@ def row_of(setting: Setting, feature: Feature) -> FeatureRow | None:
     return setting.features.get(feature.key, feature.reading)
 
 
+def _lasts_for_a_choice(use: Use) -> bool:
+    return any("chosen" in each.when for outcome in use.outcomes if outcome.effect for each in outcome.effect.modifiers)
+
+
 def needs_a_choice(row: FeatureRow) -> bool:
-    lasting = [
-        each for use in row.uses for outcome in use.outcomes if outcome.effect for each in outcome.effect.modifiers
-    ]
-    asked = [each.when for each in (*row.modifiers, *lasting)] + [use.when for use in row.uses]
-    return any("chosen" in when for when in (*asked, row.free_effects))
+    """Return whether it cannot run until its brackets say what was chosen."""
+    return "chosen" in row.free_effects or any(map(_lasts_for_a_choice, row.uses))
 
 
 def how_it_runs(setting: Setting, feature: Feature) -> str:
@@ -47,8 +50,9 @@ def how_it_runs(setting: Setting, feature: Feature) -> str:
         return "text"
     if not feature.choices and needs_a_choice(row):
         return "text"
-    is_prompted = row is feature.reading and bool(row.uses or row.spell)
-    return "prompted" if is_prompted else row.how
+    if row is feature.reading and (row.uses or row.spell):
+        return "prompted"
+    return "offered" if not feature.choices and any("chosen" in each.when for each in row.modifiers) else row.how
 
 
 def runs_in_full(setting: Setting, feature: Feature) -> bool:
@@ -78,12 +82,24 @@ def skill_tag(skill: str) -> str:
     return name if "(" in name or name in CHARACTERISTICS else f"skill {name}"
 
 
-def _lasts_for_a_choice(use: Use) -> bool:
-    return any("chosen" in each.when for outcome in use.outcomes if outcome.effect for each in outcome.effect.modifiers)
+def _left_to_the_table(row: FeatureRow) -> FeatureRow:
+    """A stat block may not say which skills were chosen. The talent is then offered, and the GM says if it counts."""
+
+    def asked(use: Use) -> Use:
+        when = tuple(each for each in use.when if each != "chosen")
+        return use if when == use.when else replace(use, when=when, provided=use.provided or "with a chosen skill")
+
+    by_choice = [each for each in row.modifiers if "chosen" in each.when]
+    modifiers = tuple(replace(each, when=tuple(w for w in each.when if w != "chosen")) for each in by_choice)
+    before_a_check = [Use(at="check", when=("chosen",), modifiers=modifiers)] if by_choice else []
+    always = tuple(each for each in row.modifiers if each not in by_choice)
+    return replace(row, modifiers=always, uses=tuple(map(asked, (*row.uses, *before_a_check))))
 
 
 def _with_choices(feature: Feature, row: FeatureRow) -> FeatureRow:
     """ "chosen" stands for the skills or the characteristic in the brackets after the name."""
+    if not feature.choices:
+        row = _left_to_the_table(row)
     skills = "|".join(map(skill_tag, feature.choices)) or "never"
     stat = next((choice.lower() for choice in feature.choices if choice.lower() in CHARACTERISTICS), "best")
 
@@ -242,7 +258,9 @@ def is_immune(state: State, who: Combatant, harm: str) -> bool:
     """Nothing that poisons or frightens works on a vehicle."""
     if not harm:
         return False
-    return is_marked_as(state, who, f"no {harm}") or (who.traits.is_vehicle and harm in ("poison", "fear"))
+    flags = (f"no {harm}", *_ALSO_SPARED.get(harm, ()))
+    is_lifeless = who.traits.is_vehicle and harm in ("poison", "gas", "fear")
+    return is_lifeless or any(is_marked_as(state, who, flag) for flag in flags)
 
 
 def force_dice(state: State, who: Combatant) -> int:

@@ -9,8 +9,20 @@ from rules.core.refusal import Refusal
 
 CHARACTERISTICS = ("brawn", "agility", "intellect", "cunning", "willpower", "presence")
 # Of the roll that an outcome follows from: its symbols after cancelling, the wounds that its hit has dealt, and
-# the Force points of their own side.
-COUNTS = ("success", "failure", "advantage", "threat", "triumph", "despair", "dealt", "points")
+# the Force points of their own side and of each. Of a rest, its nights.
+COUNTS = (
+    "success",
+    "failure",
+    "advantage",
+    "threat",
+    "triumph",
+    "despair",
+    "dealt",
+    "points",
+    "light",
+    "dark",
+    "nights",
+)
 Kind = Literal[
     "figure",
     # Of the feature or the quality; and that less the Force dice which are committed.
@@ -32,6 +44,10 @@ Kind = Literal[
     "silhouette",
     # The "wounds" or the "strain" that they have suffered.
     "track",
+    # Their "wound threshold", "strain threshold", "soak" or "speed".
+    "sheet",
+    # The rating of a condition on them, as in "rating of inspired".
+    "rating",
 ]
 _PLAIN: dict[str, Kind] = {
     "rank": "rank",
@@ -52,6 +68,8 @@ class Term(NamedTuple):
     rounds_up: bool = False
     # With "target" before it, as in "target brawn", it is the other party's number.
     is_the_targets: bool = False
+    # With "rank x" before it, it counts once for each rank.
+    is_for_each_rank: bool = False
 
 
 def _term(text: str) -> Term:
@@ -65,6 +83,8 @@ def _term(text: str) -> Term:
     if first == "twice" or (first.isdecimal() and rest.startswith("x ")):
         once = _term(rest.removeprefix("x "))
         return once._replace(times=once.times * (2 if first == "twice" else int(first[:3])))
+    if text.startswith("rank x "):
+        return _term(text.removeprefix("rank x "))._replace(is_for_each_rank=True)
     if text.startswith("half up "):
         return _term(rest.removeprefix("up "))._replace(divided_by=2, rounds_up=True)
     if first == "half":
@@ -75,6 +95,10 @@ def _term(text: str) -> Term:
         return _term(rest)._replace(is_the_targets=True)
     if text in ("wounds", "strain"):
         return Term("track", text)
+    if text in ("wound threshold", "strain threshold", "soak", "speed"):
+        return Term("sheet", text)
+    if text.startswith("rating of "):
+        return Term("rating", text.removeprefix("rating of "))
     if first == "skill":
         return Term("skill", rest)
     if text.startswith("ranks in "):

@@ -11,16 +11,28 @@ from msgspec import Struct, convert, to_builtins
 
 from rules.core.state import Value, Who
 
+# An amount of so much or more stands for all that there is.
+ALL = 90
+
 Moment = Literal[
     # The dice of a check.
     "pool",
+    # A check that may not be made at all.
+    "ban",
+    # On an effect: its bearer is attacked in the place of its source.
+    "stand-in",
+    # Symbols that are added as the dice fall. Its circumstances and its measure can ask what the dice show.
+    "result",
+    # The Force points of a power's roll: `stat` is "light", "dark", or "own" for those of the roller's side.
+    "points",
     # A hit before soak, and the soak against it.
     "damage",
     "soak",
     # The total of a critical roll.
     "critical",
     # A number on the sheet, which `stat` names: a characteristic, "soak", "melee defense", "ranged defense", a
-    # threshold, or a vehicle's "speed" or "handling". On an attack, "defense" and "target defense" count too.
+    # threshold, a skill, "force rating", or a vehicle's "speed" or "handling". On an attack, "defense" and
+    # "target defense" count too.
     "sheet",
     # Wounds or strain, which `stat` names: as the bearer's turn starts, after each of their actions or moves, as the
     # effect is used, and as a fall or the fight's end takes it off. A negative amount heals.
@@ -32,12 +44,14 @@ Moment = Literal[
     # Strain that the bearer suffers, and what they heal by the means that `stat` names.
     "strain",
     "healing",
-    # The characteristic, which `stat` names, that a check may use in place of its own.
+    # The rounds for which a poison or another kind of harm lasts on them.
+    "length",
+    # The characteristic, which `stat` names, that a check may use in place of its own. One against them must use it.
     "characteristic",
     # The skill, which `stat` names, that a check may use in place of its own.
     "skill",
-    # A weapon in the bearer's hands: `stat` is "range", "crit" (at most so much), "crit change", "empty", a quality,
-    # "more" or "price" and a quality, or "skill" and the one that it is rolled with.
+    # A weapon in the bearer's hands: `stat` is "range", "crit" (at most so much), "crit change", "empty", "thrown",
+    # "one-handed", a quality, "more", "price" or "no" and a quality, or "skill" and the one that it is rolled with.
     "weapon",
     # The condition, which `stat` names, that a hit leaves for `amount` turns.
     "hit",
@@ -81,6 +95,15 @@ Flag = Literal[
     "no fire",
     "no cold",
     "no Force",
+    "no gas",
+    "no mind trick",
+    "ignores cover",
+    "never thrown",
+    "first slot",
+    "wins ties",
+    "second turn",
+    "power as a maneuver",
+    "free of destiny",
     "no criticals",
     "no short falls",
     "no falls",
@@ -148,6 +171,15 @@ Ending = Literal[
     "encounter",
     "session",
     "rest",
+    # The end of this round, and of the one after it.
+    "round",
+    "next round",
+    # A check whose pool it has changed.
+    "used",
+    # Its source takes back the Force die that is committed to it.
+    "release",
+    # The bearer uses a Force power.
+    "power",
 ]
 
 
@@ -164,7 +196,7 @@ class Modifier(Value, frozen=True, kw_only=True, cache_hash=True):
     dice: str = ""
     amount: int = 0
     stat: str = ""
-    how: Literal["add", "at least", "at most", "halve"] = "add"
+    how: Literal["add", "at least", "at most", "halve", "double"] = "add"
     # What the dice and the amount are multiplied by: see `stats.measure`.
     per: str = ""
 
@@ -194,6 +226,10 @@ class Effect(Value, frozen=True, kw_only=True, cache_hash=True):
     begun: bool = False
     # Whether those turns are its source's, and not its bearer's.
     by_source: bool = False
+    # For one that ends when it is used: on how many more checks it counts after the next.
+    spare_uses: int = 0
+    # The kind of harm that it comes from, such as "poison".
+    harm: str = ""
     # How many ends of a round the bearer has left to live.
     doom: int = 0
     # The check that ends it, as a skill and a difficulty.

@@ -8,6 +8,7 @@ from rules.genesys.dice.pools import Part
 from rules.genesys.model import stats
 from rules.genesys.model.applied_modifiers import Applied, applying
 from rules.genesys.model.distances import EXTREME
+from rules.genesys.model.effect_words import modifier_in_words
 from rules.genesys.model.features import Running, features_of
 from rules.genesys.model.modifier import Effect, Moment, has_one_at, is_changed_at
 from rules.genesys.model.situation import Situation, striking
@@ -92,6 +93,11 @@ def healing(situation: Situation, means: str) -> int:
     return total(each for each in own(situation, "healing") if each.modifier.stat == means)
 
 
+def _waits_for_a_check(effect: Effect) -> bool:
+    is_for_initiative = any("initiative" in each for modifier in effect.modifiers for each in modifier.when)
+    return "check" in effect.ends or ("used" in effect.ends and not is_for_initiative)
+
+
 def of_effects(situation: Situation, at: Moment, against: bool = False, lasting_only: bool = False) -> list[Applied]:
     """With `lasting_only`, one that the next check would use up is left for that check."""
     bearer = situation.target if against else situation.who
@@ -100,7 +106,7 @@ def of_effects(situation: Situation, at: Moment, against: bool = False, lasting_
         if (
             not has_one_at(effect.modifiers, at)
             or effect.condition in seen
-            or (lasting_only and "check" in effect.ends)
+            or (lasting_only and _waits_for_a_check(effect))
         ):
             continue
         if effect.injury and at == "pool" and not against and own(situation, "ignore injuries"):
@@ -121,9 +127,49 @@ def asked(situation: Situation, at: Moment) -> list[Applied]:
     found, weapon = of_weapon(situation, at), situation.weapon
     if weapon and weapon.mount and weapon.mount in situation.state.combatants:
         found += own(replace(situation, who=situation.state.combatants[weapon.mount]), at)
-    if at == "damage":
+    if at == "damage" or "force power" in situation.tags:
         found += of_auras(situation, at)
     return found + own(situation, at) + targets(situation, at)
+
+
+def is_in_play(situation: Situation, at: Moment) -> bool:
+    """Return whether `asked` could find anything. It is quick, for the moments that few have a modifier for."""
+    state, who, target = situation.state, situation.who, situation.target
+    if who.aboard or "force power" in situation.tags or could_ask(state, who, at):
+        return True
+    return target is not None and could_ask(state, target, at)
+
+
+def why_banned(situation: Situation) -> str:
+    """Say what rules a check out, or return ""."""
+    for each in asked(situation, "ban") if is_in_play(situation, "ban") else ():
+        return f"{each.source} rules that out: {modifier_in_words(each.modifier)}."
+    return ""
+
+
+def stand_in(situation: Situation) -> Combatant | None:
+    """Return whoever is attacked in the target's place."""
+    target = situation.target
+    for other in situation.state.combatants.values() if target and target.features else ():
+        for effect in other.effects if other.fighting and other.name != situation.who.name else ():
+            if target and effect.by == target.name and applying(situation, "stand-in", effect.modifiers, "", 1):
+                return other
+    return None
+
+
+def against_harm(state: State, who: Combatant, at: Moment, harm: str, with_any: bool = False) -> list[Applied]:
+    """Return the modifiers of theirs that name this kind of harm; `with_any`, also their talents' that name none."""
+    situation = Situation(state, who, frozenset([f"harm {harm}"]), who)
+    found = targets(situation, at) if at == "damage" else own(situation, at)
+    named = [each for each in found if any(f"harm {harm}" in either.split("|") for either in each.modifier.when)]
+    return named + [each for each in of_features(situation, at, True) if with_any and not each.modifier.when]
+
+
+def after_changes(amount: int, changes: Iterable[Applied]) -> int:
+    """What adds is counted first, and then what halves or doubles. The result is never less than 0."""
+    for each in sorted(changes, key=lambda each: each.modifier.how != "add"):
+        amount = {"halve": -(-amount // 2), "double": 2 * amount}.get(each.modifier.how, amount + each.amount)
+    return max(0, amount)
 
 
 def total(applied: Iterable[Applied]) -> int:
@@ -152,6 +198,13 @@ def _changed(weapon: Weapon, change: Applied) -> Weapon:
         return replace(weapon, crit=min(weapon.crit or amount, amount))
     if stat == "crit change":
         return replace(weapon, crit=max(1, weapon.crit + amount)) if weapon.crit else weapon
+    if stat == "thrown":
+        return replace(weapon, is_thrown=True)
+    if stat == "one-handed":
+        return replace(weapon, one_handed=True)
+    if stat.startswith("no "):
+        kept = {name: rating for name, rating in weapon.qualities.items() if name != stat.removeprefix("no ")}
+        return replace(weapon, qualities=kept)
     if stat.startswith("skill "):
         return replace(weapon, skill=stat.removeprefix("skill "))
     if stat.startswith("more "):

@@ -14,13 +14,19 @@ Whom = Literal[
     "side",
     "enemies",
     "anyone",
+    # Their enemies but for the target; and all who are engaged with the target but for themselves.
+    "other enemies",
+    "around the target",
+    # For a use that is on someone who is picked: whom the roll that it answers was made against.
+    "roll's target",
     # The vehicle that they crew, its pilot, and the one that they ride.
     "vehicle",
     "pilot",
     "mount",
 ]
-# Someone is immune to each of these by the flag that has "no" before it, such as "no poison".
-Harm = Literal["", "poison", "fire", "cold", "fear", "Force"]
+# Someone is immune to each of these by the flag that has "no" before it, such as "no poison". A gas is a poison that is
+# breathed in, and a mind trick is a use of the Force.
+Harm = Literal["", "poison", "gas", "fire", "cold", "fear", "Force", "mind trick"]
 Until = Literal[
     "",
     "next check",
@@ -33,6 +39,12 @@ Until = Literal[
     "they attack",
     "they move",
     "they are hurt",
+    "they are attacked",
+    "they use a power",
+    "it is used",
+    "the die is released",
+    "this round ends",
+    "the next round ends",
     "encounter ends",
     "session ends",
     "they rest",
@@ -40,7 +52,7 @@ Until = Literal[
 
 
 class Outcome(Value, frozen=True, kw_only=True):
-    """`most`, `amount` and `rounds` are measures: see `measures.py`."""
+    """`most`, `amount`, `rounds` and `times` are measures: see `measures.py`."""
 
     # If: how the check came out, whoever made it; a symbol that it must show; and circumstances, in which "target" is
     # whoever the outcome would land on.
@@ -66,5 +78,7 @@ class Outcome(Value, frozen=True, kw_only=True):
     # With neither, a condition lasts as it usually does, and an effect as it says itself.
     rounds: str = ""
     until: Until = ""
+    # Where it lasts until "it is used": on how many checks, if on more than one.
+    times: str = ""
     # The check that ends it, as a skill and a difficulty.
     escape: tuple[str, int] | None = None

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from rules.core.state import Value
 from rules.genesys.model.modifier import Effect
-from rules.genesys.model.outcome_rows import Outcome
+from rules.genesys.model.outcome_rows import Harm, Outcome
 from rules.genesys.model.setting import with_effects_in_full
 
 
@@ -25,6 +25,8 @@ class Upgrade(Value, frozen=True, kw_only=True):
     # It commits so many Force dice, and nothing is rolled. The effect lasts for as long as they stay committed.
     commits: int = 0
     effect: Effect | None = None
+    # What the power has left on others also lasts for as long as they stay committed.
+    sustains: bool = False
     # Whoever has that other upgrade has this one.
     comes_with: str = ""
     # The check that it adds to the power, the target's skill against that, and whether it is an attack.
@@ -58,6 +60,8 @@ class PowerRow(Value, frozen=True, kw_only=True):
     # It is used on something of a silhouette; the log has its text, unless an upgrade does something.
     lifts: bool = False
     is_told: bool = False
+    # Those who are immune to this are out of its reach. What it throws at someone, nobody is immune to.
+    harm: Harm = "Force"
     # For one that is no action by itself.
     needs_an_upgrade: bool = False
     upgrades: dict[str, Upgrade] = {}

@@ -26,9 +26,12 @@ _STATS = {
         "speed",
         "handling",
         "target defense",
+        "force rating",
+        *STANDARD.skills,
     ),
     **dict.fromkeys(("turn start", "action", "move", "used", "end"), _TRACKS),
-    "healing": ("painkiller", "medicine", "hull", "system", "recovery"),
+    "points": ("light", "dark", "own"),
+    "healing": ("painkiller", "medicine", "droids", "hull", "system", "recovery"),
     "characteristic": CHARACTERISTICS,
     "skill": tuple(STANDARD.skills),
     "weapon": (
@@ -36,9 +39,11 @@ _STATS = {
         "crit",
         "crit change",
         "empty",
+        "thrown",
+        "one-handed",
         *(f"skill {skill}" for skill in STANDARD.skills),
         *STANDARD.qualities,
-        *(f"{change} {quality}" for change in ("more", "price") for quality in STANDARD.qualities),
+        *(f"{change} {quality}" for change in ("more", "price", "no") for quality in STANDARD.qualities),
     ),
     "hit": tuple(STANDARD.conditions),
     "damage": ("", "base"),
@@ -67,7 +72,7 @@ def checked_modifier(modifier: Modifier) -> Modifier:
         read_measure(modifier.per)
     require_circumstances(*modifier.when, *modifier.unless)
     stats = _STATS.get(modifier.at, ("",))
-    if modifier.at == "skill" and modifier.stat.partition(" (")[0] in stats:
+    if modifier.at in ("skill", "sheet") and modifier.stat.partition(" (")[0] in STANDARD.skills:
         return modifier
     if modifier.stat and stats == ("",):
         raise Refusal(f'A modifier at "{modifier.at}" has no stat.')

@@ -1,6 +1,6 @@
 """Who is doing what to whom, and the circumstances that a modifier or a use can ask for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 from msgspec import Struct
@@ -22,6 +22,8 @@ class Situation(Struct, frozen=True, gc=False):
     target: Combatant | None = None
     weapon: Weapon | None = None
     skill: str = ""
+    # What the dice show, once they have fallen: see `measures.COUNTS`.
+    counts: Mapping[str, int] | None = None
 
     def holds(self, either: str) -> bool:
         if either in self.tags:
@@ -33,7 +35,7 @@ class Situation(Struct, frozen=True, gc=False):
 
     def measure(self, what: str, rank: int, of_the_target: bool) -> int:
         owner, other = (self.target, self.who) if of_the_target and self.target else (self.who, self.target)
-        return stats.measure(owner, what, rank, self.skill, other=other)
+        return stats.measure(owner, what, rank, self.skill, self.counts, other)
 
     def for_the_target(self) -> "Situation":
         """The same check as its target sees it."""
@@ -123,13 +125,31 @@ def _near(situation: Situation, band: str) -> bool:
 def _harm(situation: Situation, kind: str) -> bool:
     weapon, (qualities, words) = situation.weapon, HARMS[kind]
     if weapon is None:
-        return False
+        return f"harm {kind}" in situation.tags
     return any(each in weapon.qualities for each in qualities) or any(each in weapon.name.lower() for each in words)
 
 
 def _under(situation: Situation, name: str) -> bool:
     effects = situation.target.effects if situation.target else ()
     return any(effect.by == situation.who.name and name in (effect.condition, effect.name) for effect in effects)
+
+
+def _from(situation: Situation, name: str) -> bool:
+    everyone, who, target = situation.state.combatants, situation.who, situation.target
+    effects = (*who.effects, *(everyone[who.aboard].effects if who.aboard else ()))
+    sources = [everyone[each.by] for each in effects if name in (each.condition, each.name) and each.by in everyone]
+    return target is not None and any(target.name in (source.name, source.aboard) for source in sources)
+
+
+def _shows(situation: Situation, wanted: str) -> bool:
+    least, symbol = wanted.split()
+    return (situation.counts or {}).get(symbol, 0) >= int(least)
+
+
+def _using(situation: Situation, name: str) -> bool:
+    """Before the roll a feature is held ready as an effect, and after it the roll has a note of it."""
+    held = (effect.name.lower() for effect in situation.who.effects if effect.by == situation.who.name)
+    return f"using {name}".strip() in situation.tags or (situation.counts is None and name in held)
 
 
 _QUESTIONS: dict[About, Callable[[Situation, str], bool]] = {
@@ -146,6 +166,10 @@ _QUESTIONS: dict[About, Callable[[Situation, str], bool]] = {
     "near": _near,
     "harm": _harm,
     "under": _under,
+    "from": _from,
+    "shows": _shows,
+    "using": _using,
+    "answered": lambda situation, name: f"answered {name}" in situation.tags,
     "quality": lambda situation, name: situation.weapon is not None and name in situation.weapon.qualities,
     "named": lambda situation, word: situation.weapon is not None and word in situation.weapon.name.lower(),
 }

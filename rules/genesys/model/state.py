@@ -11,7 +11,7 @@ from rules.genesys.model.circumstances import BANDS as BANDS
 from rules.genesys.model.feature_rows import FeatureRow, Limit, Use
 from rules.genesys.model.kinds import KINDS, SQUADRON, Traits
 from rules.genesys.model.measures import CHARACTERISTICS as CHARACTERISTICS
-from rules.genesys.model.modifier import Effect, Flag, Modifier
+from rules.genesys.model.modifier import ALL, Effect, Flag, Modifier
 from rules.genesys.model.outcome_rows import Harm, Outcome
 from rules.genesys.model.setting import House, Setting
 from rules.genesys.model.spell_rows import Implement, SpellRow, Trait
@@ -72,6 +72,8 @@ class Weapon(Value, frozen=True, kw_only=True):
     boons: tuple[Effect, ...] = ()
     # Only in a roll: the vehicle that it is a part of.
     mount: Who = ""
+    # Only in a roll: a melee weapon that is thrown makes a ranged attack.
+    is_thrown: bool = False
 
     fired: int = 0
     prepared: int = 0
@@ -353,8 +355,8 @@ class Turn(Value, frozen=True):
 
 
 def changed_strain(amount: int, change: int) -> int:
-    """No strain stays none, and some is never less than 1."""
-    return max(1, amount + change) if amount > 0 else 0
+    """No strain stays none, and some is never less than 1 unless all of it is taken off."""
+    return max(1, amount + change) if amount > 0 and change > -ALL else 0
 
 
 class Hit(Value, frozen=True, kw_only=True):
@@ -444,6 +446,10 @@ class Roll(Value, frozen=True, kw_only=True):
     # The key of the feature whose check it is, and which of its uses.
     feature: str = ""
     way: str = ""
+    # What comes of it, and comes anew if its result is changed: a fall, a fear, or what it was made to resist.
+    follows: "tuple[Pending, ...]" = ()
+    # What kind of check it is beyond its skill, such as "fear", and which features it was made with.
+    kinds: tuple[str, ...] = ()
     targets: tuple[Who, ...] = ()
     weapons: tuple[Weapon, ...] = ()
     hits: tuple[Hit, ...] = ()
@@ -486,7 +492,7 @@ class Pending(Value, frozen=True, kw_only=True):
     # The name of the feature, the spell or the other rule that they come from, and its rank.
     source: str
     rank: int = 1
-    origin: Literal["feature", "spell", "rule"] = "feature"
+    origin: Literal["feature", "spell", "rule", "hazard"] = "feature"
     outcomes: tuple[Outcome, ...] = ()
     targets: tuple[Who, ...] = ()
     # Of the roll that it follows from: see `measures.COUNTS`.
@@ -497,6 +503,8 @@ class Pending(Value, frozen=True, kw_only=True):
     harm: Harm = ""
     # The circumstance that the GM has to confirm.
     provided: str = ""
+    # The use, if any, whose price would keep it off. If that is not paid, it lands by itself as the turn ends.
+    unless_paid: str | None = None
     # For a text that is played by hand: each thing that it names, and those of them that have been applied.
     named: tuple[Use, ...] = ()
     picked: tuple[Use, ...] = ()

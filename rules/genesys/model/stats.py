@@ -1,7 +1,7 @@
 """Values that follow from a combatant's sheet and the effects on it."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from msgspec import Struct
@@ -99,6 +99,8 @@ def is_so(who: Combatant, what: str) -> bool:
             return any(armor.worn for armor in who.armor)
     if what.startswith("has "):
         return any(feature.key == what.removeprefix("has ") and not feature.off for feature in who.features)
+    if what.startswith("called "):
+        return any(what.removeprefix("called ") in name.lower() for name in (who.name, *who.tags))
     return any(what == effect.condition or what in effect.flags for effect in who.effects)
 
 
@@ -145,10 +147,17 @@ def changed_by_effects(combatant: Combatant, stat: str, now: Circumstances | Non
     return sum([each.amount for each in changes if each.modifier.how == "add"])
 
 
+def _with_effects(combatant: Combatant, stat: str, value: int, now: Circumstances | None = None) -> int:
+    """Return a number with what effects add to it, held within the bounds that they set."""
+    changes = on_the_sheet(combatant.effects, stat, now or AtRest(combatant))
+    value += sum(each.amount for each in changes if each.modifier.how == "add")
+    value = max([value, *(each.amount for each in changes if each.modifier.how == "at least")])
+    return min([value, *(each.amount for each in changes if each.modifier.how == "at most")])
+
+
 def characteristic(combatant: Combatant, stat: str, now: Circumstances | None = None) -> int:
     value = totals.total(combatant, stat)
-    change = changed_by_effects(combatant, stat, now)
-    return max(1, value + change) if change else value
+    return max(min(1, value), _with_effects(combatant, stat, value, now)) if is_changed(combatant, stat) else value
 
 
 def rank(combatant: Combatant, skill: str) -> int:
@@ -157,8 +166,15 @@ def rank(combatant: Combatant, skill: str) -> int:
     if listed is None:
         listed = combatant.skills.get(as_listed(combatant, skill), combatant.skills.get(base_skill(skill)))
     if combatant.traits.is_group:
-        return 0 if listed is None else max(0, min(5, combatant.members - 1))
-    return (listed or 0) + totals.added(combatant, skill)
+        ranks = 0 if listed is None else max(0, min(5, combatant.members - 1))
+    else:
+        ranks = (listed or 0) + totals.added(combatant, skill)
+    return max(0, _with_effects(combatant, skill, ranks)) if is_changed(combatant, skill) else ranks
+
+
+def rating(combatant: Combatant, condition: str) -> int:
+    """Return the rating of a condition on them, or 0 if they do not have it."""
+    return max((effect.rank for effect in combatant.effects if effect.condition == condition), default=0)
 
 
 def flagged(combatant: Combatant, flag: Flag) -> str:
@@ -206,7 +222,7 @@ def base_damage(combatant: Combatant, weapon: Weapon) -> int:
 
 def is_melee(weapon: Weapon) -> bool:
     skill = base_skill(weapon.skill)
-    if skill in ("Ranged", "Gunnery") or weapon.is_close:
+    if skill in ("Ranged", "Gunnery") or weapon.is_close or weapon.is_thrown:
         return False
     return skill in ("Brawl", "Melee", "Lightsaber") or weapon.range == "engaged"
 
@@ -248,12 +264,12 @@ def _best_defense(who: Combatant, is_melee: bool, changes: list[Applied]) -> tup
 
 def _defense_of_weapon(setting: Setting, who: Combatant, weapon: Weapon, stat: str) -> Iterator[tuple[int, str]]:
     """A published stat block has it counted in, and so loses what the weapon gave once that is gone."""
-    for name, rating in weapon.qualities.items():
+    for name, rated in weapon.qualities.items():
         quality = setting.qualities.get(name)
-        for modifier in quality.modifiers if quality and rating else ():
+        for modifier in quality.modifiers if quality and rated else ():
             if modifier.stat != stat or is_usable(who, weapon) == who.defense_counted:
                 continue
-            amount = rating * modifier.amount
+            amount = rated * modifier.amount
             yield (-amount, f"no {weapon.name}") if who.defense_counted else (amount, weapon.name)
 
 
@@ -319,7 +335,7 @@ def _one(who: Combatant, term: Term, rank_: int, skill: str) -> int:
         case "rank":
             return rank_
         case "force":
-            return max(0, rank_ - who.committed)
+            return max(0, _with_effects(who, "force rating", rank_) - who.committed)
         case "skill":
             return rank(who, term.of or skill)
         case "short":
@@ -328,7 +344,12 @@ def _one(who: Combatant, term: Term, rank_: int, skill: str) -> int:
             return max(characteristic(who, stat) for stat in CHARACTERISTICS if term.of in (stat, ""))
         case "feature":
             ranks = [each.rank for each in who.features if each.key in (term.of, f"improved {term.of}")]
-            return max(ranks, default=0) - (who.committed if term.of == "force rating" else 0)
+            best = max(ranks, default=0)
+            return _one(who, Term("force"), best, skill) if term.of == "force rating" else best
+        case "rating":
+            return rating(who, term.of)
+        case "sheet":
+            return _SHEET[term.of](who)
         case "injuries":
             return len(who.injuries)
         case "members":
@@ -361,6 +382,7 @@ def measure(
             each = _one(other, term, rank_, skill) if other else 0
         else:
             each = _one(who, term, rank_, skill)
+        each *= rank_ if term.is_for_each_rank else 1
         total += (term.times * each + (term.divided_by - 1 if term.rounds_up else 0)) // term.divided_by
     return total
 
@@ -377,6 +399,14 @@ def soak(combatant: Combatant) -> int:
     if is_compromised(combatant, "hull"):
         return 0
     return max(0, totals.total(combatant, "soak") + changed_by_effects(combatant, "soak"))
+
+
+_SHEET: dict[str, Callable[[Combatant], int]] = {
+    "wound threshold": member_threshold,
+    "strain threshold": strain_threshold,
+    "soak": soak,
+    "speed": lambda who: who.craft.speed,
+}
 
 
 def band_named(text: str) -> str:

@@ -9,7 +9,7 @@ from rules.core.refusal import Advised
 from rules.core.state import Who
 from rules.genesys.model import effects, moments, stats
 from rules.genesys.model.applied_modifiers import Applied, applying
-from rules.genesys.model.features import features_of
+from rules.genesys.model.features import features_of, is_immune
 from rules.genesys.model.modifier import Effect, Moment, has_one_at
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Draft, State, changed_strain
@@ -240,11 +240,29 @@ def _regain(draft: Draft, who: str, amount: int, track: str) -> None:
         recover(draft, who, min(amount, taken), track)
 
 
+def lessened(state: State, harm: Harmed, kind: str = "", is_damage: bool = False) -> Harmed:
+    """Return harm that is no attack's as its victim's talents leave it. `kind` is such as "fire" or "fall".
+
+    Those against its kind count. If it is damage, which goes through soak, so do those against any damage.
+    """
+    victim = state.combatants[harm.who]
+    if is_immune(state, victim, kind):
+        return replace(harm, amount=0)
+    changes = moments.against_harm(
+        state, victim, "damage" if is_damage or harm.track == "wounds" else "strain", kind, is_damage
+    )
+    terms = (*(harm.terms or [("", harm.amount, "")]), *(each.term for each in changes))
+    return replace(harm, amount=moments.after_changes(harm.amount, changes), terms=terms) if changes else harm
+
+
 def suffer_from(draft: Draft, who: str, effect: Effect, at: Moment) -> None:
     for each in applying(Situation(draft.state, draft[who]), at, effect.modifiers, effect.name, effect.rank):
         harm = Harmed(who, each.amount, each.modifier.stat, "lasting", cause=effect.name)
         if "from a feature" in effect.flags and effect.by and not draft.in_party(effect.by):
             harm = replace(harm, cause="", remark=effect.name)
+        kind = "fire" if effect.condition == "burning" else effect.harm
+        if kind and each.amount > 0:
+            harm = lessened(draft.state, harm, kind)
         if each.amount < 0:
             _regain(draft, who, -each.amount, harm.track)
         elif "soaked" in effect.flags and harm.track == "wounds":

@@ -9,11 +9,13 @@ from rules.core.state import Who
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import tracks
 from rules.genesys.model.features import is_marked_as
+from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.setting import Setting
-from rules.genesys.model.state import Draft, Fear, Roll, State
+from rules.genesys.model.state import Draft, Fear, Pending, Roll, State
 from rules.genesys.scenes.group import GroupCheck
-from rules.genesys.turn import rolls
+from rules.genesys.turn import outcomes, rolls
 from rules.genesys.turn.checks import Check
+from rules.genesys.turn.outcomes import Landing, kind
 
 _CAUSE = "fear"
 
@@ -51,11 +53,24 @@ def _apply(draft: Draft, fear: Fear) -> None:
         tracks.suffer(draft, Harmed(who, row.strain, "strain", cause=_CAUSE))
 
 
+@kind("faces the fear", "takes the result of their fear check")
+def _take_the_result(draft: Draft, landing: Landing) -> None:
+    """The result takes all the roll's symbols. Its target is whom they fear, if anyone."""
+    outcome = outcome_of(draft.state.setting, landing.roll(draft))
+    rolls.update(draft, landing.on, left="")
+    _apply(draft, Fear(landing.on, "".join(landing.pending.targets), outcome))
+
+
+def _follow(draft: Draft, who: str, source: str) -> None:
+    facing = (Outcome(on="self", does="faces the fear"),)
+    pending = Pending(who=who, source=_CAUSE, origin="rule", outcomes=facing, targets=(source,) if source else ())
+    outcomes.follow_a_roll(draft, who, pending)
+
+
 def face(draft: Draft, who: str) -> None:
     """After a fear check that was owed, whose source has just been noted."""
-    if roll := rolls.open_roll(draft.state, who):
-        rolls.update(draft, who, left="")
-        _apply(draft, Fear(who, draft.state.fears[-1].source, outcome_of(draft.state.setting, roll)))
+    if rolls.open_roll(draft.state, who):
+        _follow(draft, who, draft.state.fears[-1].source)
 
 
 def has_faced(state: State, who: str, source: str) -> bool:
@@ -82,8 +97,7 @@ class FearCheck(GroupCheck, frozen=True, kw_only=True):
         )
 
     def settle(self, draft: Draft, roll: Roll) -> None:
-        rolls.update(draft, roll.who, left="", spent=(_CAUSE,))
-        _apply(draft, Fear(roll.who, self.source, outcome_of(draft.state.setting, roll)))
+        _follow(draft, roll.who, self.source)
 
     def resolve(self, draft: Draft) -> None:
         for name in self.who:

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.genesys.model.state import Draft, Roll, State
+from rules.genesys.turn import rolls
 from rules.genesys.turn.checks import Check
 from rules.genesys.turn.pool_parts import better_skill
 from rules.genesys.turn.rolls import Extras, results_for
@@ -15,11 +16,15 @@ class GroupCheck(Command, frozen=True, kw_only=True):
     skill: str
     difficulty: int
     extras: Extras = Extras()
+    # For a feature's check that its owner opposes: they, and their skill.
+    opponent: str = ""
+    opposing: str = ""
 
     def check_of(self, state: State, who: str, result: str | None = None) -> Check:
         extras = replace(self.extras, result=result)
         skill = better_skill(state, state.combatants[who], self.skill.split("|"))
-        return Check(who=who, skill=skill, difficulty=self.difficulty, free=True, extras=extras)
+        check = Check(who=who, skill=skill, difficulty=self.difficulty, free=True, extras=extras)
+        return replace(check, opponent=self.opponent, opposing=self.opposing)
 
     def needs_no_roll(self, state: State, who: str) -> bool:
         return False
@@ -33,5 +38,6 @@ class GroupCheck(Command, frozen=True, kw_only=True):
             if not self.needs_no_roll(draft.state, name):
                 made.append(self.check_of(draft.state, name, result).make(draft))
         for roll in made:
+            rolls.keep(draft, roll)
             self.settle(draft, roll)
         draft.set(group=tuple(replace(roll, open=False, left="") for roll in made))

@@ -11,12 +11,14 @@ from rules.genesys.model import effects, stats, tracks
 from rules.genesys.model.applied_modifiers import applying
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.modifier import Effect, Flag
+from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.situation import Situation, checking
-from rules.genesys.model.state import Draft, State
-from rules.genesys.turn import rolls
+from rules.genesys.model.state import Draft, Pending, State
+from rules.genesys.turn import outcomes, rolls
 from rules.genesys.turn.checks import PoolCommand
+from rules.genesys.turn.outcomes import Landing, kind
 from rules.genesys.turn.pool_parts import better_skill, difficulty_part
-from rules.genesys.turn.rolls import PoolRolled
+from rules.genesys.turn.rolls import Extras, PoolRolled
 
 _HOLDING_BREATH: Flag = "holding their breath"
 _LANDING = ("Athletics", "Coordination")
@@ -29,37 +31,50 @@ class Falling(PoolCommand, frozen=True, kw_only=True):
 
     def situation(self, state: State) -> Situation:
         who = state.combatants[self.who]
-        return checking(state, who, better_skill(state, who, _LANDING))
+        return checking(state, who, better_skill(state, who, _LANDING)).also("fall")
 
     def difficulty_parts(self, state: State) -> list[Part]:
         return [difficulty_part(state.setting, 2)]
 
+    def _is_spared(self, state: State) -> bool:
+        """Nothing spares someone who is not awake."""
+        who, flags = state.combatants[self.who], ["no falls"]
+        if self.height == "short":
+            flags += ["no short falls", *["never thrown"] * bool(who.aboard or stats.has(who, "mounted"))]
+        return who.state == "up" and any(is_marked_as(state, who, flag) for flag in flags)
+
     def resolve(self, draft: Draft) -> None:
-        who, fall = self.who, draft.state.setting.scenes.falls[self.height]
-        spared = ("no falls", "no short falls") if self.height == "short" else ("no falls",)
-        if any(is_marked_as(draft.state, draft[who], flag) for flag in spared):
+        who = self.who
+        if self._is_spared(draft.state):
             draft.warn(f"{who} comes to no harm from a {self.height} fall.")
             return
         about = PoolRolled(who=who, thing=f"{self.situation(draft.state).skill} in a {self.height} fall")
-        roll = self.roll(draft, about, free=True)
-        eased, calmed = max(0, roll.success), max(0, roll.advantage)
-        rolls.update(draft, who, left=roll.left.replace("a", ""), spent=("fall",))
-        if fall.critical:
-            self._crash(draft, fall.critical)
-        else:
-            terms = ("", fall.damage, ""), ("−", eased, "")
-            tracks.hurt(
-                draft, Harmed(who, fall.damage - eased, "wounds", "hit", "", "fall", terms), stats.soak(draft[who])
-            )
-        terms = ("", fall.strain, ""), ("−", calmed, "")
-        tracks.suffer(draft, Harmed(who, max(0, fall.strain - calmed), "strain", cause="fall", terms=terms))
+        self.roll(draft, about, free=True)
+        landing = Outcome(on="self", does="lands", thing=self.height)
+        outcomes.follow_a_roll(draft, who, Pending(who=who, source="fall", origin="hazard", outcomes=(landing,)))
 
-    def _crash(self, draft: Draft, critical: int) -> None:
-        before = draft[self.who]
-        wounds = max(0, stats.room(before, "wounds") + 1)
-        tracks.suffer(draft, Harmed(self.who, wounds, "wounds", "hit", cause="fall"), critical)
-        if len(draft[self.who].owed) == len(before.owed) and not before.traits.is_group and before.state != "dead":
-            tracks.owe(draft, self.who, critical)
+
+def _crash(draft: Draft, who: str, critical: int) -> None:
+    before = draft[who]
+    wounds = max(0, stats.room(before, "wounds") + 1)
+    tracks.suffer(draft, Harmed(who, wounds, "wounds", "hit", cause="fall"), critical)
+    if len(draft[who].owed) == len(before.owed) and not before.traits.is_group and before.state != "dead":
+        tracks.owe(draft, who, critical)
+
+
+@kind("lands", "lands from a {thing} fall", is_for_the_dead=None)
+def _land(draft: Draft, landing: Landing) -> None:
+    who, roll, fall = landing.on, landing.roll(draft), draft.state.setting.scenes.falls[landing.outcome.thing]
+    eased, calmed = max(0, roll.success), max(0, roll.advantage)
+    rolls.update(draft, who, left=roll.left.replace("a", ""))
+    if fall.critical:
+        _crash(draft, who, fall.critical)
+    else:
+        harm = Harmed(who, fall.damage - eased, "wounds", "hit", "", "fall", (("", fall.damage, ""), ("−", eased, "")))
+        tracks.hurt(draft, tracks.lessened(draft.state, harm, "fall"), stats.soak(draft[who]))
+    terms = ("", fall.strain, ""), ("−", calmed, "")
+    harm = Harmed(who, max(0, fall.strain - calmed), "strain", cause="fall", terms=terms)
+    tracks.suffer(draft, tracks.lessened(draft.state, harm, "fall"))
 
 
 def endanger(draft: Draft, who: str, hazard: str, rating: int) -> None:
@@ -108,12 +123,17 @@ def suffocate(draft: Draft, who: str) -> None:
         tracks.owe(draft, who)
 
 
-def _fall(draft: Draft, who: str) -> None:
+def _fall(draft: Draft, who: str, height: str = "short", typed: str | None = None) -> None:
     """A roll of theirs that is open keeps its symbols."""
     earlier = rolls.open_roll(draft.state, who)
-    Falling(who=who, height="short").resolve(draft)
+    Falling(who=who, height=height, extras=Extras(result=typed)).resolve(draft)
     if earlier:
         rolls.keep(draft, earlier)
+
+
+@kind("falls", "a fall from {thing} range")
+def _make_them_fall(draft: Draft, landing: Landing) -> None:
+    _fall(draft, landing.on, landing.outcome.thing, landing.pending.typed)
 
 
 def bring_down(draft: Draft, _: str) -> None:

@@ -86,7 +86,7 @@ class Sway(PoolCommand, frozen=True, kw_only=True):
         if self.crowd:
             level = 2 + sum(self.crowd > most for most in scenes.crowds)
             return [Part("+" + "p" * level, f"a crowd of {self.crowd}")]
-        return [opposed_by(state, state.combatants[self.listener], scenes.opposed[self.skill])]
+        return [opposed_by(self.situation(state), scenes.opposed[self.skill])]
 
     def resolve(self, draft: Draft) -> None:
         require_other(self.who, self.listener, "sway")

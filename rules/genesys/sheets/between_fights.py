@@ -74,24 +74,21 @@ def rejoined(member: Combatant, placed: Combatant) -> Combatant:
     return replace(member, effects=effects, **{field: getattr(placed, field) for field in kept})
 
 
+def as_new(who: Combatant) -> Combatant:
+    """Return their sheet with nothing on it that a fight has left."""
+    new = replace(
+        carried(restocked(who)), state="up", wounds=0, strain=0, injuries=(), owed=(), wear={}, painkillers=0, used=()
+    )
+    new = replace(new, effects=tuple(e for e in who.effects if {"permanent", "environment"} & set(e.flags)))
+    return replace(new, weapons=tuple(replace(weapon, fired=0) for weapon in new.weapons))
+
+
 def fresh(state: State) -> State:
     everyone = {}
     for name, old in state.combatants.items():
         if old.summoner:
             continue
-        new = replace(
-            carried(restocked(old)),
-            state="up",
-            wounds=0,
-            strain=0,
-            injuries=(),
-            owed=(),
-            wear={},
-            painkillers=0,
-            used=(),
-        )
-        new = replace(new, effects=tuple(e for e in old.effects if {"permanent", "environment"} & set(e.flags)))
-        new = replace(new, weapons=tuple(replace(weapon, fired=0) for weapon in new.weapons))
+        new = as_new(old)
         craft = _under_way(new.craft, old.craft if not state.round else replace(old.craft, speed=0))
         new = replace(new, craft=craft, aboard=old.aboard, exposed=old.exposed)
         ranges = {

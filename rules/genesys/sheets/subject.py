@@ -2,7 +2,7 @@
 
 from rules.core.game import Subject
 from rules.core.items import ItemKind
-from rules.genesys.sheets import attachments, equipment, report, verbs, weapon_lines
+from rules.genesys.sheets import attachments, equipment, outcome_kinds, report, verbs, weapon_lines
 
 SUBJECT = Subject(
     items={
@@ -11,6 +11,7 @@ SUBJECT = Subject(
         "gear": ItemKind(equipment.GEAR_OPTIONS, equipment.ability_of),
         "quality": ItemKind({}, lambda item: None),
     },
+    declares=(outcome_kinds,),
     verbs=verbs.verb,
     report=report.report,
     describe=report.describe,

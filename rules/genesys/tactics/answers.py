@@ -67,7 +67,7 @@ def _is_wanted(state: State, opening: timing.Opening) -> bool:
 
 
 def features(state: State, roll: Roll) -> Iterator[Response]:
-    for opening in timing.answers(state, roll):
+    for opening in timing.answers(state, roll) if roll.purpose != "initiative" else ():
         nth = roll.hits.index(opening.hit) + 1 if opening.hit else 1
         if not opening.way.use.does("picks the injury"):
             yield _offered(opening.way, _is_wanted(state, opening), remark=f" on hit {nth}" if nth > 1 else "")

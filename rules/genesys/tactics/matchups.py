@@ -25,7 +25,7 @@ from rules.genesys.magic.repertoire import Known, cast_of, spells_of, still_need
 from rules.genesys.model import crews, stats, totals
 from rules.genesys.model.distances import ENGAGED, MEDIUM, SHORT
 from rules.genesys.model.effects import outlasts_the_fight
-from rules.genesys.model.moments import as_wielded
+from rules.genesys.model.moments import as_wielded, why_banned
 from rules.genesys.model.state import BANDS, Combatant, Slot, State, Turn, Weapon
 from rules.genesys.tactics.estimates import Estimate
 from rules.genesys.tactics.exceptions import changes_their_attack, opens_a_turn
@@ -176,6 +176,8 @@ class Sheets:
             label += f" with {weapon.name}"
         for autofire in (False, True) if declared_quality(state.setting, wielded) else (False,):
             attack = Attack(who=who.name, target=target, weapons=(weapon.name,), autofire=autofire)
+            if why_banned(attack.situation(state).also(*["auto-fire"] * autofire)):
+                continue
             step = PlannedStep(attack, f"{label} on auto-fire" if autofire else label)
             yield Strike(step, Estimate(state, attack), weapon.name, is_melee)
 

@@ -17,7 +17,7 @@ from rules.genesys.model.state import Combatant, Draft, Roll, State
 from rules.genesys.turn import conditions, rolls
 from rules.genesys.turn.economy import after_action, use_action
 from rules.genesys.turn.feature_use import make_ready
-from rules.genesys.turn.pool_parts import better_skill, difficulty_part, make_check, own_parts, skill_part
+from rules.genesys.turn.pool_parts import Occasion, better_skill, difficulty_part, make_check, own_parts, skill_part
 from rules.genesys.turn.rolls import Extras, PoolRolled
 
 
@@ -30,13 +30,17 @@ class AbilityUsed(Fact, frozen=True, tag="ability used"):
 
 
 def check_parts(situation: Situation, against: list[Part], extras: Extras) -> list[Part]:
-    ability = skill_part(situation.state, situation.who, situation.skill)[0]
+    occasion = Occasion(situation.target, situation.tags)
+    ability = skill_part(situation.state, situation.who, situation.skill, occasion=occasion)[0]
     return [ability, *against, *moments.parts_of(moments.targets(situation, "pool")), *own_parts(situation, extras)]
 
 
-def opposed_by(state: State, opponent: Combatant, skill: str) -> Part:
-    """Of `Cool|Discipline`, they resist with the better."""
-    theirs = skill_part(state, opponent, better_skill(state, opponent, skill.split("|")))[0]
+def opposed_by(check: Situation, skill: str) -> Part:
+    """Return the dice with which the target resists a check. Of `Cool|Discipline`, they take the better."""
+    state, opponent = check.state, check.target
+    assert opponent
+    occasion = Occasion(check.who, frozenset(["opposing", *(f"opposing {kind}" for kind in check.tags)]))
+    theirs = skill_part(state, opponent, better_skill(state, opponent, skill.split("|")), occasion=occasion)[0]
     return Part(opposing(theirs.change), f"{possessive(opponent.name)} {theirs.source}")
 
 
@@ -65,7 +69,10 @@ class PoolCommand(Command, frozen=True, kw_only=True):
         if is_action:
             use_action(draft, about.who, "make a check")
         self.prepare(draft)
-        roll = make_check(draft, about, self.situation(draft.state).skill, self.parts(draft.state), self.extras)
+        situation = self.situation(draft.state)
+        if why := moments.why_banned(situation):
+            draft.forbid(why)
+        roll = make_check(draft, about, situation, self.parts(draft.state), self.extras)
         roll = replace(roll, targets=(target,) if target else ())
         rolls.keep(draft, roll)
         if is_action:
@@ -106,7 +113,7 @@ class Check(PoolCommand, frozen=True, kw_only=True):
 
     def difficulty_parts(self, state: State) -> list[Part]:
         if self.opponent:
-            return [opposed_by(state, state.combatants[self.opponent], self.opposing), *self.more]
+            return [opposed_by(self.situation(state), self.opposing), *self.more]
         return [difficulty_part(state.setting, self.difficulty), *self.more]
 
     def make(self, draft: Draft) -> Roll:

@@ -83,7 +83,10 @@ class WayOut(NamedTuple):
 def _escapes_from(state: State, effect: Effect) -> Iterator[Escape]:
     """Ensnare can be a part of another effect. A fire is put out as Burn is, unless it is their vehicle that burns."""
     if effect.escape:
-        yield Escape(f"shake off {effect.condition or 'the effect'}", *effect.escape)
+        skills, difficulty = effect.escape
+        for skill in skills.split("|"):
+            label = f"shake off {effect.condition or 'the effect'}" + f" with {skill}" * ("|" in skills)
+            yield Escape(label, skill, difficulty)
     for name, quality in state.setting.qualities.items():
         ensnares = any(outcome.effect and "escape" in outcome.effect.ends for outcome in quality.outcomes)
         burns = effect.name == "fire" and not effect.by and name == "Burn"

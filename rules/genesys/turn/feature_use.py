@@ -13,6 +13,7 @@ from rules.core.state import Who
 from rules.core.stock import name_in, use_one, why_none_left
 from rules.core.words import Writer
 from rules.genesys.dice.faces import symbols_in_words
+from rules.genesys.dice.pools import repeated
 from rules.genesys.model import distances, effects, stats, tracks
 from rules.genesys.model.circumstances import read_either
 from rules.genesys.model.crews import control_skill
@@ -90,8 +91,17 @@ class FeatureUse(Struct, frozen=True, gc=False):
         named = [write.text(self.row.name), write.flag(f"x{times}", times > 1), write.several(on)]
         return ["use", *named, f"by={write.who(self.who.name)}", write.option("way", self.use.way)]
 
-    def measure(self, what: str) -> int:
-        return stats.measure(self.who, what, self.feature.rank)
+    def measure(self, what: str, other: Combatant | None = None) -> int:
+        return stats.measure(self.who, what, self.feature.rank, other=other)
+
+    def is_used_up(self, state: State) -> bool:
+        who, use = state.combatants[self.who.name], self.use
+        return bool(use.limit) and is_used_up(state, who, self.feature.key, self.measure(str(use.times)))
+
+    def dice(self, other: Combatant | None = None) -> str:
+        """Return what it changes in the pool of its own check, which may be made against `other`."""
+        times = [(each.dice, self.measure(each.per or "1", other)) for each in self.use.modifiers]
+        return " ".join(repeated(dice, count) for dice, count in times if dice and count > 0)
 
     def rank(self, times: int) -> int:
         return times if self.use.up_to else self.feature.rank
@@ -109,7 +119,7 @@ class FeatureUse(Struct, frozen=True, gc=False):
         if use.points:
             parts.append(counted(use.points, "Force point"))
         if use.limit:
-            parts.append(f"{use.times}/{use.limit}")
+            parts.append(f"{self.measure(str(use.times))}/{use.limit}")
         return ", ".join(parts)
 
 
@@ -146,13 +156,15 @@ def is_held_ready(who: Combatant, feature: str) -> bool:
 def why_not_paid(state: State, way: FeatureUse) -> str:
     """What keeps them from paying for it, apart from the action or the maneuver; or ""."""
     who, use = way.who, way.use
-    if use.limit and is_used_up(state, who, way.feature.key, use.times):
+    if way.is_used_up(state):
         advice = " It comes back when the next one begins." if use.limit == "session" else ""
         return f"{who.name} has used {way.row.name} in this {use.limit}.{advice}"
     if use.at in ("check", "against") and is_held_ready(who, way.row.name):
         return f"{who.name} has used {way.row.name} for this roll already."
     if use.strain and (why := tracks.why_no_strain(who)):
         return f"{who.name} cannot pay strain for {way.row.name}: {why}."
+    if use.draws_on and not stats.rating(who, use.draws_on):
+        return f"{who.name} has nothing left of {way.row.name} to draw on."
     if use.story and not points_of(state, who.side):
         return f"{way.row.name} takes a story point, and {possessive(who.name)} side has none."
     if why := why_none_left(who.name, stock_of(who), way.feature.name):
@@ -176,6 +188,8 @@ def announce_use(draft: Draft, way: FeatureUse, times: int = 1, on: tuple[str, .
     if use.limit:
         count_use(draft, who, way.feature.key, use.limit)
         draft.paid.append(Price(limit=use.limit))
+    if use.draws_on:
+        effects.draw_on(draft, who, use.draws_on, times)
     if use.story and points_of(draft.state, way.who.side):
         spend_point(draft, way.who.side)
 
@@ -193,7 +207,7 @@ def effect_of(way: FeatureUse, effect: Effect, times: int = 1) -> Effect:
 
 
 def _under_the_use(use: Use, modifier: Modifier) -> Modifier:
-    """The ability dice are made before a weapon or a target is known, so what changes them asks only for the skill."""
+    """The ability dice are made before a weapon is known, so what changes them does not ask about one."""
     when = use.when
     if modifier.at in ("characteristic", "skill"):
         when = tuple(each for each in when if all(map(_is_known_from_the_skill, read_either(each))))
@@ -212,7 +226,7 @@ def hold_ready(draft: Draft, way: FeatureUse, times: int) -> None:
     use = way.use
     modifiers = tuple(_under_the_use(use, each) for each in use.modifiers)
     ending: Ending = "check against" if use.at == "against" else "check"
-    if any(each.at not in ("pool", "characteristic", "skill") for each in modifiers) or {
+    if any(each.at not in ("pool", "result", "points", "characteristic", "skill") for each in modifiers) or {
         "attack",
         "melee",
         "ranged",
@@ -250,7 +264,7 @@ def _is_for_a_check(way: FeatureUse) -> bool:
     if use.at != "any time" or use.on not in ("allies", "enemies", "anyone") or use.skill or len(use.outcomes) != 1:
         return False
     (outcome,) = use.outcomes
-    is_plain = outcome.on == "target" and outcome.amount in ("", "rank") and not (outcome.when or outcome.unless)
+    is_plain = outcome.on == "target" and outcome.does == "effect" and not (outcome.when or outcome.unless)
     return is_plain and outcome.until in ("next check", "next attack") and bool(outcome.effect)
 
 
@@ -266,11 +280,29 @@ def _reaches(way: FeatureUse, situation: Situation) -> bool:
     )
 
 
+def _could_be_against_them(way: FeatureUse, situation: Situation) -> bool:
+    """A check at a set difficulty has no target. The GM may say that it is aimed at them, or at what they guard."""
+    use, aimed = way.use, replace(situation, target=way.who)
+    is_the_gms_call = use.at == "against" and use.provided and use.when and situation.target is None
+    return bool(is_the_gms_call) and aimed.fits(use.when, use.unless)
+
+
 def _of_bystanders(situation: Situation) -> list[FeatureUse]:
     state = situation.state
     others = [who for who in state.combatants.values() if who.fighting and who.name != situation.who.name]
-    ways = [way for who in others if "any time" in features_of(state, who).timings for way in ways_of(state, who)]
-    return [way for way in ways if _is_for_a_check(way) and _reaches(way, situation)]
+    others = [who for who in others if not features_of(state, who).timings.isdisjoint(("any time", "against"))]
+    ways = [way for who in others for way in ways_of(state, who)]
+    return [w for w in ways if (_is_for_a_check(w) and _reaches(w, situation)) or _could_be_against_them(w, situation)]
+
+
+def _put_on_the_roller(draft: Draft, way: FeatureUse, situation: Situation, times: int) -> None:
+    ending: Ending = "initiative" if "initiative" in situation.tags else "check"
+    effect, rank = Effect(modifiers=way.use.modifiers), way.rank(times)
+    for outcome in way.use.outcomes:
+        effect = outcome.effect or effect
+        ending = "attack" if outcome.until == "next attack" else ending
+        rank = stats.measure(way.who, outcome.amount or "rank", rank, other=situation.who)
+    effects.put(draft, situation.who.name, replace(effect_of(way, effect), rank=rank, ends=(ending,)))
 
 
 def offered_by_others(situation: Situation) -> list[FeatureUse]:
@@ -300,14 +332,9 @@ def make_ready(draft: Draft, situation: Situation, extras: Extras) -> None:
         if not ways:
             raise Refusal(f'Nobody can use "{using.key}" on this check.')
         way = replace(ways[0], who=draft[ways[0].who.name])
-        if _is_for_a_check(way):
+        if _is_for_a_check(way) or _could_be_against_them(way, situation):
             announce_use(draft, way, using.times, on=(situation.who.name,))
-            (outcome,) = way.use.outcomes
-            ending: Ending = "check" if outcome.until == "next check" else "attack"
-            effect = replace(
-                outcome.effect or Effect(), ends=("initiative" if "initiative" in situation.tags else ending,)
-            )
-            effects.put(draft, situation.who.name, effect_of(way, effect, using.times))
+            _put_on_the_roller(draft, way, situation, using.times)
         else:
             announce_use(draft, way, using.times)
             hold_ready(draft, way, using.times)

@@ -11,12 +11,15 @@ from rules.core.roster import require_startable
 from rules.core.words import Writer
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import effects, moments
+from rules.genesys.model.features import is_marked_as, running
 from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import Combatant, Draft, Roll, Slot, State
 from rules.genesys.turn import order, rolls
 from rules.genesys.turn.feature_use import make_ready
-from rules.genesys.turn.pool_parts import skill_part
+from rules.genesys.turn.pool_parts import Occasion, skill_part, throw_a_check
 from rules.genesys.turn.rolls import Extras, PoolRolled
+
+_AT_INITIATIVE = Occasion(kinds=frozenset(["initiative"]))
 
 
 def taking_initiative(state: State, who: Combatant, skill: str) -> Situation:
@@ -27,13 +30,13 @@ def initiative_parts(state: State, who: Combatant, skill: str, dice: str = "") -
     situation = taking_initiative(state, who, skill)
     lasting = moments.of_features(situation, "pool") + moments.of_effects(situation, "pool", lasting_only=True)
     lasting += moments.of_auras(situation)
-    return [skill_part(state, who, skill)[0], *moments.parts_of(lasting), Part(dice, "GM")]
+    return [skill_part(state, who, skill, occasion=_AT_INITIATIVE)[0], *moments.parts_of(lasting), Part(dice, "GM")]
 
 
 def _insert(draft: Draft, slot: Slot) -> None:
     """The current turn stays current."""
     state = draft.state
-    at = sum(order.rank_of(other) <= order.rank_of(slot) for other in state.slots)
+    at = sum(order.rank_of(state, other) <= order.rank_of(state, slot) for other in state.slots)
     current = state.slot + 1 if at <= state.slot else state.slot
     draft.set(slots=(*state.slots[:at], slot, *state.slots[at:]), slot=current)
 
@@ -43,9 +46,9 @@ def _move_slot(draft: Draft, at: int, new: Slot) -> None:
     state = draft.state
     others = state.slots[:at] + state.slots[at + 1 :]
     if not state.acted:
-        draft.set(slots=tuple(sorted((*others, new), key=order.rank_of)), slot=0)
+        draft.set(slots=order.in_order(state, (*others, new)), slot=0)
         return
-    place = sum(order.rank_of(other) <= order.rank_of(new) for other in others)
+    place = sum(order.rank_of(state, other) <= order.rank_of(state, new) for other in others)
     current = state.slot - 1 if at < state.slot else state.slot
     if at == state.slot:
         place = at if state.taker(at) else max(place, at)
@@ -71,17 +74,57 @@ def _roll(draft: Draft, who: str, skill: str, extras: Extras, second: bool = Fal
     if extras.using or extras.without or draft.state.paused:
         make_ready(draft, taking_initiative(draft.state, draft[who], skill), extras)
     parts = initiative_parts(draft.state, draft[who], skill, extras.dice)
+    about = PoolRolled(who=who, purpose="initiative", thing=skill)
+    roll = throw_a_check(draft, about, taking_initiative(draft.state, draft[who], skill), parts, extras)
     effects.trigger(draft, who, "initiative")
-    roll = rolls.throw(
-        draft, PoolRolled(who=who, purpose="initiative", thing=skill), parts, extras.result, extras.secret
-    )
+    _take_the_result(draft, roll, second)
+    left = _left_to_spend(draft.state, roll)
+    if left or rolls.could_change_it(draft.state, who) or _answers_it(draft.state, who):
+        return replace(roll, purpose="initiative", open=True, left=left, skill=skill, kinds=("initiative",))
+    return roll
+
+
+def _answers_it(state: State, who: str) -> bool:
+    """Return whether they have a feature for the result of their initiative check."""
+    uses = (use for _, row in running(state, state.combatants[who]) for use in row.uses)
+    return any(use.at in ("rolled", "rolls") and "initiative" in "|".join(use.when) for use in uses)
+
+
+def _left_to_spend(state: State, roll: Roll) -> str:
+    """With no feature for them, its advantage and threat buy nothing."""
+    if _answers_it(state, roll.who):
+        return rolls.symbols_of(roll)
+    return "t" * min(1, roll.triumph) + "l" * roll.light + "n" * roll.dark
+
+
+def _take_the_result(draft: Draft, roll: Roll, second: bool = False) -> None:
+    who = roll.who
     kept = draft[who].initiative if second else draft[who].initiative[:-1]
     if draft.state.round:
         _place(draft, who, roll, second)
     draft.change(who, initiative=(*kept, (roll.success, roll.advantage)))
-    if left := "t" * min(1, roll.triumph) + "l" * roll.light + "n" * roll.dark:
-        return replace(roll, purpose="initiative", open=True, left=left)
-    return roll
+
+
+def rolled_again(draft: Draft, who: str) -> None:
+    roll = rolls.open_roll(draft.state, who)
+    if roll and roll.purpose == "initiative":
+        _take_the_result(draft, roll)
+        rolls.update(draft, who, left=_left_to_spend(draft.state, roll))
+
+
+def settle_the_first_slot(draft: Draft, who: str) -> None:
+    """They have just been given the first slot. Once the round is under way, it is the next that is not taken."""
+    for at, slot in enumerate(draft.state.slots):
+        if slot.roller == who:
+            _move_slot(draft, at, slot)
+            return
+
+
+def _give_a_second_turn(draft: Draft, who: str) -> None:
+    """For someone whose feature gives them one. Its slot comes after all that have been rolled."""
+    if len(draft[who].initiative) == 1 and is_marked_as(draft.state, draft[who], "second turn"):
+        lowest = min(success for other in draft.combatants.values() for success, _ in other.initiative)
+        _take_the_result(draft, Roll(who=who, success=lowest - 1), second=True)
 
 
 def quicken(draft: Draft, who: str, successes: int, advantages: int = 0) -> None:
@@ -105,6 +148,7 @@ def arrive(draft: Draft, who: str) -> None:
         _insert(draft, Slot(draft[who].side, *result, who))
     if not draft[who].initiative:
         _roll(draft, who, "Vigilance", Extras())
+    _give_a_second_turn(draft, who)
 
 
 class Initiative(Command, frozen=True):
@@ -147,8 +191,10 @@ class Start(Command, frozen=True):
         for name in present:
             if not draft[name].initiative:
                 rolls.keep(draft, _roll(draft, name, "Vigilance", Extras()))
+        for name in present:
+            _give_a_second_turn(draft, name)
         slots = [Slot(draft[name].side, *result, name) for name in present for result in draft[name].initiative]
-        draft.set(slots=tuple(sorted(slots, key=order.rank_of)), slot=0, round=1)
+        draft.set(slots=order.in_order(draft.state, slots), slot=0, round=1)
         draft.announce(RoundBegan(1))
 
 

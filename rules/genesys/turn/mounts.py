@@ -114,8 +114,9 @@ def unseat(draft: Draft, _: str) -> None:
         mount = draft[rider.riding]
         if not mount.fighting:
             part(draft, rider.name)
-            draft.announce(Thrown(rider.name, mount.name))
-            effects.afflict(draft, rider.name, draft.state.setting.condition("prone"))
+            if not is_marked_as(draft.state, rider, "never thrown"):
+                draft.announce(Thrown(rider.name, mount.name))
+                effects.afflict(draft, rider.name, draft.state.setting.condition("prone"))
         elif not (rider.fighting and stats.has(rider, "mounted")) or stats.has(rider, "prone") or rider.aboard:
             part(draft, rider.name)
 

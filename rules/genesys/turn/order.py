@@ -1,5 +1,8 @@
 """Slots, turns and rounds: who may act now, and what passes as they do."""
 
+from collections.abc import Iterable
+from functools import partial
+
 from msgspec.structs import replace
 
 from rules.core.draft import Command
@@ -8,6 +11,7 @@ from rules.core.names import listed, possessive
 from rules.core.refusal import Refusal
 from rules.core.roster import require_running
 from rules.genesys.model import effects, stats, tracks
+from rules.genesys.model.features import features_of
 from rules.genesys.model.situation import has_had_no_turn
 from rules.genesys.model.state import Combatant, Draft, Slot, State, Turn
 from rules.genesys.turn import rolls
@@ -18,9 +22,16 @@ class SlotUnused(Fact, frozen=True, tag="slot unused"):
     SAYS = "The slot goes unused"
 
 
-def rank_of(slot: Slot) -> tuple[int, int, bool]:
-    """Successes, then advantage, then PCs before NPCs."""
-    return -slot.success, -slot.advantage, slot.side != "pc"
+def rank_of(state: State, slot: Slot) -> tuple[bool, int, int, bool, bool]:
+    """Successes, then advantage, then PCs before NPCs. A feature may put its owner's slot first, or win a tie."""
+    roller = state.combatants.get(slot.roller)
+    is_first = roller is not None and bool(stats.flagged(roller, "first slot"))
+    wins_ties = roller is not None and "wins ties" in features_of(state, roller).flags
+    return not is_first, -slot.success, -slot.advantage, not wins_ties, slot.side != "pc"
+
+
+def in_order(state: State, slots: Iterable[Slot]) -> tuple[Slot, ...]:
+    return tuple(sorted(slots, key=partial(rank_of, state)))
 
 
 def turns_left(state: State, who: Combatant) -> int:
@@ -36,11 +47,14 @@ def ready(state: State, side: str) -> list[Combatant]:
 
 
 def _is_reserved(state: State, at: int) -> bool:
-    """Whether only whoever rolled it can take a slot: in a fixed order, and for someone conjured."""
+    """Whether only whoever rolled it can take a slot: in a fixed order, for someone conjured, and a first slot."""
     slot = state.slots[at]
     if slot.spare or state.house.initiative == "fixed":
         return True
-    return slot.roller in state.combatants and bool(state.combatants[slot.roller].summoner)
+    roller = state.combatants.get(slot.roller)
+    if roller is None:
+        return False
+    return bool(roller.summoner or (at == 0 and state.round == 1 and stats.flagged(roller, "first slot")))
 
 
 def _owner(state: State, at: int) -> Combatant | None:
@@ -110,11 +124,12 @@ def _end_round(draft: Draft) -> None:
             # They take no turn, but still burn and bleed.
             _turn_starts(draft, name)
             effects.tick(draft, name)
+        effects.end_the_round(draft, name)
         for effect in draft[name].effects:
             if effect.doom:
                 _count_down_doom(draft, name)
                 break
-    slots = tuple(sorted([slot for slot in draft.state.slots if not slot.spare], key=rank_of))
+    slots = in_order(draft.state, [slot for slot in draft.state.slots if not slot.spare])
     if draft.state.round == 1 or draft.state.idle:
         draft.set(idle=tuple(name for name, who in draft.combatants.items() if has_had_no_turn(draft.state, who)))
     draft.set(round=draft.state.round + 1, slot=0, acted=(), slots=slots)
@@ -190,7 +205,9 @@ class TakeTurn(Command, frozen=True):
             if slot.roller != self.who:
                 draft.forbid(f"In a fixed order this slot is {possessive(slot.roller or 'nobody')}.")
         elif _is_reserved(state, state.slot) or who.summoner:
-            if slot.roller != self.who:
+            if slot.roller != self.who and not who.summoner and slot.roller and not draft[slot.roller].summoner:
+                draft.forbid(f"This slot is for {slot.roller} alone.")
+            elif slot.roller != self.who:
                 draft.forbid("Someone who is conjured acts right after their caster, in a slot of their own.")
         elif not who.takes_a_slot:
             draft.forbid(f"{who.name} has no turn of their own.")

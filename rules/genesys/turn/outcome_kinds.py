@@ -8,10 +8,10 @@ from rules.genesys.model import distances, effects, items, stats, totals, tracks
 from rules.genesys.model.distances import ENGAGED, EXTREME
 from rules.genesys.model.effect_words import in_words
 from rules.genesys.model.features import is_marked_as, with_a_rank
-from rules.genesys.model.modifier import Effect, Ending
-from rules.genesys.model.outcome_rows import Until
+from rules.genesys.model.modifier import Effect, Ending, Modifier
+from rules.genesys.model.outcome_rows import Outcome, Until
 from rules.genesys.model.state import WEAR, Draft, OwedCheck, Pending
-from rules.genesys.turn import places, story
+from rules.genesys.turn import initiative, places, story
 from rules.genesys.turn.maneuvers import Moved
 from rules.genesys.turn.outcomes import Landing, kind
 
@@ -24,6 +24,12 @@ _ENDINGS: dict[Until, tuple[Ending, ...]] = {
     "they attack": ("attack",),
     "they move": ("move",),
     "they are hurt": ("damage",),
+    "they are attacked": ("attack against",),
+    "they use a power": ("power",),
+    "it is used": ("used",),
+    "the die is released": ("release",),
+    "this round ends": ("round",),
+    "the next round ends": ("next round",),
     "session ends": ("session",),
     "they rest": ("rest", "session"),
 }
@@ -47,6 +53,8 @@ def harm_of(draft: Draft, landing: Landing, track: str) -> Harmed:
         harm = replace(harm, how="hit", by=landing.owner)
     elif name == landing.owner and pending.origin == "rule":
         harm = replace(harm, how="paid")
+    if landing.outcome.on != "self" and (pending.harm or landing.outcome.does.endswith("damage")):
+        harm = tracks.lessened(draft.state, harm, pending.harm, landing.outcome.does.endswith("damage"))
     return replace(harm, cause="", remark=pending.source) if _is_a_secret(draft, pending) else harm
 
 
@@ -152,6 +160,15 @@ def _tell(draft: Draft, landing: Landing) -> None:
     """It happens in the story alone, so the line that is logged for it is all there is."""
 
 
+def _endings_of(effect: Effect, outcome: Outcome) -> tuple[Ending, ...]:
+    """The next check of a certain kind is the next that the effect changes, however many others come first."""
+    is_for_some = all(each.at == "pool" and each.when not in ((), ("attack",)) for each in effect.modifiers)
+    is_the_next = outcome.until in ("next check", "next attack") and effect.modifiers
+    if is_the_next and is_for_some and not any(each.against for each in effect.modifiers):
+        return ("used",)
+    return _ENDINGS.get(outcome.until, ())
+
+
 def as_it_lands(effect: Effect, landing: Landing) -> Effect:
     """Give an effect its rank and its length. That of a spell lasts to the end of its caster's next turn."""
     outcome, pending = landing.outcome, landing.pending
@@ -163,12 +180,15 @@ def as_it_lands(effect: Effect, landing: Landing) -> Effect:
             for each in effect.modifiers
         ]
         effect = replace(effect, modifiers=tuple(modifiers))
+    if pending.harm:
+        effect = replace(effect, harm="poison" if pending.harm == "gas" else pending.harm)
     if landing.rounds or outcome.until or outcome.escape:
         return replace(
             effect,
             turns=landing.rounds or int(outcome.until.endswith("next turn ends")),
-            ends=(*(end for end in effect.ends if end != "this turn"), *_ENDINGS.get(outcome.until, ())),
-            by=landing.owner if outcome.until.startswith("owner") else effect.by,
+            ends=(*(end for end in effect.ends if end != "this turn"), *_endings_of(effect, outcome)),
+            spare_uses=landing.times - 1,
+            by=landing.owner if outcome.until.startswith(("owner", "the die")) else effect.by,
             by_source=outcome.until == "owner's next turn ends",
             escape=outcome.escape,
         )
@@ -181,7 +201,7 @@ def as_it_lands(effect: Effect, landing: Landing) -> Effect:
 def _condition(draft: Draft, landing: Landing) -> None:
     name, more = landing.outcome.condition, landing.outcome.effect
     condition = draft.state.setting.conditions.get(name) or Effect(name=name, condition=name)
-    if landing.pending.origin == "rule":
+    if landing.pending.origin == "rule" or landing.outcome.until == "the die is released":
         condition = replace(condition, name=landing.pending.source)
     if more:
         condition = replace(condition, ends=more.ends or condition.ends)
@@ -199,6 +219,25 @@ def _clear(draft: Draft, landing: Landing) -> None:
     name, condition = landing.on, landing.outcome.condition
     if effects.drop_condition(draft, name, condition):
         draft.log(ConditionEnded(name, condition), public=effects.is_public(draft, name, condition))
+
+
+@kind("shakes off", "is rid of all that {thing} has left on them")
+def _shake_off(draft: Draft, landing: Landing) -> None:
+    """The thing is a kind of harm, or the name of a feature. A mind trick is one of the Force."""
+    names = (landing.outcome.thing, *["mind trick"] * (landing.outcome.thing == "Force"))
+    effects.drop(draft, landing.on, lambda effect: effect.harm in names or effect.name in names)
+    tracks.restate(draft, landing.on)
+
+
+@kind("borrows ranks", "lends them their ranks in each skill")
+def _borrow_ranks(draft: Draft, landing: Landing) -> None:
+    lender = draft[landing.on]
+    ranks = [
+        Modifier(at="sheet", stat=skill, amount=stats.rank(lender, skill), how="at least") for skill in lender.skills
+    ]
+    effect = Effect(name=landing.pending.source, text="borrowed skill ranks", modifiers=tuple(ranks), by=landing.owner)
+    effects.drop(draft, landing.owner, lambda old: old.name == effect.name)
+    effects.put(draft, landing.owner, as_it_lands(replace(effect, flags=("from a feature",)), landing))
 
 
 @kind("effect", "{effect}")
@@ -225,6 +264,8 @@ def _effect(draft: Draft, landing: Landing) -> None:
     for condition in effect.resists:
         effects.drop_condition(draft, bearer, condition)
     effects.put(draft, bearer, effect)
+    if "first slot" in effect.flags:
+        initiative.settle_the_first_slot(draft, bearer)
     tracks.restate(draft, bearer)
 
 
@@ -303,4 +344,4 @@ def _empty_the_weapon(draft: Draft, landing: Landing) -> None:
 
 @kind("disarm", "drops their weapon", worth=0.4)
 def _disarm(draft: Draft, landing: Landing) -> None:
-    items.let_go(draft, landing.on, landing.pending.subject)
+    items.let_go(draft, landing.on, _item_of(draft, landing))

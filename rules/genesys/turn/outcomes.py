@@ -14,14 +14,14 @@ from rules.core.names import counted, listed
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.genesys.dice.faces import SYMBOLS
-from rules.genesys.model import crews, distances, stats
-from rules.genesys.model.effect_words import check_in_words, in_words, measure_in_words
+from rules.genesys.model import crews, distances, moments, stats
+from rules.genesys.model.effect_words import check_in_words, dice_in_words, in_words, measure_in_words
 from rules.genesys.model.features import is_immune, with_a_rank
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Casting, Combatant, Draft, Pending, Roll, State, Weapon
-from rules.genesys.turn import rolls
+from rules.genesys.turn import rolls, traces
 
 
 class OutcomeApplied(Fact, frozen=True, tag="outcome applied"):
@@ -45,6 +45,7 @@ class Landing(NamedTuple):
     amount: int
     rounds: int
     pending: Pending
+    times: int = 1
 
     @property
     def owner(self) -> str:
@@ -113,9 +114,17 @@ def _whom(state: State, pending: Pending, outcome: Outcome) -> list[Combatant]:
             names = [crews.carrier(state, owner).craft.pilot]
         case "mount":
             names = [owner.riding]
+        case "roll's target":
+            roll = rolls.open_roll(state, pending.roller or pending.who)
+            names = [roll.target] if roll else []
+        case "around the target":
+            centres = [state.combatants[name] for name in pending.targets[:1] if name in state.combatants]
+            around = (other for centre in centres for other in distances.engaged_with(state, centre))
+            names = [other.name for other in around if other.fighting and other is not owner]
         case _:
-            sides = {"enemies": (False,), "anyone": (True, False)}.get(outcome.on, (True,))
-            others = [c for c in state.combatants.values() if c is not owner and c.fighting and c.is_a_person]
+            sides = {"enemies": (False,), "other enemies": (False,), "anyone": (True, False)}.get(outcome.on, (True,))
+            spared = (owner.name, *(pending.targets if outcome.on == "other enemies" else ()))
+            others = [c for c in state.combatants.values() if c.name not in spared and c.fighting and c.is_a_person]
             near = [c for c in others if (c.side == owner.side) in sides and distances.band(owner, c) <= outcome.reach]
             near.sort(key=lambda other: (other.name not in pending.targets, distances.band(owner, other)))
             return [owner, *near] if outcome.on == "side" else near
@@ -133,8 +142,8 @@ def _reached(state: State, pending: Pending, outcome: Outcome) -> list[Combatant
     if pending.harm and outcome.on != "self":
         reached = [each for each in reached if not is_immune(state, each, pending.harm)]
     if outcome.when or outcome.unless:
-        tags = frozenset(pending.counts)
-        reached = [c for c in reached if Situation(state, owner, tags, c).fits(outcome.when, outcome.unless)]
+        situation = Situation(state, owner, frozenset(pending.counts), counts=pending.counts)
+        reached = [c for c in reached if replace(situation, target=c).fits(outcome.when, outcome.unless)]
     return reached
 
 
@@ -152,8 +161,13 @@ def landings(state: State, pending: Pending) -> Iterator[Landing]:
             amount, rounds = measure(outcome.amount, its_kind.usual_amount, other), measure(outcome.rounds, 0, other)
             if (amount <= 0 and its_kind.usual_amount) or (outcome.rounds and rounds <= 0):
                 continue
+            if (times := measure(outcome.times, 1, other)) <= 0:
+                continue
+            if rounds and pending.harm:
+                harm = "poison" if pending.harm == "gas" else pending.harm
+                rounds = max(1, rounds + moments.total(moments.against_harm(state, each, "length", harm)))
             if outcome.on == "self" or its_kind.is_for_the_dead in (None, each.state == "dead"):
-                yield Landing(each.name, outcome, amount, rounds, pending)
+                yield Landing(each.name, outcome, amount, rounds, pending, times)
 
 
 def _so_many(amount: int | str, thing: str, things: str = "") -> str:
@@ -167,7 +181,9 @@ def _how_long(outcome: Outcome, rounds: int | str) -> str:
     if outcome.escape:
         skill, difficulty = outcome.escape
         lengths.append(f"until they pass {check_in_words(skill, str(difficulty))}")
-    if outcome.until:
+    if outcome.times:
+        lengths.append(f"for {_so_many(outcome.times, 'check')} that it fits")
+    elif outcome.until:
         until = outcome.until.replace("owner's", "its source's").replace("owner", "its source")
         until = until.replace("encounter", "the encounter").replace("session", "the session")
         lengths.append(f"for the {until}" if until.startswith("next") else f"until {until}")
@@ -193,6 +209,7 @@ def describe(outcome: Outcome, amount: int | str, rounds: int | str) -> str:
         else outcome.condition + rating,
         effect=effect,
         thing=outcome.thing,
+        dice=dice_in_words(f"+{outcome.thing}", rank) if "{dice}" in its_kind.says else "",
         symbol=SYMBOLS.get(outcome.thing, ""),
     )
     has_a_rank = outcome.effect and not is_a_figure and amount != "rank"
@@ -245,3 +262,25 @@ def of_a_roll(roll: Roll, source: str, outcomes: tuple[Outcome, ...], **fields: 
     """Return the outcomes of a rule, such as a spend, for whoever made this roll. `fields` are those of `Pending`."""
     pending = Pending(who=roll.who, source=source, origin="rule", outcomes=outcomes, roller=roll.who)
     return replace(pending, **{"targets": roll.targets, "counts": rolls.counts_of(roll)} | fields)
+
+
+def _follow(draft: Draft, roll: Roll, pending: Pending) -> None:
+    with traces.Tracing(draft, roll.who):
+        apply(draft, replace(pending, counts=rolls.counts_of(roll), roller=roll.who))
+
+
+def follow_a_roll(draft: Draft, who: str, pending: Pending) -> None:
+    """Land outcomes by the result of someone's open roll. If that is changed, they are taken back and land anew."""
+    roll = rolls.open_roll(draft.state, who)
+    assert roll
+    rolls.update(draft, who, follows=(*roll.follows, pending))
+    _follow(draft, roll, pending)
+
+
+def follow_again(draft: Draft, who: str) -> None:
+    if roll := rolls.open_roll(draft.state, who):
+        if any((each.who, each.skill, each.pool) == (who, roll.skill, roll.pool) for each in draft.state.group):
+            anew = replace(roll, open=False, left="", follows=())
+            draft.set(group=tuple(anew if each.who == who else each for each in draft.state.group))
+        for pending in roll.follows:
+            _follow(draft, roll, pending)

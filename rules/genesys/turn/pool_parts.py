@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache, partial
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,6 +17,8 @@ from rules.genesys.turn.rolls import Extras, PoolRolled
 from rules.genesys.turn.story import pass_point, spend_point
 
 _CREW_SKILLS = ("Piloting", "Gunnery", "Computers", "Mechanics")
+# What a roll keeps of its circumstances, since its skill does not tell.
+_KEPT_KINDS = frozenset(["fear", "fall", "recovery", "force power"])
 
 
 @lru_cache(maxsize=1024)
@@ -23,45 +26,63 @@ def _ability(skill: str, ranks: int, stat: str, value: int) -> Part:
     return Part("+" + skill_dice(ranks, value), f"{skill} {ranks}, {stat.title()} {value}")
 
 
-def _best_characteristic(state: State, who: Combatant, skill: str) -> tuple[str, str]:
-    """The skill's own, or a better one that a feature allows; and that feature."""
+class Occasion(NamedTuple):
+    """What is known of a check before its skill and its characteristic are: its target, and its kinds."""
+
+    target: Combatant | None = None
+    kinds: frozenset[str] = frozenset()
+
+    def situation(self, state: State, who: Combatant, skill: str) -> Situation:
+        return checking(state, who, skill, self.target).also(*self.kinds)
+
+
+_ANY_CHECK = Occasion()
+
+
+def _best_characteristic(state: State, who: Combatant, skill: str, occasion: Occasion) -> tuple[str, str]:
+    """The skill's own, one that the target imposes, or a better one that a feature allows; and that feature."""
     best, source = stat_of(state.setting, who, skill), ""
+    if occasion.target and moments.could_ask(state, occasion.target, "characteristic"):
+        for each in moments.targets(occasion.situation(state, who, skill), "characteristic"):
+            return each.modifier.stat, each.source
     if moments.could_ask(state, who, "characteristic"):
-        for each in moments.own(checking(state, who, skill), "characteristic"):
+        for each in moments.own(occasion.situation(state, who, skill), "characteristic"):
             if characteristic(who, each.modifier.stat) > characteristic(who, best):
                 best, source = each.modifier.stat, each.source
     return best, source
 
 
-def skill_part(state: State, who: Combatant, *skills: str) -> tuple[Part, str, str]:
+def skill_part(state: State, who: Combatant, *skills: str, occasion: Occasion = _ANY_CHECK) -> tuple[Part, str, str]:
     """The ability dice, with the skill and characteristic used: for two skills, the lower of each."""
     if len(skills) == 1 and moments.could_ask(state, who, "skill"):
-        return _with_the_best_skill(state, who, skills[0])
-    return _with_these_skills(state, who, skills)
+        return _with_the_best_skill(state, who, skills[0], occasion)
+    return _with_these_skills(state, who, skills, occasion)
 
 
 def _strength(part: Part) -> tuple[int, int]:
     return len(part.change), part.change.count("y")
 
 
-def _with_the_best_skill(state: State, who: Combatant, skill: str) -> tuple[Part, str, str]:
+def _with_the_best_skill(state: State, who: Combatant, skill: str, occasion: Occasion) -> tuple[Part, str, str]:
     """A feature may let them take the dice of another skill. It is still a check of the first."""
-    best, _, stat = _with_these_skills(state, who, (skill,))
-    for each in moments.own(checking(state, who, skill), "skill"):
-        other, _, its_stat = _with_these_skills(state, who, (each.modifier.stat,))
+    best, _, stat = _with_these_skills(state, who, (skill,), occasion)
+    for each in moments.own(occasion.situation(state, who, skill), "skill"):
+        other, _, its_stat = _with_these_skills(state, who, (each.modifier.stat,), occasion)
         if _strength(other) > _strength(best):
             best, stat = replace(other, source=f"{other.source} by {each.source}"), its_stat
     return best, skill, stat
 
 
-def _with_these_skills(state: State, who: Combatant, skills: tuple[str, ...]) -> tuple[Part, str, str]:
+def _with_these_skills(
+    state: State, who: Combatant, skills: tuple[str, ...], occasion: Occasion
+) -> tuple[Part, str, str]:
     skill = skills[0]
-    stat, source = _best_characteristic(state, who, skill)
+    stat, source = _best_characteristic(state, who, skill, occasion)
     if len(skills) > 1:
         skill = min(skills, key=partial(rank, who))
-        both = [_best_characteristic(state, who, each) for each in skills]
+        both = [_best_characteristic(state, who, each, occasion) for each in skills]
         stat, source = min(both, key=lambda found: characteristic(who, found[0]))
-    now = checking(state, who, skill) if is_changed(who, stat) else None
+    now = occasion.situation(state, who, skill) if is_changed(who, stat) else None
     part = _ability(skill, rank(who, skill), stat, characteristic(who, stat, now))
     if stat in who.super_characteristics:
         part = replace(part, is_super=True)
@@ -105,15 +126,35 @@ def own_parts(situation: Situation, extras: Extras) -> list[Part]:
     return parts
 
 
-def make_check(draft: Draft, about: PoolRolled, skill: str, parts: list[Part], extras: Extras) -> Roll:
+def _as_the_dice_fall(situation: Situation, counts: dict[str, int]) -> list[Part]:
+    situation = replace(situation, counts=counts).also("succeeded" if "success" in counts else "failed")
+    return moments.parts_of(moments.asked(situation, "result"))
+
+
+def throw_a_check(draft: Draft, about: PoolRolled, situation: Situation, parts: list[Part], extras: Extras) -> Roll:
+    """Throw a pool with whatever changes its result. What lasts until it is used, and is in the pool, is used."""
+    reaction = partial(_as_the_dice_fall, situation) if moments.is_in_play(situation, "result") else None
+    roll = rolls.throw(draft, about, parts, extras.result, extras.secret, reaction)
+    for name in (about.who, draft[about.who].aboard, *about.targets):
+        if name and draft[name].effects:
+            effects.count_a_use(draft, name, parts)
+    return roll
+
+
+def _features_used(who: Combatant) -> list[str]:
+    held = [each for each in who.effects if each.by == who.name and ("check" in each.ends or "attack" in each.ends)]
+    return [f"using {effect.name.lower()}" for effect in held]
+
+
+def make_check(draft: Draft, about: PoolRolled, situation: Situation, parts: list[Part], extras: Extras) -> Roll:
     """Throw a pool that was built with `own_parts`, and use up what went into it."""
-    who = draft[about.who]
+    who, skill = draft[about.who], situation.skill
     taken = _passed_to(draft.state, who, skill)
     if extras.story in ("own", "both"):
         spend_point(draft, who.side)
     if extras.story in ("foe", "both"):
         pass_point(draft, "npc" if who.side == "pc" else "pc")
-    roll = rolls.throw(draft, about, parts, extras.result, extras.secret)
+    roll = throw_a_check(draft, about, situation, parts, extras)
     if taken:
         draft.set(passed_boosts=tuple([name for name in draft.state.passed_boosts if name not in taken]))
     effects.trigger(draft, who.name, "check")
@@ -124,4 +165,5 @@ def make_check(draft: Draft, about: PoolRolled, skill: str, parts: list[Part], e
         effects.trigger(draft, who.aboard, "check")
     for target in about.targets:
         effects.trigger(draft, target, "check against")
-    return replace(roll, open=True, left=rolls.symbols_of(roll), purpose=about.purpose, skill=skill)
+    kinds = (*sorted(situation.tags & _KEPT_KINDS), *_features_used(who))
+    return replace(roll, open=True, left=rolls.symbols_of(roll), purpose=about.purpose, skill=skill, kinds=kinds)

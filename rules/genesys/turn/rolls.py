@@ -1,6 +1,6 @@
 """Rolling a pool, and the rolls that are open."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 
 from msgspec.structs import replace
@@ -15,7 +15,11 @@ from rules.genesys.dice import faces, pools
 from rules.genesys.dice.notation import read_symbols
 from rules.genesys.dice.odds import could_lie_there
 from rules.genesys.dice.pools import Part, assemble
+from rules.genesys.model.features import features_of
 from rules.genesys.model.state import Draft, Roll, State
+
+# What a roll notes as spent once Force points of the roller's own side, and of the other, have been paid from it.
+POINTS_PAID = ("points", "the other side")
 
 
 class Using(Value, frozen=True):
@@ -83,12 +87,40 @@ def _made_of(parts: tuple[Part, ...]) -> tuple[str, str, tuple[Part, ...], float
     return pool, automatic, named, faces.mean_successes(pool), any(part.is_super for part in parts)
 
 
-def throw(draft: Draft, about: PoolRolled, parts: list[Part], typed: str | None, secret: bool = False) -> Roll:
+# It is given what the dice show, and returns the symbols that are added for that.
+Reaction = Callable[[dict[str, int]], list[Part]]
+
+
+def throw(
+    draft: Draft,
+    about: PoolRolled,
+    parts: list[Part],
+    typed: str | None,
+    secret: bool = False,
+    reaction: Reaction | None = None,
+) -> Roll:
     """Roll a pool, or take the table's result for it, and log it. `about` says whose it is, and what for."""
     pool, automatic, named, mean, is_super = _made_of(tuple(parts))
     throwing = partial(faces.throw_super if is_super else faces.throw, pool)
     rolled = draft.dice.roll("check", throwing) if typed is None else read_symbols(typed) or "-"
     shown = faces.cancel(rolled)
+    result = faces.cancel(rolled + automatic) if automatic else shown
+    roll = Roll(
+        who=about.who,
+        pool=pool,
+        automatic=automatic,
+        is_super=is_super,
+        secret=secret,
+        success=result.success,
+        advantage=result.advantage,
+        triumph=result.triumph,
+        despair=result.despair,
+        light=rolled.count("l"),
+        dark=rolled.count("n"),
+    )
+    if reaction and (added := reaction(counts_of(roll))):
+        automatic, named = automatic + assemble(added)[1], (*named, *added)
+        roll = replace(roll, **faces.cancel(rolled + automatic)._asdict())
     fact = replace(
         about,
         pool=pool,
@@ -102,20 +134,7 @@ def throw(draft: Draft, about: PoolRolled, parts: list[Part], typed: str | None,
     draft.log(fact, public=not secret)
     if typed is not None and not could_lie_there(pool + "y" * rolled.count("t") * is_super, rolled):
         draft.warn(f"{pool or 'An empty pool'} cannot show {rolled}; taken as typed.")
-    success, advantage, triumph, despair = faces.cancel(rolled + automatic) if automatic else shown
-    return Roll(
-        who=about.who,
-        pool=pool,
-        automatic=automatic,
-        is_super=is_super,
-        secret=secret,
-        success=success,
-        advantage=advantage,
-        triumph=triumph,
-        despair=despair,
-        light=rolled.count("l"),
-        dark=rolled.count("n"),
-    )
+    return roll
 
 
 def the_same_pool(roll: Roll, source: str) -> Part:
@@ -132,11 +151,20 @@ def opened(roll: Roll) -> Roll:
     return replace(roll, open=True, left=symbols_of(roll))
 
 
+def could_change_it(state: State, who: str) -> bool:
+    """Return whether they have a feature to use on a roll of their own."""
+    return "rolled" in features_of(state, state.combatants[who]).timings
+
+
 def keep(draft: Draft, roll: Roll) -> None:
     """A new roll takes the place of its owner's last. Those of others stay for as long as something is pending."""
     kept: tuple[Roll, ...] = ()
     for other in draft.state.rolls:
-        if other.open and other.who != roll.who and (other.left or other.hits):
+        if (
+            other.open
+            and other.who != roll.who
+            and (other.left or other.hits or could_change_it(draft.state, other.who))
+        ):
             kept += (other,)
     draft.state = replace(draft.state, rolls=(*kept, roll))
 
@@ -177,6 +205,8 @@ def _closed(roll: Roll) -> Roll:
         casting=None,
         power=None,
         feature="",
+        follows=(),
+        kinds=(),
     )
 
 
@@ -191,6 +221,7 @@ def close_around(draft: Draft, who: str) -> None:
         if who not in (
             roll.who,
             *roll.targets,
+            *(name for each in roll.follows for name in (each.who, *each.targets)),
             *(hit.target for hit in roll.hits),
             *(was.name for trace in roll.traces for was, _ in trace.sheets),
             *(weapon.mount for weapon in roll.weapons),
@@ -224,7 +255,8 @@ def note_as_spent(draft: Draft, who: str, *words: str) -> None:
 def counts_of(roll: Roll) -> dict[str, int]:
     """Return its symbols after cancelling, by the names that a measure has for them."""
     counts = {"success": roll.success, "failure": -roll.success, "advantage": roll.advantage, "threat": -roll.advantage}
-    return {name: n for name, n in (counts | {"triumph": roll.triumph, "despair": roll.despair}).items() if n > 0}
+    counts |= {"triumph": roll.triumph, "despair": roll.despair, "light": roll.light, "dark": roll.dark}
+    return {name: count for name, count in counts.items() if count > 0}
 
 
 def results_for(names: Sequence[str], typed: str | None) -> list[str | None]:

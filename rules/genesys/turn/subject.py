@@ -8,7 +8,7 @@ from rules.genesys.model import effects, tracks
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, Draft, State
 from rules.genesys.model.stats import standard_stat
-from rules.genesys.turn import initiative, mounts, options, order, outcome_kinds, places, rolls, story, verbs
+from rules.genesys.turn import initiative, mounts, options, order, outcome_kinds, outcomes, places, rolls, story, verbs
 
 
 def _joins(draft: Draft, who: str) -> None:
@@ -17,7 +17,9 @@ def _joins(draft: Draft, who: str) -> None:
 
 
 def _needs_its_source(effect: Effect) -> bool:
-    return effect.by_source or "source down" in effect.ends or "source's turn" in effect.ends
+    return (
+        effect.by_source or "source down" in effect.ends or "source's turn" in effect.ends or "release" in effect.ends
+    )
 
 
 def _without_source(effect: Effect, who: str) -> Effect:
@@ -44,8 +46,14 @@ def _leaves(draft: Draft, who: str) -> None:
     draft.set(passed_boosts=tuple(name for name in draft.state.passed_boosts if name != who))
 
 
+def _rolled_again(draft: Draft, who: str) -> None:
+    initiative.rolled_again(draft, who)
+    outcomes.follow_again(draft, who)
+
+
 def _fight_ends(draft: Draft, _: str) -> None:
     order.end_turn(draft)
+    draft.happen("last turn has ended")
     for name in draft.combatants:
         mounts.part(draft, name)
         tracks.end_with_a_fall(draft, name)
@@ -113,6 +121,7 @@ SUBJECT = Subject(
         "joins": _joins,
         "arrives": initiative.arrive,
         "leaves": _leaves,
+        "rolled again": _rolled_again,
         "fight ends": _fight_ends,
         "command ends": mounts.unseat,
         "step ends": _step_ends,

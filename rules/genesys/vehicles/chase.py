@@ -1,6 +1,7 @@
 """A chase, in vehicles or on foot: one check each in a round, which opens or closes every gap."""
 
 from collections.abc import Iterable
+from contextlib import ExitStack
 
 from msgspec.structs import replace
 
@@ -10,9 +11,11 @@ from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.core.words import Writer
 from rules.genesys.model import crews, distances
-from rules.genesys.model.state import Chase, Draft, State
-from rules.genesys.turn import places
+from rules.genesys.model.outcome_rows import Outcome
+from rules.genesys.model.state import Chase, Draft, Pending, State
+from rules.genesys.turn import outcomes, places, rolls, traces
 from rules.genesys.turn.checks import Check
+from rules.genesys.turn.outcomes import Landing, kind
 from rules.genesys.turn.rolls import Extras, results_for
 
 
@@ -65,20 +68,6 @@ class ChaseRound(Command, frozen=True, kw_only=True):
         extras = replace(self.extras, result=result)
         return Check(who=roller, skill=skill, difficulty=self.difficulty, free=True, extras=extras)
 
-    def _settle(self, draft: Draft, pursuer: str, lead: int) -> str:
-        """`lead` is how many more successes the quarry has. Returns "caught", "away" or ""."""
-        quarry, other = draft[self.quarry], draft[pursuer]
-        faster = quarry.craft.speed - other.craft.speed
-        by = 1 + max(0, faster) if lead > 0 else -1 - max(0, -faster) if lead < 0 else 0
-        band = max(distances.ENGAGED, min(distances.STRATEGIC, distances.band(quarry, other) + by))
-        if by:
-            places.move(draft, pursuer, self.quarry, (band, 0))
-        ended = {distances.ENGAGED: "caught", distances.STRATEGIC: "away"}.get(band, "")
-        draft.announce(
-            GapChanged(self.quarry, pursuer, by, ended or distances.called(draft[self.quarry], draft[pursuer]))
-        )
-        return ended
-
     def resolve(self, draft: Draft) -> None:
         runners = (self.quarry, *self.pursuers)
         if len(set(runners)) < len(runners):
@@ -92,14 +81,40 @@ class ChaseRound(Command, frozen=True, kw_only=True):
         typed = zip(runners, results_for(runners, self.extras.result), strict=True)
         made = [self.check_of(draft.state, name, result).make(draft) for name, result in typed]
         draft.set(group=tuple(replace(roll, open=False, left="") for roll in made))
-        own, *theirs = (max(0, roll.success) for roll in made)
-        ended = {
-            name: self._settle(draft, name, own - rolled) for name, rolled in zip(self.pursuers, theirs, strict=True)
-        }
-        chase = Chase(
-            self.quarry, tuple(name for name in ended if ended[name] != "away"), self.difficulty, draft.state.round
-        )
-        draft.set(chase=None if all(ended.values()) else chase, got_away="" if chase.pursuers else self.quarry)
+        settling = Outcome(on="self", does="settles the chase", amount=str(self.difficulty))
+        for roll in made:
+            pending = Pending(who=roll.who, source="chase", origin="rule", outcomes=(settling,), targets=runners)
+            if roll is made[-1]:
+                outcomes.follow_a_roll(draft, roll.who, pending)
+            else:
+                rolls.update(draft, roll.who, follows=(pending,))
+
+
+def _change_the_gap(draft: Draft, quarry: str, pursuer: str, lead: int) -> str:
+    """`lead` is how many more successes the quarry has. Returns "caught", "away" or ""."""
+    faster = draft[quarry].craft.speed - draft[pursuer].craft.speed
+    by = 1 + max(0, faster) if lead > 0 else -1 - max(0, -faster) if lead < 0 else 0
+    band = max(distances.ENGAGED, min(distances.STRATEGIC, distances.band(draft[quarry], draft[pursuer]) + by))
+    if by:
+        places.move(draft, pursuer, quarry, (band, 0))
+    ended = {distances.ENGAGED: "caught", distances.STRATEGIC: "away"}.get(band, "")
+    draft.announce(GapChanged(quarry, pursuer, by, ended or distances.called(draft[quarry], draft[pursuer])))
+    return ended
+
+
+@kind("settles the chase", "the round of the chase is settled", usual_amount=0)
+def _settle(draft: Draft, landing: Landing) -> None:
+    """The amount is its difficulty. It belongs to every runner's roll, since any of them may be made again."""
+    quarry, *pursuers = landing.pending.targets
+    own, *theirs = (max(0, roll.success) for roll in draft.state.group)
+    with ExitStack() as stack:
+        for roll in [roll for roll in draft.state.group if roll.who != landing.on]:
+            rolls.update(draft, roll.who, traces=())
+            stack.enter_context(traces.Tracing(draft, roll.who))
+        leads = zip(pursuers, theirs, strict=True)
+        ended = {name: _change_the_gap(draft, quarry, name, own - rolled) for name, rolled in leads}
+        chase = Chase(quarry, tuple(name for name in ended if ended[name] != "away"), landing.amount, draft.state.round)
+        draft.set(chase=None if all(ended.values()) else chase, got_away="" if chase.pursuers else quarry)
 
 
 def has_the_party_got_away(state: State) -> bool:

@@ -6,8 +6,9 @@ from rules.core.draft import Command
 from rules.core.refusal import Refusal
 from rules.core.words import Writer
 from rules.genesys.combat import hits, injuries
-from rules.genesys.model import crews, effects, stats
+from rules.genesys.model import crews, effects, moments, stats
 from rules.genesys.model.modifier import Effect, Modifier
+from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Draft, Hit, Roll, State
 from rules.genesys.turn import rolls
 from rules.genesys.vehicles.maneuvers import Piloted, strain_it
@@ -30,7 +31,14 @@ class Collide(Command, frozen=True):
     def resolve(self, draft: Draft) -> None:
         for name, typed in zip(self.vehicles, rolls.results_for(self.vehicles, self.result), strict=True):
             draft.announce(Piloted(name, f"collides, {self.how}"))
-            injuries.inflict(draft, name, collision_modifier(draft.state, draft[name], self.how), typed)
+            modifier = collision_modifier(draft.state, draft[name], self.how) + self._from_the_others(draft.state, name)
+            injuries.inflict(draft, name, modifier, typed)
+
+    def _from_the_others(self, state: State, name: str) -> int:
+        others = [state.combatants[other] for other in self.vehicles if other != name]
+        situations = [Situation(state, other, frozenset(["collision"]), state.combatants[name]) for other in others]
+        found = [each for situation in situations for each in moments.own(situation, "critical")]
+        return moments.total(each for each in found if "collision" in each.modifier.when)
 
 
 def braced_hit(state: State) -> tuple[Roll, Hit] | None:

@@ -49,6 +49,17 @@ DEEDS = {
     "another's turn starts": ["next", "turn {}"],
     "another's turn ends": ["next", "turn {}", "next"],
     "another falls": ["wounds {} +99"],
+    "uses a power": ["power Influence Orc =ll"],
+    "suffers wounds": ["wounds Kit +4"],
+    "suffers strain": ["strain Kit +4"],
+    "recovers strain": ["recover Kit =ss"],
+    "encounter starts": ["hide Kit", "reveal Kit"],
+    "round ends": ["next"] * 4,
+    "encounter ends": ["end"],
+    "story point is spent": ["story players"],
+    "another suffers strain": ["strain {} +4"],
+    "another recovers strain": ["recover {} =ss"],
+    "another rests": ["end", "rest"],
 }
 
 
@@ -109,7 +120,9 @@ class Scene(NamedTuple):
         asked = [{"blast": "Blast", "auto-fire": "Auto-fire"}.get(kind, "Defensive") for kind in self.words("kind")]
         asked += [{"ion": "Ion", "fire": "Burn"}.get(harm, "Defensive") for harm in self.words("harm")]
         asked += [word for word in self.words("wields") if word in STANDARD.qualities]
-        qualities = dict.fromkeys([*self.words("quality"), *asked, "Stun Setting"], 3)
+        qualities = dict.fromkeys(
+            [*self.words("quality"), *asked, "Stun Setting", *["Disorient"] * bool(self.words("answered"))], 3
+        )
         name = " ".join(["arm", *self.words("named", "wields", "harm")])
         return Weapon(name=name, skill=self.skill, damage=9, crit=4, range=BANDS[self.band], qualities=qualities)
 
@@ -196,7 +209,8 @@ def scene_for(row, circumstances, is_an_attack):
 
 def given(state, row):
     helpers = [
-        Feature(written=name, name=name, key=feature_key(name), rank=2) for name in ("Force Rating", "Parry", "Reflect")
+        Feature(written=name, name=name, key=feature_key(name), rank=2)
+        for name in ("Force Rating", "Parry", "Reflect", "Improved Parry")
     ]
     row = with_its_story_marked(row)
     feature = Feature(
@@ -292,6 +306,8 @@ def scripts_for(scene, row, part, use):
     for roller, target in [(by, each) for each in targets] + [("Bo", "Orc")] * (at in ("their roll", "against")):
         for result in RESULTS:
             roll = scene.roll(roller, target, result + "ll" * bool(use and use.points))
+            for name in scene.words("using"):
+                roll += f' using="{name or row.name}"'
             apply_if_any = applying(result)
             later = [*AFTERWARDS.get(getattr(part, "at", ""), ()), *["spend Blast"] * ("blast" in scene.words("kind"))]
             if not use:
@@ -314,8 +330,9 @@ def scripts_for(scene, row, part, use):
                     yield [option_of(row, check, result), option_of(row, use, result), apply_if_any]
             else:
                 before = {"critical": ["spend crit =50"], "parried": ["use Parry by=Kit", "use Reflect by=Kit"]}
+                answered = [f'use "{name.removeprefix("with ")}" by=Kit' for name in scene.words("answered")]
                 for line in before.get(at, ["note -"]):
-                    yield [roll, line, option_of(row, use, result), apply_if_any]
+                    yield [roll, line, *answered, option_of(row, use, result), apply_if_any]
 
 
 def with_its_story_marked(row):
@@ -378,6 +395,7 @@ def makes_a_difference(row, part, use, without):
         ["self uninjured"],
         ["range short"],
         ["allies 9"],
+        ["lightsaber"],
     ):
         scene = at_their_best(scene_for(row, circumstances + more, is_about_a_hit), part)
         for script in scripts_for(scene, row, part, use):

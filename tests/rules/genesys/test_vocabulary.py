@@ -1,21 +1,12 @@
 """Each part of what a row can say does what it says, and ends when it should."""
 
 import pytest
-from msgspec import json
 
 from rules import Refusal
 from rules.core.words import quote
 from rules.genesys.features import published, row_checks
 from rules.genesys.model import stats
-
-
-def given(fight, who, toml, name="Trick"):
-    row = published.parsed(f"[[row]]\n{toml}")
-    return fight.play(f"feature {who} {name} row={quote(json.encode(row).decode())}")
-
-
-def using(fight, who, use, name="Trick"):
-    return given(fight, who, f"[[row.uses]]\n{use}", name)
+from tests.rules.genesys.own_rows import given, using
 
 
 @pytest.fixture

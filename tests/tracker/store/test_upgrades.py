@@ -65,9 +65,10 @@ def test_a_save_of_format_1_opens_whole(game, store):
 
 
 def holds(found, expected):
-    """Later versions may add keys. Whether a feature runs in full depends on the release's rows, and is not saved."""
+    """Later versions may add keys. How far a feature runs depends on the release's rows, and is not saved."""
     if isinstance(expected, dict):
-        return all(holds(found[key], value) for key, value in expected.items() if key != "full")
+        unsaved = ("full", "how") if expected.get("how") == "text" else ("full",)
+        return all(holds(found[key], value) for key, value in expected.items() if key not in unsaved)
     if isinstance(expected, list):
         return len(found) == len(expected) and all(map(holds, found, expected))
     if isinstance(expected, str) and ("×" in expected or "÷" in expected):

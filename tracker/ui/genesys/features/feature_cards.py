@@ -2,7 +2,7 @@
 
 from rules.genesys.features import row_words, timing
 from rules.genesys.model.feature_rows import FeatureRow
-from rules.genesys.model.features import how_it_runs, is_used_up, row_of, runs_in_full, with_a_rank
+from rules.genesys.model.features import how_it_runs, row_of, runs_in_full, with_a_rank
 from rules.genesys.model.state import Combatant, Feature, State
 from rules.genesys.turn.feature_use import ways_of
 from tracker.ui.kit.lines import Line, Span, joined, wrap
@@ -26,10 +26,8 @@ def uses_left(state: State, who: Combatant) -> list[Line]:
     """Say of each feature that has a limit whether it is still there to use."""
     limited = {way.feature.key: way for way in ways_of(state, who) if way.use.limit}
     return [
-        [Span(f"{way.row.name} used", "muted")]
-        if is_used_up(state, who, key, way.use.times)
-        else [Span(f"{way.row.name} ready", "good")]
-        for key, way in limited.items()
+        [Span(f"{way.row.name} used", "muted")] if way.is_used_up(state) else [Span(f"{way.row.name} ready", "good")]
+        for way in limited.values()
     ]
 
 

@@ -83,7 +83,7 @@ class ResistedPrompt(GroupPrompt):
         return f"{self.way.name} · {super().heading()}"
 
     def check_of(self, name: str) -> Check:
-        return self.head([name]).resistance().check_of(self.controller.state, name)
+        return self.head([name]).resistance(self.controller.state).check_of(self.controller.state, name)
 
     def done(self) -> None:
         super().done()

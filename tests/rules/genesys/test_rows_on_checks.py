@@ -1,0 +1,208 @@
+"""What a row can do to a check: rule it out, change whose dice it takes, and change its result."""
+
+import pytest
+
+from rules.genesys.model import stats
+from rules.genesys.model.features import runs_in_full
+from tests.rules.genesys.own_rows import given, using
+
+REROLL = 'at = "rolled"\noutcomes = [{ on = "self", does = "rolls again" }]'
+
+
+def test_a_ban_rules_an_attack_out_and_the_usual_weapon_is_another(duel):
+    given(duel, "Kit", 'modifiers = [{ at = "ban", when = ["named bow"], unless = ["self mounted"] }]')
+    duel.play("weapon Kit Sling skill=Ranged damage=3 crit=5 range=long")
+    duel.refuses("attack Baron with Bow", "Trick rules that out: no checks if the weapon's name has “bow” in it")
+    assert duel.play("attack Baron =s")["Baron"].wounds == 2
+    duel.encounter.undo()
+    assert duel.play("mount", "attack Baron with Bow =s")["Baron"].wounds == 6
+
+
+def test_someone_cannot_attack_the_source_of_a_condition_until_it_ends(duel):
+    calm = 'effect = { modifiers = [{ at = "ban", when = ["attack", "from calmed"] }] }, until = "this round ends"'
+    using(
+        duel,
+        "Baron",
+        f'at = "any time"\non = "enemies"\noutcomes = [{{ does = "condition", condition = "calmed", {calm} }}]',
+    )
+    duel.play("add rival Imp", "init Imp =-", "use Trick Kit by=Baron").refuses("attack Baron", "rules that out")
+    assert duel.play("attack Imp =s")["Imp"].wounds == 6
+    assert duel.turn("Baron").turn("Imp").turn("Kit").play("attack Baron =s")["Baron"].wounds == 6
+
+
+def test_a_ban_against_someone_covers_other_checks_too(duel):
+    given(duel, "Baron", 'modifiers = [{ at = "ban", against = true, when = ["social"] }]')
+    duel.refuses("sway Baron with Charm", "no social checks against them").play("attack Baron =s")
+
+
+def test_a_spell_can_be_barred_from_an_effect(duel):
+    given(duel.play('edit Kit skills="Arcana 3"'), "Kit", 'modifiers = [{ at = "ban", when = ["with fire"] }]')
+    duel.play("range Kit Baron short").refuses("cast attack Baron with Fire", "no spells with Fire").play(
+        "cast attack Baron with Ice =s"
+    )
+
+
+def test_a_stand_in_is_attacked_with_their_own_defense_until_the_effect_ends(duel):
+    effect = 'effect = { modifiers = [{ at = "stand-in", when = ["ranged"] }] }, until = "they are attacked"'
+    using(
+        duel.play("add nemesis Guard defense=0/2 soak=1"),
+        "Baron",
+        f'at = "any time"\non = "allies"\noutcomes = [{{ {effect} }}]',
+    )
+    duel.play("use Trick Guard by=Baron", "attack Baron =s")
+    assert (duel.state.roll.pool, duel["Guard"].wounds, duel["Baron"].wounds) == ("gggppkk", 7, 0)
+    assert duel.play("force attack Baron =s")["Baron"].wounds == 6
+
+
+def test_symbols_are_added_as_the_dice_fall_by_what_they_show(duel):
+    given(duel, "Baron", 'modifiers = [{ at = "result", against = true, when = ["succeeded"], dice = "+aa" }]')
+    given(duel, "Kit", 'modifiers = [{ at = "result", when = ["shows 2 dark"], dice = "+s", per = "light" }]')
+    assert duel.play("attack Baron =f").state.roll.advantage == 0
+    assert duel.play("force attack Baron =slln").state.roll.left.count("a") == 2
+    assert duel.play("force attack Baron =sllnn")["Baron"].wounds == 6 + 8
+
+
+def test_more_dice_are_rolled_and_added(duel):
+    using(duel, "Kit", 'at = "rolled"\noutcomes = [{ on = "self", does = "adds dice", thing = "b", amount = "2" }]')
+    assert duel.play("attack Baron =s", "use Trick =ssa")["Baron"].wounds == 8
+    assert duel.state.roll.left == "a"
+
+
+def test_each_triumph_can_pay_for_more_successes_and_the_new_result_is_told(duel):
+    more = 'modifiers = [{ dice = "+ss" }]\noutcomes = [{ on = "self", does = "adds symbols" }]'
+    using(duel, "Kit", f'at = "rolled"\nsymbols = ["t"]\nrepeats = true\n{more}')
+    duel.play("check Charm 2 =ttffff", "use Trick", "use Trick").refuses("use Trick", "what is left is nothing")
+    assert "The result for Kit is now: 2 successes, 2 triumphs" in [fact.words() for _, fact in duel.encounter.log()]
+
+
+def test_another_skill_or_characteristic_opposes_only_the_checks_that_are_named(duel):
+    duel.play('edit Baron intellect=4 skills="Streetwise 3"')
+    wits = '{ at = "characteristic", stat = "intellect", when = ["opposing deception"] }'
+    given(duel, "Baron", f'modifiers = [{wits}, {{ at = "skill", stat = "Streetwise", when = ["opposing charm"] }}]')
+    pools = [duel.pool(f"check {skill} vs Baron Cool") for skill in ("Deception", "Charm", "Coercion")]
+    assert pools == ["ggpppp", "ggrrp", "ggpp"]
+    assert duel.pool("check Cool 0 by=Baron") == "gg"
+
+
+def test_a_target_can_impose_a_characteristic(duel):
+    given(
+        duel, "Baron", 'modifiers = [{ at = "characteristic", against = true, stat = "willpower", when = ["attack"] }]'
+    )
+    assert duel.pool("attack Baron") == "ggpp"
+
+
+def test_a_target_makes_a_check_that_the_owner_opposes(duel):
+    check = 'skill = "Perception"\nopposed = "Deception"\nresisted = true'
+    using(duel.play('edit Kit skills="Deception 1"'), "Kit", f'at = "any time"\non = "enemies"\n{check}')
+    assert (duel.play("use Trick Baron =s").state.roll.who, duel.state.roll.pool) == ("Baron", "ggrp")
+
+
+def test_the_dice_of_a_features_check_can_count_for_each_rank(duel):
+    using(duel, "Kit", 'at = "turn"\nskill = "Cool"\ndifficulty = "5"\nmodifiers = [{ dice = "_p", per = "rank" }]')
+    assert duel.play("feature Kit Trick rank=3", "use Trick =s").state.roll.pool == "ggpp"
+
+
+def test_what_is_used_against_a_check_is_offered_on_one_at_a_set_difficulty(duel):
+    using(
+        duel,
+        "Baron",
+        'at = "against"\nwhen = ["computers"]\nprovided = "on their system"\nmodifiers = [{ dice = "+kk" }]',
+    )
+    assert duel.play("check Computers 1 free using=Trick").state.roll.pool == "ggpkk"
+    assert duel.pool("check Computers 1") == "ggp"
+
+
+def test_what_follows_a_roll_can_ask_whether_the_feature_was_used_on_it(duel):
+    toll = 'at = "rolls"\nwhen = ["using"]\noutcomes = [{ does = "strain", amount = "2" }]'
+    using(duel, "Kit", f'at = "check"\nmodifiers = [{{ dice = "+s" }}]\n[[row.uses]]\n{toll}')
+    assert duel.play("medicine Baron =s")["Baron"].strain == 0
+    assert duel.play("force medicine Baron using=Trick =s")["Baron"].strain == 2
+
+
+def test_a_talent_whose_skills_are_not_listed_is_offered_on_any_check(duel):
+    duel.play("edit Kit talents='Natural, Knack for It'")
+    assert all(runs_in_full(duel.state.setting, each) for each in duel["Kit"].talents)
+    assert duel.pool("check Cool 1 +kk") == "ggpkk"
+    assert duel.play("check Cool 1 +kk using=Knack =f", "use Natural =s").state.roll.pool == "ggp"
+
+
+def test_ranks_and_thresholds_are_changed_for_as_long_as_an_effect_lasts(duel):
+    ranks = '{ at = "sheet", stat = "Discipline", amount = 2 }'
+    half = '{ at = "sheet", stat = "strain threshold", amount = -1, per = "half strain threshold" }'
+    effect = f'effect = {{ modifiers = [{ranks}, {half}] }}, until = "this turn ends"'
+    using(duel, "Kit", f'at = "turn"\noutcomes = [{{ on = "self", {effect} }}]').play("use Trick")
+    assert (duel.pool("check Discipline 0"), stats.strain_threshold(duel["Kit"])) == ("yy", 6)
+    assert (duel.turn("Baron").pool("check Discipline 0 by=Kit"), stats.strain_threshold(duel["Kit"])) == ("gg", 12)
+
+
+def test_ranks_are_borrowed_and_lent(duel):
+    duel.play('add pc Bo skills="Stealth 2, Cool 1"')
+    using(duel, "Kit", 'at = "turn"\non = "allies"\noutcomes = [{ does = "borrows ranks", until = "this turn ends" }]')
+    assert duel.play("use Trick Bo").pool("check Stealth 0") == "yyg"
+    ranks = '{ at = "sheet", stat = "Cool", amount = 1, per = "rank", how = "at least" }'
+    lend = f'amount = "skill Stealth", effect = {{ modifiers = [{ranks}] }}, until = "next check"'
+    using(duel, "Bo", f'at = "any time"\non = "allies"\noutcomes = [{{ {lend} }}]', "Lesson")
+    assert duel.play("check Cool 0 free using=Lesson").state.roll.pool == "yy"
+    assert duel.play("next").pool("check Stealth 0 by=Kit") == "ggg"
+
+
+def test_dodge_on_the_line_keeps_to_the_limit_of_a_text(duel):
+    dodge = 'at = "against"\nstrain = 1\nlimit = "round"\nmodifiers = [{ dice = "^p" }]'
+    given(duel, "Baron", f'flags = ["dodges ranged"]\n[[row.uses]]\n{dodge}').play("attack Baron dodge=1 =f")
+    duel.play("add pc Bo weapons='Gun, 6, crit 3, long'", "next", "force turn Bo")
+    duel.refuses("attack Baron dodge=1", "at most 0")
+
+
+@pytest.mark.parametrize(
+    ("check", "again", "shows"),
+    [
+        ("fear Kit 2 =f", "s", lambda fight: fight.conditions("Kit")),
+        ("fall Kit short =f", "8s9aa", lambda fight: fight["Kit"].wounds + fight["Kit"].strain),
+        ("group Cool 1 Kit and Baron =f/f", "s", lambda fight: fight.state.group[0].success < 0),
+        ("chase Kit Baron =-/s", "s", lambda fight: fight.state.chase is None),
+    ],
+)
+def test_any_check_can_be_made_again_and_what_came_of_it_is_taken_back(duel, check, again, shows):
+    using(duel, "Kit", REROLL).play("range Kit Baron short", check)
+    assert shows(duel)
+    assert not shows(duel.play(f"use Trick by=Kit ={again}"))
+
+
+def test_a_check_to_resist_can_be_made_again(duel):
+    bane = (
+        'skill = "Resilience"\ndifficulty = "2"\nresisted = true\noutcomes = [{ result = "failure", does = "wounds" }]'
+    )
+    using(using(duel, "Kit", REROLL), "Baron", f'at = "any time"\non = "enemies"\n{bane}', "Bane")
+    assert duel.play("use Bane Kit by=Baron =f")["Kit"].wounds == 1
+    assert duel.play("use Trick by=Kit =s")["Kit"].wounds == 0
+
+
+def order(fight):
+    return [slot.roller for slot in fight.state.slots]
+
+
+def test_an_initiative_check_can_be_made_again(fight):
+    using(fight.play("add pc Kit", "add rival Orc"), "Kit", REROLL).play("init Kit =-", "init Orc =s")
+    assert order(fight.play("use Trick by=Kit =ss", "start")) == ["Kit", "Orc"]
+
+
+def test_initiative_can_take_another_skill_and_count_advantage_as_success(fight):
+    skill = '{ at = "skill", stat = "Stealth", when = ["initiative"] }'
+    turned = '{ at = "result", dice = "+sh", per = "advantage", when = ["initiative"] }'
+    given(fight.play('add pc Kit skills="Stealth 2"'), "Kit", f"modifiers = [{skill}, {turned}]").play("init Kit =saa")
+    assert (fight.state.roll.pool, fight["Kit"].initiative) == ("yy", ((3, 0),))
+    assert fight.pool("check Vigilance 0 by=Kit") == "gg"
+
+
+def test_a_triumph_on_initiative_buys_the_first_slot_for_a_round(fight):
+    first = 'outcomes = [{ on = "self", effect = { flags = ["first slot"] }, until = "this round ends" }]'
+    fight.play("add pc Kit", "add rival Orc", "add rival Imp", "init Kit =sss", "init Imp =ss")
+    using(fight, "Orc", f'at = "rolled"\nwhen = ["initiative"]\nsymbols = ["t"]\n{first}')
+    assert order(fight.play("init Orc =t", "use Trick", "start")) == ["Orc", "Kit", "Imp"]
+    fight.refuses("turn Imp", "for Orc alone")
+    assert order(fight.play("turn Orc", "next", "turn Kit", "next", "turn Imp", "next")) == ["Kit", "Imp", "Orc"]
+
+
+def test_a_feature_wins_ties_and_gives_a_second_turn_at_the_end(fight):
+    given(fight.play("add pc Kit", "add pc Bo", "add nemesis Orc"), "Orc", 'flags = ["wins ties", "second turn"]')
+    assert order(fight.play("init Kit =s", "init Bo =-", "init Orc =s", "start")) == ["Orc", "Kit", "Bo", "Orc"]

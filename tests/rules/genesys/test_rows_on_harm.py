@@ -1,0 +1,154 @@
+"""What a row can do to hits, criticals and hazards, and to who is in the fight."""
+
+import pytest
+
+from rules.genesys.model import distances
+from tests.rules.genesys.own_rows import given, using
+
+
+@pytest.fixture
+def crowd(duel):
+    """The Baron is engaged with Bo and with his Imp, and Kit stands off."""
+    return duel.play("add pc Bo soak=0", "add nemesis Imp soak=0 defense=0/3", "range Baron Bo and Imp engaged")
+
+
+def wounds(fight, *names):
+    return [fight[name].wounds for name in names]
+
+
+@pytest.mark.parametrize(("whom", "expected"), [("around the target", [6, 8, 8]), ("other enemies", [6, 0, 8])])
+def test_a_hit_is_repeated_on_others(crowd, whom, expected):
+    using(crowd, "Kit", f'at = "hit"\noutcomes = [{{ on = "{whom}", does = "hits again" }}]')
+    assert wounds(crowd.play("attack Baron =s", "use Trick"), "Baron", "Bo", "Imp") == expected
+
+
+def test_a_second_hit_can_go_to_someone_who_is_harder_to_hit(crowd):
+    using(crowd, "Kit", 'at = "hit"\non = "enemies"\noutcomes = [{ does = "hits another", thing = "anyone" }]')
+    assert wounds(crowd.play("attack Baron =s", "use Trick Imp"), "Imp") == [8]
+
+
+def test_an_ally_is_picked_and_the_rolls_target_is_marked(crowd):
+    both = '{ does = "strain" }, { on = "roll\'s target", does = "strain", amount = "2" }'
+    using(crowd, "Kit", f'at = "rolled"\non = "allies"\noutcomes = [{both}]').play("attack Baron =f", "use Trick Bo")
+    assert (crowd["Bo"].strain, crowd["Baron"].strain) == (1, 2)
+
+
+def test_damage_is_doubled_before_soak(duel):
+    using(duel, "Kit", 'at = "check"\nmodifiers = [{ at = "damage", how = "double" }]')
+    assert wounds(duel.play("attack Baron using=Trick =s"), "Baron") == [14]
+    assert wounds(duel.play("force attack Baron =s"), "Baron") == [20]
+
+
+def test_a_weapon_loses_a_quality_and_takes_one_hand(duel):
+    duel.play(
+        "weapon Kit Maul skill='Melee (Heavy)' damage=9 crit=3 qualities='Stun Damage'", "range Kit Baron engaged"
+    )
+    duel.play("weapon Kit Knife skill=Melee damage=3 crit=3").refuses("attack Baron with Maul and Knife", "both hands")
+    given(
+        duel, "Kit", 'modifiers = [{ at = "weapon", stat = "one-handed" }, { at = "weapon", stat = "no Stun Damage" }]'
+    )
+    assert wounds(duel.play("attack Baron with Maul and Knife =s"), "Baron") == [8]
+
+
+def test_cover_is_ignored_and_armor_is_not(duel):
+    given(duel, "Kit", 'flags = ["ignores cover"]').play("edit Baron defense=0/1", "force cover 3 by=Baron")
+    assert duel.pool("attack Baron") == "gggppk"
+
+
+def test_an_aura_gives_a_defense_that_does_not_add_to_their_own(crowd):
+    shield = '{ at = "sheet", stat = "defense", against = true, for_allies = true, amount = 2, how = "at least" }'
+    given(crowd.play("add nemesis Mech"), "Mech", f"modifiers = [{shield}]")
+    assert [crowd.pool(f"attack {name}").count("k") for name in ("Baron", "Imp", "Mech")] == [2, 3, 0]
+
+
+def test_a_talent_counts_for_the_ship_from_any_seat(duel):
+    given(duel, "Baron", 'modifiers = [{ against = true, when = ["crewed"], dice = "^p" }]')
+    duel.play("add vehicle Ship side=npc", "add rival Helm", "board Helm Ship pilot", "board Baron Ship")
+    assert "r" in duel.pool("attack Ship")
+
+
+def test_fire_and_a_fall_do_less_to_those_who_resist_them(duel):
+    less = '{ at = "damage", against = true, amount = -3, when = ["harm fire|harm fall"] }'
+    given(duel, "Baron", f'modifiers = [{less}, {{ at = "strain", amount = -20, when = ["harm fall"] }}]')
+    assert wounds(duel.play("hazard Baron fire 4", "hazard Baron acid 2").turn("Baron"), "Baron") == [1 + 2]
+    assert (duel.play("fall Baron short =-")["Baron"].wounds, duel["Baron"].strain) == (3 + 5, 0)
+
+
+def test_what_lessens_any_damage_also_lessens_what_the_gm_deals(duel):
+    given(duel, "Baron", 'modifiers = [{ at = "damage", against = true, how = "halve" }]')
+    assert wounds(duel.play("damage Baron 10", "wounds Baron +4"), "Baron") == [3 + 4]
+
+
+def test_all_strain_can_be_taken_off(duel):
+    given(duel, "Kit", 'modifiers = [{ at = "strain", amount = -99 }]')
+    assert duel.play("aim", "aim")["Kit"].strain == 0
+
+
+def test_a_gas_spares_those_who_do_not_breathe_it(crowd):
+    using(crowd, "Kit", 'at = "turn"\non = "anyone"\nmost = "all"\nharm = "gas"\noutcomes = [{ does = "wounds" }]')
+    given(given(crowd, "Bo", 'flags = ["no gas"]', "Lungs"), "Imp", 'flags = ["no breath"]', "Lungs")
+    assert wounds(crowd.play("use Trick"), "Baron", "Bo", "Imp") == [1, 0, 0]
+
+
+def test_a_fall_is_an_outcome_and_spares_a_glider_only_while_they_are_awake(duel):
+    using(duel, "Kit", 'at = "turn"\non = "enemies"\noutcomes = [{ does = "falls", thing = "short" }]')
+    given(duel, "Baron", 'flags = ["no falls"]', "Wings")
+    assert wounds(duel.play("use Trick Baron =-"), "Baron") == [0]
+    assert wounds(duel.play("strain Baron +13", "force use Trick Baron =-"), "Baron") == [8]
+
+
+def test_a_good_rider_lands_on_their_feet(duel):
+    duel.play('edit Kit talents="Let\'s Ride"', "add rival Pony side=pc", "range Kit Pony engaged", "mount Pony")
+    assert wounds(duel.play("fall Kit short"), "Kit") == [0]
+    assert duel.play("wounds Pony +99").conditions("Kit") == []
+    assert wounds(duel.play("fall Kit short =-"), "Kit") == [8]
+
+
+@pytest.mark.parametrize(("rolled", "left"), [(80, [30]), (50, [])])
+def test_a_critical_is_shifted_and_below_one_is_none(duel, rolled, left):
+    using(duel, "Baron", 'at = "any time"\noutcomes = [{ on = "self", does = "shifts the critical", amount = "-50" }]')
+    duel.play("attack Baron =st", f"spend crit ={rolled}", "use Trick by=Baron")
+    assert [injury.total for injury in duel["Baron"].injuries] == left
+
+
+def test_a_weapons_least_critical_holds_for_the_one_that_is_owed(duel):
+    given(duel, "Kit", 'modifiers = [{ at = "critical", amount = 96, how = "at least" }]')
+    duel.play("attack Baron damage=60 =s", "crit Baron =1", "crit Baron =1")
+    assert [injury.total for injury in duel["Baron"].injuries] == [96, 11]
+
+
+def test_a_collision_is_worse_for_the_other_vehicle(duel):
+    duel.play("add vehicle Buggy side=pc", "add vehicle Van side=npc")
+    given(duel, "Buggy", 'modifiers = [{ at = "critical", amount = 30, when = ["collision"] }]')
+    duel.play("collide Buggy and Van glancing =5/5")
+    assert [duel[name].injuries[0].total for name in ("Buggy", "Van")] == [5, 35]
+
+
+def test_a_counterattack_activates_a_quality_once_after_the_hit_back(duel):
+    duel.play("edit Baron talents='Parry 1, Improved Parry, Counterattack'", "range Kit Baron engaged")
+    duel.play("weapon Baron Sword qualities='Disorient 2, Knockdown'", "attack Baron with Unarmed =sssd", "parry")
+    duel.refuses("use Counterattack", "no roll").play('use "Improved Parry"', "use Counterattack Knockdown")
+    assert duel.refuses("use Counterattack", "no roll").conditions("Kit") == ["prone"]
+
+
+def test_someone_changes_sides_with_their_slot(duel):
+    using(duel, "Kit", 'at = "turn"\non = "enemies"\noutcomes = [{ does = "changes sides" }]').play("use Trick Baron")
+    assert (duel["Baron"].side, [slot.side for slot in duel.state.slots]) == ("pc", ["pc", "pc"])
+
+
+def test_more_of_their_kind_arrive_unhurt_with_a_slot(duel):
+    more = '{ on = "self", does = "more arrive", amount = "3", thing = "long" }'
+    using(
+        duel.play("add minion Rats count=5 wounds=4", "wounds Rats +6"), "Rats", f'at = "any time"\noutcomes = [{more}]'
+    )
+    new = duel.play("use Trick by=Rats")["Rats 2"]
+    assert (new.members, new.wounds, distances.band(new, duel["Rats"]), len(duel.state.slots)) == (3, 0, 3, 4)
+
+
+def test_a_group_splits_and_two_merge(duel):
+    duel.play("add minion Rats count=5 wounds=4", "wounds Rats +2")
+    using(duel, "Rats", 'at = "any time"\noutcomes = [{ on = "self", does = "splits" }]').play("use Trick by=Rats")
+    assert (duel["Rats"].members, duel["Rats 2"].members) == (3, 2)
+    using(duel, "Baron", 'at = "any time"\non = "allies"\nmost = "4"\noutcomes = [{ does = "merges" }]', "Rally")
+    duel.play('use Rally "Rats 2" and Rats by=Baron')
+    assert (duel["Rats 2"].members, duel["Rats 2"].wounds, "Rats" in duel.state.combatants) == (5, 2, False)
