@@ -22,9 +22,10 @@ def _roll_again(draft: Draft, landing: Landing) -> None:
     rerolls.roll_again(draft, landing.roll(draft), landing.pending.typed)
 
 
-@kind("adds symbols", "adds symbols", is_at_once=True)
+@kind("adds symbols", "adds {dice} to the roll", is_at_once=True)
 def _add_symbols(draft: Draft, landing: Landing) -> None:
-    rerolls.change_symbols(draft, landing.roll(draft), landing.pending.dice)
+    """They are those that it names itself, or else those of its use's modifiers."""
+    rerolls.change_symbols(draft, landing.roll(draft), landing.outcome.thing * landing.amount or landing.pending.dice)
 
 
 @kind("adds dice", "rolls {dice} and adds what that shows", is_at_once=True)

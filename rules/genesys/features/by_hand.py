@@ -12,11 +12,12 @@ from rules.core.options import Offer, Picks
 from rules.core.refusal import Refusal
 from rules.core.words import Writer
 from rules.genesys.dice.faces import symbols_in_words
-from rules.genesys.features import row_words
+from rules.genesys.features import row_words, timing
 from rules.genesys.features.set_feature import SetFeature
-from rules.genesys.features.use import withdraw
+from rules.genesys.features.use import ROLL_DICE, roll_the_force, withdraw
 from rules.genesys.model.feature_rows import FeatureRow, Use
 from rules.genesys.model.features import runs_in_full
+from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.state import Combatant, Draft, Feature, Pending, State
 from rules.genesys.scenes.fear import FearCheck
 from rules.genesys.scenes.group import GroupCheck
@@ -60,13 +61,23 @@ def in_words(part: Use) -> str:
         return outcomes.describe(part.outcomes[0], part.outcomes[0].amount, part.outcomes[0].rounds)
     if part.skill:
         return row_words.check_of(part)
+    if part.force or part.points:
+        return "roll their Force dice" if part.force else f"spend {counted(part.points, 'Force point')}"
     return f"spend {symbols_in_words(part.symbols[0])}" if part.symbols else f"spend the {part.at}"
+
+
+def rolls_dice(part: Use) -> bool:
+    return bool(part.skill) or part.force or part.does(*ROLL_DICE)
+
+
+def _is_for_someone(part: Use) -> bool:
+    return bool(part.outcomes or part.skill) and not part.does(*timing.CHANGE_A_RESULT, "commits a die")
 
 
 def usually_for(state: State, pending: Pending, part: Use) -> tuple[str, ...]:
     """A time, a price and an opposed check are the owner's. All else is for those on whom the text was used."""
     is_a_price = any(each.does == "spends a story point" for each in part.outcomes)
-    is_the_owners = is_a_price or not (part.outcomes or part.skill)
+    is_the_owners = is_a_price or not _is_for_someone(part)
     return (pending.who,) if is_the_owners or not pending.targets else pending.targets
 
 
@@ -123,8 +134,11 @@ class ApplyPart(Command, frozen=True):
         is_resisted, roll = not part.opposed and pending.who not in names, draft.state.roll
         return replace(part, resisted=is_resisted), rolls.counts_of(roll) if roll else {}
 
-    def _pay(self, draft: Draft, part: Use, who: str) -> None:
-        if part.symbols:
+    def _pay(self, draft: Draft, pending: Pending, part: Use, who: str) -> None:
+        if part.points:
+            paying = Outcome(on="self", does="pays points", amount=str(part.points))
+            outcomes.apply(draft, replace(pending, outcomes=(paying,)))
+        elif part.symbols:
             price = part.symbols[0]
             roll = next((r for r in rolls.open_rolls(draft.state) if r.left.count(price[0]) >= len(price)), None)
             if roll is None:
@@ -136,26 +150,34 @@ class ApplyPart(Command, frozen=True):
             use_action(draft, who, "use it")
             after_action(draft, who)
 
+    def _land(self, draft: Draft, pending: Pending, part: Use, names: tuple[str, ...]) -> Outcome:
+        """Return the outcome as it was picked. One that changes a roll is for the latest that is open."""
+        is_their_own, roll = names == (pending.who,), rolls.open_roll(draft.state)
+        outcome = replace(part.outcomes[0], on="self" if is_their_own else "target")
+        landing = replace(pending, outcomes=(outcome,), targets=pending.targets if is_their_own else names)
+        landing = replace(landing, typed=self.extras.result, roller=roll.who if roll else "")
+        if not outcomes.words(draft.state, landing):
+            raise Refusal(f"That comes to nothing: {in_words(part)}. Make the check first.")
+        outcomes.apply(draft, landing)
+        return replace(outcome, result=_result_so_far(pending))
+
     def resolve(self, draft: Draft) -> None:
         pending = _in_play(draft)
         if self.part > len(pending.named):
             raise Refusal(f"{pending.source} names only {counted(len(pending.named), 'thing')}.")
         part, counts = pending.named[self.part - 1], pending.counts
         names = self.on or usually_for(draft.state, pending, part)
-        if self.extras.result and not part.skill:
+        if self.extras.result and not rolls_dice(part):
             raise Refusal(f"Nothing is rolled here, so ={self.extras.result[:20]} has no place.")
         if part.skill:
             part, counts = self._roll(draft, pending, names)
+        elif part.force:
+            roll_the_force(draft, pending.who, self.extras)
         elif part.outcomes:
-            is_their_own = names == (pending.who,)
-            outcome = replace(part.outcomes[0], on="self" if is_their_own else "target")
-            landing = replace(pending, outcomes=(outcome,), targets=pending.targets if is_their_own else names)
-            if not outcomes.words(draft.state, landing):
-                raise Refusal(f"That comes to nothing: {in_words(part)}. Make the check first.")
-            outcomes.apply(draft, landing)
-            part = replace(part, outcomes=(replace(outcome, result=_result_so_far(pending)),))
+            part = replace(part, outcomes=(self._land(draft, pending, part, names),))
         else:
-            self._pay(draft, part, names[0])
+            self._pay(draft, pending, part, names[0])
+            counts = counts | ({"points": counts.get("points", 0) + part.points} if part.points else {})
         # What follows a check is most likely for those who made it, or who resisted it.
         targets = names if part.skill and names != (pending.who,) else pending.targets
         now = replace(pending, counts=counts, targets=targets, picked=(*pending.picked, part))
@@ -174,8 +196,10 @@ def _as_one_use(picked: tuple[Use, ...]) -> Use:
     times = [each.at for each in picked if each.at != Use().at]
     symbols = next((each.symbols for each in picked if each.symbols), ())
     happens = tuple(dict.fromkeys(outcome for each in picked for outcome in each.outcomes))
-    if symbols and not (check.skill or times):
-        return Use(at="their roll" if symbols[0][0] in "hd" else "rolled", symbols=symbols, outcomes=happens)
+    points, is_on_a_roll = sum(each.points for each in picked), any(outcomes.KINDS[o.does].is_at_once for o in happens)
+    if points or is_on_a_roll or (symbols and not (check.skill or times)):
+        is_anothers = bool(symbols) and symbols[0][0] in "hd"
+        return Use(at="their roll" if is_anothers else "rolled", symbols=symbols, points=points, outcomes=happens)
     is_aimed = check.opposed or check.resisted or any(each.on == "target" for each in happens)
     return replace(check, at=times[0] if times else "any time", on="anyone" if is_aimed else "self", outcomes=happens)
 
@@ -191,7 +215,8 @@ class KeepPicks(Command, frozen=True):
             raise Refusal(f"Nothing of {pending.source} has been applied yet, so there is no rule to keep.")
         owner = draft[pending.who]
         feature = next(each for each in owner.features if each.key == pending.subject)
-        row = json.encode(FeatureRow(uses=(_as_one_use(pending.picked),))).decode()
+        rolling = [Use(way="roll", at="action", force=True, on="anyone")] * any(each.force for each in pending.picked)
+        row = json.encode(FeatureRow(uses=(*rolling, _as_one_use(pending.picked)))).decode()
         kind = "talent" if feature in owner.talents else "ability"
         withdraw(draft, owner.name, pending.source)
         SetFeature(who=owner.name, feature=feature, kind=kind, options={"row": row}, for_all=True).resolve(draft)
@@ -224,7 +249,7 @@ def part_offers(state: State, pending: Pending) -> Iterator[Offer]:
     for number, part in enumerate(pending.named, 1):
         usual = usually_for(state, pending, part)
         everyone = sorted([*_others(state, owner), *[owner] * (not part.opposed)], key=lambda c: c.name not in usual)
-        is_for_anyone = (part.outcomes or part.skill) and everyone
+        is_for_anyone = _is_for_someone(part) and everyone
         choices = (
             [target_choice(owner, everyone, "Who resists?" if part.opposed else "For whom?")] if is_for_anyone else []
         )
@@ -232,7 +257,7 @@ def part_offers(state: State, pending: Pending) -> Iterator[Offer]:
         label = f"suffer {in_words(part)}" if _is_harm(part) else in_words(part)
         label = f"give {label}" if label[0].isdecimal() else label
         label += " ✓" * any(_is_the_same(part, each) for each in pending.picked)
-        yield Offer(f"part {number}", label, "reaction", make, choices, text=text, rolls=bool(part.skill), gm_only=True)
+        yield Offer(f"part {number}", label, "reaction", make, choices, text=text, rolls=rolls_dice(part), gm_only=True)
     if any(each.skill or each.outcomes for each in pending.picked):
         text = f"From now on, {pending.source} does this by itself: {listed(map(in_words, pending.picked), 'and')}."
         yield Offer("keep the picks", "keep these picks as its rule", "reaction", KeepPicks(), text=text, gm_only=True)

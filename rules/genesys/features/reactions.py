@@ -100,6 +100,7 @@ class UseOnRoll(Command, frozen=True, kw_only=True):
 
     def _pending(self, draft: Draft, roll: Roll, hit: Hit | None) -> Pending:
         way, counts = self.way, rolls.counts_of(roll) | {"dealt": hit.dealt if hit else 0}
+        counts |= {"points": way.use.points * self.times} if way.use.points else {}
         situation = Situation(draft.state, way.who, counts=counts)
         added = applying(situation, "pool", way.use.modifiers, way.row.name, way.rank(self.times))
         return replace(

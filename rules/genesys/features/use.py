@@ -226,6 +226,20 @@ def usual_targets(state: State, way: FeatureUse) -> tuple[str, ...]:
     return tuple(other.name for other in found[: most_targets(way)])
 
 
+def _their_force_dice(state: State, who: Combatant) -> Part:
+    return Part("+" + "w" * force_dice(state, who), "Force Rating")
+
+
+def roll_the_force(draft: Draft, who: str, extras: Extras) -> Roll:
+    """Roll their Force dice alone, and keep the roll open for its points."""
+    parts = [_their_force_dice(draft.state, draft[who]), Part(extras.dice, "GM")]
+    if not assemble(parts)[0]:
+        draft.forbid(f"{who} has no Force die to roll.")
+    roll = rolls.throw(draft, PoolRolled(who=who, thing="the Force"), parts, extras.result, extras.secret)
+    rolls.keep(draft, rolls.opened(replace(roll, purpose="loose")))
+    return roll
+
+
 class UseFeature(PoolCommand, frozen=True, kw_only=True):
     way: FeatureUse
     times: int = 1
@@ -241,7 +255,7 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
         return replace(self.extras, dice=f"{self.way.dice(other)} {self.extras.dice}".strip())
 
     def _force(self, state: State) -> tuple[Part, ...]:
-        return (Part("+" + "w" * force_dice(state, self.way.who), "Force Rating"),) if self.way.use.force else ()
+        return (_their_force_dice(state, self.way.who),) if self.way.use.force else ()
 
     def check(self, state: State) -> Check:
         way, use = self.way, self.way.use
@@ -345,16 +359,8 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
         initiative.quicken(draft, self.way.who.name, self.times)
 
     def _by_the_force(self, draft: Draft) -> None:
-        who, parts = self.way.who.name, self.parts(draft.state)
-        if not assemble(parts)[0]:
-            draft.forbid(f"{who} has no Force die to roll.")
-        roll = rolls.throw(draft, PoolRolled(who=who, thing="the Force"), parts, self.extras.result, self.extras.secret)
-        rolls.keep(
-            draft,
-            rolls.opened(
-                replace(roll, purpose="loose", feature=self.way.feature.key, way=self.way.use.way, targets=self.targets)
-            ),
-        )
+        roll = roll_the_force(draft, self.way.who.name, self.extras)
+        rolls.update(draft, roll.who, feature=self.way.feature.key, way=self.way.use.way, targets=self.targets)
         self._follow(draft, self.targets, _counts_of(draft, roll))
 
     def _by_a_check(self, draft: Draft) -> None:

@@ -63,7 +63,7 @@ def _strike(draft: Draft, landing: Landing) -> None:
         hits.add_to(draft, roll, name, landing.weapon)
 
 
-@kind("commits a die", "commits {amount} of their Force dice for this: {effect}")
+@kind("commits a die", "commits {amount} of their Force dice{for_this}")
 def _commit(draft: Draft, landing: Landing) -> None:
     """The amount is the number of dice. The effect is on whoever commits them."""
     effect = replace(landing.outcome.effect or Effect(), name=landing.pending.source, rank=landing.pending.rank)

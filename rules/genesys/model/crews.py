@@ -45,12 +45,12 @@ def speed_of(setting: Setting, vehicle: Combatant) -> Speed:
 
 
 def handling(vehicle: Combatant) -> int:
-    own = vehicle.craft.handling + stats.changed_by_effects(vehicle, "handling")
+    own = stats.with_effects(vehicle, "handling", vehicle.craft.handling)
     return min(own, _WORST_HANDLING) if stats.is_compromised(vehicle, "navigation") else own
 
 
 def top_speed(vehicle: Combatant) -> int:
-    return max(0, vehicle.craft.max_speed + stats.changed_by_effects(vehicle, "speed"))
+    return max(0, stats.with_effects(vehicle, "speed", vehicle.craft.max_speed))
 
 
 def control_skill(who: Combatant, vehicle: Combatant) -> str:

@@ -220,7 +220,7 @@ def _on_a_weapon(stat: str, amount: int) -> str:
         "no": f"the weapon does not have {rest}",
         "skill": f"the weapon rolls {rest}",
         "more": f"{amount:+d} {rest}",
-        "price": f"{rest} costs {amount:+d} advantage",
+        "price": f"{rest or 'a quality'} costs {amount:+d} advantage",
     }
     return said.get(first, f"{stat} {amount:+d}" if amount < 0 else f"the weapon has {stat} {amount or ''}".strip())
 

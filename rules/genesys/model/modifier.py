@@ -146,6 +146,7 @@ Flag = Literal[
 ]
 
 
+How = Literal["add", "at least", "at most", "halve", "double"]
 Ending = Literal[
     "check",
     "attack",
@@ -196,7 +197,7 @@ class Modifier(Value, frozen=True, kw_only=True, cache_hash=True):
     dice: str = ""
     amount: int = 0
     stat: str = ""
-    how: Literal["add", "at least", "at most", "halve", "double"] = "add"
+    how: How = "add"
     # What the dice and the amount are multiplied by: see `stats.measure`.
     per: str = ""
 

@@ -210,7 +210,7 @@ def _changed(weapon: Weapon, change: Applied) -> Weapon:
     if stat.startswith("more "):
         quality = stat.removeprefix("more ")
         return replace(weapon, qualities=weapon.qualities | {quality: weapon.qualities.get(quality, 0) + amount})
-    if stat == "empty" or stat.startswith("price "):
+    if stat == "empty" or stat.startswith("price"):
         return replace(weapon, boons=(*weapon.boons, Effect(name=change.source, modifiers=(change.modifier,))))
     rating = weapon.qualities.get(stat)
     if amount < 0:
@@ -236,7 +236,8 @@ def as_wielded(state: State, who: Combatant, weapon: Weapon, target: Combatant |
 
 def change_of_price(weapon: Weapon, quality: str) -> int:
     """Return how much more advantage a quality of a weapon takes in this attack."""
-    return sum(each.amount for boon in weapon.boons for each in boon.modifiers if each.stat == f"price {quality}")
+    prices = ("price", f"price {quality}")
+    return sum(each.amount for boon in weapon.boons for each in boon.modifiers if each.stat in prices)
 
 
 def is_emptied(weapon: Weapon) -> bool:

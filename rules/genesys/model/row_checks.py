@@ -39,6 +39,7 @@ _STATS = {
         "crit",
         "crit change",
         "empty",
+        "price",
         "thrown",
         "one-handed",
         *(f"skill {skill}" for skill in STANDARD.skills),

@@ -140,15 +140,10 @@ def is_changed(combatant: Combatant, stat: str) -> bool:
     return False
 
 
-def changed_by_effects(combatant: Combatant, stat: str, now: Circumstances | None = None) -> int:
-    if not is_changed(combatant, stat):
-        return 0
-    changes = on_the_sheet(combatant.effects, stat, now or AtRest(combatant))
-    return sum([each.amount for each in changes if each.modifier.how == "add"])
-
-
-def _with_effects(combatant: Combatant, stat: str, value: int, now: Circumstances | None = None) -> int:
+def with_effects(combatant: Combatant, stat: str, value: int, now: Circumstances | None = None) -> int:
     """Return a number with what effects add to it, held within the bounds that they set."""
+    if not is_changed(combatant, stat):
+        return value
     changes = on_the_sheet(combatant.effects, stat, now or AtRest(combatant))
     value += sum(each.amount for each in changes if each.modifier.how == "add")
     value = max([value, *(each.amount for each in changes if each.modifier.how == "at least")])
@@ -157,7 +152,7 @@ def _with_effects(combatant: Combatant, stat: str, value: int, now: Circumstance
 
 def characteristic(combatant: Combatant, stat: str, now: Circumstances | None = None) -> int:
     value = totals.total(combatant, stat)
-    return max(min(1, value), _with_effects(combatant, stat, value, now)) if is_changed(combatant, stat) else value
+    return max(min(1, value), with_effects(combatant, stat, value, now)) if combatant.effects else value
 
 
 def rank(combatant: Combatant, skill: str) -> int:
@@ -169,7 +164,7 @@ def rank(combatant: Combatant, skill: str) -> int:
         ranks = 0 if listed is None else max(0, min(5, combatant.members - 1))
     else:
         ranks = (listed or 0) + totals.added(combatant, skill)
-    return max(0, _with_effects(combatant, skill, ranks)) if is_changed(combatant, skill) else ranks
+    return max(0, with_effects(combatant, skill, ranks)) if combatant.effects else ranks
 
 
 def rating(combatant: Combatant, condition: str) -> int:
@@ -205,7 +200,7 @@ def has_effect(combatant: Combatant, name: str) -> bool:
 
 def member_threshold(combatant: Combatant) -> int:
     """The wound threshold of one member of a group, or of anyone else."""
-    return max(1, totals.total(combatant, "wounds") + changed_by_effects(combatant, "wound threshold"))
+    return max(1, with_effects(combatant, "wound threshold", totals.total(combatant, "wounds")))
 
 
 def wound_threshold(combatant: Combatant) -> int:
@@ -213,7 +208,7 @@ def wound_threshold(combatant: Combatant) -> int:
 
 
 def strain_threshold(combatant: Combatant) -> int:
-    return max(1, totals.total(combatant, "strain") + changed_by_effects(combatant, "strain threshold"))
+    return max(1, with_effects(combatant, "strain threshold", totals.total(combatant, "strain")))
 
 
 def base_damage(combatant: Combatant, weapon: Weapon) -> int:
@@ -335,7 +330,7 @@ def _one(who: Combatant, term: Term, rank_: int, skill: str) -> int:
         case "rank":
             return rank_
         case "force":
-            return max(0, _with_effects(who, "force rating", rank_) - who.committed)
+            return max(0, with_effects(who, "force rating", rank_) - who.committed)
         case "skill":
             return rank(who, term.of or skill)
         case "short":
@@ -398,7 +393,7 @@ def is_compromised(vehicle: Combatant, component: Flag) -> bool:
 def soak(combatant: Combatant) -> int:
     if is_compromised(combatant, "hull"):
         return 0
-    return max(0, totals.total(combatant, "soak") + changed_by_effects(combatant, "soak"))
+    return max(0, with_effects(combatant, "soak", totals.total(combatant, "soak")))
 
 
 _SHEET: dict[str, Callable[[Combatant], int]] = {

@@ -31,7 +31,7 @@ def seen_from(vehicle: Combatant, zone: str) -> Combatant:
 
 
 def change_of(vehicle: Combatant, zone: str) -> int:
-    return stats.changed_by_effects(vehicle, stat_of(zone)) if vehicle.effects else 0
+    return stats.with_effects(vehicle, stat_of(zone), 0) if vehicle.effects else 0
 
 
 def defense(

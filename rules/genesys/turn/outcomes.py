@@ -208,8 +208,9 @@ def describe(outcome: Outcome, amount: int | str, rounds: int | str) -> str:
         if effect and outcome.does == "condition"
         else outcome.condition + rating,
         effect=effect,
+        for_this=f" for this: {effect}" if effect else "",
         thing=outcome.thing,
-        dice=dice_in_words(f"+{outcome.thing}", rank) if "{dice}" in its_kind.says else "",
+        dice=(dice_in_words(f"+{outcome.thing}", rank) or "symbols") if "{dice}" in its_kind.says else "",
         symbol=SYMBOLS.get(outcome.thing, ""),
     )
     has_a_rank = outcome.effect and not is_a_figure and amount != "rank"

@@ -36,6 +36,15 @@ POLLEN = (
         ("Make a Hard Runecraft check.", ["a Hard Runecraft check"]),
         ("Make an opposed Charm check vs. Cool.", ["Charm against Cool"]),
         ("It gains Defense 2.", ["+2 melee defense, +2 ranged defense until the encounter ends"]),
+        ("The victim cannot move or attack for 2 rounds.", ["cannot move for 2 rounds", "no attacks for 2 rounds"]),
+        ("It may cancel [2 threat], or reroll the check.", ["cancels up to 2 threat", "roll again"]),
+        ("It may ignore all damage from one hit.", ["no damage against them"]),
+        ("Make a Mechanics check as hard as the GM likes.", ["an Average Mechanics check"]),
+        ("Its soak becomes 8.", ["at least 8 soak until the encounter ends"]),
+        ("Subtract 20 from that critical.", ["their latest critical counts at -20, and below 1 not at all"]),
+        ("Each [success] deals 2 strain.", ["strain equal to 2 x successes"]),
+        ("It sees through walls for 3 rounds.", ["what its text says for 3 rounds"]),
+        ("It may commit [2 force].", ["commits 2 of their Force dice"]),
         ("It speaks every tongue.", []),
     ],
 )
@@ -71,3 +80,18 @@ def test_the_picks_are_kept_as_the_rule(moth):
 def test_a_text_is_never_full_for_want_of_a_keyword(fight):
     fight.play('add rival Worm abilities="Gulp: Can swallow a grabbed victim whole, who dies."')
     assert not fight.json("Worm")["features"][0]["full"]
+
+
+def test_force_dice_are_rolled_and_their_points_spent_by_a_text(duel):
+    text = "Wither: It may spend [2 forcepip] on a whim, and a plant or a foe suffers 1 wound per [forcepip]."
+    duel.play(f"edit Kit talents='Force Rating 2' abilities={quote(text)}", "feature Kit Wither as=text")
+    duel.play("use Wither Baron", "apply part=1 =lll", "apply part=2", "apply part=3")
+    assert (duel["Baron"].wounds, duel.state.roll.left) == (2, "l")
+    duel.play("apply keep").turn("Kit").play("use Wither Baron way=roll =ll", "use Wither")
+    assert duel["Baron"].wounds == 4
+
+
+def test_the_open_roll_is_changed_by_a_text(duel):
+    text = "Jinx: On a whim it may cancel [2 success] of a foe's."
+    duel.play(f"edit Baron abilities={quote(text)}", "feature Baron Jinx as=text", "attack Baron =sss")
+    assert duel.play("use Jinx by=Baron", "apply part=1")["Baron"].wounds == 6

@@ -1,0 +1,158 @@
+"""The checks, dice and symbols that a text names."""
+
+import re
+
+from rules.genesys.dice.faces import SYMBOLS
+from rules.genesys.features.named_things.reading import (
+    SKILLS,
+    Found,
+    after,
+    before,
+    doing,
+    lasting,
+    names,
+    skills_in,
+)
+from rules.genesys.features.prose.text import LEVELS, number_in
+from rules.genesys.model.feature_rows import Use
+from rules.genesys.model.measures import CHARACTERISTICS
+from rules.genesys.model.modifier import Effect, Modifier
+
+_LEVEL = rf"({'|'.join(LEVELS)})(\^*)"
+_KNOWLEDGE = r"xenology|lore|education|warfare|underworld|core worlds|outer rim"
+_OF_A_SETTING = r"(?!skill|combat|knowledge)[^\W\d]{4,}(?= check)"
+_VERBS = (
+    r"\b(spend|spent|per\b|each|every|equal to|with\b|generat|roll|remov|ignor|cancel|negat|reduc|add|gain|suffer|grant"
+    r"|receiv|giv|commit|convert|turn(?= <)|chang|into|counts as)"
+)
+_TIMES = r"(once|twice|[0-9](?= times)|(?<=by )[0-9])"
+
+
+@names(rf"{_LEVEL} (?:\w+ )?({SKILLS}|fear|{_KNOWLEDGE}|{_OF_A_SETTING})")
+def _check(found: Found) -> list[Use]:
+    upgrades = (Modifier(dice="^" + "p" * len(found[2])),) if found[2] else ()
+    named = f"Knowledge ({found[3].title()})" if re.fullmatch(_KNOWLEDGE, found[3]) else ""
+    named = named or skills_in(found[3]) or found[3].title()
+    skill, level = "" if found[3] == "fear" else named, str(LEVELS.index(found[1]))
+    return [Use(skill=skill or "Discipline", difficulty=level, is_a_fear_check=not skill, modifiers=upgrades)]
+
+
+@names(
+    rf"({SKILLS})(?: \(\w+\))?(?: check)? (?:vs|versus|against|opposed by) (?:[\w']+ ){{0,3}}?({SKILLS})"
+    rf"|opposed ({SKILLS})(?= check(?! vs| versus))"
+)
+def _opposed_check(found: Found) -> list[Use]:
+    return [Use(skill=skills_in(found[1] or found[3]), opposed=skills_in(found[2] or found[3]))]
+
+
+def _dice(found: Found, dice: str) -> list[Use]:
+    is_against = re.search(
+        r"(?:check|attack)s? (?:made )?(?:targeting|against) (?:self|it\b|them\b|this |the chosen)|attacks targeting",
+        found.string,
+    )
+    effect = Effect(modifiers=(Modifier(dice=dice, against=bool(is_against)),))
+    if is_against:
+        return [
+            lasting(found, "owner's next turn starts", effect=effect),
+            doing(effect=Effect(modifiers=(Modifier(dice=dice),)), until="next check"),
+        ]
+    return [lasting(found, "next check", effect=effect)]
+
+
+def _last_verb(found: Found) -> str:
+    return "".join(re.findall(_VERBS, before(found))[-1:])
+
+
+def _symbols(found: Found, verb: str) -> list[Use]:
+    symbols = found[1]
+    if verb in ("spend", "spent") or re.match(r"(?: or <\w+>)? (?:may|can) be spent", after(found)):
+        return [Use(symbols=(symbols,))] if set(symbols) <= set("athd") else []
+    if verb in ("remov", "ignor", "cancel", "negat", "convert", "turn", "chang"):
+        return [
+            doing(does="cancels symbols", thing=each, amount=str(symbols.count(each)))
+            for each in dict.fromkeys(symbols)
+        ]
+    if verb not in ("add", "gain", "suffer", "grant", "receiv", "giv", "into", "counts as"):
+        return []
+    is_after_the_roll = verb in ("into", "counts as") or re.search(r"\b(?:spend|after|result|\[)", found.string)
+    now = [doing(does="adds symbols", thing=symbols)] if is_after_the_roll and "next" not in after(found) else []
+    return [*now, *([] if verb == "into" else _dice(found, "+" + symbols))]
+
+
+@names(r"<([a-z]+)>")
+def _dice_or_symbols(found: Found) -> list[Use]:
+    verb = _last_verb(found)
+    if set(found[1]) <= set(SYMBOLS):
+        return _symbols(found, verb)
+    if verb == "commit":
+        return [doing(does="commits a die", amount=str(len(found[1])))]
+    if verb in ("remov", "ignor", "cancel") or re.search(r"instead of (?:adding )?$", before(found)):
+        return _dice(found, "-" + found[1] * (9 if before(found).endswith("all ") else 1))
+    return _dice(found, "+" + found[1])
+
+
+@names(r"\b(upgrade|downgrade)[sd]?\b")
+def _upgrade(found: Found) -> list[Use]:
+    if re.match(r" (?:their|its|an?) action", after(found)):
+        return []
+    near = after(found)[:110] if not found[0].endswith("d") else before(found)[-80:] + after(found)[:30]
+    times = re.search(_TIMES, after(found))
+    die = "p" if re.search(r"difficulty", near.partition("ability")[0]) else "g"
+    return _dice(found, ("^" if found[1] == "upgrade" else "~") + die * number_in(times[1] if times else "1"))
+
+
+@names(r"\b(increas|reduc|decreas)(?:es?|ing) (?:the |its )?difficulty")
+def _change_of_difficulty(found: Found) -> list[Use]:
+    times = re.search(_TIMES, after(found))
+    is_harder = (found[1] == "increas") != bool(re.search(r"\b(?:not|never|avoid|without) $", before(found)))
+    return _dice(found, ("+" if is_harder else "<") + "p" * number_in(times[1] if times else "1"))
+
+
+@names(r"\b(increase|reduce|decrease)s? (?:the |its |their )?ability")
+def _change_of_ability(found: Found) -> list[Use]:
+    times = re.search(_TIMES, after(found))
+    return _dice(found, ("+" if found[1] == "increase" else "-") + "g" * number_in(times[1] if times else "1"))
+
+
+@names(rf"\b(?:makes?|making|perform|roll|attempt) an? ({SKILLS})(?: \w+){{0,2}}? check(?! vs| versus| against \{{)")
+def _check_with_no_level(found: Found) -> list[Use]:
+    """Where the text works a difficulty out, or gives none, it starts at Average and the GM changes the pool."""
+    is_a_circumstance = re.search(r"\b(?:when|whenever|before|after|while|of)\b[\w' ]{0,25}$", before(found))
+    return [] if is_a_circumstance else [Use(skill=skills_in(found[1]), difficulty="2")]
+
+
+@names(rf"\b(?:use|uses|using|substitute) (?:[\w']+ ){{0,3}}?({SKILLS}|{'|'.join(CHARACTERISTICS)})")
+def _in_place_of_the_usual(found: Found) -> list[Use]:
+    stat = skills_in(found[1]).partition("|")[0]
+    modifier = Modifier(at="skill" if stat else "characteristic", stat=stat or found[1])
+    is_theirs = re.search(r"\boppos", found.string)
+    return [lasting(found, "this turn ends" if is_theirs else "next check", effect=Effect(modifiers=(modifier,)))]
+
+
+@names(r"\bto assist\b")
+def _assistance(found: Found) -> list[Use]:
+    return _dice(found, "+b")
+
+
+@names(r"\bre-?roll")
+def _reroll(found: Found) -> list[Use]:
+    return [doing(does="rolls again")]
+
+
+@names(r"\b(?:succeeds? when|to pass with|(?:check|attack) (?:fails|misses|succeeds) instead)")
+def _certain_result(found: Found) -> list[Use]:
+    return [doing(does="fails" if re.search("fails|misses", found[0]) else "succeeds")]
+
+
+@names(r"\[(?:([0-9]) )?(?:force ?pips?|force points?|darkside|lightside)\]|\b([0-9]) force points?")
+def _force_points(found: Found) -> list[Use]:
+    count = int(found[1] or found[2] or 1)
+    if change_of := re.search(r"\b(remov|reduc|cancel|add)\w* (?:[\w']+ ){0,2}$", before(found)):
+        change = Modifier(at="points", stat="own", amount=count if change_of[1] == "add" else -count)
+        return [lasting(found, "they use a power", effect=Effect(modifiers=(change,)))]
+    return [Use(force=True), Use(points=count)]
+
+
+@names(r"\bforce power check|\[(?:[0-9] )?force rating\]")
+def _force_dice(found: Found) -> list[Use]:
+    return [Use(force=True)]

@@ -1,0 +1,100 @@
+"""What the patterns share: the words around a match, its amount, and how long it lasts."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from rules.genesys.dice.faces import SYMBOLS
+from rules.genesys.features.prose.text import number_in
+from rules.genesys.model.feature_rows import Use
+from rules.genesys.model.measures import CHARACTERISTICS
+from rules.genesys.model.modifier import Effect, Modifier, Moment
+from rules.genesys.model.outcome_rows import Outcome, Until
+
+Found = re.Match[str]
+Reader = Callable[[Found], list[Use]]
+READERS: list[tuple[re.Pattern[str], Reader]] = []
+SKILLS = r"\{[^}]+\}(?:,? (?:or )?\{[^}]+\})*"
+NUMBER = r"\+?([0-9]{1,2}|an?)(?: additional| extra| more)?"
+PER = r"(?: \w+){0,2}? (?:per|for (?:each|every)) (?:net )?<([satfhd]+)>"
+EQUAL_TO = rf"equal to (?:[\w']+ ){{0,4}}?(?:<([satfhd])>|({'|'.join(CHARACTERISTICS)})|ranks? in \{{([^}}]+)\}})"
+_ROUNDS = r"for (?:the next )?([0-9]{1,2}|an?) (?:round|turn)s?"
+_UNTIL: dict[str, Until] = {
+    r"(?:end|rest|remainder|duration) of (?:the |this )?(?:current )?encounter": "encounter ends",
+    r"(?:end|rest|remainder) of (?:the |this )?(?:current )?session": "session ends",
+    r"(?:end|rest|remainder) of (?:the|this) (?:current )?round": "this round ends",
+    r"end of the (?:next|following) round": "the next round ends",
+    r"(?:end|rest|remainder) of (?:the|this|their|its) (?:current )?turn": "this turn ends",
+    r"(?:start|beginning) of [\w' ]{0,25}next turn": "owner's next turn starts",
+    r"end of (?:self|your) next turn": "owner's next turn ends",
+    r"end of [\w' ]{0,25}next turn": "their next turn ends",
+    r"next (?:[\w{}()]+ ){0,3}?check": "next check",
+    r"next (?:[\w{}()]+ ){0,2}?attack": "next attack",
+}
+
+
+def names(pattern: str) -> Callable[[Reader], Reader]:
+    def declare(read: Reader) -> Reader:
+        READERS.append((re.compile(pattern), read))
+        return read
+
+    return declare
+
+
+def before(found: Found) -> str:
+    return found.string[: found.start()]
+
+
+def after(found: Found) -> str:
+    return found.string[found.end() :]
+
+
+def _so_much_for_each(number: int, symbols: str) -> str:
+    name = SYMBOLS[symbols[0]]
+    return f"half {name}" if len(symbols) > 1 else f"{number} x {name}".removeprefix("1 x ")
+
+
+def amount_of(found: Found, written: str) -> str:
+    """Return a number as a measure, with what stands around it, as in "per success" or "plus 1 per success"."""
+    number, rest = number_in(written), after(found)
+    if more := re.match(rf",?(?: with [^,]{{1,30}},)? (?:plus|\+) ?([0-9]){PER}", rest):
+        return f"{number} + {_so_much_for_each(int(more[1]), more[2])}"
+    if each := re.search(r"\b(?:each|every) <([satfhd]+)>(?! spent)[^<]*$", before(found)):
+        return _so_much_for_each(number, each[1])
+    if re.match(r"(?: \w+){0,2}? per \[(?:force|dark|light)", rest):
+        return f"{number} x points".removeprefix("1 x ")
+    return _so_much_for_each(number, per[1]) if (per := re.match(PER, rest)) else str(number)
+
+
+def measure_of(symbol: str | None, stat: str | None, skill: str | None) -> str:
+    return SYMBOLS[symbol] if symbol else stat or f"skill {skill}"
+
+
+def lasting(found: Found, usually: Until = "", **fields: Any) -> Use:
+    """Return an outcome with the length that its sentence gives, after it if possible and otherwise before it."""
+    for text in (after(found), before(found)):
+        lengths = [(each.start(), "", until) for key, until in _UNTIL.items() if (each := re.search(key, text))]
+        if rounds := re.search(_ROUNDS, text):
+            lengths.append((rounds.start(), amount_of(rounds, rounds[1]), ""))
+        if lengths:
+            _, count, until = min(lengths, key=lambda each: each[0])
+            return doing(rounds=count, until=until, **fields)
+    return doing(until=usually, **fields)
+
+
+def names_a_length(form: str) -> Found | None:
+    """Return where a sentence says for how many rounds something lasts, or to which end."""
+    return re.search(rf"(?={_ROUNDS}|\b(?:until|for) the (?:end|rest|remainder|start|beginning) of)", form)
+
+
+def doing(**fields: Any) -> Use:
+    return Use(outcomes=(Outcome(**fields),))
+
+
+def skills_in(text: str) -> str:
+    return "|".join(re.findall(r"\{([^}]+)\}", text))
+
+
+def on_a_hit(found: Found, at: Moment, amount: int, against: bool = False) -> list[Use]:
+    effect = Effect(modifiers=(Modifier(at=at, amount=amount, against=against),), ends=("hit",) if against else ())
+    return [lasting(found, "" if against else "next attack", effect=effect)]

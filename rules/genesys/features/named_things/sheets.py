@@ -1,0 +1,141 @@
+"""The changes to someone's numbers and weapons that a text names."""
+
+import re
+
+from msgspec.structs import replace
+
+from rules.genesys.features.named_things.reading import (
+    EQUAL_TO,
+    Found,
+    after,
+    before,
+    lasting,
+    measure_of,
+    names,
+)
+from rules.genesys.model.feature_rows import Use
+from rules.genesys.model.measures import CHARACTERISTICS
+from rules.genesys.model.modifier import ALL, Effect, How, Modifier
+from rules.genesys.model.setting import STANDARD
+
+_DEFENSES = r"(?:melee and ranged |ranged and melee |melee |ranged )?defense"
+_THRESHOLDS = r"(?:wound|strain)(?= threshold| and (?:wound|strain) threshold)"
+_STATS = rf"{_DEFENSES}|soak|{_THRESHOLDS}|speed|handling|force rating|{'|'.join(CHARACTERISTICS)}"
+_QUALITY_NAMES = {name.lower(): name for name in STANDARD.qualities}
+_QUALITIES = "|".join(sorted(_QUALITY_NAMES, key=len, reverse=True))
+
+
+@names(rf"\b({_QUALITIES})\b(?: ([0-9]))?")
+def _quality(found: Found) -> list[Use]:
+    if re.search(r"\b(?:remove|lose|ignore|not affected by)s? [\w' ]{0,25}$", before(found)):
+        lost = Modifier(at="weapon", stat=f"no {_QUALITY_NAMES[found[1]]}")
+        return [lasting(found, "encounter ends", effect=Effect(modifiers=(lost,)))]
+    if change := re.match(r"(?: item)? (?:quality|rating)[\w' ]{0,25}? (to|by) ([0-9])", after(found)):
+        is_less = change[1] == "by" and re.search(r"\b(?:reduc|decreas)", before(found))
+        stat = "more " * (change[1] == "by" and not is_less) + _QUALITY_NAMES[found[1]]
+        changed = Modifier(at="weapon", stat=stat, amount=int(change[2]) * (-1 if is_less else 1))
+        return [lasting(found, "next attack", effect=Effect(modifiers=(changed,)))]
+    is_given = re.search(r"\b(?:add|gain|giv|grant|has|have|inflict)\w* ", before(found)) and "qualit" in found.string
+    if not (is_given or (found[2] and found[1] != "stun") or re.search(r"[0-9], $", before(found))):
+        return []
+    modifier = Modifier(at="weapon", stat=_QUALITY_NAMES[found[1]], amount=int(found[2] or 0))
+    return [lasting(found, "next attack", effect=Effect(modifiers=(modifier,)))]
+
+
+@names(r"\bcrit(?:ical)?:? ()([0-9])\b")
+@names(r"\bcrit(?:ical)? rating (?:[\w']+ ){0,5}?(of |to |as |by |)([0-9])")
+def _critical_rating(found: Found) -> list[Use]:
+    sign = 1 if found[1] != "by " or re.search(r"\bincreas", before(found)) else -1
+    modifier = Modifier(at="weapon", stat="crit change" if found[1] == "by " else "crit", amount=sign * int(found[2]))
+    return [lasting(found, "next attack", effect=Effect(modifiers=(modifier,)))]
+
+
+def _on_the_sheet(found: Found, stat: str, amount: int, how: How = "add", per: str = "") -> list[Use]:
+    stat += " threshold" * (stat in ("wound", "strain"))
+    stats = ("melee defense", "ranged defense") if stat == "defense" or " and " in stat else (stat,)
+    changes = tuple(Modifier(at="sheet", stat=each, amount=amount, how=how, per=per) for each in stats)
+    return [lasting(found, "encounter ends", effect=Effect(modifiers=changes))]
+
+
+@names(rf"(?:\+|(?<=gain )|(?<=gains )|(-))([0-9]) (?:to )?(?:their |its |self )?({_STATS})")
+def _plus_a_stat(found: Found) -> list[Use]:
+    return _on_the_sheet(found, found[3], int(found[2]) * (-1 if found[1] else 1))
+
+
+@names(rf"\bgains? ({_DEFENSES}) ([0-9])")
+def _defense_rating(found: Found) -> list[Use]:
+    return _on_the_sheet(found, found[1], int(found[2]))
+
+
+@names(rf"\b({_STATS})s?\b(?=(?: [\w']+){{0,7}}? by ([0-9]))")
+def _stat_by_so_much(found: Found) -> list[Use]:
+    verbs = re.findall(r"\b(increas|rais|reduc|decreas|lower)", before(found) + after(found).partition(" by ")[0])
+    return (
+        _on_the_sheet(found, found[1], int(found[2]) * (1 if verbs[-1] in ("increas", "rais") else -1)) if verbs else []
+    )
+
+
+@names(rf"\b({_STATS})\b(?: (?!by\b)[\w'-]+){{0,9}}? (?:to|becomes|is) \+?([0-9]{{1,2}})\b")
+def _stat_set(found: Found) -> list[Use]:
+    """It is taken to be a ceiling where something is reduced, and otherwise a floor."""
+    if re.search(r"\b(?:reduc|lower|decreas)", before(found) + found[0]):
+        return _on_the_sheet(
+            found, found[1], -ALL if found[2] == "0" else int(found[2]), "add" if found[2] == "0" else "at most"
+        )
+    return _on_the_sheet(found, found[1], int(found[2]), "at least")
+
+
+@names(rf"\b(halv|doubl)\w+ (?:[\w']+ ){{0,2}}?({_STATS})")
+def _stat_halved_or_doubled(found: Found) -> list[Use]:
+    stat = found[2] + " threshold" * (found[2] in ("wound", "strain"))
+    if "defense" in stat or stat in ("handling", "force rating"):
+        return []
+    return _on_the_sheet(found, found[2], *((-1, "add", f"half {stat}") if found[1] == "halv" else (1, "add", stat)))
+
+
+@names(rf"\b({_STATS})\b(?: [\w']+){{0,4}}? by (?:an amount|a number) {EQUAL_TO}")
+def _stat_by_a_measure(found: Found) -> list[Use]:
+    sign = -1 if re.search(r"\b(?:reduc|lower|decreas)", before(found)) else 1
+    change = _on_the_sheet(found, found[1], sign, "add", "rank")[0].outcomes[0]
+    return [Use(outcomes=(replace(change, amount=measure_of(*found.groups()[1:])),))]
+
+
+@names(r"\b(increas|reduc|decreas)\w+ (?:[\w']+ ){0,4}?characteristics? by ([0-9])")
+def _any_characteristic(found: Found) -> list[Use]:
+    amount = int(found[2]) * (1 if found[1] == "increas" else -1)
+    return [each for stat in CHARACTERISTICS for each in _on_the_sheet(found, stat, amount)]
+
+
+@names(r"\b([0-9]) (?:additional )?ranks? (?:in|of) \{([^}]+)\}|\bgains? \{([^}]+)\} ([0-9])")
+def _skill_ranks(found: Found) -> list[Use]:
+    if found[1]:
+        return _on_the_sheet(found, found[2], int(found[1]))
+    return _on_the_sheet(found, found[3], int(found[4]), "at least")
+
+
+@names(r"\bcost of a critical (?:\w+ )?to <(a+)>")
+def _price_of_a_critical(found: Found) -> list[Use]:
+    return [
+        lasting(
+            found, "next attack", effect=Effect(modifiers=(Modifier(at="weapon", stat="crit", amount=len(found[1])),))
+        )
+    ]
+
+
+@names(rf"\b(increas|reduc|lower)\w* (?:[\w']+ ){{0,2}}?({_STATS})s? by (?:the |an? )?(?:strain|number|equal)")
+def _stat_by_as_much_as_is_paid(found: Found) -> list[Use]:
+    """The key is pressed once for each."""
+    return _on_the_sheet(found, found[2], 1 if found[1] == "increas" else -1)
+
+
+@names(r"\b(?:decreas|reduc)\w+ the (?:<a> cost|number of <a>)[^,.]{0,90}? by ([0-9])")
+@names(r"\b([0-9]) (?:less|fewer) <a>")
+def _cheaper_quality(found: Found) -> list[Use]:
+    cheaper = Modifier(at="weapon", stat="price", amount=-int(found[1]))
+    return [lasting(found, "next attack", effect=Effect(modifiers=(cheaper,)))]
+
+
+@names(r"\bincreas\w+ (?:[\w']+ ){0,3}?range (?:[\w']+ ){0,5}?by ([0-9])")
+def _more_range(found: Found) -> list[Use]:
+    further = Modifier(at="weapon", stat="range", amount=int(found[1]))
+    return [] if "[" in found.string else [lasting(found, "next attack", effect=Effect(modifiers=(further,)))]

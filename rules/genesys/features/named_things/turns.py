@@ -1,0 +1,132 @@
+"""The conditions, moves, actions and maneuvers that a text names, and what it rules out."""
+
+import re
+
+from rules.genesys.features.named_things.reading import (
+    Found,
+    after,
+    before,
+    doing,
+    lasting,
+    names,
+)
+from rules.genesys.model.circumstances import BANDS
+from rules.genesys.model.feature_rows import Use
+from rules.genesys.model.modifier import Effect, Flag, Modifier
+
+_NOT = r"\b(?:cannot|can't|may not|unable to|prevent\w* (?:\w+ ){1,2}?from)"
+_MOVING = r"\b(?:move|leap|jump|teleport|throw|fling|pull|push|knock)\w*\b"
+_ONE_MORE = r"(?:an?|1) (?:(?:free|immediate|additional|extra|out-of-turn|second) )+"
+_CONDITIONS = {
+    "staggered": r"stagger\w*",
+    "immobilized": r"immobili\w+",
+    "disoriented": r"disorient\w*",
+    "prone": r"prone|knock\w* (?:\w+ ){0,2}?down",
+    "suffocating": r"suffocat\w+",
+    "concealed": r"conceal(?:ed|ment)",
+}
+
+
+@names(rf"\b(?:{'|'.join(f'({words})' for words in _CONDITIONS.values())})\b")
+def _condition(found: Found) -> list[Use]:
+    name = list(_CONDITIONS)[(found.lastindex or 1) - 1]
+    if re.search(r"\b(?:no longer|stops? being|cannot be|immune to)\b[\w ,]{0,25}$", before(found)):
+        return [doing(does="clear", condition=name)]
+    return [
+        doing(does="condition", condition=name) if name == "prone" else lasting(found, does="condition", condition=name)
+    ]
+
+
+@names(r"\bmove (?:closer|toward|(?:\w+ ){0,2}?away)|\bmove maneuver")
+def _some_move(found: Found) -> list[Use]:
+    ways = ["away"] if "away" in found[0] else ["closer", "away"] if "maneuver" in found[0] else ["closer"]
+    return [doing(does=f"move {way}", amount="1") for way in ways]
+
+
+@names(
+    rf"([0-9]) (?:range )?bands?(?! of range)|{_MOVING}[^,.]{{0,40}}?\b(?:to|into|within) (engage|{'|'.join(BANDS)})"
+)
+def _move(found: Found) -> list[Use]:
+    if found[1] and not re.search(r"\b(?:mov|push|pull|throw|knock|fling)", found.string):
+        return []
+    if found[2] in ("engage", "engaged"):
+        return [doing(does="move closer", amount="5")]
+    bands = found[1] or str(max(1, BANDS.index(found[2])))
+    return [doing(does="move closer", amount=bands), doing(does="move away", amount=bands)]
+
+
+@names(r"\bdisengag\w+|\bdisarm\w*|\b(?:story|destiny) point")
+def _other_outcome(found: Found) -> list[Use]:
+    if re.search(rf"{_NOT} $", before(found)):
+        return []
+    kinds = {"disen": "disengage", "disar": "disarm"}
+    return [doing(does=kinds.get(found[0][:5], "spends a story point"))]
+
+
+@names(rf"\b(?:perform|take|make|gain)s? {_ONE_MORE}(?:\w+ )?(maneuver|action|attack|combat check)")
+def _more_time(found: Found) -> list[Use]:
+    flag: Flag = "extra maneuver" if found[1] == "maneuver" else "extra action"
+    return [doing(effect=Effect(flags=(flag,)), until="this turn ends")]
+
+
+@names(r"\blos(?:e|es|ing) (?:[\w']+ )?free maneuver")
+def _less_time(found: Found) -> list[Use]:
+    return [lasting(found, "their next turn ends", effect=Effect(flags=("no free maneuver",)))]
+
+
+@names(r"\b(as|spends?|uses?|takes?|performs?) (?:an?|1) (action|maneuver)\b( or action)?")
+def _time(found: Found) -> list[Use]:
+    """One that is performed may be their own, or one that they are given."""
+    flags: list[Flag] = ["extra action" if found[2] == "action" else "extra maneuver"]
+    flags += ["extra action"] if found[3] else []
+    given = [doing(effect=Effect(flags=(flag,)), until="this turn ends") for flag in flags]
+    if re.match(r" as an? (?:out-of-turn )?incidental", after(found)):
+        return given
+    is_given = found[1].startswith("perform") and re.search(r"\b(?:all\w+|each|target)\b", before(found))
+    return given if is_given else [Use(at="action" if found[2] == "action" else "maneuver")]
+
+
+_RULED_OUT = {
+    r"be (?:a |the )?(?:target|attack)": Effect(flags=("cannot be attacked",)),
+    r"(?:make )?(?:any )?ranged attack": Effect(flags=("no ranged attack",)),
+    r"(?:make |perform )?(?:any |an? )?(?:\w+ )?(?:attack|combat check|target)": Effect(
+        modifiers=(Modifier(at="ban", when=("attack",)),)
+    ),
+    r"(?:mov|disengag)": Effect(flags=("no move",)),
+    r"(?:use magic|cast)": Effect(flags=("no spells",)),
+    r"(?:act\b|(?:perform|take) (?:any |an )?actions?)": Effect(flags=("no action",)),
+    r"(?:perform|take) (?:any |a )?maneuvers?": Effect(flags=("no maneuver",)),
+}
+
+
+@names(rf"{_NOT} ")
+def _ruled_out(found: Found) -> list[Use]:
+    """It may rule several things out, as in "cannot move or attack"."""
+    clauses = re.split(r",? or |, ", after(found))[:3]
+    effects = [next((each for key, each in _RULED_OUT.items() if re.match(key, clause)), None) for clause in clauses]
+    return [lasting(found, "encounter ends", effect=effect) for effect in effects if effect]
+
+
+@names(r"\b(?:second|additional) (?:\w+ )?maneuver\b[^.]{0,40}without\b")
+def _haste(found: Found) -> list[Use]:
+    return [lasting(found, "their next turn ends", effect=Effect(flags=("hasted",)))]
+
+
+@names(r"\b(?:as a flyer|as a flier|(?:can|may) fly)\b")
+def _flight(found: Found) -> list[Use]:
+    return [lasting(found, "encounter ends", effect=Effect(flags=("flies",)))]
+
+
+@names(r"\bgroup splits\b")
+def _split(found: Found) -> list[Use]:
+    return [doing(does="splits")]
+
+
+@names(r"\bonly 1 maneuver\b")
+def _one_maneuver(found: Found) -> list[Use]:
+    return [lasting(found, "encounter ends", effect=Effect(flags=("one maneuver",)))]
+
+
+@names(r"\bout of cover\b|\bloses? (?:[\w']+ ){0,3}?cover\b")
+def _no_cover(found: Found) -> list[Use]:
+    return [doing(does="clear", condition="cover")]
