@@ -182,6 +182,12 @@ def _of_a_fact(draft: Draft, fact: Fact) -> None:
             _of_a_deed(draft, fact)
 
 
+def _has_more_injuries(draft: Draft, name: str) -> bool:
+    """They have none more if one injury has only taken the place of another."""
+    was, now = draft.before.combatants.get(name), draft.combatants.get(name)
+    return bool(was and now and len(now.injuries) > len(was.injuries))
+
+
 def _of_a_deed(draft: Draft, fact: Fact) -> None:
     at: Timing
     match fact:
@@ -195,7 +201,7 @@ def _of_a_deed(draft: Draft, fact: Fact) -> None:
             at, other = "moves", fact.other
         case Maneuvered(maneuver="guard"):
             at, other = "guards", ""
-        case Injured():
+        case Injured() if _has_more_injuries(draft, fact.who):
             at, other = "is critically injured", ""
         case _:
             return

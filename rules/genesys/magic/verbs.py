@@ -125,7 +125,8 @@ def use_or_cast(words: Words) -> Command:
     who = state.combatants.get(words.named(named) if named else state.active or "")
     for count in range(1, min(6, len(words.plain)) + 1):
         typed = key_of(" ".join(token.text for token in words.plain[:count]))
-        if who and any(key_of(spell.name) == typed for spell in who.spells):
+        # A way is for what the spell's symbols buy.
+        if who and "way" not in words.options and any(key_of(spell.name) == typed for spell in who.spells):
             return _cast(words)
     return _USE.read(words)
 

@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from rules.core.names import key_of, times_in_words
 from rules.genesys.model import stats
 from rules.genesys.model.feature_rows import TRIGGERS, FeatureRow, Limit, Use
-from rules.genesys.model.modifier import Modifier, Moment
+from rules.genesys.model.modifier import Modifier, Moment, has_an_aura
 from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.setting import STANDARD, Setting
 from rules.genesys.model.state import CHARACTERISTICS, Combatant, Draft, Feature, State, Used
@@ -182,8 +182,8 @@ class Features:
         self.timings = {use.at for _, row in running for use in row.uses}
         # The uses that their owner chooses.
         self.chosen = [(feature, row, use) for feature, row in running for use in row.uses if use.at not in TRIGGERS]
-        self.auras = [each for each in running if any(m.for_allies or m.for_enemies for m in each.row.modifiers)]
         sources = [Source(each.row.modifiers, each.label, each.feature.rank) for each in running]
+        self.auras = [each for each in sources if has_an_aura(each.modifiers)]
         sources += [Source(armor.modifiers, armor.name) for armor in worn]
         # Those of an attachment that name no circumstance count only for attacks with its weapon.
         attachments = [each for weapon in who.weapons for each in weapon.attachments]
@@ -201,12 +201,15 @@ _INDEXES: dict[str, tuple[Features, Combatant, tuple[str, ...]]] = {}
 
 
 def _of_weapons(who: Combatant) -> tuple[Feature, ...]:
-    """The rule in a weapon's notes runs as a feature of whoever has the weapon."""
-    return tuple(
-        Feature(name=weapon.name, key=key_of(weapon.name), written=weapon.name, published=weapon.row)
-        for weapon in who.weapons
-        if weapon.row
-    )
+    """The rule in a weapon's notes runs as a feature of whoever has the weapon, and so do some qualities."""
+    found = []
+    for weapon in who.weapons:
+        if weapon.row:
+            found.append(Feature(name=weapon.name, key=key_of(weapon.name), written=weapon.name, published=weapon.row))
+        for name in weapon.qualities:
+            if name in STANDARD.qualities and STANDARD.qualities[name].does == "is a feature":
+                found.append(Feature(name=name, key=key_of(name), written=name))
+    return tuple(found)
 
 
 def features_of(state: State, who: Combatant) -> Features:

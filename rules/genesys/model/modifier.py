@@ -244,6 +244,13 @@ def has_one_at(modifiers: tuple[Modifier, ...], at: Moment) -> bool:
     return False
 
 
+def has_an_aura(modifiers: tuple[Modifier, ...]) -> bool:
+    for modifier in modifiers:
+        if modifier.for_allies or modifier.for_enemies:
+            return True
+    return False
+
+
 def is_changed_at(effects: tuple[Effect, ...], at: Moment) -> bool:
     """Whether any of them has a modifier for this moment."""
     for effect in effects:

@@ -9,8 +9,8 @@ from rules.genesys.model import stats
 from rules.genesys.model.applied_modifiers import Applied, applying
 from rules.genesys.model.distances import EXTREME
 from rules.genesys.model.effect_words import modifier_in_words
-from rules.genesys.model.features import Running, features_of
-from rules.genesys.model.modifier import Effect, Moment, has_one_at, is_changed_at
+from rules.genesys.model.features import Source, features_of
+from rules.genesys.model.modifier import Effect, Moment, has_an_aura, has_one_at, is_changed_at
 from rules.genesys.model.situation import Situation, striking
 from rules.genesys.model.state import BANDS, Combatant, State, Weapon
 
@@ -53,24 +53,31 @@ def of_features(situation: Situation, at: Moment, against: bool = False) -> list
     return found
 
 
-def _of_an_aura(situation: Situation, at: Moment, owner: Combatant, aura: Running, against: bool) -> list[Applied]:
+def _of_an_aura(situation: Situation, at: Moment, owner: Combatant, aura: Source, against: bool) -> list[Applied]:
     """In an aura's circumstances, "self" is whom it counts for, and "target" its owner."""
     bearer = situation.target if against else situation.who
     if bearer is None or bearer.name == owner.name:
         return []
     near = replace(situation, who=bearer, target=owner)
     near = near.also("for an ally" if owner.side == bearer.side else "for an enemy")
-    return applying(near, at, aura.row.modifiers, aura.label, aura.feature.rank, against)
+    return applying(near, at, aura.modifiers, aura.name, aura.rank, against)
 
 
 def of_auras(situation: Situation, at: Moment = "pool") -> list[Applied]:
-    """Return what the features of others do for the doer, and for their target. Each feature counts once."""
+    """Return what the features of others, and the effects on them, do for the doer, and for their target. Each feature counts once."""
     state = situation.state
     best: dict[tuple[str, bool], list[Applied]] = {}
     for other in state.combatants.values():
-        for aura in features_of(state, other).auras:
+        auras = features_of(state, other).auras
+        for effect in other.effects:
+            if has_an_aura(effect.modifiers):
+                auras = [*auras, Source(effect.modifiers, effect.name, effect.rank)]
+        for aura in auras:
             for against in (False, True) if other.fighting else ():
-                key, found = (aura.feature.key, against), _of_an_aura(situation, at, other, aura, against)
+                key, found = (
+                    (aura.name.rstrip(" 0123456789"), against),
+                    _of_an_aura(situation, at, other, aura, against),
+                )
                 best[key] = max(best.get(key, []), found, key=len)
     return [applied for found in best.values() for applied in found] if best else []
 

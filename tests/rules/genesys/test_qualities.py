@@ -146,3 +146,16 @@ def test_a_blast_hits_each_other_member_of_a_group(duel, result, wounds):
     duel.play("add minion Mob count=3 wounds=5 soak=5", "weapon Kit Bomb skill=Ranged damage=8 crit=4 range=long")
     duel.play("weapon Kit Bomb qualities='Blast 5'", f"attack Mob with Bomb +aaa ={result}", "spend Blast")
     assert duel["Mob"].wounds == wounds
+
+
+def test_a_sling_makes_a_weapon_less_cumbersome(duel):
+    assert armed(duel, "Cumbersome 4").pool("attack Baron") == "gggpppp"
+    assert armed(duel, "Cumbersome 4, Weapon Sling").pool("attack Baron") == "gggppp"
+
+
+def test_cortosis_rounds_short_a_lightsaber_out_until_the_next_round_ends(duel):
+    duel.play("weapon Baron Saber skill=Lightsaber damage=6 crit=2", "range Kit Baron engaged")
+    armed(duel, "Cortosis Rounds").play("attack Baron with Bow =t", 'use "Cortosis Rounds"')
+    for _ in range(2):
+        duel.turn("Baron").refuses("attack Kit with Saber", "shorted out").turn("Kit")
+    duel.turn("Baron").play("attack Kit with Saber")

@@ -146,3 +146,15 @@ def test_a_vehicles_features_answer_the_shots_of_its_crew(duel):
     duel.play("attack Baron with Beam =sa")
     assert [each.line for each in duel.encounter.options("Kit") if "Trick" in each.line] == ["use Trick by=Tank"]
     assert (duel.play("use Trick by=Tank")["Baron"].strain, duel.conditions("Baron")) == (1, ["prone"])
+
+
+def test_an_aura_in_an_effect_counts_for_others_while_it_lasts(duel):
+    lasting(duel, 'until = "this turn ends"', '{ modifiers = [{ for_enemies = true, dice = "+k" }] }')
+    assert [duel.pool(f"check Cool 0 by={name}") for name in ("Kit", "Baron")] == ["gg", "ggk"]
+    assert duel.turn("Baron").pool("check Cool 0") == "gg"
+
+
+def test_an_injury_that_takes_the_place_of_another_sets_nothing_off(duel):
+    shift = 'at = "any time"\noutcomes = [{ on = "self", does = "shifts the critical", amount = "-5" }]'
+    using(duel, "Baron", f'at = "is critically injured"\n{STING}\n[[row.uses]]\n{shift}')
+    assert duel.play("crit Baron =20", "use Trick by=Baron")["Baron"].wounds == 1
