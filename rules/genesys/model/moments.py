@@ -64,7 +64,7 @@ def _of_an_aura(situation: Situation, at: Moment, owner: Combatant, aura: Source
 
 
 def of_auras(situation: Situation, at: Moment = "pool") -> list[Applied]:
-    """Return what the features of others, and the effects on them, do for the doer, and for their target. Each feature counts once."""
+    """Return what the features and effects of others do for the doer, and for their target. Each counts once."""
     state = situation.state
     best: dict[tuple[str, bool], list[Applied]] = {}
     for other in state.combatants.values():
