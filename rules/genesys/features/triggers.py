@@ -150,9 +150,11 @@ def _of_a_new_roll(draft: Draft, who: str) -> None:
 
 
 def _of_harm(draft: Draft, who: str, amount: int, own: Timing, anothers: Timing | None) -> None:
-    """Or of healing. It is part of a "recovery" if that is what the latest roll was for."""
-    latest = rolls.open_roll(draft.state)
-    kinds = frozenset(latest.kinds if latest and latest not in draft.before.rolls else ())
+    """Or of healing. If it comes of a roll that has just been made, it has that roll's circumstances."""
+    if not any(features_of(draft.state, each).timings & {own, anothers} for each in draft.combatants.values()):
+        return
+    latest, is_rolled = rolls.open_roll(draft.state), any(isinstance(fact, PoolRolled) for fact in draft.facts)
+    kinds = timing.situation_of(draft.state, latest).tags if latest and is_rolled else frozenset()
     situation = Situation(draft.state, draft[who], kinds, counts={"dealt": amount})
     _fire(draft, own, situation)
     if anothers:

@@ -127,6 +127,7 @@ class Channel(Command, frozen=True):
             power = power_called(user, roll.power.name)
             conflict += power.row.conflict
             outcome_kinds.land(draft, roll, power, roll.power, dark)
+            draft.happen("uses a power", user.name)
         elif self.symbol and roll.purpose == "initiative":
             is_success = self.symbol == "success"
             initiative.quicken(draft, roll.who, self.points * is_success, self.points * (not is_success))

@@ -244,7 +244,6 @@ class Power(PoolCommand, frozen=True, kw_only=True):
             roll = self._with_points_changed(draft, self._roll(draft), changes)
             rolls.keep(draft, replace(rolls.opened(roll), power=use))
             settle(draft, self.who)
-            draft.happen("uses a power", self.who)
         effects.trigger(draft, self.who, "power")
         if is_an_action:
             after_action(draft, self.who)
@@ -261,3 +260,5 @@ def settle(draft: Draft, who: str) -> None:
     else:
         fact = PowerFellShort(who, roll.power.name, missing if points.can_land(roll) else 0)
         draft.log(fact, public=draft.in_party(who) and not roll.secret)
+        if not points.can_land(roll):
+            draft.happen("uses a power", who)

@@ -30,6 +30,8 @@ About = Literal[
     "size",
     # How many stand in the doer's group, as in "members 3+".
     "members",
+    # The setback that the ground gives the doer's vehicle, as in "terrain 2+".
+    "terrain",
     # An ally of the doer's is within a band, as in "near short".
     "near",
     # What the weapon deals: one of the `HARMS`.
@@ -100,7 +102,7 @@ def _one(text: str) -> Circumstance:
     about, _, what = text.partition(" ")
     if about not in get_args(About)[1:]:
         return Circumstance("kind", text)
-    if about in ("foes", "allies", "silhouette", "members") and not re.fullmatch(r"[0-9]{1,3}\+?", what):
+    if about in ("foes", "allies", "silhouette", "members", "terrain") and not re.fullmatch(r"[0-9]{1,3}\+?", what):
         raise Refusal(f'"{text[:30]}" needs a number, as in {about} 2 or {about} 2+.')
     if about == "shows" and not re.fullmatch(rf"[0-9]{{1,2}} ({'|'.join(COUNTS)})", what):
         raise Refusal(f'"{text[:30]}" needs a number and a symbol, as in shows 3 threat.')

@@ -95,6 +95,7 @@ _ABOUT = {
     "silhouette": "the target's silhouette is {}",
     "size": "the target is {}",
     "members": "the doer's group has {} members",
+    "terrain": "the terrain gives {} setback",
     "near": "an ally of the doer's is within {} range",
     "harm": "it deals {} damage",
     "under": "the doer has made the target {}",

@@ -116,6 +116,11 @@ def _size(situation: Situation, wanted: str) -> bool:
     return difference < 0 if wanted == "smaller" else difference > 0
 
 
+def _terrain(situation: Situation, wanted: str) -> bool:
+    vehicle = situation.state.combatants.get(situation.who.aboard, situation.who)
+    return _is_so_many(vehicle.craft.terrain, wanted)
+
+
 def _near(situation: Situation, band: str) -> bool:
     who, reach = situation.who, BANDS.index(band)
     allies = (c for c in situation.state.combatants.values() if c.side == who.side and c.name != who.name)
@@ -163,6 +168,7 @@ _QUESTIONS: dict[About, Callable[[Situation, str], bool]] = {
     "silhouette": _silhouette,
     "size": _size,
     "members": lambda situation, wanted: _is_so_many(situation.who.members, wanted),
+    "terrain": _terrain,
     "near": _near,
     "harm": _harm,
     "under": _under,

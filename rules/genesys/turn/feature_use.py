@@ -67,7 +67,8 @@ class FeatureUse(Struct, frozen=True, gc=False):
 
     @property
     def most_times(self) -> int:
-        return self.measure(self.use.up_to or "1")
+        most = self.measure(self.use.up_to or "1")
+        return min(most, max(1, stats.rating(self.who, self.use.draws_on))) if self.use.draws_on else most
 
     @property
     def left_to_the_gm(self) -> str:

@@ -206,3 +206,9 @@ def test_a_triumph_on_initiative_buys_the_first_slot_for_a_round(fight):
 def test_a_feature_wins_ties_and_gives_a_second_turn_at_the_end(fight):
     given(fight.play("add pc Kit", "add pc Bo", "add nemesis Orc"), "Orc", 'flags = ["wins ties", "second turn"]')
     assert order(fight.play("init Kit =s", "init Bo =-", "init Orc =s", "start")) == ["Orc", "Kit", "Bo", "Orc"]
+
+
+def test_a_vehicle_takes_off_only_the_setback_that_the_terrain_gives(duel):
+    duel.play("add vehicle Jeep side=pc", "board Kit Jeep pilot")
+    given(duel, "Jeep", 'modifiers = [{ when = ["terrain 1+"], dice = "-k" }]')
+    assert [duel.play(f"terrain Jeep {n}").pool("check Piloting 1 +k").count("k") for n in (0, 1)] == [1, 1]
