@@ -60,12 +60,12 @@ def _move_the_hit(draft: Draft, landing: Landing) -> None:
         hits.move_to(draft, roll, hit, landing.on)
 
 
-@kind("weapon hit", "a hit for the base damage of their weapon {thing}")
+@kind("weapon hit", "a hit for the base damage of their weapon {thing}{modified}", usual_amount=0)
 def _hit_with_a_weapon(draft: Draft, landing: Landing) -> None:
     """It is the first weapon with that word in its name, or else their first."""
     weapons = [*totals.weapons_of(draft[landing.owner]), stats.UNARMED]
     weapon = next((each for each in weapons if folded(landing.outcome.thing) in folded(each.name)), weapons[0])
-    hits.land(draft, landing.owner, landing.on, weapon, 0, "base")
+    hits.land(draft, landing.owner, landing.on, weapon, landing.amount, "base")
 
 
 @kind("hits again", "one more hit", is_at_once=True)

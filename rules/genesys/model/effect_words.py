@@ -45,6 +45,7 @@ _FLAGS = {
     "cannot be attacked": "cannot be attacked",
     "holds its foes": "leaving them takes an enemy two maneuvers",
     "stays up": "stays up",
+    "cannot stand": "cannot stand up",
     "one move": "one move in a turn",
     "slow going": "a move takes two maneuvers",
     "sure-footed": "ignores difficult terrain",

@@ -75,6 +75,7 @@ Flag = Literal[
     "extra action",
     "no move",
     "one move",
+    "cannot stand",
     "slow going",
     "sure-footed",
     "flies",

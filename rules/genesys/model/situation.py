@@ -151,10 +151,15 @@ def _shows(situation: Situation, wanted: str) -> bool:
     return (situation.counts or {}).get(symbol, 0) >= int(least)
 
 
+def features_used(who: Combatant) -> list[str]:
+    """Return the circumstance of each feature that they hold ready for their next check."""
+    held = [each for each in who.effects if each.by == who.name and ("check" in each.ends or "attack" in each.ends)]
+    return [f"using {effect.name.lower()}" for effect in held]
+
+
 def _using(situation: Situation, name: str) -> bool:
     """Before the roll a feature is held ready as an effect, and after it the roll has a note of it."""
-    held = (effect.name.lower() for effect in situation.who.effects if effect.by == situation.who.name)
-    return f"using {name}".strip() in situation.tags or (situation.counts is None and name in held)
+    return f"using {name}".strip() in (*situation.tags, *features_used(situation.who))
 
 
 _QUESTIONS: dict[About, Callable[[Situation, str], bool]] = {

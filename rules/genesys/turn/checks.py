@@ -36,9 +36,10 @@ def check_parts(situation: Situation, against: list[Part], extras: Extras) -> li
 
 
 def opposed_by(check: Situation, skill: str) -> Part:
-    """Return the dice with which the target resists a check. Of `Cool|Discipline`, they take the better."""
+    """Return the dice with which the target, or its pilot, resists. Of `Cool|Discipline`, they take the better."""
     state, opponent = check.state, check.target
     assert opponent
+    opponent = state.combatants.get(opponent.craft.pilot, opponent)
     occasion = Occasion(check.who, frozenset(["opposing", *(f"opposing {kind}" for kind in check.tags)]))
     theirs = skill_part(state, opponent, better_skill(state, opponent, skill.split("|")), occasion=occasion)[0]
     return Part(opposing(theirs.change), f"{possessive(opponent.name)} {theirs.source}")

@@ -202,6 +202,8 @@ class Posture(Maneuver, frozen=True, kw_only=True):
         condition, wanted, doing = _POSTURES[self.word]
         if has(draft[self.who], condition) == wanted:
             draft.forbid(f"{self.who} is {'already' if wanted else 'not'} {condition}.")
+        if self.word == "stand" and (source := flagged(draft[self.who], "cannot stand")):
+            draft.forbid(f"{self.who} cannot stand up ({source}).")
         self.spend(draft, doing)
         effects.drop_condition(draft, self.who, condition)
         if wanted:

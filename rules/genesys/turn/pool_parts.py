@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rules.genesys.dice.pools import Part, skill_dice
 from rules.genesys.model import crews, effects, moments
 from rules.genesys.model.setting import Setting
-from rules.genesys.model.situation import Situation, checking
+from rules.genesys.model.situation import Situation, checking, features_used
 from rules.genesys.model.state import Combatant, Draft, Roll, State
 from rules.genesys.model.stats import base_skill, characteristic, is_changed, rank, stat_of
 from rules.genesys.turn import rolls
@@ -141,11 +141,6 @@ def throw_a_check(draft: Draft, about: PoolRolled, situation: Situation, parts: 
     return roll
 
 
-def _features_used(who: Combatant) -> list[str]:
-    held = [each for each in who.effects if each.by == who.name and ("check" in each.ends or "attack" in each.ends)]
-    return [f"using {effect.name.lower()}" for effect in held]
-
-
 def make_check(draft: Draft, about: PoolRolled, situation: Situation, parts: list[Part], extras: Extras) -> Roll:
     """Throw a pool that was built with `own_parts`, and use up what went into it."""
     who, skill = draft[about.who], situation.skill
@@ -165,5 +160,5 @@ def make_check(draft: Draft, about: PoolRolled, situation: Situation, parts: lis
         effects.trigger(draft, who.aboard, "check")
     for target in about.targets:
         effects.trigger(draft, target, "check against")
-    kinds = (*sorted(situation.tags & _KEPT_KINDS), *_features_used(who))
+    kinds = (*sorted(situation.tags & _KEPT_KINDS), *features_used(who))
     return replace(roll, open=True, left=rolls.symbols_of(roll), purpose=about.purpose, skill=skill, kinds=kinds)

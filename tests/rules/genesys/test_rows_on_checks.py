@@ -212,3 +212,8 @@ def test_a_vehicle_takes_off_only_the_setback_that_the_terrain_gives(duel):
     duel.play("add vehicle Jeep side=pc", "board Kit Jeep pilot")
     given(duel, "Jeep", 'modifiers = [{ when = ["terrain 1+"], dice = "-k" }]')
     assert [duel.play(f"terrain Jeep {n}").pool("check Piloting 1 +k").count("k") for n in (0, 1)] == [1, 1]
+
+
+def test_a_vehicle_resists_with_the_dice_of_its_pilot(duel):
+    duel.play("add vehicle Van side=npc", "edit Baron agility=4", "board Baron Van pilot")
+    assert duel.pool("check Piloting vs Van Piloting") == "gggpppp"

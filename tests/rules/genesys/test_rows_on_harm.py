@@ -152,3 +152,14 @@ def test_a_group_splits_and_two_merge(duel):
     using(duel, "Baron", 'at = "any time"\non = "allies"\nmost = "4"\noutcomes = [{ does = "merges" }]', "Rally")
     duel.play('use Rally "Rats 2" and Rats by=Baron')
     assert (duel["Rats 2"].members, duel["Rats 2"].wounds, "Rats" in duel.state.combatants) == (5, 2, False)
+
+
+def test_a_hit_with_a_weapon_can_add_the_successes(crowd):
+    hit = '{ on = "other enemies", does = "weapon hit", thing = "bow", amount = "success" }'
+    assert wounds(using(crowd, "Kit", f'at = "hits"\noutcomes = [{hit}]').play("attack Baron =ss"), "Imp") == [9]
+
+
+def test_someone_is_kept_from_standing_up_for_a_turn(duel):
+    pinned = '{ effect = { flags = ["cannot stand"] }, until = "their next turn ends" }'
+    using(duel, "Kit", f'at = "hits"\noutcomes = [{pinned}]').play("condition Baron prone", "attack Baron =s")
+    duel.turn("Baron").refuses("stand", "cannot stand up").turn("Kit").turn("Baron").play("stand")
