@@ -16,8 +16,9 @@ from rules.core.words import NoLookup
 from rules.genesys.features.names import feature_key, read_feature
 from rules.genesys.game import GAME
 from rules.genesys.model.circumstances import BANDS, read_either
-from rules.genesys.model.feature_rows import TRIGGERS, Use
+from rules.genesys.model.feature_rows import TRIGGERS, FeatureRow, Use
 from rules.genesys.model.modifier import Effect, Modifier
+from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import Feature, State, Weapon
 from rules.genesys.turn.checks import PoolCommand
@@ -60,7 +61,10 @@ DEEDS = {
     "another suffers strain": ["strain {} +4"],
     "another recovers strain": ["recover {} =ss"],
     "another rests": ["end", "rest"],
+    "another rolls": ["check Discipline 2 by={} =s"],
 }
+DAZE = Outcome(does="condition", condition="disoriented", rounds="5")
+VENOM = FeatureRow(name="Venom", uses=(Use(at="any time", on="enemies", harm="poison", outcomes=(DAZE,)),))
 
 
 def after(state, *lines):
@@ -129,13 +133,15 @@ class Scene(NamedTuple):
     def roll(self, by, at, result):
         kinds, weapon = self.words("kind"), self.weapon().name
         if "initiative" in kinds:
-            return f"init {by} +kk ={result}"
+            return f"init {by} cool +kk ={result}"
         if "fear" in kinds:
             return f"fear {by} 2 ={result}"
-        if "force power" in kinds:
+        if "force power" in kinds or "on another" in kinds:
             return f"power Influence {at} with sway by={by} +kk ={result}ll"
-        if "magic" in kinds:
-            return f"cast attack {at} with Blast by={by} +kk ={result}"
+        added = [kind for kind in kinds if kind.startswith("with ")]
+        if "magic" in kinds or added:
+            skill = "skill=Divine" * ("divine" in kinds)
+            return f"cast attack {at} {' '.join(added) or 'with Blast'} {skill} by={by} +kk ={result}"
         if not self.is_an_attack:
             return f'check "{self.skill}" vs {at} Cool by={by} +kk ={result}'
         added = {"two weapons": "and Knife", "auto-fire": "autofire", "stun": "stun"}
@@ -210,14 +216,15 @@ def scene_for(row, circumstances, is_an_attack):
 def given(state, row):
     helpers = [
         Feature(written=name, name=name, key=feature_key(name), rank=2)
-        for name in ("Force Rating", "Parry", "Reflect", "Improved Parry")
+        for name in ("Force Rating", "Parry", "Reflect", "Improved Parry", "Center of Being")
     ]
     row = with_its_story_marked(row)
     feature = Feature(
         written=row.name, name=row.name, key=feature_key(row.name), rank=2, choices=("Stealth", "Brawn"), own=row
     )
     helpers.append(read_feature("Force Power: Influence (sway)"))
-    everyone = {name: replace(state.combatants[name], talents=tuple(helpers[::3])) for name in ("Orc",)}
+    venom = Feature(written="Venom", name="Venom", key="venom", own=VENOM)
+    everyone = {"Orc": replace(state.combatants["Orc"], talents=(*helpers[::3], helpers[-1], venom))}
     owner = replace(state.combatants["Kit"], talents=(feature, *(each for each in helpers if each.key != feature.key)))
     return replace(state, combatants=state.combatants | everyone | {"Kit": owner})
 
@@ -249,12 +256,14 @@ def key_used(row):
 
 
 def option_of(row, use, result):
+    key = row.base if row.changes and use not in row.uses else key_used(row)
+
     def command(state):
         for option in GAME.options(state, "Kit"):
             way = getattr(option.command, "way", None) if option.id.startswith(("use", "answer")) else None
             if (
                 way
-                and way.feature.key == key_used(row)
+                and way.feature.key == key
                 and (row.changes or way.use.at == use.at)
                 and use.way in ("", way.use.way)
             ):
@@ -292,6 +301,7 @@ AFTERWARDS = {
     "turn start": ["next", "turn Kit"],
     "move": ["move away Orc"],
     "strain": ["attack Kit with Unarmed stun by=Orc =9s"],
+    "length": ["use Venom Kit by=Orc"],
 }
 
 
@@ -305,13 +315,14 @@ def scripts_for(scene, row, part, use):
         by, targets = ("Orc", ["Bo"]) if part.for_allies else ("Bo", ["Orc"])
     for roller, target in [(by, each) for each in targets] + [("Bo", "Orc")] * (at in ("their roll", "against")):
         for result in RESULTS:
-            roll = scene.roll(roller, target, result + "ll" * bool(use and use.points))
+            points = "llnn" if getattr(part, "at", "") == "result" else "ll" * (use.points if use else 0)
+            roll = scene.roll(roller, target, result + points)
             for name in scene.words("using"):
                 roll += f' using="{name or row.name}"'
             apply_if_any = applying(result)
             later = [*AFTERWARDS.get(getattr(part, "at", ""), ()), *["spend Blast"] * ("blast" in scene.words("kind"))]
             if not use:
-                yield [roll, *later]
+                yield ["fall Kit short =f"] if "fall" in scene.words("harm") else [roll, *later]
             elif at in ("check", "against"):
                 yield [using(row, roll), *later]
                 yield [f'use "{row.name}" by=Kit way="{use.way}"', roll, *later]
@@ -321,6 +332,8 @@ def scripts_for(scene, row, part, use):
                     deeds = [line.format(other) for line in DEEDS[at]] if at in DEEDS else [*before, roll]
                     for resisted in RESULTS[:2] if use.resisted else RESULTS[:1]:
                         yield [*deeds, *["spend crit =50"] * (at == "inflicts a critical"), applying(resisted)]
+                if at in ("rolls", "falls"):
+                    yield [f'check "{scene.skill}" 2 ={result}' if at == "rolls" else "strain Kit +55", apply_if_any]
             elif at in ("turn", "any time", "action", "maneuver", "falling"):
                 fall = ["strain Kit +55"] if at == "falling" else []
                 yield [*fall, option_of(row, use, result), apply_if_any]
@@ -371,12 +384,31 @@ def at_their_best(scene, part):
     return scene._replace(state=replace(scene.state, combatants=scene.state.combatants | {"Kit": kit}))
 
 
+def with_something_to_undo(scene, use):
+    """Kit has what the use would shake off, and their vehicle has speed to lose."""
+    kit, car = scene.state.combatants["Kit"], scene.state.combatants["Car"]
+    for outcome in use.outcomes if use else ():
+        if outcome.does == "shakes off":
+            kit = replace(kit, effects=(*kit.effects, Effect(name="Woe", harm=outcome.thing)))
+        if outcome.does == "slows":
+            car = replace(car, craft=replace(car.craft, speed=2))
+    return scene._replace(state=replace(scene.state, combatants=scene.state.combatants | {"Kit": kit, "Car": car}))
+
+
+def is_refused(state, line):
+    """A ban shows only on a line that is not forced."""
+    return played(state, [lambda now: parse(line, GAME, now, NoLookup())]) is None
+
+
 def makes_a_difference(row, part, use, without):
     owns = use or Use()
-    circumstances = [*owns.when, *owns.only, *part.when]
+    circumstances = [*part.when, *owns.when, *owns.only]
     circumstances += ["target group"] * (getattr(part, "does", "") in ("join", "raises", "fells members"))
     circumstances += [f"self {part.condition}"] if getattr(part, "does", "") == "clear" else []
     circumstances += ["vehicle"] * (getattr(part, "on", "") in ("vehicle", "pilot") or owns.skill == "control")
+    circumstances += [f"self {owns.draws_on}"] * bool(owns.draws_on)
+    if any(each.startswith("using") for each in circumstances):
+        circumstances += [each for other in row.uses if other.at == "check" for each in other.when]
     circumstances += ["members 5"] * ("members" in getattr(part, "per", ""))
     quality = getattr(part, "stat", "").removeprefix("price ")
     if getattr(part, "at", "") == "weapon" and part.amount < 0 and quality in STANDARD.qualities:
@@ -398,7 +430,12 @@ def makes_a_difference(row, part, use, without):
         ["lightsaber"],
     ):
         scene = at_their_best(scene_for(row, circumstances + more, is_about_a_hit), part)
+        scene = with_something_to_undo(scene, use)
         for script in scripts_for(scene, row, part, use):
+            if getattr(part, "at", "") == "ban":
+                if is_refused(given(scene.state, row), script[0]) > is_refused(given(scene.state, without), script[0]):
+                    return True
+                continue
             whole = played(given(scene.state, row), script)
             if whole and whole != played(given(scene.state, without), script):
                 return True
