@@ -12,6 +12,8 @@ from rules.genesys.dice.pools import Part
 from rules.genesys.model import tracks
 from rules.genesys.model.state import Draft, Roll
 from rules.genesys.turn import rolls, traces
+from rules.genesys.turn.pool_parts import reaction_to
+from rules.genesys.turn.roll_situation import before_its_result
 from rules.genesys.turn.rolls import PoolRolled
 
 # The kinds of roll whose subjects listen for "rolled again", or that have no result to apply.
@@ -50,7 +52,8 @@ def _change_the_result(draft: Draft, roll: Roll, result: Result) -> None:
 def roll_again(draft: Draft, roll: Roll, typed: str | None) -> None:
     roll = take_back(draft, roll)
     about = PoolRolled(who=roll.who, thing=f"{roll.skill} again")
-    new = rolls.throw(draft, about, [rolls.the_same_pool(roll, "the same pool")], typed, roll.secret)
+    reaction = reaction_to(before_its_result(draft.state, roll))
+    new = rolls.throw(draft, about, [rolls.the_same_pool(roll, "the same pool")], typed, roll.secret, reaction)
     roll = replace(roll, light=new.light, dark=new.dark)
     _put_in_its_place(draft, roll, Result(new.success, new.advantage, new.triumph, new.despair))
 

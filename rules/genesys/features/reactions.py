@@ -21,10 +21,11 @@ from rules.genesys.model.state import Draft, Hit, Pending, Roll, State
 from rules.genesys.turn import outcomes, rolls
 from rules.genesys.turn.feature_use import FeatureUse, announce_use, pay_strain_for
 from rules.genesys.turn.outcomes import KINDS
+from rules.genesys.turn.roll_situation import situation_of
 
 
 def _damage_change(draft: Draft, way: FeatureUse, roll: Roll, hit: Hit, times: int) -> int:
-    situation = replace(timing.situation_of(draft.state, roll, hit), who=way.who)
+    situation = replace(situation_of(draft.state, roll, hit), who=way.who)
     changes = applying(situation, "damage", way.use.modifiers, way.row.name, way.rank(times))
     if any(each.modifier.how == "halve" for each in changes):
         return -(hit.damage // 2)

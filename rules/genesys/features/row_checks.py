@@ -69,7 +69,8 @@ def _faults_of_an_outcome(outcome: Outcome, use: Use) -> Iterator[str]:
         return
     for measure in filter(None, (outcome.amount, outcome.most, outcome.rounds, outcome.times)):
         read_measure(measure)
-    if KINDS[outcome.does].is_at_once and use.at not in timing.ON_A_ROLL:
+    is_on_a_roll = use.at in timing.ON_A_ROLL or (use.at, outcome.does) == ("another rolls", "adds symbols")
+    if KINDS[outcome.does].is_at_once and not is_on_a_roll:
         yield f'"{outcome.does}" changes an open roll, so it needs a use that answers one.'
     if outcome.does in ("condition", "clear") and not outcome.condition:
         yield f'"{outcome.does}" needs a condition.'

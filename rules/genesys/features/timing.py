@@ -15,11 +15,12 @@ from rules.genesys.features.power_texts import powers_in
 from rules.genesys.model import distances, stats
 from rules.genesys.model.feature_rows import Timing, Use
 from rules.genesys.model.features import features_of, is_immune
-from rules.genesys.model.situation import Situation, checking, striking
+from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Hit, Roll, State
 from rules.genesys.scenes.fear import has_faced
 from rules.genesys.turn import economy, rolls
 from rules.genesys.turn.feature_use import FeatureUse, is_near_and_of_its_side, reach_of, ways_of, why_not_paid
+from rules.genesys.turn.roll_situation import before_its_result, situation_of
 
 _BEFORE_A_ROLL = ("check", "against")
 ON_THEIR_OWN_ROLL = ("rolled", "hit", "critical")
@@ -46,27 +47,9 @@ class Opening(NamedTuple):
         return next(paying, None) if self.way.use.symbols else ""
 
 
-def situation_of(state: State, roll: Roll, hit: Hit | None = None) -> Situation:
-    situation = replace(_situation_of(state, roll, hit), counts=rolls.counts_of(roll))
-    answered = (f"answered with {mark}" for mark in roll.spent)
-    return situation.also("succeeded" if roll.success > 0 else "failed", *roll.kinds, *answered)
-
-
 def as_seen_by(way: FeatureUse, situation: Situation) -> Situation:
     """Add the circumstance that the roll was made with this very feature."""
     return situation.also("using") if f"using {way.row.name.lower()}" in situation.tags else situation
-
-
-def _situation_of(state: State, roll: Roll, hit: Hit | None) -> Situation:
-    who, target = state.combatants[roll.who], state.combatants.get(hit.target if hit else roll.target)
-    if not roll.weapons:
-        return checking(state, who, roll.skill, target) if roll.skill else Situation(state, who)
-    situation = striking(state, who, target, hit.weapon if hit else roll.weapons[0])
-    if hit and not hit.melee:
-        situation = replace(situation, tags=situation.tags - {"melee"} | {"ranged"})
-    if len(roll.weapons) > 1 and "second" not in roll.spent:
-        situation = situation.also("two weapons")
-    return situation.also("stun") if roll.stun else situation
 
 
 def _is_theirs_to_answer(state: State, way: FeatureUse, victim: Combatant) -> bool:
@@ -93,7 +76,8 @@ def _hits_for(state: State, way: FeatureUse, roll: Roll) -> list[Hit | None]:
                 return list(hurt[:1])
             return [hit for hit in hurt[:1] if injuries.others_as_severe(state.setting, state.combatants[hit.target])]
         case "struck" | "ally struck" | "vehicle struck":
-            fresh = [hit for hit in hits if hit.dealt and not hit.parried and not hit.critical]
+            # There is no point in lessening a hit that has dealt nothing.
+            fresh = [hit for hit in hits if (hit.dealt or not way.use.modifiers) and not (hit.parried or hit.critical)]
             return [hit for hit in fresh if _is_theirs_to_answer(state, way, state.combatants[hit.target])]
         case "parried":
             return [hit for hit in hits if hit.target == name and hit.parried]
@@ -104,7 +88,7 @@ def _is_their_own(state: State, who: Combatant, roll: Roll) -> bool:
     """A vehicle's rolls are its control checks and the shots of its weapons."""
     if who.name != state.combatants[roll.who].aboard:
         return who.name == roll.who
-    return "vehicle" in _situation_of(state, roll, None).tags
+    return "vehicle" in before_its_result(state, roll).tags
 
 
 def _is_open_on(state: State, way: FeatureUse, roll: Roll) -> bool:

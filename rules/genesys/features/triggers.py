@@ -16,6 +16,7 @@ from rules.genesys.model.tracks import Recovered
 from rules.genesys.turn import outcomes, rolls, traces
 from rules.genesys.turn.feature_use import FeatureUse, is_near_and_of_its_side
 from rules.genesys.turn.maneuvers import Aimed, Assisted, Maneuvered, Moved
+from rules.genesys.turn.roll_situation import situation_of
 from rules.genesys.turn.rolls import PoolRolled
 from rules.genesys.turn.story import StoryPointPassed
 
@@ -78,7 +79,9 @@ def _fire_with_their_vehicle(draft: Draft, at: Timing, situation: Situation, rol
         _fire(draft, at, replace(situation, who=draft[situation.who.aboard]), roll, part)
 
 
-def _fire_for_the_others(draft: Draft, at: Timing, name: str, seen: Situation | None = None) -> None:
+def _fire_for_the_others(
+    draft: Draft, at: Timing, name: str, seen: Situation | None = None, roll: Roll | None = None
+) -> None:
     """What someone has left on them, such as a poison, goes on working after its source has fallen.
 
     `seen` has the circumstances and the numbers of what has happened.
@@ -87,7 +90,7 @@ def _fire_for_the_others(draft: Draft, at: Timing, name: str, seen: Situation | 
         if at in features_of(draft.state, other).timings and other.name != name:
             if other.fighting or any(effect.by == other.name for effect in draft[name].effects):
                 situation = seen or Situation(draft.state, other)
-                _fire(draft, at, replace(situation, state=draft.state, who=draft[other.name], target=draft[name]))
+                _fire(draft, at, replace(situation, state=draft.state, who=draft[other.name], target=draft[name]), roll)
 
 
 def _fire_for_everyone(draft: Draft, at: Timing) -> None:
@@ -100,7 +103,7 @@ def _fire_for_everyone(draft: Draft, at: Timing) -> None:
 def hit_lands(draft: Draft, by: str) -> None:
     """The latest hit of someone's open roll has landed."""
     if roll := rolls.open_roll(draft.state, by):
-        situation = timing.situation_of(draft.state, roll, roll.hits[-1])
+        situation = situation_of(draft.state, roll, roll.hits[-1])
         _fire_with_their_vehicle(draft, "hits", situation, roll)
         _fire(draft, "is hit", situation.for_the_target(), roll)
 
@@ -113,7 +116,7 @@ def hit_wounds(draft: Draft, by: str) -> None:
     hit, victim = roll.hits[-1], draft[roll.hits[-1].target]
     is_answered = _ways(draft, draft[by], "wounds") or _ways(draft, draft[by], "fells") or hit.weapon.mount
     if is_answered or _ways(draft, victim, "is wounded"):
-        situation, part = timing.situation_of(draft.state, roll, hit), f"hit {len(roll.hits) - 1}"
+        situation, part = situation_of(draft.state, roll, hit), f"hit {len(roll.hits) - 1}"
         if hit.track == "wounds":
             _fire_with_their_vehicle(draft, "wounds", situation, roll, part)
             _fire(draft, "is wounded", situation.for_the_target(), roll, part)
@@ -126,7 +129,7 @@ def has_rolled(draft: Draft, who: str) -> None:
     roll = rolls.open_roll(draft.state, who)
     if roll and roll.skill and (draft[who].aboard or _ways(draft, draft[who], "rolls")):
         with traces.Tracing(draft, who):
-            _fire_with_their_vehicle(draft, "rolls", timing.situation_of(draft.state, roll), roll)
+            _fire_with_their_vehicle(draft, "rolls", situation_of(draft.state, roll), roll)
 
 
 def _ask_for_what_is_owed(draft: Draft, roll: Roll) -> None:
@@ -146,7 +149,7 @@ def _of_a_new_roll(draft: Draft, who: str) -> None:
     if (roll := rolls.open_roll(draft.state, who)) and roll.skill:
         _ask_for_what_is_owed(draft, roll)
         if any("another rolls" in features_of(draft.state, other).timings for other in draft.combatants.values()):
-            _fire_for_the_others(draft, "another rolls", who, timing.situation_of(draft.state, roll))
+            _fire_for_the_others(draft, "another rolls", who, situation_of(draft.state, roll), roll)
 
 
 def _of_harm(draft: Draft, who: str, amount: int, own: Timing, anothers: Timing | None) -> None:
@@ -154,7 +157,7 @@ def _of_harm(draft: Draft, who: str, amount: int, own: Timing, anothers: Timing 
     if not any(features_of(draft.state, each).timings & {own, anothers} for each in draft.combatants.values()):
         return
     latest, is_rolled = rolls.open_roll(draft.state), any(isinstance(fact, PoolRolled) for fact in draft.facts)
-    kinds = timing.situation_of(draft.state, latest).tags if latest and is_rolled else frozenset()
+    kinds = situation_of(draft.state, latest).tags if latest and is_rolled else frozenset()
     situation = Situation(draft.state, draft[who], kinds, counts={"dealt": amount})
     _fire(draft, own, situation)
     if anothers:
@@ -214,10 +217,10 @@ def _of_a_deed(draft: Draft, fact: Fact) -> None:
 def _of_a_roll(draft: Draft, roll: Roll, old: Roll | None) -> None:
     """`old` is the same roll before this step."""
     if old is None and roll.target in draft.combatants:
-        _fire(draft, "is targeted", timing.situation_of(draft.state, roll).for_the_target(), replace(roll, who=""))
+        _fire(draft, "is targeted", situation_of(draft.state, roll).for_the_target(), replace(roll, who=""))
     for was, hit in zip(old.hits if old else (), roll.hits, strict=False):
         if hit.critical and not was.critical:
-            _fire(draft, "inflicts a critical", timing.situation_of(draft.state, roll, hit), roll)
+            _fire(draft, "inflicts a critical", situation_of(draft.state, roll, hit), roll)
 
 
 def _of_a_change(draft: Draft, was: Combatant, who: Combatant) -> None:
@@ -277,7 +280,7 @@ def encounter_ends(draft: Draft, _: str) -> None:
 def uses_a_power(draft: Draft, who: str) -> None:
     if roll := rolls.open_roll(draft.state, who):
         dark = ["with dark points"] * (roll.left.count("n") < roll.dark)
-        _fire(draft, "uses a power", timing.situation_of(draft.state, roll).also(*dark), roll)
+        _fire(draft, "uses a power", situation_of(draft.state, roll).also(*dark), roll)
 
 
 def could_change_a_result(state: State) -> bool:

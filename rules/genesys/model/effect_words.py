@@ -184,6 +184,7 @@ def _one_circumstance(each: Circumstance, doer: str, target: str) -> str:
     said = said.replace(" is has ", " has ").replace("the doer", "\0").replace("the target", target)
     return (
         said.replace("\0", doer)
+        .replace("made they", "made them")
         .replace("they is", "they are")
         .replace("they has", "they have")
         .replace("they's", "their")

@@ -11,7 +11,7 @@ from rules.core.names import possessive
 from rules.core.state import Who
 from rules.core.words import Writer
 from rules.genesys.dice.pools import Part, opposing
-from rules.genesys.model import moments
+from rules.genesys.model import crews, moments
 from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import Combatant, Draft, Roll, State
 from rules.genesys.turn import conditions, rolls
@@ -40,6 +40,8 @@ def opposed_by(check: Situation, skill: str) -> Part:
     state, opponent = check.state, check.target
     assert opponent
     opponent = state.combatants.get(opponent.craft.pilot, opponent)
+    if skill == "control":
+        skill = crews.control_skill(opponent, crews.carrier(state, opponent))
     occasion = Occasion(check.who, frozenset(["opposing", *(f"opposing {kind}" for kind in check.tags)]))
     theirs = skill_part(state, opponent, better_skill(state, opponent, skill.split("|")), occasion=occasion)[0]
     return Part(opposing(theirs.change), f"{possessive(opponent.name)} {theirs.source}")

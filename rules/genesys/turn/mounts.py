@@ -67,7 +67,9 @@ class Mount(Maneuver, frozen=True, kw_only=True):
         draft.change(who.name, riding=mount.name)
         draft.change(mount.name, rider=who.name)
         effects.drop_condition(draft, who.name, "prone")
-        effects.put(draft, who.name, replace(draft.state.setting.condition("riding"), condition="mounted"))
+        effects.put(
+            draft, who.name, replace(draft.state.setting.condition("riding"), condition="mounted", by=mount.name)
+        )
         draft.announce(Mounted(who.name, mount.name))
 
 

@@ -131,10 +131,14 @@ def _as_the_dice_fall(situation: Situation, counts: dict[str, int]) -> list[Part
     return moments.parts_of(moments.asked(situation, "result"))
 
 
+def reaction_to(situation: Situation) -> rolls.Reaction | None:
+    """Return what adds symbols to such a check as its dice fall, if anything could."""
+    return partial(_as_the_dice_fall, situation) if moments.is_in_play(situation, "result") else None
+
+
 def throw_a_check(draft: Draft, about: PoolRolled, situation: Situation, parts: list[Part], extras: Extras) -> Roll:
     """Throw a pool with whatever changes its result. What lasts until it is used, and is in the pool, is used."""
-    reaction = partial(_as_the_dice_fall, situation) if moments.is_in_play(situation, "result") else None
-    roll = rolls.throw(draft, about, parts, extras.result, extras.secret, reaction)
+    roll = rolls.throw(draft, about, parts, extras.result, extras.secret, reaction_to(situation))
     for name in (about.who, draft[about.who].aboard, *about.targets):
         if name and draft[name].effects:
             effects.count_a_use(draft, name, parts)

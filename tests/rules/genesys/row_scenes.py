@@ -61,7 +61,6 @@ DEEDS = {
     "another suffers strain": ["strain {} +4"],
     "another recovers strain": ["recover {} =ss"],
     "another rests": ["end", "rest"],
-    "another rolls": ["check Discipline 2 by={} =s"],
 }
 DAZE = Outcome(does="condition", condition="disoriented", rounds="5")
 VENOM = FeatureRow(name="Venom", uses=(Use(at="any time", on="enemies", harm="poison", outcomes=(DAZE,)),))
@@ -189,7 +188,7 @@ def scene_for(row, circumstances, is_an_attack):
     state = after(state, *(f"range Kit {name} engaged" for name in engaged), f"range Kit Orc {BANDS[scene.band]}")
     for number in range(1, int(next(iter(scene.words("allies")), "1").strip("+"))):
         state = after(state, f"add pc Pal{number}", f"range Kit Pal{number} engaged")
-    for what in scene.words("self", "target", "under") + ["vehicle"] * bool(
+    for what in scene.words("self", "target", "under", "from") + ["vehicle"] * bool(
         {"vehicle", "piloted"} & set(scene.words("kind"))
     ):
         state = _made_so(state, what)
@@ -330,6 +329,8 @@ def scripts_for(scene, row, part, use):
                 before = {"fells": [f"wounds {target} +48"]}.get(at, [])
                 for other in ("Orc", "Bo") if at.startswith("another") else ("",):
                     deeds = [line.format(other) for line in DEEDS[at]] if at in DEEDS else [*before, roll]
+                    if at == "another rolls":
+                        deeds = [f'check "{scene.skill}" 2 by={other} =s']
                     for resisted in RESULTS[:2] if use.resisted else RESULTS[:1]:
                         yield [*deeds, *["spend crit =50"] * (at == "inflicts a critical"), applying(resisted)]
                 if at in ("rolls", "falls"):

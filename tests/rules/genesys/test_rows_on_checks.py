@@ -217,3 +217,32 @@ def test_a_vehicle_takes_off_only_the_setback_that_the_terrain_gives(duel):
 def test_a_vehicle_resists_with_the_dice_of_its_pilot(duel):
     duel.play("add vehicle Van side=npc", "edit Baron agility=4", "board Baron Van pilot")
     assert duel.pool("check Piloting vs Van Piloting") == "gggpppp"
+
+
+def test_a_pilot_resists_with_the_skill_of_their_own_vehicle(duel):
+    duel.play("add vehicle Van side=npc", 'edit Baron skills="Piloting (Space) 2"', "board Baron Van pilot")
+    use = 'at = "action"\nskill = "Cool"\nopposed = "control"\non = "enemies"\nonly = ["target vehicle"]'
+    assert using(duel, "Kit", use).pool("use Trick Van") == "ggrr"
+
+
+def test_what_is_added_as_the_dice_fall_is_added_to_a_second_roll_too(duel):
+    given(duel, "Kit", 'modifiers = [{ at = "result", when = ["succeeded"], dice = "+a" }]', "Flair")
+    using(duel, "Kit", REROLL).play("check Cool 1 =f", "use Trick =s")
+    assert (duel.state.roll.success, duel.state.roll.advantage) == (1, 1)
+
+
+def test_loom_adds_its_advantage_by_itself(duel):
+    duel.play('add pc Bo talents=Loom skills="Coercion 2"', "range Kit Bo engaged")
+    assert [duel.rolls(f"check Charm 1 ={result}").advantage for result in "sf"] == [2, 0]
+
+
+def test_a_trained_mount_helps_its_own_rider_alone(duel):
+    duel.play('add rival Ox side=pc abilities="Trained Mount"', "add rival Ass side=pc", "range Kit Ox and Ass engaged")
+    assert "b" not in duel.play("mount Ass").pool("check Survival 1")
+    duel.encounter.undo()
+    assert "b" in duel.play("mount Ox").pool("check Survival 1")
+
+
+def test_a_hit_that_is_wholly_soaked_can_still_be_answered(duel):
+    using(duel, "Baron", 'at = "struck"\noutcomes = [{ does = "strain", amount = "2" }]')
+    assert duel.play("attack Baron damage=1 =s", "use Trick by=Baron")["Kit"].strain == 2
