@@ -17,7 +17,7 @@ from rules.core.words import Writer
 from rules.genesys.combat import injuries
 from rules.genesys.dice.odds import odds_of
 from rules.genesys.dice.pools import Part
-from rules.genesys.model import distances, moments, stats, stock, tracks
+from rules.genesys.model import distances, effects, moments, stats, stock, tracks
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import BANDS, Combatant, Draft, Injury, Roll, State, Words
@@ -265,6 +265,7 @@ class Rest(roster.Rest, frozen=True):
     def night_ends(self, draft: Draft) -> None:
         for name, who in list(draft.combatants.items()):
             if not (who.in_the_party and who.is_a_person and who.state != "dead"):
+                effects.trigger(draft, name, "rest")
                 continue
             nights = who.nights + 1 if self._in_order(who) else 0
             waited = (replace(each, nights_to_wait=max(0, each.nights_to_wait - 1)) for each in who.injuries)

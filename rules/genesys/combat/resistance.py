@@ -41,7 +41,7 @@ class Resist(PoolCommand, frozen=True, kw_only=True):
     def situation(self, state: State) -> Situation:
         who = state.combatants[self.save.who]
         situation = checking(state, who, better_skill(state, who, self.save.skills))
-        return situation.also("fear") if self.save.source else situation
+        return situation.also("fear" if self.save.source else f"harm {self.save.cause}")
 
     def difficulty_parts(self, state: State) -> list[Part]:
         return [difficulty_part(state.setting, self.save.difficulty)]

@@ -64,6 +64,12 @@ def mark_of(way: FeatureUse) -> str:
     return f"{way.feature.key} {way.use.way}".strip()
 
 
+def _could_hit_back(state: State, who: Combatant, roll: Roll) -> bool:
+    """Return whether the roll would pay for something that follows a parry, even of a hit that has dealt nothing."""
+    after_a_parry = (way for way in ways_of(state, who) if way.use.at == "parried")
+    return any(Opening(way, roll).symbols() is not None for way in after_a_parry)
+
+
 def _hits_for(state: State, way: FeatureUse, roll: Roll) -> list[Hit | None]:
     """The hits of a roll that a way could answer, latest first; or [None] for one that answers the roll itself."""
     name, at, hits = way.who.name, way.use.at, roll.hits[::-1]
@@ -76,8 +82,8 @@ def _hits_for(state: State, way: FeatureUse, roll: Roll) -> list[Hit | None]:
                 return list(hurt[:1])
             return [hit for hit in hurt[:1] if injuries.others_as_severe(state.setting, state.combatants[hit.target])]
         case "struck" | "ally struck" | "vehicle struck":
-            # There is no point in lessening a hit that has dealt nothing.
-            fresh = [hit for hit in hits if (hit.dealt or not way.use.modifiers) and not (hit.parried or hit.critical)]
+            is_worth_it_anyway = not way.use.modifiers or _could_hit_back(state, way.who, roll)
+            fresh = [hit for hit in hits if (hit.dealt or is_worth_it_anyway) and not (hit.parried or hit.critical)]
             return [hit for hit in fresh if _is_theirs_to_answer(state, way, state.combatants[hit.target])]
         case "parried":
             return [hit for hit in hits if hit.target == name and hit.parried]

@@ -120,7 +120,9 @@ def resistance(pending: Pending, names: Sequence[str], extras: Extras) -> GroupC
     extras = replace(extras, dice=f"{pending.dice} {extras.dice}".strip())
     if pending.is_a_fear_check:
         return FearCheck(who=tuple(names), difficulty=pending.difficulty, source=pending.who, extras=extras)
-    return GroupCheck(who=tuple(names), skill=pending.skill, difficulty=pending.difficulty, extras=extras)
+    return GroupCheck(
+        who=tuple(names), skill=pending.skill, difficulty=pending.difficulty, harm=pending.harm, extras=extras
+    )
 
 
 class Apply(Command, frozen=True):
@@ -275,7 +277,7 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
         difficulty, extras = way.measure(use.difficulty or "0"), self._with_its_dice(state)
         if use.is_a_fear_check:
             return FearCheck(who=self.targets, difficulty=difficulty, source=way.who.name, extras=extras)
-        check = GroupCheck(who=self.targets, skill=use.skill, difficulty=difficulty, extras=extras)
+        check = GroupCheck(who=self.targets, skill=use.skill, difficulty=difficulty, harm=use.harm, extras=extras)
         return replace(check, opponent=way.who.name, opposing=use.opposed) if use.opposed else check
 
     def situation(self, state: State) -> Situation:

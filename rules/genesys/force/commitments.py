@@ -8,8 +8,8 @@ from rules.core.names import counted, possessive
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.genesys.features.power_texts import Known
-from rules.genesys.force.known_powers import powers_of
-from rules.genesys.model import effects, stats
+from rules.genesys.force.known_powers import powers_of, rank_of, with_what_is_needed
+from rules.genesys.model import distances, effects, stats
 from rules.genesys.model.effect_words import in_words
 from rules.genesys.model.features import force_dice, with_a_rank
 from rules.genesys.model.modifier import Effect, Ending, dice_on
@@ -30,6 +30,12 @@ class Committed(Fact, frozen=True, tag="committed"):
 
     def words(self) -> str:
         return f"{self.who} has {counted(self.dice, 'Force die', 'Force dice')} committed"
+
+
+class LeftTheRange(Fact, frozen=True, tag="left the range"):
+    SAYS = "{who} is out of the range of {power}"
+    who: Who
+    power: str
 
 
 def commitments(who: Combatant) -> list[Effect]:
@@ -63,14 +69,32 @@ def commit_to(draft: Draft, name: str, power: Known, upgrade: str) -> None:
         draft.forbid(f"{possessive(name)} {upgrade.title()} is {_HIGHEST} already.")
     commit(draft, name, replace(effect, rank=_times_a_round(who)) if effect.name in _SENSES else effect, row.commits)
     if row.sustains:
-        _sustain(draft, name, power.row.name, effect.name)
+        _sustain(draft, name, power, effect.name)
 
 
-def _sustain(draft: Draft, name: str, power: str, commitment: str) -> None:
-    """What a power has left on anyone now lasts until the dice of this commitment are released."""
-    for bearer in draft.combatants:
-        for effect in effects.drop(draft, bearer, lambda each: (each.name, each.by) == (power, name)):
-            effects.put(draft, bearer, replace(effect, name=commitment, turns=0, by_source=False, ends=("release",)))
+def _sustain(draft: Draft, name: str, power: Known, commitment: str) -> None:
+    """What a power has left on anyone now lasts while the dice stay committed and they stay in its range."""
+
+    def is_its(effect: Effect) -> bool:
+        return (effect.name, effect.by) == (power.row.name, name)
+
+    bearers = [who for who in draft.combatants.values() if any(map(is_its, who.effects))]
+    if not bearers:
+        draft.forbid(f"{possessive(name)} {power.row.name} is on nobody, so there is nothing to keep up.")
+    bought = with_what_is_needed(draft[name], power, (), bearers, 0).count("range")
+    reach = power.reach + bought * max(1, rank_of(draft[name], power, "range"))
+    for bearer in bearers:
+        for effect in effects.drop(draft, bearer.name, is_its):
+            kept_up = replace(effect, name=commitment, turns=0, by_source=False, ends=("release",), reach=reach)
+            effects.put(draft, bearer.name, kept_up)
+
+
+def _end_what_is_out_of_range(draft: Draft, name: str) -> None:
+    for bearer in draft.combatants.values():
+        for effect in bearer.effects:
+            if effect.by == name and effect.reach is not None and distances.band(draft[name], bearer) > effect.reach:
+                effects.drop(draft, bearer.name, effect.__eq__)
+                draft.log(LeftTheRange(bearer.name, effect.name))
 
 
 def _end_what_was_released(draft: Draft, name: str) -> None:
@@ -93,10 +117,11 @@ def _keep_ready(draft: Draft, name: str) -> None:
             draft.change(name, effects=(*used, ready))
 
 
-def keep_senses_ready(draft: Draft, _: str) -> None:
+def after_a_command(draft: Draft, _: str) -> None:
     for name, who in draft.combatants.items():
         if who.committed or draft.before.combatants.get(name, who).committed:
             _keep_ready(draft, name)
+            _end_what_is_out_of_range(draft, name)
 
 
 def renew_senses(draft: Draft, _: str) -> None:

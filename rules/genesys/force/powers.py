@@ -122,10 +122,14 @@ class Power(PoolCommand, frozen=True, kw_only=True):
         is_opposed = adding and adding[0].opposed and self.targets
         return replace(check, opponent=self.targets[0], opposing=adding[0].opposed) if is_opposed else check
 
+    def _kinds(self) -> tuple[str, ...]:
+        return f"power {self.name.lower()}", *(f"with {each}" for each in self.upgrades)
+
     def situation(self, state: State) -> Situation:
         check, others = self.attack(state) or self._check(state), [name for name in self.targets if name != self.who]
         situation = check.situation(state) if check else Situation(state, state.combatants[self.who])
-        situation = situation.also("force power", f"power {self.name.lower()}", *["on another"] * bool(others))
+        situation = situation.also("force power", *self._kinds())
+        situation = situation.also(*["on another"] * bool(others), *["on several"] * (len(self.targets) > 1))
         return replace(situation, target=state.combatants[others[0]]) if others and not situation.target else situation
 
     def parts(self, state: State) -> list[Part]:
@@ -235,14 +239,15 @@ class Power(PoolCommand, frozen=True, kw_only=True):
         for problem in list(self.problems(draft.state)):
             draft.forbid(problem)
         power = self.known(draft.state)
-        is_an_action = self._take_the_time(draft)
+        # Keeping a power up is a part of the action in which it was used.
+        is_an_action = not any(each.sustains for each in self._chosen(draft.state)) and self._take_the_time(draft)
         if self.commits(draft.state):
             commitments.commit_to(draft, self.who, power, self.upgrades[0])
         else:
             self.prepare(draft)
             use, changes = self.use(draft.state), moments.asked(self.situation(draft.state), "points")
             roll = self._with_points_changed(draft, self._roll(draft), changes)
-            rolls.keep(draft, replace(rolls.opened(roll), power=use))
+            rolls.keep(draft, replace(rolls.opened(roll), power=use, kinds=roll.kinds + self._kinds()))
             settle(draft, self.who)
         effects.trigger(draft, self.who, "power")
         if is_an_action:

@@ -112,6 +112,6 @@ SUBJECT = Subject(
     on={
         "rolled again": powers.settle,
         "round begins": commitments.renew_senses,
-        "command ends": commitments.keep_senses_ready,
+        "command ends": commitments.after_a_command,
     },
 )

@@ -76,8 +76,9 @@ KINDS = (
     *("vehicle", "succeeded", "failed", "its check"),
     # They resist an opposed check. "opposing" and a kind, as in "opposing social", says what check it is.
     "opposing",
-    # A Force power is used on someone else. "power" and its name say which it is, and "with" what is added to a spell.
-    "on another",
+    # A Force power is used on someone else, or on more than one. "power" and its name say which it is, and "with" what
+    # is added to it or to a spell.
+    *("on another", "on several"),
     # An attack on the vehicle that they crew, from any seat.
     "crewed",
     # The check to recover strain after a fight, the one to land well, and the critical hit of a collision.

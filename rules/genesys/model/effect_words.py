@@ -72,6 +72,7 @@ _KINDS_OF_CHECK = {
         "aimed": "what is aimed at them",
         "crewed": "attacks on a vehicle that they crew",
         "on another": "used on someone else",
+        "on several": "used on more than one",
         "opposing": "the checks that they oppose",
         "fall": "falls",
         "collision": "collisions",

@@ -230,6 +230,8 @@ class Effect(Value, frozen=True, kw_only=True, cache_hash=True):
     by_source: bool = False
     # For one that ends when it is used: on how many more checks it counts after the next.
     spare_uses: int = 0
+    # For a Force power that is kept up: it ends beyond this band from its source.
+    reach: int | None = None
     # The kind of harm that it comes from, such as "poison".
     harm: str = ""
     # How many ends of a round the bearer has left to live.

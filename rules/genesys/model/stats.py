@@ -28,6 +28,8 @@ _KNOWN = {skill.lower(): skill for skill in STANDARD.skills}
 def skill_name(text: str) -> str:
     """One spelling for `ranged: light`, `Ranged-Light` and `Ranged (Light)`."""
     name = one_line(text)
+    if with_a_stat := re.fullmatch(rf"(?i)(.+[:(].+) \(({'|'.join(CHARACTERISTICS)})\)", name):
+        return f"{skill_name(with_a_stat[1])} ({with_a_stat[2].title()})"
     parts = re.fullmatch(r"([^:(\[]+?) ?[:(\[] ?([^)\]]+?) ?[)\]]?", name)
     parts = parts or re.fullmatch(r"(?i)(melee|ranged)[ -]+(light|heavy)", name)
     if parts:
@@ -43,7 +45,7 @@ def base_skill(skill: str) -> str:
 @lru_cache(maxsize=1024)
 def standard_stat(skill: str) -> str | None:
     """The characteristic of a skill that the rules list, or that names its own, as `Lightsaber (Agility)` does."""
-    named = skill.partition(" (")[2].rstrip(")").lower()
+    named = skill.rpartition(" (")[2].rstrip(")").lower() if " (" in skill else ""
     return named if named in CHARACTERISTICS else STANDARD.skills.get(base_skill(skill))
 
 

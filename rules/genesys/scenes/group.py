@@ -19,12 +19,15 @@ class GroupCheck(Command, frozen=True, kw_only=True):
     # For a feature's check that its owner opposes: they, and their skill.
     opponent: str = ""
     opposing: str = ""
+    # What they resist, such as "poison".
+    harm: str = ""
 
     def check_of(self, state: State, who: str, result: str | None = None) -> Check:
         extras = replace(self.extras, result=result)
         skill = better_skill(state, state.combatants[who], self.skill.split("|"))
         check = Check(who=who, skill=skill, difficulty=self.difficulty, free=True, extras=extras)
-        return replace(check, opponent=self.opponent, opposing=self.opposing)
+        kinds = (f"harm {'poison' if self.harm == 'gas' else self.harm}",) if self.harm else ()
+        return replace(check, opponent=self.opponent, opposing=self.opposing, kinds=kinds)
 
     def needs_no_roll(self, state: State, who: str) -> bool:
         return False

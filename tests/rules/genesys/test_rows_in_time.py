@@ -158,3 +158,9 @@ def test_an_injury_that_takes_the_place_of_another_sets_nothing_off(duel):
     shift = 'at = "any time"\noutcomes = [{ on = "self", does = "shifts the critical", amount = "-5" }]'
     using(duel, "Baron", f'at = "is critically injured"\n{STING}\n[[row.uses]]\n{shift}')
     assert duel.play("crit Baron =20", "use Trick by=Baron")["Baron"].wounds == 1
+
+
+def test_what_lasts_for_a_day_ends_on_an_enemy_too(duel):
+    using(duel, "Kit", 'at = "hits"\noutcomes = [{ does = "condition", condition = "sore", until = "they rest" }]')
+    assert duel.play("attack Baron =s", "end").conditions("Baron") == ["sore"]
+    assert duel.play("rest").conditions("Baron") == []

@@ -246,3 +246,27 @@ def test_a_trained_mount_helps_its_own_rider_alone(duel):
 def test_a_hit_that_is_wholly_soaked_can_still_be_answered(duel):
     using(duel, "Baron", 'at = "struck"\noutcomes = [{ does = "strain", amount = "2" }]')
     assert duel.play("attack Baron damage=1 =s", "use Trick by=Baron")["Kit"].strain == 2
+
+
+def test_a_parry_of_a_soaked_hit_is_offered_only_if_a_hit_back_could_follow(duel):
+    duel.play('edit Baron talents="Improved Parry"', "range Kit Baron engaged")
+    duel.play("attack Baron with Unarmed damage=1 =s").refuses("parry", "There is no hit to parry")
+    duel.play("force attack Baron with Unarmed damage=1 =shhh", "parry", 'use "Improved Parry" by=Baron')
+    assert duel["Kit"].wounds == 3
+
+
+def test_a_check_to_resist_a_poison_is_known_as_one(duel):
+    given(duel, "Baron", 'modifiers = [{ when = ["harm poison"], dice = "+b" }]')
+    sting = 'at = "any time"\non = "enemies"\nskill = "Resilience"\ndifficulty = "1"\nresisted = true'
+    using(using(duel, "Kit", f'{sting}\nharm = "gas"', "Fumes"), "Kit", sting, "Shove")
+    assert [duel.pool(f"use {name} Baron").count("b") for name in ("Fumes", "Shove")] == [1, 0]
+
+
+def test_a_kind_of_knowledge_can_name_its_own_characteristic(duel):
+    duel.play('edit Kit cunning=4 skills="Knowledge: Underworld (Cunning) 2"')
+    assert duel.pool('check "Knowledge (Underworld)" 0') == "yygg"
+
+
+def test_a_group_counts_as_multiple_opponents(duel):
+    duel.play('edit Kit talents="Multiple Opponents"', "add minion Rats count=2", "range Kit Rats engaged")
+    assert "b" in duel.pool("attack Rats with Unarmed")

@@ -114,7 +114,7 @@ def test_what_a_committed_die_keeps_on_another_ends_when_it_is_released(jedi):
 
 
 def test_committed_dice_keep_a_power_up(jedi):
-    jedi.play("power Misdirect Baron =l", "force power Misdirect Baron with duration").turn("Baron").turn("Kit")
+    jedi.play("power Misdirect Baron =l", "power Misdirect Baron with duration").turn("Baron").turn("Kit")
     assert jedi.conditions("Baron") == ["misdirected"]
     assert jedi.play("commit Kit 0").conditions("Baron") == []
 
@@ -123,3 +123,23 @@ def test_several_objects_are_hurled_against_the_hardest_target(jedi):
     jedi.play('feature Kit "Force Power: Move" upgrades="hurl, magnitude 1"', "add nemesis Imp defense=0/2")
     jedi.play("range Kit Imp short", "power Move Baron and Imp with hurl =sll")
     assert (jedi.state.roll.pool.count("k"), jedi["Imp"].wounds, jedi["Baron"].wounds) == (2, 4, 0)
+
+
+def test_a_power_that_is_kept_up_ends_out_of_its_range(jedi):
+    jedi.refuses("power Misdirect with duration", "Name whom").refuses(
+        "power Misdirect Baron with duration", "on nobody"
+    )
+    jedi.play("power Misdirect Baron =l", "power Misdirect Baron with duration")
+    assert jedi.conditions("Baron") == ["misdirected"]
+    assert jedi.play("range Kit Baron medium").conditions("Baron") == []
+
+
+def test_a_row_can_keep_an_upgrade_from_several_targets_and_ask_which_power_was_rolled(jedi):
+    given(jedi, "Kit", 'modifiers = [{ at = "ban", when = ["power bind", "on several"] }]', "Narrow")
+    using(jedi, "Kit", 'at = "rolled"\nwhen = ["power bind"]\noutcomes = [{ does = "strain" }]')
+    assert (
+        "Narrow rules that out"
+        in jedi.play("add rival Imp", "range Kit Imp short", "force power Bind Baron and Imp =lll").log
+    )
+    assert jedi.play("use Trick")["Baron"].strain == 1
+    jedi.play("force power Misdirect Baron =l").refuses("use Trick", "There is no roll")
