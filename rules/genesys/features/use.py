@@ -311,7 +311,9 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
             use_action(draft, who, doing)
         elif at == "maneuver":
             use_maneuver(draft, who, doing, self.pay)
-            effects.trigger(draft, who, "maneuver")
+            # An aim adds to the one before it.
+            if not self.way.use.does("aims"):
+                effects.trigger(draft, who, "maneuver")
         elif at == "turn" and draft.state.active != who:
             draft.forbid(f"{who} cannot {doing}: it is not their turn.")
 

@@ -112,6 +112,7 @@ def _use(words: Words) -> Command:
         ways.reverse()
     if not named and len(ways) > 1:
         # Of a check and what its symbols buy, whichever is open now.
+        ways.sort(key=lambda way: way.use.at not in ("check", "against") and not timing.is_open(state, way))
         ways.sort(key=lambda way: not (way.use.at in timing.ON_A_ROLL and timing.opening_on_a_roll(state, way)))
     way, times = next(way for way in ways if named in ("", way.use.way)), read_times(words)
     if way.use.at in timing.ON_A_ROLL:

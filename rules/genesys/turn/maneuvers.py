@@ -123,11 +123,16 @@ class Aim(Maneuver, frozen=True, kw_only=True):
         return "aim", write.flag("limb", self.limb)
 
     def resolve(self, draft: Draft) -> None:
-        twice = False
-        for effect in self.spend(draft, "aim"):
-            twice = twice or (effect.condition == "aiming" and ("called shot" in effect.flags) == self.limb)
-        effects.put(draft, self.who, _aim(draft.state.setting, self.limb, twice))
-        draft.announce(Aimed(self.who, self.limb, twice))
+        take_aim(draft, self.who, self.spend(draft, "aim"), self.limb)
+
+
+def take_aim(draft: Draft, who: str, ended: Iterable[Effect], limb: bool = False) -> None:
+    """`ended` is what this maneuver has ended. If that was the same kind of aim, they have now aimed twice."""
+    twice = False
+    for effect in ended:
+        twice = twice or (effect.condition == "aiming" and ("called shot" in effect.flags) == limb)
+    effects.put(draft, who, _aim(draft.state.setting, limb, twice))
+    draft.announce(Aimed(who, limb, twice))
 
 
 @lru_cache(maxsize=64)

@@ -12,7 +12,7 @@ from rules.genesys.model.modifier import Effect, Ending, Modifier
 from rules.genesys.model.outcome_rows import Outcome, Until
 from rules.genesys.model.state import WEAR, Draft, OwedCheck, Pending
 from rules.genesys.turn import initiative, places, story
-from rules.genesys.turn.maneuvers import Moved
+from rules.genesys.turn.maneuvers import Moved, take_aim
 from rules.genesys.turn.outcomes import Landing, kind
 
 _ENDINGS: dict[Until, tuple[Ending, ...]] = {
@@ -267,6 +267,11 @@ def _effect(draft: Draft, landing: Landing) -> None:
     if "first slot" in effect.flags:
         initiative.settle_the_first_slot(draft, bearer)
     tracks.restate(draft, bearer)
+
+
+@kind("aims", "aims")
+def _aim(draft: Draft, landing: Landing) -> None:
+    take_aim(draft, landing.on, effects.trigger(draft, landing.on, "maneuver"))
 
 
 @kind("lose a benefit", "loses the benefit of a maneuver")

@@ -63,7 +63,10 @@ DEEDS = {
     "another rests": ["end", "rest"],
 }
 DAZE = Outcome(does="condition", condition="disoriented", rounds="5")
-VENOM = FeatureRow(name="Venom", uses=(Use(at="any time", on="enemies", harm="poison", outcomes=(DAZE,)),))
+STING = Use(at="any time", on="enemies", harm="poison", outcomes=(DAZE,))
+VENOM = FeatureRow(
+    name="Venom", uses=(STING, replace(STING, way="resisted", skill="Resilience", difficulty="1", resisted=True))
+)
 
 
 def after(state, *lines):
@@ -320,7 +323,9 @@ def scripts_for(scene, row, part, use):
                 roll += f' using="{name or row.name}"'
             apply_if_any = applying(result)
             later = [*AFTERWARDS.get(getattr(part, "at", ""), ()), *["spend Blast"] * ("blast" in scene.words("kind"))]
-            if not use:
+            if not use and "poison" in scene.words("harm") and part.at == "pool":
+                yield ["use Venom Kit by=Orc way=resisted =f"]
+            elif not use:
                 yield ["fall Kit short =f"] if "fall" in scene.words("harm") else [roll, *later]
             elif at in ("check", "against"):
                 yield [using(row, roll), *later]

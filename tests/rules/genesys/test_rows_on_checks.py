@@ -270,3 +270,16 @@ def test_a_kind_of_knowledge_can_name_its_own_characteristic(duel):
 def test_a_group_counts_as_multiple_opponents(duel):
     duel.play('edit Kit talents="Multiple Opponents"', "add minion Rats count=2", "range Kit Rats engaged")
     assert "b" in duel.pool("attack Rats with Unarmed")
+
+
+def test_true_aim_is_an_aim_like_any_other(duel):
+    duel.play('edit Kit talents="True Aim 1"', "aim", 'use "True Aim"')
+    assert duel.pool("attack Baron") == "yggbbpp"
+
+
+def test_a_use_that_names_no_way_takes_one_that_is_open(duel):
+    ways = [
+        f'way = "{way}"\nwhen = ["self {way}"]\noutcomes = [{{ on = "self", does = "strain" }}]'
+        for way in ("prone", "wounded")
+    ]
+    assert using(duel, "Kit", "\n[[row.uses]]\n".join(ways)).play("wounds Kit +1", "use Trick")["Kit"].strain == 1
