@@ -45,6 +45,24 @@ POLLEN = (
         ("Each [success] deals 2 strain.", ["strain equal to 2 x successes"]),
         ("It sees through walls for 3 rounds.", ["what its text says for 3 rounds"]),
         ("It may commit [2 force].", ["commits 2 of their Force dice"]),
+        ("Reduce the damage that it takes by half.", ["half damage against them"]),
+        ("It is immune to venom and toxins.", ["immune to poison until the encounter ends"]),
+        (
+            "Its foe is dazed and disoriented until the end of her next turn.",
+            ["disoriented until its source's next turn ends"],
+        ),
+        ("It heals a number of wounds equal to twice its Brawn.", ["heals wounds equal to twice Brawn"]),
+        ("The crit rating of a blade counts as 2 higher.", ["+2 crit rating for the next attack"]),
+        ("Its bite requires [2 advantage] to take hold.", ["spend 2 advantage"]),
+        (
+            "It may increase or decrease its silhouette by 1.",
+            ["their silhouette grows by 1", "their silhouette shrinks by 1"],
+        ),
+        ("The ally may perform an action.", ["an action now until this turn ends"]),
+        (
+            "It mends, and heals 1 wound each round.",
+            ["heals 1 wound", "heals 1 wound as their turn starts until the encounter ends"],
+        ),
         ("It speaks every tongue.", []),
     ],
 )

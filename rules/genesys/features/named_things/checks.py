@@ -37,9 +37,16 @@ def _check(found: Found) -> list[Use]:
     return [Use(skill=skill or "Discipline", difficulty=level, is_a_fear_check=not skill, modifiers=upgrades)]
 
 
+@names(rf"\b(?:difficulty (?:of|is|to|at)|checks?\b[\w' ]{{0,40}} (?:is|are)) (?:an? )?{_LEVEL}(?![\w^]| \{{)")
+def _difficulty_alone(found: Found) -> list[Use]:
+    """With no skill named, its dice go on a check that the GM calls for."""
+    level, is_a_limit = LEVELS.index(found[1]), re.search(r"(?:minimum|maximum) $", before(found))
+    return _dice(found, "+" + "p" * level) if level and not is_a_limit else []
+
+
 @names(
     rf"({SKILLS})(?: \(\w+\))?(?: check)? (?:vs|versus|against|opposed by) (?:[\w']+ ){{0,3}}?({SKILLS})"
-    rf"|opposed ({SKILLS})(?= check(?! vs| versus))"
+    rf"|opposed ({SKILLS})(?=(?: or \w+)? check(?! vs| versus))"
 )
 def _opposed_check(found: Found) -> list[Use]:
     return [Use(skill=skills_in(found[1] or found[3]), opposed=skills_in(found[2] or found[3]))]
@@ -63,9 +70,18 @@ def _last_verb(found: Found) -> str:
     return "".join(re.findall(_VERBS, before(found))[-1:])
 
 
+def _is_a_price(found: Found, verb: str) -> bool:
+    """For symbols that do not follow straight after the word "spend"."""
+    if re.search(r"\bspend\b.*(?:, or|, and|,) $|\b(?:requires?|costs?) $", before(found)):
+        return bool(re.match(r"(?: or <\w+>)? to (?!the |an? |all |any |their )", after(found)))
+    if verb == "generat":
+        return bool(re.match(r"(?: or <\w+>)?, (?:\w+ )?may\b", after(found)))
+    return bool(re.match(r"(?: or <\w+>)? (?:may|can) be spent", after(found)))
+
+
 def _symbols(found: Found, verb: str) -> list[Use]:
     symbols = found[1]
-    if verb in ("spend", "spent") or re.match(r"(?: or <\w+>)? (?:may|can) be spent", after(found)):
+    if verb in ("spend", "spent") or _is_a_price(found, verb):
         return [Use(symbols=(symbols,))] if set(symbols) <= set("athd") else []
     if verb in ("remov", "ignor", "cancel", "negat", "convert", "turn", "chang"):
         return [
@@ -91,14 +107,14 @@ def _dice_or_symbols(found: Found) -> list[Use]:
     return _dice(found, "+" + found[1])
 
 
-@names(r"\b(upgrade|downgrade)[sd]?\b")
+@names(r"\b(upgrad|downgrad)(?:e[sd]?|ing)\b")
 def _upgrade(found: Found) -> list[Use]:
     if re.match(r" (?:their|its|an?) action", after(found)):
         return []
     near = after(found)[:110] if not found[0].endswith("d") else before(found)[-80:] + after(found)[:30]
     times = re.search(_TIMES, after(found))
     die = "p" if re.search(r"difficulty", near.partition("ability")[0]) else "g"
-    return _dice(found, ("^" if found[1] == "upgrade" else "~") + die * number_in(times[1] if times else "1"))
+    return _dice(found, ("^" if found[1] == "upgrad" else "~") + die * number_in(times[1] if times else "1"))
 
 
 @names(r"\b(increas|reduc|decreas)(?:es?|ing) (?:the |its )?difficulty")
@@ -125,6 +141,8 @@ def _check_with_no_level(found: Found) -> list[Use]:
 def _in_place_of_the_usual(found: Found) -> list[Use]:
     stat = skills_in(found[1]).partition("|")[0]
     modifier = Modifier(at="skill" if stat else "characteristic", stat=stat or found[1])
+    if not re.search(r"\b(?:instead|in place|rather than|substitute|for|to make|when making)\b", found.string):
+        return []
     is_theirs = re.search(r"\boppos", found.string)
     return [lasting(found, "this turn ends" if is_theirs else "next check", effect=Effect(modifiers=(modifier,)))]
 
@@ -139,7 +157,7 @@ def _reroll(found: Found) -> list[Use]:
     return [doing(does="rolls again")]
 
 
-@names(r"\b(?:succeeds? when|to pass with|(?:check|attack) (?:fails|misses|succeeds) instead)")
+@names(r"\b(?:succeeds? when|to pass with|(?:check|attack) (?:fails|misses|succeeds) instead|check misses)")
 def _certain_result(found: Found) -> list[Use]:
     return [doing(does="fails" if re.search("fails|misses", found[0]) else "succeeds")]
 

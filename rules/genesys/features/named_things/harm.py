@@ -6,6 +6,7 @@ from rules.genesys.features.named_things.reading import (
     EQUAL_TO,
     NUMBER,
     PER,
+    SKILLS,
     Found,
     after,
     amount_of,
@@ -18,9 +19,20 @@ from rules.genesys.features.named_things.reading import (
 )
 from rules.genesys.features.prose.text import number_in
 from rules.genesys.model.feature_rows import Use
-from rules.genesys.model.modifier import Effect, Modifier
+from rules.genesys.model.measures import CHARACTERISTICS
+from rules.genesys.model.modifier import Effect, Flag, Modifier
 
 _SUFFERS_LESS = r"\bsuffers? (?:[\w']+ )?(?:strain|wounds)\b[^.]*?\bsuffers? ([0-9]) (?:less|fewer)"
+_IMMUNITIES: dict[str, Flag] = {
+    "poison|toxin": "no poison",
+    "fear": "no fear",
+    "fire|heat": "no fire",
+    "cold": "no cold",
+    "force power": "no Force",
+    "critical": "no criticals",
+    "pierce|breach": "reinforced",
+}
+_EACH_TURN = r"(?:start|beginning|end) of (?:each|every)|\b(?:each|every) (?:round|turn)"
 _HEALING = r"\b(?:heal|recover|regain|repair|restore|remove)\w*\b[^,.]{0,40}$"
 
 
@@ -41,14 +53,31 @@ def _harm(found: Found) -> list[Use]:
         ):
             return []
         return on_a_hit(found, "damage", number_in(found[1])) if is_added else [doing(does=what, amount=amount)]
-    track = "strain" if what.endswith(("strain", "system")) else "wounds"
-    return [doing(does=f"heal {track}" if re.search(_HEALING, before(found)) else track, amount=amount)]
+    track, heals = "strain" if what.endswith(("strain", "system")) else "wounds", re.search(_HEALING, before(found))
+    now = doing(does=f"heal {track}" if heals else track, amount=amount)
+    if not (re.search(_EACH_TURN, found.string) and amount.isdecimal()):
+        return [now]
+    each_turn = Modifier(at="turn start", stat=track, amount=-int(amount) if heals else int(amount))
+    return [now, lasting(found, "encounter ends", effect=Effect(modifiers=(each_turn,)))]
 
 
 @names(rf"\b(wounds|strain|damage) {EQUAL_TO}")
 def _harm_by_a_measure(found: Found) -> list[Use]:
+    if found[1] == "damage" and re.search(r"(?:additional|extra|adds?) $", before(found)):
+        more = Effect(modifiers=(Modifier(at="damage", amount=1, per="rank"),))
+        return [lasting(found, "next attack", effect=more, amount=measure_of(found[2]))]
     heals = found[1] != "damage" and re.search(_HEALING, before(found))
-    return [doing(does=f"heal {found[1]}" if heals else found[1], amount=measure_of(*found.groups()[1:]))]
+    return [doing(does=f"heal {found[1]}" if heals else found[1], amount=measure_of(found[2]))]
+
+
+@names(rf"\badds? ((?:[\w']+ ){{0,3}}?(?:{SKILLS}|{'|'.join(CHARACTERISTICS)})) to (?:\w+ ){{0,2}}?damage")
+def _more_damage_by_a_measure(found: Found) -> list[Use]:
+    more = Effect(modifiers=(Modifier(at="damage", amount=1, per="rank"),))
+    return [
+        lasting(
+            found, "next attack", effect=more, amount=measure_of(re.sub(r"(?:ranks? in )?\{", "ranks in {", found[1]))
+        )
+    ]
 
 
 @names(r"\b(?:heal|recover)s? all (?:of )?(?:[\w']+ )?(wounds|strain)")
@@ -70,7 +99,7 @@ def _change_of_damage_by_a_measure(found: Found) -> list[Use]:
     is_less = found[1] == "reduc"
     change = Modifier(at="damage", amount=-1 if is_less else 1, per="rank", against=is_less)
     effect = Effect(modifiers=(change,), ends=("hit",) if is_less else ())
-    return [lasting(found, "" if is_less else "next attack", effect=effect, amount=measure_of(*found.groups()[1:]))]
+    return [lasting(found, "" if is_less else "next attack", effect=effect, amount=measure_of(found[2]))]
 
 
 @names(r"^damage ([0-9]{1,2})\b|[\[(;,] ?damage:? ([0-9]{1,2})\b")
@@ -94,6 +123,7 @@ def _more_damage(found: Found) -> list[Use]:
 
 
 @names(r"\b(?:defeat|wipe out|kill|incapacitate)s? (?:the|an?|1|all|that|this) ")
+@names(r"\b(?:are|is) (?:defeated|killed)\b(?! due| by)")
 def _defeat(found: Found) -> list[Use]:
     return [doing(does="defeats")]
 
@@ -134,8 +164,9 @@ def _no_harm(found: Found) -> list[Use]:
 
 
 @names(r"\b(halv|doubl)\w+ (?:[\w']+ ){0,4}?damage|\b(half|double) (?:the )?damage")
+@names(r"\bdamage (?:[\w']+ ){0,6}?(?:by|in) (half)|\bdamage (?:[\w']+ ){0,6}?is (halved|doubled)")
 def _part_of_the_damage(found: Found) -> list[Use]:
-    is_halved = (found[1] or found[2]).startswith("hal")
+    is_halved = "".join(filter(None, found.groups())).startswith("hal")
     modifier = Modifier(at="damage", how="halve" if is_halved else "double", against=is_halved)
     effect = Effect(modifiers=(modifier,), ends=("hit",) if is_halved else ())
     return [lasting(found, "" if is_halved else "next attack", effect=effect)]
@@ -151,7 +182,7 @@ def _change_of_harm(found: Found) -> list[Use]:
     return [doing(does=f"heal {track}" if (found[1] == "increase") == is_healing else track, amount=found[3])]
 
 
-@names(r"\b(?:a|an equal) (?:number|amount) of (strain|wounds)\b(?! equal)")
+@names(r"\b(?:a|an equal|that|the same) (?:number|amount) of (strain|wounds)\b(?! equal)")
 def _as_much_as_they_like(found: Found) -> list[Use]:
     """The key is pressed once for each."""
     return [doing(does=f"heal {found[1]}" if re.search(_HEALING, before(found)) else found[1], amount="1")]
@@ -186,3 +217,31 @@ def _hazard(found: Found) -> list[Use]:
 @names(r"\bfall(?:s|ing)? from (short|medium|long|extreme) range")
 def _fall(found: Found) -> list[Use]:
     return [doing(does="falls", thing=found[1])]
+
+
+@names(r"\bstrain cost\b[^.]{0,60}? by ([0-9])")
+def _change_of_a_price(found: Found) -> list[Use]:
+    return [doing(does="strain" if re.search(r"\bincreas", before(found)) else "heal strain", amount=found[1])]
+
+
+@names(r"\b(?:immune|immunity) to ((?:[\w',]+ ){0,8}[\w']+)")
+@names(r"\b(?:passes|never makes?) (?:all |any )?(fear) checks")
+def _immunity(found: Found) -> list[Use]:
+    flags = tuple(flag for words, flag in _IMMUNITIES.items() if re.search(rf"\b(?:{words})", found[1]))
+    is_a_circumstance = re.search(r"\b(?:unless|targets?|characters)\b[\w' ]{0,25}$", before(found))
+    return [lasting(found, "encounter ends", effect=Effect(flags=flags))] if flags and not is_a_circumstance else []
+
+
+@names(r"\bignores? (?:[\w']+ ){0,3}?effects of (?:[\w']+ ){0,2}?critical injur")
+def _ignored_injuries(found: Found) -> list[Use]:
+    return [lasting(found, "encounter ends", effect=Effect(modifiers=(Modifier(at="ignore injuries"),)))]
+
+
+@names(r"\b(?:heal|remove|end)s? (?:an?|1|all|any) (?:\w+ )?(?:status effect|condition)")
+def _cure(found: Found) -> list[Use]:
+    return [doing(does="clear", condition=each) for each in ("staggered", "immobilized", "disoriented")]
+
+
+@names(r"\bactivates? (?:[\w']+ ){0,3}?blast\b")
+def _blast(found: Found) -> list[Use]:
+    return [] if re.search(r"\b(?:cost|needed|required) to $", before(found)) else [doing(does="hits around")]

@@ -17,16 +17,22 @@ READERS: list[tuple[re.Pattern[str], Reader]] = []
 SKILLS = r"\{[^}]+\}(?:,? (?:or )?\{[^}]+\})*"
 NUMBER = r"\+?([0-9]{1,2}|an?)(?: additional| extra| more)?"
 PER = r"(?: \w+){0,2}? (?:per|for (?:each|every)) (?:net )?<([satfhd]+)>"
-EQUAL_TO = rf"equal to (?:[\w']+ ){{0,4}}?(?:<([satfhd])>|({'|'.join(CHARACTERISTICS)})|ranks? in \{{([^}}]+)\}})"
-_ROUNDS = r"for (?:the next )?([0-9]{1,2}|an?) (?:round|turn)s?"
+_MEASURE = rf"<[satfhd]>|{'|'.join(CHARACTERISTICS)}|force rating|silhouette|ranks? (?:in|of) (?:\{{[^}}]+\}}|\w+)"
+EQUAL_TO = rf"equal to ((?:[\w']+ ){{0,5}}?(?:{_MEASURE}))"
+_ROUNDS = (
+    r"(?:for|duration(?: by)?) (?:the next |[0-9]+ minutes or )?([0-9]{1,2}|an?) (?:additional |more )?(?:round|turn)s?"
+)
 _UNTIL: dict[str, Until] = {
     r"(?:end|rest|remainder|duration) of (?:the |this )?(?:current )?encounter": "encounter ends",
     r"(?:end|rest|remainder) of (?:the |this )?(?:current )?session": "session ends",
     r"(?:end|rest|remainder) of (?:the|this) (?:current )?round": "this round ends",
     r"end of the (?:next|following) round": "the next round ends",
     r"(?:end|rest|remainder) of (?:the|this|their|its) (?:current )?turn": "this turn ends",
+    r"(?:for|during) (?:that|this) turn": "this turn ends",
+    r"(?:end|rest|remainder) of the day|24 hours": "they rest",
     r"(?:start|beginning) of [\w' ]{0,25}next turn": "owner's next turn starts",
-    r"end of (?:self|your) next turn": "owner's next turn ends",
+    r"end of (?:self|your|his|her) next turn": "owner's next turn ends",
+    r"end of the (?!target|victim|opponent|enemy|ally)[\w ]{1,25}'s next turn": "owner's next turn ends",
     r"end of [\w' ]{0,25}next turn": "their next turn ends",
     r"next (?:[\w{}()]+ ){0,3}?check": "next check",
     r"next (?:[\w{}()]+ ){0,2}?attack": "next attack",
@@ -66,8 +72,15 @@ def amount_of(found: Found, written: str) -> str:
     return _so_much_for_each(number, per[1]) if (per := re.match(PER, rest)) else str(number)
 
 
-def measure_of(symbol: str | None, stat: str | None, skill: str | None) -> str:
-    return SYMBOLS[symbol] if symbol else stat or f"skill {skill}"
+def measure_of(words: str) -> str:
+    """Return the measure for what `EQUAL_TO` has matched, such as "twice their ranks in {Cool}"."""
+    named: str = re.findall(_MEASURE, words)[-1]
+    if named.startswith("<"):
+        named = SYMBOLS[named[1]]
+    elif named.startswith("rank"):
+        named = f"skill {skills_in(named)}" if "{" in named else "rank"
+    times = "half " if "half" in words else "twice " if re.search("twice|double", words) else ""
+    return times + named.replace("force rating", "ranks in force rating")
 
 
 def lasting(found: Found, usually: Until = "", **fields: Any) -> Use:

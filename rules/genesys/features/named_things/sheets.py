@@ -9,10 +9,12 @@ from rules.genesys.features.named_things.reading import (
     Found,
     after,
     before,
+    doing,
     lasting,
     measure_of,
     names,
 )
+from rules.genesys.features.prose.text import number_in
 from rules.genesys.model.feature_rows import Use
 from rules.genesys.model.measures import CHARACTERISTICS
 from rules.genesys.model.modifier import ALL, Effect, How, Modifier
@@ -35,6 +37,9 @@ def _quality(found: Found) -> list[Use]:
         stat = "more " * (change[1] == "by" and not is_less) + _QUALITY_NAMES[found[1]]
         changed = Modifier(at="weapon", stat=stat, amount=int(change[2]) * (-1 if is_less else 1))
         return [lasting(found, "next attack", effect=Effect(modifiers=(changed,)))]
+    if after(found).startswith(" force rating"):
+        rated = Modifier(at="weapon", stat=_QUALITY_NAMES[found[1]], amount=1, per="ranks in force rating")
+        return [lasting(found, "next attack", effect=Effect(modifiers=(rated,)))]
     is_given = re.search(r"\b(?:add|gain|giv|grant|has|have|inflict)\w* ", before(found)) and "qualit" in found.string
     if not (is_given or (found[2] and found[1] != "stun") or re.search(r"[0-9], $", before(found))):
         return []
@@ -45,8 +50,10 @@ def _quality(found: Found) -> list[Use]:
 @names(r"\bcrit(?:ical)?:? ()([0-9])\b")
 @names(r"\bcrit(?:ical)? rating (?:[\w']+ ){0,5}?(of |to |as |by |)([0-9])")
 def _critical_rating(found: Found) -> list[Use]:
-    sign = 1 if found[1] != "by " or re.search(r"\bincreas", before(found)) else -1
-    modifier = Modifier(at="weapon", stat="crit change" if found[1] == "by " else "crit", amount=sign * int(found[2]))
+    is_a_change = found[1] == "by " or after(found).startswith((" higher", " lower"))
+    is_higher = re.search(r"\bincreas", before(found)) or after(found).startswith(" higher")
+    amount = -int(found[2]) if is_a_change and not is_higher else int(found[2])
+    modifier = Modifier(at="weapon", stat="crit change" if is_a_change else "crit", amount=amount)
     return [lasting(found, "next attack", effect=Effect(modifiers=(modifier,)))]
 
 
@@ -75,7 +82,7 @@ def _stat_by_so_much(found: Found) -> list[Use]:
     )
 
 
-@names(rf"\b({_STATS})\b(?: (?!by\b)[\w'-]+){{0,9}}? (?:to|becomes|is) \+?([0-9]{{1,2}})\b")
+@names(rf"\b({_STATS})\b(?: (?!by [0-9])[\w'-]+){{0,9}}? (?:to|becomes|is) \+?([0-9]{{1,2}})\b(?! hit)")
 def _stat_set(found: Found) -> list[Use]:
     """It is taken to be a ceiling where something is reduced, and otherwise a floor."""
     if re.search(r"\b(?:reduc|lower|decreas)", before(found) + found[0]):
@@ -94,10 +101,13 @@ def _stat_halved_or_doubled(found: Found) -> list[Use]:
 
 
 @names(rf"\b({_STATS})\b(?: [\w']+){{0,4}}? by (?:an amount|a number) {EQUAL_TO}")
+@names(
+    rf"\b({_STATS})\b(?: [\w']+){{0,4}}? by ((?:[\w']+ )?(?:force rating|ranks? in \S+|{'|'.join(CHARACTERISTICS)}))"
+)
 def _stat_by_a_measure(found: Found) -> list[Use]:
     sign = -1 if re.search(r"\b(?:reduc|lower|decreas)", before(found)) else 1
     change = _on_the_sheet(found, found[1], sign, "add", "rank")[0].outcomes[0]
-    return [Use(outcomes=(replace(change, amount=measure_of(*found.groups()[1:])),))]
+    return [Use(outcomes=(replace(change, amount=measure_of(found[2])),))]
 
 
 @names(r"\b(increas|reduc|decreas)\w+ (?:[\w']+ ){0,4}?characteristics? by ([0-9])")
@@ -136,6 +146,19 @@ def _cheaper_quality(found: Found) -> list[Use]:
 
 
 @names(r"\bincreas\w+ (?:[\w']+ ){0,3}?range (?:[\w']+ ){0,5}?by ([0-9])")
+@names(r"\b([0-9]) (?:step|band)s? (?:greater|further|farther|longer) in range")
 def _more_range(found: Found) -> list[Use]:
     further = Modifier(at="weapon", stat="range", amount=int(found[1]))
     return [] if "[" in found.string else [lasting(found, "next attack", effect=Effect(modifiers=(further,)))]
+
+
+@names(rf"\b(increas|reduc|decreas)\w+ (?:the |its )?({_STATS})\b(?: [\w']+){{0,8}}? (once|twice)")
+def _stat_so_many_times(found: Found) -> list[Use]:
+    return _on_the_sheet(found, found[2], number_in(found[3]) * (1 if found[1] == "increas" else -1))
+
+
+@names(r"\bsilhouette (?:[\w']+ ){0,4}?(?:by ([0-9])|as ([0-9]) (?:higher|lower|larger|smaller))")
+def _change_of_size(found: Found) -> list[Use]:
+    ways = {"grows": "increas|higher|larger", "shrinks": "reduc|decreas|lower|smaller"}
+    said = before(found) + found[0]
+    return [doing(does=way, amount=found[1] or found[2]) for way, words in ways.items() if re.search(words, said)]

@@ -17,6 +17,7 @@ from rules.genesys.model.modifier import Effect, Flag, Modifier
 _NOT = r"\b(?:cannot|can't|may not|unable to|prevent\w* (?:\w+ ){1,2}?from)"
 _MOVING = r"\b(?:move|leap|jump|teleport|throw|fling|pull|push|knock)\w*\b"
 _ONE_MORE = r"(?:an?|1) (?:(?:free|immediate|additional|extra|out-of-turn|second) )+"
+_MORE_TIME: dict[str, Flag] = {"action": "extra action", "maneuver": "extra maneuver"}
 _CONDITIONS = {
     "staggered": r"stagger\w*",
     "immobilized": r"immobili\w+",
@@ -43,23 +44,27 @@ def _some_move(found: Found) -> list[Use]:
     return [doing(does=f"move {way}", amount="1") for way in ways]
 
 
-@names(
-    rf"([0-9]) (?:range )?bands?(?! of range)|{_MOVING}[^,.]{{0,40}}?\b(?:to|into|within) (engage|{'|'.join(BANDS)})"
-)
-def _move(found: Found) -> list[Use]:
-    if found[1] and not re.search(r"\b(?:mov|push|pull|throw|knock|fling)", found.string):
-        return []
-    if found[2] in ("engage", "engaged"):
-        return [doing(does="move closer", amount="5")]
-    bands = found[1] or str(max(1, BANDS.index(found[2])))
+def _either_way(bands: str) -> list[Use]:
     return [doing(does="move closer", amount=bands), doing(does="move away", amount=bands)]
 
 
-@names(r"\bdisengag\w+|\bdisarm\w*|\b(?:story|destiny) point")
+@names(r"([0-9]) (?:range )?bands?(?! of range)")
+def _move_so_far(found: Found) -> list[Use]:
+    return _either_way(found[1]) if re.search(r"\b(?:mov|push|pull|throw|knock|fling)", found.string) else []
+
+
+@names(rf"{_MOVING}[^,.]{{0,70}}?\b(?:to|into|within|location in) (engage|{'|'.join(BANDS)})")
+def _move_to(found: Found) -> list[Use]:
+    if found[1].startswith("engage"):
+        return [doing(does="move closer", amount="5")]
+    return _either_way(str(BANDS.index(found[1])))
+
+
+@names(r"\bdisengag\w+|\bdisarm\w*|\bdrops? (?:[\w']+ ){1,3}?weapon|\b(?:story|destiny) point")
 def _other_outcome(found: Found) -> list[Use]:
     if re.search(rf"{_NOT} $", before(found)):
         return []
-    kinds = {"disen": "disengage", "disar": "disarm"}
+    kinds = {"disen": "disengage", "disar": "disarm", "drop ": "disarm", "drops": "disarm"}
     return [doing(does=kinds.get(found[0][:5], "spends a story point"))]
 
 
@@ -74,16 +79,22 @@ def _less_time(found: Found) -> list[Use]:
     return [lasting(found, "their next turn ends", effect=Effect(flags=("no free maneuver",)))]
 
 
-@names(r"\b(as|spends?|uses?|takes?|performs?) (?:an?|1) (action|maneuver)\b( or action)?")
+@names(r"\b(as|spends?|uses?|takes?|performs?) (?:an?|any|1) (action|maneuver)\b( or (?:an? )?(?:action|maneuver))?")
 def _time(found: Found) -> list[Use]:
     """One that is performed may be their own, or one that they are given."""
-    flags: list[Flag] = ["extra action" if found[2] == "action" else "extra maneuver"]
-    flags += ["extra action"] if found[3] else []
+    flags: list[Flag] = [flag for word, flag in _MORE_TIME.items() if word in found[0]]
     given = [doing(effect=Effect(flags=(flag,)), until="this turn ends") for flag in flags]
-    if re.match(r" as an? (?:out-of-turn )?incidental", after(found)):
+    if re.match(r" as an? (?:out-of-turn )?(?:incidental|maneuver)", after(found)):
         return given
-    is_given = found[1].startswith("perform") and re.search(r"\b(?:all\w+|each|target)\b", before(found))
+    if re.search(r"\b(?:after|when|whenever|each time) (?:[\w']+ ){1,4}$", before(found)) and found[1] != "as":
+        return []
+    is_given = found[1].startswith("perform") and not re.match(r" to\b", after(found))
     return given if is_given else [Use(at="action" if found[2] == "action" else "maneuver")]
+
+
+@names(r"\bas an out-of-turn (action|maneuver)")
+def _time_out_of_turn(found: Found) -> list[Use]:
+    return [doing(effect=Effect(flags=(_MORE_TIME[found[1]],)), until="this turn ends")]
 
 
 _RULED_OUT = {
@@ -107,7 +118,7 @@ def _ruled_out(found: Found) -> list[Use]:
     return [lasting(found, "encounter ends", effect=effect) for effect in effects if effect]
 
 
-@names(r"\b(?:second|additional) (?:\w+ )?maneuver\b[^.]{0,40}without\b")
+@names(r"\b(?:second|additional) (?:\w+ )?maneuver\b[^.]{0,80}without\b")
 def _haste(found: Found) -> list[Use]:
     return [lasting(found, "their next turn ends", effect=Effect(flags=("hasted",)))]
 
@@ -130,3 +141,14 @@ def _one_maneuver(found: Found) -> list[Use]:
 @names(r"\bout of cover\b|\bloses? (?:[\w']+ ){0,3}?cover\b")
 def _no_cover(found: Found) -> list[Use]:
     return [doing(does="clear", condition="cover")]
+
+
+@names(r"\bmore than 1 maneuver (?:moving|to move|on mov)")
+def _one_move(found: Found) -> list[Use]:
+    return [lasting(found, "encounter ends", effect=Effect(flags=("one move",)))]
+
+
+@names(r"\bdifficult terrain|\beffects of terrain")
+def _terrain(found: Found) -> list[Use]:
+    is_ignored = re.search(r"\b(?:not|never|no|ignores?|without)\b", before(found))
+    return [lasting(found, "encounter ends", effect=Effect(flags=("sure-footed" if is_ignored else "slow going",)))]
