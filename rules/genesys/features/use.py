@@ -17,6 +17,7 @@ from rules.core.words import Writer
 from rules.genesys.dice.pools import Part, assemble
 from rules.genesys.features import timing
 from rules.genesys.model import effects, stats
+from rules.genesys.model.circumstances import read_either
 from rules.genesys.model.effect_words import check_in_words
 from rules.genesys.model.feature_rows import TRIGGERS
 from rules.genesys.model.features import force_dice, is_marked_as
@@ -403,7 +404,12 @@ class Forestall(Command, frozen=True):
 
     def resolve(self, draft: Draft) -> None:
         way = self.way
+        # The kind of check is known only when it is made. How the two of them are, is known now.
+        kinds = tuple(each for each in way.use.when if read_either(each)[0].about == "kind")
+        others = tuple(each for each in way.use.when if each not in kinds)
+        if not Situation(draft.state, way.who, target=draft[self.roller]).fits(others, way.use.unless):
+            draft.forbid(f"This is no time for {way.row.name}. {way.row.text}".strip())
         announce_use(draft, way, on=(self.roller,))
-        modifiers = tuple(replace(each, when=way.use.when) for each in way.use.modifiers)
+        modifiers = tuple(replace(each, when=kinds) for each in way.use.modifiers)
         effects.put(draft, self.roller, effect_of(way, Effect(modifiers=modifiers, ends=("check",))))
         pay_strain_for(draft, way)

@@ -283,3 +283,10 @@ def test_a_use_that_names_no_way_takes_one_that_is_open(duel):
         for way in ("prone", "wounded")
     ]
     assert using(duel, "Kit", "\n[[row.uses]]\n".join(ways)).play("wounds Kit +1", "use Trick")["Kit"].strain == 1
+
+
+def test_symbols_for_a_coming_roll_ask_how_their_owner_is(duel):
+    adding = 'modifiers = [{ dice = "+f" }]\noutcomes = [{ on = "self", does = "adds symbols" }]'
+    using(duel, "Baron", f'at = "their roll"\nwhen = ["attack", "self prone"]\n{adding}')
+    duel.refuses("use Trick by=Baron", "This is no time for Trick").play("condition Baron prone", "use Trick by=Baron")
+    assert duel.rolls("attack Baron =ss").success == 1
