@@ -56,6 +56,14 @@ def require_a_person(draft: Draft, who: str) -> None:
         draft.forbid(f"{who} is a vehicle, and is repaired and not healed.")
 
 
+def _require_a_patient(draft: Draft, patient: str) -> None:
+    require_a_person(draft, patient)
+    if draft[patient].state == "dead":
+        draft.forbid(f"{patient} is dead.")
+    if draft[patient].waiting and draft.state.running:
+        draft.forbid(Advised(f"{patient} is waiting out of the fight.", "`reveal` them first."))
+
+
 def is_tired(who: Combatant) -> bool:
     """Whether they could recover strain now that the fight is over."""
     return who.strain > 0 and not who.recovered and who.state != "dead" and who.traits.has_strain and who.takes_a_slot
@@ -92,7 +100,7 @@ class Painkiller(Maneuver, frozen=True, kw_only=True):
         return sheet.painkillers[taken] + more if taken < len(sheet.painkillers) else 0
 
     def resolve(self, draft: Draft) -> None:
-        require_a_person(draft, self.patient)
+        _require_a_patient(draft, self.patient)
         state, patient, item = draft.state, draft[self.patient], self.item(draft.state)
         if self.is_a_patch and not is_a_droid(state, patient):
             draft.forbid(f"A repair patch is for a droid, and {patient.name} is none.")
@@ -169,7 +177,7 @@ class Medicine(PoolCommand, frozen=True, kw_only=True):
 
     def resolve(self, draft: Draft) -> None:
         patient = self.patient
-        require_a_person(draft, patient)
+        _require_a_patient(draft, patient)
         if draft[patient].treated and not self.injury:
             draft.forbid(f"{patient} has already been treated in this encounter.")
         if self.injury and (nights := self.injury.nights_to_wait):

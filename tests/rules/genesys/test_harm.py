@@ -69,3 +69,11 @@ def test_a_painkiller_is_given_to_someone_engaged_or_whose_range_was_never_state
     assert duel.play("painkiller Bo")["Bo"].wounds == 1
     duel.play("range Kit Bo extreme").refuses("painkiller Bo", "Bo is at extreme range")
     assert duel.play("range Kit Bo engaged", "painkiller Bo")["Bo"].wounds == 0
+
+
+def test_neither_the_dead_nor_those_who_have_not_arrived_are_healed(duel):
+    duel.play("add pc Bo", "wounds Bo +6", "hide Bo waiting")
+    duel.refuses("medicine Bo", "Bo is waiting").refuses("painkiller Bo", "Bo is waiting")
+    duel.play("reveal Bo", "crit Bo +60 =95")
+    duel.refuses("medicine Bo", "Bo is dead").refuses("painkiller Bo", "Bo is dead")
+    assert duel["Bo"].wounds == 6
