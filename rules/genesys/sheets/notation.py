@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from itertools import chain
 
 from msgspec.structs import replace
 
 from rules.core.names import closest, listed, one_line, pick, split_list, valid_name, whole
+from rules.core.refusal import Refusal
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import BANDS, CHARACTERISTICS, Combatant, Weapon
 from rules.genesys.model.stats import band_named, base_skill, skill_name, standard_stat
@@ -14,10 +16,21 @@ _DAMAGE = re.compile(r"(?i)(?:damage|dam|dmg)\b\.?:? ?(.*)|((?:brawn ?)?\+? ?[0-
 _QUALITIES = {re.sub(r"\W", "", name.lower()): name for name in STANDARD.qualities}
 
 
+def _split_at_semicolons(line: str) -> list[str]:
+    """A semicolon may stand between the parts of one weapon, so it ends one only where both sides have a damage."""
+    weapons: list[str] = []
+    for piece in split_list(line, ";"):
+        if weapons and not (_name_and_parts(weapons[-1])[1] and _name_and_parts(piece)[1]):
+            weapons[-1] += f"; {piece}"
+        else:
+            weapons.append(piece)
+    return weapons
+
+
 def split_weapons(text: str) -> list[str]:
     """Bars and line ends part weapons. A name may hold a comma, so a comma does only after a bracket."""
     weapons: list[list[str]] = []
-    for line in split_list(text, "\n|"):
+    for line in chain.from_iterable(map(_split_at_semicolons, split_list(text, "\n|"))):
         pieces = split_list(line, ",")
         for before, piece in zip(["()", *pieces], pieces, strict=False):
             # In `Maul, Melee (Heavy), +4` the bracket is the skill's.
@@ -143,6 +156,8 @@ def read_weapon(text: str) -> Weapon:
         elif part.isdecimal() and crit == "?":
             crit = part
         elif found := re.fullmatch(rf"(?i)range\b:? ?[\[(]?(\w+)[\])]?|({'|'.join(BANDS)}|close)(?: range)?", part):
+            if band:
+                raise Refusal(f"{name} is given two ranges. If these are two weapons, put a bar (|) between them.")
             band, is_close = read_range(found[1] or found[2])
         elif found := re.fullmatch(r"(?i)battery ([1-9][0-9]{0,2})", part):
             battery = int(found[1])

@@ -53,3 +53,20 @@ def test_a_new_improvised_weapon_replaces_the_last(melee):
     melee.play("improvise small", "improvise large")
     assert [each.name for each in melee["Kit"].weapons] == ["Bow", "Improvised large weapon"]
     assert melee.pool("attack Baron") == "ggpppp"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Sword, Melee, 6, crit 3, engaged; Gun, Ranged, 7, crit 3, long",
+        "Sword (Melee; Damage 6; Critical 3); Gun (Ranged; Damage 7; Critical 3; Range Long)",
+        "Sword; Melee; 6; crit 3 | Gun; Ranged, 7; crit 3; long",
+    ],
+)
+def test_a_semicolon_between_two_whole_weapons_parts_them(fight, typed):
+    weapons = fight.play(f'add pc Pia weapons="{typed}"')["Pia"].weapons
+    assert [(each.name, each.damage, each.range) for each in weapons] == [("Sword", 6, "engaged"), ("Gun", 7, "long")]
+
+
+def test_two_weapons_that_run_together_are_refused(fight):
+    fight.refuses('add pc Pia weapons="Sword, 6, crit 3, engaged, Gun, 7, crit 3, long"', "Sword is given two ranges")
