@@ -88,7 +88,7 @@ _BY_FIRST_WORD = {
 _ABOUT = {
     "self": "the doer is {}",
     "target": "the target is {}",
-    "foes": "{} enemies are engaged with the doer",
+    "foes": "the enemies engaged with the doer number {}",
     "allies": "{} allies are up",
     "range": "the range is {}",
     "quality": "the weapon has {}",
@@ -186,6 +186,7 @@ def _one_circumstance(each: Circumstance, doer: str, target: str) -> str:
     return (
         said.replace("\0", doer)
         .replace("made they", "made them")
+        .replace("with they", "with them")
         .replace("they is", "they are")
         .replace("they has", "they have")
         .replace("they's", "their")
@@ -246,7 +247,7 @@ def _what_it_changes(modifier: Modifier, times: int) -> str:
     if at == "weapon":
         return _on_a_weapon(stat, amount)
     if at == "hit":
-        return f"a hit leaves its target {stat} for {counted(amount, 'round')}"
+        return f"a hit leaves its target {stat}" + (f" for {counted(amount, 'round')}" if amount else "")
     if at == "ignore injuries":
         return "ignores injuries"
     if at in _MOMENTS:

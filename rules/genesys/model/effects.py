@@ -40,9 +40,8 @@ def time_left(effect: Effect) -> str:
     if effect.doom:
         return "end of this round" if effect.doom == 1 else "end of next round"
     if effect.turns:
-        return counted(effect.turns, "turn") + (
-            f" of {possessive(effect.by)}" if effect.by_source and effect.by else ""
-        )
+        whose = f" of {possessive(effect.by or 'its source')}" if effect.by_source else ""
+        return counted(effect.turns, "turn") + whose
     if effect.escape:
         return f"until a check of {effect.escape[0].replace('|', ' or ')}"
     if effect.spare_uses:
