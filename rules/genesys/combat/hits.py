@@ -1,5 +1,6 @@
 """A hit: its damage, the soak against it, and what it leaves on the target. And harm that the GM deals out directly."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -231,20 +232,47 @@ def change_damage(draft: Draft, roll: Roll, hit: Hit, change: int, cause: str) -
     traces.tell_the_difference(draft, before, [hit.target])
 
 
+def _reckoned_again(state: State, roll: Roll, hit: Hit) -> Hit:
+    """Its damage stays, and meets the soak that its target has against its weapon."""
+    victim = state.combatants[hit.target]
+    reckoning = reckon(state, state.combatants[roll.who], victim, hit.weapon, roll.stun)
+    hit = replace(hit, soak=reckoning.soak, strain_change=reckoning.strain_change, per_point=reckoning.per_point)
+    return replace(hit, track=tracks.track_for(victim, reckoning.track), felled=False)
+
+
+def _take_back(draft: Draft, roll: Roll, first: int, told_of: Sequence[Hit]) -> None:
+    """Take back the hits from the one with that number on, and tell the table of some of them."""
+    before, told = traces.snapshot(draft), len(draft.facts)
+    traces.take_back(draft, roll.who, *(f"hit {number}" for number in range(first, len(roll.hits))))
+    rolls.update(draft, roll.who, hits=roll.hits[:first])
+    del draft.facts[told:]
+    for hit in told_of:
+        track = tracks.track_called(draft[hit.target], hit.track)
+        draft.announce(Harmed(hit.target, -hit.dealt, track, "hit", roll.who, "taken back"))
+    traces.tell_the_difference(draft, before, list(dict.fromkeys(hit.target for hit in told_of)))
+
+
 def move_to(draft: Draft, roll: Roll, hit: Hit, victim: str) -> None:
     """Take a hit back, and land it on someone else, against their soak. The hits after it land again too."""
-    at, before, told = roll.hits.index(hit), traces.snapshot(draft), len(draft.facts)
-    traces.take_back(draft, roll.who, *(f"hit {number}" for number in range(at, len(roll.hits))))
-    rolls.update(draft, roll.who, hits=roll.hits[:at])
-    del draft.facts[told:]
-    track = tracks.track_called(draft[hit.target], hit.track)
-    draft.announce(Harmed(hit.target, -hit.dealt, track, "hit", roll.who, "taken back"))
-    traces.tell_the_difference(draft, before, [hit.target])
-    reckoning = reckon(draft.state, draft[roll.who], draft[victim], hit.weapon, roll.stun)
-    moved = replace(hit, target=victim, soak=reckoning.soak, strain_change=reckoning.strain_change, felled=False)
-    moved = replace(moved, track=tracks.track_for(draft[victim], reckoning.track), per_point=reckoning.per_point)
-    for each in (replace(moved, parried=True), *roll.hits[at + 1 :]):
+    at = roll.hits.index(hit)
+    _take_back(draft, roll, at, [hit])
+    moved = _reckoned_again(draft.state, roll, replace(hit, target=victim, parried=True))
+    for each in (moved, *roll.hits[at + 1 :]):
         _wound_in_a_roll(draft, roll.who, each, each.weapon.name)
+
+
+def add_qualities(draft: Draft, roll: Roll, qualities: dict[str, int]) -> None:
+    """Land every hit of a roll again, with qualities that its weapons now have for any further hit too."""
+
+    def with_them(weapon: Weapon) -> Weapon:
+        better = {name: max(rating, weapon.qualities.get(name, 0)) for name, rating in qualities.items()}
+        return replace(weapon, qualities=weapon.qualities | better)
+
+    _take_back(draft, roll, 0, roll.hits)
+    rolls.update(draft, roll.who, weapons=tuple(map(with_them, roll.weapons)))
+    for hit in roll.hits:
+        again = _reckoned_again(draft.state, roll, replace(hit, weapon=with_them(hit.weapon)))
+        _wound_in_a_roll(draft, roll.who, again, hit.weapon.name)
 
 
 class Damage(Command, frozen=True):

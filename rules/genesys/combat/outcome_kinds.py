@@ -60,6 +60,14 @@ def _move_the_hit(draft: Draft, landing: Landing) -> None:
         hits.move_to(draft, roll, hit, landing.on)
 
 
+@kind("adds a quality", "the attack has {thing}", is_at_once=True)
+def _add_a_quality(draft: Draft, landing: Landing) -> None:
+    """Its amount is the rating."""
+    quality = landing.outcome.thing
+    rating = landing.amount if draft.state.setting.qualities[quality].rated else 0
+    hits.add_qualities(draft, landing.roll(draft), {quality: rating})
+
+
 @kind("weapon hit", "a hit for the base damage of their weapon {thing}{modified}", usual_amount=0)
 def _hit_with_a_weapon(draft: Draft, landing: Landing) -> None:
     """It is the first weapon with that word in its name, or else their first."""

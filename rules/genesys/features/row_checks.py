@@ -24,7 +24,7 @@ _FLAGS_OF_A_ROW = {
     *("no fear", "no poison", "no fire", "no cold", "no Force", "no criticals", "no falls", "no short falls"),
     *("spare clip", "dark side", "reinforced", "mount acts", "casts in armor", "holds its foes"),
     *("no gas", "no mind trick", "ignores cover", "never thrown", "wins ties", "second turn", "free of destiny"),
-    *("stunning blow", "dark insight", "dodges melee", "dodges ranged"),
+    *("stunning blow", "dark insight", "dodges melee", "dodges ranged", "no aim"),
 }
 _WITH_NO_OTHER_PARTY = (
     *("action", "maneuver", "turn", "any time", "turn starts", "turn ends", "falls", "falling", "aims", "guards"),
@@ -76,6 +76,8 @@ def _faults_of_an_outcome(outcome: Outcome, use: Use) -> Iterator[str]:
         yield f'"{outcome.does}" needs a condition.'
     if outcome.does == "effect" and not outcome.effect:
         yield "An outcome needs a kind or an effect."
+    if outcome.does == "adds a quality" and outcome.thing not in STANDARD.qualities:
+        yield f'There is no quality "{outcome.thing}".'
     if outcome.does == "cancels symbols" and outcome.thing not in SYMBOLS:
         yield '"cancels symbols" needs the letter of a symbol as its thing.'
     if outcome.times and outcome.until != "it is used":

@@ -200,6 +200,7 @@ def _power(name: str, power: PowerAsPublished) -> str:
 def in_words(row: FeatureRow, rank: int = 1) -> str:
     sentences = [
         f"it includes {row.base.title()}" if row.base else "",
+        f"it takes the place of {row.replaces.title()}" if row.replaces else "",
         "it is counted in their numbers" if row.counted else "",
         effect_words.in_words(Effect(modifiers=row.modifiers, flags=row.flags, resists=row.resists), rank),
         f"once a round, this takes no maneuver: {listed(row.frees)}" if row.frees else "",

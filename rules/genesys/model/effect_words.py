@@ -21,6 +21,7 @@ _FLAGS = {
     "one maneuver": "one maneuver in a turn",
     "no action": "no action",
     "no move": "cannot move",
+    "no aim": "cannot aim",
     "no strain": "cannot choose to suffer strain",
     "no defense": "no defense",
     "no ranged attack": "no ranged attack",

@@ -175,6 +175,8 @@ class FeatureRow(Value, frozen=True, kw_only=True):
     # The key of the feature that it improves on, and so includes; and what it changes in that one's use.
     base: str = ""
     changes: Use | None = None
+    # The key of another feature of theirs, which does not run while this one does.
+    replaces: str = ""
     # For one that the GM wrote, or that was read from a text: the options of the `feature` line that make it.
     written: str = ""
     # For a spell: its own row; or, for a build that has been named, the spell and what is added to it.

@@ -129,7 +129,9 @@ def _improved(row: FeatureRow, changes: Use) -> FeatureRow:
     added = changed.pop("outcomes", ())
 
     def improved(use: Use) -> Use:
-        """Its outcomes take the place of those of the same kinds."""
+        """Its outcomes take the place of those of the same kinds. What the check's symbols buy stays as it is."""
+        if "its check" in use.when:
+            return use
         kept = tuple(outcome for outcome in use.outcomes if not changes.does(outcome.does))
         return replace(use, **changed, outcomes=kept + added)
 
@@ -158,6 +160,7 @@ def _running(setting: Setting, features: tuple[Feature, ...], paused: tuple[str,
     for _, row in list(found.values()):
         if row.changes and (base := found.get(row.base)):
             found[row.base] = base._replace(row=_improved(base.row, row.changes))
+        found.pop(row.replaces, None)
     return tuple(Running(feature, _with_choices(feature, row)) for feature, row in found.values())
 
 

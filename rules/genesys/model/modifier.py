@@ -74,6 +74,7 @@ Flag = Literal[
     "extra attack",
     "extra action",
     "no move",
+    "no aim",
     "one move",
     "cannot stand",
     "slow going",

@@ -260,11 +260,13 @@ def is_near_and_of_its_side(way: FeatureUse, other: Combatant) -> bool:
 
 
 def _is_for_a_check(way: FeatureUse) -> bool:
-    """Return whether all that it does is to change the next check of someone else."""
+    """Return whether all that it does is to change the next check of someone else, and use up a condition of theirs."""
     use = way.use
-    if use.at != "any time" or use.on not in ("allies", "enemies", "anyone") or use.skill or len(use.outcomes) != 1:
+    if use.at != "any time" or use.on not in ("allies", "enemies", "anyone") or use.skill or not use.outcomes:
         return False
-    (outcome,) = use.outcomes
+    outcome, *others = use.outcomes
+    if any((each.does, each.on) != ("clear", "target") or each.when or each.unless for each in others):
+        return False
     is_plain = outcome.on == "target" and outcome.does == "effect" and not (outcome.when or outcome.unless)
     return is_plain and outcome.until in ("next check", "next attack") and bool(outcome.effect)
 
@@ -300,6 +302,9 @@ def _put_on_the_roller(draft: Draft, way: FeatureUse, situation: Situation, time
     ending: Ending = "initiative" if "initiative" in situation.tags else "check"
     effect, rank = Effect(modifiers=way.use.modifiers), way.rank(times)
     for outcome in way.use.outcomes:
+        if outcome.does == "clear":
+            effects.drop_condition(draft, situation.who.name, outcome.condition)
+            continue
         effect = outcome.effect or effect
         ending = "attack" if outcome.until == "next attack" else ending
         rank = stats.measure(way.who, outcome.amount or "rank", rank, other=situation.who)

@@ -123,6 +123,8 @@ class Aim(Maneuver, frozen=True, kw_only=True):
         return "aim", write.flag("limb", self.limb)
 
     def resolve(self, draft: Draft) -> None:
+        if is_marked_as(draft.state, draft[self.who], "no aim"):
+            draft.forbid(f"{self.who} cannot aim.")
         take_aim(draft, self.who, self.spend(draft, "aim"), self.limb)
 
 

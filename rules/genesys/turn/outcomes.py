@@ -143,6 +143,7 @@ def _reached(state: State, pending: Pending, outcome: Outcome) -> list[Combatant
         reached = [each for each in reached if not is_immune(state, each, pending.harm)]
     if outcome.when or outcome.unless:
         situation = Situation(state, owner, frozenset(pending.counts), counts=pending.counts)
+        situation = situation.also("succeeded" if "success" in pending.counts else "failed")
         reached = [c for c in reached if replace(situation, target=c).fits(outcome.when, outcome.unless)]
     return reached
 

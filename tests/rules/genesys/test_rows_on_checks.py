@@ -290,3 +290,40 @@ def test_symbols_for_a_coming_roll_ask_how_their_owner_is(duel):
     using(duel, "Baron", f'at = "their roll"\nwhen = ["attack", "self prone"]\n{adding}')
     duel.refuses("use Trick by=Baron", "This is no time for Trick").play("condition Baron prone", "use Trick by=Baron")
     assert duel.rolls("attack Baron =ss").success == 1
+
+
+def test_a_row_forbids_aiming(duel):
+    given(duel, "Kit", 'flags = ["no aim"]').refuses("aim", "Kit cannot aim")
+    assert "aiming" in duel.play("feature Kit Trick off", "aim").conditions("Kit")
+
+
+def test_a_row_takes_the_place_of_another_feature_while_it_runs(duel):
+    given(duel.play("edit Kit talents='Stalker 2'"), "Kit", 'replaces = "stalker"')
+    assert "b" not in duel.pool("check Stealth 0")
+    assert "bb" in duel.play("feature Kit Trick off").pool("check Stealth 0")
+
+
+@pytest.mark.parametrize(("result", "strain"), [("sa", 1), ("fa", 2)])
+def test_an_outcome_asks_whether_the_roll_succeeded(duel, result, strain):
+    hit = '{ on = "self", when = ["succeeded"], does = "strain", amount = "1" }'
+    miss = '{ on = "self", when = ["failed"], does = "strain", amount = "2" }'
+    using(duel, "Kit", f'at = "rolled"\noutcomes = [{hit}, {miss}]')
+    assert duel.play(f"check Cool 1 ={result}", "use Trick")["Kit"].strain == strain
+
+
+def test_help_that_uses_up_a_condition_is_offered_on_the_check_once(duel):
+    lend = '{ effect = { dice = { check = "+b" } }, until = "next check" }, { does = "clear", condition = "calmed" }'
+    using(
+        duel.play("add pc Bo"), "Bo", f'at = "any time"\non = "allies"\nonly = ["target calmed"]\noutcomes = [{lend}]'
+    )
+    assert "b" in duel.play("condition Kit calmed", "check Cool 0 free using=Trick").state.roll.pool
+    duel.refuses("check Cool 0 free using=Trick", "Nobody can use")
+
+
+def test_an_improvement_leaves_alone_what_the_symbols_of_the_check_buy(duel):
+    more = 'at = "rolled"\nway = "more"\nwhen = ["its check"]\nsymbols = ["a"]\n'
+    more += 'outcomes = [{ on = "self", does = "wounds" }]'
+    using(duel, "Kit", f'at = "action"\nway = "say"\nskill = "Cool"\ndifficulty = "1"\n[[row.uses]]\n{more}')
+    given(duel, "Kit", 'base = "trick"\nchanges = { at = "maneuver", strain = 1 }', "Knack")
+    kit = duel.play("use Trick way=say =sa", "use Trick way=more")["Kit"]
+    assert (kit.strain, kit.wounds, duel.state.turn.maneuvers) == (1, 1, 1)

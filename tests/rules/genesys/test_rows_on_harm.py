@@ -163,3 +163,18 @@ def test_someone_is_kept_from_standing_up_for_a_turn(duel):
     pinned = '{ effect = { flags = ["cannot stand"] }, until = "their next turn ends" }'
     using(duel, "Kit", f'at = "hits"\noutcomes = [{pinned}]').play("condition Baron prone", "attack Baron =s")
     duel.turn("Baron").refuses("stand", "cannot stand up").turn("Kit").turn("Baron").play("stand")
+
+
+def test_a_quality_that_is_added_after_a_hit_counts_for_that_attack_alone(duel):
+    using(duel, "Kit", 'at = "hit"\noutcomes = [{ does = "adds a quality", thing = "Pierce", amount = "2" }]')
+    plain = duel.play("edit Baron soak=5 wounds=30", "attack Baron =s")["Baron"].wounds
+    assert duel.play("use Trick")["Baron"].wounds == plain + 2
+    assert duel.play("force attack Baron =s")["Baron"].wounds == 2 * plain + 2
+
+
+def test_a_hit_that_is_turned_to_stun_leaves_no_wounds_and_no_critical(duel):
+    using(duel, "Kit", 'at = "hit"\noutcomes = [{ does = "adds a quality", thing = "Stun Damage" }]')
+    baron = duel.play("edit Baron soak=0 wounds=5 strain=30", "attack Baron =s")["Baron"]
+    assert (baron.state, baron.wounds) == ("out", 8)
+    stunned = duel.play("use Trick")["Baron"]
+    assert (stunned.state, stunned.wounds, stunned.strain, stunned.owed) == ("up", 0, 8, ())
