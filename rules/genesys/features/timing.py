@@ -117,7 +117,8 @@ def _is_open_on(state: State, way: FeatureUse, roll: Roll) -> bool:
         return bool(qualities_to_activate(state, way.who))
     # What the same feature has bought does not keep it from adding more.
     its_own = [mark for mark in roll.spent if mark.startswith(way.feature.key) or mark in rolls.POINTS_PAID]
-    return not use.does(*CHANGE_A_RESULT) or rerolls.is_untouched(roll, its_own if use.does("adds symbols") else ())
+    its_own = its_own if use.does("adds symbols", "cancels symbols") else []
+    return not use.does(*CHANGE_A_RESULT) or rerolls.is_untouched(roll, its_own)
 
 
 def opening_on_a_roll(state: State, way: FeatureUse) -> Opening | None:

@@ -327,3 +327,10 @@ def test_an_improvement_leaves_alone_what_the_symbols_of_the_check_buy(duel):
     given(duel, "Kit", 'base = "trick"\nchanges = { at = "maneuver", strain = 1 }', "Knack")
     kit = duel.play("use Trick way=say =sa", "use Trick way=more")["Kit"]
     assert (kit.strain, kit.wounds, duel.state.turn.maneuvers) == (1, 1, 1)
+
+
+def test_symbols_are_cancelled_as_often_as_that_is_paid_for(duel):
+    cancel = '{ on = "self", does = "cancels symbols", thing = "h" }'
+    using(duel, "Kit", f'at = "rolled"\nrepeats = true\nstrain = 1\noutcomes = [{cancel}]')
+    duel.play("check Cool 1 =shh", "use Trick", "use Trick").refuses("use Trick", "no roll")
+    assert (duel.state.roll.advantage, duel["Kit"].strain) == (0, 2)

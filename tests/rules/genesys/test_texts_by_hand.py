@@ -16,6 +16,9 @@ POLLEN = (
     ("text", "things"),
     [
         ("Those nearby take 3 strain and are staggered for one round.", ["3 strain", "staggered for 1 round"]),
+        ("A friend recovers 2 strain or wounds.", ["heals 2 strain", "heals 2 wounds"]),
+        ("It vanishes, and appears at medium range.", ["concealed", "2 bands closer", "2 bands away"]),
+        ("It swoops to engage a foe.", ["5 bands closer"]),
         ("It heals 2 wounds, and deals 8 damage.", ["heals 2 wounds", "8 damage"]),
         ("An opposed Charm versus Cool or Discipline check settles it.", ["Charm against Cool or Discipline"]),
         ("Onlookers face a [daunting-1] fear check.", ["a Daunting fear check (difficulty upgraded once)"]),

@@ -32,12 +32,15 @@ _IMMUNITIES: dict[str, Flag] = {
     "critical": "no criticals",
     "pierce|breach": "reinforced",
 }
+_TRACK = r"(?:wounds?|hull trauma|system strain|strain)"
 _EACH_TURN = r"(?:start|beginning|end) of (?:each|every)|\b(?:each|every) (?:round|turn)"
 _HEALING = r"\b(?:heal|recover|regain|repair|restore|remove)\w*\b[^,.]{0,40}$"
 
 
-@names(rf"(?<![\w<]){NUMBER} (wounds?|hull trauma|system strain|system\b|strain|stun damage|damage)\b(?! threshold)")
+@names(rf"(?<![\w<]){NUMBER} {_TRACK} (?:or|and) ({_TRACK})\b(?! threshold)")
+@names(rf"(?<![\w<]){NUMBER} ({_TRACK}|system\b|stun damage|damage)\b(?! threshold)")
 def _harm(found: Found) -> list[Use]:
+    """One number may serve for two tracks, as in "2 wounds or strain"."""
     amount, what = amount_of(found, found[1]), found[2]
     if what == "damage" and re.match(r",? ignoring soak", after(found)):
         return [doing(does="wounds", amount=amount)]

@@ -13,6 +13,7 @@ from rules.genesys.features.named_things.reading import (
 from rules.genesys.model.circumstances import BANDS
 from rules.genesys.model.feature_rows import Use
 from rules.genesys.model.modifier import Effect, Flag, Modifier
+from rules.genesys.model.outcome_rows import Until
 
 _NOT = r"\b(?:cannot|can't|may not|unable to|prevent\w* (?:\w+ ){1,2}?from)"
 _MOVING = r"\b(?:move|leap|jump|teleport|throw|fling|pull|push|knock)\w*\b"
@@ -24,7 +25,7 @@ _CONDITIONS = {
     "disoriented": r"disorient\w*",
     "prone": r"prone|knock\w* (?:\w+ ){0,2}?down",
     "suffocating": r"suffocat\w+",
-    "concealed": r"conceal(?:ed|ment)",
+    "concealed": r"conceal(?:ed|ment)|vanish\w*|invisible",
 }
 
 
@@ -57,6 +58,16 @@ def _move_so_far(found: Found) -> list[Use]:
 def _move_to(found: Found) -> list[Use]:
     if found[1].startswith("engage"):
         return [doing(does="move closer", amount="5")]
+    return _either_way(str(BANDS.index(found[1])))
+
+
+@names(r"\bto engage (?:the |an? |that )?(?:target|enemy|opponent|foe)")
+def _engage(found: Found) -> list[Use]:
+    return [doing(does="move closer", amount="5")]
+
+
+@names(rf"\b(?:re)?appears? (?:\w+ )?(?:at|within) ({'|'.join(BANDS[1:])})")
+def _appear_at(found: Found) -> list[Use]:
     return _either_way(str(BANDS.index(found[1])))
 
 
@@ -118,9 +129,10 @@ def _ruled_out(found: Found) -> list[Use]:
     return [lasting(found, "encounter ends", effect=effect) for effect in effects if effect]
 
 
-@names(r"\b(?:second|additional) (?:\w+ )?maneuver\b[^.]{0,80}without\b")
+@names(r"\b(?:second|additional) (?:\w+ )?maneuver\b(?=[^.]{0,80}(?:without\b|(?:per|each) turn))")
 def _haste(found: Found) -> list[Use]:
-    return [lasting(found, "their next turn ends", effect=Effect(flags=("hasted",)))]
+    usually: Until = "encounter ends" if re.search(r"(?:per|each) turn", after(found)) else "their next turn ends"
+    return [lasting(found, usually, effect=Effect(flags=("hasted",)))]
 
 
 @names(r"\b(?:as a flyer|as a flier|(?:can|may) fly)\b")
