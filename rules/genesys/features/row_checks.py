@@ -98,6 +98,10 @@ def _faults_of_a_use(use: Use) -> Iterator[str]:
         read_measure(measure)
     if use.at in TRIGGERS and (use.strain or use.story or use.symbols or use.points or use.draws_on or use.opposed):
         yield "What happens by itself has no price, and no opposed check."
+    if use.at in TRIGGERS and use.provided and any(KINDS[each.does].is_at_once for each in use.outcomes):
+        yield "A change to a roll cannot wait for the GM. Make it a use that is chosen after the roll."
+    if use.at in TRIGGERS and use.modifiers and not use.skill:
+        yield "What happens by itself has modifiers only for a check. Name symbols in the outcome's `thing`."
     if use.otherwise and not (use.at == "rolled" and (use.symbols or use.points)):
         yield "`otherwise` is for a use that is paid from their own roll."
     if (use.symbols or use.points) and use.at not in timing.ON_A_ROLL:

@@ -11,7 +11,7 @@ def before_its_result(state: State, roll: Roll, hit: Hit | None = None) -> Situa
     """Return who made it, against whom and with what. With a hit, these are the target and the weapon of that hit."""
     who, target = state.combatants[roll.who], state.combatants.get(hit.target if hit else roll.target)
     if not roll.weapons:
-        situation = checking(state, who, roll.skill, target) if roll.skill else Situation(state, who)
+        situation = checking(state, who, roll.skill, target) if roll.skill else Situation(state, who, target=target)
         return situation.also(*roll.kinds)
     situation = striking(state, who, target, hit.weapon if hit else roll.weapons[0]).also(*roll.kinds)
     if hit and not hit.melee:

@@ -143,3 +143,12 @@ def test_a_row_can_keep_an_upgrade_from_several_targets_and_ask_which_power_was_
     )
     assert jedi.play("use Trick")["Baron"].strain == 1
     jedi.play("force power Misdirect Baron =l").refuses("use Trick", "There is no roll")
+
+
+def test_a_roll_of_force_dice_alone_knows_the_range_to_its_target(duel):
+    near = 'at = "rolled"\nway = "push"\nwhen = ["range short"]\npoints = 1\noutcomes = [{ does = "strain" }]'
+    roll = 'at = "action"\nway = "roll"\nforce = true\non = "enemies"'
+    using(
+        duel.play("edit Kit talents='Force Rating 1'", "range Kit Baron short"), "Kit", f"{roll}\n[[row.uses]]\n{near}"
+    )
+    assert duel.play("use Trick Baron way=roll =l", "use Trick way=push")["Baron"].strain == 1

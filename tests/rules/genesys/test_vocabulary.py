@@ -265,6 +265,8 @@ def test_flags_on_a_row_change_maneuvers_and_falls(brawl):
     [
         ('modifiers = [{ when = ["target purple"], dice = "+b" }]', "Nobody can be"),
         ('[[row.uses]]\nat = "hits"\nstrain = 2', "has no price"),
+        ('[[row.uses]]\nat = "rolls"\nmodifiers = [{ dice = "+s" }]', "only for a check"),
+        ('[[row.uses]]\nat = "rolls"\nprovided = "at night"\noutcomes = [{ does = "succeeds" }]', "cannot wait"),
         ('[[row.uses]]\noutcomes = [{ does = "strain" }]', "the use has none"),
     ],
 )
