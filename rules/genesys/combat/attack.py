@@ -29,7 +29,7 @@ from rules.genesys.model.state import BANDS, WEAR, Combatant, Draft, Roll, State
 from rules.genesys.turn import ranges, rolls, traces
 from rules.genesys.turn.checks import PoolCommand
 from rules.genesys.turn.economy import after_action, require_other, require_up, use_action
-from rules.genesys.turn.feature_use import is_held_ready, ways_of
+from rules.genesys.turn.feature_use import ways_of
 from rules.genesys.turn.mounts import close_in
 from rules.genesys.turn.pool_parts import Occasion, make_check, own_parts, skill_part
 from rules.genesys.turn.rolls import PoolRolled
@@ -62,7 +62,8 @@ def _dodges(state: State, target: Combatant, weapon: Weapon) -> list[Running]:
     """Return the talents that `dodge=` stands for. It also takes the ranks of those that are otherwise a maneuver."""
     used_up = [way.feature.key for way in ways_of(state, target) if way.use.at == "against" and way.is_used_up(state)]
     dodges = [each for each in running(state, target) if f"dodges {kind_of(weapon)}" in each.row.flags]
-    return [each for each in dodges if not is_held_ready(target, each.row.name) and each.feature.key not in used_up]
+    in_force = [effect.name for effect in target.effects if effect.by == target.name]
+    return [each for each in dodges if each.row.name not in in_force and each.feature.key not in used_up]
 
 
 def most_dodge(state: State, target: Combatant, weapon: Weapon) -> int:

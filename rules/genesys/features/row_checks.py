@@ -76,6 +76,8 @@ def _faults_of_an_outcome(outcome: Outcome, use: Use) -> Iterator[str]:
         yield f'"{outcome.does}" needs a condition.'
     if outcome.does == "effect" and not outcome.effect:
         yield "An outcome needs a kind or an effect."
+    if outcome.does == "commits a die" and (outcome.until or outcome.rounds):
+        yield "A die stays committed until it is released, so it has no length."
     if outcome.does == "adds a quality" and outcome.thing not in STANDARD.qualities:
         yield f'There is no quality "{outcome.thing}".'
     if outcome.does == "cancels symbols" and outcome.thing not in SYMBOLS:

@@ -57,7 +57,9 @@ def can_land(roll: Roll) -> bool:
 def is_helped(state: State, roll: Roll) -> bool:
     """Whether its points buy successes and advantage."""
     if roll.purpose == "initiative":
-        return True
+        # A feature that says what its own points buy there takes the place of the usual rule.
+        uses = [use for _, row in running(state, state.combatants[roll.who]) for use in row.uses]
+        return not any(use.points and "initiative" in use.when for use in uses)
     helped = [skill for power in powers_of(state.combatants[roll.who]).values() for skill in skills_helped(power)]
     helped += [skill for _, row in running(state, state.combatants[roll.who]) for skill in row.helps]
     untouched = rerolls.is_untouched(roll, rolls.POINTS_PAID)

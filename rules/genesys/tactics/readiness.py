@@ -28,6 +28,7 @@ class Readiness(Struct, frozen=True, cache_hash=True):
     is_prone: bool
     is_flying: bool
     pace: int
+    can_aim: bool
     cannot_shoot: bool
     has_lost_an_arm: bool
     has_a_ranged_defense: bool
@@ -62,6 +63,7 @@ def readiness_of(state: State, who: Combatant) -> Readiness:
         is_prone=stats.has(who, "prone"),
         is_flying=stats.has(who, "flying"),
         pace=pace_of(state, who),
+        can_aim=not is_marked_as(state, who, "no aim"),
         cannot_shoot=bool(stats.flagged(who, "no ranged attack")),
         has_lost_an_arm=bool(stats.flagged(who, "lost arm")),
         has_a_ranged_defense=bool(stats.defense_against(state.setting, who, "ranged")),

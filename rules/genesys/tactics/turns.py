@@ -168,8 +168,9 @@ class Planner:
         stays_off = attack is None or not (attack.strike.is_melee or attack.band == ENGAGED)
         if stays_off and not (self.engaged or who.aboard or self.ready.has_a_ranged_defense) and self._is_shot_at():
             found.append(Help(worth * _COVER * self.temper.shelter, take_cover(who.name), "maneuver"))
-        if attack:
+        if attack and self.ready.can_aim:
             found.append(Help(worth * _AIMING, aim(who.name), "maneuver"))
+        if attack:
             found += self._boosts(attack)
         found.sort(key=_WORTH, reverse=True)
         return found

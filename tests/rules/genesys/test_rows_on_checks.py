@@ -334,3 +334,9 @@ def test_symbols_are_cancelled_as_often_as_that_is_paid_for(duel):
     using(duel, "Kit", f'at = "rolled"\nrepeats = true\nstrain = 1\noutcomes = [{cancel}]')
     duel.play("check Cool 1 =shh", "use Trick", "use Trick").refuses("use Trick", "no roll")
     assert (duel.state.roll.advantage, duel["Kit"].strain) == (0, 2)
+
+
+def test_dodge_on_the_line_does_not_add_to_a_stance_that_is_already_taken(duel):
+    stance = '{ on = "self", effect = { dice = { "attack against" = "^p" } }, until = "owner\'s next turn starts" }'
+    given(duel, "Baron", f'flags = ["dodges ranged"]\n[[row.uses]]\nat = "any time"\noutcomes = [{stance}]')
+    duel.play("use Trick by=Baron").refuses("attack Baron dodge=1", "at most 0")

@@ -152,3 +152,9 @@ def test_a_roll_of_force_dice_alone_knows_the_range_to_its_target(duel):
         duel.play("edit Kit talents='Force Rating 1'", "range Kit Baron short"), "Kit", f"{roll}\n[[row.uses]]\n{near}"
     )
     assert duel.play("use Trick Baron way=roll =l", "use Trick way=push")["Baron"].strain == 1
+
+
+def test_force_points_at_initiative_buy_only_what_a_feature_of_theirs_says(fight):
+    use = 'at = "rolled"\nwhen = ["initiative"]\npoints = 1\noutcomes = [{ does = "adds symbols", thing = "a" }]'
+    using(fight.play("add pc Kit talents='Force Rating 1'"), "Kit", use).play("init Kit +w =sl")
+    fight.refuses("channel 1 as=success by=Kit", "No power")
