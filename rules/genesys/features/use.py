@@ -127,7 +127,7 @@ def resistance(pending: Pending, names: Sequence[str], extras: Extras) -> GroupC
 
 
 class Apply(Command, frozen=True):
-    """All that waits; or, with names, what waits for those."""
+    """All that waits; or, with names, what waits for those. The others' checks go on waiting."""
 
     LINE = "apply {only} {extras}"
     only: tuple[str, ...] = ()
@@ -159,6 +159,8 @@ class Apply(Command, frozen=True):
 
     def _after_a_check(self, draft: Draft, pending: Pending) -> None:
         names = [name for name in pending.targets if not self.only or name in self.only]
+        if others := tuple(name for name in pending.targets if name not in names):
+            draft.set(pending=(*draft.state.pending, replace(pending, targets=others)))
         resistance(pending, names, self.extras).resolve(draft)
         _follow_the_resistance(draft, pending)
 

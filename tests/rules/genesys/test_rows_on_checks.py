@@ -340,3 +340,11 @@ def test_dodge_on_the_line_does_not_add_to_a_stance_that_is_already_taken(duel):
     stance = '{ on = "self", effect = { dice = { "attack against" = "^p" } }, until = "owner\'s next turn starts" }'
     given(duel, "Baron", f'flags = ["dodges ranged"]\n[[row.uses]]\nat = "any time"\noutcomes = [{stance}]')
     duel.play("use Trick by=Baron").refuses("attack Baron dodge=1", "at most 0")
+
+
+def test_the_dice_of_several_who_resist_are_typed_one_by_one(duel):
+    check = 'on = "enemies"\nmost = "all"\nresisted = true\nskill = "Cool"\ndifficulty = "2"'
+    strain = 'outcomes = [{ result = "failure", does = "strain", amount = "3" }]'
+    using(duel.play("add pc Bo"), "Baron", f'at = "turn starts"\n{check}\n{strain}').turn("Baron")
+    duel.play("apply Kit =s", "apply Bo =f").refuses("apply", "No outcome is waiting")
+    assert (duel["Kit"].strain, duel["Bo"].strain) == (0, 3)
