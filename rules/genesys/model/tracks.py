@@ -148,7 +148,7 @@ def strain_changes(state: State, who: Combatant, chosen: bool = False) -> list[A
     return moments.own(Situation(state, who, frozenset(["by choice"] if chosen else [])), "strain")
 
 
-def _with_strain_changed(draft: Draft, harm: Harmed, chosen: bool) -> Harmed:
+def with_strain_changed(draft: Draft, harm: Harmed, chosen: bool = False) -> Harmed:
     changes = strain_changes(draft.state, draft[harm.who], chosen)
     if not changes or harm.amount <= 0:
         return harm
@@ -159,7 +159,7 @@ def _with_strain_changed(draft: Draft, harm: Harmed, chosen: bool) -> Harmed:
 def suffer(draft: Draft, harm: Harmed, critical: int = 0, chosen: bool = False) -> None:
     """Take wounds or strain that soak has had its say on. `critical` goes on a roll that it makes owed."""
     if harm.track == "strain":
-        harm = _with_strain_changed(draft, harm, chosen)
+        harm = with_strain_changed(draft, harm, chosen)
     if chosen:
         is_a_vehicle = draft[harm.who].traits.is_vehicle
         draft.paid.append(Price(system_strain=harm.amount) if is_a_vehicle else Price(strain=harm.amount))

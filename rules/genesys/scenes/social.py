@@ -42,8 +42,9 @@ def weary(draft: Draft, who: str, amount: int, cause: str, by: str = "") -> None
     if draft[who].traits.has_strain:
         tracks.suffer(draft, harm)
     else:
+        harm = tracks.with_strain_changed(draft, harm)
         draft.announce(harm)
-        draft.change(who, strain=draft[who].strain + amount)
+        draft.change(who, strain=draft[who].strain + harm.amount)
 
 
 def _give_way(draft: Draft, listener: str) -> None:

@@ -286,7 +286,7 @@ def _reaches(way: FeatureUse, situation: Situation) -> bool:
 def _could_be_against_them(way: FeatureUse, situation: Situation) -> bool:
     """A check at a set difficulty has no target. The GM may say that it is aimed at them, or at what they guard."""
     use, aimed = way.use, replace(situation, target=way.who)
-    is_the_gms_call = use.at == "against" and use.provided and use.when and situation.target is None
+    is_the_gms_call = use.at == "against" and use.provided and (use.when or use.unless) and not situation.target
     return bool(is_the_gms_call) and aimed.fits(use.when, use.unless)
 
 

@@ -178,3 +178,9 @@ def test_a_hit_that_is_turned_to_stun_leaves_no_wounds_and_no_critical(duel):
     assert (baron.state, baron.wounds) == ("out", 8)
     stunned = duel.play("use Trick")["Baron"]
     assert (stunned.state, stunned.wounds, stunned.strain, stunned.owed) == ("up", 0, 8, ())
+
+
+def test_what_eases_strain_counts_for_a_rival_in_a_talk(duel):
+    duel.play("add rival Clerk wounds=20", "add rival Stoic wounds=20 talents='Resolve 2'")
+    duel.play("sway Clerk with Charm =sss", "force sway Stoic with Charm =sss")
+    assert (duel["Clerk"].strain, duel["Stoic"].strain) == (4, 2)
