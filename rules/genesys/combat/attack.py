@@ -23,6 +23,7 @@ from rules.genesys.dice.pools import Part, assemble
 from rules.genesys.model import crews, distances, effects, items, moments, stats, tracks, zones
 from rules.genesys.model.applied_modifiers import applying
 from rules.genesys.model.features import Running, count_use, is_marked_as, running
+from rules.genesys.model.modifier import Effect, Modifier
 from rules.genesys.model.moments import as_wielded
 from rules.genesys.model.situation import Situation, kind_of, striking, tags
 from rules.genesys.model.state import BANDS, WEAR, Combatant, Draft, Roll, State, Weapon
@@ -100,6 +101,12 @@ def _defense(situation: Situation, target: Combatant, zone: str) -> int:
     state, kind = situation.state, "ranged" if "ranged" in situation.tags else "melee"
     if target.effects and is_marked_as(state, situation.who, "ignores cover"):
         target = replace(target, effects=tuple(each for each in target.effects if each.condition != "cover"))
+    changes = moments.targets(situation, "sheet") + moments.of_auras(situation, "sheet")
+    changes = [each for each in changes if each.modifier.stat in ("defense", f"{kind} defense")]
+    if floor := moments.at_least(changes):
+        # A defense that a feature gives stands in for their own, as armor does, and a guarded stance adds to it.
+        given = Modifier(at="sheet", stat=f"{kind} defense", amount=floor, how="at least")
+        target = replace(target, effects=(*target.effects, Effect(modifiers=(given,))))
     now = situation.for_the_target() if target.effects else None
     if target.traits.is_vehicle:
         defense = zones.defense(state.setting, target, zone, kind, now) + crews.defense_from_the_pilot(state, target)
@@ -108,10 +115,7 @@ def _defense(situation: Situation, target: Combatant, zone: str) -> int:
     if state.house.guarded_vs_ranged and kind == "ranged" and stats.has(target, "guarded"):
         if not stats.flagged(target, "no defense"):
             defense += 1
-    changes = moments.targets(situation, "sheet") + moments.of_auras(situation, "sheet")
-    if changes := [each for each in changes if each.modifier.stat in ("defense", f"{kind} defense")]:
-        added = moments.total(each for each in changes if each.modifier.how == "add")
-        defense = max(defense, moments.at_least(changes)) + added
+    defense += moments.total(each for each in changes if each.modifier.how == "add")
     for each in moments.own(situation, "sheet"):
         if each.modifier.stat == "target defense":
             defense += each.amount

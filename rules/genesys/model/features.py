@@ -138,6 +138,18 @@ def _improved(row: FeatureRow, changes: Use) -> FeatureRow:
     return replace(row, uses=tuple(map(improved, row.uses)))
 
 
+def _joined(first: FeatureRow, second: FeatureRow) -> FeatureRow:
+    """A stat block may list several rules under one name. All of them run."""
+    return replace(
+        first,
+        text=f"{first.text} {second.text}".strip(),
+        rest=f"{first.rest} {second.rest}".strip(),
+        flags=first.flags + second.flags,
+        modifiers=first.modifiers + second.modifiers,
+        uses=first.uses + second.uses,
+    )
+
+
 def _running(setting: Setting, features: tuple[Feature, ...], paused: tuple[str, ...]) -> tuple[Running, ...]:
     off = {*paused, *(feature.key for feature in features if feature.off)}
     found: dict[str, Running] = {}
@@ -149,8 +161,11 @@ def _running(setting: Setting, features: tuple[Feature, ...], paused: tuple[str,
         # Of one that is listed twice, the higher rank counts, and the choices of both.
         if twin := found.get(feature.key):
             choices = tuple(dict.fromkeys(twin.feature.choices + feature.choices))
-            feature = replace(max(twin.feature, feature, key=lambda each: each.rank), choices=choices)
-        found[feature.key] = Running(feature, row_of(setting, feature) or row)
+            higher = replace(max(twin.feature, feature, key=lambda each: each.rank), choices=choices)
+            are_two_rules = twin.feature.published and feature.published not in (None, twin.feature.published)
+            row = _joined(twin.row, row) if are_two_rules and not higher.own else row_of(setting, higher) or row
+            feature = higher
+        found[feature.key] = Running(feature, row)
 
     for feature in features:
         take(feature)

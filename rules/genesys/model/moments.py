@@ -232,7 +232,9 @@ def as_wielded(state: State, who: Combatant, weapon: Weapon, target: Combatant |
         weapon = replace(weapon, crit=crit, qualities=weapon.qualities | stats.UNARMED.qualities)
     for effect in who.effects:
         if is_a_boon(effect):
-            weapon = replace(weapon, boons=(*weapon.boons, effect))
+            # What it changes in the weapon itself is asked for below, and must not count twice.
+            of_the_hits = tuple(each for each in effect.modifiers if each.at != "weapon")
+            weapon = replace(weapon, boons=(*weapon.boons, replace(effect, modifiers=of_the_hits)))
     is_changed = could_ask(state, who, "weapon") or (target and could_ask(state, target, "weapon"))
     if not (is_changed or weapon.mount):
         return weapon

@@ -117,6 +117,8 @@ class SetMotive(Command, frozen=True, kw_only=True):
 @kind("wearies", "{amount} strain in the talk")
 def _weary(draft: Draft, landing: Landing) -> None:
     weary(draft, landing.on, landing.amount, landing.pending.source)
+    if landing.on != landing.owner:
+        _give_way(draft, landing.on)
 
 
 @kind("calms", "{amount} strain less in the talk")

@@ -137,3 +137,12 @@ def test_a_bystander_can_add_to_an_initiative_check(fight, rows_of_our_own):
     fight.play("add pc Kit", 'add pc Bo abilities="Nudge: It helps."', "init Kit using=Nudge")
     rolled = [fact for _, fact in fight.encounter.log() if isinstance(fact, Rolled)]
     assert rolled[-1].pool == "ggbb" and fight["Kit"].effects == ()
+
+
+def test_two_rules_under_one_name_both_run(duel, rows_of_our_own):
+    for way, text, amount in (("hum", "A low hum of the reeds.", 1), ("wail", "A high wail of the reeds.", 3)):
+        use = f'way = "{way}"\nat = "any time"\non = "enemies"\noutcomes = [{{ does = "strain", amount = "{amount}" }}]'
+        rows_of_our_own[published.fingerprint("Reeds", text)] = f"[[row]]\n[[row.uses]]\n{use}"
+    duel.play('add rival Hag talents="Reeds: A low hum of the reeds." abilities="Reeds: A high wail of the reeds."')
+    duel.play("use Reeds Kit by=Hag way=hum", "use Reeds Kit by=Hag way=wail")
+    assert duel["Kit"].strain == 4

@@ -348,3 +348,24 @@ def test_the_dice_of_several_who_resist_are_typed_one_by_one(duel):
     using(duel.play("add pc Bo"), "Baron", f'at = "turn starts"\n{check}\n{strain}').turn("Baron")
     duel.play("apply Kit =s", "apply Bo =f").refuses("apply", "No outcome is waiting")
     assert (duel["Kit"].strain, duel["Bo"].strain) == (0, 3)
+
+
+def test_a_guarded_stance_adds_to_the_defense_that_a_row_gives(duel):
+    floor = '{ at = "sheet", against = true, stat = "defense", amount = 1, how = "at least" }'
+    given(duel, "Kit", f"modifiers = [{floor}]").play("range Kit Baron engaged")
+    assert duel.pool("attack Kit by=Baron").count("k") == 1
+    assert duel.play("guard").pool("attack Kit by=Baron").count("k") == 2
+
+
+def test_the_strain_that_a_row_adds_in_a_talk_can_sway(duel):
+    using(duel, "Kit", 'at = "rolls"\nwhen = ["social"]\noutcomes = [{ does = "wearies", amount = "2" }]')
+    duel.play("strain Baron +9", "sway Baron with Charm =s")
+    assert (duel["Baron"].strain, duel.conditions("Baron")) == (13, ["swayed"])
+
+
+def test_a_price_that_is_lowered_along_with_the_damage_is_lowered_once(duel):
+    changes = '[{ at = "damage", amount = 1 }, { at = "weapon", stat = "price", amount = -1 }]'
+    using(duel, "Kit", f'at = "check"\nwhen = ["attack"]\nmodifiers = {changes}')
+    duel.play('weapon Kit Bola skill=Ranged damage=1 crit=5 range=long qualities="Ensnare 1"')
+    duel.play("attack Baron with Bola using=Trick =saa", "spend Ensnare")
+    assert duel.state.roll.left == "a"
