@@ -66,6 +66,26 @@ POLLEN = (
             "It mends, and heals 1 wound each round.",
             ["heals 1 wound", "heals 1 wound as their turn starts until the encounter ends"],
         ),
+        ("It makes a Hard ranged combat check at a whim.", ["3 harder on the next check"]),
+        (
+            "It heals strain on a raft that it steers equal to its ranks in Cool.",
+            ["heals strain equal to ranks in Cool"],
+        ),
+        (
+            "They are immobilized until the end of its next turn, plus one turn for each [2 success].",
+            ["immobilized for rounds equal to 1 + half successes"],
+        ),
+        (
+            "It is unable to perform Move maneuvers, and may not take the Aim maneuver.",
+            ["cannot move until the encounter ends", "cannot aim until the encounter ends"],
+        ),
+        (
+            "It gains 1 rank in Cool and Stealth.",
+            ["+1 Cool until the encounter ends", "+1 Stealth until the encounter ends"],
+        ),
+        ("It may treat [2 advantage] as [triumph].", ["adds 1 triumph to the roll"]),
+        ("Its maw gains Knockdown.", ["the weapon has Knockdown for the next attack"]),
+        ("It goes to the top of the Initiative order.", ["has the first slot until the encounter ends"]),
         ("It speaks every tongue.", []),
     ],
 )

@@ -44,6 +44,13 @@ def _difficulty_alone(found: Found) -> list[Use]:
     return _dice(found, "+" + "p" * level) if level and not is_a_limit else []
 
 
+@names(rf"{_LEVEL} (?:ranged |melee )?(?:combat|skill) check")
+def _check_with_no_skill(found: Found) -> list[Use]:
+    """Its dice go on a check of whichever skill the GM calls for."""
+    level = LEVELS.index(found[1])
+    return _dice(found, "+" + "p" * level) if level else []
+
+
 @names(
     rf"({SKILLS})(?: \(\w+\))?(?: check)? (?:vs|versus|against|opposed by) (?:[\w']+ ){{0,3}}?({SKILLS})"
     rf"|opposed ({SKILLS})(?=(?: or \w+)? check(?! vs| versus))"
@@ -67,6 +74,9 @@ def _dice(found: Found, dice: str) -> list[Use]:
 
 
 def _last_verb(found: Found) -> str:
+    """To treat one symbol as another is to turn it into that one."""
+    if re.search(r"\btreat <\w+> as $", before(found)):
+        return "into"
     return "".join(re.findall(_VERBS, before(found))[-1:])
 
 
@@ -75,7 +85,7 @@ def _is_a_price(found: Found, verb: str) -> bool:
     if re.search(r"\bspend\b.*(?:, or|, and|,) $|\b(?:requires?|costs?) $", before(found)):
         return bool(re.match(r"(?: or <\w+>)? to (?!the |an? |all |any |their )", after(found)))
     if verb == "generat":
-        return bool(re.match(r"(?: or <\w+>)?, (?:\w+ )?may\b", after(found)))
+        return bool(re.match(r"(?: or <\w+>)?, (?:\w+ ){0,2}?(?:may|suffers?)\b", after(found)))
     return bool(re.match(r"(?: or <\w+>)? (?:may|can) be spent", after(found)))
 
 
@@ -109,7 +119,7 @@ def _dice_or_symbols(found: Found) -> list[Use]:
 
 @names(r"\b(upgrad|downgrad)(?:e[sd]?|ing)\b")
 def _upgrade(found: Found) -> list[Use]:
-    if re.match(r" (?:their|its|an?) action", after(found)):
+    if re.match(r" (?:(?:their|its|an?) action|this to)\b", after(found)) or before(found).endswith(" all "):
         return []
     near = after(found)[:110] if not found[0].endswith("d") else before(found)[-80:] + after(found)[:30]
     times = re.search(_TIMES, after(found))
@@ -134,6 +144,7 @@ def _change_of_ability(found: Found) -> list[Use]:
 def _check_with_no_level(found: Found) -> list[Use]:
     """Where the text works a difficulty out, or gives none, it starts at Average and the GM changes the pool."""
     is_a_circumstance = re.search(r"\b(?:when|whenever|before|after|while|of)\b[\w' ]{0,25}$", before(found))
+    is_a_circumstance = is_a_circumstance or found[0].startswith("making")
     return [] if is_a_circumstance else [Use(skill=skills_in(found[1]), difficulty="2")]
 
 

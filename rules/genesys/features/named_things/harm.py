@@ -38,7 +38,7 @@ _HEALING = r"\b(?:heal|recover|regain|repair|restore|remove)\w*\b[^,.]{0,40}$"
 
 
 @names(rf"(?<![\w<]){NUMBER} {_TRACK} (?:or|and) ({_TRACK})\b(?! threshold)")
-@names(rf"(?<![\w<]){NUMBER} ({_TRACK}|system\b|stun damage|damage)\b(?! threshold)")
+@names(rf"(?<![\w<]){NUMBER} ({_TRACK}|(?<=[0-9] )system\b|stun damage|damage)\b(?! threshold)")
 def _harm(found: Found) -> list[Use]:
     """One number may serve for two tracks, as in "2 wounds or strain"."""
     amount, what = amount_of(found, found[1]), found[2]
@@ -64,7 +64,7 @@ def _harm(found: Found) -> list[Use]:
     return [now, lasting(found, "encounter ends", effect=Effect(modifiers=(each_turn,)))]
 
 
-@names(rf"\b(wounds|strain|damage) {EQUAL_TO}")
+@names(rf"\b(wounds|strain|damage)(?: (?:on|to|from) [\w', ]{{1,70}}?)? {EQUAL_TO}")
 def _harm_by_a_measure(found: Found) -> list[Use]:
     if found[1] == "damage" and re.search(r"(?:additional|extra|adds?) $", before(found)):
         more = Effect(modifiers=(Modifier(at="damage", amount=1, per="rank"),))

@@ -91,6 +91,10 @@ def lasting(found: Found, usually: Until = "", **fields: Any) -> Use:
             lengths.append((rounds.start(), amount_of(rounds, rounds[1]), ""))
         if lengths:
             _, count, until = min(lengths, key=lambda each: each[0])
+            if until.endswith("next turn ends") and (
+                more := re.search(rf"\bplus {NUMBER} (?:round|turn)s?{PER}", text)
+            ):
+                count, until = f"1 + {_so_much_for_each(number_in(more[1]), more[2])}", ""
             return doing(rounds=count, until=until, **fields)
     return doing(until=usually, **fields)
 

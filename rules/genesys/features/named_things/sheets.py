@@ -13,6 +13,7 @@ from rules.genesys.features.named_things.reading import (
     lasting,
     measure_of,
     names,
+    skills_in,
 )
 from rules.genesys.features.prose.text import number_in
 from rules.genesys.model.feature_rows import Use
@@ -41,6 +42,7 @@ def _quality(found: Found) -> list[Use]:
         rated = Modifier(at="weapon", stat=_QUALITY_NAMES[found[1]], amount=1, per="ranks in force rating")
         return [lasting(found, "next attack", effect=Effect(modifiers=(rated,)))]
     is_given = re.search(r"\b(?:add|gain|giv|grant|has|have|inflict)\w* ", before(found)) and "qualit" in found.string
+    is_given = is_given or re.search(r"\bgains? $", before(found))
     if not (is_given or (found[2] and found[1] != "stun") or re.search(r"[0-9], $", before(found))):
         return []
     modifier = Modifier(at="weapon", stat=_QUALITY_NAMES[found[1]], amount=int(found[2] or 0))
@@ -116,10 +118,11 @@ def _any_characteristic(found: Found) -> list[Use]:
     return [each for stat in CHARACTERISTICS for each in _on_the_sheet(found, stat, amount)]
 
 
-@names(r"\b([0-9]) (?:additional )?ranks? (?:in|of) \{([^}]+)\}|\bgains? \{([^}]+)\} ([0-9])")
+@names(r"\b([0-9]) (?:additional )?ranks? (?:in|of) (\{[^}]+\}(?:,? (?:and )?\{[^}]+\})*)|\bgains? \{([^}]+)\} ([0-9])")
 def _skill_ranks(found: Found) -> list[Use]:
     if found[1]:
-        return _on_the_sheet(found, found[2], int(found[1]))
+        skills = skills_in(found[2]).split("|")
+        return [each for skill in skills for each in _on_the_sheet(found, skill, int(found[1]))]
     return _on_the_sheet(found, found[3], int(found[4]), "at least")
 
 

@@ -41,6 +41,8 @@ def _condition(found: Found) -> list[Use]:
 
 @names(r"\bmove (?:closer|toward|(?:\w+ ){0,2}?away)|\bmove maneuver")
 def _some_move(found: Found) -> list[Use]:
+    if re.search(rf"{_NOT} (?:\w+ ){{0,2}}$|\bonly (?:\w+ )?1 $", before(found)):
+        return []
     ways = ["away"] if "away" in found[0] else ["closer", "away"] if "maneuver" in found[0] else ["closer"]
     return [doing(does=f"move {way}", amount="1") for way in ways]
 
@@ -114,7 +116,8 @@ _RULED_OUT = {
     r"(?:make |perform )?(?:any |an? )?(?:\w+ )?(?:attack|combat check|target)": Effect(
         modifiers=(Modifier(at="ban", when=("attack",)),)
     ),
-    r"(?:mov|disengag)": Effect(flags=("no move",)),
+    r"(?:(?:make|perform|take) (?:any |an? |the )?)?(?:mov|disengag)": Effect(flags=("no move",)),
+    r"(?:(?:make|perform|take) (?:any |an? |the )?)?aim": Effect(flags=("no aim",)),
     r"(?:use magic|cast)": Effect(flags=("no spells",)),
     r"(?:act\b|(?:perform|take) (?:any |an )?actions?)": Effect(flags=("no action",)),
     r"(?:perform|take) (?:any |a )?maneuvers?": Effect(flags=("no maneuver",)),
@@ -140,6 +143,12 @@ def _flight(found: Found) -> list[Use]:
     return [lasting(found, "encounter ends", effect=Effect(flags=("flies",)))]
 
 
+@names(r"\b(top|bottom|end) of the initiative order")
+def _slot(found: Found) -> list[Use]:
+    flag: Flag = "first slot" if found[1] == "top" else "last slot"
+    return [lasting(found, "encounter ends", effect=Effect(flags=(flag,)))]
+
+
 @names(r"\bgroup splits\b")
 def _split(found: Found) -> list[Use]:
     return [doing(does="splits")]
@@ -155,7 +164,7 @@ def _no_cover(found: Found) -> list[Use]:
     return [doing(does="clear", condition="cover")]
 
 
-@names(r"\bmore than 1 maneuver (?:moving|to move|on mov)")
+@names(r"\bmore than 1 maneuver (?:moving|to move|on mov)|\bonly (?:\w+ )?1 move maneuver")
 def _one_move(found: Found) -> list[Use]:
     return [lasting(found, "encounter ends", effect=Effect(flags=("one move",)))]
 
