@@ -166,7 +166,9 @@ def _injure(draft: Draft, who: str, total: int, bare: int, by: str, d10: str | N
         limb = "ask"
     if row.does == "disarm" and (unharmed := _whole_weapons(victim)):
         limb = "ask" if len(unharmed) > 1 else unharmed[0]
-    injury = Injury(number=number, name=row.name, total=total, severity=row.severity, text=row.text, limb=limb)
+    injury = Injury(
+        number=number, name=row.name, total=total, severity=row.severity, text=row.text, limb=limb, modifier=modifier
+    )
     draft.change(who, injuries=(*victim.injuries, injury))
     draft.announce(Injured(who, injury, bare, modifier))
     _apply(draft, who, row, injury, by, d10)

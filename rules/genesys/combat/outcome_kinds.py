@@ -223,10 +223,8 @@ def _injure(draft: Draft, landing: Landing) -> None:
 @kind("lighter critical", "their latest critical is rolled a second time, and the lighter one counts")
 @kind("worse critical", "their latest critical is rolled a second time, and the worse one counts")
 def _roll_a_second_critical(draft: Draft, landing: Landing) -> None:
-    """The second roll has the modifiers that their own sheet gave to the first."""
     for first in draft[landing.on].injuries[-1:]:
-        modifier = injuries.next_modifier(draft.state, draft[landing.on]) - 10
-        total = max(1, injuries.roll_die(draft, landing.on, "critical", 100, landing.pending.typed) + modifier)
+        total = max(1, injuries.roll_die(draft, landing.on, "critical", 100, landing.pending.typed) + first.modifier)
         if total < first.total if landing.outcome.does == "lighter critical" else total > first.total:
             injuries.take_back_the_latest(draft, landing.on)
             injuries.suffer(draft, landing.on, total, landing.owner)

@@ -94,6 +94,8 @@ class Injury(Value, frozen=True, kw_only=True):
     stat: str = ""
     # After a Medicine check has failed: the nights of rest until another can be tried.
     nights_to_wait: int = 0
+    # All that was added to its d100. A feature that rolls it a second time adds the same.
+    modifier: int = 0
 
 
 class Feature(Value, frozen=True, kw_only=True, cache_hash=True):

@@ -255,6 +255,12 @@ def lessened(state: State, harm: Harmed, kind: str = "", is_damage: bool = False
     return replace(harm, amount=moments.after_changes(harm.amount, changes), terms=terms) if changes else harm
 
 
+def soak_against(state: State, victim: Combatant, kind: str) -> int:
+    """Return their soak against harm that is no attack's, such as a fire."""
+    changes = moments.against_harm(state, victim, "soak", kind) if kind else []
+    return max(0, stats.soak(victim) + moments.total(changes))
+
+
 def suffer_from(draft: Draft, who: str, effect: Effect, at: Moment) -> None:
     for each in applying(Situation(draft.state, draft[who]), at, effect.modifiers, effect.name, effect.rank):
         harm = Harmed(who, each.amount, each.modifier.stat, "lasting", cause=effect.name)
@@ -266,7 +272,7 @@ def suffer_from(draft: Draft, who: str, effect: Effect, at: Moment) -> None:
         if each.amount < 0:
             _regain(draft, who, -each.amount, harm.track)
         elif "soaked" in effect.flags and harm.track == "wounds":
-            hurt(draft, replace(harm, by=effect.by), stats.soak(draft[who]))
+            hurt(draft, replace(harm, by=effect.by), soak_against(draft.state, draft[who], kind))
         else:
             suffer(draft, harm, chosen=at == "used")
             if harm.track == "wounds":

@@ -64,7 +64,8 @@ def _damage(draft: Draft, landing: Landing) -> None:
     victim = draft[landing.on]
     harm = harm_of(draft, landing, "wounds" if landing.outcome.does == "damage" else "strain")
     per_point = draft.state.setting.vehicles.scale if victim.traits.is_vehicle else 1
-    tracks.hurt(draft, replace(harm, how="hit", by=landing.owner), stats.soak(victim) * per_point, per_point=per_point)
+    soak = tracks.soak_against(draft.state, victim, landing.pending.harm)
+    tracks.hurt(draft, replace(harm, how="hit", by=landing.owner), soak * per_point, per_point=per_point)
 
 
 @kind("wounds", "{wounds}")
@@ -121,7 +122,9 @@ def _join(draft: Draft, landing: Landing) -> None:
 def _raise(draft: Draft, landing: Landing) -> None:
     who = draft[landing.on]
     if fallen := min(landing.amount, who.count - who.members) * who.traits.is_group:
-        tracks.recover(draft, who.name, fallen * stats.member_threshold(who), "wounds")
+        threshold = stats.member_threshold(who)
+        overkill = max(0, who.wounds - who.count * threshold - 1)
+        tracks.recover(draft, who.name, overkill + fallen * threshold, "wounds")
 
 
 @kind("fells members", "{amount} of their members fall")

@@ -184,3 +184,23 @@ def test_what_eases_strain_counts_for_a_rival_in_a_talk(duel):
     duel.play("add rival Clerk wounds=20", "add rival Stoic wounds=20 talents='Resolve 2'")
     duel.play("sway Clerk with Charm =sss", "force sway Stoic with Charm =sss")
     assert (duel["Clerk"].strain, duel["Stoic"].strain) == (4, 2)
+
+
+def test_a_second_critical_roll_has_the_vicious_of_the_first(duel):
+    using(duel, "Kit", 'at = "critical"\noutcomes = [{ does = "worse critical" }]')
+    duel.play('weapon Kit Saw skill=Ranged damage=5 crit=1 range=long qualities="Vicious 2"')
+    duel.play("attack Baron with Saw =sa", "spend crit =5", "use Trick =15")
+    assert [injury.total for injury in duel["Baron"].injuries] == [35]
+
+
+def test_fallen_members_return_however_hard_they_were_hit(duel):
+    using(duel, "Baron", 'at = "any time"\non = "allies"\noutcomes = [{ does = "raises", amount = "2" }]')
+    duel.play("add minion Imps count=3 wounds=5", "wounds Imps +40", "use Trick Imps by=Baron")
+    assert duel["Imps"].members == 2
+
+
+def test_soak_that_is_useless_against_fire_does_not_stop_burning(duel):
+    given(duel, "Baron", 'modifiers = [{ at = "soak", against = true, amount = -99, when = ["harm fire"] }]')
+    duel.play('weapon Kit Torch skill=Ranged damage=5 crit=5 range=long qualities="Burn 1"')
+    duel.play("attack Baron with Torch =saa", "spend Burn").turn("Baron")
+    assert duel["Baron"].wounds == 6 + 5

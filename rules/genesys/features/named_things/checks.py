@@ -140,11 +140,10 @@ def _change_of_ability(found: Found) -> list[Use]:
     return _dice(found, ("+" if found[1] == "increase" else "-") + "g" * number_in(times[1] if times else "1"))
 
 
-@names(rf"\b(?:makes?|making|perform|roll|attempt) an? ({SKILLS})(?: \w+){{0,2}}? check(?! vs| versus| against \{{)")
+@names(rf"\b(?:makes?|perform|roll|attempt) an? ({SKILLS})(?: \w+){{0,2}}? check(?! vs| versus| against \{{)")
 def _check_with_no_level(found: Found) -> list[Use]:
     """Where the text works a difficulty out, or gives none, it starts at Average and the GM changes the pool."""
     is_a_circumstance = re.search(r"\b(?:when|whenever|before|after|while|of)\b[\w' ]{0,25}$", before(found))
-    is_a_circumstance = is_a_circumstance or found[0].startswith("making")
     return [] if is_a_circumstance else [Use(skill=skills_in(found[1]), difficulty="2")]
 
 

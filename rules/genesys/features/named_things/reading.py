@@ -22,6 +22,7 @@ EQUAL_TO = rf"equal to ((?:[\w']+ ){{0,5}}?(?:{_MEASURE}))"
 _ROUNDS = (
     r"(?:for|duration(?: by)?) (?:the next |[0-9]+ minutes or )?([0-9]{1,2}|an?) (?:additional |more )?(?:round|turn)s?"
 )
+_MORE_ROUNDS = rf"\bplus {NUMBER} (?:round|turn)s?{PER}"
 _UNTIL: dict[str, Until] = {
     r"(?:end|rest|remainder|duration) of (?:the |this )?(?:current )?encounter": "encounter ends",
     r"(?:end|rest|remainder) of (?:the |this )?(?:current )?session": "session ends",
@@ -91,9 +92,7 @@ def lasting(found: Found, usually: Until = "", **fields: Any) -> Use:
             lengths.append((rounds.start(), amount_of(rounds, rounds[1]), ""))
         if lengths:
             _, count, until = min(lengths, key=lambda each: each[0])
-            if until.endswith("next turn ends") and (
-                more := re.search(rf"\bplus {NUMBER} (?:round|turn)s?{PER}", text)
-            ):
+            if until.endswith("next turn ends") and (more := re.search(_MORE_ROUNDS, text)):
                 count, until = f"1 + {_so_much_for_each(number_in(more[1]), more[2])}", ""
             return doing(rounds=count, until=until, **fields)
     return doing(until=usually, **fields)

@@ -42,7 +42,7 @@ def _quality(found: Found) -> list[Use]:
         rated = Modifier(at="weapon", stat=_QUALITY_NAMES[found[1]], amount=1, per="ranks in force rating")
         return [lasting(found, "next attack", effect=Effect(modifiers=(rated,)))]
     is_given = re.search(r"\b(?:add|gain|giv|grant|has|have|inflict)\w* ", before(found)) and "qualit" in found.string
-    is_given = is_given or re.search(r"\bgains? $", before(found))
+    is_given = is_given or before(found).endswith((" gain ", " gains "))
     if not (is_given or (found[2] and found[1] != "stun") or re.search(r"[0-9], $", before(found))):
         return []
     modifier = Modifier(at="weapon", stat=_QUALITY_NAMES[found[1]], amount=int(found[2] or 0))
