@@ -161,7 +161,11 @@ def caught_in_the_blast(state: State, roll: Roll, target: str, weapon: Weapon) -
         near = [other for other in others if distances.band(centre, other) <= distances.SHORT]
     caught = [centre, *(each for each in near if _can_be_caught(each))]
     names = [each.name for each in caught for _ in range(each.members)]
-    return names[1:] if struck and not struck[0].felled else names
+    names = names[1:] if struck and not struck[0].felled else names
+    for each in caught:
+        if stats.flagged(each, "out of the blast") and each.name in names:
+            names.remove(each.name)
+    return names
 
 
 @kind("hits around", "its Blast goes off", is_at_once=True, is_for_the_dead=None)

@@ -23,7 +23,6 @@ from rules.genesys.model.feature_rows import TRIGGERS
 from rules.genesys.model.features import force_dice, is_marked_as
 from rules.genesys.model.measures import read_measure
 from rules.genesys.model.modifier import Effect
-from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Draft, Pending, Roll, State
 from rules.genesys.scenes.fear import FearCheck
@@ -32,11 +31,10 @@ from rules.genesys.turn import initiative, outcomes, rolls, traces
 from rules.genesys.turn.checks import Check, PoolCommand
 from rules.genesys.turn.economy import after_action, use_action, use_maneuver
 from rules.genesys.turn.feature_use import FeatureUse, announce_use, effect_of, hold_ready, pay_strain_for, ways_of
-from rules.genesys.turn.outcomes import Landing, kind
 from rules.genesys.turn.rolls import Extras, PoolRolled
 
 # The kinds of outcome that roll dice of their own, for which a result can be typed.
-ROLL_DICE = ("rolls again", "adds dice", "lighter critical", "worse critical", "falls")
+ROLL_DICE = ("rolls again", "adds dice", "lighter critical", "worse critical", "another critical", "falls")
 
 
 class OutcomeOffered(Fact, frozen=True, tag="outcome offered"):
@@ -187,29 +185,8 @@ def left_unapplied(before: State, after: State) -> str:
     return f"{listed(dict.fromkeys(lapsed), 'and')} was not applied." if lapsed else ""
 
 
-def _strain_of(who: Combatant) -> int:
+def strain_of(who: Combatant) -> int:
     return who.strain if who.traits.has_strain else 0
-
-
-@kind("rallies", "each target heals 1 strain, and each advantage heals 1 more")
-@kind("berates", "each target suffers 1 strain, and each advantage deals 1 more")
-def _share_out(draft: Draft, landing: Landing) -> None:
-    """The advantage goes where it counts most."""
-    names, heals = landing.pending.targets, landing.outcome.does == "rallies"
-    amounts = dict.fromkeys(names, 1)
-    for _ in range(landing.pending.counts.get("advantage", 0) if names else 0):
-        if heals:
-            name = max(names, key=lambda name: _strain_of(draft[name]) - amounts[name])
-            if _strain_of(draft[name]) <= amounts[name]:
-                break
-        else:
-            room = {name: stats.room(draft[name], "strain") - amounts[name] for name in names}
-            name = min(names, key=lambda name: (room[name] < 0, room[name]))
-        amounts[name] += 1
-        rolls.take_symbols(draft, landing.owner, "a")
-    for name, amount in amounts.items():
-        share = Outcome(does="heal strain" if heals else "strain", amount=str(amount))
-        outcomes.apply(draft, replace(landing.pending, outcomes=(share,), targets=(name,)))
 
 
 def most_targets(way: FeatureUse) -> int:
@@ -223,7 +200,7 @@ def usual_targets(state: State, way: FeatureUse) -> tuple[str, ...]:
     """Those whom it does most for, or else the nearest."""
     found = timing.within_reach(state, way)
     if way.use.does("rallies"):
-        found.sort(key=_strain_of, reverse=True)
+        found.sort(key=strain_of, reverse=True)
     elif way.use.on == "anyone":
         found.sort(key=lambda other: other.side == way.who.side)
     elif way.use.does("berates"):

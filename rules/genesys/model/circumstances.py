@@ -92,6 +92,8 @@ STATES += ("armed for melee",)
 # More enemies are engaged with them than they and their allies number; or at least two are. "has" and the name of a
 # feature, as in "target has demon", can stand wherever one of these can. So can "called" and a word of their name.
 STATES += ("rival", "outnumbered", "flanked")
+# They are incapacitated; and their wounds, or their strain, are past the threshold.
+STATES += ("down", "past their wound threshold", "past their strain threshold")
 
 
 class Circumstance(NamedTuple):

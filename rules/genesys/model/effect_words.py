@@ -44,6 +44,7 @@ _FLAGS = {
     "no short falls": "unharmed by a short fall",
     "no falls": "unharmed by a fall",
     "cannot be attacked": "cannot be attacked",
+    "out of the blast": "is left out of a Blast",
     "holds its foes": "leaving them takes an enemy two maneuvers",
     "stays up": "stays up",
     "cannot stand": "cannot stand up",

@@ -122,6 +122,7 @@ Flag = Literal[
     "misfortune",
     "doom",
     "wide blast",
+    "out of the blast",
     "suffocating",
     "vacuum",
     # On a vehicle: it lasts until a repair names it.

@@ -155,11 +155,14 @@ def why_banned(situation: Situation) -> str:
 
 
 def stand_in(situation: Situation) -> Combatant | None:
-    """Return whoever is attacked in the target's place."""
+    """Return whoever is attacked in the target's place. An ally has to be up for that, and a captive need not be."""
     target = situation.target
-    for other in situation.state.combatants.values() if target and target.features else ():
-        for effect in other.effects if other.fighting and other.name != situation.who.name else ():
-            if target and effect.by == target.name and applying(situation, "stand-in", effect.modifiers, "", 1):
+    if not (target and target.features):
+        return None
+    for other in situation.state.combatants.values():
+        can_stand_in = other.fighting or (other.present and other.side != target.side)
+        for effect in other.effects if can_stand_in and other.name != situation.who.name else ():
+            if effect.by == target.name and applying(situation, "stand-in", effect.modifiers, "", 1):
                 return other
     return None
 

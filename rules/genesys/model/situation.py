@@ -63,6 +63,12 @@ def _is(state: State, who: Combatant | None, what: str) -> bool:
     match what:
         case "spent":
             return 2 * who.strain > stats.strain_threshold(who)
+        case "down":
+            return who.state == "out"
+        case "past their wound threshold":
+            return stats.room(who, "wounds") < 0
+        case "past their strain threshold":
+            return who.traits.has_strain and stats.room(who, "strain") < 0
         case "fresh":
             return has_had_no_turn(state, who)
         case "moved" | "charged":

@@ -43,9 +43,9 @@ def _take_in(draft: Draft, group: str, other: Combatant) -> None:
     tracks.restate(draft, group)
 
 
-@kind("merges", "is merged into one group with the first who is named")
+@kind("merges", "is merged into one group with the first who is named", usual_amount=0)
 def _merge(draft: Draft, landing: Landing) -> None:
-    """Vehicles take their crews along, who have to be minions."""
+    """Vehicles take their crews along, who have to be minions. An amount is the most that the new group may number."""
     first, other = draft[landing.pending.targets[0]], draft[landing.on]
     if first.name == other.name:
         return
@@ -54,6 +54,8 @@ def _merge(draft: Draft, landing: Landing) -> None:
     is_alike = (first.kind, first.wound_threshold, first.soak) == (other.kind, other.wound_threshold, other.soak)
     if not (is_alike and len(ours) == len(theirs) and all(each.traits.is_group for each in people)):
         raise Refusal(f"{first.name} and {other.name} cannot merge: it takes minions, or their craft, of one type.")
+    if 0 < landing.amount < first.members + other.members:
+        draft.forbid(f"{landing.pending.source} makes a group of {landing.amount} at most.")
     for crew, more in zip(ours, theirs, strict=True):
         _take_in(draft, crew.name, more)
     _take_in(draft, first.name, other)

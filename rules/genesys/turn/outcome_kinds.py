@@ -234,10 +234,13 @@ def _shake_off(draft: Draft, landing: Landing) -> None:
 
 @kind("borrows ranks", "lends them their ranks in each skill")
 def _borrow_ranks(draft: Draft, landing: Landing) -> None:
-    lender = draft[landing.on]
-    ranks = [
-        Modifier(at="sheet", stat=skill, amount=stats.rank(lender, skill), how="at least") for skill in lender.skills
-    ]
+    """The borrowed ranks take the place of their own, even where they are fewer."""
+    lender, own, ranks = draft[landing.on], draft[landing.owner].skills, []
+    for skill in lender.skills | own:
+        lent = stats.rank(lender, skill)
+        ranks.append(
+            Modifier(at="sheet", stat=skill, amount=lent, how="at most" if lent < own.get(skill, 0) else "at least")
+        )
     effect = Effect(name=landing.pending.source, text="borrowed skill ranks", modifiers=tuple(ranks), by=landing.owner)
     effects.drop(draft, landing.owner, lambda old: old.name == effect.name)
     effects.put(draft, landing.owner, as_it_lands(replace(effect, flags=("from a feature",)), landing))

@@ -136,9 +136,10 @@ def test_ranks_and_thresholds_are_changed_for_as_long_as_an_effect_lasts(duel):
 
 
 def test_ranks_are_borrowed_and_lent(duel):
-    duel.play('add pc Bo skills="Stealth 2, Cool 1"')
+    duel.play('add pc Bo skills="Stealth 2, Cool 1"', 'edit Kit skills="Charm 2"')
     using(duel, "Kit", 'at = "turn"\non = "allies"\noutcomes = [{ does = "borrows ranks", until = "this turn ends" }]')
     assert duel.play("use Trick Bo").pool("check Stealth 0") == "yyg"
+    assert duel.pool("check Charm 0") == "gg"
     ranks = '{ at = "sheet", stat = "Cool", amount = 1, per = "rank", how = "at least" }'
     lend = f'amount = "skill Stealth", effect = {{ modifiers = [{ranks}] }}, until = "next check"'
     using(duel, "Bo", f'at = "any time"\non = "allies"\noutcomes = [{{ {lend} }}]', "Lesson")

@@ -204,3 +204,40 @@ def test_soak_that_is_useless_against_fire_does_not_stop_burning(duel):
     duel.play('weapon Kit Torch skill=Ranged damage=5 crit=5 range=long qualities="Burn 1"')
     duel.play("attack Baron with Torch =saa", "spend Burn").turn("Baron")
     assert duel["Baron"].wounds == 6 + 5
+
+
+def test_a_merged_group_is_no_larger_than_its_row_allows(duel):
+    duel.play("add minion Rats count=3 wounds=4", "add minion Mice count=2 wounds=4")
+    using(duel, "Baron", 'at = "any time"\non = "allies"\nmost = "4"\noutcomes = [{ does = "merges", amount = "4" }]')
+    duel.refuses("use Trick Rats and Mice by=Baron", "4 at most")
+
+
+@pytest.mark.parametrize(("then", "kept"), [("apply", 11), ("next", 91)])
+def test_the_owner_chooses_between_two_criticals(duel, then, kept):
+    using(duel, "Baron", 'at = "any time"\noutcomes = [{ on = "self", does = "another critical" }]')
+    duel.play("crit Baron =91", "use Trick by=Baron =11", then)
+    assert [injury.total for injury in duel["Baron"].injuries] == [kept]
+
+
+@pytest.mark.parametrize(("track", "strain"), [("wounds", 1), ("strain", 0)])
+def test_a_row_tells_a_fall_by_wounds_from_one_by_strain(duel, track, strain):
+    wail = '{ on = "enemies", does = "strain", amount = "1" }'
+    using(duel, "Baron", f'at = "falls"\nwhen = ["self past their wound threshold"]\noutcomes = [{wail}]')
+    assert duel.play(f"{track} Baron +41")["Kit"].strain == strain
+
+
+def test_a_fallen_captive_is_hit_in_the_owners_place(crowd):
+    shield = '{ effect = { modifiers = [{ at = "stand-in" }] }, until = "this turn ends" }'
+    using(crowd, "Baron", f'at = "any time"\non = "enemies"\nonly = ["target down"]\noutcomes = [{shield}]')
+    crowd.refuses("use Trick Bo by=Baron", "does not reach")
+    crowd.play("strain Bo +40", "use Trick Bo by=Baron", "attack Baron =s")
+    assert wounds(crowd, "Baron", "Bo") == [0, 8]
+    assert wounds(crowd.turn("Kit").play("attack Baron =s"), "Baron") == [6]
+
+
+def test_someone_is_left_out_of_one_blast(crowd):
+    crowd.play('feature Kit "Selective Detonation"')
+    crowd.play('weapon Kit Bomb skill=Ranged damage=7 crit=5 range=long qualities="Blast 4"')
+    crowd.play("attack Baron with Bomb =saaa", 'use "Selective Detonation" Bo', "spend Blast")
+    assert wounds(crowd, "Bo", "Imp") == [0, 5]
+    assert wounds(crowd.turn("Kit").play("attack Baron with Bomb =saa", "spend Blast"), "Bo") == [5]
