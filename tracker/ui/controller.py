@@ -192,6 +192,8 @@ class Controller(View[S, C]):
         self._options: tuple[S | None, list[Option]] = None, []
         # Topics that Esc has put away, each a kind of roll and its owner. They come back with that roll.
         self.put_away: frozenset[str] = frozenset()
+        # The spare keys that a menu has handed out since the latest roll, by the label of their entry.
+        self.spare_keys: dict[str, str] = {}
         # While an earlier step is being corrected: what takes its new command, in place of the fight.
         self.amending: Callable[[Order], object] | None = None
         # The screen that last collected a roll from several players. While it is open, their phones can fill it in.
@@ -297,7 +299,8 @@ class Controller(View[S, C]):
             self.forcible = order if refused.forcible else None
             raise
         if len(self.encounter.steps) == known + 1:
-            self.put_away -= {f"{fact.kind} {fact.who}" for fact in self.last_facts() if isinstance(fact, Rolled)}
+            if rolled := {f"{fact.kind} {fact.who}" for fact in self.last_facts() if isinstance(fact, Rolled)}:
+                self.put_away, self.spare_keys = self.put_away - rolled, {}
             if unspent := self.game.unspent(before, self.state):
                 remarks.append(f"{unspent} To get it back: {self.key('undo')}, then {self.key('spend')}.")
         if remarks:

@@ -18,6 +18,7 @@ from rules.genesys.model.distances import ENGAGED
 from rules.genesys.model.state import Combatant, State, Weapon
 from rules.genesys.turn import economy
 from rules.genesys.turn.checks import prepared
+from rules.genesys.turn.feature_use import ways_of
 from rules.genesys.turn.rolls import Extras
 
 
@@ -74,6 +75,18 @@ def guessed_range(damage: str, band: int) -> str:
 
 def must_engage(who: Combatant, target: Combatant, weapon: Weapon) -> bool:
     return not who.aboard and weapon.range == "engaged" and distances.band(who, target) != ENGAGED
+
+
+def from_where_they_stand(state: State, attack: Attack) -> Attack:
+    """There is no need to engage if a feature that is used on the attack, such as Saber Throw, makes it reach."""
+    who, used = state.combatants[attack.who], {each.key for each in attack.extras.using}
+    if not (attack.engage and used):
+        return attack
+    ways = [way for way in ways_of(state, who) if way.use.at == "check" and way.feature.key in used]
+    reach = sum(
+        each.amount for way in ways for each in way.use.modifiers if (each.at, each.stat) == ("weapon", "range")
+    )
+    return replace(attack, engage=reach < distances.band(who, state.combatants[attack.target]))
 
 
 class Preview(NamedTuple):

@@ -56,7 +56,7 @@ def attack_offer(state: State, who: Combatant) -> Offer:
     def make(picks: Picks) -> Command:
         target, added = state.combatants[picks.one("target")], picks.all("with")
         weapon = weapons.get(picks.one("weapon")) or usual_weapon(state, who, target)
-        return Attack(
+        attack = Attack(
             who=who.name,
             target=target.name,
             weapons=(weapon.name, *(name for name in picks.all("second") if name != weapon.name)),
@@ -67,6 +67,7 @@ def attack_offer(state: State, who: Combatant) -> Offer:
             engage=attack_preview.must_engage(who, target, weapon),
             extras=extras_from(picks),
         )
+        return attack_preview.from_where_they_stand(state, attack)
 
     added = [Pick("autofire", "auto-fire")] if any(declared_quality(state.setting, w) for w in weapons.values()) else []
     added += [Pick("stun")] if any(can_stun(state, who, weapon) for weapon in weapons.values()) else []

@@ -81,7 +81,9 @@ def joined(feature: Feature, who: Combatant, lookup: Lookup, world: str) -> Feat
     everything = [item for name in names_of(feature) for item in lookup.items(name)]
     items = _of_the_setting(everything, world) if world else everything
     item = best_text(items, who)
-    if item and feature.text in [filled_in(each.text, feature.rank, who) for each in everything if each not in items]:
+    # A talent follows the fight's setting. An ability is the creature's own, whatever else has the same name.
+    foreign_talents = [each for each in everything if each not in items and each.kind == "talent"]
+    if item and feature.text in [filled_in(each.text, feature.rank, who) for each in foreign_talents]:
         feature = with_book_text(feature, item, who)
     if item and item.source == OWN and any(feature.text == book.text for book in items):
         # The stat block only repeats a book's text, which the GM has corrected.

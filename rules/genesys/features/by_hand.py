@@ -15,7 +15,7 @@ from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.features import row_words, timing
 from rules.genesys.features.set_feature import SetFeature
 from rules.genesys.features.use import ROLL_DICE, roll_the_force, withdraw
-from rules.genesys.model.feature_rows import FeatureRow, Use
+from rules.genesys.model.feature_rows import FeatureRow, Use, Whom
 from rules.genesys.model.features import runs_in_full
 from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.state import Combatant, Draft, Feature, Pending, State
@@ -95,6 +95,7 @@ class PlayText(Command, frozen=True):
 
     def resolve(self, draft: Draft) -> None:
         feature, roll = self._feature(draft.state), rolls.open_roll(draft.state, self.who)
+        roll = roll or next((each for each in rolls.open_rolls(draft.state) if each.who in self.targets), None)
         withdraw(draft, self.who, feature.name)
         draft.log(FeatureUsed(self.who, feature.name, 1, self.targets, feature.text), public=draft.in_party(self.who))
         pending = Pending(who=self.who, source=feature.name, rank=feature.rank, targets=self.targets)
@@ -180,6 +181,8 @@ class ApplyPart(Command, frozen=True):
             counts = counts | ({"points": counts.get("points", 0) + part.points} if part.points else {})
         # What follows a check is most likely for those who made it, or who resisted it.
         targets = names if part.skill and names != (pending.who,) else pending.targets
+        if not targets and names != (pending.who,):
+            targets = names
         now = replace(pending, counts=counts, targets=targets, picked=(*pending.picked, part))
         draft.set(pending=tuple(now if each.named else each for each in draft.state.pending))
 
@@ -191,7 +194,14 @@ def _result_so_far(pending: Pending) -> str:
     return "success" if "success" in pending.counts else "failure"
 
 
-def _as_one_use(picked: tuple[Use, ...]) -> Use:
+def _whom_it_is_for(state: State, pending: Pending) -> Whom:
+    """A kept rule is for the side on which it was used, so that the tactics never turn it on the other."""
+    side = state.combatants[pending.who].side
+    are_allies = {state.combatants[name].side == side for name in pending.targets}
+    return "anyone" if len(are_allies) != 1 else "allies" if True in are_allies else "enemies"
+
+
+def _as_one_use(picked: tuple[Use, ...], whom: Whom) -> Use:
     check = next((each for each in picked if each.skill), Use())
     times = [each.at for each in picked if each.at != Use().at]
     symbols = next((each.symbols for each in picked if each.symbols), ())
@@ -201,7 +211,7 @@ def _as_one_use(picked: tuple[Use, ...]) -> Use:
         is_anothers = bool(symbols) and symbols[0][0] in "hd"
         return Use(at="their roll" if is_anothers else "rolled", symbols=symbols, points=points, outcomes=happens)
     is_aimed = check.opposed or check.resisted or any(each.on == "target" for each in happens)
-    return replace(check, at=times[0] if times else "any time", on="anyone" if is_aimed else "self", outcomes=happens)
+    return replace(check, at=times[0] if times else "any time", on=whom if is_aimed else "self", outcomes=happens)
 
 
 class KeepPicks(Command, frozen=True):
@@ -216,7 +226,8 @@ class KeepPicks(Command, frozen=True):
         owner = draft[pending.who]
         feature = next(each for each in owner.features if each.key == pending.subject)
         rolling = [Use(way="roll", at="action", force=True, on="anyone")] * any(each.force for each in pending.picked)
-        row = json.encode(FeatureRow(uses=(*rolling, _as_one_use(pending.picked)))).decode()
+        kept = _as_one_use(pending.picked, _whom_it_is_for(draft.state, pending))
+        row = json.encode(FeatureRow(uses=(*rolling, kept))).decode()
         kind = "talent" if feature in owner.talents else "ability"
         withdraw(draft, owner.name, pending.source)
         SetFeature(who=owner.name, feature=feature, kind=kind, options={"row": row}, for_all=True).resolve(draft)

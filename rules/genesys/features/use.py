@@ -124,12 +124,21 @@ def resistance(pending: Pending, names: Sequence[str], extras: Extras) -> GroupC
     )
 
 
-class Apply(Command, frozen=True):
-    """All that waits; or, with names, what waits for those. The others' checks go on waiting."""
+def is_due(pending: Pending) -> bool:
+    """Return whether it is sure to happen. It is not if the GM has to judge it, or if it can be paid off."""
+    return not (pending.named or pending.provided) and pending.unless_paid is None
 
-    LINE = "apply {only} {extras}"
+
+class Apply(Command, frozen=True):
+    """All that is due; or, with names, what is due for those. The others' checks go on waiting.
+
+    What is not sure to happen is applied one source at a time: the one that is named, or else the latest.
+    """
+
+    LINE = "apply {only} source={source} {extras}"
     only: tuple[str, ...] = ()
     extras: Extras = Extras()
+    source: str = ""
 
     def _concerns(self, state: State, pending: Pending) -> bool:
         reached = {
@@ -138,8 +147,15 @@ class Apply(Command, frozen=True):
         }
         return not pending.named and (not self.only or bool(reached & set(self.only)))
 
+    def taken(self, state: State) -> list[Pending]:
+        waiting = [each for each in state.pending if self._concerns(state, each)]
+        if not self.source and (due := list(filter(is_due, waiting))):
+            return due
+        source = self.source or "".join(each.source for each in waiting[-1:])
+        return [each for each in waiting if each.source == source]
+
     def resolve(self, draft: Draft) -> None:
-        taken = [each for each in draft.state.pending if self._concerns(draft.state, each)]
+        taken = self.taken(draft.state)
         if not taken:
             raise Refusal("No outcome is waiting" + (f" for {listed(self.only)}." if self.only else " to be applied."))
         checks = [each for each in taken if each.skill]

@@ -24,8 +24,9 @@ verb.add("parry", "The target of a hit parries or reflects it, for 3 strain.", l
 
 
 @verb(
-    "apply [WHO [and WHO]...] [=R] · apply part=N [WHO [and WHO]...] [=R] · apply keep",
-    "Apply the outcome that a feature has offered, to all or to those named. =R is for a check that it calls for. Of a "
+    "apply [WHO [and WHO]...] [source=FEATURE] [=R] · apply part=N [WHO [and WHO]...] [=R] · apply keep",
+    "Apply the outcome that a feature has offered, to all or to those named. =R is for a check that it calls for. One "
+    "that depends on what only you can see is applied alone, when nothing else waits or when source= names it. Of a "
     "text with no rule, part=N applies the Nth thing that it names, and keep makes those picks its rule.",
 )
 def _apply(words: Words) -> Command:
@@ -33,7 +34,10 @@ def _apply(words: Words) -> Command:
         words.text("keep")
         return by_hand.KeepPicks()
     part, names = words.amount("part", 0, 1, 99), words.several() if _names_someone(words) else ()
-    return by_hand.ApplyPart(part, names, read_extras(words)) if part else Apply(names, read_extras(words))
+    if part:
+        return by_hand.ApplyPart(part, names, read_extras(words))
+    source = words.setting("source", [each.source for each in words.state.pending])
+    return Apply(names, read_extras(words), source)
 
 
 verb.add(

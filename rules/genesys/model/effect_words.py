@@ -280,7 +280,9 @@ def modifier_in_words(modifier: Modifier, rank: int = 1, is_for_one_check: bool 
     if modifier.at == "ban":
         return _ban_in_words(modifier)
     said = _what_it_changes(modifier, rank if modifier.per == "rank" else 1)
-    if modifier.per not in ("", "rank"):
+    if modifier.per not in ("", "rank") and (by_one := re.fullmatch(r"([+-])1 (.+)", said)):
+        said = f"{by_one[2]} {'raised' if by_one[1] == '+' else 'lowered'} by {measure_in_words(modifier.per)}"
+    elif modifier.per not in ("", "rank"):
         said += f" times {measure_in_words(modifier.per)}"
     if modifier.for_allies or modifier.for_enemies:
         whom = "allies" if modifier.for_allies else "enemies"

@@ -10,6 +10,7 @@ from rules.genesys.model.modifier import Flag, Modifier, dice_on
 from rules.genesys.model.outcome_rows import Harm, Outcome
 from rules.genesys.model.spell_rows import SpellRow
 
+Whom = Literal["self", "allies", "enemies", "anyone", "target"]
 Timing = Literal[
     "any time",
     # In their own turn: at no cost, as a maneuver, or as the action.
@@ -111,7 +112,7 @@ class Use(Value, frozen=True, kw_only=True):
     force: bool = False
 
     # Whom it is used on, how many of them, and how far away. With `further`, a band more for each rank past 1.
-    on: Literal["self", "allies", "enemies", "anyone", "target"] = "self"
+    on: Whom = "self"
     most: str = "1"
     reach: int = 5
     further: bool = False

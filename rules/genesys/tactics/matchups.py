@@ -18,7 +18,7 @@ from rules.core.refusal import Refusal
 from rules.core.tactics import PlannedStep
 from rules.genesys.combat.attack import Attack
 from rules.genesys.combat.weapons import arsenal, declared_quality
-from rules.genesys.features.use import Apply, UseFeature
+from rules.genesys.features.use import Apply, UseFeature, is_due
 from rules.genesys.magic import spell_builds
 from rules.genesys.magic.cast import Cast
 from rules.genesys.magic.repertoire import Known, cast_of, spells_of, still_needed
@@ -140,7 +140,7 @@ class Sheets:
 
     def rehearsed(self, state: State, command: Command) -> State:
         state = play(self.game, state, Force(command), Dice(0)).state
-        return play(self.game, state, Apply(), Dice(0)).state if state.pending else state
+        return play(self.game, state, Apply(), Dice(0)).state if any(map(is_due, state.pending)) else state
 
     def spells(self, who: Combatant) -> list[Known]:
         if who.name not in self._spells:

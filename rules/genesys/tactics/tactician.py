@@ -13,7 +13,7 @@ from rules.genesys.combat.attack_preview import chances
 from rules.genesys.combat.injuries import Critical
 from rules.genesys.dice.odds import odds_of
 from rules.genesys.features import timing
-from rules.genesys.features.use import Apply, UseFeature
+from rules.genesys.features.use import Apply, UseFeature, is_due
 from rules.genesys.force.powers import Power
 from rules.genesys.model import stats
 from rules.genesys.model.features import features_of
@@ -101,8 +101,8 @@ class Tactician(Tactics[State, Combatant]):
             yield Response(
                 "", chase.ChaseRound(quarry=on.quarry, pursuers=on.pursuers, difficulty=on.difficulty), "roll the chase"
             )
-        if state.pending:
-            yield Response("", Apply(), f"apply {listed(dict.fromkeys(each.source for each in state.pending), 'and')}")
+        if due := dict.fromkeys(each.source for each in state.pending if is_due(each)):
+            yield Response("", Apply(), f"apply {listed(due, 'and')}")
         for who in state.combatants.values():
             if who.owed:
                 yield Response("", Critical(who.name), f"roll {possessive(who.name)} critical")

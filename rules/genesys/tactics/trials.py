@@ -19,7 +19,7 @@ from rules.core.options import Choice, Group, ListOffers, Offer, Option, Pick
 from rules.core.price import Price
 from rules.core.refusal import Refusal
 from rules.genesys.dice.pools import assemble
-from rules.genesys.features.use import Apply, UseFeature
+from rules.genesys.features.use import Apply, UseFeature, is_due
 from rules.genesys.force.points import sides
 from rules.genesys.force.powers import Power
 from rules.genesys.magic.cast import Cast
@@ -194,7 +194,7 @@ class Trials:
                     return
                 chance, working = _as_it_works(state, command, is_a_way_out=scene.effect is not None)
                 draft = play(game, state, working, Dice(0))
-                last = play(game, draft.state, Apply(), Dice(0)) if draft.state.pending else draft
+                last = play(game, draft.state, Apply(), Dice(0)) if any(map(is_due, draft.state.pending)) else draft
                 swings = self._swings.between(state, last.state, scene.who, draft.price, draft.hindered | last.hindered)
                 # What adds nothing to a simpler variant is left out.
                 if chance and swings and swings not in seen:

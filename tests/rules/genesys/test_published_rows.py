@@ -10,6 +10,7 @@ from rules.genesys.features import published, row_checks
 from rules.genesys.model.features import _running, runs_in_full
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import Feature
+from tests.rules.genesys.own_rows import using
 
 ROWS = [row for path in sorted(published.FOLDER.glob("*.toml")) for row in published.rows_in(path)]
 MARSH_BREATH = "The Bog Hag breathes out, and all who are near suffer [2 setback]."
@@ -146,3 +147,10 @@ def test_two_rules_under_one_name_both_run(duel, rows_of_our_own):
     duel.play('add rival Hag talents="Reeds: A low hum of the reeds." abilities="Reeds: A high wail of the reeds."')
     duel.play("use Reeds Kit by=Hag way=hum", "use Reeds Kit by=Hag way=wail")
     assert duel["Kit"].strain == 4
+
+
+def test_the_tactics_leave_to_the_gm_what_only_the_gm_can_see(duel):
+    scorch = 'outcomes = [{ on = "self", does = "wounds", amount = "9" }]'
+    using(duel, "Kit", f'at = "rolls"\nprovided = "if the sun shines"\n{scorch}', "Pallor")
+    assert duel.play("auto")["Kit"].wounds == 0
+    assert duel.turn("Kit").play("check Cool 1 =s", "apply source=Pallor")["Kit"].wounds == 9

@@ -136,3 +136,8 @@ def test_the_open_roll_is_changed_by_a_text(duel):
     text = "Jinx: On a whim it may cancel [2 success] of a foe's."
     duel.play(f"edit Baron abilities={quote(text)}", "feature Baron Jinx as=text", "attack Baron =sss")
     assert duel.play("use Jinx by=Baron", "apply part=1")["Baron"].wounds == 6
+
+
+def test_picks_that_were_used_on_an_enemy_are_kept_for_enemies(moth):
+    moth.play("add pc Bo", "use Pollen", "apply part=4 Baron", "apply keep").turn("Kit")
+    moth.refuses("use Pollen Bo", "does not reach Bo")

@@ -265,6 +265,15 @@ def test_a_talents_text_is_that_of_the_fights_setting(store):
         assert fight["Ann"].talents[0].text == f"From {source}."
 
 
+def test_an_ability_keeps_its_own_text_in_a_fight_of_the_other_setting(store):
+    for source in ("A fantasy book", "OggDude"):
+        store.library.keep_item("genesys", Item(kind="ability", name="Sting", source=source, text=f"From {source}."))
+    starwars = Table("genesys", lookup=StoreLookup(store, GAME)).play("house setting=starwars")
+    store.library.add("genesys", starwars.play("add rival Wasp abilities=Sting")["Wasp"])
+    fight = Table("genesys", lookup=StoreLookup(store, GAME)).play("add Wasp")
+    assert fight["Wasp"].abilities[0].text == "From OggDude."
+
+
 def test_what_is_in_a_zip_is_read_or_named(store, tmp_path):
     (tmp_path / "folder").mkdir()
     path = tmp_path / "folder" / "party.zip"

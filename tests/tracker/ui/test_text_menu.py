@@ -12,3 +12,13 @@ async def test_a_text_with_no_rule_is_played_by_keys_and_its_menu_comes_back(scr
         await app.press("3", "enter")
         state = app.app.fight.controller.state
         assert (state.combatants["Baron"].strain, state.combatants["Kit"].strain) == (2, 0)
+
+
+async def test_a_text_that_was_read_only_in_part_offers_the_rest_after_its_check(screen, duel):
+    text = (
+        "Smog: Once per encounter, as an action, a foe must make a Hard Resilience check. Woe gnaws them for 3 strain."
+    )
+    duel.play(f"edit Kit abilities={quote(text)}")
+    async with screen(duel) as app:
+        await app.press("t", "1", "f", "enter")
+        assert "suffer 3 strain" in app.text

@@ -110,8 +110,10 @@ class AttackPrompt(RollPrompt):
         )
         assert isinstance(attack, Attack)
         band = None if self.band == self.known_band else self.band
+        with_features = replace(attack, extras=self.usings.added_to(attack.extras))
+        must_engage = attack_preview.from_where_they_stand(self.controller.state, with_features).engage
         return replace(
-            attack, engage=attack.engage and self.band is None, band=band, damage=self.damage, dodge=self.dodge
+            attack, engage=must_engage and self.band is None, band=band, damage=self.damage, dodge=self.dodge
         )
 
     def _preview(self, state: State, command: Attack) -> attack_preview.Preview:

@@ -138,15 +138,19 @@ def _force_points(controller: Controller, roll: Roll) -> list[MenuItem]:
 
 
 def _with_keys(controller: Controller, choices: list[MenuItem]) -> list[MenuItem]:
-    """A row of the table has its own key or none. What comes from a weapon or a talent gets a spare one."""
-    spare, found = iter(_SPARE_KEYS), []
+    """A row of the table has its own key or none. What comes from a weapon or a talent gets a spare one.
+
+    It keeps that key while the roll is spent, although the entries before it go.
+    """
+    given, found = controller.spare_keys, []
     is_one_owed = any(who.owed for who in controller.state.combatants.values())
     for each in choices:
         word = each.option.id.removeprefix("spend ") if each.option else ""
         if word == "crit":
             each = each._replace(key="") if is_one_owed else each._replace(key=controller.key("crit"), action="crit")
         elif not each.key and not spend_menu.row_of(controller.state, None, word):
-            each = each._replace(key=next(spare, ""))
+            spare = next((key for key in _SPARE_KEYS if key not in given.values()), "")
+            each = each._replace(key=given.setdefault(each.label, spare))
         found.append(each)
     return found
 

@@ -61,8 +61,10 @@ def _whose(row: FeatureRow) -> str:
 def listing(state: State, who: Combatant, width: int) -> list[Line]:
     lines = []
     for feature in who.features:
-        said = [Span(title(feature), "effect"), Span(f" ({how(state, feature)}) ", "muted")]
-        lines += wrap([*said, Span(text_of(state, feature))], width, 2)
+        name, text = Span(title(feature), "effect"), Span(f" {text_of(state, feature)}")
+        runs = Span(f" ({how(state, feature)})", "muted")
+        # A description that is generated from a row is long, and the book says the same in better words.
+        lines += wrap([name, text, runs] if feature.published else [name, runs, text], width, 2)
         if (row := row_of(state.setting, feature)) and row.rest and row.rest != feature.text and not feature.off:
             lines += wrap(
                 [Span(f"  {_whose(row)}: ", "warn"), Span(with_a_rank(row.rest, "N", feature.rank), "muted")], width, 2

@@ -20,7 +20,7 @@ from rules.genesys.force.morality import RollShare
 from rules.genesys.model.features import force_dice
 from rules.genesys.model.state import Combatant, Feature, Roll
 from rules.genesys.turn.checks import Check, PoolCommand
-from rules.genesys.turn.feature_use import FeatureUse
+from rules.genesys.turn.feature_use import FeatureUse, FeatureUsed
 from rules.genesys.turn.rolls import open_roll, open_rolls
 from tracker.ui.board.options import SPARE_KEYS, option_item, take
 from tracker.ui.genesys import force
@@ -40,8 +40,14 @@ _WHOSE = ("only theirs", "for all")
 
 
 def _show_its_text(controller: Controller, way: FeatureUse) -> None:
-    """What the engine does not apply is the GM's to."""
-    if (text := way.left_to_the_gm) and not controller.state.pending:
+    """What the engine does not apply is the GM's to. If no outcome could be read, each thing that it names is a key."""
+    state, use = controller.state, way.use
+    has_no_outcome = way.row.is_read and not (use.outcomes or use.modifiers or use.force or use.is_a_fear_check)
+    if has_no_outcome and way.feature in by_hand.playable(state, state.combatants[way.who.name]):
+        used = [fact for fact in controller.last_facts() if isinstance(fact, FeatureUsed)]
+        controller.do(PlayText(way.who.name, way.feature.key, used[0].on if used else ()))
+        text_menu.show(controller)
+    elif (text := way.left_to_the_gm) and not controller.state.pending:
         controller.say(f"{way.row.name}: {text}", "effect")
 
 

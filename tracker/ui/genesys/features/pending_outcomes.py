@@ -1,4 +1,4 @@
-"""An outcome that was read from a text, as the strip offers it."""
+"""The outcomes that wait for the GM, as the strip offers them."""
 
 from functools import partial
 
@@ -19,28 +19,42 @@ KEY = "Y"
 _LONGEST_LABEL = 64
 
 
-def _apply(controller: Controller) -> None:
+def _apply(controller: Controller, command: Apply) -> None:
     """A check that it calls for is rolled, or typed in."""
     state = controller.state
-    check = next((each for each in state.pending if each.skill), None)
+    check = next((each for each in command.taken(state) if each.skill), None)
     if check is None:
-        controller.do(Apply())
+        controller.do(command)
     elif len(check.targets) == 1:
         parts = use.resistance(check, check.targets, Extras()).check_of(state, check.targets[0]).parts(state)
-        controller.ask(FixedRoll(controller, f"{check.targets[0]} resists {check.source}", Apply(), assemble(parts)[0]))
+        controller.ask(FixedRoll(controller, f"{check.targets[0]} resists {check.source}", command, assemble(parts)[0]))
     else:
         hint = f"Enter rolls; or type the result of each, parted by /: {', '.join(check.targets)}."
-        controller.ask(Ask(check.source, hint, lambda text: controller.do(with_result(Apply(), text))))
+        controller.ask(Ask(check.source, hint, lambda text: controller.do(with_result(command, text))))
+
+
+def _item(controller: Controller, command: Apply) -> list[MenuItem]:
+    taken = command.taken(controller.state)
+    what = "; ".join(filter(None, (use.words(controller.state, each) for each in taken)))
+    sources = listed(dict.fromkeys(each.source for each in taken), "and", 2)
+    label = what if len(what) <= _LONGEST_LABEL else f"{sources} {taken[0].provided}".strip()
+    run = partial(_apply, controller, command)
+    return [MenuItem("", f"apply {label}", run, text=f"{sources}: {what}.")] if what else []
 
 
 def offered(controller: Controller) -> list[MenuItem]:
-    said = [use.words(controller.state, each) for each in controller.state.pending]
-    if not any(said) and (played := by_hand.in_play(controller.state)):
+    """All that is due is one entry, and comes first. Each thing that the GM has to judge is an entry of its own.
+
+    What can be paid off is not offered, since it lands by itself as the turn ends.
+    """
+    waiting = controller.state.pending
+    commands = [Apply()] if any(map(use.is_due, waiting)) else []
+    commands += [Apply(source=name) for name in dict.fromkeys(each.source for each in waiting[::-1] if each.provided)]
+    items = [item for command in commands for item in _item(controller, command)]
+    if played := by_hand.in_play(controller.state):
         text = "Pick more of the things that its text names."
-        return [MenuItem(KEY, f"go on with {played.source}", partial(text_menu.show, controller), text=text)]
-    what, sources = "; ".join(filter(None, said)), listed([each.source for each in controller.state.pending], "and", 2)
-    label = f"apply {what if len(what) <= _LONGEST_LABEL else sources}"
-    return [MenuItem(KEY, label, partial(_apply, controller), text=f"{sources}: {what}.")] if what else []
+        items.append(MenuItem("", f"go on with {played.source}", partial(text_menu.show, controller), text=text))
+    return [each._replace(key=KEY) for each in items[:1]] + items[1:]
 
 
 def left_to_the_gm(controller: Controller) -> list[Line]:
