@@ -199,7 +199,8 @@ def describe(outcome: Outcome, amount: int | str, rounds: int | str) -> str:
     rank, figure = (int(amount), str(amount)) if is_a_figure else (1, f"({measure_in_words(str(amount))})")
     effect = with_a_rank(in_words(outcome.effect or Effect(), rank), "N", rank)
     rating = f" {rank}" if outcome.amount and not outcome.effect and outcome.condition == "concealed" else ""
-    said = its_kind.says.format(
+    says = its_kind.says if outcome.thing else its_kind.says.replace(" {thing}", "")
+    said = says.format(
         amount=figure,
         wounds=_so_many(amount, "wound"),
         strain=_so_many(amount, "strain", "strain"),

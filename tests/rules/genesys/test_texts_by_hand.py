@@ -86,6 +86,16 @@ POLLEN = (
         ("It may treat [2 advantage] as [triumph].", ["adds 1 triumph to the roll"]),
         ("Its maw gains Knockdown.", ["the weapon has Knockdown for the next attack"]),
         ("It goes to the top of the Initiative order.", ["has the first slot until the encounter ends"]),
+        ("The damage of its spit is increased by three.", ["+3 damage for the next attack"]),
+        ("Its song returns two of the minions.", ["2 of their fallen members return"]),
+        ("Its touch removes all poisons.", ["is rid of all that poison has left on them"]),
+        ("It replaces a critical with the Winded result.", ["Winded in place of the critical injury that was rolled"]),
+        ("It gains Vicious +2 until the end of its turn.", ["+2 Vicious until this turn ends"]),
+        ("Its silhouette counts as 3.", ["their silhouette grows by 1", "their silhouette shrinks by 1"]),
+        (
+            "Its tail deals base damage plus one per [success].",
+            ["a hit for the base damage of their weapon at +(successes)"],
+        ),
         ("It speaks every tongue.", []),
     ],
 )

@@ -134,7 +134,7 @@ def _change_of_difficulty(found: Found) -> list[Use]:
     return _dice(found, ("+" if is_harder else "<") + "p" * number_in(times[1] if times else "1"))
 
 
-@names(r"\b(increase|reduce|decrease)s? (?:the |its |their )?ability")
+@names(r"\b(increase|reduce|decr?ease)s? (?:the |its |their )?ability")
 def _change_of_ability(found: Found) -> list[Use]:
     times = re.search(_TIMES, after(found))
     return _dice(found, ("+" if found[1] == "increase" else "-") + "g" * number_in(times[1] if times else "1"))

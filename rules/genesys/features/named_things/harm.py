@@ -21,6 +21,7 @@ from rules.genesys.features.prose.text import number_in
 from rules.genesys.model.feature_rows import Use
 from rules.genesys.model.measures import CHARACTERISTICS
 from rules.genesys.model.modifier import Effect, Flag, Modifier
+from rules.genesys.model.setting import STANDARD
 
 _SUFFERS_LESS = r"\bsuffers? (?:[\w']+ )?(?:strain|wounds)\b[^.]*?\bsuffers? ([0-9]) (?:less|fewer)"
 _IMMUNITIES: dict[str, Flag] = {
@@ -32,6 +33,7 @@ _IMMUNITIES: dict[str, Flag] = {
     "critical": "no criticals",
     "pierce|breach": "reinforced",
 }
+_INJURIES = {row.name.lower(): row.name for row in STANDARD.criticals}
 _TRACK = r"(?:wounds?|hull trauma|system strain|strain)"
 _EACH_TURN = r"(?:start|beginning|end) of (?:each|every)|\b(?:each|every) (?:round|turn)"
 _HEALING = r"\b(?:heal|recover|regain|repair|restore|remove)\w*\b[^,.]{0,40}$"
@@ -112,7 +114,10 @@ def _damage_of_a_profile(found: Found) -> list[Use]:
 
 @names(r"\bdeal(?:s|ing) (base|the same) damage")
 def _damage_of_a_weapon(found: Found) -> list[Use]:
-    return [doing(does="weapon hit" if found[1] == "base" else "hits again")]
+    if found[1] != "base":
+        return [doing(does="hits again")]
+    adds_successes = re.match(r",? (?:plus|\+) ?(?:\w+ ){0,4}?<s>", after(found))
+    return [doing(does="weapon hit", amount="success") if adds_successes else doing(does="weapon hit")]
 
 
 @names(r"\b(?:remove|lose|sacrifice)s? (a|[0-9]) (?:member|minion)s?\b")
@@ -248,3 +253,27 @@ def _cure(found: Found) -> list[Use]:
 @names(r"\bactivates? (?:[\w']+ ){0,3}?blast\b")
 def _blast(found: Found) -> list[Use]:
     return [] if re.search(r"\b(?:cost|needed|required) to $", before(found)) else [doing(does="hits around")]
+
+
+@names(r"\bdamage (?:[\w']+ ){0,6}?(?:is|are) (increas|reduc|decreas)ed by ([0-9]{1,2})")
+def _damage_is_changed(found: Found) -> list[Use]:
+    is_less = found[1] != "increas"
+    return on_a_hit(found, "damage", -int(found[2]) if is_less else int(found[2]), against=is_less)
+
+
+@names(r"\b(?:return|revive|reanimate)s? ([0-9]|an?) [\w' ]{0,60}?\b(?:minion|member)")
+def _fallen_members(found: Found) -> list[Use]:
+    return [doing(does="raises", amount=str(number_in(found[1])))]
+
+
+@names(r"\b(?:remove|cure|neutralize)s? (?:[\w']+ ){0,3}?(poison|toxin|fear)")
+def _shaken_off(found: Found) -> list[Use]:
+    return [doing(does="shakes off", thing="fear" if found[1] == "fear" else "poison")]
+
+
+@names(rf"\b(?:the|an?) ({'|'.join(_INJURIES)})\b")
+def _named_injury(found: Found) -> list[Use]:
+    """The names are everyday words, so one counts only where the sentence is about criticals."""
+    is_instead = re.search(r"\b(?:instead|replace|in place)", found.string)
+    injury = doing(does="changes the injury" if is_instead else "injures", thing=_INJURIES[found[1]])
+    return [injury] if "critical" in found.string else []

@@ -28,7 +28,7 @@ _UNTIL: dict[str, Until] = {
     r"(?:end|rest|remainder) of (?:the |this )?(?:current )?session": "session ends",
     r"(?:end|rest|remainder) of (?:the|this) (?:current )?round": "this round ends",
     r"end of the (?:next|following) round": "the next round ends",
-    r"(?:end|rest|remainder) of (?:the|this|their|its) (?:current )?turn": "this turn ends",
+    r"(?:end|rest|remainder) of (?:the|this|their|its|his|her|self) (?:current )?turn": "this turn ends",
     r"(?:for|during) (?:that|this) turn": "this turn ends",
     r"(?:end|rest|remainder) of the day|24 hours": "they rest",
     r"(?:start|beginning) of [\w' ]{0,25}next turn": "owner's next turn starts",

@@ -38,6 +38,9 @@ def _quality(found: Found) -> list[Use]:
         stat = "more " * (change[1] == "by" and not is_less) + _QUALITY_NAMES[found[1]]
         changed = Modifier(at="weapon", stat=stat, amount=int(change[2]) * (-1 if is_less else 1))
         return [lasting(found, "next attack", effect=Effect(modifiers=(changed,)))]
+    if more := re.match(r" \+([0-9])", after(found)):
+        added = Modifier(at="weapon", stat=f"more {_QUALITY_NAMES[found[1]]}", amount=int(more[1]))
+        return [lasting(found, "next attack", effect=Effect(modifiers=(added,)))]
     if after(found).startswith(" force rating"):
         rated = Modifier(at="weapon", stat=_QUALITY_NAMES[found[1]], amount=1, per="ranks in force rating")
         return [lasting(found, "next attack", effect=Effect(modifiers=(rated,)))]
@@ -165,3 +168,9 @@ def _change_of_size(found: Found) -> list[Use]:
     ways = {"grows": "increas|higher|larger", "shrinks": "reduc|decreas|lower|smaller"}
     said = before(found) + found[0]
     return [doing(does=way, amount=found[1] or found[2]) for way, words in ways.items() if re.search(words, said)]
+
+
+@names(r"\bsilhouette (?:counts as|becomes|increases to) [0-9]")
+def _another_size(found: Found) -> list[Use]:
+    """The key is pressed once for each step."""
+    return [doing(does="grows", amount="1"), doing(does="shrinks", amount="1")]

@@ -25,7 +25,7 @@ _CONDITIONS = {
     "disoriented": r"disorient\w*",
     "prone": r"prone|knock\w* (?:\w+ ){0,2}?down",
     "suffocating": r"suffocat\w+",
-    "concealed": r"conceal(?:ed|ment)|vanish\w*|invisible",
+    "concealed": r"conceal(?:ed|ment)|vanish\w*|invisible|hides? in",
 }
 
 
