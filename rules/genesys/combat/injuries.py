@@ -1,6 +1,7 @@
 """Critical injuries: the roll, and what each row of the table does."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from msgspec.structs import replace
 
@@ -13,7 +14,7 @@ from rules.core.words import Writer
 from rules.genesys.combat.weapons import out_for_a_while
 from rules.genesys.model import effects, items, moments, tracks
 from rules.genesys.model.applied_modifiers import Applied
-from rules.genesys.model.features import is_marked_as
+from rules.genesys.model.features import is_marked_as, running
 from rules.genesys.model.modifier import Effect, dice_on, on_sheet
 from rules.genesys.model.rows import InjuryRow
 from rules.genesys.model.setting import Setting
@@ -133,6 +134,19 @@ def _roll_bare(draft: Draft, victim: Combatant, modifier: int, typed: str | None
             return bare
 
 
+@contextmanager
+def _kept_track_of(draft: Draft, by: str) -> Iterator[None]:
+    """Keep what a critical does, so that a feature can take it back. An open roll that has bought it keeps that."""
+    state = draft.state
+    uses = (use for who in state.combatants.values() for _, row in running(state, who) for use in row.uses)
+    is_loose = not (by and rolls.open_roll(state, by)) and any(use.changes_a_critical for use in uses)
+    before = traces.snapshot(draft) if is_loose else None
+    with traces.Tracing(draft, by, critical_part(state, by)):
+        yield
+    if before or draft.state.loose_critical:
+        draft.set(loose_critical=before and traces.trace_of(before, draft.state))
+
+
 def inflict(draft: Draft, who: str, modifier: int, typed: str | None, by: str = "", least: int = 1) -> None:
     """Roll a critical injury and apply it. `typed` is the bare d100, and after a slash the d10 that two rows need."""
     victim = draft[who]
@@ -154,7 +168,7 @@ def inflict(draft: Draft, who: str, modifier: int, typed: str | None, by: str = 
         draft.announce(Glanced(who, bare + modifier))
         return
     total = max(1, least, bare + modifier)
-    with traces.Tracing(draft, by, critical_part(draft.state, by)):
+    with _kept_track_of(draft, by):
         _injure(draft, who, total, bare, by, d10 or None, modifier)
 
 
@@ -224,7 +238,12 @@ def critical_part(state: State, roller: str) -> str:
 
 
 def take_back_the_latest(draft: Draft, who: str) -> None:
-    """Undo their latest injury. If an open roll has inflicted it, so is all that it did at once."""
+    """Undo their latest injury. If it is of this turn, so is all that it did at once."""
+    loose = draft.state.loose_critical
+    if loose and any(was.name == who and was.injuries != then.injuries for was, then in loose.sheets):
+        draft.set(loose_critical=None)
+        traces.undo(draft, loose)
+        return
     for roll in rolls.open_rolls(draft.state):
         part = critical_part(draft.state, roll.who)
         if any(trace.part == part and who in [was.name for was, _ in trace.sheets] for trace in roll.traces):
@@ -236,8 +255,17 @@ def take_back_the_latest(draft: Draft, who: str) -> None:
 
 def suffer(draft: Draft, who: str, total: int, by: str) -> None:
     """Inflict the injury that has this total, with no roll."""
-    with traces.Tracing(draft, by, critical_part(draft.state, by)):
+    with _kept_track_of(draft, by):
         _injure(draft, who, total, total, by, None)
+
+
+def revise(draft: Draft, who: str, total: int, by: str) -> None:
+    """Put the injury that has this total in the place of their latest. It cannot be changed a second time."""
+    take_back_the_latest(draft, who)
+    with _kept_track_of(draft, by):
+        _injure(draft, who, total, total, by, None)
+        *earlier, latest = draft[who].injuries
+        draft.change(who, injuries=(*earlier, replace(latest, is_revised=True)))
 
 
 def modifiers_of(state: State, victim: Combatant, more: Iterable[Applied] = ()) -> list[Term]:

@@ -209,7 +209,7 @@ def _pick_the_injury(draft: Draft, landing: Landing) -> None:
 
 
 @kind("injures", "the critical injury {thing}", worth=0.5)
-@kind("changes the injury", "{thing} in place of the critical injury that was rolled")
+@kind("changes the injury", "{thing} in place of the critical injury that was rolled", is_for_the_dead=None)
 def _injure(draft: Draft, landing: Landing) -> None:
     """On a group it is a critical like any other, and a table of the GM's own may lack the injury."""
     victim, setting = draft[landing.on], draft.state.setting
@@ -219,31 +219,39 @@ def _injure(draft: Draft, landing: Landing) -> None:
         if not is_instead:
             tracks.owe(draft, victim.name)
         return
-    if is_instead:
-        injuries.take_back_the_latest(draft, victim.name)
-    injuries.suffer(draft, victim.name, rows[landing.outcome.thing].low, landing.owner)
+    inflict = injuries.revise if is_instead else injuries.suffer
+    inflict(draft, victim.name, rows[landing.outcome.thing].low, landing.owner)
 
 
-@kind("lighter critical", "their latest critical is rolled a second time, and the lighter one counts")
-@kind("worse critical", "their latest critical is rolled a second time, and the worse one counts")
+@kind(
+    "lighter critical",
+    "their latest critical is rolled a second time, and the lighter one counts",
+    is_for_the_dead=None,
+)
+@kind("worse critical", "their latest critical is rolled a second time, and the worse one counts", is_for_the_dead=None)
 def _roll_a_second_critical(draft: Draft, landing: Landing) -> None:
     for first in draft[landing.on].injuries[-1:]:
         total = max(1, injuries.roll_die(draft, landing.on, "critical", 100, landing.pending.typed) + first.modifier)
         if total < first.total if landing.outcome.does == "lighter critical" else total > first.total:
-            injuries.take_back_the_latest(draft, landing.on)
-            injuries.suffer(draft, landing.on, total, landing.owner)
+            injuries.revise(draft, landing.on, total, landing.owner)
 
 
-@kind("shifts the critical", "their latest critical counts{modified}, and below 1 not at all", usual_amount=0)
+@kind(
+    "shifts the critical",
+    "their latest critical counts{modified}, and below 1 not at all",
+    usual_amount=0,
+    is_for_the_dead=None,
+)
 def _shift_the_critical(draft: Draft, landing: Landing) -> None:
     for latest in draft[landing.on].injuries[-1:]:
-        injuries.take_back_the_latest(draft, landing.on)
         if latest.total + landing.amount > 0:
-            injuries.suffer(draft, landing.on, latest.total + landing.amount, landing.owner)
+            injuries.revise(draft, landing.on, latest.total + landing.amount, landing.owner)
+        else:
+            injuries.take_back_the_latest(draft, landing.on)
         tracks.restate(draft, landing.on)
 
 
-@kind("shrugs off the critical", "their latest critical injury is undone")
+@kind("shrugs off the critical", "their latest critical injury is undone", is_for_the_dead=None)
 def _shrug_off(draft: Draft, landing: Landing) -> None:
     injuries.take_back_the_latest(draft, landing.on)
     tracks.restate(draft, landing.on)

@@ -139,6 +139,8 @@ def opening_on_a_roll(state: State, way: FeatureUse) -> Opening | None:
 
 def _can_be_meant(use: Use, other: Combatant) -> bool:
     """A vehicle is meant only by a use that asks for one, and someone who is down only by one that is for such."""
+    if use.changes_a_critical and "target just injured" in use.only:
+        return not other.waiting
     if "target down" in use.only:
         return other.present and not other.traits.is_vehicle
     if "target vehicle" in use.only:

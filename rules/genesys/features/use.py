@@ -379,6 +379,7 @@ def _follow_a_check(draft: Draft, way: FeatureUse, roll: Roll, times: int = 1) -
     if most != "all" and any(term.kind == "count" for term in read_measure(most)):
         reached = reached[: max(0, stats.measure(way.who, most, way.feature.rank, counts=counts))]
     pending = replace(pending_of(way, reached, counts, times), roller=roll.who)
+    rolls.update(draft, roll.who, reached=reached if roll.success > 0 else ())
     with traces.Tracing(draft, roll.who):
         follow(draft, way, pending)
 

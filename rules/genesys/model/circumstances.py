@@ -94,6 +94,10 @@ STATES += ("armed for melee",)
 STATES += ("rival", "outnumbered", "flanked")
 # They are incapacitated; and their wounds, or their strain, are past the threshold.
 STATES += ("down", "past their wound threshold", "past their strain threshold")
+# They have taken a critical that can still be changed; and their turn has begun, and they have done nothing in it yet.
+STATES += ("just injured", "starting their turn")
+# The check of a feature, which is still open, has worked on them.
+STATES += ("reached",)
 
 
 class Circumstance(NamedTuple):

@@ -126,6 +126,12 @@ class Use(Value, frozen=True, kw_only=True):
     # For one that is paid from their own roll: what happens if it is not.
     otherwise: tuple[Outcome, ...] = ()
 
+    @property
+    def changes_a_critical(self) -> bool:
+        """Such a use is open even if the critical has felled or killed whom it is for."""
+        rolled_again = "lighter critical", "worse critical", "another critical"
+        return self.does(*rolled_again, "shifts the critical", "shrugs off the critical", "changes the injury")
+
     def does(self, *kinds: str) -> bool:
         """Return whether it has an outcome of one of these kinds."""
         return any(outcome.does in kinds for outcome in self.outcomes)

@@ -10,7 +10,7 @@ from rules.genesys.model import distances, stats, totals
 from rules.genesys.model.circumstances import HARMS, About, read_either
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.setting import Setting
-from rules.genesys.model.state import BANDS, Combatant, State, Weapon
+from rules.genesys.model.state import BANDS, Combatant, State, Turn, Weapon
 
 
 class Situation(Struct, frozen=True, gc=False):
@@ -57,12 +57,25 @@ def has_had_no_turn(state: State, who: Combatant) -> bool:
     return name not in state.acted and (state.round <= 1 or name in state.idle)
 
 
+def _is_just_injured(state: State, who: Combatant) -> bool:
+    traces = [trace for roll in state.rolls if roll.open for trace in roll.traces]
+    sheets = [pair for trace in (*traces, state.loose_critical) if trace for pair in trace.sheets]
+    is_fresh = any(was.name == who.name and len(was.injuries) < len(then.injuries) for was, then in sheets)
+    return is_fresh and any(not each.is_revised for each in who.injuries[-1:])
+
+
 def _is(state: State, who: Combatant | None, what: str) -> bool:
     if who is None:
         return False
     match what:
         case "spent":
             return 2 * who.strain > stats.strain_threshold(who)
+        case "just injured":
+            return _is_just_injured(state, who)
+        case "starting their turn":
+            return state.active in (who.name, who.craft.pilot) and state.turn == Turn()
+        case "reached":
+            return any(roll.open and who.name in roll.reached for roll in state.rolls)
         case "down":
             return who.state == "out"
         case "past their wound threshold":

@@ -96,6 +96,8 @@ class Injury(Value, frozen=True, kw_only=True):
     nights_to_wait: int = 0
     # All that was added to its d100. A feature that rolls it a second time adds the same.
     modifier: int = 0
+    # Whether a feature has put it in the place of the one that was rolled.
+    is_revised: bool = False
 
 
 class Feature(Value, frozen=True, kw_only=True, cache_hash=True):
@@ -448,6 +450,8 @@ class Roll(Value, frozen=True, kw_only=True):
     # The key of the feature whose check it is, and which of its uses.
     feature: str = ""
     way: str = ""
+    # Those of its targets on whom that feature has worked.
+    reached: tuple[Who, ...] = ()
     # What comes of it, and comes anew if its result is changed: a fall, a fear, or what it was made to resist.
     follows: "tuple[Pending, ...]" = ()
     # What kind of check it is beyond its skill, such as "fear", and which features it was made with.
@@ -566,6 +570,8 @@ class State(Fight[Combatant], frozen=True, kw_only=True):
     idle: tuple[Who, ...] = ()
     # The keys of the features that are switched off for the latest roll.
     paused: tuple[str, ...] = ()
+    # What this turn's latest critical has done, if no open roll keeps that and a feature could still change it.
+    loose_critical: Trace | None = None
 
     @property
     def setting(self) -> Setting:

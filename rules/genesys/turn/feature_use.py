@@ -171,7 +171,8 @@ def why_not_paid(state: State, way: FeatureUse) -> str:
     if why := why_none_left(who.name, stock_of(who), way.feature.name):
         return why
     # A hit that has felled them can still be answered.
-    if who.state != "up" and use.at not in ("struck", "falling"):
+    is_for_their_own_critical = use.changes_a_critical and "self just injured" in use.when
+    if who.state != "up" and use.at not in ("struck", "falling") and not is_for_their_own_critical:
         return f"{who.name} cannot use {way.row.name}: they are {who.state}."
     return ""
 

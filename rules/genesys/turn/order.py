@@ -105,7 +105,7 @@ def end_turn(draft: Draft) -> None:
         for effect in combatant.effects:
             if "this turn" in effect.ends:
                 effects.trigger(draft, name, "this turn")
-    draft.state = replace(rolls.all_closed(draft.state), active=None, turn=Turn())
+    draft.state = replace(rolls.all_closed(draft.state), active=None, turn=Turn(), loose_critical=None)
 
 
 def _count_down_doom(draft: Draft, who: str) -> None:

@@ -35,7 +35,7 @@ def _changed_fields(was: V, now: V, **kept: str) -> tuple[V, V] | None:
     fields = compress(was.__struct_fields__, map(is_not, astuple(was), astuple(now)))
     before, after = dict[str, Any](kept), dict[str, Any](kept)
     for field in fields:
-        if field not in ("combatants", "rolls"):
+        if field not in ("combatants", "rolls", "loose_critical"):
             before[field], after[field] = getattr(was, field), getattr(now, field)
     return (type(was)(**before), type(now)(**after)) if len(before) > len(kept) else None
 
@@ -43,6 +43,20 @@ def _changed_fields(was: V, now: V, **kept: str) -> tuple[V, V] | None:
 def snapshot(draft: Draft) -> State:
     """Return the fight as it is now. Later changes to the draft do not reach it."""
     return replace(draft.state, combatants=draft.combatants.copy())
+
+
+def trace_of(before: State, now: State, part: str = "") -> Trace | None:
+    """Return what has changed between two states, or None if nothing has."""
+    sheets, joined = [], []
+    for who in touched(before, now):
+        if who.name not in before.combatants:
+            joined.append(who.name)
+        elif pair := _changed_fields(before.combatants[who.name], who, name=who.name):
+            sheets.append(pair)
+    fight = _changed_fields(before, now)
+    return (
+        Trace(part=part, sheets=tuple(sheets), fight=fight, joined=tuple(joined)) if sheets or joined or fight else None
+    )
 
 
 class Tracing:
@@ -60,15 +74,8 @@ class Tracing:
     def __exit__(self, *error: object) -> None:
         if self.before is None:
             return
-        before, now, sheets, joined = self.before, self.draft.state, [], []
-        for who in touched(before, now):
-            if who.name not in before.combatants:
-                joined.append(who.name)
-            elif pair := _changed_fields(before.combatants[who.name], who, name=who.name):
-                sheets.append(pair)
-        fight = _changed_fields(before, now)
-        if (sheets or joined or fight) and (roll := rolls.open_roll(now, self.roller)):
-            trace = Trace(part=self.part, sheets=tuple(sheets), fight=fight, joined=tuple(joined))
+        trace = trace_of(self.before, self.draft.state, self.part)
+        if trace and (roll := rolls.open_roll(self.draft.state, self.roller)):
             rolls.update(self.draft, self.roller, traces=(*roll.traces, trace))
 
 
@@ -94,20 +101,25 @@ def _undone(now: Any, was: Any, then: Any) -> Any:
     return now
 
 
+def undo(draft: Draft, trace: Trace) -> None:
+    told = len(draft.facts)
+    if trace.fight:
+        draft.state = _undone(draft.state, *trace.fight)
+    for was, then in trace.sheets:
+        if was.name in draft.combatants:
+            draft.put(was.name, tracks.restated(_undone(draft[was.name], was, then)))
+    Remove(tuple(name for name in trace.joined if name in draft.combatants)).resolve(draft)
+    del draft.facts[told:]
+
+
 def take_back(draft: Draft, roller: str, *parts: str) -> None:
     """Undo these parts of the result of someone's open roll, or with none named all of it. It logs nothing."""
-    roll, told = rolls.open_roll(draft.state, roller), len(draft.facts)
+    roll = rolls.open_roll(draft.state, roller)
     assert roll
     undone = [trace for trace in roll.traces if not parts or trace.part in parts]
     rolls.update(draft, roller, traces=tuple(trace for trace in roll.traces if trace not in undone))
     for trace in reversed(undone):
-        if trace.fight:
-            draft.state = _undone(draft.state, *trace.fight)
-        for was, then in trace.sheets:
-            if was.name in draft.combatants:
-                draft.put(was.name, tracks.restated(_undone(draft[was.name], was, then)))
-        Remove(tuple(name for name in trace.joined if name in draft.combatants)).resolve(draft)
-    del draft.facts[told:]
+        undo(draft, trace)
 
 
 def tell_the_difference(draft: Draft, before: State, told: list[str]) -> None:

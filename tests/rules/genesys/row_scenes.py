@@ -24,6 +24,7 @@ from rules.genesys.model.state import Feature, State, Weapon
 from rules.genesys.turn.checks import PoolCommand
 from rules.genesys.turn.outcomes import OutcomeApplied
 from rules.genesys.turn.rolls import Using
+from rules.genesys.turn.traces import trace_of
 from tracker.fight.language import parse
 
 SKILLS = {skill.lower(): skill for skill in STANDARD.skills}
@@ -164,6 +165,9 @@ def _made_so(state, what):
         return after(
             state, "add minion Mob count=9", "add minion Pals count=2 side=pc", "range Kit Mob and Pals engaged"
         )
+    if what == "just injured":
+        injured = after(state, *(f"crit {name} =60" for name in PEOPLE))
+        return replace(injured, loose_critical=trace_of(state, injured))
     if what in ("moved", "charged"):
         return replace(state, turn=replace(state.turn, moves=1, charged=True))
     changes = {

@@ -370,3 +370,18 @@ def test_a_price_that_is_lowered_along_with_the_damage_is_lowered_once(duel):
     duel.play('weapon Kit Bola skill=Ranged damage=1 crit=5 range=long qualities="Ensnare 1"')
     duel.play("attack Baron with Bola using=Trick =saa", "spend Ensnare")
     assert duel.state.roll.left == "a"
+
+
+def test_symbols_are_spent_only_on_those_whom_the_check_has_reached(duel):
+    taunt = 'skill = "Coercion"\ndifficulty = "2"\non = "enemies"\nmost = "successes"'
+    strain = 'outcomes = [{ does = "strain", amount = "1" }]'
+    more = 'way = "more"\nat = "rolled"\nsymbols = ["a"]\non = "enemies"\nonly = ["target reached"]'
+    using(duel.play("add nemesis Imp"), "Kit", f"{taunt}\n{strain}\n[[row.uses]]\n{more}\n{strain}")
+    duel.play("use Trick Baron and Imp =sa").refuses("use Trick Imp way=more", "does not reach Imp")
+    assert duel.play("use Trick Baron way=more")["Baron"].strain == 2
+
+
+def test_a_use_for_the_start_of_a_turn_is_gone_once_they_have_done_something(duel):
+    stance = 'outcomes = [{ on = "self", does = "strain", amount = "1" }]'
+    using(duel, "Kit", f'at = "turn"\nwhen = ["self starting their turn"]\n{stance}')
+    assert duel.play("use Trick", "aim").refuses("use Trick", "no time")["Kit"].strain == 1

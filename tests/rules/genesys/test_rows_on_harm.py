@@ -241,3 +241,26 @@ def test_someone_is_left_out_of_one_blast(crowd):
     crowd.play("attack Baron with Bomb =saaa", 'use "Selective Detonation" Bo', "spend Blast")
     assert wounds(crowd, "Bo", "Imp") == [0, 5]
     assert wounds(crowd.turn("Kit").play("attack Baron with Bomb =saa", "spend Blast"), "Bo") == [5]
+
+
+HARDY = """at = "any time"
+when = ["self just injured"]
+outcomes = [{ on = "self", does = "shifts the critical", amount = "-50" }]"""
+
+
+def test_a_critical_that_the_gm_has_rolled_is_taken_back_with_all_that_it_did(duel):
+    using(duel, "Baron", HARDY).play("crit Baron =41")
+    assert (duel["Baron"].strain, duel.conditions("Baron")) == (1, ["prone"])
+    duel.play("use Trick by=Baron")
+    assert (duel["Baron"].injuries, duel["Baron"].strain, duel.conditions("Baron")) == ((), 0, [])
+
+
+def test_a_deadly_critical_can_be_changed_but_only_once(duel):
+    using(duel, "Baron", HARDY).play('weapon Kit Saw skill=Ranged damage=5 crit=1 range=long qualities="Vicious 6"')
+    assert duel.play("attack Baron with Saw =sa", "spend crit =95")["Baron"].state == "dead"
+    duel.play("use Trick by=Baron").refuses("use Trick by=Baron", "no time")
+    assert (duel["Baron"].state, [each.total for each in duel["Baron"].injuries]) == ("up", [105])
+
+
+def test_a_critical_cannot_be_changed_after_the_turn(duel):
+    using(duel, "Baron", HARDY).play("crit Baron =41", "next").refuses("use Trick by=Baron", "no time")
