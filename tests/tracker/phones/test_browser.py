@@ -149,7 +149,7 @@ async def test_a_dodge_is_asked_for_on_the_strip_and_in_a_suggested_turn(store, 
         await gm.press("escape", "a")
         await kit.shows("Baron attacks you with Sword")
         await kit.tap("Dodge", "Dodge")
-        await gm.until("Kit: Dodge")
+        await gm.until("Kit: Dodge, 1 strain")
         await gm.press("enter")
         assert "Kit has asked for Dodge" in gm.text
         await gm.press(",", "enter")
