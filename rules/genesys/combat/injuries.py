@@ -143,8 +143,10 @@ def _kept_track_of(draft: Draft, by: str) -> Iterator[None]:
     before = traces.snapshot(draft) if is_loose else None
     with traces.Tracing(draft, by, critical_part(state, by)):
         yield
-    if before or draft.state.loose_critical:
-        draft.set(loose_critical=before and traces.trace_of(before, draft.state))
+    if before:
+        draft.set(loose_critical=traces.trace_of(before, draft.state))
+    elif draft.state.loose_critical:
+        draft.set(loose_critical=None)
 
 
 def inflict(draft: Draft, who: str, modifier: int, typed: str | None, by: str = "", least: int = 1) -> None:
@@ -240,7 +242,7 @@ def critical_part(state: State, roller: str) -> str:
 def take_back_the_latest(draft: Draft, who: str) -> None:
     """Undo their latest injury. If it is of this turn, so is all that it did at once."""
     loose = draft.state.loose_critical
-    if loose and any(was.name == who and was.injuries != then.injuries for was, then in loose.sheets):
+    if loose and loose.has_injured(who):
         draft.set(loose_critical=None)
         traces.undo(draft, loose)
         return
@@ -257,6 +259,11 @@ def suffer(draft: Draft, who: str, total: int, by: str) -> None:
     """Inflict the injury that has this total, with no roll."""
     with _kept_track_of(draft, by):
         _injure(draft, who, total, total, by, None)
+
+
+def second_total(draft: Draft, who: str, first: Injury, typed: str | None) -> int:
+    """Roll a critical of theirs a second time, with all that was added to the first roll."""
+    return max(1, roll_die(draft, who, "critical", 100, typed) + first.modifier)
 
 
 def revise(draft: Draft, who: str, total: int, by: str) -> None:

@@ -231,7 +231,7 @@ def _injure(draft: Draft, landing: Landing) -> None:
 @kind("worse critical", "their latest critical is rolled a second time, and the worse one counts", is_for_the_dead=None)
 def _roll_a_second_critical(draft: Draft, landing: Landing) -> None:
     for first in draft[landing.on].injuries[-1:]:
-        total = max(1, injuries.roll_die(draft, landing.on, "critical", 100, landing.pending.typed) + first.modifier)
+        total = injuries.second_total(draft, landing.on, first, landing.pending.typed)
         if total < first.total if landing.outcome.does == "lighter critical" else total > first.total:
             injuries.revise(draft, landing.on, total, landing.owner)
 

@@ -180,9 +180,9 @@ class ApplyPart(Command, frozen=True):
             self._pay(draft, pending, part, names[0])
             counts = counts | ({"points": counts.get("points", 0) + part.points} if part.points else {})
         # What follows a check is most likely for those who made it, or who resisted it.
-        targets = names if part.skill and names != (pending.who,) else pending.targets
-        if not targets and names != (pending.who,):
-            targets = names
+        # A text that was used on nobody is for the first whom the GM picks.
+        sets_the_targets = names != (pending.who,) and (part.skill or not pending.targets)
+        targets = names if sets_the_targets else pending.targets
         now = replace(pending, counts=counts, targets=targets, picked=(*pending.picked, part))
         draft.set(pending=tuple(now if each.named else each for each in draft.state.pending))
 
@@ -196,9 +196,10 @@ def _result_so_far(pending: Pending) -> str:
 
 def _whom_it_is_for(state: State, pending: Pending) -> Whom:
     """A kept rule is for the side on which it was used, so that the tactics never turn it on the other."""
-    side = state.combatants[pending.who].side
-    are_allies = {state.combatants[name].side == side for name in pending.targets}
-    return "anyone" if len(are_allies) != 1 else "allies" if True in are_allies else "enemies"
+    sides = {state.combatants[name].side for name in pending.targets}
+    if len(sides) != 1:
+        return "anyone"
+    return "allies" if state.combatants[pending.who].side in sides else "enemies"
 
 
 def _as_one_use(picked: tuple[Use, ...], whom: Whom) -> Use:

@@ -36,7 +36,7 @@ def _share_out(draft: Draft, landing: Landing) -> None:
 def _offer_another_critical(draft: Draft, landing: Landing) -> None:
     victim = draft[landing.on]
     for first in victim.injuries[-1:]:
-        total = max(1, injuries.roll_die(draft, victim.name, "critical", 100, landing.pending.typed) + first.modifier)
+        total = injuries.second_total(draft, victim.name, first, landing.pending.typed)
         second = draft.state.setting.injury(total, victim.traits.is_vehicle)
         instead = Outcome(does="changes the injury", thing=second.name)
         offer(draft, replace(landing.pending, outcomes=(instead,), targets=(victim.name,), typed=None))

@@ -149,10 +149,10 @@ class Apply(Command, frozen=True):
 
     def taken(self, state: State) -> list[Pending]:
         waiting = [each for each in state.pending if self._concerns(state, each)]
-        if not self.source and (due := list(filter(is_due, waiting))):
-            return due
-        source = self.source or "".join(each.source for each in waiting[-1:])
-        return [each for each in waiting if each.source == source]
+        if self.source:
+            return [each for each in waiting if each.source == self.source]
+        due = [each for each in waiting if is_due(each)]
+        return due or [each for each in waiting if each.source == waiting[-1].source]
 
     def resolve(self, draft: Draft) -> None:
         taken = self.taken(draft.state)

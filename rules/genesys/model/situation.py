@@ -59,8 +59,7 @@ def has_had_no_turn(state: State, who: Combatant) -> bool:
 
 def _is_just_injured(state: State, who: Combatant) -> bool:
     traces = [trace for roll in state.rolls if roll.open for trace in roll.traces]
-    sheets = [pair for trace in (*traces, state.loose_critical) if trace for pair in trace.sheets]
-    is_fresh = any(was.name == who.name and len(was.injuries) < len(then.injuries) for was, then in sheets)
+    is_fresh = any(trace.has_injured(who.name) for trace in (*traces, state.loose_critical) if trace)
     return is_fresh and any(not each.is_revised for each in who.injuries[-1:])
 
 

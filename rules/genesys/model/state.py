@@ -393,6 +393,9 @@ class Trace(Value, frozen=True, kw_only=True):
     fight: "tuple[State, State] | None" = None
     joined: tuple[Who, ...] = ()
 
+    def has_injured(self, who: str) -> bool:
+        return any(was.name == who and len(was.injuries) < len(then.injuries) for was, then in self.sheets)
+
 
 class Casting(Value, frozen=True, kw_only=True):
     """A spell as it was cast. Its row has only the additions that were chosen."""

@@ -38,17 +38,11 @@ def _check(found: Found) -> list[Use]:
 
 
 @names(rf"\b(?:difficulty (?:of|is|to|at)|checks?\b[\w' ]{{0,40}} (?:is|are)) (?:an? )?{_LEVEL}(?![\w^]| \{{)")
+@names(rf"{_LEVEL} (?:ranged |melee )?(?:combat|skill) check")
 def _difficulty_alone(found: Found) -> list[Use]:
     """With no skill named, its dice go on a check that the GM calls for."""
     level, is_a_limit = LEVELS.index(found[1]), re.search(r"(?:minimum|maximum) $", before(found))
     return _dice(found, "+" + "p" * level) if level and not is_a_limit else []
-
-
-@names(rf"{_LEVEL} (?:ranged |melee )?(?:combat|skill) check")
-def _check_with_no_skill(found: Found) -> list[Use]:
-    """Its dice go on a check of whichever skill the GM calls for."""
-    level = LEVELS.index(found[1])
-    return _dice(found, "+" + "p" * level) if level else []
 
 
 @names(

@@ -28,6 +28,11 @@ _QUALITY_NAMES = {name.lower(): name for name in STANDARD.qualities}
 _QUALITIES = "|".join(sorted(_QUALITY_NAMES, key=len, reverse=True))
 
 
+def _on_the_weapon(found: Found, stat: str, amount: int, per: str = "") -> list[Use]:
+    change = Modifier(at="weapon", stat=stat, amount=amount, per=per)
+    return [lasting(found, "next attack", effect=Effect(modifiers=(change,)))]
+
+
 @names(rf"\b({_QUALITIES})\b(?: ([0-9]))?")
 def _quality(found: Found) -> list[Use]:
     if re.search(r"\b(?:remove|lose|ignore|not affected by)s? [\w' ]{0,25}$", before(found)):
@@ -36,20 +41,16 @@ def _quality(found: Found) -> list[Use]:
     if change := re.match(r"(?: item)? (?:quality|rating)[\w' ]{0,25}? (to|by) ([0-9])", after(found)):
         is_less = change[1] == "by" and re.search(r"\b(?:reduc|decreas)", before(found))
         stat = "more " * (change[1] == "by" and not is_less) + _QUALITY_NAMES[found[1]]
-        changed = Modifier(at="weapon", stat=stat, amount=int(change[2]) * (-1 if is_less else 1))
-        return [lasting(found, "next attack", effect=Effect(modifiers=(changed,)))]
+        return _on_the_weapon(found, stat, int(change[2]) * (-1 if is_less else 1))
     if more := re.match(r" \+([0-9])", after(found)):
-        added = Modifier(at="weapon", stat=f"more {_QUALITY_NAMES[found[1]]}", amount=int(more[1]))
-        return [lasting(found, "next attack", effect=Effect(modifiers=(added,)))]
+        return _on_the_weapon(found, f"more {_QUALITY_NAMES[found[1]]}", int(more[1]))
     if after(found).startswith(" force rating"):
-        rated = Modifier(at="weapon", stat=_QUALITY_NAMES[found[1]], amount=1, per="ranks in force rating")
-        return [lasting(found, "next attack", effect=Effect(modifiers=(rated,)))]
+        return _on_the_weapon(found, _QUALITY_NAMES[found[1]], 1, "ranks in force rating")
     is_given = re.search(r"\b(?:add|gain|giv|grant|has|have|inflict)\w* ", before(found)) and "qualit" in found.string
     is_given = is_given or before(found).endswith((" gain ", " gains "))
     if not (is_given or (found[2] and found[1] != "stun") or re.search(r"[0-9], $", before(found))):
         return []
-    modifier = Modifier(at="weapon", stat=_QUALITY_NAMES[found[1]], amount=int(found[2] or 0))
-    return [lasting(found, "next attack", effect=Effect(modifiers=(modifier,)))]
+    return _on_the_weapon(found, _QUALITY_NAMES[found[1]], int(found[2] or 0))
 
 
 @names(r"\bcrit(?:ical)?:? ()([0-9])\b")
@@ -58,8 +59,7 @@ def _critical_rating(found: Found) -> list[Use]:
     is_a_change = found[1] == "by " or after(found).startswith((" higher", " lower"))
     is_higher = re.search(r"\bincreas", before(found)) or after(found).startswith(" higher")
     amount = -int(found[2]) if is_a_change and not is_higher else int(found[2])
-    modifier = Modifier(at="weapon", stat="crit change" if is_a_change else "crit", amount=amount)
-    return [lasting(found, "next attack", effect=Effect(modifiers=(modifier,)))]
+    return _on_the_weapon(found, "crit change" if is_a_change else "crit", amount)
 
 
 def _on_the_sheet(found: Found, stat: str, amount: int, how: How = "add", per: str = "") -> list[Use]:
@@ -131,11 +131,7 @@ def _skill_ranks(found: Found) -> list[Use]:
 
 @names(r"\bcost of a critical (?:\w+ )?to <(a+)>")
 def _price_of_a_critical(found: Found) -> list[Use]:
-    return [
-        lasting(
-            found, "next attack", effect=Effect(modifiers=(Modifier(at="weapon", stat="crit", amount=len(found[1])),))
-        )
-    ]
+    return _on_the_weapon(found, "crit", len(found[1]))
 
 
 @names(rf"\b(increas|reduc|lower)\w* (?:[\w']+ ){{0,2}}?({_STATS})s? by (?:the |an? )?(?:strain|number|equal)")
@@ -147,15 +143,13 @@ def _stat_by_as_much_as_is_paid(found: Found) -> list[Use]:
 @names(r"\b(?:decreas|reduc)\w+ the (?:<a> cost|number of <a>)[^,.]{0,90}? by ([0-9])")
 @names(r"\b([0-9]) (?:less|fewer) <a>")
 def _cheaper_quality(found: Found) -> list[Use]:
-    cheaper = Modifier(at="weapon", stat="price", amount=-int(found[1]))
-    return [lasting(found, "next attack", effect=Effect(modifiers=(cheaper,)))]
+    return _on_the_weapon(found, "price", -int(found[1]))
 
 
 @names(r"\bincreas\w+ (?:[\w']+ ){0,3}?range (?:[\w']+ ){0,5}?by ([0-9])")
 @names(r"\b([0-9]) (?:step|band)s? (?:greater|further|farther|longer) in range")
 def _more_range(found: Found) -> list[Use]:
-    further = Modifier(at="weapon", stat="range", amount=int(found[1]))
-    return [] if "[" in found.string else [lasting(found, "next attack", effect=Effect(modifiers=(further,)))]
+    return [] if "[" in found.string else _on_the_weapon(found, "range", int(found[1]))
 
 
 @names(rf"\b(increas|reduc|decreas)\w+ (?:the |its )?({_STATS})\b(?: [\w']+){{0,8}}? (once|twice)")
