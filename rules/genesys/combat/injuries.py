@@ -22,7 +22,7 @@ from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import LIMBS, Combatant, Draft, Injury, State
 from rules.genesys.model.stats import flagged, member_threshold
 from rules.genesys.turn import rolls, traces
-from rules.genesys.turn.story import pass_point, points_of
+from rules.genesys.turn.story import pass_point
 
 _STAT_BY_D10 = ("brawn",) * 3 + ("agility",) * 3 + ("intellect", "cunning", "presence", "willpower")
 _HITS_A_COMPONENT = ("knock out", "fail")
@@ -204,7 +204,7 @@ def _apply(draft: Draft, who: str, row: InjuryRow, injury: Injury, by: str, d10:
     match row.does:
         case "drop":
             items.let_go(draft, who)
-        case "story point" if points_of(draft.state, draft[who].side):
+        case "story point" if draft.state.points_of(draft[who].side):
             pass_point(draft, draft[who].side)
         case "again" if by and by == draft.state.active:
             again = Effect(name=row.name, text="may attack again", by=who, flags=("extra attack",), ends=("this turn",))

@@ -275,6 +275,8 @@ class Rest(roster.Rest, frozen=True):
             if not (who.in_the_party and who.is_a_person and who.state != "dead"):
                 effects.trigger(draft, name, "rest")
                 continue
+            if who.wounds and (more := moments.healing(Situation(draft.state, who), "rest")):
+                tracks.recover(draft, name, more, "wounds")
             nights = who.nights + 1 if self._in_order(who) else 0
             waited = (replace(each, nights_to_wait=max(0, each.nights_to_wait - 1)) for each in who.injuries)
             draft.change(name, nights=nights % _A_WEEK, injuries=tuple(waited))

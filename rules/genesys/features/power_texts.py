@@ -7,8 +7,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rules.core.names import key_of
-from rules.genesys.model.circumstances import BANDS
 from rules.genesys.model.feature_rows import PowerAsPublished
+from rules.genesys.model.measures import BANDS
 from rules.genesys.model.power_rows import PowerRow, power_table
 from rules.genesys.model.state import CHARACTERISTICS, Feature
 

@@ -63,6 +63,10 @@ def _unknown_circumstances(row: FeatureRow) -> Iterator[str]:
             yield f'Nobody can be "{what}".{did_you_mean(what, states)}'
 
 
+def _is_of_the_scene(measure: str) -> bool:
+    return bool(measure) and any(term.kind == "scene" for term in read_measure(measure))
+
+
 def _faults_of_an_outcome(outcome: Outcome, use: Use) -> Iterator[str]:
     if outcome.does not in KINDS:
         yield f'There is no kind of outcome "{outcome.does}".{did_you_mean(outcome.does, KINDS)}'
@@ -98,6 +102,9 @@ def _faults_of_a_use(use: Use) -> Iterator[str]:
             yield f'There is no skill "{skill}".'
     for measure in {use.up_to, use.difficulty, use.most, str(use.times)} - {"", "all", "successes"}:
         read_measure(measure)
+    known_at_once = [use.up_to, use.difficulty, use.most, str(use.times), *(m.per for m in use.modifiers if use.skill)]
+    if any(_is_of_the_scene(measure) for measure in {*known_at_once} - {"all", "successes"}):
+        yield 'A number of the scene cannot set a use\'s price, limit, targets or check. Ask for it with "at least".'
     if use.at in TRIGGERS and (use.strain or use.story or use.symbols or use.points or use.draws_on or use.opposed):
         yield "What happens by itself has no price, and no opposed check."
     if use.at in TRIGGERS and use.provided and any(KINDS[each.does].is_at_once for each in use.outcomes):
@@ -151,6 +158,9 @@ def faults_of(row: FeatureRow) -> Iterator[str]:
     yield from (f'"{flag}" counts only on an effect.' for flag in row.flags if flag not in _FLAGS_OF_A_ROW)
     if any(each.at == "sheet" and not (each.against and "defense" in each.stat) for each in row.modifiers):
         yield "A change to the sheet counts only on an effect. For one that always holds, say `counted`."
+    for each in modifiers_of(row):
+        if each.at == "sheet" and "defense" not in each.stat and _is_of_the_scene(each.per):
+            yield "A number of the scene cannot change a sheet. Make it the amount of the outcome."
     for each in row.modifiers:
         is_an_aura = each.for_allies or each.for_enemies
         if is_an_aura and each.at not in ("pool", "damage", "sheet") and "force power" not in each.when:

@@ -141,7 +141,7 @@ def _can_be_meant(use: Use, other: Combatant) -> bool:
     """A vehicle is meant only by a use that asks for one, and someone who is down only by one that is for such."""
     if use.changes_a_critical and "target just injured" in use.only:
         return not other.waiting
-    if "target down" in use.only:
+    if any("target down" in either.split("|") for either in use.only):
         return other.present and not other.traits.is_vehicle
     if "target vehicle" in use.only:
         return other.fighting

@@ -27,7 +27,6 @@ from rules.genesys.turn.checks import Check, PoolCommand
 from rules.genesys.turn.economy import after_action, use_action, use_maneuver
 from rules.genesys.turn.pool_parts import difficulty_part, make_check
 from rules.genesys.turn.rolls import PoolRolled
-from rules.genesys.turn.story import points_of
 
 _LACKS = {
     "range": "does not reach that far",
@@ -147,7 +146,7 @@ class Power(PoolCommand, frozen=True, kw_only=True):
         rolled = force_points(pool.count("w")).items()
         own = sum(chance for each, chance in rolled if each[side] >= price)
         who = state.combatants[self.who]
-        can_cross = points_of(state, who.side) and not tracks.why_no_strain(who)
+        can_cross = state.points_of(who.side) and not tracks.why_no_strain(who)
         both = sum(chance for each, chance in rolled if sum(each) >= price) if can_cross else own
         return Chances(passes * float(own), passes * float(both))
 

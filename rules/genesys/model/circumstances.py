@@ -5,9 +5,8 @@ from functools import lru_cache
 from typing import Literal, NamedTuple, cast, get_args
 
 from rules.core.refusal import Refusal
-from rules.genesys.model.measures import COUNTS
+from rules.genesys.model.measures import BANDS, COUNTS, read_measure
 
-BANDS = ("engaged", "short", "medium", "long", "extreme", "strategic")
 About = Literal[
     # The kind of check or hit: its skill, its characteristic, or one of the `KINDS`.
     "kind",
@@ -46,6 +45,8 @@ About = Literal[
     "using",
     # A feature has been used in answer to the roll, as in "answered with improved parry".
     "answered",
+    # A measure comes to so much, as in "at least 2 vehicle speed".
+    "at",
 ]
 # For each kind of damage: the qualities that show it, and the words in a weapon's name that do.
 HARMS = {
@@ -98,6 +99,10 @@ STATES += ("down", "past their wound threshold", "past their strain threshold")
 STATES += ("just injured", "starting their turn")
 # The check of a feature, which is still open, has worked on them.
 STATES += ("reached",)
+# It is their turn; they have taken its action, or a maneuver; they have had this round's turn; a fight is on.
+STATES += ("taking their turn", "acted", "maneuvered", "past their turn", "in a fight")
+# They have more wounds than half their threshold; they are a player's character; and the players do not see them.
+STATES += ("past half their wounds", "player", "hidden")
 
 
 class Circumstance(NamedTuple):
@@ -113,6 +118,10 @@ def _one(text: str) -> Circumstance:
         raise Refusal(f'"{text[:30]}" needs a number, as in {about} 2 or {about} 2+.')
     if about == "shows" and not re.fullmatch(rf"[0-9]{{1,2}} ({'|'.join(COUNTS)})", what):
         raise Refusal(f'"{text[:30]}" needs a number and a symbol, as in shows 3 threat.')
+    if about == "at":
+        if not (found := re.fullmatch(r"least [0-9]{1,3} (.+)", what)):
+            raise Refusal(f'"{text[:30]}" needs a number and a measure, as in at least 2 vehicle speed.')
+        read_measure(found[1])
     if about in ("range", "near") and what not in BANDS:
         raise Refusal(f'"{text[:30]}" needs a band, as in {about} short.')
     if what not in (words := {"size": ("smaller", "larger"), "harm": tuple(HARMS)}.get(about, (what,))):

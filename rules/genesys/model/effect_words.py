@@ -111,6 +111,7 @@ _STATES = {
     **{"spent": "past half their strain", "fresh": "yet to act", "moved": "on the move", "charged": "charging"},
     **{"group": "a minion group", "rival": "a rival", "nemesis": "a nemesis or a PC", "injured": "critically injured"},
     **{"chooses strain": "able to choose strain", "flanked": "engaged with two enemies or more"},
+    **{"acted": "past this turn's action", "maneuvered": "past a maneuver of this turn", "player": "a PC"},
 }
 _MOMENTS = {
     "turn start": "as their turn starts",
@@ -159,6 +160,7 @@ def measure_in_words(measure: str) -> str:
     said = re.sub(r"\bskill (?=[A-Z])", "ranks in ", measure).replace("+ -", "− ")
     said = re.sub(rf"\b({'|'.join(CHARACTERISTICS)})\b", lambda found: found[0].title(), said)
     said = re.sub(r"\b(success)\b", "successes", re.sub(r"\b(failure)\b", "failures", said))
+    said = re.sub(r"\b(number|members) of\b", r"the \1 of their", said).replace("who are has", "who have")
     said = re.sub(r"^force$|ranks in force rating", "Force Rating", said)
     for word, words in (
         ("target", "the target's"),
@@ -179,6 +181,9 @@ def _one_circumstance(each: Circumstance, doer: str, target: str) -> str:
         skill = each.what.removeprefix("skill ")
         is_named = skill.partition(" (")[0].title() in STANDARD.skills or skill in CHARACTERISTICS
         return _KINDS_OF_CHECK.get(each.what) or f"{skill.title() if is_named else skill} checks"
+    if each.about == "at":
+        _, least, measure = each.what.split(" ", 2)
+        return f"there is at least {least} in {measure_in_words(measure)}"
     if each.about == "using":
         return f"{each.what.title() or 'it'} is used on the check"
     said = _ABOUT[each.about].format(

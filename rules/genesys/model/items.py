@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import Fact, Private
-from rules.core.names import possessive
+from rules.core.names import possessive, unused
 from rules.core.state import Who
 from rules.genesys.model.state import WEAR, Combatant, Draft, Weapon
 from rules.genesys.model.stats import base_skill
@@ -16,6 +16,15 @@ class Dropped(Fact, frozen=True, tag="dropped"):
 
     def words(self) -> str:
         return f"{self.who} drops {self.item or 'what they hold'}"
+
+
+class WeaponTaken(Fact, frozen=True, tag="weapon taken"):
+    who: Who
+    owner: Who
+    item: Private = ""
+
+    def words(self) -> str:
+        return f"{self.who} takes {possessive(self.owner)} {self.item or 'weapon'}"
 
 
 class ItemDamaged(Fact, frozen=True, tag="item damaged"):
@@ -55,6 +64,17 @@ def let_go(draft: Draft, who: str, item: str = "") -> None:
     if weapon:
         change_weapon(draft, who, weapon.name, dropped=True)
     draft.announce(Dropped(who, weapon.name if weapon else item))
+
+
+def hand_over(draft: Draft, who: str, taker: str) -> None:
+    """It is a weapon that they have dropped, or else the one that they hold."""
+    dropped = [weapon for weapon in draft[who].weapons if weapon.dropped]
+    weapon = next((each for each in dropped if each.name == draft[who].last_weapon), None)
+    if weapon := weapon or next(iter(dropped), None) or held(draft[who]):
+        name = unused(weapon.name, (each.name for each in draft[taker].weapons))
+        draft.change(who, weapons=tuple(each for each in draft[who].weapons if each is not weapon))
+        draft.change(taker, weapons=(*draft[taker].weapons, replace(weapon, name=name, dropped=False)))
+        draft.announce(WeaponTaken(taker, who, weapon.name))
 
 
 class Wear(Command, frozen=True):

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from rules.core.names import did_you_mean
 from rules.core.refusal import Refusal
 
+BANDS = ("engaged", "short", "medium", "long", "extreme", "strategic")
 CHARACTERISTICS = ("brawn", "agility", "intellect", "cunning", "willpower", "presence")
 # Of the roll that an outcome follows from: its symbols after cancelling, the wounds that its hit has dealt, and
 # the Force points of their own side and of each. Of a rest, its nights.
@@ -48,7 +49,11 @@ Kind = Literal[
     "sheet",
     # The rating of a condition on them, as in "rating of inspired".
     "rating",
+    # One of the `OF_THE_SCENE`; a number of their vehicle's, as in "vehicle speed"; or a `HeadCount`.
+    "scene",
 ]
+# The number of this round, their moves in this turn, each side's story points, and their best defense.
+OF_THE_SCENE = ("round", "moves", "story points", "enemy story points", "defense")
 _PLAIN: dict[str, Kind] = {
     "rank": "rank",
     "force": "force",
@@ -72,6 +77,30 @@ class Term(NamedTuple):
     is_for_each_rank: bool = False
 
 
+class HeadCount(NamedTuple):
+    """As in "number of allies within short who are called orc". With "members of", each minion of a group counts."""
+
+    is_of_members: bool
+    # True stands for their own side.
+    sides: tuple[bool, ...]
+    reach: int
+    who_are: tuple[str, ...]
+
+
+_SIDES = {"allies": (True,), "enemies": (False,), "others": (True, False)}
+_HEAD_COUNT = re.compile(rf"(number|members) of ({'|'.join(_SIDES)})(?: within ({'|'.join(BANDS)}))?(?: who are (.+))?")
+
+
+@lru_cache(maxsize=256)
+def read_head_count(text: str) -> HeadCount:
+    found = _HEAD_COUNT.fullmatch(text)
+    if not found:
+        raise Refusal(f'"{text[:40]}" is not a count such as "number of allies within short who are wounded".')
+    what, side, band, states = found.groups()
+    who_are = tuple(states.split(" and ")) if states else ()
+    return HeadCount(what == "members", _SIDES[side], BANDS.index(band or "strategic"), who_are)
+
+
 def _term(text: str) -> Term:
     first, _, rest = text.partition(" ")
     if text in _PLAIN:
@@ -93,6 +122,11 @@ def _term(text: str) -> Term:
         return _term(rest)._replace(divided_by=3)
     if first == "target":
         return _term(rest)._replace(is_the_targets=True)
+    if text.startswith(("number of ", "members of ")):
+        read_head_count(text)
+        return Term("scene", text)
+    if text in OF_THE_SCENE or (first == "vehicle" and _term(rest)):
+        return Term("scene", text)
     if text in ("wounds", "strain"):
         return Term("track", text)
     if text in ("wound threshold", "strain threshold", "soak", "speed"):

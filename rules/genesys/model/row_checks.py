@@ -31,7 +31,7 @@ _STATS = {
     ),
     **dict.fromkeys(("turn start", "action", "move", "used", "end"), _TRACKS),
     "points": ("light", "dark", "own"),
-    "healing": ("painkiller", "medicine", "droids", "hull", "system", "recovery"),
+    "healing": ("painkiller", "medicine", "droids", "hull", "system", "recovery", "rest"),
     "characteristic": CHARACTERISTICS,
     "skill": tuple(STANDARD.skills),
     "weapon": (

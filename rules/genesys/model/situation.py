@@ -1,16 +1,17 @@
 """Who is doing what to whom, and the circumstances that a modifier or a use can ask for."""
 
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.genesys.model import distances, stats, totals
 from rules.genesys.model.circumstances import HARMS, About, read_either
-from rules.genesys.model.features import is_marked_as
+from rules.genesys.model.scene_measures import in_the_scene
 from rules.genesys.model.setting import Setting
-from rules.genesys.model.state import BANDS, Combatant, State, Turn, Weapon
+from rules.genesys.model.standing import is_now
+from rules.genesys.model.state import BANDS, Combatant, State, Weapon
 
 
 class Situation(Struct, frozen=True, gc=False):
@@ -35,7 +36,7 @@ class Situation(Struct, frozen=True, gc=False):
 
     def measure(self, what: str, rank: int, of_the_target: bool) -> int:
         owner, other = (self.target, self.who) if of_the_target and self.target else (self.who, self.target)
-        return stats.measure(owner, what, rank, self.skill, self.counts, other)
+        return stats.measure(owner, what, rank, self.skill, self.counts, other, partial(in_the_scene, self.state))
 
     def for_the_target(self) -> "Situation":
         """The same check as its target sees it."""
@@ -49,55 +50,6 @@ class Situation(Struct, frozen=True, gc=False):
 
     def also(self, *more: str) -> "Situation":
         return replace(self, tags=self.tags.union(more))
-
-
-def has_had_no_turn(state: State, who: Combatant) -> bool:
-    """A vehicle has acted once its pilot has."""
-    name = who.craft.pilot or who.name
-    return name not in state.acted and (state.round <= 1 or name in state.idle)
-
-
-def _is_just_injured(state: State, who: Combatant) -> bool:
-    traces = [trace for roll in state.rolls if roll.open for trace in roll.traces]
-    is_fresh = any(trace.has_injured(who.name) for trace in (*traces, state.loose_critical) if trace)
-    return is_fresh and any(not each.is_revised for each in who.injuries[-1:])
-
-
-def _is(state: State, who: Combatant | None, what: str) -> bool:
-    if who is None:
-        return False
-    match what:
-        case "spent":
-            return 2 * who.strain > stats.strain_threshold(who)
-        case "just injured":
-            return _is_just_injured(state, who)
-        case "starting their turn":
-            return state.active in (who.name, who.craft.pilot) and state.turn == Turn()
-        case "reached":
-            return any(roll.open and who.name in roll.reached for roll in state.rolls)
-        case "down":
-            return who.state == "out"
-        case "past their wound threshold":
-            return stats.room(who, "wounds") < 0
-        case "past their strain threshold":
-            return who.traits.has_strain and stats.room(who, "strain") < 0
-        case "fresh":
-            return has_had_no_turn(state, who)
-        case "moved" | "charged":
-            return state.active == who.name and (state.turn.charged if what == "charged" else state.turn.moves > 0)
-        case "engaged":
-            return bool(distances.engaged_enemies(state, who))
-        case "beside an ally":
-            return any(other.side == who.side and other.fighting for other in distances.engaged_with(state, who))
-        case "outnumbered" | "flanked":
-            enemies = sum(other.members for other in distances.engaged_enemies(state, who))
-            allies = [other for other in distances.engaged_with(state, who) if other.side == who.side]
-            return enemies > (1 if what == "flanked" else sum(each.members for each in (who, *allies) if each.fighting))
-        case "caster":
-            return any(skill in who.skills for skill in state.setting.magic.skills)
-        case "piloting":
-            return bool(who.aboard) and state.combatants[who.aboard].craft.pilot == who.name
-    return stats.is_so(who, what) or is_marked_as(state, who, what)
 
 
 def _is_so_many(count: int, wanted: str) -> bool:
@@ -169,6 +121,11 @@ def _shows(situation: Situation, wanted: str) -> bool:
     return (situation.counts or {}).get(symbol, 0) >= int(least)
 
 
+def _is_at_least(situation: Situation, wanted: str) -> bool:
+    _, least, measure = wanted.split(" ", 2)
+    return situation.measure(measure, 1, False) >= int(least)
+
+
 def features_used(who: Combatant) -> list[str]:
     """Return the circumstance of each feature that they hold ready for their next check."""
     held = [each for each in who.effects if each.by == who.name and ("check" in each.ends or "attack" in each.ends)]
@@ -182,8 +139,8 @@ def _using(situation: Situation, name: str) -> bool:
 
 _QUESTIONS: dict[About, Callable[[Situation, str], bool]] = {
     "kind": lambda situation, kind: kind in situation.tags,
-    "self": lambda situation, what: _is(situation.state, situation.who, what),
-    "target": lambda situation, what: _is(situation.state, situation.target, what),
+    "self": lambda situation, what: is_now(situation.state, situation.who, what),
+    "target": lambda situation, what: is_now(situation.state, situation.target, what),
     "foes": _foes,
     "allies": _allies,
     "range": _range,
@@ -197,6 +154,7 @@ _QUESTIONS: dict[About, Callable[[Situation, str], bool]] = {
     "under": _under,
     "from": _from,
     "shows": _shows,
+    "at": _is_at_least,
     "using": _using,
     "answered": lambda situation, name: f"answered {name}" in situation.tags,
     "quality": lambda situation, name: situation.weapon is not None and name in situation.weapon.qualities,

@@ -7,9 +7,9 @@ from msgspec import Meta
 from rules.core import draft, words
 from rules.core.facts import Purpose
 from rules.core.state import Fight, Fighter, Value, Who, one_of
-from rules.genesys.model.circumstances import BANDS as BANDS
 from rules.genesys.model.feature_rows import FeatureRow, Limit, Use
 from rules.genesys.model.kinds import KINDS, SQUADRON, Traits
+from rules.genesys.model.measures import BANDS as BANDS
 from rules.genesys.model.measures import CHARACTERISTICS as CHARACTERISTICS
 from rules.genesys.model.modifier import ALL, Effect, Flag, Modifier
 from rules.genesys.model.outcome_rows import Harm, Outcome
@@ -584,6 +584,11 @@ class State(Fight[Combatant], frozen=True, kw_only=True):
     def roll(self) -> Roll | None:
         """The latest."""
         return self.rolls[-1] if self.rolls else None
+
+    def points_of(self, side: str) -> int:
+        """Return how many story points a side has."""
+        players, gm = self.story_points
+        return players if side == "pc" else gm
 
     def taker(self, at: int) -> str:
         """Who has taken a slot in this round, or ""."""

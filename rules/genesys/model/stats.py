@@ -81,6 +81,12 @@ def is_so(who: Combatant, what: str) -> bool:
     match what:
         case "wounded":
             return who.wounds > 0
+        case "past half their wounds":
+            return 2 * who.wounds > wound_threshold(who)
+        case "player":
+            return who.is_a_player
+        case "hidden":
+            return who.hidden
         case "injured":
             return bool(who.injuries)
         case "group":
@@ -366,19 +372,22 @@ def measure(
     skill: str = "",
     counts: Mapping[str, int] | None = None,
     other: Combatant | None = None,
+    scene: Callable[[Combatant, Term], int] | None = None,
 ) -> int:
     """Return a number that a row names: see `measures.py`.
 
-    `counts` are those of the roll that it follows from, and `other` is whom the row calls the target.
+    `counts` are those of the roll that it follows from, and `other` is whom the row calls the target. `scene` gives
+    the numbers that take the whole fight to know.
     """
     total = 0
     for term in read_measure(what):
+        whose = other if term.is_the_targets else who
         if term.kind == "count" and counts is not None:
             each = counts.get(term.of, 0)
-        elif term.is_the_targets:
-            each = _one(other, term, rank_, skill) if other else 0
+        elif term.kind == "scene":
+            each = scene(whose, term) if scene and whose else 0
         else:
-            each = _one(who, term, rank_, skill)
+            each = _one(whose, term, rank_, skill) if whose else 0
         each *= rank_ if term.is_for_each_rank else 1
         total += (term.times * each + (term.divided_by - 1 if term.rounds_up else 0)) // term.divided_by
     return total

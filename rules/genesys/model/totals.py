@@ -4,8 +4,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from rules.genesys.model.circumstances import BANDS
-from rules.genesys.model.measures import CHARACTERISTICS
+from rules.genesys.model.measures import BANDS, CHARACTERISTICS
 from rules.genesys.model.state import Bonus, Combatant, Weapon
 
 DEFENSES = ("melee defense", "ranged defense")

@@ -6,8 +6,8 @@ from rules.core.line_ups import MOST_CHANGED, copying, other_thresholds, removin
 from rules.core.tactics import LineUpChange
 from rules.core.words import quote
 from rules.genesys.model import distances, totals
-from rules.genesys.model.circumstances import BANDS
 from rules.genesys.model.crews import crew_of
+from rules.genesys.model.measures import BANDS
 from rules.genesys.model.state import Combatant, State
 
 # Tuning adds up to so many members to a group, and leaves no fewer in it than this.

@@ -24,7 +24,6 @@ from rules.genesys.turn.feature_use import why_not_paid
 from rules.genesys.turn.maneuvers import Aim, TakeCover
 from rules.genesys.turn.mounts import Direct
 from rules.genesys.turn.rolls import Extras
-from rules.genesys.turn.story import points_of
 
 # What a maneuver is worth, as a share of the action.
 _AIMING, _COVER, _CONCENTRATING = 0.15, 0.17, 0.3
@@ -242,7 +241,7 @@ class Planner:
         who = self.who
         if helps or who.features or self.sheets.spells(who) or not self.sheets.lasting:
             return self._turn_around(attack, helps)
-        key = attack.fells >= _WORTH_A_STORY_POINT and points_of(self.state, who.side) > 0, self._is_shot_at()
+        key = attack.fells >= _WORTH_A_STORY_POINT and self.state.points_of(who.side) > 0, self._is_shot_at()
         if key not in attack.plans:
             attack.plans[key] = self._turn_around(attack, helps)
         return attack.plans[key]
@@ -254,7 +253,7 @@ class Planner:
             why = f"{attack.target} is not in reach yet" if is_too_far else "the weapon is not ready"
             return Plan(attack.worth, who.name, self._hurrying(attack.first), why)
         step = strike.step
-        if attack.fells >= _WORTH_A_STORY_POINT and not who.traits.is_group and points_of(self.state, who.side):
+        if attack.fells >= _WORTH_A_STORY_POINT and not who.traits.is_group and self.state.points_of(who.side):
             helped = replace(step.command, extras=_WITH_A_STORY_POINT)
             step = PlannedStep(helped, f"{step.label} with a {self.state.house.story_point}")
         small, strain = self._small_things(attack.worth, helps, attack), 0

@@ -25,7 +25,7 @@ from rules.genesys.model.state import Combatant, Draft, Feature, State
 from rules.genesys.model.stock import stock_of
 from rules.genesys.turn.pool_parts import better_skill
 from rules.genesys.turn.rolls import Extras
-from rules.genesys.turn.story import points_of, spend_point
+from rules.genesys.turn.story import spend_point
 
 
 class FeatureUsed(Fact, frozen=True, tag="feature used"):
@@ -166,7 +166,7 @@ def why_not_paid(state: State, way: FeatureUse) -> str:
         return f"{who.name} cannot pay strain for {way.row.name}: {why}."
     if use.draws_on and not stats.rating(who, use.draws_on):
         return f"{who.name} has nothing left of {way.row.name} to draw on."
-    if use.story and not points_of(state, who.side):
+    if use.story and not state.points_of(who.side):
         return f"{way.row.name} takes a story point, and {possessive(who.name)} side has none."
     if why := why_none_left(who.name, stock_of(who), way.feature.name):
         return why
@@ -192,7 +192,7 @@ def announce_use(draft: Draft, way: FeatureUse, times: int = 1, on: tuple[str, .
         draft.paid.append(Price(limit=use.limit))
     if use.draws_on:
         effects.draw_on(draft, who, use.draws_on, times)
-    if use.story and points_of(draft.state, way.who.side):
+    if use.story and draft.state.points_of(way.who.side):
         spend_point(draft, way.who.side)
 
 
@@ -308,7 +308,7 @@ def _put_on_the_roller(draft: Draft, way: FeatureUse, situation: Situation, time
             continue
         effect = outcome.effect or effect
         ending = "attack" if outcome.until == "next attack" else ending
-        rank = stats.measure(way.who, outcome.amount or "rank", rank, other=situation.who)
+        rank = Situation(draft.state, way.who, target=situation.who).measure(outcome.amount or "rank", rank, False)
     effects.put(draft, situation.who.name, replace(effect_of(way, effect), rank=rank, ends=(ending,)))
 
 

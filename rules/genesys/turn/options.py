@@ -18,7 +18,6 @@ from rules.genesys.turn.checks import Ability, Check
 from rules.genesys.turn.feature_use import ways_of, why_not_paid
 from rules.genesys.turn.mounts import Mount, can_be_ridden, move_of
 from rules.genesys.turn.rolls import Extras, Using
-from rules.genesys.turn.story import points_of
 
 _PAY = Choice("pay", "Pay with", [Pick("action", "the action")], "any", asked=False)
 _STORY = "story point"
@@ -42,7 +41,7 @@ def extras_for(
     state: State, who: Combatant, situations: Sequence[Situation] = (), also: Sequence[Pick] = ()
 ) -> list[Choice]:
     """What they could put on a check of one of these kinds: a story point, and their features."""
-    plain = [*also, *([Pick(_STORY, f"a {state.house.story_point}")] if points_of(state, who.side) else [])]
+    plain = [*also, *([Pick(_STORY, f"a {state.house.story_point}")] if state.points_of(who.side) else [])]
     by_amount = {}
     for way in ways_of(state, who):
         fits = way.use.at == "check" and any(each.fits(way.use.when, way.use.unless) for each in situations)

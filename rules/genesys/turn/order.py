@@ -12,7 +12,7 @@ from rules.core.refusal import Refusal
 from rules.core.roster import require_running
 from rules.genesys.model import effects, stats, tracks
 from rules.genesys.model.features import features_of
-from rules.genesys.model.situation import has_had_no_turn
+from rules.genesys.model.standing import has_had_no_turn
 from rules.genesys.model.state import Combatant, Draft, Slot, State, Turn
 from rules.genesys.turn import rolls
 from rules.genesys.turn.economy import require_up

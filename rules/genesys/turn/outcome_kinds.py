@@ -154,7 +154,7 @@ def _spend_a_story_point(draft: Draft, landing: Landing) -> None:
 @kind("takes a story point", "takes a story point from the other side")
 def _take_a_story_point(draft: Draft, landing: Landing) -> None:
     other_side = "npc" if draft[landing.on].side == "pc" else "pc"
-    if story.points_of(draft.state, other_side):
+    if draft.state.points_of(other_side):
         story.pass_point(draft, other_side)
 
 
@@ -356,3 +356,8 @@ def _empty_the_weapon(draft: Draft, landing: Landing) -> None:
 @kind("disarm", "drops their weapon", worth=0.4)
 def _disarm(draft: Draft, landing: Landing) -> None:
     items.let_go(draft, landing.on, _item_of(draft, landing))
+
+
+@kind("takes their weapon", "loses their weapon to its source", worth=0.4)
+def _take_their_weapon(draft: Draft, landing: Landing) -> None:
+    items.hand_over(draft, landing.on, landing.owner)

@@ -14,7 +14,7 @@ from rules.core.names import counted, listed
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.genesys.dice.faces import SYMBOLS
-from rules.genesys.model import crews, distances, moments, stats
+from rules.genesys.model import crews, distances, moments
 from rules.genesys.model.effect_words import check_in_words, dice_in_words, in_words, measure_in_words
 from rules.genesys.model.features import is_immune, with_a_rank
 from rules.genesys.model.modifier import Effect
@@ -150,7 +150,8 @@ def _reached(state: State, pending: Pending, outcome: Outcome) -> list[Combatant
 
 def landings(state: State, pending: Pending) -> Iterator[Landing]:
     def measure(what: str, otherwise: int, other: Combatant | None = None) -> int:
-        return stats.measure(owner, what, pending.rank, counts=pending.counts, other=other) if what else otherwise
+        situation = Situation(state, owner, target=other, counts=pending.counts)
+        return situation.measure(what, pending.rank, False) if what else otherwise
 
     owner = state.combatants[pending.who]
     for outcome in pending.outcomes:

@@ -22,6 +22,7 @@ def before_its_result(state: State, roll: Roll, hit: Hit | None = None) -> Situa
 
 
 def situation_of(state: State, roll: Roll, hit: Hit | None = None) -> Situation:
-    situation = replace(before_its_result(state, roll, hit), counts=rolls.counts_of(roll))
+    counts = rolls.counts_of(roll) | ({"dealt": hit.dealt} if hit and hit.dealt else {})
+    situation = replace(before_its_result(state, roll, hit), counts=counts)
     answered = (f"answered with {mark}" for mark in roll.spent)
     return situation.also("succeeded" if roll.success > 0 else "failed", *answered)

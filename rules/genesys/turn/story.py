@@ -7,7 +7,7 @@ from rules.core.draft import Command
 from rules.core.facts import Fact
 from rules.core.price import Price
 from rules.core.words import Writer
-from rules.genesys.model.state import Draft, State
+from rules.genesys.model.state import Draft
 
 
 class StoryPointPassed(Fact, frozen=True, tag="story point passed"):
@@ -25,14 +25,9 @@ class StoryPointsSet(Fact, frozen=True, tag="story points set"):
         return f"{self.point.capitalize()}s: players {self.players}, GM {self.gm}"
 
 
-def points_of(state: State, side: str) -> int:
-    players, gm = state.story_points
-    return players if side == "pc" else gm
-
-
 def pass_point(draft: Draft, side: str) -> None:
     players, gm = draft.state.story_points
-    if not points_of(draft.state, side):
+    if not draft.state.points_of(side):
         draft.forbid(f"{'The players have' if side == 'pc' else 'The GM has'} no {draft.state.house.story_point} left.")
     if side == "pc":
         draft.set(story_points=(max(0, players - 1), gm + 1))

@@ -15,8 +15,9 @@ from rules.core.facts import Rolled
 from rules.core.words import NoLookup
 from rules.genesys.features.names import feature_key, read_feature
 from rules.genesys.game import GAME
-from rules.genesys.model.circumstances import BANDS, read_either
+from rules.genesys.model.circumstances import read_either
 from rules.genesys.model.feature_rows import TRIGGERS, FeatureRow, Use
+from rules.genesys.model.measures import BANDS
 from rules.genesys.model.modifier import Effect, Modifier
 from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.setting import STANDARD

@@ -19,7 +19,7 @@ from rules.genesys.dice.pools import Part
 from rules.genesys.model import distances, stats, zones
 from rules.genesys.model.distances import ENGAGED, EXTREME, STRATEGIC
 from rules.genesys.model.state import BANDS, Combatant, State, Weapon
-from rules.genesys.turn import maneuvers, ranges, story
+from rules.genesys.turn import maneuvers, ranges
 from tracker.ui.genesys.dice.results import RESULT_KEYS
 from tracker.ui.genesys.dice.roll_strip import DICE_KEYS, RollPrompt, figures
 from tracker.ui.genesys.table import Controller
@@ -127,7 +127,7 @@ class AttackPrompt(RollPrompt):
                 aimed = play(self.controller.game, state, maneuvers.Aim(who=self.who), Dice(0)).state
                 if (hit := self._preview(aimed, command).chances.hit) != now.chances.hit:
                     offered.append(key_hint("m", f"aim {percent(hit)}"))
-        if story.points_of(state, self.attacker.side) and "own" not in self.story:
+        if state.points_of(self.attacker.side) and "own" not in self.story:
             helped = replace(command, extras=replace(command.extras, story="both" if self.story else "own"))
             offered.append(
                 key_hint("o", f"{state.house.story_point} {percent(self._preview(state, helped).chances.hit)}")

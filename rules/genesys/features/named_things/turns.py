@@ -10,8 +10,8 @@ from rules.genesys.features.named_things.reading import (
     lasting,
     names,
 )
-from rules.genesys.model.circumstances import BANDS
 from rules.genesys.model.feature_rows import Use
+from rules.genesys.model.measures import BANDS
 from rules.genesys.model.modifier import Effect, Flag, Modifier
 from rules.genesys.model.outcome_rows import Until
 

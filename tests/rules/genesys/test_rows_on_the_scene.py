@@ -1,0 +1,90 @@
+"""What a row can ask of the fight as a whole: who is near, and how far a turn has got."""
+
+import pytest
+
+from rules import Refusal
+from tests.rules.genesys.own_rows import given, using
+
+STRAINS = 'outcomes = [{ on = "self", does = "strain" }]'
+
+
+@pytest.fixture
+def band(duel):
+    """Kit has an orc and three goblins at short range, and another orc far off."""
+    return duel.play(
+        "add rival Orc side=pc",
+        "add minion Goblins count=3 side=pc",
+        "add rival 'Far Orc' side=pc",
+        "range Orc Kit short",
+        "range Goblins Kit short",
+        "range 'Far Orc' Kit long",
+        "story 3 2",
+    )
+
+
+@pytest.mark.parametrize(
+    ("measure", "expected"),
+    [
+        ("number of allies", 3),
+        ("number of allies within short", 2),
+        ("members of allies within short", 4),
+        ("number of allies who are called orc", 2),
+        ("number of allies who are called orc and wounded", 0),
+        ("number of others", 4),
+        ("number of enemies within short", 0),
+        ("round + story points + twice enemy story points", 8),
+        ("vehicle speed", 0),
+    ],
+)
+def test_a_number_is_taken_from_the_scene(band, measure, expected):
+    using(band, "Kit", f'outcomes = [{{ on = "self", does = "strain", amount = "{measure}" }}]')
+    assert band.play("use Trick")["Kit"].strain == expected
+
+
+def test_a_modifier_follows_the_count_as_it_changes(band):
+    given(band, "Kit", 'modifiers = [{ at = "damage", amount = 1, per = "number of allies who are called orc" }]')
+    assert band.play("attack Baron =s")["Baron"].wounds == 8
+    assert band.play("wounds Orc +30", "force attack Baron =s")["Baron"].wounds == 15
+
+
+def test_a_vehicles_number_is_asked_for(duel):
+    using(duel, "Kit", f'when = ["at least 2 vehicle silhouette"]\n{STRAINS}').refuses("use Trick", "no time")
+    duel.play("add vehicle Cart silhouette=2 side=pc", "force board Kit Cart pilot")
+    assert duel.play("use Trick")["Kit"].strain == 1
+
+
+@pytest.mark.parametrize(
+    ("circumstance", "lines"),
+    [
+        ("self acted", ["attack Baron =f"]),
+        ("self maneuvered", ["aim"]),
+        ("at least 1 moves", ["move closer Baron"]),
+        ("self past their turn", ["next"]),
+        ("self past half their wounds", ["wounds Kit +11"]),
+        ("self hidden", ["hide Kit"]),
+    ],
+)
+def test_a_use_opens_once_the_fight_says_so(duel, circumstance, lines):
+    using(duel, "Kit", f'at = "any time"\nwhen = ["{circumstance}"]\n{STRAINS}').refuses("use Trick", "no time")
+    assert duel.play(*lines, "use Trick by=Kit")["Kit"].strain == 1
+
+
+def test_a_use_can_ask_what_a_hit_has_dealt(duel):
+    using(duel, "Kit", f'at = "hit"\nwhen = ["at least 7 dealt"]\n{STRAINS}')
+    duel.play("attack Baron =s").refuses("use Trick", "no roll")
+    assert duel.play("force attack Baron =ss", "use Trick")["Kit"].strain == 1
+
+
+def test_a_weapon_changes_hands(duel):
+    using(duel, "Kit", 'on = "enemies"\noutcomes = [{ does = "takes their weapon" }]').play("use Trick Baron")
+    assert [[weapon.name for weapon in duel[name].weapons] for name in ("Kit", "Baron")] == [["Bow", "Sword"], []]
+
+
+def test_each_nights_rest_heals_more(duel):
+    given(duel, "Kit", 'modifiers = [{ at = "healing", stat = "rest", amount = 1 }]')
+    assert duel.play("wounds Kit +9", "end", "rest 3")["Kit"].wounds == 3
+
+
+def test_a_number_of_the_scene_is_refused_where_it_would_count_for_nothing(duel):
+    with pytest.raises(Refusal, match="number of the scene"):
+        using(duel, "Kit", 'skill = "Cool"\ndifficulty = "number of allies"')
