@@ -11,14 +11,15 @@ from rules.core.facts import Forced
 from rules.core.price import Price
 from rules.genesys.combat import hits
 from rules.genesys.combat.attack import Attack, AttackPlan
+from rules.genesys.combat.weapons import in_the_arsenal
 from rules.genesys.dice.odds import distribution, ways
 from rules.genesys.dice.pools import for_the_odds
-from rules.genesys.model import distances, stats
+from rules.genesys.model import distances, moments, stats
 from rules.genesys.model.distances import ENGAGED
-from rules.genesys.model.state import Combatant, State, Weapon
+from rules.genesys.model.state import BANDS, Combatant, State
 from rules.genesys.turn import economy
 from rules.genesys.turn.checks import prepared
-from rules.genesys.turn.feature_use import ways_of
+from rules.genesys.turn.feature_use import as_held_ready, ways_of
 from rules.genesys.turn.rolls import Extras
 
 
@@ -73,20 +74,15 @@ def guessed_range(damage: str, band: int) -> str:
     return "engaged" if damage.startswith("+") or band == ENGAGED else "extreme"
 
 
-def must_engage(who: Combatant, target: Combatant, weapon: Weapon) -> bool:
-    return not who.aboard and weapon.range == "engaged" and distances.band(who, target) != ENGAGED
-
-
-def from_where_they_stand(state: State, attack: Attack) -> Attack:
-    """There is no need to engage if a feature that is used on the attack, such as Saber Throw, makes it reach."""
-    who, used = state.combatants[attack.who], {each.key for each in attack.extras.using}
-    if not (attack.engage and used):
-        return attack
-    ways = [way for way in ways_of(state, who) if way.use.at == "check" and way.feature.key in used]
-    reach = sum(
-        each.amount for way in ways for each in way.use.modifiers if (each.at, each.stat) == ("weapon", "range")
-    )
-    return replace(attack, engage=reach < distances.band(who, state.combatants[attack.target]))
+def must_engage(state: State, attack: Attack) -> bool:
+    """Return whether its weapon is for melee, and does not reach even with a feature such as Saber Throw."""
+    who, target = state.combatants[attack.who], state.combatants[attack.target]
+    weapon, used = in_the_arsenal(state, who, attack.weapons[0]), {each.key for each in attack.extras.using}
+    if who.aboard or weapon.range != "engaged" or distances.band(who, target) == ENGAGED:
+        return False
+    ready = [as_held_ready(way, 1) for way in ways_of(state, who) if way.use.at == "check" and way.feature.key in used]
+    wielded = moments.as_wielded(state, replace(who, effects=(*who.effects, *ready)), weapon, target)
+    return BANDS.index(wielded.range) < distances.band(who, target)
 
 
 class Preview(NamedTuple):

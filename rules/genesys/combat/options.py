@@ -64,10 +64,9 @@ def attack_offer(state: State, who: Combatant) -> Offer:
             others=tuple(name for name in picks.all("others") if "autofire" in added and name != target.name),
             zone=picks.one("zone") if picks.one("zone") in zones.names(state.setting, target) else "",
             stun="stun" in added,
-            engage=attack_preview.must_engage(who, target, weapon),
             extras=extras_from(picks),
         )
-        return attack_preview.from_where_they_stand(state, attack)
+        return replace(attack, engage=attack_preview.must_engage(state, attack))
 
     added = [Pick("autofire", "auto-fire")] if any(declared_quality(state.setting, w) for w in weapons.values()) else []
     added += [Pick("stun")] if any(can_stun(state, who, weapon) for weapon in weapons.values()) else []

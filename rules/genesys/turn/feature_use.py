@@ -223,8 +223,8 @@ def _is_known_from_the_skill(circumstance: tuple[str, str]) -> bool:
     return about == "self" or (about == "kind" and what not in ("attack", "melee", "ranged"))
 
 
-def hold_ready(draft: Draft, way: FeatureUse, times: int) -> None:
-    """Its modifiers wait, as an effect, for the check that it was used for."""
+def as_held_ready(way: FeatureUse, times: int) -> Effect:
+    """Return the effect in which its modifiers wait for the check that it was used for."""
     use = way.use
     modifiers = tuple(_under_the_use(use, each) for each in use.modifiers)
     ending: Ending = "check against" if use.at == "against" else "check"
@@ -235,10 +235,15 @@ def hold_ready(draft: Draft, way: FeatureUse, times: int) -> None:
     } & set(use.when):
         ending = "check against" if use.at == "against" else "attack"
     ends: tuple[Ending, ...] = ("initiative",) if "initiative" in use.when else (ending, "this turn")
+    return effect_of(way, Effect(modifiers=modifiers, ends=ends), times)
+
+
+def hold_ready(draft: Draft, way: FeatureUse, times: int) -> None:
+    ready = as_held_ready(way, times)
     # The GM may have forced a second use, which takes the place of the first.
-    effects.drop(draft, way.who.name, lambda effect: effect.name == way.row.name and effect.ends == ends)
-    if modifiers:
-        effects.put(draft, way.who.name, effect_of(way, Effect(modifiers=modifiers, ends=ends), times))
+    effects.drop(draft, way.who.name, lambda effect: (effect.name, effect.ends) == (ready.name, ready.ends))
+    if ready.modifiers:
+        effects.put(draft, way.who.name, ready)
 
 
 def _fitting(situation: Situation) -> list[FeatureUse]:

@@ -111,7 +111,7 @@ class AttackPrompt(RollPrompt):
         assert isinstance(attack, Attack)
         band = None if self.band == self.known_band else self.band
         with_features = replace(attack, extras=self.usings.added_to(attack.extras))
-        must_engage = attack_preview.from_where_they_stand(self.controller.state, with_features).engage
+        must_engage = attack.engage and attack_preview.must_engage(self.controller.state, with_features)
         return replace(
             attack, engage=must_engage and self.band is None, band=band, damage=self.damage, dodge=self.dodge
         )
