@@ -8,6 +8,7 @@ from rules.core.events import shared_ends
 from rules.core.redaction import Redaction
 from rules.core.roster import health_word
 from rules.genesys.model import distances, stats
+from rules.genesys.model.effect_words import all_in_words
 from rules.genesys.model.effects import is_an_enemys, plain_to_see
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.setting import House
@@ -49,7 +50,8 @@ def _only(value: object, fields: tuple[str, ...]) -> dict[str, Any]:
 def _seen_effect(state: State, effect: Effect) -> Effect:
     """On one of the party. What an enemy's feature left there is told by what it does."""
     if is_an_enemys(state, effect):
-        return replace(effect, by="", name=effect.condition or "an enemy's doing", text="", spell="")
+        text = all_in_words(effect, effect.rank)
+        return replace(effect, by="", name=effect.condition or "an enemy's doing", text=text, spell="")
     caster = state.combatants.get(effect.by) if effect.spell else None
     return effect if caster and caster.side == "pc" and not caster.hidden else replace(effect, by="")
 

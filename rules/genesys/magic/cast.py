@@ -155,8 +155,9 @@ class Cast(PoolCommand, frozen=True, kw_only=True):
         if attack := self.attack(draft.state):
             attack.resolve(draft)
         else:
-            thing = "a spell" if spell.published and not draft.in_party(who) else spell.name
-            self.roll(draft, PoolRolled(who=who, purpose="spell", thing=thing, targets=self.targets))
+            seen_as = "a spell" if spell.published and not draft.in_party(who) else ""
+            about = PoolRolled(who=who, purpose="spell", thing=spell.name, targets=self.targets, seen_as=seen_as)
+            self.roll(draft, about)
         rolls.update(draft, who, casting=self.casting, targets=self.targets)
         draft.change(
             who, last_spell=self.called, last_target="".join(self.targets[:1]) if attack else draft[who].last_target

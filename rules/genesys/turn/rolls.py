@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 
 from msgspec.structs import replace
 
-from rules.core.facts import Die, Rolled
+from rules.core.facts import Die, Fact, Rolled
 from rules.core.game import Json
 from rules.core.names import counted
 from rules.core.refusal import Refusal
@@ -52,6 +52,11 @@ class Extras(Value, frozen=True):
 class PoolRolled(Rolled, frozen=True, kw_only=True, tag="pool rolled"):
     automatic: str = ""
     parts: tuple[Part, ...] = ()
+    # What the players are told in place of the thing's name, if that is a secret.
+    seen_as: str = ""
+
+    def as_seen(self) -> Fact:
+        return Rolled.as_seen(replace(self, thing=self.seen_as or self.thing))
 
     def summary(self) -> str:
         return faces.result_in_words(self.result + self.automatic, self.pool)

@@ -331,6 +331,14 @@ def test_a_build_is_named_and_kept_on_the_sheet(magic):
     assert game.created("Mage", game.sheet(magic["Mage"])).spells == game.carried(magic["Mage"]).spells
 
 
+def test_only_the_gm_is_told_the_name_of_an_enemys_own_spell(magic):
+    magic.play("edit Witch spells='Souring: Make an Easy Arcana check. Milk sours.'").turn("Witch")
+    log = magic.play("cast Souring =s").encounter.log()
+    [rolled] = [fact for _, fact in log if getattr(fact, "purpose", "") == "spell"]
+    assert "Souring" in rolled.words()
+    assert "Souring" not in repr(rolled.as_seen())
+
+
 def test_a_published_spell_has_its_own_check_and_numbers(magic):
     bolt = "Bolt: Pick a foe in medium range and make a Hard Arcana check. "
     bolt += "It inflicts 8 damage, +1 damage per [success], with Pierce 1, Stun 2 and a Critical Rating of 3."

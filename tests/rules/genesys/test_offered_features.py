@@ -372,6 +372,7 @@ def test_the_players_learn_of_no_feature_of_an_enemys(duel):
     duel.turn("Baron").play("use Scathing Tirade =s")
     seen = duel.encounter.game.redaction(duel.state).whole().combatants["Kit"]
     assert (seen.strain, seen.effects[0].name) == (1, "an enemy's doing")
+    assert "setback" in seen.effects[0].text
     assert not [fact for _, fact in duel.encounter.log() if fact.audience == "table" and "Tirade" in fact.words()]
 
 
