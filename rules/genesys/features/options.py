@@ -88,7 +88,7 @@ def in_answer(state: State, opening: Opening) -> Offer:
 def offers(state: State, who: Combatant) -> Iterator[Offer]:
     ways = ways_of(state, who)
     yield from by_hand.offers(state, who)
-    if any(each.who == who.name and not each.named for each in state.pending):
+    if any(each.who == who.name and not each.named and each.unless_paid is None for each in state.pending):
         is_all_theirs = all(each.who == who.name for each in state.pending)
         yield Offer("apply", "apply the outcome", "reaction", Apply(), key="Y", gm_only=not is_all_theirs)
     is_the_enemys_turn = state.active is not None and state.combatants[state.active].side != who.side

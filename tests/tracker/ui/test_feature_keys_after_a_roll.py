@@ -37,3 +37,13 @@ async def test_what_the_gm_must_judge_is_not_applied_along_with_what_is_due(scre
         assert "if the sun shines" in app.text
         await app.press("Y")
         assert app.app.fight.controller.state.combatants["Kit"].wounds == 9
+
+
+async def test_enter_pays_for_a_thrown_sabers_hit(screen, duel):
+    duel.play("edit Kit talents='Force Rating 2, Saber Throw' weapons='Saber, Lightsaber, damage 6, crit 2, engaged'")
+    async with screen(duel) as app:
+        await app.press("a")
+        await app.press(key_of(app, "Saber Throw"), "s", "l", "l", "enter")
+        assert "apply" not in [option.id for option in duel.encounter.game.options(duel.state, "Kit")]
+        await app.press("enter", "n")
+        assert app.app.fight.controller.state.combatants["Baron"].wounds == 5

@@ -107,6 +107,12 @@ def _is_of_the_hit(option: Option, state: State) -> bool:
     return word == "crit" or not spend_menu.row_of(state, None, word)
 
 
+def _keeps_something_off(item: MenuItem) -> bool:
+    """Return whether it is a use that has to be paid for, or else something goes wrong, as with a thrown saber."""
+    command = item.option.command if item.option else None
+    return isinstance(command, UseOnRoll) and bool(command.way.use.otherwise)
+
+
 def buy_a_critical(controller: Controller) -> bool:
     """Buy one with the newest roll that can pay for it. Return False if there is none."""
     for roll in rolls.open_rolls(controller.state):
@@ -199,7 +205,8 @@ def menu(controller: Controller, roll: Roll, first: Sequence[MenuItem] = ()) -> 
     wasted += [each for each in choices if roll.success > 0 and _is_a_reroll(each)]
     useful = [at for at, each in enumerate(choices) if each not in wasted]
     likeliest = [at for at in useful if (option := choices[at].option) and _is_of_the_hit(option, controller.state)]
-    found.begins_at = 0 if first else [*likeliest, *useful, 0][0]
+    owed = [at for at in useful if _keeps_something_off(choices[at])]
+    found.begins_at = 0 if first else [*owed, *likeliest, *useful, 0][0]
     found.topics = tuple(map(topic, waiting))
     return found
 
