@@ -42,7 +42,7 @@ def fire(draft: Draft, at: Timing, situation: Situation, roll: Roll | None = Non
     who, other = situation.who, situation.target
     for way in ways_at(draft, who, at):
         use = way.use
-        if way.is_used_up(draft.state) or not timing.as_seen_by(way, situation).fits(use.when, use.unless):
+        if way.is_used_up(draft.state) or not timing.as_seen_by(way, situation, roll).fits(use.when, use.unless):
             continue
         reached = _reached(draft.state, way, other)
         if (use.resisted or at in _OF_ANOTHER) and not reached:

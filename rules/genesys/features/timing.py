@@ -47,8 +47,10 @@ class Opening(NamedTuple):
         return next(paying, None) if self.way.use.symbols else ""
 
 
-def as_seen_by(way: FeatureUse, situation: Situation) -> Situation:
-    """Add the circumstance that the roll was made with this very feature."""
+def as_seen_by(way: FeatureUse, situation: Situation, roll: Roll | None) -> Situation:
+    """Add the circumstances that the roll was made with this very feature, and that it is the feature's own."""
+    if roll and (roll.feature == way.feature.key or (roll.casting and roll.casting.spell.name == way.feature.name)):
+        situation = situation.also("its check")
     return situation.also("using") if f"using {way.row.name.lower()}" in situation.tags else situation
 
 
@@ -130,9 +132,7 @@ def opening_on_a_roll(state: State, way: FeatureUse) -> Opening | None:
                     # In its circumstances "self" is the feature's owner, and "target" whoever rolled.
                     aimed = ["aimed"] if way.who.name in roll.targets else []
                     situation = replace(situation, who=way.who, target=situation.who).also(*aimed)
-                if roll.feature == way.feature.key or (roll.casting and roll.casting.spell.name == way.feature.name):
-                    situation = situation.also("its check")
-                if as_seen_by(way, situation).fits(way.use.when, way.use.unless):
+                if as_seen_by(way, situation, roll).fits(way.use.when, way.use.unless):
                     return Opening(way, roll, hit)
     return None
 

@@ -34,7 +34,10 @@ from rules.genesys.turn.feature_use import FeatureUse, announce_use, effect_of, 
 from rules.genesys.turn.rolls import Extras, PoolRolled
 
 # The kinds of outcome that roll dice of their own, for which a result can be typed.
-ROLL_DICE = ("rolls again", "adds dice", "lighter critical", "worse critical", "another critical", "falls")
+ROLL_DICE = (
+    *("rolls again", "adds dice", "falls"),
+    *("inflicts a critical", "lighter critical", "worse critical", "another critical"),
+)
 
 
 class OutcomeOffered(Fact, frozen=True, tag="outcome offered"):

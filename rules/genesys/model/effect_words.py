@@ -237,6 +237,16 @@ def _on_a_weapon(stat: str, amount: int) -> str:
     return said.get(first, f"{stat} {amount:+d}" if amount < 0 else f"the weapon has {stat} {amount or ''}".strip())
 
 
+def _is_a_plain_sum(modifier: Modifier) -> bool:
+    return modifier.how == "add" and modifier.at in ("sheet", "damage", "soak", "critical", "strain", "healing")
+
+
+def _the_number(modifier: Modifier) -> str:
+    stat = modifier.stat.title() if modifier.stat in CHARACTERISTICS else modifier.stat
+    names = {"sheet": stat, "critical": "criticals", "strain": "strain suffered", "healing": f"healed by {stat}"}
+    return names.get(modifier.at, modifier.at)
+
+
 def _what_it_changes(modifier: Modifier, times: int) -> str:
     at, stat, amount = modifier.at, modifier.stat, modifier.amount * times
     if at == "pool":
@@ -260,13 +270,12 @@ def _what_it_changes(modifier: Modifier, times: int) -> str:
     if at in _MOMENTS:
         harm = counted(abs(amount), "wound") if stat == "wounds" else f"{abs(amount)} strain"
         return f"{'heals' if amount < 0 else 'suffers'} {harm} {_MOMENTS[at]}"
-    what = {"sheet": stat.title() if stat in CHARACTERISTICS else stat, "critical": "to criticals"}.get(at, at)
-    what = {"strain": "strain suffered", "healing": f"healed by {stat}"}.get(at, what)
+    what = _the_number(modifier)
     if modifier.how in ("halve", "double"):
         return f"{'half' if modifier.how == 'halve' else 'double'} {what}"
     if modifier.how != "add":
-        return f"{modifier.how} {amount} {what.replace('to ', 'on ')}"
-    return f"no {what}" if amount <= -ALL else f"{amount:+d} {what}"
+        return f"{modifier.how} {amount} {'on ' * (at == 'critical')}{what}"
+    return f"no {what}" if amount <= -ALL else f"{amount:+d} {'to ' * (at == 'critical')}{what}"
 
 
 def _ban_in_words(ban: Modifier) -> str:
@@ -285,8 +294,9 @@ def modifier_in_words(modifier: Modifier, rank: int = 1, is_for_one_check: bool 
     if modifier.at == "ban":
         return _ban_in_words(modifier)
     said = _what_it_changes(modifier, rank if modifier.per == "rank" else 1)
-    if modifier.per not in ("", "rank") and (by_one := re.fullmatch(r"([+-])1 (.+)", said)):
-        said = f"{by_one[2]} {'raised' if by_one[1] == '+' else 'lowered'} by {measure_in_words(modifier.per)}"
+    if modifier.per not in ("", "rank") and abs(modifier.amount) == 1 and _is_a_plain_sum(modifier):
+        how = "raised" if modifier.amount > 0 else "lowered"
+        said = f"{_the_number(modifier)} {how} by {measure_in_words(modifier.per)}"
     elif modifier.per not in ("", "rank"):
         said += f" times {measure_in_words(modifier.per)}"
     if modifier.for_allies or modifier.for_enemies:

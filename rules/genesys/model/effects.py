@@ -100,7 +100,10 @@ def _resisted_by(draft: Draft, who: str, condition: str) -> str:
 
 
 def put(draft: Draft, who: str, effect: Effect) -> None:
-    """A second dose of a timed condition adds to its time, and one of an untimed condition replaces it."""
+    """A second dose of a timed condition adds to its time, and one of an untimed condition replaces it.
+
+    Two doses that are not escaped from in the same way run side by side.
+    """
     effects = draft[who].effects
     if effect.condition and _resisted_by(draft, who, effect.condition):
         return
@@ -109,7 +112,7 @@ def put(draft: Draft, who: str, effect: Effect) -> None:
     for at, old in enumerate(effects):
         if not effect.condition or old.condition != effect.condition or effect.spell or old.spell:
             continue
-        if effect.turns and old.turns:
+        if effect.turns and old.turns and effect.escape == old.escape:
             longer = replace(
                 old,
                 turns=old.turns + effect.turns,

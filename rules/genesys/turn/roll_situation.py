@@ -18,7 +18,7 @@ def before_its_result(state: State, roll: Roll, hit: Hit | None = None) -> Situa
         situation = replace(situation, tags=situation.tags - {"melee"} | {"ranged"})
     if len(roll.weapons) > 1 and "second" not in roll.spent:
         situation = situation.also("two weapons")
-    return situation.also("stun") if roll.stun else situation
+    return situation.also(*["stun"] * roll.stun, *["auto-fire"] * roll.autofire)
 
 
 def situation_of(state: State, roll: Roll, hit: Hit | None = None) -> Situation:

@@ -264,3 +264,31 @@ def test_a_deadly_critical_can_be_changed_but_only_once(duel):
 
 def test_a_critical_cannot_be_changed_after_the_turn(duel):
     using(duel, "Baron", HARDY).play("crit Baron =41", "next").refuses("use Trick by=Baron", "no time")
+
+
+def test_soak_against_a_fall_counts(duel):
+    plain = duel.play("fall Baron short =-")["Baron"].wounds
+    given(duel, "Kit", 'modifiers = [{ at = "soak", amount = 3, against = true, when = ["harm fall"] }]')
+    assert wounds(duel.play("fall Kit short =-"), "Kit") == [plain - 3]
+
+
+def test_a_free_critical_takes_the_tables_d100(duel):
+    using(duel, "Kit", 'at = "hit"\noutcomes = [{ does = "inflicts a critical" }]')
+    assert duel.play("attack Baron =s", "use Trick =12")["Baron"].injuries[0].total == 12
+
+
+def test_escaping_a_snare_leaves_another_hold_in_place(duel):
+    snare = '{ does = "condition", condition = "immobilized", rounds = "2", escape = ["Athletics", 3] }'
+    hold = '{ does = "condition", condition = "immobilized", rounds = "1" }'
+    using(duel, "Kit", f'on = "enemies"\noutcomes = [{snare}, {hold}]').play("use Trick Baron")
+    assert [(each.turns, bool(each.escape)) for each in duel["Baron"].effects] == [(2, True), (1, False)]
+
+
+def test_what_goes_off_by_itself_knows_its_own_check_and_auto_fire(duel):
+    tires = 'outcomes = [{ on = "self", does = "strain" }]'
+    uses = ['skill = "Cool"\ndifficulty = "1"', f'at = "rolls"\nwhen = ["its check"]\n{tires}']
+    uses.append(f'at = "hits"\nwhen = ["auto-fire"]\n{tires}')
+    given(duel, "Kit", "".join(f"[[row.uses]]\n{use}\n" for use in uses))
+    duel.play("weapon Kit Gun skill=Ranged damage=5 crit=3 range=long qualities=Auto-fire", "attack Baron with Gun =s")
+    assert duel["Kit"].strain == 0
+    assert duel.play("use Trick =s", "force attack Baron with Gun autofire =s")["Kit"].strain == 2
