@@ -438,6 +438,7 @@ def makes_a_difference(row, part, use, without):
         ["self uninjured"],
         ["range short"],
         ["allies 9"],
+        ["allies 0"],
         ["lightsaber"],
     ):
         scene = at_their_best(scene_for(row, circumstances + more, is_about_a_hit), part)

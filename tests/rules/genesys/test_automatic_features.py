@@ -84,6 +84,7 @@ def test_strength_in_numbers_counts_allies_who_are_up(duel):
     pools = [duel.pool("attack Baron"), *(duel.play(f"add pc {ally}").pool("attack Baron") for ally in "AB")]
     assert pools == ["gggppk", "gggpp", "gggbpp"]
     assert duel.play("wounds A +30").pool("attack Baron") == "gggpp"
+    assert duel.play("wounds B +30", "add minion Gang count=3 side=pc").pool("attack Baron") == "gggpp"
 
 
 def test_heightened_awareness_helps_allies_by_their_distance(duel):
