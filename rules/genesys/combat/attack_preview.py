@@ -77,10 +77,11 @@ def guessed_range(damage: str, band: int) -> str:
 def must_engage(state: State, attack: Attack) -> bool:
     """Return whether its weapon is for melee, and does not reach even with a feature such as Saber Throw."""
     who, target = state.combatants[attack.who], state.combatants[attack.target]
-    weapon, used = in_the_arsenal(state, who, attack.weapons[0]), {each.key for each in attack.extras.using}
+    weapon = in_the_arsenal(state, who, attack.weapons[0])
     if who.aboard or weapon.range != "engaged" or distances.band(who, target) == ENGAGED:
         return False
-    ready = [as_held_ready(way, 1) for way in ways_of(state, who) if way.use.at == "check" and way.feature.key in used]
+    ways = [way for way in ways_of(state, who) if way.use.at == "check"]
+    ready = [as_held_ready(way, using.times) for using in attack.extras.using for way in ways if way.is_meant_by(using)]
     wielded = moments.as_wielded(state, replace(who, effects=(*who.effects, *ready)), weapon, target)
     return BANDS.index(wielded.range) < distances.band(who, target)
 

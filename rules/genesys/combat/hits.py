@@ -101,7 +101,7 @@ def reckon(
         reckoning = Reckoning(base, changes, soak, "strain", moments.total(tracks.strain_changes(state, target)))
     if target.traits.is_vehicle:
         return _on_a_vehicle(situation, reckoning, target, weapon)
-    if is_ion and not is_marked_as(state, target, "droid"):
+    if is_ion and not any(is_marked_as(state, target, flag) for flag in ("droid", "hurt by ion")):
         return replace(reckoning, times=(0, "it is no droid"))
     if is_vehicle_scale(state.setting, weapon):
         return replace(reckoning, times=(state.setting.vehicles.scale, "scale"))

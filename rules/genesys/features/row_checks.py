@@ -8,7 +8,7 @@ from rules.core.refusal import Refusal
 from rules.genesys.dice.faces import SYMBOLS
 from rules.genesys.features import timing
 from rules.genesys.model import stats
-from rules.genesys.model.circumstances import STATES, read_either
+from rules.genesys.model.circumstances import BEFORE_A_NAME, STATES, read_either
 from rules.genesys.model.feature_rows import TRIGGERS, FeatureRow, Use
 from rules.genesys.model.measures import read_measure
 from rules.genesys.model.modifier import Flag, Modifier
@@ -24,7 +24,7 @@ _FLAGS_OF_A_ROW = {
     *("no fear", "no poison", "no fire", "no cold", "no Force", "no criticals", "no falls", "no short falls"),
     *("spare clip", "dark side", "reinforced", "mount acts", "casts in armor", "holds its foes"),
     *("no gas", "no mind trick", "ignores cover", "never thrown", "wins ties", "second turn", "free of destiny"),
-    *("stunning blow", "dark insight", "dodges melee", "dodges ranged", "no aim"),
+    *("stunning blow", "dark insight", "dodges melee", "dodges ranged", "no aim", "hurt by ion"),
 }
 _WITH_NO_OTHER_PARTY = (
     *("action", "maneuver", "turn", "any time", "turn starts", "turn ends", "falls", "falling", "aims", "guards"),
@@ -55,11 +55,7 @@ def _unknown_circumstances(row: FeatureRow) -> Iterator[str]:
         is_named = what.startswith(("with ", "power "))
         if about == "kind" and not is_named and what.removeprefix("opposing ").partition(" (")[0] not in kinds:
             yield f'There is no kind of check "{what}".{did_you_mean(what, kinds)}'
-        if (
-            about in ("self", "target", "under", "from")
-            and what not in states
-            and not what.startswith(("has ", "called "))
-        ):
+        if about in ("self", "target", "under", "from") and what not in states and not what.startswith(BEFORE_A_NAME):
             yield f'Nobody can be "{what}".{did_you_mean(what, states)}'
 
 

@@ -19,7 +19,7 @@ from rules.genesys.features import timing
 from rules.genesys.model import effects, stats
 from rules.genesys.model.circumstances import read_either
 from rules.genesys.model.effect_words import check_in_words
-from rules.genesys.model.feature_rows import TRIGGERS
+from rules.genesys.model.feature_rows import TRIGGERS, Use
 from rules.genesys.model.features import force_dice, is_marked_as
 from rules.genesys.model.measures import read_measure
 from rules.genesys.model.modifier import Effect
@@ -31,6 +31,7 @@ from rules.genesys.turn import initiative, outcomes, rolls, traces
 from rules.genesys.turn.checks import Check, PoolCommand
 from rules.genesys.turn.economy import after_action, use_action, use_maneuver
 from rules.genesys.turn.feature_use import FeatureUse, announce_use, effect_of, hold_ready, pay_strain_for, ways_of
+from rules.genesys.turn.pool_parts import hardest_to_beat
 from rules.genesys.turn.rolls import Extras, PoolRolled
 
 # The kinds of outcome that roll dice of their own, for which a result can be typed.
@@ -241,6 +242,14 @@ def roll_the_force(draft: Draft, who: str, extras: Extras) -> Roll:
     return roll
 
 
+def _known_now(use: Use, circumstances: tuple[str, ...]) -> tuple[str, ...]:
+    """Ahead of a check, all that is known is how the owner is. In one against them, they are its target."""
+    if use.at not in ("check", "against"):
+        return circumstances
+    of_the_owner = [each for each in circumstances if all(one.about == "self" for one in read_either(each))]
+    return tuple(of_the_owner) if use.at == "check" else ()
+
+
 class UseFeature(PoolCommand, frozen=True, kw_only=True):
     way: FeatureUse
     times: int = 1
@@ -264,7 +273,7 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
             who=way.doer(state),
             skill=use.skill,
             difficulty=max(0, way.measure(use.difficulty or "0", state.combatants.get("".join(self.targets[:1])))),
-            opponent=self.targets[0] if use.opposed and self.targets else "",
+            opponent=hardest_to_beat(state, self.targets, use.opposed) if use.opposed and self.targets else "",
             opposing=use.opposed,
             free=True,
             more=self._force(state),
@@ -322,7 +331,7 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
             return
         way, use, who = self.way, self.way.use, self.way.who.name
         self._require_targets(draft)
-        if use.at not in ("check", "against") and not Situation(draft.state, way.who).fits(use.when, use.unless):
+        if not Situation(draft.state, way.who).fits(_known_now(use, use.when), _known_now(use, use.unless)):
             draft.forbid(f"This is no time for {way.row.name}. {way.row.text}".strip())
         self._take_the_time(draft)
         withdraw(draft, who, way.row.name)

@@ -90,8 +90,7 @@ STATES: tuple[str, ...] = ("wounded", "injured", "spent", "fresh", "group", "cho
 STATES += ("moved", "charged", "engaged", "beside an ally", "aboard", "piloting", "armored", "caster")
 # They have a melee weapon in hand, or their sheet lists no weapon at all.
 STATES += ("armed for melee",)
-# More enemies are engaged with them than they and their allies number; or at least two are. "has" and the name of a
-# feature, as in "target has demon", can stand wherever one of these can. So can "called" and a word of their name.
+# More enemies are engaged with them than they and their allies number; or at least two are.
 STATES += ("rival", "outnumbered", "flanked")
 # They are incapacitated; and their wounds, or their strain, are past the threshold.
 STATES += ("down", "past their wound threshold", "past their strain threshold")
@@ -103,6 +102,8 @@ STATES += ("reached",)
 STATES += ("taking their turn", "acted", "maneuvered", "past their turn", "in a fight")
 # They have more wounds than half their threshold; they are a player's character; and the players do not see them.
 STATES += ("past half their wounds", "player", "hidden")
+# Each of these goes before a name: a feature's, a word of their own, a critical injury's, or a control skill's.
+BEFORE_A_NAME = ("has ", "called ", "suffering ", "in a vehicle for ")
 
 
 class Circumstance(NamedTuple):

@@ -58,6 +58,7 @@ _FLAGS = {
     "no breath": "does not breathe",
     "suffocating": "suffocates",
     "droid": "is a droid",
+    "hurt by ion": "ion weapons harm them",
     "dark side": "uses the dark side",
     "reinforced": "Pierce and Breach do not lower their soak",
     "spare clip": "does not run out of ammunition on a despair",
@@ -157,7 +158,7 @@ def check_in_words(skill: str, difficulty: str) -> str:
 
 
 def measure_in_words(measure: str) -> str:
-    said = re.sub(r"\bskill (?=[A-Z])", "ranks in ", measure).replace("+ -", "− ")
+    said = re.sub(r"\bskill (?=[A-Z])", "ranks in ", measure).replace("+ -", "− ").replace("+ minus", "−")
     said = re.sub(rf"\b({'|'.join(CHARACTERISTICS)})\b", lambda found: found[0].title(), said)
     said = re.sub(r"\b(success)\b", "successes", re.sub(r"\b(failure)\b", "failures", said))
     said = re.sub(r"\b(number|members) of\b", r"the \1 of their", said).replace("who are has", "who have")

@@ -118,6 +118,8 @@ def _term(text: str) -> Term:
         return _term(rest.removeprefix("up "))._replace(divided_by=2, rounds_up=True)
     if first == "half":
         return _term(rest)._replace(divided_by=2)
+    if first == "minus":
+        return _term(rest)._replace(times=-_term(rest).times)
     if first == "third":
         return _term(rest)._replace(divided_by=3)
     if first == "target":

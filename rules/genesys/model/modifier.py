@@ -112,6 +112,7 @@ Flag = Literal[
     "cannot be attacked",
     "holds its foes",
     "droid",
+    "hurt by ion",
     "spare clip",
     "stunning blow",
     "hasted",

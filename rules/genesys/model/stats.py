@@ -107,6 +107,8 @@ def is_so(who: Combatant, what: str) -> bool:
             return any(armor.worn for armor in who.armor)
     if what.startswith("has "):
         return any(feature.key == what.removeprefix("has ") and not feature.off for feature in who.features)
+    if what.startswith("suffering "):
+        return any(injury.name.lower() == what.removeprefix("suffering ") for injury in who.injuries)
     if what.startswith("called "):
         return any(what.removeprefix("called ") in name.lower() for name in (who.name, *who.tags))
     return any(what == effect.condition or what in effect.flags for effect in who.effects)

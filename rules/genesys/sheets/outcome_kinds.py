@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rules.core.refusal import Refusal
-from rules.core.roster import Add, Remove, name_for_another
+from rules.core.roster import Add, Remove, Went, name_for_another
 from rules.genesys.model import crews, tracks
 from rules.genesys.model.state import BANDS, Combatant, Draft
 from rules.genesys.sheets.between_fights import as_new
@@ -15,6 +15,17 @@ from rules.genesys.turn.outcomes import Landing, kind
 @kind("changes sides", "goes over to the other side", worth=2)
 def _change_sides(draft: Draft, landing: Landing) -> None:
     Edit(landing.on, {"side": "npc" if draft[landing.on].side == "pc" else "pc"}).resolve(draft)
+
+
+@kind("leaves the fight", "leaves the fight", worth=2, is_for_the_dead=None)
+def _leave(draft: Draft, landing: Landing) -> None:
+    """They wait unseen, as a reinforcement does, so that the GM can bring them back. They owe no critical."""
+    name = landing.on
+    draft.announce(Went(name))
+    draft.happen("leaves", name)
+    draft.change(name, hidden=True, waiting=True, owed=(), initiative=(), engagement=0)
+    if draft.state.active == name:
+        draft.set(active=None)
 
 
 @kind("more arrive", "{amount} more of their kind join the fight at {thing} range", worth=-1)

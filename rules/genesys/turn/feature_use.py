@@ -24,7 +24,7 @@ from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Draft, Feature, State
 from rules.genesys.model.stock import stock_of
 from rules.genesys.turn.pool_parts import better_skill
-from rules.genesys.turn.rolls import Extras
+from rules.genesys.turn.rolls import Extras, Using
 from rules.genesys.turn.story import spend_point
 
 
@@ -91,6 +91,12 @@ class FeatureUse(Struct, frozen=True, gc=False):
         """The start of a `use` line."""
         named = [write.text(self.row.name), write.flag(f"x{times}", times > 1), write.several(on)]
         return ["use", *named, f"by={write.who(self.who.name)}", write.option("way", self.use.way)]
+
+    def on_a_check(self, times: int = 1) -> Using:
+        return Using(self.feature.key, times, self.who.name, self.use.way)
+
+    def is_meant_by(self, using: Using) -> bool:
+        return using.key == self.feature.key and using.who in ("", self.who.name) and using.way in ("", self.use.way)
 
     def measure(self, what: str, other: Combatant | None = None) -> int:
         return stats.measure(self.who, what, self.feature.rank, other=other)
@@ -279,7 +285,7 @@ def _is_for_a_check(way: FeatureUse) -> bool:
 
 def _reaches(way: FeatureUse, situation: Situation) -> bool:
     use, owner, roller = way.use, way.who, situation.who
-    for_the_owner = Situation(situation.state, owner, target=roller)
+    for_the_owner = Situation(situation.state, owner, target=roller, skill=situation.skill)
     modifiers = (use.outcomes[0].effect or Effect()).modifiers
     return (
         is_near_and_of_its_side(way, roller)
@@ -304,6 +310,12 @@ def _of_bystanders(situation: Situation) -> list[FeatureUse]:
     return [w for w in ways if (_is_for_a_check(w) and _reaches(w, situation)) or _could_be_against_them(w, situation)]
 
 
+def _settled(modifier: Modifier, situation: Situation) -> Modifier:
+    """A sheet is read with no check at hand, so a change to it that fits this check loses its circumstances."""
+    fits = modifier.at == "sheet" and not modifier.against and situation.fits(modifier.when, modifier.unless)
+    return replace(modifier, when=(), unless=()) if fits else modifier
+
+
 def _put_on_the_roller(draft: Draft, way: FeatureUse, situation: Situation, times: int) -> None:
     ending: Ending = "initiative" if "initiative" in situation.tags else "check"
     effect, rank = Effect(modifiers=way.use.modifiers), way.rank(times)
@@ -313,7 +325,9 @@ def _put_on_the_roller(draft: Draft, way: FeatureUse, situation: Situation, time
             continue
         effect = outcome.effect or effect
         ending = "attack" if outcome.until == "next attack" else ending
-        rank = Situation(draft.state, way.who, target=situation.who).measure(outcome.amount or "rank", rank, False)
+        for_the_owner = Situation(draft.state, way.who, target=situation.who, skill=situation.skill)
+        rank = for_the_owner.measure(outcome.amount or "rank", rank, False)
+    effect = replace(effect, modifiers=tuple(_settled(each, situation) for each in effect.modifiers))
     effects.put(draft, situation.who.name, replace(effect_of(way, effect), rank=rank, ends=(ending,)))
 
 
@@ -340,9 +354,9 @@ def make_ready(draft: Draft, situation: Situation, extras: Extras) -> None:
         draft.set(paused=extras.without)
     for using in extras.using:
         ways = [*_fitting(situation), *_of_bystanders(situation)]
-        ways = [way for way in ways if way.feature.key == using.key and using.who in ("", way.who.name)]
+        ways = [way for way in ways if way.is_meant_by(using)]
         if not ways:
-            raise Refusal(f'Nobody can use "{using.key}" on this check.')
+            raise Refusal(f'Nobody can use "{using.name}" on this check.')
         way = replace(ways[0], who=draft[ways[0].who.name])
         if _is_for_a_check(way) or _could_be_against_them(way, situation):
             announce_use(draft, way, using.times, on=(situation.who.name,))

@@ -13,9 +13,14 @@ from rules.genesys.turn.rolls import Extras, Using
 
 
 def _using(words: Words, item: str) -> Using:
-    found = re.fullmatch(r"(?i)(.+?)(?: x([0-9]{1,2}))?(?: by (.+))?", item)
+    """As in `Ink Spray (water) x2 by Squid`. Brackets that name none of its ways are a part of the feature's name."""
+    found = re.fullmatch(r"(?i)((.+?)(?: \(([^()]+)\))?)(?: x([0-9]{1,2}))?(?: by (.+))?", item)
     assert found
-    return Using(running_key(words, found[1]), int(found[2] or 1) or 1, words.named(found[3]) if found[3] else "")
+    whole_name, name, bracket, times, by = found.groups("")
+    state = replace(words.state, paused=())
+    ways = [use.way for who in state.combatants.values() for _, row in running(state, who) for use in row.uses]
+    way = next((each for each in ways if each.lower() == bracket.lower()), "")
+    return Using(running_key(words, name if way else whole_name), int(times or 1) or 1, by and words.named(by), way)
 
 
 def running_key(words: Words, typed: str) -> str:

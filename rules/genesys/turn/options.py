@@ -47,9 +47,9 @@ def extras_for(
         fits = way.use.at == "check" and any(each.fits(way.use.when, way.use.unless) for each in situations)
         if not fits or why_not_paid(state, way):
             continue
-        key = way.feature.key
+        key = way.on_a_check().name
         if way.most_times == 1:
-            plain.append(Pick(f"{key} x1", way.name, way.price(1)))
+            plain.append(Pick(f"{key} x1", way.label, way.price(1)))
         else:
             amounts = [Pick(f"{key} x{n}", f"{way.name} ×{n}", way.price(n)) for n in range(1, way.most_times + 1)]
             by_amount[key] = Choice(f"with {key}", way.name, amounts, "maybe")
@@ -58,8 +58,8 @@ def extras_for(
 
 def extras_from(picks: Picks) -> Extras:
     picked = [value for choice, values in picks.items() if choice.split()[0] == "with" for value in values]
-    used = [found for each in picked if (found := re.fullmatch(r"(.+) x([0-9]+)", each))]
-    using = tuple(Using(found[1], int(found[2])) for found in used)
+    used = [found for each in picked if (found := re.fullmatch(r"(.+?)(?: \((.+)\))? x([0-9]+)", each))]
+    using = tuple(Using(found[1], int(found[3]), way=found[2] or "") for found in used)
     return Extras(story="own" if _STORY in picked else "", using=using)
 
 

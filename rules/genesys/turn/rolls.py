@@ -28,6 +28,12 @@ class Using(Value, frozen=True):
     key: str
     times: int = 1
     who: str = ""
+    # Which of its uses, where several fit the check.
+    way: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.key} ({self.way})" if self.way else self.key
 
 
 class Extras(Value, frozen=True):
@@ -43,7 +49,7 @@ class Extras(Value, frozen=True):
     without: tuple[str, ...] = ()
 
     def words(self, write: Writer) -> Iterable[str]:
-        used = [f"{each.key} x{each.times} by {write.real_name(each.who)}".removesuffix(" by ") for each in self.using]
+        used = [f"{each.name} x{each.times} by {write.real_name(each.who)}".removesuffix(" by ") for each in self.using]
         features = write.option("using", ", ".join(used)), write.option("without", ", ".join(self.without))
         secret = write.flag("secret", self.secret)
         return self.dice, *features, write.option("story", self.story), secret, write.result(self.result)

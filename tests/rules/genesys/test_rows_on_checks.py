@@ -385,3 +385,39 @@ def test_a_use_for_the_start_of_a_turn_is_gone_once_they_have_done_something(due
     stance = 'outcomes = [{ on = "self", does = "strain", amount = "1" }]'
     using(duel, "Kit", f'at = "turn"\nwhen = ["self starting their turn"]\n{stance}')
     assert duel.play("use Trick", "aim").refuses("use Trick", "no time")["Kit"].strain == 1
+
+
+def test_a_check_names_which_way_of_a_feature_it_takes(duel):
+    doses = ("air", "+b"), ("water", "+bb")
+    ways = [f'[[row.uses]]\nat = "check"\nway = "{way}"\nmodifiers = [{{ dice = "{dice}" }}]\n' for way, dice in doses]
+    given(duel, "Kit", "".join(ways))
+    assert duel.play('check Cool 1 using="Trick (water)" =s').state.roll.pool == "ggbbp"
+    assert duel.play("force check Cool 1 using=Trick =s").state.roll.pool == "ggbp"
+
+
+def test_a_use_ahead_of_a_check_is_refused_while_its_owner_does_not_fit(duel):
+    using(duel, "Kit", 'at = "check"\nwhen = ["self wounded", "attack"]\nstrain = 2\nmodifiers = [{ dice = "+b" }]')
+    duel.refuses("use Trick", "no time")
+    assert duel.play("wounds Kit +1", "use Trick")["Kit"].strain == 2
+
+
+def test_the_best_of_several_resists(duel):
+    using(duel, "Kit", 'skill = "Charm"\nopposed = "Cool"\non = "enemies"\nmost = "all"')
+    assert (
+        duel.play("add rival Sage presence=4 skills='Cool 1'", "use Trick Baron and Sage =s").state.roll.pool
+        == "ggrppp"
+    )
+
+
+def test_an_ally_who_knows_more_lends_their_ranks_on_the_check(duel):
+    lends = (
+        '{ modifiers = [{ at = "sheet", when = ["cool"], stat = "Cool", how = "at least", amount = 1, per = "rank" }] }'
+    )
+    use = 'at = "any time"\non = "allies"\nwhen = ["at least 1 skill + minus target skill"]\n'
+    using(
+        duel.play("add pc Bo"),
+        "Bo",
+        f'{use}outcomes = [{{ effect = {lends}, amount = "skill", until = "next check" }}]',
+    )
+    duel.refuses("check Cool 1 using=Trick =s", "Nobody can use")
+    assert duel.play("edit Bo skills='Cool 2'", "check Cool 1 using=Trick =s").state.roll.pool == "yyp"

@@ -292,3 +292,11 @@ def test_what_goes_off_by_itself_knows_its_own_check_and_auto_fire(duel):
     duel.play("weapon Kit Gun skill=Ranged damage=5 crit=3 range=long qualities=Auto-fire", "attack Baron with Gun =s")
     assert duel["Kit"].strain == 0
     assert duel.play("use Trick =s", "force attack Baron with Gun autofire =s")["Kit"].strain == 2
+
+
+def test_ion_harms_someone_who_is_marked_for_it(duel):
+    duel.play("weapon Kit Zapper skill=Ranged damage=7 crit=5 range=long qualities=Ion", "attack Baron with Zapper =s")
+    assert duel["Baron"].strain == 0
+    assert (
+        given(duel, "Baron", 'flags = ["hurt by ion"]').play("force attack Baron with Zapper =s")["Baron"].strain == 6
+    )

@@ -88,3 +88,16 @@ def test_each_nights_rest_heals_more(duel):
 def test_a_number_of_the_scene_is_refused_where_it_would_count_for_nothing(duel):
     with pytest.raises(Refusal, match="number of the scene"):
         using(duel, "Kit", 'skill = "Cool"\ndifficulty = "number of allies"')
+
+
+def test_a_use_can_ask_for_an_injury_or_a_kind_of_vehicle(duel):
+    using(duel, "Kit", f'when = ["self suffering minor nick", "self in a vehicle for driving"]\n{STRAINS}')
+    duel.play("add vehicle Cart side=pc skill=Driving", "crit Kit =1").refuses("use Trick", "no time")
+    assert duel.play("force board Kit Cart pilot", "use Trick")["Kit"].strain == 2
+
+
+def test_someone_leaves_the_fight_and_can_be_brought_back(duel):
+    using(duel, "Baron", 'at = "action"\noutcomes = [{ on = "self", does = "leaves the fight" }]')
+    duel.play("add rival Imp", "range Kit Baron engaged").turn("Baron").play("use Trick")
+    assert not duel["Baron"].fighting
+    assert duel.turn("Kit").turn("Imp").play("reveal Baron").turn("Baron").state.active == "Baron"

@@ -180,7 +180,7 @@ class AttackPrompt(RollPrompt):
     def _as_used(self) -> Weapon:
         """With what the features that are used on this attack give it."""
         with suppress(Refusal):
-            if self.usings.times:
+            if self.usings.used:
                 return self._preview(self.controller.state, replace(self.head(), extras=self.extras())).plan.weapons[0]
         return self.weapon
 

@@ -128,7 +128,7 @@ class RollPrompt(Prompt):
             return {}
 
     def extras(self) -> Extras:
-        if self.usings.times:
+        if self.usings.used:
             self.usings.keep_only(self.features().values())
         story = "both" if len(self.story) > 1 else "".join(self.story)
         return self.usings.added_to(Extras(" ".join(self.changes), story, self.secret))

@@ -18,17 +18,15 @@ _OWN_KEYS = "ejEJLQ"
 
 class Usings:
     def __init__(self) -> None:
-        # How many times each is used, by its owner and its key.
-        self.times: dict[tuple[str, str], int] = {}
+        self.used: list[Using] = []
         self.without: list[str] = []
 
     def fill(self, extras: Extras) -> None:
-        self.times = {(using.who, using.key): using.times for using in extras.using}
+        self.used = list(extras.using)
         self.without = list(extras.without)
 
     def added_to(self, extras: Extras) -> Extras:
-        using = tuple(Using(key, times, who) for (who, key), times in self.times.items())
-        return replace(extras, using=using, without=tuple(self.without))
+        return replace(extras, using=tuple(self.used), without=tuple(self.without))
 
     def keyed(self, situation: Situation, targets_keys: str = "") -> dict[str, FeatureUse]:
         offered = [*offered_for(situation), *offered_by_others(situation)]
@@ -39,19 +37,23 @@ class Usings:
 
     def keep_only(self, ways: Iterable[FeatureUse]) -> None:
         """After a change of weapon or target, what no longer fits is not used."""
-        fitting = {(who, way.feature.key) for way in ways for who in (way.who.name, "")}
-        self.times = {used: times for used, times in self.times.items() if used in fitting}
+        fitting = list(ways)
+        self.used = [using for using in self.used if any(way.is_meant_by(using) for way in fitting)]
+
+    def _times(self, way: FeatureUse) -> int:
+        return sum(using.times for using in self.used if way.is_meant_by(using))
 
     def cycle(self, way: FeatureUse) -> None:
-        used = way.who.name, way.feature.key
-        times = self.times.pop(used, 0) + self.times.pop(("", way.feature.key), 0) + 1
+        """A feature is used in only one of its ways on a check."""
+        times = self._times(way) + 1
+        self.used = [using for using in self.used if not way.is_meant_by(replace(using, way=""))]
         if times <= way.most_times:
-            self.times[used] = times
+            self.used.append(way.on_a_check(times))
 
     def hint(self, key: str, way: FeatureUse) -> Line:
-        times = self.times.get((way.who.name, way.feature.key), 0)
-        name = way.row.name if way.use.at == "check" else f"{way.who.name}: {way.row.name}"
-        name, price = f"{name}, {way.use.provided}" if way.use.provided else name, way.price(times)
+        times = self._times(way)
+        name, price = f"{way.row.name}, {way.use.provided}" if way.use.provided else way.name, way.price(times)
+        name = name if way.use.at == "check" else f"{way.who.name}: {name}"
         if times:
             return [Span(key, "key", key), Span(f" ✓ {name}" + (f" ({price})" if price else ""), "good", key)]
         return key_hint(key, name)
