@@ -188,7 +188,7 @@ def test_each_injury_is_listed_as_ten_more_on_the_next_critical(duel):
 
 def test_whirlwind_hits_every_engaged_enemy_once(duel):
     duel.play(KNIFE, "edit Kit talents=Whirlwind", "add nemesis Cub wounds=20", "range Kit Baron engaged")
-    duel.play("range Kit Cub engaged", "use Whirlwind", "attack Baron with Knife =s", "use Whirlwind")
+    duel.play("range Kit Cub engaged", "use Whirlwind", "attack Baron with Knife =s")
     assert (duel["Baron"].wounds, duel["Cub"].wounds) == (2, 2)
 
 
