@@ -380,6 +380,8 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
         roll = replace(
             roll, targets=plan.targets, weapons=plan.weapons, autofire=self.autofire, stun=self.stun, called=called
         )
+        if self.dodge:
+            roll = replace(roll, kinds=(*roll.kinds, "answered with dodge"))
         strike(draft, roll, self.damage)
         after_action(draft, who)
 

@@ -57,7 +57,8 @@ def as_seen_by(way: FeatureUse, situation: Situation, roll: Roll | None) -> Situ
 def _is_theirs_to_answer(state: State, way: FeatureUse, victim: Combatant) -> bool:
     who = way.who
     if way.use.at == "ally struck":
-        return victim.side == who.side and victim.name != who.name and distances.band(who, victim) <= reach_of(way)
+        is_near = victim.side == who.side and victim.name != who.name and distances.band(who, victim) <= reach_of(way)
+        return is_near and Situation(state, who, target=victim).fits(way.use.only)
     return victim.name == (who.aboard if way.use.at == "vehicle struck" else who.name)
 
 
@@ -141,7 +142,7 @@ def _can_be_meant(use: Use, other: Combatant) -> bool:
     """A vehicle is meant only by a use that asks for one, and someone who is down only by one that is for such."""
     if use.changes_a_critical and "target just injured" in use.only:
         return not other.waiting
-    if any("target down" in either.split("|") for either in use.only):
+    if any({"target down", "target there"}.intersection(either.split("|")) for either in use.only):
         return other.present and not other.traits.is_vehicle
     if "target vehicle" in use.only:
         return other.fighting

@@ -27,6 +27,8 @@ About = Literal[
     "silhouette",
     # The target is "smaller" or "larger" than the doer.
     "size",
+    # The target is on the "same" side as the doer, or on the "other".
+    "side",
     # How many stand in the doer's group, as in "members 3+".
     "members",
     # The setback that the ground gives the doer's vehicle, as in "terrain 2+".
@@ -98,12 +100,15 @@ STATES += ("down", "past their wound threshold", "past their strain threshold")
 STATES += ("just injured", "starting their turn")
 # The check of a feature, which is still open, has worked on them.
 STATES += ("reached",)
+# Anyone is "there", so "target there" says that the check has a target at all.
+STATES += ("there",)
 # It is their turn; they have taken its action, or a maneuver; they have had this round's turn; a fight is on.
 STATES += ("taking their turn", "acted", "maneuvered", "past their turn", "in a fight")
 # They have more wounds than half their threshold; they are a player's character; and the players do not see them.
 STATES += ("past half their wounds", "player", "hidden")
 # Each of these goes before a name: a feature's, a word of their own, a critical injury's, or a control skill's.
 BEFORE_A_NAME = ("has ", "called ", "suffering ", "in a vehicle for ")
+_CHOICES = {"size": ("smaller", "larger"), "side": ("same", "other"), "harm": tuple(HARMS)}
 
 
 class Circumstance(NamedTuple):
@@ -125,7 +130,7 @@ def _one(text: str) -> Circumstance:
         read_measure(found[1])
     if about in ("range", "near") and what not in BANDS:
         raise Refusal(f'"{text[:30]}" needs a band, as in {about} short.')
-    if what not in (words := {"size": ("smaller", "larger"), "harm": tuple(HARMS)}.get(about, (what,))):
+    if what not in (words := _CHOICES.get(about, (what,))):
         raise Refusal(f'"{text[:30]}" needs one of these: {", ".join(words)}.')
     return Circumstance(cast(About, about), what)
 

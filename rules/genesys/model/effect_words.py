@@ -99,6 +99,7 @@ _ABOUT = {
     "wields": "the doer wields “{}”",
     "silhouette": "the target's silhouette is {}",
     "size": "the target is {}",
+    "side": "the target is on the {} side",
     "members": "the doer's group has {} members",
     "terrain": "the terrain gives {} setback",
     "near": "an ally of the doer's is within {} range",

@@ -42,6 +42,8 @@ Kind = Literal[
     # How many critical injuries they have, and how many stand in their group.
     "injuries",
     "members",
+    # That of their latest critical injury, from 1 for Easy.
+    "severity",
     "silhouette",
     # The "wounds" or the "strain" that they have suffered.
     "track",
@@ -61,6 +63,7 @@ _PLAIN: dict[str, Kind] = {
     "skill": "skill",
     "injuries": "injuries",
     "members": "members",
+    "severity": "severity",
     "silhouette": "silhouette",
 }
 

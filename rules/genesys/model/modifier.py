@@ -71,6 +71,8 @@ Flag = Literal[
     "called shot",
     "from a maneuver",
     "extra maneuver",
+    # With "extra maneuver", outside their turn.
+    "only a move",
     "extra attack",
     "extra action",
     "no move",

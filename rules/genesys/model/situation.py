@@ -86,6 +86,10 @@ def _size(situation: Situation, wanted: str) -> bool:
     return difference < 0 if wanted == "smaller" else difference > 0
 
 
+def _side(situation: Situation, wanted: str) -> bool:
+    return situation.target is not None and (situation.target.side == situation.who.side) == (wanted == "same")
+
+
 def _terrain(situation: Situation, wanted: str) -> bool:
     vehicle = situation.state.combatants.get(situation.who.aboard, situation.who)
     return _is_so_many(vehicle.craft.terrain, wanted)
@@ -147,6 +151,7 @@ _QUESTIONS: dict[About, Callable[[Situation, str], bool]] = {
     "wields": _wields,
     "silhouette": _silhouette,
     "size": _size,
+    "side": _side,
     "members": lambda situation, wanted: _is_so_many(situation.who.members, wanted),
     "terrain": _terrain,
     "near": _near,

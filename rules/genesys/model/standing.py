@@ -22,6 +22,8 @@ def is_now(state: State, who: Combatant | None, what: str) -> bool:
     if who is None:
         return False
     match what:
+        case "there":
+            return True
         case "spent":
             return 2 * who.strain > stats.strain_threshold(who)
         case "just injured":

@@ -357,6 +357,8 @@ def _one(who: Combatant, term: Term, rank_: int, skill: str) -> int:
             return _SHEET[term.of](who)
         case "injuries":
             return len(who.injuries)
+        case "severity":
+            return who.injuries[-1].severity if who.injuries else 0
         case "members":
             return who.members
         case "silhouette":

@@ -118,6 +118,8 @@ def use_maneuver(draft: Draft, who: str, doing: str, pay: str = "") -> None:
     if draft.state.active != who:
         # One that is granted outside one's turn does not count toward the two.
         if granted := effects.use_up(draft, who, "extra maneuver"):
+            if "only a move" in granted.flags and doing != "move":
+                draft.forbid(f"{who} cannot {doing}: {granted.name} gives them only a move.")
             tracks.suffer_from(draft, who, granted, "used")
         elif draft.state.running:
             draft.forbid(f"{who} cannot {doing}: it is not their turn.")

@@ -172,7 +172,7 @@ def make_check(draft: Draft, about: PoolRolled, situation: Situation, parts: lis
     if who.aboard and crews.is_a_control_check(draft.state, who, skill):
         effects.trigger(draft, who.name, "control")
         effects.trigger(draft, who.aboard, "check")
-    for target in about.targets:
-        effects.trigger(draft, target, "check against")
-    kinds = (*sorted(situation.tags & _KEPT_KINDS), *features_used(who))
+    answers = [each for target in about.targets for each in effects.trigger(draft, target, "check against")]
+    answered = (f"answered with {effect.name.lower()}" for effect in answers)
+    kinds = (*sorted(situation.tags & _KEPT_KINDS), *features_used(who), *answered)
     return replace(roll, open=True, left=rolls.symbols_of(roll), purpose=about.purpose, skill=skill, kinds=kinds)

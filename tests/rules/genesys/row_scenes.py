@@ -355,6 +355,8 @@ def scripts_for(scene, row, part, use):
             else:
                 before = {"critical": ["spend crit =50"], "parried": ["use Parry by=Kit", "use Reflect by=Kit"]}
                 answered = [f'use "{name.removeprefix("with ")}" by=Kit' for name in scene.words("answered")]
+                if "with dodge" in scene.words("answered"):
+                    yield ["use Dodge by=Kit", roll, option_of(row, use, result)]
                 for line in before.get(at, ["note -"]):
                     yield [roll, line, *answered, option_of(row, use, result), apply_if_any]
 

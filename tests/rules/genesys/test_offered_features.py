@@ -385,3 +385,17 @@ def test_a_use_is_refused_with_the_reason(duel):
         ("Flight", "no feature"),
     ):
         duel.refuses(f"use {name}", why)
+
+
+def test_improved_dodge_gives_a_move_only_after_a_dodge(duel):
+    having(duel, "Dodge 1, Improved Dodge", "Baron").play("attack Baron =f").refuses("use Improved Dodge", "no roll")
+    for dodge in ("dodge=1", "using=Dodge"):
+        duel.play(f"force attack Baron {dodge} =f", "use Improved Dodge").refuses("aim by=Baron", "only a move")
+        assert not duel.play("move away Kit by=Baron")["Baron"].effects
+
+
+def test_improved_body_guard_is_for_whom_they_guard(duel):
+    duel.play("add rival Guard talents='Body Guard 1, Improved Body Guard'", "range Guard Baron engaged")
+    duel.play("attack Baron =s").refuses("use Improved Body Guard", "no roll")
+    duel.turn("Guard").play("use Body Guard Baron").turn("Kit").play("attack Baron =s", "use Improved Body Guard")
+    assert (duel["Baron"].wounds, duel["Guard"].wounds) == (6, 7)

@@ -101,3 +101,9 @@ def test_someone_leaves_the_fight_and_can_be_brought_back(duel):
     duel.play("add rival Imp", "range Kit Baron engaged").turn("Baron").play("use Trick")
     assert not duel["Baron"].fighting
     assert duel.turn("Kit").turn("Imp").play("reveal Baron").turn("Baron").state.active == "Baron"
+
+
+def test_a_modifier_can_ask_for_the_targets_side_and_their_latest_injury(duel):
+    given(duel, "Kit", 'modifiers = [{ at = "damage", amount = 1, per = "target severity", when = ["side other"] }]')
+    duel.play("add pc Bo soak=2", "crit Bo =51", "crit Baron =51", "attack Baron =s", "force attack Bo =s")
+    assert (duel["Baron"].wounds, duel["Bo"].wounds) == (8, 6)
