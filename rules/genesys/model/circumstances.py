@@ -114,10 +114,14 @@ _CHOICES = {"size": ("smaller", "larger"), "side": ("same", "other"), "harm": tu
 class Circumstance(NamedTuple):
     about: About
     what: str
+    # With "not" before it, it holds where it otherwise would not.
+    is_negated: bool = False
 
 
 def _one(text: str) -> Circumstance:
     about, _, what = text.partition(" ")
+    if about == "not":
+        return _one(what)._replace(is_negated=True)
     if about not in get_args(About)[1:]:
         return Circumstance("kind", text)
     if about in ("foes", "allies", "silhouette", "members", "terrain") and not re.fullmatch(r"[0-9]{1,3}\+?", what):

@@ -172,10 +172,14 @@ def measure_in_words(measure: str) -> str:
         ("dark", "dark points"),
     ):
         said = re.sub(rf"\b{word}\b", words, said)
-    return said
+    return re.sub(r"the target's the (number|members) of their", r"the \1 of the target's", said)
 
 
 def _one_circumstance(each: Circumstance, doer: str, target: str) -> str:
+    if each.is_negated:
+        said = _one_circumstance(each._replace(is_negated=False), doer, target)
+        denied, count = re.subn(r"\b(is|are)\b", r"\1 not", said, count=1)
+        return f"anything but {said}" if each.about == "kind" else denied if count else f"it is not so that {said}"
     if each.about == "kind":
         first, _, rest = each.what.partition(" ")
         if rest and first in _BY_FIRST_WORD:
@@ -185,7 +189,7 @@ def _one_circumstance(each: Circumstance, doer: str, target: str) -> str:
         return _KINDS_OF_CHECK.get(each.what) or f"{skill.title() if is_named else skill} checks"
     if each.about == "at":
         _, least, measure = each.what.split(" ", 2)
-        return f"there is at least {least} in {measure_in_words(measure)}"
+        return f"{measure_in_words(measure)} is at least {least}"
     if each.about == "using":
         return f"{each.what.title() or 'it'} is used on the check"
     said = _ABOUT[each.about].format(

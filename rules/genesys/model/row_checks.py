@@ -59,7 +59,7 @@ def known_kinds() -> set[str]:
 def require_circumstances(*written: str) -> None:
     """A table may have skills and conditions of its own, so only what is nearly a known word counts as a mistake."""
     states = {*STATES, *get_args(Flag), *STANDARD.conditions}
-    for about, what in (each for either in written for each in read_either(either)):
+    for about, what, _ in (each for either in written for each in read_either(either)):
         if about == "kind" and "(" not in what and (near := closest(what, known_kinds(), 0.85)) not in (None, what):
             raise Refusal(f'There is no kind of check "{what[:30]}". Did you mean {near}?')
         if about in ("self", "target") and (near := closest(what, states, 0.87)) not in (None, what):

@@ -29,8 +29,8 @@ class Situation(Struct, frozen=True, gc=False):
     def holds(self, either: str) -> bool:
         if either in self.tags:
             return True
-        for about, what in read_either(either):
-            if _QUESTIONS[about](self, what):
+        for about, what, is_negated in read_either(either):
+            if _QUESTIONS[about](self, what) != is_negated:
                 return True
         return False
 

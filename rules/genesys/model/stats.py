@@ -121,7 +121,9 @@ class AtRest(Struct, frozen=True, gc=False):
     tags: frozenset[str] = frozenset()
 
     def _holds(self, either: str) -> bool:
-        return any(about == "self" and is_so(self.who, what) for about, what in read_either(either))
+        return any(
+            each.about == "self" and is_so(self.who, each.what) != each.is_negated for each in read_either(either)
+        )
 
     def fits(self, when: tuple[str, ...], unless: tuple[str, ...] = ()) -> bool:
         return not (when or unless) or (all(map(self._holds, when)) and not any(map(self._holds, unless)))

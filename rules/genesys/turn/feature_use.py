@@ -15,14 +15,15 @@ from rules.core.words import Writer
 from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.dice.pools import repeated
 from rules.genesys.model import distances, effects, stats, tracks
-from rules.genesys.model.circumstances import read_either
+from rules.genesys.model.circumstances import Circumstance, read_either
 from rules.genesys.model.crews import control_skill
 from rules.genesys.model.feature_rows import FeatureRow, Use
 from rules.genesys.model.features import Running, count_use, features_of, is_used_up, running, with_a_rank
 from rules.genesys.model.modifier import Effect, Ending, Modifier
 from rules.genesys.model.situation import Situation
-from rules.genesys.model.state import Combatant, Draft, Feature, State
+from rules.genesys.model.state import Combatant, Draft, Feature, Pending, State
 from rules.genesys.model.stock import stock_of
+from rules.genesys.turn import outcomes
 from rules.genesys.turn.pool_parts import better_skill
 from rules.genesys.turn.rolls import Extras, Using
 from rules.genesys.turn.story import spend_point
@@ -224,8 +225,8 @@ def _under_the_use(use: Use, modifier: Modifier) -> Modifier:
     )
 
 
-def _is_known_from_the_skill(circumstance: tuple[str, str]) -> bool:
-    about, what = circumstance
+def _is_known_from_the_skill(circumstance: Circumstance) -> bool:
+    about, what, _ = circumstance
     return about == "self" or (about == "kind" and what not in ("attack", "melee", "ranged"))
 
 
@@ -272,12 +273,12 @@ def is_near_and_of_its_side(way: FeatureUse, other: Combatant) -> bool:
 
 
 def _is_for_a_check(way: FeatureUse) -> bool:
-    """Return whether all that it does is to change the next check of someone else, and use up a condition of theirs."""
+    """Return whether all that it does is to change the next check of someone else, at a price to either of them."""
     use = way.use
     if use.at != "any time" or use.on not in ("allies", "enemies", "anyone") or use.skill or not use.outcomes:
         return False
     outcome, *others = use.outcomes
-    if any((each.does, each.on) != ("clear", "target") or each.when or each.unless for each in others):
+    if any(each.does not in ("clear", "strain", "wounds") for each in others):
         return False
     is_plain = outcome.on == "target" and outcome.does == "effect" and not (outcome.when or outcome.unless)
     return is_plain and outcome.until in ("next check", "next attack") and bool(outcome.effect)
@@ -319,16 +320,15 @@ def _settled(modifier: Modifier, situation: Situation) -> Modifier:
 def _put_on_the_roller(draft: Draft, way: FeatureUse, situation: Situation, times: int) -> None:
     ending: Ending = "initiative" if "initiative" in situation.tags else "check"
     effect, rank = Effect(modifiers=way.use.modifiers), way.rank(times)
-    for outcome in way.use.outcomes:
-        if outcome.does == "clear":
-            effects.drop_condition(draft, situation.who.name, outcome.condition)
-            continue
+    for outcome in way.use.outcomes[:1]:
         effect = outcome.effect or effect
         ending = "attack" if outcome.until == "next attack" else ending
         for_the_owner = Situation(draft.state, way.who, target=situation.who, skill=situation.skill)
         rank = for_the_owner.measure(outcome.amount or "rank", rank, False)
     effect = replace(effect, modifiers=tuple(_settled(each, situation) for each in effect.modifiers))
     effects.put(draft, situation.who.name, replace(effect_of(way, effect), rank=rank, ends=(ending,)))
+    price = Pending(who=way.who.name, source=way.row.name, rank=way.rank(times), outcomes=way.use.outcomes[1:])
+    outcomes.apply(draft, replace(price, targets=(situation.who.name,)))
 
 
 def offered_by_others(situation: Situation) -> list[FeatureUse]:

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from rules.genesys.model import stats
 from rules.genesys.model.situation import Situation, checking, striking
 from rules.genesys.model.state import Hit, Roll, State
 from rules.genesys.turn import rolls
@@ -18,7 +19,10 @@ def before_its_result(state: State, roll: Roll, hit: Hit | None = None) -> Situa
         situation = replace(situation, tags=situation.tags - {"melee"} | {"ranged"})
     if len(roll.weapons) > 1 and "second" not in roll.spent:
         situation = situation.also("two weapons")
-    return situation.also(*["stun"] * roll.stun, *["auto-fire"] * roll.autofire)
+    is_a_stun = roll.stun or bool(
+        stats.quality_that(state.setting, hit.weapon if hit else roll.weapons[0], "deals strain")
+    )
+    return situation.also(*["stun"] * is_a_stun, *["auto-fire"] * roll.autofire)
 
 
 def situation_of(state: State, roll: Roll, hit: Hit | None = None) -> Situation:

@@ -104,7 +104,9 @@ def _undone(now: Any, was: Any, then: Any) -> Any:
 def undo(draft: Draft, trace: Trace) -> None:
     told = len(draft.facts)
     if trace.fight:
-        draft.state = _undone(draft.state, *trace.fight)
+        # Story points that have changed sides since then stay where they are.
+        players, gm = map(_undone, draft.state.story_points, *(each.story_points for each in trace.fight))
+        draft.state = replace(_undone(draft.state, *trace.fight), story_points=(players, gm))
     for was, then in trace.sheets:
         if was.name in draft.combatants:
             draft.put(was.name, tracks.restated(_undone(draft[was.name], was, then)))

@@ -188,7 +188,8 @@ def _made_so(state, what):
 
 
 def scene_for(row, circumstances, is_an_attack):
-    facts = [read_either(either)[0] for either in circumstances] + [("kind", "attack")] * is_an_attack
+    firsts = [read_either(either)[0] for either in circumstances]
+    facts = [(each.about, each.what) for each in firsts if not each.is_negated] + [("kind", "attack")] * is_an_attack
     scene, state = Scene(opening(), facts), opening()
     if any(scene.skill.startswith(skill) for skill in FIGHTING):
         scene = scene._replace(facts=[*facts, ("kind", "attack")])

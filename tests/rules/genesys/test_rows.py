@@ -42,7 +42,7 @@ def test_the_standard_rows_name_only_known_circumstances_and_measures():
     others = ("lightsaber", "astrogation", "cybernetics")
     kinds = known_kinds() | {*others, *(f"skill {each}" for each in others)}
     marks = {*STATES, *get_args(Flag), *(row.condition for row in ROWS if isinstance(row, Effect | Outcome))}
-    for about, what in (each for text in asked for each in read_either(text)):
+    for about, what, _ in (each for text in asked for each in read_either(text)):
         assert (
             about != "kind" or what in kinds or what.startswith(("with ", "its ")) or what.partition(" (")[0] in kinds
         ), what

@@ -300,3 +300,11 @@ def test_ion_harms_someone_who_is_marked_for_it(duel):
     assert (
         given(duel, "Baron", 'flags = ["hurt by ion"]').play("force attack Baron with Zapper =s")["Baron"].strain == 6
     )
+
+
+@pytest.mark.parametrize(("price", "expected"), [("", (3, 2)), ("story = true", (2, 3))])
+def test_a_critical_that_is_shifted_gives_back_the_story_point_that_it_took(duel, price, expected):
+    shift = 'outcomes = [{ does = "shifts the critical", amount = "30" }]'
+    using(duel, "Kit", f'at = "critical"\n{price}\n{shift}').play("story 3 2", "attack Baron =st", "spend crit =28")
+    assert duel.state.story_points == (4, 1)
+    assert duel.play("use Trick").state.story_points == expected

@@ -107,3 +107,26 @@ def test_a_modifier_can_ask_for_the_targets_side_and_their_latest_injury(duel):
     given(duel, "Kit", 'modifiers = [{ at = "damage", amount = 1, per = "target severity", when = ["side other"] }]')
     duel.play("add pc Bo soak=2", "crit Bo =51", "crit Baron =51", "attack Baron =s", "force attack Bo =s")
     assert (duel["Baron"].wounds, duel["Bo"].wounds) == (8, 6)
+
+
+def test_a_use_is_only_for_those_who_are_not_so(duel):
+    using(
+        duel,
+        "Kit",
+        'on = "enemies"\nonly = ["not target prone"]\noutcomes = [{ does = "condition", condition = "prone" }]',
+    )
+    duel.play("add rival Imp", "use Trick Baron").refuses("use Trick Baron", "does not reach")
+
+
+def test_help_that_tires_an_ally_is_taken_on_their_check(duel):
+    helps = '{ effect = { dice = { check = "+b" } }, until = "next check" }, { does = "strain", amount = "2" }'
+    using(duel.play("add pc Bo"), "Bo", f'at = "any time"\non = "allies"\noutcomes = [{helps}]')
+    assert (duel.play("check Cool 1 using=Trick =s").state.roll.pool, duel["Kit"].strain) == ("ggbp", 2)
+
+
+def test_a_weapon_with_stun_damage_makes_a_stun_attack(duel):
+    using(duel, "Kit", f'at = "hits"\nwhen = ["stun"]\n{STRAINS}')
+    duel.play(
+        "weapon Kit Sap skill=Ranged damage=4 crit=5 range=long qualities='Stun Damage'", "attack Baron with Sap =s"
+    )
+    assert duel["Kit"].strain == 1
