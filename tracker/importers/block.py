@@ -134,6 +134,9 @@ class Block:
         base = stats.base_skill(skill)
         if skill in self.skill_stats or stats.standard_stat(skill):
             return skill
+        if (knowledge := f"Knowledge ({skill})") in STANDARD.sheet.only_in["starwars"]:
+            self.doubt("skills", f'the skill "{skill}" is read as {knowledge}')
+            return knowledge
         near = near_miss(base, {stats.base_skill(known): None for known in STANDARD.skills})
         if near is None:
             return skill

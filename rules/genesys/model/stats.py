@@ -31,7 +31,7 @@ def skill_name(text: str) -> str:
     if with_a_stat := re.fullmatch(rf"(?i)(.+[:(].+) \(({'|'.join(CHARACTERISTICS)})\)", name):
         return f"{skill_name(with_a_stat[1])} ({with_a_stat[2].title()})"
     parts = re.fullmatch(r"([^:(\[]+?) ?[:(\[] ?([^)\]]+?) ?[)\]]?", name)
-    parts = parts or re.fullmatch(r"(?i)(melee|ranged)[ -]+(light|heavy)", name)
+    parts = parts or re.fullmatch(r"(?i)(melee|ranged)[ ,-]+(light|heavy)", name)
     if parts:
         return f"{skill_name(parts[1])} ({parts[2].title()})"
     return _KNOWN.get(name.lower()) or (name.title() if name.islower() or name.isupper() else name)
@@ -65,10 +65,15 @@ def as_listed(combatant: Combatant, skill: str) -> str:
     return skill
 
 
-def stat_of(setting: Setting, combatant: Combatant, skill: str) -> str:
+def known_stat(setting: Setting, combatant: Combatant, skill: str) -> str | None:
+    """A stat block may list a skill that nothing gives a characteristic for."""
     if skill not in combatant.skills:
         skill = as_listed(combatant, skill)
-    stat = combatant.skill_stats.get(skill) or setting.skills.get(skill) or standard_stat(skill)
+    return combatant.skill_stats.get(skill) or setting.skills.get(skill) or standard_stat(skill)
+
+
+def stat_of(setting: Setting, combatant: Combatant, skill: str) -> str:
+    stat = known_stat(setting, combatant, skill)
     if stat is None:
         near = closest(skill, setting.skills)
         hint = f"Did you mean {near}? If not, name" if near else "Name"

@@ -200,11 +200,13 @@ def _any_check(state: State, who: Combatant) -> Offer:
         )
 
     skills = list(dict.fromkeys([*who.skills, *state.house.offered_skills()]))
+    # One with no characteristic is refused when it is picked.
+    known = [skill for skill in skills if who.features and stats.known_stat(state.setting, who, skill)]
     levels = [Pick(str(level), name) for level, name in enumerate(state.setting.sheet.difficulties)]
     choices = [
         Choice("skill", "Skill", [Pick(skill) for skill in skills]),
         Choice("difficulty", "Difficulty, as the GM says", levels, usual="2"),
-        *extras_for(state, who, [checking(state, who, skill) for skill in skills] if who.features else ()),
+        *extras_for(state, who, [checking(state, who, skill) for skill in known]),
     ]
     if state.active != who.name:
         return Offer("check", "make a check", "incidental", make, choices, rolls=True, is_rare=True)

@@ -399,3 +399,9 @@ def test_improved_body_guard_is_for_whom_they_guard(duel):
     duel.play("attack Baron =s").refuses("use Improved Body Guard", "no roll")
     duel.turn("Guard").play("use Body Guard Baron").turn("Kit").play("attack Baron =s", "use Improved Body Guard")
     assert (duel["Baron"].wounds, duel["Guard"].wounds) == (6, 7)
+
+
+def test_a_skill_with_no_characteristic_does_not_take_their_options_away(duel):
+    having(duel, "Dodge 1", "Baron").play("force edit Baron skills='Surveillance 3'").turn("Baron")
+    assert "attack" in [option.id for option in duel.encounter.game.options(duel.state, "Baron")]
+    duel.refuses("check Surveillance 2", "characteristic")

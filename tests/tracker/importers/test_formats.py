@@ -294,3 +294,8 @@ def test_a_misspelt_skill_is_matched_with_a_note(imported, written, meant):
 def test_whatever_is_not_read_is_named(imported):
     warnings = " ".join(imported(json.dumps({"adversary": [rival(omens=["x"])], "career": [{}]}))["warnings"])
     assert "omens" in warnings and "career" in warnings
+
+
+def test_a_kind_of_knowledge_and_a_skill_with_a_comma_are_read_as_the_skills_that_they_are(imported):
+    sage = copy.deepcopy(shapes.STAR_WARS[0]) | {"type": "Rival", "skills": {"Lore": 3, "Ranged,Light": 1}}
+    assert imported(json.dumps([sage]))["imported"][0]["skills"] == {"Knowledge (Lore)": 3, "Ranged (Light)": 1}

@@ -47,3 +47,10 @@ async def test_enter_pays_for_a_thrown_sabers_hit(screen, duel):
         assert "apply" not in [option.id for option in duel.encounter.game.options(duel.state, "Kit")]
         await app.press("enter", "n")
         assert app.app.fight.controller.state.combatants["Baron"].wounds == 5
+
+
+async def test_the_check_strip_opens_for_someone_with_a_skill_that_has_no_characteristic(screen, duel):
+    duel.play("force edit Kit skills='Surveillance 3' talents='Dodge 1'")
+    async with screen(duel) as app:
+        await app.press("c", *"Cool", "enter")
+        assert "Cool 0, Presence 2" in app.text
