@@ -73,7 +73,8 @@ def described(row: FeatureRow | None, rank: int = 1) -> str:
     """Return the description that is generated from a row, and then the words that its author has added."""
     if row is None:
         return "It has no row."
-    note, rest = row.text.removeprefix(row_words.in_words(row)).strip(), row.rest and f"Left to the GM: {row.rest}"
+    generated, rest = row_words.in_words(row), row.rest and f"Left to the GM: {row.rest}"
+    note = "" if row.text in generated else row.text.removeprefix(generated).strip()
     return " ".join(filter(None, [row_words.in_words(row, rank), note and f"(Its note: {note})", rest]))
 
 

@@ -89,7 +89,7 @@ def _timed_by(bearer: str, effect: Effect) -> str:
     return effect.by if effect.by_source else bearer
 
 
-def _resisted_by(draft: Draft, who: str, condition: str) -> str:
+def resisted_by(draft: Draft, who: str, condition: str) -> str:
     for effect in draft[who].effects:
         if condition in effect.resists:
             return effect.name
@@ -105,7 +105,7 @@ def put(draft: Draft, who: str, effect: Effect) -> None:
     Two doses that are not escaped from in the same way run side by side.
     """
     effects = draft[who].effects
-    if effect.condition and _resisted_by(draft, who, effect.condition):
+    if effect.condition and resisted_by(draft, who, effect.condition):
         return
     if effect.turns and draft.state.active == _timed_by(who, effect):
         effect = replace(effect, begun=True)
@@ -130,7 +130,7 @@ def put(draft: Draft, who: str, effect: Effect) -> None:
 
 def afflict(draft: Draft, who: str, effect: Effect) -> None:
     """Put a condition on, and say so."""
-    if source := _resisted_by(draft, who, effect.condition):
+    if source := resisted_by(draft, who, effect.condition):
         draft.warn(f"{who} cannot be {effect.condition} ({source}).")
         return
     put(draft, who, effect)

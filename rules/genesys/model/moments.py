@@ -169,9 +169,10 @@ def stand_in(situation: Situation) -> Combatant | None:
 
 def against_harm(state: State, who: Combatant, at: Moment, harm: str, with_any: bool = False) -> list[Applied]:
     """Return the modifiers of theirs that name this kind of harm; `with_any`, also their talents' that name none."""
-    situation = Situation(state, who, frozenset([f"harm {harm}"]), who)
+    tag = harm if harm == "stun" else f"harm {harm}"
+    situation = Situation(state, who, frozenset([tag]), who)
     found = targets(situation, at) if at in ("damage", "soak") else own(situation, at)
-    named = [each for each in found if any(f"harm {harm}" in either.split("|") for either in each.modifier.when)]
+    named = [each for each in found if any(tag in either.split("|") for either in each.modifier.when)]
     return named + [each for each in of_features(situation, at, True) if with_any and not each.modifier.when]
 
 

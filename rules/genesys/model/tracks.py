@@ -248,6 +248,7 @@ def lessened(state: State, harm: Harmed, kind: str = "", is_damage: bool = False
     victim = state.combatants[harm.who]
     if is_immune(state, victim, kind):
         return replace(harm, amount=0)
+    kind = kind or ("stun" if is_damage and harm.track == "strain" else "")
     changes = moments.against_harm(
         state, victim, "damage" if is_damage or harm.track == "wounds" else "strain", kind, is_damage
     )

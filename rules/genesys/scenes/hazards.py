@@ -90,6 +90,9 @@ def endanger(draft: Draft, who: str, hazard: str, rating: int) -> None:
     if not rating:
         draft.announce(ConditionEnded(who, effect.condition))
         return
+    if source := effects.resisted_by(draft, who, effect.condition):
+        draft.warn(f"It does nothing to {who} ({source}).")
+        return
     text = effect.text or f"{counted(rating, 'wound')} as each turn starts"
     if "vacuum" in effect.flags:
         breath = stats.characteristic(draft[who], "brawn")

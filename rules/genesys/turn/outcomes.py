@@ -101,6 +101,11 @@ def kind(name: str, says: str, **traits: Any) -> Callable[[Applier], Applier]:
     return declare
 
 
+def _is_among(other: Combatant, outcome: Outcome) -> bool:
+    """Vehicles and the fallen are reached only by an outcome that is for all who are there."""
+    return other.present if "target there" in outcome.when else other.fighting and other.is_a_person
+
+
 def _whom(state: State, pending: Pending, outcome: Outcome) -> list[Combatant]:
     owner = state.combatants[pending.who]
     match outcome.on:
@@ -124,7 +129,7 @@ def _whom(state: State, pending: Pending, outcome: Outcome) -> list[Combatant]:
         case _:
             sides = {"enemies": (False,), "other enemies": (False,), "anyone": (True, False)}.get(outcome.on, (True,))
             spared = (owner.name, *(pending.targets if outcome.on == "other enemies" else ()))
-            others = [c for c in state.combatants.values() if c.name not in spared and c.fighting and c.is_a_person]
+            others = [c for c in state.combatants.values() if c.name not in spared and _is_among(c, outcome)]
             near = [c for c in others if (c.side == owner.side) in sides and distances.band(owner, c) <= outcome.reach]
             near.sort(key=lambda other: (other.name not in pending.targets, distances.band(owner, other)))
             return [owner, *near] if outcome.on == "side" else near

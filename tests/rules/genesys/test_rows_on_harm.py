@@ -308,3 +308,19 @@ def test_a_critical_that_is_shifted_gives_back_the_story_point_that_it_took(duel
     using(duel, "Kit", f'at = "critical"\n{price}\n{shift}').play("story 3 2", "attack Baron =st", "spend crit =28")
     assert duel.state.story_points == (4, 1)
     assert duel.play("use Trick").state.story_points == expected
+
+
+def test_a_hazard_that_they_resist_does_nothing(duel):
+    given(duel, "Baron", 'resists = ["in acid"]').play("hazard Baron and Kit acid 3").turn("Baron").turn("Kit")
+    assert wounds(duel, "Baron", "Kit") == [0, 3]
+
+
+def test_stun_damage_that_is_typed_in_is_stun_damage(duel):
+    given(duel, "Baron", 'modifiers = [{ at = "damage", against = true, when = ["stun"], amount = -99 }]')
+    duel.play("damage Baron 7 strain", "damage Baron 7")
+    assert (duel["Baron"].wounds, duel["Baron"].strain) == (5, 0)
+
+
+def test_an_outcome_for_all_who_are_there_reaches_the_fallen(crowd):
+    using(crowd, "Kit", 'outcomes = [{ on = "anyone", when = ["target there"], does = "wounds" }]')
+    assert wounds(crowd.play("strain Imp +30", "use Trick"), "Baron", "Imp") == [1, 1]
