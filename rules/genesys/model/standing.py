@@ -14,7 +14,9 @@ def has_had_no_turn(state: State, who: Combatant) -> bool:
 def _is_just_injured(state: State, who: Combatant) -> bool:
     traces = [trace for roll in state.rolls if roll.open for trace in roll.traces]
     is_fresh = any(trace.has_injured(who.name) for trace in (*traces, state.loose_critical) if trace)
-    return is_fresh and any(not each.is_revised for each in who.injuries[-1:])
+    offered = (each for each in state.pending if who.name in each.targets)
+    is_being_chosen = any(outcome.does == "changes the injury" for each in offered for outcome in each.outcomes)
+    return is_fresh and not is_being_chosen and any(not each.is_revised for each in who.injuries[-1:])
 
 
 def is_now(state: State, who: Combatant | None, what: str) -> bool:

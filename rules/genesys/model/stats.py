@@ -115,7 +115,8 @@ def is_so(who: Combatant, what: str) -> bool:
     if what.startswith("suffering "):
         return any(injury.name.lower() == what.removeprefix("suffering ") for injury in who.injuries)
     if what.startswith("called "):
-        return any(what.removeprefix("called ") in name.lower() for name in (who.name, *who.tags))
+        word = rf"\b{re.escape(what.removeprefix('called '))}s?\b"
+        return any(re.search(word, name.lower()) for name in (who.name, *who.tags))
     return any(what == effect.condition or what in effect.flags for effect in who.effects)
 
 

@@ -352,6 +352,8 @@ def make_ready(draft: Draft, situation: Situation, extras: Extras) -> None:
     """Switch off and use what the line says."""
     if draft.state.paused != extras.without:
         draft.set(paused=extras.without)
+    if len({(using.key, using.who) for using in extras.using}) < len(extras.using):
+        raise Refusal("A feature is used in only one way on a check.")
     for using in extras.using:
         ways = [*_fitting(situation), *_of_bystanders(situation)]
         ways = [way for way in ways if way.is_meant_by(using)]

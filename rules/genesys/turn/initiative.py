@@ -76,11 +76,11 @@ def _roll(draft: Draft, who: str, skill: str, extras: Extras, second: bool = Fal
     parts = initiative_parts(draft.state, draft[who], skill, extras.dice)
     about = PoolRolled(who=who, purpose="initiative", thing=skill)
     roll = throw_a_check(draft, about, taking_initiative(draft.state, draft[who], skill), parts, extras)
-    effects.trigger(draft, who, "initiative")
+    used = [f"using {each.name.lower()}" for each in effects.trigger(draft, who, "initiative")]
     _take_the_result(draft, roll, second)
     left = _left_to_spend(draft.state, roll)
     if left or rolls.could_change_it(draft.state, who) or _answers_it(draft.state, who):
-        return replace(roll, purpose="initiative", open=True, left=left, skill=skill, kinds=("initiative",))
+        return replace(roll, purpose="initiative", open=True, left=left, skill=skill, kinds=("initiative", *used))
     return roll
 
 

@@ -393,6 +393,7 @@ def test_a_check_names_which_way_of_a_feature_it_takes(duel):
     given(duel, "Kit", "".join(ways))
     assert duel.play('check Cool 1 using="Trick (water)" =s').state.roll.pool == "ggbbp"
     assert duel.play("force check Cool 1 using=Trick =s").state.roll.pool == "ggbp"
+    duel.refuses('force check Cool 1 using="Trick (air), Trick (water)" =s', "only one way")
 
 
 def test_a_use_ahead_of_a_check_is_refused_while_its_owner_does_not_fit(duel):
@@ -421,3 +422,10 @@ def test_an_ally_who_knows_more_lends_their_ranks_on_the_check(duel):
     )
     duel.refuses("check Cool 1 using=Trick =s", "Nobody can use")
     assert duel.play("edit Bo skills='Cool 2'", "check Cool 1 using=Trick =s").state.roll.pool == "yyp"
+
+
+def test_initiative_notes_the_feature_that_it_was_rolled_with(fight):
+    before = '[[row.uses]]\nat = "check"\nwhen = ["initiative"]\nmodifiers = [{ dice = "+b" }]\n'
+    after = '[[row.uses]]\nway = "after"\nat = "rolled"\nwhen = ["initiative", "using"]\nstrain = 1\n'
+    given(fight.play("add pc Kit"), "Kit", before + after).play("init Kit =s").refuses("use Trick way=after", "no roll")
+    assert fight.play("init Kit using=Trick =s", "use Trick way=after")["Kit"].strain == 1

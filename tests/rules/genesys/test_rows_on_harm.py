@@ -324,3 +324,10 @@ def test_stun_damage_that_is_typed_in_is_stun_damage(duel):
 def test_an_outcome_for_all_who_are_there_reaches_the_fallen(crowd):
     using(crowd, "Kit", 'outcomes = [{ on = "anyone", when = ["target there"], does = "wounds" }]')
     assert wounds(crowd.play("strain Imp +30", "use Trick"), "Baron", "Imp") == [1, 1]
+
+
+def test_a_second_critical_is_not_rolled_while_one_waits_to_be_chosen(duel):
+    again = 'outcomes = [{ on = "self", does = "another critical" }]'
+    using(duel, "Baron", f'at = "any time"\nwhen = ["self just injured"]\n{again}')
+    duel.play("crit Baron =60", "use Trick =10").refuses("use Trick =5", "no time")
+    assert duel.play("apply")["Baron"].injuries[0].name == "Slowed Down"

@@ -130,3 +130,8 @@ def test_a_weapon_with_stun_damage_makes_a_stun_attack(duel):
         "weapon Kit Sap skill=Ranged damage=4 crit=5 range=long qualities='Stun Damage'", "attack Baron with Sap =s"
     )
     assert duel["Kit"].strain == 1
+
+
+def test_a_name_is_asked_for_by_whole_words(duel):
+    using(duel, "Kit", 'outcomes = [{ on = "self", does = "strain", amount = "number of enemies who are called orc" }]')
+    assert duel.play("add rival Sorceress", "add minion 'Hill Orcs' count=2", "use Trick")["Kit"].strain == 1
