@@ -350,6 +350,9 @@ def scripts_for(scene, row, part, use):
                 fall = ["strain Kit +55"] if at == "falling" else []
                 yield [*fall, option_of(row, use, result), apply_if_any]
                 yield [roll, option_of(row, use, result), apply_if_any]
+                effect = getattr(part, "effect", None) or Effect()
+                for lent in [each.stat for each in effect.modifiers if each.stat in STANDARD.skills]:
+                    yield [f'edit Bo skills="{lent} 1"', using(row, f'check "{lent}" 2 by=Bo ={result}')]
             elif "its check" in scene.words("kind"):
                 for check in [each for each in row.uses if each.skill or each.force]:
                     yield [option_of(row, check, result), option_of(row, use, result), apply_if_any]

@@ -16,7 +16,7 @@ from rules.core.draft import Draft
 from rules.core.names import key_of
 from rules.genesys.features.names import feature_key
 from rules.genesys.model import stats
-from rules.genesys.model.circumstances import STATES, read_either
+from rules.genesys.model.circumstances import BEFORE_A_NAME, STATES, read_either
 from rules.genesys.model.effects import put
 from rules.genesys.model.feature_rows import FeatureRow, Use
 from rules.genesys.model.measures import read_measure
@@ -46,7 +46,7 @@ def test_the_standard_rows_name_only_known_circumstances_and_measures():
         assert (
             about != "kind" or what in kinds or what.startswith(("with ", "its ")) or what.partition(" (")[0] in kinds
         ), what
-        assert about not in ("self", "target") or what in marks, what
+        assert about not in ("self", "target") or what in marks or what.startswith(BEFORE_A_NAME), what
     fields_ = {Modifier: ("per",), Outcome: ("most", "amount", "rounds"), Use: ("up_to", "difficulty")}
     measured = {getattr(row, field) for row in ROWS for field in fields_.get(type(row), ())} - {"", "chosen"}
     assert len(asked) > 30 and all(map(read_measure, measured))
