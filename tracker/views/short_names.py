@@ -21,6 +21,13 @@ def _shorter_forms(name: str) -> list[list[str]]:
     return sorted(forms, key=lambda form: (words[-1] not in form, form != [*words, *number][-len(form) :], -len(form)))
 
 
+def _forms_of(name: str) -> list[list[str]]:
+    """A title after a comma goes first, so that "Pim, Queen of All Rats" is "Pim"."""
+    own_name, comma, title = name.partition(", ")
+    number = [word for word in title.split()[-1:] if word.isdecimal()]
+    return [*(_shorter_forms(" ".join([own_name, *number])) if comma else ()), *_shorter_forms(name)]
+
+
 def _capitalized(text: str) -> str:
     return text[:1].upper() + text[1:]
 
@@ -33,7 +40,7 @@ def short_names(names: tuple[str, ...], width: int) -> dict[str, str]:
     for name in (name for name in names if name not in found):
         # A name that is part of a longer one, as "Guard" is of "Guard Captain", cannot differ from it by a word.
         others = [words for other, words in words_of.items() if other != name and not words_of[name] <= words]
-        forms = (form for form in _shorter_forms(name) if not any(words.issuperset(form) for words in others))
+        forms = (form for form in _forms_of(name) if not any(words.issuperset(form) for words in others))
         free = [
             text
             for form in forms

@@ -143,3 +143,7 @@ def test_a_long_name_keeps_the_words_that_tell_it_apart():
     assert list(short_names((*names, "Captain of the Guard", "Guard"), 12).values()) == [
         *("Guard", "Trooper 1", "Trooper 2", "Army Officer", "Navy Officer", "Captain")
     ]
+
+
+def test_a_title_after_a_comma_is_dropped_before_the_name():
+    assert short_names(("Pim, Queen Of All Rats", "Rat"), 12)["Pim, Queen Of All Rats"] == "Pim"
