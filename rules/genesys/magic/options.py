@@ -70,7 +70,8 @@ def _whom_or_what(state: State, who: Combatant, spell: Known) -> Iterator[Choice
         yield Choice("what", "What?", takes="text", needs=("tool", "creature") if usual else ())
         return
     if row.on == "nobody":
-        yield Choice("what", "What?", takes="text")
+        if not row.published:
+            yield Choice("what", "What?", takes="text")
         return
     targets = target_choice(who, _targets(state, who, spell))
     yield targets

@@ -297,7 +297,7 @@ def open_strip(controller: Controller, who: Combatant, name: str, added: Sequenc
     row = spell_called(who, name, controller.state, controller.encounter.lookup)[0]
     if row.does == "conjure":
         _what_to_conjure(controller, who, strip)
-    elif row.on == "nobody":
+    elif row.on == "nobody" and not row.published:
         controller.ask(Ask(f"{possessive(who.name)} {name}", "What it does, for the log.", strip))
     else:
         strip()
