@@ -18,6 +18,7 @@ from rules.genesys.combat.spend import Spend
 from rules.genesys.combat.spend_menu import SpendOffer
 from rules.genesys.features.reactions import UseOnRoll
 from rules.genesys.force import options as force_options
+from rules.genesys.force.points import is_helped
 from rules.genesys.magic.cursed_dice import Twist, turnable
 from rules.genesys.model.state import Combatant, Roll, State
 from rules.genesys.turn import rolls
@@ -107,6 +108,11 @@ def _is_of_the_hit(option: Option, state: State) -> bool:
     return word == "crit" or not spend_menu.row_of(state, None, word)
 
 
+def _takes_force_points(item: MenuItem) -> bool:
+    command = item.option.command if item.option else None
+    return isinstance(command, UseOnRoll) and command.way.use.points > 0
+
+
 def _keeps_something_off(item: MenuItem) -> bool:
     """Return whether it is a use that has to be paid for, or else something goes wrong, as with a thrown saber."""
     command = item.option.command if item.option else None
@@ -162,8 +168,11 @@ def _with_keys(controller: Controller, choices: list[MenuItem]) -> list[MenuItem
 
 
 def _choices(controller: Controller, roll: Roll) -> list[MenuItem]:
-    choices = [*vehicle_menus.bracing(controller, roll), *_force_points(controller, roll)]
-    choices += feature_menus.answers(controller, roll) + _offered(controller, roll)
+    answers, points = feature_menus.answers(controller, roll), _force_points(controller, roll)
+    if not roll.power and any(map(_takes_force_points, answers)):
+        # What the points are for comes first, and one entry is enough for spending them on anything else.
+        answers, points = [*answers, *(points if is_helped(controller.state, roll) else points[:1])], []
+    choices = [*vehicle_menus.bracing(controller, roll), *points, *answers, *_offered(controller, roll)]
     if faces := turnable(controller.state, roll):
         text = "The curse lets its caster turn one of these dice to another face."
         choices.insert(0, MenuItem("~", "the curse turns a die", partial(_twist, controller, faces), text=text))
