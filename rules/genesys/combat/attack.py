@@ -174,6 +174,9 @@ def _bystander(state: State, who: Combatant, target: Combatant, weapon: Weapon) 
 def strike(draft: Draft, roll: Roll, damage: int | None = None) -> None:
     """Land an attack that has been rolled, and keep its roll open. `damage` is what the table says that it does."""
     weapon, victim = roll.weapons[0], roll.targets[0]
+    if any(map(moments.holds_back_the_hit, weapon.boons)):
+        rolls.keep(draft, roll)
+        return
     if roll.success > 0:
         if roll.despair and (bystander := _bystander(draft.state, draft[roll.who], draft[victim], weapon)):
             roll, victim = replace(roll, left=roll.left.replace("d", "", 1)), bystander

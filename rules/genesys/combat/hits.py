@@ -161,6 +161,7 @@ def _wound(draft: Draft, by: str, hit: Hit, cause: str = "", terms: tuple[Term, 
     critical = moments.total(critical_bonus(draft.state, draft[by], victim, hit.weapon)) if crosses else 0
     harm = Harmed(hit.target, hit.damage, "strain" if hit.strain_change else hit.track, "hit", by, cause, terms)
     piercing = next((name for name in ("Breach", "Pierce") if name in hit.weapon.qualities), "")
+    piercing = "" if piercing and is_marked_as(draft.state, victim, "reinforced") else piercing
     tracks.hurt(draft, harm, hit.soak, critical, hit.per_point, piercing)
     if crosses and len(draft[hit.target].owed) > len(victim.owed):
         _keep_the_least_critical(draft, draft[by], victim, hit.weapon)

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from rules.core.names import folded, listed, pick, possessive
 from rules.core.refusal import Refusal
 from rules.genesys.combat import hits, injuries, rerolls, resistance, spend_menu
+from rules.genesys.combat.attack import strike
 from rules.genesys.dice.faces import SYMBOLS
 from rules.genesys.model import distances, items, moments, stats, totals, tracks
 from rules.genesys.model.features import is_marked_as
@@ -81,6 +82,15 @@ def _hit_with_a_weapon(draft: Draft, landing: Landing) -> None:
 def _hit_again(draft: Draft, landing: Landing) -> None:
     roll = landing.roll(draft)
     hits.add_to(draft, roll, landing.on, _weapon_of(landing, roll))
+
+
+@kind("lands the hit", "the attack lands", is_at_once=True)
+def _land_the_hit(draft: Draft, landing: Landing) -> None:
+    roll = landing.roll(draft)
+    first, *others = roll.weapons
+    if any(map(moments.holds_back_the_hit, first.boons)):
+        first = replace(first, boons=tuple(each for each in first.boons if not moments.holds_back_the_hit(each)))
+        strike(draft, replace(roll, weapons=(first, *others)))
 
 
 @kind("second hit", "a hit with the second weapon", is_at_once=True)

@@ -78,6 +78,7 @@ _KINDS_OF_CHECK = {
         "on several": "used on more than one",
         "opposing": "the checks that they oppose",
         "fall": "falls",
+        "talk": "checks to sway someone",
         "collision": "collisions",
         "force power": "Force powers",
     },
@@ -228,6 +229,8 @@ def circumstances_in_words(
 
 
 def _on_a_weapon(stat: str, amount: int) -> str:
+    if stat == "no hit yet":
+        return "the hit waits to be paid for"
     first, _, rest = stat.partition(" ")
     said = {
         "range": f"{amount:+d} band of range",

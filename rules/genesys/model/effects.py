@@ -192,7 +192,10 @@ def draw_on(draft: Draft, who: str, condition: str, amount: int) -> None:
 
 
 def _tell_the_end(draft: Draft, bearer: str, effect: Effect) -> None:
-    if effect.condition:
+    """Nothing is said while another dose goes on, or of a mark that a feature has made for one turn."""
+    is_a_mark = "this turn" in effect.ends and effect.by and not plain_to_see(draft.state.setting, effect.condition)
+    goes_on = any(each.condition == effect.condition and each is not effect for each in draft[bearer].effects)
+    if effect.condition and not (is_a_mark or goes_on):
         draft.log(ConditionEnded(bearer, effect.condition), public=is_public(draft, bearer, effect.condition))
 
 

@@ -213,6 +213,8 @@ def _changed(weapon: Weapon, change: Applied) -> Weapon:
         return replace(weapon, is_thrown=True)
     if stat == "one-handed":
         return replace(weapon, one_handed=True)
+    if stat in ("empty", "no hit yet") or stat.startswith("price"):
+        return replace(weapon, boons=(*weapon.boons, Effect(name=change.source, modifiers=(change.modifier,))))
     if stat.startswith("no "):
         kept = {name: rating for name, rating in weapon.qualities.items() if name != stat.removeprefix("no ")}
         return replace(weapon, qualities=kept)
@@ -221,8 +223,6 @@ def _changed(weapon: Weapon, change: Applied) -> Weapon:
     if stat.startswith("more "):
         quality = stat.removeprefix("more ")
         return replace(weapon, qualities=weapon.qualities | {quality: weapon.qualities.get(quality, 0) + amount})
-    if stat == "empty" or stat.startswith("price"):
-        return replace(weapon, boons=(*weapon.boons, Effect(name=change.source, modifiers=(change.modifier,))))
     rating = weapon.qualities.get(stat)
     if amount < 0:
         return replace(weapon, qualities=weapon.qualities | {stat: max(1, rating + amount)}) if rating else weapon
@@ -256,3 +256,8 @@ def change_of_price(weapon: Weapon, quality: str) -> int:
 def is_emptied(weapon: Weapon) -> bool:
     """Whether this one attack takes all its ammunition."""
     return any(modifier.stat == "empty" for boon in weapon.boons for modifier in boon.modifiers)
+
+
+def holds_back_the_hit(boon: Effect) -> bool:
+    """Return whether an attack with this lands no hit until a feature has been paid for, as a thrown saber does."""
+    return any((each.at, each.stat) == ("weapon", "no hit yet") for each in boon.modifiers)

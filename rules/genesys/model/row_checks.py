@@ -39,6 +39,7 @@ _STATS = {
         "crit",
         "crit change",
         "empty",
+        "no hit yet",
         "price",
         "thrown",
         "one-handed",

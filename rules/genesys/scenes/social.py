@@ -80,7 +80,7 @@ class Sway(PoolCommand, frozen=True, kw_only=True):
         return *head, write.option("crowd", self.crowd), write.by(self.who), *self.extras.words(write)
 
     def situation(self, state: State) -> Situation:
-        return checking(state, state.combatants[self.who], self.skill, state.combatants.get(self.listener))
+        return checking(state, state.combatants[self.who], self.skill, state.combatants.get(self.listener)).also("talk")
 
     def difficulty_parts(self, state: State) -> list[Part]:
         scenes = state.setting.scenes

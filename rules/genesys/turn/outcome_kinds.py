@@ -214,7 +214,9 @@ def _condition(draft: Draft, landing: Landing) -> None:
         condition = replace(condition, flags=(*condition.flags, *more.flags), resists=more.resists)
     if landing.pending.origin == "feature" or name == "immobilized":
         condition = replace(condition, by=landing.owner)
-    effects.afflict(draft, landing.on, as_it_lands(condition, landing))
+    # What goes off by itself is logged under its feature's name, and the players need no second line of this.
+    is_told = landing.pending.trigger and not effects.is_public(draft, landing.on, name)
+    (effects.put if is_told else effects.afflict)(draft, landing.on, as_it_lands(condition, landing))
 
 
 @kind("clear", "no longer {condition}")

@@ -29,7 +29,7 @@ def test_a_thrown_saber_is_a_ranged_attack_that_hits_and_returns_when_both_are_p
 
 def test_what_is_not_paid_for_lands_as_the_turn_ends(jedi):
     jedi.play('attack Baron with Saber using="Saber Throw" =sl', 'use "Saber Throw" way=return')
-    assert (jedi["Baron"].wounds, jedi.play("next")["Baron"].wounds, is_dropped(jedi)) == (5, 0, False)
+    assert (jedi["Baron"].wounds, jedi.play("next")["Baron"].wounds, is_dropped(jedi)) == (0, 0, False)
 
 
 def test_what_cannot_be_paid_for_lands_at_once(jedi):
@@ -158,3 +158,10 @@ def test_force_points_at_initiative_buy_only_what_a_feature_of_theirs_says(fight
     use = 'at = "rolled"\nwhen = ["initiative"]\npoints = 1\noutcomes = [{ does = "adds symbols", thing = "a" }]'
     using(fight.play("add pc Kit talents='Force Rating 1'"), "Kit", use).play("init Kit +w =sl")
     fight.refuses("channel 1 as=success by=Kit", "No power")
+
+
+def test_a_thrown_saber_hits_only_once_its_point_is_paid(duel):
+    duel.play("edit Kit talents='Force Rating 2, Saber Throw' weapons='Saber, Lightsaber, damage 6, crit 2, engaged'")
+    assert duel.play("attack Baron using='Saber Throw' =saall")["Baron"].wounds == 0
+    duel.refuses("spend crit =1", "needs a hit")
+    assert duel.play("use Saber Throw way=hit", "spend crit =1")["Baron"].wounds == 5

@@ -135,3 +135,25 @@ def test_a_weapon_with_stun_damage_makes_a_stun_attack(duel):
 def test_a_name_is_asked_for_by_whole_words(duel):
     using(duel, "Kit", 'outcomes = [{ on = "self", does = "strain", amount = "number of enemies who are called orc" }]')
     assert duel.play("add rival Sorceress", "add minion 'Hill Orcs' count=2", "use Trick")["Kit"].strain == 1
+
+
+def test_a_talk_is_told_from_any_other_social_check(duel):
+    using(duel, "Kit", 'at = "rolls"\nwhen = ["talk", "succeeded"]\noutcomes = [{ does = "wearies", amount = "2" }]')
+    assert duel.play("check Charm vs Baron Cool =s")["Baron"].strain == 0
+    assert duel.play("force sway Baron with Charm =s")["Baron"].strain == 4
+
+
+def said(fight):
+    return [fact.words() for _, fact in fight.encounter.log()]
+
+
+def test_the_end_of_one_dose_is_not_logged_while_another_goes_on(duel):
+    duel.play("condition Baron immobilized", "condition Baron immobilized turns=1").turn("Baron").play("next")
+    assert len(duel["Baron"].effects) == 1
+    assert "Baron is no longer immobilized" not in said(duel)
+
+
+def test_a_mark_that_an_enemys_feature_makes_for_a_turn_takes_one_line(duel):
+    mark = '{ on = "self", does = "condition", condition = "eager", until = "this turn ends" }'
+    using(duel, "Baron", f'at = "turn starts"\noutcomes = [{mark}]').turn("Baron").play("next")
+    assert [line for line in said(duel) if "eager" in line] == ["Trick: Baron: eager until this turn ends"]
