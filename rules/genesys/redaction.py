@@ -37,7 +37,7 @@ _OF_THE_PARTY = (
 )
 _OF_ANY_ROLL = (
     *("who", "success", "advantage", "triumph", "despair", "light", "dark"),
-    *("open", "purpose", "left", "autofire", "stun", "called"),
+    *("open", "purpose", "left", "autofire", "most_hits", "stun", "called"),
 )
 _OF_THE_PARTYS_ROLL = (*_OF_ANY_ROLL, "skill", "spent", "activated", "weapons", "feature", "power")
 _OF_THEIR_HIT = ("target", "weapon", "track", "melee", "critical", "parried")

@@ -187,6 +187,8 @@ def _why_not_on(roll: Roll, weapon: Weapon, name: str, quality: Quality, on: str
     earlier = [subject for each, subject in roll.activated if each == name]
     if quality.declared and not roll.autofire:
         return "it must be declared before the roll"
+    if quality.declared and 0 < roll.most_hits <= len(roll.hits):
+        return f"only {roll.most_hits} things were hurled"
     if quality.asks == "item":
         return f"it stays on one item, which is {earlier[0]}" if earlier and on not in ("", earlier[0]) else ""
     if quality.times == "rating" and roll.spent.count(name) >= weapon.qualities[name]:

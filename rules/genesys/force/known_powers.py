@@ -33,10 +33,13 @@ def upgrade_in_words(who: Combatant, power: Known, name: str) -> str:
 
 
 def to_choose(power: Known) -> list[str]:
-    """The upgrades that they have, and that are a choice."""
-    return [
-        name for name, each in power.row.upgrades.items() if name in power.ranks and not (each.always or each.as_needed)
-    ]
+    """The upgrades that they have, and that are a choice.
+
+    So are two that are otherwise bought as needed: more things to hurl at one target, and a longer leap to nobody.
+    """
+    names = [name for name, each in power.row.upgrades.items() if not (each.always or each.as_needed)]
+    names += ["magnitude"] * ("hurl" in power.ranks) + ["range"] * ("leap" in power.ranks)
+    return [name for name in names if name in power.ranks]
 
 
 def points_for(power: Known, upgrade: str) -> int:

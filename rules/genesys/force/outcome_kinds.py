@@ -9,10 +9,11 @@ from rules.genesys.combat import hits
 from rules.genesys.combat.attack import Attack, strike
 from rules.genesys.features.power_texts import Known
 from rules.genesys.force import commitments, known_powers
-from rules.genesys.model import distances, stats
+from rules.genesys.model import distances, effects, stats
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.state import BANDS, Combatant, Draft, PowerUse, Roll, Weapon
-from rules.genesys.turn import outcomes, rolls
+from rules.genesys.turn import outcomes, places, rolls
+from rules.genesys.turn.maneuvers import Moved
 from rules.genesys.turn.outcomes import Landing, kind
 
 _QUALITY_RATING = 2
@@ -55,12 +56,34 @@ def weapon_of(who: Combatant, power: Known, use: PowerUse) -> Weapon:
 def _strike(draft: Draft, landing: Landing) -> None:
     """Several objects that are hurled hit as auto-fire does."""
     roll = replace(landing.roll(draft), weapons=(landing.weapon,))
-    if "with hurl" in landing.pending.counts and len(roll.targets) > 1:
-        strike(draft, replace(roll, autofire=True, weapons=(replace(landing.weapon, qualities={"Auto-fire": 0}),)))
+    counts = landing.pending.counts
+    if "with hurl" in counts and "with magnitude" in counts:
+        several = replace(landing.weapon, qualities={"Auto-fire": 0})
+        strike(draft, replace(roll, autofire=True, weapons=(several,), most_hits=1 + counts["with magnitude"]))
         return
     strike(draft, roll)
     for name in roll.targets[1:]:
         hits.add_to(draft, roll, name, landing.weapon)
+
+
+@kind("leaps", "leaps")
+def _leap(draft: Draft, landing: Landing) -> None:
+    """The amount is the band that it spans. It ends beside its target, or else that far from the nearest enemy."""
+    who = draft[landing.on]
+    enemies = [other for other in draft.combatants.values() if other.fighting and other.side != who.side]
+    if targets := [name for name in landing.pending.targets if name != who.name]:
+        mark, apart = targets[0], (distances.ENGAGED, 0)
+    elif enemies:
+        nearest = min(enemies, key=lambda other: distances.band(who, other))
+        was = distances.distance(who, nearest)
+        steps = distances.steps(was) + distances.steps((min(landing.amount, distances.EXTREME), 0))
+        mark, apart = nearest.name, distances.after_steps(was, min(steps, distances.steps((distances.EXTREME, 0))))
+    else:
+        return
+    if apart != distances.distance(who, draft[mark]):
+        places.move(draft, who.name, mark, apart)
+        draft.announce(Moved(who.name, mark, bool(targets), apart))
+    effects.trigger(draft, who.name, "move")
 
 
 @kind("commits a die", "commits {amount} of their Force dice{for_this}")

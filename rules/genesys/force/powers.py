@@ -109,7 +109,7 @@ class Power(PoolCommand, frozen=True, kw_only=True):
         level = difficulty_part(state.setting, power.row.difficulty or use.silhouette)
         attack = outcome_kinds.attack_of(state.combatants[self.who], power, use, self.targets[0])
         others = self.targets[1:] if "hurl" in use.upgrades else ()
-        several = [Part("+p", "auto-fire")] if others else []
+        several = [Part("+p", "auto-fire")] if {"hurl", "magnitude"} <= set(use.upgrades) else []
         return replace(attack, difficulty=(level, *several), others=others, extras=self.extras)
 
     def _check(self, state: State) -> Check | None:

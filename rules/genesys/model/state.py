@@ -463,6 +463,8 @@ class Roll(Value, frozen=True, kw_only=True):
     weapons: tuple[Weapon, ...] = ()
     hits: tuple[Hit, ...] = ()
     autofire: bool = False
+    # How many things are hurled, where auto-fire cannot hit more often than that.
+    most_hits: int = 0
     stun: bool = False
     called: bool = False
 

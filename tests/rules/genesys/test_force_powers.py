@@ -251,3 +251,19 @@ def test_sense_needs_its_range_bought_to_reach_someone_far_off():
     table = adept("Sense", "range", "medium")
     table.refuses("power sense Orc", "does not reach that far")
     assert table.play("power sense Orc with range =ll").state.roll.left == ""
+
+
+def test_each_hurled_thing_hits_once_even_on_a_single_target():
+    table = adept("Move", "hurl, magnitude", "short")
+    assert table.pool("power move Orc with hurl and magnitude") == "yygpwww"
+    table.play("power move Orc with hurl and magnitude =saaaall", "spend auto-fire")
+    assert len(table.refuses("spend auto-fire", "only 2 things").state.roll.hits) == 2
+
+
+@pytest.mark.parametrize(
+    ("start", "upgrades", "end"),
+    [("engaged", "leap", "short"), ("engaged", "leap and range", "medium"), ("short", "leap and range", "medium")],
+)
+def test_a_leap_to_nobody_leads_away_as_far_as_it_was_paid_for(start, upgrades, end):
+    table = adept("Enhance", "leap, range", start).play(f"power enhance with {upgrades} =lll")
+    assert table.json("Ann")["ranges"]["Orc"] == end

@@ -128,7 +128,8 @@ class PowerPrompt(RollPrompt):
         )
         more = replace(self.power, upgrades=(*others, *[name] * (self.power.upgrades.count(name) + 1)))
         could_pay = more.use(state).price <= 2 * force_dice(state, self.user)
-        is_added = name not in self.power.upgrades or (rows[name].repeats and could_pay)
+        repeats = (rows[name].repeats or rows[name].as_needed) and name not in self.known.once
+        is_added = name not in self.power.upgrades or (repeats and could_pay)
         self.power = more if is_added else replace(self.power, upgrades=others)
 
     def _aim(self, key: str) -> None:
