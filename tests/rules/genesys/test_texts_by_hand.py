@@ -16,6 +16,17 @@ POLLEN = (
     ("text", "things"),
     [
         ("Those nearby take 3 strain and are staggered for one round.", ["3 strain", "staggered for 1 round"]),
+        ("It burns for 1 strain at once, 2 on the next turn.", ["1 strain", "2 strain"]),
+        ("Friends count their Brawn as one higher.", ["+1 Brawn until the encounter ends"]),
+        ("They may not act in the first round.", ["no action until this round ends"]),
+        (
+            "Whenever the victim takes an action, they suffer 2 strain.",
+            ["2 strain", "suffers 2 strain after each action until the encounter ends"],
+        ),
+        (
+            "The hound may perform an action and a maneuver.",
+            ["an action now until this turn ends", "a maneuver now until this turn ends"],
+        ),
         ("A friend recovers 2 strain or wounds.", ["heals 2 strain", "heals 2 wounds"]),
         ("It vanishes, and appears at medium range.", ["concealed", "2 bands closer", "2 bands away"]),
         ("It swoops to engage a foe.", ["5 bands closer"]),

@@ -20,7 +20,7 @@ from rules.genesys.features.named_things.reading import (
 from rules.genesys.features.prose.text import number_in
 from rules.genesys.model.feature_rows import Use
 from rules.genesys.model.measures import CHARACTERISTICS
-from rules.genesys.model.modifier import Effect, Flag, Modifier
+from rules.genesys.model.modifier import Effect, Flag, Modifier, Moment
 from rules.genesys.model.setting import STANDARD
 
 _SUFFERS_LESS = r"\bsuffers? (?:[\w']+ )?(?:strain|wounds)\b[^.]*?\bsuffers? ([0-9]) (?:less|fewer)"
@@ -35,7 +35,12 @@ _IMMUNITIES: dict[str, Flag] = {
 }
 _INJURIES = {row.name.lower(): row.name for row in STANDARD.criticals}
 _TRACK = r"(?:wounds?|hull trauma|system strain|strain)"
-_EACH_TURN = r"(?:start|beginning|end) of (?:each|every)|\b(?:each|every) (?:round|turn)"
+# The words by which harm comes again and again, for each moment at which it does.
+_RECURRING: dict[Moment, str] = {
+    "turn start": r"(?:start|beginning|end) of (?:each|every|\w+ turn for)|\b(?:each|every|per) (?:round|turn)\b",
+    "action": r"\b(?:whenever|each time|every time)\b[\w' ]{0,30} (?:takes?|performs?) an action",
+    "move": r"\b(?:whenever|each time|every time)\b[\w' ]{0,30} moves?\b",
+}
 _HEALING = r"\b(?:heal|recover|regain|repair|restore|remove)\w*\b[^,.]{0,40}$"
 
 
@@ -60,10 +65,14 @@ def _harm(found: Found) -> list[Use]:
         return on_a_hit(found, "damage", number_in(found[1])) if is_added else [doing(does=what, amount=amount)]
     track, heals = "strain" if what.endswith(("strain", "system")) else "wounds", re.search(_HEALING, before(found))
     now = doing(does=f"heal {track}" if heals else track, amount=amount)
-    if not (re.search(_EACH_TURN, found.string) and amount.isdecimal()):
-        return [now]
-    each_turn = Modifier(at="turn start", stat=track, amount=-int(amount) if heals else int(amount))
-    return [now, lasting(found, "encounter ends", effect=Effect(modifiers=(each_turn,)))]
+    # It may grow, as in "1 strain at first, 3 on the second turn".
+    later = re.findall(r", (?:and |then )?([0-9]{1,2}) (?:on|in|each|for)\b", after(found))
+    things = [now, *(doing(does=now.outcomes[0].does, amount=each) for each in later)]
+    said = found.string.replace("once per", "")
+    for moment in [moment for moment, words in _RECURRING.items() if re.search(words, said) and amount.isdecimal()]:
+        again = Modifier(at=moment, stat=track, amount=-int(amount) if heals else int(amount))
+        things.append(lasting(found, "encounter ends", effect=Effect(modifiers=(again,))))
+    return things
 
 
 @names(rf"\b(wounds|strain|damage)(?: (?:on|to|from) [\w', ]{{1,70}}?)? {EQUAL_TO}")

@@ -27,6 +27,7 @@ _UNTIL: dict[str, Until] = {
     r"(?:end|rest|remainder|duration) of (?:the |this )?(?:current )?encounter": "encounter ends",
     r"(?:end|rest|remainder) of (?:the |this )?(?:current )?session": "session ends",
     r"(?:end|rest|remainder) of (?:the|this) (?:current )?round": "this round ends",
+    r"(?:in|during|for) the first round": "this round ends",
     r"end of the (?:next|following) round": "the next round ends",
     r"(?:end|rest|remainder) of (?:the|this|their|its|his|her|self) (?:current )?turn": "this turn ends",
     r"(?:for|during) (?:that|this) turn": "this turn ends",

@@ -87,7 +87,7 @@ def _stat_by_so_much(found: Found) -> list[Use]:
     )
 
 
-@names(rf"\b({_STATS})\b(?: (?!by [0-9])[\w'-]+){{0,9}}? (?:to|becomes|is) \+?([0-9]{{1,2}})\b(?! hit)")
+@names(rf"\b({_STATS})\b(?: (?!by [0-9])[\w'-]+){{0,9}}? (?:to|becomes|is) \+?([0-9]{{1,2}})\b(?! hit| higher| lower)")
 def _stat_set(found: Found) -> list[Use]:
     """It is taken to be a ceiling where something is reduced, and otherwise a floor."""
     if re.search(r"\b(?:reduc|lower|decreas)", before(found) + found[0]):
@@ -95,6 +95,11 @@ def _stat_set(found: Found) -> list[Use]:
             found, found[1], -ALL if found[2] == "0" else int(found[2]), "add" if found[2] == "0" else "at most"
         )
     return _on_the_sheet(found, found[1], int(found[2]), "at least")
+
+
+@names(rf"\b({_STATS})s? (?:as|is|counts as) ([0-9]) (higher|lower)")
+def _stat_counted_as_more(found: Found) -> list[Use]:
+    return _on_the_sheet(found, found[1], int(found[2]) * (1 if found[3] == "higher" else -1))
 
 
 @names(rf"\b(halv|doubl)\w+ (?:[\w']+ ){{0,2}}?({_STATS})")

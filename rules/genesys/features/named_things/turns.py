@@ -92,7 +92,9 @@ def _less_time(found: Found) -> list[Use]:
     return [lasting(found, "their next turn ends", effect=Effect(flags=("no free maneuver",)))]
 
 
-@names(r"\b(as|spends?|uses?|takes?|performs?) (?:an?|any|1) (action|maneuver)\b( or (?:an? )?(?:action|maneuver))?")
+@names(
+    r"\b(as|spends?|uses?|takes?|performs?) (?:an?|any|1) (action|maneuver)\b( (?:or|and) (?:an? )?(?:action|maneuver))?"
+)
 def _time(found: Found) -> list[Use]:
     """One that is performed may be their own, or one that they are given."""
     flags: list[Flag] = [flag for word, flag in _MORE_TIME.items() if word in found[0]]
