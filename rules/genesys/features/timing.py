@@ -146,6 +146,8 @@ def _can_be_meant(use: Use, other: Combatant) -> bool:
         return other.present and not other.traits.is_vehicle
     if "target vehicle" in use.only:
         return other.fighting
+    if use.does("hits back"):
+        return other.in_the_open
     is_there = other.fighting or (use.does("raises") and other.traits.is_group and not other.waiting)
     return is_there and bool(other.takes_a_slot or other.rider)
 

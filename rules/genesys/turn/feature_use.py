@@ -161,6 +161,12 @@ def is_held_ready(who: Combatant, feature: str) -> bool:
     return False
 
 
+def _has_just_fallen(state: State, who: Combatant) -> bool:
+    """Return whether they were up until a roll that is still open."""
+    sheets = (pair for roll in state.rolls if roll.open for trace in roll.traces for pair in trace.sheets)
+    return any(was.name == who.name and was.state == "up" != then.state for was, then in sheets)
+
+
 def why_not_paid(state: State, way: FeatureUse) -> str:
     """What keeps them from paying for it, apart from the action or the maneuver; or ""."""
     who, use = way.who, way.use
@@ -177,9 +183,9 @@ def why_not_paid(state: State, way: FeatureUse) -> str:
         return f"{way.row.name} takes a story point, and {possessive(who.name)} side has none."
     if why := why_none_left(who.name, stock_of(who), way.feature.name):
         return why
-    # A hit that has felled them can still be answered.
+    is_for_what_felled_them = use.at == "falling" or (use.at == "struck" and _has_just_fallen(state, who))
     is_for_their_own_critical = use.changes_a_critical and "self just injured" in use.when
-    if who.state != "up" and use.at not in ("struck", "falling") and not is_for_their_own_critical:
+    if who.state != "up" and not (is_for_what_felled_them or is_for_their_own_critical):
         return f"{who.name} cannot use {way.row.name}: they are {who.state}."
     return ""
 
