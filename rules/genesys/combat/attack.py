@@ -262,9 +262,11 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
             plan = self._plan(state)
             other = moments.stand_in(plan.situation)
             return self._at(other.name, plan.weapons)._plan(state) if other else plan
-        names = tuple(dict.fromkeys((self.target, *self.others)))
         weapons = self.weapons or tuple(weapon.name for weapon in self.wielded(state))
         first = replace(self, weapons=() if self.weapon else weapons)
+        alone = (replace(first, target=name, others=()).plan(state) for name in (self.target, *self.others))
+        # Each is who is attacked in the end, which may be someone who stands in.
+        names = tuple(dict.fromkeys(plan.targets[0] for plan in alone))
         ways = [replace(first, target=name, others=tuple(each for each in names if each != name)) for name in names]
         return max((way._plan(state) for way in ways), key=lambda plan: _hardness(plan.parts))
 

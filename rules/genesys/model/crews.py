@@ -67,7 +67,7 @@ def is_a_control_check(state: State, who: Combatant, skill: str) -> bool:
 def _piloted(situation: Situation, vehicle: Combatant, at: Moment) -> list[Applied]:
     """What the talents of its pilot, and those that count from any seat, give a vehicle that is attacked."""
     found = []
-    for who in crew_of(situation.state, vehicle.name):
+    for who in (each for each in crew_of(situation.state, vehicle.name) if each.fighting):
         seats = {"crewed", "piloted"} if who.name == vehicle.craft.pilot else {"crewed"}
         theirs = moments.of_features(replace(situation, target=who).also(*seats), at, against=True)
         found += [each for each in theirs if seats.intersection(each.modifier.when)]

@@ -110,13 +110,21 @@ def part(draft: Draft, name: str) -> None:
         effects.drop_condition(draft, rider, "mounted")
 
 
+def lands_well(draft: Draft, who: str) -> bool:
+    """They have just come off a mount or a vehicle. If they are never thrown, a short fall from it is harmless."""
+    is_safe = is_marked_as(draft.state, draft[who], "never thrown")
+    if is_safe:
+        effects.put(draft, who, Effect(name="lands well", flags=("no short falls",), ends=("this turn",)))
+    return is_safe
+
+
 def unseat(draft: Draft, _: str) -> None:
     """After any command, part each rider and mount who can no longer stay together."""
     for rider in [who for who in draft.combatants.values() if who.riding]:
         mount = draft[rider.riding]
         if not mount.fighting:
             part(draft, rider.name)
-            if not is_marked_as(draft.state, rider, "never thrown"):
+            if not lands_well(draft, rider.name):
                 draft.announce(Thrown(rider.name, mount.name))
                 effects.afflict(draft, rider.name, draft.state.setting.condition("prone"))
         elif not (rider.fighting and stats.has(rider, "mounted")) or stats.has(rider, "prone") or rider.aboard:

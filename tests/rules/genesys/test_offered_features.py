@@ -405,3 +405,34 @@ def test_a_skill_with_no_characteristic_does_not_take_their_options_away(duel):
     having(duel, "Dodge 1", "Baron").play("force edit Baron skills='Surveillance 3'").turn("Baron")
     assert "attack" in [option.id for option in duel.encounter.game.options(duel.state, "Baron")]
     duel.refuses("check Surveillance 2", "characteristic")
+
+
+def test_someone_who_was_down_already_does_not_parry(duel):
+    having(duel, "Parry 1", "Baron").play(
+        "range Kit Baron engaged", "wounds Baron +40", "attack Baron with Unarmed =ss"
+    )
+    assert duel["Baron"].state == "out"
+    assert duel.play("parry")["Baron"].state == "up"
+    duel.play("wounds Baron +5").turn("Kit").play("attack Baron with Unarmed =ss").refuses("parry", "no hit to parry")
+
+
+@pytest.mark.parametrize(("setting", "expected"), [("", (8, 0)), ("stun", (0, 8))])
+def test_a_reflected_shot_goes_back_as_it_came(duel, setting, expected):
+    duel.play("weapon Baron Saber skill=Lightsaber damage=6 crit=2", "range Kit Baron short")
+    duel.play("weapon Kit Blaster skill=Ranged damage=7 crit=3 range=long qualities='Stun Setting'")
+    having(having(duel, "Point Blank 2"), "Reflect 1, Improved Reflect", "Baron")
+    duel.play(f"attack Baron with Blaster {setting} =shhh", "use Reflect", "use Improved Reflect Kit")
+    assert (duel["Kit"].wounds, duel["Kit"].strain) == expected
+
+
+def test_lets_ride_covers_the_fall_after_bailing_out(duel):
+    having(duel, "Let's Ride").play("add vehicle Cart side=pc speed=3", "board Kit Cart pilot", "accelerate 1", "bail")
+    assert duel.play("fall Kit short =-")["Kit"].wounds == 0
+    assert duel.turn("Baron").play("fall Kit short =-")["Kit"].wounds == 8
+
+
+def test_ruinous_repartee_heals_what_resolve_lets_through(duel):
+    having(having(duel, "Ruinous Repartee"), "Resolve 2", "Baron").play(
+        "strain Kit +9", "use Ruinous Repartee Baron =s"
+    )
+    assert (duel["Baron"].strain, duel["Kit"].strain) == (3, 6)

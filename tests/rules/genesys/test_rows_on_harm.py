@@ -101,7 +101,8 @@ def test_a_good_rider_lands_on_their_feet(duel):
     duel.play('edit Kit talents="Let\'s Ride"', "add rival Pony side=pc", "range Kit Pony engaged", "mount Pony")
     assert wounds(duel.play("fall Kit short"), "Kit") == [0]
     assert duel.play("wounds Pony +99").conditions("Kit") == []
-    assert wounds(duel.play("fall Kit short =-"), "Kit") == [8]
+    assert wounds(duel.play("fall Kit short =-"), "Kit") == [0]
+    assert wounds(duel.turn("Baron").play("fall Kit short =-"), "Kit") == [8]
 
 
 @pytest.mark.parametrize(("rolled", "left"), [(80, [30]), (50, [])])
@@ -331,3 +332,19 @@ def test_a_second_critical_is_not_rolled_while_one_waits_to_be_chosen(duel):
     using(duel, "Baron", f'at = "any time"\nwhen = ["self just injured"]\n{again}')
     duel.play("crit Baron =60", "use Trick =10").refuses("use Trick =5", "no time")
     assert duel.play("apply")["Baron"].injuries[0].name == "Slowed Down"
+
+
+def test_a_stand_in_takes_auto_fire_too(crowd):
+    shield = '{ effect = { modifiers = [{ at = "stand-in", when = ["ranged"] }] } }'
+    using(crowd, "Baron", f'at = "any time"\non = "allies"\noutcomes = [{shield}]').play(
+        "use Trick Imp", "add rival Bat"
+    )
+    crowd.play("weapon Kit Gun skill=Ranged damage=5 crit=3 range=long qualities=Auto-fire")
+    assert set(crowd.play("attack Baron with Gun autofire and Bat =s").state.roll.targets) == {"Imp", "Bat"}
+
+
+def test_a_commander_who_is_down_does_nothing_for_their_ship(duel):
+    given(duel, "Baron", 'modifiers = [{ against = true, when = ["crewed"], dice = "^p" }]')
+    duel.play("add vehicle Ship", "force board Baron Ship pilot", "add rival Imp")
+    assert "r" in duel.pool("attack Ship")
+    assert "r" not in duel.play("strain Baron +30").pool("attack Ship")

@@ -93,7 +93,8 @@ def _less_time(found: Found) -> list[Use]:
 
 
 @names(
-    r"\b(as|spends?|uses?|takes?|performs?) (?:an?|any|1) (action|maneuver)\b( (?:or|and) (?:an? )?(?:action|maneuver))?"
+    r"\b(as|spends?|uses?|takes?|performs?) (?:an?|any|1) (action|maneuver)\b"
+    r"( (?:or|and) (?:an? )?(?:action|maneuver))?"
 )
 def _time(found: Found) -> list[Use]:
     """One that is performed may be their own, or one that they are given."""
