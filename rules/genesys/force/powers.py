@@ -108,9 +108,8 @@ class Power(PoolCommand, frozen=True, kw_only=True):
         use = self.use(state)
         level = difficulty_part(state.setting, power.row.difficulty or use.silhouette)
         attack = outcome_kinds.attack_of(state.combatants[self.who], power, use, self.targets[0])
-        others = self.targets[1:] if "hurl" in use.upgrades else ()
         several = [Part("+p", "auto-fire")] if {"hurl", "magnitude"} <= set(use.upgrades) else []
-        return replace(attack, difficulty=(level, *several), others=others, extras=self.extras)
+        return replace(attack, difficulty=(level, *several), others=self.targets[1:], extras=self.extras)
 
     def _check(self, state: State) -> Check | None:
         row, adding = self.known(state).row, [each for each in self._chosen(state) if each.skill]
@@ -208,12 +207,12 @@ class Power(PoolCommand, frozen=True, kw_only=True):
         if check is None:
             roll = rolls.throw(draft, about, self.parts(state), extras.result, extras.secret)
             return replace(roll, purpose="loose", kinds=("force power",), targets=self.targets)
-        # Several objects are hurled against whoever is hardest to hit.
+        # An attack on several is rolled against whoever is hardest to hit.
         targets = attack.plan(state).targets if attack and attack.others else self.targets
         about = replace(about, purpose="attack", targets=targets[:1]) if attack else replace(about, thing=check.skill)
         roll = make_check(draft, about, self.situation(state), self.parts(state), extras)
         if attack:
-            attack.wear_off(draft, attack.wielded(state))
+            replace(attack, target=targets[0]).wear_off(draft, attack.wielded(state))
         return replace(roll, targets=targets)
 
     def _with_points_changed(self, draft: Draft, roll: Roll, changes: list[Applied]) -> Roll:

@@ -267,3 +267,14 @@ def test_each_hurled_thing_hits_once_even_on_a_single_target():
 def test_a_leap_to_nobody_leads_away_as_far_as_it_was_paid_for(start, upgrades, end):
     table = adept("Enhance", "leap, range", start).play(f"power enhance with {upgrades} =lll")
     assert table.json("Ann")["ranges"]["Orc"] == end
+
+
+def test_an_attack_on_several_is_rolled_against_the_hardest_and_uses_up_their_defense():
+    table = adept("Unleash", "magnitude").play(
+        "edit Imp talents='Force Rating 1'",
+        "feature Imp 'Force Power: Sense' upgrades=defense",
+        "force power sense with defense by=Imp",
+    )
+    assert table.pool("power unleash Orc and Imp") == table.pool("power unleash Imp") == "yygrpwww"
+    table.play("power unleash Orc and Imp =slll")
+    assert (table["Orc"].wounds, table["Imp"].wounds, table.pool("power unleash Imp")) == (1, 1, "yygppwww")
