@@ -162,6 +162,10 @@ class Power(PoolCommand, frozen=True, kw_only=True):
                 yield f"{target.name} is immune to {self.name if row.harm == 'mind trick' else 'Force powers'}."
             if row.heals and target.painkillers >= len(state.setting.sheet.painkillers):
                 yield f"{target.name} has had all of today's stimpacks, and {self.name} counts as one."
+            if target.name == self.who and (row.on == "enemy" or row.for_others or "hurl" in self.upgrades):
+                yield f"{self.name} is for someone other than its user."
+            if row.for_others and target.side != who.side:
+                yield f"{self.name} is for allies, and {target.name} is not one."
             if row.dark_side == "self" and target.name != self.who and points.is_dark(state, who):
                 yield f"On the dark side, {self.name} is for the user alone."
 
@@ -200,6 +204,8 @@ class Power(PoolCommand, frozen=True, kw_only=True):
                 yield f"With no {name.title()} upgrade, {possessive(who.name)} {self.name} {_LACKS[name]}{where}."
         yield from self._wrong_targets(state)
         yield from filter(None, [moments.why_banned(self.situation(state))])
+        if attack := self.attack(state):
+            yield from attack.plan(state).problems
 
     def _roll(self, draft: Draft) -> Roll:
         state, extras = draft.state, self.extras
@@ -234,7 +240,7 @@ class Power(PoolCommand, frozen=True, kw_only=True):
         return False
 
     def resolve(self, draft: Draft) -> None:
-        for problem in list(self.problems(draft.state)):
+        for problem in dict.fromkeys(self.problems(draft.state)):
             draft.forbid(problem)
         power = self.known(draft.state)
         # Keeping a power up is a part of the action in which it was used.

@@ -9,8 +9,9 @@ from rules.genesys.features.names import read_feature
 from rules.genesys.features.power_texts import powers_in
 from rules.genesys.force.known_powers import powers_of
 from rules.genesys.force.powers import Power
-from rules.genesys.model import stats
+from rules.genesys.model import effects, stats
 from rules.genesys.model.features import runs_in_full
+from rules.genesys.model.modifier import Effect
 from rules.genesys.model.setting import STANDARD
 from tests.table import Table
 from tracker.phones.genesys import pools
@@ -278,3 +279,24 @@ def test_an_attack_on_several_is_rolled_against_the_hardest_and_uses_up_their_de
     assert table.pool("power unleash Orc and Imp") == table.pool("power unleash Imp") == "yygrpwww"
     table.play("power unleash Orc and Imp =slll")
     assert (table["Orc"].wounds, table["Imp"].wounds, table.pool("power unleash Imp")) == (1, 1, "yygppwww")
+
+
+@pytest.mark.parametrize(
+    ("power", "line", "why"),
+    [
+        ("Move", "power move Ann with hurl", "other than its user"),
+        ("Harm", "power harm Ann", "other than its user"),
+        ("Battle Meditation", "power battle Ann", "other than its user"),
+        ("Battle Meditation", "power battle Orc", "is for allies"),
+    ],
+)
+def test_a_power_is_refused_on_someone_it_is_not_for(power, line, why):
+    adept(power, "hurl" * (power == "Move"), "engaged").refuses(line, why)
+
+
+def test_what_forbids_a_ranged_attack_forbids_a_hurl():
+    table = adept("Move", "hurl")
+    draft = Draft(table.encounter.game, table.state, Dice(0))
+    effects.put(draft, "Orc", Effect(name="Phased", flags=("cannot be attacked",)))
+    hurl = Power(who="Ann", name="Move", targets=("Orc",), upgrades=("hurl",))
+    assert list(hurl.problems(draft.state)) == ["Orc cannot be attacked (Phased)."]
