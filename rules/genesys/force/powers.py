@@ -35,6 +35,11 @@ _LACKS = {
 }
 
 
+# Upgrades that do something only beside another, and pairs that are two different uses of their power.
+_NEEDS = {("Enhance", "range"): "leap", ("Influence", "duration"): "sway"}
+_EITHER = ({"move", "closer"}, {"sway", "more"}, {"illusions", "mastery"})
+
+
 class PowerFellShort(Fact, frozen=True, tag="power fell short"):
     who: Who
     power: str
@@ -169,6 +174,19 @@ class Power(PoolCommand, frozen=True, kw_only=True):
             if row.dark_side == "self" and target.name != self.who and points.is_dark(state, who):
                 yield f"On the dark side, {self.name} is for the user alone."
 
+    def _wrong_upgrades(self, power: Known) -> Iterator[str]:
+        for name in dict.fromkeys(self.upgrades):
+            upgrade, needed = power.row.upgrades[name], _NEEDS.get((self.name, name))
+            if name not in power.ranks:
+                yield f"{possessive(self.who)} {self.name} does not have the upgrade {name}."
+            elif self.upgrades.count(name) > 1 and not (upgrade.repeats or upgrade.as_needed):
+                yield f"{name.title()} is bought once in a use."
+            elif needed and needed not in self.upgrades:
+                yield f"{name.title()} does nothing without {needed}."
+        for pair in _EITHER:
+            if pair <= set(self.upgrades):
+                yield f"{self.name} is used with {' or with '.join(sorted(pair))}, and not both."
+
     def problems(self, state: State) -> Iterator[str]:
         who, power = state.combatants[self.who], self.known(state)
         if power.row.needs_an_upgrade and not self.upgrades:
@@ -183,12 +201,7 @@ class Power(PoolCommand, frozen=True, kw_only=True):
             yield f"{who.name} has no Force die that is not committed."
         if power.row.dark_side == "nobody" and points.is_dark(state, who):
             yield f"{self.name} is not for the dark side."
-        for name in dict.fromkeys(self.upgrades):
-            upgrade = power.row.upgrades[name]
-            if name not in power.ranks:
-                yield f"{possessive(who.name)} {self.name} does not have the upgrade {name}."
-            elif self.upgrades.count(name) > 1 and not (upgrade.repeats or upgrade.as_needed):
-                yield f"{name.title()} is bought once in a use."
+        yield from self._wrong_upgrades(power)
         use = self.use(state)
         for name in power.once:
             if use.upgrades.count(name) > 1:

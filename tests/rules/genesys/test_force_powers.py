@@ -300,3 +300,17 @@ def test_what_forbids_a_ranged_attack_forbids_a_hurl():
     effects.put(draft, "Orc", Effect(name="Phased", flags=("cannot be attacked",)))
     hurl = Power(who="Ann", name="Move", targets=("Orc",), upgrades=("hurl",))
     assert list(hurl.problems(draft.state)) == ["Orc cannot be attacked (Phased)."]
+
+
+@pytest.mark.parametrize(
+    ("power", "upgrades", "why"),
+    [
+        ("Enhance", "range", "without leap"),
+        ("Influence", "duration", "without sway"),
+        ("Influence", "sway, more", "not both"),
+        ("Bind", "move, closer", "not both"),
+        ("Seek", "illusions, mastery", "not both"),
+    ],
+)
+def test_upgrades_that_do_not_go_together_are_refused(power, upgrades, why):
+    adept(power, upgrades, "engaged").refuses(f"power {power} Orc with {upgrades.replace(',', ' and')}", why)
