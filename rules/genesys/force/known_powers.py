@@ -57,7 +57,7 @@ def shortfalls(
     furthest = max((distances.band(who, other) for other in targets if other.name != who.name), default=0)
     at_once = max(1, stats.measure(who, power.row.targets))
     short = {
-        "range": furthest - base_reach(power, chosen),
+        "range": 0 if "toward" in chosen else furthest - base_reach(power, chosen),
         "magnitude": -(-len(targets) // at_once) - 1,
         "strength": silhouette - stats.measure(who, power.row.numbers.get("silhouette", "0")),
     }

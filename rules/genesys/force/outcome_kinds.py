@@ -9,10 +9,10 @@ from rules.genesys.combat import hits
 from rules.genesys.combat.attack import Attack, strike
 from rules.genesys.features.power_texts import Known
 from rules.genesys.force import commitments, known_powers
-from rules.genesys.model import distances, effects, stats
+from rules.genesys.model import distances, effects, stats, tracks
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.state import BANDS, Combatant, Draft, PowerUse, Roll, Weapon
-from rules.genesys.turn import outcomes, places, rolls
+from rules.genesys.turn import outcomes, places, ranges, rolls
 from rules.genesys.turn.maneuvers import Moved
 from rules.genesys.turn.outcomes import Landing, kind
 
@@ -66,24 +66,33 @@ def _strike(draft: Draft, landing: Landing) -> None:
         hits.add_to(draft, roll, name, landing.weapon)
 
 
+def _after_maneuvers(was: distances.Apart, count: int) -> distances.Apart:
+    """The range after so many moves away, or toward if it is negative."""
+    steps = (-1 if was[0] == distances.ENGAGED else distances.steps(was)) + count
+    furthest = max(distances.steps(was), distances.steps((distances.EXTREME, 0)))
+    return (distances.ENGAGED, 0) if steps < 0 else distances.after_steps(was, min(steps, furthest))
+
+
 @kind("leaps", "leaps")
 def _leap(draft: Draft, landing: Landing) -> None:
-    """The amount is the band that it spans. It ends beside its target, or else that far from the nearest enemy."""
-    who = draft[landing.on]
+    """It covers as much ground as moving from engaged to its range does."""
+    who, counts = draft[landing.on], landing.pending.counts
+    band = known_powers.base_reach(known_powers.power_called(who, "Enhance"), ("leap",)) + counts.get("with range", 0)
+    moves = 1 + distances.steps((min(band, distances.EXTREME), 0))
+    named = [draft[name] for name in landing.pending.targets if name != who.name]
     enemies = [other for other in draft.combatants.values() if other.fighting and other.side != who.side]
-    if targets := [name for name in landing.pending.targets if name != who.name]:
-        mark, apart = targets[0], (distances.ENGAGED, 0)
-    elif enemies:
-        nearest = min(enemies, key=lambda other: distances.band(who, other))
-        was = distances.distance(who, nearest)
-        steps = distances.steps(was) + distances.steps((min(landing.amount, distances.EXTREME), 0))
-        mark, apart = nearest.name, distances.after_steps(was, min(steps, distances.steps((distances.EXTREME, 0))))
-    else:
+    if not (named or enemies):
         return
-    if apart != distances.distance(who, draft[mark]):
-        places.move(draft, who.name, mark, apart)
-        draft.announce(Moved(who.name, mark, bool(targets), apart))
+    mark = min(named or enemies, key=lambda other: distances.band(who, other))
+    was = distances.distance(who, mark)
+    lands_beside = named and "with toward" not in counts
+    apart = (distances.ENGAGED, 0) if lands_beside else _after_maneuvers(was, -moves if named else moves)
+    if apart != was:
+        places.move(draft, who.name, mark.name, apart)
+        ranges.note_the_move(draft, who.name, mark.name)
+        draft.announce(Moved(who.name, mark.name, bool(named), apart))
     effects.trigger(draft, who.name, "move")
+    tracks.suffer_at(draft, who.name, "move")
 
 
 @kind("commits a die", "commits {amount} of their Force dice{for_this}")

@@ -263,7 +263,13 @@ def test_each_hurled_thing_hits_once_even_on_a_single_target():
 
 @pytest.mark.parametrize(
     ("start", "upgrades", "end"),
-    [("engaged", "leap", "short"), ("engaged", "leap and range", "medium"), ("short", "leap and range", "medium")],
+    [
+        ("engaged", "leap", "short"),
+        ("short", "leap", "medium"),
+        ("medium", "leap and range", "long"),
+        ("engaged", "leap and range", "medium"),
+        ("short", "leap and range", "medium"),
+    ],
 )
 def test_a_leap_to_nobody_leads_away_as_far_as_it_was_paid_for(start, upgrades, end):
     table = adept("Enhance", "leap, range", start).play(f"power enhance with {upgrades} =lll")
@@ -314,3 +320,24 @@ def test_what_forbids_a_ranged_attack_forbids_a_hurl():
 )
 def test_upgrades_that_do_not_go_together_are_refused(power, upgrades, why):
     adept(power, upgrades, "engaged").refuses(f"power {power} Orc with {upgrades.replace(',', ' and')}", why)
+
+
+@pytest.mark.parametrize(
+    ("start", "more", "end"), [("medium", "", "short"), ("long", " and range", "medium"), ("short", "", "engaged")]
+)
+def test_a_leap_closes_on_someone_beyond_its_range(start, more, end):
+    table = adept("Enhance", "leap, range", start).play(f"power enhance Orc with leap and toward{more} =lll")
+    assert (table.json("Ann")["ranges"]["Orc"], table.state.turn.charged) == (end, end == "engaged")
+
+
+def test_a_leap_goes_as_far_as_a_stat_blocks_own_range():
+    table = adept("Move", band="engaged")
+    table.play("edit Ann abilities='Force Power: Enhance: Spend [forcepip] to leap within medium range.'")
+    assert table.play("power enhance with leap =lll").json("Ann")["ranges"]["Orc"] == "medium"
+
+
+def test_a_leap_does_not_carry_a_vehicle_along():
+    table = adept("Enhance", "leap").play(
+        "add vehicle Skiff silhouette=2 speed=2 hull=5 system=5", "force board Ann Skiff"
+    )
+    table.refuses("power enhance with leap", "must get out")
