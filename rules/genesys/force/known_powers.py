@@ -46,7 +46,15 @@ def points_for(power: Known, upgrade: str) -> int:
     return power.prices.get(upgrade, power.row.upgrades[upgrade].points)
 
 
-def base_reach(power: Known, chosen: Sequence[str]) -> int:
+def reads_feelings(power: Known, chosen: Sequence[str]) -> bool:
+    """Whether that is what it does to someone who is named."""
+    return power.row.name == "Sense" and "thoughts" not in chosen
+
+
+def base_reach(who: Combatant, power: Known, chosen: Sequence[str]) -> int:
+    """How far off a target may be before Range is bought."""
+    if reads_feelings(power, chosen):
+        return rank_of(who, power, "empathy")
     return max(power.reach, distances.SHORT) if "leap" in chosen else power.reach
 
 
@@ -57,7 +65,7 @@ def shortfalls(
     furthest = max((distances.band(who, other) for other in targets if other.name != who.name), default=0)
     at_once = max(1, stats.measure(who, power.row.targets))
     short = {
-        "range": 0 if "toward" in chosen else furthest - base_reach(power, chosen),
+        "range": 0 if "toward" in chosen else furthest - base_reach(who, power, chosen),
         "magnitude": -(-len(targets) // at_once) - 1,
         "strength": silhouette - stats.measure(who, power.row.numbers.get("silhouette", "0")),
     }

@@ -77,7 +77,9 @@ def _after_maneuvers(was: distances.Apart, count: int) -> distances.Apart:
 def _leap(draft: Draft, landing: Landing) -> None:
     """It covers as much ground as moving from engaged to its range does."""
     who, counts = draft[landing.on], landing.pending.counts
-    band = known_powers.base_reach(known_powers.power_called(who, "Enhance"), ("leap",)) + counts.get("with range", 0)
+    band = known_powers.base_reach(who, known_powers.power_called(who, "Enhance"), ("leap",)) + counts.get(
+        "with range", 0
+    )
     moves = 1 + distances.steps((min(band, distances.EXTREME), 0))
     named = [draft[name] for name in landing.pending.targets if name != who.name]
     enemies = [other for other in draft.combatants.values() if other.fighting and other.side != who.side]

@@ -36,7 +36,7 @@ _LACKS = {
 
 
 # Upgrades that need a target, whatever their power.
-_AIMED = {"hurl", "pull", "toward"}
+_AIMED = {"hurl", "pull", "toward", "thoughts"}
 # Upgrades that do something only beside another, and pairs that are two different uses of their power.
 _NEEDS = {("Enhance", "range"): "leap", ("Enhance", "toward"): "leap", ("Influence", "duration"): "sway"}
 _EITHER = ({"move", "closer"}, {"sway", "more"}, {"illusions", "mastery"})
@@ -213,9 +213,12 @@ class Power(PoolCommand, frozen=True, kw_only=True):
         targets = self._targets(state)
         for name, amount in known_powers.shortfalls(who, power, self.upgrades, targets, use.silhouette).items():
             bought = use.upgrades.count(name) * max(1, known_powers.rank_of(who, power, name))
-            if name == "range" and name in power.ranks and bought < amount:
+            is_too_far = name == "range" and (name not in power.ranks or bought < amount)
+            if is_too_far and known_powers.reads_feelings(power, self.upgrades):
+                yield f"{who.name} cannot sense feelings that far off. With nobody named, Sense finds the living."
+            elif is_too_far and name in power.ranks:
                 yield f"{possessive(who.name)} {self.name} {_LACKS[name]} without more of its Range upgrade."
-            if name not in power.ranks:
+            elif name not in power.ranks:
                 furthest = max((distances.band(who, other) for other in targets), default=0)
                 where = f" ({BANDS[furthest]})" if name == "range" else ""
                 yield f"With no {name.title()} upgrade, {possessive(who.name)} {self.name} {_LACKS[name]}{where}."

@@ -250,8 +250,8 @@ def test_influence_does_nothing_to_a_droid():
 
 def test_sense_needs_its_range_bought_to_reach_someone_far_off():
     table = adept("Sense", "range", "medium")
-    table.refuses("power sense Orc", "does not reach that far")
-    assert table.play("power sense Orc with range =ll").state.roll.left == ""
+    table.refuses("power sense Orc with range", "that far off")
+    assert table.play("power sense Orc with range and range =lll").state.roll.left == ""
 
 
 def test_each_hurled_thing_hits_once_even_on_a_single_target():
@@ -341,3 +341,12 @@ def test_a_leap_does_not_carry_a_vehicle_along():
         "add vehicle Skiff silhouette=2 speed=2 hull=5 system=5", "force board Ann Skiff"
     )
     table.refuses("power enhance with leap", "must get out")
+
+
+def test_sense_reads_the_feelings_only_of_someone_living_and_engaged():
+    table = adept("Sense", "thoughts").refuses("power sense Orc", "cannot sense feelings that far off")
+    table.refuses("power sense with thoughts", "Name whom").play("power sense Orc with thoughts =lll")
+    adept("Sense", band="engaged").play("edit Orc abilities=Droid").refuses("power sense Orc", "for the living")
+    (sense,) = [each for each in adept("Sense", "empathy").encounter.options("Ann") if each.id == "power Sense"]
+    assert sense.choose("target", "Orc").command.targets == ("Orc",)
+    adept("Sense", "empathy").play("power sense Orc =lll")
