@@ -1,5 +1,7 @@
 """What each Force power does, once its points are paid."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from rules.core.facts import Fact
@@ -10,6 +12,7 @@ from rules.genesys.combat.attack import Attack, strike
 from rules.genesys.features.power_texts import Known
 from rules.genesys.force import commitments, known_powers
 from rules.genesys.model import distances, effects, stats, tracks
+from rules.genesys.model.features import with_a_rank
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.state import BANDS, Combatant, Draft, PowerUse, Roll, Weapon
 from rules.genesys.turn import outcomes, places, ranges, rolls
@@ -18,6 +21,8 @@ from rules.genesys.turn.outcomes import Landing, kind
 
 _QUALITY_RATING = 2
 _DAMAGE_PER_SILHOUETTE, _LEAST_HURLED = 10, 5
+# Upgrades that do something in place of what their power usually does.
+_ANOTHER_USE = {"thoughts", "illusions", "mastery"}
 
 
 class PowerWorked(Fact, frozen=True, tag="power worked"):
@@ -120,15 +125,24 @@ def counts_of(who: Combatant, power: Known, use: PowerUse, dark: int) -> dict[st
     return counts | {"its price": use.price} | ({"with dark points": dark} if dark else {})
 
 
+def _what_it_tells(who: Combatant, power: Known, use: PowerUse, targets: Sequence[str]) -> list[str]:
+    """For a power that the GM describes: what this use does, with what was bought added up."""
+    row, bought = power.row, list(dict.fromkeys(use.upgrades))
+    if row.lifts and bought:
+        return []
+    notes = [] if _ANOTHER_USE & set(bought) else [row.text.rstrip(".")]
+    if known_powers.reads_feelings(power, bought):
+        reach = BANDS[min(distances.EXTREME, power.reach + _bought(who, power, use, "range"))]
+        notes = ["Senses how they feel" if targets else f"Senses the living within {reach} range"]
+        bought = [name for name in bought if name != "range"]
+    notes += [with_a_rank(row.upgrades[name].text, "N", _bought(who, power, use, name)) for name in bought]
+    return [note[0].upper() + note[1:] for note in notes]
+
+
 def land(draft: Draft, roll: Roll, power: Known, use: PowerUse, dark: int) -> None:
     """Apply a power whose points are paid. `dark` is how many of them were dark."""
     who, row = draft[roll.who], power.row
-    notes = [row.text.rstrip(".")] if row.is_told and not (row.lifts and use.upgrades) else []
-    if notes and row.on == "nobody" and power.reach:
-        notes.append(
-            f"It reaches {BANDS[min(distances.EXTREME, power.reach + _bought(who, power, use, 'range'))]} range"
-        )
-    notes += [known_powers.upgrade_in_words(who, power, name) for name in use.upgrades] if notes else []
+    notes = _what_it_tells(who, power, use, roll.targets) if row.is_told else []
     worked = PowerWorked(who.name, use.name, roll.targets, ". ".join(filter(None, [*notes, power.rest])))
     draft.log(worked, public=draft.in_party(who.name) and not roll.secret)
     counts = rolls.counts_of(roll) | counts_of(who, power, use, dark)

@@ -350,3 +350,18 @@ def test_sense_reads_the_feelings_only_of_someone_living_and_engaged():
     (sense,) = [each for each in adept("Sense", "empathy").encounter.options("Ann") if each.id == "power Sense"]
     assert sense.choose("target", "Orc").command.targets == ("Orc",)
     adept("Sense", "empathy").play("power sense Orc =lll")
+
+
+@pytest.mark.parametrize(
+    ("power", "upgrades", "line", "told"),
+    [
+        ("Sense", "range", "with range", "Senses the living within medium range"),
+        ("Sense", "", "Orc", "Senses how they feel"),
+        ("Sense", "thoughts", "Orc with thoughts", "Senses the thoughts of one who is in range"),
+        ("Foresee", "duration 2", "with duration and duration", "a day ahead. 4 more days"),
+        ("Seek", "mastery", "Orc with mastery", "A triumph on each attack against one target, for the encounter"),
+    ],
+)
+def test_the_log_tells_what_this_use_of_a_power_does(power, upgrades, line, told):
+    log = adept(power, upgrades, "engaged").play(f"power {power} {line} =lll").log
+    assert told in log and "Tells roughly" not in log
