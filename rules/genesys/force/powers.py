@@ -36,7 +36,7 @@ _LACKS = {
 
 
 # Upgrades that need a target, whatever their power.
-_AIMED = {"hurl", "pull", "toward", "thoughts"}
+_AIMED = {"hurl", "pull", "toward", "thoughts", "mastery"}
 # Upgrades that do something only beside another, and pairs that are two different uses of their power.
 _NEEDS = {("Enhance", "range"): "leap", ("Enhance", "toward"): "leap", ("Influence", "duration"): "sway"}
 _EITHER = ({"move", "closer"}, {"sway", "more"}, {"illusions", "mastery"})
@@ -195,7 +195,8 @@ class Power(PoolCommand, frozen=True, kw_only=True):
             raise Refusal(f"{self.name} by itself is offered on the checks of its skills, and is no action.")
         if self.commits(state) and len(self.upgrades) > 1:
             raise Refusal("A die is committed to one thing at a time.")
-        if not self.targets and (power.row.on in ("enemy", "ally") or _AIMED & set(self.upgrades)):
+        is_aimed = power.row.on in ("enemy", "ally") or _AIMED & set(self.upgrades)
+        if is_aimed and not (self.targets or self.commits(state)):
             raise Refusal(f"Name whom {self.name} is used on.")
         if "leap" in self.upgrades and who.aboard:
             raise Refusal(f"{who.name} is aboard {who.aboard}, and must get out before they leap.")

@@ -365,3 +365,9 @@ def test_sense_reads_the_feelings_only_of_someone_living_and_engaged():
 def test_the_log_tells_what_this_use_of_a_power_does(power, upgrades, line, told):
     log = adept(power, upgrades, "engaged").play(f"power {power} {line} =lll").log
     assert told in log and "Tells roughly" not in log
+
+
+def test_a_commitment_needs_no_target_and_seeks_mastery_needs_one():
+    table = adept("Misdirect", "duration").play("power misdirect Orc =lll", "power misdirect with duration")
+    assert round_on(table).conditions("Orc") == ["misdirected"]
+    adept("Seek", "mastery").refuses("power seek with mastery", "Name whom")

@@ -126,7 +126,7 @@ def test_several_objects_are_hurled_against_the_hardest_target(jedi):
 
 
 def test_a_power_that_is_kept_up_ends_out_of_its_range(jedi):
-    jedi.refuses("power Misdirect with duration", "Name whom").refuses(
+    jedi.refuses("power Misdirect with duration", "on nobody").refuses(
         "power Misdirect Baron with duration", "on nobody"
     )
     jedi.play("power Misdirect Baron =l", "power Misdirect Baron with duration")
