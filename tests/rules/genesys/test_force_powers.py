@@ -371,3 +371,10 @@ def test_a_commitment_needs_no_target_and_seeks_mastery_needs_one():
     table = adept("Misdirect", "duration").play("power misdirect Orc =lll", "power misdirect with duration")
     assert round_on(table).conditions("Orc") == ["misdirected"]
     adept("Seek", "mastery").refuses("power seek with mastery", "Name whom")
+
+
+def test_brawn_from_enhance_adds_to_soak():
+    table = adept("Enhance", "brawn")
+    before = stats.soak(table["Ann"])
+    assert stats.soak(table.play("power enhance with brawn")["Ann"]) == before + 1
+    assert stats.soak(table.play("commit Ann 0")["Ann"]) == before
