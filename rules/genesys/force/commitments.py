@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from rules.core.draft import Command
 from rules.core.facts import Fact
-from rules.core.names import counted, possessive
+from rules.core.names import counted, pick, possessive
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.genesys.features.power_texts import Known
@@ -148,3 +148,20 @@ class Commit(Command, frozen=True):
         draft.change(self.who, committed=self.dice)
         _end_what_was_released(draft, self.who)
         draft.log(Committed(self.who, self.dice), public=draft.in_party(self.who))
+
+
+class Release(Command, frozen=True):
+    """Take back the dice of one commitment, and keep the others."""
+
+    LINE = "release {who} {what}"
+    who: str
+    what: str
+
+    def resolve(self, draft: Draft) -> None:
+        held = [effect.name for effect in commitments(draft[self.who])]
+        if not held:
+            raise Refusal(f"{self.who} has no die committed to anything.")
+        meant = {each for each in held if self.what.lower() in each.lower()}
+        name = meant.pop() if len(meant) == 1 else pick(self.what, held, f"commitment of {self.who} called")
+        effects.drop(draft, self.who, lambda effect: effect.name == name and "commits a die" in effect.flags)
+        Commit(self.who, draft[self.who].committed - held.count(name)).resolve(draft)

@@ -9,7 +9,7 @@ from rules.core.options import Choice, Offer, Pick, Picks
 from rules.genesys.dice.faces import POINTS
 from rules.genesys.features.power_texts import Known
 from rules.genesys.force import known_powers, points
-from rules.genesys.force.commitments import Commit, commitments
+from rules.genesys.force.commitments import Commit, Release, commitments
 from rules.genesys.force.points import Channel
 from rules.genesys.force.powers import Power
 from rules.genesys.model import crews, distances, stats
@@ -116,3 +116,5 @@ def offers(state: State, who: Combatant) -> Iterator[Offer]:
         yield from (_power(state, who, power) for power in usable(who))
     if held := commitments(who):
         yield Offer("release", f"end {held[-1].name}", "incidental", release(who), is_rare=True)
+        for name in dict.fromkeys(each.name for each in held if each.name != held[-1].name):
+            yield Offer(f"release {name}", f"end {name}", "incidental", Release(who.name, name), is_rare=True)

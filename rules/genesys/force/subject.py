@@ -55,6 +55,11 @@ verb.add(
     lambda words: commitments.Commit(words.who(), words.number("number of dice", 0, 20)),
 )
 verb.add(
+    "release WHO TEXT",
+    "End the commitment of Force dice that TEXT names, such as `brawn`, and keep their others.",
+    lambda words: commitments.Release(words.who(), one_line(words.rest())),
+)
+verb.add(
     "destiny WHO [=R]",
     "As a session starts: a Force die, whose light points go to the players and whose dark ones to the GM.",
     lambda words: Destiny(words.who(), words.result()),

@@ -378,3 +378,11 @@ def test_brawn_from_enhance_adds_to_soak():
     before = stats.soak(table["Ann"])
     assert stats.soak(table.play("power enhance with brawn")["Ann"]) == before + 1
     assert stats.soak(table.play("commit Ann 0")["Ann"]) == before
+
+
+def test_an_earlier_commitment_is_released_by_its_name():
+    table = adept("Enhance", "brawn, agility").refuses("release Ann brawn", "no die committed")
+    round_on(table.play("power enhance with brawn")).play("power enhance with agility")
+    assert "release Enhance (brawn)" in [option.id for option in table.encounter.options("Ann")]
+    ann = table.play("release Ann brawn")["Ann"]
+    assert (stats.characteristic(ann, "brawn"), stats.characteristic(ann, "agility"), ann.committed) == (2, 3, 1)
