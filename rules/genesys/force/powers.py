@@ -226,7 +226,9 @@ class Power(PoolCommand, frozen=True, kw_only=True):
         yield from self._wrong_targets(state)
         yield from filter(None, [moments.why_banned(self.situation(state))])
         if attack := self.attack(state):
-            yield from attack.plan(state).problems
+            # Bans were asked above, where the attack is known to be a power.
+            plan = attack.plan(state)
+            yield from (each for each in plan.problems if each != moments.why_banned(plan.situation))
 
     def _roll(self, draft: Draft) -> Roll:
         state, extras = draft.state, self.extras

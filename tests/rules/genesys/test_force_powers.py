@@ -11,7 +11,7 @@ from rules.genesys.force.known_powers import powers_of
 from rules.genesys.force.powers import Power
 from rules.genesys.model import effects, stats
 from rules.genesys.model.features import runs_in_full
-from rules.genesys.model.modifier import Effect
+from rules.genesys.model.modifier import Effect, Modifier
 from rules.genesys.model.setting import STANDARD
 from tests.table import Table
 from tracker.phones.genesys import pools
@@ -306,6 +306,14 @@ def test_what_forbids_a_ranged_attack_forbids_a_hurl():
     effects.put(draft, "Orc", Effect(name="Phased", flags=("cannot be attacked",)))
     hurl = Power(who="Ann", name="Move", targets=("Orc",), upgrades=("hurl",))
     assert list(hurl.problems(draft.state)) == ["Orc cannot be attacked (Phased)."]
+
+
+def test_a_ban_that_spares_powers_spares_a_hurl():
+    table = adept("Move", "hurl")
+    draft = Draft(table.encounter.game, table.state, Dice(0))
+    ban = Modifier(at="ban", when=("attack",), unless=("force power",))
+    effects.put(draft, "Ann", Effect(name="Vow", modifiers=(ban,)))
+    assert not list(Power(who="Ann", name="Move", targets=("Orc",), upgrades=("hurl",)).problems(draft.state))
 
 
 @pytest.mark.parametrize(
