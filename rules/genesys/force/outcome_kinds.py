@@ -21,8 +21,6 @@ from rules.genesys.turn.outcomes import Landing, kind
 
 _QUALITY_RATING = 2
 _DAMAGE_PER_SILHOUETTE, _LEAST_HURLED = 10, 5
-# Upgrades that do something in place of what their power usually does.
-_ANOTHER_USE = {"thoughts", "illusions", "mastery"}
 
 
 class PowerWorked(Fact, frozen=True, tag="power worked"):
@@ -82,9 +80,8 @@ def _after_maneuvers(was: distances.Apart, count: int) -> distances.Apart:
 def _leap(draft: Draft, landing: Landing) -> None:
     """It covers as much ground as moving from engaged to its range does."""
     who, counts = draft[landing.on], landing.pending.counts
-    band = known_powers.base_reach(who, known_powers.power_called(who, "Enhance"), ("leap",)) + counts.get(
-        "with range", 0
-    )
+    power = known_powers.power_called(who, landing.pending.source)
+    band = known_powers.base_reach(who, power, ("leap",)) + counts.get("with range", 0)
     moves = 1 + distances.steps((min(band, distances.EXTREME), 0))
     named = [draft[name] for name in landing.pending.targets if name != who.name]
     enemies = [other for other in draft.combatants.values() if other.fighting and other.side != who.side]
@@ -130,7 +127,7 @@ def _what_it_tells(who: Combatant, power: Known, use: PowerUse, targets: Sequenc
     row, bought = power.row, list(dict.fromkeys(use.upgrades))
     if row.lifts and bought:
         return []
-    notes = [] if _ANOTHER_USE & set(bought) else [row.text.rstrip(".")]
+    notes = [] if any(row.upgrades[name].is_another_use for name in bought) else [row.text.rstrip(".")]
     if known_powers.reads_feelings(power, bought):
         reach = BANDS[min(distances.EXTREME, power.reach + _bought(who, power, use, "range"))]
         notes = ["Senses how they feel" if targets else f"Senses the living within {reach} range"]

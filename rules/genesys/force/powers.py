@@ -35,13 +35,6 @@ _LACKS = {
 }
 
 
-# Upgrades that need a target, whatever their power.
-_AIMED = {"hurl", "pull", "toward", "thoughts", "mastery"}
-# Upgrades that do something only beside another, and pairs that are two different uses of their power.
-_NEEDS = {("Enhance", "range"): "leap", ("Enhance", "toward"): "leap", ("Influence", "duration"): "sway"}
-_EITHER = ({"move", "closer"}, {"sway", "more"}, {"illusions", "mastery"})
-
-
 class PowerFellShort(Fact, frozen=True, tag="power fell short"):
     who: Who
     power: str
@@ -178,16 +171,15 @@ class Power(PoolCommand, frozen=True, kw_only=True):
 
     def _wrong_upgrades(self, power: Known) -> Iterator[str]:
         for name in dict.fromkeys(self.upgrades):
-            upgrade, needed = power.row.upgrades[name], _NEEDS.get((self.name, name))
+            upgrade = power.row.upgrades[name]
             if name not in power.ranks:
                 yield f"{possessive(self.who)} {self.name} does not have the upgrade {name}."
             elif self.upgrades.count(name) > 1 and not (upgrade.repeats or upgrade.as_needed):
                 yield f"{name.title()} is bought once in a use."
-            elif needed and needed not in self.upgrades:
-                yield f"{name.title()} does nothing without {needed}."
-        for pair in _EITHER:
-            if pair <= set(self.upgrades):
-                yield f"{self.name} is used with {' or with '.join(sorted(pair))}, and not both."
+            elif upgrade.needs and upgrade.needs not in self.upgrades:
+                yield f"{name.title()} does nothing without {upgrade.needs}."
+            elif upgrade.excludes in self.upgrades:
+                yield f"{self.name} is used with {name} or with {upgrade.excludes}, and not both."
 
     def problems(self, state: State) -> Iterator[str]:
         who, power = state.combatants[self.who], self.known(state)
@@ -195,7 +187,7 @@ class Power(PoolCommand, frozen=True, kw_only=True):
             raise Refusal(f"{self.name} by itself is offered on the checks of its skills, and is no action.")
         if self.commits(state) and len(self.upgrades) > 1:
             raise Refusal("A die is committed to one thing at a time.")
-        is_aimed = power.row.on in ("enemy", "ally") or _AIMED & set(self.upgrades)
+        is_aimed = power.row.on in ("enemy", "ally") or any(each.is_aimed for each in self._chosen(state))
         if is_aimed and not (self.targets or self.commits(state)):
             raise Refusal(f"Name whom {self.name} is used on.")
         if "leap" in self.upgrades and who.aboard:

@@ -86,7 +86,7 @@ _KINDS_OF_CHECK = {
 _BY_FIRST_WORD = {
     "opposing": "the {} checks that they oppose",
     "power": "uses of {}",
-    "with": "spells with {}",
+    "with": "spells or powers with {}",
     "using": "checks made with {}",
 }
 _ABOUT = {

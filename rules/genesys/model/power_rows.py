@@ -29,6 +29,12 @@ class Upgrade(Value, frozen=True, kw_only=True):
     sustains: bool = False
     # Whoever has that other upgrade has this one.
     comes_with: str = ""
+    # The upgrade without which it does nothing, and the one that it cannot be bought with.
+    needs: str = ""
+    excludes: str = ""
+    # Whether it needs a target, and whether it takes the place of what its power usually does.
+    is_aimed: bool = False
+    is_another_use: bool = False
     # The check that it adds to the power, the target's skill against that, and whether it is an attack.
     skill: str = ""
     difficulty: int = 0

@@ -37,7 +37,7 @@ def test_a_ban_against_someone_covers_other_checks_too(duel):
 
 def test_a_spell_can_be_barred_from_an_effect(duel):
     given(duel.play('edit Kit skills="Arcana 3"'), "Kit", 'modifiers = [{ at = "ban", when = ["with fire"] }]')
-    duel.play("range Kit Baron short").refuses("cast attack Baron with Fire", "no spells with Fire").play(
+    duel.play("range Kit Baron short").refuses("cast attack Baron with Fire", "no spells or powers with Fire").play(
         "cast attack Baron with Ice =s"
     )
 
