@@ -125,7 +125,10 @@ def _upgrade(found: Found) -> list[Use]:
 def _change_of_difficulty(found: Found) -> list[Use]:
     times = re.search(_TIMES, after(found))
     is_harder = (found[1] == "increas") != bool(re.search(r"\b(?:not|never|avoid|without) $", before(found)))
-    return _dice(found, ("+" if is_harder else "<") + "p" * number_in(times[1] if times else "1"))
+    steps = number_in(times[1] if times else "1")
+    if usual := re.search(rf"instead of {_TIMES}", after(found)):
+        steps -= number_in(usual[1])
+    return _dice(found, ("+" if is_harder == (steps > 0) else "<") + "p" * abs(steps)) if steps else []
 
 
 @names(r"\b(increase|reduce|decr?ease)s? (?:the |its |their )?ability")

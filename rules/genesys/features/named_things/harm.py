@@ -100,20 +100,35 @@ def _full_healing(found: Found) -> list[Use]:
 
 
 @names(r"\b(increase|reduce|decrease)\w* (?:[\w']+ ){0,5}?damage (?:[\w'{}()]+ ){0,8}?by \+?([0-9]{1,2})")
+@names(r"\b(reduce)s? damage (?:[\w'-]+ ){0,14}?([0-9]{1,2})(?= plus)")
 def _change_of_damage(found: Found) -> list[Use]:
-    sign, amount = 1 if found[1] == "increase" else -1, amount_of(found, found[2])
+    usual = re.match(r" (?:instead of|rather than) \+?([0-9])", after(found))
+    number = str(int(found[2]) - int(usual[1])) if usual else found[2]
+    sign, amount = 1 if found[1] == "increase" else -1, amount_of(found, number)
     if amount.isdecimal():
         return on_a_hit(found, "damage", sign * int(amount), against=sign < 0)
     effect = Effect(modifiers=(Modifier(at="damage", amount=sign, per="rank", against=sign < 0),))
     return [lasting(found, "owner's next turn starts" if sign < 0 else "next attack", effect=effect, amount=amount)]
 
 
-@names(rf"\b(increas|reduc)\w+ (?:[\w']+ ){{0,3}}?damage (?:[\w']+ ){{0,3}}?by (?:a number|an amount) {EQUAL_TO}")
+@names(rf"\b(increas|reduc)\w+ (?:[\w']+ ){{0,3}}?damage (?:[\w']+ ){{0,5}}?by (?:a number|an amount) {EQUAL_TO}")
 def _change_of_damage_by_a_measure(found: Found) -> list[Use]:
     is_less = found[1] == "reduc"
     change = Modifier(at="damage", amount=-1 if is_less else 1, per="rank", against=is_less)
     effect = Effect(modifiers=(change,), ends=("hit",) if is_less else ())
     return [lasting(found, "" if is_less else "next attack", effect=effect, amount=measure_of(found[2]))]
+
+
+@names(rf"\breduces? (?:[\w']+ ){{0,2}}?(strain|wounds) (?:[\w']+ ){{0,3}}?by (?:a number|an amount) {EQUAL_TO}")
+def _less_harm_by_a_measure(found: Found) -> list[Use]:
+    return [doing(does=f"heal {found[1]}", amount=measure_of(found[2]))]
+
+
+@names(r"\badds? (?:an?|([0-9])) (new minion group(?: of ([0-9]))?|[\w ]{1,30}? to an? (?:existing )?minion group)")
+def _more_minions(found: Found) -> list[Use]:
+    if found[2].startswith("new"):
+        return [doing(does="more arrive", amount=found[3] or "1", thing="medium")]
+    return [doing(does="join", amount=found[1] or "1")]
 
 
 @names(r"^damage ([0-9]{1,2})\b|[\[(;,] ?damage:? ([0-9]{1,2})\b")
@@ -140,6 +155,7 @@ def _more_damage(found: Found) -> list[Use]:
 
 
 @names(r"\b(?:defeat|wipe out|kill|incapacitate)s? (?:the|an?|1|all|that|this) ")
+@names(r"\b(?:falls?|knocked|rendered) unconscious")
 @names(r"\b(?:are|is) (?:defeated|killed)\b(?! due| by)")
 def _defeat(found: Found) -> list[Use]:
     return [doing(does="defeats")]
@@ -155,6 +171,7 @@ def _change_of_a_critical(found: Found) -> list[Use]:
     return on_a_hit(found, "critical", int(found[1]))
 
 
+@names(r"\b(count)s? as 2 critical")
 @names(r"\b(suffer|inflict|heal|remove|and)s? (?:an?|1) (?:\w+ ){0,2}?critical (?:injury|hit)")
 def _critical(found: Found) -> list[Use]:
     return [doing(does="heal critical" if found[1] in ("heal", "remove") else "critical")]
@@ -172,7 +189,7 @@ def _damaged_item(found: Found) -> list[Use]:
     return [doing(does="damages an item", thing="weapon")]
 
 
-@names(r"\b(?:ignores?|no|not (?:suffer|take)|negates?|immune to) (?:[\w']+ ){0,3}?(damage|strain|wounds)\b")
+@names(r"\b(?:ignores?|no|(?:can)?not (?:suffer|take)|negates?|immune to) (?:[\w']+ ){0,3}?(damage|strain|wounds)\b")
 @names(r"\breduces? (?:[\w']+ ){0,4}?(damage|strain) (?:[\w']+ ){0,5}?to (?:0|zero)")
 def _no_harm(found: Found) -> list[Use]:
     if found[1] == "strain":

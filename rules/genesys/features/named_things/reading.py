@@ -66,6 +66,9 @@ def amount_of(found: Found, written: str) -> str:
     """Return a number as a measure, with what stands around it, as in "per success" or "plus 1 per success"."""
     number, rest = number_in(written), after(found)
     if more := re.match(rf",?(?: with [^,]{{1,30}},)? (?:plus|\+) ?([0-9]){PER}", rest):
+        # In "5 wounds, plus 1 strain per threat", the strain is a thing of its own.
+        if "strain" in more[0] and "strain" not in found[0]:
+            return str(number)
         return f"{number} + {_so_much_for_each(int(more[1]), more[2])}"
     if each := re.search(r"\b(?:each|every) <([satfhd]+)>(?! spent)[^<]*$", before(found)):
         return _so_much_for_each(number, each[1])

@@ -134,6 +134,11 @@ def _skill_ranks(found: Found) -> list[Use]:
     return _on_the_sheet(found, found[3], int(found[4]), "at least")
 
 
+@names(r"\{([^}]+)\} (?:has|counts as having) a rank of ([0-9])")
+def _skill_rank_set(found: Found) -> list[Use]:
+    return _on_the_sheet(found, found[1], int(found[2]), "at least")
+
+
 @names(r"\bcost of a critical (?:\w+ )?to <(a+)>")
 def _price_of_a_critical(found: Found) -> list[Use]:
     return _on_the_weapon(found, "crit", len(found[1]))

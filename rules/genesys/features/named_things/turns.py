@@ -39,7 +39,7 @@ def _condition(found: Found) -> list[Use]:
     ]
 
 
-@names(r"\bmove (?:closer|toward|(?:\w+ ){0,2}?away)|\bmove maneuver")
+@names(r"\bmov(?:e|ing) (?:closer|toward|(?:\w+ ){0,2}?away)|\bmove maneuver")
 def _some_move(found: Found) -> list[Use]:
     if re.search(rf"{_NOT} (?:\w+ ){{0,2}}$|\bonly (?:\w+ )?1 $", before(found)):
         return []
@@ -81,7 +81,7 @@ def _other_outcome(found: Found) -> list[Use]:
     return [doing(does=kinds.get(found[0][:5], "spends a story point"))]
 
 
-@names(rf"\b(?:perform|take|make|gain)s? {_ONE_MORE}(?:\w+ )?(maneuver|action|attack|combat check)")
+@names(rf"\b(?:perform|take|make|gain)s? {_ONE_MORE}(?:[\w{{}}]+ )?(maneuver|action|attack|combat check)")
 def _more_time(found: Found) -> list[Use]:
     flag: Flag = "extra maneuver" if found[1] == "maneuver" else "extra action"
     return [doing(effect=Effect(flags=(flag,)), until="this turn ends")]
@@ -108,18 +108,24 @@ def _time(found: Found) -> list[Use]:
     return given if is_given else [Use(at="action" if found[2] == "action" else "maneuver")]
 
 
+@names(r"^(action|maneuver) to ")
+def _time_at_the_head(found: Found) -> list[Use]:
+    return [Use(at="action" if found[1] == "action" else "maneuver")]
+
+
 @names(r"\bas an out-of-turn (action|maneuver)")
 def _time_out_of_turn(found: Found) -> list[Use]:
     return [doing(effect=Effect(flags=(_MORE_TIME[found[1]],)), until="this turn ends")]
 
 
 _RULED_OUT = {
+    r"be targeted by[\w ]* social": Effect(modifiers=(Modifier(at="ban", against=True, when=("social",)),)),
     r"be (?:a |the )?(?:target|attack)": Effect(flags=("cannot be attacked",)),
     r"(?:make )?(?:any )?ranged attack": Effect(flags=("no ranged attack",)),
     r"(?:make |perform )?(?:any |an? )?(?:\w+ )?(?:attack|combat check|target)": Effect(
         modifiers=(Modifier(at="ban", when=("attack",)),)
     ),
-    r"(?:(?:make|perform|take) (?:any |an? |the )?)?(?:mov|disengag)": Effect(flags=("no move",)),
+    r"(?:(?:make|perform|take|use) (?:any |an? |the )?)?(?:mov|disengag)": Effect(flags=("no move",)),
     r"(?:(?:make|perform|take) (?:any |an? |the )?)?aim": Effect(flags=("no aim",)),
     r"(?:use magic|cast)": Effect(flags=("no spells",)),
     r"(?:act\b|(?:perform|take) (?:any |an )?actions?)": Effect(flags=("no action",)),
