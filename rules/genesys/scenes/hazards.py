@@ -1,4 +1,4 @@
-"""Falls, fire, acid, bad air and suffocation; and fliers who are brought down."""
+"""Falls, fire, acid, bad air and suffocation; and fliers who come down."""
 
 from msgspec.structs import replace
 
@@ -14,8 +14,9 @@ from rules.genesys.model.modifier import Effect, Flag
 from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import Draft, Pending, State
-from rules.genesys.turn import outcomes, rolls
+from rules.genesys.turn import economy, outcomes, rolls
 from rules.genesys.turn.checks import PoolCommand
+from rules.genesys.turn.maneuvers import Maneuvered
 from rules.genesys.turn.outcomes import Landing, kind
 from rules.genesys.turn.pool_parts import better_skill, difficulty_part
 from rules.genesys.turn.rolls import Extras, PoolRolled
@@ -150,6 +151,23 @@ def bring_down(draft: Draft, _: str) -> None:
                 draft.announce(ConditionEnded(who.name, "flying"))
                 if who.state == "up":
                     _fall(draft, who.name)
+
+
+def stay_aloft(draft: Draft, _: str) -> None:
+    """As a turn ends. Unless they hover, a flier who has not moved spends a maneuver on circling, or else lands."""
+    state = draft.state
+    who = state.combatants.get(state.active or "")
+    if not (who and stats.has(who, "flying") and is_marked_as(state, who, "flies")):
+        return
+    if state.turn.moves or is_marked_as(state, who, "hovers"):
+        return
+    if price := economy.maneuver_price(state, who):
+        draft.announce(Maneuvered(who.name, "circle"))
+        pay = "action" if price == "strain" and economy.can_act(state, who) else ""
+        economy.use_maneuver(draft, who.name, "circle", "action" if price == "action" else pay)
+    else:
+        effects.drop_condition(draft, who.name, "flying")
+        draft.announce(ConditionEnded(who.name, "flying"))
 
 
 def could_be_in_the_air(state: State) -> bool:

@@ -7,7 +7,7 @@ from rules.genesys.model.rows import Fall, FearRow
 from rules.genesys.model.state import Combatant, Draft, State
 from rules.genesys.model.stats import flagged
 from rules.genesys.scenes import fear, social, verbs
-from rules.genesys.scenes.hazards import bring_down, could_be_in_the_air, suffocate
+from rules.genesys.scenes.hazards import bring_down, could_be_in_the_air, stay_aloft, suffocate
 from rules.genesys.turn import rolls
 
 
@@ -76,8 +76,9 @@ SUBJECT = Subject(
         "turn starts": suffocate,
         "faces fear": fear.face,
         "command ends": bring_down,
+        "turn ends": stay_aloft,
     },
-    only_if={"command ends": could_be_in_the_air, "turn starts": _could_suffocate},
+    only_if={"command ends": could_be_in_the_air, "turn ends": could_be_in_the_air, "turn starts": _could_suffocate},
     pages=_pages,
     report=_report,
     describe=_describe,

@@ -66,6 +66,7 @@ _DONE = {
     "cover": "takes cover",
     "prone": "drops prone",
     "stand": "stands up",
+    "circle": "circles to stay in the air",
     "mount": "mounts",
     "dismount": "dismounts",
     "pick up": "picks up",
