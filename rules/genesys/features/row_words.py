@@ -67,6 +67,7 @@ _TIMES: dict[Timing, str] = {
     "another's turn starts": "as another's turn starts",
     "another's turn ends": "as another's turn ends",
     "another falls": "when another is defeated",
+    "another loses a member": "each time that a minion falls",
 }
 _WHOM = {
     "self": "they",

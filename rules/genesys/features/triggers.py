@@ -150,6 +150,9 @@ def _of_a_roll(draft: Draft, roll: Roll, old: Roll | None) -> None:
     for was, hit in zip(old.hits if old else (), roll.hits, strict=False):
         if hit.critical and not was.critical:
             fire(draft, "inflicts a critical", situation_of(draft.state, roll, hit), roll)
+            before, now = draft.before.combatants[hit.target], draft[hit.target]
+            if now.members < before.members or (before.state == "up" and now.state != "up"):
+                fire(draft, "fells", situation_of(draft.state, roll, hit), roll)
 
 
 def _of_a_change(draft: Draft, was: Combatant, who: Combatant) -> None:
@@ -157,6 +160,10 @@ def _of_a_change(draft: Draft, was: Combatant, who: Combatant) -> None:
     if was.state == "up" and who.state != "up":
         fire(draft, "falls", Situation(state, who))
         fire_for_the_others(draft, "another falls", who.name)
+    for _ in range(was.members - who.members if who.traits.is_group and was.count == who.count else 0):
+        fire_for_the_others(draft, "another loses a member", who.name)
+        if who.fighting:
+            fire(draft, "another loses a member", Situation(state, who, target=who))
     if who.engagement and who.engagement != was.engagement:
         for enemy in distances.engaged_enemies(state, who):
             before = draft.before.combatants.get(enemy.name)
@@ -180,7 +187,7 @@ def after_a_command(draft: Draft, _: str) -> None:
                 _of_a_roll(draft, roll, None if roll.who in anew else old)
     for who in draft.touched():
         was = before.combatants.get(who.name)
-        if was and (was.state, was.engagement) != (who.state, who.engagement):
+        if was and (was.state, was.members, was.engagement) != (who.state, who.members, who.engagement):
             _of_a_change(draft, was, who)
 
 

@@ -67,6 +67,8 @@ Timing = Literal[
     "another's turn starts",
     "another's turn ends",
     "another falls",
+    # Once for each minion who falls, even one of the owner's own group.
+    "another loses a member",
     "another rolls",
     "another suffers strain",
     "another recovers strain",

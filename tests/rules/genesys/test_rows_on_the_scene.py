@@ -157,3 +157,28 @@ def test_a_mark_that_an_enemys_feature_makes_for_a_turn_takes_one_line(duel):
     mark = '{ on = "self", does = "condition", condition = "eager", until = "this turn ends" }'
     using(duel, "Baron", f'at = "turn starts"\noutcomes = [{mark}]').turn("Baron").play("next")
     assert [line for line in said(duel) if "eager" in line] == ["Trick: Baron: eager until this turn ends"]
+
+
+@pytest.mark.parametrize(
+    ("ability", "lines", "strain", "is_flying"),
+    [
+        ("Flyer", ["attack Baron =f"], 0, True),
+        ("Flyer", ["aim"], 0, True),
+        ("Flyer", ["aim", "attack Baron =f"], 2, True),
+        ("Flyer", ["aim", "aim"], 2, False),
+        ("'Drift: Can hover.'", ["aim", "aim"], 2, True),
+    ],
+)
+def test_a_flier_spends_a_maneuver_on_staying_up(duel, ability, lines, strain, is_flying):
+    duel.play(f"edit Kit abilities={ability}", "move away Baron fly").turn("Baron").turn("Kit").play(*lines, "next")
+    assert (duel["Kit"].strain, "flying" in duel.conditions("Kit")) == (strain, is_flying)
+
+
+def test_each_minion_who_falls_is_noticed(band):
+    using(band, "Kit", f'at = "another loses a member"\non = "allies"\n{STRAINS}').play("edit Goblins wounds=5")
+    assert band.play("wounds Goblins +11")["Kit"].strain == 2
+
+
+def test_a_critical_that_fells_a_minion_counts_as_felling(duel):
+    using(duel, "Kit", f'at = "fells"\n{STRAINS}').play("add minion Rats count=3 wounds=9 soak=2", "attack Rats =saaa")
+    assert (duel["Kit"].strain, duel.play("spend crit")["Kit"].strain) == (0, 1)
