@@ -69,7 +69,7 @@ def _dice(found: Found, dice: str) -> list[Use]:
 
 def _last_verb(found: Found) -> str:
     """To treat one symbol as another is to turn it into that one."""
-    if re.search(r"\btreat <\w+> as $", before(found)):
+    if re.search(r"\btreat <\w+> as $|\b(?:chang|convert|turn)\w* (?:\w+ )?<\w+> to (?:\w+ )?$", before(found)):
         return "into"
     return "".join(re.findall(_VERBS, before(found))[-1:])
 
@@ -106,7 +106,8 @@ def _dice_or_symbols(found: Found) -> list[Use]:
         return _symbols(found, verb)
     if verb == "commit":
         return [doing(does="commits a die", amount=str(len(found[1])))]
-    if verb in ("remov", "ignor", "cancel") or re.search(r"instead of (?:adding )?$", before(found)):
+    is_left_out = re.search(r"instead of (?:adding )?$|\b(?:not|never) (?:add|suffer)s? $", before(found))
+    if verb in ("remov", "ignor", "cancel") or is_left_out:
         return _dice(found, "-" + found[1] * (9 if before(found).endswith("all ") else 1))
     return _dice(found, "+" + found[1])
 

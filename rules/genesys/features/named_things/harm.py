@@ -53,6 +53,10 @@ def _harm(found: Found) -> list[Use]:
         return [doing(does="wounds", amount=amount)]
     if what.endswith("damage"):
         is_added = "+" in found[0][:1] or "additional" in found[0] or re.search(r"\b(?:add|plus)s? $", before(found))
+        if is_added and re.search(r"\beach (?:\w+ )?<s> adds? \+?$", before(found)):
+            usual = int(bool(re.match(r" \(?instead of", after(found))))
+            more = Modifier(at="damage", amount=number_in(found[1]) - usual, per="success")
+            return [lasting(found, "next attack", effect=Effect(modifiers=(more,)))]
         if is_added and re.search(r"\b(?:inflict|deal|add)s? \+?$", before(found)) and re.match(PER, after(found)):
             more = Modifier(at="damage", amount=number_in(found[1]), per="success")
             return [lasting(found, "next attack", effect=Effect(modifiers=(more,)))]
@@ -94,6 +98,12 @@ def _more_damage_by_a_measure(found: Found) -> list[Use]:
     ]
 
 
+@names(r"\b(?:heal|recover)s? (wounds|strain) equal to (?:the )?(?:wounds|strain|damage)")
+def _healing_by_the_harm(found: Found) -> list[Use]:
+    """The key is pressed once for each."""
+    return [doing(does=f"heal {found[1]}", amount="1")]
+
+
 @names(r"\b(?:heal|recover)s? all (?:of )?(?:[\w']+ )?(wounds|strain)")
 def _full_healing(found: Found) -> list[Use]:
     return [doing(does=f"heal {found[1]}", amount=f"target {found[1]}")]
@@ -124,7 +134,10 @@ def _less_harm_by_a_measure(found: Found) -> list[Use]:
     return [doing(does=f"heal {found[1]}", amount=measure_of(found[2]))]
 
 
-@names(r"\badds? (?:an?|([0-9])) (new minion group(?: of ([0-9]))?|[\w ]{1,30}? to an? (?:existing )?minion group)")
+@names(
+    r"\b(?:add|have|summon)s? (?:an?|([0-9])) "
+    r"(new minion group(?: of ([0-9]))?|[\w ]{1,30}? to an? (?:existing )?minion group)"
+)
 def _more_minions(found: Found) -> list[Use]:
     if found[2].startswith("new"):
         return [doing(does="more arrive", amount=found[3] or "1", thing="medium")]

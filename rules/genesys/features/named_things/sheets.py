@@ -102,6 +102,7 @@ def _stat_counted_as_more(found: Found) -> list[Use]:
     return _on_the_sheet(found, found[1], int(found[2]) * (1 if found[3] == "higher" else -1))
 
 
+@names(rf"\b(halv|doubl)\w+ (?:[\w']+ ){{1,4}}?and (?:[\w']+ )?({_STATS})")
 @names(rf"\b(halv|doubl)\w+ (?:[\w']+ ){{0,2}}?({_STATS})")
 def _stat_halved_or_doubled(found: Found) -> list[Use]:
     stat = found[2] + " threshold" * (found[2] in ("wound", "strain"))
@@ -137,6 +138,16 @@ def _skill_ranks(found: Found) -> list[Use]:
 @names(r"\{([^}]+)\} (?:has|counts as having) a rank of ([0-9])")
 def _skill_rank_set(found: Found) -> list[Use]:
     return _on_the_sheet(found, found[1], int(found[2]), "at least")
+
+
+@names(r"\b(?:convert|turn|chang)\w* (?:[\w']+ ){0,6}?(?:in)?to stun damage")
+def _as_stun_damage(found: Found) -> list[Use]:
+    return [doing(does="adds a quality", thing="Stun Damage")]
+
+
+@names(r"\bignores? ([0-9]) (?:points? of )?soak")
+def _some_soak_ignored(found: Found) -> list[Use]:
+    return _on_the_weapon(found, "more Pierce", int(found[1]))
 
 
 @names(r"\bcost of a critical (?:\w+ )?to <(a+)>")
