@@ -274,8 +274,9 @@ def of_a_roll(roll: Roll, source: str, outcomes: tuple[Outcome, ...], **fields: 
 
 
 def _follow(draft: Draft, roll: Roll, pending: Pending) -> None:
+    its_own = {name: count for name, count in pending.counts.items() if name.startswith("its ")}
     with traces.Tracing(draft, roll.who):
-        apply(draft, replace(pending, counts=rolls.counts_of(roll), roller=roll.who))
+        apply(draft, replace(pending, counts=rolls.counts_of(roll) | its_own, roller=roll.who))
 
 
 def follow_a_roll(draft: Draft, who: str, pending: Pending) -> None:

@@ -55,15 +55,10 @@ class CrewAction(PoolCommand, frozen=True, kw_only=True):
         self.settle(draft, vehicle, roll)
 
     def settle(self, draft: Draft, vehicle: str, roll: Roll) -> None:
-        # Its result is not one that could be taken back, so it is not rolled again.
-        rolls.update(draft, self.who, spent=("applied",))
-        if roll.success > 0:
-            pending = self.pending(draft, roll)
-            counts = dict(pending.counts)
-            if any("its pairs of advantage" in outcome.amount for outcome in pending.outcomes):
-                counts["its pairs of advantage"] = counts.get("advantage", 0) // 2
-                rolls.take_symbols(draft, self.who, "aa" * counts["its pairs of advantage"])
-            outcomes.apply(draft, replace(pending, counts=counts))
+        """What comes of it follows the roll, and so comes anew if a talent changes the result."""
+        pending = self.pending(draft, roll)
+        on_a_success = tuple(replace(each, result="success") for each in pending.outcomes)
+        outcomes.follow_a_roll(draft, self.who, replace(pending, outcomes=on_a_success))
 
     def pending(self, draft: Draft, roll: Roll) -> Pending:
         """Return what comes of a success, which is the row of its word."""

@@ -10,6 +10,7 @@ from rules.genesys.combat import hits, spend_menu, weapons
 from rules.genesys.model import crews, effects, stats, totals, tracks, zones
 from rules.genesys.model.modifier import Effect, Flag, Modifier, on_sheet
 from rules.genesys.model.state import Draft, Roll, State
+from rules.genesys.turn import rolls
 from rules.genesys.turn.outcome_kinds import as_it_lands
 from rules.genesys.turn.outcomes import Landing, kind
 from rules.genesys.turn.pool_parts import difficulty_part
@@ -45,6 +46,12 @@ def _ease_the_terrain(draft: Draft, landing: Landing) -> None:
 @kind("directs fire", "a boost on its next {amount} shots")
 def _direct_fire(draft: Draft, landing: Landing) -> None:
     crews.change_craft(draft, landing.on, directed=landing.amount)
+
+
+@kind("uses up", "uses up the symbols that it takes")
+def _use_up(draft: Draft, landing: Landing) -> None:
+    """The thing is the symbols, which are taken from their open roll as many times as the amount."""
+    rolls.take_symbols(draft, landing.on, landing.outcome.thing * landing.amount)
 
 
 @kind("scans", "is scanned")

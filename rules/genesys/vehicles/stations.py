@@ -42,7 +42,7 @@ class _AtVehicles(CrewAction, frozen=True, kw_only=True):
             yield f"It is another vehicle that one can {self.WORD}."
 
     def settle(self, draft: Draft, vehicle: str, roll: Roll) -> None:
-        rolls.update(draft, self.who, targets=self.targets, feature=self.WORD if roll.success > 0 else "")
+        rolls.update(draft, self.who, targets=self.targets, feature=self.WORD)
         super().settle(draft, vehicle, replace(roll, targets=self.targets))
 
 
@@ -81,9 +81,8 @@ class Jam(_AtVehicles, frozen=True, kw_only=True):
 
     def pending(self, draft: Draft, roll: Roll) -> Pending:
         """Each vehicle past the first takes an advantage."""
-        reached = self.targets[: 1 + max(0, roll.advantage)]
-        rolls.take_symbols(draft, self.who, "a" * (len(reached) - 1))
-        return replace(super().pending(draft, roll), targets=reached)
+        pending = super().pending(draft, roll)
+        return replace(pending, targets=self.targets, counts={"its further targets": len(self.targets) - 1})
 
 
 class Spoof(OfSeveralSkills, frozen=True, kw_only=True):
@@ -151,7 +150,7 @@ def spends_open_to(state: State, roll: Roll) -> list[str]:
     elif roll.feature == "barrage":
         fitting = ["adds"] if roll.hits else []
     else:
-        fitting = [word for word, (action, _, _) in SPENDS.items() if action == roll.feature]
+        fitting = [word for word, (action, _, _) in SPENDS.items() if action == roll.feature and roll.success > 0]
     once = [word for word in fitting if word not in roll.spent or word not in ("adds", "damage")]
     return [word for word in once if roll.left.count(SPENDS[word][1][0]) >= len(SPENDS[word][1])]
 

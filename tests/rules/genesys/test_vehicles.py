@@ -289,3 +289,10 @@ def test_a_vehicle_has_acted_once_its_pilot_has(duel):
     duel.play("edit Baron talents='Quick Strike 1'", "weapon Baron Gun skill=Ranged damage=5 crit=3 range=long")
     duel.play("add vehicle Skiff side=pc silhouette=1 speed=3", "force board Kit Skiff pilot").turn("Baron")
     assert "b" not in duel.pool("attack Skiff with Gun")
+
+
+@pytest.mark.parametrize(("first", "again", "left"), [("f", "ss", 4), ("sss", "f", 6), ("s", "sss", 3)])
+def test_a_crews_check_can_be_rolled_again(road, first, again, left):
+    road.play("edit Truck wounds_now=6", "edit Ann talents='Natural Tinkerer'", f"repair Truck hull ={first}")
+    assert road.play(f"use Natural Tinkerer ={again}")["Truck"].wounds == left
+    assert road["Truck"].treated
