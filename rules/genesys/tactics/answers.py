@@ -14,7 +14,8 @@ from rules.genesys.model import stats
 from rules.genesys.model.state import Combatant, Roll, State
 from rules.genesys.tactics.approach import spare_strain
 from rules.genesys.tactics.estimates import adds_harm
-from rules.genesys.turn.feature_use import FeatureUse, offered_for
+from rules.genesys.turn.feature_use import FeatureUse
+from rules.genesys.turn.features_on_a_check import offered_for
 
 # A hit of so many wounds is worth the strain of a parry even to someone who is tired.
 _A_HEAVY_HIT = 4

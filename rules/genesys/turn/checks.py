@@ -16,7 +16,7 @@ from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import Combatant, Draft, Roll, State
 from rules.genesys.turn import conditions, rolls
 from rules.genesys.turn.economy import after_action, use_action
-from rules.genesys.turn.feature_use import make_ready
+from rules.genesys.turn.features_on_a_check import make_ready
 from rules.genesys.turn.pool_parts import Occasion, better_skill, difficulty_part, make_check, own_parts, skill_part
 from rules.genesys.turn.rolls import Extras, PoolRolled
 

@@ -15,7 +15,7 @@ from rules.genesys.model.features import is_marked_as, running
 from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import Combatant, Draft, Roll, Slot, State
 from rules.genesys.turn import order, rolls
-from rules.genesys.turn.feature_use import make_ready
+from rules.genesys.turn.features_on_a_check import make_ready
 from rules.genesys.turn.pool_parts import Occasion, skill_part, throw_a_check
 from rules.genesys.turn.rolls import Extras, PoolRolled
 

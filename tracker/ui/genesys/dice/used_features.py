@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from rules.core.refusal import Refusal
 from rules.genesys.model.situation import Situation
-from rules.genesys.turn.feature_use import FeatureUse, applying_by_themselves, offered_by_others, offered_for
+from rules.genesys.turn.feature_use import FeatureUse
+from rules.genesys.turn.features_on_a_check import applying_by_themselves, offered_by_others, offered_for
 from rules.genesys.turn.rolls import Extras, Using
 from tracker.ui.kit.lines import Line, Span, key_hint
 from tracker.ui.kit.menu import Menu, MenuItem
