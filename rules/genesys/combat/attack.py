@@ -182,9 +182,7 @@ def strike(draft: Draft, roll: Roll, damage: int | None = None) -> None:
             roll, victim = replace(roll, left=roll.left.replace("d", "", 1)), bystander
             draft.announce(WentAstray(victim))
         if damage is not None:
-            added = hits.reckon(draft.state, draft[roll.who], draft[victim], weapon).changes
-            own = moments.total(each for each in added if not each.modifier.against)
-            own -= sum(attachment.damage for attachment in weapon.attachments)
+            own = hits.added_by_the_attacker(draft.state, draft[roll.who], draft[victim], weapon)
             weapon = replace(weapon, damage=damage - roll.success - own, adds_brawn=False)
     rolls.keep(draft, roll)
     if roll.success > 0:
@@ -264,11 +262,14 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
             return self._at(other.name, plan.weapons)._plan(state) if other else plan
         weapons = self.weapons or tuple(weapon.name for weapon in self.wielded(state))
         first = replace(self, weapons=() if self.weapon else weapons)
-        alone = (replace(first, target=name, others=()).plan(state) for name in (self.target, *self.others))
-        # Each is who is attacked in the end, which may be someone who stands in.
-        names = tuple(dict.fromkeys(plan.targets[0] for plan in alone))
+        aimed = (replace(first, target=name) for name in (self.target, *self.others))
+        names = tuple(dict.fromkeys(each._who_takes_it(state) for each in aimed))
         ways = [replace(first, target=name, others=tuple(each for each in names if each != name)) for name in names]
         return max((way._plan(state) for way in ways), key=lambda plan: _hardness(plan.parts))
+
+    def _who_takes_it(self, state: State) -> str:
+        other = moments.stand_in(self.situation(state))
+        return other.name if other else self.target
 
     def _at(self, other: str, weapons: tuple[Weapon, ...]) -> "Attack":
         return replace(self, target=other, weapons=() if self.weapon else tuple(each.name for each in weapons))

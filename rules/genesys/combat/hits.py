@@ -209,6 +209,13 @@ def land(
             draft.happen("hit lands", by)
 
 
+def added_by_the_attacker(state: State, who: Combatant, target: Combatant, weapon: Weapon, stun: bool = False) -> int:
+    """Return what their talents and effects add to a hit. Attachments are left out, as the weapon's damage has them."""
+    changes = reckon(state, who, target, weapon, stun).changes
+    added = moments.total(each for each in changes if not each.modifier.against)
+    return added - sum(attachment.damage for attachment in weapon.attachments)
+
+
 def add_to(draft: Draft, roll: Roll, target: str, weapon: Weapon, kind: HitKind = "aimed") -> None:
     """Land one more hit of an open roll."""
     land(draft, roll.who, target, weapon, 0 if kind == "base" else max(0, roll.success), kind, roll)

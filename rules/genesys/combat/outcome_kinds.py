@@ -131,10 +131,8 @@ def _hit_back(draft: Draft, landing: Landing) -> None:
     if stats.is_melee(weapon):
         hits.land(draft, who.name, landing.on, _best_melee_weapon(who), 0)
     else:
-        added = hits.reckon(draft.state, draft[roll.who], who, weapon, roll.stun).changes
         damage = stats.base_damage(draft[roll.who], weapon)
-        damage += moments.total(each for each in added if not each.modifier.against)
-        damage -= sum(attachment.damage for attachment in weapon.attachments)
+        damage += hits.added_by_the_attacker(draft.state, draft[roll.who], who, weapon, roll.stun)
         qualities = weapon.qualities | ({"Stun Damage": 0} if roll.stun else {})
         shot = replace(weapon, damage=damage, adds_brawn=False, boons=(), qualities=qualities)
         hits.land(draft, who.name, landing.on, shot, roll.success, "base")

@@ -96,10 +96,9 @@ def _faults_of_a_use(use: Use) -> Iterator[str]:
     for skill in filter(None, f"{use.skill}|{use.opposed}".split("|")):
         if skill != "control" and not stats.standard_stat(skill):
             yield f'There is no skill "{skill}".'
-    for measure in {use.up_to, use.difficulty, use.most, str(use.times)} - {"", "all", "successes"}:
-        read_measure(measure)
-    known_at_once = [use.up_to, use.difficulty, use.most, str(use.times), *(m.per for m in use.modifiers if use.skill)]
-    if any(_is_of_the_scene(measure) for measure in {*known_at_once} - {"all", "successes"}):
+    measures = {use.up_to, use.difficulty, use.most, str(use.times), *(m.per for m in use.modifiers if use.skill)}
+    terms = [term for measure in measures - {"", "all", "successes"} for term in read_measure(measure)]
+    if any(term.kind == "scene" for term in terms):
         yield 'A number of the scene cannot set a use\'s price, limit, targets or check. Ask for it with "at least".'
     if use.at in TRIGGERS and (use.strain or use.story or use.symbols or use.points or use.draws_on or use.opposed):
         yield "What happens by itself has no price, and no opposed check."

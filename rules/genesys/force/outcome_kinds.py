@@ -69,11 +69,11 @@ def _strike(draft: Draft, landing: Landing) -> None:
         hits.add_to(draft, roll, name, landing.weapon)
 
 
-def _after_maneuvers(was: distances.Apart, count: int) -> distances.Apart:
-    """The range after so many moves away, or toward if it is negative."""
-    steps = (-1 if was[0] == distances.ENGAGED else distances.steps(was)) + count
-    furthest = max(distances.steps(was), distances.steps((distances.EXTREME, 0)))
-    return (distances.ENGAGED, 0) if steps < 0 else distances.after_steps(was, min(steps, furthest))
+def _after_moves(who: Combatant, apart: distances.Apart, direction: int, moves: int) -> distances.Apart:
+    for _ in range(moves):
+        if direction > 0 or apart[0] != distances.ENGAGED:
+            apart = ranges.after_a_maneuver(who, apart, direction, 1)
+    return apart
 
 
 @kind("leaps", "leaps")
@@ -90,7 +90,7 @@ def _leap(draft: Draft, landing: Landing) -> None:
     mark = min(named or enemies, key=lambda other: distances.band(who, other))
     was = distances.distance(who, mark)
     lands_beside = named and "with toward" not in counts
-    apart = (distances.ENGAGED, 0) if lands_beside else _after_maneuvers(was, -moves if named else moves)
+    apart = (distances.ENGAGED, 0) if lands_beside else _after_moves(who, was, -1 if named else 1, moves)
     if apart != was:
         places.move(draft, who.name, mark.name, apart)
         ranges.note_the_move(draft, who.name, mark.name)

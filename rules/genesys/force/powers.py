@@ -220,7 +220,8 @@ class Power(PoolCommand, frozen=True, kw_only=True):
         if attack := self.attack(state):
             # Bans were asked above, where the attack is known to be a power.
             plan = attack.plan(state)
-            yield from (each for each in plan.problems if each != moments.why_banned(plan.situation))
+            ban = moments.why_banned(plan.situation)
+            yield from (each for each in plan.problems if each != ban)
 
     def _roll(self, draft: Draft) -> Roll:
         state, extras = draft.state, self.extras

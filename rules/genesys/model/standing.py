@@ -11,6 +11,11 @@ def has_had_no_turn(state: State, who: Combatant) -> bool:
     return name not in state.acted and (state.round <= 1 or name in state.idle)
 
 
+def _has_the_turn(state: State, who: Combatant) -> bool:
+    """A vehicle's turn is its pilot's."""
+    return state.active in (who.name, who.craft.pilot)
+
+
 def _is_just_injured(state: State, who: Combatant) -> bool:
     traces = [trace for roll in state.rolls if roll.open for trace in roll.traces]
     is_fresh = any(trace.has_injured(who.name) for trace in (*traces, state.loose_critical) if trace)
@@ -31,15 +36,15 @@ def is_now(state: State, who: Combatant | None, what: str) -> bool:
         case "just injured":
             return _is_just_injured(state, who)
         case "starting their turn":
-            return state.active in (who.name, who.craft.pilot) and state.turn == Turn()
+            return _has_the_turn(state, who) and state.turn == Turn()
         case "taking their turn":
-            return state.active in (who.name, who.craft.pilot)
+            return _has_the_turn(state, who)
         case "acted":
-            return state.active in (who.name, who.craft.pilot) and state.turn.action
+            return _has_the_turn(state, who) and state.turn.action
         case "maneuvered":
-            return state.active in (who.name, who.craft.pilot) and state.turn.maneuvers > 0
+            return _has_the_turn(state, who) and state.turn.maneuvers > 0
         case "past their turn":
-            return (who.craft.pilot or who.name) in state.acted and state.active not in (who.name, who.craft.pilot)
+            return (who.craft.pilot or who.name) in state.acted and not _has_the_turn(state, who)
         case "in a fight":
             return state.running
         case "reached":

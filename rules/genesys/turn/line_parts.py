@@ -12,14 +12,19 @@ from rules.genesys.model.stats import band_number, skill_name
 from rules.genesys.turn.rolls import Extras, Using
 
 
+def _way_called(words: Words, typed: str) -> str:
+    """Return the way of this name that a feature in the fight has, or ""."""
+    state = replace(words.state, paused=())
+    ways = (use.way for who in state.combatants.values() for _, row in running(state, who) for use in row.uses)
+    return next((each for each in ways if each.lower() == typed.lower()), "")
+
+
 def _using(words: Words, item: str) -> Using:
     """As in `Ink Spray (water) x2 by Squid`. Brackets that name none of its ways are a part of the feature's name."""
     found = re.fullmatch(r"(?i)((.+?)(?: \(([^()]+)\))?)(?: x([0-9]{1,2}))?(?: by (.+))?", item)
     assert found
     whole_name, name, bracket, times, by = found.groups("")
-    state = replace(words.state, paused=())
-    ways = [use.way for who in state.combatants.values() for _, row in running(state, who) for use in row.uses]
-    way = next((each for each in ways if each.lower() == bracket.lower()), "")
+    way = bracket and _way_called(words, bracket)
     return Using(running_key(words, name if way else whole_name), int(times or 1) or 1, by and words.named(by), way)
 
 

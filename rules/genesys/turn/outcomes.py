@@ -155,8 +155,9 @@ def _reached(state: State, pending: Pending, outcome: Outcome) -> list[Combatant
 
 def landings(state: State, pending: Pending) -> Iterator[Landing]:
     def measure(what: str, otherwise: int, other: Combatant | None = None) -> int:
-        situation = Situation(state, owner, target=other, counts=pending.counts)
-        return situation.measure(what, pending.rank, False) if what else otherwise
+        if not what:
+            return otherwise
+        return Situation(state, owner, target=other, counts=pending.counts).measure(what, pending.rank, False)
 
     owner = state.combatants[pending.who]
     for outcome in pending.outcomes:

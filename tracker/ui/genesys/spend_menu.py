@@ -20,6 +20,7 @@ from rules.genesys.features.reactions import UseOnRoll
 from rules.genesys.force import options as force_options
 from rules.genesys.force.points import is_helped
 from rules.genesys.magic.cursed_dice import Twist, turnable
+from rules.genesys.model.feature_rows import Use
 from rules.genesys.model.state import Combatant, Roll, State
 from rules.genesys.turn import rolls
 from tracker.ui.board.explanations import explanation
@@ -108,15 +109,10 @@ def _is_of_the_hit(option: Option, state: State) -> bool:
     return word == "crit" or not spend_menu.row_of(state, None, word)
 
 
-def _takes_force_points(item: MenuItem) -> bool:
+def _use_of(item: MenuItem) -> Use:
+    """Return the use of a feature that an entry stands for. For any other entry it is one that does nothing."""
     command = item.option.command if item.option else None
-    return isinstance(command, UseOnRoll) and command.way.use.points > 0
-
-
-def _keeps_something_off(item: MenuItem) -> bool:
-    """Return whether it is a use that has to be paid for, or else something goes wrong, as with a thrown saber."""
-    command = item.option.command if item.option else None
-    return isinstance(command, UseOnRoll) and bool(command.way.use.otherwise)
+    return command.way.use if isinstance(command, UseOnRoll) else Use()
 
 
 def buy_a_critical(controller: Controller) -> bool:
@@ -169,7 +165,7 @@ def _with_keys(controller: Controller, choices: list[MenuItem]) -> list[MenuItem
 
 def _choices(controller: Controller, roll: Roll) -> list[MenuItem]:
     answers, points = feature_menus.answers(controller, roll), _force_points(controller, roll)
-    if not roll.power and any(map(_takes_force_points, answers)):
+    if not roll.power and any(_use_of(each).points for each in answers):
         # What the points are for comes first, and one entry is enough for spending them on anything else.
         answers, points = [*answers, *(points if is_helped(controller.state, roll) else points[:1])], []
     choices = [*vehicle_menus.bracing(controller, roll), *points, *answers, *_offered(controller, roll)]
@@ -194,11 +190,6 @@ def _show(controller: Controller, roll: Roll) -> None:
     controller.ask(menu(controller, roll))
 
 
-def _is_a_reroll(item: MenuItem) -> bool:
-    command = item.option and item.option.command
-    return isinstance(command, UseOnRoll) and command.way.use.does("rolls again")
-
-
 def menu(controller: Controller, roll: Roll, first: Sequence[MenuItem] = ()) -> Menu:
     choices = [*first, *_choices(controller, roll)]
     waiting = pending(controller)
@@ -211,10 +202,11 @@ def menu(controller: Controller, roll: Roll, first: Sequence[MenuItem] = ()) -> 
     found = Menu(controller.in_keys(title), choices, pending_outcomes.left_to_the_gm(controller))
     is_rested = not controller.state.combatants[roll.who].strain
     wasted = [each for each in choices if is_rested and each.label == "recover strain"]
-    wasted += [each for each in choices if roll.success > 0 and _is_a_reroll(each)]
+    wasted += [each for each in choices if roll.success > 0 and _use_of(each).does("rolls again")]
     useful = [at for at, each in enumerate(choices) if each not in wasted]
     likeliest = [at for at in useful if (option := choices[at].option) and _is_of_the_hit(option, controller.state)]
-    owed = [at for at in useful if _keeps_something_off(choices[at])]
+    # Something goes wrong if one of these is not paid for, as with a thrown saber.
+    owed = [at for at in useful if _use_of(choices[at]).otherwise]
     found.begins_at = 0 if first else [*owed, *likeliest, *useful, 0][0]
     found.topics = tuple(map(topic, waiting))
     return found
