@@ -160,7 +160,9 @@ def _of_a_change(draft: Draft, was: Combatant, who: Combatant) -> None:
     if was.state == "up" and who.state != "up":
         fire(draft, "falls", Situation(state, who))
         fire_for_the_others(draft, "another falls", who.name)
-    for _ in range(was.members - who.members if who.traits.is_group and was.count == who.count else 0):
+    # A group that has been split or resized has lost nobody.
+    fallen = was.members - who.members if who.traits.is_group and was.count == who.count else 0
+    for _ in range(fallen):
         fire_for_the_others(draft, "another loses a member", who.name)
         if who.fighting:
             fire(draft, "another loses a member", Situation(state, who, target=who))

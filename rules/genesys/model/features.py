@@ -91,7 +91,9 @@ def _left_to_the_table(row: FeatureRow) -> FeatureRow:
 
     by_choice = [each for each in row.modifiers if "chosen" in each.when]
     modifiers = tuple(replace(each, when=tuple(w for w in each.when if w != "chosen")) for each in by_choice)
-    never = tuple(each for m in by_choice[:1] for each in m.unless if all(each in other.unless for other in by_choice))
+    # It is not offered where none of its modifiers would count.
+    exceptions = dict.fromkeys(each for modifier in by_choice for each in modifier.unless)
+    never = tuple(each for each in exceptions if all(each in modifier.unless for modifier in by_choice))
     before_a_check = [Use(at="check", when=("chosen",), unless=never, modifiers=modifiers)] if by_choice else []
     always = tuple(each for each in row.modifiers if each not in by_choice)
     return replace(row, modifiers=always, uses=tuple(map(asked, (*row.uses, *before_a_check))))

@@ -163,8 +163,8 @@ def stay_aloft(draft: Draft, _: str) -> None:
         return
     if price := economy.maneuver_price(state, who):
         draft.announce(Maneuvered(who.name, "circle"))
-        pay = "action" if price == "strain" and economy.can_act(state, who) else ""
-        economy.use_maneuver(draft, who.name, "circle", "action" if price == "action" else pay)
+        gives_up_the_action = price in ("strain", "action") and economy.can_act(state, who)
+        economy.use_maneuver(draft, who.name, "circle", "action" if gives_up_the_action else "")
     else:
         effects.drop_condition(draft, who.name, "flying")
         draft.announce(ConditionEnded(who.name, "flying"))

@@ -161,7 +161,7 @@ def is_held_ready(who: Combatant, feature: str) -> bool:
 def _has_just_fallen(state: State, who: Combatant) -> bool:
     """Return whether they were up until a roll that is still open."""
     sheets = (pair for roll in state.rolls if roll.open for trace in roll.traces for pair in trace.sheets)
-    return any(was.name == who.name and was.state == "up" != then.state for was, then in sheets)
+    return any(was.name == who.name and was.state == "up" and then.state != "up" for was, then in sheets)
 
 
 def why_not_paid(state: State, way: FeatureUse) -> str:

@@ -214,9 +214,12 @@ def _condition(draft: Draft, landing: Landing) -> None:
         condition = replace(condition, flags=(*condition.flags, *more.flags), resists=more.resists)
     if landing.pending.origin == "feature" or name == "immobilized":
         condition = replace(condition, by=landing.owner)
-    # What goes off by itself is logged under its feature's name, and the players need no second line of this.
-    is_told = landing.pending.trigger and not effects.is_public(draft, landing.on, name)
-    (effects.put if is_told else effects.afflict)(draft, landing.on, as_it_lands(condition, landing))
+    condition = as_it_lands(condition, landing)
+    if landing.pending.trigger and not effects.is_public(draft, landing.on, name):
+        # What goes off by itself is logged under its feature's name, and the players need no second line of this.
+        effects.put(draft, landing.on, condition)
+    else:
+        effects.afflict(draft, landing.on, condition)
 
 
 @kind("clear", "no longer {condition}")

@@ -13,7 +13,6 @@ from rules.genesys.model.state import BANDS, Combatant, Draft, State
 from rules.genesys.scenes import hazards
 from rules.genesys.turn import mounts, places
 from rules.genesys.turn.maneuvers import Maneuver
-from rules.genesys.turn.mounts import lands_well
 from rules.genesys.vehicles import maneuvers
 
 _FIRE_RATING = 3
@@ -132,7 +131,7 @@ class BailOut(Maneuver, frozen=True, kw_only=True):
         if draft.state.active == self.who:
             self.spend(draft, "bail out")
         if speed := draft[vehicle].craft.speed:
-            lands_well(draft, self.who)
+            mounts.lands_well(draft, self.who)
             draft.warn(f"{vehicle} is at speed {speed}. If {self.who} lands badly, make it a fall.")
         step_out(draft, self.who)
 

@@ -81,8 +81,7 @@ class Jam(_AtVehicles, frozen=True, kw_only=True):
 
     def pending(self, draft: Draft, roll: Roll) -> Pending:
         """Each vehicle past the first takes an advantage."""
-        pending = super().pending(draft, roll)
-        return replace(pending, targets=self.targets, counts={"its further targets": len(self.targets) - 1})
+        return replace(super().pending(draft, roll), counts={"its further targets": len(self.targets) - 1})
 
 
 class Spoof(OfSeveralSkills, frozen=True, kw_only=True):
