@@ -155,9 +155,7 @@ def _blocked(state: State, roll: Roll, word: str, row: SpendRow, on: str) -> str
             return "it needs a called shot that hit, and counts once"
         case "maneuver" | "pilot" if state.active != roll.who or state.turn.maneuvers + state.turn.bought >= 2:
             return "two maneuvers is the most in one's turn"
-        case "lose" if not any(
-            stats.flagged(each, "from a maneuver") for each in (roller, crews.carrier(state, roller))
-        ):
+        case "lose" if not any(stats.flagged(each, "from a maneuver") for each in (roller, state.carrier(roller))):
             return f"{roll.who} has no cover, stance or aim to lose"
         case "fall" if stats.has(roller, "prone"):
             return f"{roll.who} is already prone"

@@ -21,11 +21,6 @@ def crew_of(state: State, vehicle: str) -> list[Combatant]:
     return [who for who in state.combatants.values() if who.aboard == vehicle]
 
 
-def carrier(state: State, who: Combatant) -> Combatant:
-    """Their vehicle, or else themselves."""
-    return state.combatants[who.aboard] if who.aboard else who
-
-
 def why_shut_in(target: Combatant, who: Combatant) -> str:
     """Why their vehicle keeps them from being someone's target, or ""."""
     is_shut_in = target.aboard and not target.exposed and target.aboard != who.aboard
@@ -90,7 +85,7 @@ def parts_from_their_vehicle(situation: Situation) -> list[Part]:
         parts = moments.parts_of(moments.of_effects(for_it, "pool") + abilities)
         if situation.weapon and situation.weapon.mount and vehicle.craft.directed:
             parts.append(Part("+b", "directed fire"))
-        target = carrier(state, situation.target) if situation.target else vehicle
+        target = state.carrier(situation.target) if situation.target else vehicle
         for_the_winner, for_the_loser = state.setting.vehicles.outfly
         if target.craft.outflown_by == vehicle.name:
             parts.append(Part(for_the_winner, f"{target.name} is outflown"))

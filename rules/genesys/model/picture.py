@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate, combinations, pairwise
 from typing import NamedTuple
 
-from rules.genesys.model import crews, distances
+from rules.genesys.model import distances
 from rules.genesys.model.state import Combatant, State
 
 
@@ -94,7 +94,7 @@ def picture(state: State, viewer: str = "", along_a_line: bool = True) -> Pictur
     if along_a_line and (line := _along_a_line(everyone)):
         return Picture(line)
     wanted = [viewer, state.active, state.chase.quarry if state.chase else ""]
-    carriers = [crews.carrier(state, state.combatants[name]).name for name in wanted if name in state.combatants]
+    carriers = [state.carrier(state.combatants[name]).name for name in wanted if name in state.combatants]
     by_name = {who.name: who for who in everyone}
     one = next((by_name[name] for name in carriers if name in by_name), everyone[0])
     return Picture(_seen_from(one, everyone), one.name)
@@ -102,7 +102,7 @@ def picture(state: State, viewer: str = "", along_a_line: bool = True) -> Pictur
 
 def changes_of_range(before: State, after: State, name: str) -> dict[str, list[str]]:
     """Return those whose band from someone has changed, under words such as "leaves {} at long range"."""
-    was, now = (crews.carrier(state, state.combatants[name]) for state in (before, after))
+    was, now = (state.carrier(state.combatants[name]) for state in (before, after))
     found: dict[str, list[str]] = {}
     for other in on_the_field(after):
         old = before.combatants.get(other.name)

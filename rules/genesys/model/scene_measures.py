@@ -32,6 +32,6 @@ def in_the_scene(state: State, who: Combatant, term: Term) -> int:
         case "defense":
             return max(stats.defense(state.setting, who))
     if term.of.startswith("vehicle "):
-        vehicle = state.combatants.get(who.aboard, who)
+        vehicle = state.carrier(who)
         return stats.measure(vehicle, term.of.removeprefix("vehicle ")) if vehicle.traits.is_vehicle else 0
     return _head_count(state, who, term.of)

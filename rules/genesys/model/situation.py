@@ -91,8 +91,7 @@ def _side(situation: Situation, wanted: str) -> bool:
 
 
 def _terrain(situation: Situation, wanted: str) -> bool:
-    vehicle = situation.state.combatants.get(situation.who.aboard, situation.who)
-    return _is_so_many(vehicle.craft.terrain, wanted)
+    return _is_so_many(situation.state.carrier(situation.who).craft.terrain, wanted)
 
 
 def _near(situation: Situation, band: str) -> bool:

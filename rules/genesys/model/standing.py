@@ -72,6 +72,6 @@ def is_now(state: State, who: Combatant | None, what: str) -> bool:
         case "piloting":
             return bool(who.aboard) and state.combatants[who.aboard].craft.pilot == who.name
     if what.startswith("in a vehicle for "):
-        vehicle, skill = state.combatants.get(who.aboard, who), what.removeprefix("in a vehicle for ")
+        vehicle, skill = state.carrier(who), what.removeprefix("in a vehicle for ")
         return vehicle.traits.is_vehicle and vehicle.craft.skill.lower().startswith(skill)
     return stats.is_so(who, what) or is_marked_as(state, who, what)

@@ -592,6 +592,10 @@ class State(Fight[Combatant], frozen=True, kw_only=True):
         players, gm = self.story_points
         return players if side == "pc" else gm
 
+    def carrier(self, who: Combatant) -> Combatant:
+        """Return their vehicle, or else themselves."""
+        return self.combatants[who.aboard] if who.aboard else who
+
     def taker(self, at: int) -> str:
         """Who has taken a slot in this round, or ""."""
         slot = self.slots[at]

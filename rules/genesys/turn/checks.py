@@ -41,7 +41,7 @@ def opposed_by(check: Situation, skill: str) -> Part:
     assert opponent
     opponent = state.combatants.get(opponent.craft.pilot, opponent)
     if skill == "control":
-        skill = crews.control_skill(opponent, crews.carrier(state, opponent))
+        skill = crews.control_skill(opponent, state.carrier(opponent))
     occasion = Occasion(check.who, frozenset(["opposing", *(f"opposing {kind}" for kind in check.tags)]))
     theirs = skill_part(state, opponent, better_skill(state, opponent, skill.split("|")), occasion=occasion)[0]
     return Part(opposing(theirs.change), f"{possessive(opponent.name)} {theirs.source}")

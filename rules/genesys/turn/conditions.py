@@ -12,7 +12,7 @@ from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.core.words import Writer
 from rules.genesys.model import effects, stats
-from rules.genesys.model.crews import carrier, control_skill, is_a_control_check
+from rules.genesys.model.crews import control_skill, is_a_control_check
 from rules.genesys.model.features import with_a_rank
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.rows import Escape
@@ -95,7 +95,7 @@ def _escapes_from(state: State, effect: Effect) -> Iterator[Escape]:
 
 
 def ways_out(state: State, who: Combatant) -> list[WayOut]:
-    found, vehicle = [], carrier(state, who)
+    found, vehicle = [], state.carrier(who)
     for bearer in (who, vehicle) if vehicle.craft.pilot == who.name else (who,):
         for effect in bearer.effects:
             for escape in _escapes_from(state, effect):

@@ -14,7 +14,7 @@ from rules.core.names import counted, listed
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.genesys.dice.faces import SYMBOLS
-from rules.genesys.model import crews, distances, moments
+from rules.genesys.model import distances, moments
 from rules.genesys.model.effect_words import check_in_words, dice_in_words, in_words, measure_in_words
 from rules.genesys.model.features import is_immune, with_a_rank
 from rules.genesys.model.modifier import Effect
@@ -116,7 +116,7 @@ def _whom(state: State, pending: Pending, outcome: Outcome) -> list[Combatant]:
         case "vehicle":
             names = [owner.aboard]
         case "pilot":
-            names = [crews.carrier(state, owner).craft.pilot]
+            names = [state.carrier(owner).craft.pilot]
         case "mount":
             names = [owner.riding]
         case "roll's target":

@@ -9,7 +9,6 @@ from rules.core.names import pick, valid_name
 from rules.core.plain import PlainRoll, is_plain
 from rules.core.verbs import Verbs
 from rules.genesys.dice.notation import read_changes, read_pool
-from rules.genesys.model.crews import carrier
 from rules.genesys.model.modifier import Ending, dice_on
 from rules.genesys.model.setting import STANDARD
 from rules.genesys.model.state import Combatant, State, Words
@@ -32,7 +31,7 @@ ENDINGS: dict[str, tuple[Ending, ...]] = {
 
 def _own_weapon(words: Words, who: str) -> str:
     user = words.state.combatants[who]
-    return words.maybe((weapon.name for weapon in user.weapons + carrier(words.state, user).weapons), "weapon")
+    return words.maybe((weapon.name for weapon in user.weapons + words.state.carrier(user).weapons), "weapon")
 
 
 def _initiative(words: Words, second: bool) -> Command:

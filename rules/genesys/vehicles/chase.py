@@ -123,7 +123,7 @@ def has_the_party_got_away(state: State) -> bool:
     if quarry is None or quarry.side != "pc":
         return False
     sides = [[who for who in state.combatants.values() if who.fighting and who.side == side] for side in ("pc", "npc")]
-    carriers = ({crews.carrier(state, who).name: crews.carrier(state, who) for who in side} for side in sides)
+    carriers = ({state.carrier(who).name: state.carrier(who) for who in side} for side in sides)
     ours, theirs = (list(each.values()) for each in carriers)
     return all(distances.band(one, other) == distances.STRATEGIC for one in ours for other in theirs)
 

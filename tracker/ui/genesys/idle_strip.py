@@ -10,7 +10,6 @@ from rules.genesys.dice.faces import Result
 from rules.genesys.features import timing
 from rules.genesys.magic.cast import to_keep_up
 from rules.genesys.model import totals
-from rules.genesys.model.crews import carrier
 from rules.genesys.model.effects import time_left, with_its_time
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.model.stats import flagged
@@ -57,7 +56,7 @@ class _Turn(Offers):
 
     def _what_they_have(self, width: int) -> list[Line]:
         state = self.controller.state
-        owners = [carrier(state, self.who), self.who] if self.who.aboard else [self.who]
+        owners = [state.carrier(self.who), self.who] if self.who.aboard else [self.who]
         weapons = [weapon_line(state.setting, owner, weapon) for owner in owners for weapon in totals.weapons_of(owner)]
         talents = feature_cards.reminder(state, self.who, self.controller.key("features"))
         return [*flow(weapons, width, " · "), *filter(None, [talents])]

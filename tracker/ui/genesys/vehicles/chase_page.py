@@ -5,7 +5,6 @@ from functools import partial
 
 from rules.core.draft import Command
 from rules.core.refusal import Refusal
-from rules.genesys.model import crews
 from rules.genesys.turn.checks import Check
 from rules.genesys.vehicles import chase
 from rules.genesys.vehicles.moves import enemies_in_the_open
@@ -78,7 +77,7 @@ def begin(controller: Controller) -> None:
     def flees(name: str) -> None:
         controller.show(ChasePrompt(controller, name, [each for each in marked if each != name]))
 
-    pick_who(controller, "Who flees?", runners, flees, crews.carrier(state, state.combatants[controller.who]).name)
+    pick_who(controller, "Who flees?", runners, flees, state.carrier(state.combatants[controller.who]).name)
 
 
 def due(controller: Controller) -> list[MenuItem]:

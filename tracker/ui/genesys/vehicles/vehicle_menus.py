@@ -7,7 +7,7 @@ from rules.core.options import Option
 from rules.core.refusal import Refusal
 from rules.core.words import quote
 from rules.genesys.model import stats
-from rules.genesys.model.crews import carrier, speed_of
+from rules.genesys.model.crews import speed_of
 from rules.genesys.model.state import Combatant, Roll
 from rules.genesys.vehicles import damage, maneuvers, moves
 from rules.genesys.vehicles import options as vehicle_options
@@ -38,7 +38,7 @@ def at_the_selected(controller: Controller, option: Option) -> Option:
         return option
     marks = [each.value for each in option.offer.choices[0].values]
     state = controller.state
-    selected = carrier(state, state.combatants[controller.selected])
+    selected = state.carrier(state.combatants[controller.selected])
     is_meant = selected.traits.is_vehicle or selected.side != state.combatants[state.active or marks[0]].side
     mark = selected.name if selected.name in marks and is_meant else marks[0]
     marked = [name for name in controller.marked if name in marks]
@@ -122,7 +122,7 @@ def menu(controller: Controller) -> None:
     if who.traits.is_vehicle and actor and actor.aboard:
         # The selected vehicle is then the one to outfly, or their own.
         who = actor
-    vehicle = carrier(controller.state, who)
+    vehicle = controller.state.carrier(who)
     options = [
         at_the_selected(controller, controller.option(offer)) for offer in vehicle_options.checks(controller.state, who)
     ]
