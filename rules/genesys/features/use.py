@@ -28,10 +28,9 @@ from rules.genesys.model.state import Combatant, Draft, Pending, Roll, State
 from rules.genesys.scenes.fear import FearCheck
 from rules.genesys.scenes.group import GroupCheck
 from rules.genesys.turn import initiative, outcomes, rolls, traces
-from rules.genesys.turn.checks import Check, PoolCommand
+from rules.genesys.turn.checks import Check, PoolCommand, hardest_to_beat
 from rules.genesys.turn.economy import after_action, use_action, use_maneuver
 from rules.genesys.turn.feature_use import FeatureUse, announce_use, effect_of, hold_ready, pay_strain_for, ways_of
-from rules.genesys.turn.pool_parts import hardest_to_beat
 from rules.genesys.turn.rolls import Extras, PoolRolled
 
 # The kinds of outcome that roll dice of their own, for which a result can be typed.
@@ -269,16 +268,18 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
 
     def check(self, state: State) -> Check:
         way, use = self.way, self.way.use
-        return Check(
+        check = Check(
             who=way.doer(state),
             skill=use.skill,
             difficulty=max(0, way.measure(use.difficulty or "0", state.combatants.get("".join(self.targets[:1])))),
-            opponent=hardest_to_beat(state, self.targets, use.opposed) if use.opposed and self.targets else "",
             opposing=use.opposed,
             free=True,
             more=self._force(state),
             extras=self._with_its_dice(state),
         )
+        if use.opposed and self.targets:
+            return replace(check, opponent=hardest_to_beat(check.situation(state), self.targets, use.opposed))
+        return check
 
     def resistance(self, state: State) -> GroupCheck:
         way, use = self.way, self.way.use

@@ -9,7 +9,7 @@ from rules.core.options import Choice, Offer, Pick, Picks
 from rules.genesys.dice.faces import POINTS
 from rules.genesys.features.power_texts import Known
 from rules.genesys.force import known_powers, points
-from rules.genesys.force.commitments import Commit, Release, commitments
+from rules.genesys.force.commitments import Release, commitments
 from rules.genesys.force.points import Channel
 from rules.genesys.force.powers import Power
 from rules.genesys.model import crews, distances, stats
@@ -103,18 +103,10 @@ def spends(state: State, roll: Roll) -> Iterator[Offer]:
         yield Offer(f"channel {count}", counted(count, "Force point"), "spend", Channel(count, who=who))
 
 
-def release(who: Combatant) -> Commit:
-    """Take back all the dice of their latest commitment."""
-    held = commitments(who)
-    return Commit(who.name, len([each for each in held if each.name != held[-1].name]))
-
-
 def offers(state: State, who: Combatant) -> Iterator[Offer]:
     if roll := rolls.open_roll(state, who.name):
         yield from spends(state, roll)
     if state.active == who.name and who.features and force_dice(state, who):
         yield from (_power(state, who, power) for power in usable(who))
-    if held := commitments(who):
-        yield Offer("release", f"end {held[-1].name}", "incidental", release(who), is_rare=True)
-        for name in dict.fromkeys(each.name for each in held if each.name != held[-1].name):
-            yield Offer(f"release {name}", f"end {name}", "incidental", Release(who.name, name), is_rare=True)
+    for name in dict.fromkeys(each.name for each in reversed(commitments(who))):
+        yield Offer(f"release {name}", f"end {name}", "incidental", Release(who.name, name), is_rare=True)

@@ -23,7 +23,7 @@ from rules.genesys.model.power_rows import Upgrade
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import BANDS, Combatant, Draft, PowerUse, Roll, State
 from rules.genesys.turn import rolls
-from rules.genesys.turn.checks import Check, PoolCommand
+from rules.genesys.turn.checks import Check, PoolCommand, hardest_to_beat
 from rules.genesys.turn.economy import after_action, use_action, use_maneuver
 from rules.genesys.turn.pool_parts import difficulty_part, make_check
 from rules.genesys.turn.rolls import PoolRolled
@@ -118,7 +118,10 @@ class Power(PoolCommand, frozen=True, kw_only=True):
         check = Check(who=self.who, skill=row.skill or adding[0].skill, kinds=("force power",), extras=self.extras)
         check = replace(check, difficulty=row.difficulty if row.skill else adding[0].difficulty)
         is_opposed = adding and adding[0].opposed and self.targets
-        return replace(check, opponent=self.targets[0], opposing=adding[0].opposed) if is_opposed else check
+        if not is_opposed:
+            return check
+        opponent = hardest_to_beat(check.situation(state), self.targets, adding[0].opposed)
+        return replace(check, opponent=opponent, opposing=adding[0].opposed)
 
     def _kinds(self) -> tuple[str, ...]:
         return f"power {self.name.lower()}", *(f"with {each}" for each in self.upgrades)

@@ -1,6 +1,6 @@
 """Actions other than attacks: skill checks and abilities."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -45,6 +45,16 @@ def opposed_by(check: Situation, skill: str) -> Part:
     occasion = Occasion(check.who, frozenset(["opposing", *(f"opposing {kind}" for kind in check.tags)]))
     theirs = skill_part(state, opponent, better_skill(state, opponent, skill.split("|")), occasion=occasion)[0]
     return Part(opposing(theirs.change), f"{possessive(opponent.name)} {theirs.source}")
+
+
+def hardest_to_beat(check: Situation, names: Sequence[str], skill: str) -> str:
+    """Of several who resist one check, the one with the best dice does."""
+
+    def strength(name: str) -> tuple[int, int]:
+        dice = opposed_by(replace(check, target=check.state.combatants[name]), skill).change
+        return len(dice), dice.count("r")
+
+    return max(names, key=strength)
 
 
 class PoolCommand(Command, frozen=True, kw_only=True):

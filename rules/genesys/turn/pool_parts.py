@@ -1,6 +1,6 @@
 """What goes into anyone's pool: their skill, what lasts on them, boosts passed on, and story points."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -92,16 +92,6 @@ def _with_these_skills(
 def better_skill(state: State, who: Combatant, skills: Iterable[str]) -> str:
     """The one with more dice, or else with more of them upgraded."""
     return max(skills, key=lambda skill: _strength(skill_part(state, who, skill)[0]))
-
-
-def hardest_to_beat(state: State, names: Sequence[str], skills: str) -> str:
-    """Of several who resist one check, the one with the best dice does. `skills` may be two with a bar between them."""
-
-    def strength(name: str) -> tuple[int, int]:
-        who = state.combatants[name]
-        return _strength(skill_part(state, who, better_skill(state, who, skills.split("|")))[0])
-
-    return names[0] if len(names) == 1 or skills == "control" else max(names, key=strength)
 
 
 def difficulty_part(setting: Setting, level: int) -> Part:

@@ -12,7 +12,7 @@ from rules.core.refusal import Refusal
 from rules.genesys.combat.attack_preview import chances
 from rules.genesys.dice.pools import Part
 from rules.genesys.force import known_powers, options
-from rules.genesys.force.commitments import commitments
+from rules.genesys.force.commitments import Release, commitments
 from rules.genesys.force.points import Destiny, owing_destiny
 from rules.genesys.force.powers import Power
 from rules.genesys.model.features import force_dice
@@ -169,7 +169,7 @@ def items(controller: Controller, who: Combatant, taken: str = "") -> list[MenuI
         for key, each in zip(keys, powers, strict=True)
     ]
     if held := commitments(who):
-        found.append(command_item(controller, "-", f"end {held[-1].name}", options.release(who)))
+        found.append(command_item(controller, "-", f"end {held[-1].name}", Release(who.name, held[-1].name)))
     return found
 
 
