@@ -354,6 +354,7 @@ def from_library(words: Words[S, C]) -> C:
     if not words.plain:
         words.expect(map(quote, words.lookup.names()))
     entry = words.lookup.entry(words.name(until="as"), words.option("from") or "")
+    entry = replace(entry, stat_block=entry.name)
     if words.take("as"):
         return replace(entry, name=words.name())
     return replace(entry, name=name_for_another(words.state, entry.name))

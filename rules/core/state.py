@@ -42,6 +42,8 @@ class Fighter(Value, frozen=True, kw_only=True):
     description: str = ""
     # What its source files it under, such as Undead or Combat 5.
     tags: tuple[str, ...] = ()
+    # The name in the library that they were added from. No rename changes it.
+    stat_block: str = ""
     # How many they have of each thing that is counted, and how many of each they have used in this fight.
     stock: dict[str, int] = {}
     stock_used: dict[str, int] = {}

@@ -188,6 +188,9 @@ def land(
 ) -> None:
     """Land one hit. Soak counts once for each. One that belongs to a `roll` can be parried, and taken back with it."""
     state, victim = draft.state, draft.combatants[target]
+    if victim.features and kind != "blast":
+        victim = moments.stand_in(striking(state, draft[by], victim, weapon), "hit") or victim
+        target = victim.name
     reckoning = reckon(state, draft.combatants[by], victim, weapon, bool(roll and roll.stun), kind)
     hit = Hit(
         target=target,

@@ -86,8 +86,8 @@ KINDS = (
     "crewed",
     # The check to recover strain after a fight, the one to land well, and the critical hit of a collision.
     *("recovery", "fall", "collision"),
-    # A check to sway someone, which deals strain.
-    "talk",
+    # A check to sway someone, which deals strain; and one in a round of a chase.
+    *("talk", "chase"),
 )
 STATES: tuple[str, ...] = ("wounded", "injured", "spent", "fresh", "group", "chooses strain", "nemesis", "vehicle")
 # In this turn they have moved, or moved to engage; they are engaged with an enemy, or with an ally; and where they sit.

@@ -261,7 +261,7 @@ def _what_it_changes(modifier: Modifier, times: int) -> str:
     if at == "pool":
         return dice_in_words(modifier.dice, times)
     if at == "stand-in":
-        return "is attacked in the place of its source"
+        return f"is {'hit' if stat else 'attacked'} in the place of its source"
     if at == "result":
         return f"{dice_in_words(modifier.dice, times)} added as the dice fall"
     if at == "points":

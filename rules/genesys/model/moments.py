@@ -154,26 +154,33 @@ def why_banned(situation: Situation) -> str:
     return ""
 
 
-def stand_in(situation: Situation) -> Combatant | None:
-    """Return whoever is attacked in the target's place. An ally has to be up for that, and a captive need not be."""
+def stand_in(situation: Situation, for_what: str = "") -> Combatant | None:
+    """Return whoever is attacked in the target's place; or, for a "hit", whoever takes it in their place.
+
+    An ally has to be up for that, and a captive need not be. In its circumstances, "self" is the stand-in.
+    """
     target = situation.target
     if not (target and target.features):
         return None
     for other in situation.state.combatants.values():
         can_stand_in = other.fighting or (other.present and other.side != target.side)
         for effect in other.effects if can_stand_in and other.name != situation.who.name else ():
-            if effect.by == target.name and applying(situation, "stand-in", effect.modifiers, "", 1):
+            found = applying(replace(situation, who=other), "stand-in", effect.modifiers, "", 1)
+            if effect.by == target.name and any(each.modifier.stat == for_what for each in found):
                 return other
     return None
 
 
 def against_harm(state: State, who: Combatant, at: Moment, harm: str, with_any: bool = False) -> list[Applied]:
-    """Return the modifiers of theirs that name this kind of harm; `with_any`, also their talents' that name none."""
+    """Return their modifiers that name this kind of harm; `with_any`, also the talents and auras that name none."""
     tag = harm if harm == "stun" else f"harm {harm}"
     situation = Situation(state, who, frozenset([tag]), who)
     found = targets(situation, at) if at in ("damage", "soak") else own(situation, at)
     named = [each for each in found if any(tag in either.split("|") for either in each.modifier.when)]
-    return named + [each for each in of_features(situation, at, True) if with_any and not each.modifier.when]
+    if not with_any:
+        return named
+    plain = [each for each in of_features(situation, at, True) if not each.modifier.when]
+    return named + plain + [each for each in of_auras(situation, at) if each.modifier.against]
 
 
 def after_changes(amount: int, changes: Iterable[Applied]) -> int:

@@ -49,6 +49,7 @@ _STATS = {
     ),
     "hit": tuple(STANDARD.conditions),
     "damage": ("", "base"),
+    "stand-in": ("", "hit"),
 }
 
 

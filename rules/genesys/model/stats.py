@@ -116,7 +116,7 @@ def is_so(who: Combatant, what: str) -> bool:
         return any(injury.name.lower() == what.removeprefix("suffering ") for injury in who.injuries)
     if what.startswith("called "):
         word = rf"\b{re.escape(what.removeprefix('called '))}s?\b"
-        return any(re.search(word, name.lower()) for name in (who.name, *who.tags))
+        return any(re.search(word, name.lower()) for name in (who.name, who.stat_block, *who.tags))
     return any(what == effect.condition or what in effect.flags for effect in who.effects)
 
 

@@ -269,7 +269,7 @@ def suffer_from(draft: Draft, who: str, effect: Effect, at: Moment) -> None:
             harm = replace(harm, cause="", remark=effect.name)
         kind = "fire" if effect.condition == "burning" else effect.harm
         if kind and each.amount > 0:
-            harm = lessened(draft.state, harm, kind)
+            harm = lessened(draft.state, harm, kind, is_damage="soaked" in effect.flags)
         if each.amount < 0:
             _regain(draft, who, -each.amount, harm.track)
         elif "soaked" in effect.flags and harm.track == "wounds":

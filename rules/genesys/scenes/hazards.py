@@ -72,9 +72,8 @@ def _land(draft: Draft, landing: Landing) -> None:
         _crash(draft, who, fall.critical)
     else:
         harm = Harmed(who, fall.damage - eased, "wounds", "hit", "", "fall", (("", fall.damage, ""), ("−", eased, "")))
-        tracks.hurt(
-            draft, tracks.lessened(draft.state, harm, "fall"), tracks.soak_against(draft.state, draft[who], "fall")
-        )
+        harm = tracks.lessened(draft.state, harm, "fall", is_damage=True)
+        tracks.hurt(draft, harm, tracks.soak_against(draft.state, draft[who], "fall"))
     terms = ("", fall.strain, ""), ("−", calmed, "")
     harm = Harmed(who, max(0, fall.strain - calmed), "strain", cause="fall", terms=terms)
     tracks.suffer(draft, tracks.lessened(draft.state, harm, "fall"))

@@ -17,7 +17,7 @@ _WITH_AN_ATTACK = {
 # What these are good for depends on the scene, as the GM has told it.
 _FOR_THE_TABLE = {
     *("check", "ability", "aim limb", "better cover", "guard", "prone", "assist", "mount", "dismount", "fly", "land"),
-    *("board", "decelerate", "drive", "release", "treat", "sway", "improvise"),
+    *("board", "decelerate", "drive", "treat", "sway", "improvise"),
 }
 # The rules leave the range of these to the GM.
 TAKES_A_TOUCH = {"medicine"}
@@ -25,6 +25,8 @@ TAKES_A_TOUCH = {"medicine"}
 
 def is_weighed(offer: Offer, who: Combatant) -> bool:
     """Anyone may try Medicine or take a painkiller, but the tactics go by the sheet."""
+    if offer.id.startswith("release "):
+        return False
     if offer.group not in ("action", "maneuver", "incidental") or offer.id in _WITH_AN_ATTACK | _FOR_THE_TABLE:
         return False
     if offer.gm_only or any(each.takes == "text" and not each.needs for each in offer.choices):

@@ -233,7 +233,7 @@ def _is_known_from_the_skill(circumstance: Circumstance) -> bool:
     return about == "self" or (about == "kind" and what not in ("attack", "melee", "ranged"))
 
 
-def as_held_ready(way: FeatureUse, times: int) -> Effect:
+def as_held_ready(way: FeatureUse, times: int, at_initiative: bool = False) -> Effect:
     """Return the effect in which its modifiers wait for the check that it was used for."""
     use = way.use
     modifiers = tuple(_under_the_use(use, each) for each in use.modifiers)
@@ -244,12 +244,12 @@ def as_held_ready(way: FeatureUse, times: int) -> Effect:
         "ranged",
     } & set(use.when):
         ending = "check against" if use.at == "against" else "attack"
-    ends: tuple[Ending, ...] = ("initiative",) if "initiative" in use.when else (ending, "this turn")
+    ends: tuple[Ending, ...] = ("initiative",) if at_initiative or "initiative" in use.when else (ending, "this turn")
     return effect_of(way, Effect(modifiers=modifiers, ends=ends), times)
 
 
-def hold_ready(draft: Draft, way: FeatureUse, times: int) -> None:
-    ready = as_held_ready(way, times)
+def hold_ready(draft: Draft, way: FeatureUse, times: int, at_initiative: bool = False) -> None:
+    ready = as_held_ready(way, times, at_initiative)
     # The GM may have forced a second use, which takes the place of the first.
     effects.drop(draft, way.who.name, lambda effect: (effect.name, effect.ends) == (ready.name, ready.ends))
     if ready.modifiers:

@@ -1,5 +1,7 @@
 """The features that anyone could use on a check before it is rolled, and using those that its line names."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from rules.core.refusal import Refusal
@@ -7,7 +9,7 @@ from rules.genesys.model import effects
 from rules.genesys.model.features import Running, features_of, running
 from rules.genesys.model.modifier import Effect, Ending, Modifier
 from rules.genesys.model.situation import Situation
-from rules.genesys.model.state import Draft, Pending
+from rules.genesys.model.state import Combatant, Draft, Pending, State
 from rules.genesys.turn import outcomes
 from rules.genesys.turn.feature_use import (
     FeatureUse,
@@ -19,7 +21,7 @@ from rules.genesys.turn.feature_use import (
     ways_of,
     why_not_paid,
 )
-from rules.genesys.turn.rolls import Extras
+from rules.genesys.turn.rolls import Extras, Using
 
 
 def _fitting(situation: Situation) -> list[FeatureUse]:
@@ -125,5 +127,25 @@ def make_ready(draft: Draft, situation: Situation, extras: Extras) -> None:
             _put_on_the_roller(draft, way, situation, using.times)
         else:
             announce_use(draft, way, using.times)
-            hold_ready(draft, way, using.times)
+            hold_ready(draft, way, using.times, "initiative" in situation.tags)
         pay_strain_for(draft, way, using.times)
+
+
+def _is_anothers(state: State, using: Using, roller: Combatant) -> bool:
+    """Return whether it is a feature that is used on its owner's own checks, and this roller is not that owner."""
+    ways = [way for who in state.combatants.values() for way in ways_of(state, who)]
+    owners = {way.who.name for way in ways if way.use.at == "check" and way.is_meant_by(using)}
+    return bool(owners) and owners.isdisjoint((roller.name, roller.aboard))
+
+
+def share_of(state: State, extras: Extras, roller: str) -> Extras:
+    """Of the features that one line names for several rollers, each uses their own."""
+    theirs = [using for using in extras.using if not _is_anothers(state, using, state.combatants[roller])]
+    return replace(extras, using=tuple(theirs))
+
+
+def require_a_user(state: State, extras: Extras, rollers: Sequence[str]) -> None:
+    """Refuse a feature that is the share of none of the rollers."""
+    for using in extras.using:
+        if all(_is_anothers(state, using, state.combatants[name]) for name in rollers):
+            raise Refusal(f'Nobody can use "{using.name}" on this check.')

@@ -15,6 +15,7 @@ from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.state import Chase, Draft, Pending, State
 from rules.genesys.turn import outcomes, places, rolls, traces
 from rules.genesys.turn.checks import Check
+from rules.genesys.turn.features_on_a_check import require_a_user, share_of
 from rules.genesys.turn.outcomes import Landing, kind
 from rules.genesys.turn.rolls import Extras, results_for
 
@@ -65,8 +66,8 @@ class ChaseRound(Command, frozen=True, kw_only=True):
         if not roller:
             raise Refusal(f"{runner} has no pilot.")
         skill = crews.control_skill(state.combatants[roller], who) if who.traits.is_vehicle else "Athletics"
-        extras = replace(self.extras, result=result)
-        return Check(who=roller, skill=skill, difficulty=self.difficulty, free=True, extras=extras)
+        extras = replace(share_of(state, self.extras, roller), result=result)
+        return Check(who=roller, skill=skill, difficulty=self.difficulty, free=True, kinds=("chase",), extras=extras)
 
     def resolve(self, draft: Draft) -> None:
         runners = (self.quarry, *self.pursuers)
@@ -78,6 +79,7 @@ class ChaseRound(Command, frozen=True, kw_only=True):
         for name in runners:
             if not draft[name].fighting:
                 draft.forbid(f"{name} is not in the fight.")
+        require_a_user(draft.state, self.extras, [self.check_of(draft.state, name).who for name in runners])
         typed = zip(runners, results_for(runners, self.extras.result), strict=True)
         made = [self.check_of(draft.state, name, result).make(draft) for name, result in typed]
         draft.set(group=tuple(replace(roll, open=False, left="") for roll in made))

@@ -325,6 +325,8 @@ def scripts_for(scene, row, part, use):
         for result in RESULTS:
             points = "llnn" if getattr(part, "at", "") == "result" else "ll" * (use.points if use else 0)
             roll = scene.roll(roller, target, result + points)
+            if "chase" in scene.words("kind"):
+                roll = f"chase Kit Orc ={result}/s"
             for name in scene.words("using"):
                 roll += f' using="{name or row.name}"'
             apply_if_any = applying(result)
@@ -361,6 +363,8 @@ def scripts_for(scene, row, part, use):
                 answered = [f'use "{name.removeprefix("with ")}" by=Kit' for name in scene.words("answered")]
                 if "with dodge" in scene.words("answered"):
                     yield ["use Dodge by=Kit", roll, option_of(row, use, result)]
+                if "target there" in use.unless:
+                    yield [using(row, f'check "{scene.skill}" 2 ={result}'), option_of(row, use, result)]
                 for line in before.get(at, ["note -"]):
                     yield [roll, line, *answered, option_of(row, use, result), apply_if_any]
 

@@ -8,17 +8,19 @@ from rules.core.draft import Command
 from rules.core.names import listed
 from rules.core.refusal import Refusal
 from rules.genesys.dice.odds import odds_of
-from rules.genesys.dice.pools import assemble
+from rules.genesys.dice.pools import Part, assemble
 from rules.genesys.scenes.group import GroupCheck
-from rules.genesys.turn.checks import Check
+from rules.genesys.turn.checks import Check, prepared
+from rules.genesys.turn.feature_use import FeatureUse
 from rules.genesys.turn.pool_parts import difficulty_part
 from rules.genesys.turn.rolls import Extras, open_rolls
 from tracker.phones.calls import Call
 from tracker.ui.genesys.dice.results import TypedResult, topic, with_result
 from tracker.ui.genesys.dice.symbols import chips
+from tracker.ui.genesys.dice.used_features import Usings
 from tracker.ui.genesys.table import Controller
 from tracker.ui.genesys.turn.check_strip import PickSkill
-from tracker.ui.kit.lines import Line, Span, cell, fit, paragraph, percent
+from tracker.ui.kit.lines import Line, Span, cell, fit, flow, paragraph, percent
 from tracker.ui.kit.menu import Menu, MenuItem
 from tracker.ui.kit.prompt import Cursor, Keys, Prompt
 
@@ -48,6 +50,7 @@ class GroupPrompt(Prompt):
         party = [who.name for who in everyone if who.side == "pc"] or [who.name for who in everyone]
         self.choose([who.name for who in everyone], controller.marked or party)
         self.changes: list[str] = []
+        self.usings = Usings()
         self._sent: dict[str, str] = {}
         self.cursor = Cursor()
         controller.calling = self
@@ -72,7 +75,7 @@ class GroupPrompt(Prompt):
         self.typed = {name: TypedResult() for name in self.names}
 
     def extras(self) -> Extras:
-        return Extras(" ".join(self.changes))
+        return self.usings.added_to(Extras(" ".join(self.changes)))
 
     def head(self, names: Sequence[str]) -> Any:
         """Return the command for these, with no result."""
@@ -82,8 +85,25 @@ class GroupPrompt(Prompt):
         check: Check = self.head([name]).check_of(self.controller.state, name)
         return check
 
+    def _parts(self, name: str) -> list[Part]:
+        check = self.check_of(name)
+        return check.parts(prepared(self.controller.game, self.controller.state, check).state)
+
     def _pool(self, name: str) -> str:
-        return assemble(self.check_of(name).parts(self.controller.state))[0]
+        return assemble(self._parts(name))[0]
+
+    def _features(self, name: str) -> dict[str, FeatureUse]:
+        """Return what they could use on their own check, by its key."""
+        if name not in self.taking_part:
+            return {}
+        offered = self.usings.keyed(self.check_of(name).situation(self.controller.state))
+        return {key: way for key, way in offered.items() if way.use.at == "check"}
+
+    def _feature_lines(self, width: int) -> list[Line]:
+        """The features of whoever is under the cursor."""
+        name = self.names[self.cursor.at]
+        hints = [self.usings.hint(key, way) for key, way in self._features(name).items()]
+        return [[], *flow([[Span(f"{name}:", "muted")], *hints], width, "  ")] if hints else []
 
     def _row(self, width: int, at: int) -> Line:
         name = self.names[at]
@@ -94,7 +114,7 @@ class GroupPrompt(Prompt):
         row += [
             Span(" "),
             *fit(chips(pool), 10),
-            *cell(percent(float(odds_of(self.check_of(name).parts(self.controller.state)).success)), 5, "muted"),
+            *cell(percent(float(odds_of(self._parts(name)).success)), 5, "muted"),
         ]
         sent = [Span(" · from their phone", "muted")] if self._sent.get(name) == typed.text else []
         if not typed.text:
@@ -107,7 +127,9 @@ class GroupPrompt(Prompt):
     def lines(self, width: int, height: int) -> list[Line]:
         self.title = self.heading()
         head = [*paragraph("Type each result (ssa), or leave it empty to roll, and press Enter.", width, "muted"), []]
-        return head + self.cursor.rows(len(self.names), partial(self._row, width), width, height - len(head))
+        foot = self._feature_lines(width)
+        rows = self.cursor.rows(len(self.names), partial(self._row, width), width, height - len(head) - len(foot))
+        return head + rows + foot
 
     def hints(self) -> Keys:
         own = [("enter", "next"), ("←→", "difficulty"), ("r", "roll the rest"), (" ", "in or out"), ("N", "NPCs")]
@@ -117,6 +139,7 @@ class GroupPrompt(Prompt):
         names = [name for name in self.names if name in self.taking_part]
         if not names:
             raise Refusal("Nobody takes part. Space brings someone in.")
+        self.usings.keep_only(way for name in names for way in self._features(name).values())
         for name in names:
             if not self.typed[name].confirmed(self._pool(name)):
                 self.cursor.at = self.names.index(name)
@@ -173,6 +196,8 @@ class GroupPrompt(Prompt):
             self.taking_part ^= {other for other in self.names if self.controller.state.combatants[other].side != "pc"}
         elif key in _DICE:
             self.changes.append(_DICE[key])
+        elif way := self._features(name).get(key):
+            self.usings.cycle(way)
         elif key == "backspace":
             self.changes = self.changes[:-1]
         else:

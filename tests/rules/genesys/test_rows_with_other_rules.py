@@ -1,0 +1,64 @@
+"""Where a feature meets another subject: a chase, a group check, a fall or a new name."""
+
+from tests.rules.genesys.own_rows import given, using
+
+
+def test_each_in_a_group_check_uses_their_own_feature(duel):
+    using(duel, "Baron", 'at = "check"\nstrain = 1\nmodifiers = [{ dice = "+b" }]')
+    duel.play("group Cool 1 Kit and Baron using=Trick =s/s")
+    assert [roll.pool.count("b") for roll in duel.state.group] == [0, 1]
+    assert (duel["Kit"].strain, duel["Baron"].strain) == (0, 1)
+    duel.refuses("group Cool 1 Kit using=Trick =s", "Nobody can use")
+
+
+def test_shortcut_counts_by_itself_in_a_chase_and_its_improvement_is_used_on_it(duel):
+    duel.play("feature Kit Shortcut rank=2", 'feature Kit "Improved Shortcut"')
+    duel.play('chase Kit Baron using="Improved Shortcut" =s/s')
+    assert [(roll.pool.count("b"), roll.success) for roll in duel.state.group] == [(2, 3), (0, 1)]
+    assert "b" not in duel.pool("check Athletics 2")
+
+
+def test_a_shield_takes_the_hits_of_a_roll_against_its_owner_while_it_is_engaged(duel):
+    shield = '{ effect = { modifiers = [{ at = "stand-in", stat = "hit", when = ["range engaged"] }] } }'
+    duel.play("add nemesis Imp soak=0 defense=0/3 wounds=40", "range Baron Imp engaged", "feature Baron Adversary")
+    using(duel, "Baron", f'at = "any time"\non = "allies"\noutcomes = [{shield}]').play("use Trick Imp by=Baron")
+    duel.play("attack Baron =s")
+    assert (duel.state.roll.pool, duel["Imp"].wounds, duel["Baron"].wounds) == ("gggrp", 8, 0)
+    duel.play("range Baron Imp short", "force attack Baron =s")
+    assert (duel["Imp"].wounds, duel["Baron"].wounds) == (8, 6)
+
+
+def test_a_swarm_halves_the_damage_of_a_fall(duel):
+    assert duel.play("feature Baron Swarm", "fall Baron short =-")["Baron"].wounds == 3
+
+
+def test_bestial_rage_outlasts_the_wounds(duel):
+    duel.play('feature Kit "Bestial Rage"', "wounds Kit +2", "wounds Kit -2", "attack Baron =sa")
+    assert duel.state.roll.weapons[0].crit == 1
+
+
+def test_the_best_of_several_resists_with_their_talents_counted(duel):
+    duel.play("add rival Imp presence=3 brawn=5", "edit Baron presence=4")
+    given(duel, "Imp", 'modifiers = [{ at = "characteristic", when = ["opposing"], stat = "brawn" }]', "Burly")
+    using(duel, "Kit", 'at = "action"\non = "enemies"\nmost = "all"\nskill = "Charm"\nopposed = "Cool"')
+    assert duel.play("use Trick Baron and Imp =s").state.roll.pool == "ggppppp"
+
+
+def test_a_feature_that_is_used_on_initiative_counts_for_that_roll_alone(duel):
+    using(duel, "Kit", 'at = "check"\nprovided = "in a forest"\nmodifiers = [{ dice = "+b" }]')
+    assert duel.play("init Kit using=Trick =s").state.roll.pool == "ggb"
+    assert "b" not in duel.pool("check Stealth 2")
+
+
+def test_an_aura_against_damage_counts_for_what_is_no_attack(duel):
+    aura = '{ at = "damage", against = true, for_allies = true, when = ["range engaged"], amount = -2 }'
+    given(duel.play("add rival Imp soak=0", "range Baron Imp engaged"), "Baron", f"modifiers = [{aura}]")
+    assert duel.play("damage Imp 5")["Imp"].wounds == 3
+    assert duel.play("range Baron Imp long", "damage Imp 5")["Imp"].wounds == 8
+
+
+def test_burning_is_damage_to_a_feature_against_all_damage(duel):
+    given(duel, "Baron", 'modifiers = [{ at = "damage", against = true, how = "halve" }]')
+    duel.play('weapon Kit Torch skill=Ranged damage=8 crit=3 range=long qualities="Burn 1"')
+    duel.play("attack Baron with Torch =saa", "spend Burn", "wounds Baron -9")
+    assert duel.turn("Baron")["Baron"].wounds == 2
