@@ -16,6 +16,7 @@ from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.power_rows import power_table
 from rules.genesys.model.row_checks import checked_modifier, known_kinds
 from rules.genesys.model.setting import STANDARD
+from rules.genesys.model.state import BANDS
 from rules.genesys.turn.outcomes import KINDS
 
 # The flags that count on a row itself. Any other counts only on an effect.
@@ -80,6 +81,8 @@ def _faults_of_an_outcome(outcome: Outcome, use: Use) -> Iterator[str]:
         yield "A die stays committed until it is released, so it has no length."
     if outcome.does == "adds a quality" and outcome.thing not in STANDARD.qualities:
         yield f'There is no quality "{outcome.thing}".'
+    if outcome.does == "move to" and outcome.thing not in BANDS:
+        yield '"move to" needs a range as its thing, such as long.'
     if outcome.does == "cancels symbols" and outcome.thing not in SYMBOLS:
         yield '"cancels symbols" needs the letter of a symbol as its thing.'
     if outcome.times and outcome.until != "it is used":

@@ -16,6 +16,7 @@ from rules.genesys.model import distances, stats
 from rules.genesys.model.feature_rows import Timing, Use
 from rules.genesys.model.features import features_of, is_immune
 from rules.genesys.model.situation import Situation
+from rules.genesys.model.standing import is_now
 from rules.genesys.model.state import Combatant, Hit, Roll, State
 from rules.genesys.scenes.fear import has_faced
 from rules.genesys.turn import economy, rolls
@@ -205,7 +206,8 @@ def needs_a_target(way: FeatureUse) -> bool:
 def _has_the_time(state: State, way: FeatureUse) -> bool:
     who, at = state.combatants[way.doer(state)], way.use.at
     if at == "falling":
-        return way.who.state == "out"
+        can_cheat_death = way.use.does("shrugs off the critical") and is_now(state, way.who, "just injured")
+        return way.who.state == "out" or (way.who.state == "dead" and can_cheat_death)
     if at == "any time" or not state.running:
         return True
     if state.active != who.name:

@@ -16,6 +16,8 @@ from rules.genesys.model.state import BANDS, Combatant, State, Weapon
 
 _UNARMED_CRIT = stats.UNARMED.crit or 0
 _OF_A_HIT = ("damage", "soak", "critical", "hit")
+# What a feature makes an exception of for a weapon with Burn, it makes an exception of for any fire.
+_FLAMES = Weapon(name="fire", qualities={"Burn": 1})
 
 
 def is_a_boon(effect: Effect) -> bool:
@@ -93,6 +95,17 @@ def own(situation: Situation, at: Moment) -> list[Applied]:
 
 def targets(situation: Situation, at: Moment) -> list[Applied]:
     return of_features(situation, at, True) + of_effects(situation, at, True)
+
+
+def held_against(situation: Situation) -> list[Applied]:
+    """A check at a set difficulty has no target. What anyone holds ready against its kind counts for it."""
+    found = []
+    for other in situation.state.combatants.values():
+        for effect in other.effects if other.name != situation.who.name else ():
+            if "check against" in effect.ends:
+                for_a_kind = tuple(each for each in effect.modifiers if each.when)
+                found += applying(replace(situation, target=other), "pool", for_a_kind, effect.name, effect.rank, True)
+    return found
 
 
 def healing(situation: Situation, means: str) -> int:
@@ -174,7 +187,7 @@ def stand_in(situation: Situation, for_what: str = "") -> Combatant | None:
 def against_harm(state: State, who: Combatant, at: Moment, harm: str, with_any: bool = False) -> list[Applied]:
     """Return their modifiers that name this kind of harm; `with_any`, also the talents and auras that name none."""
     tag = harm if harm == "stun" else f"harm {harm}"
-    situation = Situation(state, who, frozenset([tag]), who)
+    situation = Situation(state, who, frozenset([tag]), who, _FLAMES if harm == "fire" else None)
     found = targets(situation, at) if at in ("damage", "soak") else own(situation, at)
     named = [each for each in found if any(tag in either.split("|") for either in each.modifier.when)]
     if not with_any:

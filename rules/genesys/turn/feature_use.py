@@ -180,7 +180,8 @@ def why_not_paid(state: State, way: FeatureUse) -> str:
         return f"{way.row.name} takes a story point, and {possessive(who.name)} side has none."
     if why := why_none_left(who.name, stock_of(who), way.feature.name):
         return why
-    is_for_what_felled_them = use.at == "falling" or (use.at == "struck" and _has_just_fallen(state, who))
+    answers_an_attack = use.at == "struck" or (use.at == "their roll" and "aimed" in use.when and not use.strain)
+    is_for_what_felled_them = use.at == "falling" or (answers_an_attack and _has_just_fallen(state, who))
     is_for_their_own_critical = use.changes_a_critical and "self just injured" in use.when
     if who.state != "up" and not (is_for_what_felled_them or is_for_their_own_critical):
         return f"{who.name} cannot use {way.row.name}: they are {who.state}."

@@ -301,13 +301,17 @@ def _pass_a_boost(draft: Draft, landing: Landing) -> None:
 
 @kind("move closer", "{bands} closer")
 @kind("move away", "{bands} away")
+@kind("move to", "to {thing} range")
 def _move(draft: Draft, landing: Landing) -> None:
     """Someone else is moved toward the owner or away from them, and the owner toward the target or away."""
     mover = landing.on
     mark = "".join(landing.pending.targets[:1]) if mover == landing.owner else landing.owner
     if mark in draft.combatants and (draft[mark].aboard or mark) != (draft[mover].aboard or mover):
+        was = distances.band(draft[mover], draft[mark])
         by = landing.amount if landing.outcome.does == "move away" else -landing.amount
-        band = max(ENGAGED, min(EXTREME, distances.band(draft[mover], draft[mark]) + by))
+        if landing.outcome.does == "move to":
+            by = stats.band_number(landing.outcome.thing) - was
+        band = max(ENGAGED, min(EXTREME, was + by))
         places.move(draft, mover, mark, (band, 0))
         draft.announce(Moved(mover, mark, by < 0, (band, 0)))
         effects.trigger(draft, mover, "move")

@@ -145,6 +145,12 @@ def throw_a_check(draft: Draft, about: PoolRolled, situation: Situation, parts: 
     return roll
 
 
+def _those_who_stood_against(situation: Situation) -> list[str]:
+    """Return whose features have counted against a check that has no target."""
+    used = {each.source for each in moments.held_against(situation)}
+    return [name for name, who in situation.state.combatants.items() if used.intersection(e.name for e in who.effects)]
+
+
 def make_check(draft: Draft, about: PoolRolled, situation: Situation, parts: list[Part], extras: Extras) -> Roll:
     """Throw a pool that was built with `own_parts`, and use up what went into it."""
     who, skill = draft[about.who], situation.skill
@@ -162,7 +168,8 @@ def make_check(draft: Draft, about: PoolRolled, situation: Situation, parts: lis
     if who.aboard and crews.is_a_control_check(draft.state, who, skill):
         effects.trigger(draft, who.name, "control")
         effects.trigger(draft, who.aboard, "check")
-    answers = [each for target in about.targets for each in effects.trigger(draft, target, "check against")]
+    against = about.targets or _those_who_stood_against(situation)
+    answers = [each for target in against for each in effects.trigger(draft, target, "check against")]
     answered = (f"answered with {effect.name.lower()}" for effect in answers)
     kinds = (*sorted(situation.tags & _KEPT_KINDS), *features_used(who), *answered)
     return replace(roll, open=True, left=rolls.symbols_of(roll), purpose=about.purpose, skill=skill, kinds=kinds)

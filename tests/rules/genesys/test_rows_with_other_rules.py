@@ -1,5 +1,6 @@
 """Where a feature meets another subject: a chase, a group check, a fall or a new name."""
 
+from rules.genesys.model import distances
 from tests.rules.genesys.own_rows import given, using
 
 
@@ -62,3 +63,35 @@ def test_burning_is_damage_to_a_feature_against_all_damage(duel):
     duel.play('weapon Kit Torch skill=Ranged damage=8 crit=3 range=long qualities="Burn 1"')
     duel.play("attack Baron with Torch =saa", "spend Burn", "wounds Baron -9")
     assert duel.turn("Baron")["Baron"].wounds == 2
+
+
+def test_a_swarm_burns_in_full(duel):
+    assert duel.play("feature Baron Swarm", "hazard Baron fire 4").turn("Baron")["Baron"].wounds == 4
+
+
+def test_a_move_to_a_range_ends_there_from_either_side(duel):
+    using(duel, "Kit", 'at = "turn"\non = "enemies"\noutcomes = [{ on = "self", does = "move to", thing = "long" }]')
+    for start in ("engaged", "extreme"):
+        duel.play(f"range Kit Baron {start}", "use Trick Baron")
+        assert distances.called(duel["Kit"], duel["Baron"]) == "long"
+
+
+def test_the_threat_of_a_killing_blow_can_still_be_spent_on_its_attacker(duel):
+    spurs = 'at = "their roll"\nwhen = ["aimed"]\nsymbols = ["h"]\noutcomes = [{ does = "wounds", amount = "2" }]'
+    using(duel, "Baron", spurs).play("wounds Baron +39", "attack Baron =sh", "use Trick by=Baron")
+    assert duel["Kit"].wounds == 2
+    duel.play("force attack Baron =sh").refuses("use Trick by=Baron", "they are out")
+
+
+def test_what_is_held_against_a_kind_of_check_counts_once_at_a_set_difficulty(duel):
+    using(duel, "Baron", 'at = "against"\nwhen = ["computers"]\nmodifiers = [{ dice = "+kk" }]')
+    duel.play("use Trick by=Baron", "check Cool 2 free =s", "check Computers 2 free =s")
+    assert duel.state.roll.pool == "ggppkk"
+    assert duel.pool("check Computers 2") == "ggpp"
+
+
+def test_an_escape_is_offered_after_a_critical_that_kills(duel):
+    escape = '{ on = "self", does = "shrugs off the critical" }, { on = "self", does = "leaves the fight" }'
+    using(duel, "Baron", f'at = "falling"\noutcomes = [{escape}]').play("crit Baron +100 =60")
+    assert "Trick" in [option.label for option in duel.encounter.options("Baron")]
+    assert duel.play("use Trick by=Baron")["Baron"].state == "up"

@@ -66,3 +66,11 @@ async def test_the_maneuver_menu_has_every_maneuver_that_the_rules_allow_a_pilot
             assert len(allowed) > 8 and [each.label for each in allowed if each.label not in shown] == []
             await app.type(keys[1:])
         assert app.state.turn.maneuvers == 2
+
+
+async def test_a_feature_is_used_on_the_page_of_a_group_check(screen, duel):
+    async with screen(duel.play('feature Kit "Expert Tracker"')) as app:
+        await app.type("Gu", "k")
+        assert "Kit:  e Expert Tracker" in app.text
+        await app.type("e", "s", "<enter>")
+        assert app.state.group[0].pool == "ggpp"
