@@ -16,6 +16,22 @@ POLLEN = (
     ("text", "things"),
     [
         ("Those nearby take 3 strain and are staggered for one round.", ["3 strain", "staggered for 1 round"]),
+        ("Its foe must face an upgraded Hard fear check.", ["a Hard fear check (difficulty upgraded once)"]),
+        ("The imp heals all of its own strain.", ["heals strain equal to the target's strain"]),
+        ("It drags the victim one range band.", ["1 band closer", "1 band away"]),
+        ("One cowering minion is defeated.", ["1 of their members fall", "is defeated"]),
+        ("The victim loses a maneuver.", ["no free maneuver until their next turn ends"]),
+        ("The victim loses their next action.", ["no action until their next turn ends"]),
+        ("Under water, its Agility counts as 4.", ["at least 4 Agility until the encounter ends"]),
+        ("Its sting ignores the victim's soak.", ["no soak for the next attack"]),
+        ("The musket runs out of ammunition.", ["runs out of ammunition"]),
+        ("The friend does not suffer the critical injury.", ["their latest critical injury is undone"]),
+        ("It may perform the Coil maneuver.", ["spend the maneuver"]),
+        ("The thief escapes the encounter.", ["leaves the fight"]),
+        ("It may suffer any number of strain.", ["1 strain"]),
+        ("The difficulty of swimming is reduced by one.", ["1 easier on the next check"]),
+        ("It has Cool 2 ([2 proficiency]).", ["at least 2 Cool until the encounter ends"]),
+        ("Make a fear check with a difficulty equal to its Presence.", ["a fear check of difficulty (Presence)"]),
         ("It burns for 1 strain at once, 2 on the next turn.", ["1 strain", "2 strain"]),
         ("Friends count their Brawn as one higher.", ["+1 Brawn until the encounter ends"]),
         ("They may not act in the first round.", ["no action until this round ends"]),
@@ -173,3 +189,9 @@ def test_the_open_roll_is_changed_by_a_text(duel):
 def test_picks_that_were_used_on_an_enemy_are_kept_for_enemies(moth):
     moth.play("add pc Bo", "use Pollen", "apply part=4 Baron", "apply keep").turn("Kit")
     moth.refuses("use Pollen Bo", "does not reach Bo")
+
+
+def test_whoever_is_picked_takes_the_hit_that_a_text_redirects(duel):
+    duel.play("add rival Imp soak=0", 'feature Baron "Sly: On a whim he may redirect an attack to a flunky."')
+    duel.play("use Sly Imp by=Baron", "apply part=1", "attack Baron =s")
+    assert (duel["Baron"].wounds, duel["Imp"].wounds) == (0, 8)

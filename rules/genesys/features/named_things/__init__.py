@@ -5,7 +5,7 @@ Nothing here tries to understand the text, so it does not matter who is meant, o
 
 from functools import lru_cache
 
-from rules.genesys.features.named_things import checks, harm, sheets, turns  # noqa: F401 (they declare the patterns)
+from rules.genesys.features.named_things import checks, harm, hits, sheets, turns  # noqa: F401 (they have the patterns)
 from rules.genesys.features.named_things.reading import READERS, lasting, names_a_length
 from rules.genesys.features.prose.text import sentences
 from rules.genesys.model.feature_rows import Use

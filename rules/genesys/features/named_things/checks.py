@@ -4,12 +4,14 @@ import re
 
 from rules.genesys.dice.faces import SYMBOLS
 from rules.genesys.features.named_things.reading import (
+    EQUAL_TO,
     SKILLS,
     Found,
     after,
     before,
     doing,
     lasting,
+    measure_of,
     names,
     skills_in,
 )
@@ -25,12 +27,16 @@ _VERBS = (
     r"\b(spend|spent|per\b|each|every|equal to|with\b|generat|roll|remov|ignor|cancel|negat|reduc|add|gain|suffer|grant"
     r"|receiv|giv|commit|convert|turn(?= <)|chang|into|counts as)"
 )
+_UNOPPOSED = r"(?! vs| versus| against \{)"
+_TO_USE = r"use|uses|using|substitute|oppose [\w ]{0,15}with|set by"
+_IN_PLACE = r"\b(?:instead|in place|rather than|substitute|for|to (?:make|determine)|when \w+ing)\b"
 _TIMES = r"(once|twice|[0-9](?= times)|(?<=by )[0-9])"
 
 
 @names(rf"{_LEVEL} (?:\w+ )?({SKILLS}|fear|{_KNOWLEDGE}|{_OF_A_SETTING})")
 def _check(found: Found) -> list[Use]:
-    upgrades = (Modifier(dice="^" + "p" * len(found[2])),) if found[2] else ()
+    times = len(found[2]) or before(found).endswith(" upgraded ")
+    upgrades = (Modifier(dice="^" + "p" * times),) if times else ()
     named = f"Knowledge ({found[3].title()})" if re.fullmatch(_KNOWLEDGE, found[3]) else ""
     named = named or skills_in(found[3]) or found[3].title()
     skill, level = "" if found[3] == "fear" else named, str(LEVELS.index(found[1]))
@@ -46,7 +52,7 @@ def _difficulty_alone(found: Found) -> list[Use]:
 
 
 @names(
-    rf"({SKILLS})(?: \(\w+\))?(?: check)? (?:vs|versus|against|opposed by) (?:[\w']+ ){{0,3}}?({SKILLS})"
+    rf"({SKILLS})(?: \(\w+\))?(?: check)? (?:vs|vers?us|against|opposed by) (?:[\w']+ ){{0,3}}?({SKILLS})"
     rf"|opposed ({SKILLS})(?=(?: or \w+)? check(?! vs| versus))"
 )
 def _opposed_check(found: Found) -> list[Use]:
@@ -76,10 +82,10 @@ def _last_verb(found: Found) -> str:
 
 def _is_a_price(found: Found, verb: str) -> bool:
     """For symbols that do not follow straight after the word "spend"."""
-    if re.search(r"\bspend\b.*(?:, or|, and|,) $|\b(?:requires?|costs?) $", before(found)):
+    if re.search(r"\bspend\b.*(?:,| or| and) $|\b(?:requires?|costs?) $", before(found)):
         return bool(re.match(r"(?: or <\w+>)? to (?!the |an? |all |any |their )", after(found)))
     if verb == "generat":
-        return bool(re.match(r"(?: or <\w+>)?, (?:\w+ ){0,2}?(?:may|suffers?)\b", after(found)))
+        return bool(re.match(r"(?: or <\w+>)?[^,]{0,70}, (?:\w+ ){0,2}?(?:may|suffers?|is)\b", after(found)))
     return bool(re.match(r"(?: or <\w+>)? (?:may|can) be spent", after(found)))
 
 
@@ -106,6 +112,9 @@ def _dice_or_symbols(found: Found) -> list[Use]:
         return _symbols(found, verb)
     if verb == "commit":
         return [doing(does="commits a die", amount=str(len(found[1])))]
+    if re.search(r"\} [0-9] \($", before(found)):
+        # These dice only show what a skill's rank comes to.
+        return []
     is_left_out = re.search(r"instead of (?:adding )?$|\b(?:not|never) (?:add|suffer)s? $", before(found))
     if verb in ("remov", "ignor", "cancel") or is_left_out:
         return _dice(found, "-" + found[1] * (9 if before(found).endswith("all ") else 1))
@@ -114,7 +123,7 @@ def _dice_or_symbols(found: Found) -> list[Use]:
 
 @names(r"\b(upgrad|downgrad)(?:e[sd]?|ing)\b")
 def _upgrade(found: Found) -> list[Use]:
-    if re.match(r" (?:(?:their|its|an?) action|this to)\b", after(found)) or before(found).endswith(" all "):
+    if re.match(r" (?:(?:their|its|an?) action|this to)\b", after(found)) or before(found).endswith((" all ", " an ")):
         return []
     near = after(found)[:110] if not found[0].endswith("d") else before(found)[-80:] + after(found)[:30]
     times = re.search(_TIMES, after(found))
@@ -122,7 +131,8 @@ def _upgrade(found: Found) -> list[Use]:
     return _dice(found, ("^" if found[1] == "upgrad" else "~") + die * number_in(times[1] if times else "1"))
 
 
-@names(r"\b(increas|reduc|decreas)(?:es?|ing) (?:the |its )?difficulty")
+@names(r"\b(increas|reduc|decreas|lower)(?:e|es|s|ing)? (?:the |its |their )?difficulty")
+@names(r"\bdifficulty (?:[\w'{}]+ ){0,12}?(?:is |are )?(increas|reduc|decreas|lower)e[sd] (?=by|once|twice)")
 def _change_of_difficulty(found: Found) -> list[Use]:
     times = re.search(_TIMES, after(found))
     is_harder = (found[1] == "increas") != bool(re.search(r"\b(?:not|never|avoid|without) $", before(found)))
@@ -138,18 +148,18 @@ def _change_of_ability(found: Found) -> list[Use]:
     return _dice(found, ("+" if found[1] == "increase" else "-") + "g" * number_in(times[1] if times else "1"))
 
 
-@names(rf"\b(?:makes?|perform|roll|attempt) an? ({SKILLS})(?: \w+){{0,2}}? check(?! vs| versus| against \{{)")
+@names(rf"\b(?:mak(?:es?|ing(?=.*\badding))|perform|roll|attempt) an? ({SKILLS})(?: \w+){{0,2}}? check{_UNOPPOSED}")
 def _check_with_no_level(found: Found) -> list[Use]:
     """Where the text works a difficulty out, or gives none, it starts at Average and the GM changes the pool."""
     is_a_circumstance = re.search(r"\b(?:when|whenever|before|after|while|of)\b[\w' ]{0,25}$", before(found))
     return [] if is_a_circumstance else [Use(skill=skills_in(found[1]), difficulty="2")]
 
 
-@names(rf"\b(?:use|uses|using|substitute) (?:[\w']+ ){{0,3}}?({SKILLS}|{'|'.join(CHARACTERISTICS)})")
+@names(rf"\b(?:{_TO_USE}) (?:[\w']+ ){{0,3}}?({SKILLS}|{'|'.join(CHARACTERISTICS)})")
 def _in_place_of_the_usual(found: Found) -> list[Use]:
     stat = skills_in(found[1]).partition("|")[0]
     modifier = Modifier(at="skill" if stat else "characteristic", stat=stat or found[1])
-    if not re.search(r"\b(?:instead|in place|rather than|substitute|for|to make|when making)\b", found.string):
+    if not re.search(_IN_PLACE, found.string):
         return []
     is_theirs = re.search(r"\boppos", found.string)
     return [lasting(found, "this turn ends" if is_theirs else "next check", effect=Effect(modifiers=(modifier,)))]
@@ -165,7 +175,7 @@ def _reroll(found: Found) -> list[Use]:
     return [doing(does="rolls again")]
 
 
-@names(r"\b(?:succeeds? when|to pass with|(?:check|attack) (?:fails|misses|succeeds) instead|check misses)")
+@names(r"\b(?:succeeds? when|to pass with|(?:check|attack) (?:fails|misses|succeeds) instead|check misses|fails$)")
 def _certain_result(found: Found) -> list[Use]:
     return [doing(does="fails" if re.search("fails|misses", found[0]) else "succeeds")]
 
@@ -173,7 +183,7 @@ def _certain_result(found: Found) -> list[Use]:
 @names(r"\[(?:([0-9]) )?(?:force ?pips?|force points?|darkside|lightside)\]|\b([0-9]) force points?")
 def _force_points(found: Found) -> list[Use]:
     count = int(found[1] or found[2] or 1)
-    if change_of := re.search(r"\b(remov|reduc|cancel|add)\w* (?:[\w']+ ){0,2}$", before(found)):
+    if change_of := re.search(r"\b(remov|reduc|cancel|add(?!itional))\w* (?:[\w']+ ){0,2}$", before(found)):
         change = Modifier(at="points", stat="own", amount=count if change_of[1] == "add" else -count)
         return [lasting(found, "they use a power", effect=Effect(modifiers=(change,)))]
     return [Use(force=True), Use(points=count)]
@@ -182,3 +192,24 @@ def _force_points(found: Found) -> list[Use]:
 @names(r"\bforce power check|\[(?:[0-9] )?force rating\]")
 def _force_dice(found: Found) -> list[Use]:
     return [Use(force=True)]
+
+
+@names(r"\bfear check (?:[\w']+ ){0,3}?difficulty (?:is )?" + EQUAL_TO)
+def _fear_by_a_measure(found: Found) -> list[Use]:
+    return [doing(does="fear", amount=measure_of(found[1]))]
+
+
+@names(r"\bignores? the (?:increased difficulty|difficulty (?:penalty|increase))")
+def _no_harder(found: Found) -> list[Use]:
+    return _dice(found, "<p")
+
+
+@names(r"\b(?:ignores?|cancels?) (?:[\w']+ ){0,5}?(?:darkness|smoke|concealment)")
+def _clear_sight(found: Found) -> list[Use]:
+    """The key is pressed once for each setback."""
+    return _dice(found, "-k")
+
+
+@names(r"\bremoves? (?:[\w']+ ){0,5}?(?:negative )?dic?e from")
+def _fewer_dice(found: Found) -> list[Use]:
+    return [each for die in "kpr" for each in _dice(found, "-" + die)]

@@ -1,8 +1,9 @@
-"""The harm, healing, hits and criticals that a text names."""
+"""The harm and the healing that a text names."""
 
 import re
 
 from rules.genesys.features.named_things.reading import (
+    BY_A_MEASURE,
     EQUAL_TO,
     NUMBER,
     PER,
@@ -21,7 +22,6 @@ from rules.genesys.features.prose.text import number_in
 from rules.genesys.model.feature_rows import Use
 from rules.genesys.model.measures import CHARACTERISTICS
 from rules.genesys.model.modifier import Effect, Flag, Modifier, Moment
-from rules.genesys.model.setting import STANDARD
 
 _SUFFERS_LESS = r"\bsuffers? (?:[\w']+ )?(?:strain|wounds)\b[^.]*?\bsuffers? ([0-9]) (?:less|fewer)"
 _IMMUNITIES: dict[str, Flag] = {
@@ -33,7 +33,6 @@ _IMMUNITIES: dict[str, Flag] = {
     "critical": "no criticals",
     "pierce|breach": "reinforced",
 }
-_INJURIES = {row.name.lower(): row.name for row in STANDARD.criticals}
 _TRACK = r"(?:wounds?|hull trauma|system strain|strain)"
 # The words by which harm comes again and again, for each moment at which it does.
 _RECURRING: dict[Moment, str] = {
@@ -45,10 +44,12 @@ _HEALING = r"\b(?:heal|recover|regain|repair|restore|remove)\w*\b[^,.]{0,40}$"
 
 
 @names(rf"(?<![\w<]){NUMBER} {_TRACK} (?:or|and) ({_TRACK})\b(?! threshold)")
-@names(rf"(?<![\w<]){NUMBER} ({_TRACK}|(?<=[0-9] )system\b|stun damage|damage)\b(?! threshold)")
+@names(rf"(?<![\w<]){NUMBER} (?:in |points? of )?({_TRACK}|(?<=[0-9] )system\b|stun damage|damage)\b(?! threshold)")
 def _harm(found: Found) -> list[Use]:
     """One number may serve for two tracks, as in "2 wounds or strain"."""
     amount, what = amount_of(found, found[1]), found[2]
+    if what == "damage" and re.match(r" to (?:[\w']+ ){1,2}strain", after(found)):
+        what = "stun damage"
     if what == "damage" and re.match(r",? ignoring soak", after(found)):
         return [doing(does="wounds", amount=amount)]
     if what.endswith("damage"):
@@ -98,18 +99,12 @@ def _more_damage_by_a_measure(found: Found) -> list[Use]:
     ]
 
 
-@names(r"\b(?:heal|recover)s? (wounds|strain) equal to (?:the )?(?:wounds|strain|damage)")
-def _healing_by_the_harm(found: Found) -> list[Use]:
-    """The key is pressed once for each."""
-    return [doing(does=f"heal {found[1]}", amount="1")]
-
-
-@names(r"\b(?:heal|recover)s? all (?:of )?(?:[\w']+ )?(wounds|strain)")
+@names(r"\b(?:heal|recover)s? all (?:of )?(?:[\w']+ ){0,2}?(wounds|strain)")
 def _full_healing(found: Found) -> list[Use]:
     return [doing(does=f"heal {found[1]}", amount=f"target {found[1]}")]
 
 
-@names(r"\b(increase|reduce|decrease)\w* (?:[\w']+ ){0,5}?damage (?:[\w'{}()]+ ){0,8}?by \+?([0-9]{1,2})")
+@names(r"\b(increase|reduce|decrease)\w* (?:[\w']+ ){0,5}?damage (?:[\w'{}(),-]+ ){0,12}?by \+?([0-9]{1,2})")
 @names(r"\b(reduce)s? damage (?:[\w'-]+ ){0,14}?([0-9]{1,2})(?= plus)")
 def _change_of_damage(found: Found) -> list[Use]:
     usual = re.match(r" (?:instead of|rather than) \+?([0-9])", after(found))
@@ -121,7 +116,7 @@ def _change_of_damage(found: Found) -> list[Use]:
     return [lasting(found, "owner's next turn starts" if sign < 0 else "next attack", effect=effect, amount=amount)]
 
 
-@names(rf"\b(increas|reduc)\w+ (?:[\w']+ ){{0,3}}?damage (?:[\w']+ ){{0,5}}?by (?:a number|an amount) {EQUAL_TO}")
+@names(rf"\b(increas|reduc)\w+ (?:[\w']+ ){{0,3}}?damage (?:[\w']+ ){{0,8}}?{BY_A_MEASURE}")
 def _change_of_damage_by_a_measure(found: Found) -> list[Use]:
     is_less = found[1] == "reduc"
     change = Modifier(at="damage", amount=-1 if is_less else 1, per="rank", against=is_less)
@@ -129,7 +124,7 @@ def _change_of_damage_by_a_measure(found: Found) -> list[Use]:
     return [lasting(found, "" if is_less else "next attack", effect=effect, amount=measure_of(found[2]))]
 
 
-@names(rf"\breduces? (?:[\w']+ ){{0,2}}?(strain|wounds) (?:[\w']+ ){{0,3}}?by (?:a number|an amount) {EQUAL_TO}")
+@names(rf"\breduces? (?:[\w']+ ){{0,2}}?(strain|wounds) (?:[\w']+ ){{0,5}}?{BY_A_MEASURE}")
 def _less_harm_by_a_measure(found: Found) -> list[Use]:
     return [doing(does=f"heal {found[1]}", amount=measure_of(found[2]))]
 
@@ -144,20 +139,8 @@ def _more_minions(found: Found) -> list[Use]:
     return [doing(does="join", amount=found[1] or "1")]
 
 
-@names(r"^damage ([0-9]{1,2})\b|[\[(;,] ?damage:? ([0-9]{1,2})\b")
-def _damage_of_a_profile(found: Found) -> list[Use]:
-    return [doing(does="damage", amount=f"{found[1] or found[2]} + success")]
-
-
-@names(r"\bdeal(?:s|ing) (base|the same) damage")
-def _damage_of_a_weapon(found: Found) -> list[Use]:
-    if found[1] != "base":
-        return [doing(does="hits again")]
-    adds_successes = re.match(r",? (?:plus|\+) ?(?:\w+ ){0,4}?<s>", after(found))
-    return [doing(does="weapon hit", amount="success") if adds_successes else doing(does="weapon hit")]
-
-
-@names(r"\b(?:remove|lose|sacrifice)s? (a|[0-9]) (?:member|minion)s?\b")
+@names(r"\b(?:remove|lose|sacrifice|defeat|kill|incapacitate)s? (a|[0-9]) (?:\w+ )?(?:member|minion)s?\b(?! group)")
+@names(r"\b([0-9]) (?:\w+ )?(?:member|minion)s? (?:is|are) (?:defeated|killed|incapacitated)")
 def _members(found: Found) -> list[Use]:
     return [doing(does="fells members", amount=str(number_in(found[1])))]
 
@@ -167,27 +150,12 @@ def _more_damage(found: Found) -> list[Use]:
     return on_a_hit(found, "damage", int(found[1]))
 
 
-@names(r"\b(?:defeat|wipe out|kill|incapacitate)s? (?:the|an?|1|all|that|this) ")
+@names(r"\b(?:defeat|wipe out|kill|incapacitate|eliminate)s? (?:\([^)]*\) )?(?:the|an?|1|all|that|this) ")
+@names(r"\bself.destructs?\b|\b(?:is|are|be) incapacitated(?: instead|$)")
 @names(r"\b(?:falls?|knocked|rendered) unconscious")
 @names(r"\b(?:are|is) (?:defeated|killed)\b(?! due| by)")
 def _defeat(found: Found) -> list[Use]:
     return [doing(does="defeats")]
-
-
-@names(r"\bhit with (?:[\w']+ )((?:[a-z]+ ){0,2}?[a-z]+) (?:on|against) ")
-def _hit_with_a_weapon(found: Found) -> list[Use]:
-    return [doing(does="weapon hit", thing=found[1])]
-
-
-@names(r"(?:\+|\badds? )([0-9]{1,3}) to (?:[\w']+ ){0,4}?critical")
-def _change_of_a_critical(found: Found) -> list[Use]:
-    return on_a_hit(found, "critical", int(found[1]))
-
-
-@names(r"\b(count)s? as 2 critical")
-@names(r"\b(suffer|inflict|heal|remove|and)s? (?:an?|1) (?:\w+ ){0,2}?critical (?:injury|hit)")
-def _critical(found: Found) -> list[Use]:
-    return [doing(does="heal critical" if found[1] in ("heal", "remove") else "critical")]
 
 
 @names(rf"{_SUFFERS_LESS}|\b([0-9]) (?:less|fewer) (?:system )?(?:strain|wounds?)")
@@ -195,11 +163,6 @@ def _less_harm(found: Found) -> list[Use]:
     track = "strain" if "strain" in found[0] else "wounds"
     recovers_less = re.search(_HEALING, before(found))
     return [doing(does=track if recovers_less else f"heal {track}", amount=found[1] or found[2])]
-
-
-@names(r"\bdamaged? (?:[\w']+ ){0,6}?(?:1|a) step")
-def _damaged_item(found: Found) -> list[Use]:
-    return [doing(does="damages an item", thing="weapon")]
 
 
 @names(r"\b(?:ignores?|no|(?:can)?not (?:suffer|take)|negates?|immune to) (?:[\w']+ ){0,3}?(damage|strain|wounds)\b")
@@ -229,33 +192,16 @@ def _change_of_harm(found: Found) -> list[Use]:
     return [doing(does=f"heal {track}" if (found[1] == "increase") == is_healing else track, amount=found[3])]
 
 
-@names(r"\b(?:a|an equal|that|the same) (?:number|amount) of (strain|wounds)\b(?! equal)")
+@names(r"\b(wounds|strain) equal to (?:the |half )*(?:(?:amount|number) of |total )?(?:wounds|strain|damage|suffered)")
+@names(r"\b(?:that|as) (?:many|much) (wounds|strain)")
+@names(r"\b(?:an?|any|an equal|that|the same) (?:number|amount) of (strain|wounds)\b(?! equal)")
 def _as_much_as_they_like(found: Found) -> list[Use]:
     """The key is pressed once for each."""
     return [doing(does=f"heal {found[1]}" if re.search(_HEALING, before(found)) else found[1], amount="1")]
 
 
-@names(
-    r"\b(?:additional|extra|second) hit\b"
-    r"|\bto hit (?:with each|(?:\w+ ){0,3}?(?:target|attacker|opponent))|\bhit attacker"
-)
-def _another_hit(found: Found) -> list[Use]:
-    return [doing(does="weapon hit") if "attacker" in found[0] else doing(does="hits again")]
-
-
-@names(r"\bbase damage (?:[\w']+ ){0,4}?to ([0-9]{1,2})")
-def _other_base_damage(found: Found) -> list[Use]:
-    return [doing(does="damage", amount=f"{found[1]} + success")]
-
-
-@names(r"(?:\+|\badds? |\b(subtract|reduce)s? (?:[\w']+ ){0,10}?-?)([1-9]0)\b(?! ?(?:%|credits|minutes|damage|wounds))")
-def _change_of_a_rolled_critical(found: Found) -> list[Use]:
-    amount = f"-{found[2]}" if found[1] else amount_of(found, found[2])
-    is_about_one = "critical" in found.string or found[0].startswith("+")
-    return [doing(does="shifts the critical", amount=amount)] if is_about_one else []
-
-
 @names(r"\b(?:atmosphere|fire|acid|corrosive)\b[^.]{0,30}?\brating (?:of )?([0-9]{1,2})")
+@names(r"\brating ([0-9]{1,2}) (?:\w+ )?(?:atmosphere|fire|acid)")
 def _hazard(found: Found) -> list[Use]:
     wounds = Modifier(at="turn start", stat="wounds", amount=int(found[1]))
     return [lasting(found, "encounter ends", effect=Effect(modifiers=(wounds,)))]
@@ -272,26 +218,16 @@ def _change_of_a_price(found: Found) -> list[Use]:
 
 
 @names(r"\b(?:immune|immunity) to ((?:[\w',]+ ){0,8}[\w']+)")
-@names(r"\b(?:passes|never makes?) (?:all |any )?(fear) checks")
+@names(r"\b(?:pass(?:es)?|never makes?|succeeds? (?:when making|on|at)) (?:all |any )?(fear) checks")
 def _immunity(found: Found) -> list[Use]:
     flags = tuple(flag for words, flag in _IMMUNITIES.items() if re.search(rf"\b(?:{words})", found[1]))
     is_a_circumstance = re.search(r"\b(?:unless|targets?|characters)\b[\w' ]{0,25}$", before(found))
     return [lasting(found, "encounter ends", effect=Effect(flags=flags))] if flags and not is_a_circumstance else []
 
 
-@names(r"\bignores? (?:[\w']+ ){0,3}?effects of (?:[\w']+ ){0,2}?critical injur")
-def _ignored_injuries(found: Found) -> list[Use]:
-    return [lasting(found, "encounter ends", effect=Effect(modifiers=(Modifier(at="ignore injuries"),)))]
-
-
 @names(r"\b(?:heal|remove|end)s? (?:an?|1|all|any) (?:\w+ )?(?:status effect|condition)")
 def _cure(found: Found) -> list[Use]:
     return [doing(does="clear", condition=each) for each in ("staggered", "immobilized", "disoriented")]
-
-
-@names(r"\bactivates? (?:[\w']+ ){0,3}?blast\b")
-def _blast(found: Found) -> list[Use]:
-    return [] if re.search(r"\b(?:cost|needed|required) to $", before(found)) else [doing(does="hits around")]
 
 
 @names(r"\bdamage (?:[\w']+ ){0,6}?(?:is|are) (increas|reduc|decreas)ed by ([0-9]{1,2})")
@@ -300,19 +236,24 @@ def _damage_is_changed(found: Found) -> list[Use]:
     return on_a_hit(found, "damage", -int(found[2]) if is_less else int(found[2]), against=is_less)
 
 
-@names(r"\b(?:return|revive|reanimate)s? ([0-9]|an?) [\w' ]{0,60}?\b(?:minion|member)")
+@names(r"\b(?:return|revive|reanimate|regenerate|restore)s? ([0-9]|an?) [\w' ]{0,60}?\b(?:minion|member|group)")
+@names(r"\b([0-9]|an?) (?:incapacitated|defeated|fallen) (?:minion|member)")
 def _fallen_members(found: Found) -> list[Use]:
     return [doing(does="raises", amount=str(number_in(found[1])))]
 
 
 @names(r"\b(?:remove|cure|neutralize)s? (?:[\w']+ ){0,3}?(poison|toxin|fear)")
+@names(r"\b(?:no longer (?:[\w']+ ){0,2}?|end )the effects? of (?:[\w']+ ){0,2}?(poison|toxin|fear|force)")
 def _shaken_off(found: Found) -> list[Use]:
-    return [doing(does="shakes off", thing="fear" if found[1] == "fear" else "poison")]
+    return [doing(does="shakes off", thing={"fear": "fear", "force": "Force"}.get(found[1], "poison"))]
 
 
-@names(rf"\b(?:the|an?) ({'|'.join(_INJURIES)})\b")
-def _named_injury(found: Found) -> list[Use]:
-    """The names are everyday words, so one counts only where the sentence is about criticals."""
-    is_instead = re.search(r"\b(?:instead|replace|in place)", found.string)
-    injury = doing(does="changes the injury" if is_instead else "injures", thing=_INJURIES[found[1]])
-    return [injury] if "critical" in found.string else []
+@names(r"\b(?:suffer|take)\w* (strain|wounds), (reduce|increase)s? (?:[\w']+ ){1,4}?by ([0-9])")
+def _change_of_the_amount(found: Found) -> list[Use]:
+    return [doing(does=f"heal {found[1]}" if found[2] == "reduce" else found[1], amount=found[3])]
+
+
+@names(r"\b(?:turn|convert|chang)\w* (?:[\w']+ ){1,5}?(?:in)?to system strain")
+def _as_system_strain(found: Found) -> list[Use]:
+    """Each key is pressed once for each point."""
+    return [doing(does="heal wounds", amount="1"), doing(does="strain", amount="1")]

@@ -19,25 +19,27 @@ NUMBER = r"\+?([0-9]{1,2}|an?)(?: additional| extra| more)?"
 PER = r"(?: \w+){0,2}? (?:per|for (?:each|every)) (?:net )?<([satfhd]+)>"
 _MEASURE = rf"<[satfhd]>|{'|'.join(CHARACTERISTICS)}|force rating|silhouette|ranks? (?:in|of) (?:\{{[^}}]+\}}|\w+)"
 EQUAL_TO = rf"equal to ((?:[\w']+ ){{0,5}}?(?:{_MEASURE}))"
+BY_A_MEASURE = rf"by (?:(?:a number|an amount) equal to )?((?:[\w']+ ){{0,5}}?(?:{_MEASURE}))"
 _ROUNDS = (
-    r"(?:for|duration(?: by)?) (?:the next |[0-9]+ minutes or )?([0-9]{1,2}|an?) (?:additional |more )?(?:round|turn)s?"
+    r"(?:for|duration(?: by)?) (?:the next |up to |[0-9]+ minutes or )?"
+    r"([0-9]{1,2}|an?) (?:additional |more )?(?:round|turn)s?"
 )
 _MORE_ROUNDS = rf"\bplus {NUMBER} (?:round|turn)s?{PER}"
 _UNTIL: dict[str, Until] = {
     r"(?:end|rest|remainder|duration) of (?:the |this )?(?:current )?encounter": "encounter ends",
     r"(?:end|rest|remainder) of (?:the |this )?(?:current )?session": "session ends",
     r"(?:end|rest|remainder) of (?:the|this) (?:current )?round": "this round ends",
-    r"(?:in|during|for) the first round": "this round ends",
+    r"(?:in|during|for) the first round|\b(?:for|during) (?:the|this) (?:current )?round": "this round ends",
     r"end of the (?:next|following) round": "the next round ends",
     r"(?:end|rest|remainder) of (?:the|this|their|its|his|her|self) (?:current )?turn": "this turn ends",
-    r"(?:for|during) (?:that|this) turn": "this turn ends",
+    r"(?:for|during|made) (?:that|this|the same) turn": "this turn ends",
     r"(?:end|rest|remainder) of the day|24 hours": "they rest",
     r"(?:start|beginning) of [\w' ]{0,25}next turn": "owner's next turn starts",
     r"end of (?:self|your|his|her) next turn": "owner's next turn ends",
     r"end of the (?!target|victim|opponent|enemy|ally)[\w ]{1,25}'s next turn": "owner's next turn ends",
     r"end of [\w' ]{0,25}next turn": "their next turn ends",
     r"next (?:[\w{}()]+ ){0,3}?check": "next check",
-    r"next (?:[\w{}()]+ ){0,2}?attack": "next attack",
+    r"next (?:[\w{}()]+ ){0,2}?attack|next use\b": "next attack",
 }
 
 

@@ -38,7 +38,7 @@ def _quality(found: Found) -> list[Use]:
     if re.search(r"\b(?:remove|lose|ignore|not affected by)s? [\w' ]{0,25}$", before(found)):
         lost = Modifier(at="weapon", stat=f"no {_QUALITY_NAMES[found[1]]}")
         return [lasting(found, "encounter ends", effect=Effect(modifiers=(lost,)))]
-    if change := re.match(r"(?: item)? (?:quality|rating)[\w' ]{0,25}? (to|by) ([0-9])", after(found)):
+    if change := re.match(r"(?: item)? (?:quality|rating)[\w' ]{0,35}? (to|by) ([0-9])", after(found)):
         is_less = change[1] == "by" and re.search(r"\b(?:reduc|decreas)", before(found))
         stat = "more " * (change[1] == "by" and not is_less) + _QUALITY_NAMES[found[1]]
         return _on_the_weapon(found, stat, int(change[2]) * (-1 if is_less else 1))
@@ -54,9 +54,10 @@ def _quality(found: Found) -> list[Use]:
 
 
 @names(r"\bcrit(?:ical)?:? ()([0-9])\b")
+@names(r"(-)([0-9]) to (?:[\w']+ ){0,2}?crit(?:ical)? rating")
 @names(r"\bcrit(?:ical)? rating (?:[\w']+ ){0,5}?(of |to |as |by |)([0-9])")
 def _critical_rating(found: Found) -> list[Use]:
-    is_a_change = found[1] == "by " or after(found).startswith((" higher", " lower"))
+    is_a_change = found[1] in ("by ", "-") or after(found).startswith((" higher", " lower"))
     is_higher = re.search(r"\bincreas", before(found)) or after(found).startswith(" higher")
     amount = -int(found[2]) if is_a_change and not is_higher else int(found[2])
     return _on_the_weapon(found, "crit change" if is_a_change else "crit", amount)
@@ -87,7 +88,10 @@ def _stat_by_so_much(found: Found) -> list[Use]:
     )
 
 
-@names(rf"\b({_STATS})\b(?: (?!by [0-9])[\w'-]+){{0,9}}? (?:to|becomes|is) \+?([0-9]{{1,2}})\b(?! hit| higher| lower)")
+@names(
+    rf"\b({_STATS})\b(?: (?!by [0-9])[\w'-]+){{0,9}}? (?:to|becomes|is|counts as)"
+    r" \+?([0-9]{1,2})\b(?! hit| higher| lower)"
+)
 def _stat_set(found: Found) -> list[Use]:
     """It is taken to be a ceiling where something is reduced, and otherwise a floor."""
     if re.search(r"\b(?:reduc|lower|decreas)", before(found) + found[0]):
@@ -104,6 +108,7 @@ def _stat_counted_as_more(found: Found) -> list[Use]:
 
 @names(rf"\b(halv|doubl)\w+ (?:[\w']+ ){{1,4}}?and (?:[\w']+ )?({_STATS})")
 @names(rf"\b(halv|doubl)\w+ (?:[\w']+ ){{0,2}}?({_STATS})")
+@names(rf"\b(?=\w+(?: \w+)? is (halv|doubl)ed)({_STATS})")
 def _stat_halved_or_doubled(found: Found) -> list[Use]:
     stat = found[2] + " threshold" * (found[2] in ("wound", "strain"))
     if "defense" in stat or stat in ("handling", "force rating"):
@@ -127,7 +132,10 @@ def _any_characteristic(found: Found) -> list[Use]:
     return [each for stat in CHARACTERISTICS for each in _on_the_sheet(found, stat, amount)]
 
 
-@names(r"\b([0-9]) (?:additional )?ranks? (?:in|of) (\{[^}]+\}(?:,? (?:and )?\{[^}]+\})*)|\bgains? \{([^}]+)\} ([0-9])")
+@names(
+    r"\b([0-9]) (?:additional )?ranks? (?:in|of) (\{[^}]+\}(?:,? (?:and )?\{[^}]+\})*)"
+    r"|\{([^}]+)\} ([0-9])(?= \(|,|$| for)"
+)
 def _skill_ranks(found: Found) -> list[Use]:
     if found[1]:
         skills = skills_in(found[2]).split("|")
@@ -141,6 +149,7 @@ def _skill_rank_set(found: Found) -> list[Use]:
 
 
 @names(r"\b(?:convert|turn|chang)\w* (?:[\w']+ ){0,6}?(?:in)?to stun damage")
+@names(r"\bdeals? stun damage|\bdamage (?:[\w']+ ){0,2}?as strain")
 def _as_stun_damage(found: Found) -> list[Use]:
     return [doing(does="adds a quality", thing="Stun Damage")]
 
@@ -167,7 +176,7 @@ def _cheaper_quality(found: Found) -> list[Use]:
     return _on_the_weapon(found, "price", -int(found[1]))
 
 
-@names(r"\bincreas\w+ (?:[\w']+ ){0,3}?range (?:[\w']+ ){0,5}?by ([0-9])")
+@names(r"\bincreas\w+ (?:[\w']+ ){0,3}?range (?:[\w'-]+ ){0,14}?by ([0-9])")
 @names(r"\b([0-9]) (?:step|band)s? (?:greater|further|farther|longer) in range")
 def _more_range(found: Found) -> list[Use]:
     return [] if "[" in found.string else _on_the_weapon(found, "range", int(found[1]))
@@ -189,3 +198,15 @@ def _change_of_size(found: Found) -> list[Use]:
 def _another_size(found: Found) -> list[Use]:
     """The key is pressed once for each step."""
     return [doing(does="grows", amount="1"), doing(does="shrinks", amount="1")]
+
+
+@names(r"\b(?:cannot benefit from|loses?|ignores?) (?:[\w']+ ){0,4}?defenses?\b")
+def _no_defense(found: Found) -> list[Use]:
+    return [lasting(found, "this turn ends", effect=Effect(flags=("no defense",)))]
+
+
+@names(r"\b([0-9]) ranks? in any skill")
+def _ranks_in_any_skill(found: Found) -> list[Use]:
+    """Ranks in a skill that they lack are as many upgrades."""
+    upgrades = Effect(modifiers=(Modifier(dice="^" + "g" * int(found[1])),))
+    return [doing(effect=upgrades, until="next check")]

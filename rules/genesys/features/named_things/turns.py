@@ -16,8 +16,8 @@ from rules.genesys.model.modifier import Effect, Flag, Modifier
 from rules.genesys.model.outcome_rows import Until
 
 _NOT = r"\b(?:cannot|can't|may not|unable to|prevent\w* (?:\w+ ){1,2}?from)"
-_MOVING = r"\b(?:move|leap|jump|teleport|throw|fling|pull|push|knock)\w*\b"
-_ONE_MORE = r"(?:an?|1) (?:(?:free|immediate|additional|extra|out-of-turn|second) )+"
+_MOVING = r"\b(?:mov|leap|jump|teleport|throw|fling|pull|push|knock|drag|shove)\w*\b"
+_ONE_MORE = r"(?:an?|1) (?:(?:free|immediate|additional|extra|out-of-turn|second|single) )+"
 _MORE_TIME: dict[str, Flag] = {"action": "extra action", "maneuver": "extra maneuver"}
 _CONDITIONS = {
     "staggered": r"stagger\w*",
@@ -25,6 +25,7 @@ _CONDITIONS = {
     "disoriented": r"disorient\w*",
     "prone": r"prone|knock\w* (?:\w+ ){0,2}?down",
     "suffocating": r"suffocat\w+",
+    "fleeing": r"flee\w*|runs? away",
     "concealed": r"conceal(?:ed|ment)|vanish\w*|invisible|hides? in",
 }
 
@@ -53,7 +54,7 @@ def _either_way(bands: str) -> list[Use]:
 
 @names(r"([0-9]) (?:range )?bands?(?! of range)")
 def _move_so_far(found: Found) -> list[Use]:
-    return _either_way(found[1]) if re.search(r"\b(?:mov|push|pull|throw|knock|fling)", found.string) else []
+    return _either_way(found[1]) if re.search(_MOVING, found.string) else []
 
 
 @names(rf"{_MOVING}[^,.]{{0,70}}?\b(?:to|into|within|location in) (engage|{'|'.join(BANDS)})")
@@ -77,23 +78,25 @@ def _appear_at(found: Found) -> list[Use]:
 def _other_outcome(found: Found) -> list[Use]:
     if re.search(rf"{_NOT} $", before(found)):
         return []
+    if re.search(r"\b(?:convert|move|flip back)s? (?:[\w']+ ){1,3}$", before(found)) and "point" in found[0]:
+        return [doing(does="takes a story point")]
     kinds = {"disen": "disengage", "disar": "disarm", "drop ": "disarm", "drops": "disarm"}
     return [doing(does=kinds.get(found[0][:5], "spends a story point"))]
 
 
-@names(rf"\b(?:perform|take|make|gain)s? {_ONE_MORE}(?:[\w{{}}]+ )?(maneuver|action|attack|combat check)")
+@names(rf"\b(?:perform|take|make|gain)s? {_ONE_MORE}(?:[\w{{}}]+ ){{0,2}}?(maneuver|action|attack|combat check)")
 def _more_time(found: Found) -> list[Use]:
     flag: Flag = "extra maneuver" if found[1] == "maneuver" else "extra action"
     return [doing(effect=Effect(flags=(flag,)), until="this turn ends")]
 
 
-@names(r"\blos(?:e|es|ing) (?:[\w']+ )?free maneuver")
+@names(r"\blos(?:e|es|ing) (?:[\w']+ )?(?:free )?maneuver")
 def _less_time(found: Found) -> list[Use]:
     return [lasting(found, "their next turn ends", effect=Effect(flags=("no free maneuver",)))]
 
 
 @names(
-    r"\b(as|spends?|uses?|takes?|performs?) (?:an?|any|1) (action|maneuver)\b"
+    r"\b(as|spends?|uses?|takes?|performs?) (?:an?|any|1|their|its) (action|maneuver)\b"
     r"( (?:or|and) (?:an? )?(?:action|maneuver))?"
 )
 def _time(found: Found) -> list[Use]:
@@ -147,14 +150,15 @@ def _haste(found: Found) -> list[Use]:
     return [lasting(found, usually, effect=Effect(flags=("hasted",)))]
 
 
-@names(r"\b(?:as a flyer|as a flier|(?:can|may) fly)\b")
+@names(r"\b(?:as a flyer|as a flier|(?:can|may|to) fly)\b")
 def _flight(found: Found) -> list[Use]:
     return [lasting(found, "encounter ends", effect=Effect(flags=("flies",)))]
 
 
 @names(r"\b(top|bottom|end) of the initiative order")
+@names(r"\b(?:acts?|go(?:es)?|turn) (first|last)\b")
 def _slot(found: Found) -> list[Use]:
-    flag: Flag = "first slot" if found[1] == "top" else "last slot"
+    flag: Flag = "first slot" if found[1] in ("top", "first") else "last slot"
     return [lasting(found, "encounter ends", effect=Effect(flags=(flag,)))]
 
 
@@ -178,7 +182,55 @@ def _one_move(found: Found) -> list[Use]:
     return [lasting(found, "encounter ends", effect=Effect(flags=("one move",)))]
 
 
-@names(r"\bdifficult terrain|\beffects of terrain")
+@names(r"\b(?:difficult|impassable|rough) terrain|\beffects of terrain")
 def _terrain(found: Found) -> list[Use]:
-    is_ignored = re.search(r"\b(?:not|never|no|ignores?|without)\b", before(found))
+    is_ignored = re.search(r"\b(?:not|never|no|ignores?|without|normal(?:ly)?)\b", before(found))
     return [lasting(found, "encounter ends", effect=Effect(flags=("sure-footed" if is_ignored else "slow going",)))]
+
+
+@names(r"\b(?:perform|take|make)s? (?:an?|the) (?!action|maneuver)(?:[a-z']+ ){1,3}?(action|maneuver)\b")
+def _time_with_a_name(found: Found) -> list[Use]:
+    """As in "perform the Grapple maneuver". One that is given, and a move, have patterns of their own."""
+    is_given = re.search(rf"{_ONE_MORE}|\bmove\b", found[0]) or re.match(r" as an? ", after(found))
+    is_a_circumstance = re.search(rf"(?:\b(?:after|when|whenever|if)|{_NOT}) (?:[\w']+ ){{0,6}}$", before(found))
+    return [] if is_given or is_a_circumstance else [Use(at="action" if found[1] == "action" else "maneuver")]
+
+
+@names(r"\b(?:a second|an additional|an extra|another) turn\b(?! (?:for|per))")
+def _another_turn(found: Found) -> list[Use]:
+    return [doing(effect=Effect(flags=(flag,)), until="this turn ends") for flag in _MORE_TIME.values()]
+
+
+@names(r"\b(?:los(?:e|es|ing)|must spend) (?:[\w']+ )?(?:next )?action\b(?<!an action)")
+def _lost_action(found: Found) -> list[Use]:
+    return [lasting(found, "their next turn ends", effect=Effect(flags=("no action",)))]
+
+
+@names(r"\bspend 2 maneuvers\b")
+def _held_fast(found: Found) -> list[Use]:
+    return [lasting(found, "encounter ends", effect=Effect(flags=("slow going",)))]
+
+
+@names(r"\b(?:is|are) not incapacitated\b(?! due)")
+def _staying_up(found: Found) -> list[Use]:
+    return [lasting(found, "their next turn ends", effect=Effect(flags=("stays up",)))]
+
+
+@names(r"\bescapes? (?:from )?(?:the|this) (?:current )?(?:encounter|fight|combat)|\binstead escapes?\b")
+def _escape(found: Found) -> list[Use]:
+    return [doing(does="leaves the fight")]
+
+
+@names(r"\bbecomes? an ally\b|\b(?:change|switch)(?:e?s)? sides\b")
+def _change_of_sides(found: Found) -> list[Use]:
+    return [doing(does="changes sides")]
+
+
+@names(r"\b(?:benefits? of|counts? as) (?:aiming|the aim maneuver)")
+def _aim(found: Found) -> list[Use]:
+    return [doing(does="aims")]
+
+
+@names(r"\b(?:into|takes?|gains?) cover\b")
+def _cover(found: Found) -> list[Use]:
+    return [doing(does="condition", condition="cover")]
