@@ -223,7 +223,7 @@ def describe(outcome: Outcome, amount: int | str, rounds: int | str) -> str:
         symbol=SYMBOLS.get(outcome.thing, ""),
     )
     has_a_rank = outcome.effect and not is_a_figure and amount != "rank"
-    said += (f", with a rank of {figure}" if has_a_rank else "") + _how_long(outcome, rounds)
+    said += _how_long(outcome, rounds) + (f", times {measure_in_words(str(amount))}" if has_a_rank else "")
     return said.replace(" on checks for the next ", " on the next ")
 
 

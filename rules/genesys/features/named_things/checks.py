@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from rules.genesys.dice.faces import SYMBOLS
 from rules.genesys.features.named_things.reading import (
     EQUAL_TO,
@@ -14,6 +16,7 @@ from rules.genesys.features.named_things.reading import (
     measure_of,
     names,
     skills_in,
+    so_many_times,
 )
 from rules.genesys.features.prose.text import LEVELS, number_in
 from rules.genesys.model.feature_rows import Use
@@ -64,13 +67,15 @@ def _dice(found: Found, dice: str) -> list[Use]:
         r"(?:check|attack)s? (?:made )?(?:targeting|against) (?:self|it\b|them\b|this |the chosen)|attacks targeting",
         found.string,
     )
-    effect = Effect(modifiers=(Modifier(dice=dice, against=bool(is_against)),))
+    amount = so_many_times(found)
+    theirs = Modifier(dice=dice, per="rank" if amount else "")
     if is_against:
+        against = Effect(modifiers=(replace(theirs, against=True),))
         return [
-            lasting(found, "owner's next turn starts", effect=effect),
-            doing(effect=Effect(modifiers=(Modifier(dice=dice),)), until="next check"),
+            lasting(found, "owner's next turn starts", effect=against, amount=amount),
+            doing(effect=Effect(modifiers=(theirs,)), until="next check", amount=amount),
         ]
-    return [lasting(found, "next check", effect=effect)]
+    return [lasting(found, "next check", effect=Effect(modifiers=(theirs,)), amount=amount)]
 
 
 def _last_verb(found: Found) -> str:
@@ -101,7 +106,8 @@ def _symbols(found: Found, verb: str) -> list[Use]:
     if verb not in ("add", "gain", "suffer", "grant", "receiv", "giv", "into", "counts as"):
         return []
     is_after_the_roll = verb in ("into", "counts as") or re.search(r"\b(?:spend|after|result|\[)", found.string)
-    now = [doing(does="adds symbols", thing=symbols)] if is_after_the_roll and "next" not in after(found) else []
+    added = doing(does="adds symbols", thing=symbols, amount=so_many_times(found))
+    now = [added] if is_after_the_roll and "next" not in after(found) else []
     return [*now, *([] if verb == "into" else _dice(found, "+" + symbols))]
 
 
@@ -110,6 +116,8 @@ def _dice_or_symbols(found: Found) -> list[Use]:
     verb = _last_verb(found)
     if set(found[1]) <= set(SYMBOLS):
         return _symbols(found, verb)
+    if verb == "roll" and re.match(r" and adds? (?:[\w']+ )?results?", after(found)):
+        return [doing(does="adds dice", thing=found[1][0], amount=str(len(found[1])))]
     if verb == "commit":
         return [doing(does="commits a die", amount=str(len(found[1])))]
     if re.search(r"\} [0-9] \($", before(found)):
@@ -213,3 +221,9 @@ def _clear_sight(found: Found) -> list[Use]:
 @names(r"\bremoves? (?:[\w']+ ){0,5}?(?:negative )?dic?e from")
 def _fewer_dice(found: Found) -> list[Use]:
     return [each for die in "kpr" for each in _dice(found, "-" + die)]
+
+
+@names(r"\buse any characteristic")
+def _any_characteristic_for_a_check(found: Found) -> list[Use]:
+    modifiers = [Modifier(at="characteristic", stat=stat) for stat in CHARACTERISTICS]
+    return [lasting(found, "next check", effect=Effect(modifiers=tuple(modifiers)))]

@@ -38,7 +38,7 @@ _TRACK = r"(?:wounds?|hull trauma|system strain|strain)"
 _RECURRING: dict[Moment, str] = {
     "turn start": r"(?:start|beginning|end) of (?:each|every|\w+ turn for)|\b(?:each|every|per) (?:round|turn)\b",
     "action": r"\b(?:whenever|each time|every time)\b[\w' ]{0,30} (?:takes?|performs?) an action",
-    "move": r"\b(?:whenever|each time|every time)\b[\w' ]{0,30} moves?\b",
+    "move": r"\b(?:whenever|each time|every time)\b[\w' ]{0,30} (?:moves?|performs? a maneuver)\b|\bwhen moving",
 }
 _HEALING = r"\b(?:heal|recover|regain|repair|restore|remove)\w*\b[^,.]{0,40}$"
 
@@ -217,7 +217,7 @@ def _change_of_a_price(found: Found) -> list[Use]:
     return [doing(does="strain" if re.search(r"\bincreas", before(found)) else "heal strain", amount=found[1])]
 
 
-@names(r"\b(?:immune|immunity) to ((?:[\w',]+ ){0,8}[\w']+)")
+@names(r"\b(?:immune to|immunity to|unaffected by|(?:can)?not (?:be )?affected by) ((?:[\w',]+ ){0,8}[\w']+)")
 @names(r"\b(?:pass(?:es)?|never makes?|succeeds? (?:when making|on|at)) (?:all |any )?(fear) checks")
 def _immunity(found: Found) -> list[Use]:
     flags = tuple(flag for words, flag in _IMMUNITIES.items() if re.search(rf"\b(?:{words})", found[1]))
@@ -257,3 +257,9 @@ def _change_of_the_amount(found: Found) -> list[Use]:
 def _as_system_strain(found: Found) -> list[Use]:
     """Each key is pressed once for each point."""
     return [doing(does="heal wounds", amount="1"), doing(does="strain", amount="1")]
+
+
+@names(r"\b(?:heal|recover|suffer)s? (strain|wounds) equal to (?:[\w']+ ){0,5}?characteristic")
+def _by_a_chosen_characteristic(found: Found) -> list[Use]:
+    does = found[1] if found[0].startswith("suffer") else f"heal {found[1]}"
+    return [doing(does=does, amount=stat) for stat in CHARACTERISTICS]

@@ -40,7 +40,7 @@ def _critical(found: Found) -> list[Use]:
     return [doing(does="heal critical" if found[1] in ("heal", "remove") else "critical")]
 
 
-@names(r"\bdamaged? (?:[\w']+ ){0,6}?(?:1|a) step")
+@names(r"\bdamaged? (?:[\w']+ ){0,6}?(?:1|a) (?:additional )?step|\binflicts? (?:minor|moderate|major) damage")
 def _damaged_item(found: Found) -> list[Use]:
     return [doing(does="damages an item", thing="weapon")]
 
@@ -83,14 +83,14 @@ def _named_injury(found: Found) -> list[Use]:
     return [injury] if "critical" in found.string else []
 
 
-@names(r"\broll (?:twice|2 times|a second (?:result|time|critical))|\bre-?roll (?:[\w']+ ){0,3}?critical")
+@names(r"\broll (?:twice|2 times|2 results|a second (?:result|time|critical))|\bre-?roll (?:[\w']+ ){0,3}?critical")
 def _second_critical(found: Found) -> list[Use]:
-    if "critical" not in found.string:
+    if "critical" not in found.string and "results" not in found[0]:
         return [doing(does="rolls again")]
     return [doing(does="lighter critical"), doing(does="worse critical")]
 
 
-@names(r"\b(?:not (?:gain|suffer|take)|ignores?|negates?|avoids?|cancels?) (?:the|an?|that|1) critical")
+@names(r"\b(?:not (?:gain|suffer|take|receive)|ignores?|negates?|avoids?|cancels?) (?:the|an?|that|1) critical")
 def _no_critical(found: Found) -> list[Use]:
     return [doing(does="shrugs off the critical")]
 
@@ -116,3 +116,14 @@ def _no_ammunition(found: Found) -> list[Use]:
 @names(r"\b(?:negates?|cancels?) (?:the|an?|that|1) (?:attack|hit)\b")
 def _no_hit(found: Found) -> list[Use]:
     return [doing(does="fails")]
+
+
+@names(r"(?:^|[\[(;,:] ?)damage:? \+([0-9]{1,2})\b")
+def _damage_that_adds_to_brawn(found: Found) -> list[Use]:
+    return [doing(does="damage", amount=f"brawn + {found[1]} + success")]
+
+
+@names(r"\b(?:select|choose|pick)s? (?:any|a|another) (?:\w+ )?critical (?:injury|hit)")
+def _chosen_injury(found: Found) -> list[Use]:
+    """Once the rolled one is undone, the GM gives the chosen one by its total."""
+    return [doing(does="shrugs off the critical")]

@@ -24,6 +24,7 @@ _ROUNDS = (
     r"(?:for|duration(?: by)?) (?:the next |up to |[0-9]+ minutes or )?"
     r"([0-9]{1,2}|an?) (?:additional |more )?(?:round|turn)s?"
 )
+_TO_AN_END = r"\b(?:until|for) the (?:end|rest|remainder|start|beginning) of"
 _MORE_ROUNDS = rf"\bplus {NUMBER} (?:round|turn)s?{PER}"
 _UNTIL: dict[str, Until] = {
     r"(?:end|rest|remainder|duration) of (?:the |this )?(?:current )?encounter": "encounter ends",
@@ -90,12 +91,22 @@ def measure_of(words: str) -> str:
     return times + named.replace("force rating", "ranks in force rating")
 
 
+def so_many_times(found: Found) -> str:
+    """Return the measure by which the thing just named is multiplied, as in "equal to their Brawn", or ""."""
+    more = re.match(rf"[^,.<]{{0,70}}?(?:{EQUAL_TO}|\b(?:per|for each) (rank))", after(found))
+    if more and more[2]:
+        return "rank"
+    return measure_of(more[1]) if more and "rounds" not in more[0] else ""
+
+
 def lasting(found: Found, usually: Until = "", **fields: Any) -> Use:
     """Return an outcome with the length that its sentence gives, after it if possible and otherwise before it."""
     for text in (after(found), before(found)):
         lengths = [(each.start(), "", until) for key, until in _UNTIL.items() if (each := re.search(key, text))]
         if rounds := re.search(_ROUNDS, text):
             lengths.append((rounds.start(), amount_of(rounds, rounds[1]), ""))
+        if rounds := re.search(rf"\bnumber of (?:round|turn)s {EQUAL_TO}", text):
+            lengths.append((rounds.start(), measure_of(rounds[1]), ""))
         if lengths:
             _, count, until = min(lengths, key=lambda each: each[0])
             if until.endswith("next turn ends") and (more := re.search(_MORE_ROUNDS, text)):
@@ -106,7 +117,7 @@ def lasting(found: Found, usually: Until = "", **fields: Any) -> Use:
 
 def names_a_length(form: str) -> Found | None:
     """Return where a sentence says for how many rounds something lasts, or to which end."""
-    return re.search(rf"(?={_ROUNDS}|\b(?:until|for) the (?:end|rest|remainder|start|beginning) of)", form)
+    return re.search(rf"(?={_ROUNDS}|{_TO_AN_END}|\bfor a number of rounds)", form)
 
 
 def doing(**fields: Any) -> Use:

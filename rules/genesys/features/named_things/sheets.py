@@ -14,6 +14,7 @@ from rules.genesys.features.named_things.reading import (
     measure_of,
     names,
     skills_in,
+    so_many_times,
 )
 from rules.genesys.features.prose.text import number_in
 from rules.genesys.model.feature_rows import Use
@@ -50,12 +51,15 @@ def _quality(found: Found) -> list[Use]:
     is_given = is_given or before(found).endswith((" gain ", " gains "))
     if not (is_given or (found[2] and found[1] != "stun") or re.search(r"[0-9], $", before(found))):
         return []
+    if not found[2] and (rating := so_many_times(found)):
+        given = _on_the_weapon(found, _QUALITY_NAMES[found[1]], 1, "rank")[0].outcomes[0]
+        return [Use(outcomes=(replace(given, amount=rating),))]
     return _on_the_weapon(found, _QUALITY_NAMES[found[1]], int(found[2] or 0))
 
 
 @names(r"\bcrit(?:ical)?:? ()([0-9])\b")
 @names(r"(-)([0-9]) to (?:[\w']+ ){0,2}?crit(?:ical)? rating")
-@names(r"\bcrit(?:ical)? rating (?:[\w']+ ){0,5}?(of |to |as |by |)([0-9])")
+@names(r"\bcrit(?:ical)? rating (?:[\w']+ ){0,9}?(of |to |as |by |)([0-9])")
 def _critical_rating(found: Found) -> list[Use]:
     is_a_change = found[1] in ("by ", "-") or after(found).startswith((" higher", " lower"))
     is_higher = re.search(r"\bincreas", before(found)) or after(found).startswith(" higher")
@@ -75,13 +79,15 @@ def _plus_a_stat(found: Found) -> list[Use]:
     return _on_the_sheet(found, found[3], int(found[2]) * (-1 if found[1] else 1))
 
 
-@names(rf"\bgains? ({_DEFENSES}) ([0-9])")
+@names(rf"\b(?:gains?|has|have) (?:an? )?({_DEFENSES}) (?:rating )?(?:of )?([0-9])")
 def _defense_rating(found: Found) -> list[Use]:
     return _on_the_sheet(found, found[1], int(found[2]))
 
 
 @names(rf"\b({_STATS})s?\b(?=(?: [\w']+){{0,7}}? by ([0-9]))")
 def _stat_by_so_much(found: Found) -> list[Use]:
+    if re.search(r"\b(?:in|de)crease or (?:in|de)crease (?:[\w']+ ){0,3}$", before(found)):
+        return [each for sign in (1, -1) for each in _on_the_sheet(found, found[1], sign * int(found[2]))]
     verbs = re.findall(r"\b(increas|rais|reduc|decreas|lower)", before(found) + after(found).partition(" by ")[0])
     return (
         _on_the_sheet(found, found[1], int(found[2]) * (1 if verbs[-1] in ("increas", "rais") else -1)) if verbs else []
@@ -126,7 +132,7 @@ def _stat_by_a_measure(found: Found) -> list[Use]:
     return [Use(outcomes=(replace(change, amount=measure_of(found[2])),))]
 
 
-@names(r"\b(increas|reduc|decreas)\w+ (?:[\w']+ ){0,4}?characteristics? by ([0-9])")
+@names(r"\b(increas|reduc|decreas)\w+ (?:[\w']+ ){0,4}?characteristics? (?:[\w']+ ){0,5}?by ([0-9])")
 def _any_characteristic(found: Found) -> list[Use]:
     amount = int(found[2]) * (1 if found[1] == "increas" else -1)
     return [each for stat in CHARACTERISTICS for each in _on_the_sheet(found, stat, amount)]
@@ -164,7 +170,7 @@ def _price_of_a_critical(found: Found) -> list[Use]:
     return _on_the_weapon(found, "crit", len(found[1]))
 
 
-@names(rf"\b(increas|reduc|lower)\w* (?:[\w']+ ){{0,2}}?({_STATS})s? by (?:the |an? )?(?:strain|number|equal)")
+@names(rf"\b(increas|reduc|lower)\w* (?:[\w']+ ){{0,2}}?({_STATS})s? by (?:the |an? )?(?:strain|number|equal|<w>)")
 def _stat_by_as_much_as_is_paid(found: Found) -> list[Use]:
     """The key is pressed once for each."""
     return _on_the_sheet(found, found[2], 1 if found[1] == "increas" else -1)
@@ -194,7 +200,7 @@ def _change_of_size(found: Found) -> list[Use]:
     return [doing(does=way, amount=found[1] or found[2]) for way, words in ways.items() if re.search(words, said)]
 
 
-@names(r"\bsilhouette (?:counts as|becomes|increases to) [0-9]")
+@names(r"\bsilhouette (?:counts as|becomes|increases to) [0-9]|\b(?:counts? as|becomes?) silhouette [0-9]")
 def _another_size(found: Found) -> list[Use]:
     """The key is pressed once for each step."""
     return [doing(does="grows", amount="1"), doing(does="shrinks", amount="1")]
@@ -205,7 +211,7 @@ def _no_defense(found: Found) -> list[Use]:
     return [lasting(found, "this turn ends", effect=Effect(flags=("no defense",)))]
 
 
-@names(r"\b([0-9]) ranks? in any skill")
+@names(r"\b([0-9]) ranks? in (?:any|each of the \w+|that|the chosen) skill")
 def _ranks_in_any_skill(found: Found) -> list[Use]:
     """Ranks in a skill that they lack are as many upgrades."""
     upgrades = Effect(modifiers=(Modifier(dice="^" + "g" * int(found[1])),))

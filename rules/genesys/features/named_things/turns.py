@@ -234,3 +234,14 @@ def _aim(found: Found) -> list[Use]:
 @names(r"\b(?:into|takes?|gains?) cover\b")
 def _cover(found: Found) -> list[Use]:
     return [doing(does="condition", condition="cover")]
+
+
+@names(r"\bto make an? (?:\w+ )?(?:combat check|attack)\b(?= as an? | with a weapon|$)")
+def _attack_out_of_turn(found: Found) -> list[Use]:
+    return [doing(effect=Effect(flags=("extra action",)), until="this turn ends")]
+
+
+@names(r"\b(?:action|check|power)\b[\w' ]{0,40} as a maneuver")
+def _action_as_a_maneuver(found: Found) -> list[Use]:
+    """The maneuver is spent, and an action is given for it."""
+    return [doing(effect=Effect(flags=("extra action",)), until="this turn ends")]
