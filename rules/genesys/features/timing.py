@@ -74,6 +74,13 @@ def _could_hit_back(state: State, who: Combatant, roll: Roll) -> bool:
     return any(Opening(way, roll).symbols() is not None for way in after_a_parry)
 
 
+def _has_brought_a_critical(state: State, hit: Hit) -> bool:
+    """Return whether its target is past their wound threshold, and the critical for that has just been rolled."""
+    victim = state.combatants[hit.target]
+    is_rolled = state.loose_critical is not None and state.loose_critical.has_injured(victim.name)
+    return is_rolled and bool(hit.dealt) and stats.room(victim, "wounds") < 0
+
+
 def _hits_for(state: State, way: FeatureUse, roll: Roll) -> list[Hit | None]:
     """The hits of a roll that a way could answer, latest first; or [None] for one that answers the roll itself."""
     name, at, hits = way.who.name, way.use.at, roll.hits[::-1]
@@ -82,6 +89,7 @@ def _hits_for(state: State, way: FeatureUse, roll: Roll) -> list[Hit | None]:
             return list(roll.hits)
         case "critical":
             hurt = [hit for hit in hits if hit.critical and roll.spent[-1:] == ("crit",)]
+            hurt = hurt or [hit for hit in hits if _has_brought_a_critical(state, hit)]
             if not way.use.does("picks the injury"):
                 return list(hurt[:1])
             return [hit for hit in hurt[:1] if injuries.others_as_severe(state.setting, state.combatants[hit.target])]

@@ -122,6 +122,14 @@ def _has_more_injuries(draft: Draft, name: str) -> bool:
     return bool(was and now and len(now.injuries) > len(was.injuries))
 
 
+def _of_an_owed_critical(draft: Draft, victim: str) -> None:
+    """The critical for passing the wound threshold is inflicted by the attack that took them past it."""
+    if len(draft[victim].owed) < len(draft.before.combatants[victim].owed):
+        struck = [(roll, hit) for roll in rolls.open_rolls(draft.state) for hit in roll.hits if hit.target == victim]
+        for roll, hit in [(roll, hit) for roll, hit in struck if hit.dealt][:1]:
+            fire(draft, "inflicts a critical", situation_of(draft.state, roll, hit), roll)
+
+
 def _of_a_deed(draft: Draft, fact: Fact) -> None:
     at: Timing
     match fact:
@@ -137,6 +145,7 @@ def _of_a_deed(draft: Draft, fact: Fact) -> None:
             at, other = "guards", ""
         case Injured() if _has_more_injuries(draft, fact.who):
             at, other = "is critically injured", ""
+            _of_an_owed_critical(draft, fact.who)
         case _:
             return
     if fact.who in draft.combatants:
@@ -175,8 +184,19 @@ def _of_a_change(draft: Draft, was: Combatant, who: Combatant) -> None:
                     fire(draft, "is engaged", Situation(state, enemy, target=who))
 
 
+def _collect_what_was_not_paid(draft: Draft) -> None:
+    """Outside a fight no turn ends, so what could have been paid off lands at the next roll."""
+    if any(isinstance(fact, PoolRolled) and not fact.thing.endswith(" again") for fact in draft.facts):
+        owed = [each for each in draft.before.pending if each.unless_paid is not None and each in draft.state.pending]
+        draft.set(pending=tuple(each for each in draft.state.pending if each not in owed))
+        for pending in owed:
+            outcomes.apply(draft, pending)
+
+
 def after_a_command(draft: Draft, _: str) -> None:
     before = draft.before
+    if before.pending and not draft.state.running:
+        _collect_what_was_not_paid(draft)
     for fact in list(draft.facts):
         _of_a_fact(draft, fact)
     if draft.state.rolls is not before.rolls:

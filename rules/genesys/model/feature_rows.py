@@ -132,7 +132,8 @@ class Use(Value, frozen=True, kw_only=True):
     def changes_a_critical(self) -> bool:
         """Such a use is open even if the critical has felled or killed whom it is for."""
         rolled_again = "lighter critical", "worse critical", "another critical"
-        return self.does(*rolled_again, "shifts the critical", "shrugs off the critical", "changes the injury")
+        exchanged = "changes the injury", "picks the injury"
+        return self.does(*rolled_again, *exchanged, "shifts the critical", "shrugs off the critical")
 
     def does(self, *kinds: str) -> bool:
         """Return whether it has an outcome of one of these kinds."""

@@ -185,14 +185,15 @@ def stand_in(situation: Situation, for_what: str = "") -> Combatant | None:
 
 
 def against_harm(state: State, who: Combatant, at: Moment, harm: str, with_any: bool = False) -> list[Applied]:
-    """Return their modifiers that name this kind of harm; `with_any`, also the talents and auras that name none."""
+    """Return their modifiers that name this kind of harm; `with_any`, also the lasting ones that name none."""
     tag = harm if harm == "stun" else f"harm {harm}"
     situation = Situation(state, who, frozenset([tag]), who, _FLAMES if harm == "fire" else None)
     found = targets(situation, at) if at in ("damage", "soak") else own(situation, at)
     named = [each for each in found if any(tag in either.split("|") for either in each.modifier.when)]
     if not with_any:
         return named
-    plain = [each for each in of_features(situation, at, True) if not each.modifier.when]
+    used_up_by_a_hit = [effect.name for effect in who.effects if {"hit", "attack against"} & set(effect.ends)]
+    plain = [each for each in targets(situation, at) if not (each.modifier.when or each.source in used_up_by_a_hit)]
     return named + plain + [each for each in of_auras(situation, at) if each.modifier.against]
 
 

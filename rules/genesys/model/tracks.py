@@ -252,6 +252,9 @@ def lessened(state: State, harm: Harmed, kind: str = "", is_damage: bool = False
     changes = moments.against_harm(
         state, victim, "damage" if is_damage or harm.track == "wounds" else "strain", kind, is_damage
     )
+    if kind == "fall" or harm.how == "lasting":
+        # What takes so much off each hit does nothing for these, which are no hits.
+        changes = [each for each in changes if each.modifier.when or each.modifier.how == "halve"]
     terms = (*(harm.terms or [("", harm.amount, "")]), *(each.term for each in changes))
     return replace(harm, amount=moments.after_changes(harm.amount, changes), terms=terms) if changes else harm
 

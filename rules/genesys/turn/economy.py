@@ -14,6 +14,7 @@ from rules.genesys.model.stats import characteristic, flagged, has
 
 MOST_MANEUVERS, MANEUVER_STRAIN = 2, 2
 _FOR_THE_ACTION = "in place of the action"
+_HOLDING_ONES_GROUND = ("aim", "assist", "guard", "take cover", "drop prone", "prepare", "reload")
 _THE_ACTION, _A_MANEUVER = Price(actions=1), Price(maneuvers=1)
 # What pays for a maneuver: it is the free one, the one that haste gives, one bought with advantage, or one for strain.
 Payment = Literal["free", "hasted", "bought", "strain"]
@@ -34,6 +35,11 @@ def require_up(draft: Draft, who: str, doing: str) -> None:
         draft.forbid(f"{who} cannot {doing}: they are {draft[who].state}.")
 
 
+def require_courage(draft: Draft, who: str, doing: str) -> None:
+    if has(draft.combatants[who], "fleeing"):
+        draft.forbid(f"{who} cannot {doing}: they are fleeing, and can do nothing but get away.")
+
+
 def can_act(state: State, who: Combatant) -> bool:
     return (not state.turn.action or bool(flagged(who, "extra action"))) and not flagged(who, "no action")
 
@@ -44,8 +50,8 @@ def use_action(draft: Draft, who: str, doing: str) -> None:
         require_up(draft, who, doing)
     if why := _hindrance(one, "no action"):
         draft.forbid(f"{who} cannot {doing}: {why}.")
-    if has(one, "fleeing") and not doing.endswith(_FOR_THE_ACTION):
-        draft.forbid(f"{who} cannot {doing}: they are fleeing, and can do nothing but get away.")
+    if not doing.endswith(_FOR_THE_ACTION):
+        require_courage(draft, who, doing)
     state = draft.state
     if (state.active != who or state.turn.action) and effects.use_up(draft, who, "extra action"):
         return
@@ -114,6 +120,8 @@ def use_maneuver(draft: Draft, who: str, doing: str, pay: str = "") -> None:
         require_up(draft, who, doing)
     if why := _hindrance(one, "no maneuver"):
         draft.forbid(f"{who} cannot {doing}: {why}.")
+    if doing in _HOLDING_ONES_GROUND:
+        require_courage(draft, who, doing)
     turn = draft.state.turn
     if draft.state.active != who:
         # One that is granted outside one's turn does not count toward the two.

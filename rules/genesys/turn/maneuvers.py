@@ -21,7 +21,7 @@ from rules.genesys.model.state import BANDS, Combatant, Draft, State, Weapon
 from rules.genesys.model.stats import flagged, has, rating_that
 from rules.genesys.model.stock import stock_of
 from rules.genesys.turn import ranges
-from rules.genesys.turn.economy import freed_by, require_other, require_up, use_maneuver
+from rules.genesys.turn.economy import freed_by, require_courage, require_other, require_up, use_maneuver
 from rules.genesys.turn.feature_use import FeatureUsed
 
 _FLYING_PACE = 3
@@ -242,6 +242,8 @@ class Move(Maneuver, frozen=True, kw_only=True):
             draft.forbid(f"{who.name} cannot move.")
         if state.turn.moves and state.active == who.name and is_marked_as(state, who, "one move"):
             draft.forbid(f"{who.name} can move only once in a turn.")
+        if self.direction < 0 and draft[self.other].side != who.side:
+            require_courage(draft, who.name, f"move toward {self.other}")
         if self.flight == "fly" and not is_marked_as(state, who, "flies"):
             draft.forbid(f"{who.name} cannot fly.")
 

@@ -95,3 +95,31 @@ def test_an_escape_is_offered_after_a_critical_that_kills(duel):
     using(duel, "Baron", f'at = "falling"\noutcomes = [{escape}]').play("crit Baron +100 =60")
     assert "Trick" in [option.label for option in duel.encounter.options("Baron")]
     assert duel.play("use Trick by=Baron")["Baron"].state == "up"
+
+
+def test_whoever_flees_neither_closes_in_nor_holds_their_ground(duel):
+    duel.play("condition Kit fleeing")
+    for line in ("move closer Baron", "aim", "guard", "cover"):
+        duel.refuses(line, "they are fleeing")
+    assert duel.play("move away Baron").state.turn.moves == 1
+
+
+def test_a_lasting_shield_counts_against_typed_damage_and_not_against_a_fall(duel):
+    shield = '{ on = "self", effect = { modifiers = [{ at = "damage", against = true, amount = -3 }] } }'
+    using(duel, "Baron", f'at = "any time"\noutcomes = [{shield}]').play("use Trick by=Baron", "damage Baron 7")
+    assert duel["Baron"].wounds == 2
+    assert duel.play("fall Baron short =-")["Baron"].wounds == 10
+
+
+def test_the_critical_for_passing_the_threshold_is_one_that_the_attacker_inflicts(duel):
+    using(duel, "Kit", 'at = "inflicts a critical"\noutcomes = [{ on = "self", does = "strain", amount = "1" }]')
+    using(duel, "Kit", 'at = "critical"\noutcomes = [{ does = "changes the injury", thing = "Winded" }]', "Gut")
+    duel.play("wounds Baron +39", "attack Baron =s", "crit Baron =5", "use Gut")
+    assert (duel["Kit"].strain, [injury.name for injury in duel["Baron"].injuries]) == (1, ["Winded"])
+
+
+def test_outside_a_fight_what_is_not_paid_off_lands_at_the_next_roll(fight):
+    use = 'at = "rolled"\nsymbols = ["a"]\notherwise = [{ on = "self", does = "strain", amount = "2" }]'
+    using(fight.play("add pc Kit", "add pc Bo"), "Kit", use).play("check Cool 1 by=Kit =sa")
+    assert fight["Kit"].strain == 0
+    assert fight.play("check Cool 1 by=Bo =s")["Kit"].strain == 2
