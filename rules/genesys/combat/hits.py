@@ -38,8 +38,8 @@ class Reckoning(Struct, frozen=True, gc=False):
         if not (self.changes or self.times[1]):
             return []
         changes = [replace(each, times=successes) if each.modifier.per == "success" else each for each in self.changes]
-        halving = [each.term for each in changes if each.modifier.how in ("halve", "double")]
-        sums = [each for each in changes if each.modifier.how not in ("halve", "double")]
+        sums = [each for each in changes if each.modifier.how not in ("halve", "double") and not each.is_immunity]
+        halving = [each.term for each in changes if each not in sums]
         scale = [("×", *self.times)] if self.times[1] else []
         own, theirs = ([each.term for each in sums if each.modifier.against == against] for against in (False, True))
         return [*own, *scale, *theirs, *halving]

@@ -27,6 +27,8 @@ from rules.genesys.turn.roll_situation import situation_of
 def _damage_change(draft: Draft, way: FeatureUse, roll: Roll, hit: Hit, times: int) -> int:
     situation = replace(situation_of(draft.state, roll, hit), who=way.who)
     changes = applying(situation, "damage", way.use.modifiers, way.row.name, way.rank(times))
+    if any(each.is_immunity for each in changes):
+        return -hit.damage
     if any(each.modifier.how == "halve" for each in changes):
         return -(hit.damage // 2)
     if any(each.modifier.how == "double" for each in changes):

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from rules.core.facts import Term
 from rules.genesys.dice.pools import Part, repeated
-from rules.genesys.model.modifier import Modifier, Moment
+from rules.genesys.model.modifier import ALL, Modifier, Moment
 
 
 class Circumstances(Protocol):
@@ -30,7 +30,14 @@ class Applied(Struct, frozen=True, gc=False):
         return self.modifier.amount * self.times
 
     @property
+    def is_immunity(self) -> bool:
+        """It takes away all of the damage, however much that is."""
+        return self.modifier.at == "damage" and self.modifier.amount <= -ALL
+
+    @property
     def term(self) -> Term:
+        if self.is_immunity:
+            return "×", 0, self.source
         if self.modifier.how == "halve":
             return "÷", 2, self.source
         if self.modifier.how == "double":

@@ -200,6 +200,8 @@ def against_harm(state: State, who: Combatant, at: Moment, harm: str, with_any: 
 def after_changes(amount: int, changes: Iterable[Applied]) -> int:
     """What adds is counted first, and then what halves or doubles. The result is never less than 0."""
     for each in sorted(changes, key=lambda each: each.modifier.how != "add"):
+        if each.is_immunity:
+            return 0
         amount = {"halve": -(-amount // 2), "double": 2 * amount}.get(each.modifier.how, amount + each.amount)
     return max(0, amount)
 

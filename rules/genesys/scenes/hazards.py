@@ -46,6 +46,9 @@ class Falling(PoolCommand, frozen=True, kw_only=True):
 
     def resolve(self, draft: Draft) -> None:
         who = self.who
+        if draft[who].traits.is_vehicle:
+            draft.warn(f"{who} is a vehicle, and takes no fall. If it comes down hard, make that a collision.")
+            return
         if self._is_spared(draft.state):
             draft.warn(f"{who} comes to no harm from a {self.height} fall.")
             return

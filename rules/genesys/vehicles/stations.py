@@ -12,6 +12,7 @@ from rules.genesys.combat import weapons
 from rules.genesys.combat.attack import Attack
 from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.dice.pools import Part
+from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Draft, Pending, Roll, State, Weapon
 from rules.genesys.turn import outcomes, rolls
 from rules.genesys.turn.pool_parts import difficulty_part
@@ -36,6 +37,9 @@ class _AtVehicles(CrewAction, frozen=True, kw_only=True):
 
     def words(self, write: Writer) -> Iterable[str]:
         return self.WORD, write.several(self.targets), write.by(self.who), *self.extras.words(write)
+
+    def situation(self, state: State) -> Situation:
+        return replace(super().situation(state), target=state.combatants[self.targets[0]])
 
     def problems(self, state: State) -> Iterator[str]:
         if self.vehicle(state).name in self.targets:

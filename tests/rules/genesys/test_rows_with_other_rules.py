@@ -1,5 +1,7 @@
 """Where a feature meets another subject: a chase, a group check, a fall or a new name."""
 
+import pytest
+
 from rules.genesys.model import distances
 from tests.rules.genesys.own_rows import given, using
 
@@ -123,3 +125,24 @@ def test_outside_a_fight_what_is_not_paid_off_lands_at_the_next_roll(fight):
     using(fight.play("add pc Kit", "add pc Bo"), "Kit", use).play("check Cool 1 by=Kit =sa")
     assert fight["Kit"].strain == 0
     assert fight.play("check Cool 1 by=Bo =s")["Kit"].strain == 2
+
+
+@pytest.fixture
+def gunboat(duel):
+    duel.play("add vehicle Boat side=pc", "add vehicle Barge", "force board Kit Boat pilot")
+    return duel.play("weapon Boat Cannon skill=Gunnery damage=12 crit=3 range=long")
+
+
+def test_immunity_holds_against_a_vehicles_weapon(gunboat):
+    given(gunboat, "Baron", 'modifiers = [{ at = "damage", against = true, amount = -99 }]')
+    assert gunboat.play("attack Baron with Cannon =sss")["Baron"].wounds == 0
+
+
+def test_what_rules_out_checks_against_a_ship_rules_out_a_scan(gunboat):
+    given(gunboat, "Barge", 'modifiers = [{ at = "ban", against = true, when = ["perception"] }]')
+    gunboat.refuses("scan Barge =s", "Trick rules that out")
+
+
+def test_a_vehicle_takes_no_fall_meant_for_a_person(gunboat):
+    barge = gunboat.play("fall Barge short")["Barge"]
+    assert (barge.wounds, barge.strain) == (0, 0)
