@@ -334,14 +334,16 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
         found = [moments.why_banned(situation)]
         for weapon in weapons[1:]:
             found.append(moments.why_banned(striking(state, who, target, weapon, "two weapons")))
+        found += [moments.why_banned(replace(situation, target=state.combatants[name])) for name in self.others]
         for weapon in weapons:
             found += why_unusable(state, who, weapon), why_out_of_reach(state, who, weapon, target)
             for name in self.others:
                 found.append(why_out_of_reach(state, who, weapon, state.combatants[name]))
         if not target.present or (target.state == "out" and not target.traits.has_strain):
             found.append(f"{target.name} is not in the fight.")
-        if source := stats.flagged(target, "cannot be attacked"):
-            found.append(f"{target.name} cannot be attacked ({source}).")
+        for name in (self.target, *self.others):
+            if source := stats.flagged(state.combatants[name], "cannot be attacked"):
+                found.append(f"{name} cannot be attacked ({source}).")
         if target.aboard:
             found.insert(0, crews.why_shut_in(target, who))
         if target.name == who.aboard and first.mount:

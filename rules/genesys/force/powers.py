@@ -219,7 +219,9 @@ class Power(PoolCommand, frozen=True, kw_only=True):
                 where = f" ({BANDS[furthest]})" if name == "range" else ""
                 yield f"With no {name.title()} upgrade, {possessive(who.name)} {self.name} {_LACKS[name]}{where}."
         yield from self._wrong_targets(state)
-        yield from filter(None, [moments.why_banned(self.situation(state))])
+        situation = self.situation(state)
+        on_each = [replace(situation, target=other) for other in targets[1:] if other.name != self.who]
+        yield from filter(None, map(moments.why_banned, (situation, *on_each)))
         if attack := self.attack(state):
             # Bans were asked above, where the attack is known to be a power.
             plan = attack.plan(state)

@@ -146,3 +146,9 @@ def test_what_rules_out_checks_against_a_ship_rules_out_a_scan(gunboat):
 def test_a_vehicle_takes_no_fall_meant_for_a_person(gunboat):
     barge = gunboat.play("fall Barge short")["Barge"]
     assert (barge.wounds, barge.strain) == (0, 0)
+
+
+def test_a_ban_covers_every_target_of_auto_fire(duel):
+    duel.play("add rival Imp", "weapon Kit Gun skill=Ranged damage=5 crit=3 range=long qualities=Auto-fire")
+    given(duel, "Imp", 'modifiers = [{ at = "ban", against = true, when = ["attack"] }]')
+    duel.refuses("attack Baron with Gun autofire and Imp =s", "Trick rules that out")
