@@ -48,7 +48,7 @@ def points_for(power: Known, upgrade: str) -> int:
 
 def reads_feelings(power: Known, chosen: Sequence[str]) -> bool:
     """Whether that is what it does to someone who is named."""
-    return power.row.name == "Sense" and "thoughts" not in chosen
+    return power.row.reads_feelings and not any(power.row.upgrades[name].is_another_use for name in chosen)
 
 
 def base_reach(who: Combatant, power: Known, chosen: Sequence[str]) -> int:

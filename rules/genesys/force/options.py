@@ -77,7 +77,7 @@ def _power(state: State, who: Combatant, power: Known) -> Offer:
         choices.append(whom._replace(takes="any"))
     elif power.row.on in ("enemy", "ally"):
         choices.append(whom)
-    elif power.row.on == "anyone" or power.row.name == "Sense" or "leap" in power.ranks:
+    elif power.row.on == "anyone" or power.row.reads_feelings or "leap" in power.ranks:
         choices.append(whom._replace(takes="maybe"))
     if upgrades := [Pick(name, note=note(name)) for name in known_powers.to_choose(power)]:
         choices.append(Choice("upgrades", "With", upgrades, "any"))

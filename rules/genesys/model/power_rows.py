@@ -66,6 +66,8 @@ class PowerRow(Value, frozen=True, kw_only=True):
     # It is used on something of a silhouette; the log has its text, unless an upgrade does something.
     lifts: bool = False
     is_told: bool = False
+    # Used on someone, it tells how they feel, unless an upgrade makes it another use.
+    reads_feelings: bool = False
     # Those who are immune to this are out of its reach. What it throws at someone, nobody is immune to.
     harm: Harm = "Force"
     # For one that is no action by itself.
