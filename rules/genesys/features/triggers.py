@@ -8,7 +8,7 @@ from rules.genesys.combat.injuries import Injured
 from rules.genesys.features import timing
 from rules.genesys.features.firing import fire, fire_for_everyone, fire_for_the_others, fire_with_their_vehicle, ways_at
 from rules.genesys.features.use import lapse, offer, pending_of
-from rules.genesys.model import distances
+from rules.genesys.model import distances, stats
 from rules.genesys.model.feature_rows import TRIGGERS, Timing
 from rules.genesys.model.features import features_of, running
 from rules.genesys.model.situation import Situation
@@ -122,6 +122,14 @@ def _has_more_injuries(draft: Draft, name: str) -> bool:
     return bool(was and now and len(now.injuries) > len(was.injuries))
 
 
+def _has_spent_a_move(draft: Draft, name: str) -> bool:
+    """Return whether they have moved by a maneuver of their own, and not been pushed."""
+    if name == draft.state.active:
+        return draft.state.turn.moves > draft.before.turn.moves
+    had, has = (stats.flagged(each.combatants[name], "extra maneuver") for each in (draft.before, draft.state))
+    return bool(had and not has)
+
+
 def _of_an_owed_critical(draft: Draft, victim: str) -> None:
     """The critical for passing the wound threshold is inflicted by the attack that took them past it."""
     if len(draft[victim].owed) < len(draft.before.combatants[victim].owed):
@@ -139,7 +147,7 @@ def _of_a_deed(draft: Draft, fact: Fact) -> None:
             at, other = "aims", ""
         case Assisted():
             at, other = "assists", fact.ally
-        case Moved() if draft.state.turn.moves > draft.before.turn.moves and fact.who == draft.state.active:
+        case Moved() if _has_spent_a_move(draft, fact.who):
             at, other = "moves", fact.other
         case Maneuvered(maneuver="guard"):
             at, other = "guards", ""

@@ -228,16 +228,20 @@ def recover(draft: Draft, who: str, amount: int, track: str) -> None:
     restate(draft, who)
 
 
+def heal(draft: Draft, who: str, amount: int, track: str) -> None:
+    """Heal by a rule, which brings back no fallen member of a group."""
+    patient = draft[who]
+    if patient.members < patient.count and track_for(patient, track) == "wounds":
+        of_the_fallen = member_threshold(patient) * (patient.count - patient.members) + 1
+        amount = min(amount, patient.wounds - of_the_fallen)
+    if amount > 0:
+        recover(draft, who, amount, track)
+
+
 def _regain(draft: Draft, who: str, amount: int, track: str) -> None:
-    """It brings back nobody who has fallen, in a minion group either."""
-    healer = draft[who]
-    taken: int = getattr(healer, track_for(healer, track))
-    if healer.traits.is_group:
-        taken -= member_threshold(healer) * (healer.count - healer.members) + (
-            1 if healer.members < healer.count else 0
-        )
-    if healer.state == "up" and taken > 0:
-        recover(draft, who, min(amount, taken), track)
+    """It brings back nobody who has fallen, and logs nothing where there is nothing to heal."""
+    if draft[who].state == "up" and getattr(draft[who], track_for(draft[who], track)):
+        heal(draft, who, amount, track)
 
 
 def lessened(state: State, harm: Harmed, kind: str = "", is_damage: bool = False) -> Harmed:

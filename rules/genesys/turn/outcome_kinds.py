@@ -81,7 +81,7 @@ def _strain(draft: Draft, landing: Landing) -> None:
 
 @kind("heal wounds", "heals {wounds}")
 def _heal_wounds(draft: Draft, landing: Landing) -> None:
-    tracks.recover(draft, landing.on, landing.amount, "wounds")
+    tracks.heal(draft, landing.on, landing.amount, "wounds")
 
 
 @kind("heal strain", "heals {strain}")
@@ -89,7 +89,7 @@ def _heal_strain(draft: Draft, landing: Landing) -> None:
     """Someone who takes strain as wounds heals those only by a feature of their own, such as Second Wind."""
     is_their_own = landing.on == landing.owner and landing.pending.origin == "feature"
     if draft[landing.on].traits.has_strain or is_their_own:
-        tracks.recover(draft, landing.on, landing.amount, "strain")
+        tracks.heal(draft, landing.on, landing.amount, "strain")
 
 
 @kind("dose", "counts as one of the day's painkillers")

@@ -152,3 +152,16 @@ def test_a_ban_covers_every_target_of_auto_fire(duel):
     duel.play("add rival Imp", "weapon Kit Gun skill=Ranged damage=5 crit=3 range=long qualities=Auto-fire")
     given(duel, "Imp", 'modifiers = [{ at = "ban", against = true, when = ["attack"] }]')
     duel.refuses("attack Baron with Gun autofire and Imp =s", "Trick rules that out")
+
+
+def test_healing_brings_back_no_fallen_minion(duel):
+    duel.play("add minion Mob count=3 wounds=5", "wounds Mob +8")
+    using(duel, "Mob", 'at = "any time"\noutcomes = [{ on = "self", does = "heal wounds", amount = "9" }]')
+    assert (duel.play("use Trick by=Mob")["Mob"].wounds, duel["Mob"].members) == (6, 2)
+
+
+def test_a_move_that_is_granted_out_of_turn_sets_off_what_follows_a_move(duel):
+    using(duel, "Baron", 'at = "moves"\noutcomes = [{ on = "self", does = "strain", amount = "1" }]')
+    granted = '{ effect = { flags = ["extra maneuver"] }, until = "this turn ends" }'
+    using(duel, "Kit", f'at = "turn"\non = "anyone"\noutcomes = [{granted}]', "Order")
+    assert duel.play("use Order Baron", "move away Kit by=Baron")["Baron"].strain == 1
