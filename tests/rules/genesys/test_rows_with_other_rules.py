@@ -165,3 +165,10 @@ def test_a_move_that_is_granted_out_of_turn_sets_off_what_follows_a_move(duel):
     granted = '{ effect = { flags = ["extra maneuver"] }, until = "this turn ends" }'
     using(duel, "Kit", f'at = "turn"\non = "anyone"\noutcomes = [{granted}]', "Order")
     assert duel.play("use Order Baron", "move away Kit by=Baron")["Baron"].strain == 1
+
+
+def test_a_ward_against_spells_counts_for_a_friends_spell_too(duel):
+    duel.play('edit Kit skills="Divine 1"', "add pc Bo", "range Kit Bo engaged")
+    plain = duel.pool("cast augment Bo")
+    given(duel, "Bo", 'modifiers = [{ against = true, when = ["magic"], dice = "+pp" }]')
+    assert duel.pool("cast augment Bo") == plain + "pp"
