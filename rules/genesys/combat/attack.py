@@ -218,6 +218,8 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
     # For an attack with something that they do not carry, such as a spell: it, and its own difficulty.
     weapon: Weapon | None = None
     difficulty: tuple[Part, ...] | None = None
+    # What else it is, such as a Force power.
+    kinds: tuple[str, ...] = ()
 
     def words(self, write: Writer) -> Iterable[str]:
         yield from ("attack", write.who(self.target))
@@ -249,7 +251,8 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
         return found
 
     def situation(self, state: State) -> Situation:
-        return striking(state, state.combatants[self.who], state.combatants[self.target], self.wielded(state)[0])
+        who, target = state.combatants[self.who], state.combatants[self.target]
+        return striking(state, who, target, self.wielded(state)[0], *self.kinds)
 
     def parts(self, state: State) -> list[Part]:
         return self.plan(state).parts
@@ -307,7 +310,7 @@ class Attack(PoolCommand, frozen=True, kw_only=True):
             parts.append(Part("^p", f"{bystander} is in the way"))
         if self.dodge:
             parts.append(Part("^" + "p" * self.dodge, "dodge"))
-        situation = Situation(state, who, tags(state.setting, skill, stat, kind), target, first, skill)
+        situation = Situation(state, who, tags(state.setting, skill, stat, kind, *self.kinds), target, first, skill)
         if first.mount:
             situation = situation.also(*crews.circumstances(state, state.combatants[first.mount], target))
         if len(weapons) > 1:

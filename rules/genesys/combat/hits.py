@@ -224,10 +224,12 @@ def add_to(draft: Draft, roll: Roll, target: str, weapon: Weapon, kind: HitKind 
     land(draft, roll.who, target, weapon, 0 if kind == "base" else max(0, roll.success), kind, roll)
 
 
-def change_damage(draft: Draft, roll: Roll, hit: Hit, change: int, cause: str) -> None:
+def change_damage(draft: Draft, roll: Roll, hit: Hit, change: int, cause: str, by: str = "") -> None:
     """Resolve a hit again with so much more or less damage before soak. The hits after it land again too."""
     at, before, told = roll.hits.index(hit), traces.snapshot(draft), len(draft.facts)
-    changed = replace(hit, damage=max(0, hit.damage + change), parried=hit.parried or change < 0)
+    changed = replace(hit, damage=max(0, hit.damage + change))
+    if change < 0:
+        changed = replace(changed, parried=True, parried_by=by)
     traces.take_back(draft, roll.who, *(f"hit {number}" for number in range(at, len(roll.hits))))
     rolls.update(draft, roll.who, hits=roll.hits[:at])
     for each in (changed, *roll.hits[at + 1 :]):

@@ -176,8 +176,9 @@ def caught_in_the_blast(state: State, roll: Roll, target: str, weapon: Weapon) -
     names = [each.name for each in caught for _ in range(each.members)]
     names = names[1:] if struck and not struck[0].felled else names
     for each in caught:
-        if stats.flagged(each, "out of the blast") and each.name in names:
-            names.remove(each.name)
+        for effect in each.effects:
+            if "out of the blast" in effect.flags and each.name in names:
+                names.remove(each.name)
     return names
 
 
@@ -266,6 +267,10 @@ def _shift_the_critical(draft: Draft, landing: Landing) -> None:
 
 @kind("shrugs off the critical", "their latest critical injury is undone", is_for_the_dead=None)
 def _shrug_off(draft: Draft, landing: Landing) -> None:
+    """To a group, a critical was the wounds that felled one of them."""
+    if draft[landing.on].traits.is_group:
+        tracks.recover(draft, landing.on, stats.member_threshold(draft[landing.on]) + 1, "wounds")
+        return
     injuries.take_back_the_latest(draft, landing.on)
     tracks.restate(draft, landing.on)
 

@@ -40,7 +40,8 @@ def take_back(draft: Draft, roll: Roll) -> Roll:
 
 
 def _put_in_its_place(draft: Draft, roll: Roll, result: Result) -> None:
-    rolls.keep(draft, rolls.opened(replace(roll, **result._asdict())))
+    others = [other for other in draft.state.rolls if other.open and other.who != roll.who]
+    draft.set(rolls=(*others, rolls.opened(replace(roll, **result._asdict()))))
     draft.happen("rolled again", roll.who)
 
 

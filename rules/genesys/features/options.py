@@ -78,6 +78,10 @@ def in_answer(state: State, opening: Opening) -> Offer:
         reached = timing.to_pick_from(state, way, roll)
         reached = [other for other in reached if other.name != roll.target or not way.use.does("hits another")]
         choices = [target_choice(way.who, reached, "On whom?")._replace(asked=len(reached) > 1)]
+    if timing.names_a_roller(way):
+        rollers = [each.who for each in rolls.open_rolls(state) if timing.opening_on_a_roll(state, way, each.who)]
+        if len(rollers) > 1:
+            choices.append(named("target", "On whose roll?", rollers))
     is_theirs = roll.who == way.who.name or way.use.at in (*timing.TURNING_ASIDE, "parried")
     gm_only = not is_theirs and (roll.secret or state.combatants[roll.who].hidden)
     key = "y" if way.use.at in timing.TURNING_ASIDE else ""

@@ -34,7 +34,12 @@ def _damage_change(draft: Draft, way: FeatureUse, roll: Roll, hit: Hit, times: i
     if any(each.modifier.how == "double" for each in changes):
         return hit.damage
     per_success = [replace(each, times=roll.success) if each.modifier.per == "success" else each for each in changes]
-    return moments.total(per_success) * (hit.per_point if way.use.at == "vehicle struck" else 1)
+    if way.use.at == "vehicle struck":
+        return moments.total(per_success) * hit.per_point
+    is_scaled_up = hits.is_vehicle_scale(draft.state.setting, hit.weapon) and not draft[hit.target].traits.is_vehicle
+    return moments.total(per_success) * (
+        draft.state.setting.vehicles.scale if is_scaled_up and way.use.at == "hit" else 1
+    )
 
 
 class UseOnRoll(Command, frozen=True, kw_only=True):
@@ -42,7 +47,7 @@ class UseOnRoll(Command, frozen=True, kw_only=True):
     times: int = 1
     # For one that picks an injury or a quality: its name.
     subject: str = ""
-    # For one that makes another hit: on whom, if not on the usual one.
+    # For one that makes another hit: on whom, if not on the usual one. For one that answers another's roll: whose.
     target: str = ""
     result: str | None = None
 
@@ -55,7 +60,7 @@ class UseOnRoll(Command, frozen=True, kw_only=True):
 
     def resolve(self, draft: Draft) -> None:
         way = self.way
-        opening = timing.opening_on_a_roll(draft.state, way)
+        opening = timing.opening_on_a_roll(draft.state, way, self.target if timing.names_a_roller(way) else "")
         if opening is None or opening.roll is None:
             raise Refusal(f"There is no roll that {way.who.name} could use {way.row.name} on. {way.row.text}".strip())
         roll, symbols = opening.roll, opening.symbols()
@@ -67,7 +72,7 @@ class UseOnRoll(Command, frozen=True, kw_only=True):
         use.withdraw_what_is_paid_off(draft, way)
         hit = opening.hit
         if hit and (change := _damage_change(draft, way, roll, hit, self.times)):
-            hits.change_damage(draft, roll, hit, change, way.row.name)
+            hits.change_damage(draft, roll, hit, change, way.row.name, way.who.name)
         if way.use.points:
             price = Outcome(on="self", does="pays points", amount=str(way.use.points * self.times))
             outcomes.apply(draft, outcomes.of_a_roll(roll, way.row.name, (price,)))

@@ -61,6 +61,7 @@ _TIMES: dict[Timing, str] = {
     "encounter ends": "as the encounter ends",
     "story point is spent": "whenever a story point is spent",
     "another rolls": "after another's roll",
+    "another suffers wounds": "whenever another suffers wounds",
     "another suffers strain": "whenever another suffers strain",
     "another recovers strain": "whenever another recovers strain",
     "another rests": "when a member of the party rests",

@@ -98,7 +98,7 @@ def _hits_for(state: State, way: FeatureUse, roll: Roll) -> list[Hit | None]:
             fresh = [hit for hit in hits if (hit.dealt or is_worth_it_anyway) and not (hit.parried or hit.critical)]
             return [hit for hit in fresh if _is_theirs_to_answer(state, way, state.combatants[hit.target])]
         case "parried":
-            return [hit for hit in hits if hit.target == name and hit.parried]
+            return [hit for hit in hits if hit.parried and (hit.parried_by or hit.target) == name]
     return [None]
 
 
@@ -133,9 +133,10 @@ def _is_open_on(state: State, way: FeatureUse, roll: Roll) -> bool:
     return not use.does(*CHANGE_A_RESULT) or rerolls.is_untouched(roll, its_own)
 
 
-def opening_on_a_roll(state: State, way: FeatureUse) -> Opening | None:
+def opening_on_a_roll(state: State, way: FeatureUse, roller: str = "") -> Opening | None:
+    """Return the latest that it could answer, of anyone's rolls or of that roller's."""
     for roll in rolls.open_rolls(state):
-        if _is_open_on(state, way, roll):
+        if roller in ("", roll.who) and _is_open_on(state, way, roll):
             for hit in _hits_for(state, way, roll):
                 situation = situation_of(state, roll, hit)
                 if way.use.at in _ON_ANOTHERS_ROLL:
@@ -205,6 +206,11 @@ def others_to_hit(state: State, way: FeatureUse, roll: Roll) -> list[str]:
         return [name for name in others if all(map(le, hindering(name), first))]
     except Refusal:
         return others
+
+
+def names_a_roller(way: FeatureUse) -> bool:
+    """Return whether a name in its line says whose roll it is for."""
+    return way.use.at in ("their roll", "ally's roll") and not needs_a_target(way)
 
 
 def needs_a_target(way: FeatureUse) -> bool:

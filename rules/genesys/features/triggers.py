@@ -22,8 +22,8 @@ from rules.genesys.turn.story import StoryPointPassed
 
 # What sets off a feature of the one whom it happens to, and what sets off those of the others.
 _SUFFERING: dict[str, tuple[Timing, Timing | None]] = {
-    "wounds": ("suffers wounds", None),
-    "hull": ("suffers wounds", None),
+    "wounds": ("suffers wounds", "another suffers wounds"),
+    "hull": ("suffers wounds", "another suffers wounds"),
     "strain": ("suffers strain", "another suffers strain"),
     "system strain": ("suffers strain", None),
 }

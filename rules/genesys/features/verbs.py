@@ -138,12 +138,13 @@ def _answer(words: Words, way: FeatureUse, times: int) -> Command:
         return reactions.UseOnRoll(way=way, subject=words.rest())
     # Whom it is used on follows from the roll, so a name is needed only ahead of one.
     named = words.maybe(words.state.combatants, "combatant")
-    opening = timing.opening_on_a_roll(words.state, way)
+    opening = timing.opening_on_a_roll(words.state, way, named if timing.names_a_roller(way) else "")
     if use.does("adds symbols") and use.at == "their roll" and not use.symbols:
         roller = named or words.state.active
-        if roller and roller != way.who.name and not (opening and opening.roll and named in ("", opening.roll.who)):
+        if roller and roller != way.who.name and not opening:
             return Forestall(way, roller)
-    target, result = named if timing.needs_a_target(way) else "", words.result() if use.does(*ROLL_DICE) else None
+    target = named if timing.needs_a_target(way) or (timing.names_a_roller(way) and opening) else ""
+    result = words.result() if use.does(*ROLL_DICE) else None
     return reactions.UseOnRoll(way=way, times=times, target=target, result=result)
 
 

@@ -109,6 +109,7 @@ class Power(PoolCommand, frozen=True, kw_only=True):
         level = difficulty_part(state.setting, power.row.difficulty or use.silhouette)
         attack = outcome_kinds.attack_of(state.combatants[self.who], power, use, self.targets[0])
         several = [Part("+p", "auto-fire")] if {"hurl", "magnitude"} <= set(use.upgrades) else []
+        attack = replace(attack, kinds=("force power", *self._kinds()))
         return replace(attack, difficulty=(level, *several), others=self.targets[1:], extras=self.extras)
 
     def _check(self, state: State) -> Check | None:
@@ -223,10 +224,7 @@ class Power(PoolCommand, frozen=True, kw_only=True):
         on_each = [replace(situation, target=other) for other in targets[1:] if other.name != self.who]
         yield from filter(None, map(moments.why_banned, (situation, *on_each)))
         if attack := self.attack(state):
-            # Bans were asked above, where the attack is known to be a power.
-            plan = attack.plan(state)
-            ban = moments.why_banned(plan.situation)
-            yield from (each for each in plan.problems if each != ban)
+            yield from attack.plan(state).problems
 
     def _roll(self, draft: Draft) -> Roll:
         state, extras = draft.state, self.extras

@@ -70,6 +70,7 @@ Timing = Literal[
     # Once for each minion who falls, even one of the owner's own group.
     "another loses a member",
     "another rolls",
+    "another suffers wounds",
     "another suffers strain",
     "another recovers strain",
     "another rests",

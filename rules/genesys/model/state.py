@@ -378,6 +378,8 @@ class Hit(Value, frozen=True, kw_only=True):
     melee: bool = False
     critical: bool = False
     parried: bool = False
+    # Who has turned it aside, which may be an ally of its target's.
+    parried_by: Who = ""
 
     @property
     def dealt(self) -> int:

@@ -167,15 +167,18 @@ def could_change_it(state: State, who: str) -> bool:
     return "rolled" in features_of(state, state.combatants[who]).timings
 
 
+def _has_just_rolled(draft: Draft, who: str) -> bool:
+    """Where several roll in one step, features go off for each of them, and may answer any."""
+    return any(isinstance(fact, PoolRolled) and fact.who == who for fact in draft.facts)
+
+
 def keep(draft: Draft, roll: Roll) -> None:
     """A new roll takes the place of its owner's last. Those of others stay for as long as something is pending."""
     kept: tuple[Roll, ...] = ()
     for other in draft.state.rolls:
-        if (
-            other.open
-            and other.who != roll.who
-            and (other.left or other.hits or could_change_it(draft.state, other.who))
-        ):
+        if not other.open or other.who == roll.who:
+            continue
+        if other.left or other.hits or could_change_it(draft.state, other.who) or _has_just_rolled(draft, other.who):
             kept += (other,)
     draft.state = replace(draft.state, rolls=(*kept, roll))
 

@@ -60,6 +60,7 @@ DEEDS = {
     "round ends": ["next"] * 4,
     "encounter ends": ["end"],
     "story point is spent": ["story players"],
+    "another suffers wounds": ["wounds {} +4", "wounds Car +4"],
     "another suffers strain": ["strain {} +4"],
     "another recovers strain": ["recover {} =ss"],
     "another rests": ["end", "rest"],

@@ -74,6 +74,7 @@ def test_a_feature_goes_off_once_at_its_moment(duel, at, lines):
 @pytest.mark.parametrize(
     ("at", "lines", "strain"),
     [
+        ("another suffers wounds", ["wounds Kit +2"], 2),
         ("another suffers strain", ["strain Kit +2"], 2),
         ("another recovers strain", ["strain Kit +4", "strain Kit -3"], 3),
         ("another rolls", ["check Cool 0 =hh"], 2),

@@ -172,3 +172,44 @@ def test_a_ward_against_spells_counts_for_a_friends_spell_too(duel):
     plain = duel.pool("cast augment Bo")
     given(duel, "Bo", 'modifiers = [{ against = true, when = ["magic"], dice = "+pp" }]')
     assert duel.pool("cast augment Bo") == plain + "pp"
+
+
+def test_a_feature_answers_any_roll_of_a_group_check(duel):
+    spoil = 'at = "their roll"\noutcomes = [{ on = "self", does = "adds symbols", thing = "ff" }]'
+    using(duel.play("add pc Bo"), "Baron", spoil).play("group Perception 2 Kit and Bo =s/s", "use Trick Kit by=Baron")
+    assert {roll.who: roll.success for roll in duel.state.rolls} == {"Kit": -1, "Bo": 1}
+
+
+def test_what_goes_off_on_a_roll_goes_off_for_the_first_in_a_chase(duel):
+    using(duel, "Kit", 'at = "rolls"\noutcomes = [{ on = "self", does = "strain", amount = "1" }]')
+    assert duel.play("chase Kit Baron =s/s")["Kit"].strain == 1
+
+
+def test_what_is_added_to_a_vehicles_hit_on_a_person_is_in_the_vehicles_scale(gunboat):
+    gunboat.play("weapon Boat Cannon damage=1", "edit Baron wounds=90")
+    using(gunboat, "Kit", 'at = "hit"\nmodifiers = [{ at = "damage", amount = 2 }]')
+    assert gunboat.play("attack Baron with Cannon =s", "use Trick")["Baron"].wounds == 38
+
+
+def test_hold_together_answers_damage_that_is_no_attack(gunboat):
+    boat = gunboat.play("story 2 2", 'feature Kit "Hold Together"', "wounds Boat +4", 'use "Hold Together"')["Boat"]
+    assert (boat.wounds, boat.strain) == (0, 4)
+
+
+def test_whoever_has_sheltered_an_ally_may_hit_back_and_the_ally_may_not(duel):
+    duel.play("add nemesis Imp", "range Baron Imp engaged", 'feature Imp "Improved Reflect"')
+    duel.play('feature Baron "Improved Reflect"', 'feature Baron "Circle of Shelter"', "attack Imp =shhh")
+    duel.play('use "Circle of Shelter" way=reflect by=Baron').refuses('use "Improved Reflect" Kit by=Imp', "no roll")
+    assert duel.play('use "Improved Reflect" Kit by=Baron')["Kit"].wounds > 0
+
+
+def test_what_is_against_force_powers_counts_for_one_that_is_an_attack(duel):
+    duel.play('feature Kit "Force Rating"', 'feature Kit "Force Power: Unleash"', "range Kit Baron short")
+    given(duel, "Baron", 'modifiers = [{ against = true, when = ["force power"], dice = "+k" }]')
+    assert "k" in duel.pool("power Unleash Baron")
+
+
+def test_a_medic_undoes_the_critical_that_felled_a_minion(duel):
+    duel.play("add minion Mob count=3 wounds=6 soak=2", """feature Baron "It's Not That Bad\"""")
+    duel.play("attack Mob =saaa", "spend crit", """use "It's Not That Bad" Mob by=Baron way=minion =s""")
+    assert (duel["Mob"].wounds, duel["Mob"].members) == (6, 3)
