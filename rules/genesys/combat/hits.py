@@ -269,7 +269,7 @@ def move_to(draft: Draft, roll: Roll, hit: Hit, victim: str) -> None:
     """Take a hit back, and land it on someone else, against their soak. The hits after it land again too."""
     at = roll.hits.index(hit)
     _take_back(draft, roll, at, [hit])
-    moved = _reckoned_again(draft.state, roll, replace(hit, target=victim, parried=True))
+    moved = _reckoned_again(draft.state, roll, replace(hit, target=victim, moved=True))
     for each in (moved, *roll.hits[at + 1 :]):
         _wound_in_a_roll(draft, roll.who, each, each.weapon.name)
 

@@ -57,7 +57,8 @@ def _turn_the_result(draft: Draft, landing: Landing) -> None:
 def _move_the_hit(draft: Draft, landing: Landing) -> None:
     """It lands on whoever is to take it. The pending outcome's subject is whoever was hit."""
     roll = landing.roll(draft)
-    for hit in [each for each in roll.hits if each.target == landing.pending.subject and not each.parried][-1:]:
+    on_them = [each for each in roll.hits if each.target == landing.pending.subject]
+    for hit in [each for each in on_them if not (each.parried or each.moved)][-1:]:
         hits.move_to(draft, roll, hit, landing.on)
 
 

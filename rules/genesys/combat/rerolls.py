@@ -80,7 +80,7 @@ def change_symbols(draft: Draft, roll: Roll, added: str, removed: str = "") -> N
 def is_untouched(roll: Roll, but_for: Collection[str] = ()) -> bool:
     """Nothing has come of it yet that could not be taken back. What it notes as `but_for` does not count."""
     healed_an_injury = roll.purpose == "treatment" and not roll.patient
-    answered = any(hit.parried or hit.critical for hit in roll.hits)
+    answered = any(hit.parried or hit.moved or hit.critical for hit in roll.hits)
     return not (set(roll.spent).difference(but_for) or answered or healed_an_injury) and (
         roll.purpose in PURPOSES or roll.power is not None
     )

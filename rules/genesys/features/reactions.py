@@ -37,9 +37,8 @@ def _damage_change(draft: Draft, way: FeatureUse, roll: Roll, hit: Hit, times: i
     if way.use.at == "vehicle struck":
         return moments.total(per_success) * hit.per_point
     is_scaled_up = hits.is_vehicle_scale(draft.state.setting, hit.weapon) and not draft[hit.target].traits.is_vehicle
-    return moments.total(per_success) * (
-        draft.state.setting.vehicles.scale if is_scaled_up and way.use.at == "hit" else 1
-    )
+    scale = draft.state.setting.vehicles.scale if is_scaled_up and way.use.at == "hit" else 1
+    return moments.total(per_success) * scale
 
 
 class UseOnRoll(Command, frozen=True, kw_only=True):

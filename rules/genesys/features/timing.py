@@ -96,6 +96,8 @@ def _hits_for(state: State, way: FeatureUse, roll: Roll) -> list[Hit | None]:
         case "struck" | "ally struck" | "vehicle struck":
             is_worth_it_anyway = not way.use.modifiers or _could_hit_back(state, way.who, roll)
             fresh = [hit for hit in hits if (hit.dealt or is_worth_it_anyway) and not (hit.parried or hit.critical)]
+            if way.use.does("takes the hit", "passes the hit"):
+                fresh = [hit for hit in fresh if not hit.moved]
             return [hit for hit in fresh if _is_theirs_to_answer(state, way, state.combatants[hit.target])]
         case "parried":
             return [hit for hit in hits if hit.parried and (hit.parried_by or hit.target) == name]

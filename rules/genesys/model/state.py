@@ -380,6 +380,8 @@ class Hit(Value, frozen=True, kw_only=True):
     parried: bool = False
     # Who has turned it aside, which may be an ally of its target's.
     parried_by: Who = ""
+    # Its target has taken it in another's place.
+    moved: bool = False
 
     @property
     def dealt(self) -> int:

@@ -207,7 +207,7 @@ def _condition(draft: Draft, landing: Landing) -> None:
     if landing.pending.origin == "rule" or landing.outcome.until == "the die is released":
         condition = replace(condition, name=landing.pending.source)
     if more:
-        condition = replace(condition, ends=more.ends or condition.ends)
+        condition = replace(condition, ends=more.ends or condition.ends, reach=more.reach)
     if more and (more.modifiers or more.text or more.flags or more.resists):
         text = more.text or with_a_rank(in_words(more, landing.amount), "N", landing.amount)
         condition = replace(condition, text=text, modifiers=more.modifiers or condition.modifiers, by=landing.owner)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.genesys.model import distances
+from rules.genesys.model import distances, stats
 from tests.rules.genesys.own_rows import given, using
 
 
@@ -213,3 +213,17 @@ def test_a_medic_undoes_the_critical_that_felled_a_minion(duel):
     duel.play("add minion Mob count=3 wounds=6 soak=2", """feature Baron "It's Not That Bad\"""")
     duel.play("attack Mob =saaa", "spend crit", """use "It's Not That Bad" Mob by=Baron way=minion =s""")
     assert (duel["Mob"].wounds, duel["Mob"].members) == (6, 3)
+
+
+def test_whoever_takes_a_hit_for_another_may_still_turn_it_aside(duel):
+    duel.play("add nemesis Imp", "range Baron Imp engaged", "feature Baron Reflect")
+    using(duel, "Baron", 'at = "ally struck"\noutcomes = [{ on = "self", does = "takes the hit" }]')
+    duel.play("attack Imp =s", "use Trick by=Baron", "parry")
+    assert (duel["Imp"].wounds, duel["Baron"].wounds) == (0, 3)
+
+
+def test_a_condition_that_is_kept_up_by_a_die_ends_out_of_its_reach(duel):
+    driven = '{ does = "condition", condition = "driven", effect = { reach = 2 }, until = "the die is released" }'
+    using(duel, "Kit", f'at = "turn"\non = "anyone"\noutcomes = [{{ on = "self", does = "commits a die" }}, {driven}]')
+    assert stats.has(duel.play('feature Kit "Force Rating"', "use Trick Baron")["Baron"], "driven")
+    assert not stats.has(duel.play("range Kit Baron long")["Baron"], "driven")
