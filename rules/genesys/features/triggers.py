@@ -162,8 +162,9 @@ def _of_a_deed(draft: Draft, fact: Fact) -> None:
 
 def _of_a_roll(draft: Draft, roll: Roll, old: Roll | None) -> None:
     """`old` is the same roll before this step."""
-    if old is None and roll.target in draft.combatants:
-        fire(draft, "is targeted", situation_of(draft.state, roll).for_the_target(), replace(roll, who=""))
+    for target in [name for name in roll.targets if old is None and name in draft.combatants]:
+        situation = replace(situation_of(draft.state, roll), target=draft[target])
+        fire(draft, "is targeted", situation.for_the_target(), replace(roll, who=""))
     for was, hit in zip(old.hits if old else (), roll.hits, strict=False):
         if hit.critical and not was.critical:
             fire(draft, "inflicts a critical", situation_of(draft.state, roll, hit), roll)

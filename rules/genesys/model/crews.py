@@ -23,7 +23,7 @@ def crew_of(state: State, vehicle: str) -> list[Combatant]:
 
 def why_shut_in(target: Combatant, who: Combatant) -> str:
     """Why their vehicle keeps them from being someone's target, or ""."""
-    is_shut_in = target.aboard and not target.exposed and target.aboard != who.aboard
+    is_shut_in = target.aboard and not target.exposed and target.aboard not in (who.aboard, who.name)
     return f"{target.name} is inside {target.aboard}, and not exposed." if is_shut_in else ""
 
 

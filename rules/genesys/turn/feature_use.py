@@ -15,7 +15,7 @@ from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.dice.pools import repeated
 from rules.genesys.model import distances, effects, stats, tracks
 from rules.genesys.model.circumstances import Circumstance, read_either
-from rules.genesys.model.crews import control_skill
+from rules.genesys.model.crews import control_skill, why_shut_in
 from rules.genesys.model.feature_rows import FeatureRow, Use
 from rules.genesys.model.features import count_use, features_of, is_used_up, with_a_rank
 from rules.genesys.model.modifier import Effect, Ending, Modifier
@@ -263,4 +263,6 @@ def reach_of(way: FeatureUse) -> int:
 
 def is_near_and_of_its_side(way: FeatureUse, other: Combatant) -> bool:
     sides = {"allies": (True,), "enemies": (False,), "anyone": (True, False)}.get(way.use.on, ())
+    if not reach_of(way) and why_shut_in(other, way.who):
+        return False
     return (other.side == way.who.side) in sides and distances.band(way.who, other) <= reach_of(way)

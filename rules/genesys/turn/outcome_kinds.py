@@ -224,8 +224,12 @@ def _condition(draft: Draft, landing: Landing) -> None:
 
 @kind("clear", "no longer {condition}")
 def _clear(draft: Draft, landing: Landing) -> None:
+    """Someone who has put it on another ends only their own doing."""
     name, condition = landing.on, landing.outcome.condition
-    if effects.drop_condition(draft, name, condition):
+    had = [each for each in draft[name].effects if each.condition == condition]
+    their_doing = [each for each in had if each.by == landing.owner and name != landing.owner]
+    effects.drop(draft, name, (their_doing or had).__contains__)
+    if had and not stats.has(draft[name], condition):
         draft.log(ConditionEnded(name, condition), public=effects.is_public(draft, name, condition))
 
 

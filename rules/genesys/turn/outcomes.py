@@ -14,7 +14,7 @@ from rules.core.names import counted, listed
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.genesys.dice.faces import SYMBOLS
-from rules.genesys.model import distances, moments
+from rules.genesys.model import crews, distances, moments
 from rules.genesys.model.effect_words import check_in_words, dice_in_words, in_words, measure_in_words
 from rules.genesys.model.features import is_immune, with_a_rank
 from rules.genesys.model.modifier import Effect
@@ -22,6 +22,9 @@ from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Casting, Combatant, Draft, Pending, Roll, State, Weapon
 from rules.genesys.turn import rolls, traces
+
+# These do not reach someone inside a vehicle, when they land on all who are near.
+_STOPPED_BY_A_HULL = ("damage", "stun damage", "wounds", "weapon hit")
 
 
 class OutcomeApplied(Fact, frozen=True, tag="outcome applied"):
@@ -130,6 +133,8 @@ def _whom(state: State, pending: Pending, outcome: Outcome) -> list[Combatant]:
             sides = {"enemies": (False,), "other enemies": (False,), "anyone": (True, False)}.get(outcome.on, (True,))
             spared = (owner.name, *(pending.targets if outcome.on == "other enemies" else ()))
             others = [c for c in state.combatants.values() if c.name not in spared and _is_among(c, outcome)]
+            if outcome.does in _STOPPED_BY_A_HULL:
+                others = [c for c in others if not crews.why_shut_in(c, owner)]
             near = [c for c in others if (c.side == owner.side) in sides and distances.band(owner, c) <= outcome.reach]
             near.sort(key=lambda other: (other.name not in pending.targets, distances.band(owner, other)))
             return [owner, *near] if outcome.on == "side" else near

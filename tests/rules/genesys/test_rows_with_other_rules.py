@@ -227,3 +227,25 @@ def test_a_condition_that_is_kept_up_by_a_die_ends_out_of_its_reach(duel):
     using(duel, "Kit", f'at = "turn"\non = "anyone"\noutcomes = [{{ on = "self", does = "commits a die" }}, {driven}]')
     assert stats.has(duel.play('feature Kit "Force Rating"', "use Trick Baron")["Baron"], "driven")
     assert not stats.has(duel.play("range Kit Baron long")["Baron"], "driven")
+
+
+def test_a_hull_keeps_off_a_blast_and_a_touch(gunboat):
+    using(gunboat, "Baron", 'at = "any time"\noutcomes = [{ on = "enemies", does = "wounds", amount = "3" }]')
+    using(gunboat, "Baron", 'at = "any time"\non = "enemies"\nreach = 0\noutcomes = [{ does = "strain" }]', "Touch")
+    gunboat.play("add pc Bo", "force range Baron Boat engaged", "use Trick by=Baron")
+    assert (gunboat["Kit"].wounds, gunboat["Bo"].wounds) == (0, 3)
+    gunboat.refuses("use Touch Kit by=Baron", "does not reach")
+
+
+def test_whoever_ends_their_own_doing_leaves_anothers(duel):
+    daze = '{ does = "condition", condition = "disoriented", until = "owner falls" }'
+    end = 'way = "end"\nat = "turn"\non = "enemies"\noutcomes = [{ does = "clear", condition = "disoriented" }]'
+    using(duel, "Kit", f'way = "daze"\nat = "turn"\non = "enemies"\noutcomes = [{daze}]\n[[row.uses]]\n{end}')
+    duel.play("condition Baron disoriented 2", "use Trick Baron way=daze", "use Trick Baron way=end")
+    assert [effect.turns for effect in duel["Baron"].effects] == [2]
+
+
+def test_a_further_target_of_auto_fire_is_targeted_too(duel):
+    duel.play("add rival Imp", "weapon Kit Gun skill=Ranged damage=5 crit=3 range=long qualities=Auto-fire")
+    using(duel, "Imp", 'at = "is targeted"\noutcomes = [{ does = "strain", amount = "3" }]')
+    assert duel.play("attack Baron with Gun autofire and Imp =s")["Kit"].strain == 3
