@@ -165,8 +165,10 @@ class Apply(Command, frozen=True):
         if self.extras.result and not checks:
             raise Refusal(f"Nothing is rolled here, so ={self.extras.result[:20]} has no place.")
         # A typed result is for one check, so any other goes on waiting.
-        taken = [each for each in taken if not (self.extras.result and each in checks[1:])]
-        draft.set(pending=tuple(each for each in draft.state.pending if each not in taken))
+        if self.extras.result:
+            taken = [each for each in taken if not each.skill or each is checks[0]]
+        left = [each for each in draft.state.pending if not any(each is one for one in taken)]
+        draft.set(pending=tuple(left))
         for pending in taken:
             with traces.Tracing(draft, pending.roller, pending.part):
                 if pending.skill:

@@ -102,7 +102,7 @@ def resisted_by(draft: Draft, who: str, condition: str) -> str:
 def put(draft: Draft, who: str, effect: Effect) -> None:
     """A second dose of a timed condition adds to its time, and one of an untimed condition replaces it.
 
-    Two doses that are not escaped from in the same way run side by side.
+    Two that are not escaped from in the same way run side by side, and so do untimed ones from two sources.
     """
     effects = draft[who].effects
     if effect.condition and resisted_by(draft, who, effect.condition):
@@ -122,7 +122,7 @@ def put(draft: Draft, who: str, effect: Effect) -> None:
             )
             draft.change(who, effects=(*effects[:at], longer, *effects[at + 1 :]))
             return
-        if not (effect.turns or old.turns or effect.injury or old.injury):
+        if not (effect.turns or old.turns or effect.injury or old.injury) and effect.by in ("", old.by):
             effects = effects[:at] + effects[at + 1 :]
             break
     draft.change(who, effects=(*effects, effect))

@@ -114,8 +114,9 @@ def healing(situation: Situation, means: str) -> int:
 
 
 def _waits_for_a_check(effect: Effect) -> bool:
-    is_for_initiative = any("initiative" in each for modifier in effect.modifiers for each in modifier.when)
-    return "check" in effect.ends or ("used" in effect.ends and not is_for_initiative)
+    """One that names its kinds of check counts for an initiative check of such a kind."""
+    names_a_kind = any(modifier.when for modifier in effect.modifiers)
+    return "check" in effect.ends or ("used" in effect.ends and not names_a_kind)
 
 
 def of_effects(situation: Situation, at: Moment, against: bool = False, lasting_only: bool = False) -> list[Applied]:

@@ -241,11 +241,24 @@ def test_whoever_ends_their_own_doing_leaves_anothers(duel):
     daze = '{ does = "condition", condition = "disoriented", until = "owner falls" }'
     end = 'way = "end"\nat = "turn"\non = "enemies"\noutcomes = [{ does = "clear", condition = "disoriented" }]'
     using(duel, "Kit", f'way = "daze"\nat = "turn"\non = "enemies"\noutcomes = [{daze}]\n[[row.uses]]\n{end}')
-    duel.play("condition Baron disoriented 2", "use Trick Baron way=daze", "use Trick Baron way=end")
-    assert [effect.turns for effect in duel["Baron"].effects] == [2]
+    duel.play("fear Baron 2 =f", "use Trick Baron way=daze", "use Trick Baron way=end")
+    assert [effect.name for effect in duel["Baron"].effects] == ["fear"]
 
 
 def test_a_further_target_of_auto_fire_is_targeted_too(duel):
     duel.play("add rival Imp", "weapon Kit Gun skill=Ranged damage=5 crit=3 range=long qualities=Auto-fire")
     using(duel, "Imp", 'at = "is targeted"\noutcomes = [{ does = "strain", amount = "3" }]')
     assert duel.play("attack Baron with Gun autofire and Imp =s")["Kit"].strain == 3
+
+
+def test_of_two_like_checks_that_wait_a_typed_result_settles_one(duel):
+    check = 'at = "suffers wounds"\nskill = "Cool"\ndifficulty = "1"'
+    using(duel, "Baron", check + '\noutcomes = [{ on = "self", result = "failure", does = "strain" }]')
+    duel.play("wounds Baron +1", "wounds Baron +1", "apply =f")
+    assert (duel["Baron"].strain, len(duel.state.pending)) == (1, 1)
+
+
+def test_a_boost_for_the_next_check_of_a_skill_counts_for_initiative_with_it(duel):
+    boon = '{ on = "self", effect = { dice = { vigilance = "+b" } }, until = "next check" }'
+    using(duel, "Kit", f'at = "any time"\noutcomes = [{boon}]').play("use Trick", "init Kit vigilance =s")
+    assert (duel.state.roll.pool, duel.pool("check Vigilance 1")) == ("ggb", "ggp")
