@@ -83,6 +83,8 @@ Flag = Literal[
     "sure-footed",
     "flies",
     "hovers",
+    # They are in the air only because their mount is.
+    "carried aloft",
     "holding their breath",
     "mount acts",
     "no fear",

@@ -13,8 +13,8 @@ from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.modifier import Effect, Flag
 from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.situation import Situation, checking
-from rules.genesys.model.state import Draft, Pending, State
-from rules.genesys.turn import economy, outcomes, rolls
+from rules.genesys.model.state import Combatant, Draft, Pending, State
+from rules.genesys.turn import economy, mounts, outcomes, rolls
 from rules.genesys.turn.checks import PoolCommand
 from rules.genesys.turn.maneuvers import Maneuvered
 from rules.genesys.turn.outcomes import Landing, kind
@@ -144,31 +144,46 @@ def _make_them_fall(draft: Draft, landing: Landing) -> None:
     _fall(draft, landing.on, landing.outcome.thing, landing.pending.typed)
 
 
+def _cannot_stay_up(who: Combatant) -> bool:
+    if stats.flagged(who, mounts.CARRIED):
+        return not who.riding
+    return who.state != "up" or stats.has(who, "prone") or stats.has(who, "immobilized")
+
+
+def _drop_from_the_air(draft: Draft, name: str) -> None:
+    rider = draft[name].rider
+    effects.drop_condition(draft, name, "flying")
+    draft.announce(ConditionEnded(name, "flying"))
+    if rider:
+        mounts.part(draft, rider)
+        _drop_from_the_air(draft, rider)
+    if draft[name].state == "up":
+        _fall(draft, name)
+
+
 def bring_down(draft: Draft, _: str) -> None:
-    """After any command. Nobody's height is kept, so it is a short fall."""
-    for who in draft.touched():
-        if stats.has(who, "flying"):
-            if who.state != "up" or stats.has(who, "prone") or stats.has(who, "immobilized"):
-                effects.drop_condition(draft, who.name, "flying")
-                draft.announce(ConditionEnded(who.name, "flying"))
-                if who.state == "up":
-                    _fall(draft, who.name)
+    """After any command. Nobody's height is kept, so it is a short fall. A rider falls with their mount."""
+    for name in [who.name for who in draft.touched()]:
+        if stats.has(draft[name], "flying") and _cannot_stay_up(draft[name]):
+            _drop_from_the_air(draft, name)
 
 
 def stay_aloft(draft: Draft, _: str) -> None:
     """As a turn ends. Unless they hover, a flier who has not moved spends a maneuver on circling, or else lands."""
     state = draft.state
     who = state.combatants.get(state.active or "")
-    if not (who and stats.has(who, "flying") and is_marked_as(state, who, "flies")):
+    if not (who and stats.has(who, "flying")):
         return
-    if state.turn.moves or is_marked_as(state, who, "hovers"):
+    flier = mounts.legs_of(state, who)
+    if state.turn.moves or is_marked_as(state, flier, "hovers") or not is_marked_as(state, flier, "flies"):
         return
     if price := economy.maneuver_price(state, who):
         draft.announce(Maneuvered(who.name, "circle"))
         gives_up_the_action = price in ("strain", "action") and economy.can_act(state, who)
         economy.use_maneuver(draft, who.name, "circle", "action" if gives_up_the_action else "")
+        effects.trigger(draft, who.name, "maneuver")
     else:
-        effects.drop_condition(draft, who.name, "flying")
+        mounts.come_down(draft, who.name)
         draft.announce(ConditionEnded(who.name, "flying"))
 
 

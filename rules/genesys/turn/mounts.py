@@ -12,13 +12,14 @@ from rules.core.words import Writer
 from rules.genesys.model import distances, effects, stats
 from rules.genesys.model.distances import ENGAGED, EXTREME
 from rules.genesys.model.features import count_use, is_marked_as, is_used_up
-from rules.genesys.model.modifier import Effect
+from rules.genesys.model.modifier import Effect, Flag
 from rules.genesys.model.state import BANDS, Combatant, Draft, State
 from rules.genesys.turn import places, ranges
 from rules.genesys.turn.economy import require_other
-from rules.genesys.turn.maneuvers import Maneuver, Move, Moved
+from rules.genesys.turn.maneuvers import Maneuver, Move, Moved, is_slowed, pace_of
 
 _DIRECTED = "directing the mount"
+CARRIED: Flag = "carried aloft"
 
 
 class Mounted(Fact, frozen=True, tag="mounted"):
@@ -78,9 +79,26 @@ class Direct(Maneuver, frozen=True, kw_only=True):
 
     other: str
     direction: int
+    # "fly" takes off as the move begins, and "land" comes down as it ends.
+    flight: str = ""
 
     def own_words(self, write: Writer) -> Iterable[str]:
-        return "move", "closer" if self.direction < 0 else "away", write.who(self.other)
+        return "move", "closer" if self.direction < 0 else "away", write.who(self.other), self.flight
+
+    def _take_off(self, draft: Draft, mount: str) -> None:
+        if not is_marked_as(draft.state, draft[mount], "flies"):
+            draft.forbid(f"{mount} cannot fly.")
+        effects.put(draft, mount, draft.state.setting.condition("flying"))
+        _share_the_flight(draft, self.who)
+
+    def _ride(self, draft: Draft, mount: Combatant) -> None:
+        """A mount that is slowed, or that moves only once in a turn, makes one of the two."""
+        pace = pace_of(draft.state, mount)
+        ranges.step(draft, self.who, [self.other], self.direction, pace)
+        band = distances.band(draft[self.who], draft[self.other])
+        has_arrived = band == ENGAGED or (self.direction > 0 and band == EXTREME)
+        if not (has_arrived or is_slowed(draft.state, mount) or is_marked_as(draft.state, mount, "one move")):
+            ranges.step(draft, self.who, [self.other], self.direction, pace)
 
     def resolve(self, draft: Draft) -> None:
         who, mount = self.who, draft[self.who].riding
@@ -88,17 +106,39 @@ class Direct(Maneuver, frozen=True, kw_only=True):
             raise Refusal(f"{who} is riding {mount}.")
         if is_used_up(draft.state, draft[who], _DIRECTED) and draft.state.running:
             draft.forbid(f"{who} has directed {mount} in this round.")
-        if source := stats.flagged(draft[mount], "no maneuver"):
+        if source := stats.flagged(draft[mount], "no maneuver") or stats.flagged(draft[mount], "no move"):
             draft.forbid(f"{mount} cannot move ({source}).")
+        if self.flight == "fly":
+            self._take_off(draft, mount)
         self.spend(draft, "move")
         count_use(draft, who, _DIRECTED, "round")
-        ranges.step(draft, who, [self.other], self.direction)
-        if distances.band(draft[who], draft[self.other]) not in (ENGAGED, EXTREME if self.direction > 0 else ENGAGED):
-            ranges.step(draft, who, [self.other], self.direction)
+        self._ride(draft, draft[mount])
+        if self.flight == "land":
+            come_down(draft, who)
         ranges.note_the_move(draft, who, self.other)
         draft.announce(Moved(who, self.other, self.direction < 0, distances.distance(draft[who], draft[self.other])))
         if is_marked_as(draft.state, draft[who], "mount acts"):
             effects.put(draft, mount, Effect(name="directed", flags=("extra action",), ends=("this turn",)))
+
+
+def legs_of(state: State, who: Combatant) -> Combatant:
+    """Return their mount, or else themselves."""
+    return state.combatants[who.riding] if who.riding else who
+
+
+def _share_the_flight(draft: Draft, rider: str) -> None:
+    """A rider is in the air with their mount, and the condition says whose flight it is."""
+    mount = draft[draft[rider].riding]
+    if stats.has(mount, "flying") and not stats.has(draft[rider], "flying"):
+        effects.put(draft, rider, replace(draft.state.setting.condition("flying"), by=mount.name, flags=(CARRIED,)))
+    elif not stats.has(mount, "flying"):
+        effects.drop(draft, rider, lambda effect: CARRIED in effect.flags)
+
+
+def come_down(draft: Draft, who: str) -> None:
+    """Land someone safely, and their mount with them."""
+    for name in (who, legs_of(draft.state, draft[who]).name):
+        effects.drop_condition(draft, name, "flying")
 
 
 def part(draft: Draft, name: str) -> None:
@@ -129,11 +169,13 @@ def unseat(draft: Draft, _: str) -> None:
                 effects.afflict(draft, rider.name, draft.state.setting.condition("prone"))
         elif not (rider.fighting and stats.has(rider, "mounted")) or stats.has(rider, "prone") or rider.aboard:
             part(draft, rider.name)
+        else:
+            _share_the_flight(draft, rider.name)
 
 
-def move_of(state: State, who: str, other: str, direction: int, pay: str = "") -> Maneuver:
+def move_of(state: State, who: str, other: str, direction: int, pay: str = "", flight: str = "") -> Maneuver:
     kind = Direct if state.combatants[who].riding else Move
-    return kind(who=who, other=other, direction=direction, pay=pay)
+    return kind(who=who, other=other, direction=direction, pay=pay, flight=flight)
 
 
 def _moves_to_engage(draft: Draft, who: str, target: str) -> None:

@@ -16,7 +16,7 @@ from rules.genesys.model.state import Combatant, State
 from rules.genesys.turn import conditions, economy, maneuvers, order
 from rules.genesys.turn.checks import Ability, Check
 from rules.genesys.turn.feature_use import ways_of, why_not_paid
-from rules.genesys.turn.mounts import Mount, can_be_ridden, move_of
+from rules.genesys.turn.mounts import Mount, can_be_ridden, legs_of, move_of
 from rules.genesys.turn.rolls import Extras, Using
 
 _PAY = Choice("pay", "Pay with", [Pick("action", "the action")], "any", asked=False)
@@ -90,12 +90,12 @@ def _move(state: State, who: str, direction: int, picks: Picks) -> Command:
     return move_of(state, who, picks.one("target"), direction)
 
 
-def _flying(who: Combatant, others: list[Combatant]) -> Offer:
+def _flying(state: State, who: Combatant, others: list[Combatant]) -> Offer:
     flight = "land" if stats.has(who, "flying") else "fly"
 
     def make(picks: Picks) -> Command:
         direction = -1 if picks.one("way") == "closer" else 1
-        return maneuvers.Move(who=who.name, other=picks.one("target"), direction=direction, flight=flight)
+        return move_of(state, who.name, picks.one("target"), direction, flight=flight)
 
     way = Choice("way", "Which way?", [Pick("closer", key="m"), Pick("away", key="w")])
     return maneuver(
@@ -132,8 +132,8 @@ def _on_foot(state: State, who: Combatant, others: list[Combatant]) -> Iterator[
     word = "stand" if stats.has(who, "prone") else "prone"
     yield maneuver(word, word, "p", maneuvers.Posture(who=name, word=word))
     yield _mounting(who, others)
-    if is_marked_as(state, who, "flies") or stats.has(who, "flying"):
-        yield _flying(who, others)
+    if is_marked_as(state, legs_of(state, who), "flies") or stats.has(who, "flying"):
+        yield _flying(state, who, others)
 
 
 def _with_their_hands(state: State, who: Combatant) -> Iterator[Offer]:

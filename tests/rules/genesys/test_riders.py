@@ -1,0 +1,33 @@
+"""A rider goes as their mount does: through the air, and slowly over bad ground."""
+
+import pytest
+
+from rules.genesys.model import distances, stats
+
+
+@pytest.fixture
+def mounted(duel):
+    duel.play('add rival Roc side=pc wounds=40 abilities="Flyer"', "range Kit Baron extreme", "range Kit Roc engaged")
+    return duel.play("mount Roc").turn("Kit")
+
+
+def in_the_air(fight):
+    return [stats.has(fight[name], "flying") for name in ("Kit", "Roc")]
+
+
+def test_a_flying_mount_takes_off_and_lands_with_its_rider(mounted):
+    assert "take off" in [option.label for option in mounted.encounter.options("Kit")]
+    assert in_the_air(mounted.play("move closer Baron fly")) == [True, True]
+    assert in_the_air(mounted.turn("Kit").play("move away Baron land")) == [False, False]
+    assert mounted["Kit"].riding == "Roc"
+
+
+@pytest.mark.parametrize("line", ["condition Roc prone", "wounds Roc +50", "force dismount"])
+def test_a_rider_who_loses_their_mount_in_the_air_falls(mounted, line):
+    kit = mounted.play("move closer Baron fly", line)["Kit"]
+    assert (stats.has(kit, "flying"), kit.riding) == (False, "") and kit.strain > 2
+
+
+def test_a_mount_in_difficult_terrain_makes_one_move_of_the_two(mounted):
+    mounted.play('condition Roc "difficult terrain"', "move closer Baron")
+    assert distances.distance(mounted["Kit"], mounted["Baron"]) == (distances.EXTREME, -1)
