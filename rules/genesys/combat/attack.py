@@ -124,7 +124,8 @@ def _defense(situation: Situation, target: Combatant, zone: str) -> int:
 
 def _target_parts(situation: Situation, target: Combatant, weapon: Weapon, zone: str) -> list[Part]:
     parts = crews.parts_against(situation, target) if target.traits.is_vehicle else []
-    larger = target.silhouette - situation.state.combatants.get(weapon.mount, situation.who).silhouette
+    larger = crews.size_as_a_target(situation.state, weapon.mount, target)
+    larger -= situation.state.combatants.get(weapon.mount, situation.who).silhouette
     if crews.difficulty_by_size(situation.state, weapon.mount, target):
         larger = 0
     if larger >= 2:

@@ -124,7 +124,7 @@ def _treat(draft: Draft, roll: Roll, patient: str) -> None:
         if roll.success > 0:
             medic = Situation(draft.state, draft[roll.who], target=draft[patient])
             more = moments.healing(medic, "medicine" if roll.skill == "Medicine" else "droids")
-            tracks.recover(draft, patient, roll.success + more, "wounds")
+            tracks.heal(draft, patient, roll.success + more, "wounds")
         if roll.success > 0 and roll.advantage > 0 and draft[patient].traits.has_strain:
             tracks.recover(draft, patient, roll.advantage, "strain")
             rolls.take_symbols(draft, roll.who, "a" * roll.advantage)

@@ -45,6 +45,9 @@ def fire(draft: Draft, at: Timing, situation: Situation, roll: Roll | None = Non
         if way.is_used_up(draft.state) or not timing.as_seen_by(way, situation, roll).fits(use.when, use.unless):
             continue
         reached = _reached(draft.state, way, other)
+        if at == "rolls" and roll and roll.reached and not timing.needs_a_target(way):
+            # A feature's check may be for several.
+            reached = [each for name in roll.reached for each in _reached(draft.state, way, draft[name])]
         if (use.resisted or at in _OF_ANOTHER) and not reached:
             continue
         if use.limit:

@@ -189,6 +189,8 @@ def to_pick_from(state: State, way: FeatureUse, roll: Roll) -> list[Combatant]:
     reached = within_reach(state, way)
     if way.use.does("hits back", "passes the hit"):
         reached = [other for other in reached if other.name != roll.target]
+    if way.use.does("hits back"):
+        reached = [other for other in reached if other.side != way.who.side]
     return sorted(reached, key=lambda other: other.name not in (roll.who, *roll.targets))
 
 

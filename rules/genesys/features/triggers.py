@@ -193,6 +193,15 @@ def _of_a_change(draft: Draft, was: Combatant, who: Combatant) -> None:
                     fire(draft, "is engaged", Situation(state, enemy, target=who))
 
 
+def _as_a_part_of_the_latest_hit(draft: Draft, victim: str) -> traces.Tracing:
+    """What a fall sets off is taken back with the hit that has caused it in this step."""
+    if any(isinstance(fact, Harmed) and (fact.who, fact.how) == (victim, "hit") for fact in draft.facts):
+        for roll in rolls.open_rolls(draft.state):
+            for at in [at for at, hit in enumerate(roll.hits) if hit.target == victim][-1:]:
+                return traces.Tracing(draft, roll.who, f"hit {at}")
+    return traces.Tracing(draft, "")
+
+
 def _collect_what_was_not_paid(draft: Draft) -> None:
     """Outside a fight no turn ends, so what could have been paid off lands at the next roll."""
     if any(isinstance(fact, PoolRolled) and not fact.thing.endswith(" again") for fact in draft.facts):
@@ -219,7 +228,8 @@ def after_a_command(draft: Draft, _: str) -> None:
     for who in draft.touched():
         was = before.combatants.get(who.name)
         if was and (was.state, was.members, was.engagement) != (who.state, who.members, who.engagement):
-            _of_a_change(draft, was, who)
+            with _as_a_part_of_the_latest_hit(draft, who.name):
+                _of_a_change(draft, was, who)
 
 
 def turn_starts(draft: Draft, who: str) -> None:

@@ -16,7 +16,7 @@ from rules.core.state import Who
 from rules.core.words import Writer
 from rules.genesys.dice.pools import Part, assemble
 from rules.genesys.features import timing
-from rules.genesys.model import effects, stats
+from rules.genesys.model import effects, moments, stats
 from rules.genesys.model.circumstances import read_either
 from rules.genesys.model.effect_words import check_in_words
 from rules.genesys.model.feature_rows import TRIGGERS, Use
@@ -281,7 +281,9 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
         )
         if use.opposed and self.targets:
             return replace(check, opponent=hardest_to_beat(check.situation(state), self.targets, use.opposed))
-        return check
+        enemies = [name for name in self.targets if state.combatants[name].side != way.who.side]
+        theirs = moments.parts_of(moments.of_further_targets(check.situation(state), enemies))
+        return replace(check, more=(*check.more, *theirs))
 
     def resistance(self, state: State) -> GroupCheck:
         way, use = self.way, self.way.use

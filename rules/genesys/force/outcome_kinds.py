@@ -46,7 +46,7 @@ def weapon_of(who: Combatant, power: Known, use: PowerUse) -> Weapon:
     weapon = Weapon(name=use.name, skill="Discipline", range=BANDS[distances.STRATEGIC])
     if "hurl" in use.upgrades:
         return replace(
-            weapon, name="hurled object", crit=0, damage=max(_LEAST_HURLED, _DAMAGE_PER_SILHOUETTE * use.silhouette)
+            weapon, name="hurled object", crit=None, damage=max(_LEAST_HURLED, _DAMAGE_PER_SILHOUETTE * use.silhouette)
         )
     more = _bought(who, power, use, "strength")
     qualities = {name.title(): _QUALITY_RATING for name in ("burn", "ensnare") if name in use.upgrades}

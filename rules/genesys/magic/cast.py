@@ -90,12 +90,9 @@ class Cast(PoolCommand, frozen=True, kw_only=True):
         return attack.parts(state) if attack else [*super().parts(state), *self._wards(state)]
 
     def _wards(self, state: State) -> list[Part]:
-        """What a friend or a further target has against magic counts too, and each feature only once."""
-        situation = self.situation(state)
-        counted = [each.source for each in moments.targets(situation, "pool")]
-        others = [replace(situation, target=state.combatants[name]) for name in self.targets if name != self.who]
-        theirs = [each for other in others for each in moments.targets(other, "pool") if "magic" in each.modifier.when]
-        return moments.parts_of({each.source: each for each in theirs if each.source not in counted}.values())
+        """What a friend or a further target has against magic counts too."""
+        theirs = moments.of_further_targets(self.situation(state), self.targets)
+        return moments.parts_of(each for each in theirs if "magic" in each.modifier.when)
 
     def expected_healing(self, state: State) -> float:
         """In wounds, on the first target."""

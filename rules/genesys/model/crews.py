@@ -61,12 +61,14 @@ def is_a_control_check(state: State, who: Combatant, skill: str) -> bool:
 
 def _piloted(situation: Situation, vehicle: Combatant, at: Moment) -> list[Applied]:
     """What the talents of its pilot, and those that count from any seat, give a vehicle that is attacked."""
-    found = []
-    for who in (each for each in crew_of(situation.state, vehicle.name) if each.fighting):
+    found: dict[str, list[Applied]] = {}
+    for who in (each for each in crew_of(situation.state, vehicle.name) if each.fighting and each.side == vehicle.side):
         seats = {"crewed", "piloted"} if who.name == vehicle.craft.pilot else {"crewed"}
         theirs = moments.of_features(replace(situation, target=who).also(*seats), at, against=True)
-        found += [each for each in theirs if seats.intersection(each.modifier.when)]
-    return found
+        theirs = [each for each in theirs if seats.intersection(each.modifier.when)]
+        # Where two aboard have the same talent, it counts once.
+        found |= {one.source: [each for each in theirs if each.source == one.source] for one in theirs}
+    return [each for applied in found.values() for each in applied]
 
 
 def defense_from_the_pilot(state: State, vehicle: Combatant) -> int:
@@ -118,14 +120,21 @@ def circumstances(state: State, vehicle: Combatant, target: Combatant) -> list[s
     return found
 
 
+def size_as_a_target(state: State, mount: str, target: Combatant) -> int:
+    """Return its silhouette for a weapon of that vehicle, or with none for any other weapon."""
+    if not mount:
+        return target.silhouette
+    return stats.with_effects(state.combatants[mount], "target silhouette", target.silhouette)
+
+
 def difficulty_by_size(state: State, mount: str, target: Combatant) -> Part | None:
     """Between two vehicles, where the table has that in the place of range and size."""
     levels = state.setting.vehicles.size_difficulties
     if not (levels and mount and target.traits.is_vehicle):
         return None
-    own = state.combatants[mount].silhouette
-    at = max(0, min(len(levels) - 1, own - target.silhouette + _FIRST_SIZE_DIFFERENCE))
-    return Part("+" + "p" * levels[at], f"silhouette {own} at {target.silhouette}")
+    own, theirs = state.combatants[mount].silhouette, size_as_a_target(state, mount, target)
+    at = max(0, min(len(levels) - 1, own - theirs + _FIRST_SIZE_DIFFERENCE))
+    return Part("+" + "p" * levels[at], f"silhouette {own} at {theirs}")
 
 
 def is_in_space(vehicle: Combatant) -> bool:

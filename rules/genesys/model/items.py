@@ -59,10 +59,23 @@ def carried_by(combatant: Combatant) -> list[str]:
     return [weapon.name for weapon in combatant.weapons] + list(combatant.gear) + worn
 
 
+def _is_another_mode(one: Weapon, other: Weapon) -> bool:
+    """A weapon may be listed once for each mode, with that in brackets. Two with the same numbers are a pair."""
+    numbers = {(each.skill, each.damage, each.range, tuple(each.qualities)) for each in (one, other)}
+    return one.name.partition(" (")[0] == other.name.partition(" (")[0] and len(numbers) > 1
+
+
+def set_dropped(draft: Draft, who: str, name: str, dropped: bool) -> None:
+    named = next(weapon for weapon in draft[who].weapons if weapon.name == name)
+    for weapon in draft[who].weapons:
+        if weapon is named or _is_another_mode(weapon, named):
+            change_weapon(draft, who, weapon.name, dropped=dropped)
+
+
 def let_go(draft: Draft, who: str, item: str = "") -> None:
     weapon = weapon_named(draft[who], item) if item else held(draft[who])
     if weapon:
-        change_weapon(draft, who, weapon.name, dropped=True)
+        set_dropped(draft, who, weapon.name, True)
     draft.announce(Dropped(who, weapon.name if weapon else item))
 
 

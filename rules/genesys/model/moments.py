@@ -55,6 +55,10 @@ def of_features(situation: Situation, at: Moment, against: bool = False) -> list
     return found
 
 
+def _without_its_rank(source: str) -> str:
+    return source.rstrip(" 0123456789")
+
+
 def _of_an_aura(situation: Situation, at: Moment, owner: Combatant, aura: Source, against: bool) -> list[Applied]:
     """In an aura's circumstances, "self" is whom it counts for, and "target" its owner."""
     bearer = situation.target if against else situation.who
@@ -76,10 +80,7 @@ def of_auras(situation: Situation, at: Moment = "pool") -> list[Applied]:
                 auras = [*auras, Source(effect.modifiers, effect.name, effect.rank)]
         for aura in auras:
             for against in (False, True) if other.fighting else ():
-                key, found = (
-                    (aura.name.rstrip(" 0123456789"), against),
-                    _of_an_aura(situation, at, other, aura, against),
-                )
+                key, found = (_without_its_rank(aura.name), against), _of_an_aura(situation, at, other, aura, against)
                 best[key] = max(best.get(key, []), found, key=len)
     return [applied for found in best.values() for applied in found] if best else []
 
@@ -95,6 +96,17 @@ def own(situation: Situation, at: Moment) -> list[Applied]:
 
 def targets(situation: Situation, at: Moment) -> list[Applied]:
     return of_features(situation, at, True) + of_effects(situation, at, True)
+
+
+def of_further_targets(situation: Situation, names: Iterable[str]) -> list[Applied]:
+    """Return what those whom a check is also for have against it. Each feature counts once, at its highest rank."""
+    best: dict[str, Applied] = {}
+    for other in [situation.state.combatants[name] for name in names if name != situation.who.name]:
+        for each in targets(replace(situation, target=other), "pool"):
+            key = _without_its_rank(each.source)
+            best[key] = max(best.get(key, each), each, key=lambda applied: applied.times)
+    counted = [_without_its_rank(each.source) for each in targets(situation, "pool")]
+    return [each for key, each in best.items() if key not in counted and each.modifier.when]
 
 
 def held_against(situation: Situation) -> list[Applied]:

@@ -26,6 +26,7 @@ _STATS = {
         "speed",
         "handling",
         "target defense",
+        "target silhouette",
         "force rating",
         *STANDARD.skills,
     ),

@@ -50,7 +50,7 @@ def weary(draft: Draft, who: str, amount: int, cause: str, by: str = "") -> None
 def _give_way(draft: Draft, listener: str) -> None:
     who = draft[listener]
     now = "swayed" if who.strain > patience(who) else "wavering" if 2 * who.strain > patience(who) else ""
-    if now and not stats.has(who, now):
+    if now and not stats.has_effect(who, now):
         effects.drop_condition(draft, listener, "wavering")
         effects.afflict(draft, listener, draft.state.setting.condition(now))
 

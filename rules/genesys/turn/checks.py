@@ -12,9 +12,10 @@ from rules.core.state import Who
 from rules.core.words import Writer
 from rules.genesys.dice.pools import Part, opposing
 from rules.genesys.model import crews, moments
+from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.situation import Situation, checking
-from rules.genesys.model.state import Combatant, Draft, Roll, State
-from rules.genesys.turn import conditions, rolls
+from rules.genesys.model.state import Combatant, Draft, Pending, Roll, State
+from rules.genesys.turn import conditions, outcomes, rolls
 from rules.genesys.turn.economy import after_action, use_action
 from rules.genesys.turn.features_on_a_check import make_ready
 from rules.genesys.turn.pool_parts import Occasion, better_skill, difficulty_part, make_check, own_parts, skill_part
@@ -137,8 +138,11 @@ class Check(PoolCommand, frozen=True, kw_only=True):
         return self.roll(draft, about, free=self.free, target=self.opponent)
 
     def resolve(self, draft: Draft) -> None:
-        if self.make(draft).success > 0:
-            conditions.escape(draft, self.who, self.skill, self.difficulty)
+        self.make(draft)
+        if any(conditions.ways_out(draft.state, draft[self.who])):
+            escaping = Outcome(on="self", result="success", does="escapes", amount=str(self.difficulty))
+            pending = Pending(who=self.who, source="escape", origin="rule", outcomes=(escaping,))
+            outcomes.follow_a_roll(draft, self.who, pending)
 
 
 class Ability(Command, frozen=True):

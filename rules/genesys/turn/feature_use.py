@@ -168,7 +168,7 @@ def why_not_paid(state: State, way: FeatureUse) -> str:
     """What keeps them from paying for it, apart from the action or the maneuver; or ""."""
     who, use = way.who, way.use
     if way.is_used_up(state):
-        advice = " It comes back when the next one begins." if use.limit == "session" else ""
+        advice = " It comes back for the fights of the next one." if use.limit == "session" else ""
         return f"{who.name} has used {way.row.name} in this {use.limit}.{advice}"
     if use.at in ("check", "against") and is_held_ready(who, way.row.name):
         return f"{who.name} has used {way.row.name} for this roll already."
@@ -181,7 +181,8 @@ def why_not_paid(state: State, way: FeatureUse) -> str:
     if why := why_none_left(who.name, stock_of(who), way.feature.name):
         return why
     answers_an_attack = use.at == "struck" or (use.at == "their roll" and "aimed" in use.when and not use.strain)
-    is_for_what_felled_them = use.at == "falling" or (answers_an_attack and _has_just_fallen(state, who))
+    answers_a_roll = answers_an_attack or (use.at == "rolled" and use.does("rolls again"))
+    is_for_what_felled_them = use.at == "falling" or (answers_a_roll and _has_just_fallen(state, who))
     is_for_their_own_critical = use.changes_a_critical and "self just injured" in use.when
     if who.state != "up" and not (is_for_what_felled_them or is_for_their_own_critical):
         return f"{who.name} cannot use {way.row.name}: they are {who.state}."

@@ -70,9 +70,20 @@ def _place(draft: Draft, who: str, roll: Roll, second: bool) -> None:
     _insert(draft, Slot(draft[who].side, *result, who))
 
 
+def _take_what_is_held_ready(draft: Draft, situation: Situation) -> None:
+    """A feature that they have used for their next check, and that fits this one, is for this one."""
+    who = situation.who
+    for effect in who.effects:
+        if effect.by == who.name and effect.ends == ("check", "this turn"):
+            if any(situation.fits(each.when, each.unless) for each in effect.modifiers):
+                effects.drop(draft, who.name, effect.__eq__)
+                effects.put(draft, who.name, replace(effect, ends=("initiative",)))
+
+
 def _roll(draft: Draft, who: str, skill: str, extras: Extras, second: bool = False) -> Roll:
     if extras.using or extras.without or draft.state.paused:
         make_ready(draft, taking_initiative(draft.state, draft[who], skill), extras)
+    _take_what_is_held_ready(draft, taking_initiative(draft.state, draft[who], skill))
     parts = initiative_parts(draft.state, draft[who], skill, extras.dice)
     about = PoolRolled(who=who, purpose="initiative", thing=skill)
     roll = throw_a_check(draft, about, taking_initiative(draft.state, draft[who], skill), parts, extras)

@@ -290,7 +290,7 @@ class Interact(Maneuver, frozen=True, kw_only=True):
         draws = not dropped and (bool(named) or self.text.lower().startswith(_DRAWING) or not self.text)
         self.spend(draft, "draw" if draws and freed_by(draft.state, draft[self.who], "draw") else "interact")
         if dropped:
-            items.change_weapon(draft, self.who, dropped[0], dropped=False)
+            items.set_dropped(draft, self.who, dropped[0], False)
             draft.announce(Maneuvered(self.who, "pick up", dropped[0]))
         else:
             draft.announce(Interacted(self.who, self.text))

@@ -11,7 +11,7 @@ from rules.genesys.model.features import is_marked_as, with_a_rank
 from rules.genesys.model.modifier import Effect, Ending, Modifier
 from rules.genesys.model.outcome_rows import Outcome, Until
 from rules.genesys.model.state import WEAR, Draft, OwedCheck, Pending
-from rules.genesys.turn import initiative, places, story
+from rules.genesys.turn import conditions, initiative, places, story
 from rules.genesys.turn.maneuvers import Moved, take_aim
 from rules.genesys.turn.outcomes import Landing, kind
 
@@ -231,6 +231,12 @@ def _clear(draft: Draft, landing: Landing) -> None:
     effects.drop(draft, name, (their_doing or had).__contains__)
     if had and not stats.has(draft[name], condition):
         draft.log(ConditionEnded(name, condition), public=effects.is_public(draft, name, condition))
+
+
+@kind("escapes", "is free of what such a check gets them out of", usual_amount=0)
+def _escape(draft: Draft, landing: Landing) -> None:
+    """The amount is the difficulty of the check."""
+    conditions.escape(draft, landing.on, landing.roll(draft).skill, landing.amount)
 
 
 @kind("shakes off", "is rid of all that {thing} has left on them")

@@ -10,7 +10,7 @@ from rules.core.facts import Fact, Tone
 from rules.core.refusal import Refusal
 from rules.core.state import Who
 from rules.core.words import Writer
-from rules.genesys.model import crews, distances
+from rules.genesys.model import crews, distances, tracks
 from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.state import Chase, Draft, Pending, State
 from rules.genesys.turn import outcomes, places, rolls, traces
@@ -83,6 +83,8 @@ class ChaseRound(Command, frozen=True, kw_only=True):
         typed = zip(runners, results_for(runners, self.extras.result), strict=True)
         made = [self.check_of(draft.state, name, result).make(draft) for name, result in typed]
         draft.set(group=tuple(replace(roll, open=False, left="") for roll in made))
+        for name in runners:
+            tracks.suffer_at(draft, name, "move")
         settling = Outcome(on="self", does="settles the chase", amount=str(self.difficulty))
         for roll in made:
             pending = Pending(who=roll.who, source="chase", origin="rule", outcomes=(settling,), targets=runners)

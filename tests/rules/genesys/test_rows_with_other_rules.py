@@ -262,3 +262,53 @@ def test_a_boost_for_the_next_check_of_a_skill_counts_for_initiative_with_it(due
     boon = '{ on = "self", effect = { dice = { vigilance = "+b" } }, until = "next check" }'
     using(duel, "Kit", f'at = "any time"\noutcomes = [{boon}]').play("use Trick", "init Kit vigilance =s")
     assert (duel.state.roll.pool, duel.pool("check Vigilance 1")) == ("ggb", "ggp")
+
+
+def test_a_result_that_is_changed_to_a_success_escapes(duel):
+    using(duel, "Kit", 'at = "rolled"\noutcomes = [{ on = "self", does = "succeeds" }]')
+    duel.play('weapon Baron Net skill=Ranged damage=1 range=long qualities="Ensnare 3"')
+    duel.turn("Baron").play("attack Kit with Net =saa", "spend Ensnare").turn("Kit").play("check Athletics 3 =f")
+    assert stats.has(duel["Kit"], "immobilized")
+    assert not stats.has(duel.play("use Trick")["Kit"], "immobilized")
+
+
+def test_a_talent_against_a_skill_counts_for_a_features_check_at_a_set_difficulty(duel):
+    duel.play('feature Kit "Scathing Tirade"', """feature Baron "Nobody's Fool" rank=2""", "range Kit Baron short")
+    assert duel.play('use "Scathing Tirade" Baron =s').state.roll.pool == "ggrr"
+
+
+def test_a_parry_takes_back_what_the_fall_had_set_off(duel):
+    using(duel, "Baron", 'at = "falls"\noutcomes = [{ on = "enemies", does = "strain", amount = "5" }]')
+    assert duel.play("feature Baron Reflect", "wounds Baron +35", "attack Baron =s")["Kit"].strain == 5
+    assert (duel.play("parry")["Baron"].state, duel["Kit"].strain) == ("up", 0)
+
+
+def test_a_fall_that_fells_someone_can_be_rolled_again(duel):
+    using(duel, "Kit", 'at = "rolled"\noutcomes = [{ on = "self", does = "rolls again" }]')
+    assert duel.play("strain Kit +4", "fall Kit short =f")["Kit"].state == "out"
+    assert duel.play("use Trick =saaaa")["Kit"].state == "up"
+
+
+def test_a_weapon_is_dropped_and_picked_up_in_all_its_modes(duel):
+    duel.play('weapon Baron "Sword (two hands)" skill=Melee damage=+4 crit=3')
+    using(duel, "Kit", 'at = "turn"\non = "enemies"\noutcomes = [{ does = "disarm" }]').play("use Trick Baron")
+    assert [weapon.dropped for weapon in duel["Baron"].weapons] == [True, True]
+    assert not any(weapon.dropped for weapon in duel.turn("Baron").play("interact Sword")["Baron"].weapons)
+
+
+def test_a_feature_that_is_used_ahead_of_initiative_counts_for_it_alone(duel):
+    using(duel, "Kit", 'at = "check"\nmodifiers = [{ dice = "+b" }]').play("use Trick", "init Kit =s")
+    assert (duel.state.roll.pool, duel.pool("check Cool 1")) == ("ggb", "ggp")
+
+
+def test_fire_control_makes_a_target_larger_for_the_ships_guns_alone(gunboat):
+    gunboat.play('feature Kit "Fire Control"', "edit Boat silhouette=2", "edit Barge silhouette=3")
+    guns, bow = gunboat.pool("attack Barge with Cannon"), gunboat.pool("attack Barge with Bow")
+    gunboat.play('use "Fire Control"')
+    assert (gunboat.pool("attack Barge with Cannon") + "p", gunboat.pool("attack Barge with Bow")) == (guns, bow)
+
+
+def test_command_reaches_everyone_whom_a_talents_check_has_led(duel):
+    duel.play("add pc Bo", "add pc Cy", "feature Kit Command", 'feature Kit "Field Commander"')
+    duel.play('use "Field Commander" Bo and Cy =s')
+    assert ["b" in duel.pool(f"check Discipline 1 by={name}") for name in ("Bo", "Cy")] == [True, True]
