@@ -230,7 +230,7 @@ def _has_the_time(state: State, way: FeatureUse) -> bool:
         return True
     if state.active != who.name:
         return False
-    if at == "maneuver":
+    if at == "maneuver" or (way.is_a_power and stats.flagged(who, "power as a maneuver")):
         return bool(economy.maneuver_price(state, who))
     return at == "turn" or economy.can_act(state, who)
 

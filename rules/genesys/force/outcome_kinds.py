@@ -11,9 +11,10 @@ from rules.genesys.combat import hits
 from rules.genesys.combat.attack import Attack, strike
 from rules.genesys.features.power_texts import Known
 from rules.genesys.force import commitments, known_powers
-from rules.genesys.model import distances, effects, stats, tracks
+from rules.genesys.model import distances, effects, moments, stats, tracks
 from rules.genesys.model.features import with_a_rank
 from rules.genesys.model.modifier import Effect
+from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import BANDS, Combatant, Draft, PowerUse, Roll, Weapon
 from rules.genesys.turn import outcomes, places, ranges, rolls
 from rules.genesys.turn.maneuvers import Moved
@@ -136,12 +137,21 @@ def _what_it_tells(who: Combatant, power: Known, use: PowerUse, targets: Sequenc
     return [note[0].upper() + note[1:] for note in notes]
 
 
+def _name_the_shrouded(draft: Draft, who: Combatant, power: str) -> None:
+    """Tell the GM whom a power that is used on nobody in particular does not find."""
+    for other in [other for other in draft.combatants.values() if other.effects and other is not who]:
+        if moments.why_banned(Situation(draft.state, who, frozenset([f"power {power.lower()}"]), other)):
+            draft.warn(f"{power} does not find {other.name}.")
+
+
 def land(draft: Draft, roll: Roll, power: Known, use: PowerUse, dark: int) -> None:
     """Apply a power whose points are paid. `dark` is how many of them were dark."""
     who, row = draft[roll.who], power.row
     notes = _what_it_tells(who, power, use, roll.targets) if row.is_told else []
     worked = PowerWorked(who.name, use.name, roll.targets, ". ".join(filter(None, [*notes, power.rest])))
     draft.log(worked, public=draft.in_party(who.name) and not roll.secret)
+    if row.is_told and not roll.targets:
+        _name_the_shrouded(draft, who, use.name)
     counts = rolls.counts_of(roll) | counts_of(who, power, use, dark)
     weapon = weapon_of(who, power, use)
     outcomes.apply(draft, outcomes.of_a_roll(roll, use.name, row.outcomes, counts=counts, weapon=weapon, harm=row.harm))

@@ -102,7 +102,7 @@ def resisted_by(draft: Draft, who: str, condition: str) -> str:
 def put(draft: Draft, who: str, effect: Effect) -> None:
     """A second dose of a timed condition adds to its time, and one of an untimed condition replaces it.
 
-    Two that are not escaped from in the same way run side by side, and so do untimed ones from two sources.
+    Two holds run side by side if their sources or their escapes differ, and so do untimed ones from two sources.
     """
     effects = draft[who].effects
     if effect.condition and resisted_by(draft, who, effect.condition):
@@ -112,7 +112,8 @@ def put(draft: Draft, who: str, effect: Effect) -> None:
     for at, old in enumerate(effects):
         if not effect.condition or old.condition != effect.condition or effect.spell or old.spell:
             continue
-        if effect.turns and old.turns and effect.escape == old.escape:
+        is_another_hold = effect.escape != old.escape or (effect.condition == "immobilized" and effect.by != old.by)
+        if effect.turns and old.turns and not is_another_hold:
             longer = replace(
                 old,
                 turns=old.turns + effect.turns,

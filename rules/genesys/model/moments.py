@@ -109,11 +109,16 @@ def of_further_targets(situation: Situation, names: Iterable[str]) -> list[Appli
     return [each for key, each in best.items() if key not in counted and each.modifier.when]
 
 
+def could_guard(who: Combatant, situation: Situation) -> bool:
+    """Return whether a check might be against them, since it has no target or is against their vehicle."""
+    return who.name != situation.who.name and (situation.target is None or situation.target.name == who.aboard)
+
+
 def held_against(situation: Situation) -> list[Applied]:
-    """A check at a set difficulty has no target. What anyone holds ready against its kind counts for it."""
+    """Return what anyone but its target holds ready against this kind of check."""
     found = []
     for other in situation.state.combatants.values():
-        for effect in other.effects if other.name != situation.who.name else ():
+        for effect in other.effects if could_guard(other, situation) else ():
             if "check against" in effect.ends:
                 for_a_kind = tuple(each for each in effect.modifiers if each.when)
                 found += applying(replace(situation, target=other), "pool", for_a_kind, effect.name, effect.rank, True)

@@ -50,9 +50,10 @@ class Falling(PoolCommand, frozen=True, kw_only=True):
             draft.warn(f"{who} is a vehicle, and takes no fall. If it comes down hard, make that a collision.")
             return
         if self._is_spared(draft.state):
-            draft.warn(f"{who} comes to no harm from a {self.height} fall.")
+            draft.warn(f"{who} comes to no harm in a fall from {self.height} range.")
             return
-        about = PoolRolled(who=who, thing=f"{self.situation(draft.state).skill} in a {self.height} fall")
+        fall = "an extreme fall" if self.height == "extreme" else f"a {self.height} fall"
+        about = PoolRolled(who=who, thing=f"{self.situation(draft.state).skill} in {fall}")
         self.roll(draft, about, free=True)
         landing = Outcome(on="self", does="lands", thing=self.height)
         outcomes.follow_a_roll(draft, who, Pending(who=who, source="fall", origin="hazard", outcomes=(landing,)))

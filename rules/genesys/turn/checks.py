@@ -33,7 +33,7 @@ class AbilityUsed(Fact, frozen=True, tag="ability used"):
 def check_parts(situation: Situation, against: list[Part], extras: Extras) -> list[Part]:
     occasion = Occasion(situation.target, situation.tags)
     ability = skill_part(situation.state, situation.who, situation.skill, occasion=occasion)[0]
-    theirs = moments.targets(situation, "pool") if situation.target else moments.held_against(situation)
+    theirs = moments.targets(situation, "pool") + moments.held_against(situation)
     return [ability, *against, *moments.parts_of(theirs), *own_parts(situation, extras)]
 
 

@@ -64,6 +64,10 @@ class FeatureUse(Struct, frozen=True, gc=False):
         return with_a_rank(self.row.text, "N", self.feature.rank)
 
     @property
+    def is_a_power(self) -> bool:
+        return self.use.force and self.feature.key.startswith("force power")
+
+    @property
     def most_times(self) -> int:
         most = self.measure(self.use.up_to or "1")
         return min(most, max(1, stats.rating(self.who, self.use.draws_on))) if self.use.draws_on else most
@@ -184,7 +188,8 @@ def why_not_paid(state: State, way: FeatureUse) -> str:
     answers_a_roll = answers_an_attack or (use.at == "rolled" and use.does("rolls again"))
     is_for_what_felled_them = use.at == "falling" or (answers_a_roll and _has_just_fallen(state, who))
     is_for_their_own_critical = use.changes_a_critical and "self just injured" in use.when
-    if who.state != "up" and not (is_for_what_felled_them or is_for_their_own_critical):
+    only_ends_a_state = bool(use.provided and use.outcomes) and all(each.does == "clear" for each in use.outcomes)
+    if who.state != "up" and not (is_for_what_felled_them or is_for_their_own_critical or only_ends_a_state):
         return f"{who.name} cannot use {way.row.name}: they are {who.state}."
     return ""
 

@@ -66,6 +66,8 @@ class ChaseRound(Command, frozen=True, kw_only=True):
         if not roller:
             raise Refusal(f"{runner} has no pilot.")
         skill = crews.control_skill(state.combatants[roller], who) if who.traits.is_vehicle else "Athletics"
+        if who.riding:
+            skill = "Survival" if state.house.world == "starwars" else "Riding"
         extras = replace(share_of(state, self.extras, roller), result=result)
         return Check(who=roller, skill=skill, difficulty=self.difficulty, free=True, kinds=("chase",), extras=extras)
 

@@ -7,6 +7,7 @@ from rules.core.refusal import Refusal
 from rules.core.words import Writer
 from rules.genesys.combat import hits, injuries
 from rules.genesys.model import crews, effects, moments, stats
+from rules.genesys.model.features import running
 from rules.genesys.model.modifier import Effect, Modifier
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import Combatant, Draft, Hit, Roll, State
@@ -22,6 +23,10 @@ def collision_modifier(state: State, vehicle: Combatant, how: str) -> int:
     return crews.speed_of(state.setting, vehicle).collision - _PER_DEFENSE[how] * defense
 
 
+def _can_change_its_critical(state: State, vehicle: str) -> bool:
+    return any(use.changes_a_critical for _, row in running(state, state.combatants[vehicle]) for use in row.uses)
+
+
 class Collide(Command, frozen=True):
     LINE = "collide {vehicles} {how} ={result}"
     vehicles: tuple[str, ...]
@@ -29,7 +34,10 @@ class Collide(Command, frozen=True):
     result: str | None = None
 
     def resolve(self, draft: Draft) -> None:
-        for name, typed in zip(self.vehicles, rolls.results_for(self.vehicles, self.result), strict=True):
+        results = dict(zip(self.vehicles, rolls.results_for(self.vehicles, self.result), strict=True))
+        # Only the latest critical can be changed, so a vehicle that has a way to change its own comes last.
+        for name in sorted(results, key=lambda name: _can_change_its_critical(draft.state, name)):
+            typed = results[name]
             draft.announce(Piloted(name, f"collides, {self.how}"))
             modifier = collision_modifier(draft.state, draft[name], self.how) + self._from_the_others(draft.state, name)
             injuries.inflict(draft, name, modifier, typed)

@@ -312,3 +312,45 @@ def test_command_reaches_everyone_whom_a_talents_check_has_led(duel):
     duel.play("add pc Bo", "add pc Cy", "feature Kit Command", 'feature Kit "Field Commander"')
     duel.play('use "Field Commander" Bo and Cy =s')
     assert ["b" in duel.pool(f"check Discipline 1 by={name}") for name in ("Bo", "Cy")] == [True, True]
+
+
+@pytest.mark.parametrize("ahead", [True, False])
+def test_one_of_a_tirades_targets_may_answer_it(duel, ahead):
+    duel.play('feature Kit "Scathing Tirade"', "feature Baron Intimidating", "range Kit Baron short")
+    lines = ["use Intimidating way=against by=Baron", 'use "Scathing Tirade" Baron =s']
+    duel.play(*(lines if ahead else ['use "Scathing Tirade" Baron using=Intimidating =s']))
+    assert (duel.state.roll.pool, duel["Baron"].strain) == ("ggrp", 2)
+
+
+def test_someone_aboard_guards_the_ship_against_a_hack(gunboat):
+    guard = 'at = "against"\nwhen = ["computers"]\nprovided = "on their system"\nmodifiers = [{ dice = "+k" }]'
+    using(gunboat, "Baron", guard).play("force board Baron Barge", "hack Barge using=Trick =s")
+    assert gunboat.state.roll.pool == "ggpppk"
+
+
+def test_a_rider_rolls_riding_in_a_chase(duel):
+    duel.play("add rival Elk side=pc", 'edit Kit skills="Riding 3"', "force mount Elk", "chase Kit Baron =s/s")
+    assert duel.state.group[0].pool == "yyy"
+
+
+def test_a_power_that_is_made_of_uses_can_be_a_maneuver_too(duel):
+    duel.play('feature Kit "Force Rating"', 'feature Kit "The Force Is My Ally"')
+    using(duel, "Kit", 'at = "action"\nforce = true', '"Force Power: Hum"')
+    turn = duel.play('use "The Force Is My Ally"', 'use "Force Power: Hum" =l').state.turn
+    assert (turn.action, turn.maneuvers) == (False, 1)
+
+
+def test_two_who_ensnare_one_victim_both_hold_them(duel):
+    duel.play("add pc Bo")
+    for name in ("Kit", "Bo"):
+        duel.play(f'weapon {name} Net skill=Ranged damage=1 range=long qualities="Ensnare 2"')
+        duel.play(f"force attack Baron with Net by={name} =saa", "spend Ensnare")
+    assert [(effect.by, effect.turns) for effect in duel["Baron"].effects] == [("Kit", 2), ("Bo", 2)]
+
+
+def test_the_vehicle_that_rams_can_still_change_its_critical(gunboat):
+    shrug = 'when = ["self just injured"]\noutcomes = [{ on = "self", does = "shrugs off the critical" }]'
+    using(gunboat, "Boat", f'at = "any time"\n{shrug}').play(
+        "collide Boat and Barge head-on =30/30", "use Trick by=Boat"
+    )
+    assert (len(gunboat["Boat"].injuries), len(gunboat["Barge"].injuries)) == (0, 1)
