@@ -263,7 +263,10 @@ def _borrow_ranks(draft: Draft, landing: Landing) -> None:
 
 @kind("effect", "{effect}")
 def _effect(draft: Draft, landing: Landing) -> None:
-    """An effect with no name takes that of its source, and a second use then takes the place of the first."""
+    """An effect with no name takes that of its source, and a second use then takes the place of the first.
+
+    What the GM picks from a text adds up, since a key is pressed once for each point.
+    """
     effect, bearer, pending = landing.outcome.effect or Effect(), landing.on, landing.pending
     if "extra maneuver" in effect.flags and draft.state.active == bearer:
         draft.set(turn=replace(draft.state.turn, bought=draft.state.turn.bought + 1))
@@ -274,7 +277,7 @@ def _effect(draft: Draft, landing: Landing) -> None:
     effect = as_it_lands(replace(effect, name=effect.name or pending.source), landing)
     if is_unnamed:
         effect = replace(effect, text=with_a_rank(in_words(effect, effect.rank), "N", effect.rank))
-        if pending.origin == "feature":
+        if pending.origin == "feature" and not pending.named:
             effects.drop(
                 draft,
                 bearer,

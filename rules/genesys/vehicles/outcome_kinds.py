@@ -153,10 +153,17 @@ def _veer_off(draft: Draft, landing: Landing) -> None:
 
 
 @kind("slows", "its speed falls by {amount}")
-def _slow(draft: Draft, landing: Landing) -> None:
-    speed = max(0, draft[landing.on].craft.speed - landing.amount)
-    crews.change_craft(draft, landing.on, speed=speed)
-    draft.announce(Piloted(landing.on, f"slows to speed {speed}"))
+@kind("speeds up", "its speed rises by {amount}")
+def _change_speed(draft: Draft, landing: Landing) -> None:
+    """On someone aboard, it is their vehicle's."""
+    vehicle = draft.state.carrier(draft[landing.on])
+    if landing.outcome.does == "slows":
+        speed, verb = max(0, vehicle.craft.speed - landing.amount), "slows"
+    else:
+        speed, verb = min(crews.top_speed(vehicle), vehicle.craft.speed + landing.amount), "speeds up"
+    if vehicle.traits.is_vehicle:
+        crews.change_craft(draft, vehicle.name, speed=speed)
+        draft.announce(Piloted(vehicle.name, f"{verb} to speed {speed}"))
 
 
 @kind("drops the slot", "this slot goes to the end of the order")

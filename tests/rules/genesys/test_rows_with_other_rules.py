@@ -354,3 +354,8 @@ def test_the_vehicle_that_rams_can_still_change_its_critical(gunboat):
         "collide Boat and Barge head-on =30/30", "use Trick by=Boat"
     )
     assert (len(gunboat["Boat"].injuries), len(gunboat["Barge"].injuries)) == (0, 1)
+
+
+def test_a_vehicle_is_sped_up_no_further_than_its_top_speed(gunboat):
+    using(gunboat, "Kit", 'at = "turn"\noutcomes = [{ on = "self", does = "speeds up", amount = "9" }]')
+    assert gunboat.play("edit Boat speed=3", "use Trick")["Boat"].craft.speed == 3

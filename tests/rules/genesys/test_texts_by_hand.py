@@ -38,6 +38,11 @@ POLLEN = (
         ("It spits (Damage +3).", ["(Brawn + 3 + successes) damage"]),
         ("It is unaffected by toxins.", ["immune to poison until the encounter ends"]),
         ("It may take its magic action as a maneuver.", ["an action now until this turn ends", "spend the maneuver"]),
+        ("It recovers as much strain as the tide is high.", ["heals 1 strain"]),
+        ("The venom adds the hour of the day to its damage.", ["+1 damage for the next attack"]),
+        ("When it suffers strain, it sulks.", []),
+        ("It may change its speed at will.", ["its speed falls by 1", "its speed rises by 1"]),
+        ("For each [success], one enemy suffers 1 wound.", ["wounds equal to successes", "1 wound"]),
         ("It burns for 1 strain at once, 2 on the next turn.", ["1 strain", "2 strain"]),
         ("Friends count their Brawn as one higher.", ["+1 Brawn until the encounter ends"]),
         ("They may not act in the first round.", ["no action until this round ends"]),
@@ -201,3 +206,8 @@ def test_whoever_is_picked_takes_the_hit_that_a_text_redirects(duel):
     duel.play("add rival Imp soak=0", 'feature Baron "Sly: On a whim he may redirect an attack to a flunky."')
     duel.play("use Sly Imp by=Baron", "apply part=1", "attack Baron =s")
     assert (duel["Baron"].wounds, duel["Imp"].wounds) == (0, 8)
+
+
+def test_a_key_that_is_pressed_twice_counts_twice(duel):
+    duel.play('feature Kit "Tide: The venom adds the hour of the day to its damage."', "use Tide")
+    assert duel.play("apply part=1", "apply part=1", "attack Baron =s")["Baron"].wounds == 8

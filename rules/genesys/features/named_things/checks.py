@@ -32,7 +32,7 @@ _VERBS = (
 )
 _UNOPPOSED = r"(?! vs| versus| against \{)"
 _TO_USE = r"use|uses|using|substitute|oppose [\w ]{0,15}with|set by"
-_IN_PLACE = r"\b(?:instead|in place|rather than|substitute|for|to (?:make|determine)|when \w+ing)\b"
+_IN_PLACE = r"\b(?:instead|in place|rather than|substitute|for|to (?:make|determine)|when \w+ing|check using)\b"
 _TIMES = r"(once|twice|[0-9](?= times)|(?<=by )[0-9])"
 
 
@@ -64,7 +64,9 @@ def _opposed_check(found: Found) -> list[Use]:
 
 def _dice(found: Found, dice: str) -> list[Use]:
     is_against = re.search(
-        r"(?:check|attack)s? (?:made )?(?:targeting|against) (?:self|it\b|them\b|this |the chosen)|attacks targeting",
+        r"(?:check|attack)s? (?:made )?(?:targeting|against) "
+        r"(?:self|it\b|them\b|their |this |that |the (?:chosen|target))"
+        r"|attacks targeting|checks that target self",
         found.string,
     )
     amount = so_many_times(found)
@@ -91,7 +93,8 @@ def _is_a_price(found: Found, verb: str) -> bool:
         return bool(re.match(r"(?: or <\w+>)? to (?!the |an? |all |any |their )", after(found)))
     if verb == "generat":
         return bool(re.match(r"(?: or <\w+>)?[^,]{0,70}, (?:\w+ ){0,2}?(?:may|suffers?|is)\b", after(found)))
-    return bool(re.match(r"(?: or <\w+>)? (?:may|can) be spent", after(found)))
+    from_a_check = r"(?: (?:from|on|generated) [^,<]{0,60})?"
+    return bool(re.match(rf"(?: or <\w+>)?{from_a_check} (?:may|can) be spen[dt]", after(found)))
 
 
 def _symbols(found: Found, verb: str) -> list[Use]:
@@ -103,6 +106,8 @@ def _symbols(found: Found, verb: str) -> list[Use]:
             doing(does="cancels symbols", thing=each, amount=str(symbols.count(each)))
             for each in dict.fromkeys(symbols)
         ]
+    if verb == "equal to" and re.search(r"\badd\b.* (?:and|or) $", before(found)):
+        verb = "add"
     if verb not in ("add", "gain", "suffer", "grant", "receiv", "giv", "into", "counts as"):
         return []
     is_after_the_roll = verb in ("into", "counts as") or re.search(r"\b(?:spend|after|result|\[)", found.string)
@@ -116,7 +121,7 @@ def _dice_or_symbols(found: Found) -> list[Use]:
     verb = _last_verb(found)
     if set(found[1]) <= set(SYMBOLS):
         return _symbols(found, verb)
-    if verb == "roll" and re.match(r" and adds? (?:[\w']+ )?results?", after(found)):
+    if verb == "roll" and re.match(r" and adds? (?:it|them|(?:[\w']+ )?results?)\b", after(found)):
         return [doing(does="adds dice", thing=found[1][0], amount=str(len(found[1])))]
     if verb == "commit":
         return [doing(does="commits a die", amount=str(len(found[1])))]
@@ -227,3 +232,8 @@ def _fewer_dice(found: Found) -> list[Use]:
 def _any_characteristic_for_a_check(found: Found) -> list[Use]:
     modifiers = [Modifier(at="characteristic", stat=stat) for stat in CHARACTERISTICS]
     return [lasting(found, "next check", effect=Effect(modifiers=tuple(modifiers)))]
+
+
+@names(rf"\bopposed ({_OF_A_SETTING}) check (?:vs|versus|against) (?:[\w']+ ){{0,3}}?({SKILLS})")
+def _opposed_with_a_skill_of_the_setting(found: Found) -> list[Use]:
+    return [Use(skill=found[1].title(), opposed=skills_in(found[2]))]

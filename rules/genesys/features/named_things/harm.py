@@ -72,6 +72,9 @@ def _harm(found: Found) -> list[Use]:
     now = doing(does=f"heal {track}" if heals else track, amount=amount)
     # It may grow, as in "1 strain at first, 3 on the second turn".
     later = re.findall(r", (?:and |then )?([0-9]{1,2}) (?:on|in|each|for)\b", after(found))
+    if re.search(r"\b(?:each|every) <[satfhd]+>.*\b1 (?:\w+ )?(?:enemy|ally|target|opponent|character)", before(found)):
+        # Each symbol is for one of them, so the GM shares it out.
+        later.append(str(number_in(found[1])))
     things = [now, *(doing(does=now.outcomes[0].does, amount=each) for each in later)]
     said = found.string.replace("once per", "")
     for moment in [moment for moment, words in _RECURRING.items() if re.search(words, said) and amount.isdecimal()]:
@@ -145,7 +148,7 @@ def _members(found: Found) -> list[Use]:
     return [doing(does="fells members", amount=str(number_in(found[1])))]
 
 
-@names(r"\badds? \+?([0-9]{1,2}) to (?:[\w']+ ){0,2}?damage")
+@names(r"\badds? \+?([0-9]{1,2}) to (?:[\w']+ ){0,2}?(?:damage|hit)\b")
 def _more_damage(found: Found) -> list[Use]:
     return on_a_hit(found, "damage", int(found[1]))
 

@@ -40,7 +40,7 @@ def _critical(found: Found) -> list[Use]:
     return [doing(does="heal critical" if found[1] in ("heal", "remove") else "critical")]
 
 
-@names(r"\bdamaged? (?:[\w']+ ){0,6}?(?:1|a) (?:additional )?step|\binflicts? (?:minor|moderate|major) damage")
+@names(r"\bdamage[ds]? (?:[\w']+ ){0,6}?(?:[1-3]|a) (?:additional )?step|\binflicts? (?:minor|moderate|major) damage")
 def _damaged_item(found: Found) -> list[Use]:
     return [doing(does="damages an item", thing="weapon")]
 
@@ -127,3 +127,8 @@ def _damage_that_adds_to_brawn(found: Found) -> list[Use]:
 def _chosen_injury(found: Found) -> list[Use]:
     """Once the rolled one is undone, the GM gives the chosen one by its total."""
     return [doing(does="shrugs off the critical")]
+
+
+@names(r"\bhits? with (?:the|their|its) second(?:ary)? weapon")
+def _second_weapon(found: Found) -> list[Use]:
+    return [doing(does="second hit")]

@@ -28,6 +28,7 @@ _TO_AN_END = r"\b(?:until|for) the (?:end|rest|remainder|start|beginning) of"
 _MORE_ROUNDS = rf"\bplus {NUMBER} (?:round|turn)s?{PER}"
 _UNTIL: dict[str, Until] = {
     r"(?:end|rest|remainder|duration) of (?:the |this )?(?:current )?encounter": "encounter ends",
+    r"until (?:the|this) (?:current )?encounter ends|for the (?:whole |entire )?encounter": "encounter ends",
     r"(?:end|rest|remainder) of (?:the |this )?(?:current )?session": "session ends",
     r"(?:end|rest|remainder) of (?:the|this) (?:current )?round": "this round ends",
     r"(?:in|during|for) the first round|\b(?:for|during) (?:the|this) (?:current )?round": "this round ends",

@@ -1,0 +1,62 @@
+"""Keys for what a sentence changes by an amount that no pattern has read.
+
+Each is one point, and the GM presses it as often as the text says.
+"""
+
+import re
+from typing import NamedTuple
+
+from rules.genesys.features.named_things.reading import doing
+from rules.genesys.model.feature_rows import Use
+from rules.genesys.model.modifier import Effect, Modifier
+
+_CIRCUMSTANCE = r"\b(?:when(?:ever)?|if|after|before|while|unless|without|each time)\b[^,]*(?:,|$)"
+_LESS = r"\b(?:heal|recover|regain|repair|remov|reduc|decreas|lower|spare)\w*"
+_MORE = r"\b(?:suffer|inflict|deal|take|increas|add|additional|extra|equal)\w*"
+_NEAR = r"[^,.]{0,45}?"
+
+
+class _Subject(NamedTuple):
+    """Something that a sentence can change: the words that say so, the key, and what counts as a key for it."""
+
+    words: str
+    key: Use
+    offered_by: tuple[str, ...]
+
+
+def _on_damage(amount: int) -> Use:
+    """More is for their next attack, and less for the next hit on them."""
+    change = Modifier(at="damage", amount=amount, against=amount < 0)
+    if amount < 0:
+        return doing(effect=Effect(modifiers=(change,), ends=("hit",)))
+    return doing(effect=Effect(modifiers=(change,)), until="next attack")
+
+
+_STRAIN = r"\bstrain\b(?! threshold| and wound threshold| suffered| spent)"
+_WOUNDS = r"\b(?:wounds?|hull trauma)\b(?! threshold| and strain threshold)"
+_HITS = ("damage", "stun damage", "weapon hit", "hits again", "hits back", "wounds")
+_SUBJECTS = (
+    _Subject(_LESS + _NEAR + _STRAIN, doing(does="heal strain", amount="1"), ("heal strain",)),
+    _Subject(_MORE + _NEAR + _STRAIN, doing(does="strain", amount="1"), ("strain", "heal strain")),
+    _Subject(_LESS + _NEAR + _WOUNDS, doing(does="heal wounds", amount="1"), ("heal wounds", "raises")),
+    _Subject(_MORE + _NEAR + _WOUNDS, doing(does="wounds", amount="1"), ("wounds", "heal wounds")),
+    _Subject(rf"{_LESS}{_NEAR}\bdamage\b", _on_damage(-1), ("damage",)),
+    _Subject(rf"\b(?:increas|add|extra)\w*{_NEAR}\b(?:damage|1 hit)\b", _on_damage(1), _HITS),
+    _Subject(r"\bdamage (?:is |of )?equal to", doing(does="damage", amount="1"), _HITS),
+    _Subject(rf"\b(?:reduc|decreas|chang)\w*{_NEAR}\bspeed\b", doing(does="slows", amount="1"), ("speed",)),
+    _Subject(rf"\b(?:increas|chang)\w*{_NEAR}\bspeed\b", doing(does="speeds up", amount="1"), ("speed",)),
+    _Subject(rf"\b(?:heal|recover)\w*{_NEAR}\bcritical", doing(does="heal critical"), ("heal critical",)),
+)
+
+
+def _offered(keys: list[Use]) -> set[str]:
+    """Return the kinds of outcome among some keys, and what their effects change."""
+    outcomes = [outcome for key in keys for outcome in key.outcomes]
+    modifiers = [each for outcome in outcomes if outcome.effect for each in outcome.effect.modifiers]
+    return {outcome.does for outcome in outcomes} | {each.stat or each.at for each in modifiers}
+
+
+def single_points(form: str, keys: list[Use]) -> list[Use]:
+    """Return a key for each subject of a sentence that has none among its `keys`. Its circumstances are left out."""
+    said, offered = re.sub(_CIRCUMSTANCE, "", form), _offered(keys)
+    return [each.key for each in _SUBJECTS if re.search(each.words, said) and offered.isdisjoint(each.offered_by)]
