@@ -94,6 +94,8 @@ STATES: tuple[str, ...] = ("wounded", "injured", "spent", "fresh", "group", "cho
 STATES += ("moved", "charged", "engaged", "beside an ally", "aboard", "piloting", "armored", "caster")
 # They have a melee weapon in hand, or their sheet lists no weapon at all.
 STATES += ("armed for melee",)
+# They have let go of a melee weapon, and have no other in hand.
+STATES += ("disarmed",)
 # More enemies are engaged with them than they and their allies number; or at least two are.
 STATES += ("rival", "outnumbered", "flanked")
 # They are incapacitated; and their wounds, or their strain, are past the threshold.

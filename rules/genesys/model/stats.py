@@ -108,6 +108,8 @@ def is_so(who: Combatant, what: str) -> bool:
             return bool(who.aboard)
         case "armed for melee":
             return has_a_melee_weapon(who)
+        case "disarmed":
+            return any(each.dropped and is_melee(each) for each in who.weapons) and not has_a_melee_weapon(who)
         case "armored":
             return any(armor.worn for armor in who.armor)
     if what.startswith("has "):

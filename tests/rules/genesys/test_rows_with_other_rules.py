@@ -359,3 +359,8 @@ def test_the_vehicle_that_rams_can_still_change_its_critical(gunboat):
 def test_a_vehicle_is_sped_up_no_further_than_its_top_speed(gunboat):
     using(gunboat, "Kit", 'at = "turn"\noutcomes = [{ on = "self", does = "speeds up", amount = "9" }]')
     assert gunboat.play("edit Boat speed=3", "use Trick")["Boat"].craft.speed == 3
+
+
+def test_nobody_reflects_a_shot_with_their_blade_on_the_ground(duel):
+    using(duel, "Kit", 'at = "turn"\non = "enemies"\noutcomes = [{ does = "disarm" }]').play("feature Baron Reflect")
+    duel.play("use Trick Baron", "attack Baron =s").refuses("use Reflect by=Baron", "no roll")

@@ -22,16 +22,19 @@ from rules.genesys.features.prose.text import LEVELS, number_in
 from rules.genesys.model.feature_rows import Use
 from rules.genesys.model.measures import CHARACTERISTICS
 from rules.genesys.model.modifier import Effect, Modifier
+from rules.genesys.model.setting import STANDARD
 
 _LEVEL = rf"({'|'.join(LEVELS)})(\^*)"
 _KNOWLEDGE = r"xenology|lore|education|warfare|underworld|core worlds|outer rim"
 _OF_A_SETTING = r"(?!skill|combat|knowledge)[^\W\d]{4,}(?= check)"
 _VERBS = (
     r"\b(spend|spent|per\b|each|every|equal to|with\b|generat|roll|remov|ignor|cancel|negat|reduc|add|gain|suffer|grant"
-    r"|receiv|giv|commit|convert|turn(?= <)|chang|into|counts as)"
+    r"|receiv|giv|commit|convert|turns?(?= <)|chang|into|counts as)"
 )
 _UNOPPOSED = r"(?! vs| versus| against \{)"
 _TO_USE = r"use|uses|using|substitute|oppose [\w ]{0,15}with|set by"
+_SKILL_NAMES = {name.lower(): name for name in STANDARD.skills if "(" not in name}
+_STAND_INS = rf"{'|'.join(CHARACTERISTICS)}|(?:{'|'.join(_SKILL_NAMES)})(?= instead| in place)"
 _IN_PLACE = r"\b(?:instead|in place|rather than|substitute|for|to (?:make|determine)|when \w+ing|check using)\b"
 _TIMES = r"(once|twice|[0-9](?= times)|(?<=by )[0-9])"
 
@@ -101,7 +104,7 @@ def _symbols(found: Found, verb: str) -> list[Use]:
     symbols = found[1]
     if verb in ("spend", "spent") or _is_a_price(found, verb):
         return [Use(symbols=(symbols,))] if set(symbols) <= set("athd") else []
-    if verb in ("remov", "ignor", "cancel", "negat", "convert", "turn", "chang"):
+    if verb in ("remov", "ignor", "cancel", "negat", "convert", "turn", "turns", "chang"):
         return [
             doing(does="cancels symbols", thing=each, amount=str(symbols.count(each)))
             for each in dict.fromkeys(symbols)
@@ -168,9 +171,9 @@ def _check_with_no_level(found: Found) -> list[Use]:
     return [] if is_a_circumstance else [Use(skill=skills_in(found[1]), difficulty="2")]
 
 
-@names(rf"\b(?:{_TO_USE}) (?:[\w']+ ){{0,3}}?({SKILLS}|{'|'.join(CHARACTERISTICS)})")
+@names(rf"\b(?:{_TO_USE}) (?:[\w']+ ){{0,3}}?({SKILLS}|{_STAND_INS})")
 def _in_place_of_the_usual(found: Found) -> list[Use]:
-    stat = skills_in(found[1]).partition("|")[0]
+    stat = skills_in(found[1]).partition("|")[0] or _SKILL_NAMES.get(found[1], "")
     modifier = Modifier(at="skill" if stat else "characteristic", stat=stat or found[1])
     if not re.search(_IN_PLACE, found.string):
         return []

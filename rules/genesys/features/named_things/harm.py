@@ -233,7 +233,7 @@ def _cure(found: Found) -> list[Use]:
     return [doing(does="clear", condition=each) for each in ("staggered", "immobilized", "disoriented")]
 
 
-@names(r"\bdamage (?:[\w']+ ){0,6}?(?:is|are) (increas|reduc|decreas)ed by ([0-9]{1,2})")
+@names(r"\bdamage (?:[\w']+ ){0,6}?(?:is |are )?(increas|reduc|decreas)ed by \+?([0-9]{1,2})")
 def _damage_is_changed(found: Found) -> list[Use]:
     is_less = found[1] != "increas"
     return on_a_hit(found, "damage", -int(found[2]) if is_less else int(found[2]), against=is_less)

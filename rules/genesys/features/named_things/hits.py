@@ -83,7 +83,8 @@ def _named_injury(found: Found) -> list[Use]:
     return [injury] if "critical" in found.string else []
 
 
-@names(r"\broll (?:twice|2 times|2 results|a second (?:result|time|critical))|\bre-?roll (?:[\w']+ ){0,3}?critical")
+@names(r"\broll (?:twice|2 times|2 (?:separate )?results|a second (?:result|time|critical))")
+@names(r"\bre-?roll (?:[\w']+ ){0,3}?critical")
 def _second_critical(found: Found) -> list[Use]:
     if "critical" not in found.string and "results" not in found[0]:
         return [doing(does="rolls again")]

@@ -42,6 +42,7 @@ _UNTIL: dict[str, Until] = {
     r"end of [\w' ]{0,25}next turn": "their next turn ends",
     r"next (?:[\w{}()]+ ){0,3}?check": "next check",
     r"next (?:[\w{}()]+ ){0,2}?attack|next use\b": "next attack",
+    r"while resolving": "this turn ends",
 }
 
 

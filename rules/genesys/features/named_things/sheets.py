@@ -84,7 +84,7 @@ def _defense_rating(found: Found) -> list[Use]:
     return _on_the_sheet(found, found[1], int(found[2]))
 
 
-@names(rf"\b({_STATS})s?\b(?=(?: [\w']+){{0,7}}? by ([0-9]))")
+@names(rf"\b({_STATS})s?\b(?=(?: [\w']+){{0,7}}? by \+?([0-9]))")
 def _stat_by_so_much(found: Found) -> list[Use]:
     if re.search(r"\b(?:in|de)crease or (?:in|de)crease (?:[\w']+ ){0,3}$", before(found)):
         return [each for sign in (1, -1) for each in _on_the_sheet(found, found[1], sign * int(found[2]))]

@@ -6,13 +6,17 @@ Each is one point, and the GM presses it as often as the text says.
 import re
 from typing import NamedTuple
 
+from rules.genesys.dice.faces import SYMBOLS
 from rules.genesys.features.named_things.reading import doing
 from rules.genesys.model.feature_rows import Use
+from rules.genesys.model.measures import CHARACTERISTICS
 from rules.genesys.model.modifier import Effect, Modifier
+from rules.genesys.model.setting import STANDARD
 
 _CIRCUMSTANCE = r"\b(?:when(?:ever)?|if|after|before|while|unless|without|each time)\b[^,]*(?:,|$)"
 _LESS = r"\b(?:heal|recover|regain|repair|remov|reduc|decreas|lower|spare)\w*"
 _MORE = r"\b(?:suffer|inflict|deal|take|increas|add|additional|extra|equal)\w*"
+_LESSENED = r"\b(?:they heal|decreases|is reduced)\b"
 _NEAR = r"[^,.]{0,45}?"
 
 
@@ -32,11 +36,35 @@ def _on_damage(amount: int) -> Use:
     return doing(effect=Effect(modifiers=(change,)), until="next attack")
 
 
+def _on_a_check(dice: str) -> Use:
+    return doing(effect=Effect(modifiers=(Modifier(dice=dice),)), until="next check")
+
+
+def _added(symbol: str) -> Use:
+    return doing(does="adds symbols", thing=symbol)
+
+
+def _on_the_sheet(stat: str) -> Use:
+    return doing(effect=Effect(modifiers=(Modifier(at="sheet", stat=stat, amount=1),)), until="encounter ends")
+
+
+def _of_a_quality(name: str) -> _Subject:
+    more = Effect(modifiers=(Modifier(at="weapon", stat=f"more {name}", amount=1),))
+    words = rf"\b{name.lower()} (?:item )?quality{_NEAR}\bequal"
+    return _Subject(words, doing(effect=more, until="next attack"), (name, f"more {name}"))
+
+
+_DEFENSES = ("soak", "melee defense", "ranged defense")
+_OF_A_CRITICAL_ROLL = r"\b(?:count|treat|chang)\w* the (?:critical )?(?:result|roll)\b[\w ]{0,12} as \W?[0-9]"
+_ON_A_CRITICAL = ("shifts the critical", "critical")
+_OTHER_RANKS = r"\b(?:ranks?|rating)\b[^,.]{0,40}\b(?:in place of|as equal to|as \{)"
+_SOME_CHARACTERISTIC = r"\bcharacteristic (?:[\w']+ ){0,2}?increased|\+[0-9] to (?:[\w']+ ){1,2}?characteristic"
 _STRAIN = r"\bstrain\b(?! threshold| and wound threshold| suffered| spent)"
 _WOUNDS = r"\b(?:wounds?|hull trauma)\b(?! threshold| and strain threshold)"
 _HITS = ("damage", "stun damage", "weapon hit", "hits again", "hits back", "wounds")
 _SUBJECTS = (
     _Subject(_LESS + _NEAR + _STRAIN, doing(does="heal strain", amount="1"), ("heal strain",)),
+    _Subject(_STRAIN + _NEAR + _LESSENED, doing(does="heal strain", amount="1"), ("heal strain",)),
     _Subject(_MORE + _NEAR + _STRAIN, doing(does="strain", amount="1"), ("strain", "heal strain")),
     _Subject(_LESS + _NEAR + _WOUNDS, doing(does="heal wounds", amount="1"), ("heal wounds", "raises")),
     _Subject(_MORE + _NEAR + _WOUNDS, doing(does="wounds", amount="1"), ("wounds", "heal wounds")),
@@ -46,14 +74,24 @@ _SUBJECTS = (
     _Subject(rf"\b(?:reduc|decreas|chang)\w*{_NEAR}\bspeed\b", doing(does="slows", amount="1"), ("speed",)),
     _Subject(rf"\b(?:increas|chang)\w*{_NEAR}\bspeed\b", doing(does="speeds up", amount="1"), ("speed",)),
     _Subject(rf"\b(?:heal|recover)\w*{_NEAR}\bcritical", doing(does="heal critical"), ("heal critical",)),
+    _Subject(_OF_A_CRITICAL_ROLL, doing(does="shifts the critical", amount="-10"), _ON_A_CRITICAL),
+    _Subject(_OF_A_CRITICAL_ROLL, doing(does="shifts the critical", amount="10"), _ON_A_CRITICAL),
+    _Subject(r"\bupgrade\b.* and the difficulty", _on_a_check("^p"), ("^p",)),
+    _Subject(_OTHER_RANKS, _on_a_check("^g"), ("skill", "characteristic", "^g")),
+    _Subject(_OTHER_RANKS, _on_a_check("+g"), ("skill", "characteristic", "^g")),
+    *(_Subject(rf"\b(?:in)?to <{each}+>|with <{each}+>$", _added(each), (each,)) for each in SYMBOLS),
+    *(_Subject(_SOME_CHARACTERISTIC, _on_the_sheet(each), CHARACTERISTICS) for each in CHARACTERISTICS),
+    *(_Subject(rf"\b{each}\b{_NEAR}\bequal to", _on_the_sheet(each), (each,)) for each in _DEFENSES),
+    *(_of_a_quality(name) for name, quality in STANDARD.qualities.items() if quality.rated),
 )
 
 
 def _offered(keys: list[Use]) -> set[str]:
-    """Return the kinds of outcome among some keys, and what their effects change."""
+    """Return the kinds of outcome among some keys, the symbols that they add, and what their effects change."""
     outcomes = [outcome for key in keys for outcome in key.outcomes]
     modifiers = [each for outcome in outcomes if outcome.effect for each in outcome.effect.modifiers]
-    return {outcome.does for outcome in outcomes} | {each.stat or each.at for each in modifiers}
+    changed = {what for each in modifiers for what in (each.at, each.stat, each.dice[:2])}
+    return changed | {what for outcome in outcomes for what in (outcome.does, outcome.thing[:1])}
 
 
 def single_points(form: str, keys: list[Use]) -> list[Use]:

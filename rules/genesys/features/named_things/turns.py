@@ -69,7 +69,7 @@ def _engage(found: Found) -> list[Use]:
     return [doing(does="move closer", amount="5")]
 
 
-@names(rf"\b(?:re)?appears? (?:\w+ )?(?:at|within) ({'|'.join(BANDS[1:])})")
+@names(rf"\b(?:re)?appears? (?:\w+ ){{0,3}}?(?:at|within) ({'|'.join(BANDS[1:])})")
 def _appear_at(found: Found) -> list[Use]:
     return _either_way(str(BANDS.index(found[1])))
 
@@ -236,6 +236,7 @@ def _cover(found: Found) -> list[Use]:
     return [doing(does="condition", condition="cover")]
 
 
+@names(r"\bfor an (?:additional |extra )?action\b|\bperform 2 actions")
 @names(r"\bto make an? (?:\w+ )?(?:combat check|attack)\b(?= as an? | with a weapon|$)")
 def _attack_out_of_turn(found: Found) -> list[Use]:
     return [doing(effect=Effect(flags=("extra action",)), until="this turn ends")]
