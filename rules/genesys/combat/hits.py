@@ -131,7 +131,7 @@ def least_critical(state: State, who: Combatant, target: Combatant, weapon: Weap
     )
 
 
-def _leave_conditions(draft: Draft, by: str, target: str, weapon: Weapon) -> None:
+def _leave_conditions(draft: Draft, by: str, target: str, weapon: Weapon, kind: HitKind) -> None:
     setting = draft.state.setting
     for name, rating in weapon.qualities.items():
         quality = setting.qualities.get(name)
@@ -140,7 +140,7 @@ def _leave_conditions(draft: Draft, by: str, target: str, weapon: Weapon) -> Non
                 who=by, source=name, rank=rating, origin="rule", outcomes=quality.outcomes, targets=(target,)
             )
             outcomes.apply(draft, held)
-    for boon in weapon.boons:
+    for boon in weapon.boons if kind != "blast" else ():
         situation = striking(draft.state, draft[by], draft[target], weapon)
         for each in applying(situation, "hit", boon.modifiers, boon.name, boon.rank):
             effects.afflict(draft, target, setting.condition(each.modifier.stat, turns=each.amount))
@@ -205,7 +205,7 @@ def land(
     cause = stats.quality_that(state.setting, weapon, "hits around") if kind == "blast" else weapon.name
     (_wound_in_a_roll if roll else _wound)(draft, by, hit, cause, reckoning.terms(successes))
     with traces.Tracing(draft, by if roll else ""):
-        _leave_conditions(draft, by, target, weapon)
+        _leave_conditions(draft, by, target, weapon, kind)
         used = [each.source for each in reckoning.changes]
         effects.drop(draft, target, lambda effect: "hit" in effect.ends and effect.name in used)
         if roll:

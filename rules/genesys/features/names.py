@@ -70,7 +70,7 @@ def _stated_rank(feature: Feature, text: str) -> int | None:
 def _helping(feature: Feature) -> tuple[Use, ...]:
     skills = [skill for power in power_texts.powers_in(feature) for skill in power_texts.skills_helped(power)]
     kinds = "|".join(skill if skill == "initiative" else skill_tag(skill) for skill in skills)
-    dice = Modifier(dice="+w", per="ranks in force rating", unless=("using force rating",))
+    dice = Modifier(dice="+w", per="ranks in force rating")
     return (Use(at="check", when=(kinds,), modifiers=(dice,)),) if skills else ()
 
 

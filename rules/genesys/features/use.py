@@ -31,7 +31,6 @@ from rules.genesys.turn import initiative, outcomes, rolls, traces
 from rules.genesys.turn.checks import Check, PoolCommand, hardest_to_beat
 from rules.genesys.turn.economy import after_action, use_action, use_maneuver
 from rules.genesys.turn.feature_use import FeatureUse, announce_use, effect_of, hold_ready, pay_strain_for, ways_of
-from rules.genesys.turn.features_on_a_check import used_on
 from rules.genesys.turn.rolls import Extras, PoolRolled
 
 # The kinds of outcome that roll dice of their own, for which a result can be typed.
@@ -282,12 +281,13 @@ class UseFeature(PoolCommand, frozen=True, kw_only=True):
         )
         if use.opposed and self.targets:
             return replace(check, opponent=hardest_to_beat(check.situation(state), self.targets, use.opposed))
+        check = replace(check, kinds=tuple(map(moments.used_on, self.targets)))
         enemies = [name for name in self.targets if state.combatants[name].side != way.who.side]
         # What they hold ready against the check is in its pool already.
         held = [each.source for each in moments.held_against(check.situation(state))]
         against = moments.of_further_targets(check.situation(state), enemies)
         theirs = moments.parts_of(each for each in against if each.source.removeprefix("target ") not in held)
-        return replace(check, more=(*check.more, *theirs), kinds=tuple(map(used_on, enemies)))
+        return replace(check, more=(*check.more, *theirs))
 
     def resistance(self, state: State) -> GroupCheck:
         way, use = self.way, self.way.use

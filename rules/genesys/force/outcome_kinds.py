@@ -16,7 +16,7 @@ from rules.genesys.model.features import with_a_rank
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.situation import Situation
 from rules.genesys.model.state import BANDS, Combatant, Draft, PowerUse, Roll, Weapon
-from rules.genesys.turn import outcomes, places, ranges, rolls
+from rules.genesys.turn import mounts, outcomes, places, ranges, rolls
 from rules.genesys.turn.maneuvers import Moved
 from rules.genesys.turn.outcomes import Landing, kind
 
@@ -93,6 +93,7 @@ def _leap(draft: Draft, landing: Landing) -> None:
     lands_beside = named and "with toward" not in counts
     apart = (distances.ENGAGED, 0) if lands_beside else _after_moves(who, was, -1 if named else 1, moves)
     if apart != was:
+        mounts.part(draft, who.name)
         places.move(draft, who.name, mark.name, apart)
         ranges.note_the_move(draft, who.name, mark.name)
         draft.announce(Moved(who.name, mark.name, bool(named), apart))

@@ -109,20 +109,34 @@ def of_further_targets(situation: Situation, names: Iterable[str]) -> list[Appli
     return [each for key, each in best.items() if key not in counted and each.modifier.when]
 
 
+def used_on(name: str) -> str:
+    """Return the circumstance that a feature's check at a set difficulty is for this one, perhaps among others."""
+    return f"used on {name}"
+
+
 def could_guard(who: Combatant, situation: Situation) -> bool:
-    """Return whether a check might be against them, since it has no target or is against their vehicle."""
-    return who.name != situation.who.name and (situation.target is None or situation.target.name == who.aboard)
+    """Return whether a check might be against them, though they are not its one target.
+
+    It might if it is used on them, if it is against their vehicle, or if it names nobody.
+    """
+    if who.name == situation.who.name:
+        return False
+    if situation.target:
+        return situation.target.name == who.aboard
+    return used_on(who.name) in situation.tags or not any(tag.startswith(used_on("")) for tag in situation.tags)
 
 
 def held_against(situation: Situation) -> list[Applied]:
-    """Return what anyone but its target holds ready against this kind of check."""
-    found = []
+    """Return what anyone but its target holds ready against this kind of check. Each feature counts once."""
+    found: dict[str, list[Applied]] = {}
     for other in situation.state.combatants.values():
-        for effect in other.effects if could_guard(other, situation) else ():
-            if "check against" in effect.ends:
+        for effect in other.effects:
+            if "check against" in effect.ends and could_guard(other, situation):
                 for_a_kind = tuple(each for each in effect.modifiers if each.when)
-                found += applying(replace(situation, target=other), "pool", for_a_kind, effect.name, effect.rank, True)
-    return found
+                aimed = replace(situation, target=other)
+                applied = applying(aimed, "pool", for_a_kind, effect.name, effect.rank, against=True)
+                found[effect.name] = found.get(effect.name) or applied
+    return [each for applied in found.values() for each in applied]
 
 
 def healing(situation: Situation, means: str) -> int:

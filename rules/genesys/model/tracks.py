@@ -228,19 +228,21 @@ def recover(draft: Draft, who: str, amount: int, track: str) -> None:
     restate(draft, who)
 
 
+def _could_heal(patient: Combatant, track: str) -> int:
+    if track_for(patient, track) == "strain":
+        return patient.strain
+    fallen = patient.count - patient.members if patient.traits.is_group else 0
+    return max(0, patient.wounds - member_threshold(patient) * fallen - 1) if fallen else patient.wounds
+
+
 def heal(draft: Draft, who: str, amount: int, track: str) -> None:
     """Heal by a rule, which brings back no fallen member of a group."""
-    patient = draft[who]
-    if patient.members < patient.count and track_for(patient, track) == "wounds":
-        of_the_fallen = member_threshold(patient) * (patient.count - patient.members) + 1
-        amount = min(amount, patient.wounds - of_the_fallen)
-    if amount > 0:
-        recover(draft, who, amount, track)
+    recover(draft, who, min(amount, _could_heal(draft[who], track)), track)
 
 
 def _regain(draft: Draft, who: str, amount: int, track: str) -> None:
     """It brings back nobody who has fallen, and logs nothing where there is nothing to heal."""
-    if draft[who].state == "up" and getattr(draft[who], track_for(draft[who], track)):
+    if draft[who].state == "up" and _could_heal(draft[who], track):
         heal(draft, who, amount, track)
 
 

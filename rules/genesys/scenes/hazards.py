@@ -153,6 +153,8 @@ def _cannot_stay_up(who: Combatant) -> bool:
 
 def _drop_from_the_air(draft: Draft, name: str) -> None:
     rider = draft[name].rider
+    if stats.flagged(draft[name], mounts.CARRIED):
+        mounts.lands_well(draft, name)
     effects.drop_condition(draft, name, "flying")
     draft.announce(ConditionEnded(name, "flying"))
     if rider:

@@ -58,16 +58,11 @@ def _reaches(way: FeatureUse, situation: Situation) -> bool:
     )
 
 
-def used_on(name: str) -> str:
-    """Return the circumstance that a feature's check at a set difficulty is for this one, perhaps among others."""
-    return f"used on {name}"
-
-
 def _could_be_against_them(way: FeatureUse, situation: Situation) -> bool:
     """A check at a set difficulty has no target. The GM may say that it is aimed at them, or at what they guard."""
     use, aimed = way.use, replace(situation, target=way.who)
     is_the_gms_call = use.provided and (use.when or use.unless) and moments.could_guard(way.who, situation)
-    is_among_its_targets = used_on(way.who.name) in situation.tags
+    is_among_its_targets = moments.used_on(way.who.name) in situation.tags
     return use.at == "against" and bool(is_the_gms_call or is_among_its_targets) and aimed.fits(use.when, use.unless)
 
 

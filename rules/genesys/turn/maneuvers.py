@@ -219,6 +219,14 @@ class Posture(Maneuver, frozen=True, kw_only=True):
         draft.announce(Maneuvered(self.who, self.word))
 
 
+def can_take_off(state: State, who: Combatant) -> bool:
+    return is_marked_as(state, who, "flies") or is_marked_as(state, who, "hovers")
+
+
+def is_held_fast(state: State, who: Combatant) -> bool:
+    return any(is_marked_as(state, foe, "holds its foes") for foe in distances.engaged_enemies(state, who))
+
+
 def is_slowed(state: State, who: Combatant) -> bool:
     return bool(flagged(who, "slow going")) and not (has(who, "flying") or is_marked_as(state, who, "sure-footed"))
 
@@ -244,7 +252,7 @@ class Move(Maneuver, frozen=True, kw_only=True):
             draft.forbid(f"{who.name} can move only once in a turn.")
         if self.direction < 0 and draft[self.other].side != who.side:
             require_courage(draft, who.name, f"move toward {self.other}")
-        if self.flight == "fly" and not is_marked_as(state, who, "flies"):
+        if self.flight == "fly" and not can_take_off(state, who):
             draft.forbid(f"{who.name} cannot fly.")
 
     def own_words(self, write: Writer) -> Iterable[str]:
@@ -260,9 +268,7 @@ class Move(Maneuver, frozen=True, kw_only=True):
         self.spend(draft, "move")
         if is_slowed(draft.state, draft[self.who]):
             replace(self, pay="").spend(draft, "cross difficult terrain")
-        elif any(
-            is_marked_as(draft.state, foe, "holds its foes") for foe in distances.engaged_enemies(draft.state, who)
-        ):
+        elif is_held_fast(draft.state, who):
             replace(self, pay="").spend(draft, "break away")
         named = (self.other, *self.also)
         ranges.step(draft, self.who, named, self.direction, pace_of(draft.state, draft[self.who]))

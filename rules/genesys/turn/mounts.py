@@ -16,7 +16,7 @@ from rules.genesys.model.modifier import Effect, Flag
 from rules.genesys.model.state import BANDS, Combatant, Draft, State
 from rules.genesys.turn import places, ranges
 from rules.genesys.turn.economy import require_other
-from rules.genesys.turn.maneuvers import Maneuver, Move, Moved, is_slowed, pace_of
+from rules.genesys.turn.maneuvers import Maneuver, Move, Moved, can_take_off, is_held_fast, is_slowed, pace_of
 
 _DIRECTED = "directing the mount"
 CARRIED: Flag = "carried aloft"
@@ -86,18 +86,19 @@ class Direct(Maneuver, frozen=True, kw_only=True):
         return "move", "closer" if self.direction < 0 else "away", write.who(self.other), self.flight
 
     def _take_off(self, draft: Draft, mount: str) -> None:
-        if not is_marked_as(draft.state, draft[mount], "flies"):
+        if not can_take_off(draft.state, draft[mount]):
             draft.forbid(f"{mount} cannot fly.")
         effects.put(draft, mount, draft.state.setting.condition("flying"))
         _share_the_flight(draft, self.who)
 
     def _ride(self, draft: Draft, mount: Combatant) -> None:
-        """A mount that is slowed, or that moves only once in a turn, makes one of the two."""
-        pace = pace_of(draft.state, mount)
+        """A mount that is slowed or held, or that moves only once in a turn, makes one of the two."""
+        state, pace = draft.state, pace_of(draft.state, mount)
+        is_hindered = is_slowed(state, mount) or is_held_fast(state, mount) or is_marked_as(state, mount, "one move")
         ranges.step(draft, self.who, [self.other], self.direction, pace)
         band = distances.band(draft[self.who], draft[self.other])
         has_arrived = band == ENGAGED or (self.direction > 0 and band == EXTREME)
-        if not (has_arrived or is_slowed(draft.state, mount) or is_marked_as(draft.state, mount, "one move")):
+        if not (has_arrived or is_hindered):
             ranges.step(draft, self.who, [self.other], self.direction, pace)
 
     def resolve(self, draft: Draft) -> None:

@@ -10,7 +10,6 @@ from rules.core.draft import Command
 from rules.core.options import Choice, Offer, Pick, Picks, named
 from rules.genesys.model import distances, stats, totals
 from rules.genesys.model.distances import ENGAGED
-from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.turn import conditions, economy, maneuvers, order
@@ -132,7 +131,7 @@ def _on_foot(state: State, who: Combatant, others: list[Combatant]) -> Iterator[
     word = "stand" if stats.has(who, "prone") else "prone"
     yield maneuver(word, word, "p", maneuvers.Posture(who=name, word=word))
     yield _mounting(who, others)
-    if is_marked_as(state, legs_of(state, who), "flies") or stats.has(who, "flying"):
+    if maneuvers.can_take_off(state, legs_of(state, who)) or stats.has(who, "flying"):
         yield _flying(state, who, others)
 
 

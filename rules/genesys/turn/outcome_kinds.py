@@ -90,6 +90,8 @@ def _heal_strain(draft: Draft, landing: Landing) -> None:
     is_their_own = landing.on == landing.owner and landing.pending.origin == "feature"
     if draft[landing.on].traits.has_strain or is_their_own:
         tracks.heal(draft, landing.on, landing.amount, "strain")
+    elif landing.pending.origin == "feature":
+        draft.warn(f"{landing.on} has no strain to heal.")
 
 
 @kind("dose", "counts as one of the day's painkillers")

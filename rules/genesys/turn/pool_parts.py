@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rules.genesys.dice.pools import Part, skill_dice
 from rules.genesys.model import crews, effects, moments
+from rules.genesys.model.applied_modifiers import Applied
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.situation import Situation, checking, features_used
 from rules.genesys.model.state import Combatant, Draft, Roll, State
@@ -111,8 +112,16 @@ def _passed_to(state: State, who: Combatant, skill: str) -> list[str]:
     return givers
 
 
+def _with_force_dice_once(applied: list[Applied]) -> list[Applied]:
+    """Several talents may each add someone's Force dice to one check, and they have only the one set."""
+    if len(applied) < 2:
+        return applied
+    their_dice = [each for each in applied if each.modifier.dice == "+w" and "force" in each.modifier.per]
+    return [each for each in applied if not any(each is again for again in their_dice[1:])]
+
+
 def own_parts(situation: Situation, extras: Extras) -> list[Part]:
-    parts = moments.parts_of(moments.own(situation, "pool") + moments.of_auras(situation))
+    parts = moments.parts_of(_with_force_dice_once(moments.own(situation, "pool")) + moments.of_auras(situation))
     if situation.who.aboard:
         parts += crews.parts_from_their_vehicle(situation)
     for giver in _passed_to(situation.state, situation.who, situation.skill):

@@ -398,11 +398,12 @@ def parts_of(row):
 
 
 def at_their_best(scene, part):
-    """Kit excels in a characteristic or a skill that could stand in for another."""
+    """Kit excels in a characteristic or a skill that could stand in for another, and is no player if that matters."""
     at, kit = getattr(part, "at", ""), scene.state.combatants["Kit"]
-    if at not in ("characteristic", "skill"):
-        return scene
-    kit = replace(kit, skills=kit.skills | {part.stat: 5}) if at == "skill" else replace(kit, **{part.stat: 5})
+    if "target player" in part.unless:
+        kit = replace(kit, kind="nemesis")
+    elif at in ("characteristic", "skill"):
+        kit = replace(kit, skills=kit.skills | {part.stat: 5}) if at == "skill" else replace(kit, **{part.stat: 5})
     return scene._replace(state=replace(scene.state, combatants=scene.state.combatants | {"Kit": kit}))
 
 

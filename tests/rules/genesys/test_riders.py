@@ -3,6 +3,7 @@
 import pytest
 
 from rules.genesys.model import distances, stats
+from tests.rules.genesys.own_rows import given
 
 
 @pytest.fixture
@@ -31,3 +32,23 @@ def test_a_rider_who_loses_their_mount_in_the_air_falls(mounted, line):
 def test_a_mount_in_difficult_terrain_makes_one_move_of_the_two(mounted):
     mounted.play('condition Roc "difficult terrain"', "move closer Baron")
     assert distances.distance(mounted["Kit"], mounted["Baron"]) == (distances.EXTREME, -1)
+
+
+def test_a_practised_rider_lands_well_from_a_flying_mount(mounted):
+    mounted.play("""feature Kit "Let's Ride\"""", "move closer Baron fly", "condition Roc prone")
+    assert (mounted["Kit"].wounds, mounted["Kit"].strain, in_the_air(mounted)) == (0, 0, [False, False])
+
+
+def test_a_force_leap_leaves_the_mount_behind(mounted):
+    mounted.play('feature Kit "Force Rating"', 'feature Kit "Force Power: Enhance (leap)"', "range Kit Baron short")
+    mounted.play("power Enhance Baron with leap =l")
+    assert (mounted["Kit"].riding, distances.called(mounted["Roc"], mounted["Baron"])) == ("", "short")
+
+
+def test_a_hoverer_can_take_off(duel):
+    assert stats.has(given(duel, "Kit", 'flags = ["hovers"]').play("move away Baron fly")["Kit"], "flying")
+
+
+def test_breaking_away_from_a_grapple_takes_both_of_a_mounts_moves(mounted):
+    given(mounted, "Baron", 'flags = ["holds its foes"]').play("range Baron Kit engaged", "move away Baron")
+    assert distances.called(mounted["Kit"], mounted["Baron"]) == "short"

@@ -364,3 +364,28 @@ def test_a_vehicle_is_sped_up_no_further_than_its_top_speed(gunboat):
 def test_nobody_reflects_a_shot_with_their_blade_on_the_ground(duel):
     using(duel, "Kit", 'at = "turn"\non = "enemies"\noutcomes = [{ does = "disarm" }]').play("feature Baron Reflect")
     duel.play("use Trick Baron", "attack Baron =s").refuses("use Reflect by=Baron", "no roll")
+
+
+def test_force_dice_are_added_once_however_many_talents_add_them(duel):
+    duel.play('feature Kit "Force Rating" rank=2', 'feature Kit "Enhanced Leader"')
+    assert duel.pool('check Leadership 1 using="Enhanced Leader, Force Rating"').count("w") == 2
+
+
+def test_what_two_targets_hold_against_a_check_counts_once_and_a_bystanders_not_at_all(duel):
+    duel.play("add nemesis Imp", "add nemesis Bat")
+    using(duel, "Kit", 'at = "turn"\non = "enemies"\nmost = "all"\nskill = "Charm"\ndifficulty = "1"', "Call")
+    for name, dice in (("Baron", "+k"), ("Imp", "+k"), ("Bat", "+b")):
+        against = f'at = "against"\nwhen = ["charm"]\nmodifiers = [{{ dice = "{dice}" }}]'
+        using(duel, name, against, "Deaf" if name == "Bat" else "Sulk")
+    duel.play("use Sulk by=Baron", "use Sulk by=Imp", "use Deaf by=Bat", "use Call Baron and Imp =s")
+    assert duel.state.roll.pool == "ggpk"
+
+
+def test_a_blast_lames_nobody(duel):
+    duel.play('feature Kit "Crippling Blow"', 'weapon Kit Bomb skill=Ranged damage=7 range=long qualities="Blast 6"')
+    duel.play('attack Baron with Bomb using="Crippling Blow" =faaa', "spend Blast")
+    assert (duel["Baron"].wounds, duel["Baron"].effects) == (4, ())
+
+
+def test_adversary_does_nothing_for_a_player(duel):
+    assert "r" not in duel.play("add pc Bo", "feature Bo Adversary").pool("attack Bo")

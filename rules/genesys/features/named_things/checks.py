@@ -29,7 +29,7 @@ _KNOWLEDGE = r"xenology|lore|education|warfare|underworld|core worlds|outer rim"
 _OF_A_SETTING = r"(?!skill|combat|knowledge)[^\W\d]{4,}(?= check)"
 _VERBS = (
     r"\b(spend|spent|per\b|each|every|equal to|with\b|generat|roll|remov|ignor|cancel|negat|reduc|add|gain|suffer|grant"
-    r"|receiv|giv|commit|convert|turns?(?= <)|chang|into|counts as)"
+    r"|receiv|giv|commit|convert|turns?(?= <| $)|chang|into|counts as)"
 )
 _UNOPPOSED = r"(?! vs| versus| against \{)"
 _TO_USE = r"use|uses|using|substitute|oppose [\w ]{0,15}with|set by"
