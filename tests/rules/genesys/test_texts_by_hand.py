@@ -47,6 +47,13 @@ POLLEN = (
         ("It turns [despair] to [failure].", ["cancels up to 1 despair", "adds 1 failure to the roll"]),
         ("Its club possesses the Blast quality at an equal value.", ["+1 Blast for the next attack"]),
         ("It reappears at any spot within long range.", ["3 bands closer", "3 bands away"]),
+        ("It does not add any [setback] in fog.", ["1 setback less on the next check"]),
+        ("It strikes with +1 difficulty.", ["1 harder on the next check"]),
+        (
+            "While it hums, friends add [boost].",
+            ["1 boost on the next check", "1 boost on checks until the encounter ends"],
+        ),
+        ("It counts the result as 01.", ["Minor Nick in place of the critical injury that was rolled"]),
         ("It burns for 1 strain at once, 2 on the next turn.", ["1 strain", "2 strain"]),
         ("Friends count their Brawn as one higher.", ["+1 Brawn until the encounter ends"]),
         ("They may not act in the first round.", ["no action until this round ends"]),

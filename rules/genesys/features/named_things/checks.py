@@ -80,7 +80,11 @@ def _dice(found: Found, dice: str) -> list[Use]:
             lasting(found, "owner's next turn starts", effect=against, amount=amount),
             doing(effect=Effect(modifiers=(theirs,)), until="next check", amount=amount),
         ]
-    return [lasting(found, "next check", effect=Effect(modifiers=(theirs,)), amount=amount)]
+    effect = Effect(modifiers=(theirs,))
+    keys = [lasting(found, "next check", effect=effect, amount=amount)]
+    if re.match(r"(?:while|as long as)\b", found.string) and keys[0].outcomes[0].until == "next check":
+        keys.append(doing(effect=effect, amount=amount, until="encounter ends"))
+    return keys
 
 
 def _last_verb(found: Found) -> str:
@@ -131,7 +135,7 @@ def _dice_or_symbols(found: Found) -> list[Use]:
     if re.search(r"\} [0-9] \($", before(found)):
         # These dice only show what a skill's rank comes to.
         return []
-    is_left_out = re.search(r"instead of (?:adding )?$|\b(?:not|never) (?:add|suffer)s? $", before(found))
+    is_left_out = re.search(r"instead of (?:adding )?$|\b(?:not|never) (?:add|suffer)s? (?:any )?$", before(found))
     if verb in ("remov", "ignor", "cancel") or is_left_out:
         return _dice(found, "-" + found[1] * (9 if before(found).endswith("all ") else 1))
     return _dice(found, "+" + found[1])
@@ -173,12 +177,13 @@ def _check_with_no_level(found: Found) -> list[Use]:
 
 @names(rf"\b(?:{_TO_USE}) (?:[\w']+ ){{0,3}}?({SKILLS}|{_STAND_INS})")
 def _in_place_of_the_usual(found: Found) -> list[Use]:
-    stat = skills_in(found[1]).partition("|")[0] or _SKILL_NAMES.get(found[1], "")
-    modifier = Modifier(at="skill" if stat else "characteristic", stat=stat or found[1])
+    skills = skills_in(found[1]) or _SKILL_NAMES.get(found[1], "")
+    modifiers = tuple(Modifier(at="skill", stat=each) for each in skills.split("|") if each)
+    modifiers = modifiers or (Modifier(at="characteristic", stat=found[1]),)
     if not re.search(_IN_PLACE, found.string):
         return []
     is_theirs = re.search(r"\boppos", found.string)
-    return [lasting(found, "this turn ends" if is_theirs else "next check", effect=Effect(modifiers=(modifier,)))]
+    return [lasting(found, "this turn ends" if is_theirs else "next check", effect=Effect(modifiers=modifiers))]
 
 
 @names(r"\bto assist\b")
@@ -240,3 +245,8 @@ def _any_characteristic_for_a_check(found: Found) -> list[Use]:
 @names(rf"\bopposed ({_OF_A_SETTING}) check (?:vs|versus|against) (?:[\w']+ ){{0,3}}?({SKILLS})")
 def _opposed_with_a_skill_of_the_setting(found: Found) -> list[Use]:
     return [Use(skill=found[1].title(), opposed=skills_in(found[2]))]
+
+
+@names(r"([+-])([1-4]) difficulty")
+def _steps_of_difficulty(found: Found) -> list[Use]:
+    return _dice(found, ("+" if found[1] == "+" else "<") + "p" * int(found[2]))

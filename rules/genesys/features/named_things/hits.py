@@ -133,3 +133,13 @@ def _chosen_injury(found: Found) -> list[Use]:
 @names(r"\bhits? with (?:the|their|its) second(?:ary)? weapon")
 def _second_weapon(found: Found) -> list[Use]:
     return [doing(does="second hit")]
+
+
+@names(r"\b(?:count|treat)s? the (?:critical )?(?:result|roll)\b[\w ]{0,12} as \W?([0-9]{1,3})")
+def _critical_with_a_total(found: Found) -> list[Use]:
+    return [doing(does="changes the injury", thing=STANDARD.injury(max(1, int(found[1]))).name)]
+
+
+@names(r"\bactivate an? (?:item|weapon) quality of")
+def _some_quality(found: Found) -> list[Use]:
+    return [doing(does="activates a quality")]

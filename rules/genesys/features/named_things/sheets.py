@@ -36,7 +36,8 @@ def _on_the_weapon(found: Found, stat: str, amount: int, per: str = "") -> list[
 
 @names(rf"\b({_QUALITIES})\b(?: ([0-9]))?")
 def _quality(found: Found) -> list[Use]:
-    if re.search(r"\b(?:remove|lose|ignore|not affected by)s? [\w' ]{0,25}$", before(found)):
+    is_lost = re.search(r"\b(?:remove|lose|ignore|not affected by)s? [\w' ]{0,25}$", before(found))
+    if is_lost or re.search(r"\bloses? that quality", after(found)):
         lost = Modifier(at="weapon", stat=f"no {_QUALITY_NAMES[found[1]]}")
         return [lasting(found, "encounter ends", effect=Effect(modifiers=(lost,)))]
     if change := re.match(r"(?: item)? (?:quality|rating)[\w' ]{0,35}? (to|by) ([0-9])", after(found)):
@@ -124,7 +125,7 @@ def _stat_halved_or_doubled(found: Found) -> list[Use]:
 
 @names(rf"\b({_STATS})\b(?: [\w']+){{0,4}}? by (?:an amount|a number) {EQUAL_TO}")
 @names(
-    rf"\b({_STATS})\b(?: [\w']+){{0,4}}? by ((?:[\w']+ )?(?:force rating|ranks? in \S+|{'|'.join(CHARACTERISTICS)}))"
+    rf"\b({_STATS})\b(?: [\w']+){{0,7}}? by ((?:[\w']+ )?(?:force rating|ranks? in \S+|{'|'.join(CHARACTERISTICS)}))"
 )
 def _stat_by_a_measure(found: Found) -> list[Use]:
     sign = -1 if re.search(r"\b(?:reduc|lower|decreas)", before(found)) else 1

@@ -13,7 +13,7 @@ from rules.genesys.model.measures import CHARACTERISTICS
 from rules.genesys.model.modifier import Effect, Modifier
 from rules.genesys.model.setting import STANDARD
 
-_CIRCUMSTANCE = r"\b(?:when(?:ever)?|if|after|before|while|unless|without|each time)\b[^,]*(?:,|$)"
+_CIRCUMSTANCE = r"(?<!incidental )\b(?:when(?:ever)?|if|after|before|while|unless|without|each time)\b[^,]*(?:,|$)"
 _LESS = r"\b(?:heal|recover|regain|repair|remov|reduc|decreas|lower|spare)\w*"
 _MORE = r"\b(?:suffer|inflict|deal|take|increas|add|additional|extra|equal)\w*"
 _LESSENED = r"\b(?:they heal|decreases|is reduced)\b"
@@ -55,9 +55,7 @@ def _of_a_quality(name: str) -> _Subject:
 
 
 _DEFENSES = ("soak", "melee defense", "ranged defense")
-_OF_A_CRITICAL_ROLL = r"\b(?:count|treat|chang)\w* the (?:critical )?(?:result|roll)\b[\w ]{0,12} as \W?[0-9]"
-_ON_A_CRITICAL = ("shifts the critical", "critical")
-_OTHER_RANKS = r"\b(?:ranks?|rating)\b[^,.]{0,40}\b(?:in place of|as equal to|as \{)"
+_OTHER_RANKS = r"\b(?:ranks?|rating)\b[^,.]{0,40}\b(?:in place of|as equal to|as \{)|\buse any skill"
 _SOME_CHARACTERISTIC = r"\bcharacteristic (?:[\w']+ ){0,2}?increased|\+[0-9] to (?:[\w']+ ){1,2}?characteristic"
 _STRAIN = r"\bstrain\b(?! threshold| and wound threshold| suffered| spent)"
 _WOUNDS = r"\b(?:wounds?|hull trauma)\b(?! threshold| and strain threshold)"
@@ -74,8 +72,6 @@ _SUBJECTS = (
     _Subject(rf"\b(?:reduc|decreas|chang)\w*{_NEAR}\bspeed\b", doing(does="slows", amount="1"), ("speed",)),
     _Subject(rf"\b(?:increas|chang)\w*{_NEAR}\bspeed\b", doing(does="speeds up", amount="1"), ("speed",)),
     _Subject(rf"\b(?:heal|recover)\w*{_NEAR}\bcritical", doing(does="heal critical"), ("heal critical",)),
-    _Subject(_OF_A_CRITICAL_ROLL, doing(does="shifts the critical", amount="-10"), _ON_A_CRITICAL),
-    _Subject(_OF_A_CRITICAL_ROLL, doing(does="shifts the critical", amount="10"), _ON_A_CRITICAL),
     _Subject(r"\bupgrade\b.* and the difficulty", _on_a_check("^p"), ("^p",)),
     _Subject(_OTHER_RANKS, _on_a_check("^g"), ("skill", "characteristic", "^g")),
     _Subject(_OTHER_RANKS, _on_a_check("+g"), ("skill", "characteristic", "^g")),
