@@ -124,7 +124,7 @@ def _defense(situation: Situation, target: Combatant, zone: str) -> int:
 
 def _target_parts(situation: Situation, target: Combatant, weapon: Weapon, zone: str) -> list[Part]:
     parts = crews.parts_against(situation, target) if target.traits.is_vehicle else []
-    larger = crews.size_as_a_target(situation.state, weapon.mount, target)
+    larger = crews.size_as_a_target(situation.state, situation.who.aboard, target)
     larger -= situation.state.combatants.get(weapon.mount, situation.who).silhouette
     if crews.difficulty_by_size(situation.state, weapon.mount, target):
         larger = 0

@@ -149,6 +149,14 @@ def _kept_track_of(draft: Draft, by: str) -> Iterator[None]:
         draft.set(loose_critical=None)
 
 
+def _keep_the_earlier_result(draft: Draft, who: str) -> None:
+    """A second result that still waits to be chosen lapses with the next critical."""
+    waiting = [each for each in draft.state.pending if who in each.targets]
+    lapsed = [each for each in waiting if any(outcome.does == "changes the injury" for outcome in each.outcomes)]
+    if lapsed:
+        draft.set(pending=tuple(each for each in draft.state.pending if each not in lapsed))
+
+
 def inflict(draft: Draft, who: str, modifier: int, typed: str | None, by: str = "", least: int = 1) -> None:
     """Roll a critical injury and apply it. `typed` is the bare d100, and after a slash the d10 that two rows need."""
     victim = draft[who]
@@ -161,6 +169,7 @@ def inflict(draft: Draft, who: str, modifier: int, typed: str | None, by: str = 
         draft.announce(MemberFelled(who))
         tracks.suffer(draft, Harmed(who, member_threshold(victim) + 1, "wounds", "hit", by, "critical"))
         return
+    _keep_the_earlier_result(draft, who)
     d100, _, d10 = (typed or "").partition("/")
     modifier += next_modifier(draft.state, victim)
     least = max(least, moments.at_least(_on_their_criticals(draft.state, victim)))
@@ -243,8 +252,12 @@ def take_back_the_latest(draft: Draft, who: str) -> None:
     """Undo their latest injury. If it is of this turn, so is all that it did at once."""
     loose = draft.state.loose_critical
     if loose and loose.has_injured(who):
+        latest = draft[who].injuries[-1:]
         draft.set(loose_critical=None)
         traces.undo(draft, loose)
+        # An injury whose limb has been picked since is no longer the one that the trace knows.
+        for injury in [each for each in latest if each in draft[who].injuries]:
+            heal(draft, who, injury)
         return
     for roll in rolls.open_rolls(draft.state):
         part = critical_part(draft.state, roll.who)

@@ -36,9 +36,12 @@ def _damage_change(draft: Draft, way: FeatureUse, roll: Roll, hit: Hit, times: i
     per_success = [replace(each, times=roll.success) if each.modifier.per == "success" else each for each in changes]
     if way.use.at == "vehicle struck":
         return moments.total(per_success) * hit.per_point
-    is_scaled_up = hits.is_vehicle_scale(draft.state.setting, hit.weapon) and not draft[hit.target].traits.is_vehicle
-    scale = draft.state.setting.vehicles.scale if is_scaled_up and way.use.at == "hit" else 1
-    return moments.total(per_success) * scale
+    if way.use.at != "hit":
+        return moments.total(per_success)
+    # What the attacker adds is scaled up, or halved, as their successes are.
+    reckoning = hits.reckon(draft.state, draft[roll.who], draft[hit.target], hit.weapon, roll.stun)
+    plain = replace(reckoning, changes=[each for each in reckoning.changes if each.modifier.per != "success"])
+    return plain.damage(roll.success + moments.total(per_success)) - plain.damage(roll.success)
 
 
 class UseOnRoll(Command, frozen=True, kw_only=True):

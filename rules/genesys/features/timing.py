@@ -20,7 +20,14 @@ from rules.genesys.model.standing import is_now
 from rules.genesys.model.state import Combatant, Hit, Roll, State
 from rules.genesys.scenes.fear import has_faced
 from rules.genesys.turn import economy, rolls
-from rules.genesys.turn.feature_use import FeatureUse, is_near_and_of_its_side, reach_of, ways_of, why_not_paid
+from rules.genesys.turn.feature_use import (
+    FeatureUse,
+    gives_an_action,
+    is_near_and_of_its_side,
+    reach_of,
+    ways_of,
+    why_not_paid,
+)
 from rules.genesys.turn.roll_situation import before_its_result, situation_of
 
 _BEFORE_A_ROLL = ("check", "against")
@@ -173,6 +180,8 @@ def within_reach(state: State, way: FeatureUse) -> list[Combatant]:
         if other.name != who.name and _can_be_meant(use, other) and is_near_and_of_its_side(way, other)
     ]
     found = [c for c in near if Situation(state, who, target=c).fits(use.only) and not is_immune(state, c, use.harm)]
+    if use.outcomes and all(map(gives_an_action, use.outcomes)):
+        found = [other for other in found if not stats.flagged(other, "no action")]
     if use.is_a_fear_check and use.at == "any time" and use.reach and not (way.feature.own or use.limit):
         # It frightens at first sight.
         found = [other for other in found if not has_faced(state, other.name, who.name)]

@@ -120,11 +120,13 @@ def circumstances(state: State, vehicle: Combatant, target: Combatant) -> list[s
     return found
 
 
-def size_as_a_target(state: State, mount: str, target: Combatant) -> int:
-    """Return its silhouette for a weapon of that vehicle, or with none for any other weapon."""
-    if not mount:
+def size_as_a_target(state: State, vehicle: str, target: Combatant) -> int:
+    """Return its silhouette for an attack from that vehicle, or from none. Only the best change to it counts."""
+    if not vehicle:
         return target.silhouette
-    return stats.with_effects(state.combatants[mount], "target silhouette", target.silhouette)
+    ship = state.combatants[vehicle]
+    changes = stats.on_the_sheet(ship.effects, "target silhouette", stats.AtRest(ship))
+    return target.silhouette + max((each.amount for each in changes), default=0)
 
 
 def difficulty_by_size(state: State, mount: str, target: Combatant) -> Part | None:

@@ -46,9 +46,12 @@ def filled(weapon: Weapon, given: Mapping[str, str]) -> Weapon:
         "skill": stats.skill_name,
         "damage": lambda text: whole(text, "damage"),
         "crit": lambda text: 0 if text == "-" else whole(text, "crit", 0, 20),
-        "qualities": lambda text: notation.read_qualities(split_list(text, ",;")),
     }
     values = {key: read(given[key]) for key, read in readers.items() if key in given}
+    if "qualities" in given:
+        qualities = notation.read_qualities(split_list(given["qualities"], ",;"))
+        values["battery"] = qualities.pop("Battery", 0) or weapon.battery
+        values["qualities"] = qualities
     if "range" in given:
         values["range"], values["is_close"] = notation.read_range(given["range"])
     if "damage" in given:

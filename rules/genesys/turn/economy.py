@@ -83,8 +83,8 @@ def _payment(state: State, turn: Turn, who: Combatant, pay: str = "") -> tuple[P
     if not (turn.free_used or is_overloaded or is_marked_as(state, who, "no free maneuver")):
         return "free", replace(turn, maneuvers=turn.maneuvers + 1, free_used=True)
     turn = replace(turn, maneuvers=turn.maneuvers + 1)
-    if not turn.strained and is_marked_as(state, who, "hasted"):
-        return "hasted", replace(turn, strained=True)
+    if turn.maneuvers == MOST_MANEUVERS and is_marked_as(state, who, "hasted"):
+        return "hasted", turn
     if turn.bought and pay != "strain":
         return "bought", replace(turn, bought=turn.bought - 1)
     return "strain", replace(turn, strained=not is_overloaded)

@@ -19,6 +19,7 @@ from rules.genesys.model.crews import control_skill, why_shut_in
 from rules.genesys.model.feature_rows import FeatureRow, Use
 from rules.genesys.model.features import count_use, features_of, is_used_up, with_a_rank
 from rules.genesys.model.modifier import Effect, Ending, Modifier
+from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.state import Combatant, Draft, Feature, State
 from rules.genesys.model.stock import stock_of
 from rules.genesys.turn.pool_parts import better_skill
@@ -168,6 +169,10 @@ def _has_just_fallen(state: State, who: Combatant) -> bool:
     return any(was.name == who.name and was.state == "up" and then.state != "up" for was, then in sheets)
 
 
+def gives_an_action(outcome: Outcome) -> bool:
+    return outcome.effect is not None and "extra action" in outcome.effect.flags
+
+
 def why_not_paid(state: State, way: FeatureUse) -> str:
     """What keeps them from paying for it, apart from the action or the maneuver; or ""."""
     who, use = way.who, way.use
@@ -178,13 +183,16 @@ def why_not_paid(state: State, way: FeatureUse) -> str:
         return f"{who.name} has used {way.row.name} for this roll already."
     if use.strain and (why := tracks.why_no_strain(who)):
         return f"{who.name} cannot pay strain for {way.row.name}: {why}."
+    if any(each.on == "self" and gives_an_action(each) for each in use.outcomes) and stats.flagged(who, "no action"):
+        return f"{way.row.name} would give {who.name} an action, and they can take none."
     if use.draws_on and not stats.rating(who, use.draws_on):
         return f"{who.name} has nothing left of {way.row.name} to draw on."
     if use.story and not state.points_of(who.side):
         return f"{way.row.name} takes a story point, and {possessive(who.name)} side has none."
     if why := why_none_left(who.name, stock_of(who), way.feature.name):
         return why
-    answers_an_attack = use.at == "struck" or (use.at == "their roll" and "aimed" in use.when and not use.strain)
+    is_about_them = "aimed" in use.when or use.does("adds symbols")
+    answers_an_attack = use.at == "struck" or (use.at == "their roll" and is_about_them and not use.strain)
     answers_a_roll = answers_an_attack or (use.at == "rolled" and use.does("rolls again"))
     is_for_what_felled_them = use.at == "falling" or (answers_a_roll and _has_just_fallen(state, who))
     is_for_their_own_critical = use.changes_a_critical and "self just injured" in use.when

@@ -136,7 +136,7 @@ class BailOut(Maneuver, frozen=True, kw_only=True):
         step_out(draft, self.who)
 
 
-def _wreck(draft: Draft, vehicle: str) -> None:
+def wreck(draft: Draft, vehicle: str) -> None:
     """Those aboard are thrown clear, past their wound threshold."""
     crews.change_craft(draft, vehicle, speed=0)
     for who in crews.crew_of(draft.state, vehicle):
@@ -163,7 +163,7 @@ def _settle(draft: Draft, name: str) -> None:
     if vehicle.state == "out" and stats.room(vehicle, "wounds") < 0 and (only_minions or vehicle.traits.is_group):
         tracks.kill(draft, name)
     if draft[name].state == "dead" and (crew or vehicle.craft.speed):
-        _wreck(draft, name)
+        wreck(draft, name)
     if (pilot := draft[name].craft.pilot) and not draft[pilot].fighting:
         crews.change_craft(draft, name, pilot="")
         draft.announce(Pilotless(name))

@@ -95,6 +95,9 @@ def follow(draft: Draft, name: str) -> None:
     for who in crews.crew_of(draft.state, name):
         if who.state != "dead":
             _harm_one_aboard(draft, vehicle, who, row)
+    if row.does == "kill":
+        # It is a part of the critical, so that a feature which changes that puts the crew back aboard.
+        crew.wreck(draft, name)
 
 
 def _has_no_air(draft: Draft, vehicle: Combatant) -> bool:

@@ -301,11 +301,13 @@ def test_a_feature_that_is_used_ahead_of_initiative_counts_for_it_alone(duel):
     assert (duel.state.roll.pool, duel.pool("check Cool 1")) == ("ggb", "ggp")
 
 
-def test_fire_control_makes_a_target_larger_for_the_ships_guns_alone(gunboat):
-    gunboat.play('feature Kit "Fire Control"', "edit Boat silhouette=2", "edit Barge silhouette=3")
-    guns, bow = gunboat.pool("attack Barge with Cannon"), gunboat.pool("attack Barge with Bow")
-    gunboat.play('use "Fire Control"')
-    assert (gunboat.pool("attack Barge with Cannon") + "p", gunboat.pool("attack Barge with Bow")) == (guns, bow)
+def test_fire_control_makes_a_target_one_larger_however_many_use_it(gunboat):
+    gunboat.play("edit Boat silhouette=2", "edit Barge silhouette=0", "add pc Bo", "force board Bo Boat")
+    gunboat.play('feature Kit "Fire Control"', 'feature Bo "Fire Control"')
+    small = gunboat.pool("attack Barge with Cannon")
+    gunboat.play('use "Fire Control" by=Kit', 'force use "Fire Control" by=Bo')
+    assert gunboat.pool("attack Barge with Cannon") + "p" == small
+    assert gunboat.play("edit Barge silhouette=2").pool("attack Barge with Cannon") + "p" == small
 
 
 def test_command_reaches_everyone_whom_a_talents_check_has_led(duel):
@@ -389,3 +391,31 @@ def test_a_blast_lames_nobody(duel):
 
 def test_adversary_does_nothing_for_a_player(duel):
     assert "r" not in duel.play("add pc Bo", "feature Bo Adversary").pool("attack Bo")
+
+
+@pytest.mark.parametrize("lines", [["crit Boat +100 =99"], ["crit Boat =82", "limb Boat Cannon"]])
+def test_a_vehicles_critical_is_wholly_undone(gunboat, lines):
+    shrug = 'when = ["self just injured"]\noutcomes = [{ on = "self", does = "shrugs off the critical" }]'
+    using(gunboat, "Boat", f'at = "any time"\n{shrug}').play(*lines, "use Trick by=Boat")
+    assert (gunboat["Boat"].injuries, gunboat["Kit"].aboard, gunboat["Kit"].state) == ((), "Boat", "up")
+
+
+def test_damage_that_is_added_after_the_hit_is_halved_too(duel):
+    using(duel, "Kit", 'at = "hit"\nmodifiers = [{ at = "damage", amount = 4 }]').play("feature Baron Swarm")
+    assert duel.play("attack Baron =s", "use Trick")["Baron"].wounds == 4
+
+
+def test_with_no_free_maneuver_haste_still_spares_the_second(duel):
+    given(duel, "Kit", 'flags = ["hasted", "no free maneuver"]')
+    assert duel.play("aim", "aim")["Kit"].strain == 2
+
+
+def test_an_action_is_not_granted_to_someone_who_can_take_none(duel):
+    action = 'effect = { flags = ["extra action"] }, until = "this turn ends"'
+    using(duel, "Kit", f'at = "turn"\noutcomes = [{{ on = "self", {action} }}]').play("condition Kit staggered")
+    duel.refuses("use Trick", "can take none")
+
+
+def test_a_battery_can_be_typed_among_a_weapons_qualities(gunboat):
+    cannon = gunboat.play('weapon Boat Cannon qualities="Linked 1, Battery 4"')["Boat"].weapons[0]
+    assert (cannon.battery, cannon.qualities) == (4, {"Linked": 1})
