@@ -6,7 +6,7 @@ from rules.genesys import redaction
 from rules.genesys.combat import spend_menu
 from rules.genesys.combat import subject as combat
 from rules.genesys.features import subject as features
-from rules.genesys.features import use
+from rules.genesys.features import waiting
 from rules.genesys.force import subject as force
 from rules.genesys.magic import subject as magic
 from rules.genesys.model import crews, stock
@@ -31,7 +31,7 @@ SUBJECTS = (
 )
 
 
-_LAPSES = (spend_menu.left_unspent, use.left_unapplied)
+_LAPSES = (spend_menu.left_unspent, waiting.left_unapplied)
 
 
 def _tactician() -> type[Tactics[State, Combatant]]:

@@ -14,7 +14,8 @@ from rules.core.words import Writer
 from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.features import row_words, timing
 from rules.genesys.features.set_feature import SetFeature
-from rules.genesys.features.use import ROLL_DICE, roll_the_force, withdraw
+from rules.genesys.features.use import ROLL_DICE, roll_the_force
+from rules.genesys.features.waiting import withdraw
 from rules.genesys.model.feature_rows import FeatureRow, Use, Whom
 from rules.genesys.model.features import runs_in_full
 from rules.genesys.model.outcome_rows import Outcome

@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from rules.genesys.features import timing
-from rules.genesys.features.use import follow, most_targets, pending_of
+from rules.genesys.features.use import most_targets
+from rules.genesys.features.waiting import follow, pending_of
 from rules.genesys.model.feature_rows import TRIGGERS, Timing
 from rules.genesys.model.features import count_use, features_of, is_immune
 from rules.genesys.model.situation import Situation

@@ -10,7 +10,8 @@ from rules.genesys.combat.outcome_kinds import qualities_to_activate
 from rules.genesys.features import by_hand, timing
 from rules.genesys.features.reactions import UseOnRoll
 from rules.genesys.features.timing import Opening
-from rules.genesys.features.use import Apply, UseFeature, most_targets, usual_targets
+from rules.genesys.features.use import UseFeature, most_targets, usual_targets
+from rules.genesys.features.waiting import Apply
 from rules.genesys.model.state import Combatant, State
 from rules.genesys.turn import rolls
 from rules.genesys.turn.feature_use import FeatureUse, ways_of, why_not_paid

@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from rules.genesys.combat import injuries
-from rules.genesys.features.use import offer, strain_of
+from rules.genesys.features.use import strain_of
+from rules.genesys.features.waiting import offer
 from rules.genesys.model import stats
 from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.state import Draft

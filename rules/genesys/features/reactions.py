@@ -11,7 +11,7 @@ from rules.core.words import Writer
 from rules.genesys.combat import hits
 from rules.genesys.dice.faces import symbols_in_words
 from rules.genesys.dice.pools import assemble
-from rules.genesys.features import timing, use
+from rules.genesys.features import timing, waiting
 from rules.genesys.features.timing import Opening
 from rules.genesys.model import moments
 from rules.genesys.model.applied_modifiers import applying
@@ -71,7 +71,7 @@ class UseOnRoll(Command, frozen=True, kw_only=True):
                 f"{way.row.name} takes {way.price()}; what is left is {symbols_in_words(roll.left) or 'nothing'}."
             )
         announce_use(draft, way, self.times)
-        use.withdraw_what_is_paid_off(draft, way)
+        waiting.withdraw_what_is_paid_off(draft, way)
         hit = opening.hit
         if hit and (change := _damage_change(draft, way, roll, hit, self.times)):
             hits.change_damage(draft, roll, hit, change, way.row.name, way.who.name)
@@ -79,7 +79,7 @@ class UseOnRoll(Command, frozen=True, kw_only=True):
             price = Outcome(on="self", does="pays points", amount=str(way.use.points * self.times))
             outcomes.apply(draft, outcomes.of_a_roll(roll, way.row.name, (price,)))
         if way.use.outcomes:
-            use.follow(draft, way, self._pending(draft, roll, hit))
+            waiting.follow(draft, way, self._pending(draft, roll, hit))
         if not way.use.does("cancels symbols"):
             rolls.take_symbols(draft, roll.who, symbols or "")
         draft.paid.append(Price(symbols=symbols or ""))
@@ -114,7 +114,7 @@ class UseOnRoll(Command, frozen=True, kw_only=True):
         situation = Situation(draft.state, way.who, counts=counts)
         added = applying(situation, "pool", way.use.modifiers, way.row.name, way.rank(self.times))
         return replace(
-            use.pending_of(way, [self._target(draft, roll, hit)], counts, self.times),
+            waiting.pending_of(way, [self._target(draft, roll, hit)], counts, self.times),
             roller=roll.who,
             weapon=hit.weapon if hit and any(KINDS[each.does].is_at_once for each in way.use.outcomes) else None,
             subject=hit.target if hit and way.use.does("takes the hit", "passes the hit") else self.subject,

@@ -3,7 +3,8 @@
 from rules.core.game import Json, Page, Subject
 from rules.core.items import ItemKind
 from rules.genesys.features import gear, options, outcome_kinds, own, triggers, verbs  # noqa: F401
-from rules.genesys.features.use import follow_again, leave
+from rules.genesys.features.use import follow_again
+from rules.genesys.features.waiting import leave
 from rules.genesys.model.feature_rows import FeatureRow
 from rules.genesys.model.features import how_it_runs, runs_in_full
 from rules.genesys.model.setting import STANDARD

@@ -7,7 +7,7 @@ from rules.core.roster import Appeared, Came, Rested
 from rules.genesys.combat.injuries import Injured
 from rules.genesys.features import timing
 from rules.genesys.features.firing import fire, fire_for_everyone, fire_for_the_others, fire_with_their_vehicle, ways_at
-from rules.genesys.features.use import lapse, offer, pending_of
+from rules.genesys.features.waiting import lapse, offer, pending_of
 from rules.genesys.model import distances, stats
 from rules.genesys.model.feature_rows import TRIGGERS, Timing
 from rules.genesys.model.features import features_of, running

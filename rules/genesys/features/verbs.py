@@ -12,7 +12,8 @@ from rules.genesys.features.book_texts import KINDS_OF_FEATURE
 from rules.genesys.features.names import feature_key, read_feature
 from rules.genesys.features.power_texts import powers_in
 from rules.genesys.features.set_feature import SetFeature
-from rules.genesys.features.use import ROLL_DICE, Apply, Forestall, UseFeature, usual_targets
+from rules.genesys.features.use import ROLL_DICE, Forestall, UseFeature, usual_targets
+from rules.genesys.features.waiting import Apply
 from rules.genesys.model.features import how_it_runs, needs_a_choice, row_of, running
 from rules.genesys.model.state import Combatant, State, Words
 from rules.genesys.turn.feature_use import FeatureUse, ways_of

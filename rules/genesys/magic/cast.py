@@ -12,7 +12,7 @@ from rules.genesys.combat.attack import Attack
 from rules.genesys.dice.odds import odds_of
 from rules.genesys.dice.pools import Part
 from rules.genesys.magic import spell_builds, spell_effects, summons
-from rules.genesys.model import distances, effects, moments, stats, tracks
+from rules.genesys.model import bystanders, distances, effects, moments, stats, tracks
 from rules.genesys.model.features import count_use, is_used_up
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.situation import Situation, checking
@@ -91,7 +91,7 @@ class Cast(PoolCommand, frozen=True, kw_only=True):
 
     def _wards(self, state: State) -> list[Part]:
         """What a friend or a further target has against magic counts too."""
-        theirs = moments.of_further_targets(self.situation(state), self.targets)
+        theirs = bystanders.of_further_targets(self.situation(state), self.targets)
         return moments.parts_of(each for each in theirs if "magic" in each.modifier.when)
 
     def expected_healing(self, state: State) -> float:

@@ -6,7 +6,7 @@ from rules.core.facts import Fact, Private
 from rules.core.names import folded, possessive
 from rules.core.state import Who
 from rules.genesys.combat import hits, rerolls
-from rules.genesys.features import use
+from rules.genesys.features import waiting
 from rules.genesys.magic import spell_builds, summons
 from rules.genesys.model import effects, stats
 from rules.genesys.model.modifier import Effect
@@ -202,8 +202,8 @@ def work(draft: Draft, who: str) -> None:
         if spell.does == "attack" and is_reflected and stats.flagged(draft[roll.targets[0]], "reflects spells"):
             hits.land(draft, who, who, roll.weapons[0], max(0, roll.success))
         if spell.offered:
-            use.withdraw(draft, who, spell.name)
-            use.offer(draft, outcomes.of_a_roll(roll, spell.name, spell.offered, origin="feature"))
+            waiting.withdraw(draft, who, spell.name)
+            waiting.offer(draft, outcomes.of_a_roll(roll, spell.name, spell.offered, origin="feature"))
         if roll.success <= 0:
             return
         _note(draft, casting)

@@ -18,7 +18,8 @@ from rules.core.refusal import Refusal
 from rules.core.tactics import PlannedStep
 from rules.genesys.combat.attack import Attack
 from rules.genesys.combat.weapons import arsenal, declared_quality
-from rules.genesys.features.use import Apply, UseFeature, is_due
+from rules.genesys.features.use import UseFeature
+from rules.genesys.features.waiting import Apply, is_due
 from rules.genesys.magic import spell_builds
 from rules.genesys.magic.cast import Cast
 from rules.genesys.magic.repertoire import Known, cast_of, spells_of, still_needed

@@ -13,7 +13,8 @@ from rules.genesys.combat.attack_preview import chances
 from rules.genesys.combat.injuries import Critical
 from rules.genesys.dice.odds import odds_of
 from rules.genesys.features import timing
-from rules.genesys.features.use import Apply, UseFeature, is_due
+from rules.genesys.features.use import UseFeature
+from rules.genesys.features.waiting import Apply, is_due
 from rules.genesys.force.powers import Power
 from rules.genesys.model import stats
 from rules.genesys.model.features import features_of

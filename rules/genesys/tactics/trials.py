@@ -19,7 +19,8 @@ from rules.core.options import Choice, Group, ListOffers, Offer, Option, Pick
 from rules.core.price import Price
 from rules.core.refusal import Refusal
 from rules.genesys.dice.pools import assemble
-from rules.genesys.features.use import Apply, UseFeature, is_due
+from rules.genesys.features.use import UseFeature
+from rules.genesys.features.waiting import Apply, is_due
 from rules.genesys.force.points import sides
 from rules.genesys.force.powers import Power
 from rules.genesys.magic.cast import Cast

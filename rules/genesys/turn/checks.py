@@ -11,7 +11,7 @@ from rules.core.names import possessive
 from rules.core.state import Who
 from rules.core.words import Writer
 from rules.genesys.dice.pools import Part, opposing
-from rules.genesys.model import crews, moments
+from rules.genesys.model import bystanders, crews, moments
 from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.situation import Situation, checking
 from rules.genesys.model.state import Combatant, Draft, Pending, Roll, State
@@ -33,7 +33,7 @@ class AbilityUsed(Fact, frozen=True, tag="ability used"):
 def check_parts(situation: Situation, against: list[Part], extras: Extras) -> list[Part]:
     occasion = Occasion(situation.target, situation.tags)
     ability = skill_part(situation.state, situation.who, situation.skill, occasion=occasion)[0]
-    theirs = moments.targets(situation, "pool") + moments.held_against(situation)
+    theirs = moments.targets(situation, "pool") + bystanders.held_against(situation)
     return [ability, *against, *moments.parts_of(theirs), *own_parts(situation, extras)]
 
 

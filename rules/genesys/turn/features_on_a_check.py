@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rules.core.refusal import Refusal
-from rules.genesys.model import effects, moments
+from rules.genesys.model import bystanders, effects
 from rules.genesys.model.features import Running, features_of, running
 from rules.genesys.model.modifier import Effect, Ending, Modifier
 from rules.genesys.model.situation import Situation
@@ -61,8 +61,8 @@ def _reaches(way: FeatureUse, situation: Situation) -> bool:
 def _could_be_against_them(way: FeatureUse, situation: Situation) -> bool:
     """A check at a set difficulty has no target. The GM may say that it is aimed at them, or at what they guard."""
     use, aimed = way.use, replace(situation, target=way.who)
-    is_the_gms_call = use.provided and (use.when or use.unless) and moments.could_guard(way.who, situation)
-    is_among_its_targets = moments.used_on(way.who.name) in situation.tags
+    is_the_gms_call = use.provided and (use.when or use.unless) and bystanders.could_guard(way.who, situation)
+    is_among_its_targets = bystanders.used_on(way.who.name) in situation.tags
     return use.at == "against" and bool(is_the_gms_call or is_among_its_targets) and aimed.fits(use.when, use.unless)
 
 

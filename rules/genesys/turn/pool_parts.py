@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rules.genesys.dice.pools import Part, skill_dice
-from rules.genesys.model import crews, effects, moments
+from rules.genesys.model import bystanders, crews, effects, moments
 from rules.genesys.model.applied_modifiers import Applied
 from rules.genesys.model.setting import Setting
 from rules.genesys.model.situation import Situation, checking, features_used
@@ -156,7 +156,7 @@ def throw_a_check(draft: Draft, about: PoolRolled, situation: Situation, parts: 
 
 def _those_who_stood_against(situation: Situation) -> list[str]:
     """Return whose features have counted against a check that has no target."""
-    used = {each.source for each in moments.held_against(situation)}
+    used = {each.source for each in bystanders.held_against(situation)}
     return [name for name, who in situation.state.combatants.items() if used.intersection(e.name for e in who.effects)]
 
 

@@ -4,8 +4,8 @@ from functools import partial
 
 from rules.core.names import listed
 from rules.genesys.dice.pools import assemble
-from rules.genesys.features import by_hand, use
-from rules.genesys.features.use import Apply
+from rules.genesys.features import by_hand, waiting
+from rules.genesys.features.waiting import Apply
 from rules.genesys.turn.rolls import Extras
 from tracker.ui.genesys.dice.results import with_result
 from tracker.ui.genesys.dice.roll_strip import FixedRoll
@@ -26,7 +26,7 @@ def _apply(controller: Controller, command: Apply) -> None:
     if check is None:
         controller.do(command)
     elif len(check.targets) == 1:
-        parts = use.resistance(check, check.targets, Extras()).check_of(state, check.targets[0]).parts(state)
+        parts = waiting.resistance(check, check.targets, Extras()).check_of(state, check.targets[0]).parts(state)
         controller.ask(FixedRoll(controller, f"{check.targets[0]} resists {check.source}", command, assemble(parts)[0]))
     else:
         hint = f"Enter rolls; or type the result of each, parted by /: {', '.join(check.targets)}."
@@ -35,7 +35,7 @@ def _apply(controller: Controller, command: Apply) -> None:
 
 def _item(controller: Controller, command: Apply) -> list[MenuItem]:
     taken = command.taken(controller.state)
-    what = "; ".join(filter(None, (use.words(controller.state, each) for each in taken)))
+    what = "; ".join(filter(None, (waiting.words(controller.state, each) for each in taken)))
     sources = listed(dict.fromkeys(each.source for each in taken), "and", 2)
     label = what if len(what) <= _LONGEST_LABEL else f"{sources} {taken[0].provided}".strip()
     run = partial(_apply, controller, command)
@@ -47,9 +47,9 @@ def offered(controller: Controller) -> list[MenuItem]:
 
     What can be paid off is not offered, since it lands by itself as the turn ends.
     """
-    waiting = controller.state.pending
-    commands = [Apply()] if any(map(use.is_due, waiting)) else []
-    commands += [Apply(source=name) for name in dict.fromkeys(each.source for each in waiting[::-1] if each.provided)]
+    pendings = controller.state.pending
+    commands = [Apply()] if any(map(waiting.is_due, pendings)) else []
+    commands += [Apply(source=name) for name in dict.fromkeys(each.source for each in pendings[::-1] if each.provided)]
     items = [item for command in commands for item in _item(controller, command)]
     if played := by_hand.in_play(controller.state):
         text = "Pick more of the things that its text names."
