@@ -126,7 +126,9 @@ def _raise(draft: Draft, landing: Landing) -> None:
     if fallen := min(landing.amount, who.count - who.members) * who.traits.is_group:
         threshold = stats.member_threshold(who)
         overkill = max(0, who.wounds - who.count * threshold - 1)
-        tracks.recover(draft, who.name, overkill + fallen * threshold, "wounds")
+        # The first of them fell one wound past the threshold, and that wound goes when the last is back.
+        are_all_back = who.members + fallen == who.count
+        tracks.recover(draft, who.name, overkill + fallen * threshold + are_all_back, "wounds")
 
 
 @kind("fells members", "{amount} of their members fall")

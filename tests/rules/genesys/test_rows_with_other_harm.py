@@ -151,3 +151,9 @@ def test_adversary_does_nothing_for_a_player(duel):
 def test_damage_that_is_added_after_the_hit_is_halved_too(duel):
     using(duel, "Kit", 'at = "hit"\nmodifiers = [{ at = "damage", amount = 4 }]').play("feature Baron Swarm")
     assert duel.play("attack Baron =s", "use Trick")["Baron"].wounds == 4
+
+
+def test_a_group_that_is_wholly_raised_has_no_wound_left(duel):
+    duel.play("add minion Mob count=3 wounds=5", "wounds Mob +30")
+    using(duel, "Baron", 'at = "any time"\non = "allies"\noutcomes = [{ does = "raises", amount = "3" }]')
+    assert (duel.play("use Trick Mob by=Baron")["Mob"].wounds, duel["Mob"].members) == (0, 3)
