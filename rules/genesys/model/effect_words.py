@@ -53,6 +53,8 @@ _FLAGS = {
     "sure-footed": "ignores difficult terrain",
     "last slot": "acts last",
     "flies": "flies",
+    "misfortune": "one setback die of each check may be turned to a failure",
+    "doom": "one die of each check may be turned to another face",
     "hovers": "hovers",
     "soaked": "soak counts against it",
     "no breath": "does not breathe",

@@ -196,6 +196,7 @@ def test_misfortune_and_doom_turn_one_die_of_a_roll(magic):
     magic.play("cast curse Witch with misfortune =s").turn("Witch").play("attack Ann +k =s").refuses(
         "twist s -", "cannot turn"
     )
+    assert "twist - f" in [option.line for option in magic.encounter.options("Witch")]
     assert magic.play("twist - f")["Ann"].wounds == 0
     magic.refuses("twist - f", "No open roll")
     magic.turn("Mage").play("cast curse Witch with doom =s").turn("Witch").play("attack Ann =sss", "twist ss -")
