@@ -18,6 +18,8 @@ from rules.genesys.turn.line_parts import read_extras
 from rules.genesys.turn.pool_parts import better_skill, difficulty_part
 from rules.genesys.turn.rolls import PoolRolled
 
+FALL = "fall"
+
 
 class SaveOwed(Fact, frozen=True, tag="save owed"):
     who: Who
@@ -32,6 +34,11 @@ def owe(draft: Draft, save: OwedCheck) -> None:
     draft.announce(SaveOwed(save.who, save.skills))
 
 
+def landing_from(who: str, height: str) -> Pending:
+    """Return what follows from the check to land well."""
+    return Pending(who=who, source=FALL, origin="hazard", outcomes=(Outcome(on="self", does="lands", thing=height),))
+
+
 class Resist(PoolCommand, frozen=True, kw_only=True):
     save: OwedCheck
 
@@ -41,6 +48,8 @@ class Resist(PoolCommand, frozen=True, kw_only=True):
     def situation(self, state: State) -> Situation:
         who = state.combatants[self.save.who]
         situation = checking(state, who, better_skill(state, who, self.save.skills))
+        if self.save.cause == FALL:
+            return situation.also(FALL)
         return situation.also("fear" if self.save.source else f"harm {self.save.cause}")
 
     def difficulty_parts(self, state: State) -> list[Part]:
@@ -51,6 +60,9 @@ class Resist(PoolCommand, frozen=True, kw_only=True):
         saves.remove(save)
         draft.set(saves=tuple(saves))
         self.roll(draft, PoolRolled(who=save.who, thing=self.situation(draft.state).skill), free=True)
+        if save.cause == FALL:
+            outcomes.follow_a_roll(draft, save.who, landing_from(save.who, "short"))
+            return
         if save.source:
             draft.set(fears=(*draft.state.fears, Fear(save.who, save.source, "")))
             draft.happen("faces fear", save.who)

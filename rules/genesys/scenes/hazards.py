@@ -6,14 +6,14 @@ from rules.core.draft import Command
 from rules.core.facts import ConditionEnded, Harmed
 from rules.core.names import counted
 from rules.core.refusal import Refusal
+from rules.genesys.combat import resistance
 from rules.genesys.dice.pools import Part
 from rules.genesys.model import effects, stats, tracks
 from rules.genesys.model.applied_modifiers import applying
 from rules.genesys.model.features import is_marked_as
 from rules.genesys.model.modifier import Effect, Flag
-from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.situation import Situation, checking
-from rules.genesys.model.state import Combatant, Draft, Pending, State
+from rules.genesys.model.state import Combatant, Draft, OwedCheck, State
 from rules.genesys.turn import economy, mounts, outcomes, rolls
 from rules.genesys.turn.checks import PoolCommand
 from rules.genesys.turn.maneuvers import Maneuvered
@@ -37,7 +37,7 @@ class Falling(PoolCommand, frozen=True, kw_only=True):
     def difficulty_parts(self, state: State) -> list[Part]:
         return [difficulty_part(state.setting, 2)]
 
-    def _is_spared(self, state: State) -> bool:
+    def is_spared(self, state: State) -> bool:
         """Nothing spares someone who is not awake."""
         who, flags = state.combatants[self.who], ["no falls"]
         if self.height == "short":
@@ -49,14 +49,13 @@ class Falling(PoolCommand, frozen=True, kw_only=True):
         if draft[who].traits.is_vehicle:
             draft.warn(f"{who} is a vehicle, and takes no fall. If it comes down hard, make that a collision.")
             return
-        if self._is_spared(draft.state):
+        if self.is_spared(draft.state):
             draft.warn(f"{who} comes to no harm in a fall from {self.height} range.")
             return
         fall = "an extreme fall" if self.height == "extreme" else f"a {self.height} fall"
         about = PoolRolled(who=who, thing=f"{self.situation(draft.state).skill} in {fall}")
         self.roll(draft, about, free=True)
-        landing = Outcome(on="self", does="lands", thing=self.height)
-        outcomes.follow_a_roll(draft, who, Pending(who=who, source="fall", origin="hazard", outcomes=(landing,)))
+        outcomes.follow_a_roll(draft, who, resistance.landing_from(who, self.height))
 
 
 def _crash(draft: Draft, who: str, critical: int) -> None:
@@ -132,7 +131,7 @@ def suffocate(draft: Draft, who: str) -> None:
         tracks.owe(draft, who)
 
 
-def _fall(draft: Draft, who: str, height: str = "short", typed: str | None = None) -> None:
+def _fall(draft: Draft, who: str, height: str, typed: str | None) -> None:
     """A roll of theirs that is open keeps its symbols."""
     earlier = rolls.open_roll(draft.state, who)
     Falling(who=who, height=height, extras=Extras(result=typed)).resolve(draft)
@@ -153,19 +152,19 @@ def _cannot_stay_up(who: Combatant) -> bool:
 
 def _drop_from_the_air(draft: Draft, name: str) -> None:
     rider = draft[name].rider
-    if stats.flagged(draft[name], mounts.CARRIED):
-        mounts.lands_well(draft, name)
+    if stats.flagged(draft[name], mounts.CARRIED) and not mounts.lands_well(draft, name):
+        effects.put(draft, name, draft.state.setting.condition("prone"))
     effects.drop_condition(draft, name, "flying")
     draft.announce(ConditionEnded(name, "flying"))
     if rider:
         mounts.part(draft, rider)
         _drop_from_the_air(draft, rider)
-    if draft[name].state == "up":
-        _fall(draft, name)
+    if draft[name].state == "up" and not Falling(who=name, height="short").is_spared(draft.state):
+        resistance.owe(draft, OwedCheck(who=name, cause=resistance.FALL, skills=_LANDING, difficulty=2))
 
 
 def bring_down(draft: Draft, _: str) -> None:
-    """After any command. Nobody's height is kept, so it is a short fall. A rider falls with their mount."""
+    """After any command. Nobody's height is kept, so each owes the check for a short fall, a rider too."""
     for name in [who.name for who in draft.touched()]:
         if stats.has(draft[name], "flying") and _cannot_stay_up(draft[name]):
             _drop_from_the_air(draft, name)

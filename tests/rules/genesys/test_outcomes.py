@@ -284,7 +284,8 @@ def test_a_flier_is_out_of_reach_until_it_is_brought_down():
     fight = scene("Can fly.").play("move away Kit fly").turn("Kit")
     fight.refuses("move closer Hag", "in the air")
     fight.refuses("move away Hag fly", "cannot fly")
-    assert conditions(fight.play("condition Hag immobilized"), "Hag") == ["immobilized"] and "fall" in fight.log
+    assert conditions(fight.play("condition Hag immobilized"), "Hag") == ["immobilized"]
+    assert fight["Hag"].wounds == 0 < fight.play("resist Hag =f")["Hag"].wounds
 
 
 def test_difficult_terrain_doubles_a_move_for_all_but_the_swift():

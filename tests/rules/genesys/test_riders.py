@@ -23,10 +23,10 @@ def test_a_flying_mount_takes_off_and_lands_with_its_rider(mounted):
     assert mounted["Kit"].riding == "Roc"
 
 
-@pytest.mark.parametrize("line", ["condition Roc prone", "wounds Roc +50", "force dismount"])
+@pytest.mark.parametrize("line", ["condition Roc prone", "wounds Roc +50", "clear Kit mounted"])
 def test_a_rider_who_loses_their_mount_in_the_air_falls(mounted, line):
-    kit = mounted.play("move closer Baron fly", line)["Kit"]
-    assert (stats.has(kit, "flying"), kit.riding) == (False, "") and kit.strain > 2
+    kit = mounted.play("move closer Baron fly", line, "resist Kit =saa")["Kit"]
+    assert (stats.conditions(kit), kit.riding, kit.wounds, kit.strain) == (["prone"], "", 7, 8)
 
 
 def test_a_mount_in_difficult_terrain_makes_one_move_of_the_two(mounted):
