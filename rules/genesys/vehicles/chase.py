@@ -102,7 +102,9 @@ def _change_the_gap(draft: Draft, quarry: str, pursuer: str, lead: int) -> str:
     by = 1 + max(0, faster) if lead > 0 else -1 - max(0, -faster) if lead < 0 else 0
     band = max(distances.ENGAGED, min(distances.STRATEGIC, distances.band(draft[quarry], draft[pursuer]) + by))
     if by:
-        places.move(draft, pursuer, quarry, (band, 0))
+        # With several behind them, the quarry cannot move away from one alone.
+        mover, mark = (quarry, pursuer) if by > 0 and len(draft.state.group) == 2 else (pursuer, quarry)
+        places.move(draft, mover, mark, (band, 0))
     ended = {distances.ENGAGED: "caught", distances.STRATEGIC: "away"}.get(band, "")
     draft.announce(GapChanged(quarry, pursuer, by, ended or distances.called(draft[quarry], draft[pursuer])))
     return ended
