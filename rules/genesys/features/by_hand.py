@@ -1,5 +1,6 @@
 """Playing a text that has no rule: each thing that it names is offered, and the GM picks what applies and to whom."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 
@@ -19,7 +20,7 @@ from rules.genesys.features.waiting import withdraw
 from rules.genesys.model.feature_rows import FeatureRow, Use, Whom
 from rules.genesys.model.features import runs_in_full
 from rules.genesys.model.outcome_rows import Outcome
-from rules.genesys.model.state import Combatant, Draft, Feature, Pending, State
+from rules.genesys.model.state import BANDS, Combatant, Draft, Feature, Pending, State
 from rules.genesys.scenes.fear import FearCheck
 from rules.genesys.scenes.group import GroupCheck
 from rules.genesys.turn import outcomes, rolls
@@ -216,6 +217,18 @@ def _as_one_use(picked: tuple[Use, ...], whom: Whom) -> Use:
     return replace(check, at=times[0] if times else "any time", on=whom if is_aimed else "self", outcomes=happens)
 
 
+def _within_its_bounds(use: Use, text: str) -> Use:
+    """Give a kept rule the limit, the range and the "each enemy" of its text, for which there are no keys."""
+    if limit := re.search(r"(?i)\bonce (?:per|each|an?) (round|encounter|session)", text):
+        use = replace(use, limit=limit[1].lower())
+    if not use.on or use.on == "self":
+        return use
+    if band := re.search(rf"(?i)\b(?:within|in) ({'|'.join(BANDS)}) range", text):
+        use = replace(use, reach=BANDS.index(band[1].lower()))
+    is_for_all = re.search(r"(?i)\b(?:each|every|all) (?:\w+ )?(?:enem|opponent|foe|all[yi]|character|creature)", text)
+    return replace(use, most="all") if is_for_all else use
+
+
 class KeepPicks(Command, frozen=True):
     """Make what has been picked the rule of the feature, for all who have it, and in the library."""
 
@@ -228,7 +241,7 @@ class KeepPicks(Command, frozen=True):
         owner = draft[pending.who]
         feature = next(each for each in owner.features if each.key == pending.subject)
         rolling = [Use(way="roll", at="action", force=True, on="anyone")] * any(each.force for each in pending.picked)
-        kept = _as_one_use(pending.picked, _whom_it_is_for(draft.state, pending))
+        kept = _within_its_bounds(_as_one_use(pending.picked, _whom_it_is_for(draft.state, pending)), feature.text)
         row = json.encode(FeatureRow(uses=(*rolling, kept))).decode()
         kind = "talent" if feature in owner.talents else "ability"
         withdraw(draft, owner.name, pending.source)

@@ -117,6 +117,7 @@ _STATES = {
     **{"group": "a minion group", "rival": "a rival", "nemesis": "a nemesis or a PC", "injured": "critically injured"},
     **{"chooses strain": "able to choose strain", "flanked": "engaged with two enemies or more"},
     **{"acted": "past this turn's action", "maneuvered": "past a maneuver of this turn", "player": "a PC"},
+    **{flag: words for flag, words in _FLAGS.items() if words.startswith("immune")},
 }
 _MOMENTS = {
     "turn start": "as their turn starts",

@@ -213,7 +213,7 @@ def _condition(draft: Draft, landing: Landing) -> None:
     if more:
         condition = replace(condition, ends=more.ends or condition.ends, reach=more.reach)
     if more and (more.modifiers or more.text or more.flags or more.resists):
-        text = more.text or with_a_rank(in_words(more, landing.amount), "N", landing.amount)
+        text = with_a_rank(more.text or in_words(more, landing.amount), "N", landing.amount)
         condition = replace(condition, text=text, modifiers=more.modifiers or condition.modifiers, by=landing.owner)
         condition = replace(condition, flags=(*condition.flags, *more.flags), resists=more.resists)
     if landing.pending.origin == "feature" or name == "immobilized":

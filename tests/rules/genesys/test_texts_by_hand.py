@@ -54,6 +54,8 @@ POLLEN = (
             ["1 boost on the next check", "1 boost on checks until the encounter ends"],
         ),
         ("It counts the result as 01.", ["Minor Nick in place of the critical injury that was rolled"]),
+        ("It adds [boost] to Melee checks.", ["1 boost on Melee checks for the next check"]),
+        ("They take 1 wound plus 4 damage.", ["1 wound", "4 damage"]),
         ("It burns for 1 strain at once, 2 on the next turn.", ["1 strain", "2 strain"]),
         ("Friends count their Brawn as one higher.", ["+1 Brawn until the encounter ends"]),
         ("They may not act in the first round.", ["no action until this round ends"]),
@@ -222,3 +224,18 @@ def test_whoever_is_picked_takes_the_hit_that_a_text_redirects(duel):
 def test_a_key_that_is_pressed_twice_counts_twice(duel):
     duel.play('feature Kit "Tide: The venom adds the hour of the day to its damage."', "use Tide")
     assert duel.play("apply part=1", "apply part=1", "attack Baron =s")["Baron"].wounds == 8
+
+
+def test_dice_for_an_attack_wait_for_one(duel):
+    duel.play('feature Baron "Leer: On a whim, a foe may add [setback] to their next attack."')
+    duel.play("use Leer Kit by=Baron", "apply part=1")
+    assert ("k" in duel.pool("check Cool 1"), "k" in duel.pool("attack Baron")) == (False, True)
+
+
+def test_a_kept_rule_has_the_limit_and_the_reach_of_its_text(duel):
+    text = "Once per encounter, on a whim, it rattles each foe within short range for 3 strain."
+    duel.play(f'feature Baron Yell text="{text}"')
+    duel.play("add pc Bo", "add pc Cy", "range Baron Kit and Bo short", "range Baron Cy long")
+    duel.play("use Yell Kit by=Baron way=text", "apply part=1", "apply keep", "use Yell by=Baron")
+    assert [duel[name].strain for name in ("Kit", "Bo", "Cy")] == [6, 3, 0]
+    duel.refuses("use Yell by=Baron", "in this encounter")

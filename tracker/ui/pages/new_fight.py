@@ -84,7 +84,7 @@ def _if_new(known: list[_Campaign], values: dict[str, str], _: str) -> list[Span
 def new_fight_form(shell: Shell) -> Form:
     known = _campaigns(shell.store)
     usual = next((each for each in known if each.name), known[0] if known else _Campaign("", ""))
-    hint = "Its party is kept from fight to fight. Type a name, or ←→ for those that you have."
+    hint = "It keeps a party between fights. Type a name, or ←→ to pick one."
     names = list(dict.fromkeys(each.name for each in known))
     fields = [
         Field("name", "Name", wide=True),

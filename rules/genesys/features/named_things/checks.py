@@ -20,6 +20,7 @@ from rules.genesys.features.named_things.reading import (
 )
 from rules.genesys.features.prose.text import LEVELS, number_in
 from rules.genesys.model.feature_rows import Use
+from rules.genesys.model.features import skill_tag
 from rules.genesys.model.measures import CHARACTERISTICS
 from rules.genesys.model.modifier import Effect, Modifier
 from rules.genesys.model.setting import STANDARD
@@ -36,6 +37,10 @@ _TO_USE = r"use|uses|using|substitute|oppose [\w ]{0,15}with|set by"
 _SKILL_NAMES = {name.lower(): name for name in STANDARD.skills if "(" not in name}
 _STAND_INS = rf"{'|'.join(CHARACTERISTICS)}|(?:{'|'.join(_SKILL_NAMES)})(?= instead| in place)"
 _IN_PLACE = r"\b(?:instead|in place|rather than|substitute|for|to (?:make|determine)|when \w+ing|check using)\b"
+_FOR_SOME_CHECKS = (
+    r" (?:to|on|from|of) (?:(?:the|results?|of|all|any|an?|its|their|his|her|self|next) )*"
+    rf"({SKILLS}(?= checks?\b(?! or| and))|social (?:skill )?check|combat check|attack(?=s?\b))"
+)
 _TIMES = r"(once|twice|[0-9](?= times)|(?<=by )[0-9])"
 
 
@@ -65,6 +70,16 @@ def _opposed_check(found: Found) -> list[Use]:
     return [Use(skill=skills_in(found[1] or found[3]), opposed=skills_in(found[2] or found[3]))]
 
 
+def _kinds_of_check(found: Found) -> tuple[str, ...]:
+    """Return the circumstance of the checks that some dice are for, where the next words name them."""
+    named = re.match(_FOR_SOME_CHECKS, after(found))
+    if not named:
+        return ()
+    if skills := skills_in(named[1]):
+        return ("|".join(map(skill_tag, skills.split("|"))),)
+    return ("social",) if named[1].startswith("social") else ("attack",)
+
+
 def _dice(found: Found, dice: str) -> list[Use]:
     is_against = re.search(
         r"(?:check|attack)s? (?:made )?(?:targeting|against) "
@@ -73,7 +88,7 @@ def _dice(found: Found, dice: str) -> list[Use]:
         found.string,
     )
     amount = so_many_times(found)
-    theirs = Modifier(dice=dice, per="rank" if amount else "")
+    theirs = Modifier(dice=dice, per="rank" if amount else "", when=_kinds_of_check(found))
     if is_against:
         against = Effect(modifiers=(replace(theirs, against=True),))
         return [

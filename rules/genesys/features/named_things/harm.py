@@ -53,6 +53,8 @@ def _harm(found: Found) -> list[Use]:
     if what == "damage" and re.match(r",? ignoring soak", after(found)):
         return [doing(does="wounds", amount=amount)]
     if what.endswith("damage"):
+        if re.search(r"\b(?:suffer|take)s? [^,]*$", before(found)) and not re.match(PER, after(found)):
+            return [doing(does=what, amount=amount)]
         is_added = "+" in found[0][:1] or "additional" in found[0] or re.search(r"\b(?:add|plus)s? $", before(found))
         if is_added and re.search(r"\beach (?:\w+ )?<s> adds? \+?$", before(found)):
             usual = int(bool(re.match(r" \(?instead of", after(found))))
