@@ -222,7 +222,7 @@ def hurt(draft: Draft, harm: Harmed, soak: int, critical: int = 0, per_point: in
 def recover(draft: Draft, who: str, amount: int, track: str) -> None:
     track = track_for(draft[who], track)
     taken: int = getattr(draft[who], track)
-    healed = min(amount, taken)
+    healed = max(0, min(amount, taken))
     draft.change(who, **{track: taken - healed})
     draft.log(Recovered(who, healed, track_called(draft[who], track)), public=draft.in_party(who))
     restate(draft, who)

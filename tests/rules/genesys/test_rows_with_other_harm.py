@@ -157,3 +157,8 @@ def test_a_group_that_is_wholly_raised_has_no_wound_left(duel):
     duel.play("add minion Mob count=3 wounds=5", "wounds Mob +30")
     using(duel, "Baron", 'at = "any time"\non = "allies"\noutcomes = [{ does = "raises", amount = "3" }]')
     assert (duel.play("use Trick Mob by=Baron")["Mob"].wounds, duel["Mob"].members) == (0, 3)
+
+
+def test_a_penalty_to_healing_never_does_harm(duel):
+    given(duel, "Kit", 'modifiers = [{ at = "healing", stat = "recovery", amount = -3 }]')
+    assert duel.play("strain Kit +5", "end", "recover Kit =s")["Kit"].strain == 5
