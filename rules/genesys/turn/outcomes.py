@@ -20,7 +20,7 @@ from rules.genesys.model.features import is_immune, with_a_rank
 from rules.genesys.model.modifier import Effect
 from rules.genesys.model.outcome_rows import Outcome
 from rules.genesys.model.situation import Situation
-from rules.genesys.model.state import Casting, Combatant, Draft, Pending, Roll, State, Weapon
+from rules.genesys.model.state import Casting, Combatant, Draft, Fear, Pending, Roll, State, Weapon
 from rules.genesys.turn import rolls, traces
 
 # These do not reach someone inside a vehicle, when they land on all who are near.
@@ -151,6 +151,8 @@ def _reached(state: State, pending: Pending, outcome: Outcome) -> list[Combatant
     reached, owner = _whom(state, pending, outcome), state.combatants[pending.who]
     if pending.harm and outcome.on != "self":
         reached = [each for each in reached if not is_immune(state, each, pending.harm)]
+    if "fear" in (pending.harm, outcome.does) and outcome.on != "self":
+        reached = [each for each in reached if Fear(each.name, pending.who, "fearless") not in state.fears]
     if outcome.when or outcome.unless:
         situation = Situation(state, owner, frozenset(pending.counts), counts=pending.counts)
         situation = situation.also("succeeded" if "success" in pending.counts else "failed")

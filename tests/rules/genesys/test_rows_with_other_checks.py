@@ -189,3 +189,9 @@ def test_an_action_is_not_granted_to_someone_who_can_take_none(duel):
     action = 'effect = { flags = ["extra action"] }, until = "this turn ends"'
     using(duel, "Kit", f'at = "turn"\noutcomes = [{{ on = "self", {action} }}]').play("condition Kit staggered")
     duel.refuses("use Trick", "can take none")
+
+
+def test_whoever_has_overcome_a_fear_owes_no_check_against_its_source(duel):
+    using(duel, "Baron", 'at = "any time"\non = "enemies"\noutcomes = [{ does = "fear", amount = "2" }]')
+    duel.play("use Trick Kit by=Baron", "resist Kit =t", "use Trick Kit by=Baron")
+    assert duel.state.saves == ()
