@@ -82,11 +82,13 @@ def _of_a_new_roll(draft: Draft, who: str) -> None:
 
 
 def _of_harm(draft: Draft, who: str, amount: int, own: Timing, anothers: Timing | None) -> None:
-    """Or of healing. If it comes of a roll that has just been made, it has that roll's circumstances."""
+    """Or of healing. If it comes of a new roll, or of a further hit, it has that roll's circumstances."""
     if not any(features_of(draft.state, each).timings & {own, anothers} for each in draft.combatants.values()):
         return
     latest, is_rolled = rolls.open_roll(draft.state), any(isinstance(fact, PoolRolled) for fact in draft.facts)
-    kinds = situation_of(draft.state, latest).tags if latest and is_rolled else frozenset()
+    earlier = rolls.open_roll(draft.before)
+    has_hit_again = latest and earlier and len(latest.hits) > len(earlier.hits)
+    kinds = situation_of(draft.state, latest).tags if latest and (is_rolled or has_hit_again) else frozenset()
     situation = Situation(draft.state, draft[who], kinds, counts={"dealt": amount})
     fire(draft, own, situation)
     if anothers:

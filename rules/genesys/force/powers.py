@@ -243,7 +243,11 @@ class Power(PoolCommand, frozen=True, kw_only=True):
     def _with_points_changed(self, draft: Draft, roll: Roll, changes: list[Applied]) -> Roll:
         is_dark = points.is_dark(draft.state, draft[self.who]) or self.known(draft.state).is_dark
         for each in changes:
-            side = ("dark" if is_dark else "light") if each.modifier.stat == "own" else each.modifier.stat
+            side = each.modifier.stat
+            if side == "own":
+                own, other = ("dark", "light") if is_dark else ("light", "dark")
+                # With no point of their own side to lose, they lose one of the other's.
+                side = other if each.amount < 0 and not getattr(roll, own) else own
             roll = replace(roll, **{side: max(0, getattr(roll, side) + each.amount)})
             draft.log(PointsChanged(self.who, side, each.amount, each.source), public=not roll.secret)
         return roll

@@ -195,3 +195,8 @@ def test_whoever_has_overcome_a_fear_owes_no_check_against_its_source(duel):
     using(duel, "Baron", 'at = "any time"\non = "enemies"\noutcomes = [{ does = "fear", amount = "2" }]')
     duel.play("use Trick Kit by=Baron", "resist Kit =t", "use Trick Kit by=Baron")
     assert duel.state.saves == ()
+
+
+def test_a_point_is_lost_from_the_other_side_when_they_have_none_of_their_own(duel):
+    duel.play('feature Kit "Force Rating"', 'feature Kit "Force Power: Bind"', 'feature Baron "Calming Aura"')
+    assert duel.play("range Kit Baron short", "power Bind Baron =n").state.roll.left == ""

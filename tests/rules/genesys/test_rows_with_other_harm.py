@@ -162,3 +162,9 @@ def test_a_group_that_is_wholly_raised_has_no_wound_left(duel):
 def test_a_penalty_to_healing_never_does_harm(duel):
     given(duel, "Kit", 'modifiers = [{ at = "healing", stat = "recovery", amount = -3 }]')
     assert duel.play("strain Kit +5", "end", "recover Kit =s")["Kit"].strain == 5
+
+
+def test_the_wounds_of_a_further_hit_are_an_attacks_too(duel):
+    using(duel, "Baron", 'at = "suffers wounds"\nwhen = ["attack"]\noutcomes = [{ on = "self", does = "strain" }]')
+    duel.play('weapon Kit Bow qualities="Linked 1"', "attack Baron =saa", "spend Linked", "wounds Baron +1")
+    assert duel["Baron"].strain == 2
