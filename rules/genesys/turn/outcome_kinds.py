@@ -289,8 +289,10 @@ def _effect(draft: Draft, landing: Landing) -> None:
             )
         elif pending.origin == "rule":
             effects.drop(draft, bearer, lambda old: old.name == effect.name and not old.condition)
-    for condition in effect.resists:
-        effects.drop_condition(draft, bearer, condition)
+    # A hazard is where they stand, so it outlasts a protection of one turn.
+    lasting = draft.state.setting.scenes.hazards if "this turn" in effect.ends else {}
+    if effect.resists:
+        effects.drop(draft, bearer, lambda old: old.condition in effect.resists and old.name not in lasting)
     effects.put(draft, bearer, effect)
     if "first slot" in effect.flags:
         initiative.settle_the_first_slot(draft, bearer)

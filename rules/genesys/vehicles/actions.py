@@ -248,7 +248,7 @@ class Repair(CrewAction, frozen=True, kw_only=True):
     def pending(self, draft: Draft, roll: Roll) -> Pending:
         row = "repair a hit" if self.hit else "repair by hand" if self.manual else f"repair {self.what}"
         row = "repair a part" if self.what in broken_parts(draft[self.name]) else row
-        more = moments.healing(Situation(draft.state, draft[self.who]), self.what)
+        more = moments.healing(self.situation(draft.state), self.what)
         return outcomes.of_a_roll(
             roll,
             "repair",

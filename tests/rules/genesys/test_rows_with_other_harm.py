@@ -1,5 +1,6 @@
 """Where a feature meets other kinds of harm: a fall, a fire, several hits or a minion group."""
 
+from rules.genesys.model import stats
 from tests.rules.genesys.own_rows import given, using
 
 
@@ -168,3 +169,9 @@ def test_the_wounds_of_a_further_hit_are_an_attacks_too(duel):
     using(duel, "Baron", 'at = "suffers wounds"\nwhen = ["attack"]\noutcomes = [{ on = "self", does = "strain" }]')
     duel.play('weapon Kit Bow qualities="Linked 1"', "attack Baron =saa", "spend Linked", "wounds Baron +1")
     assert duel["Baron"].strain == 2
+
+
+def test_a_fire_outlasts_a_protection_of_one_turn(duel):
+    ward = '{ on = "self", effect = { resists = ["burning"] }, until = "this turn ends" }'
+    using(duel, "Baron", f'at = "is hit"\noutcomes = [{ward}]').play("hazard Baron fire 1", "attack Baron =s")
+    assert stats.has(duel["Baron"], "burning")
