@@ -55,11 +55,17 @@ def _turn_the_result(draft: Draft, landing: Landing) -> None:
 @kind("takes the hit", "takes the hit in their place", is_at_once=True)
 @kind("passes the hit", "takes the hit instead", is_at_once=True)
 def _move_the_hit(draft: Draft, landing: Landing) -> None:
-    """It lands on whoever is to take it. The pending outcome's subject is whoever was hit."""
-    roll = landing.roll(draft)
-    on_them = [each for each in roll.hits if each.target == landing.pending.subject]
-    for hit in [each for each in on_them if not (each.parried or each.moved)][-1:]:
-        hits.move_to(draft, roll, hit, landing.on)
+    """It lands on whoever is to take it. The pending outcome's subject is whoever was hit.
+
+    Someone who steps in takes the latest hit. One who passes the attack on is rid of all its hits.
+    """
+    hits_so_far = enumerate(landing.roll(draft).hits)
+    on_them = [
+        at for at, hit in hits_so_far if hit.target == landing.pending.subject and not (hit.parried or hit.moved)
+    ]
+    for at in on_them if landing.outcome.does == "passes the hit" else on_them[-1:]:
+        roll = landing.roll(draft)
+        hits.move_to(draft, roll, roll.hits[at], landing.on)
 
 
 @kind("adds a quality", "the attack has {thing}", is_at_once=True)

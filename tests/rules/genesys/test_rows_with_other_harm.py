@@ -175,3 +175,10 @@ def test_a_fire_outlasts_a_protection_of_one_turn(duel):
     ward = '{ on = "self", effect = { resists = ["burning"] }, until = "this turn ends" }'
     using(duel, "Baron", f'at = "is hit"\noutcomes = [{ward}]').play("hazard Baron fire 1", "attack Baron =s")
     assert stats.has(duel["Baron"], "burning")
+
+
+def test_an_attack_is_passed_on_with_all_its_hits(duel):
+    duel.play("add nemesis Imp wounds=40", 'weapon Kit Bow qualities="Linked 1"')
+    using(duel, "Baron", 'at = "struck"\non = "allies"\noutcomes = [{ does = "passes the hit" }]')
+    duel.play("attack Baron =saa", "spend Linked", "use Trick Imp by=Baron")
+    assert (duel["Baron"].wounds, duel["Imp"].wounds) == (0, 12)
