@@ -53,6 +53,8 @@ def _unknown_circumstances(row: FeatureRow) -> Iterator[str]:
     states = {*STATES, *get_args(Flag), *STANDARD.conditions, "mounted", *(each.condition for each in outcomes_of(row))}
     kinds = {*known_kinds(), "success", "failure", "advantage", "threat", "triumph", "despair", "its weapon"}
     for about, what, _ in (each for text in asked for each in read_either(text)):
+        if about == "under" and what in STANDARD.qualities:
+            continue
         is_named = what.startswith(("with ", "power "))
         if about == "kind" and not is_named and what.removeprefix("opposing ").partition(" (")[0] not in kinds:
             yield f'There is no kind of check "{what}".{did_you_mean(what, kinds)}'

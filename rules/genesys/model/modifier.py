@@ -90,6 +90,8 @@ Flag = Literal[
     "no fear",
     "casts in armor",
     "soaked",
+    # Its damage is never halved, since that of the hit which caused it was not.
+    "in full",
     "bleeding",
     "lost arm",
     "permanent",

@@ -278,7 +278,8 @@ def suffer_from(draft: Draft, who: str, effect: Effect, at: Moment) -> None:
             harm = replace(harm, cause="", remark=effect.name)
         kind = "fire" if effect.condition == "burning" else effect.harm
         if kind and each.amount > 0:
-            harm = lessened(draft.state, harm, kind, is_damage="soaked" in effect.flags)
+            could_be_halved = "soaked" in effect.flags and "in full" not in effect.flags
+            harm = lessened(draft.state, harm, kind, is_damage=could_be_halved)
         if each.amount < 0:
             _regain(draft, who, -each.amount, harm.track)
         elif "soaked" in effect.flags and harm.track == "wounds":

@@ -145,7 +145,7 @@ def _aim(setting: Setting, limb: bool, twice: bool) -> Effect:
         modifiers, flags = (dice_on("attack", "+k" if twice else "+kk"),), (*effect.flags, "called shot")
         return replace(effect, name="called shot", text="a hit may hobble or disarm", modifiers=modifiers, flags=flags)
     if twice:
-        return replace(effect, modifiers=(dice_on("attack", "+bb"),), text="two boost on the next attack")
+        return replace(effect, rank=2, modifiers=(dice_on("attack", "+bb"),), text="two boost on the next attack")
     return effect
 
 

@@ -4,12 +4,13 @@ from msgspec.structs import replace
 
 from rules.core.facts import ConditionEnded, Fact, Harmed
 from rules.core.state import Who
-from rules.genesys.model import distances, effects, items, stats, totals, tracks
+from rules.genesys.model import distances, effects, items, moments, stats, totals, tracks
 from rules.genesys.model.distances import ENGAGED, EXTREME
 from rules.genesys.model.effect_words import in_words
 from rules.genesys.model.features import is_marked_as, with_a_rank
 from rules.genesys.model.modifier import Effect, Ending, Modifier
 from rules.genesys.model.outcome_rows import Outcome, Until
+from rules.genesys.model.situation import striking
 from rules.genesys.model.state import WEAR, Draft, OwedCheck, Pending
 from rules.genesys.turn import conditions, initiative, places, story
 from rules.genesys.turn.maneuvers import Moved, take_aim
@@ -204,6 +205,15 @@ def as_it_lands(effect: Effect, landing: Landing) -> Effect:
     return effect
 
 
+def _gets_past_their_halving(draft: Draft, landing: Landing) -> bool:
+    """Return whether they halve some damage, and not that of the weapon which this outcome comes of."""
+    victim, weapon = draft[landing.on], landing.pending.weapon
+    if weapon is None or not moments.could_ask(draft.state, victim, "damage"):
+        return False
+    changes = moments.targets(striking(draft.state, draft[landing.owner], victim, weapon), "damage")
+    return not any(each.modifier.how == "halve" for each in changes)
+
+
 @kind("condition", "{condition}")
 def _condition(draft: Draft, landing: Landing) -> None:
     name, more = landing.outcome.condition, landing.outcome.effect
@@ -218,6 +228,8 @@ def _condition(draft: Draft, landing: Landing) -> None:
         condition = replace(condition, flags=(*condition.flags, *more.flags), resists=more.resists)
     if landing.pending.origin == "feature" or name == "immobilized":
         condition = replace(condition, by=landing.owner)
+    if "soaked" in condition.flags and _gets_past_their_halving(draft, landing):
+        condition = replace(condition, flags=(*condition.flags, "in full"))
     condition = as_it_lands(condition, landing)
     if landing.pending.trigger and not effects.is_public(draft, landing.on, name):
         # What goes off by itself is logged under its feature's name, and the players need no second line of this.

@@ -200,3 +200,9 @@ def test_whoever_has_overcome_a_fear_owes_no_check_against_its_source(duel):
 def test_a_point_is_lost_from_the_other_side_when_they_have_none_of_their_own(duel):
     duel.play('feature Kit "Force Rating"', 'feature Kit "Force Power: Bind"', 'feature Baron "Calming Aura"')
     assert duel.play("range Kit Baron short", "power Bind Baron =n").state.roll.left == ""
+
+
+def test_a_row_can_count_the_aims(duel):
+    given(duel, "Kit", 'modifiers = [{ when = ["attack"], dice = "+k", per = "rating of aiming" }]')
+    setback = [duel.play(line).pool("attack Baron").count("k") for line in ("note -", "aim", "aim")]
+    assert setback == [0, 1, 2]

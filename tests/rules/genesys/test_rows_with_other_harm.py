@@ -182,3 +182,9 @@ def test_an_attack_is_passed_on_with_all_its_hits(duel):
     using(duel, "Baron", 'at = "struck"\non = "allies"\noutcomes = [{ does = "passes the hit" }]')
     duel.play("attack Baron =saa", "spend Linked", "use Trick Imp by=Baron")
     assert (duel["Baron"].wounds, duel["Imp"].wounds) == (0, 12)
+
+
+def test_burn_is_not_halved_if_the_hit_that_lit_it_was_not(duel):
+    given(duel, "Baron", 'modifiers = [{ at = "damage", against = true, unless = ["quality Blast"], how = "halve" }]')
+    duel.play('weapon Kit Bow qualities="Burn 1, Blast 2"', "attack Baron =saa", "spend Burn", "wounds Baron -9")
+    assert duel.turn("Baron")["Baron"].wounds == 5
