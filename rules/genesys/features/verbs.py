@@ -82,6 +82,12 @@ def _user(words: Words, key: str) -> Combatant:
     return state.combatants[words.actor()]
 
 
+def _could_answer_now(state: State, way: FeatureUse) -> bool:
+    """Return whether it is for an open roll, which has the symbols to pay for it."""
+    opening = timing.opening_on_a_roll(state, way) if way.use.at in timing.ON_A_ROLL else None
+    return opening is not None and opening.symbols() is not None
+
+
 def _why_no_way(state: State, who: Combatant, key: str) -> Refusal:
     feature = next((feature for feature in who.features if feature.key == key), None)
     if feature is None:
@@ -118,7 +124,7 @@ def _use(words: Words) -> Command:
     if not named and len(ways) > 1:
         # Of a check and what its symbols buy, whichever is open now.
         ways.sort(key=lambda way: way.use.at not in ("check", "against") and not timing.is_open(state, way))
-        ways.sort(key=lambda way: not (way.use.at in timing.ON_A_ROLL and timing.opening_on_a_roll(state, way)))
+        ways.sort(key=lambda way: not _could_answer_now(state, way))
     way, times = next(way for way in ways if named in ("", way.use.way)), read_times(words)
     if way.use.at in timing.ON_A_ROLL:
         return _answer(words, way, times)

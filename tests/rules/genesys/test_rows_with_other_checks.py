@@ -206,3 +206,10 @@ def test_a_row_can_count_the_aims(duel):
     given(duel, "Kit", 'modifiers = [{ when = ["attack"], dice = "+k", per = "rating of aiming" }]')
     setback = [duel.play(line).pool("attack Baron").count("k") for line in ("note -", "aim", "aim")]
     assert setback == [0, 1, 2]
+
+
+def test_a_line_with_no_way_means_the_check_when_the_open_roll_cannot_pay_for_more(fight):
+    fight.play("add pc Kit", "add nemesis Baron", "range Kit Baron short", 'feature Kit "Scathing Tirade"')
+    fight.play('use "Scathing Tirade" Baron way="share it yourself" by=Kit =sh')
+    fight.play('use "Scathing Tirade" Baron by=Kit =s')
+    assert fight["Baron"].strain == 2
