@@ -191,15 +191,19 @@ def why_not_paid(state: State, way: FeatureUse) -> str:
         return f"{way.row.name} takes a story point, and {possessive(who.name)} side has none."
     if why := why_none_left(who.name, stock_of(who), way.feature.name):
         return why
+    if who.state != "up" and not _can_be_used_while_down(state, who, use):
+        return f"{who.name} cannot use {way.row.name}: they are {who.state}."
+    return ""
+
+
+def _can_be_used_while_down(state: State, who: Combatant, use: Use) -> bool:
     is_about_them = "aimed" in use.when or use.does("adds symbols")
     answers_an_attack = use.at == "struck" or (use.at == "their roll" and is_about_them and not use.strain)
     answers_a_roll = answers_an_attack or (use.at == "rolled" and use.does("rolls again"))
     is_for_what_felled_them = use.at == "falling" or (answers_a_roll and _has_just_fallen(state, who))
     is_for_their_own_critical = use.changes_a_critical and "self just injured" in use.when
     only_ends_a_state = bool(use.provided and use.outcomes) and all(each.does == "clear" for each in use.outcomes)
-    if who.state != "up" and not (is_for_what_felled_them or is_for_their_own_critical or only_ends_a_state):
-        return f"{who.name} cannot use {way.row.name}: they are {who.state}."
-    return ""
+    return is_for_what_felled_them or is_for_their_own_critical or only_ends_a_state
 
 
 def announce_use(draft: Draft, way: FeatureUse, times: int = 1, on: tuple[str, ...] = ()) -> None:
