@@ -169,8 +169,10 @@ def stand_in(situation: Situation, for_what: str = "") -> Combatant | None:
     for other in situation.state.combatants.values():
         can_stand_in = other.fighting or (other.present and other.side != target.side)
         for effect in other.effects if can_stand_in and other.name != situation.who.name else ():
+            if effect.by != target.name:
+                continue
             found = applying(replace(situation, who=other), "stand-in", effect.modifiers, "", 1)
-            if effect.by == target.name and any(each.modifier.stat == for_what for each in found):
+            if any(each.modifier.stat == for_what for each in found):
                 return other
     return None
 
